@@ -1,0 +1,56 @@
+/* The process's one recording, as every source of records sees it: OpenCL, markers, OpenMP, Level
+ * Zero, samples. Any thread may call any function, though not from a signal handler. Nothing here
+ * returns an error: a failure is told to the user once and marked in the capture. */
+#ifndef CLC_CAPTURE_RECORDER_H
+#define CLC_CAPTURE_RECORDER_H
+
+#include "format/settings.h"
+#include "format/stream/writer.h"
+
+#include <pthread.h>
+
+/* Read from the environment on first use, which does not start a stream. */
+const struct clc_settings *recorder_settings(void);
+
+/* Starts this process's stream on first use. False: nothing is recorded here, so pass through. */
+bool recorder_start(void);
+/* Whether a stream has been started and is being written. */
+bool recorder_started(void);
+/* For contents and texts. Only after recorder_start() returned true. */
+struct clc_writer *recorder_writer(void);
+
+uint64_t recorder_now(void);
+uint64_t recorder_new_object_id(void);
+uint64_t recorder_new_call_id(void);
+/* The id that the next launch will get, and taking it. `ordinal` is the same count for one name. */
+uint64_t recorder_peek_launch_id(const char *name, uint64_t *ordinal);
+uint64_t recorder_new_launch_id(const char *name, uint64_t *ordinal);
+
+/* Appends to the calling thread's log. `record` is the struct of its kind. */
+void recorder_write(enum clc_kind kind, const void *record);
+/* This thread's buffer for a call's values, emptied. It lasts until the entry or return below. */
+struct clc_buffer *recorder_values(void);
+/* Both take the values from that buffer. The function's record is written on its first use. */
+void recorder_entry(uint64_t call, const struct clc_function *function);
+void recorder_return(uint64_t call, int64_t status);
+/* Records that capture itself worked on this thread from `start_ns` until now. */
+void recorder_overhead(uint64_t call, uint64_t start_ns, const char *what);
+
+/* While paused, calls are recorded and objects tracked, but no memory is saved. */
+void recorder_set_paused(bool paused);
+bool recorder_paused(void);
+/* Why `size` more bytes of memory may not be saved (--max-size, a full disk), or NULL. */
+const char *recorder_memory_refusal(uint64_t size);
+
+/* Tells the user, once, that capture lost something, and marks the capture as incomplete. */
+void recorder_fail(clc_status status);
+/* Writes a line to stderr, unless the user asked for quiet. */
+void recorder_say(const char *format, ...) CLC_PRINTF(1, 2);
+/* Adds a note to the capture, unless the same one is there. */
+void recorder_note(enum clc_note_kind kind, const char *format, ...) CLC_PRINTF(2, 3);
+
+/* Starts a detached thread of our own, with every signal blocked. */
+bool recorder_spawn(const char *name, void *(*run)(void *), void *argument);
+bool recorder_is_own_thread(void);
+
+#endif

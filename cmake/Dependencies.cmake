@@ -1,0 +1,29 @@
+# Finds the libraries that the build needs, and names the Debian package of one that is missing.
+
+set(THREADS_PREFER_PTHREAD_FLAG ON)
+find_package(Threads REQUIRED)
+
+# Defines the target clc::NAME. Further arguments are library file names, best first.
+function(clc_require name header package)
+  find_path(CLC_${name}_INCLUDE ${header})
+  if(ARGN)
+    find_library(CLC_${name}_LIBRARY NAMES ${ARGN})
+  endif()
+  if(NOT CLC_${name}_INCLUDE OR (ARGN AND NOT CLC_${name}_LIBRARY))
+    message(FATAL_ERROR "${name} was not found. On Debian or Ubuntu, install ${package}.")
+  endif()
+  add_library(clc::${name} INTERFACE IMPORTED GLOBAL)
+  target_include_directories(clc::${name} INTERFACE ${CLC_${name}_INCLUDE})
+  if(ARGN)
+    target_link_libraries(clc::${name} INTERFACE ${CLC_${name}_LIBRARY})
+  endif()
+endfunction()
+
+# Static where the capture library needs them, so that its copies cannot clash with an app's.
+clc_require(lz4 lz4.h liblz4-dev liblz4.a lz4)
+clc_require(yaml yaml.h libyaml-dev libyaml.a yaml)
+clc_require(ffi ffi.h libffi-dev libffi_pic.a ffi)
+clc_require(xxhash xxhash.h libxxhash-dev)
+clc_require(uthash uthash.h uthash-dev)
+clc_require(opencl_headers CL/cl_icd.h opencl-c-headers)
+clc_require(opencl CL/cl.h ocl-icd-opencl-dev OpenCL)

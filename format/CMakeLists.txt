@@ -1,0 +1,8 @@
+clc_glob_sources(sources)
+add_library(clc_format STATIC ${sources})
+set_target_properties(clc_format PROPERTIES C_VISIBILITY_PRESET hidden)
+target_include_directories(clc_format PUBLIC ${PROJECT_SOURCE_DIR})
+target_compile_definitions(clc_format PUBLIC CLC_VERSION="${PROJECT_VERSION}" HASH_NONFATAL_OOM=1)
+target_link_libraries(clc_format
+  PUBLIC Threads::Threads clc::uthash clc::yaml clc::opencl_headers m
+  PRIVATE clc::lz4 clc::xxhash)

@@ -1,0 +1,39 @@
+/* Opens a capture directory: checks its manifest and gives a reader for each process.
+ * The capture owns the readers. One thread at a time. */
+#ifndef CLC_FORMAT_CAPTURE_H
+#define CLC_FORMAT_CAPTURE_H
+
+#include "format/stream/reader.h"
+
+#define CLC_FORMAT_VERSION 1
+
+struct clc_capture;
+
+/* What the manifest says about the run as a whole. */
+struct clc_run {
+    const char **command;
+    size_t command_count;
+    const char *ending; /* "exited with 0", "killed by SIGSEGV", or "" where nobody saw it */
+    bool signalled;
+};
+
+/* The error names the cause and the next step: no such path, no capture, a newer format. */
+CLC_CHECKED clc_status clc_capture_open(const char *path, struct clc_capture **capture);
+void clc_capture_close(struct clc_capture *capture);
+
+const char *clc_capture_path(const struct clc_capture *capture);
+const struct clc_run *clc_capture_run(const struct clc_capture *capture);
+unsigned clc_capture_process_count(const struct clc_capture *capture);
+/* Opens the reader on first use. */
+CLC_CHECKED clc_status clc_capture_process(struct clc_capture *capture, unsigned number,
+                                           struct clc_reader **reader);
+/* Whether every process ended by itself and saved all that was asked for. */
+bool clc_capture_complete(struct clc_capture *capture);
+
+/* Makes the directory `path` a capture with no process yet, or fails if it is not empty. */
+CLC_CHECKED clc_status clc_capture_create(const char *path, const struct clc_run *run);
+/* Seals the streams whose processes have ended and rewrites the manifest from all streams.
+ * Several processes may do this at once. A NULL `run` keeps the manifest's. */
+CLC_CHECKED clc_status clc_capture_finish(const char *path, const struct clc_run *run);
+
+#endif

@@ -1,0 +1,51 @@
+/* Gathers all that a capture knows about one launch, and says whether it can be replayed.
+ * The view owns its memory. One thread at a time, as for its reader. */
+#ifndef CLC_FORMAT_LAUNCH_H
+#define CLC_FORMAT_LAUNCH_H
+
+#include "format/stream/reader.h"
+
+/* An allocation that the launch can reach. A content has size 0 where it was not saved. */
+struct clc_launch_memory {
+    struct clc_allocation allocation;
+    struct clc_version before;
+    struct clc_content after;
+};
+
+/* Zero-initialise it. It may be loaded again and again; clc_launch_free() ends it. */
+struct clc_launch_view {
+    struct clc_launch launch;
+    struct clc_kernel kernel;
+    bool finished; /* `execution` was recorded */
+    struct clc_command execution;
+    /* The rest is filled by clc_launch_load() only. Every argument's view is known to lie inside
+     * its allocation, and every content to have its allocation's size. */
+    struct clc_launch_memory *memory;
+    size_t memory_count;
+    bool has_inputs, has_outputs; /* at least their hashes */
+    const char *reason;           /* why it cannot be replayed, or NULL */
+    const char *unchecked;        /* why it has no outputs, or NULL */
+    const char *caveat;           /* why a replay that differs proves nothing, or NULL */
+    struct clc_arena arena;
+};
+
+/* The launch, its kernel and its timing: enough to select it or add up its time. */
+CLC_CHECKED clc_status clc_launch_load_brief(struct clc_reader *reader, uint64_t id,
+                                             struct clc_launch_view *view);
+CLC_CHECKED clc_status clc_launch_load(struct clc_reader *reader, uint64_t id,
+                                       struct clc_launch_view *view);
+void clc_launch_free(struct clc_launch_view *view);
+
+/* NULL where the launch does not reach that allocation, as for id 0. */
+const struct clc_launch_memory *clc_launch_memory(const struct clc_launch_view *view,
+                                                  uint64_t allocation);
+/* Never NULL: an argument without information has an empty name and type. */
+const struct clc_kernel_parameter *clc_launch_parameter(const struct clc_launch_view *view,
+                                                        size_t index);
+/* Reads an argument's index or name. The error lists the arguments. */
+CLC_CHECKED clc_status clc_launch_find_argument(const struct clc_launch_view *view,
+                                                const char *text, size_t *index);
+/* False where the device gave no times. */
+bool clc_launch_duration(const struct clc_launch_view *view, uint64_t *ns);
+
+#endif

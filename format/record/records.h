@@ -1,0 +1,359 @@
+/* What a capture says about a process, its objects and its launches, as plain structs.
+ * schemas.c gives each its encoding. In a decoded record, strings are never NULL, and all memory
+ * belongs to the arena that was passed in. Object ids start at 1, and 0 means none. Times are
+ * nanoseconds of CLOCK_MONOTONIC unless a field says otherwise. */
+#ifndef CLC_FORMAT_RECORDS_H
+#define CLC_FORMAT_RECORDS_H
+
+#include "format/base/buffer.h"
+#include "format/store/content.h"
+
+/* These numbers are on disk: never change or reuse one. */
+enum clc_kind {
+    CLC_RECORD_ENTRY = 1,  /* see call.h */
+    CLC_RECORD_RETURN = 2, /* see call.h */
+    CLC_RECORD_FUNCTION = 3,
+    CLC_RECORD_PROCESS = 4,
+    CLC_RECORD_END = 5,
+    CLC_RECORD_NOTE = 6,
+    CLC_RECORD_PLATFORM = 7,
+    CLC_RECORD_DEVICE = 8,
+    CLC_RECORD_QUEUE = 9,
+    CLC_RECORD_BUILD = 10,
+    CLC_RECORD_KERNEL = 11,
+    CLC_RECORD_ALLOCATION = 12,
+    CLC_RECORD_LAUNCH = 13,
+    CLC_RECORD_INPUTS = 14,    /* struct clc_snapshot */
+    CLC_RECORD_OUTPUTS = 15,   /* struct clc_snapshot */
+    CLC_RECORD_EXECUTION = 16, /* struct clc_command, for a launch */
+    CLC_RECORD_COMMAND = 17,   /* struct clc_command, for anything else */
+    CLC_RECORD_OVERHEAD = 18,
+    CLC_RECORD_FREE = 19,
+    CLC_RECORD_BINARY = 20,
+    CLC_RECORD_HOST_DATA = 21,
+    CLC_FIRST_PROFILE_KIND = 32, /* up to 47: see profile.h */
+    CLC_KIND_LIMIT = 64,
+};
+
+enum clc_domain {
+    CLC_DOMAIN_OPENCL = 0,
+    CLC_DOMAIN_MARKER = 1,
+    CLC_DOMAIN_OPENMP = 2,
+    CLC_DOMAIN_LEVEL_ZERO = 3,
+};
+
+/* A function's id is its domain and its number there. */
+#define CLC_FUNCTION_ID(domain, number) ((uint32_t)(domain) << 12 | (uint32_t)(number))
+#define CLC_FUNCTION_DOMAIN(id) ((id) >> 12)
+
+struct clc_parameter {
+    const char *name;
+    const char *type; /* names a type of the API description, which says how to show the value */
+    bool at_return;   /* the value is in the return record, not in the entry */
+};
+
+struct clc_function {
+    uint64_t id;
+    const char *name;
+    const char *status_type; /* "" where the function has no status */
+    const char *result_type; /* "" where it returns nothing, or only its status */
+    struct clc_parameter *parameters;
+    size_t parameter_count;
+};
+
+enum clc_memory_mode {
+    CLC_MEMORY_FULL,
+    CLC_MEMORY_UPLOADS,
+    CLC_MEMORY_NONE,
+};
+
+/* The first record of a stream. Its id is 0. */
+struct clc_process {
+    uint64_t id;
+    uint64_t pid, parent_pid;
+    const char *host, *rank, *directory, *tool_version;
+    const char **arguments;
+    size_t argument_count;
+    const char **environment; /* NAME=VALUE, only those that affect a compute runtime */
+    size_t environment_count;
+    uint64_t start_ns, start_unix_ns;
+    uint32_t memory_mode;
+    const char *selection; /* of --kernel, or "" */
+    const char *derived;   /* "trim" or "replay" for a stream that a tool made, else "" */
+};
+
+/* The process reached exit(). Its id is 0. Late calls may follow. */
+struct clc_end {
+    uint64_t id;
+};
+
+enum clc_note_kind {
+    CLC_NOTE_INFO,
+    CLC_NOTE_INCOMPLETE,       /* something that was asked for is missing; the text says why */
+    CLC_NOTE_UNKNOWN_FUNCTION, /* the text is the name of an extension function passed through */
+};
+
+struct clc_note {
+    uint32_t kind;
+    const char *text;
+};
+
+struct clc_property {
+    const char *name, *value;
+};
+
+struct clc_platform {
+    uint64_t id;
+    const char *name, *vendor, *version;
+    struct clc_property *properties;
+    size_t property_count;
+};
+
+struct clc_device {
+    uint64_t id, platform, parent;
+    uint32_t domain;
+    const char *name, *vendor, *version, *driver;
+    uint64_t type; /* cl_device_type */
+    uint32_t compute_units;
+    bool shares_host_memory;
+    struct clc_property *properties;
+    size_t property_count;
+};
+
+struct clc_queue {
+    uint64_t id, context, device;
+    uint64_t properties; /* as the app asked for them */
+    uint64_t size;       /* of a device-side queue */
+};
+
+/* A plain text file in the capture, found by its hash. Size 0 is an empty text. */
+struct clc_text {
+    uint64_t size;
+    struct clc_hash hash;
+};
+
+/* A file that `#include` reached, or a header given to clCompileProgram. */
+struct clc_include {
+    const char *name; /* as the directive, or the call, spells it */
+    const char *path; /* where it was found; "" for a header given to the call */
+    uint32_t parent;  /* 0: the program's source names it; N: includes[N - 1] does */
+    struct clc_text text;
+};
+
+struct clc_constant {
+    uint32_t id;
+    struct clc_bytes value;
+};
+
+enum clc_origin {
+    CLC_ORIGIN_SOURCE,
+    CLC_ORIGIN_IL,
+    CLC_ORIGIN_BINARY,
+    CLC_ORIGIN_BUILT_IN,
+    CLC_ORIGIN_LINK,
+};
+
+struct clc_build_result {
+    uint64_t device;
+    int64_t status; /* cl_build_status */
+    const char *log;
+    struct clc_content binary; /* what the app supplied, for CLC_ORIGIN_BINARY */
+};
+
+/* One build, compilation or link of a program. Building a program again makes another. */
+struct clc_build {
+    uint64_t id, program, call;
+    uint32_t origin;
+    bool compile_only;
+    const char *options;    /* as the app gave them */
+    const char *directory;  /* the working directory, which relative -I options start from */
+    struct clc_text source; /* all strings, joined */
+    struct clc_content il;
+    const char *built_in_names;
+    struct clc_include *includes;
+    size_t include_count;
+    struct clc_constant *constants;
+    size_t constant_count;
+    uint64_t *inputs; /* the builds that were linked */
+    size_t input_count;
+    struct clc_build_result *results;
+    size_t result_count;
+};
+
+/* The binary that a device made of a build. Its id is the build's. */
+struct clc_binary {
+    uint64_t id;
+    struct clc_build_result *results; /* only `device` and `binary` */
+    size_t result_count;
+};
+
+/* From clGetKernelArgInfo; names are "" and qualifiers 0 where the driver has none. */
+struct clc_kernel_parameter {
+    const char *name, *type;
+    uint32_t address_space, access;
+    uint64_t qualifiers;
+};
+
+struct clc_kernel_limits {
+    uint64_t device;
+    uint64_t work_group_size, preferred_multiple, local_memory, private_memory;
+    uint64_t required_size[3];
+};
+
+struct clc_kernel {
+    uint64_t id, build;
+    const char *name, *attributes;
+    struct clc_kernel_parameter *parameters;
+    size_t parameter_count;
+    struct clc_kernel_limits *limits;
+    size_t limit_count;
+};
+
+/* Unused dimensions are 1. An image that is its own allocation is saved without padding, and its
+ * pitches say so; one made from a buffer has the pitches it has in that buffer. */
+struct clc_image {
+    uint32_t type, channel_order, channel_type, pixel_size;
+    uint64_t width, height, depth, layers;
+    uint64_t row_pitch, slice_pitch;
+};
+
+enum clc_allocation_kind {
+    CLC_ALLOCATION_BUFFER,
+    CLC_ALLOCATION_IMAGE,
+    CLC_ALLOCATION_SVM,
+    CLC_ALLOCATION_USM_HOST,
+    CLC_ALLOCATION_USM_DEVICE,
+    CLC_ALLOCATION_USM_SHARED,
+    CLC_ALLOCATION_PIPE,
+};
+
+struct clc_allocation {
+    uint64_t id, context, call;
+    uint32_t kind;
+    uint64_t size, flags;
+    uint64_t address, alignment; /* of SVM and USM */
+    struct clc_image image;
+    uint32_t packet_size, packet_count; /* of a pipe */
+};
+
+/* An allocation's last user is gone. The id is the allocation's. */
+struct clc_free {
+    uint64_t id;
+};
+
+enum clc_argument_kind {
+    CLC_ARGUMENT_UNKNOWN, /* set in a way that we cannot follow */
+    CLC_ARGUMENT_VALUE,
+    CLC_ARGUMENT_LOCAL,
+    CLC_ARGUMENT_NULL,
+    CLC_ARGUMENT_BUFFER,
+    CLC_ARGUMENT_IMAGE,
+    CLC_ARGUMENT_POINTER, /* SVM or USM; allocation 0 is a system pointer of unknown extent */
+    CLC_ARGUMENT_SAMPLER,
+    CLC_ARGUMENT_PIPE,
+    CLC_ARGUMENT_QUEUE,
+};
+
+struct clc_sampler {
+    bool normalized;
+    uint32_t addressing, filter;
+};
+
+/* A memory argument is a view: `size` bytes at `offset` of an allocation. A pointer's view runs to
+ * the allocation's end, although its kernel may reach all of the allocation. */
+struct clc_argument {
+    uint32_t kind;
+    struct clc_bytes value;
+    uint64_t object; /* equal for two arguments that were one handle */
+    uint64_t allocation, offset;
+    uint64_t size;  /* also of local memory */
+    uint64_t flags; /* cl_mem_flags of the handle */
+    struct clc_image *image;
+    struct clc_sampler *sampler;
+};
+
+struct clc_launch {
+    uint64_t id, call, kernel, queue, device;
+    uint64_t ordinal; /* how many launches of a kernel with this name came before */
+    uint32_t domain;
+    uint32_t dimensions;
+    uint64_t offset[3], global[3], local[3]; /* `local` is all 0 where the app passed NULL */
+    struct clc_argument *arguments;
+    size_t argument_count;
+    uint64_t *indirect; /* allocations that it may reach through stored pointers */
+    size_t indirect_count;
+    bool saved;         /* an inputs record and an outputs record were to follow */
+    const char *reason; /* why it cannot be replayed, or "" */
+    const char *caveat; /* why a replay that differs proves nothing, or "" */
+    /* Set where the program has program-scope variables or the launch uses a pipe: the launches
+     * from `state_since` on that share its build, or a pipe, made the state that it starts from. */
+    bool stateful;
+    uint64_t state_since;
+    uint64_t default_queue; /* the device-side queue that it may enqueue to */
+    const char **ranges;    /* the marker ranges that were open at the enqueue */
+    size_t range_count;
+};
+
+struct clc_span {
+    uint64_t offset, size;
+};
+
+struct clc_version {
+    uint64_t allocation;
+    struct clc_content content;
+    /* In inputs only. A byte in `unwritten` that still equals the same byte of `first`, the first
+     * version seen, is one that nothing ever wrote. */
+    struct clc_span *unwritten;
+    size_t unwritten_count;
+    struct clc_content first;
+};
+
+/* The memory that a launch can reach, before or after it. The id is the launch's. */
+struct clc_snapshot {
+    uint64_t id;
+    struct clc_version *versions;
+    size_t version_count;
+    const char *reason; /* why the versions are missing, or "" */
+    const char *caveat; /* as for a launch */
+};
+
+enum clc_command_kind {
+    CLC_COMMAND_OTHER,
+    CLC_COMMAND_KERNEL,
+    CLC_COMMAND_WRITE, /* host to device */
+    CLC_COMMAND_READ,  /* device to host */
+    CLC_COMMAND_COPY,
+    CLC_COMMAND_FILL,
+    CLC_COMMAND_MAP,
+    CLC_COMMAND_UNMAP,
+    CLC_COMMAND_MIGRATE,
+};
+
+/* A command that a device finished. The id is the launch's in an execution, else the call's. */
+struct clc_command {
+    uint64_t id, call, queue, device;
+    uint32_t kind;
+    int64_t status; /* negative: it failed */
+    uint64_t bytes;
+    uint64_t source, target; /* allocations */
+    /* The host's clock just before the driver took the command, and for how long it held us. */
+    uint64_t host_ns, host_span_ns;
+    /* The device's clock. `timed` is false where the driver gave no times. */
+    bool timed;
+    uint64_t queued_ns, submit_ns, start_ns, end_ns;
+};
+
+/* Time that capture itself took on a thread. */
+struct clc_overhead {
+    uint64_t call, start_ns, duration_ns;
+    const char *what;
+};
+
+/* Bytes that crossed between the host and an allocation. The id is the call's. */
+struct clc_host_data {
+    uint64_t id, allocation, offset;
+    bool read_back;             /* else an upload */
+    struct clc_content content; /* rows are packed; a read-back usually has only its hash */
+};
+
+#endif

@@ -1,0 +1,32 @@
+/* What the user asks of a capture. The launcher and the capture library share it through the
+ * environment: option `--max-size` is variable CLCAPTURE_MAX_SIZE. One table describes both. */
+#ifndef CLC_FORMAT_SETTINGS_H
+#define CLC_FORMAT_SETTINGS_H
+
+#include "format/record/records.h"
+
+/* Strings point into the environment, and are NULL where nothing was set. */
+struct clc_settings {
+    const char *output; /* before %p, %h and %r are replaced */
+    bool force, quiet;
+    const char *kernel, *range;
+    enum clc_memory_mode memory;
+    uint64_t max_size; /* 0: no limit */
+    bool paused;
+    int toggle_signal; /* pauses and resumes; 0: none */
+    bool call_paths;
+    unsigned sample_hz;
+    const char *tracers; /* paths, separated by colons */
+    unsigned apis;       /* a bit for each enum clc_domain */
+    double timeout, process_fraction;
+    bool wait_debugger;
+    const char *opencl_library; /* the real loader, for the stand-in */
+    bool never_wait;            /* order every snapshot by events; no enqueue waits for one */
+    bool device_diff;           /* find changed chunks on the device, whatever its kind */
+    bool no_binaries;           /* do not ask the driver for the binaries of what it built */
+};
+
+/* The error names the variable and what would fit. */
+CLC_CHECKED clc_status clc_settings_from_environment(struct clc_settings *settings);
+
+#endif

@@ -1,0 +1,54 @@
+/* Writes one process's stream: records through per-thread logs, bytes through the chunk store.
+ * Any thread may use a writer; a log belongs to one thread at a time. What a function has accepted
+ * survives the process being killed. Nothing here raises a signal or trusts a descriptor to have
+ * stayed open. */
+#ifndef CLC_FORMAT_WRITER_H
+#define CLC_FORMAT_WRITER_H
+
+#include "format/record/call.h"
+
+struct clc_writer;
+struct clc_log;
+
+/* Claims the next process number in a capture directory that exists. */
+CLC_CHECKED clc_status clc_writer_open(const char *capture, struct clc_writer **writer);
+unsigned clc_writer_number(const struct clc_writer *writer);
+/* Bytes written so far. */
+uint64_t clc_writer_size(const struct clc_writer *writer);
+/* Says that the stream is incomplete, and why, without needing disk space. The first text stays. */
+void clc_writer_mark_incomplete(struct clc_writer *writer, const char *why);
+/* In a forked child: lets go of the parent's files. The writer and its logs must not be used. */
+void clc_writer_abandon(struct clc_writer *writer);
+/* Seals the stream and frees the writer, whose logs must be closed. A process that just ends
+ * leaves a readable stream too, which clc_seal() can tidy. Accepts NULL. */
+CLC_CHECKED clc_status clc_writer_close(struct clc_writer *writer);
+
+CLC_CHECKED clc_status clc_log_open(struct clc_writer *writer, uint32_t thread,
+                                    struct clc_log **log);
+/* Accepts NULL. */
+CLC_CHECKED clc_status clc_log_close(struct clc_log *log);
+
+/* A time earlier than the log's last one is raised to it. `record` is the struct of its kind. */
+CLC_CHECKED clc_status clc_log_record(struct clc_log *log, enum clc_kind kind, uint64_t time,
+                                      const void *record);
+/* `values` come from the clc_put functions. The function's record must be somewhere in the stream.
+ * A call returns on the log that it entered on. */
+CLC_CHECKED clc_status clc_log_entry(struct clc_log *log, uint64_t time, uint64_t call,
+                                     uint32_t function, struct clc_bytes values);
+CLC_CHECKED clc_status clc_log_return(struct clc_log *log, uint64_t time, uint64_t call,
+                                      int64_t status, struct clc_bytes values);
+
+CLC_CHECKED clc_status clc_writer_text(struct clc_writer *writer, const void *data, size_t size,
+                                       struct clc_text *text);
+CLC_CHECKED clc_status clc_writer_content(struct clc_writer *writer, const void *data,
+                                          uint64_t size, struct clc_content *content);
+
+/* The two steps of clc_writer_content(), for a caller that spreads chunks over threads or knows
+ * which ones changed. `chunk->hash` is given, and `chunk->location` is set. */
+CLC_CHECKED clc_status clc_writer_chunk(struct clc_writer *writer, const void *data, size_t size,
+                                        struct clc_chunk *chunk);
+/* With a NULL writer this only computes the content's hash. */
+CLC_CHECKED clc_status clc_writer_tree(struct clc_writer *writer, const struct clc_chunk *chunks,
+                                       uint64_t size, struct clc_content *content);
+
+#endif
