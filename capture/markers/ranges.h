@@ -1,0 +1,22 @@
+/* The marker ranges that are open now. Any thread may call these functions. */
+#ifndef CLC_CAPTURE_RANGES_H
+#define CLC_CAPTURE_RANGES_H
+
+#include "format/base/arena.h"
+
+#include <stdint.h>
+
+/* Copies into the arena the names of the ranges that hold this thread: every started range of the
+ * process, then those that this thread pushed, outermost first. */
+size_t ranges_open(struct clc_arena *arena, const char ***names);
+
+/* `stack` keeps apart the ranges of one thread that nest separately, such as NVTX's domains.
+ * Both return the range's depth from 0, or -1 where there is none to pop or no memory. */
+int ranges_push(const void *stack, const char *name, uint64_t call);
+int ranges_pop(const void *stack);
+
+/* Returns an id for ranges_stop(), or 0 when memory runs out. Unknown ids are ignored. */
+uint64_t ranges_start(const char *name, uint64_t call);
+void ranges_stop(uint64_t id);
+
+#endif
