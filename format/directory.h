@@ -1,0 +1,36 @@
+/* Decides which capture directory a process writes to. The processes of one run (an app and its
+ * children, or the ranks of an MPI job) share one, and two runs never do. A directory is held as
+ * in use until the process ends or calls exec, with no open descriptor. One thread at a time. */
+#ifndef CLC_FORMAT_DIRECTORY_H
+#define CLC_FORMAT_DIRECTORY_H
+
+#include "format/capture.h"
+#include "format/settings.h"
+
+#include <limits.h>
+
+/* For the capture library, on a process's first call, also in a forked child. Gives the absolute
+ * path of the capture to add a stream to, and prepares it if this run has not yet. `launched`
+ * says that a launcher waits, and will call clc_capture_finish(). */
+CLC_CHECKED clc_status clc_directory_enter(const struct clc_settings *settings, char path[PATH_MAX],
+                                           bool *launched);
+/* Asks the same again, as a daemon must at exit: its launcher may have gone since. */
+bool clc_directory_launched(const char *path);
+
+/* For the launcher: starts a run, or joins the one of its MPI job, on behalf of process `app`.
+ * Sets the variables by which the app's processes find the same run. */
+CLC_CHECKED clc_status clc_directory_launch(const struct clc_settings *settings, int app,
+                                            char path[PATH_MAX]);
+/* The launcher stops waiting. True: no other launcher of the run still does. */
+bool clc_directory_leave(const char *path);
+/* Visits each capture of the launcher's run; there are several where %p, %h or %r differed. */
+void clc_directory_visit_run(void (*visit)(const char *path, void *context), void *context);
+/* Removes a capture that has no process and that nobody else uses. */
+void clc_directory_discard_empty(const char *path);
+
+/* The MPI rank that the environment gives this process, or NULL. */
+const char *clc_environment_rank(void);
+/* Whether NAME=VALUE affects a compute runtime, and so belongs in a capture. */
+bool clc_environment_matters(const char *entry);
+
+#endif
