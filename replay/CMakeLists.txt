@@ -1,0 +1,5 @@
+clc_glob_sources(sources)
+if(sources)
+  add_library(clc_replay STATIC ${sources})
+  target_link_libraries(clc_replay PUBLIC clc_format clc::opencl)
+endif()

@@ -1,0 +1,25 @@
+/* What the launches of one process share while they are replayed: contexts, built programs, and
+ * device memory whose contents are known. One thread at a time. Opening a session does not start
+ * OpenCL; preparing its first job does. */
+#ifndef CLC_REPLAY_SESSION_H
+#define CLC_REPLAY_SESSION_H
+
+#include "format/stream/reader.h"
+
+struct clc_session;
+
+struct clc_session_options {
+    const char *device; /* as for clc_targets_choose() */
+    bool binary;        /* use recorded device binaries in place of source and IL */
+    bool relocate;      /* never ask for the recorded SVM addresses */
+};
+
+/* The reader and the options' strings must outlive the session. */
+CLC_CHECKED clc_status clc_session_open(struct clc_reader *reader,
+                                        const struct clc_session_options *options,
+                                        struct clc_session **session);
+/* Its jobs must have been freed. Accepts NULL. */
+void clc_session_close(struct clc_session *session);
+struct clc_reader *clc_session_reader(const struct clc_session *session);
+
+#endif
