@@ -1,0 +1,21 @@
+/* Finds the type of a launch's argument, through the typedefs, structs and macros of its program's
+ * source where the driver gives only a name. One thread at a time. */
+#ifndef CLC_FORMAT_TYPES_H
+#define CLC_FORMAT_TYPES_H
+
+#include "format/compare/element.h"
+#include "format/launch.h"
+
+/* Remembers the programs that it has read. Zero-initialise it; it must not outlive a reader that it
+ * was used with. */
+struct clc_types {
+    struct clc_types_program *programs;
+};
+
+/* The type of a value, of what a pointer points to, or of an image's pixel. Where that cannot be
+ * told for certain, the type is bytes: see clc_type_known(). */
+void clc_argument_type(struct clc_types *types, struct clc_reader *reader,
+                       const struct clc_launch_view *view, size_t index, struct clc_type *type);
+void clc_types_free(struct clc_types *types);
+
+#endif
