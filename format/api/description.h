@@ -1,0 +1,118 @@
+/* The tables that the generator makes from an API's YAML description. They are constant, so any
+ * thread may read them. A call's arguments lie in 8-byte slots, one for each parameter. */
+#ifndef CLC_FORMAT_API_DESCRIPTION_H
+#define CLC_FORMAT_API_DESCRIPTION_H
+
+#include "format/record/records.h"
+
+#define CLC_API_MAX_PARAMETERS 16
+
+/* What a value of a type means, and so which kind of value records it. A pointer or a handle that
+ * is NULL is recorded as CLC_VALUE_NULL, and one that cannot be followed as CLC_VALUE_ADDRESS. */
+enum clc_api_class {
+    CLC_CLASS_UNSIGNED,
+    CLC_CLASS_SIGNED,
+    CLC_CLASS_VERSION,    /* unsigned: major, minor and patch in 10, 10 and 12 bits */
+    CLC_CLASS_ENUM,       /* unsigned, with `constants` */
+    CLC_CLASS_STATUS,     /* signed, with `constants` */
+    CLC_CLASS_BITS,       /* unsigned, with `constants` */
+    CLC_CLASS_HANDLE,     /* an object */
+    CLC_CLASS_ADDRESS,    /* an address that is only the app's business, such as user data */
+    CLC_CLASS_HOST,       /* the address of host memory whose bytes are in a host data record */
+    CLC_CLASS_POINTER,    /* an address that may lie in SVM, USM or a mapped region */
+    CLC_CLASS_CALLBACK,   /* the address of a function */
+    CLC_CLASS_STRING,     /* a pointer to text: a string, or a text where it is long */
+    CLC_CLASS_CHARACTERS, /* text in place, as in a struct or a query's result: a string */
+    CLC_CLASS_STRUCT,     /* a list of its `members` */
+    CLC_CLASS_PROPERTIES, /* a word of a property list, whose keys are the `constants` */
+};
+
+struct clc_api_constant {
+    const char *name;
+    int64_t value;
+    const struct clc_api_type *type; /* of a query's result or a property's value, else NULL */
+    bool many;                       /* there is an array of them; a 0 ends a property's */
+};
+
+struct clc_api_member {
+    const char *name;
+    const struct clc_api_type *type;
+    size_t offset, size;
+};
+
+struct clc_api_type {
+    const char *name;
+    enum clc_api_class class;
+    size_t size;
+    const struct clc_api_constant *constants;
+    size_t constant_count;
+    const struct clc_api_member *members;
+    size_t member_count;
+};
+
+/* How a parameter's slot leads to what is recorded. "The count" is the value of parameter `count`,
+ * or else `fixed`. An output of a call that failed is CLC_VALUE_ABSENT, unless it is `always`. */
+enum clc_api_role {
+    CLC_ROLE_VALUE,      /* the slot is a `type` */
+    CLC_ROLE_IN,         /* points to one `type`, or with a count to a list of them */
+    CLC_ROLE_OUT,        /* the same, filled by the call, with no more than `*written` items */
+    CLC_ROLE_ERRCODE,    /* points to where the status goes */
+    CLC_ROLE_PROPERTIES, /* a flat list of every word, the closing 0 too */
+    CLC_ROLE_BYTES,      /* the count's bytes: bytes, or a content where they are many */
+    CLC_ROLE_ARGUMENT,   /* the same, or an object where the bytes are a live handle */
+    CLC_ROLE_CONTENT,    /* the count's bytes as a content */
+    CLC_ROLE_SOURCES,    /* a list of texts, with sizes in the array `lengths` */
+    CLC_ROLE_BINARIES,   /* a list of contents, with sizes in the array `lengths` */
+    CLC_ROLE_SETTING,    /* the count's bytes, typed by the constant in `selector`, else bytes */
+    CLC_ROLE_INFO,       /* the same, filled by the call, with no more than `*written` bytes */
+};
+
+struct clc_api_parameter {
+    const char *name;
+    const struct clc_api_type *type;
+    enum clc_api_role role;
+    int8_t count, written, lengths, selector; /* parameter indexes, or -1 */
+    uint8_t fixed;
+    bool always;
+};
+
+/* Parameter indexes, or -1. `source` and `target` are the memory object or pointer that is read
+ * and written, and `size` is a plain byte count. */
+struct clc_api_enqueue {
+    enum clc_command_kind kind;
+    int8_t queue, wait_count, wait_list, event, blocking, source, target, size;
+};
+
+struct clc_api_function {
+    const char *name; /* NULL in a row whose number is not in use */
+    unsigned number;
+    struct clc_function record;
+    /* Calls `real` with the arguments in `slots`. A signed result is sign-extended. */
+    uint64_t (*invoke)(void (*real)(void), const uint64_t *slots);
+    const struct clc_api_parameter *parameters;
+    size_t parameter_count;
+    const struct clc_api_type *status; /* NULL where it has none */
+    const struct clc_api_type *result; /* NULL where it returns nothing, or only its status */
+    int8_t errcode;                    /* the index of the parameter with that role, or -1 */
+    bool has_outputs, has_callback;
+    const struct clc_api_enqueue *enqueue; /* NULL unless it enqueues a command */
+    /* An older signature, for devices whose `extension` has a version below `before`. */
+    const char *extension;
+    uint32_t before;
+    const struct clc_api_function *older;
+};
+
+struct clc_api {
+    enum clc_domain domain;
+    const struct clc_api_function *functions; /* by number */
+    size_t function_limit;
+    const struct clc_api_type *types;
+    size_t type_count;
+};
+
+static inline bool clc_api_is_output(enum clc_api_role role)
+{
+    return role == CLC_ROLE_OUT || role == CLC_ROLE_ERRCODE || role == CLC_ROLE_INFO;
+}
+
+#endif
