@@ -1,0 +1,37 @@
+/* How a file adds a subcommand or an export format to clinspect: it defines the description, and
+ * names it in one of the macros below. `place` sorts the lists in --help, lowest first. */
+#ifndef CLC_CLINSPECT_H
+#define CLC_CLINSPECT_H
+
+#include "tools/common/selection.h"
+#include "tools/common/tool.h"
+
+struct clc_export {
+    struct clc_capture *capture;
+    struct clc_selection selection;
+    const char *path; /* of -o; write it through tools/common/output.h */
+    bool short_names;
+};
+
+struct clc_export_format {
+    const char *name;
+    const char *help; /* a phrase in lower case */
+    clc_status (*write)(const struct clc_export *request);
+};
+
+void clc_add_subcommand(const struct clc_tool *subcommand, unsigned place);
+void clc_add_export_format(const struct clc_export_format *format, unsigned place);
+
+#define CLC_SUBCOMMAND(tool, place)                                                                \
+    __attribute__((constructor)) static void add_##tool(void)                                      \
+    {                                                                                              \
+        clc_add_subcommand(&(tool), (place));                                                      \
+    }
+
+#define CLC_EXPORT_FORMAT(format, place)                                                           \
+    __attribute__((constructor)) static void add_##format(void)                                    \
+    {                                                                                              \
+        clc_add_export_format(&(format), (place));                                                 \
+    }
+
+#endif

@@ -1,0 +1,37 @@
+/* Output files and directories that appear whole or not at all. They are written under a temporary
+ * name, which is removed on failure and when SIGINT, SIGTERM or SIGHUP ends the process.
+ * Zero-initialise one, and always end it with clc_output_close(). For the main thread. */
+#ifndef CLC_TOOLS_OUTPUT_H
+#define CLC_TOOLS_OUTPUT_H
+
+#include "format/base/status.h"
+
+#include <stdio.h>
+
+struct clc_output {
+    FILE *file;      /* of a file */
+    char *temporary; /* of a directory: where to put its contents */
+    /* Private. */
+    char *path;
+    bool directory, merge;
+};
+
+/* "-" is stdout. That, a device or a pipe is written directly. */
+CLC_CHECKED clc_status clc_output_file(struct clc_output *output, const char *path);
+/* Where the directory exists, what is written joins its files and replaces those of equal name. */
+CLC_CHECKED clc_status clc_output_directory(struct clc_output *output, const char *path);
+/* Refuses a path that exists, unless it is an empty directory. */
+CLC_CHECKED clc_status clc_output_new_directory(struct clc_output *output, const char *path);
+/* Starts a file in a directory that is being written. Commit it before the directory. */
+CLC_CHECKED clc_status clc_output_member(struct clc_output *output,
+                                         const struct clc_output *directory, const char *name);
+
+/* Reports any write error, and moves the output into place. */
+CLC_CHECKED clc_status clc_output_commit(struct clc_output *output);
+/* Removes what was not committed. */
+void clc_output_close(struct clc_output *output);
+
+/* Writes a whole file in one step. */
+CLC_CHECKED clc_status clc_output_bytes(const char *path, const void *data, size_t size);
+
+#endif

@@ -1,0 +1,69 @@
+/* The options that choose processes and launches, and the walk over what they choose.
+ * One thread at a time, as for the capture. */
+#ifndef CLC_TOOLS_SELECTION_H
+#define CLC_TOOLS_SELECTION_H
+
+#include "format/capture.h"
+#include "format/launch.h"
+#include "tools/common/options.h"
+
+/* All zero selects everything. The conditions apply in this order. */
+struct clc_selection {
+    bool one_process;
+    unsigned process;
+    const char *kernel, *range;  /* NULL: any. `range` is a name or a glob. */
+    bool saved_only;             /* only launches whose memory was saved; no option sets it */
+    bool distinct;               /* the first launch of each kernel, build, device and shape */
+    uint64_t shard, shard_count; /* part `shard` of `shard_count`, from 1 */
+    bool keep_damaged;           /* also stop at launches that cannot be read; no option sets it */
+};
+
+/* The struct of each group is the same struct clc_selection. */
+extern const struct clc_option_group clc_process_option;  /* --process */
+extern const struct clc_option_group clc_launch_options;  /* --process, --kernel, --range */
+extern const struct clc_option_group clc_shard_option;    /* --shard */
+extern const struct clc_option_group clc_distinct_option; /* --distinct */
+
+/* The processes are `*first` up to, but not including, `*end`. The error says that there is no such
+ * process, or that the app never called OpenCL. */
+CLC_CHECKED clc_status clc_select_processes(struct clc_capture *capture,
+                                            const struct clc_selection *selection, unsigned *first,
+                                            unsigned *end);
+/* For work that needs just one process. The error lists the choices. */
+CLC_CHECKED clc_status clc_select_one_process(struct clc_capture *capture,
+                                              const struct clc_selection *selection,
+                                              struct clc_reader **reader);
+/* For work that needs just one launch, which is loaded in full. The error lists the choices. */
+CLC_CHECKED clc_status clc_select_one_launch(struct clc_capture *capture,
+                                             const struct clc_selection *selection,
+                                             struct clc_reader **reader,
+                                             struct clc_launch_view *view);
+
+/*     struct clc_walk walk = {.capture = capture, .selection = &selection};
+ *     while (clc_walk_next(&walk))
+ *         use(walk.reader, walk.id, &walk.view);
+ *     status = clc_walk_end(&walk);
+ */
+struct clc_walk {
+    struct clc_capture *capture;
+    const struct clc_selection *selection;
+    /* The current launch. `view` is brief; clc_launch_load() may be called on it. */
+    unsigned process;
+    struct clc_reader *reader;
+    uint64_t id;
+    struct clc_launch_view view;
+    const char *damage; /* with `keep_damaged`: why `view` is empty; else NULL */
+    uint64_t count;     /* launches so far, this one included */
+    struct clc_walk_state *state;
+};
+
+bool clc_walk_next(struct clc_walk *walk);
+/* Frees the walk, at any point. Fails if it met an error or stepped over damage, and with
+ * CLC_NOT_FOUND and the reason if nothing was selected. An empty shard of a selection is fine. */
+CLC_CHECKED clc_status clc_walk_end(struct clc_walk *walk);
+
+/* How many launches a walk would visit, for a progress line. It fails as the walk would. */
+CLC_CHECKED clc_status clc_count_selected(struct clc_capture *capture,
+                                          const struct clc_selection *selection, uint64_t *count);
+
+#endif
