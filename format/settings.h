@@ -7,7 +7,7 @@
 
 /* Strings point into the environment, and are NULL where nothing was set. */
 struct clc_settings {
-    const char *output; /* before %p, %h and %r are replaced */
+    const char *output; /* before %p, %h and %r are replaced; never NULL */
     bool force, quiet;
     const char *kernel, *range;
     enum clc_memory_mode memory;
@@ -16,9 +16,10 @@ struct clc_settings {
     int toggle_signal; /* pauses and resumes; 0: none */
     bool call_paths;
     unsigned sample_hz;
-    const char *tracers; /* paths, separated by colons */
-    unsigned apis;       /* a bit for each enum clc_domain */
-    double timeout, process_fraction;
+    const char *tracers;     /* paths, separated by colons */
+    unsigned apis;           /* a bit for each enum clc_domain */
+    double timeout;          /* seconds; 0: none */
+    double process_fraction; /* 1 unless set */
     bool wait_debugger;
     const char *opencl_library; /* the real loader, for the stand-in */
     bool never_wait;            /* order every snapshot by events; no enqueue waits for one */
@@ -26,7 +27,27 @@ struct clc_settings {
     bool no_binaries;           /* do not ask the driver for the binaries of what it built */
 };
 
-/* The error names the variable and what would fit. */
+/* One row of the table. */
+struct clc_setting {
+    const char *option; /* without its dashes */
+    char letter;        /* of the short option, or 0 */
+    const char *value;  /* how help names the value; NULL for a flag */
+    const char *variable;
+    const char *help;
+    const char *choices; /* for completion, separated by spaces, or NULL */
+    bool (*parse)(const char *text, void *member);
+    size_t offset;
+    const char *expected;
+};
+
+extern const struct clc_setting clc_setting_table[];
+extern const size_t clc_setting_count;
+
+/* A flag's text is "1". The error says what would fit; `name` is what the user called it. */
+CLC_CHECKED clc_status clc_setting_apply(const struct clc_setting *setting, const char *name,
+                                         const char *text, struct clc_settings *settings);
+
+/* The error names the first bad variable and what would fit. The others are still read. */
 CLC_CHECKED clc_status clc_settings_from_environment(struct clc_settings *settings);
 
 #endif
