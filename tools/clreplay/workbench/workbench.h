@@ -54,10 +54,10 @@ CLC_CHECKED clc_status workbench_list_counters(bool json);
  * not at all for --tune and for several devices. That replay calls the functions below. */
 CLC_CHECKED clc_status workbench_run(const struct workbench_setup *setup);
 
-/* In the worker, before a job is prepared: what to change, which lasts until the next call. */
-CLC_CHECKED clc_status workbench_overrides(struct workbench *workbench, struct clc_reader *reader,
-                                           const struct clc_launch_view *view,
-                                           const struct clc_overrides **overrides);
+/* In the worker, in place of clc_job_prepare(): makes the job with the user's changes. Free it
+ * before the next call. */
+CLC_CHECKED clc_status workbench_prepare(struct workbench *workbench, struct clc_session *session,
+                                         const struct clc_launch_view *view, struct clc_job **job);
 /* In the worker, once the job has run and its outputs are no longer needed: measures and checks it.
  * Appends nothing where there is nothing to do. A failure is the launch's. */
 CLC_CHECKED clc_status workbench_examine(struct workbench *workbench, struct clc_session *session,
