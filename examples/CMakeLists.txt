@@ -4,3 +4,13 @@ foreach(example ${examples})
   get_filename_component(folder ${example} DIRECTORY)
   add_subdirectory(${folder})
 endforeach()
+
+# What demo.sh needs, which is far less than the tests do.
+add_custom_target(demo)
+add_dependencies(demo solver)
+foreach(folder capture tools)
+  get_property(targets DIRECTORY ${PROJECT_SOURCE_DIR}/${folder} PROPERTY BUILDSYSTEM_TARGETS)
+  if(targets)
+    add_dependencies(demo ${targets})
+  endif()
+endforeach()

@@ -1,0 +1,86 @@
+#!/bin/bash
+# usage: tests/install.sh packages [LIST...] | intel | piglit
+# Installs what the build and the tests need, and nothing that is there already.
+#   packages  the Debian packages of tests/packages/LIST.txt (default: every list)
+#   intel     a second OpenCL runtime, from conda-forge, into .deps/intel
+#   piglit    the OpenCL part of Debian's piglit, into .deps/piglit
+set -euo pipefail
+
+root=$(cd "$(dirname "$0")/.." && pwd)
+deps=$root/.deps
+
+fail() {
+    echo "install.sh: $*" >&2
+    exit 1
+}
+
+apt_as_root() {
+    local command=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=600 "$@")
+    if [ "$(id -u)" -eq 0 ]; then
+        "${command[@]}"
+    elif command -v sudo >/dev/null; then
+        sudo "${command[@]}"
+    else
+        fail "this needs root, and there is no sudo. As root, run: apt-get $*"
+    fi
+}
+
+install_packages() {
+    local list package lists=() missing=()
+    for list in "$@"; do
+        lists+=("$root/tests/packages/$list.txt")
+    done
+    [ $# -gt 0 ] || lists=("$root"/tests/packages/*.txt)
+    command -v dpkg-query >/dev/null ||
+        fail "this is not Debian or Ubuntu. Install the equivalents of ${lists[*]}"
+    while read -r package; do
+        [[ $(dpkg-query -W -f '${Status}' "$package" 2>/dev/null) == *"ok installed"* ]] ||
+            missing+=("$package")
+    done < <(sed 's/[[:space:]]*#.*//; /^$/d' "${lists[@]}" | sort -u)
+    [ ${#missing[@]} -gt 0 ] || return 0
+
+    echo "installing ${missing[*]}" >&2
+    # One unreachable source must not stop us where the others have all that we need.
+    apt_as_root update || echo "install.sh: trying with the package lists that there are" >&2
+    apt_as_root install -y --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+install_intel() {
+    local tool
+    [ ! -e "$deps/intel/lib/intel-ocl-cpu/libintelocl.so" ] || return 0
+    for tool in micromamba mamba conda; do
+        command -v $tool >/dev/null || continue
+        echo "installing intel-opencl-rt into $deps/intel" >&2
+        rm -rf "$deps/intel"
+        $tool create -y -q -p "$deps/intel" --override-channels -c conda-forge intel-opencl-rt \
+            >/dev/null
+        return
+    done
+    fail "the tests' second runtime, intel-opencl-rt, comes from conda-forge." \
+        "Put micromamba, mamba or conda on PATH."
+}
+
+# The whole package takes 2 GB, nearly all of it for OpenGL.
+install_piglit() {
+    local work=$deps/piglit.partial
+    [ ! -d "$deps/piglit" ] || return 0
+    echo "unpacking piglit into $deps/piglit" >&2
+    rm -rf "$work"
+    mkdir -p "$work"
+    cd "$work"
+    apt-cache show piglit >/dev/null 2>&1 || apt_as_root update
+    apt-get -qq -o APT::Sandbox::User="$(id -un)" download piglit
+    dpkg-deb --fsys-tarfile piglit_*.deb |
+        tar -x --strip-components=5 --wildcards '*/piglit/bin/cl-*' '*/piglit/tests/cl/*' \
+            '*/piglit/generated_tests/cl/*' '*/piglit/lib/libpiglitutil.so*' \
+            '*/piglit/lib/libpiglitutil_cl.so*'
+    rm piglit_*.deb
+    mv "$work" "$deps/piglit"
+}
+
+case ${1:-} in
+packages) install_packages "${@:2}" ;;
+intel) install_intel ;;
+piglit) install_piglit ;;
+*) fail "usage: tests/install.sh packages [LIST...] | intel | piglit" ;;
+esac

@@ -1,0 +1,77 @@
+#!/bin/bash
+# usage: tests/run.sh [PASS...]
+# Installs what is missing, builds with warnings as errors, and runs these passes (default: all):
+#   lint      tests/lint.sh
+#   sanitize  the tests labelled `sanitize`, under ASan and UBSan, in build-sanitize/
+#   thread    the tests labelled `thread`, under ThreadSanitizer, in build-thread/
+#   test      every test, in build/
+set -euo pipefail
+
+cd "$(dirname "$0")/.."
+cores=$(nproc)
+passes=("$@")
+[ $# -gt 0 ] || passes=(lint sanitize thread test)
+for pass in "${passes[@]}"; do
+    case $pass in
+    lint | sanitize | thread | test) ;;
+    *) sed -n '2,7s/^# //p' tests/run.sh >&2 && exit 2 ;;
+    esac
+done
+
+announce() {
+    printf '== %s (at %d:%02d)\n' "$1" $((SECONDS / 60)) $((SECONDS % 60))
+}
+
+# build DIRECTORY [CMAKE_OPTION...]
+build() {
+    local log=$1/build.log
+    mkdir -p "$1"
+    [ -f "$1/CMakeCache.txt" ] || set -- "$@" -G Ninja
+    {
+        cmake -S . -B "$@" -DCLC_WERROR=ON -DCLC_POCL_CACHE="$PWD/build/pocl-cache" &&
+            cmake --build "$1" --parallel "$cores"
+    } >"$log" 2>&1 || { grep -v '^\[[0-9]*/[0-9]*\]' "$log" >&2 && false; }
+}
+
+# run_tests DIRECTORY [CTEST_OPTION...]. Many tests wait, so one more than there are cores runs.
+run_tests() {
+    (cd "$1" && ctest --parallel $((cores + 1)) --output-on-failure --no-tests=error \
+        --no-label-summary "${@:2}")
+}
+
+# run_sanitized LABEL SANITIZERS
+run_sanitized() {
+    build "build-$1" -DCLC_SANITIZE="$2" -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DEBUG="-Og -g1" &&
+        run_tests "build-$1" -L "^$1\$"
+}
+
+run_pass() {
+    case $1 in
+    lint) tests/lint.sh ;;
+    sanitize) run_sanitized sanitize address,undefined ;;
+    thread) run_sanitized thread thread ;;
+    test) run_tests build ;;
+    esac
+}
+
+announce install
+tests/install.sh intel &
+intel=$!
+tests/install.sh packages
+tests/install.sh piglit &
+piglit=$!
+
+announce build
+build build
+wait $intel
+wait $piglit
+
+failed=()
+for pass in "${passes[@]}"; do
+    announce "$pass"
+    run_pass "$pass" || failed+=("$pass")
+done
+if [ ${#failed[@]} -gt 0 ]; then
+    echo "run.sh: these passes failed: ${failed[*]}" >&2
+    exit 1
+fi
