@@ -1,0 +1,93 @@
+#include "tools/common/comparison.h"
+
+#include "format/text/human.h"
+#include "tools/common/terminal.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static clc_status parse_tolerance(const struct clc_option *option, const char *text, void *member)
+{
+    struct clc_tolerance *tolerance = member;
+    tolerance->numeric = true;
+    if (strcmp(option->name, "ulp") == 0)
+        return clc_parse_unsigned(text, &tolerance->ulp);
+    double *bound = strcmp(option->name, "rtol") == 0 ? &tolerance->rtol : &tolerance->atol;
+    CLC_TRY(clc_parse_real(text, bound));
+    return *bound < 0 ? clc_fail(CLC_INVALID, "a tolerance cannot be negative") : clc_ok();
+}
+
+#define AT(member) offsetof(struct clc_comparison_options, member)
+
+static const struct clc_option options[] = {
+    {.name = "rtol",
+     .value = "X",
+     .help = "let floating-point elements differ by X times the expected value",
+     .type = CLC_OPTION_CUSTOM,
+     .offset = AT(tolerance),
+     .parse = parse_tolerance},
+    {.name = "atol",
+     .value = "X",
+     .help = "let them differ by X, on top of --rtol",
+     .type = CLC_OPTION_CUSTOM,
+     .offset = AT(tolerance),
+     .parse = parse_tolerance},
+    {.name = "ulp",
+     .value = "N",
+     .help = "let them differ by N units in the last place",
+     .type = CLC_OPTION_CUSTOM,
+     .offset = AT(tolerance),
+     .parse = parse_tolerance},
+    {.name = "rules",
+     .value = "FILE",
+     .help = "read tolerances, types and what to ignore, by kernel and argument, from YAML",
+     .type = CLC_OPTION_PATH,
+     .offset = AT(rules)},
+    {.name = "junit",
+     .value = "FILE",
+     .help = "also write the results as JUnit XML",
+     .type = CLC_OPTION_PATH,
+     .offset = AT(junit)},
+};
+
+const struct clc_option_group clc_comparison_group = {"Comparison (bit for bit by default)",
+                                                      options, CLC_COUNT(options)};
+
+clc_status clc_comparison_open(const struct clc_comparison_options *given,
+                               struct clc_comparison *comparison)
+{
+    if (given->rules)
+        CLC_TRY(clc_rules_load(given->rules, &comparison->rules));
+    return clc_comparer_create(&given->tolerance, comparison->rules, &comparison->comparer);
+}
+
+void clc_comparison_warn(const struct clc_comparison *comparison)
+{
+    size_t position = 0;
+    for (const char *warning; (warning = clc_rules_next_unused(comparison->rules, &position));)
+        clc_print_warning("%s", warning);
+}
+
+void clc_comparison_close(struct clc_comparison *comparison)
+{
+    clc_comparer_free(comparison->comparer);
+    clc_rules_free(comparison->rules);
+    *comparison = (struct clc_comparison){0};
+}
+
+clc_status clc_parse_slowdown(const struct clc_option *option, const char *text, void *member)
+{
+    (void)option;
+    char *end;
+    double *factor = member;
+    *factor = strtod(text, &end);
+    bool percent = strcmp(end, "%") == 0;
+    if (percent)
+        *factor = 1 + *factor / 100;
+    if (end == text || !(percent || !*end || strcmp(end, "x") == 0) ||
+        !(*factor >= 1 && *factor <= 1e9))
+        return clc_fail(CLC_INVALID,
+                        "'%s' is no slowdown; give a factor such as 1.2, or a share such as 20%%",
+                        text);
+    return clc_ok();
+}

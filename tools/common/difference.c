@@ -1,0 +1,132 @@
+#include "tools/common/difference.h"
+
+#include "format/text/human.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+static bool has_errors(const struct clc_difference *difference)
+{
+    return difference->count > difference->not_finite + difference->opaque;
+}
+
+void clc_describe_difference(const struct clc_difference *difference, struct clc_buffer *out)
+{
+    if (difference->argument >= 0)
+        clc_buffer_printf(out, "argument %d (%s%s%s): ", difference->argument, difference->name,
+                          *difference->name ? ", " : "", difference->type);
+    else
+        clc_buffer_printf(out, "%s (%s): ", difference->name, difference->type);
+
+    bool resized = difference->expected_size != difference->actual_size;
+    if (resized)
+        clc_buffer_printf(out, "has %s, not %s",
+                          clc_human_plural(difference->actual_size, "byte", "bytes").text,
+                          clc_human_count(difference->expected_size).text);
+    else if (difference->by_hash)
+        clc_buffer_printf(out, "the hashes differ; the contents were not saved");
+    else if (difference->count == 0)
+        clc_buffer_printf(out, "the images differ in format or shape");
+    if (difference->count)
+        clc_buffer_printf(out, "%s%s of %s %s, first at index %" PRId64, resized ? "; " : "",
+                          clc_human_count(difference->count).text,
+                          clc_human_plural(difference->elements, "element", "elements").text,
+                          difference->count == 1 ? "differs" : "differ",
+                          difference->samples[0].index);
+}
+
+static void explain_sample(const struct clc_sample *sample, struct clc_buffer *out)
+{
+    char expected[CLC_SCALAR_TEXT], actual[CLC_SCALAR_TEXT];
+    const struct clc_member *member = &sample->member;
+    clc_member_format(member, sample->expected, expected);
+    clc_member_format(member, sample->actual, actual);
+    clc_buffer_printf(out, "[%" PRId64 "]%s%s expected %s, got %s", sample->index,
+                      *member->name ? " " : "", member->name, expected, actual);
+    if (isnan(clc_member_number(member, sample->expected)) &&
+        isnan(clc_member_number(member, sample->actual)))
+        clc_buffer_printf(out, " (bits 0x%" PRIx64 " and 0x%" PRIx64 ")", sample->expected,
+                          sample->actual);
+}
+
+void clc_explain_difference(const struct clc_difference *difference, unsigned indent,
+                            struct clc_buffer *out)
+{
+    int inner = (int)indent + 2;
+    clc_buffer_printf(out, "%*s", (int)indent, "");
+    clc_describe_difference(difference, out);
+    for (size_t i = 0; i < difference->sample_count; i++) {
+        clc_buffer_printf(out, "\n%*s", inner, "");
+        explain_sample(&difference->samples[i], out);
+    }
+    if (has_errors(difference))
+        clc_buffer_printf(out, "\n%*slargest error: %.3g absolute, %.3g relative", inner, "",
+                          difference->max_absolute, difference->max_relative);
+    if (difference->count > difference->not_finite + difference->opaque + difference->integers)
+        clc_buffer_printf(out, ", %s ULP", clc_human_count(difference->max_ulp).text);
+    if (difference->not_finite)
+        clc_buffer_printf(out, "\n%*s%s with a NaN or an infinity", inner, "",
+                          clc_human_count(difference->not_finite).text);
+    clc_buffer_printf(out, "\n");
+}
+
+static void json_value(struct clc_json *json, const char *key, const struct clc_member *member,
+                       uint64_t bits)
+{
+    char text[CLC_SCALAR_TEXT];
+    double number = clc_member_number(member, bits);
+    clc_member_format(member, bits, text);
+    if (clc_scalar_info(member->scalar)->class == CLC_CLASS_OPAQUE)
+        clc_json_unsigned(json, key, bits);
+    else if (isfinite(number))
+        clc_json_raw(json, key, text);
+    else
+        clc_json_double(json, key, number);
+}
+
+static void json_samples(struct clc_json *json, const struct clc_difference *difference)
+{
+    clc_json_begin_array(json, "samples");
+    for (size_t i = 0; i < difference->sample_count; i++) {
+        const struct clc_sample *sample = &difference->samples[i];
+        clc_json_begin_object(json, NULL);
+        clc_json_signed(json, "index", sample->index);
+        if (*sample->member.name)
+            clc_json_string(json, "member", sample->member.name);
+        json_value(json, "expected", &sample->member, sample->expected);
+        json_value(json, "actual", &sample->member, sample->actual);
+        clc_json_end_object(json);
+    }
+    clc_json_end_array(json);
+}
+
+void clc_json_difference(struct clc_json *json, const struct clc_difference *difference)
+{
+    if (difference->argument >= 0)
+        clc_json_signed(json, "arg", difference->argument);
+    else
+        clc_json_null(json, "arg");
+    clc_json_string(json, "name", difference->name);
+    if (difference->count) {
+        clc_json_string(json, "type", clc_scalar_info(difference->samples[0].member.scalar)->name);
+        clc_json_signed(json, "index", difference->samples[0].index);
+        clc_json_unsigned(json, "count", difference->count);
+    } else {
+        clc_json_string(json, "type", difference->type);
+        clc_json_null(json, "index");
+        clc_json_null(json, "count");
+    }
+    clc_json_string(json, "item_type", difference->type);
+    clc_json_unsigned(json, "elements", difference->elements);
+    clc_json_bool(json, "written", difference->written);
+    clc_json_bool(json, "by_hash", difference->by_hash);
+    clc_json_unsigned(json, "expected_bytes", difference->expected_size);
+    clc_json_unsigned(json, "actual_bytes", difference->actual_size);
+    clc_json_unsigned(json, "not_finite", difference->not_finite);
+    if (has_errors(difference)) {
+        clc_json_double(json, "max_absolute_error", difference->max_absolute);
+        clc_json_double(json, "max_relative_error", difference->max_relative);
+        clc_json_unsigned(json, "max_ulp_error", difference->max_ulp);
+    }
+    json_samples(json, difference);
+}

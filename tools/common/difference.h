@@ -1,0 +1,17 @@
+/* Shows how an argument differs, in words and as JSON. */
+#ifndef CLC_TOOLS_DIFFERENCE_H
+#define CLC_TOOLS_DIFFERENCE_H
+
+#include "format/compare/compare.h"
+#include "format/text/json.h"
+
+/* Appends one line without its end: "argument 1 (out, float): 3 of 1,024 elements differ, first at
+ * index 7". Names are not escaped. */
+void clc_describe_difference(const struct clc_difference *difference, struct clc_buffer *out);
+/* Appends that line, the first elements with both values, and the largest errors. */
+void clc_explain_difference(const struct clc_difference *difference, unsigned indent,
+                            struct clc_buffer *out);
+/* Writes members into the object that is open: "arg", "type", "index", "count" and more. */
+void clc_json_difference(struct clc_json *json, const struct clc_difference *difference);
+
+#endif

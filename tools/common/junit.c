@@ -1,0 +1,102 @@
+#include "tools/common/junit.h"
+
+#include "format/text/escape.h"
+#include "tools/common/spool.h"
+#include "tools/common/terminal.h"
+
+#include <inttypes.h>
+
+clc_status clc_junit_open(struct clc_junit *junit, const char *path, const char *suite)
+{
+    if (!path)
+        return clc_ok();
+    junit->suite = suite;
+    CLC_TRY(clc_output_file(&junit->output, path));
+    return clc_spool_open(&junit->cases);
+}
+
+static void put(FILE *out, const char *markup, const char *text)
+{
+    fputs(markup, out);
+    clc_write_escaped(out, CLC_ESCAPE_XML, text ? text : "");
+}
+
+void clc_junit_add(struct clc_junit *junit, const struct clc_junit_case *test)
+{
+    static const char *const tags[] = {NULL, "failure", "error", "skipped"};
+    FILE *out = junit->cases;
+    if (!out)
+        return;
+    junit->counts[test->result]++;
+    junit->total_ns += test->duration_ns;
+
+    put(out, "    <testcase classname=\"", junit->suite);
+    if (test->kernel)
+        put(out, ".", test->kernel);
+    put(out, "\" name=\"", test->name);
+    if (!test->name)
+        fprintf(out, "launch %" PRIu64, test->id);
+    if (!test->name && test->kernel)
+        put(out, " of ", test->kernel);
+    if (test->process)
+        fprintf(out, " in process %u", test->process);
+    fprintf(out, "\" time=\"%.6f\"", (double)test->duration_ns / 1e9);
+    if (test->result == CLC_JUNIT_PASSED) {
+        fputs("/>\n", out);
+        return;
+    }
+    fprintf(out, ">\n      <%s", tags[test->result]);
+    put(out, " message=\"", test->message);
+    put(out, "\">", test->details);
+    fprintf(out, "</%s>\n    </testcase>\n", tags[test->result]);
+}
+
+static void write_opening(const struct clc_junit *junit, const char *markup)
+{
+    uint64_t total = 0;
+    for (size_t i = 0; i < CLC_COUNT(junit->counts); i++)
+        total += junit->counts[i];
+    put(junit->output.file, markup, junit->suite);
+    fprintf(junit->output.file,
+            "\" tests=\"%" PRIu64 "\" failures=\"%" PRIu64 "\" errors=\"%" PRIu64
+            "\" skipped=\"%" PRIu64 "\" time=\"%.6f\">\n",
+            total, junit->counts[CLC_JUNIT_FAILED], junit->counts[CLC_JUNIT_ERROR],
+            junit->counts[CLC_JUNIT_SKIPPED], (double)junit->total_ns / 1e9);
+}
+
+static clc_status write_file(struct clc_junit *junit)
+{
+    FILE *out = junit->output.file;
+    fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n", out);
+    write_opening(junit, "<testsuites name=\"");
+    write_opening(junit, "  <testsuite name=\"");
+    CLC_TRY(clc_spool_copy(junit->cases, out));
+    fputs("  </testsuite>\n</testsuites>\n", out);
+    return clc_output_commit(&junit->output);
+}
+
+clc_status clc_junit_commit(struct clc_junit *junit, clc_status outcome)
+{
+    if (!junit->cases)
+        return outcome;
+    if (!clc_failed(outcome))
+        return write_file(junit);
+
+    char message[1024];
+    snprintf(message, sizeof message, "%s", outcome.message);
+    clc_junit_add(junit, &(struct clc_junit_case){
+                             .name = "whole run", .result = CLC_JUNIT_ERROR, .message = message});
+    clc_status status = write_file(junit);
+    if (!clc_failed(status))
+        return outcome;
+    clc_print_error("%s", status.message);
+    return clc_fail(outcome.code, "%s", message);
+}
+
+void clc_junit_close(struct clc_junit *junit)
+{
+    if (junit->cases)
+        fclose(junit->cases);
+    junit->cases = NULL;
+    clc_output_close(&junit->output);
+}
