@@ -1,6 +1,6 @@
 file(GLOB_RECURSE common_sources CONFIGURE_DEPENDS common/*.c)
 add_library(clc_tools STATIC ${common_sources})
-target_link_libraries(clc_tools PUBLIC clc_format)
+target_link_libraries(clc_tools PUBLIC clc_format $<TARGET_NAME_IF_EXISTS:clc_data>)
 
 # Every folder with a main.c is a command. A *.cmake file anywhere in that folder is included after
 # the command's target, which has the folder's name, has been defined.

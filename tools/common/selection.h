@@ -62,6 +62,9 @@ bool clc_walk_next(struct clc_walk *walk);
  * CLC_NOT_FOUND and the reason if nothing was selected. An empty shard of a selection is fine. */
 CLC_CHECKED clc_status clc_walk_end(struct clc_walk *walk);
 
+/* Whether `--range` would select it. A NULL `range` selects every launch. */
+bool clc_launch_in_range(const struct clc_launch *launch, const char *range);
+
 /* How many launches a walk would visit, for a progress line. It fails as the walk would. */
 CLC_CHECKED clc_status clc_count_selected(struct clc_capture *capture,
                                           const struct clc_selection *selection, uint64_t *count);

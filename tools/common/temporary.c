@@ -1,0 +1,125 @@
+#include "tools/common/temporary.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+enum {
+    MOST_TEMPORARIES = 32,
+    DEEPEST_FOLDER = 16
+};
+
+static struct {
+    char *_Atomic path;
+    pid_t owner;
+} live[MOST_TEMPORARIES];
+
+/* Only system calls, because a signal handler runs it. */
+static void remove_tree(int parent, const char *name, unsigned depth)
+{
+    if (unlinkat(parent, name, 0) == 0 || errno == ENOENT || depth > DEEPEST_FOLDER)
+        return;
+    int folder = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    if (folder < 0)
+        return;
+    _Alignas(struct dirent64) char entries[2048];
+    for (long size; (size = syscall(SYS_getdents64, folder, entries, sizeof entries)) > 0;) {
+        for (long at = 0; at < size;) {
+            const struct dirent64 *entry = (const void *)(entries + at);
+            if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
+                remove_tree(folder, entry->d_name, depth + 1);
+            at += entry->d_reclen;
+        }
+    }
+    close(folder);
+    unlinkat(parent, name, AT_REMOVEDIR);
+}
+
+static void remove_all_and_die(int signal_number)
+{
+    for (size_t i = 0; i < MOST_TEMPORARIES; i++) {
+        const char *path = live[i].path;
+        if (path && live[i].owner == getpid())
+            remove_tree(AT_FDCWD, path, 0);
+    }
+    signal(signal_number, SIG_DFL);
+    raise(signal_number);
+}
+
+/* A signal that is ignored or handled stays so. */
+static void catch_signals(void)
+{
+    static const int fatal[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGXFSZ};
+    for (size_t i = 0; i < CLC_COUNT(fatal); i++) {
+        struct sigaction action;
+        if (sigaction(fatal[i], NULL, &action) != 0 || action.sa_handler != SIG_DFL)
+            continue;
+        action = (struct sigaction){.sa_handler = remove_all_and_die};
+        sigfillset(&action.sa_mask);
+        sigaction(fatal[i], &action, NULL);
+    }
+}
+
+/* Not mkstemp(), whose files only their owner may read. */
+static bool create(const char *path, bool directory, bool shared_parent)
+{
+    if (directory)
+        return mkdir(path, shared_parent ? 0700 : 0777) == 0;
+    int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, shared_parent ? 0600 : 0666);
+    return file >= 0 && close(file) == 0;
+}
+
+static char *create_unique(const char *parent, bool directory)
+{
+    static unsigned counter;
+    const char *usual = getenv("TMPDIR");
+    const char *place = parent ? parent : usual && *usual ? usual : "/tmp";
+    for (;;) {
+        char *path;
+        if (asprintf(&path, "%s/.clcapture-%ld-%u.tmp", place, (long)getpid(), counter++) < 0)
+            return NULL;
+        if (create(path, directory, !parent))
+            return path;
+        free(path);
+        if (errno != EEXIST)
+            return NULL;
+    }
+}
+
+char *clc_temporary_create(const char *parent, bool directory)
+{
+    size_t slot = 0;
+    while (slot < MOST_TEMPORARIES && live[slot].path)
+        slot++;
+    if (slot == MOST_TEMPORARIES) {
+        errno = EMFILE;
+        return NULL;
+    }
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &before);
+    catch_signals();
+    live[slot].owner = getpid();
+    live[slot].path = create_unique(parent, directory);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return live[slot].path;
+}
+
+void clc_temporary_remove(char *path)
+{
+    if (!path)
+        return;
+    remove_tree(AT_FDCWD, path, 0);
+    for (size_t i = 0; i < MOST_TEMPORARIES; i++)
+        if (live[i].path == path)
+            live[i].path = NULL;
+    free(path);
+}
