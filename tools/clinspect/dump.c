@@ -1,0 +1,294 @@
+/* clinspect dump: writes an argument's memory as raw bytes, a NumPy array or a picture. */
+#include "format/compare/types.h"
+#include "format/data/npy.h"
+#include "format/data/render.h"
+#include "format/text/json.h"
+#include "tools/clinspect/clinspect.h"
+#include "tools/common/output.h"
+#include "tools/common/terminal.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum form {
+    FORM_BY_SUFFIX,
+    FORM_RAW,
+    FORM_NPY,
+    FORM_PNG,
+};
+
+static const char *const form_names[] = {"auto", "raw", "npy", "png", NULL};
+
+struct dump_options {
+    struct clc_selection selection;
+    bool json, pre, post;
+    const char *argument, *path, *type, *shape;
+    enum form form;
+};
+
+struct dump {
+    const struct dump_options *options;
+    enum form form;
+    struct clc_launch_view view;
+    size_t index;
+    struct clc_type type;
+    struct clc_array array;
+    struct clc_shape shape; /* in items */
+    struct clc_scale scale;
+};
+
+static enum form form_of(const struct dump_options *options)
+{
+    if (options->form != FORM_BY_SUFFIX)
+        return options->form;
+    const char *dot = strrchr(options->path, '.');
+    for (enum form form = FORM_NPY; dot && form <= FORM_PNG; form++) {
+        if (strcasecmp(dot + 1, form_names[form]) == 0)
+            return form;
+    }
+    return FORM_RAW;
+}
+
+static clc_status check_usage(const struct dump_options *options)
+{
+    if (!options->argument)
+        return clc_fail(CLC_INVALID, "name an argument with --arg; 'clinspect show' lists them");
+    if (options->pre == options->post)
+        return clc_fail(CLC_INVALID, "give one of --pre (before the launch) and --post (after it)");
+    if (!options->path)
+        return clc_fail(CLC_INVALID, "name a file with -o: FILE.npy, FILE.png, or any other for "
+                                     "raw bytes");
+    if (options->json && strcmp(options->path, "-") == 0)
+        return clc_fail(CLC_INVALID, "--json and '-o -' cannot share stdout");
+    return clc_ok();
+}
+
+static clc_status choose_type(struct dump *dump, struct clc_reader *reader)
+{
+    if (dump->options->type) {
+        CLC_TRY(clc_npy_parse_type(dump->options->type, &dump->type));
+    } else {
+        struct clc_types types = {0};
+        clc_argument_type(&types, reader, &dump->view, dump->index, &dump->type);
+        clc_types_free(&types);
+    }
+    if (dump->form == FORM_RAW)
+        clc_type_of_scalar(CLC_SCALAR_BYTE, 1, &dump->type);
+    return clc_ok();
+}
+
+/* The user's shape may count items, or end with a vector's lanes. */
+static clc_status choose_shape(struct dump *dump)
+{
+    const struct clc_array *array = &dump->array;
+    dump->shape = array->shape;
+    if (!dump->options->shape || dump->form == FORM_RAW)
+        return clc_ok();
+    struct clc_shape *shape = &dump->shape;
+    CLC_TRY(clc_shape_parse(dump->options->shape, shape));
+    uint32_t lanes = clc_npy_lanes(array->type);
+    if (lanes > 1 && shape->sizes[shape->count - 1] == lanes &&
+        clc_shape_fit(shape, array->count * lanes))
+        shape->count--;
+    if (clc_shape_fit(shape, array->count))
+        return clc_ok();
+    return clc_fail(CLC_INVALID,
+                    "--shape %s does not fit argument %zu, which holds %" PRIu64
+                    " of %s: the sizes must multiply to %" PRIu64,
+                    dump->options->shape, dump->index, array->count, array->type->name,
+                    array->count);
+}
+
+static void warn_of_losses(const struct dump *dump)
+{
+    const struct clc_array *array = &dump->array;
+    if (dump->form != FORM_RAW && !clc_type_known(array->type))
+        clc_print_warning("the type of argument %zu is not known, so it is written as bytes; "
+                          "name it with --type",
+                          dump->index);
+    if (!array->image && array->size % array->type->size)
+        clc_print_warning("the last %" PRIu64 " bytes are less than one %s, and are left out",
+                          array->size % array->type->size, array->type->name);
+}
+
+static struct clc_shape shape_with_lanes(const struct dump *dump)
+{
+    struct clc_shape shape = dump->shape;
+    if (clc_npy_lanes(&dump->type) > 1)
+        shape.sizes[shape.count++] = clc_npy_lanes(&dump->type);
+    return shape;
+}
+
+static uint64_t row_length(const struct dump *dump)
+{
+    if (dump->shape.count > 1)
+        return dump->shape.sizes[dump->shape.count - 1];
+    const struct clc_launch *launch = &dump->view.launch;
+    struct clc_shape range = {{launch->global[0], launch->global[1], launch->global[2]},
+                              launch->dimensions};
+    return range.count > 1 && clc_shape_elements(&range) == dump->array.count ? launch->global[0]
+                                                                              : 0;
+}
+
+struct copying {
+    FILE *file;
+    size_t item_size;
+};
+
+static clc_status write_block(const uint8_t *items, uint64_t first, size_t count, void *context)
+{
+    (void)first;
+    const struct copying *copying = context;
+    if (fwrite(items, copying->item_size, count, copying->file) != count)
+        return clc_fail_errno("cannot write the dump");
+    return clc_ok();
+}
+
+static clc_status write_file(struct dump *dump)
+{
+    struct clc_buffer front = {0};
+    struct clc_output output = {0};
+    struct clc_shape shape = shape_with_lanes(dump);
+    clc_status status;
+    if (dump->form == FORM_NPY)
+        clc_npy_header(&dump->type, &shape, &front);
+    else if (dump->form == FORM_PNG && dump->array.image && !dump->options->shape)
+        CLC_TRY_CLEANUP(clc_render_image(&dump->array, &front, &dump->scale));
+    else if (dump->form == FORM_PNG)
+        CLC_TRY_CLEANUP(clc_render_heatmap(&dump->array, row_length(dump), &front, &dump->scale));
+    CLC_TRY_CLEANUP(clc_buffer_status(&front));
+
+    CLC_TRY_CLEANUP(clc_output_file(&output, dump->options->path));
+    if (front.size)
+        fwrite(front.data, 1, front.size, output.file);
+    struct copying copying = {output.file, dump->type.size};
+    if (dump->form != FORM_PNG)
+        CLC_TRY_CLEANUP(clc_array_visit(&dump->array, write_block, &copying));
+    status = clc_output_commit(&output);
+cleanup:
+    clc_output_close(&output);
+    clc_buffer_free(&front);
+    return status;
+}
+
+static void print_json(const struct dump *dump, unsigned process)
+{
+    struct clc_json json = {.out = stdout};
+    struct clc_shape shape = shape_with_lanes(dump);
+    clc_json_begin_object(&json, NULL);
+    clc_json_unsigned(&json, "process", process);
+    clc_json_unsigned(&json, "id", dump->view.launch.id);
+    clc_json_string(&json, "kernel", dump->view.kernel.name);
+    clc_json_unsigned(&json, "arg", dump->index);
+    clc_json_string(&json, "name", clc_launch_parameter(&dump->view, dump->index)->name);
+    clc_json_string(&json, "when", dump->options->post ? "post" : "pre");
+    clc_json_string(&json, "file", dump->options->path);
+    clc_json_string(&json, "format", form_names[dump->form]);
+    clc_json_unsigned(&json, "size", dump->array.count * dump->type.size);
+    clc_json_string(&json, "type", dump->type.name);
+    clc_json_numbers(&json, "shape", shape.sizes, shape.count);
+    if (dump->form == FORM_PNG) {
+        clc_json_double(&json, "darkest", dump->scale.low);
+        clc_json_double(&json, "brightest", dump->scale.high);
+    }
+    clc_json_end_object(&json);
+}
+
+static clc_status run(struct clc_invocation *invocation)
+{
+    const struct dump_options *options = invocation->options;
+    struct dump dump = {.options = options};
+    struct clc_capture *capture = NULL;
+    struct clc_reader *reader;
+    clc_status status;
+    CLC_TRY_CLEANUP(clc_capture_open(invocation->operands[0], &capture));
+    CLC_TRY_CLEANUP(check_usage(options));
+    dump.form = form_of(options);
+    CLC_TRY_CLEANUP(clc_select_one_launch(capture, &options->selection, &reader, &dump.view));
+    CLC_TRY_CLEANUP(clc_launch_find_argument(&dump.view, options->argument, &dump.index));
+    CLC_TRY_CLEANUP(choose_type(&dump, reader));
+    CLC_TRY_CLEANUP(
+        clc_array_open(reader, &dump.view, dump.index, options->post, &dump.type, &dump.array));
+    if (dump.form == FORM_RAW) {
+        /* All of the view, with an image's padding, as clreplay --dump writes it. */
+        dump.array.image = NULL;
+        dump.array.count = dump.array.size;
+        dump.array.shape = (struct clc_shape){{dump.array.size}, 1};
+    }
+    CLC_TRY_CLEANUP(choose_shape(&dump));
+    warn_of_losses(&dump);
+    CLC_TRY_CLEANUP(write_file(&dump));
+    if (options->json)
+        print_json(&dump, clc_reader_info(reader)->number);
+    else if (dump.form == FORM_PNG)
+        clc_print_note("the colours run from %g (darkest) to %g (brightest)", dump.scale.low,
+                       dump.scale.high);
+cleanup:
+    clc_launch_free(&dump.view);
+    clc_capture_close(capture);
+    return status;
+}
+
+#define AT(member) .offset = offsetof(struct dump_options, member)
+
+static const struct clc_option options[] = {
+    {.name = "arg",
+     .value = "ARG",
+     .help = "the argument's index or name",
+     .type = CLC_OPTION_TEXT,
+     AT(argument)},
+    {.name = "pre", .help = "as it was before the launch", .type = CLC_OPTION_FLAG, AT(pre)},
+    {.name = "post", .help = "as it was after the launch", .type = CLC_OPTION_FLAG, AT(post)},
+    {.name = "output",
+     .letter = 'o',
+     .value = "FILE",
+     .help = "where to write; - is stdout",
+     .type = CLC_OPTION_PATH,
+     AT(path)},
+    {.name = "format",
+     .value = "FORMAT",
+     .help = "the kind of file; auto goes by its suffix",
+     .type = CLC_OPTION_CHOICE,
+     AT(form),
+     .choices = form_names},
+    {.name = "type",
+     .value = "TYPE",
+     .help = "the element type, such as float or int4",
+     .type = CLC_OPTION_TEXT,
+     AT(type)},
+    {.name = "shape",
+     .value = "ROWS,COLUMNS",
+     .help = "the array's sizes, slowest first; one may be -1",
+     .type = CLC_OPTION_TEXT,
+     AT(shape)},
+};
+
+static const struct clc_option_group group = {NULL, options, CLC_COUNT(options)};
+
+static const struct clc_tool dump_tool = {
+    .name = "dump",
+    .operands = "CAPTURE",
+    .summary = "write an argument's memory as raw bytes, .npy or .png",
+    .description = "A .npy file has the argument's element type. A .png file shows an image as it "
+                   "is, and a buffer as a heat map in which NaN is magenta and infinity is red.",
+    .examples =
+        (const struct clc_example[]){
+            {"clinspect dump run1 --kernel 42 --arg next --post -o next.npy", "for NumPy"},
+            {"clinspect dump run1 --kernel 42 --arg 0 --pre --shape 480,640 -o in.png",
+             "a heat map of 480 rows"},
+            {0},
+        },
+    .groups =
+        (const struct clc_option_use[]){
+            {&group, 0},
+            {&clc_launch_options, offsetof(struct dump_options, selection)},
+            {&clc_json_option, offsetof(struct dump_options, json)},
+            {0},
+        },
+    .options_size = sizeof(struct dump_options),
+    .min_operands = 1,
+    .max_operands = 1,
+    .run = run,
+};
+
+CLC_SUBCOMMAND(dump_tool, 50)
