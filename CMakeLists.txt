@@ -5,6 +5,7 @@ include(cmake/Settings.cmake)
 include(cmake/Dependencies.cmake)
 
 add_subdirectory(format)
+include(cmake/VectorCode.cmake)
 add_subdirectory(capture)
 add_subdirectory(replay)
 add_subdirectory(tools)

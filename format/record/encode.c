@@ -1,0 +1,121 @@
+#include "format/record/reference.h"
+#include "format/record/walk.h"
+
+static void put_fields(const struct clc_schema *schema, const void *record, struct clc_buffer *out);
+
+static uint64_t number_of(const struct clc_field *field, const void *record, const void *value)
+{
+    switch (field->type) {
+    case CLC_FIELD_BOOL:
+        return *(const bool *)value;
+    case CLC_FIELD_U32:
+        return *(const uint32_t *)value;
+    case CLC_FIELD_I64:
+        return wire_zigzag(*(const int64_t *)value);
+    case CLC_FIELD_AFTER:
+        return wire_zigzag((int64_t)(*(const uint64_t *)value - field_base(field, record)));
+    default:
+        return *(const uint64_t *)value;
+    }
+}
+
+/* A length is known only after its bytes. Most take one byte, so one is kept free for it. */
+static size_t open_length(struct clc_buffer *out)
+{
+    wire_put_varint(out, 0);
+    return out->size;
+}
+
+static size_t close_length(struct clc_buffer *out, size_t start)
+{
+    size_t size = out->size - start;
+    if (out->failed || !clc_buffer_room(out, WIRE_MAX_VARINT))
+        return size;
+    uint8_t length[WIRE_MAX_VARINT];
+    size_t extra = (size_t)(wire_store_varint(length, size) - length) - 1;
+    if (extra)
+        memmove(out->data + start + extra, out->data + start, size);
+    memcpy(out->data + start - 1, length, extra + 1);
+    out->size += extra;
+    return size;
+}
+
+static void put_body(const struct clc_field *field, const void *value, struct clc_buffer *out)
+{
+    const struct clc_bytes *bytes = value;
+    switch (field->type) {
+    case CLC_FIELD_STRING:
+        if (*(const char *const *)value)
+            clc_buffer_append(out, *(const char *const *)value,
+                              strlen(*(const char *const *)value));
+        break;
+    case CLC_FIELD_BYTES:
+        clc_buffer_append(out, bytes->data, bytes->size);
+        break;
+    case CLC_FIELD_CONTENT:
+        if (((const struct clc_content *)value)->size)
+            reference_put_content(out, value);
+        break;
+    case CLC_FIELD_TEXT:
+        if (((const struct clc_text *)value)->size)
+            reference_put_text(out, value);
+        break;
+    default:
+        put_fields(field->schema, value, out);
+    }
+}
+
+static void put_list(const struct clc_field *field, const char *items, size_t count,
+                     struct clc_buffer *out)
+{
+    wire_put_varint(out, count);
+    for (size_t i = 0; i < count; i++) {
+        const char *item = items + i * field_item_size(field);
+        if (field_is_number(field)) {
+            wire_put_varint(out, number_of(field, item, item));
+            continue;
+        }
+        size_t start = open_length(out);
+        put_body(field, item, out);
+        close_length(out, start);
+    }
+}
+
+/* A field that is zero or empty is left out. */
+static void put_field(const struct clc_field *field, const void *record, struct clc_buffer *out)
+{
+    size_t count;
+    const char *items = field_items(field, record, &count);
+    if (!count)
+        return;
+    if (field->shape == CLC_SHAPE_ONE && field_is_number(field)) {
+        uint64_t number = number_of(field, record, items);
+        if (number) {
+            wire_put_varint(out, (uint64_t)field->tag << 1);
+            wire_put_varint(out, number);
+        }
+        return;
+    }
+    size_t before = out->size;
+    wire_put_varint(out, (uint64_t)field->tag << 1 | 1);
+    size_t start = open_length(out);
+    if (field->shape == CLC_SHAPE_LIST)
+        put_list(field, items, count, out);
+    else
+        put_body(field, items, out);
+    if (!close_length(out, start) && field->shape == CLC_SHAPE_ONE)
+        out->size = before;
+}
+
+static void put_fields(const struct clc_schema *schema, const void *record, struct clc_buffer *out)
+{
+    for (size_t i = 0; i < schema->field_count; i++)
+        put_field(&schema->fields[i], record, out);
+}
+
+void clc_record_encode(const struct clc_schema *schema, const void *record, struct clc_buffer *out)
+{
+    if (schema->keyed)
+        wire_put_varint(out, *(const uint64_t *)record);
+    put_fields(schema, record, out);
+}

@@ -1,0 +1,60 @@
+/* The pack file, which holds chunks and the tree nodes that list them.
+ * Any thread may use an open pack. */
+#ifndef CLC_FORMAT_PACK_H
+#define CLC_FORMAT_PACK_H
+
+#include "format/base/guarded.h"
+#include "format/store/seen.h"
+
+#include <pthread.h>
+
+#define PACK_MAGIC "CLCPACK1"
+
+enum {
+    PACK_MAGIC_SIZE = 8,
+    PACK_ENTRY_HEAD = 4, /* stored size << 8 | codec */
+    PACK_CHILD_SIZE = 24,
+};
+
+struct pack_writer {
+    struct guarded_file file;
+    _Atomic uint64_t size;
+    pthread_mutex_t lock; /* for `seen` */
+    struct seen_chunks seen;
+};
+
+/* The file must exist and hold the magic. Closing accepts a zeroed writer. */
+CLC_CHECKED clc_status pack_writer_open(struct pack_writer *pack, const char *path);
+void pack_writer_close(struct pack_writer *pack);
+CLC_CHECKED clc_status pack_put_chunk(struct pack_writer *pack, const void *data, size_t size,
+                                      struct clc_chunk *chunk);
+/* With a NULL pack, these two only compute hashes. */
+CLC_CHECKED clc_status pack_put_tree(struct pack_writer *pack, const struct clc_chunk *chunks,
+                                     uint64_t size, struct clc_content *content);
+CLC_CHECKED clc_status pack_put_content(struct pack_writer *pack, const void *data, uint64_t size,
+                                        struct clc_content *content);
+
+struct pack_reader {
+    int file; /* -1: every read fails */
+    const char *path;
+};
+
+CLC_CHECKED clc_status pack_get_chunk(const struct pack_reader *pack, const struct clc_chunk *chunk,
+                                      size_t size, void *data);
+CLC_CHECKED clc_status pack_list_chunks(const struct pack_reader *pack,
+                                        const struct clc_content *content, size_t first,
+                                        size_t count, struct clc_chunk *chunks);
+CLC_CHECKED clc_status pack_get_content(const struct pack_reader *pack,
+                                        const struct clc_content *content, uint64_t offset,
+                                        uint64_t size, void *data);
+
+/* How many chunks lie under each child of a node that has `count` chunks under it. */
+static inline size_t pack_root_stride(size_t count)
+{
+    size_t stride = 1;
+    while (stride * CLC_NODE_FANOUT < count)
+        stride *= CLC_NODE_FANOUT;
+    return stride;
+}
+
+#endif

@@ -1,0 +1,138 @@
+#include "format/base/wire.h"
+#include "format/store/codec.h"
+#include "format/store/hash.h"
+#include "format/store/pack.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+
+clc_status pack_writer_open(struct pack_writer *pack, const char *path)
+{
+    pthread_mutex_init(&pack->lock, NULL);
+    atomic_init(&pack->size, PACK_MAGIC_SIZE);
+    return guarded_open(&pack->file, path, O_WRONLY);
+}
+
+void pack_writer_close(struct pack_writer *pack)
+{
+    guarded_close(&pack->file);
+    seen_free(&pack->seen);
+}
+
+static bool already_stored(struct pack_writer *pack, struct clc_chunk *chunk)
+{
+    pthread_mutex_lock(&pack->lock);
+    chunk->location = seen_find(&pack->seen, chunk->hash);
+    pthread_mutex_unlock(&pack->lock);
+    return chunk->location != 0;
+}
+
+/* Entries are found only by reference, so one that a crash leaves unwritten harms nothing. */
+static clc_status append(struct pack_writer *pack, const void *data, size_t size,
+                         struct clc_chunk *chunk)
+{
+    uint8_t *entry = malloc(PACK_ENTRY_HEAD + size);
+    uint8_t *scratch = malloc(size);
+    clc_status status = clc_no_memory();
+    if (!entry || !scratch)
+        goto cleanup;
+    enum codec codec;
+    size_t stored = codec_pack(data, size, scratch, entry + PACK_ENTRY_HEAD, &codec);
+    wire_store32(entry, (uint32_t)stored << 8 | codec);
+    uint64_t location = atomic_fetch_add(&pack->size, PACK_ENTRY_HEAD + stored);
+    CLC_TRY_CLEANUP(guarded_write(&pack->file, entry, PACK_ENTRY_HEAD + stored, location));
+    chunk->location = location;
+    pthread_mutex_lock(&pack->lock);
+    seen_add(&pack->seen, chunk);
+    pthread_mutex_unlock(&pack->lock);
+cleanup:
+    free(scratch);
+    free(entry);
+    return status;
+}
+
+clc_status pack_put_chunk(struct pack_writer *pack, const void *data, size_t size,
+                          struct clc_chunk *chunk)
+{
+    return already_stored(pack, chunk) ? clc_ok() : append(pack, data, size, chunk);
+}
+
+static clc_status put_node(struct pack_writer *pack, const struct clc_chunk *children, size_t count,
+                           struct clc_chunk *node)
+{
+    *node = (struct clc_chunk){hash_node(children, count), 0};
+    if (!pack || already_stored(pack, node))
+        return clc_ok();
+    uint8_t bytes[CLC_NODE_FANOUT][PACK_CHILD_SIZE];
+    for (size_t i = 0; i < count; i++) {
+        wire_store64(bytes[i], children[i].hash.low);
+        wire_store64(bytes[i] + 8, children[i].hash.high);
+        wire_store64(bytes[i] + 16, children[i].location);
+    }
+    return append(pack, bytes, count * PACK_CHILD_SIZE, node);
+}
+
+/* The leaves of a tree are given either by name or as bytes. */
+struct leaves {
+    struct pack_writer *pack;
+    const struct clc_chunk *chunks;
+    const uint8_t *data;
+    uint64_t size;
+};
+
+static clc_status put_leaf(const struct leaves *leaves, size_t index, struct clc_chunk *chunk)
+{
+    if (leaves->chunks) {
+        *chunk = (struct clc_chunk){leaves->chunks[index].hash,
+                                    leaves->pack ? leaves->chunks[index].location : 0};
+        return clc_ok();
+    }
+    const uint8_t *data = leaves->data + index * CLC_CHUNK_SIZE;
+    size_t size = clc_chunk_size(leaves->size, index);
+    *chunk = (struct clc_chunk){clc_hash_bytes(data, size), 0};
+    return leaves->pack ? pack_put_chunk(leaves->pack, data, size, chunk) : clc_ok();
+}
+
+static clc_status put_subtree(const struct leaves *leaves, size_t first, size_t count,
+                              struct clc_chunk *root)
+{
+    if (count == 1)
+        return put_leaf(leaves, first, root);
+    struct clc_chunk children[CLC_NODE_FANOUT];
+    size_t stride = pack_root_stride(count), child_count = 0;
+    for (size_t done = 0; done < count; done += stride)
+        CLC_TRY(put_subtree(leaves, first + done, count - done < stride ? count - done : stride,
+                            &children[child_count++]));
+    return put_node(leaves->pack, children, child_count, root);
+}
+
+static clc_status put_leaves(const struct leaves *leaves, struct clc_content *content)
+{
+    *content = (struct clc_content){0};
+    if (leaves->size > CLC_MAX_CONTENT_SIZE)
+        return clc_fail(CLC_UNSUPPORTED, "a capture holds no allocation above 1 TiB");
+    struct clc_chunk root = {0};
+    if (leaves->size)
+        CLC_TRY(put_subtree(leaves, 0, clc_chunk_count(leaves->size), &root));
+    *content = (struct clc_content){leaves->size, root};
+    return clc_ok();
+}
+
+clc_status pack_put_tree(struct pack_writer *pack, const struct clc_chunk *chunks, uint64_t size,
+                         struct clc_content *content)
+{
+    return put_leaves(&(struct leaves){.pack = pack, .chunks = chunks, .size = size}, content);
+}
+
+clc_status pack_put_content(struct pack_writer *pack, const void *data, uint64_t size,
+                            struct clc_content *content)
+{
+    return put_leaves(&(struct leaves){.pack = pack, .data = data, .size = size}, content);
+}
+
+struct clc_content clc_content_of(const void *data, uint64_t size)
+{
+    struct clc_content content;
+    clc_ignore(pack_put_content(NULL, data, size, &content));
+    return content;
+}
