@@ -5,6 +5,8 @@
 
 #include "format/stream/reader.h"
 
+#define CLC_MAX_LAUNCH_ALLOCATIONS 100000
+
 /* An allocation that the launch can reach. A content has size 0 where it was not saved. */
 struct clc_launch_memory {
     struct clc_allocation allocation;

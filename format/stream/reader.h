@@ -29,7 +29,8 @@ const struct clc_stream_info *clc_reader_info(const struct clc_reader *reader);
 CLC_CHECKED clc_status clc_reader_damage(const struct clc_reader *reader);
 
 /* Decodes the record of this kind and id into `record`, without reading the ones before it.
- * CLC_NOT_FOUND means that it was never written, and CLC_DAMAGED that it may have been. */
+ * CLC_NOT_FOUND means that it was never written, and CLC_DAMAGED that it may have been.
+ * CLC_RECORD_ENTRY gives a struct clc_call. */
 CLC_CHECKED clc_status clc_reader_find(struct clc_reader *reader, enum clc_kind kind, uint64_t id,
                                        struct clc_arena *arena, void *record);
 /* The smallest id of this kind that is `from` or above. False: there is none. */

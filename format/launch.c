@@ -1,0 +1,195 @@
+#include "format/launch.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+static clc_status inconsistent(const struct clc_launch_view *view, const char *what)
+{
+    return clc_fail(CLC_DAMAGED, "records.bin is damaged: launch %" PRIu64 " %s", view->launch.id,
+                    what);
+}
+
+/* For a record that may never have been written. */
+static clc_status find_optional(struct clc_reader *reader, enum clc_kind kind,
+                                struct clc_launch_view *view, void *record, bool *found)
+{
+    clc_status status = clc_reader_find(reader, kind, view->launch.id, &view->arena, record);
+    *found = !clc_failed(status);
+    return status.code == CLC_NOT_FOUND ? clc_ok() : status;
+}
+
+clc_status clc_launch_load_brief(struct clc_reader *reader, uint64_t id,
+                                 struct clc_launch_view *view)
+{
+    clc_arena_reset(&view->arena);
+    *view = (struct clc_launch_view){.arena = view->arena};
+    CLC_TRY(clc_reader_find(reader, CLC_RECORD_LAUNCH, id, &view->arena, &view->launch));
+    CLC_TRY(clc_reader_find(reader, CLC_RECORD_KERNEL, view->launch.kernel, &view->arena,
+                            &view->kernel));
+    /* A launch is whole without its timing; the reader remembers any damage. */
+    clc_ignore(
+        find_optional(reader, CLC_RECORD_EXECUTION, view, &view->execution, &view->finished));
+    if (!view->finished)
+        view->execution = (struct clc_command){0};
+    return clc_ok();
+}
+
+static int by_allocation(const void *left, const void *right)
+{
+    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
+    return (a > b) - (a < b);
+}
+
+/* `memory` is sorted by id, which is the first member of its items. */
+static struct clc_launch_memory *find_memory(const struct clc_launch_view *view, uint64_t id)
+{
+    if (!view->memory_count)
+        return NULL;
+    return bsearch(&id, view->memory, view->memory_count, sizeof *view->memory, by_allocation);
+}
+
+static clc_status load_allocations(struct clc_reader *reader, struct clc_launch_view *view)
+{
+    const struct clc_launch *launch = &view->launch;
+    size_t count = launch->argument_count + launch->indirect_count, distinct = 0;
+    uint64_t *ids = clc_arena_array(&view->arena, count, sizeof *ids);
+    if (!ids)
+        return clc_no_memory();
+    for (size_t i = 0; i < count; i++)
+        ids[i] = i < launch->argument_count ? launch->arguments[i].allocation
+                                            : launch->indirect[i - launch->argument_count];
+    qsort(ids, count, sizeof *ids, by_allocation);
+    for (size_t i = 0; i < count; i++)
+        if (ids[i] && (!distinct || ids[i] != ids[distinct - 1]))
+            ids[distinct++] = ids[i];
+    if (distinct > CLC_MAX_LAUNCH_ALLOCATIONS)
+        return inconsistent(view, "reaches more allocations than a launch may");
+    view->memory = clc_arena_array(&view->arena, distinct, sizeof *view->memory);
+    if (!view->memory)
+        return clc_no_memory();
+    for (; view->memory_count < distinct; view->memory_count++)
+        CLC_TRY(clc_reader_find(reader, CLC_RECORD_ALLOCATION, ids[view->memory_count],
+                                &view->arena, &view->memory[view->memory_count].allocation));
+    return clc_ok();
+}
+
+static clc_status check_views(const struct clc_launch_view *view)
+{
+    for (size_t i = 0; i < view->launch.argument_count; i++) {
+        const struct clc_argument *argument = &view->launch.arguments[i];
+        const struct clc_launch_memory *memory = find_memory(view, argument->allocation);
+        bool needs_memory =
+            argument->kind == CLC_ARGUMENT_BUFFER || argument->kind == CLC_ARGUMENT_IMAGE;
+        if (memory ? argument->offset > memory->allocation.size ||
+                         argument->size > memory->allocation.size - argument->offset
+                   : needs_memory)
+            return inconsistent(view, "has an argument outside its allocation");
+    }
+    return clc_ok();
+}
+
+static const char *or_else(const char *text, const char *fallback)
+{
+    return text && text[0] ? text : fallback;
+}
+
+/* Sets `missing` to why the snapshot is not there, or to NULL. */
+static clc_status load_snapshot(struct clc_reader *reader, enum clc_kind kind,
+                                struct clc_launch_view *view, const char **missing)
+{
+    struct clc_snapshot snapshot;
+    bool found, before = kind == CLC_RECORD_INPUTS;
+    CLC_TRY(find_optional(reader, kind, view, &snapshot, &found));
+    if (!found) {
+        *missing = or_else(clc_reader_info(reader)->incomplete,
+                           before ? "the app ended before this launch could start"
+                                  : "the app ended before this launch finished");
+        return clc_ok();
+    }
+    view->caveat = or_else(view->caveat, or_else(snapshot.caveat, NULL));
+    if ((*missing = or_else(snapshot.reason, NULL)))
+        return clc_ok();
+    for (size_t i = 0; i < snapshot.version_count; i++) {
+        const struct clc_version *version = &snapshot.versions[i];
+        struct clc_launch_memory *memory = find_memory(view, version->allocation);
+        if (!memory || memory->allocation.size != version->content.size)
+            return inconsistent(view, "has memory that fits none of its allocations");
+        if (before)
+            memory->before = *version;
+        else
+            memory->after = version->content;
+    }
+    for (size_t i = 0; i < view->memory_count; i++) {
+        const struct clc_launch_memory *memory = &view->memory[i];
+        uint64_t size = before ? memory->before.content.size : memory->after.size;
+        if (size != memory->allocation.size && memory->allocation.kind != CLC_ALLOCATION_PIPE)
+            return inconsistent(view, "lacks the memory of an allocation");
+    }
+    return clc_ok();
+}
+
+clc_status clc_launch_load(struct clc_reader *reader, uint64_t id, struct clc_launch_view *view)
+{
+    CLC_TRY(clc_launch_load_brief(reader, id, view));
+    CLC_TRY(load_allocations(reader, view));
+    CLC_TRY(check_views(view));
+    view->caveat = or_else(view->launch.caveat, NULL);
+    const char *no_inputs = "its memory was not saved";
+    view->unchecked = no_inputs;
+    if (view->launch.saved) {
+        CLC_TRY(load_snapshot(reader, CLC_RECORD_INPUTS, view, &no_inputs));
+        CLC_TRY(load_snapshot(reader, CLC_RECORD_OUTPUTS, view, &view->unchecked));
+    }
+    view->has_inputs = !no_inputs;
+    view->has_outputs = !view->unchecked;
+    view->reason = or_else(view->launch.reason, no_inputs);
+    return clc_ok();
+}
+
+void clc_launch_free(struct clc_launch_view *view)
+{
+    clc_arena_free(&view->arena);
+    *view = (struct clc_launch_view){0};
+}
+
+const struct clc_launch_memory *clc_launch_memory(const struct clc_launch_view *view,
+                                                  uint64_t allocation)
+{
+    return find_memory(view, allocation);
+}
+
+const struct clc_kernel_parameter *clc_launch_parameter(const struct clc_launch_view *view,
+                                                        size_t index)
+{
+    static const struct clc_kernel_parameter unknown = {.name = "", .type = ""};
+    return index < view->kernel.parameter_count ? &view->kernel.parameters[index] : &unknown;
+}
+
+clc_status clc_launch_find_argument(const struct clc_launch_view *view, const char *text,
+                                    size_t *index)
+{
+    size_t count = view->launch.argument_count;
+    bool is_number = text[0] && !text[strspn(text, "0123456789")];
+    for (*index = 0; *index < count; ++*index)
+        if (is_number ? strtoull(text, NULL, 10) == *index
+                      : text[0] && strcmp(clc_launch_parameter(view, *index)->name, text) == 0)
+            return clc_ok();
+    struct clc_buffer list = {0};
+    for (size_t i = 0; i < count; i++) {
+        const char *name = clc_launch_parameter(view, i)->name;
+        clc_buffer_printf(&list, "%s%zu%s%s", i ? ", " : "", i, name[0] ? " " : "", name);
+    }
+    clc_status status = clc_fail(CLC_INVALID, "kernel %s has no argument '%s'; it has: %s",
+                                 view->kernel.name, text, count ? clc_buffer_text(&list) : "none");
+    clc_buffer_free(&list);
+    return status;
+}
+
+bool clc_launch_duration(const struct clc_launch_view *view, uint64_t *ns)
+{
+    const struct clc_command *execution = &view->execution;
+    bool known = view->finished && execution->timed && execution->end_ns >= execution->start_ns;
+    *ns = known ? execution->end_ns - execution->start_ns : 0;
+    return known;
+}

@@ -1,0 +1,189 @@
+#include "format/record/schema.h"
+#include "format/stream/block.h"
+#include "format/stream/live.h"
+#include "format/stream/writer_state.h"
+
+#include <stdlib.h>
+#include <sys/mman.h>
+
+/* Kind, time and length, then a call's id and its function or status. */
+#define MAX_FRAME (5 * WIRE_MAX_VARINT)
+
+/* A record on its way into a log. `detail` is an entry's function or a return's status. */
+struct pending {
+    enum clc_kind kind;
+    uint64_t time, call, detail;
+    struct clc_bytes body;
+};
+
+static void restart_slot(struct clc_log *log)
+{
+    live_publish(log->slot + SLOT_STATE, 0);
+    /* The old records must be disowned before their serial changes. */
+    atomic_signal_fence(memory_order_seq_cst);
+    log->serial = atomic_fetch_add(&log->writer->serials, 1);
+    wire_store64(log->slot + SLOT_SERIAL, log->serial);
+    wire_store32(log->slot + SLOT_THREAD, log->thread);
+    log->checksum = live_first_checksum(log->serial, log->thread);
+    log->used = 0;
+    log->slot_ns = log->slot_call = 0;
+}
+
+static clc_status append_block(struct clc_log *log, struct clc_bytes records)
+{
+    struct clc_writer *writer = log->writer;
+    size_t head_size;
+    clc_buffer_clear(&log->block);
+    CLC_TRY(block_pack(records, log->serial, log->thread, &log->block, &head_size));
+    pthread_mutex_lock(&writer->lock);
+    uint64_t offset = atomic_load(&writer->records_size), end = offset + log->block.size;
+    clc_status status = guarded_write(&writer->records, log->block.data, log->block.size, offset);
+    if (!clc_failed(status)) {
+        atomic_store(&writer->records_size, end);
+        live_publish(writer->live_head + LIVE_COMMITTED, live_checked_word(end));
+    }
+    pthread_mutex_unlock(&writer->lock);
+    if (!clc_failed(status))
+        restart_slot(log);
+    return status;
+}
+
+static clc_status flush(struct clc_log *log)
+{
+    if (!log->used)
+        return clc_ok();
+    return append_block(log, (struct clc_bytes){log->slot + SLOT_RECORDS, log->used});
+}
+
+static inline size_t store_frame(struct clc_log *log, const struct pending *record, uint8_t *start)
+{
+    uint8_t prefix[2 * WIRE_MAX_VARINT], *prefix_end = prefix;
+    if (record->kind <= CLC_RECORD_RETURN) {
+        prefix_end =
+            wire_store_varint(prefix, wire_zigzag((int64_t)(record->call - log->slot_call)));
+        prefix_end = wire_store_varint(prefix_end, record->detail);
+        log->slot_call = record->call;
+    }
+    if (record->time > log->last_ns)
+        log->last_ns = record->time;
+    uint8_t *end = wire_store_varint(start, record->kind);
+    end = wire_store_varint(end, log->last_ns - log->slot_ns);
+    end = wire_store_varint(end, (size_t)(prefix_end - prefix) + record->body.size);
+    log->slot_ns = log->last_ns;
+    for (const uint8_t *at = prefix; at < prefix_end; at++)
+        *end++ = *at;
+    if (record->body.size)
+        memcpy(end, record->body.data, record->body.size);
+    return (size_t)(end - start) + record->body.size;
+}
+
+/* A record too large for a slot is a block of its own. The slot is empty by now. */
+static clc_status append_large(struct clc_log *log, const struct pending *record)
+{
+    if (record->body.size > BLOCK_MAX_SIZE - MAX_FRAME)
+        return clc_fail(CLC_UNSUPPORTED, "a record is larger than the limit of 16 MiB");
+    uint8_t *frame = malloc(MAX_FRAME + record->body.size);
+    if (!frame)
+        return clc_no_memory();
+    clc_status status =
+        append_block(log, (struct clc_bytes){frame, store_frame(log, record, frame)});
+    log->slot_ns = log->slot_call = 0;
+    free(frame);
+    clc_buffer_free(&log->block);
+    return status;
+}
+
+static inline clc_status append(struct clc_log *log, const struct pending *record)
+{
+    if (MAX_FRAME + record->body.size > SLOT_CAPACITY - log->used) {
+        CLC_TRY(flush(log));
+        if (MAX_FRAME + record->body.size > SLOT_CAPACITY)
+            return append_large(log, record);
+    }
+    uint8_t *start = log->slot + SLOT_RECORDS + log->used;
+    size_t size = store_frame(log, record, start);
+    log->checksum = live_next_checksum(log->checksum, start, size);
+    log->used += (uint32_t)size;
+    live_publish(log->slot + SLOT_STATE, (uint64_t)log->checksum << 32 | log->used);
+    return clc_ok();
+}
+
+clc_status clc_log_entry(struct clc_log *log, uint64_t time, uint64_t call, uint32_t function,
+                         struct clc_bytes values)
+{
+    return append(log, &(struct pending){CLC_RECORD_ENTRY, time, call, function, values});
+}
+
+clc_status clc_log_return(struct clc_log *log, uint64_t time, uint64_t call, int64_t status,
+                          struct clc_bytes values)
+{
+    return append(log,
+                  &(struct pending){CLC_RECORD_RETURN, time, call, wire_zigzag(status), values});
+}
+
+clc_status clc_log_record(struct clc_log *log, enum clc_kind kind, uint64_t time,
+                          const void *record)
+{
+    const struct clc_schema *schema = clc_schema_of(kind);
+    if (!schema)
+        return clc_fail(CLC_INVALID, "record kind %d has no schema", kind);
+    clc_buffer_clear(&log->body);
+    clc_record_encode(schema, record, &log->body);
+    CLC_TRY(clc_buffer_status(&log->body));
+    return append(
+        log, &(struct pending){.kind = kind, .time = time, .body = clc_buffer_bytes(&log->body)});
+}
+
+static clc_status add_slot(struct clc_writer *writer, struct clc_log **log)
+{
+    *log = calloc(1, sizeof **log);
+    if (!*log)
+        return clc_no_memory();
+    clc_status status =
+        writer_map_live(writer, LIVE_FIRST_SLOT + writer->slot_count * LIVE_SLOT_SIZE,
+                        LIVE_SLOT_SIZE, &(*log)->slot);
+    if (clc_failed(status)) {
+        free(*log);
+        *log = NULL;
+        return status;
+    }
+    live_publish(writer->live_head + LIVE_SLOT_COUNT, live_checked_word(++writer->slot_count));
+    return clc_ok();
+}
+
+clc_status clc_log_open(struct clc_writer *writer, uint32_t thread, struct clc_log **log)
+{
+    clc_status status = clc_ok();
+    pthread_mutex_lock(&writer->lock);
+    *log = writer->spare_logs;
+    if (*log)
+        writer->spare_logs = (*log)->next_spare;
+    else
+        status = add_slot(writer, log);
+    pthread_mutex_unlock(&writer->lock);
+    CLC_TRY(status);
+    **log = (struct clc_log){.writer = writer, .slot = (*log)->slot, .thread = thread};
+    restart_slot(*log);
+    return clc_ok();
+}
+
+clc_status clc_log_close(struct clc_log *log)
+{
+    if (!log)
+        return clc_ok();
+    struct clc_writer *writer = log->writer;
+    clc_status status = flush(log);
+    clc_buffer_free(&log->body);
+    clc_buffer_free(&log->block);
+    if (clc_failed(status)) {
+        /* The slot keeps its records for the reader, so it cannot be used again. */
+        munmap(log->slot, LIVE_SLOT_SIZE);
+        free(log);
+        return status;
+    }
+    pthread_mutex_lock(&writer->lock);
+    log->next_spare = writer->spare_logs;
+    writer->spare_logs = log;
+    pthread_mutex_unlock(&writer->lock);
+    return clc_ok();
+}

@@ -1,0 +1,150 @@
+#include "format/base/file.h"
+#include "format/stream/layout.h"
+#include "format/stream/reader_state.h"
+
+#include <stdlib.h>
+
+static void open_pack(struct clc_reader *reader)
+{
+    struct catalog *catalog = &reader->catalog;
+    char magic[PACK_MAGIC_SIZE];
+    reader->pack.path = catalog_file(catalog, PACK_FILE);
+    clc_status status = clc_file_open(catalog->directory, PACK_FILE, reader->pack.path,
+                                      &reader->pack.file, &reader->info.pack_bytes);
+    if (clc_failed(status))
+        catalog_note_damage(catalog, status);
+    else if (!clc_read_at(reader->pack.file, magic, sizeof magic, 0) ||
+             memcmp(magic, PACK_MAGIC, sizeof magic) != 0)
+        catalog_damaged(catalog, PACK_FILE, "it does not start as a pack does");
+    else if (catalog->sealed && catalog->pack_size != reader->info.pack_bytes)
+        catalog_damaged(catalog, PACK_FILE, "its size is not what the index says");
+}
+
+static clc_status find_incomplete(struct clc_reader *reader)
+{
+    const char *text = reader->catalog.failure;
+    struct clc_cursor *cursor;
+    struct clc_record record;
+    CLC_TRY(clc_cursor_open(reader, CLC_KIND_BIT(CLC_RECORD_NOTE), &cursor));
+    while (!text && clc_cursor_next(cursor, &record)) {
+        const struct clc_note *note = record.data;
+        if (note->kind == CLC_NOTE_INCOMPLETE)
+            text = clc_arena_copy(&reader->arena, note->text, strlen(note->text));
+    }
+    clc_cursor_close(cursor);
+    reader->info.incomplete = text ? text : "";
+    return clc_ok();
+}
+
+static clc_status gather_info(struct clc_reader *reader)
+{
+    const struct catalog *catalog = &reader->catalog;
+    struct clc_stream_info *info = &reader->info;
+    size_t count;
+    const struct catalog_range *launches = catalog_ranges(catalog, CLC_RECORD_LAUNCH, &count);
+    info->launch_limit = count ? launches[count - 1].reach + 1 : 0;
+    info->calls = catalog->counts[CLC_RECORD_ENTRY];
+    info->launches = catalog->counts[CLC_RECORD_LAUNCH];
+    info->first_ns = catalog->first_ns;
+    info->last_ns = catalog->last_ns;
+    info->record_bytes = catalog->records_size;
+    info->ended = catalog->counts[CLC_RECORD_END] != 0;
+    info->running = catalog->running;
+    info->process = &reader->process;
+    static const uint8_t empty[] = {0};
+    if (clc_failed(
+            clc_reader_find(reader, CLC_RECORD_PROCESS, 0, &reader->arena, &reader->process)))
+        clc_record_decode(clc_schema_of(CLC_RECORD_PROCESS),
+                          (struct clc_bytes){empty, sizeof empty}, &reader->arena,
+                          &reader->process);
+    return find_incomplete(reader);
+}
+
+clc_status clc_reader_open(const char *capture, unsigned number, struct clc_reader **reader)
+{
+    *reader = NULL;
+    struct clc_reader *made = calloc(1, sizeof *made);
+    if (!made)
+        return clc_no_memory();
+    made->pack.file = -1;
+    made->lookup.catalog = &made->catalog;
+    made->info.number = number;
+    clc_status status;
+    CLC_TRY_CLEANUP(catalog_open(&made->catalog, capture, number));
+    open_pack(made);
+    CLC_TRY_CLEANUP(gather_info(made));
+    *reader = made;
+    made = NULL;
+cleanup:
+    clc_reader_close(made);
+    return status;
+}
+
+void clc_reader_close(struct clc_reader *reader)
+{
+    if (!reader)
+        return;
+    reader_forget_functions(reader);
+    lookup_free(&reader->lookup);
+    catalog_close(&reader->catalog);
+    clc_file_close(reader->pack.file);
+    clc_arena_free(&reader->arena);
+    free(reader);
+}
+
+const struct clc_stream_info *clc_reader_info(const struct clc_reader *reader)
+{
+    return &reader->info;
+}
+
+clc_status clc_reader_damage(const struct clc_reader *reader)
+{
+    return reader->catalog.damage ? clc_fail(CLC_DAMAGED, "%s", reader->catalog.damage) : clc_ok();
+}
+
+clc_status reader_malformed(struct clc_reader *reader)
+{
+    return catalog_damaged(&reader->catalog, RECORDS_FILE, "a record is malformed");
+}
+
+clc_status clc_reader_find(struct clc_reader *reader, enum clc_kind kind, uint64_t id,
+                           struct clc_arena *arena, void *record)
+{
+    const struct clc_schema *schema = clc_schema_of(kind);
+    if (kind != CLC_RECORD_ENTRY && !(schema && schema->keyed))
+        return clc_fail(CLC_INVALID, "records of kind %d have no ids", kind);
+    struct frame frame;
+    uint32_t thread;
+    clc_status status = lookup_find(&reader->lookup, kind, id, &frame, &thread);
+    if (status.code == CLC_NOT_FOUND)
+        return clc_fail(CLC_NOT_FOUND, "%s has no %s %" PRIu64, reader->catalog.path,
+                        schema ? schema->name : "call", id);
+    CLC_TRY(status);
+    if (!schema)
+        return reader_decode_call(reader, &frame, NULL, thread, arena, record);
+    return clc_record_decode(schema, frame.body, arena, record) ? clc_ok()
+                                                                : reader_malformed(reader);
+}
+
+bool clc_reader_next_id(struct clc_reader *reader, enum clc_kind kind, uint64_t from, uint64_t *id)
+{
+    return kind < CLC_KIND_LIMIT && lookup_next_id(&reader->lookup, kind, from, id);
+}
+
+clc_status clc_reader_content(const struct clc_reader *reader, const struct clc_content *content,
+                              uint64_t offset, uint64_t size, void *data)
+{
+    return pack_get_content(&reader->pack, content, offset, size, data);
+}
+
+clc_status clc_reader_chunks(const struct clc_reader *reader, const struct clc_content *content,
+                             size_t first, size_t count, struct clc_chunk *chunks)
+{
+    return pack_list_chunks(&reader->pack, content, first, count, chunks);
+}
+
+clc_status clc_reader_chunk(const struct clc_reader *reader, const struct clc_chunk *chunk,
+                            size_t size, void *data)
+{
+    return pack_get_chunk(&reader->pack, chunk, size, data);
+}

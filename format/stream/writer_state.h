@@ -1,0 +1,38 @@
+/* What a writer and its logs share. */
+#ifndef CLC_FORMAT_WRITER_STATE_H
+#define CLC_FORMAT_WRITER_STATE_H
+
+#include "format/store/pack.h"
+#include "format/stream/writer.h"
+
+struct clc_writer {
+    struct clc_arena names;
+    const char *capture;
+    unsigned number;
+    struct guarded_file records, live, texts;
+    struct pack_writer pack;
+    uint8_t *live_head;
+    _Atomic uint64_t serials, records_size;
+    atomic_flag marked;
+    pthread_mutex_t lock; /* for appending a block, and for the slots */
+    uint64_t slot_count;
+    struct clc_log *spare_logs; /* closed, with their slots still mapped */
+};
+
+struct clc_log {
+    struct clc_writer *writer;
+    struct clc_log *next_spare;
+    uint8_t *slot;
+    uint64_t serial;
+    uint32_t thread, used, checksum;
+    uint64_t last_ns;            /* of this log */
+    uint64_t slot_ns, slot_call; /* what the slot's next record is relative to */
+    struct clc_buffer body, block;
+};
+
+/* Maps part of the live log, after reserving its disk space: a full disk is then an error here,
+ * and not a SIGBUS later. */
+CLC_CHECKED clc_status writer_map_live(struct clc_writer *writer, uint64_t offset, size_t size,
+                                       uint8_t **memory);
+
+#endif
