@@ -1,4 +1,5 @@
 clc_glob_sources(sources)
+list(FILTER sources EXCLUDE REGEX "/format/(data|api/generator)/[^/]+$")
 add_library(clc_format STATIC ${sources})
 set_target_properties(clc_format PROPERTIES C_VISIBILITY_PRESET hidden)
 target_include_directories(clc_format PUBLIC ${PROJECT_SOURCE_DIR})
@@ -6,3 +7,6 @@ target_compile_definitions(clc_format PUBLIC CLC_VERSION="${PROJECT_VERSION}" HA
 target_link_libraries(clc_format
   PUBLIC Threads::Threads clc::uthash clc::yaml clc::opencl_headers m
   PRIVATE clc::lz4 clc::xxhash)
+
+include(api/generate.cmake)
+add_subdirectory(data)

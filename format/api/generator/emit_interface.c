@@ -1,0 +1,122 @@
+/* Writes what other code compiles against: the header, the entry points and their versions. */
+#include "format/api/generator/model.h"
+
+#include <ctype.h>
+#include <string.h>
+
+void emit_upper(const char *text, FILE *out)
+{
+    for (; *text; text++)
+        fputc(toupper((unsigned char)*text), out);
+}
+
+const char *return_spelling(const struct function *function)
+{
+    return function->returns ? function->returns->spelling : "void";
+}
+
+void emit_parameters(const struct function *function, const char *format, const char *if_none,
+                     FILE *out)
+{
+    if (function->parameter_count == 0)
+        fputs(if_none, out);
+    for (size_t i = 0; i < function->parameter_count; i++) {
+        const struct parameter *parameter = &function->parameters[i];
+        fputs(i ? ", " : "", out);
+        for (const char *c = format; *c; c++) {
+            if (*c == '$')
+                fputs(*++c == 't' ? parameter->spelling : parameter->name, out);
+            else
+                fputc(*c, out);
+        }
+    }
+}
+
+static void emit_callback(const struct api *api, const struct type *type, FILE *out)
+{
+    fprintf(out, "typedef void (*%s)(", type->spelling);
+    for (size_t i = 0; i < type->item_count; i++)
+        fprintf(out, "%s%s", i ? ", " : "", api_type(api, type->items[i].name)->spelling);
+    fputs(");\n", out);
+}
+
+static void emit_arguments(const struct function *function, FILE *out)
+{
+    if (function->parameter_count == 0)
+        return;
+    fprintf(out, "struct __attribute__((may_alias)) %s_args {\n", function->symbol);
+    for (size_t i = 0; i < function->parameter_count; i++)
+        fprintf(out, "    _Alignas(8) %s %s;\n", function->parameters[i].spelling,
+                function->parameters[i].name);
+    fputs("};\n", out);
+}
+
+void emit_header(const struct api *api, FILE *out)
+{
+    fputs("#pragma once\n#include \"format/api/description.h\"\n", out);
+    for (size_t i = 0; i < api->include_count; i++)
+        fprintf(out, "#include <%s>\n", api->includes[i].name);
+
+    unsigned last = 0;
+    fputs("enum {\n", out);
+    for (size_t i = 0; i < api->function_count; i++) {
+        const struct function *function = &api->functions[i];
+        fprintf(out, "    CLC_API_%s = %u,\n", function->symbol, function->number);
+        last = function->number > last ? function->number : last;
+    }
+    fputs("    CLC_API_", out);
+    emit_upper(api->name, out);
+    fprintf(out, "_LIMIT = %u\n};\n", last + 1);
+    fprintf(out, "extern const struct clc_api clc_%s;\n", api->name);
+    fprintf(out, "extern const struct clc_api_function clc_%s_functions[%u];\n", api->name,
+            last + 1);
+
+    for (size_t i = 0; i < api->type_count; i++)
+        if (strcmp(api->types[i].class, "callback") == 0)
+            emit_callback(api, &api->types[i], out);
+    for (size_t i = 0; i < api->function_count; i++)
+        emit_arguments(&api->functions[i], out);
+}
+
+/* One line for each function of the loader's table:
+ * MACRO(name, result type, `return` or nothing, (parameters), (names), slots...) */
+void emit_entries(const struct api *api, FILE *out)
+{
+    for (size_t i = 0; i < api->function_count; i++) {
+        const struct function *function = &api->functions[i];
+        if (!function->loader)
+            continue;
+        fprintf(out, "%s(%s, %s, %s, (",
+                strcmp(function->loader, "table") == 0 ? "UNEXPORTED" : "EXPORTED", function->name,
+                return_spelling(function), function->returns ? "return" : "");
+        emit_parameters(function, "$t $n", "void", out);
+        fputs("), (", out);
+        emit_parameters(function, "$n", "", out);
+        fputs("), ", out);
+        emit_parameters(function, "(uintptr_t)$n", "0", out);
+        fputs(")\n", out);
+    }
+}
+
+static bool in_version(const struct function *function, const char *version)
+{
+    return function->loader && strcmp(function->loader, version) == 0;
+}
+
+void emit_versions(const struct api *api, FILE *out)
+{
+    for (size_t i = 0; i < api->function_count; i++) {
+        const char *version = api->functions[i].loader;
+        bool done = !version || strcmp(version, "table") == 0;
+        for (size_t j = 0; j < i && !done; j++)
+            done = in_version(&api->functions[j], version);
+        if (done)
+            continue;
+        emit_upper(api->name, out);
+        fprintf(out, "_%s {\n  global:\n", version);
+        for (size_t j = i; j < api->function_count; j++)
+            if (in_version(&api->functions[j], version))
+                fprintf(out, "    %s;\n", api->functions[j].name);
+        fputs(i == 0 ? "  local: *;\n};\n" : "};\n", out);
+    }
+}

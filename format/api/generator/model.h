@@ -1,0 +1,82 @@
+/* An API's description as the generator holds it. Everything lasts until the program ends. */
+#ifndef CLC_GENERATOR_MODEL_H
+#define CLC_GENERATOR_MODEL_H
+
+#include "format/api/description.h"
+
+#include <stdio.h>
+
+enum {
+    MAX_TYPES = 512,
+    MAX_FUNCTIONS = 1024,
+    MAX_ITEMS = 512,
+    ENQUEUE_FIELDS = 8
+};
+
+struct item {
+    const char *name;
+    const char *prefix; /* of a constant */
+    const char *type;   /* or NULL */
+    bool many;
+};
+
+struct type {
+    const char *name, *class;
+    const char *spelling; /* in C */
+    /* Its constants, its members, or what a callback takes. */
+    struct item *items;
+    size_t item_count;
+};
+
+struct parameter {
+    const char *name, *role, *spelling;
+    const struct type *type;
+    const char *count, *written, *lengths, *selector; /* other parameters' names, or NULL */
+    unsigned fixed;
+    bool always;
+};
+
+struct function {
+    const char *symbol, *name; /* they differ in an older signature */
+    unsigned number;
+    const struct type *returns; /* NULL for void */
+    struct parameter parameters[CLC_API_MAX_PARAMETERS];
+    size_t parameter_count;
+    const char *loader; /* the symbol version that a loader exports it in, "table", or NULL */
+    const char *enqueue_kind;
+    int enqueue[ENQUEUE_FIELDS];
+    const char *extension;
+    unsigned before;
+    const struct function *older;
+};
+
+struct api {
+    const char *name;
+    const char *guard; /* a constant is a macro, which older headers may lack, if this is set */
+    const struct type *status;
+    struct item *includes;
+    size_t include_count;
+    struct type types[MAX_TYPES];
+    size_t type_count;
+    struct function functions[MAX_FUNCTIONS];
+    size_t function_count;
+};
+
+/* Adds one file to the description. A file may use what earlier ones declared. */
+CLC_CHECKED clc_status api_load(struct api *api, const char *path);
+const struct type *api_type(const struct api *api, const char *name);
+/* -1 for a NULL or unknown name. */
+int parameter_index(const struct function *function, const char *name);
+
+void emit_header(const struct api *api, FILE *out);
+void emit_tables(const struct api *api, FILE *out);
+void emit_entries(const struct api *api, FILE *out);
+void emit_versions(const struct api *api, FILE *out);
+
+void emit_upper(const char *text, FILE *out);
+const char *return_spelling(const struct function *function);
+/* Writes `format` for each parameter, with its spelling for "$t" and its name for "$n". */
+void emit_parameters(const struct function *function, const char *format, const char *if_none,
+                     FILE *out);
+
+#endif
