@@ -4,6 +4,7 @@
 #define CLC_FORMAT_COPY_H
 
 #include "format/launch.h"
+#include "format/live.h"
 
 struct clc_copier;
 
@@ -17,8 +18,7 @@ CLC_CHECKED clc_status clc_copier_close(struct clc_copier *copier);
 
 /* What a replay did otherwise. Whatever is NULL stays as it was recorded. */
 struct clc_copy_changes {
-    /* One entry for each of view->memory: all of that allocation, with pointers as recorded. */
-    const void *const *before, *const *after;
+    const struct clc_live *before, *after;
     /* Where it ran; both or neither. Their ids are ignored, and one copier takes one device. */
     const struct clc_platform *platform;
     const struct clc_device *device;

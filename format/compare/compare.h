@@ -5,18 +5,19 @@
 
 #include "format/compare/rules.h"
 #include "format/launch.h"
+#include "format/live.h"
 
 #define CLC_MAX_SAMPLES 5
 
 /* One element that differs. */
-struct clc_sample {
+struct clc_mismatch {
     int64_t index;            /* in scalars from where the argument points; see clc_type.scalars */
     uint64_t offset;          /* in bytes from the start of the expected allocation */
     struct clc_member member; /* for clc_member_format() and clc_member_number() */
     uint64_t expected, actual;
 };
 
-/* How one argument differs. */
+/* How one argument differs. It holds no pointer. */
 struct clc_difference {
     int argument;  /* negative: memory that is reached through stored pointers, or a read-back */
     char name[64]; /* "" where the driver gave none */
@@ -31,7 +32,7 @@ struct clc_difference {
     /* Over the rest of `count`. The relative error is infinite where 0 was expected. */
     double max_absolute, max_relative;
     uint64_t max_ulp;
-    struct clc_sample samples[CLC_MAX_SAMPLES]; /* the first ones */
+    struct clc_mismatch samples[CLC_MAX_SAMPLES]; /* the first ones */
     size_t sample_count;
 };
 
@@ -50,9 +51,7 @@ struct clc_side {
     struct clc_reader *reader;
     const struct clc_launch_view *view; /* from clc_launch_load() */
     bool before;
-    /* Optional, for a replay: one entry for each of view->memory. An entry that is not NULL holds
-     * all of that allocation, with stored pointers as recorded, and stands in for the capture's. */
-    const void *const *memory;
+    const struct clc_live *live; /* optional: stands in for the memory in the capture */
 };
 
 struct clc_comparer;

@@ -20,7 +20,7 @@ struct clc_range {
     int64_t first, last;
 };
 
-#define CLC_MAX_IGNORED_RANGES 16
+#define CLC_MAX_IGNORED_RANGES 64
 
 /* What the rules come to for one argument. */
 struct clc_policy {

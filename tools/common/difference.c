@@ -35,7 +35,7 @@ void clc_describe_difference(const struct clc_difference *difference, struct clc
                           difference->samples[0].index);
 }
 
-static void explain_sample(const struct clc_sample *sample, struct clc_buffer *out)
+static void explain_sample(const struct clc_mismatch *sample, struct clc_buffer *out)
 {
     char expected[CLC_SCALAR_TEXT], actual[CLC_SCALAR_TEXT];
     const struct clc_member *member = &sample->member;
@@ -88,7 +88,7 @@ static void json_samples(struct clc_json *json, const struct clc_difference *dif
 {
     clc_json_begin_array(json, "samples");
     for (size_t i = 0; i < difference->sample_count; i++) {
-        const struct clc_sample *sample = &difference->samples[i];
+        const struct clc_mismatch *sample = &difference->samples[i];
         clc_json_begin_object(json, NULL);
         clc_json_signed(json, "index", sample->index);
         if (*sample->member.name)

@@ -1,0 +1,217 @@
+/* Works out which memory each argument of a launch can see. */
+#include "format/compare/comparer.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+struct launches {
+    struct clc_comparer *comparer;
+    const struct clc_side *sides[2];
+    struct clc_differences *differences;
+};
+
+static uint64_t smaller(uint64_t a, uint64_t b)
+{
+    return a < b ? a : b;
+}
+
+static bool holds_data(const struct clc_launch_memory *memory)
+{
+    return memory && memory->allocation.kind != CLC_ALLOCATION_PIPE;
+}
+
+/* Starts a subject that covers all of both allocations. Either may be NULL. */
+static clc_status start_subject(const struct launches *launches,
+                                const struct clc_launch_memory *expected,
+                                const struct clc_launch_memory *actual, struct clc_subject *subject)
+{
+    const struct clc_launch_memory *memories[] = {expected, actual};
+    /* A replay starts from the recorded bytes and maps its pointers back by itself. */
+    bool replayed = launches->sides[0]->live || launches->sides[1]->live;
+    *subject = (struct clc_subject){
+        .kernel = launches->sides[0]->view->kernel.name,
+        .argument = -1,
+        .region = {.rows = 1,
+                   .slices = 1,
+                   .pointers = replayed ? NULL : &launches->comparer->pointers},
+        .side = launches->sides[0],
+        .typed_by = -1,
+    };
+    for (size_t i = 0; i < 2; i++) {
+        const struct clc_side *side = launches->sides[i];
+        const struct clc_launch_memory *memory = memories[i];
+        if (!holds_data(memory))
+            continue;
+        const struct clc_allocation *allocation = &memory->allocation;
+        struct clc_content after = memory->after;
+        if (side->live)
+            CLC_TRY(clc_live_content(side->live, allocation->id, allocation->size, &after));
+        subject->region.sides[i] = (struct clc_region_side){
+            .data = {side->reader, side->before && !side->live ? memory->before.content : after,
+                     NULL},
+            .live = side->live,
+            .allocation = allocation->id,
+            .version = replayed ? NULL : &memory->before,
+        };
+        subject->sizes[i] = allocation->size;
+        subject->written |= !clc_content_equal(&memory->before.content, &after);
+    }
+    subject->output = replayed || (subject->written && !launches->sides[0]->before);
+    return clc_ok();
+}
+
+static bool same_shape(const struct clc_image *a, const struct clc_image *b)
+{
+    return a && b && a->channel_order == b->channel_order && a->channel_type == b->channel_type &&
+           a->pixel_size == b->pixel_size && a->width == b->width && a->height == b->height &&
+           a->depth == b->depth && a->layers == b->layers;
+}
+
+static uint64_t image_bytes(const struct clc_image *image)
+{
+    uint64_t factors[] = {image->width, image->height, image->depth, image->layers};
+    uint64_t size = image->pixel_size;
+    for (size_t i = 0; i < CLC_COUNT(factors); i++)
+        if (__builtin_mul_overflow(size, factors[i], &size))
+            return UINT64_MAX;
+    return size;
+}
+
+static void view_image(struct clc_subject *subject, const struct clc_argument *const arguments[2])
+{
+    const struct clc_image *image = arguments[0]->image;
+    subject->reshaped = !same_shape(image, arguments[1]->image);
+    if (subject->reshaped || image_bytes(image) == 0 || image_bytes(image) > subject->sizes[0])
+        return;
+    struct clc_region *region = &subject->region;
+    uint64_t row_size = image->width * image->pixel_size, slices = image->depth * image->layers;
+    bool padded = false;
+    for (size_t i = 0; i < 2; i++) {
+        const struct clc_image *own = arguments[i]->image;
+        struct clc_region_side *side = &region->sides[i];
+        side->row_pitch = image->height > 1 ? own->row_pitch : row_size;
+        side->slice_pitch = slices > 1 ? own->slice_pitch : row_size * image->height;
+        padded |= side->row_pitch != row_size || side->slice_pitch != row_size * image->height;
+        subject->sizes[i] = image_bytes(image);
+    }
+    region->row_size = padded ? row_size : subject->sizes[0];
+    region->rows = padded ? image->height : 1;
+    region->slices = padded ? slices : 1;
+}
+
+/* A kernel may reach all of a pointer's allocation. Where several arguments point into one, each
+ * gives its type to the bytes up to the next, and the lowest also to those before it. */
+static void view_pointer(struct clc_subject *subject, const struct clc_launch *launch,
+                         const struct clc_argument *argument)
+{
+    uint64_t size = subject->region.sides[0].data.content.size, start = 0, end = size;
+    for (size_t i = 0; i < launch->argument_count; i++) {
+        const struct clc_argument *other = &launch->arguments[i];
+        if (other->kind != CLC_ARGUMENT_POINTER || other->allocation != argument->allocation)
+            continue;
+        if (other->offset < argument->offset)
+            start = argument->offset;
+        else if (other->offset > argument->offset)
+            end = smaller(end, other->offset);
+    }
+    subject->lead = argument->offset - start;
+    for (size_t i = 0; i < 2; i++) {
+        uint64_t own = subject->region.sides[i].data.content.size;
+        subject->region.sides[i].offset = start;
+        subject->sizes[i] = (end == size ? own : smaller(end, own)) - start;
+    }
+}
+
+static clc_status compare_argument(const struct launches *launches, size_t index)
+{
+    static const struct clc_argument missing;
+    const struct clc_launch_view *expected = launches->sides[0]->view;
+    const struct clc_launch_view *actual = launches->sides[1]->view;
+    const struct clc_argument *partner = clc_partner_argument(expected, index, actual);
+    const struct clc_argument *arguments[] = {&expected->launch.arguments[index],
+                                              partner ? partner : &missing};
+    struct clc_subject subject;
+    CLC_TRY(start_subject(launches, clc_launch_memory(expected, arguments[0]->allocation),
+                          clc_launch_memory(actual, arguments[1]->allocation), &subject));
+    if (subject.sizes[0] == 0 && subject.sizes[1] == 0)
+        return clc_ok();
+    subject.argument = subject.typed_by = (int)index;
+    subject.name = clc_launch_parameter(expected, index)->name;
+    bool both = subject.sizes[0] && subject.sizes[1];
+    for (size_t i = 0; i < 2; i++) {
+        subject.region.sides[i].offset = arguments[i]->offset;
+        subject.sizes[i] = subject.sizes[i] ? arguments[i]->size : 0;
+    }
+    if (both && arguments[0]->kind == CLC_ARGUMENT_POINTER &&
+        arguments[1]->kind == CLC_ARGUMENT_POINTER && arguments[0]->offset == arguments[1]->offset)
+        view_pointer(&subject, &expected->launch, arguments[0]);
+    subject.region.row_size = smaller(subject.sizes[0], subject.sizes[1]);
+    if (both && (arguments[0]->image || arguments[1]->image))
+        view_image(&subject, arguments);
+    return clc_compare_subject(launches->comparer, &subject, launches->differences);
+}
+
+static clc_status compare_indirect(const struct launches *launches)
+{
+    const struct clc_buffer *list = &launches->comparer->pointers.pairs;
+    const struct clc_memory_pair *pairs = (const struct clc_memory_pair *)list->data;
+    for (size_t i = 0, number = 0; i < list->size / sizeof *pairs; i++) {
+        if (!pairs[i].indirect || !holds_data(pairs[i].expected))
+            continue;
+        char name[32];
+        snprintf(name, sizeof name, "indirect-%zu", number++);
+        struct clc_subject subject;
+        CLC_TRY(start_subject(launches, pairs[i].expected, pairs[i].actual, &subject));
+        /* Whether memory that the launch leaves alone was alive at the time proves nothing. */
+        if (!pairs[i].actual && !subject.written)
+            continue;
+        subject.name = name;
+        subject.region.row_size = smaller(subject.sizes[0], subject.sizes[1]);
+        CLC_TRY(clc_compare_subject(launches->comparer, &subject, launches->differences));
+    }
+    return clc_ok();
+}
+
+clc_status clc_compare_launch(struct clc_comparer *comparer, const struct clc_side *expected,
+                              const struct clc_side *actual, struct clc_differences *differences)
+{
+    struct launches launches = {comparer, {expected, actual}, differences};
+    clc_differences_clear(differences);
+    for (size_t i = 0; i < 2; i++) {
+        const struct clc_side *side = launches.sides[i];
+        if (!side->live && !(side->before ? side->view->has_inputs : side->view->has_outputs))
+            return clc_fail(CLC_NOT_FOUND, "the %s of launch %" PRIu64 " were not saved",
+                            side->before ? "inputs" : "outputs", side->view->launch.id);
+    }
+    CLC_TRY(clc_pointers_pair(&comparer->pointers, expected, actual));
+    for (size_t i = 0; i < expected->view->launch.argument_count; i++)
+        CLC_TRY(compare_argument(&launches, i));
+    return compare_indirect(&launches);
+}
+
+clc_status clc_compare_data(struct clc_comparer *comparer, const char *kernel, const char *name,
+                            const struct clc_type *type, const struct clc_data *expected,
+                            const struct clc_data *actual, struct clc_differences *differences)
+{
+    struct clc_subject subject = {
+        .kernel = kernel,
+        .name = name,
+        .argument = -1,
+        .region = {.sides = {{.data = *expected}, {.data = *actual}},
+                   .row_size = smaller(expected->content.size, actual->content.size),
+                   .rows = 1,
+                   .slices = 1},
+        .sizes = {expected->content.size, actual->content.size},
+        .written = true,
+        .output = true,
+        .typed_by = -1,
+        .type = type,
+    };
+    for (size_t i = 0; i < 2; i++) {
+        struct clc_data *data = &subject.region.sides[i].data;
+        if (data->bytes)
+            data->content = clc_content_of(data->bytes, data->content.size);
+    }
+    clc_differences_clear(differences);
+    return clc_compare_subject(comparer, &subject, differences);
+}

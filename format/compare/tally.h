@@ -1,0 +1,28 @@
+/* Compares runs of items in memory, and adds up how they differ. One thread at a time. */
+#ifndef CLC_FORMAT_TALLY_H
+#define CLC_FORMAT_TALLY_H
+
+#include "format/compare/measure.h"
+
+struct clc_tally {
+    const struct clc_type *type;
+    const struct clc_policy *policy;
+    int64_t first_index; /* the element index at which item 0 starts */
+    uint64_t items;
+    struct clc_difference *difference;
+    bool tolerated; /* some element needed a tolerance or a rule */
+    clc_observer observer;
+    void *context;
+};
+
+/* `count` items from number `item`, which lies at `offset` of the expected allocation. */
+struct clc_items {
+    uint64_t item, offset;
+    size_t count;
+    const uint8_t *arrays[CLC_ARRAY_COUNT]; /* the firsts may be NULL */
+};
+
+/* Give the runs in order. */
+void clc_tally_add(struct clc_tally *tally, const struct clc_items *items);
+
+#endif
