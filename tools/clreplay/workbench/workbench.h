@@ -3,10 +3,10 @@
 #ifndef CLC_CLREPLAY_WORKBENCH_H
 #define CLC_CLREPLAY_WORKBENCH_H
 
-#include "format/compare/compare.h"
 #include "format/text/json.h"
 #include "replay/core/job.h"
 #include "replay/core/worker.h"
+#include "tools/common/comparison.h"
 #include "tools/common/selection.h"
 #include "tools/common/tool.h"
 
@@ -40,6 +40,7 @@ struct workbench_setup {
     struct clc_option_list devices; /* every --device */
     struct clc_session_options session;
     struct clc_worker_options worker; /* without handlers */
+    const struct clc_comparison_options *comparison;
     struct clc_comparer *comparer;
     bool json;
     /* The ordinary replay of the selection, from opening its worker to printing its last line. */
