@@ -27,6 +27,16 @@ unsigned clc_capture_process_count(const struct clc_capture *capture);
 /* Opens the reader on first use. */
 CLC_CHECKED clc_status clc_capture_process(struct clc_capture *capture, unsigned number,
                                            struct clc_reader **reader);
+/* Closes that reader, if it is open, for a caller that goes through many processes. */
+void clc_capture_release(struct clc_capture *capture, unsigned number);
+
+struct clc_totals {
+    unsigned processes, running;
+    uint64_t calls, launches, bytes;
+    bool complete;
+};
+
+struct clc_totals clc_capture_totals(struct clc_capture *capture);
 /* Whether every process ended by itself and saved all that was asked for. */
 bool clc_capture_complete(struct clc_capture *capture);
 

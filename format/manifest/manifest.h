@@ -1,0 +1,33 @@
+/* manifest.yaml. It is for people and scripts: a reader takes only the version, the command, its
+ * ending and the number of processes from it, and all else from the streams. Any thread. */
+#ifndef CLC_FORMAT_MANIFEST_H
+#define CLC_FORMAT_MANIFEST_H
+
+#include "format/capture.h"
+#include "format/yaml/load.h"
+
+#define CLC_MANIFEST_FILE "manifest.yaml"
+#define CLC_MANIFEST_MAX_ITEMS 256 /* of each list */
+#define CLC_MANIFEST_MAX_TEXT 2048
+#define CLC_MAX_PROCESSES 100000
+
+struct clc_manifest {
+    struct clc_run run;
+    unsigned process_count;
+};
+
+/* The arena owns the result. A manifest that is there but unsound gives CLC_DAMAGED. */
+CLC_CHECKED clc_status clc_manifest_read(const char *capture, struct clc_arena *arena,
+                                         struct clc_manifest *manifest);
+CLC_CHECKED clc_status clc_manifest_decode(const struct clc_yaml *root, struct clc_arena *arena,
+                                           struct clc_manifest *manifest);
+/* Whether the directory has a manifest of ours, of any version. */
+bool clc_manifest_marks_capture(const char *capture);
+/* Of the values rather than the bytes, so that line endings and layout may change. */
+uint64_t clc_manifest_checksum(const struct clc_yaml *root);
+
+/* Both replace the manifest in one step. One process at a time for each capture. */
+CLC_CHECKED clc_status clc_manifest_write(struct clc_capture *capture, const struct clc_run *run);
+CLC_CHECKED clc_status clc_manifest_write_empty(const char *path, const struct clc_run *run);
+
+#endif

@@ -1,0 +1,156 @@
+#include "format/manifest/process.h"
+
+#include "format/manifest/manifest.h"
+
+#include <string.h>
+
+/* Well under what the loader accepts, with room for the item that crosses the line. */
+#define SIZE_BUDGET (CLC_YAML_MAX_SIZE / 4)
+
+/* A list of distinct things, so that an app that makes one kernel again and again lists it once. */
+struct listing {
+    struct clc_manifest_writer *writer;
+    struct clc_emitter *out;
+    struct clc_reader *reader;
+    struct clc_arena arena;
+    uint64_t seen[CLC_MANIFEST_MAX_ITEMS];
+    size_t count;
+    bool full;
+};
+
+bool clc_manifest_has_room(struct clc_manifest_writer *writer, size_t count)
+{
+    bool room = count < CLC_MANIFEST_MAX_ITEMS && clc_emit_size(&writer->emitter) < SIZE_BUDGET;
+    writer->abridged |= !room;
+    return room;
+}
+
+void clc_manifest_emit_texts(struct clc_manifest_writer *writer, const char *key,
+                             const char *const *texts, size_t count)
+{
+    clc_emit_list(&writer->emitter, key);
+    for (size_t i = 0; i < count && clc_manifest_has_room(writer, i); i++)
+        clc_emit_text(&writer->emitter, NULL, texts[i]);
+    clc_emit_list_end(&writer->emitter);
+}
+
+static bool is_new(struct listing *list, const char *text, uint64_t salt)
+{
+    uint64_t hash = clc_hash_bytes(text, strlen(text)).low ^ salt;
+    for (size_t i = 0; i < list->count; i++)
+        if (list->seen[i] == hash)
+            return false;
+    list->full = !clc_manifest_has_room(list->writer, list->count);
+    if (!list->full)
+        list->seen[list->count++] = hash;
+    return !list->full;
+}
+
+static void list_device(struct listing *list, const void *record)
+{
+    const struct clc_device *device = record;
+    struct clc_platform platform;
+    if (!is_new(list, device->name, device->id))
+        return;
+    clc_emit_map(list->out, NULL);
+    clc_emit_text(list->out, "name", device->name);
+    clc_emit_text(list->out, "vendor", device->vendor);
+    clc_emit_text(list->out, "version", device->version);
+    clc_emit_text(list->out, "driver", device->driver);
+    if (!clc_failed(clc_reader_find(list->reader, CLC_RECORD_PLATFORM, device->platform,
+                                    &list->arena, &platform)))
+        clc_emit_text(list->out, "platform", platform.name);
+    clc_emit_map_end(list->out);
+}
+
+static void list_build(struct listing *list, const void *record)
+{
+    static const char *const origins[] = {
+        [CLC_ORIGIN_SOURCE] = "source",     [CLC_ORIGIN_IL] = "il",     [CLC_ORIGIN_BINARY] = "binary",
+        [CLC_ORIGIN_BUILT_IN] = "built-in", [CLC_ORIGIN_LINK] = "link",
+    };
+    const struct clc_build *build = record;
+    uint64_t code = build->source.hash.low ^ build->il.root.hash.low ^ build->origin;
+    if (build->result_count)
+        code ^= build->results[0].binary.root.hash.low;
+    if (!is_new(list, build->options, code))
+        return;
+    clc_emit_map(list->out, NULL);
+    clc_emit_text(list->out, "origin", build->origin < CLC_COUNT(origins) ? origins[build->origin] : "unknown");
+    const char *source = build->source.size ? clc_reader_text_path(list->reader, &build->source, &list->arena) : NULL;
+    if (source)
+        clc_emit_text(list->out, "source", source);
+    clc_emit_text(list->out, "options", build->options);
+    clc_emit_map_end(list->out);
+}
+
+static void list_kernel(struct listing *list, const void *record)
+{
+    const struct clc_kernel *kernel = record;
+    if (is_new(list, kernel->name, 0))
+        clc_emit_text(list->out, NULL, kernel->name);
+}
+
+static void list_unknown_function(struct listing *list, const void *record)
+{
+    const struct clc_note *note = record;
+    if (note->kind == CLC_NOTE_UNKNOWN_FUNCTION && is_new(list, note->text, 0))
+        clc_emit_text(list->out, NULL, note->text);
+}
+
+static void list_remark(struct listing *list, const void *record)
+{
+    const struct clc_note *note = record;
+    if (note->kind != CLC_NOTE_UNKNOWN_FUNCTION && is_new(list, note->text, 0))
+        clc_emit_text(list->out, NULL, note->text);
+}
+
+static void emit_records(struct clc_manifest_writer *writer, struct clc_reader *reader,
+                         const char *key, enum clc_kind kind,
+                         void (*add)(struct listing *list, const void *record))
+{
+    struct listing list = {.writer = writer, .out = &writer->emitter, .reader = reader};
+    struct clc_cursor *cursor = NULL;
+    clc_emit_list(list.out, key);
+    if (clc_failed(clc_cursor_open(reader, CLC_KIND_BIT(kind), &cursor))) {
+        writer->abridged = true;
+    } else {
+        for (struct clc_record record; !list.full && clc_cursor_next(cursor, &record);) {
+            add(&list, record.data);
+            clc_arena_reset(&list.arena);
+        }
+        clc_cursor_close(cursor);
+    }
+    clc_emit_list_end(list.out);
+    clc_arena_free(&list.arena);
+}
+
+void clc_manifest_emit_process(struct clc_manifest_writer *writer, struct clc_reader *reader)
+{
+    static const char *const modes[] = {
+        [CLC_MEMORY_FULL] = "full", [CLC_MEMORY_UPLOADS] = "uploads", [CLC_MEMORY_NONE] = "none"};
+    const struct clc_stream_info *info = clc_reader_info(reader);
+    const struct clc_process *process = info->process;
+    struct clc_emitter *out = &writer->emitter;
+    clc_emit_map(out, NULL);
+    clc_emit_number(out, "process", info->number);
+    clc_emit_number(out, "pid", process->pid);
+    clc_emit_text(out, "host", process->host);
+    if (*process->rank)
+        clc_emit_text(out, "rank", process->rank);
+    clc_manifest_emit_texts(writer, "command", process->arguments, process->argument_count);
+    clc_manifest_emit_texts(writer, "environment", process->environment, process->environment_count);
+    if (process->memory_mode < CLC_COUNT(modes))
+        clc_emit_text(out, "memory", modes[process->memory_mode]);
+    clc_emit_bool(out, "ended", info->ended);
+    if (*info->incomplete)
+        clc_emit_text(out, "incomplete", info->incomplete);
+    clc_emit_number(out, "calls", info->calls);
+    clc_emit_number(out, "launches", info->launches);
+    emit_records(writer, reader, "devices", CLC_RECORD_DEVICE, list_device);
+    emit_records(writer, reader, "programs", CLC_RECORD_BUILD, list_build);
+    emit_records(writer, reader, "kernels", CLC_RECORD_KERNEL, list_kernel);
+    emit_records(writer, reader, "unknown_functions", CLC_RECORD_NOTE, list_unknown_function);
+    emit_records(writer, reader, "notes", CLC_RECORD_NOTE, list_remark);
+    clc_emit_map_end(out);
+}

@@ -1,0 +1,201 @@
+#include "format/run/claim.h"
+
+#include "format/manifest/manifest.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <ftw.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define MAX_ATTEMPTS 100
+
+enum contents { NOTHING, CAPTURE, FOREIGN };
+enum outcome { DONE, AGAIN, NEXT };
+
+static void numbered(const char *base, unsigned number, char path[PATH_MAX])
+{
+    (void)snprintf(path, PATH_MAX, number ? "%.4000s.%u" : "%.4000s", base, number);
+}
+
+static bool exists(const char *path)
+{
+    struct stat file;
+    return lstat(path, &file) == 0;
+}
+
+static clc_status look_inside(const char *path, enum contents *contents)
+{
+    DIR *directory = opendir(path);
+    *contents = NOTHING;
+    if (!directory)
+        return errno == ENOENT ? clc_ok() : clc_fail_errno("cannot write a capture to %s", path);
+    for (const struct dirent *entry; (entry = readdir(directory));)
+        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0 &&
+            strcmp(entry->d_name, CLC_SESSION_FILE) != 0)
+            *contents = FOREIGN;
+    closedir(directory);
+    if (*contents == FOREIGN && clc_manifest_marks_capture(path))
+        *contents = CAPTURE;
+    return clc_ok();
+}
+
+/* A process that prepares a capture makes the session file first, so that is looked for last. */
+static clc_status is_foreign(const char *path, bool *foreign)
+{
+    enum contents contents;
+    CLC_TRY(look_inside(path, &contents));
+    char session[PATH_MAX + sizeof(CLC_SESSION_FILE)];
+    (void)snprintf(session, sizeof(session), "%s/" CLC_SESSION_FILE, path);
+    *foreign = contents == FOREIGN && !exists(session);
+    if (*foreign) {
+        CLC_TRY(look_inside(path, &contents));
+        *foreign = contents == FOREIGN && !exists(session);
+    }
+    return clc_ok();
+}
+
+static int remove_entry(const char *path, const struct stat *file, int type, struct FTW *place)
+{
+    (void)file, (void)type;
+    if (place->level == 0 || (place->level == 1 && strcmp(path + place->base, CLC_SESSION_FILE) == 0))
+        return 0;
+    return remove(path);
+}
+
+static clc_status rename_aside(const char *path)
+{
+    char aside[PATH_MAX];
+    for (unsigned number = 1;; number++) {
+        numbered(path, number, aside);
+        if (exists(aside))
+            continue;
+        if (rename(path, aside) == 0)
+            return clc_ok();
+        if (errno != EEXIST && errno != ENOTEMPTY)
+            return clc_fail_errno("cannot rename the earlier capture %s to %s", path, aside);
+    }
+}
+
+static clc_status start(struct clc_claim *claim, struct clc_session *session)
+{
+    CLC_TRY(clc_session_start(session, claim->path, claim->run));
+    return clc_manifest_write_empty(claim->path, claim->description);
+}
+
+static clc_status join(struct clc_claim *claim, struct clc_session *session)
+{
+    claim->admitted = true;
+    if (claim->identity)
+        CLC_TRY(clc_session_admit(session, claim->path, claim->identity, &claim->admitted));
+    if (claim->admitted)
+        clc_session_take_role(claim->path, CLC_ROLE_USER);
+    if (claim->admitted && claim->launcher)
+        clc_session_take_role(claim->path, CLC_ROLE_LAUNCHER);
+    return clc_ok();
+}
+
+/* Only the wanted directory itself is ever cleared or renamed. */
+static clc_status take(struct clc_claim *claim, struct clc_session *session, bool wanted,
+                       enum outcome *outcome)
+{
+    *outcome = DONE;
+    if (clc_session_is_of(claim->path, claim->run))
+        return join(claim, session);
+    enum contents contents;
+    CLC_TRY(look_inside(claim->path, &contents));
+    if (clc_session_role_taken(claim->path, CLC_ROLE_USER) || (contents != NOTHING && !wanted)) {
+        *outcome = NEXT;
+        return clc_ok();
+    }
+    /* What lacks a sound manifest may be the user's own by now, so even --force keeps it. */
+    if (contents == FOREIGN || (contents == CAPTURE && !claim->force)) {
+        *outcome = AGAIN;
+        return rename_aside(claim->path);
+    }
+    if (contents == CAPTURE && nftw(claim->path, remove_entry, 8, FTW_DEPTH | FTW_PHYS | FTW_MOUNT))
+        return clc_fail_errno("cannot replace the earlier capture %s", claim->path);
+    CLC_TRY(start(claim, session));
+    return join(claim, session);
+}
+
+static clc_status try_path(struct clc_claim *claim, bool wanted, enum outcome *outcome)
+{
+    *outcome = NEXT;
+    if (mkdir(claim->path, 0700) != 0 && errno != EEXIST)
+        return clc_fail_errno("cannot create %s", claim->path);
+    bool foreign = true;
+    clc_status status = is_foreign(claim->path, &foreign);
+    if (foreign && !wanted)
+        return clc_ok();
+    CLC_TRY(status);
+    if (foreign)
+        return clc_fail(CLC_INVALID,
+                        "%s is not empty and is not a capture, so it is left alone; choose another "
+                        "directory with -o or CLCAPTURE_OUTPUT",
+                        claim->path);
+    struct clc_session session;
+    status = clc_session_open(claim->path, true, &session);
+    if (status.code == CLC_NOT_FOUND) {
+        *outcome = AGAIN;
+        status = clc_ok();
+    } else if (!clc_failed(status)) {
+        status = take(claim, &session, wanted, outcome);
+    }
+    clc_session_close(&session);
+    return status;
+}
+
+/* The run's capture may have been given a number, when it was made or since. */
+static unsigned find_number(const char *base, const char *run)
+{
+    char path[PATH_MAX];
+    if (clc_session_is_of(base, run))
+        return 0;
+    for (unsigned number = 1;; number++) {
+        numbered(base, number, path);
+        if (!exists(path))
+            return 0;
+        if (clc_session_is_of(path, run))
+            return number;
+    }
+}
+
+/* Follows links, so that an earlier capture is renamed beside itself. */
+static clc_status resolve(const char *wanted, char base[PATH_MAX])
+{
+    char path[PATH_MAX];
+    if (strlen(wanted) > PATH_MAX - 256)
+        return clc_fail(CLC_INVALID, "the path %.80s... is too long", wanted);
+    for (const char *end = strchr(wanted + 1, '/'); end; end = strchr(end + 1, '/')) {
+        (void)snprintf(path, sizeof(path), "%.*s", (int)(end - wanted), wanted);
+        if (!exists(path) && mkdir(path, 0777) != 0 && errno != EEXIST)
+            return clc_fail_errno("cannot create %s", path);
+    }
+    for (unsigned attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+        if (mkdir(wanted, 0700) != 0 && errno != EEXIST)
+            break;
+        if (realpath(wanted, base))
+            return clc_ok();
+    }
+    return clc_fail_errno("cannot create %s", wanted);
+}
+
+clc_status clc_claim(struct clc_claim *claim)
+{
+    char base[PATH_MAX];
+    CLC_TRY(resolve(claim->wanted, base));
+    for (unsigned attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+        enum outcome outcome = NEXT;
+        for (unsigned number = find_number(base, claim->run); outcome == NEXT; number++) {
+            numbered(base, number, claim->path);
+            CLC_TRY(try_path(claim, number == 0, &outcome));
+        }
+        if (outcome == DONE)
+            return clc_ok();
+    }
+    return clc_fail(CLC_SYSTEM, "other captures keep taking %s; put %%p in the name", base);
+}

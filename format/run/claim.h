@@ -1,0 +1,23 @@
+/* Makes a directory the capture of a run, or finds the one that already is. Other processes may
+ * do the same at once. One thread at a time. */
+#ifndef CLC_FORMAT_RUN_CLAIM_H
+#define CLC_FORMAT_RUN_CLAIM_H
+
+#include "format/directory.h"
+#include "format/run/session.h"
+
+struct clc_claim {
+    const char *wanted; /* an absolute path */
+    const char *run;
+    const struct clc_run *description;   /* for a new capture's manifest */
+    const struct clc_identity *identity; /* of a rank that asks to be admitted, or NULL */
+    bool force, launcher;
+    /* The result. `path` is `wanted`, or has a number added if another run is still writing. */
+    char path[PATH_MAX];
+    bool admitted;
+};
+
+/* Takes the role of a user of the capture, and of its launcher if asked, unless not admitted. */
+CLC_CHECKED clc_status clc_claim(struct clc_claim *claim);
+
+#endif

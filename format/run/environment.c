@@ -1,0 +1,37 @@
+#include "format/directory.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+/* A vendor's prefix alone is too wide: INTEL_LICENSE_FILE and NVIDIA_API_KEY are not ours. */
+static const char *const kept[] = {
+    "OCL_*", "OPENCL_*", "CL_CONFIG_*", "CL_CONTEXT_*", "CL_LOG_ERRORS", "POCL_*", "OCLGRIND_*",
+    "RUSTICL_*", "CLOVER_*", "CLVK_*", "PYOPENCL_*", "AMD_OCL_*", "GPU_MAX_*", "GPU_FORCE_*",
+    "GPU_SINGLE_ALLOC_PERCENT", "GPU_USE_SYNC_OBJECTS", "GPU_DEVICE_ORDINAL", "HSA_*", "ROC_*",
+    "ROCR_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES", "CUDA_DEVICE_ORDER", "CUDA_CACHE_*", "IGC_*",
+    "NEO_CACHE_*", "NEOReadDebugKeys", "OverrideDefaultFP64Settings", "ZE_*", "ONEAPI_DEVICE_SELECTOR",
+    "OMP_*", "LIBOMPTARGET_*",
+};
+
+static const char *const secret[] = {"*TOKEN*", "*SECRET*", "*PASS*",   "*KEY",    "*KEY_*",
+                                     "*AUTH*",  "*CRED*",   "*LICENS*", "*COOKIE*"};
+
+static bool matches_any(const char *name, const char *const *globs, size_t count, int flags)
+{
+    for (size_t i = 0; i < count; i++)
+        if (fnmatch(globs[i], name, flags) == 0)
+            return true;
+    return false;
+}
+
+bool clc_environment_matters(const char *entry)
+{
+    char name[128];
+    size_t size = strcspn(entry, "=");
+    if (size >= sizeof(name) || !entry[size])
+        return false;
+    memcpy(name, entry, size);
+    name[size] = '\0';
+    return matches_any(name, kept, CLC_COUNT(kept), 0) &&
+           !matches_any(name, secret, CLC_COUNT(secret), FNM_CASEFOLD);
+}
