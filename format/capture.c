@@ -24,11 +24,14 @@ static clc_status check_directory(const char *path)
     if (stat(path, &file) != 0) {
         if (errno != ENOENT)
             return clc_fail_errno("cannot open the capture %s", path);
-        return clc_fail(CLC_NOT_FOUND, "%s does not exist; 'clcapture -o DIR APP' makes a capture", path);
+        return clc_fail(CLC_NOT_FOUND, "%s does not exist; 'clcapture -o DIR APP' makes a capture",
+                        path);
     }
     if (!S_ISDIR(file.st_mode))
-        return clc_fail(CLC_INVALID, "%s is not a capture: a capture is a directory. If this is "
-                        "an archive of one, unpack it first", path);
+        return clc_fail(CLC_INVALID,
+                        "%s is not a capture: a capture is a directory. If this is "
+                        "an archive of one, unpack it first",
+                        path);
     return clc_ok();
 }
 
@@ -37,10 +40,12 @@ static clc_status count_processes(struct clc_capture *capture)
 {
     CLC_TRY(clc_count_streams(capture->path, &capture->count));
     if (capture->count > CLC_MAX_PROCESSES)
-        return clc_fail(CLC_UNSUPPORTED, "%s: the limit is %d processes", capture->path, CLC_MAX_PROCESSES);
+        return clc_fail(CLC_UNSUPPORTED, "%s: the limit is %d processes", capture->path,
+                        CLC_MAX_PROCESSES);
     if (capture->count < capture->manifest.process_count)
         capture->count = capture->manifest.process_count;
-    capture->readers = clc_arena_array(&capture->arena, capture->count + 1, sizeof(struct clc_reader *));
+    capture->readers =
+        clc_arena_array(&capture->arena, capture->count + 1, sizeof(struct clc_reader *));
     return capture->readers ? clc_ok() : clc_no_memory();
 }
 
@@ -104,7 +109,8 @@ clc_status clc_capture_process(struct clc_capture *capture, unsigned number,
         struct clc_reader *opened = NULL;
         clc_status status = clc_reader_open(capture->path, number, &opened);
         if (status.code == CLC_NOT_FOUND)
-            return clc_fail(CLC_DAMAGED, "process %u is missing from the capture: %s", number, status.message);
+            return clc_fail(CLC_DAMAGED, "process %u is missing from the capture: %s", number,
+                            status.message);
         CLC_TRY(status);
         capture->readers[number] = opened;
     }

@@ -2,6 +2,7 @@
 
 #include "format/manifest/manifest.h"
 #include "format/run/claim.h"
+#include "format/run/proc.h"
 #include "format/stream/seal.h"
 
 #include <glob.h>
@@ -67,7 +68,8 @@ static clc_status expand(int pid, const char *wild, char path[PATH_MAX])
         if (!letter)
             append_escaped(&text, c, 1, special, '\\');
         else
-            clc_buffer_printf(&text, "%s", wild && strchr(wild, *letter) ? "*" : values[letter - letters]);
+            clc_buffer_printf(&text, "%s",
+                              wild && strchr(wild, *letter) ? "*" : values[letter - letters]);
         c += letter != NULL;
     }
     if (wild)
@@ -91,15 +93,19 @@ static clc_status claim_new_run(struct clc_claim *claim)
 }
 
 static clc_status enter(const struct clc_settings *settings, const struct clc_run *description,
-                        int pid, bool launcher, char path[PATH_MAX])
+                        int pid, bool launcher, char path[PATH_MAX], bool *diverted)
 {
     if (!*pattern)
         CLC_TRY(set_pattern(settings->output));
     CLC_TRY(expand(pid, NULL, path));
-    struct clc_claim claim = {.wanted = path, .run = run_name, .description = description,
-                              .force = settings->force, .launcher = launcher};
+    struct clc_claim claim = {.wanted = path,
+                              .run = run_name,
+                              .description = description,
+                              .force = settings->force,
+                              .launcher = launcher};
     CLC_TRY(*run_name ? clc_claim(&claim) : claim_new_run(&claim));
     memcpy(path, claim.path, PATH_MAX);
+    *diverted = claim.diverted;
     return clc_ok();
 }
 
@@ -113,13 +119,15 @@ clc_status clc_directory_enter(const struct clc_settings *settings, char path[PA
     const char *words[CLC_MANIFEST_MAX_ITEMS + 1];
     struct clc_run description = {.command = words, .ending = ""};
     struct clc_buffer line = {0};
-    clc_read_proc(getpid(), "cmdline", &line);
+    clc_proc_read(getpid(), "cmdline", &line);
     const char *text = clc_buffer_text(&line);
-    for (size_t at = 0; !line.failed && at < line.size && description.command_count < CLC_COUNT(words);
+    for (size_t at = 0;
+         !line.failed && at < line.size && description.command_count < CLC_COUNT(words);
          at += strlen(text + at) + 1)
         words[description.command_count++] = text + at;
 
-    clc_status status = enter(settings, &description, getpid(), false, path);
+    bool diverted;
+    clc_status status = enter(settings, &description, getpid(), false, path, &diverted);
     clc_buffer_free(&line);
     *launched = !clc_failed(status) && clc_directory_launched(path);
     return status;
@@ -131,9 +139,9 @@ bool clc_directory_launched(const char *path)
 }
 
 clc_status clc_directory_launch(const struct clc_settings *settings, const struct clc_run *run,
-                                int app, char path[PATH_MAX])
+                                int app, char path[PATH_MAX], bool *diverted)
 {
-    CLC_TRY(enter(settings, run, app, true, path));
+    CLC_TRY(enter(settings, run, app, true, path, diverted));
     if (setenv(RUN_VARIABLE, run_name, 1) != 0 || setenv("CLCAPTURE_OUTPUT", pattern, 1) != 0)
         return clc_no_memory();
     return clc_ok();
@@ -160,7 +168,8 @@ void clc_directory_visit_others(const char *path, void (*visit)(const char *path
     if (glob(other, 0, NULL, &found) == 0)
         for (size_t i = 0; i < found.gl_pathc; i++)
             if (clc_session_is_of(found.gl_pathv[i], run_name) &&
-                realpath(found.gl_pathv[i], other) && strcmp(other, path) != 0 && !clc_directory_launched(other))
+                realpath(found.gl_pathv[i], other) && strcmp(other, path) != 0 &&
+                !clc_directory_launched(other))
                 visit(other, context);
     globfree(&found);
 }

@@ -18,13 +18,16 @@ CLC_CHECKED clc_status clc_directory_enter(const struct clc_settings *settings, 
 bool clc_directory_launched(const char *path);
 
 /* For the launcher: starts a run, or joins the one of its MPI job, on behalf of process `app`.
- * Sets the variables by which the app's processes find the same run. */
-CLC_CHECKED clc_status clc_directory_launch(const struct clc_settings *settings, const struct clc_run *run, int app,
-                                            char path[PATH_MAX]);
+ * Sets the variables by which the app's processes find the same run. `diverted` says that another
+ * run is still writing where the user asked, so `path` has a number added. */
+CLC_CHECKED clc_status clc_directory_launch(const struct clc_settings *settings,
+                                            const struct clc_run *run, int app, char path[PATH_MAX],
+                                            bool *diverted);
 /* The launcher stops waiting. True: no other launcher of the run still does. */
 bool clc_directory_leave(const char *path);
 /* Visits the run's captures other than `path`, which exist where %p, %h or %r differed. */
-void clc_directory_visit_others(const char *path, void (*visit)(const char *path, void *context), void *context);
+void clc_directory_visit_others(const char *path, void (*visit)(const char *path, void *context),
+                                void *context);
 /* Removes a capture that has no process and that nobody else uses. */
 void clc_directory_discard_empty(const char *path);
 

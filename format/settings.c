@@ -2,8 +2,8 @@
 
 #include "format/base/number.h"
 #include "format/selector.h"
+#include "format/text/human.h"
 
-#include <ctype.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -54,18 +54,10 @@ static bool parse_memory(const char *text, void *member)
 
 static bool parse_size(const char *text, void *member)
 {
-    static const char units[] = "KMGT";
-    double size;
-    if (!clc_take_double(&text, &size))
+    uint64_t size = 0;
+    if (clc_failed(clc_parse_size(text, &size)) || !size)
         return false;
-    const char *unit = *text ? strchr(units, toupper((unsigned char)*text)) : NULL;
-    if (unit) {
-        size *= (double)((uint64_t)1 << 10 * (unit - units + 1));
-        text += text[1] == 'i' ? 2 : 1;
-    }
-    if ((*text && strcasecmp(text, "B") != 0) || !(size >= 1 && size < 0x1p63))
-        return false;
-    *(uint64_t *)member = (uint64_t)size;
+    *(uint64_t *)member = size;
     return true;
 }
 
@@ -94,7 +86,11 @@ static bool parse_rate(const char *text, void *member)
 
 static bool parse_seconds(const char *text, void *member)
 {
-    return parse_between(text, 0, 1e9, member);
+    double seconds = 0;
+    if (clc_failed(clc_parse_seconds(text, &seconds)) || seconds > 1e9)
+        return false;
+    *(double *)member = seconds;
+    return true;
 }
 
 static bool parse_fraction(const char *text, void *member)
@@ -145,6 +141,7 @@ static bool parse_apis(const char *text, void *member)
 }
 
 #define AT(member) offsetof(struct clc_settings, member)
+#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 #define FLAG(member) NULL, parse_flag, AT(member), "1 or 0"
 
 const struct clc_setting clc_setting_table[] = {
@@ -161,15 +158,16 @@ const struct clc_setting clc_setting_table[] = {
      parse_text, AT(range), "the name of a marker range"},
     {"memory", 0, "MODE", "CLCAPTURE_MEMORY",
      "full: before and after each launch (default); uploads: only what the host put in; none",
-     "full uploads none", parse_memory, AT(memory), "full, uploads or none"},
+     WORDS("full", "uploads", "none"), parse_memory, AT(memory), "full, uploads or none"},
     {"max-size", 0, "SIZE", "CLCAPTURE_MAX_SIZE",
      "stop saving memory when a process has written SIZE, such as 500M or 20G", NULL, parse_size,
      AT(max_size), "a size such as 500M or 20G"},
     {"paused", 0, NULL, "CLCAPTURE_PAUSED", "save no memory until the app or a signal resumes",
      FLAG(paused)},
     {"toggle-signal", 0, "SIGNAL", "CLCAPTURE_TOGGLE_SIGNAL",
-     "pause or resume each time the app gets this signal", "USR1 USR2 HUP URG RTMIN", parse_signal,
-     AT(toggle_signal), "a signal such as USR1, USR2 or RTMIN+3"},
+     "pause or resume each time the app gets this signal",
+     WORDS("USR1", "USR2", "HUP", "URG", "RTMIN"), parse_signal, AT(toggle_signal),
+     "a signal such as USR1, USR2 or RTMIN+3"},
     {"call-paths", 0, NULL, "CLCAPTURE_CALL_PATHS", "record the host call path of each enqueue",
      FLAG(call_paths)},
     {"sample", 0, "HZ", "CLCAPTURE_SAMPLE",
@@ -178,7 +176,8 @@ const struct clc_setting clc_setting_table[] = {
     {"tracer", 0, "LIB", "CLCAPTURE_TRACER", "load a tracer plug-in; may repeat", NULL, parse_text,
      AT(tracers), "the path of a library"},
     {"api", 0, "LIST", "CLCAPTURE_API", "record only these of opencl, openmp and level-zero",
-     "opencl openmp level-zero", parse_apis, AT(apis), "a list of opencl, openmp and level-zero"},
+     WORDS("opencl", "openmp", "level-zero"), parse_apis, AT(apis),
+     "a list of opencl, openmp and level-zero"},
     {"timeout", 0, "SECONDS", "CLCAPTURE_TIMEOUT",
      "end the app after this long, and keep the capture", NULL, parse_seconds, AT(timeout),
      "a number of seconds"},

@@ -34,7 +34,7 @@ struct clc_setting {
     const char *value;  /* how help names the value; NULL for a flag */
     const char *variable;
     const char *help;
-    const char *choices; /* for completion, separated by spaces, or NULL */
+    const char *const *choices; /* for completion; ends with NULL, or is NULL */
     bool (*parse)(const char *text, void *member);
     size_t offset;
     const char *expected;

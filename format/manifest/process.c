@@ -66,8 +66,9 @@ static void list_device(struct listing *list, const void *record)
 static void list_build(struct listing *list, const void *record)
 {
     static const char *const origins[] = {
-        [CLC_ORIGIN_SOURCE] = "source",     [CLC_ORIGIN_IL] = "il",     [CLC_ORIGIN_BINARY] = "binary",
-        [CLC_ORIGIN_BUILT_IN] = "built-in", [CLC_ORIGIN_LINK] = "link",
+        [CLC_ORIGIN_SOURCE] = "source", [CLC_ORIGIN_IL] = "il",
+        [CLC_ORIGIN_BINARY] = "binary", [CLC_ORIGIN_BUILT_IN] = "built-in",
+        [CLC_ORIGIN_LINK] = "link",
     };
     const struct clc_build *build = record;
     uint64_t code = build->source.hash.low ^ build->il.root.hash.low ^ build->origin;
@@ -76,8 +77,11 @@ static void list_build(struct listing *list, const void *record)
     if (!is_new(list, build->options, code))
         return;
     clc_emit_map(list->out, NULL);
-    clc_emit_text(list->out, "origin", build->origin < CLC_COUNT(origins) ? origins[build->origin] : "unknown");
-    const char *source = build->source.size ? clc_reader_text_path(list->reader, &build->source, &list->arena) : NULL;
+    clc_emit_text(list->out, "origin",
+                  build->origin < CLC_COUNT(origins) ? origins[build->origin] : "unknown");
+    const char *source = build->source.size
+                             ? clc_reader_text_path(list->reader, &build->source, &list->arena)
+                             : NULL;
     if (source)
         clc_emit_text(list->out, "source", source);
     clc_emit_text(list->out, "options", build->options);
@@ -139,7 +143,8 @@ void clc_manifest_emit_process(struct clc_manifest_writer *writer, struct clc_re
     if (*process->rank)
         clc_emit_text(out, "rank", process->rank);
     clc_manifest_emit_texts(writer, "command", process->arguments, process->argument_count);
-    clc_manifest_emit_texts(writer, "environment", process->environment, process->environment_count);
+    clc_manifest_emit_texts(writer, "environment", process->environment,
+                            process->environment_count);
     if (process->memory_mode < CLC_COUNT(modes))
         clc_emit_text(out, "memory", modes[process->memory_mode]);
     clc_emit_bool(out, "ended", info->ended);

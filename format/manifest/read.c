@@ -48,8 +48,10 @@ static clc_status check_header(const struct clc_yaml *root)
     const struct clc_yaml *node;
     uint64_t version;
     if (!is_ours(root))
-        return clc_fail(CLC_INVALID, "%s lacks the line 'format: clcapture', so it is damaged or "
-                        "is not the manifest of a capture", root->file);
+        return clc_fail(CLC_INVALID,
+                        "%s lacks the line 'format: clcapture', so it is damaged or "
+                        "is not the manifest of a capture",
+                        root->file);
     CLC_TRY(require(root, "format_version", CLC_YAML_SCALAR, &node));
     CLC_TRY(clc_yaml_unsigned(node, &version));
     if (version > CLC_FORMAT_VERSION)
@@ -59,8 +61,10 @@ static clc_status check_header(const struct clc_yaml *root)
                         root->file, node->text, CLC_FORMAT_VERSION);
     node = clc_yaml_get(root, "checksum");
     if (node && strtoull(node->text, NULL, 16) != clc_manifest_checksum(root))
-        return clc_fail(CLC_INVALID, "%s is damaged: its checksum is wrong. If you edited it, "
-                        "delete its checksum line", root->file);
+        return clc_fail(CLC_INVALID,
+                        "%s is damaged: its checksum is wrong. If you edited it, "
+                        "delete its checksum line",
+                        root->file);
     return clc_ok();
 }
 

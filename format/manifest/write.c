@@ -2,6 +2,7 @@
 #include "format/manifest/manifest.h"
 #include "format/manifest/process.h"
 
+#include <fcntl.h>
 #include <inttypes.h>
 
 #define HEADER "format: clcapture\nformat_version: %d\n"
@@ -63,12 +64,15 @@ static clc_status add_header(struct clc_buffer *body, struct clc_buffer *text)
 static clc_status write_manifest(const char *path, struct clc_capture *capture,
                                  const struct clc_run *run)
 {
-    struct clc_buffer body = {0}, text = {0};
+    struct clc_buffer body = {0}, text = {0}, name = {0};
     clc_status status;
     CLC_TRY_CLEANUP(emit_body(capture, run, &body));
     CLC_TRY_CLEANUP(add_header(&body, &text));
-    status = REPLACE(path, CLC_MANIFEST_FILE, clc_buffer_bytes(&text));
+    clc_buffer_printf(&name, "%s/" CLC_MANIFEST_FILE, path);
+    CLC_TRY_CLEANUP(clc_buffer_status(&name));
+    status = clc_file_replace(AT_FDCWD, clc_buffer_text(&name), text.data, text.size);
 cleanup:
+    clc_buffer_free(&name);
     clc_buffer_free(&body);
     clc_buffer_free(&text);
     return status;

@@ -13,8 +13,16 @@
 
 #define MAX_ATTEMPTS 100
 
-enum contents { NOTHING, CAPTURE, FOREIGN };
-enum outcome { DONE, AGAIN, NEXT };
+enum contents {
+    NOTHING,
+    CAPTURE,
+    FOREIGN
+};
+enum outcome {
+    DONE,
+    AGAIN,
+    NEXT
+};
 
 static void numbered(const char *base, unsigned number, char path[PATH_MAX])
 {
@@ -61,7 +69,8 @@ static clc_status is_foreign(const char *path, bool *foreign)
 static int remove_entry(const char *path, const struct stat *file, int type, struct FTW *place)
 {
     (void)file, (void)type;
-    if (place->level == 0 || (place->level == 1 && strcmp(path + place->base, CLC_SESSION_FILE) == 0))
+    if (place->level == 0 ||
+        (place->level == 1 && strcmp(path + place->base, CLC_SESSION_FILE) == 0))
         return 0;
     return remove(path);
 }
@@ -118,6 +127,7 @@ static clc_status take(struct clc_claim *claim, struct clc_session *session, boo
     }
     if (contents == CAPTURE && nftw(claim->path, remove_entry, 8, FTW_DEPTH | FTW_PHYS | FTW_MOUNT))
         return clc_fail_errno("cannot replace the earlier capture %s", claim->path);
+    claim->diverted = !wanted;
     CLC_TRY(start(claim, session));
     return join(claim, session);
 }

@@ -2,8 +2,8 @@
 
 #include "format/base/number.h"
 #include "format/directory.h"
+#include "format/run/proc.h"
 
-#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,12 +16,9 @@ static const char *const rank_variables[] = {
 
 /* Each is equal on all nodes of a job. */
 static const char *const job_variables[] = {
-    "PMIX_NAMESPACE",
-    "OMPI_MCA_orte_precondition_transports",
-    "PMI_JOBID",
-    "PALS_APID",
-    "ALPS_APP_ID",
-    "FLUX_JOB_ID",
+    "PMIX_NAMESPACE", "OMPI_MCA_orte_precondition_transports",
+    "PMI_JOBID",      "PALS_APID",
+    "ALPS_APP_ID",    "FLUX_JOB_ID",
     "SLURM_STEP_ID",
 };
 
@@ -47,37 +44,6 @@ const char *clc_environment_rank(void)
     return rank && clc_take_decimal(&end, &number) && !*end && end - rank < 12 ? rank : NULL;
 }
 
-bool clc_read_proc(int pid, const char *name, struct clc_buffer *out)
-{
-    char path[64], block[4096];
-    (void)snprintf(path, sizeof(path), "/proc/%d/%s", pid, name);
-    int fd = open(path, O_RDONLY | O_CLOEXEC);
-    if (fd < 0)
-        return false;
-    ssize_t got;
-    while ((got = TEMP_FAILURE_RETRY(read(fd, block, sizeof(block)))) > 0)
-        clc_buffer_append(out, block, (size_t)got);
-    close(fd);
-    return got == 0 && !out->failed;
-}
-
-/* Field `number` of /proc/PID/stat, counted as in proc(5). 0 where it cannot be read. */
-static uint64_t stat_field(int pid, unsigned number)
-{
-    struct clc_buffer stat = {0};
-    const char *field = clc_read_proc(pid, "stat", &stat) ? strrchr(clc_buffer_text(&stat), ')') : NULL;
-    for (unsigned i = 2; field && i < number; i++)
-        field = strchr(field + 1, ' ');
-    uint64_t value = field ? strtoull(field, NULL, 10) : 0;
-    clc_buffer_free(&stat);
-    return value;
-}
-
-static int parent_of(int pid)
-{
-    return (int)stat_field(pid, 4);
-}
-
 /* Whether the process was started with the value that this one has. */
 static bool started_with(int pid, const char *name)
 {
@@ -85,7 +51,7 @@ static bool started_with(int pid, const char *name)
     struct clc_buffer entry = {0}, all = {0};
     clc_buffer_printf(&entry, "%c%s=%s%c", 0, name, value ? value : "", 0);
     clc_buffer_append(&all, "", 1);
-    bool found = clc_read_proc(pid, "environ", &all) && !entry.failed &&
+    bool found = clc_proc_read(pid, "environ", &all) && !entry.failed &&
                  memmem(all.data, all.size, entry.data, entry.size);
     clc_buffer_free(&entry);
     clc_buffer_free(&all);
@@ -105,8 +71,9 @@ static uint64_t name_process(int pid)
     struct clc_buffer text = {0};
     char host[HOST_NAME_MAX + 1] = "";
     (void)gethostname(host, sizeof(host) - 1);
-    clc_buffer_printf(&text, "%s %d %llu ", host, pid, (unsigned long long)stat_field(pid, 22));
-    clc_read_proc(getpid(), "../sys/kernel/random/boot_id", &text);
+    clc_buffer_printf(&text, "%s %d %llu ", host, pid,
+                      (unsigned long long)clc_proc_start_time(pid));
+    clc_proc_read(getpid(), "../sys/kernel/random/boot_id", &text);
     return hash_and_free(&text);
 }
 
@@ -116,7 +83,7 @@ static int find_app(const char *rank_variable)
 {
     const char *start = first_set(start_variables, CLC_COUNT(start_variables));
     int app = getpid();
-    for (int parent = getppid(); start && parent > 1; parent = parent_of(app)) {
+    for (int parent = getppid(); start && parent > 1; parent = clc_proc_parent(app)) {
         if (getpgid(parent) != getpgrp() || !started_with(parent, start) ||
             (rank_variable && !started_with(parent, rank_variable)))
             break;
@@ -130,7 +97,7 @@ static uint64_t name_job(const char *rank_variable)
     if (!first_set(job_variables, CLC_COUNT(job_variables))) {
         int starter = getppid();
         while (starter > 1 && started_with(starter, rank_variable))
-            starter = parent_of(starter);
+            starter = clc_proc_parent(starter);
         return name_process(starter);
     }
     struct clc_buffer text = {0};
@@ -148,7 +115,8 @@ static uint64_t name_job(const char *rank_variable)
 struct clc_identity clc_identify(bool launcher)
 {
     struct clc_identity identity = {.rank = clc_environment_rank()};
-    const char *variable = identity.rank ? first_set(rank_variables, CLC_COUNT(rank_variables)) : NULL;
+    const char *variable =
+        identity.rank ? first_set(rank_variables, CLC_COUNT(rank_variables)) : NULL;
     identity.app = name_process(launcher ? getpid() : find_app(variable));
     identity.job = variable ? name_job(variable) : identity.app;
     return identity;

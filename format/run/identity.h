@@ -15,7 +15,4 @@ struct clc_identity {
 /* A launcher is an app of its own. Any other process looks for its app among its ancestors. */
 struct clc_identity clc_identify(bool launcher);
 
-/* Appends a file of /proc/PID, such as "cmdline". False: it cannot be read. */
-bool clc_read_proc(int pid, const char *name, struct clc_buffer *out);
-
 #endif

@@ -47,7 +47,8 @@ clc_status clc_session_open(const char *capture, bool create, struct clc_session
 {
     *session = (struct clc_session){.fd = open_file(capture, O_RDWR | (create ? O_CREAT : 0))};
     if (session->fd < 0) {
-        enum clc_code code = errno == ENOENT && (!create || access(capture, F_OK) != 0) ? CLC_NOT_FOUND : CLC_SYSTEM;
+        enum clc_code code =
+            errno == ENOENT && (!create || access(capture, F_OK) != 0) ? CLC_NOT_FOUND : CLC_SYSTEM;
         return (clc_status){code, clc_message_errno("cannot write in %s", capture)};
     }
     lock(session->fd, CLC_ROLE_EDITOR, F_WRLCK);
@@ -82,7 +83,7 @@ static clc_status append_line(struct clc_session *session, const char *capture, 
     size_t end = session->text.size;
     clc_buffer_printf(&session->text, "%s\n", line);
     CLC_TRY(clc_buffer_status(&session->text));
-    if (!WRITE_AT(session->fd, session->text.data + end, session->text.size - end, end))
+    if (!clc_write_at(session->fd, session->text.data + end, session->text.size - end, end))
         return clc_fail_errno("cannot write in %s", capture);
     return clc_ok();
 }

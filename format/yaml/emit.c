@@ -68,7 +68,9 @@ void clc_emit_map(struct clc_emitter *emitter, const char *key)
 {
     yaml_event_t event;
     emit_key(emitter, key);
-    send(emitter, yaml_mapping_start_event_initialize(&event, NULL, NULL, 1, YAML_BLOCK_MAPPING_STYLE), &event);
+    send(emitter,
+         yaml_mapping_start_event_initialize(&event, NULL, NULL, 1, YAML_BLOCK_MAPPING_STYLE),
+         &event);
 }
 
 void clc_emit_map_end(struct clc_emitter *emitter)
@@ -81,7 +83,9 @@ void clc_emit_list(struct clc_emitter *emitter, const char *key)
 {
     yaml_event_t event;
     emit_key(emitter, key);
-    send(emitter, yaml_sequence_start_event_initialize(&event, NULL, NULL, 1, YAML_BLOCK_SEQUENCE_STYLE), &event);
+    send(emitter,
+         yaml_sequence_start_event_initialize(&event, NULL, NULL, 1, YAML_BLOCK_SEQUENCE_STYLE),
+         &event);
 }
 
 void clc_emit_list_end(struct clc_emitter *emitter)

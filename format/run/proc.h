@@ -1,0 +1,13 @@
+/* What /proc says about a process. A number is 0 where the process is gone. Any thread. */
+#ifndef CLC_FORMAT_RUN_PROC_H
+#define CLC_FORMAT_RUN_PROC_H
+
+#include "format/base/buffer.h"
+
+/* Appends a file of /proc/PID, such as "cmdline". False: it cannot be read. */
+bool clc_proc_read(int pid, const char *name, struct clc_buffer *out);
+int clc_proc_parent(int pid);
+uint64_t clc_proc_start_time(int pid);
+bool clc_proc_runs(int pid);
+
+#endif

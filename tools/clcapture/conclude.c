@@ -1,0 +1,105 @@
+#include "tools/clcapture/conclude.h"
+
+#include "format/text/escape.h"
+#include "format/text/human.h"
+#include "tools/clcapture/unseen.h"
+#include "tools/common/terminal.h"
+
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+struct conclusion {
+    const struct clc_settings *settings;
+    const struct clc_run *run;
+    unsigned processes;
+};
+
+static void describe(struct ending ending, struct clc_buffer *text)
+{
+    int status = ending.wait_status;
+    const char *name = WIFSIGNALED(status) ? sigabbrev_np(WTERMSIG(status)) : NULL;
+    if (name)
+        clc_buffer_printf(text, "killed by SIG%s", name);
+    else if (WIFSIGNALED(status))
+        clc_buffer_printf(text, "killed by signal %d", WTERMSIG(status));
+    else
+        clc_buffer_printf(text, "exited with %d", WEXITSTATUS(status));
+    if (ending.timed_out)
+        clc_buffer_printf(text, " at the timeout");
+}
+
+static const char *shortened(const char *path)
+{
+    char here[PATH_MAX];
+    size_t size = getcwd(here, sizeof(here)) ? strlen(here) : 0;
+    bool inside =
+        size && strncmp(path, here, size) == 0 && path[size] == '/' && path[size + 1] != '-';
+    return inside ? path + size + 1 : path;
+}
+
+static void summarise(const char *path, const struct clc_totals *totals)
+{
+    struct clc_buffer word = {0}, from = {0};
+    clc_escape(&word, CLC_ESCAPE_SHELL, shortened(path));
+    if (totals->processes > 1)
+        clc_buffer_printf(&from, " of %u processes", totals->processes);
+    clc_print_note("recorded %s and %s%s (%s%s); next: clinspect %s",
+                   clc_human_plural(totals->launches, "launch", "launches").text,
+                   clc_human_plural(totals->calls, "call", "calls").text, clc_buffer_text(&from),
+                   clc_human_size(totals->bytes).text,
+                   totals->running    ? ", still running"
+                   : totals->complete ? ""
+                                      : ", incomplete",
+                   clc_buffer_text(&word));
+    clc_buffer_free(&word);
+    clc_buffer_free(&from);
+}
+
+static void finish(const char *path, void *context)
+{
+    struct conclusion *conclusion = context;
+    struct clc_capture *capture;
+    clc_status tidied = clc_capture_finish(path, conclusion->run);
+    char problem[512];
+    (void)snprintf(problem, sizeof(problem), "%s", tidied.message);
+    clc_status opened = clc_capture_open(path, &capture);
+    if (clc_failed(opened)) {
+        clc_print_error("%s", opened.message);
+        conclusion->processes++;
+        return;
+    }
+    struct clc_totals totals = clc_capture_totals(capture);
+    clc_capture_close(capture);
+    conclusion->processes += totals.processes;
+    /* Where the capture is incomplete, a process has already told the user of the full disk. */
+    if (clc_failed(tidied) && totals.complete)
+        clc_print_warning("the capture can be read, but was not tidied: %s", problem);
+    if (totals.processes && !conclusion->settings->quiet)
+        summarise(path, &totals);
+}
+
+void conclude(const struct clc_settings *settings, const char *path, struct clc_run run,
+              struct ending ending)
+{
+    struct clc_buffer text = {0};
+    describe(ending, &text);
+    run.ending = clc_buffer_text(&text);
+    run.signalled = WIFSIGNALED(ending.wait_status);
+    if (ending.timed_out || (run.signalled && !settings->quiet))
+        clc_print_note("the app %s%s", run.signalled ? "was " : "", run.ending);
+
+    struct conclusion others = {settings, &run, 0}, own = others;
+    clc_directory_visit_others(path, finish, &others);
+    if (clc_directory_leave(path)) {
+        finish(path, &own);
+        if (!own.processes && others.processes)
+            clc_directory_discard_empty(path);
+        else if (!own.processes)
+            explain_unseen(settings, run.command);
+    } else if (run.signalled) {
+        /* The last rank's launcher does the rest, but cannot know how this rank ended. */
+        clc_ignore(clc_capture_finish(path, &run));
+    }
+    clc_buffer_free(&text);
+}

@@ -1,0 +1,83 @@
+#include "tools/clcapture/unseen.h"
+
+#include "tools/clcapture/app.h"
+#include "tools/common/terminal.h"
+
+#include <elf.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define MAX_WORDS 16
+
+static bool mentions(struct clc_bytes file, const char *text)
+{
+    return memmem(file.data, file.size, text, strlen(text)) != NULL;
+}
+
+/* Why the file may have used OpenCL unseen, or NULL if it has nothing to do with OpenCL. */
+static const char *reason_in(struct clc_bytes file, mode_t mode)
+{
+    if (file.size < EI_NIDENT || memcmp(file.data, ELFMAG, SELFMAG) != 0 ||
+        !(mentions(file, "clGetPlatformIDs") || mentions(file, "libOpenCL")))
+        return NULL;
+    if (mode & (S_ISUID | S_ISGID))
+        return "it is setuid or setgid, so it ignores the variables that load the capture "
+               "library. Capture a copy that is not";
+    if (file.data[EI_CLASS] != (sizeof(void *) == 8 ? ELFCLASS64 : ELFCLASS32))
+        return "it has another word size than the capture library. Build clcapture to match it";
+    if (!mentions(file, "libOpenCL"))
+        return "it does not link libOpenCL.so.1, so it may have a loader built in or call a "
+               "driver directly. Link it with -lOpenCL";
+    return "it ended before its first call; or a wrapper such as sudo, env -i or a container "
+           "dropped OPENCL_LAYERS and LD_LIBRARY_PATH (put clcapture inside the wrapper); or it "
+           "opens, by a fixed path, a loader that ignores layers ('clinspect doctor' checks the "
+           "system's loader)";
+}
+
+static const char *reason_for(const char *word)
+{
+    char path[PATH_MAX];
+    struct stat file;
+    int fd = app_find(word, path) == 0 ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    if (fd < 0)
+        return NULL;
+    void *data = fstat(fd, &file) == 0
+                     ? mmap(NULL, (size_t)file.st_size, PROT_READ, MAP_PRIVATE, fd, 0)
+                     : MAP_FAILED;
+    close(fd);
+    if (data == MAP_FAILED)
+        return NULL;
+    const char *reason = reason_in((struct clc_bytes){data, (size_t)file.st_size}, file.st_mode);
+    munmap(data, (size_t)file.st_size);
+    return reason;
+}
+
+void explain_unseen(const struct clc_settings *settings, const char *const *command)
+{
+    if (settings->process_fraction < 1) {
+        clc_print_warning(
+            "nothing was recorded: no process that --process-fraction %g chose called OpenCL",
+            settings->process_fraction);
+        return;
+    }
+    if (!(settings->apis >> CLC_DOMAIN_OPENCL & 1)) {
+        clc_print_warning("nothing was recorded: the app called none of the APIs that --api names");
+        return;
+    }
+    /* The first word may be a wrapper, with the app among its arguments. */
+    for (size_t i = 0; i < MAX_WORDS && command[i]; i++) {
+        const char *reason = reason_for(command[i]);
+        if (reason) {
+            clc_print_warning("nothing was recorded: %s uses OpenCL, but no call was seen: %s",
+                              command[i], reason);
+            return;
+        }
+    }
+    clc_print_warning("nothing was recorded: %s never called OpenCL. Check that its OpenCL path is "
+                      "switched on, and that no wrapper clears the environment; 'clinspect doctor' "
+                      "checks this machine",
+                      command[0]);
+}

@@ -1,0 +1,9 @@
+/* Explains a run in which no process made a call, from the settings and the app's files. */
+#ifndef CLC_CLCAPTURE_UNSEEN_H
+#define CLC_CLCAPTURE_UNSEEN_H
+
+#include "format/settings.h"
+
+void explain_unseen(const struct clc_settings *settings, const char *const *command);
+
+#endif
