@@ -1,0 +1,39 @@
+# libclcapture.so holds every C file under this folder, except in folders that have a CMakeLists.txt
+# of their own. It exports the symbols that the folders' exports.txt files list.
+
+# A library that lives in someone else's process shares no symbol with it, and is never unloaded.
+set(clc_guest_link_options LINKER:--exclude-libs,ALL LINKER:-z,nodelete LINKER:--gc-sections)
+if(NOT CLC_SANITIZE)
+  list(APPEND clc_guest_link_options LINKER:-z,defs)
+endif()
+
+clc_glob_sources(sources)
+file(GLOB fragments CONFIGURE_DEPENDS */CMakeLists.txt)
+list(TRANSFORM fragments REPLACE "/CMakeLists.txt$" "" OUTPUT_VARIABLE folders)
+foreach(folder ${folders})
+  file(GLOB_RECURSE own_sources ${folder}/*.c)
+  list(REMOVE_ITEM sources ${own_sources} "")
+endforeach()
+
+file(GLOB export_lists CONFIGURE_DEPENDS */exports.txt)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${export_lists})
+set(exports "")
+foreach(list ${export_lists})
+  file(STRINGS ${list} names)
+  list(APPEND exports ${names})
+endforeach()
+set(script ${CMAKE_CURRENT_BINARY_DIR}/exports.map)
+file(CONFIGURE OUTPUT ${script} CONTENT "{ global: @exports@; local: *; };\n" @ONLY)
+
+add_library(clc_capture SHARED ${sources})
+set_target_properties(clc_capture PROPERTIES
+  OUTPUT_NAME clcapture
+  LIBRARY_OUTPUT_DIRECTORY ${CLC_LIB_DIR}
+  C_VISIBILITY_PRESET hidden
+  LINK_DEPENDS ${script})
+target_link_libraries(clc_capture PRIVATE clc_format clc::ffi ${CMAKE_DL_LIBS})
+target_link_options(clc_capture PRIVATE ${clc_guest_link_options} LINKER:--version-script=${script})
+
+foreach(folder ${folders})
+  add_subdirectory(${folder})
+endforeach()

@@ -1,0 +1,79 @@
+#include "capture/intercept/dispatch.h"
+
+#include <sched.h>
+#include <stdatomic.h>
+#include <string.h>
+
+cl_icd_dispatch driver;
+
+#define UNEXPORTED EXPORTED
+
+#define EXPORTED(name, type, give, parameters, names, ...)                                         \
+    _Static_assert(offsetof(cl_icd_dispatch, name) == (CLC_API_##name - 1) * sizeof(void *),       \
+                   "the id of " #name " is not its place in the loader's table");                  \
+    static type record_##name parameters                                                           \
+    {                                                                                              \
+        const uint64_t slots[] = {__VA_ARGS__};                                                    \
+        give(type)(uintptr_t)                                                                      \
+            intercept(&clc_opencl_functions[CLC_API_##name], (any_function)driver.name, slots);    \
+    }
+#include "generated/opencl_entries.h"
+#undef EXPORTED
+
+#define EXPORTED(name, ...) .name = record_##name,
+const cl_icd_dispatch dispatch_recording = {
+#include "generated/opencl_entries.h"
+};
+#undef EXPORTED
+
+static uint64_t refuse(const struct clc_api_function *function, const uint64_t *slots)
+{
+    cl_int code = CL_INVALID_OPERATION;
+    if (function->number == CLC_API_clGetPlatformIDs) {
+        const struct clGetPlatformIDs_args *arguments = (const void *)slots;
+        code = CL_PLATFORM_NOT_FOUND_KHR;
+        if (arguments->num_platforms)
+            *arguments->num_platforms = 0;
+    }
+    if (function->errcode >= 0 && slots[function->errcode])
+        *(cl_int *)(uintptr_t)slots[function->errcode] = code;
+    return function->result ? 0 : (uint64_t)code;
+}
+
+#define EXPORTED(name, type, give, parameters, names, ...)                                         \
+    static type refuse_##name parameters                                                           \
+    {                                                                                              \
+        const uint64_t slots[CLC_API_MAX_PARAMETERS] = {__VA_ARGS__};                              \
+        give(type)(uintptr_t) refuse(&clc_opencl_functions[CLC_API_##name], slots);                \
+    }
+#include "generated/opencl_entries.h"
+#undef EXPORTED
+
+#define EXPORTED(name, ...) .name = refuse_##name,
+static const cl_icd_dispatch refusing = {
+#include "generated/opencl_entries.h"
+};
+
+void dispatch_complete(cl_icd_dispatch *table, const void *from, size_t count)
+{
+    *table = refusing;
+    for (size_t i = 0; i < count && i < DISPATCH_ENTRIES; i++) {
+        any_function entry;
+        memcpy(&entry, (const char *)from + i * sizeof(entry), sizeof(entry));
+        if (entry)
+            memcpy((char *)table + i * sizeof(entry), &entry, sizeof(entry));
+    }
+}
+
+/* A second loader's table would do as well, because both dispatch through the objects. But a layer
+ * that is listed twice is handed its own entry points, and must not call those. */
+void dispatch_set_driver(const cl_icd_dispatch *target, size_t count)
+{
+    static atomic_bool claimed, ready;
+    if (!atomic_exchange(&claimed, true)) {
+        dispatch_complete(&driver, target, count);
+        atomic_store(&ready, true);
+    }
+    while (!atomic_load(&ready))
+        sched_yield();
+}
