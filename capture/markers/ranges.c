@@ -1,7 +1,7 @@
 #include "capture/markers/ranges.h"
 
 #include "capture/core/recorder.h"
-#include "format/record/profile.h"
+#include "capture/markers/journal.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -48,11 +48,14 @@ static void write_marker(struct range *range)
     if (range->marker.end_ns)
         return;
     range->marker.end_ns = recorder_now();
-    recorder_write(CLC_RECORD_MARKER, &range->marker);
+    journal_marker(&range->marker);
 }
 
 __attribute__((destructor)) static void end_open_ranges(void)
 {
+    if (!recorder_started())
+        return;
+    journal_flush();
     lock_ranges();
     for (struct range *range = spans; range; range = range->next)
         write_marker(range);
@@ -158,6 +161,7 @@ void ranges_stop(uint64_t id)
 size_t ranges_open(struct clc_arena *arena, const char ***names)
 {
     *names = NULL;
+    journal_flush();
     if (!innermost && span_count == 0)
         return 0;
 
