@@ -4,6 +4,7 @@
 #include "capture/intercept/closures.h"
 #include "capture/intercept/extensions.h"
 #include "capture/intercept/values.h"
+#include "capture/tracer/tracer.h"
 
 #include <errno.h>
 #include <string.h>
@@ -64,6 +65,7 @@ static uint64_t record(const struct clc_api_function *function, any_function rea
                        const uint64_t *slots)
 {
     struct api_call call;
+    struct tracer_frame frame;
     struct clc_api_outcome outcome = {0};
     call.function = function;
     call.real = real;
@@ -75,6 +77,7 @@ static uint64_t record(const struct clc_api_function *function, any_function rea
     if (function->has_outputs || function->has_callback)
         prepare_slots(&call, &outcome.written);
 
+    tracer_before(&frame, function, call.id, slots);
     clc_api_encode_entry(&encoder, function, slots, recorder_values());
     recorder_entry(call.id, &function->record);
     track_call(&call);
@@ -86,6 +89,7 @@ static uint64_t record(const struct clc_api_function *function, any_function rea
     outcome.succeeded = call.status == CL_SUCCESS;
     clc_api_encode_return(&encoder, function, slots, &outcome, recorder_values());
     recorder_return(call.id, call.status);
+    tracer_after(&frame, call.result, call.status);
     return call.result;
 }
 

@@ -27,18 +27,22 @@ const struct clc_api_function *clc_api_find(const char *name)
     return NULL;
 }
 
-const struct clc_api_function *clc_api_describe(const struct clc_function *record)
+const struct clc_api_function *clc_api_function_of(uint64_t id)
 {
     for (size_t i = 0; i < CLC_COUNT(apis); i++) {
-        uint64_t number = record->id - CLC_FUNCTION_ID(apis[i]->domain, 0);
-        if (number >= apis[i]->function_limit)
-            continue;
-        const struct clc_api_function *function = &apis[i]->functions[number];
-        if (function->name && function->parameter_count == record->parameter_count &&
-            strcmp(function->name, record->name) == 0)
-            return function;
+        uint64_t number = id - CLC_FUNCTION_ID(apis[i]->domain, 0);
+        if (number < apis[i]->function_limit && apis[i]->functions[number].name)
+            return &apis[i]->functions[number];
     }
     return NULL;
+}
+
+const struct clc_api_function *clc_api_describe(const struct clc_function *record)
+{
+    const struct clc_api_function *function = clc_api_function_of(record->id);
+    if (!function || function->parameter_count != record->parameter_count)
+        return NULL;
+    return strcmp(function->name, record->name) == 0 ? function : NULL;
 }
 
 const struct clc_api_function *clc_api_variant(const struct clc_api_function *function,

@@ -11,6 +11,8 @@
 
 /* The newest signature with this name, in any API, or NULL. */
 const struct clc_api_function *clc_api_find(const char *name);
+/* The function with this id, or NULL. */
+const struct clc_api_function *clc_api_function_of(uint64_t id);
 /* The description that a capture's function record was made from. NULL: this version has none. */
 const struct clc_api_function *clc_api_describe(const struct clc_function *record);
 /* The signature that fits this version of `function->older->extension`. */

@@ -10,11 +10,12 @@ target_include_directories(clc_format PUBLIC ${PROJECT_BINARY_DIR}/include)
 function(clc_describe_api name)
   set(files ${ARGN})
   list(TRANSFORM files REPLACE ".+" "${PROJECT_SOURCE_DIR}/format/api/${name}/\\0.yaml")
-  set(stem ${PROJECT_BINARY_DIR}/include/generated/${name})
-  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include/generated)
+  set(folder ${PROJECT_BINARY_DIR}/include)
+  set(stem ${folder}/generated/${name})
+  file(MAKE_DIRECTORY ${folder}/generated ${folder}/clcapture)
   add_custom_command(
-    OUTPUT ${stem}.h ${stem}.c ${stem}_entries.h ${stem}.map
-    COMMAND clc_generate ${stem} ${files}
+    OUTPUT ${stem}.h ${stem}.c ${stem}_entries.h ${stem}.map ${folder}/clcapture/${name}.h
+    COMMAND clc_generate ${folder} ${files}
     DEPENDS clc_generate ${files}
     VERBATIM)
   target_sources(clc_format PRIVATE ${stem}.c ${stem}.h)

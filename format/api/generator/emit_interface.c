@@ -40,22 +40,36 @@ static void emit_callback(const struct api *api, const struct type *type, FILE *
     fputs(");\n", out);
 }
 
-static void emit_arguments(const struct function *function, FILE *out)
+static void emit_arguments(const struct function *function, const char *prefix, FILE *out)
 {
     if (function->parameter_count == 0)
         return;
-    fprintf(out, "struct __attribute__((may_alias)) %s_args {\n", function->symbol);
+    fprintf(out, "struct __attribute__((may_alias)) %s%s_args {\n", prefix, function->symbol);
     for (size_t i = 0; i < function->parameter_count; i++)
-        fprintf(out, "    _Alignas(8) %s %s;\n", function->parameters[i].spelling,
+        fprintf(out, "    %s %s __attribute__((aligned(8)));\n", function->parameters[i].spelling,
                 function->parameters[i].name);
     fputs("};\n", out);
+}
+
+static void emit_includes(const struct api *api, FILE *out)
+{
+    for (size_t i = 0; i < api->include_count; i++)
+        fprintf(out, "#include <%s>\n", api->includes[i].name);
+}
+
+static void emit_structs(const struct api *api, const char *prefix, FILE *out)
+{
+    for (size_t i = 0; i < api->type_count; i++)
+        if (strcmp(api->types[i].class, "callback") == 0)
+            emit_callback(api, &api->types[i], out);
+    for (size_t i = 0; i < api->function_count; i++)
+        emit_arguments(&api->functions[i], prefix, out);
 }
 
 void emit_header(const struct api *api, FILE *out)
 {
     fputs("#pragma once\n#include \"format/api/description.h\"\n", out);
-    for (size_t i = 0; i < api->include_count; i++)
-        fprintf(out, "#include <%s>\n", api->includes[i].name);
+    emit_includes(api, out);
 
     unsigned last = 0;
     fputs("enum {\n", out);
@@ -71,11 +85,23 @@ void emit_header(const struct api *api, FILE *out)
     fprintf(out, "extern const struct clc_api_function clc_%s_functions[%u];\n", api->name,
             last + 1);
 
-    for (size_t i = 0; i < api->type_count; i++)
-        if (strcmp(api->types[i].class, "callback") == 0)
-            emit_callback(api, &api->types[i], out);
+    emit_structs(api, "", out);
+}
+
+void emit_public_header(const struct api *api, FILE *out)
+{
+    fputs("/* The ids and typed arguments of a tracer's calls. Where `call->function_id` is\n"
+          " * CLCAPTURE_ID_<name>, CLCAPTURE_ARGS(call, <name>) points to the arguments. */\n"
+          "#pragma once\n#include <clcapture/tracer.h>\n", out);
+    emit_includes(api, out);
+    fputs("#define CLCAPTURE_ARGS(call, name) \\\n"
+          "    ((const struct clcapture_##name##_args *)(const void *)(call)->arguments)\n"
+          "enum {\n", out);
     for (size_t i = 0; i < api->function_count; i++)
-        emit_arguments(&api->functions[i], out);
+        fprintf(out, "    CLCAPTURE_ID_%s = %u,\n", api->functions[i].symbol,
+                CLC_FUNCTION_ID(api->domain, api->functions[i].number));
+    fputs("};\n", out);
+    emit_structs(api, "clcapture_", out);
 }
 
 /* One line for each function of the loader's table:

@@ -146,9 +146,7 @@ static void emit_function(const struct api *api, const struct function *function
 
     fprintf(out, "    [%u] = {\n        .name = \"%s\", .number = %u, .invoke = %s_invoke,\n",
             function->number, function->name, function->number, symbol);
-    fputs("        .record = {CLC_FUNCTION_ID(CLC_DOMAIN_", out);
-    emit_upper(api->name, out);
-    fprintf(out, ", %u), \"%s\", \"%s\", \"%s\", %s_record, %zu},\n", function->number,
+    fprintf(out, "        .record = {%u, \"%s\", \"%s\", \"%s\", %s_record, %zu},\n", CLC_FUNCTION_ID(api->domain, function->number),
             function->name, status ? status->name : "", result ? result->name : "", symbol,
             function->parameter_count);
     fprintf(out, "        .parameters = %s_parameters, .parameter_count = %zu, .status = ", symbol,
@@ -180,8 +178,7 @@ void emit_tables(const struct api *api, FILE *out)
     fprintf(out, "const struct clc_api_function clc_%s_functions[] = {\n", api->name);
     for (size_t i = 0; i < api->function_count; i++)
         emit_function(api, &api->functions[i], out);
-    fprintf(out, "};\nconst struct clc_api clc_%s = {CLC_DOMAIN_", api->name);
-    emit_upper(api->name, out);
+    fprintf(out, "};\nconst struct clc_api clc_%s = {%u", api->name, api->domain);
     fprintf(out, ", clc_%s_functions, CLC_COUNT(clc_%s_functions), types, CLC_COUNT(types)};\n",
             api->name, api->name);
 }

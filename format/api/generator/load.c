@@ -242,7 +242,7 @@ static clc_status load_function(struct api *api, const struct node *node)
 
 static clc_status load_settings(struct api *api, const struct node *node)
 {
-    CLC_TRY(node_check_keys(node, "name includes status macro_prefix enqueue"));
+    CLC_TRY(node_check_keys(node, "name domain includes status macro_prefix enqueue"));
     struct type includes = {.name = "includes"};
     includes.items = clc_arena_array(&generator_arena, MAX_ITEMS, sizeof(struct item));
     if (!includes.items)
@@ -251,6 +251,8 @@ static clc_status load_settings(struct api *api, const struct node *node)
     api->includes = includes.items;
     api->include_count = includes.item_count;
     api->name = node_get(node, "name")->text;
+    const char *domain = node_get(node, "domain")->text;
+    api->domain = domain ? (unsigned)strtoul(domain, NULL, 10) : 0;
     api->guard = node_get(node, "macro_prefix")->text;
     enqueue_defaults = *node_get(node, "enqueue");
     return use_type(api, node_get(node, "status"), &api->status);

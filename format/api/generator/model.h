@@ -52,6 +52,7 @@ struct function {
 
 struct api {
     const char *name;
+    unsigned domain;
     const char *guard; /* a constant is a macro, which older headers may lack, if this is set */
     const struct type *status;
     struct item *includes;
@@ -69,6 +70,7 @@ const struct type *api_type(const struct api *api, const char *name);
 int parameter_index(const struct function *function, const char *name);
 
 void emit_header(const struct api *api, FILE *out);
+void emit_public_header(const struct api *api, FILE *out);
 void emit_tables(const struct api *api, FILE *out);
 void emit_entries(const struct api *api, FILE *out);
 void emit_versions(const struct api *api, FILE *out);

@@ -4,7 +4,7 @@ functions:
   clEnqueueNDRangeKernel: {id: 60, loader: 1.0, takes: [queue, launch, events], enqueue: kernel}
   clEnqueueTask: {id: 61, loader: 1.0, takes: [queue, kernel, events], enqueue: kernel}
   clEnqueueNativeKernel: {id: 62, loader: 1.0,
-    takes: [queue, user_func: clc_native_kernel, args: {bytes: cb_args, as: void *},
+    takes: [queue, user_func: clcapture_native_kernel, args: {bytes: cb_args, as: void *},
       cb_args: size_t, num_mem_objects: cl_uint, mem_list: {in: cl_mem, count: num_mem_objects},
       args_mem_loc: {in: const_address, count: num_mem_objects, as: const void **}, events],
     enqueue: other}
@@ -81,7 +81,7 @@ functions:
   clEnqueueSVMFree: {id: 129, loader: 2.0,
     takes: [queue, num_svm_pointers: cl_uint,
       svm_pointers: {in: pointer, count: num_svm_pointers, as: void **},
-      pfn_free_func: clc_svm_free_callback, user_data, events],
+      pfn_free_func: clcapture_svm_free_callback, user_data, events],
     enqueue: other}
   clEnqueueSVMMemcpy: {id: 130, loader: 2.0,
     takes: [queue, blocking_copy: cl_bool, copy_pointers, events],

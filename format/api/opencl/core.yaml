@@ -27,16 +27,16 @@ functions:
   # Contexts and queues
   clCreateContext: {id: 5, loader: 1.0, returns: cl_context,
     takes: [properties: {properties: cl_context_properties}, num_devices: cl_uint,
-      devices: {in: cl_device_id, count: num_devices}, pfn_notify: clc_context_error_callback,
+      devices: {in: cl_device_id, count: num_devices}, pfn_notify: clcapture_context_error_callback,
       user_data, errcode]}
   clCreateContextFromType: {id: 6, loader: 1.0, returns: cl_context,
     takes: [properties: {properties: cl_context_properties}, device_type: cl_device_type,
-      pfn_notify: clc_context_error_callback, user_data, errcode]}
+      pfn_notify: clcapture_context_error_callback, user_data, errcode]}
   clRetainContext: {id: 7, loader: 1.0, takes: [context]}
   clReleaseContext: {id: 8, loader: 1.0, takes: [context]}
   clGetContextInfo: {id: 9, loader: 1.0, takes: [context, param_name: cl_context_info, info]}
   clSetContextDestructorCallback: {id: 149, loader: 3.0,
-    takes: [context, pfn_notify: clc_context_callback, user_data]}
+    takes: [context, pfn_notify: clcapture_context_callback, user_data]}
   clCreateCommandQueue: {id: 10, loader: 1.0, returns: cl_command_queue,
     takes: [context, device, properties: cl_command_queue_properties, errcode]}
   clCreateCommandQueueWithProperties: {id: 124, loader: 2.0, returns: cl_command_queue,
@@ -85,7 +85,7 @@ functions:
   clGetImageInfo: {id: 22, loader: 1.0, takes: [image: cl_mem, param_name: cl_image_info, info]}
   clGetPipeInfo: {id: 126, loader: 2.0, takes: [pipe: cl_mem, param_name: cl_pipe_info, info]}
   clSetMemObjectDestructorCallback: {id: 84, loader: 1.1,
-    takes: [memobj, pfn_notify: clc_mem_callback, user_data]}
+    takes: [memobj, pfn_notify: clcapture_mem_callback, user_data]}
   clSVMAlloc: {id: 127, loader: 2.0, returns: pointer,
     takes: [context, flags, size, alignment: cl_uint]}
   clSVMFree: {id: 128, loader: 2.0, returns: nothing, takes: [context, svm_pointer: pointer]}
@@ -163,7 +163,7 @@ functions:
   clReleaseEvent: {id: 45, loader: 1.0, takes: [event]}
   clSetUserEventStatus: {id: 86, loader: 1.1, takes: [event, execution_status: cl_execution_status]}
   clSetEventCallback: {id: 82, loader: 1.1,
-    takes: [event, command_exec_callback_type: cl_execution_status, pfn_notify: clc_event_callback,
+    takes: [event, command_exec_callback_type: cl_execution_status, pfn_notify: clcapture_event_callback,
       user_data]}
   clGetEventProfilingInfo: {id: 46, loader: 1.0,
     takes: [event, param_name: cl_profiling_info, info]}

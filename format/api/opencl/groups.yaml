@@ -31,7 +31,7 @@ groups:
   mem_objects: [num_mem_objects: cl_uint, mem_objects: {in: cl_mem, count: num_mem_objects}]
   shared_objects: [queue, num_objects: cl_uint, mem_objects: {in: cl_mem, count: num_objects},
     events]
-  program_callback: [pfn_notify: clc_program_callback, user_data]
+  program_callback: [pfn_notify: clcapture_program_callback, user_data]
   il: [il: {content: length}, length: size_t]
   image_format: [image_format: {in: cl_image_format}]
   image_shape: [image_format, image_desc: {in: cl_image_desc}, host_ptr: host_memory]

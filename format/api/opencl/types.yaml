@@ -2,6 +2,7 @@
 
 api:
   name: opencl
+  domain: 0
   includes: [CL/cl_icd.h]
   status: cl_error
   macro_prefix: CL_
@@ -37,13 +38,13 @@ types:
   cl_command_buffer_khr: handle
   cl_mutable_command_khr: handle
 
-  clc_context_error_callback: {is: callback, takes: [string, const_address, size_t, address]}
-  clc_context_callback: {is: callback, takes: [cl_context, address]}
-  clc_mem_callback: {is: callback, takes: [cl_mem, address]}
-  clc_program_callback: {is: callback, takes: [cl_program, address]}
-  clc_event_callback: {is: callback, takes: [cl_event, cl_int, address]}
-  clc_svm_free_callback: {is: callback, takes: [cl_command_queue, cl_uint, address_array, address]}
-  clc_native_kernel: {is: callback, takes: [address]}
+  clcapture_context_error_callback: {is: callback, takes: [string, const_address, size_t, address]}
+  clcapture_context_callback: {is: callback, takes: [cl_context, address]}
+  clcapture_mem_callback: {is: callback, takes: [cl_mem, address]}
+  clcapture_program_callback: {is: callback, takes: [cl_program, address]}
+  clcapture_event_callback: {is: callback, takes: [cl_event, cl_int, address]}
+  clcapture_svm_free_callback: {is: callback, takes: [cl_command_queue, cl_uint, address_array, address]}
+  clcapture_native_kernel: {is: callback, takes: [address]}
 
   cl_error:
     is: status

@@ -1,0 +1,127 @@
+/* Loads the plug-ins, and runs their tracers around each call. */
+#include "capture/core/recorder.h"
+#include "capture/intercept/intercept.h"
+#include "capture/tracer/delivery.h"
+#include "capture/tracer/registry.h"
+
+#include <dlfcn.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char *argument_name(const struct clcapture_call *call, size_t index, const char **type)
+{
+    const struct clc_api_function *function = clc_api_function_of(call->function_id);
+    if (!function || index >= function->parameter_count)
+        return NULL;
+    if (type)
+        *type = function->record.parameters[index].type;
+    return function->record.parameters[index].name;
+}
+
+static void ignore_this_thread(void)
+{
+    intercept_set_caller(INTERCEPT_INSIDE);
+}
+
+static void flush(void)
+{
+    delivery_flush();
+}
+
+static const struct clcapture_tracer_api api = {
+    .version = CLCAPTURE_TRACER_VERSION,
+    .create = registry_create,
+    .set_enabled = registry_set_enabled,
+    .destroy = registry_destroy,
+    .select_functions = registry_select_functions,
+    .select_commands = registry_select_commands,
+    .flush = flush,
+    .object_id = track_object_id,
+    .argument_name = argument_name,
+    .ignore_this_thread = ignore_this_thread,
+};
+
+static clc_status load_plugin(const char *path)
+{
+    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
+    if (!library)
+        return clc_fail(CLC_NOT_FOUND, "%s", dlerror());
+    int (*init)(const struct clcapture_tracer_api *) =
+        (int (*)(const struct clcapture_tracer_api *))dlsym(library, "clcapture_tracer_init");
+    if (!init)
+        return clc_fail(CLC_INVALID, "%s", dlerror());
+    int code = init(&api);
+    if (code != 0)
+        return clc_fail(CLC_RUNTIME, "clcapture_tracer_init() of %s returned %d", path, code);
+    return clc_ok();
+}
+
+static void load_plugins(void)
+{
+    const char *rest = recorder_settings()->tracers;
+    if (!rest)
+        return;
+    delivery_prepare();
+    while (*rest) {
+        char path[PATH_MAX];
+        size_t length = strcspn(rest, ":");
+        snprintf(path, sizeof(path), "%.*s", (int)length, rest);
+        rest += length + (rest[length] == ':');
+        clc_status status = length ? load_plugin(path) : clc_ok();
+        if (clc_failed(status)) {
+            recorder_say("a tracer did not start: %s", status.message);
+            recorder_note(CLC_NOTE_INFO, "a tracer did not start: %s", status.message);
+        }
+    }
+    /* Registered last, so that it runs before the plug-ins' own handlers and destructors. */
+    atexit(flush);
+}
+
+void tracer_before(struct tracer_frame *frame, const struct clc_api_function *function, uint64_t id,
+                   const uint64_t *slots)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    static atomic_bool loaded;
+    if (!loaded) {
+        pthread_once(&once, load_plugins);
+        loaded = true;
+    }
+    frame->entered = 0;
+    unsigned limit = registry_limit;
+    if (limit == 0)
+        return;
+    frame->call = (struct clcapture_call){.id = id,
+                                          .function = function->name,
+                                          .function_id = (uint32_t)function->record.id,
+                                          .arguments = slots,
+                                          .argument_count = function->parameter_count};
+    for (unsigned i = 0; i < limit; i++) {
+        struct clcapture_tracer *tracer = &registry_tracers[i];
+        if (!registry_acquire(tracer))
+            continue;
+        if (!registry_wants_function(tracer, frame->call.function_id)) {
+            registry_release(tracer);
+            continue;
+        }
+        frame->entered |= 1U << i;
+        frame->carried[i] = 0;
+        if (tracer->callbacks.before)
+            tracer->callbacks.before(tracer->data, &frame->call, &frame->carried[i]);
+    }
+}
+
+void tracer_after(struct tracer_frame *frame, uint64_t result, int64_t status)
+{
+    frame->call.result = result;
+    frame->call.status = status;
+    for (unsigned i = CLCAPTURE_MAX_TRACERS; frame->entered && i-- > 0;) {
+        struct clcapture_tracer *tracer = &registry_tracers[i];
+        if (!(frame->entered >> i & 1))
+            continue;
+        if (tracer->callbacks.after)
+            tracer->callbacks.after(tracer->data, &frame->call, frame->carried[i]);
+        registry_release(tracer);
+    }
+}
