@@ -7,7 +7,11 @@
 #include <stdlib.h>
 #include <time.h>
 
-enum { BATCH = 256, MAX_WAITING = 1 << 20, LINGER_NS = 50 * 1000 * 1000 };
+enum {
+    BATCH = 256,
+    MAX_WAITING = 1 << 20,
+    LINGER_NS = 50 * 1000 * 1000
+};
 
 _Static_assert(CLCAPTURE_COMMAND_MIGRATE == 1 << CLC_COMMAND_MIGRATE, "a kind is its bit's place");
 

@@ -5,7 +5,12 @@
 #include <fnmatch.h>
 
 /* TAKEN stays until `destroyed` has returned, so that the place is not reused before. */
-enum { TAKEN = 1, ENABLED = 2, REFERENCE = 4, KIND_BITS = 16 };
+enum {
+    TAKEN = 1,
+    ENABLED = 2,
+    REFERENCE = 4,
+    KIND_BITS = 16
+};
 
 struct clcapture_tracer registry_tracers[CLCAPTURE_MAX_TRACERS];
 atomic_uint registry_limit;

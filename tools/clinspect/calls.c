@@ -161,12 +161,11 @@ static const struct clc_tool calls = {
         "(after its process, where there are several), the call, and the seconds that it took.\n\n"
         "#7 is object 7, <2a000000> is bytes in memory order, and ? is an output that was not "
         "written. With --json, each line is a JSON object and nothing is shortened.",
-    .examples =
-        (const struct clc_example[]){
-            {"clinspect calls run1", "every call"},
-            {"clinspect calls run1 --failed", "what went wrong"},
-            {"clinspect calls run1 --function 'clEnqueue*' --json", "the enqueues, for a script"},
-            {0}},
+    .examples = (const struct clc_example[]){{"clinspect calls run1", "every call"},
+                                             {"clinspect calls run1 --failed", "what went wrong"},
+                                             {"clinspect calls run1 --function 'clEnqueue*' --json",
+                                              "the enqueues, for a script"},
+                                             {0}},
     .groups =
         (const struct clc_option_use[]){
             {&own_group, 0},

@@ -92,11 +92,13 @@ void emit_public_header(const struct api *api, FILE *out)
 {
     fputs("/* The ids and typed arguments of a tracer's calls. Where `call->function_id` is\n"
           " * CLCAPTURE_ID_<name>, CLCAPTURE_ARGS(call, <name>) points to the arguments. */\n"
-          "#pragma once\n#include <clcapture/tracer.h>\n", out);
+          "#pragma once\n#include <clcapture/tracer.h>\n",
+          out);
     emit_includes(api, out);
     fputs("#define CLCAPTURE_ARGS(call, name) \\\n"
           "    ((const struct clcapture_##name##_args *)(const void *)(call)->arguments)\n"
-          "enum {\n", out);
+          "enum {\n",
+          out);
     for (size_t i = 0; i < api->function_count; i++)
         fprintf(out, "    CLCAPTURE_ID_%s = %u,\n", api->functions[i].symbol,
                 CLC_FUNCTION_ID(api->domain, api->functions[i].number));

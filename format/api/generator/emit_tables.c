@@ -146,8 +146,9 @@ static void emit_function(const struct api *api, const struct function *function
 
     fprintf(out, "    [%u] = {\n        .name = \"%s\", .number = %u, .invoke = %s_invoke,\n",
             function->number, function->name, function->number, symbol);
-    fprintf(out, "        .record = {%u, \"%s\", \"%s\", \"%s\", %s_record, %zu},\n", CLC_FUNCTION_ID(api->domain, function->number),
-            function->name, status ? status->name : "", result ? result->name : "", symbol,
+    fprintf(out, "        .record = {%u, \"%s\", \"%s\", \"%s\", %s_record, %zu},\n",
+            CLC_FUNCTION_ID(api->domain, function->number), function->name,
+            status ? status->name : "", result ? result->name : "", symbol,
             function->parameter_count);
     fprintf(out, "        .parameters = %s_parameters, .parameter_count = %zu, .status = ", symbol,
             function->parameter_count);

@@ -6,10 +6,8 @@ static const struct {
     const char *folder, *suffix;
     void (*emit)(const struct api *api, FILE *out);
 } outputs[] = {
-    {"generated", ".h", emit_header},
-    {"generated", ".c", emit_tables},
-    {"generated", "_entries.h", emit_entries},
-    {"generated", ".map", emit_versions},
+    {"generated", ".h", emit_header},          {"generated", ".c", emit_tables},
+    {"generated", "_entries.h", emit_entries}, {"generated", ".map", emit_versions},
     {"clcapture", ".h", emit_public_header},
 };
 
@@ -21,7 +19,8 @@ static clc_status generate(const char *folder, char **files, int file_count)
     if (!api.name)
         return clc_fail(CLC_INVALID, "no file names the API");
     for (size_t i = 0; i < CLC_COUNT(outputs); i++) {
-        const char *path = clc_arena_printf(&generator_arena, "%s/%s/%s%s", folder, outputs[i].folder, api.name, outputs[i].suffix);
+        const char *path = clc_arena_printf(&generator_arena, "%s/%s/%s%s", folder,
+                                            outputs[i].folder, api.name, outputs[i].suffix);
         FILE *out = path ? fopen(path, "w") : NULL;
         if (!out)
             return clc_fail_errno("cannot create %s", path ? path : folder);

@@ -43,7 +43,8 @@ types:
   clcapture_mem_callback: {is: callback, takes: [cl_mem, address]}
   clcapture_program_callback: {is: callback, takes: [cl_program, address]}
   clcapture_event_callback: {is: callback, takes: [cl_event, cl_int, address]}
-  clcapture_svm_free_callback: {is: callback, takes: [cl_command_queue, cl_uint, address_array, address]}
+  clcapture_svm_free_callback: {is: callback,
+    takes: [cl_command_queue, cl_uint, address_array, address]}
   clcapture_native_kernel: {is: callback, takes: [address]}
 
   cl_error:
