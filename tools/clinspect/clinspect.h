@@ -6,6 +6,18 @@
 #include "tools/common/selection.h"
 #include "tools/common/tool.h"
 
+#define CLC_MOST_PLUG_INS 32
+
+/* The options of a subcommand that has none of its own. */
+struct clc_listing_options {
+    bool json;
+    struct clc_selection selection;
+};
+
+/* Runs `work` on the capture that the first operand names. */
+typedef clc_status (*clc_capture_work)(struct clc_capture *capture, const void *options);
+CLC_CHECKED clc_status clc_with_capture(struct clc_invocation *invocation, clc_capture_work work);
+
 struct clc_export {
     struct clc_capture *capture;
     struct clc_selection selection;

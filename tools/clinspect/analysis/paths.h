@@ -1,0 +1,30 @@
+/* Words call paths and the places that calls came from. Start with `{.names = names}`.
+ * A result lasts until the next call. */
+#ifndef CLC_CLINSPECT_PATHS_H
+#define CLC_CLINSPECT_PATHS_H
+
+#include "format/stream/reader.h"
+#include "tools/clinspect/analysis/names.h"
+
+struct paths {
+    struct names *names;
+    /* Private. */
+    const struct clc_reader *reader;
+    struct clc_dictionary known; /* by path id */
+    size_t known_bytes;
+    struct clc_buffer text;
+    struct clc_arena arena;
+};
+
+/* 0 where the call's path was not recorded. */
+uint64_t paths_of_call(struct paths *paths, struct clc_reader *reader, uint64_t call);
+/* The functions, outermost first, as folded frames. "" for path 0. */
+const char *paths_folded(struct paths *paths, struct clc_reader *reader, uint64_t path);
+/* "file.c:12", or NULL where the call's path was not recorded. */
+const char *paths_place_of_call(struct paths *paths, struct clc_reader *reader, uint64_t call);
+void paths_free(struct paths *paths);
+
+/* Appends a frame to a folded stack: on one line, and with a semicolon only between frames. */
+void fold_frame(struct clc_buffer *stack, const char *name);
+
+#endif

@@ -1,0 +1,155 @@
+/* `clinspect launches`: a row for each launch. */
+#include "format/text/human.h"
+#include "format/text/json.h"
+#include "tools/clinspect/analysis/names.h"
+#include "tools/clinspect/clinspect.h"
+#include "tools/common/table.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+struct options {
+    bool json, short_names;
+    struct clc_selection selection;
+};
+
+struct row {
+    unsigned process;
+    const struct clc_launch_view *view;
+    const char *name;   /* for people */
+    const char *reason; /* why it cannot be replayed, or NULL */
+};
+
+static void print_json(struct clc_json *json, const struct row *row)
+{
+    const struct clc_launch *launch = &row->view->launch;
+    uint64_t ns;
+    clc_json_begin_object(json, NULL);
+    clc_json_unsigned(json, "process", row->process);
+    clc_json_unsigned(json, "id", launch->id);
+    clc_json_string(json, "kernel", row->view->kernel.name);
+    if (strcmp(row->name, row->view->kernel.name) != 0)
+        clc_json_string(json, "demangled", row->name);
+    clc_json_numbers(json, "global", launch->global, launch->dimensions);
+    if (launch->local[0])
+        clc_json_numbers(json, "local", launch->local, launch->dimensions);
+    else
+        clc_json_null(json, "local");
+    clc_json_numbers(json, "offset", launch->offset, launch->dimensions);
+    if (clc_launch_duration(row->view, &ns))
+        clc_json_unsigned(json, "duration_ns", ns);
+    else
+        clc_json_null(json, "duration_ns");
+    clc_json_bool(json, "replayable", !row->reason);
+    if (row->reason)
+        clc_json_string(json, "reason", row->reason);
+    clc_json_bool(json, "saved", launch->saved);
+    clc_json_bool(json, "finished", row->view->finished);
+    clc_json_unsigned(json, "call", launch->call);
+    clc_json_unsigned(json, "queue", launch->queue);
+    clc_json_unsigned(json, "device", launch->device);
+    clc_json_strings(json, "ranges", launch->ranges, launch->range_count);
+    clc_json_end_object(json);
+}
+
+static void print_row(struct clc_table *table, const struct row *row)
+{
+    const struct clc_launch *launch = &row->view->launch;
+    uint64_t ns;
+    clc_table_cell(table, "%u", row->process);
+    clc_table_cell(table, "%" PRIu64, launch->id);
+    clc_table_cell(table, "%s", row->name);
+    clc_table_cell(table, "%s", clc_human_shape(launch->global, launch->dimensions).text);
+    clc_table_cell(table, "%s",
+                   launch->local[0] ? clc_human_shape(launch->local, launch->dimensions).text
+                                    : "-");
+    if (row->view->finished && row->view->execution.status < 0)
+        clc_table_styled(table, CLC_STYLE_BAD, "failed");
+    else if (clc_launch_duration(row->view, &ns))
+        clc_table_cell(table, "%s", clc_human_duration(ns).text);
+    else
+        clc_table_cell(table, "%s", row->view->finished ? "-" : "unfinished");
+    if (row->reason)
+        clc_table_cell(table, "no: %s", row->reason);
+    else
+        clc_table_cell(table, "yes%s", row->view->unchecked ? ", unchecked" : "");
+}
+
+static clc_status list(struct clc_capture *capture, const void *values)
+{
+    const struct options *options = values;
+    const struct clc_column columns[] = {
+        {"Process", true, clc_capture_process_count(capture) == 1},
+        {.title = "Id", .right = true},
+        {.title = "Kernel"},
+        {.title = "Global", .right = true},
+        {.title = "Local", .right = true},
+        {.title = "Time", .right = true},
+        {.title = "Replayable"},
+    };
+    struct clc_table table = {
+        .out = stdout, .columns = columns, .column_count = CLC_COUNT(columns)};
+    struct clc_json json = {.out = stdout};
+    struct names names = {.shorten = options->short_names};
+    struct clc_launch_view full = {0};
+    struct clc_buffer damage = {0};
+
+    struct clc_walk walk = {.capture = capture, .selection = &options->selection};
+    while (clc_walk_next(&walk) && !ferror(stdout)) {
+        struct row row = {walk.process, &walk.view, names_readable(&names, walk.view.kernel.name),
+                          NULL};
+        clc_status loaded = clc_launch_load(walk.reader, walk.id, &full);
+        if (clc_failed(loaded)) {
+            clc_buffer_clear(&damage);
+            clc_buffer_printf(&damage, "%s", loaded.message);
+            row.reason = clc_buffer_text(&damage);
+        } else {
+            row.view = &full;
+            row.reason = full.reason;
+        }
+        if (options->json)
+            print_json(&json, &row);
+        else
+            print_row(&table, &row);
+    }
+    clc_status status = clc_table_end(&table), walked = clc_walk_end(&walk);
+    if (clc_failed(walked))
+        status = walked;
+    else if (damage.size)
+        status = clc_fail(CLC_DAMAGED, "%s", clc_buffer_text(&damage));
+    clc_buffer_free(&damage);
+    clc_launch_free(&full);
+    names_free(&names);
+    return status;
+}
+
+static clc_status run(struct clc_invocation *invocation)
+{
+    return clc_with_capture(invocation, list);
+}
+
+static const struct clc_tool launches = {
+    .name = "launches",
+    .operands = "CAPTURE",
+    .summary = "list the kernel launches",
+    .description = "Each row has a launch's id, shape and device time, and says whether it can be "
+                   "replayed. --json prints JSON Lines.",
+    .examples =
+        (const struct clc_example[]){
+            {"clinspect launches run1 --kernel 'gemm*'", "the launches of some kernels"},
+            {"clinspect launches run1 --distinct", "one launch of each kernel and shape"},
+            {0}},
+    .groups =
+        (const struct clc_option_use[]){
+            {&clc_json_option, offsetof(struct options, json)},
+            {&short_names_option, offsetof(struct options, short_names)},
+            {&clc_launch_options, offsetof(struct options, selection)},
+            {&clc_distinct_option, offsetof(struct options, selection)},
+            {&clc_shard_option, offsetof(struct options, selection)},
+            {0}},
+    .options_size = sizeof(struct options),
+    .min_operands = 1,
+    .max_operands = 1,
+    .run = run,
+};
+CLC_SUBCOMMAND(launches, 10)

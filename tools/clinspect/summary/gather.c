@@ -1,0 +1,195 @@
+#include "format/text/escape.h"
+#include "tools/clinspect/summary/summary.h"
+#include "tools/common/progress.h"
+
+#include <CL/cl.h>
+#include <inttypes.h>
+#include <string.h>
+
+enum {
+    MOST_TEXTS = 64
+};
+
+const char cached_binary_advice[] =
+    "To get the source, capture again with the app's kernel cache off or empty: "
+    "PYOPENCL_NO_CACHE=1 for PyOpenCL, OPENCV_OPENCL_CACHE_ENABLE=0 for OpenCV, "
+    "SYCL_CACHE_PERSISTENT=0 for SYCL.";
+
+const char *summary_incomplete(const struct clc_stream_info *info)
+{
+    if (*info->incomplete)
+        return info->incomplete;
+    if (info->running)
+        return "the process is still running";
+    return info->ended ? NULL : "the process ended without reaching exit()";
+}
+
+void launch_command(struct clc_buffer *out, const char *program, struct clc_capture *capture,
+                    unsigned process, uint64_t launch)
+{
+    clc_buffer_printf(out, "%s ", program);
+    clc_escape(out, CLC_ESCAPE_SHELL, clc_capture_path(capture));
+    if (clc_capture_process_count(capture) > 1)
+        clc_buffer_printf(out, " --process %u", process);
+    clc_buffer_printf(out, " --kernel %" PRIu64, launch);
+}
+
+static const char *keep(struct summary *summary, const char *text)
+{
+    const char *copy = clc_arena_printf(&summary->arena, "%s", text);
+    return copy ? copy : "(out of memory)";
+}
+
+static bool is_readable(struct summary *summary, clc_status status)
+{
+    if (clc_failed(status) && !summary->damage)
+        summary->damage = keep(summary, status.message);
+    return !clc_failed(status);
+}
+
+static void count_text(struct clc_dictionary *texts, const char *text)
+{
+    texts->value_size = sizeof(uint64_t);
+    uint64_t *count = texts->count < MOST_TEXTS ? clc_dictionary_add(texts, text, strlen(text))
+                                                : clc_dictionary_find(texts, text, strlen(text));
+    if (count)
+        ++*count;
+}
+
+static void add_unfinished(struct summary *summary, struct process_summary *process,
+                           struct clc_reader *reader, struct clc_launch_view *view)
+{
+    process->unfinished++;
+    for (size_t i = 0; i < process->launch_count; i++)
+        if (process->launches[i].place == view->launch.queue)
+            return;
+    if (process->launch_count == MOST_IN_PROGRESS)
+        return;
+    struct in_progress *launch = &process->launches[process->launch_count++];
+    *launch = (struct in_progress){view->launch.id, keep(summary, view->kernel.name),
+                                   view->launch.queue, false};
+    launch->replayable =
+        is_readable(summary, clc_launch_load(reader, launch->id, view)) && !view->reason;
+}
+
+static void gather_launches(struct summary *summary, struct process_summary *process,
+                            struct clc_reader *reader)
+{
+    struct clc_progress progress = {"Reading", "launches", .total = process->info->launches};
+    struct clc_launch_view view = {0};
+    for (uint64_t id = 0; clc_reader_next_id(reader, CLC_RECORD_LAUNCH, id, &id); id++) {
+        clc_progress_add(&progress, 1);
+        if (!is_readable(summary, clc_launch_load_brief(reader, id, &view)))
+            continue;
+        total_add_launch(totals_row(&summary->kernels, view.kernel.name), process->info->number,
+                         &view);
+        process->saved += view.launch.saved;
+        summary->opencl_launches += view.launch.domain == CLC_DOMAIN_OPENCL;
+        process->failed += view.finished && view.execution.status < 0;
+        if (view.launch.saved && *view.launch.reason)
+            count_text(&summary->unsupported, view.launch.reason);
+        if (!view.finished)
+            add_unfinished(summary, process, reader, &view);
+    }
+    clc_progress_end(&progress);
+    clc_launch_free(&view);
+}
+
+static void add_build(struct process_summary *process, const struct clc_build *build)
+{
+    bool failed = false;
+    for (size_t i = 0; i < build->result_count; i++)
+        failed |= build->results[i].status == CL_BUILD_ERROR;
+    process->builds++;
+    process->failed_builds += failed;
+    process->binary_builds += build->origin == CLC_ORIGIN_BINARY;
+}
+
+static void add_queue(struct summary *summary, struct clc_reader *reader,
+                      const struct clc_queue *queue)
+{
+    struct clc_arena arena = {0};
+    struct clc_device device;
+    if (!clc_failed(clc_reader_find(reader, CLC_RECORD_DEVICE, queue->device, &arena, &device)))
+        count_text(&summary->devices, device.name);
+    clc_arena_free(&arena);
+}
+
+static void add_note(struct summary *summary, const struct clc_note *note)
+{
+    if (note->kind == CLC_NOTE_UNKNOWN_FUNCTION)
+        count_text(&summary->notes, clc_message("calls of %s were not recorded", note->text));
+    else
+        count_text(&summary->notes, note->text);
+}
+
+static void add_call(struct summary *summary, struct process_summary *process,
+                     const struct clc_call *call)
+{
+    if (!call->returned && process->call_count < MOST_IN_PROGRESS)
+        process->calls[process->call_count++] = (struct in_progress){
+            call->id, keep(summary, call->function->name), call->thread, false};
+}
+
+static void gather_records(struct summary *summary, struct process_summary *process,
+                           struct clc_reader *reader)
+{
+    uint64_t kinds = CLC_KIND_BIT(CLC_RECORD_BUILD) | CLC_KIND_BIT(CLC_RECORD_QUEUE) |
+                     CLC_KIND_BIT(CLC_RECORD_NOTE) |
+                     (process->info->ended ? 0 : CLC_KIND_BIT(CLC_RECORD_ENTRY));
+    struct clc_cursor *cursor;
+    if (!is_readable(summary, clc_cursor_open(reader, kinds, &cursor)))
+        return;
+    for (struct clc_record record; clc_cursor_next(cursor, &record);) {
+        if (record.kind == CLC_RECORD_BUILD)
+            add_build(process, record.data);
+        else if (record.kind == CLC_RECORD_QUEUE)
+            add_queue(summary, reader, record.data);
+        else if (record.kind == CLC_RECORD_NOTE)
+            add_note(summary, record.data);
+        else
+            add_call(summary, process, record.data);
+    }
+    clc_cursor_close(cursor);
+}
+
+static void gather_process(struct summary *summary, struct clc_reader *reader)
+{
+    struct process_summary *process = &summary->processes[summary->process_count++];
+    process->info = clc_reader_info(reader);
+    gather_launches(summary, process, reader);
+    gather_records(summary, process, reader);
+    is_readable(summary, clc_reader_damage(reader));
+    summary->bytes += process->info->record_bytes + process->info->pack_bytes;
+    summary->calls += process->info->calls;
+    summary->launches += process->info->launches;
+    summary->saved += process->saved;
+    summary->binary_builds += process->binary_builds;
+    summary->failed_builds += process->failed_builds;
+}
+
+clc_status summary_gather(struct summary *summary, const struct clc_selection *selection)
+{
+    unsigned number = 0, end = 0;
+    if (clc_capture_process_count(summary->capture) > 0 || selection->one_process)
+        CLC_TRY(clc_select_processes(summary->capture, selection, &number, &end));
+    summary->processes =
+        clc_arena_array(&summary->arena, end - number + 1, sizeof *summary->processes);
+    if (!summary->processes)
+        return clc_no_memory();
+    for (struct clc_reader *reader; number < end; number++)
+        if (is_readable(summary, clc_capture_process(summary->capture, number, &reader)))
+            gather_process(summary, reader);
+    totals_sort(&summary->kernels);
+    return summary->kernels.failed ? clc_no_memory() : clc_ok();
+}
+
+void summary_free(struct summary *summary)
+{
+    clc_dictionary_free(&summary->kernels);
+    clc_dictionary_free(&summary->devices);
+    clc_dictionary_free(&summary->notes);
+    clc_dictionary_free(&summary->unsupported);
+    names_free(&summary->names);
+    clc_arena_free(&summary->arena);
+}

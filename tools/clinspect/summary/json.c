@@ -1,0 +1,100 @@
+#include "tools/clinspect/summary/summary.h"
+#include "tools/common/terminal.h"
+
+static void write_keys(struct clc_json *json, const char *key, const struct clc_dictionary *texts)
+{
+    clc_json_begin_array(json, key);
+    for (size_t i = 0; i < texts->count; i++)
+        clc_json_string(json, NULL, clc_dictionary_key(clc_dictionary_at(texts, i)));
+    clc_json_end_array(json);
+}
+
+static void write_in_progress(struct clc_json *json, const struct process_summary *process)
+{
+    clc_json_begin_object(json, "in_progress");
+    clc_json_begin_array(json, "launches");
+    for (size_t i = 0; i < process->launch_count; i++) {
+        clc_json_begin_object(json, NULL);
+        clc_json_unsigned(json, "id", process->launches[i].id);
+        clc_json_string(json, "kernel", process->launches[i].name);
+        clc_json_bool(json, "replayable", process->launches[i].replayable);
+        clc_json_end_object(json);
+    }
+    clc_json_end_array(json);
+    clc_json_begin_array(json, "calls");
+    for (size_t i = 0; i < process->call_count; i++) {
+        clc_json_begin_object(json, NULL);
+        clc_json_unsigned(json, "id", process->calls[i].id);
+        clc_json_string(json, "function", process->calls[i].name);
+        clc_json_unsigned(json, "thread", process->calls[i].place);
+        clc_json_end_object(json);
+    }
+    clc_json_end_array(json);
+    clc_json_end_object(json);
+}
+
+static void write_process(struct clc_json *json, const struct process_summary *process)
+{
+    const struct clc_stream_info *info = process->info;
+    clc_json_begin_object(json, NULL);
+    clc_json_unsigned(json, "process", info->number);
+    clc_json_unsigned(json, "pid", info->process->pid);
+    clc_json_unsigned(json, "calls", info->calls);
+    clc_json_unsigned(json, "launches", info->launches);
+    clc_json_unsigned(json, "saved_launches", process->saved);
+    clc_json_unsigned(json, "unfinished_launches", process->unfinished);
+    clc_json_unsigned(json, "failed_launches", process->failed);
+    clc_json_unsigned(json, "builds", process->builds);
+    clc_json_unsigned(json, "failed_builds", process->failed_builds);
+    clc_json_unsigned(json, "binary_builds", process->binary_builds);
+    clc_json_strings(json, "command", info->process->arguments, info->process->argument_count);
+    clc_json_string(json, "host", info->process->host);
+    clc_json_string(json, "rank", *info->process->rank ? info->process->rank : NULL);
+    clc_json_unsigned(json, "duration_ns", info->last_ns - info->first_ns);
+    clc_json_string(json, "incomplete", summary_incomplete(info));
+    write_in_progress(json, process);
+    clc_json_end_object(json);
+}
+
+static void write_kernel(struct summary *summary, struct clc_json *json, const struct total *kernel)
+{
+    clc_json_begin_object(json, NULL);
+    clc_json_string(json, "name", names_readable(&summary->names, total_name(kernel)));
+    clc_json_string(json, "kernel", total_name(kernel));
+    total_write_json(json, kernel);
+    clc_json_begin_object(json, "look_at");
+    clc_json_unsigned(json, "process", kernel->choice.process);
+    clc_json_unsigned(json, "id", kernel->choice.id);
+    clc_json_end_object(json);
+    clc_json_end_object(json);
+}
+
+void summary_write_json(struct summary *summary, struct clc_json *json)
+{
+    const struct clc_run *run = clc_capture_run(summary->capture);
+    clc_json_bool(json, "complete", !summary->damage && clc_capture_complete(summary->capture));
+    clc_json_strings(json, "command", run->command, run->command_count);
+    clc_json_string(json, "ending", *run->ending ? run->ending : NULL);
+    clc_json_unsigned(json, "size_bytes", summary->bytes);
+    write_keys(json, "devices", &summary->devices);
+    write_keys(json, "notes", &summary->notes);
+    clc_json_begin_array(json, "processes");
+    for (size_t i = 0; i < summary->process_count; i++)
+        write_process(json, &summary->processes[i]);
+    clc_json_end_array(json);
+    clc_json_begin_array(json, "kernels");
+    for (size_t i = 0; i < summary->kernels.count; i++)
+        write_kernel(summary, json, clc_dictionary_at(&summary->kernels, i));
+    clc_json_end_array(json);
+}
+
+clc_status summary_print_json(struct summary *summary)
+{
+    struct clc_json json = {.out = stdout};
+    clc_json_begin_object(&json, NULL);
+    summary_write_json(summary, &json);
+    clc_json_end_object(&json);
+    if (clc_capture_process_count(summary->capture) == 0)
+        clc_print_note("the app never called OpenCL");
+    return clc_ok();
+}

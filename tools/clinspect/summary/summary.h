@@ -1,0 +1,61 @@
+/* What a capture holds, in brief, for `clinspect CAPTURE` and the report.
+ * Start with `{.capture = capture}`. The summary owns its memory, but not the capture. */
+#ifndef CLC_CLINSPECT_SUMMARY_H
+#define CLC_CLINSPECT_SUMMARY_H
+
+#include "tools/clinspect/analysis/names.h"
+#include "tools/clinspect/analysis/totals.h"
+#include "tools/common/selection.h"
+
+#define MOST_IN_PROGRESS 8
+
+/* A call that never returned, or the first launch on its queue that never finished. */
+struct in_progress {
+    uint64_t id;
+    const char *name;
+    uint64_t place; /* the call's thread, or the launch's queue */
+    bool replayable;
+};
+
+struct process_summary {
+    const struct clc_stream_info *info;
+    uint64_t saved, unfinished, failed; /* launches */
+    uint64_t builds, failed_builds, binary_builds;
+    struct in_progress calls[MOST_IN_PROGRESS], launches[MOST_IN_PROGRESS];
+    size_t call_count, launch_count;
+};
+
+struct summary {
+    struct clc_capture *capture;
+    struct process_summary *processes;
+    size_t process_count;
+    uint64_t bytes, calls, launches, opencl_launches, saved;
+    uint64_t binary_builds, failed_builds;
+    struct clc_dictionary kernels;            /* totals, the longest first */
+    struct clc_dictionary devices;            /* keys: the names of those that have a queue */
+    struct clc_dictionary notes, unsupported; /* keys: texts, and reasons; values: counts */
+    const char *damage;                       /* the first that was met, or NULL */
+    struct names names;
+    struct clc_arena arena;
+};
+
+/* Damage is no failure: the summary holds what could be read. */
+CLC_CHECKED clc_status summary_gather(struct summary *summary,
+                                      const struct clc_selection *selection);
+void summary_free(struct summary *summary);
+
+CLC_CHECKED clc_status summary_print(struct summary *summary);
+CLC_CHECKED clc_status summary_print_json(struct summary *summary);
+/* Writes the members of an open object. */
+void summary_write_json(struct summary *summary, struct clc_json *json);
+
+/* Why the process's record is incomplete, or NULL. */
+const char *summary_incomplete(const struct clc_stream_info *info);
+/* Appends a shell command: `program`, the capture's path, and options that select the launch. */
+void launch_command(struct clc_buffer *out, const char *program, struct clc_capture *capture,
+                    unsigned process, uint64_t launch);
+
+/* How to get the source of a program that an app loads from a cache of binaries. */
+extern const char cached_binary_advice[];
+
+#endif

@@ -1,0 +1,250 @@
+#include "format/text/escape.h"
+#include "format/text/human.h"
+#include "tools/clinspect/summary/summary.h"
+#include "tools/common/table.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdlib.h>
+
+enum {
+    LISTED_KERNELS = 10,
+    LISTED_PROCESSES = 16
+};
+
+CLC_PRINTF(2, 3) static void print_fact(const char *label, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text;
+    if (vasprintf(&text, format, arguments) < 0)
+        text = NULL;
+    va_end(arguments);
+    printf("%s%-12s%s", clc_style(stdout, CLC_STYLE_BOLD), label,
+           clc_style(stdout, CLC_STYLE_PLAIN));
+    clc_write_escaped(stdout, CLC_ESCAPE_LINE, text ? text : format);
+    putchar('\n');
+    free(text);
+}
+
+static void append_command(struct clc_buffer *out, const char *const *words, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        clc_buffer_append(out, " ", i > 0);
+        clc_escape(out, CLC_ESCAPE_SHELL, words[i]);
+    }
+}
+
+static void print_overview(const struct summary *summary)
+{
+    const struct clc_run *run = clc_capture_run(summary->capture);
+    struct clc_buffer command = {0};
+    append_command(&command, run->command, run->command_count);
+    if (*run->ending)
+        clc_buffer_printf(&command, "  (%s)", run->ending);
+    print_fact("Command", "%s", clc_buffer_text(&command));
+    clc_buffer_free(&command);
+    for (size_t i = 0; i < summary->devices.count; i++)
+        print_fact(i ? "" : "Device", "%s",
+                   (const char *)clc_dictionary_key(clc_dictionary_at(&summary->devices, i)));
+    if (summary->process_count == 0)
+        return;
+    bool complete = !summary->damage && clc_capture_complete(summary->capture);
+    print_fact("Recorded", "%s and %s, %s with memory",
+               clc_human_plural(summary->calls, "call", "calls").text,
+               clc_human_plural(summary->launches, "launch", "launches").text,
+               clc_human_count(summary->saved).text);
+    print_fact("Size", "%s, %s", clc_human_size(summary->bytes).text,
+               complete ? "complete" : "incomplete");
+}
+
+static void print_trouble(struct summary *summary, const struct process_summary *process)
+{
+    char who[32] = "";
+    if (clc_capture_process_count(summary->capture) > 1)
+        snprintf(who, sizeof who, "process %u: ", process->info->number);
+    if (summary_incomplete(process->info))
+        print_fact("Incomplete", "%s%s", who, summary_incomplete(process->info));
+    for (size_t i = 0; i < process->launch_count; i++)
+        print_fact("In progress", "%slaunch %" PRIu64 " (%s) had not finished", who,
+                   process->launches[i].id,
+                   names_readable(&summary->names, process->launches[i].name));
+    for (size_t i = 0; i < process->call_count; i++)
+        print_fact("In progress", "%scall %" PRIu64 " (%s) on thread %" PRIu64 " had not returned",
+                   who, process->calls[i].id, process->calls[i].name, process->calls[i].place);
+    if (process->failed)
+        print_fact("Failed", "%s%s on the device", who,
+                   clc_human_plural(process->failed, "launch", "launches").text);
+}
+
+static void print_notes(struct summary *summary)
+{
+    for (size_t i = 0; i < summary->process_count; i++)
+        print_trouble(summary, &summary->processes[i]);
+    if (summary->failed_builds)
+        print_fact("Failed", "%s",
+                   clc_human_plural(summary->failed_builds, "build", "builds").text);
+    for (size_t i = 0; i < summary->unsupported.count; i++) {
+        const uint64_t *count = clc_dictionary_at(&summary->unsupported, i);
+        print_fact("Note", "%s cannot be replayed: %s",
+                   clc_human_plural(*count, "launch", "launches").text,
+                   (const char *)clc_dictionary_key(count));
+    }
+    for (size_t i = 0; i < summary->notes.count; i++)
+        print_fact("Note", "%s",
+                   (const char *)clc_dictionary_key(clc_dictionary_at(&summary->notes, i)));
+    if (summary->binary_builds) {
+        print_fact("Note", "%s loaded from a binary: no source, and tied to this kind of device.",
+                   clc_human_plural(summary->binary_builds, "program was", "programs were").text);
+        print_fact("", "%s", cached_binary_advice);
+    }
+}
+
+static clc_status print_processes(const struct summary *summary)
+{
+    bool ranks = false;
+    for (size_t i = 0; i < summary->process_count; i++)
+        ranks |= *summary->processes[i].info->process->rank != '\0';
+    const struct clc_column columns[] = {
+        {"Process", true, false}, {"Pid", true, false},   {"Rank", true, !ranks},
+        {"Host", false, !ranks},  {"Calls", true, false}, {"Launches", true, false},
+        {.title = "Command"},
+    };
+    struct clc_table table = {
+        .out = stdout, .columns = columns, .column_count = CLC_COUNT(columns)};
+    putchar('\n');
+    for (size_t i = 0; i < summary->process_count && i < LISTED_PROCESSES; i++) {
+        const struct clc_stream_info *info = summary->processes[i].info;
+        struct clc_buffer command = {0};
+        append_command(&command, info->process->arguments, info->process->argument_count);
+        clc_table_cell(&table, "%u", info->number);
+        clc_table_cell(&table, "%" PRIu64, info->process->pid);
+        clc_table_cell(&table, "%s", info->process->rank);
+        clc_table_cell(&table, "%s", info->process->host);
+        clc_table_cell(&table, "%s", clc_human_count(info->calls).text);
+        clc_table_cell(&table, "%s", clc_human_count(info->launches).text);
+        clc_table_cell(&table, "%.100s", clc_buffer_text(&command));
+        clc_buffer_free(&command);
+    }
+    CLC_TRY(clc_table_end(&table));
+    if (summary->process_count > LISTED_PROCESSES)
+        printf("and %zu more; --json lists them all\n", summary->process_count - LISTED_PROCESSES);
+    return clc_ok();
+}
+
+static clc_status print_kernels(struct summary *summary)
+{
+    const struct clc_column columns[] = {
+        {.title = "Kernel"},      {"Launches", true, false},
+        {"Total", true, false},   {"Share", true, false},
+        {"Mean", true, false},    {"Process", true, summary->process_count == 1},
+        {"Look at", true, false},
+    };
+    struct clc_table table = {
+        .out = stdout, .columns = columns, .column_count = CLC_COUNT(columns)};
+    uint64_t sum = totals_sum(&summary->kernels);
+    putchar('\n');
+    for (size_t i = 0; i < summary->kernels.count && i < LISTED_KERNELS; i++) {
+        const struct total *kernel = clc_dictionary_at(&summary->kernels, i);
+        clc_table_cell(&table, "%s", names_readable(&summary->names, total_name(kernel)));
+        clc_table_cell(&table, "%s", clc_human_count(kernel->count).text);
+        clc_table_cell(&table, "%s", kernel->timed ? clc_human_duration(kernel->ns).text : "-");
+        clc_table_cell(&table, "%.1f%%", percent(kernel->ns, sum));
+        clc_table_cell(&table, "%s",
+                       kernel->timed ? clc_human_duration(total_mean(kernel)).text : "-");
+        clc_table_cell(&table, "%u", kernel->choice.process);
+        clc_table_cell(&table, "%" PRIu64, kernel->choice.id);
+    }
+    CLC_TRY(clc_table_end(&table));
+    if (summary->kernels.count > LISTED_KERNELS)
+        printf("and %zu more; 'clinspect stats' lists them\n",
+               summary->kernels.count - LISTED_KERNELS);
+    return clc_ok();
+}
+
+/* Ends the row whose command is in `command`. */
+static void suggest(struct clc_table *table, struct clc_buffer *command, const char *options,
+                    const char *purpose)
+{
+    clc_table_cell(table, "%s%s", clc_buffer_text(command), options);
+    clc_table_cell(table, "# %s", purpose);
+    clc_buffer_free(command);
+}
+
+static void suggest_for_capture(struct clc_table *table, const struct summary *summary,
+                                const char *subcommand, const char *purpose)
+{
+    struct clc_buffer command = {0};
+    clc_buffer_printf(&command, "clinspect %s ", subcommand);
+    clc_escape(&command, CLC_ESCAPE_SHELL, clc_capture_path(summary->capture));
+    suggest(table, &command, "", purpose);
+}
+
+/* A launch that was running when its process died matters more than a slow one. */
+static struct launch_choice choose_launch(const struct summary *summary, bool *died)
+{
+    for (size_t i = 0; i < summary->process_count; i++) {
+        const struct process_summary *process = &summary->processes[i];
+        *died = process->launch_count && !process->info->ended;
+        if (*died)
+            return (struct launch_choice){process->info->number, process->launches[0].id, 0,
+                                          process->launches[0].replayable};
+    }
+    for (size_t i = 0; i < summary->kernels.count; i++) {
+        const struct total *kernel = clc_dictionary_at(&summary->kernels, i);
+        if (kernel->choice.saved)
+            return kernel->choice;
+    }
+    return ((const struct total *)clc_dictionary_at(&summary->kernels, 0))->choice;
+}
+
+static void suggest_for_launch(struct clc_table *table, const struct summary *summary)
+{
+    const struct clc_run *run = clc_capture_run(summary->capture);
+    struct clc_buffer command = {0};
+    bool died = false;
+    struct launch_choice launch = choose_launch(summary, &died);
+    launch_command(&command, "clinspect show", summary->capture, launch.process, launch.id);
+    suggest(table, &command, "", died ? "the launch that had not finished" : "its arguments");
+    if (launch.saved) {
+        launch_command(&command, "clreplay", summary->capture, launch.process, launch.id);
+        suggest(table, &command, died ? " --check" : " --profile",
+                died ? "run it alone, and look for bad writes" : "run it alone, and time it");
+    } else if (summary->saved == 0 && summary->opencl_launches && run->command_count) {
+        clc_buffer_printf(&command, "clcapture -o launch%" PRIu64 " --kernel %" PRIu64 " -- ",
+                          launch.id, launch.id);
+        append_command(&command, run->command, run->command_count);
+        suggest(table, &command, "", "save its memory, to replay it");
+    }
+}
+
+static clc_status print_next_steps(const struct summary *summary)
+{
+    static const struct clc_column columns[] = {{0}, {0}};
+    struct clc_table table = {.out = stdout, .columns = columns, .column_count = 2, .indent = 2};
+    printf("\n%sTry next%s\n", clc_style(stdout, CLC_STYLE_BOLD),
+           clc_style(stdout, CLC_STYLE_PLAIN));
+    if (summary->kernels.count) {
+        suggest_for_launch(&table, summary);
+        suggest_for_capture(&table, summary, "stats", "where the time went");
+    } else {
+        suggest_for_capture(&table, summary, "calls", "no kernel ran; see what the app did");
+    }
+    return clc_table_end(&table);
+}
+
+clc_status summary_print(struct summary *summary)
+{
+    print_overview(summary);
+    if (clc_capture_process_count(summary->capture) == 0) {
+        printf("\nThe capture is empty: the app never called OpenCL. Check that it uses OpenCL in\n"
+               "this run, and run 'clinspect doctor' to see whether capture works here.\n");
+        return clc_ok();
+    }
+    print_notes(summary);
+    if (summary->process_count > 1)
+        CLC_TRY(print_processes(summary));
+    if (summary->kernels.count)
+        CLC_TRY(print_kernels(summary));
+    return print_next_steps(summary);
+}
