@@ -38,6 +38,8 @@ CLC_CHECKED clc_status clc_targets_choose(const struct clc_targets *targets, con
 
 bool clc_target_has_extension(const struct clc_target *target, const char *name);
 bool clc_target_is_pocl(const struct clc_target *target);
+/* Whether it is the same model of device under the same runtime, as far as its name tells. */
+bool clc_target_is_recorded(const struct clc_target *target, const struct clc_device *recorded);
 
 /* Success, or CLC_RUNTIME with a text such as "clCreateBuffer failed with CL_INVALID_VALUE". */
 CLC_CHECKED clc_status clc_cl_status(cl_int error, const char *function);

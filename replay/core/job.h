@@ -72,8 +72,13 @@ CLC_CHECKED clc_status clc_job_guards(struct clc_job *job, uint64_t allocation,
 /* Why outputs that differ would prove nothing, or NULL. Ask after a run. */
 const char *clc_job_caveat(const struct clc_job *job);
 
+/* For a caller that has learnt that the kernel misbehaves: it may have written anywhere, so the
+ * session must look again at memory that it thought it knew. */
+void clc_job_distrust(struct clc_job *job);
+
 /* The job keeps these. The kernel may be another one after a restore. */
 const struct clc_launch_view *clc_job_view(const struct clc_job *job);
+const struct clc_overrides *clc_job_overrides(const struct clc_job *job);
 struct clc_reader *clc_job_reader(const struct clc_job *job);
 const struct clc_target *clc_job_target(const struct clc_job *job);
 cl_context clc_job_context(const struct clc_job *job);

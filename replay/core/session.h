@@ -4,7 +4,7 @@
 #ifndef CLC_REPLAY_SESSION_H
 #define CLC_REPLAY_SESSION_H
 
-#include "format/stream/reader.h"
+#include "replay/core/device.h"
 
 struct clc_session;
 
@@ -21,5 +21,8 @@ CLC_CHECKED clc_status clc_session_open(struct clc_reader *reader,
 /* Its jobs must have been freed. Accepts NULL. */
 void clc_session_close(struct clc_session *session);
 struct clc_reader *clc_session_reader(const struct clc_session *session);
+/* The device that stands in for a recorded one. This starts OpenCL. */
+CLC_CHECKED clc_status clc_session_target(struct clc_session *session, uint64_t device,
+                                          const struct clc_target **target);
 
 #endif

@@ -42,7 +42,10 @@ void clc_worker_close(struct clc_worker *worker);
  * after a crash, and start the clock. `doing` is a literal such as "building the program". */
 void clc_worker_doing(const char *doing);
 void clc_worker_running_kernel(uint64_t recorded_ns);
-/* A folder for temporary files, removed with all in it even if the child dies; else NULL. */
-const char *clc_worker_scratch(void);
+/* The device failed a kernel, as a GPU does where a CPU would crash. The handler's failure then
+ * counts as a crash, and the next call gets a new child. */
+void clc_worker_device_lost(void);
+/* Names a temporary folder that must be removed if the child dies, or NULL once it is gone. */
+void clc_worker_using_folder(const char *path);
 
 #endif

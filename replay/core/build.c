@@ -1,0 +1,237 @@
+#include "replay/core/build.h"
+
+#include "replay/core/build_options.h"
+#include "replay/core/folder.h"
+#include "replay/core/includes.h"
+#include "replay/core/worker.h"
+
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+/* Also ends the walk through a damaged capture whose links form a circle. */
+#define MAX_PARTS 4096
+#define MAX_LINK_DEPTH 16
+#define MAX_QUOTED_LOG 300
+
+struct builder {
+    const struct clc_build_request *request;
+    struct clc_arena arena;
+    uint64_t changed; /* the build that the overrides apply to */
+    size_t parts;
+};
+
+static clc_status load_build(struct builder *builder, uint64_t id, unsigned depth,
+                             struct clc_build *build)
+{
+    if (depth > MAX_LINK_DEPTH || ++builder->parts > MAX_PARTS)
+        return clc_fail(CLC_UNSUPPORTED, "its program is linked from too many parts");
+    return clc_reader_find(builder->request->reader, CLC_RECORD_BUILD, id, &builder->arena, build);
+}
+
+/* Takes the first source that names the kernel, or else the first source. */
+static clc_status find_changed(struct builder *builder, uint64_t id, unsigned depth, bool *certain)
+{
+    struct clc_build build;
+    CLC_TRY(load_build(builder, id, depth, &build));
+    for (size_t i = 0; i < build.input_count && !*certain; i++)
+        CLC_TRY(find_changed(builder, build.inputs[i], depth + 1, certain));
+    if (build.origin != CLC_ORIGIN_SOURCE)
+        return clc_ok();
+    const char *source = NULL;
+    CLC_TRY(clc_reader_text(builder->request->reader, &build.source, &builder->arena, &source));
+    *certain = strstr(source, builder->request->kernel) != NULL;
+    if (*certain || !builder->changed)
+        builder->changed = id;
+    return clc_ok();
+}
+
+static clc_status explain_failure(const struct clc_build_request *request, cl_program program,
+                                  cl_int error, const char *function)
+{
+    cl_device_id device = request->target->device;
+    size_t size = 0;
+    if (program)
+        clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+    clc_buffer_clear(request->log);
+    uint8_t *room = clc_buffer_room(request->log, size + 1);
+    if (size && room &&
+        clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, size, room, NULL) ==
+            CL_SUCCESS)
+        request->log->size = strnlen((const char *)room, size);
+    const char *log = clc_buffer_text(request->log);
+    const char *line = strstr(log, "error");
+    if (!line)
+        line = log + strspn(log, "\n");
+    while (line > log && line[-1] != '\n')
+        line--;
+    size_t length = strcspn(line, "\n");
+    if (length == 0)
+        return clc_cl_status(error, function);
+    return clc_fail(CLC_RUNTIME, "its program does not build: %.*s",
+                    (int)(length < MAX_QUOTED_LOG ? length : MAX_QUOTED_LOG), line);
+}
+
+static clc_status compile(const struct clc_build_request *request, cl_program program,
+                          bool compile_only, struct clc_buffer *options)
+{
+    const cl_device_id *device = &request->target->device;
+    const char *text = clc_buffer_text(options);
+    CLC_TRY(clc_buffer_status(options));
+    cl_int error = compile_only
+                       ? clCompileProgram(program, 1, device, text, 0, NULL, NULL, NULL, NULL)
+                       : clBuildProgram(program, 1, device, text, NULL, NULL);
+    if (error == CL_SUCCESS)
+        return clc_ok();
+    return explain_failure(request, program, error,
+                           compile_only ? "clCompileProgram" : "clBuildProgram");
+}
+
+/* Compilers search the working directory, which must not lend them this machine's files. A user's
+ * own options may have relative paths, so those are built from where the user is. */
+static clc_status compile_with_includes(struct builder *builder, const struct clc_build *build,
+                                        cl_program program, bool stay, struct clc_buffer *options)
+{
+    const char *folder = NULL;
+    CLC_TRY(clc_folder_create(&builder->arena, &folder));
+    clc_worker_using_folder(folder);
+    int origin = stay ? -1 : open(".", O_PATH | O_DIRECTORY | O_CLOEXEC);
+    clc_status status;
+    CLC_TRY_CLEANUP(clc_includes_write(builder->request->reader, build, folder, &builder->arena));
+    if (origin >= 0 && chdir(folder) == 0)
+        clc_buffer_printf(options, " -I .");
+    else
+        clc_buffer_printf(options, strchr(folder, ' ') ? " -I \"%s\"" : " -I %s", folder);
+    status = compile(builder->request, program, build->compile_only, options);
+cleanup:
+    if (origin >= 0) {
+        if (fchdir(origin) != 0)
+            status = clc_fail_errno("cannot return to the working directory");
+        close(origin);
+    }
+    clc_folder_remove(folder);
+    clc_worker_using_folder(NULL);
+    return status;
+}
+
+static void choose_options(const struct builder *builder, const struct clc_build *build,
+                           const struct clc_overrides *overrides, struct clc_buffer *options)
+{
+    if (overrides->options)
+        clc_buffer_printf(options, "%s", overrides->options);
+    else
+        clc_adapt_options(build->options, builder->request->target, options);
+    if (overrides->extra_options)
+        clc_buffer_printf(options, " %s", overrides->extra_options);
+}
+
+static clc_status build_source(struct builder *builder, const struct clc_build *build,
+                               const struct clc_overrides *overrides, struct clc_buffer *options,
+                               cl_program *program)
+{
+    const struct clc_build_request *request = builder->request;
+    const char *source = overrides->source;
+    if (!source)
+        CLC_TRY(clc_reader_text(request->reader, &build->source, &builder->arena, &source));
+    if (overrides->source || overrides->options || overrides->extra_options)
+        clc_buffer_printf(options, " -cl-kernel-arg-info");
+    struct clc_buffer rewritten = {0};
+    clc_includes_rewrite(build, source, overrides->source_path, &rewritten);
+    const char *text = clc_buffer_text(&rewritten);
+    cl_int error = CL_OUT_OF_HOST_MEMORY;
+    if (!rewritten.failed)
+        *program = clCreateProgramWithSource(request->context, 1, &text, NULL, &error);
+    clc_buffer_free(&rewritten);
+    CLC_TRY(clc_cl_status(error, "clCreateProgramWithSource"));
+    if (!strstr(source, "include"))
+        return compile(request, *program, build->compile_only, options);
+    bool stay = overrides->source_path || strstr(clc_buffer_text(options), "-I");
+    return compile_with_includes(builder, build, *program, stay, options);
+}
+
+static clc_status make(struct builder *builder, uint64_t id, unsigned depth, cl_program *program);
+
+static clc_status link_parts(struct builder *builder, const struct clc_build *build, unsigned depth,
+                             const char *options, cl_program *program)
+{
+    const struct clc_build_request *request = builder->request;
+    cl_program *inputs =
+        clc_arena_array(&builder->arena, build->input_count + 1, sizeof(cl_program));
+    if (!inputs)
+        return clc_no_memory();
+    clc_status status = clc_ok();
+    for (size_t i = 0; i < build->input_count; i++)
+        CLC_TRY_CLEANUP(make(builder, build->inputs[i], depth + 1, &inputs[i]));
+    cl_int error = CL_SUCCESS;
+    *program = clLinkProgram(request->context, 1, &request->target->device, options,
+                             (cl_uint)build->input_count, inputs, NULL, NULL, &error);
+    if (error != CL_SUCCESS)
+        status = explain_failure(request, *program, error, "clLinkProgram");
+cleanup:
+    for (size_t i = 0; i < build->input_count; i++)
+        if (inputs[i])
+            clReleaseProgram(inputs[i]);
+    return status;
+}
+
+static clc_status make_with(struct builder *builder, const struct clc_build *build, unsigned depth,
+                            struct clc_buffer *options, cl_program *program)
+{
+    static const struct clc_overrides none;
+    const struct clc_build_request *request = builder->request;
+    const struct clc_overrides *overrides =
+        build->id == builder->changed ? request->overrides : &none;
+    bool loaded = build->origin == CLC_ORIGIN_BINARY || build->origin == CLC_ORIGIN_BUILT_IN;
+    if (!request->binary || build->origin != CLC_ORIGIN_LINK)
+        choose_options(builder, build, overrides, options);
+    if (build->origin == CLC_ORIGIN_SOURCE ? !request->binary : overrides->source != NULL)
+        return build_source(builder, build, overrides, options, program);
+    if (request->binary && !loaded)
+        CLC_TRY(clc_load_recorded_binary(request, build, &builder->arena, program));
+    else if (build->origin == CLC_ORIGIN_LINK)
+        return link_parts(builder, build, depth, clc_buffer_text(options), program);
+    else
+        CLC_TRY(clc_load_program(request, build, &builder->arena, program));
+    if (build->origin == CLC_ORIGIN_BUILT_IN) {
+        /* The specification has these ready to use, but PoCL wants them built. */
+        (void)clBuildProgram(*program, 1, &request->target->device, "", NULL, NULL);
+        return clc_ok();
+    }
+    if (loaded && depth > 0 && !strstr(build->options, "-x spir"))
+        return clc_ok();
+    return compile(request, *program, build->compile_only, options);
+}
+
+static clc_status make(struct builder *builder, uint64_t id, unsigned depth, cl_program *program)
+{
+    struct clc_build build;
+    CLC_TRY(load_build(builder, id, depth, &build));
+    struct clc_buffer options = {0};
+    clc_status status = make_with(builder, &build, depth, &options, program);
+    clc_buffer_free(&options);
+    return status;
+}
+
+clc_status clc_build_program(const struct clc_build_request *request, uint64_t build,
+                             cl_program *program)
+{
+    const struct clc_overrides *overrides = request->overrides;
+    bool changes = overrides->source || overrides->options || overrides->extra_options;
+    if (changes && request->binary)
+        return clc_fail(CLC_INVALID, "a recorded binary cannot take another source or options");
+    clc_worker_doing("building the program");
+    struct builder builder = {.request = request};
+    bool certain = false;
+    clc_status status = changes ? find_changed(&builder, build, 0, &certain) : clc_ok();
+    if (changes && !builder.changed)
+        builder.changed = build;
+    *program = NULL;
+    if (!clc_failed(status))
+        status = make(&builder, build, 0, program);
+    if (clc_failed(status) && *program) {
+        clReleaseProgram(*program);
+        *program = NULL;
+    }
+    clc_arena_free(&builder.arena);
+    return status;
+}

@@ -1,0 +1,159 @@
+#include "replay/core/includes.h"
+
+#include "replay/core/folder.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define NAME_FORMAT "clreplay-include-%zu.h"
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+/* Files are numbered as `parent` numbers them. A file that was reached twice takes its first
+ * number, so that `#pragma once` still knows it. */
+static size_t first_number(const struct clc_build *build, size_t number)
+{
+    if (number == 0 || number > build->include_count)
+        return 0;
+    const struct clc_include *file = &build->includes[number - 1];
+    for (size_t i = 0; i + 1 < number; i++)
+        if (clc_hash_equal(build->includes[i].text.hash, file->text.hash) &&
+            strcmp(build->includes[i].path, file->path) == 0)
+            return i + 1;
+    return number;
+}
+
+/* The file that `name` means in file `from`, else what it means anywhere, else 0. */
+static size_t resolve(const struct clc_build *build, size_t from, const char *name, size_t length)
+{
+    size_t found = 0;
+    for (size_t i = 0; i < build->include_count; i++) {
+        const struct clc_include *file = &build->includes[i];
+        if (strlen(file->name) != length || strncmp(file->name, name, length) != 0)
+            continue;
+        if (first_number(build, file->parent) == from)
+            return first_number(build, i + 1);
+        found = found ? found : i + 1;
+    }
+    return first_number(build, found);
+}
+
+/* Skips blanks, and comments that end on the line. */
+static const char *skip_blanks(const char *at)
+{
+    for (;;) {
+        at += strspn(at, " \t");
+        if (strncmp(at, "/*", 2) != 0)
+            return at;
+        const char *end = memmem(at + 2, strcspn(at + 2, "\n"), "*/", 2);
+        if (!end)
+            return at;
+        at = end + 2;
+    }
+}
+
+/* The name that this line includes, without its quotes, or NULL. */
+static const char *included_name(const char *line, size_t *length)
+{
+    const char *at = skip_blanks(line);
+    if (*at != '#')
+        return NULL;
+    at = skip_blanks(at + 1);
+    if (strncmp(at, "include", strlen("include")) != 0)
+        return NULL;
+    at = skip_blanks(at + strlen("include"));
+    if (*at != '"' && *at != '<')
+        return NULL;
+    *length = strcspn(at + 1, *at == '"' ? "\"\n" : ">\n");
+    return at[1 + *length] == '"' || at[1 + *length] == '>' ? at + 1 : NULL;
+}
+
+static bool find_beside(const char *path, const char *name, size_t length, char found[PATH_MAX])
+{
+    const char *slash = strrchr(path, '/');
+    char joined[PATH_MAX];
+    int size = snprintf(joined, sizeof joined, "%.*s%.*s", slash ? (int)(slash + 1 - path) : 0,
+                        path, (int)length, name);
+    return size < PATH_MAX && realpath(joined, found) && !strpbrk(found, "\"\n");
+}
+
+static void append_line_directive(const char *path, struct clc_buffer *out)
+{
+    clc_buffer_printf(out, "#line 1 \"");
+    for (const unsigned char *at = (const unsigned char *)path; *at; at++)
+        clc_buffer_printf(out, *at < ' ' || strchr("\"\\?", *at) ? "\\%03o" : "%c", *at);
+    clc_buffer_printf(out, "\"\n");
+}
+
+/* `label` names the text in messages, and `beside` is a file whose folder is searched first. */
+static void rewrite(const struct clc_build *build, size_t from, const char *text, const char *label,
+                    const char *beside, struct clc_buffer *out)
+{
+    if (strncmp(text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
+        text += strlen(BYTE_ORDER_MARK);
+    if (label)
+        append_line_directive(label, out);
+    const char *copied = text;
+    for (const char *line = text; *line; line += strcspn(line, "\n"), line += *line != '\0') {
+        size_t length = 0;
+        const char *name = included_name(line, &length);
+        if (!name)
+            continue;
+        char replacement[PATH_MAX];
+        if (!beside || !find_beside(beside, name, length, replacement)) {
+            size_t number = resolve(build, from, name, length);
+            if (number == 0)
+                continue;
+            snprintf(replacement, sizeof replacement, NAME_FORMAT, number);
+        }
+        clc_buffer_append(out, copied, (size_t)(name - 1 - copied));
+        clc_buffer_printf(out, "\"%s\"", replacement);
+        copied = name + length + 1;
+    }
+    clc_buffer_append(out, copied, strlen(copied));
+}
+
+void clc_includes_rewrite(const struct clc_build *build, const char *source, const char *path,
+                          struct clc_buffer *out)
+{
+    rewrite(build, 0, source, path, path, out);
+}
+
+static clc_status write_include(struct clc_reader *reader, const struct clc_build *build,
+                                size_t number, const char *folder, struct clc_arena *arena)
+{
+    const struct clc_include *file = &build->includes[number - 1];
+    const char *text = NULL;
+    CLC_TRY(clc_reader_text(reader, &file->text, arena, &text));
+    struct clc_buffer out = {0};
+    rewrite(build, number, text, *file->path ? file->path : file->name, NULL, &out);
+    char name[64];
+    snprintf(name, sizeof name, NAME_FORMAT, number);
+    clc_status status = clc_buffer_status(&out);
+    if (!clc_failed(status))
+        status = clc_folder_write(folder, name, clc_buffer_bytes(&out));
+    clc_buffer_free(&out);
+    return status;
+}
+
+/* For a name that a macro spells, or that __has_include asks for. The first of a name wins. */
+static void write_alias(const struct clc_build *build, size_t number, const char *folder)
+{
+    char text[80];
+    int size =
+        snprintf(text, sizeof text, "#include <" NAME_FORMAT ">\n", first_number(build, number));
+    clc_ignore(clc_folder_write(folder, build->includes[number - 1].name,
+                                (struct clc_bytes){(const uint8_t *)text, (size_t)size}));
+}
+
+clc_status clc_includes_write(struct clc_reader *reader, const struct clc_build *build,
+                              const char *folder, struct clc_arena *arena)
+{
+    for (size_t number = 1; number <= build->include_count; number++)
+        if (first_number(build, number) == number)
+            CLC_TRY(write_include(reader, build, number, folder, arena));
+    for (size_t number = 1; number <= build->include_count; number++)
+        write_alias(build, number, folder);
+    return clc_ok();
+}

@@ -1,0 +1,169 @@
+#include "replay/core/job_state.h"
+
+#include "replay/core/history.h"
+#include "replay/core/worker.h"
+
+#include <stdlib.h>
+
+struct clc_resident *clc_job_resident(const struct clc_job *job, uint64_t allocation)
+{
+    const struct clc_launch_memory *memory = clc_launch_memory(job->view, allocation);
+    return memory ? job->residents[memory - job->view->memory] : NULL;
+}
+
+const struct clc_bytes *clc_job_override(const struct clc_job *job, size_t index)
+{
+    for (size_t i = job->overrides.argument_count; i-- > 0;)
+        if (job->overrides.arguments[i].index == index)
+            return &job->overrides.arguments[i].bytes;
+    return NULL;
+}
+
+/* Those that are there already are taken first, so that making room spares them. */
+static clc_status acquire_memory(struct clc_job *job)
+{
+    const struct clc_launch_view *view = job->view;
+    size_t guard = job->overrides.guard_bytes;
+    uint64_t missing = 0;
+    for (size_t i = 0; i < view->memory_count; i++) {
+        job->residents[i] = clc_resident_find(job->place, &view->memory[i].allocation, guard);
+        missing += job->residents[i] ? 0 : view->memory[i].allocation.size;
+    }
+    clc_residents_trim(job->place, missing);
+    for (size_t i = 0; i < view->memory_count; i++)
+        if (!job->residents[i])
+            CLC_TRY(clc_resident_create(job->place, &view->memory[i].allocation, guard,
+                                        &job->residents[i]));
+    return clc_ok();
+}
+
+static clc_status plan_relocation(struct clc_job *job)
+{
+    bool moved = false;
+    for (size_t i = 0; i < job->view->memory_count; i++)
+        moved = moved || (job->residents[i]->base && job->residents[i]->home != CLC_HOME_PINNED);
+    for (size_t i = 0; moved && i < job->view->memory_count; i++) {
+        const struct clc_resident *resident = job->residents[i];
+        if (resident->base)
+            CLC_TRY(clc_relocation_add(&job->relocation, resident->allocation.address,
+                                       (uintptr_t)clc_resident_pointer(resident),
+                                       resident->allocation.size));
+    }
+    return clc_ok();
+}
+
+static clc_status assemble(struct clc_session *session, struct clc_job *job)
+{
+    const struct clc_launch_view *view = job->view;
+    for (size_t i = 0; i < job->overrides.argument_count; i++)
+        if (job->overrides.arguments[i].index >= view->launch.argument_count)
+            return clc_fail(CLC_INVALID, "the kernel has no argument %zu",
+                            job->overrides.arguments[i].index);
+    job->residents = (struct clc_resident **)calloc(view->memory_count + 1, sizeof(void *));
+    job->bindings = calloc(view->launch.argument_count + 1, sizeof *job->bindings);
+    if (!job->residents || !job->bindings)
+        return clc_no_memory();
+    CLC_TRY(clc_session_stand_in(session, view->launch.device, &job->stand_in));
+    job->place = job->stand_in->place;
+    clc_worker_doing("preparing the launch");
+    CLC_TRY(acquire_memory(job));
+    CLC_TRY(plan_relocation(job));
+    return clc_job_bind(job);
+}
+
+clc_status clc_job_prepare(struct clc_session *session, const struct clc_launch_view *view,
+                           const struct clc_overrides *overrides, struct clc_job **job)
+{
+    clc_buffer_clear(&session->build_log);
+    if (view->reason)
+        return clc_fail(CLC_UNSUPPORTED, "%s", view->reason);
+    if (view->launch.domain != CLC_DOMAIN_OPENCL)
+        return clc_fail(CLC_UNSUPPORTED, "only OpenCL launches can be replayed");
+    struct clc_job *made = calloc(1, sizeof *made);
+    if (!made)
+        return clc_no_memory();
+    made->view = view;
+    if (overrides)
+        made->overrides = *overrides;
+    clc_status status = assemble(session, made);
+    if (clc_failed(status))
+        clc_job_free(made);
+    else
+        *job = made;
+    return status;
+}
+
+void clc_job_free(struct clc_job *job)
+{
+    if (!job)
+        return;
+    clc_job_unbind(job);
+    for (size_t i = 0; job->residents && i < job->view->memory_count; i++)
+        clc_resident_release(job->residents[i]);
+    clc_relocation_free(&job->relocation);
+    free((void *)job->residents);
+    free(job->bindings);
+    free(job);
+}
+
+clc_status clc_job_restore(struct clc_job *job)
+{
+    if (job->view->launch.stateful)
+        CLC_TRY(clc_history_restore(job));
+    return clc_job_fill(job);
+}
+
+void clc_job_silence(struct clc_job *job)
+{
+    job->silent = true;
+}
+
+const char *clc_job_caveat(const struct clc_job *job)
+{
+    if (job->view->caveat)
+        return job->view->caveat;
+    if (job->relocated_values || job->relocated_memory)
+        return "its shared memory is not at the recorded addresses, so values that look like "
+               "pointers were relocated, and one of them may be an integer";
+    return NULL;
+}
+
+const struct clc_launch_view *clc_job_view(const struct clc_job *job)
+{
+    return job->view;
+}
+
+const struct clc_overrides *clc_job_overrides(const struct clc_job *job)
+{
+    return &job->overrides;
+}
+
+void clc_job_distrust(struct clc_job *job)
+{
+    clc_residents_distrust(job->place);
+}
+
+struct clc_reader *clc_job_reader(const struct clc_job *job)
+{
+    return job->place->session->reader;
+}
+
+const struct clc_target *clc_job_target(const struct clc_job *job)
+{
+    return job->place->target;
+}
+
+cl_context clc_job_context(const struct clc_job *job)
+{
+    return job->place->context;
+}
+
+cl_command_queue clc_job_queue(const struct clc_job *job)
+{
+    return job->place->queue;
+}
+
+cl_kernel clc_job_kernel(const struct clc_job *job)
+{
+    return job->kernel;
+}

@@ -1,0 +1,127 @@
+/* Fills a job's memory before a run, and reads it afterwards. */
+#include "replay/core/contents.h"
+#include "replay/core/job_state.h"
+#include "replay/core/worker.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+/* It varies along the zone, so that filling with any one value shows. */
+static uint8_t guard_byte(uint64_t position)
+{
+    return (uint8_t)(0xa1 + position * 7 % 59);
+}
+
+static size_t guard_piece(const struct clc_resident *resident, uint64_t done)
+{
+    uint64_t rest = resident->key.guard - done;
+    return rest < CLC_WINDOW_SIZE ? (size_t)rest : CLC_WINDOW_SIZE;
+}
+
+static clc_status fill_guard(struct clc_resident *resident, int64_t start)
+{
+    uint8_t *window = resident->place->session->window;
+    bool scanned = resident->scanned;
+    for (uint64_t done = 0; done < resident->key.guard; done += CLC_WINDOW_SIZE) {
+        size_t length = guard_piece(resident, done);
+        for (size_t i = 0; i < length; i++)
+            window[i] = guard_byte(done + i);
+        CLC_TRY(clc_resident_write(resident, start + (int64_t)done, length, window));
+    }
+    resident->scanned = scanned;
+    return clc_ok();
+}
+
+static clc_status inspect_guard(struct clc_resident *resident, int64_t start,
+                                struct clc_guard_damage *damage)
+{
+    uint8_t *window = resident->place->session->window;
+    *damage = (struct clc_guard_damage){0};
+    for (uint64_t done = 0; done < resident->key.guard; done += CLC_WINDOW_SIZE) {
+        size_t length = guard_piece(resident, done);
+        CLC_TRY(clc_resident_read(resident, start + (int64_t)done, length, window));
+        for (size_t i = 0; i < length; i++)
+            if (window[i] != guard_byte(done + i) && damage->count++ == 0)
+                damage->first = start + (int64_t)(done + i);
+    }
+    return clc_ok();
+}
+
+static clc_status apply_override(struct clc_job *job, const struct clc_argument_override *override)
+{
+    const struct clc_argument *argument = &job->view->launch.arguments[override->index];
+    struct clc_resident *resident = clc_job_resident(job, argument->allocation);
+    if (!resident)
+        return clc_ok();
+    if (override->bytes.size > argument->size)
+        return clc_fail(CLC_INVALID, "argument %zu holds %" PRIu64 " bytes, and %zu were given",
+                        override->index, argument->size, override->bytes.size);
+    uint8_t *window = job->place->session->window;
+    for (size_t done = 0; done < override->bytes.size; done += CLC_WINDOW_SIZE) {
+        size_t rest = override->bytes.size - done;
+        size_t length = rest < CLC_WINDOW_SIZE ? rest : CLC_WINDOW_SIZE;
+        memcpy(window, override->bytes.data + done, length);
+        if (resident->home != CLC_HOME_IMAGE && clc_relocate(&job->relocation, window, length))
+            job->relocated_memory = true;
+        CLC_TRY(clc_resident_write(resident, (int64_t)(argument->offset + done), length, window));
+    }
+    return clc_ok();
+}
+
+clc_status clc_job_fill(struct clc_job *job)
+{
+    clc_worker_doing("restoring the inputs");
+    job->relocated_memory = false;
+    for (size_t i = 0; i < job->view->memory_count; i++) {
+        struct clc_resident *resident = job->residents[i];
+        if (resident->home == CLC_HOME_PIPE)
+            continue;
+        CLC_TRY(clc_contents_put(resident, &job->view->memory[i].before.content, &job->relocation,
+                                 &job->relocated_memory));
+        CLC_TRY(fill_guard(resident, -(int64_t)resident->key.guard));
+        CLC_TRY(fill_guard(resident, (int64_t)resident->allocation.size));
+    }
+    for (size_t i = 0; i < job->overrides.argument_count; i++)
+        CLC_TRY(apply_override(job, &job->overrides.arguments[i]));
+    return clc_ok();
+}
+
+static clc_status readable(struct clc_job *job, uint64_t allocation, struct clc_resident **resident)
+{
+    *resident = clc_job_resident(job, allocation);
+    if (!*resident || (*resident)->home == CLC_HOME_PIPE)
+        return clc_fail(CLC_INVALID, "the launch has no readable allocation %" PRIu64, allocation);
+    return clc_ok();
+}
+
+clc_status clc_job_read(struct clc_job *job, uint64_t allocation, uint64_t offset, uint64_t size,
+                        void *data)
+{
+    struct clc_resident *resident = NULL;
+    CLC_TRY(readable(job, allocation, &resident));
+    return clc_contents_read(resident, &job->relocation, offset, size, data);
+}
+
+clc_status clc_job_chunks(struct clc_job *job, uint64_t allocation, const struct clc_chunk **chunks)
+{
+    struct clc_resident *resident = NULL;
+    CLC_TRY(readable(job, allocation, &resident));
+    *chunks = resident->chunks;
+    return clc_contents_scan(resident, &job->relocation);
+}
+
+clc_status clc_job_content(struct clc_job *job, uint64_t allocation, struct clc_content *content)
+{
+    struct clc_resident *resident = NULL;
+    CLC_TRY(readable(job, allocation, &resident));
+    return clc_contents_hash(resident, &job->relocation, content);
+}
+
+clc_status clc_job_guards(struct clc_job *job, uint64_t allocation, struct clc_guard_damage *before,
+                          struct clc_guard_damage *after)
+{
+    struct clc_resident *resident = NULL;
+    CLC_TRY(readable(job, allocation, &resident));
+    CLC_TRY(inspect_guard(resident, -(int64_t)resident->key.guard, before));
+    return inspect_guard(resident, (int64_t)resident->allocation.size, after);
+}

@@ -1,0 +1,43 @@
+/* Inside the replay library: what a job is made of, and the steps that its files share. */
+#ifndef CLC_REPLAY_JOB_STATE_H
+#define CLC_REPLAY_JOB_STATE_H
+
+#include "replay/core/job.h"
+#include "replay/core/relocation.h"
+#include "replay/core/resident.h"
+
+/* What one argument is bound to. The job owns all of these. */
+struct clc_binding {
+    cl_mem part, image; /* a sub-buffer; an image that is a view */
+    cl_sampler sampler;
+    cl_command_queue queue;
+};
+
+struct clc_job {
+    const struct clc_stand_in *stand_in;
+    struct clc_place *place;
+    const struct clc_launch_view *view;
+    struct clc_overrides overrides;
+    struct clc_resident **residents; /* one for each of view->memory */
+    struct clc_binding *bindings;    /* one for each argument */
+    cl_kernel kernel;
+    struct clc_relocation relocation;
+    bool relocated_values, relocated_memory; /* a word there was taken for a pointer */
+    bool silent;
+};
+
+/* NULL where the launch does not reach it. */
+struct clc_resident *clc_job_resident(const struct clc_job *job, uint64_t allocation);
+/* NULL where the argument is as recorded. */
+const struct clc_bytes *clc_job_override(const struct clc_job *job, size_t index);
+
+/* Makes the kernel from the launch's program, and sets its arguments. */
+CLC_CHECKED clc_status clc_job_bind(struct clc_job *job);
+void clc_job_unbind(struct clc_job *job);
+/* Refuses a changed kernel that no longer takes the recorded arguments. */
+CLC_CHECKED clc_status clc_job_check_signature(const struct clc_job *job);
+
+/* The part of clc_job_restore() that leaves hidden state alone. */
+CLC_CHECKED clc_status clc_job_fill(struct clc_job *job);
+
+#endif

@@ -1,0 +1,132 @@
+/* Creates the programs that have no source. */
+#include "replay/core/build.h"
+
+#include <CL/cl_ext.h>
+#include <string.h>
+
+#define MAX_PROGRAM_SIZE ((uint64_t)2 << 30)
+
+static clc_status read_whole(struct clc_reader *reader, const struct clc_content *content,
+                             struct clc_arena *arena, const unsigned char **data)
+{
+    if (content->size > MAX_PROGRAM_SIZE)
+        return clc_fail(CLC_UNSUPPORTED, "its program is larger than 2 GiB");
+    void *bytes = clc_arena_array(arena, content->size + 1, 1);
+    if (!bytes)
+        return clc_no_memory();
+    *data = bytes;
+    return clc_reader_content(reader, content, 0, content->size, bytes);
+}
+
+static clc_status load_il(const struct clc_build_request *request, const struct clc_build *build,
+                          struct clc_arena *arena, cl_program *program)
+{
+    const struct clc_target *target = request->target;
+    size_t versions = 0;
+    clGetDeviceInfo(target->device, CL_DEVICE_IL_VERSION, 0, NULL, &versions);
+    if (versions <= 1)
+        return clc_fail(CLC_UNSUPPORTED, "its program is SPIR-V, which %s (%s) cannot load",
+                        target->name, target->platform_name);
+    const unsigned char *il = NULL;
+    CLC_TRY(read_whole(request->reader, &build->il, arena, &il));
+    clCreateProgramWithILKHR_fn create = clCreateProgramWithIL;
+    if (strcmp(target->version, "OpenCL 2.1") < 0) {
+        void *address =
+            clGetExtensionFunctionAddressForPlatform(target->platform, "clCreateProgramWithILKHR");
+        if (!address)
+            return clc_fail(CLC_UNSUPPORTED, "%s has no function that loads SPIR-V", target->name);
+        memcpy((void *)&create, (const void *)&address, sizeof address);
+    }
+    cl_int error = CL_SUCCESS;
+    *program = create(request->context, il, build->il.size, &error);
+    CLC_TRY(clc_cl_status(error, "clCreateProgramWithIL"));
+    for (size_t i = 0; i < build->constant_count; i++) {
+        const struct clc_constant *constant = &build->constants[i];
+        error = clSetProgramSpecializationConstant(*program, constant->id, constant->value.size,
+                                                   constant->value.data);
+        CLC_TRY(clc_cl_status(error, "clSetProgramSpecializationConstant"));
+    }
+    return clc_ok();
+}
+
+/* A sub-device runs the binary of its parent. */
+static const struct clc_content *binary_for(const struct clc_device *device,
+                                            const struct clc_build_result *results, size_t count)
+{
+    const struct clc_content *found = NULL;
+    for (size_t i = 0; i < count; i++)
+        if (results[i].binary.size && (!found || results[i].device == device->parent))
+            found = &results[i].binary;
+    for (size_t i = 0; i < count; i++)
+        if (results[i].binary.size && results[i].device == device->id)
+            found = &results[i].binary;
+    return found;
+}
+
+static clc_status load_binary(const struct clc_build_request *request,
+                              const struct clc_content *content, struct clc_arena *arena,
+                              cl_program *program)
+{
+    if (!content)
+        return clc_fail(CLC_NOT_FOUND, "the capture has no device binary of its program");
+    const unsigned char *data = NULL;
+    CLC_TRY(read_whole(request->reader, content, arena, &data));
+    size_t size = content->size;
+    cl_int error = CL_SUCCESS;
+    *program = clCreateProgramWithBinary(request->context, 1, &request->target->device, &size,
+                                         &data, NULL, &error);
+    if (error == CL_INVALID_BINARY)
+        return clc_fail(CLC_UNSUPPORTED,
+                        "driver %s refuses the binary, which was made for driver %s",
+                        request->target->driver, request->recorded->driver);
+    return clc_cl_status(error, "clCreateProgramWithBinary");
+}
+
+static clc_status refuse_other_device(const struct clc_build_request *request, const char *cause,
+                                      const char *advice)
+{
+    if (clc_target_is_recorded(request->target, request->recorded))
+        return clc_ok();
+    return clc_fail(CLC_UNSUPPORTED, "%s for %s, which does not run on %s; %s", cause,
+                    request->recorded->name, request->target->name, advice);
+}
+
+clc_status clc_load_recorded_binary(const struct clc_build_request *request,
+                                    const struct clc_build *build, struct clc_arena *arena,
+                                    cl_program *program)
+{
+    CLC_TRY(refuse_other_device(request, "the recorded binary is", "replay from source instead"));
+    struct clc_binary binary = {0};
+    clc_status status =
+        clc_reader_find(request->reader, CLC_RECORD_BINARY, build->id, arena, &binary);
+    if (clc_failed(status) && status.code != CLC_NOT_FOUND)
+        return status;
+    return load_binary(request, binary_for(request->recorded, binary.results, binary.result_count),
+                       arena, program);
+}
+
+clc_status clc_load_program(const struct clc_build_request *request, const struct clc_build *build,
+                            struct clc_arena *arena, cl_program *program)
+{
+    if (build->origin == CLC_ORIGIN_IL)
+        return load_il(request, build, arena, program);
+    if (build->origin == CLC_ORIGIN_BINARY) {
+        /* SPIR is loaded as a binary, but belongs to no device. */
+        if (!strstr(build->options, "-x spir"))
+            CLC_TRY(refuse_other_device(request, "the app gave its program only as a binary",
+                                        "capture it again with the app's binary cache turned off"));
+        return load_binary(request,
+                           binary_for(request->recorded, build->results, build->result_count),
+                           arena, program);
+    }
+    if (build->origin != CLC_ORIGIN_BUILT_IN)
+        return clc_fail(CLC_UNSUPPORTED,
+                        "its program is of a kind that this version does not know");
+    cl_int error = CL_SUCCESS;
+    *program = clCreateProgramWithBuiltInKernels(request->context, 1, &request->target->device,
+                                                 build->built_in_names, &error);
+    if (error == CL_INVALID_VALUE)
+        return clc_fail(CLC_UNSUPPORTED, "%s does not have the built-in kernels %s",
+                        request->target->name, build->built_in_names);
+    return clc_cl_status(error, "clCreateProgramWithBuiltInKernels");
+}

@@ -1,0 +1,62 @@
+#include "replay/core/verdict.h"
+
+static clc_status live_chunks(void *job, uint64_t allocation, const struct clc_chunk **chunks)
+{
+    return clc_job_chunks(job, allocation, chunks);
+}
+
+static clc_status live_read(void *job, uint64_t allocation, uint64_t offset, uint64_t size,
+                            void *data)
+{
+    return clc_job_read(job, allocation, offset, size, data);
+}
+
+struct clc_live clc_job_live(struct clc_job *job)
+{
+    return (struct clc_live){live_chunks, live_read, job};
+}
+
+static void conclude(struct clc_verdict *verdict, enum clc_verdict_kind kind, const char *reason)
+{
+    verdict->kind = kind;
+    verdict->reason = reason;
+}
+
+clc_status clc_job_check(struct clc_job *job, struct clc_comparer *comparer,
+                         struct clc_verdict *verdict)
+{
+    const struct clc_launch_view *view = clc_job_view(job);
+    struct clc_differences *differences = &verdict->differences;
+    differences->count = differences->compared = differences->ignored = 0;
+    conclude(verdict, CLC_VERDICT_UNCHECKED, view->unchecked);
+    if (!view->has_outputs)
+        return clc_ok();
+    struct clc_live live = clc_job_live(job);
+    struct clc_side expected = {.reader = clc_job_reader(job), .view = view};
+    struct clc_side actual = {.reader = expected.reader, .view = view, .live = &live};
+    CLC_TRY(clc_compare_launch(comparer, &expected, &actual, differences));
+    const char *caveat = clc_job_caveat(job);
+    if (differences->count) {
+        clc_job_distrust(job);
+        conclude(verdict, caveat ? CLC_VERDICT_FAILED : CLC_VERDICT_DIFFERS, caveat);
+    } else if (differences->compared) {
+        conclude(verdict, CLC_VERDICT_MATCH, NULL);
+    } else {
+        conclude(verdict, CLC_VERDICT_UNCHECKED,
+                 differences->ignored ? "the rules ignore all of its memory"
+                                      : "it has no memory arguments to compare");
+    }
+    return clc_ok();
+}
+
+void clc_verdict_free(struct clc_verdict *verdict)
+{
+    clc_differences_free(&verdict->differences);
+    *verdict = (struct clc_verdict){0};
+}
+
+const char *clc_verdict_name(enum clc_verdict_kind kind)
+{
+    static const char *const names[] = {"match", "differs", "unchecked", "failed"};
+    return (size_t)kind < CLC_COUNT(names) ? names[kind] : "failed";
+}

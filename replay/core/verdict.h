@@ -1,0 +1,33 @@
+/* Says whether a job that has run gave the recorded outputs. One thread at a time. */
+#ifndef CLC_REPLAY_VERDICT_H
+#define CLC_REPLAY_VERDICT_H
+
+#include "format/compare/compare.h"
+#include "replay/core/job.h"
+
+enum clc_verdict_kind {
+    CLC_VERDICT_MATCH,
+    CLC_VERDICT_DIFFERS,
+    CLC_VERDICT_UNCHECKED, /* it ran, but there was nothing to compare with */
+    CLC_VERDICT_FAILED,    /* from clc_job_check(): it differs, but that proves nothing */
+    CLC_VERDICT_KINDS,
+};
+
+/* Zero-initialise it. It may be filled again and again; clc_verdict_free() ends it. */
+struct clc_verdict {
+    enum clc_verdict_kind kind;
+    const char *reason; /* of the last two kinds, else NULL; it lasts as long as the job's view */
+    struct clc_differences differences;
+};
+
+CLC_CHECKED clc_status clc_job_check(struct clc_job *job, struct clc_comparer *comparer,
+                                     struct clc_verdict *verdict);
+void clc_verdict_free(struct clc_verdict *verdict);
+
+/* The job's memory, for comparisons of other kinds. */
+struct clc_live clc_job_live(struct clc_job *job);
+
+/* "match", "differs", "unchecked" or "failed". */
+const char *clc_verdict_name(enum clc_verdict_kind kind);
+
+#endif
