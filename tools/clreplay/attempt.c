@@ -1,0 +1,138 @@
+#include "tools/clreplay/attempt.h"
+
+#include "tools/clreplay/dump.h"
+
+#include <string.h>
+
+/* Below this, a difference in time is the clock's and the scheduler's. */
+#define NOISE_NS 50000
+#define MIN_TIMED_RUNS 10
+#define MAX_TIMED_RUNS 200
+#define TIMING_BUDGET_NS 500000000
+
+/* Noise only ever adds time, so a launch is slower if even its best of many runs is. */
+static clc_status check_speed(struct clc_job *job, double factor, struct outcome_facts *facts)
+{
+    uint64_t recorded = 0;
+    if (!clc_launch_duration(clc_job_view(job), &recorded))
+        return clc_fail(CLC_NOT_FOUND, "--max-slowdown needs its recorded time, and it has none");
+    double allowed = (double)recorded * factor + NOISE_NS;
+    uint64_t best = facts->duration_ns, spent = 0;
+    clc_job_silence(job);
+    for (unsigned runs = 1; (double)best > allowed && runs < MAX_TIMED_RUNS &&
+                            (runs < MIN_TIMED_RUNS || spent < TIMING_BUDGET_NS);
+         runs++) {
+        uint64_t ns = 0;
+        CLC_TRY(clc_job_restore(job));
+        CLC_TRY(clc_job_run(job, &ns));
+        best = ns < best ? ns : best;
+        spent += ns;
+    }
+    facts->best_ns = best;
+    facts->slower = (double)best > allowed;
+    return clc_ok();
+}
+
+static clc_status run_and_check(struct attempt *attempt, struct clc_job *job)
+{
+    struct outcome *outcome = &attempt->outcome;
+    CLC_TRY(clc_job_restore(job));
+    if (attempt->save)
+        CLC_TRY(save_inputs(attempt->save, job, outcome));
+    CLC_TRY(clc_job_run(job, &outcome->facts.duration_ns));
+    outcome->facts.ran = true;
+    CLC_TRY(clc_job_check(job, attempt->clreplay->comparison.comparer, &attempt->verdict));
+    outcome_set_verdict(outcome, &attempt->verdict);
+    return clc_ok();
+}
+
+static clc_status keep_results(struct attempt *attempt, struct clc_job *job, unsigned process)
+{
+    const struct clreplay *clreplay = attempt->clreplay;
+    bool several =
+        clc_capture_process_count(clreplay->capture) > 1 && !clreplay->selection.one_process;
+    if (attempt->dump)
+        CLC_TRY(dump_arguments(attempt->dump, several ? &process : NULL, job));
+    return attempt->save ? save_outputs(attempt->save, job, &attempt->outcome) : clc_ok();
+}
+
+static clc_status measure(struct attempt *attempt, struct clc_job *job)
+{
+    double factor = attempt->clreplay->options->max_slowdown;
+    if (factor > 0)
+        CLC_TRY(check_speed(job, factor, &attempt->outcome.facts));
+    return workbench_examine(attempt->workbench, attempt->session, job,
+                             &attempt->outcome.parts[OUTCOME_WORKBENCH]);
+}
+
+/* Notes a failure that is this launch's alone. */
+static bool went_well(struct attempt *attempt, clc_status status)
+{
+    if (clc_failed(status))
+        outcome_fail(&attempt->outcome, status.message);
+    return !clc_failed(status);
+}
+
+static clc_status replay_loaded(struct attempt *attempt, unsigned process)
+{
+    struct outcome *outcome = &attempt->outcome;
+    const struct clc_target *target = NULL;
+    clc_status status = clc_session_target(attempt->session, attempt->view.launch.device, &target);
+    if (status.code == CLC_DAMAGED)
+        outcome_fail(outcome, status.message);
+    if (clc_failed(status))
+        return status.code == CLC_DAMAGED ? clc_ok() : status;
+    outcome_set_text(outcome, OUTCOME_DEVICE, target->name);
+    struct clc_job *job = NULL;
+    if (went_well(attempt,
+                  workbench_prepare(attempt->workbench, attempt->session, &attempt->view, &job)) &&
+        went_well(attempt, run_and_check(attempt, job))) {
+        status = keep_results(attempt, job, process);
+        if (!clc_failed(status))
+            (void)went_well(attempt, measure(attempt, job));
+    }
+    if (outcome->facts.kind == CLC_VERDICT_FAILED)
+        outcome_set_text(outcome, OUTCOME_BUILD_LOG, clc_session_build_log(attempt->session));
+    clc_job_free(job);
+    return status;
+}
+
+static clc_status use_process(struct attempt *attempt, unsigned process, struct clc_reader **reader)
+{
+    CLC_TRY(clc_capture_process(attempt->clreplay->capture, process, reader));
+    if (attempt->session && clc_session_reader(attempt->session) == *reader)
+        return clc_ok();
+    clc_session_close(attempt->session);
+    attempt->session = NULL;
+    return clc_session_open(*reader, &attempt->clreplay->session, &attempt->session);
+}
+
+clc_status attempt_launch(void *context, struct clc_bytes request, struct clc_buffer *reply)
+{
+    struct attempt *attempt = context;
+    const struct clc_launch_view *view = &attempt->view;
+    struct attempt_request wanted;
+    memcpy(&wanted, request.data, sizeof wanted);
+    struct clc_reader *reader = NULL;
+    CLC_TRY(use_process(attempt, (unsigned)wanted.process, &reader));
+    outcome_clear(&attempt->outcome);
+    if (went_well(attempt, clc_launch_load(reader, wanted.id, &attempt->view))) {
+        attempt->outcome.facts.unsaved = !view->has_inputs && !*view->launch.reason;
+        if (view->reason)
+            outcome_fail(&attempt->outcome, view->reason);
+        else
+            CLC_TRY(replay_loaded(attempt, (unsigned)wanted.process));
+    }
+    outcome_pack(&attempt->outcome, reply);
+    return clc_ok();
+}
+
+void attempt_finish(void *context)
+{
+    struct attempt *attempt = context;
+    clc_session_close(attempt->session);
+    attempt->session = NULL;
+    clc_launch_free(&attempt->view);
+    clc_verdict_free(&attempt->verdict);
+    outcome_free(&attempt->outcome);
+}

@@ -1,0 +1,54 @@
+#include "tools/clreplay/dump.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#define PIECE_SIZE ((size_t)4 << 20)
+
+clc_status dump_range(struct clc_job *job, uint64_t allocation, struct clc_span span, FILE *file)
+{
+    uint8_t *piece = malloc(span.size < PIECE_SIZE ? span.size + 1 : PIECE_SIZE);
+    if (!piece)
+        return clc_no_memory();
+    clc_status status = clc_ok();
+    for (uint64_t done = 0; done < span.size && !ferror(file); done += PIECE_SIZE) {
+        size_t size = span.size - done < PIECE_SIZE ? (size_t)(span.size - done) : PIECE_SIZE;
+        CLC_TRY_CLEANUP(clc_job_read(job, allocation, span.offset + done, size, piece));
+        (void)fwrite(piece, 1, size, file);
+    }
+cleanup:
+    free(piece);
+    return status;
+}
+
+static clc_status dump_argument(const struct clc_output *directory, const char *name,
+                                struct clc_job *job, const struct clc_argument *argument)
+{
+    struct clc_output output = {0};
+    struct clc_span span = {argument->offset, argument->size};
+    clc_status status;
+    CLC_TRY_CLEANUP(clc_output_member(&output, directory, name));
+    CLC_TRY_CLEANUP(dump_range(job, argument->allocation, span, output.file));
+    status = clc_output_commit(&output);
+cleanup:
+    clc_output_close(&output);
+    return status;
+}
+
+clc_status dump_arguments(const struct clc_output *directory, const unsigned *process,
+                          struct clc_job *job)
+{
+    const struct clc_launch *launch = &clc_job_view(job)->launch;
+    char prefix[32] = "";
+    if (process)
+        snprintf(prefix, sizeof prefix, "process%u-", *process);
+    for (size_t i = 0; i < launch->argument_count; i++) {
+        const struct clc_argument *argument = &launch->arguments[i];
+        if (!argument->allocation || argument->kind == CLC_ARGUMENT_PIPE)
+            continue;
+        char name[96];
+        snprintf(name, sizeof name, "%slaunch%" PRIu64 "-arg%zu.bin", prefix, launch->id, i);
+        CLC_TRY(dump_argument(directory, name, job, argument));
+    }
+    return clc_ok();
+}

@@ -1,0 +1,273 @@
+#include "tools/clreplay/report.h"
+
+#include "format/text/escape.h"
+#include "format/text/human.h"
+#include "tools/common/difference.h"
+#include "tools/common/terminal.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#define MAX_SHOWN_DIFFERENCES 8
+
+static size_t differences_of(const struct outcome *outcome, const struct clc_difference **items)
+{
+    *items = (const void *)outcome->parts[OUTCOME_DIFFERENCES].data;
+    return outcome->parts[OUTCOME_DIFFERENCES].size / sizeof **items;
+}
+
+static const char *explain_differences(const struct outcome *outcome, struct clc_buffer *out)
+{
+    const struct clc_difference *items = NULL;
+    size_t count = differences_of(outcome, &items);
+    clc_buffer_clear(out);
+    for (size_t i = 0; i < count && i < MAX_SHOWN_DIFFERENCES; i++)
+        clc_explain_difference(&items[i], 2, out);
+    if (count > MAX_SHOWN_DIFFERENCES)
+        clc_buffer_printf(out, "  and %zu more\n", count - MAX_SHOWN_DIFFERENCES);
+    return clc_buffer_text(out);
+}
+
+/* Remembers `text`, and says whether it is other than the last one. */
+static bool is_news(struct clc_buffer *latest, const char *text)
+{
+    if (!text || !*text || strcmp(clc_buffer_text(latest), text) == 0)
+        return false;
+    clc_buffer_clear(latest);
+    clc_buffer_printf(latest, "%s", text);
+    return true;
+}
+
+clc_status report_open(struct report *report)
+{
+    report->json = (struct clc_json){.out = stdout};
+    return clc_junit_open(&report->junit, report->clreplay->options->comparison.junit, "clreplay");
+}
+
+static void start(struct report *report)
+{
+    if (!report->started && report->clreplay->options->json) {
+        clc_json_begin_object(&report->json, NULL);
+        clc_json_begin_array(&report->json, "launches");
+    }
+    report->started = true;
+}
+
+void report_verdict(struct report *report, const char *subject, const struct outcome *outcome)
+{
+    static const enum clc_style styles[] = {CLC_STYLE_GOOD, CLC_STYLE_BAD, CLC_STYLE_WARNING,
+                                            CLC_STYLE_BAD};
+    const char *reason = outcome_text(outcome, OUTCOME_REASON);
+    clc_clear_transient();
+    clc_write_escaped(stdout, CLC_ESCAPE_LINE, subject);
+    printf(": %s%s%s", clc_style(stdout, styles[outcome->facts.kind]),
+           clc_verdict_name(outcome->facts.kind), clc_style(stdout, CLC_STYLE_PLAIN));
+    if (reason) {
+        printf(": ");
+        clc_write_escaped(stdout, CLC_ESCAPE_TERMINAL, reason);
+    }
+    printf("\n");
+    clc_write_escaped(stdout, CLC_ESCAPE_TERMINAL, explain_differences(outcome, &report->text));
+}
+
+void report_json_verdict(struct clc_json *json, const struct outcome *outcome)
+{
+    const char *reason = outcome_text(outcome, OUTCOME_REASON);
+    clc_json_string(json, "status", clc_verdict_name(outcome->facts.kind));
+    if (reason)
+        clc_json_string(json, "reason", reason);
+    const struct clc_difference *items = NULL;
+    size_t count = differences_of(outcome, &items);
+    if (count == 0)
+        return;
+    clc_json_begin_array(json, "differences");
+    for (size_t i = 0; i < count; i++) {
+        clc_json_begin_object(json, NULL);
+        clc_json_difference(json, &items[i]);
+        clc_json_end_object(json);
+    }
+    clc_json_end_array(json);
+}
+
+void report_junit_case(struct report *report, struct clc_junit_case *test,
+                       const struct outcome *outcome)
+{
+    static const enum clc_junit_result results[] = {CLC_JUNIT_PASSED, CLC_JUNIT_FAILED,
+                                                    CLC_JUNIT_SKIPPED, CLC_JUNIT_ERROR};
+    struct clc_buffer first = {0};
+    const struct clc_difference *items = NULL;
+    if (differences_of(outcome, &items))
+        clc_describe_difference(items, &first);
+    const char *reason = outcome_text(outcome, OUTCOME_REASON);
+    const char *log = outcome_text(outcome, OUTCOME_BUILD_LOG);
+    test->result = results[outcome->facts.kind];
+    if (outcome->facts.slower && test->result != CLC_JUNIT_ERROR)
+        test->result = CLC_JUNIT_FAILED;
+    test->duration_ns = outcome->facts.duration_ns;
+    if (first.size || !test->message)
+        test->message = reason || !first.size ? reason : clc_buffer_text(&first);
+    test->details = first.size ? explain_differences(outcome, &report->text) : log;
+    clc_junit_add(&report->junit, test);
+    clc_buffer_free(&first);
+}
+
+void report_raise_exit(struct report *report, const struct outcome *outcome)
+{
+    struct clc_invocation *invocation = report->clreplay->invocation;
+    if (outcome->facts.kind == CLC_VERDICT_DIFFERS || outcome->facts.slower)
+        clc_raise_exit(invocation, CLC_EXIT_DIFFERS);
+    if (outcome->facts.kind == CLC_VERDICT_FAILED)
+        clc_raise_exit(invocation, outcome->facts.crashed ? CLC_EXIT_CRASHED : CLC_EXIT_TROUBLE);
+}
+
+static const char *describe_slowdown(const struct clc_launch_view *view,
+                                     const struct outcome *outcome)
+{
+    uint64_t recorded = 0;
+    if (!outcome->facts.slower || !clc_launch_duration(view, &recorded))
+        return NULL;
+    return clc_message("slower: its best run took %s, and the recorded one %s",
+                       clc_human_duration(outcome->facts.best_ns).text,
+                       clc_human_duration(recorded).text);
+}
+
+static clc_status add_workbench(struct report *report, const struct clc_launch_view *view,
+                                const struct outcome *outcome, struct clc_json *json)
+{
+    const struct clc_buffer *result = &outcome->parts[OUTCOME_WORKBENCH];
+    if (!report->workbench || result->size == 0)
+        return clc_ok();
+    return workbench_report(report->workbench, view, clc_buffer_bytes(result), json);
+}
+
+static clc_status write_json(struct report *report, unsigned process,
+                             const struct clc_launch_view *view, const struct outcome *outcome)
+{
+    struct clc_json *json = &report->json;
+    const char *device = outcome_text(outcome, OUTCOME_DEVICE);
+    const char *log = outcome_text(outcome, OUTCOME_BUILD_LOG);
+    clc_json_begin_object(json, NULL);
+    clc_json_unsigned(json, "process", process);
+    clc_json_unsigned(json, "id", view->launch.id);
+    clc_json_string(json, "kernel", view->kernel.name);
+    report_json_verdict(json, outcome);
+    if (device)
+        clc_json_string(json, "device", device);
+    if (outcome->facts.ran)
+        clc_json_unsigned(json, "duration_ns", outcome->facts.duration_ns);
+    if (outcome->facts.best_ns) {
+        clc_json_bool(json, "slower", outcome->facts.slower);
+        clc_json_unsigned(json, "best_ns", outcome->facts.best_ns);
+    }
+    if (log && *log)
+        clc_json_string(json, "build_log", log);
+    clc_status status = add_workbench(report, view, outcome, json);
+    clc_json_end_object(json);
+    return status;
+}
+
+static clc_status write_text(struct report *report, unsigned process,
+                             const struct clc_launch_view *view, const struct outcome *outcome)
+{
+    const char *device = outcome_text(outcome, OUTCOME_DEVICE);
+    if (report->clreplay->options->quiet && outcome->facts.kind == CLC_VERDICT_MATCH &&
+        !outcome->facts.slower && !outcome->parts[OUTCOME_WORKBENCH].size)
+        return clc_ok();
+    clc_clear_transient();
+    if (is_news(&report->device, device)) {
+        printf("On ");
+        clc_write_escaped(stdout, CLC_ESCAPE_LINE, device);
+        printf(":\n");
+    }
+    char prefix[32] = "";
+    if (clc_capture_process_count(report->clreplay->capture) > 1)
+        snprintf(prefix, sizeof prefix, "process %u ", process);
+    report_verdict(report,
+                   clc_message("%slaunch %" PRIu64 "%s%s", prefix, view->launch.id,
+                               *view->kernel.name ? " " : "", view->kernel.name),
+                   outcome);
+    const char *slowdown = describe_slowdown(view, outcome);
+    if (slowdown)
+        printf("  %s\n", slowdown);
+    return add_workbench(report, view, outcome, NULL);
+}
+
+clc_status report_launch(struct report *report, unsigned process,
+                         const struct clc_launch_view *view, const struct outcome *outcome)
+{
+    const char *log = outcome_text(outcome, OUTCOME_BUILD_LOG);
+    if (is_news(&report->build_log, log)) {
+        clc_print_error("the program of kernel %s does not build:", view->kernel.name);
+        clc_write_escaped(stderr, CLC_ESCAPE_TERMINAL, log);
+        (void)fputs(log[strlen(log) - 1] == '\n' ? "" : "\n", stderr);
+    }
+    start(report);
+    report->counts[outcome->facts.kind]++;
+    report->slower += outcome->facts.slower;
+    report_raise_exit(report, outcome);
+    struct clc_junit_case test = {.kernel = view->kernel.name,
+                                  .process = process,
+                                  .id = view->launch.id,
+                                  .message = describe_slowdown(view, outcome)};
+    report_junit_case(report, &test, outcome);
+    return report->clreplay->options->json ? write_json(report, process, view, outcome)
+                                           : write_text(report, process, view, outcome);
+}
+
+static uint64_t total_of(const struct report *report)
+{
+    uint64_t total = 0;
+    for (size_t i = 0; i < CLC_VERDICT_KINDS; i++)
+        total += report->counts[i];
+    return total;
+}
+
+static void write_totals(const struct report *report)
+{
+    static const char *const plurals[] = {"match", "differ", "unchecked", "failed"};
+    const char *separator = ":";
+    clc_clear_transient();
+    printf("%s", clc_human_plural(total_of(report), "launch", "launches").text);
+    for (size_t i = 0; i < CLC_VERDICT_KINDS; i++) {
+        uint64_t count = report->counts[i];
+        if (count == 0)
+            continue;
+        printf("%s %s %s", separator, clc_human_count(count).text,
+               count == 1 ? clc_verdict_name(i) : plurals[i]);
+        separator = ",";
+    }
+    if (report->slower)
+        printf("; %s slower than allowed", clc_human_count(report->slower).text);
+    printf("\n");
+}
+
+struct clc_json *report_end_launches(struct report *report)
+{
+    start(report);
+    if (!report->clreplay->options->json) {
+        if (total_of(report) > 1 || report->clreplay->options->quiet)
+            write_totals(report);
+        return NULL;
+    }
+    clc_json_end_array(&report->json);
+    clc_json_begin_object(&report->json, "summary");
+    for (size_t i = 0; i < CLC_VERDICT_KINDS; i++)
+        clc_json_unsigned(&report->json, clc_verdict_name(i), report->counts[i]);
+    clc_json_end_object(&report->json);
+    return &report->json;
+}
+
+clc_status report_close(struct report *report, clc_status status)
+{
+    if (report->started && report->clreplay->options->json) {
+        if (clc_failed(status))
+            clc_json_string(&report->json, "error", status.message);
+        clc_json_end_object(&report->json);
+    }
+    status = clc_junit_commit(&report->junit, status);
+    clc_junit_close(&report->junit);
+    clc_buffer_free(&report->device);
+    clc_buffer_free(&report->build_log);
+    clc_buffer_free(&report->text);
+    return status;
+}

@@ -1,0 +1,39 @@
+/* Presents outcomes as text, JSON and JUnit, and turns them into the exit code. */
+#ifndef CLC_CLREPLAY_REPORT_H
+#define CLC_CLREPLAY_REPORT_H
+
+#include "tools/clreplay/clreplay.h"
+#include "tools/clreplay/outcome.h"
+#include "tools/common/junit.h"
+
+/* Start with `{.clreplay = clreplay}`, and a workbench where there is one. */
+struct report {
+    struct clreplay *clreplay;
+    struct workbench *workbench;
+    struct clc_json json;
+    struct clc_junit junit;
+    bool started;
+    uint64_t counts[CLC_VERDICT_KINDS], slower;
+    struct clc_buffer device, build_log; /* the latest that were shown */
+    struct clc_buffer text;
+};
+
+CLC_CHECKED clc_status report_open(struct report *report);
+/* `view` may be brief. */
+CLC_CHECKED clc_status report_launch(struct report *report, unsigned process,
+                                     const struct clc_launch_view *view,
+                                     const struct outcome *outcome);
+/* Ends the list of launches. Returns the JSON writer, for more members of the top object, or NULL
+ * where the report is text. */
+struct clc_json *report_end_launches(struct report *report);
+/* Frees the report. `status` is that of the whole run; it is returned, or else a later failure. */
+CLC_CHECKED clc_status report_close(struct report *report, clc_status status);
+
+/* The pieces of a launch's report, for other things that are checked as launches are. */
+void report_verdict(struct report *report, const char *subject, const struct outcome *outcome);
+void report_json_verdict(struct clc_json *json, const struct outcome *outcome);
+void report_junit_case(struct report *report, struct clc_junit_case *test,
+                       const struct outcome *outcome);
+void report_raise_exit(struct report *report, const struct outcome *outcome);
+
+#endif

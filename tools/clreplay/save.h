@@ -1,0 +1,39 @@
+/* -o: saves a replay as a capture. The worker puts the memory that is not the recorded one in a
+ * nameless file, and the command's own process, which no kernel can crash, writes the capture. */
+#ifndef CLC_CLREPLAY_SAVE_H
+#define CLC_CLREPLAY_SAVE_H
+
+#include "format/capture.h"
+#include "format/copy.h"
+#include "tools/clreplay/outcome.h"
+#include "tools/common/output.h"
+
+/* What the worker says of each allocation, before or after the run. Its chunks' hashes follow. */
+struct saved_memory {
+    struct clc_content recorded; /* a stored content with the same bytes, if there is one */
+    uint64_t position;           /* else where they are in the spool */
+    uint64_t chunk_count;
+};
+
+/* Zero-initialise it, and always end it with save_close(). */
+struct save {
+    struct clc_output output;
+    FILE *spool;
+    struct clc_reader *reader; /* of the process that `copier` is for */
+    struct clc_copier *copier;
+    struct clc_launch_view view;
+};
+
+/* Open it before the worker starts. */
+CLC_CHECKED clc_status save_open(struct save *save, struct clc_capture *capture, const char *path);
+/* In the worker: after the job is restored, and after it has run. */
+CLC_CHECKED clc_status save_inputs(struct save *save, struct clc_job *job, struct outcome *outcome);
+CLC_CHECKED clc_status save_outputs(struct save *save, struct clc_job *job,
+                                    struct outcome *outcome);
+/* Leaves out a launch that did not run. */
+CLC_CHECKED clc_status save_launch(struct save *save, struct clc_reader *reader, uint64_t id,
+                                   const struct outcome *outcome);
+CLC_CHECKED clc_status save_commit(struct save *save);
+void save_close(struct save *save);
+
+#endif

@@ -1,0 +1,134 @@
+/* The worker's half of -o: describes how the launch ran, and spools its memory. */
+#include "tools/clreplay/dump.h"
+#include "tools/clreplay/save.h"
+
+#include "format/record/schema.h"
+
+#include <string.h>
+
+static clc_status spool_allocation(struct save *save, struct clc_job *job,
+                                   const struct clc_launch_memory *memory, struct clc_buffer *out)
+{
+    const struct clc_allocation *allocation = &memory->allocation;
+    struct saved_memory saved = {0};
+    const struct clc_chunk *chunks = NULL;
+    if (allocation->kind != CLC_ALLOCATION_PIPE) {
+        struct clc_content content;
+        CLC_TRY(clc_job_content(job, allocation->id, &content));
+        CLC_TRY(clc_job_chunks(job, allocation->id, &chunks));
+        saved.chunk_count = clc_chunk_count(allocation->size);
+        saved.position = (uint64_t)ftello(save->spool);
+        if (clc_content_equal(&content, &memory->after))
+            saved.recorded = memory->after;
+        if (!clc_content_stored(&saved.recorded) &&
+            clc_content_equal(&content, &memory->before.content))
+            saved.recorded = memory->before.content;
+        if (!clc_content_stored(&saved.recorded))
+            CLC_TRY(dump_range(job, allocation->id, (struct clc_span){0, allocation->size},
+                               save->spool));
+    }
+    clc_buffer_append(out, &saved, sizeof saved);
+    clc_buffer_append(out, chunks, saved.chunk_count * sizeof *chunks);
+    return clc_buffer_status(out);
+}
+
+static clc_status spool_memory(struct save *save, struct clc_job *job, struct clc_buffer *out)
+{
+    const struct clc_launch_view *view = clc_job_view(job);
+    for (size_t i = 0; i < view->memory_count; i++)
+        CLC_TRY(spool_allocation(save, job, &view->memory[i], out));
+    if (fflush(save->spool) != 0 || ferror(save->spool))
+        return clc_fail_errno("cannot write a temporary file");
+    return clc_ok();
+}
+
+clc_status save_inputs(struct save *save, struct clc_job *job, struct outcome *outcome)
+{
+    if (fseeko(save->spool, 0, SEEK_SET) != 0)
+        return clc_fail_errno("cannot write a temporary file");
+    return spool_memory(save, job, &outcome->parts[OUTCOME_SAVED_INPUTS]);
+}
+
+static clc_status describe_launch(struct clc_job *job, struct clc_arena *arena,
+                                  struct clc_buffer *out)
+{
+    const struct clc_overrides *overrides = clc_job_overrides(job);
+    struct clc_launch launch = clc_job_view(job)->launch;
+    if (overrides->has_global)
+        memcpy(launch.global, overrides->global, sizeof launch.global);
+    if (overrides->has_local)
+        memcpy(launch.local, overrides->local, sizeof launch.local);
+    launch.arguments =
+        clc_arena_copy(arena, launch.arguments, launch.argument_count * sizeof *launch.arguments);
+    if (!launch.arguments)
+        return clc_no_memory();
+    for (size_t i = 0; i < overrides->argument_count; i++) {
+        struct clc_argument *argument = &launch.arguments[overrides->arguments[i].index];
+        if (argument->kind == CLC_ARGUMENT_VALUE)
+            argument->value = overrides->arguments[i].bytes;
+        else if (argument->kind == CLC_ARGUMENT_LOCAL)
+            argument->size = overrides->arguments[i].bytes.size;
+    }
+    clc_record_encode(clc_schema_of(CLC_RECORD_LAUNCH), &launch, out);
+    return clc_ok();
+}
+
+static clc_status describe_program(struct clc_job *job, struct clc_arena *arena,
+                                   struct outcome *outcome)
+{
+    const struct clc_overrides *overrides = clc_job_overrides(job);
+    outcome_set_text(outcome, OUTCOME_SAVED_SOURCE, overrides->source);
+    if (!overrides->options && !overrides->extra_options)
+        return clc_ok();
+    struct clc_build build;
+    CLC_TRY(clc_reader_find(clc_job_reader(job), CLC_RECORD_BUILD, clc_job_view(job)->kernel.build,
+                            arena, &build));
+    struct clc_buffer *out = &outcome->parts[OUTCOME_SAVED_OPTIONS];
+    clc_buffer_printf(out, "%s", overrides->options ? overrides->options : build.options);
+    if (overrides->extra_options)
+        clc_buffer_printf(out, "%s%s", out->size ? " " : "", overrides->extra_options);
+    clc_buffer_append(out, "", 1);
+    return clc_ok();
+}
+
+/* On the device that was recorded, its own record says more than a new one would. */
+static clc_status describe_device(struct clc_job *job, struct clc_arena *arena,
+                                  struct outcome *outcome)
+{
+    const struct clc_target *target = clc_job_target(job);
+    struct clc_device recorded;
+    CLC_TRY(clc_reader_find(clc_job_reader(job), CLC_RECORD_DEVICE,
+                            clc_job_view(job)->launch.device, arena, &recorded));
+    if (clc_target_is_recorded(target, &recorded) && strcmp(target->driver, recorded.driver) == 0)
+        return clc_ok();
+    char vendor[256] = "", version[256] = "";
+    clGetPlatformInfo(target->platform, CL_PLATFORM_VENDOR, sizeof vendor - 1, vendor, NULL);
+    clGetPlatformInfo(target->platform, CL_PLATFORM_VERSION, sizeof version - 1, version, NULL);
+    struct clc_platform platform = {
+        .name = target->platform_name, .vendor = vendor, .version = version};
+    struct clc_device device = {.name = target->name,
+                                .vendor = target->vendor,
+                                .version = target->version,
+                                .driver = target->driver,
+                                .type = target->type,
+                                .compute_units = target->compute_units,
+                                .shares_host_memory = (target->type & CL_DEVICE_TYPE_CPU) != 0};
+    clc_record_encode(clc_schema_of(CLC_RECORD_PLATFORM), &platform,
+                      &outcome->parts[OUTCOME_SAVED_PLATFORM]);
+    clc_record_encode(clc_schema_of(CLC_RECORD_DEVICE), &device,
+                      &outcome->parts[OUTCOME_SAVED_DEVICE]);
+    return clc_ok();
+}
+
+clc_status save_outputs(struct save *save, struct clc_job *job, struct outcome *outcome)
+{
+    struct clc_arena arena = {0};
+    clc_status status;
+    CLC_TRY_CLEANUP(spool_memory(save, job, &outcome->parts[OUTCOME_SAVED_OUTPUTS]));
+    CLC_TRY_CLEANUP(describe_program(job, &arena, outcome));
+    CLC_TRY_CLEANUP(describe_device(job, &arena, outcome));
+    status = describe_launch(job, &arena, &outcome->parts[OUTCOME_SAVED_LAUNCH]);
+cleanup:
+    clc_arena_free(&arena);
+    return status;
+}
