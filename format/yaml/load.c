@@ -94,6 +94,8 @@ static clc_status load_scalar(struct loader *loader, struct clc_yaml *node)
     node->quoted = loader->event.data.scalar.style != YAML_PLAIN_SCALAR_STYLE;
     if (!node->quoted && (!size || strcmp(text, "~") == 0 || strcasecmp(text, "null") == 0))
         return clc_ok();
+    /* A long text weighs more, or aliases could multiply it without limit. */
+    CLC_TRY(count_nodes(loader, size / 64, 0));
     node->kind = CLC_YAML_SCALAR;
     node->text = clc_arena_copy(loader->arena, text, size);
     return node->text ? clc_ok() : clc_no_memory();
@@ -192,6 +194,23 @@ static clc_status load_node(struct loader *loader, unsigned depth, struct clc_ya
     return count_nodes(loader, 0, deepest_before);
 }
 
+/* By tokens, so that the directives of a second document are not parsed either. */
+static clc_status expect_end(struct loader *loader)
+{
+    yaml_token_t token = {.type = YAML_DOCUMENT_END_TOKEN};
+    unsigned line = event_line(loader);
+    yaml_token_type_t type = token.type;
+    while (type == YAML_DOCUMENT_END_TOKEN && yaml_parser_scan(&loader->parser, &token)) {
+        type = token.type;
+        line = (unsigned)token.start_mark.line + 1;
+        yaml_token_delete(&token);
+    }
+    if (type == YAML_STREAM_END_TOKEN || type == YAML_NO_TOKEN)
+        return clc_ok();
+    return clc_fail(CLC_INVALID, "%s:%u: a second YAML document, or stray text, starts here",
+                    loader->file, line);
+}
+
 static clc_status load_document(struct loader *loader, struct clc_yaml *root)
 {
     *root = (struct clc_yaml){.file = loader->file, .line = 1, .key = "", .text = ""};
@@ -202,17 +221,26 @@ static clc_status load_document(struct loader *loader, struct clc_yaml *root)
     CLC_TRY(next_event(loader));
     CLC_TRY(load_node(loader, 0, root));
     CLC_TRY(next_event(loader));
-    CLC_TRY(next_event(loader));
-    if (loader->event.type != YAML_STREAM_END_EVENT)
-        return clc_fail(CLC_INVALID, "%s:%u: a second YAML document starts here; keep one",
-                        loader->file, event_line(loader));
-    return clc_ok();
+    return expect_end(loader);
 }
 
-/* libyaml compares each %TAG directive with all before it, ahead of the first event. */
+/* libyaml compares each %TAG directive with all before it, ahead of the event that holds them.
+ * They come before any content, so a scan for them ends at the first other token. */
 static bool has_tag_directive(struct clc_bytes text)
 {
-    return text.size && memmem(text.data, text.size, "\n%TAG", 5);
+    yaml_parser_t scanner;
+    yaml_token_type_t type = YAML_STREAM_START_TOKEN;
+    if (!text.size || !yaml_parser_initialize(&scanner))
+        return false;
+    yaml_parser_set_input_string(&scanner, text.data, text.size);
+    for (yaml_token_t token;
+         (type == YAML_STREAM_START_TOKEN || type == YAML_VERSION_DIRECTIVE_TOKEN) &&
+         yaml_parser_scan(&scanner, &token);) {
+        type = token.type;
+        yaml_token_delete(&token);
+    }
+    yaml_parser_delete(&scanner);
+    return type == YAML_TAG_DIRECTIVE_TOKEN;
 }
 
 clc_status clc_yaml_parse(const char *file, struct clc_bytes text, struct clc_arena *arena,
