@@ -1,0 +1,46 @@
+/* offload [ADDEND | host]: each kind of target construct and transfer, or none of them.
+ * The test finds lines by the comments at their ends. */
+#include <omp.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define COUNT 256
+
+static int table[COUNT], state[COUNT];
+
+static void copy_by_hand(void)
+{
+    int *memory = omp_target_alloc(64, 1);
+    omp_target_memcpy(memory, table, 64, 0, 0, 1, omp_get_initial_device());
+    omp_target_memcpy(table, memory, 32, 0, 32, omp_get_initial_device(), 1);
+    omp_target_free(memory, 1);
+}
+
+int main(int argc, char **argv)
+{
+    if (argc > 1 && strcmp(argv[1], "host") == 0)
+        return omp_get_max_threads() < 1;
+    int addend = argc > 1 ? atoi(argv[1]) : 1;
+    for (int i = 0; i < COUNT; i++) {
+        table[i] = i;
+        state[i] = -i;
+    }
+
+    for (int step = 0; step < 3; step++) {
+#pragma omp target teams distribute num_teams(2) map(to : table) map(state) /* loop */
+        for (int i = 0; i < COUNT; i++)
+            state[i] += 2 * table[i] + (step == 2 && i == 7 ? addend : 0);
+    }
+
+#pragma omp target enter data map(alloc : state)
+#pragma omp target nowait /* deferred */
+    state[9] = 99;
+#pragma omp taskwait
+#pragma omp target update from(state [9:1])
+#pragma omp target exit data map(delete : state)
+
+    copy_by_hand();
+    printf("%d %d %d\n", state[7], state[9], table[0]);
+    return 0;
+}
