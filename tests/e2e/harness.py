@@ -85,6 +85,12 @@ class Workspace:
                 raise AssertionError(f"{driver} is missing: tests/run.sh installs it")
             (vendors / f"{name}.icd").write_text(driver + "\n")
         self.env["OCL_ICD_VENDORS"] = str(vendors)
+        if "intel" in names and not (vendors / "libstdc++.so.6").exists():
+            # It needs a newer C++ library than the one that a program may have loaded first.
+            for library in ("libstdc++.so.6", "libgcc_s.so.1"):
+                (vendors / library).symlink_to(INTEL / "lib" / library)
+            search = [str(vendors), self.env.get("LD_LIBRARY_PATH")]
+            self.env["LD_LIBRARY_PATH"] = os.pathsep.join(filter(None, search))
 
     def start(self, *argv, env=None, cwd=None, **options):
         """Popen in a process group of its own. `env` adds variables; a value of None unsets one."""

@@ -7,6 +7,8 @@ const char app_scale_add_source[] =
     "    out[i] += in[i] * factor;\n"
     "}\n";
 
+_Atomic int app_launches;
+
 struct app app_open(void)
 {
     cl_platform_id platform;
@@ -33,6 +35,17 @@ void app_close(struct app *app)
 cl_command_queue app_queue(const struct app *app, cl_command_queue_properties properties)
 {
     return CREATE(clCreateCommandQueue, app->context, app->device, properties);
+}
+
+bool app_has_extension(const struct app *app, const char *name)
+{
+    char list[1 << 14];
+    CHECK(clGetDeviceInfo(app->device, CL_DEVICE_EXTENSIONS, sizeof list, list, NULL));
+    char *rest = list;
+    for (const char *word; (word = strsep(&rest, " "));)
+        if (strcmp(word, name) == 0)
+            return true;
+    return false;
 }
 
 void *app_extension(const struct app *app, const char *function)
@@ -89,6 +102,7 @@ void app_launch(const struct app *app, cl_kernel kernel, size_t count)
 {
     const size_t one = 1;
     CHECK(clEnqueueNDRangeKernel(app->queue, kernel, 1, NULL, &count, &one, 0, NULL, NULL));
+    app_launches++;
 }
 
 cl_kernel app_scale_add(const struct app *app)

@@ -39,6 +39,7 @@ struct app app_open(void);
 struct app app_open_platform(cl_platform_id platform);
 void app_close(struct app *app);
 cl_command_queue app_queue(const struct app *app, cl_command_queue_properties properties);
+bool app_has_extension(const struct app *app, const char *name);
 void *app_extension(const struct app *app, const char *function);
 
 cl_program app_program(const struct app *app, const char *source, const char *options);
@@ -52,6 +53,8 @@ void app_read(const struct app *app, cl_mem buffer, size_t size, void *data);
 /* Enqueues `count` work-items in groups of one, and does not wait. PoCL compiles a kernel again
  * for each group size, so one size keeps the tests quick. */
 void app_launch(const struct app *app, cl_kernel kernel, size_t count);
+/* How many launches there were. A program that enqueues a kernel itself adds to it. */
+extern _Atomic int app_launches;
 
 /* A kernel that most programs can share, and so find in PoCL's cache:
  *     kernel void scale_add(global int *out, global const int *in, int factor)

@@ -1,0 +1,32 @@
+"""Exact replay on PoCL."""
+import yaml
+
+import harness
+from exact_cases import OnAnyRuntime
+from replay_case import ReplayCase
+
+
+class Pocl(OnAnyRuntime, ReplayCase):
+    runtimes = ("pocl",)
+    other = "intel"
+
+    def test_buffer_above_4_gib(self):
+        self.record("memory/huge")
+        self.assert_all_match(self.path, count=1)
+        self.assertEqual(self.dump(self.path, 0, "out"), self.claims[0, 0])
+
+    def test_contexts_devices_sub_devices_and_platforms(self):
+        self.use_runtime("pocl", "intel")
+        self.env["POCL_DEVICES"] = "basic pthread"
+        self.check("order/devices")
+        self.assertEqual(len(self.claims), 20)
+
+    def test_unknown_extension_function_is_passed_through_and_named(self):
+        self.check("order/unknown_extension")
+        manifest = str(yaml.safe_load((self.path / "manifest.yaml").read_text()))
+        self.assertIn("clSetContentSizeBufferPoCL", manifest)
+        self.assertNotIn("clNoSuchFunction", manifest)
+
+
+if __name__ == "__main__":
+    harness.main()

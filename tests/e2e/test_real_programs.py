@@ -1,0 +1,69 @@
+"""Programs that we did not write run as they do without capture, and their launches match."""
+import re
+
+import harness
+
+
+class RealPrograms(harness.TestCase):
+    def check_same_output(self, *program):
+        captured = self.capture(*program)
+        self.assertEqual(captured.stdout, self.command(*program).stdout)
+        return captured
+
+    def test_clinfo(self):
+        self.use_runtime("pocl", "intel")
+        self.env["POCL_MEMORY_LIMIT"] = "1"  # else it reports what is free at the moment
+        captured = self.check_same_output("clinfo")
+        self.assertIn("Portable Computing Language", captured.stdout)
+        functions = [call["function"] for call in self.calls(captured.path)]
+        self.assertGreater(functions.count("clGetDeviceInfo"), 100)
+
+    def test_clpeak(self):
+        captured = self.capture("clpeak", "--kernel-latency", env={"POCL_MEMORY_LIMIT": "1"})
+        self.assertRegex(captured.stdout, r"Kernel launch latency : \d")
+        self.assertGreater(len(self.assert_all_match(captured.path)), 1000)
+
+    def test_clfft(self):
+        captured = self.check_same_output(harness.app("libraries/fft"))
+        self.assertEqual(captured.stdout, "peak at 5: 128.0\npeak at 251: 128.0\n")
+        self.assert_all_match(captured.path, count=2)
+
+    def test_pyopencl_from_source_and_from_its_cache(self):
+        script = harness.ROOT / "tests/apps/libraries/reduce_and_scan.py"
+        captured = self.check_same_output(harness.PYTHON, script)
+        kernels = " ".join(launch["kernel"] for launch in self.assert_all_match(captured.path))
+        self.assertIn("reduce_kernel", kernels)
+        self.assertIn("scan", kernels)
+
+        cached = self.capture(harness.PYTHON, script, name="cached")
+        self.assert_all_match(cached.path)
+        self.assertIn("PYOPENCL_NO_CACHE", self.command("clinspect", cached.path).stdout)
+
+
+class Clblast(harness.TestCase):
+    """Each program checks its results against the reference BLAS, in every precision."""
+
+    def check(self, routine, passes):
+        self.env["POCL_EXTRA_BUILD_FLAGS"] = "-cl-opt-disable"  # compiling takes most of the time
+        captured = self.capture(f"clblast_test_x{routine}", timeout=500)
+        counts = {outcome: sum(map(int, re.findall(rf"(\d+) test\(s\) {outcome}", captured.stdout)))
+                  for outcome in ("passed", "failed")}
+        self.assertEqual(counts["failed"], 0)
+        self.assertGreaterEqual(counts["passed"], passes)
+        self.assertGreaterEqual(len(self.assert_all_match(captured.path, timeout=500)), passes)
+
+    def test_axpy(self):
+        self.check("axpy", 144)
+
+    def test_dot(self):
+        self.check("dot", 72)
+
+    def test_gemv(self):
+        self.check("gemv", 1080)
+
+    def test_gemm(self):
+        self.check("gemm", 3000)
+
+
+if __name__ == "__main__":
+    harness.main()

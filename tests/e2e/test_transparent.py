@@ -1,0 +1,76 @@
+"""A program that prints what it sees of OpenCL prints the same under capture."""
+# labels: sanitize thread
+import harness
+
+MODES = {
+    "default": ((), {}),
+    "never wait": ((), {"CLCAPTURE_NEVER_WAIT": "1"}),
+    "no memory": (("--memory", "none"), {}),
+}
+
+
+class Pocl(harness.TestCase):
+    runtimes = ("pocl",)
+    modes = tuple(MODES)
+
+    def compare(self, name, *arguments):
+        """The captures, one for each mode that saves memory."""
+        program = (harness.app(f"transparent/{name}"), *arguments)
+        native = self.command(*program)
+        self.assertTrue(native.stdout)
+        captures = []
+        for mode in self.modes:
+            options, env = MODES[mode]
+            with self.subTest(mode):
+                captured = self.capture(*program, name=mode, options=("-q", *options), env=env,
+                                        timeout=100)
+                self.assertEqual(captured.stdout, native.stdout)
+                if not options:
+                    captures.append(captured.path)
+        return captures
+
+    def compare_and_replay(self, name, *arguments, launches):
+        for path in self.compare(name, *arguments):
+            self.assert_all_match(path, count=launches)
+
+    def test_reference_counts(self):
+        self.compare("references")
+
+    def test_queues_events_build_options_and_argument_information(self):
+        self.compare("queries")
+
+    def test_callbacks_and_destructors(self):
+        self.compare_and_replay("callbacks", launches=4)
+
+    def test_errors(self):
+        self.compare_and_replay("errors", launches=1)
+
+    def test_user_events_completed_later(self):
+        self.compare_and_replay("gates", "complete", launches=16)
+
+    def test_user_events_that_fail(self):
+        for path in self.compare("gates", "fail"):
+            launches = self.replay(path, status=(0, 2))
+            self.assertNotIn("differs", [launch["status"] for launch in launches])
+            self.assertNotEqual(self.replay(path, "--kernel", 0, status=(0, 2))[0]["status"],
+                                "match", "a launch that never ran has nothing to match")
+            self.assert_all_match(path, "--kernel", "3,7,11,15", count=4)
+
+    def test_constructors_and_exit_handlers(self):
+        self.compare_and_replay("lifetime", launches=3)
+
+    def test_64_threads(self):
+        self.compare_and_replay("crowd", launches=257)
+
+
+if not harness.SANITIZE:  # a sanitizer cannot follow this runtime's own allocator and scheduler
+    class Intel(Pocl):
+        runtimes = ("intel",)
+        modes = ("default", "never wait")
+
+        def test_errors(self):
+            self.compare_and_replay("errors", "handles", launches=1)
+
+
+if __name__ == "__main__":
+    harness.main()
