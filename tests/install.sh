@@ -1,8 +1,8 @@
 #!/bin/bash
-# usage: tests/install.sh packages [LIST...] | intel | piglit
+# usage: tests/install.sh packages [LIST...] | conda | piglit
 # Installs what the build and the tests need, and nothing that is there already.
 #   packages  the Debian packages of tests/packages/LIST.txt (default: every list)
-#   intel     a second OpenCL runtime, from conda-forge, into .deps/intel
+#   conda     a second OpenCL runtime and the NVTX headers, from conda-forge, into .deps/
 #   piglit    the OpenCL part of Debian's piglit, into .deps/piglit
 set -euo pipefail
 
@@ -42,22 +42,36 @@ install_packages() {
     echo "installing ${missing[*]}" >&2
     # One unreachable source must not stop us where the others have all that we need.
     apt_as_root update || echo "install.sh: trying with the package lists that there are" >&2
-    apt_as_root install -y --no-install-recommends "${missing[@]}" >/dev/null
+    local offered=() versions
+    versions=$(apt-cache madison "${missing[@]}")
+    for package in "${missing[@]}"; do
+        if grep -q "^ *$package |" <<<"$versions"; then
+            offered+=("$package")
+        else
+            echo "install.sh: this release has no $package; what needs it will fail" >&2
+        fi
+    done
+    [ ${#offered[@]} -eq 0 ] ||
+        apt_as_root install -y --no-install-recommends "${offered[@]}" >/dev/null
 }
 
-install_intel() {
+# install_conda FOLDER FILE PACKAGE [OPTION...]: FILE, in .deps/FOLDER, shows that it is there.
+install_conda() {
     local tool
-    [ ! -e "$deps/intel/lib/intel-ocl-cpu/libintelocl.so" ] || return 0
+    [ ! -e "$deps/$1/$2" ] || return 0
     for tool in micromamba mamba conda; do
         command -v $tool >/dev/null || continue
-        echo "installing intel-opencl-rt into $deps/intel" >&2
-        rm -rf "$deps/intel"
-        $tool create -y -q -p "$deps/intel" --override-channels -c conda-forge intel-opencl-rt \
-            >/dev/null
+        echo "installing $3 into $deps/$1" >&2
+        rm -rf "${deps:?}/$1"
+        $tool create -y -q -p "$deps/$1" --override-channels -c conda-forge "${@:3}" >/dev/null
         return
     done
-    fail "the tests' second runtime, intel-opencl-rt, comes from conda-forge." \
-        "Put micromamba, mamba or conda on PATH."
+    fail "the tests need $3 from conda-forge. Put micromamba, mamba or conda on PATH."
+}
+
+install_conda_packages() {
+    install_conda intel lib/intel-ocl-cpu/libintelocl.so intel-opencl-rt
+    install_conda nvtx targets/x86_64-linux/include/nvtx3/nvToolsExt.h cuda-nvtx-dev --no-deps
 }
 
 # The whole package takes 2 GB, nearly all of it for OpenGL.
@@ -80,7 +94,7 @@ install_piglit() {
 
 case ${1:-} in
 packages) install_packages "${@:2}" ;;
-intel) install_intel ;;
+conda) install_conda_packages ;;
 piglit) install_piglit ;;
-*) fail "usage: tests/install.sh packages [LIST...] | intel | piglit" ;;
+*) fail "usage: tests/install.sh packages [LIST...] | conda | piglit" ;;
 esac

@@ -55,15 +55,15 @@ run_pass() {
 }
 
 announce install
-tests/install.sh intel &
-intel=$!
+tests/install.sh conda &
+conda=$!
 tests/install.sh packages
 tests/install.sh piglit &
 piglit=$!
 
 announce build
 build build
-wait $intel
+wait $conda
 wait $piglit
 
 failed=()
