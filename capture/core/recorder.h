@@ -12,7 +12,8 @@
 /* Read from the environment on first use, which does not start a stream. */
 const struct clc_settings *recorder_settings(void);
 
-/* Starts this process's stream on first use. False: nothing is recorded here, so pass through. */
+/* Starts this process's stream on first use. False: nothing is recorded here, so pass through.
+ * Once true it stays true, even after a failure, but for a forked child. */
 bool recorder_start(void);
 /* Whether a stream has been started and is being written. */
 bool recorder_started(void);
@@ -52,5 +53,6 @@ void recorder_note(enum clc_note_kind kind, const char *format, ...) CLC_PRINTF(
 /* Starts a detached thread of our own, with every signal blocked. */
 bool recorder_spawn(const char *name, void *(*run)(void *), void *argument);
 bool recorder_is_own_thread(void);
+bool recorder_owns_thread(uint32_t tid);
 
 #endif

@@ -31,5 +31,7 @@ void call_forward(struct api_call *call);
 void track_call(struct api_call *call);
 /* The object id of a live handle of any type, or 0. */
 uint64_t track_object_id(const void *handle);
+/* The id of the allocation behind a memory object or an SVM or USM pointer, or 0. */
+uint64_t track_allocation_of(const void *handle);
 
 #endif

@@ -1,0 +1,86 @@
+/* Counts objects, calls and launches. */
+#include "capture/core/recorder.h"
+
+#include <stdalign.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <uthash.h>
+
+struct name_count {
+    uint64_t launches;
+    UT_hash_handle hh;
+    char name[];
+};
+
+/* Every call of every thread writes this one, so nothing else shares its cache line. */
+static struct {
+    alignas(64) _Atomic uint64_t next;
+} calls;
+static _Atomic uint64_t objects;
+static pthread_mutex_t launch_lock = PTHREAD_MUTEX_INITIALIZER;
+static uint64_t launches;
+static struct name_count *names;
+
+static void start_again(void)
+{
+    calls.next = 0;
+    launches = 0;
+    names = NULL;
+    pthread_mutex_init(&launch_lock, NULL);
+}
+
+__attribute__((constructor)) static void watch_forks(void)
+{
+    pthread_atfork(NULL, NULL, start_again);
+}
+
+uint64_t recorder_new_object_id(void)
+{
+    return atomic_fetch_add_explicit(&objects, 1, memory_order_relaxed) + 1;
+}
+
+uint64_t recorder_new_call_id(void)
+{
+    return atomic_fetch_add_explicit(&calls.next, 1, memory_order_relaxed);
+}
+
+static struct name_count *count_of(const char *name)
+{
+    size_t length = strlen(name);
+    struct name_count *count;
+    HASH_FIND(hh, names, name, length, count);
+    if (count || !(count = calloc(1, sizeof *count + length + 1)))
+        return count;
+    memcpy(count->name, name, length + 1);
+    HASH_ADD_KEYPTR(hh, names, count->name, length, count);
+    if (count->hh.tbl)
+        return count;
+    free(count);
+    return NULL;
+}
+
+static uint64_t launch_id(const char *name, uint64_t *ordinal, uint64_t step)
+{
+    pthread_mutex_lock(&launch_lock);
+    struct name_count *count = count_of(name);
+    uint64_t id = launches;
+    launches += step;
+    *ordinal = count ? count->launches : 0;
+    if (count)
+        count->launches += step;
+    pthread_mutex_unlock(&launch_lock);
+    if (!count)
+        recorder_fail(clc_no_memory());
+    return id;
+}
+
+uint64_t recorder_peek_launch_id(const char *name, uint64_t *ordinal)
+{
+    return launch_id(name, ordinal, 0);
+}
+
+uint64_t recorder_new_launch_id(const char *name, uint64_t *ordinal)
+{
+    return launch_id(name, ordinal, 1);
+}

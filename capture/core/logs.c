@@ -1,0 +1,113 @@
+/* Gives each thread its log. */
+#include "capture/core/process.h"
+
+#include <stdatomic.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    FUNCTION_LIMIT = 16 << 12
+};
+
+struct thread {
+    struct clc_log *log;
+    struct clc_buffer values;
+};
+
+static _Thread_local struct thread thread;
+static pthread_key_t exit_key;
+static pthread_once_t key_once = PTHREAD_ONCE_INIT;
+static atomic_bool stopped;
+static atomic_bool described[FUNCTION_LIMIT];
+
+void logs_stop(clc_status cause)
+{
+    stopped = true;
+    recorder_fail(cause);
+}
+
+static inline void check(clc_status status)
+{
+    if (clc_failed(status))
+        logs_stop(status);
+}
+
+static void end_thread(void *unused)
+{
+    (void)unused;
+    check(clc_log_close(thread.log));
+    thread.log = NULL;
+    clc_buffer_free(&thread.values);
+}
+
+static void drop_parents_logs(void)
+{
+    thread.log = NULL;
+    stopped = false;
+    memset(described, 0, sizeof described);
+}
+
+static void create_key(void)
+{
+    pthread_key_create(&exit_key, end_thread);
+    pthread_atfork(NULL, NULL, drop_parents_logs);
+}
+
+static inline struct clc_log *own_log(void)
+{
+    if (atomic_load_explicit(&stopped, memory_order_relaxed))
+        return NULL;
+    if (!thread.log && recorder_writer()) {
+        pthread_once(&key_once, create_key);
+        pthread_setspecific(exit_key, &thread);
+        check(clc_log_open(recorder_writer(), (uint32_t)gettid(), &thread.log));
+    }
+    return thread.log;
+}
+
+void recorder_write(enum clc_kind kind, const void *record)
+{
+    struct clc_log *log = own_log();
+    if (log)
+        check(clc_log_record(log, kind, recorder_now(), record));
+}
+
+struct clc_buffer *recorder_values(void)
+{
+    clc_buffer_clear(&thread.values);
+    return &thread.values;
+}
+
+static inline struct clc_log *log_for_values(void)
+{
+    if (thread.values.failed)
+        logs_stop(clc_no_memory());
+    return own_log();
+}
+
+void recorder_entry(uint64_t call, const struct clc_function *function)
+{
+    atomic_bool *known = &described[function->id % FUNCTION_LIMIT];
+    /* Two threads may both describe it, which is better than one using it before it is written. */
+    if (!atomic_load_explicit(known, memory_order_acquire)) {
+        recorder_write(CLC_RECORD_FUNCTION, function);
+        atomic_store(known, thread.log != NULL);
+    }
+    struct clc_log *log = log_for_values();
+    if (log)
+        check(clc_log_entry(log, recorder_now(), call, (uint32_t)function->id,
+                            clc_buffer_bytes(&thread.values)));
+}
+
+void recorder_return(uint64_t call, int64_t status)
+{
+    struct clc_log *log = log_for_values();
+    if (log)
+        check(clc_log_return(log, recorder_now(), call, status, clc_buffer_bytes(&thread.values)));
+}
+
+void recorder_overhead(uint64_t call, uint64_t start_ns, const char *what)
+{
+    recorder_write(CLC_RECORD_OVERHEAD,
+                   &(struct clc_overhead){call, start_ns, recorder_now() - start_ns, what});
+}

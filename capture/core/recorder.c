@@ -1,0 +1,164 @@
+/* The life of this process's stream: settings, start, pause, limits, fork and exit. */
+#include "capture/core/process.h"
+#include "format/directory.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <string.h>
+#include <time.h>
+
+enum state {
+    IDLE,
+    RECORDING,
+    OFF
+};
+
+static struct clc_settings settings;
+static pthread_once_t settings_once = PTHREAD_ONCE_INIT;
+static pthread_mutex_t start_lock = PTHREAD_MUTEX_INITIALIZER;
+static _Atomic enum state state;
+static struct clc_writer *writer;
+static char path[PATH_MAX];
+static uint64_t start_ns;
+static atomic_int paused;
+static const char *_Atomic refusal;
+
+static void toggle_pause(int signal)
+{
+    (void)signal;
+    atomic_fetch_xor(&paused, 1);
+}
+
+static void drop_parents_stream(void)
+{
+    if (writer)
+        clc_writer_abandon(writer);
+    writer = NULL;
+    refusal = NULL;
+    start_ns = recorder_now();
+    pthread_mutex_init(&start_lock, NULL);
+    state = IDLE;
+}
+
+static void read_settings(void)
+{
+    start_ns = recorder_now();
+    clc_status status = clc_settings_from_environment(&settings);
+    if (clc_failed(status)) {
+        recorder_say("%s; nothing is captured", status.message);
+        state = OFF;
+        return;
+    }
+    paused = settings.paused;
+    pthread_atfork(NULL, NULL, drop_parents_stream);
+    if (settings.toggle_signal)
+        sigaction(settings.toggle_signal,
+                  &(struct sigaction){.sa_handler = toggle_pause, .sa_flags = SA_RESTART}, NULL);
+}
+
+const struct clc_settings *recorder_settings(void)
+{
+    pthread_once(&settings_once, read_settings);
+    return &settings;
+}
+
+static enum state open_stream(void)
+{
+    if (!process_is_chosen(settings.process_fraction))
+        return OFF;
+    bool launched;
+    clc_status status = clc_directory_enter(&settings, path, &launched);
+    if (!clc_failed(status))
+        status = clc_writer_open(path, &writer);
+    if (clc_failed(status)) {
+        recorder_say("%s; the app runs on without capture", status.message);
+        return OFF;
+    }
+    process_write_record(start_ns);
+    if (settings.wait_debugger)
+        process_wait_for_debugger();
+    if (settings.timeout > 0)
+        process_start_timeout(settings.timeout);
+    return RECORDING;
+}
+
+bool recorder_start(void)
+{
+    if (atomic_load_explicit(&state, memory_order_acquire) == IDLE) {
+        int saved = errno;
+        recorder_settings();
+        pthread_mutex_lock(&start_lock);
+        if (state == IDLE)
+            state = open_stream();
+        pthread_mutex_unlock(&start_lock);
+        errno = saved;
+    }
+    return recorder_started();
+}
+
+bool recorder_started(void)
+{
+    return atomic_load_explicit(&state, memory_order_acquire) == RECORDING;
+}
+
+struct clc_writer *recorder_writer(void)
+{
+    return writer;
+}
+
+/* Nothing is closed or freed: other threads and later exit handlers may still make calls. */
+__attribute__((destructor)) static void end_stream(void)
+{
+    if (!recorder_started())
+        return;
+    recorder_write(CLC_RECORD_END, &(struct clc_end){0});
+    if (!clc_directory_launched(path))
+        recorder_fail(clc_capture_finish(path, NULL));
+}
+
+uint64_t recorder_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
+void recorder_set_paused(bool pause)
+{
+    recorder_settings();
+    paused = pause;
+}
+
+bool recorder_paused(void)
+{
+    recorder_settings();
+    return paused;
+}
+
+/* The first cause stays, and is the only one that the user hears of. */
+static void stop_saving(const char *reason, const char *cause)
+{
+    const char *none = NULL;
+    if (!atomic_compare_exchange_strong(&refusal, &none, reason))
+        return;
+    if (writer)
+        clc_writer_mark_incomplete(writer, cause);
+    recorder_say("%s; the app runs on, and the capture is incomplete", cause);
+}
+
+const char *recorder_memory_refusal(uint64_t size)
+{
+    if (!refusal && settings.max_size && clc_writer_size(writer) + size > settings.max_size)
+        stop_saving("the capture had reached --max-size",
+                    "the capture reached --max-size, so no more memory is saved");
+    return refusal;
+}
+
+void recorder_fail(clc_status status)
+{
+    if (clc_failed(status))
+        stop_saving(strstr(status.message, "memory") ? "capture had run out of memory"
+                                                     : "capture could no longer write to the disk",
+                    status.message);
+}

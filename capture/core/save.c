@@ -1,0 +1,147 @@
+#include "capture/core/save.h"
+
+#include "capture/core/recorder.h"
+
+#include <sched.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+/* Waking a worker costs about as much as hashing a few chunks. */
+enum {
+    MAX_WORKERS = 15,
+    BATCH = 4,
+    CHUNKS_PER_WORKER = 8
+};
+
+struct job {
+    const uint8_t *data;
+    uint64_t size;
+    bool store;
+    struct clc_chunk *chunks;
+    atomic_size_t next;
+    const char *_Atomic refusal;
+    unsigned wanted, helping; /* under the pool's lock */
+};
+
+static struct pool {
+    pthread_mutex_t lock;
+    pthread_cond_t work, done;
+    struct job *job;
+    bool started;
+} pool = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, PTHREAD_COND_INITIALIZER, NULL,
+          false};
+
+static const char *failure(clc_status status)
+{
+    recorder_fail(status);
+    return clc_failed(status) ? recorder_memory_refusal(0) : NULL;
+}
+
+static const char *save_chunk(struct job *job, size_t index)
+{
+    const uint8_t *data = job->data + index * CLC_CHUNK_SIZE;
+    size_t size = clc_chunk_size(job->size, index);
+    struct clc_chunk *chunk = &job->chunks[index];
+    *chunk = (struct clc_chunk){clc_hash_bytes(data, size), 0};
+    if (!job->store)
+        return NULL;
+    const char *refusal = recorder_memory_refusal(size);
+    return refusal ? refusal : failure(clc_writer_chunk(recorder_writer(), data, size, chunk));
+}
+
+static void work_on(struct job *job)
+{
+    size_t count = clc_chunk_count(job->size);
+    for (size_t first; !job->refusal && (first = atomic_fetch_add(&job->next, BATCH)) < count;) {
+        for (size_t i = first; i < first + BATCH && i < count; i++) {
+            const char *refusal = save_chunk(job, i);
+            if (refusal)
+                job->refusal = refusal;
+        }
+    }
+}
+
+static void *run_worker(void *unused)
+{
+    pthread_mutex_lock(&pool.lock);
+    for (;;) {
+        while (!pool.job || !pool.job->wanted)
+            pthread_cond_wait(&pool.work, &pool.lock);
+        struct job *job = pool.job;
+        job->wanted--;
+        job->helping++;
+        pthread_mutex_unlock(&pool.lock);
+        work_on(job);
+        pthread_mutex_lock(&pool.lock);
+        job->wanted = 0;
+        if (--job->helping == 0)
+            pthread_cond_broadcast(&pool.done);
+    }
+    return unused;
+}
+
+static void forget_workers(void)
+{
+    pool = (struct pool){PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER,
+                         PTHREAD_COND_INITIALIZER, NULL, false};
+}
+
+static void start_workers(void)
+{
+    cpu_set_t cores;
+    int count = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) - 1 : 1;
+    pool.started = true;
+    pthread_atfork(NULL, NULL, forget_workers);
+    for (int i = 0; i < count && i < MAX_WORKERS; i++)
+        recorder_spawn("clc-save", run_worker, NULL);
+}
+
+/* A second caller works alone, as the cores are busy already. */
+static void work_together(struct job *job)
+{
+    pthread_mutex_lock(&pool.lock);
+    if (!pool.started)
+        start_workers();
+    if (!pool.job) {
+        pool.job = job;
+        pthread_cond_broadcast(&pool.work);
+    }
+    pthread_mutex_unlock(&pool.lock);
+    work_on(job);
+    pthread_mutex_lock(&pool.lock);
+    if (pool.job == job)
+        pool.job = NULL;
+    while (job->helping)
+        pthread_cond_wait(&pool.done, &pool.lock);
+    pthread_mutex_unlock(&pool.lock);
+}
+
+const char *save_chunks(const void *data, uint64_t size, bool store, struct clc_chunk *chunks)
+{
+    struct job job = {.data = data, .size = size, .store = store, .chunks = chunks};
+    job.wanted = (unsigned)(clc_chunk_count(size) / CHUNKS_PER_WORKER);
+    if (job.wanted)
+        work_together(&job);
+    else
+        work_on(&job);
+    return job.refusal;
+}
+
+const char *save_tree(const struct clc_chunk *chunks, uint64_t size, bool store,
+                      struct clc_content *content)
+{
+    return failure(clc_writer_tree(store ? recorder_writer() : NULL, chunks, size, content));
+}
+
+const char *save_content(const void *data, uint64_t size, bool store, struct clc_content *content)
+{
+    *content = (struct clc_content){0};
+    struct clc_chunk *chunks = malloc((clc_chunk_count(size) + 1) * sizeof *chunks);
+    if (!chunks)
+        return failure(clc_no_memory());
+    const char *refusal = save_chunks(data, size, store, chunks);
+    if (!refusal)
+        refusal = save_tree(chunks, size, store, content);
+    free(chunks);
+    return refusal;
+}
