@@ -110,7 +110,7 @@ static void start(void)
     }
     if (clc_failed(status)) {
         source = NULL;
-        recorder_fail(clc_fail(status.code, "cannot sample: %s", status.message));
+        recorder_say("cannot sample: %s", status.message);
     }
 }
 

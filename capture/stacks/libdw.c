@@ -6,7 +6,8 @@ struct libdw dw;
 
 static clc_status refuse(void)
 {
-    return clc_fail(CLC_NOT_FOUND, "call paths and samples need libdw: install libdw1 (%s)",
+    return clc_fail(CLC_NOT_FOUND,
+                    "source lines, call paths and samples need libdw: install libdw1 (%s)",
                     dlerror());
 }
 

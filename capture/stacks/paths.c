@@ -79,10 +79,12 @@ bool paths_open(void)
         state = clc_failed(status) ? MISSING : OPEN;
     pthread_mutex_unlock(&lock);
 
-    if (first && clc_failed(status))
-        recorder_fail(status);
-    else if (first)
+    if (first && clc_failed(status)) {
+        recorder_say("%s", status.message);
+        recorder_note(CLC_NOTE_INCOMPLETE, "%s", status.message);
+    } else if (first) {
         pthread_atfork(before_fork, paths_unlock, after_fork_in_child);
+    }
     return state == OPEN;
 }
 
