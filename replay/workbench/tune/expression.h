@@ -1,0 +1,25 @@
+/* Evaluates the integer expressions of a tuning space. They are C's, with `and`, `or` and `not`
+ * as other spellings, and with min(), max(), ceil_div() and round_up(). Any thread. */
+#ifndef CLC_WORKBENCH_EXPRESSION_H
+#define CLC_WORKBENCH_EXPRESSION_H
+
+#include "format/base/status.h"
+
+#include <stddef.h>
+#include <stdint.h>
+
+struct clc_variable {
+    const char *name;
+    int64_t value;
+};
+
+/* `defined` becomes false where the result rests on a division by zero or an overflow. Of two
+ * variables with one name, the first counts. */
+CLC_CHECKED clc_status clc_expression_evaluate(const char *text,
+                                               const struct clc_variable *variables, size_t count,
+                                               int64_t *value, bool *defined);
+
+/* The length of the C identifier that starts the text, or 0. */
+size_t clc_identifier_length(const char *text);
+
+#endif

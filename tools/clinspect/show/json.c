@@ -1,0 +1,191 @@
+/* Prints a launch for scripts. */
+#include "tools/clinspect/show/show.h"
+
+#include "format/text/json.h"
+
+#include <math.h>
+
+static void print_scalar(struct clc_json *json, const char *key, const struct clc_member *member,
+                         uint64_t bits)
+{
+    char text[CLC_SCALAR_TEXT];
+    clc_member_format(member, bits, text);
+    double number = clc_member_number(member, bits);
+    if (!isfinite(number))
+        clc_json_double(json, key, number);
+    else if (clc_scalar_info(member->scalar)->class == CLC_CLASS_OPAQUE)
+        clc_json_unsigned(json, key, bits);
+    else
+        clc_json_raw(json, key, text);
+}
+
+/* A number, an array for a vector, an object for a struct, or null where the type is not known. */
+static void print_value(struct clc_json *json, const struct shown_argument *item)
+{
+    const struct clc_type *type = &item->type;
+    struct clc_bytes value = item->argument->value;
+    clc_json_hex(json, "bytes", value.data, value.size);
+    if (!clc_type_known(type) || type->size != value.size) {
+        clc_json_null(json, "value");
+        return;
+    }
+    bool is_struct = type->members[0].name[0];
+    if (is_struct)
+        clc_json_begin_object(json, "value");
+    for (uint32_t m = 0; m < type->member_count; m++) {
+        const struct clc_member *member = &type->members[m];
+        const char *key = is_struct ? member->name : "value";
+        if (member->count > 1)
+            clc_json_begin_array(json, key);
+        for (uint32_t lane = 0; lane < member->count; lane++)
+            print_scalar(json, member->count > 1 ? NULL : key, member,
+                         clc_member_bits(member, value.data, lane));
+        if (member->count > 1)
+            clc_json_end_array(json);
+    }
+    if (is_struct)
+        clc_json_end_object(json);
+}
+
+static void print_digest(struct clc_json *json, const char *key, const struct clc_member *member,
+                         const struct clc_digest *digest)
+{
+    clc_json_begin_object(json, key);
+    if (digest->finite) {
+        print_scalar(json, "min", member, digest->min);
+        print_scalar(json, "max", member, digest->max);
+        clc_json_double(json, "mean", digest->mean);
+    } else {
+        clc_json_null(json, "min");
+        clc_json_null(json, "max");
+        clc_json_null(json, "mean");
+    }
+    clc_json_unsigned(json, "nan", digest->nan);
+    clc_json_unsigned(json, "inf", digest->infinite);
+    clc_json_end_object(json);
+}
+
+static void print_member(struct clc_json *json, const struct shown_argument *item, uint32_t m)
+{
+    static const char *const keys[] = {[SHOWN_BEFORE] = "pre", [SHOWN_AFTER] = "post"};
+    for (int when = SHOWN_BEFORE; when <= SHOWN_AFTER; when++) {
+        if (item->saved[when])
+            print_digest(json, keys[when], &item->type.members[m], &item->digests[when][m]);
+        else
+            clc_json_null(json, keys[when]);
+    }
+    if (item->saved[SHOWN_BEFORE] && item->saved[SHOWN_AFTER])
+        clc_json_unsigned(json, "changed", item->changed[m]);
+}
+
+static void print_memory(struct clc_json *json, const struct shown_argument *item)
+{
+    const struct clc_type *type = &item->type;
+    clc_json_unsigned(json, "allocation", item->argument->allocation);
+    clc_json_unsigned(json, "offset", item->argument->offset);
+    clc_json_string(json, "element_type", type->name);
+    if (item->saved[SHOWN_BEFORE] || item->saved[SHOWN_AFTER])
+        clc_json_unsigned(json, "elements", item->items);
+    if (item->saved[SHOWN_BEFORE] && item->saved[SHOWN_AFTER])
+        clc_json_double(json, "share_changed", shown_share_changed(item));
+    if (!type->members[0].name[0]) {
+        print_member(json, item, 0);
+        return;
+    }
+    clc_json_begin_array(json, "members");
+    for (uint32_t m = 0; m < type->member_count; m++) {
+        clc_json_begin_object(json, NULL);
+        clc_json_string(json, "name", type->members[m].name);
+        print_member(json, item, m);
+        clc_json_end_object(json);
+    }
+    clc_json_end_array(json);
+}
+
+static void print_argument(struct clc_json *json, const struct shown_launch *shown, size_t index)
+{
+    static const char *const kinds[] = {
+        [CLC_ARGUMENT_UNKNOWN] = "unknown", [CLC_ARGUMENT_VALUE] = "value",
+        [CLC_ARGUMENT_LOCAL] = "local",     [CLC_ARGUMENT_NULL] = "null",
+        [CLC_ARGUMENT_BUFFER] = "buffer",   [CLC_ARGUMENT_IMAGE] = "image",
+        [CLC_ARGUMENT_POINTER] = "pointer", [CLC_ARGUMENT_SAMPLER] = "sampler",
+        [CLC_ARGUMENT_PIPE] = "pipe",       [CLC_ARGUMENT_QUEUE] = "queue",
+    };
+    const struct shown_argument *item = &shown->arguments[index];
+    const struct clc_argument *argument = item->argument;
+    clc_json_begin_object(json, NULL);
+    clc_json_unsigned(json, "index", index);
+    clc_json_string(json, "name", item->name);
+    clc_json_string(json, "type", clc_launch_parameter(&shown->view, index)->type);
+    clc_json_string(json, "declaration", item->declaration);
+    clc_json_string(json, "kind", kinds[argument->kind < CLC_COUNT(kinds) ? argument->kind : 0]);
+    clc_json_string(json, "text", item->value);
+    if (argument->kind == CLC_ARGUMENT_VALUE)
+        print_value(json, item);
+    else if (argument->size)
+        clc_json_unsigned(json, "size", argument->size);
+    if (clc_argument_has_memory(argument))
+        print_memory(json, item);
+    clc_json_end_object(json);
+}
+
+static void print_build(struct clc_json *json, const struct shown_launch *shown)
+{
+    clc_json_begin_object(json, "build");
+    clc_json_string(json, "origin", shown->origin);
+    clc_json_string(json, "source", shown->source_path);
+    clc_json_begin_array(json, "includes");
+    for (size_t i = 0; i < shown->build.include_count; i++)
+        clc_json_string(json, NULL, shown->build.includes[i].name);
+    clc_json_end_array(json);
+    clc_json_string(json, "options", shown->build.options);
+    clc_json_string(json, "log", shown->log);
+    clc_json_end_object(json);
+}
+
+static void print_overview(struct clc_json *json, const struct shown_launch *shown)
+{
+    const struct clc_launch_view *view = &shown->view;
+    const struct clc_launch *launch = &view->launch;
+    clc_json_unsigned(json, "process", shown->process);
+    clc_json_unsigned(json, "id", launch->id);
+    clc_json_string(json, "kernel", view->kernel.name);
+    clc_json_unsigned(json, "ordinal", launch->ordinal);
+    clc_json_string(json, "attributes", view->kernel.attributes);
+    clc_json_string(json, "device", shown->device);
+    clc_json_numbers(json, "global", launch->global, launch->dimensions);
+    if (launch->local[0])
+        clc_json_numbers(json, "local", launch->local, launch->dimensions);
+    else
+        clc_json_null(json, "local");
+    clc_json_numbers(json, "offset", launch->offset, launch->dimensions);
+    uint64_t ns;
+    if (clc_launch_duration(view, &ns))
+        clc_json_unsigned(json, "duration_ns", ns);
+    else
+        clc_json_null(json, "duration_ns");
+    clc_json_bool(json, "replayable", !view->reason);
+    if (view->reason)
+        clc_json_string(json, "reason", view->reason);
+    if (view->caveat)
+        clc_json_string(json, "caveat", view->caveat);
+    clc_json_strings(json, "ranges", launch->ranges, launch->range_count);
+    clc_json_strings(json, "call_path", shown->call_path, shown->call_depth);
+}
+
+clc_status show_as_json(const struct shown_launch *shown)
+{
+    struct clc_json json = {.out = stdout};
+    clc_json_begin_object(&json, NULL);
+    print_overview(&json, shown);
+    clc_json_begin_array(&json, "arguments");
+    for (size_t i = 0; i < shown->view.launch.argument_count; i++)
+        print_argument(&json, shown, i);
+    clc_json_end_array(&json);
+    if (shown->build.id)
+        print_build(&json, shown);
+    else
+        clc_json_null(&json, "build");
+    clc_json_end_object(&json);
+    return clc_ok();
+}

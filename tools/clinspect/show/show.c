@@ -1,0 +1,272 @@
+/* clinspect show: gathers one launch's arguments, what it changed, and how it was built. */
+#include "tools/clinspect/show/show.h"
+
+#include "format/api/api.h"
+#include "format/compare/types.h"
+#include "format/record/profile_path.h"
+#include "format/text/human.h"
+#include "tools/clinspect/clinspect.h"
+
+#include <CL/cl.h>
+#include <inttypes.h>
+
+#define MAX_SHOWN_BYTES 64
+
+struct show_options {
+    struct clc_selection selection;
+    bool json;
+};
+
+double shown_share_changed(const struct shown_argument *shown)
+{
+    uint64_t changed = 0;
+    uint64_t total = 0;
+    for (uint32_t m = 0; m < shown->type.member_count; m++) {
+        changed += shown->changed[m];
+        total += shown->items * shown->type.members[m].count;
+    }
+    return total ? (double)changed / (double)total : 0;
+}
+
+static const char *qualifier(const struct clc_kernel_parameter *parameter)
+{
+    switch (parameter->access) {
+    case CL_KERNEL_ARG_ACCESS_READ_ONLY:
+        return "read_only ";
+    case CL_KERNEL_ARG_ACCESS_WRITE_ONLY:
+        return "write_only ";
+    case CL_KERNEL_ARG_ACCESS_READ_WRITE:
+        return "read_write ";
+    }
+    bool constant = parameter->qualifiers & CL_KERNEL_ARG_TYPE_CONST;
+    switch (parameter->address_space) {
+    case CL_KERNEL_ARG_ADDRESS_GLOBAL:
+        return constant ? "global const " : "global ";
+    case CL_KERNEL_ARG_ADDRESS_CONSTANT:
+        return "constant ";
+    case CL_KERNEL_ARG_ADDRESS_LOCAL:
+        return "local ";
+    }
+    return "";
+}
+
+static void add_constant(const char *type, uint32_t value, struct clc_buffer *out)
+{
+    const char *name = clc_api_enum_name(type, value);
+    if (name)
+        clc_buffer_printf(out, " %s", name);
+    else
+        clc_buffer_printf(out, " 0x%" PRIx32, value);
+}
+
+static void describe_value(const struct shown_argument *shown, struct clc_buffer *out)
+{
+    struct clc_bytes value = shown->argument->value;
+    if (clc_type_known(&shown->type) && shown->type.size == value.size) {
+        clc_item_format(&shown->type, value.data, out);
+        return;
+    }
+    clc_buffer_printf(out, "bytes");
+    for (size_t i = 0; i < value.size && i < MAX_SHOWN_BYTES; i++)
+        clc_buffer_printf(out, " %02x", value.data[i]);
+    if (value.size > MAX_SHOWN_BYTES)
+        clc_buffer_printf(out, " ... (%zu in all)", value.size);
+}
+
+static void describe_memory(struct shown_launch *shown, struct clc_reader *reader,
+                            const struct clc_argument *argument, struct clc_buffer *out)
+{
+    const struct clc_image *image = argument->image;
+    clc_buffer_printf(out, "%s", clc_human_size(argument->size).text);
+    if (image) {
+        uint64_t sizes[] = {image->width, image->height, image->depth * image->layers};
+        clc_buffer_printf(out, ", %s", clc_human_shape(sizes, sizes[2] > 1 ? 3 : 2).text);
+        add_constant("cl_channel_order", image->channel_order, out);
+        add_constant("cl_channel_type", image->channel_type, out);
+    }
+    clc_buffer_printf(out, ", %sallocation %" PRIu64,
+                      argument->kind == CLC_ARGUMENT_POINTER ? "shared " : "",
+                      argument->allocation);
+    struct clc_name name;
+    if (!clc_failed(
+            clc_reader_find(reader, CLC_RECORD_NAME, argument->allocation, &shown->arena, &name)))
+        clc_buffer_printf(out, " \"%s\"", name.name);
+    if (argument->offset)
+        clc_buffer_printf(out, " from byte %" PRIu64, argument->offset);
+}
+
+static void describe(struct shown_launch *shown, struct clc_reader *reader,
+                     const struct shown_argument *item, struct clc_buffer *out)
+{
+    const struct clc_argument *argument = item->argument;
+    if (argument->kind == CLC_ARGUMENT_VALUE) {
+        describe_value(item, out);
+    } else if (argument->allocation) {
+        describe_memory(shown, reader, argument, out);
+    } else if (argument->sampler) {
+        clc_buffer_printf(out, "%snormalized", argument->sampler->normalized ? "" : "not ");
+        add_constant("cl_addressing_mode", argument->sampler->addressing, out);
+        add_constant("cl_filter_mode", argument->sampler->filter, out);
+    } else if (argument->kind == CLC_ARGUMENT_LOCAL) {
+        clc_buffer_printf(out, "%s of local memory", clc_human_size(argument->size).text);
+    } else {
+        clc_buffer_printf(out, "%s",
+                          argument->kind == CLC_ARGUMENT_NULL      ? "NULL"
+                          : argument->kind == CLC_ARGUMENT_QUEUE   ? "a device-side queue"
+                          : argument->kind == CLC_ARGUMENT_POINTER ? "a system pointer"
+                                                                   : "not known");
+    }
+}
+
+static clc_status digest_memory(const struct clc_reader *reader, const struct clc_launch_view *view,
+                                size_t index, struct shown_argument *item)
+{
+    struct clc_array arrays[2];
+    for (int when = SHOWN_BEFORE; when <= SHOWN_AFTER; when++) {
+        clc_status status = clc_array_open(reader, view, index, when, &item->type, &arrays[when]);
+        if (status.code == CLC_NOT_FOUND)
+            continue;
+        CLC_TRY(status);
+        CLC_TRY(clc_array_digest(&arrays[when], item->digests[when]));
+        item->saved[when] = true;
+        item->items = arrays[when].count;
+    }
+    if (!item->saved[SHOWN_BEFORE] || !item->saved[SHOWN_AFTER])
+        return clc_ok();
+    return clc_array_changes(&arrays[SHOWN_BEFORE], &arrays[SHOWN_AFTER], item->changed);
+}
+
+static clc_status gather_argument(struct shown_launch *shown, struct clc_reader *reader,
+                                  struct clc_types *types, size_t index)
+{
+    struct shown_argument *item = &shown->arguments[index];
+    const struct clc_kernel_parameter *parameter = clc_launch_parameter(&shown->view, index);
+    item->argument = &shown->view.launch.arguments[index];
+    item->name = parameter->name;
+    item->declaration =
+        clc_arena_printf(&shown->arena, "%s%s", qualifier(parameter), parameter->type);
+    clc_argument_type(types, reader, &shown->view, index, &item->type);
+
+    struct clc_buffer text = {0};
+    describe(shown, reader, item, &text);
+    item->value = clc_arena_printf(&shown->arena, "%s", clc_buffer_text(&text));
+    clc_buffer_free(&text);
+    if (!item->declaration || !item->value)
+        return clc_no_memory();
+    if (!clc_argument_has_memory(item->argument))
+        return clc_ok();
+    return digest_memory(reader, &shown->view, index, item);
+}
+
+static clc_status gather_build(struct shown_launch *shown, struct clc_reader *reader)
+{
+    static const char *const origins[] = {
+        [CLC_ORIGIN_SOURCE] = "source", [CLC_ORIGIN_IL] = "il",
+        [CLC_ORIGIN_BINARY] = "binary", [CLC_ORIGIN_BUILT_IN] = "built-in",
+        [CLC_ORIGIN_LINK] = "link",
+    };
+    struct clc_build *build = &shown->build;
+    if (!shown->view.kernel.build)
+        return clc_ok();
+    CLC_TRY(
+        clc_reader_find(reader, CLC_RECORD_BUILD, shown->view.kernel.build, &shown->arena, build));
+    shown->origin = build->origin < CLC_COUNT(origins) ? origins[build->origin] : "unknown";
+    if (build->source.size)
+        shown->source_path = clc_reader_text_path(reader, &build->source, &shown->arena);
+    shown->log = "";
+    for (size_t i = 0; i < build->result_count; i++) {
+        if (i == 0 || build->results[i].device == shown->view.launch.device)
+            shown->log = build->results[i].log;
+    }
+    return clc_ok();
+}
+
+static clc_status gather_call_path(struct shown_launch *shown, struct clc_reader *reader)
+{
+    struct clc_arena *arena = &shown->arena;
+    struct clc_caller caller;
+    clc_status status =
+        clc_reader_find(reader, CLC_RECORD_CALLER, shown->view.launch.call, arena, &caller);
+    if (clc_failed(status))
+        return status.code == CLC_NOT_FOUND ? clc_ok() : status;
+    struct clc_frame *frames;
+    CLC_TRY(clc_path_load(reader, caller.path, arena, &frames, &shown->call_depth));
+    shown->call_path = clc_arena_array(arena, shown->call_depth + 1, sizeof *shown->call_path);
+    if (!shown->call_path)
+        return clc_no_memory();
+    for (size_t i = 0; i < shown->call_depth; i++) {
+        const char *name = clc_frame_name(&frames[i], arena);
+        const char *place = clc_frame_place(&frames[i], arena);
+        if (!name || !place ||
+            !(shown->call_path[i] = clc_arena_printf(arena, "%s (%s)", name, place)))
+            return clc_no_memory();
+    }
+    return clc_ok();
+}
+
+static clc_status gather(struct shown_launch *shown, struct clc_reader *reader)
+{
+    const struct clc_launch *launch = &shown->view.launch;
+    shown->process = clc_reader_info(reader)->number;
+    struct clc_device device;
+    clc_status status =
+        clc_reader_find(reader, CLC_RECORD_DEVICE, launch->device, &shown->arena, &device);
+    if (status.code != CLC_NOT_FOUND)
+        CLC_TRY(status);
+    shown->device = clc_failed(status) ? NULL : device.name;
+    CLC_TRY(gather_build(shown, reader));
+    CLC_TRY(gather_call_path(shown, reader));
+
+    shown->arguments =
+        clc_arena_array(&shown->arena, launch->argument_count + 1, sizeof *shown->arguments);
+    if (!shown->arguments)
+        return clc_no_memory();
+    struct clc_types types = {0};
+    status = clc_ok();
+    for (size_t i = 0; i < launch->argument_count && !clc_failed(status); i++)
+        status = gather_argument(shown, reader, &types, i);
+    clc_types_free(&types);
+    return status;
+}
+
+static clc_status run(struct clc_invocation *invocation)
+{
+    const struct show_options *options = invocation->options;
+    struct shown_launch shown = {0};
+    struct clc_capture *capture = NULL;
+    struct clc_reader *reader;
+    clc_status status;
+    CLC_TRY_CLEANUP(clc_capture_open(invocation->operands[0], &capture));
+    CLC_TRY_CLEANUP(clc_select_one_launch(capture, &options->selection, &reader, &shown.view));
+    CLC_TRY_CLEANUP(gather(&shown, reader));
+    status = options->json ? show_as_json(&shown) : show_as_text(&shown);
+cleanup:
+    clc_arena_free(&shown.arena);
+    clc_launch_free(&shown.view);
+    clc_capture_close(capture);
+    return status;
+}
+
+static const struct clc_tool show_tool = {
+    .name = "show",
+    .operands = "CAPTURE",
+    .summary = "show one launch: its arguments, what it changed, and its build",
+    .examples =
+        (const struct clc_example[]){
+            {"clinspect show run1 --kernel 42", "launch 42"},
+            {"clinspect show run1 --kernel 'jacobi#0' --json", "a kernel's first launch, as JSON"},
+            {0},
+        },
+    .groups =
+        (const struct clc_option_use[]){
+            {&clc_launch_options, offsetof(struct show_options, selection)},
+            {&clc_json_option, offsetof(struct show_options, json)},
+            {0},
+        },
+    .options_size = sizeof(struct show_options),
+    .min_operands = 1,
+    .max_operands = 1,
+    .run = run,
+};
+
+CLC_SUBCOMMAND(show_tool, 30)

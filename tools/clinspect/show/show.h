@@ -1,0 +1,42 @@
+/* What `clinspect show` has found out about a launch, for its two printers. */
+#ifndef CLC_CLINSPECT_SHOW_H
+#define CLC_CLINSPECT_SHOW_H
+
+#include "format/data/digest.h"
+
+enum {
+    SHOWN_BEFORE,
+    SHOWN_AFTER,
+};
+
+struct shown_argument {
+    const struct clc_argument *argument;
+    const char *name;
+    const char *declaration; /* "global const float*", or "" */
+    const char *value;       /* the value itself, or a few words on the memory */
+    struct clc_type type;
+    uint64_t items;
+    bool saved[2];
+    struct clc_digest digests[2][CLC_MAX_MEMBERS];
+    uint64_t changed[CLC_MAX_MEMBERS]; /* where both versions were saved */
+};
+
+struct shown_launch {
+    unsigned process;
+    struct clc_launch_view view;
+    const char *device;
+    struct shown_argument *arguments;
+    struct clc_build build; /* its id is 0 where there is none */
+    const char *origin, *source_path, *log;
+    const char **call_path; /* innermost first */
+    size_t call_depth;
+    struct clc_arena arena;
+};
+
+/* The share of an argument's scalars that the launch changed, from 0 to 1. */
+double shown_share_changed(const struct shown_argument *shown);
+
+CLC_CHECKED clc_status show_as_text(const struct shown_launch *shown);
+CLC_CHECKED clc_status show_as_json(const struct shown_launch *shown);
+
+#endif

@@ -1,0 +1,171 @@
+/* Prints a launch for people. */
+#include "tools/clinspect/show/show.h"
+
+#include "format/text/escape.h"
+#include "format/text/human.h"
+#include "tools/common/table.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+/* A line under a heading. An empty label continues the line before. */
+static void print_fact(const char *label, const char *text)
+{
+    if (!text || !*text)
+        return;
+    printf("  %-12s", label);
+    clc_write_escaped(stdout, CLC_ESCAPE_LINE, text);
+    putchar('\n');
+}
+
+static void print_heading(const char *text)
+{
+    printf("\n%s%s%s\n", clc_style(stdout, CLC_STYLE_BOLD), text,
+           clc_style(stdout, CLC_STYLE_PLAIN));
+}
+
+static void print_overview(const struct shown_launch *shown)
+{
+    const struct clc_launch_view *view = &shown->view;
+    const struct clc_launch *launch = &view->launch;
+    printf("%sLaunch %" PRIu64 " of process %u: ", clc_style(stdout, CLC_STYLE_BOLD), launch->id,
+           shown->process);
+    clc_write_escaped(stdout, CLC_ESCAPE_LINE, view->kernel.name);
+    printf("#%" PRIu64 "%s\n", launch->ordinal, clc_style(stdout, CLC_STYLE_PLAIN));
+
+    print_fact("Device", shown->device);
+    print_fact("Global", clc_human_shape(launch->global, launch->dimensions).text);
+    print_fact("Local", launch->local[0] ? clc_human_shape(launch->local, launch->dimensions).text
+                                         : "left to the runtime");
+    if (launch->offset[0] || launch->offset[1] || launch->offset[2])
+        print_fact("Offset", clc_human_shape(launch->offset, launch->dimensions).text);
+    uint64_t ns;
+    if (clc_launch_duration(view, &ns))
+        print_fact("Time", clc_human_duration(ns).text);
+    else
+        print_fact("Time", view->finished ? "not measured" : "it was not seen to finish");
+    print_fact("Replayable", view->reason ? clc_message("no: %s", view->reason) : "yes");
+    print_fact("No outputs", view->reason ? NULL : view->unchecked);
+    print_fact("Caveat", view->caveat);
+    for (size_t i = 0; i < launch->range_count; i++)
+        print_fact(i ? "" : "Inside", launch->ranges[i]);
+    for (size_t i = 0; i < shown->call_depth; i++)
+        print_fact(i ? "" : "Called from", shown->call_path[i]);
+}
+
+static clc_status print_arguments(const struct shown_launch *shown)
+{
+    static const struct clc_column columns[] = {
+        {.title = "arg", .right = true}, {.title = "name"}, {.title = "type"}, {.title = "value"}};
+    struct clc_table table = {
+        .out = stdout, .columns = columns, .column_count = CLC_COUNT(columns), .indent = 2};
+    if (shown->view.launch.argument_count)
+        print_heading("Arguments");
+    for (size_t i = 0; i < shown->view.launch.argument_count; i++) {
+        const struct shown_argument *item = &shown->arguments[i];
+        clc_table_cell(&table, "%zu", i);
+        clc_table_cell(&table, "%s", *item->name ? item->name : "-");
+        clc_table_cell(&table, "%s", *item->declaration ? item->declaration : "-");
+        clc_table_cell(&table, "%s", item->value);
+    }
+    return clc_table_end(&table);
+}
+
+static void add_digest(struct clc_table *table, const struct clc_member *member,
+                       const struct clc_digest *digest)
+{
+    char min[CLC_SCALAR_TEXT] = "-";
+    char max[CLC_SCALAR_TEXT] = "-";
+    if (digest->finite) {
+        clc_member_format(member, digest->min, min);
+        clc_member_format(member, digest->max, max);
+    }
+    clc_table_cell(table, "%s", min);
+    clc_table_cell(table, "%s", max);
+    clc_table_cell(table, digest->finite ? "%g" : "-", digest->mean);
+    clc_table_styled(table, digest->nan ? CLC_STYLE_BAD : CLC_STYLE_PLAIN,
+                     clc_human_count(digest->nan).text);
+    clc_table_styled(table, digest->infinite ? CLC_STYLE_BAD : CLC_STYLE_PLAIN,
+                     clc_human_count(digest->infinite).text);
+}
+
+/* One row where the launch changed nothing, else one for each version that was saved. */
+static void add_member(struct clc_table *table, const struct shown_argument *item, size_t index,
+                       uint32_t m)
+{
+    const struct clc_member *member = &item->type.members[m];
+    bool both = item->saved[SHOWN_BEFORE] && item->saved[SHOWN_AFTER];
+    bool same = both && !item->changed[m];
+    uint64_t scalars = item->items * member->count;
+    for (int when = SHOWN_BEFORE; when <= SHOWN_AFTER; when++) {
+        if (!item->saved[when] || (same && when == SHOWN_BEFORE))
+            continue;
+        clc_table_cell(table, "%zu", index);
+        clc_table_cell(table, "%s%s%s", item->name, *member->name ? "." : "", member->name);
+        clc_table_cell(table, "%s %s", clc_human_count(scalars).text,
+                       clc_scalar_info(member->scalar)->name);
+        clc_table_cell(table, "%s", same ? "both" : when ? "after" : "before");
+        add_digest(table, member, &item->digests[when][m]);
+        if (both && when == SHOWN_AFTER && scalars)
+            clc_table_cell(table, "%s (%.3g%%)", clc_human_count(item->changed[m]).text,
+                           100.0 * (double)item->changed[m] / (double)scalars);
+        else
+            clc_table_cell(table, "%s", "");
+    }
+}
+
+static clc_status print_memory(const struct shown_launch *shown)
+{
+    static const struct clc_column columns[] = {
+        {.title = "arg", .right = true},      {.title = "name"},
+        {.title = "elements", .right = true}, {.title = "when"},
+        {.title = "min", .right = true},      {.title = "max", .right = true},
+        {.title = "mean", .right = true},     {.title = "NaN", .right = true},
+        {.title = "Inf", .right = true},      {.title = "changed"},
+    };
+    struct clc_table table = {
+        .out = stdout, .columns = columns, .column_count = CLC_COUNT(columns), .indent = 2};
+    bool any = false;
+    for (size_t i = 0; i < shown->view.launch.argument_count; i++) {
+        const struct shown_argument *item = &shown->arguments[i];
+        if (!item->saved[SHOWN_BEFORE] && !item->saved[SHOWN_AFTER])
+            continue;
+        if (!any)
+            print_heading("Memory");
+        any = true;
+        for (uint32_t m = 0; m < item->type.member_count; m++)
+            add_member(&table, item, i, m);
+    }
+    return clc_table_end(&table);
+}
+
+static void print_build(const struct shown_launch *shown)
+{
+    const struct clc_build *build = &shown->build;
+    print_heading("Build");
+    print_fact("From", shown->origin);
+    print_fact("File", shown->source_path);
+    for (size_t i = 0; i < build->include_count; i++)
+        print_fact(i ? "" : "Includes", build->includes[i].name);
+    print_fact("Options", *build->options ? build->options : "none");
+    print_fact("Attributes", shown->view.kernel.attributes);
+    const char *log = shown->log + strspn(shown->log, " \r\n");
+    if (!*log) {
+        print_fact("Log", "empty");
+        return;
+    }
+    print_heading("Build log");
+    clc_write_escaped(stdout, CLC_ESCAPE_TERMINAL, log);
+    if (log[strlen(log) - 1] != '\n')
+        putchar('\n');
+}
+
+clc_status show_as_text(const struct shown_launch *shown)
+{
+    print_overview(shown);
+    CLC_TRY(print_arguments(shown));
+    CLC_TRY(print_memory(shown));
+    if (shown->build.id)
+        print_build(shown);
+    return clc_ok();
+}
