@@ -97,6 +97,11 @@ const struct clc_counter *clc_counter_at(size_t index)
     return &definitions[index].counter;
 }
 
+bool clc_counter_is_ratio(size_t index)
+{
+    return index >= BASIC_COUNT;
+}
+
 static int open_event(const struct definition *definition, pid_t thread)
 {
     struct perf_event_attr attributes = {

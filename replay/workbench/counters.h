@@ -17,6 +17,7 @@ struct clc_counter {
 };
 
 const struct clc_counter *clc_counter_at(size_t index);
+bool clc_counter_is_ratio(size_t index);
 
 /* Bit N stands for counter N. */
 typedef uint32_t clc_counter_set;

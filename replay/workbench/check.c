@@ -1,0 +1,305 @@
+#include "replay/workbench/check.h"
+
+#include "format/compare/types.h"
+#include "format/data/array.h"
+#include "replay/core/verdict.h"
+#include "replay/workbench/measure.h"
+#include "replay/workbench/reach.h"
+
+#include <math.h>
+#include <string.h>
+
+#define MIN_RUNS 3
+#define MAX_RUNS 50
+
+struct checker {
+    struct clc_job *job;
+    const struct clc_launch_view *view;
+    struct clc_buffer *findings;
+    struct clc_types types;
+    /* Of the first run: one for each of the view's allocations. */
+    uint8_t **before, **after;
+    const struct clc_chunk **chunks;
+    struct clc_arena arena;
+};
+
+static void argument_type(struct checker *checker, size_t index, struct clc_type *type)
+{
+    clc_argument_type(&checker->types, clc_job_reader(checker->job), checker->view, index, type);
+}
+
+/* `position` counts from the allocation's start. */
+static void report(struct checker *checker, struct clc_finding finding, int64_t position)
+{
+    clc_job_distrust(checker->job);
+    finding.index = finding.offset = position;
+    if (finding.argument >= 0) {
+        struct clc_type type;
+        argument_type(checker, (size_t)finding.argument, &type);
+        finding.offset -= (int64_t)checker->view->launch.arguments[finding.argument].offset;
+        finding.index = (int64_t)floor((double)finding.offset * type.scalars / type.size);
+    }
+    clc_buffer_append(checker->findings, &finding, sizeof finding);
+}
+
+static clc_status check_guards(struct checker *checker)
+{
+    for (size_t i = 0; i < checker->view->memory_count; i++) {
+        const struct clc_allocation *allocation = &checker->view->memory[i].allocation;
+        struct clc_guard_damage sides[2] = {0};
+        CLC_TRY(clc_job_guards(checker->job, allocation->id, &sides[0], &sides[1]));
+        for (size_t side = 0; side < CLC_COUNT(sides); side++) {
+            if (!sides[side].count)
+                continue;
+            uint64_t edge = side ? allocation->size - 1 : 0;
+            report(checker,
+                   (struct clc_finding){
+                       .kind = CLC_FINDING_OUT_OF_BOUNDS,
+                       .argument = clc_stretch_at(checker->view, allocation, edge).argument,
+                       .allocation = allocation->id,
+                       .count = sides[side].count},
+                   sides[side].first);
+        }
+    }
+    return clc_ok();
+}
+
+clc_status clc_check_guards(struct clc_job *job, struct clc_buffer *findings)
+{
+    struct checker checker = {.job = job, .view = clc_job_view(job), .findings = findings};
+    clc_status status = check_guards(&checker);
+    clc_types_free(&checker.types);
+    return clc_failed(status) ? status : clc_buffer_status(findings);
+}
+
+/* Around a sub-buffer, the rest of its parent serves as the guard zone. */
+static void check_writes(struct checker *checker, size_t memory)
+{
+    const struct clc_allocation *allocation = &checker->view->memory[memory].allocation;
+    const uint8_t *before = checker->before[memory];
+    const uint8_t *after = checker->after[memory];
+    for (uint64_t at = 0; at < allocation->size;) {
+        struct clc_stretch stretch = clc_stretch_at(checker->view, allocation, at);
+        if (!stretch.writable && memcmp(before + at, after + at, stretch.end - at) != 0) {
+            while (before[at] == after[at])
+                at++;
+            struct clc_finding finding = {
+                .kind = stretch.reachable ? CLC_FINDING_READ_ONLY : CLC_FINDING_OUT_OF_BOUNDS,
+                .argument = clc_stretch_at(checker->view, allocation, at).argument,
+                .allocation = allocation->id,
+            };
+            for (uint64_t i = at; i < stretch.end; i++)
+                finding.count += before[i] != after[i];
+            report(checker, finding, (int64_t)at);
+        }
+        at = stretch.end;
+    }
+}
+
+/* The NaNs, or the infinities, of one argument. */
+struct census {
+    uint64_t written, kept; /* by whether the launch changed them */
+    uint64_t first;         /* where the first written one lies */
+    bool changed;           /* the launch changed any of the argument */
+};
+
+static void count_item(const struct clc_type *type, const uint8_t *before, const uint8_t *after,
+                       bool nan, uint64_t position, struct census *census)
+{
+    for (const struct clc_member *member = type->members;
+         member < type->members + type->member_count; member++) {
+        if (clc_scalar_info(member->scalar)->class != CLC_CLASS_FLOAT)
+            continue;
+        for (uint32_t lane = 0; lane < member->count; lane++) {
+            uint64_t bits = clc_member_bits(member, after, lane);
+            double number = clc_member_number(member, bits);
+            if (nan ? !isnan(number) : !isinf(number))
+                continue;
+            if (bits == clc_member_bits(member, before, lane))
+                census->kept++;
+            else if (!census->written++)
+                census->first = position + member->offset + (uint64_t)lane * member->size;
+        }
+    }
+}
+
+static bool repeats_earlier_argument(const struct clc_launch *launch, size_t index)
+{
+    const struct clc_argument *argument = &launch->arguments[index];
+    for (const struct clc_argument *other = launch->arguments; other < argument; other++) {
+        if (other->allocation == argument->allocation && other->offset == argument->offset &&
+            other->size == argument->size)
+            return true;
+    }
+    return false;
+}
+
+static struct census take_census(struct checker *checker, size_t index, bool nan)
+{
+    const struct clc_launch_view *view = checker->view;
+    const struct clc_argument *argument = &view->launch.arguments[index];
+    const struct clc_launch_memory *memory = clc_launch_memory(view, argument->allocation);
+    struct census census = {0};
+    struct clc_type type;
+    argument_type(checker, index, &type);
+    if (argument->kind == CLC_ARGUMENT_VALUE && argument->value.size == type.size)
+        count_item(&type, argument->value.data, argument->value.data, nan, 0, &census);
+    if (!memory || !clc_argument_has_memory(argument) ||
+        repeats_earlier_argument(&view->launch, index))
+        return census;
+    const uint8_t *before = checker->before[memory - view->memory] + argument->offset;
+    const uint8_t *after = checker->after[memory - view->memory] + argument->offset;
+    census.changed = memcmp(before, after, argument->size) != 0;
+    for (uint64_t at = 0; at + type.size <= argument->size; at += type.size)
+        count_item(&type, before + at, after + at, nan, argument->offset + at, &census);
+    return census;
+}
+
+/* As many as the inputs held may have been passed on, rather than introduced. */
+static clc_status check_numbers(struct checker *checker, enum clc_finding_kind kind)
+{
+    const struct clc_launch *launch = &checker->view->launch;
+    struct census *all = clc_arena_array(&checker->arena, launch->argument_count + 1, sizeof *all);
+    if (!all)
+        return clc_no_memory();
+    uint64_t in_inputs = 0;
+    for (size_t i = 0; i < launch->argument_count; i++) {
+        all[i] = take_census(checker, i, kind == CLC_FINDING_NAN);
+        in_inputs += all[i].changed ? 0 : all[i].kept;
+    }
+    for (size_t i = 0; i < launch->argument_count; i++) {
+        if (all[i].written > in_inputs)
+            report(checker,
+                   (struct clc_finding){.kind = kind,
+                                        .argument = (int)i,
+                                        .allocation = launch->arguments[i].allocation,
+                                        .count = all[i].written},
+                   (int64_t)all[i].first);
+    }
+    return clc_ok();
+}
+
+static clc_status read_all(struct checker *checker, uint8_t **copies)
+{
+    for (size_t i = 0; i < checker->view->memory_count; i++) {
+        const struct clc_allocation *allocation = &checker->view->memory[i].allocation;
+        if (!copies[i] && !(copies[i] = clc_arena_array(&checker->arena, allocation->size + 1, 1)))
+            return clc_no_memory();
+        if (allocation->kind != CLC_ALLOCATION_PIPE)
+            CLC_TRY(clc_job_read(checker->job, allocation->id, 0, allocation->size, copies[i]));
+    }
+    return clc_ok();
+}
+
+static clc_status keep_chunks(struct checker *checker)
+{
+    for (size_t i = 0; i < checker->view->memory_count; i++) {
+        const struct clc_allocation *allocation = &checker->view->memory[i].allocation;
+        if (allocation->kind == CLC_ALLOCATION_PIPE)
+            continue;
+        const struct clc_chunk *chunks;
+        CLC_TRY(clc_job_chunks(checker->job, allocation->id, &chunks));
+        checker->chunks[i] = clc_arena_copy(&checker->arena, chunks,
+                                            clc_chunk_count(allocation->size) * sizeof *chunks);
+        if (!checker->chunks[i])
+            return clc_no_memory();
+    }
+    return clc_ok();
+}
+
+static size_t position_of(const struct checker *checker, uint64_t allocation)
+{
+    return (size_t)(clc_launch_memory(checker->view, allocation) - checker->view->memory);
+}
+
+static clc_status first_chunks(void *context, uint64_t allocation, const struct clc_chunk **chunks)
+{
+    const struct checker *checker = context;
+    *chunks = checker->chunks[position_of(checker, allocation)];
+    return clc_ok();
+}
+
+static clc_status first_read(void *context, uint64_t allocation, uint64_t offset, uint64_t size,
+                             void *data)
+{
+    const struct checker *checker = context;
+    memcpy(data, checker->after[position_of(checker, allocation)] + offset, size);
+    return clc_ok();
+}
+
+static clc_status compare_with_first(struct checker *checker, struct clc_comparer *comparer,
+                                     uint64_t run, bool *differs)
+{
+    struct clc_live kept = {first_chunks, first_read, checker};
+    struct clc_live live = clc_job_live(checker->job);
+    struct clc_side first = {
+        .reader = clc_job_reader(checker->job), .view = checker->view, .live = &kept};
+    struct clc_side latest = {.reader = first.reader, .view = first.view, .live = &live};
+    struct clc_differences differences = {0};
+    clc_status status = clc_compare_launch(comparer, &first, &latest, &differences);
+    *differs = differences.count > 0;
+    for (size_t i = 0; i < differences.count && !clc_failed(status); i++) {
+        const struct clc_difference *difference = &differences.items[i];
+        report(checker,
+               (struct clc_finding){.kind = CLC_FINDING_UNSTABLE,
+                                    .argument = difference->argument,
+                                    .count = difference->count,
+                                    .run = run},
+               (int64_t)difference->samples[0].offset);
+    }
+    clc_differences_free(&differences);
+    return status;
+}
+
+static clc_status check_repeats(struct checker *checker, const struct clc_check_options *options,
+                                uint64_t *runs)
+{
+    double end = clc_seconds() + options->budget;
+    bool differs = false;
+    CLC_TRY(keep_chunks(checker));
+    while (!differs &&
+           (options->runs ? *runs < options->runs
+                          : *runs < MIN_RUNS || (*runs < MAX_RUNS && clc_seconds() < end))) {
+        uint64_t ns;
+        CLC_TRY(clc_job_restore(checker->job));
+        CLC_TRY(clc_job_run(checker->job, &ns));
+        ++*runs;
+        CLC_TRY(compare_with_first(checker, options->comparer, *runs, &differs));
+    }
+    return clc_ok();
+}
+
+static clc_status check_first_run(struct checker *checker)
+{
+    size_t count = checker->view->memory_count;
+    checker->after = clc_arena_array(&checker->arena, count + 1, sizeof *checker->after);
+    checker->before = clc_arena_array(&checker->arena, count + 1, sizeof *checker->before);
+    checker->chunks = clc_arena_array(&checker->arena, count + 1, sizeof *checker->chunks);
+    if (!checker->after || !checker->before || !checker->chunks)
+        return clc_no_memory();
+    uint64_t ns;
+    CLC_TRY(clc_job_restore(checker->job));
+    CLC_TRY(read_all(checker, checker->before));
+    CLC_TRY(clc_job_run(checker->job, &ns));
+    CLC_TRY(read_all(checker, checker->after));
+
+    CLC_TRY(check_guards(checker));
+    for (size_t i = 0; i < count; i++)
+        check_writes(checker, i);
+    CLC_TRY(check_numbers(checker, CLC_FINDING_NAN));
+    return check_numbers(checker, CLC_FINDING_INFINITY);
+}
+
+clc_status clc_check(struct clc_job *job, const struct clc_check_options *options,
+                     struct clc_buffer *findings, uint64_t *runs)
+{
+    struct checker checker = {.job = job, .view = clc_job_view(job), .findings = findings};
+    *runs = 1;
+    clc_job_silence(job);
+    clc_status status = check_first_run(&checker);
+    if (!clc_failed(status))
+        status = check_repeats(&checker, options, runs);
+    clc_types_free(&checker.types);
+    clc_arena_free(&checker.arena);
+    return clc_failed(status) ? status : clc_buffer_status(findings);
+}

@@ -1,0 +1,92 @@
+#include "replay/workbench/tune/journal.h"
+
+#include "format/base/number.h"
+#include "format/text/escape.h"
+#include "replay/workbench/values.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <unistd.h>
+
+#define HEADING "# clreplay tuning results 1 for "
+#define MAX_SIZE ((uint64_t)1 << 30)
+
+static clc_status flush(const struct clc_journal *journal)
+{
+    return fflush(journal->file) ? clc_fail_errno("cannot write %s", journal->path) : clc_ok();
+}
+
+clc_status clc_journal_open(struct clc_journal *journal, const char *path, struct clc_bytes subject)
+{
+    char heading[sizeof HEADING + 16];
+    snprintf(heading, sizeof heading, HEADING "%016" PRIx64,
+             clc_hash_bytes(subject.data, subject.size).low);
+    journal->path = path;
+    if (access(path, F_OK) == 0)
+        CLC_TRY(clc_read_user_file(path, MAX_SIZE, &journal->text));
+    const char *text = clc_buffer_text(&journal->text);
+    const char *first = text + strspn(text, "\xef\xbb\xbf");
+    if (journal->text.size && strncmp(first, heading, strlen(heading)) != 0)
+        return clc_fail(CLC_INVALID, "%s %s; give --resume another file", path,
+                        strncmp(first, HEADING, strlen(HEADING))
+                            ? "does not hold tuning results"
+                            : "is about another launch, source, device or tolerance");
+    journal->file = fopen(path, "ae");
+    if (!journal->file)
+        return clc_fail_errno("cannot write %s", path);
+    if (!journal->text.size)
+        fprintf(journal->file, "%s\n", heading);
+    else if (text[journal->text.size - 1] != '\n')
+        fputc('\n', journal->file);
+    return flush(journal);
+}
+
+/* A line that was cut short lacks a field, or has lost only some of its reason. */
+static bool parse_line(char *line, struct clc_journal_entry *entry)
+{
+    const char *outcome = strsep(&line, "\t");
+    const char *median = strsep(&line, "\t");
+    entry->options = strsep(&line, "\t");
+    entry->reason = line;
+    if (!line || !clc_take_decimal(&median, &entry->median_ns))
+        return false;
+    for (entry->outcome = 0; entry->outcome < CLC_TRIAL_OUTCOMES; entry->outcome++) {
+        if (strcmp(outcome, clc_trial_outcome_name(entry->outcome)) == 0)
+            return true;
+    }
+    return false;
+}
+
+bool clc_journal_next(struct clc_journal *journal, struct clc_journal_entry *entry)
+{
+    while (journal->position < journal->text.size) {
+        char *line = (char *)journal->text.data + journal->position;
+        size_t length = strcspn(line, "\r\n");
+        line[length] = '\0';
+        journal->position += length + 1;
+        if (parse_line(line, entry))
+            return true;
+    }
+    return false;
+}
+
+clc_status clc_journal_add(struct clc_journal *journal, const struct clc_journal_entry *entry)
+{
+    if (!journal->file)
+        return clc_ok();
+    fprintf(journal->file, "%s\t%" PRIu64 "\t", clc_trial_outcome_name(entry->outcome),
+            entry->median_ns);
+    clc_write_escaped(journal->file, CLC_ESCAPE_LINE, entry->options);
+    fputc('\t', journal->file);
+    clc_write_escaped(journal->file, CLC_ESCAPE_LINE, entry->reason);
+    fputc('\n', journal->file);
+    return flush(journal);
+}
+
+void clc_journal_close(struct clc_journal *journal)
+{
+    if (journal->file)
+        fclose(journal->file);
+    clc_buffer_free(&journal->text);
+    *journal = (struct clc_journal){0};
+}

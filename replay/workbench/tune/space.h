@@ -1,0 +1,38 @@
+/* What a tuning run may vary, as read from a YAML file. All zero varies only the work-group size.
+ * The arena owns it all. Once it is loaded, any thread may read it. */
+#ifndef CLC_WORKBENCH_SPACE_H
+#define CLC_WORKBENCH_SPACE_H
+
+#include "format/yaml/load.h"
+
+#define CLC_MAX_CANDIDATES 1000000
+#define CLC_MAX_AXES 64
+
+struct clc_choice {
+    const char *text;
+    bool is_integer;
+    int64_t integer;
+};
+
+struct clc_axis {
+    const char *name;
+    bool is_define; /* else only expressions see it */
+    struct clc_choice *choices;
+    size_t count;
+};
+
+/* The nodes hold expressions, and are NULL where the file has no such key. */
+struct clc_space {
+    struct clc_axis axes[CLC_MAX_AXES];
+    size_t axis_count;
+    const struct clc_yaml *constraints, *local, *global; /* lists */
+    const struct clc_yaml *arguments;                    /* a map */
+};
+
+/* An error names the file and the line. */
+CLC_CHECKED clc_status clc_space_load(const char *path, struct clc_arena *arena,
+                                      struct clc_space *space);
+/* The ways to take one choice from each axis: at most CLC_MAX_CANDIDATES in a loaded space. */
+uint64_t clc_space_combinations(const struct clc_space *space);
+
+#endif

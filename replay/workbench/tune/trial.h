@@ -1,0 +1,46 @@
+/* Tries one candidate: builds it, checks it against the recorded outputs, and times it. These
+ * functions start OpenCL and run code that may crash, so call them in a worker. */
+#ifndef CLC_WORKBENCH_TRIAL_H
+#define CLC_WORKBENCH_TRIAL_H
+
+#include "format/compare/compare.h"
+#include "replay/workbench/measure.h"
+#include "replay/workbench/variant.h"
+
+enum clc_trial_outcome {
+    CLC_TRIAL_FAILED, /* the runtime refused it */
+    CLC_TRIAL_BUILD_FAILED,
+    CLC_TRIAL_ILLEGAL,
+    CLC_TRIAL_WRONG,
+    CLC_TRIAL_CRASHED,
+    CLC_TRIAL_TIMED_OUT,
+    CLC_TRIAL_DROPPED, /* right, but plainly slower than the best */
+    CLC_TRIAL_MEASURED,
+    CLC_TRIAL_OUTCOMES,
+};
+
+/* One word, as in JSON and in a journal. */
+const char *clc_trial_outcome_name(enum clc_trial_outcome outcome);
+
+struct clc_trial_request {
+    struct clc_session *session;
+    const struct clc_launch_view *view;
+    const struct clc_edits *edits;
+    struct clc_comparer *comparer;
+    struct clc_measure_options measure;
+    bool against_original;
+};
+
+/* Plain data, so that a worker can send it. */
+struct clc_trial {
+    enum clc_trial_outcome outcome;
+    char device[256];
+    struct clc_resources resources;
+    struct clc_measurement measurement;
+};
+
+/* Fails, with the reason, unless the candidate is right. `trial` is filled in either case. */
+CLC_CHECKED clc_status clc_trial_run(const struct clc_trial_request *request,
+                                     struct clc_trial *trial);
+
+#endif

@@ -1,0 +1,164 @@
+#include "replay/workbench/values.h"
+
+#include "format/compare/types.h"
+#include "format/data/array.h"
+#include "format/data/npy.h"
+#include "format/text/human.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#define READ_STEP ((size_t)1 << 16)
+#define MAX_NPY_HEADER ((uint64_t)1 << 20)
+#define MAX_SOURCE_SIZE ((uint64_t)64 << 20)
+
+clc_status clc_read_user_file(const char *path, uint64_t limit, struct clc_buffer *out)
+{
+    FILE *file = fopen(path, "rbe");
+    if (!file)
+        return clc_fail_errno("cannot read %s", path);
+    for (uint8_t *room; !feof(file) && !ferror(file) && out->size <= limit &&
+                        (room = clc_buffer_room(out, READ_STEP));)
+        out->size += fread(room, 1, READ_STEP, file);
+    clc_status status =
+        ferror(file) ? clc_fail_errno("cannot read %s", path) : clc_buffer_status(out);
+    fclose(file);
+    return status;
+}
+
+clc_status clc_read_source(const char *path, struct clc_arena *arena, const char **text)
+{
+    static const char mark[] = "\xef\xbb\xbf";
+    struct clc_buffer file = {0};
+    clc_status status;
+    CLC_TRY_CLEANUP(clc_read_user_file(path, MAX_SOURCE_SIZE, &file));
+    const char *start = clc_buffer_text(&file);
+    if (file.size > MAX_SOURCE_SIZE)
+        status = clc_fail(CLC_UNSUPPORTED, "%s is above the limit of %s for a source", path,
+                          clc_human_size(MAX_SOURCE_SIZE).text);
+    else if (strlen(start) != file.size)
+        status = clc_fail(CLC_INVALID, "%s is UTF-16 or no text at all; save it as UTF-8", path);
+    else if (!(*text = clc_arena_printf(arena, "%s\n",
+                                        strncmp(start, mark, strlen(mark)) ? start
+                                                                           : start + strlen(mark))))
+        status = clc_no_memory();
+cleanup:
+    clc_buffer_free(&file);
+    return status;
+}
+
+/* What an argument takes. */
+struct slot {
+    struct clc_type type;
+    uint64_t size;
+    uint8_t *data;
+};
+
+static clc_status wrong_size(const char *path, const char *holds, const struct slot *slot)
+{
+    const struct clc_member *member = &slot->type.members[0];
+    if (!clc_type_known(&slot->type) || member->name[0])
+        return clc_fail(CLC_INVALID, "%s holds %s, and the argument takes %" PRIu64 " bytes", path,
+                        holds, slot->size);
+    return clc_fail(CLC_INVALID,
+                    "%s holds %s, and the argument takes %" PRIu64 " of %s (dtype %s, %" PRIu64
+                    " bytes)",
+                    path, holds, slot->size / member->size, clc_scalar_info(member->scalar)->name,
+                    clc_scalar_info(member->scalar)->numpy, slot->size);
+}
+
+static clc_status fill_from_npy(const char *path, struct clc_bytes file, const struct slot *slot)
+{
+    struct clc_npy array;
+    clc_status status = clc_npy_parse(file, &array);
+    if (clc_failed(status))
+        status = clc_fail(status.code, "%s: %s", path, status.message);
+    else if (array.data.size != slot->size || !clc_npy_holds(&array, &slot->type))
+        status = wrong_size(path,
+                            clc_message("%" PRIu64 " of %s", clc_shape_elements(&array.shape),
+                                        clc_npy_type_name(array.kind, array.item_size)),
+                            slot);
+    else
+        memcpy(slot->data, array.data.data, slot->size);
+    clc_buffer_free(&array.data);
+    return status;
+}
+
+static clc_status fill_from_file(const char *path, const struct slot *slot)
+{
+    const char *dot = strrchr(path, '.');
+    bool npy = dot && strcasecmp(dot, ".npy") == 0;
+    /* Room for NumPy's widest numbers, so that the error can name a wrong dtype. */
+    uint64_t limit = slot->size * sizeof(double) + MAX_NPY_HEADER;
+    struct clc_buffer file = {0};
+    clc_status status;
+    CLC_TRY_CLEANUP(clc_read_user_file(path, limit, &file));
+    if (file.size > limit)
+        status = wrong_size(path, clc_message("over %" PRIu64 " bytes", limit), slot);
+    else if (npy)
+        status = fill_from_npy(path, clc_buffer_bytes(&file), slot);
+    else if (file.size != slot->size)
+        status = wrong_size(path, clc_message("%zu bytes", file.size), slot);
+    else
+        memcpy(slot->data, file.data, slot->size);
+cleanup:
+    clc_buffer_free(&file);
+    return status;
+}
+
+static clc_status fill_from_numbers(const char *text, const struct slot *slot)
+{
+    size_t size = slot->type.size;
+    if (!clc_type_known(&slot->type) || size > slot->size)
+        return clc_fail(CLC_INVALID, "its type is not known; give its %" PRIu64 " bytes as @FILE",
+                        slot->size);
+    CLC_TRY(clc_item_parse(&slot->type, text, slot->data));
+    for (uint64_t at = size; at + size <= slot->size; at += size)
+        memcpy(slot->data + at, slot->data, size);
+    return clc_ok();
+}
+
+static clc_status parse_value(const char *text, struct clc_reader *reader,
+                              const struct clc_launch_view *view, struct clc_arena *arena,
+                              struct clc_argument_override *override)
+{
+    const struct clc_argument *argument = &view->launch.arguments[override->index];
+    struct slot slot = {.size = argument->size};
+    if (argument->kind == CLC_ARGUMENT_LOCAL) {
+        CLC_TRY(clc_parse_size(text, &slot.size));
+        override->bytes.size = slot.size;
+        return slot.size ? clc_ok() : clc_fail(CLC_INVALID, "local memory takes at least 1 byte");
+    }
+    if (argument->kind == CLC_ARGUMENT_VALUE)
+        slot.size = argument->value.size;
+    else if (!clc_argument_has_memory(argument))
+        return clc_fail(CLC_INVALID, "only values, local sizes and memory can be set");
+
+    struct clc_types types = {0};
+    clc_argument_type(&types, reader, view, override->index, &slot.type);
+    clc_types_free(&types);
+    slot.data = clc_arena_array(arena, slot.size, 1);
+    if (!slot.data)
+        return clc_no_memory();
+    override->bytes = (struct clc_bytes){slot.data, slot.size};
+    return *text == '@' ? fill_from_file(text + 1, &slot) : fill_from_numbers(text, &slot);
+}
+
+clc_status clc_argument_parse(const char *text, struct clc_reader *reader,
+                              const struct clc_launch_view *view, struct clc_arena *arena,
+                              struct clc_argument_override *override)
+{
+    const char *equals = strchr(text, '=');
+    if (!equals)
+        return clc_fail(CLC_INVALID, "--set-arg takes ARG=VALUE, not '%s'", text);
+    const char *name = clc_arena_copy(arena, text, (size_t)(equals - text));
+    if (!name)
+        return clc_no_memory();
+    *override = (struct clc_argument_override){0};
+    CLC_TRY(clc_launch_find_argument(view, name, &override->index));
+    clc_status status = parse_value(equals + 1, reader, view, arena, override);
+    if (clc_failed(status))
+        return clc_fail(status.code, "--set-arg %s: %s", name, status.message);
+    return clc_ok();
+}

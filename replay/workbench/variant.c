@@ -1,0 +1,203 @@
+#include "replay/workbench/variant.h"
+
+#include "format/data/shape.h"
+#include "format/text/escape.h"
+#include "replay/workbench/values.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static bool changes_program(const struct clc_edits *edits)
+{
+    return edits->source || edits->options || edits->defines.count;
+}
+
+bool clc_edits_any(const struct clc_edits *edits)
+{
+    return changes_program(edits) || edits->local || edits->global || edits->arguments.count;
+}
+
+void clc_option_format(const char *option, const char *value, struct clc_buffer *out)
+{
+    if (!value)
+        return;
+    clc_buffer_printf(out, "%s%s", out->size ? " " : "", option);
+    clc_buffer_printf(out, *value == '-' ? "=" : " ");
+    clc_escape(out, CLC_ESCAPE_SHELL, value);
+}
+
+void clc_edits_format(const struct clc_edits *edits, struct clc_buffer *out)
+{
+    clc_option_format("--source", edits->source_path, out);
+    clc_option_format("--build-options", edits->options, out);
+    for (size_t i = 0; i < edits->defines.count; i++)
+        clc_option_format("-D", edits->defines.items[i], out);
+    clc_option_format("--global", edits->global, out);
+    clc_option_format("--local", edits->local, out);
+    for (size_t i = 0; i < edits->arguments.count; i++)
+        clc_option_format("--set-arg", edits->arguments.items[i], out);
+}
+
+/* Sizes that are left out are 1 where `pad` allows it. */
+static clc_status parse_range(const char *option, const char *text, uint32_t dimensions, bool pad,
+                              uint64_t sizes[3])
+{
+    static const char *const forms[] = {"X", "X,Y", "X,Y,Z"};
+    struct clc_shape shape;
+    bool fits = !clc_failed(clc_shape_parse(text, &shape)) && clc_shape_elements(&shape) != 0 &&
+                clc_shape_elements(&shape) != UINT64_MAX && (pad || shape.count >= dimensions);
+    for (size_t i = dimensions; fits && i < shape.count; i++)
+        fits = shape.sizes[i] == 1;
+    if (!fits)
+        return clc_fail(CLC_INVALID,
+                        "%s %s does not fit a launch of %" PRIu32
+                        " dimension%s: give %s in positive whole numbers",
+                        option, text, dimensions, dimensions == 1 ? "" : "s",
+                        forms[dimensions == 2   ? 1
+                              : dimensions == 3 ? 2
+                                                : 0]);
+    for (size_t i = 0; i < 3; i++)
+        sizes[i] = i < shape.count ? shape.sizes[i] : 1;
+    return clc_ok();
+}
+
+static clc_status resolve_ranges(const struct clc_edits *edits, const struct clc_launch *launch,
+                                 struct clc_overrides *overrides)
+{
+    overrides->has_global = edits->global != NULL;
+    overrides->has_local = edits->local != NULL;
+    if (edits->global)
+        CLC_TRY(
+            parse_range("--global", edits->global, launch->dimensions, false, overrides->global));
+    if (edits->local && strcasecmp(edits->local, "auto") != 0)
+        CLC_TRY(parse_range("--local", edits->local, launch->dimensions, true, overrides->local));
+    return clc_ok();
+}
+
+static clc_status resolve_arguments(struct clc_variant *variant, struct clc_words texts,
+                                    struct clc_reader *reader, const struct clc_launch_view *view)
+{
+    struct clc_argument_override *items =
+        clc_arena_array(&variant->arena, texts.count + 1, sizeof *items);
+    if (!items)
+        return clc_no_memory();
+    size_t count = 0;
+    for (size_t i = 0; i < texts.count; i++) {
+        CLC_TRY(clc_argument_parse(texts.items[i], reader, view, &variant->arena, &items[count]));
+        size_t first = 0;
+        while (items[first].index != items[count].index)
+            first++;
+        items[first] = items[count];
+        count += first == count;
+    }
+    variant->overrides.arguments = items;
+    variant->overrides.argument_count = count;
+    return clc_ok();
+}
+
+/* Replaces `*text` with a copy of itself, or of `recorded`, if `blank` finds something in it. */
+static clc_status withdraw(bool (*blank)(struct clc_words, char *), struct clc_words defines,
+                           const char *recorded, struct clc_arena *arena, const char **text)
+{
+    char *copy = clc_arena_printf(arena, "%s", *text ? *text : recorded);
+    if (!copy)
+        return clc_no_memory();
+    if (blank(defines, copy))
+        *text = copy;
+    return clc_ok();
+}
+
+static clc_status resolve_program(struct clc_variant *variant, const struct clc_edits *edits,
+                                  struct clc_reader *reader, const struct clc_build *build)
+{
+    struct clc_overrides *overrides = &variant->overrides;
+    struct clc_arena *arena = &variant->arena;
+    if (edits->defines.count && !edits->source && build->origin != CLC_ORIGIN_SOURCE &&
+        build->origin != CLC_ORIGIN_LINK)
+        return clc_fail(CLC_INVALID, "-D cannot change a program that the app did not build from "
+                                     "source; give one with --source");
+    overrides->source = edits->source;
+    overrides->source_path = edits->source_path;
+    overrides->options = edits->options;
+    const char *recorded = "";
+    if (edits->defines.count && build->origin == CLC_ORIGIN_SOURCE) {
+        CLC_TRY(clc_reader_text(reader, &build->source, arena, &recorded));
+        CLC_TRY(withdraw(clc_defines_blank_options, edits->defines, build->options, arena,
+                         &overrides->options));
+    }
+    CLC_TRY(
+        withdraw(clc_defines_blank_source, edits->defines, recorded, arena, &overrides->source));
+
+    struct clc_buffer extra = {0};
+    clc_status status = clc_defines_format(edits->defines, &extra);
+    if (!clc_failed(status) && extra.size &&
+        !(overrides->extra_options = clc_arena_copy(arena, extra.data, extra.size)))
+        status = clc_no_memory();
+    clc_buffer_free(&extra);
+    return status;
+}
+
+/* From OpenCL C 2.0 on, the last work-group may be smaller, on a device that supports it. */
+static bool needs_uniform_groups(const struct clc_job *job, const char *options)
+{
+    if (strstr(options, "-cl-uniform-work-group-size") ||
+        !(strstr(options, "-cl-std=CL2") || strstr(options, "-cl-std=CL3")))
+        return true;
+    cl_bool supported = CL_TRUE; /* a 2.x device does not know the query */
+    clGetDeviceInfo(clc_job_target(job)->device, CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT,
+                    sizeof supported, &supported, NULL);
+    return !supported;
+}
+
+static clc_status vet(struct clc_variant *variant, struct clc_session *session,
+                      const struct clc_build *build, struct clc_job **job)
+{
+    struct clc_overrides *overrides = &variant->overrides;
+    const struct clc_launch_view *view = clc_job_view(*job);
+    struct clc_resources resources;
+    CLC_TRY(clc_resources_of(*job, overrides, &resources));
+    if (!overrides->has_local && resources.required_size[0] &&
+        memcmp(resources.ranges.local, resources.required_size, sizeof overrides->local) != 0) {
+        clc_job_free(*job);
+        *job = NULL;
+        overrides->has_local = true;
+        memcpy(overrides->local, resources.required_size, sizeof overrides->local);
+        resources.ranges = clc_ranges_of(&view->launch, overrides);
+        CLC_TRY(clc_job_prepare(session, view, overrides, job));
+    }
+    return clc_resources_vet(
+        &resources,
+        needs_uniform_groups(*job, overrides->options ? overrides->options : build->options));
+}
+
+clc_status clc_variant_prepare(struct clc_variant *variant, struct clc_session *session,
+                               const struct clc_launch_view *view, const struct clc_edits *edits,
+                               size_t guard_bytes, struct clc_job **job)
+{
+    *job = NULL;
+    clc_arena_reset(&variant->arena);
+    variant->overrides = (struct clc_overrides){.guard_bytes = guard_bytes};
+    if (!clc_edits_any(edits) || view->reason)
+        return clc_job_prepare(session, view, &variant->overrides, job);
+
+    struct clc_reader *reader = clc_session_reader(session);
+    struct clc_build build;
+    CLC_TRY(clc_reader_find(reader, CLC_RECORD_BUILD, view->kernel.build, &variant->arena, &build));
+    CLC_TRY(resolve_ranges(edits, &view->launch, &variant->overrides));
+    CLC_TRY(resolve_arguments(variant, edits->arguments, reader, view));
+    if (changes_program(edits))
+        CLC_TRY(resolve_program(variant, edits, reader, &build));
+    clc_status status = clc_job_prepare(session, view, &variant->overrides, job);
+    if (!clc_failed(status))
+        status = vet(variant, session, &build, job);
+    if (clc_failed(status)) {
+        clc_job_free(*job);
+        *job = NULL;
+    }
+    return status;
+}
+
+void clc_variant_free(struct clc_variant *variant)
+{
+    clc_arena_free(&variant->arena);
+}

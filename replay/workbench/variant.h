@@ -1,0 +1,37 @@
+/* A launch with a user's changes, from the words of a command line to a job that is known to be
+ * legal. One thread at a time. */
+#ifndef CLC_WORKBENCH_VARIANT_H
+#define CLC_WORKBENCH_VARIANT_H
+
+#include "replay/workbench/defines.h"
+#include "replay/workbench/resources.h"
+
+/* NULL, or an empty list, leaves that part as it was recorded. */
+struct clc_edits {
+    const char *source, *source_path;
+    const char *options;
+    const char *local, *global; /* "16,16"; `local` may be "auto" */
+    struct clc_words defines;
+    struct clc_words arguments; /* ARG=VALUE; of two for one argument, the later counts */
+};
+
+bool clc_edits_any(const struct clc_edits *edits);
+/* Appends the options of clreplay that make these edits, quoted for a shell. */
+void clc_edits_format(const struct clc_edits *edits, struct clc_buffer *out);
+/* Appends one such option, unless `value` is NULL. */
+void clc_option_format(const char *option, const char *value, struct clc_buffer *out);
+
+/* Zero-initialise it. It must outlive its job, and may then be prepared again. */
+struct clc_variant {
+    struct clc_overrides overrides;
+    struct clc_arena arena;
+};
+
+/* Where the kernel requires a work-group size and the edits give none, the job takes that one. */
+CLC_CHECKED clc_status clc_variant_prepare(struct clc_variant *variant, struct clc_session *session,
+                                           const struct clc_launch_view *view,
+                                           const struct clc_edits *edits, size_t guard_bytes,
+                                           struct clc_job **job);
+void clc_variant_free(struct clc_variant *variant);
+
+#endif

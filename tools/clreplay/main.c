@@ -1,0 +1,189 @@
+#include "tools/clreplay/clreplay.h"
+
+#define AT(member) offsetof(struct clreplay_options, member)
+
+static const struct clc_option output_options[] = {
+    {.name = "quiet",
+     .letter = 'q',
+     .help = "list only the launches that do not match",
+     .type = CLC_OPTION_FLAG,
+     .offset = AT(quiet)},
+    {.name = "dump",
+     .value = "DIR",
+     .help = "write each memory argument after the run as DIR/launch<ID>-arg<I>.bin",
+     .type = CLC_OPTION_PATH,
+     .offset = AT(dump)},
+    {.name = "output",
+     .letter = 'o',
+     .value = "CAPTURE2",
+     .help = "save the replay's results as a capture, for cldiff",
+     .type = CLC_OPTION_PATH,
+     .offset = AT(output)},
+    {.name = "max-slowdown",
+     .value = "X",
+     .help = "fail where a launch takes more than X (1.5, or 50%) times its recorded time",
+     .type = CLC_OPTION_CUSTOM,
+     .offset = AT(max_slowdown),
+     .parse = clc_parse_slowdown},
+};
+
+static const struct clc_option running_options[] = {
+    {.name = "device",
+     .value = "SEL",
+     .help = "PLATFORM:DEVICE, or part of a device's or platform's name; repeat it to compare "
+             "devices (default: the closest to the recorded one)",
+     .type = CLC_OPTION_LIST,
+     .offset = AT(devices)},
+    {.name = "list-devices",
+     .help = "list this machine's OpenCL devices",
+     .type = CLC_OPTION_FLAG,
+     .offset = AT(list_devices)},
+    {.name = "binary",
+     .help = "run the recorded device binary, instead of building source or IL",
+     .type = CLC_OPTION_FLAG,
+     .offset = AT(binary)},
+    {.name = "timeout",
+     .value = "SECONDS",
+     .help = "stop a kernel after this long; 0 never does (default: 60, or 100 times its recorded "
+             "time)",
+     .type = CLC_OPTION_SECONDS,
+     .offset = AT(timeout)},
+    {.name = "in-process",
+     .help = "run kernels in this process, for gdb, perf or Oclgrind; a crash then ends the replay",
+     .type = CLC_OPTION_FLAG,
+     .offset = AT(in_process)},
+    {.name = "relocate",
+     .help = "let the runtime place SVM and USM, instead of asking for the recorded addresses",
+     .type = CLC_OPTION_FLAG,
+     .offset = AT(relocate)},
+};
+
+static const struct clc_option_group output_group = {NULL, output_options,
+                                                     CLC_COUNT(output_options)};
+static const struct clc_option_group running_group = {"Running", running_options,
+                                                      CLC_COUNT(running_options)};
+
+static const struct clc_option_use groups[] = {
+    {&clc_launch_options, AT(selection)},
+    {&clc_distinct_option, AT(selection)},
+    {&clc_shard_option, AT(selection)},
+    {&output_group, 0},
+    {&clc_json_option, AT(json)},
+    {&running_group, 0},
+    {&clc_comparison_group, AT(comparison)},
+    {&workbench_measure_options, AT(workbench)},
+    {&workbench_edit_options, AT(workbench)},
+    {&workbench_tune_options, AT(workbench)},
+    {0},
+};
+
+static clc_status refuse_conflicts(const struct clc_invocation *invocation)
+{
+    static const char *const conflicts[][2] = {
+        {"in-process", "timeout"}, {"binary", "source"}, {"binary", "build-options"},
+        {"tune", "dump"},          {"tune", "output"},   {"tune", "junit"},
+        {"tune", "max-slowdown"},  {"watch", "output"},
+    };
+    static const char *const for_one_device[] = {"dump", "output", "junit", "max-slowdown"};
+    const struct clreplay_options *options = invocation->options;
+    for (size_t i = 0; i < CLC_COUNT(conflicts); i++)
+        if (clc_option_given(invocation, conflicts[i][0]) &&
+            clc_option_given(invocation, conflicts[i][1]))
+            return clc_fail(CLC_INVALID, "--%s cannot be used with --%s", conflicts[i][0],
+                            conflicts[i][1]);
+    for (size_t i = 0; options->devices.count > 1 && i < CLC_COUNT(for_one_device); i++)
+        if (clc_option_given(invocation, for_one_device[i]))
+            return clc_fail(CLC_INVALID, "--%s takes one --device; run once for each",
+                            for_one_device[i]);
+    return clc_ok();
+}
+
+static struct clreplay describe(struct clc_invocation *invocation)
+{
+    const struct clreplay_options *options = invocation->options;
+    bool no_limit = clc_option_given(invocation, "timeout") && options->timeout == 0;
+    struct clreplay clreplay = {
+        .invocation = invocation,
+        .options = options,
+        .selection = options->selection,
+        .session = {.device = options->devices.count ? options->devices.items[0] : NULL,
+                    .binary = options->binary,
+                    .relocate = options->relocate},
+        .worker = {.timeout = no_limit ? -1 : options->timeout,
+                   .in_process = options->in_process,
+                   .stdout_to_stderr = options->json},
+    };
+    clreplay.selection.saved_only = !options->selection.kernel;
+    return clreplay;
+}
+
+static clc_status replay(struct clreplay *clreplay)
+{
+    const struct clreplay_options *options = clreplay->options;
+    struct workbench_setup setup = {.invocation = clreplay->invocation,
+                                    .options = &options->workbench,
+                                    .capture = clreplay->capture,
+                                    .selection = &clreplay->selection,
+                                    .devices = options->devices,
+                                    .session = clreplay->session,
+                                    .worker = clreplay->worker,
+                                    .comparison = &options->comparison,
+                                    .comparer = clreplay->comparison.comparer,
+                                    .json = options->json,
+                                    .replay = clreplay_launches,
+                                    .context = clreplay};
+    return workbench_run(&setup);
+}
+
+static clc_status run(struct clc_invocation *invocation)
+{
+    const struct clreplay_options *options = invocation->options;
+    if (options->list_devices)
+        return clreplay_list_devices(options->json);
+    if (options->workbench.list_counters)
+        return workbench_list_counters(options->json);
+    if (invocation->operand_count == 0)
+        return clc_fail(CLC_INVALID, "name the capture to replay, as in 'clreplay run1'; "
+                                     "'clreplay --help' shows more");
+    CLC_TRY(refuse_conflicts(invocation));
+    struct clreplay clreplay = describe(invocation);
+    clc_status status;
+    CLC_TRY_CLEANUP(clc_capture_open(invocation->operands[0], &clreplay.capture));
+    CLC_TRY_CLEANUP(clc_comparison_open(&options->comparison, &clreplay.comparison));
+    status = replay(&clreplay);
+cleanup:
+    clc_comparison_close(&clreplay.comparison);
+    clc_capture_close(clreplay.capture);
+    return status;
+}
+
+static const struct clc_example examples[] = {
+    {"clreplay run1", "replay every saved launch and check its outputs"},
+    {"clreplay run1 --kernel 42 --profile", "check launch 42, then time it"},
+    {"clreplay run1 --kernel 42 --source edited.cl --profile", "try an edited kernel"},
+    {"clreplay run1 --device intel --rtol 1e-5", "check another device, within a tolerance"},
+    {"clreplay golden --shard 2/8 --junit part2.xml", "one eighth of a regression test"},
+    {0},
+};
+
+static const struct clc_tool tool = {
+    .name = "clreplay",
+    .operands = "CAPTURE",
+    .summary = "run recorded OpenCL launches again",
+    .description = "Runs each selected launch alone, from its saved inputs, and checks its outputs "
+                   "against the saved ones. It needs neither the app nor its files. The default "
+                   "selection is every launch whose memory was saved.",
+    .exit_status =
+        "0 if the results match, 1 if they differ, 2 if a launch cannot be replayed or "
+        "nothing was compared, and 3 if a kernel crashed or timed out. The highest wins.",
+    .examples = examples,
+    .groups = groups,
+    .options_size = sizeof(struct clreplay_options),
+    .max_operands = 1,
+    .run = run,
+};
+
+int main(int argc, char **argv)
+{
+    return clc_tool_main(&tool, argc, argv);
+}

@@ -1,0 +1,162 @@
+/* The workbench's options, and the list that --counters chooses from. */
+#include "tools/clreplay/workbench/workbench.h"
+
+#include "replay/workbench/counters.h"
+#include "tools/common/table.h"
+
+#include <string.h>
+
+#define MAX_RUNS 1000000
+#define AT(member) .offset = offsetof(struct workbench_options, member)
+
+static bool is_yaml(const char *word)
+{
+    const char *dot = strrchr(word, '.');
+    return dot && (strcasecmp(dot, ".yaml") == 0 || strcasecmp(dot, ".yml") == 0);
+}
+
+static const struct clc_option measure[] = {
+    {.name = "profile",
+     .help = "time each launch until its median is stable",
+     .type = CLC_OPTION_FLAG,
+     AT(profile)},
+    {.name = "runs",
+     .value = "N",
+     .help = "time, or check, exactly N runs",
+     .type = CLC_OPTION_UNSIGNED,
+     AT(runs),
+     .min = 1,
+     .max = MAX_RUNS},
+    {.name = "budget",
+     .value = "SECONDS",
+     .help = "the longest to spend timing a launch (2 s), or tuning (60 s)",
+     .type = CLC_OPTION_SECONDS,
+     AT(budget),
+     .min = 0.001},
+    {.name = "cold",
+     .help = "flush the caches before each timed run",
+     .type = CLC_OPTION_FLAG,
+     AT(cold)},
+    {.name = "counters",
+     .value = "LIST",
+     .help = "count these events in each run; also 'default' or 'all'",
+     .type = CLC_OPTION_TEXT,
+     AT(counters)},
+    {.name = "list-counters",
+     .help = "list the counters, and which this machine has",
+     .type = CLC_OPTION_FLAG,
+     AT(list_counters)},
+    {.name = "check",
+     .help = "look for stray writes, run-to-run differences, NaN and Inf",
+     .type = CLC_OPTION_FLAG,
+     AT(check)},
+};
+
+static const struct clc_option edit[] = {
+    {.name = "source",
+     .value = "FILE",
+     .help = "build the kernel from this source",
+     .type = CLC_OPTION_PATH,
+     AT(source)},
+    {.name = "build-options",
+     .value = "TEXT",
+     .help = "replace the build options",
+     .type = CLC_OPTION_TEXT,
+     AT(build_options)},
+    {.name = "define",
+     .letter = 'D',
+     .value = "NAME=VALUE",
+     .help = "define a macro, in place of the program's own definition",
+     .type = CLC_OPTION_LIST,
+     AT(defines)},
+    {.name = "local",
+     .value = "X[,Y,Z]",
+     .help = "the work-group size; 'auto' leaves it to the runtime",
+     .type = CLC_OPTION_TEXT,
+     AT(local)},
+    {.name = "global",
+     .value = "X[,Y,Z]",
+     .help = "the global size",
+     .type = CLC_OPTION_TEXT,
+     AT(global)},
+    {.name = "set-arg",
+     .value = "ARG=VALUE",
+     .help = "set an argument, by index or name, to numbers, @FILE.npy or @FILE.bin",
+     .type = CLC_OPTION_LIST,
+     AT(arguments)},
+    {.name = "watch",
+     .help = "run again whenever a file of --source or --set-arg is saved",
+     .type = CLC_OPTION_FLAG,
+     AT(watch)},
+};
+
+static const struct clc_option tune[] = {
+    {.name = "tune",
+     .value = "SPACE.yaml",
+     .help = "search work-group sizes, and the defines of SPACE.yaml",
+     .type = CLC_OPTION_TEXT,
+     AT(tune),
+     .implied = "",
+     .is_value = is_yaml},
+    {.name = "resume",
+     .value = "FILE",
+     .help = "keep tuning results in FILE, and skip those that it has",
+     .type = CLC_OPTION_PATH,
+     AT(resume)},
+};
+
+const struct clc_option_group workbench_measure_options = {"Measuring and checking", measure,
+                                                           CLC_COUNT(measure)};
+const struct clc_option_group workbench_edit_options = {"Changing the launch", edit,
+                                                        CLC_COUNT(edit)};
+const struct clc_option_group workbench_tune_options = {"Tuning", tune, CLC_COUNT(tune)};
+
+static void list_as_json(const struct clc_counters *counters)
+{
+    struct clc_json json = {.out = stdout};
+    clc_json_begin_object(&json, NULL);
+    clc_json_begin_array(&json, "counters");
+    for (size_t i = 0; i < CLC_COUNTER_COUNT; i++) {
+        const char *absent = clc_counters_absent(counters, i);
+        clc_json_begin_object(&json, NULL);
+        clc_json_string(&json, "name", clc_counter_at(i)->name);
+        clc_json_string(&json, "kind", clc_counter_at(i)->kind);
+        clc_json_string(&json, "description", clc_counter_at(i)->description);
+        clc_json_bool(&json, "available", !absent);
+        if (absent)
+            clc_json_string(&json, "reason", absent);
+        clc_json_end_object(&json);
+    }
+    clc_json_end_array(&json);
+    clc_json_end_object(&json);
+}
+
+static clc_status list_as_table(const struct clc_counters *counters)
+{
+    static const struct clc_column columns[] = {
+        {.title = "counter"}, {.title = "kind"}, {.title = "meaning"}, {.title = "here"}};
+    struct clc_table table = {
+        .out = stdout, .columns = columns, .column_count = CLC_COUNT(columns)};
+    for (size_t i = 0; i < CLC_COUNTER_COUNT; i++) {
+        const char *absent = clc_counters_absent(counters, i);
+        clc_table_cell(&table, "%s", clc_counter_at(i)->name);
+        clc_table_cell(&table, "%s", clc_counter_at(i)->kind);
+        clc_table_cell(&table, "%s", clc_counter_at(i)->description);
+        clc_table_cell(&table, "%s%s", absent ? "absent: " : "available", absent ? absent : "");
+    }
+    return clc_table_end(&table);
+}
+
+clc_status workbench_list_counters(bool json)
+{
+    struct clc_counters *counters = NULL;
+    clc_status status;
+    CLC_TRY_CLEANUP(clc_counters_open(CLC_ALL_COUNTERS, &counters));
+    if (json)
+        list_as_json(counters);
+    else
+        status = list_as_table(counters);
+cleanup:
+    clc_counters_close(counters);
+    return status;
+}

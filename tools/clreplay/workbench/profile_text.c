@@ -1,0 +1,173 @@
+#include "tools/clreplay/workbench/profile.h"
+
+#include "format/text/escape.h"
+#include "tools/common/terminal.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+#define LABEL "  %-12s"
+#define BAR_WIDTH 40
+#define MIN_HISTOGRAM_RUNS 10
+
+struct clc_human human_ns(double ns)
+{
+    return clc_human_duration((uint64_t)llround(ns));
+}
+
+void times_as_text(const char *label, const struct clc_summary *times)
+{
+    printf(LABEL "median %s%s%s, min %s, max %s, %s\n", label, clc_style(stdout, CLC_STYLE_BOLD),
+           human_ns(times->median).text, clc_style(stdout, CLC_STYLE_PLAIN),
+           human_ns(times->min).text, human_ns(times->max).text,
+           clc_human_plural(times->count, "run", "runs").text);
+}
+
+void speedup_as_text(const struct clc_summary *speedup)
+{
+    static const char *const words[] = {[CLC_CHANGE_NONE] = "no significant difference",
+                                        [CLC_CHANGE_FASTER] = "faster",
+                                        [CLC_CHANGE_SLOWER] = "slower"};
+    static const enum clc_style styles[] = {[CLC_CHANGE_NONE] = CLC_STYLE_BOLD,
+                                            [CLC_CHANGE_FASTER] = CLC_STYLE_GOOD,
+                                            [CLC_CHANGE_SLOWER] = CLC_STYLE_BAD};
+    enum clc_change change = clc_speedup_change(speedup);
+    printf(LABEL "%.2fx, %s%s%s (", "speed-up", speedup->median, clc_style(stdout, styles[change]),
+           words[change], clc_style(stdout, CLC_STYLE_PLAIN));
+    if (speedup->bounded)
+        printf("%.0f%% interval %.2fx to %.2fx)\n", 100 * CLC_SPEEDUP_CONFIDENCE, speedup->low,
+               speedup->high);
+    else
+        printf("too few runs for an interval)\n");
+}
+
+static void print_certainty(const struct clc_measurement *measurement)
+{
+    const struct clc_summary *times = &measurement->timing.times;
+    printf(LABEL "%.1f%%; ", "spread", 100 * times->spread);
+    if (times->bounded)
+        printf("%.0f%% interval of the median %s to %s", 100 * CLC_MEDIAN_CONFIDENCE,
+               human_ns(times->low).text, human_ns(times->high).text);
+    else
+        printf("too few runs for an interval");
+    puts(measurement->stop == CLC_STOP_BUDGET ? "; not stable within the budget" : "");
+}
+
+static void print_histogram(const struct clc_histogram *histogram)
+{
+    size_t tallest = 1;
+    for (size_t i = 0; i < CLC_HISTOGRAM_BINS; i++)
+        tallest = histogram->counts[i] > tallest ? histogram->counts[i] : tallest;
+    for (size_t i = 0; i < CLC_HISTOGRAM_BINS; i++) {
+        printf(LABEL "%9s%c ", "", human_ns(histogram->start + histogram->width * (double)i).text,
+               i == CLC_HISTOGRAM_BINS - 1 ? '+' : ' ');
+        for (size_t drawn = 0; drawn * tallest < histogram->counts[i] * BAR_WIDTH; drawn++)
+            putchar('#');
+        printf("%s%zu\n", histogram->counts[i] ? " " : "", histogram->counts[i]);
+    }
+}
+
+static void print_work_groups(const struct clc_resources *resources)
+{
+    const struct clc_ranges *ranges = &resources->ranges;
+    uint64_t size = clc_volume(ranges->local);
+    if (!size) {
+        printf(LABEL "left to the runtime; the kernel allows %" PRIu64
+                     " work-items and prefers a multiple of %" PRIu64 "\n",
+               "work-group", resources->max_group_size, resources->preferred_multiple);
+        return;
+    }
+    printf(LABEL "%s, which is %" PRIu64 " of the %" PRIu64 " work-items allowed", "work-group",
+           clc_human_shape(ranges->local, ranges->dimensions).text, size,
+           resources->max_group_size);
+    if (resources->preferred_multiple && size % resources->preferred_multiple)
+        printf(", and no multiple of the preferred %" PRIu64, resources->preferred_multiple);
+    uint64_t groups[3];
+    for (size_t i = 0; i < 3; i++)
+        groups[i] = (ranges->global[i] + ranges->local[i] - 1) / ranges->local[i];
+    printf("\n" LABEL "%s for %s\n", "",
+           clc_human_plural(clc_volume(groups), "group", "groups").text,
+           clc_human_plural(resources->compute_units, "compute unit", "compute units").text);
+}
+
+static void print_resources(const struct clc_resources *resources, double median_ns)
+{
+    printf(LABEL "%s in reach, %s of it writable", "memory", clc_human_size(resources->bytes).text,
+           clc_human_size(resources->writable_bytes).text);
+    if (median_ns > 0)
+        printf("; %.3g GB/s if each byte moves once", (double)resources->bytes / median_ns);
+    putchar('\n');
+    print_work_groups(resources);
+    printf(LABEL "%s of %s for each group\n", "local", clc_human_size(resources->local_memory).text,
+           clc_human_size(resources->max_local_memory).text);
+    printf(LABEL "%s for each work-item\n", "private",
+           clc_human_size(resources->private_memory).text);
+}
+
+static void print_count(size_t counter, double value)
+{
+    if (clc_counter_is_ratio(counter))
+        printf("%.3g", value);
+    else
+        printf("%s", clc_human_count((uint64_t)llround(value)).text);
+}
+
+static void print_counters(clc_counter_set set, const struct clc_measurement *measurement)
+{
+    const char *label = "counters";
+    for (size_t i = 0; i < CLC_COUNTER_COUNT; i++) {
+        if (!(set >> i & 1))
+            continue;
+        printf(LABEL "%-18s", label, clc_counter_at(i)->name);
+        label = "";
+        if (measurement->timing.absent[i]) {
+            printf("absent: %s\n", measurement->timing.absent[i]);
+            continue;
+        }
+        print_count(i, measurement->timing.counters[i]);
+        if (measurement->paired && !measurement->original.absent[i]) {
+            printf(", against the original's ");
+            print_count(i, measurement->original.counters[i]);
+        }
+        putchar('\n');
+    }
+}
+
+void profile_as_text(const struct workbench *workbench, const struct clc_launch_view *view,
+                     const struct examination *facts)
+{
+    const struct clc_measurement *measurement = &facts->measurement;
+    const struct clc_summary *times = &measurement->timing.times;
+    times_as_text(measurement->paired       ? "variant"
+                  : workbench->measure.cold ? "cold time"
+                                            : "time",
+                  times);
+    if (workbench->detailed) {
+        print_certainty(measurement);
+        if (clc_is_terminal(stdout) && times->count >= MIN_HISTOGRAM_RUNS)
+            print_histogram(&measurement->timing.histogram);
+    }
+    if (measurement->paired) {
+        times_as_text("original", &measurement->original.times);
+        speedup_as_text(&measurement->speedup);
+    }
+    uint64_t recorded;
+    if (clc_launch_duration(view, &recorded))
+        printf(LABEL "%s in the app\n", "recorded", clc_human_duration(recorded).text);
+    if (workbench->detailed)
+        print_resources(&facts->resources, times->median);
+    print_counters(workbench->measure.counters, measurement);
+}
+
+void findings_as_text(const struct clc_launch_view *view, const struct examined *examined)
+{
+    if (examined->facts.finding_count == 0)
+        printf(LABEL "nothing found in %s\n", "check",
+               clc_human_plural(examined->facts.checked_runs, "run", "runs").text);
+    for (size_t i = 0; i < examined->facts.finding_count; i++) {
+        printf("%s" LABEL "%s", clc_style(stdout, CLC_STYLE_BAD), "finding",
+               clc_style(stdout, CLC_STYLE_PLAIN));
+        clc_write_escaped(stdout, CLC_ESCAPE_LINE, clc_finding_text(&examined->findings[i], view));
+        putchar('\n');
+    }
+}

@@ -1,0 +1,288 @@
+/* --tune: feeds candidates to a worker until they, or the budget, run out. */
+#include "tools/clreplay/workbench/tune.h"
+
+#include "format/text/escape.h"
+#include "tools/common/progress.h"
+#include "tools/common/terminal.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Seconds. A runtime may compile a kernel within its first run, so a hang takes a while to tell. */
+#define SEARCH_BUDGET 60.0
+#define TRIAL_BUDGET 0.1
+#define CONFIRMATION_BUDGET 2.0
+#define MIN_TIMEOUT 20.0
+#define TIMEOUT_FACTOR 100
+/* A candidate is dropped once its best run is this much slower than the best median. */
+#define HOPELESS_FACTOR 1.25
+/* A worker keeps every program that it built. */
+#define TRIALS_PER_WORKER 64
+
+struct request {
+    const struct clc_candidate *candidate; /* NULL: the start */
+    double hopeless_ns;
+    bool confirm;
+};
+
+static clc_status handle(void *context, struct clc_bytes bytes, struct clc_buffer *reply)
+{
+    struct tuning *tuning = context;
+    const struct workbench *workbench = tuning->workbench;
+    struct request request;
+    memcpy(&request, bytes.data, sizeof request);
+    if (!tuning->session)
+        CLC_TRY(clc_session_open(tuning->reader, &workbench->setup->session, &tuning->session));
+    struct clc_edits edits = workbench->edits;
+    clc_arena_reset(&tuning->scratch);
+    if (request.candidate)
+        CLC_TRY(clc_plan_edits(&tuning->plan, request.candidate, &tuning->scratch, &edits));
+    struct clc_trial_request wanted = {
+        .session = tuning->session,
+        .view = &tuning->view,
+        .edits = &edits,
+        .comparer = workbench->setup->comparer,
+        .measure = {.runs = workbench->measure.runs,
+                    .budget = request.confirm ? CONFIRMATION_BUDGET : TRIAL_BUDGET,
+                    .need_interval = true,
+                    .hopeless_ns = request.hopeless_ns,
+                    .cold = workbench->measure.cold},
+        .against_original = request.confirm,
+    };
+    struct clc_trial trial;
+    clc_status status = clc_trial_run(&wanted, &trial);
+    clc_buffer_append(reply, &trial, sizeof trial);
+    if (trial.outcome == CLC_TRIAL_BUILD_FAILED && !request.candidate)
+        clc_write_escaped(stderr, CLC_ESCAPE_TERMINAL, clc_session_build_log(tuning->session));
+    return status;
+}
+
+static void finish(void *context)
+{
+    struct tuning *tuning = context;
+    clc_session_close(tuning->session);
+    tuning->session = NULL;
+}
+
+/* A failure is the candidate's. */
+static clc_status ask(struct tuning *tuning, struct request request, struct clc_trial *trial)
+{
+    struct clc_bytes reply = {0};
+    enum clc_fate fate = CLC_FATE_ANSWERED;
+    clc_status status = clc_worker_call(
+        tuning->worker, (struct clc_bytes){(const uint8_t *)&request, sizeof request}, &reply,
+        &fate);
+    *trial = (struct clc_trial){.outcome = CLC_TRIAL_FAILED};
+    if (fate != CLC_FATE_ANSWERED)
+        trial->outcome = fate == CLC_FATE_CRASHED ? CLC_TRIAL_CRASHED : CLC_TRIAL_TIMED_OUT;
+    else if (reply.size == sizeof *trial)
+        memcpy(trial, reply.data, sizeof *trial);
+    return status;
+}
+
+static clc_status open_worker(struct tuning *tuning, double timeout)
+{
+    struct clc_worker_options options = tuning->workbench->setup->worker;
+    options.handle = handle;
+    options.finish = finish;
+    options.context = tuning;
+    options.stdout_to_stderr = true;
+    if (options.timeout == 0)
+        options.timeout = timeout;
+    clc_worker_close(tuning->worker);
+    tuning->worker = NULL;
+    return clc_worker_open(&options, &tuning->worker);
+}
+
+static clc_status try_start(struct tuning *tuning)
+{
+    CLC_TRY(open_worker(tuning, 0));
+    clc_status status = ask(tuning, (struct request){0}, &tuning->start);
+    enum clc_trial_outcome outcome = tuning->start.outcome;
+    if (outcome == CLC_TRIAL_CRASHED || outcome == CLC_TRIAL_TIMED_OUT)
+        clc_raise_exit(tuning->workbench->setup->invocation, CLC_EXIT_CRASHED);
+    if (!clc_failed(status))
+        return status;
+    return clc_fail(
+        status.code, "tuning needs a launch that replays right as it stands: %s%s", status.message,
+        outcome == CLC_TRIAL_WRONG ? "; if that is rounding, allow it with --rtol" : "");
+}
+
+/* The result of this candidate, which is made if `create` is set. NULL: none, or out of memory. */
+static struct tune_result *result_of(struct tuning *tuning, const struct clc_candidate *candidate,
+                                     bool create)
+{
+    struct clc_edits edits;
+    clc_arena_reset(&tuning->scratch);
+    if (clc_failed(clc_plan_edits(&tuning->plan, candidate, &tuning->scratch, &edits)))
+        return NULL;
+    struct clc_buffer key = {0};
+    clc_edits_format(&edits, &key);
+    struct tune_result *result =
+        create ? clc_dictionary_add(&tuning->results, clc_buffer_text(&key), key.size)
+               : clc_dictionary_find(&tuning->results, clc_buffer_text(&key), key.size);
+    clc_buffer_free(&key);
+    return result;
+}
+
+/* All that a result depends on, besides the candidate's own options. */
+static void describe_subject(const struct tuning *tuning, struct clc_buffer *out)
+{
+    const struct workbench *workbench = tuning->workbench;
+    const struct clc_launch_view *view = &tuning->view;
+    uint64_t identity[] = {clc_reader_info(tuning->reader)->process->start_unix_ns, view->launch.id,
+                           workbench->measure.cold};
+    tune_common_options(workbench->setup, out);
+    clc_buffer_printf(out, "\n%s\n%s\n", tuning->start.device,
+                      workbench->edits.source ? workbench->edits.source : "");
+    clc_buffer_append(out, identity, sizeof identity);
+}
+
+static clc_status resume(struct tuning *tuning, const char *path)
+{
+    struct clc_buffer subject = {0};
+    describe_subject(tuning, &subject);
+    clc_status status = clc_journal_open(&tuning->journal, path, clc_buffer_bytes(&subject));
+    clc_buffer_free(&subject);
+    CLC_TRY(status);
+    for (struct clc_journal_entry entry; clc_journal_next(&tuning->journal, &entry);) {
+        struct tune_result *result =
+            clc_dictionary_add(&tuning->results, entry.options, strlen(entry.options));
+        if (!result)
+            return clc_no_memory();
+        *result = (struct tune_result){NULL, entry.outcome, entry.median_ns, entry.reason, true};
+    }
+    for (size_t i = 0; tuning->results.count && i < tuning->plan.count; i++) {
+        struct clc_candidate *candidate = &tuning->plan.candidates[i];
+        struct tune_result *result = result_of(tuning, candidate, false);
+        if (!result)
+            continue;
+        result->candidate = candidate;
+        candidate->tried = true;
+        tuning->resumed++;
+    }
+    tuning->tried = tuning->resumed;
+    return clc_ok();
+}
+
+static struct tune_result *best_result(const struct tuning *tuning)
+{
+    struct tune_result *best = NULL;
+    for (size_t i = 0; i < tuning->results.count; i++) {
+        struct tune_result *result = clc_dictionary_at(&tuning->results, i);
+        if (result->candidate && result->outcome >= CLC_TRIAL_DROPPED &&
+            (!best || result->median_ns < best->median_ns))
+            best = result;
+    }
+    return best;
+}
+
+static clc_status record(struct tuning *tuning, struct tune_result *result,
+                         const struct clc_trial *trial, clc_status status)
+{
+    result->outcome = trial->outcome;
+    result->median_ns =
+        clc_failed(status) ? 0 : (uint64_t)llround(trial->measurement.timing.times.median);
+    result->reason = clc_arena_printf(&tuning->arena, "%s", status.message);
+    if (!result->reason)
+        return clc_no_memory();
+    /* A wrong kernel may also have written where no guard zone reaches. */
+    if (trial->outcome == CLC_TRIAL_WRONG || tuning->tried % TRIALS_PER_WORKER == 0)
+        clc_worker_restart(tuning->worker);
+    return clc_journal_add(&tuning->journal,
+                           &(struct clc_journal_entry){clc_dictionary_key(result), result->outcome,
+                                                       result->median_ns, result->reason});
+}
+
+static clc_status try_candidate(struct tuning *tuning, struct clc_candidate *candidate,
+                                const struct tune_result *best)
+{
+    candidate->tried = true;
+    tuning->tried++;
+    struct tune_result *result = result_of(tuning, candidate, true);
+    if (!result)
+        return clc_no_memory();
+    /* A parameter that no expression uses makes two candidates the same. */
+    if (result->candidate)
+        return clc_ok();
+    struct request request = {candidate, best ? HOPELESS_FACTOR * (double)best->median_ns : 0,
+                              false};
+    struct clc_trial trial;
+    clc_status status = ask(tuning, request, &trial);
+    result->candidate = candidate;
+    return record(tuning, result, &trial, status);
+}
+
+static clc_status search(struct tuning *tuning)
+{
+    double budget = tuning->workbench->setup->options->budget;
+    double end = clc_seconds() + (budget > 0 ? budget : SEARCH_BUDGET);
+    struct clc_progress progress = {
+        .what = "Tuning", .unit = "candidates", .total = tuning->plan.count - tuning->tried};
+    clc_progress_add(&progress, 0);
+    clc_status status = clc_ok();
+    do {
+        const struct tune_result *best = best_result(tuning);
+        struct clc_candidate *next = clc_plan_next(&tuning->plan, best ? best->candidate : NULL);
+        if (!next)
+            break;
+        status = try_candidate(tuning, next, best);
+        clc_progress_add(&progress, 1);
+    } while (!clc_failed(status) && clc_seconds() < end);
+    clc_progress_end(&progress);
+    return status;
+}
+
+/* The fastest of many has had some luck, so it is measured again, beside the original. */
+static clc_status confirm(struct tuning *tuning)
+{
+    for (struct tune_result *best; (best = best_result(tuning));) {
+        struct request request = {.candidate = best->candidate, .confirm = true};
+        clc_status status = ask(tuning, request, &tuning->confirmation);
+        if (!clc_failed(status)) {
+            tuning->winner = best;
+            break;
+        }
+        CLC_TRY(record(tuning, best, &tuning->confirmation, status));
+    }
+    return clc_ok();
+}
+
+static clc_status tune(struct tuning *tuning)
+{
+    const struct workbench_setup *setup = tuning->workbench->setup;
+    if (*setup->options->tune)
+        CLC_TRY(clc_space_load(setup->options->tune, &tuning->arena, &tuning->space));
+    CLC_TRY(
+        clc_select_one_launch(setup->capture, setup->selection, &tuning->reader, &tuning->view));
+    CLC_TRY(try_start(tuning));
+    tuning->point = (struct clc_point){.space = &tuning->space,
+                                       .view = &tuning->view,
+                                       .base = &tuning->workbench->edits,
+                                       .start = tuning->start.resources.ranges};
+    CLC_TRY(clc_point_open(&tuning->point, tuning->reader, &tuning->arena));
+    CLC_TRY(clc_plan_create(&tuning->plan, &tuning->point, &tuning->start.resources));
+    if (setup->options->resume)
+        CLC_TRY(resume(tuning, setup->options->resume));
+    /* A new worker, which sees the plan. */
+    double seconds = tuning->start.measurement.timing.times.median / 1e9;
+    CLC_TRY(open_worker(tuning, fmax(MIN_TIMEOUT, TIMEOUT_FACTOR * seconds)));
+    CLC_TRY(search(tuning));
+    CLC_TRY(confirm(tuning));
+    return tune_report(tuning);
+}
+
+clc_status workbench_tune(struct workbench *workbench)
+{
+    struct tuning tuning = {.workbench = workbench,
+                            .results = {.value_size = sizeof(struct tune_result)}};
+    clc_status status = tune(&tuning);
+    clc_worker_close(tuning.worker);
+    clc_journal_close(&tuning.journal);
+    clc_dictionary_free(&tuning.results);
+    clc_plan_free(&tuning.plan);
+    clc_launch_free(&tuning.view);
+    clc_arena_free(&tuning.scratch);
+    clc_arena_free(&tuning.arena);
+    return status;
+}

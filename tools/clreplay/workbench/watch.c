@@ -1,0 +1,77 @@
+/* --watch. It polls by name, which also sees an editor that saves by renaming, and a file that is
+ * edited from another machine. */
+#include "tools/clreplay/workbench/state.h"
+#include "tools/common/terminal.h"
+
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+
+#define POLL_NS 100000000L
+
+/* Appends what a save changes. False: the file is not there now. */
+static bool stamp_file(const char *path, struct clc_buffer *stamps)
+{
+    struct stat facts = {0};
+    bool exists = stat(path, &facts) == 0;
+    int64_t stamp[] = {(int64_t)facts.st_ino, facts.st_size, facts.st_ctim.tv_sec,
+                       facts.st_ctim.tv_nsec};
+    clc_buffer_append(stamps, stamp, sizeof stamp);
+    return exists;
+}
+
+static bool stamp_files(const struct clc_edits *edits, struct clc_buffer *stamps)
+{
+    clc_buffer_clear(stamps);
+    bool complete = !edits->source_path || stamp_file(edits->source_path, stamps);
+    for (size_t i = 0; i < edits->arguments.count; i++) {
+        const char *file = strstr(edits->arguments.items[i], "=@");
+        if (file)
+            complete &= stamp_file(file + 2, stamps);
+    }
+    return complete;
+}
+
+static bool same(const struct clc_buffer *a, const struct clc_buffer *b)
+{
+    return a->size == b->size && memcmp(a->data, b->data, a->size) == 0;
+}
+
+/* Returns once the files are other than `seen`, and have been left alone for a moment. */
+static void await_save(const struct clc_edits *edits, struct clc_buffer *seen)
+{
+    struct clc_buffer now = {0};
+    bool changed = false;
+    for (bool settled = false; !settled;) {
+        nanosleep(&(struct timespec){.tv_nsec = POLL_NS}, NULL);
+        bool complete = stamp_files(edits, &now);
+        settled = changed && complete && same(&now, seen);
+        changed |= !same(&now, seen);
+        struct clc_buffer older = *seen;
+        *seen = now;
+        now = older;
+    }
+    clc_buffer_free(&now);
+}
+
+clc_status workbench_watch(struct workbench *workbench,
+                           clc_status (*run)(struct workbench *workbench))
+{
+    if (workbench->setup->worker.in_process)
+        return clc_fail(CLC_INVALID, "--watch cannot go with --in-process");
+    struct clc_buffer seen = {0};
+    bool complete = stamp_files(&workbench->edits, &seen);
+    clc_status status =
+        seen.size ? run(workbench)
+                  : clc_fail(CLC_INVALID, "--watch needs a file to watch: add --source FILE");
+    /* What stops the first run, such as a wrong path or selection, no save will mend. */
+    while (complete && !clc_failed(status) && fflush(stdout) == 0) {
+        clc_print_note("waiting for the next save; Ctrl-C ends it");
+        await_save(&workbench->edits, &seen);
+        clc_status again = run(workbench);
+        if (clc_failed(again))
+            clc_print_error("%s", again.message);
+    }
+    clc_buffer_free(&seen);
+    return status;
+}

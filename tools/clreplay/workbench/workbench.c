@@ -1,0 +1,207 @@
+/* Chooses the mode, and adds measuring and checking to an ordinary replay. */
+#include "tools/clreplay/workbench/state.h"
+
+#include "replay/workbench/values.h"
+#include "tools/clreplay/workbench/profile.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Seconds. Many launches share a total, down to a least budget for each. */
+#define LAUNCH_BUDGET 2.0
+#define TOTAL_BUDGET 10.0
+#define LEAST_BUDGET 0.02
+#define MAX_DETAILED_LAUNCHES 3
+
+static clc_status check_usage(const struct workbench_setup *setup)
+{
+    static const char *const single[] = {"dump", "output"};
+    static const char *const not_tuned[] = {"check", "watch", "counters", "junit", "max-slowdown"};
+    const struct workbench_options *options = setup->options;
+    if (options->resume && !options->tune)
+        return clc_fail(CLC_INVALID, "--resume goes with --tune");
+    if (options->tune && setup->devices.count > 1)
+        return clc_fail(CLC_INVALID, "--tune works on one --device at a time");
+    for (size_t i = 0; (options->tune || setup->devices.count > 1) && i < CLC_COUNT(single); i++) {
+        if (clc_option_given(setup->invocation, single[i]))
+            return clc_fail(CLC_INVALID,
+                            "--%s keeps the results of one run, so it cannot go with %s", single[i],
+                            options->tune ? "--tune" : "several devices");
+    }
+    for (size_t i = 0; options->tune && i < CLC_COUNT(not_tuned); i++) {
+        if (clc_option_given(setup->invocation, not_tuned[i]))
+            return clc_fail(CLC_INVALID,
+                            "--%s cannot go with --tune; add it to the command that "
+                            "--tune prints",
+                            not_tuned[i]);
+    }
+    return clc_ok();
+}
+
+static clc_status plan_measuring(struct workbench *workbench)
+{
+    const struct workbench_setup *setup = workbench->setup;
+    const struct workbench_options *options = setup->options;
+    workbench->profile = options->profile || options->cold || options->counters ||
+                         setup->devices.count > 1 ||
+                         ((options->runs || options->budget > 0) && !options->check);
+    uint64_t launches = 1;
+    /* The replay itself reports a selection that cannot be walked. */
+    if (workbench->profile || options->check)
+        clc_ignore(clc_count_selected(setup->capture, setup->selection, &launches));
+    workbench->detailed = launches <= MAX_DETAILED_LAUNCHES;
+    double share =
+        fmax(fmin(LAUNCH_BUDGET, TOTAL_BUDGET / fmax(1, (double)launches)), LEAST_BUDGET);
+    workbench->measure = (struct clc_measure_options){
+        .runs = options->runs,
+        .budget = options->budget > 0 ? options->budget : share,
+        .need_interval = options->budget <= 0,
+        .cold = options->cold,
+    };
+    return options->counters ? clc_counters_parse(options->counters, &workbench->measure.counters)
+                             : clc_ok();
+}
+
+static clc_status run_once(struct workbench *workbench)
+{
+    const struct workbench_setup *setup = workbench->setup;
+    clc_arena_reset(&workbench->arena);
+    clc_dictionary_free(&workbench->kernels);
+    if (setup->options->source)
+        CLC_TRY(
+            clc_read_source(setup->options->source, &workbench->arena, &workbench->edits.source));
+    if (setup->options->tune)
+        return workbench_tune(workbench);
+    if (setup->devices.count > 1)
+        return workbench_compare_devices(workbench);
+    return setup->replay(setup->context, workbench);
+}
+
+clc_status workbench_run(const struct workbench_setup *setup)
+{
+    const struct workbench_options *options = setup->options;
+    struct workbench workbench = {
+        .setup = setup,
+        .edits = {.source_path = options->source,
+                  .options = options->build_options,
+                  .local = options->local,
+                  .global = options->global,
+                  .defines = {options->defines.items, options->defines.count},
+                  .arguments = {options->arguments.items, options->arguments.count}},
+    };
+    CLC_TRY(check_usage(setup));
+    CLC_TRY(plan_measuring(&workbench));
+    clc_status status =
+        options->watch ? workbench_watch(&workbench, run_once) : run_once(&workbench);
+    clc_variant_free(&workbench.variant);
+    clc_dictionary_free(&workbench.kernels);
+    clc_arena_free(&workbench.arena);
+    return status;
+}
+
+clc_status workbench_prepare(struct workbench *workbench, struct clc_session *session,
+                             const struct clc_launch_view *view, struct clc_job **job)
+{
+    return clc_variant_prepare(&workbench->variant, session, view, &workbench->edits,
+                               workbench->setup->options->check ? CLC_GUARD_BYTES : 0, job);
+}
+
+static clc_status profile(struct workbench *workbench, struct clc_session *session,
+                          struct clc_job *job, struct examination *facts, struct clc_buffer *runs)
+{
+    const struct clc_overrides *overrides = &workbench->variant.overrides;
+    /* The same guard zones put both jobs in the same memory. */
+    struct clc_overrides as_recorded = {.guard_bytes = overrides->guard_bytes};
+    struct clc_job *original = NULL;
+    CLC_TRY(clc_resources_of(job, overrides, &facts->resources));
+    if (clc_edits_any(&workbench->edits)) {
+        clc_status status = clc_job_prepare(session, clc_job_view(job), &as_recorded, &original);
+        if (clc_failed(status))
+            return clc_fail(status.code, "the original cannot be timed beside it: %s",
+                            status.message);
+    }
+    clc_status status = clc_measure(job, original, &workbench->measure, &facts->measurement, runs);
+    clc_job_free(original);
+    facts->profiled = true;
+    facts->run_count = runs->size / sizeof(struct clc_timed_run);
+    return status;
+}
+
+clc_status workbench_examine(struct workbench *workbench, struct clc_session *session,
+                             struct clc_job *job, struct clc_buffer *result)
+{
+    const struct workbench_setup *setup = workbench->setup;
+    if (!workbench->profile && !setup->options->check)
+        return clc_ok();
+    struct clc_check_options check = {workbench->measure.runs, workbench->measure.budget / 2,
+                                      setup->comparer};
+    struct examination facts = {0};
+    struct clc_buffer runs = {0};
+    struct clc_buffer findings = {0};
+    clc_status status;
+    if (workbench->profile)
+        CLC_TRY_CLEANUP(profile(workbench, session, job, &facts, &runs));
+    if (setup->options->check)
+        CLC_TRY_CLEANUP(clc_check(job, &check, &findings, &facts.checked_runs));
+    facts.finding_count = findings.size / sizeof(struct clc_finding);
+    clc_buffer_append(result, &facts, sizeof facts);
+    clc_buffer_append(result, runs.data, runs.size);
+    clc_buffer_append(result, findings.data, findings.size);
+    status = clc_buffer_status(result);
+cleanup:
+    clc_buffer_free(&findings);
+    clc_buffer_free(&runs);
+    return status;
+}
+
+clc_status workbench_unpack(const struct workbench *workbench, struct clc_bytes result,
+                            struct examined *examined)
+{
+    *examined = (struct examined){0};
+    struct examination *facts = &examined->facts;
+    if (result.size < sizeof *facts)
+        return clc_ok();
+    memcpy(facts, result.data, sizeof *facts);
+    size_t rest = result.size - sizeof *facts;
+    if (facts->run_count > rest || facts->finding_count > rest ||
+        facts->run_count * sizeof *examined->runs +
+                facts->finding_count * sizeof *examined->findings !=
+            rest)
+        return clc_fail(CLC_RUNTIME, "a kernel overwrote its own measurements; try --check");
+    if (rest) {
+        clc_buffer_append(&examined->storage, result.data + sizeof *facts, rest);
+        CLC_TRY(clc_buffer_status(&examined->storage));
+        examined->runs = (const void *)examined->storage.data;
+        examined->findings = (const void *)(examined->runs + facts->run_count);
+    }
+    if (facts->finding_count)
+        clc_raise_exit(workbench->setup->invocation, CLC_EXIT_DIFFERS);
+    return clc_ok();
+}
+
+clc_status workbench_report(struct workbench *workbench, const struct clc_launch_view *view,
+                            struct clc_bytes result, struct clc_json *json)
+{
+    struct examined examined;
+    const struct examination *facts = &examined.facts;
+    clc_status status;
+    CLC_TRY_CLEANUP(workbench_unpack(workbench, result, &examined));
+    if (facts->profiled && json)
+        profile_as_json(workbench, view, &examined, json);
+    else if (facts->profiled)
+        profile_as_text(workbench, view, facts);
+    if (facts->checked_runs && json)
+        findings_as_json(view, &examined, json);
+    else if (facts->checked_runs)
+        findings_as_text(view, &examined);
+    if (facts->profiled)
+        status = kernels_add(&workbench->kernels, view, facts);
+cleanup:
+    clc_buffer_free(&examined.storage);
+    return status;
+}
+
+clc_status workbench_summarize(struct workbench *workbench, struct clc_json *json)
+{
+    return workbench->profile ? kernels_print(&workbench->kernels, json) : clc_ok();
+}
