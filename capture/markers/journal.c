@@ -134,7 +134,7 @@ void journal_flush(void)
         return;
     lock_queue();
     for (size_t i = 0; queue && i < CLC_COUNT(functions); i++)
-        recorder_describe(&functions[i]);
+        recorder_write(CLC_RECORD_FUNCTION, &functions[i]);
     clc_status status = clc_ok();
     while (queue && !clc_failed(status))
         status = write_thread(queue->marker.thread);
