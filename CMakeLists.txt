@@ -9,6 +9,8 @@ include(cmake/VectorCode.cmake)
 add_subdirectory(capture)
 add_subdirectory(replay)
 add_subdirectory(tools)
+add_subdirectory(library)
+include(cmake/Install.cmake)
 
 if(CLC_BUILD_TESTS)
   enable_testing()

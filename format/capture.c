@@ -120,6 +120,8 @@ clc_status clc_capture_process(struct clc_capture *capture, unsigned number,
 
 void clc_capture_release(struct clc_capture *capture, unsigned number)
 {
+    if (number >= capture->count)
+        return;
     if (capture->readers[number])
         clc_reader_close(capture->readers[number]);
     capture->readers[number] = NULL;

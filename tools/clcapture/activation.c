@@ -64,9 +64,14 @@ static clc_status check_build(const struct clc_settings *settings)
 {
     (void)settings;
 #ifndef CLC_HAVE_STACKS
-    if (settings->call_paths || settings->sample_hz)
-        return clc_fail(CLC_UNSUPPORTED, "this build has no --call-paths or --sample; install "
-                                         "libunwind-dev and libdw-dev, and build again");
+    if (settings->call_paths)
+        return clc_fail(CLC_UNSUPPORTED,
+                        "this build has no --call-paths; install libdw-dev, and build again");
+#endif
+#ifndef CLC_HAVE_SAMPLING
+    if (settings->sample_hz)
+        return clc_fail(CLC_UNSUPPORTED,
+                        "this build has no --sample, which needs x86-64 and libdw-dev");
 #endif
 #ifndef CLC_HAVE_OPENMP
     if (getenv("CLCAPTURE_API") && wants(settings, CLC_DOMAIN_OPENMP))

@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #define MAX_WORDS 16
+#define UNSEEN "uses OpenCL, but no call was seen: "
 
 static bool mentions(struct clc_bytes file, const char *text)
 {
@@ -20,21 +21,27 @@ static bool mentions(struct clc_bytes file, const char *text)
 /* Why the file may have used OpenCL unseen, or NULL if it has nothing to do with OpenCL. */
 static const char *reason_in(struct clc_bytes file, mode_t mode)
 {
-    if (file.size < EI_NIDENT || memcmp(file.data, ELFMAG, SELFMAG) != 0 ||
-        !(mentions(file, "clGetPlatformIDs") || mentions(file, "libOpenCL")))
+    if (file.size < EI_NIDENT || memcmp(file.data, ELFMAG, SELFMAG) != 0)
+        return NULL;
+    if (mentions(file, "GOMP_target"))
+        return "uses GCC's OpenMP offloading, whose runtime tells tools nothing. Build it with "
+               "clang";
+    if (!mentions(file, "clGetPlatformIDs") && !mentions(file, "libOpenCL"))
         return NULL;
     if (mode & (S_ISUID | S_ISGID))
-        return "it is setuid or setgid, so it ignores the variables that load the capture "
-               "library. Capture a copy that is not";
+        return UNSEEN "it is setuid or setgid, so it ignores the variables that load the capture "
+                      "library. Capture a copy that is not";
     if (file.data[EI_CLASS] != (sizeof(void *) == 8 ? ELFCLASS64 : ELFCLASS32))
-        return "it has another word size than the capture library. Build clcapture to match it";
+        return UNSEEN
+            "it has another word size than the capture library. Build clcapture to match it";
     if (!mentions(file, "libOpenCL"))
-        return "it does not link libOpenCL.so.1, so it may have a loader built in or call a "
-               "driver directly. Link it with -lOpenCL";
-    return "it ended before its first call; or a wrapper such as sudo, env -i or a container "
-           "dropped OPENCL_LAYERS and LD_LIBRARY_PATH (put clcapture inside the wrapper); or it "
-           "opens, by a fixed path, a loader that ignores layers ('clinspect doctor' checks the "
-           "system's loader)";
+        return UNSEEN "it does not link libOpenCL.so.1, so it may have a loader built in or call a "
+                      "driver directly. Link it with -lOpenCL";
+    return UNSEEN
+        "it ended before its first call; or a wrapper such as sudo, env -i or a container "
+        "dropped OPENCL_LAYERS and LD_LIBRARY_PATH (put clcapture inside the wrapper); or it "
+        "opens, by a fixed path, a loader that ignores layers ('clinspect doctor' checks the "
+        "system's loader)";
 }
 
 static const char *reason_for(const char *word)
@@ -71,8 +78,7 @@ void explain_unseen(const struct clc_settings *settings, const char *const *comm
     for (size_t i = 0; i < MAX_WORDS && command[i]; i++) {
         const char *reason = reason_for(command[i]);
         if (reason) {
-            clc_print_warning("nothing was recorded: %s uses OpenCL, but no call was seen: %s",
-                              command[i], reason);
+            clc_print_warning("nothing was recorded: %s %s", command[i], reason);
             return;
         }
     }

@@ -1,0 +1,33 @@
+"""clinspect doctor, on a machine that is ready and on ones that are not."""
+import os
+
+import harness
+
+
+class Doctor(harness.TestCase):
+    def checks(self, ready, **options):
+        report = self.json("clinspect", "doctor", status=0 if ready else 2, **options)
+        self.assertIs(report["ready"], ready)
+        return {check["name"]: check for check in report["checks"]}
+
+    def test_ready_whatever_the_users_settings(self):
+        checks = self.checks(True, env={"TMPDIR": self.dir, "CLCAPTURE_MEMORY": "none"})
+        for name in ("loader", "platforms", "layers", "capture", "replay"):
+            self.assertEqual(checks[name]["status"], "ok", checks[name])
+        self.assertIn("Portable Computing Language", checks["platforms"]["found"])
+        self.assertEqual(os.listdir(self.dir), [])
+
+    def test_no_platform(self):
+        self.use_runtime()
+        self.assertIn("pocl-opencl-icd", self.checks(False)["platforms"]["remedy"])
+        self.assertIn("not ready", self.command("clinspect", "doctor", status=2).stdout)
+
+    def test_no_loader(self):
+        (self.dir / "libOpenCL.so.1").write_text("not a library")
+        checks = self.checks(False, env={"LD_LIBRARY_PATH": self.dir})
+        self.assertIn("ocl-icd-libopencl1", checks["loader"]["remedy"])
+        self.assertNotIn("capture", checks)
+
+
+if __name__ == "__main__":
+    harness.main()

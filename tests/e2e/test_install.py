@@ -1,0 +1,113 @@
+"""A clone, built with clang, then installed and packaged. The clone and its build are deleted
+before anything installed runs."""
+import os
+import re
+import shlex
+import shutil
+
+import harness
+
+# Optimising would double the time that this takes.
+QUICK = ("-G", "Ninja", "-DCMAKE_BUILD_TYPE=Debug", "-DCMAKE_C_FLAGS_DEBUG=-O0")
+# Each launch adds 2 * i to element i, and the first starts from zeros.
+FIRST_LAUNCH = "0 scale_add: out 63/256 in 0/256\n"
+HEADERS = """
+#include <clcapture/markers.h>
+#include <clcapture/tracer.h>
+int main(void) { clcapture_mark("here"); return 0; }
+"""
+
+
+class Install(harness.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        work = cls.work = cls.shared_workspace()
+        work.env["CMAKE_BUILD_PARALLEL_LEVEL"] = str(os.cpu_count())
+        # A repository of the working tree, so that what is not committed yet is tested too.
+        git = ("git", "--git-dir", work.dir / "origin", "--work-tree", harness.ROOT,
+               "-c", "user.name=test", "-c", "user.email=test", "-c", "commit.gpgsign=false")
+        work.command("git", "init", "--bare", "-b", "main", "origin")
+        work.command(*git, "add", "-A", cwd=harness.ROOT)
+        work.command(*git, "commit", "-m", "Test", cwd=harness.ROOT)
+        cls.url = (work.dir / "origin").as_uri()
+
+        work.command("git", "clone", cls.url, "clone")
+        work.command("cmake", "-S", "clone", "-B", "clone/build", *QUICK, "-DCLC_WERROR=ON",
+                     "-DCMAKE_C_COMPILER=clang", "-DCLC_BUILD_TESTS=OFF")
+        work.command("cmake", "--build", "clone/build", timeout=500)
+        work.command("cmake", "--install", "clone/build", "--prefix", work.dir / "first")
+        work.command("cpack", "--config", "clone/build/CPackConfig.cmake", "-B", work.dir)
+        shutil.rmtree(work.dir / "clone")
+        cls.prefix = (work.dir / "first").rename(work.dir / "moved here")
+        cls.sample = work.capture(harness.app("basic"), 1).path
+
+    def assert_works(self, prefix):
+        self.env["PATH"] = f"{prefix / 'bin'}{os.pathsep}{os.defpath}"
+        result = self.capture("sh", "-c", '"$0" 2 && cat /proc/$$/maps', harness.app("basic"))
+        self.assertIn(f"{prefix}/lib/clcapture/", result.stdout)
+        self.assert_all_match(result.path, count=2)
+        self.capture(harness.app("basic"), 2, 3, name="other")
+        self.command("cldiff", "capture", "capture")
+        self.command("cldiff", "capture", "other", status=1)
+        self.assertTrue((prefix / "share/man/man1/clcapture.1").exists())
+
+    def test_moved_tree(self):
+        self.assert_works(self.prefix)
+
+    def test_tarball(self):
+        [tarball] = self.work.dir.glob("*.tar.gz")
+        self.command("tar", "-xf", tarball, "--strip-components=1")
+        self.assert_works(self.dir)
+
+    def test_debian_package(self):
+        [package] = self.work.dir.glob("*.deb")
+        depends = self.command("dpkg-deb", "--field", package, "Depends").stdout
+        for name in ("libc6", "ocl-icd-libopencl1", "libpng16"):
+            self.assertIn(name, depends)
+        self.command("dpkg-deb", "--extract", package, self.dir)
+        self.assert_works(self.dir / "usr")
+
+    def build_example(self, *options):
+        shutil.copytree(harness.ROOT / "examples" / "reader", self.dir / "source")
+        self.command("cmake", "-S", "source", "-B", "build", *QUICK, *options)
+        self.command("cmake", "--build", "build", "--target", "reader", "-j", os.cpu_count())
+        self.assertEqual(self.command("build/reader", self.sample).stdout, FIRST_LAUNCH)
+
+    def test_find_package(self):
+        self.build_example(f"-DCMAKE_PREFIX_PATH={self.prefix}")
+
+    def test_fetch_content(self):
+        self.build_example(f"-DCLCAPTURE_REPOSITORY={self.url}")
+
+    def test_headers_through_cmake(self):
+        (self.dir / "headers.c").write_text(HEADERS)
+        (self.dir / "CMakeLists.txt").write_text(
+            "cmake_minimum_required(VERSION 3.18)\nproject(user C)\n"
+            "find_package(clcapture REQUIRED)\nadd_executable(headers headers.c)\n"
+            "target_link_libraries(headers clcapture::markers clcapture::tracer)\n")
+        self.command("cmake", "-B", "build", *QUICK, f"-DCMAKE_PREFIX_PATH={self.prefix}")
+        self.command("cmake", "--build", "build")
+        self.command("build/headers")
+
+    def test_pkg_config(self):
+        (self.dir / "headers.c").write_text(HEADERS)
+        (self.dir / "prefix").symlink_to(self.prefix)
+        env = {"PKG_CONFIG_PATH": "prefix/lib/pkgconfig", "LD_LIBRARY_PATH": "prefix/lib"}
+        for package, source, output in [
+                ("clcapture", "headers.c", ""),
+                ("clcapture-reader", harness.ROOT / "examples/reader/reader.c", FIRST_LAUNCH)]:
+            flags = self.command("pkg-config", "--cflags", "--libs", package, env=env).stdout
+            self.command("cc", source, *shlex.split(flags))
+            self.assertEqual(self.command("./a.out", self.sample, env=env).stdout, output)
+
+    def test_reader_exports_just_its_header_with_versions(self):
+        header = (self.prefix / "include/clcapture/reader.h").read_text()
+        symbols = self.command("nm", "-D", "--defined-only", "-j",
+                               self.prefix / "lib/libclcapture-reader.so.1").stdout.split()
+        self.assertEqual(
+            {symbol for symbol in symbols if not symbol.startswith("CLCAPTURE_READER_")},
+            {f"{name}@@CLCAPTURE_READER_1" for name in re.findall(r"(clcapture_\w+)\(", header)})
+
+
+if __name__ == "__main__":
+    harness.main()

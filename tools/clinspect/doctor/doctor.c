@@ -1,0 +1,133 @@
+/* `clinspect doctor`: whether this machine is ready to capture and replay. */
+#include "tools/clinspect/doctor/doctor.h"
+
+#include "format/text/escape.h"
+#include "format/text/json.h"
+#include "tools/clinspect/clinspect.h"
+#include "tools/common/temporary.h"
+#include "tools/common/terminal.h"
+
+#include <string.h>
+
+struct doctor_options {
+    bool json;
+    enum probe probe;
+};
+
+static const struct check {
+    const char *name;
+    enum verdict (*run)(const char *scratch, struct finding *finding);
+    bool needs_earlier; /* it means nothing after a failure */
+} checks[] = {
+    {"loader", check_loader, false},         {"platforms", check_platforms, true},
+    {"layers", check_layers, true},          {"capture", check_capture, true},
+    {"replay", check_replay, true},          {"counters", check_counters, false},
+    {"call paths", check_call_paths, false}, {"space", check_space, false},
+};
+
+static const char *const verdicts[] = {"ok", "warning", "failed"};
+
+static void print_lines(char *text)
+{
+    for (bool indent = false; text; indent = true) {
+        printf("%*s", indent ? 20 : 0, "");
+        clc_write_escaped(stdout, CLC_ESCAPE_LINE, strsep(&text, "\n"));
+        putchar('\n');
+    }
+}
+
+static void print_text(const char *name, enum verdict verdict, struct finding *finding)
+{
+    static const enum clc_style styles[] = {CLC_STYLE_GOOD, CLC_STYLE_WARNING, CLC_STYLE_BAD};
+    printf("%s%-8s%s%-12s", clc_style(stdout, styles[verdict]), verdicts[verdict],
+           clc_style(stdout, CLC_STYLE_PLAIN), name);
+    if (finding->remedy)
+        clc_buffer_printf(&finding->found, "\n%s", finding->remedy);
+    clc_buffer_append(&finding->found, "", 1);
+    print_lines(finding->found.failed ? NULL : (char *)finding->found.data);
+    (void)fflush(stdout);
+}
+
+static void print_json(struct clc_json *json, const char *name, enum verdict verdict,
+                       struct finding *finding)
+{
+    clc_json_begin_object(json, NULL);
+    clc_json_string(json, "name", name);
+    clc_json_string(json, "status", verdicts[verdict]);
+    clc_json_string(json, "found", clc_buffer_text(&finding->found));
+    clc_json_string(json, "remedy", finding->remedy);
+    clc_json_end_object(json);
+}
+
+static bool run_checks(const char *scratch, struct clc_json *json)
+{
+    bool ready = true;
+    for (size_t i = 0; i < CLC_COUNT(checks); i++) {
+        if (checks[i].needs_earlier && !ready)
+            continue;
+        struct finding finding = {0};
+        enum verdict verdict = checks[i].run(scratch, &finding);
+        ready &= verdict != VERDICT_FAILED;
+        if (json)
+            print_json(json, checks[i].name, verdict, &finding);
+        else
+            print_text(checks[i].name, verdict, &finding);
+        clc_buffer_free(&finding.found);
+    }
+    return ready;
+}
+
+static clc_status run(struct clc_invocation *invocation)
+{
+    const struct doctor_options *options = invocation->options;
+    if (options->probe != PROBE_NONE)
+        return run_probe(options->probe);
+    char *scratch = clc_temporary_create(NULL, true);
+    if (!scratch)
+        return clc_fail_errno("cannot make a temporary directory; set TMPDIR");
+    struct clc_json json = {.out = stdout};
+    if (options->json) {
+        clc_json_begin_object(&json, NULL);
+        clc_json_begin_array(&json, "checks");
+    }
+    bool ready = run_checks(scratch, options->json ? &json : NULL);
+    clc_temporary_remove(scratch);
+    if (options->json) {
+        clc_json_end_array(&json);
+        clc_json_bool(&json, "ready", ready);
+        clc_json_end_object(&json);
+    } else {
+        printf("\nThis machine is %sready to capture and replay.\n", ready ? "" : "not ");
+    }
+    clc_raise_exit(invocation, ready ? CLC_EXIT_OK : CLC_EXIT_TROUBLE);
+    return clc_ok();
+}
+
+static const struct clc_option probe_option = {
+    .name = "probe",
+    .value = "NAME",
+    .help = "act as the child process of a check",
+    .type = CLC_OPTION_CHOICE,
+    .choices = (const char *const[]){"none", "loader", "platforms", "kernel", NULL},
+    .hidden = true,
+};
+static const struct clc_option_group probe_group = {NULL, &probe_option, 1};
+
+static const struct clc_tool doctor = {
+    .name = "doctor",
+    .operands = "",
+    .summary = "check whether this machine is ready to capture and replay",
+    .description =
+        "It checks the OpenCL loader, its platforms and its support for layers, captures "
+        "and replays a tiny kernel, looks at counters and free space, and says how to "
+        "mend what is missing.",
+    .exit_status = "0: ready, perhaps with warnings. 2: not ready.",
+    .examples = (const struct clc_example[]){{"clinspect doctor", "after installing"}, {0}},
+    .groups =
+        (const struct clc_option_use[]){{&clc_json_option, offsetof(struct doctor_options, json)},
+                                        {&probe_group, offsetof(struct doctor_options, probe)},
+                                        {0}},
+    .options_size = sizeof(struct doctor_options),
+    .run = run,
+};
+CLC_SUBCOMMAND(doctor, 80)

@@ -1,0 +1,157 @@
+/* The checks that run a child process. */
+#include "format/capture.h"
+#include "format/settings.h"
+#include "tools/clinspect/doctor/doctor.h"
+#include "tools/common/installation.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define SECONDS_FOR_CHILD 120
+#define REPORT_IT                                                                                  \
+    "Run the same with another platform, by setting OCL_ICD_VENDORS, to tell a driver's fault "    \
+    "from clcapture's."
+
+/* `variables` holds names and values in turn, and ends with NULL. */
+static _Noreturn void become(const char *const *command, const char *const *variables, int out)
+{
+    dup2(out, STDOUT_FILENO);
+    dup2(out, STDERR_FILENO);
+    /* The user's settings might save no memory, or wait for a debugger. */
+    for (size_t i = 0; i < clc_setting_count; i++)
+        if (clc_setting_table[i].offset != offsetof(struct clc_settings, opencl_library))
+            unsetenv(clc_setting_table[i].variable);
+    for (; variables && *variables; variables += 2)
+        setenv(variables[0], variables[1], 1);
+    alarm(SECONDS_FOR_CHILD);
+    execv(command[0], (char *const *)command);
+    perror(command[0]);
+    _exit(127);
+}
+
+/* Collects what it prints, without the last newline. */
+static bool succeeds(const char *const *command, const char *const *variables,
+                     struct clc_buffer *output)
+{
+    int ends[2], status = -1;
+    if (pipe2(ends, O_CLOEXEC) != 0) {
+        clc_buffer_printf(output, "cannot start %s: %s", command[0], strerror(errno));
+        return false;
+    }
+    pid_t child = fork();
+    if (child == 0)
+        become(command, variables, ends[1]);
+    close(ends[1]);
+    char block[1024];
+    for (ssize_t got; (got = read(ends[0], block, sizeof(block))) > 0;)
+        clc_buffer_append(output, block, (size_t)got);
+    close(ends[0]);
+    if (child < 0 || waitpid(child, &status, 0) != child)
+        clc_buffer_printf(output, "cannot run %s: %s", command[0], strerror(errno));
+    else if (WIFSIGNALED(status))
+        clc_buffer_printf(output, "%s",
+                          WTERMSIG(status) == SIGALRM ? "it hung" : strsignal(WTERMSIG(status)));
+    while (output->size && output->data[output->size - 1] == '\n')
+        output->size--;
+    return status == 0;
+}
+
+static bool locate(const char *name, char path[PATH_MAX], struct finding *finding)
+{
+    clc_status status = clc_installed_file(name, path);
+    if (clc_failed(status))
+        clc_buffer_printf(&finding->found, "%s", status.message);
+    return !clc_failed(status);
+}
+
+static bool probe_succeeds(const char *name, const char *const *variables, struct finding *finding)
+{
+    const char *command[] = {"/proc/self/exe", "doctor", "--probe", name, NULL};
+    return succeeds(command, variables, &finding->found);
+}
+
+static enum verdict conclude(struct finding *finding, enum verdict verdict, const char *text)
+{
+    clc_buffer_clear(&finding->found);
+    clc_buffer_printf(&finding->found, "%s", text);
+    return verdict;
+}
+
+static enum verdict fail(struct finding *finding, const char *remedy)
+{
+    finding->remedy = remedy;
+    return VERDICT_FAILED;
+}
+
+static struct clc_totals totals_of(const char *path)
+{
+    struct clc_capture *capture;
+    if (clc_failed(clc_capture_open(path, &capture)))
+        return (struct clc_totals){0};
+    struct clc_totals totals = clc_capture_totals(capture);
+    clc_capture_close(capture);
+    return totals;
+}
+
+enum verdict check_loader(const char *scratch, struct finding *finding)
+{
+    (void)scratch;
+    if (probe_succeeds("loader", NULL, finding))
+        return VERDICT_OK;
+    return fail(finding, "Install an OpenCL loader (Debian: ocl-icd-libopencl1), or add its "
+                         "directory to LD_LIBRARY_PATH.");
+}
+
+enum verdict check_platforms(const char *scratch, struct finding *finding)
+{
+    (void)scratch;
+    if (probe_succeeds("platforms", NULL, finding))
+        return VERDICT_OK;
+    return fail(finding, "Install your GPU's OpenCL driver, or one for the CPU (Debian: "
+                         "pocl-opencl-icd). The loader looks in OCL_ICD_VENDORS, or else in "
+                         "/etc/OpenCL/vendors.");
+}
+
+enum verdict check_layers(const char *scratch, struct finding *finding)
+{
+    char library[PATH_MAX], output[PATH_MAX];
+    (void)snprintf(output, sizeof(output), "%s/layer", scratch);
+    const char *variables[] = {"OPENCL_LAYERS", library, "CLCAPTURE_OUTPUT", output, NULL};
+    if (!locate(CLC_LIBRARY_FOLDER "/libclcapture.so", library, finding))
+        return VERDICT_FAILED;
+    if (!probe_succeeds("platforms", variables, finding))
+        return fail(finding, REPORT_IT);
+    if (totals_of(output).calls)
+        return conclude(finding, VERDICT_OK, "the loader takes OPENCL_LAYERS");
+    finding->remedy = "clcapture stands in for libOpenCL.so.1 instead. Only an app that opens the "
+                      "loader by a fixed path needs layers: ocl-icd 2.3 and later have them.";
+    return conclude(finding, VERDICT_WARNING, "the loader ignores OPENCL_LAYERS");
+}
+
+enum verdict check_capture(const char *scratch, struct finding *finding)
+{
+    char launcher[PATH_MAX], self[PATH_MAX], output[PATH_MAX];
+    (void)snprintf(output, sizeof(output), "%s/capture", scratch);
+    const char *command[] = {launcher, "-o", output, self, "doctor", "--probe", "kernel", NULL};
+    if (!locate("bin/clcapture", launcher, finding) || !locate("bin/clinspect", self, finding))
+        return VERDICT_FAILED;
+    if (!succeeds(command, NULL, &finding->found) || totals_of(output).launches != 1)
+        return fail(finding, REPORT_IT);
+    return conclude(finding, VERDICT_OK, "recorded a kernel on the first device");
+}
+
+enum verdict check_replay(const char *scratch, struct finding *finding)
+{
+    char replayer[PATH_MAX], capture[PATH_MAX];
+    (void)snprintf(capture, sizeof(capture), "%s/capture", scratch);
+    if (!locate("bin/clreplay", replayer, finding))
+        return VERDICT_FAILED;
+    if (!succeeds((const char *[]){replayer, capture, NULL}, NULL, &finding->found))
+        return fail(finding, REPORT_IT);
+    return conclude(finding, VERDICT_OK, "replayed it, and the output matches");
+}
