@@ -3,6 +3,7 @@
 #ifndef CLC_CLINSPECT_H
 #define CLC_CLINSPECT_H
 
+#include "tools/clinspect/analysis/timeline.h"
 #include "tools/common/selection.h"
 #include "tools/common/tool.h"
 
@@ -21,7 +22,8 @@ CLC_CHECKED clc_status clc_with_capture(struct clc_invocation *invocation, clc_c
 struct clc_export {
     struct clc_capture *capture;
     struct clc_selection selection;
-    const char *path; /* of -o; write it through tools/common/output.h */
+    const char *path;           /* of -o; write it through tools/common/output.h */
+    struct event_filter filter; /* for the formats that show time */
     bool short_names;
 };
 

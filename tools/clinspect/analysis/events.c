@@ -85,8 +85,7 @@ static bool describe_kernel(struct event_maker *maker, const struct clc_record *
         clc_reader_next_id(timeline->reader, CLC_RECORD_EXECUTION, id, &finished) && finished == id)
         return false;
     if (clc_failed(clc_launch_load_brief(timeline->reader, id, view)) ||
-        !clc_selector_matches(maker->selector, id, view->kernel.name, view->launch.ordinal) ||
-        !clc_launch_in_range(&view->launch, timeline->selection->range))
+        !timeline_selects(timeline, view))
         return false;
     event->kind = EVENT_KERNEL;
     event->name = names_readable(timeline->names, view->kernel.name);
@@ -198,7 +197,6 @@ clc_status events_visit(struct event_maker *maker, const struct clc_record *reco
 
 void events_free(struct event_maker *maker)
 {
-    clc_selector_free(maker->selector);
     clc_dictionary_free(&maker->clocks);
     clc_launch_free(&maker->view);
     clc_arena_free(&maker->arena);

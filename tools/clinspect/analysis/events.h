@@ -2,13 +2,11 @@
 #ifndef CLC_CLINSPECT_EVENTS_H
 #define CLC_CLINSPECT_EVENTS_H
 
-#include "format/selector.h"
 #include "tools/clinspect/analysis/timeline.h"
 
 struct event_maker {
     struct timeline *timeline;
-    struct clc_selector *selector; /* owned */
-    struct clc_dictionary clocks;  /* by device id */
+    struct clc_dictionary clocks; /* by device id */
     uint64_t allocated;
     struct clc_launch_view view;
     struct clc_arena arena;

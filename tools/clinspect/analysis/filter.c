@@ -34,6 +34,14 @@ static bool name_matches(const char *pattern, const char *name)
     return strcmp(pattern, name) == 0 || fnmatch(pattern, name, 0) == 0;
 }
 
+bool timeline_selects(const struct timeline *timeline, const struct clc_launch_view *view)
+{
+    const struct clc_launch *launch = &view->launch;
+    return clc_selector_matches(timeline->selector, launch->id, view->kernel.name,
+                                launch->ordinal) &&
+           clc_launch_in_range(launch, timeline->selection->range);
+}
+
 bool event_passes(const struct timeline *timeline, const struct event *event)
 {
     const struct event_filter *filter = &timeline->filter;

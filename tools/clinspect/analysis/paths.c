@@ -51,9 +51,10 @@ static void forget(struct paths *paths)
 
 const char *paths_folded(struct paths *paths, struct clc_reader *reader, uint64_t path)
 {
-    if (reader != paths->reader || paths->known_bytes > MOST_KNOWN_BYTES)
+    if (paths->known.count == 0 || clc_reader_info(reader)->number != paths->process ||
+        paths->known_bytes > MOST_KNOWN_BYTES)
         forget(paths);
-    paths->reader = reader;
+    paths->process = clc_reader_info(reader)->number;
     char **known = clc_dictionary_add(&paths->known, &path, sizeof path);
     if (known && *known)
         return *known;
@@ -68,6 +69,12 @@ const char *paths_folded(struct paths *paths, struct clc_reader *reader, uint64_
         *known = strdup(clc_buffer_text(&paths->text));
     paths->known_bytes += paths->text.size + 128;
     return clc_buffer_text(&paths->text);
+}
+
+const char *paths_innermost(struct paths *paths, struct clc_reader *reader, uint64_t path)
+{
+    const char *frames = paths_folded(paths, reader, path), *last = strrchr(frames, ';');
+    return last ? last + 1 : *frames ? frames : "[unknown]";
 }
 
 const char *paths_place_of_call(struct paths *paths, struct clc_reader *reader, uint64_t call)

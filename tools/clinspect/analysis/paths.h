@@ -9,7 +9,7 @@
 struct paths {
     struct names *names;
     /* Private. */
-    const struct clc_reader *reader;
+    unsigned process;
     struct clc_dictionary known; /* by path id */
     size_t known_bytes;
     struct clc_buffer text;
@@ -20,6 +20,7 @@ struct paths {
 uint64_t paths_of_call(struct paths *paths, struct clc_reader *reader, uint64_t call);
 /* The functions, outermost first, as folded frames. "" for path 0. */
 const char *paths_folded(struct paths *paths, struct clc_reader *reader, uint64_t path);
+const char *paths_innermost(struct paths *paths, struct clc_reader *reader, uint64_t path);
 /* "file.c:12", or NULL where the call's path was not recorded. */
 const char *paths_place_of_call(struct paths *paths, struct clc_reader *reader, uint64_t call);
 void paths_free(struct paths *paths);

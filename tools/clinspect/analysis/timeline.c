@@ -89,7 +89,7 @@ static clc_status parse_selection(struct walker *walker)
     clc_status status = clc_walk_end(&walk);
     if (!found)
         return status;
-    return selection->kernel ? clc_selector_parse(selection->kernel, &walker->maker.selector)
+    return selection->kernel ? clc_selector_parse(selection->kernel, &walker->timeline->selector)
                              : clc_ok();
 }
 
@@ -115,6 +115,8 @@ clc_status timeline_walk(struct timeline *timeline)
     }
 cleanup:
     clc_progress_end(&walker.progress);
+    clc_selector_free(timeline->selector);
+    timeline->selector = NULL;
     events_free(&walker.maker);
     return status;
 }

@@ -5,6 +5,7 @@
 #define CLC_CLINSPECT_TIMELINE_H
 
 #include "format/record/profile.h"
+#include "format/selector.h"
 #include "tools/clinspect/analysis/names.h"
 #include "tools/common/selection.h"
 
@@ -64,6 +65,7 @@ struct timeline {
     struct clc_reader *reader;
     const struct clc_stream_info *info;
     uint64_t shift_ns; /* add it to a time that is read from a record */
+    struct clc_selector *selector;
     bool damaged;
 };
 
@@ -72,6 +74,8 @@ CLC_CHECKED clc_status timeline_walk(struct timeline *timeline);
 /* What a command returns once it has written all that could be read. */
 CLC_CHECKED clc_status timeline_status(const struct timeline *timeline);
 
+/* Whether the selection, and whether the filter, lets it through. */
+bool timeline_selects(const struct timeline *timeline, const struct clc_launch_view *view);
 bool event_passes(const struct timeline *timeline, const struct event *event);
 
 #endif

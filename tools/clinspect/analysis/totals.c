@@ -65,3 +65,11 @@ void total_write_json(struct clc_json *json, const struct total *total)
     clc_json_unsigned(json, "min_ns", total->min_ns);
     clc_json_unsigned(json, "max_ns", total->max_ns);
 }
+
+void total_write_choice(struct clc_json *json, const struct total *kernel)
+{
+    clc_json_begin_object(json, "look_at");
+    clc_json_unsigned(json, "process", kernel->choice.process);
+    clc_json_unsigned(json, "id", kernel->choice.id);
+    clc_json_end_object(json);
+}

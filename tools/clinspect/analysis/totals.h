@@ -50,5 +50,6 @@ static inline double percent(uint64_t part, uint64_t whole)
 
 /* Writes the count and the times as members of an open object. */
 void total_write_json(struct clc_json *json, const struct total *total);
+void total_write_choice(struct clc_json *json, const struct total *kernel);
 
 #endif

@@ -91,6 +91,7 @@ static const struct clc_tool export_command = {
             {&group, 0},
             {&short_names_option, offsetof(struct options, request.short_names)},
             {&clc_launch_options, offsetof(struct options, request.selection)},
+            {&event_filter_options, offsetof(struct options, request.filter)},
             {0}},
     .options_size = sizeof(struct options),
     .min_operands = 1,

@@ -62,10 +62,7 @@ static void write_kernel(struct summary *summary, struct clc_json *json, const s
     clc_json_string(json, "name", names_readable(&summary->names, total_name(kernel)));
     clc_json_string(json, "kernel", total_name(kernel));
     total_write_json(json, kernel);
-    clc_json_begin_object(json, "look_at");
-    clc_json_unsigned(json, "process", kernel->choice.process);
-    clc_json_unsigned(json, "id", kernel->choice.id);
-    clc_json_end_object(json);
+    total_write_choice(json, kernel);
     clc_json_end_object(json);
 }
 

@@ -1,0 +1,165 @@
+#include "tools/clinspect/stats/stats.h"
+
+#include <string.h>
+
+/* Whether a call's purpose, or a side effect that the app asked for, is to wait for a device. */
+static bool waits(const struct clc_call *call)
+{
+    const char *name = call->function->name;
+    if (strcmp(name, "clFinish") == 0 || strcmp(name, "clWaitForEvents") == 0 ||
+        strstr(name, "Synchronize"))
+        return true;
+    for (size_t i = 0; i < call->function->parameter_count; i++)
+        if (strncmp(call->function->parameters[i].name, "blocking", 8) == 0)
+            return call->arguments[i].kind == CLC_VALUE_UNSIGNED && call->arguments[i].number;
+    return false;
+}
+
+static void add_device_work(struct timeline *timeline, const struct event *event)
+{
+    struct stats *stats = timeline->context;
+    if (!event->timed)
+        return;
+    busy_add(&stats->busy, event->start_ns, event->end_ns);
+    uint64_t path = paths_of_call(&stats->paths, timeline->reader, event->call_id);
+    if (!path)
+        return;
+    clc_buffer_clear(&stats->text);
+    clc_buffer_printf(&stats->text, "%s", paths_folded(&stats->paths, timeline->reader, path));
+    fold_frame(&stats->text, event->name);
+    total_add(totals_row(&stats->tables[STATS_DEVICE_PATHS], clc_buffer_text(&stats->text)), true,
+              event->end_ns - event->start_ns);
+}
+
+/* A range that is open twice, as in a recursion, has the launch's time once. */
+static void add_to_ranges(struct stats *stats, const struct clc_launch *launch, uint64_t ns)
+{
+    for (size_t i = 0; i < launch->range_count; i++) {
+        size_t first = 0;
+        while (strcmp(launch->ranges[first], launch->ranges[i]) != 0)
+            first++;
+        struct total *range = totals_row(&stats->tables[STATS_MARKERS], launch->ranges[i]);
+        if (range && first == i)
+            range->device_ns += ns;
+    }
+}
+
+static void add_copy(struct stats *stats, const struct event *event)
+{
+    if (event->command->kind == CLC_COMMAND_OTHER)
+        return;
+    struct total *total = totals_row(&stats->tables[STATS_COPIES], event->name);
+    total_add(total, event->timed, event->end_ns - event->start_ns);
+    if (total)
+        total->bytes += event->bytes;
+}
+
+static clc_status add_event(struct timeline *timeline, const struct event *event)
+{
+    struct stats *stats = timeline->context;
+    uint64_t ns = event->end_ns - event->start_ns;
+    switch (event->kind) {
+    case EVENT_CALL:
+        total_add(totals_row(&stats->tables[STATS_FUNCTIONS], event->name), true, ns);
+        stats->waiting_ns += waits(event->call) ? ns : 0;
+        break;
+    case EVENT_KERNEL:
+        total_add_launch(totals_row(&stats->tables[STATS_KERNELS], event->name),
+                         timeline->info->number, event->launch);
+        if (!timeline->filter.name)
+            add_to_ranges(stats, &event->launch->launch, ns);
+        add_device_work(timeline, event);
+        break;
+    case EVENT_COMMAND:
+        add_copy(stats, event);
+        /* A marker or a barrier only waits. */
+        if (event->command->kind != CLC_COMMAND_OTHER)
+            add_device_work(timeline, event);
+        break;
+    case EVENT_MARKER:
+        total_add(totals_row(&stats->tables[STATS_MARKERS], event->name), true, ns);
+        break;
+    default:
+        stats->overhead_ns += ns;
+    }
+    return clc_ok();
+}
+
+static void add_gaps(struct stats *stats, const struct timeline *timeline)
+{
+    const struct interval *intervals = stats->busy.intervals;
+    size_t count = stats->busy.count;
+    if (count == 0)
+        return;
+    stats->busy_ns += stats->busy.busy_ns;
+    stats->idle_ns += intervals[count - 1].end_ns - intervals[0].start_ns - stats->busy.busy_ns;
+    for (size_t i = 1; i < count; i++) {
+        struct gap gap = {timeline->info->number, intervals[i - 1].end_ns - timeline->first_ns,
+                          intervals[i].start_ns - intervals[i - 1].end_ns};
+        for (size_t at = LONGEST_GAPS; at-- > 0 && stats->gaps[at].ns < gap.ns;) {
+            if (at + 1 < LONGEST_GAPS)
+                stats->gaps[at + 1] = stats->gaps[at];
+            stats->gaps[at] = gap;
+        }
+    }
+}
+
+/* Samples come last, because only then is it known when the devices were idle. */
+static clc_status add_samples(struct stats *stats, struct timeline *timeline)
+{
+    struct clc_cursor *cursor;
+    CLC_TRY(clc_cursor_open(timeline->reader, CLC_KIND_BIT(CLC_RECORD_SAMPLE), &cursor));
+    for (struct clc_record record; clc_cursor_next(cursor, &record);) {
+        const struct clc_sample *sample = record.data;
+        struct event event = {
+            EVENT_SAMPLE, paths_folded(&stats->paths, timeline->reader, sample->path),
+            .start_ns = sample->time_ns + timeline->shift_ns, .thread = sample->thread};
+        if (!event_passes(timeline, &event))
+            continue;
+        const char *path = *event.name ? event.name : "[unknown]";
+        total_add(totals_row(&stats->tables[STATS_HOST_PATHS], path), true, sample->cpu_ns);
+        if (!busy_at(&stats->busy, event.start_ns))
+            total_add(totals_row(&stats->tables[STATS_IDLE_PATHS], path), true, sample->cpu_ns);
+    }
+    clc_cursor_close(cursor);
+    return clc_ok();
+}
+
+static clc_status end_process(struct timeline *timeline)
+{
+    struct stats *stats = timeline->context;
+    CLC_TRY(busy_finish(&stats->busy));
+    add_gaps(stats, timeline);
+    CLC_TRY(add_samples(stats, timeline));
+    busy_free(&stats->busy);
+    return waste_scan(&stats->waste, timeline);
+}
+
+clc_status stats_gather(struct stats *stats, struct timeline *timeline)
+{
+    stats->paths.names = timeline->names;
+    stats->waste.paths = &stats->paths;
+    timeline->kinds = ALL_EVENTS & ~EVENT_BIT(EVENT_SAMPLE) & ~EVENT_BIT(EVENT_MEMORY);
+    timeline->visit = add_event;
+    timeline->end_process = end_process;
+    timeline->context = stats;
+    CLC_TRY(timeline_walk(timeline));
+    stats->run_ns = timeline->last_ns - timeline->first_ns;
+    waste_sort(&stats->waste);
+    for (size_t i = 0; i < STATS_TABLE_COUNT; i++) {
+        if (stats->tables[i].failed)
+            return clc_no_memory();
+        totals_sort(&stats->tables[i]);
+    }
+    return clc_ok();
+}
+
+void stats_free(struct stats *stats)
+{
+    for (size_t i = 0; i < STATS_TABLE_COUNT; i++)
+        clc_dictionary_free(&stats->tables[i]);
+    waste_free(&stats->waste);
+    busy_free(&stats->busy);
+    paths_free(&stats->paths);
+    clc_buffer_free(&stats->text);
+}

@@ -1,0 +1,55 @@
+/* Where the time went, for `clinspect stats` and the report. The statistics own their memory. */
+#ifndef CLC_CLINSPECT_STATS_H
+#define CLC_CLINSPECT_STATS_H
+
+#include "tools/clinspect/analysis/busy.h"
+#include "tools/clinspect/analysis/totals.h"
+#include "tools/clinspect/waste/waste.h"
+
+#define LONGEST_GAPS 5
+
+enum stats_table {
+    STATS_KERNELS,
+    STATS_FUNCTIONS,
+    STATS_COPIES,
+    STATS_MARKERS,
+    STATS_DEVICE_PATHS, /* device time, by the call path of the enqueue */
+    STATS_HOST_PATHS,   /* processor time, from samples */
+    STATS_IDLE_PATHS,   /* the part of it during which no device worked */
+    STATS_TABLE_COUNT
+};
+
+struct gap {
+    unsigned process;
+    uint64_t start_ns, ns; /* from the start of the run */
+};
+
+struct stats {
+    struct clc_dictionary tables[STATS_TABLE_COUNT]; /* of totals, the longest first */
+    struct waste waste;
+    uint64_t run_ns;
+    /* These are sums over the processes. Idle time lies between a process's first and last command.
+     */
+    uint64_t busy_ns, idle_ns, waiting_ns, overhead_ns;
+    struct gap gaps[LONGEST_GAPS]; /* the longest first; `ns` is 0 in one that is unused */
+    /* Private. */
+    struct busy busy;
+    struct paths paths;
+    struct clc_buffer text;
+};
+
+/* `stats` starts as all zero. Of `timeline`, set the capture, selection, filter and names. */
+CLC_CHECKED clc_status stats_gather(struct stats *stats, struct timeline *timeline);
+void stats_free(struct stats *stats);
+
+/* `top` limits the rows of each table; 0 prints them all. */
+CLC_CHECKED clc_status stats_print(const struct stats *stats, uint64_t top, bool several_processes);
+/* Writes the members of an open object. */
+void stats_write_json(const struct stats *stats, uint64_t top, struct clc_json *json);
+
+static inline size_t stats_rows(size_t count, uint64_t top)
+{
+    return top && top < count ? (size_t)top : count;
+}
+
+#endif

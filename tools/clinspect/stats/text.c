@@ -1,0 +1,172 @@
+#include "format/text/human.h"
+#include "tools/clinspect/stats/stats.h"
+#include "tools/common/table.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum {
+    SHOWN_FRAMES = 4
+};
+
+static void print_heading(const char *title)
+{
+    printf("\n%s%s%s\n", clc_style(stdout, CLC_STYLE_BOLD), title,
+           clc_style(stdout, CLC_STYLE_PLAIN));
+}
+
+static void print_rest(size_t count, uint64_t top)
+{
+    if (stats_rows(count, top) < count)
+        printf("  and %zu more; --top 0 shows them\n", count - stats_rows(count, top));
+}
+
+static void time_cell(struct clc_table *table, bool known, uint64_t ns)
+{
+    clc_table_cell(table, "%s", known ? clc_human_duration(ns).text : "-");
+}
+
+/* The innermost frames, from the inside out. */
+static void path_cell(struct clc_table *table, const char *folded)
+{
+    struct clc_buffer text = {0};
+    size_t end = strlen(folded);
+    for (size_t shown = 0; end > 0 && shown < SHOWN_FRAMES; shown++) {
+        const char *separator = memrchr(folded, ';', end);
+        const char *frame = separator ? separator + 1 : folded;
+        clc_buffer_printf(&text, "%s%.*s", shown ? " < " : "", (int)(folded + end - frame), frame);
+        end = separator ? (size_t)(separator - folded) : 0;
+    }
+    clc_table_cell(table, "%s%s", clc_buffer_text(&text), end ? " < ..." : "");
+    clc_buffer_free(&text);
+}
+
+static void print_total(struct clc_table *table, const struct total *total, uint64_t sum,
+                        bool is_path)
+{
+    time_cell(table, total->timed, total->ns);
+    clc_table_cell(table, "%.1f%%", percent(total->ns, sum));
+    clc_table_cell(table, "%s", clc_human_count(total->count).text);
+    time_cell(table, total->timed, total_mean(total));
+    time_cell(table, total->timed, total->min_ns);
+    time_cell(table, total->timed, total->max_ns);
+    clc_table_cell(table, "%s", clc_human_size(total->bytes).text);
+    double rate = total->ns && total->timed == total->count
+                      ? (double)total->bytes * 1e9 / (double)total->ns
+                      : 0;
+    clc_table_cell(table, "%s%s",
+                   rate >= 1 && rate < 1e18 ? clc_human_size((uint64_t)rate).text : "-",
+                   rate >= 1 && rate < 1e18 ? "/s" : "");
+    time_cell(table, total->device_ns, total->device_ns);
+    clc_table_cell(table, "%u", total->choice.process);
+    clc_table_cell(table, "%" PRIu64, total->choice.id);
+    if (is_path)
+        path_cell(table, total_name(total));
+    else
+        clc_table_cell(table, "%s", total_name(total));
+}
+
+static clc_status print_table(const struct stats *stats, enum stats_table which, uint64_t top,
+                              bool several_processes)
+{
+    static const struct {
+        const char *title, *count, *name;
+    } words[] = {
+        [STATS_KERNELS] = {"Kernels", "Launches", "Kernel"},
+        [STATS_FUNCTIONS] = {"API functions", "Calls", "Function"},
+        [STATS_COPIES] = {"Copies", "Count", "Direction"},
+        [STATS_MARKERS] = {"Markers", "Count", "Marker"},
+        [STATS_DEVICE_PATHS] = {"Device time by call path", "Count", "Call path"},
+        [STATS_HOST_PATHS] = {"Host time by call path", "Samples", "Call path"},
+        [STATS_IDLE_PATHS] = {"Host time while the device was idle", "Samples", "Call path"},
+    };
+    const struct clc_dictionary *totals = &stats->tables[which];
+    bool is_path = which >= STATS_DEVICE_PATHS;
+    const struct clc_column columns[] = {
+        {"Total", true, false},
+        {"Share", true, false},
+        {words[which].count, true, false},
+        {"Mean", true, is_path},
+        {"Min", true, is_path},
+        {"Max", true, is_path},
+        {"Bytes", true, which != STATS_COPIES},
+        {"Rate", true, which != STATS_COPIES},
+        {"In kernels", true, which != STATS_MARKERS},
+        {"Process", true, which != STATS_KERNELS || !several_processes},
+        {"Look at", true, which != STATS_KERNELS},
+        {words[which].name, false, false},
+    };
+    struct clc_table table = {
+        .out = stdout, .columns = columns, .column_count = CLC_COUNT(columns), .indent = 2};
+    if (totals->count == 0)
+        return clc_ok();
+    print_heading(words[which].title);
+    /* Ranges nest, so their times do not add up. */
+    uint64_t sum = which == STATS_MARKERS ? stats->run_ns : totals_sum(totals);
+    for (size_t i = 0; i < stats_rows(totals->count, top); i++)
+        print_total(&table, clc_dictionary_at(totals, i), sum, is_path);
+    CLC_TRY(clc_table_end(&table));
+    print_rest(totals->count, top);
+    return clc_ok();
+}
+
+static void print_finding(struct clc_table *table, const struct finding *finding)
+{
+    struct clc_buffer message = {0};
+    finding_describe(finding, &message);
+    time_cell(table, finding->ns, finding->ns);
+    clc_table_cell(table, "%s", finding->bytes ? clc_human_size(finding->bytes).text : "-");
+    clc_table_cell(table, "%u", finding->process);
+    if (finding->kind == FINDING_NO_EFFECT)
+        clc_table_cell(table, "launch %" PRIu64, finding->launch);
+    else
+        clc_table_cell(table, "call %" PRIu64, finding->call);
+    clc_table_cell(table, "%s%s%s", finding->place ? finding->place : "",
+                   finding->place ? ": " : "", clc_buffer_text(&message));
+    clc_buffer_free(&message);
+}
+
+static clc_status print_waste(const struct stats *stats, uint64_t top, bool several_processes)
+{
+    const struct clc_dictionary *findings = &stats->waste.findings;
+    const struct clc_column columns[] = {
+        {"Time", true, false}, {"Bytes", true, false}, {"Process", true, !several_processes},
+        {.title = "First"},    {.title = "Finding"},
+    };
+    struct clc_table table = {
+        .out = stdout, .columns = columns, .column_count = CLC_COUNT(columns), .indent = 2};
+    print_heading("Waste");
+    if (findings->count == 0)
+        printf("  none found\n");
+    for (size_t i = 0; i < stats_rows(findings->count, top); i++)
+        print_finding(&table, clc_dictionary_at(findings, i));
+    CLC_TRY(clc_table_end(&table));
+    print_rest(findings->count, top);
+    return clc_ok();
+}
+
+static void print_overview(const struct stats *stats, bool several_processes)
+{
+    printf("Run          %s\n", clc_human_duration(stats->run_ns).text);
+    printf("Device busy  %s\n", clc_human_duration(stats->busy_ns).text);
+    printf("Device idle  %s between commands", clc_human_duration(stats->idle_ns).text);
+    for (size_t i = 0; i < 3 && stats->gaps[i].ns; i++) {
+        printf("%s %s at %s",
+               i ? "," : "; longest gaps:", clc_human_duration(stats->gaps[i].ns).text,
+               clc_human_duration(stats->gaps[i].start_ns).text);
+        if (several_processes)
+            printf(" (process %u)", stats->gaps[i].process);
+    }
+    printf("\nHost waited  %s for the device\n", clc_human_duration(stats->waiting_ns).text);
+    if (stats->overhead_ns)
+        printf("Capture took %s, which widens the gaps; --memory none takes the least\n",
+               clc_human_duration(stats->overhead_ns).text);
+}
+
+clc_status stats_print(const struct stats *stats, uint64_t top, bool several_processes)
+{
+    print_overview(stats, several_processes);
+    for (enum stats_table which = 0; which < STATS_TABLE_COUNT; which++)
+        CLC_TRY(print_table(stats, which, top, several_processes));
+    return print_waste(stats, top, several_processes);
+}
