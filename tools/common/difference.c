@@ -35,6 +35,18 @@ void clc_describe_difference(const struct clc_difference *difference, struct clc
                           difference->samples[0].index);
 }
 
+void clc_describe_errors(const struct clc_difference *difference, struct clc_buffer *out)
+{
+    if (has_errors(difference))
+        clc_buffer_printf(out, "largest error: %.3g absolute, %.3g relative",
+                          difference->max_absolute, difference->max_relative);
+    if (difference->count > difference->not_finite + difference->opaque + difference->integers)
+        clc_buffer_printf(out, ", %s ULP", clc_human_count(difference->max_ulp).text);
+    if (difference->not_finite)
+        clc_buffer_printf(out, "%s%s with a NaN or an infinity", has_errors(difference) ? "; " : "",
+                          clc_human_count(difference->not_finite).text);
+}
+
 static void explain_sample(const struct clc_mismatch *sample, struct clc_buffer *out)
 {
     char expected[CLC_SCALAR_TEXT], actual[CLC_SCALAR_TEXT];
@@ -59,14 +71,9 @@ void clc_explain_difference(const struct clc_difference *difference, unsigned in
         clc_buffer_printf(out, "\n%*s", inner, "");
         explain_sample(&difference->samples[i], out);
     }
-    if (has_errors(difference))
-        clc_buffer_printf(out, "\n%*slargest error: %.3g absolute, %.3g relative", inner, "",
-                          difference->max_absolute, difference->max_relative);
-    if (difference->count > difference->not_finite + difference->opaque + difference->integers)
-        clc_buffer_printf(out, ", %s ULP", clc_human_count(difference->max_ulp).text);
-    if (difference->not_finite)
-        clc_buffer_printf(out, "\n%*s%s with a NaN or an infinity", inner, "",
-                          clc_human_count(difference->not_finite).text);
+    if (difference->count > difference->opaque)
+        clc_buffer_printf(out, "\n%*s", inner, "");
+    clc_describe_errors(difference, out);
     clc_buffer_printf(out, "\n");
 }
 

@@ -8,7 +8,9 @@
 /* Appends one line without its end: "argument 1 (out, float): 3 of 1,024 elements differ, first at
  * index 7". Names are not escaped. */
 void clc_describe_difference(const struct clc_difference *difference, struct clc_buffer *out);
-/* Appends that line, the first elements with both values, and the largest errors. */
+/* The same for the largest errors. It is empty for bytes and pointers. */
+void clc_describe_errors(const struct clc_difference *difference, struct clc_buffer *out);
+/* Appends the first line, the first elements with both values, and the largest errors. */
 void clc_explain_difference(const struct clc_difference *difference, unsigned indent,
                             struct clc_buffer *out);
 /* Writes members into the object that is open: "arg", "type", "index", "count" and more. */
