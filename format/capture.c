@@ -2,6 +2,7 @@
 
 #include "format/manifest/manifest.h"
 #include "format/run/session.h"
+#include "format/stream/reader_state.h"
 #include "format/stream/seal.h"
 
 #include <dirent.h>
@@ -14,6 +15,7 @@ struct clc_capture {
     struct clc_arena arena;
     const char *path;
     struct clc_manifest manifest;
+    const char *damage; /* of the manifest, or NULL */
     unsigned count;
     struct clc_reader **readers;
 };
@@ -58,8 +60,15 @@ static clc_status load(struct clc_capture *capture, const char *path)
     if (!capture->path)
         return clc_no_memory();
     CLC_TRY(check_directory(capture->path));
-    CLC_TRY(clc_manifest_read(capture->path, &capture->arena, &capture->manifest));
-    return count_processes(capture);
+    clc_status status = clc_manifest_read(capture->path, &capture->arena, &capture->manifest);
+    if (status.code != CLC_DAMAGED)
+        return clc_failed(status) ? status : count_processes(capture);
+    capture->manifest = (struct clc_manifest){.run.ending = ""};
+    capture->damage = clc_arena_printf(&capture->arena, "%s", status.message);
+    if (!capture->damage)
+        return clc_no_memory();
+    CLC_TRY(count_processes(capture));
+    return capture->count ? clc_ok() : clc_fail(CLC_DAMAGED, "%s", capture->damage);
 }
 
 clc_status clc_capture_open(const char *path, struct clc_capture **capture)
@@ -112,6 +121,8 @@ clc_status clc_capture_process(struct clc_capture *capture, unsigned number,
             return clc_fail(CLC_DAMAGED, "process %u is missing from the capture: %s", number,
                             status.message);
         CLC_TRY(status);
+        if (capture->damage)
+            catalog_note_damage(&opened->catalog, (clc_status){CLC_DAMAGED, capture->damage});
         capture->readers[number] = opened;
     }
     *reader = capture->readers[number];

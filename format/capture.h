@@ -17,7 +17,9 @@ struct clc_run {
     bool signalled;
 };
 
-/* The error names the cause and the next step: no such path, no capture, a newer format. */
+/* The error names the cause and the next step: no such path, no capture, a newer format.
+ * Streams stand on their own, so a damaged manifest is left to each reader's clc_reader_damage().
+ */
 CLC_CHECKED clc_status clc_capture_open(const char *path, struct clc_capture **capture);
 void clc_capture_close(struct clc_capture *capture);
 

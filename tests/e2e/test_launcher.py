@@ -225,6 +225,20 @@ class Manifest(harness.TestCase):
         shutil.rmtree(copy / "process-0")
         self.assertIn("process-0", self.command("clinspect", "launches", copy, status=2).stderr)
 
+    def test_launches_replay_although_it_is_damaged(self):
+        path = self.capture(STEPS, "launch=2").path
+        os.truncate(path / "manifest.yaml", 150)
+        self.assertEqual([launch["status"] for launch in self.replay(path, status=2)],
+                         ["match"] * 2)
+        for command in ([], ["verify"], ["calls"]):
+            result = self.command("clinspect", *command, path, status=2)
+            self.assertIn("manifest.yaml", result.stderr)
+
+    def test_a_newer_format_is_named(self):
+        file = self.capture("true").path / "manifest.yaml"
+        file.write_text(file.read_text().replace("format_version: 1", "format_version: 2"))
+        self.assertIn("newer", self.command("clinspect", "capture", status=2).stderr)
+
 
 if __name__ == "__main__":
     harness.main()

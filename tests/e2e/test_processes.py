@@ -140,7 +140,7 @@ class Controls(ProcessTest):
 
     def test_signal_resumes_and_pauses(self):
         toggle = f"raise={signal.SIGUSR1:d}"
-        self.capture(STEPS, "launch=1", toggle, "launch=2", toggle, "launch=1",
+        self.capture(STEPS, toggle, "launch=1", toggle, "launch=2", toggle, "launch=1",
                      options=["--paused", "--toggle-signal", "USR1"])
         self.assertEqual(self.saved(), [False, True, True, False])
 

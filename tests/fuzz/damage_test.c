@@ -77,7 +77,7 @@ static void sealed_capture(void **state)
     assert_true(damage_file(*state, "process-0/" PACK_FILE).survivors > 0);
     struct trial index = damage_file(*state, "process-0/" INDEX_FILE);
     assert_int_equal(index.survivors, index.noticed * SAMPLE_LAUNCHES);
-    damage_file(*state, "manifest.yaml");
+    assert_true(damage_file(*state, "manifest.yaml").survivors > 0);
 
     char pattern[PATH_MAX];
     glob_t sources;

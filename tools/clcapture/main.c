@@ -7,6 +7,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -48,6 +49,9 @@ static clc_status capture(struct clc_invocation *invocation)
                           .command_count = invocation->operand_count,
                           .ending = ""};
     bool diverted = false;
+    /* Otherwise it would end a wrapper script, or an app that has made no call yet. */
+    if (settings.toggle_signal)
+        (void)signal(settings.toggle_signal, SIG_IGN);
     CLC_TRY(app_fork(invocation->operands, &app));
     CLC_TRY(clc_directory_launch(&settings, &run, app.pid, path, &diverted));
     if (diverted)
