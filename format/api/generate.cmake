@@ -22,3 +22,10 @@ function(clc_describe_api name)
 endfunction()
 
 clc_describe_api(opencl types queries groups core commands graphics extensions)
+
+# What a tracer plug-in compiles against.
+add_library(clc_tracer_headers INTERFACE)
+target_include_directories(clc_tracer_headers
+  INTERFACE ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/include)
+target_link_libraries(clc_tracer_headers INTERFACE clc::opencl_headers)
+add_dependencies(clc_tracer_headers clc_format)

@@ -163,7 +163,7 @@ functions:
   clReleaseEvent: {id: 45, loader: 1.0, takes: [event]}
   clSetUserEventStatus: {id: 86, loader: 1.1, takes: [event, execution_status: cl_execution_status]}
   clSetEventCallback: {id: 82, loader: 1.1,
-    takes: [event, command_exec_callback_type: cl_execution_status, pfn_notify: clcapture_event_callback,
-      user_data]}
+    takes: [event, command_exec_callback_type: cl_execution_status,
+      pfn_notify: clcapture_event_callback, user_data]}
   clGetEventProfilingInfo: {id: 46, loader: 1.0,
     takes: [event, param_name: cl_profiling_info, info]}

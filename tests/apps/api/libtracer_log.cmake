@@ -1,0 +1,1 @@
+target_link_libraries(${app} PRIVATE clc_tracer_headers)
