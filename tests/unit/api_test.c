@@ -78,7 +78,9 @@ static void a_function_from_a_later_version_is_shown_from_its_record(void **stat
 }
 
 /* The only memory that the random calls may read. ASan sees any step outside it. */
-enum { WORDS = 64 };
+enum {
+    WORDS = 64
+};
 static uint64_t memory[WORDS];
 
 static bool readable(const void *data, size_t size)

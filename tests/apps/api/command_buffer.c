@@ -12,8 +12,8 @@ static cl_version extension_version(const struct app *app)
 {
     static cl_name_version list[256];
     size_t size;
-    CHECK(clGetDeviceInfo(app->device, CL_DEVICE_EXTENSIONS_WITH_VERSION, sizeof(list), list,
-                          &size));
+    CHECK(
+        clGetDeviceInfo(app->device, CL_DEVICE_EXTENSIONS_WITH_VERSION, sizeof(list), list, &size));
     for (size_t i = 0; i < size / sizeof(*list); i++)
         if (strcmp(list[i].name, "cl_khr_command_buffer") == 0)
             return list[i].version;

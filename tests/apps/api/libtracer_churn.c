@@ -1,5 +1,6 @@
 /* A plug-in whose threads create, switch and destroy tracers while the app's threads are in calls.
- * Each tracer frees its data when told that it is destroyed, so a sanitizer sees a late callback. */
+ * Each tracer frees its data when told that it is destroyed, so a sanitizer sees a late callback.
+ */
 #include "tests/apps/support/app.h"
 
 #include <clcapture/tracer.h>
@@ -7,7 +8,10 @@
 #include <sched.h>
 #include <stdatomic.h>
 
-enum { THREADS = 3, ROUNDS = 100 };
+enum {
+    THREADS = 3,
+    ROUNDS = 100
+};
 
 struct counts {
     atomic_long open, calls;
@@ -79,7 +83,8 @@ bool churn_done(void)
 
 static void report(void)
 {
-    printf("%ld destroyed, %s\n", (long)destroyed_count, command_count ? "commands" : "no commands");
+    printf("%ld destroyed, %s\n", (long)destroyed_count,
+           command_count ? "commands" : "no commands");
 }
 
 int clcapture_tracer_init(const struct clcapture_tracer_api *api)

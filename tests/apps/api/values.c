@@ -31,8 +31,8 @@ static void property_lists(const struct app *app)
     cl_device_partition_property counts[] = {CL_DEVICE_PARTITION_BY_COUNTS, 1,
                                              CL_DEVICE_PARTITION_BY_COUNTS_LIST_END, 0};
     cl_uint count;
-    CHECK(clReleaseContext(
-        CREATE(clCreateContextFromType, context, CL_DEVICE_TYPE_ALL, NULL, NULL)));
+    CHECK(
+        clReleaseContext(CREATE(clCreateContextFromType, context, CL_DEVICE_TYPE_ALL, NULL, NULL)));
     CHECK(clReleaseCommandQueue(
         CREATE(clCreateCommandQueueWithProperties, app->context, app->device, queue)));
     clCreateSubDevices(app->device, counts, 0, NULL, &count);
@@ -41,7 +41,8 @@ static void property_lists(const struct app *app)
 static void memory(const struct app *app)
 {
     cl_image_format format = {CL_RGBA, CL_UNSIGNED_INT8};
-    cl_image_desc shape = {.image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = 4, .image_height = 2};
+    cl_image_desc shape = {
+        .image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = 4, .image_height = 2};
     cl_buffer_region part = {0, 32};
     size_t origin[] = {1, 0, 0}, region[] = {2, 2, 1}, pitch;
     cl_uint color[] = {1, 2, 3, 4};
