@@ -1,11 +1,9 @@
 #include "replay/workbench/defines.h"
 
-#include "replay/workbench/tune/expression.h"
+#include "format/source/text.h"
 
-#include <ctype.h>
 #include <string.h>
 
-#define BLANKS " \t"
 #define SPACES " \t\r\n"
 
 static bool starts_with_one_of(const char *text, struct clc_words defines)
@@ -27,49 +25,19 @@ static void blank(char *from, const char *to)
     }
 }
 
-/* Past the comment that starts here, or `text` itself. */
-static char *after_comment(char *text)
-{
-    if (strncmp(text, "/*", 2) == 0) {
-        char *end = strstr(text + 2, "*/");
-        return end ? end + 2 : text + strlen(text);
-    }
-    return strncmp(text, "//", 2) == 0 ? text + strcspn(text, "\r\n") : text;
-}
-
-/* A backslash or a comment carries a line over its newline. */
-static char *end_of_line(char *text)
-{
-    for (bool in_string = false; *text && *text != '\n' && *text != '\r';) {
-        char *after = in_string ? text : after_comment(text);
-        if (after != text) {
-            text = after;
-        } else if (*text == '\\' && text[1]) {
-            text += strncmp(text + 1, "\r\n", 2) == 0 ? 3 : 2;
-        } else {
-            in_string ^= *text++ == '"';
-        }
-    }
-    return text;
-}
-
 static bool redefines(const char *line, struct clc_words defines)
 {
-    if (*line != '#')
-        return false;
-    line += 1 + strspn(line + 1, BLANKS);
-    size_t length = clc_identifier_length(line);
-    if (!(length == strlen("define") && strncmp(line, "define", length) == 0) &&
-        !(length == strlen("undef") && strncmp(line, "undef", length) == 0))
-        return false;
-    return starts_with_one_of(line + length + strspn(line + length, BLANKS), defines);
+    const char *name = clc_directive_operand(line, "define");
+    if (!name)
+        name = clc_directive_operand(line, "undef");
+    return name && starts_with_one_of(name, defines);
 }
 
 bool clc_defines_blank_source(struct clc_words defines, char *source)
 {
     bool found = false;
     while (*(source += strspn(source, SPACES))) {
-        char *end = end_of_line(source);
+        char *end = source + clc_source_line_length(source);
         if (redefines(source, defines)) {
             blank(source, end);
             found = true;
@@ -79,20 +47,13 @@ bool clc_defines_blank_source(struct clc_words defines, char *source)
     return found;
 }
 
-static char *end_of_word(char *text)
-{
-    for (bool quoted = false; *text && (quoted || !isspace((unsigned char)*text)); text++)
-        quoted ^= *text == '"';
-    return text;
-}
-
 bool clc_defines_blank_options(struct clc_words defines, char *options)
 {
     bool found = false;
     while (*(options += strspn(options, SPACES))) {
         bool is_define = strncmp(options, "-D", 2) == 0;
         char *name = is_define ? options + 2 + strspn(options + 2, SPACES) : options;
-        char *end = end_of_word(name);
+        char *end = name + clc_option_word_length(name);
         if (is_define && starts_with_one_of(name + (*name == '"'), defines)) {
             blank(options, end);
             found = true;

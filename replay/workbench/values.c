@@ -3,6 +3,7 @@
 #include "format/compare/types.h"
 #include "format/data/array.h"
 #include "format/data/npy.h"
+#include "format/source/text.h"
 #include "format/text/human.h"
 
 #include <inttypes.h>
@@ -29,7 +30,6 @@ clc_status clc_read_user_file(const char *path, uint64_t limit, struct clc_buffe
 
 clc_status clc_read_source(const char *path, struct clc_arena *arena, const char **text)
 {
-    static const char mark[] = "\xef\xbb\xbf";
     struct clc_buffer file = {0};
     clc_status status;
     CLC_TRY_CLEANUP(clc_read_user_file(path, MAX_SOURCE_SIZE, &file));
@@ -39,9 +39,7 @@ clc_status clc_read_source(const char *path, struct clc_arena *arena, const char
                           clc_human_size(MAX_SOURCE_SIZE).text);
     else if (strlen(start) != file.size)
         status = clc_fail(CLC_INVALID, "%s is UTF-16 or no text at all; save it as UTF-8", path);
-    else if (!(*text = clc_arena_printf(arena, "%s\n",
-                                        strncmp(start, mark, strlen(mark)) ? start
-                                                                           : start + strlen(mark))))
+    else if (!(*text = clc_arena_printf(arena, "%s\n", clc_skip_byte_order_mark(start))))
         status = clc_no_memory();
 cleanup:
     clc_buffer_free(&file);

@@ -1,6 +1,7 @@
 #include "replay/workbench/tune/expression.h"
 
 #include "format/base/buffer.h"
+#include "format/source/text.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -65,14 +66,6 @@ static const struct symbol operators[] = {
 
 static const struct symbol functions[] = {
     {"min", MIN, 0}, {"max", MAX, 0}, {"ceil_div", CEIL_DIV, 0}, {"round_up", ROUND_UP, 0}};
-
-size_t clc_identifier_length(const char *text)
-{
-    size_t length = 0;
-    while (isalnum((unsigned char)text[length]) || text[length] == '_')
-        length++;
-    return isdigit((unsigned char)text[0]) ? 0 : length;
-}
 
 static bool accept(struct parser *parser, const char *token)
 {

@@ -19,7 +19,4 @@ CLC_CHECKED clc_status clc_expression_evaluate(const char *text,
                                                const struct clc_variable *variables, size_t count,
                                                int64_t *value, bool *defined);
 
-/* The length of the C identifier that starts the text, or 0. */
-size_t clc_identifier_length(const char *text);
-
 #endif

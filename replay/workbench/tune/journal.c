@@ -1,6 +1,7 @@
 #include "replay/workbench/tune/journal.h"
 
 #include "format/base/number.h"
+#include "format/source/text.h"
 #include "format/text/escape.h"
 #include "replay/workbench/values.h"
 
@@ -25,7 +26,7 @@ clc_status clc_journal_open(struct clc_journal *journal, const char *path, struc
     if (access(path, F_OK) == 0)
         CLC_TRY(clc_read_user_file(path, MAX_SIZE, &journal->text));
     const char *text = clc_buffer_text(&journal->text);
-    const char *first = text + strspn(text, "\xef\xbb\xbf");
+    const char *first = clc_skip_byte_order_mark(text);
     if (journal->text.size && strncmp(first, heading, strlen(heading)) != 0)
         return clc_fail(CLC_INVALID, "%s %s; give --resume another file", path,
                         strncmp(first, HEADING, strlen(HEADING))

@@ -1,16 +1,12 @@
 /* clinspect show: gathers one launch's arguments, what it changed, and how it was built. */
 #include "tools/clinspect/show/show.h"
 
-#include "format/api/api.h"
 #include "format/compare/types.h"
 #include "format/record/profile_path.h"
-#include "format/text/human.h"
 #include "tools/clinspect/clinspect.h"
+#include "tools/clinspect/show/argument.h"
 
 #include <CL/cl.h>
-#include <inttypes.h>
-
-#define MAX_SHOWN_BYTES 64
 
 struct show_options {
     struct clc_selection selection;
@@ -50,74 +46,6 @@ static const char *qualifier(const struct clc_kernel_parameter *parameter)
     return "";
 }
 
-static void add_constant(const char *type, uint32_t value, struct clc_buffer *out)
-{
-    const char *name = clc_api_enum_name(type, value);
-    if (name)
-        clc_buffer_printf(out, " %s", name);
-    else
-        clc_buffer_printf(out, " 0x%" PRIx32, value);
-}
-
-static void describe_value(const struct shown_argument *shown, struct clc_buffer *out)
-{
-    struct clc_bytes value = shown->argument->value;
-    if (clc_type_known(&shown->type) && shown->type.size == value.size) {
-        clc_item_format(&shown->type, value.data, out);
-        return;
-    }
-    clc_buffer_printf(out, "bytes");
-    for (size_t i = 0; i < value.size && i < MAX_SHOWN_BYTES; i++)
-        clc_buffer_printf(out, " %02x", value.data[i]);
-    if (value.size > MAX_SHOWN_BYTES)
-        clc_buffer_printf(out, " ... (%zu in all)", value.size);
-}
-
-static void describe_memory(struct shown_launch *shown, struct clc_reader *reader,
-                            const struct clc_argument *argument, struct clc_buffer *out)
-{
-    const struct clc_image *image = argument->image;
-    clc_buffer_printf(out, "%s", clc_human_size(argument->size).text);
-    if (image) {
-        uint64_t sizes[] = {image->width, image->height, image->depth * image->layers};
-        clc_buffer_printf(out, ", %s", clc_human_shape(sizes, sizes[2] > 1 ? 3 : 2).text);
-        add_constant("cl_channel_order", image->channel_order, out);
-        add_constant("cl_channel_type", image->channel_type, out);
-    }
-    clc_buffer_printf(out, ", %sallocation %" PRIu64,
-                      argument->kind == CLC_ARGUMENT_POINTER ? "shared " : "",
-                      argument->allocation);
-    struct clc_name name;
-    if (!clc_failed(
-            clc_reader_find(reader, CLC_RECORD_NAME, argument->allocation, &shown->arena, &name)))
-        clc_buffer_printf(out, " \"%s\"", name.name);
-    if (argument->offset)
-        clc_buffer_printf(out, " from byte %" PRIu64, argument->offset);
-}
-
-static void describe(struct shown_launch *shown, struct clc_reader *reader,
-                     const struct shown_argument *item, struct clc_buffer *out)
-{
-    const struct clc_argument *argument = item->argument;
-    if (argument->kind == CLC_ARGUMENT_VALUE) {
-        describe_value(item, out);
-    } else if (argument->allocation) {
-        describe_memory(shown, reader, argument, out);
-    } else if (argument->sampler) {
-        clc_buffer_printf(out, "%snormalized", argument->sampler->normalized ? "" : "not ");
-        add_constant("cl_addressing_mode", argument->sampler->addressing, out);
-        add_constant("cl_filter_mode", argument->sampler->filter, out);
-    } else if (argument->kind == CLC_ARGUMENT_LOCAL) {
-        clc_buffer_printf(out, "%s of local memory", clc_human_size(argument->size).text);
-    } else {
-        clc_buffer_printf(out, "%s",
-                          argument->kind == CLC_ARGUMENT_NULL      ? "NULL"
-                          : argument->kind == CLC_ARGUMENT_QUEUE   ? "a device-side queue"
-                          : argument->kind == CLC_ARGUMENT_POINTER ? "a system pointer"
-                                                                   : "not known");
-    }
-}
-
 static clc_status digest_memory(const struct clc_reader *reader, const struct clc_launch_view *view,
                                 size_t index, struct shown_argument *item)
 {
@@ -148,7 +76,7 @@ static clc_status gather_argument(struct shown_launch *shown, struct clc_reader 
     clc_argument_type(types, reader, &shown->view, index, &item->type);
 
     struct clc_buffer text = {0};
-    describe(shown, reader, item, &text);
+    describe_argument(reader, item->argument, &item->type, &text);
     item->value = clc_arena_printf(&shown->arena, "%s", clc_buffer_text(&text));
     clc_buffer_free(&text);
     if (!item->declaration || !item->value)
