@@ -33,6 +33,7 @@ check_includes() {
     forbid_includes format 'capture|replay|tools|tests' &&
         forbid_includes capture 'replay|tools|tests' &&
         forbid_includes replay 'capture|tools|tests' &&
+        forbid_includes library 'capture|replay|tools|tests' &&
         forbid_includes tools 'capture|tests'
 }
 
