@@ -93,10 +93,11 @@ static uint64_t record(const struct clc_api_function *function, any_function rea
     return call.result;
 }
 
-static bool should_record(enum intercept_caller caller)
+bool intercept_records(enum intercept_caller caller, enum clc_domain domain)
 {
-    return (caller == INTERCEPT_APP || !recorder_is_own_thread()) &&
-           recorder_settings()->apis & 1U << CLC_DOMAIN_OPENCL && recorder_start();
+    if (caller == INTERCEPT_INSIDE || (caller == INTERCEPT_UNKNOWN && recorder_is_own_thread()))
+        return false;
+    return recorder_settings()->apis & 1U << domain && recorder_start();
 }
 
 uint64_t intercept(const struct clc_api_function *function, any_function real,
@@ -109,7 +110,7 @@ uint64_t intercept(const struct clc_api_function *function, any_function real,
 
     *thread = (struct intercept_thread){INTERCEPT_INSIDE, errno};
     uint64_t result;
-    if (should_record(outer.caller)) {
+    if (intercept_records(outer.caller, CLC_DOMAIN_OPENCL)) {
         result = record(function, real, slots);
         errno = thread->app_errno;
     } else {

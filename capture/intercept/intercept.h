@@ -19,5 +19,7 @@ enum intercept_caller {
 
 /* Returns the previous state, which the caller restores. */
 enum intercept_caller intercept_set_caller(enum intercept_caller caller);
+/* Whether such a caller's call is to be recorded. If so, the recording has started. */
+bool intercept_records(enum intercept_caller caller, enum clc_domain domain);
 
 #endif

@@ -206,7 +206,11 @@ static void put_pointee(const struct walk *walk, const struct clc_api_parameter 
         return;
     }
     uint64_t count = count_of(walk, parameter);
-    if (follow_array(walk, data, count, type->size))
+    if (!follow_array(walk, data, count, type->size))
+        return;
+    if (type->class == CLC_CLASS_CHARACTERS)
+        put_item(walk, type, data, count);
+    else
         put_list(walk, type, data, count);
 }
 

@@ -29,3 +29,11 @@ target_include_directories(clc_tracer_headers
   INTERFACE ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/include)
 target_link_libraries(clc_tracer_headers INTERFACE clc::opencl_headers)
 add_dependencies(clc_tracer_headers clc_format)
+
+option(CLC_WITH_LEVEL_ZERO "Record Level Zero, if its headers are found" ON)
+find_path(CLC_level_zero_INCLUDE level_zero/layers/zel_tracing_register_cb.h)
+if(CLC_WITH_LEVEL_ZERO AND CLC_level_zero_INCLUDE)
+  clc_describe_api(level_zero types functions)
+  target_include_directories(clc_format SYSTEM PUBLIC ${CLC_level_zero_INCLUDE})
+  target_compile_definitions(clc_format PUBLIC CLC_HAVE_LEVEL_ZERO)
+endif()

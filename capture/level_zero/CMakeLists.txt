@@ -1,0 +1,6 @@
+if(CLC_WITH_LEVEL_ZERO AND CLC_level_zero_INCLUDE)
+  target_sources(clc_capture PRIVATE calls.c commands.c kernels.c objects.c timers.c track.c)
+else()
+  message(STATUS "Building without Level Zero, which needs libze-dev")
+  target_sources(clc_capture PRIVATE unavailable.c)
+endif()
