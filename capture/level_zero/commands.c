@@ -27,7 +27,8 @@ struct list {
     struct clc_arena arena;
 };
 
-/* The functions that create a queue or a list take a context, a device, a description and a place. */
+/* The functions that create a queue or a list take a context, a device, a description and a place.
+ */
 void ze_queue_or_list_created(const struct ze_call *call, enum ze_kind kind, bool is_queue)
 {
     const struct ze_device *device = ze_device_of(ze_pointer_in(call, 1));
@@ -126,9 +127,9 @@ static struct command *describe(const struct ze_call *call, struct list *list)
         ZE_ARGS(call, zeCommandListAppendLaunchKernel);
     bool direct = call->function->number != CLC_API_zeCommandListAppendLaunchKernelIndirect &&
                   guest_readable(arguments->pLaunchFuncArgs, sizeof(ze_group_count_t));
-    command->launch = ze_kernel_launch(arguments->hKernel,
-                                       direct ? arguments->pLaunchFuncArgs : NULL, &list->arena,
-                                       &command->name);
+    command->launch =
+        ze_kernel_launch(arguments->hKernel, direct ? arguments->pLaunchFuncArgs : NULL,
+                         &list->arena, &command->name);
     return command->launch ? command : NULL;
 }
 
@@ -153,7 +154,8 @@ void ze_list_after_append(const struct ze_call *call)
     struct command *command = list && appended ? describe(call, list) : NULL;
     if (!command) {
         if (appended)
-            recorder_note(CLC_NOTE_INCOMPLETE, "a command of %s is not listed", call->function->name);
+            recorder_note(CLC_NOTE_INCOMPLETE, "a command of %s is not listed",
+                          call->function->name);
         else
             ze_timer_give_back(call->timer);
         return;
@@ -171,8 +173,8 @@ void ze_queue_execute(struct ze_call *call, bool after)
     const struct zeCommandQueueExecuteCommandLists_args *arguments =
         ZE_ARGS(call, zeCommandQueueExecuteCommandLists);
     const struct queue *queue = ze_object_state(arguments->hCommandQueue, ZE_KIND_QUEUE);
-    if (!queue ||
-        !guest_array_readable(arguments->phCommandLists, arguments->numCommandLists, sizeof(void *)))
+    if (!queue || !guest_array_readable(arguments->phCommandLists, arguments->numCommandLists,
+                                        sizeof(void *)))
         return;
     for (uint32_t i = 0; i < arguments->numCommandLists; i++) {
         const struct list *list = ze_object_state(arguments->phCommandLists[i], ZE_KIND_LIST);

@@ -8,7 +8,10 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { MAX_ARGUMENTS = 4096, MAX_VALUE_SIZE = 1 << 16 };
+enum {
+    MAX_ARGUMENTS = 4096,
+    MAX_VALUE_SIZE = 1 << 16
+};
 
 struct kernel {
     uint32_t group[3], offset[3];

@@ -6,7 +6,9 @@
 #include <stdlib.h>
 #include <utlist.h>
 
-enum { BLOCK_SIZE = 64 };
+enum {
+    BLOCK_SIZE = 64
+};
 
 struct ze_timer {
     ze_event_handle_t event;
@@ -67,10 +69,10 @@ void ze_timers_event_created(const struct ze_call *call)
 
 static struct block *block_with_room(ze_context_handle_t context)
 {
-    static const ze_event_pool_desc_t pool = {
-        .stype = ZE_STRUCTURE_TYPE_EVENT_POOL_DESC,
-        .flags = ZE_EVENT_POOL_FLAG_HOST_VISIBLE | ZE_EVENT_POOL_FLAG_KERNEL_TIMESTAMP,
-        .count = BLOCK_SIZE};
+    static const ze_event_pool_desc_t pool = {.stype = ZE_STRUCTURE_TYPE_EVENT_POOL_DESC,
+                                              .flags = ZE_EVENT_POOL_FLAG_HOST_VISIBLE |
+                                                       ZE_EVENT_POOL_FLAG_KERNEL_TIMESTAMP,
+                                              .count = BLOCK_SIZE};
     struct block *block;
     LL_FOREACH (blocks, block)
         if (block->context == context && block->taken != UINT64_MAX)

@@ -65,7 +65,8 @@ static void after_success(struct ze_call *call)
         break;
     case CLC_API_zeCommandListCreate:
     case CLC_API_zeCommandListCreateImmediate:
-        ze_queue_or_list_created(call, ZE_KIND_LIST, call->function->number != CLC_API_zeCommandListCreate);
+        ze_queue_or_list_created(call, ZE_KIND_LIST,
+                                 call->function->number != CLC_API_zeCommandListCreate);
         break;
     case CLC_API_zeCommandListReset:
         ze_list_empty(ze_pointer_in(call, 0));

@@ -1,6 +1,5 @@
 /* Turns an API's YAML description into C: clc_generate INCLUDE_FOLDER FILE.yaml... */
 #include "format/api/generator/model.h"
-#include "format/api/generator/node.h"
 
 static const struct {
     const char *folder, *suffix;

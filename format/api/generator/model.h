@@ -3,6 +3,7 @@
 #define CLC_GENERATOR_MODEL_H
 
 #include "format/api/description.h"
+#include "format/yaml/load.h"
 
 #include <stdio.h>
 
@@ -55,6 +56,7 @@ struct api {
     unsigned domain;
     const char *guard; /* a constant is a macro, which older headers may lack, if this is set */
     const struct type *status;
+    const struct clc_yaml *groups, *enqueue_defaults;
     struct item *includes;
     size_t include_count;
     struct type types[MAX_TYPES];
@@ -62,6 +64,8 @@ struct api {
     struct function functions[MAX_FUNCTIONS];
     size_t function_count;
 };
+
+extern struct clc_arena generator_arena;
 
 /* Adds one file to the description. A file may use what earlier ones declared. */
 CLC_CHECKED clc_status api_load(struct api *api, const char *path);

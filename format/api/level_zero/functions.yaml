@@ -60,7 +60,8 @@ functions:
     takes: [driver, desc: {in: ze_context_desc_t}, phContext: {out: ze_context_handle_t}]}
   zeContextCreateEx: {id: 24,
     takes: [driver, desc: {in: ze_context_desc_t}, numDevices: uint32_t,
-      phDevices: {in: ze_device_handle_t, count: numDevices}, phContext: {out: ze_context_handle_t}]}
+      phDevices: {in: ze_device_handle_t, count: numDevices},
+      phContext: {out: ze_context_handle_t}]}
   zeContextDestroy: {id: 25, takes: [context]}
   zeContextGetStatus: {id: 26, takes: [context]}
   zeCommandQueueCreate: {id: 27,

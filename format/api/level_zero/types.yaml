@@ -122,7 +122,8 @@ types:
   ze_physical_mem_flags_t: {is: bits, prefix: ZE_PHYSICAL_MEM_FLAG_, values: [TBD]}
   ze_memory_access_attribute_t: {is: enum, prefix: ZE_MEMORY_ACCESS_ATTRIBUTE_,
     values: [NONE, READWRITE, READONLY]}
-  ze_driver_memory_free_policy_ext_flags_t: {is: bits, prefix: ZE_DRIVER_MEMORY_FREE_POLICY_EXT_FLAG_,
+  ze_driver_memory_free_policy_ext_flags_t: {is: bits,
+    prefix: ZE_DRIVER_MEMORY_FREE_POLICY_EXT_FLAG_,
     values: [BLOCKING_FREE, DEFER_FREE]}
 
   ze_driver_properties_t: {is: struct,

@@ -1,0 +1,85 @@
+"""Level Zero, through the real loader and its tracing layer, on the driver in tests/level_zero."""
+# labels: sanitize
+import harness
+
+FOLDER = harness.BUILD / "tests" / "level_zero"
+APP = FOLDER / "level_zero_app"
+DRIVER = {"ZE_ENABLE_ALT_DRIVERS": FOLDER / "liblevel_zero_driver.so"}
+GROUPS = list(range(1, 71)) + [100, 200, 100, 200]
+
+
+class Recorded(harness.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        space = cls.shared_workspace()
+        cls.captured = space.capture(APP, env=DRIVER)
+        cls.path = cls.captured.path
+        cls.recorded = space.calls(cls.path)
+
+    def first(self, function):
+        return next(call for call in self.recorded if call["function"] == function)
+
+    def test_the_app_runs_as_it_does_alone(self):
+        self.assertEqual(self.captured.stdout, self.command(APP, env=DRIVER).stdout)
+        self.command("clinspect", "verify", self.path)
+
+    def test_calls_have_the_apps_arguments_and_not_ours(self):
+        self.assertEqual([call["function"] for call in self.recorded[:3]],
+                         ["zeInit", "zeDriverGet", "zeDeviceGet"])
+        self.assertEqual(self.first("zeInit")["args"], {"flags": "ZE_INIT_FLAG_GPU_ONLY"})
+        self.assertEqual(self.first("zeDeviceGet")["args"]["phDevices"],
+                         [self.first("zeModuleCreate")["args"]["hDevice"]])
+        self.assertEqual(self.first("zeModuleBuildLogGetString")["args"]["pBuildLog"],
+                         "all is well")
+        self.assertEqual(self.first("zeKernelCreate")["args"]["desc"]["pKernelName"], "stencil")
+        pools = [call["args"]["desc"]["flags"] for call in self.recorded
+                 if call["function"] == "zeEventPoolCreate"]
+        self.assertEqual(pools, ["ZE_EVENT_POOL_FLAG_HOST_VISIBLE"])
+        self.assertIsNone(self.first("zeCommandListAppendMemoryCopy")["args"]["hSignalEvent"])
+        self.assertEqual(self.first("zeCommandListAppendLaunchKernel")["status"],
+                         "ZE_RESULT_ERROR_INVALID_NULL_POINTER")
+
+    def test_each_run_of_a_launch_is_listed_with_its_device_time(self):
+        self.assertEqual(
+            [[launch[key] for key in ("id", "kernel", "global", "local", "duration_ns")]
+             for launch in self.launches(self.path)],
+            [[number, "stencil", [8 * groups, 8], [8, 4], 2000 * groups]
+             for number, groups in enumerate(GROUPS)])
+
+    def test_a_launch_has_its_module_and_the_arguments_that_it_was_appended_with(self):
+        shown = self.command("clinspect", "show", self.path, "--kernel", 72).stdout
+        for expected in ("-ze-opt-level=2", "all is well", "Test device"):
+            self.assertIn(expected, shown)
+        print(shown, self.json("clinspect", "show", self.path, "--kernel", 72))
+
+    def test_copies_have_their_direction(self):
+        self.command("clinspect", "export", self.path, "--format", "csv", "-o", "tables")
+        copies = (self.dir / "tables" / "memory_copy_trace.csv").read_text()
+        self.assertEqual((copies.count("HOST_TO_DEVICE"), copies.count("DEVICE_TO_HOST")), (1, 2))
+
+    def test_a_launch_says_why_it_is_not_replayed(self):
+        self.assertFalse(any(launch["replayable"] for launch in self.launches(self.path)))
+        launch, = self.replay(self.path, "--kernel", 0, status=2)
+        self.assertEqual(launch["status"], "failed")
+        self.assertIn("Level Zero", launch["reason"])
+
+
+class WaysIn(harness.TestCase):
+    def test_api_can_leave_it_out(self):
+        captured = self.capture(APP, env=DRIVER, options=["--api", "opencl"])
+        self.assertIn("through the device", captured.stdout)
+        self.command("clinspect", "calls", captured.path, status=2)
+
+    def test_without_the_tracing_layer_the_user_is_told(self):
+        captured = self.capture("env", "-u", "ZE_ENABLE_TRACING_LAYER", APP, env=DRIVER)
+        self.assertIn("through the device", captured.stdout)
+        self.assertIn("Level Zero is not recorded", captured.stderr)
+
+    def test_an_app_that_opens_the_loader_itself(self):
+        captured = self.capture(FOLDER / "level_zero_dlopen", env=DRIVER)
+        self.assertEqual([call["function"] for call in self.calls(captured.path)],
+                         ["zeInit", "zeDriverGet"])
+
+
+if __name__ == "__main__":
+    harness.main()
