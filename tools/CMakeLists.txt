@@ -1,6 +1,9 @@
+include(${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
+
 file(GLOB_RECURSE common_sources CONFIGURE_DEPENDS common/*.c)
 add_library(clc_tools STATIC ${common_sources})
 target_link_libraries(clc_tools PUBLIC clc_format $<TARGET_NAME_IF_EXISTS:clc_data>)
+clc_embed(clc_tools clc_report_style ${CMAKE_CURRENT_SOURCE_DIR}/common/report/style.css)
 
 # Every folder with a main.c is a command. A *.cmake file anywhere in that folder is included after
 # the command's target, which has the folder's name, has been defined.
@@ -25,4 +28,26 @@ endforeach()
 # The other commands work on a machine that has no OpenCL.
 if(TARGET clreplay)
   target_link_libraries(clreplay PRIVATE clc_replay clc::opencl)
+endif()
+
+# Each command prints its own man page and completions, from its option tables.
+function(clc_describe command format path)
+  set(output ${PROJECT_BINARY_DIR}/share/${path})
+  get_filename_component(folder ${output} DIRECTORY)
+  add_custom_command(OUTPUT ${output}
+    COMMAND ${CMAKE_COMMAND} -E make_directory ${folder}
+    COMMAND ${command} --describe=${format} > ${output}
+    DEPENDS ${command}
+    VERBATIM)
+  set(descriptions ${descriptions} ${output} PARENT_SCOPE)
+endfunction()
+
+if(NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMULATOR)
+  set(descriptions "")
+  foreach(command ${commands})
+    clc_describe(${command} man man/man1/${command}.1)
+    clc_describe(${command} bash bash-completion/completions/${command})
+    clc_describe(${command} zsh zsh/site-functions/_${command})
+  endforeach()
+  add_custom_target(clc_manual ALL DEPENDS ${descriptions})
 endif()
