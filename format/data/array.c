@@ -104,3 +104,22 @@ clc_status clc_array_visit(const struct clc_array *array, clc_array_visitor visi
     free(block);
     return status;
 }
+
+struct copying {
+    FILE *file;
+    size_t item_size;
+};
+
+static clc_status write_block(const uint8_t *items, uint64_t first, size_t count, void *context)
+{
+    (void)first;
+    const struct copying *copying = context;
+    if (fwrite(items, copying->item_size, count, copying->file) != count)
+        return clc_fail_errno("cannot write the data");
+    return clc_ok();
+}
+
+clc_status clc_array_write(const struct clc_array *array, FILE *file)
+{
+    return clc_array_visit(array, write_block, &(struct copying){file, array->type->size});
+}

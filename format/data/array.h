@@ -7,6 +7,8 @@
 #include "format/data/shape.h"
 #include "format/launch.h"
 
+#include <stdio.h>
+
 struct clc_array {
     const struct clc_reader *reader;
     const struct clc_content *content;
@@ -33,5 +35,6 @@ typedef clc_status (*clc_array_visitor)(const uint8_t *items, uint64_t first, si
                                         void *context);
 CLC_CHECKED clc_status clc_array_visit(const struct clc_array *array, clc_array_visitor visit,
                                        void *context);
+CLC_CHECKED clc_status clc_array_write(const struct clc_array *array, FILE *file);
 
 #endif

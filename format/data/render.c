@@ -7,8 +7,6 @@
 #include <math.h>
 #include <string.h>
 
-#define MAX_HEATMAP_SIDE 2048
-
 struct painting {
     const struct clc_type *type;
     const char *channels;
@@ -140,11 +138,11 @@ static clc_status heat_block(const uint8_t *items, uint64_t first, size_t count,
     return clc_ok();
 }
 
-clc_status clc_render_heatmap(const struct clc_array *array, uint64_t row_length,
+clc_status clc_render_heatmap(const struct clc_array *array, uint64_t row_length, size_t max_side,
                               struct clc_buffer *png, struct clc_scale *scale)
 {
     struct heating heating = {.type = array->type};
-    CLC_TRY(clc_heatmap_create(array->count, row_length, MAX_HEATMAP_SIDE, &heating.map));
+    CLC_TRY(clc_heatmap_create(array->count, row_length, max_side, &heating.map));
     clc_status status = clc_array_visit(array, heat_block, &heating);
     if (!clc_heatmap_range(heating.map, &scale->low, &scale->high))
         *scale = (struct clc_scale){NAN, NAN};
@@ -152,4 +150,22 @@ clc_status clc_render_heatmap(const struct clc_array *array, uint64_t row_length
         status = clc_heatmap_encode(heating.map, png);
     clc_heatmap_free(heating.map);
     return status;
+}
+
+uint64_t clc_render_row_length(const struct clc_array *array, const struct clc_launch *launch)
+{
+    if (array->image)
+        return array->image->width;
+    struct clc_shape range = {{launch->global[0], launch->global[1], launch->global[2]},
+                              launch->dimensions};
+    return range.count > 1 && clc_shape_elements(&range) == array->count ? launch->global[0] : 0;
+}
+
+clc_status clc_render_thumbnail(const struct clc_array *array, const struct clc_launch *launch,
+                                size_t max_side, struct clc_buffer *png, struct clc_scale *scale)
+{
+    uint64_t width = clc_render_row_length(array, launch);
+    if (array->image && width <= 2 * max_side && array->count <= 2 * max_side * width)
+        return clc_render_image(array, png, scale);
+    return clc_render_heatmap(array, width, max_side, png, scale);
 }

@@ -13,8 +13,15 @@ struct clc_scale {
 CLC_CHECKED clc_status clc_render_image(const struct clc_array *array, struct clc_buffer *png,
                                         struct clc_scale *scale);
 /* One cell for each item, which is its value or, for a vector or a struct, its Euclidean length.
- * A `row_length` of 0 picks a near square. */
+ * The two sizes are as for clc_heatmap_create(). */
 CLC_CHECKED clc_status clc_render_heatmap(const struct clc_array *array, uint64_t row_length,
-                                          struct clc_buffer *png, struct clc_scale *scale);
+                                          size_t max_side, struct clc_buffer *png,
+                                          struct clc_scale *scale);
+/* An image's width, or that of a launch with one work-item for each item; else 0. */
+uint64_t clc_render_row_length(const struct clc_array *array, const struct clc_launch *launch);
+/* An image as it is if its sides are at most twice `max_side`, and anything else as a heat map. */
+CLC_CHECKED clc_status clc_render_thumbnail(const struct clc_array *array,
+                                            const struct clc_launch *launch, size_t max_side,
+                                            struct clc_buffer *png, struct clc_scale *scale);
 
 #endif

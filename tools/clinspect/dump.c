@@ -10,6 +10,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#define MAX_HEATMAP_SIDE 2048
+
 enum form {
     FORM_BY_SUFFIX,
     FORM_RAW,
@@ -123,25 +125,7 @@ static uint64_t row_length(const struct dump *dump)
 {
     if (dump->shape.count > 1)
         return dump->shape.sizes[dump->shape.count - 1];
-    const struct clc_launch *launch = &dump->view.launch;
-    struct clc_shape range = {{launch->global[0], launch->global[1], launch->global[2]},
-                              launch->dimensions};
-    return range.count > 1 && clc_shape_elements(&range) == dump->array.count ? launch->global[0]
-                                                                              : 0;
-}
-
-struct copying {
-    FILE *file;
-    size_t item_size;
-};
-
-static clc_status write_block(const uint8_t *items, uint64_t first, size_t count, void *context)
-{
-    (void)first;
-    const struct copying *copying = context;
-    if (fwrite(items, copying->item_size, count, copying->file) != count)
-        return clc_fail_errno("cannot write the dump");
-    return clc_ok();
+    return clc_render_row_length(&dump->array, &dump->view.launch);
 }
 
 static clc_status write_file(struct dump *dump)
@@ -155,15 +139,15 @@ static clc_status write_file(struct dump *dump)
     else if (dump->form == FORM_PNG && dump->array.image && !dump->options->shape)
         CLC_TRY_CLEANUP(clc_render_image(&dump->array, &front, &dump->scale));
     else if (dump->form == FORM_PNG)
-        CLC_TRY_CLEANUP(clc_render_heatmap(&dump->array, row_length(dump), &front, &dump->scale));
+        CLC_TRY_CLEANUP(clc_render_heatmap(&dump->array, row_length(dump), MAX_HEATMAP_SIDE, &front,
+                                           &dump->scale));
     CLC_TRY_CLEANUP(clc_buffer_status(&front));
 
     CLC_TRY_CLEANUP(clc_output_file(&output, dump->options->path));
     if (front.size)
         fwrite(front.data, 1, front.size, output.file);
-    struct copying copying = {output.file, dump->type.size};
     if (dump->form != FORM_PNG)
-        CLC_TRY_CLEANUP(clc_array_visit(&dump->array, write_block, &copying));
+        CLC_TRY_CLEANUP(clc_array_write(&dump->array, output.file));
     status = clc_output_commit(&output);
 cleanup:
     clc_output_close(&output);

@@ -1,0 +1,6 @@
+# The files that every exported program gets as they are.
+include(${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
+foreach(name support images svm programs)
+  clc_embed(clinspect exported_${name} ${CMAKE_CURRENT_LIST_DIR}/files/${name}.h)
+endforeach()
+clc_embed(clinspect exported_project ${CMAKE_CURRENT_LIST_DIR}/files/project.txt)

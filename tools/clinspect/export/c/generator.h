@@ -1,0 +1,38 @@
+/* What the parts of the C export share. Each appends statements to the body of main(). */
+#ifndef CLC_CLINSPECT_EXPORT_C_GENERATOR_H
+#define CLC_CLINSPECT_EXPORT_C_GENERATOR_H
+
+#include "tools/clinspect/export/standalone.h"
+#include "tools/common/output.h"
+
+struct generator {
+    struct standalone launch;
+    struct clc_output folder;
+    struct clc_buffer body;
+    bool uses_images, uses_svm, uses_programs; /* each needs a header of helpers */
+    unsigned programs, checks;
+};
+
+/* Leaves the kernel in the variable `kernel`. */
+CLC_CHECKED clc_status generate_kernel(struct generator *generator);
+/* Leaves allocation N of the view in `memoryN`. */
+CLC_CHECKED clc_status generate_memory(struct generator *generator);
+CLC_CHECKED clc_status generate_arguments(struct generator *generator);
+/* Adds the number of outputs that differ to `differing`. */
+CLC_CHECKED clc_status generate_checks(struct generator *generator);
+
+/* Appends a call of load_image(). Without a file, the image lies over the variable `parent`. */
+void generate_image(struct generator *generator, const struct clc_image *image, uint64_t flags,
+                    const char *file, const char *parent);
+/* Appends an OpenCL constant by its name where it has one. */
+void generate_constant(struct generator *generator, const char *type, uint64_t value);
+void generate_string(struct generator *generator, const char *text);
+/* Appends the initialiser of an array of unsigned char. */
+void generate_bytes(struct generator *generator, struct clc_bytes bytes);
+
+CLC_CHECKED clc_status save_bytes(struct generator *generator, const char *name,
+                                  struct clc_bytes bytes);
+CLC_CHECKED clc_status save_content(struct generator *generator, const char *name,
+                                    const struct clc_content *content);
+
+#endif

@@ -1,0 +1,181 @@
+/* Writes each allocation's data, and the statements that load it and check it. */
+#include "tools/clinspect/export/c/generator.h"
+
+#include <CL/cl.h>
+#include <inttypes.h>
+
+#define FILE_NAME 48
+
+static bool is_shared(const struct clc_allocation *allocation)
+{
+    return allocation->kind != CLC_ALLOCATION_BUFFER && allocation->kind != CLC_ALLOCATION_IMAGE;
+}
+
+static const char *access_of(uint64_t flags)
+{
+    return flags & CL_MEM_READ_ONLY    ? "CL_MEM_READ_ONLY"
+           : flags & CL_MEM_WRITE_ONLY ? "CL_MEM_WRITE_ONLY"
+                                       : "CL_MEM_READ_WRITE";
+}
+
+static void name_file(size_t index, bool after, char name[FILE_NAME])
+{
+    snprintf(name, FILE_NAME, "memory%zu-%s.bin", index, after ? "after" : "before");
+}
+
+static void generate_size(struct generator *generator, const char *member, uint64_t value,
+                          bool used)
+{
+    if (used)
+        clc_buffer_printf(&generator->body, ", .image_%s = %" PRIu64, member, value);
+}
+
+static bool has_rows(const struct clc_image *image)
+{
+    return image->type == CL_MEM_OBJECT_IMAGE2D || image->type == CL_MEM_OBJECT_IMAGE2D_ARRAY ||
+           image->type == CL_MEM_OBJECT_IMAGE3D;
+}
+
+void generate_image(struct generator *generator, const struct clc_image *image, uint64_t flags,
+                    const char *file, const char *parent)
+{
+    struct clc_buffer *body = &generator->body;
+    generator->uses_images = true;
+    clc_buffer_printf(body, file ? "load_image(\"%s\", " : "load_image(%s, ", file ? file : "NULL");
+    clc_buffer_printf(body, "%s,\n        (cl_image_format){", access_of(flags));
+    generate_constant(generator, "cl_channel_order", image->channel_order);
+    clc_buffer_printf(body, ", ");
+    generate_constant(generator, "cl_channel_type", image->channel_type);
+    clc_buffer_printf(body, "},\n        (cl_image_desc){.image_type = ");
+    generate_constant(generator, "cl_mem_object_type", image->type);
+    generate_size(generator, "width", image->width, true);
+    generate_size(generator, "height", image->height, has_rows(image));
+    generate_size(generator, "depth", image->depth, image->type == CL_MEM_OBJECT_IMAGE3D);
+    generate_size(generator, "array_size", image->layers,
+                  image->type == CL_MEM_OBJECT_IMAGE1D_ARRAY ||
+                      image->type == CL_MEM_OBJECT_IMAGE2D_ARRAY);
+    generate_size(generator, "row_pitch", image->row_pitch,
+                  parent && has_rows(image) &&
+                      image->row_pitch != image->width * image->pixel_size);
+    if (parent)
+        clc_buffer_printf(body, ", .buffer = %s", parent);
+    clc_buffer_printf(body, "})");
+}
+
+static void generate_allocation(struct generator *generator, size_t index, const char *file)
+{
+    const struct clc_allocation *allocation = &generator->launch.view.memory[index].allocation;
+    struct clc_buffer *body = &generator->body;
+    if (is_shared(allocation)) {
+        uint64_t flags = allocation->kind == CLC_ALLOCATION_SVM ? allocation->flags : 0;
+        generator->uses_svm = true;
+        clc_buffer_printf(
+            body, "    char *memory%zu = allocate_svm(%" PRIu64 ", %s%s, 0x%" PRIx64 "u);\n", index,
+            allocation->size, access_of(flags),
+            flags & CL_MEM_SVM_ATOMICS ? " | CL_MEM_SVM_FINE_GRAIN_BUFFER | CL_MEM_SVM_ATOMICS"
+            : flags & CL_MEM_SVM_FINE_GRAIN_BUFFER ? " | CL_MEM_SVM_FINE_GRAIN_BUFFER"
+                                                   : "",
+            allocation->address);
+        return;
+    }
+    clc_buffer_printf(body, "    cl_mem memory%zu = ", index);
+    if (allocation->kind == CLC_ALLOCATION_IMAGE)
+        generate_image(generator, &allocation->image, allocation->flags, file, NULL);
+    else
+        clc_buffer_printf(body, "load_buffer(\"%s\", %s)", file, access_of(allocation->flags));
+    clc_buffer_printf(body, ";\n");
+}
+
+clc_status generate_memory(struct generator *generator)
+{
+    const struct clc_launch_view *view = &generator->launch.view;
+    char file[FILE_NAME];
+    clc_buffer_printf(&generator->body, "%s", view->memory_count ? "\n" : "");
+    for (size_t i = 0; i < view->memory_count; i++) {
+        name_file(i, false, file);
+        CLC_TRY(save_content(generator, file, &view->memory[i].before.content));
+        generate_allocation(generator, i, file);
+    }
+    for (size_t i = 0; i < view->memory_count; i++) {
+        name_file(i, false, file);
+        if (is_shared(&view->memory[i].allocation))
+            clc_buffer_printf(&generator->body, "    load_svm(memory%zu, \"%s\");\n", i, file);
+    }
+    if (generator->uses_svm && view->launch.indirect_count)
+        clc_buffer_printf(&generator->body, "    declare_svm(kernel);\n");
+    return clc_ok();
+}
+
+/* Appends the arguments that see an allocation, and says what its elements are if they agree. */
+static const char *describe_users(struct generator *generator,
+                                  const struct clc_allocation *allocation, struct clc_buffer *names)
+{
+    const struct clc_launch_view *view = &generator->launch.view;
+    enum clc_scalar scalar = CLC_SCALAR_BYTE;
+    for (size_t i = 0; i < view->launch.argument_count; i++) {
+        if (view->launch.arguments[i].allocation != allocation->id)
+            continue;
+        struct clc_type type;
+        standalone_type(&generator->launch, i, &type);
+        bool plain = type.member_count == 1 && allocation->size % type.members[0].size == 0;
+        bool agrees = !names->size || scalar == type.members[0].scalar;
+        scalar = plain && agrees ? type.members[0].scalar : CLC_SCALAR_BYTE;
+        const char *name = clc_launch_parameter(view, i)->name;
+        clc_buffer_printf(names, "%s", names->size ? ", " : "");
+        if (*name)
+            clc_buffer_printf(names, "%s", name);
+        else
+            clc_buffer_printf(names, "argument %zu", i);
+    }
+    return scalar == CLC_SCALAR_FLOAT    ? "FLOATS"
+           : scalar == CLC_SCALAR_DOUBLE ? "DOUBLES"
+                                         : "BYTES";
+}
+
+static void generate_check(struct generator *generator, size_t index, const char *file)
+{
+    const struct clc_allocation *allocation = &generator->launch.view.memory[index].allocation;
+    const struct clc_image *image = &allocation->image;
+    struct clc_buffer *body = &generator->body;
+    clc_buffer_printf(body,
+                      "%s    differing += ", generator->checks++ ? "" : "    int differing = 0;\n");
+    if (is_shared(allocation))
+        clc_buffer_printf(body, "check_svm(memory%zu, %" PRIu64, index, allocation->size);
+    else if (allocation->kind == CLC_ALLOCATION_IMAGE)
+        clc_buffer_printf(
+            body, "check_image(memory%zu, (size_t[]){%" PRIu64 ", %" PRIu64 ", %" PRIu64 "}", index,
+            image->width, has_rows(image) ? image->height : image->layers,
+            has_rows(image) ? image->depth * image->layers : 1);
+    else
+        clc_buffer_printf(body, "check_buffer(memory%zu", index);
+    struct clc_buffer names = {0};
+    const char *elements = describe_users(generator, allocation, &names);
+    if (!names.size)
+        clc_buffer_printf(&names, "memory%zu", index);
+    clc_buffer_printf(body, ", %s, \"%s\", ", elements, file);
+    generate_string(generator, clc_buffer_text(&names));
+    clc_buffer_printf(body, ");\n");
+    clc_buffer_free(&names);
+}
+
+clc_status generate_checks(struct generator *generator)
+{
+    const struct clc_launch_view *view = &generator->launch.view;
+    /* To check only some would let the program claim a match that it has not shown. */
+    for (size_t i = 0; i < view->memory_count; i++) {
+        const struct clc_launch_memory *memory = &view->memory[i];
+        if (!clc_content_stored(&memory->after) &&
+            !clc_content_equal(&memory->after, &memory->before.content))
+            return clc_ok();
+    }
+    for (size_t i = 0; i < view->memory_count; i++) {
+        const struct clc_launch_memory *memory = &view->memory[i];
+        bool changed = !clc_content_equal(&memory->after, &memory->before.content);
+        char file[FILE_NAME];
+        name_file(i, changed, file);
+        if (changed)
+            CLC_TRY(save_content(generator, file, &memory->after));
+        generate_check(generator, i, file);
+    }
+    return clc_ok();
+}

@@ -1,0 +1,28 @@
+/* What the exports of one launch share. One thread at a time, as for the capture. */
+#ifndef CLC_CLINSPECT_STANDALONE_H
+#define CLC_CLINSPECT_STANDALONE_H
+
+#include "format/compare/types.h"
+#include "tools/clinspect/clinspect.h"
+
+/* Zero-initialise it, and always end it with standalone_close(). */
+struct standalone {
+    struct clc_reader *reader;
+    struct clc_launch_view view;
+    struct clc_types types;
+    struct clc_arena arena;
+};
+
+/* Fails, with the reason, unless the selection is one launch that can run from its inputs alone. */
+CLC_CHECKED clc_status standalone_open(struct standalone *standalone,
+                                       const struct clc_export *request);
+void standalone_close(struct standalone *standalone);
+
+void standalone_type(struct standalone *standalone, size_t index, struct clc_type *type);
+/* Appends text from a capture so that it cannot end, or continue, a comment or a line. */
+void standalone_remark(struct clc_buffer *out, const char *text);
+/* Appends an argument's type and name, likewise. */
+void standalone_declaration(const struct standalone *standalone, size_t index,
+                            struct clc_buffer *out);
+
+#endif
