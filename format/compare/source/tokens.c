@@ -36,7 +36,7 @@ static const char *skip_blanks(const char *at)
 
 static size_t token_size(const char *at)
 {
-    static const char pairs[][3] = {"==", "!=", "<=", ">=", "&&", "||", "<<", ">>"};
+    static const char pairs[][3] = {"==", "!=", "<=", ">=", "&&", "||", "<<", ">>", "##"};
     size_t size = 1;
     if (is_word(*at)) {
         while (is_word(at[size]))

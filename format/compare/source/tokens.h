@@ -1,5 +1,5 @@
-/* Enough of OpenCL C's preprocessor to find declarations: conditions, includes, and macros without
- * parameters. Where a condition depends on the compiler, both branches are kept, and a macro that
+/* Enough of OpenCL C's preprocessor to find declarations: conditions, includes and macros.
+ * Where a condition depends on the compiler, both branches are kept, and a macro that
  * they define differently expands to "?". One thread at a time. */
 #ifndef CLC_FORMAT_SOURCE_TOKENS_H
 #define CLC_FORMAT_SOURCE_TOKENS_H
@@ -22,6 +22,12 @@ struct clc_tokens {
 static inline bool clc_token_is(struct clc_token token, const char *text)
 {
     return strlen(text) == token.size && memcmp(token.text, text, token.size) == 0;
+}
+
+/* Whether it is longer than the prefix, and starts with it. */
+static inline bool clc_token_starts(struct clc_token token, const char *prefix)
+{
+    return token.size > strlen(prefix) && strncmp(token.text, prefix, strlen(prefix)) == 0;
 }
 
 /* An empty token at the end. */

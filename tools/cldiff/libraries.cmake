@@ -1,0 +1,1 @@
+target_link_libraries(cldiff PRIVATE clc_data)

@@ -1,0 +1,30 @@
+/* Pairs the launches of two processes. Whole runs are lined up by kernel name, order and hashes.
+ * A trimmed or replayed capture holds only some launches, and each goes with the launch that has
+ * the same number among those of its kernel. */
+#ifndef CLDIFF_LINEUP_H
+#define CLDIFF_LINEUP_H
+
+#include "tools/cldiff/window.h"
+#include "tools/common/dictionary.h"
+
+/* Set the readers, of which one may be NULL, and zero the rest. */
+struct lineup {
+    struct clc_reader *readers[2];
+    /* The current match, loaded in full on each side that has one. */
+    struct match match;
+    struct clc_launch_view views[2];
+    /* Private. */
+    bool loaded[2];
+    uint64_t next[2], read[2];
+    struct window window;
+    struct clc_dictionary ordinals;
+};
+
+/* After the last match, neither side has a launch. */
+CLC_CHECKED clc_status lineup_next(struct lineup *lineup);
+void lineup_free(struct lineup *lineup);
+
+/* Whether a tool made this stream, from some of a run's launches. */
+bool is_excerpt(const struct clc_reader *reader);
+
+#endif

@@ -1,0 +1,160 @@
+#include "tools/cldiff/diff.h"
+#include "tools/common/terminal.h"
+#include "tools/common/tool.h"
+
+#include <string.h>
+#include <strings.h>
+
+#define AT(member) offsetof(struct options, member)
+
+static bool is_yaml_path(const char *word)
+{
+    const char *suffix = strrchr(word, '.');
+    return suffix && (strcasecmp(suffix, ".yaml") == 0 || strcasecmp(suffix, ".yml") == 0);
+}
+
+static const struct clc_option own_options[] = {
+    {.name = "all", .help = "show every finding, not only the first few", .offset = AT(all)},
+    {.name = "png",
+     .value = "PATH",
+     .help =
+         "draw where the differences lie: the first in PATH.png, or the first 20 in a directory",
+     .type = CLC_OPTION_PATH,
+     .offset = AT(png)},
+    {.name = "html",
+     .value = "FILE",
+     .help = "also write a report with pictures, as one file that works offline",
+     .type = CLC_OPTION_PATH,
+     .offset = AT(html)},
+    {.name = "suggest-rules",
+     .value = "FILE.yaml",
+     .help = "print or save the tightest rules that these two runs pass",
+     .type = CLC_OPTION_PATH,
+     .offset = AT(suggest_rules),
+     .implied = "-",
+     .is_value = is_yaml_path},
+    {.name = "max-slowdown",
+     .value = "X",
+     .help = "also fail on a kernel that takes over X (1.2, or 20%) as long, beyond noise",
+     .type = CLC_OPTION_CUSTOM,
+     .offset = AT(max_slowdown),
+     .parse = clc_parse_slowdown},
+    {.name = "times-only",
+     .help = "with --max-slowdown: compare no memory, so that light captures will do",
+     .offset = AT(times_only)},
+};
+
+static const struct clc_option_group own_group = {NULL, own_options, CLC_COUNT(own_options)};
+
+static bool is_stdout(const char *path)
+{
+    return path && strcmp(path, "-") == 0;
+}
+
+static clc_status check_options(const struct options *options)
+{
+    if (options->times_only && !options->max_slowdown)
+        return clc_fail(CLC_INVALID, "--times-only needs --max-slowdown");
+    if (options->suggest_rules && (options->comparison.tolerance.numeric ||
+                                   options->comparison.rules || options->max_slowdown))
+        return clc_fail(CLC_INVALID, "--suggest-rules starts from an exact comparison, so it goes "
+                                     "with no tolerance, --rules or --max-slowdown");
+    if (options->json && is_stdout(options->suggest_rules))
+        return clc_fail(CLC_INVALID, "with --json, name a file: --suggest-rules=FILE.yaml");
+    if (is_stdout(options->html) || is_stdout(options->comparison.junit))
+        return clc_fail(CLC_INVALID,
+                        "--html and --junit need a file, because the results go to stdout");
+    return clc_ok();
+}
+
+static clc_status compare(struct diff *diff)
+{
+    const struct options *options = diff->options;
+    const struct summary *summary = &diff->report.summary;
+    CLC_TRY(clc_comparison_open(&options->comparison, &diff->comparison));
+    if (options->selection.kernel)
+        CLC_TRY(clc_selector_parse(options->selection.kernel, &diff->selector));
+    for (enum side side = EXPECTED; side <= ACTUAL; side++)
+        CLC_TRY(clc_capture_open(summary->paths[side], &diff->captures[side]));
+    clc_status status = diff_captures(diff);
+    clc_progress_end(&diff->progress);
+    CLC_TRY(status);
+    clc_comparison_warn(&diff->comparison);
+    if (options->max_slowdown && !summary->timed)
+        return clc_fail(CLC_NOT_FOUND, "no launch has a device time in both captures");
+    return clc_ok();
+}
+
+static clc_status run(struct clc_invocation *invocation)
+{
+    const struct options *options = invocation->options;
+    CLC_TRY(check_options(options));
+    struct diff diff = {
+        .options = options,
+        .report.summary.paths = {invocation->operands[EXPECTED], invocation->operands[ACTUAL]},
+        .progress = {.what = "Comparing", .unit = "launches"},
+    };
+    const struct summary *summary = &diff.report.summary;
+    clc_status status = report_open(&diff.report, options);
+    if (!clc_failed(status))
+        status = report_finish(&diff.report, compare(&diff));
+
+    /* The suggested rules cover every difference in memory. */
+    if (count_differences(summary) > (options->suggest_rules ? summary->kinds[FINDING_DIFFERS] : 0))
+        clc_raise_exit(invocation, CLC_EXIT_DIFFERS);
+    if (!clc_failed(status) && summary->kinds[FINDING_TROUBLE])
+        status = clc_fail(CLC_DAMAGED, "some launches could not be compared");
+
+    report_close(&diff.report);
+    changes_free(&diff.changes);
+    clc_differences_free(&diff.outputs);
+    clc_differences_free(&diff.inputs);
+    clc_dictionary_free(&diff.times);
+    clc_comparison_close(&diff.comparison);
+    clc_selector_free(diff.selector);
+    clc_capture_close(diff.captures[EXPECTED]);
+    clc_capture_close(diff.captures[ACTUAL]);
+    return status;
+}
+
+static const struct clc_tool tool = {
+    .name = "cldiff",
+    .operands = "EXPECTED ACTUAL",
+    .summary = "compare two captures, and find the launch that broke",
+    .description =
+        "Lines the launches up by kernel name and order, and compares the memory that each leaves "
+        "behind, by its type. A launch with equal inputs and different outputs is a culprit; "
+        "cldiff "
+        "says what else changed there. Launch ids, also those of --kernel, are EXPECTED's.\n\n"
+        "With any tolerance, all NaNs are equal and so are +0 and -0. Integers stay exact unless a "
+        "rule says otherwise.",
+    .exit_status = "0 if the captures are the same, 1 if they differ, and 2 for trouble, which "
+                   "includes having nothing to compare.",
+    .examples =
+        (const struct clc_example[]){
+            {"cldiff golden run", "same, or the first launch and element that differ"},
+            {"cldiff golden run --rtol 1e-5 --kernel 'gemm*'",
+             "allow for rounding, in some kernels"},
+            {"cldiff good1 good2 --suggest-rules > rules.yaml", "learn how much good runs vary"},
+            {"cldiff golden run --rules rules.yaml --junit out.xml", "check a run in CI"},
+            {"cldiff golden run --html diff.html", "see where the differences lie"},
+            {0},
+        },
+    .groups =
+        (const struct clc_option_use[]){
+            {&own_group, 0},
+            {&clc_json_option, AT(json)},
+            {&clc_launch_options, AT(selection)},
+            {&clc_comparison_group, AT(comparison)},
+            {0},
+        },
+    .options_size = sizeof(struct options),
+    .min_operands = 2,
+    .max_operands = 2,
+    .run = run,
+};
+
+int main(int argc, char **argv)
+{
+    return clc_tool_main(&tool, argc, argv);
+}

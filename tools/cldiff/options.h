@@ -1,0 +1,16 @@
+/* What the user asked of cldiff. */
+#ifndef CLDIFF_OPTIONS_H
+#define CLDIFF_OPTIONS_H
+
+#include "tools/common/comparison.h"
+#include "tools/common/selection.h"
+
+struct options {
+    struct clc_selection selection;
+    struct clc_comparison_options comparison;
+    bool json, all, times_only;
+    const char *png, *html, *suggest_rules;
+    double max_slowdown; /* 0: times are not compared */
+};
+
+#endif

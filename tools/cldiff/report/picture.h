@@ -1,0 +1,15 @@
+/* Draws where an argument differs: agreeing elements are clear, and the colour of the others shows
+ * the size of their error. */
+#ifndef CLDIFF_PICTURE_H
+#define CLDIFF_PICTURE_H
+
+#include "tools/cldiff/finding.h"
+
+/* Appends a PNG file, or nothing where there are no elements to show. It compares the launch again.
+ */
+CLC_CHECKED clc_status draw_difference(const struct finding *finding,
+                                       const struct clc_difference *difference,
+                                       struct clc_comparer *comparer, size_t max_side,
+                                       struct clc_buffer *png);
+
+#endif

@@ -1,0 +1,38 @@
+#include "tools/cldiff/signature.h"
+
+#include <string.h>
+
+static void mix(uint64_t *hash, uint64_t value)
+{
+    uint64_t both[] = {*hash, value};
+    *hash = clc_hash_bytes(both, sizeof both).low;
+}
+
+void sign_launch(const struct clc_launch_view *view, struct signature *signature)
+{
+    const struct clc_launch *launch = &view->launch;
+    uint64_t *hashes = signature->hashes;
+    for (enum likeness likeness = 0; likeness < LIKENESS_COUNT; likeness++)
+        hashes[likeness] = likeness;
+    mix(&hashes[BY_NAME], clc_hash_bytes(view->kernel.name, strlen(view->kernel.name)).low);
+
+    mix(&hashes[BY_SHAPE], hashes[BY_NAME]);
+    mix(&hashes[BY_SHAPE], clc_hash_bytes(launch->global, sizeof launch->global).low);
+    mix(&hashes[BY_SHAPE], clc_hash_bytes(launch->offset, sizeof launch->offset).low);
+    for (size_t i = 0; i < launch->argument_count; i++) {
+        const struct clc_argument *argument = &launch->arguments[i];
+        const struct clc_launch_memory *memory = clc_launch_memory(view, argument->allocation);
+        if (argument->value.size)
+            mix(&hashes[BY_SHAPE], clc_hash_bytes(argument->value.data, argument->value.size).low);
+        if (!memory)
+            continue;
+        mix(&hashes[BY_SHAPE], argument->size);
+        mix(&hashes[BY_INPUTS], memory->before.content.root.hash.low);
+        mix(&hashes[BY_OUTPUTS], memory->after.root.hash.low);
+        if (!memory->before.unwritten_count && !memory->allocation.address)
+            mix(&hashes[BY_DEFINED_INPUTS], memory->before.content.root.hash.low);
+    }
+    for (enum likeness likeness = 0; likeness < BY_SHAPE; likeness++)
+        mix(&hashes[likeness], hashes[BY_SHAPE]);
+    signature->best = view->has_inputs && view->has_outputs ? BY_INPUTS : BY_SHAPE;
+}

@@ -1,0 +1,24 @@
+/* Hashes by which a launch can be recognised in another run, from the most telling to the least. */
+#ifndef CLDIFF_SIGNATURE_H
+#define CLDIFF_SIGNATURE_H
+
+#include "format/launch.h"
+
+/* Each includes the last two. */
+enum likeness {
+    BY_INPUTS,
+    BY_OUTPUTS,
+    BY_DEFINED_INPUTS, /* leaves out memory that may hold garbage or addresses */
+    BY_SHAPE,          /* ranges, sizes and values */
+    BY_NAME,
+    LIKENESS_COUNT,
+};
+
+struct signature {
+    uint64_t hashes[LIKENESS_COUNT];
+    enum likeness best; /* BY_SHAPE where no memory was saved */
+};
+
+void sign_launch(const struct clc_launch_view *view, struct signature *signature);
+
+#endif
