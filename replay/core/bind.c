@@ -36,11 +36,9 @@ static clc_status view_of_buffer(struct clc_job *job, size_t index, struct clc_r
         return clc_ok();
     cl_int error = CL_SUCCESS;
     if (!resident->object) {
-        /* The app made a buffer over its SVM. */
-        *object = job->bindings[index].part =
-            clCreateBuffer(job->place->context, CL_MEM_USE_HOST_PTR, argument->size,
-                           clc_resident_pointer(resident) + argument->offset, &error);
-        return clc_cl_status(error, "clCreateBuffer");
+        CLC_TRY(clc_resident_wrap(resident, argument->offset, argument->size, object));
+        job->bindings[index].part = *object;
+        return clc_ok();
     }
     cl_buffer_region region = {resident->key.guard + argument->offset, argument->size};
     if (region.origin == 0 && region.size == resident->allocation.size)

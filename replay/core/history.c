@@ -192,3 +192,9 @@ clc_status clc_history_note_run(struct clc_job *job)
         job->residents[i]->last_user = user;
     return clc_ok();
 }
+
+void clc_history_forget(struct clc_session *session)
+{
+    for (struct clc_place *place = session->places; place; place = place->next)
+        clc_programs_drop_used(place);
+}

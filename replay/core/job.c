@@ -52,7 +52,7 @@ static clc_status plan_relocation(struct clc_job *job)
     return clc_ok();
 }
 
-static clc_status assemble(struct clc_session *session, struct clc_job *job)
+static clc_status assemble(struct clc_job *job)
 {
     const struct clc_launch_view *view = job->view;
     for (size_t i = 0; i < job->overrides.argument_count; i++)
@@ -63,12 +63,28 @@ static clc_status assemble(struct clc_session *session, struct clc_job *job)
     job->bindings = calloc(view->launch.argument_count + 1, sizeof *job->bindings);
     if (!job->residents || !job->bindings)
         return clc_no_memory();
-    CLC_TRY(clc_session_stand_in(session, view->launch.device, &job->stand_in));
-    job->place = job->stand_in->place;
+
     clc_worker_doing("preparing the launch");
     CLC_TRY(acquire_memory(job));
     CLC_TRY(plan_relocation(job));
     return clc_job_bind(job);
+}
+
+clc_status clc_job_assemble(const struct clc_stand_in *stand_in, const struct clc_launch_view *view,
+                            const struct clc_overrides *overrides, struct clc_job **job)
+{
+    struct clc_job *made = calloc(1, sizeof *made);
+    if (!made)
+        return clc_no_memory();
+    *made = (struct clc_job){.stand_in = stand_in, .place = stand_in->place, .view = view};
+    if (overrides)
+        made->overrides = *overrides;
+    clc_status status = assemble(made);
+    if (clc_failed(status))
+        clc_job_free(made);
+    else
+        *job = made;
+    return status;
 }
 
 clc_status clc_job_prepare(struct clc_session *session, const struct clc_launch_view *view,
@@ -79,18 +95,9 @@ clc_status clc_job_prepare(struct clc_session *session, const struct clc_launch_
         return clc_fail(CLC_UNSUPPORTED, "%s", view->reason);
     if (view->launch.domain != CLC_DOMAIN_OPENCL)
         return clc_fail(CLC_UNSUPPORTED, "only OpenCL launches can be replayed");
-    struct clc_job *made = calloc(1, sizeof *made);
-    if (!made)
-        return clc_no_memory();
-    made->view = view;
-    if (overrides)
-        made->overrides = *overrides;
-    clc_status status = assemble(session, made);
-    if (clc_failed(status))
-        clc_job_free(made);
-    else
-        *job = made;
-    return status;
+    const struct clc_stand_in *stand_in = NULL;
+    CLC_TRY(clc_session_stand_in(session, view->launch.device, &stand_in));
+    return clc_job_assemble(stand_in, view, overrides, job);
 }
 
 void clc_job_free(struct clc_job *job)
@@ -108,7 +115,7 @@ void clc_job_free(struct clc_job *job)
 
 clc_status clc_job_restore(struct clc_job *job)
 {
-    if (job->view->launch.stateful)
+    if (job->view->launch.stateful && !clc_session_has_only_uploads(job->place->session))
         CLC_TRY(clc_history_restore(job));
     return clc_job_fill(job);
 }

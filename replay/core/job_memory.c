@@ -2,6 +2,7 @@
 #include "replay/core/contents.h"
 #include "replay/core/job_state.h"
 #include "replay/core/worker.h"
+#include "replay/trace/recompute.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -72,12 +73,14 @@ clc_status clc_job_fill(struct clc_job *job)
 {
     clc_worker_doing("restoring the inputs");
     job->relocated_memory = false;
+    CLC_TRY(clc_recompute_inputs(job));
     for (size_t i = 0; i < job->view->memory_count; i++) {
         struct clc_resident *resident = job->residents[i];
         if (resident->home == CLC_HOME_PIPE)
             continue;
-        CLC_TRY(clc_contents_put(resident, &job->view->memory[i].before.content, &job->relocation,
-                                 &job->relocated_memory));
+        const struct clc_content *content = &job->view->memory[i].before.content;
+        if (clc_content_stored(content))
+            CLC_TRY(clc_contents_put(resident, content, &job->relocation, &job->relocated_memory));
         CLC_TRY(fill_guard(resident, -(int64_t)resident->key.guard));
         CLC_TRY(fill_guard(resident, (int64_t)resident->allocation.size));
     }

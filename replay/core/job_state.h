@@ -26,6 +26,12 @@ struct clc_job {
     bool silent;
 };
 
+/* clc_job_prepare() on a given device, whether or not the launch's inputs were saved. */
+CLC_CHECKED clc_status clc_job_assemble(const struct clc_stand_in *stand_in,
+                                        const struct clc_launch_view *view,
+                                        const struct clc_overrides *overrides,
+                                        struct clc_job **job);
+
 /* NULL where the launch does not reach it. */
 struct clc_resident *clc_job_resident(const struct clc_job *job, uint64_t allocation);
 /* NULL where the argument is as recorded. */

@@ -51,10 +51,13 @@ struct clc_session {
     struct clc_place *places;
     struct clc_stand_in *stand_ins;
     struct clc_buffer build_log;
+    struct clc_recomputer *recomputer;
     uint8_t *window; /* CLC_WINDOW_SIZE bytes that any function may use between its calls */
     struct clc_arena arena;
 };
 
+/* Whether launches' inputs have to be recomputed. A replay's own capture stores them all. */
+bool clc_session_has_only_uploads(const struct clc_session *session);
 CLC_CHECKED clc_status clc_session_stand_in(struct clc_session *session, uint64_t device,
                                             const struct clc_stand_in **stand_in);
 /* Makes the device-side queue of a recorded one. The caller releases it. */

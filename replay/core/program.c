@@ -62,6 +62,17 @@ void clc_programs_drop(struct clc_place *place)
     }
 }
 
+void clc_programs_drop_used(struct clc_place *place)
+{
+    struct clc_program *program, *following;
+    HASH_ITER (hh, place->programs, program, following) {
+        if (program->last_user) {
+            HASH_DEL(place->programs, program);
+            destroy(program);
+        }
+    }
+}
+
 static struct clc_program *build(const struct clc_stand_in *stand_in,
                                  const struct clc_launch_view *view,
                                  const struct clc_overrides *overrides, struct clc_hash key)
@@ -96,8 +107,11 @@ static struct clc_program *take(struct clc_place *place, struct clc_hash key)
     struct clc_program *program = NULL;
     HASH_FIND(hh, place->programs, &key, sizeof key, program);
     struct clc_program *leaving = program;
-    if (!leaving && HASH_COUNT(place->programs) >= MAX_PROGRAMS)
-        leaving = place->programs;
+    if (!leaving && HASH_COUNT(place->programs) >= MAX_PROGRAMS) {
+        /* One whose variables have changed cannot simply be built again. */
+        for (leaving = place->programs; leaving && leaving->last_user;)
+            leaving = leaving->hh.next;
+    }
     if (leaving)
         HASH_DEL(place->programs, leaving);
     if (leaving != program)

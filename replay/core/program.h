@@ -23,5 +23,6 @@ CLC_CHECKED clc_status clc_program_get(const struct clc_stand_in *stand_in,
                                        const struct clc_overrides *overrides, bool afresh,
                                        struct clc_program **program);
 void clc_programs_drop(struct clc_place *place);
+void clc_programs_drop_used(struct clc_place *place);
 
 #endif

@@ -67,6 +67,9 @@ void clc_residents_trim(struct clc_place *place, uint64_t bytes);
 void clc_residents_distrust(struct clc_place *place);
 void clc_residents_drop(struct clc_place *place);
 
+/* A buffer over part of an SVM resident, as CL_MEM_USE_HOST_PTR makes. The caller releases it. */
+CLC_CHECKED clc_status clc_resident_wrap(const struct clc_resident *resident, uint64_t offset,
+                                         uint64_t size, cl_mem *object);
 /* An image of its own, or with `parent` a view of a buffer or of another image. */
 CLC_CHECKED clc_status clc_image_create(struct clc_place *place, const struct clc_image *image,
                                         cl_mem_flags flags, cl_mem parent, cl_mem *object);

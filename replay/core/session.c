@@ -3,6 +3,7 @@
 #include "replay/core/program.h"
 #include "replay/core/resident.h"
 #include "replay/core/worker.h"
+#include "replay/trace/recompute.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -40,6 +41,7 @@ void clc_session_close(struct clc_session *session)
         return;
     for (struct clc_place *place = session->places; place; place = place->next)
         close_place(place);
+    clc_recomputer_free(session->recomputer);
     clc_targets_free(&session->targets);
     clc_buffer_free(&session->build_log);
     clc_arena_free(&session->arena);
@@ -50,6 +52,12 @@ void clc_session_close(struct clc_session *session)
 struct clc_reader *clc_session_reader(const struct clc_session *session)
 {
     return session->reader;
+}
+
+bool clc_session_has_only_uploads(const struct clc_session *session)
+{
+    const struct clc_process *process = clc_reader_info(session->reader)->process;
+    return process->memory_mode == CLC_MEMORY_UPLOADS && !(process->derived && *process->derived);
 }
 
 const char *clc_session_build_log(const struct clc_session *session)

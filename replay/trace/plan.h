@@ -1,0 +1,81 @@
+/* A process's call stream, reduced to the commands that touch memory, in an order that its queues
+ * and events allow. Making a plan does not start OpenCL. Once made, any thread may read it. */
+#ifndef CLC_REPLAY_PLAN_H
+#define CLC_REPLAY_PLAN_H
+
+#include "format/api/description.h"
+#include "format/stream/reader.h"
+
+struct clc_planned_memory {
+    struct clc_allocation allocation;
+    size_t index;     /* below the plan's `memory_count` */
+    size_t last_step; /* that uses it */
+    uint64_t device;  /* the first that its context had a queue on */
+};
+
+/* A call that can be made again: a value for each parameter of `function`, encoded. */
+struct clc_planned_call {
+    const struct clc_api_function *function;
+    struct clc_bytes values;
+};
+
+/* A cl_mem: its allocation, or a view of that, which `creation` makes. */
+struct clc_planned_object {
+    struct clc_planned_memory *memory;
+    uint64_t offset, size; /* where there is no `creation`: a buffer may lie over part of SVM */
+    struct clc_planned_call creation;
+};
+
+enum clc_step_kind {
+    CLC_STEP_ALLOCATE,
+    CLC_STEP_LAUNCH,
+    CLC_STEP_UPLOAD,
+    CLC_STEP_READ_BACK,
+    CLC_STEP_COPY,
+    CLC_STEP_FILL,
+    CLC_STEP_FOREIGN, /* something that cannot be replayed may have changed the target */
+};
+
+/* `memory` is NULL for the host's own. `offset` is known only where a pointer was given. */
+struct clc_step_side {
+    struct clc_planned_memory *memory;
+    uint64_t offset;
+    bool is_pointer;
+};
+
+struct clc_step {
+    enum clc_step_kind kind;
+    uint64_t call;    /* also names its host data */
+    const char *name; /* of the function that the app called */
+    /* For the unmapping of what the host wrote, this is the call that mapped it. */
+    struct clc_planned_call command;
+    struct clc_step_side source, target;
+    uint64_t size; /* 0 for rectangles */
+    bool whole;    /* it overwrites all of the target */
+    /* Of a launch. */
+    uint64_t launch, device; /* the device as for memory */
+    bool stateful;
+    struct clc_planned_memory **reach;
+    size_t reach_count;
+};
+
+struct clc_plan {
+    const struct clc_step *steps;
+    size_t step_count, memory_count;
+    uint64_t calls;
+    /* Private. */
+    struct clc_id_entry *objects, *memories, *launch_steps;
+    struct clc_buffer step_bytes;
+    struct clc_arena arena;
+};
+
+/* Free the plan also where this fails. */
+CLC_CHECKED clc_status clc_plan_make(struct clc_reader *reader, struct clc_plan *plan);
+void clc_plan_free(struct clc_plan *plan);
+
+/* Each returns NULL for an id that the plan does not have. */
+const struct clc_planned_object *clc_plan_object(const struct clc_plan *plan, uint64_t id);
+const struct clc_planned_memory *clc_plan_memory(const struct clc_plan *plan, uint64_t allocation);
+const struct clc_step *clc_plan_launch(const struct clc_plan *plan, uint64_t launch);
+
+#endif

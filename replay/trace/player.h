@@ -1,0 +1,37 @@
+/* Runs the steps of a plan, one at a time, on memory that carries over from step to step. It keeps
+ * track of how far each allocation can be trusted to hold what it held in the app, so that a
+ * difference is blamed on the right cause. One thread at a time. */
+#ifndef CLC_REPLAY_PLAYER_H
+#define CLC_REPLAY_PLAYER_H
+
+#include "replay/core/verdict.h"
+#include "replay/trace/plan.h"
+
+struct clc_player;
+
+/* The session and the plan must outlive the player. */
+CLC_CHECKED clc_status clc_player_open(struct clc_session *session, const struct clc_plan *plan,
+                                       struct clc_player **player);
+void clc_player_close(struct clc_player *player);
+
+struct clc_step_result {
+    bool checked; /* it was a read-back with a recorded hash, and the next two say how it went */
+    enum clc_verdict_kind kind;
+    const char *reason;
+    uint64_t bytes, ns; /* that crossed to or from the host; on the host's clock */
+};
+
+/* For any step but a launch. */
+CLC_CHECKED clc_status clc_player_step(struct clc_player *player, const struct clc_step *step,
+                                       struct clc_step_result *result);
+
+/* Makes a launch's job, ready to run on the memory as it is. Only what no command can have brought
+ * is put in, such as what the host wrote to SVM. The player owns the job and its view. */
+CLC_CHECKED clc_status clc_player_begin_launch(struct clc_player *player,
+                                               const struct clc_step *step, struct clc_job **job);
+/* Follows that in every case. `verdict` is NULL where the launch did not run, and its recorded
+ * outputs then stand in. A difference that the launch is not to blame for becomes a failure. */
+CLC_CHECKED clc_status clc_player_end_launch(struct clc_player *player, const struct clc_step *step,
+                                             struct clc_verdict *verdict);
+
+#endif

@@ -1,0 +1,136 @@
+/* Plays a launch among the other steps, and learns from its snapshots what the memory is worth. */
+#include "replay/trace/player_state.h"
+
+/* NULL for a pipe, which has no snapshot. */
+static clc_status played_of(struct clc_player *player, const struct clc_launch_memory *memory,
+                            struct clc_played_memory **played)
+{
+    const struct clc_planned_memory *planned = clc_plan_memory(player->plan, memory->allocation.id);
+    if (!planned)
+        return clc_fail(CLC_UNSUPPORTED, "it uses memory whose creation was not recorded");
+    CLC_TRY(clc_player_hold(player, planned, played));
+    if (memory->allocation.kind == CLC_ALLOCATION_PIPE)
+        *played = NULL;
+    return clc_ok();
+}
+
+/* Recorded inputs replace only what the commands cannot account for. Putting them in everywhere
+ * would hide what one launch's error does to the next. */
+static bool needs_recorded_input(const struct clc_played_memory *played,
+                                 const struct clc_launch_memory *memory)
+{
+    if (!clc_content_stored(&memory->before.content))
+        return false;
+    return played->trust == CLC_TRUST_UNCERTAIN ||
+           (clc_host_can_write(&memory->allocation) &&
+            !clc_content_equal(&memory->before.content, &played->expected));
+}
+
+static clc_status settle_input(struct clc_player *player, struct clc_played_memory *played,
+                               const struct clc_launch_memory *memory)
+{
+    bool holds = false;
+    CLC_TRY(clc_player_holds(player, played, &memory->before.content, &holds));
+    if (holds)
+        played->trust = CLC_TRUST_EXACT;
+    else if (needs_recorded_input(played, memory))
+        CLC_TRY(clc_player_put(player, played, &memory->before.content));
+    else if (played->trust == CLC_TRUST_EXACT)
+        played->trust =
+            clc_host_can_write(&memory->allocation) ? CLC_TRUST_UNCERTAIN : CLC_TRUST_WRONG;
+    return clc_ok();
+}
+
+static clc_status settle_inputs(struct clc_player *player)
+{
+    const struct clc_launch_view *view = &player->view;
+    struct clc_played_memory *played = NULL;
+    /* All memory must have its place before any pointer to it is relocated. */
+    for (size_t i = 0; i < view->memory_count; i++)
+        CLC_TRY(played_of(player, &view->memory[i], &played));
+    for (size_t i = 0; i < view->memory_count; i++) {
+        const struct clc_launch_memory *memory = &view->memory[i];
+        CLC_TRY(played_of(player, memory, &played));
+        if (!played)
+            continue;
+        if (view->has_inputs)
+            CLC_TRY(settle_input(player, played, memory));
+        player->inputs = clc_trust_worse(player->inputs, played->trust);
+    }
+    return clc_ok();
+}
+
+clc_status clc_player_begin_launch(struct clc_player *player, const struct clc_step *step,
+                                   struct clc_job **job)
+{
+    const struct clc_stand_in *stand_in = NULL;
+    player->inputs = CLC_TRUST_EXACT;
+    clc_buffer_clear(&player->session->build_log);
+    clc_status status = clc_launch_load(player->session->reader, step->launch, &player->view);
+    if (clc_failed(status)) {
+        clc_launch_free(&player->view);
+        return status;
+    }
+    if (*player->view.launch.reason)
+        return clc_fail(CLC_UNSUPPORTED, "%s", player->view.launch.reason);
+    CLC_TRY(settle_inputs(player));
+    /* The devices of one context share its memory, so here they share one device. */
+    CLC_TRY(clc_session_stand_in(player->session, player->view.launch.device, &stand_in));
+    player->stand_in = *stand_in;
+    CLC_TRY(clc_player_place(player, step->device, &player->stand_in.place));
+    CLC_TRY(clc_job_assemble(&player->stand_in, &player->view, NULL, &player->job));
+    player->job->relocated_memory = player->relocated;
+    *job = player->job;
+    return clc_ok();
+}
+
+static clc_status settle_output(struct clc_player *player, struct clc_played_memory *played,
+                                const struct clc_launch_memory *memory,
+                                const struct clc_verdict *verdict)
+{
+    bool holds = false;
+    played->written = true;
+    played->expected = memory->after;
+    if (player->view.has_outputs)
+        CLC_TRY(clc_player_holds(player, played, &memory->after, &holds));
+    player->exact_outputs = player->exact_outputs && holds;
+    if (holds)
+        played->trust = CLC_TRUST_EXACT;
+    else if (!verdict && clc_content_stored(&memory->after))
+        return clc_player_put(player, played, &memory->after);
+    else if (!verdict || verdict->kind == CLC_VERDICT_FAILED)
+        played->trust = CLC_TRUST_UNCERTAIN;
+    else if (verdict->kind == CLC_VERDICT_DIFFERS)
+        played->trust = CLC_TRUST_WRONG;
+    else if (player->view.has_outputs)
+        played->trust = clc_trust_worse(played->trust, CLC_TRUST_NEAR);
+    else
+        played->trust = player->inputs;
+    return clc_ok();
+}
+
+static clc_status settle_outputs(struct clc_player *player, const struct clc_verdict *verdict)
+{
+    player->exact_outputs = true;
+    for (size_t i = 0; i < player->view.memory_count; i++) {
+        struct clc_played_memory *played = NULL;
+        /* Memory that cannot be had here was the launch's failure already. */
+        if (!clc_failed(played_of(player, &player->view.memory[i], &played)) && played)
+            CLC_TRY(settle_output(player, played, &player->view.memory[i], verdict));
+    }
+    return clc_ok();
+}
+
+clc_status clc_player_end_launch(struct clc_player *player, const struct clc_step *step,
+                                 struct clc_verdict *verdict)
+{
+    if (verdict && verdict->kind == CLC_VERDICT_DIFFERS && player->inputs == CLC_TRUST_UNCERTAIN) {
+        verdict->kind = CLC_VERDICT_FAILED;
+        verdict->reason = "some of its inputs were never written, or not by a recorded command";
+    }
+    clc_job_free(player->job);
+    player->job = NULL;
+    clc_status status = settle_outputs(player, verdict);
+    clc_player_retire(player, step);
+    return status;
+}

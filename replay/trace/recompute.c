@@ -1,0 +1,234 @@
+#include "replay/trace/recompute.h"
+
+#include "format/base/file.h"
+#include "replay/core/contents.h"
+#include "replay/core/folder.h"
+#include "replay/core/history.h"
+#include "replay/trace/slice.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#define PIECE_SIZE ((size_t)1 << 20)
+
+struct clc_recomputer {
+    struct clc_plan plan;
+    /* A nameless file with one launch's inputs, end to end, so that each timed run costs no more
+     * than a copy. */
+    int stash;
+    uint64_t stashed; /* 1 more than that launch's id */
+    uint8_t piece[PIECE_SIZE];
+    struct clc_buffer culprit; /* the first thing that went wrong on the way to them */
+};
+
+void clc_recomputer_free(struct clc_recomputer *recomputer)
+{
+    if (!recomputer)
+        return;
+    clc_plan_free(&recomputer->plan);
+    clc_file_close(recomputer->stash);
+    clc_buffer_free(&recomputer->culprit);
+    free(recomputer);
+}
+
+static clc_status start_recomputer(struct clc_session *session)
+{
+    struct clc_recomputer *made = calloc(1, sizeof *made);
+    if (!made)
+        return clc_no_memory();
+    made->stash = -1;
+    clc_status status = clc_plan_make(session->reader, &made->plan);
+    if (!clc_failed(status))
+        status = clc_folder_nameless_file(&made->stash);
+    if (clc_failed(status))
+        clc_recomputer_free(made);
+    else
+        session->recomputer = made;
+    return status;
+}
+
+static bool is_missing(const struct clc_launch_memory *memory)
+{
+    return memory->allocation.kind != CLC_ALLOCATION_PIPE &&
+           !clc_content_stored(&memory->before.content);
+}
+
+static void blame_launch(struct clc_player *player, struct clc_buffer *culprit, const char *caveat)
+{
+    const struct clc_launch_view *view = &player->view;
+    if (culprit->size || !view->has_outputs || player->exact_outputs ||
+        player->inputs != CLC_TRUST_EXACT)
+        return;
+    clc_buffer_printf(culprit, "launch %" PRIu64 " (%s) ", view->launch.id, view->kernel.name);
+    if (caveat)
+        clc_buffer_printf(culprit, "gave other results, and %s", caveat);
+    else if (clc_target_is_recorded(player->place->target, &player->stand_in.recorded))
+        clc_buffer_printf(culprit,
+                          "is not deterministic: it gave other results from the same inputs");
+    else
+        clc_buffer_printf(culprit, "is not deterministic, or computes otherwise on this device");
+}
+
+static clc_status run_launch(struct clc_player *player, const struct clc_step *step,
+                             struct clc_buffer *culprit)
+{
+    struct clc_job *job = NULL;
+    uint64_t ns = 0;
+    clc_status status = clc_player_begin_launch(player, step, &job);
+    if (!clc_failed(status)) {
+        clc_job_silence(job);
+        status = clc_job_run(job, &ns);
+    }
+    if (clc_failed(status))
+        return clc_fail(status.code, "launch %" PRIu64 " cannot be replayed: %s", step->launch,
+                        status.message);
+    const char *caveat = clc_job_caveat(job);
+    struct clc_verdict ran = {.kind = CLC_VERDICT_UNCHECKED};
+    CLC_TRY(clc_player_end_launch(player, step, &ran));
+    blame_launch(player, culprit, caveat);
+    return clc_ok();
+}
+
+static clc_status run_step(struct clc_player *player, const struct clc_slice_step *entry,
+                           struct clc_buffer *culprit)
+{
+    struct clc_played_memory *played = NULL;
+    struct clc_step_result result;
+    if (entry->load) {
+        CLC_TRY(clc_player_hold(player, entry->load, &played));
+        return clc_player_put(player, played, &entry->content);
+    }
+    if (entry->step->kind == CLC_STEP_LAUNCH)
+        return run_launch(player, entry->step, culprit);
+    return clc_player_step(player, entry->step, &result);
+}
+
+static clc_status run_slice(struct clc_player *player, const struct clc_job *job,
+                            struct clc_buffer *culprit)
+{
+    const struct clc_step *launch = clc_plan_launch(player->plan, job->view->launch.id);
+    if (!launch)
+        return clc_fail(CLC_NOT_FOUND,
+                        "the calls that led to it were not recorded, or it never ran");
+    struct clc_buffer list = {0};
+    struct clc_played_memory *played = NULL;
+    clc_status status = clc_ok();
+    for (size_t i = 0; i < launch->reach_count; i++)
+        CLC_TRY_CLEANUP(clc_player_hold(player, launch->reach[i], &played));
+    CLC_TRY_CLEANUP(clc_slice(player, launch, job->view, &list));
+    const struct clc_slice_step *steps = (const void *)list.data;
+    size_t count = list.size / sizeof *steps;
+    bool stateful = launch->stateful;
+    for (size_t i = 0; i < count; i++)
+        stateful = stateful || steps[i].step->stateful;
+    if (stateful)
+        clc_history_forget(player->session);
+    while (count-- > 0)
+        CLC_TRY_CLEANUP(run_step(player, &steps[count], culprit));
+cleanup:
+    clc_buffer_free(&list);
+    return status;
+}
+
+static size_t piece_at(uint64_t size, uint64_t done)
+{
+    return size - done < PIECE_SIZE ? (size_t)(size - done) : PIECE_SIZE;
+}
+
+static clc_status stash_input(struct clc_recomputer *recomputer, struct clc_player *player,
+                              const struct clc_launch_memory *memory, uint64_t position)
+{
+    const struct clc_planned_memory *planned = clc_plan_memory(player->plan, memory->allocation.id);
+    struct clc_played_memory *played = planned ? &player->memory[planned->index] : NULL;
+    struct clc_relocation *relocation = NULL;
+    bool holds = false;
+    if (played)
+        CLC_TRY(clc_player_holds(player, played, &memory->before.content, &holds));
+    if (!holds)
+        return clc_fail(
+            CLC_UNSUPPORTED, "%s; capture it with --memory full",
+            recomputer->culprit.size
+                ? clc_buffer_text(&recomputer->culprit)
+                : "they do not have their recorded hashes: some bytes were never written, or not "
+                  "by a recorded command, or an earlier kernel is not deterministic");
+    CLC_TRY(clc_player_relocation(player, &relocation));
+    for (uint64_t done = 0; done < memory->allocation.size; done += PIECE_SIZE) {
+        size_t size = piece_at(memory->allocation.size, done);
+        CLC_TRY(clc_contents_read(played->resident, relocation, done, size, recomputer->piece));
+        if (!clc_write_at(recomputer->stash, recomputer->piece, size, position + done))
+            return clc_fail_errno("cannot write a temporary file");
+    }
+    return clc_ok();
+}
+
+static clc_status recompute(struct clc_recomputer *recomputer, const struct clc_job *job)
+{
+    const struct clc_launch_view *view = job->view;
+    struct clc_player *player = NULL;
+    CLC_TRY(clc_player_open(job->place->session, &recomputer->plan, &player));
+    player->place = job->place;
+    recomputer->stashed = 0;
+    clc_buffer_clear(&recomputer->culprit);
+    uint64_t position = 0;
+    clc_status status;
+    CLC_TRY_CLEANUP(run_slice(player, job, &recomputer->culprit));
+    for (size_t i = 0; i < view->memory_count; position += view->memory[i++].allocation.size)
+        if (is_missing(&view->memory[i]))
+            CLC_TRY_CLEANUP(stash_input(recomputer, player, &view->memory[i], position));
+    recomputer->stashed = view->launch.id + 1;
+cleanup:
+    clc_player_close(player);
+    return status;
+}
+
+static clc_status unstash(struct clc_recomputer *recomputer, struct clc_job *job,
+                          struct clc_resident *resident, uint64_t position)
+{
+    for (uint64_t done = 0; done < resident->allocation.size; done += PIECE_SIZE) {
+        size_t size = piece_at(resident->allocation.size, done);
+        if (!clc_read_at(recomputer->stash, recomputer->piece, size, position + done))
+            return clc_fail_errno("cannot read a temporary file");
+        if (resident->home != CLC_HOME_IMAGE &&
+            clc_relocate(&job->relocation, recomputer->piece, size))
+            job->relocated_memory = true;
+        CLC_TRY(clc_resident_write(resident, (int64_t)done, size, recomputer->piece));
+    }
+    return clc_ok();
+}
+
+/* True where launches are replayed in order and no other command came between them. */
+static clc_status already_there(const struct clc_job *job, bool *there)
+{
+    *there = true;
+    for (size_t i = 0; *there && i < job->view->memory_count; i++) {
+        const struct clc_launch_memory *memory = &job->view->memory[i];
+        struct clc_content content = {0};
+        if (!is_missing(memory))
+            continue;
+        if (!job->residents[i]->blank && clc_relocation_is_empty(&job->relocation))
+            CLC_TRY(clc_contents_hash(job->residents[i], NULL, &content));
+        *there = clc_content_equal(&content, &memory->before.content);
+    }
+    return clc_ok();
+}
+
+clc_status clc_recompute_inputs(struct clc_job *job)
+{
+    struct clc_session *session = job->place->session;
+    const struct clc_launch_view *view = job->view;
+    bool there = false, again = view->launch.stateful && clc_session_has_only_uploads(session);
+    CLC_TRY(already_there(job, &there));
+    if (there && !again)
+        return clc_ok();
+    clc_status status = session->recomputer ? clc_ok() : start_recomputer(session);
+    struct clc_recomputer *recomputer = session->recomputer;
+    if (!clc_failed(status) && (again || recomputer->stashed != view->launch.id + 1))
+        status = recompute(recomputer, job);
+    if (clc_failed(status))
+        return clc_fail(status.code, "its inputs cannot be recomputed: %s", status.message);
+    uint64_t position = 0;
+    for (size_t i = 0; i < view->memory_count; position += view->memory[i++].allocation.size)
+        if (is_missing(&view->memory[i]))
+            CLC_TRY(unstash(recomputer, job, job->residents[i], position));
+    return again ? clc_job_bind(job) : clc_ok();
+}
