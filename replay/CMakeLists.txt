@@ -1,5 +1,3 @@
 clc_glob_sources(sources)
-if(sources)
-  add_library(clc_replay STATIC ${sources})
-  target_link_libraries(clc_replay PUBLIC clc_format clc::opencl)
-endif()
+add_library(clc_replay STATIC ${sources})
+target_link_libraries(clc_replay PUBLIC clc_format clc_data clc::opencl ${CMAKE_DL_LIBS})

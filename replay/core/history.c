@@ -193,7 +193,7 @@ clc_status clc_history_note_run(struct clc_job *job)
     return clc_ok();
 }
 
-void clc_history_forget(struct clc_session *session)
+void clc_session_forget_state(struct clc_session *session)
 {
     for (struct clc_place *place = session->places; place; place = place->next)
         clc_programs_drop_used(place);

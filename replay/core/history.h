@@ -14,7 +14,4 @@
 CLC_CHECKED clc_status clc_history_restore(struct clc_job *job);
 CLC_CHECKED clc_status clc_history_note_run(struct clc_job *job);
 
-/* Drops the programs that have run stateful launches, so that the next ones start afresh. */
-void clc_history_forget(struct clc_session *session);
-
 #endif

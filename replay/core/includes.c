@@ -1,5 +1,7 @@
 #include "replay/core/includes.h"
 
+#include "format/source/includes.h"
+#include "format/source/text.h"
 #include "replay/core/folder.h"
 
 #include <limits.h>
@@ -8,66 +10,6 @@
 #include <string.h>
 
 #define NAME_FORMAT "clreplay-include-%zu.h"
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
-/* Files are numbered as `parent` numbers them. A file that was reached twice takes its first
- * number, so that `#pragma once` still knows it. */
-static size_t first_number(const struct clc_build *build, size_t number)
-{
-    if (number == 0 || number > build->include_count)
-        return 0;
-    const struct clc_include *file = &build->includes[number - 1];
-    for (size_t i = 0; i + 1 < number; i++)
-        if (clc_hash_equal(build->includes[i].text.hash, file->text.hash) &&
-            strcmp(build->includes[i].path, file->path) == 0)
-            return i + 1;
-    return number;
-}
-
-/* The file that `name` means in file `from`, else what it means anywhere, else 0. */
-static size_t resolve(const struct clc_build *build, size_t from, const char *name, size_t length)
-{
-    size_t found = 0;
-    for (size_t i = 0; i < build->include_count; i++) {
-        const struct clc_include *file = &build->includes[i];
-        if (strlen(file->name) != length || strncmp(file->name, name, length) != 0)
-            continue;
-        if (first_number(build, file->parent) == from)
-            return first_number(build, i + 1);
-        found = found ? found : i + 1;
-    }
-    return first_number(build, found);
-}
-
-/* Skips blanks, and comments that end on the line. */
-static const char *skip_blanks(const char *at)
-{
-    for (;;) {
-        at += strspn(at, " \t");
-        if (strncmp(at, "/*", 2) != 0)
-            return at;
-        const char *end = memmem(at + 2, strcspn(at + 2, "\n"), "*/", 2);
-        if (!end)
-            return at;
-        at = end + 2;
-    }
-}
-
-/* The name that this line includes, without its quotes, or NULL. */
-static const char *included_name(const char *line, size_t *length)
-{
-    const char *at = skip_blanks(line);
-    if (*at != '#')
-        return NULL;
-    at = skip_blanks(at + 1);
-    if (strncmp(at, "include", strlen("include")) != 0)
-        return NULL;
-    at = skip_blanks(at + strlen("include"));
-    if (*at != '"' && *at != '<')
-        return NULL;
-    *length = strcspn(at + 1, *at == '"' ? "\"\n" : ">\n");
-    return at[1 + *length] == '"' || at[1 + *length] == '>' ? at + 1 : NULL;
-}
 
 static bool find_beside(const char *path, const char *name, size_t length, char found[PATH_MAX])
 {
@@ -90,19 +32,18 @@ static void append_line_directive(const char *path, struct clc_buffer *out)
 static void rewrite(const struct clc_build *build, size_t from, const char *text, const char *label,
                     const char *beside, struct clc_buffer *out)
 {
-    if (strncmp(text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
-        text += strlen(BYTE_ORDER_MARK);
+    text = clc_skip_byte_order_mark(text);
     if (label)
         append_line_directive(label, out);
     const char *copied = text;
     for (const char *line = text; *line; line += strcspn(line, "\n"), line += *line != '\0') {
         size_t length = 0;
-        const char *name = included_name(line, &length);
+        const char *name = clc_included_name(line, &length);
         if (!name)
             continue;
         char replacement[PATH_MAX];
         if (!beside || !find_beside(beside, name, length, replacement)) {
-            size_t number = resolve(build, from, name, length);
+            size_t number = clc_include_resolve(build, from, name, length);
             if (number == 0)
                 continue;
             snprintf(replacement, sizeof replacement, NAME_FORMAT, number);
@@ -141,8 +82,8 @@ static clc_status write_include(struct clc_reader *reader, const struct clc_buil
 static void write_alias(const struct clc_build *build, size_t number, const char *folder)
 {
     char text[80];
-    int size =
-        snprintf(text, sizeof text, "#include <" NAME_FORMAT ">\n", first_number(build, number));
+    int size = snprintf(text, sizeof text, "#include <" NAME_FORMAT ">\n",
+                        clc_include_first_number(build, number));
     clc_ignore(clc_folder_write(folder, build->includes[number - 1].name,
                                 (struct clc_bytes){(const uint8_t *)text, (size_t)size}));
 }
@@ -151,7 +92,7 @@ clc_status clc_includes_write(struct clc_reader *reader, const struct clc_build 
                               const char *folder, struct clc_arena *arena)
 {
     for (size_t number = 1; number <= build->include_count; number++)
-        if (first_number(build, number) == number)
+        if (clc_include_first_number(build, number) == number)
             CLC_TRY(write_include(reader, build, number, folder, arena));
     for (size_t number = 1; number <= build->include_count; number++)
         write_alias(build, number, folder);

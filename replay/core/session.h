@@ -25,4 +25,7 @@ struct clc_reader *clc_session_reader(const struct clc_session *session);
 CLC_CHECKED clc_status clc_session_target(struct clc_session *session, uint64_t device,
                                           const struct clc_target **target);
 
+/* Gives program-scope variables their first values again, for the next job that is prepared. */
+void clc_session_forget_state(struct clc_session *session);
+
 #endif

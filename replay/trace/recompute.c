@@ -3,7 +3,7 @@
 #include "format/base/file.h"
 #include "replay/core/contents.h"
 #include "replay/core/folder.h"
-#include "replay/core/history.h"
+
 #include "replay/trace/slice.h"
 
 #include <inttypes.h>
@@ -122,7 +122,7 @@ static clc_status run_slice(struct clc_player *player, const struct clc_job *job
     for (size_t i = 0; i < count; i++)
         stateful = stateful || steps[i].step->stateful;
     if (stateful)
-        clc_history_forget(player->session);
+        clc_session_forget_state(player->session);
     while (count-- > 0)
         CLC_TRY_CLEANUP(run_step(player, &steps[count], culprit));
 cleanup:

@@ -33,10 +33,9 @@ static clc_status check_speed(struct clc_job *job, double factor, struct outcome
     return clc_ok();
 }
 
-static clc_status run_and_check(struct attempt *attempt, struct clc_job *job)
+clc_status attempt_run(struct attempt *attempt, struct clc_job *job)
 {
     struct outcome *outcome = &attempt->outcome;
-    CLC_TRY(clc_job_restore(job));
     if (attempt->save)
         CLC_TRY(save_inputs(attempt->save, job, outcome));
     CLC_TRY(clc_job_run(job, &outcome->facts.duration_ns));
@@ -46,9 +45,10 @@ static clc_status run_and_check(struct attempt *attempt, struct clc_job *job)
     return clc_ok();
 }
 
-static clc_status keep_results(struct attempt *attempt, struct clc_job *job, unsigned process)
+clc_status attempt_keep(struct attempt *attempt, struct clc_job *job)
 {
     const struct clreplay *clreplay = attempt->clreplay;
+    unsigned process = clc_reader_info(clc_job_reader(job))->number;
     bool several =
         clc_capture_process_count(clreplay->capture) > 1 && !clreplay->selection.one_process;
     if (attempt->dump)
@@ -65,15 +65,14 @@ static clc_status measure(struct attempt *attempt, struct clc_job *job)
                              &attempt->outcome.parts[OUTCOME_WORKBENCH]);
 }
 
-/* Notes a failure that is this launch's alone. */
-static bool went_well(struct attempt *attempt, clc_status status)
+bool attempt_went_well(struct attempt *attempt, clc_status status)
 {
     if (clc_failed(status))
         outcome_fail(&attempt->outcome, status.message);
     return !clc_failed(status);
 }
 
-static clc_status replay_loaded(struct attempt *attempt, unsigned process)
+static clc_status replay_loaded(struct attempt *attempt)
 {
     struct outcome *outcome = &attempt->outcome;
     const struct clc_target *target = NULL;
@@ -84,12 +83,13 @@ static clc_status replay_loaded(struct attempt *attempt, unsigned process)
         return status.code == CLC_DAMAGED ? clc_ok() : status;
     outcome_set_text(outcome, OUTCOME_DEVICE, target->name);
     struct clc_job *job = NULL;
-    if (went_well(attempt,
-                  workbench_prepare(attempt->workbench, attempt->session, &attempt->view, &job)) &&
-        went_well(attempt, run_and_check(attempt, job))) {
-        status = keep_results(attempt, job, process);
+    if (attempt_went_well(attempt, workbench_prepare(attempt->workbench, attempt->session,
+                                                     &attempt->view, &job)) &&
+        attempt_went_well(attempt, clc_job_restore(job)) &&
+        attempt_went_well(attempt, attempt_run(attempt, job))) {
+        status = attempt_keep(attempt, job);
         if (!clc_failed(status))
-            (void)went_well(attempt, measure(attempt, job));
+            (void)attempt_went_well(attempt, measure(attempt, job));
     }
     if (outcome->facts.kind == CLC_VERDICT_FAILED)
         outcome_set_text(outcome, OUTCOME_BUILD_LOG, clc_session_build_log(attempt->session));
@@ -97,14 +97,14 @@ static clc_status replay_loaded(struct attempt *attempt, unsigned process)
     return status;
 }
 
-static clc_status use_process(struct attempt *attempt, unsigned process, struct clc_reader **reader)
+clc_status attempt_use_process(struct attempt *attempt, unsigned process)
 {
-    CLC_TRY(clc_capture_process(attempt->clreplay->capture, process, reader));
-    if (attempt->session && clc_session_reader(attempt->session) == *reader)
+    struct clc_reader *reader = NULL;
+    CLC_TRY(clc_capture_process(attempt->clreplay->capture, process, &reader));
+    if (attempt->session && clc_session_reader(attempt->session) == reader)
         return clc_ok();
-    clc_session_close(attempt->session);
-    attempt->session = NULL;
-    return clc_session_open(*reader, &attempt->clreplay->session, &attempt->session);
+    attempt_finish(attempt);
+    return clc_session_open(reader, &attempt->clreplay->session, &attempt->session);
 }
 
 clc_status attempt_launch(void *context, struct clc_bytes request, struct clc_buffer *reply)
@@ -113,15 +113,15 @@ clc_status attempt_launch(void *context, struct clc_bytes request, struct clc_bu
     const struct clc_launch_view *view = &attempt->view;
     struct attempt_request wanted;
     memcpy(&wanted, request.data, sizeof wanted);
-    struct clc_reader *reader = NULL;
-    CLC_TRY(use_process(attempt, (unsigned)wanted.process, &reader));
+    CLC_TRY(attempt_use_process(attempt, (unsigned)wanted.process));
+    struct clc_reader *reader = clc_session_reader(attempt->session);
     outcome_clear(&attempt->outcome);
-    if (went_well(attempt, clc_launch_load(reader, wanted.id, &attempt->view))) {
+    if (attempt_went_well(attempt, clc_launch_load(reader, wanted.id, &attempt->view))) {
         attempt->outcome.facts.unsaved = !view->has_inputs && !*view->launch.reason;
         if (view->reason)
             outcome_fail(&attempt->outcome, view->reason);
         else
-            CLC_TRY(replay_loaded(attempt, (unsigned)wanted.process));
+            CLC_TRY(replay_loaded(attempt));
     }
     outcome_pack(&attempt->outcome, reply);
     return clc_ok();
@@ -130,9 +130,40 @@ clc_status attempt_launch(void *context, struct clc_bytes request, struct clc_bu
 void attempt_finish(void *context)
 {
     struct attempt *attempt = context;
+    clc_player_close(attempt->player);
+    attempt->player = NULL;
     clc_session_close(attempt->session);
     attempt->session = NULL;
     clc_launch_free(&attempt->view);
     clc_verdict_free(&attempt->verdict);
     outcome_free(&attempt->outcome);
+}
+
+clc_status attempt_call(struct clc_worker *worker, struct clc_bytes request,
+                        struct outcome *outcome)
+{
+    struct clc_bytes reply = {0};
+    enum clc_fate fate = CLC_FATE_ANSWERED;
+    outcome_clear(outcome);
+    clc_status status = clc_worker_call(worker, request, &reply, &fate);
+    if (!clc_failed(status))
+        CLC_TRY(outcome_unpack(&reply, outcome));
+    else if (fate == CLC_FATE_ANSWERED)
+        return status;
+    else
+        outcome_fail(outcome, status.message);
+    outcome->facts.crashed = fate != CLC_FATE_ANSWERED;
+    return clc_ok();
+}
+
+clc_status attempt_ask(struct clc_worker *worker, const struct clc_walk *walk,
+                       struct outcome *outcome)
+{
+    struct attempt_request request = {walk->process, walk->id};
+    if (!walk->damage)
+        return attempt_call(worker, (struct clc_bytes){(const uint8_t *)&request, sizeof request},
+                            outcome);
+    outcome_clear(outcome);
+    outcome_fail(outcome, walk->damage);
+    return clc_ok();
 }

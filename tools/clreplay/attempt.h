@@ -2,6 +2,7 @@
 #ifndef CLC_CLREPLAY_ATTEMPT_H
 #define CLC_CLREPLAY_ATTEMPT_H
 
+#include "replay/trace/player.h"
 #include "tools/clreplay/clreplay.h"
 #include "tools/clreplay/save.h"
 
@@ -17,6 +18,8 @@ struct attempt {
     struct save *save;             /* or NULL */
     struct clc_session *session;
     struct clc_launch_view view;
+    const struct clc_plan *plan; /* these two are for --trace */
+    struct clc_player *player;
     struct clc_verdict verdict;
     struct outcome outcome;
 };
@@ -25,5 +28,18 @@ struct attempt {
  * other launch too, such as a missing device or a full disk. */
 clc_status attempt_launch(void *context, struct clc_bytes request, struct clc_buffer *reply);
 void attempt_finish(void *context);
+
+/* In the command's own process. A crash is an outcome, not a failure. */
+CLC_CHECKED clc_status attempt_call(struct clc_worker *worker, struct clc_bytes request,
+                                    struct outcome *outcome);
+CLC_CHECKED clc_status attempt_ask(struct clc_worker *worker, const struct clc_walk *walk,
+                                   struct outcome *outcome);
+
+/* The steps that replaying a trace shares. The job is ready to run; then it has been checked. */
+CLC_CHECKED clc_status attempt_use_process(struct attempt *attempt, unsigned process);
+CLC_CHECKED clc_status attempt_run(struct attempt *attempt, struct clc_job *job);
+CLC_CHECKED clc_status attempt_keep(struct attempt *attempt, struct clc_job *job);
+/* Notes a failure that is this launch's alone, and says whether there was none. */
+bool attempt_went_well(struct attempt *attempt, clc_status status);
 
 #endif

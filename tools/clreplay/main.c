@@ -58,6 +58,20 @@ static const struct clc_option running_options[] = {
      .offset = AT(relocate)},
 };
 
+static const struct clc_option trace_options[] = {
+    {.name = "trace",
+     .help = "run all transfers and launches in order, and check every read-back too",
+     .type = CLC_OPTION_FLAG,
+     .offset = AT(trace)},
+    {.name = "stop-at",
+     .value = "ID",
+     .help = "end the trace after this launch",
+     .type = CLC_OPTION_UNSIGNED,
+     .offset = AT(stop_at)},
+};
+
+static const struct clc_option_group trace_group = {"Whole traces", trace_options,
+                                                    CLC_COUNT(trace_options)};
 static const struct clc_option_group output_group = {NULL, output_options,
                                                      CLC_COUNT(output_options)};
 static const struct clc_option_group running_group = {"Running", running_options,
@@ -70,12 +84,36 @@ static const struct clc_option_use groups[] = {
     {&output_group, 0},
     {&clc_json_option, AT(json)},
     {&running_group, 0},
+    {&trace_group, 0},
     {&clc_comparison_group, AT(comparison)},
     {&workbench_measure_options, AT(workbench)},
     {&workbench_edit_options, AT(workbench)},
     {&workbench_tune_options, AT(workbench)},
     {0},
 };
+
+/* A trace takes no option that changes or repeats a single launch. */
+static clc_status refuse_for_trace(const struct clc_invocation *invocation)
+{
+    static const char *const refused[] = {"shard", "distinct", "max-slowdown", "budget",
+                                          "cold",  "counters", "check"};
+    const struct clreplay_options *options = invocation->options;
+    const struct clc_option_group *const changes[] = {&workbench_edit_options,
+                                                      &workbench_tune_options};
+    if (!options->trace)
+        return clc_option_given(invocation, "stop-at")
+                   ? clc_fail(CLC_INVALID, "--stop-at needs --trace; --kernel picks launches")
+                   : clc_ok();
+    const char *name = options->devices.count > 1 ? "device more than once" : NULL;
+    for (size_t i = 0; i < CLC_COUNT(refused); i++)
+        name = clc_option_given(invocation, refused[i]) ? refused[i] : name;
+    for (size_t i = 0; i < CLC_COUNT(changes); i++)
+        for (size_t j = 0; j < changes[i]->count; j++)
+            name = clc_option_given(invocation, changes[i]->options[j].name)
+                       ? changes[i]->options[j].name
+                       : name;
+    return name ? clc_fail(CLC_INVALID, "--trace cannot be used with --%s", name) : clc_ok();
+}
 
 static clc_status refuse_conflicts(const struct clc_invocation *invocation)
 {
@@ -146,11 +184,12 @@ static clc_status run(struct clc_invocation *invocation)
         return clc_fail(CLC_INVALID, "name the capture to replay, as in 'clreplay run1'; "
                                      "'clreplay --help' shows more");
     CLC_TRY(refuse_conflicts(invocation));
+    CLC_TRY(refuse_for_trace(invocation));
     struct clreplay clreplay = describe(invocation);
     clc_status status;
     CLC_TRY_CLEANUP(clc_capture_open(invocation->operands[0], &clreplay.capture));
     CLC_TRY_CLEANUP(clc_comparison_open(&options->comparison, &clreplay.comparison));
-    status = replay(&clreplay);
+    status = options->trace ? clreplay_trace(&clreplay) : replay(&clreplay);
 cleanup:
     clc_comparison_close(&clreplay.comparison);
     clc_capture_close(clreplay.capture);
@@ -162,6 +201,7 @@ static const struct clc_example examples[] = {
     {"clreplay run1 --kernel 42 --profile", "check launch 42, then time it"},
     {"clreplay run1 --kernel 42 --source edited.cl --profile", "try an edited kernel"},
     {"clreplay run1 --device intel --rtol 1e-5", "check another device, within a tolerance"},
+    {"clreplay run1 --trace", "run the app's whole stream of commands, without the app"},
     {"clreplay golden --shard 2/8 --junit part2.xml", "one eighth of a regression test"},
     {0},
 };

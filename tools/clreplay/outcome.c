@@ -42,6 +42,7 @@ void outcome_set_verdict(struct outcome *outcome, const struct clc_verdict *verd
                      verdict->kind == CLC_VERDICT_FAILED
                          ? clc_message("its outputs differ, but %s", verdict->reason)
                          : verdict->reason);
+    clc_buffer_clear(&outcome->parts[OUTCOME_DIFFERENCES]);
     clc_buffer_append(&outcome->parts[OUTCOME_DIFFERENCES], differences->items,
                       differences->count * sizeof *differences->items);
 }

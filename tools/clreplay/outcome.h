@@ -26,7 +26,8 @@ struct outcome_facts {
     bool ran, crashed;
     bool unsaved; /* the capture stopped saving memory before it */
     bool slower;  /* than --max-slowdown allows, even at `best_ns` */
-    uint64_t duration_ns, best_ns;
+    bool checked; /* of a trace's transfer: it was a read-back, or it failed */
+    uint64_t duration_ns, best_ns, bytes;
 };
 
 /* Zero-initialise it. It may be cleared and filled again; outcome_free() ends it. */

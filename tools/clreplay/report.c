@@ -214,28 +214,36 @@ clc_status report_launch(struct report *report, unsigned process,
                                            : write_text(report, process, view, outcome);
 }
 
-static uint64_t total_of(const struct report *report)
+static uint64_t total_of(const uint64_t counts[CLC_VERDICT_KINDS])
 {
     uint64_t total = 0;
     for (size_t i = 0; i < CLC_VERDICT_KINDS; i++)
-        total += report->counts[i];
+        total += counts[i];
     return total;
 }
 
-static void write_totals(const struct report *report)
+bool report_counts(const char *one, const char *many, const uint64_t counts[CLC_VERDICT_KINDS])
 {
     static const char *const plurals[] = {"match", "differ", "unchecked", "failed"};
     const char *separator = ":";
     clc_clear_transient();
-    printf("%s", clc_human_plural(total_of(report), "launch", "launches").text);
+    if (total_of(counts) == 0)
+        return false;
+    printf("%s", clc_human_plural(total_of(counts), one, many).text);
     for (size_t i = 0; i < CLC_VERDICT_KINDS; i++) {
-        uint64_t count = report->counts[i];
-        if (count == 0)
+        if (counts[i] == 0)
             continue;
-        printf("%s %s %s", separator, clc_human_count(count).text,
-               count == 1 ? clc_verdict_name(i) : plurals[i]);
+        printf("%s %s %s", separator, clc_human_count(counts[i]).text,
+               counts[i] == 1 ? clc_verdict_name(i) : plurals[i]);
         separator = ",";
     }
+    return true;
+}
+
+static void write_totals(const struct report *report)
+{
+    if (!report_counts("launch", "launches", report->counts))
+        return;
     if (report->slower)
         printf("; %s slower than allowed", clc_human_count(report->slower).text);
     printf("\n");
@@ -245,7 +253,7 @@ struct clc_json *report_end_launches(struct report *report)
 {
     start(report);
     if (!report->clreplay->options->json) {
-        if (total_of(report) > 1 || report->clreplay->options->quiet)
+        if (total_of(report->counts) > 1 || report->clreplay->options->quiet)
             write_totals(report);
         return NULL;
     }

@@ -36,4 +36,8 @@ void report_junit_case(struct report *report, struct clc_junit_case *test,
                        const struct outcome *outcome);
 void report_raise_exit(struct report *report, const struct outcome *outcome);
 
+/* Prints "3 launches: 2 match, 1 differs" without a newline. False, and nothing, where all are 0.
+ */
+bool report_counts(const char *one, const char *many, const uint64_t counts[CLC_VERDICT_KINDS]);
+
 #endif

@@ -1,0 +1,201 @@
+/* --trace: plans each process's commands, and has the worker play them in order. */
+#include "tools/clreplay/trace.h"
+
+#include "tools/common/dictionary.h"
+#include "tools/common/progress.h"
+#include "tools/common/terminal.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#define DEFAULT_TIMED_PASSES 5
+
+struct trace {
+    struct run run;
+    struct trace_totals totals;
+    struct clc_dictionary chosen; /* launches, by process and id; empty where all are */
+    uint64_t *pass_ns;            /* of each timed pass, over all processes */
+    size_t pass_count;
+    bool reached_stop, stopped;
+    /* The process at hand. */
+    unsigned process;
+    struct clc_reader *reader;
+    struct clc_plan plan;
+    struct clc_launch_view view;
+};
+
+static clc_status choose_launches(struct trace *trace)
+{
+    const struct clreplay *clreplay = trace->run.clreplay;
+    struct clc_selection selection = clreplay->options->selection;
+    if (!selection.kernel && !selection.range)
+        return clc_ok();
+    struct clc_walk walk = {.capture = clreplay->capture, .selection = &selection};
+    while (clc_walk_next(&walk))
+        (void)clc_dictionary_add(&trace->chosen, (uint64_t[]){walk.process, walk.id},
+                                 2 * sizeof(uint64_t));
+    CLC_TRY(clc_walk_end(&walk));
+    return trace->chosen.failed ? clc_no_memory() : clc_ok();
+}
+
+static bool is_chosen(const struct trace *trace, const struct clc_step *step)
+{
+    uint64_t key[] = {trace->process, step->launch};
+    return step->kind == CLC_STEP_LAUNCH &&
+           (trace->chosen.count == 0 || clc_dictionary_find(&trace->chosen, key, sizeof key));
+}
+
+static size_t steps_to_play(struct trace *trace)
+{
+    const struct clreplay *clreplay = trace->run.clreplay;
+    size_t end = trace->plan.step_count;
+    if (clc_option_given(clreplay->invocation, "stop-at")) {
+        const struct clc_step *last = clc_plan_launch(&trace->plan, clreplay->options->stop_at);
+        trace->reached_stop = trace->reached_stop || last;
+        end = last ? (size_t)(last - trace->plan.steps) + 1 : 0;
+    }
+    while (trace->chosen.count && end > 0 && !is_chosen(trace, &trace->plan.steps[end - 1]))
+        end--;
+    return end;
+}
+
+static clc_status play(struct trace *trace, size_t index, bool wanted)
+{
+    struct trace_request request = {trace->process, index, wanted};
+    CLC_TRY(attempt_call(trace->run.worker,
+                         (struct clc_bytes){(const uint8_t *)&request, sizeof request},
+                         &trace->run.outcome));
+    /* The worker's memory went with it. */
+    trace->stopped = trace->run.outcome.facts.crashed;
+    return clc_ok();
+}
+
+static clc_status check_step(struct trace *trace, size_t index)
+{
+    const struct clc_step *step = &trace->plan.steps[index];
+    const struct outcome *outcome = &trace->run.outcome;
+    struct trace_totals *totals = &trace->totals;
+    CLC_TRY(play(trace, index, is_chosen(trace, step)));
+    totals->commands += step->kind != CLC_STEP_ALLOCATE;
+    if (step->kind != CLC_STEP_LAUNCH) {
+        totals->transfer_ns += outcome->facts.duration_ns;
+        *(step->kind == CLC_STEP_READ_BACK ? &totals->read_bytes : &totals->uploaded_bytes) +=
+            outcome->facts.bytes;
+        if (!outcome->facts.checked && !trace->stopped)
+            return clc_ok();
+        return trace_report_transfer(&trace->run.report, totals, trace->process, step, outcome);
+    }
+    uint64_t recorded = 0;
+    CLC_TRY(clc_launch_load_brief(trace->reader, step->launch, &trace->view));
+    if (clc_launch_duration(&trace->view, &recorded))
+        totals->recorded_kernel_ns += recorded;
+    totals->kernel_ns += outcome->facts.duration_ns;
+    if (!is_chosen(trace, step) && outcome->facts.ran)
+        return clc_ok();
+    return run_report(&trace->run, trace->reader, &trace->view);
+}
+
+static clc_status time_pass(struct trace *trace, size_t end, uint64_t *ns,
+                            struct clc_progress *progress)
+{
+    for (size_t i = 0; i < end; i++) {
+        CLC_TRY(play(trace, i, false));
+        if (trace->stopped) {
+            report_raise_exit(&trace->run.report, &trace->run.outcome);
+            return clc_fail(CLC_RUNTIME, "a timed run %s",
+                            outcome_text(&trace->run.outcome, OUTCOME_REASON));
+        }
+        *ns += trace->run.outcome.facts.duration_ns;
+        clc_progress_add(progress, 1);
+    }
+    return clc_ok();
+}
+
+static clc_status play_process(struct trace *trace)
+{
+    CLC_TRY(clc_capture_process(trace->run.clreplay->capture, trace->process, &trace->reader));
+    if (clc_reader_info(trace->reader)->process->memory_mode == CLC_MEMORY_NONE)
+        return clc_fail(CLC_UNSUPPORTED,
+                        "--trace needs the data that the app uploaded, and this capture was "
+                        "made with --memory none; capture with --memory uploads or full");
+    /* The next worker must be forked with this process's plan. */
+    clc_worker_restart(trace->run.worker);
+    clc_plan_free(&trace->plan);
+    CLC_TRY(clc_plan_make(trace->reader, &trace->plan));
+    size_t end = steps_to_play(trace);
+    struct clc_progress progress = {
+        .what = "Replaying", .unit = "commands", .total = end * (1 + trace->pass_count)};
+    clc_status status = clc_ok();
+    trace->stopped = false;
+    for (size_t i = 0; i < end && !trace->stopped && !ferror(stdout); i++) {
+        CLC_TRY_CLEANUP(check_step(trace, i));
+        clc_progress_add(&progress, 1);
+    }
+    if (trace->stopped) {
+        clc_print_error("the trace cannot go on after that; 'clreplay' without --trace replays the "
+                        "later launches");
+        trace->pass_count = 0;
+    }
+    for (size_t i = 0; i < trace->pass_count; i++)
+        CLC_TRY_CLEANUP(time_pass(trace, end, &trace->pass_ns[i], &progress));
+cleanup:
+    clc_progress_end(&progress);
+    return status;
+}
+
+static clc_status play_all(struct trace *trace)
+{
+    const struct clreplay *clreplay = trace->run.clreplay;
+    const struct workbench_options *timing = &clreplay->options->workbench;
+    trace->pass_count = timing->runs ? timing->runs : timing->profile ? DEFAULT_TIMED_PASSES : 0;
+    trace->pass_ns = calloc(trace->pass_count + 1, sizeof *trace->pass_ns);
+    if (!trace->pass_ns)
+        return clc_no_memory();
+    unsigned end = 0;
+    CLC_TRY(clc_select_processes(clreplay->capture, &clreplay->selection, &trace->process, &end));
+    CLC_TRY(choose_launches(trace));
+    for (; trace->process < end; trace->process++)
+        CLC_TRY(play_process(trace));
+    for (size_t i = 0; i < trace->pass_count; i++)
+        clc_samples_add(&trace->totals.passes, (double)trace->pass_ns[i]);
+    if (clc_option_given(clreplay->invocation, "stop-at") && !trace->reached_stop)
+        return clc_fail(CLC_NOT_FOUND,
+                        "no launch %" PRIu64
+                        " ran in this capture; 'clinspect launches' lists them",
+                        clreplay->options->stop_at);
+    return clc_ok();
+}
+
+static bool compared_something(const struct trace *trace)
+{
+    uint64_t count = 0;
+    for (size_t i = 0; i < CLC_VERDICT_KINDS; i++)
+        count += i == CLC_VERDICT_UNCHECKED
+                     ? 0
+                     : trace->run.report.counts[i] + trace->totals.transfers[i];
+    return count > 0;
+}
+
+clc_status clreplay_trace(struct clreplay *clreplay)
+{
+    struct trace trace = {.chosen.value_size = 1};
+    clc_status status;
+    CLC_TRY_CLEANUP(run_open(&trace.run, clreplay, NULL, trace_attempt_step));
+    trace.run.attempt.plan = &trace.plan;
+    status = play_all(&trace);
+    if (!clc_failed(status))
+        status = trace_report_totals(&trace.run.report, &trace.totals);
+    else if (trace.run.report.started)
+        clc_ignore(trace_report_totals(&trace.run.report, &trace.totals));
+    if (!clc_failed(status) && !compared_something(&trace))
+        status = clc_fail(CLC_NOT_FOUND,
+                          "nothing was compared: the trace has no saved output or read-back");
+cleanup:
+    status = run_close(&trace.run, status);
+    clc_plan_free(&trace.plan);
+    clc_launch_free(&trace.view);
+    clc_dictionary_free(&trace.chosen);
+    trace_totals_free(&trace.totals);
+    free(trace.pass_ns);
+    return status;
+}

@@ -1,0 +1,120 @@
+/* Presents what a trace has besides launches: read-backs, totals and times. */
+#include "tools/clreplay/trace.h"
+
+#include "format/text/human.h"
+
+#include <inttypes.h>
+
+struct listed_transfer {
+    unsigned process;
+    const char *function, *reason;
+    uint64_t call, bytes;
+    enum clc_verdict_kind kind;
+};
+
+clc_status trace_report_transfer(struct report *report, struct trace_totals *totals,
+                                 unsigned process, const struct clc_step *step,
+                                 const struct outcome *outcome)
+{
+    const char *reason = outcome_text(outcome, OUTCOME_REASON);
+    totals->transfers[outcome->facts.kind]++;
+    report_raise_exit(report, outcome);
+    char subject[160], prefix[32] = "";
+    if (clc_capture_process_count(report->clreplay->capture) > 1)
+        snprintf(prefix, sizeof prefix, "process %u ", process);
+    snprintf(subject, sizeof subject, "%scall %" PRIu64 " %s", prefix, step->call, step->name);
+    struct clc_junit_case test = {.kernel = step->name, .name = subject};
+    if (outcome->facts.kind == CLC_VERDICT_DIFFERS)
+        test.message = "the app read other bytes";
+    report_junit_case(report, &test, outcome);
+    if (!report->clreplay->options->json) {
+        if (outcome->facts.kind != CLC_VERDICT_MATCH || !report->clreplay->options->quiet)
+            report_verdict(report, subject, outcome);
+        return clc_ok();
+    }
+    struct listed_transfer listed = {process,
+                                     step->name,
+                                     reason ? clc_arena_printf(&totals->arena, "%s", reason) : NULL,
+                                     step->call,
+                                     outcome->facts.bytes,
+                                     outcome->facts.kind};
+    clc_buffer_append(&totals->listed, &listed, sizeof listed);
+    return clc_buffer_status(&totals->listed);
+}
+
+static void write_transfers(struct clc_json *json, const struct trace_totals *totals)
+{
+    const struct listed_transfer *listed = (const void *)totals->listed.data;
+    clc_json_begin_array(json, "transfers");
+    for (size_t i = 0; i < totals->listed.size / sizeof *listed; i++) {
+        clc_json_begin_object(json, NULL);
+        clc_json_unsigned(json, "process", listed[i].process);
+        clc_json_unsigned(json, "call", listed[i].call);
+        clc_json_string(json, "function", listed[i].function);
+        clc_json_unsigned(json, "bytes", listed[i].bytes);
+        clc_json_string(json, "status", clc_verdict_name(listed[i].kind));
+        if (listed[i].reason)
+            clc_json_string(json, "reason", listed[i].reason);
+        clc_json_end_object(json);
+    }
+    clc_json_end_array(json);
+}
+
+static void write_json(struct clc_json *json, const struct trace_totals *totals,
+                       const struct clc_summary *passes)
+{
+    write_transfers(json, totals);
+    clc_json_begin_object(json, "trace");
+    clc_json_unsigned(json, "commands", totals->commands);
+    clc_json_unsigned(json, "uploaded_bytes", totals->uploaded_bytes);
+    clc_json_unsigned(json, "read_bytes", totals->read_bytes);
+    clc_json_unsigned(json, "kernel_ns", totals->kernel_ns);
+    clc_json_unsigned(json, "recorded_kernel_ns", totals->recorded_kernel_ns);
+    clc_json_unsigned(json, "transfer_ns", totals->transfer_ns);
+    if (passes->count) {
+        clc_json_begin_object(json, "profile");
+        clc_json_unsigned(json, "runs", passes->count);
+        clc_json_unsigned(json, "min_ns", (uint64_t)passes->min);
+        clc_json_unsigned(json, "median_ns", (uint64_t)passes->median);
+        clc_json_unsigned(json, "max_ns", (uint64_t)passes->max);
+        clc_json_end_object(json);
+    }
+    clc_json_end_object(json);
+}
+
+static void write_text(const struct trace_totals *totals, const struct clc_summary *passes)
+{
+    if (report_counts("transfer checked", "transfers checked", totals->transfers))
+        printf("\n");
+    printf("%s: kernels took %s (recorded: %s), transfers %s (%s up, %s down)\n",
+           clc_human_plural(totals->commands, "command", "commands").text,
+           clc_human_duration(totals->kernel_ns).text,
+           clc_human_duration(totals->recorded_kernel_ns).text,
+           clc_human_duration(totals->transfer_ns).text,
+           clc_human_size(totals->uploaded_bytes).text, clc_human_size(totals->read_bytes).text);
+    if (passes->count)
+        printf("%s: min %s, median %s, max %s\n",
+               clc_human_plural(passes->count, "timed run", "timed runs").text,
+               clc_human_duration((uint64_t)passes->min).text,
+               clc_human_duration((uint64_t)passes->median).text,
+               clc_human_duration((uint64_t)passes->max).text);
+}
+
+clc_status trace_report_totals(struct report *report, const struct trace_totals *totals)
+{
+    struct clc_summary passes = {0};
+    clc_status status = clc_summarize(&totals->passes, CLC_MEDIAN_CONFIDENCE, &passes);
+    struct clc_json *json = report_end_launches(report);
+    if (json)
+        write_json(json, totals, &passes);
+    else
+        write_text(totals, &passes);
+    return status;
+}
+
+void trace_totals_free(struct trace_totals *totals)
+{
+    clc_buffer_free(&totals->listed);
+    clc_arena_free(&totals->arena);
+    clc_samples_free(&totals->passes);
+}

@@ -1,0 +1,71 @@
+/* The worker's side of --trace: plays one step for each request. */
+#include "tools/clreplay/trace.h"
+
+#include <string.h>
+
+static uint64_t device_of(const struct clc_step *step)
+{
+    const struct clc_planned_memory *memory =
+        step->target.memory ? step->target.memory : step->source.memory;
+    return memory ? memory->device : step->device;
+}
+
+static clc_status play_transfer(struct attempt *attempt, const struct clc_step *step)
+{
+    struct outcome *outcome = &attempt->outcome;
+    struct clc_step_result result;
+    bool played = attempt_went_well(attempt, clc_player_step(attempt->player, step, &result));
+    outcome->facts.checked = result.checked || !played;
+    if (!played)
+        return clc_ok();
+    outcome->facts.kind = result.kind;
+    outcome->facts.bytes = result.bytes;
+    outcome->facts.duration_ns = result.ns;
+    outcome_set_text(outcome, OUTCOME_REASON,
+                     result.kind == CLC_VERDICT_FAILED
+                         ? clc_message("it differs, but %s", result.reason)
+                         : result.reason);
+    return clc_ok();
+}
+
+static clc_status play_launch(struct attempt *attempt, const struct clc_step *step, bool wanted)
+{
+    struct outcome *outcome = &attempt->outcome;
+    struct clc_job *job = NULL;
+    bool checked = attempt_went_well(attempt, clc_player_begin_launch(attempt->player, step, &job));
+    if (checked && !wanted)
+        clc_job_silence(job);
+    checked = checked && attempt_went_well(attempt, attempt_run(attempt, job));
+    if (checked && wanted)
+        CLC_TRY(attempt_keep(attempt, job));
+    if (!checked)
+        outcome_set_text(outcome, OUTCOME_BUILD_LOG, clc_session_build_log(attempt->session));
+    clc_status status =
+        clc_player_end_launch(attempt->player, step, checked ? &attempt->verdict : NULL);
+    if (checked && attempt_went_well(attempt, status))
+        outcome_set_verdict(outcome, &attempt->verdict);
+    return clc_ok();
+}
+
+clc_status trace_attempt_step(void *context, struct clc_bytes request, struct clc_buffer *reply)
+{
+    struct attempt *attempt = context;
+    struct trace_request wanted;
+    memcpy(&wanted, request.data, sizeof wanted);
+    CLC_TRY(attempt_use_process(attempt, (unsigned)wanted.process));
+    if (wanted.step == 0) {
+        clc_player_close(attempt->player);
+        attempt->player = NULL;
+        clc_session_forget_state(attempt->session);
+        CLC_TRY(clc_player_open(attempt->session, attempt->plan, &attempt->player));
+    }
+    const struct clc_step *step = &attempt->plan->steps[wanted.step];
+    const struct clc_target *target = NULL;
+    CLC_TRY(clc_session_target(attempt->session, device_of(step), &target));
+    outcome_clear(&attempt->outcome);
+    outcome_set_text(&attempt->outcome, OUTCOME_DEVICE, target->name);
+    CLC_TRY(step->kind == CLC_STEP_LAUNCH ? play_launch(attempt, step, wanted.wanted)
+                                          : play_transfer(attempt, step));
+    outcome_pack(&attempt->outcome, reply);
+    return clc_ok();
+}
