@@ -74,7 +74,7 @@ static clc_status walk_calls(struct clc_planner *planner)
     return clc_failed(status) ? status : clc_reader_damage(planner->reader);
 }
 
-static clc_status index_steps(struct clc_plan *plan)
+static clc_status index_steps(struct clc_trace_plan *plan)
 {
     plan->steps = (const void *)plan->step_bytes.data;
     plan->step_count = plan->step_bytes.size / sizeof *plan->steps;
@@ -101,9 +101,9 @@ static void leave_alone(void *node)
     (void)node;
 }
 
-clc_status clc_plan_make(struct clc_reader *reader, struct clc_plan *plan)
+clc_status clc_trace_plan_make(struct clc_reader *reader, struct clc_trace_plan *plan)
 {
-    *plan = (struct clc_plan){0};
+    *plan = (struct clc_trace_plan){0};
     const struct clc_process *process = clc_reader_info(reader)->process;
     if (process->derived && *process->derived)
         return clc_fail(CLC_UNSUPPORTED,
@@ -131,27 +131,29 @@ cleanup:
     return status;
 }
 
-void clc_plan_free(struct clc_plan *plan)
+void clc_trace_plan_free(struct clc_trace_plan *plan)
 {
     clc_ids_clear(&plan->objects);
     clc_ids_clear(&plan->memories);
     clc_ids_clear(&plan->launch_steps);
     clc_buffer_free(&plan->step_bytes);
     clc_arena_free(&plan->arena);
-    *plan = (struct clc_plan){0};
+    *plan = (struct clc_trace_plan){0};
 }
 
-const struct clc_planned_object *clc_plan_object(const struct clc_plan *plan, uint64_t id)
+const struct clc_planned_object *clc_trace_plan_object(const struct clc_trace_plan *plan,
+                                                       uint64_t id)
 {
     return clc_ids_find(plan->objects, id);
 }
 
-const struct clc_planned_memory *clc_plan_memory(const struct clc_plan *plan, uint64_t allocation)
+const struct clc_planned_memory *clc_trace_plan_memory(const struct clc_trace_plan *plan,
+                                                       uint64_t allocation)
 {
     return clc_ids_find(plan->memories, allocation);
 }
 
-const struct clc_step *clc_plan_launch(const struct clc_plan *plan, uint64_t launch)
+const struct clc_step *clc_trace_plan_launch(const struct clc_trace_plan *plan, uint64_t launch)
 {
     const size_t *position = clc_ids_find(plan->launch_steps, launch);
     return position ? &plan->steps[*position] : NULL;

@@ -59,7 +59,7 @@ struct clc_step {
     size_t reach_count;
 };
 
-struct clc_plan {
+struct clc_trace_plan {
     const struct clc_step *steps;
     size_t step_count, memory_count;
     uint64_t calls;
@@ -70,12 +70,14 @@ struct clc_plan {
 };
 
 /* Free the plan also where this fails. */
-CLC_CHECKED clc_status clc_plan_make(struct clc_reader *reader, struct clc_plan *plan);
-void clc_plan_free(struct clc_plan *plan);
+CLC_CHECKED clc_status clc_trace_plan_make(struct clc_reader *reader, struct clc_trace_plan *plan);
+void clc_trace_plan_free(struct clc_trace_plan *plan);
 
 /* Each returns NULL for an id that the plan does not have. */
-const struct clc_planned_object *clc_plan_object(const struct clc_plan *plan, uint64_t id);
-const struct clc_planned_memory *clc_plan_memory(const struct clc_plan *plan, uint64_t allocation);
-const struct clc_step *clc_plan_launch(const struct clc_plan *plan, uint64_t launch);
+const struct clc_planned_object *clc_trace_plan_object(const struct clc_trace_plan *plan,
+                                                       uint64_t id);
+const struct clc_planned_memory *clc_trace_plan_memory(const struct clc_trace_plan *plan,
+                                                       uint64_t allocation);
+const struct clc_step *clc_trace_plan_launch(const struct clc_trace_plan *plan, uint64_t launch);
 
 #endif

@@ -39,7 +39,7 @@ static clc_status keep(struct clc_planner *planner, struct clc_id_entry **table,
 
 static clc_status add_launch(struct clc_planner *planner, struct clc_step step, uint64_t id)
 {
-    struct clc_plan *plan = planner->plan;
+    struct clc_trace_plan *plan = planner->plan;
     struct clc_launch launch;
     CLC_TRY(clc_reader_find(planner->reader, CLC_RECORD_LAUNCH, id, &planner->scratch, &launch));
     const struct clc_planned_queue *queue = clc_ids_find(planner->queues, launch.queue);

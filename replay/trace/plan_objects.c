@@ -25,7 +25,7 @@ static clc_status survey_queue(struct clc_planner *planner, struct clc_id_entry 
 static clc_status survey_allocation(struct clc_planner *planner, struct clc_id_entry **contexts,
                                     uint64_t id)
 {
-    struct clc_plan *plan = planner->plan;
+    struct clc_trace_plan *plan = planner->plan;
     struct clc_allocation record;
     CLC_TRY(
         clc_reader_find(planner->reader, CLC_RECORD_ALLOCATION, id, &planner->scratch, &record));
@@ -107,7 +107,7 @@ static struct clc_planned_memory *memory_at(struct clc_planner *planner, uint64_
 
 void clc_planner_forget_address(struct clc_planner *planner, uint64_t allocation)
 {
-    const struct clc_planned_memory *memory = clc_plan_memory(planner->plan, allocation);
+    const struct clc_planned_memory *memory = clc_trace_plan_memory(planner->plan, allocation);
     if (memory && memory_at(planner, memory->allocation.address, 1) == memory)
         (void)tdelete(memory, &planner->addresses, by_address);
 }
@@ -123,7 +123,8 @@ static clc_status note_address(struct clc_planner *planner, struct clc_planned_m
 struct clc_step_side clc_planner_locate(struct clc_planner *planner, const struct clc_value *value)
 {
     if (value && value->kind == CLC_VALUE_OBJECT) {
-        const struct clc_planned_object *object = clc_plan_object(planner->plan, value->number);
+        const struct clc_planned_object *object =
+            clc_trace_plan_object(planner->plan, value->number);
         return (struct clc_step_side){.memory = object ? object->memory : NULL};
     }
     uint64_t address = clc_value_number(value);
@@ -134,7 +135,7 @@ struct clc_step_side clc_planner_locate(struct clc_planner *planner, const struc
 static clc_status add_object(struct clc_planner *planner, const struct clc_call *call,
                              struct clc_planned_object value)
 {
-    struct clc_plan *plan = planner->plan;
+    struct clc_trace_plan *plan = planner->plan;
     if (call->result.kind != CLC_VALUE_OBJECT)
         return clc_ok();
     struct clc_planned_object *object =
@@ -146,13 +147,13 @@ static clc_status add_object(struct clc_planner *planner, const struct clc_call 
 }
 
 /* The memory object among some arguments, or among the members of a struct there. */
-static const struct clc_planned_object *find_parent(const struct clc_plan *plan,
+static const struct clc_planned_object *find_parent(const struct clc_trace_plan *plan,
                                                     const struct clc_value *values, size_t count)
 {
     const struct clc_planned_object *parent = NULL;
     for (size_t i = 0; i < count && !parent; i++) {
         if (values[i].kind == CLC_VALUE_OBJECT)
-            parent = clc_plan_object(plan, values[i].number);
+            parent = clc_trace_plan_object(plan, values[i].number);
         else if (values[i].kind == CLC_VALUE_LIST)
             parent = find_parent(plan, values[i].items, values[i].item_count);
     }

@@ -19,7 +19,7 @@ struct clc_call_launches {
 
 struct clc_planner {
     struct clc_reader *reader;
-    struct clc_plan *plan;
+    struct clc_trace_plan *plan;
     struct clc_arena arena, scratch; /* the first lasts until the plan is made */
     struct clc_id_entry *queues;     /* struct clc_planned_queue */
     struct clc_id_entry *creations;  /* by call: the id of the allocation that it made */

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-clc_status clc_player_open(struct clc_session *session, const struct clc_plan *plan,
+clc_status clc_player_open(struct clc_session *session, const struct clc_trace_plan *plan,
                            struct clc_player **player)
 {
     struct clc_player *made = calloc(1, sizeof *made);

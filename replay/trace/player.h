@@ -10,7 +10,8 @@
 struct clc_player;
 
 /* The session and the plan must outlive the player. */
-CLC_CHECKED clc_status clc_player_open(struct clc_session *session, const struct clc_plan *plan,
+CLC_CHECKED clc_status clc_player_open(struct clc_session *session,
+                                       const struct clc_trace_plan *plan,
                                        struct clc_player **player);
 void clc_player_close(struct clc_player *player);
 

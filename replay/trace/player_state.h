@@ -22,7 +22,7 @@ struct clc_played_memory {
 
 struct clc_player {
     struct clc_session *session;
-    const struct clc_plan *plan;
+    const struct clc_trace_plan *plan;
     struct clc_place *place; /* if set, everything runs there */
     struct clc_played_memory *memory;
     struct clc_relocation relocation; /* of all shared memory in use, if some has moved */

@@ -43,7 +43,7 @@ static clc_status invoke(const struct clc_api_function *function, uint64_t *slot
 
 static clc_status find_object(struct clc_recall *recall, uint64_t id, unsigned depth, void **handle)
 {
-    const struct clc_planned_object *object = clc_plan_object(recall->plan, id);
+    const struct clc_planned_object *object = clc_trace_plan_object(recall->plan, id);
     const struct clc_resident *resident = NULL;
     for (size_t i = 0; object && i < CLC_COUNT(recall->residents); i++)
         if (recall->residents[i] && recall->residents[i]->key.id == object->memory->allocation.id)

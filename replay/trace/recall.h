@@ -8,7 +8,7 @@
 #include "replay/trace/plan.h"
 
 struct clc_recall {
-    const struct clc_plan *plan;
+    const struct clc_trace_plan *plan;
     /* The residents of the memory that the call touches. The first is never NULL. */
     struct clc_resident *residents[2];
     const struct clc_api_function *function;

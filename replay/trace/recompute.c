@@ -12,7 +12,7 @@
 #define PIECE_SIZE ((size_t)1 << 20)
 
 struct clc_recomputer {
-    struct clc_plan plan;
+    struct clc_trace_plan plan;
     /* A nameless file with one launch's inputs, end to end, so that each timed run costs no more
      * than a copy. */
     int stash;
@@ -25,7 +25,7 @@ void clc_recomputer_free(struct clc_recomputer *recomputer)
 {
     if (!recomputer)
         return;
-    clc_plan_free(&recomputer->plan);
+    clc_trace_plan_free(&recomputer->plan);
     clc_file_close(recomputer->stash);
     clc_buffer_free(&recomputer->culprit);
     free(recomputer);
@@ -37,7 +37,7 @@ static clc_status start_recomputer(struct clc_session *session)
     if (!made)
         return clc_no_memory();
     made->stash = -1;
-    clc_status status = clc_plan_make(session->reader, &made->plan);
+    clc_status status = clc_trace_plan_make(session->reader, &made->plan);
     if (!clc_failed(status))
         status = clc_folder_nameless_file(&made->stash);
     if (clc_failed(status))
@@ -106,7 +106,7 @@ static clc_status run_step(struct clc_player *player, const struct clc_slice_ste
 static clc_status run_slice(struct clc_player *player, const struct clc_job *job,
                             struct clc_buffer *culprit)
 {
-    const struct clc_step *launch = clc_plan_launch(player->plan, job->view->launch.id);
+    const struct clc_step *launch = clc_trace_plan_launch(player->plan, job->view->launch.id);
     if (!launch)
         return clc_fail(CLC_NOT_FOUND,
                         "the calls that led to it were not recorded, or it never ran");
@@ -138,7 +138,8 @@ static size_t piece_at(uint64_t size, uint64_t done)
 static clc_status stash_input(struct clc_recomputer *recomputer, struct clc_player *player,
                               const struct clc_launch_memory *memory, uint64_t position)
 {
-    const struct clc_planned_memory *planned = clc_plan_memory(player->plan, memory->allocation.id);
+    const struct clc_planned_memory *planned =
+        clc_trace_plan_memory(player->plan, memory->allocation.id);
     struct clc_played_memory *played = planned ? &player->memory[planned->index] : NULL;
     struct clc_relocation *relocation = NULL;
     bool holds = false;

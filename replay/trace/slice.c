@@ -39,7 +39,7 @@ static void set_need(struct slicer *slicer, const struct clc_planned_memory *mem
 static const struct clc_planned_memory *planned(const struct slicer *slicer,
                                                 const struct clc_launch_memory *memory)
 {
-    return clc_plan_memory(slicer->player->plan, memory->allocation.id);
+    return clc_trace_plan_memory(slicer->player->plan, memory->allocation.id);
 }
 
 static void need_inputs(struct slicer *slicer, const struct clc_launch_view *view)
@@ -123,7 +123,7 @@ static void pass_transfer(struct slicer *slicer, const struct clc_step *step)
 static clc_status walk_back(struct slicer *slicer, const struct clc_step *launch,
                             const struct clc_launch_view *view)
 {
-    const struct clc_plan *plan = slicer->player->plan;
+    const struct clc_trace_plan *plan = slicer->player->plan;
     clc_buffer_clear(slicer->steps);
     memset(slicer->needs, UNNEEDED, plan->memory_count);
     slicer->open = 0;

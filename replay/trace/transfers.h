@@ -6,7 +6,7 @@
 #include "replay/trace/plan.h"
 
 struct clc_transfer {
-    const struct clc_plan *plan;
+    const struct clc_trace_plan *plan;
     const struct clc_step *step;
     struct clc_resident *source, *target; /* NULL for the host's side */
     /* The host's side, with rows packed: what is uploaded, or room for what is read back. */

@@ -18,7 +18,7 @@ struct attempt {
     struct save *save;             /* or NULL */
     struct clc_session *session;
     struct clc_launch_view view;
-    const struct clc_plan *plan; /* these two are for --trace */
+    const struct clc_trace_plan *plan; /* these two are for --trace */
     struct clc_player *player;
     struct clc_verdict verdict;
     struct outcome outcome;

@@ -20,7 +20,7 @@ struct trace {
     /* The process at hand. */
     unsigned process;
     struct clc_reader *reader;
-    struct clc_plan plan;
+    struct clc_trace_plan plan;
     struct clc_launch_view view;
 };
 
@@ -50,7 +50,8 @@ static size_t steps_to_play(struct trace *trace)
     const struct clreplay *clreplay = trace->run.clreplay;
     size_t end = trace->plan.step_count;
     if (clc_option_given(clreplay->invocation, "stop-at")) {
-        const struct clc_step *last = clc_plan_launch(&trace->plan, clreplay->options->stop_at);
+        const struct clc_step *last =
+            clc_trace_plan_launch(&trace->plan, clreplay->options->stop_at);
         trace->reached_stop = trace->reached_stop || last;
         end = last ? (size_t)(last - trace->plan.steps) + 1 : 0;
     }
@@ -120,8 +121,8 @@ static clc_status play_process(struct trace *trace)
                         "made with --memory none; capture with --memory uploads or full");
     /* The next worker must be forked with this process's plan. */
     clc_worker_restart(trace->run.worker);
-    clc_plan_free(&trace->plan);
-    CLC_TRY(clc_plan_make(trace->reader, &trace->plan));
+    clc_trace_plan_free(&trace->plan);
+    CLC_TRY(clc_trace_plan_make(trace->reader, &trace->plan));
     size_t end = steps_to_play(trace);
     struct clc_progress progress = {
         .what = "Replaying", .unit = "commands", .total = end * (1 + trace->pass_count)};
@@ -192,7 +193,7 @@ clc_status clreplay_trace(struct clreplay *clreplay)
                           "nothing was compared: the trace has no saved output or read-back");
 cleanup:
     status = run_close(&trace.run, status);
-    clc_plan_free(&trace.plan);
+    clc_trace_plan_free(&trace.plan);
     clc_launch_free(&trace.view);
     clc_dictionary_free(&trace.chosen);
     trace_totals_free(&trace.totals);
