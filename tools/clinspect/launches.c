@@ -95,7 +95,9 @@ static clc_status list(struct clc_capture *capture, const void *values)
     struct clc_buffer damage = {0};
 
     struct clc_walk walk = {.capture = capture, .selection = &options->selection};
-    while (clc_walk_next(&walk) && !ferror(stdout)) {
+    for (unsigned released = 0; clc_walk_next(&walk) && !ferror(stdout);) {
+        while (released < walk.process)
+            clc_capture_release(capture, released++);
         struct row row = {walk.process, &walk.view, names_readable(&names, walk.view.kernel.name),
                           NULL};
         clc_status loaded = clc_launch_load(walk.reader, walk.id, &full);

@@ -45,6 +45,7 @@ static clc_status check_process(struct check *check, struct clc_capture *capture
     struct clc_reader *reader;
     CLC_TRY(clc_capture_process(capture, check->process, &reader));
     clc_status status = clc_verify(reader, &check->totals);
+    clc_capture_release(capture, check->process);
     return status;
 }
 

@@ -1,6 +1,6 @@
 #include "tools/clinspect/analysis/events.h"
 
-#include "tools/clinspect/analysis/clock.h"
+#include "format/clock.h"
 
 enum {
     MOST_CLOCKS = 256
@@ -33,12 +33,12 @@ clc_status events_begin_process(struct event_maker *maker)
     struct clc_dictionary *clocks = &maker->clocks;
     struct clc_cursor *cursor;
     maker->allocated = 0;
-    clocks->value_size = sizeof(struct device_clock);
+    clocks->value_size = sizeof(struct clc_clock);
     clc_dictionary_free(clocks);
     CLC_TRY(clc_cursor_open(maker->timeline->reader, command_records, &cursor));
     for (struct clc_record record; clc_cursor_next(cursor, &record);) {
         const struct clc_command *command = record.data;
-        struct device_clock *clock =
+        struct clc_clock *clock =
             clocks->count < MOST_CLOCKS
                 ? clc_dictionary_add(clocks, &command->device, sizeof command->device)
                 : clc_dictionary_find(clocks, &command->device, sizeof command->device);
@@ -46,11 +46,11 @@ clc_status events_begin_process(struct event_maker *maker)
             continue;
         clock->first_ns = info->first_ns;
         clock->last_ns = info->last_ns;
-        device_clock_observe(clock, command);
+        clc_clock_observe(clock, command);
     }
     clc_cursor_close(cursor);
     for (size_t i = 0; i < clocks->count; i++)
-        device_clock_fit(clc_dictionary_at(clocks, i));
+        clc_clock_fit(clc_dictionary_at(clocks, i));
     return clocks->failed ? clc_no_memory() : clc_ok();
 }
 
@@ -63,13 +63,13 @@ static void place_command(struct event_maker *maker, struct event *event, struct
         event->thread = enqueue->thread;
         event->start_ns = event->end_ns = enqueue->start_ns;
     }
-    const struct device_clock *clock =
+    const struct clc_clock *clock =
         command ? clc_dictionary_find(&maker->clocks, &command->device, sizeof command->device)
                 : NULL;
     event->timed = clock && command->timed && command->end_ns >= command->start_ns;
     if (!event->timed)
         return;
-    uint64_t start_ns = device_clock_start(clock, command);
+    uint64_t start_ns = clc_clock_start(clock, command);
     if (!event->call || start_ns > event->start_ns)
         event->start_ns = start_ns;
     event->end_ns = event->start_ns + (command->end_ns - command->start_ns);

@@ -2,12 +2,14 @@
 #include "tools/common/progress.h"
 #include "tools/common/terminal.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 struct walker {
     struct timeline *timeline;
     struct event_maker maker;
-    const struct clc_process *first_process;
+    char *first_host;
+    uint64_t first_offset_ns; /* from its clock to the wall clock */
     struct clc_progress progress;
     enum clc_kind counted; /* by `progress` */
 };
@@ -40,13 +42,14 @@ static clc_status open_process(struct walker *walker, unsigned number)
     CLC_TRY(clc_capture_process(timeline->capture, number, &timeline->reader));
     timeline->info = clc_reader_info(timeline->reader);
     const struct clc_process *process = timeline->info->process;
-    if (!walker->first_process)
-        walker->first_process = process;
-    const struct clc_process *first = walker->first_process;
-    timeline->shift_ns =
-        strcmp(process->host, first->host) == 0 || !process->start_unix_ns
-            ? 0
-            : process->start_unix_ns - process->start_ns - first->start_unix_ns + first->start_ns;
+    uint64_t offset_ns = process->start_unix_ns - process->start_ns;
+    if (!walker->first_host) {
+        if (!(walker->first_host = strdup(process->host)))
+            return clc_no_memory();
+        walker->first_offset_ns = offset_ns;
+    }
+    bool same_clock = strcmp(process->host, walker->first_host) == 0 || !process->start_unix_ns;
+    timeline->shift_ns = same_clock ? 0 : offset_ns - walker->first_offset_ns;
     return clc_ok();
 }
 
@@ -64,6 +67,7 @@ static void measure_run(struct walker *walker, unsigned number, unsigned end)
             timeline->last_ns = info->last_ns + timeline->shift_ns;
         walker->progress.total +=
             walker->counted == CLC_RECORD_ENTRY ? info->calls : info->launches;
+        clc_capture_release(timeline->capture, number);
     }
     if (timeline->first_ns > timeline->last_ns)
         timeline->first_ns = timeline->last_ns;
@@ -112,11 +116,13 @@ clc_status timeline_walk(struct timeline *timeline)
             continue;
         CLC_TRY_CLEANUP(walk_process(&walker));
         is_readable(timeline, clc_reader_damage(timeline->reader));
+        clc_capture_release(timeline->capture, number);
     }
 cleanup:
     clc_progress_end(&walker.progress);
     clc_selector_free(timeline->selector);
     timeline->selector = NULL;
+    free(walker.first_host);
     events_free(&walker.maker);
     return status;
 }

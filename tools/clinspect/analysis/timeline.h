@@ -69,7 +69,8 @@ struct timeline {
     bool damaged;
 };
 
-/* Steps over damage with a warning, and sets `damaged`. */
+/* Steps over damage with a warning, and sets `damaged`. It closes each process's reader after it.
+ */
 CLC_CHECKED clc_status timeline_walk(struct timeline *timeline);
 /* What a command returns once it has written all that could be read. */
 CLC_CHECKED clc_status timeline_status(const struct timeline *timeline);

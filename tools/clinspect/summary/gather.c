@@ -3,17 +3,11 @@
 #include "tools/common/progress.h"
 
 #include <CL/cl.h>
-#include <inttypes.h>
 #include <string.h>
 
 enum {
     MOST_TEXTS = 64
 };
-
-const char cached_binary_advice[] =
-    "To get the source, capture again with the app's kernel cache off or empty: "
-    "PYOPENCL_NO_CACHE=1 for PyOpenCL, OPENCV_OPENCL_CACHE_ENABLE=0 for OpenCV, "
-    "SYCL_CACHE_PERSISTENT=0 for SYCL.";
 
 const char *summary_incomplete(const struct clc_stream_info *info)
 {
@@ -24,14 +18,13 @@ const char *summary_incomplete(const struct clc_stream_info *info)
     return info->ended ? NULL : "the process ended without reaching exit()";
 }
 
-void launch_command(struct clc_buffer *out, const char *program, struct clc_capture *capture,
-                    unsigned process, uint64_t launch)
+void process_command(struct clc_buffer *out, const char *program, struct clc_capture *capture,
+                     unsigned process)
 {
     clc_buffer_printf(out, "%s ", program);
     clc_escape(out, CLC_ESCAPE_SHELL, clc_capture_path(capture));
     if (clc_capture_process_count(capture) > 1)
         clc_buffer_printf(out, " --process %u", process);
-    clc_buffer_printf(out, " --kernel %" PRIu64, launch);
 }
 
 static const char *keep(struct summary *summary, const char *text)
@@ -153,10 +146,23 @@ static void gather_records(struct summary *summary, struct process_summary *proc
     clc_cursor_close(cursor);
 }
 
+/* A copy lets the reader be closed, so that many processes take no more memory than one. */
+static const struct clc_stream_info *keep_info(struct summary *summary, struct clc_reader *reader,
+                                               struct process_summary *process)
+{
+    process->info_copy = *clc_reader_info(reader);
+    process->info_copy.incomplete = keep(summary, process->info_copy.incomplete);
+    process->info_copy.process = &process->record;
+    if (clc_failed(
+            clc_reader_find(reader, CLC_RECORD_PROCESS, 0, &summary->arena, &process->record)))
+        process->record = (struct clc_process){.host = "", .rank = ""};
+    return &process->info_copy;
+}
+
 static void gather_process(struct summary *summary, struct clc_reader *reader)
 {
     struct process_summary *process = &summary->processes[summary->process_count++];
-    process->info = clc_reader_info(reader);
+    process->info = keep_info(summary, reader, process);
     gather_launches(summary, process, reader);
     gather_records(summary, process, reader);
     is_readable(summary, clc_reader_damage(reader));
@@ -177,9 +183,11 @@ clc_status summary_gather(struct summary *summary, const struct clc_selection *s
         clc_arena_array(&summary->arena, end - number + 1, sizeof *summary->processes);
     if (!summary->processes)
         return clc_no_memory();
-    for (struct clc_reader *reader; number < end; number++)
+    for (struct clc_reader *reader; number < end; number++) {
         if (is_readable(summary, clc_capture_process(summary->capture, number, &reader)))
             gather_process(summary, reader);
+        clc_capture_release(summary->capture, number);
+    }
     totals_sort(&summary->kernels);
     return summary->kernels.failed ? clc_no_memory() : clc_ok();
 }

@@ -18,7 +18,9 @@ struct in_progress {
 };
 
 struct process_summary {
-    const struct clc_stream_info *info;
+    const struct clc_stream_info *info; /* points to the next two */
+    struct clc_stream_info info_copy;
+    struct clc_process record;
     uint64_t saved, unfinished, failed; /* launches */
     uint64_t builds, failed_builds, binary_builds;
     struct in_progress calls[MOST_IN_PROGRESS], launches[MOST_IN_PROGRESS];
@@ -51,11 +53,8 @@ void summary_write_json(struct summary *summary, struct clc_json *json);
 
 /* Why the process's record is incomplete, or NULL. */
 const char *summary_incomplete(const struct clc_stream_info *info);
-/* Appends a shell command: `program`, the capture's path, and options that select the launch. */
-void launch_command(struct clc_buffer *out, const char *program, struct clc_capture *capture,
-                    unsigned process, uint64_t launch);
-
-/* How to get the source of a program that an app loads from a cache of binaries. */
-extern const char cached_binary_advice[];
+/* Appends a shell command: `program`, the capture's path, and --process where it is needed. */
+void process_command(struct clc_buffer *out, const char *program, struct clc_capture *capture,
+                     unsigned process);
 
 #endif

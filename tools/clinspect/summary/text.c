@@ -1,5 +1,6 @@
 #include "format/text/escape.h"
 #include "format/text/human.h"
+#include "tools/clinspect/analysis/program.h"
 #include "tools/clinspect/summary/summary.h"
 #include "tools/common/table.h"
 
@@ -196,6 +197,13 @@ static struct launch_choice choose_launch(const struct summary *summary, bool *d
             return kernel->choice;
     }
     return ((const struct total *)clc_dictionary_at(&summary->kernels, 0))->choice;
+}
+
+static void launch_command(struct clc_buffer *out, const char *program, struct clc_capture *capture,
+                           unsigned process, uint64_t launch)
+{
+    process_command(out, program, capture, process);
+    clc_buffer_printf(out, " --kernel %" PRIu64, launch);
 }
 
 static void suggest_for_launch(struct clc_table *table, const struct summary *summary)

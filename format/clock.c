@@ -1,4 +1,4 @@
-#include "tools/clinspect/analysis/clock.h"
+#include "format/clock.h"
 
 #include <stdlib.h>
 
@@ -11,36 +11,40 @@ static int64_t difference(uint64_t a, uint64_t b)
 
 /* Where a driver gives no time of queueing, all we know is that the start came after the enqueue.
  */
-static struct clock_anchor anchor_of(const struct clc_command *command)
+static struct clc_clock_anchor anchor_of(const struct clc_command *command)
 {
     bool stamped = command->queued_ns && command->queued_ns <= command->start_ns;
     uint64_t device_ns = stamped ? command->queued_ns : command->start_ns;
     uint64_t width =
         stamped && command->host_span_ns < unbounded ? command->host_span_ns : unbounded;
-    return (struct clock_anchor){device_ns, command->host_ns - device_ns, width, .used = true};
+    return (struct clc_clock_anchor){device_ns, command->host_ns - device_ns, width, .used = true};
 }
 
-void device_clock_observe(struct device_clock *clock, const struct clc_command *command)
+static bool is_tighter(const struct clc_clock_anchor *a, const struct clc_clock_anchor *b)
+{
+    return a->width < b->width || (a->width == b->width && difference(a->least, b->least) > 0);
+}
+
+void clc_clock_observe(struct clc_clock *clock, const struct clc_command *command)
 {
     if (!command->timed || !command->host_ns)
         return;
-    struct clock_anchor anchor = anchor_of(command);
+    struct clc_clock_anchor anchor = anchor_of(command);
     clock->differs |= 0 - anchor.least >
                       (anchor.width < unbounded ? anchor.width : clock->last_ns - command->host_ns);
 
-    uint64_t length = (clock->last_ns - clock->first_ns) / CLOCK_STRETCHES + 1;
+    uint64_t length = (clock->last_ns - clock->first_ns) / CLC_CLOCK_STRETCHES + 1;
     uint64_t stretch =
         command->host_ns > clock->first_ns ? (command->host_ns - clock->first_ns) / length : 0;
-    struct clock_anchor *best =
-        &clock->anchors[stretch < CLOCK_STRETCHES ? stretch : CLOCK_STRETCHES - 1];
-    if (!best->used || anchor.width < best->width ||
-        (anchor.width == best->width && difference(anchor.least, best->least) > 0))
+    struct clc_clock_anchor *best =
+        &clock->anchors[stretch < CLC_CLOCK_STRETCHES ? stretch : CLC_CLOCK_STRETCHES - 1];
+    if (!best->used || is_tighter(&anchor, best))
         *best = anchor;
 }
 
 /* Either bend may be NULL; beyond the last one the offset stays as it is. */
-static uint64_t offset_between(const struct clock_anchor *before, const struct clock_anchor *after,
-                               uint64_t device_ns)
+static uint64_t offset_between(const struct clc_clock_anchor *before,
+                               const struct clc_clock_anchor *after, uint64_t device_ns)
 {
     if (!before || !after || after->device_ns == before->device_ns)
         return before ? before->offset : after ? after->offset : 0;
@@ -52,14 +56,14 @@ static uint64_t offset_between(const struct clock_anchor *before, const struct c
 
 /* Bends the line at the anchor from `first` up to `end` that it misses by most, and so on. A bend
  * lies `margin` inside its anchor's bounds, because a wide anchor says little about where. */
-static void bend(struct device_clock *clock, size_t first, size_t end, uint64_t margin)
+static void bend(struct clc_clock *clock, size_t first, size_t end, uint64_t margin)
 {
-    const struct clock_anchor *before = first ? &clock->anchors[first - 1] : NULL;
-    const struct clock_anchor *after = end < clock->count ? &clock->anchors[end] : NULL;
+    const struct clc_clock_anchor *before = first ? &clock->anchors[first - 1] : NULL;
+    const struct clc_clock_anchor *after = end < clock->count ? &clock->anchors[end] : NULL;
     size_t worst = end;
     uint64_t worst_miss = 0, offset = 0;
     for (size_t i = first; i < end; i++) {
-        const struct clock_anchor *anchor = &clock->anchors[i];
+        const struct clc_clock_anchor *anchor = &clock->anchors[i];
         uint64_t above = offset_between(before, after, anchor->device_ns) - anchor->least;
         bool too_low = (int64_t)above < 0;
         uint64_t miss = too_low ? 0 - above : above > anchor->width ? above - anchor->width : 0;
@@ -79,11 +83,11 @@ static void bend(struct device_clock *clock, size_t first, size_t end, uint64_t 
 
 static int by_device_time(const void *left, const void *right)
 {
-    const struct clock_anchor *a = left, *b = right;
+    const struct clc_clock_anchor *a = left, *b = right;
     return (a->device_ns > b->device_ns) - (a->device_ns < b->device_ns);
 }
 
-static void keep(struct device_clock *clock, size_t count, bool only_bends)
+static void keep(struct clc_clock *clock, size_t count, bool only_bends)
 {
     clock->count = 0;
     for (size_t i = 0; i < count; i++)
@@ -91,17 +95,17 @@ static void keep(struct device_clock *clock, size_t count, bool only_bends)
             clock->anchors[clock->count++] = clock->anchors[i];
 }
 
-void device_clock_fit(struct device_clock *clock)
+void clc_clock_fit(struct clc_clock *clock)
 {
     if (!clock->differs)
         return;
-    keep(clock, CLOCK_STRETCHES, false);
+    keep(clock, CLC_CLOCK_STRETCHES, false);
     qsort(clock->anchors, clock->count, sizeof *clock->anchors, by_device_time);
     size_t tightest = 0;
     for (size_t i = 1; i < clock->count; i++)
-        if (clock->anchors[i].width < clock->anchors[tightest].width)
+        if (is_tighter(&clock->anchors[i], &clock->anchors[tightest]))
             tightest = i;
-    struct clock_anchor *anchor = &clock->anchors[tightest];
+    struct clc_clock_anchor *anchor = &clock->anchors[tightest];
     uint64_t margin = anchor->width < unbounded ? anchor->width / 2 : 0;
     anchor->bend = true;
     anchor->offset = anchor->least + margin;
@@ -110,7 +114,7 @@ void device_clock_fit(struct device_clock *clock)
     keep(clock, clock->count, true);
 }
 
-uint64_t device_clock_start(const struct device_clock *clock, const struct clc_command *command)
+uint64_t clc_clock_start(const struct clc_clock *clock, const struct clc_command *command)
 {
     size_t low = 0, high = clock->count;
     while (low < high) {

@@ -4,14 +4,14 @@
  * between the clocks from both sides. The map is a line with few bends that stays inside the
  * tightest bounds of each stretch of the run. Start with the run's `first_ns` and `last_ns`,
  * observe every command, fit, and then place commands. */
-#ifndef CLC_CLINSPECT_CLOCK_H
-#define CLC_CLINSPECT_CLOCK_H
+#ifndef CLC_FORMAT_CLOCK_H
+#define CLC_FORMAT_CLOCK_H
 
 #include "format/record/records.h"
 
-#define CLOCK_STRETCHES 1024
+#define CLC_CLOCK_STRETCHES 1024
 
-struct clock_anchor {
+struct clc_clock_anchor {
     uint64_t device_ns;
     uint64_t least; /* the offset is this or up to `width` more; it wraps where it is negative */
     uint64_t width;
@@ -19,18 +19,18 @@ struct clock_anchor {
     bool used, bend;
 };
 
-struct device_clock {
+struct clc_clock {
     uint64_t first_ns, last_ns;
     /* Private. */
     bool differs; /* from the host's clock */
     size_t count;
-    struct clock_anchor anchors[CLOCK_STRETCHES];
+    struct clc_clock_anchor anchors[CLC_CLOCK_STRETCHES];
 };
 
-void device_clock_observe(struct device_clock *clock, const struct clc_command *command);
-void device_clock_fit(struct device_clock *clock);
+void clc_clock_observe(struct clc_clock *clock, const struct clc_command *command);
+void clc_clock_fit(struct clc_clock *clock);
 
 /* A timed command's start on the host's clock. It is never before the command's enqueue. */
-uint64_t device_clock_start(const struct device_clock *clock, const struct clc_command *command);
+uint64_t clc_clock_start(const struct clc_clock *clock, const struct clc_command *command);
 
 #endif

@@ -1,0 +1,27 @@
+/* The source of a built program: its own, or that of the programs that were linked into it.
+ * Start with `{.reader = reader}`. The program owns its memory. */
+#ifndef CLC_CLINSPECT_PROGRAM_H
+#define CLC_CLINSPECT_PROGRAM_H
+
+#include "format/stream/reader.h"
+
+struct program_unit {
+    struct clc_build build;
+    const char *source;
+};
+
+struct program {
+    struct clc_reader *reader;
+    struct program_unit *units; /* at least one, and each has a source */
+    size_t unit_count;
+    struct clc_arena arena;
+};
+
+/* Where there is no source, the error says why, and names `kernel`. */
+CLC_CHECKED clc_status program_load(struct program *program, uint64_t build, const char *kernel);
+void program_free(struct program *program);
+
+/* How to get the source of a program that an app loads from a cache of binaries. */
+extern const char cached_binary_advice[];
+
+#endif

@@ -1,0 +1,194 @@
+#include "format/compare/types.h"
+#include "format/text/human.h"
+#include "tools/clinspect/analysis/program.h"
+#include "tools/clinspect/export/html/report.h"
+#include "tools/clinspect/show/argument.h"
+
+enum {
+    MOST_LAUNCHES = 200000,
+    LONGEST_SOURCE = 1 << 20,
+    MOST_SOURCE_BYTES = 16 << 20,
+};
+
+struct listing {
+    struct report *report;
+    struct clc_reader *reader;
+    unsigned process;
+    struct clc_types types;
+    struct clc_launch_view view;
+    struct clc_type type;          /* of the current argument */
+    struct clc_dictionary written; /* by process and launch */
+    struct clc_dictionary sources; /* of struct clc_buffer, by process and build */
+    size_t source_bytes, count;
+    struct clc_buffer text;
+};
+
+static size_t source_number(struct listing *listing, uint64_t build)
+{
+    uint64_t key[] = {listing->process, build};
+    size_t before = listing->sources.count;
+    struct clc_buffer *source = clc_dictionary_add(&listing->sources, key, sizeof key);
+    if (listing->sources.count == before)
+        return source ? clc_dictionary_index(source) : 0;
+    struct program program = {.reader = listing->reader};
+    clc_status status = program_load(&program, build, listing->view.kernel.name);
+    if (clc_failed(status))
+        clc_buffer_printf(source, "// %s", status.message);
+    for (size_t i = 0; !clc_failed(status) && i < program.unit_count; i++) {
+        const struct program_unit *unit = &program.units[i];
+        if (*unit->build.options)
+            clc_buffer_printf(source, "// Built with %s\n", unit->build.options);
+        if (unit->build.source.size > LONGEST_SOURCE || listing->source_bytes > MOST_SOURCE_BYTES)
+            clc_buffer_printf(source,
+                              "// Too long for the report: 'clinspect source' prints it.\n");
+        else
+            clc_buffer_printf(source, "%s\n", unit->source);
+    }
+    program_free(&program);
+    listing->source_bytes += source->size;
+    return clc_dictionary_index(source);
+}
+
+static int64_t picture_number(struct listing *listing, size_t index, bool after)
+{
+    const struct clc_launch_view *view = &listing->view;
+    struct clc_array array;
+    if (!view->has_inputs || !clc_argument_has_memory(&view->launch.arguments[index]) ||
+        clc_failed(clc_array_open(listing->reader, view, index, after, &listing->type, &array)))
+        return -1;
+    return report_picture(listing->report, &array, &view->launch);
+}
+
+static void write_argument(struct listing *listing, size_t index)
+{
+    const struct clc_launch_view *view = &listing->view;
+    struct clc_json *json = &listing->report->json;
+    const struct clc_argument *argument = &view->launch.arguments[index];
+    const struct clc_launch_memory *memory = clc_launch_memory(view, argument->allocation);
+    clc_argument_type(&listing->types, listing->reader, view, index, &listing->type);
+    clc_buffer_clear(&listing->text);
+    describe_argument(listing->reader, argument, &listing->type, &listing->text);
+    report_string(listing->report, clc_launch_parameter(view, index)->name);
+    report_string(listing->report, clc_launch_parameter(view, index)->type);
+    report_string(listing->report, clc_buffer_text(&listing->text));
+    if (memory && view->has_inputs && view->has_outputs)
+        clc_json_signed(json, NULL, !clc_content_equal(&memory->before.content, &memory->after));
+    else
+        clc_json_signed(json, NULL, -1);
+    clc_json_signed(json, NULL, picture_number(listing, index, false));
+    clc_json_signed(json, NULL, picture_number(listing, index, true));
+}
+
+static void write_facts(struct listing *listing)
+{
+    const struct clc_launch *launch = &listing->view.launch;
+    struct clc_buffer *text = &listing->text;
+    clc_buffer_clear(text);
+    clc_buffer_printf(text, "%s", clc_human_shape(launch->global, launch->dimensions).text);
+    if (launch->local[0])
+        clc_buffer_printf(text, " / %s", clc_human_shape(launch->local, launch->dimensions).text);
+    report_string(listing->report, clc_buffer_text(text));
+    clc_buffer_clear(text);
+    for (size_t i = 0; i < launch->range_count; i++)
+        clc_buffer_printf(text, "%s%s", i ? " > " : "", launch->ranges[i]);
+    report_string(listing->report, clc_buffer_text(text));
+    report_string(listing->report, listing->view.reason ? listing->view.reason : "");
+}
+
+/* Leaves out a launch that is damaged; the statistics have said so. */
+static clc_status write_launch(struct listing *listing, unsigned process, uint64_t id)
+{
+    struct report *report = listing->report;
+    struct clc_launch_view *view = &listing->view;
+    uint64_t ns;
+    listing->process = process;
+    CLC_TRY(clc_capture_process(report->request->capture, process, &listing->reader));
+    if (clc_failed(clc_launch_load(listing->reader, id, view)))
+        return clc_ok();
+    clc_json_begin_array(&report->json, NULL);
+    clc_json_unsigned(&report->json, NULL, process);
+    clc_json_unsigned(&report->json, NULL, id);
+    clc_json_signed(&report->json, NULL, clc_launch_duration(view, &ns) ? (int64_t)ns : -1);
+    clc_json_unsigned(&report->json, NULL, source_number(listing, view->kernel.build));
+    report_string(report, names_readable(&report->names, view->kernel.name));
+    write_facts(listing);
+    for (size_t i = 0; i < view->launch.argument_count; i++)
+        write_argument(listing, i);
+    clc_json_end_array(&report->json);
+    return listing->sources.failed ? clc_no_memory() : clc_ok();
+}
+
+/* They must not outlive their reader. */
+static void forget_types(struct listing *listing)
+{
+    clc_types_free(&listing->types);
+    listing->types = (struct clc_types){0};
+}
+
+static clc_status write_chosen(struct listing *listing, const struct clc_dictionary *kernels)
+{
+    for (size_t i = 0; i < kernels->count; i++) {
+        const struct total *kernel = clc_dictionary_at(kernels, i);
+        uint64_t key[] = {kernel->choice.process, kernel->choice.id};
+        if (!clc_dictionary_add(&listing->written, key, sizeof key))
+            return clc_no_memory();
+        CLC_TRY(write_launch(listing, kernel->choice.process, kernel->choice.id));
+        if (clc_capture_process_count(listing->report->request->capture) > 1) {
+            forget_types(listing);
+            clc_capture_release(listing->report->request->capture, kernel->choice.process);
+        }
+    }
+    forget_types(listing);
+    return clc_ok();
+}
+
+static clc_status end_process(struct timeline *timeline)
+{
+    forget_types(timeline->context);
+    return clc_ok();
+}
+
+static clc_status visit_launch(struct timeline *timeline, const struct event *event)
+{
+    struct listing *listing = timeline->context;
+    uint64_t key[] = {timeline->info->number, event->launch->launch.id};
+    if (clc_dictionary_find(&listing->written, key, sizeof key) ||
+        listing->count++ >= MOST_LAUNCHES)
+        return clc_ok();
+    return write_launch(listing, timeline->info->number, event->launch->launch.id);
+}
+
+static void write_sources(struct listing *listing)
+{
+    clc_json_begin_array(&listing->report->json, "sources");
+    for (size_t i = 0; i < listing->sources.count; i++) {
+        struct clc_buffer *source = clc_dictionary_at(&listing->sources, i);
+        clc_json_string(&listing->report->json, NULL, clc_buffer_text(source));
+        clc_buffer_free(source);
+    }
+    clc_json_end_array(&listing->report->json);
+    clc_dictionary_free(&listing->sources);
+}
+
+clc_status report_write_launches(struct report *report, const struct clc_dictionary *kernels)
+{
+    const struct clc_export *request = report->request;
+    struct listing listing = {report, .sources.value_size = sizeof(struct clc_buffer)};
+    struct timeline timeline = {
+        request->capture,           &request->selection, request->filter,
+        EVENT_BIT(EVENT_KERNEL),    &report->names,      .visit = visit_launch,
+        .end_process = end_process, .context = &listing};
+    clc_json_begin_array(&report->json, "launches");
+    clc_status status = write_chosen(&listing, kernels);
+    if (!clc_failed(status))
+        status = timeline_walk(&timeline);
+    clc_json_end_array(&report->json);
+    clc_json_unsigned(&report->json, "launches_left_out",
+                      listing.count > MOST_LAUNCHES ? listing.count - MOST_LAUNCHES : 0);
+    write_sources(&listing);
+    clc_types_free(&listing.types);
+    clc_launch_free(&listing.view);
+    clc_dictionary_free(&listing.written);
+    clc_buffer_free(&listing.text);
+    return status;
+}

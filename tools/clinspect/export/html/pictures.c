@@ -1,0 +1,68 @@
+/* Small pictures of memory. Equal memory is drawn once, and two budgets keep the report small and
+ * quick to make. */
+#include "format/data/render.h"
+#include "format/text/base64.h"
+#include "tools/clinspect/export/html/report.h"
+
+enum {
+    SIDE = 144,
+    MOST_PICTURES = 2000,
+    MOST_PICTURE_BYTES = 6 << 20,
+    MOST_PICTURED_BYTES = 1 << 30,
+};
+
+struct picture {
+    struct clc_buffer png; /* empty where it could not be drawn */
+    struct clc_scale scale;
+};
+
+int64_t report_picture(struct report *report, const struct clc_array *array,
+                       const struct clc_launch *launch)
+{
+    struct clc_hash content = array->content->root.hash;
+    uint64_t key[] = {content.low,
+                      content.high,
+                      array->offset,
+                      array->size,
+                      array->type->size,
+                      array->type->members[0].scalar,
+                      array->image ? array->image->width : 0,
+                      launch->dimensions > 1 ? launch->global[0] : 0};
+    report->pictures.value_size = sizeof(struct picture);
+    struct picture *picture = clc_dictionary_find(&report->pictures, key, sizeof key);
+    if (!picture && report->pictures.count < MOST_PICTURES &&
+        report->picture_bytes < MOST_PICTURE_BYTES &&
+        report->pictured_bytes + array->size <= MOST_PICTURED_BYTES &&
+        (picture = clc_dictionary_add(&report->pictures, key, sizeof key))) {
+        if (clc_failed(clc_render_thumbnail(array, launch, SIDE, &picture->png, &picture->scale)))
+            clc_buffer_free(&picture->png);
+        report->picture_bytes += picture->png.size;
+        report->pictured_bytes += array->size;
+    }
+    return picture && picture->png.size ? (int64_t)clc_dictionary_index(picture) : -1;
+}
+
+void report_write_pictures(struct report *report)
+{
+    struct clc_json *json = &report->json;
+    clc_json_begin_array(json, "pictures");
+    for (size_t i = 0; i < report->pictures.count; i++) {
+        const struct picture *picture = clc_dictionary_at(&report->pictures, i);
+        clc_json_begin_object(json, NULL);
+        /* Base64 needs no escapes, so it can go straight between the quotes. */
+        clc_json_raw(json, "png", "\"");
+        clc_write_base64(json->out, picture->png.data, picture->png.size);
+        fputc('"', json->out);
+        clc_json_double(json, "low", picture->scale.low);
+        clc_json_double(json, "high", picture->scale.high);
+        clc_json_end_object(json);
+    }
+    clc_json_end_array(json);
+}
+
+void report_free_pictures(struct report *report)
+{
+    for (size_t i = 0; i < report->pictures.count; i++)
+        clc_buffer_free(&((struct picture *)clc_dictionary_at(&report->pictures, i))->png);
+    clc_dictionary_free(&report->pictures);
+}
