@@ -49,7 +49,7 @@ static int timer_signal;
 static size_t copy_stack(uint8_t *copy, uintptr_t top)
 {
     struct iovec to = {copy, SAMPLE_STACK_SIZE}, from = {(void *)top, SAMPLE_STACK_SIZE};
-    long size = syscall(SYS_process_vm_readv, getpid(), &to, 1, &from, 1, 0);
+    long size = syscall(SYS_process_vm_readv, gettid(), &to, 1, &from, 1, 0);
     if (size > 0)
         return (size_t)size;
     size_t in_page = PAGE_BYTES - top % PAGE_BYTES;

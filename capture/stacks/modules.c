@@ -19,7 +19,8 @@ static bool lost_code;
 /* The loader's name is empty for the program, and may be relative to an earlier directory. */
 static char *mapped_path(uintptr_t start)
 {
-    FILE *maps = fopen("/proc/self/maps", "re");
+    /* The process's own list is empty once its main thread has ended. */
+    FILE *maps = fopen("/proc/thread-self/maps", "re");
     if (!maps)
         return NULL;
     char *line = NULL, *path = NULL;

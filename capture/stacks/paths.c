@@ -129,6 +129,14 @@ static struct site *site_at(uintptr_t address)
     return site;
 }
 
+/* A symbol table may say "memcpy@@GLIBC_2.14". */
+static const char *without_version(const char *symbol)
+{
+    const char *at = strchr(symbol, '@');
+    const char *plain = at ? clc_arena_copy(&arena, symbol, (size_t)(at - symbol)) : NULL;
+    return plain ? plain : symbol;
+}
+
 static void write_frames(struct site *site)
 {
     struct clc_frame frames[MAX_INLINE_DEPTH];
@@ -137,6 +145,7 @@ static void write_frames(struct site *site)
     site->place = clc_frame_place(&frames[0], &arena);
     for (size_t i = 0; i < site->frame_count; i++) {
         frames[i].id = ++last_frame;
+        frames[i].function = without_version(frames[i].function);
         recorder_write(CLC_RECORD_FRAME, &frames[i]);
     }
 }

@@ -30,12 +30,12 @@ int main(int argc, char **argv)
     for (int step = 0; step < 3; step++) {
 #pragma omp target teams distribute num_teams(2) map(to : table) map(state) /* loop */
         for (int i = 0; i < COUNT; i++)
-            state[i] += 2 * table[i] + (step == 2 && i == 7 ? addend : 0);
+            state[i] += 3 * table[i] + (step == 2 && i == 7 ? addend : 0);
     }
 
 #pragma omp target enter data map(alloc : state)
-#pragma omp target nowait /* deferred */
-    state[9] = 99;
+#pragma omp target nowait
+    state[9] = 99; /* deferred */
 #pragma omp taskwait
 #pragma omp target update from(state [9:1])
 #pragma omp target exit data map(delete : state)

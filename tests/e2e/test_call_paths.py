@@ -1,0 +1,59 @@
+"""--call-paths: each enqueue's stack, resolved in the app and stored in the capture."""
+import shutil
+import signal
+
+import harness
+import profiling
+
+PATHS = harness.app("profile/paths")
+
+
+class CallPaths(harness.TestCase):
+    def build_plugin(self, name, step, padding):
+        self.command("cc", "-g", "-shared", "-fPIC", "-fomit-frame-pointer", *profiling.OPENCL,
+                     f"-DSTEP={step}", f"-DPADDING={padding}", profiling.SOURCES / "plugin.c",
+                     "-o", name)
+        return f"./{name}"
+
+    def test_paths_outlive_a_crash_and_the_code(self):
+        # The second library is likely to take the first one's addresses, with larger frames.
+        plugins = [self.build_plugin("one.so", "first_step", 20),
+                   self.build_plugin("two.so", "other_step", 24)]
+        shutil.copy(PATHS, self.dir)
+        path = self.capture("./paths", "crash", *plugins, options=["--call-paths"],
+                            status=-signal.SIGKILL).path
+        for name in ["paths", *plugins]:
+            (self.dir / name).unlink()
+
+        stacks = profiling.folded(self, path)
+        self.assertGreater(profiling.weight(stacks, "main", "solve", "inlined_step"), 0, stacks)
+        for step in ("first_step", "other_step"):
+            self.assertGreater(
+                profiling.weight(stacks, "main", "launch_from_library", "plugin_run", step), 0,
+                stacks)
+        self.assertNotRegex(str(stacks), "libclcapture|libOpenCL|call_paths_record|track_call")
+
+    def test_nothing_is_loaded_unless_asked_for(self):
+        for options, expected in (([], False), (["--call-paths"], True)):
+            result = self.capture(PATHS, options=["--force", *options], env={"LD_DEBUG": "files"})
+            for library in ("libdw.so", "libunwind.so"):
+                self.assertEqual(library in result.stderr, expected, library)
+            self.assertEqual(profiling.weight(profiling.folded(self, result.path), "solve") > 0,
+                             expected)
+
+    def test_cpp_keeps_its_unwinder_and_shows_its_names(self):
+        self.command("c++", "-g", *profiling.OPENCL, profiling.SOURCES / "exceptions.cpp",
+                     "-lOpenCL", "-o", "exceptions")
+        result = self.capture("./exceptions", options=["--call-paths"])
+        self.assertRegex(result.stdout, r"^caught .*/libgcc_s\.so")
+        self.assertIn("main;physics::step", profiling.export(self, result.path, "folded"))
+
+    def test_a_missing_libdw_is_named_and_launches_still_replay(self):
+        (self.dir / "libdw.so.1").write_text("not a library")
+        result = self.capture(PATHS, options=["--call-paths"], env={"LD_LIBRARY_PATH": self.dir})
+        self.assertEqual(result.stderr.count("install libdw1"), 1, result.stderr)
+        self.assert_all_match(result.path, count=1)
+
+
+if __name__ == "__main__":
+    harness.main()

@@ -1,0 +1,106 @@
+"""OpenMP offload, with LLVM's runtime offloading to the host's own x86-64 device."""
+import harness
+import profiling
+
+SOURCE = profiling.SOURCES / "offload.c"
+LOOP = profiling.line_of(SOURCE, "/* loop */")
+DEFERRED = profiling.line_of(SOURCE, "/* deferred */")
+COMPILE = ["clang-19", "-g", "-fopenmp", "-fopenmp-targets=x86_64-pc-linux-gnu",
+           "-Wl,-rpath,/usr/lib/llvm-19/lib"]
+
+
+class Offload(harness.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        space = cls.shared_workspace()
+        cls.program = space.dir / "offload"
+        space.command(*COMPILE, SOURCE, "-o", cls.program)
+        cls.result = space.capture(cls.program)
+        cls.path = cls.result.path
+
+    def test_the_program_runs_as_it_does_alone(self):
+        self.assertEqual(self.result.stdout, self.command(self.program).stdout)
+        self.command("clinspect", "verify", self.path)
+
+    def test_operations_nest_in_their_construct(self):
+        region, *inside = self.calls(self.path)[:9]
+        self.assertEqual((region["function"], region["args"]),
+                         ("omp_target", {"device": 0, "location": LOOP}))
+        self.assertCountEqual(
+            [(call["function"], call["args"].get("bytes")) for call in inside],
+            2 * [("omp_data_alloc", 1024), ("omp_data_to_device", 1024), ("omp_data_delete", 1024)]
+            + [("omp_target_submit", None), ("omp_data_from_device", 1024)])
+        for call in inside:
+            self.assertEqual((call["args"]["device"], call["args"]["location"]), (0, LOOP))
+            self.assertTrue(region["start_ns"] <= call["start_ns"] <= call["end_ns"]
+                            <= region["end_ns"])
+
+    def test_data_constructs_and_routines(self):
+        calls = self.calls(self.path)
+        self.assertEqual([call["function"] for call in calls if "omp_target_" in call["function"]
+                          and "submit" not in call["function"]],
+                         ["omp_target_enter_data", "omp_target_update", "omp_target_exit_data"])
+        self.assertEqual(
+            [(call["function"], call["args"]["device"], call["args"]["bytes"])
+             for call in calls[-4:]],
+            [("omp_data_alloc", 1, 64), ("omp_data_to_device", 1, 64),
+             ("omp_data_from_device", 1, 32), ("omp_data_delete", 1, 64)])
+        self.assertEqual(calls[-1]["args"]["location"],
+                         profiling.line_of(SOURCE, "omp_target_free"))
+
+    def test_kernels_are_launches_that_do_not_replay(self):
+        launches = self.launches(self.path)
+        self.assertEqual([(each["kernel"], each["global"]) for each in launches],
+                         3 * [(LOOP, [2])] + [(DEFERRED, [1])])
+        for launch in launches:
+            self.assertFalse(launch["replayable"])
+            self.assertGreater(launch["duration_ns"], 0)
+        self.assertIn("timed by host callbacks", self.command("clinspect", self.path).stdout)
+
+    def test_stats_names_wasted_transfers_by_line(self):
+        found = {}
+        for finding in self.json("clinspect", "stats", self.path)["waste"]:
+            if finding["place"] == LOOP:
+                found[finding["kind"]] = found.get(finding["kind"], 0) + finding["bytes"]
+        # `table` is sent twice more, and `state` goes back twice just as it came.
+        self.assertEqual(found, {"duplicate_upload": 2048, "round_trip": 2048})
+
+    def test_cldiff_compares_what_came_back(self):
+        self.command("cldiff", self.path, self.capture(self.program, name="same").path)
+        other = self.capture(self.program, 5, name="other").path
+        result = self.command("cldiff", self.path, other, status=1)
+        self.assertIn(LOOP, result.stdout)
+
+    def test_no_stream_without_offload_or_without_the_api(self):
+        for name, arguments, options in (("host", ["host"], []), ("off", [], ["--api", "opencl"])):
+            path = self.capture(self.program, *arguments, name=name, options=options).path
+            self.assertEqual(self.json("clinspect", path)["processes"], [])
+
+
+class DeviceTracing(harness.TestCase):
+    def test_times_come_from_the_trace_and_none_is_lost(self):
+        self.command("clang-19", "-g", profiling.SOURCES / "traced_runtime.c", "-o", "runtime")
+        path = self.capture("./runtime", harness.LIB / "libclcapture.so").path
+        first, second, left_out = (launch["duration_ns"] for launch in self.launches(path))
+        self.assertAlmostEqual(first, 1e6, delta=10)
+        self.assertAlmostEqual(second, 2e6, delta=10)
+        self.assertGreater(left_out, 0)
+        summary = self.command("clinspect", path).stdout
+        self.assertIn("timed by device tracing", summary)
+        self.assertIn("left out some operations", summary)
+
+
+class Example(harness.TestCase):
+    def test_one_timeline_shows_every_source(self):
+        path = self.capture(harness.example("mixed"), options=["--sample", 1000]).path
+        events = profiling.timeline(self, path)
+        names = [event.get("name") for event in events]
+        kernel = profiling.line_of(harness.ROOT / "examples/mixed/mixed.c", "#pragma omp target")
+        for name in ("clEnqueueNDRangeKernel", "omp_target", kernel, "heat", "measure"):
+            self.assertGreaterEqual(names.count(name), 10, name)
+        self.assertIn("heat_on_host", str(events))
+        self.assert_all_match(path, count=10)
+
+
+if __name__ == "__main__":
+    harness.main()
