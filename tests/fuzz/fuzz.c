@@ -22,7 +22,7 @@ struct clc_hash any_node_hash(void)
     return (struct clc_hash){1, 1};
 }
 
-int initialize(int *argc, char ***argv) // NOLINT(readability-non-const-parameter)
+int initialize(int *argc, char ***argv)
 {
     (void)argc, (void)argv;
     fuzz_start();

@@ -42,7 +42,7 @@ static bool out_of_memory(void *caller)
     const char *chosen = from_capture(caller) ? getenv("FAULT_MEMORY") : NULL;
     if (!chosen)
         return false;
-    long beyond = count++ - strtol(chosen, NULL, 10);
+    long beyond = atomic_fetch_add(&count, 1) - strtol(chosen, NULL, 10);
     return (beyond == 0 || (beyond > 0 && getenv("FAULT_MEMORY_STAYS"))) && fail(ENOMEM);
 }
 
@@ -50,7 +50,7 @@ static bool out_of_space(void *caller, long size)
 {
     static atomic_long used;
     const char *space = from_capture(caller) ? getenv("FAULT_DISK") : NULL;
-    return space && (used += size) > strtol(space, NULL, 10) && fail(ENOSPC);
+    return space && atomic_fetch_add(&used, size) + size > strtol(space, NULL, 10) && fail(ENOSPC);
 }
 
 void *malloc(size_t size)
