@@ -23,7 +23,7 @@ endif()
 
 install(TARGETS ${clc_commands} clc_reader clc_markers clc_tracer EXPORT clcapture
   RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
-install(DIRECTORY include/clcapture DESTINATION include)
+install(DIRECTORY include/clcapture ${PROJECT_BINARY_DIR}/include/clcapture DESTINATION include)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/share/ DESTINATION share OPTIONAL)
 install(DIRECTORY docs DESTINATION share/doc/clcapture)
 install(FILES README.md DESTINATION share/doc/clcapture OPTIONAL)

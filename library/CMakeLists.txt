@@ -12,6 +12,7 @@ target_link_options(clc_reader PRIVATE LINKER:--version-script=${script} LINKER:
 add_library(clc_markers INTERFACE)
 target_link_libraries(clc_markers INTERFACE ${CMAKE_DL_LIBS})
 add_library(clc_tracer INTERFACE)
+target_link_libraries(clc_tracer INTERFACE $<BUILD_INTERFACE:clc_tracer_headers>)
 
 foreach(name reader markers tracer)
   target_include_directories(clc_${name} INTERFACE

@@ -84,10 +84,16 @@ class Install(harness.TestCase):
         (self.dir / "CMakeLists.txt").write_text(
             "cmake_minimum_required(VERSION 3.18)\nproject(user C)\n"
             "find_package(clcapture REQUIRED)\nadd_executable(headers headers.c)\n"
-            "target_link_libraries(headers clcapture::markers clcapture::tracer)\n")
+            "target_link_libraries(headers clcapture::markers clcapture::tracer)\n"
+            "add_library(tracer MODULE tracer.c)\n"
+            "target_link_libraries(tracer clcapture::tracer)\n")
+        shutil.copy(harness.ROOT / "examples/tracer/tracer.c", self.dir)
         self.command("cmake", "-B", "build", *QUICK, f"-DCMAKE_PREFIX_PATH={self.prefix}")
         self.command("cmake", "--build", "build")
         self.command("build/headers")
+        result = self.command(self.prefix / "bin/clcapture", "--tracer", "build/libtracer.so",
+                              harness.app("basic"))
+        self.assertIn("largest buffer: 256 bytes", result.stderr)
 
     def test_pkg_config(self):
         (self.dir / "headers.c").write_text(HEADERS)

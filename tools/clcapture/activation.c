@@ -78,6 +78,11 @@ static clc_status check_build(const struct clc_settings *settings)
         return clc_fail(CLC_UNSUPPORTED, "this build cannot record OpenMP; install LLVM's "
                                          "libomp-dev, and build again");
 #endif
+#ifndef CLC_HAVE_LEVEL_ZERO
+    if (getenv("CLCAPTURE_API") && wants(settings, CLC_DOMAIN_LEVEL_ZERO))
+        return clc_fail(CLC_UNSUPPORTED,
+                        "this build cannot record Level Zero; install libze-dev, and build again");
+#endif
     return clc_ok();
 }
 
@@ -90,10 +95,14 @@ clc_status activate(const struct clc_settings *settings)
     if (strpbrk(library, ":;"))
         return clc_fail(CLC_UNSUPPORTED,
                         "no search path can name %s; move it to a path without : or ;", library);
-    if (wants(settings, CLC_DOMAIN_OPENCL))
+    if (wants(settings, CLC_DOMAIN_OPENCL)) {
         CLC_TRY(add("OPENCL_LAYERS", library, LAST));
-    if (wants(settings, CLC_DOMAIN_OPENCL) || wants(settings, CLC_DOMAIN_LEVEL_ZERO))
         CLC_TRY(add("LD_LIBRARY_PATH", stand_in, FIRST));
+    }
+#ifdef CLC_HAVE_LEVEL_ZERO
+    if (wants(settings, CLC_DOMAIN_LEVEL_ZERO))
+        CLC_TRY(set("ZE_ENABLE_TRACING_LAYER", "1", true));
+#endif
     if (wants(settings, CLC_DOMAIN_OPENMP))
         CLC_TRY(add("OMP_TOOL_LIBRARIES", library, FIRST));
     CLC_TRY(set("CLCAPTURE_MARKER_LIBRARY", library, true));
