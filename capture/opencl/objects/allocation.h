@@ -1,0 +1,90 @@
+/* An allocation: the memory behind a buffer, an image or an SVM or USM pointer, and what capture
+ * knows of its contents. Any thread may call these functions, without the state lock. */
+#ifndef CLC_CAPTURE_ALLOCATION_H
+#define CLC_CAPTURE_ALLOCATION_H
+
+#include "capture/opencl/objects/context.h"
+
+enum {
+    MAX_UNWRITTEN_SPANS = 16
+};
+
+struct allocation {
+    struct object object; /* never in the table; `handle` is the cl_mem or the base pointer */
+    struct context *context;
+    struct clc_allocation record;
+    const char *unsupported;  /* why a launch that uses it cannot be replayed, or NULL */
+    bool unwatched;           /* it can change without a call that we see */
+    bool host_readable;       /* the host may read it through the pointer at any time */
+    bool talks;               /* a running kernel may wait on it for the host or another kernel */
+    const void *host_pointer; /* of CL_MEM_USE_HOST_PTR */
+    /* Locked. */
+    uint64_t stamp;       /* grows when a call that may write begins, and when it ends */
+    unsigned writers;     /* such calls in progress */
+    uint64_t clean_stamp; /* `last` is what it holds as long as `stamp` is this */
+    struct clc_content last, first;
+    struct clc_span unwritten[MAX_UNWRITTEN_SPANS];
+    size_t unwritten_count;
+    bool first_is_birth; /* `first` was taken before anything could write */
+    struct mapping *mappings;
+    uint64_t first_launch; /* of a pipe: the first launch that used it, plus 1 */
+    /* For the holder of a waiting turn. */
+    struct diff_state *diff;
+};
+
+/* Writes its record, and gives it an id. It is held once. NULL: out of memory. */
+struct allocation *allocation_new(struct context *context, void *handle,
+                                  const struct clc_allocation *record, bool initialised);
+
+static inline bool allocation_is_pointer(const struct allocation *allocation)
+{
+    return allocation->record.kind >= CLC_ALLOCATION_SVM &&
+           allocation->record.kind <= CLC_ALLOCATION_USM_SHARED;
+}
+
+/* Bracket a call that enqueues a command which may write to it. Both accept NULL. */
+void allocation_begin_write(struct allocation *allocation);
+void allocation_end_write(struct allocation *allocation);
+/* The host, or a copy or fill, gave these bytes a value. */
+void allocation_define(struct allocation *allocation, uint64_t offset, uint64_t size);
+
+/* A region that the app has mapped. Its rows lie `row_pitch` apart and its slices `slice_pitch`. */
+struct mapping {
+    struct mapping *next;
+    struct host_region {
+        void *start;
+        size_t row_size, rows, slices, row_pitch, slice_pitch;
+    } region;
+    uint64_t offset;
+    bool writable;
+};
+
+void allocation_map(struct allocation *allocation, const struct mapping *mapping);
+/* Finds the newest mapping that starts there, and forgets it if `remove` says so. */
+bool allocation_find_mapping(struct allocation *allocation, const void *start, bool remove,
+                             struct mapping *mapping);
+
+/* A cl_mem: `size` bytes at `offset` of an allocation. */
+struct memory {
+    struct object object;
+    struct allocation *allocation;
+    struct memory *parent;
+    uint64_t offset, size;
+    cl_mem_flags flags;
+    bool is_image;
+    struct clc_image image;
+};
+
+struct sampler {
+    struct object object;
+    struct clc_sampler state;
+};
+
+/* The SVM or USM allocation that holds this address, held, or NULL. */
+struct allocation *pointers_take(struct context *context, uint64_t address);
+/* Appends every one of the context to `out`, held, in order of address. */
+void pointers_take_all(struct context *context, struct clc_buffer *out);
+/* The app has freed the one that starts at this pointer. */
+void pointers_forget(struct context *context, const void *pointer);
+
+#endif

@@ -1,0 +1,58 @@
+/* Contexts and command queues. */
+#ifndef CLC_CAPTURE_CONTEXT_H
+#define CLC_CAPTURE_CONTEXT_H
+
+#include "capture/opencl/objects/device.h"
+
+enum turn {
+    TURN_FREE,
+    TURN_BRIEF,
+    TURN_WAITING
+};
+
+struct context {
+    struct object object;
+    /* All locked. */
+    struct queue *queues;
+    struct clc_buffer pointers; /* its SVM and USM allocations, by address */
+    enum turn turn;             /* see turn.h */
+    unsigned writers;           /* calls in progress that may change its memory */
+    unsigned obstacles;         /* things that a wait for its commands could deadlock on */
+    /* For the holder of a waiting turn. */
+    struct device_diff *diffs;
+};
+
+struct queue {
+    struct object object;
+    struct context *context;
+    struct device *device;
+    cl_command_queue_properties properties; /* as the app sees them */
+    bool hides_profiling;                   /* it profiles, although the app did not ask */
+    struct clc_buffer property_list;        /* as the app gave it */
+    atomic_bool is_default;                 /* the default device-side queue */
+    atomic_bool busy;                       /* it may have unfinished commands */
+    /* Locked. */
+    struct queue *prev, *next;
+    bool closed;             /* the app has released it */
+    struct pending *pending; /* see pending.h */
+    size_t pending_count;
+    bool harvesting;
+};
+
+/* Both adopt a handle that the driver has accepted but that was made before capture began, as in
+ * the parent of a forked child. NULL: out of memory. */
+struct context *context_of(cl_context handle);
+struct queue *queue_of(cl_command_queue handle);
+
+/* Visits the queues that the app still holds. The lock is not held during a visit. */
+void context_visit_queues(struct context *context, void (*visit)(struct queue *, void *),
+                          void *argument);
+/* The id of the device's default device-side queue, or 0. */
+uint64_t context_default_queue(struct context *context, const struct device *device);
+
+static inline bool queue_in_order(const struct queue *queue)
+{
+    return !(queue->properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+}
+
+#endif

@@ -1,0 +1,19 @@
+/* Platforms and devices, which are recorded when first met and never forgotten. */
+#ifndef CLC_CAPTURE_DEVICE_H
+#define CLC_CAPTURE_DEVICE_H
+
+#include "capture/opencl/objects/object.h"
+
+struct device {
+    struct object object;
+    cl_platform_id platform;
+    bool is_cpu, shares_host_memory;
+    /* Whether it gives argument information unasked, for a build without and with options:
+     * 0 until probed, then 1 or -1. */
+    atomic_int gives_argument_info[2];
+};
+
+/* For a handle that the driver has accepted. NULL: out of memory. */
+struct device *device_of(cl_device_id handle);
+
+#endif

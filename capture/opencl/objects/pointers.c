@@ -1,0 +1,172 @@
+/* SVM and USM allocations, which are found by any address inside them. */
+#include "capture/core/save.h"
+#include "capture/opencl/commands/host_data.h"
+#include "capture/opencl/commands/turn.h"
+#include "capture/opencl/query.h"
+
+enum {
+    MAX_BIRTH_SNAPSHOT = 16 << 20
+};
+
+/* The last context that made one, for a pointer that comes without a context. Locked, and held. */
+static struct context *latest;
+
+static struct allocation **list_of(const struct context *context, size_t *count)
+{
+    *count = context->pointers.size / sizeof(struct allocation *);
+    return (struct allocation **)(void *)context->pointers.data;
+}
+
+/* How many allocations start at or below the address. With the lock. */
+static size_t count_below(const struct context *context, uint64_t address)
+{
+    size_t low = 0, high;
+    struct allocation **list = list_of(context, &high);
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (list[middle]->record.address <= address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+struct allocation *pointers_take(struct context *context, uint64_t address)
+{
+    size_t count;
+    state_lock();
+    size_t below = count_below(context, address);
+    struct allocation *found = below ? list_of(context, &count)[below - 1] : NULL;
+    if (found && address - found->record.address >= found->record.size)
+        found = NULL;
+    object_hold(found);
+    state_unlock();
+    return found;
+}
+
+void pointers_take_all(struct context *context, struct clc_buffer *out)
+{
+    size_t count;
+    state_lock();
+    struct allocation **list = list_of(context, &count);
+    clc_buffer_append(out, context->pointers.data, context->pointers.size);
+    for (size_t i = 0; i < count && !out->failed; i++)
+        object_hold(list[i]);
+    state_unlock();
+}
+
+void pointers_forget(struct context *context, const void *pointer)
+{
+    size_t count;
+    state_lock();
+    struct allocation **list = list_of(context, &count);
+    size_t below = count_below(context, as_slot(pointer));
+    struct allocation *found = below ? list[below - 1] : NULL;
+    if (found && found->object.handle == pointer) {
+        memmove(list + below - 1, list + below, (count - below) * sizeof(struct allocation *));
+        context->pointers.size -= sizeof(struct allocation *);
+    } else {
+        found = NULL;
+    }
+    state_unlock();
+    object_drop(found);
+}
+
+static void remember(struct context *context, struct allocation *allocation)
+{
+    size_t count;
+    state_lock();
+    bool room = clc_buffer_room(&context->pointers, sizeof(struct allocation *));
+    if (room) {
+        struct allocation **list = list_of(context, &count);
+        size_t below = count_below(context, allocation->record.address);
+        memmove(list + below + 1, list + below, (count - below) * sizeof(struct allocation *));
+        list[below] = allocation;
+        context->pointers.size += sizeof(struct allocation *);
+    }
+    struct context *previous = latest;
+    latest = object_hold(context);
+    state_unlock();
+    object_drop(previous);
+    if (!room) {
+        recorder_fail(clc_no_memory());
+        object_drop(allocation);
+    }
+}
+
+static enum clc_allocation_kind kind_made_by(unsigned function)
+{
+    switch (function) {
+    case CLC_API_clHostMemAllocINTEL:
+        return CLC_ALLOCATION_USM_HOST;
+    case CLC_API_clDeviceMemAllocINTEL:
+        return CLC_ALLOCATION_USM_DEVICE;
+    case CLC_API_clSharedMemAllocINTEL:
+        return CLC_ALLOCATION_USM_SHARED;
+    default:
+        return CLC_ALLOCATION_SVM;
+    }
+}
+
+static bool has_only_a_cpu(cl_context context)
+{
+    cl_device_id only;
+    const struct device *device =
+        QUERY(clGetContextInfo, &only, context, CL_CONTEXT_DEVICES) ? device_of(only) : NULL;
+    return device && device->is_cpu;
+}
+
+void hook_allocate_pointer(struct api_call *call)
+{
+    call_forward(call);
+    void *pointer = as_pointer(call->result);
+    struct context *context = pointer ? context_of(as_pointer(call->slots[0])) : NULL;
+    struct clc_allocation record = {.call = call->id,
+                                    .kind = kind_made_by(call->function->number),
+                                    .size = call_number(call, "size"),
+                                    .flags = call_number(call, "flags"),
+                                    .address = call->result,
+                                    .alignment = (cl_uint)call_number(call, "alignment")};
+    struct allocation *allocation =
+        context ? allocation_new(context, pointer, &record, false) : NULL;
+    if (!allocation)
+        return;
+    allocation->unwatched = true;
+    allocation->host_readable = record.flags & CL_MEM_SVM_FINE_GRAIN_BUFFER ||
+                                record.kind == CLC_ALLOCATION_USM_HOST ||
+                                has_only_a_cpu(context->object.handle);
+    /* The host writes such memory with no call, so only its first bytes tell what it left alone. */
+    if (allocation->host_readable && record.size <= MAX_BIRTH_SNAPSHOT && host_data_wanted())
+        allocation->first_is_birth = !save_content(pointer, record.size, true, &allocation->first);
+    pointers_forget(context, pointer);
+    remember(context, allocation);
+}
+
+void hook_free_pointer(struct api_call *call)
+{
+    struct context *context = object_take(as_pointer(call->slots[0]), OBJECT_CONTEXT);
+    if (context) {
+        /* A snapshot may be reading it: a kernel that could reach it need not use it. */
+        turn_begin_write(context);
+        pointers_forget(context, as_pointer(call->slots[1]));
+        turn_end_write(context);
+    }
+    call_forward(call);
+    object_drop(context);
+}
+
+uint64_t track_allocation_of(const void *handle)
+{
+    const struct memory *memory = object_find(handle, OBJECT_MEMORY);
+    if (memory)
+        return memory->allocation->record.id;
+    state_lock();
+    struct context *context = object_hold(latest);
+    state_unlock();
+    struct allocation *allocation = context ? pointers_take(context, as_slot(handle)) : NULL;
+    uint64_t id = object_id(allocation);
+    object_drop(allocation);
+    object_drop(context);
+    return id;
+}

@@ -1,0 +1,175 @@
+#include "capture/opencl/programs/includes.h"
+
+#include "capture/core/recorder.h"
+#include "capture/opencl/programs/macros.h"
+#include "format/base/file.h"
+#include "format/source/directives.h"
+
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MAX_INCLUDES = 4096,
+    MAX_INCLUDE_SIZE = 64 << 20
+};
+
+struct search {
+    struct clc_arena *kept, scratch;
+    const struct given_header *headers;
+    size_t header_count;
+    struct clc_buffer directories; /* of const char *, in search order */
+    struct clc_buffer includes;    /* of struct clc_include */
+    struct macros macros;
+};
+
+static clc_status scan(struct search *search, const char *text, uint32_t parent, const char *path);
+
+static struct clc_include *listed(const struct search *search, size_t *count)
+{
+    *count = search->includes.size / sizeof(struct clc_include);
+    return (void *)search->includes.data;
+}
+
+static clc_status add(struct search *search, struct clc_include include, const char *text,
+                      size_t size, uint32_t *number)
+{
+    include.name = clc_arena_printf(search->kept, "%s", include.name);
+    include.path = clc_arena_printf(search->kept, "%s", include.path);
+    if (!include.name || !include.path)
+        return clc_no_memory();
+    if (text)
+        CLC_TRY(clc_writer_text(recorder_writer(), text, size, &include.text));
+    clc_buffer_append(&search->includes, &include, sizeof include);
+    *number = (uint32_t)(search->includes.size / sizeof include);
+    return clc_buffer_status(&search->includes);
+}
+
+/* A file that several directives reach is listed for each, and scanned once. */
+static clc_status add_file(struct search *search, const char *name, const char *path,
+                           const char *real_path, uint32_t parent, bool *found)
+{
+    struct clc_include include = {.name = name, .path = real_path, .parent = parent};
+    size_t count;
+    uint32_t number;
+    const struct clc_include *earlier = listed(search, &count), *same = NULL;
+    for (size_t i = 0; i < count; i++) {
+        if (strcmp(earlier[i].path, real_path) != 0)
+            continue;
+        same = &earlier[i];
+        if ((*found = same->parent == parent && strcmp(same->name, name) == 0))
+            return clc_ok();
+    }
+    if ((*found = same != NULL)) {
+        include.text = same->text;
+        return add(search, include, NULL, 0, &number);
+    }
+    struct clc_buffer file = {0};
+    clc_status status = clc_ok();
+    *found = !clc_failed(clc_file_read(AT_FDCWD, real_path, name, MAX_INCLUDE_SIZE, &file));
+    if (*found) {
+        const char *text = clc_buffer_text(&file);
+        CLC_TRY_CLEANUP(add(search, include, text, file.size, &number));
+        status = scan(search, text, number, path);
+    }
+cleanup:
+    clc_buffer_free(&file);
+    return status;
+}
+
+static clc_status try_directory(struct search *search, const char *directory, size_t length,
+                                const char *name, uint32_t parent, bool *found)
+{
+    const char *path = name[0] == '/' ? name
+                                      : clc_arena_printf(&search->scratch, "%.*s/%s", (int)length,
+                                                         directory, name);
+    char *real_path = path ? realpath(path, NULL) : NULL;
+    clc_status status =
+        real_path ? add_file(search, name, path, real_path, parent, found) : clc_ok();
+    free(real_path);
+    return status;
+}
+
+static clc_status follow(struct search *search, const char *name, bool quoted, uint32_t parent,
+                         const char *parent_path)
+{
+    size_t count;
+    listed(search, &count);
+    bool found = count >= MAX_INCLUDES;
+    for (size_t i = 0; i < search->header_count; i++)
+        found |= strcmp(search->headers[i].name, name) == 0;
+    const char *slash = quoted && parent_path ? strrchr(parent_path, '/') : NULL;
+    if (!found && slash)
+        CLC_TRY(try_directory(search, parent_path, (size_t)(slash - parent_path), name, parent,
+                              &found));
+    const char **directories = (const char **)(void *)search->directories.data;
+    for (size_t i = 0; !found && i < search->directories.size / sizeof *directories; i++)
+        CLC_TRY(
+            try_directory(search, directories[i], strlen(directories[i]), name, parent, &found));
+    return clc_ok();
+}
+
+static clc_status scan(struct search *search, const char *text, uint32_t parent, const char *path)
+{
+    struct clc_directive directive;
+    while (clc_directive_next(&text, &search->scratch, &directive)) {
+        if (strcmp(directive.name, "define") == 0)
+            macros_define(&search->macros, directive.rest, ' ');
+        if (strcmp(directive.name, "include") != 0)
+            continue;
+        const char *operand = macros_expand_include(&search->macros, directive.rest);
+        const char *end = operand[0] == '"'   ? strchr(operand + 1, '"')
+                          : operand[0] == '<' ? strchr(operand, '>')
+                                              : NULL;
+        const char *name =
+            end ? clc_arena_copy(&search->scratch, operand + 1, (size_t)(end - operand - 1)) : NULL;
+        if (name)
+            CLC_TRY(follow(search, name, operand[0] == '"', parent, path));
+    }
+    return clc_ok();
+}
+
+/* The compilers look in the working directory before any -I. */
+static void read_options(struct search *search, const char *options)
+{
+    const char *word = ".";
+    clc_buffer_append(&search->directories, &word, sizeof word);
+    while ((word = clc_option_next(&options, &search->scratch))) {
+        if (strncmp(word, "-I", 2) != 0 && strncmp(word, "-D", 2) != 0)
+            continue;
+        const char *value = word[2] ? word + 2 : clc_option_next(&options, &search->scratch);
+        if (value && word[1] == 'I')
+            clc_buffer_append(&search->directories, &value, sizeof value);
+        else if (value)
+            macros_define(&search->macros, value, '=');
+    }
+}
+
+clc_status includes_gather(const char *source, const struct given_header *headers,
+                           size_t header_count, struct clc_arena *arena, struct clc_build *build)
+{
+    if (!header_count && !strstr(source, "include"))
+        return clc_ok();
+    struct search search = {.kept = arena, .headers = headers, .header_count = header_count};
+    search.macros.arena = &search.scratch;
+    read_options(&search, build->options);
+    clc_status status = clc_ok();
+    uint32_t number;
+    for (size_t i = 0; i < header_count; i++)
+        CLC_TRY_CLEANUP(add(&search, (struct clc_include){.name = headers[i].name, .path = ""},
+                            headers[i].text, strlen(headers[i].text), &number));
+    CLC_TRY_CLEANUP(scan(&search, source, 0, NULL));
+    for (size_t i = 0; i < header_count; i++)
+        CLC_TRY_CLEANUP(scan(&search, headers[i].text, (uint32_t)i + 1, NULL));
+    build->includes = clc_arena_copy(arena, search.includes.data, search.includes.size);
+    listed(&search, &build->include_count);
+    if (!build->includes)
+        status = clc_no_memory();
+cleanup:
+    clc_buffer_free(&search.directories);
+    clc_buffer_free(&search.includes);
+    clc_arena_free(&search.scratch);
+    return status;
+}
