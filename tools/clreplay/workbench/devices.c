@@ -85,28 +85,12 @@ cleanup:
     return status;
 }
 
-static clc_status ask_lane(struct clc_worker *worker, const struct clc_walk *walk,
-                           struct outcome *outcome)
-{
-    struct attempt_request request = {walk->process, walk->id};
-    struct clc_bytes reply = {0};
-    enum clc_fate fate = CLC_FATE_ANSWERED;
-    outcome_clear(outcome);
-    clc_status status = clc_worker_call(
-        worker, (struct clc_bytes){(const uint8_t *)&request, sizeof request}, &reply, &fate);
-    if (fate == CLC_FATE_ANSWERED)
-        return clc_failed(status) ? status : outcome_unpack(&reply, outcome);
-    outcome_fail(outcome, status.message);
-    outcome->facts.crashed = true;
-    return clc_ok();
-}
-
 static clc_status run_launch(struct contest *contest, const struct clc_walk *walk)
 {
     const struct workbench_setup *setup = contest->workbench->setup;
     const struct outcome_facts *facts = &contest->outcome.facts;
     for (struct lane *lane = contest->lanes; lane < contest->lanes + setup->devices.count; lane++) {
-        CLC_TRY(ask_lane(lane->worker, walk, &contest->outcome));
+        CLC_TRY(attempt_ask(lane->worker, walk, &contest->outcome));
         if (facts->unsaved && setup->selection->saved_only)
             break;
         contest->compared += facts->kind != CLC_VERDICT_UNCHECKED;

@@ -7,6 +7,12 @@
 #include "replay/workbench/variant.h"
 #include "tools/clreplay/workbench/workbench.h"
 #include "tools/common/dictionary.h"
+#include "tools/common/output.h"
+
+/* Zero-initialise it. One that was not opened takes no rows. */
+struct counter_table {
+    struct clc_output folder, file;
+};
 
 struct workbench {
     const struct workbench_setup *setup;
@@ -16,11 +22,13 @@ struct workbench {
     struct clc_measure_options measure;
     struct clc_variant variant; /* of the worker's current job */
     struct clc_dictionary kernels;
+    struct counter_table counter_table;
     struct clc_arena arena;
 };
 
 /* What a worker found out about one launch. Its runs, then its findings, follow it. */
 struct examination {
+    unsigned process;
     bool profiled;
     struct clc_measurement measurement;
     struct clc_resources resources;
@@ -53,5 +61,12 @@ CLC_CHECKED clc_status kernels_add(struct clc_dictionary *kernels,
                                    const struct clc_launch_view *view,
                                    const struct examination *facts);
 CLC_CHECKED clc_status kernels_print(struct clc_dictionary *kernels, struct clc_json *json);
+
+CLC_CHECKED clc_status counter_table_open(struct counter_table *table, const char *folder);
+CLC_CHECKED clc_status counter_table_add(struct workbench *workbench,
+                                         const struct clc_launch_view *view,
+                                         const struct examination *facts);
+CLC_CHECKED clc_status counter_table_commit(struct counter_table *table);
+void counter_table_close(struct counter_table *table);
 
 #endif

@@ -15,9 +15,11 @@
 
 static clc_status check_usage(const struct workbench_setup *setup)
 {
-    static const char *const single[] = {"dump", "output"};
+    static const char *const single[] = {"dump", "output", "csv"};
     static const char *const not_tuned[] = {"check", "watch", "counters", "junit", "max-slowdown"};
     const struct workbench_options *options = setup->options;
+    if (options->csv && !options->counters)
+        return clc_fail(CLC_INVALID, "--csv goes with --counters");
     if (options->resume && !options->tune)
         return clc_fail(CLC_INVALID, "--resume goes with --tune");
     if (options->tune && setup->devices.count > 1)
@@ -74,7 +76,13 @@ static clc_status run_once(struct workbench *workbench)
         return workbench_tune(workbench);
     if (setup->devices.count > 1)
         return workbench_compare_devices(workbench);
-    return setup->replay(setup->context, workbench);
+    clc_status status = setup->options->csv
+                            ? counter_table_open(&workbench->counter_table, setup->options->csv)
+                            : clc_ok();
+    if (!clc_failed(status))
+        status = setup->replay(setup->context, workbench);
+    counter_table_close(&workbench->counter_table);
+    return status;
 }
 
 clc_status workbench_run(const struct workbench_setup *setup)
@@ -135,7 +143,7 @@ clc_status workbench_examine(struct workbench *workbench, struct clc_session *se
         return clc_ok();
     struct clc_check_options check = {workbench->measure.runs, workbench->measure.budget / 2,
                                       setup->comparer};
-    struct examination facts = {0};
+    struct examination facts = {.process = clc_reader_info(clc_job_reader(job))->number};
     struct clc_buffer runs = {0};
     struct clc_buffer findings = {0};
     clc_status status;
@@ -194,8 +202,10 @@ clc_status workbench_report(struct workbench *workbench, const struct clc_launch
         findings_as_json(view, &examined, json);
     else if (facts->checked_runs)
         findings_as_text(view, &examined);
-    if (facts->profiled)
-        status = kernels_add(&workbench->kernels, view, facts);
+    if (facts->profiled) {
+        CLC_TRY_CLEANUP(kernels_add(&workbench->kernels, view, facts));
+        status = counter_table_add(workbench, view, facts);
+    }
 cleanup:
     clc_buffer_free(&examined.storage);
     return status;
@@ -203,5 +213,6 @@ cleanup:
 
 clc_status workbench_summarize(struct workbench *workbench, struct clc_json *json)
 {
+    CLC_TRY(counter_table_commit(&workbench->counter_table));
     return workbench->profile ? kernels_print(&workbench->kernels, json) : clc_ok();
 }

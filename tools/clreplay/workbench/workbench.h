@@ -16,7 +16,7 @@ struct workbench_options {
     bool profile, cold, list_counters;
     uint64_t runs;
     double budget;
-    const char *counters;
+    const char *counters, *csv;
 
     const char *source, *build_options, *local, *global;
     struct clc_option_list defines, arguments;
