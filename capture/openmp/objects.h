@@ -14,7 +14,7 @@ struct omp_device_ids {
     uint64_t device, queue;
 };
 
-/* All zero for an address in no allocation, such as a `declare target` variable's. */
+/* All zero for an address in no allocation. */
 struct omp_memory {
     uint64_t allocation, offset, size;
 };

@@ -127,6 +127,10 @@ static struct host_side host_side_of(const struct omp_call *call)
 static void begin_data(struct construct *construct, ompt_id_t *operation_id)
 {
     const struct omp_call *call = &operation.call;
+    /* A `declare target` variable is never allocated, so its first transfer stands for that. */
+    bool transfer = call->function == OMP_TO_DEVICE || call->function == OMP_FROM_DEVICE;
+    if (transfer && !omp_memory_find(call->device, call->device_address).allocation)
+        omp_memory_add(call->device, call->device_address, call->bytes, call->id);
     struct host_side side = host_side_of(call);
     bool has_bytes = side.address && side.size;
     switch (call->function) {

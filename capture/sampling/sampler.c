@@ -15,9 +15,10 @@
 #define SECOND_NS ((uint64_t)1000000000)
 #define LONGEST_NAP_NS (SECOND_NS / 50)
 #define PERIODS_IN_NAP 4
-/* A shell or another wrapper that does next to nothing gets no stream. The smallest ring holds
- * this many samples until then. */
-#define SAMPLES_FOR_STREAM 6
+/* A shell or another wrapper that does next to nothing gets no stream. Until a process has run
+ * this long its samples wait where they are, which at a high rate has room for only so many. */
+#define CPU_FOR_STREAM_NS (SECOND_NS * 3 / 100)
+#define SAMPLES_FOR_STREAM 50
 #define EXIT_WAIT_SECONDS 5
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -60,7 +61,8 @@ static void announce(void)
 static void collect(void)
 {
     uint64_t used = clock_ns(CLOCK_PROCESS_CPUTIME_ID) - cpu_at_start - own_cpu;
-    if ((!recorder_started() && used < SAMPLES_FOR_STREAM * period) || !recorder_start())
+    bool trivial = used < CPU_FOR_STREAM_NS && used < SAMPLES_FOR_STREAM * period;
+    if (trivial ? !recorder_started() : !recorder_start())
         return;
     if (!announced)
         announce();

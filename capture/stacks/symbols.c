@@ -1,6 +1,7 @@
 #include "capture/stacks/symbols.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define MAX_SCOPE_DEPTH 64
 
@@ -8,6 +9,21 @@ static int compare_symbols(const void *left, const void *right)
 {
     const struct symbol *a = left, *b = right;
     return (a->start > b->start) - (a->start < b->start);
+}
+
+/* Of several names for one function, the shortest is the public one: malloc, not __libc_malloc. */
+static void drop_aliases(struct module *module)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < module->symbol_count; i++) {
+        const struct symbol *symbol = &module->symbols[i];
+        struct symbol *last = kept ? &module->symbols[kept - 1] : NULL;
+        if (!last || last->start != symbol->start)
+            module->symbols[kept++] = *symbol;
+        else if (strlen(symbol->name) < strlen(last->name))
+            *last = *symbol;
+    }
+    module->symbol_count = kept;
 }
 
 /* libdw's own lookup reads the whole table each time, which is too slow for a compiler's. */
@@ -27,6 +43,7 @@ static void load_symbols(struct module *module)
                 (struct symbol){start, start + symbol.st_size, name};
     }
     qsort(module->symbols, module->symbol_count, sizeof *module->symbols, compare_symbols);
+    drop_aliases(module);
 }
 
 static int compare_address(const void *key, const void *item)

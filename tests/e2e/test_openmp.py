@@ -39,7 +39,9 @@ class Offload(harness.TestCase):
         calls = self.calls(self.path)
         self.assertEqual([call["function"] for call in calls if "omp_target_" in call["function"]
                           and "submit" not in call["function"]],
-                         ["omp_target_enter_data", "omp_target_update", "omp_target_exit_data"])
+                         ["omp_target_enter_data", "omp_target_update", "omp_target_exit_data",
+                          "omp_target_update", "omp_target_update", "omp_target_enter_data",
+                          "omp_target_exit_data"])
         self.assertEqual(
             [(call["function"], call["args"]["device"], call["args"]["bytes"])
              for call in calls[-4:]],
@@ -58,12 +60,13 @@ class Offload(harness.TestCase):
         self.assertIn("timed by host callbacks", self.command("clinspect", self.path).stdout)
 
     def test_stats_names_wasted_transfers_by_line(self):
-        found = {}
-        for finding in self.json("clinspect", "stats", self.path)["waste"]:
-            if finding["place"] == LOOP:
-                found[finding["kind"]] = found.get(finding["kind"], 0) + finding["bytes"]
-        # `table` is sent twice more, and `state` goes back twice just as it came.
-        self.assertEqual(found, {"duplicate_upload": 2048, "round_trip": 2048})
+        found = [(finding["place"], finding["kind"], finding["bytes"])
+                 for finding in self.json("clinspect", "stats", self.path)["waste"]]
+        # The loop sends `table` twice more, and sends `state` back twice just as it came. Sending
+        # `table` to the other device is no waste.
+        self.assertCountEqual(found, [
+            (LOOP, "duplicate_upload", 2048), (LOOP, "round_trip", 2048),
+            (profiling.line_of(SOURCE, "/* declared */"), "redundant_upload", 1024)])
 
     def test_cldiff_compares_what_came_back(self):
         self.command("cldiff", self.path, self.capture(self.program, name="same").path)

@@ -9,6 +9,9 @@
 
 static int table[COUNT], state[COUNT];
 
+int weights[COUNT] = {5};
+#pragma omp declare target(weights)
+
 static void copy_by_hand(void)
 {
     int *memory = omp_target_alloc(64, 1);
@@ -39,6 +42,12 @@ int main(int argc, char **argv)
 #pragma omp taskwait
 #pragma omp target update from(state [9:1])
 #pragma omp target exit data map(delete : state)
+
+    for (int i = 0; i < 2; i++) {
+#pragma omp target update to(weights) /* declared */
+    }
+#pragma omp target data map(to : table) device(1)
+    addend = 0;
 
     copy_by_hand();
     printf("%d %d %d\n", state[7], state[9], table[0]);

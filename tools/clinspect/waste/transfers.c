@@ -17,8 +17,9 @@ struct piece {
     uint64_t offset;
     struct clc_content content; /* size 0: an empty slot */
     bool read_back;
-    bool shaped;    /* a rectangle or an image region, whose extent in bytes is not known */
-    uint64_t epoch; /* the allocation still holds it if this is the current one */
+    bool shaped;     /* a rectangle or an image region, whose extent in bytes is not known */
+    uint64_t epoch;  /* the allocation still holds it if this is the current one */
+    uint64_t device; /* 0 where the call names none */
 };
 
 struct holder {
@@ -34,6 +35,7 @@ struct holder {
 struct departed {
     struct clc_hash hash;
     bool read_back;
+    uint64_t device;
 };
 
 static const uint64_t no_epoch = UINT64_MAX;
@@ -122,6 +124,9 @@ static bool classify(struct transfers *transfers, struct holder *holder,
     const struct departed *gone = transfers->departed ? departed_slot(transfers, piece) : NULL;
     if (!same && !(gone && clc_hash_equal(gone->hash, piece->content.root.hash)))
         return false;
+    /* Each device needs its own copy. */
+    if (!same && gone->device && piece->device && gone->device != piece->device)
+        return false;
     if (!(same ? same->read_back : gone->read_back))
         *kind = FINDING_DUPLICATE_UPLOAD;
     return large;
@@ -166,8 +171,9 @@ static void follow_data(struct transfers *transfers, struct waste *waste,
     struct holder *holder = add_holder(transfers, data->allocation);
     if (!holder || !data->content.size)
         return;
-    struct piece piece = {data->offset, data->content, data->read_back,
-                          clc_call_argument(call, "region") != NULL, transfers->epoch};
+    struct piece piece = {data->offset,     data->content,
+                          data->read_back,  clc_call_argument(call, "region") != NULL,
+                          transfers->epoch, command ? command->device : 0};
     enum finding_kind kind;
     bool wasted = classify(transfers, holder, waste->timeline->reader, &piece, &kind);
     /* A mapping moves no bytes where the device shares the host's memory. */
@@ -240,7 +246,7 @@ void transfers_release(struct transfers *transfers, uint64_t allocation)
          transfers->departed && piece < holder->pieces + PIECES; piece++)
         if (piece->content.size)
             *departed_slot(transfers, piece) =
-                (struct departed){piece->content.root.hash, piece->read_back};
+                (struct departed){piece->content.root.hash, piece->read_back, piece->device};
     HASH_DEL(transfers->holders, holder);
     free(holder);
 }
