@@ -153,7 +153,9 @@ struct clc_totals clc_capture_totals(struct clc_capture *capture)
         totals.launches += info->launches;
         totals.bytes += info->record_bytes + info->pack_bytes;
         totals.running += info->running && !info->ended;
-        totals.complete &= info->ended && !*info->incomplete;
+        /* Helpers that were only sampled, such as a linker, often end by exec or _exit. */
+        totals.complete &= (info->ended || !info->calls) && !*info->incomplete &&
+                           !clc_failed(clc_reader_damage(reader));
         if (!was_open)
             clc_capture_release(capture, i);
     }
