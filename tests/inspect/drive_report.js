@@ -26,17 +26,20 @@ addEventListener('load', () => {
 
   const box = canvas.getBoundingClientRect();
   const lane = timeline.lanes.findIndex(({track}) => track.device);
-  const point = {clientX: box.left + LABEL_WIDTH + timeline.width / 2,
-                 clientY: box.top + AXIS_HEIGHT + (lane + 0.5) * LANE_HEIGHT};
+  const {start, end} = timeline.lanes[lane].slices.find(slice => slice.launch === 3);
+  const point = () => ({
+    clientX: box.left + LABEL_WIDTH + ((start + end) / 2 - timeline.from) / timeline.span * timeline.width,
+    clientY: box.top + AXIS_HEIGHT + (lane + 0.5) * LANE_HEIGHT,
+  });
   document.getElementById('search').value = '3';
   document.getElementById('search').dispatchEvent(new Event('input'));
   all('#launches tbody tr')[0].click();
   press('#launch', 'Show in timeline');
   const before = canvas.toDataURL();
-  canvas.dispatchEvent(new WheelEvent('wheel', {...point, deltaY: -200}));
+  canvas.dispatchEvent(new WheelEvent('wheel', {...point(), deltaY: -200}));
   seen.zoomRedrew = canvas.toDataURL() !== before;
   all('#kernels tbody tr')[0].click();
-  canvas.dispatchEvent(new MouseEvent('click', point));
+  canvas.dispatchEvent(new MouseEvent('click', point()));
   seen.afterTimelineClick = panel();
 
   const fill = timeline.pen.fillRect.bind(timeline.pen);
