@@ -24,7 +24,8 @@ struct lanes {
     reals number;
 };
 
-struct sums {
+/* Code without AVX would align it less than the code with AVX assumes. */
+struct __attribute__((aligned(32))) sums {
     masks count, not_finite, tolerated;
     reals absolute, relative;
     words steps;
@@ -44,6 +45,11 @@ INLINE size_t width(enum clc_scalar scalar)
            : scalar == CLC_SCALAR_INT || scalar == CLC_SCALAR_UINT || scalar == CLC_SCALAR_FLOAT
                ? 4
                : 8;
+}
+
+INLINE bool is_real(enum clc_scalar scalar)
+{
+    return scalar == CLC_SCALAR_HALF || scalar == CLC_SCALAR_FLOAT || scalar == CLC_SCALAR_DOUBLE;
 }
 
 INLINE void load_narrow(enum clc_scalar scalar, const uint8_t *data, struct lanes *out)
@@ -144,7 +150,7 @@ INLINE void measure_as(enum clc_scalar scalar, double one, const struct clc_bloc
         bool too_wide = scalar == CLC_SCALAR_LONG || scalar == CLC_SCALAR_ULONG;
         reals absolute = too_wide ? CONVERT(steps, reals) : MAGNITUDE(a.number - e.number);
         reals e_size = MAGNITUDE(e.number), a_size = MAGNITUDE(a.number);
-        masks finite = (e_size < INFINITY) & (a_size < INFINITY);
+        masks finite = is_real(scalar) ? (e_size < INFINITY) & (a_size < INFINITY) : ~(masks){0};
         if (tolerance.numeric) {
             masks close =
                 (absolute <= tolerance.atol + tolerance.rtol * e_size) | (steps <= tolerance.ulp);
@@ -152,12 +158,14 @@ INLINE void measure_as(enum clc_scalar scalar, double one, const struct clc_bloc
             sums.tolerated |= differs & fine;
             differs &= ~fine;
         }
+        if (errors) {
+            masks shown = CHOOSE(differs, (masks)absolute, (masks)agrees);
+            memcpy(errors + i, &shown, sizeof shown);
+        }
         masks counted = differs & finite;
         sums.count -= differs;
         sums.not_finite -= differs & ~finite;
         add_errors(&sums, &counted, &absolute, &e.number, &steps);
-        masks shown = CHOOSE(differs, (masks)absolute, (masks)agrees);
-        memcpy(errors + i, &shown, sizeof shown);
     }
     *out = sums;
 }
@@ -233,6 +241,11 @@ bool clc_measure(const struct clc_block *block, const struct clc_tolerance *tole
     struct clc_tolerance allowed = *tolerance;
     if (class == CLC_CLASS_OPAQUE || (class == CLC_CLASS_INTEGER && !tolerance->integers))
         allowed.numeric = false;
+    if (allowed.numeric && clc_all_close(block, &allowed))
+        return memcmp(block->arrays[CLC_EXPECTED], block->arrays[CLC_ACTUAL],
+                      block->count * sizeof(float)) != 0;
+    if (!errors && !allowed.numeric && clc_count_only(block, difference))
+        return false;
     double one = class == CLC_CLASS_NORMALIZED ? round(1 / clc_member_number(block->member, 1)) : 0;
 
     struct sums sums;

@@ -17,8 +17,8 @@ enum {
     CLC_ARRAY_COUNT,
 };
 
-/* Scalars lie side by side; those of a packed pixel are widened to 16 bits. Every array can be read
- * up to the next multiple of CLC_MEASURE_LANES, and holds zeros there. */
+/* Scalars lie side by side; those of a packed pixel are widened to 16 bits. Every array is
+ * followed by CLC_MEASURE_LANES * 8 zero bytes. */
 struct clc_block {
     const struct clc_member *member;
     size_t count;
@@ -27,8 +27,16 @@ struct clc_block {
 };
 
 /* Adds to the counts and the largest errors of `difference`, and gives each scalar's absolute error
- * or CLC_AGREES. Returns whether any scalar needed the tolerance. */
+ * or CLC_AGREES, unless `errors` is NULL or all agree.
+ * Returns whether any scalar needed the tolerance. */
 bool clc_measure(const struct clc_block *block, const struct clc_tolerance *tolerance,
                  struct clc_difference *difference, double *errors);
+
+/* A shortcut for common types that are compared bit for bit. Where bounds show that a block holds
+ * no error larger than those of `difference`, it only adds to the counts. False: it did nothing. */
+bool clc_count_only(const struct clc_block *block, struct clc_difference *difference);
+
+/* A shortcut for floats. True: every one is well within the tolerance. */
+bool clc_all_close(const struct clc_block *block, const struct clc_tolerance *tolerance);
 
 #endif

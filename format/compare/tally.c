@@ -126,9 +126,13 @@ static void add_slice(struct clc_tally *tally, const struct clc_items *run,
     }
     hide_unwanted(tally, run, slice, arrays[CLC_EXPECTED], arrays[CLC_ACTUAL]);
 
-    uint64_t before = tally->difference->count;
-    tally->tolerated |= clc_measure(&block, &tally->policy->tolerance, tally->difference, errors);
-    if (tally->difference->count == before)
+    struct clc_difference *difference = tally->difference;
+    uint64_t before = difference->count;
+    bool detailed = tally->observer || difference->sample_count < CLC_MAX_SAMPLES ||
+                    difference->samples[CLC_MAX_SAMPLES - 1].index > index_of(tally, run, slice, 0);
+    tally->tolerated |=
+        clc_measure(&block, &tally->policy->tolerance, difference, detailed ? errors : NULL);
+    if (!detailed || difference->count == before)
         return;
     for (size_t i = 0; i < block.count; i++)
         if (errors[i] != CLC_AGREES && !add_sample(tally, run, slice, i))

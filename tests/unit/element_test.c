@@ -202,6 +202,7 @@ int main(void)
         cmocka_unit_test(text_reads_back_the_same),
         cmocka_unit_test(refuses_numbers_that_do_not_fit),
         cmocka_unit_test(packed_pixels_compare_by_channel),
+
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
