@@ -1,6 +1,7 @@
 """Shows that reading a capture takes bounded memory, and time in proportion to its size.
 
-usage: python3 tests/bench/exports.py [CALLS]    default: ten million calls, a tenth of them launches
+usage: python3 tests/bench/exports.py [CALLS]
+The default is ten million calls. A tenth of them are launches.
 """
 import os
 import subprocess

@@ -130,9 +130,18 @@ clc_status clc_select_one_process(struct clc_capture *capture,
 {
     unsigned first, end;
     CLC_TRY(clc_select_processes(capture, selection, &first, &end));
-    if (end - first > 1)
+    unsigned chosen = first, candidates = 0;
+    for (unsigned number = first; number < end && candidates < 2; number++) {
+        /* A process that was only sampled is no rival to one that used a device. */
+        if (!clc_failed(clc_capture_process(capture, number, reader)) &&
+            clc_reader_info(*reader)->calls == 0 && clc_reader_info(*reader)->launches == 0)
+            continue;
+        chosen = number;
+        candidates++;
+    }
+    if (end - first > 1 && candidates != 1)
         return fail_with_processes(capture, "the capture holds several processes");
-    return clc_capture_process(capture, first, reader);
+    return clc_capture_process(capture, chosen, reader);
 }
 
 clc_status clc_select_one_launch(struct clc_capture *capture, const struct clc_selection *selection,

@@ -15,7 +15,8 @@ const char *summary_incomplete(const struct clc_stream_info *info)
         return info->incomplete;
     if (info->running)
         return "the process is still running";
-    return info->ended ? NULL : "the process ended without reaching exit()";
+    /* A helper that was only sampled often ends by exec or _exit, and loses nothing by it. */
+    return info->ended || info->calls == 0 ? NULL : "the process ended without reaching exit()";
 }
 
 void process_command(struct clc_buffer *out, const char *program, struct clc_capture *capture,
