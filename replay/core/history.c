@@ -40,27 +40,39 @@ static bool listed(const struct clc_buffer *list, uint64_t id)
     return false;
 }
 
-static clc_status load_earlier(struct history *history, uint64_t id)
+/* Steps `*id` back to the launch before it, but not below `since`. False: there is none. */
+static bool step_back(struct history *history, uint64_t since, uint64_t *id)
 {
-    clc_status status = clc_launch_load_brief(history->reader, id, &history->view);
-    if (status.code != CLC_NOT_FOUND)
-        return status;
-    /* A trimmed capture keeps the launches that matter, and drops the others. */
-    history->view.launch.stateful = false;
-    return clc_ok();
+    uint64_t found = 0, end = *id;
+    if (end <= since)
+        return false;
+    if (clc_reader_next_id(history->reader, CLC_RECORD_LAUNCH, --*id, &found) && found == *id)
+        return true;
+    history->job->history_has_gaps = true;
+    bool exists = false;
+    for (uint64_t low = since, high = end; low < high;) {
+        uint64_t middle = low + (high - low) / 2;
+        if (clc_reader_next_id(history->reader, CLC_RECORD_LAUNCH, middle, &found) && found < end) {
+            exists = true;
+            *id = found;
+            low = found + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return exists;
 }
 
 static clc_status is_current(struct history *history, uint64_t holder, uint64_t last_user,
                              bool *current)
 {
     const struct clc_launch *launch = &history->job->view->launch;
-    uint64_t id = launch->id;
-    for (; id > launch->state_since; id--) {
-        CLC_TRY(load_earlier(history, id - 1));
-        if (uses(&history->view, holder))
-            break;
+    uint64_t wanted = 0;
+    for (uint64_t id = launch->id; !wanted && step_back(history, launch->state_since, &id);) {
+        CLC_TRY(clc_launch_load_brief(history->reader, id, &history->view));
+        wanted = uses(&history->view, holder) ? id + 1 : 0;
     }
-    *current = last_user == (id > launch->state_since ? id : 0);
+    *current = last_user == wanted;
     return clc_ok();
 }
 
@@ -92,8 +104,8 @@ static clc_status find_launches(struct history *history)
     const struct clc_launch_view *view = &history->view;
     uint64_t since = history->job->view->launch.state_since;
     add_holders(history, history->job->view);
-    for (uint64_t id = history->job->view->launch.id; id-- > since;) {
-        CLC_TRY(load_earlier(history, id));
+    for (uint64_t id = history->job->view->launch.id; step_back(history, since, &id);) {
+        CLC_TRY(clc_launch_load_brief(history->reader, id, &history->view));
         bool matters = false;
         for (size_t i = 0; view->launch.stateful && i <= view->launch.argument_count; i++)
             matters = matters || listed(&history->holders, holder_at(view, i));

@@ -23,6 +23,7 @@ struct clc_job {
     cl_kernel kernel;
     struct clc_relocation relocation;
     bool relocated_values, relocated_memory; /* a word there was taken for a pointer */
+    bool history_has_gaps; /* launches that may have made its hidden state were trimmed away */
     bool silent;
 };
 

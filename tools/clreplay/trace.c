@@ -112,13 +112,22 @@ static clc_status time_pass(struct trace *trace, size_t end, uint64_t *ns,
     return clc_ok();
 }
 
+static clc_status require_uploads(const struct clc_process *process)
+{
+    bool selective =
+        process->memory_mode == CLC_MEMORY_FULL && process->selection && *process->selection;
+    if (process->memory_mode != CLC_MEMORY_NONE && !selective)
+        return clc_ok();
+    return clc_fail(CLC_UNSUPPORTED,
+                    "--trace needs all that the app uploaded, and this capture was made with %s; "
+                    "capture it with --memory uploads",
+                    selective ? "--kernel" : "--memory none");
+}
+
 static clc_status play_process(struct trace *trace)
 {
     CLC_TRY(clc_capture_process(trace->run.clreplay->capture, trace->process, &trace->reader));
-    if (clc_reader_info(trace->reader)->process->memory_mode == CLC_MEMORY_NONE)
-        return clc_fail(CLC_UNSUPPORTED,
-                        "--trace needs the data that the app uploaded, and this capture was "
-                        "made with --memory none; capture with --memory uploads or full");
+    CLC_TRY(require_uploads(clc_reader_info(trace->reader)->process));
     /* The next worker must be forked with this process's plan. */
     clc_worker_restart(trace->run.worker);
     clc_trace_plan_free(&trace->plan);
