@@ -24,8 +24,7 @@ struct lanes {
     reals number;
 };
 
-/* Code without AVX would align it less than the code with AVX assumes. */
-struct __attribute__((aligned(32))) sums {
+struct sums {
     masks count, not_finite, tolerated;
     reals absolute, relative;
     words steps;
@@ -103,11 +102,11 @@ INLINE void load(enum clc_scalar scalar, const uint8_t *array, size_t index, str
     }
 }
 
-INLINE void normalize(double one, struct lanes *lanes)
+/* The lowest stored value of a signed channel stands for -1, as the next one does. */
+INLINE void clamp(double one, struct lanes *lanes)
 {
-    static const reals least = {-1, -1, -1, -1};
-    lanes->number /= one;
-    lanes->number = (reals)CHOOSE(lanes->number < -1, (masks)least, (masks)lanes->number);
+    reals least = {-one, -one, -one, -one};
+    lanes->number = (reals)CHOOSE(lanes->number < least, (masks)least, (masks)lanes->number);
 }
 
 INLINE void add_errors(struct sums *sums, const masks *counted, const reals *absolute,
@@ -141,14 +140,17 @@ INLINE void measure_as(enum clc_scalar scalar, double one, const struct clc_bloc
             load(scalar, block.arrays[CLC_ACTUAL_FIRST], i, &a_first);
             differs &= (e.bits != e_first.bits) | (a.bits != a_first.bits);
         }
-        if (scalar < CLC_SCALAR_INT && one != 0) {
-            normalize(one, &e);
-            normalize(one, &a);
-        }
+
         words below = (words)(a.rank < e.rank);
         words steps = (((words)a.rank - (words)e.rank) ^ below) - below;
         bool too_wide = scalar == CLC_SCALAR_LONG || scalar == CLC_SCALAR_ULONG;
         reals absolute = too_wide ? CONVERT(steps, reals) : MAGNITUDE(a.number - e.number);
+        if (scalar < CLC_SCALAR_INT && one != 0) {
+            clamp(one, &e);
+            clamp(one, &a);
+            absolute = MAGNITUDE(a.number - e.number) / one;
+            e.number /= one;
+        }
         reals e_size = MAGNITUDE(e.number), a_size = MAGNITUDE(a.number);
         masks finite = is_real(scalar) ? (e_size < INFINITY) & (a_size < INFINITY) : ~(masks){0};
         if (tolerance.numeric) {
@@ -234,8 +236,8 @@ static enum clc_scalar stored_as(enum clc_scalar scalar)
     }
 }
 
-bool clc_measure(const struct clc_block *block, const struct clc_tolerance *tolerance,
-                 struct clc_difference *difference, double *errors)
+bool clc_measure_block(const struct clc_block *block, const struct clc_tolerance *tolerance,
+                       struct clc_difference *difference, double *errors)
 {
     enum clc_scalar_class class = clc_scalar_info(block->member->scalar)->class;
     struct clc_tolerance allowed = *tolerance;

@@ -8,7 +8,7 @@
 #define CLC_MEASURE_LANES 4
 #define CLC_AGREES (-1.0)
 
-/* The arrays of a block, in the order that clc_measure() takes them. */
+/* The arrays of a block, in the order that clc_measure_block() takes them. */
 enum {
     CLC_EXPECTED,
     CLC_ACTUAL,
@@ -29,8 +29,8 @@ struct clc_block {
 /* Adds to the counts and the largest errors of `difference`, and gives each scalar's absolute error
  * or CLC_AGREES, unless `errors` is NULL or all agree.
  * Returns whether any scalar needed the tolerance. */
-bool clc_measure(const struct clc_block *block, const struct clc_tolerance *tolerance,
-                 struct clc_difference *difference, double *errors);
+bool clc_measure_block(const struct clc_block *block, const struct clc_tolerance *tolerance,
+                       struct clc_difference *difference, double *errors);
 
 /* A shortcut for common types that are compared bit for bit. Where bounds show that a block holds
  * no error larger than those of `difference`, it only adds to the counts. False: it did nothing. */

@@ -131,7 +131,7 @@ static void add_slice(struct clc_tally *tally, const struct clc_items *run,
     bool detailed = tally->observer || difference->sample_count < CLC_MAX_SAMPLES ||
                     difference->samples[CLC_MAX_SAMPLES - 1].index > index_of(tally, run, slice, 0);
     tally->tolerated |=
-        clc_measure(&block, &tally->policy->tolerance, difference, detailed ? errors : NULL);
+        clc_measure_block(&block, &tally->policy->tolerance, difference, detailed ? errors : NULL);
     if (!detailed || difference->count == before)
         return;
     for (size_t i = 0; i < block.count; i++)

@@ -40,11 +40,11 @@ static void counting_changes_no_result(void **state)
             struct pair pair;
             double errors[32];
             struct clc_block block = random_block(&seed, type.members, round % 33 + 1, &pair);
-            clc_measure(&block, &(struct clc_tolerance){0}, &full, errors);
+            clc_measure_block(&block, &(struct clc_tolerance){0}, &full, errors);
             if (clc_count_only(&block, &quick))
                 shortcuts++;
             else
-                clc_measure(&block, &(struct clc_tolerance){0}, &quick, errors);
+                clc_measure_block(&block, &(struct clc_tolerance){0}, &quick, errors);
             assert_true(full.count == quick.count && full.not_finite == quick.not_finite &&
                         full.integers == quick.integers && full.opaque == quick.opaque);
             assert_true(full.max_ulp == quick.max_ulp && full.max_absolute == quick.max_absolute &&
@@ -65,7 +65,7 @@ static void nothing_outside_the_tolerance_is_called_close(void **state)
         struct clc_difference exact = {0};
         double errors[32];
         struct clc_block block = random_block(&seed, type.members, 33, &pair);
-        clc_measure(&block, &(struct clc_tolerance){0}, &exact, errors);
+        clc_measure_block(&block, &(struct clc_tolerance){0}, &exact, errors);
         if (exact.max_absolute == 0 || exact.not_finite) {
             assert_false(
                 exact.not_finite &&
