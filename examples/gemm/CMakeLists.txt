@@ -1,0 +1,10 @@
+find_path(CLC_clblast_INCLUDE clblast_c.h)
+find_library(CLC_clblast_LIBRARY clblast)
+if(NOT CLC_clblast_INCLUDE OR NOT CLC_clblast_LIBRARY)
+  message(STATUS "Leaving out the gemm example, which needs libclblast-dev")
+  return()
+endif()
+
+add_executable(gemm gemm.c)
+target_include_directories(gemm PRIVATE ${CLC_clblast_INCLUDE})
+target_link_libraries(gemm PRIVATE ${CLC_clblast_LIBRARY} clc::opencl)
