@@ -129,11 +129,18 @@ static struct site *site_at(uintptr_t address)
     return site;
 }
 
-/* A symbol table may say "memcpy@@GLIBC_2.14". */
-static const char *without_version(const char *symbol)
+/* "memcpy@@GLIBC_2.14" and the compiler's copy "solve.constprop.0" go by their plain names. */
+static const char *without_suffix(const char *symbol)
 {
-    const char *at = strchr(symbol, '@');
-    const char *plain = at ? clc_arena_copy(&arena, symbol, (size_t)(at - symbol)) : NULL;
+    static const char *const suffixes[] = {"@",      ".constprop.", ".isra.",
+                                           ".part.", ".cold",       ".llvm."};
+    size_t size = strlen(symbol);
+    for (size_t i = 0; i < CLC_COUNT(suffixes); i++) {
+        const char *suffix = strstr(symbol, suffixes[i]);
+        if (suffix && (size_t)(suffix - symbol) < size)
+            size = (size_t)(suffix - symbol);
+    }
+    const char *plain = symbol[size] ? clc_arena_copy(&arena, symbol, size) : NULL;
     return plain ? plain : symbol;
 }
 
@@ -145,7 +152,7 @@ static void write_frames(struct site *site)
     site->place = clc_frame_place(&frames[0], &arena);
     for (size_t i = 0; i < site->frame_count; i++) {
         frames[i].id = ++last_frame;
-        frames[i].function = without_version(frames[i].function);
+        frames[i].function = without_suffix(frames[i].function);
         recorder_write(CLC_RECORD_FRAME, &frames[i]);
     }
 }

@@ -20,7 +20,7 @@ static void drop_aliases(struct module *module)
         struct symbol *last = kept ? &module->symbols[kept - 1] : NULL;
         if (!last || last->start != symbol->start)
             module->symbols[kept++] = *symbol;
-        else if (strlen(symbol->name) < strlen(last->name))
+        else if (strcspn(symbol->name, "@") < strcspn(last->name, "@"))
             *last = *symbol;
     }
     module->symbol_count = kept;

@@ -9,8 +9,9 @@
 
 static int table[COUNT], state[COUNT];
 
+#pragma omp declare target
 int weights[COUNT] = {5};
-#pragma omp declare target(weights)
+#pragma omp end declare target
 
 static void copy_by_hand(void)
 {

@@ -34,7 +34,7 @@ __attribute__((noinline)) static void compute(int rounds)
     __attribute__((noinline)) static void name(double share)                                       \
     {                                                                                              \
         for (double end = thread_seconds() + share * budget; thread_seconds() < end;)              \
-            compute(100000 + __LINE__);                                                            \
+            compute(1000000 + __LINE__);                                                           \
     }
 
 WORKER(seventy)
