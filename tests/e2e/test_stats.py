@@ -34,7 +34,7 @@ class RealRun(harness.TestCase):
         self.assertCountEqual(found, [
             ("redundant_upload", 2, 1024 + 128), ("duplicate_upload", 1, 2048),
             ("round_trip", 1, 4096), ("repeated_build", 1, 0), ("launch_without_effect", 1, 0),
-            ("leak", 1, 0), ("leak", 1, 256), ("leak", 1, 96)])
+            ("duplicate_read_back", 1, 4096), ("leak", 1, 0), ("leak", 1, 256), ("leak", 1, 96)])
         leaks = [row["subject"] for row in stats["waste"] if row["kind"] == "leak"]
         self.assertCountEqual(leaks, ["cl_event", "cl_mem", "SVM"])
         self.assertGreaterEqual(stats["idle_gaps"][0]["duration_ns"], 49_000_000)
@@ -49,13 +49,13 @@ class RealRun(harness.TestCase):
     def test_copies_by_direction(self):
         copies = self.json("clinspect", "stats", self.path)["copies"]
         self.assertCountEqual([(row["name"], row["count"], row["bytes"]) for row in copies],
-                              [("host to device", 3, 2176), ("device to host", 1, 4096)])
+                              [("host to device", 3, 2176), ("device to host", 2, 8192)])
 
     def test_each_command_lies_between_its_enqueue_and_the_wait_for_it(self):
         folder = export(self, self.path, "csv")
         calls = read_table(folder, "opencl_api")
         commands = read_table(folder, "kernel") + read_table(folder, "memory_copy")
-        self.assertEqual(len(commands), 7 + 4)
+        self.assertEqual(len(commands), 7 + 5)
         for command in commands:
             later = calls[int(command["Correlation_Id"]):]
             self.assertRegex(later[0]["Function"], "^clEnqueue")

@@ -51,13 +51,20 @@ static void send_twice(cl_mem out)
     }
 }
 
-/* 4,096 bytes come back. */
+/* 4,096 bytes come back, twice. */
 static void read_unchanged(cl_mem out)
 {
     cl_mem buffer = app_buffer(&app, sizeof ramp, ramp);
-    if (frugal)
-        scale_add(buffer, out, 1);
-    app_read(&app, buffer, sizeof back, back);
+    for (int i = 0; i < 2; i++) {
+        if (frugal)
+            scale_add(buffer, out, 1);
+        app_read(&app, buffer, sizeof back, back);
+    }
+    /* Equal bytes into two places are no waste. */
+    const size_t zero[3] = {0}, box[3] = {16, 4, 1};
+    for (size_t row = 0; frugal && row < 8; row += 4)
+        CHECK(clEnqueueWriteBufferRect(app.queue, buffer, CL_TRUE, (size_t[]){0, row, 0}, zero, box,
+                                       64, 0, 0, 0, ramp + 100, 0, NULL, NULL));
     CHECK(clReleaseMemObject(buffer));
 }
 

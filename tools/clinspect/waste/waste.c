@@ -204,6 +204,8 @@ static const struct {
                                   ": the device already held those bytes"},
     [FINDING_DUPLICATE_UPLOAD] = {"duplicate_upload", "duplicate upload", "duplicate uploads", "to",
                                   ": the same bytes had been sent before"},
+    [FINDING_DUPLICATE_READ_BACK] = {"duplicate_read_back", "duplicate read", "duplicate reads",
+                                     "of", ": the same bytes had been read before"},
     [FINDING_ROUND_TRIP] = {"round_trip", "round trip", "round trips", "of",
                             ": the bytes came back as they went"},
     [FINDING_REPEATED_BUILD] = {"repeated_build", "repeated build", "repeated builds", "of",

@@ -9,7 +9,8 @@
 enum finding_kind {
     FINDING_REDUNDANT_UPLOAD, /* the allocation held those bytes already */
     FINDING_DUPLICATE_UPLOAD, /* they had been sent before */
-    FINDING_ROUND_TRIP,       /* bytes went one way and came back unchanged */
+    FINDING_DUPLICATE_READ_BACK,
+    FINDING_ROUND_TRIP, /* bytes went one way and came back unchanged */
     FINDING_REPEATED_BUILD,
     FINDING_NO_EFFECT,
     FINDING_LEAK,
