@@ -64,6 +64,7 @@ static clc_status claim(struct clc_copier *copier, enum clc_kind kind, uint64_t 
 {
     struct place place = {kind, id / 64};
     struct written *entry;
+    // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): hashes its key by bytes
     HASH_FIND(hh, copier->written, &place, sizeof place, entry);
     if (!entry) {
         if (!(entry = clc_arena_array(&copier->lasting, 1, sizeof *entry)))

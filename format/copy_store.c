@@ -20,6 +20,7 @@ static bool recall(struct clc_store_copy *copy, struct clc_chunk *chunk, uint64_
 {
     struct key key = {chunk->hash, size};
     struct clc_copied *found;
+    // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): hashes its key by bytes
     HASH_FIND(hh, copy->copied, &key, sizeof key, found);
     if (found)
         chunk->location = found->location;

@@ -101,6 +101,7 @@ static bool accepted(struct clc_comparer *comparer, const struct clc_region *reg
     struct clc_acceptance *entry;
     if (clc_hash_equal(contents[0], contents[1]))
         return false;
+    // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): hashes its key by bytes
     HASH_FIND(hh, comparer->accepted, contents, sizeof contents, entry);
     if (!entry && accept && (entry = malloc(sizeof *entry))) {
         if (HASH_COUNT(comparer->accepted) == MAX_ACCEPTED)

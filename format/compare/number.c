@@ -145,7 +145,7 @@ static bool parse_integer(const struct clc_member *member, const char *text, cha
     bool hexadecimal = digits[0] == '0' && tolower((unsigned char)digits[1]) == 'x';
     errno = 0;
     uint64_t size = strtoull(digits, end, hexadecimal ? 16 : 10);
-    uint64_t most = UINT64_MAX >> (64 - 8 * member->size);
+    uint64_t most = member->size < 8 ? ((uint64_t)1 << 8 * member->size) - 1 : UINT64_MAX;
     if (clc_scalar_info(member->scalar)->is_signed)
         most = most / 2 + negative;
     else if (negative)

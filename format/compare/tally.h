@@ -23,6 +23,6 @@ struct clc_items {
 };
 
 /* Give the runs in order. */
-void clc_tally_add(struct clc_tally *tally, const struct clc_items *items);
+void clc_tally_add(struct clc_tally *tally, const struct clc_items *run);
 
 #endif

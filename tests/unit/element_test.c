@@ -78,8 +78,7 @@ static void does_not_guess(void **state)
     (void)state;
     const char *const sources[] = {
         "#ifdef __NV_CL_C_VERSION\ntypedef float t;\n#else\ntypedef int t;\n#endif",
-        "#if __OPENCL_VERSION__ >= 200\n#define T int\n#else\n#define T float\n#endif\ntypedef T "
-        "t;",
+        "#if __OPENCL_VERSION__\n#define T int\n#else\n#define T float\n#endif\ntypedef T t;",
         "typedef union { int a; float b; } t;",
         "typedef struct { int a; union { int b; } c; } t;",
         "typedef struct { int a[sizeof(int)]; } t;",

@@ -66,7 +66,10 @@ static void describe_change(const struct change *change, struct clc_buffer *out)
 
 void describe_circumstances(const struct finding *finding, struct clc_buffer *out)
 {
-    for (size_t i = 0; finding->inputs && i < finding->inputs->count; i++) {
+    for (size_t i = 0; finding->inputs && finding->outputs && i < finding->inputs->count; i++) {
+        const struct clc_difference *shown = &finding->outputs->items[0];
+        if (!shown->written && shown->argument == finding->inputs->items[i].argument)
+            continue;
         clc_buffer_printf(out, "  before the launch, ");
         clc_describe_difference(&finding->inputs->items[i], out);
         clc_buffer_printf(out, "\n");

@@ -105,10 +105,11 @@ static void write_hunks(const struct text texts[2], const char *script, struct c
 {
     size_t next[2] = {0, 0}, shown = 0;
     for (size_t at = 0; script[at]; at++) {
-        if (is_shown(script, at) && ++shown <= MAX_LINES) {
+        size_t side = script[at] == '+';
+        if (next[side] < texts[side].count && is_shown(script, at) && ++shown <= MAX_LINES) {
             if (at == 0 || !is_shown(script, at - 1))
                 start_hunk(script, at, next, out);
-            const struct line *line = &texts[script[at] == '+'].lines[next[script[at] == '+']];
+            const struct line *line = &texts[side].lines[next[side]];
             size_t size = line->size - (line->size && line->text[line->size - 1] == '\r');
             bool cut = size > MAX_LINE_LENGTH;
             clc_buffer_printf(out, "%c%.*s%s\n", script[at], cut ? MAX_LINE_LENGTH : (int)size,

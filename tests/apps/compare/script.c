@@ -1,0 +1,163 @@
+/* Runs the commands on stdin, one a line, so that a test can make two runs differ in any way.
+ *
+ *     program FILE [OPTIONS...]           buffer NAME FILE          fresh NAME SIZE
+ *     write NAME OFFSET FILE              sub NAME BUFFER OFFSET SIZE
+ *     image NAME ORDER TYPE WIDTH HEIGHT FILE
+ *     view NAME ORDER TYPE WIDTH HEIGHT BUFFER PITCH
+ *     svm NAME FILE                       point NAME OFFSET TARGET OFFSET
+ *     reach NAME                          (the next launch uses it through a stored pointer)
+ *     launch KERNEL COUNT ARGUMENTS...    (each a NAME, an SVM NAME+OFFSET or an int) */
+#include "tests/apps/support/app.h"
+
+#define MAX_WORDS 32
+
+struct memory {
+    char name[32];
+    cl_mem object;
+    char *pointer;
+};
+
+static struct app app;
+static cl_program program;
+static struct memory memories[256];
+static size_t memory_count, reached_count;
+static void *reached[MAX_WORDS];
+static char *contents;
+
+static size_t number(const char *word)
+{
+    EXPECT(word);
+    return strtoul(word, NULL, 0);
+}
+
+/* Fills `contents`, and gives its size. */
+static size_t load(const char *path)
+{
+    EXPECT(path);
+    FILE *file = fopen(path, "rb");
+    EXPECT(file && fseek(file, 0, SEEK_END) == 0);
+    size_t size = (size_t)ftell(file);
+    free(contents);
+    contents = calloc(size + 1, 1);
+    EXPECT(contents && fseek(file, 0, SEEK_SET) == 0 && fread(contents, 1, size, file) == size);
+    fclose(file);
+    return size;
+}
+
+static struct memory *named(const char *word)
+{
+    EXPECT(word);
+    size_t length = strcspn(word, "+");
+    for (size_t i = 0; i < memory_count; i++)
+        if (strlen(memories[i].name) == length && strncmp(memories[i].name, word, length) == 0)
+            return &memories[i];
+    EXPECT(memory_count < COUNT(memories));
+    snprintf(memories[memory_count].name, sizeof memories[0].name, "%s", word);
+    return &memories[memory_count++];
+}
+
+static void build(char **words)
+{
+    char options[512] = "";
+    load(words[1]);
+    for (char **word = words + 2; *word; word++)
+        snprintf(options + strlen(options), sizeof options - strlen(options), "%s%s",
+                 *options ? " " : "", *word);
+    if (program)
+        CHECK(clReleaseProgram(program));
+    program = app_program(&app, contents, options);
+}
+
+static cl_mem image(char **words, bool view)
+{
+    cl_image_format format = {(cl_uint)number(words[2]), (cl_uint)number(words[3])};
+    cl_image_desc shape = {.image_type = CL_MEM_OBJECT_IMAGE2D,
+                           .image_width = number(words[4]),
+                           .image_height = number(words[5])};
+    if (view) {
+        shape.buffer = named(words[6])->object;
+        shape.image_row_pitch = number(words[7]);
+    } else {
+        load(words[6]);
+    }
+    return CREATE(clCreateImage, app.context, view ? 0 : CL_MEM_COPY_HOST_PTR, &format, &shape,
+                  view ? NULL : contents);
+}
+
+static void store(char *address, const void *data, size_t size)
+{
+    CHECK(clEnqueueSVMMemcpy(app.queue, CL_TRUE, address, data, size, 0, NULL, NULL));
+}
+
+static void launch(char **words)
+{
+    cl_kernel kernel = CREATE(clCreateKernel, program, words[1]);
+    for (cl_uint i = 0; words[i + 3]; i++) {
+        const char *word = words[i + 3], *plus = strchr(word, '+');
+        cl_int value = (cl_int)number(word);
+        if (*word <= '9')
+            ARG(kernel, i, value);
+        else if (named(word)->object)
+            CHECK(clSetKernelArg(kernel, i, sizeof(cl_mem), &named(word)->object));
+        else
+            CHECK(clSetKernelArgSVMPointer(kernel, i,
+                                           named(word)->pointer + (plus ? number(plus) : 0)));
+    }
+    if (reached_count)
+        CHECK(clSetKernelExecInfo(kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS,
+                                  reached_count * sizeof(void *), reached));
+    reached_count = 0;
+    app_launch(&app, kernel, number(words[2]));
+    CHECK(clFinish(app.queue));
+    CHECK(clReleaseKernel(kernel));
+}
+
+static void change_memory(const char *command, struct memory *memory, char **words)
+{
+    if (strcmp(command, "buffer") == 0) {
+        size_t size = load(words[2]);
+        memory->object = app_buffer(&app, size, contents);
+    } else if (strcmp(command, "fresh") == 0) {
+        memory->object = CREATE(clCreateBuffer, app.context, 0, number(words[2]), NULL);
+    } else if (strcmp(command, "write") == 0) {
+        size_t size = load(words[3]);
+        CHECK(clEnqueueWriteBuffer(app.queue, memory->object, CL_TRUE, number(words[2]), size,
+                                   contents, 0, NULL, NULL));
+    } else if (strcmp(command, "sub") == 0) {
+        cl_buffer_region region = {number(words[3]), number(words[4])};
+        memory->object = CREATE(clCreateSubBuffer, named(words[2])->object, 0,
+                                CL_BUFFER_CREATE_TYPE_REGION, &region);
+    } else if (strcmp(command, "image") == 0 || strcmp(command, "view") == 0) {
+        memory->object = image(words, *command == 'v');
+    } else if (strcmp(command, "svm") == 0) {
+        size_t size = load(words[2]);
+        memory->pointer = clSVMAlloc(app.context, CL_MEM_READ_WRITE, size, 0);
+        store(memory->pointer, contents, size);
+    } else if (strcmp(command, "point") == 0) {
+        char *target = named(words[3])->pointer + number(words[4]);
+        store(memory->pointer + number(words[2]), &target, sizeof target);
+    } else {
+        EXPECT(strcmp(command, "reach") == 0 && reached_count < MAX_WORDS);
+        reached[reached_count++] = memory->pointer;
+    }
+}
+
+int main(void)
+{
+    app = app_open();
+    for (char line[1024]; fgets(line, sizeof line, stdin);) {
+        char *words[MAX_WORDS + 1] = {strtok(line, " \n")};
+        for (size_t i = 1; i < MAX_WORDS && words[i - 1]; i++)
+            words[i] = strtok(NULL, " \n");
+        if (!words[0] || !words[1])
+            continue;
+        if (strcmp(words[0], "program") == 0)
+            build(words);
+        else if (strcmp(words[0], "launch") == 0)
+            launch(words);
+        else
+            change_memory(words[0], named(words[1]), words);
+    }
+    free(contents);
+    return 0;
+}
