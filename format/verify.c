@@ -23,6 +23,7 @@ struct verifier {
     /* One slot for each hash value. What is pushed out is checked again, so memory is bounded. */
     struct checked *checked;
     uint8_t *chunk;
+    uint64_t furthest; /* in the pack */
     struct clc_arena arena;
     struct clc_launch_view view;
 };
@@ -56,8 +57,10 @@ static clc_status check_chunk(struct verifier *verifier, const struct clc_chunk 
         return clc_ok();
     verifier->result->chunks++;
     verifier->result->bytes += size;
-    if (verifier->result->progress)
-        verifier->result->progress(size, verifier->result->context);
+    if (verifier->result->progress && chunk->location > verifier->furthest) {
+        verifier->result->progress(chunk->location - verifier->furthest, verifier->result->context);
+        verifier->furthest = chunk->location;
+    }
     return report(verifier, clc_reader_chunk(verifier->reader, chunk, size, verifier->chunk));
 }
 

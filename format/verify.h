@@ -6,7 +6,7 @@
 #include "format/stream/reader.h"
 
 struct clc_verification {
-    /* Both may be NULL. `progress` gets the bytes of stored content that were checked. */
+    /* Both may be NULL. `progress` gets further bytes of the pack that were checked. */
     void (*problem)(const char *message, void *context);
     void (*progress)(uint64_t bytes, void *context);
     void *context;

@@ -44,7 +44,10 @@ static clc_status check_process(struct check *check, struct clc_capture *capture
 {
     struct clc_reader *reader;
     CLC_TRY(clc_capture_process(capture, check->process, &reader));
+    check->progress =
+        (struct clc_progress){"Verifying", .total = clc_reader_info(reader)->pack_bytes};
     clc_status status = clc_verify(reader, &check->totals);
+    clc_progress_end(&check->progress);
     clc_capture_release(capture, check->process);
     return status;
 }
@@ -82,7 +85,6 @@ static clc_status verify_capture(struct clc_capture *capture, const void *values
     struct clc_json json = {.out = stdout};
     struct check check = {
         .totals = {.problem = print_problem, .progress = advance, .context = &check},
-        .progress = {.what = "Verifying"},
         .json = options->json ? &json : NULL};
     unsigned end = 0;
     if (clc_capture_process_count(capture) > 0 || options->selection.one_process)
@@ -98,7 +100,6 @@ static clc_status verify_capture(struct clc_capture *capture, const void *values
             print_problem(clc_message("%s", status.message), &check);
         }
     }
-    clc_progress_end(&check.progress);
     print_totals(&check, capture);
     if (check.totals.problems == 0)
         return clc_ok();
