@@ -105,6 +105,7 @@ void clc_job_free(struct clc_job *job)
     if (!job)
         return;
     clc_job_unbind(job);
+    clc_job_drop_spares(job);
     for (size_t i = 0; job->residents && i < job->view->memory_count; i++)
         clc_resident_release(job->residents[i]);
     clc_relocation_free(&job->relocation);
@@ -115,9 +116,15 @@ void clc_job_free(struct clc_job *job)
 
 clc_status clc_job_restore(struct clc_job *job)
 {
+    clc_worker_doing("restoring the inputs");
+    if (job->spares)
+        return clc_job_use_spares(job);
     if (job->view->launch.stateful && !clc_session_has_only_uploads(job->place->session))
         CLC_TRY(clc_history_restore(job));
-    return clc_job_fill(job);
+    CLC_TRY(clc_job_fill(job));
+    if (++job->restores == 2)
+        clc_job_keep_spares(job);
+    return clc_ok();
 }
 
 void clc_job_silence(struct clc_job *job)

@@ -21,6 +21,8 @@ struct clc_job {
     struct clc_resident **residents; /* one for each of view->memory */
     struct clc_binding *bindings;    /* one for each argument */
     cl_kernel kernel;
+    cl_mem *spares; /* NULL, or a copy of each resident as it is after a restore */
+    uint64_t restores;
     struct clc_relocation relocation;
     bool relocated_values, relocated_memory; /* a word there was taken for a pointer */
     bool history_has_gaps; /* launches that may have made its hidden state were trimmed away */
@@ -46,5 +48,10 @@ CLC_CHECKED clc_status clc_job_check_signature(const struct clc_job *job);
 
 /* The part of clc_job_restore() that leaves hidden state alone. */
 CLC_CHECKED clc_status clc_job_fill(struct clc_job *job);
+
+/* Keeps none where they would take too much room, or the memory is not all buffers. */
+void clc_job_keep_spares(struct clc_job *job);
+CLC_CHECKED clc_status clc_job_use_spares(struct clc_job *job);
+void clc_job_drop_spares(struct clc_job *job);
 
 #endif
