@@ -21,6 +21,11 @@ static struct clc_resident_key key_of(const struct clc_place *place,
                                      guarded ? (guard_bytes + unit - 1) / unit * unit : 0};
 }
 
+static unsigned hash_of(struct clc_resident_key key)
+{
+    return (unsigned)(key.id * 0x9e3779b97f4a7c15U >> 32);
+}
+
 static void free_memory(struct clc_resident *resident)
 {
     struct clc_place *place = resident->place;
@@ -213,7 +218,7 @@ struct clc_resident *clc_resident_find(struct clc_place *place,
 {
     struct clc_resident_key key = key_of(place, allocation, guard_bytes);
     struct clc_resident *resident = NULL;
-    HASH_FIND(hh, place->residents, &key, sizeof key, resident);
+    HASH_FIND_BYHASHVALUE(hh, place->residents, &key, sizeof key, hash_of(key), resident);
     if (resident && resident->users++ == 0)
         leave_idle(resident);
     return resident;
@@ -234,7 +239,8 @@ clc_status clc_resident_create(struct clc_place *place, const struct clc_allocat
     if (!clc_failed(status)) {
         made->chunks = calloc(clc_chunk_count(allocation->size) + 1, sizeof *made->chunks);
         if (made->chunks)
-            HASH_ADD(hh, place->residents, key, sizeof made->key, made);
+            HASH_ADD_BYHASHVALUE(hh, place->residents, key, sizeof made->key, hash_of(made->key),
+                                 made);
         if (made->hh.tbl) {
             place->resident_bytes += allocation->size;
             *resident = made;

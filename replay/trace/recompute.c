@@ -112,7 +112,7 @@ static clc_status run_slice(struct clc_player *player, const struct clc_job *job
                         "the calls that led to it were not recorded, or it never ran");
     struct clc_buffer list = {0};
     struct clc_played_memory *played = NULL;
-    clc_status status = clc_ok();
+    clc_status status;
     for (size_t i = 0; i < launch->reach_count; i++)
         CLC_TRY_CLEANUP(clc_player_hold(player, launch->reach[i], &played));
     CLC_TRY_CLEANUP(clc_slice(player, launch, job->view, &list));

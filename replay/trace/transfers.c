@@ -120,7 +120,7 @@ static clc_status run_on_pointers(const struct clc_transfer *transfer, struct cl
         return clc_resident_write(transfer->target, to, step->size, transfer->host);
     if (step->kind == CLC_STEP_READ_BACK)
         return clc_resident_read(transfer->source, from, step->size, transfer->host);
-    uint8_t *window = transfer->target->place->session->window;
+    uint8_t *window = recall->residents[0]->place->session->window;
     size_t piece =
         step->kind == CLC_STEP_FILL ? repeat_pattern(recall, window, step->size) : CLC_WINDOW_SIZE;
     if (piece == 0 && step->size)
@@ -137,6 +137,8 @@ static clc_status run_on_pointers(const struct clc_transfer *transfer, struct cl
 clc_status clc_transfer_run(const struct clc_transfer *transfer)
 {
     const struct clc_step *step = transfer->step;
+    if (!transfer->target && !transfer->source)
+        return clc_ok();
     struct clc_recall recall = {
         .plan = transfer->plan,
         .residents = {transfer->target ? transfer->target : transfer->source, transfer->source}};
