@@ -135,7 +135,10 @@ clc_status clc_launch_load(struct clc_reader *reader, uint64_t id, struct clc_la
     CLC_TRY(load_allocations(reader, view));
     CLC_TRY(check_views(view));
     view->caveat = or_else(view->launch.caveat, NULL);
-    const char *no_inputs = "its memory was not saved";
+    const char *no_inputs =
+        clc_reader_info(reader)->process->memory_mode == CLC_MEMORY_NONE
+            ? "its memory was not saved, because the capture was made with --memory none"
+            : "its memory was not saved, because the capture's --kernel did not select it";
     view->unchecked = no_inputs;
     if (view->launch.saved) {
         CLC_TRY(load_snapshot(reader, CLC_RECORD_INPUTS, view, &no_inputs));

@@ -1,5 +1,6 @@
 /* Gives each thread its log. */
 #include "capture/core/process.h"
+#include "capture/tracer/tracer.h"
 
 #include <stdatomic.h>
 #include <string.h>
@@ -70,6 +71,8 @@ void recorder_write(enum clc_kind kind, const void *record)
     struct clc_log *log = own_log();
     if (log)
         check(clc_log_record(log, kind, recorder_now(), record));
+    if (kind == CLC_RECORD_EXECUTION || kind == CLC_RECORD_COMMAND)
+        tracer_command(kind, record);
 }
 
 struct clc_buffer *recorder_values(void)

@@ -6,7 +6,6 @@
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -33,10 +32,6 @@ static void write_quietly(const char *line, size_t size)
 
 void recorder_say(const char *format, ...)
 {
-    /* Not through the settings, because a failure to read them is told here. */
-    const char *quiet = getenv("CLCAPTURE_QUIET");
-    if (quiet && strcmp(quiet, "1") == 0)
-        return;
     int saved = errno;
     char line[MAX_LINE] = "clcapture: ";
     size_t size = strlen(line);

@@ -1,5 +1,8 @@
 /* The life of this process's stream: settings, start, pause, limits, fork and exit. */
 #include "capture/core/process.h"
+#include "capture/markers/journal.h"
+#include "capture/sampling/pauses.h"
+#include "capture/tracer/tracer.h"
 #include "format/directory.h"
 
 #include <errno.h>
@@ -27,6 +30,7 @@ static const char *_Atomic refusal;
 static void toggle_pause(int signal)
 {
     (void)signal;
+    pauses_before_change();
     atomic_fetch_xor(&paused, 1);
 }
 
@@ -92,6 +96,7 @@ bool recorder_start(void)
         if (state == IDLE)
             state = open_stream();
         pthread_mutex_unlock(&start_lock);
+        journal_flush();
         errno = saved;
     }
     return recorder_started();
@@ -112,6 +117,7 @@ __attribute__((destructor)) static void end_stream(void)
 {
     if (!recorder_started())
         return;
+    tracer_exit();
     recorder_write(CLC_RECORD_END, &(struct clc_end){0});
     if (!clc_directory_launched(path))
         recorder_fail(clc_capture_finish(path, NULL));

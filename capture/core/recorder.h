@@ -45,7 +45,7 @@ const char *recorder_memory_refusal(uint64_t size);
 
 /* Tells the user, once, that capture lost something, and marks the capture as incomplete. */
 void recorder_fail(clc_status status);
-/* Writes a line to stderr, unless the user asked for quiet. */
+/* Writes a line to stderr. It is for what the user must know, so -q does not stop it. */
 void recorder_say(const char *format, ...) CLC_PRINTF(1, 2);
 /* Adds a note to the capture, unless the same one is there. */
 void recorder_note(enum clc_note_kind kind, const char *format, ...) CLC_PRINTF(2, 3);

@@ -92,7 +92,10 @@ clc_status catalog_read_live(struct catalog *catalog, struct live_contents *live
                                                        "a thread's records fail their checksum"));
     if (live->whole && catalog->running)
         live->whole = read_head(catalog, head, &slot_count, &live->committed);
-    if (live->whole && head[LIVE_FAILURE])
+    uint64_t check = live->whole ? wire_load64(head + LIVE_FAILURE_CHECK) : 0;
+    if (check && check != live_failure_check(head))
+        catalog_damaged(catalog, LIVE_FILE, "its note of a failure fails its checksum");
+    else if (check)
         catalog->failure = clc_arena_copy(&catalog->arena, head + LIVE_FAILURE, LIVE_FAILURE_SIZE);
     return clc_buffer_status(&live->slots);
 }

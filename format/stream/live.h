@@ -15,7 +15,8 @@ enum {
     LIVE_MAGIC_SIZE = 8,
     LIVE_COMMITTED = 8, /* checked word: how much of the records file is whole */
     LIVE_SLOT_COUNT = 16,
-    LIVE_FAILURE = 64, /* text: why the stream is incomplete */
+    LIVE_FAILURE_CHECK = 24, /* 0, or the checksum of all that text's space, made odd */
+    LIVE_FAILURE = 64,       /* text: why the stream is incomplete */
     LIVE_FAILURE_SIZE = 1024,
     LIVE_HEAD_SIZE = 4096,
     LIVE_FIRST_SLOT = 64 << 10,
@@ -43,6 +44,11 @@ static inline uint64_t live_checked_word(uint64_t value)
     uint8_t bytes[8];
     wire_store64(bytes, value);
     return value << 16 | (hash_checksum(bytes, sizeof bytes, 0) & 0xffff);
+}
+
+static inline uint64_t live_failure_check(const uint8_t *head)
+{
+    return hash_checksum(head + LIVE_FAILURE, LIVE_FAILURE_SIZE, 0) | 1;
 }
 
 static inline uint32_t live_first_checksum(uint64_t serial, uint32_t thread)

@@ -182,8 +182,10 @@ uint64_t clc_writer_size(const struct clc_writer *writer)
 
 void clc_writer_mark_incomplete(struct clc_writer *writer, const char *why)
 {
-    if (!atomic_flag_test_and_set(&writer->marked))
-        memcpy(writer->live_head + LIVE_FAILURE, why, strnlen(why, LIVE_FAILURE_SIZE - 1));
+    if (atomic_flag_test_and_set(&writer->marked))
+        return;
+    memcpy(writer->live_head + LIVE_FAILURE, why, strnlen(why, LIVE_FAILURE_SIZE - 1));
+    live_publish(writer->live_head + LIVE_FAILURE_CHECK, live_failure_check(writer->live_head));
 }
 
 clc_status clc_writer_text(struct clc_writer *writer, const void *data, size_t size,

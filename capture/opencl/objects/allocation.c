@@ -62,6 +62,32 @@ void allocation_end_write(struct allocation *allocation)
     count_writer(allocation, -1);
 }
 
+bool allocation_begin_read(struct allocation *allocation)
+{
+    state_lock();
+    bool live = !allocation->freed;
+    allocation->readers += live;
+    state_unlock();
+    return live;
+}
+
+void allocation_end_read(struct allocation *allocation)
+{
+    state_lock();
+    if (--allocation->readers == 0)
+        state_changed();
+    state_unlock();
+}
+
+void allocation_mark_freed(struct allocation *allocation)
+{
+    state_lock();
+    allocation->freed = true;
+    while (allocation->readers)
+        state_wait();
+    state_unlock();
+}
+
 /* A span that there is no room for counts as written, which can only show more differences. */
 void allocation_define(struct allocation *allocation, uint64_t offset, uint64_t size)
 {

@@ -26,6 +26,8 @@ struct allocation {
     struct clc_span unwritten[MAX_UNWRITTEN_SPANS];
     size_t unwritten_count;
     bool first_is_birth; /* `first` was taken before anything could write */
+    bool freed;          /* its pointer may no longer be followed */
+    unsigned readers;    /* snapshots that are following it */
     struct mapping *mappings;
     uint64_t first_launch; /* of a pipe: the first launch that used it, plus 1 */
     /* For the holder of a waiting turn. */
@@ -45,6 +47,10 @@ static inline bool allocation_is_pointer(const struct allocation *allocation)
 /* Bracket a call that enqueues a command which may write to it. Both accept NULL. */
 void allocation_begin_write(struct allocation *allocation);
 void allocation_end_write(struct allocation *allocation);
+/* Bracket reading through its pointer. False: it has been freed. Marking waits for readers. */
+bool allocation_begin_read(struct allocation *allocation);
+void allocation_end_read(struct allocation *allocation);
+void allocation_mark_freed(struct allocation *allocation);
 /* The host, or a copy or fill, gave these bytes a value. */
 void allocation_define(struct allocation *allocation, uint64_t offset, uint64_t size);
 

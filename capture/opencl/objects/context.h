@@ -12,13 +12,13 @@ enum turn {
 
 struct context {
     struct object object;
-    /* All locked. */
+    atomic_bool has_pointers; /* it has ever had SVM or USM */
+    /* Locked. */
     struct queue *queues;
     struct clc_buffer pointers; /* its SVM and USM allocations, by address */
     enum turn turn;             /* see turn.h */
     unsigned writers;           /* calls in progress that may change its memory */
     unsigned obstacles;         /* things that a wait for its commands could deadlock on */
-    /* For the holder of a waiting turn. */
     struct device_diff *diffs;
 };
 

@@ -85,6 +85,7 @@ static void remember(struct context *context, struct allocation *allocation)
         list[below] = allocation;
         context->pointers.size += sizeof(struct allocation *);
     }
+    context->has_pointers = true;
     struct context *previous = latest;
     latest = object_hold(context);
     state_unlock();
@@ -149,6 +150,10 @@ void hook_free_pointer(struct api_call *call)
     if (context) {
         /* A snapshot may be reading it: a kernel that could reach it need not use it. */
         turn_begin_write(context);
+        struct allocation *allocation = pointers_take(context, call->slots[1]);
+        if (allocation && allocation->record.address == call->slots[1])
+            allocation_mark_freed(allocation);
+        object_drop(allocation);
         pointers_forget(context, as_pointer(call->slots[1]));
         turn_end_write(context);
     }

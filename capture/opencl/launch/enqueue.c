@@ -1,0 +1,141 @@
+/* Chooses how a launch runs, and runs those whose memory is not saved. */
+#include "capture/opencl/commands/pending.h"
+#include "capture/opencl/commands/turn.h"
+#include "capture/opencl/launch/launch.h"
+
+static void for_memory(const struct launch *launch, void (*step)(struct allocation *))
+{
+    size_t count;
+    struct allocation **memory = launch_memory(launch, &count);
+    for (size_t i = 0; i < count; i++)
+        step(memory[i]);
+}
+
+void launch_begin_write(const struct launch *launch)
+{
+    for_memory(launch, allocation_begin_write);
+}
+
+void launch_end_write(const struct launch *launch)
+{
+    for_memory(launch, allocation_end_write);
+}
+
+bool launch_forward_gated(struct launch *launch, struct api_call *call, struct wait_list waits,
+                          cl_event *gate, cl_event *event)
+{
+    const struct clc_api_enqueue *enqueue = call->function->enqueue;
+    cl_event *list = clc_arena_array(&launch->arena, (size_t)waits.count + 1, sizeof(cl_event));
+    *gate = list ? driver.clCreateUserEvent(launch->queue->context->object.handle, NULL) : NULL;
+    if (!*gate)
+        return false;
+    for (cl_uint i = 0; i < waits.count; i++)
+        list[i] = waits.events[i];
+    list[waits.count] = *gate;
+    call->slots[enqueue->wait_count] = waits.count + 1;
+    call->slots[enqueue->wait_list] = as_slot(list);
+    *event = command_forward(call, &launch->queue, &launch->execution);
+    return true;
+}
+
+static void run_unsaved(struct launch *launch, struct api_call *call)
+{
+    cl_event event = command_forward(call, &launch->queue, &launch->execution);
+    if (!event)
+        return;
+    launch_commit(launch, call, false);
+    pending_add(launch->queue, event, &launch->execution, NULL, 0);
+}
+
+/* An event that we do not know, or that another API completes, may wait for anything. */
+static bool waits_are_commands(const struct launch *launch, struct wait_list waits)
+{
+    for (cl_uint i = 0; i < waits.count; i++) {
+        const struct event *event = object_find(waits.events[i], OBJECT_EVENT);
+        if (!event || event->context != launch->queue->context ||
+            (!event->queue && event_status(waits.events[i]) != CL_COMPLETE))
+            return false;
+    }
+    return true;
+}
+
+/* Returns whether the call was forwarded, and the launch is no longer the caller's to free. */
+static bool try_to_save(struct launch *launch, struct api_call *call)
+{
+    struct wait_list waits;
+    if (!command_wait_list(call, &waits) || launch->queue->properties & CL_QUEUE_ON_DEVICE)
+        return false;
+    struct context *context = launch->queue->context;
+    enum turn turn =
+        turn_take(context, !recorder_settings()->never_wait && waits_are_commands(launch, waits));
+    bool done = turn == TURN_WAITING ? launch_waited(launch, call, waits)
+                                     : launch_ordered(launch, call, waits);
+    turn_give_back(context, turn);
+    if (done && turn == TURN_WAITING)
+        launch_free(launch);
+    return done;
+}
+
+void launch_enqueue(struct api_call *call, const struct kernel *kernel, struct queue *queue)
+{
+    struct launch launch;
+    launch_prepare(&launch, kernel, queue);
+    bool wanted = launch_is_wanted(&launch);
+    if (recorder_settings()->memory == CLC_MEMORY_NONE) {
+        run_unsaved(&launch, call);
+        launch_free(&launch);
+        return;
+    }
+    if (!wanted) {
+        /* Other launches may take ids while this one waits for its turn. */
+        turn_begin_write(queue->context);
+        wanted = launch_is_wanted(&launch);
+        if (wanted)
+            turn_end_write(queue->context);
+    }
+    if (wanted) {
+        if (try_to_save(&launch, call))
+            return;
+        launch.record.reason = launch.record.reason ? launch.record.reason : REFUSED_SNAPSHOT;
+        turn_begin_write(queue->context);
+    }
+    launch_begin_write(&launch);
+    run_unsaved(&launch, call);
+    launch_end_write(&launch);
+    turn_end_write(queue->context);
+    launch_free(&launch);
+}
+
+/* The handles are either invalid, or were made before capture began. */
+static void enqueue_unknown(struct api_call *call)
+{
+    struct queue *queue = NULL;
+    struct clc_command execution = {.kind = CLC_COMMAND_KERNEL};
+    cl_event event = command_forward(call, &queue, &execution);
+    const struct kernel *kernel = event ? kernel_of(call_pointer(call, "kernel")) : NULL;
+    if (!kernel) {
+        if (event)
+            driver.clReleaseEvent(event);
+        return;
+    }
+    struct launch launch;
+    launch_prepare(&launch, kernel, queue);
+    launch.execution = execution;
+    launch.record.reason = "its queue or kernel was made before capture began";
+    launch_begin_write(&launch);
+    launch_commit(&launch, call, false);
+    launch_end_write(&launch);
+    pending_add(queue, event, &launch.execution, NULL, 0);
+    launch_free(&launch);
+}
+
+void hook_launch(struct api_call *call)
+{
+    struct queue *queue = object_hold(object_find(as_pointer(call->slots[0]), OBJECT_QUEUE));
+    const struct kernel *kernel = object_find(as_pointer(call->slots[1]), OBJECT_KERNEL);
+    if (queue && kernel)
+        launch_enqueue(call, kernel, queue);
+    else
+        enqueue_unknown(call);
+    object_drop(queue);
+}

@@ -1,0 +1,58 @@
+/* One kernel launch, from its enqueue until its records are written. It belongs to one thread at a
+ * time. There are three ways to run one: unsaved, waited for, and ordered by events. */
+#ifndef CLC_CAPTURE_LAUNCH_H
+#define CLC_CAPTURE_LAUNCH_H
+
+#include "capture/opencl/commands/command.h"
+#include "capture/opencl/objects/allocation.h"
+#include "capture/opencl/programs/kernel.h"
+
+#define REFUSED_SNAPSHOT "the driver refused the commands that save its memory"
+
+struct launch {
+    struct clc_arena arena;
+    struct queue *queue;     /* held */
+    struct program *program; /* held; may be NULL */
+    const struct description *description;
+    struct clc_launch record;
+    struct clc_command execution;
+    struct clc_buffer memory; /* of struct allocation *, held: all that it can reach */
+    size_t direct_count;      /* the first so many are behind its arguments */
+};
+
+static inline struct allocation **launch_memory(const struct launch *launch, size_t *count)
+{
+    *count = launch->memory.size / sizeof(struct allocation *);
+    return (struct allocation **)(void *)launch->memory.data;
+}
+
+/* Takes the kernel's arguments as they are now. Always end it with launch_free(). */
+void launch_prepare(struct launch *launch, const struct kernel *kernel, struct queue *queue);
+/* Adds an allocation, if it is new and not NULL, and takes over the hold on it. */
+void launch_reach(struct launch *launch, struct allocation *allocation);
+/* Adds the allocations that pointers now stored in its SVM lead to. */
+void launch_follow_pointers(struct launch *launch);
+void launch_free(struct launch *launch);
+
+/* Whether the user wants the memory of the launch that this would be. */
+bool launch_is_wanted(struct launch *launch);
+/* For an enqueue that the driver accepted: takes the ranges from `call`, gives the launch its id
+ * and writes its record. Returns whether it is saved, which it can be only if `can_save`. */
+bool launch_commit(struct launch *launch, struct api_call *call, bool can_save);
+/* Around an enqueue that is not waited for: all that the kernel can reach may change. */
+void launch_begin_write(const struct launch *launch);
+void launch_end_write(const struct launch *launch);
+
+/* Enqueues a kernel call whose kernel has these arguments, whichever way fits. */
+void launch_enqueue(struct api_call *call, const struct kernel *kernel, struct queue *queue);
+/* Both return false, without having forwarded the call, where they could not begin. The second
+ * takes the launch over when it returns true. */
+bool launch_waited(struct launch *launch, struct api_call *call, struct wait_list waits);
+bool launch_ordered(struct launch *launch, struct api_call *call, struct wait_list waits);
+
+/* Forwards the call so that the kernel also waits for `gate`, which is made here. `event` is the
+ * kernel's, or NULL if the driver refused. False: no gate, and the call was not forwarded. */
+bool launch_forward_gated(struct launch *launch, struct api_call *call, struct wait_list waits,
+                          cl_event *gate, cl_event *event);
+
+#endif

@@ -1,0 +1,180 @@
+/* Saves a launch without ever waiting, for when a wait could deadlock. The app's queue gets
+ *
+ *     reads, [first gate] kernel, reads, [second gate] marker
+ *
+ * and the watcher opens each gate once it has stored what was read. The app gets the marker's event
+ * in place of the kernel's, so whatever waits for the kernel waits for its outputs too. */
+#include "capture/opencl/commands/pending.h"
+#include "capture/opencl/launch/snapshot.h"
+#include "capture/opencl/launch/watcher.h"
+
+#include <stdlib.h>
+
+struct job {
+    struct watch watch; /* first, so that a watch is its job */
+    struct launch launch;
+    struct snapshot snapshot;
+    struct chain chain;
+    cl_event gates[2], kernel, outputs_read, marker;
+    struct event *app_event; /* held; may be NULL */
+};
+
+static void end_job(struct watch *watch, cl_int status)
+{
+    (void)status;
+    struct job *job = (struct job *)watch;
+    cl_event events[] = {job->gates[0], job->gates[1], job->kernel, job->marker};
+    snapshot_release(&job->snapshot);
+    for (size_t i = 0; i < CLC_COUNT(events); i++)
+        if (events[i])
+            driver.clReleaseEvent(events[i]);
+    chain_free(&job->chain);
+    object_drop(job->app_event);
+    launch_free(&job->launch);
+    free(job);
+}
+
+static void watch_for(struct job *job, cl_event event, void (*next)(struct watch *, cl_int))
+{
+    job->watch.event = event;
+    job->watch.finished = next;
+    watcher_add(&job->watch);
+}
+
+static void give_times(struct event *event, cl_event kernel)
+{
+    size_t count = event_read_times(kernel, event->times, PROFILING_TIMES);
+    if (count == PROFILING_TIMES - 1)
+        event->times[count] = event->times[count - 1];
+    event->timed = count >= PROFILING_TIMES - 1;
+}
+
+static void save_outputs(struct watch *watch, cl_int status)
+{
+    struct job *job = (struct job *)watch;
+    uint64_t start = recorder_now();
+    cl_int kernel_status = event_status(job->kernel);
+    cl_int error = kernel_status < 0 ? kernel_status : status;
+    pending_record(job->kernel, kernel_status, &job->launch.execution);
+    if (job->app_event)
+        give_times(job->app_event, job->kernel);
+    if (job->launch.record.saved) {
+        snapshot_save(&job->snapshot, CLC_RECORD_OUTPUTS, error ? error : job->chain.error);
+        snapshot_write(&job->snapshot, CLC_RECORD_OUTPUTS);
+        recorder_overhead(job->launch.record.call, start, "save outputs");
+    }
+    /* Our events count as references to the queue and the context, so those that ended well go
+     * before the app can look. PoCL may still touch the ones that failed. */
+    cl_event gate = job->gates[1];
+    if (error == CL_COMPLETE) {
+        job->gates[1] = NULL;
+        end_job(watch, status);
+        driver.clSetUserEventStatus(gate, CL_COMPLETE);
+        driver.clReleaseEvent(gate);
+    } else {
+        driver.clSetUserEventStatus(gate, CL_COMPLETE);
+        watch_for(job, job->marker ? job->marker : job->kernel, end_job);
+    }
+}
+
+static void save_inputs(struct watch *watch, cl_int status)
+{
+    struct job *job = (struct job *)watch;
+    uint64_t start = recorder_now();
+    if (job->launch.record.saved) {
+        snapshot_save(&job->snapshot, CLC_RECORD_INPUTS, status);
+        snapshot_write(&job->snapshot, CLC_RECORD_INPUTS);
+        recorder_overhead(job->launch.record.call, start, "save inputs");
+    }
+    if (job->app_event)
+        job->app_event->started = status == CL_COMPLETE;
+    driver.clSetUserEventStatus(job->gates[0], CL_COMPLETE);
+    watch_for(job, job->outputs_read, save_outputs);
+}
+
+/* Enqueues what follows the kernel, and gives the app its event. */
+static void enqueue_outputs(struct job *job, cl_event *app_event, cl_command_type type)
+{
+    struct queue *queue = job->launch.queue;
+    chain_follow(&job->chain, job->kernel);
+    snapshot_enqueue(&job->snapshot, &job->chain, CLC_RECORD_OUTPUTS);
+    job->outputs_read = job->chain.last;
+    cl_event waits[] = {job->kernel, job->gates[1]};
+    cl_int status =
+        driver.clEnqueueMarkerWithWaitList(queue->object.handle, 2, waits, &job->marker);
+    if (status != CL_SUCCESS) {
+        job->marker = NULL;
+        job->chain.error = status;
+    }
+    if (!app_event)
+        return;
+    *app_event = job->marker ? job->marker : job->kernel;
+    driver.clRetainEvent(*app_event);
+    job->app_event = object_hold(event_new(queue, *app_event, type));
+}
+
+/* For reads that were enqueued for a kernel that then was not, or not behind a gate. */
+static void abandon(struct job *job)
+{
+    if (job->kernel)
+        pending_add(job->launch.queue, job->kernel, &job->launch.execution, NULL, 0);
+    job->kernel = NULL;
+    for (size_t i = 0; i < CLC_COUNT(job->gates); i++)
+        if (job->gates[i])
+            driver.clSetUserEventStatus(job->gates[i], CL_COMPLETE);
+    if (job->chain.last)
+        watch_for(job, job->chain.last, end_job);
+    else
+        end_job(&job->watch, CL_COMPLETE);
+}
+
+/* Returns whether the kernel went in behind its reads and its gate, or was refused there. */
+static bool enqueue_inputs_and_kernel(struct job *job, struct api_call *call,
+                                      struct wait_list waits)
+{
+    snapshot_enqueue(&job->snapshot, &job->chain, CLC_RECORD_INPUTS);
+    chain_close(&job->chain);
+    uint64_t *event_slot = &call->slots[call->function->enqueue->event], app_event = *event_slot;
+    *event_slot = 0;
+    bool gated = !job->chain.error &&
+                 launch_forward_gated(&job->launch, call, waits, &job->gates[0], &job->kernel);
+    *event_slot = app_event;
+    return gated;
+}
+
+bool launch_ordered(struct launch *launch, struct api_call *call, struct wait_list waits)
+{
+    struct job *job = watcher_start() ? track_alloc(1, sizeof *job) : NULL;
+    if (!job)
+        return false;
+    if (!track_in_callback())
+        program_save_binaries(launch->program, launch->description->build);
+    launch_follow_pointers(launch);
+    job->launch = *launch;
+    launch = &job->launch;
+    job->chain = (struct chain){.queue = launch->queue, .waits = waits, .keeps_events = true};
+    job->gates[1] = driver.clCreateUserEvent(launch->queue->context->object.handle, NULL);
+    bool begun = job->gates[1] && snapshot_begin(&job->snapshot, launch, false);
+    launch_begin_write(launch);
+    bool gated = begun && enqueue_inputs_and_kernel(job, call, waits);
+    cl_event inputs_read = job->chain.last;
+    if (!gated) {
+        /* The launch goes ahead unsaved, and its wait list gets the driver's own verdict. */
+        launch->record.reason = REFUSED_SNAPSHOT;
+        job->kernel = command_forward(call, &launch->queue, &launch->execution);
+    }
+    if (job->kernel)
+        launch_commit(launch, call, gated);
+    if (job->kernel && gated)
+        enqueue_outputs(job, call_pointer(call, "event"),
+                        call_slot(call, "work_dim") ? CL_COMMAND_NDRANGE_KERNEL : CL_COMMAND_TASK);
+    launch->queue->busy = true;
+    launch_end_write(launch);
+    if (job->kernel && gated) {
+        snapshot_check(&job->snapshot, 2);
+        watch_for(job, inputs_read, save_inputs);
+    } else {
+        abandon(job);
+    }
+    return true;
+}

@@ -1,0 +1,47 @@
+/* Brings one allocation's bytes to where the host can hash them, by commands on the app's own
+ * queue: there they are ordered with the kernel on every driver. One thread at a time. */
+#ifndef CLC_CAPTURE_READING_H
+#define CLC_CAPTURE_READING_H
+
+#include "capture/opencl/commands/command.h"
+#include "capture/opencl/objects/allocation.h"
+
+/* Commands that run one after another, also on an out-of-order queue. */
+struct chain {
+    struct queue *queue;
+    struct wait_list waits;   /* of the next command */
+    bool keeps_events;        /* without them, the queue must be in order */
+    struct clc_buffer events; /* of cl_event, until chain_free() */
+    cl_event last;
+    cl_int error; /* of the first command that the driver refused */
+};
+
+/* The next command waits for this event, which the caller keeps alive. */
+void chain_follow(struct chain *chain, cl_event event);
+/* Gives an empty chain a marker, so that `last` tells when its wait list has been passed. */
+void chain_close(struct chain *chain);
+void chain_free(struct chain *chain);
+
+enum way {
+    WAY_NONE,   /* there is nothing to read, or nothing has changed */
+    WAY_DIRECT, /* through its pointer */
+    WAY_MAP,
+    WAY_COPY,
+    WAY_DIFF, /* see device_diff.h */
+};
+
+struct reading {
+    struct allocation *allocation;
+    enum way way;
+    void *data;
+    bool is_mapped; /* `data` is pages of its own, which take no memory until they are written */
+};
+
+/* With the state lock. `may_wait` allows the ways that need the thread to wait for the device. */
+enum way reading_choose(const struct allocation *allocation, const struct device *device,
+                        bool may_wait);
+void reading_enqueue(struct reading *reading, struct chain *chain, bool may_wait);
+/* Returns whether it enqueued a command. */
+bool reading_end(struct reading *reading, struct queue *queue);
+
+#endif

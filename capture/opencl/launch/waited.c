@@ -1,0 +1,79 @@
+/* The usual way to save a launch: the enqueue waits until the kernel and both snapshots are done.
+ * Nothing piles up, memory is hashed where it lies, and the app can see nothing half finished. */
+#include "capture/opencl/commands/pending.h"
+#include "capture/opencl/commands/turn.h"
+#include "capture/opencl/launch/snapshot.h"
+
+static void drain(struct queue *queue, void *unused)
+{
+    (void)unused;
+    if (!(queue->properties & CL_QUEUE_ON_DEVICE) &&
+        (atomic_exchange(&queue->busy, false) || !turn_sees_all_commands()))
+        driver.clFinish(queue->object.handle);
+}
+
+static cl_int finish(const struct chain *chain)
+{
+    chain->queue->busy = false;
+    cl_int status = driver.clFinish(chain->queue->object.handle);
+    return chain->error ? chain->error : status;
+}
+
+static void save_inputs(struct snapshot *snapshot, uint64_t call)
+{
+    struct launch *launch = snapshot->launch;
+    uint64_t start = recorder_now();
+    struct chain chain = {.queue = launch->queue, .keeps_events = !queue_in_order(launch->queue)};
+    program_save_binaries(launch->program, launch->description->build);
+    bool waits = snapshot_enqueue(snapshot, &chain, CLC_RECORD_INPUTS);
+    snapshot_save(snapshot, CLC_RECORD_INPUTS, waits ? finish(&chain) : CL_SUCCESS);
+    snapshot_release(snapshot);
+    chain_free(&chain);
+    recorder_overhead(call, start, "save inputs");
+}
+
+/* The reads go in behind the kernel before it starts, so that one wait covers them all. */
+static void run_and_save(struct snapshot *snapshot, cl_event gate, cl_event event)
+{
+    struct launch *launch = snapshot->launch;
+    struct chain chain = {.queue = launch->queue, .keeps_events = !queue_in_order(launch->queue)};
+    chain_follow(&chain, event);
+    snapshot_write(snapshot, CLC_RECORD_INPUTS);
+    snapshot_enqueue(snapshot, &chain, CLC_RECORD_OUTPUTS);
+    driver.clSetUserEventStatus(gate, CL_COMPLETE);
+    cl_int error = finish(&chain), status = event_status(event);
+    uint64_t start = recorder_now();
+    pending_record(event, status, &launch->execution);
+    snapshot_save(snapshot, CLC_RECORD_OUTPUTS, status < 0 ? status : error);
+    snapshot_check(snapshot, 0);
+    snapshot_write(snapshot, CLC_RECORD_OUTPUTS);
+    snapshot_release(snapshot);
+    chain_free(&chain);
+    recorder_overhead(launch->record.call, start, "save outputs");
+}
+
+bool launch_waited(struct launch *launch, struct api_call *call, struct wait_list waits)
+{
+    /* With every queue idle, no command can write behind a snapshot's back. */
+    context_visit_queues(launch->queue->context, drain, NULL);
+    pending_harvest_context(launch->queue->context);
+    launch_follow_pointers(launch);
+    struct snapshot snapshot;
+    if (!snapshot_begin(&snapshot, launch, true))
+        return false;
+    save_inputs(&snapshot, call->id);
+    /* The gate holds the kernel back until its id is known and its inputs are in the capture. */
+    cl_event gate, event;
+    if (!launch_forward_gated(launch, call, waits, &gate, &event))
+        return false;
+    if (event && launch_commit(launch, call, true)) {
+        run_and_save(&snapshot, gate, event);
+        driver.clReleaseEvent(event);
+    } else {
+        driver.clSetUserEventStatus(gate, CL_COMPLETE);
+        if (event)
+            pending_add(launch->queue, event, &launch->execution, NULL, 0);
+    }
+    driver.clReleaseEvent(gate);
+    return true;
+}

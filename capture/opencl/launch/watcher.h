@@ -1,0 +1,22 @@
+/* A thread that acts when events complete, so that the driver's threads never do our work. */
+#ifndef CLC_CAPTURE_WATCHER_H
+#define CLC_CAPTURE_WATCHER_H
+
+#include "capture/opencl/objects/event.h"
+
+struct watch {
+    cl_event event;
+    void (*finished)(struct watch *watch, cl_int status);
+    /* The watcher's own. */
+    uint64_t number;
+    struct watch *prev, *next;
+    bool is_due;
+    UT_hash_handle hh;
+};
+
+/* False: the thread could not be started. Any thread may call both. */
+bool watcher_start(void);
+/* Calls `finished` once, on the watcher's thread. The watch may be added again from there. */
+void watcher_add(struct watch *watch);
+
+#endif
