@@ -1,5 +1,7 @@
 #include "format/text/human.h"
 
+#include "format/base/number.h"
+
 #include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
@@ -95,43 +97,26 @@ clc_status clc_parse_real(const char *text, double *value)
     return clc_ok();
 }
 
-/* Reads a decimal number that is not negative. Returns its unit, or NULL. It does without strtod(),
- * whose decimal point follows the locale of the app that we are loaded into. */
-static const char *take_quantity(const char *text, long double *value)
+/* Reads a number that is not negative. Returns its unit, or NULL. */
+static const char *take_quantity(const char *text, double *value)
 {
-    long double scale = 1;
-    bool digits = false, point = false;
-    for (*value = 0; isdigit((unsigned char)*text) || (*text == '.' && !point); text++) {
-        if (*text == '.') {
-            point = true;
-            continue;
-        }
-        digits = true;
-        *value = *value * 10 + (*text - '0');
-        scale *= point ? 10 : 1;
-    }
-    *value /= scale;
-    if (digits && (*text == 'e' || *text == 'E') && strspn(text + 1, "+-0123456789")) {
-        char *end;
-        *value *= powl(10, (long double)strtol(text + 1, &end, 10));
-        text = end > text + 1 ? end : text;
-    }
-    return digits && isfinite(*value) ? text + strspn(text, " ") : NULL;
+    bool unsigned_number = isdigit((unsigned char)text[0]) || text[0] == '.';
+    return unsigned_number && clc_take_double(&text, value) ? text + strspn(text, " ") : NULL;
 }
 
 clc_status clc_parse_size(const char *text, uint64_t *bytes)
 {
     static const char prefixes[] = "KMGTP";
-    long double value;
+    double value = 0;
     const char *unit = take_quantity(text, &value);
     const char *prefix = unit && *unit ? strchr(prefixes, toupper((unsigned char)*unit)) : NULL;
     if (prefix) {
-        value = ldexpl(value, 10 * (int)(prefix - prefixes + 1));
+        value = ldexp(value, 10 * (int)(prefix - prefixes + 1));
         unit += tolower((unsigned char)unit[1]) == 'i' ? 2 : 1;
     }
-    if (!unit || (*unit && strcasecmp(unit, "B") != 0) || (!prefix && value != floorl(value)))
+    if (!unit || (*unit && strcasecmp(unit, "B") != 0) || (!prefix && value != floor(value)))
         return clc_fail(CLC_INVALID, "'%s' is not a size, such as 4096, 500M or 20G", text);
-    if (value >= 0x1p64L)
+    if (value >= 0x1p64)
         return clc_fail(CLC_INVALID, "%s is too large", text);
     *bytes = (uint64_t)value;
     return clc_ok();
@@ -144,7 +129,7 @@ clc_status clc_parse_seconds(const char *text, double *seconds)
         double seconds;
     } units[] = {{"", 1},      {"s", 1},  {"ms", 1e-3}, {"us", 1e-6}, {"\u00b5s", 1e-6},
                  {"ns", 1e-9}, {"m", 60}, {"min", 60},  {"h", 3600}};
-    long double value;
+    double value = 0;
     const char *unit = take_quantity(text, &value);
     for (size_t i = 0; unit && i < CLC_COUNT(units); i++) {
         if (strcmp(unit, units[i].name) != 0)
@@ -152,7 +137,7 @@ clc_status clc_parse_seconds(const char *text, double *seconds)
         /* Callers may turn the result into 64 bits of nanoseconds. */
         if (value * units[i].seconds > 1e9)
             return clc_fail(CLC_INVALID, "%s is too long a time", text);
-        *seconds = (double)(value * units[i].seconds);
+        *seconds = value * units[i].seconds;
         return clc_ok();
     }
     return clc_fail(CLC_INVALID, "'%s' is not a time, such as 30 (seconds), 1.5s or 20ms", text);
