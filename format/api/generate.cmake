@@ -2,7 +2,7 @@
 
 file(GLOB generator_sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/generator/*.c)
 add_executable(clc_generate ${generator_sources}
-  base/arena.c base/buffer.c base/number.c base/status.c text/nearest.c yaml/load.c yaml/node.c)
+  base/arena.c base/buffer.c base/number.c base/status.c yaml/load.c yaml/node.c)
 target_include_directories(clc_generate PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(clc_generate PRIVATE clc::yaml Threads::Threads m)
 target_include_directories(clc_format PUBLIC ${PROJECT_BINARY_DIR}/include)
