@@ -136,7 +136,7 @@ static struct command *describe(const struct ze_call *call, struct list *list)
 void ze_list_before_append(struct ze_call *call)
 {
     const struct list *list = ze_object_state(ze_pointer_in(call, 0), ZE_KIND_LIST);
-    int event = call->function->enqueue->event;
+    int8_t event = call->function->enqueue->event;
     if (!list)
         return;
     if (!ze_pointer_in(call, event) && (call->timer = ze_timer_take(list->context)))
