@@ -1,7 +1,7 @@
 #include "format/capture.h"
 
 #include "format/manifest/manifest.h"
-#include "format/run/session.h"
+#include "format/run/roster.h"
 #include "format/stream/reader_state.h"
 #include "format/stream/seal.h"
 
@@ -199,14 +199,14 @@ static clc_status seal_and_describe(struct clc_capture *capture, const struct cl
 
 clc_status clc_capture_finish(const char *path, const struct clc_run *run)
 {
-    struct clc_session session;
+    struct clc_roster roster;
     struct clc_capture *capture = NULL;
-    /* A capture that a tool makes has one writer, and no session to wait for. */
-    clc_ignore(clc_session_open(path, false, &session));
+    /* A capture that a tool makes has one writer, and no roster to wait for. */
+    clc_ignore(clc_roster_open(path, false, &roster));
     clc_status status = clc_capture_open(path, &capture);
     if (!clc_failed(status))
         status = seal_and_describe(capture, run);
     clc_capture_close(capture);
-    clc_session_close(&session);
+    clc_roster_close(&roster);
     return status;
 }

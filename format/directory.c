@@ -135,7 +135,7 @@ clc_status clc_directory_enter(const struct clc_settings *settings, char path[PA
 
 bool clc_directory_launched(const char *path)
 {
-    return clc_session_role_taken(path, CLC_ROLE_LAUNCHER);
+    return clc_roster_role_taken(path, CLC_ROLE_LAUNCHER);
 }
 
 clc_status clc_directory_launch(const struct clc_settings *settings, const struct clc_run *run,
@@ -149,11 +149,11 @@ clc_status clc_directory_launch(const struct clc_settings *settings, const struc
 
 bool clc_directory_leave(const char *path)
 {
-    struct clc_session session;
-    clc_ignore(clc_session_open(path, false, &session));
-    clc_session_drop_role(CLC_ROLE_LAUNCHER);
+    struct clc_roster roster;
+    clc_ignore(clc_roster_open(path, false, &roster));
+    clc_roster_drop_role(CLC_ROLE_LAUNCHER);
     bool last = !clc_directory_launched(path);
-    clc_session_close(&session);
+    clc_roster_close(&roster);
     return last;
 }
 
@@ -167,7 +167,7 @@ void clc_directory_visit_others(const char *path, void (*visit)(const char *path
         return;
     if (glob(other, 0, NULL, &found) == 0)
         for (size_t i = 0; i < found.gl_pathc; i++)
-            if (clc_session_is_of(found.gl_pathv[i], run_name) &&
+            if (clc_roster_is_of(found.gl_pathv[i], run_name) &&
                 realpath(found.gl_pathv[i], other) && strcmp(other, path) != 0 &&
                 !clc_directory_launched(other))
                 visit(other, context);
@@ -183,15 +183,15 @@ static void remove_file(const char *path, const char *name)
 
 void clc_directory_discard_empty(const char *path)
 {
-    struct clc_session session;
+    struct clc_roster roster;
     unsigned count = 0;
-    clc_status status = clc_session_open(path, false, &session);
-    clc_session_drop_role(CLC_ROLE_USER);
+    clc_status status = clc_roster_open(path, false, &roster);
+    clc_roster_drop_role(CLC_ROLE_USER);
     if (!clc_failed(status) && !clc_failed(clc_count_streams(path, &count)) && count == 0 &&
-        !clc_session_role_taken(path, CLC_ROLE_USER)) {
+        !clc_roster_role_taken(path, CLC_ROLE_USER)) {
         remove_file(path, CLC_MANIFEST_FILE);
-        remove_file(path, CLC_SESSION_FILE);
+        remove_file(path, CLC_ROSTER_FILE);
         rmdir(path);
     }
-    clc_session_close(&session);
+    clc_roster_close(&roster);
 }

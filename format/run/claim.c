@@ -43,7 +43,7 @@ static clc_status look_inside(const char *path, enum contents *contents)
         return errno == ENOENT ? clc_ok() : clc_fail_errno("cannot write a capture to %s", path);
     for (const struct dirent *entry; (entry = readdir(directory));)
         if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0 &&
-            strcmp(entry->d_name, CLC_SESSION_FILE) != 0)
+            strcmp(entry->d_name, CLC_ROSTER_FILE) != 0)
             *contents = FOREIGN;
     closedir(directory);
     if (*contents == FOREIGN && clc_manifest_marks_capture(path))
@@ -51,17 +51,17 @@ static clc_status look_inside(const char *path, enum contents *contents)
     return clc_ok();
 }
 
-/* A process that prepares a capture makes the session file first, so that is looked for last. */
+/* A process that prepares a capture makes the roster file first, so that is looked for last. */
 static clc_status is_foreign(const char *path, bool *foreign)
 {
     enum contents contents;
     CLC_TRY(look_inside(path, &contents));
-    char session[PATH_MAX + sizeof(CLC_SESSION_FILE)];
-    (void)snprintf(session, sizeof(session), "%s/" CLC_SESSION_FILE, path);
-    *foreign = contents == FOREIGN && !exists(session);
+    char roster[PATH_MAX + sizeof(CLC_ROSTER_FILE)];
+    (void)snprintf(roster, sizeof(roster), "%s/" CLC_ROSTER_FILE, path);
+    *foreign = contents == FOREIGN && !exists(roster);
     if (*foreign) {
         CLC_TRY(look_inside(path, &contents));
-        *foreign = contents == FOREIGN && !exists(session);
+        *foreign = contents == FOREIGN && !exists(roster);
     }
     return clc_ok();
 }
@@ -70,7 +70,7 @@ static int remove_entry(const char *path, const struct stat *file, int type, str
 {
     (void)file, (void)type;
     if (place->level == 0 ||
-        (place->level == 1 && strcmp(path + place->base, CLC_SESSION_FILE) == 0))
+        (place->level == 1 && strcmp(path + place->base, CLC_ROSTER_FILE) == 0))
         return 0;
     return remove(path);
 }
@@ -89,34 +89,34 @@ static clc_status rename_aside(const char *path)
     }
 }
 
-static clc_status start(struct clc_claim *claim, struct clc_session *session)
+static clc_status start(struct clc_claim *claim, struct clc_roster *roster)
 {
-    CLC_TRY(clc_session_start(session, claim->path, claim->run));
+    CLC_TRY(clc_roster_start(roster, claim->path, claim->run));
     return clc_manifest_write_empty(claim->path, claim->description);
 }
 
-static clc_status join(struct clc_claim *claim, struct clc_session *session)
+static clc_status join(struct clc_claim *claim, struct clc_roster *roster)
 {
     claim->admitted = true;
     if (claim->identity)
-        CLC_TRY(clc_session_admit(session, claim->path, claim->identity, &claim->admitted));
+        CLC_TRY(clc_roster_admit(roster, claim->path, claim->identity, &claim->admitted));
     if (claim->admitted)
-        clc_session_take_role(claim->path, CLC_ROLE_USER);
+        clc_roster_take_role(claim->path, CLC_ROLE_USER);
     if (claim->admitted && claim->launcher)
-        clc_session_take_role(claim->path, CLC_ROLE_LAUNCHER);
+        clc_roster_take_role(claim->path, CLC_ROLE_LAUNCHER);
     return clc_ok();
 }
 
 /* Only the wanted directory itself is ever cleared or renamed. */
-static clc_status take(struct clc_claim *claim, struct clc_session *session, bool wanted,
+static clc_status take(struct clc_claim *claim, struct clc_roster *roster, bool wanted,
                        enum outcome *outcome)
 {
     *outcome = DONE;
-    if (clc_session_is_of(claim->path, claim->run))
-        return join(claim, session);
+    if (clc_roster_is_of(claim->path, claim->run))
+        return join(claim, roster);
     enum contents contents;
     CLC_TRY(look_inside(claim->path, &contents));
-    if (clc_session_role_taken(claim->path, CLC_ROLE_USER) || (contents != NOTHING && !wanted)) {
+    if (clc_roster_role_taken(claim->path, CLC_ROLE_USER) || (contents != NOTHING && !wanted)) {
         *outcome = NEXT;
         return clc_ok();
     }
@@ -128,8 +128,8 @@ static clc_status take(struct clc_claim *claim, struct clc_session *session, boo
     if (contents == CAPTURE && nftw(claim->path, remove_entry, 8, FTW_DEPTH | FTW_PHYS | FTW_MOUNT))
         return clc_fail_errno("cannot replace the earlier capture %s", claim->path);
     claim->diverted = !wanted;
-    CLC_TRY(start(claim, session));
-    return join(claim, session);
+    CLC_TRY(start(claim, roster));
+    return join(claim, roster);
 }
 
 static clc_status try_path(struct clc_claim *claim, bool wanted, enum outcome *outcome)
@@ -147,15 +147,15 @@ static clc_status try_path(struct clc_claim *claim, bool wanted, enum outcome *o
                         "%s is not empty and is not a capture, so it is left alone; choose another "
                         "directory with -o or CLCAPTURE_OUTPUT",
                         claim->path);
-    struct clc_session session;
-    status = clc_session_open(claim->path, true, &session);
+    struct clc_roster roster;
+    status = clc_roster_open(claim->path, true, &roster);
     if (status.code == CLC_NOT_FOUND) {
         *outcome = AGAIN;
         status = clc_ok();
     } else if (!clc_failed(status)) {
-        status = take(claim, &session, wanted, outcome);
+        status = take(claim, &roster, wanted, outcome);
     }
-    clc_session_close(&session);
+    clc_roster_close(&roster);
     return status;
 }
 
@@ -163,13 +163,13 @@ static clc_status try_path(struct clc_claim *claim, bool wanted, enum outcome *o
 static unsigned find_number(const char *base, const char *run)
 {
     char path[PATH_MAX];
-    if (clc_session_is_of(base, run))
+    if (clc_roster_is_of(base, run))
         return 0;
     for (unsigned number = 1;; number++) {
         numbered(base, number, path);
         if (!exists(path))
             return 0;
-        if (clc_session_is_of(path, run))
+        if (clc_roster_is_of(path, run))
             return number;
     }
 }

@@ -4,7 +4,7 @@
 #define CLC_FORMAT_RUN_CLAIM_H
 
 #include "format/directory.h"
-#include "format/run/session.h"
+#include "format/run/roster.h"
 
 struct clc_claim {
     const char *wanted; /* an absolute path */

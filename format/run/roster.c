@@ -1,4 +1,4 @@
-#include "format/run/session.h"
+#include "format/run/roster.h"
 
 #include "format/base/file.h"
 
@@ -19,7 +19,7 @@ static void *role_mappings[CLC_ROLE_COUNT];
 static int open_file(const char *capture, int flags)
 {
     char path[PATH_MAX];
-    if (snprintf(path, sizeof(path), "%s/" CLC_SESSION_FILE, capture) >= (int)sizeof(path)) {
+    if (snprintf(path, sizeof(path), "%s/" CLC_ROSTER_FILE, capture) >= (int)sizeof(path)) {
         errno = ENAMETOOLONG;
         return -1;
     }
@@ -43,71 +43,71 @@ static bool still_there(const char *capture, const struct stat *opened)
     return same;
 }
 
-clc_status clc_session_open(const char *capture, bool create, struct clc_session *session)
+clc_status clc_roster_open(const char *capture, bool create, struct clc_roster *roster)
 {
-    *session = (struct clc_session){.fd = open_file(capture, O_RDWR | (create ? O_CREAT : 0))};
-    if (session->fd < 0) {
+    *roster = (struct clc_roster){.fd = open_file(capture, O_RDWR | (create ? O_CREAT : 0))};
+    if (roster->fd < 0) {
         enum clc_code code =
             errno == ENOENT && (!create || access(capture, F_OK) != 0) ? CLC_NOT_FOUND : CLC_SYSTEM;
         return (clc_status){code, clc_message_errno("cannot write in %s", capture)};
     }
-    lock(session->fd, CLC_ROLE_EDITOR, F_WRLCK);
+    lock(roster->fd, CLC_ROLE_EDITOR, F_WRLCK);
     struct stat file;
-    if (fstat(session->fd, &file) != 0 || !still_there(capture, &file))
+    if (fstat(roster->fd, &file) != 0 || !still_there(capture, &file))
         return clc_fail(CLC_NOT_FOUND, "%s was moved", capture);
     if (!S_ISREG(file.st_mode) || file.st_size > MAX_SIZE)
-        return clc_fail(CLC_DAMAGED, "%s/" CLC_SESSION_FILE " is damaged; delete it", capture);
-    uint8_t *room = clc_buffer_room(&session->text, (size_t)file.st_size);
+        return clc_fail(CLC_DAMAGED, "%s/" CLC_ROSTER_FILE " is damaged; delete it", capture);
+    uint8_t *room = clc_buffer_room(&roster->text, (size_t)file.st_size);
     if (!room)
         return clc_no_memory();
-    ssize_t got = TEMP_FAILURE_RETRY(pread(session->fd, room, (size_t)file.st_size, 0));
+    ssize_t got = TEMP_FAILURE_RETRY(pread(roster->fd, room, (size_t)file.st_size, 0));
     if (got < 0)
-        return clc_fail_errno("cannot read %s/" CLC_SESSION_FILE, capture);
-    session->text.size = (size_t)got;
+        return clc_fail_errno("cannot read %s/" CLC_ROSTER_FILE, capture);
+    roster->text.size = (size_t)got;
     return clc_ok();
 }
 
-void clc_session_close(struct clc_session *session)
+void clc_roster_close(struct clc_roster *roster)
 {
-    if (session->fd >= 0) {
+    if (roster->fd >= 0) {
         /* Another thread may have forked, and the child's copy would keep the lock. */
-        lock(session->fd, CLC_ROLE_EDITOR, F_UNLCK);
-        close(session->fd);
+        lock(roster->fd, CLC_ROLE_EDITOR, F_UNLCK);
+        close(roster->fd);
     }
-    session->fd = -1;
-    clc_buffer_free(&session->text);
+    roster->fd = -1;
+    clc_buffer_free(&roster->text);
 }
 
-static clc_status append_line(struct clc_session *session, const char *capture, const char *line)
+static clc_status append_line(struct clc_roster *roster, const char *capture, const char *line)
 {
-    size_t end = session->text.size;
-    clc_buffer_printf(&session->text, "%s\n", line);
-    CLC_TRY(clc_buffer_status(&session->text));
-    if (!clc_write_at(session->fd, session->text.data + end, session->text.size - end, end))
+    size_t end = roster->text.size;
+    clc_buffer_printf(&roster->text, "%s\n", line);
+    CLC_TRY(clc_buffer_status(&roster->text));
+    if (!clc_write_at(roster->fd, roster->text.data + end, roster->text.size - end, end))
         return clc_fail_errno("cannot write in %s", capture);
     return clc_ok();
 }
 
-clc_status clc_session_start(struct clc_session *session, const char *capture, const char *run)
+clc_status clc_roster_start(struct clc_roster *roster, const char *capture, const char *run)
 {
-    clc_buffer_clear(&session->text);
-    if (ftruncate(session->fd, 0) != 0)
+    clc_buffer_clear(&roster->text);
+    if (ftruncate(roster->fd, 0) != 0)
         return clc_fail_errno("cannot write in %s", capture);
-    return append_line(session, capture, run);
+    return append_line(roster, capture, run);
 }
 
-clc_status clc_session_admit(struct clc_session *session, const char *capture,
-                             const struct clc_identity *identity, bool *admitted)
+clc_status clc_roster_admit(struct clc_roster *roster, const char *capture,
+                            const struct clc_identity *identity, bool *admitted)
 {
     char start[32], line[64];
     (void)snprintf(start, sizeof(start), "\nrank %s ", identity->rank);
     (void)snprintf(line, sizeof(line), "%s%016" PRIx64, start, identity->app);
-    const char *found = strstr(clc_buffer_text(&session->text), start);
+    const char *found = strstr(clc_buffer_text(&roster->text), start);
     *admitted = !found || strncmp(found, line, strlen(line)) == 0;
-    return found ? clc_ok() : append_line(session, capture, line + 1);
+    return found ? clc_ok() : append_line(roster, capture, line + 1);
 }
 
-bool clc_session_is_of(const char *capture, const char *run)
+bool clc_roster_is_of(const char *capture, const char *run)
 {
     char text[CLC_RUN_NAME_SIZE + 1];
     int fd = open_file(capture, O_RDONLY);
@@ -120,7 +120,7 @@ bool clc_session_is_of(const char *capture, const char *run)
 }
 
 /* A mapping keeps the file open, and so the lock, even if the app closes every descriptor. */
-void clc_session_take_role(const char *capture, enum clc_role role)
+void clc_roster_take_role(const char *capture, enum clc_role role)
 {
     int fd = open_file(capture, O_RDONLY);
     if (fd < 0)
@@ -134,14 +134,14 @@ void clc_session_take_role(const char *capture, enum clc_role role)
     close(fd);
 }
 
-void clc_session_drop_role(enum clc_role role)
+void clc_roster_drop_role(enum clc_role role)
 {
     if (role_mappings[role])
         munmap(role_mappings[role], 1);
     role_mappings[role] = NULL;
 }
 
-bool clc_session_role_taken(const char *capture, enum clc_role role)
+bool clc_roster_role_taken(const char *capture, enum clc_role role)
 {
     struct flock range = {.l_type = F_WRLCK, .l_start = role, .l_len = 1};
     int fd = open_file(capture, O_RDONLY);
