@@ -10,7 +10,7 @@
 static int table[COUNT], state[COUNT];
 
 #pragma omp declare target
-int weights[COUNT] = {5};
+int weights[COUNT];
 #pragma omp end declare target
 
 static void copy_by_hand(void)
