@@ -47,10 +47,12 @@ class Recorded(harness.TestCase):
              for number, groups in enumerate(GROUPS)])
 
     def test_a_launch_has_its_module_and_the_arguments_that_it_was_appended_with(self):
-        shown = self.command("clinspect", "show", self.path, "--kernel", 72).stdout
-        for expected in ("-ze-opt-level=2", "all is well", "Test device"):
-            self.assertIn(expected, shown)
-        print(shown, self.json("clinspect", "show", self.path, "--kernel", 72))
+        shown = self.json("clinspect", "show", self.path, "--kernel", 72)
+        pointer, value, local = shown["arguments"]
+        self.assertEqual((pointer["kind"], pointer["offset"], pointer["size"]), ("pointer", 16, 48))
+        self.assertEqual((value["bytes"], local["kind"], local["size"]), ("64000000", "local", 128))
+        self.assertEqual([shown["build"][key] for key in ("origin", "options", "log")],
+                         ["il", "-ze-opt-level=2", "all is well"])
 
     def test_copies_have_their_direction(self):
         self.command("clinspect", "export", self.path, "--format", "csv", "-o", "tables")
