@@ -17,7 +17,10 @@ struct clc_verdict {
 
 /* Two contents that passed as a launch's output. Kernels that only read them need no rule. */
 struct clc_acceptance {
-    struct clc_hash contents[2];
+    struct accepted_key {
+        uint64_t allocation;
+        struct clc_hash contents[2];
+    } key;
     UT_hash_handle hh;
 };
 
@@ -96,18 +99,19 @@ static clc_status add_difference(struct clc_differences *list, const struct clc_
 /* Whether these contents were accepted before; with `accept`, they are from now on. */
 static bool accepted(struct clc_comparer *comparer, const struct clc_region *region, bool accept)
 {
-    struct clc_hash contents[] = {region->sides[0].data.content.root.hash,
-                                  region->sides[1].data.content.root.hash};
+    const struct clc_region_side *sides = region->sides;
+    struct accepted_key key = {sides[0].allocation,
+                               {sides[0].data.content.root.hash, sides[1].data.content.root.hash}};
     struct clc_acceptance *entry;
-    if (clc_hash_equal(contents[0], contents[1]))
+    if (clc_hash_equal(key.contents[0], key.contents[1]))
         return false;
     // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): hashes its key by bytes
-    HASH_FIND(hh, comparer->accepted, contents, sizeof contents, entry);
+    HASH_FIND(hh, comparer->accepted, &key, sizeof key, entry);
     if (!entry && accept && (entry = malloc(sizeof *entry))) {
         if (HASH_COUNT(comparer->accepted) == MAX_ACCEPTED)
             forget_oldest(comparer);
-        memcpy(entry->contents, contents, sizeof contents);
-        HASH_ADD(hh, comparer->accepted, contents, sizeof contents, entry);
+        entry->key = key;
+        HASH_ADD(hh, comparer->accepted, key, sizeof key, entry);
     }
     return entry != NULL;
 }
