@@ -106,7 +106,7 @@ class UnusualRuns(harness.TestCase):
         summary = self.json("clinspect", path)
         self.assertFalse(summary["complete"])
         self.assertEqual(summary["processes"][0]["in_progress"], {
-            "launches": [{"id": 5, "kernel": "plain", "replayable": False}],
+            "launches": [{"id": 5, "kernel": "plain", "last_id": 5, "replayable": False}],
             "calls": [{"id": 6, "function": "clFinish", "thread": 7}]})
         text = self.command("clinspect", path).stdout
         for words in "SIGSEGV", "launch 5 (plain) had not finished", "--kernel 5":

@@ -54,14 +54,17 @@ static void add_unfinished(struct summary *summary, struct process_summary *proc
                            struct clc_reader *reader, struct clc_launch_view *view)
 {
     process->unfinished++;
-    for (size_t i = 0; i < process->launch_count; i++)
-        if (process->launches[i].place == view->launch.queue)
+    for (size_t i = 0; i < process->launch_count; i++) {
+        if (process->launches[i].place == view->launch.queue) {
+            process->launches[i].last_id = view->launch.id;
             return;
+        }
+    }
     if (process->launch_count == MOST_IN_PROGRESS)
         return;
     struct in_progress *launch = &process->launches[process->launch_count++];
     *launch = (struct in_progress){view->launch.id, keep(summary, view->kernel.name),
-                                   view->launch.queue, false};
+                                   view->launch.queue, .last_id = view->launch.id};
     launch->replayable =
         is_readable(summary, clc_launch_load(reader, launch->id, view)) && !view->reason;
 }
@@ -122,7 +125,7 @@ static void add_call(struct summary *summary, struct process_summary *process,
 {
     if (!call->returned && process->call_count < MOST_IN_PROGRESS)
         process->calls[process->call_count++] = (struct in_progress){
-            call->id, keep(summary, call->function->name), call->thread, false};
+            call->id, keep(summary, call->function->name), .place = call->thread};
 }
 
 static void gather_records(struct summary *summary, struct process_summary *process,

@@ -17,6 +17,7 @@ static void write_in_progress(struct clc_json *json, const struct process_summar
         clc_json_begin_object(json, NULL);
         clc_json_unsigned(json, "id", process->launches[i].id);
         clc_json_string(json, "kernel", process->launches[i].name);
+        clc_json_unsigned(json, "last_id", process->launches[i].last_id);
         clc_json_bool(json, "replayable", process->launches[i].replayable);
         clc_json_end_object(json);
     }

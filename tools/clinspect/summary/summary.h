@@ -9,12 +9,15 @@
 
 #define MOST_IN_PROGRESS 8
 
-/* A call that never returned, or the first launch on its queue that never finished. */
+/* A call that never returned, or the first launch on its queue that was not seen to finish. */
 struct in_progress {
     uint64_t id;
     const char *name;
     uint64_t place; /* the call's thread, or the launch's queue */
     bool replayable;
+    /* The last such launch on that queue. An end is recorded only when someone looks for it, so
+     * any launch up to this one may have been the one that ran. */
+    uint64_t last_id;
 };
 
 struct process_summary {

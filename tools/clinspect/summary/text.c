@@ -66,10 +66,18 @@ static void print_trouble(struct summary *summary, const struct process_summary 
         snprintf(who, sizeof who, "process %u: ", process->info->number);
     if (summary_incomplete(process->info))
         print_fact("Incomplete", "%s%s", who, summary_incomplete(process->info));
-    for (size_t i = 0; i < process->launch_count; i++)
-        print_fact("In progress", "%slaunch %" PRIu64 " (%s) had not finished", who,
-                   process->launches[i].id,
-                   names_readable(&summary->names, process->launches[i].name));
+    for (size_t i = 0; i < process->launch_count; i++) {
+        const struct in_progress *launch = &process->launches[i];
+        const char *name = names_readable(&summary->names, launch->name);
+        if (launch->last_id == launch->id)
+            print_fact("In progress", "%slaunch %" PRIu64 " (%s) had not finished", who, launch->id,
+                       name);
+        else
+            print_fact("In progress",
+                       "%slaunch %" PRIu64 " (%s) or a later one: none from there to %" PRIu64
+                       " on its queue was seen to finish",
+                       who, launch->id, name, launch->last_id);
+    }
     for (size_t i = 0; i < process->call_count; i++)
         print_fact("In progress", "%scall %" PRIu64 " (%s) on thread %" PRIu64 " had not returned",
                    who, process->calls[i].id, process->calls[i].name, process->calls[i].place);
@@ -213,14 +221,14 @@ static void suggest_for_launch(struct clc_table *table, const struct summary *su
     bool died = false;
     struct launch_choice launch = choose_launch(summary, &died);
     launch_command(&command, "clinspect show", summary->capture, launch.process, launch.id);
-    suggest(table, &command, "", died ? "the launch that had not finished" : "its arguments");
+    suggest(table, &command, "", died ? "the first unfinished launch" : "its arguments");
     if (launch.saved) {
         launch_command(&command, "clreplay", summary->capture, launch.process, launch.id);
         suggest(table, &command, died ? " --check" : " --profile",
                 died ? "run it alone, and look for bad writes" : "run it alone, and time it");
     } else if (summary->saved == 0 && summary->opencl_launches && run->command_count) {
-        clc_buffer_printf(&command, "clcapture -o launch%" PRIu64 " --kernel %" PRIu64 " -- ",
-                          launch.id, launch.id);
+        clc_buffer_printf(&command, "clcapture -o launch%" PRIu64 " --kernel %" PRIu64 "%s -- ",
+                          launch.id, launch.id, died ? "-" : "");
         append_command(&command, run->command, run->command_count);
         suggest(table, &command, "", "save its memory, to replay it");
     }

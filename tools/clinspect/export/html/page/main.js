@@ -7,8 +7,11 @@ function addNote(className, message) {
 
 /** @param {Process} process */
 function drawTrouble({process, incomplete, in_progress: {launches: running, calls}}) {
-  const unfinished = [...running.map(({id, kernel}) => `launch ${id} (${kernel})`),
-                      ...calls.map(call => call.function)];
+  const unfinished = [
+    ...running.map(({id, last_id, kernel}) =>
+      `launch ${id} (${kernel})${last_id > id ? ` or a later one up to ${last_id}` : ''}`),
+    ...calls.map(call => call.function),
+  ];
   if (incomplete) addNote('bad', `Process ${process} is incomplete: ${incomplete}.`);
   if (unfinished.length) addNote('bad', `In progress in process ${process}: ${unfinished.join(', ')}.`);
 }
