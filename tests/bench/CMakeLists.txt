@@ -1,0 +1,2 @@
+add_executable(workload workload.c plain.c)
+target_link_libraries(workload PRIVATE $<LINK_ONLY:apps_support> clc_format clc::lz4)

@@ -1,0 +1,42 @@
+#!/usr/bin/env python3
+"""Measures clcapture against native runs and against Intel's OpenCL Intercept Layer.
+
+Each round runs every variant once, one after another; a figure is the median of the rounds, with
+their range. A run's time lasts until its output is complete, and that output is then deleted.
+"""
+import argparse
+import pathlib
+
+import overhead
+import runs
+import scale
+
+USUAL = [overhead.calls, overhead.tiny, overhead.small, overhead.lookup, overhead.stencil,
+         overhead.sparse, overhead.kernel_times, overhead.clblast, overhead.clpeak,
+         scale.memory, scale.opening, scale.streaming, scale.profile]
+BY_NAME = {function.__name__: function for function in [*USUAL, overhead.large_lookup]}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME",
+                        help=f"of {', '.join(BY_NAME)}; default: all but large_lookup")
+    parser.add_argument("--build", default=pathlib.Path(__file__).resolve().parents[2] / "build")
+    parser.add_argument("--peer", metavar="LIBRARY", help="the Intercept Layer's libOpenCL.so")
+    parser.add_argument("--loader", default="/usr/lib/x86_64-linux-gnu/libOpenCL.so.1",
+                        help="the real loader, which the peer forwards to")
+    parser.add_argument("--rounds", type=int, default=5)
+    options = parser.parse_args()
+    for name in set(options.names) - set(BY_NAME):
+        parser.error(f"there is no workload '{name}'")
+    bench = runs.Bench(options)
+    try:
+        for function in [BY_NAME[name] for name in options.names] or USUAL:
+            print(function.__name__, flush=True)
+            bench.repeat(lambda: function(bench))
+    finally:
+        bench.close()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,46 @@
+"""How cost grows with a capture's size. Each function is one round, as in overhead.py."""
+import json
+import statistics
+
+from runs import MIB
+
+
+def memory(bench):
+    for name, count in (("small", 10_000), ("small", 100_000), ("gated", 1000), ("gated", 10_000)):
+        argv = bench.workload(name, count)
+        added = bench.captured(argv).rss - bench.run(argv).rss
+        yield f"added MiB, {count} {name} launches", added / MIB, 256
+
+
+def opening(bench):
+    seconds = []
+    for count in (1000, 1_000_000):
+        last = str(count - 1)
+        bench.captured(bench.workload("tiny", count), "--kernel", last, keep="first")
+        replay = [bench.tool("clreplay"), bench.kept("first"), "--kernel", last]
+        seconds.append(statistics.median(bench.run(replay).seconds for _ in range(5)))
+    yield "replaying the last of 1,000,000 / of 1,000", seconds[1] / seconds[0], 2
+
+
+def streaming(bench):
+    for count in (10_000, 100_000):
+        for name in ("first", "second"):
+            bench.captured(bench.workload("tiny", count), keep=name)
+        first = bench.kept("first")
+        commands = [[bench.tool("clinspect"), *words, first]
+                    for words in ([], ["calls"], ["launches"], ["stats"], ["verify"])]
+        largest = max(bench.run(argv).rss for argv in commands)
+        yield f"clinspect MiB, {count} launches", largest / MIB, 256
+        cldiff = bench.run([bench.tool("cldiff"), first, bench.kept("second")])
+        yield f"cldiff MiB, {count} launches", cldiff.rss / MIB, 256
+
+
+def profile(bench):
+    for mib in (1, 10):
+        argv = bench.workload("heavy", 40 // mib + 5, "-", mib)
+        bench.captured(argv, "--kernel", "3", keep="first")
+        in_app = statistics.median(map(int, bench.run(argv).output.split()))
+        replay = bench.run([bench.tool("clreplay"), bench.kept("first"), "--profile", "--json"])
+        median = json.loads(replay.output)["launches"][0]["profile"]["median_ns"]
+        yield f"size {mib}: kernel ms in the app", in_app / 1e6, None
+        yield f"size {mib}: distance of --profile from that", abs(median / in_app - 1), 0.05

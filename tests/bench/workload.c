@@ -1,0 +1,217 @@
+/* The benchmark's programs: workload NAME COUNT [read|store|-] [SIZE].
+ * "read" and "store" add the baselines of plain.h. SIZE is threads for `calls`, else MiB. */
+#include "tests/bench/plain.h"
+
+#include <pthread.h>
+
+#define MIB ((size_t)1 << 20)
+
+static const char source[] =
+    "uint mix32(uint x) { x *= 0x9e3779b1u; x ^= x >> 15; x *= 0x85ebca6bu; return x ^ x >> 13; }\n"
+    "kernel void bump(global uint *data, uint step) { data[get_global_id(0)] += step; }\n"
+    "kernel void blend(global uint *out, global const uint *in, uint step) {\n"
+    "    size_t i = get_global_id(0);\n"
+    "    out[i] = mix32(out[i] + in[i] + step);\n"
+    "}\n"
+    "kernel void lookup(global uint *out, global const uint *table, uint step, uint mask) {\n"
+    "    uint i = get_global_id(0);\n"
+    "    out[i] = table[mix32(i + step * 0x1000193u) & mask];\n"
+    "}\n"
+    "kernel void stencil(global float *out, global const float *in, uint step, uint mask) {\n"
+    "    uint i = get_global_id(0);\n"
+    "    out[i] = 0.25f * (in[(i - 1) & mask] + in[(i + 1) & mask] + in[(i - 4096) & mask] +\n"
+    "                      in[(i + 4096) & mask]) + 1e-3f;\n"
+    "}\n"
+    "kernel void sparse(global uint *data, uint step, uint words) {\n"
+    "    uint i = get_global_id(0), run = get_global_size(0) / 4;\n"
+    "    data[mix32(step * 4 + i / run) % (words - run) + i % run] = mix32(i ^ step << 20);\n"
+    "}\n"
+    "kernel void heavy(global float *data, uint step) {\n"
+    "    float x = data[get_global_id(0)];\n"
+    "    for (int k = 0; k < 400; k++) x = x * 0.999f + 0.25f / (1.0f + x * x);\n"
+    "    data[get_global_id(0)] = x;\n"
+    "}\n";
+
+static struct app app;
+static cl_program program;
+static const char *baseline = "-";
+static cl_uint count;
+
+struct arguments {
+    cl_kernel kernel;
+    cl_mem buffers[2]; /* the first is the one that changes */
+    size_t sizes[2], items;
+    cl_uint extra;
+};
+
+static void read_all(const struct arguments *work)
+{
+    for (size_t i = 0; strcmp(baseline, "read") == 0 && i < 2 && work->buffers[i]; i++)
+        plain_read(&app, work->buffers[i], work->sizes[i]);
+}
+
+static void launch(const struct arguments *work, cl_uint step, cl_event *event)
+{
+    cl_uint index = 0;
+    for (; index < 2 && work->buffers[index]; index++)
+        CHECK(clSetKernelArg(work->kernel, index, sizeof(cl_mem), &work->buffers[index]));
+    ARG(work->kernel, index, step);
+    if (work->extra)
+        ARG(work->kernel, index + 1, work->extra);
+    size_t group = 64;
+    read_all(work);
+    CHECK(clEnqueueNDRangeKernel(app.queue, work->kernel, 1, NULL, &work->items, &group, 0, NULL,
+                                 event));
+    read_all(work);
+    if (strcmp(baseline, "store") == 0)
+        plain_store(&app, work->buffers[0], work->sizes[0]);
+}
+
+static void repeat(const struct arguments *work)
+{
+    for (cl_uint step = 0; step < count; step++)
+        launch(work, step, NULL);
+}
+
+static cl_kernel kernel(const char *name)
+{
+    return CREATE(clCreateKernel, program, name);
+}
+
+/* Random words, or a smooth field of floats. Beyond 64 MiB it repeats, to keep the disk small. */
+static cl_mem filled(size_t size, bool smooth)
+{
+    size_t piece = size < 64 * MIB ? size : 64 * MIB;
+    uint32_t *words = malloc(piece), state = 1;
+    EXPECT(words);
+    float value = 1;
+    for (size_t i = 0; i < piece / sizeof *words; i++) {
+        state ^= state << 13, state ^= state >> 17, state ^= state << 5;
+        value += 1e-3F * ((float)(state >> 8) / (float)(1 << 23) - value / 2 - 0.5F);
+        memcpy(&words[i], smooth ? (void *)&value : &state, sizeof *words);
+    }
+    cl_mem buffer = CREATE(clCreateBuffer, app.context, CL_MEM_READ_WRITE, size, NULL);
+    for (size_t at = 0; at < size; at += piece)
+        CHECK(clEnqueueWriteBuffer(app.queue, buffer, CL_TRUE, at, piece, words, 0, NULL, NULL));
+    free(words);
+    return buffer;
+}
+
+static void *set_arguments(void *share)
+{
+    cl_kernel own = kernel("bump");
+    for (cl_uint i = 0; i < *(const cl_uint *)share; i++)
+        ARG(own, 1, i);
+    return NULL;
+}
+
+static void calls(size_t threads)
+{
+    pthread_t started[64];
+    EXPECT(threads && threads <= COUNT(started));
+    cl_uint share = count / (cl_uint)threads;
+    for (size_t i = 0; i < threads; i++)
+        EXPECT(pthread_create(&started[i], NULL, set_arguments, &share) == 0);
+    for (size_t i = 0; i < threads; i++)
+        pthread_join(started[i], NULL);
+}
+
+static void tiny(size_t unused)
+{
+    (void)unused;
+    repeat(&(struct arguments){kernel("bump"), {filled(256, false)}, {256}, 64, 0});
+}
+
+static void small(size_t unused)
+{
+    (void)unused;
+    repeat(&(struct arguments){
+        kernel("blend"), {filled(4096, false), filled(4096, false)}, {4096, 4096}, 1024, 0});
+}
+
+static void lookup(size_t mib)
+{
+    repeat(&(struct arguments){kernel("lookup"),
+                               {filled(MIB, false), filled(mib * MIB, false)},
+                               {MIB, mib * MIB},
+                               MIB / 4,
+                               (cl_uint)(mib * MIB / 4 - 1)});
+}
+
+static void stencil(size_t mib)
+{
+    size_t size = mib * MIB;
+    struct arguments work = {kernel("stencil"),
+                             {filled(size, true), filled(size, true)},
+                             {size, size},
+                             size / 4,
+                             (cl_uint)(size / 4 - 1)};
+    for (cl_uint step = 0; step < count; step++) {
+        launch(&work, step, NULL);
+        cl_mem written = work.buffers[0];
+        work.buffers[0] = work.buffers[1];
+        work.buffers[1] = written;
+    }
+}
+
+static void sparse(size_t mib)
+{
+    size_t words = mib * MIB / 4;
+    repeat(&(struct arguments){kernel("sparse"),
+                               {filled(mib * MIB, false)},
+                               {mib * MIB},
+                               (words / 1000 + 255) / 256 * 256,
+                               (cl_uint)words});
+}
+
+/* Every launch is queued before any may start. */
+static void gated(size_t mib)
+{
+    struct arguments work = {kernel("bump"), {filled(mib * MIB, true)}, {mib * MIB}, 64, 0};
+    cl_event gate = CREATE(clCreateUserEvent, app.context);
+    CHECK(clEnqueueBarrierWithWaitList(app.queue, 1, &gate, NULL));
+    repeat(&work);
+    CHECK(clSetUserEventStatus(gate, CL_COMPLETE));
+}
+
+/* Prints each kernel's time in nanoseconds, as the app itself measures it. */
+static void heavy(size_t mib)
+{
+    app.queue = app_queue(&app, CL_QUEUE_PROFILING_ENABLE);
+    struct arguments work = {
+        kernel("heavy"), {filled(mib * MIB, true)}, {mib * MIB}, mib * MIB / 64, 0};
+    for (cl_uint step = 0; step < count; step++) {
+        cl_event event;
+        cl_ulong start, end;
+        launch(&work, step, &event);
+        CHECK(clWaitForEvents(1, &event));
+        CHECK(
+            clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, sizeof start, &start, NULL));
+        CHECK(clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL));
+        printf("%llu\n", (unsigned long long)(end - start));
+        CHECK(clReleaseEvent(event));
+    }
+}
+
+int main(int argc, char **argv)
+{
+    static const struct {
+        const char *name;
+        void (*run)(size_t);
+        size_t size;
+    } workloads[] = {{"calls", calls, 1},    {"tiny", tiny, 0},        {"small", small, 0},
+                     {"lookup", lookup, 64}, {"stencil", stencil, 32}, {"sparse", sparse, 256},
+                     {"gated", gated, 1},    {"heavy", heavy, 1}};
+    EXPECT(argc >= 3);
+    count = (cl_uint)strtoul(argv[2], NULL, 10);
+    baseline = argc > 3 ? argv[3] : baseline;
+    size_t chosen = 0;
+    while (chosen < COUNT(workloads) && strcmp(workloads[chosen].name, argv[1]) != 0)
+        chosen++;
+    EXPECT(chosen < COUNT(workloads));
+    app = app_open();
+    program = app_program(&app, source, NULL);
+    workloads[chosen].run(argc > 4 ? strtoul(argv[4], NULL, 10) : workloads[chosen].size);
+    CHECK(clFinish(app.queue));
+    return 0;
+}
