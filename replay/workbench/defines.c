@@ -63,7 +63,8 @@ bool clc_defines_blank_options(struct clc_words defines, char *options)
     return found;
 }
 
-clc_status clc_defines_format(struct clc_words defines, struct clc_buffer *out)
+clc_status clc_defines_format(struct clc_words defines, struct clc_buffer *options,
+                              struct clc_buffer *lines)
 {
     for (size_t i = 0; i < defines.count; i++) {
         const char *define = defines.items[i];
@@ -73,10 +74,14 @@ clc_status clc_defines_format(struct clc_words defines, struct clc_buffer *out)
         struct clc_words later = {defines.items + i + 1, defines.count - i - 1};
         if (starts_with_one_of(define, later))
             continue;
-        if (strpbrk(define, SPACES))
-            clc_buffer_printf(out, " -D%.*s=\"%s\"", (int)length, define, define + length + 1);
+        if (strpbrk(define, "\r\n"))
+            return clc_fail(CLC_INVALID, "the value of -D %.*s must be one line", (int)length,
+                            define);
+        if (strpbrk(define, SPACES "\""))
+            clc_buffer_printf(lines, "#define %.*s %s\n", (int)length, define, define + length + 1);
         else
-            clc_buffer_printf(out, " -D%s", define);
+            clc_buffer_printf(options, " -D%s", define);
     }
-    return clc_buffer_status(out);
+    CLC_TRY(clc_buffer_status(lines));
+    return clc_buffer_status(options);
 }

@@ -15,7 +15,9 @@ struct clc_words {
 bool clc_defines_blank_source(struct clc_words defines, char *source);
 /* Likewise for the -D options. */
 bool clc_defines_blank_options(struct clc_words defines, char *options);
-/* Appends them as build options. Of two with one name, the later counts. */
-CLC_CHECKED clc_status clc_defines_format(struct clc_words defines, struct clc_buffer *out);
+/* Appends them as build options. Runtimes do not agree on quoting, so one with a space or a quote
+ * becomes a line of source instead. Of two with one name, the later counts. */
+CLC_CHECKED clc_status clc_defines_format(struct clc_words defines, struct clc_buffer *options,
+                                          struct clc_buffer *lines);
 
 #endif

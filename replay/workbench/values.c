@@ -98,7 +98,7 @@ static clc_status fill_from_file(const char *path, const struct slot *slot)
         status = fill_from_npy(path, clc_buffer_bytes(&file), slot);
     else if (file.size != slot->size)
         status = wrong_size(path, clc_message("%zu bytes", file.size), slot);
-    else
+    else if (file.data)
         memcpy(slot->data, file.data, slot->size);
 cleanup:
     clc_buffer_free(&file);

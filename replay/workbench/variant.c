@@ -1,6 +1,8 @@
 #include "replay/workbench/variant.h"
 
 #include "format/data/shape.h"
+#include "format/source/includes.h"
+#include "format/source/text.h"
 #include "format/text/escape.h"
 #include "replay/workbench/values.h"
 
@@ -107,6 +109,52 @@ static clc_status withdraw(bool (*blank)(struct clc_words, char *), struct clc_w
     return clc_ok();
 }
 
+/* The recorded source, with its headers inlined if one of them defines one of the macros. */
+static clc_status recorded_source(struct clc_reader *reader, const struct clc_build *build,
+                                  struct clc_words defines, struct clc_arena *arena,
+                                  const char **source)
+{
+    const char *blanked = NULL;
+    for (size_t i = 0; i < build->include_count && !blanked; i++) {
+        const char *header;
+        CLC_TRY(clc_reader_text(reader, &build->includes[i].text, arena, &header));
+        CLC_TRY(withdraw(clc_defines_blank_source, defines, header, arena, &blanked));
+    }
+    if (!blanked)
+        return clc_reader_text(reader, &build->source, arena, source);
+    struct clc_buffer text = {0};
+    clc_status status = clc_source_flatten(reader, build, &text);
+    if (!clc_failed(status) && !(*source = clc_arena_printf(arena, "%s", clc_buffer_text(&text))))
+        status = clc_no_memory();
+    clc_buffer_free(&text);
+    return status;
+}
+
+static clc_status add_defines(struct clc_words defines, const char *recorded,
+                              struct clc_arena *arena, struct clc_overrides *overrides)
+{
+    const char *source = overrides->source ? overrides->source : recorded;
+    struct clc_buffer options = {0};
+    struct clc_buffer lines = {0};
+    clc_status status;
+    CLC_TRY_CLEANUP(clc_defines_format(defines, &options, &lines));
+    if (options.size)
+        overrides->extra_options = clc_arena_copy(arena, options.data, options.size);
+    if (lines.size)
+        overrides->source = clc_arena_printf(arena, "%s#line 1\n%s", clc_buffer_text(&lines),
+                                             clc_skip_byte_order_mark(source));
+    if (lines.size && !*source)
+        status =
+            clc_fail(CLC_INVALID,
+                     "for a linked program, a value of -D with a space or a quote needs --source");
+    else if ((options.size && !overrides->extra_options) || (lines.size && !overrides->source))
+        status = clc_no_memory();
+cleanup:
+    clc_buffer_free(&lines);
+    clc_buffer_free(&options);
+    return status;
+}
+
 static clc_status resolve_program(struct clc_variant *variant, const struct clc_edits *edits,
                                   struct clc_reader *reader, const struct clc_build *build)
 {
@@ -121,20 +169,14 @@ static clc_status resolve_program(struct clc_variant *variant, const struct clc_
     overrides->options = edits->options;
     const char *recorded = "";
     if (edits->defines.count && build->origin == CLC_ORIGIN_SOURCE) {
-        CLC_TRY(clc_reader_text(reader, &build->source, arena, &recorded));
+        if (!edits->source)
+            CLC_TRY(recorded_source(reader, build, edits->defines, arena, &recorded));
         CLC_TRY(withdraw(clc_defines_blank_options, edits->defines, build->options, arena,
                          &overrides->options));
     }
     CLC_TRY(
         withdraw(clc_defines_blank_source, edits->defines, recorded, arena, &overrides->source));
-
-    struct clc_buffer extra = {0};
-    clc_status status = clc_defines_format(edits->defines, &extra);
-    if (!clc_failed(status) && extra.size &&
-        !(overrides->extra_options = clc_arena_copy(arena, extra.data, extra.size)))
-        status = clc_no_memory();
-    clc_buffer_free(&extra);
-    return status;
+    return add_defines(edits->defines, recorded, arena, overrides);
 }
 
 /* From OpenCL C 2.0 on, the last work-group may be smaller, on a device that supports it. */

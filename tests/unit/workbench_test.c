@@ -116,10 +116,14 @@ static void defines_replace_only_their_own_name(void **state)
     assert_true(clc_defines_blank_options(defines, options));
     assert_string_equal(options, "           -DAB -w    ");
     struct clc_buffer text = {0};
-    assert_ok(clc_defines_format(defines, &text));
-    assert_string_equal(clc_buffer_text(&text), " -DB -DA=\"x y\"");
-    assert_fails(clc_defines_format((struct clc_words){(const char *const[]){"1=2"}, 1}, &text),
-                 CLC_INVALID, "NAME=VALUE");
+    struct clc_buffer lines = {0};
+    assert_ok(clc_defines_format(defines, &text, &lines));
+    assert_string_equal(clc_buffer_text(&text), " -DB");
+    assert_string_equal(clc_buffer_text(&lines), "#define A x y\n");
+    assert_fails(
+        clc_defines_format((struct clc_words){(const char *const[]){"1=2"}, 1}, &text, &lines),
+        CLC_INVALID, "NAME=VALUE");
+    clc_buffer_free(&lines);
     clc_buffer_free(&text);
 }
 

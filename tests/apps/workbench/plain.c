@@ -42,7 +42,7 @@ static const char probe_source[] =
     "    if (fault == 3) ((global float *)in)[i] = 7;\n"
     "    if (fault == 4) out[i] = NAN;\n"
     "    if (fault == 5) out[i] = -INFINITY;\n"
-    "    if (fault == 6) out[i] = __builtin_readcyclecounter() & 0xffffff;\n"
+    "    if (fault == 6) out[i] = ++((local uchar *)tile)[8]; /* never set */\n"
     "    if (fault == 7) part[n] = 7;\n"
     "}\n";
 
@@ -79,7 +79,7 @@ int main(void)
     ARG(probe, 0, out);
     ARG(probe, 1, in);
     ARG(probe, 2, part);
-    CHECK(clSetKernelArg(probe, 3, GROUP * sizeof(cl_float), NULL));
+    CHECK(clSetKernelArg(probe, 3, 2 * GROUP * sizeof(cl_float), NULL));
     ARG(probe, 4, fault);
     launch(&app, probe);
     app_read(&app, out, sizeof ramp, ramp);

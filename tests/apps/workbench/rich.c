@@ -28,7 +28,7 @@ static const char source[] =
     "#include \"types.h\"\n"
     "*/\n"
     "#include <inner/gain.h>\n"
-    "kernel void mix(global int *whole, global int *part, read_only image2d_t picture,\n"
+    "kernel void blend(global int *whole, global int *part, read_only image2d_t picture,\n"
     "                sampler_t sampler, global float4 *colors, global particle *particles,\n"
     "                particle extra, global node *list, float2 shift)\n"
     "{\n"
@@ -87,7 +87,7 @@ static struct node *make_node(const struct app *app, struct node *next, cl_long 
     return node;
 }
 
-static void run_mix(const struct app *app, cl_program program)
+static void run_blend(const struct app *app, cl_program program)
 {
     struct particle masses[N];
     memset(masses, 0, sizeof masses);
@@ -106,7 +106,7 @@ static void run_mix(const struct app *app, cl_program program)
     struct node *tail = make_node(app, NULL, 5);
     cl_float2 shift = {{-0.25F, 3}};
 
-    cl_kernel kernel = CREATE(clCreateKernel, program, "mix");
+    cl_kernel kernel = CREATE(clCreateKernel, program, "blend");
     ARG(kernel, 0, whole);
     ARG(kernel, 1, part);
     ARG(kernel, 2, picture);
@@ -144,7 +144,7 @@ int main(void)
 {
     struct app app = app_open();
     cl_program program = build(&app);
-    run_mix(&app, program);
+    run_blend(&app, program);
     run_shifted(&app, program);
     return 0;
 }

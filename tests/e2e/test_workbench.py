@@ -1,0 +1,215 @@
+"""clreplay as a workbench: measuring, editing, checking and tuning a launch."""
+import csv
+import json
+import os
+import pty
+import shlex
+import statistics
+
+import numpy
+
+import harness
+
+SCALE, PROBE = 1, 2
+
+
+class Workbench(harness.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        shared = cls.shared_workspace()
+        cls.path = shared.capture(harness.app("workbench/plain")).path
+        cls.source = shared.command("clinspect", "source", cls.path, "--kernel", SCALE).stdout
+
+    def one(self, launch, *options, status=0):
+        [result] = self.replay(self.path, "--kernel", launch, *options, status=status)
+        return result
+
+    def text(self, launch, *options, status=0):
+        result = self.command("clreplay", self.path, "--kernel", launch, *options, status=status)
+        return result.stdout + result.stderr
+
+    def write(self, name, text):
+        (self.dir / name).write_bytes(text.encode())
+        return name
+
+
+class Measure(Workbench):
+    def test_profile_summarises_its_runs(self):
+        result = self.one(SCALE, "--profile", "--runs", 21)
+        profile, times = result["profile"], result["profile"]["times_ns"]
+        self.assertEqual((result["status"], profile["runs"], len(times)), ("match", 21, 21))
+        self.assertEqual([profile["min_ns"], profile["median_ns"], profile["max_ns"]],
+                         [min(times), statistics.median(times), max(times)])
+        self.assertEqual(profile["interval_ns"], [sorted(times)[5], sorted(times)[15]])
+        self.assertEqual(profile["recorded_ns"], self.launches(self.path)[SCALE]["duration_ns"])
+        self.assertEqual((profile["bytes"], profile["writable_bytes"]), (512, 256))
+        self.assertAlmostEqual(profile["bytes_per_second"] * profile["median_ns"] / 1e9, 512)
+        self.assertEqual(profile["local"], [2])
+
+    def test_a_terminal_gets_a_histogram(self):
+        ours, theirs = pty.openpty()
+        self.command("clreplay", self.path, "--kernel", SCALE, "--runs", 12, stdout=theirs)
+        os.close(theirs)
+        with os.fdopen(ours, "rb") as terminal:
+            self.assertIn(b"#" * 40, terminal.readline() + b"".join(
+                terminal.readline() for _ in range(11)))
+        self.assertNotIn("#", self.text(SCALE, "--runs", 12))
+
+    def test_many_launches_get_a_table_by_kernel(self):
+        report = self.json("clreplay", self.path, "--profile", "--budget", "10ms")
+        totals = {row["kernel"]: row for row in report["kernels"]}
+        self.assertEqual((totals["scale"]["launches"], totals["probe"]["launches"]), (2, 1))
+        self.assertEqual(totals["probe"]["total_ns"],
+                         report["launches"][PROBE]["profile"]["median_ns"])
+        self.assertRegex(self.text("0-", "--runs", 1), r"\nscale +2 ")
+
+    def test_cold_runs_leave_the_result_alone(self):
+        result = self.one(SCALE, "--cold", "--runs", 1, "--check")
+        self.assertEqual((result["profile"]["cold"], result["findings"]), (True, []))
+
+    def test_a_counter_has_values_or_is_absent(self):
+        listed = self.json("clreplay", "--list-counters")["counters"]
+        self.assertEqual({row["kind"] for row in listed}, {"hardware", "software", "derived"})
+        counters = self.one(SCALE, "--counters", "all", "--runs", 3,
+                            "--csv", "tables")["profile"]["counters"]
+        for row in listed:
+            counter = counters[row["name"]]
+            if not row["available"]:
+                self.assertEqual(counter, {"median": None, "absent": row["reason"]})
+            elif row["name"] in ("task-clock", "cycles", "instructions"):
+                # Each of the kernel's 256,000 rounds takes at least this much of any of them.
+                self.assertEqual([value > 20000 for value in counter["values"]], [True] * 3)
+        with open(self.dir / "tables" / "counter_collection.csv") as file:
+            rows = list(csv.DictReader(file))
+        self.assertEqual([(row["Counter_Name"], row["Kernel_Name"], row["Grid_Size"])
+                          for row in rows],
+                         [(name, "scale", "64") for name, counter in counters.items()
+                          if counter["median"] is not None])
+        self.assertIn("no counter 'speed'", self.text(SCALE, "--counters", "speed", status=2))
+
+    def test_each_device_gets_a_row(self):
+        self.use_runtime("pocl", "intel")
+        options = ("--device", "Portable", "--device", "Intel(R) OpenCL", "--runs", 2)
+        first, second = self.replay(self.path, "--kernel", SCALE, *options)
+        self.assertNotEqual(first["device"], second["device"])
+        self.assertEqual([(row["status"], row["profile"]["runs"]) for row in (first, second)],
+                         [("match", 2)] * 2)
+        rows = self.text(SCALE, *options, "--set-arg", "n=1", status=1).splitlines()
+        self.assertEqual(len([row for row in rows if "differs" in row]), 2)
+
+
+class Edit(Workbench):
+    def test_an_unchanged_source_is_no_faster(self):
+        saved = "\ufeff" + self.source.rstrip().replace("\n", "\r\n")
+        result = self.one(SCALE, "--source", self.write("k.cl", saved), "--runs", 200)
+        self.assertEqual(result["status"], "match")
+        self.assertEqual(result["profile"]["original"]["runs"], 200)
+        self.assertFalse(result["profile"]["speedup"]["significant"], result["profile"]["speedup"])
+
+    def test_a_define_replaces_the_one_in_the_source(self):
+        result = self.one(SCALE, "-D", "ROUNDS=400000", "--runs", 20)
+        self.assertEqual(result["status"], "match")
+        self.assertLess(result["profile"]["speedup"]["median"], 1)
+        self.assertEqual(self.one(SCALE, "-D", "FAULT=1", status=1)["status"], "differs")
+
+    def test_a_compile_error_names_the_file_and_line(self):
+        broken = self.write("my kernel.cl", self.source.replace("waste++", "wastes++"))
+        self.assertIn("my kernel.cl:9:", self.text(SCALE, "--source", broken, status=2))
+
+    def test_a_changed_signature_is_an_error(self):
+        changed = self.write("k.cl", self.source.replace("float factor", "float factor, int more"))
+        self.assertIn("signature changed", self.text(SCALE, "--source", changed, status=2))
+
+    def test_arguments_and_ranges_reach_the_kernel(self):
+        numbers = numpy.arange(64, dtype=">f4").reshape(8, 8).T
+        numpy.save(self.dir / "in.npy", numbers)
+        self.one(SCALE, "--set-arg", "in=@in.npy", "--set-arg", "0=1", "--set-arg", "factor=2",
+                 "--global", 32, "--dump", "out", status=1)
+        out = numpy.fromfile(self.dir / "out" / "launch1-arg0.bin", "f4")
+        self.assertEqual(list(out), list(1 + 2 * numbers.flatten()[:32]) + [1] * 32)
+
+    def test_errors_say_what_would_fit(self):
+        numpy.save(self.dir / "short.npy", numpy.zeros(63, "f4"))
+        numpy.save(self.dir / "ints.npy", numpy.zeros(64, "i4"))
+        for option, value, message in [
+            ("--set-arg", "size=1", "factor"),
+            ("--set-arg", "n=3000000000", "2147483647"),
+            ("--set-arg", "in=@short.npy", "holds 63 of float32, and the argument takes 64 of"),
+            ("--set-arg", "in=@ints.npy", "holds 64 of int32"),
+            ("--local", "7", "may be 1, 2, 4, 8, 16, 32, 64"),
+            ("--local", "2,2", "1 dimension"),
+        ]:
+            with self.subTest(value):
+                self.assertIn(message, self.text(SCALE, option, value, status=2))
+
+    def test_watch_runs_after_each_save(self):
+        value = self.dir / "n.bin"
+        value.write_bytes(numpy.int32(64).tobytes())
+        statuses = []
+        with self.start("timeout", harness.TIMEOUT, "clreplay", self.path, "--kernel", SCALE,
+                        "--set-arg", "n=@n.bin", "--watch", "--json") as watcher:
+            try:
+                for saved in (b"?", numpy.int32(1).tobytes(), b""):
+                    statuses.append(json.loads(watcher.stdout.readline())["launches"][0]["status"])
+                    (self.dir / "new").write_bytes(saved)
+                    (self.dir / "new").rename(value)
+            finally:
+                watcher.terminate()
+        self.assertEqual(statuses, ["match", "failed", "differs"])
+
+
+class Check(Workbench):
+    def test_a_clean_kernel_gives_no_finding(self):
+        self.assertEqual([row["findings"] for row in self.replay(self.path, "--check")], [[]] * 3)
+
+    def test_each_fault_is_found(self):
+        faults = [("out-of-bounds", "out", 264), ("out-of-bounds", "out", -4),
+                  ("read-only", "in", 22), ("nan", "out", 20), ("inf", "out", 20),
+                  ("unstable", "out", 20), ("out-of-bounds", "part", 258)]
+        for fault, expected in enumerate(faults, 1):
+            with self.subTest(expected):
+                result = self.one(PROBE, "--check", "--set-arg", f"fault={fault}", status=1)
+                self.assertEqual([(found["kind"], found["name"], found["offset"])
+                                  for found in result["findings"]], [expected])
+        self.assertIn("past the end of argument 0 (out), first at offset 264 (element 66)",
+                      self.text(PROBE, "--check", "--set-arg", "fault=1", status=1))
+
+    def test_a_nan_that_came_in_is_no_finding(self):
+        result = self.one(PROBE, "--check", "--set-arg", "in=nan", status=1)
+        self.assertEqual((result["status"], result["findings"]), ("differs", []))
+
+
+class Tune(Workbench):
+    def test_only_a_right_candidate_wins(self):
+        space = self.write("space.yaml", "defines: {FAULT: [0, 1, 2, 4]}\nlocal: [2]\n")
+        options = ("--tune", space, "--resume", "results", "--runs", 8)
+        first = self.one(SCALE, *options, "--budget", "1ms", status=(0, 1))["tune"]
+        self.assertEqual((first["candidates"], first["tried"]), (4, 1))
+        tune = self.one(SCALE, *options, "--budget", 600)["tune"]
+        self.assertEqual((tune["tried"], tune["resumed"]), (4, 1))
+        self.assertEqual({row["options"].split()[1]: row["status"] for row in tune["results"]},
+                         {"FAULT=0": "measured", "FAULT=1": "wrong", "FAULT=2": "crashed",
+                          "FAULT=4": "build-failed"})
+        self.assertEqual(tune["winner"]["options"], "-D FAULT=0 --local 2")
+        self.assertEqual(tune["winner"]["original"]["runs"], 8)
+        again = self.json(*shlex.split(tune["winner"]["command"]), "--runs", 1)
+        self.assertEqual(again["launches"][0]["status"], "match")
+        self.assertIn("another launch", self.text(0, *options, status=2))
+
+    def test_a_candidate_that_hangs_is_reported(self):
+        # On a busy machine, the first run of a kernel that is not yet compiled may time out too.
+        self.one(SCALE)
+        space = self.write("space.yaml", "defines: {FAULT: 3}\nlocal: [2]\n")
+        tune = self.one(SCALE, "--tune", space, "--timeout", 1, "--runs", 1, status=1)["tune"]
+        self.assertEqual((tune["results"][0]["status"], tune["winner"]), ("timed-out", None))
+
+    def test_work_group_sizes_bring_their_local_memory(self):
+        self.use_runtime("intel")
+        tune = self.one(PROBE, "--tune", "--runs", 1, "--budget", 600)["tune"]
+        self.assertEqual({row["options"] for row in tune["results"] if "median_ns" in row},
+                         {"--local 1", "--local 2"} |
+                         {f"--local {size} --set-arg 3={8 * size}" for size in (4, 8, 16, 32, 64)})
+
+
+if __name__ == "__main__":
+    harness.main()
