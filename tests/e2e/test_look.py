@@ -98,9 +98,9 @@ class Look(harness.TestCase):
         self.assertEqual(list(self.dir.iterdir()), [])
 
     def test_a_define_replaces_the_one_in_a_header(self):
-        self.replay(self.path, "--kernel", SHIFTED, "-D", "GAIN=(1 - 1)", "--dump", "out", status=1)
+        self.replay(self.path, "--kernel", SHIFTED, "-D", "GAIN=(2 - 1)", "--dump", "out", status=1)
         self.assertEqual((self.dir / "out" / "launch1-arg0.bin").read_bytes(),
-                         struct.pack("<4i", -3, 996, -6, 3))
+                         struct.pack("<4i", 7, 1007, 6, 16))
 
     def test_the_c_program_stands_alone(self):
         self.export(BLEND, "c", "first")
