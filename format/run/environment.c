@@ -1,5 +1,6 @@
 #include "format/directory.h"
 
+#include <errno.h>
 #include <fnmatch.h>
 #include <string.h>
 
@@ -47,6 +48,14 @@ static bool matches_any(const char *name, const char *const *globs, size_t count
         if (fnmatch(globs[i], name, flags) == 0)
             return true;
     return false;
+}
+
+bool clc_environment_starts_ranks(void)
+{
+    static const char *const starters[] = {"mpirun",  "mpirun.*",       "mpiexec", "mpiexec.*",
+                                           "orterun", "orted",          "prterun", "prte",
+                                           "prted",   "hydra_pmi_proxy"};
+    return matches_any(program_invocation_short_name, starters, CLC_COUNT(starters), 0);
 }
 
 bool clc_environment_matters(const char *entry)

@@ -1,4 +1,5 @@
 """Whatever ends the app or starves the capture library, what was saved can be trusted."""
+import contextlib
 import os
 import random
 import signal
@@ -12,7 +13,24 @@ FAULTS = harness.app("faults/libfaults.so")
 NOISY = "elements=65536"  # each launch then adds 256 KiB that does not compress
 
 
+def wait_until(condition):
+    deadline = time.monotonic() + harness.TIMEOUT
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
 class FaultTest(harness.TestCase):
+    @contextlib.contextmanager
+    def running(self, *argv, **options):
+        """For an app that never ends by itself: a test that fails must not wait for it."""
+        with self.start(*argv, **options) as process:
+            try:
+                yield process
+            finally:
+                if process.poll() is None:
+                    os.killpg(process.pid, signal.SIGKILL)
+
     def assert_trustworthy(self, path):
         """No launch differs, and each that does not match says why. Returns the results."""
         results = self.replay(path, "--kernel", "0-", status=(0, 2))
@@ -35,10 +53,9 @@ class Deaths(FaultTest):
         self.assertEqual([result["status"] for result in self.replay(path)], ["match"] * 10)
 
     def test_call_in_progress_is_shown_when_the_launcher_is_killed_too(self):
-        with self.start("clcapture", STEPS, "launch=1", "block") as launcher:
+        with self.running("clcapture", STEPS, "launch=1", "block") as launcher:
             self.assertIn("blocking\n", iter(launcher.stdout.readline, ""))
-            while self.calls("capture")[-1]["function"] != "clWaitForEvents":
-                time.sleep(0.01)
+            wait_until(lambda: self.calls("capture")[-1]["function"] == "clWaitForEvents")
             os.killpg(launcher.pid, signal.SIGKILL)
             launcher.communicate()
         last = self.calls("capture")[-1]
@@ -48,21 +65,26 @@ class Deaths(FaultTest):
 
     def test_kernels_that_crash_or_hang(self):
         script = '"$0" launch=1 faulty=0; "$0" faulty=1'
-        with self.start("clcapture", "sh", "-c", script, STEPS) as launcher:
-            self.assertIn("enqueued\n", iter(launcher.stdout.readline, ""))
-            while [launch["replayable"] for launch in self.launches("capture")] != [True] * 3:
-                time.sleep(0.05)
+        with self.running("clcapture", "sh", "-c", script, STEPS) as launcher:
+            for _ in range(2):
+                self.assertIn("launching\n", iter(launcher.stdout.readline, ""))
+            wait_until(lambda: sum(row["replayable"] for row in self.launches("capture")) == 3)
             os.killpg(launcher.pid, signal.SIGTERM)
             launcher.communicate()
         self.assertIn("faulty", self.command("clinspect", "capture").stdout)
-        self.assertEqual(self.command("clinspect", "dump", "capture", "--process", 1, "--kernel", 0,
-                                      "--arg", "flag", "--pre", "-o", "flag.bin").returncode, 0)
+        self.command("clinspect", "dump", "capture", "--process", 1, "--kernel", 0, "--arg", "flag",
+                     "--pre", "-o", "flag.bin")
         self.assertEqual((self.dir / "flag.bin").read_bytes(), (1).to_bytes(4, "little"))
         results = self.replay("capture", "--process", 0, status=3)
         self.assertEqual([result["status"] for result in results], ["match", "failed"])
         self.assertIn("SIGSEGV", results[1]["reason"])
         [hung] = self.replay("capture", "--process", 1, "--timeout", 0.5, status=3)
-        self.assertRegex(hung["reason"], "time")
+        self.assertIn("time", hung["reason"])
+
+    def test_replay_goes_on_after_a_crash(self):
+        path = self.capture("sh", "-c", '"$0" faulty=0; "$0" launch=1', STEPS).path
+        self.assertEqual([result["status"] for result in self.replay(path, status=3)],
+                         ["failed", "match"])
 
     def kill_children(self, launcher, moments, count):
         """Returns how many launches each child saw finish, by pid."""
@@ -81,7 +103,7 @@ class Deaths(FaultTest):
         moments = random.Random(int(os.environ.get("CLC_SEED", 4)))
         for sealed in (True, False):
             name = f"sealed-{sealed}"
-            with self.start("clcapture", "-o", name, STEPS, "serve", "pid", "elements=4096",
+            with self.running("clcapture", "-o", name, STEPS, "serve", "pid", "elements=4096",
                             "launch=12", "read", stdin=subprocess.PIPE) as launcher:
                 finished = self.kill_children(launcher, moments, 100)
                 if not sealed:

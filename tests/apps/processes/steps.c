@@ -83,8 +83,8 @@ static void launch_faulty(long hang)
     cl_ulong address = 0;
     ARG(faulty, 0, flag);
     ARG(faulty, 1, address);
+    puts("launching");
     app_launch(&app, faulty, 1);
-    puts("enqueued");
     CHECK(clFinish(app.queue));
 }
 
