@@ -1,4 +1,5 @@
 #include "capture/opencl/hooks.h"
+#include "capture/stacks/call_paths.h"
 
 #include <string.h>
 
@@ -109,6 +110,8 @@ static hook *family_hook(const struct clc_api_function *function)
 void track_call(struct api_call *call)
 {
     hook *own = hooks[call->function->number];
+    if (call->function->enqueue)
+        call_paths_record(call->id);
     depth++;
     (own ? own : family_hook(call->function))(call);
     depth--;

@@ -1,6 +1,8 @@
 #include "capture/openmp/calls.h"
 
 #include "capture/core/recorder.h"
+#include "capture/openmp/origin.h"
+#include "format/record/profile.h"
 
 #include <string.h>
 
@@ -84,10 +86,18 @@ static void put_arguments(const struct omp_call *call, bool at_return)
             put_argument(out, call, function->parameters[i].name);
 }
 
-void omp_call_enter(struct omp_call *call, const void *return_address)
+void omp_call_enter(struct omp_call *call, const struct omp_call *construct,
+                    const void *return_address)
 {
     call->id = recorder_new_call_id();
-    call_paths_record_place(call->id, return_address, &call->place);
+    if (construct) {
+        call->place = construct->place;
+    } else {
+        struct call_origin origin = omp_origin_of(return_address);
+        call_paths_locate(call->id, &origin, &call->place);
+    }
+    if (call->place.path)
+        recorder_write(CLC_RECORD_CALLER, &(struct clc_caller){call->id, call->place.path});
     put_arguments(call, false);
     recorder_entry(call->id, &functions[call->function]);
 }

@@ -35,7 +35,9 @@ struct omp_call {
     struct call_place place;
 };
 
-void omp_call_enter(struct omp_call *call, const void *return_address);
+/* An operation inside a construct has that construct's place. Without one, `construct` is NULL. */
+void omp_call_enter(struct omp_call *call, const struct omp_call *construct,
+                    const void *return_address);
 void omp_call_return(const struct omp_call *call);
 
 #endif

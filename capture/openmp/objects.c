@@ -158,7 +158,7 @@ void omp_memory_add(int device, const void *address, size_t size, uint64_t call)
                             recorder_new_object_id()};
     struct clc_allocation record = {.id = block->id,
                                     .call = call,
-                                    .kind = CLC_ALLOCATION_USM_DEVICE,
+                                    .kind = CLC_ALLOCATION_BUFFER,
                                     .size = size,
                                     .address = block->start};
     lock_objects();

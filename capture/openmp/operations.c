@@ -21,7 +21,6 @@ struct host_side {
 
 struct construct {
     struct omp_call call;
-    const void *return_address;
     /* A transfer may still be under way when its callback ends, but not when its construct does. */
     struct clc_buffer read_backs; /* of struct host_side */
 };
@@ -66,8 +65,7 @@ static struct construct *begin_construct(ompt_target_t kind, int device, const v
         return NULL;
     }
     construct->call = (struct omp_call){.function = functions[plain], .device = device};
-    construct->return_address = return_address;
-    omp_call_enter(&construct->call, return_address);
+    omp_call_enter(&construct->call, NULL, return_address);
     return construct;
 }
 
@@ -221,7 +219,7 @@ void omp_on_data(ompt_scope_endpoint_t endpoint, ompt_data_t *target_task, ompt_
             recorder_start() && describe_data(&operation.call, kind, source, source_device,
                                               destination, destination_device);
         if (operation.open) {
-            omp_call_enter(&operation.call, construct ? construct->return_address : return_address);
+            omp_call_enter(&operation.call, construct ? &construct->call : NULL, return_address);
             begin_data(construct, operation_id);
         }
     }
@@ -264,7 +262,7 @@ void omp_on_submit(ompt_scope_endpoint_t endpoint, ompt_data_t *target, ompt_id_
         operation = (struct operation){
             .open = true,
             .call = {.function = OMP_SUBMIT, .device = construct->call.device, .teams = teams}};
-        omp_call_enter(&operation.call, construct->return_address);
+        omp_call_enter(&operation.call, &construct->call, NULL);
         begin_command(CLC_COMMAND_KERNEL, write_launch(&operation.call), operation_id);
     }
     if (endpoint & ompt_scope_end && operation.open)

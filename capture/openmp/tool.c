@@ -3,6 +3,7 @@
 #include "capture/core/recorder.h"
 #include "capture/openmp/objects.h"
 #include "capture/openmp/operations.h"
+#include "capture/openmp/origin.h"
 #include "capture/openmp/timing.h"
 
 #include <dlfcn.h>
@@ -67,5 +68,6 @@ ompt_start_tool_result_t *ompt_start_tool(unsigned version, const char *runtime)
     if (!(recorder_settings()->apis & 1U << CLC_DOMAIN_OPENMP))
         return NULL;
     omp_objects_start(runtime);
+    omp_origin_start();
     return &tool;
 }

@@ -13,8 +13,11 @@ function(clc_preload name)
   add_dependencies(clc_capture clc_${name})
 endfunction()
 
-clc_preload(preload level_zero.c roctx.c libomp_alias.c beside.c)
+clc_preload(preload level_zero.c roctx.c libomp_alias.c offload.c beside.c)
 clc_preload(sampler signals.c beside.c)
 clc_preload(libomp libomp_forward.c)
 set_target_properties(clc_libomp PROPERTIES NO_SONAME ON)
 target_link_options(clc_libomp PRIVATE LINKER:-soname,libomp.so)
+
+# Its functions must end in a jump, so that the runtime still sees the app's return address.
+set_source_files_properties(offload.c PROPERTIES COMPILE_OPTIONS -O2)

@@ -9,6 +9,10 @@
 #include <execinfo.h>
 #include <stdatomic.h>
 #include <stdio.h>
+#include <string.h>
+
+/* A path that is already known takes a small part of this. */
+#define NOTICEABLE_NS 100000
 
 typedef int unwinder(void **addresses, int limit);
 
@@ -42,41 +46,51 @@ static const struct path *intern_stack(unwinder *fast)
     return paths_intern(PATH_OF_CALL, addresses, count > 0 ? (size_t)count : 0);
 }
 
-static void record(uint64_t call, const void *return_address, struct call_place *place)
+static void locate(const struct call_origin *origin, bool whole_stack, struct call_place *place)
 {
-    if (!paths_open())
-        return;
-    unwinder *fast = return_address ? NULL : fast_unwinder();
+    unwinder *fast = whole_stack ? fast_unwinder() : NULL;
+    uintptr_t address = (uintptr_t)origin->return_address - 1;
     paths_lock();
-    uintptr_t address = (uintptr_t)return_address - 1;
+    if (origin->line)
+        paths_correct_line(address, origin->file, origin->file_size, origin->line);
     const struct path *path = fast ? intern_stack(fast) : paths_intern(PATH_OF_CALL, &address, 1);
-    struct clc_caller caller = {call, path ? path->id : 0};
-    if (caller.path && place)
-        snprintf(place->text, sizeof place->text, "%s", path->place);
+    place->path = path ? path->id : 0;
+    if (place->path)
+        *(char *)mempcpy(place->text, path->place, strnlen(path->place, sizeof place->text - 1)) =
+            0;
     paths_unlock();
-    if (caller.path)
-        recorder_write(CLC_RECORD_CALLER, &caller);
+}
+
+static void locate_and_time(uint64_t call, const struct call_origin *origin,
+                            struct call_place *place)
+{
+    int saved = errno;
+    uint64_t start_ns = recorder_now();
+    place->path = 0;
+    bool open = paths_open();
+    if (open && origin->return_address && !recorder_settings()->call_paths)
+        locate(origin, false, place);
+    /* Some runtimes give an address inside themselves, which names no line of the app. */
+    if (open && !place->path)
+        locate(origin, true, place);
+    if (recorder_now() - start_ns > NOTICEABLE_NS)
+        recorder_overhead(call, start_ns, "resolving a call path");
+    errno = saved;
 }
 
 void call_paths_record(uint64_t call)
 {
     if (!recorder_settings()->call_paths)
         return;
-    int saved = errno;
-    record(call, NULL, NULL);
-    errno = saved;
+    struct call_place place;
+    locate_and_time(call, &(struct call_origin){0}, &place);
+    if (place.path)
+        recorder_write(CLC_RECORD_CALLER, &(struct clc_caller){call, place.path});
 }
 
-void call_paths_record_place(uint64_t call, const void *return_address, struct call_place *place)
+void call_paths_locate(uint64_t call, const struct call_origin *origin, struct call_place *place)
 {
-    int saved = errno;
-    place->text[0] = '\0';
-    if (return_address && !recorder_settings()->call_paths)
-        record(call, return_address, place);
-    /* Some runtimes give an address inside themselves, which names no line of the app. */
-    if (!place->text[0])
-        record(call, NULL, place);
-    if (!place->text[0])
-        snprintf(place->text, sizeof place->text, "%p", return_address);
-    errno = saved;
+    locate_and_time(call, origin, place);
+    if (!place->path)
+        snprintf(place->text, sizeof place->text, "%p", origin->return_address);
 }

@@ -3,17 +3,27 @@
 #ifndef CLC_CAPTURE_CALL_PATHS_H
 #define CLC_CAPTURE_CALL_PATHS_H
 
+#include <stddef.h>
 #include <stdint.h>
 
-/* The start of a call path, in words: "solver.c:42". */
+/* What a runtime says about where it was called from. */
+struct call_origin {
+    const void *return_address; /* may be NULL */
+    /* If `line` is not 0, these are better than the debug information of that address. */
+    const char *file;
+    size_t file_size;
+    uint32_t line;
+};
+
 struct call_place {
-    char text[160];
+    uint64_t path;  /* 0: none */
+    char text[160]; /* of the path's first frame: "solver.c:42" */
 };
 
 /* Ties this thread's stack to the call. Does nothing unless the user asked for call paths. */
 void call_paths_record(uint64_t call);
 
-/* The same, except that without call paths it still records the one frame of `return_address`. */
-void call_paths_record_place(uint64_t call, const void *return_address, struct call_place *place);
+/* Records this thread's stack or, without call paths, the one frame of the origin. */
+void call_paths_locate(uint64_t call, const struct call_origin *origin, struct call_place *place);
 
 #endif

@@ -68,6 +68,28 @@ static int find_elf(Dwfl_Module *handle, void **data, const char *name, Dwarf_Ad
     return -1;
 }
 
+static enum module_role role_of(const char *path)
+{
+    static const struct {
+        const char *prefix;
+        enum module_role role;
+    } libraries[] = {
+        {"libclcapture", MODULE_CAPTURE}, {"libOpenCL.so", MODULE_API},
+        {"libomp.so", MODULE_API},        {"libomptarget", MODULE_API},
+        {"libze_", MODULE_API},           {"libasan.so", MODULE_API},
+        {"libtsan.so", MODULE_API},       {"libc.so", MODULE_SYSTEM},
+        {"libm.so", MODULE_SYSTEM},       {"ld-linux", MODULE_SYSTEM},
+        {"linux-vdso", MODULE_SYSTEM},    {"libdw", MODULE_HELPER},
+        {"libelf", MODULE_HELPER},        {"libz.so", MODULE_HELPER},
+        {"libunwind", MODULE_HELPER},
+    };
+    const char *name = basename(path);
+    for (size_t i = 0; i < CLC_COUNT(libraries); i++)
+        if (strncmp(name, libraries[i].prefix, strlen(libraries[i].prefix)) == 0)
+            return libraries[i].role;
+    return MODULE_OTHER;
+}
+
 static int report_module(struct dl_phdr_info *info, size_t size, void *context)
 {
     (void)size, (void)context;
@@ -103,7 +125,8 @@ static int report_module(struct dl_phdr_info *info, size_t size, void *context)
     kept = kept ? kept : strdup(path);
     struct module *module = kept ? malloc(sizeof *module) : NULL;
     if (module)
-        *module = (struct module){.handle = handle, .path = kept, .bias = info->dlpi_addr};
+        *module = (struct module){
+            .handle = handle, .path = kept, .role = role_of(kept), .bias = info->dlpi_addr};
     else
         free(kept);
     *data = module;

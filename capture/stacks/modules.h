@@ -10,10 +10,19 @@ struct symbol {
     const char *name;
 };
 
+enum module_role {
+    MODULE_OTHER,
+    MODULE_CAPTURE,
+    MODULE_API,    /* stands between the app and capture */
+    MODULE_SYSTEM, /* the C library */
+    MODULE_HELPER, /* capture may be its caller */
+};
+
 /* It lasts until a refresh says that addresses changed their meaning. */
 struct module {
     Dwfl_Module *handle;
     char *path;
+    enum module_role role;
     uintptr_t bias;
     bool visited;           /* a stack has led here */
     struct symbol *symbols; /* filled on first use, in order of address */

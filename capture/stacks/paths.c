@@ -11,18 +11,14 @@
 /* Past this the tables start again, and what is seen a second time is written a second time. */
 #define MAX_TABLE_BYTES ((size_t)32 << 20)
 
-enum owner {
-    OWNER_APP,
-    OWNER_API,
-    OWNER_CAPTURE
-};
-
 struct site {
     uintptr_t address;
-    enum owner owner;
+    enum module_role role;
     uint64_t first_frame; /* its frames have consecutive ids */
     size_t frame_count;
     const char *place;
+    const char *file; /* with `line`, a correction; else NULL */
+    uint32_t line;
     UT_hash_handle hh;
 };
 
@@ -36,7 +32,7 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct clc_arena arena;
 static struct site *sites;
 static struct stack *stacks[PATH_OF_SAMPLE + 1];
-static uint64_t last_frame, last_path;
+static uint64_t last_frame, last_path, own_frame;
 
 static void forget_addresses(void)
 {
@@ -44,6 +40,7 @@ static void forget_addresses(void)
     for (size_t i = 0; i < CLC_COUNT(stacks); i++)
         HASH_CLEAR(hh, stacks[i]);
     clc_arena_free(&arena);
+    own_frame = 0;
 }
 
 static void before_fork(void)
@@ -100,61 +97,64 @@ void paths_unlock(void)
     pthread_mutex_unlock(&lock);
 }
 
-static enum owner owner_of(const struct module *module)
-{
-    static const struct {
-        const char *prefix;
-        enum owner owner;
-    } libraries[] = {
-        {"libclcapture", OWNER_CAPTURE}, {"libOpenCL.so", OWNER_API}, {"libomp.so", OWNER_API},
-        {"libomptarget", OWNER_API},     {"libze_", OWNER_API},       {"libasan.so", OWNER_API},
-        {"libtsan.so", OWNER_API},
-    };
-    const char *name = module ? basename(module->path) : "";
-    for (size_t i = 0; i < CLC_COUNT(libraries); i++)
-        if (strncmp(name, libraries[i].prefix, strlen(libraries[i].prefix)) == 0)
-            return libraries[i].owner;
-    return OWNER_APP;
-}
-
 static struct site *site_at(uintptr_t address)
 {
     struct site *site;
     HASH_FIND(hh, sites, &address, sizeof address, site);
     if (!site && (site = clc_arena_array(&arena, 1, sizeof *site))) {
         site->address = address;
-        site->owner = owner_of(modules_find(address));
+        const struct module *module = modules_find(address);
+        site->role = module ? module->role : MODULE_OTHER;
         HASH_ADD(hh, sites, address, sizeof address, site);
     }
     return site;
 }
 
-/* "memcpy@@GLIBC_2.14" and the compiler's copy "solve.constprop.0" go by their plain names. */
-static const char *without_suffix(const char *symbol)
+void paths_correct_line(uintptr_t address, const char *file, size_t file_size, uint32_t line)
 {
-    static const char *const suffixes[] = {"@",      ".constprop.", ".isra.",
-                                           ".part.", ".cold",       ".llvm."};
-    size_t size = strlen(symbol);
-    for (size_t i = 0; i < CLC_COUNT(suffixes); i++) {
-        const char *suffix = strstr(symbol, suffixes[i]);
-        if (suffix && (size_t)(suffix - symbol) < size)
-            size = (size_t)(suffix - symbol);
-    }
-    const char *plain = symbol[size] ? clc_arena_copy(&arena, symbol, size) : NULL;
-    return plain ? plain : symbol;
+    struct site *site = site_at(address);
+    if (!site || site->file)
+        return;
+    site->file = clc_arena_copy(&arena, file, file_size);
+    site->line = line;
+    site->frame_count = 0;
 }
 
 static void write_frames(struct site *site)
 {
     struct clc_frame frames[MAX_INLINE_DEPTH];
-    site->frame_count = symbols_resolve(modules_find(site->address), site->address, frames);
+    site->frame_count = symbols_resolve(modules_find(site->address), site->address, &arena, frames);
+    if (site->file) {
+        frames[0].file = site->file;
+        frames[0].line = site->line;
+    }
     site->first_frame = last_frame + 1;
     site->place = clc_frame_place(&frames[0], &arena);
     for (size_t i = 0; i < site->frame_count; i++) {
         frames[i].id = ++last_frame;
-        frames[i].function = without_suffix(frames[i].function);
         recorder_write(CLC_RECORD_FRAME, &frames[i]);
     }
+}
+
+/* How many of a sample's innermost addresses are capture's own work, or the C library's for it. */
+static size_t count_own_work(const uintptr_t *addresses, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        const struct site *site = site_at(addresses[i]);
+        if (!site || (site->role != MODULE_SYSTEM && site->role != MODULE_HELPER))
+            return site && site->role == MODULE_CAPTURE ? i + 1 : 0;
+    }
+    return 0;
+}
+
+static uint64_t own_work_frame(void)
+{
+    if (!own_frame) {
+        own_frame = ++last_frame;
+        recorder_write(CLC_RECORD_FRAME,
+                       &(struct clc_frame){own_frame, "[capture overhead]", "", 0, "", 0});
+    }
+    return own_frame;
 }
 
 static bool write_path(enum path_use use, const uintptr_t *addresses, size_t count,
@@ -162,13 +162,16 @@ static bool write_path(enum path_use use, const uintptr_t *addresses, size_t cou
 {
     uint64_t frames[CLC_MAX_PATH_DEPTH];
     struct clc_call_path record = {.frames = frames};
-    for (size_t i = 0; i < count; i++) {
+    size_t own_work = use == PATH_OF_SAMPLE ? count_own_work(addresses, count) : 0;
+    if (own_work)
+        frames[record.frame_count++] = own_work_frame();
+    for (size_t i = own_work; i < count; i++) {
         struct site *site = site_at(addresses[i]);
         if (!site)
             return false;
         bool leading = record.frame_count == 0;
-        if (site->owner == OWNER_CAPTURE ||
-            (site->owner == OWNER_API && leading && use == PATH_OF_CALL))
+        if (site->role == MODULE_CAPTURE ||
+            (site->role == MODULE_API && leading && use == PATH_OF_CALL))
             continue;
         if (!site->frame_count)
             write_frames(site);

@@ -12,7 +12,7 @@ enum path_use {
 
 struct path {
     uint64_t id;       /* 0 where no frame was left */
-    const char *place; /* of its first frame */
+    const char *place; /* of the first frame of a call's path */
 };
 
 /* Loads libdw on first use; hold no lock. False: it is missing, and the user has been told. */
@@ -21,6 +21,9 @@ bool paths_open(void);
 /* Only after paths_open() returned true. Locking also follows dlopen and dlclose. */
 void paths_lock(void);
 void paths_unlock(void);
+
+/* Gives the innermost frame at an address this line, in the paths that are new from now on. */
+void paths_correct_line(uintptr_t address, const char *file, size_t file_size, uint32_t line);
 
 /* `addresses` are innermost first, and lie inside their instructions: a return address less one.
  * The result lasts until the next call or the unlock. NULL when memory runs out. */

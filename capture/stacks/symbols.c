@@ -64,6 +64,21 @@ static const char *symbol_name(struct module *module, uintptr_t address)
     return symbol ? symbol->name : "";
 }
 
+/* "memcpy@@GLIBC_2.14" and the compiler's copy "solve.constprop.0" go by their plain names. */
+static const char *without_suffix(const char *symbol, struct clc_arena *arena)
+{
+    static const char *const suffixes[] = {"@",      ".constprop.", ".isra.",
+                                           ".part.", ".cold",       ".llvm."};
+    size_t size = strlen(symbol);
+    for (size_t i = 0; i < CLC_COUNT(suffixes); i++) {
+        const char *suffix = strstr(symbol, suffixes[i]);
+        if (suffix && (size_t)(suffix - symbol) < size)
+            size = (size_t)(suffix - symbol);
+    }
+    const char *plain = symbol[size] ? clc_arena_copy(arena, symbol, size) : NULL;
+    return plain ? plain : symbol;
+}
+
 /* Clang writes no table of address ranges, without which libdw finds no unit. */
 static Dwarf_Die *find_unit(struct module *module, uintptr_t address, Dwarf_Addr *bias)
 {
@@ -146,17 +161,19 @@ static void set_line(Dwarf_Die *unit, Dwarf_Addr address, struct clc_frame *fram
     }
 }
 
-size_t symbols_resolve(struct module *module, uintptr_t address,
+size_t symbols_resolve(struct module *module, uintptr_t address, struct clc_arena *arena,
                        struct clc_frame frames[MAX_INLINE_DEPTH])
 {
     struct clc_frame outer = {.function = "", .file = "", .module = "", .address = address};
     Dwarf_Die *unit = NULL;
     Dwarf_Addr bias = 0;
     if (module) {
-        outer.function = symbol_name(module, address);
+        outer.function = without_suffix(symbol_name(module, address), arena);
         outer.module = module->path;
         outer.address -= module->bias;
-        unit = find_unit(module, address, &bias);
+        /* The C library's debug information is slow to unpack, and tells a user little. */
+        if (module->role != MODULE_SYSTEM)
+            unit = find_unit(module, address, &bias);
     }
     frames[0] = outer;
     if (!unit)

@@ -8,8 +8,9 @@
 
 #define MAX_INLINE_DEPTH 32
 
-/* Fills at least one frame, innermost first, all but their ids. Strings belong to the module. */
-size_t symbols_resolve(struct module *module, uintptr_t address,
+/* Fills at least one frame, innermost first, all but their ids. Strings belong to the module or the
+ * arena. */
+size_t symbols_resolve(struct module *module, uintptr_t address, struct clc_arena *arena,
                        struct clc_frame frames[MAX_INLINE_DEPTH]);
 
 #endif

@@ -12,8 +12,13 @@ void call_paths_record(uint64_t call)
                       "this build records no call paths: install libdw-dev and build again");
 }
 
-void call_paths_record_place(uint64_t call, const void *return_address, struct call_place *place)
+void call_paths_locate(uint64_t call, const struct call_origin *origin, struct call_place *place)
 {
     call_paths_record(call);
-    snprintf(place->text, sizeof place->text, "%p", return_address);
+    place->path = 0;
+    if (origin->line)
+        snprintf(place->text, sizeof place->text, "%.*s:%u", (int)origin->file_size, origin->file,
+                 origin->line);
+    else
+        snprintf(place->text, sizeof place->text, "%p", origin->return_address);
 }

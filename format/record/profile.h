@@ -36,7 +36,8 @@ struct clc_frame {
     uint64_t address;   /* in that file, as addr2line takes it */
 };
 
-/* A stack, stored once. It holds no frame of capture itself. */
+/* A stack, stored once. It holds no frame of capture itself, except that a sample of capture's own
+ * work starts with one named "[capture overhead]". */
 struct clc_call_path {
     uint64_t id;
     uint64_t *frames; /* innermost first */

@@ -23,7 +23,7 @@ const char *clc_frame_name(const struct clc_frame *frame, struct clc_arena *aren
 
 const char *clc_frame_place(const struct clc_frame *frame, struct clc_arena *arena)
 {
-    if (!*frame->file)
+    if (!*frame->file || !frame->line)
         return place_in_module(frame, arena);
     return clc_arena_printf(arena, "%s:%" PRIu32, without_folder(frame->file), frame->line);
 }

@@ -5,7 +5,7 @@ import profiling
 SOURCE = profiling.SOURCES / "offload.c"
 LOOP = profiling.line_of(SOURCE, "/* loop */")
 DEFERRED = profiling.line_of(SOURCE, "/* deferred */")
-COMPILE = ["clang-19", "-g", "-fopenmp", "-fopenmp-targets=x86_64-pc-linux-gnu",
+COMPILE = ["clang-19", "-g", "-O2", "-fopenmp", "-fopenmp-targets=x86_64-pc-linux-gnu",
            "-Wl,-rpath,/usr/lib/llvm-19/lib"]
 
 

@@ -38,8 +38,8 @@ int main(int argc, char **argv)
     }
 
 #pragma omp target enter data map(alloc : state)
-#pragma omp target nowait
-    state[9] = 99; /* deferred */
+#pragma omp target nowait /* deferred */
+    state[9] = 99;
 #pragma omp taskwait
 #pragma omp target update from(state [9:1])
 #pragma omp target exit data map(delete : state)

@@ -1,7 +1,6 @@
 /* Decides whether a launch is saved, and writes its record. */
 #include "capture/markers/ranges.h"
 #include "capture/opencl/launch/launch.h"
-#include "capture/stacks/call_paths.h"
 #include "format/launch.h"
 #include "format/selector.h"
 
@@ -137,6 +136,5 @@ bool launch_commit(struct launch *launch, struct api_call *call, bool can_save)
     if (selected && !can_save && !record->reason)
         record->reason = "other threads took the launch ids that capture expected it to get";
     recorder_write(CLC_RECORD_LAUNCH, record);
-    call_paths_record(call->id);
     return record->saved;
 }
