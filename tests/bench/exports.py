@@ -1,7 +1,7 @@
 """Shows that reading a capture takes bounded memory, and time in proportion to its size.
 
 usage: python3 tests/bench/exports.py [CALLS]
-The default is ten million calls. A tenth of them are launches.
+The default is ten million calls. One in twenty is a launch.
 """
 import os
 import subprocess
@@ -32,7 +32,7 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         for name, size in ("small", calls // 10), ("large", calls):
             subprocess.run([BUILD / "tests" / "inspect" / "synthetic", Path(folder) / name,
-                            str(size // 10), "9"], check=True)
+                            str(size // 20), "19"], check=True)
         print(f"{calls:,} calls   seconds   against a tenth   peak MiB")
         for job, arguments in JOBS.items():
             small, _ = measure([*arguments, "small"], folder)

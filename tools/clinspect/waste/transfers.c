@@ -1,4 +1,3 @@
-#include "format/text/human.h"
 #include "tools/clinspect/waste/detectors.h"
 #include "tools/clinspect/waste/holders.h"
 
@@ -54,17 +53,9 @@ static void report(struct waste *waste, enum finding_kind kind, const struct clc
                    const struct clc_command *command)
 {
     struct clc_name name;
-    struct clc_allocation allocation = {0};
-    const char *subject;
-    if (waste_find(waste, CLC_RECORD_NAME, data->allocation, &name)) {
-        subject = clc_arena_printf(&waste->scratch, "'%s'", name.name);
-    } else {
-        waste_find(waste, CLC_RECORD_ALLOCATION, data->allocation, &allocation);
-        subject =
-            clc_arena_printf(&waste->scratch, "%s of %s",
-                             allocation.kind == CLC_ALLOCATION_IMAGE ? "an image" : "a buffer",
-                             clc_human_size(allocation.size).text);
-    }
+    const char *subject = waste_find(waste, CLC_RECORD_NAME, data->allocation, &name)
+                              ? clc_arena_printf(&waste->scratch, "'%s'", name.name)
+                              : "device memory";
     bool timed = command && command->timed && command->end_ns >= command->start_ns;
     waste_report(waste, (struct finding){kind, subject ? subject : "", .bytes = data->content.size,
                                          .ns = timed ? command->end_ns - command->start_ns : 0,
