@@ -137,6 +137,12 @@ static clc_status compare_argument(const struct launches *launches, size_t index
         return clc_ok();
     subject.argument = subject.typed_by = (int)index;
     subject.name = clc_launch_parameter(expected, index)->name;
+    /* A driver may not describe the arguments of a program that came from a cached binary. */
+    if (!*clc_launch_parameter(expected, index)->type && partner) {
+        subject.side = launches->sides[1];
+        subject.typed_by = (int)(partner - actual->launch.arguments);
+        subject.name = clc_launch_parameter(actual, (size_t)subject.typed_by)->name;
+    }
     bool both = subject.sizes[0] && subject.sizes[1];
     for (size_t i = 0; i < 2; i++) {
         subject.region.sides[i].offset = arguments[i]->offset;

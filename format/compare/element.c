@@ -105,7 +105,7 @@ static void name_member(struct clc_member *member, const char *name, const char 
     if (elements > 1)
         clc_buffer_printf(&text, "[%u]", (unsigned)element);
     if (*inner)
-        clc_buffer_printf(&text, ".%s", inner);
+        clc_buffer_printf(&text, "%s%s", text.size ? "." : "", inner);
     snprintf(member->name, sizeof member->name, "%s", clc_buffer_text(&text));
     clc_buffer_free(&text);
 }

@@ -305,7 +305,9 @@ const char *clc_rules_next_unused(const struct clc_rules *rules, size_t *positio
     while (rules && *position < rules->count) {
         const struct rule *rule = &rules->items[(*position)++];
         if (!rule->used)
-            return clc_yaml_fail(rule->node, "this rule matches nothing that was compared").message;
+            return clc_yaml_fail(rule->node, "this rule matches nothing that was compared; check "
+                                             "its names and their case")
+                .message;
     }
     return NULL;
 }

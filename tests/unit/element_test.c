@@ -62,11 +62,14 @@ static void finds_types_through_the_preprocessor(void **state)
 static void lays_structs_out(void **state)
 {
     (void)state;
+    assert_layout("typedef union { struct { float x, y; }; struct { float re, im; }; } t;", "",
+                  "8: float@0*1 float@4*1");
     assert_layout("#define N 2\ntypedef struct { char a; float3 b[N]; short c[N + 1], d; } t;", "",
                   "64: char@0*1 float@16*3 float@32*3 short@48*3 short@54*1");
     assert_layout("typedef struct __attribute__((packed)) { char a; int b; } t;", "",
                   "5: char@0*1 int@1*1");
-    assert_layout("typedef struct { int a; } __attribute__((aligned(16))) t;", "", "16: int@0*1");
+    assert_layout("typedef struct { int a; } __attribute__((aligned(4 * sizeof(int)))) t;", "",
+                  "16: int@0*1");
     assert_layout("typedef struct n t; struct n { global t *next; enum e { A } kind; };", "",
                   "16: pointer@0*1 int@8*1");
     assert_layout("struct p { short x; long y; }; typedef struct { uchar a; struct p b; } t;", "",
@@ -80,8 +83,9 @@ static void does_not_guess(void **state)
         "#ifdef __NV_CL_C_VERSION\ntypedef float t;\n#else\ntypedef int t;\n#endif",
         "#if __OPENCL_VERSION__\n#define T int\n#else\n#define T float\n#endif\ntypedef T t;",
         "typedef union { int a; float b; } t;",
-        "typedef struct { int a; union { int b; } c; } t;",
-        "typedef struct { int a[sizeof(int)]; } t;",
+        "typedef union { float a, b; float2 c; } t;",
+        "typedef struct { int a; union { int b; char d; } c; } t;",
+        "typedef struct { int a[sizeof(size_t)]; } t;",
         "typedef struct { int a[100000]; } t;",
         "#pragma pack(1)\ntypedef struct { char a; int b; } t;",
         "#define A B\n#define B A\ntypedef A t;",

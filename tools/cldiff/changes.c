@@ -126,7 +126,8 @@ static clc_status check_build(struct changes *changes, const struct clc_side sid
     if (!ids[0] || !ids[1] || depth > MAX_LINK_DEPTH)
         return clc_ok();
     CLC_TRY(find_both(changes, sides, CLC_RECORD_BUILD, ids, &builds[0], &builds[1]));
-    CLC_TRY(check_text(changes, sides, "source", builds[0].source, builds[1].source));
+    if (builds[0].origin == builds[1].origin)
+        CLC_TRY(check_text(changes, sides, "source", builds[0].source, builds[1].source));
     CLC_TRY(check_includes(changes, sides, builds));
     check(changes, "build options", builds[0].options, builds[1].options);
     describe_code(&builds[0], &texts[0]);
@@ -164,18 +165,28 @@ static void describe_argument(struct changes *changes, const struct clc_side *si
     }
 }
 
+static bool same_value(const struct clc_argument *a, const struct clc_argument *b)
+{
+    return a->value.size && a->value.size == b->value.size &&
+           memcmp(a->value.data, b->value.data, a->value.size) == 0;
+}
+
 static void check_arguments(struct changes *changes, const struct clc_side sides[2])
 {
     const struct clc_launch_view *view = sides[0].view, *other = sides[1].view;
     check(changes, "number of arguments", clc_human_count(view->launch.argument_count).text,
           clc_human_count(other->launch.argument_count).text);
     for (size_t i = 0; i < view->launch.argument_count; i++) {
+        const struct clc_argument *own = &view->launch.arguments[i],
+                                  *partner = clc_partner_argument(view, i, other);
+        if (partner && same_value(own, partner))
+            continue;
         struct clc_buffer texts[2] = {0};
         const char *name = clc_launch_parameter(view, i)->name;
         const char *what = *name ? clc_arena_printf(&changes->arena, "argument %zu (%s)", i, name)
                                  : clc_arena_printf(&changes->arena, "argument %zu", i);
-        describe_argument(changes, &sides[0], &view->launch.arguments[i], &texts[0]);
-        describe_argument(changes, &sides[1], clc_partner_argument(view, i, other), &texts[1]);
+        describe_argument(changes, &sides[0], own, &texts[0]);
+        describe_argument(changes, &sides[1], partner, &texts[1]);
         check_buffers(changes, what ? what : "argument", texts);
     }
 }

@@ -1,5 +1,7 @@
 #include "format/compare/source/declarations.h"
 
+#include "format/compare/source/qualifiers.h"
+
 #include <stdio.h>
 #include <uthash.h>
 
@@ -17,11 +19,6 @@ struct parser {
     struct clc_declarations *declarations;
     struct clc_tokens tokens;
     unsigned depth;
-};
-
-struct attributes {
-    bool packed, unknown;
-    int64_t alignment, lanes;
 };
 
 static bool same_layout(const struct clc_type *a, const struct clc_type *b)
@@ -58,58 +55,6 @@ static void declare(struct parser *parser, const char *name, const struct clc_ty
     }
 }
 
-/* Steps over one token, or over all that lies between a pair of brackets. */
-static void skip(struct clc_tokens *tokens)
-{
-    for (long depth = 0; tokens->at < tokens->end;) {
-        char c = (tokens->at++)->text[0];
-        depth += (c == '(' || c == '{') - (c == ')' || c == '}');
-        if (depth <= 0)
-            return;
-    }
-}
-
-static bool take_one_of(struct clc_tokens *tokens, const char *const *words, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        if (clc_tokens_take(tokens, words[i]))
-            return true;
-    return false;
-}
-
-static void read_attribute(struct clc_tokens list, struct attributes *attributes)
-{
-    while (list.at < list.end) {
-        if (clc_tokens_take(&list, "packed") || clc_tokens_take(&list, "__packed__"))
-            attributes->packed = true;
-        else if (clc_tokens_take(&list, "aligned") || clc_tokens_take(&list, "__aligned__"))
-            attributes->unknown |= !clc_evaluate(&list, &attributes->alignment);
-        else if (clc_tokens_take(&list, "ext_vector_type"))
-            attributes->unknown |= !clc_evaluate(&list, &attributes->lanes);
-        else
-            attributes->unknown |= clc_token_is_name(*list.at++);
-    }
-    attributes->unknown |= (uint64_t)attributes->alignment > CLC_MAX_ITEM_SIZE;
-}
-
-static void read_qualifiers(struct parser *parser, struct attributes *attributes)
-{
-    static const char *const qualifiers[] = {
-        "const",    "volatile",   "restrict", "__restrict", "global",  "__global",
-        "constant", "__constant", "local",    "__local",    "private", "__private",
-    };
-    struct clc_tokens *tokens = &parser->tokens;
-    for (;;) {
-        if (clc_tokens_take(tokens, "__attribute__")) {
-            const struct clc_token *start = tokens->at;
-            skip(tokens);
-            read_attribute((struct clc_tokens){start, tokens->at}, attributes);
-        } else if (!take_one_of(tokens, qualifiers, CLC_COUNT(qualifiers))) {
-            return;
-        }
-    }
-}
-
 static bool take_name(struct parser *parser, const char *prefix, char name[64])
 {
     struct clc_token token = clc_tokens_peek(&parser->tokens);
@@ -123,9 +68,9 @@ static bool take_name(struct parser *parser, const char *prefix, char name[64])
 static void read_declarator(struct parser *parser, struct clc_type *type, char name[64],
                             uint64_t *count)
 {
-    struct attributes attributes = {0};
-    for (read_qualifiers(parser, &attributes); clc_tokens_take(&parser->tokens, "*");
-         read_qualifiers(parser, &attributes))
+    struct clc_attributes attributes = {0};
+    for (clc_read_qualifiers(&parser->tokens, &attributes); clc_tokens_take(&parser->tokens, "*");
+         clc_read_qualifiers(&parser->tokens, &attributes))
         clc_type_of_scalar(CLC_SCALAR_POINTER, 1, type);
     take_name(parser, "", name);
     for (*count = 1; clc_tokens_take(&parser->tokens, "[");) {
@@ -136,7 +81,7 @@ static void read_declarator(struct parser *parser, struct clc_type *type, char n
         else
             *count *= (uint64_t)length;
     }
-    read_qualifiers(parser, &attributes);
+    clc_read_qualifiers(&parser->tokens, &attributes);
     if (attributes.lanes && type->size) {
         char vector[96];
         snprintf(vector, sizeof vector, "%s%d", type->name, (int)attributes.lanes);
@@ -162,18 +107,38 @@ static bool read_members(struct parser *parser, struct clc_type *type, bool pack
         read_declarator(parser, &member, name, &count);
         if (packed)
             member.alignment = 1;
-        if (member.size == 0 || !*name || !clc_type_add(type, name, &member, count))
+        bool anonymous = member.size && member.members[0].name[0];
+        if (member.size == 0 || !(*name || anonymous) || !clc_type_add(type, name, &member, count))
             return false;
     } while (clc_tokens_take(&parser->tokens, ","));
     return clc_tokens_take(&parser->tokens, ";") || parser->tokens.at == parser->tokens.end;
 }
 
-static void read_struct(struct parser *parser, struct clc_type *type)
+/* A union has a layout only where all its members agree on it, as those of complex numbers do. */
+static bool read_alternative(struct parser *parser, struct clc_type *type)
 {
-    struct attributes attributes = {0};
+    struct clc_type other = {0};
+    const struct clc_token *start = parser->tokens.at;
+    if (!read_members(parser, &other, false))
+        return false;
+    /* read_members() would lay "float a, b" out one after the other. */
+    for (struct clc_tokens line = {start, parser->tokens.at}; line.at < line.end;
+         clc_tokens_skip(&line))
+        if (clc_token_is(*line.at, ","))
+            return false;
+    if (type->member_count == 0)
+        *type = other;
+    if (other.alignment > type->alignment)
+        type->alignment = other.alignment;
+    return same_layout(type, &other);
+}
+
+static void read_struct(struct parser *parser, bool is_union, struct clc_type *type)
+{
+    struct clc_attributes attributes = {0};
     char name[64];
-    read_qualifiers(parser, &attributes);
-    bool tagged = take_name(parser, "struct ", name);
+    clc_read_qualifiers(&parser->tokens, &attributes);
+    bool tagged = take_name(parser, is_union ? "union " : "struct ", name);
     if (!clc_token_is(clc_tokens_peek(&parser->tokens), "{")) {
         const struct clc_declaration *declared = find(parser, name);
         if (declared)
@@ -183,14 +148,15 @@ static void read_struct(struct parser *parser, struct clc_type *type)
         return;
     }
     struct parser body = {parser->declarations, parser->tokens, parser->depth + 1};
-    skip(&parser->tokens);
+    clc_tokens_skip(&parser->tokens);
     body.tokens.at++;
     body.tokens.end = parser->tokens.at - 1;
-    read_qualifiers(parser, &attributes);
+    clc_read_qualifiers(&parser->tokens, &attributes);
 
     bool known = !attributes.unknown && body.depth < MAX_NESTING;
     while (known && body.tokens.at < body.tokens.end)
-        known = read_members(&body, type, attributes.packed);
+        known = is_union ? !attributes.packed && read_alternative(&body, type)
+                         : read_members(&body, type, attributes.packed);
     if (known && attributes.alignment > type->alignment)
         type->alignment = (uint32_t)attributes.alignment;
     if (!known || !clc_type_end(type, tagged ? name : "struct"))
@@ -203,7 +169,8 @@ static void read_named(struct parser *parser, struct clc_type *type)
 {
     static const char *const words[] = {"unsigned", "signed", "char", "short", "int", "long"};
     char name[64] = "";
-    for (size_t size = 0; size < 32 && take_one_of(&parser->tokens, words, CLC_COUNT(words));) {
+    for (size_t size = 0;
+         size < 32 && clc_tokens_take_any(&parser->tokens, words, CLC_COUNT(words));) {
         struct clc_token word = parser->tokens.at[-1];
         size += (size_t)snprintf(name + size, sizeof name - size, "%s%.*s", size ? " " : "",
                                  (int)word.size, word.text);
@@ -221,19 +188,19 @@ static void read_named(struct parser *parser, struct clc_type *type)
 
 static void read_specifier(struct parser *parser, struct clc_type *type)
 {
-    struct attributes attributes = {0};
+    struct clc_attributes attributes = {0};
     *type = (struct clc_type){0};
-    read_qualifiers(parser, &attributes);
-    bool enumeration = clc_tokens_take(&parser->tokens, "enum");
-    if (enumeration || clc_tokens_take(&parser->tokens, "union")) {
+    clc_read_qualifiers(&parser->tokens, &attributes);
+    if (clc_tokens_take(&parser->tokens, "enum")) {
         char tag[64];
         take_name(parser, "", tag);
         if (clc_token_is(clc_tokens_peek(&parser->tokens), "{"))
-            skip(&parser->tokens);
-        if (enumeration)
-            clc_type_of_scalar(CLC_SCALAR_INT, 1, type);
+            clc_tokens_skip(&parser->tokens);
+        clc_type_of_scalar(CLC_SCALAR_INT, 1, type);
     } else if (clc_tokens_take(&parser->tokens, "struct")) {
-        read_struct(parser, type);
+        read_struct(parser, false, type);
+    } else if (clc_tokens_take(&parser->tokens, "union")) {
+        read_struct(parser, true, type);
     } else {
         read_named(parser, type);
     }
@@ -272,10 +239,11 @@ void clc_declarations_read(struct clc_declarations *declarations,
         struct clc_type type;
         if (clc_tokens_take(&parser.tokens, "typedef"))
             read_typedef(&parser);
-        else if (clc_token_is(*parser.tokens.at, "struct"))
+        else if (clc_token_is(*parser.tokens.at, "struct") ||
+                 clc_token_is(*parser.tokens.at, "union"))
             read_specifier(&parser, &type);
         else
-            skip(&parser.tokens);
+            clc_tokens_skip(&parser.tokens);
     }
     clc_buffer_free(&list);
     clc_arena_free(&arena);

@@ -1,5 +1,5 @@
 /* The typedefs and structs that a program declares at file scope. A name whose layout is not
- * certain, such as a union's or one that is declared in two ways, is not known. One thread at a
+ * certain, such as one that is declared in two ways, is not known. One thread at a
  * time. */
 #ifndef CLC_FORMAT_SOURCE_DECLARATIONS_H
 #define CLC_FORMAT_SOURCE_DECLARATIONS_H

@@ -1,6 +1,9 @@
 #include "format/compare/source/tokens.h"
 
+#include "format/compare/element.h"
+
 #include <ctype.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #define MAX_NESTING 64
@@ -122,6 +125,20 @@ static struct value combine(struct clc_token sign, struct value left, struct val
 
 static struct value expression(struct clc_tokens *tokens, int least, int depth);
 
+/* Knows only the built-in types that are one word. */
+static struct value size_of(struct clc_tokens *tokens)
+{
+    char name[32];
+    struct clc_type type;
+    if (!clc_tokens_take(tokens, "(") || tokens->at == tokens->end)
+        return unknown;
+    struct clc_token word = *tokens->at++;
+    snprintf(name, sizeof name, "%.*s", (int)word.size, word.text);
+    return clc_tokens_take(tokens, ")") && clc_type_parse(name, &type)
+               ? (struct value){true, type.size}
+               : unknown;
+}
+
 static struct value operand(struct clc_tokens *tokens, int depth)
 {
     if (tokens->at == tokens->end || depth > MAX_NESTING)
@@ -129,6 +146,8 @@ static struct value operand(struct clc_tokens *tokens, int depth)
     struct clc_token token = *tokens->at++;
     if (isdigit((unsigned char)token.text[0]))
         return (struct value){true, (int64_t)strtoull(token.text, NULL, 0)};
+    if (clc_token_is(token, "sizeof"))
+        return size_of(tokens);
     if (clc_token_is(token, "(")) {
         struct value inner = expression(tokens, 1, depth + 1);
         return clc_tokens_take(tokens, ")") ? inner : unknown;
@@ -160,4 +179,22 @@ bool clc_evaluate(struct clc_tokens *tokens, int64_t *value)
     struct value result = expression(tokens, 1, 0);
     *value = result.number;
     return result.known;
+}
+
+void clc_tokens_skip(struct clc_tokens *tokens)
+{
+    for (long depth = 0; tokens->at < tokens->end;) {
+        char c = (tokens->at++)->text[0];
+        depth += (c == '(' || c == '{') - (c == ')' || c == '}');
+        if (depth <= 0)
+            return;
+    }
+}
+
+bool clc_tokens_take_any(struct clc_tokens *tokens, const char *const *words, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (clc_tokens_take(tokens, words[i]))
+            return true;
+    return false;
 }

@@ -52,6 +52,10 @@ static inline struct clc_tokens clc_tokens_of(const struct clc_buffer *list)
     return (struct clc_tokens){first, first + list->size / sizeof *first};
 }
 
+bool clc_tokens_take_any(struct clc_tokens *tokens, const char *const *words, size_t count);
+/* Steps over one token, or over all that lies between a pair of brackets. */
+void clc_tokens_skip(struct clc_tokens *tokens);
+
 bool clc_token_is_name(struct clc_token token);
 /* Appends the tokens of the line at `*text` to `list`, and moves `*text` to the next line. */
 void clc_scan_line(const char **text, struct clc_buffer *list);

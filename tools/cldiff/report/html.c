@@ -14,7 +14,13 @@
 
 #define MAX_CARDS 20 /* of culprits, and of other findings */
 #define MAX_ROWS 1000
-#define MAX_SIDE 256
+#define MAX_SIDE 128
+
+/* A picture is never shrunk, which could hide its only coloured pixel. */
+static const char own_style[] = ".pictures img { width: 256px; height: 256px }\n"
+                                ".pictures figure { width: 256px }\n"
+                                ".pictures table { width: auto; align-self: start }\n"
+                                ".findings { max-height: 20em; overflow: auto }\n";
 
 struct page {
     struct clc_output output;
@@ -163,7 +169,7 @@ static clc_status finish_html(void *state, const struct summary *summary, clc_st
           "<meta name=viewport content=\"width=device-width, initial-scale=1\">\n",
           out);
     put(out, "<title>cldiff: ", summary->paths[ACTUAL]);
-    fprintf(out, "</title>\n<style>%s</style>\n", clc_report_style);
+    fprintf(out, "</title>\n<style>%s%s</style>\n", clc_report_style, own_style);
     put(out, "<main><h1>", summary->paths[ACTUAL]);
     put(out, " compared with ", summary->paths[EXPECTED]);
     if (clc_failed(outcome))
@@ -174,7 +180,7 @@ static clc_status finish_html(void *state, const struct summary *summary, clc_st
           page->findings || clc_failed(outcome) ? "</h1><p class=bad>" : "</h1><p class=good>");
     fputs("</p>\n", out);
     if (page->findings) {
-        fputs("<div style=\"max-height: 20em; overflow: auto\"><table>"
+        fputs("<div class=findings><table>"
               "<tr><th>Where<th>Finding<th>First argument that differs\n",
               out);
         CLC_TRY(clc_spool_copy(page->rows, out));
