@@ -135,6 +135,12 @@ void clc_item_format(const struct clc_type *type, const void *item, struct clc_b
         clc_buffer_printf(out, "}");
 }
 
+static uint64_t largest(const struct clc_member *member)
+{
+    uint64_t all = member->size < 8 ? ((uint64_t)1 << 8 * member->size) - 1 : UINT64_MAX;
+    return clc_scalar_info(member->scalar)->is_signed ? all / 2 : all;
+}
+
 static bool parse_integer(const struct clc_member *member, const char *text, char **end,
                           uint64_t *bits)
 {
@@ -145,11 +151,9 @@ static bool parse_integer(const struct clc_member *member, const char *text, cha
     bool hexadecimal = digits[0] == '0' && tolower((unsigned char)digits[1]) == 'x';
     errno = 0;
     uint64_t size = strtoull(digits, end, hexadecimal ? 16 : 10);
-    uint64_t most = member->size < 8 ? ((uint64_t)1 << 8 * member->size) - 1 : UINT64_MAX;
-    if (clc_scalar_info(member->scalar)->is_signed)
-        most = most / 2 + negative;
-    else if (negative)
-        most = 0;
+    uint64_t most = !negative                                    ? largest(member)
+                    : clc_scalar_info(member->scalar)->is_signed ? largest(member) + 1
+                                                                 : 0;
     *bits = negative ? 0 - size : size;
     *end += strspn(*end, "uUlL");
     return errno == 0 && size <= most;
@@ -177,6 +181,20 @@ static bool parse_scalar(const struct clc_member *member, const char **text, uin
     return **text == ',' || **text == '\0';
 }
 
+static clc_status does_not_fit(const struct clc_member *member, const char *text)
+{
+    const struct clc_scalar_info *info = clc_scalar_info(member->scalar);
+    int size = (int)strcspn(text, ",");
+    if (info->class == CLC_CLASS_FLOAT || info->class == CLC_CLASS_NORMALIZED)
+        return clc_fail(CLC_INVALID, "'%.*s' is not a number that fits in type %s", size, text,
+                        info->name);
+    uint64_t most = largest(member);
+    return clc_fail(
+        CLC_INVALID,
+        "'%.*s' does not fit %s, which holds whole numbers from %s%" PRIu64 " to %" PRIu64, size,
+        text, info->name, info->is_signed ? "-" : "", info->is_signed ? most + 1 : 0, most);
+}
+
 clc_status clc_item_parse(const struct clc_type *type, const char *text, void *item)
 {
     size_t wanted = 0, given = 1;
@@ -198,9 +216,7 @@ clc_status clc_item_parse(const struct clc_type *type, const char *text, void *i
             at = start += strspn(start, " ({[");
             uint64_t bits = 0;
             if (!parse_scalar(member, &at, &bits))
-                return clc_fail(CLC_INVALID, "'%.*s' is not a number that fits in type %s",
-                                (int)strcspn(start, ","), start,
-                                clc_scalar_info(member->scalar)->name);
+                return does_not_fit(member, start);
             for (unsigned byte = 0; byte < member->size; byte++)
                 *bytes++ |= (uint8_t)(bits << member->shift >> 8 * byte);
         }

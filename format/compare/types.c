@@ -46,8 +46,7 @@ static const char *device_extensions(struct clc_reader *reader, uint64_t id,
     if (clc_failed(clc_reader_find(reader, CLC_RECORD_DEVICE, id, arena, &device)))
         return NULL;
     for (size_t i = 0; i < device.property_count; i++)
-        if (strcasecmp(device.properties[i].name, "CL_DEVICE_EXTENSIONS") == 0 ||
-            strcasecmp(device.properties[i].name, "extensions") == 0)
+        if (strcmp(device.properties[i].name, "CL_DEVICE_EXTENSIONS") == 0)
             return device.properties[i].value;
     return NULL;
 }

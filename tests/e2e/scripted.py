@@ -7,7 +7,7 @@ import harness
 
 # One program, so that PoCL compiles little.
 SOURCE = """
-#if PRECISION == 64
+#if PRECISION == 64 && defined(cl_khr_fp64) && defined(cl_khr_byte_addressable_store)
 typedef double real;
 #else
 typedef float real;

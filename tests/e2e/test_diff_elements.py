@@ -120,7 +120,7 @@ class Types(scripted.TestCase):
         self.assertEqual(self.where("--rtol", "0.5", "--atol", "5", "--ulp", "5", keys=keys), [
             (2, "int", "particle", 2999 * 6 + 5, 1), (3, "int", "int", 7, 1)])
 
-        def test_image_channels(self):
+    def test_image_channels(self):
         formats = [(RGBA, UNORM8, np.uint8, 4), (RGBA, SNORM16, np.int16, 4),
                    (RGBA, HALF, np.float16, 4), (R, FLOAT, np.float32, 1)]
         for name, value in (("a", 100), ("b", 101)):
