@@ -115,6 +115,9 @@ class Workspace:
             except subprocess.TimeoutExpired:
                 os.killpg(process.pid, signal.SIGKILL)
                 raise AssertionError(f"{process.args} ran for over {timeout} s") from None
+            except KeyboardInterrupt:
+                os.killpg(process.pid, signal.SIGKILL)
+                raise
         allowed = status if isinstance(status, tuple) else (status,)
         code = process.returncode
         if (status is not None and code not in allowed) or (SANITIZE and code == SANITIZER_STATUS):

@@ -91,7 +91,7 @@ class Solver(harness.TestCase):
         result = self.json("cldiff", self.path, self.solve("--disturb", 42), status=1)
         first = result["first_difference"]
         self.assertEqual((first["id"], first["arg"], first["index"], first["count"]),
-                         (42, 0, SIZE // 2 * SIZE + SIZE // 2, 1))
+                         (42, 1, (SIZE // 2 - 1) * SIZE + SIZE // 2, 4))  # the four neighbours
 
     def test_memory_of_chosen_launches(self):
         path = self.solve(options=("--kernel", "7,jacobi#42"))
