@@ -22,8 +22,7 @@ class Pocl(harness.TestCase):
         for mode in self.modes:
             options, env = MODES[mode]
             with self.subTest(mode):
-                captured = self.capture(*program, name=mode, options=("-q", *options), env=env,
-                                        timeout=100)
+                captured = self.capture(*program, name=mode, options=("-q", *options), env=env)
                 self.assertEqual(captured.stdout, native.stdout)
                 if not options:
                     captures.append(captured.path)

@@ -96,7 +96,6 @@ static void misuse_launches(void)
     SHOW(clEnqueueNDRangeKernel(queue, kernel, 1000, NULL, (size_t *)edge, NULL, 0, NULL, NULL));
     SHOW(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, one, &(size_t){1 << 30}, 0, NULL,
                                 &untouched));
-    SHOW(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, one, one, 1, NULL, NULL));
     SHOW(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, one, one, 0, (cl_event[]){NULL}, NULL));
     SHOW(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, one, one, 1, (cl_event[]){NULL}, NULL));
     SHOW(clEnqueueNDRangeKernel(app_open().queue, kernel, 1, NULL, one, one, 0, NULL, NULL));
@@ -107,6 +106,7 @@ static void misuse_handles(void)
 {
     cl_command_queue queue = app.queue;
     void *wrong = app.context;
+    SHOW(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, one, one, 1, NULL, NULL));
     SHOW(clEnqueueNDRangeKernel(queue, NULL, 1, NULL, one, one, 0, NULL, NULL));
     SHOW(clEnqueueNDRangeKernel(queue, wrong, 1, NULL, one, one, 0, NULL, NULL));
     SHOW(clEnqueueNDRangeKernel(queue, (void *)buffer, 1, NULL, one, one, 0, NULL, NULL));
