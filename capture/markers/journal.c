@@ -69,7 +69,8 @@ static void empty_and_unlock(void)
 {
     clc_arena_free(&arena);
     queue = NULL;
-    any_waiting = overflowed = false;
+    overflowed = false;
+    any_waiting = false;
     unlock_queue();
 }
 

@@ -15,7 +15,7 @@ static atomic_bool heard_of_device;
 
 static bool program_offloads(void)
 {
-    return dlsym(RTLD_DEFAULT, "__tgt_register_lib") != NULL;
+    return dlsym(RTLD_DEFAULT, "__tgt_unregister_lib") != NULL;
 }
 
 static void on_device_initialize(int number, const char *type, ompt_device_t *device,
@@ -59,9 +59,7 @@ static void finalize(ompt_data_t *data)
 }
 
 __attribute__((visibility("default"))) ompt_start_tool_result_t *
-ompt_start_tool(unsigned version, const char *runtime);
-
-ompt_start_tool_result_t *ompt_start_tool(unsigned version, const char *runtime)
+ompt_start_tool(unsigned version, const char *runtime)
 {
     (void)version;
     static ompt_start_tool_result_t tool = {.initialize = initialize, .finalize = finalize};

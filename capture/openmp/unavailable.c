@@ -8,7 +8,7 @@ __attribute__((visibility("default"))) void *ompt_start_tool(unsigned version, c
 void *ompt_start_tool(unsigned version, const char *runtime)
 {
     (void)version, (void)runtime;
-    if (dlsym(RTLD_DEFAULT, "__tgt_register_lib"))
+    if (dlsym(RTLD_DEFAULT, "__tgt_unregister_lib"))
         recorder_say("this build records no OpenMP offload: install libomp-19-dev and build again");
     return NULL;
 }

@@ -1,12 +1,13 @@
-/* All of the library that libomp_alias.c loads: it hands the one call on to the real runtime. */
+/* All of the library that offload.c loads: it hands the one call on to the real runtime. */
 #include <dlfcn.h>
+#include <stddef.h>
 
 void ompt_libomp_connect(void *tool);
 
 void ompt_libomp_connect(void *tool)
 {
-    /* This library is loaded locally, so the search meets the runtime first. */
-    void (*real)(void *) = (void (*)(void *))dlsym(RTLD_DEFAULT, "ompt_libomp_connect");
+    void *runtime = dlopen("libomp.so.5", RTLD_LAZY | RTLD_NOLOAD);
+    void (*real)(void *) = runtime ? (void (*)(void *))dlsym(runtime, __func__) : NULL;
     if (real)
         real(tool);
 }

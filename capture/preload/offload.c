@@ -1,5 +1,7 @@
 #include "capture/preload/offload.h"
 
+#include "capture/preload/beside.h"
+
 #include <dlfcn.h>
 #include <errno.h>
 #include <stdatomic.h>
@@ -49,3 +51,27 @@ NOTE_AND_FORWARD(__tgt_target_kernel, WORDS_5)
 NOTE_AND_FORWARD(__tgt_target_data_begin_mapper, WORDS_8)
 NOTE_AND_FORWARD(__tgt_target_data_end_mapper, WORDS_8)
 NOTE_AND_FORWARD(__tgt_target_data_update_mapper, WORDS_8)
+
+/* LLVM's offload library reaches OMPT by opening "libomp.so". Debian's runtime is libomp.so.5, so
+ * that fails in silence, and a tool hears of no target construct. A library whose soname is
+ * libomp.so answers in its place. */
+static void alias_libomp(void)
+{
+    int saved = errno;
+    if (dlopen("libomp.so.5", RTLD_LAZY | RTLD_NOLOAD) &&
+        !dlopen("libomp.so", RTLD_LAZY | RTLD_NOLOAD))
+        open_beside("libclcapture-libomp.so");
+    dlerror();
+    errno = saved;
+}
+
+/* Each program or library with target regions calls this first, from a constructor. */
+void __tgt_register_lib(void *images);
+
+void __tgt_register_lib(void *images)
+{
+    alias_libomp();
+    void (*real)(void *) = (void (*)(void *))find_real(__func__, __builtin_return_address(0));
+    if (real)
+        real(images);
+}

@@ -96,7 +96,8 @@ static void *run(void *unused)
 static void start(void)
 {
     lost = own_cpu = 0;
-    announced = main_thread_ended = false;
+    announced = false;
+    main_thread_ended = false;
     cpu_at_start = clock_ns(CLOCK_PROCESS_CPUTIME_ID);
     pthread_setspecific(main_thread_key, &main_thread_key);
 

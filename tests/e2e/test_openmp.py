@@ -74,6 +74,12 @@ class Offload(harness.TestCase):
         result = self.command("cldiff", self.path, other, status=1)
         self.assertIn(LOOP, result.stdout)
 
+    def test_a_library_that_is_loaded_later(self):
+        self.command(*COMPILE, "-shared", "-fPIC", "-Dmain=run", SOURCE, "-o", "library.so")
+        path = self.capture(harness.PYTHON, "-c",
+                            "import ctypes; ctypes.CDLL('./library.so').run(1, None)").path
+        self.assertEqual([each["kernel"] for each in self.launches(path)], 3 * [LOOP] + [DEFERRED])
+
     def test_no_stream_without_offload_or_without_the_api(self):
         for name, arguments, options in (("host", ["host"], []), ("off", [], ["--api", "opencl"])):
             path = self.capture(self.program, *arguments, name=name, options=options).path
