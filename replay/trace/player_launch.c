@@ -17,12 +17,13 @@ static clc_status played_of(struct clc_player *player, const struct clc_launch_m
 
 /* Recorded inputs replace only what the commands cannot account for. Putting them in everywhere
  * would hide what one launch's error does to the next. */
-static bool needs_recorded_input(const struct clc_played_memory *played,
+static bool needs_recorded_input(const struct clc_player *player,
+                                 const struct clc_played_memory *played,
                                  const struct clc_launch_memory *memory)
 {
     if (!clc_content_stored(&memory->before.content))
         return false;
-    return played->trust == CLC_TRUST_UNCERTAIN ||
+    return player->skips_steps || played->trust == CLC_TRUST_UNCERTAIN ||
            (clc_host_can_write(&memory->allocation) &&
             !clc_content_equal(&memory->before.content, &played->expected));
 }
@@ -34,7 +35,7 @@ static clc_status settle_input(struct clc_player *player, struct clc_played_memo
     CLC_TRY(clc_player_holds(player, played, &memory->before.content, &holds));
     if (holds)
         played->trust = CLC_TRUST_EXACT;
-    else if (needs_recorded_input(played, memory))
+    else if (needs_recorded_input(player, played, memory))
         CLC_TRY(clc_player_put(player, played, &memory->before.content));
     else if (played->trust == CLC_TRUST_EXACT)
         played->trust =

@@ -24,6 +24,7 @@ struct clc_player {
     struct clc_session *session;
     const struct clc_trace_plan *plan;
     struct clc_place *place; /* if set, everything runs there */
+    bool skips_steps;        /* such as all that led to an input which is stored */
     struct clc_played_memory *memory;
     struct clc_relocation relocation; /* of all shared memory in use, if some has moved */
     bool relocation_stale, relocated;

@@ -168,6 +168,7 @@ static clc_status recompute(struct clc_recomputer *recomputer, const struct clc_
     struct clc_player *player = NULL;
     CLC_TRY(clc_player_open(job->place->session, &recomputer->plan, &player));
     player->place = job->place;
+    player->skips_steps = true;
     recomputer->stashed = 0;
     clc_buffer_clear(&recomputer->culprit);
     uint64_t position = 0;

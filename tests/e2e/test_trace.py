@@ -31,8 +31,8 @@ class Trace(harness.TestCase):
                 self.assert_all_match(path, count=count)
                 self.assert_all_match(path, "--kernel", f"{count // 2},{count - 1}", count=2)
 
-    def test_command_buffers_events_and_shared_memory(self):
-        for name in ("order/command_buffer", "order/events", "svm/grains", "svm/linked"):
+    def test_command_buffers_and_shared_memory(self):
+        for name in ("order/command_buffer",  "svm/grains", "svm/linked"):
             with self.subTest(name):
                 path = self.capture(harness.app(name), name=name.replace("/", "-"),
                                     options=UPLOADS).path

@@ -30,6 +30,7 @@ static void *scrambled(void *data, size_t size)
 /* What a command may use. The two buffers lie in different roots. */
 struct choice {
     cl_mem one, other;
+    cl_mem root, other_root; /* PoCL 3.1 crashes on a rectangle of a sub-buffer */
     size_t offset, size;
     size_t pixel[3], pixels[3], byte[3], bytes[3];
 };
@@ -45,6 +46,8 @@ static struct choice choose(void)
                             .bytes = {4 * width, height, 1}};
     choice.one = buffers[root + (whole ? 0 : ROOTS * below(2))];
     choice.other = buffers[(root + 1) % ROOTS + (whole ? 0 : ROOTS * below(2))];
+    choice.root = buffers[root];
+    choice.other_root = buffers[(root + 1) % ROOTS];
     choice.offset = whole ? 0 : 4 * below(SIZE / 8);
     choice.size = whole ? 2 * SIZE : 4 + 4 * below(SIZE / 8);
     return choice;
@@ -97,16 +100,16 @@ static void buffer_command(const struct choice *c, cl_command_queue second)
                                   NULL));
         break;
     case 4:
-        CHECK(clEnqueueWriteBufferRect(queue, c->one, CL_TRUE, c->byte, corner, c->bytes, ROW, 0,
+        CHECK(clEnqueueWriteBufferRect(queue, c->root, CL_TRUE, c->byte, corner, c->bytes, ROW, 0,
                                        ROW + 8, 0, scrambled(host, SIZE), 0, NULL, NULL));
         break;
     case 5:
-        CHECK(clEnqueueReadBufferRect(queue, c->one, CL_TRUE, c->byte, corner, c->bytes, ROW, 0,
+        CHECK(clEnqueueReadBufferRect(queue, c->root, CL_TRUE, c->byte, corner, c->bytes, ROW, 0,
                                       ROW + 8, 0, host, 0, NULL, NULL));
         break;
     case 6:
-        CHECK(clEnqueueCopyBufferRect(queue, c->one, c->other, c->byte, corner, c->bytes, ROW, 0,
-                                      ROW, 0, 0, NULL, NULL));
+        CHECK(clEnqueueCopyBufferRect(queue, c->root, c->other_root, c->byte, corner, c->bytes, ROW,
+                                      0, ROW, 0, 0, NULL, NULL));
         break;
     case 7:
         through_map(c, flags[below(COUNT(flags))]);
