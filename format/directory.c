@@ -10,13 +10,28 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define RUN_VARIABLE "CLCAPTURE_RUN"
+/* Made by a launcher and removed by the first process to enter, which works on a full disk. */
+#define UNVISITED_FILE ".clcapture-unvisited"
 
 /* Kept for a forked child, whose ancestors may be gone by its first call. */
 static char run_name[CLC_RUN_NAME_SIZE];
 static char pattern[PATH_MAX];
+
+static bool file_in(const char *path, const char *name, char file[PATH_MAX])
+{
+    return snprintf(file, PATH_MAX, "%s/%s", path, name) < PATH_MAX;
+}
+
+static void remove_file(const char *path, const char *name)
+{
+    char file[PATH_MAX];
+    if (file_in(path, name, file))
+        unlink(file);
+}
 
 static void append_escaped(struct clc_buffer *out, const char *text, size_t size,
                            const char *special, char escape)
@@ -106,6 +121,11 @@ static clc_status enter(const struct clc_settings *settings, const struct clc_ru
     CLC_TRY(*run_name ? clc_claim(&claim) : claim_new_run(&claim));
     memcpy(path, claim.path, PATH_MAX);
     *diverted = claim.diverted;
+    char file[PATH_MAX];
+    if (!launcher)
+        remove_file(path, UNVISITED_FILE);
+    else if (claim.started && file_in(path, UNVISITED_FILE, file))
+        (void)mknod(file, S_IFREG | 0666, 0);
     return clc_ok();
 }
 
@@ -147,12 +167,20 @@ clc_status clc_directory_launch(const struct clc_settings *settings, const struc
     return clc_ok();
 }
 
+bool clc_directory_visited(const char *path)
+{
+    char file[PATH_MAX];
+    return file_in(path, UNVISITED_FILE, file) && access(file, F_OK) != 0;
+}
+
 bool clc_directory_leave(const char *path)
 {
     struct clc_roster roster;
     clc_ignore(clc_roster_open(path, false, &roster));
     clc_roster_drop_role(CLC_ROLE_LAUNCHER);
     bool last = !clc_directory_launched(path);
+    if (last)
+        remove_file(path, UNVISITED_FILE);
     clc_roster_close(&roster);
     return last;
 }
@@ -174,13 +202,6 @@ void clc_directory_visit_others(const char *path, void (*visit)(const char *path
     globfree(&found);
 }
 
-static void remove_file(const char *path, const char *name)
-{
-    char file[PATH_MAX];
-    if (snprintf(file, sizeof(file), "%s/%s", path, name) < (int)sizeof(file))
-        unlink(file);
-}
-
 void clc_directory_discard_empty(const char *path)
 {
     struct clc_roster roster;
@@ -189,6 +210,7 @@ void clc_directory_discard_empty(const char *path)
     clc_roster_drop_role(CLC_ROLE_USER);
     if (!clc_failed(status) && !clc_failed(clc_count_streams(path, &count)) && count == 0 &&
         !clc_roster_role_taken(path, CLC_ROLE_USER)) {
+        remove_file(path, UNVISITED_FILE);
         remove_file(path, CLC_MANIFEST_FILE);
         remove_file(path, CLC_ROSTER_FILE);
         rmdir(path);

@@ -23,6 +23,8 @@ bool clc_directory_launched(const char *path);
 CLC_CHECKED clc_status clc_directory_launch(const struct clc_settings *settings,
                                             const struct clc_run *run, int app, char path[PATH_MAX],
                                             bool *diverted);
+/* Whether a process has entered, even if it could write nothing. Ask before leaving. */
+bool clc_directory_visited(const char *path);
 /* The launcher stops waiting. True: no other launcher of the run still does. */
 bool clc_directory_leave(const char *path);
 /* Visits the run's captures other than `path`, which exist where %p, %h or %r differed. */

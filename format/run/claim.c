@@ -127,6 +127,7 @@ static clc_status take(struct clc_claim *claim, struct clc_roster *roster, bool 
     }
     if (contents == CAPTURE && nftw(claim->path, remove_entry, 8, FTW_DEPTH | FTW_PHYS | FTW_MOUNT))
         return clc_fail_errno("cannot replace the earlier capture %s", claim->path);
+    claim->started = true;
     claim->diverted = !wanted;
     CLC_TRY(start(claim, roster));
     return join(claim, roster);

@@ -14,7 +14,7 @@ struct clc_claim {
     bool force, launcher;
     /* The result. `path` is `wanted`, or has a number added if another run is still writing. */
     char path[PATH_MAX];
-    bool admitted, diverted;
+    bool admitted, started, diverted;
 };
 
 /* Takes the role of a user of the capture, and of its launcher if asked, unless not admitted. */

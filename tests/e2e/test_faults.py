@@ -77,7 +77,7 @@ class Deaths(FaultTest):
         self.assertEqual((self.dir / "flag.bin").read_bytes(), (1).to_bytes(4, "little"))
         results = self.replay("capture", "--process", 0, status=3)
         self.assertEqual([result["status"] for result in results], ["match", "failed"])
-        self.assertIn("SIGSEGV", results[1]["reason"])
+        self.assertIn("Segmentation fault", results[1]["reason"])
         [hung] = self.replay("capture", "--process", 1, "--timeout", 0.5, status=3)
         self.assertIn("time", hung["reason"])
 

@@ -91,11 +91,12 @@ void conclude(const struct clc_settings *settings, const char *path, struct clc_
 
     struct conclusion others = {settings, &run, 0}, own = others;
     clc_directory_visit_others(path, finish, &others);
+    bool visited = clc_directory_visited(path);
     if (clc_directory_leave(path)) {
         finish(path, &own);
         if (!own.processes && others.processes)
             clc_directory_discard_empty(path);
-        else if (!own.processes)
+        else if (!own.processes && !visited)
             explain_unseen(settings, run.command);
     } else if (run.signalled) {
         /* The last rank's launcher does the rest, but cannot know how this rank ended. */
