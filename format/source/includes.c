@@ -64,16 +64,42 @@ static bool has_pragma_once(const char *text)
     return *text;
 }
 
-/* The file that a line includes, or 0. */
-static clc_status file_of(const struct clc_build *build, size_t from, const char *line,
-                          size_t *number)
+static bool is_computed_include(const char *line)
 {
-    size_t length = 0;
-    const char *name = clc_included_name(line, &length);
-    *number = name ? clc_include_resolve(build, from, name, length) : 0;
-    if (name || !clc_directive_operand(line, "include"))
+    size_t length;
+    return clc_directive_operand(line, "include") && !clc_included_name(line, &length);
+}
+
+static bool spells_out(const char *text, const char *name)
+{
+    for (; *text; text = next_line(text)) {
+        size_t length = 0;
+        const char *spelled = clc_included_name(text, &length);
+        if (spelled && length == strlen(name) && strncmp(spelled, name, length) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* The files that `text` reached without spelling their names belong, in order, to the directives
+ * that take a macro, provided that there are as many. */
+static clc_status computed_file(const struct clc_build *build, size_t from, const char *text,
+                                const char *line, size_t *number)
+{
+    size_t before = 0, directives = 0, files = 0;
+    for (const char *at = text; *at; at = next_line(at)) {
+        directives += is_computed_include(at);
+        before += at < line && is_computed_include(at);
+    }
+    *number = 0;
+    for (size_t i = 0; i < build->include_count; i++) {
+        const struct clc_include *file = &build->includes[i];
+        if (file->parent == from && !spells_out(text, file->name) && files++ == before)
+            *number = clc_include_first_number(build, i + 1);
+    }
+    if (files == directives)
         return clc_ok();
-    return clc_fail(CLC_UNSUPPORTED, "the source names a header through a macro: %.*s",
+    return clc_fail(CLC_UNSUPPORTED, "it is not known which header the source means by: %.*s",
                     (int)strcspn(line, "\r\n"), line);
 }
 
@@ -85,8 +111,11 @@ static clc_status copy_lines(struct flattening *state, size_t from, const char *
 {
     for (const char *line = text, *next; *line; line = next) {
         next = next_line(line);
-        size_t number;
-        CLC_TRY(file_of(state->build, from, line, &number));
+        size_t length = 0;
+        const char *name = clc_included_name(line, &length);
+        size_t number = name ? clc_include_resolve(state->build, from, name, length) : 0;
+        if (is_computed_include(line))
+            CLC_TRY(computed_file(state->build, from, text, line, &number));
         if (number)
             CLC_TRY(copy_file(state, number, depth + 1));
         else if (!is_pragma_once(line))

@@ -34,10 +34,13 @@ clc_status clc_read_source(const char *path, struct clc_arena *arena, const char
     clc_status status;
     CLC_TRY_CLEANUP(clc_read_user_file(path, MAX_SOURCE_SIZE, &file));
     const char *start = clc_buffer_text(&file);
+    /* An app may count its source's final NUL in its length. */
+    while (file.size && !file.data[file.size - 1])
+        file.size--;
     if (file.size > MAX_SOURCE_SIZE)
         status = clc_fail(CLC_UNSUPPORTED, "%s is above the limit of %s for a source", path,
                           clc_human_size(MAX_SOURCE_SIZE).text);
-    else if (strlen(start) != file.size)
+    else if (strlen(start) < file.size)
         status = clc_fail(CLC_INVALID, "%s is UTF-16 or no text at all; save it as UTF-8", path);
     else if (!(*text = clc_arena_printf(arena, "%s\n", clc_skip_byte_order_mark(start))))
         status = clc_no_memory();

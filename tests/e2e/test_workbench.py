@@ -100,7 +100,7 @@ class Measure(Workbench):
 
 class Edit(Workbench):
     def test_an_unchanged_source_is_no_faster(self):
-        saved = "\ufeff" + self.source.rstrip().replace("\n", "\r\n")
+        saved = "\ufeff" + self.source.rstrip().replace("\n", "\r\n") + "\0"
         result = self.one(SCALE, "--source", self.write("k.cl", saved), "--runs", 200)
         self.assertEqual(result["status"], "match")
         self.assertEqual(result["profile"]["original"]["runs"], 200)
