@@ -3,6 +3,7 @@
 #include "format/compare/types.h"
 #include "format/data/array.h"
 #include "replay/core/verdict.h"
+#include "replay/workbench/census.h"
 #include "replay/workbench/measure.h"
 #include "replay/workbench/reach.h"
 
@@ -96,33 +97,6 @@ static void check_writes(struct checker *checker, size_t memory)
     }
 }
 
-/* The NaNs, or the infinities, of one argument. */
-struct census {
-    uint64_t written, kept; /* by whether the launch changed them */
-    uint64_t first;         /* where the first written one lies */
-    bool changed;           /* the launch changed any of the argument */
-};
-
-static void count_item(const struct clc_type *type, const uint8_t *before, const uint8_t *after,
-                       bool nan, uint64_t position, struct census *census)
-{
-    for (const struct clc_member *member = type->members;
-         member < type->members + type->member_count; member++) {
-        if (clc_scalar_info(member->scalar)->class != CLC_CLASS_FLOAT)
-            continue;
-        for (uint32_t lane = 0; lane < member->count; lane++) {
-            uint64_t bits = clc_member_bits(member, after, lane);
-            double number = clc_member_number(member, bits);
-            if (nan ? !isnan(number) : !isinf(number))
-                continue;
-            if (bits == clc_member_bits(member, before, lane))
-                census->kept++;
-            else if (!census->written++)
-                census->first = position + member->offset + (uint64_t)lane * member->size;
-        }
-    }
-}
-
 static bool repeats_earlier_argument(const struct clc_launch *launch, size_t index)
 {
     const struct clc_argument *argument = &launch->arguments[index];
@@ -134,32 +108,29 @@ static bool repeats_earlier_argument(const struct clc_launch *launch, size_t ind
     return false;
 }
 
-static struct census take_census(struct checker *checker, size_t index, bool nan)
+static struct clc_census take_census(struct checker *checker, size_t index, bool nan)
 {
     const struct clc_launch_view *view = checker->view;
     const struct clc_argument *argument = &view->launch.arguments[index];
     const struct clc_launch_memory *memory = clc_launch_memory(view, argument->allocation);
-    struct census census = {0};
     struct clc_type type;
     argument_type(checker, index, &type);
-    if (argument->kind == CLC_ARGUMENT_VALUE && argument->value.size == type.size)
-        count_item(&type, argument->value.data, argument->value.data, nan, 0, &census);
-    if (!memory || !clc_argument_has_memory(argument) ||
-        repeats_earlier_argument(&view->launch, index))
-        return census;
-    const uint8_t *before = checker->before[memory - view->memory] + argument->offset;
-    const uint8_t *after = checker->after[memory - view->memory] + argument->offset;
-    census.changed = memcmp(before, after, argument->size) != 0;
-    for (uint64_t at = 0; at + type.size <= argument->size; at += type.size)
-        count_item(&type, before + at, after + at, nan, argument->offset + at, &census);
-    return census;
+    if (!memory || !clc_argument_has_memory(argument))
+        return clc_census_of(&type, argument->value.data, argument->value.data,
+                             argument->value.size, nan);
+    if (repeats_earlier_argument(&view->launch, index))
+        return (struct clc_census){0};
+    return clc_census_of(&type, checker->before[memory - view->memory] + argument->offset,
+                         checker->after[memory - view->memory] + argument->offset, argument->size,
+                         nan);
 }
 
 /* As many as the inputs held may have been passed on, rather than introduced. */
 static clc_status check_numbers(struct checker *checker, enum clc_finding_kind kind)
 {
     const struct clc_launch *launch = &checker->view->launch;
-    struct census *all = clc_arena_array(&checker->arena, launch->argument_count + 1, sizeof *all);
+    struct clc_census *all =
+        clc_arena_array(&checker->arena, launch->argument_count + 1, sizeof *all);
     if (!all)
         return clc_no_memory();
     uint64_t in_inputs = 0;
@@ -174,7 +145,7 @@ static clc_status check_numbers(struct checker *checker, enum clc_finding_kind k
                                         .argument = (int)i,
                                         .allocation = launch->arguments[i].allocation,
                                         .count = all[i].written},
-                   (int64_t)all[i].first);
+                   (int64_t)(launch->arguments[i].offset + all[i].first));
     }
     return clc_ok();
 }

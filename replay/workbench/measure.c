@@ -7,6 +7,8 @@
 
 #define WARM_UP_SECONDS 0.02
 #define MIN_STABLE_RUNS 10
+#define MIN_HOPELESS_RUNS 5
+#define DISTURBANCE_NS 20e6
 #define MAX_AUTOMATIC_RUNS 2000
 
 struct series {
@@ -93,8 +95,9 @@ static clc_status summarize_rounds(const struct bench *bench, struct clc_measure
 
 static bool hopeless(const struct clc_summary *times, double limit)
 {
-    /* One run may have been disturbed, so it takes a wider margin than three. */
-    return limit > 0 && times->min > limit * (times->count < 3 ? 4 : 1);
+    /* The first few runs may all have been disturbed, so they take a wider margin. */
+    double margin = times->count < MIN_HOPELESS_RUNS ? limit + DISTURBANCE_NS : 0;
+    return limit > 0 && times->min > limit + margin;
 }
 
 static bool finished(const struct bench *bench, struct clc_measurement *measurement)

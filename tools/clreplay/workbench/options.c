@@ -5,12 +5,17 @@
 #include "tools/common/table.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 #define MAX_RUNS 1000000
 #define AT(member) .offset = offsetof(struct workbench_options, member)
 
-static bool is_yaml(const char *word)
+/* Tells the value of --tune from the capture, which is a directory. */
+static bool is_space(const char *word)
 {
+    struct stat facts;
+    if (stat(word, &facts) == 0)
+        return !S_ISDIR(facts.st_mode);
     const char *dot = strrchr(word, '.');
     return dot && (strcasecmp(dot, ".yaml") == 0 || strcasecmp(dot, ".yml") == 0);
 }
@@ -102,7 +107,7 @@ static const struct clc_option tune[] = {
      .type = CLC_OPTION_TEXT,
      AT(tune),
      .implied = "",
-     .is_value = is_yaml},
+     .is_value = is_space},
     {.name = "resume",
      .value = "FILE",
      .help = "keep tuning results in FILE, and skip those that it has",
