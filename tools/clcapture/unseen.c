@@ -19,14 +19,14 @@ static bool mentions(struct clc_bytes file, const char *text)
 }
 
 /* Why the file may have used OpenCL unseen, or NULL if it has nothing to do with OpenCL. */
-static const char *reason_in(struct clc_bytes file, mode_t mode)
+static const char *reason_in(struct clc_bytes file, mode_t mode, bool opencl)
 {
     if (file.size < EI_NIDENT || memcmp(file.data, ELFMAG, SELFMAG) != 0)
         return NULL;
     if (mentions(file, "GOMP_target"))
         return "uses GCC's OpenMP offloading, whose runtime tells tools nothing. Build it with "
-               "clang";
-    if (!mentions(file, "clGetPlatformIDs") && !mentions(file, "libOpenCL"))
+               "Clang 17 or later (Debian: clang-19, clang-tools-19, libomp-19-dev)";
+    if (!opencl || (!mentions(file, "clGetPlatformIDs") && !mentions(file, "libOpenCL")))
         return NULL;
     if (mode & (S_ISUID | S_ISGID))
         return UNSEEN "it is setuid or setgid, so it ignores the variables that load the capture "
@@ -44,7 +44,7 @@ static const char *reason_in(struct clc_bytes file, mode_t mode)
         "system's loader)";
 }
 
-static const char *reason_for(const char *word)
+static const char *reason_for(const char *word, bool opencl)
 {
     char path[PATH_MAX];
     struct stat file;
@@ -57,7 +57,8 @@ static const char *reason_for(const char *word)
     close(fd);
     if (data == MAP_FAILED)
         return NULL;
-    const char *reason = reason_in((struct clc_bytes){data, (size_t)file.st_size}, file.st_mode);
+    const char *reason =
+        reason_in((struct clc_bytes){data, (size_t)file.st_size}, file.st_mode, opencl);
     munmap(data, (size_t)file.st_size);
     return reason;
 }
@@ -70,17 +71,18 @@ void explain_unseen(const struct clc_settings *settings, const char *const *comm
             settings->process_fraction);
         return;
     }
-    if (!(settings->apis >> CLC_DOMAIN_OPENCL & 1)) {
-        clc_print_warning("nothing was recorded: the app called none of the APIs that --api names");
-        return;
-    }
+    bool opencl = settings->apis >> CLC_DOMAIN_OPENCL & 1;
     /* The first word may be a wrapper, with the app among its arguments. */
     for (size_t i = 0; i < MAX_WORDS && command[i]; i++) {
-        const char *reason = reason_for(command[i]);
+        const char *reason = reason_for(command[i], opencl);
         if (reason) {
             clc_print_warning("nothing was recorded: %s %s", command[i], reason);
             return;
         }
+    }
+    if (!opencl) {
+        clc_print_warning("nothing was recorded: the app called none of the APIs that --api names");
+        return;
     }
     clc_print_warning("nothing was recorded: %s never called OpenCL. Check that its OpenCL path is "
                       "switched on, and that no wrapper clears the environment; 'clinspect doctor' "
