@@ -160,7 +160,7 @@ class Shortages(FaultTest):
 
     def test_failed_allocations(self):
         """Each allocation in turn, or a seeded sample of them; alone, and with all that follow."""
-        numbers = range(120)
+        numbers = range(700)
         if not os.environ.get("CLC_THOROUGH"):
             numbers = random.Random(4).sample(numbers, 10)
         script = "".join(f'{stays} FAULT_MEMORY={number} "$0" launch=8 || exit; '
