@@ -93,7 +93,7 @@ struct clcapture_tracer_api {
     /* Sets the kinds of command that are delivered for one device, or for all those that have no
      * setting of their own. False: too many devices have one. */
     bool (*select_commands)(struct clcapture_tracer *tracer, uint64_t device, uint32_t kinds);
-    /* Returns when the commands that have finished have been delivered. Exit does this too. */
+    /* Returns when the commands that the app has seen finish are delivered. Exit does this too. */
     void (*flush)(void);
 
     /* The object id of a live OpenCL handle, such as a device, or 0. */

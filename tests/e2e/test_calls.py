@@ -117,6 +117,9 @@ class Values(harness.TestCase):
         chosen = self.calls(path, "--function", "*Fill*", "--function", "clWaitForEvents")
         self.assertEqual([call["function"] for call in chosen],
                          ["clEnqueueFillBuffer", "clEnqueueFillImage", "clWaitForEvents"])
+        thread = self.recorded[0]["thread"]
+        self.assertEqual(self.calls(path, "--thread", thread), self.recorded)
+        self.command("clinspect", "calls", path, "--thread", thread + 1, status=2)
         refused = self.command("clinspect", "calls", path, "--function", "clNothing", status=2)
         self.assertIn("no call matches", refused.stderr)
 

@@ -110,6 +110,9 @@ class Extensions(Case):
         for call in fills:
             self.assertEqual([call["args"][name] for name in ("pattern", "offset", "size")],
                              ["07000000", 8, 16])
+        summary = self.command("clinspect", captured.path).stdout
+        self.assertIn("clIcdGetPlatformIDsKHR", summary)
+        self.assertNotIn("clNoSuchFunction", summary)
 
 
 class Symbols(Case):

@@ -1,5 +1,8 @@
 """Level Zero, through the real loader and its tracing layer, on the driver in tests/level_zero."""
 # labels: sanitize
+import re
+from pathlib import Path
+
 import harness
 
 FOLDER = harness.BUILD / "tests" / "level_zero"
@@ -76,6 +79,24 @@ class WaysIn(harness.TestCase):
         captured = self.capture("env", "-u", "ZE_ENABLE_TRACING_LAYER", APP, env=DRIVER)
         self.assertIn("through the device", captured.stdout)
         self.assertIn("Level Zero is not recorded", captured.stderr)
+
+    def test_a_tracer_sees_its_calls_and_commands(self):
+        tracer = harness.BUILD / "examples" / "tracer" / "libtracer.so"
+        captured = self.capture(APP, env=DRIVER, options=["--tracer", tracer])
+        self.assertIn("slowest call: ze", captured.stderr)
+        self.assertIn(f"kernels: {len(GROUPS)}, {sum(GROUPS) * 0.002:.3f} ms", captured.stderr)
+
+    def test_a_plug_in_with_a_renamed_copy_of_the_loader(self):
+        def rename(source, target):
+            data = Path(source).read_bytes().replace(b"libze_loader.so.1", b"libze_copied.so.1")
+            (self.dir / target).write_bytes(data)
+
+        linked = self.command("ldd", APP).stdout
+        rename(re.search(r"libze_loader.so.1 => (\S+)", linked).group(1), "libze_copied.so.1")
+        rename(FOLDER / "liblevel_zero_module.so", "module.so")
+        captured = self.capture(FOLDER / "level_zero_dlopen", self.dir / "module.so",
+                                env={**DRIVER, "LD_LIBRARY_PATH": self.dir})
+        self.assertEqual(len(self.launches(captured.path)), len(GROUPS))
 
     def test_an_app_that_opens_the_loader_itself(self):
         captured = self.capture(FOLDER / "level_zero_dlopen", env=DRIVER)
