@@ -178,5 +178,4 @@ void lookup_free(struct lookup *lookup)
     for (size_t i = 0; lookup->cache && i < LOOKUP_CACHE_SIZE; i++)
         evict(lookup, &lookup->cache[i]);
     free(lookup->cache);
-    *lookup = (struct lookup){.catalog = lookup->catalog};
 }

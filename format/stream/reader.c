@@ -92,11 +92,6 @@ void clc_reader_close(struct clc_reader *reader)
     free(reader);
 }
 
-void clc_reader_drop_cache(struct clc_reader *reader)
-{
-    lookup_free(&reader->lookup);
-}
-
 const struct clc_stream_info *clc_reader_info(const struct clc_reader *reader)
 {
     return &reader->info;

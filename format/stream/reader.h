@@ -23,8 +23,6 @@ struct clc_stream_info {
 CLC_CHECKED clc_status clc_reader_open(const char *capture, unsigned number,
                                        struct clc_reader **reader);
 void clc_reader_close(struct clc_reader *reader);
-/* Frees the unpacked blocks that it keeps, for a caller that turns to another process. */
-void clc_reader_drop_cache(struct clc_reader *reader);
 const struct clc_stream_info *clc_reader_info(const struct clc_reader *reader);
 /* The first damage that any function has met so far. A cursor steps over a damaged block, so check
  * this after a walk, before calling its result whole. */

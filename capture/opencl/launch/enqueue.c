@@ -66,10 +66,15 @@ static bool try_to_save(struct launch *launch, struct api_call *call)
     if (!command_wait_list(call, &waits) || launch->queue->properties & CL_QUEUE_ON_DEVICE)
         return false;
     struct context *context = launch->queue->context;
-    enum turn turn =
-        turn_take(context, !recorder_settings()->never_wait && waits_are_commands(launch, waits));
-    bool done = turn == TURN_WAITING ? launch_waited(launch, call, waits)
-                                     : launch_ordered(launch, call, waits);
+    bool must_wait = launch->queue->device->hangs_on_gates, done = false;
+    enum turn turn = turn_take(context, (must_wait || !recorder_settings()->never_wait) &&
+                                            waits_are_commands(launch, waits));
+    if (turn == TURN_WAITING)
+        done = launch_waited(launch, call, waits);
+    else if (!must_wait)
+        done = launch_ordered(launch, call, waits);
+    else
+        launch->record.reason = "capture could not wait for it, and its device cannot hold it back";
     turn_give_back(context, turn);
     if (done && turn == TURN_WAITING)
         launch_free(launch);

@@ -100,8 +100,7 @@ static void enqueue_outputs(struct job *job, cl_event *app_event, cl_command_typ
     snapshot_enqueue(&job->snapshot, &job->chain, CLC_RECORD_OUTPUTS);
     job->outputs_read = job->chain.last;
     cl_event waits[] = {job->kernel, job->gates[1]};
-    cl_int status =
-        driver.clEnqueueMarkerWithWaitList(queue->object.handle, 2, waits, &job->marker);
+    cl_int status = enqueue_marker(queue, (struct wait_list){2, waits}, &job->marker);
     if (status != CL_SUCCESS) {
         job->marker = NULL;
         job->chain.error = status;

@@ -38,22 +38,29 @@ static void chain_add(struct chain *chain, cl_int status, cl_event event)
         chain_add(chain, status_, event_);                                                         \
     } while (0)
 
+cl_int enqueue_marker(struct queue *queue, struct wait_list waits, cl_event *event)
+{
+    static const char nothing;
+    cl_command_queue handle = queue->object.handle;
+    if (queue_in_order(queue))
+        return driver.clEnqueueMarkerWithWaitList(handle, waits.count, waits.events, event);
+    /* A real marker waits for every earlier command if its list is empty, and in PoCL always. */
+    cl_int status;
+    cl_mem byte = driver.clCreateBuffer(queue->context->object.handle, 0, sizeof nothing, NULL, &status);
+    if (!byte)
+        return status;
+    status = driver.clEnqueueWriteBuffer(handle, byte, CL_FALSE, 0, sizeof nothing, &nothing,
+                                         waits.count, waits.events, event);
+    driver.clReleaseMemObject(byte);
+    return status;
+}
+
 void chain_close(struct chain *chain)
 {
     if (chain->last)
         return;
-    cl_command_queue queue = chain->queue->object.handle;
-    cl_event event = NULL, done = NULL;
-    struct wait_list waits = chain->waits;
-    /* With no list, a marker would wait for every earlier command of an out-of-order queue. */
-    if (!waits.count && !queue_in_order(chain->queue))
-        done = driver.clCreateUserEvent(chain->queue->context->object.handle, NULL);
-    if (done) {
-        driver.clSetUserEventStatus(done, CL_COMPLETE);
-        clc_buffer_append(&chain->events, &done, sizeof(cl_event));
-        waits = (struct wait_list){1, &done};
-    }
-    cl_int status = driver.clEnqueueMarkerWithWaitList(queue, waits.count, waits.events, &event);
+    cl_event event = NULL;
+    cl_int status = enqueue_marker(chain->queue, chain->waits, &event);
     chain_add(chain, status, event);
 }
 

@@ -6,6 +6,9 @@
 #include "capture/opencl/commands/command.h"
 #include "capture/opencl/objects/allocation.h"
 
+/* A command that does nothing, and waits for no more than a kernel with this list would. */
+cl_int enqueue_marker(struct queue *queue, struct wait_list waits, cl_event *event);
+
 /* Commands that run one after another, also on an out-of-order queue. */
 struct chain {
     struct queue *queue;

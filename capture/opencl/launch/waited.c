@@ -19,6 +19,12 @@ static cl_int finish(const struct chain *chain)
     return chain->error ? chain->error : status;
 }
 
+static void open_gate(cl_event gate)
+{
+    if (gate)
+        driver.clSetUserEventStatus(gate, CL_COMPLETE);
+}
+
 static void save_inputs(struct snapshot *snapshot, uint64_t call)
 {
     struct launch *launch = snapshot->launch;
@@ -40,7 +46,7 @@ static void run_and_save(struct snapshot *snapshot, cl_event gate, cl_event even
     chain_follow(&chain, event);
     snapshot_write(snapshot, CLC_RECORD_INPUTS);
     snapshot_enqueue(snapshot, &chain, CLC_RECORD_OUTPUTS);
-    driver.clSetUserEventStatus(gate, CL_COMPLETE);
+    open_gate(gate);
     cl_int error = finish(&chain), status = event_status(event);
     uint64_t start = recorder_now();
     pending_record(event, status, &launch->execution);
@@ -63,17 +69,20 @@ bool launch_waited(struct launch *launch, struct api_call *call, struct wait_lis
         return false;
     save_inputs(&snapshot, call->id);
     /* The gate holds the kernel back until its id is known and its inputs are in the capture. */
-    cl_event gate, event;
-    if (!launch_forward_gated(launch, call, waits, &gate, &event))
+    cl_event gate = NULL, event;
+    if (launch->queue->device->hangs_on_gates)
+        event = command_forward(call, &launch->queue, &launch->execution);
+    else if (!launch_forward_gated(launch, call, waits, &gate, &event))
         return false;
     if (event && launch_commit(launch, call, true)) {
         run_and_save(&snapshot, gate, event);
         driver.clReleaseEvent(event);
     } else {
-        driver.clSetUserEventStatus(gate, CL_COMPLETE);
+        open_gate(gate);
         if (event)
             pending_add(launch->queue, event, &launch->execution, NULL, 0);
     }
-    driver.clReleaseEvent(gate);
+    if (gate)
+        driver.clReleaseEvent(gate);
     return true;
 }

@@ -44,6 +44,12 @@ static struct object *platform_of(cl_platform_id handle)
     return object_publish_once(platform);
 }
 
+/* PoCL's single-threaded device, which runs each command inside the call that releases it. */
+static bool is_pocl_basic(const struct device *device, const char *name)
+{
+    return device->is_cpu && strncmp(name, "basic-", strlen("basic-")) == 0;
+}
+
 static struct device *describe_device(cl_device_id handle)
 {
     struct device *device = object_new(sizeof *device, OBJECT_DEVICE, handle, NULL);
@@ -69,6 +75,7 @@ static struct device *describe_device(cl_device_id handle)
         QUERY(clGetDeviceInfo, &unified, handle, CL_DEVICE_HOST_UNIFIED_MEMORY) && unified;
     if (!QUERY(clGetDeviceInfo, &record.compute_units, handle, CL_DEVICE_MAX_COMPUTE_UNITS))
         record.compute_units = 0;
+    device->hangs_on_gates = is_pocl_basic(device, record.name);
     record.property_count = list_properties(query, "cl_device_info", &arena, &record.properties);
     recorder_write(CLC_RECORD_DEVICE, &record);
     clc_arena_free(&arena);

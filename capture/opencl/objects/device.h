@@ -8,6 +8,7 @@ struct device {
     struct object object;
     cl_platform_id platform;
     bool is_cpu, shares_host_memory;
+    bool hangs_on_gates; /* a command that waits for a user event deadlocks it */
     /* Whether it gives argument information unasked, for a build without and with options:
      * 0 until probed, then 1 or -1. */
     atomic_int gives_argument_info[2];

@@ -3,6 +3,7 @@
 #include "capture/intercept/guest.h"
 #include "capture/opencl/programs/includes.h"
 #include "capture/opencl/programs/kernel.h"
+#include "capture/opencl/programs/variables.h"
 #include "capture/opencl/query.h"
 
 #include <stdlib.h>
@@ -86,7 +87,6 @@ static void settle(const struct program *program, struct build *build)
     for (size_t i = 0; finished && i < record.result_count; i++) {
         cl_device_id device = build->devices[i];
         cl_build_status status = CL_BUILD_NONE;
-        size_t variables = 0;
         if (QUERY(clGetProgramBuildInfo, &status, handle, device, CL_PROGRAM_BUILD_STATUS) &&
             status == CL_BUILD_IN_PROGRESS) {
             finished = false;
@@ -99,18 +99,12 @@ static void settle(const struct program *program, struct build *build)
             log[MAX_LOG_SIZE] = '\0';
         record.results[i].status = status;
         record.results[i].log = log;
-        if (status == CL_BUILD_SUCCESS && !record.compile_only &&
-            QUERY(clGetProgramBuildInfo, &variables, handle, device,
-                  CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE))
-            has_variables |= variables != 0;
+        if (status == CL_BUILD_SUCCESS && !record.compile_only)
+            has_variables |= program_has_variables(program, &record, device);
     }
     /* Two threads may both record it, which is better than one launching before it is recorded. */
     if (finished) {
-        /* Some drivers count constant tables, which is all that OpenCL C 1.x can have. */
-        build->has_variables =
-            has_variables &&
-            (record.origin != CLC_ORIGIN_SOURCE || strstr(record.options, "-cl-std=CL2") ||
-             strstr(record.options, "-cl-std=CL3") || strstr(record.options, "-cl-std=CLC"));
+        build->has_variables = has_variables;
         recorder_write(CLC_RECORD_BUILD, &record);
         build->settled = true;
     }

@@ -1,0 +1,11 @@
+/* Tells whether a program has variables that keep their values between launches. */
+#ifndef CLC_CAPTURE_VARIABLES_H
+#define CLC_CAPTURE_VARIABLES_H
+
+#include "capture/opencl/programs/program.h"
+
+/* For a build that has succeeded on this device. Where it errs, it says yes. */
+bool program_has_variables(const struct program *program, const struct clc_build *build,
+                           cl_device_id device);
+
+#endif
