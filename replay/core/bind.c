@@ -27,33 +27,6 @@ static clc_status bind_value(struct clc_job *job, size_t index)
     return status;
 }
 
-static clc_status view_of_buffer(struct clc_job *job, size_t index, struct clc_resident *resident,
-                                 cl_mem *object)
-{
-    const struct clc_argument *argument = &job->view->launch.arguments[index];
-    *object = resident->object;
-    if (resident->home == CLC_HOME_IMAGE || resident->home == CLC_HOME_PIPE)
-        return clc_ok();
-    cl_int error = CL_SUCCESS;
-    if (!resident->object) {
-        CLC_TRY(clc_resident_wrap(resident, argument->offset, argument->size, object));
-        job->bindings[index].part = *object;
-        return clc_ok();
-    }
-    cl_buffer_region region = {resident->key.guard + argument->offset, argument->size};
-    if (region.origin == 0 && region.size == resident->allocation.size)
-        return clc_ok();
-    *object = job->bindings[index].part =
-        clCreateSubBuffer(resident->object, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, &error);
-    if (error == CL_MISALIGNED_SUB_BUFFER_OFFSET)
-        return clc_fail(CLC_UNSUPPORTED,
-                        "its sub-buffer starts at byte %zu, and %s needs a "
-                        "multiple of %zu",
-                        (size_t)argument->offset, job->place->target->name,
-                        job->place->target->alignment);
-    return clc_cl_status(error, "clCreateSubBuffer");
-}
-
 static clc_status view_as_image(struct clc_job *job, size_t index, struct clc_resident *resident,
                                 cl_mem *object)
 {
@@ -100,7 +73,9 @@ static clc_status bind_memory(struct clc_job *job, size_t index)
     }
     cl_mem object = earlier_view(job, index);
     if (!object) {
-        CLC_TRY(view_of_buffer(job, index, resident, &object));
+        CLC_TRY(clc_resident_part(resident, argument->offset, argument->size,
+                                  &job->bindings[index].part));
+        object = job->bindings[index].part;
         if (argument->kind == CLC_ARGUMENT_IMAGE)
             CLC_TRY(view_as_image(job, index, resident, &object));
     }
@@ -155,6 +130,15 @@ static clc_status bind_argument(struct clc_job *job, size_t index)
     }
 }
 
+/* Intel's CPU runtime refuses a list of USM pointers unless these are set too. */
+static void allow_indirect_usm(struct clc_job *job)
+{
+    const cl_bool yes = CL_TRUE;
+    for (cl_uint setting = CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL;
+         setting <= CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL; setting++)
+        (void)clSetKernelExecInfo(job->kernel, setting, sizeof yes, &yes);
+}
+
 static clc_status declare_pointers(struct clc_job *job, enum clc_home home, cl_uint setting)
 {
     struct clc_buffer pointers = {0};
@@ -163,6 +147,8 @@ static clc_status declare_pointers(struct clc_job *job, enum clc_home home, cl_u
         if (resident && resident->home == home)
             clc_buffer_append(&pointers, (const void *)&resident->base, sizeof resident->base);
     }
+    if (home == CLC_HOME_USM && pointers.size)
+        allow_indirect_usm(job);
     cl_int error = pointers.failed ? CL_OUT_OF_HOST_MEMORY : CL_SUCCESS;
     if (!pointers.failed && pointers.size)
         error = clSetKernelExecInfo(job->kernel, setting, pointers.size, pointers.data);

@@ -104,6 +104,7 @@ void clc_job_free(struct clc_job *job)
 {
     if (!job)
         return;
+    clc_worker_doing("releasing the kernel and its arguments");
     clc_job_unbind(job);
     clc_job_drop_spares(job);
     for (size_t i = 0; job->residents && i < job->view->memory_count; i++)

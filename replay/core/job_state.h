@@ -8,7 +8,7 @@
 
 /* What one argument is bound to. The job owns all of these. */
 struct clc_binding {
-    cl_mem part, image; /* a sub-buffer; an image that is a view */
+    cl_mem part, image; /* the bytes; an image that is a view of them */
     cl_sampler sampler;
     cl_command_queue queue;
 };

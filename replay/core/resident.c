@@ -29,6 +29,7 @@ static unsigned hash_of(struct clc_resident_key key)
 static void free_memory(struct clc_resident *resident)
 {
     struct clc_place *place = resident->place;
+    clc_resident_drop_parts(resident);
     if (resident->object)
         clReleaseMemObject(resident->object);
     else if (resident->base && resident->home == CLC_HOME_SVM)
@@ -97,15 +98,6 @@ clc_status clc_image_create(struct clc_place *place, const struct clc_image *ima
     *object = clCreateImage(place->context, flags & CLC_KERNEL_ACCESS, &format, &description, NULL,
                             &error);
     return clc_cl_status(error, "clCreateImage");
-}
-
-clc_status clc_resident_wrap(const struct clc_resident *resident, uint64_t offset, uint64_t size,
-                             cl_mem *object)
-{
-    cl_int error = CL_SUCCESS;
-    *object = clCreateBuffer(resident->place->context, CL_MEM_USE_HOST_PTR, size,
-                             clc_resident_pointer(resident) + offset, &error);
-    return clc_cl_status(error, "clCreateBuffer");
 }
 
 static bool pin(struct clc_resident *resident)

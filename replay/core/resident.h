@@ -29,6 +29,7 @@ struct clc_resident {
     /* Both start with the guard zone, where there is one. */
     cl_mem object;
     uint8_t *base;
+    struct clc_part *parts;
     /* The hashes of what it holds, if `scanned`. They are those of its very bytes if `exact`, and
      * otherwise those of what a job that relocates pointers reads. */
     struct clc_chunk *chunks;
@@ -67,9 +68,11 @@ void clc_residents_trim(struct clc_place *place, uint64_t bytes);
 void clc_residents_distrust(struct clc_place *place);
 void clc_residents_drop(struct clc_place *place);
 
-/* A buffer over part of an SVM resident, as CL_MEM_USE_HOST_PTR makes. The caller releases it. */
-CLC_CHECKED clc_status clc_resident_wrap(const struct clc_resident *resident, uint64_t offset,
+/* The memory object for these of its bytes: itself, a sub-buffer, or a buffer over SVM. An image or
+ * a pipe is always itself. The caller releases it. */
+CLC_CHECKED clc_status clc_resident_part(struct clc_resident *resident, uint64_t offset,
                                          uint64_t size, cl_mem *object);
+void clc_resident_drop_parts(struct clc_resident *resident);
 /* An image of its own, or with `parent` a view of a buffer or of another image. */
 CLC_CHECKED clc_status clc_image_create(struct clc_place *place, const struct clc_image *image,
                                         cl_mem_flags flags, cl_mem parent, cl_mem *object);

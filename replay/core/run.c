@@ -139,6 +139,7 @@ clc_status clc_job_run(struct clc_job *job, uint64_t *ns)
     if (!clc_failed(status))
         status = finish(job, event, ns);
     awaited = NULL;
+    clc_worker_doing("ending the run");
     if (event)
         clReleaseEvent(event);
     unmute(saved);

@@ -63,10 +63,16 @@ static double larger(double a, double b)
     return a > b ? a : b;
 }
 
+static double step_limit(const struct clc_worker *worker)
+{
+    double given = worker->options.step_timeout;
+    return given > 0 ? given : larger(worker->options.timeout, OTHER_STEP_SECONDS);
+}
+
 void clc_worker_doing(const char *doing)
 {
     if (serving)
-        start_clock(serving, doing, larger(serving->options.timeout, OTHER_STEP_SECONDS));
+        start_clock(serving, doing, step_limit(serving));
 }
 
 void clc_worker_running_kernel(uint64_t recorded_ns)
@@ -239,8 +245,7 @@ static clc_status call_child(struct clc_worker *worker, struct clc_bytes request
     if (!worker->child)
         CLC_TRY(start_child(worker));
     (void)fflush(stdout);
-    start_clock(worker, "preparing the launch",
-                larger(worker->options.timeout, OTHER_STEP_SECONDS));
+    start_clock(worker, "preparing the launch", step_limit(worker));
     enum clc_code code = CLC_OK;
     if (!send_message(worker->socket, request) ||
         !receive_all(worker->socket, worker->progress, &code, sizeof code) ||

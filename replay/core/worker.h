@@ -17,6 +17,7 @@ struct clc_worker_options {
     /* Seconds for each run of a kernel. 0: a minute, or 100 times the recorded time if that is
      * more. Negative: no limit. */
     double timeout;
+    double step_timeout;   /* seconds for any other step, such as a build. 0: at least 600 */
     bool in_process;       /* no child and no time limit, for debuggers and profilers */
     bool stdout_to_stderr; /* where kernels print */
 };

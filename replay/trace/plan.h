@@ -19,10 +19,11 @@ struct clc_planned_call {
     struct clc_bytes values;
 };
 
-/* A cl_mem: its allocation, or a view of that, which `creation` makes. */
+/* A cl_mem: some bytes of an allocation, or an image over another cl_mem, which `creation` makes.
+ */
 struct clc_planned_object {
     struct clc_planned_memory *memory;
-    uint64_t offset, size; /* where there is no `creation`: a buffer may lie over part of SVM */
+    uint64_t offset, size;
     struct clc_planned_call creation;
 };
 

@@ -165,6 +165,13 @@ static clc_status add_view(struct clc_planner *planner, const struct clc_call *c
 {
     const struct clc_planned_object *parent =
         find_parent(planner->plan, call->arguments, call->function->parameter_count);
+    const struct clc_value *region = clc_call_argument(call, "buffer_create_info");
+    if (parent && region && region->kind == CLC_VALUE_LIST && region->item_count == 2)
+        return add_object(planner, call,
+                          (struct clc_planned_object){.memory = parent->memory,
+                                                      .offset = parent->offset +
+                                                                clc_value_number(&region->items[0]),
+                                                      .size = clc_value_number(&region->items[1])});
     if (parent) {
         struct clc_planned_object view = {.memory = parent->memory};
         CLC_TRY(clc_planner_keep(planner, call, function, &view.creation));

@@ -44,24 +44,22 @@ static clc_status invoke(const struct clc_api_function *function, uint64_t *slot
 static clc_status find_object(struct clc_recall *recall, uint64_t id, unsigned depth, void **handle)
 {
     const struct clc_planned_object *object = clc_trace_plan_object(recall->plan, id);
-    const struct clc_resident *resident = NULL;
+    struct clc_resident *resident = NULL;
     for (size_t i = 0; object && i < CLC_COUNT(recall->residents); i++)
         if (recall->residents[i] && recall->residents[i]->key.id == object->memory->allocation.id)
             resident = recall->residents[i];
     if (!resident || depth > MAX_VIEW_DEPTH)
         return clc_fail(CLC_UNSUPPORTED,
                         "it uses a memory object that the capture does not describe");
-    *handle = resident->object;
+
     if (object->creation.function) {
         uint64_t slots[CLC_API_MAX_PARAMETERS] = {0};
         CLC_TRY(decode_call(recall, &object->creation, slots, depth + 1));
         CLC_TRY(invoke(object->creation.function, slots, handle));
-    } else if (!resident->object) {
-        cl_mem buffer = NULL;
-        CLC_TRY(clc_resident_wrap(resident, object->offset, object->size, &buffer));
-        *handle = buffer;
     } else {
-        return clc_ok();
+        cl_mem buffer = NULL;
+        CLC_TRY(clc_resident_part(resident, object->offset, object->size, &buffer));
+        *handle = buffer;
     }
     clc_buffer_append(&recall->views, (const void *)handle, sizeof *handle);
     return clc_buffer_status(&recall->views);

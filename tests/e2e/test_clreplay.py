@@ -63,6 +63,7 @@ class Replay(harness.TestCase):
     def test_default_selection_is_what_was_saved(self):
         path = self.capture(SCENES, "acts", options=["--kernel", "1"]).path
         self.assertEqual([launch["id"] for launch in self.replay(path)], [1])
+        self.assertIn("passed over 2 launches", self.command("clreplay", path).stderr)
         [launch] = self.replay(path, "--kernel", "0", status=2)
         self.assertEqual(launch["status"], "failed")
         self.assertIn("not saved", launch["reason"])

@@ -45,8 +45,30 @@ static clc_status replay_all(struct run *run, struct left_out *left_out)
     return status;
 }
 
+/* So that "all match" is not taken to cover launches that the default selection passes over. */
+static void note_passed_over(const struct run *run, uint64_t visited)
+{
+    const struct clc_selection *selection = &run->clreplay->selection;
+    unsigned process = 0, end = 0;
+    if (!selection->saved_only || selection->range || selection->distinct ||
+        selection->shard_count ||
+        clc_failed(clc_select_processes(run->clreplay->capture, selection, &process, &end)))
+        return;
+    uint64_t total = 0;
+    for (struct clc_reader *reader = NULL; process < end; process++)
+        if (!clc_failed(clc_capture_process(run->clreplay->capture, process, &reader)))
+            total += clc_reader_info(reader)->launches;
+    if (total > visited)
+        clc_print_note("passed over %s whose memory was not saved; 'clinspect launches' lists them",
+                       clc_human_plural(total - visited, "launch", "launches").text);
+}
+
 static clc_status conclude(const struct run *run, struct left_out *left_out)
 {
+    uint64_t visited = left_out->count;
+    for (size_t i = 0; i < CLC_VERDICT_KINDS; i++)
+        visited += run->report.counts[i];
+    note_passed_over(run, visited);
     const uint64_t *counts = run->report.counts;
     if (left_out->count)
         clc_print_warning("left out %s without saved memory: %s",
