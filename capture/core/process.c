@@ -28,6 +28,9 @@ static void read_proc(const char *path, struct clc_buffer *out)
 
 bool process_is_chosen(double fraction)
 {
+    /* mpirun itself asks OpenCL about the machine. */
+    if (clc_environment_starts_ranks())
+        return false;
     const char *rank = clc_environment_rank();
     if (rank) {
         /* Evenly spread over the ranks, starting with rank 0. */

@@ -34,6 +34,13 @@ static void toggle_pause(int signal)
     atomic_fetch_xor(&paused, 1);
 }
 
+void recorder_reclaim_signal(void)
+{
+    if (settings.toggle_signal)
+        sigaction(settings.toggle_signal,
+                  &(struct sigaction){.sa_handler = toggle_pause, .sa_flags = SA_RESTART}, NULL);
+}
+
 static void drop_parents_stream(void)
 {
     if (writer)
@@ -56,9 +63,7 @@ static void read_settings(void)
     }
     paused = settings.paused;
     pthread_atfork(NULL, NULL, drop_parents_stream);
-    if (settings.toggle_signal)
-        sigaction(settings.toggle_signal,
-                  &(struct sigaction){.sa_handler = toggle_pause, .sa_flags = SA_RESTART}, NULL);
+    recorder_reclaim_signal();
 }
 
 const struct clc_settings *recorder_settings(void)

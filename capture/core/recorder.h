@@ -40,6 +40,8 @@ void recorder_overhead(uint64_t call, uint64_t start_ns, const char *what);
 /* While paused, calls are recorded and objects tracked, but no memory is saved. */
 void recorder_set_paused(bool paused);
 bool recorder_paused(void);
+/* Takes the user's pause signal again: a driver's compiler may have installed its own handler. */
+void recorder_reclaim_signal(void);
 /* Why `size` more bytes of memory may not be saved (--max-size, a full disk), or NULL. */
 const char *recorder_memory_refusal(uint64_t size);
 

@@ -107,26 +107,24 @@ static hook *family_hook(const struct clc_api_function *function)
     return call_forward;
 }
 
+/* Whether `clinspect stats` may want to name the source line of this call. */
+static bool wants_path(const struct clc_api_function *function, hook *chosen)
+{
+    return function->enqueue || chosen == hook_build || chosen == hook_create_memory ||
+           chosen == hook_allocate_pointer;
+}
+
 void track_call(struct api_call *call)
 {
-<<<<<<< Updated upstream
-    hook *own = hooks[call->function->number];
-    if (call->function->enqueue)
-        call_paths_record(call->id);
-=======
     hook *chosen = hooks[call->function->number];
     if (!chosen)
         chosen = family_hook(call->function);
->>>>>>> Stashed changes
+    if (wants_path(call->function, chosen))
+        call_paths_record(call->id);
     depth++;
     chosen(call);
     depth--;
-    /* A launch has its path by now, so that one whose kernel crashes has it too. */
-    const struct clc_api_enqueue *enqueue = call->function->enqueue;
-    if (enqueue ? chosen == hook_command && enqueue->kind != CLC_COMMAND_OTHER
-                : chosen == hook_build || chosen == hook_create_memory ||
-                      chosen == hook_allocate_pointer)
-        call_paths_record(call->id);
+    recorder_reclaim_signal();
 }
 
 bool track_in_callback(void)
