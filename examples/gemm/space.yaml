@@ -5,7 +5,7 @@ defines:
   NDIMCD: [4, 8, 16]
   MDIMAD: [8, 16] # ... and while it loads A and B
   NDIMBD: [8, 16]
-  KWID: [2, 8] # unrolling
+  KWID: [1, 2] # unrolling
   VWMD: [1, 2, 4] # vector widths
   VWND: [1, 2, 4]
 constraints:
@@ -13,6 +13,7 @@ constraints:
   - WGD % (MDIMAD * VWMD) == 0 and WGD % (NDIMBD * VWND) == 0
   - MDIMCD * NDIMCD % MDIMAD == 0 and WGD % (MDIMCD * NDIMCD / MDIMAD) == 0
   - MDIMCD * NDIMCD % NDIMBD == 0 and WGD % (MDIMCD * NDIMCD / NDIMBD) == 0
+  - (WGD / MDIMCD) * (WGD / NDIMCD) <= 16 # more sums for one work-item take long to compile
 local: [MDIMCD, NDIMCD]
 global:
   - ceil_div(kSizeM, WGD) * MDIMCD

@@ -197,8 +197,6 @@ class Tune(Workbench):
         self.assertIn("another launch", self.text(0, *options, status=2))
 
     def test_a_candidate_that_hangs_is_reported(self):
-        # On a busy machine, the first run of a kernel that is not yet compiled may time out too.
-        self.one(SCALE)
         space = self.write("space.yaml", "defines: {FAULT: 3}\nlocal: [2]\n")
         tune = self.one(SCALE, "--tune", space, "--timeout", 1, "--runs", 1, status=1)["tune"]
         self.assertEqual((tune["results"][0]["status"], tune["winner"]), ("timed-out", None))
@@ -209,6 +207,17 @@ class Tune(Workbench):
         self.assertEqual({row["options"] for row in tune["results"] if "median_ns" in row},
                          {"--local 1", "--local 2"} |
                          {f"--local {size} --set-arg 3={8 * size}" for size in (4, 8, 16, 32, 64)})
+
+
+class Gemm(harness.TestCase):
+    def test_the_example_space_fits_clblast(self):
+        path = self.capture(harness.example("gemm"), 48).path
+        space = harness.ROOT / "examples" / "gemm" / "space.yaml"
+        [launch] = self.replay(path, "--tune", space, "--budget", "1ms", "--runs", 1,
+                               "--timeout", harness.TIMEOUT)
+        self.assertRegex(launch["kernel"], "^XgemmDirect")
+        self.assertRegex(launch["tune"]["winner"]["options"], r"^-D WGD=.* --global .* --local ")
+        self.assertGreater(launch["tune"]["candidates"], 100)
 
 
 if __name__ == "__main__":

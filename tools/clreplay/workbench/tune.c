@@ -8,11 +8,12 @@
 #include <math.h>
 #include <string.h>
 
-/* Seconds. A runtime may compile a kernel within its first run, so a hang takes a while to tell. */
+/* Seconds. */
 #define SEARCH_BUDGET 60.0
 #define TRIAL_BUDGET 0.1
 #define CONFIRMATION_BUDGET 2.0
 #define MIN_TIMEOUT 20.0
+#define MIN_BUILD_TIMEOUT 60.0
 #define TIMEOUT_FACTOR 100
 /* A candidate is dropped once its best run is this much slower than the best median. */
 #define HOPELESS_FACTOR 1.25
@@ -80,13 +81,14 @@ static clc_status ask(struct tuning *tuning, struct request request, struct clc_
     return status;
 }
 
-static clc_status open_worker(struct tuning *tuning, double timeout)
+static clc_status open_worker(struct tuning *tuning, double timeout, double build_timeout)
 {
     struct clc_worker_options options = tuning->workbench->setup->worker;
     options.handle = handle;
     options.finish = finish;
     options.context = tuning;
     options.stdout_to_stderr = true;
+    options.step_timeout = build_timeout;
     if (options.timeout == 0)
         options.timeout = timeout;
     clc_worker_close(tuning->worker);
@@ -96,7 +98,7 @@ static clc_status open_worker(struct tuning *tuning, double timeout)
 
 static clc_status try_start(struct tuning *tuning)
 {
-    CLC_TRY(open_worker(tuning, 0));
+    CLC_TRY(open_worker(tuning, 0, 0));
     clc_status status = ask(tuning, (struct request){0}, &tuning->start);
     enum clc_trial_outcome outcome = tuning->start.outcome;
     if (outcome == CLC_TRIAL_CRASHED || outcome == CLC_TRIAL_TIMED_OUT)
@@ -266,7 +268,8 @@ static clc_status tune(struct tuning *tuning)
         CLC_TRY(resume(tuning, setup->options->resume));
     /* A new worker, which sees the plan. */
     double seconds = tuning->start.measurement.timing.times.median / 1e9;
-    CLC_TRY(open_worker(tuning, fmax(MIN_TIMEOUT, TIMEOUT_FACTOR * seconds)));
+    CLC_TRY(open_worker(tuning, fmax(MIN_TIMEOUT, TIMEOUT_FACTOR * seconds),
+                        fmax(MIN_BUILD_TIMEOUT, setup->options->budget)));
     CLC_TRY(search(tuning));
     CLC_TRY(confirm(tuning));
     return tune_report(tuning);
