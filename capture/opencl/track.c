@@ -50,6 +50,7 @@ static hook *const hooks[CLC_API_OPENCL_LIMIT] = {
     ON(clCreateProgramWithIL) = hook_create_program,
     ON(clCreateProgramWithILKHR) = hook_create_program,
     ON(clRetainProgram) = hook_retain,
+    ON(clGetProgramInfo) = hook_counted_info,
     ON(clReleaseProgram) = hook_release_program,
     ON(clSetProgramSpecializationConstant) = hook_set_constant,
     ON(clBuildProgram) = hook_build,

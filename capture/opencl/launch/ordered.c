@@ -7,6 +7,7 @@
 #include "capture/opencl/commands/pending.h"
 #include "capture/opencl/launch/snapshot.h"
 #include "capture/opencl/launch/watcher.h"
+#include "capture/opencl/query.h"
 
 #include <stdlib.h>
 
@@ -93,7 +94,7 @@ static void save_inputs(struct watch *watch, cl_int status)
 }
 
 /* Enqueues what follows the kernel, and gives the app its event. */
-static void enqueue_outputs(struct job *job, cl_event *app_event, cl_command_type type)
+static void enqueue_outputs(struct job *job, cl_event *app_event)
 {
     struct queue *queue = job->launch.queue;
     chain_follow(&job->chain, job->kernel);
@@ -107,6 +108,9 @@ static void enqueue_outputs(struct job *job, cl_event *app_event, cl_command_typ
     }
     if (!app_event)
         return;
+    cl_command_type type;
+    if (!QUERY(clGetEventInfo, &type, job->kernel, CL_EVENT_COMMAND_TYPE))
+        type = CL_COMMAND_NDRANGE_KERNEL;
     *app_event = job->marker ? job->marker : job->kernel;
     driver.clRetainEvent(*app_event);
     job->app_event = object_hold(event_new(queue, *app_event, type));
@@ -165,8 +169,7 @@ bool launch_ordered(struct launch *launch, struct api_call *call, struct wait_li
     if (job->kernel)
         launch_commit(launch, call, gated);
     if (job->kernel && gated)
-        enqueue_outputs(job, call_pointer(call, "event"),
-                        call_slot(call, "work_dim") ? CL_COMMAND_NDRANGE_KERNEL : CL_COMMAND_TASK);
+        enqueue_outputs(job, call_pointer(call, "event"));
     launch->queue->busy = true;
     launch_end_write(launch);
     if (job->kernel && gated) {

@@ -6,7 +6,8 @@
 
 bool snapshot_begin(struct snapshot *snapshot, struct launch *launch, bool may_wait)
 {
-    *snapshot = (struct snapshot){.launch = launch, .may_wait = may_wait};
+    *snapshot =
+        (struct snapshot){.launch = launch, .may_wait = may_wait, .may_be_skipped = !may_wait};
     size_t count;
     struct allocation **memory = launch_memory(launch, &count);
     snapshot->readings = clc_arena_array(&launch->arena, count, sizeof *snapshot->readings);
@@ -148,6 +149,9 @@ void snapshot_check(struct snapshot *snapshot, unsigned own)
 void snapshot_write(struct snapshot *snapshot, enum clc_kind kind)
 {
     snapshot->record.id = snapshot->launch->record.id;
+    /* Intel's driver skips a command behind a failed event, and yet calls it complete. */
+    if (snapshot->launch->queue->context->has_failed_event && snapshot->may_be_skipped)
+        snapshot->record.caveat = "the app failed a user event, so the driver may have skipped it";
     if (snapshot->disturbed)
         snapshot->record.caveat = "another thread enqueued a write to its memory at the same time";
     recorder_write(kind, &snapshot->record);

@@ -7,7 +7,8 @@
 
 struct snapshot {
     struct launch *launch;
-    bool may_wait; /* the launch has a waiting turn */
+    bool may_wait;       /* the launch has a waiting turn */
+    bool may_be_skipped; /* it may depend on a user event */
     size_t count;
     struct reading *readings;
     uint64_t *stamps; /* of the allocations, when the launch began */

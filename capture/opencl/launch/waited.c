@@ -67,6 +67,7 @@ bool launch_waited(struct launch *launch, struct api_call *call, struct wait_lis
     struct snapshot snapshot;
     if (!snapshot_begin(&snapshot, launch, true))
         return false;
+    snapshot.may_be_skipped = waits.count != 0;
     save_inputs(&snapshot, call->id);
     /* The gate holds the kernel back until its id is known and its inputs are in the capture. */
     cl_event gate = NULL, event;

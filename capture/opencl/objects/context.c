@@ -36,22 +36,43 @@ void hook_create_context(struct api_call *call)
         object_publish(context);
 }
 
-void hook_release_context(struct api_call *call)
-{
-    struct context *context = object_find(as_pointer(call->slots[0]), OBJECT_CONTEXT);
-    if (context)
-        pending_harvest_context(context);
-    if (context && context->object.app_count == 1)
-        device_diff_release(context);
-    hook_release(call);
-}
-
 /* The first open queue from `queue` on, held. With the lock. */
 static struct queue *hold_open(struct queue *queue)
 {
     while (queue && queue->closed)
         queue = queue->next;
     return object_hold(queue);
+}
+
+static bool has_open_queue(struct context *context)
+{
+    state_lock();
+    struct queue *queue = hold_open(context->queues);
+    state_unlock();
+    bool found = queue != NULL;
+    object_drop(queue);
+    return found;
+}
+
+void context_wind_down(struct context *context)
+{
+    if (context->object.app_count > 0 || has_open_queue(context))
+        return;
+    device_diff_release(context);
+    object_let_go(context);
+}
+
+void hook_release_context(struct api_call *call)
+{
+    struct context *context = object_take(as_pointer(call->slots[0]), OBJECT_CONTEXT);
+    if (context)
+        pending_harvest_context(context);
+    if (context && context->object.app_count == 1 && has_open_queue(context))
+        object_keep(context);
+    hook_release(call);
+    if (context)
+        context_wind_down(context);
+    object_drop(context);
 }
 
 void context_visit_queues(struct context *context, void (*visit)(struct queue *, void *),

@@ -12,7 +12,8 @@ enum turn {
 
 struct context {
     struct object object;
-    atomic_bool has_pointers; /* it has ever had SVM or USM */
+    atomic_bool has_pointers;     /* it has ever had SVM or USM */
+    atomic_bool has_failed_event; /* the app has set a user event to an error */
     /* Locked. */
     struct queue *queues;
     struct clc_buffer pointers; /* its SVM and USM allocations, by address */
@@ -44,6 +45,8 @@ struct queue {
 struct context *context_of(cl_context handle);
 struct queue *queue_of(cl_command_queue handle);
 
+/* Once the app has released the context and all its queues, lets go of what keeps it alive. */
+void context_wind_down(struct context *context);
 /* Visits the queues that the app still holds. The lock is not held during a visit. */
 void context_visit_queues(struct context *context, void (*visit)(struct queue *, void *),
                           void *argument);

@@ -2,8 +2,6 @@
 
 #include "capture/opencl/commands/pending.h"
 #include "capture/opencl/commands/turn.h"
-#include "capture/opencl/launch/device_diff.h"
-#include "capture/opencl/objects/allocation.h"
 #include "capture/opencl/query.h"
 
 #include <stdlib.h>
@@ -79,6 +77,8 @@ void hook_create_event(struct api_call *call)
 void hook_set_user_event(struct api_call *call)
 {
     struct event *event = object_take(as_pointer(call->slots[0]), OBJECT_EVENT);
+    if (event && ARGS(call, clSetUserEventStatus)->execution_status < 0)
+        event->context->has_failed_event = true;
     call_forward(call);
     if (event && call->status == CL_SUCCESS && atomic_exchange(&event->is_obstacle, false))
         turn_remove_obstacle(event->context);
@@ -167,33 +167,4 @@ void hook_profiling_info(struct api_call *call)
     else if (event->opening && args->param_name <= CL_PROFILING_COMMAND_START &&
              event_read_times(event->opening, times, 4) == 4)
         call_answer(call, &times[which < 2 ? which : 3], sizeof(cl_ulong));
-}
-
-static struct context *context_behind(const void *handle)
-{
-    struct object *object = object_find(handle, OBJECT_ANY);
-    switch (object ? object->type : OBJECT_ANY) {
-    case OBJECT_CONTEXT:
-        return (struct context *)object;
-    case OBJECT_QUEUE:
-        return ((struct queue *)object)->context;
-    case OBJECT_MEMORY:
-        return ((struct memory *)object)->allocation->context;
-    default:
-        return NULL;
-    }
-}
-
-/* A driver's events and programs count as references, so ours are let go before the app counts. */
-void hook_counted_info(struct api_call *call)
-{
-    cl_uint name = (cl_uint)call->slots[1];
-    bool counts = name == CL_CONTEXT_REFERENCE_COUNT || name == CL_QUEUE_REFERENCE_COUNT ||
-                  name == CL_MEM_REFERENCE_COUNT;
-    struct context *context = counts ? context_behind(as_pointer(call->slots[0])) : NULL;
-    if (context)
-        pending_harvest_context(context);
-    if (context && name == CL_CONTEXT_REFERENCE_COUNT)
-        device_diff_release(context);
-    call_forward(call);
 }

@@ -170,6 +170,29 @@ void *object_hold(void *object)
     return object;
 }
 
+static void change_reference(const struct object *object, bool retain)
+{
+    void *handle = object->handle;
+    if (object->type == OBJECT_CONTEXT)
+        (retain ? driver.clRetainContext : driver.clReleaseContext)(handle);
+    else if (object->type == OBJECT_MEMORY)
+        (retain ? driver.clRetainMemObject : driver.clReleaseMemObject)(handle);
+    else if (object->type == OBJECT_PROGRAM)
+        (retain ? driver.clRetainProgram : driver.clReleaseProgram)(handle);
+}
+
+void object_keep(void *object)
+{
+    if (!atomic_exchange(&((struct object *)object)->kept, true))
+        change_reference(object, true);
+}
+
+void object_let_go(void *object)
+{
+    if (atomic_exchange(&((struct object *)object)->kept, false))
+        change_reference(object, false);
+}
+
 void object_drop(void *dropped)
 {
     struct object *object = dropped;
@@ -186,6 +209,7 @@ void object_drop(void *dropped)
     state_unlock();
     if (!last)
         return;
+    object_let_go(object);
     if (object->destroy)
         object->destroy(object);
     free(object);
@@ -214,6 +238,10 @@ void hook_release(struct api_call *call)
 {
     /* Found first, because another thread may get the same handle as soon as it is released. */
     struct object *object = object_take(as_pointer(call->slots[0]), OBJECT_ANY);
+    /* Two of its holders are the app and this function. */
+    if (object && object->app_count == 1 && object->holders > 2 &&
+        (object->type == OBJECT_MEMORY || object->type == OBJECT_PROGRAM))
+        object_keep(object);
     call_forward(call);
     if (object && call->status == CL_SUCCESS && object->type > OBJECT_DEVICE)
         object_released(object);

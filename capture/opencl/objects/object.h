@@ -30,6 +30,7 @@ struct object {
     enum object_type type;
     atomic_uint holders;  /* the app's references and ours */
     atomic_int app_count; /* the app's alone */
+    atomic_bool kept;     /* see object_keep() */
     bool listed;
     void (*destroy)(void *object); /* frees what the struct owns; may be NULL */
     UT_hash_handle hh;
@@ -59,6 +60,11 @@ void *object_take(const void *handle, enum object_type type);
 /* Both accept NULL. */
 void *object_hold(void *object);
 void object_drop(void *object);
+/* Intel's driver refuses a handle once the app has released it, although its views, kernels or
+ * queues keep the object alive. So, just before such a release, we take a reference of our own. It
+ * goes with the last holder, or earlier with object_let_go(). */
+void object_keep(void *object);
+void object_let_go(void *object);
 /* Counts a release that the driver accepted. */
 void object_released(void *object);
 

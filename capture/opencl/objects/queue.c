@@ -3,7 +3,6 @@
 #include "capture/intercept/guest.h"
 #include "capture/opencl/commands/pending.h"
 #include "capture/opencl/commands/turn.h"
-#include "capture/opencl/launch/device_diff.h"
 #include "capture/opencl/query.h"
 
 #include <utlist.h>
@@ -143,10 +142,10 @@ void hook_release_queue(struct api_call *call)
         state_unlock();
         pending_hand_over(queue);
         turn_end_write(queue->context);
-        if (queue->context->object.app_count == 0)
-            device_diff_release(queue->context);
     }
     hook_release(call);
+    if (queue)
+        context_wind_down(queue->context);
     object_drop(queue);
 }
 
