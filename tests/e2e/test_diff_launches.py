@@ -108,6 +108,15 @@ class LineUp(TestCase):
         self.assertEqual([(row["process"], row["id"]) for row in self.launches("t")], [(1, 2)])
         self.assertEqual(self.json("cldiff", "t", "b")["compared"], 1)
 
+    def test_workers_with_one_command_pair_by_their_work(self):
+        self.run_steps("files", STEP)
+        for job, step in (("1", STEP), ("2", OTHER)):
+            (self.dir / job).write_text(f"program kernels.cl;{START}{step}".replace(";", "\n"))
+        for name, first, second in (("a", 1, 2), ("b", 2, 1)):
+            self.capture("sh", "-c", f'"$0" < {first} && "$0" < {second}',
+                         harness.app("compare/script"), name=name)
+        self.assertEqual(self.json("cldiff", "a", "b")["compared"], 2)
+
 
 class NothingToCompare(TestCase):
     def assert_trouble(self, words, *arguments):
@@ -130,6 +139,15 @@ class NothingToCompare(TestCase):
         self.assert_trouble("absent", "a", "absent")
         report = self.json("cldiff", "a", "second")
         self.assertEqual((report["compared"], report["skipped"]), (1, 1))
+
+    def test_memory_lost_to_a_limit_is_not_the_same(self):
+        noise = np.frombuffer(random.Random(4).randbytes(4 << 20), np.uint8)
+        script = STEP + "buffer big big.bin; launch copy 1 out big;" + STEP
+        self.run_steps("a", script, big=noise)
+        self.run_steps("b", script, options=["--max-size", "2M"])
+        report = self.json("cldiff", "a", "b", status=2)
+        self.assertEqual((report["same"], report["differences"]), (False, []))
+        self.assertEqual(report["errors"][-1]["id"], 2)
 
     def test_only_differing_chunks_are_read(self):
         """Damage to a chunk goes unnoticed exactly where that chunk is not needed."""

@@ -11,9 +11,19 @@
 /* Processes that start together get their numbers by a race, so other signs come first. */
 enum sign {
     SAME_RANK,
+    SAME_COMMAND_AND_START,
     SAME_COMMAND,
     SAME_NUMBER,
     ANY,
+};
+
+struct processes {
+    unsigned count;
+    struct process {
+        struct clc_reader *reader; /* NULL where it launched nothing */
+        uint64_t start;            /* a hash of its first launch; 0 in an excerpt */
+        unsigned partner;
+    } * items;
 };
 
 static bool same_command(const struct clc_process *a, const struct clc_process *b)
@@ -24,8 +34,12 @@ static bool same_command(const struct clc_process *a, const struct clc_process *
     return same;
 }
 
-static bool fits(enum sign sign, const struct clc_stream_info *a, const struct clc_stream_info *b)
+static bool fits(enum sign sign, const struct process *mine, const struct process *theirs)
 {
+    const struct clc_stream_info *a = clc_reader_info(mine->reader),
+                                 *b = clc_reader_info(theirs->reader);
+    if (sign == SAME_COMMAND_AND_START)
+        return mine->start && mine->start == theirs->start && same_command(a->process, b->process);
     if (sign == SAME_RANK)
         return *a->process->rank && strcmp(a->process->rank, b->process->rank) == 0;
     if (sign == SAME_COMMAND)
@@ -33,13 +47,15 @@ static bool fits(enum sign sign, const struct clc_stream_info *a, const struct c
     return sign == ANY || a->number == b->number;
 }
 
-struct processes {
-    unsigned count;
-    struct process {
-        struct clc_reader *reader; /* NULL where it launched nothing */
-        unsigned partner;
-    } * items;
-};
+static uint64_t start_of(struct clc_reader *reader)
+{
+    struct clc_launch_view view = {0};
+    struct signature signature = {0};
+    if (!is_excerpt(reader) && !clc_failed(clc_launch_load(reader, 0, &view)))
+        sign_launch(&view, &signature);
+    clc_launch_free(&view);
+    return signature.hashes[BY_DEFINED_INPUTS];
+}
 
 static clc_status list_processes(struct clc_capture *capture, struct processes *list)
 {
@@ -52,8 +68,8 @@ static clc_status list_processes(struct clc_capture *capture, struct processes *
         CLC_TRY(clc_capture_process(capture, i, &reader));
         if (clc_reader_info(reader)->launches == 0)
             CLC_TRY(clc_reader_damage(reader));
-        list->items[i] =
-            (struct process){clc_reader_info(reader)->launches ? reader : NULL, NO_PARTNER};
+        list->items[i] = (struct process){clc_reader_info(reader)->launches ? reader : NULL,
+                                          start_of(reader), NO_PARTNER};
     }
     return clc_ok();
 }
@@ -66,8 +82,7 @@ static void pair_by(enum sign sign, struct processes lists[2])
              mine->reader && mine->partner == NO_PARTNER && step < lists[ACTUAL].count; step++) {
             unsigned j = (i + step) % lists[ACTUAL].count;
             struct process *theirs = &lists[ACTUAL].items[j];
-            if (theirs->reader && theirs->partner == NO_PARTNER &&
-                fits(sign, clc_reader_info(mine->reader), clc_reader_info(theirs->reader))) {
+            if (theirs->reader && theirs->partner == NO_PARTNER && fits(sign, mine, theirs)) {
                 mine->partner = j;
                 theirs->partner = i;
             }
