@@ -1,4 +1,6 @@
 """Exact replay on Intel's CPU runtime, which has what PoCL 3.1 lacks."""
+import yaml
+
 import harness
 from exact_cases import OnAnyRuntime
 from replay_case import ReplayCase
@@ -30,6 +32,12 @@ class Intel(OnAnyRuntime, ReplayCase):
 
     def test_device_side_enqueue(self):
         self.check("hidden/device_enqueue")
+
+    def test_unknown_extension_function_is_passed_through_and_named(self):
+        self.check("order/unknown_extension")
+        [process] = yaml.safe_load((self.path / "manifest.yaml").read_text())["processes"]
+        self.assertEqual(process["unknown_functions"],
+                         ["clGetKernelMaxConcurrentWorkGroupCountINTEL"])
 
 
 if __name__ == "__main__":

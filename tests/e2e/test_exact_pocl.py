@@ -1,6 +1,4 @@
 """Exact replay on PoCL."""
-import yaml
-
 import harness
 from exact_cases import OnAnyRuntime
 from replay_case import ReplayCase
@@ -20,12 +18,6 @@ class Pocl(OnAnyRuntime, ReplayCase):
         self.env["POCL_DEVICES"] = "basic pthread"
         self.check("order/devices")
         self.assertEqual(len(self.claims), 20)
-
-    def test_unknown_extension_function_is_passed_through_and_named(self):
-        self.check("order/unknown_extension")
-        manifest = str(yaml.safe_load((self.path / "manifest.yaml").read_text()))
-        self.assertIn("clSetContentSizeBufferPoCL", manifest)
-        self.assertNotIn("clNoSuchFunction", manifest)
 
 
 if __name__ == "__main__":

@@ -46,6 +46,8 @@ int main(void)
     app_launch(&app, kernel, 8);
     CHECK(clEnqueueNDRangeKernel(app.queue, kernel, 1, NULL, &(size_t){8}, &(size_t){1}, 0, NULL,
                                  &event));
+    /* In PoCL a buffer holds the event of its last command, which a snapshot would be otherwise. */
+    app_read(&app, parent, sizeof(cl_int), &(cl_int){0});
     show_counts("launched");
 
     CHECK(clRetainContext(app.context));
