@@ -135,6 +135,19 @@ static bool attach(void *loader)
     return enable(tracer, true) == ZE_RESULT_SUCCESS;
 }
 
+/* The loader drops an enabled tracer at exit, which must not fail an app that checks for leaks. */
+static bool attach_unchecked(void *loader)
+{
+    void (*disable)(void) = (void (*)(void))dlsym(RTLD_DEFAULT, "__lsan_disable");
+    void (*enable)(void) = (void (*)(void))dlsym(RTLD_DEFAULT, "__lsan_enable");
+    if (!disable || !enable)
+        return attach(loader);
+    disable();
+    bool attached = attach(loader);
+    enable();
+    return attached;
+}
+
 void clcapture_level_zero_start(void *loader, const uint32_t *flags, bool loader_ready)
 {
     static pthread_mutex_t start_lock = PTHREAD_MUTEX_INITIALIZER;
@@ -142,7 +155,7 @@ void clcapture_level_zero_start(void *loader, const uint32_t *flags, bool loader
     if (!(recorder_settings()->apis & 1U << CLC_DOMAIN_LEVEL_ZERO))
         return;
     pthread_mutex_lock(&start_lock);
-    bool working = attached = attached || attach(loader);
+    bool working = attached = attached || attach_unchecked(loader);
     if (!working && loader_ready && !said) {
         said = true;
         recorder_say("Level Zero is not recorded, because its loader refused a tracer; install "

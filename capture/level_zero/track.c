@@ -7,6 +7,7 @@ static void before_destroy(const struct ze_call *call)
 {
     void *handle = ze_pointer_in(call, (int)call->function->parameter_count - 1);
     ze_timer_settle(ze_object_state(handle, ZE_KIND_TIMED_EVENT));
+    ze_timers_collect(false);
     ze_list_empty(handle);
     ze_kernel_destroyed(handle);
     ze_object_remove(handle);

@@ -27,6 +27,13 @@ const struct type *api_type(const struct api *api, const char *name)
     return NULL;
 }
 
+clc_status use_type(const struct api *api, const struct clc_yaml *name,
+                                              const struct type **type)
+{
+    *type = api_type(api, name->text);
+    return *type ? clc_ok() : fail(name, "unknown type", name->text);
+}
+
 /* Adds the entries of a list, or the pairs of a mapping, to a type. */
 static clc_status add_items(struct type *type, const struct clc_yaml *list, struct item model)
 {

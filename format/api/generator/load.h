@@ -13,13 +13,8 @@ const struct clc_yaml *child(const struct clc_yaml *map, const char *key);
 /* NULL where there is no such key, or its value is not a scalar. */
 const char *text_of(const struct clc_yaml *map, const char *key);
 
-CLC_CHECKED static inline clc_status use_type(const struct api *api, const struct clc_yaml *name,
-                                              const struct type **type)
-{
-    *type = api_type(api, name->text);
-    return *type ? clc_ok() : fail(name, "unknown type", name->text);
-}
-
+CLC_CHECKED clc_status use_type(const struct api *api, const struct clc_yaml *name,
+                                              const struct type **type);
 CLC_CHECKED clc_status load_function(struct api *api, const struct clc_yaml *node);
 
 #endif

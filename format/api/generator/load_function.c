@@ -81,7 +81,9 @@ static clc_status load_parameters(const struct api *api, const struct clc_yaml *
             CLC_TRY(load_role(api, node, parameter));
             continue;
         }
-        CLC_TRY(use_type(api, node, &parameter->type));
+        parameter->type = api_type(api, node->text);
+        if (!parameter->type)
+            return fail(node, "unknown type", node->text);
         parameter->spelling = parameter->type->spelling;
     }
     return clc_ok();
