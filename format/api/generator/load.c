@@ -27,8 +27,7 @@ const struct type *api_type(const struct api *api, const char *name)
     return NULL;
 }
 
-clc_status use_type(const struct api *api, const struct clc_yaml *name,
-                                              const struct type **type)
+clc_status use_type(const struct api *api, const struct clc_yaml *name, const struct type **type)
 {
     *type = api_type(api, name->text);
     return *type ? clc_ok() : fail(name, "unknown type", name->text);

@@ -14,7 +14,7 @@ const struct clc_yaml *child(const struct clc_yaml *map, const char *key);
 const char *text_of(const struct clc_yaml *map, const char *key);
 
 CLC_CHECKED clc_status use_type(const struct api *api, const struct clc_yaml *name,
-                                              const struct type **type);
+                                const struct type **type);
 CLC_CHECKED clc_status load_function(struct api *api, const struct clc_yaml *node);
 
 #endif
