@@ -75,10 +75,9 @@ static void measure_run(struct walker *walker, unsigned number, unsigned end)
 
 static bool is_readable(struct timeline *timeline, clc_status status)
 {
-    if (clc_failed(status)) {
+    if (clc_failed(status) && !timeline->quiet)
         clc_print_warning("%s", status.message);
-        timeline->damaged = true;
-    }
+    timeline->damaged |= clc_failed(status);
     return !clc_failed(status);
 }
 

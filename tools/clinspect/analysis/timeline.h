@@ -59,6 +59,7 @@ struct timeline {
     clc_status (*begin_process)(struct timeline *timeline); /* both optional */
     clc_status (*end_process)(struct timeline *timeline);
     void *context;
+    bool quiet; /* an earlier walk has warned of any damage */
 
     /* Set by the walk. Processes on other hosts are moved to the first one's clock. */
     uint64_t first_ns, last_ns;

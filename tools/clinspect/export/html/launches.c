@@ -177,7 +177,7 @@ clc_status report_write_launches(struct report *report, const struct clc_diction
     struct timeline timeline = {
         request->capture,           &request->selection, request->filter,
         EVENT_BIT(EVENT_KERNEL),    &report->names,      .visit = visit_launch,
-        .end_process = end_process, .context = &listing};
+        .end_process = end_process, .context = &listing, .quiet = true};
     clc_json_begin_array(&report->json, "launches");
     clc_status status = write_chosen(&listing, kernels);
     if (!clc_failed(status))

@@ -3,6 +3,7 @@
 #include "format/data/render.h"
 #include "format/text/base64.h"
 #include "tools/clinspect/export/html/report.h"
+#include "tools/common/terminal.h"
 
 enum {
     SIDE = 144,
@@ -34,8 +35,13 @@ int64_t report_picture(struct report *report, const struct clc_array *array,
         report->picture_bytes < MOST_PICTURE_BYTES &&
         report->pictured_bytes + array->size <= MOST_PICTURED_BYTES &&
         (picture = clc_dictionary_add(&report->pictures, key, sizeof key))) {
-        if (clc_failed(clc_render_thumbnail(array, launch, SIDE, &picture->png, &picture->scale)))
+        clc_status status =
+            clc_render_thumbnail(array, launch, SIDE, &picture->png, &picture->scale);
+        if (clc_failed(status))
             clc_buffer_free(&picture->png);
+        if (status.code == CLC_DAMAGED && !report->damaged)
+            clc_print_warning("%s", status.message);
+        report->damaged |= status.code == CLC_DAMAGED;
         report->picture_bytes += picture->png.size;
         report->pictured_bytes += array->size;
     }

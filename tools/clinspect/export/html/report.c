@@ -112,6 +112,7 @@ static clc_status write_report(const struct clc_export *request)
     CLC_TRY_CLEANUP(stats_gather(&stats, &timeline));
     CLC_TRY_CLEANUP(write_page(&report, &stats));
     CLC_TRY_CLEANUP(clc_output_commit(&output));
+    timeline.damaged |= report.damaged;
     status = timeline_status(&timeline);
 cleanup:
     clc_output_close(&output);

@@ -13,6 +13,7 @@ struct report {
     struct clc_dictionary strings, pictures;
     size_t string_bytes, picture_bytes;
     uint64_t pictured_bytes; /* of memory, read for the pictures */
+    bool damaged;            /* some of it was */
 };
 
 /* Writes a text as its number in the table of strings, or in place once that table is full. */

@@ -117,7 +117,8 @@ clc_status report_write_timeline(struct report *report)
                                 &report->names,
                                 .visit = add_event,
                                 .end_process = end_process,
-                                .context = &drawing};
+                                .context = &drawing,
+                                .quiet = true};
     clc_json_begin_array(&report->json, "events");
     clc_status status = timeline_walk(&timeline);
     clc_json_end_array(&report->json);

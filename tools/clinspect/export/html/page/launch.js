@@ -63,8 +63,8 @@ function drawLaunch(launch, onLocate) {
            : element('pre', '', `${data.replay[launch.process]} --kernel ${launch.id} --profile`),
     list.length ? argumentTable(list) : '',
     element('div', 'pictures', ...pictures),
-    lacksPictures ? element('p', 'muted', 'This report had no room for some pictures. ' +
-      `Export it with --kernel ${launch.id} to get them.`) : '',
+    lacksPictures ? element('p', 'muted', 'Some pictures are missing. If the report had no ' +
+      `room for them, export it with --kernel ${launch.id}.`) : '',
     element('details', '', element('summary', '', 'Source'),
       element('pre', '', data.sources[Number(launch.row[3])])));
 }
