@@ -168,7 +168,8 @@ class Check(Workbench):
                   ("unstable", "out", 20), ("out-of-bounds", "part", 258)]
         for fault, expected in enumerate(faults, 1):
             with self.subTest(expected):
-                result = self.one(PROBE, "--check", "--set-arg", f"fault={fault}", status=1)
+                result = self.one(PROBE, "--check", "--set-arg", f"fault={fault}",
+                                  "--runs", 200, status=1)
                 self.assertEqual([(found["kind"], found["name"], found["offset"])
                                   for found in result["findings"]], [expected])
         self.assertIn("past the end of argument 0 (out), first at offset 264 (element 66)",

@@ -69,7 +69,8 @@ static clc_status add_row(struct contest *contest, const struct clc_walk *walk,
     clc_table_cell(table, "%u", walk->process);
     clc_table_cell(table, "%" PRIu64, walk->id);
     clc_table_cell(table, "%s", walk->damage ? "" : walk->view.kernel.name);
-    clc_table_cell(table, "%s", device ? device : lane->clreplay.session.device);
+    /* Two platforms may give one device the same name. */
+    clc_table_cell(table, "%s (%s)", device ? device : "-", lane->clreplay.session.device);
     clc_table_styled(table,
                      outcome->facts.kind == CLC_VERDICT_MATCH ? CLC_STYLE_GOOD : CLC_STYLE_BAD,
                      clc_verdict_name(outcome->facts.kind));

@@ -218,9 +218,10 @@ static clc_status try_candidate(struct tuning *tuning, struct clc_candidate *can
 static clc_status search(struct tuning *tuning)
 {
     double budget = tuning->workbench->setup->options->budget;
-    double end = clc_seconds() + (budget > 0 ? budget : SEARCH_BUDGET);
-    struct clc_progress progress = {
-        .what = "Tuning", .unit = "candidates", .total = tuning->plan.count - tuning->tried};
+    double start = clc_seconds();
+    double end = start + (budget > 0 ? budget : SEARCH_BUDGET);
+    size_t untried = tuning->plan.count - tuning->tried;
+    struct clc_progress progress = {.what = "Tuning", .unit = "candidates", .total = untried};
     clc_progress_add(&progress, 0);
     clc_status status = clc_ok();
     do {
@@ -229,6 +230,10 @@ static clc_status search(struct tuning *tuning)
         if (!next)
             break;
         status = try_candidate(tuning, next, best);
+        /* As many as the budget will allow at this rate, so that the time left is true. */
+        double affordable =
+            (double)(progress.done + 1) * fmax(1, (end - start) / (clc_seconds() - start));
+        progress.total = (uint64_t)fmin((double)untried, ceil(affordable));
         clc_progress_add(&progress, 1);
     } while (!clc_failed(status) && clc_seconds() < end);
     clc_progress_end(&progress);

@@ -117,13 +117,15 @@ clc_status workbench_prepare(struct workbench *workbench, struct clc_session *se
 static clc_status profile(struct workbench *workbench, struct clc_session *session,
                           struct clc_job *job, struct examination *facts, struct clc_buffer *runs)
 {
+    const struct clc_launch_view *view = clc_job_view(job);
     const struct clc_overrides *overrides = &workbench->variant.overrides;
     /* The same guard zones put both jobs in the same memory. */
     struct clc_overrides as_recorded = {.guard_bytes = overrides->guard_bytes};
     struct clc_job *original = NULL;
     CLC_TRY(clc_resources_of(job, overrides, &facts->resources));
-    if (clc_edits_any(&workbench->edits)) {
-        clc_status status = clc_job_prepare(session, clc_job_view(job), &as_recorded, &original);
+    /* An original that never finished is the crash or the hang that the edit is to mend. */
+    if (clc_edits_any(&workbench->edits) && (view->finished || view->has_outputs)) {
+        clc_status status = clc_job_prepare(session, view, &as_recorded, &original);
         if (clc_failed(status))
             return clc_fail(status.code, "the original cannot be timed beside it: %s",
                             status.message);
