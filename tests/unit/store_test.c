@@ -1,0 +1,127 @@
+/* Contents come back as they went in, and cost only what is new. */
+#include "format/stream/reader.h"
+#include "format/stream/writer.h"
+#include "tests/unit/support.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define NODE_BYTES (CLC_CHUNK_SIZE * CLC_NODE_FANOUT)
+
+/* Stretches of noise, zeros and slowly rising words, so that every codec is used. */
+static uint8_t *mixed_bytes(uint64_t *seed, size_t size)
+{
+    uint8_t *data = calloc(size + sizeof(uint32_t), 1);
+    assert_non_null(data);
+    for (size_t at = 0; at < size;) {
+        size_t length = 1 + random_next(seed) % (3 * CLC_CHUNK_SIZE);
+        length = length < size - at ? length : size - at;
+        uint64_t kind = random_next(seed) % 3;
+        if (kind == 0)
+            random_fill(seed, data + at, length);
+        for (size_t i = 0; kind == 1 && i < length; i += sizeof(uint32_t))
+            memcpy(data + at + i, &(uint32_t){(uint32_t)(at + 7 * i)}, sizeof(uint32_t));
+        at += length;
+    }
+    return data;
+}
+
+static void any_range_of_any_size_comes_back(void **state)
+{
+    const size_t sizes[] = {1,
+                            3,
+                            255,
+                            CLC_CHUNK_SIZE - 1,
+                            CLC_CHUNK_SIZE,
+                            CLC_CHUNK_SIZE + 1,
+                            NODE_BYTES,
+                            NODE_BYTES + 1,
+                            NODE_BYTES + CLC_CHUNK_SIZE + 5};
+    struct clc_content contents[CLC_COUNT(sizes)];
+    uint8_t *data[CLC_COUNT(sizes)];
+    uint64_t seed = 1;
+    struct clc_writer *writer;
+    assert_ok(clc_writer_open(*state, &writer));
+    for (size_t i = 0; i < CLC_COUNT(sizes); i++) {
+        data[i] = mixed_bytes(&seed, sizes[i]);
+        assert_ok(clc_writer_content(writer, data[i], sizes[i], &contents[i]));
+        struct clc_content hashed = clc_content_of(data[i], sizes[i]);
+        assert_true(clc_content_equal(&hashed, &contents[i]) && !clc_content_stored(&hashed));
+    }
+    assert_ok(clc_writer_close(writer));
+    struct clc_reader *reader;
+    assert_ok(clc_reader_open(*state, 0, &reader));
+    for (size_t i = 0; i < CLC_COUNT(sizes); i++) {
+        uint8_t *back = malloc(sizes[i]);
+        for (int round = 0; round < 8; round++) {
+            size_t offset = round ? random_next(&seed) % sizes[i] : 0;
+            size_t size = round ? 1 + random_next(&seed) % (sizes[i] - offset) : sizes[i];
+            assert_ok(clc_reader_content(reader, &contents[i], offset, size, back));
+            assert_int_equal(memcmp(back, data[i] + offset, size), 0);
+        }
+        assert_fails(clc_reader_content(reader, &contents[i], 1, sizes[i], back), CLC_INVALID,
+                     "outside");
+        free(back);
+        free(data[i]);
+    }
+    clc_reader_close(reader);
+}
+
+static void a_change_costs_its_chunk_and_its_path(void **state)
+{
+    uint64_t seed = 2;
+    size_t size = NODE_BYTES + 9 * CLC_CHUNK_SIZE;
+    uint8_t *data = malloc(size);
+    random_fill(&seed, data, size);
+    struct clc_writer *writer;
+    struct clc_content first, again, changed;
+    assert_ok(clc_writer_open(*state, &writer));
+    assert_ok(clc_writer_content(writer, data, size, &first));
+    uint64_t stored = clc_writer_size(writer);
+    assert_in_range(stored, size, size + size / 1000);
+    assert_ok(clc_writer_content(writer, data, size, &again));
+    assert_int_equal(clc_writer_size(writer), stored);
+    assert_int_equal(again.root.location, first.root.location);
+    data[size / 2] ^= 1;
+    assert_ok(clc_writer_content(writer, data, size, &changed));
+    assert_false(clc_content_equal(&changed, &first));
+    assert_in_range(clc_writer_size(writer) - stored, CLC_CHUNK_SIZE, CLC_CHUNK_SIZE + 4096);
+    assert_ok(clc_writer_close(writer));
+    free(data);
+}
+
+/* Names alone are enough for a tree of three levels, which 1 GiB of bytes would need. */
+static void chunks_are_listed_through_three_levels(void **state)
+{
+    size_t count = CLC_NODE_FANOUT * CLC_NODE_FANOUT + CLC_NODE_FANOUT + 1;
+    struct clc_chunk *chunks = calloc(count, sizeof *chunks), *back = calloc(count, sizeof *back);
+    for (size_t i = 0; i < count; i++)
+        chunks[i] = (struct clc_chunk){{i, ~i}, i + 1};
+    struct clc_writer *writer;
+    struct clc_content content;
+    assert_ok(clc_writer_open(*state, &writer));
+    assert_ok(clc_writer_tree(writer, chunks, count * CLC_CHUNK_SIZE - 7, &content));
+    assert_ok(clc_writer_close(writer));
+    struct clc_reader *reader;
+    assert_ok(clc_reader_open(*state, 0, &reader));
+    uint64_t seed = 3;
+    for (int round = 0; round < 50; round++) {
+        size_t first = round ? random_next(&seed) % count : 0;
+        size_t length = round % 2 ? 1 + random_next(&seed) % (count - first) : count - first;
+        assert_ok(clc_reader_chunks(reader, &content, first, length, back));
+        assert_int_equal(memcmp(back, chunks + first, length * sizeof *back), 0);
+    }
+    clc_reader_close(reader);
+    free(chunks);
+    free(back);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        scratch_test(any_range_of_any_size_comes_back),
+        scratch_test(a_change_costs_its_chunk_and_its_path),
+        scratch_test(chunks_are_listed_through_three_levels),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
