@@ -33,6 +33,15 @@ class CallPaths(harness.TestCase):
                 stacks)
         self.assertNotRegex(str(stacks), "libclcapture|libOpenCL|call_paths_record|track_call")
 
+        source = harness.ROOT / "tests" / "apps" / "profile" / "paths.c"
+        shown = self.command("clinspect", "show", path, "--kernel", 0).stdout
+        for function, text in (("inlined_step", "clEnqueue"), ("solve", "    inlined_step("),
+                               ("main", "    solve(")):
+            self.assertIn(f"{function} ({profiling.line_of(source, text)})", shown)
+        line = profiling.line_of(profiling.SOURCES / "plugin.c", "clEnqueue")
+        self.assertIn(f"other_step ({line})",
+                      self.command("clinspect", "show", path, "--kernel", 2).stdout)
+
     def test_nothing_is_loaded_unless_asked_for(self):
         for options, expected in (([], False), (["--call-paths"], True)):
             result = self.capture(PATHS, options=["--force", *options], env={"LD_DEBUG": "files"})
