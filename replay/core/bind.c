@@ -73,8 +73,12 @@ static clc_status bind_memory(struct clc_job *job, size_t index)
     }
     cl_mem object = earlier_view(job, index);
     if (!object) {
-        CLC_TRY(clc_resident_part(resident, argument->offset, argument->size,
-                                  &job->bindings[index].part));
+        /* An image may leave the end of its buffer unused, and PoCL makes none over a sub-buffer.
+         */
+        uint64_t size = argument->kind == CLC_ARGUMENT_IMAGE
+                            ? resident->allocation.size - argument->offset
+                            : argument->size;
+        CLC_TRY(clc_resident_part(resident, argument->offset, size, &job->bindings[index].part));
         object = job->bindings[index].part;
         if (argument->kind == CLC_ARGUMENT_IMAGE)
             CLC_TRY(view_as_image(job, index, resident, &object));

@@ -19,21 +19,33 @@ const struct clc_bytes *clc_job_override(const struct clc_job *job, size_t index
     return NULL;
 }
 
+/* Guard zones make a buffer a sub-buffer, which not every runtime can put under an image. */
+static size_t guard_for(const struct clc_job *job, const struct clc_allocation *allocation)
+{
+    const struct clc_launch *launch = &job->view->launch;
+    for (size_t i = 0; job->overrides.guard_bytes && i < launch->argument_count; i++)
+        if (launch->arguments[i].image && launch->arguments[i].allocation == allocation->id)
+            return 0;
+    return job->overrides.guard_bytes;
+}
+
 /* Those that are there already are taken first, so that making room spares them. */
 static clc_status acquire_memory(struct clc_job *job)
 {
     const struct clc_launch_view *view = job->view;
-    size_t guard = job->overrides.guard_bytes;
     uint64_t missing = 0;
     for (size_t i = 0; i < view->memory_count; i++) {
-        job->residents[i] = clc_resident_find(job->place, &view->memory[i].allocation, guard);
-        missing += job->residents[i] ? 0 : view->memory[i].allocation.size;
+        const struct clc_allocation *allocation = &view->memory[i].allocation;
+        job->residents[i] = clc_resident_find(job->place, allocation, guard_for(job, allocation));
+        missing += job->residents[i] ? 0 : allocation->size;
     }
     clc_residents_trim(job->place, missing);
-    for (size_t i = 0; i < view->memory_count; i++)
+    for (size_t i = 0; i < view->memory_count; i++) {
+        const struct clc_allocation *allocation = &view->memory[i].allocation;
         if (!job->residents[i])
-            CLC_TRY(clc_resident_create(job->place, &view->memory[i].allocation, guard,
+            CLC_TRY(clc_resident_create(job->place, allocation, guard_for(job, allocation),
                                         &job->residents[i]));
+    }
     return clc_ok();
 }
 
