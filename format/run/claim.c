@@ -35,6 +35,21 @@ static bool exists(const char *path)
     return lstat(path, &file) == 0;
 }
 
+/* The run's capture may have been given a number, when it was made or since. */
+static bool find_run(const struct clc_claim *claim, unsigned *number)
+{
+    char path[PATH_MAX];
+    for (*number = 0;; ++*number) {
+        numbered(claim->base, *number, path);
+        if (clc_roster_is_of(path, claim->run))
+            return true;
+        if (*number && !exists(path))
+            break;
+    }
+    *number = 0;
+    return false;
+}
+
 static clc_status look_inside(const char *path, enum contents *contents)
 {
     DIR *directory = opendir(path);
@@ -114,6 +129,12 @@ static clc_status take(struct clc_claim *claim, struct clc_roster *roster, bool 
     *outcome = DONE;
     if (clc_roster_is_of(claim->path, claim->run))
         return join(claim, roster);
+    unsigned number;
+    /* It may have been made or renamed while this process waited for the roster. */
+    if (find_run(claim, &number)) {
+        *outcome = AGAIN;
+        return clc_ok();
+    }
     enum contents contents;
     CLC_TRY(look_inside(claim->path, &contents));
     if (clc_roster_role_taken(claim->path, CLC_ROLE_USER) || (contents != NOTHING && !wanted)) {
@@ -160,21 +181,6 @@ static clc_status try_path(struct clc_claim *claim, bool wanted, enum outcome *o
     return status;
 }
 
-/* The run's capture may have been given a number, when it was made or since. */
-static unsigned find_number(const char *base, const char *run)
-{
-    char path[PATH_MAX];
-    if (clc_roster_is_of(base, run))
-        return 0;
-    for (unsigned number = 1;; number++) {
-        numbered(base, number, path);
-        if (!exists(path))
-            return 0;
-        if (clc_roster_is_of(path, run))
-            return number;
-    }
-}
-
 /* Follows links, so that an earlier capture is renamed beside itself. */
 static clc_status resolve(const char *wanted, char base[PATH_MAX])
 {
@@ -197,11 +203,12 @@ static clc_status resolve(const char *wanted, char base[PATH_MAX])
 
 clc_status clc_claim(struct clc_claim *claim)
 {
-    char base[PATH_MAX];
+    char *base = claim->base;
     CLC_TRY(resolve(claim->wanted, base));
     for (unsigned attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
         enum outcome outcome = NEXT;
-        for (unsigned number = find_number(base, claim->run); outcome == NEXT; number++) {
+        unsigned number;
+        for (find_run(claim, &number); outcome == NEXT; number++) {
             numbered(base, number, claim->path);
             CLC_TRY(try_path(claim, number == 0, &outcome));
         }

@@ -12,6 +12,7 @@ struct clc_claim {
     const struct clc_run *description;   /* for a new capture's manifest */
     const struct clc_identity *identity; /* of a rank that asks to be admitted, or NULL */
     bool force, launcher;
+    char base[PATH_MAX]; /* `wanted`, with its links followed */
     /* The result. `path` is `wanted`, or has a number added if another run is still writing. */
     char path[PATH_MAX];
     bool admitted, started, diverted;

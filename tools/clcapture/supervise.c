@@ -58,10 +58,12 @@ static bool descends_from(pid_t pid, pid_t ancestor)
 
 static void list_family(pid_t app, struct clc_buffer *pids)
 {
+    /* First, or a script could go on to its next line. */
+    clc_buffer_append(pids, &app, sizeof(app));
     DIR *processes = opendir("/proc");
     for (const struct dirent *entry; processes && (entry = readdir(processes));) {
         pid_t pid = (pid_t)strtol(entry->d_name, NULL, 10);
-        if (descends_from(pid, app))
+        if (pid != app && descends_from(pid, app))
             clc_buffer_append(pids, &pid, sizeof(pid));
     }
     if (processes)
