@@ -1,5 +1,6 @@
 #include "replay/core/worker.h"
 
+#include "replay/core/channel.h"
 #include "replay/core/folder.h"
 
 #include <errno.h>
@@ -23,7 +24,7 @@
 #define OTHER_STEP_SECONDS 600.0
 #define CLOSING_SECONDS 10.0
 #define POLL_MS 50
-#define MAX_MESSAGE_SIZE ((uint64_t)1 << 32)
+#define STOOD_STILL_SECONDS 2.0
 
 /* What the child is doing, in memory that both processes see. */
 struct progress {
@@ -103,52 +104,23 @@ static bool overdue(const struct progress *progress)
     return limit > 0 && now() - progress->started > limit;
 }
 
-static bool send_all(int socket, const void *data, size_t size)
+/* Time in which this process stood still, as after Ctrl-Z, is not held against the child. */
+static bool wait_for_bytes(int socket, void *context)
 {
-    for (size_t done = 0; done < size;) {
-        ssize_t count = send(socket, (const uint8_t *)data + done, size - done, MSG_NOSIGNAL);
-        if (count < 0 && errno != EINTR)
+    struct progress *watched = context;
+    struct pollfd wait = {.fd = socket, .events = POLLIN};
+    for (double before = now(); poll(&wait, 1, POLL_MS) <= 0; before = now()) {
+        if (now() - before > STOOD_STILL_SECONDS)
+            watched->started = now();
+        if (overdue(watched))
             return false;
-        done += count > 0 ? (size_t)count : 0;
     }
     return true;
 }
 
-static bool send_message(int socket, struct clc_bytes bytes)
+static struct clc_channel channel_to_child(const struct clc_worker *worker)
 {
-    uint64_t size = bytes.size;
-    return send_all(socket, &size, sizeof size) && send_all(socket, bytes.data, bytes.size);
-}
-
-/* Gives up when the other end closes, or when `watched`, if given, is overdue. */
-static bool receive_all(int socket, const struct progress *watched, void *data, size_t size)
-{
-    for (size_t done = 0; done < size;) {
-        struct pollfd wait = {.fd = socket, .events = POLLIN};
-        if (watched && poll(&wait, 1, POLL_MS) <= 0) {
-            if (overdue(watched))
-                return false;
-            continue;
-        }
-        ssize_t count = recv(socket, (uint8_t *)data + done, size - done, 0);
-        if (count == 0 || (count < 0 && errno != EINTR))
-            return false;
-        done += count > 0 ? (size_t)count : 0;
-    }
-    return true;
-}
-
-static bool receive_message(int socket, const struct progress *watched, struct clc_buffer *out)
-{
-    uint64_t size = 0;
-    clc_buffer_clear(out);
-    if (!receive_all(socket, watched, &size, sizeof size) || size > MAX_MESSAGE_SIZE)
-        return false;
-    uint8_t *data = clc_buffer_room(out, size);
-    if (!data || !receive_all(socket, watched, data, size))
-        return false;
-    out->size = size;
-    return true;
+    return (struct clc_channel){worker->socket, wait_for_bytes, worker->progress};
 }
 
 static clc_status handle(struct clc_worker *worker, struct clc_bytes request)
@@ -167,11 +139,11 @@ static _Noreturn void serve(struct clc_worker *worker, int socket, pid_t parent)
     serving = worker;
     if (worker->options.stdout_to_stderr)
         (void)dup2(STDERR_FILENO, STDOUT_FILENO);
-    while (receive_message(socket, NULL, &worker->message)) {
+    struct clc_channel channel = {.socket = socket};
+    while (clc_channel_receive(&channel, &worker->message)) {
         clc_status status = handle(worker, clc_buffer_bytes(&worker->message));
-        struct clc_bytes text = {(const uint8_t *)status.message, strlen(status.message)};
-        if (!send_all(socket, &status.code, sizeof status.code) || !send_message(socket, text) ||
-            !send_message(socket, clc_buffer_bytes(&worker->reply)))
+        if (!clc_channel_send_status(&channel, status) ||
+            !clc_channel_send(&channel, clc_buffer_bytes(&worker->reply)))
             break;
     }
     if (worker->options.finish)
@@ -247,10 +219,10 @@ static clc_status call_child(struct clc_worker *worker, struct clc_bytes request
     (void)fflush(stdout);
     start_clock(worker, "preparing the launch", step_limit(worker));
     enum clc_code code = CLC_OK;
-    if (!send_message(worker->socket, request) ||
-        !receive_all(worker->socket, worker->progress, &code, sizeof code) ||
-        !receive_message(worker->socket, worker->progress, &worker->message) ||
-        !receive_message(worker->socket, worker->progress, &worker->reply)) {
+    struct clc_channel channel = channel_to_child(worker);
+    if (!clc_channel_send(&channel, request) ||
+        !clc_channel_receive_status(&channel, &code, &worker->message) ||
+        !clc_channel_receive(&channel, &worker->reply)) {
         clc_buffer_clear(&worker->reply);
         return explain_loss(worker, fate);
     }
@@ -314,8 +286,7 @@ void clc_worker_restart(struct clc_worker *worker)
     shutdown(worker->socket, SHUT_WR);
     worker->progress->started = now();
     worker->progress->limit = CLOSING_SECONDS;
-    uint8_t none;
-    (void)receive_all(worker->socket, worker->progress, &none, 1);
+    (void)wait_for_bytes(worker->socket, worker->progress);
     (void)end_child(worker);
 }
 

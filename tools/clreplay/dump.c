@@ -21,14 +21,26 @@ cleanup:
     return status;
 }
 
+/* An image in a buffer may have padding after each row, which `clinspect dump` leaves out too. */
+static clc_status dump_view(struct clc_job *job, const struct clc_argument *argument, FILE *file)
+{
+    const struct clc_image *image = argument->image;
+    struct clc_span span = {argument->offset, argument->size};
+    if (!image || image->row_pitch <= image->width * image->pixel_size)
+        return dump_range(job, argument->allocation, span, file);
+    span.size = image->width * image->pixel_size;
+    for (uint64_t row = 0; row < image->height; row++, span.offset += image->row_pitch)
+        CLC_TRY(dump_range(job, argument->allocation, span, file));
+    return clc_ok();
+}
+
 static clc_status dump_argument(const struct clc_output *directory, const char *name,
                                 struct clc_job *job, const struct clc_argument *argument)
 {
     struct clc_output output = {0};
-    struct clc_span span = {argument->offset, argument->size};
     clc_status status;
     CLC_TRY_CLEANUP(clc_output_member(&output, directory, name));
-    CLC_TRY_CLEANUP(dump_range(job, argument->allocation, span, output.file));
+    CLC_TRY_CLEANUP(dump_view(job, argument, output.file));
     status = clc_output_commit(&output);
 cleanup:
     clc_output_close(&output);
