@@ -26,13 +26,14 @@ static const struct sample_source *source; /* NULL: not sampling */
 static uint64_t period, lost;
 static uint64_t cpu_at_start, own_cpu; /* of the process, and of our thread */
 static char perf_refusal[160];
+static uint64_t exit_ns = UINT64_MAX; /* from then on, the exiting thread does our work */
 static bool announced;
 static pthread_key_t main_thread_key;
 static atomic_bool main_thread_ended;
 
 static void write_sample(const struct raw_sample *raw)
 {
-    if (recorder_owns_thread(raw->thread) || pauses_cover(raw->time_ns))
+    if (raw->time_ns >= exit_ns || recorder_owns_thread(raw->thread) || pauses_cover(raw->time_ns))
         return;
     uintptr_t addresses[CLC_MAX_PATH_DEPTH];
     paths_lock();
@@ -166,6 +167,7 @@ __attribute__((destructor)) static void finish_sampling(void)
     struct timespec deadline = {.tv_sec = time(NULL) + EXIT_WAIT_SECONDS};
     if (!period || pthread_mutex_timedlock(&lock, &deadline) != 0)
         return;
+    exit_ns = recorder_now();
     if (source)
         collect();
     source = NULL;

@@ -139,12 +139,15 @@ static void write_frames(struct site *site)
 /* How many of a sample's innermost addresses are capture's own work, or the C library's for it. */
 static size_t count_own_work(const uintptr_t *addresses, size_t count)
 {
+    size_t own = 0;
     for (size_t i = 0; i < count; i++) {
         const struct site *site = site_at(addresses[i]);
-        if (!site || (site->role != MODULE_SYSTEM && site->role != MODULE_HELPER))
-            return site && site->role == MODULE_CAPTURE ? i + 1 : 0;
+        if (!site || site->role == MODULE_OTHER || site->role == MODULE_API)
+            break;
+        if (site->role == MODULE_CAPTURE)
+            own = i + 1;
     }
-    return 0;
+    return own;
 }
 
 static uint64_t own_work_frame(void)
