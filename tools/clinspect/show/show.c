@@ -7,6 +7,7 @@
 #include "tools/clinspect/show/argument.h"
 
 #include <CL/cl.h>
+#include <string.h>
 
 struct show_options {
     struct clc_selection selection;
@@ -55,7 +56,11 @@ static clc_status digest_memory(const struct clc_reader *reader, const struct cl
         if (status.code == CLC_NOT_FOUND)
             continue;
         CLC_TRY(status);
-        CLC_TRY(clc_array_digest(&arrays[when], item->digests[when]));
+        if (item->saved[SHOWN_BEFORE] &&
+            clc_content_equal(arrays[SHOWN_BEFORE].content, arrays[when].content))
+            memcpy(item->digests[when], item->digests[SHOWN_BEFORE], sizeof item->digests[when]);
+        else
+            CLC_TRY(clc_array_digest(&arrays[when], item->digests[when]));
         item->saved[when] = true;
         item->items = arrays[when].count;
     }

@@ -213,6 +213,17 @@ cleanup:
     return status;
 }
 
+const char *workbench_finding(const struct workbench *workbench, const struct clc_launch_view *view,
+                              struct clc_bytes result)
+{
+    struct examined examined;
+    bool found = !clc_failed(workbench_unpack(workbench, result, &examined)) &&
+                 examined.facts.finding_count && examined.findings;
+    const char *text = found ? clc_finding_text(examined.findings, view) : NULL;
+    clc_buffer_free(&examined.storage);
+    return text;
+}
+
 clc_status workbench_summarize(struct workbench *workbench, struct clc_json *json)
 {
     CLC_TRY(counter_table_commit(&workbench->counter_table));

@@ -68,6 +68,9 @@ CLC_CHECKED clc_status workbench_examine(struct workbench *workbench, struct clc
 CLC_CHECKED clc_status workbench_report(struct workbench *workbench,
                                         const struct clc_launch_view *view, struct clc_bytes result,
                                         struct clc_json *json);
+/* The first of their findings in words, or NULL. The text lasts as a status message does. */
+const char *workbench_finding(const struct workbench *workbench, const struct clc_launch_view *view,
+                              struct clc_bytes result);
 /* After the last launch: members of the open top object, or a table by kernel. */
 CLC_CHECKED clc_status workbench_summarize(struct workbench *workbench, struct clc_json *json);
 
