@@ -62,19 +62,9 @@ static clc_status settle_inputs(struct clc_player *player)
     return clc_ok();
 }
 
-clc_status clc_player_begin_launch(struct clc_player *player, const struct clc_step *step,
-                                   struct clc_job **job)
+static clc_status assemble(struct clc_player *player, const struct clc_step *step)
 {
     const struct clc_stand_in *stand_in = NULL;
-    player->inputs = CLC_TRUST_EXACT;
-    clc_buffer_clear(&player->session->build_log);
-    clc_status status = clc_launch_load(player->session->reader, step->launch, &player->view);
-    if (clc_failed(status)) {
-        clc_launch_free(&player->view);
-        return status;
-    }
-    if (*player->view.launch.reason)
-        return clc_fail(CLC_UNSUPPORTED, "%s", player->view.launch.reason);
     CLC_TRY(settle_inputs(player));
     /* The devices of one context share its memory, so here they share one device. */
     CLC_TRY(clc_session_stand_in(player->session, player->view.launch.device, &stand_in));
@@ -82,6 +72,37 @@ clc_status clc_player_begin_launch(struct clc_player *player, const struct clc_s
     CLC_TRY(clc_player_place(player, step->device, &player->stand_in.place));
     CLC_TRY(clc_job_assemble(&player->stand_in, &player->view, NULL, &player->job));
     player->job->relocated_memory = player->relocated;
+    return clc_ok();
+}
+
+/* A launch also has a reason where capture was paused, or outside its --range. If every upload was
+ * saved, such a launch can still run, and the hashes of later ones tell whether it ran true. */
+static bool is_worth_trying(const struct clc_player *player)
+{
+    const char *incomplete = clc_reader_info(player->session->reader)->incomplete;
+    return clc_session_has_only_uploads(player->session) && !(incomplete && *incomplete) &&
+           player->view.kernel.build;
+}
+
+clc_status clc_player_begin_launch(struct clc_player *player, const struct clc_step *step,
+                                   struct clc_job **job)
+{
+    player->inputs = CLC_TRUST_EXACT;
+    clc_buffer_clear(&player->session->build_log);
+    clc_status status = clc_launch_load(player->session->reader, step->launch, &player->view);
+    if (clc_failed(status)) {
+        clc_launch_free(&player->view);
+        return status;
+    }
+    const char *reason = player->view.launch.reason;
+    if (!*reason)
+        CLC_TRY(assemble(player, step));
+    else if (!is_worth_trying(player) || clc_failed(assemble(player, step)))
+        return clc_fail(CLC_UNSUPPORTED, "%s", reason);
+    if (*reason) {
+        player->inputs = clc_trust_worse(player->inputs, CLC_TRUST_UNCERTAIN);
+        player->view.unchecked = reason;
+    }
     *job = player->job;
     return clc_ok();
 }

@@ -78,6 +78,13 @@ class Trace(harness.TestCase):
         self.assertEqual(launch["profile"]["runs"], 3)
         self.assert_all_match(self.dir / "alone", count=1)
 
+    def test_launches_that_were_not_selected_still_feed_those_that_were(self):
+        path = self.capture(SCENES, "acts", 4, options=UPLOADS + ["--kernel", "2"]).path
+        self.assert_all_match(path, count=1)
+        result = self.trace(path)
+        self.assertEqual(statuses(result["launches"] + result["transfers"]),
+                         ["unchecked", "unchecked", "match", "unchecked", "match"])
+
     def test_recomputing_runs_only_what_is_needed_and_names_the_unsteady_kernel(self):
         path = self.capture(SCENES, "unsteady", options=UPLOADS).path
         self.assert_all_match(path, "--kernel", 2)

@@ -58,7 +58,7 @@ static void note_passed_over(const struct run *run, uint64_t visited)
     for (struct clc_reader *reader = NULL; process < end; process++)
         if (!clc_failed(clc_capture_process(run->clreplay->capture, process, &reader)))
             total += clc_reader_info(reader)->launches;
-    if (total > visited)
+    if (total > visited && !ferror(stdout))
         clc_print_note("passed over %s whose memory was not saved; 'clinspect launches' lists them",
                        clc_human_plural(total - visited, "launch", "launches").text);
 }
