@@ -85,6 +85,12 @@ class Trace(harness.TestCase):
         self.assertEqual(statuses(result["launches"] + result["transfers"]),
                          ["unchecked", "unchecked", "match", "unchecked", "match"])
 
+    def test_a_launch_made_while_paused_still_feeds_the_next(self):
+        path = self.capture(harness.app("profile/markers"), options=UPLOADS).path
+        self.assert_all_match(path, "--kernel", 5)
+        launches = self.assert_all_match(path, "--range", "outer")
+        self.assertEqual([launch["id"] for launch in launches], [1, 2])
+
     def test_recomputing_runs_only_what_is_needed_and_names_the_unsteady_kernel(self):
         path = self.capture(SCENES, "unsteady", options=UPLOADS).path
         self.assert_all_match(path, "--kernel", 2)
