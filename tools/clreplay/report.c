@@ -101,7 +101,7 @@ void report_junit_case(struct report *report, struct clc_junit_case *test,
     const char *reason = outcome_text(outcome, OUTCOME_REASON);
     const char *log = outcome_text(outcome, OUTCOME_BUILD_LOG);
     test->result = results[outcome->facts.kind];
-    if (outcome->facts.slower && test->result != CLC_JUNIT_ERROR)
+    if (test->message && test->result != CLC_JUNIT_ERROR)
         test->result = CLC_JUNIT_FAILED;
     test->duration_ns = outcome->facts.duration_ns;
     if (first.size || !test->message)
@@ -209,6 +209,9 @@ clc_status report_launch(struct report *report, unsigned process,
                                   .process = process,
                                   .id = view->launch.id,
                                   .message = describe_slowdown(view, outcome)};
+    if (!test.message && report->workbench)
+        test.message = workbench_finding(report->workbench, view,
+                                         clc_buffer_bytes(&outcome->parts[OUTCOME_WORKBENCH]));
     report_junit_case(report, &test, outcome);
     return report->clreplay->options->json ? write_json(report, process, view, outcome)
                                            : write_text(report, process, view, outcome);
