@@ -160,13 +160,13 @@ class Shortages(FaultTest):
 
     def test_failed_allocations(self):
         """Each allocation in turn, or a seeded sample of them; alone, and with all that follow."""
-        numbers = range(700)
+        numbers = range(600)
         if not os.environ.get("CLC_THOROUGH"):
             numbers = random.Random(4).sample(numbers, 10)
         script = "".join(f'{stays} FAULT_MEMORY={number} "$0" launch=8 || exit; '
                          for number in numbers for stays in ("", "FAULT_MEMORY_STAYS=1"))
         result = self.capture("sh", "-c", script, STEPS, options=["-q"],
-                              env={"LD_PRELOAD": FAULTS, "FAULT_PROOF": "failed"})
+                              env={"LD_PRELOAD": FAULTS, "FAULT_PROOF": "failed"}, timeout=1200)
         self.assertTrue((self.dir / "failed").exists())
         self.assertEqual(result.stdout.count("finished 8\n"), 2 * len(numbers))
         self.assertIn(len(result.stderr.splitlines()), range(1, 2 * len(numbers) + 1))

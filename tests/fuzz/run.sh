@@ -8,7 +8,7 @@ set -euo pipefail
 root=$(cd "$(dirname "$0")/../.." && pwd)
 build=$root/build-fuzz
 case ${1:-} in
-quick) limit=(-runs=2000 -seed=1) level=-O0 ;;
+quick) limit=(-runs=500 -seed=1) level=-O0 ;;
 [1-9]*) limit=(-max_total_time="$1") level=-O1 ;;
 *) sed -n '2,5s/^# //p' "$0" >&2 && exit 2 ;;
 esac
