@@ -37,3 +37,9 @@ target_link_options(clc_capture PRIVATE ${clc_guest_link_options} LINKER:--versi
 foreach(folder ${folders})
   add_subdirectory(${folder})
 endforeach()
+
+# A call passes through a dozen small functions in as many files.
+if(NOT CLC_SANITIZE AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
+  target_compile_options(clc_capture PRIVATE -flto -fno-plt)
+  target_link_options(clc_capture PRIVATE -flto=auto)
+endif()

@@ -6,5 +6,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   set_source_files_properties(${store}/hash_avx512.c TARGET_DIRECTORY clc_format
     PROPERTIES COMPILE_OPTIONS "-O3;-mavx512f")
 endif()
-set_source_files_properties(${store}/codec.c TARGET_DIRECTORY clc_format
+set_source_files_properties(${store}/codec.c ${PROJECT_SOURCE_DIR}/format/stream/log.c
+  ${PROJECT_SOURCE_DIR}/format/stream/block.c ${PROJECT_SOURCE_DIR}/format/api/encode.c
+  TARGET_DIRECTORY clc_format
   PROPERTIES COMPILE_OPTIONS -O3)

@@ -8,6 +8,7 @@
 #include <string.h>
 
 enum {
+    FIRST_PAGE_SIZE = 960, /* small enough for malloc's per-thread cache */
     PAGE_SIZE = 4000,
     ALIGNMENT = alignof(max_align_t)
 };
@@ -25,7 +26,8 @@ static void *take(struct clc_arena *arena, size_t size)
     size = (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
     struct clc_arena_page *page = arena->pages;
     if (!page || page->capacity - page->used < size) {
-        size_t capacity = size > PAGE_SIZE ? size : PAGE_SIZE;
+        size_t capacity = page ? PAGE_SIZE : FIRST_PAGE_SIZE;
+        capacity = size > capacity ? size : capacity;
         page = malloc(sizeof *page + capacity);
         if (!page)
             return NULL;

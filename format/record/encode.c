@@ -3,7 +3,8 @@
 
 static void put_fields(const struct clc_schema *schema, const void *record, struct clc_buffer *out);
 
-static uint64_t number_of(const struct clc_field *field, const void *record, const void *value)
+static inline uint64_t number_of(const struct clc_field *field, const void *record,
+                                 const void *value)
 {
     switch (field->type) {
     case CLC_FIELD_BOOL:
@@ -81,21 +82,13 @@ static void put_list(const struct clc_field *field, const char *items, size_t co
     }
 }
 
-/* A field that is zero or empty is left out. */
-static void put_field(const struct clc_field *field, const void *record, struct clc_buffer *out)
+static void put_sized_field(const struct clc_field *field, const void *record,
+                            struct clc_buffer *out)
 {
     size_t count;
     const char *items = field_items(field, record, &count);
     if (!count)
         return;
-    if (field->shape == CLC_SHAPE_ONE && field_is_number(field)) {
-        uint64_t number = number_of(field, record, items);
-        if (number) {
-            wire_put_varint(out, (uint64_t)field->tag << 1);
-            wire_put_varint(out, number);
-        }
-        return;
-    }
     size_t before = out->size;
     wire_put_varint(out, (uint64_t)field->tag << 1 | 1);
     size_t start = open_length(out);
@@ -107,10 +100,34 @@ static void put_field(const struct clc_field *field, const void *record, struct 
         out->size = before;
 }
 
+/* Whatever is not a number or a struct is empty when its first word, a pointer or a size, is 0. */
+static inline bool is_empty(const struct clc_field *field, const void *value)
+{
+    uintptr_t word;
+    if (field->shape == CLC_SHAPE_ONE && field->type == CLC_FIELD_STRUCT)
+        return false;
+    memcpy(&word, value, sizeof word);
+    return !word;
+}
+
+/* A field that is zero or empty is left out. */
 static void put_fields(const struct clc_schema *schema, const void *record, struct clc_buffer *out)
 {
-    for (size_t i = 0; i < schema->field_count; i++)
-        put_field(&schema->fields[i], record, out);
+    for (const struct clc_field *field = schema->fields;
+         field && field < schema->fields + schema->field_count; field++) {
+        const char *value = (const char *)record + field->offset;
+        if (field->shape != CLC_SHAPE_ONE || !field_is_number(field)) {
+            if (!is_empty(field, value))
+                put_sized_field(field, record, out);
+            continue;
+        }
+        uint64_t number = number_of(field, record, value);
+        uint8_t *start = number ? clc_buffer_room(out, 2 * WIRE_MAX_VARINT) : NULL;
+        if (start)
+            out->size += (size_t)(wire_store_varint(
+                                      wire_store_varint(start, (uint64_t)field->tag << 1), number) -
+                                  start);
+    }
 }
 
 void clc_record_encode(const struct clc_schema *schema, const void *record, struct clc_buffer *out)

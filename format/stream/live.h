@@ -8,6 +8,10 @@
 
 #include <stdatomic.h>
 
+/* Inlined, because every record is hashed and most are a few bytes long. */
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
 #define LIVE_MAGIC "CLCLIVE1"
 
 /* Offsets in the file. Slots are aligned for the largest page size in use. */
@@ -58,7 +62,7 @@ static inline uint32_t live_first_checksum(uint64_t serial, uint32_t thread)
 
 static inline uint32_t live_next_checksum(uint32_t checksum, const uint8_t *record, size_t size)
 {
-    return (uint32_t)hash_checksum(record, size, checksum);
+    return (uint32_t)XXH3_64bits_withSeed(record, size, checksum);
 }
 
 #endif

@@ -1,2 +1,5 @@
 add_executable(workload workload.c plain.c)
 target_link_libraries(workload PRIVATE $<LINK_ONLY:apps_support> clc_format clc::lz4)
+
+add_executable(codecs codecs.c)
+target_link_libraries(codecs PRIVATE clc_format clc::lz4)

@@ -22,6 +22,7 @@ def calls(bench):
         yield f"{threads} thread(s): bytes a call", ours.bytes / count, 16
         if bench.peer:
             peer = bench.under_peer(argv, "CallLogging").seconds - native.seconds
+            yield f"{threads} thread(s): peer's added ns a call", peer / count * 1e9, None
             yield f"{threads} thread(s): added time / peer's", added / peer, 1 / 20
 
 
@@ -30,6 +31,15 @@ def tiny(bench):
     native, ours = bench.run(argv), bench.captured(argv, "--memory", "none")
     yield "native us a launch", native.seconds / 50_000 * 1e6, None
     yield "time / native", ours.seconds / native.seconds, 1.15
+    timed = bench.run(bench.workload("tiny", 50_000, "time"))
+    yield "the app timing its own launches / native", timed.seconds / native.seconds, None
+
+
+def start(bench):
+    argv = bench.workload("tiny", 1)
+    native, ours = bench.run(argv), bench.captured(argv)
+    yield "native ms for one launch", native.seconds * 1e3, None
+    yield "added ms", (ours.seconds - native.seconds) * 1e3, None
 
 
 def against_peer(bench, name, count, few, more, time_target, bytes_target=None):
@@ -50,7 +60,7 @@ def against_peer(bench, name, count, few, more, time_target, bytes_target=None):
 
 
 def small(bench):
-    yield from against_peer(bench, "small", 5000, 50, 650, 1 / 10)
+    yield from against_peer(bench, "small", 5000, 20, 420, 1 / 10)
 
 
 def lookup(bench):
@@ -62,8 +72,7 @@ def stencil(bench):
 
 
 def sparse(bench):
-    seconds, size = further_launch(lambda n: bench.captured(bench.workload("sparse", n)), 1, 21)
-    yield "ms a further launch", seconds * 1e3, None
+    _, size = further_launch(lambda n: bench.captured(bench.workload("sparse", n)), 1, 21)
     yield "bytes a further launch / buffer", size / (256 * MIB), 0.01
 
 

@@ -1,5 +1,6 @@
-/* The benchmark's programs: workload NAME COUNT [read|store|-] [SIZE].
- * "read" and "store" add the baselines of plain.h. SIZE is threads for `calls`, else MiB. */
+/* The benchmark's programs: workload NAME COUNT [read|store|time|-] [SIZE].
+ * "read" and "store" add the baselines of plain.h, and "time" has the app time its own launches.
+ * SIZE is threads for `calls`, else MiB. */
 #include "tests/bench/plain.h"
 
 #include <pthread.h>
@@ -67,10 +68,31 @@ static void launch(const struct arguments *work, cl_uint step, cl_event *event)
         plain_store(&app, work->buffers[0], work->sizes[0]);
 }
 
+/* The least that any tool must ask of the driver to get each launch's four times. */
+static void repeat_timed(const struct arguments *work)
+{
+    cl_event *events = calloc(count, sizeof(cl_event));
+    EXPECT(events);
+    app.queue = app_queue(&app, CL_QUEUE_PROFILING_ENABLE);
+    for (cl_uint step = 0; step < count; step++)
+        launch(work, step, &events[step]);
+    CHECK(clFinish(app.queue));
+    for (cl_uint step = 0; step < count; step++) {
+        cl_ulong time;
+        for (cl_uint name = CL_PROFILING_COMMAND_QUEUED; name <= CL_PROFILING_COMMAND_END; name++)
+            CHECK(clGetEventProfilingInfo(events[step], name, sizeof time, &time, NULL));
+        CHECK(clReleaseEvent(events[step]));
+    }
+    free(events);
+}
+
 static void repeat(const struct arguments *work)
 {
-    for (cl_uint step = 0; step < count; step++)
-        launch(work, step, NULL);
+    if (strcmp(baseline, "time") == 0)
+        repeat_timed(work);
+    else
+        for (cl_uint step = 0; step < count; step++)
+            launch(work, step, NULL);
 }
 
 static cl_kernel kernel(const char *name)

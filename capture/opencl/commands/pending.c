@@ -9,7 +9,7 @@
 
 /* An app that never waits is harvested every so many commands, which bounds the list. */
 enum {
-    HARVEST_INTERVAL = 256,
+    HARVEST_INTERVAL = 64,
     MAX_LOOKED_AT = 256
 };
 

@@ -71,8 +71,9 @@ bool launch_is_wanted(struct launch *launch)
 static void take_ranges(struct clc_launch *record, struct api_call *call)
 {
     static const size_t one[3] = {1};
-    const uint64_t *dimensions = call_slot(call, "work_dim");
-    /* Every function with ranges has them in this order. A task has none, and is one work-item. */
+    const uint64_t *dimensions =
+        call->function->number == CLC_API_clEnqueueNDRangeKernel ? &call->slots[2] : NULL;
+    /* The ranges follow the number of dimensions. A task has none, and is one work-item. */
     const size_t *offset = dimensions ? as_pointer(dimensions[1]) : NULL;
     const size_t *global = dimensions ? as_pointer(dimensions[2]) : one;
     const size_t *local = dimensions ? as_pointer(dimensions[3]) : one;
@@ -88,14 +89,16 @@ static void take_ranges(struct clc_launch *record, struct api_call *call)
     }
 }
 
-/* With the lock. `first` is the first launch to use some state, plus 1. */
+/* `first` is the first launch to use some state, plus 1. */
 static void depend_on(struct clc_launch *record, uint64_t *first)
 {
+    state_lock();
     if (!*first || *first > record->id + 1)
         *first = record->id + 1;
     if (!record->stateful || *first - 1 < record->state_since)
         record->state_since = *first - 1;
     record->stateful = true;
+    state_unlock();
 }
 
 static void take_memory(struct launch *launch)
@@ -108,13 +111,11 @@ static void take_memory(struct launch *launch)
         record->indirect = clc_arena_array(&launch->arena, count, sizeof *record->indirect);
     for (size_t i = launch->direct_count; record->indirect && i < count; i++)
         record->indirect[record->indirect_count++] = memory[i]->record.id;
-    state_lock();
     if (build && build->has_variables)
         depend_on(record, &build->first_launch);
     for (size_t i = 0; i < count; i++)
         if (memory[i]->record.kind == CLC_ALLOCATION_PIPE)
             depend_on(record, &memory[i]->first_launch);
-    state_unlock();
 }
 
 bool launch_commit(struct launch *launch, struct api_call *call, bool can_save)
@@ -127,7 +128,8 @@ bool launch_commit(struct launch *launch, struct api_call *call, bool can_save)
     record->kernel = launch->description->id;
     record->queue = queue->object.id;
     record->device = queue->device->object.id;
-    record->default_queue = context_default_queue(queue->context, queue->device);
+    if (queue->context->has_device_queue)
+        record->default_queue = context_default_queue(queue->context, queue->device);
     take_ranges(record, call);
     take_memory(launch);
     bool selected = recorder_settings()->memory != CLC_MEMORY_NONE &&

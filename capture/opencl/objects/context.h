@@ -13,6 +13,7 @@ enum turn {
 struct context {
     struct object object;
     atomic_bool has_pointers;     /* it has ever had SVM or USM */
+    atomic_bool has_device_queue; /* it has ever had one */
     atomic_bool has_failed_event; /* the app has set a user event to an error */
     /* Locked. */
     struct queue *queues;

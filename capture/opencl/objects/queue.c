@@ -43,6 +43,8 @@ static struct queue *new_queue(cl_command_queue handle, bool hides_profiling)
     queue->properties = record.properties;
     queue->hides_profiling = hides_profiling;
     queue->is_default = (record.properties & CL_QUEUE_ON_DEVICE_DEFAULT) != 0;
+    if (record.properties & CL_QUEUE_ON_DEVICE)
+        context->has_device_queue = true;
     cl_uint size;
     if (record.properties & CL_QUEUE_ON_DEVICE &&
         QUERY(clGetCommandQueueInfo, &size, handle, CL_QUEUE_SIZE))
