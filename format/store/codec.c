@@ -4,54 +4,73 @@
 #include <string.h>
 
 enum {
-    WORD = 4,
-    SAMPLE_SIZE = 2048
+    SAMPLE_SIZE = 2048,
+    MIN_SAMPLE_SIZE = 64
 };
 
-static void split_planes(const uint8_t *restrict data, size_t size, uint8_t *restrict planes)
+static inline void transpose(const uint8_t *restrict in, size_t size, size_t word, bool split,
+                             uint8_t *restrict out)
 {
-    size_t words = size / WORD;
+    size_t words = size / word;
     for (size_t i = 0; i < words; i++)
-        for (size_t plane = 0; plane < WORD; plane++)
-            planes[plane * words + i] = data[i * WORD + plane];
-    memcpy(planes + words * WORD, data + words * WORD, size % WORD);
+        for (size_t plane = 0; plane < word; plane++)
+            out[split ? plane * words + i : i * word + plane] =
+                in[split ? i * word + plane : plane * words + i];
+    memcpy(out + words * word, in + words * word, size % word);
 }
 
-static void join_planes(const uint8_t *restrict planes, size_t size, uint8_t *restrict data)
+/* Each call has constant arguments, so that the compiler vectorises its copy of the loop. */
+static void split_planes(enum codec codec, const uint8_t *data, size_t size, uint8_t *planes)
 {
-    size_t words = size / WORD;
-    for (size_t i = 0; i < words; i++)
-        for (size_t plane = 0; plane < WORD; plane++)
-            data[i * WORD + plane] = planes[plane * words + i];
-    memcpy(data + words * WORD, planes + words * WORD, size % WORD);
+    if (codec == CODEC_PLANES_4)
+        transpose(data, size, 4, true, planes);
+    else
+        transpose(data, size, 8, true, planes);
+}
+
+static void join_planes(enum codec codec, const uint8_t *planes, size_t size, uint8_t *data)
+{
+    if (codec == CODEC_PLANES_4)
+        transpose(planes, size, 4, false, data);
+    else
+        transpose(planes, size, 8, false, data);
 }
 
 /* Returns `size` where lz4 saves less than a sixteenth, which is not worth unpacking. */
-static size_t compress(const uint8_t *data, size_t size, uint8_t *out)
+static size_t compress(enum codec codec, const uint8_t *data, size_t size, uint8_t *scratch,
+                       uint8_t *out)
 {
-    int packed = LZ4_compress_default((const char *)data, (char *)out, (int)size,
-                                      (int)(size - size / 16 - 1));
+    if (codec != CODEC_LZ4)
+        split_planes(codec, data, size, scratch);
+    int packed = LZ4_compress_default((const char *)(codec == CODEC_LZ4 ? data : scratch),
+                                      (char *)out, (int)size, (int)(size - size / 16 - 1));
     return packed > 0 ? (size_t)packed : size;
 }
 
-/* Tries both forms on a sample from the middle, which costs far less than trying them on all. */
-static bool planes_pay(const uint8_t *data, size_t size, uint8_t *scratch, uint8_t *out)
+/* Tries each form on a sample from the middle, which costs far less than trying them on all. */
+static enum codec choose(const uint8_t *data, size_t size, uint8_t *scratch, uint8_t *out)
 {
     size_t sample = size / 4 < SAMPLE_SIZE ? size / 4 : SAMPLE_SIZE;
-    if (sample < 64)
-        return false;
-    const uint8_t *middle = data + size / 2 / WORD * WORD;
-    split_planes(middle, sample, scratch);
-    return compress(scratch, sample, out) + sample / 16 < compress(middle, sample, out);
+    enum codec chosen = CODEC_LZ4;
+    if (sample < MIN_SAMPLE_SIZE)
+        return chosen;
+    const uint8_t *middle = data + size / 16 * 8;
+    size_t best = compress(CODEC_LZ4, middle, sample, scratch, out);
+    for (enum codec codec = CODEC_PLANES_4; codec <= CODEC_PLANES_8; codec++) {
+        size_t packed = compress(codec, middle, sample, scratch, out);
+        if (packed + sample / 16 < best) {
+            best = packed;
+            chosen = codec;
+        }
+    }
+    return chosen;
 }
 
 size_t codec_pack(const uint8_t *data, size_t size, uint8_t *scratch, uint8_t *out,
                   enum codec *codec)
 {
-    *codec = planes_pay(data, size, scratch, out) ? CODEC_PLANES_LZ4 : CODEC_LZ4;
-    if (*codec == CODEC_PLANES_LZ4)
-        split_planes(data, size, scratch);
-    size_t packed = compress(*codec == CODEC_PLANES_LZ4 ? scratch : data, size, out);
+    *codec = choose(data, size, scratch, out);
+    size_t packed = compress(*codec, data, size, scratch, out);
     if (packed == size) {
         *codec = CODEC_RAW;
         memcpy(out, data, size);
@@ -66,13 +85,13 @@ bool codec_unpack(enum codec codec, struct clc_bytes stored, uint8_t *scratch, u
         memcpy(data, stored.data, size);
         return true;
     }
-    if (codec != CODEC_LZ4 && codec != CODEC_PLANES_LZ4)
+    if (codec < CODEC_LZ4 || codec > CODEC_PLANES_8)
         return false;
     uint8_t *target = codec == CODEC_LZ4 ? data : scratch;
     if (LZ4_decompress_safe((const char *)stored.data, (char *)target, (int)stored.size,
                             (int)size) != (int)size)
         return false;
-    if (codec == CODEC_PLANES_LZ4)
-        join_planes(scratch, size, data);
+    if (codec != CODEC_LZ4)
+        join_planes(codec, scratch, size, data);
     return true;
 }

@@ -10,7 +10,8 @@ enum codec {
     CODEC_LZ4,
     /* lz4 of byte planes: byte 0 of every 4-byte word, then byte 1... Neighbouring numbers share
      * their high bytes, which plain lz4 cannot use because its shortest match is 4 bytes. */
-    CODEC_PLANES_LZ4,
+    CODEC_PLANES_4,
+    CODEC_PLANES_8, /* the same for 8-byte words */
 };
 
 /* Writes at most `size` bytes to `out` and returns how many. `scratch` holds `size` bytes. */

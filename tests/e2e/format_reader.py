@@ -158,10 +158,11 @@ class Stream:
         length, codec = divmod(int.from_bytes(self.pack[location:location + 4], "little"), 256)
         data = self.pack[location + 4:location + 4 + length]
         data = unpack(data, size) if codec else data
-        if codec == 2:
-            planes, words, data = data, size // 4, bytearray(data)
-            for plane in range(4):
-                data[plane:4 * words:4] = planes[plane * words:(plane + 1) * words]
+        if codec >= 2:
+            planes, width, data = data, 1 << codec, bytearray(data)
+            words = size // width
+            for plane in range(width):
+                data[plane:width * words:width] = planes[plane * words:(plane + 1) * words]
         return bytes(data)
 
     def content(self, size, expected, location):

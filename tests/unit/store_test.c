@@ -11,16 +11,18 @@
 /* Stretches of noise, zeros and slowly rising words, so that every codec is used. */
 static uint8_t *mixed_bytes(uint64_t *seed, size_t size)
 {
-    uint8_t *data = calloc(size + sizeof(uint32_t), 1);
+    uint8_t *data = calloc(size + sizeof(uint64_t), 1);
     assert_non_null(data);
     for (size_t at = 0; at < size;) {
         size_t length = 1 + random_next(seed) % (3 * CLC_CHUNK_SIZE);
         length = length < size - at ? length : size - at;
-        uint64_t kind = random_next(seed) % 3;
+        uint64_t kind = random_next(seed) % 4;
         if (kind == 0)
             random_fill(seed, data + at, length);
         for (size_t i = 0; kind == 1 && i < length; i += sizeof(uint32_t))
             memcpy(data + at + i, &(uint32_t){(uint32_t)(at + 7 * i)}, sizeof(uint32_t));
+        for (size_t i = 0; kind == 2 && i < length; i += sizeof(double))
+            memcpy(data + at + i, &(double){1000 + (double)i / 7e4}, sizeof(double));
         at += length;
     }
     return data;
