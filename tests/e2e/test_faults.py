@@ -104,7 +104,7 @@ class Deaths(FaultTest):
         for sealed in (True, False):
             name = f"sealed-{sealed}"
             with self.running("clcapture", "-o", name, STEPS, "serve", "pid", "elements=4096",
-                            "launch=12", "read", stdin=subprocess.PIPE) as launcher:
+                              "launch=12", "read", stdin=subprocess.PIPE) as launcher:
                 finished = self.kill_children(launcher, moments, 100)
                 if not sealed:
                     launcher.kill()
