@@ -109,13 +109,15 @@ static bool wait_for_bytes(int socket, void *context)
 {
     struct progress *watched = context;
     struct pollfd wait = {.fd = socket, .events = POLLIN};
-    for (double before = now(); poll(&wait, 1, POLL_MS) <= 0; before = now()) {
+    for (;;) {
+        double before = now();
+        if (poll(&wait, 1, POLL_MS) > 0)
+            return true;
         if (now() - before > STOOD_STILL_SECONDS)
             watched->started = now();
         if (overdue(watched))
             return false;
     }
-    return true;
 }
 
 static struct clc_channel channel_to_child(const struct clc_worker *worker)

@@ -111,6 +111,15 @@ class Replay(harness.TestCase):
                                "--max-slowdown", "10%", status=1)
         self.assertEqual((launch["status"], launch["slower"]), ("match", True))
 
+    def test_includes_come_from_the_capture_and_leave_nothing_behind(self):
+        path = self.capture(harness.app("programs/includes")).path
+        for name in ("here.h", "computed.h", "first/outer.h", "second/computed.h"):
+            (self.dir / name).write_text("#error this is not the recorded file\n")
+        temporary = self.dir / "temporary files"
+        temporary.mkdir()
+        self.assert_all_match(path, count=2, env={"TMPDIR": temporary})
+        self.assertEqual(list(temporary.iterdir()), [])
+
     def test_devices(self):
         self.use_runtime("pocl", "intel")
         devices = self.json("clreplay", "--list-devices")["devices"]
