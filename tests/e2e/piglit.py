@@ -102,6 +102,8 @@ def main():
         for outcome in pool.map(lambda name: run_test(name, tests[name], options.runtime), tests):
             describe(outcome)
             outcomes.append(outcome)
+            if len(outcomes) % 25 == 0:
+                print(f"of {len(tests)}, so far:", json.dumps(figures(outcomes)), file=sys.stderr)
     totals = figures(outcomes)
     print(json.dumps(totals))
     enough = totals["match"] >= 0.99 * totals["launches"] > 0
