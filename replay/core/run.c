@@ -8,6 +8,7 @@
 #include <fcntl.h>
 #include <stdatomic.h>
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 /* For the callback, which a runtime may call late and from any thread. */
@@ -61,13 +62,21 @@ static clc_status enqueue(struct clc_job *job, cl_event gate, cl_event *event)
     return error == CL_SUCCESS ? clc_ok() : explain_refusal(job, error, group);
 }
 
+/* PoCL's single-threaded device runs a kernel inside the enqueue, and deadlocks on a user event. */
+static bool runs_on_pocl_threads(const struct clc_target *target)
+{
+    return clc_target_is_pocl(target) && (target->type & CL_DEVICE_TYPE_CPU) &&
+           strncmp(target->name, "basic", strlen("basic")) != 0 &&
+           strncmp(target->name, "cpu-minimal", strlen("cpu-minimal")) != 0;
+}
+
 /* PoCL compiles a kernel for its work-group size when it is enqueued. That can take seconds which
  * are not the kernel's, so there the clock starts when the event says so. */
 static clc_status start(struct clc_job *job, cl_event *event)
 {
     uint64_t recorded_ns = 0;
     (void)clc_launch_duration(job->view, &recorded_ns);
-    cl_event gate = clc_target_is_pocl(job->place->target)
+    cl_event gate = runs_on_pocl_threads(job->place->target)
                         ? clCreateUserEvent(job->place->context, NULL)
                         : NULL;
     if (!gate) {
