@@ -11,6 +11,7 @@ import contextlib
 import json
 import re
 import sys
+import zlib
 
 import harness
 
@@ -22,7 +23,7 @@ Outcome = collections.namedtuple("Outcome", "name native captured launches")
 
 
 def find_tests():
-    """Maps each test's name to its command."""
+    """Maps each test's name to its command, shuffled so that a part of a run is a fair sample."""
     tester = PIGLIT / "bin" / "cl-program-tester"
     if not tester.exists():
         raise FileNotFoundError(f"{tester} is missing: run tests/install.sh piglit")
@@ -32,7 +33,7 @@ def find_tests():
         for path in folder.rglob("*"):
             if path.suffix in (".cl", ".program_test") and "[config]" in path.read_text("latin1"):
                 tests[str(path.relative_to(folder))] = [tester, path]
-    return dict(sorted(tests.items()))
+    return dict(sorted(tests.items(), key=lambda test: zlib.crc32(test[0].encode())))
 
 
 def verdict(space, *command):
@@ -102,7 +103,7 @@ def main():
         for outcome in pool.map(lambda name: run_test(name, tests[name], options.runtime), tests):
             describe(outcome)
             outcomes.append(outcome)
-            if len(outcomes) % 25 == 0:
+            if len(outcomes) % 10 == 0:
                 print(f"of {len(tests)}, so far:", json.dumps(figures(outcomes)), file=sys.stderr)
     totals = figures(outcomes)
     print(json.dumps(totals))
