@@ -12,4 +12,8 @@ foreach(file ${tests})
   add_test(NAME ${name} COMMAND ${CLC_PYTHON} -B ${file})
   set_tests_properties(${name} PROPERTIES LABELS "e2e;${labels}" TIMEOUT 600 ENVIRONMENT
     "CLC_BUILD_DIR=${PROJECT_BINARY_DIR};CLC_SANITIZE=${CLC_SANITIZE};POCL_CACHE_DIR=${CLC_POCL_CACHE}")
+  if("long" IN_LIST labels)
+    # These start first, so that no core waits for one of them at the end.
+    set_tests_properties(${name} PROPERTIES COST 100)
+  endif()
 endforeach()

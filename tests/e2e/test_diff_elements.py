@@ -167,7 +167,9 @@ class Reach(scripted.TestCase):
     def test_memory_that_nothing_wrote(self):
         script = "fresh out 4000; write out 2000 w.bin; buffer in in.bin; launch copy {} out in"
         for name, count, garbage in (("a", 100, 11), ("b", 100, 22), ("c", 99, 22)):
-            self.record(name, script.format(count), env={"MALLOC_PERTURB_": garbage},
+            asan = f"{self.env['ASAN_OPTIONS']}:malloc_fill_byte={garbage}"
+            env = {"MALLOC_PERTURB_": garbage, "ASAN_OPTIONS": asan}
+            self.record(name, script.format(count), env=env,
                         w=np.ones(8, np.uint8), **{"in": np.ones(100, np.uint8)})
         self.assertNotEqual(self.dump("a", 0, 0), self.dump("b", 0, 0))
         self.assertEqual(self.differences(), [])

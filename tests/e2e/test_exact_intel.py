@@ -1,4 +1,5 @@
 """Exact replay on Intel's CPU runtime, which has what PoCL 3.1 lacks."""
+# labels: long
 import yaml
 
 import harness

@@ -1,5 +1,5 @@
 """A program that prints what it sees of OpenCL prints the same under capture."""
-# labels: sanitize thread
+# labels: sanitize thread long
 import harness
 
 MODES = {
@@ -11,7 +11,7 @@ MODES = {
 
 class Pocl(harness.TestCase):
     runtimes = ("pocl",)
-    modes = tuple(MODES)
+    modes = ("default", "never wait") if harness.SANITIZE else tuple(MODES)
 
     def compare(self, name, *arguments):
         """The captures, one for each mode that saves memory."""
