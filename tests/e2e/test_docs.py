@@ -1,0 +1,210 @@
+"""The manual: its commands run, and its options, links and paths exist.
+
+Each section of a page is a shell session in a directory of its own, where the app is the example
+solver. What a command reads, and no earlier command of its section wrote, comes from a stock.
+"""
+import fnmatch
+import functools
+import re
+import shutil
+import subprocess
+
+import harness
+
+PAGES = [harness.ROOT / "README.md", harness.ROOT / "CONTRIBUTING.md",
+         *sorted((harness.ROOT / "docs").glob("*.md"))]
+OURS = r"(?<![\w/.-])(clcapture|clreplay|cldiff|clinspect)(?= |$)"
+
+# These do not run here. The options that they give to our commands are still checked.
+NOT_RUN = {
+    "installs or builds": ["apt *", "sudo *", "examples/demo.sh*", "cmake -S . *",
+                           "cmake --build build*", "cmake --install *", "cd build && cpack*"],
+    "runs the tests": ["tests/*", "ctest *", "*python3 tests/e2e/*"],
+    "is a benchmark": ["*tests/bench/*", "*diff_bench*", "*examples/gemm/*"],
+    "needs a cluster": ["srun *", "parallel *", "exec clreplay *$SLURM_*", "jq * part[*].json"],
+    "needs a person, or perf": ["gdb *", "perf *", "* --watch"],
+    "needs a second compiler": ["clang-19 *"],
+}
+# Code blocks that start like this hold no commands.
+NOT_SHELL = ("app ->", "manifest.yaml ", '"CLCB"', "varint ", "u32 ", "|actual", "6  ", "replay:")
+# The others must exit with 0.
+STATUS = {
+    "cldiff run1 run2*": 1,
+    "clreplay * --tune space.yaml*": (0, 1),  # the solver's kernel lacks the space's macros
+}
+# What the manual's imagined app and machine have, what is here instead, and less patience.
+REWRITES = [
+    (r"gemm\*", "jac*"), ("480,640", "32,32"), ("--kernel 900", "--kernel 45"),
+    ("--device NVIDIA", "--device intel"), ("--range solve ./app", "--range outer ./marked"),
+    (r"solve\*", "out*"), ("--from 2s", "--from 1ms"),
+    ("mpirun -n 4", "mpirun -n 2"), ("--runs 1000", "--runs 2"), (r" --budget \d+", ""),
+    ("--(profile|tune)", r"--budget 0.1 \g<0>"),
+]
+
+
+def sections(page):
+    """Yields the prose and the code blocks, as (language, text), of each section."""
+    prose, blocks = "", []
+    pieces = r"^( *)```(\w*)\n((?s:.*?))^\1```$|(?<=\n\n)((?:\n?    .*\n)+)|^.+$"
+    for piece in re.finditer(pieces, page.read_text(), re.M):
+        if piece[3] or piece[4]:
+            blocks.append((piece[2] or "sh", piece[3] or piece[4]))
+            continue
+        if piece[0].startswith("#"):
+            yield prose, blocks
+            prose, blocks = "", []
+        prose += piece[0] + "\n"
+    yield prose, blocks
+
+
+def commands_in(block):
+    lines = [line.strip() for line in block.replace("\\\n", "").splitlines()]
+    if lines[0].startswith("$ "):
+        lines = [line[2:] for line in lines if line.startswith("$ ")]
+    elif lines[0].startswith(NOT_SHELL):
+        return []
+    return [re.sub(" +# .*", "", line) for line in lines if line and not line.startswith("#")]
+
+
+def sessions(page):
+    """Yields lists of commands. An example of the reference is a session of its own."""
+    for prose, blocks in sections(page):
+        yield [line for kind, text in blocks if kind == "sh" for line in commands_in(text)]
+        if "**Examples**" in prose:
+            examples = prose.split("**Examples**")[1]
+            yield from ([line] for line in re.findall("^- `(.*?)`: ", examples, re.M))
+
+
+def matches(command, patterns):
+    return [pattern for pattern in patterns if fnmatch.fnmatchcase(command, pattern)]
+
+
+def listing(page, language):
+    return next(text for _, blocks in sections(harness.ROOT / "docs" / page)
+                for kind, text in blocks if kind == language)
+
+
+class Commands(harness.TestCase):
+    """Has a test for each page."""
+
+    @classmethod
+    def setUpClass(cls):
+        work = cls.shared_workspace()
+        stock = cls.stock = work.dir
+        solver = f"{harness.example('solver')} --size 32 --steps 50"
+        for name, command in {"app": solver, "solver": solver,
+                              "marked": harness.app("profile/markers")}.items():
+            (stock / name).write_text(f"#!/bin/sh\nexec {command}\n")
+            (stock / name).chmod(0o755)
+        work.capture("./app", name="run1")
+        work.capture(*solver.split(), "--disturb", 42, name="run2")
+        work.capture("./app", name="small", options=["--memory", "uploads"])
+        for name in ("run", "golden", "good1", "good2", "light", "one", "capture"):
+            (stock / name).symlink_to("run1")
+        for name in ("k.cl", "edited.cl"):
+            shutil.copy(harness.ROOT / "examples/solver/jacobi.cl", stock / name)
+        (stock / "rules.yaml").write_text(listing("regression-tests.md", "yaml"))
+        (stock / "space.yaml").write_text(listing("tuning.md", "yaml"))
+        (stock / "sizes.c").write_text(listing("tracers.md", "c"))
+
+    def run_session(self, commands):
+        place = self.dir / "session"
+        shutil.rmtree(place, ignore_errors=True)
+        place.mkdir()
+        (place / "build").symlink_to(harness.BUILD)
+        (place / "include").symlink_to(harness.ROOT / "include")
+        for shown in commands:
+            if any(matches(shown, patterns) for patterns in NOT_RUN.values()):
+                continue
+            command = shown
+            for pattern, replacement in REWRITES:
+                command = re.sub(pattern, replacement, command)
+            for name in re.findall(r"(?<!-o)(?<!>) (?:\./)?(\w[\w.]*)(?= |$)", command):
+                source, target = self.stock / name, place / name
+                if source.exists() and not target.exists():
+                    (shutil.copytree if source.is_dir() else shutil.copy)(source, target)
+            self.use_runtime("pocl", *["intel"] * ("--device" in command))
+            status = [STATUS[pattern] for pattern in matches(shown, STATUS)] or [0]
+            with self.subTest(shown):
+                self.command("bash", "-ec", command, cwd=place, status=status[0], env={
+                    "OMPI_ALLOW_RUN_AS_ROOT": 1, "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": 1,
+                    "OMPI_MCA_rmaps_base_oversubscribe": 1})
+
+    def run_page(self, page):
+        for commands in sessions(page):
+            self.run_session(commands)
+
+
+for each in filter(lambda page: any(sessions(page)), PAGES):
+    setattr(Commands, f"test_{each.stem}", lambda self, page=each: self.run_page(page))
+
+
+@functools.cache
+def options_of(*command):
+    usage = subprocess.check_output([harness.BIN / command[0], *command[1:], "--help"], text=True)
+    return set(re.findall(r"(?:^ +|, )(--?\w[\w-]*)", usage, re.M))
+
+
+class Text(harness.TestCase):
+    def test_the_commands_are_found(self):
+        shown = [line for page in PAGES for session in sessions(page) for line in session]
+        self.assertGreater(len(shown), 100)
+        for pattern in STATUS:
+            self.assertTrue(fnmatch.filter(shown, pattern), pattern)
+
+    def test_every_command_gives_options_that_exist(self):
+        for page in PAGES:
+            for prose, blocks in sections(page):
+                lines = re.findall("`([^`]+)`", prose)
+                lines += [line for _, text in blocks for line in text.splitlines()]
+                for line in lines:
+                    with self.subTest(page=page.name, line=line):
+                        self.check_options(line)
+
+    def check_options(self, line):
+        found = re.search(OURS + r"((?: +[^ |&#]+)*)", line)
+        if not found:
+            return
+        command = [found[1]]
+        words = re.sub("'.*?'", "TEXT", found[2]).split()
+        if command == ["clinspect"] and words and re.fullmatch("[a-z]+", words[0]):
+            command.append(words[0])
+        for word in words:
+            if command == ["clcapture"] and word in ("./app", "mpirun", "--"):
+                break
+            if re.fullmatch(r"--?[a-zA-Z][\w-]*", word):
+                self.assertIn(word, options_of(*command))
+
+    def test_options_in_the_prose_exist(self):
+        reference = (harness.ROOT / "docs/commands.md").read_text()
+        known = set(re.findall(r"^- `(?:-\w, )?(--[\w-]+)", reference, re.M))
+        for page in PAGES:
+            named = set(re.findall(r"`(--\w[\w-]*)", page.read_text()))
+            self.assertEqual(named - known - {"--help", "--version"}, set(), page.name)
+
+    def test_links_lead_somewhere(self):
+        for page in PAGES:
+            for path, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text()):
+                with self.subTest(page=page.name, link=path, anchor=anchor):
+                    target = page.parent / path if path else page
+                    self.assertTrue(target.exists())
+                    if anchor:
+                        headings = re.findall("^#+ (.*)", target.read_text().lower(), re.M)
+                        self.assertIn(anchor, [re.sub(r"[^\w -]", "", heading).replace(" ", "-")
+                                               for heading in headings])
+
+    def test_paths_exist(self):
+        folders = "capture|cmake|docs|examples|format|library|replay|tests|tools"
+        for page in PAGES:
+            paths = re.findall(rf"(?<![\w/.-])(?:{folders})/[\w/.-]*(?<!\.)", page.read_text())
+            for path in paths:
+                with self.subTest(page=page.name, path=path):
+                    self.assertTrue((harness.ROOT / path).exists() or re.search("NAME|AREA", path))
+
+    def test_the_readme_leads_to_every_page(self):
+        for page in PAGES[1:]:
+            self.assertIn(f"]({page.relative_to(harness.ROOT)})", PAGES[0].read_text())
+
+
+if __name__ == "__main__":
+    harness.main()
