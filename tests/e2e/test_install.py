@@ -1,5 +1,6 @@
 """A clone, built with clang, then installed and packaged. The clone and its build are deleted
 before anything installed runs."""
+# labels: long
 import os
 import re
 import shlex

@@ -12,7 +12,7 @@ if(NOT CLC_SANITIZE MATCHES fuzzer)
   add_library(fuzz_targets OBJECT fuzz.c ${fuzzers})
   target_link_libraries(fuzz_targets PRIVATE clc_format)
   add_test(NAME fuzz.quick COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run.sh quick)
-  set_tests_properties(fuzz.quick PROPERTIES LABELS fuzz TIMEOUT 600)
+  set_tests_properties(fuzz.quick PROPERTIES LABELS fuzz TIMEOUT 600 COST 100)
   return()
 endif()
 
