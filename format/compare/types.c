@@ -29,7 +29,9 @@ static const char *include_text(void *context, struct clc_token name, size_t par
     const struct clc_include *includes = files->build.includes;
     *number = 0;
     for (size_t i = 0; i < files->build.include_count; i++)
-        if (clc_token_is(name, includes[i].name) && (!*number || includes[i].parent == parent))
+        if ((clc_token_is(name, includes[i].name) ||
+             (name.size && clc_token_is(name, includes[i].operand))) &&
+            (!*number || includes[i].parent == parent))
             *number = i + 1;
     if (!*number || !files->texts)
         return NULL;

@@ -138,6 +138,7 @@ struct clc_include {
     const char *path; /* where it was found; "" for a header given to the call */
     uint32_t parent;  /* 0: the program's source names it; N: includes[N - 1] does */
     struct clc_text text;
+    const char *operand; /* the macro that gave the name, if it has one meaning; else "" */
 };
 
 struct clc_constant {

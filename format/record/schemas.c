@@ -95,10 +95,8 @@ SCHEMA(queue, .keyed = true);
 
 #define RECORD struct clc_include
 static const struct clc_field include_fields[] = {
-    FIELD(1, name, STRING),
-    FIELD(2, path, STRING),
-    FIELD(3, parent, U32),
-    FIELD(4, text, TEXT),
+    FIELD(1, name, STRING), FIELD(2, path, STRING),    FIELD(3, parent, U32),
+    FIELD(4, text, TEXT),   FIELD(5, operand, STRING),
 };
 SCHEMA(include, .keyed = false);
 #undef RECORD

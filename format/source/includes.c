@@ -1,5 +1,6 @@
 #include "format/source/includes.h"
 
+#include "format/source/directives.h"
 #include "format/source/text.h"
 
 #include <string.h>
@@ -70,6 +71,22 @@ static bool is_computed_include(const char *line)
     return clc_directive_operand(line, "include") && !clc_included_name(line, &length);
 }
 
+size_t clc_include_resolve_macro(const struct clc_build *build, size_t from, const char *line)
+{
+    struct clc_arena arena = {0};
+    struct clc_directive directive;
+    size_t number = 0;
+    bool computed = is_computed_include(line) && clc_directive_next(&line, &arena, &directive);
+    for (size_t i = 0; computed && !number && i < build->include_count; i++) {
+        const struct clc_include *file = &build->includes[i];
+        if (*file->operand && strcmp(file->operand, directive.rest) == 0 &&
+            clc_include_first_number(build, file->parent) == from)
+            number = i + 1;
+    }
+    clc_arena_free(&arena);
+    return number;
+}
+
 static bool spells_out(const char *text, const char *name)
 {
     for (; *text; text = next_line(text)) {
@@ -81,17 +98,19 @@ static bool spells_out(const char *text, const char *name)
     return false;
 }
 
-/* The files that `text` reached without spelling their names belong, in order, to the directives
- * that take a macro, provided that there are as many. */
+/* Where a macro has had several meanings, the files that `text` reached without spelling their
+ * names belong, in order, to the directives that take a macro, provided that there are as many. */
 static clc_status computed_file(const struct clc_build *build, size_t from, const char *text,
                                 const char *line, size_t *number)
 {
+    *number = clc_include_first_number(build, clc_include_resolve_macro(build, from, line));
+    if (*number)
+        return clc_ok();
     size_t before = 0, directives = 0, files = 0;
     for (const char *at = text; *at; at = next_line(at)) {
         directives += is_computed_include(at);
         before += at < line && is_computed_include(at);
     }
-    *number = 0;
     for (size_t i = 0; i < build->include_count; i++) {
         const struct clc_include *file = &build->includes[i];
         if (file->parent == from && !spells_out(text, file->name) && files++ == before)

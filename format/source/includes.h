@@ -10,6 +10,8 @@ size_t clc_include_first_number(const struct clc_build *build, size_t number);
 /* The file that `name` means in file `from`, else what it means anywhere, else 0. */
 size_t clc_include_resolve(const struct clc_build *build, size_t from, const char *name,
                            size_t length);
+/* The file that a line of file `from` includes through a macro, where that is certain; else 0. */
+size_t clc_include_resolve_macro(const struct clc_build *build, size_t from, const char *line);
 
 /* Appends the build's source with each recorded header in place of its directive. */
 CLC_CHECKED clc_status clc_source_flatten(struct clc_reader *reader, const struct clc_build *build,

@@ -28,6 +28,22 @@ static void append_line_directive(const char *path, struct clc_buffer *out)
     clc_buffer_printf(out, "\"\n");
 }
 
+/* Redirects a directive whose macro gives a name that no alias in the folder can have, such as an
+ * absolute one. Returns how far the text has now been copied. */
+static const char *rewrite_computed(const struct clc_build *build, size_t from, const char *line,
+                                    const char *copied, struct clc_buffer *out)
+{
+    size_t number = line < copied ? 0 : clc_include_resolve_macro(build, from, line);
+    if (!number || clc_folder_name_is_safe(build->includes[number - 1].name))
+        return copied;
+    clc_buffer_append(out, copied, (size_t)(line - copied));
+    clc_buffer_printf(out, "#include \"" NAME_FORMAT "\"", clc_include_first_number(build, number));
+    const char *end = line + clc_source_line_length(line);
+    for (; line < end; line++)
+        clc_buffer_append(out, line, *line == '\n');
+    return end;
+}
+
 /* `label` names the text in messages, and `beside` is a file whose folder is searched first. */
 static void rewrite(const struct clc_build *build, size_t from, const char *text, const char *label,
                     const char *beside, struct clc_buffer *out)
@@ -37,8 +53,9 @@ static void rewrite(const struct clc_build *build, size_t from, const char *text
         append_line_directive(label, out);
     const char *copied = text;
     for (const char *line = text; *line; line += strcspn(line, "\n"), line += *line != '\0') {
+        copied = rewrite_computed(build, from, line, copied, out);
         size_t length = 0;
-        const char *name = clc_included_name(line, &length);
+        const char *name = line < copied ? NULL : clc_included_name(line, &length);
         if (!name)
             continue;
         char replacement[PATH_MAX];

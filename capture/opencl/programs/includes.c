@@ -38,7 +38,8 @@ static clc_status add(struct search *search, struct clc_include include, const c
 {
     include.name = clc_arena_printf(search->kept, "%s", include.name);
     include.path = clc_arena_printf(search->kept, "%s", include.path);
-    if (!include.name || !include.path)
+    include.operand = clc_arena_printf(search->kept, "%s", include.operand ? include.operand : "");
+    if (!include.name || !include.path || !include.operand)
         return clc_no_memory();
     if (text)
         CLC_TRY(clc_writer_text(recorder_writer(), text, size, &include.text));
@@ -48,18 +49,19 @@ static clc_status add(struct search *search, struct clc_include include, const c
 }
 
 /* A file that several directives reach is listed for each, and scanned once. */
-static clc_status add_file(struct search *search, const char *name, const char *path,
-                           const char *real_path, uint32_t parent, bool *found)
+static clc_status add_file(struct search *search, struct clc_include include, const char *path,
+                           bool *found)
 {
-    struct clc_include include = {.name = name, .path = real_path, .parent = parent};
     size_t count;
     uint32_t number;
     const struct clc_include *earlier = listed(search, &count), *same = NULL;
     for (size_t i = 0; i < count; i++) {
-        if (strcmp(earlier[i].path, real_path) != 0)
+        if (strcmp(earlier[i].path, include.path) != 0)
             continue;
         same = &earlier[i];
-        if ((*found = same->parent == parent && strcmp(same->name, name) == 0))
+        *found = same->parent == include.parent && strcmp(same->name, include.name) == 0 &&
+                 strcmp(same->operand, include.operand) == 0;
+        if (*found)
             return clc_ok();
     }
     if ((*found = same != NULL)) {
@@ -68,7 +70,8 @@ static clc_status add_file(struct search *search, const char *name, const char *
     }
     struct clc_buffer file = {0};
     clc_status status = clc_ok();
-    *found = !clc_failed(clc_file_read(AT_FDCWD, real_path, name, MAX_INCLUDE_SIZE, &file));
+    *found =
+        !clc_failed(clc_file_read(AT_FDCWD, include.path, include.name, MAX_INCLUDE_SIZE, &file));
     if (*found) {
         const char *text = clc_buffer_text(&file);
         CLC_TRY_CLEANUP(add(search, include, text, file.size, &number));
@@ -80,34 +83,33 @@ cleanup:
 }
 
 static clc_status try_directory(struct search *search, const char *directory, size_t length,
-                                const char *name, uint32_t parent, bool *found)
+                                struct clc_include include, bool *found)
 {
+    const char *name = include.name;
     const char *path = name[0] == '/' ? name
                                       : clc_arena_printf(&search->scratch, "%.*s/%s", (int)length,
                                                          directory, name);
     char *real_path = path ? realpath(path, NULL) : NULL;
-    clc_status status =
-        real_path ? add_file(search, name, path, real_path, parent, found) : clc_ok();
+    include.path = real_path;
+    clc_status status = real_path ? add_file(search, include, path, found) : clc_ok();
     free(real_path);
     return status;
 }
 
-static clc_status follow(struct search *search, const char *name, bool quoted, uint32_t parent,
+static clc_status follow(struct search *search, struct clc_include include, bool quoted,
                          const char *parent_path)
 {
     size_t count;
     listed(search, &count);
     bool found = count >= MAX_INCLUDES;
     for (size_t i = 0; i < search->header_count; i++)
-        found |= strcmp(search->headers[i].name, name) == 0;
+        found |= strcmp(search->headers[i].name, include.name) == 0;
     const char *slash = quoted && parent_path ? strrchr(parent_path, '/') : NULL;
     if (!found && slash)
-        CLC_TRY(try_directory(search, parent_path, (size_t)(slash - parent_path), name, parent,
-                              &found));
+        CLC_TRY(try_directory(search, parent_path, (size_t)(slash - parent_path), include, &found));
     const char **directories = (const char **)(void *)search->directories.data;
     for (size_t i = 0; !found && i < search->directories.size / sizeof *directories; i++)
-        CLC_TRY(
-            try_directory(search, directories[i], strlen(directories[i]), name, parent, &found));
+        CLC_TRY(try_directory(search, directories[i], strlen(directories[i]), include, &found));
     return clc_ok();
 }
 
@@ -125,8 +127,11 @@ static clc_status scan(struct search *search, const char *text, uint32_t parent,
                                               : NULL;
         const char *name =
             end ? clc_arena_copy(&search->scratch, operand + 1, (size_t)(end - operand - 1)) : NULL;
+        struct clc_include include = {.name = name, .parent = parent, .operand = ""};
+        if (operand != directive.rest && !search->macros.ambiguous)
+            include.operand = directive.rest;
         if (name)
-            CLC_TRY(follow(search, name, operand[0] == '"', parent, path));
+            CLC_TRY(follow(search, include, operand[0] == '"', path));
     }
     return clc_ok();
 }

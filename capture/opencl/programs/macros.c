@@ -38,12 +38,20 @@ void macros_define(struct macros *macros, const char *text, char separator)
         macros->newest = copy;
 }
 
-static const struct macro *find(const struct macros *macros, const char *name, size_t length)
+static const struct macro *find_from(const struct macro *macro, const char *name, size_t length)
 {
-    const struct macro *macro = macros->newest;
     while (macro && (macro->name_length != length || memcmp(macro->name, name, length) != 0))
         macro = macro->older;
     return macro;
+}
+
+/* Conditions are not evaluated, so the newest definition is only a guess where there are others. */
+static const struct macro *find(struct macros *macros, const char *name, size_t length)
+{
+    const struct macro *newest = find_from(macros->newest, name, length);
+    for (const struct macro *other = newest; other; other = find_from(other->older, name, length))
+        macros->ambiguous |= strcmp(other->body, newest->body) != 0;
+    return newest;
 }
 
 /* The length of a name, a whole string, or one other character. */
@@ -111,6 +119,7 @@ const char *macros_expand_include(struct macros *macros, const char *operand)
         return operand;
     struct clc_buffer out = {0};
     macros->steps = MAX_STEPS;
+    macros->ambiguous = false;
     expand(macros, operand, &out);
     const char *expanded = clc_arena_copy(macros->arena, out.data, out.size);
     clc_buffer_free(&out);

@@ -5,10 +5,13 @@
 
 #include "format/base/arena.h"
 
+#include <stdbool.h>
+
 struct macros {
     struct clc_arena *arena;
     struct macro *newest;
     unsigned steps; /* left for this expansion */
+    bool ambiguous; /* the last expansion met a macro that has had two bodies */
 };
 
 /* `text` is a name, then `separator` and the body. It must last as long as the arena. */

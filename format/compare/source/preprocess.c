@@ -63,6 +63,15 @@ static bool branch(struct preprocessor *state, struct clc_token directive, struc
 
 static void read_file(struct preprocessor *state, const char *text, size_t number, unsigned depth);
 
+/* What stands between the quotes or brackets, or else the macro as it is written. */
+static struct clc_token included_name(struct clc_tokens line)
+{
+    const char *text = line.at->text;
+    if (*text == '"' || *text == '<')
+        return (struct clc_token){text + 1, strcspn(text + 1, "\">\n")};
+    return (struct clc_token){text, (size_t)(line.end[-1].text - text) + line.end[-1].size};
+}
+
 static void obey(struct preprocessor *state, struct clc_tokens line, size_t file, unsigned depth)
 {
     struct clc_token directive = *line.at++;
@@ -77,7 +86,7 @@ static void obey(struct preprocessor *state, struct clc_tokens line, size_t file
     } else if (clc_token_is(directive, "pragma") && clc_token_is(*line.at, "pack")) {
         state->macros.failed = true;
     } else if (clc_token_is(directive, "include") && depth < MAX_DEPTH / 4) {
-        struct clc_token name = {line.at->text + 1, strcspn(line.at->text + 1, "\">\n")};
+        struct clc_token name = included_name(line);
         size_t number = 0;
         const char *text = state->unit->include(state->unit->context, name, file, &number);
         if (text)

@@ -1,5 +1,5 @@
-/* Headers found through -I, beside another header and in the working directory, which change
- * between two builds and are gone before the first launch. */
+/* Headers found through -I, beside another header, in the working directory and by a macro with an
+ * absolute path, which change between two builds and are gone before the first launch. */
 #include "tests/apps/support/oracle.h"
 
 #include <sys/stat.h>
@@ -12,9 +12,16 @@ static const char source[] = "#include \"here.h\"\n"
                              "#endif\n"
                              "#define NAME \"computed.h\"\n"
                              "#include NAME\n"
+                             "#define QUOTE(x) #x\n"
+                             "#define PATH(x) QUOTE(x)\n"
+                             "#define TERM PATH(ROOT/term.h)\n"
+                             "#include PATH(ROOT/absolute.h) /* as hashcat\n does */\n"
                              "kernel void answer(global int *out)\n"
                              "{\n"
-                             "    *out = HERE + OUTER + INNER + BESIDE + COMPUTED;\n"
+                             "    *out = HERE + OUTER + INNER + BESIDE + COMPUTED + ABSOLUTE\n"
+                             "#include TERM\n"
+                             "#include TERM\n"
+                             "    ;\n"
                              "}\n";
 
 static const char *const files[][2] = {
@@ -24,6 +31,8 @@ static const char *const files[][2] = {
     {"first/deep/here.h", "#define BESIDE 4000\n"},
     {"second/outer.h", "#error the first folder hides this one\n"},
     {"second/computed.h", "#define COMPUTED 50000\n"},
+    {"absolute.h", "#define ABSOLUTE 400000\n"},
+    {"term.h", "+ 100000\n"},
 };
 
 static void write_file(const char *path, const char *text)
@@ -40,7 +49,7 @@ int main(void)
         write_file(files[i][0], files[i][1]);
     char directory[2048], options[4096];
     EXPECT(getcwd(directory, sizeof directory));
-    snprintf(options, sizeof options, "-I first -I%s/second", directory);
+    snprintf(options, sizeof options, "-I first -I%s/second -DROOT=/proc/self/cwd", directory);
 
     struct app app = app_open();
     cl_program before = app_program(&app, source, options);
@@ -48,7 +57,7 @@ int main(void)
     cl_program after = app_program(&app, source, options);
     for (size_t i = 0; i < COUNT(files); i++)
         EXPECT(unlink(files[i][0]) == 0);
-    oracle_run(&app, before, "answer", 54321);
-    oracle_run(&app, after, "answer", 59321);
+    oracle_run(&app, before, "answer", 654321);
+    oracle_run(&app, after, "answer", 659321);
     return 0;
 }
