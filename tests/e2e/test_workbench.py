@@ -172,8 +172,12 @@ class Check(Workbench):
                                   "--runs", 200, status=1)
                 self.assertEqual([(found["kind"], found["name"], found["offset"])
                                   for found in result["findings"]], [expected])
-        self.assertIn("past the end of argument 0 (out), first at offset 264 (element 66)",
-                      self.text(PROBE, "--check", "--set-arg", "fault=1", status=1))
+
+    def test_a_finding_fails_a_launch_that_matches(self):
+        text = self.text(PROBE, "--check", "--set-arg", "fault=1", "--junit", "out.xml", status=1)
+        self.assertIn("probe: match", text)
+        self.assertIn("past the end of argument 0 (out), first at offset 264 (element 66)", text)
+        self.assertIn('<failure message="out-of-bounds', (self.dir / "out.xml").read_text())
 
     def test_a_nan_that_came_in_is_no_finding(self):
         result = self.one(PROBE, "--check", "--set-arg", "in=nan", status=1)
