@@ -1,6 +1,7 @@
 #include "format/capture.h"
 
 #include "format/manifest/manifest.h"
+#include "format/renumber.h"
 #include "format/run/roster.h"
 #include "format/stream/reader_state.h"
 #include "format/stream/seal.h"
@@ -190,6 +191,7 @@ static clc_status seal_and_describe(struct clc_capture *capture, const struct cl
         if (clc_failed(status) && !problem)
             problem = clc_arena_printf(&capture->arena, "%s", status.message);
     }
+    clc_renumber(capture);
     /* Where each rank has a launcher, the one that saw a crash has the story to tell. */
     if (!run || (capture->manifest.run.signalled && !run->signalled))
         run = &capture->manifest.run;

@@ -1,5 +1,7 @@
 """What the tests of markers, call paths, OpenMP and samples share."""
+import csv
 import json
+import re
 
 import harness
 
@@ -34,3 +36,15 @@ def weight(stacks, *frames):
 
 def timeline(space, capture):
     return json.loads(export(space, capture, "perfetto"))["traceEvents"]
+
+
+def table(space, capture, name):
+    """The rows of NAME_trace.csv."""
+    space.command("clinspect", "export", capture, "--format", "csv", "-o", name)
+    with open(space.dir / name / f"{name}_trace.csv", newline="", encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
+def report(space, capture):
+    """The data that the HTML report shows."""
+    return json.loads(re.search("id=data>(.*?)</script>", export(space, capture, "html"), re.S)[1])

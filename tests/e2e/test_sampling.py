@@ -62,6 +62,18 @@ class BesideTheDevice(harness.TestCase):
             self.assertTrue(any("while_device_idles" in row["name"] for row in stats[table]), table)
         self.assertGreater(stats["waiting_ns"], 0)
         self.assertGreaterEqual(stats["device_idle_ns"], 190e6)
+        self.assertEqual(profiling.report(self, path)["stats"]["idle_paths"], stats["idle_paths"])
+        samples = [event for event in profiling.timeline(self, path) if event["cat"] == "sample"]
+        self.assertEqual(len(samples), sum(row["count"] for row in stats["host_paths"]))
+
+    def test_helpers_are_numbered_after_the_processes_that_used_a_device(self):
+        script = '"$0" split 60 && "$0" device 1 && "$0" split 61 && "$0" device 2'
+        path = self.capture("sh", "-c", script, BUSY, options=["--sample", 250]).path
+        processes = self.json("clinspect", path)["processes"]
+        self.assertEqual([process["launches"] for process in processes[:4]], [5, 5, 0, 0])
+        first, second = (self.calls(path, "--process", number)[0] for number in (0, 1))
+        self.assertLess(first["start_ns"], second["start_ns"])
+        self.command("clinspect", "verify", path)
 
 
 if __name__ == "__main__":
