@@ -14,8 +14,7 @@
 #include <string.h>
 
 struct ze_loader ze_loader;
-
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+pthread_mutex_t ze_lock = PTHREAD_MUTEX_INITIALIZER;
 
 /* The loader reports no call that is made inside another, so a thread has one at a time. */
 static _Thread_local struct current_call {
@@ -27,9 +26,9 @@ static _Thread_local struct current_call {
 
 static uint64_t object_id(const void *handle, bool add)
 {
-    pthread_mutex_lock(&lock);
+    pthread_mutex_lock(&ze_lock);
     uint64_t id = ze_object_id(handle, add);
-    pthread_mutex_unlock(&lock);
+    pthread_mutex_unlock(&ze_lock);
     return id;
 }
 
@@ -61,9 +60,17 @@ static void record_entry(const struct clc_api_function *function, void *const *p
     tracer_before(&current.frame, function, call->id, call->slots);
     clc_api_encode_entry(&inputs, function, call->slots, recorder_values());
     recorder_entry(call->id, &function->record);
-    pthread_mutex_lock(&lock);
+    pthread_mutex_lock(&ze_lock);
     ze_before(call);
-    pthread_mutex_unlock(&lock);
+    pthread_mutex_unlock(&ze_lock);
+}
+
+/* Whether `clinspect stats` may want to name the source line of this call. */
+static bool wants_path(const struct clc_api_function *function)
+{
+    return recorder_settings()->call_paths &&
+           (function->enqueue || function->number == CLC_API_zeCommandQueueExecuteCommandLists ||
+            strstr(function->name, "Create") || strstr(function->name, "zeMemAlloc"));
 }
 
 static void record_return(ze_result_t result)
@@ -71,11 +78,10 @@ static void record_return(ze_result_t result)
     struct ze_call *call = &current.call;
     const struct clc_api_outcome outcome = {.succeeded = result == ZE_RESULT_SUCCESS};
     call->result = result;
-    pthread_mutex_lock(&lock);
+    pthread_mutex_lock(&ze_lock);
     ze_after(call);
-    pthread_mutex_unlock(&lock);
-    if (call->function->enqueue ||
-        call->function->number == CLC_API_zeCommandQueueExecuteCommandLists)
+    pthread_mutex_unlock(&ze_lock);
+    if (wants_path(call->function))
         call_paths_record(call->id);
     clc_api_encode_return(&outputs, call->function, call->slots, &outcome, recorder_values());
     recorder_return(call->id, result);

@@ -25,11 +25,11 @@ static char *read_log(const ze_module_build_log_handle_t *log)
 {
     size_t size = 0;
     if (!log || !guest_readable(log, sizeof(void *)) || !*log ||
-        ze_loader.zeModuleBuildLogGetString(*log, &size, NULL) != ZE_RESULT_SUCCESS)
+        ZE_DRIVER(zeModuleBuildLogGetString, *log, &size, NULL) != ZE_RESULT_SUCCESS)
         return NULL;
     char *text = calloc(size + 1, 1);
     if (text)
-        ze_loader.zeModuleBuildLogGetString(*log, &size, text);
+        ZE_DRIVER(zeModuleBuildLogGetString, *log, &size, text);
     return text;
 }
 
@@ -94,7 +94,7 @@ void ze_kernel_created(const struct ze_call *call)
     kernel->group[0] = kernel->group[1] = kernel->group[2] = 1;
 
     ze_kernel_properties_t properties = {.stype = ZE_STRUCTURE_TYPE_KERNEL_PROPERTIES};
-    bool described = ze_loader.zeKernelGetProperties(handle, &properties) == ZE_RESULT_SUCCESS;
+    bool described = ZE_DRIVER(zeKernelGetProperties, handle, &properties) == ZE_RESULT_SUCCESS;
     if (described)
         grow_arguments(kernel, properties.numKernelArgs);
     recorder_write(CLC_RECORD_KERNEL,

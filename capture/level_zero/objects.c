@@ -104,9 +104,11 @@ const struct ze_device *ze_device_of(ze_device_handle_t handle)
     if (device || !handle)
         return device;
     ze_device_properties_t properties = {.stype = ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES_1_2};
-    if (ze_loader.zeDeviceGetProperties(handle, &properties) != ZE_RESULT_SUCCESS ||
-        !(device = ze_object_attach(handle, ZE_KIND_DEVICE, sizeof(*device))))
+    if (ZE_DRIVER(zeDeviceGetProperties, handle, &properties) != ZE_RESULT_SUCCESS)
         return NULL;
+    /* Another thread may have described it meanwhile. */
+    if (!(device = ze_object_attach(handle, ZE_KIND_DEVICE, sizeof(*device))))
+        return ze_object_state(handle, ZE_KIND_DEVICE);
     properties.name[sizeof(properties.name) - 1] = '\0';
     /* Asked this way, the resolution is in ticks a second. Old drivers answer in nanoseconds. */
     double resolution = (double)properties.timerResolution;

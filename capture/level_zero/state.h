@@ -1,7 +1,7 @@
 /* What is known of the app's Level Zero objects. One lock guards all of it, and the callers of
  * these functions hold it. They run inside the loader's tracing callbacks, where our own calls go
- * straight to the driver. Those calls never block or call back, so the lock stays held across them,
- * which keeps the app from destroying an event while we read it. */
+ * straight to the driver. The lock is given up for each such call, so across a function that may
+ * make one, only the objects that the app's own call names are sure to last. */
 #ifndef CLC_CAPTURE_LEVEL_ZERO_STATE_H
 #define CLC_CAPTURE_LEVEL_ZERO_STATE_H
 
@@ -25,6 +25,18 @@
 extern struct ze_loader {
     ZE_USED_FUNCTIONS(ZE_POINTER)
 } ze_loader;
+
+extern pthread_mutex_t ze_lock;
+
+static inline ze_result_t ze_relock(ze_result_t result)
+{
+    pthread_mutex_lock(&ze_lock);
+    return result;
+}
+
+/* Calls the driver without the lock, and gives its result. */
+#define ZE_DRIVER(name, ...)                                                                       \
+    (pthread_mutex_unlock(&ze_lock), ze_relock(ze_loader.name(__VA_ARGS__)))
 
 /* When a command was handed to the driver, on the host's clock and on the device's. */
 struct ze_moment {

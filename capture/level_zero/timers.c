@@ -13,7 +13,10 @@ enum {
 struct ze_timer {
     ze_event_handle_t event;
     struct block *block; /* NULL for an event of the app's */
-    bool pending, signalled, given_back;
+    bool pending, given_back;
+    /* A thread is in the driver with this event. Until it is back, no other may stop the timer. */
+    bool claimed;
+    bool look_again; /* its command may have finished since that thread asked */
     /* An event that the app resets on the device shows its previous times until then. */
     uint64_t previous_start;
     const struct ze_device *device;
@@ -34,6 +37,7 @@ struct block {
 
 static struct block *blocks;
 static struct ze_timer *pending;
+static pthread_cond_t unclaimed = PTHREAD_COND_INITIALIZER;
 
 /* A pool that is shared with other processes or has extensions is left as the app asked for it. */
 void ze_timers_prepare_pool(struct ze_call *call)
@@ -78,7 +82,7 @@ static struct block *block_with_room(ze_context_handle_t context)
         if (block->context == context && block->taken != UINT64_MAX)
             return block;
     block = calloc(1, sizeof(*block));
-    if (!block || ze_loader.zeEventPoolCreate(context, &pool, 0, NULL, &block->pool)) {
+    if (!block || ZE_DRIVER(zeEventPoolCreate, context, &pool, 0, NULL, &block->pool)) {
         free(block);
         return NULL;
     }
@@ -96,14 +100,14 @@ struct ze_timer *ze_timer_take(ze_context_handle_t context)
                                    .index = (uint32_t)__builtin_ctzll(~block->taken),
                                    .signal = ZE_EVENT_SCOPE_FLAG_HOST};
     struct ze_timer *timer = &block->timers[event.index];
-    if (!timer->event && ze_loader.zeEventCreate(block->pool, &event, &timer->event)) {
-        timer->event = NULL;
-        return NULL;
-    }
     timer->block = block;
     timer->given_back = false;
     block->taken |= (uint64_t)1 << event.index;
-    return timer;
+    if (timer->event || !ZE_DRIVER(zeEventCreate, block->pool, &event, &timer->event))
+        return timer;
+    timer->event = NULL;
+    ze_timer_give_back(timer);
+    return NULL;
 }
 
 ze_event_handle_t ze_timer_event(const struct ze_timer *timer)
@@ -111,15 +115,9 @@ ze_event_handle_t ze_timer_event(const struct ze_timer *timer)
     return timer->event;
 }
 
-static void stop(struct ze_timer *timer)
+static void free_if_unused(struct ze_timer *timer)
 {
-    if (timer->pending)
-        DL_DELETE(pending, timer);
-    timer->pending = false;
-    if (timer->block && timer->signalled && timer->event)
-        ze_loader.zeEventHostReset(timer->event);
-    timer->signalled = false;
-    if (timer->block && timer->given_back)
+    if (timer->block && timer->given_back && !timer->pending)
         timer->block->taken &= ~((uint64_t)1 << (timer - timer->block->timers));
 }
 
@@ -128,16 +126,39 @@ void ze_timer_give_back(struct ze_timer *timer)
     if (!timer)
         return;
     timer->given_back = true;
-    if (!timer->pending)
-        stop(timer);
+    free_if_unused(timer);
+}
+
+static void claim(struct ze_timer *timer)
+{
+    while (timer->claimed)
+        pthread_cond_wait(&unclaimed, &ze_lock);
+    timer->claimed = true;
+}
+
+/* Ends a claim, and with `stop` the timing too. Returns the pending timer that comes next. */
+static struct ze_timer *unclaim(struct ze_timer *timer, bool stop)
+{
+    stop &= timer->pending;
+    if (stop && timer->block && timer->event)
+        ZE_DRIVER(zeEventHostReset, timer->event);
+    struct ze_timer *next = timer->next;
+    if (stop) {
+        DL_DELETE(pending, timer);
+        timer->pending = false;
+        free_if_unused(timer);
+    }
+    timer->claimed = false;
+    pthread_cond_broadcast(&unclaimed);
+    return next;
 }
 
 struct ze_moment ze_moment_now(const struct ze_device *device)
 {
     struct ze_moment moment = {.host_ns = recorder_now()};
     uint64_t host;
-    moment.has_ticks = ze_loader.zeDeviceGetGlobalTimestamps(device->handle, &host,
-                                                             &moment.ticks) == ZE_RESULT_SUCCESS;
+    moment.has_ticks = ZE_DRIVER(zeDeviceGetGlobalTimestamps, device->handle, &host,
+                                 &moment.ticks) == ZE_RESULT_SUCCESS;
     moment.host_span_ns = recorder_now() - moment.host_ns;
     return moment;
 }
@@ -149,7 +170,7 @@ void ze_timer_start(struct ze_timer *timer, const struct ze_device *device, enum
         return;
     if (!timer->pending)
         DL_APPEND(pending, timer);
-    timer->pending = timer->signalled = true;
+    timer->pending = true;
     timer->device = device;
     timer->kind = kind;
     timer->command = *command;
@@ -170,12 +191,15 @@ static void set_times(struct ze_timer *timer, const ze_kernel_timestamp_data_t *
     command->end_ns = command->start_ns + (uint64_t)((double)run * device->ns_per_tick);
 }
 
+/* Records the command of a claimed timer, if it has finished. */
 static bool finish(struct ze_timer *timer)
 {
     ze_kernel_timestamp_result_t times;
-    if (ze_loader.zeEventQueryStatus(timer->event) != ZE_RESULT_SUCCESS)
-        return false;
-    if (ze_loader.zeEventQueryKernelTimestamp(timer->event, &times) == ZE_RESULT_SUCCESS) {
+    for (timer->look_again = false; ZE_DRIVER(zeEventQueryStatus, timer->event);
+         timer->look_again = false)
+        if (!timer->look_again)
+            return false;
+    if (ZE_DRIVER(zeEventQueryKernelTimestamp, timer->event, &times) == ZE_RESULT_SUCCESS) {
         if (!timer->block && timer->previous_start == times.global.kernelStart)
             return false;
         timer->previous_start = times.global.kernelStart;
@@ -184,43 +208,62 @@ static bool finish(struct ze_timer *timer)
     timer->command.host_ns = timer->moment.host_ns;
     timer->command.host_span_ns = timer->moment.host_span_ns;
     recorder_write(timer->kind, &timer->command);
-    stop(timer);
     return true;
 }
 
 void ze_timer_settle(struct ze_timer *timer)
 {
-    if (timer && timer->pending && !finish(timer))
-        stop(timer);
+    if (!timer || !timer->pending)
+        return;
+    claim(timer);
+    if (timer->pending)
+        finish(timer);
+    unclaim(timer, true);
 }
 
 void ze_timers_collect(bool all)
 {
-    struct ze_timer *timer, *next;
-    DL_FOREACH_SAFE (pending, timer, next)
-        if (!finish(timer) && !all)
+    for (struct ze_timer *timer = pending; timer;) {
+        bool finished = false;
+        if (timer->claimed) {
+            timer->look_again |= all;
+            timer = timer->next;
+        } else {
+            claim(timer);
+            finished = finish(timer);
+            timer = unclaim(timer, finished);
+        }
+        if (!finished && !all)
             return;
+    }
+}
+
+static void drop_block(struct block *block)
+{
+    block->context = NULL;
+    for (struct ze_timer *timer = block->timers; timer < block->timers + BLOCK_SIZE; timer++) {
+        claim(timer);
+        if (timer->event)
+            ZE_DRIVER(zeEventDestroy, timer->event);
+        timer->event = NULL;
+        unclaim(timer, true);
+    }
+    ZE_DRIVER(zeEventPoolDestroy, block->pool);
+    /* A command list that outlives its context still points into the block. */
+    if (block->taken)
+        return;
+    LL_DELETE(blocks, block);
+    free(block);
 }
 
 void ze_timers_drop_context(ze_context_handle_t context)
 {
-    struct block *block, *next;
     ze_timers_collect(true);
-    LL_FOREACH_SAFE (blocks, block, next) {
-        if (!context || block->context != context)
-            continue;
-        for (struct ze_timer *timer = block->timers; timer < block->timers + BLOCK_SIZE; timer++) {
-            if (timer->event)
-                ze_loader.zeEventDestroy(timer->event);
-            timer->event = NULL;
-            stop(timer);
-        }
-        ze_loader.zeEventPoolDestroy(block->pool);
-        block->context = NULL;
-        /* A command list that outlives its context still points into the block. */
-        if (block->taken)
-            continue;
-        LL_DELETE(blocks, block);
-        free(block);
+    while (context) {
+        struct block *block;
+        LL_SEARCH_SCALAR(blocks, block, context, context);
+        if (!block)
+            return;
+        drop_block(block);
     }
 }

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import harness
+import profiling
 
 FOLDER = harness.BUILD / "tests" / "level_zero"
 APP = FOLDER / "level_zero_app"
@@ -62,6 +63,20 @@ class Recorded(harness.TestCase):
         copies = (self.dir / "tables" / "memory_copy_trace.csv").read_text()
         self.assertEqual((copies.count("HOST_TO_DEVICE"), copies.count("DEVICE_TO_HOST")), (1, 2))
 
+    def test_statistics_and_every_export_show_it(self):
+        stats = self.json("clinspect", "stats", self.path)
+        self.assertEqual([(row["name"], row["total_ns"]) for row in stats["kernels"]],
+                         [("stencil", 2000 * sum(GROUPS))])
+        self.assertEqual(sum(row["count"] for row in stats["functions"]), len(self.recorded))
+        self.assertEqual(stats["waste"], [])
+        self.assertEqual(profiling.weight(profiling.folded(self, self.path), "device", "stencil"),
+                         2000 * sum(GROUPS))
+        names = [event["name"] for event in profiling.timeline(self, self.path)]
+        self.assertEqual((names.count("stencil"), names.count("zeInit")), (len(GROUPS), 1))
+        self.assertEqual(len(profiling.table(self, self.path, "level_zero_api")),
+                         len(self.recorded))
+        self.assertEqual(len(profiling.report(self, self.path)["launches"]), len(GROUPS))
+
     def test_a_launch_says_why_it_is_not_replayed(self):
         self.assertFalse(any(launch["replayable"] for launch in self.launches(self.path)))
         launch, = self.replay(self.path, "--kernel", 0, status=2)
@@ -70,6 +85,12 @@ class Recorded(harness.TestCase):
 
 
 class WaysIn(harness.TestCase):
+    def test_a_driver_that_waits_for_another_threads_call(self):
+        path = self.capture(APP, env={**DRIVER, "DRIVER_WAITS": 1}, timeout=60).path
+        self.assertEqual([launch["duration_ns"] for launch in self.launches(path)],
+                         [2000 * groups for groups in GROUPS])
+        self.assertGreater(len({call["thread"] for call in self.calls(path)}), len(GROUPS))
+
     def test_api_can_leave_it_out(self):
         captured = self.capture(APP, env=DRIVER, options=["--api", "opencl"])
         self.assertIn("through the device", captured.stdout)

@@ -16,6 +16,7 @@ file(CONFIGURE OUTPUT empty_tables.c CONTENT
   "#define EMPTY(f) int f(void); __attribute__((weak)) int f(void) { return 0; }\n${tables}")
 
 add_library(level_zero_driver MODULE driver.c ${CMAKE_CURRENT_BINARY_DIR}/empty_tables.c)
+target_link_libraries(level_zero_driver PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 add_executable(level_zero_app app.c)
 target_link_libraries(level_zero_app PRIVATE ${CLC_ze_loader_LIBRARY})
 add_library(level_zero_module MODULE app.c)

@@ -3,6 +3,8 @@
  */
 #include <level_zero/ze_ddi.h>
 
+#include <dlfcn.h>
+#include <pthread.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -37,9 +39,24 @@ static uint64_t clock_ticks = 0x5ffffff00;
 #define OBJECT(handle) ((struct object *)(handle))
 #define OK ZE_RESULT_SUCCESS
 
+static void *count_drivers(void *unused)
+{
+    ((__typeof__(zeDriverGet) *)dlsym(RTLD_DEFAULT, "zeDriverGet"))(&(uint32_t){0}, NULL);
+    return unused;
+}
+
+/* With DRIVER_WAITS set, a call goes on only once another thread has got a call of its own in. */
+static void wait_for_another_thread(void)
+{
+    pthread_t thread;
+    if (getenv("DRIVER_WAITS") && pthread_create(&thread, NULL, count_drivers, NULL) == 0)
+        pthread_join(thread, NULL);
+}
+
 /* The first free place, so that handles are reused. */
 static void *create(struct object model)
 {
+    wait_for_another_thread();
     struct object *object = objects;
     while (object->live)
         if (++object == objects + MAX_OBJECTS)
@@ -51,6 +68,7 @@ static void *create(struct object model)
 
 static ze_result_t destroy(void *handle)
 {
+    wait_for_another_thread();
     OBJECT(handle)->live = false;
     return OK;
 }
@@ -89,6 +107,7 @@ static ze_result_t get_devices(ze_driver_handle_t from, uint32_t *count, ze_devi
 
 static ze_result_t get_properties(ze_device_handle_t of, ze_device_properties_t *properties)
 {
+    wait_for_another_thread();
     bool per_second = properties->stype == ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES_1_2;
     properties->type = ZE_DEVICE_TYPE_GPU;
     properties->timerResolution = per_second ? 100000000 : 10;
@@ -99,6 +118,7 @@ static ze_result_t get_properties(ze_device_handle_t of, ze_device_properties_t 
 
 static ze_result_t get_clock(ze_device_handle_t of, uint64_t *host, uint64_t *ticks)
 {
+    wait_for_another_thread();
     *host = *ticks = clock_ticks;
     return OK;
 }
@@ -135,6 +155,7 @@ static ze_result_t create_module(void *context, void *on, const ze_module_desc_t
 
 static ze_result_t get_log(ze_module_build_log_handle_t log, size_t *size, char *text)
 {
+    wait_for_another_thread();
     *size = (size_t)snprintf(text, text ? *size : 0, "all is well") + 1;
     return OK;
 }
@@ -166,11 +187,13 @@ static ze_result_t create_event(void *pool, const void *desc, void **made)
 
 static ze_result_t query_event(ze_event_handle_t event)
 {
+    wait_for_another_thread();
     return OBJECT(event)->signalled ? OK : ZE_RESULT_NOT_READY;
 }
 
 static ze_result_t reset_event(ze_event_handle_t event)
 {
+    wait_for_another_thread();
     OBJECT(event)->signalled = false;
     return OK;
 }
