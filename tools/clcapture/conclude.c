@@ -98,6 +98,8 @@ void conclude(const struct clc_settings *settings, const char *path, struct clc_
             clc_directory_discard_empty(path);
         else if (!own.processes && !visited)
             explain_unseen(settings, run.command);
+        if (own.processes || others.processes)
+            explain_unseen_source(settings, run.command);
     } else if (run.signalled) {
         /* The last rank's launcher does the rest, but cannot know how this rank ended. */
         clc_ignore(clc_capture_finish(path, &run));

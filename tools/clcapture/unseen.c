@@ -5,6 +5,7 @@
 
 #include <elf.h>
 #include <fcntl.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -18,15 +19,21 @@ static bool mentions(struct clc_bytes file, const char *text)
     return memmem(file.data, file.size, text, strlen(text)) != NULL;
 }
 
-/* Why the file may have used OpenCL unseen, or NULL if it has nothing to do with OpenCL. */
-static const char *reason_in(struct clc_bytes file, mode_t mode, bool opencl)
+/* Why a program's work may have gone unseen, or NULL if it has nothing to do with that API. */
+typedef const char *reason_finder(struct clc_bytes file, mode_t mode);
+
+static const char *openmp_reason(struct clc_bytes file, mode_t mode)
 {
-    if (file.size < EI_NIDENT || memcmp(file.data, ELFMAG, SELFMAG) != 0)
+    (void)mode;
+    if (!mentions(file, "GOMP_target"))
         return NULL;
-    if (mentions(file, "GOMP_target"))
-        return "uses GCC's OpenMP offloading, whose runtime tells tools nothing. Build it with "
-               "Clang 17 or later (Debian: clang-19, clang-tools-19, libomp-19-dev)";
-    if (!opencl || (!mentions(file, "clGetPlatformIDs") && !mentions(file, "libOpenCL")))
+    return "uses GCC's OpenMP offloading, whose runtime tells tools nothing. Build it with "
+           "Clang 17 or later (Debian: clang-19, clang-tools-19, libomp-19-dev)";
+}
+
+static const char *opencl_reason(struct clc_bytes file, mode_t mode)
+{
+    if (!mentions(file, "clGetPlatformIDs") && !mentions(file, "libOpenCL"))
         return NULL;
     if (mode & (S_ISUID | S_ISGID))
         return UNSEEN "it is setuid or setgid, so it ignores the variables that load the capture "
@@ -44,7 +51,7 @@ static const char *reason_in(struct clc_bytes file, mode_t mode, bool opencl)
         "system's loader)";
 }
 
-static const char *reason_for(const char *word, bool opencl)
+static const char *reason_for(const char *word, reason_finder *find)
 {
     char path[PATH_MAX];
     struct stat file;
@@ -57,10 +64,30 @@ static const char *reason_for(const char *word, bool opencl)
     close(fd);
     if (data == MAP_FAILED)
         return NULL;
-    const char *reason =
-        reason_in((struct clc_bytes){data, (size_t)file.st_size}, file.st_mode, opencl);
+    struct clc_bytes bytes = {data, (size_t)file.st_size};
+    bool program = bytes.size >= EI_NIDENT && memcmp(data, ELFMAG, SELFMAG) == 0;
+    const char *reason = program ? find(bytes, file.st_mode) : NULL;
     munmap(data, (size_t)file.st_size);
     return reason;
+}
+
+/* The first word may be a wrapper, with the app among its arguments. */
+static bool explain(const char *what, const char *const *command, reason_finder *find)
+{
+    for (size_t i = 0; i < MAX_WORDS && command[i]; i++) {
+        const char *reason = reason_for(command[i], find);
+        if (reason) {
+            clc_print_warning("%s was recorded: %s %s", what, command[i], reason);
+            return true;
+        }
+    }
+    return false;
+}
+
+void explain_unseen_source(const struct clc_settings *settings, const char *const *command)
+{
+    if (getenv("CLCAPTURE_API") && settings->apis >> CLC_DOMAIN_OPENMP & 1)
+        explain("no OpenMP", command, openmp_reason);
 }
 
 void explain_unseen(const struct clc_settings *settings, const char *const *command)
@@ -72,14 +99,10 @@ void explain_unseen(const struct clc_settings *settings, const char *const *comm
         return;
     }
     bool opencl = settings->apis >> CLC_DOMAIN_OPENCL & 1;
-    /* The first word may be a wrapper, with the app among its arguments. */
-    for (size_t i = 0; i < MAX_WORDS && command[i]; i++) {
-        const char *reason = reason_for(command[i], opencl);
-        if (reason) {
-            clc_print_warning("nothing was recorded: %s %s", command[i], reason);
-            return;
-        }
-    }
+    bool openmp = settings->apis >> CLC_DOMAIN_OPENMP & 1;
+    if ((openmp && explain("nothing", command, openmp_reason)) ||
+        (opencl && explain("nothing", command, opencl_reason)))
+        return;
     if (!opencl) {
         clc_print_warning("nothing was recorded: the app called none of the APIs that --api names");
         return;

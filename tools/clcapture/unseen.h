@@ -5,5 +5,7 @@
 #include "format/settings.h"
 
 void explain_unseen(const struct clc_settings *settings, const char *const *command);
+/* For a capture that is not empty: warns if the app cannot give a source that --api names. */
+void explain_unseen_source(const struct clc_settings *settings, const char *const *command);
 
 #endif
