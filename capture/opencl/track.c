@@ -111,8 +111,10 @@ static hook *family_hook(const struct clc_api_function *function)
 /* Whether `clinspect stats` may want to name the source line of this call. */
 static bool wants_path(const struct clc_api_function *function, hook *chosen)
 {
-    return function->enqueue || chosen == hook_build || chosen == hook_create_memory ||
-           chosen == hook_allocate_pointer;
+    return recorder_settings()->call_paths &&
+           (function->enqueue || chosen == hook_build || chosen == hook_link ||
+            chosen == hook_clone_kernel || chosen == hook_allocate_pointer ||
+            strncmp(function->name, "clCreate", strlen("clCreate")) == 0);
 }
 
 void track_call(struct api_call *call)

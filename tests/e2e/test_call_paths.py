@@ -42,6 +42,23 @@ class CallPaths(harness.TestCase):
         self.assertIn(f"other_step ({line})",
                       self.command("clinspect", "show", path, "--kernel", 2).stdout)
 
+    def test_every_finding_of_waste_names_its_line(self):
+        source = harness.ROOT / "tests" / "apps" / "inspect" / "wasteful.c"
+        path = self.capture(harness.app("inspect/wasteful"), options=["--call-paths"]).path
+        places = {(row["kind"], row["subject"]): row["place"]
+                  for row in self.json("clinspect", "stats", path)["waste"]}
+        for finding, place in places.items():
+            self.assertRegex(str(place), r"^\w+\.[ch]:\d+$", finding)
+        for finding, text in ((("redundant_upload", "device memory"), "clEnqueueWriteBuffer("),
+                              (("leak", "SVM"), "clSVMAlloc"), (("leak", "cl_event"), "Marker")):
+            self.assertEqual(places[finding], profiling.line_of(source, text))
+
+        path = self.capture(PATHS, name="leaky", options=["--call-paths"]).path
+        leaks = {row["subject"]: row["place"]
+                 for row in self.json("clinspect", "stats", path)["waste"] if row["kind"] == "leak"}
+        for kind in "cl_context", "cl_command_queue", "cl_kernel":
+            self.assertRegex(str(leaks[kind]), r"^\w+\.[ch]:\d+$", kind)
+
     def test_nothing_is_loaded_unless_asked_for(self):
         for options, expected in (([], False), (["--call-paths"], True)):
             result = self.capture(PATHS, options=["--force", *options], env={"LD_DEBUG": "files"})

@@ -1,5 +1,6 @@
 """What is recorded of a call's arguments, and how `clinspect calls` shows it."""
 # labels: sanitize
+import json
 import re
 
 import harness
@@ -109,6 +110,14 @@ class Values(harness.TestCase):
         self.assertIn(r'strings=["// \"one\"\n", "// two\n"], lengths=[9, 0]', text)
         self.assertIn("param_value=?, param_value_size_ret=?) = CL_INVALID_VALUE", text)
         self.assertIn("errcode_ret=NULL) = NULL, CL_INVALID_BUFFER_SIZE", text)
+
+    def test_full_shortens_nothing(self):
+        def line(function, *options):
+            return self.command("clinspect", "calls", self.captured.path, "--function", function,
+                                *options).stdout.splitlines()[-1]
+        source = self.last("clCreateProgramWithSource")["args"]["strings"][0]
+        self.assertNotIn(json.dumps(source), line("clCreateProgramWithSource"))
+        self.assertIn(json.dumps(source), line("clCreateProgramWithSource", "--full"))
 
     def test_filters(self):
         path = self.captured.path

@@ -68,6 +68,25 @@ class Offload(harness.TestCase):
             (LOOP, "duplicate_upload", 2048), (LOOP, "round_trip", 2048),
             (profiling.line_of(SOURCE, "/* declared */"), "redundant_upload", 1024)])
 
+    def test_statistics_and_every_export_show_it(self):
+        stats = self.json("clinspect", "stats", self.path)
+        kernel_ns = next(row["total_ns"] for row in stats["kernels"] if row["name"] == LOOP)
+        self.assertGreater(stats["waiting_ns"], kernel_ns)
+        self.assertEqual(profiling.weight(profiling.folded(self, self.path), LOOP), kernel_ns)
+        self.assertEqual([row["Function"] for row in profiling.table(self, self.path, "openmp_api")],
+                         [call["function"] for call in self.calls(self.path)])
+        self.assertEqual(profiling.report(self, self.path)["stats"]["waste"], stats["waste"])
+
+    def test_gccs_runtime_is_named_whatever_else_is_recorded(self):
+        (self.dir / "gcc.c").write_text("int main(void) {\n#pragma omp target\n;}\n")
+        self.command("gcc", "-fopenmp", "-foffload=disable", "gcc.c", "-o", "gcc")
+        alone = ["./gcc"]
+        with_opencl = ["sh", "-c", '"$0" && "$1" 1', "./gcc", harness.app("basic")]
+        for argv, apis, told in ((alone, "openmp", True), (alone, "opencl", False),
+                                 (with_opencl, "opencl,openmp", True)):
+            result = self.capture(*argv, options=["--force", "--api", apis])
+            self.assertEqual(result.stderr.count("GCC's OpenMP"), told, result.stderr)
+
     def test_cldiff_compares_what_came_back(self):
         self.command("cldiff", self.path, self.capture(self.program, name="same").path)
         other = self.capture(self.program, 5, name="other").path

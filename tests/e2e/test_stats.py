@@ -118,6 +118,15 @@ class ExactRun(harness.TestCase):
         markers = read_table(folder, "marker_api")
         self.assertEqual([row["Function"] for row in markers[:4]], names[:4])
 
+    def test_the_other_tables_have_rocprofv3s_columns(self):
+        folder = export(self, self.path, "csv")
+        calls = "Domain Function Process_Id Thread_Id"
+        for name, first in (("opencl_api", calls), ("marker_api", calls),
+                            ("memory_copy", "Kind Direction Source_Agent_Id Destination_Agent_Id")):
+            with open(folder / f"{name}_trace.csv", newline="", encoding="utf-8") as file:
+                self.assertEqual(next(csv.reader(file)),
+                                 f"{first} Correlation_Id Start_Timestamp End_Timestamp".split())
+
     def test_correlation_ids_differ_between_processes(self):
         folder = export(self, synthetic.write(self, 3, processes=2, name="two"), "csv")
         owners = {row["Correlation_Id"]: row["Process_Id"]

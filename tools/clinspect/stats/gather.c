@@ -9,6 +9,9 @@ static bool waits(const struct clc_call *call)
     if (strcmp(name, "clFinish") == 0 || strcmp(name, "clWaitForEvents") == 0 ||
         strstr(name, "Synchronize"))
         return true;
+    /* An OpenMP construct ends when its work has. The submission lies inside it. */
+    if (strncmp(name, "omp_target", strlen("omp_target")) == 0)
+        return strcmp(name, "omp_target_submit") != 0;
     for (size_t i = 0; i < call->function->parameter_count; i++)
         if (strncmp(call->function->parameters[i].name, "blocking", 8) == 0)
             return call->arguments[i].kind == CLC_VALUE_UNSIGNED && call->arguments[i].number;

@@ -26,10 +26,13 @@ static void time_cell(struct clc_table *table, bool known, uint64_t ns)
     clc_table_cell(table, "%s", known ? clc_human_duration(ns).text : "-");
 }
 
-/* The innermost frames, from the inside out. */
+/* The innermost frames, from the inside out, and none of those that call main(). */
 static void path_cell(struct clc_table *table, const char *folded)
 {
     struct clc_buffer text = {0};
+    const char *start = strstr(folded, "start_call_main;main");
+    if (start)
+        folded = start + strlen("start_call_main;");
     size_t end = strlen(folded);
     for (size_t shown = 0; end > 0 && shown < SHOWN_FRAMES; shown++) {
         const char *separator = memrchr(folded, ';', end);
