@@ -3,6 +3,7 @@
 #include "capture/markers/journal.h"
 #include "capture/sampling/pauses.h"
 #include "capture/tracer/tracer.h"
+#include "format/base/monotonic.h"
 #include "format/directory.h"
 
 #include <errno.h>
@@ -130,9 +131,7 @@ __attribute__((destructor)) static void end_stream(void)
 
 uint64_t recorder_now(void)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+    return clc_now_ns();
 }
 
 void recorder_set_paused(bool pause)

@@ -1,5 +1,7 @@
 #include "capture/intercept/guest.h"
 
+#include "format/base/monotonic.h"
+
 #include <errno.h>
 #include <pthread.h>
 #include <stdint.h>
@@ -78,9 +80,7 @@ static bool probe(uintptr_t page)
 
 static bool page_readable(struct guest_thread *thread, uintptr_t page)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
-    uint64_t tick = (uint64_t)now.tv_sec << 32 | (uint64_t)now.tv_nsec;
+    uint64_t tick = clc_clock_ns(CLOCK_MONOTONIC_COARSE);
     struct probed_page *known = &thread->pages[page / PAGE % REMEMBERED];
     if (known->page != page || known->tick != tick)
         *known = (struct probed_page){page, tick, 0};

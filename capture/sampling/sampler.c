@@ -5,6 +5,7 @@
 #include "capture/sampling/timer_signal.h"
 #include "capture/sampling/unwind.h"
 #include "capture/stacks/paths.h"
+#include "format/base/monotonic.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -45,13 +46,6 @@ static void write_sample(const struct raw_sample *raw)
         recorder_write(CLC_RECORD_SAMPLE, &sample);
 }
 
-static uint64_t clock_ns(clockid_t clock)
-{
-    struct timespec time = {0};
-    clock_gettime(clock, &time);
-    return (uint64_t)time.tv_sec * SECOND_NS + (uint64_t)time.tv_nsec;
-}
-
 static void announce(void)
 {
     announced = true;
@@ -61,7 +55,7 @@ static void announce(void)
 
 static void collect(void)
 {
-    uint64_t used = clock_ns(CLOCK_PROCESS_CPUTIME_ID) - cpu_at_start - own_cpu;
+    uint64_t used = clc_clock_ns(CLOCK_PROCESS_CPUTIME_ID) - cpu_at_start - own_cpu;
     bool trivial = used < CPU_FOR_STREAM_NS && used < SAMPLES_FOR_STREAM * period;
     if (trivial ? !recorder_started() : !recorder_start())
         return;
@@ -73,7 +67,7 @@ static void collect(void)
 static bool tick(void)
 {
     pthread_mutex_lock(&lock);
-    own_cpu = clock_ns(CLOCK_THREAD_CPUTIME_ID);
+    own_cpu = clc_clock_ns(CLOCK_THREAD_CPUTIME_ID);
     bool sampling = source != NULL;
     if (sampling && source->tend)
         source->tend();
@@ -99,7 +93,7 @@ static void start(void)
     lost = own_cpu = 0;
     announced = false;
     main_thread_ended = false;
-    cpu_at_start = clock_ns(CLOCK_PROCESS_CPUTIME_ID);
+    cpu_at_start = clc_clock_ns(CLOCK_PROCESS_CPUTIME_ID);
     pthread_setspecific(main_thread_key, &main_thread_key);
 
     /* Our thread comes first, so that it inherits no perf event. It waits for the lock. */

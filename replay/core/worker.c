@@ -1,5 +1,6 @@
 #include "replay/core/worker.h"
 
+#include "format/base/monotonic.h"
 #include "replay/core/channel.h"
 #include "replay/core/folder.h"
 
@@ -15,7 +16,6 @@
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 #define DEFAULT_KERNEL_SECONDS 60.0
@@ -45,17 +45,10 @@ struct clc_worker {
 /* Set in a child only. */
 static struct clc_worker *serving;
 
-static double now(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
-}
-
 static void start_clock(struct clc_worker *worker, const char *doing, double limit)
 {
     snprintf(worker->progress->doing, sizeof worker->progress->doing, "%s", doing);
-    worker->progress->started = now();
+    worker->progress->started = clc_now_seconds();
     worker->progress->limit = worker->options.timeout < 0 ? 0 : limit;
 }
 
@@ -101,7 +94,7 @@ void clc_worker_using_folder(const char *path)
 static bool overdue(const struct progress *progress)
 {
     double limit = progress->limit;
-    return limit > 0 && now() - progress->started > limit;
+    return limit > 0 && clc_now_seconds() - progress->started > limit;
 }
 
 /* Time in which this process stood still, as after Ctrl-Z, is not held against the child. */
@@ -110,11 +103,11 @@ static bool wait_for_bytes(int socket, void *context)
     struct progress *watched = context;
     struct pollfd wait = {.fd = socket, .events = POLLIN};
     for (;;) {
-        double before = now();
+        double before = clc_now_seconds();
         if (poll(&wait, 1, POLL_MS) > 0)
             return true;
-        if (now() - before > STOOD_STILL_SECONDS)
-            watched->started = now();
+        if (clc_now_seconds() - before > STOOD_STILL_SECONDS)
+            watched->started = clc_now_seconds();
         if (overdue(watched))
             return false;
     }
@@ -286,7 +279,7 @@ void clc_worker_restart(struct clc_worker *worker)
     if (!worker->child)
         return;
     shutdown(worker->socket, SHUT_WR);
-    worker->progress->started = now();
+    worker->progress->started = clc_now_seconds();
     worker->progress->limit = CLOSING_SECONDS;
     (void)wait_for_bytes(worker->socket, worker->progress);
     (void)end_child(worker);

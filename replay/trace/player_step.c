@@ -1,4 +1,5 @@
 /* Plays the steps that are not launches. */
+#include "format/base/monotonic.h"
 #include "replay/trace/player_state.h"
 
 #include "replay/core/worker.h"
@@ -6,14 +7,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
-
-static uint64_t now_ns(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
-}
 
 /* Its content has size 0 where the call has none. */
 static clc_status find_host_data(struct clc_player *player, const struct clc_step *step,
@@ -49,9 +42,9 @@ static clc_status allocate(struct clc_player *player, const struct clc_step *ste
     CLC_TRY(find_host_data(player, step, &data));
     if (clc_content_stored(&data.content) &&
         data.content.size == target->resident->allocation.size) {
-        uint64_t start = now_ns();
+        uint64_t start = clc_now_ns();
         CLC_TRY(clc_player_put(player, target, &data.content));
-        result->ns = now_ns() - start;
+        result->ns = clc_now_ns() - start;
         result->bytes = data.content.size;
         return clc_ok();
     }
@@ -63,9 +56,9 @@ static clc_status allocate(struct clc_player *player, const struct clc_step *ste
 
 static clc_status timed_run(const struct clc_transfer *transfer, struct clc_step_result *result)
 {
-    uint64_t start = now_ns();
+    uint64_t start = clc_now_ns();
     CLC_TRY(clc_transfer_run(transfer));
-    result->ns = now_ns() - start;
+    result->ns = clc_now_ns() - start;
     result->bytes = transfer->host_size;
     return clc_ok();
 }

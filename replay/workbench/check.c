@@ -1,5 +1,6 @@
 #include "replay/workbench/check.h"
 
+#include "format/base/monotonic.h"
 #include "format/compare/types.h"
 #include "format/data/array.h"
 #include "replay/core/verdict.h"
@@ -225,12 +226,12 @@ static clc_status compare_with_first(struct checker *checker, struct clc_compare
 static clc_status check_repeats(struct checker *checker, const struct clc_check_options *options,
                                 uint64_t *runs)
 {
-    double end = clc_seconds() + options->budget;
+    double end = clc_now_seconds() + options->budget;
     bool differs = false;
     CLC_TRY(keep_chunks(checker));
     while (!differs &&
            (options->runs ? *runs < options->runs
-                          : *runs < MIN_RUNS || (*runs < MAX_RUNS && clc_seconds() < end))) {
+                          : *runs < MIN_RUNS || (*runs < MAX_RUNS && clc_now_seconds() < end))) {
         uint64_t ns;
         CLC_TRY(clc_job_restore(checker->job));
         CLC_TRY(clc_job_run(checker->job, &ns));

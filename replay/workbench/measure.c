@@ -1,9 +1,9 @@
 #include "replay/workbench/measure.h"
 
+#include "format/base/monotonic.h"
 #include "replay/workbench/evictor.h"
 
 #include <math.h>
-#include <time.h>
 
 #define WARM_UP_SECONDS 0.02
 #define MIN_STABLE_RUNS 10
@@ -28,22 +28,15 @@ struct bench {
     double start;
 };
 
-double clc_seconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
 /* The first run may compile the kernel, so the clock starts after it. */
 static clc_status warm_up(struct clc_job *job, double seconds)
 {
     clc_job_silence(job);
     double end = INFINITY;
-    for (uint64_t ns = 0; (double)ns < seconds * 1e9 && clc_seconds() < end;) {
+    for (uint64_t ns = 0; (double)ns < seconds * 1e9 && clc_now_seconds() < end;) {
         CLC_TRY(clc_job_restore(job));
         CLC_TRY(clc_job_run(job, &ns));
-        end = fmin(end, clc_seconds() + seconds);
+        end = fmin(end, clc_now_seconds() + seconds);
     }
     return clc_ok();
 }
@@ -105,7 +98,7 @@ static bool finished(const struct bench *bench, struct clc_measurement *measurem
     const struct clc_measure_options *options = bench->options;
     const struct clc_summary *times = &measurement->timing.times;
     const struct clc_summary *goal = measurement->paired ? &measurement->speedup : times;
-    bool spent = clc_seconds() - bench->start >= options->budget;
+    bool spent = clc_now_seconds() - bench->start >= options->budget;
     if (hopeless(times, options->hopeless_ns))
         measurement->stop = CLC_STOP_HOPELESS;
     else if (goal->count >= MIN_STABLE_RUNS && clc_summary_within(goal, CLC_STABLE_SHARE))
@@ -120,12 +113,12 @@ static clc_status run_rounds(struct bench *bench, struct clc_measurement *measur
 {
     const struct clc_measure_options *options = bench->options;
     uint64_t next_look = 1;
-    bench->start = clc_seconds();
+    bench->start = clc_now_seconds();
     for (uint64_t done = 1; !options->runs || done <= options->runs; done++) {
         CLC_TRY(run_round(bench, done));
         /* Sorting after every run would soon take longer than a short kernel. */
         if (options->runs || (done < next_look && done < MAX_AUTOMATIC_RUNS &&
-                              clc_seconds() - bench->start < options->budget))
+                              clc_now_seconds() - bench->start < options->budget))
             continue;
         next_look = done + 1 + done / 16;
         CLC_TRY(summarize_rounds(bench, measurement));

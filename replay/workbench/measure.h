@@ -53,7 +53,4 @@ CLC_CHECKED clc_status clc_measure(struct clc_job *job, struct clc_job *original
                                    const struct clc_measure_options *options,
                                    struct clc_measurement *measurement, struct clc_buffer *runs);
 
-/* Seconds on a steady clock. */
-double clc_seconds(void);
-
 #endif

@@ -1,22 +1,15 @@
 #include "tools/clcapture/supervise.h"
 
+#include "format/base/monotonic.h"
 #include "format/run/proc.h"
 
 #include <dirent.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 #define GRACE_SECONDS 2.0
-
-static double now(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
-}
 
 /* Stops as the app does, so that the shell sees its job stop. */
 static void stop_too(int number)
@@ -87,7 +80,8 @@ static void end_family(pid_t app)
     struct clc_buffer pids = {0};
     list_family(app, &pids);
     signal_all(&pids, SIGTERM);
-    for (double end = now() + GRACE_SECONDS; signal_all(&pids, 0) && now() < end;)
+    for (double end = clc_now_seconds() + GRACE_SECONDS;
+         signal_all(&pids, 0) && clc_now_seconds() < end;)
         usleep(10000);
     list_family(app, &pids);
     signal_all(&pids, SIGKILL);
@@ -98,11 +92,11 @@ static void end_family(pid_t app)
 struct ending supervise(pid_t app, const struct witness *witness, double timeout)
 {
     struct ending ending = {0};
-    double deadline = now() + timeout;
+    double deadline = clc_now_seconds() + timeout;
     sigset_t all;
     sigfillset(&all);
     while (waitpid(app, &ending.wait_status, ending.timed_out ? 0 : WNOHANG) == 0) {
-        double rest = timeout > 0 ? deadline - now() : 3600;
+        double rest = timeout > 0 ? deadline - clc_now_seconds() : 3600;
         if (rest <= 0) {
             ending.timed_out = true;
             end_family(app);

@@ -1,19 +1,11 @@
 #include "tools/common/progress.h"
 
 #include "format/base/buffer.h"
+#include "format/base/monotonic.h"
 #include "format/text/human.h"
 #include "tools/common/terminal.h"
 
-#include <time.h>
-
 static const uint64_t first_delay_ns = 500000000, interval_ns = 100000000;
-
-static uint64_t coarse_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
-    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
-}
 
 static struct clc_human amount_text(const struct clc_progress *progress, uint64_t amount)
 {
@@ -44,7 +36,7 @@ static void show(const struct clc_progress *progress, uint64_t elapsed_ns)
 
 void clc_progress_add(struct clc_progress *progress, uint64_t amount)
 {
-    uint64_t now = coarse_now();
+    uint64_t now = clc_clock_ns(CLOCK_MONOTONIC_COARSE);
     progress->done += amount;
     if (!progress->start_ns)
         progress->start_ns = now;

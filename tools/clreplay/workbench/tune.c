@@ -1,6 +1,7 @@
 /* --tune: feeds candidates to a worker until they, or the budget, run out. */
 #include "tools/clreplay/workbench/tune.h"
 
+#include "format/base/monotonic.h"
 #include "format/text/escape.h"
 #include "tools/common/progress.h"
 #include "tools/common/terminal.h"
@@ -218,7 +219,7 @@ static clc_status try_candidate(struct tuning *tuning, struct clc_candidate *can
 static clc_status search(struct tuning *tuning)
 {
     double budget = tuning->workbench->setup->options->budget;
-    double start = clc_seconds();
+    double start = clc_now_seconds();
     double end = start + (budget > 0 ? budget : SEARCH_BUDGET);
     size_t untried = tuning->plan.count - tuning->tried;
     struct clc_progress progress = {.what = "Tuning", .unit = "candidates", .total = untried};
@@ -232,10 +233,10 @@ static clc_status search(struct tuning *tuning)
         status = try_candidate(tuning, next, best);
         /* As many as the budget will allow at this rate, so that the time left is true. */
         double affordable =
-            (double)(progress.done + 1) * fmax(1, (end - start) / (clc_seconds() - start));
+            (double)(progress.done + 1) * fmax(1, (end - start) / (clc_now_seconds() - start));
         progress.total = (uint64_t)fmin((double)untried, ceil(affordable));
         clc_progress_add(&progress, 1);
-    } while (!clc_failed(status) && clc_seconds() < end);
+    } while (!clc_failed(status) && clc_now_seconds() < end);
     clc_progress_end(&progress);
     return status;
 }
