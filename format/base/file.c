@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -99,6 +100,23 @@ clc_status clc_file_replace(int directory, const char *name, const void *data, s
     clc_status status = clc_fail_errno("cannot write %s", name);
     unlinkat(directory, draft, 0);
     return status;
+}
+
+const char *clc_temporary_root(void)
+{
+    const char *root = getenv("TMPDIR");
+    return root && *root ? root : "/tmp";
+}
+
+clc_status clc_file_nameless(int *file)
+{
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/clcapture-XXXXXX", clc_temporary_root());
+    *file = mkostemp(path, O_CLOEXEC);
+    if (*file < 0)
+        return clc_fail_errno("cannot make a temporary file in %s", clc_temporary_root());
+    (void)unlink(path);
+    return clc_ok();
 }
 
 void clc_file_close(int file)

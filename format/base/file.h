@@ -21,6 +21,10 @@ CLC_CHECKED clc_status clc_file_read(int directory, const char *name, const char
 /* Writes a file that appears whole or not at all. */
 CLC_CHECKED clc_status clc_file_replace(int directory, const char *name, const void *data,
                                         size_t size);
+/* $TMPDIR, or /tmp. */
+const char *clc_temporary_root(void);
+/* Opens a new file there that has no name, and so is gone once it is closed. */
+CLC_CHECKED clc_status clc_file_nameless(int *file);
 /* Accepts -1. */
 void clc_file_close(int file);
 

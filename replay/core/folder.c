@@ -1,34 +1,17 @@
 #include "replay/core/folder.h"
 
-#include <fcntl.h>
+#include "format/base/file.h"
+
 #include <ftw.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
-
-static const char *temporary_root(void)
-{
-    const char *root = getenv("TMPDIR");
-    return root && *root ? root : "/tmp";
-}
-
-clc_status clc_folder_nameless_file(int *file)
-{
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/clreplay-XXXXXX", temporary_root());
-    *file = mkostemp(path, O_CLOEXEC);
-    if (*file < 0)
-        return clc_fail_errno("cannot make a temporary file in %s", temporary_root());
-    (void)unlink(path);
-    return clc_ok();
-}
 
 clc_status clc_folder_create(struct clc_arena *arena, const char **path)
 {
-    const char *parent = temporary_root();
+    const char *parent = clc_temporary_root();
     char resolved[PATH_MAX];
     if (!realpath(parent, resolved))
         return clc_fail_errno("cannot make a temporary folder in %s", parent);

@@ -14,7 +14,4 @@ CLC_CHECKED clc_status clc_folder_write(const char *path, const char *name, stru
 /* Removes it with all in it. Accepts NULL. */
 void clc_folder_remove(const char *path);
 
-/* Opens a file under $TMPDIR that has no name, and so is gone once it is closed. */
-CLC_CHECKED clc_status clc_folder_nameless_file(int *file);
-
 #endif

@@ -2,7 +2,6 @@
 
 #include "format/base/file.h"
 #include "replay/core/contents.h"
-#include "replay/core/folder.h"
 
 #include "replay/trace/slice.h"
 
@@ -39,7 +38,7 @@ static clc_status start_recomputer(struct clc_session *session)
     made->stash = -1;
     clc_status status = clc_trace_plan_make(session->reader, &made->plan);
     if (!clc_failed(status))
-        status = clc_folder_nameless_file(&made->stash);
+        status = clc_file_nameless(&made->stash);
     if (clc_failed(status))
         clc_recomputer_free(made);
     else

@@ -1,21 +1,13 @@
 #include "tools/common/spool.h"
 
-#include <fcntl.h>
-#include <limits.h>
-#include <stdlib.h>
+#include "format/base/file.h"
+
 #include <unistd.h>
 
 clc_status clc_spool_open(FILE **spool)
 {
-    const char *directory = getenv("TMPDIR");
-    if (!directory || !*directory)
-        directory = "/tmp";
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/clcapture-XXXXXX", directory);
-    int file = mkostemp(path, O_CLOEXEC);
-    if (file < 0)
-        return clc_fail_errno("cannot make a temporary file in %s", directory);
-    unlink(path);
+    int file;
+    CLC_TRY(clc_file_nameless(&file));
     *spool = fdopen(file, "w+");
     if (*spool)
         return clc_ok();

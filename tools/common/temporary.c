@@ -1,5 +1,7 @@
 #include "tools/common/temporary.h"
 
+#include "format/base/file.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -80,8 +82,7 @@ static bool create(const char *path, bool directory, bool shared_parent)
 static char *create_unique(const char *parent, bool directory)
 {
     static unsigned counter;
-    const char *usual = getenv("TMPDIR");
-    const char *place = parent ? parent : usual && *usual ? usual : "/tmp";
+    const char *place = parent ? parent : clc_temporary_root();
     for (;;) {
         char *path;
         if (asprintf(&path, "%s/.clcapture-%ld-%u.tmp", place, (long)getpid(), counter++) < 0)
