@@ -1,30 +1,14 @@
 #include "capture/core/process.h"
 
-#include "format/base/file.h"
 #include "format/directory.h"
+#include "format/run/proc.h"
 
-#include <fcntl.h>
 #include <math.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
-
-enum {
-    MAX_PROC_FILE = 1 << 20
-};
-
-/* Files in /proc have no size, so they are read until they end. */
-static void read_proc(const char *path, struct clc_buffer *out)
-{
-    int file = open(path, O_RDONLY | O_CLOEXEC);
-    ssize_t count;
-    while (file >= 0 && out->size < MAX_PROC_FILE && clc_buffer_room(out, 4096) &&
-           (count = read(file, out->data + out->size, 4096)) > 0)
-        out->size += (size_t)count;
-    clc_file_close(file);
-}
 
 bool process_is_chosen(double fraction)
 {
@@ -44,7 +28,7 @@ bool process_is_chosen(double fraction)
 static bool is_traced(void)
 {
     struct clc_buffer status = {0};
-    read_proc("/proc/self/status", &status);
+    clc_proc_read(CLC_PROC_SELF, "status", &status);
     const char *field = strstr(clc_buffer_text(&status), "TracerPid:");
     bool traced = !field || strtol(field + strlen("TracerPid:"), NULL, 10) != 0;
     clc_buffer_free(&status);
@@ -77,7 +61,7 @@ void process_start_timeout(double seconds)
 
 static void list_arguments(struct clc_buffer *text, struct clc_buffer *list)
 {
-    read_proc("/proc/self/cmdline", text);
+    clc_proc_read(CLC_PROC_SELF, "cmdline", text);
     const char *start = clc_buffer_text(text);
     for (size_t at = 0; !text->failed && at < text->size; at += strlen(start + at) + 1) {
         const char *argument = start + at;

@@ -10,7 +10,10 @@
 bool clc_proc_read(int pid, const char *name, struct clc_buffer *out)
 {
     char path[64], block[4096];
-    (void)snprintf(path, sizeof(path), "/proc/%d/%s", pid, name);
+    if (pid == CLC_PROC_SELF)
+        (void)snprintf(path, sizeof(path), "/proc/self/%s", name);
+    else
+        (void)snprintf(path, sizeof(path), "/proc/%d/%s", pid, name);
     int fd = open(path, O_RDONLY | O_CLOEXEC);
     if (fd < 0)
         return false;

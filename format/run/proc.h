@@ -4,6 +4,9 @@
 
 #include "format/base/buffer.h"
 
+/* For `pid`. It holds even where /proc belongs to another pid namespace. */
+#define CLC_PROC_SELF (-1)
+
 /* Appends a file of /proc/PID, such as "cmdline". False: it cannot be read. */
 bool clc_proc_read(int pid, const char *name, struct clc_buffer *out);
 int clc_proc_parent(int pid);
