@@ -21,7 +21,7 @@ static pthread_once_t key_once = PTHREAD_ONCE_INIT;
 static atomic_bool stopped;
 static atomic_bool described[FUNCTION_LIMIT];
 
-void logs_stop(clc_status cause)
+static void logs_stop(clc_status cause)
 {
     stopped = true;
     recorder_fail(cause);

@@ -11,7 +11,4 @@ void process_wait_for_debugger(void);
 void process_start_timeout(double seconds);
 void process_write_record(uint64_t start_ns);
 
-/* After this, no thread's log takes another record, so that none refers to one that was lost. */
-void logs_stop(clc_status cause);
-
 #endif

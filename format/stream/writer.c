@@ -170,11 +170,6 @@ void clc_writer_abandon(struct clc_writer *writer)
     guarded_abandon(&writer->pack.file);
 }
 
-unsigned clc_writer_number(const struct clc_writer *writer)
-{
-    return writer->number;
-}
-
 uint64_t clc_writer_size(const struct clc_writer *writer)
 {
     return atomic_load(&writer->records_size) + atomic_load(&writer->pack.size);

@@ -12,7 +12,6 @@ struct clc_log;
 
 /* Claims the next process number in a capture directory that exists. */
 CLC_CHECKED clc_status clc_writer_open(const char *capture, struct clc_writer **writer);
-unsigned clc_writer_number(const struct clc_writer *writer);
 /* Bytes written so far. */
 uint64_t clc_writer_size(const struct clc_writer *writer);
 /* Says that the stream is incomplete, and why, without needing disk space. The first text stays. */

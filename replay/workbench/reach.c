@@ -2,7 +2,7 @@
 
 #include <CL/cl.h>
 
-bool clc_argument_read_only(const struct clc_launch_view *view, size_t index)
+static bool argument_read_only(const struct clc_launch_view *view, size_t index)
 {
     const struct clc_kernel_parameter *parameter = clc_launch_parameter(view, index);
     return view->launch.arguments[index].flags & CL_MEM_READ_ONLY ||
@@ -37,7 +37,7 @@ struct clc_stretch clc_stretch_at(const struct clc_launch_view *view,
             stretch.argument = (int)i;
         }
         stretch.reachable |= distance == 0;
-        stretch.writable |= distance == 0 && !clc_argument_read_only(view, i);
+        stretch.writable |= distance == 0 && !argument_read_only(view, i);
     }
     return stretch;
 }

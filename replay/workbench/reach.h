@@ -4,9 +4,6 @@
 
 #include "format/launch.h"
 
-/* By its declaration, or by the flags of its memory object. */
-bool clc_argument_read_only(const struct clc_launch_view *view, size_t index);
-
 /* A run of bytes that the same arguments cover. */
 struct clc_stretch {
     uint64_t end;

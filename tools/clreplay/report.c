@@ -70,7 +70,7 @@ void report_verdict(struct report *report, const char *subject, const struct out
     clc_write_escaped(stdout, CLC_ESCAPE_TERMINAL, explain_differences(outcome, &report->text));
 }
 
-void report_json_verdict(struct clc_json *json, const struct outcome *outcome)
+static void report_json_verdict(struct clc_json *json, const struct outcome *outcome)
 {
     const char *reason = outcome_text(outcome, OUTCOME_REASON);
     clc_json_string(json, "status", clc_verdict_name(outcome->facts.kind));

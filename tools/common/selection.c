@@ -125,25 +125,6 @@ clc_status clc_select_processes(struct clc_capture *capture, const struct clc_se
     return clc_ok();
 }
 
-clc_status clc_select_one_process(struct clc_capture *capture,
-                                  const struct clc_selection *selection, struct clc_reader **reader)
-{
-    unsigned first, end;
-    CLC_TRY(clc_select_processes(capture, selection, &first, &end));
-    unsigned chosen = first, candidates = 0;
-    for (unsigned number = first; number < end && candidates < 2; number++) {
-        /* A process that was only sampled is no rival to one that used a device. */
-        if (!clc_failed(clc_capture_process(capture, number, reader)) &&
-            clc_reader_info(*reader)->calls == 0 && clc_reader_info(*reader)->launches == 0)
-            continue;
-        chosen = number;
-        candidates++;
-    }
-    if (end - first > 1 && candidates != 1)
-        return fail_with_processes(capture, "the capture holds several processes");
-    return clc_capture_process(capture, chosen, reader);
-}
-
 clc_status clc_select_one_launch(struct clc_capture *capture, const struct clc_selection *selection,
                                  struct clc_reader **reader, struct clc_launch_view *view)
 {

@@ -29,10 +29,6 @@ extern const struct clc_option_group clc_distinct_option; /* --distinct */
 CLC_CHECKED clc_status clc_select_processes(struct clc_capture *capture,
                                             const struct clc_selection *selection, unsigned *first,
                                             unsigned *end);
-/* For work that needs just one process. The error lists the choices. */
-CLC_CHECKED clc_status clc_select_one_process(struct clc_capture *capture,
-                                              const struct clc_selection *selection,
-                                              struct clc_reader **reader);
 /* For work that needs just one launch, which is loaded in full. The error lists the choices. */
 CLC_CHECKED clc_status clc_select_one_launch(struct clc_capture *capture,
                                              const struct clc_selection *selection,

@@ -83,12 +83,6 @@ static void print_held(struct clc_table *table)
     clc_buffer_clear(&table->held);
 }
 
-void clc_table_flush(struct clc_table *table)
-{
-    print_held(table);
-    fflush(table->out);
-}
-
 void clc_table_styled(struct clc_table *table, enum clc_style style, const char *text)
 {
     clc_buffer_clear(&table->cell);

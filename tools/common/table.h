@@ -29,8 +29,6 @@ struct clc_table {
 /* Adds the next cell. A row ends after its last column. */
 void clc_table_cell(struct clc_table *table, const char *format, ...) CLC_PRINTF(2, 3);
 void clc_table_styled(struct clc_table *table, enum clc_style style, const char *text);
-/* Prints the rows held so far, for work that is slow. */
-void clc_table_flush(struct clc_table *table);
 /* Prints what is left and frees the table. A table without rows prints nothing. */
 CLC_CHECKED clc_status clc_table_end(struct clc_table *table);
 

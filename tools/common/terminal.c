@@ -18,7 +18,7 @@ bool clc_is_terminal(FILE *out)
     return isatty(fileno(out)) && !(kind && strcmp(kind, "dumb") == 0);
 }
 
-unsigned clc_terminal_width(FILE *out)
+static unsigned terminal_width(FILE *out)
 {
     struct winsize size;
     if (!clc_is_terminal(out))
@@ -44,7 +44,7 @@ void clc_set_program_name(const char *name)
 
 void clc_show_transient(const char *line)
 {
-    unsigned width = clc_terminal_width(stderr);
+    unsigned width = terminal_width(stderr);
     if (!width)
         return;
     fprintf(stderr, "\r%.*s\033[K", (int)width - 1, line);

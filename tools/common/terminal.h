@@ -19,8 +19,6 @@ enum clc_style {
 /* The escape sequence, or "" unless `out` is a terminal and NO_COLOR is unset or empty. */
 const char *clc_style(FILE *out, enum clc_style style);
 bool clc_is_terminal(FILE *out);
-/* 0 where `out` is not a terminal. */
-unsigned clc_terminal_width(FILE *out);
 
 /* clc_tool_main() sets it. */
 void clc_set_program_name(const char *name);
