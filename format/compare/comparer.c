@@ -5,11 +5,11 @@
 #include <string.h>
 #include <uthash.h>
 
-#define VERDICT_COUNT 256
+#define ANSWER_COUNT 256
 #define MAX_ACCEPTED 65536
 
 /* One launch's output is the next one's input, so the same question comes up again and again. */
-struct clc_verdict {
+struct clc_answer {
     struct clc_hash question;
     struct clc_difference difference;
     bool tolerated;
@@ -30,7 +30,7 @@ clc_status clc_comparer_create(const struct clc_tolerance *tolerance, struct clc
     struct clc_comparer *made = calloc(1, sizeof *made);
     *comparer = NULL;
     if (!made || !(made->buffers = clc_region_buffers_create()) ||
-        !(made->verdicts = calloc(VERDICT_COUNT, sizeof *made->verdicts))) {
+        !(made->answers = calloc(ANSWER_COUNT, sizeof *made->answers))) {
         clc_comparer_free(made);
         return clc_no_memory();
     }
@@ -56,7 +56,7 @@ void clc_comparer_free(struct clc_comparer *comparer)
     clc_types_free(&comparer->types);
     clc_pointers_free(&comparer->pointers);
     free(comparer->buffers);
-    free(comparer->verdicts);
+    free(comparer->answers);
     free(comparer);
 }
 
@@ -170,13 +170,13 @@ static clc_status run_tally(struct clc_comparer *comparer, const struct clc_regi
     struct clc_hash question;
     if (!question_of(region, tally, &question))
         return clc_region_compare(comparer->buffers, region, tally);
-    struct clc_verdict *verdict = &comparer->verdicts[question.low % VERDICT_COUNT];
-    if (!clc_hash_equal(verdict->question, question)) {
+    struct clc_answer *answer = &comparer->answers[question.low % ANSWER_COUNT];
+    if (!clc_hash_equal(answer->question, question)) {
         CLC_TRY(clc_region_compare(comparer->buffers, region, tally));
-        *verdict = (struct clc_verdict){question, *tally->difference, tally->tolerated};
+        *answer = (struct clc_answer){question, *tally->difference, tally->tolerated};
     }
-    *tally->difference = verdict->difference;
-    tally->tolerated = verdict->tolerated;
+    *tally->difference = answer->difference;
+    tally->tolerated = answer->tolerated;
     return clc_ok();
 }
 

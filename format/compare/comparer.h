@@ -11,7 +11,7 @@ struct clc_comparer {
     struct clc_types types;
     struct clc_pointers pointers;
     struct clc_region_buffers *buffers;
-    struct clc_verdict *verdicts;
+    struct clc_answer *answers;
     struct clc_acceptance *accepted;
     clc_observer observer;
     void *context;
