@@ -21,6 +21,7 @@ static pthread_once_t key_once = PTHREAD_ONCE_INIT;
 static atomic_bool stopped;
 static atomic_bool described[FUNCTION_LIMIT];
 
+/* After this, no thread's log takes another record, so that none refers to one that was lost. */
 static void logs_stop(clc_status cause)
 {
     stopped = true;

@@ -2,6 +2,7 @@
 
 #include <CL/cl.h>
 
+/* By its declaration, or by the flags of its memory object. */
 static bool argument_read_only(const struct clc_launch_view *view, size_t index)
 {
     const struct clc_kernel_parameter *parameter = clc_launch_parameter(view, index);

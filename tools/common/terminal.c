@@ -18,6 +18,7 @@ bool clc_is_terminal(FILE *out)
     return isatty(fileno(out)) && !(kind && strcmp(kind, "dumb") == 0);
 }
 
+/* 0 where `out` is not a terminal. */
 static unsigned terminal_width(FILE *out)
 {
     struct winsize size;
