@@ -1,6 +1,7 @@
 #include "replay/workbench/counters.h"
 
 #include "format/base/buffer.h"
+#include "replay/workbench/measure.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -29,7 +30,7 @@ enum {
     BRANCH_MISS_RATE,
     GHZ,
     CPUS_BUSY,
-    DEVICE_TIME, /* not a counter, but one may be divided by it */
+    ELAPSED, /* not a counter, but one may be divided by it */
 };
 
 struct definition {
@@ -72,7 +73,7 @@ static const struct definition definitions[CLC_COUNTER_COUNT] = {
     [BRANCH_MISS_RATE] = {DERIVED("branch-miss-rate", "branch-misses / branches", BRANCH_MISSES,
                                   BRANCHES)},
     [GHZ] = {DERIVED("ghz", "cycles / task-clock", CYCLES, TASK_CLOCK)},
-    [CPUS_BUSY] = {DERIVED("cpus-busy", "task-clock / device time", TASK_CLOCK, DEVICE_TIME)},
+    [CPUS_BUSY] = {DERIVED("cpus-busy", "task-clock / elapsed time", TASK_CLOCK, ELAPSED)},
 };
 
 struct reading {
@@ -89,7 +90,8 @@ struct probe {
 
 struct clc_counters {
     struct clc_buffer probes;
-    const char *absent[DEVICE_TIME + 1];
+    double start; /* seconds */
+    const char *absent[ELAPSED + 1];
 };
 
 const struct clc_counter *clc_counter_at(size_t index)
@@ -252,6 +254,7 @@ void clc_counters_start(struct clc_counters *counters)
 {
     size_t count;
     struct probe *probes = probes_of(counters, &count);
+    counters->start = clc_seconds();
     while (count--)
         probes[count].started = read_probe(&probes[count], &probes[count].start);
 }
@@ -270,14 +273,14 @@ static double count_since_start(const struct probe *probe)
     return running ? value * (double)enabled / (double)running : NAN;
 }
 
-void clc_counters_stop(struct clc_counters *counters, uint64_t device_ns,
-                       double values[CLC_COUNTER_COUNT])
+void clc_counters_stop(struct clc_counters *counters, double values[CLC_COUNTER_COUNT])
 {
-    double totals[DEVICE_TIME + 1] = {[DEVICE_TIME] = (double)device_ns};
+    double totals[ELAPSED + 1] = {0};
     size_t count;
     const struct probe *probes = probes_of(counters, &count);
     for (size_t i = 0; i < count; i++)
         totals[probes[i].counter] += count_since_start(&probes[i]);
+    totals[ELAPSED] = (clc_seconds() - counters->start) * 1e9;
     for (size_t i = 0; i < CLC_COUNTER_COUNT; i++) {
         const struct definition *definition = &definitions[i];
         if (i >= BASIC_COUNT)

@@ -37,7 +37,6 @@ const char *clc_counters_absent(const struct clc_counters *counters, size_t inde
 
 void clc_counters_start(struct clc_counters *counters);
 /* Gives the counts since the start, and NaN for each that could not be read. */
-void clc_counters_stop(struct clc_counters *counters, uint64_t device_ns,
-                       double values[CLC_COUNTER_COUNT]);
+void clc_counters_stop(struct clc_counters *counters, double values[CLC_COUNTER_COUNT]);
 
 #endif

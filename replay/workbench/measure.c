@@ -51,7 +51,7 @@ static clc_status run_once(struct bench *bench, struct series *series)
         clc_counters_start(bench->counters);
     CLC_TRY(clc_job_run(series->job, &run.ns));
     if (bench->counters)
-        clc_counters_stop(bench->counters, run.ns, run.counters);
+        clc_counters_stop(bench->counters, run.counters);
 
     for (size_t i = 0; i < CLC_COUNTER_COUNT; i++) {
         if (!bench->counters)

@@ -186,6 +186,8 @@ static void a_plan_offers_each_legal_size_once(void **state)
 {
     struct planning planning = {0};
     assert_ok(plan_for(*state, "defines:", &planning));
+    assert_memory_equal(clc_plan_next(&planning.plan, NULL)->local, planning.point.start.local,
+                        sizeof planning.point.start.local);
     int offered[13][9] = {{0}};
     for (struct clc_candidate *next = NULL; (next = clc_plan_next(&planning.plan, next));) {
         next->tried = true;

@@ -3,6 +3,7 @@
 #include "format/store/content.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define UNPROMISING ((uint64_t)1 << 63)
 #define SMALLEST_PROMISING_GROUP 16
@@ -17,6 +18,10 @@ static clc_status add(struct clc_plan *plan, struct clc_candidate candidate, boo
     uint64_t key[] = {candidate.combination, candidate.local[0], candidate.local[1],
                       candidate.local[2]};
     candidate.rank = clc_hash_bytes(key, sizeof key).low >> 1 | (promising ? 0 : UNPROMISING);
+    /* The size that is known to be right comes first, so that a short search has a result. */
+    if (memcmp(candidate.local, plan->point->start.local, sizeof candidate.local) == 0 &&
+        !plan->point->space->local)
+        candidate.rank = (candidate.rank & ~UNPROMISING) >> 32;
     clc_buffer_append(&plan->storage, &candidate, sizeof candidate);
     return clc_buffer_status(&plan->storage);
 }

@@ -5,6 +5,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 #define LABEL "  %-12s"
 #define BAR_WIDTH 40
@@ -108,6 +109,8 @@ static void print_count(size_t counter, double value)
 {
     if (clc_counter_is_ratio(counter))
         printf("%.3g", value);
+    else if (strcmp(clc_counter_at(counter)->name, "task-clock") == 0)
+        printf("%s", human_ns(value).text);
     else
         printf("%s", clc_human_count((uint64_t)llround(value)).text);
 }
