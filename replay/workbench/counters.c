@@ -1,7 +1,7 @@
 #include "replay/workbench/counters.h"
 
 #include "format/base/buffer.h"
-#include "replay/workbench/measure.h"
+#include "format/base/monotonic.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -254,7 +254,7 @@ void clc_counters_start(struct clc_counters *counters)
 {
     size_t count;
     struct probe *probes = probes_of(counters, &count);
-    counters->start = clc_seconds();
+    counters->start = clc_now_seconds();
     while (count--)
         probes[count].started = read_probe(&probes[count], &probes[count].start);
 }
@@ -280,7 +280,7 @@ void clc_counters_stop(struct clc_counters *counters, double values[CLC_COUNTER_
     const struct probe *probes = probes_of(counters, &count);
     for (size_t i = 0; i < count; i++)
         totals[probes[i].counter] += count_since_start(&probes[i]);
-    totals[ELAPSED] = (clc_seconds() - counters->start) * 1e9;
+    totals[ELAPSED] = (clc_now_seconds() - counters->start) * 1e9;
     for (size_t i = 0; i < CLC_COUNTER_COUNT; i++) {
         const struct definition *definition = &definitions[i];
         if (i >= BASIC_COUNT)
