@@ -12,8 +12,8 @@ hook hook_retain, hook_release;
 hook hook_list_devices, hook_create_context, hook_release_context, hook_extension_address;
 hook hook_create_queue, hook_release_queue, hook_queue_info, hook_set_queue_property,
     hook_set_default_queue, hook_finish;
-hook hook_create_memory, hook_release_memory, hook_create_sampler;
-hook hook_allocate_pointer, hook_free_pointer;
+hook hook_create_memory, hook_release_memory, hook_set_destructor, hook_create_sampler;
+hook hook_allocate_pointer, hook_free_pointer, hook_enqueue_free;
 hook hook_create_program, hook_release_program, hook_set_constant, hook_build, hook_link,
     hook_build_info, hook_argument_info;
 hook hook_create_kernel, hook_create_kernels, hook_clone_kernel, hook_set_argument,

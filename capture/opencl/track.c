@@ -1,4 +1,5 @@
 #include "capture/opencl/hooks.h"
+#include "capture/opencl/launch/watcher.h"
 #include "capture/stacks/call_paths.h"
 
 #include <string.h>
@@ -32,6 +33,7 @@ static hook *const hooks[CLC_API_OPENCL_LIMIT] = {
     ON(clRetainMemObject) = hook_retain,
     ON(clReleaseMemObject) = hook_release_memory,
     ON(clGetMemObjectInfo) = hook_counted_info,
+    ON(clSetMemObjectDestructorCallback) = hook_set_destructor,
     ON(clCreateSampler) = hook_create_sampler,
     ON(clCreateSamplerWithProperties) = hook_create_sampler,
     ON(clRetainSampler) = hook_retain,
@@ -41,6 +43,7 @@ static hook *const hooks[CLC_API_OPENCL_LIMIT] = {
     ON(clDeviceMemAllocINTEL) = hook_allocate_pointer,
     ON(clSharedMemAllocINTEL) = hook_allocate_pointer,
     ON(clSVMFree) = hook_free_pointer,
+    ON(clEnqueueSVMFree) = hook_enqueue_free,
     ON(clMemFreeINTEL) = hook_free_pointer,
     ON(clMemBlockingFreeINTEL) = hook_free_pointer,
 
@@ -122,11 +125,18 @@ void track_call(struct api_call *call)
     hook *chosen = hooks[call->function->number];
     if (!chosen)
         chosen = family_hook(call->function);
-    if (wants_path(call->function, chosen))
+    /* These write files while they hold a turn, which a cancelled thread would never give back. */
+    bool saves = wants_path(call->function, chosen);
+    int cancel_state = PTHREAD_CANCEL_ENABLE;
+    if (saves) {
+        pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
         call_paths_record(call->id);
+    }
     depth++;
     chosen(call);
     depth--;
+    if (saves)
+        pthread_setcancelstate(cancel_state, NULL);
     recorder_reclaim_signal();
 }
 
@@ -137,6 +147,7 @@ bool track_in_callback(void)
 
 void track_enter_callback(void)
 {
+    watcher_stand_aside();
     depth++;
 }
 

@@ -5,6 +5,7 @@
 
 #include <fcntl.h>
 #include <stdlib.h>
+#include <string.h>
 
 clc_status pack_writer_open(struct pack_writer *pack, const char *path)
 {
@@ -54,7 +55,16 @@ cleanup:
 clc_status pack_put_chunk(struct pack_writer *pack, const void *data, size_t size,
                           struct clc_chunk *chunk)
 {
-    return already_stored(pack, chunk) ? clc_ok() : append(pack, data, size, chunk);
+    if (already_stored(pack, chunk))
+        return clc_ok();
+    /* Another thread may be writing to the app's memory. What is stored must have its own hash. */
+    void *copy = malloc(size);
+    if (!copy)
+        return clc_no_memory();
+    chunk->hash = clc_hash_bytes(memcpy(copy, data, size), size);
+    clc_status status = append(pack, copy, size, chunk);
+    free(copy);
+    return status;
 }
 
 static clc_status put_node(struct pack_writer *pack, const struct clc_chunk *children, size_t count,

@@ -16,6 +16,21 @@ struct pending {
     struct clc_bytes body;
 };
 
+/* Writing a file is a cancellation point, and a thread that ended there would keep the lock. */
+static int lock_writer(struct clc_writer *writer)
+{
+    int cancel_state;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+    pthread_mutex_lock(&writer->lock);
+    return cancel_state;
+}
+
+static void unlock_writer(struct clc_writer *writer, int cancel_state)
+{
+    pthread_mutex_unlock(&writer->lock);
+    pthread_setcancelstate(cancel_state, NULL);
+}
+
 static void restart_slot(struct clc_log *log)
 {
     live_publish(log->slot + SLOT_STATE, 0);
@@ -35,14 +50,14 @@ static clc_status append_block(struct clc_log *log, struct clc_bytes records)
     size_t head_size;
     clc_buffer_clear(&log->block);
     CLC_TRY(block_pack(records, log->serial, log->thread, &log->block, &head_size));
-    pthread_mutex_lock(&writer->lock);
+    int cancel_state = lock_writer(writer);
     uint64_t offset = atomic_load(&writer->records_size), end = offset + log->block.size;
     clc_status status = guarded_write(&writer->records, log->block.data, log->block.size, offset);
     if (!clc_failed(status)) {
         atomic_store(&writer->records_size, end);
         live_publish(writer->live_head + LIVE_COMMITTED, live_checked_word(end));
     }
-    pthread_mutex_unlock(&writer->lock);
+    unlock_writer(writer, cancel_state);
     if (!clc_failed(status))
         restart_slot(log);
     return status;
@@ -154,13 +169,13 @@ static clc_status add_slot(struct clc_writer *writer, struct clc_log **log)
 clc_status clc_log_open(struct clc_writer *writer, uint32_t thread, struct clc_log **log)
 {
     clc_status status = clc_ok();
-    pthread_mutex_lock(&writer->lock);
+    int cancel_state = lock_writer(writer);
     *log = writer->spare_logs;
     if (*log)
         writer->spare_logs = (*log)->next_spare;
     else
         status = add_slot(writer, log);
-    pthread_mutex_unlock(&writer->lock);
+    unlock_writer(writer, cancel_state);
     CLC_TRY(status);
     **log = (struct clc_log){.writer = writer, .slot = (*log)->slot, .thread = thread};
     restart_slot(*log);

@@ -44,6 +44,9 @@ class Pocl(harness.TestCase):
     def test_errors(self):
         self.compare_and_replay("errors", launches=1)
 
+    def test_blocking_callbacks_cancellation_and_host_memory_that_goes_away(self):
+        self.compare_and_replay("hazards", launches=4)
+
     def test_user_events_completed_later(self):
         self.compare_and_replay("gates", "complete", launches=16)
 

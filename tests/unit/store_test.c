@@ -118,12 +118,31 @@ static void chunks_are_listed_through_three_levels(void **state)
     free(back);
 }
 
+static void a_chunk_that_changed_after_it_was_hashed_is_still_sound(void **state)
+{
+    char data[] = "before", back[sizeof data];
+    struct clc_chunk chunk = {clc_hash_bytes(data, sizeof data), 0};
+    struct clc_content content;
+    struct clc_writer *writer;
+    struct clc_reader *reader;
+    memcpy(data, "after!", sizeof data);
+    assert_ok(clc_writer_open(*state, &writer));
+    assert_ok(clc_writer_chunk(writer, data, sizeof data, &chunk));
+    assert_ok(clc_writer_tree(writer, &chunk, sizeof data, &content));
+    assert_ok(clc_writer_close(writer));
+    assert_ok(clc_reader_open(*state, 0, &reader));
+    assert_ok(clc_reader_content(reader, &content, 0, sizeof back, back));
+    assert_string_equal(back, "after!");
+    clc_reader_close(reader);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         scratch_test(any_range_of_any_size_comes_back),
         scratch_test(a_change_costs_its_chunk_and_its_path),
         scratch_test(chunks_are_listed_through_three_levels),
+        scratch_test(a_chunk_that_changed_after_it_was_hashed_is_still_sound),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -153,6 +153,17 @@ void pending_hand_over(struct queue *queue)
     put_back(queue, NULL, count);
 }
 
+static void hand_over(struct queue *queue, void *unused)
+{
+    (void)unused;
+    pending_hand_over(queue);
+}
+
+void pending_hand_over_context(struct context *context)
+{
+    context_visit_queues(context, hand_over, NULL);
+}
+
 bool pending_holds(struct queue *queue, cl_event event)
 {
     struct pending *pending;
@@ -166,7 +177,7 @@ static void spoil(struct queue *queue, void *argument)
 {
     struct pending *pending;
     state_lock();
-    bool too_many = queue->pending_count > MAX_LOOKED_AT;
+    bool too_many = !argument || queue->pending_count > MAX_LOOKED_AT;
     pending = queue->pending ? queue->pending->prev : NULL;
     /* Newest first. A long list loses all its read-backs, and so is not walked to its end again. */
     for (; pending && !pending->spoiled;
@@ -181,4 +192,9 @@ static void spoil(struct queue *queue, void *argument)
 void pending_spoil(struct context *context, const struct host_region *region)
 {
     context_visit_queues(context, spoil, (void *)region);
+}
+
+void pending_spoil_all(struct context *context)
+{
+    context_visit_queues(context, spoil, NULL);
 }

@@ -17,9 +17,13 @@ void pending_record(cl_event event, cl_int status, struct clc_command *command);
 void pending_harvest_context(struct context *context);
 /* The app is releasing the queue: lets go of all, and leaves the unfinished to callbacks. */
 void pending_hand_over(struct queue *queue);
+/* The same for every queue, where our events would keep memory alive. */
+void pending_hand_over_context(struct context *context);
 bool pending_holds(struct queue *queue, cl_event event);
 /* Another command is about to write this host memory, so earlier read-backs there are not hashed.
  */
 void pending_spoil(struct context *context, const struct host_region *region);
+/* The same for a command that may free or change any host memory. */
+void pending_spoil_all(struct context *context);
 
 #endif

@@ -117,6 +117,7 @@ static bool save_unmapped(struct transfer *transfer, const void *start)
     if (!allocation || !allocation_find_mapping(allocation, start, false, &mapping))
         return true;
     transfer->command.bytes = host_region_size(&mapping.region);
+    pending_spoil(transfer->queue->context, &mapping.region);
     if (mapping.writable)
         host_data_upload(transfer->call->id, allocation, mapping.offset, mapping.region);
     return mapping.writable;
@@ -179,7 +180,12 @@ static void forward_untimed(struct api_call *call, struct queue *queue)
     /* Forgotten first, as another thread may get the same addresses once they are freed. */
     void *const *freed = call_pointer(call, "svm_pointers");
     cl_uint count = (cl_uint)call_number(call, "num_svm_pointers");
-    if (freed && guest_array_readable(freed, count, sizeof *freed)) {
+    struct wait_list waits;
+    if (freed)
+        pending_spoil_all(queue->context);
+    /* An app that gives a function frees them itself, or keeps them for later. */
+    if (freed && !call_number(call, "pfn_free_func") && command_wait_list(call, &waits) &&
+        guest_array_readable(freed, count, sizeof *freed)) {
         turn_begin_write(queue->context);
         for (cl_uint i = 0; i < count; i++)
             pointers_forget(queue->context, freed[i]);
@@ -210,6 +216,7 @@ static void forward_timed(struct transfer *transfer)
     if (written)
         turn_begin_write(context);
     allocation_begin_write(written);
+    allocation_note_queue(written, transfer->queue);
     cl_event event = command_forward(call, &transfer->queue, &transfer->command);
     if (event && kind == CLC_COMMAND_UNMAP && transfer->target.allocation)
         allocation_find_mapping(transfer->target.allocation, unmapped, true, &(struct mapping){0});

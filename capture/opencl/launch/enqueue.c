@@ -3,22 +3,22 @@
 #include "capture/opencl/commands/turn.h"
 #include "capture/opencl/launch/launch.h"
 
-static void for_memory(const struct launch *launch, void (*step)(struct allocation *))
+void launch_begin_write(const struct launch *launch)
 {
     size_t count;
     struct allocation **memory = launch_memory(launch, &count);
-    for (size_t i = 0; i < count; i++)
-        step(memory[i]);
-}
-
-void launch_begin_write(const struct launch *launch)
-{
-    for_memory(launch, allocation_begin_write);
+    for (size_t i = 0; i < count; i++) {
+        allocation_begin_write(memory[i]);
+        allocation_note_queue(memory[i], launch->queue);
+    }
 }
 
 void launch_end_write(const struct launch *launch)
 {
-    for_memory(launch, allocation_end_write);
+    size_t count;
+    struct allocation **memory = launch_memory(launch, &count);
+    for (size_t i = 0; i < count; i++)
+        allocation_end_write(memory[i]);
 }
 
 bool launch_forward_gated(struct launch *launch, struct api_call *call, struct wait_list waits,

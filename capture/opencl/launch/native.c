@@ -39,6 +39,7 @@ void hook_native_kernel(struct api_call *call)
     /* The function may wait for the app, so nothing waits for it. */
     struct context *context = object_hold(launch.queue->context);
     turn_add_obstacle(context);
+    pending_spoil_all(context);
     cl_event event = command_forward(call, &launch.queue, &launch.execution);
     if (event)
         record_native(call, &launch);

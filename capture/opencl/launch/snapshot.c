@@ -28,6 +28,8 @@ bool snapshot_begin(struct snapshot *snapshot, struct launch *launch, bool may_w
         snapshot->disturbed |= memory[i]->writers != 0;
     }
     state_unlock();
+    for (size_t i = 0; may_wait && i < count; i++)
+        allocation_note_queue(memory[i], NULL);
     return true;
 }
 
@@ -146,9 +148,21 @@ void snapshot_check(struct snapshot *snapshot, unsigned own)
     state_unlock();
 }
 
+static bool may_overlap(const struct snapshot *snapshot)
+{
+    bool found = false;
+    state_lock();
+    for (size_t i = 0; i < snapshot->count; i++)
+        found |= snapshot->readings[i].allocation->several_queues;
+    state_unlock();
+    return found;
+}
+
 void snapshot_write(struct snapshot *snapshot, enum clc_kind kind)
 {
     snapshot->record.id = snapshot->launch->record.id;
+    if (!snapshot->may_wait && may_overlap(snapshot))
+        snapshot->record.caveat = "other commands may have written to its memory while it ran";
     /* Intel's driver skips a command behind a failed event, and yet calls it complete. */
     if (snapshot->launch->queue->context->has_failed_event && snapshot->may_be_skipped)
         snapshot->record.caveat = "the app failed a user event, so the driver may have skipped it";

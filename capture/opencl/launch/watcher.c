@@ -12,12 +12,18 @@ enum {
 
 static struct watcher {
     pthread_mutex_t lock;
-    pthread_cond_t wake;
+    pthread_cond_t wake, vacancy;
     bool started;
+    bool on_duty;    /* one thread at a time looks at the watches */
+    unsigned spares; /* threads that are waiting for that duty */
     uint64_t numbers;
     struct watch *watches; /* by number, oldest first */
     struct watch *due;
-} watcher = {.lock = PTHREAD_MUTEX_INITIALIZER, .wake = PTHREAD_COND_INITIALIZER};
+} watcher = {.lock = PTHREAD_MUTEX_INITIALIZER,
+             .wake = PTHREAD_COND_INITIALIZER,
+             .vacancy = PTHREAD_COND_INITIALIZER};
+
+static _Thread_local bool has_duty, is_finishing;
 
 static void make_due(struct watch *watch)
 {
@@ -63,10 +69,21 @@ static void wait_until_due(unsigned *polls)
     }
 }
 
+static void wait_for_duty(void)
+{
+    watcher.spares++;
+    while (watcher.on_duty)
+        pthread_cond_wait(&watcher.vacancy, &watcher.lock);
+    watcher.spares--;
+    watcher.on_duty = has_duty = true;
+}
+
 static void *run(void *unused)
 {
     for (unsigned polls = 0;;) {
         pthread_mutex_lock(&watcher.lock);
+        if (!has_duty)
+            wait_for_duty();
         wait_until_due(&polls);
         struct watch *watch = watcher.due;
         DL_DELETE(watcher.due, watch);
@@ -81,14 +98,30 @@ static void *run(void *unused)
         if (watch->hh.tbl)
             HASH_DEL(watcher.watches, watch);
         pthread_mutex_unlock(&watcher.lock);
+        is_finishing = true;
         watch->finished(watch, status);
+        is_finishing = false;
     }
     return unused;
 }
 
+void watcher_stand_aside(void)
+{
+    if (!has_duty || !is_finishing)
+        return;
+    pthread_mutex_lock(&watcher.lock);
+    if (watcher.spares || recorder_spawn("clc-watcher", run, NULL)) {
+        watcher.on_duty = has_duty = false;
+        pthread_cond_signal(&watcher.vacancy);
+    }
+    pthread_mutex_unlock(&watcher.lock);
+}
+
 static void forget_thread(void)
 {
-    watcher = (struct watcher){.lock = PTHREAD_MUTEX_INITIALIZER, .wake = PTHREAD_COND_INITIALIZER};
+    watcher = (struct watcher){.lock = PTHREAD_MUTEX_INITIALIZER,
+                               .wake = PTHREAD_COND_INITIALIZER,
+                               .vacancy = PTHREAD_COND_INITIALIZER};
 }
 
 bool watcher_start(void)

@@ -18,5 +18,8 @@ struct watch {
 bool watcher_start(void);
 /* Calls `finished` once, on the watcher's thread. The watch may be added again from there. */
 void watcher_add(struct watch *watch);
+/* Some drivers run the app's callbacks inside the call that opens a gate, and a callback may block.
+ * So another thread takes over from here. On any thread but the watcher's, this does nothing. */
+void watcher_stand_aside(void);
 
 #endif

@@ -62,6 +62,20 @@ void allocation_end_write(struct allocation *allocation)
     count_writer(allocation, -1);
 }
 
+void allocation_note_queue(struct allocation *allocation, const struct queue *queue)
+{
+    if (!allocation)
+        return;
+    state_lock();
+    if (!queue)
+        allocation->several_queues = false;
+    else if (allocation->queue)
+        allocation->several_queues |=
+            allocation->queue != queue->object.id || !queue_in_order(queue);
+    allocation->queue = object_id(queue);
+    state_unlock();
+}
+
 bool allocation_begin_read(struct allocation *allocation)
 {
     state_lock();

@@ -13,14 +13,17 @@ struct allocation {
     struct object object; /* never in the table; `handle` is the cl_mem or the base pointer */
     struct context *context;
     struct clc_allocation record;
-    const char *unsupported;  /* why a launch that uses it cannot be replayed, or NULL */
-    bool unwatched;           /* it can change without a call that we see */
-    bool host_readable;       /* the host may read it through the pointer at any time */
-    bool talks;               /* a running kernel may wait on it for the host or another kernel */
-    const void *host_pointer; /* of CL_MEM_USE_HOST_PTR */
+    const char *unsupported;    /* why a launch that uses it cannot be replayed, or NULL */
+    bool unwatched;             /* it can change without a call that we see */
+    bool host_readable;         /* the host may read it through the pointer at any time */
+    bool talks;                 /* a running kernel may wait on it for the host or another kernel */
+    const void *host_pointer;   /* of CL_MEM_USE_HOST_PTR */
+    atomic_bool has_destructor; /* the app has asked for a callback on it, or on a view of it */
     /* Locked. */
-    uint64_t stamp;       /* grows when a call that may write begins, and when it ends */
-    unsigned writers;     /* such calls in progress */
+    uint64_t queue;      /* the last to get a command that may write to it; 0 once all have ended */
+    bool several_queues; /* so such commands may run at the same time */
+    uint64_t stamp;      /* grows when a call that may write begins, and when it ends */
+    unsigned writers;    /* such calls in progress */
     uint64_t clean_stamp; /* `last` is what it holds as long as `stamp` is this */
     struct clc_content last, first;
     struct clc_span unwritten[MAX_UNWRITTEN_SPANS];
@@ -47,6 +50,8 @@ static inline bool allocation_is_pointer(const struct allocation *allocation)
 /* Bracket a call that enqueues a command which may write to it. Both accept NULL. */
 void allocation_begin_write(struct allocation *allocation);
 void allocation_end_write(struct allocation *allocation);
+/* Says which queue gets that command. NULL: every queue is idle. Accepts a NULL allocation. */
+void allocation_note_queue(struct allocation *allocation, const struct queue *queue);
 /* Bracket reading through its pointer. False: it has been freed. Marking waits for readers. */
 bool allocation_begin_read(struct allocation *allocation);
 void allocation_end_read(struct allocation *allocation);
@@ -79,7 +84,11 @@ struct memory {
     cl_mem_flags flags;
     bool is_image;
     struct clc_image image;
+    atomic_int destructors; /* callbacks that are not yet due */
 };
+
+/* The app has let go of it, so its destructor callbacks may come at any time. */
+void memory_expect_destructors(struct memory *memory);
 
 struct sampler {
     struct object object;

@@ -161,6 +161,8 @@ void hook_profiling_info(struct api_call *call)
     call_forward(call);
     if (!event || call->status != CL_SUCCESS || which >= PROFILING_TIMES)
         return;
+    /* It has times only once it has finished, so the app now knows that it has. */
+    pending_harvest_context(event->context);
     cl_ulong times[PROFILING_TIMES];
     if (event->timed)
         call_answer(call, &event->times[which], sizeof(cl_ulong));

@@ -1,5 +1,6 @@
 /* Buffers, images, pipes and samplers. The driver is asked what it made, so every way of making one
  * shares this code. */
+#include "capture/intercept/guest.h"
 #include "capture/opencl/commands/host_data.h"
 #include "capture/opencl/commands/pending.h"
 #include "capture/opencl/query.h"
@@ -7,6 +8,7 @@
 static void destroy_memory(void *object)
 {
     struct memory *memory = object;
+    memory_expect_destructors(memory);
     object_drop(memory->allocation);
     object_drop(memory->parent);
 }
@@ -92,7 +94,11 @@ static void make_allocation(struct api_call *call, struct memory *memory, struct
     allocation->unwatched = foreign || allocation->host_pointer || (properties && properties[0]);
     if (shape && (shape->num_mip_levels > 1 || shape->num_samples > 1))
         allocation->unsupported = "it uses an image with several mipmap levels or samples";
-    if (from_host && !foreign)
+    /* A driver need not touch such memory, so it accepts a size that the app has rounded up. */
+    if (allocation->host_pointer && recorder_settings()->memory != CLC_MEMORY_NONE &&
+        !guest_readable((const char *)allocation->host_pointer + memory->size - 1, 1))
+        allocation->unsupported = "the host memory behind one of its buffers cannot all be read";
+    else if (from_host && !foreign)
         host_data_upload(call->id, allocation, 0, initial_region(call, memory));
 }
 
@@ -149,9 +155,14 @@ void hook_create_memory(struct api_call *call)
 void hook_release_memory(struct api_call *call)
 {
     /* On some drivers an event that we hold keeps its command's buffers alive. */
-    const struct memory *memory = object_find(as_pointer(call->slots[0]), OBJECT_MEMORY);
-    if (memory)
+    struct memory *memory = object_find(as_pointer(call->slots[0]), OBJECT_MEMORY);
+    if (memory && memory->allocation->has_destructor && memory->object.app_count == 1) {
+        /* The app may wait for the callback, and make no call at which we could let go. */
+        memory_expect_destructors(memory);
+        pending_hand_over_context(memory->allocation->context);
+    } else if (memory) {
         pending_harvest_context(memory->allocation->context);
+    }
     hook_release(call);
 }
 
