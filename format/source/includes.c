@@ -1,11 +1,9 @@
 #include "format/source/includes.h"
 
-#include "format/source/directives.h"
 #include "format/source/text.h"
 
 #include <string.h>
 
-#define SPACES " \t\r\n"
 #define MAX_DEPTH 64
 #define MAX_FLAT_MIB 64
 
@@ -52,16 +50,10 @@ static bool is_pragma_once(const char *line)
            strncmp(operand, "once", strlen("once")) == 0;
 }
 
-static const char *next_line(const char *line)
-{
-    line += clc_source_line_length(line);
-    return line + (*line == '\r' && line[1] == '\n') + (*line != '\0');
-}
-
 static bool has_pragma_once(const char *text)
 {
     while (*text && !is_pragma_once(text))
-        text = next_line(text);
+        text = clc_next_line(text);
     return *text;
 }
 
@@ -89,7 +81,7 @@ size_t clc_include_resolve_macro(const struct clc_build *build, size_t from, con
 
 static bool spells_out(const char *text, const char *name)
 {
-    for (; *text; text = next_line(text)) {
+    for (; *text; text = clc_next_line(text)) {
         size_t length = 0;
         const char *spelled = clc_included_name(text, &length);
         if (spelled && length == strlen(name) && strncmp(spelled, name, length) == 0)
@@ -107,7 +99,7 @@ static clc_status computed_file(const struct clc_build *build, size_t from, cons
     if (*number)
         return clc_ok();
     size_t before = 0, directives = 0, files = 0;
-    for (const char *at = text; *at; at = next_line(at)) {
+    for (const char *at = text; *at; at = clc_next_line(at)) {
         directives += is_computed_include(at);
         before += at < line && is_computed_include(at);
     }
@@ -129,7 +121,7 @@ static clc_status copy_lines(struct flattening *state, size_t from, const char *
                              unsigned depth)
 {
     for (const char *line = text, *next; *line; line = next) {
-        next = next_line(line);
+        next = clc_next_line(line);
         size_t length = 0;
         const char *name = clc_included_name(line, &length);
         size_t number = name ? clc_include_resolve(state->build, from, name, length) : 0;
@@ -192,18 +184,4 @@ clc_status clc_source_flatten(struct clc_reader *reader, const struct clc_build 
     clc_status status = state.texts && state.open ? copy_file(&state, 0, 0) : clc_no_memory();
     clc_arena_free(&state.arena);
     return status;
-}
-
-void clc_options_without_folders(const char *options, struct clc_buffer *out)
-{
-    bool is_folder = false;
-    for (const char *word = options + strspn(options, SPACES); *word;) {
-        size_t length = clc_option_word_length(word);
-        size_t spaces = strspn(word + length, SPACES);
-        bool names_folder = !is_folder && strncmp(word + (*word == '"'), "-I", 2) == 0;
-        if (!is_folder && !names_folder)
-            clc_buffer_append(out, word, length + spaces);
-        is_folder = names_folder && length == 2;
-        word += length + spaces;
-    }
 }

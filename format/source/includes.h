@@ -16,7 +16,5 @@ size_t clc_include_resolve_macro(const struct clc_build *build, size_t from, con
 /* Appends the build's source with each recorded header in place of its directive. */
 CLC_CHECKED clc_status clc_source_flatten(struct clc_reader *reader, const struct clc_build *build,
                                           struct clc_buffer *out);
-/* Appends build options less their -I, whose folders were another machine's. */
-void clc_options_without_folders(const char *options, struct clc_buffer *out);
 
 #endif

@@ -1,7 +1,8 @@
 #include "format/source/text.h"
 
+#include "format/base/buffer.h"
+
 #include <ctype.h>
-#include <stdbool.h>
 #include <string.h>
 
 static bool starts_with(const char *text, const char *prefix)
@@ -48,10 +49,22 @@ size_t clc_source_line_length(const char *line)
     return (size_t)(at - line);
 }
 
+const char *clc_next_line(const char *line)
+{
+    line += clc_source_line_length(line);
+    return line + (*line == '\r' && line[1] == '\n') + (*line != '\0');
+}
+
+/* 0 where no backslash joins two lines here. */
+static size_t splice_length(const char *text)
+{
+    return starts_with(text, "\\\n") ? 2 : starts_with(text, "\\\r\n") ? 3 : 0;
+}
+
 static const char *skip_blanks(const char *at)
 {
-    while (starts_with(at += strspn(at, " \t"), "/*"))
-        at += comment_length(at);
+    while (starts_with(at += strspn(at, " \t"), "/*") || splice_length(at))
+        at += comment_length(at) + splice_length(at);
     return at;
 }
 
@@ -75,15 +88,43 @@ const char *clc_included_name(const char *line, size_t *length)
     return at[1 + *length] == '"' || at[1 + *length] == '>' ? at + 1 : NULL;
 }
 
-size_t clc_option_word_length(const char *text)
+/* Copies the rest of a line as the preprocessor sees it: spliced, with a blank for each comment. */
+static void copy_plain(const char *at, struct clc_buffer *out)
 {
-    size_t length = 0;
-    for (bool quoted = false; text[length] && (quoted || !isspace((unsigned char)text[length]));
-         length++) {
-        if (text[length] == '\\' && text[length + 1])
-            length++;
-        else if (text[length] == '"')
-            quoted = !quoted;
+    const char *end = at + clc_source_line_length(at);
+    for (bool in_string = false, in_angles = false; at < end;) {
+        bool is_comment = !in_string && comment_length(at) && !(in_angles && at[1] == '/');
+        if (splice_length(at)) {
+            at += splice_length(at);
+        } else if (is_comment) {
+            at += comment_length(at);
+            clc_buffer_append(out, " ", 1);
+        } else {
+            size_t size = in_string && at[0] == '\\' && at[1] ? 2 : 1;
+            in_string ^= *at == '"';
+            in_angles = *at == '<' || (in_angles && *at != '>');
+            clc_buffer_append(out, at, size);
+            at += size;
+        }
     }
-    return length;
+    while (out->size && isblank(out->data[out->size - 1]))
+        out->size--;
+}
+
+bool clc_directive_next(const char **text, struct clc_arena *arena, struct clc_directive *directive)
+{
+    const char *line = clc_skip_byte_order_mark(*text);
+    while (*line && *skip_blanks(line) != '#')
+        line = clc_next_line(line);
+    *text = clc_next_line(line);
+    if (!*line)
+        return false;
+    struct clc_buffer plain = {0};
+    copy_plain(skip_blanks(line) + 1, &plain);
+    const char *name = skip_blanks(clc_buffer_text(&plain));
+    size_t length = clc_identifier_length(name);
+    directive->name = clc_arena_copy(arena, name, length);
+    directive->rest = clc_arena_printf(arena, "%s", skip_blanks(name + length));
+    clc_buffer_free(&plain);
+    return directive->name && directive->rest;
 }

@@ -1,7 +1,6 @@
 #include "replay/core/build_options.h"
 
-#include "format/source/includes.h"
-#include "format/source/text.h"
+#include "format/source/options.h"
 
 #include <string.h>
 

@@ -1,5 +1,6 @@
 #include "replay/workbench/defines.h"
 
+#include "format/source/options.h"
 #include "format/source/text.h"
 
 #include <string.h>

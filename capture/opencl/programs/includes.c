@@ -3,7 +3,8 @@
 #include "capture/core/recorder.h"
 #include "capture/opencl/programs/macros.h"
 #include "format/base/file.h"
-#include "format/source/directives.h"
+#include "format/source/options.h"
+#include "format/source/text.h"
 
 #include <fcntl.h>
 #include <limits.h>

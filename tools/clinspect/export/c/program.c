@@ -1,4 +1,5 @@
 /* Writes the kernel's program, and the statements that build it. */
+#include "format/source/options.h"
 #include "tools/clinspect/export/c/generator.h"
 
 #include "format/source/includes.h"

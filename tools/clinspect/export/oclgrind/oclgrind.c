@@ -2,6 +2,7 @@
 #include "tools/clinspect/export/oclgrind/oclgrind.h"
 
 #include "format/source/includes.h"
+#include "format/source/options.h"
 #include "format/source/text.h"
 #include "format/text/escape.h"
 #include "tools/common/output.h"

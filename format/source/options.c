@@ -1,0 +1,49 @@
+#include "format/source/options.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#define SPACES " \t\r\n\v\f"
+
+size_t clc_option_word_length(const char *text)
+{
+    size_t length = 0;
+    for (bool quoted = false; text[length] && (quoted || !isspace((unsigned char)text[length]));
+         length++) {
+        if (text[length] == '\\' && text[length + 1])
+            length++;
+        else if (text[length] == '"')
+            quoted = !quoted;
+    }
+    return length;
+}
+
+const char *clc_option_next(const char **options, struct clc_arena *arena)
+{
+    const char *at = *options + strspn(*options, SPACES);
+    size_t length = clc_option_word_length(at);
+    *options = at + length;
+    char *word = length ? clc_arena_array(arena, length + 1, 1) : NULL, *end = word;
+    /* Quotes that open after an equals sign belong to a macro's value. */
+    for (bool quoted = false, in_value = false; word && at < *options; at++) {
+        in_value |= !quoted && *at == '=';
+        quoted ^= *at == '"';
+        if (*at == '"' ? in_value : *at != '\\' || at[1] != ' ')
+            *end++ = *at;
+    }
+    return word;
+}
+
+void clc_options_without_folders(const char *options, struct clc_buffer *out)
+{
+    bool is_folder = false;
+    for (const char *word = options + strspn(options, SPACES); *word;) {
+        size_t length = clc_option_word_length(word);
+        size_t spaces = strspn(word + length, SPACES);
+        bool names_folder = !is_folder && strncmp(word + (*word == '"'), "-I", 2) == 0;
+        if (!is_folder && !names_folder)
+            clc_buffer_append(out, word, length + spaces);
+        is_folder = names_folder && length == 2;
+        word += length + spaces;
+    }
+}

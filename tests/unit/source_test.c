@@ -1,0 +1,50 @@
+#include "format/source/options.h"
+#include "format/source/text.h"
+#include "tests/unit/support.h"
+
+static void directives_are_read_as_a_compiler_would(void **state)
+{
+    (void)state;
+    const char *text = "\xef\xbb\xbf#include \"a.h\" // why\r\n"
+                       "/* not\n#include \"b.h\" */ char *s = \"/*\";\n"
+                       " /* */ # inc\\\nlude <c//d.h> // why\r"
+                       "// #include \"e.h\"\n"
+                       "#define F(x) \\\r\nx/* */+ \"//\"";
+    static const struct clc_directive expected[] = {
+        {"include", "\"a.h\""}, {"include", "<c//d.h>"}, {"define", "F(x) x + \"//\""}};
+    struct clc_arena arena = {0};
+    struct clc_directive directive;
+    for (size_t i = 0; i < CLC_COUNT(expected); i++) {
+        assert_true(clc_directive_next(&text, &arena, &directive));
+        assert_string_equal(directive.name, expected[i].name);
+        assert_string_equal(directive.rest, expected[i].rest);
+    }
+    assert_false(clc_directive_next(&text, &arena, &directive));
+    clc_arena_free(&arena);
+}
+
+static void capture_and_replay_split_options_alike(void **state)
+{
+    (void)state;
+    const char *all = " -I \"a b\" -Ic\\ d -DH=\"e f.h\"\t-w ", *options = all;
+    static const char *const expected[] = {"-I", "a b", "-Ic d", "-DH=\"e f.h\"", "-w"};
+    struct clc_arena arena = {0};
+    for (size_t i = 0; i < CLC_COUNT(expected); i++)
+        assert_string_equal(clc_option_next(&options, &arena), expected[i]);
+    assert_null(clc_option_next(&options, &arena));
+    clc_arena_free(&arena);
+
+    struct clc_buffer kept = {0};
+    clc_options_without_folders(all, &kept);
+    assert_string_equal(clc_buffer_text(&kept), "-DH=\"e f.h\"\t-w ");
+    clc_buffer_free(&kept);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(directives_are_read_as_a_compiler_would),
+        cmocka_unit_test(capture_and_replay_split_options_alike),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
