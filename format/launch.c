@@ -139,6 +139,7 @@ clc_status clc_launch_load(struct clc_reader *reader, uint64_t id, struct clc_la
         clc_reader_info(reader)->process->memory_mode == CLC_MEMORY_NONE
             ? "its memory was not saved, because the capture was made with --memory none"
             : "its memory was not saved, because the capture's --kernel did not select it";
+    no_inputs = or_else(view->launch.reason, no_inputs);
     view->unchecked = no_inputs;
     if (view->launch.saved) {
         CLC_TRY(load_snapshot(reader, CLC_RECORD_INPUTS, view, &no_inputs));

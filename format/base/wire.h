@@ -71,7 +71,7 @@ static inline void wire_put64(struct clc_buffer *out, uint64_t value)
 static inline bool wire_take_varint(struct clc_bytes *in, uint64_t *value)
 {
     *value = 0;
-    for (size_t i = 0; i < in->size && i < WIRE_MAX_VARINT; i++) {
+    for (size_t i = 0; in->data && i < in->size && i < WIRE_MAX_VARINT; i++) {
         *value |= (uint64_t)(in->data[i] & 0x7f) << (7 * i);
         if (in->data[i] < 0x80) {
             in->data += i + 1;

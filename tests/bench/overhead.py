@@ -116,6 +116,7 @@ def clblast(bench):
 def clpeak(bench):
     """The peer's memory capture would write tens of GB here, so it is left out."""
     def gflops(run):
-        return statistics.geometric_mean(map(float, re.findall(rb"float\d* +: ([\d.]+)", run.output)))
+        figures = re.findall(rb"float\d* +: ([\d.]+)", run.output)
+        return statistics.geometric_mean(map(float, figures))
     native, none = yield from real_program(bench, ["clpeak", "--compute-sp", "--use-event-timer"])
     yield "app's kernel time, --memory none / native", gflops(native) / gflops(none), 1.02

@@ -20,7 +20,8 @@ def checksum(data):
 
 
 def hash_of(data, seed=0):
-    return bytes(XXHASH.XXH3_128bits_withSeed(data, ctypes.c_size_t(len(data)), ctypes.c_uint64(seed)))
+    size = ctypes.c_size_t(len(data))
+    return bytes(XXHASH.XXH3_128bits_withSeed(data, size, ctypes.c_uint64(seed)))
 
 
 def unpack(stored, size):
@@ -93,7 +94,7 @@ def take_item(source, kind):
         return [take_item(body, kind[1:-1]) for _ in range(body.varint())]
     if kind in ("string", "bytes"):
         return body.data.decode() if kind == "string" else body.data
-    return getattr(body, kind)() if kind in ("text", "content") else take_fields(body, STRUCTS[kind])
+    return take_fields(body, STRUCTS[kind]) if kind in STRUCTS else getattr(body, kind)()
 
 
 def take_fields(source, fields):

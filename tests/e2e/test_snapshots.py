@@ -18,7 +18,8 @@ class Snapshots(harness.TestCase):
             path = self.record(option[2:], option)
             result = self.json("cldiff", on_host, path)
             self.assertEqual((result["same"], result["compared"]), (True, LAUNCHES))
-            self.assertEqual(self.dump(path, LAUNCHES - 1, "data"), (self.dir / "final").read_bytes())
+            final = (self.dir / "final").read_bytes()
+            self.assertTrue(self.dump(path, LAUNCHES - 1, "data") == final)
             self.assertNotIn("whole buffers", self.command("clinspect", path).stdout)
             # Five launches in six make one new chunk; swapped chunks are stored already.
             size = (path / "process-0" / "chunks.pack").stat().st_size
