@@ -6,7 +6,8 @@ SOURCE = profiling.SOURCES / "offload.c"
 LOOP = profiling.line_of(SOURCE, "/* loop */")
 DEFERRED = profiling.line_of(SOURCE, "/* deferred */")
 COMPILE = ["clang-19", "-g", "-O2", "-fopenmp", "-fopenmp-targets=x86_64-pc-linux-gnu",
-           "-Wl,-rpath,/usr/lib/llvm-19/lib"]
+           "-Wl,-rpath,/usr/lib/llvm-19/lib", *profiling.OPENCL, SOURCE,
+           harness.app("libapps_support.a"), "-lOpenCL"]
 
 
 class Offload(harness.TestCase):
@@ -14,7 +15,7 @@ class Offload(harness.TestCase):
     def setUpClass(cls):
         space = cls.shared_workspace()
         cls.program = space.dir / "offload"
-        space.command(*COMPILE, SOURCE, "-o", cls.program)
+        space.command(*COMPILE, "-o", cls.program)
         cls.result = space.capture(cls.program)
         cls.path = cls.result.path
 
@@ -58,6 +59,7 @@ class Offload(harness.TestCase):
             self.assertFalse(launch["replayable"])
             self.assertGreater(launch["duration_ns"], 0)
         self.assertIn("timed by host callbacks", self.command("clinspect", self.path).stdout)
+        self.assertIn("only OpenCL", self.command("clreplay", self.path, status=2).stderr)
 
     def test_stats_names_wasted_transfers_by_line(self):
         found = [(finding["place"], finding["kind"], finding["bytes"])
@@ -93,8 +95,15 @@ class Offload(harness.TestCase):
         result = self.command("cldiff", self.path, other, status=1)
         self.assertIn(LOOP, result.stdout)
 
+    def test_cldiff_sees_what_came_back_after_an_opencl_launch(self):
+        one, two, none = (self.capture(self.program, "around", value, name=f"run{value}").path
+                          for value in (1, 2, 0))
+        self.assertEqual(self.json("cldiff", one, one)["compared"], 2)
+        self.assertEqual(self.json("cldiff", one, two, status=1)["differing"], 1)
+        self.assertEqual(self.json("cldiff", one, none, status=1)["missing"], 1)
+
     def test_a_library_that_is_loaded_later(self):
-        self.command(*COMPILE, "-shared", "-fPIC", "-Dmain=run", SOURCE, "-o", "library.so")
+        self.command(*COMPILE, "-shared", "-fPIC", "-Dmain=run", "-o", "library.so")
         path = self.capture(harness.PYTHON, "-c",
                             "import ctypes; ctypes.CDLL('./library.so').run(1, None)").path
         self.assertEqual([each["kernel"] for each in self.launches(path)], 3 * [LOOP] + [DEFERRED])

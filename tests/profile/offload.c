@@ -1,5 +1,8 @@
-/* offload [ADDEND | host]: each kind of target construct and transfer, or none of them.
+/* offload [ADDEND | host | around N]: each kind of target construct and transfer, or none of them,
+ * or a data region around an OpenCL launch, from which N comes back unless it is 0.
  * The test finds lines by the comments at their ends. */
+#include "tests/apps/support/app.h"
+
 #include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -21,10 +24,28 @@ static void copy_by_hand(void)
     omp_target_free(memory, 1);
 }
 
+static int around_opencl(int value)
+{
+    struct app app = app_open();
+    cl_kernel kernel = app_scale_add(&app);
+    app_scale_add_args(kernel, app_ramp(&app, 64, 0, 0), app_ramp(&app, 64, 0, 1), 1);
+#pragma omp target data map(to : state)
+    {
+#pragma omp target
+        state[0] = value;
+        app_launch(&app, kernel, 64);
+        CHECK(clFinish(app.queue));
+#pragma omp target update from(state [0:1]) if (value)
+    }
+    return 0;
+}
+
 int main(int argc, char **argv)
 {
     if (argc > 1 && strcmp(argv[1], "host") == 0)
         return omp_get_max_threads() < 1;
+    if (argc > 2)
+        return around_opencl(atoi(argv[2]));
     int addend = argc > 1 ? atoi(argv[1]) : 1;
     for (int i = 0; i < COUNT; i++) {
         table[i] = i;

@@ -1,28 +1,43 @@
 /* Compares, in order, the saved transfers to the host that follow OpenMP kernels. */
 #include "tools/cldiff/diff.h"
+#include "tools/cldiff/lineup.h"
 
 struct stream {
     struct clc_reader *reader;
     struct clc_cursor *cursor;
-    struct clc_launch_view launch; /* the last one before `data` */
+    struct clc_launch_view launch; /* the last OpenMP launch before `data` */
     bool offloaded, ended;
     uint64_t launch_id;
     unsigned number; /* of `data` since that launch, from 1 */
     struct clc_data data;
 };
 
+static bool made_by_openmp(struct clc_reader *reader, const struct clc_host_data *transfer)
+{
+    struct clc_arena arena = {0};
+    struct clc_call call;
+    bool found =
+        !clc_failed(clc_reader_find(reader, CLC_RECORD_ENTRY, transfer->id, &arena, &call));
+    bool made = found && CLC_FUNCTION_DOMAIN(call.function->id) == CLC_DOMAIN_OPENMP;
+    clc_arena_free(&arena);
+    return made;
+}
+
 static clc_status advance(struct stream *stream)
 {
     for (struct clc_record record; clc_cursor_next(stream->cursor, &record);) {
         if (record.kind == CLC_RECORD_LAUNCH) {
             const struct clc_launch *launch = record.data;
-            stream->offloaded = launch->domain == CLC_DOMAIN_OPENMP;
+            if (launch->domain != CLC_DOMAIN_OPENMP)
+                continue;
+            stream->offloaded = true;
             stream->launch_id = launch->id;
             stream->number = 0;
             continue;
         }
         const struct clc_host_data *transfer = record.data;
-        if (!stream->offloaded || !transfer->read_back || transfer->content.size == 0)
+        if (!stream->offloaded || !transfer->read_back || transfer->content.size == 0 ||
+            !made_by_openmp(stream->reader, transfer))
             continue;
         stream->number++;
         stream->data = (struct clc_data){stream->reader, transfer->content, NULL};
@@ -66,8 +81,8 @@ clc_status diff_read_backs(struct diff *diff)
     for (enum side side = EXPECTED; side <= ACTUAL; side++) {
         CLC_TRY_CLEANUP(clc_cursor_open(streams[side].reader, kinds, &streams[side].cursor));
         CLC_TRY_CLEANUP(advance(&streams[side]));
-        /* That side saved no memory. */
-        if (streams[side].ended)
+        /* An excerpt keeps no transfers. */
+        if (streams[side].ended && is_excerpt(streams[side].reader))
             goto cleanup;
     }
     while (!streams[EXPECTED].ended || !streams[ACTUAL].ended) {
