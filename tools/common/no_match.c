@@ -17,6 +17,7 @@ enum {
 struct survey {
     uint64_t launches, lowest_id, highest_id;
     uint64_t by_kernel, by_range; /* how many pass each condition in turn */
+    uint64_t of_opencl;           /* among those that pass both */
     struct clc_dictionary kernels, ranges;
 };
 
@@ -44,7 +45,9 @@ static void survey_process(struct survey *survey, struct clc_reader *reader, con
             count_name(&survey->ranges, view.launch.ranges[i]);
         if (clc_selector_matches(selector, id, view.kernel.name, view.launch.ordinal)) {
             survey->by_kernel++;
-            survey->by_range += clc_launch_in_range(&view.launch, range);
+            bool inside = clc_launch_in_range(&view.launch, range);
+            survey->by_range += inside;
+            survey->of_opencl += inside && view.launch.domain == CLC_DOMAIN_OPENCL;
         }
     }
     clc_launch_free(&view);
@@ -100,6 +103,10 @@ static void explain(struct clc_buffer *out, const struct survey *survey,
             advise(out, selection->range, "ranges", &survey->ranges);
         else
             clc_buffer_printf(out, " The app opened no marker range around its launches.");
+    } else if (survey->of_opencl == 0) {
+        clc_buffer_printf(out, "these launches are OpenMP's or Level Zero's, and only OpenCL "
+                               "launches have their memory saved. 'clinspect stats' shows their "
+                               "times.");
     } else {
         clc_buffer_printf(out, "no launch has its memory saved. Capture again with --memory full, "
                                "and with --kernel to keep it small.");
