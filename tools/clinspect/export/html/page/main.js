@@ -60,9 +60,20 @@ function addTable(title, columns, rows) {
   new Table(place, columns, rows);
 }
 
+/**
+ * The innermost frames, and those next to main().
+ * @param {string} folded
+ */
+function shortPath(folded) {
+  const all = folded.split(';');
+  const frames = all.slice(Math.max(all.indexOf('main'), 0)).reverse();
+  if (frames.length > 8) frames.splice(4, frames.length - 7, '...');
+  return frames.join(' < ');
+}
+
 /** @param {string} title @param {string} counted @param {Total[]} paths */
 function addPaths(title, counted, paths) {
-  const rows = paths.map(path => ({...path, name: path.name.split(';').reverse().join(' < ')}));
+  const rows = paths.map(path => ({...path, name: shortPath(path.name)}));
   addTable(title, totalColumns('Call path', counted, rows).slice(0, 4), rows);
 }
 
