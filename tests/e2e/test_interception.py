@@ -116,14 +116,21 @@ class Extensions(Case):
 
 
 class Symbols(Case):
-    def test_the_library_exports_only_its_entry_points(self):
-        listed = {name for path in (harness.ROOT / "capture").glob("*/exports.txt")
-                  for name in path.read_text().split()}
-        exported = self.exports(LIBRARY)
-        self.assertIn("clInitLayer", exported)
-        self.assertLessEqual(exported, listed)
-        for name in exported:
-            self.assertRegex(name, r"^(clcapture_|cl\w+Layer|ompt_start_tool|InitializeInjection)")
+    def test_the_libraries_export_only_their_entry_points(self):
+        expected = {
+            "libclcapture.so": """clGetLayerInfo clInitLayer InitializeInjectionNvtx2
+                ompt_start_tool clcapture_level_zero_start clcapture_marker_v1
+                clcapture_stand_in_table clcapture_start_sampling""",
+            "libclcapture-libomp.so": "ompt_libomp_connect",
+            "libclcapture-preload.so": """clcapture_offload_ident __tgt_register_lib
+                __tgt_target_data_begin_mapper __tgt_target_data_end_mapper __tgt_target_kernel
+                __tgt_target_data_update_mapper roctxMarkA roctxProfilerPause roctxProfilerResume
+                roctxRangePop roctxRangePushA roctxRangeStartA roctxRangeStop
+                zeGetGlobalProcAddrTable zeInit zeInitDrivers""",
+            "libclcapture-sampler.so": "__sysv_signal pthread_sigmask sigaction signal sigprocmask",
+        }
+        self.assertEqual({path.name: self.exports(path) for path in harness.LIB.glob("*.so")},
+                         {name: set(symbols.split()) for name, symbols in expected.items()})
 
     def test_the_library_brings_nothing_but_the_c_library_into_the_app(self):
         dynamic = self.command("readelf", "-d", LIBRARY).stdout
