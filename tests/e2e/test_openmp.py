@@ -75,7 +75,8 @@ class Offload(harness.TestCase):
         kernel_ns = next(row["total_ns"] for row in stats["kernels"] if row["name"] == LOOP)
         self.assertGreater(stats["waiting_ns"], kernel_ns)
         self.assertEqual(profiling.weight(profiling.folded(self, self.path), LOOP), kernel_ns)
-        self.assertEqual([row["Function"] for row in profiling.table(self, self.path, "openmp_api")],
+        rows = profiling.table(self, self.path, "openmp_api")
+        self.assertEqual([row["Function"] for row in rows],
                          [call["function"] for call in self.calls(self.path)])
         self.assertEqual(profiling.report(self, self.path)["stats"]["waste"], stats["waste"])
 
