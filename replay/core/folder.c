@@ -9,8 +9,19 @@
 #include <string.h>
 #include <sys/stat.h>
 
+static const char *preferred;
+
+void clc_folder_prefer(const char *path)
+{
+    preferred = path;
+}
+
 clc_status clc_folder_create(struct clc_arena *arena, const char **path)
 {
+    if (preferred && *preferred == '/' && mkdir(preferred, 0700) == 0) {
+        *path = preferred;
+        return clc_ok();
+    }
     const char *parent = clc_temporary_root();
     char resolved[PATH_MAX];
     if (!realpath(parent, resolved))

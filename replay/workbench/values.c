@@ -42,7 +42,7 @@ clc_status clc_read_source(const char *path, struct clc_arena *arena, const char
                           clc_human_size(MAX_SOURCE_SIZE).text);
     else if (strlen(start) < file.size)
         status = clc_fail(CLC_INVALID, "%s is UTF-16 or no text at all; save it as UTF-8", path);
-    else if (!(*text = clc_arena_printf(arena, "%s\n", clc_skip_byte_order_mark(start))))
+    else if (!(*text = clc_arena_printf(arena, "%s", clc_skip_byte_order_mark(start))))
         status = clc_no_memory();
 cleanup:
     clc_buffer_free(&file);
