@@ -44,6 +44,9 @@ static clc_status start_subject(const struct launches *launches,
             continue;
         const struct clc_allocation *allocation = &memory->allocation;
         struct clc_content after = memory->after;
+        /* A capture of uploads may hold unchanged memory as an input, and only its hash after. */
+        if (!clc_content_stored(&after) && clc_content_equal(&after, &memory->before.content))
+            after = memory->before.content;
         if (side->live)
             CLC_TRY(clc_live_content(side->live, allocation->id, allocation->size, &after));
         subject->region.sides[i] = (struct clc_region_side){
@@ -56,6 +59,8 @@ static clc_status start_subject(const struct launches *launches,
         subject->sizes[i] = allocation->size;
         subject->written |= !clc_content_equal(&memory->before.content, &after);
     }
+    subject->moved =
+        expected && actual && expected->allocation.address != actual->allocation.address;
     subject->output = replayed || (subject->written && !launches->sides[0]->before);
     return clc_ok();
 }

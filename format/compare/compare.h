@@ -24,6 +24,8 @@ struct clc_difference {
     char type[64]; /* of an item */
     bool written;  /* either launch changed this memory; otherwise it came in different */
     bool by_hash;  /* only hashes were saved, so nothing below is known */
+    bool doubtful; /* and unwritten bytes or stored addresses may be all that differs */
+    bool strict;   /* a tolerance was given, and cannot apply to hashes or to an unknown type */
     /* In bytes. Where they are not equal, only the common part was compared. */
     uint64_t expected_size, actual_size;
     uint64_t elements, count;  /* how many there are, and how many of them differ */

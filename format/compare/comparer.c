@@ -194,6 +194,14 @@ static bool readable(const struct clc_region_side *side)
     return side->live || side->data.bytes || clc_content_stored(&side->data.content);
 }
 
+/* Whether both sides may still hold bytes that nothing wrote, and began with different ones. */
+static bool began_unlike(const struct clc_region *region)
+{
+    const struct clc_version *a = region->sides[0].version, *b = region->sides[1].version;
+    return a && b && a->unwritten_count && b->unwritten_count &&
+           !clc_content_equal(&a->first, &b->first);
+}
+
 static void label(const struct clc_subject *subject, const struct clc_type *type,
                   struct clc_difference *difference)
 {
@@ -216,6 +224,8 @@ static clc_status compare_as(struct clc_comparer *comparer, const struct clc_sub
         return clc_ok();
     if (!readable(&region.sides[0]) || !readable(&region.sides[1])) {
         difference->by_hash = !hashes_equal(&region);
+        difference->doubtful = difference->by_hash && subject->sizes[0] == subject->sizes[1] &&
+                               (subject->moved || began_unlike(&region));
         return clc_ok();
     }
     /* Items are counted from the pointer, so what lies before the first whole one is left out. */
@@ -270,6 +280,9 @@ clc_status clc_compare_subject(struct clc_comparer *comparer, const struct clc_s
                               .observer = comparer->observer,
                               .context = comparer->context};
     CLC_TRY(compare_as(comparer, subject, &tally));
+    difference.strict =
+        policy.tolerance.numeric &&
+        (difference.by_hash || (difference.count && !policy.type && !clc_type_known(type)));
     if (mismatched || difference.by_hash || difference.count)
         return add_difference(differences, &difference);
     differences->identical &= !tally.tolerated;

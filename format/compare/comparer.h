@@ -25,6 +25,7 @@ struct clc_subject {
     uint64_t sizes[2];
     uint64_t lead; /* bytes of the region that lie before where the argument points */
     bool reshaped; /* images that cannot be compared pixel by pixel */
+    bool moved;    /* its address is not the same, so pointers stored in it may not be */
     bool written;  /* either launch changed it */
     bool output;   /* so it is judged here, whatever an earlier launch's rules said of it */
     /* The type is that of argument `typed_by` of this side, or else `type`, or else bytes. */

@@ -56,6 +56,7 @@ class Replay(harness.TestCase):
             self.assertIn("nothing was compared", result.stderr)
             self.assertNotIn("speaking", result.stdout)
         self.assertEqual(statuses(self.replay(path, status=2)), ["unchecked"])
+        self.assertEqual(statuses(self.replay(path, "--allow-empty")), ["unchecked"])
         (self.dir / "rules.yaml").write_text("rules:\n  - {kernel: act, ignore: true}\n")
         launches = self.replay(self.acts, "--rules", "rules.yaml", status=2)
         self.assertEqual(set(statuses(launches)), {"unchecked"})
@@ -79,6 +80,9 @@ class Replay(harness.TestCase):
         self.assertEqual(parts, [[0, 2, 4], [1, 3]])
         self.assertIn("shard is empty",
                       self.command("clreplay", self.acts, "--shard", "6/6", status=2).stderr)
+        self.assertEqual(self.replay(self.acts, "--shard", "6/6", "--allow-empty"), [])
+        self.command("clreplay", self.acts, "--shard", "6/6", "--allow-empty", "--kernel", 9,
+                     status=2)
 
     def test_junit_has_a_case_for_each_launch(self):
         self.command("clreplay", self.unsteady, "--junit", "out.xml", status=1)

@@ -176,6 +176,15 @@ class Reach(scripted.TestCase):
         self.assertEqual(self.where(actual="c", keys=("index", "count", "culprit")),
                          [(99, 1, True)])
 
+        # Hashes cannot leave those bytes out, so they prove a difference only with another sign.
+        self.record("hashed", script.format(99), env=env, options=["--memory", "uploads"])
+        report = self.json("cldiff", "b", "hashed", status=1)
+        self.assertTrue(report["first_difference"]["by_hash"])
+        self.record("twin", script.format(100), env=env, options=["--memory", "uploads"])
+        report = self.json("cldiff", "a", "twin", status=2)
+        self.assertEqual(report["differences"], [])
+        self.assertIn("--memory full", report["errors"][0]["reason"])
+
     def test_stored_pointers_compare_by_where_they_lead(self):
         script = ("svm list z.bin; svm near z.bin; svm twin z.bin; svm far far.bin;"
                   "point list 8 list 64; point list 16 {}; point list 24 far 8;"
@@ -184,6 +193,9 @@ class Reach(scripted.TestCase):
                                     ("c", "", "near 16"), ("d", "", "twin 8")):
             self.record(name, start + script.format(target), z=np.zeros(8), far=np.zeros(99))
         self.assertEqual(self.differences(), [])
+        self.record("hashed", "svm gap z.bin;" + script.format("near 8"),
+                    options=["--memory", "uploads"])
+        self.assertEqual(self.differences(actual="hashed"), [])
         for wrong in "cd":
             [(argument, index)] = self.where(actual=wrong, keys=("arg", "index"))
             self.assertEqual(argument, 0)

@@ -177,6 +177,8 @@ class NothingToCompare(TestCase):
         self.assertEqual(self.differences(), [])
         self.assertEqual(self.where(actual="c", keys=("id", "by_hash", "culprit")),
                          [(2, True, True)])
+        self.assertEqual(self.where("--rtol", 9, actual="c", keys=("tolerance_applied",)),
+                         [(False,)])
 
 
 class Trim(TestCase):

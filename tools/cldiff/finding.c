@@ -104,11 +104,12 @@ void describe_summary(const struct summary *summary, struct clc_buffer *out)
                           : !summary->compared       ? "no slower"
                           : summary->tolerated       ? "same within the rules"
                                                      : "same";
-    clc_buffer_printf(out, "%s: %s %s", verdict,
-                      clc_human_plural(summary->compared ? summary->compared : summary->timed,
-                                       "launch", "launches")
-                          .text,
-                      summary->compared ? "compared" : "timed");
+    bool only_timed = !summary->compared && summary->timed;
+    clc_buffer_printf(
+        out, "%s: %s %s", verdict,
+        clc_human_plural(only_timed ? summary->timed : summary->compared, "launch", "launches")
+            .text,
+        only_timed ? "timed" : "compared");
     add_count(out, kinds[FINDING_DIFFERS], "differs", "differ");
     uint64_t culprits = causes[CAUSE_CULPRIT] + causes[CAUSE_AMPLIFIED];
     if (kinds[FINDING_DIFFERS] > causes[CAUSE_UNKNOWN])

@@ -57,6 +57,24 @@ static void drop_unread(const struct clc_launch_view *view, struct clc_differenc
     inputs->count = kept;
 }
 
+/* Memory that neither launch changed is not their result, so a doubt about it is no finding. */
+static void drop_doubtful_inputs(struct clc_differences *outputs)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < outputs->count; i++)
+        if (outputs->items[i].written || !outputs->items[i].doubtful)
+            outputs->items[kept++] = outputs->items[i];
+    outputs->count = kept;
+}
+
+static bool all_doubtful(const struct clc_differences *differences)
+{
+    for (size_t i = 0; i < differences->count; i++)
+        if (!differences->items[i].doubtful)
+            return false;
+    return true;
+}
+
 static clc_status find_cause(struct diff *diff, struct finding *finding)
 {
     struct clc_side sides[] = {finding->sides[EXPECTED], finding->sides[ACTUAL]};
@@ -73,8 +91,13 @@ static clc_status find_cause(struct diff *diff, struct finding *finding)
                                &diff->inputs));
     drop_unread(expected, &diff->inputs);
     finding->inputs = &diff->inputs;
+    bool unproven = !diff->diverged && all_doubtful(&diff->inputs);
+    if (unproven && !finding->changes && all_doubtful(&diff->outputs))
+        return clc_fail(CLC_NOT_FOUND,
+                        "only hashes were saved, and unwritten bytes or SVM addresses may be all "
+                        "that differs; capture both runs with --memory full");
     if (diff->inputs.count)
-        finding->cause = diff->diverged ? CAUSE_INHERITED : CAUSE_HOST;
+        finding->cause = unproven ? CAUSE_UNKNOWN : diff->diverged ? CAUSE_INHERITED : CAUSE_HOST;
     else if (!expected->launch.stateful || !diff->diverged)
         finding->cause = diff->inputs.identical ? CAUSE_CULPRIT : CAUSE_AMPLIFIED;
     return clc_ok();
@@ -119,6 +142,7 @@ static clc_status compare_pair(struct diff *diff, const struct clc_launch_view v
         return report_unsaved(diff, views, &finding);
     clc_status status = clc_compare_launch(diff->comparison.comparer, &sides[EXPECTED],
                                            &sides[ACTUAL], &diff->outputs);
+    drop_doubtful_inputs(&diff->outputs);
     if (!clc_failed(status) && diff->outputs.count)
         status = find_cause(diff, &finding);
     return diff_conclude(diff, &finding, status);

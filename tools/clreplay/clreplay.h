@@ -9,7 +9,7 @@ struct clreplay_options {
     struct clc_selection selection;
     struct clc_comparison_options comparison;
     struct workbench_options workbench;
-    bool json, quiet;
+    bool json, quiet, allow_empty;
     struct clc_option_list devices;
     bool list_devices, binary, relocate, in_process, trace;
     double timeout, max_slowdown;

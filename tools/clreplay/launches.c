@@ -77,12 +77,15 @@ static clc_status conclude(const struct run *run, struct left_out *left_out)
 
     if (counts[CLC_VERDICT_MATCH] + counts[CLC_VERDICT_DIFFERS] + counts[CLC_VERDICT_FAILED])
         return clc_ok();
-    if (counts[CLC_VERDICT_UNCHECKED])
-        return clc_fail(CLC_NOT_FOUND, "nothing was compared: no launch has outputs to check");
-    return clc_fail(CLC_NOT_FOUND, "nothing was compared: %s",
-                    left_out->count
-                        ? "no selected launch has saved memory"
-                        : "this shard is empty, as there are more shards than launches");
+    if (left_out->count && !counts[CLC_VERDICT_UNCHECKED])
+        return clc_fail(CLC_NOT_FOUND, "nothing was compared: no selected launch has saved memory");
+    const char *why = counts[CLC_VERDICT_UNCHECKED]
+                          ? "no launch has outputs to check"
+                          : "this shard is empty, as there are more shards than launches";
+    if (!run->clreplay->options->allow_empty)
+        return clc_fail(CLC_NOT_FOUND, "nothing was compared: %s; --allow-empty accepts that", why);
+    clc_print_note("nothing was compared: %s", why);
+    return clc_ok();
 }
 
 clc_status clreplay_launches(void *context, struct workbench *workbench)
@@ -92,7 +95,7 @@ clc_status clreplay_launches(void *context, struct workbench *workbench)
     clc_status status;
     CLC_TRY_CLEANUP(run_open(&run, context, workbench, attempt_launch));
     status = replay_all(&run, &left_out);
-    if (run.report.started) {
+    if (run.report.started || (run.clreplay->options->allow_empty && !clc_failed(status))) {
         clc_status summarized = workbench_summarize(workbench, report_end_launches(&run.report));
         status = clc_failed(summarized) ? summarized : status;
     }

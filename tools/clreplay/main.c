@@ -1,5 +1,10 @@
 #include "tools/clreplay/clreplay.h"
 
+#include "replay/core/folder.h"
+#include "tools/common/temporary.h"
+
+#include <unistd.h>
+
 #define AT(member) offsetof(struct clreplay_options, member)
 
 static const struct clc_option output_options[] = {
@@ -8,6 +13,11 @@ static const struct clc_option output_options[] = {
      .help = "list only the launches that do not match",
      .type = CLC_OPTION_FLAG,
      .offset = AT(quiet)},
+    {.name = "allow-empty",
+     .help = "exit with 0 if there is nothing to compare, as in a shard with no launch, or for "
+             "kernels with no memory argument",
+     .type = CLC_OPTION_FLAG,
+     .offset = AT(allow_empty)},
     {.name = "dump",
      .value = "DIR",
      .help = "write each memory argument after the run as DIR/launch<ID>-arg<I>.bin",
@@ -96,7 +106,7 @@ static const struct clc_option_use groups[] = {
 static clc_status refuse_for_trace(const struct clc_invocation *invocation)
 {
     static const char *const refused[] = {"shard", "distinct", "max-slowdown", "budget",
-                                          "cold",  "counters", "check"};
+                                          "cold",  "counters", "check",        "allow-empty"};
     const struct clreplay_options *options = invocation->options;
     const struct clc_option_group *const changes[] = {&workbench_edit_options,
                                                       &workbench_tune_options};
@@ -173,6 +183,16 @@ static clc_status replay(struct clreplay *clreplay)
     return workbench_run(&setup);
 }
 
+/* Only the name is kept: a build makes the folder, and a signal that ends us then removes it. */
+static char *reserve_build_folder(void)
+{
+    char *path = clc_temporary_create(NULL, true);
+    if (path)
+        (void)rmdir(path);
+    clc_folder_prefer(path);
+    return path;
+}
+
 static clc_status run(struct clc_invocation *invocation)
 {
     const struct clreplay_options *options = invocation->options;
@@ -186,11 +206,14 @@ static clc_status run(struct clc_invocation *invocation)
     CLC_TRY(refuse_conflicts(invocation));
     CLC_TRY(refuse_for_trace(invocation));
     struct clreplay clreplay = describe(invocation);
+    char *build_folder = reserve_build_folder();
     clc_status status;
     CLC_TRY_CLEANUP(clc_capture_open(invocation->operands[0], &clreplay.capture));
     CLC_TRY_CLEANUP(clc_comparison_open(&options->comparison, &clreplay.comparison));
     status = options->trace ? clreplay_trace(&clreplay) : replay(&clreplay);
 cleanup:
+    clc_folder_prefer(NULL);
+    clc_temporary_remove(build_folder);
     clc_comparison_close(&clreplay.comparison);
     clc_capture_close(clreplay.capture);
     return status;

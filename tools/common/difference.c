@@ -74,6 +74,14 @@ void clc_explain_difference(const struct clc_difference *difference, unsigned in
     if (difference->count > difference->opaque)
         clc_buffer_printf(out, "\n%*s", inner, "");
     clc_describe_errors(difference, out);
+    if (difference->doubtful)
+        clc_buffer_printf(out, "\n%*sunwritten bytes or SVM addresses may be all that differs",
+                          inner, "");
+    if (difference->strict)
+        clc_buffer_printf(out, "\n%*sthe tolerance does not apply: %s", inner, "",
+                          difference->by_hash
+                              ? "that needs a capture made with --memory full"
+                              : "its type is unknown; give one in --rules, such as 'type: float'");
     clc_buffer_printf(out, "\n");
 }
 
@@ -127,6 +135,8 @@ void clc_json_difference(struct clc_json *json, const struct clc_difference *dif
     clc_json_unsigned(json, "elements", difference->elements);
     clc_json_bool(json, "written", difference->written);
     clc_json_bool(json, "by_hash", difference->by_hash);
+    if (difference->strict)
+        clc_json_bool(json, "tolerance_applied", false);
     clc_json_unsigned(json, "expected_bytes", difference->expected_size);
     clc_json_unsigned(json, "actual_bytes", difference->actual_size);
     clc_json_unsigned(json, "not_finite", difference->not_finite);
