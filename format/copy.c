@@ -228,6 +228,12 @@ clc_status clc_copy_launch(struct clc_copier *copier, const struct clc_launch_vi
     return write_execution(copier, view);
 }
 
+clc_status clc_copy_note_gap(struct clc_copier *copier, const char *reason)
+{
+    return clc_log_record(copier->log, CLC_RECORD_NOTE, copier->time,
+                          &(struct clc_note){CLC_NOTE_INCOMPLETE, reason});
+}
+
 static clc_status start_stream(struct clc_copier *copier, const char *capture,
                                const struct clc_process *process)
 {

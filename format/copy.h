@@ -31,5 +31,7 @@ struct clc_copy_changes {
 CLC_CHECKED clc_status clc_copy_launch(struct clc_copier *copier,
                                        const struct clc_launch_view *view,
                                        const struct clc_copy_changes *changes);
+/* Marks the stream as incomplete. Readers give the first reason. */
+CLC_CHECKED clc_status clc_copy_note_gap(struct clc_copier *copier, const char *reason);
 
 #endif

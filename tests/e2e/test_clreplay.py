@@ -33,6 +33,11 @@ class Replay(harness.TestCase):
         [difference] = launches[0]["differences"]
         self.assertEqual((difference["arg"], difference["type"]), (0, "int"))
 
+    def test_a_difference_without_a_change_gets_a_hint(self):
+        self.assertIn("--check", self.command("clreplay", self.unsteady, status=1).stderr)
+        edited = self.command("clreplay", self.acts, "--set-arg", "number=100", status=1)
+        self.assertEqual(edited.stderr, "")
+
     def test_a_crash_costs_one_launch(self):
         launches = self.replay(self.acts, "--set-arg", "crash=2", status=3)
         self.assertEqual(statuses(launches), ["match", "failed", "match", "match", "match"])
@@ -106,6 +111,10 @@ class Replay(harness.TestCase):
     def test_saved_replay_survives_a_crash(self):
         self.replay(self.acts, "-o", "part", "--set-arg", "crash=2", status=3)
         self.assertEqual([row["id"] for row in self.launches(self.dir / "part")], [0, 2, 3, 4])
+        for pair in ((self.acts, "part"), ("part", self.acts)):
+            report = self.json("cldiff", *pair, status=2)
+            self.assertEqual((report["same"], report["compared"]), (False, 4))
+            self.assertIn("launch 1 failed: crashed", report["error"])
 
     def test_max_slowdown(self):
         self.assert_all_match(self.acts, "--max-slowdown", "1000000")

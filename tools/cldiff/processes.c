@@ -173,6 +173,20 @@ static clc_status why_nothing(struct diff *diff)
                                    "compared. Capture both runs with the same --kernel");
 }
 
+/* An excerpt need not hold every launch, so those that a replay failed to run would go unnoticed.
+ */
+static clc_status refuse_failed_replay(const struct diff *diff, enum side side)
+{
+    for (unsigned i = 0; i < clc_capture_process_count(diff->captures[side]); i++) {
+        struct clc_reader *reader;
+        CLC_TRY(clc_capture_process(diff->captures[side], i, &reader));
+        if (is_excerpt(reader) && *clc_reader_info(reader)->incomplete)
+            return clc_fail(CLC_NOT_FOUND, "%s is incomplete, because %s",
+                            diff->report.summary.paths[side], clc_reader_info(reader)->incomplete);
+    }
+    return clc_ok();
+}
+
 clc_status diff_captures(struct diff *diff)
 {
     struct processes lists[2] = {0};
@@ -181,6 +195,8 @@ clc_status diff_captures(struct diff *diff)
     CLC_TRY_CLEANUP(list_processes(diff->captures[EXPECTED], &lists[EXPECTED]));
     CLC_TRY_CLEANUP(list_processes(diff->captures[ACTUAL], &lists[ACTUAL]));
     CLC_TRY_CLEANUP(diff_pairs(diff, lists));
+    for (enum side side = EXPECTED; side <= ACTUAL; side++)
+        CLC_TRY_CLEANUP(refuse_failed_replay(diff, side));
     bool empty = diff->options->times_only
                      ? summary->timed == 0
                      : summary->compared == diff->all_ignored + diff->without_arguments;

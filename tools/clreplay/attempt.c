@@ -33,6 +33,23 @@ static clc_status check_speed(struct clc_job *job, double factor, struct outcome
     return clc_ok();
 }
 
+static bool ran_as_recorded(struct clc_job *job)
+{
+    const struct clc_overrides *edits = clc_job_overrides(job);
+    const struct clc_target *target = clc_job_target(job);
+    if (edits->source || edits->options || edits->extra_options || edits->has_global ||
+        edits->has_local || edits->argument_count)
+        return false;
+    struct clc_arena arena = {0};
+    struct clc_device recorded;
+    bool same = !clc_failed(clc_reader_find(clc_job_reader(job), CLC_RECORD_DEVICE,
+                                            clc_job_view(job)->launch.device, &arena, &recorded)) &&
+                clc_target_is_recorded(target, &recorded) &&
+                strcmp(target->driver, recorded.driver) == 0;
+    clc_arena_free(&arena);
+    return same;
+}
+
 clc_status attempt_run(struct attempt *attempt, struct clc_job *job)
 {
     struct outcome *outcome = &attempt->outcome;
@@ -42,6 +59,7 @@ clc_status attempt_run(struct attempt *attempt, struct clc_job *job)
     outcome->facts.ran = true;
     CLC_TRY(clc_job_check(job, attempt->clreplay->comparison.comparer, &attempt->verdict));
     outcome_set_verdict(outcome, &attempt->verdict);
+    outcome->facts.unexplained = outcome->facts.kind == CLC_VERDICT_DIFFERS && ran_as_recorded(job);
     return clc_ok();
 }
 

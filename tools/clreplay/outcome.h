@@ -24,9 +24,10 @@ enum outcome_part {
 struct outcome_facts {
     enum clc_verdict_kind kind;
     bool ran, crashed;
-    bool unsaved; /* the capture stopped saving memory before it */
-    bool slower;  /* than --max-slowdown allows, even at `best_ns` */
-    bool checked; /* of a trace's transfer: it was a read-back, or it failed */
+    bool unsaved;     /* the capture stopped saving memory before it */
+    bool slower;      /* than --max-slowdown allows, even at `best_ns` */
+    bool unexplained; /* it differs, with no edit and on the recorded device and driver */
+    bool checked;     /* of a trace's transfer: it was a read-back, or it failed */
     uint64_t duration_ns, best_ns, bytes;
 };
 

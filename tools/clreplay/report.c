@@ -204,6 +204,7 @@ clc_status report_launch(struct report *report, unsigned process,
     start(report);
     report->counts[outcome->facts.kind]++;
     report->slower += outcome->facts.slower;
+    report->unexplained |= outcome->facts.unexplained;
     report_raise_exit(report, outcome);
     struct clc_junit_case test = {.kernel = view->kernel.name,
                                   .process = process,
@@ -275,6 +276,9 @@ clc_status report_close(struct report *report, clc_status status)
             clc_json_string(&report->json, "error", status.message);
         clc_json_end_object(&report->json);
     }
+    if (report->unexplained && !report->clreplay->options->workbench.check)
+        clc_print_note("the device, driver and kernel are as recorded, so it may race or read "
+                       "memory that is not its own or not set; try --check, or Oclgrind");
     status = clc_junit_commit(&report->junit, status);
     clc_junit_close(&report->junit);
     clc_buffer_free(&report->device);

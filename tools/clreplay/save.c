@@ -4,6 +4,8 @@
 #include "format/record/schema.h"
 #include "tools/common/spool.h"
 
+#include <inttypes.h>
+
 /* The launch's memory at one time, as the worker described it. */
 struct spooled {
     struct save *save;
@@ -78,16 +80,25 @@ static clc_status close_copier(struct save *save)
     return clc_copier_close(copier);
 }
 
+static clc_status note_failure(struct save *save, uint64_t id, const struct outcome *outcome)
+{
+    const char *reason = outcome_text(outcome, OUTCOME_REASON);
+    char text[512];
+    snprintf(text, sizeof text, "the replay of launch %" PRIu64 " failed: %s", id,
+             reason ? reason : "it did not run");
+    return clc_copy_note_gap(save->copier, text);
+}
+
 clc_status save_launch(struct save *save, struct clc_reader *reader, uint64_t id,
                        const struct outcome *outcome)
 {
-    if (outcome->parts[OUTCOME_SAVED_LAUNCH].size == 0)
-        return clc_ok();
     if (reader != save->reader) {
         CLC_TRY(close_copier(save));
         CLC_TRY(clc_copier_open(reader, save->output.temporary, "replay", &save->copier));
         save->reader = reader;
     }
+    if (outcome->parts[OUTCOME_SAVED_LAUNCH].size == 0)
+        return note_failure(save, id, outcome);
     CLC_TRY(clc_launch_load(reader, id, &save->view));
     if (!decode(save, outcome, OUTCOME_SAVED_LAUNCH, CLC_RECORD_LAUNCH, &save->view.launch))
         return garbled();

@@ -30,7 +30,7 @@ CLC_CHECKED clc_status save_open(struct save *save, struct clc_capture *capture,
 CLC_CHECKED clc_status save_inputs(struct save *save, struct clc_job *job, struct outcome *outcome);
 CLC_CHECKED clc_status save_outputs(struct save *save, struct clc_job *job,
                                     struct outcome *outcome);
-/* Leaves out a launch that did not run. */
+/* Leaves out a launch that did not run, and marks the capture as incomplete. */
 CLC_CHECKED clc_status save_launch(struct save *save, struct clc_reader *reader, uint64_t id,
                                    const struct outcome *outcome);
 CLC_CHECKED clc_status save_commit(struct save *save);
