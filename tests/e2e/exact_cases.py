@@ -47,6 +47,10 @@ class OnAnyRuntime:
     def test_samplers_image_updates_and_images_in_buffers(self):
         self.check("memory/image_updates")
 
+    def test_kernel_that_waits_for_the_host_does_not_hang_the_app(self):
+        self.record("svm/handshake")
+        self.assert_exact("--kernel", "1")
+
     def test_svm_grains(self):
         self.check_on_both("svm/grains")
 

@@ -59,6 +59,16 @@ static bool waits_are_commands(const struct launch *launch, struct wait_list wai
     return true;
 }
 
+static bool may_wait_for_host(const struct launch *launch)
+{
+    size_t count;
+    struct allocation **memory = launch_memory(launch, &count);
+    for (size_t i = 0; i < count; i++)
+        if (memory[i]->fine_grained)
+            return true;
+    return false;
+}
+
 /* Returns whether the call was forwarded, and the launch is no longer the caller's to free. */
 static bool try_to_save(struct launch *launch, struct api_call *call)
 {
@@ -69,14 +79,17 @@ static bool try_to_save(struct launch *launch, struct api_call *call)
     bool must_wait = launch->queue->device->hangs_on_gates, done = false;
     enum turn turn = turn_take(context, (must_wait || !recorder_settings()->never_wait) &&
                                             waits_are_commands(launch, waits));
+    bool waited = turn == TURN_WAITING && (must_wait || !may_wait_for_host(launch));
     if (turn == TURN_WAITING)
+        launch_drain(context);
+    if (waited)
         done = launch_waited(launch, call, waits);
     else if (!must_wait)
-        done = launch_ordered(launch, call, waits);
+        done = launch_ordered(launch, call, waits, turn == TURN_WAITING);
     else
         launch->record.reason = "capture could not wait for it, and its device cannot hold it back";
     turn_give_back(context, turn);
-    if (done && turn == TURN_WAITING)
+    if (done && waited)
         launch_free(launch);
     return done;
 }

@@ -46,9 +46,12 @@ void launch_end_write(const struct launch *launch);
 /* Enqueues a kernel call whose kernel has these arguments, whichever way fits. */
 void launch_enqueue(struct api_call *call, const struct kernel *kernel, struct queue *queue);
 /* Both return false, without having forwarded the call, where they could not begin. The second
- * takes the launch over when it returns true. */
+ * takes the launch over when it returns true; if `patient`, it waits a while for the launch. */
 bool launch_waited(struct launch *launch, struct api_call *call, struct wait_list waits);
-bool launch_ordered(struct launch *launch, struct api_call *call, struct wait_list waits);
+bool launch_ordered(struct launch *launch, struct api_call *call, struct wait_list waits,
+                    bool patient);
+/* With a waiting turn: once every queue is idle, no command can write behind a snapshot's back. */
+void launch_drain(struct context *context);
 
 /* Forwards the call so that the kernel also waits for `gate`, which is made here. `event` is the
  * kernel's, or NULL if the driver refused. False: no gate, and the call was not forwarded. */

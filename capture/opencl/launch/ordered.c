@@ -1,4 +1,4 @@
-/* Saves a launch without ever waiting, for when a wait could deadlock. The app's queue gets
+/* Saves a launch without depending on a wait, for when a wait could deadlock. The app's queue gets
  *
  *     reads, [first gate] kernel, reads, [second gate] marker
  *
@@ -11,6 +11,11 @@
 
 #include <stdlib.h>
 
+/* How long an enqueue waits for a kernel that may itself be waiting for the host. */
+enum {
+    PATIENCE_NS = 1000000000
+};
+
 struct job {
     struct watch watch; /* first, so that a watch is its job */
     struct launch launch;
@@ -18,6 +23,9 @@ struct job {
     struct chain chain;
     cl_event gates[2], kernel, outputs_read, marker;
     struct event *app_event; /* held; may be NULL */
+    /* Locked. */
+    bool *saved;      /* tells an enqueue that still waits for this job */
+    bool is_obstacle; /* that enqueue gave up */
 };
 
 static void end_job(struct watch *watch, cl_int status)
@@ -50,6 +58,39 @@ static void give_times(struct event *event, cl_event kernel)
     event->timed = count >= PROFILING_TIMES - 1;
 }
 
+static void wait_patiently(struct job *job, const bool *saved, struct queue *queue)
+{
+    uint64_t deadline = recorder_now() + PATIENCE_NS;
+    driver.clFlush(queue->object.handle);
+    state_lock();
+    while (!*saved && state_wait_until(deadline))
+        continue;
+    if (!*saved) {
+        job->saved = NULL;
+        job->is_obstacle = true;
+        queue->context->obstacles++;
+    }
+    state_unlock();
+}
+
+static bool outlasted_enqueue(const struct job *job)
+{
+    state_lock();
+    bool outlasted = job->is_obstacle;
+    state_unlock();
+    return outlasted;
+}
+
+static void release_enqueue(struct job *job)
+{
+    state_lock();
+    if (job->saved)
+        *job->saved = true;
+    job->launch.queue->context->obstacles -= job->is_obstacle;
+    state_changed();
+    state_unlock();
+}
+
 static void save_outputs(struct watch *watch, cl_int status)
 {
     struct job *job = (struct job *)watch;
@@ -61,9 +102,12 @@ static void save_outputs(struct watch *watch, cl_int status)
         give_times(job->app_event, job->kernel);
     if (job->launch.record.saved) {
         snapshot_save(&job->snapshot, CLC_RECORD_OUTPUTS, error ? error : job->chain.error);
+        if (outlasted_enqueue(job))
+            job->snapshot.record.caveat = "the host could write its memory while it ran";
         snapshot_write(&job->snapshot, CLC_RECORD_OUTPUTS);
         recorder_overhead(job->launch.record.call, start, "save outputs");
     }
+    release_enqueue(job);
     /* Our events count as references to the queue and the context, so those that ended well go
      * before the app can look. PoCL may still touch the ones that failed. */
     cl_event gate = job->gates[1];
@@ -145,7 +189,8 @@ static bool enqueue_inputs_and_kernel(struct job *job, struct api_call *call,
     return gated;
 }
 
-bool launch_ordered(struct launch *launch, struct api_call *call, struct wait_list waits)
+bool launch_ordered(struct launch *launch, struct api_call *call, struct wait_list waits,
+                    bool patient)
 {
     struct job *job = watcher_start() ? track_alloc(1, sizeof *job) : NULL;
     if (!job)
@@ -174,7 +219,12 @@ bool launch_ordered(struct launch *launch, struct api_call *call, struct wait_li
     launch_end_write(launch);
     if (job->kernel && gated) {
         snapshot_check(&job->snapshot, 2);
+        struct queue *queue = launch->queue;
+        bool saved = false;
+        job->saved = patient ? &saved : NULL;
         watch_for(job, inputs_read, save_inputs);
+        if (patient)
+            wait_patiently(job, &saved, queue);
     } else {
         abandon(job);
     }

@@ -12,6 +12,12 @@ static void drain(struct queue *queue, void *unused)
         driver.clFinish(queue->object.handle);
 }
 
+void launch_drain(struct context *context)
+{
+    context_visit_queues(context, drain, NULL);
+    pending_harvest_context(context);
+}
+
 static cl_int finish(const struct chain *chain)
 {
     chain->queue->busy = false;
@@ -60,9 +66,6 @@ static void run_and_save(struct snapshot *snapshot, cl_event gate, cl_event even
 
 bool launch_waited(struct launch *launch, struct api_call *call, struct wait_list waits)
 {
-    /* With every queue idle, no command can write behind a snapshot's back. */
-    context_visit_queues(launch->queue->context, drain, NULL);
-    pending_harvest_context(launch->queue->context);
     launch_follow_pointers(launch);
     struct snapshot snapshot;
     if (!snapshot_begin(&snapshot, launch, true))

@@ -17,6 +17,7 @@ struct allocation {
     bool unwatched;             /* it can change without a call that we see */
     bool host_readable;         /* the host may read it through the pointer at any time */
     bool talks;                 /* a running kernel may wait on it for the host or another kernel */
+    bool fine_grained;          /* the host may write it while a kernel runs */
     const void *host_pointer;   /* of CL_MEM_USE_HOST_PTR */
     atomic_bool has_destructor; /* the app has asked for a callback on it, or on a view of it */
     /* Locked. */

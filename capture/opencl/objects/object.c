@@ -52,6 +52,13 @@ void state_wait(void)
     pthread_cond_wait(&changed, &lock); /* NOLINT(*-spuriously-wake-up-functions,cert-con*) */
 }
 
+bool state_wait_until(uint64_t deadline_ns)
+{
+    struct timespec deadline = {(time_t)(deadline_ns / 1000000000),
+                                (long)(deadline_ns % 1000000000)};
+    return pthread_cond_clockwait(&changed, &lock, CLOCK_MONOTONIC, &deadline) == 0;
+}
+
 void state_changed(void)
 {
     pthread_cond_broadcast(&changed);

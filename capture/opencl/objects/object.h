@@ -40,8 +40,10 @@ struct object {
  * to the driver. */
 void state_lock(void);
 void state_unlock(void);
-/* With the lock held: sleeps until another thread calls state_changed(). */
+/* With the lock held: sleeps until another thread calls state_changed(). The second is false once
+ * recorder_now() has passed the deadline. */
 void state_wait(void);
+bool state_wait_until(uint64_t deadline_ns);
 void state_changed(void);
 
 /* Zeroed memory, or NULL after telling the user. Nothing is saved from then on. */

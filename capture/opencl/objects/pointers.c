@@ -134,6 +134,9 @@ void hook_allocate_pointer(struct api_call *call)
     if (!allocation)
         return;
     allocation->unwatched = true;
+    allocation->fine_grained = record.flags & CL_MEM_SVM_FINE_GRAIN_BUFFER ||
+                               record.kind == CLC_ALLOCATION_USM_HOST ||
+                               record.kind == CLC_ALLOCATION_USM_SHARED;
     allocation->host_readable = record.flags & CL_MEM_SVM_FINE_GRAIN_BUFFER ||
                                 record.kind == CLC_ALLOCATION_USM_HOST ||
                                 has_only_a_cpu(context->object.handle);
