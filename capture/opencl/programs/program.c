@@ -4,6 +4,10 @@
 #include "capture/core/save.h"
 #include "capture/opencl/query.h"
 
+#include <time.h>
+
+#define NOTICEABLE_SECONDS 3
+
 static void destroy_program(void *object)
 {
     struct program *program = object;
@@ -166,6 +170,25 @@ static void save_binaries(struct program *program, const struct build *build,
     recorder_write(CLC_RECORD_BINARY, &record);
 }
 
+static uint64_t thread_time_ms(void)
+{
+    struct timespec time = {0};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return (uint64_t)time.tv_sec * 1000 + (uint64_t)time.tv_nsec / 1000000;
+}
+
+/* PoCL compiles every kernel of a program to make its binary, even those that never run. */
+static void count_binary_cost(uint64_t ms)
+{
+    static _Atomic uint64_t total_ms;
+    const uint64_t limit_ms = NOTICEABLE_SECONDS * UINT64_C(1000);
+    uint64_t before_ms = atomic_fetch_add(&total_ms, ms);
+    if (before_ms < limit_ms && before_ms + ms >= limit_ms)
+        recorder_say("the driver has spent over %d s making binaries for 'clreplay --binary'; "
+                     "--no-binaries saves that time",
+                     NOTICEABLE_SECONDS);
+}
+
 void program_save_binaries(struct program *program, struct build *build)
 {
     uint32_t origin = build->record.origin;
@@ -173,6 +196,8 @@ void program_save_binaries(struct program *program, struct build *build)
         origin == CLC_ORIGIN_BUILT_IN || atomic_exchange(&build->has_binaries, true))
         return;
     struct clc_arena arena = {0};
+    uint64_t start_ms = thread_time_ms();
     save_binaries(program, build, &arena);
+    count_binary_cost(thread_time_ms() - start_ms);
     clc_arena_free(&arena);
 }
