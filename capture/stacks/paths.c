@@ -2,7 +2,7 @@
 
 #include "capture/core/recorder.h"
 #include "capture/stacks/symbols.h"
-#include "format/record/profile_path.h"
+#include "format/call_path.h"
 
 #include <stdatomic.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "tools/clinspect/analysis/paths.h"
 
-#include "format/record/profile_path.h"
+#include "format/call_path.h"
 #include "format/text/escape.h"
 
 #include <stdlib.h>

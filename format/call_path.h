@@ -1,7 +1,7 @@
 /* Reads call paths back from a capture, and words their frames. One thread at a time, as for the
  * reader. All memory belongs to the arena. */
-#ifndef CLC_FORMAT_PROFILE_PATH_H
-#define CLC_FORMAT_PROFILE_PATH_H
+#ifndef CLC_FORMAT_CALL_PATH_H
+#define CLC_FORMAT_CALL_PATH_H
 
 #include "format/record/profile.h"
 #include "format/stream/reader.h"
