@@ -26,7 +26,7 @@ install(TARGETS ${clc_commands} clc_reader clc_markers clc_tracer EXPORT clcaptu
 install(DIRECTORY include/clcapture ${PROJECT_BINARY_DIR}/include/clcapture DESTINATION include)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/share/ DESTINATION share OPTIONAL)
 install(DIRECTORY docs DESTINATION share/doc/clcapture)
-install(FILES README.md DESTINATION share/doc/clcapture OPTIONAL)
+install(FILES README.md CONTRIBUTING.md DESTINATION share/doc/clcapture)
 install(FILES LICENSE DESTINATION share/doc/clcapture RENAME copyright)
 
 # Installs each library of `folder` and those below it that is built into lib/clcapture.
