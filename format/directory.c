@@ -2,6 +2,7 @@
 
 #include "format/manifest/manifest.h"
 #include "format/run/claim.h"
+#include "format/run/environment.h"
 #include "format/run/proc.h"
 #include "format/stream/seal.h"
 

@@ -33,11 +33,4 @@ void clc_directory_visit_others(const char *path, void (*visit)(const char *path
 /* Removes a capture that has no process and that nobody else uses. */
 void clc_directory_discard_empty(const char *path);
 
-/* The MPI rank that the environment gives this process, or NULL. */
-const char *clc_environment_rank(void);
-/* Whether this is mpirun or one of its daemons, which list a node's devices but never use one. */
-bool clc_environment_starts_ranks(void);
-/* Whether NAME=VALUE affects a compute runtime, and so belongs in a capture. */
-bool clc_environment_matters(const char *entry);
-
 #endif

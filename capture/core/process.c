@@ -1,6 +1,6 @@
 #include "capture/core/process.h"
 
-#include "format/directory.h"
+#include "format/run/environment.h"
 #include "format/run/proc.h"
 
 #include <math.h>

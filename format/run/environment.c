@@ -1,8 +1,17 @@
-#include "format/directory.h"
+#include "format/run/environment.h"
+
+#include "format/base/number.h"
+#include "format/base/status.h"
 
 #include <errno.h>
 #include <fnmatch.h>
+#include <stdlib.h>
 #include <string.h>
+
+static const char *const rank_variables[] = {
+    "OMPI_COMM_WORLD_RANK", "PMIX_RANK",   "PMI_RANK",       "MV2_COMM_WORLD_RANK",
+    "PALS_RANKID",          "ALPS_APP_PE", "FLUX_TASK_RANK", "SLURM_PROCID",
+};
 
 /* A vendor's prefix alone is too wide: INTEL_LICENSE_FILE and NVIDIA_API_KEY are not ours. */
 static const char *const kept[] = {
@@ -68,4 +77,27 @@ bool clc_environment_matters(const char *entry)
     name[size] = '\0';
     return matches_any(name, kept, CLC_COUNT(kept), 0) &&
            !matches_any(name, secret, CLC_COUNT(secret), FNM_CASEFOLD);
+}
+
+const char *clc_environment_first_set(const char *const *names, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        const char *value = getenv(names[i]);
+        if (value && *value)
+            return names[i];
+    }
+    return NULL;
+}
+
+const char *clc_environment_rank_variable(void)
+{
+    return clc_environment_first_set(rank_variables, CLC_COUNT(rank_variables));
+}
+
+const char *clc_environment_rank(void)
+{
+    const char *name = clc_environment_rank_variable();
+    const char *rank = name ? getenv(name) : NULL, *end = rank;
+    uint64_t number;
+    return rank && clc_take_decimal(&end, &number) && !*end && end - rank < 12 ? rank : NULL;
 }

@@ -1,18 +1,14 @@
 #include "format/run/identity.h"
 
-#include "format/base/number.h"
-#include "format/directory.h"
+#include "format/run/environment.h"
 #include "format/run/proc.h"
+#include "format/store/hash.h"
 
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-static const char *const rank_variables[] = {
-    "OMPI_COMM_WORLD_RANK", "PMIX_RANK",   "PMI_RANK",       "MV2_COMM_WORLD_RANK",
-    "PALS_RANKID",          "ALPS_APP_PE", "FLUX_TASK_RANK", "SLURM_PROCID",
-};
 
 /* Each is equal on all nodes of a job. */
 static const char *const job_variables[] = {
@@ -25,24 +21,6 @@ static const char *const job_variables[] = {
 /* The first of these that is set is what the user set to start capturing. */
 static const char *const start_variables[] = {"CLCAPTURE_OUTPUT", "OPENCL_LAYERS",
                                               "OMP_TOOL_LIBRARIES", "LD_LIBRARY_PATH"};
-
-static const char *first_set(const char *const *names, size_t count)
-{
-    for (size_t i = 0; i < count; i++) {
-        const char *value = getenv(names[i]);
-        if (value && *value)
-            return names[i];
-    }
-    return NULL;
-}
-
-const char *clc_environment_rank(void)
-{
-    const char *name = first_set(rank_variables, CLC_COUNT(rank_variables));
-    const char *rank = name ? getenv(name) : NULL, *end = rank;
-    uint64_t number;
-    return rank && clc_take_decimal(&end, &number) && !*end && end - rank < 12 ? rank : NULL;
-}
 
 /* Whether the process was started with the value that this one has. */
 static bool started_with(int pid, const char *name)
@@ -81,7 +59,7 @@ static uint64_t name_process(int pid)
  * even where the shell itself was started with the variable. */
 static int find_app(const char *rank_variable)
 {
-    const char *start = first_set(start_variables, CLC_COUNT(start_variables));
+    const char *start = clc_environment_first_set(start_variables, CLC_COUNT(start_variables));
     int app = getpid();
     for (int parent = getppid(); start && parent > 1; parent = clc_proc_parent(app)) {
         if (getpgid(parent) != getpgrp() || !started_with(parent, start) ||
@@ -94,7 +72,7 @@ static int find_app(const char *rank_variable)
 
 static uint64_t name_job(const char *rank_variable)
 {
-    if (!first_set(job_variables, CLC_COUNT(job_variables))) {
+    if (!clc_environment_first_set(job_variables, CLC_COUNT(job_variables))) {
         int starter = getppid();
         while (starter > 1 && started_with(starter, rank_variable))
             starter = clc_proc_parent(starter);
@@ -115,8 +93,7 @@ static uint64_t name_job(const char *rank_variable)
 struct clc_identity clc_identify(bool launcher)
 {
     struct clc_identity identity = {.rank = clc_environment_rank()};
-    const char *variable =
-        identity.rank ? first_set(rank_variables, CLC_COUNT(rank_variables)) : NULL;
+    const char *variable = identity.rank ? clc_environment_rank_variable() : NULL;
     identity.app = name_process(launcher ? getpid() : find_app(variable));
     identity.job = variable ? name_job(variable) : identity.app;
     return identity;

@@ -1,4 +1,6 @@
-#include "format/directory.h"
+#include "format/record/records.h"
+#include "format/run/environment.h"
+#include "format/settings.h"
 #include "tests/unit/support.h"
 
 #include <ctype.h>
