@@ -114,25 +114,40 @@ static clc_status follow(struct search *search, struct clc_include include, bool
     return clc_ok();
 }
 
+static clc_status follow_operand(struct search *search, const char *operand,
+                                 struct clc_include include, const char *path)
+{
+    const char *end = operand[0] == '"'   ? strchr(operand + 1, '"')
+                      : operand[0] == '<' ? strchr(operand, '>')
+                                          : NULL;
+    include.name =
+        end ? clc_arena_copy(&search->scratch, operand + 1, (size_t)(end - operand - 1)) : NULL;
+    return include.name ? follow(search, include, operand[0] == '"', path) : clc_ok();
+}
+
 static clc_status scan(struct search *search, const char *text, uint32_t parent, const char *path)
 {
     struct clc_directive directive;
     while (clc_directive_next(&text, &search->scratch, &directive)) {
         if (strcmp(directive.name, "define") == 0)
             macros_define(&search->macros, directive.rest, ' ');
+        struct clc_include include = {.parent = parent, .operand = ""};
+        /* Whether a file exists is part of the program too. */
+        for (const char *at = directive.rest; (at = strstr(at, "__has_include"));) {
+            at += strlen("__has_include");
+            CLC_TRY(follow_operand(search, at + strspn(at, " \t("), include, path));
+        }
         if (strcmp(directive.name, "include") != 0)
             continue;
+        const struct macro *tried = NULL;
         const char *operand = macros_expand_include(&search->macros, directive.rest);
-        const char *end = operand[0] == '"'   ? strchr(operand + 1, '"')
-                          : operand[0] == '<' ? strchr(operand, '>')
-                                              : NULL;
-        const char *name =
-            end ? clc_arena_copy(&search->scratch, operand + 1, (size_t)(end - operand - 1)) : NULL;
-        struct clc_include include = {.name = name, .parent = parent, .operand = ""};
-        if (operand != directive.rest && !search->macros.ambiguous)
+        bool ambiguous = operand != directive.rest && search->macros.ambiguous;
+        if (operand != directive.rest && !ambiguous)
             include.operand = directive.rest;
-        if (name)
-            CLC_TRY(follow(search, include, operand[0] == '"', path));
+        CLC_TRY(follow_operand(search, operand, include, path));
+        while (ambiguous &&
+               (operand = macros_expand_older(&search->macros, directive.rest, &tried)))
+            CLC_TRY(follow_operand(search, operand, include, path));
     }
     return clc_ok();
 }

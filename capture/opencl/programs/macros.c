@@ -125,3 +125,11 @@ const char *macros_expand_include(struct macros *macros, const char *operand)
     clc_buffer_free(&out);
     return expanded ? expanded : "";
 }
+
+const char *macros_expand_older(struct macros *macros, const char *operand,
+                                const struct macro **tried)
+{
+    struct macros rest = {.newest = *tried ? (struct macro *)(*tried)->older : macros->newest};
+    *tried = find(&rest, operand, strspn(operand, NAME_LETTERS));
+    return *tried ? macros_expand_include(macros, (*tried)->body) : NULL;
+}

@@ -17,5 +17,9 @@ struct macros {
 /* `text` is a name, then `separator` and the body. It must last as long as the arena. */
 void macros_define(struct macros *macros, const char *text, char separator);
 const char *macros_expand_include(struct macros *macros, const char *operand);
+/* Where the operand is a name that has several definitions, as under #if and #else: each in turn,
+ * then NULL. `tried` starts as NULL. */
+const char *macros_expand_older(struct macros *macros, const char *operand,
+                                const struct macro **tried);
 
 #endif

@@ -12,6 +12,12 @@ static const char source[] = "#include \"here.h\"\n"
                              "#endif\n"
                              "#define NAME \"computed.h\"\n"
                              "#include NAME\n"
+                             "#if __has_include(\"present.h\")\n"
+                             "#define CHOSEN \"chosen.h\"\n"
+                             "#else\n"
+                             "#define CHOSEN \"missing.h\"\n"
+                             "#endif\n"
+                             "#include CHOSEN\n"
                              "#define QUOTE(x) #x\n"
                              "#define PATH(x) QUOTE(x)\n"
                              "#define TERM PATH(ROOT/term.h)\n"
@@ -32,6 +38,8 @@ static const char *const files[][2] = {
     {"second/outer.h", "#error the first folder hides this one\n"},
     {"second/computed.h", "#define COMPUTED 50000\n"},
     {"absolute.h", "#define ABSOLUTE 400000\n"},
+    {"present.h", ""},
+    {"chosen.h", ""},
     {"term.h", "+ 100000\n"},
 };
 
