@@ -176,7 +176,7 @@ clc_status includes_gather(const char *source, const struct given_header *header
     struct search search = {.kept = arena, .headers = headers, .header_count = header_count};
     search.macros.arena = &search.scratch;
     read_options(&search, build->options);
-    clc_status status = clc_ok();
+    clc_status status;
     uint32_t number;
     for (size_t i = 0; i < header_count; i++)
         CLC_TRY_CLEANUP(add(&search, (struct clc_include){.name = headers[i].name, .path = ""},
