@@ -47,6 +47,12 @@ class Options(harness.TestCase):
             with self.subTest(argv):
                 self.assertIn(advice, self.error(*argv.split()))
 
+    def test_capture_says_when_its_selection_was_mistyped(self):
+        result = self.capture(harness.app("basic"), 1, options=["--kernel", "scale_ad"])
+        self.assertRegex(result.stderr, "no memory was saved: .* Did you mean 'scale_add'")
+        result = self.capture(harness.app("basic"), 1, options=["--kernel", "scale_add"])
+        self.assertNotIn("warning", result.stderr)
+
     def test_a_full_stdout_is_trouble(self):
         with open("/dev/full", "w") as full:
             result = self.command("clinspect", synthetic.write(self, 3), stdout=full, status=2)

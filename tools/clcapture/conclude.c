@@ -3,6 +3,7 @@
 #include "format/text/escape.h"
 #include "format/text/human.h"
 #include "tools/clcapture/unseen.h"
+#include "tools/common/selection.h"
 #include "tools/common/terminal.h"
 
 #include <string.h>
@@ -56,6 +57,19 @@ static void summarise(const char *path, const struct clc_totals *totals)
     clc_buffer_free(&from);
 }
 
+/* Only now are the names of the kernels and ranges known. */
+static void check_selection(struct clc_capture *capture, const struct clc_settings *settings)
+{
+    struct clc_selection selection = {.kernel = settings->kernel, .range = settings->range};
+    if (!selection.kernel && !selection.range)
+        return;
+    struct clc_walk walk = {.capture = capture, .selection = &selection};
+    bool found = clc_walk_next(&walk);
+    clc_status status = clc_walk_end(&walk);
+    if (!found && status.code == CLC_NOT_FOUND)
+        clc_print_warning("no memory was saved: %s", status.message);
+}
+
 static void finish(const char *path, void *context)
 {
     struct conclusion *conclusion = context;
@@ -70,6 +84,8 @@ static void finish(const char *path, void *context)
         return;
     }
     struct clc_totals totals = clc_capture_totals(capture);
+    if (totals.launches && !totals.running && !conclusion->settings->quiet)
+        check_selection(capture, conclusion->settings);
     clc_capture_close(capture);
     conclusion->processes += totals.processes;
     /* Where the capture is incomplete, a process has already told the user of the full disk. */
