@@ -189,6 +189,8 @@ void launch_prepare(struct launch *launch, const struct kernel *kernel, struct q
         if (kernel->indirect_kinds)
             reach_by_kind(launch, kernel->indirect_kinds);
     }
+    if (kernel->program && kernel->program->reads_clock)
+        record->caveat = "its source uses the date or time of its compilation";
     if (kernel->uses_system_svm)
         record->reason = "it may follow system SVM pointers, whose extent is unknown";
     if (!description->build)

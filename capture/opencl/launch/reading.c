@@ -46,7 +46,8 @@ cl_int enqueue_marker(struct queue *queue, struct wait_list waits, cl_event *eve
         return driver.clEnqueueMarkerWithWaitList(handle, waits.count, waits.events, event);
     /* A real marker waits for every earlier command if its list is empty, and in PoCL always. */
     cl_int status;
-    cl_mem byte = driver.clCreateBuffer(queue->context->object.handle, 0, sizeof nothing, NULL, &status);
+    cl_mem byte =
+        driver.clCreateBuffer(queue->context->object.handle, 0, sizeof nothing, NULL, &status);
     if (!byte)
         return status;
     status = driver.clEnqueueWriteBuffer(handle, byte, CL_FALSE, 0, sizeof nothing, &nothing,

@@ -200,9 +200,9 @@ void object_let_go(void *object)
         change_reference(object, false);
 }
 
-void object_drop(void *dropped)
+void object_drop(void *held)
 {
-    struct object *object = dropped;
+    struct object *object = held;
     if (!object)
         return;
     /* Only the last holder needs the lock, to keep object_take() from finding a dying object. */
@@ -222,9 +222,9 @@ void object_drop(void *dropped)
     free(object);
 }
 
-void object_released(void *released)
+void object_released(void *held)
 {
-    struct object *object = released;
+    struct object *object = held;
     /* A driver may accept one release too many of an object that something else keeps alive. */
     if (atomic_fetch_sub(&object->app_count, 1) > 0)
         object_drop(object);
@@ -252,5 +252,5 @@ void hook_release(struct api_call *call)
     call_forward(call);
     if (object && call->status == CL_SUCCESS && object->type > OBJECT_DEVICE)
         object_released(object);
-    object_drop(object);
+    object_drop(object); /* NOLINT(clang-analyzer-unix.Malloc): object_take() holds it */
 }

@@ -61,14 +61,14 @@ void *object_find(const void *handle, enum object_type type);
 void *object_take(const void *handle, enum object_type type);
 /* Both accept NULL. */
 void *object_hold(void *object);
-void object_drop(void *object);
+void object_drop(void *held);
 /* Intel's driver refuses a handle once the app has released it, although its views, kernels or
  * queues keep the object alive. So, just before such a release, we take a reference of our own. It
  * goes with the last holder, or earlier with object_let_go(). */
 void object_keep(void *object);
 void object_let_go(void *object);
 /* Counts a release that the driver accepted. */
-void object_released(void *object);
+void object_released(void *held);
 
 static inline uint64_t object_id(const void *object)
 {

@@ -46,6 +46,8 @@ static clc_status keep_source(struct program *program, struct clCreateProgramWit
                                                           &program->origin.source)
                                         : clc_no_memory();
     clc_buffer_free(&text);
+    program->reads_clock = program->source && (strstr(program->source, "__TIME") ||
+                                               strstr(program->source, "__DATE__"));
     return status;
 }
 

@@ -33,7 +33,8 @@ bool program_has_variables(const struct program *program, const struct clc_build
 {
     /* Some drivers count constant tables, which is all that OpenCL C 1.x can have. */
     const char *standard = strstr(build->options, "-cl-std=");
-    if (program->source && (!standard || strncmp(standard, "-cl-std=CL1", strlen("-cl-std=CL1")) == 0))
+    if (program->source &&
+        (!standard || strncmp(standard, "-cl-std=CL1", strlen("-cl-std=CL1")) == 0))
         return false;
     size_t size = 0;
     if (QUERY(clGetProgramBuildInfo, &size, program->object.handle, device,
