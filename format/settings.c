@@ -52,6 +52,16 @@ static bool parse_memory(const char *text, void *member)
     return index >= 0;
 }
 
+static bool parse_binaries(const char *text, void *member)
+{
+    static const char *const words[] = {
+        [CLC_BINARIES_AUTO] = "auto", [CLC_BINARIES_ALL] = "all", [CLC_BINARIES_NONE] = "none"};
+    int index = find_word(text, strlen(text), words, CLC_COUNT(words));
+    if (index >= 0)
+        *(enum clc_binaries *)member = (enum clc_binaries)index;
+    return index >= 0;
+}
+
 static bool parse_size(const char *text, void *member)
 {
     uint64_t size = 0;
@@ -193,8 +203,10 @@ const struct clc_setting clc_setting_table[] = {
      "let no enqueue wait for its inputs to be saved", FLAG(never_wait)},
     {"device-diff", 0, NULL, "CLCAPTURE_DEVICE_DIFF",
      "find changed memory on the device even if it shares the host's memory", FLAG(device_diff)},
-    {"no-binaries", 0, NULL, "CLCAPTURE_NO_BINARIES",
-     "do not save the device binaries of programs built from source", FLAG(no_binaries)},
+    {"binaries", 0, "WHICH", "CLCAPTURE_BINARIES",
+     "device binaries to save for clreplay --binary: auto, those that are quick to get (default); "
+     "all; none",
+     WORDS("auto", "all", "none"), parse_binaries, AT(binaries), "auto, all or none"},
     {"quiet", 'q', NULL, "CLCAPTURE_QUIET", "print only errors", FLAG(quiet)},
 };
 const size_t clc_setting_count = CLC_COUNT(clc_setting_table);

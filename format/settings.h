@@ -5,6 +5,12 @@
 
 #include "format/record/records.h"
 
+enum clc_binaries {
+    CLC_BINARIES_AUTO, /* except where the driver would take long */
+    CLC_BINARIES_ALL,
+    CLC_BINARIES_NONE,
+};
+
 /* Strings point into the environment, and are NULL where nothing was set. */
 struct clc_settings {
     const char *output; /* before %p, %h and %r are replaced; never NULL */
@@ -24,7 +30,7 @@ struct clc_settings {
     const char *opencl_library; /* the real loader, for the stand-in */
     bool never_wait;            /* order every snapshot by events; no enqueue waits for one */
     bool device_diff;           /* find changed chunks on the device, whatever its kind */
-    bool no_binaries;           /* do not ask the driver for the binaries of what it built */
+    enum clc_binaries binaries; /* which programs the driver is asked for the binary of */
 };
 
 /* One row of the table. */

@@ -101,8 +101,12 @@ clc_status clc_load_recorded_binary(const struct clc_build_request *request,
         clc_reader_find(request->reader, CLC_RECORD_BINARY, build->id, arena, &binary);
     if (clc_failed(status) && status.code != CLC_NOT_FOUND)
         return status;
-    return load_binary(request, binary_for(request->recorded, binary.results, binary.result_count),
-                       arena, program);
+    const struct clc_content *content =
+        binary_for(request->recorded, binary.results, binary.result_count);
+    if (!content)
+        return clc_fail(CLC_NOT_FOUND, "its program's binary was not saved; capture with "
+                                       "--binaries all, or replay from source");
+    return load_binary(request, content, arena, program);
 }
 
 clc_status clc_load_program(const struct clc_build_request *request, const struct clc_build *build,

@@ -23,7 +23,7 @@ COMMANDS = [
 class Damage(harness.TestCase):
     def setUp(self):
         super().setUp()
-        self.path = self.capture(harness.app("basic"), 3, options=["--no-binaries"]).path
+        self.path = self.capture(harness.app("basic"), 3, options=["--binaries=none"]).path
         shutil.copytree(self.path, self.dir / "whole")
 
     def assert_right_or_named(self, file, expected):

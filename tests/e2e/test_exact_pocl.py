@@ -1,4 +1,6 @@
 """Exact replay on PoCL."""
+import shutil
+
 import harness
 from exact_cases import OnAnyRuntime
 from replay_case import ReplayCase
@@ -12,6 +14,14 @@ class Pocl(OnAnyRuntime, ReplayCase):
         self.record("memory/huge")
         self.assert_all_match(self.path, count=1)
         self.assertEqual(self.dump(self.path, 0, "out"), self.claims[0, 0])
+
+    def test_binary_of_a_large_program_is_saved_only_on_request(self):
+        self.record("programs/many_kernels")
+        [result] = self.replay(self.path, "--binary", status=2)
+        self.assertIn("--binaries all", result["reason"])
+        shutil.rmtree(self.path)
+        self.record("programs/many_kernels", options=["--binaries=all"])
+        self.assert_exact("--binary")
 
     def test_contexts_devices_sub_devices_and_platforms(self):
         self.use_runtime("pocl", "intel")

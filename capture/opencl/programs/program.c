@@ -4,9 +4,7 @@
 #include "capture/core/save.h"
 #include "capture/opencl/query.h"
 
-#include <time.h>
-
-#define NOTICEABLE_SECONDS 3
+#define MAX_QUICK_KERNELS 8
 
 static void destroy_program(void *object)
 {
@@ -172,34 +170,34 @@ static void save_binaries(struct program *program, const struct build *build,
     recorder_write(CLC_RECORD_BINARY, &record);
 }
 
-static uint64_t thread_time_ms(void)
-{
-    struct timespec time = {0};
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-    return (uint64_t)time.tv_sec * 1000 + (uint64_t)time.tv_nsec / 1000000;
-}
-
 /* PoCL compiles every kernel of a program to make its binary, even those that never run. */
-static void count_binary_cost(uint64_t ms)
+static bool binary_is_slow(const struct program *program, const struct build *build,
+                           struct clc_arena *arena)
 {
-    static _Atomic uint64_t total_ms;
-    const uint64_t limit_ms = NOTICEABLE_SECONDS * UINT64_C(1000);
-    uint64_t before_ms = atomic_fetch_add(&total_ms, ms);
-    if (before_ms < limit_ms && before_ms + ms >= limit_ms)
-        recorder_say("the driver has spent over %d s making binaries for 'clreplay --binary'; "
-                     "--no-binaries saves that time",
-                     NOTICEABLE_SECONDS);
+    size_t kernels = 0;
+    if (!QUERY(clGetProgramInfo, &kernels, program->object.handle, CL_PROGRAM_NUM_KERNELS) ||
+        kernels <= MAX_QUICK_KERNELS || !build->record.result_count)
+        return false;
+    const struct device *device = device_of(build->devices[0]);
+    struct query query = {.of = QUERY_PLATFORM, .handle = device ? device->platform : NULL};
+    return query.handle &&
+           strcmp(query_text(query, CL_PLATFORM_NAME, arena), "Portable Computing Language") == 0;
 }
 
 void program_save_binaries(struct program *program, struct build *build)
 {
     uint32_t origin = build->record.origin;
-    if (recorder_settings()->no_binaries || origin == CLC_ORIGIN_BINARY ||
+    enum clc_binaries wanted = recorder_settings()->binaries;
+    if (wanted == CLC_BINARIES_NONE || origin == CLC_ORIGIN_BINARY ||
         origin == CLC_ORIGIN_BUILT_IN || atomic_exchange(&build->has_binaries, true))
         return;
     struct clc_arena arena = {0};
-    uint64_t start_ms = thread_time_ms();
-    save_binaries(program, build, &arena);
-    count_binary_cost(thread_time_ms() - start_ms);
+    if (wanted == CLC_BINARIES_AUTO && binary_is_slow(program, build, &arena))
+        recorder_note(CLC_NOTE_INFO,
+                      "the binaries of programs with over %d kernels were not saved, as PoCL is "
+                      "slow to make them; --binaries all saves them",
+                      MAX_QUICK_KERNELS);
+    else
+        save_binaries(program, build, &arena);
     clc_arena_free(&arena);
 }
