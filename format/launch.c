@@ -197,3 +197,13 @@ bool clc_launch_duration(const struct clc_launch_view *view, uint64_t *ns)
     *ns = known ? execution->end_ns - execution->start_ns : 0;
     return known;
 }
+
+const char *clc_build_origin(const struct clc_build *build)
+{
+    static const char *const origins[] = {
+        [CLC_ORIGIN_SOURCE] = "source", [CLC_ORIGIN_IL] = "il",
+        [CLC_ORIGIN_BINARY] = "binary", [CLC_ORIGIN_BUILT_IN] = "built-in",
+        [CLC_ORIGIN_LINK] = "link",
+    };
+    return build->origin < CLC_COUNT(origins) ? origins[build->origin] : "unknown";
+}

@@ -50,4 +50,7 @@ CLC_CHECKED clc_status clc_launch_find_argument(const struct clc_launch_view *vi
 /* False where the device gave no times. */
 bool clc_launch_duration(const struct clc_launch_view *view, uint64_t *ns);
 
+/* "source", "il", "binary", "built-in" or "link". */
+const char *clc_build_origin(const struct clc_build *build);
+
 #endif

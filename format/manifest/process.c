@@ -1,5 +1,6 @@
 #include "format/manifest/process.h"
 
+#include "format/launch.h"
 #include "format/manifest/manifest.h"
 
 #include <string.h>
@@ -65,11 +66,6 @@ static void list_device(struct listing *list, const void *record)
 
 static void list_build(struct listing *list, const void *record)
 {
-    static const char *const origins[] = {
-        [CLC_ORIGIN_SOURCE] = "source", [CLC_ORIGIN_IL] = "il",
-        [CLC_ORIGIN_BINARY] = "binary", [CLC_ORIGIN_BUILT_IN] = "built-in",
-        [CLC_ORIGIN_LINK] = "link",
-    };
     const struct clc_build *build = record;
     uint64_t code = build->source.hash.low ^ build->il.root.hash.low ^ build->origin;
     if (build->result_count)
@@ -77,8 +73,7 @@ static void list_build(struct listing *list, const void *record)
     if (!is_new(list, build->options, code))
         return;
     clc_emit_map(list->out, NULL);
-    clc_emit_text(list->out, "origin",
-                  build->origin < CLC_COUNT(origins) ? origins[build->origin] : "unknown");
+    clc_emit_text(list->out, "origin", clc_build_origin(build));
     const char *source = build->source.size
                              ? clc_reader_text_path(list->reader, &build->source, &list->arena)
                              : NULL;

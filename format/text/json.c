@@ -217,6 +217,16 @@ void clc_json_numbers(struct clc_json *json, const char *key, const uint64_t *va
     clc_json_end_array(json);
 }
 
+void clc_json_ranges(struct clc_json *json, const uint64_t *global, const uint64_t *local,
+                     size_t dimensions)
+{
+    clc_json_numbers(json, "global", global, dimensions);
+    if (local[0])
+        clc_json_numbers(json, "local", local, dimensions);
+    else
+        clc_json_null(json, "local");
+}
+
 void clc_json_strings(struct clc_json *json, const char *key, const char *const *texts,
                       size_t count)
 {

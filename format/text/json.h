@@ -41,6 +41,9 @@ void clc_json_hex(struct clc_json *json, const char *key, const void *data, size
 void clc_json_raw(struct clc_json *json, const char *key, const char *value);
 
 void clc_json_numbers(struct clc_json *json, const char *key, const uint64_t *values, size_t count);
+/* The keys "global" and "local" of a launch. A local size of 0 is null: the driver chose it. */
+void clc_json_ranges(struct clc_json *json, const uint64_t *global, const uint64_t *local,
+                     size_t dimensions);
 void clc_json_strings(struct clc_json *json, const char *key, const char *const *texts,
                       size_t count);
 

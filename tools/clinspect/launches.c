@@ -30,11 +30,7 @@ static void print_json(struct clc_json *json, const struct row *row)
     clc_json_string(json, "kernel", row->view->kernel.name);
     if (strcmp(row->name, row->view->kernel.name) != 0)
         clc_json_string(json, "demangled", row->name);
-    clc_json_numbers(json, "global", launch->global, launch->dimensions);
-    if (launch->local[0])
-        clc_json_numbers(json, "local", launch->local, launch->dimensions);
-    else
-        clc_json_null(json, "local");
+    clc_json_ranges(json, launch->global, launch->local, launch->dimensions);
     clc_json_numbers(json, "offset", launch->offset, launch->dimensions);
     if (clc_launch_duration(row->view, &ns))
         clc_json_unsigned(json, "duration_ns", ns);

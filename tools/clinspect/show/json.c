@@ -153,11 +153,7 @@ static void print_overview(struct clc_json *json, const struct shown_launch *sho
     clc_json_unsigned(json, "ordinal", launch->ordinal);
     clc_json_string(json, "attributes", view->kernel.attributes);
     clc_json_string(json, "device", shown->device);
-    clc_json_numbers(json, "global", launch->global, launch->dimensions);
-    if (launch->local[0])
-        clc_json_numbers(json, "local", launch->local, launch->dimensions);
-    else
-        clc_json_null(json, "local");
+    clc_json_ranges(json, launch->global, launch->local, launch->dimensions);
     clc_json_numbers(json, "offset", launch->offset, launch->dimensions);
     uint64_t ns;
     if (clc_launch_duration(view, &ns))

@@ -93,17 +93,12 @@ static clc_status gather_argument(struct shown_launch *shown, struct clc_reader 
 
 static clc_status gather_build(struct shown_launch *shown, struct clc_reader *reader)
 {
-    static const char *const origins[] = {
-        [CLC_ORIGIN_SOURCE] = "source", [CLC_ORIGIN_IL] = "il",
-        [CLC_ORIGIN_BINARY] = "binary", [CLC_ORIGIN_BUILT_IN] = "built-in",
-        [CLC_ORIGIN_LINK] = "link",
-    };
     struct clc_build *build = &shown->build;
     if (!shown->view.kernel.build)
         return clc_ok();
     CLC_TRY(
         clc_reader_find(reader, CLC_RECORD_BUILD, shown->view.kernel.build, &shown->arena, build));
-    shown->origin = build->origin < CLC_COUNT(origins) ? origins[build->origin] : "unknown";
+    shown->origin = clc_build_origin(build);
     if (build->source.size)
         shown->source_path = clc_reader_text_path(reader, &build->source, &shown->arena);
     shown->log = "";

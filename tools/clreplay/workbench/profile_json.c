@@ -82,11 +82,7 @@ static void write_resources(struct clc_json *json, const struct clc_resources *r
     clc_json_unsigned(json, "writable_bytes", resources->writable_bytes);
     if (median_ns > 0)
         clc_json_double(json, "bytes_per_second", (double)resources->bytes / median_ns * 1e9);
-    clc_json_numbers(json, "global", ranges->global, ranges->dimensions);
-    if (ranges->local[0])
-        clc_json_numbers(json, "local", ranges->local, ranges->dimensions);
-    else
-        clc_json_null(json, "local");
+    clc_json_ranges(json, ranges->global, ranges->local, ranges->dimensions);
     clc_json_unsigned(json, "max_work_group_size", resources->max_group_size);
     clc_json_unsigned(json, "preferred_multiple", resources->preferred_multiple);
     clc_json_unsigned(json, "compute_units", resources->compute_units);
