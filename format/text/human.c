@@ -90,9 +90,8 @@ clc_status clc_parse_unsigned(const char *text, uint64_t *value)
 
 clc_status clc_parse_real(const char *text, double *value)
 {
-    char *end;
-    *value = strtod(text, &end);
-    if (end == text || *end || !isfinite(*value))
+    const char *end = text;
+    if (!clc_take_double(&end, value) || *end)
         return clc_fail(CLC_INVALID, "'%s' is not a number, such as 0.5 or 1e-6", text);
     return clc_ok();
 }

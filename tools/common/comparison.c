@@ -1,5 +1,6 @@
 #include "tools/common/comparison.h"
 
+#include "format/base/number.h"
 #include "format/text/human.h"
 #include "tools/common/terminal.h"
 
@@ -78,13 +79,13 @@ void clc_comparison_close(struct clc_comparison *comparison)
 clc_status clc_parse_slowdown(const struct clc_option *option, const char *text, void *member)
 {
     (void)option;
-    char *end;
+    const char *end = text;
     double *factor = member;
-    *factor = strtod(text, &end);
+    bool is_number = clc_take_double(&end, factor);
     bool percent = strcmp(end, "%") == 0;
     if (percent)
         *factor = 1 + *factor / 100;
-    if (end == text || !(percent || !*end || strcmp(end, "x") == 0) ||
+    if (!is_number || !(percent || !*end || strcmp(end, "x") == 0) ||
         !(*factor >= 1 && *factor <= 1e9))
         return clc_fail(CLC_INVALID,
                         "'%s' is no slowdown; give a factor such as 1.2, or a share such as 20%%",
