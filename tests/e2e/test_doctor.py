@@ -19,7 +19,9 @@ class Doctor(harness.TestCase):
 
     def test_no_platform(self):
         self.use_runtime()
-        self.assertIn("pocl-opencl-icd", self.checks(False)["platforms"]["remedy"])
+        platforms = self.checks(False)["platforms"]
+        self.assertEqual(platforms["found"], "the loader finds no OpenCL platform")
+        self.assertIn("pocl-opencl-icd", platforms["remedy"])
         self.assertIn("not ready", self.command("clinspect", "doctor", status=2).stdout)
 
     def test_no_loader(self):

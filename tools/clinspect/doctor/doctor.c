@@ -77,11 +77,22 @@ static bool run_checks(const char *scratch, struct clc_json *json)
     return ready;
 }
 
+/* What it prints becomes a cell of the parent's report, so an error gets no prefix. */
+static clc_status act_as_probe(struct clc_invocation *invocation, enum probe probe)
+{
+    clc_status status = run_probe(probe);
+    if (clc_failed(status)) {
+        puts(status.message);
+        invocation->exit_code = CLC_EXIT_TROUBLE;
+    }
+    return clc_ok();
+}
+
 static clc_status run(struct clc_invocation *invocation)
 {
     const struct doctor_options *options = invocation->options;
     if (options->probe != PROBE_NONE)
-        return run_probe(options->probe);
+        return act_as_probe(invocation, options->probe);
     char *scratch = clc_temporary_create(NULL, true);
     if (!scratch)
         return clc_fail_errno("cannot make a temporary directory; set TMPDIR");
