@@ -2,8 +2,15 @@
 
 #include <CL/cl.h>
 
-/* By its declaration, or by the flags of its memory object. */
-static bool argument_read_only(const struct clc_launch_view *view, size_t index)
+bool clc_launch_changed_nothing(const struct clc_launch_view *view)
+{
+    for (size_t i = 0; i < view->memory_count; i++)
+        if (!clc_content_equal(&view->memory[i].before.content, &view->memory[i].after))
+            return false;
+    return view->has_outputs;
+}
+
+bool clc_argument_read_only(const struct clc_launch_view *view, size_t index)
 {
     const struct clc_kernel_parameter *parameter = clc_launch_parameter(view, index);
     return view->launch.arguments[index].flags & CL_MEM_READ_ONLY ||
@@ -38,7 +45,7 @@ struct clc_stretch clc_stretch_at(const struct clc_launch_view *view,
             stretch.argument = (int)i;
         }
         stretch.reachable |= distance == 0;
-        stretch.writable |= distance == 0 && !argument_read_only(view, i);
+        stretch.writable |= distance == 0 && !clc_argument_read_only(view, i);
     }
     return stretch;
 }

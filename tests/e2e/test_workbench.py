@@ -101,7 +101,10 @@ class Measure(Workbench):
 class Edit(Workbench):
     def test_an_unchanged_source_is_no_faster(self):
         saved = "\ufeff" + self.source.rstrip().replace("\n", "\r\n") + "\0"
-        result = self.one(SCALE, "--source", self.write("k.cl", saved), "--runs", 200)
+        result = self.one(SCALE, "--source", self.write("k.cl", saved), "--runs", 200,
+                          "-o", "edited")
+        kept = self.command("clinspect", "source", "edited", "--kernel", SCALE).stdout
+        self.assertTrue(kept.endswith("}"), kept[-9:])
         self.assertEqual(result["status"], "match")
         self.assertEqual(result["profile"]["original"]["runs"], 200)
         self.assertFalse(result["profile"]["speedup"]["significant"], result["profile"]["speedup"])
@@ -200,6 +203,15 @@ class Tune(Workbench):
         again = self.json(*shlex.split(tune["winner"]["command"]), "--runs", 1)
         self.assertEqual(again["launches"][0]["status"], "match")
         self.assertIn("another launch", self.text(0, *options, status=2))
+
+    def test_skipping_work_does_not_win_where_the_results_were_there_already(self):
+        path = self.capture(harness.app("workbench/plain"), "twice").path
+        space = self.write("space.yaml", "parameters: {G: [64, 2]}\nglobal: [G]\nlocal: [2]\n")
+        repeat = (path, "--kernel", PROBE + 1)
+        [launch] = self.replay(*repeat, "--tune", space, "--runs", 1, "--budget", 600)
+        self.assertEqual([row["options"] for row in launch["tune"]["results"]
+                          if row["status"] == "wrong"], ["--global 2 --local 2"])
+        self.assertIn("changed no memory", self.command("clreplay", *repeat, "--global", 2).stderr)
 
     def test_a_candidate_that_hangs_is_reported(self):
         space = self.write("space.yaml", "defines: {FAULT: 3}\nlocal: [2]\n")

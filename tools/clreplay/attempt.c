@@ -1,5 +1,6 @@
 #include "tools/clreplay/attempt.h"
 
+#include "replay/workbench/reach.h"
 #include "tools/clreplay/dump.h"
 
 #include <string.h>
@@ -33,12 +34,17 @@ static clc_status check_speed(struct clc_job *job, double factor, struct outcome
     return clc_ok();
 }
 
+static bool changes_kernel(const struct clc_overrides *edits)
+{
+    return edits->source || edits->options || edits->extra_options || edits->has_global ||
+           edits->has_local;
+}
+
 static bool ran_as_recorded(struct clc_job *job)
 {
     const struct clc_overrides *edits = clc_job_overrides(job);
     const struct clc_target *target = clc_job_target(job);
-    if (edits->source || edits->options || edits->extra_options || edits->has_global ||
-        edits->has_local || edits->argument_count)
+    if (changes_kernel(edits) || edits->argument_count)
         return false;
     struct clc_arena arena = {0};
     struct clc_device recorded;
@@ -60,6 +66,9 @@ clc_status attempt_run(struct attempt *attempt, struct clc_job *job)
     CLC_TRY(clc_job_check(job, attempt->clreplay->comparison.comparer, &attempt->verdict));
     outcome_set_verdict(outcome, &attempt->verdict);
     outcome->facts.unexplained = outcome->facts.kind == CLC_VERDICT_DIFFERS && ran_as_recorded(job);
+    const struct clc_overrides *edits = clc_job_overrides(job);
+    outcome->facts.hollow = outcome->facts.kind == CLC_VERDICT_MATCH && changes_kernel(edits) &&
+                            !edits->argument_count && clc_launch_changed_nothing(clc_job_view(job));
     return clc_ok();
 }
 

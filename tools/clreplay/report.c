@@ -204,6 +204,7 @@ clc_status report_launch(struct report *report, unsigned process,
     start(report);
     report->counts[outcome->facts.kind]++;
     report->slower += outcome->facts.slower;
+    report->hollow += outcome->facts.hollow;
     report->unexplained |= outcome->facts.unexplained;
     report_raise_exit(report, outcome);
     struct clc_junit_case test = {.kernel = view->kernel.name,
@@ -279,6 +280,10 @@ clc_status report_close(struct report *report, clc_status status)
     if (report->unexplained && !report->clreplay->options->workbench.check)
         clc_print_note("the device, driver and kernel are as recorded, so it may race or read "
                        "memory that is not its own or not set; try --check, or Oclgrind");
+    if (report->hollow && report->hollow == total_of(report->counts))
+        clc_print_warning(
+            "the recorded launch changed no memory, so an edit that skips work matches too; "
+            "clear its output with --set-arg NAME=0, or take the kernel's first launch");
     status = clc_junit_commit(&report->junit, status);
     clc_junit_close(&report->junit);
     clc_buffer_free(&report->device);

@@ -13,7 +13,7 @@ struct report {
     struct clc_json json;
     struct clc_junit junit;
     bool started, unexplained;
-    uint64_t counts[CLC_VERDICT_KINDS], slower;
+    uint64_t counts[CLC_VERDICT_KINDS], slower, hollow;
     struct clc_buffer device, build_log; /* the latest that were shown */
     struct clc_buffer text;
 };

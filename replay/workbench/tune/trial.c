@@ -51,6 +51,46 @@ cleanup:
     return status;
 }
 
+static clc_status add_cleared(const struct clc_trial_request *request, struct clc_arena *arena,
+                              struct clc_overrides *overrides)
+{
+    const struct clc_launch *launch = &request->view->launch;
+    struct clc_argument_override *all =
+        clc_arena_array(arena, overrides->argument_count + launch->argument_count, sizeof *all);
+    if (!all)
+        return clc_no_memory();
+    for (size_t i = 0; i < overrides->argument_count; i++)
+        all[i] = overrides->arguments[i];
+    overrides->arguments = all;
+    uint64_t rest = request->cleared;
+    for (size_t i = 0; rest; i++, rest >>= 1) {
+        if (!(rest & 1))
+            continue;
+        size_t size = launch->arguments[i].size;
+        const uint8_t *zeros = clc_arena_array(arena, size + 1, 1);
+        if (!zeros)
+            return clc_no_memory();
+        all[overrides->argument_count++] = (struct clc_argument_override){i, {zeros, size}};
+    }
+    return clc_ok();
+}
+
+static clc_status judge_from_zeros(const struct clc_trial_request *request,
+                                   struct clc_overrides overrides, struct clc_trial *trial)
+{
+    struct clc_arena arena = {0};
+    struct clc_job *job = NULL;
+    clc_status status;
+    CLC_TRY_CLEANUP(add_cleared(request, &arena, &overrides));
+    CLC_TRY_CLEANUP(clc_job_prepare(request->session, request->view, &overrides, &job));
+    clc_job_silence(job);
+    status = run_and_judge(job, request->comparer, trial);
+cleanup:
+    clc_job_free(job);
+    clc_arena_free(&arena);
+    return status;
+}
+
 clc_status clc_trial_run(const struct clc_trial_request *request, struct clc_trial *trial)
 {
     /* The same guard zones put both jobs in the same memory. */
@@ -69,6 +109,8 @@ clc_status clc_trial_run(const struct clc_trial_request *request, struct clc_tri
     snprintf(trial->device, sizeof trial->device, "%s", clc_job_target(job)->name);
     CLC_TRY_CLEANUP(clc_resources_of(job, &variant.overrides, &trial->resources));
     CLC_TRY_CLEANUP(run_and_judge(job, request->comparer, trial));
+    if (request->cleared)
+        CLC_TRY_CLEANUP(judge_from_zeros(request, variant.overrides, trial));
     if (request->against_original)
         CLC_TRY_CLEANUP(clc_job_prepare(request->session, request->view, &guarded, &original));
     CLC_TRY_CLEANUP(clc_measure(job, original, &request->measure, &trial->measurement, NULL));

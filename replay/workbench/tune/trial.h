@@ -29,6 +29,7 @@ struct clc_trial_request {
     struct clc_comparer *comparer;
     struct clc_measure_options measure;
     bool against_original;
+    uint64_t cleared; /* a bit for each argument that it must also get right from all zeros */
 };
 
 /* Plain data, so that a worker can send it. */

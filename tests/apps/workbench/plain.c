@@ -1,5 +1,5 @@
 /* Two launches of `scale`, whose macros make it slow, wrong or broken, and one of `probe`, whose
- * last argument chooses a fault. */
+ * last argument chooses a fault. With an argument, `probe` runs twice. */
 #include "tests/apps/support/app.h"
 
 enum {
@@ -52,8 +52,9 @@ static void launch(const struct app *app, cl_kernel kernel)
                                  NULL, NULL));
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
+    (void)argv;
     struct app app = app_open();
     cl_float ramp[N];
     for (int i = 0; i < N; i++)
@@ -82,6 +83,8 @@ int main(void)
     CHECK(clSetKernelArg(probe, 3, 2 * GROUP * sizeof(cl_float), NULL));
     ARG(probe, 4, fault);
     launch(&app, probe);
+    if (argc > 1)
+        launch(&app, probe);
     app_read(&app, out, sizeof ramp, ramp);
     EXPECT(ramp[N - 1] == N);
     return 0;

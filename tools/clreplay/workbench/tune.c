@@ -3,9 +3,11 @@
 
 #include "format/base/monotonic.h"
 #include "format/text/escape.h"
+#include "replay/workbench/reach.h"
 #include "tools/common/progress.h"
 #include "tools/common/terminal.h"
 
+#include <limits.h>
 #include <math.h>
 #include <string.h>
 
@@ -25,6 +27,7 @@ struct request {
     const struct clc_candidate *candidate; /* NULL: the start */
     double hopeless_ns;
     bool confirm;
+    uint64_t cleared;
 };
 
 static clc_status handle(void *context, struct clc_bytes bytes, struct clc_buffer *reply)
@@ -50,6 +53,7 @@ static clc_status handle(void *context, struct clc_bytes bytes, struct clc_buffe
                     .hopeless_ns = request.hopeless_ns,
                     .cold = workbench->measure.cold},
         .against_original = request.confirm,
+        .cleared = request.cleared,
     };
     struct clc_trial trial;
     clc_status status = clc_trial_run(&wanted, &trial);
@@ -70,6 +74,7 @@ static void finish(void *context)
 static clc_status ask(struct tuning *tuning, struct request request, struct clc_trial *trial)
 {
     struct clc_bytes reply = {0};
+    request.cleared |= tuning->cleared;
     enum clc_fate fate = CLC_FATE_ANSWERED;
     clc_status status = clc_worker_call(
         tuning->worker, (struct clc_bytes){(const uint8_t *)&request, sizeof request}, &reply,
@@ -109,6 +114,30 @@ static clc_status try_start(struct tuning *tuning)
     return clc_fail(
         status.code, "tuning needs a launch that replays right as it stands: %s%s", status.message,
         outcome == CLC_TRIAL_WRONG ? "; if that is rounding, allow it with --rtol" : "");
+}
+
+/* Where the outputs held the results already, a candidate that skips work would pass. So this finds
+ * the arguments that the start fills from zeros, and every candidate must do so too. */
+static void find_clearable(struct tuning *tuning)
+{
+    const struct clc_launch_view *view = &tuning->view;
+    if (!clc_launch_changed_nothing(view))
+        return;
+    for (size_t i = 0; i < view->launch.argument_count && i < CHAR_BIT * sizeof tuning->cleared;
+         i++) {
+        if (!view->launch.arguments[i].allocation || clc_argument_read_only(view, i))
+            continue;
+        struct request request = {.cleared = UINT64_C(1) << i};
+        struct clc_trial trial;
+        if (clc_failed(ask(tuning, request, &trial)))
+            clc_worker_restart(tuning->worker);
+        else
+            tuning->cleared |= request.cleared;
+    }
+    if (!tuning->cleared)
+        clc_print_warning(
+            "this launch changed no memory, so a candidate that skips work would pass; "
+            "tune a launch that changes its outputs, such as the kernel's first");
 }
 
 /* The result of this candidate, which is made if `create` is set. NULL: none, or out of memory. */
@@ -208,8 +237,8 @@ static clc_status try_candidate(struct tuning *tuning, struct clc_candidate *can
     /* A parameter that no expression uses makes two candidates the same. */
     if (result->candidate)
         return clc_ok();
-    struct request request = {candidate, best ? HOPELESS_FACTOR * (double)best->median_ns : 0,
-                              false};
+    struct request request = {.candidate = candidate,
+                              .hopeless_ns = best ? HOPELESS_FACTOR * (double)best->median_ns : 0};
     struct clc_trial trial;
     clc_status status = ask(tuning, request, &trial);
     result->candidate = candidate;
@@ -276,6 +305,7 @@ static clc_status tune(struct tuning *tuning)
     double seconds = tuning->start.measurement.timing.times.median / 1e9;
     CLC_TRY(open_worker(tuning, fmax(MIN_TIMEOUT, TIMEOUT_FACTOR * seconds),
                         fmax(MIN_BUILD_TIMEOUT, setup->options->budget)));
+    find_clearable(tuning);
     CLC_TRY(search(tuning));
     CLC_TRY(confirm(tuning));
     return tune_report(tuning);

@@ -32,6 +32,7 @@ struct tuning {
     const struct tune_result *winner; /* NULL: no candidate was right */
     struct clc_trial confirmation;
     struct clc_arena arena, scratch;
+    uint64_t cleared; /* as in struct clc_trial_request */
 };
 
 /* Appends the options that say where the launch runs and how close its outputs must be. */
