@@ -111,13 +111,12 @@ static hook *family_hook(const struct clc_api_function *function)
     return call_forward;
 }
 
-/* Whether `clinspect stats` may want to name the source line of this call. */
-static bool wants_path(const struct clc_api_function *function, hook *chosen)
+/* Whether the call makes an object, a program or a command. */
+static bool makes_something(const struct clc_api_function *function, hook *chosen)
 {
-    return recorder_settings()->call_paths &&
-           (function->enqueue || chosen == hook_build || chosen == hook_link ||
-            chosen == hook_clone_kernel || chosen == hook_allocate_pointer ||
-            strncmp(function->name, "clCreate", strlen("clCreate")) == 0);
+    return function->enqueue || chosen == hook_build || chosen == hook_link ||
+           chosen == hook_clone_kernel || chosen == hook_allocate_pointer ||
+           strncmp(function->name, "clCreate", strlen("clCreate")) == 0;
 }
 
 void track_call(struct api_call *call)
@@ -126,12 +125,12 @@ void track_call(struct api_call *call)
     if (!chosen)
         chosen = family_hook(call->function);
     /* These write files while they hold a turn, which a cancelled thread would never give back. */
-    bool saves = wants_path(call->function, chosen);
+    bool saves = makes_something(call->function, chosen);
     int cancel_state = PTHREAD_CANCEL_ENABLE;
-    if (saves) {
+    if (saves)
         pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+    if (saves && recorder_settings()->call_paths)
         call_paths_record(call->id);
-    }
     depth++;
     chosen(call);
     depth--;

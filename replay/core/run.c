@@ -35,7 +35,7 @@ static clc_status explain_refusal(const struct clc_job *job, cl_int error, const
     clGetKernelWorkGroupInfo(job->kernel, job->place->target->device, CL_KERNEL_WORK_GROUP_SIZE,
                              sizeof limit, &limit, NULL);
     size_t items = 1;
-    for (uint32_t i = 0; local && i < job->view->launch.dimensions; i++)
+    for (uint32_t i = 0; local && i < 3 && i < job->view->launch.dimensions; i++)
         items *= local[i];
     if (error == CL_INVALID_WORK_GROUP_SIZE && limit && items > limit)
         return clc_fail(CLC_UNSUPPORTED,
