@@ -9,6 +9,7 @@ import statistics
 import numpy
 
 import harness
+import scripted
 
 SCALE, PROBE = 1, 2
 
@@ -224,6 +225,22 @@ class Tune(Workbench):
         self.assertEqual({row["options"] for row in tune["results"] if "median_ns" in row},
                          {"--local 1", "--local 2"} |
                          {f"--local {size} --set-arg 3={8 * size}" for size in (4, 8, 16, 32, 64)})
+
+
+class Junk(scripted.TestCase):
+    def test_skipping_the_part_that_has_settled_does_not_win(self):
+        """The launch changes only out[0] and never writes out[4]. Junk in `index` leads far away."""
+        source = "kernel void gather(global int *out, global int *index)" \
+                 "{ out[get_global_id(0)] = index[index[get_global_id(0)]]; }"
+        path = self.record("a", "buffer out out.bin; buffer index index.bin;"
+                           "launch gather 4 out index", source=source,
+                           out=numpy.int32([9, 1, 2, 3, 7]), index=numpy.int32([3, 2, 1, 0]))
+        (self.dir / "space.yaml").write_text("parameters: {G: [4, 1]}\nglobal: [G]\nlocal: [1]\n")
+        [launch] = self.replay(path, "--tune", "space.yaml", "--runs", 1, "--budget", 600)
+        winner, loser = launch["tune"]["results"]
+        self.assertEqual((winner["options"], winner["status"], loser["status"]),
+                         ("--global 4 --local 1", "measured", "wrong"))
+        self.assertIn("from junk, argument 0 differs in 3 of 5", loser["reason"])
 
 
 class Gemm(harness.TestCase):

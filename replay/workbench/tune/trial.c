@@ -6,6 +6,9 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+/* The same guard zones put the original in the same memory as a candidate. */
+static const struct clc_overrides guarded = {.guard_bytes = CLC_GUARD_BYTES};
+
 const char *clc_trial_outcome_name(enum clc_trial_outcome outcome)
 {
     static const char *const names[CLC_TRIAL_OUTCOMES] = {
@@ -51,50 +54,37 @@ cleanup:
     return status;
 }
 
-static clc_status add_cleared(const struct clc_trial_request *request, struct clc_arena *arena,
-                              struct clc_overrides *overrides)
+static clc_status judge_from_junk(const struct clc_trial_request *request,
+                                  struct clc_overrides overrides, struct clc_trial *trial)
 {
-    const struct clc_launch *launch = &request->view->launch;
-    struct clc_argument_override *all =
-        clc_arena_array(arena, overrides->argument_count + launch->argument_count, sizeof *all);
-    if (!all)
-        return clc_no_memory();
-    for (size_t i = 0; i < overrides->argument_count; i++)
-        all[i] = overrides->arguments[i];
-    overrides->arguments = all;
-    uint64_t rest = request->cleared;
-    for (size_t i = 0; rest; i++, rest >>= 1) {
-        if (!(rest & 1))
-            continue;
-        size_t size = launch->arguments[i].size;
-        const uint8_t *zeros = clc_arena_array(arena, size + 1, 1);
-        if (!zeros)
-            return clc_no_memory();
-        all[overrides->argument_count++] = (struct clc_argument_override){i, {zeros, size}};
-    }
-    return clc_ok();
-}
-
-static clc_status judge_from_zeros(const struct clc_trial_request *request,
-                                   struct clc_overrides overrides, struct clc_trial *trial)
-{
-    struct clc_arena arena = {0};
+    struct clc_buffer all = {0};
+    clc_buffer_append(&all, overrides.arguments, overrides.argument_count * sizeof *request->junk);
+    clc_buffer_append(&all, request->junk, request->junk_count * sizeof *request->junk);
+    overrides.arguments = (const void *)all.data;
+    overrides.argument_count += request->junk_count;
     struct clc_job *job = NULL;
     clc_status status;
-    CLC_TRY_CLEANUP(add_cleared(request, &arena, &overrides));
+    CLC_TRY_CLEANUP(clc_buffer_status(&all));
     CLC_TRY_CLEANUP(clc_job_prepare(request->session, request->view, &overrides, &job));
     clc_job_silence(job);
     status = run_and_judge(job, request->comparer, trial);
+    if (clc_failed(status))
+        status = clc_fail(status.code, "it relies on what its outputs held before: from junk, %s",
+                          status.message);
 cleanup:
     clc_job_free(job);
-    clc_arena_free(&arena);
+    clc_buffer_free(&all);
     return status;
+}
+
+clc_status clc_trial_vet_junk(const struct clc_trial_request *request)
+{
+    struct clc_trial trial;
+    return judge_from_junk(request, guarded, &trial);
 }
 
 clc_status clc_trial_run(const struct clc_trial_request *request, struct clc_trial *trial)
 {
-    /* The same guard zones put both jobs in the same memory. */
-    static const struct clc_overrides guarded = {.guard_bytes = CLC_GUARD_BYTES};
     struct clc_variant variant = {0};
     struct clc_job *job = NULL;
     struct clc_job *original = NULL;
@@ -109,8 +99,8 @@ clc_status clc_trial_run(const struct clc_trial_request *request, struct clc_tri
     snprintf(trial->device, sizeof trial->device, "%s", clc_job_target(job)->name);
     CLC_TRY_CLEANUP(clc_resources_of(job, &variant.overrides, &trial->resources));
     CLC_TRY_CLEANUP(run_and_judge(job, request->comparer, trial));
-    if (request->cleared)
-        CLC_TRY_CLEANUP(judge_from_zeros(request, variant.overrides, trial));
+    if (request->junk_count)
+        CLC_TRY_CLEANUP(judge_from_junk(request, variant.overrides, trial));
     if (request->against_original)
         CLC_TRY_CLEANUP(clc_job_prepare(request->session, request->view, &guarded, &original));
     CLC_TRY_CLEANUP(clc_measure(job, original, &request->measure, &trial->measurement, NULL));

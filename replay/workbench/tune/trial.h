@@ -29,7 +29,9 @@ struct clc_trial_request {
     struct clc_comparer *comparer;
     struct clc_measure_options measure;
     bool against_original;
-    uint64_t cleared; /* a bit for each argument that it must also get right from all zeros */
+    /* Other inputs, from which it must give the recorded outputs too: see junk.h. */
+    const struct clc_argument_override *junk;
+    size_t junk_count;
 };
 
 /* Plain data, so that a worker can send it. */
@@ -43,5 +45,7 @@ struct clc_trial {
 /* Fails, with the reason, unless the candidate is right. `trial` is filled in either case. */
 CLC_CHECKED clc_status clc_trial_run(const struct clc_trial_request *request,
                                      struct clc_trial *trial);
+/* Fails unless the recorded kernel itself is right from the request's junk. */
+CLC_CHECKED clc_status clc_trial_vet_junk(const struct clc_trial_request *request);
 
 #endif

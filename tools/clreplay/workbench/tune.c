@@ -4,10 +4,10 @@
 #include "format/base/monotonic.h"
 #include "format/text/escape.h"
 #include "replay/workbench/reach.h"
+#include "replay/workbench/tune/junk.h"
 #include "tools/common/progress.h"
 #include "tools/common/terminal.h"
 
-#include <limits.h>
 #include <math.h>
 #include <string.h>
 
@@ -16,6 +16,7 @@
 #define TRIAL_BUDGET 0.1
 #define CONFIRMATION_BUDGET 2.0
 #define MIN_TIMEOUT 20.0
+#define MIN_JUNK_TIMEOUT 5.0
 #define MIN_BUILD_TIMEOUT 60.0
 #define TIMEOUT_FACTOR 100
 /* A candidate is dropped once its best run is this much slower than the best median. */
@@ -27,8 +28,22 @@ struct request {
     const struct clc_candidate *candidate; /* NULL: the start */
     double hopeless_ns;
     bool confirm;
-    uint64_t cleared;
+    bool make_junk; /* for `argument`, in place of a trial */
+    size_t argument;
 };
+
+/* The reply is the junk, if the launch is right from it and from that of earlier arguments. */
+static clc_status make_junk(struct tuning *tuning, struct clc_trial_request *wanted,
+                            size_t argument, struct clc_buffer *reply)
+{
+    CLC_TRY(clc_junk_make(tuning->session, &tuning->view, argument, reply));
+    tuning->junk[wanted->junk_count++] =
+        (struct clc_argument_override){argument, clc_buffer_bytes(reply)};
+    clc_status status = clc_trial_vet_junk(wanted);
+    if (clc_failed(status))
+        clc_buffer_clear(reply);
+    return status;
+}
 
 static clc_status handle(void *context, struct clc_bytes bytes, struct clc_buffer *reply)
 {
@@ -53,8 +68,11 @@ static clc_status handle(void *context, struct clc_bytes bytes, struct clc_buffe
                     .hopeless_ns = request.hopeless_ns,
                     .cold = workbench->measure.cold},
         .against_original = request.confirm,
-        .cleared = request.cleared,
+        .junk = tuning->junk,
+        .junk_count = tuning->junk_count,
     };
+    if (request.make_junk)
+        return make_junk(tuning, &wanted, request.argument, reply);
     struct clc_trial trial;
     clc_status status = clc_trial_run(&wanted, &trial);
     clc_buffer_append(reply, &trial, sizeof trial);
@@ -74,7 +92,6 @@ static void finish(void *context)
 static clc_status ask(struct tuning *tuning, struct request request, struct clc_trial *trial)
 {
     struct clc_bytes reply = {0};
-    request.cleared |= tuning->cleared;
     enum clc_fate fate = CLC_FATE_ANSWERED;
     clc_status status = clc_worker_call(
         tuning->worker, (struct clc_bytes){(const uint8_t *)&request, sizeof request}, &reply,
@@ -116,28 +133,40 @@ static clc_status try_start(struct tuning *tuning)
         outcome == CLC_TRIAL_WRONG ? "; if that is rounding, allow it with --rtol" : "");
 }
 
-/* Where the outputs held the results already, a candidate that skips work would pass. So this finds
- * the arguments that the start fills from zeros, and every candidate must do so too. */
-static void find_clearable(struct tuning *tuning)
+static clc_status ask_for_junk(struct tuning *tuning, size_t argument)
+{
+    struct request request = {.make_junk = true, .argument = argument};
+    struct clc_bytes reply;
+    enum clc_fate fate;
+    if (clc_failed(clc_worker_call(tuning->worker,
+                                   (struct clc_bytes){(const uint8_t *)&request, sizeof request},
+                                   &reply, &fate)))
+        return clc_ok();
+    reply.data = clc_arena_copy(&tuning->arena, reply.data, reply.size);
+    if (!reply.data)
+        return clc_no_memory();
+    tuning->junk[tuning->junk_count++] = (struct clc_argument_override){argument, reply};
+    clc_worker_restart(tuning->worker);
+    return clc_ok();
+}
+
+/* Junk in what turns out to be an input may crash the kernel, so this needs a worker process. */
+static clc_status find_junk(struct tuning *tuning, double timeout)
 {
     const struct clc_launch_view *view = &tuning->view;
-    if (!clc_launch_changed_nothing(view))
-        return;
-    for (size_t i = 0; i < view->launch.argument_count && i < CHAR_BIT * sizeof tuning->cleared;
-         i++) {
-        if (!view->launch.arguments[i].allocation || clc_argument_read_only(view, i))
-            continue;
-        struct request request = {.cleared = UINT64_C(1) << i};
-        struct clc_trial trial;
-        if (clc_failed(ask(tuning, request, &trial)))
-            clc_worker_restart(tuning->worker);
-        else
-            tuning->cleared |= request.cleared;
-    }
-    if (!tuning->cleared)
+    tuning->junk =
+        clc_arena_array(&tuning->arena, view->launch.argument_count + 1, sizeof *tuning->junk);
+    if (!tuning->junk)
+        return clc_no_memory();
+    CLC_TRY(open_worker(tuning, timeout, 0));
+    for (size_t i = 0; i < view->launch.argument_count; i++)
+        if (!tuning->workbench->setup->worker.in_process && clc_junk_suits(view, i))
+            CLC_TRY(ask_for_junk(tuning, i));
+    if (!tuning->junk_count && clc_launch_changed_nothing(view))
         clc_print_warning(
             "this launch changed no memory, so a candidate that skips work would pass; "
             "tune a launch that changes its outputs, such as the kernel's first");
+    return clc_ok();
 }
 
 /* The result of this candidate, which is made if `create` is set. NULL: none, or out of memory. */
@@ -301,11 +330,11 @@ static clc_status tune(struct tuning *tuning)
     CLC_TRY(clc_plan_create(&tuning->plan, &tuning->point, &tuning->start.resources));
     if (setup->options->resume)
         CLC_TRY(resume(tuning, setup->options->resume));
-    /* A new worker, which sees the plan. */
     double seconds = tuning->start.measurement.timing.times.median / 1e9;
+    CLC_TRY(find_junk(tuning, fmax(MIN_JUNK_TIMEOUT, TIMEOUT_FACTOR * seconds)));
+    /* A new worker, which sees the plan and the junk. */
     CLC_TRY(open_worker(tuning, fmax(MIN_TIMEOUT, TIMEOUT_FACTOR * seconds),
                         fmax(MIN_BUILD_TIMEOUT, setup->options->budget)));
-    find_clearable(tuning);
     CLC_TRY(search(tuning));
     CLC_TRY(confirm(tuning));
     return tune_report(tuning);

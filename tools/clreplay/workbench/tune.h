@@ -32,7 +32,8 @@ struct tuning {
     const struct tune_result *winner; /* NULL: no candidate was right */
     struct clc_trial confirmation;
     struct clc_arena arena, scratch;
-    uint64_t cleared; /* as in struct clc_trial_request */
+    struct clc_argument_override *junk; /* with room for each argument */
+    size_t junk_count;
 };
 
 /* Appends the options that say where the launch runs and how close its outputs must be. */
