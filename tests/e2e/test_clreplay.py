@@ -83,9 +83,14 @@ class Replay(harness.TestCase):
         parts = [[launch["id"] for launch in self.replay(self.acts, "--shard", f"{i}/2")]
                  for i in (1, 2)]
         self.assertEqual(parts, [[0, 2, 4], [1, 3]])
-        self.assertIn("shard is empty",
-                      self.command("clreplay", self.acts, "--shard", "6/6", status=2).stderr)
-        self.assertEqual(self.replay(self.acts, "--shard", "6/6", "--allow-empty"), [])
+        devices = ("--device", "0:0") * 2
+        for command in (["clreplay"], ["clreplay", *devices], ["clreplay", "--tune"],
+                        ["clinspect", "launches"], ["clinspect", "trim", "-o", "part"]):
+            result = self.command(*command, self.acts, "--shard", "6/6", status=2)
+            self.assertIn("shard is empty", result.stderr)
+        self.assertFalse((self.dir / "part").exists())
+        for options in ((), devices):
+            self.assertEqual(self.replay(self.acts, "--shard=6/6", "--allow-empty", *options), [])
         self.command("clreplay", self.acts, "--shard", "6/6", "--allow-empty", "--kernel", 9,
                      status=2)
 

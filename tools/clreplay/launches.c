@@ -25,7 +25,7 @@ static clc_status replay_one(struct run *run, struct clc_walk *walk, struct left
 static clc_status replay_all(struct run *run, struct left_out *left_out)
 {
     struct clc_selection selection = run->clreplay->selection;
-    selection.keep_damaged = true;
+    selection.keep_damaged = selection.may_be_empty = true;
     struct clc_progress progress = {.what = "Replaying", .unit = "launches"};
     if (clc_is_terminal(stderr))
         clc_ignore(clc_count_selected(run->clreplay->capture, &selection, &progress.total));
@@ -79,13 +79,7 @@ static clc_status conclude(const struct run *run, struct left_out *left_out)
         return clc_ok();
     if (left_out->count && !counts[CLC_VERDICT_UNCHECKED])
         return clc_fail(CLC_NOT_FOUND, "nothing was compared: no selected launch has saved memory");
-    const char *why = counts[CLC_VERDICT_UNCHECKED]
-                          ? "no launch has outputs to check"
-                          : "this shard is empty, as there are more shards than launches";
-    if (!run->clreplay->options->allow_empty)
-        return clc_fail(CLC_NOT_FOUND, "nothing was compared: %s; --allow-empty accepts that", why);
-    clc_print_note("nothing was compared: %s", why);
-    return clc_ok();
+    return report_nothing_compared(&run->report, counts[CLC_VERDICT_UNCHECKED]);
 }
 
 clc_status clreplay_launches(void *context, struct workbench *workbench)

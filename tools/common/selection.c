@@ -151,8 +151,6 @@ clc_status clc_select_one_launch(struct clc_capture *capture, const struct clc_s
                           clc_buffer_text(&choices));
     clc_buffer_free(&choices);
     CLC_TRY(status);
-    if (count == 0)
-        return clc_fail(CLC_NOT_FOUND, "this shard holds no launch");
     return clc_launch_load(*reader, id, view);
 }
 

@@ -15,6 +15,7 @@ struct clc_selection {
     bool saved_only;             /* only launches whose memory was saved; no option sets it */
     bool distinct;               /* the first launch of each kernel, build, device and shape */
     uint64_t shard, shard_count; /* part `shard` of `shard_count`, from 1 */
+    bool may_be_empty;           /* a shard with no launch is no error */
     bool keep_damaged;           /* also stop at launches that cannot be read; no option sets it */
 };
 
@@ -55,7 +56,7 @@ struct clc_walk {
 
 bool clc_walk_next(struct clc_walk *walk);
 /* Frees the walk, at any point. Fails if it met an error or stepped over damage, and with
- * CLC_NOT_FOUND and the reason if nothing was selected. An empty shard of a selection is fine. */
+ * CLC_NOT_FOUND and the reason if nothing was selected. */
 CLC_CHECKED clc_status clc_walk_end(struct clc_walk *walk);
 
 /* Whether `--range` would select it. A NULL `range` selects every launch. */

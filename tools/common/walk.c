@@ -1,4 +1,5 @@
 #include "format/selector.h"
+#include "format/text/human.h"
 #include "tools/common/dictionary.h"
 #include "tools/common/no_match.h"
 
@@ -148,6 +149,9 @@ clc_status clc_walk_end(struct clc_walk *walk)
         status = clc_fail(state->code, "%s", clc_buffer_text(&state->message));
     else if (state->matched == 0)
         status = clc_explain_no_match(walk->capture, walk->selection, state->selector);
+    else if (walk->count == 0 && !walk->selection->may_be_empty)
+        status = clc_fail(CLC_NOT_FOUND, "this shard is empty, as the selection has only %s",
+                          clc_human_plural(state->matched, "launch", "launches").text);
     clc_launch_free(&walk->view);
     clc_selector_free(state->selector);
     clc_dictionary_free(&state->shapes);

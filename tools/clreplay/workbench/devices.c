@@ -21,7 +21,7 @@ struct contest {
     struct clc_table table;
     struct outcome outcome;
     double first_ns; /* of this launch, on the first device */
-    uint64_t compared;
+    uint64_t compared, unchecked;
 };
 
 static void add_remark(struct contest *contest, const struct clc_launch_view *view,
@@ -98,7 +98,7 @@ static clc_status run_launch(struct contest *contest, const struct clc_walk *wal
         CLC_TRY(attempt_ask(lane->worker, walk, &contest->outcome));
         if (facts->unsaved && setup->selection->saved_only)
             break;
-        contest->compared += facts->kind != CLC_VERDICT_UNCHECKED;
+        *(facts->kind == CLC_VERDICT_UNCHECKED ? &contest->unchecked : &contest->compared) += 1;
         if (setup->json)
             CLC_TRY(report_launch(&contest->report, walk->process, &walk->view, &contest->outcome));
         else
@@ -111,7 +111,7 @@ static clc_status run_launches(struct contest *contest)
 {
     const struct workbench_setup *setup = contest->workbench->setup;
     struct clc_selection selection = *setup->selection;
-    selection.keep_damaged = true;
+    selection.keep_damaged = selection.may_be_empty = true;
     struct clc_walk walk = {.capture = setup->capture, .selection = &selection};
     clc_status status = clc_ok();
     while (!clc_failed(status) && clc_walk_next(&walk))
@@ -119,9 +119,11 @@ static clc_status run_launches(struct contest *contest)
     clc_status walked = clc_walk_end(&walk);
     if (clc_failed(walked) || clc_failed(status))
         return clc_failed(walked) ? walked : status;
-    if (!contest->compared)
-        return clc_fail(CLC_NOT_FOUND, "nothing was compared: no launch has outputs to check");
-    return clc_ok();
+    if (contest->compared)
+        return clc_ok();
+    if (walk.count && !contest->unchecked)
+        return clc_fail(CLC_NOT_FOUND, "nothing was compared: no selected launch has saved memory");
+    return report_nothing_compared(&contest->report, contest->unchecked);
 }
 
 static clc_status open_lanes(struct contest *contest)
@@ -171,7 +173,7 @@ clc_status workbench_compare_devices(struct workbench *workbench)
     CLC_TRY_CLEANUP(report_open(&contest.report));
     CLC_TRY_CLEANUP(open_lanes(&contest));
     status = run_launches(&contest);
-    if (contest.report.started)
+    if (contest.report.started || !clc_failed(status))
         report_end_launches(&contest.report);
 cleanup:
     for (size_t i = setup->devices.count; i--;)
