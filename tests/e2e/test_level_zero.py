@@ -83,6 +83,12 @@ class Recorded(harness.TestCase):
         self.assertEqual(launch["status"], "failed")
         self.assertIn("Level Zero", launch["reason"])
 
+    def test_cldiff_compares_only_times(self):
+        error = self.command("cldiff", self.path, self.path, status=2).stderr
+        self.assertRegex(error, "Level Zero launches is never saved.*--times-only")
+        report = self.json("cldiff", self.path, self.path, "--max-slowdown", 1, "--times-only")
+        self.assertEqual(report["timed"], len(GROUPS))
+
 
 class WaysIn(harness.TestCase):
     def test_a_driver_that_waits_for_another_threads_call(self):

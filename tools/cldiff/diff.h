@@ -22,7 +22,7 @@ struct diff {
     bool offloaded; /* it has OpenMP launches */
     struct clc_dictionary times;
     /* Why nothing may have been compared. */
-    uint64_t paired, with_memory[2], without_arguments, all_ignored;
+    uint64_t paired, of_level_zero, with_memory[2], without_arguments, all_ignored;
     /* Used again for each launch. */
     struct clc_differences outputs, inputs;
     struct changes changes;

@@ -130,6 +130,7 @@ static clc_status compare_pair(struct diff *diff, const struct clc_launch_view v
                               .sides = sides};
     clc_launch_duration(&views[ACTUAL], &finding.duration_ns);
     diff->paired++;
+    diff->of_level_zero += views[EXPECTED].launch.domain == CLC_DOMAIN_LEVEL_ZERO;
     if (diff->options->max_slowdown)
         CLC_TRY(diff_add_times(diff, views));
     if (diff->options->times_only)

@@ -158,6 +158,10 @@ static clc_status why_nothing(struct diff *diff)
     }
     if (diff->options->times_only)
         return clc_fail(CLC_NOT_FOUND, "no launch has a device time in both captures");
+    if (diff->of_level_zero == diff->paired)
+        return clc_fail(CLC_NOT_FOUND,
+                        "the memory of Level Zero launches is never saved, so nothing was "
+                        "compared. --max-slowdown X with --times-only compares their times");
     if (diff->all_ignored)
         return clc_fail(CLC_INVALID, "the rules ignore every argument, so nothing was compared");
     if (diff->without_arguments)
