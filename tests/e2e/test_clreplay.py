@@ -94,6 +94,14 @@ class Replay(harness.TestCase):
         self.command("clreplay", self.acts, "--shard", "6/6", "--allow-empty", "--kernel", 9,
                      status=2)
 
+    def test_a_mistyped_name_in_a_list_gets_a_warning(self):
+        for command in (["clreplay"], ["cldiff", self.acts], ["clinspect", "launches"],
+                        ["clinspect", "stats"], ["clinspect", "trim", "-o", "part"],
+                        ["clinspect", "export", "--format", "csv", "-o", "tables"]):
+            self.assertRegex(self.command(*command, self.acts, "--kernel", "1, acts").stderr,
+                             "warning: no launch matches 'acts'. Did you mean 'act'")
+        self.assertEqual(self.command("clreplay", self.acts, "--kernel", "1,act#2").stderr, "")
+
     def test_junit_has_a_case_for_each_launch(self):
         self.command("clreplay", self.unsteady, "--junit", "out.xml", status=1)
         cases = list(xml.parse(self.dir / "out.xml").iter("testcase"))

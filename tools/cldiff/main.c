@@ -80,6 +80,7 @@ static clc_status compare(struct diff *diff)
     clc_progress_end(&diff->progress);
     CLC_TRY(status);
     clc_comparison_warn(&diff->comparison);
+    clc_warn_of_idle_term(diff->captures[EXPECTED], &options->selection);
     if (options->max_slowdown && !summary->timed)
         return clc_fail(CLC_NOT_FOUND, "no launch has a device time in both captures");
     return clc_ok();

@@ -115,6 +115,8 @@ static clc_status list(struct clc_capture *capture, const void *values)
         status = walked;
     else if (damage.size)
         status = clc_fail(CLC_DAMAGED, "%s", clc_buffer_text(&damage));
+    if (!clc_failed(status))
+        clc_warn_of_idle_term(capture, &options->selection);
     clc_buffer_free(&damage);
     clc_launch_free(&full);
     names_free(&names);

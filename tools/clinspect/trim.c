@@ -134,6 +134,7 @@ static clc_status run_trim(struct clc_invocation *invocation)
     CLC_TRY_CLEANUP(end_process(&trim));
     CLC_TRY_CLEANUP(clc_capture_finish(trim.output.temporary, NULL));
     CLC_TRY_CLEANUP(clc_output_commit(&trim.output));
+    clc_warn_of_idle_term(capture, &options->selection);
     print_result(&trim, options);
 cleanup:
     clc_ignore(end_process(&trim));

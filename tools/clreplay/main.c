@@ -211,6 +211,8 @@ static clc_status run(struct clc_invocation *invocation)
     CLC_TRY_CLEANUP(clc_capture_open(invocation->operands[0], &clreplay.capture));
     CLC_TRY_CLEANUP(clc_comparison_open(&options->comparison, &clreplay.comparison));
     status = options->trace ? clreplay_trace(&clreplay) : replay(&clreplay);
+    if (!clc_failed(status))
+        clc_warn_of_idle_term(clreplay.capture, &options->selection);
 cleanup:
     clc_folder_prefer(NULL);
     clc_temporary_remove(build_folder);

@@ -2,10 +2,12 @@
 
 #include "format/selector.h"
 #include "format/text/human.h"
+#include "tools/common/terminal.h"
 
 #include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -162,4 +164,23 @@ clc_status clc_count_selected(struct clc_capture *capture, const struct clc_sele
         continue;
     *count = walk.count;
     return clc_walk_end(&walk);
+}
+
+void clc_warn_of_idle_term(struct clc_capture *capture, const struct clc_selection *selection)
+{
+    char *terms =
+        selection->kernel && strchr(selection->kernel, ',') ? strdup(selection->kernel) : NULL;
+    struct clc_selection one = {.one_process = selection->one_process,
+                                .process = selection->process};
+    clc_status status = clc_ok();
+    for (char *rest = terms; rest && status.code != CLC_NOT_FOUND;) {
+        one.kernel = strsep(&rest, ",");
+        one.kernel += strspn(one.kernel, " ");
+        struct clc_walk walk = {.capture = capture, .selection = &one};
+        (void)clc_walk_next(&walk);
+        status = clc_walk_end(&walk);
+    }
+    if (status.code == CLC_NOT_FOUND)
+        clc_print_warning("%s", status.message);
+    free(terms);
 }

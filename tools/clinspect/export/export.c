@@ -46,7 +46,9 @@ static clc_status export(struct clc_capture *capture, const void *values)
     const struct options *options = values;
     struct clc_export request = options->request;
     request.capture = capture;
-    return formats[options->format]->write(&request);
+    CLC_TRY(formats[options->format]->write(&request));
+    clc_warn_of_idle_term(capture, &request.selection);
+    return clc_ok();
 }
 
 static clc_status run(struct clc_invocation *invocation)

@@ -51,7 +51,8 @@ static clc_status show_stats(struct clc_capture *capture, const void *values)
     CLC_TRY_CLEANUP(stats_gather(&stats, &timeline));
     CLC_TRY_CLEANUP(check_not_empty(&stats, &options->filter));
     CLC_TRY_CLEANUP(print(&stats, options, clc_capture_process_count(capture) > 1));
-    status = timeline_status(&timeline);
+    CLC_TRY_CLEANUP(timeline_status(&timeline));
+    clc_warn_of_idle_term(capture, &options->selection);
 cleanup:
     stats_free(&stats);
     names_free(&names);
