@@ -208,7 +208,8 @@ static void a_space_gives_options(void **state)
         *state,
         "\xef\xbb\xbf"
         "defines:\r\n  W: {from: 1, to: 8, times: 2}\r\n  T: unsigned int\r\n"
-        "  FAST: [True]\r\nparameters: {Y: [0, 2]}\r\nconstraints: W > 2 and global_x % W == 0\r\n"
+        "  FAST: [True]\r\n  A: yes\r\n  B: Off\r\n  C: 'ON'\r\n  D: 010\r\n  E: -0.5\r\n"
+        "parameters: {Y: [0, 2]}\r\nconstraints: W > 2 and global_x % W == 0\r\n"
         "global: [global_x / W, global_y]\r\nlocal: [1, local_y * 4 / Y]",
         &planning));
     assert_int_equal(planning.plan.count, 1);
@@ -217,11 +218,16 @@ static void a_space_gives_options(void **state)
     assert_ok(clc_plan_edits(&planning.plan, planning.plan.candidates, &planning.arena, &edits));
     clc_edits_format(&edits, &text);
     assert_string_equal(clc_buffer_text(&text),
-                        "-D W=4 -D 'T=unsigned int' -D FAST=1 --global 3,8 --local 1,4");
+                        "-D W=4 -D 'T=unsigned int' -D FAST=1 -D A=1 -D B=0 -D C=ON -D D=10 "
+"-D E=-0.5 --global 3,8 --local 1,4");
     clc_buffer_free(&text);
 
     assert_fails(plan_for(*state, "defines: {A: 1}\nconstraints: [0, B]", &planning), CLC_INVALID,
                  "space.yaml:2: in 'B'");
+    static const char *const several[] = {"1, 2", "1 2", "1-8", "[1..8]", "[1; 2]"};
+    for (size_t i = 0; i < CLC_COUNT(several); i++)
+        assert_fails(plan_for(*state, clc_message("defines:\n  A: %s", several[i]), &planning),
+                     CLC_INVALID, "is not one value");
     assert_fails(plan_for(*state, "constraints: [0]", &planning), CLC_INVALID, "no combination");
     assert_fails(plan_for(*state, "local: [1, 2, 4]", &planning), CLC_INVALID, "the launch has 2");
     assert_fails(plan_for(*state, "define: {}", &planning), CLC_INVALID, "defines");

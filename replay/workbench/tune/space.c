@@ -7,13 +7,40 @@
 #include <string.h>
 
 #define MAX_CHOICES 4096
+#define DIGITS "0123456789"
+
+/* To the preprocessor, `yes` and `on` would be 0, and 010 would be 8. */
+static const char *as_c(const struct clc_yaml *node)
+{
+    static const char *const words[][2] = {{"false", "true"}, {"no", "yes"}, {"off", "on"}};
+    const char *text = node->text;
+    for (size_t i = 0; !node->quoted && i < CLC_COUNT(words); i++) {
+        if (strcasecmp(text, words[i][0]) == 0 || strcasecmp(text, words[i][1]) == 0)
+            return strcasecmp(text, words[i][0]) == 0 ? "0" : "1";
+    }
+    while (text[0] == '0' && text[1] && !text[strspn(text, DIGITS)])
+        text++;
+    return text;
+}
+
+/* As in `1, 2, 4`, `1 2 4`, `1-8` or `1..8`. */
+static bool means_several(const struct clc_yaml *node)
+{
+    const char *text = node->text;
+    bool numbers = strspn(text, DIGITS) && !text[strspn(text, DIGITS " -.:;")];
+    return !node->quoted &&
+           (strchr(text, ',') || (numbers && (strpbrk(text, " -:;") || strstr(text, ".."))));
+}
 
 static clc_status load_choice(const struct clc_yaml *node, struct clc_choice *choice)
 {
     CLC_TRY(clc_yaml_expect(node, CLC_YAML_SCALAR));
-    choice->text = strcasecmp(node->text, "true") == 0    ? "1"
-                   : strcasecmp(node->text, "false") == 0 ? "0"
-                                                          : node->text;
+    if (means_several(node))
+        return clc_yaml_fail(node,
+                             "'%s' is not one value; write a list such as [1, 2, 4], or a range "
+                             "such as {from: 1, to: 8}",
+                             node->text);
+    choice->text = as_c(node);
     if (clc_failed(
             clc_expression_evaluate(choice->text, NULL, 0, &choice->integer, &choice->is_integer)))
         choice->is_integer = false;
@@ -67,7 +94,7 @@ static clc_status load_axis(const struct clc_yaml *node, struct clc_arena *arena
         return load_range(node, arena, axis);
     bool single = node->kind == CLC_YAML_SCALAR;
     axis->count = single ? 1 : node->count;
-    if (axis->count == 0 || (single && strchr(node->text, ',')))
+    if (axis->count == 0)
         return clc_yaml_fail(node, "%s needs a list of values, such as [1, 2, 4]", node->key);
     axis->choices = clc_arena_array(arena, axis->count, sizeof *axis->choices);
     if (!axis->choices)
