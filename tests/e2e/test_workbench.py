@@ -191,7 +191,8 @@ class Check(Workbench):
 class Tune(Workbench):
     def test_only_a_right_candidate_wins(self):
         space = self.write("space.yaml", "defines: {FAULT: [0, 1, 2, 4]}\nlocal: [2]\n")
-        options = ("--tune", space, "--resume", "results", "--runs", 8)
+        rules = self.write("rules.yaml", "- ulp: 0\n")
+        options = ("--tune", space, "--resume", "results", "--runs", 8, "--rules", rules)
         first = self.one(SCALE, *options, "--budget", "1ms", status=(0, 1))["tune"]
         self.assertEqual((first["candidates"], first["tried"]), (4, 1))
         tune = self.one(SCALE, *options, "--budget", 600)["tune"]
@@ -203,7 +204,12 @@ class Tune(Workbench):
         self.assertEqual(tune["winner"]["original"]["runs"], 8)
         again = self.json(*shlex.split(tune["winner"]["command"]), "--runs", 1)
         self.assertEqual(again["launches"][0]["status"], "match")
+        saved = (self.dir / "results").read_text().splitlines()
+        self.write("results", "\ufeff" + "\r\n".join(line.rstrip() for line in saved))
+        self.assertEqual(self.one(SCALE, *options)["tune"]["resumed"], 4)
         self.assertIn("another launch", self.text(0, *options, status=2))
+        self.write(rules, "- rtol: 9\n")
+        self.assertIn("or tolerance", self.text(SCALE, *options, status=2))
 
     def test_skipping_work_does_not_win_where_the_results_were_there_already(self):
         path = self.capture(harness.app("workbench/plain"), "twice").path

@@ -10,6 +10,8 @@
 #include <unistd.h>
 
 #define HEADING "# clreplay tuning results 1 for "
+/* In place of no reason, since editors drop a tab at the end of a line. */
+#define NO_REASON "-"
 #define MAX_SIZE ((uint64_t)1 << 30)
 
 static clc_status flush(const struct clc_journal *journal)
@@ -48,9 +50,9 @@ static bool parse_line(char *line, struct clc_journal_entry *entry)
     const char *outcome = strsep(&line, "\t");
     const char *median = strsep(&line, "\t");
     entry->options = strsep(&line, "\t");
-    entry->reason = line;
-    if (!line || !clc_take_decimal(&median, &entry->median_ns))
+    if (!line || !clc_take_decimal(&median, &entry->median_ns) || *median)
         return false;
+    entry->reason = strcmp(line, NO_REASON) == 0 ? "" : line;
     for (entry->outcome = 0; entry->outcome < CLC_TRIAL_OUTCOMES; entry->outcome++) {
         if (strcmp(outcome, clc_trial_outcome_name(entry->outcome)) == 0)
             return true;
@@ -79,7 +81,7 @@ clc_status clc_journal_add(struct clc_journal *journal, const struct clc_journal
             entry->median_ns);
     clc_write_escaped(journal->file, CLC_ESCAPE_LINE, entry->options);
     fputc('\t', journal->file);
-    clc_write_escaped(journal->file, CLC_ESCAPE_LINE, entry->reason);
+    clc_write_escaped(journal->file, CLC_ESCAPE_LINE, *entry->reason ? entry->reason : NO_REASON);
     fputc('\n', journal->file);
     return flush(journal);
 }

@@ -5,11 +5,13 @@
 #include "format/text/escape.h"
 #include "replay/workbench/reach.h"
 #include "replay/workbench/tune/junk.h"
+#include "replay/workbench/values.h"
 #include "tools/common/progress.h"
 #include "tools/common/terminal.h"
 
 #include <math.h>
 #include <string.h>
+#include <sys/stat.h>
 
 /* Seconds. */
 #define SEARCH_BUDGET 60.0
@@ -197,6 +199,11 @@ static void describe_subject(const struct tuning *tuning, struct clc_buffer *out
     clc_buffer_printf(out, "\n%s\n%s\n", tuning->start.device,
                       workbench->edits.source ? workbench->edits.source : "");
     clc_buffer_append(out, identity, sizeof identity);
+    const char *rules = workbench->setup->comparison->rules;
+    struct stat facts;
+    /* A pipe cannot be read again. */
+    if (rules && stat(rules, &facts) == 0 && S_ISREG(facts.st_mode))
+        clc_ignore(clc_read_user_file(rules, UINT64_MAX, out));
 }
 
 static clc_status resume(struct tuning *tuning, const char *path)
