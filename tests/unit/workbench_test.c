@@ -204,14 +204,14 @@ static void a_plan_offers_each_legal_size_once(void **state)
 static void a_space_gives_options(void **state)
 {
     struct planning planning = {0};
-    assert_ok(plan_for(
-        *state,
-        "\xef\xbb\xbf"
-        "defines:\r\n  W: {from: 1, to: 8, times: 2}\r\n  T: unsigned int\r\n"
-        "  FAST: [True]\r\n  A: yes\r\n  B: Off\r\n  C: 'ON'\r\n  D: 010\r\n  E: -0.5\r\n"
-        "parameters: {Y: [0, 2]}\r\nconstraints: W > 2 and global_x % W == 0\r\n"
-        "global: [global_x / W, global_y]\r\nlocal: [1, local_y * 4 / Y]",
-        &planning));
+    assert_ok(
+        plan_for(*state,
+                 "\xef\xbb\xbf"
+                 "defines:\r\n  W: {from: 1, to: 8, times: 2}\r\n  T: unsigned int\r\n"
+                 "  FAST: [True]\r\n  A: yes\r\n  B: Off\r\n  C: 'ON'\r\n  D: 010\r\n  E: -0.5\r\n"
+                 "parameters: {Y: [0, 2]}\r\nconstraints: W > 2 and global_x % W == 0\r\n"
+                 "global: [global_x / W, global_y]\r\nlocal: [1, local_y * 4 / Y]",
+                 &planning));
     assert_int_equal(planning.plan.count, 1);
     struct clc_edits edits;
     struct clc_buffer text = {0};
@@ -219,7 +219,7 @@ static void a_space_gives_options(void **state)
     clc_edits_format(&edits, &text);
     assert_string_equal(clc_buffer_text(&text),
                         "-D W=4 -D 'T=unsigned int' -D FAST=1 -D A=1 -D B=0 -D C=ON -D D=10 "
-"-D E=-0.5 --global 3,8 --local 1,4");
+                        "-D E=-0.5 --global 3,8 --local 1,4");
     clc_buffer_free(&text);
 
     assert_fails(plan_for(*state, "defines: {A: 1}\nconstraints: [0, B]", &planning), CLC_INVALID,
