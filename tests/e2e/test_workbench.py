@@ -3,6 +3,7 @@ import csv
 import json
 import os
 import pty
+import re
 import shlex
 import statistics
 
@@ -115,6 +116,13 @@ class Edit(Workbench):
         self.assertEqual(result["status"], "match")
         self.assertLess(result["profile"]["speedup"]["median"], 1)
         self.assertEqual(self.one(SCALE, "-D", "FAULT=1", status=1)["status"], "differs")
+
+    def test_a_macro_that_the_source_lacks_gets_a_warning(self):
+        space = self.write("space.yaml", "defines: {ROUNDS: 1, ROUND: 1}\nconstraints: 0\n")
+        # Both runs end before they would compile anything new.
+        for options in (("-D", "ROUNDS=1", "-D", "ROUND", "--local", "0"), ("--tune", space)):
+            self.assertEqual(re.findall(r"never names the macro (\w+)",
+                                        self.text(SCALE, *options, status=2)), ["ROUND"])
 
     def test_a_compile_error_names_the_file_and_line(self):
         broken = self.write("my kernel.cl", self.source.replace("waste++", "wastes++"))

@@ -72,6 +72,8 @@ static clc_status run_once(struct workbench *workbench)
     if (setup->options->source)
         CLC_TRY(
             clc_read_source(setup->options->source, &workbench->arena, &workbench->edits.source));
+    for (size_t i = 0; i < workbench->edits.defines.count; i++)
+        workbench_warn_of_unused_macro(workbench, workbench->edits.defines.items[i]);
     if (setup->options->tune)
         return workbench_tune(workbench);
     if (setup->devices.count > 1)
