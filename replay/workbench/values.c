@@ -9,6 +9,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #define READ_STEP ((size_t)1 << 16)
 #define MAX_NPY_HEADER ((uint64_t)1 << 20)
@@ -114,7 +115,10 @@ static clc_status fill_from_numbers(const char *text, const struct slot *slot)
     if (!clc_type_known(&slot->type) || size > slot->size)
         return clc_fail(CLC_INVALID, "its type is not known; give its %" PRIu64 " bytes as @FILE",
                         slot->size);
-    CLC_TRY(clc_item_parse(&slot->type, text, slot->data));
+    clc_status status = clc_item_parse(&slot->type, text, slot->data);
+    if (clc_failed(status) && access(text, F_OK) == 0)
+        return clc_fail(CLC_INVALID, "to read that file, write @%s", text);
+    CLC_TRY(status);
     for (uint64_t at = size; at + size <= slot->size; at += size)
         memcpy(slot->data + at, slot->data, size);
     return clc_ok();

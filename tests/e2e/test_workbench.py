@@ -148,6 +148,7 @@ class Edit(Workbench):
             ("--set-arg", "n=3000000000", "2147483647"),
             ("--set-arg", "in=@short.npy", "holds 63 of float32, and the argument takes 64 of"),
             ("--set-arg", "in=@ints.npy", "holds 64 of int32"),
+            ("--set-arg", "in=ints.npy", "write @ints.npy"),
             ("--local", "7", "may be 1, 2, 4, 8, 16, 32, 64"),
             ("--local", "2,2", "1 dimension"),
         ]:
@@ -255,6 +256,36 @@ class Junk(scripted.TestCase):
         self.assertEqual((winner["options"], winner["status"], loser["status"]),
                          ("--global 4 --local 1", "measured", "wrong"))
         self.assertIn("from junk, argument 0 differs in 3 of 5", loser["reason"])
+
+
+class Speed(scripted.TestCase):
+    """The result settles long before 200 steps, so more steps only take longer."""
+
+    def setUp(self):
+        super().setUp()
+        self.record("a", "buffer x x.bin; buffer f x.bin; launch advance 1 x f 200",
+                    x=scripted.floats(1))
+
+    def tune(self, steps, *options):
+        (self.dir / "space.yaml").write_text(
+            f"parameters: {{S: {steps}}}\narguments: {{steps: S}}\nlocal: [1]\n")
+        return self.command("clreplay", "a", "--tune", "space.yaml", "--budget", 600, "--resume",
+                            "results", *options).stdout
+
+    def test_a_slow_candidate_is_dropped_and_a_slow_winner_is_called_so(self):
+        self.assertRegex(self.tune([500_000], "--runs", 20), r"(?s)x, slower .*so keep it")
+        self.tune([200], "--runs", 20)
+        tune = json.loads(self.tune([200, 2_000_000], "--json"))["launches"][0]["tune"]
+        self.assertEqual([(row["options"].split("=")[1], row["status"]) for row in tune["results"]],
+                         [("200", "measured"), ("2000000", "dropped")])
+        self.assertEqual(tune["winner"]["options"], tune["results"][0]["options"])
+
+    def test_timing_ends_when_it_is_stable_or_at_a_limit(self):
+        [launch] = self.replay("a", "--profile", "--budget", 600)
+        self.assertTrue(launch["profile"]["stable"] or launch["profile"]["runs"] == 2000)
+        [launch] = self.replay("a", "--profile", "--budget", "1ms", "--set-arg", "steps=5000000")
+        self.assertEqual((launch["profile"]["runs"], launch["profile"]["stable"]), (1, False))
+        self.assertLess(launch["profile"]["speedup"]["median"], 1)
 
 
 class Gemm(harness.TestCase):

@@ -177,6 +177,8 @@ static clc_status print_text(const struct tuning *tuning, const char *command)
     times_as_text("winner", &measurement->timing.times);
     times_as_text("original", &measurement->original.times);
     speedup_as_text(&measurement->speedup);
+    if (clc_speedup_change(&measurement->speedup) == CLC_CHANGE_SLOWER)
+        puts("\nThe original is faster than every candidate that was tried, so keep it.");
     printf("\nTo run it again:\n  %s\n", command);
     return clc_ok();
 }
