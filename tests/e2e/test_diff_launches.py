@@ -43,13 +43,16 @@ class Cause(TestCase):
         self.assertEqual((first["different_inputs"], report["first_culprit"]), ([1], None))
 
     def test_source_options_and_device(self):
-        self.run_steps("a", STEP)
+        build = f"-D{'A' * 80} -D{{}} -DZ".format
+        self.run_steps("a", STEP, build=build("OLD"))
         self.use_runtime("intel")
-        self.run_steps("b", STEP, source=SOURCE.replace("0.5f", "0.25f"), build="-DNEW")
+        self.run_steps("b", STEP, source=SOURCE.replace("0.5f", "0.25f"), build=build("NEW"))
         changes = {change["what"]: change for change in self.differences()[0]["changes"]}
         self.assertLessEqual({"source", "build options", "device", "driver", "platform"},
                              set(changes))
-        self.assertEqual(changes["build options"]["actual"], "-DNEW")
+        self.assertEqual(changes["build options"]["actual"], build("NEW"))
+        self.assertIn("options changed from '... -DOLD ...' to '... -DNEW ...'",
+                      self.command("cldiff", "a", "b", status=1).stdout)
         (self.dir / "patch").write_text("--- a\n+++ b\n" + changes["source"]["diff"])
         (self.dir / "a").rename(self.dir / "golden")
         (self.dir / "a.cl").write_text(SOURCE)

@@ -6,6 +6,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#define MAX_WHOLE_VALUE 80
+
 uint64_t count_differences(const struct summary *summary)
 {
     uint64_t count = 0;
@@ -51,11 +53,27 @@ void describe_verdict(const struct finding *finding, struct clc_buffer *out)
         clc_buffer_printf(out, "; %s", finding->note);
 }
 
+/* Libraries pass hundreds of characters of build options, of which one word changes. */
+static void describe_values(const char *const values[2], struct clc_buffer *out)
+{
+    size_t sizes[] = {strlen(values[0]), strlen(values[1])}, head = 0, tail = 0;
+    size_t shorter = sizes[0] < sizes[1] ? sizes[0] : sizes[1];
+    bool is_long = sizes[0] > MAX_WHOLE_VALUE || sizes[1] > MAX_WHOLE_VALUE;
+    for (size_t i = 0; is_long && i < shorter && values[0][i] == values[1][i]; i++)
+        head = values[0][i] == ' ' && i > 0 ? i : head;
+    for (size_t i = 1;
+         is_long && head + i <= shorter && values[0][sizes[0] - i] == values[1][sizes[1] - i]; i++)
+        tail = values[0][sizes[0] - i] == ' ' ? i : tail;
+    for (size_t i = 0; i < 2; i++)
+        clc_buffer_printf(out, " %s '%s%.*s%s'", i ? "to" : "from", head ? "..." : "",
+                          (int)(sizes[i] - head - tail), values[i] + head, tail ? " ..." : "");
+}
+
 static void describe_change(const struct change *change, struct clc_buffer *out)
 {
     clc_buffer_printf(out, "  %s changed", change->what);
     if (change->expected)
-        clc_buffer_printf(out, " from '%s' to '%s'", change->expected, change->actual);
+        describe_values((const char *[]){change->expected, change->actual}, out);
     clc_buffer_printf(out, "%s\n", change->diff ? ":" : "");
     for (const char *line = change->diff; line && *line;) {
         size_t size = strcspn(line, "\n");
