@@ -114,8 +114,7 @@ static clc_status open_worker(struct tuning *tuning, double timeout, double buil
     options.context = tuning;
     options.stdout_to_stderr = true;
     options.step_timeout = build_timeout;
-    if (options.timeout == 0)
-        options.timeout = timeout;
+    options.timeout = timeout;
     clc_worker_close(tuning->worker);
     tuning->worker = NULL;
     return clc_worker_open(&options, &tuning->worker);
@@ -123,7 +122,7 @@ static clc_status open_worker(struct tuning *tuning, double timeout, double buil
 
 static clc_status try_start(struct tuning *tuning)
 {
-    CLC_TRY(open_worker(tuning, 0, 0));
+    CLC_TRY(open_worker(tuning, tuning->workbench->setup->worker.timeout, 0));
     clc_status status = ask(tuning, (struct request){0}, &tuning->start);
     enum clc_trial_outcome outcome = tuning->start.outcome;
     if (outcome == CLC_TRIAL_CRASHED || outcome == CLC_TRIAL_TIMED_OUT)
@@ -152,7 +151,8 @@ static clc_status ask_for_junk(struct tuning *tuning, size_t argument)
     return clc_ok();
 }
 
-/* Junk in what turns out to be an input may crash the kernel, so this needs a worker process. */
+/* Junk in what turns out to be an input may crash or hang the kernel, so this needs a worker
+ * process, with a time limit even where the user wants none. */
 static clc_status find_junk(struct tuning *tuning, double timeout)
 {
     const struct clc_launch_view *view = &tuning->view;
@@ -343,7 +343,8 @@ static clc_status tune(struct tuning *tuning)
     double seconds = tuning->start.measurement.timing.times.median / 1e9;
     CLC_TRY(find_junk(tuning, fmax(MIN_JUNK_TIMEOUT, TIMEOUT_FACTOR * seconds)));
     /* A new worker, which sees the plan and the junk. */
-    CLC_TRY(open_worker(tuning, fmax(MIN_TIMEOUT, TIMEOUT_FACTOR * seconds),
+    double given = setup->worker.timeout;
+    CLC_TRY(open_worker(tuning, given != 0 ? given : fmax(MIN_TIMEOUT, TIMEOUT_FACTOR * seconds),
                         fmax(MIN_BUILD_TIMEOUT, setup->options->budget)));
     CLC_TRY(search(tuning));
     CLC_TRY(confirm(tuning));
