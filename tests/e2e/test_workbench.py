@@ -244,7 +244,7 @@ class Tune(Workbench):
 
 class Junk(scripted.TestCase):
     def test_skipping_the_part_that_has_settled_does_not_win(self):
-        """The launch changes only out[0] and never writes out[4]. Junk in `index` leads far away."""
+        """The launch changes only out[0] and never writes out[4]. Junk in `index` crashes it."""
         source = "kernel void gather(global int *out, global int *index)" \
                  "{ out[get_global_id(0)] = index[index[get_global_id(0)]]; }"
         path = self.record("a", "buffer out out.bin; buffer index index.bin;"
