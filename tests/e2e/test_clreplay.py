@@ -164,6 +164,8 @@ class Replay(harness.TestCase):
                 ((self.acts, "--device", "abacus"), "no device matches 'abacus'; choose one of"),
                 ((self.acts, "--stop-at", "1"), "--trace"),
                 ((self.acts, "--trace", "--local", "1"), "cannot be used with --local"),
+                ((self.acts, "--tune", "--junit", "out.xml"), "cannot go with --tune"),
+                ((self.acts, *("--device", "0:0") * 2, "--dump", "d"), "run once for each"),
                 ((self.acts, "--in-process", "--timeout", "1"), "cannot be used"),
                 ((self.acts, "--dump", "no/such/folder"), "no/such/folder")):
             with self.subTest(arguments):

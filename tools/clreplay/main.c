@@ -128,21 +128,16 @@ static clc_status refuse_for_trace(const struct clc_invocation *invocation)
 static clc_status refuse_conflicts(const struct clc_invocation *invocation)
 {
     static const char *const conflicts[][2] = {
-        {"in-process", "timeout"}, {"binary", "source"}, {"binary", "build-options"},
-        {"tune", "dump"},          {"tune", "output"},   {"tune", "junit"},
-        {"tune", "max-slowdown"},  {"watch", "output"},
+        {"in-process", "timeout"},
+        {"binary", "source"},
+        {"binary", "build-options"},
+        {"watch", "output"},
     };
-    static const char *const for_one_device[] = {"dump", "output", "junit", "max-slowdown"};
-    const struct clreplay_options *options = invocation->options;
     for (size_t i = 0; i < CLC_COUNT(conflicts); i++)
         if (clc_option_given(invocation, conflicts[i][0]) &&
             clc_option_given(invocation, conflicts[i][1]))
             return clc_fail(CLC_INVALID, "--%s cannot be used with --%s", conflicts[i][0],
                             conflicts[i][1]);
-    for (size_t i = 0; options->devices.count > 1 && i < CLC_COUNT(for_one_device); i++)
-        if (clc_option_given(invocation, for_one_device[i]))
-            return clc_fail(CLC_INVALID, "--%s takes one --device; run once for each",
-                            for_one_device[i]);
     return clc_ok();
 }
 

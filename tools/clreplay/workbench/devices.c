@@ -78,13 +78,6 @@ static clc_status add_row(struct contest *contest, const struct clc_walk *walk,
     add_remark(contest, &walk->view, &examined);
 
     report_raise_exit(&contest->report, outcome);
-    struct clc_junit_case test = {.kernel = walk->view.kernel.name,
-                                  .process = walk->process,
-                                  .id = walk->id,
-                                  .message = examined.facts.finding_count
-                                                 ? clc_finding_text(examined.findings, &walk->view)
-                                                 : NULL};
-    report_junit_case(&contest->report, &test, outcome);
 cleanup:
     clc_buffer_free(&examined.storage);
     return status;

@@ -15,8 +15,8 @@
 
 static clc_status check_usage(const struct workbench_setup *setup)
 {
-    static const char *const single[] = {"dump", "output", "csv"};
-    static const char *const not_tuned[] = {"check", "watch", "counters", "junit", "max-slowdown"};
+    static const char *const single[] = {"dump", "output", "csv", "junit", "max-slowdown"};
+    static const char *const not_tuned[] = {"check", "watch", "counters"};
     const struct workbench_options *options = setup->options;
     if (options->csv && !options->counters)
         return clc_fail(CLC_INVALID, "--csv goes with --counters");
@@ -26,9 +26,9 @@ static clc_status check_usage(const struct workbench_setup *setup)
         return clc_fail(CLC_INVALID, "--tune works on one --device at a time");
     for (size_t i = 0; (options->tune || setup->devices.count > 1) && i < CLC_COUNT(single); i++) {
         if (clc_option_given(setup->invocation, single[i]))
-            return clc_fail(CLC_INVALID,
-                            "--%s keeps the results of one run, so it cannot go with %s", single[i],
-                            options->tune ? "--tune" : "several devices");
+            return clc_fail(CLC_INVALID, "--%s is about one run, so it cannot go with %s",
+                            single[i],
+                            options->tune ? "--tune" : "several devices; run once for each");
     }
     for (size_t i = 0; options->tune && i < CLC_COUNT(not_tuned); i++) {
         if (clc_option_given(setup->invocation, not_tuned[i]))
