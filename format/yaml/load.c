@@ -52,6 +52,10 @@ static clc_status next_event(struct loader *loader)
         for (size_t i = 0; i < parser->problem_offset && i < loader->text.size; i++)
             line += loader->text.data[i] == '\n';
     }
+    if (parser->problem && strstr(parser->problem, "cannot start any token") &&
+        *parser->buffer.pointer == '\t')
+        return clc_fail(CLC_INVALID, "%s:%zu: YAML is indented with spaces, not tabs", loader->file,
+                        line);
     return clc_fail(CLC_INVALID, "%s:%zu: this is not valid YAML: %s%s%s", loader->file, line,
                     parser->problem ? parser->problem : "error", parser->context ? " " : "",
                     parser->context ? parser->context : "");
@@ -170,12 +174,24 @@ static const char *anchor_name(const yaml_event_t *event)
                               : event->data.sequence_start.anchor);
 }
 
+/* The standard tags, such as !!str, arrive spelled out and so do not start with `!`. */
+static bool has_local_tag(const yaml_event_t *event)
+{
+    const yaml_char_t *tag = event->type == YAML_SCALAR_EVENT ? event->data.scalar.tag
+                             : event->type == YAML_MAPPING_START_EVENT
+                                 ? event->data.mapping_start.tag
+                                 : event->data.sequence_start.tag;
+    return tag && *tag == '!';
+}
+
 static clc_status load_node(struct loader *loader, unsigned depth, struct clc_yaml *node)
 {
     *node =
         (struct clc_yaml){.file = loader->file, .line = event_line(loader), .key = "", .text = ""};
     if (loader->event.type == YAML_ALIAS_EVENT)
         return load_alias(loader, depth, node);
+    if (has_local_tag(&loader->event))
+        return clc_yaml_fail(node, "YAML takes this ! for a tag; quote text that starts with !");
 
     const char *name = anchor_name(&loader->event);
     if (name && !(name = clc_arena_copy(loader->arena, name, strlen(name))))

@@ -228,6 +228,9 @@ static void a_space_gives_options(void **state)
     for (size_t i = 0; i < CLC_COUNT(several); i++)
         assert_fails(plan_for(*state, clc_message("defines:\n  A: %s", several[i]), &planning),
                      CLC_INVALID, "is not one value");
+    assert_fails(plan_for(*state, "constraints:\n  - ! (global_x == 8)", &planning), CLC_INVALID,
+                 "quote text that starts with !");
+    assert_fails(plan_for(*state, "defines:\n\tA: 1", &planning), CLC_INVALID, "not tabs");
     assert_fails(plan_for(*state, "constraints: [0]", &planning), CLC_INVALID, "no combination");
     assert_fails(plan_for(*state, "local: [1, 2, 4]", &planning), CLC_INVALID, "the launch has 2");
     assert_fails(plan_for(*state, "define: {}", &planning), CLC_INVALID, "defines");
