@@ -249,6 +249,39 @@ static clc_status compare_as(struct clc_comparer *comparer, const struct clc_sub
     return clc_ok();
 }
 
+static const struct clc_type *type_of(struct clc_comparer *comparer,
+                                      const struct clc_subject *subject,
+                                      const struct clc_policy *policy, struct clc_type *own)
+{
+    if (policy->type || subject->type)
+        return policy->type ? policy->type : subject->type;
+    if (subject->typed_by >= 0)
+        clc_argument_type(&comparer->types, subject->side->reader, subject->side->view,
+                          (size_t)subject->typed_by, own);
+    else
+        clc_type_of_scalar(CLC_SCALAR_BYTE, 1, own);
+    return own;
+}
+
+/* Whether the rules' ranges leave none of its elements to compare. */
+static bool leaves_nothing(struct clc_comparer *comparer, const struct clc_subject *subject,
+                           const struct clc_policy *policy)
+{
+    if (policy->range.first <= 0 && !policy->ignored_count)
+        return false;
+    struct clc_type own;
+    const struct clc_type *type = type_of(comparer, subject, policy, &own);
+    uint64_t items = (subject->sizes[0] - subject->lead + type->size - 1) / type->size;
+    int64_t first = -(int64_t)(subject->lead / type->size * type->scalars);
+    int64_t last = (int64_t)(items * type->scalars) - 1;
+    first = policy->range.first > first ? policy->range.first : first;
+    last = policy->range.last < last ? policy->range.last : last;
+    for (size_t i = 0; i < policy->ignored_count; i++)
+        if (policy->ignored[i].first <= first && policy->ignored[i].last >= last)
+            return true;
+    return first > last;
+}
+
 clc_status clc_compare_subject(struct clc_comparer *comparer, const struct clc_subject *subject,
                                struct clc_differences *differences)
 {
@@ -256,8 +289,9 @@ clc_status clc_compare_subject(struct clc_comparer *comparer, const struct clc_s
     struct clc_policy policy;
     clc_rules_apply(comparer->rules, &comparer->tolerance, subject->kernel, subject->argument,
                     subject->name, &policy);
-    *(policy.ignore ? &differences->ignored : &differences->compared) += 1;
     bool mismatched = subject->reshaped || subject->sizes[0] != subject->sizes[1];
+    bool ignored = policy.ignore || (!mismatched && leaves_nothing(comparer, subject, &policy));
+    *(ignored ? &differences->ignored : &differences->compared) += 1;
     if (!mismatched && hashes_equal(region))
         return clc_ok();
     if (policy.ignore || (!subject->output && !mismatched && accepted(comparer, region, false))) {
@@ -267,12 +301,7 @@ clc_status clc_compare_subject(struct clc_comparer *comparer, const struct clc_s
     }
 
     struct clc_type own;
-    const struct clc_type *type = policy.type ? policy.type : subject->type ? subject->type : &own;
-    if (type == &own && subject->typed_by >= 0)
-        clc_argument_type(&comparer->types, subject->side->reader, subject->side->view,
-                          (size_t)subject->typed_by, &own);
-    else
-        clc_type_of_scalar(CLC_SCALAR_BYTE, 1, &own);
+    const struct clc_type *type = type_of(comparer, subject, &policy, &own);
     struct clc_difference difference = {0};
     struct clc_tally tally = {.type = type,
                               .policy = &policy,

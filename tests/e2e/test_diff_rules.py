@@ -52,6 +52,12 @@ class Rules(TestCase):
             with self.subTest(rules):
                 self.assertEqual(self.first(rules, *options), wanted)
 
+    def test_ranges_that_leave_nothing_are_not_the_same(self):
+        for rule in ("- range: 8-99", "- {range: 0-7, ignore: true}"):
+            error = self.command("cldiff", "a", "b", *self.rules(rule), status=2).stderr
+            self.assertIn("nothing was compared", error)
+        self.assertIsNone(self.first("- range: 7-99"))
+
     def test_an_accepted_output_needs_no_rule_where_it_is_read(self):
         self.record("a", "buffer x x.bin; buffer f f.bin; buffer out x.bin;"
                     "launch advance 1 x f 1; launch copy 1 out x", options=["--force"],
