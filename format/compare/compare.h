@@ -26,6 +26,7 @@ struct clc_difference {
     bool by_hash;  /* only hashes were saved, so nothing below is known */
     bool doubtful; /* and unwritten bytes or stored addresses may be all that differs */
     bool strict;   /* a tolerance was given, and cannot apply to hashes or to an unknown type */
+    bool exact;    /* a tolerance was given, and integers differ that it does not loosen */
     /* In bytes. Where they are not equal, only the common part was compared. */
     uint64_t expected_size, actual_size;
     uint64_t elements, count;  /* how many there are, and how many of them differ */

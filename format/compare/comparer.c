@@ -312,6 +312,8 @@ clc_status clc_compare_subject(struct clc_comparer *comparer, const struct clc_s
     difference.strict =
         policy.tolerance.numeric &&
         (difference.by_hash || (difference.count && !policy.type && !clc_type_known(type)));
+    difference.exact =
+        policy.tolerance.numeric && !policy.tolerance.integers && difference.integers;
     if (mismatched || difference.by_hash || difference.count)
         return add_difference(differences, &difference);
     differences->identical &= !tally.tolerated;

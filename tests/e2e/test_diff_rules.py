@@ -52,6 +52,12 @@ class Rules(TestCase):
             with self.subTest(rules):
                 self.assertEqual(self.first(rules, *options), wanted)
 
+    def test_a_tolerance_that_meets_integers_says_so(self):
+        for options, said in ((("--rtol", 1), True), ((), False)):
+            text = self.command("cldiff", "a", "b", *self.rules("- type: int"), *options,
+                                status=1).stdout
+            self.assertEqual("does not apply to integers" in text, said, text)
+
     def test_ranges_that_leave_nothing_are_not_the_same(self):
         for rule in ("- range: 8-99", "- {range: 0-7, ignore: true}"):
             error = self.command("cldiff", "a", "b", *self.rules(rule), status=2).stderr
@@ -103,6 +109,14 @@ class Suggestions(TestCase):
                                  [("advance", "x"), ("advance", "force")])
                 rules[0][key] = rules[0][key] - 1 if key == "ulp" else rules[0][key] * 0.98
                 self.assertNotEqual(self.differences(*self.rules(yaml.safe_dump(rules))), [])
+
+    def test_integers_that_are_far_off_get_a_warning(self):
+        self.record("a", "buffer a a.bin; buffer b a.bin; launch copy 1 a b", a=np.uint8([7]))
+        for value, warned in ((8, False), (250, True)):
+            self.record("b", "buffer a a.bin; buffer b a.bin; launch copy 1 a b",
+                        options=["--force"], a=np.uint8([value]))
+            error = self.command("cldiff", "a", "b", "--suggest-rules").stderr
+            self.assertEqual("off by 243" in error, warned, error)
 
     def test_special_values(self):
         self.record_pair(floats(np.nan, *range(7)), floats(-np.nan, *range(7)))

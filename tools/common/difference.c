@@ -82,6 +82,11 @@ void clc_explain_difference(const struct clc_difference *difference, unsigned in
                           difference->by_hash
                               ? "that needs a capture made with --memory full"
                               : "its type is unknown; give one in --rules, such as 'type: float'");
+    else if (difference->exact)
+        clc_buffer_printf(out,
+                          "\n%*sthe tolerance does not apply to integers; in --rules, give "
+                          "'integers: true', or their real type, such as 'type: float'",
+                          inner, "");
     clc_buffer_printf(out, "\n");
 }
 

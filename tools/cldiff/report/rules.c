@@ -133,6 +133,10 @@ static void write_rule(FILE *out, const struct need *need)
     }
     if (need->integers)
         fputs("    integers: true\n", out);
+    if (need->integers && need->absolute > 1)
+        clc_print_warning("the rule for argument %s of %s lets integers be off by %.0f, which is "
+                          "no rounding; if they are bytes of another type, give that as 'type'",
+                          argument, kernel, need->absolute);
     if (need->ulp <= MAX_ULP)
         fprintf(out, "    ulp: %" PRIu64 "\n", need->ulp);
     else if (need->relative <= MAX_RTOL) /* The check multiplies where the measure divided. */
