@@ -228,7 +228,6 @@ static clc_status check_repeats(struct checker *checker, const struct clc_check_
 {
     double end = clc_now_seconds() + options->budget;
     bool differs = false;
-    CLC_TRY(keep_chunks(checker));
     while (!differs &&
            (options->runs ? *runs < options->runs
                           : *runs < MIN_RUNS || (*runs < MAX_RUNS && clc_now_seconds() < end))) {
@@ -249,13 +248,12 @@ static clc_status check_first_run(struct checker *checker)
     checker->chunks = clc_arena_array(&checker->arena, count + 1, sizeof *checker->chunks);
     if (!checker->after || !checker->before || !checker->chunks)
         return clc_no_memory();
-    uint64_t ns;
+    CLC_TRY(read_all(checker, checker->after));
+    CLC_TRY(keep_chunks(checker));
+    CLC_TRY(check_guards(checker));
     CLC_TRY(clc_job_restore(checker->job));
     CLC_TRY(read_all(checker, checker->before));
-    CLC_TRY(clc_job_run(checker->job, &ns));
-    CLC_TRY(read_all(checker, checker->after));
 
-    CLC_TRY(check_guards(checker));
     for (size_t i = 0; i < count; i++)
         check_writes(checker, i);
     CLC_TRY(check_numbers(checker, CLC_FINDING_NAN));

@@ -192,6 +192,13 @@ class Check(Workbench):
         self.assertIn("past the end of argument 0 (out), first at offset 264 (element 66)", text)
         self.assertIn('<failure message="out-of-bounds', (self.dir / "out.xml").read_text())
 
+    def test_quiet_lists_only_launches_with_findings(self):
+        self.assertEqual(self.command("clreplay", self.path, "--check", "-q").stdout,
+                         "3 launches: 3 match\n")
+        text = self.text(PROBE, "--check", "-q", "--set-arg", "fault=1", status=1)
+        self.assertIn("past the end", text)
+        self.assertTrue(text.endswith("1 launch: 1 match; 1 with findings\n"), text)
+
     def test_a_nan_that_came_in_is_no_finding(self):
         result = self.one(PROBE, "--check", "--set-arg", "in=nan", status=1)
         self.assertEqual((result["status"], result["findings"]), ("differs", []))
@@ -273,7 +280,7 @@ class Speed(scripted.TestCase):
                             "results", *options).stdout
 
     def test_a_slow_candidate_is_dropped_and_a_slow_winner_is_called_so(self):
-        self.assertRegex(self.tune([3_000_000], "--runs", 20), r"(?s)x, slower .*so keep it")
+        self.assertRegex(self.tune([3_000_000], "--runs", 20), r"(?s)x, slower .*so keep that")
         self.tune([200], "--runs", 20)
         tune = json.loads(self.tune([200, 4_000_000], "--json"))["launches"][0]["tune"]
         self.assertEqual([(row["options"].split("=")[1], row["status"]) for row in tune["results"]],

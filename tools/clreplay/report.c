@@ -170,9 +170,6 @@ static clc_status write_text(struct report *report, unsigned process,
                              const struct clc_launch_view *view, const struct outcome *outcome)
 {
     const char *device = outcome_text(outcome, OUTCOME_DEVICE);
-    if (report->clreplay->options->quiet && outcome->facts.kind == CLC_VERDICT_MATCH &&
-        !outcome->facts.slower && !outcome->parts[OUTCOME_WORKBENCH].size)
-        return clc_ok();
     clc_clear_transient();
     if (is_news(&report->device, device)) {
         printf("On ");
@@ -206,17 +203,25 @@ clc_status report_launch(struct report *report, unsigned process,
     report->slower += outcome->facts.slower;
     report->hollow += outcome->facts.hollow;
     report->unexplained |= outcome->facts.unexplained;
+    report->crashed |= outcome->facts.crashed;
     report_raise_exit(report, outcome);
     struct clc_junit_case test = {.kernel = view->kernel.name,
                                   .process = process,
                                   .id = view->launch.id,
                                   .message = describe_slowdown(view, outcome)};
-    if (!test.message && report->workbench)
-        test.message = workbench_finding(report->workbench, view,
-                                         clc_buffer_bytes(&outcome->parts[OUTCOME_WORKBENCH]));
+    const char *finding =
+        report->workbench ? workbench_finding(report->workbench, view,
+                                              clc_buffer_bytes(&outcome->parts[OUTCOME_WORKBENCH]))
+                          : NULL;
+    report->flagged += finding != NULL;
+    test.message = test.message ? test.message : finding;
+    bool plain = outcome->facts.kind == CLC_VERDICT_MATCH && !test.message &&
+                 !workbench_profiles(report->workbench);
     report_junit_case(report, &test, outcome);
-    return report->clreplay->options->json ? write_json(report, process, view, outcome)
-                                           : write_text(report, process, view, outcome);
+    if (report->clreplay->options->json)
+        return write_json(report, process, view, outcome);
+    return plain && report->clreplay->options->quiet ? clc_ok()
+                                                     : write_text(report, process, view, outcome);
 }
 
 static uint64_t total_of(const uint64_t counts[CLC_VERDICT_KINDS])
@@ -251,6 +256,8 @@ static void write_totals(const struct report *report)
         return;
     if (report->slower)
         printf("; %s slower than allowed", clc_human_count(report->slower).text);
+    if (report->flagged)
+        printf("; %s with findings", clc_human_count(report->flagged).text);
     printf("\n");
 }
 
@@ -290,6 +297,9 @@ clc_status report_close(struct report *report, clc_status status)
     if (report->unexplained && !report->clreplay->options->workbench.check)
         clc_print_note("the device, driver and kernel are as recorded, so it may race or read "
                        "memory that is not its own or not set; try --check, or Oclgrind");
+    if (report->crashed)
+        clc_print_note("to see where a kernel crashes or hangs, replay it with --in-process under "
+                       "gdb or oclgrind");
     if (report->hollow && report->hollow == total_of(report->counts))
         clc_print_warning(
             "the recorded launch changed no memory, so an edit that skips work matches too; "

@@ -12,8 +12,8 @@ struct report {
     struct workbench *workbench;
     struct clc_json json;
     struct clc_junit junit;
-    bool started, unexplained;
-    uint64_t counts[CLC_VERDICT_KINDS], slower, hollow;
+    bool started, unexplained, crashed;
+    uint64_t counts[CLC_VERDICT_KINDS], slower, hollow, flagged;
     struct clc_buffer device, build_log; /* the latest that were shown */
     struct clc_buffer text;
 };

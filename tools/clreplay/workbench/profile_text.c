@@ -36,10 +36,13 @@ void speedup_as_text(const struct clc_summary *speedup)
     printf(LABEL "%.2fx, %s%s%s (", "speed-up", speedup->median, clc_style(stdout, styles[change]),
            words[change], clc_style(stdout, CLC_STYLE_PLAIN));
     if (speedup->bounded)
-        printf("%.0f%% interval %.2fx to %.2fx)\n", 100 * CLC_SPEEDUP_CONFIDENCE, speedup->low,
+        printf("%.0f%% interval %.2fx to %.2fx", 100 * CLC_SPEEDUP_CONFIDENCE, speedup->low,
                speedup->high);
     else
-        printf("too few runs for an interval)\n");
+        printf("too few runs for an interval");
+    if (speedup->bounded && change == CLC_CHANGE_NONE && (speedup->low > 1 || speedup->high < 1))
+        printf("; under %.0f%% does not count", 100 * (CLC_SMALLEST_SPEEDUP - 1));
+    puts(")");
 }
 
 static void print_certainty(const struct clc_measurement *measurement)
@@ -95,8 +98,10 @@ static void print_resources(const struct clc_resources *resources, double median
 {
     printf(LABEL "%s in reach, %s of it writable", "memory", clc_human_size(resources->bytes).text,
            clc_human_size(resources->writable_bytes).text);
+    double rate = median_ns > 0 ? (double)resources->bytes / median_ns : 0;
     if (median_ns > 0)
-        printf("; %.3g GB/s if each byte moves once", (double)resources->bytes / median_ns);
+        printf("; %.*g GB/s if each byte moves once", rate < 999 ? 3 : 6,
+               rate < 999 ? rate : round(rate));
     putchar('\n');
     print_work_groups(resources);
     printf(LABEL "%s of %s for each group\n", "local", clc_human_size(resources->local_memory).text,

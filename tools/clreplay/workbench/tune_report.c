@@ -120,6 +120,7 @@ static clc_status print_candidates(const struct tuning *tuning, size_t counts[CL
                                                 {.title = ""}};
     struct clc_table table = {
         .out = stdout, .columns = columns, .column_count = CLC_COUNT(columns), .indent = 2};
+    size_t hidden = 0;
     for (size_t i = 0; i < tuning->results.count; i++) {
         const struct tune_result *result = clc_dictionary_at(&tuning->results, i);
         if (!result->candidate)
@@ -127,8 +128,10 @@ static clc_status print_candidates(const struct tuning *tuning, size_t counts[CL
         bool right = result->outcome >= CLC_TRIAL_DROPPED;
         counts[result->outcome]++;
         if (right ? counts[CLC_TRIAL_DROPPED] + counts[CLC_TRIAL_MEASURED] > MAX_SHOWN_RIGHT
-                  : counts[result->outcome] > MAX_SHOWN_OF_A_FAILURE)
+                  : counts[result->outcome] > MAX_SHOWN_OF_A_FAILURE) {
+            hidden++;
             continue;
+        }
         const char *options = clc_dictionary_key(result);
         clc_table_styled(&table, right ? CLC_STYLE_PLAIN : CLC_STYLE_BAD,
                          clc_trial_outcome_name(result->outcome));
@@ -136,7 +139,10 @@ static clc_status print_candidates(const struct tuning *tuning, size_t counts[CL
         clc_table_cell(&table, "%s", *options ? options : "as recorded");
         clc_table_cell(&table, "%s", result->reason);
     }
-    return clc_table_end(&table);
+    CLC_TRY(clc_table_end(&table));
+    if (hidden)
+        printf("  and %s more, which --json lists\n", clc_human_count(hidden).text);
+    return clc_ok();
 }
 
 static void print_totals(const struct tuning *tuning, const size_t counts[CLC_TRIAL_OUTCOMES])
@@ -177,8 +183,8 @@ static clc_status print_text(const struct tuning *tuning, const char *command)
     times_as_text("winner", &measurement->timing.times);
     times_as_text("original", &measurement->original.times);
     speedup_as_text(&measurement->speedup);
-    if (clc_speedup_change(&measurement->speedup) == CLC_CHANGE_SLOWER)
-        puts("\nThe original is faster than every candidate that was tried, so keep it.");
+    if (clc_speedup_change(&measurement->speedup) != CLC_CHANGE_FASTER)
+        puts("\nNo candidate that was tried is faster than the original, so keep that.");
     printf("\nTo run it again:\n  %s\n", command);
     return clc_ok();
 }

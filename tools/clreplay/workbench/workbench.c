@@ -151,10 +151,10 @@ clc_status workbench_examine(struct workbench *workbench, struct clc_session *se
     struct clc_buffer runs = {0};
     struct clc_buffer findings = {0};
     clc_status status;
-    if (workbench->profile)
-        CLC_TRY_CLEANUP(profile(workbench, session, job, &facts, &runs));
     if (setup->options->check)
         CLC_TRY_CLEANUP(clc_check(job, &check, &findings, &facts.checked_runs));
+    if (workbench->profile)
+        CLC_TRY_CLEANUP(profile(workbench, session, job, &facts, &runs));
     facts.finding_count = findings.size / sizeof(struct clc_finding);
     clc_buffer_append(result, &facts, sizeof facts);
     clc_buffer_append(result, runs.data, runs.size);
@@ -224,6 +224,11 @@ const char *workbench_finding(const struct workbench *workbench, const struct cl
     const char *text = found ? clc_finding_text(examined.findings, view) : NULL;
     clc_buffer_free(&examined.storage);
     return text;
+}
+
+bool workbench_profiles(const struct workbench *workbench)
+{
+    return workbench && workbench->profile;
 }
 
 clc_status workbench_summarize(struct workbench *workbench, struct clc_json *json)

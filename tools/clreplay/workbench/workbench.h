@@ -71,6 +71,8 @@ CLC_CHECKED clc_status workbench_report(struct workbench *workbench,
 /* The first of their findings in words, or NULL. The text lasts as a status message does. */
 const char *workbench_finding(const struct workbench *workbench, const struct clc_launch_view *view,
                               struct clc_bytes result);
+/* Whether every launch has times to show. `workbench` may be NULL. */
+bool workbench_profiles(const struct workbench *workbench);
 /* After the last launch: members of the open top object, or a table by kernel. */
 CLC_CHECKED clc_status workbench_summarize(struct workbench *workbench, struct clc_json *json);
 
