@@ -90,14 +90,17 @@ static clc_status compile(const struct clc_build_request *request, cl_program pr
 /* Compilers search the working directory, which must not lend them this machine's files. A user's
  * own options may have relative paths, so those are built from where the user is. */
 static clc_status compile_with_includes(struct builder *builder, const struct clc_build *build,
-                                        cl_program program, bool stay, struct clc_buffer *options)
+                                        const char *source_path, cl_program program,
+                                        struct clc_buffer *options)
 {
+    bool stay = source_path || strstr(clc_buffer_text(options), "-I");
     const char *folder = NULL;
     CLC_TRY(clc_folder_create(&builder->arena, &folder));
     clc_worker_using_folder(folder);
     int origin = stay ? -1 : open(".", O_PATH | O_DIRECTORY | O_CLOEXEC);
     clc_status status;
-    CLC_TRY_CLEANUP(clc_includes_write(builder->request->reader, build, folder, &builder->arena));
+    CLC_TRY_CLEANUP(
+        clc_includes_write(builder->request->reader, build, source_path, folder, &builder->arena));
     if (origin >= 0 && chdir(folder) == 0)
         clc_buffer_printf(options, " -I .");
     else
@@ -145,8 +148,7 @@ static clc_status build_source(struct builder *builder, const struct clc_build *
     CLC_TRY(clc_cl_status(error, "clCreateProgramWithSource"));
     if (!strstr(source, "include"))
         return compile(request, *program, build->compile_only, options);
-    bool stay = overrides->source_path || strstr(clc_buffer_text(options), "-I");
-    return compile_with_includes(builder, build, *program, stay, options);
+    return compile_with_includes(builder, build, overrides->source_path, *program, options);
 }
 
 static clc_status make(struct builder *builder, uint64_t id, unsigned depth, cl_program *program);

@@ -3,6 +3,7 @@
 #include "format/source/includes.h"
 #include "format/source/text.h"
 #include "replay/core/folder.h"
+#include "replay/core/user_file.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -18,6 +19,27 @@ static bool find_beside(const char *path, const char *name, size_t length, char 
     int size = snprintf(joined, sizeof joined, "%.*s%.*s", slash ? (int)(slash + 1 - path) : 0,
                         path, (int)length, name);
     return size < PATH_MAX && realpath(joined, found) && !strpbrk(found, "\"\n");
+}
+
+static const char *base_name(const char *name)
+{
+    const char *slash = strrchr(name, '/');
+    return slash ? slash + 1 : name;
+}
+
+/* The file beside the user's `source` that takes a recorded header's place, however it is reached.
+ * Where two headers have one file name, neither has such a file. */
+static bool find_stand_in(const struct clc_build *build, size_t number, const char *source,
+                          char found[PATH_MAX])
+{
+    const char *name = build->includes[number - 1].name, *base = base_name(name);
+    for (size_t i = 0; source && i < build->include_count; i++)
+        if (strcmp(base_name(build->includes[i].name), base) == 0 &&
+            clc_include_first_number(build, i + 1) != number)
+            return false;
+    return source && (find_beside(source, name, strlen(name), found) ||
+                      (strcmp(base, base_name(source)) != 0 &&
+                       find_beside(source, base, strlen(base), found)));
 }
 
 static void append_line_directive(const char *path, struct clc_buffer *out)
@@ -44,9 +66,10 @@ static const char *rewrite_computed(const struct clc_build *build, size_t from, 
     return end;
 }
 
-/* `label` names the text in messages, and `beside` is a file whose folder is searched first. */
+/* `label` names the text in messages. `source` is the user's source, and `beside` the user's file
+ * that holds this text, whose folder is searched first; either may be NULL. */
 static void rewrite(const struct clc_build *build, size_t from, const char *text, const char *label,
-                    const char *beside, struct clc_buffer *out)
+                    const char *source, const char *beside, struct clc_buffer *out)
 {
     text = clc_skip_byte_order_mark(text);
     if (label)
@@ -59,8 +82,9 @@ static void rewrite(const struct clc_build *build, size_t from, const char *text
         if (!name)
             continue;
         char replacement[PATH_MAX];
-        if (!beside || !find_beside(beside, name, length, replacement)) {
-            size_t number = clc_include_resolve(build, from, name, length);
+        size_t number = clc_include_resolve(build, from, name, length);
+        if (!beside || (number && find_stand_in(build, number, source, replacement)) ||
+            !find_beside(beside, name, length, replacement)) {
             if (number == 0)
                 continue;
             snprintf(replacement, sizeof replacement, NAME_FORMAT, number);
@@ -75,17 +99,22 @@ static void rewrite(const struct clc_build *build, size_t from, const char *text
 void clc_includes_rewrite(const struct clc_build *build, const char *source, const char *path,
                           struct clc_buffer *out)
 {
-    rewrite(build, 0, source, path, path, out);
+    rewrite(build, 0, source, path, path, path, out);
 }
 
 static clc_status write_include(struct clc_reader *reader, const struct clc_build *build,
-                                size_t number, const char *folder, struct clc_arena *arena)
+                                size_t number, const char *source, const char *folder,
+                                struct clc_arena *arena)
 {
     const struct clc_include *file = &build->includes[number - 1];
+    char found[PATH_MAX];
+    const char *own = find_stand_in(build, number, source, found) ? found : NULL;
+    const char *label = *file->path ? file->path : file->name;
     const char *text = NULL;
-    CLC_TRY(clc_reader_text(reader, &file->text, arena, &text));
+    CLC_TRY(own ? clc_read_source(own, arena, &text)
+                : clc_reader_text(reader, &file->text, arena, &text));
     struct clc_buffer out = {0};
-    rewrite(build, number, text, *file->path ? file->path : file->name, NULL, &out);
+    rewrite(build, number, text, own ? own : label, source, own, &out);
     char name[64];
     snprintf(name, sizeof name, NAME_FORMAT, number);
     clc_status status = clc_buffer_status(&out);
@@ -106,11 +135,11 @@ static void write_alias(const struct clc_build *build, size_t number, const char
 }
 
 clc_status clc_includes_write(struct clc_reader *reader, const struct clc_build *build,
-                              const char *folder, struct clc_arena *arena)
+                              const char *source, const char *folder, struct clc_arena *arena)
 {
     for (size_t number = 1; number <= build->include_count; number++)
         if (clc_include_first_number(build, number) == number)
-            CLC_TRY(write_include(reader, build, number, folder, arena));
+            CLC_TRY(write_include(reader, build, number, source, folder, arena));
     for (size_t number = 1; number <= build->include_count; number++)
         write_alias(build, number, folder);
     return clc_ok();

@@ -6,9 +6,11 @@
 
 #include "format/stream/reader.h"
 
-/* Writes the build's includes into `folder`, which the compiler must search. */
+/* Writes the build's includes into `folder`, which the compiler must search. Files beside
+ * `source`, the user's file or NULL, take the place of recorded ones of the same name. */
 CLC_CHECKED clc_status clc_includes_write(struct clc_reader *reader, const struct clc_build *build,
-                                          const char *folder, struct clc_arena *arena);
+                                          const char *source, const char *folder,
+                                          struct clc_arena *arena);
 
 /* Appends a source of this build with its directives rewritten. `path` is the user's file that it
  * came from, or NULL: messages then name that file, and headers beside it win over recorded ones.

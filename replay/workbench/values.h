@@ -1,5 +1,4 @@
-/* Reads what a user gives for an argument, and the files that a user names. One thread at a time.
- */
+/* Reads what a user gives for an argument. One thread at a time. */
 #ifndef CLC_WORKBENCH_VALUES_H
 #define CLC_WORKBENCH_VALUES_H
 
@@ -11,11 +10,5 @@ CLC_CHECKED clc_status clc_argument_parse(const char *text, struct clc_reader *r
                                           const struct clc_launch_view *view,
                                           struct clc_arena *arena,
                                           struct clc_argument_override *override);
-
-/* Appends a file, which may be a link or a pipe, but stops soon after `limit` bytes. */
-CLC_CHECKED clc_status clc_read_user_file(const char *path, uint64_t limit, struct clc_buffer *out);
-/* Reads a kernel file as an editor saved it. The arena owns the text. */
-CLC_CHECKED clc_status clc_read_source(const char *path, struct clc_arena *arena,
-                                       const char **text);
 
 #endif

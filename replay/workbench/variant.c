@@ -11,7 +11,7 @@
 
 static bool changes_program(const struct clc_edits *edits)
 {
-    return edits->source || edits->options || edits->defines.count;
+    return edits->source || edits->options || edits->added_options || edits->defines.count;
 }
 
 bool clc_edits_any(const struct clc_edits *edits)
@@ -32,6 +32,7 @@ void clc_edits_format(const struct clc_edits *edits, struct clc_buffer *out)
 {
     clc_option_format("--source", edits->source_path, out);
     clc_option_format("--build-options", edits->options, out);
+    clc_option_format("--add-options", edits->added_options, out);
     for (size_t i = 0; i < edits->defines.count; i++)
         clc_option_format("-D", edits->defines.items[i], out);
     clc_option_format("--global", edits->global, out);
@@ -176,7 +177,13 @@ static clc_status resolve_program(struct clc_variant *variant, const struct clc_
     }
     CLC_TRY(
         withdraw(clc_defines_blank_source, edits->defines, recorded, arena, &overrides->source));
-    return add_defines(edits->defines, recorded, arena, overrides);
+    CLC_TRY(add_defines(edits->defines, recorded, arena, overrides));
+    if (!edits->added_options)
+        return clc_ok();
+    overrides->extra_options =
+        clc_arena_printf(arena, "%s %s", edits->added_options,
+                         overrides->extra_options ? overrides->extra_options : "");
+    return overrides->extra_options ? clc_ok() : clc_no_memory();
 }
 
 /* From OpenCL C 2.0 on, the last work-group may be smaller, on a device that supports it. */

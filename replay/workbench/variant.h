@@ -9,7 +9,7 @@
 /* NULL, or an empty list, leaves that part as it was recorded. */
 struct clc_edits {
     const char *source, *source_path;
-    const char *options;
+    const char *options, *added_options;
     const char *local, *global; /* "16,16"; `local` may be "auto" */
     struct clc_words defines;
     struct clc_words arguments; /* ARG=VALUE; of two for one argument, the later counts */

@@ -124,6 +124,22 @@ class Edit(Workbench):
             self.assertEqual(re.findall(r"never names the macro (\w+)",
                                         self.text(SCALE, *options, status=2)), ["ROUND"])
 
+    def test_headers_beside_the_source_win_however_they_are_included(self):
+        path = self.capture(harness.app("programs/includes")).path
+        (self.dir / "edit").mkdir()
+        self.write("edit/k.cl", self.command("clinspect", "source", path, "--kernel", 0).stdout)
+        self.write("edit/absolute.h", "#define ABSOLUTE 400001\r\n")
+        self.write("edit/inner.h", '#include "here.h"\n#define INNER 310\n')
+        self.replay(path, "--kernel", 0, "--source", "edit/k.cl", "--dump", "out", status=1)
+        self.assertEqual(list(numpy.fromfile(self.dir / "out/launch0-arg0.bin", "i4")), [654332])
+
+    def test_added_options_keep_the_recorded_ones(self):
+        path = self.capture(harness.app("programs/includes")).path
+        source = "kernel void answer(global int *out) {\n#ifdef ROOT\n*out = ADDED;\n#endif\n}"
+        [launch] = self.replay(path, "--kernel", 0, "--source", self.write("k.cl", source),
+                               "--add-options", "-DADDED=654321")
+        self.assertEqual(launch["status"], "match")
+
     def test_a_compile_error_names_the_file_and_line(self):
         broken = self.write("my kernel.cl", self.source.replace("waste++", "wastes++"))
         self.assertIn("my kernel.cl:9:", self.text(SCALE, "--source", broken, status=2))

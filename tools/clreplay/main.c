@@ -128,10 +128,8 @@ static clc_status refuse_for_trace(const struct clc_invocation *invocation)
 static clc_status refuse_conflicts(const struct clc_invocation *invocation)
 {
     static const char *const conflicts[][2] = {
-        {"in-process", "timeout"},
-        {"binary", "source"},
-        {"binary", "build-options"},
-        {"watch", "output"},
+        {"in-process", "timeout"}, {"binary", "source"}, {"binary", "build-options"},
+        {"binary", "add-options"}, {"watch", "output"},
     };
     for (size_t i = 0; i < CLC_COUNT(conflicts); i++)
         if (clc_option_given(invocation, conflicts[i][0]) &&

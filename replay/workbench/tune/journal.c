@@ -3,7 +3,7 @@
 #include "format/base/number.h"
 #include "format/source/text.h"
 #include "format/text/escape.h"
-#include "replay/workbench/values.h"
+#include "replay/core/user_file.h"
 
 #include <inttypes.h>
 #include <string.h>

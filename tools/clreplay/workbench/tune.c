@@ -3,9 +3,9 @@
 
 #include "format/base/monotonic.h"
 #include "format/text/escape.h"
+#include "replay/core/user_file.h"
 #include "replay/workbench/reach.h"
 #include "replay/workbench/tune/junk.h"
-#include "replay/workbench/values.h"
 #include "tools/common/progress.h"
 #include "tools/common/terminal.h"
 

@@ -1,7 +1,7 @@
 /* Chooses the mode, and adds measuring and checking to an ordinary replay. */
 #include "tools/clreplay/workbench/state.h"
 
-#include "replay/workbench/values.h"
+#include "replay/core/user_file.h"
 #include "tools/clreplay/workbench/profile.h"
 
 #include <math.h>
@@ -94,6 +94,7 @@ clc_status workbench_run(const struct workbench_setup *setup)
         .setup = setup,
         .edits = {.source_path = options->source,
                   .options = options->build_options,
+                  .added_options = options->added_options,
                   .local = options->local,
                   .global = options->global,
                   .defines = {options->defines.items, options->defines.count},

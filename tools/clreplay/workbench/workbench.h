@@ -18,7 +18,7 @@ struct workbench_options {
     double budget;
     const char *counters, *csv;
 
-    const char *source, *build_options, *local, *global;
+    const char *source, *build_options, *added_options, *local, *global;
     struct clc_option_list defines, arguments;
     bool watch;
 
