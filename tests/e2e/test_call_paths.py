@@ -74,6 +74,21 @@ class CallPaths(harness.TestCase):
         self.assertRegex(result.stdout, r"^caught .*/libgcc_s\.so")
         self.assertIn("main;physics::step", profiling.export(self, result.path, "folded"))
 
+    def test_stats_passes_over_a_library_to_reach_the_apps_line(self):
+        source = profiling.SOURCES / "wrapped.cpp"
+        self.command("c++", "-g", *profiling.OPENCL, source, "-lOpenCL", "-o", "wrapped")
+        path = self.capture("./wrapped", options=["--call-paths"]).path
+        line = profiling.line_of(source, "library::send(")
+        brief = f"host to device < library::send < main ({line})"
+        self.assertIn(f" 2  {brief}\n", self.command("clinspect", "stats", path).stdout)
+        stats = self.json("clinspect", "stats", path, "--depth", 1)
+        self.assertEqual([(row["name"], row["count"]) for row in stats["device_callers"]],
+                         [("host to device < library::send < ...", 2)])
+        self.assertEqual(len(stats["device_paths"]), 2)
+        self.assertEqual([row["place"] for row in stats["waste"] if row["kind"] != "leak"], [line])
+        self.assertIn("< library::sender::operator<< (library.hpp:8) < library::send (library.hpp:",
+                      self.command("clinspect", "stats", path, "--depth", 0).stdout)
+
     def test_a_missing_libdw_is_named_and_launches_still_replay(self):
         (self.dir / "libdw.so.1").write_text("not a library")
         result = self.capture(PATHS, options=["--call-paths"], env={"LD_LIBRARY_PATH": self.dir})

@@ -61,6 +61,15 @@ class BesideTheDevice(harness.TestCase):
         for table in ("host_paths", "idle_paths"):
             self.assertTrue(any("while_device_idles" in row["name"] for row in stats[table]), table)
         self.assertGreater(stats["waiting_ns"], 0)
+        times = {row["name"]: row for row in stats["host_functions"]}
+        stacks = [(row["name"].split(";"), row["total_ns"]) for row in stats["host_paths"]]
+        for name in "compute", "while_device_idles", "main":
+            self.assertEqual((times[name]["self_ns"], times[name]["total_ns"]),
+                             (sum(ns for stack, ns in stacks if stack[-1] == name),
+                              sum(ns for stack, ns in stacks if name in stack)))
+        self.assertEqual(sum(row["self_ns"] for row in times.values()), stats["sampled_ns"])
+        self.assertRegex(self.command("clinspect", "stats", path, "--top", 0).stdout,
+                         r"(?s)compute \(busy.c:\d+\) < while_device_idles .*%  compute\n")
         self.assertGreaterEqual(stats["device_idle_ns"], 190e6)
         self.assertEqual(profiling.report(self, path)["stats"]["idle_paths"], stats["idle_paths"])
         samples = [event for event in profiling.timeline(self, path) if event["cat"] == "sample"]

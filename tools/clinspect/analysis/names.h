@@ -8,7 +8,7 @@
 
 struct names {
     bool shorten;
-    struct clc_dictionary known;
+    struct clc_dictionary known, known_bare;
 };
 
 /* --short-names. Its struct is a bool. */
@@ -16,6 +16,8 @@ extern const struct clc_option_group short_names_option;
 
 /* Either `symbol` itself, or text that lasts until names_free(). */
 const char *names_readable(struct names *names, const char *symbol);
+/* Likewise, but always without template arguments and parameters: "ns::gemm". */
+const char *names_bare(struct names *names, const char *symbol);
 void names_free(struct names *names);
 
 #endif

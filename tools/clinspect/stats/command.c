@@ -9,7 +9,7 @@ enum {
 
 struct options {
     bool json, short_names;
-    uint64_t top;
+    uint64_t top, depth;
     struct clc_selection selection;
     struct event_filter filter;
 };
@@ -48,7 +48,7 @@ static clc_status show_stats(struct clc_capture *capture, const void *values)
                                 .names = &names};
     struct stats stats = {0};
     clc_status status;
-    CLC_TRY_CLEANUP(stats_gather(&stats, &timeline));
+    CLC_TRY_CLEANUP(stats_gather(&stats, &timeline, options->depth));
     CLC_TRY_CLEANUP(check_not_empty(&stats, &options->filter));
     CLC_TRY_CLEANUP(print(&stats, options, clc_capture_process_count(capture) > 1));
     CLC_TRY_CLEANUP(timeline_status(&timeline));
@@ -64,6 +64,8 @@ static clc_status run(struct clc_invocation *invocation)
     struct options *options = invocation->options;
     if (!options->json && !clc_option_given(invocation, "top"))
         options->top = USUAL_TOP;
+    if (!clc_option_given(invocation, "depth"))
+        options->depth = USUAL_PATH_DEPTH;
     return clc_with_capture(invocation, show_stats);
 }
 
@@ -73,6 +75,11 @@ static const struct clc_option rows[] = {
      .help = "rows in each table; 0 shows all (default: 15, and all with --json)",
      .type = CLC_OPTION_UNSIGNED,
      .offset = offsetof(struct options, top)},
+    {.name = "depth",
+     .value = "N",
+     .help = "frames in each call path; 0 shows all, with those inside libraries (default: 4)",
+     .type = CLC_OPTION_UNSIGNED,
+     .offset = offsetof(struct options, depth)},
 };
 static const struct clc_option_group group = {NULL, rows, CLC_COUNT(rows)};
 

@@ -27,11 +27,17 @@ static void add_device_work(struct timeline *timeline, const struct event *event
     uint64_t path = paths_of_call(&stats->paths, timeline->reader, event->call_id);
     if (!path)
         return;
+    uint64_t ns = event->end_ns - event->start_ns;
     clc_buffer_clear(&stats->text);
     clc_buffer_printf(&stats->text, "%s", paths_folded(&stats->paths, timeline->reader, path));
     fold_frame(&stats->text, event->name);
     total_add(totals_row(&stats->tables[STATS_DEVICE_PATHS], clc_buffer_text(&stats->text)), true,
-              event->end_ns - event->start_ns);
+              ns);
+    clc_buffer_clear(&stats->text);
+    clc_buffer_printf(&stats->text, "%s < %s", event->name,
+                      paths_brief(&stats->paths, timeline->reader, path));
+    total_add(totals_row(&stats->tables[STATS_DEVICE_CALLERS], clc_buffer_text(&stats->text)), true,
+              ns);
 }
 
 /* A range that is open twice, as in a recursion, has the launch's time once. */
@@ -107,6 +113,27 @@ static void add_gaps(struct stats *stats, const struct timeline *timeline)
     }
 }
 
+static const char *or_unknown(const char *path)
+{
+    return *path ? path : "[unknown]";
+}
+
+static void add_sample(struct stats *stats, struct clc_reader *reader,
+                       const struct clc_sample *sample, bool idle)
+{
+    struct clc_dictionary *tables = stats->tables;
+    const char *path = or_unknown(paths_folded(&stats->paths, reader, sample->path));
+    total_add(totals_row(&tables[STATS_HOST_PATHS], path), true, sample->cpu_ns);
+    if (idle)
+        total_add(totals_row(&tables[STATS_IDLE_PATHS], path), true, sample->cpu_ns);
+    path = or_unknown(paths_brief(&stats->paths, reader, sample->path));
+    total_add(totals_row(&tables[STATS_HOST_CALLERS], path), true, sample->cpu_ns);
+    if (idle)
+        total_add(totals_row(&tables[STATS_IDLE_CALLERS], path), true, sample->cpu_ns);
+    path = or_unknown(paths_functions(&stats->paths, reader, sample->path));
+    functions_add_sample(&stats->sampled, path, sample->cpu_ns);
+}
+
 /* Samples come last, because only then is it known when the devices were idle. */
 static clc_status add_samples(struct stats *stats, struct timeline *timeline)
 {
@@ -117,12 +144,8 @@ static clc_status add_samples(struct stats *stats, struct timeline *timeline)
         struct event event = {
             EVENT_SAMPLE, paths_folded(&stats->paths, timeline->reader, sample->path),
             .start_ns = sample->time_ns + timeline->shift_ns, .thread = sample->thread};
-        if (!event_passes(timeline, &event))
-            continue;
-        const char *path = *event.name ? event.name : "[unknown]";
-        total_add(totals_row(&stats->tables[STATS_HOST_PATHS], path), true, sample->cpu_ns);
-        if (!busy_at(&stats->busy, event.start_ns))
-            total_add(totals_row(&stats->tables[STATS_IDLE_PATHS], path), true, sample->cpu_ns);
+        if (event_passes(timeline, &event))
+            add_sample(stats, timeline->reader, sample, !busy_at(&stats->busy, event.start_ns));
     }
     clc_cursor_close(cursor);
     return clc_ok();
@@ -138,9 +161,10 @@ static clc_status end_process(struct timeline *timeline)
     return waste_scan(&stats->waste, timeline);
 }
 
-clc_status stats_gather(struct stats *stats, struct timeline *timeline)
+clc_status stats_gather(struct stats *stats, struct timeline *timeline, uint64_t depth)
 {
     stats->paths.names = timeline->names;
+    stats->paths.depth = depth;
     stats->waste.paths = &stats->paths;
     timeline->kinds = ALL_EVENTS & ~EVENT_BIT(EVENT_SAMPLE) & ~EVENT_BIT(EVENT_MEMORY);
     timeline->visit = add_event;
@@ -154,13 +178,14 @@ clc_status stats_gather(struct stats *stats, struct timeline *timeline)
             return clc_no_memory();
         totals_sort(&stats->tables[i]);
     }
-    return clc_ok();
+    return functions_sort(&stats->sampled);
 }
 
 void stats_free(struct stats *stats)
 {
     for (size_t i = 0; i < STATS_TABLE_COUNT; i++)
         clc_dictionary_free(&stats->tables[i]);
+    clc_dictionary_free(&stats->sampled.times);
     waste_free(&stats->waste);
     busy_free(&stats->busy);
     paths_free(&stats->paths);

@@ -8,6 +8,9 @@ static void write_table(const struct stats *stats, enum stats_table which, uint6
         [STATS_FUNCTIONS] = "functions",
         [STATS_COPIES] = "copies",
         [STATS_MARKERS] = "markers",
+        [STATS_DEVICE_CALLERS] = "device_callers",
+        [STATS_HOST_CALLERS] = "host_callers",
+        [STATS_IDLE_CALLERS] = "idle_callers",
         [STATS_DEVICE_PATHS] = "device_paths",
         [STATS_HOST_PATHS] = "host_paths",
         [STATS_IDLE_PATHS] = "idle_paths",
@@ -25,6 +28,20 @@ static void write_table(const struct stats *stats, enum stats_table which, uint6
             clc_json_unsigned(json, "bytes", total->bytes);
         else if (which == STATS_MARKERS)
             clc_json_unsigned(json, "device_ns", total->device_ns);
+        clc_json_end_object(json);
+    }
+    clc_json_end_array(json);
+}
+
+static void write_functions(const struct clc_dictionary *times, uint64_t top, struct clc_json *json)
+{
+    clc_json_begin_array(json, "host_functions");
+    for (size_t i = 0; i < stats_rows(times->count, top); i++) {
+        const struct function_time *time = clc_dictionary_at(times, i);
+        clc_json_begin_object(json, NULL);
+        clc_json_string(json, "name", clc_dictionary_key(time));
+        clc_json_unsigned(json, "self_ns", time->self_ns);
+        clc_json_unsigned(json, "total_ns", time->total_ns);
         clc_json_end_object(json);
     }
     clc_json_end_array(json);
@@ -59,6 +76,8 @@ void stats_write_json(const struct stats *stats, uint64_t top, struct clc_json *
     clc_json_unsigned(json, "overhead_ns", stats->overhead_ns);
     for (enum stats_table which = 0; which < STATS_TABLE_COUNT; which++)
         write_table(stats, which, top, json);
+    clc_json_unsigned(json, "sampled_ns", stats->sampled.ns);
+    write_functions(&stats->sampled.times, top, json);
     clc_json_begin_array(json, "idle_gaps");
     for (size_t i = 0; i < LONGEST_GAPS && stats->gaps[i].ns; i++) {
         clc_json_begin_object(json, NULL);

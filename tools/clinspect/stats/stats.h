@@ -4,6 +4,7 @@
 
 #include "tools/clinspect/analysis/busy.h"
 #include "tools/clinspect/analysis/totals.h"
+#include "tools/clinspect/stats/functions.h"
 #include "tools/clinspect/waste/waste.h"
 
 #define LONGEST_GAPS 5
@@ -13,9 +14,13 @@ enum stats_table {
     STATS_FUNCTIONS,
     STATS_COPIES,
     STATS_MARKERS,
-    STATS_DEVICE_PATHS, /* device time, by the call path of the enqueue */
-    STATS_HOST_PATHS,   /* processor time, from samples */
-    STATS_IDLE_PATHS,   /* the part of it during which no device worked */
+    STATS_DEVICE_CALLERS, /* device time, by the brief call path of the enqueue */
+    STATS_HOST_CALLERS,   /* processor time, from samples */
+    STATS_IDLE_CALLERS,   /* the part of it during which no device worked */
+    /* The rest is for scripts only. These three are those above, by whole folded paths. */
+    STATS_DEVICE_PATHS,
+    STATS_HOST_PATHS,
+    STATS_IDLE_PATHS,
     STATS_TABLE_COUNT
 };
 
@@ -26,6 +31,7 @@ struct gap {
 
 struct stats {
     struct clc_dictionary tables[STATS_TABLE_COUNT]; /* of totals, the longest first */
+    struct functions sampled;
     struct waste waste;
     uint64_t run_ns;
     /* These are sums over the processes. Idle time lies between a process's first and last command.
@@ -38,8 +44,9 @@ struct stats {
     struct clc_buffer text;
 };
 
-/* `stats` starts as all zero. Of `timeline`, set the capture, selection, filter and names. */
-CLC_CHECKED clc_status stats_gather(struct stats *stats, struct timeline *timeline);
+/* `stats` starts as all zero. Of `timeline`, set the capture, selection, filter and names.
+ * `depth` is that of struct paths. */
+CLC_CHECKED clc_status stats_gather(struct stats *stats, struct timeline *timeline, uint64_t depth);
 void stats_free(struct stats *stats);
 
 /* `top` limits the rows of each table; 0 prints them all. */

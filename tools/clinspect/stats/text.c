@@ -3,11 +3,6 @@
 #include "tools/common/table.h"
 
 #include <inttypes.h>
-#include <string.h>
-
-enum {
-    SHOWN_FRAMES = 4
-};
 
 static void print_heading(const char *title)
 {
@@ -26,26 +21,7 @@ static void time_cell(struct clc_table *table, bool known, uint64_t ns)
     clc_table_cell(table, "%s", known ? clc_human_duration(ns).text : "-");
 }
 
-/* The innermost frames, from the inside out, and none of those that call main(). */
-static void path_cell(struct clc_table *table, const char *folded)
-{
-    struct clc_buffer text = {0};
-    const char *start = strstr(folded, "start_call_main;main");
-    if (start)
-        folded = start + strlen("start_call_main;");
-    size_t end = strlen(folded);
-    for (size_t shown = 0; end > 0 && shown < SHOWN_FRAMES; shown++) {
-        const char *separator = memrchr(folded, ';', end);
-        const char *frame = separator ? separator + 1 : folded;
-        clc_buffer_printf(&text, "%s%.*s", shown ? " < " : "", (int)(folded + end - frame), frame);
-        end = separator ? (size_t)(separator - folded) : 0;
-    }
-    clc_table_cell(table, "%s%s", clc_buffer_text(&text), end ? " < ..." : "");
-    clc_buffer_free(&text);
-}
-
-static void print_total(struct clc_table *table, const struct total *total, uint64_t sum,
-                        bool is_path)
+static void print_total(struct clc_table *table, const struct total *total, uint64_t sum)
 {
     time_cell(table, total->timed, total->ns);
     clc_table_cell(table, "%.1f%%", percent(total->ns, sum));
@@ -63,10 +39,7 @@ static void print_total(struct clc_table *table, const struct total *total, uint
     time_cell(table, total->device_ns, total->device_ns);
     clc_table_cell(table, "%u", total->choice.process);
     clc_table_cell(table, "%" PRIu64, total->choice.id);
-    if (is_path)
-        path_cell(table, total_name(total));
-    else
-        clc_table_cell(table, "%s", total_name(total));
+    clc_table_cell(table, "%s", total_name(total));
 }
 
 static clc_status print_table(const struct stats *stats, enum stats_table which, uint64_t top,
@@ -79,12 +52,12 @@ static clc_status print_table(const struct stats *stats, enum stats_table which,
         [STATS_FUNCTIONS] = {"API functions", "Calls", "Function"},
         [STATS_COPIES] = {"Copies", "Count", "Direction"},
         [STATS_MARKERS] = {"Markers", "Count", "Marker"},
-        [STATS_DEVICE_PATHS] = {"Device time by call path", "Count", "Call path"},
-        [STATS_HOST_PATHS] = {"Host time by call path", "Samples", "Call path"},
-        [STATS_IDLE_PATHS] = {"Host time while the device was idle", "Samples", "Call path"},
+        [STATS_DEVICE_CALLERS] = {"Device time by call path", "Count", "Call path"},
+        [STATS_HOST_CALLERS] = {"Host time by call path", "Samples", "Call path"},
+        [STATS_IDLE_CALLERS] = {"Host time while the device was idle", "Samples", "Call path"},
     };
     const struct clc_dictionary *totals = &stats->tables[which];
-    bool is_path = which >= STATS_DEVICE_PATHS;
+    bool is_path = which >= STATS_DEVICE_CALLERS;
     const struct clc_column columns[] = {
         {"Total", true, false},
         {"Share", true, false},
@@ -107,9 +80,33 @@ static clc_status print_table(const struct stats *stats, enum stats_table which,
     /* Ranges nest, so their times do not add up. */
     uint64_t sum = which == STATS_MARKERS ? stats->run_ns : totals_sum(totals);
     for (size_t i = 0; i < stats_rows(totals->count, top); i++)
-        print_total(&table, clc_dictionary_at(totals, i), sum, is_path);
+        print_total(&table, clc_dictionary_at(totals, i), sum);
     CLC_TRY(clc_table_end(&table));
     print_rest(totals->count, top);
+    return clc_ok();
+}
+
+static clc_status print_functions(const struct functions *sampled, uint64_t top)
+{
+    static const struct clc_column columns[] = {
+        {"Self", true, false},  {"Share", true, false}, {"Total", true, false},
+        {"Share", true, false}, {.title = "Function"},
+    };
+    struct clc_table table = {
+        .out = stdout, .columns = columns, .column_count = CLC_COUNT(columns), .indent = 2};
+    if (sampled->times.count == 0)
+        return clc_ok();
+    print_heading("Host time by function");
+    for (size_t i = 0; i < stats_rows(sampled->times.count, top); i++) {
+        const struct function_time *time = clc_dictionary_at(&sampled->times, i);
+        time_cell(&table, time->self_ns, time->self_ns);
+        clc_table_cell(&table, "%.1f%%", percent(time->self_ns, sampled->ns));
+        time_cell(&table, true, time->total_ns);
+        clc_table_cell(&table, "%.1f%%", percent(time->total_ns, sampled->ns));
+        clc_table_cell(&table, "%s", (const char *)clc_dictionary_key(time));
+    }
+    CLC_TRY(clc_table_end(&table));
+    print_rest(sampled->times.count, top);
     return clc_ok();
 }
 
@@ -169,7 +166,8 @@ static void print_overview(const struct stats *stats, bool several_processes)
 clc_status stats_print(const struct stats *stats, uint64_t top, bool several_processes)
 {
     print_overview(stats, several_processes);
-    for (enum stats_table which = 0; which < STATS_TABLE_COUNT; which++)
+    for (enum stats_table which = 0; which <= STATS_IDLE_CALLERS; which++)
         CLC_TRY(print_table(stats, which, top, several_processes));
+    CLC_TRY(print_functions(&stats->sampled, top));
     return print_waste(stats, top, several_processes);
 }

@@ -109,7 +109,7 @@ static clc_status write_report(const struct clc_export *request)
     clc_status status;
     CLC_TRY_CLEANUP(clc_output_file(&output, request->path));
     report.json.out = output.file;
-    CLC_TRY_CLEANUP(stats_gather(&stats, &timeline));
+    CLC_TRY_CLEANUP(stats_gather(&stats, &timeline, USUAL_PATH_DEPTH));
     CLC_TRY_CLEANUP(write_page(&report, &stats));
     CLC_TRY_CLEANUP(clc_output_commit(&output));
     timeline.damaged |= report.damaged;

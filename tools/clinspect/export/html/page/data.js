@@ -18,7 +18,8 @@
  *   notes: string[], processes: Process[]}} summary As `clinspect --json` prints it.
  * @property {{run_ns: number, device_busy_ns: number, device_idle_ns: number, waiting_ns: number,
  *   overhead_ns: number, kernels: Total[], functions: Total[], copies: Total[], markers: Total[],
- *   device_paths: Total[], host_paths: Total[], idle_paths: Total[], waste: Finding[]}} stats
+ *   device_callers: Total[], host_callers: Total[], idle_callers: Total[], waste: Finding[],
+ *   host_functions: {name: string, self_ns: number, total_ns: number}[]}} stats
  *   As `clinspect stats --json` prints it.
  * @property {string[]} replay The start of each process's replay command.
  * @property {Name[]} events Five values for each: track, name, start, duration, launch id or -1.

@@ -60,21 +60,9 @@ function addTable(title, columns, rows) {
   new Table(place, columns, rows);
 }
 
-/**
- * The innermost frames, and those next to main().
- * @param {string} folded
- */
-function shortPath(folded) {
-  const all = folded.split(';');
-  const frames = all.slice(Math.max(all.indexOf('main'), 0)).reverse();
-  if (frames.length > 8) frames.splice(4, frames.length - 7, '...');
-  return frames.join(' < ');
-}
-
 /** @param {string} title @param {string} counted @param {Total[]} paths */
 function addPaths(title, counted, paths) {
-  const rows = paths.map(path => ({...path, name: shortPath(path.name)}));
-  addTable(title, totalColumns('Call path', counted, rows).slice(0, 4), rows);
+  addTable(title, totalColumns('Call path', counted, paths).slice(0, 4), paths);
 }
 
 function drawStatistics() {
@@ -93,9 +81,14 @@ function drawStatistics() {
     {title: 'Bytes', value: total => total.bytes, format: size},
   ], stats.copies);
   addTable('API functions', totalColumns('Function', 'Calls', stats.functions), stats.functions);
-  addPaths('Device time by call path', 'Count', stats.device_paths);
-  addPaths('Host time by call path', 'Samples', stats.host_paths);
-  addPaths('Host time while the device was idle', 'Samples', stats.idle_paths);
+  addPaths('Device time by call path', 'Count', stats.device_callers);
+  addPaths('Host time by call path', 'Samples', stats.host_callers);
+  addPaths('Host time while the device was idle', 'Samples', stats.idle_callers);
+  addTable('Host time by function', [
+    {title: 'Function', value: time => time.name},
+    {title: 'Self', value: time => time.self_ns, format: duration},
+    {title: 'Total', value: time => time.total_ns, format: duration},
+  ], stats.host_functions);
 }
 
 /** @param {number} process @param {number} id */
