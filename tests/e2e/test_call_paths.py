@@ -89,6 +89,14 @@ class CallPaths(harness.TestCase):
         self.assertIn("< library::sender::operator<< (library.hpp:8) < library::send (library.hpp:",
                       self.command("clinspect", "stats", path, "--depth", 0).stdout)
 
+    def test_show_demangles_frames(self):
+        plugin = self.build_plugin("one.so", "_ZN7physics4stepEPvS0_", 20)
+        path = self.capture(PATHS, plugin, options=["--call-paths"]).path
+        line = profiling.line_of(profiling.SOURCES / "plugin.c", "clEnqueue")
+        for options, name in ([], "physics::step(void*, void*)"), (["--short-names"], "step"):
+            self.assertIn(f"Called from {name} ({line})\n",
+                          self.command("clinspect", "show", path, "--kernel", 1, *options).stdout)
+
     def test_a_missing_libdw_is_named_and_launches_still_replay(self):
         (self.dir / "libdw.so.1").write_text("not a library")
         result = self.capture(PATHS, options=["--call-paths"], env={"LD_LIBRARY_PATH": self.dir})

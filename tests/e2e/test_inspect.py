@@ -93,6 +93,12 @@ class Selection(harness.TestCase):
         self.assertIn("PYOPENCL_NO_CACHE", self.error("source", "--kernel=5", "--process=0"))
         self.assertIn("PYOPENCL_NO_CACHE", self.command("clinspect", self.path).stdout)
 
+    def test_show_demangles_the_kernel(self):
+        show = "clinspect", "show", self.path, "--process=0", "--kernel=4"
+        self.assertIn(f": {synthetic.NAMES[4]}#0\n", self.command(*show).stdout)
+        shown = self.json(*show, "--short-names")
+        self.assertEqual((shown["kernel"], shown["name"]), (synthetic.MANGLED, "gemm"))
+
     def test_no_control_character_reaches_the_terminal(self):
         for command in [], ["launches"], ["stats"]:
             text = self.command("clinspect", *command, self.path).stdout

@@ -150,6 +150,7 @@ static void print_overview(struct clc_json *json, const struct shown_launch *sho
     clc_json_unsigned(json, "process", shown->process);
     clc_json_unsigned(json, "id", launch->id);
     clc_json_string(json, "kernel", view->kernel.name);
+    clc_json_string(json, "name", shown->kernel);
     clc_json_unsigned(json, "ordinal", launch->ordinal);
     clc_json_string(json, "attributes", view->kernel.attributes);
     clc_json_string(json, "device", shown->device);

@@ -11,7 +11,7 @@
 
 struct show_options {
     struct clc_selection selection;
-    bool json;
+    bool json, short_names;
 };
 
 double shown_share_changed(const struct shown_argument *shown)
@@ -123,10 +123,11 @@ static clc_status gather_call_path(struct shown_launch *shown, struct clc_reader
     if (!shown->call_path)
         return clc_no_memory();
     for (size_t i = 0; i < shown->call_depth; i++) {
-        const char *name = clc_frame_name(&frames[i], arena);
+        const char *name = frames[i].function;
         const char *place = clc_frame_place(&frames[i], arena);
-        if (!name || !place ||
-            !(shown->call_path[i] = clc_arena_printf(arena, "%s (%s)", name, place)))
+        if (place && *name)
+            place = clc_arena_printf(arena, "%s (%s)", names_readable(&shown->names, name), place);
+        if (!(shown->call_path[i] = place))
             return clc_no_memory();
     }
     return clc_ok();
@@ -136,6 +137,7 @@ static clc_status gather(struct shown_launch *shown, struct clc_reader *reader)
 {
     const struct clc_launch *launch = &shown->view.launch;
     shown->process = clc_reader_info(reader)->number;
+    shown->kernel = names_readable(&shown->names, shown->view.kernel.name);
     struct clc_device device;
     clc_status status =
         clc_reader_find(reader, CLC_RECORD_DEVICE, launch->device, &shown->arena, &device);
@@ -160,7 +162,7 @@ static clc_status gather(struct shown_launch *shown, struct clc_reader *reader)
 static clc_status run(struct clc_invocation *invocation)
 {
     const struct show_options *options = invocation->options;
-    struct shown_launch shown = {0};
+    struct shown_launch shown = {.names.shorten = options->short_names};
     struct clc_capture *capture = NULL;
     struct clc_reader *reader;
     clc_status status;
@@ -169,6 +171,7 @@ static clc_status run(struct clc_invocation *invocation)
     CLC_TRY_CLEANUP(gather(&shown, reader));
     status = options->json ? show_as_json(&shown) : show_as_text(&shown);
 cleanup:
+    names_free(&shown.names);
     clc_arena_free(&shown.arena);
     clc_launch_free(&shown.view);
     clc_capture_close(capture);
@@ -189,6 +192,7 @@ static const struct clc_tool show_tool = {
         (const struct clc_option_use[]){
             {&clc_launch_options, offsetof(struct show_options, selection)},
             {&clc_json_option, offsetof(struct show_options, json)},
+            {&short_names_option, offsetof(struct show_options, short_names)},
             {0},
         },
     .options_size = sizeof(struct show_options),

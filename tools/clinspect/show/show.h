@@ -3,6 +3,7 @@
 #define CLC_CLINSPECT_SHOW_H
 
 #include "format/data/digest.h"
+#include "tools/clinspect/analysis/names.h"
 
 enum {
     SHOWN_BEFORE,
@@ -24,12 +25,14 @@ struct shown_argument {
 struct shown_launch {
     unsigned process;
     struct clc_launch_view view;
+    const char *kernel; /* its name as people read it */
     const char *device;
     struct shown_argument *arguments;
     struct clc_build build; /* its id is 0 where there is none */
     const char *origin, *source_path, *log;
     const char **call_path; /* innermost first */
     size_t call_depth;
+    struct names names;
     struct clc_arena arena;
 };
 

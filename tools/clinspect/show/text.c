@@ -30,7 +30,7 @@ static void print_overview(const struct shown_launch *shown)
     const struct clc_launch *launch = &view->launch;
     printf("%sLaunch %" PRIu64 " of process %u: ", clc_style(stdout, CLC_STYLE_BOLD), launch->id,
            shown->process);
-    clc_write_escaped(stdout, CLC_ESCAPE_LINE, view->kernel.name);
+    clc_write_escaped(stdout, CLC_ESCAPE_LINE, shown->kernel);
     printf("#%" PRIu64 "%s\n", launch->ordinal, clc_style(stdout, CLC_STYLE_PLAIN));
 
     print_fact("Device", shown->device);
