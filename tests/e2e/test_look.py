@@ -78,6 +78,18 @@ class Look(harness.TestCase):
         self.assertEqual((pairs.dtype, pairs[1].tolist()), ("u2", [4, 0]))
         self.assertEqual(self.save(BLEND, 1, "post", "a.bin").read_bytes(), part.tobytes())
 
+    def test_a_smaller_shape_takes_the_first_elements(self):
+        for shape in "2,3", "-1,3":
+            part = numpy.load(self.save(BLEND, "part", "post", "a.npy", "--shape", shape))
+            self.assertEqual(part.tolist(), [[3, 4, 5], [6, 7, 8]])
+        self.assertEqual(numpy.load(self.save(BLEND, "part", "post", "a.npy", "--shape", 3)).size, 3)
+        whole = numpy.load(self.save(BLEND, "colors", "post", "a.npy"))
+        for shape in "2,3", "2,3,4", "-1,3,4":
+            colors = numpy.load(self.save(BLEND, "colors", "post", "a.npy", "--shape", shape))
+            self.assertEqual(colors.tolist(), whole[:6].reshape(2, 3, 4).tolist())
+        heat = read_png(self.save(BLEND, "part", "post", "a.png", "--shape", "2,3"))
+        self.assertEqual((len(heat), len(heat[0])), (2, 3))
+
     def test_pictures(self):
         rows = read_png(self.save(BLEND, "picture", "pre", "a.png"))
         self.assertEqual(rows, [[[200, 100, 10 * (4 * y + x), 255] for x in range(4)]

@@ -79,26 +79,51 @@ static clc_status choose_type(struct dump *dump, struct clc_reader *reader)
     return clc_ok();
 }
 
-/* The user's shape may count items, or end with a vector's lanes. */
+/* Fills in an open size, rounding down. Returns how many items the shape holds, or 0 where the
+ * array has too few. */
+static uint64_t fit_within(struct clc_shape *shape, uint64_t items)
+{
+    struct clc_shape smallest = *shape;
+    for (size_t i = 0; i < smallest.count; i++)
+        smallest.sizes[i] += smallest.sizes[i] == 0;
+    uint64_t least = clc_shape_elements(&smallest);
+    if (least > items)
+        return 0;
+    if (!clc_shape_fit(shape, items - items % least))
+        return least;
+    return clc_shape_elements(shape);
+}
+
+/* The user's shape may count items, or end with a vector's lanes. It may also leave out the end of
+ * the memory, because allocators round sizes up. */
 static clc_status choose_shape(struct dump *dump)
 {
-    const struct clc_array *array = &dump->array;
+    struct clc_array *array = &dump->array;
     dump->shape = array->shape;
     if (!dump->options->shape || dump->form == FORM_RAW)
         return clc_ok();
-    struct clc_shape *shape = &dump->shape;
-    CLC_TRY(clc_shape_parse(dump->options->shape, shape));
+    CLC_TRY(clc_shape_parse(dump->options->shape, &dump->shape));
+    struct clc_shape without_lanes = dump->shape;
     uint32_t lanes = clc_npy_lanes(array->type);
-    if (lanes > 1 && shape->sizes[shape->count - 1] == lanes &&
-        clc_shape_fit(shape, array->count * lanes))
-        shape->count--;
-    if (clc_shape_fit(shape, array->count))
-        return clc_ok();
-    return clc_fail(CLC_INVALID,
-                    "--shape %s does not fit argument %zu, which holds %" PRIu64
-                    " of %s: the sizes must multiply to %" PRIu64,
-                    dump->options->shape, dump->index, array->count, array->type->name,
-                    array->count);
+    uint64_t items = fit_within(&dump->shape, array->count);
+    if (lanes > 1 && without_lanes.sizes[--without_lanes.count] == lanes) {
+        uint64_t vectors = fit_within(&without_lanes, array->count);
+        if (vectors == array->count || (items != array->count && without_lanes.count)) {
+            dump->shape = without_lanes;
+            items = vectors;
+        }
+    }
+    if (items == 0)
+        return clc_fail(CLC_INVALID,
+                        "--shape %s does not fit argument %zu, which holds %" PRIu64
+                        " of %s: the sizes must multiply to %" PRIu64 " or less",
+                        dump->options->shape, dump->index, array->count, array->type->name,
+                        array->count);
+    if (items < array->count)
+        clc_print_note("--shape takes the first %" PRIu64 " of %" PRIu64 " elements", items,
+                       array->count);
+    array->count = items;
+    return clc_ok();
 }
 
 static void warn_of_losses(const struct dump *dump)
@@ -242,7 +267,7 @@ static const struct clc_option options[] = {
      AT(type)},
     {.name = "shape",
      .value = "ROWS,COLUMNS",
-     .help = "the array's sizes, slowest first; one may be -1",
+     .help = "the array's sizes, slowest first; one may be -1; memory beyond them is left out",
      .type = CLC_OPTION_TEXT,
      AT(shape)},
 };
