@@ -1,6 +1,7 @@
 """clinspect's summary, launches, source and verify."""
 # labels: sanitize
 import json
+import re
 import shlex
 import shutil
 
@@ -104,6 +105,17 @@ class Selection(harness.TestCase):
             text = self.command("clinspect", *command, self.path).stdout
             self.assertIn("a\\nnewline \\x1b[31m", text)
             self.assertNotIn("\033", text)
+
+
+class Programs(harness.TestCase):
+    def test_show_has_the_options_of_each_linked_program(self):
+        show = "clinspect", "show", self.capture(harness.app("programs/link")).path, "--kernel=0"
+        self.assertEqual([(part["origin"], part["options"])
+                          for part in self.json(*show)["build"]["linked"]],
+                         [("source", ""), ("link", "-create-library"), ("source", "-DDIGIT=2"),
+                          ("source", "-D DIGIT=3")])
+        self.assertEqual(re.findall("  Options +(.*)", self.command(*show).stdout),
+                         ["none", "none", "-create-library", "-DDIGIT=2", "-D DIGIT=3"])
 
 
 class UnusualRuns(harness.TestCase):

@@ -44,10 +44,8 @@ static clc_status keep_sources(struct program *program, const char *kernel)
                                             : "it is built into the device");
 }
 
-clc_status program_load(struct program *program, uint64_t build, const char *kernel)
+clc_status program_load_builds(struct program *program, uint64_t build)
 {
-    if (build == 0)
-        return clc_fail(CLC_NOT_FOUND, "the capture holds no program for '%s'", kernel);
     program->units = clc_arena_array(&program->arena, MOST_UNITS, sizeof *program->units);
     if (!program->units)
         return clc_no_memory();
@@ -55,6 +53,14 @@ clc_status program_load(struct program *program, uint64_t build, const char *ker
     for (size_t i = 0; i < program->unit_count; i++)
         for (size_t j = 0; j < program->units[i].build.input_count; j++)
             CLC_TRY(add_unit(program, program->units[i].build.inputs[j]));
+    return clc_ok();
+}
+
+clc_status program_load(struct program *program, uint64_t build, const char *kernel)
+{
+    if (build == 0)
+        return clc_fail(CLC_NOT_FOUND, "the capture holds no program for '%s'", kernel);
+    CLC_TRY(program_load_builds(program, build));
     return keep_sources(program, kernel);
 }
 

@@ -12,12 +12,14 @@ struct program_unit {
 
 struct program {
     struct clc_reader *reader;
-    struct program_unit *units; /* at least one, and each has a source */
+    struct program_unit *units; /* at least one */
     size_t unit_count;
     struct clc_arena arena;
 };
 
-/* Where there is no source, the error says why, and names `kernel`. */
+/* The build itself, then all that was linked into it, without their sources. */
+CLC_CHECKED clc_status program_load_builds(struct program *program, uint64_t build);
+/* Only the units that have a source. Where none has, the error says why, and names `kernel`. */
 CLC_CHECKED clc_status program_load(struct program *program, uint64_t build, const char *kernel);
 void program_free(struct program *program);
 

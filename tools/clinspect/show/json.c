@@ -129,17 +129,29 @@ static void print_argument(struct clc_json *json, const struct shown_launch *sho
     clc_json_end_object(json);
 }
 
+static void write_build(struct clc_json *json, const struct shown_build *item)
+{
+    clc_json_string(json, "origin", clc_build_origin(item->build));
+    clc_json_string(json, "source", item->source_path);
+    clc_json_begin_array(json, "includes");
+    for (size_t i = 0; i < item->build->include_count; i++)
+        clc_json_string(json, NULL, item->build->includes[i].name);
+    clc_json_end_array(json);
+    clc_json_string(json, "options", item->build->options);
+    clc_json_string(json, "log", item->log);
+}
+
 static void print_build(struct clc_json *json, const struct shown_launch *shown)
 {
     clc_json_begin_object(json, "build");
-    clc_json_string(json, "origin", shown->origin);
-    clc_json_string(json, "source", shown->source_path);
-    clc_json_begin_array(json, "includes");
-    for (size_t i = 0; i < shown->build.include_count; i++)
-        clc_json_string(json, NULL, shown->build.includes[i].name);
+    write_build(json, &shown->builds[0]);
+    clc_json_begin_array(json, "linked");
+    for (size_t i = 1; i < shown->program.unit_count; i++) {
+        clc_json_begin_object(json, NULL);
+        write_build(json, &shown->builds[i]);
+        clc_json_end_object(json);
+    }
     clc_json_end_array(json);
-    clc_json_string(json, "options", shown->build.options);
-    clc_json_string(json, "log", shown->log);
     clc_json_end_object(json);
 }
 
@@ -179,7 +191,7 @@ clc_status show_as_json(const struct shown_launch *shown)
     for (size_t i = 0; i < shown->view.launch.argument_count; i++)
         print_argument(&json, shown, i);
     clc_json_end_array(&json);
-    if (shown->build.id)
+    if (shown->builds)
         print_build(&json, shown);
     else
         clc_json_null(&json, "build");

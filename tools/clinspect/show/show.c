@@ -91,20 +91,26 @@ static clc_status gather_argument(struct shown_launch *shown, struct clc_reader 
     return digest_memory(reader, &shown->view, index, item);
 }
 
-static clc_status gather_build(struct shown_launch *shown, struct clc_reader *reader)
+static clc_status gather_builds(struct shown_launch *shown, struct clc_reader *reader)
 {
-    struct clc_build *build = &shown->build;
+    struct program *program = &shown->program;
     if (!shown->view.kernel.build)
         return clc_ok();
-    CLC_TRY(
-        clc_reader_find(reader, CLC_RECORD_BUILD, shown->view.kernel.build, &shown->arena, build));
-    shown->origin = clc_build_origin(build);
-    if (build->source.size)
-        shown->source_path = clc_reader_text_path(reader, &build->source, &shown->arena);
-    shown->log = "";
-    for (size_t i = 0; i < build->result_count; i++) {
-        if (i == 0 || build->results[i].device == shown->view.launch.device)
-            shown->log = build->results[i].log;
+    program->reader = reader;
+    CLC_TRY(program_load_builds(program, shown->view.kernel.build));
+    shown->builds = clc_arena_array(&shown->arena, program->unit_count, sizeof *shown->builds);
+    if (!shown->builds)
+        return clc_no_memory();
+    for (size_t unit = 0; unit < program->unit_count; unit++) {
+        const struct clc_build *build = &program->units[unit].build;
+        struct shown_build *item = &shown->builds[unit];
+        *item = (struct shown_build){build, .log = ""};
+        if (build->source.size)
+            item->source_path = clc_reader_text_path(reader, &build->source, &shown->arena);
+        for (size_t i = 0; i < build->result_count; i++) {
+            if (i == 0 || build->results[i].device == shown->view.launch.device)
+                item->log = build->results[i].log;
+        }
     }
     return clc_ok();
 }
@@ -144,7 +150,7 @@ static clc_status gather(struct shown_launch *shown, struct clc_reader *reader)
     if (status.code != CLC_NOT_FOUND)
         CLC_TRY(status);
     shown->device = clc_failed(status) ? NULL : device.name;
-    CLC_TRY(gather_build(shown, reader));
+    CLC_TRY(gather_builds(shown, reader));
     CLC_TRY(gather_call_path(shown, reader));
 
     shown->arguments =
@@ -171,6 +177,7 @@ static clc_status run(struct clc_invocation *invocation)
     CLC_TRY_CLEANUP(gather(&shown, reader));
     status = options->json ? show_as_json(&shown) : show_as_text(&shown);
 cleanup:
+    program_free(&shown.program);
     names_free(&shown.names);
     clc_arena_free(&shown.arena);
     clc_launch_free(&shown.view);

@@ -4,6 +4,7 @@
 
 #include "format/data/digest.h"
 #include "tools/clinspect/analysis/names.h"
+#include "tools/clinspect/analysis/program.h"
 
 enum {
     SHOWN_BEFORE,
@@ -22,15 +23,20 @@ struct shown_argument {
     uint64_t changed[CLC_MAX_MEMBERS]; /* where both versions were saved */
 };
 
+struct shown_build {
+    const struct clc_build *build;
+    const char *source_path, *log;
+};
+
 struct shown_launch {
     unsigned process;
     struct clc_launch_view view;
     const char *kernel; /* its name as people read it */
     const char *device;
     struct shown_argument *arguments;
-    struct clc_build build; /* its id is 0 where there is none */
-    const char *origin, *source_path, *log;
-    const char **call_path; /* innermost first */
+    struct program program;
+    struct shown_build *builds; /* one for each of the program's units, if it has any */
+    const char **call_path;     /* innermost first */
     size_t call_depth;
     struct names names;
     struct clc_arena arena;

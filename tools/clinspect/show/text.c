@@ -139,17 +139,18 @@ static clc_status print_memory(const struct shown_launch *shown)
     return clc_table_end(&table);
 }
 
-static void print_build(const struct shown_launch *shown)
+static void print_build(const struct shown_launch *shown, size_t index)
 {
-    const struct clc_build *build = &shown->build;
-    print_heading("Build");
-    print_fact("From", shown->origin);
-    print_fact("File", shown->source_path);
+    const struct shown_build *item = &shown->builds[index];
+    const struct clc_build *build = item->build;
+    print_heading(index ? "Linked into it" : "Build");
+    print_fact("From", clc_build_origin(build));
+    print_fact("File", item->source_path);
     for (size_t i = 0; i < build->include_count; i++)
         print_fact(i ? "" : "Includes", build->includes[i].name);
     print_fact("Options", *build->options ? build->options : "none");
-    print_fact("Attributes", shown->view.kernel.attributes);
-    const char *log = shown->log + strspn(shown->log, " \r\n");
+    print_fact("Attributes", index ? NULL : shown->view.kernel.attributes);
+    const char *log = item->log + strspn(item->log, " \r\n");
     if (!*log) {
         print_fact("Log", "empty");
         return;
@@ -165,7 +166,7 @@ clc_status show_as_text(const struct shown_launch *shown)
     print_overview(shown);
     CLC_TRY(print_arguments(shown));
     CLC_TRY(print_memory(shown));
-    if (shown->build.id)
-        print_build(shown);
+    for (size_t i = 0; i < shown->program.unit_count; i++)
+        print_build(shown, i);
     return clc_ok();
 }
