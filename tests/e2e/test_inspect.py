@@ -117,6 +117,16 @@ class Programs(harness.TestCase):
         self.assertEqual(re.findall("  Options +(.*)", self.command(*show).stdout),
                          ["none", "none", "-create-library", "-DDIGIT=2", "-D DIGIT=3"])
 
+    def test_the_summary_has_the_first_error_of_a_failed_build(self):
+        path = self.capture(harness.app("programs/builds")).path
+        build = self.json("clinspect", path)["processes"][0]["first_failed_build"]
+        call, = self.calls(path, "--failed")
+        self.assertEqual(build["call"], call["id"])
+        self.assertRegex(build["error"], "^error: .*expected expression$")
+        self.assertIn(build["error"], build["log"].splitlines())
+        self.assertIn(f"1 build, in call {call['id']}; --json has its whole log\n"
+                      f"            {build['error']}\n", self.command("clinspect", path).stdout)
+
 
 class UnusualRuns(harness.TestCase):
     def test_what_was_in_progress_when_the_app_died(self):

@@ -92,13 +92,29 @@ static void gather_launches(struct summary *summary, struct process_summary *pro
     clc_launch_free(&view);
 }
 
-static void add_build(struct process_summary *process, const struct clc_build *build)
+/* The first line that names an error, or else the first that says anything. */
+static const char *first_error(struct summary *summary, const char *log)
 {
-    bool failed = false;
-    for (size_t i = 0; i < build->result_count; i++)
-        failed |= build->results[i].status == CL_BUILD_ERROR;
+    log += strspn(log, " \t\r\n");
+    const char *line = strcasestr(log, "error:");
+    if (!line && !(line = strcasestr(log, "error ")))
+        line = log;
+    while (line > log && line[-1] != '\n')
+        line--;
+    return keep(summary, clc_message("%.*s", (int)strcspn(line, "\r\n"), line));
+}
+
+static void add_build(struct summary *summary, struct process_summary *process,
+                      const struct clc_build *build)
+{
+    const struct clc_build_result *failed = NULL;
+    for (size_t i = 0; i < build->result_count && !failed; i++)
+        failed = build->results[i].status == CL_BUILD_ERROR ? &build->results[i] : NULL;
+    if (failed && process->failed_builds == 0)
+        process->first_failed_build = (struct failed_build){build->call, keep(summary, failed->log),
+                                                            first_error(summary, failed->log)};
     process->builds++;
-    process->failed_builds += failed;
+    process->failed_builds += failed != NULL;
     process->binary_builds += build->origin == CLC_ORIGIN_BINARY;
 }
 
@@ -139,7 +155,7 @@ static void gather_records(struct summary *summary, struct process_summary *proc
         return;
     for (struct clc_record record; clc_cursor_next(cursor, &record);) {
         if (record.kind == CLC_RECORD_BUILD)
-            add_build(process, record.data);
+            add_build(summary, process, record.data);
         else if (record.kind == CLC_RECORD_QUEUE)
             add_queue(summary, reader, record.data);
         else if (record.kind == CLC_RECORD_NOTE)
@@ -175,7 +191,6 @@ static void gather_process(struct summary *summary, struct clc_reader *reader)
     summary->launches += process->info->launches;
     summary->saved += process->saved;
     summary->binary_builds += process->binary_builds;
-    summary->failed_builds += process->failed_builds;
 }
 
 clc_status summary_gather(struct summary *summary, const struct clc_selection *selection)

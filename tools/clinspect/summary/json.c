@@ -34,6 +34,19 @@ static void write_in_progress(struct clc_json *json, const struct process_summar
     clc_json_end_object(json);
 }
 
+static void write_failed_build(struct clc_json *json, const struct process_summary *process)
+{
+    if (process->failed_builds == 0) {
+        clc_json_null(json, "first_failed_build");
+        return;
+    }
+    clc_json_begin_object(json, "first_failed_build");
+    clc_json_unsigned(json, "call", process->first_failed_build.call);
+    clc_json_string(json, "error", process->first_failed_build.error);
+    clc_json_string(json, "log", process->first_failed_build.log);
+    clc_json_end_object(json);
+}
+
 static void write_process(struct clc_json *json, const struct process_summary *process)
 {
     const struct clc_stream_info *info = process->info;
@@ -47,6 +60,7 @@ static void write_process(struct clc_json *json, const struct process_summary *p
     clc_json_unsigned(json, "failed_launches", process->failed);
     clc_json_unsigned(json, "builds", process->builds);
     clc_json_unsigned(json, "failed_builds", process->failed_builds);
+    write_failed_build(json, process);
     clc_json_unsigned(json, "binary_builds", process->binary_builds);
     clc_json_strings(json, "command", info->process->arguments, info->process->argument_count);
     clc_json_string(json, "host", info->process->host);

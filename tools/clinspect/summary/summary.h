@@ -20,12 +20,19 @@ struct in_progress {
     uint64_t last_id;
 };
 
+struct failed_build {
+    uint64_t call;
+    const char *log;
+    const char *error; /* one line of the log */
+};
+
 struct process_summary {
     const struct clc_stream_info *info; /* points to the next two */
     struct clc_stream_info info_copy;
     struct clc_process record;
     uint64_t saved, unfinished, failed; /* launches */
     uint64_t builds, failed_builds, binary_builds;
+    struct failed_build first_failed_build;
     struct in_progress calls[MOST_IN_PROGRESS], launches[MOST_IN_PROGRESS];
     size_t call_count, launch_count;
 };
@@ -35,7 +42,7 @@ struct summary {
     struct process_summary *processes;
     size_t process_count;
     uint64_t bytes, calls, launches, opencl_launches, saved;
-    uint64_t binary_builds, failed_builds;
+    uint64_t binary_builds;
     struct clc_dictionary kernels;            /* totals, the longest first */
     struct clc_dictionary devices;            /* keys: the names of those that have a queue */
     struct clc_dictionary notes, unsupported; /* keys: texts, and reasons; values: counts */

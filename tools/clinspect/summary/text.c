@@ -84,15 +84,21 @@ static void print_trouble(struct summary *summary, const struct process_summary 
     if (process->failed)
         print_fact("Failed", "%s%s on the device", who,
                    clc_human_plural(process->failed, "launch", "launches").text);
+    if (process->failed_builds) {
+        const struct failed_build *build = &process->first_failed_build;
+        print_fact("Failed", "%s%s, %sin call %" PRIu64 "; %s", who,
+                   clc_human_plural(process->failed_builds, "build", "builds").text,
+                   process->failed_builds > 1 ? "the first " : "", build->call,
+                   *build->error ? "--json has its whole log" : "its log is empty");
+        if (*build->error)
+            print_fact("", "%s", build->error);
+    }
 }
 
 static void print_notes(struct summary *summary)
 {
     for (size_t i = 0; i < summary->process_count; i++)
         print_trouble(summary, &summary->processes[i]);
-    if (summary->failed_builds)
-        print_fact("Failed", "%s",
-                   clc_human_plural(summary->failed_builds, "build", "builds").text);
     for (size_t i = 0; i < summary->unsupported.count; i++) {
         const uint64_t *count = clc_dictionary_at(&summary->unsupported, i);
         print_fact("Note", "%s cannot be replayed: %s",

@@ -9,6 +9,7 @@
  *   look_at: {process: number, id: number}}} Total
  * @typedef {{message: string, place: ?string, bytes: number, total_ns: number}} Finding
  * @typedef {{process: number, calls: number, launches: number, incomplete: ?string,
+ *   first_failed_build: ?{error: string},
  *   in_progress: {launches: {id: number, last_id: number, kernel: string}[],
  *     calls: {function: string}[]}}} Process
  * @typedef {{name: string, process: number, order: number, device: boolean, overhead: boolean}} Track

@@ -6,13 +6,14 @@ function addNote(className, message) {
 }
 
 /** @param {Process} process */
-function drawTrouble({process, incomplete, in_progress: {launches: running, calls}}) {
+function drawTrouble({process, incomplete, first_failed_build, in_progress: {launches: running, calls}}) {
   const unfinished = [
     ...running.map(({id, last_id, kernel}) =>
       `launch ${id} (${kernel})${last_id > id ? ` or a later one up to ${last_id}` : ''}`),
     ...calls.map(call => call.function),
   ];
   if (incomplete) addNote('bad', `Process ${process} is incomplete: ${incomplete}.`);
+  if (first_failed_build) addNote('bad', `A build failed in process ${process}. ${first_failed_build.error}`);
   if (unfinished.length) addNote('bad', `In progress in process ${process}: ${unfinished.join(', ')}.`);
 }
 
