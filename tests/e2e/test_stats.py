@@ -46,6 +46,12 @@ class RealRun(harness.TestCase):
                                     options=["--memory", memory]).path
                 self.assertEqual(self.json("clinspect", "stats", path)["waste"], [])
 
+    def test_the_first_write_to_new_memory_is_no_waste(self):
+        path = self.capture(harness.app("inspect/wasteful"), "initialise").path
+        self.assertEqual([(row["kind"], row["count"], row.get("launch"))
+                          for row in self.json("clinspect", "stats", path)["waste"]
+                          if row["kind"] != "leak"], [("launch_without_effect", 1, 1)])
+
     def test_copies_by_direction(self):
         copies = self.json("clinspect", "stats", self.path)["copies"]
         self.assertCountEqual([(row["name"], row["count"], row["bytes"]) for row in copies],

@@ -1,5 +1,6 @@
-/* wasteful [frugal]: wastes work in each way that `clinspect stats` knows. With `frugal`, it makes
- * nearly the same calls, and each is needed. Every kind of waste has a size of its own. */
+/* wasteful [frugal|initialise]: wastes work in each way that `clinspect stats` knows. With
+ * `frugal`, it makes nearly the same calls, and each is needed. Every kind of waste has a size of
+ * its own. */
 #include "tests/apps/support/app.h"
 
 #include <time.h>
@@ -68,6 +69,21 @@ static void read_unchanged(cl_mem out)
     CHECK(clReleaseMemObject(buffer));
 }
 
+/* New memory happens to hold what a launch, and then an upload, first put there. Only the second
+ * launch is waste. */
+static void initialise(cl_mem in)
+{
+    static cl_int chance[64];
+    cl_mem fresh = CREATE(clCreateBuffer, app.context, CL_MEM_ALLOC_HOST_PTR, sizeof chance, NULL);
+    cl_int *mapped = CREATE(clEnqueueMapBuffer, app.queue, fresh, CL_TRUE, CL_MAP_READ, 0,
+                            sizeof chance, 0, NULL, NULL);
+    memcpy(chance, mapped, sizeof chance);
+    CHECK(clEnqueueUnmapMemObject(app.queue, fresh, mapped, 0, NULL, NULL));
+    scale_add(fresh, in, 0);
+    scale_add(fresh, in, 0);
+    CHECK(clEnqueueWriteBuffer(app.queue, fresh, CL_TRUE, 0, 32, chance, 0, NULL, NULL));
+}
+
 int main(int argc, char **argv)
 {
     frugal = argc > 1 && strcmp(argv[1], "frugal") == 0;
@@ -75,6 +91,10 @@ int main(int argc, char **argv)
         ramp[i] = (cl_int)i + 1;
     app = app_open();
     kernel = app_scale_add(&app);
+    if (argc > 1 && strcmp(argv[1], "initialise") == 0) {
+        initialise(app_ramp(&app, 64, 0, 1));
+        return 0;
+    }
     if (!frugal)
         CHECK(clReleaseKernel(app_scale_add(&app)));
 

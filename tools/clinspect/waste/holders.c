@@ -57,6 +57,10 @@ bool holder_whole_holds(const struct holder *holder, const struct clc_reader *re
                         const struct piece *piece)
 {
     uint64_t size = piece->content.size;
+    struct piece unwritten = {.offset = holder->unwritten.offset,
+                              .content.size = holder->unwritten.size};
+    if (holder->unwritten.size && overlap(piece, &unwritten))
+        return false;
     if (size >= holder->whole.size)
         return clc_content_equal(&holder->whole, &piece->content);
     void *part = piece->shape || size > LARGEST_COMPARED_PART ? NULL : malloc(size);

@@ -24,6 +24,7 @@ struct holder {
     size_t next_piece;
     struct clc_content whole; /* after the last launch, where nothing has written since */
     uint64_t whole_epoch;
+    struct clc_span unwritten; /* covers all bytes of `whole` that may be there by chance */
     UT_hash_handle hh;
 };
 

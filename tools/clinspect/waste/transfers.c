@@ -130,6 +130,14 @@ void transfers_call(struct transfers *transfers, struct waste *waste, const stru
         holder_lose_track(target, true);
 }
 
+static struct clc_span around_unwritten(const struct clc_version *version)
+{
+    if (version->unwritten_count == 0)
+        return (struct clc_span){0};
+    const struct clc_span *first = version->unwritten, *last = first + version->unwritten_count - 1;
+    return (struct clc_span){first->offset, last->offset + last->size - first->offset};
+}
+
 void transfers_launch(struct transfers *transfers, const struct clc_launch_view *view)
 {
     if (!view || *view->launch.reason || view->launch.domain != CLC_DOMAIN_OPENCL) {
@@ -145,6 +153,7 @@ void transfers_launch(struct transfers *transfers, const struct clc_launch_view 
         if (!known || !clc_content_equal(&memory->before.content, &memory->after))
             holder_lose_track(holder, known);
         holder->whole = memory->after;
+        holder->unwritten = around_unwritten(&memory->before);
         holder->whole_epoch = transfers->epoch;
     }
 }

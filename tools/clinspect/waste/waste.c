@@ -14,6 +14,7 @@ enum {
 struct scan {
     struct waste *waste;
     struct transfers transfers;
+    struct launches launches;
     struct leaks leaks;
     struct clc_dictionary builds; /* by all that a build's result depends on */
     struct clc_launch_view view;
@@ -109,31 +110,12 @@ static void check_build(struct scan *scan, const struct clc_build *build)
                                          .ns = timed ? call.end_ns - call.start_ns : 0});
 }
 
-/* A launch that keeps state outside its memory may have had an effect that we do not see. */
-static bool changed_nothing(const struct clc_launch_view *view)
-{
-    if (!view->has_inputs || !view->has_outputs || view->memory_count == 0 ||
-        view->launch.stateful || view->caveat || *view->launch.reason)
-        return false;
-    for (size_t i = 0; i < view->memory_count; i++)
-        if (!clc_content_equal(&view->memory[i].before.content, &view->memory[i].after))
-            return false;
-    return true;
-}
-
 static void check_launch(struct scan *scan, uint64_t id)
 {
-    struct timeline *timeline = scan->waste->timeline;
-    const struct clc_launch_view *view = &scan->view;
-    bool loaded = !clc_failed(clc_launch_load(timeline->reader, id, &scan->view));
-    transfers_launch(&scan->transfers, loaded ? view : NULL);
-    if (!loaded || !changed_nothing(view) || !timeline_selects(timeline, view))
-        return;
-    struct finding occurrence = {FINDING_NO_EFFECT,
-                                 names_readable(timeline->names, view->kernel.name),
-                                 .call = view->launch.call, .launch = id};
-    clc_launch_duration(view, &occurrence.ns);
-    waste_report(scan->waste, occurrence);
+    bool loaded = !clc_failed(clc_launch_load(scan->waste->timeline->reader, id, &scan->view));
+    transfers_launch(&scan->transfers, loaded ? &scan->view : NULL);
+    if (loaded)
+        launches_check(&scan->launches, scan->waste, &scan->view);
 }
 
 static void check_record(struct scan *scan, const struct clc_record *record)
@@ -171,6 +153,7 @@ clc_status waste_scan(struct waste *waste, struct timeline *timeline)
     clc_progress_end(&progress);
     clc_cursor_close(cursor);
     transfers_free(&scan.transfers);
+    launches_free(&scan.launches);
     leaks_free(&scan.leaks);
     clc_dictionary_free(&scan.builds);
     clc_launch_free(&scan.view);
