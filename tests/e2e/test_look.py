@@ -8,6 +8,7 @@ import zlib
 import numpy
 
 import harness
+import profiling
 
 BLEND, SHIFTED = 0, 1
 
@@ -100,6 +101,15 @@ class Look(harness.TestCase):
         self.assertEqual(greens, sorted(set(greens)))
         self.assertEqual(read_png(self.save(SHIFTED, "in", "pre", "a.png"))[0][1],
                          [255, 0, 255, 255])
+
+    def test_the_report_labels_a_picture_with_the_range_of_its_data(self):
+        report = profiling.report(self, self.path)
+        row, = (row for row in report["launches"] if row[1] == BLEND)
+        arguments = self.json("clinspect", "show", self.path, "--kernel", BLEND)["arguments"]
+        for index in 0, 1, 4:
+            picture, digest = report["pictures"][row[8 + 6 * index + 5]], arguments[index]["post"]
+            self.assertAlmostEqual(picture["low"], digest["min"], places=5)
+            self.assertAlmostEqual(picture["high"], digest["max"], places=5)
 
     def test_dump_errors_say_what_would_fit(self):
         for arg, options, message in [("parts", (), "particles"), ("shift", (), "not a buffer"),

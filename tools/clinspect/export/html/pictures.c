@@ -1,9 +1,12 @@
 /* Small pictures of memory. Equal memory is drawn once, and two budgets keep the report small and
  * quick to make. */
+#include "format/data/digest.h"
 #include "format/data/render.h"
 #include "format/text/base64.h"
 #include "tools/clinspect/export/html/report.h"
 #include "tools/common/terminal.h"
+
+#include <math.h>
 
 enum {
     SIDE = 144,
@@ -14,8 +17,26 @@ enum {
 
 struct picture {
     struct clc_buffer png; /* empty where it could not be drawn */
-    struct clc_scale scale;
+    double low, high;      /* of the finite scalars; NaN where there is none */
 };
+
+/* A picture's own scale is that of its blocks, or of its format, so it says little of the data. */
+static clc_status draw(struct picture *picture, const struct clc_array *array,
+                       const struct clc_launch *launch)
+{
+    struct clc_digest digests[CLC_MAX_MEMBERS];
+    CLC_TRY(clc_array_digest(array, digests));
+    picture->low = picture->high = NAN;
+    for (uint32_t m = 0; m < array->type->member_count; m++) {
+        const struct clc_member *member = &array->type->members[m];
+        if (!digests[m].finite)
+            continue;
+        picture->low = fmin(picture->low, clc_member_number(member, digests[m].min));
+        picture->high = fmax(picture->high, clc_member_number(member, digests[m].max));
+    }
+    struct clc_scale scale;
+    return clc_render_thumbnail(array, launch, SIDE, &picture->png, &scale);
+}
 
 int64_t report_picture(struct report *report, const struct clc_array *array,
                        const struct clc_launch *launch)
@@ -35,8 +56,7 @@ int64_t report_picture(struct report *report, const struct clc_array *array,
         report->picture_bytes < MOST_PICTURE_BYTES &&
         report->pictured_bytes + array->size <= MOST_PICTURED_BYTES &&
         (picture = clc_dictionary_add(&report->pictures, key, sizeof key))) {
-        clc_status status =
-            clc_render_thumbnail(array, launch, SIDE, &picture->png, &picture->scale);
+        clc_status status = draw(picture, array, launch);
         if (clc_failed(status))
             clc_buffer_free(&picture->png);
         if (status.code == CLC_DAMAGED && !report->damaged)
@@ -59,8 +79,8 @@ void report_write_pictures(struct report *report)
         clc_json_raw(json, "png", "\"");
         clc_write_base64(json->out, picture->png.data, picture->png.size);
         fputc('"', json->out);
-        clc_json_double(json, "low", picture->scale.low);
-        clc_json_double(json, "high", picture->scale.high);
+        clc_json_double(json, "low", picture->low);
+        clc_json_double(json, "high", picture->high);
         clc_json_end_object(json);
     }
     clc_json_end_array(json);

@@ -17,6 +17,11 @@ function argumentsOf({row}) {
   return found;
 }
 
+/** @param {number} value */
+function rounded(value) {
+  return Number.isSafeInteger(value) ? value : Number(value.toPrecision(3));
+}
+
 /** @param {number} number @param {string} caption */
 function picture(number, caption) {
   if (number < 0) return [];
@@ -25,7 +30,7 @@ function picture(number, caption) {
   image.src = `data:image/png;base64,${png}`;
   image.alt = caption;
   const range = typeof low === 'number' && typeof high === 'number'
-    ? `${Number(low.toPrecision(3))} to ${Number(high.toPrecision(3))}` : 'no finite value';
+    ? `${rounded(low)} to ${rounded(high)}` : 'no finite value';
   return [element('figure', '', image,
     element('figcaption', '', caption, element('div', 'muted', range)))];
 }
