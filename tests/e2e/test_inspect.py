@@ -117,6 +117,15 @@ class Programs(harness.TestCase):
         self.assertEqual(re.findall("  Options +(.*)", self.command(*show).stdout),
                          ["none", "none", "-create-library", "-DDIGIT=2", "-D DIGIT=3"])
 
+    def test_each_header_is_listed_once(self):
+        path = self.capture(harness.app("programs/includes")).path
+        notes = self.command("clinspect", "source", path, "--kernel=0").stderr
+        shown = self.command("clinspect", "show", path, "--kernel=0").stdout
+        # Two files have the name here.h, and outer.h and term.h are reached twice.
+        for text in notes, shown:
+            self.assertEqual([text.count(name) for name in ("here.h", "outer.h", "term.h")],
+                             [2, 1, 1], text)
+
     def test_the_summary_has_the_first_error_of_a_failed_build(self):
         path = self.capture(harness.app("programs/builds")).path
         build = self.json("clinspect", path)["processes"][0]["first_failed_build"]

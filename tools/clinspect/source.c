@@ -79,7 +79,7 @@ static void print_unit(struct program *program, const struct program_unit *unit,
     for (size_t i = 0; i < unit->build.include_count; i++) {
         const struct clc_include *include = &unit->build.includes[i];
         const char *file = file_of(program, &include->text);
-        if (file)
+        if (file && !program_include_repeats(&unit->build, i))
             clc_print_note("the included file '%s' is %s/%s", include->name, capture, file);
     }
 }

@@ -1,5 +1,7 @@
 #include "tools/clinspect/analysis/program.h"
 
+#include <string.h>
+
 enum {
     MOST_UNITS = 1024
 };
@@ -62,6 +64,16 @@ clc_status program_load(struct program *program, uint64_t build, const char *ker
         return clc_fail(CLC_NOT_FOUND, "the capture holds no program for '%s'", kernel);
     CLC_TRY(program_load_builds(program, build));
     return keep_sources(program, kernel);
+}
+
+bool program_include_repeats(const struct clc_build *build, size_t index)
+{
+    const struct clc_include *include = &build->includes[index];
+    for (const struct clc_include *earlier = build->includes; earlier < include; earlier++)
+        if (clc_hash_equal(earlier->text.hash, include->text.hash) &&
+            strcmp(basename(earlier->name), basename(include->name)) == 0)
+            return true;
+    return false;
 }
 
 void program_free(struct program *program)

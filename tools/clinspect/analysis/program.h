@@ -23,6 +23,9 @@ CLC_CHECKED clc_status program_load_builds(struct program *program, uint64_t bui
 CLC_CHECKED clc_status program_load(struct program *program, uint64_t build, const char *kernel);
 void program_free(struct program *program);
 
+/* Whether an earlier directive of the build reached the same file. */
+bool program_include_repeats(const struct clc_build *build, size_t index);
+
 /* How to get the source of a program that an app loads from a cache of binaries. */
 extern const char cached_binary_advice[];
 

@@ -147,7 +147,8 @@ static void print_build(const struct shown_launch *shown, size_t index)
     print_fact("From", clc_build_origin(build));
     print_fact("File", item->source_path);
     for (size_t i = 0; i < build->include_count; i++)
-        print_fact(i ? "" : "Includes", build->includes[i].name);
+        if (!program_include_repeats(build, i))
+            print_fact(i ? "" : "Includes", build->includes[i].name);
     print_fact("Options", *build->options ? build->options : "none");
     print_fact("Attributes", index ? NULL : shown->view.kernel.attributes);
     const char *log = item->log + strspn(item->log, " \r\n");
