@@ -66,6 +66,16 @@ class Look(harness.TestCase):
         self.assertRegex(text, r"3 +bias +long +-5\n")
         self.assertRegex(text, r"1 +in +4 float +both +-2 +7 +2 +1 +0 +0 \(0%\)")
 
+    def test_show_keeps_the_lanes_of_a_vector_apart(self):
+        show = "clinspect", "show", self.path, "--kernel", BLEND
+        colors = numpy.load(self.save(BLEND, "colors", "post", "a.npy"))
+        lanes = self.json(*show)["arguments"][4]["lanes"]
+        for key, expected in ("min", colors.min(0)), ("max", colors.max(0)):
+            numpy.testing.assert_allclose([lane["post"][key] for lane in lanes], expected, 1e-6)
+        text = self.command(*show).stdout
+        self.assertRegex(text, r"colors\.s3 +8 float +after +4 +4 +4 ")
+        self.assertRegex(text, r"picture\.s3 +8 unorm8 +both +1 +1 +1 ")
+
     def test_numpy_loads_each_kind_of_argument(self):
         part = numpy.load(self.save(BLEND, "part", "post", "a.npy"))
         self.assertEqual((part.dtype, part.tolist()), ("i4", list(range(3, 11))))

@@ -78,6 +78,18 @@ static void print_member(struct clc_json *json, const struct shown_argument *ite
         clc_json_unsigned(json, "changed", item->changed[m]);
 }
 
+static void print_members(struct clc_json *json, const char *key, const struct shown_argument *item)
+{
+    clc_json_begin_array(json, key);
+    for (uint32_t m = 0; m < item->type.member_count; m++) {
+        clc_json_begin_object(json, NULL);
+        clc_json_string(json, "name", item->type.members[m].name);
+        print_member(json, item, m);
+        clc_json_end_object(json);
+    }
+    clc_json_end_array(json);
+}
+
 static void print_memory(struct clc_json *json, const struct shown_argument *item)
 {
     const struct clc_type *type = &item->type;
@@ -88,18 +100,12 @@ static void print_memory(struct clc_json *json, const struct shown_argument *ite
         clc_json_unsigned(json, "elements", item->items);
     if (item->saved[SHOWN_BEFORE] && item->saved[SHOWN_AFTER])
         clc_json_double(json, "share_changed", shown_share_changed(item));
-    if (!type->members[0].name[0]) {
+    if (type->members[0].name[0])
+        print_members(json, "members", item);
+    else
         print_member(json, item, 0);
-        return;
-    }
-    clc_json_begin_array(json, "members");
-    for (uint32_t m = 0; m < type->member_count; m++) {
-        clc_json_begin_object(json, NULL);
-        clc_json_string(json, "name", type->members[m].name);
-        print_member(json, item, m);
-        clc_json_end_object(json);
-    }
-    clc_json_end_array(json);
+    if (item->lanes)
+        print_members(json, "lanes", item->lanes);
 }
 
 static void print_argument(struct clc_json *json, const struct shown_launch *shown, size_t index)

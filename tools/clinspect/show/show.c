@@ -9,6 +9,10 @@
 #include <CL/cl.h>
 #include <string.h>
 
+enum {
+    MOST_LANES = 4
+};
+
 struct show_options {
     struct clc_selection selection;
     bool json, short_names;
@@ -27,6 +31,10 @@ double shown_share_changed(const struct shown_argument *shown)
 
 static const char *qualifier(const struct clc_kernel_parameter *parameter)
 {
+    /* Some drivers spell a pointer to an array with its qualifiers. */
+    if (strstr(parameter->type, "__global ") || strstr(parameter->type, "__constant ") ||
+        strstr(parameter->type, "__local "))
+        return "";
     switch (parameter->access) {
     case CL_KERNEL_ARG_ACCESS_READ_ONLY:
         return "read_only ";
@@ -69,6 +77,29 @@ static clc_status digest_memory(const struct clc_reader *reader, const struct cl
     return clc_array_changes(&arrays[SHOWN_BEFORE], &arrays[SHOWN_AFTER], item->changed);
 }
 
+/* Lanes often mean different things, and one that is unused may hold garbage. */
+static clc_status digest_lanes(struct shown_launch *shown, const struct clc_reader *reader,
+                               size_t index)
+{
+    struct shown_argument *item = &shown->arguments[index];
+    const struct clc_member *vector = &item->type.members[0];
+    if (*vector->name || vector->count < 2 || vector->count > MOST_LANES)
+        return clc_ok();
+    if (!(item->lanes = clc_arena_array(&shown->arena, 1, sizeof *item->lanes)))
+        return clc_no_memory();
+    *item->lanes = (struct shown_argument){.name = item->name, .type = item->type};
+    item->lanes->type.member_count = vector->count;
+    for (uint32_t lane = 0; lane < vector->count; lane++) {
+        struct clc_member *member = &item->lanes->type.members[lane];
+        *member = *vector;
+        snprintf(member->name, sizeof member->name, "s%u", lane);
+        member->offset += lane * vector->size;
+        member->first += lane;
+        member->count = 1;
+    }
+    return digest_memory(reader, &shown->view, index, item->lanes);
+}
+
 static clc_status gather_argument(struct shown_launch *shown, struct clc_reader *reader,
                                   struct clc_types *types, size_t index)
 {
@@ -88,7 +119,8 @@ static clc_status gather_argument(struct shown_launch *shown, struct clc_reader 
         return clc_no_memory();
     if (!clc_argument_has_memory(item->argument))
         return clc_ok();
-    return digest_memory(reader, &shown->view, index, item);
+    CLC_TRY(digest_memory(reader, &shown->view, index, item));
+    return digest_lanes(shown, reader, index);
 }
 
 static clc_status gather_builds(struct shown_launch *shown, struct clc_reader *reader)

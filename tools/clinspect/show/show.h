@@ -21,6 +21,8 @@ struct shown_argument {
     bool saved[2];
     struct clc_digest digests[2][CLC_MAX_MEMBERS];
     uint64_t changed[CLC_MAX_MEMBERS]; /* where both versions were saved */
+    /* Of pixels and short vectors: the same memory, with a member for each lane. Else NULL. */
+    struct shown_argument *lanes;
 };
 
 struct shown_build {

@@ -133,6 +133,7 @@ static clc_status print_memory(const struct shown_launch *shown)
         if (!any)
             print_heading("Memory");
         any = true;
+        item = item->lanes ? item->lanes : item;
         for (uint32_t m = 0; m < item->type.member_count; m++)
             add_member(&table, item, i, m);
     }
