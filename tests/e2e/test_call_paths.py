@@ -89,6 +89,11 @@ class CallPaths(harness.TestCase):
         self.assertIn("< library::sender::operator<< (library.hpp:8) < library::send (library.hpp:",
                       self.command("clinspect", "stats", path, "--depth", 0).stdout)
 
+    def test_stats_does_not_advise_an_option_that_was_given(self):
+        path = self.capture(PATHS, options=["--call-paths", "--memory=none"]).path
+        self.assertIn("100% of it is 'resolving a call path'; only --call-paths needs it\n",
+                      self.command("clinspect", "stats", path).stdout)
+
     def test_show_demangles_frames(self):
         plugin = self.build_plugin("one.so", "_ZN7physics4stepEPvS0_", 20)
         path = self.capture(PATHS, plugin, options=["--call-paths"]).path

@@ -52,6 +52,16 @@ class RealRun(harness.TestCase):
                           for row in self.json("clinspect", "stats", path)["waste"]
                           if row["kind"] != "leak"], [("launch_without_effect", 1, 1)])
 
+    def test_the_advice_on_overhead_fits_the_capture(self):
+        self.command(synthetic.PROGRAM, "slow", 1, 0, 1, "overhead")
+        self.assertIn("400 ns, which widens the gaps. 75% of it is 'save binaries'; --binaries none",
+                      self.command("clinspect", "stats", "slow").stdout)
+        self.assertEqual([(row["name"], row["total_ns"])
+                          for row in self.json("clinspect", "stats", "slow")["overhead"]],
+                         [("save binaries", 300), ("save inputs", 100)])
+        self.assertIn("--memory none",
+                      self.command("clinspect", "stats", self.path, "--name", "save*puts").stdout)
+
     def test_copies_by_direction(self):
         copies = self.json("clinspect", "stats", self.path)["copies"]
         self.assertCountEqual([(row["name"], row["count"], row["bytes"]) for row in copies],

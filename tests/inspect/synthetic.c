@@ -1,5 +1,6 @@
-/* synthetic DIR LAUNCHES [CALLS [PROCESSES [died]]]: writes a capture with what no test machine
- * gives on demand: any size, exact times, a device clock that drifts, and any bytes as names.
+/* synthetic DIR LAUNCHES [CALLS [PROCESSES [died|overhead]]]: writes a capture with what no test
+ * machine gives on demand: any size, exact times, a device clock that drifts, and any bytes as
+ * names.
  *
  * Launch i is enqueued at 1 s + i * 100 us, starts 10 us later, and takes (i % 6 + 1) * 10 us. It
  * is inside a marker range with its kernel's name, and is followed by CALLS calls of clFlush. The
@@ -118,6 +119,12 @@ static void put_launch(uint64_t id, uint64_t calls, bool finishes)
         &(struct clc_marker){enqueue, CLC_MARKER_NESTED, 7, names[kernel], time, time + 90000});
 }
 
+static void put_overhead(void)
+{
+    put(CLC_RECORD_OVERHEAD, start_ns, &(struct clc_overhead){0, start_ns, 100, "save inputs"});
+    put(CLC_RECORD_OVERHEAD, start_ns, &(struct clc_overhead){0, start_ns, 300, "save binaries"});
+}
+
 static uint64_t number(int argc, char **argv, int index, uint64_t usual)
 {
     return index < argc ? strtoull(argv[index], NULL, 10) : usual;
@@ -128,7 +135,8 @@ int main(int argc, char **argv)
     if (argc < 3)
         return 2;
     uint64_t launches = number(argc, argv, 2, 0);
-    bool died = argc > 5;
+    const char *scene = argc > 5 ? argv[5] : "";
+    bool died = strcmp(scene, "died") == 0;
     must(clc_capture_create(
         argv[1], &(struct clc_run){names, 4, died ? "killed by SIGSEGV" : "exited with 0", died}));
     for (unsigned process = 0; process < number(argc, argv, 4, 1); process++) {
@@ -137,6 +145,8 @@ int main(int argc, char **argv)
         must(clc_log_open(writer, 7, &stream));
         next_call = 0;
         put_objects(writer, process);
+        if (strcmp(scene, "overhead") == 0)
+            put_overhead();
         for (uint64_t id = 0; id < launches; id++)
             put_launch(id, number(argc, argv, 3, 0), !died || id + 1 < launches);
         if (!died)

@@ -89,6 +89,7 @@ static clc_status add_event(struct timeline *timeline, const struct event *event
         total_add(totals_row(&stats->tables[STATS_MARKERS], event->name), true, ns);
         break;
     default:
+        total_add(totals_row(&stats->tables[STATS_OVERHEAD], event->name), true, ns);
         stats->overhead_ns += ns;
     }
     return clc_ok();
@@ -154,6 +155,7 @@ static clc_status add_samples(struct stats *stats, struct timeline *timeline)
 static clc_status end_process(struct timeline *timeline)
 {
     struct stats *stats = timeline->context;
+    stats->with_memory |= timeline->info->process->memory_mode != CLC_MEMORY_NONE;
     CLC_TRY(busy_finish(&stats->busy));
     add_gaps(stats, timeline);
     CLC_TRY(add_samples(stats, timeline));

@@ -14,6 +14,7 @@ static void write_table(const struct stats *stats, enum stats_table which, uint6
         [STATS_DEVICE_PATHS] = "device_paths",
         [STATS_HOST_PATHS] = "host_paths",
         [STATS_IDLE_PATHS] = "idle_paths",
+        [STATS_OVERHEAD] = "overhead",
     };
     const struct clc_dictionary *table = &stats->tables[which];
     clc_json_begin_array(json, keys[which]);

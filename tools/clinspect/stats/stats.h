@@ -17,10 +17,11 @@ enum stats_table {
     STATS_DEVICE_CALLERS, /* device time, by the brief call path of the enqueue */
     STATS_HOST_CALLERS,   /* processor time, from samples */
     STATS_IDLE_CALLERS,   /* the part of it during which no device worked */
-    /* The rest is for scripts only. These three are those above, by whole folded paths. */
+    /* The rest is for scripts only. First the three above, by whole folded paths. */
     STATS_DEVICE_PATHS,
     STATS_HOST_PATHS,
     STATS_IDLE_PATHS,
+    STATS_OVERHEAD, /* capture's own time, by what it did */
     STATS_TABLE_COUNT
 };
 
@@ -37,6 +38,7 @@ struct stats {
     /* These are sums over the processes. Idle time lies between a process's first and last command.
      */
     uint64_t busy_ns, idle_ns, waiting_ns, overhead_ns;
+    bool with_memory;              /* some process was captured with more than --memory none */
     struct gap gaps[LONGEST_GAPS]; /* the longest first; `ns` is 0 in one that is unused */
     /* Private. */
     struct busy busy;

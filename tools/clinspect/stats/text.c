@@ -1,8 +1,10 @@
+#include "format/text/escape.h"
 #include "format/text/human.h"
 #include "tools/clinspect/stats/stats.h"
 #include "tools/common/table.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 static void print_heading(const char *title)
 {
@@ -145,6 +147,24 @@ static clc_status print_waste(const struct stats *stats, uint64_t top, bool seve
     return clc_ok();
 }
 
+static const char *how_to_avoid(const struct stats *stats, const char *activity)
+{
+    if (strstr(activity, "binaries"))
+        return "; --binaries none avoids it";
+    if (strstr(activity, "call path"))
+        return "; only --call-paths needs it";
+    return stats->with_memory ? "; --memory none takes the least" : "";
+}
+
+static void print_overhead(const struct stats *stats)
+{
+    const struct total *most = clc_dictionary_at(&stats->tables[STATS_OVERHEAD], 0);
+    printf("Capture took %s, which widens the gaps. %.0f%% of it is '",
+           clc_human_duration(stats->overhead_ns).text, percent(most->ns, stats->overhead_ns));
+    clc_write_escaped(stdout, CLC_ESCAPE_LINE, total_name(most));
+    printf("'%s\n", how_to_avoid(stats, total_name(most)));
+}
+
 static void print_overview(const struct stats *stats, bool several_processes)
 {
     printf("Run          %s\n", clc_human_duration(stats->run_ns).text);
@@ -159,8 +179,7 @@ static void print_overview(const struct stats *stats, bool several_processes)
     }
     printf("\nHost waited  %s for the device\n", clc_human_duration(stats->waiting_ns).text);
     if (stats->overhead_ns)
-        printf("Capture took %s, which widens the gaps; --memory none takes the least\n",
-               clc_human_duration(stats->overhead_ns).text);
+        print_overhead(stats);
 }
 
 clc_status stats_print(const struct stats *stats, uint64_t top, bool several_processes)
