@@ -93,7 +93,8 @@ class Look(harness.TestCase):
         for shape in "2,3", "-1,3":
             part = numpy.load(self.save(BLEND, "part", "post", "a.npy", "--shape", shape))
             self.assertEqual(part.tolist(), [[3, 4, 5], [6, 7, 8]])
-        self.assertEqual(numpy.load(self.save(BLEND, "part", "post", "a.npy", "--shape", 3)).size, 3)
+        flat = numpy.load(self.save(BLEND, "part", "post", "a.npy", "--shape", 3))
+        self.assertEqual(flat.tolist(), [3, 4, 5])
         whole = numpy.load(self.save(BLEND, "colors", "post", "a.npy"))
         for shape in "2,3", "2,3,4", "-1,3,4":
             colors = numpy.load(self.save(BLEND, "colors", "post", "a.npy", "--shape", shape))

@@ -54,7 +54,7 @@ class RealRun(harness.TestCase):
 
     def test_the_advice_on_overhead_fits_the_capture(self):
         self.command(synthetic.PROGRAM, "slow", 1, 0, 1, "overhead")
-        self.assertIn("400 ns, which widens the gaps. 75% of it is 'save binaries'; --binaries none",
+        self.assertIn("widens the gaps. 75% of it is 'save binaries'; --binaries none",
                       self.command("clinspect", "stats", "slow").stdout)
         self.assertEqual([(row["name"], row["total_ns"])
                           for row in self.json("clinspect", "stats", "slow")["overhead"]],

@@ -4,7 +4,8 @@
  *
  * Launch i is enqueued at 1 s + i * 100 us, starts 10 us later, and takes (i % 6 + 1) * 10 us. It
  * is inside a marker range with its kernel's name, and is followed by CALLS calls of clFlush. The
- * last kernel's program is a binary. With `died`, the last launch and a clFinish never end. */
+ * last kernel's program is a binary. With `died`, the last launch and a clFinish never end. With
+ * `overhead`, capture spent 300 ns on binaries and 100 ns on inputs. */
 #include "format/capture.h"
 #include "format/record/profile.h"
 #include "format/stream/writer.h"

@@ -112,6 +112,8 @@ static const char *word(struct paths *paths, struct clc_reader *reader, uint64_t
 
     struct clc_frame *frames = NULL;
     size_t count = load(paths, reader, path, &frames);
+    if (count == 0)
+        return "";
     clc_buffer_clear(&paths->text);
     if (form == FORM_FOLDED)
         write_folded(paths, frames, count);
