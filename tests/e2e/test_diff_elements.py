@@ -164,12 +164,23 @@ class Reach(scripted.TestCase):
             self.record(name, "buffer x x.bin; launch advance 1 x x 0", x=np.ones(size, np.float32))
         self.assertEqual(self.where(keys=("expected_bytes", "actual_bytes"))[0], (16, 24))
 
+    def garbage(self, byte):
+        asan = f"{self.env['ASAN_OPTIONS']}:malloc_fill_byte={byte}"
+        return {"MALLOC_PERTURB_": byte, "ASAN_OPTIONS": asan}
+
+    def test_interleaved_launches_on_padded_buffers_find_their_partners(self):
+        script = "".join(f"fresh {n} 4000; write {n} 0 {n}.bin; fresh {n}2 4000;" for n in "xy")
+        for name, order, garbage in (("a", "xy", 11), ("b", "yx", 22)):
+            self.record(name, script + "".join(f"launch copy 100 {n}2 {n};" for n in order),
+                        env=self.garbage(garbage),
+                        x=np.full(3000, 1, "u1"), y=np.full(3000, 2, "u1"))
+        self.assertNotEqual(self.dump("a", 0, 1), self.dump("b", 1, 1))
+        self.assertEqual(self.differences(), [])
+
     def test_memory_that_nothing_wrote(self):
         script = "fresh out 4000; write out 2000 w.bin; buffer in in.bin; launch copy {} out in"
         for name, count, garbage in (("a", 100, 11), ("b", 100, 22), ("c", 99, 22)):
-            asan = f"{self.env['ASAN_OPTIONS']}:malloc_fill_byte={garbage}"
-            env = {"MALLOC_PERTURB_": garbage, "ASAN_OPTIONS": asan}
-            self.record(name, script.format(count), env=env,
+            self.record(name, script.format(count), env=self.garbage(garbage),
                         w=np.ones(8, np.uint8), **{"in": np.ones(100, np.uint8)})
         self.assertNotEqual(self.dump("a", 0, 0), self.dump("b", 0, 0))
         self.assertEqual(self.differences(), [])
@@ -177,10 +188,12 @@ class Reach(scripted.TestCase):
                          [(99, 1, True)])
 
         # Hashes cannot leave those bytes out, so they prove a difference only with another sign.
-        self.record("hashed", script.format(99), env=env, options=["--memory", "uploads"])
+        self.record("hashed", script.format(99), env=self.garbage(22),
+                    options=["--memory", "uploads"])
         report = self.json("cldiff", "b", "hashed", status=1)
         self.assertTrue(report["first_difference"]["by_hash"])
-        self.record("twin", script.format(100), env=env, options=["--memory", "uploads"])
+        self.record("twin", script.format(100), env=self.garbage(22),
+                    options=["--memory", "uploads"])
         report = self.json("cldiff", "a", "twin", status=2)
         self.assertEqual(report["differences"], [])
         self.assertIn("--memory full", report["errors"][0]["reason"])

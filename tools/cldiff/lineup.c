@@ -33,6 +33,14 @@ static clc_status advance(struct lineup *lineup, enum side side, bool *found)
     return *found ? load(lineup, side, id) : clc_ok();
 }
 
+/* Makes the launch that is loaded wait for a partner. */
+static clc_status hold(struct lineup *lineup, enum side side, struct signature *signature)
+{
+    const struct clc_launch_view *view = &lineup->views[side];
+    sign_samples(lineup->readers[side], view, signature);
+    return window_add(&lineup->window, side, view->launch.id, signature);
+}
+
 /* While the runs agree, nothing has to wait. */
 static clc_status try_in_step(struct lineup *lineup, bool *paired)
 {
@@ -52,7 +60,7 @@ static clc_status try_in_step(struct lineup *lineup, bool *paired)
     }
     lineup->match = match;
     for (enum side side = EXPECTED; !*paired && side <= ACTUAL; side++)
-        CLC_TRY(window_add(&lineup->window, side, match.ids[side], &signatures[side]));
+        CLC_TRY(hold(lineup, side, &signatures[side]));
     return clc_ok();
 }
 
@@ -73,7 +81,7 @@ static clc_status next_of_runs(struct lineup *lineup)
             if (!found)
                 break;
             sign_launch(&lineup->views[side], &signature);
-            CLC_TRY(window_add(window, side, lineup->views[side].launch.id, &signature));
+            CLC_TRY(hold(lineup, side, &signature));
         }
         left[side] = clc_reader_info(lineup->readers[side])->launches - lineup->read[side] +
                      window->counts[side];

@@ -8,6 +8,7 @@
 enum likeness {
     BY_INPUTS,
     BY_OUTPUTS,
+    BY_SAMPLES,        /* as the next, with a piece of each input that it leaves out */
     BY_DEFINED_INPUTS, /* leaves out memory that may hold garbage or addresses */
     BY_SHAPE,          /* ranges, sizes and values */
     BY_NAME,
@@ -19,6 +20,10 @@ struct signature {
     enum likeness best; /* BY_SHAPE where no memory was saved */
 };
 
+/* Reads no chunk, and so leaves BY_SAMPLES incomplete. */
 void sign_launch(const struct clc_launch_view *view, struct signature *signature);
+/* Completes it. A piece that cannot be read is left out. */
+void sign_samples(const struct clc_reader *reader, const struct clc_launch_view *view,
+                  struct signature *signature);
 
 #endif
