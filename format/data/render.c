@@ -11,7 +11,7 @@ struct painting {
     const struct clc_type *type;
     const char *channels;
     struct clc_scale scale;
-    bool stretched;
+    bool opaque;
     struct clc_picture picture;
 };
 
@@ -40,6 +40,22 @@ static const char *channels_of(const struct clc_array *array)
     }
 }
 
+static clc_status find_range(struct clc_array array, const struct clc_type *type,
+                             struct clc_scale *range)
+{
+    struct clc_digest digests[CLC_MAX_MEMBERS];
+    array.type = type;
+    CLC_TRY(clc_array_digest(&array, digests));
+    *range = (struct clc_scale){clc_member_number(type->members, digests[0].min),
+                                clc_member_number(type->members, digests[0].max)};
+    return clc_ok();
+}
+
+static bool exceeds(struct clc_scale range, struct clc_scale scale)
+{
+    return range.low < scale.low || range.high > scale.high;
+}
+
 static clc_status choose_scale(const struct clc_array *array, struct painting *painting)
 {
     const struct clc_member *member = &array->type->members[0];
@@ -48,15 +64,20 @@ static clc_status choose_scale(const struct clc_array *array, struct painting *p
     if (info->class == CLC_CLASS_NORMALIZED)
         return clc_ok();
 
-    struct clc_digest digests[CLC_MAX_MEMBERS];
-    CLC_TRY(clc_array_digest(array, digests));
-    double low = clc_member_number(member, digests[0].min);
-    double high = clc_member_number(member, digests[0].max);
+    struct clc_scale range;
+    CLC_TRY(find_range(*array, array->type, &range));
     painting->scale = (struct clc_scale){0, info->class == CLC_CLASS_FLOAT ? 1 : UINT8_MAX};
-    painting->stretched = low < 0 || high > painting->scale.high;
-    if (painting->stretched)
-        painting->scale = low < high ? (struct clc_scale){low, high}
-                                     : (struct clc_scale){fmin(low, 0), fmax(high, 0)};
+    painting->opaque = exceeds(range, painting->scale);
+    if (painting->opaque && member->count == 4) {
+        struct clc_type colors = *array->type;
+        colors.members[0].offset += painting->channels[0] == 'a' ? member->size : 0;
+        colors.members[0].count--;
+        CLC_TRY(find_range(*array, &colors, &range));
+    }
+    if (exceeds(range, painting->scale))
+        painting->scale = range.low < range.high
+                              ? range
+                              : (struct clc_scale){fmin(range.low, 0), fmax(range.high, 0)};
     return clc_ok();
 }
 
@@ -72,7 +93,7 @@ static void paint_channel(const struct painting *painting, char channel, double 
     if (channel == 'b' || channel == 'L')
         pixel->blue = level;
     /* The fourth channel of such data is seldom an opacity, and would hide the rest. */
-    if (channel == 'a' && !painting->stretched)
+    if (channel == 'a' && !painting->opaque)
         pixel->alpha = level;
 }
 

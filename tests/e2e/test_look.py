@@ -9,6 +9,7 @@ import numpy
 
 import harness
 import profiling
+import scripted
 
 BLEND, SHIFTED = 0, 1
 
@@ -157,6 +158,14 @@ class Look(harness.TestCase):
                          ["27", "1029", "30", "42"])
         self.assertEqual(self.dump(self.path, SHIFTED, "out"), struct.pack("<4i", 27, 1029, 30, 42))
         self.assertIn("--in-process", self.export(BLEND, "oclgrind", "a.sim", status=2).stderr)
+
+
+class Channels(scripted.TestCase):
+    def test_garbage_in_the_fourth_channel_does_not_set_the_colours(self):
+        self.record("a", "image p 0x10B5 0x10DE 2 1 p.bin; launch view 1 p",
+                    p=scripted.floats(1, 0, 0.2, 3e38, 0, 1, 0, -3e38))
+        self.command("clinspect", "dump", "a", "--kernel", 0, "--arg", 0, "--pre", "-o", "p.png")
+        self.assertEqual(read_png(self.dir / "p.png"), [[[255, 0, 51, 255], [0, 255, 0, 255]]])
 
 
 if __name__ == "__main__":
