@@ -3,11 +3,13 @@
 #include "format/manifest/manifest.h"
 #include "format/renumber.h"
 #include "format/run/roster.h"
+#include "format/stream/layout.h"
 #include "format/stream/reader_state.h"
 #include "format/stream/seal.h"
 
 #include <dirent.h>
 #include <errno.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -139,9 +141,18 @@ void clc_capture_release(struct clc_capture *capture, unsigned number)
     capture->readers[number] = NULL;
 }
 
+bool clc_capture_missed_process(const struct clc_capture *capture)
+{
+    char path[PATH_MAX];
+    struct stat file;
+    return snprintf(path, sizeof path, "%s/" MISSED_FILE, capture->path) < (int)sizeof path &&
+           lstat(path, &file) == 0;
+}
+
 struct clc_totals clc_capture_totals(struct clc_capture *capture)
 {
-    struct clc_totals totals = {.processes = capture->count, .complete = true};
+    struct clc_totals totals = {.processes = capture->count,
+                                .complete = !clc_capture_missed_process(capture)};
     for (unsigned i = 0; i < capture->count; i++) {
         bool was_open = capture->readers[i];
         struct clc_reader *reader;

@@ -39,6 +39,8 @@ struct clc_totals {
 };
 
 struct clc_totals clc_capture_totals(struct clc_capture *capture);
+/* Whether a process wanted to be recorded, and could not make its stream. */
+bool clc_capture_missed_process(const struct clc_capture *capture);
 /* Whether every process ended by itself and saved all that was asked for. */
 bool clc_capture_complete(struct clc_capture *capture);
 

@@ -4,6 +4,7 @@
 #include "format/run/claim.h"
 #include "format/run/environment.h"
 #include "format/run/proc.h"
+#include "format/stream/layout.h"
 #include "format/stream/seal.h"
 
 #include <glob.h>
@@ -130,6 +131,16 @@ static clc_status enter(const struct clc_settings *settings, const struct clc_ru
     return clc_ok();
 }
 
+void clc_directory_mark_missed(const char *path)
+{
+    char file[PATH_MAX], roster[PATH_MAX];
+    remove_file(path, UNVISITED_FILE);
+    /* A link works where the disk has no inode left. */
+    if (file_in(path, MISSED_FILE, file) && mknod(file, S_IFREG | 0666, 0) != 0 &&
+        file_in(path, CLC_ROSTER_FILE, roster))
+        (void)!link(roster, file);
+}
+
 clc_status clc_directory_enter(const struct clc_settings *settings, char path[PATH_MAX],
                                bool *launched)
 {
@@ -150,6 +161,9 @@ clc_status clc_directory_enter(const struct clc_settings *settings, char path[PA
     bool diverted;
     clc_status status = enter(settings, &description, getpid(), false, path, &diverted);
     clc_buffer_free(&line);
+    /* A launcher gives the absolute path. A directory that is not this run's is left alone. */
+    if (clc_failed(status) && clc_roster_is_of(settings->output, run_name))
+        clc_directory_mark_missed(settings->output);
     *launched = !clc_failed(status) && clc_directory_launched(path);
     return status;
 }
@@ -207,9 +221,11 @@ void clc_directory_discard_empty(const char *path)
 {
     struct clc_roster roster;
     unsigned count = 0;
+    char missed[PATH_MAX];
     clc_status status = clc_roster_open(path, false, &roster);
     clc_roster_drop_role(CLC_ROLE_USER);
     if (!clc_failed(status) && !clc_failed(clc_count_streams(path, &count)) && count == 0 &&
+        file_in(path, MISSED_FILE, missed) && access(missed, F_OK) != 0 &&
         !clc_roster_role_taken(path, CLC_ROLE_USER)) {
         remove_file(path, UNVISITED_FILE);
         remove_file(path, CLC_MANIFEST_FILE);

@@ -14,7 +14,9 @@
  * says that a launcher waits, and will call clc_capture_finish(). */
 CLC_CHECKED clc_status clc_directory_enter(const struct clc_settings *settings, char path[PATH_MAX],
                                            bool *launched);
-/* Asks the same again, as a daemon must at exit: its launcher may have gone since. */
+/* For a process that entered and then could make no stream. It needs no memory or disk space. */
+void clc_directory_mark_missed(const char *path);
+/* Whether a launcher still waits, which a daemon must ask again at exit. */
 bool clc_directory_launched(const char *path);
 
 /* For the launcher: starts a run, or joins the one of its MPI job, on behalf of process `app`.

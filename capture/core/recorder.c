@@ -79,8 +79,11 @@ static enum state open_stream(void)
         return OFF;
     bool launched;
     clc_status status = clc_directory_enter(&settings, path, &launched);
-    if (!clc_failed(status))
+    if (!clc_failed(status)) {
         status = clc_writer_open(path, &writer);
+        if (clc_failed(status))
+            clc_directory_mark_missed(path);
+    }
     if (clc_failed(status)) {
         recorder_say("%s; the app runs on without capture", status.message);
         return OFF;

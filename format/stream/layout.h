@@ -15,6 +15,8 @@
 #define LIVE_FILE "live.log"
 #define PACK_FILE "chunks.pack"
 #define TEXTS_DIRECTORY "programs"
+/* Beside the streams, in place of those that could not be made. */
+#define MISSED_FILE "missed-process"
 
 enum {
     MAX_STREAMS = 100000,

@@ -126,9 +126,14 @@ class Shortages(FaultTest):
         self.assertEqual(len(result.stderr.splitlines()), 1, result.stderr)
         self.assertIn(cause, result.stderr)
 
+    def assert_incomplete(self, path, processes):
+        summary = self.json("clinspect", path)
+        self.assertEqual((summary["complete"], len(summary["processes"])), (False, processes))
+        self.assertIn("\ncomplete: false\n", (path / "manifest.yaml").read_text())
+
     def assert_partly_saved(self, result, cause):
         self.assert_ran_on(result, cause)
-        self.assertIs(self.json("clinspect", result.path)["complete"], False)
+        self.assert_incomplete(result.path, processes=1)
         statuses = [launch["status"] for launch in self.assert_trustworthy(result.path)]
         self.assertIn(statuses.count("match"), range(1, 8))
 
@@ -137,9 +142,19 @@ class Shortages(FaultTest):
             result = self.capture(STEPS, NOISY, "launch=8", options=["-q"],
                                   env={"LD_PRELOAD": FAULTS, "FAULT_DISK": space})
             self.assert_ran_on(result, "No space left")
+            self.assert_incomplete(result.path, processes=0)
         result = self.capture(STEPS, NOISY, "launch=8", options=["-q"],
                               env={"LD_PRELOAD": FAULTS, "FAULT_DISK": 2_000_000})
         self.assert_partly_saved(result, "No space left")
+
+    def test_process_that_cannot_start_beside_one_that_can(self):
+        for fault in ("FAULT_DISK=0", "FAULT_MEMORY=0 FAULT_MEMORY_STAYS=1"):
+            with self.subTest(fault):
+                script = f'"$0" launch=1 && {fault} "$0" launch=8'
+                result = self.capture("sh", "-c", script, STEPS, options=["-q"],
+                                      env={"LD_PRELOAD": FAULTS})
+                self.assert_ran_on(result, "without capture")
+                self.assert_incomplete(result.path, processes=1)
 
     def test_file_size_limit(self):
         result = self.capture(STEPS, NOISY, "launch=1", "limit=1000000", "launch=7", options=["-q"])
