@@ -21,6 +21,7 @@ struct load {
 };
 
 struct transfer {
+    struct device_diff *diff;
     cl_command_queue queue;
     struct allocation *allocation;
     bool store;
@@ -77,6 +78,27 @@ static uint64_t load_size(const struct transfer *transfer, const size_t *numbers
            clc_chunk_size(transfer->allocation->record.size, numbers[count - 1]);
 }
 
+static bool start_read(const struct transfer *transfer, size_t offset, size_t size,
+                       const struct load *load, size_t place)
+{
+    cl_mem source = transfer->allocation->object.handle;
+    cl_event copied = NULL;
+    if (!allocation_host_may_read(transfer->allocation)) {
+        cl_mem relay = digester_relay(transfer->diff);
+        if (!relay || driver.clEnqueueCopyBuffer(transfer->queue, source, relay, offset, place,
+                                                 size, 0, NULL, &copied) != CL_SUCCESS)
+            return false;
+        source = relay;
+        offset = place;
+    }
+    cl_int status = driver.clEnqueueReadBuffer(transfer->queue, source, CL_FALSE, offset, size,
+                                               load->memory + place, copied ? 1 : 0,
+                                               copied ? &copied : NULL, NULL);
+    if (copied)
+        driver.clReleaseEvent(copied);
+    return status == CL_SUCCESS;
+}
+
 /* One read for each run of neighbours. */
 static bool start_reads(const struct transfer *transfer, const struct load *load)
 {
@@ -84,11 +106,9 @@ static bool start_reads(const struct transfer *transfer, const struct load *load
         for (end = first + 1;
              end < load->count && load->numbers[end] == load->numbers[end - 1] + 1;)
             end++;
-        if (driver.clEnqueueReadBuffer(transfer->queue, transfer->allocation->object.handle,
-                                       CL_FALSE, load->numbers[first] * CLC_CHUNK_SIZE,
-                                       load_size(transfer, load->numbers + first, end - first),
-                                       load->memory + first * CLC_CHUNK_SIZE, 0, NULL,
-                                       NULL) != CL_SUCCESS)
+        if (!start_read(transfer, load->numbers[first] * CLC_CHUNK_SIZE,
+                        load_size(transfer, load->numbers + first, end - first), load,
+                        first * CLC_CHUNK_SIZE))
             return false;
     }
     return !load->count || driver.clFlush(transfer->queue) == CL_SUCCESS;
@@ -115,8 +135,9 @@ static const char *rotate(struct transfer *transfer)
     return refusal;
 }
 
-static const char *move_changes(struct transfer *transfer, struct device_diff *diff)
+static const char *move_changes(struct transfer *transfer)
 {
+    struct device_diff *diff = transfer->diff;
     struct allocation *allocation = transfer->allocation;
     struct diff_state *state = allocation->diff;
     size_t total = clc_chunk_count(allocation->record.size);
@@ -160,12 +181,12 @@ const char *device_diff_save(struct queue *queue, struct allocation *allocation,
     struct device_diff *diff = borrow(queue);
     const char *refusal = REFUSED_SNAPSHOT;
     if (diff && diff->window) {
-        struct transfer transfer = {queue->object.handle, allocation, .store = store};
+        struct transfer transfer = {diff, queue->object.handle, allocation, .store = store};
         transfer.filling = &transfer.loads[0];
         transfer.arriving = &transfer.loads[1];
         transfer.filling->memory = diff->window;
         transfer.arriving->memory = diff->window + WINDOW_CHUNKS * CLC_CHUNK_SIZE;
-        refusal = move_changes(&transfer, diff);
+        refusal = move_changes(&transfer);
     }
     if (refusal)
         driver.clFinish(queue->object.handle);

@@ -87,6 +87,7 @@ struct device_diff *digester_new(const struct queue *queue)
         return NULL;
     pthread_once(&key_once, choose_key);
     diff->device = queue->device;
+    diff->context = context;
     if (build_kernel(diff, context, device)) {
         /* The queue only maps and unmaps the pinned memory, which may outlive the app's queues. */
         diff->queue = driver.clCreateCommandQueue(context, device, 0, NULL);
@@ -114,6 +115,8 @@ void digester_free(struct device_diff *diff)
     }
     if (diff->pinned)
         driver.clReleaseMemObject(diff->pinned);
+    if (diff->relay)
+        driver.clReleaseMemObject(diff->relay);
     if (diff->digests)
         driver.clReleaseMemObject(diff->digests);
     if (diff->queue)
@@ -123,6 +126,14 @@ void digester_free(struct device_diff *diff)
     if (diff->program)
         driver.clReleaseProgram(diff->program);
     free(diff);
+}
+
+cl_mem digester_relay(struct device_diff *diff)
+{
+    if (!diff->relay)
+        diff->relay =
+            driver.clCreateBuffer(diff->context, CL_MEM_READ_WRITE, WINDOW_SIZE / 2, NULL, NULL);
+    return diff->relay;
 }
 
 cl_int digester_run(struct device_diff *diff, cl_command_queue queue, cl_mem buffer, cl_ulong size,

@@ -20,7 +20,8 @@ struct device_diff {
     cl_program program;
     cl_kernel kernel;
     size_t group_size;
-    cl_mem digests, pinned;
+    cl_context context;
+    cl_mem digests, pinned, relay;
     uint8_t *window;       /* NULL where the device could not give us all this */
     struct digest *staged; /* pinned too */
 };
@@ -28,6 +29,9 @@ struct device_diff {
 /* NULL: out of memory. */
 struct device_diff *digester_new(const struct queue *queue);
 void digester_free(struct device_diff *diff);
+/* Room on the device for one half of the pinned memory, made on first use. Chunks that the host may
+ * not read pass through it. NULL: the device has no room. */
+cl_mem digester_relay(struct device_diff *diff);
 /* Leaves in `staged` the digests of `count` chunks from number `first`. */
 cl_int digester_run(struct device_diff *diff, cl_command_queue queue, cl_mem buffer, cl_ulong size,
                     cl_ulong first, size_t count);

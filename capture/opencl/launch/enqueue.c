@@ -59,12 +59,12 @@ static bool waits_are_commands(const struct launch *launch, struct wait_list wai
     return true;
 }
 
-static bool may_wait_for_host(const struct launch *launch)
+bool launch_may_wait_for_others(const struct launch *launch)
 {
     size_t count;
     struct allocation **memory = launch_memory(launch, &count);
     for (size_t i = 0; i < count; i++)
-        if (memory[i]->fine_grained)
+        if (memory[i]->fine_grained || memory[i]->talks)
             return true;
     return false;
 }
@@ -79,7 +79,7 @@ static bool try_to_save(struct launch *launch, struct api_call *call)
     bool must_wait = launch->queue->device->hangs_on_gates, done = false;
     enum turn turn = turn_take(context, (must_wait || !recorder_settings()->never_wait) &&
                                             waits_are_commands(launch, waits));
-    bool waited = turn == TURN_WAITING && (must_wait || !may_wait_for_host(launch));
+    bool waited = turn == TURN_WAITING && (must_wait || !launch_may_wait_for_others(launch));
     if (turn == TURN_WAITING)
         launch_drain(context);
     if (waited)

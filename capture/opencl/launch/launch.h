@@ -43,6 +43,8 @@ bool launch_commit(struct launch *launch, struct api_call *call, bool can_save);
 void launch_begin_write(const struct launch *launch);
 void launch_end_write(const struct launch *launch);
 
+/* Whether it reaches memory on which a kernel can wait for the host, or for another kernel. */
+bool launch_may_wait_for_others(const struct launch *launch);
 /* Enqueues a kernel call whose kernel has these arguments, whichever way fits. */
 void launch_enqueue(struct api_call *call, const struct kernel *kernel, struct queue *queue);
 /* Both return false, without having forwarded the call, where they could not begin. The second

@@ -3,8 +3,12 @@
  *     reads, [first gate] kernel, reads, [second gate] marker
  *
  * and the watcher opens each gate once it has stored what was read. The app gets the marker's event
- * in place of the kernel's, so whatever waits for the kernel waits for its outputs too. */
+ * in place of the kernel's, so whatever waits for the kernel waits for its outputs too.
+ *
+ * Launches that become ready together would each hold a copy of their memory. So where that is
+ * much, the first reads follow a marker and one more gate, which opens when the budget has room. */
 #include "capture/opencl/commands/pending.h"
+#include "capture/opencl/launch/budget.h"
 #include "capture/opencl/launch/snapshot.h"
 #include "capture/opencl/launch/watcher.h"
 #include "capture/opencl/query.h"
@@ -16,13 +20,28 @@ enum {
     PATIENCE_NS = 1000000000
 };
 
+/* Smaller copies need no claim. An in-order queue has one launch ready at a time. */
+enum {
+    MIN_CLAIM = 1 << 10,
+    MIN_CLAIM_IN_ORDER = 1 << 20
+};
+
+enum gate {
+    GATE_KERNEL,
+    GATE_MARKER,
+    GATE_READS,
+    GATE_COUNT
+};
+
 struct job {
     struct watch watch; /* first, so that a watch is its job */
     struct launch launch;
     struct snapshot snapshot;
     struct chain chain;
-    cl_event gates[2], kernel, outputs_read, marker;
-    struct event *app_event; /* held; may be NULL */
+    cl_event gates[GATE_COUNT], inputs_read, kernel, outputs_read, marker;
+    cl_event before_reads[2]; /* with GATE_READS: the marker that says it is ready, and that gate */
+    struct claim claim;       /* its size is 0 until it has been made */
+    struct event *app_event;  /* held; may be NULL */
     /* Locked. */
     bool *saved;      /* tells an enqueue that still waits for this job */
     bool is_obstacle; /* that enqueue gave up */
@@ -32,7 +51,9 @@ static void end_job(struct watch *watch, cl_int status)
 {
     (void)status;
     struct job *job = (struct job *)watch;
-    cl_event events[] = {job->gates[0], job->gates[1], job->kernel, job->marker};
+    cl_event events[] = {job->gates[GATE_KERNEL], job->gates[GATE_MARKER], job->gates[GATE_READS],
+                         job->kernel, job->marker};
+    uint64_t claimed = job->claim.size;
     snapshot_release(&job->snapshot);
     for (size_t i = 0; i < CLC_COUNT(events); i++)
         if (events[i])
@@ -41,6 +62,8 @@ static void end_job(struct watch *watch, cl_int status)
     object_drop(job->app_event);
     launch_free(&job->launch);
     free(job);
+    if (claimed)
+        budget_give_back(claimed);
 }
 
 static void watch_for(struct job *job, cl_event event, void (*next)(struct watch *, cl_int))
@@ -110,9 +133,9 @@ static void save_outputs(struct watch *watch, cl_int status)
     release_enqueue(job);
     /* Our events count as references to the queue and the context, so those that ended well go
      * before the app can look. PoCL may still touch the ones that failed. */
-    cl_event gate = job->gates[1];
+    cl_event gate = job->gates[GATE_MARKER];
     if (error == CL_COMPLETE) {
-        job->gates[1] = NULL;
+        job->gates[GATE_MARKER] = NULL;
         end_job(watch, status);
         driver.clSetUserEventStatus(gate, CL_COMPLETE);
         driver.clReleaseEvent(gate);
@@ -133,8 +156,68 @@ static void save_inputs(struct watch *watch, cl_int status)
     }
     if (job->app_event)
         job->app_event->started = status == CL_COMPLETE;
-    driver.clSetUserEventStatus(job->gates[0], CL_COMPLETE);
+    driver.clSetUserEventStatus(job->gates[GATE_KERNEL], CL_COMPLETE);
     watch_for(job, job->outputs_read, save_outputs);
+}
+
+static void start_reads(void *owner)
+{
+    struct job *job = owner;
+    driver.clSetUserEventStatus(job->gates[GATE_READS], CL_COMPLETE);
+    watch_for(job, job->inputs_read, save_inputs);
+}
+
+static uint64_t size_of_copies(const struct launch *launch)
+{
+    size_t count;
+    struct allocation **memory = launch_memory(launch, &count);
+    uint64_t size = 0;
+    for (size_t i = 0; i < count; i++)
+        size += memory[i]->host_readable ? 0 : memory[i]->record.size;
+    return size;
+}
+
+static void claim_room(struct watch *watch, cl_int status)
+{
+    struct job *job = (struct job *)watch;
+    if (status != CL_COMPLETE) {
+        start_reads(job);
+        return;
+    }
+    job->claim = (struct claim){size_of_copies(&job->launch), start_reads, .owner = job};
+    budget_ask(&job->claim);
+}
+
+/* A kernel that may never end by itself must keep no other waiting. */
+static bool needs_claim(const struct launch *launch)
+{
+    return !recorder_settings()->never_wait && !launch_may_wait_for_others(launch) &&
+           size_of_copies(launch) >=
+               (queue_in_order(launch->queue) ? MIN_CLAIM_IN_ORDER : MIN_CLAIM);
+}
+
+static void hold_reads(struct job *job)
+{
+    chain_close(&job->chain);
+    if (job->chain.last)
+        job->gates[GATE_READS] =
+            driver.clCreateUserEvent(job->launch.queue->context->object.handle, NULL);
+    if (!job->gates[GATE_READS])
+        return;
+    job->before_reads[0] = job->chain.last;
+    job->before_reads[1] = job->gates[GATE_READS];
+    job->chain.waits = (struct wait_list){CLC_COUNT(job->before_reads), job->before_reads};
+}
+
+static void start_watching(struct job *job)
+{
+    if (job->gates[GATE_READS]) {
+        /* Others may come to wait for it, so it must not lie in the queue until the app flushes. */
+        driver.clFlush(job->launch.queue->object.handle);
+        watch_for(job, job->before_reads[0], claim_room);
+    } else {
+        watch_for(job, job->inputs_read, save_inputs);
+    }
 }
 
 /* Enqueues what follows the kernel, and gives the app its event. */
@@ -144,7 +227,7 @@ static void enqueue_outputs(struct job *job, cl_event *app_event)
     chain_follow(&job->chain, job->kernel);
     snapshot_enqueue(&job->snapshot, &job->chain, CLC_RECORD_OUTPUTS);
     job->outputs_read = job->chain.last;
-    cl_event waits[] = {job->kernel, job->gates[1]};
+    cl_event waits[] = {job->kernel, job->gates[GATE_MARKER]};
     cl_int status = enqueue_marker(queue, (struct wait_list){2, waits}, &job->marker);
     if (status != CL_SUCCESS) {
         job->marker = NULL;
@@ -179,12 +262,15 @@ static void abandon(struct job *job)
 static bool enqueue_inputs_and_kernel(struct job *job, struct api_call *call,
                                       struct wait_list waits)
 {
+    if (needs_claim(&job->launch))
+        hold_reads(job);
     snapshot_enqueue(&job->snapshot, &job->chain, CLC_RECORD_INPUTS);
     chain_close(&job->chain);
+    job->inputs_read = job->chain.last;
     uint64_t *event_slot = &call->slots[call->function->enqueue->event], app_event = *event_slot;
     *event_slot = 0;
-    bool gated = !job->chain.error &&
-                 launch_forward_gated(&job->launch, call, waits, &job->gates[0], &job->kernel);
+    bool gated = !job->chain.error && launch_forward_gated(&job->launch, call, waits,
+                                                           &job->gates[GATE_KERNEL], &job->kernel);
     *event_slot = app_event;
     return gated;
 }
@@ -201,11 +287,10 @@ bool launch_ordered(struct launch *launch, struct api_call *call, struct wait_li
     job->launch = *launch;
     launch = &job->launch;
     job->chain = (struct chain){.queue = launch->queue, .waits = waits, .keeps_events = true};
-    job->gates[1] = driver.clCreateUserEvent(launch->queue->context->object.handle, NULL);
-    bool begun = job->gates[1] && snapshot_begin(&job->snapshot, launch, false);
+    job->gates[GATE_MARKER] = driver.clCreateUserEvent(launch->queue->context->object.handle, NULL);
+    bool begun = job->gates[GATE_MARKER] && snapshot_begin(&job->snapshot, launch, false);
     launch_begin_write(launch);
     bool gated = begun && enqueue_inputs_and_kernel(job, call, waits);
-    cl_event inputs_read = job->chain.last;
     if (!gated) {
         /* The launch goes ahead unsaved, and its wait list gets the driver's own verdict. */
         launch->record.reason = REFUSED_SNAPSHOT;
@@ -222,7 +307,7 @@ bool launch_ordered(struct launch *launch, struct api_call *call, struct wait_li
         struct queue *queue = launch->queue;
         bool saved = false;
         job->saved = patient ? &saved : NULL;
-        watch_for(job, inputs_read, save_inputs);
+        start_watching(job);
         if (patient)
             wait_patiently(job, &saved, queue);
     } else {

@@ -8,7 +8,7 @@
 enum {
     MIN_MAP_SIZE = 256 << 10, /* below this, a copy is cheaper than a second wait for the unmap */
     MIN_DIFF_SIZE = 1 << 20,
-    MIN_OWN_PAGES = 4 << 10,
+    MIN_OWN_PAGES = 512,
 };
 
 void chain_follow(struct chain *chain, cl_event event)
@@ -73,11 +73,6 @@ void chain_free(struct chain *chain)
     clc_buffer_free(&chain->events);
 }
 
-static bool host_may_read(const struct allocation *allocation)
-{
-    return !(allocation->record.flags & (CL_MEM_HOST_NO_ACCESS | CL_MEM_HOST_WRITE_ONLY));
-}
-
 enum way reading_choose(const struct allocation *allocation, const struct device *device,
                         bool may_wait)
 {
@@ -86,11 +81,13 @@ enum way reading_choose(const struct allocation *allocation, const struct device
         return WAY_NONE;
     if (allocation->host_readable)
         return WAY_DIRECT;
-    if (!may_wait || record->kind != CLC_ALLOCATION_BUFFER || !host_may_read(allocation))
+    if (!may_wait || record->kind != CLC_ALLOCATION_BUFFER)
         return WAY_COPY;
     if (recorder_settings()->device_diff ||
         (!device->shares_host_memory && record->size >= MIN_DIFF_SIZE))
         return WAY_DIFF;
+    if (!allocation_host_may_read(allocation))
+        return WAY_COPY;
     /* A driver may take our unmap for that of a mapping which the app has at the same address. */
     return record->size >= MIN_MAP_SIZE && !allocation->mappings ? WAY_MAP : WAY_COPY;
 }
@@ -119,8 +116,11 @@ static void copy_hidden(struct reading *reading, struct chain *chain, const size
     cl_mem source = allocation->object.handle;
     size_t size = allocation->record.size;
     cl_int status;
-    cl_mem between = driver.clCreateBuffer(allocation->context->object.handle, CL_MEM_READ_WRITE,
-                                           size, NULL, &status);
+    /* On a CPU that buffer can be our own pages, which spares a second copy. */
+    bool in_place = chain->queue->device->is_cpu && reading->is_mapped;
+    cl_mem between = driver.clCreateBuffer(allocation->context->object.handle,
+                                           in_place ? CL_MEM_USE_HOST_PTR : CL_MEM_READ_WRITE, size,
+                                           in_place ? reading->data : NULL, &status);
     if (!between) {
         chain_add(chain, status, NULL);
         return;
@@ -139,7 +139,7 @@ static void copy_object(struct reading *reading, struct chain *chain)
     cl_mem source = allocation->object.handle;
     size_t origin[3] = {0}, box[3];
     image_box(&allocation->record.image, box);
-    if (!host_may_read(allocation))
+    if (!allocation_host_may_read(allocation))
         copy_hidden(reading, chain, origin, box);
     else if (allocation->record.kind == CLC_ALLOCATION_IMAGE)
         CHAIN(chain, driver.clEnqueueReadImage, source, CL_FALSE, origin, box, 0, 0, reading->data);
@@ -152,7 +152,8 @@ static void copy_object(struct reading *reading, struct chain *chain)
 static bool make_room(struct reading *reading, bool may_wait)
 {
     size_t size = reading->allocation->record.size;
-    if (!reading->data && !may_wait && size >= MIN_OWN_PAGES) {
+    bool wants_pages = !may_wait || !allocation_host_may_read(reading->allocation);
+    if (!reading->data && wants_pages && size >= MIN_OWN_PAGES) {
         void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE,
                            MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
         reading->is_mapped = pages != MAP_FAILED;

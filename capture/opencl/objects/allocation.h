@@ -48,6 +48,12 @@ static inline bool allocation_is_pointer(const struct allocation *allocation)
            allocation->record.kind <= CLC_ALLOCATION_USM_SHARED;
 }
 
+/* Whether a command may read or map it for the host. */
+static inline bool allocation_host_may_read(const struct allocation *allocation)
+{
+    return !(allocation->record.flags & (CL_MEM_HOST_NO_ACCESS | CL_MEM_HOST_WRITE_ONLY));
+}
+
 /* Bracket a call that enqueues a command which may write to it. Both accept NULL. */
 void allocation_begin_write(struct allocation *allocation);
 void allocation_end_write(struct allocation *allocation);

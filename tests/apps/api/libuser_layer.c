@@ -1,4 +1,5 @@
-/* A user's own loader layer, which reports each clCreateBuffer. */
+/* A user's own loader layer, which reports each clCreateBuffer, each build, and the bytes that
+ * pass between the host and a buffer. */
 #include <CL/cl_layer.h>
 #include <stdio.h>
 
@@ -9,6 +10,40 @@ static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size,
 {
     fputs("layer saw clCreateBuffer\n", stderr);
     return next.clCreateBuffer(context, flags, size, host, status);
+}
+
+static cl_int build(cl_program program, cl_uint count, const cl_device_id *devices,
+                    const char *options, void(CL_CALLBACK *notify)(cl_program, void *), void *data)
+{
+    fputs("layer saw clBuildProgram\n", stderr);
+    return next.clBuildProgram(program, count, devices, options, notify, data);
+}
+
+static cl_int write_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset,
+                           size_t size, const void *host, cl_uint count, const cl_event *waits,
+                           cl_event *event)
+{
+    fprintf(stderr, "layer wrote %zu\n", size);
+    return next.clEnqueueWriteBuffer(queue, buffer, blocking, offset, size, host, count, waits,
+                                     event);
+}
+
+static cl_int read_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset,
+                          size_t size, void *host, cl_uint count, const cl_event *waits,
+                          cl_event *event)
+{
+    fprintf(stderr, "layer read %zu\n", size);
+    return next.clEnqueueReadBuffer(queue, buffer, blocking, offset, size, host, count, waits,
+                                    event);
+}
+
+static void *map_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, cl_map_flags flags,
+                        size_t offset, size_t size, cl_uint count, const cl_event *waits,
+                        cl_event *event, cl_int *status)
+{
+    fprintf(stderr, "layer mapped %zu\n", size);
+    return next.clEnqueueMapBuffer(queue, buffer, blocking, flags, offset, size, count, waits,
+                                   event, status);
 }
 
 cl_int clGetLayerInfo(cl_layer_info param_name, size_t param_value_size, void *param_value,
@@ -30,6 +65,10 @@ cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch *target_dispatch,
         return CL_INVALID_VALUE;
     next = *target_dispatch;
     ours.clCreateBuffer = create_buffer;
+    ours.clBuildProgram = build;
+    ours.clEnqueueWriteBuffer = write_buffer;
+    ours.clEnqueueReadBuffer = read_buffer;
+    ours.clEnqueueMapBuffer = map_buffer;
     *layer_dispatch_ret = &ours;
     return CL_SUCCESS;
 }

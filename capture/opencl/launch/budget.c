@@ -1,0 +1,58 @@
+#include "capture/opencl/launch/budget.h"
+
+#include "capture/opencl/objects/object.h"
+
+#include <utlist.h>
+
+enum {
+    BUDGET = 64 << 20
+};
+
+/* Locked. */
+static uint64_t used;
+static struct claim *waiting;
+
+static void forget_parents_claims(void)
+{
+    used = 0;
+    waiting = NULL;
+}
+
+__attribute__((constructor)) static void watch_forks(void)
+{
+    pthread_atfork(NULL, NULL, forget_parents_claims);
+}
+
+static struct claim *take_next(void)
+{
+    state_lock();
+    struct claim *claim = waiting && (!used || used + waiting->size <= BUDGET) ? waiting : NULL;
+    if (claim) {
+        DL_DELETE(waiting, claim);
+        used += claim->size;
+    }
+    state_unlock();
+    return claim;
+}
+
+static void grant(void)
+{
+    for (const struct claim *claim; (claim = take_next());)
+        claim->granted(claim->owner);
+}
+
+void budget_ask(struct claim *claim)
+{
+    state_lock();
+    DL_APPEND(waiting, claim);
+    state_unlock();
+    grant();
+}
+
+void budget_give_back(uint64_t size)
+{
+    state_lock();
+    used -= size;
+    state_unlock();
+    grant();
+}

@@ -1,0 +1,19 @@
+/* Bounds the copies of memory that ordered launches hold at one time. Claims are granted in order,
+ * and one that is larger than the whole budget is granted alone. Any thread may call these. */
+#ifndef CLC_CAPTURE_BUDGET_H
+#define CLC_CAPTURE_BUDGET_H
+
+#include <stdint.h>
+
+struct claim {
+    uint64_t size;
+    void (*granted)(void *owner); /* called once, without the state lock */
+    void *owner;
+    struct claim *prev, *next; /* the budget's own */
+};
+
+/* Others wait for this claim's end, so ask only for a launch that waits for nothing else. */
+void budget_ask(struct claim *claim);
+void budget_give_back(uint64_t size);
+
+#endif
