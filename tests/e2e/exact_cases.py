@@ -36,6 +36,9 @@ class OnAnyRuntime:
     def test_buffer_updates(self):
         self.check("memory/updates")
 
+    def test_writes_that_only_shared_host_memory_allows(self):
+        self.check("memory/zero_copy")
+
     def test_early_release(self):
         self.check("memory/release")
 

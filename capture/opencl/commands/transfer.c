@@ -102,6 +102,9 @@ static void note_map(struct transfer *transfer)
     if (!end->allocation)
         return;
     allocation_map(end->allocation, &mapping);
+    /* Where it works, apps write through a mapping for reading, or after the unmap. */
+    if (transfer->queue->device->shares_host_memory)
+        end->allocation->exposed = true;
     if (mapping.writable)
         define(transfer, end);
     if (flags & CL_MAP_READ && transfer->blocking)

@@ -20,6 +20,7 @@ struct allocation {
     bool fine_grained;          /* the host may write it while a kernel runs */
     const void *host_pointer;   /* of CL_MEM_USE_HOST_PTR */
     atomic_bool has_destructor; /* the app has asked for a callback on it, or on a view of it */
+    atomic_bool exposed;        /* a map gave the host its very bytes, which stay within reach */
     /* Locked. */
     uint64_t queue;      /* the last to get a command that may write to it; 0 once all have ended */
     bool several_queues; /* so such commands may run at the same time */
