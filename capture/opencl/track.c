@@ -131,6 +131,7 @@ void track_call(struct api_call *call)
         pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
     if (saves && recorder_settings()->call_paths)
         call_paths_record(call->id);
+    watcher_notice_call();
     depth++;
     chosen(call);
     depth--;

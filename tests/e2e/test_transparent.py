@@ -61,6 +61,14 @@ class Pocl(harness.TestCase):
     def test_constructors_and_exit_handlers(self):
         self.compare_and_replay("lifetime", launches=3)
 
+    def test_exit_with_launches_in_the_queue(self):
+        for how, matches in (("ready", 51), ("held", 1), ("late", 1)):
+            with self.subTest(how):
+                path = self.capture(harness.app("transparent/exits"), how, name=how).path
+                launches = self.replay(path, "--kernel", "0-", status=0 if matches > 1 else 2)
+                self.assertEqual([launch["status"] for launch in launches],
+                                 ["match"] * matches + ["failed"] * (51 - matches))
+
     def test_64_threads(self):
         self.compare_and_replay("crowd", launches=257)
 

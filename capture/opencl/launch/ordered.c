@@ -9,6 +9,7 @@
  * much, the first reads follow a marker and one more gate, which opens when the budget has room. */
 #include "capture/opencl/commands/pending.h"
 #include "capture/opencl/launch/budget.h"
+#include "capture/opencl/launch/gates.h"
 #include "capture/opencl/launch/snapshot.h"
 #include "capture/opencl/launch/watcher.h"
 #include "capture/opencl/query.h"
@@ -26,19 +27,13 @@ enum {
     MIN_CLAIM_IN_ORDER = 1 << 20
 };
 
-enum gate {
-    GATE_KERNEL,
-    GATE_MARKER,
-    GATE_READS,
-    GATE_COUNT
-};
-
 struct job {
     struct watch watch; /* first, so that a watch is its job */
     struct launch launch;
     struct snapshot snapshot;
     struct chain chain;
-    cl_event gates[GATE_COUNT], inputs_read, kernel, outputs_read, marker;
+    struct gates gates;
+    cl_event inputs_read, kernel, outputs_read, marker;
     cl_event before_reads[2]; /* with GATE_READS: the marker that says it is ready, and that gate */
     struct claim claim;       /* its size is 0 until it has been made */
     struct event *app_event;  /* held; may be NULL */
@@ -51,10 +46,10 @@ static void end_job(struct watch *watch, cl_int status)
 {
     (void)status;
     struct job *job = (struct job *)watch;
-    cl_event events[] = {job->gates[GATE_KERNEL], job->gates[GATE_MARKER], job->gates[GATE_READS],
-                         job->kernel, job->marker};
+    cl_event events[] = {job->kernel, job->marker};
     uint64_t claimed = job->claim.size;
     snapshot_release(&job->snapshot);
+    gates_release(&job->gates);
     for (size_t i = 0; i < CLC_COUNT(events); i++)
         if (events[i])
             driver.clReleaseEvent(events[i]);
@@ -114,6 +109,15 @@ static void release_enqueue(struct job *job)
     state_unlock();
 }
 
+static void write_snapshot(struct job *job, enum clc_kind kind)
+{
+    if (gates_given_up(&job->gates)) {
+        job->snapshot.record.version_count = 0;
+        job->snapshot.record.reason = "the app had begun to exit before this launch finished";
+    }
+    snapshot_write(&job->snapshot, kind);
+}
+
 static void save_outputs(struct watch *watch, cl_int status)
 {
     struct job *job = (struct job *)watch;
@@ -127,20 +131,21 @@ static void save_outputs(struct watch *watch, cl_int status)
         snapshot_save(&job->snapshot, CLC_RECORD_OUTPUTS, error ? error : job->chain.error);
         if (outlasted_enqueue(job))
             job->snapshot.record.caveat = "the host could write its memory while it ran";
-        snapshot_write(&job->snapshot, CLC_RECORD_OUTPUTS);
+        write_snapshot(job, CLC_RECORD_OUTPUTS);
         recorder_overhead(job->launch.record.call, start, "save outputs");
     }
     release_enqueue(job);
     /* Our events count as references to the queue and the context, so those that ended well go
      * before the app can look. PoCL may still touch the ones that failed. */
-    cl_event gate = job->gates[GATE_MARKER];
     if (error == CL_COMPLETE) {
-        job->gates[GATE_MARKER] = NULL;
+        cl_event gate = gates_take(&job->gates, GATE_MARKER);
         end_job(watch, status);
-        driver.clSetUserEventStatus(gate, CL_COMPLETE);
-        driver.clReleaseEvent(gate);
+        if (gate) {
+            driver.clSetUserEventStatus(gate, CL_COMPLETE);
+            driver.clReleaseEvent(gate);
+        }
     } else {
-        driver.clSetUserEventStatus(gate, CL_COMPLETE);
+        gates_open(&job->gates, GATE_MARKER);
         watch_for(job, job->marker ? job->marker : job->kernel, end_job);
     }
 }
@@ -151,19 +156,19 @@ static void save_inputs(struct watch *watch, cl_int status)
     uint64_t start = recorder_now();
     if (job->launch.record.saved) {
         snapshot_save(&job->snapshot, CLC_RECORD_INPUTS, status);
-        snapshot_write(&job->snapshot, CLC_RECORD_INPUTS);
+        write_snapshot(job, CLC_RECORD_INPUTS);
         recorder_overhead(job->launch.record.call, start, "save inputs");
     }
     if (job->app_event)
         job->app_event->started = status == CL_COMPLETE;
-    driver.clSetUserEventStatus(job->gates[GATE_KERNEL], CL_COMPLETE);
+    gates_open(&job->gates, GATE_KERNEL);
     watch_for(job, job->outputs_read, save_outputs);
 }
 
 static void start_reads(void *owner)
 {
     struct job *job = owner;
-    driver.clSetUserEventStatus(job->gates[GATE_READS], CL_COMPLETE);
+    gates_open(&job->gates, GATE_READS);
     watch_for(job, job->inputs_read, save_inputs);
 }
 
@@ -200,18 +205,19 @@ static void hold_reads(struct job *job)
 {
     chain_close(&job->chain);
     if (job->chain.last)
-        job->gates[GATE_READS] =
+        job->gates.events[GATE_READS] =
             driver.clCreateUserEvent(job->launch.queue->context->object.handle, NULL);
-    if (!job->gates[GATE_READS])
+    if (!job->gates.events[GATE_READS])
         return;
     job->before_reads[0] = job->chain.last;
-    job->before_reads[1] = job->gates[GATE_READS];
+    job->before_reads[1] = job->gates.events[GATE_READS];
     job->chain.waits = (struct wait_list){CLC_COUNT(job->before_reads), job->before_reads};
 }
 
 static void start_watching(struct job *job)
 {
-    if (job->gates[GATE_READS]) {
+    gates_list(&job->gates);
+    if (job->gates.events[GATE_READS]) {
         /* Others may come to wait for it, so it must not lie in the queue until the app flushes. */
         driver.clFlush(job->launch.queue->object.handle);
         watch_for(job, job->before_reads[0], claim_room);
@@ -227,7 +233,7 @@ static void enqueue_outputs(struct job *job, cl_event *app_event)
     chain_follow(&job->chain, job->kernel);
     snapshot_enqueue(&job->snapshot, &job->chain, CLC_RECORD_OUTPUTS);
     job->outputs_read = job->chain.last;
-    cl_event waits[] = {job->kernel, job->gates[GATE_MARKER]};
+    cl_event waits[] = {job->kernel, job->gates.events[GATE_MARKER]};
     cl_int status = enqueue_marker(queue, (struct wait_list){2, waits}, &job->marker);
     if (status != CL_SUCCESS) {
         job->marker = NULL;
@@ -249,9 +255,8 @@ static void abandon(struct job *job)
     if (job->kernel)
         pending_add(job->launch.queue, job->kernel, &job->launch.execution, NULL, 0);
     job->kernel = NULL;
-    for (size_t i = 0; i < CLC_COUNT(job->gates); i++)
-        if (job->gates[i])
-            driver.clSetUserEventStatus(job->gates[i], CL_COMPLETE);
+    for (enum gate gate = 0; gate < GATE_COUNT; gate++)
+        gates_open(&job->gates, gate);
     if (job->chain.last)
         watch_for(job, job->chain.last, end_job);
     else
@@ -269,8 +274,9 @@ static bool enqueue_inputs_and_kernel(struct job *job, struct api_call *call,
     job->inputs_read = job->chain.last;
     uint64_t *event_slot = &call->slots[call->function->enqueue->event], app_event = *event_slot;
     *event_slot = 0;
-    bool gated = !job->chain.error && launch_forward_gated(&job->launch, call, waits,
-                                                           &job->gates[GATE_KERNEL], &job->kernel);
+    bool gated =
+        !job->chain.error && launch_forward_gated(&job->launch, call, waits,
+                                                  &job->gates.events[GATE_KERNEL], &job->kernel);
     *event_slot = app_event;
     return gated;
 }
@@ -287,8 +293,9 @@ bool launch_ordered(struct launch *launch, struct api_call *call, struct wait_li
     job->launch = *launch;
     launch = &job->launch;
     job->chain = (struct chain){.queue = launch->queue, .waits = waits, .keeps_events = true};
-    job->gates[GATE_MARKER] = driver.clCreateUserEvent(launch->queue->context->object.handle, NULL);
-    bool begun = job->gates[GATE_MARKER] && snapshot_begin(&job->snapshot, launch, false);
+    job->gates.events[GATE_MARKER] =
+        driver.clCreateUserEvent(launch->queue->context->object.handle, NULL);
+    bool begun = job->gates.events[GATE_MARKER] && snapshot_begin(&job->snapshot, launch, false);
     launch_begin_write(launch);
     bool gated = begun && enqueue_inputs_and_kernel(job, call, waits);
     if (!gated) {

@@ -1,5 +1,9 @@
 #include "capture/opencl/launch/watcher.h"
 
+#include "capture/intercept/intercept.h"
+#include "capture/opencl/launch/gates.h"
+
+#include <stdlib.h>
 #include <time.h>
 #include <utlist.h>
 
@@ -10,20 +14,44 @@ enum {
     POLLS_PER_SWEEP = 100
 };
 
+/* At exit the driver takes itself apart. Intel's then crashes on commands behind our gates, and any
+ * may on a call from our thread. So exit waits while launches go on ending, and opens the gates of
+ * the others. The watcher then rests until the app calls again. An exit handler might wait for a
+ * launch without any call, so the rest has an end. */
+#define STALL_NS UINT64_C(500000000)
+#define MAX_EXIT_NS UINT64_C(10000000000)
+#define REST_NS UINT64_C(2000000000)
+
 static struct watcher {
     pthread_mutex_t lock;
-    pthread_cond_t wake, vacancy;
+    pthread_cond_t wake, vacancy, idle;
     bool started;
     bool on_duty;    /* one thread at a time looks at the watches */
+    bool working;    /* that thread may be inside the driver */
     unsigned spares; /* threads that are waiting for that duty */
-    uint64_t numbers;
+    uint64_t numbers, progress_ns, rests_until;
     struct watch *watches; /* by number, oldest first */
     struct watch *due;
 } watcher = {.lock = PTHREAD_MUTEX_INITIALIZER,
              .wake = PTHREAD_COND_INITIALIZER,
-             .vacancy = PTHREAD_COND_INITIALIZER};
+             .vacancy = PTHREAD_COND_INITIALIZER,
+             .idle = PTHREAD_COND_INITIALIZER};
 
 static _Thread_local bool has_duty, is_finishing;
+static atomic_bool exiting;
+
+/* False: the deadline has passed. */
+static bool wait_on(pthread_cond_t *condition, uint64_t until)
+{
+    struct timespec deadline = {(time_t)(until / 1000000000), (long)(until % 1000000000)};
+    return !pthread_cond_clockwait(condition, &watcher.lock, CLOCK_MONOTONIC, &deadline);
+}
+
+static void stop_working(void)
+{
+    watcher.working = false;
+    pthread_cond_broadcast(&watcher.idle);
+}
 
 static void make_due(struct watch *watch)
 {
@@ -57,9 +85,7 @@ static void wait_until_due(unsigned *polls)
             pthread_cond_wait(&watcher.wake, &watcher.lock);
             continue;
         }
-        uint64_t until = recorder_now() + POLL_NS;
-        struct timespec deadline = {(time_t)(until / 1000000000), (long)(until % 1000000000)};
-        if (!pthread_cond_clockwait(&watcher.wake, &watcher.lock, CLOCK_MONOTONIC, &deadline))
+        if (wait_on(&watcher.wake, recorder_now() + POLL_NS))
             continue;
         make_due(watcher.watches);
         make_due(find(watcher.numbers));
@@ -84,7 +110,11 @@ static void *run(void *unused)
         pthread_mutex_lock(&watcher.lock);
         if (!has_duty)
             wait_for_duty();
+        stop_working();
         wait_until_due(&polls);
+        while (watcher.rests_until && wait_on(&watcher.wake, watcher.rests_until))
+            continue;
+        watcher.working = true;
         struct watch *watch = watcher.due;
         DL_DELETE(watcher.due, watch);
         watch->is_due = false;
@@ -97,6 +127,7 @@ static void *run(void *unused)
             DL_DELETE(watcher.due, watch);
         if (watch->hh.tbl)
             HASH_DEL(watcher.watches, watch);
+        watcher.progress_ns = recorder_now();
         pthread_mutex_unlock(&watcher.lock);
         is_finishing = true;
         watch->finished(watch, status);
@@ -112,16 +143,55 @@ void watcher_stand_aside(void)
     pthread_mutex_lock(&watcher.lock);
     if (watcher.spares || recorder_spawn("clc-watcher", run, NULL)) {
         watcher.on_duty = has_duty = false;
+        stop_working();
         pthread_cond_signal(&watcher.vacancy);
     }
     pthread_mutex_unlock(&watcher.lock);
+}
+
+static void wind_down(void)
+{
+    pthread_mutex_lock(&watcher.lock);
+    uint64_t start = recorder_now();
+    watcher.progress_ns = start;
+    while ((watcher.working || watcher.watches) && recorder_now() < start + MAX_EXIT_NS &&
+           recorder_now() < watcher.progress_ns + STALL_NS)
+        wait_on(&watcher.idle, watcher.progress_ns + STALL_NS);
+    watcher.rests_until = recorder_now() + REST_NS;
+    while (watcher.working && wait_on(&watcher.idle, watcher.rests_until))
+        continue;
+    watcher.rests_until = recorder_now() + REST_NS;
+    pthread_mutex_unlock(&watcher.lock);
+    gates_give_up_all();
+    exiting = true;
+}
+
+static void at_exit(void)
+{
+    enum intercept_caller caller = intercept_set_caller(INTERCEPT_INSIDE);
+    /* A signal handler that exits in the middle of a call may hold our locks. */
+    if (caller != INTERCEPT_INSIDE)
+        wind_down();
+    intercept_set_caller(caller);
+}
+
+void watcher_notice_call(void)
+{
+    if (!atomic_load_explicit(&exiting, memory_order_relaxed) || !atomic_exchange(&exiting, false))
+        return;
+    pthread_mutex_lock(&watcher.lock);
+    watcher.rests_until = 0;
+    pthread_cond_signal(&watcher.wake);
+    pthread_mutex_unlock(&watcher.lock);
+    (void)atexit(at_exit);
 }
 
 static void forget_thread(void)
 {
     watcher = (struct watcher){.lock = PTHREAD_MUTEX_INITIALIZER,
                                .wake = PTHREAD_COND_INITIALIZER,
-                               .vacancy = PTHREAD_COND_INITIALIZER};
+                               .vacancy = PTHREAD_COND_INITIALIZER,
+                               .idle = PTHREAD_COND_INITIALIZER};
 }
 
 bool watcher_start(void)
@@ -130,6 +200,8 @@ bool watcher_start(void)
     if (!watcher.started) {
         watcher.started = recorder_spawn("clc-watcher", run, NULL);
         pthread_atfork(NULL, NULL, forget_thread);
+        /* Exit handlers run last to first, and the driver has registered its own by now. */
+        (void)atexit(at_exit);
     }
     bool started = watcher.started;
     pthread_mutex_unlock(&watcher.lock);

@@ -21,5 +21,7 @@ void watcher_add(struct watch *watch);
 /* Some drivers run the app's callbacks inside the call that opens a gate, and a callback may block.
  * So another thread takes over from here. On any thread but the watcher's, this does nothing. */
 void watcher_stand_aside(void);
+/* For each call of the app. The watcher rests once the process exits, and this wakes it. */
+void watcher_notice_call(void);
 
 #endif
