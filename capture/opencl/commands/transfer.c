@@ -1,5 +1,4 @@
 /* Every command but a kernel: what it writes, and what passes to or from the host. */
-#include "capture/intercept/guest.h"
 #include "capture/opencl/commands/command.h"
 #include "capture/opencl/commands/host_data.h"
 #include "capture/opencl/commands/pending.h"
@@ -180,20 +179,8 @@ static void touch_listed(struct api_call *call)
 static void forward_untimed(struct api_call *call, struct queue *queue)
 {
     const struct clc_api_enqueue *enqueue = call->function->enqueue;
-    /* Forgotten first, as another thread may get the same addresses once they are freed. */
-    void *const *freed = call_pointer(call, "svm_pointers");
-    cl_uint count = (cl_uint)call_number(call, "num_svm_pointers");
-    struct wait_list waits;
-    if (freed)
+    if (call_pointer(call, "svm_pointers"))
         pending_spoil_all(queue->context);
-    /* An app that gives a function frees them itself, or keeps them for later. */
-    if (freed && !call_number(call, "pfn_free_func") && command_wait_list(call, &waits) &&
-        guest_array_readable(freed, count, sizeof *freed)) {
-        turn_begin_write(queue->context);
-        for (cl_uint i = 0; i < count; i++)
-            pointers_forget(queue->context, freed[i]);
-        turn_end_write(queue->context);
-    }
     call_forward(call);
     if (call->status != CL_SUCCESS)
         return;
