@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define MAX_PROGRAMS 128
+#define MAX_PROGRAMS 1024
 
 static void append_text(struct clc_buffer *out, const char *text)
 {
