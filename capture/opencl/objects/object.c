@@ -47,9 +47,13 @@ void state_unlock(void)
     pthread_mutex_unlock(&lock);
 }
 
+/* A thread that was cancelled in the wait would end with the lock. */
 void state_wait(void)
 {
+    int cancel_state;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
     pthread_cond_wait(&changed, &lock); /* NOLINT(*-spuriously-wake-up-functions,cert-con*) */
+    pthread_setcancelstate(cancel_state, NULL);
 }
 
 bool state_wait_until(uint64_t deadline_ns)

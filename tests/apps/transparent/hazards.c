@@ -2,6 +2,7 @@
 #include "tests/apps/support/app.h"
 
 #include <pthread.h>
+#include <sched.h>
 #include <stdatomic.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -133,13 +134,27 @@ static void *write_while_cancelled(void *unused)
     return unused;
 }
 
+/* Under capture, a free waits for another thread's launch. */
+static void *free_while_cancelled(void *unused)
+{
+    pthread_cancel(pthread_self());
+    for (entered = 1; !left; sched_yield())
+        clSVMFree(app.context, NULL);
+    return unused;
+}
+
 static void thread_is_cancelled(void)
 {
     pthread_t thread;
     left = 0;
     EXPECT(pthread_create(&thread, NULL, write_while_cancelled, NULL) == 0);
     EXPECT(pthread_join(thread, NULL) == 0 && left);
+    left = 0;
+    EXPECT(pthread_create(&thread, NULL, free_while_cancelled, NULL) == 0);
+    await(&entered);
     app_launch(&app, kernel, N);
+    left = 1;
+    EXPECT(pthread_join(thread, NULL) == 0);
     CHECK(clFinish(app.queue));
 }
 
