@@ -4,12 +4,14 @@
 
 #include <utlist.h>
 
+#define STALL_NS UINT64_C(5000000000)
+
 enum {
     BUDGET = 64 << 20
 };
 
 /* Locked. */
-static uint64_t used;
+static uint64_t used, granted_ns, era;
 static struct claim *waiting;
 
 static void forget_parents_claims(void)
@@ -30,6 +32,8 @@ static struct claim *take_next(void)
     if (claim) {
         DL_DELETE(waiting, claim);
         used += claim->size;
+        claim->era = era;
+        granted_ns = recorder_now();
     }
     state_unlock();
     return claim;
@@ -49,10 +53,21 @@ void budget_ask(struct claim *claim)
     grant();
 }
 
-void budget_give_back(uint64_t size)
+void budget_give_back(const struct claim *claim)
 {
     state_lock();
-    used -= size;
+    used -= claim->era == era ? claim->size : 0;
+    state_unlock();
+    grant();
+}
+
+void budget_forgive_stalled(void)
+{
+    state_lock();
+    if (waiting && recorder_now() - granted_ns > STALL_NS) {
+        used = 0;
+        era++;
+    }
     state_unlock();
     grant();
 }

@@ -9,11 +9,16 @@ struct claim {
     uint64_t size;
     void (*granted)(void *owner); /* called once, without the state lock */
     void *owner;
-    struct claim *prev, *next; /* the budget's own */
+    /* The budget's own. */
+    uint64_t era;
+    struct claim *prev, *next;
 };
 
 /* Others wait for this claim's end, so ask only for a launch that waits for nothing else. */
 void budget_ask(struct claim *claim);
-void budget_give_back(uint64_t size);
+void budget_give_back(const struct claim *claim);
+/* To be called now and then. A driver may make a launch wait for more than its wait list, and so
+ * for the app. Claims that have kept others waiting for seconds therefore stop counting. */
+void budget_forgive_stalled(void);
 
 #endif

@@ -47,7 +47,6 @@ static void end_job(struct watch *watch, cl_int status)
     (void)status;
     struct job *job = (struct job *)watch;
     cl_event events[] = {job->kernel, job->marker};
-    uint64_t claimed = job->claim.size;
     snapshot_release(&job->snapshot);
     gates_release(&job->gates);
     for (size_t i = 0; i < CLC_COUNT(events); i++)
@@ -56,9 +55,9 @@ static void end_job(struct watch *watch, cl_int status)
     chain_free(&job->chain);
     object_drop(job->app_event);
     launch_free(&job->launch);
+    if (job->claim.size)
+        budget_give_back(&job->claim);
     free(job);
-    if (claimed)
-        budget_give_back(claimed);
 }
 
 static void watch_for(struct job *job, cl_event event, void (*next)(struct watch *, cl_int))

@@ -1,6 +1,7 @@
 #include "capture/opencl/launch/watcher.h"
 
 #include "capture/intercept/intercept.h"
+#include "capture/opencl/launch/budget.h"
 #include "capture/opencl/launch/gates.h"
 
 #include <stdlib.h>
@@ -120,8 +121,11 @@ static void *run(void *unused)
         watch->is_due = false;
         pthread_mutex_unlock(&watcher.lock);
         cl_int status = event_status(watch->event);
-        if (status > CL_COMPLETE)
+        if (status > CL_COMPLETE) {
+            if (polls % POLLS_PER_SWEEP == POLLS_PER_SWEEP - 1)
+                budget_forgive_stalled();
             continue;
+        }
         pthread_mutex_lock(&watcher.lock);
         if (watch->is_due)
             DL_DELETE(watcher.due, watch);
