@@ -62,6 +62,11 @@ class OnAnyRuntime:
         self.use_runtime(*self.runtimes)
         self.assert_exact("--relocate")
 
+    def test_pointer_stored_after_the_enqueue_is_marked(self):
+        self.record("svm/late_link")
+        self.assert_marked(0, "pointer")
+        self.assert_exact("--kernel", 1)
+
     def test_number_that_looks_like_a_pointer_gives_no_false_verdict(self):
         self.record("svm/lookalike")
         for options in ((), ("--relocate",)):

@@ -37,6 +37,7 @@ struct job {
     cl_event before_reads[2]; /* with GATE_READS: the marker that says it is ready, and that gate */
     struct claim claim;       /* its size is 0 until it has been made */
     struct event *app_event;  /* held; may be NULL */
+    bool queues_were_idle;    /* at its enqueue */
     /* Locked. */
     bool *saved;      /* tells an enqueue that still waits for this job */
     bool is_obstacle; /* that enqueue gave up */
@@ -108,12 +109,16 @@ static void release_enqueue(struct job *job)
     state_unlock();
 }
 
+static void refuse(struct job *job, const char *reason)
+{
+    job->snapshot.record.version_count = 0;
+    job->snapshot.record.reason = reason;
+}
+
 static void write_snapshot(struct job *job, enum clc_kind kind)
 {
-    if (gates_given_up(&job->gates)) {
-        job->snapshot.record.version_count = 0;
-        job->snapshot.record.reason = "the app had begun to exit before this launch finished";
-    }
+    if (gates_given_up(&job->gates))
+        refuse(job, "the app had begun to exit before this launch finished");
     snapshot_write(&job->snapshot, kind);
 }
 
@@ -149,12 +154,27 @@ static void save_outputs(struct watch *watch, cl_int status)
     }
 }
 
+/* Its list of memory is in the capture by now, so it is too late to add to it. */
+static bool reaches_more(struct job *job)
+{
+    size_t count;
+    launch_follow_pointers(&job->launch);
+    struct allocation **memory = launch_memory(&job->launch, &count);
+    /* A stale word may happen to lead into memory that was allocated since. */
+    for (size_t i = job->snapshot.count; i < count; i++)
+        if (memory[i]->record.call < job->launch.record.call)
+            return true;
+    return false;
+}
+
 static void save_inputs(struct watch *watch, cl_int status)
 {
     struct job *job = (struct job *)watch;
     uint64_t start = recorder_now();
     if (job->launch.record.saved) {
         snapshot_save(&job->snapshot, CLC_RECORD_INPUTS, status);
+        if (!job->snapshot.record.reason && !job->queues_were_idle && reaches_more(job))
+            refuse(job, "a pointer to undeclared memory was stored in its SVM after its enqueue");
         write_snapshot(job, CLC_RECORD_INPUTS);
         recorder_overhead(job->launch.record.call, start, "save inputs");
     }
@@ -291,6 +311,7 @@ bool launch_ordered(struct launch *launch, struct api_call *call, struct wait_li
     launch_follow_pointers(launch);
     job->launch = *launch;
     launch = &job->launch;
+    job->queues_were_idle = patient;
     job->chain = (struct chain){.queue = launch->queue, .waits = waits, .keeps_events = true};
     job->gates.events[GATE_MARKER] =
         driver.clCreateUserEvent(launch->queue->context->object.handle, NULL);
