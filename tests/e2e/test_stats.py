@@ -61,6 +61,8 @@ class RealRun(harness.TestCase):
                          [("save binaries", 300), ("save inputs", 100)])
         self.assertIn("--memory none",
                       self.command("clinspect", "stats", self.path, "--name", "save*puts").stdout)
+        overhead = self.json("clinspect", "stats", self.path)["overhead"]
+        self.assertIn("save binaries", [row["name"] for row in overhead])
 
     def test_copies_by_direction(self):
         copies = self.json("clinspect", "stats", self.path)["copies"]

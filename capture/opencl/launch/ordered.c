@@ -307,7 +307,7 @@ bool launch_ordered(struct launch *launch, struct api_call *call, struct wait_li
     if (!job)
         return false;
     if (!track_in_callback())
-        program_save_binaries(launch->program, launch->description->build);
+        program_save_binaries(launch->program, launch->description->build, call->id);
     launch_follow_pointers(launch);
     job->launch = *launch;
     launch = &job->launch;

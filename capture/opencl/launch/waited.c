@@ -34,9 +34,9 @@ static void open_gate(cl_event gate)
 static void save_inputs(struct snapshot *snapshot, uint64_t call)
 {
     struct launch *launch = snapshot->launch;
+    program_save_binaries(launch->program, launch->description->build, call);
     uint64_t start = recorder_now();
     struct chain chain = {.queue = launch->queue, .keeps_events = !queue_in_order(launch->queue)};
-    program_save_binaries(launch->program, launch->description->build);
     bool waits = snapshot_enqueue(snapshot, &chain, CLC_RECORD_INPUTS);
     snapshot_save(snapshot, CLC_RECORD_INPUTS, waits ? finish(&chain) : CL_SUCCESS);
     snapshot_release(snapshot);

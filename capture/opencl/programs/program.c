@@ -184,13 +184,14 @@ static bool binary_is_slow(const struct program *program, const struct build *bu
            strcmp(query_text(query, CL_PLATFORM_NAME, arena), "Portable Computing Language") == 0;
 }
 
-void program_save_binaries(struct program *program, struct build *build)
+void program_save_binaries(struct program *program, struct build *build, uint64_t call)
 {
     uint32_t origin = build->record.origin;
     enum clc_binaries wanted = recorder_settings()->binaries;
     if (wanted == CLC_BINARIES_NONE || origin == CLC_ORIGIN_BINARY ||
         origin == CLC_ORIGIN_BUILT_IN || atomic_exchange(&build->has_binaries, true))
         return;
+    uint64_t start = recorder_now();
     struct clc_arena arena = {0};
     if (wanted == CLC_BINARIES_AUTO && binary_is_slow(program, build, &arena))
         recorder_note(CLC_NOTE_INFO,
@@ -200,4 +201,5 @@ void program_save_binaries(struct program *program, struct build *build)
     else
         save_binaries(program, build, &arena);
     clc_arena_free(&arena);
+    recorder_overhead(call, start, "save binaries");
 }

@@ -41,7 +41,7 @@ struct build *program_build(const struct program *program, cl_device_id device);
 /* Records the outcome of each build that has finished. Only while the driver's program lives. */
 void program_settle(struct program *program);
 /* Records the devices' binaries, once. Some drivers compile to answer, so it waits for a launch. */
-void program_save_binaries(struct program *program, struct build *build);
+void program_save_binaries(struct program *program, struct build *build, uint64_t call);
 
 /* A build of `origin` with these options, for no device yet. NULL: out of memory. */
 struct build *build_new(const struct clc_build *origin, uint64_t call, const char *options);
