@@ -143,6 +143,8 @@ class Shortages(FaultTest):
                                   env={"LD_PRELOAD": FAULTS, "FAULT_DISK": space})
             self.assert_ran_on(result, "No space left")
             self.assert_incomplete(result.path, processes=0)
+            self.assertIn("could not be recorded",
+                          self.command("clreplay", result.path, status=2).stderr)
         result = self.capture(STEPS, NOISY, "launch=8", options=["-q"],
                               env={"LD_PRELOAD": FAULTS, "FAULT_DISK": 2_000_000})
         self.assert_partly_saved(result, "No space left")

@@ -109,16 +109,23 @@ static clc_status fail_with_processes(struct clc_capture *capture, const char *p
     return status;
 }
 
+const char *clc_why_empty(const struct clc_capture *capture)
+{
+    return clc_capture_missed_process(capture)
+               ? "a process used the GPU and could not be recorded. Check free disk space and "
+                 "memory, and capture it again"
+               : "the app never called OpenCL. Check that it uses OpenCL in this run, and run "
+                 "'clinspect doctor'";
+}
+
 clc_status clc_select_processes(struct clc_capture *capture, const struct clc_selection *selection,
                                 unsigned *first, unsigned *end)
 {
     unsigned count = clc_capture_process_count(capture);
     *first = *end = 0;
     if (count == 0)
-        return clc_fail(CLC_NOT_FOUND,
-                        "'%s' is empty: the app never called OpenCL. Check that the app uses "
-                        "OpenCL in this run, and run 'clinspect doctor'",
-                        clc_capture_path(capture));
+        return clc_fail(CLC_NOT_FOUND, "'%s' is empty: %s", clc_capture_path(capture),
+                        clc_why_empty(capture));
     if (selection->one_process && selection->process >= count)
         return fail_with_processes(capture,
                                    clc_message("there is no process %u", selection->process));

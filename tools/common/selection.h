@@ -25,8 +25,10 @@ extern const struct clc_option_group clc_launch_options;  /* --process, --kernel
 extern const struct clc_option_group clc_shard_option;    /* --shard */
 extern const struct clc_option_group clc_distinct_option; /* --distinct */
 
+/* For a capture with no process: the cause and the next step. */
+const char *clc_why_empty(const struct clc_capture *capture);
 /* The processes are `*first` up to, but not including, `*end`. The error says that there is no such
- * process, or that the app never called OpenCL. */
+ * process, or why the capture is empty. */
 CLC_CHECKED clc_status clc_select_processes(struct clc_capture *capture,
                                             const struct clc_selection *selection, unsigned *first,
                                             unsigned *end);

@@ -1,4 +1,5 @@
 #include "tools/clinspect/summary/summary.h"
+#include "tools/common/selection.h"
 #include "tools/common/terminal.h"
 
 static void write_keys(struct clc_json *json, const char *key, const struct clc_dictionary *texts)
@@ -107,6 +108,6 @@ clc_status summary_print_json(struct summary *summary)
     summary_write_json(summary, &json);
     clc_json_end_object(&json);
     if (clc_capture_process_count(summary->capture) == 0)
-        clc_print_note("the app never called OpenCL");
+        clc_print_note("%s", clc_why_empty(summary->capture));
     return clc_ok();
 }

@@ -2,6 +2,7 @@
 #include "format/text/human.h"
 #include "tools/clinspect/analysis/program.h"
 #include "tools/clinspect/summary/summary.h"
+#include "tools/common/selection.h"
 #include "tools/common/table.h"
 
 #include <inttypes.h>
@@ -259,8 +260,7 @@ clc_status summary_print(struct summary *summary)
 {
     print_overview(summary);
     if (clc_capture_process_count(summary->capture) == 0) {
-        printf("\nThe capture is empty: the app never called OpenCL. Check that it uses OpenCL in\n"
-               "this run, and run 'clinspect doctor' to see whether capture works here.\n");
+        printf("\nThe capture is empty: %s.\n", clc_why_empty(summary->capture));
         return clc_ok();
     }
     print_notes(summary);
