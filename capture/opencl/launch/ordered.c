@@ -27,6 +27,8 @@ enum {
     MIN_CLAIM_IN_ORDER = 1 << 20
 };
 
+#define GIVEN_UP "the app had begun to exit before this launch finished"
+
 struct job {
     struct watch watch; /* first, so that a watch is its job */
     struct launch launch;
@@ -115,10 +117,19 @@ static void refuse(struct job *job, const char *reason)
     job->snapshot.record.reason = reason;
 }
 
+/* Once its gates were given up, the kernel has run on and its outputs overwrite the copies. */
+static void save_snapshot(struct job *job, enum clc_kind kind, cl_int status)
+{
+    if (gates_given_up(&job->gates))
+        refuse(job, GIVEN_UP);
+    else
+        snapshot_save(&job->snapshot, kind, status);
+}
+
 static void write_snapshot(struct job *job, enum clc_kind kind)
 {
     if (gates_given_up(&job->gates))
-        refuse(job, "the app had begun to exit before this launch finished");
+        refuse(job, GIVEN_UP);
     snapshot_write(&job->snapshot, kind);
 }
 
@@ -132,7 +143,7 @@ static void save_outputs(struct watch *watch, cl_int status)
     if (job->app_event)
         give_times(job->app_event, job->kernel);
     if (job->launch.record.saved) {
-        snapshot_save(&job->snapshot, CLC_RECORD_OUTPUTS, error ? error : job->chain.error);
+        save_snapshot(job, CLC_RECORD_OUTPUTS, error ? error : job->chain.error);
         if (outlasted_enqueue(job))
             job->snapshot.record.caveat = "the host could write its memory while it ran";
         write_snapshot(job, CLC_RECORD_OUTPUTS);
@@ -172,7 +183,7 @@ static void save_inputs(struct watch *watch, cl_int status)
     struct job *job = (struct job *)watch;
     uint64_t start = recorder_now();
     if (job->launch.record.saved) {
-        snapshot_save(&job->snapshot, CLC_RECORD_INPUTS, status);
+        save_snapshot(job, CLC_RECORD_INPUTS, status);
         if (!job->snapshot.record.reason && !job->queues_were_idle && reaches_more(job))
             refuse(job, "a pointer to undeclared memory was stored in its SVM after its enqueue");
         write_snapshot(job, CLC_RECORD_INPUTS);
