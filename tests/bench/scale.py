@@ -42,5 +42,7 @@ def profile(bench):
         in_app = statistics.median(map(int, bench.run(argv).output.split()))
         replay = bench.run([bench.tool("clreplay"), bench.kept("first"), "--profile", "--json"])
         median = json.loads(replay.output)["launches"][0]["profile"]["median_ns"]
+        again = statistics.median(map(int, bench.run(argv).output.split()))
+        yield f"size {mib}: distance of a second native run", abs(again / in_app - 1), None
         yield f"size {mib}: kernel ms in the app", in_app / 1e6, None
         yield f"size {mib}: distance of --profile from that", abs(median / in_app - 1), 0.05
