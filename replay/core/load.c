@@ -126,9 +126,13 @@ clc_status clc_load_program(const struct clc_build_request *request, const struc
     if (build->origin != CLC_ORIGIN_BUILT_IN)
         return clc_fail(CLC_UNSUPPORTED,
                         "its program is of a kind that this version does not know");
-    cl_int error = CL_SUCCESS;
-    *program = clCreateProgramWithBuiltInKernels(request->context, 1, &request->target->device,
-                                                 build->built_in_names, &error);
+    /* Intel's CPU runtime has none, yet takes any name and then crashes. */
+    size_t names = 0;
+    clGetDeviceInfo(request->target->device, CL_DEVICE_BUILT_IN_KERNELS, 0, NULL, &names);
+    cl_int error = CL_INVALID_VALUE;
+    if (names > 1)
+        *program = clCreateProgramWithBuiltInKernels(request->context, 1, &request->target->device,
+                                                     build->built_in_names, &error);
     if (error == CL_INVALID_VALUE)
         return clc_fail(CLC_UNSUPPORTED, "%s does not have the built-in kernels %s",
                         request->target->name, build->built_in_names);

@@ -27,6 +27,7 @@ INTEL = ROOT / ".deps" / "intel"
 DRIVERS = {
     "pocl": "libpocl.so.2",
     "intel": str(INTEL / "lib" / "intel-ocl-cpu" / "libintelocl.so"),
+    "pocl6": str(ROOT / ".deps" / "pocl6" / "lib" / "libpocl.so.2"),
 }
 SANITIZER_STATUS = 99
 TIMEOUT = 240
@@ -76,7 +77,7 @@ class Workspace:
         self.use_runtime(*runtimes)
 
     def use_runtime(self, *names):
-        """Later commands see just these platforms, of "pocl" and "intel". No name: none at all."""
+        """Later commands see just these platforms, of DRIVERS. No name: none at all."""
         vendors = self._root / "-".join(("vendors",) + names)
         vendors.mkdir(exist_ok=True)
         for name in names:

@@ -23,6 +23,13 @@ class Pocl(OnAnyRuntime, ReplayCase):
         self.record("programs/many_kernels", options=["--binaries=all"])
         self.assert_exact("--binary")
 
+    def test_built_in_kernel(self):
+        self.use_runtime("pocl6")
+        self.check("programs/built_in")
+        self.use_runtime("intel")
+        [result] = self.replay(self.path, status=2)
+        self.assertIn("does not have the built-in kernels pocl.add.i8", result["reason"])
+
     def test_contexts_devices_sub_devices_and_platforms(self):
         self.use_runtime("pocl", "intel")
         self.env["POCL_DEVICES"] = "basic pthread"
