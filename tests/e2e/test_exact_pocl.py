@@ -30,6 +30,14 @@ class Pocl(OnAnyRuntime, ReplayCase):
         [result] = self.replay(self.path, status=2)
         self.assertIn("does not have the built-in kernels pocl.add.i8", result["reason"])
 
+    def test_memory_that_another_api_writes(self):
+        layer = {"OPENCL_LAYERS": harness.app("api/libuser_layer.so")}
+        for memory in ("full", "uploads"):
+            with self.subTest(memory):
+                self.check("hidden/gl_sharing", env=layer, options=["--memory", memory])
+                self.replay(self.path, "--trace")
+                shutil.rmtree(self.path)
+
     def test_contexts_devices_sub_devices_and_platforms(self):
         self.use_runtime("pocl", "intel")
         self.env["POCL_DEVICES"] = "basic pthread"

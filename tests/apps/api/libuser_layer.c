@@ -1,5 +1,6 @@
 /* A user's own loader layer, which reports each clCreateBuffer, each build, and the bytes that
- * pass between the host and a buffer. */
+ * pass between the host and a buffer. It also gives a runtime cl_khr_gl_sharing, with a buffer of
+ * four ints that "OpenGL" fills with the number of each frame. */
 #include <CL/cl_layer.h>
 #include <stdio.h>
 
@@ -46,6 +47,29 @@ static void *map_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
                                    event, status);
 }
 
+static cl_mem create_from_gl(cl_context context, cl_mem_flags flags, cl_GLuint name, cl_int *status)
+{
+    (void)name;
+    return next.clCreateBuffer(context, flags, 4 * sizeof(cl_int), NULL, status);
+}
+
+static cl_int acquire(cl_command_queue queue, cl_uint objects, const cl_mem *buffers, cl_uint count,
+                      const cl_event *waits, cl_event *event)
+{
+    static cl_int frame;
+    (void)objects;
+    frame++;
+    return next.clEnqueueFillBuffer(queue, buffers[0], &frame, sizeof frame, 0, 4 * sizeof frame,
+                                    count, waits, event);
+}
+
+static cl_int release(cl_command_queue queue, cl_uint objects, const cl_mem *buffers, cl_uint count,
+                      const cl_event *waits, cl_event *event)
+{
+    (void)objects, (void)buffers;
+    return next.clEnqueueMarkerWithWaitList(queue, count, waits, event);
+}
+
 cl_int clGetLayerInfo(cl_layer_info param_name, size_t param_value_size, void *param_value,
                       size_t *param_value_size_ret)
 {
@@ -69,6 +93,9 @@ cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch *target_dispatch,
     ours.clEnqueueWriteBuffer = write_buffer;
     ours.clEnqueueReadBuffer = read_buffer;
     ours.clEnqueueMapBuffer = map_buffer;
+    ours.clCreateFromGLBuffer = create_from_gl;
+    ours.clEnqueueAcquireGLObjects = acquire;
+    ours.clEnqueueReleaseGLObjects = release;
     *layer_dispatch_ret = &ours;
     return CL_SUCCESS;
 }
