@@ -198,6 +198,14 @@ bool clc_launch_duration(const struct clc_launch_view *view, uint64_t *ns)
     return known;
 }
 
+bool clc_launch_changed_nothing(const struct clc_launch_view *view)
+{
+    for (size_t i = 0; i < view->memory_count; i++)
+        if (!clc_content_equal(&view->memory[i].before.content, &view->memory[i].after))
+            return false;
+    return view->has_outputs;
+}
+
 const char *clc_build_origin(const struct clc_build *build)
 {
     static const char *const origins[] = {

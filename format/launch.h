@@ -49,6 +49,8 @@ CLC_CHECKED clc_status clc_launch_find_argument(const struct clc_launch_view *vi
                                                 const char *text, size_t *index);
 /* False where the device gave no times. */
 bool clc_launch_duration(const struct clc_launch_view *view, uint64_t *ns);
+/* Whether its outputs were saved, and all of them equal its inputs. */
+bool clc_launch_changed_nothing(const struct clc_launch_view *view);
 
 /* "source", "il", "binary", "built-in" or "link". */
 const char *clc_build_origin(const struct clc_build *build);

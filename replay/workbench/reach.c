@@ -2,14 +2,6 @@
 
 #include <CL/cl.h>
 
-bool clc_launch_changed_nothing(const struct clc_launch_view *view)
-{
-    for (size_t i = 0; i < view->memory_count; i++)
-        if (!clc_content_equal(&view->memory[i].before.content, &view->memory[i].after))
-            return false;
-    return view->has_outputs;
-}
-
 bool clc_argument_read_only(const struct clc_launch_view *view, size_t index)
 {
     const struct clc_kernel_parameter *parameter = clc_launch_parameter(view, index);

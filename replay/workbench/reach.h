@@ -16,7 +16,5 @@ struct clc_stretch clc_stretch_at(const struct clc_launch_view *view,
                                   const struct clc_allocation *allocation, uint64_t offset);
 /* By its declaration, or by the flags of its memory object. */
 bool clc_argument_read_only(const struct clc_launch_view *view, size_t index);
-/* As where a benchmark repeats a launch. A kernel that does nothing then gives the same outputs. */
-bool clc_launch_changed_nothing(const struct clc_launch_view *view);
 
 #endif

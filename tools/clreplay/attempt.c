@@ -1,6 +1,5 @@
 #include "tools/clreplay/attempt.h"
 
-#include "replay/workbench/reach.h"
 #include "tools/clreplay/dump.h"
 
 #include <string.h>

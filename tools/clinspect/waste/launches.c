@@ -7,15 +7,10 @@ enum {
 };
 
 /* A launch that keeps state outside its memory may have had an effect that we do not see. */
-static bool changed_nothing(const struct clc_launch_view *view)
+static bool had_no_effect(const struct clc_launch_view *view)
 {
-    if (!view->has_inputs || !view->has_outputs || view->memory_count == 0 ||
-        view->launch.stateful || view->caveat || *view->launch.reason)
-        return false;
-    for (size_t i = 0; i < view->memory_count; i++)
-        if (!clc_content_equal(&view->memory[i].before.content, &view->memory[i].after))
-            return false;
-    return true;
+    return view->has_inputs && view->memory_count && !view->launch.stateful && !view->caveat &&
+           !*view->launch.reason && clc_launch_changed_nothing(view);
 }
 
 static struct clc_hash recipe_of(const struct clc_launch_view *view)
@@ -57,7 +52,7 @@ static bool may_initialise(struct launches *launches, const struct clc_launch_vi
 void launches_check(struct launches *launches, struct waste *waste,
                     const struct clc_launch_view *view)
 {
-    if (may_initialise(launches, view) || !changed_nothing(view) ||
+    if (may_initialise(launches, view) || !had_no_effect(view) ||
         !timeline_selects(waste->timeline, view))
         return;
     struct finding occurrence = {FINDING_NO_EFFECT,

@@ -4,7 +4,6 @@
 #include "format/base/monotonic.h"
 #include "format/text/escape.h"
 #include "replay/core/user_file.h"
-#include "replay/workbench/reach.h"
 #include "replay/workbench/tune/junk.h"
 #include "tools/common/progress.h"
 #include "tools/common/terminal.h"
