@@ -18,17 +18,11 @@ clc_status clc_path_load(struct clc_reader *reader, uint64_t path, struct clc_ar
     return clc_ok();
 }
 
-static const char *without_folder(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 static const char *place_in_module(const struct clc_frame *frame, struct clc_arena *arena)
 {
     if (!*frame->module)
         return "[unknown]";
-    return clc_arena_printf(arena, "%s+0x%" PRIx64, without_folder(frame->module), frame->address);
+    return clc_arena_printf(arena, "%s+0x%" PRIx64, basename(frame->module), frame->address);
 }
 
 const char *clc_frame_name(const struct clc_frame *frame, struct clc_arena *arena)
@@ -40,5 +34,5 @@ const char *clc_frame_place(const struct clc_frame *frame, struct clc_arena *are
 {
     if (!*frame->file || !frame->line)
         return place_in_module(frame, arena);
-    return clc_arena_printf(arena, "%s:%" PRIu32, without_folder(frame->file), frame->line);
+    return clc_arena_printf(arena, "%s:%" PRIu32, basename(frame->file), frame->line);
 }

@@ -21,25 +21,20 @@ static bool find_beside(const char *path, const char *name, size_t length, char 
     return size < PATH_MAX && realpath(joined, found) && !strpbrk(found, "\"\n");
 }
 
-static const char *base_name(const char *name)
-{
-    const char *slash = strrchr(name, '/');
-    return slash ? slash + 1 : name;
-}
-
 /* The file beside the user's `source` that takes a recorded header's place, however it is reached.
  * Where two headers have one file name, neither has such a file. */
 static bool find_stand_in(const struct clc_build *build, size_t number, const char *source,
                           char found[PATH_MAX])
 {
-    const char *name = build->includes[number - 1].name, *base = base_name(name);
-    for (size_t i = 0; source && i < build->include_count; i++)
-        if (strcmp(base_name(build->includes[i].name), base) == 0 &&
+    if (!source)
+        return false;
+    const char *name = build->includes[number - 1].name, *base = basename(name);
+    for (size_t i = 0; i < build->include_count; i++)
+        if (strcmp(basename(build->includes[i].name), base) == 0 &&
             clc_include_first_number(build, i + 1) != number)
             return false;
-    return source && (find_beside(source, name, strlen(name), found) ||
-                      (strcmp(base, base_name(source)) != 0 &&
-                       find_beside(source, base, strlen(base), found)));
+    return find_beside(source, name, strlen(name), found) ||
+           (strcmp(base, basename(source)) != 0 && find_beside(source, base, strlen(base), found));
 }
 
 static void append_line_directive(const char *path, struct clc_buffer *out)

@@ -98,7 +98,7 @@ static clc_status choose_paths(struct simulation *simulation, const char *path)
     if (stat(path, &facts) == 0 && S_ISDIR(facts.st_mode) &&
         !(path = clc_arena_printf(arena, "%s/launch.sim", path)))
         return clc_no_memory();
-    const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+    const char *name = basename(path);
     /* The suffix is added, so that kernel.sim cannot replace a user's kernel.cl. */
     char *source_name = clc_arena_printf(arena, "%s.cl", name);
     const char *folder = clc_arena_printf(arena, "%.*s.", (int)(name - path), path);
