@@ -23,4 +23,9 @@ static inline double clc_now_seconds(void)
     return (double)clc_now_ns() * 1e-9;
 }
 
+static inline struct timespec clc_timespec_of(uint64_t ns)
+{
+    return (struct timespec){(time_t)(ns / 1000000000), (long)(ns % 1000000000)};
+}
+
 #endif

@@ -3,6 +3,7 @@
 #include "capture/intercept/intercept.h"
 #include "capture/opencl/launch/budget.h"
 #include "capture/opencl/launch/gates.h"
+#include "format/base/monotonic.h"
 
 #include <stdlib.h>
 #include <time.h>
@@ -44,7 +45,7 @@ static atomic_bool exiting;
 /* False: the deadline has passed. */
 static bool wait_on(pthread_cond_t *condition, uint64_t until)
 {
-    struct timespec deadline = {(time_t)(until / 1000000000), (long)(until % 1000000000)};
+    struct timespec deadline = clc_timespec_of(until);
     return !pthread_cond_clockwait(condition, &watcher.lock, CLOCK_MONOTONIC, &deadline);
 }
 

@@ -4,6 +4,8 @@
 
 #include "capture/opencl/objects/object.h"
 
+#include "format/base/monotonic.h"
+
 #include <stdlib.h>
 
 enum {
@@ -58,8 +60,7 @@ void state_wait(void)
 
 bool state_wait_until(uint64_t deadline_ns)
 {
-    struct timespec deadline = {(time_t)(deadline_ns / 1000000000),
-                                (long)(deadline_ns % 1000000000)};
+    struct timespec deadline = clc_timespec_of(deadline_ns);
     return pthread_cond_clockwait(&changed, &lock, CLOCK_MONOTONIC, &deadline) == 0;
 }
 
