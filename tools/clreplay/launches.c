@@ -77,9 +77,7 @@ static clc_status conclude(const struct run *run, struct left_out *left_out)
 
     if (counts[CLC_VERDICT_MATCH] + counts[CLC_VERDICT_DIFFERS] + counts[CLC_VERDICT_FAILED])
         return clc_ok();
-    if (left_out->count && !counts[CLC_VERDICT_UNCHECKED])
-        return clc_fail(CLC_NOT_FOUND, "nothing was compared: no selected launch has saved memory");
-    return report_nothing_compared(&run->report, counts[CLC_VERDICT_UNCHECKED]);
+    return report_nothing_compared(&run->report, visited, counts[CLC_VERDICT_UNCHECKED]);
 }
 
 clc_status clreplay_launches(void *context, struct workbench *workbench)

@@ -277,10 +277,13 @@ struct clc_json *report_end_launches(struct report *report)
     return &report->json;
 }
 
-clc_status report_nothing_compared(const struct report *report, bool has_launches)
+clc_status report_nothing_compared(const struct report *report, uint64_t selected,
+                                   uint64_t unchecked)
 {
-    const char *why = has_launches ? "no launch has outputs to check"
-                                   : "this shard is empty, as there are more shards than launches";
+    if (selected && !unchecked)
+        return clc_fail(CLC_NOT_FOUND, "nothing was compared: no selected launch has saved memory");
+    const char *why = unchecked ? "no launch has outputs to check"
+                                : "this shard is empty, as there are more shards than launches";
     if (!report->clreplay->options->allow_empty)
         return clc_fail(CLC_NOT_FOUND, "nothing was compared: %s; --allow-empty accepts that", why);
     clc_print_note("nothing was compared: %s", why);

@@ -26,8 +26,10 @@ CLC_CHECKED clc_status report_launch(struct report *report, unsigned process,
 /* Ends the list of launches. Returns the JSON writer, for more members of the top object, or NULL
  * where the report is text. */
 struct clc_json *report_end_launches(struct report *report);
-/* For a run with no verdict but `unchecked`, or with no launch. Fails without --allow-empty. */
-CLC_CHECKED clc_status report_nothing_compared(const struct report *report, bool has_launches);
+/* For a run with no verdict but `unchecked`, or with no launch. Fails without --allow-empty,
+ * and with it too where the selected launches have no saved memory. */
+CLC_CHECKED clc_status report_nothing_compared(const struct report *report, uint64_t selected,
+                                               uint64_t unchecked);
 /* Frees the report. `status` is that of the whole run; it is returned, or else a later failure. */
 CLC_CHECKED clc_status report_close(struct report *report, clc_status status);
 

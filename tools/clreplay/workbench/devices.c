@@ -114,9 +114,7 @@ static clc_status run_launches(struct contest *contest)
         return clc_failed(walked) ? walked : status;
     if (contest->compared)
         return clc_ok();
-    if (walk.count && !contest->unchecked)
-        return clc_fail(CLC_NOT_FOUND, "nothing was compared: no selected launch has saved memory");
-    return report_nothing_compared(&contest->report, contest->unchecked);
+    return report_nothing_compared(&contest->report, walk.count, contest->unchecked);
 }
 
 static clc_status open_lanes(struct contest *contest)
