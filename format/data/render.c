@@ -183,10 +183,11 @@ uint64_t clc_render_row_length(const struct clc_array *array, const struct clc_l
 }
 
 clc_status clc_render_thumbnail(const struct clc_array *array, const struct clc_launch *launch,
-                                size_t max_side, struct clc_buffer *png, struct clc_scale *scale)
+                                size_t max_side, struct clc_buffer *png)
 {
+    struct clc_scale scale;
     uint64_t width = clc_render_row_length(array, launch);
     if (array->image && width <= 2 * max_side && array->count <= 2 * max_side * width)
-        return clc_render_image(array, png, scale);
-    return clc_render_heatmap(array, width, max_side, png, scale);
+        return clc_render_image(array, png, &scale);
+    return clc_render_heatmap(array, width, max_side, png, &scale);
 }

@@ -22,6 +22,6 @@ uint64_t clc_render_row_length(const struct clc_array *array, const struct clc_l
 /* An image as it is if its sides are at most twice `max_side`, and anything else as a heat map. */
 CLC_CHECKED clc_status clc_render_thumbnail(const struct clc_array *array,
                                             const struct clc_launch *launch, size_t max_side,
-                                            struct clc_buffer *png, struct clc_scale *scale);
+                                            struct clc_buffer *png);
 
 #endif

@@ -34,8 +34,7 @@ static clc_status draw(struct picture *picture, const struct clc_array *array,
         picture->low = fmin(picture->low, clc_member_number(member, digests[m].min));
         picture->high = fmax(picture->high, clc_member_number(member, digests[m].max));
     }
-    struct clc_scale scale;
-    return clc_render_thumbnail(array, launch, SIDE, &picture->png, &scale);
+    return clc_render_thumbnail(array, launch, SIDE, &picture->png);
 }
 
 int64_t report_picture(struct report *report, const struct clc_array *array,
