@@ -103,7 +103,7 @@ class Commands(harness.TestCase):
             (stock / name).symlink_to("run1")
         for name in ("k.cl", "edited.cl"):
             shutil.copy(harness.ROOT / "examples/solver/jacobi.cl", stock / name)
-        (stock / "rules.yaml").write_text(listing("regression-tests.md", "yaml"))
+        (stock / "rules.yaml").write_text(listing("comparing.md", "yaml"))
         (stock / "space.yaml").write_text(listing("tuning.md", "yaml"))
         (stock / "sizes.c").write_text(listing("tracers.md", "c"))
 
