@@ -31,6 +31,7 @@ enum clc_kind {
     CLC_RECORD_FREE = 19,
     CLC_RECORD_BINARY = 20,
     CLC_RECORD_HOST_DATA = 21,
+    CLC_RECORD_PRINTED = 22,
     CLC_FIRST_PROFILE_KIND = 32, /* up to 47: see profile.h */
     CLC_KIND_LIMIT = 64,
 };
@@ -80,6 +81,8 @@ struct clc_process {
     uint32_t memory_mode;
     const char *selection; /* of --kernel, or "" */
     const char *derived;   /* "trim" or "replay" for a stream that a tool made, else "" */
+    /* Every read-back has a host_data record, and every launch that can print a printed record. */
+    bool keeps_results;
 };
 
 /* The process reached exit(). Its id is 0. Late calls may follow. */
@@ -354,7 +357,15 @@ struct clc_overhead {
 struct clc_host_data {
     uint64_t id, allocation, offset;
     bool read_back;             /* else an upload */
-    struct clc_content content; /* rows are packed; a read-back usually has only its hash */
+    struct clc_content content; /* rows are packed; a read-back may have only its hash */
+    const char *reason;         /* why the bytes could not be taken, or "" */
+};
+
+/* What a kernel that can print did print, if anything. The id is the launch's. */
+struct clc_printed {
+    uint64_t id;
+    struct clc_content text;
+    const char *reason; /* why the text could not be taken, or "" */
 };
 
 #endif

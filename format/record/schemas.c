@@ -36,6 +36,7 @@ static const struct clc_field process_fields[] = {
     FIELD(11, memory_mode, U32),
     FIELD(12, selection, STRING),
     FIELD(13, derived, STRING),
+    FIELD(14, keeps_results, BOOL),
 };
 SCHEMA(process, .keyed = true);
 #undef RECORD
@@ -314,8 +315,17 @@ static const struct clc_field host_data_fields[] = {
     FIELD(2, offset, U64),
     FIELD(3, read_back, BOOL),
     FIELD(4, content, CONTENT),
+    FIELD(5, reason, STRING),
 };
 SCHEMA(host_data, .keyed = true);
+#undef RECORD
+
+#define RECORD struct clc_printed
+static const struct clc_field printed_fields[] = {
+    FIELD(1, text, CONTENT),
+    FIELD(2, reason, STRING),
+};
+SCHEMA(printed, .keyed = true);
 #undef RECORD
 
 static const struct clc_schema end_schema = {"end", sizeof(struct clc_end), .keyed = true};
@@ -341,6 +351,7 @@ static const struct clc_schema *const schemas[] = {
     [CLC_RECORD_FREE] = &free_schema,
     [CLC_RECORD_BINARY] = &binary_schema,
     [CLC_RECORD_HOST_DATA] = &host_data_schema,
+    [CLC_RECORD_PRINTED] = &printed_schema,
 };
 
 const struct clc_schema *clc_schema_of(unsigned kind)
