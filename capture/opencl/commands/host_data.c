@@ -69,17 +69,20 @@ static uint8_t *pack_rows(const struct host_region *region)
 static void record(struct clc_host_data *data, const struct host_region *region)
 {
     size_t size = host_region_size(region);
-    if (!region->start || !size || !host_data_wanted())
+    bool store = host_data_wanted();
+    if (!size || !(data->read_back ? read_backs_wanted() : store))
         return;
     uint64_t start = recorder_now();
-    uint8_t *packed = NULL;
-    if (extent(region) != size && !(packed = pack_rows(region)))
-        return;
-    if (!save_content(packed ? packed : region->start, size, !data->read_back, &data->content))
-        recorder_write(CLC_RECORD_HOST_DATA, data);
+    uint8_t *packed = region->start && extent(region) != size ? pack_rows(region) : NULL;
+    const void *bytes = extent(region) == size ? region->start : packed;
+    if (!bytes)
+        data->reason = "capture could not take the bytes";
+    else if (!store || save_content(bytes, size, true, &data->content))
+        data->reason = save_content(bytes, size, false, &data->content);
+    recorder_write(CLC_RECORD_HOST_DATA, data);
     free(packed);
     if (size >= NOTABLE_SIZE)
-        recorder_overhead(data->id, start, data->read_back ? "hash read-back" : "save upload");
+        recorder_overhead(data->id, start, data->read_back ? "save read-back" : "save upload");
 }
 
 void host_data_upload(uint64_t call, const struct allocation *allocation, uint64_t offset,

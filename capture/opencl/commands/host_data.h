@@ -7,7 +7,13 @@
 /* Whether transfers are being saved: not with --memory none, nor when only some launches are. */
 bool host_data_wanted(void);
 
-/* For memory that the driver has accepted as this size. An upload is stored, a read-back hashed. */
+/* A read-back that is not saved is still hashed. */
+static inline bool read_backs_wanted(void)
+{
+    return recorder_settings()->memory != CLC_MEMORY_NONE;
+}
+
+/* For memory that the driver has accepted as this size. */
 void host_data_upload(uint64_t call, const struct allocation *allocation, uint64_t offset,
                       struct host_region region);
 void host_data_read_back(uint64_t call, uint64_t allocation, uint64_t offset,

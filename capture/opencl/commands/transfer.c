@@ -152,7 +152,7 @@ static void note_accepted(struct transfer *transfer, cl_event event)
     } else if (command->kind == CLC_COMMAND_WRITE) {
         host_data_upload(call->id, target->allocation, target->offset,
                          host_side(call, target, host ? host : source->pointer));
-    } else if (command->kind == CLC_COMMAND_READ && host_data_wanted()) {
+    } else if (command->kind == CLC_COMMAND_READ && read_backs_wanted()) {
         read = host_side(call, source, host ? host : target->pointer);
         pending_spoil(transfer->queue->context, &read);
         if (transfer->blocking)
