@@ -98,6 +98,7 @@ void process_write_record(uint64_t start_ns)
             (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec - (recorder_now() - start_ns),
         .memory_mode = settings->memory,
         .selection = settings->kernel,
+        .keeps_results = settings->memory != CLC_MEMORY_NONE,
     };
     recorder_write(CLC_RECORD_PROCESS, &process);
     free(directory);

@@ -81,7 +81,7 @@ struct clc_process {
     uint32_t memory_mode;
     const char *selection; /* of --kernel, or "" */
     const char *derived;   /* "trim" or "replay" for a stream that a tool made, else "" */
-    /* Every read-back has a host_data record, and every launch that can print a printed record. */
+    /* Every read-back has a host_data record, and every saved launch that printed a record. */
     bool keeps_results;
 };
 
@@ -361,11 +361,12 @@ struct clc_host_data {
     const char *reason;         /* why the bytes could not be taken, or "" */
 };
 
-/* What a kernel that can print did print, if anything. The id is the launch's. */
+/* What a saved launch printed. The id is the launch's. */
 struct clc_printed {
     uint64_t id;
     struct clc_content text;
     const char *reason; /* why the text could not be taken, or "" */
+    bool mingled;       /* launches ran side by side, and one of them has the text of all */
 };
 
 #endif

@@ -311,11 +311,8 @@ SCHEMA(overhead, .keyed = false);
 
 #define RECORD struct clc_host_data
 static const struct clc_field host_data_fields[] = {
-    FIELD_ID(1, allocation, ALLOCATION),
-    FIELD(2, offset, U64),
-    FIELD(3, read_back, BOOL),
-    FIELD(4, content, CONTENT),
-    FIELD(5, reason, STRING),
+    FIELD_ID(1, allocation, ALLOCATION), FIELD(2, offset, U64),    FIELD(3, read_back, BOOL),
+    FIELD(4, content, CONTENT),          FIELD(5, reason, STRING),
 };
 SCHEMA(host_data, .keyed = true);
 #undef RECORD
@@ -324,6 +321,7 @@ SCHEMA(host_data, .keyed = true);
 static const struct clc_field printed_fields[] = {
     FIELD(1, text, CONTENT),
     FIELD(2, reason, STRING),
+    FIELD(3, mingled, BOOL),
 };
 SCHEMA(printed, .keyed = true);
 #undef RECORD

@@ -1,0 +1,17 @@
+/* Compares what kernels printed. Work-items print in no fixed order, so the order of lines does not
+ * count. Any thread may call this. */
+#ifndef CLC_FORMAT_LINES_H
+#define CLC_FORMAT_LINES_H
+
+#include "format/base/buffer.h"
+
+/* For each text, how many of its lines the other lacks, and the first of those in sorted order. */
+struct clc_line_difference {
+    size_t count[2];
+    struct clc_bytes first[2]; /* points into the text, and has no newline */
+};
+
+CLC_CHECKED clc_status clc_compare_lines(const struct clc_bytes texts[2],
+                                         struct clc_line_difference *difference);
+
+#endif
