@@ -6,6 +6,9 @@
 #include "format/stream/reader.h"
 
 #define CLC_MAX_LAUNCH_ALLOCATIONS 100000
+#define CLC_HISTORY_GAP                                                                            \
+    "it may start from program-scope variables or pipes as a launch left them that is not in "     \
+    "this capture"
 
 /* An allocation that the launch can reach. A content has size 0 where it was not saved. */
 struct clc_launch_memory {
@@ -25,7 +28,7 @@ struct clc_launch_view {
     struct clc_launch_memory *memory;
     size_t memory_count;
     bool has_inputs, has_outputs; /* at least their hashes */
-    const char *reason;           /* why it cannot be replayed, or NULL */
+    const char *reason;           /* why its own records allow no replay, or NULL */
     const char *unchecked;        /* why it has no outputs, or NULL */
     const char *caveat;           /* why a replay that differs proves nothing, or NULL */
     struct clc_arena arena;
@@ -37,6 +40,19 @@ CLC_CHECKED clc_status clc_launch_load_brief(struct clc_reader *reader, uint64_t
 CLC_CHECKED clc_status clc_launch_load(struct clc_reader *reader, uint64_t id,
                                        struct clc_launch_view *view);
 void clc_launch_free(struct clc_launch_view *view);
+
+/* What clreplay will make of a launch, as far as the capture can tell. The texts last as long as
+ * the view, and are NULL where they do not apply; with a `reason`, the others never do. */
+struct clc_prospect {
+    const char *reason;    /* why it is `failed` without being run */
+    const char *caveat;    /* it runs, but is `failed` for this if it differs or crashes */
+    const char *unchecked; /* it runs, but there are no outputs to hold it against */
+    bool recomputed;       /* some inputs are only hashes: the commands before it run first */
+    const char *summary;   /* all that for people, never NULL: "yes", "maybe: ...", "no: ..." */
+};
+
+/* The one place that decides this. `view` comes from clc_launch_load(). */
+struct clc_prospect clc_launch_prospect(struct clc_reader *reader, struct clc_launch_view *view);
 
 /* NULL where the launch does not reach that allocation, as for id 0. */
 const struct clc_launch_memory *clc_launch_memory(const struct clc_launch_view *view,

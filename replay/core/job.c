@@ -150,8 +150,7 @@ const char *clc_job_caveat(const struct clc_job *job)
     if (job->view->caveat)
         return job->view->caveat;
     if (job->history_has_gaps)
-        return "it may start from program-scope variables or pipes as a launch left them that is "
-               "not in this capture";
+        return CLC_HISTORY_GAP;
     if (job->relocated_values || job->relocated_memory)
         return "its shared memory is not at the recorded addresses, so values that look like "
                "pointers were relocated, and one of them may be an integer";

@@ -28,6 +28,7 @@ clc_status clc_job_check(struct clc_job *job, struct clc_comparer *comparer,
     const struct clc_launch_view *view = clc_job_view(job);
     struct clc_differences *differences = &verdict->differences;
     differences->count = differences->compared = differences->ignored = 0;
+    verdict->repeat = CLC_REPEAT_NOT_RUN;
     conclude(verdict, CLC_VERDICT_UNCHECKED, view->unchecked);
     if (!view->has_outputs)
         return clc_ok();
@@ -49,6 +50,51 @@ clc_status clc_job_check(struct clc_job *job, struct clc_comparer *comparer,
     return clc_ok();
 }
 
+static bool shows_difference(const struct clc_launch_view *view,
+                             const struct clc_differences *differences, uint64_t allocation)
+{
+    for (size_t i = 0; i < differences->count; i++) {
+        int argument = differences->items[i].argument;
+        if (argument < 0 || view->launch.arguments[argument].allocation == allocation)
+            return true;
+    }
+    return false;
+}
+
+/* One hash of all the memory that differs. The rules may let the rest vary. */
+static clc_status digest(struct clc_job *job, const struct clc_differences *differences,
+                         struct clc_hash *hash)
+{
+    const struct clc_launch_view *view = clc_job_view(job);
+    for (size_t i = 0; i < view->memory_count; i++) {
+        const struct clc_allocation *allocation = &view->memory[i].allocation;
+        struct clc_content content;
+        if (allocation->kind == CLC_ALLOCATION_PIPE ||
+            !shows_difference(view, differences, allocation->id))
+            continue;
+        CLC_TRY(clc_job_content(job, allocation->id, &content));
+        struct clc_hash pair[] = {*hash, content.root.hash};
+        *hash = clc_hash_bytes(pair, sizeof pair);
+    }
+    return clc_ok();
+}
+
+clc_status clc_job_repeat(struct clc_job *job, struct clc_job *again, struct clc_verdict *verdict)
+{
+    struct clc_hash first = {0}, second = {0};
+    uint64_t ns = 0;
+    if (verdict->kind != CLC_VERDICT_DIFFERS)
+        return clc_ok();
+    CLC_TRY(digest(job, &verdict->differences, &first));
+    clc_job_silence(again);
+    CLC_TRY(clc_job_restore(again));
+    CLC_TRY(clc_job_run(again, &ns));
+    CLC_TRY(digest(again, &verdict->differences, &second));
+    clc_job_distrust(again);
+    verdict->repeat = clc_hash_equal(first, second) ? CLC_REPEAT_SAME : CLC_REPEAT_VARIES;
+    return clc_ok();
+}
+
 void clc_verdict_free(struct clc_verdict *verdict)
 {
     clc_differences_free(&verdict->differences);
@@ -59,4 +105,13 @@ const char *clc_verdict_name(enum clc_verdict_kind kind)
 {
     static const char *const names[] = {"match", "differs", "unchecked", "failed"};
     return (size_t)kind < CLC_COUNT(names) ? names[kind] : "failed";
+}
+
+const char *clc_repeat_text(enum clc_repeat repeat)
+{
+    static const char *const texts[] = {
+        [CLC_REPEAT_SAME] = "a second run gave the same outputs: it does not differ from itself",
+        [CLC_REPEAT_VARIES] = "a second run gave other outputs: it differs from itself",
+        [CLC_REPEAT_DOWNSTREAM] = "its inputs differed already"};
+    return (size_t)repeat < CLC_COUNT(texts) ? texts[repeat] : NULL;
 }

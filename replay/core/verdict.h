@@ -13,15 +13,29 @@ enum clc_verdict_kind {
     CLC_VERDICT_KINDS,
 };
 
+/* What a second run said of a launch that differs. */
+enum clc_repeat {
+    CLC_REPEAT_NOT_RUN,
+    CLC_REPEAT_SAME,       /* it gave the outputs of the first run */
+    CLC_REPEAT_VARIES,     /* it differs from itself */
+    CLC_REPEAT_DOWNSTREAM, /* not run again: in a trace, its inputs were not the recorded ones */
+};
+
 /* Zero-initialise it. It may be filled again and again; clc_verdict_free() ends it. */
 struct clc_verdict {
     enum clc_verdict_kind kind;
     const char *reason; /* of the last two kinds, else NULL; it lasts as long as the job's view */
     struct clc_differences differences;
+    enum clc_repeat repeat;
 };
 
 CLC_CHECKED clc_status clc_job_check(struct clc_job *job, struct clc_comparer *comparer,
                                      struct clc_verdict *verdict);
+/* Where `job` differs, restores and runs `again`, silently, and sets `verdict->repeat`. `again` is
+ * the job itself, whose results are then the second run's, or the same launch in another session.
+ */
+CLC_CHECKED clc_status clc_job_repeat(struct clc_job *job, struct clc_job *again,
+                                      struct clc_verdict *verdict);
 void clc_verdict_free(struct clc_verdict *verdict);
 
 /* The job's memory, for comparisons of other kinds. */
@@ -29,5 +43,7 @@ struct clc_live clc_job_live(struct clc_job *job);
 
 /* "match", "differs", "unchecked" or "failed". */
 const char *clc_verdict_name(enum clc_verdict_kind kind);
+/* A sentence for people; NULL for CLC_REPEAT_NOT_RUN. */
+const char *clc_repeat_text(enum clc_repeat repeat);
 
 #endif

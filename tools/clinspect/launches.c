@@ -16,8 +16,8 @@ struct options {
 struct row {
     unsigned process;
     const struct clc_launch_view *view;
-    const char *name;   /* for people */
-    const char *reason; /* why it cannot be replayed, or NULL */
+    const char *name; /* for people */
+    struct clc_prospect prospect;
 };
 
 static void print_json(struct clc_json *json, const struct row *row)
@@ -36,9 +36,15 @@ static void print_json(struct clc_json *json, const struct row *row)
         clc_json_unsigned(json, "duration_ns", ns);
     else
         clc_json_null(json, "duration_ns");
-    clc_json_bool(json, "replayable", !row->reason);
-    if (row->reason)
-        clc_json_string(json, "reason", row->reason);
+    clc_json_bool(json, "replayable", !row->prospect.reason);
+    if (row->prospect.reason)
+        clc_json_string(json, "reason", row->prospect.reason);
+    if (row->prospect.caveat)
+        clc_json_string(json, "caveat", row->prospect.caveat);
+    if (row->prospect.unchecked)
+        clc_json_string(json, "unchecked", row->prospect.unchecked);
+    if (row->prospect.recomputed)
+        clc_json_bool(json, "recomputed", true);
     clc_json_bool(json, "saved", launch->saved);
     clc_json_bool(json, "finished", row->view->finished);
     clc_json_unsigned(json, "call", launch->call);
@@ -65,10 +71,10 @@ static void print_row(struct clc_table *table, const struct row *row)
         clc_table_cell(table, "%s", clc_human_duration(ns).text);
     else
         clc_table_cell(table, "%s", row->view->finished ? "-" : "unfinished");
-    if (row->reason)
-        clc_table_cell(table, "no: %s", row->reason);
+    if (row->prospect.reason)
+        clc_table_cell(table, "no: %s", row->prospect.reason);
     else
-        clc_table_cell(table, "yes%s", row->view->unchecked ? ", unchecked" : "");
+        clc_table_cell(table, "%s", row->prospect.summary);
 }
 
 static clc_status list(struct clc_capture *capture, const void *values)
@@ -94,16 +100,16 @@ static clc_status list(struct clc_capture *capture, const void *values)
     for (unsigned released = 0; clc_walk_next(&walk) && !ferror(stdout);) {
         while (released < walk.process)
             clc_capture_release(capture, released++);
-        struct row row = {walk.process, &walk.view, names_readable(&names, walk.view.kernel.name),
-                          NULL};
+        struct row row = {walk.process, &walk.view,
+                          .name = names_readable(&names, walk.view.kernel.name)};
         clc_status loaded = clc_launch_load(walk.reader, walk.id, &full);
         if (clc_failed(loaded)) {
             clc_buffer_clear(&damage);
             clc_buffer_printf(&damage, "%s", loaded.message);
-            row.reason = clc_buffer_text(&damage);
+            row.prospect.reason = clc_buffer_text(&damage);
         } else {
             row.view = &full;
-            row.reason = full.reason;
+            row.prospect = clc_launch_prospect(walk.reader, &full);
         }
         if (options->json)
             print_json(&json, &row);
