@@ -1,6 +1,7 @@
 #include "tools/clreplay/clreplay.h"
 
 #include "replay/core/folder.h"
+#include "tools/common/junit.h"
 #include "tools/common/temporary.h"
 
 #include <unistd.h>
@@ -203,9 +204,8 @@ static clc_status run(struct clc_invocation *invocation)
     clc_status status;
     CLC_TRY_CLEANUP(clc_capture_open(invocation->operands[0], &clreplay.capture));
     CLC_TRY_CLEANUP(clc_comparison_open(&options->comparison, &clreplay.comparison));
+    CLC_TRY_CLEANUP(clc_require_terms(clreplay.capture, &options->selection));
     status = options->trace ? clreplay_trace(&clreplay) : replay(&clreplay);
-    if (!clc_failed(status))
-        clc_warn_of_idle_term(clreplay.capture, &options->selection);
 cleanup:
     clc_folder_prefer(NULL);
     clc_temporary_remove(build_folder);
@@ -243,5 +243,6 @@ static const struct clc_tool tool = {
 
 int main(int argc, char **argv)
 {
+    clc_junit_begin(argc, argv, tool.name);
     return clc_tool_main(&tool, argc, argv);
 }

@@ -5,6 +5,14 @@
 #include "tools/common/terminal.h"
 
 #include <inttypes.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* The report that the command line asks for, until it is written. */
+static struct {
+    const char *path, *suite;
+} owed;
 
 clc_status clc_junit_open(struct clc_junit *junit, const char *path, const char *suite)
 {
@@ -72,7 +80,16 @@ static clc_status write_file(struct clc_junit *junit)
     write_opening(junit, "  <testsuite name=\"");
     CLC_TRY(clc_spool_copy(junit->cases, out));
     fputs("  </testsuite>\n</testsuites>\n", out);
-    return clc_output_commit(&junit->output);
+    CLC_TRY(clc_output_commit(&junit->output));
+    owed.path = NULL;
+    return clc_ok();
+}
+
+static clc_status write_failure(struct clc_junit *junit, const char *message)
+{
+    clc_junit_add(junit, &(struct clc_junit_case){
+                             .name = "whole run", .result = CLC_JUNIT_ERROR, .message = message});
+    return write_file(junit);
 }
 
 clc_status clc_junit_commit(struct clc_junit *junit, clc_status outcome)
@@ -84,9 +101,7 @@ clc_status clc_junit_commit(struct clc_junit *junit, clc_status outcome)
 
     char message[1024];
     snprintf(message, sizeof message, "%s", outcome.message);
-    clc_junit_add(junit, &(struct clc_junit_case){
-                             .name = "whole run", .result = CLC_JUNIT_ERROR, .message = message});
-    clc_status status = write_file(junit);
+    clc_status status = write_failure(junit, message);
     if (!clc_failed(status))
         return outcome;
     clc_print_error("%s", status.message);
@@ -99,4 +114,49 @@ void clc_junit_close(struct clc_junit *junit)
         fclose(junit->cases);
     junit->cases = NULL;
     clc_output_close(&junit->output);
+}
+
+/* The command line may be wrong, and the path that of an input. */
+static bool is_report(const char *path)
+{
+    struct stat facts;
+    char start[512] = "";
+    FILE *file = stat(path, &facts) == 0 && S_ISREG(facts.st_mode) ? fopen(path, "re") : NULL;
+    if (!file)
+        return false;
+    (void)!fread(start, 1, sizeof start - 1, file);
+    fclose(file);
+    return *start == '<' && strstr(start, "<testsuite");
+}
+
+void clc_junit_abandon(const char *message)
+{
+    const char *path = owed.path;
+    if (!path || (access(path, F_OK) == 0 && !is_report(path)))
+        return;
+    char kept[1024];
+    snprintf(kept, sizeof kept, "%s", message);
+    struct clc_junit junit = {0};
+    /* A full disk takes no new report, and the old one must go all the same. */
+    if (clc_failed(clc_junit_open(&junit, path, owed.suite)) ||
+        clc_failed(write_failure(&junit, kept)))
+        (void)!truncate(path, 0);
+    clc_junit_close(&junit);
+    owed.path = path;
+}
+
+void clc_junit_begin(int argc, char **argv, const char *suite)
+{
+    static const char joined[] = "--junit=";
+    const char *path = NULL;
+    for (int i = 1; i < argc && strcmp(argv[i], "--") != 0; i++) {
+        if (strcmp(argv[i], "--junit") == 0)
+            path = argv[++i];
+        else if (strncmp(argv[i], joined, strlen(joined)) == 0)
+            path = argv[i] + strlen(joined);
+    }
+    owed.path = path && *path != '-' && strcmp(path, "/dev/stdout") != 0 ? path : NULL;
+    owed.suite = suite;
+    if (owed.path && is_report(path))
+        clc_junit_abandon("the run did not finish");
 }

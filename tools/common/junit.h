@@ -30,6 +30,12 @@ struct clc_junit_case {
     const char *message, *details; /* one line, and any number; either may be NULL */
 };
 
+/* Call it first in main(). A report that `--junit` names is replaced by one that says that the run
+ * did not finish, so that no failure or signal can leave the last run's results there. */
+void clc_junit_begin(int argc, char **argv, const char *suite);
+/* For a run that failed: unless its results were written, the report says why. */
+void clc_junit_abandon(const char *message);
+
 /* With a NULL path, this and the other functions do nothing. */
 CLC_CHECKED clc_status clc_junit_open(struct clc_junit *junit, const char *path, const char *suite);
 void clc_junit_add(struct clc_junit *junit, const struct clc_junit_case *test);

@@ -173,12 +173,13 @@ clc_status clc_count_selected(struct clc_capture *capture, const struct clc_sele
     return clc_walk_end(&walk);
 }
 
-void clc_warn_of_idle_term(struct clc_capture *capture, const struct clc_selection *selection)
+clc_status clc_require_terms(struct clc_capture *capture, const struct clc_selection *selection)
 {
     char *terms =
         selection->kernel && strchr(selection->kernel, ',') ? strdup(selection->kernel) : NULL;
     struct clc_selection one = {.one_process = selection->one_process,
-                                .process = selection->process};
+                                .process = selection->process,
+                                .range = selection->range};
     clc_status status = clc_ok();
     for (char *rest = terms; rest && status.code != CLC_NOT_FOUND;) {
         one.kernel = strsep(&rest, ",");
@@ -187,7 +188,16 @@ void clc_warn_of_idle_term(struct clc_capture *capture, const struct clc_selecti
         (void)clc_walk_next(&walk);
         status = clc_walk_end(&walk);
     }
-    if (status.code == CLC_NOT_FOUND)
-        clc_print_warning("%s", status.message);
     free(terms);
+    if (status.code != CLC_NOT_FOUND)
+        return clc_ok();
+    return selection->range ? clc_fail(status.code, "a part of --kernel: %s", status.message)
+                            : status;
+}
+
+void clc_warn_of_idle_term(struct clc_capture *capture, const struct clc_selection *selection)
+{
+    clc_status status = clc_require_terms(capture, selection);
+    if (clc_failed(status))
+        clc_print_warning("%s", status.message);
 }

@@ -64,8 +64,11 @@ CLC_CHECKED clc_status clc_walk_end(struct clc_walk *walk);
 /* Whether `--range` would select it. A NULL `range` selects every launch. */
 bool clc_launch_in_range(const struct clc_launch *launch, const char *range);
 
-/* For a command that has worked: warns of a part of `--kernel` that selects nothing, as a mistyped
- * name in a list does. */
+/* Fails with CLC_NOT_FOUND if a part of `--kernel` selects nothing, as a mistyped name in a list
+ * does. Call it before the work. */
+CLC_CHECKED clc_status clc_require_terms(struct clc_capture *capture,
+                                         const struct clc_selection *selection);
+/* The same as a warning, for a command that only lists things. */
 void clc_warn_of_idle_term(struct clc_capture *capture, const struct clc_selection *selection);
 
 /* How many launches a walk would visit, for a progress line. It fails as the walk would. */
