@@ -80,9 +80,10 @@ struct clc_process {
     uint64_t start_ns, start_unix_ns;
     uint32_t memory_mode;
     const char *selection; /* of --kernel, or "" */
-    const char *derived;   /* "trim" or "replay" for a stream that a tool made, else "" */
+    const char *derived;   /* "trim", "golden" or "replay" where a tool made it, else "" */
     /* Every read-back has a host_data record, and every saved launch that printed a record. */
     bool keeps_results;
+    bool all_launches; /* a derived stream holds every launch of its run */
 };
 
 /* The process reached exit(). Its id is 0. Late calls may follow. */
@@ -302,6 +303,12 @@ struct clc_span {
     uint64_t offset, size;
 };
 
+/* Bytes that a copy for sharing replaced with zeros, before and after the launch. */
+struct clc_blank {
+    uint64_t offset, size;
+    struct clc_content content; /* the hash of what they held, or of size 0 */
+};
+
 struct clc_version {
     uint64_t allocation;
     struct clc_content content;
@@ -310,6 +317,8 @@ struct clc_version {
     struct clc_span *unwritten;
     size_t unwritten_count;
     struct clc_content first;
+    struct clc_blank *blanks; /* in inputs only */
+    size_t blank_count;
 };
 
 /* The memory that a launch can reach, before or after it. The id is the launch's. */

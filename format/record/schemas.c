@@ -37,6 +37,7 @@ static const struct clc_field process_fields[] = {
     FIELD(12, selection, STRING),
     FIELD(13, derived, STRING),
     FIELD(14, keeps_results, BOOL),
+    FIELD(15, all_launches, BOOL),
 };
 SCHEMA(process, .keyed = true);
 #undef RECORD
@@ -259,12 +260,22 @@ static const struct clc_field span_fields[] = {
 SCHEMA(span, .keyed = false);
 #undef RECORD
 
+#define RECORD struct clc_blank
+static const struct clc_field blank_fields[] = {
+    FIELD(1, offset, U64),
+    FIELD(2, size, U64),
+    FIELD(3, content, CONTENT),
+};
+SCHEMA(blank, .keyed = false);
+#undef RECORD
+
 #define RECORD struct clc_version
 static const struct clc_field version_fields[] = {
     FIELD_ID(1, allocation, ALLOCATION),
     FIELD(2, content, CONTENT),
     FIELD_STRUCTS(3, unwritten, unwritten_count, span_schema),
     FIELD(4, first, CONTENT),
+    FIELD_STRUCTS(5, blanks, blank_count, blank_schema),
 };
 SCHEMA(version, .keyed = false, .valid = version_is_valid);
 #undef RECORD

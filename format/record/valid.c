@@ -86,5 +86,12 @@ bool version_is_valid(const void *record)
             return false;
         end = span->offset + span->size;
     }
+    end = 0;
+    for (size_t i = 0; i < version->blank_count; i++) {
+        const struct clc_blank *blank = &version->blanks[i];
+        if (blank->offset < end || !fits(blank->offset, blank->size, version->content.size))
+            return false;
+        end = blank->offset + blank->size;
+    }
     return !version->unwritten_count || version->first.size == version->content.size;
 }
