@@ -23,6 +23,9 @@ struct clc_overrides {
     const char *source_path;   /* names it in build logs; its folder is searched for includes */
     const char *options;       /* replace the build options */
     const char *extra_options; /* follow the build options */
+    const char *const
+        *defines; /* NAME or NAME=VALUE; each replaces the macro wherever it is defined */
+    size_t define_count;
     bool has_global, has_local;
     uint64_t global[3], local[3]; /* `local` all 0 leaves the choice to the runtime */
     const struct clc_argument_override *arguments;
@@ -42,7 +45,7 @@ const char *clc_session_build_log(const struct clc_session *session);
 
 /* Puts the memory, guard zones and hidden state as they were before the launch. */
 CLC_CHECKED clc_status clc_job_restore(struct clc_job *job);
-/* Runs the kernel once and waits for it. `ns` is its time on the device. */
+/* Runs the kernel once and waits for it. `ns` is its time on the device, or 0 if unknown. */
 CLC_CHECKED clc_status clc_job_run(struct clc_job *job, uint64_t *ns);
 /* From now on, drop what the kernel prints. */
 void clc_job_silence(struct clc_job *job);

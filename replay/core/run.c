@@ -107,9 +107,10 @@ static clc_status finish(struct clc_job *job, cl_event event, uint64_t *ns)
         return clc_cl_status(state < 0 ? state : error, "the kernel");
     }
     cl_ulong begin = 0, end = 0;
-    clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, sizeof begin, &begin, NULL);
-    clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL);
-    *ns = end > begin ? end - begin : 0;
+    error = clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, sizeof begin, &begin, NULL);
+    if (error == CL_SUCCESS)
+        error = clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL);
+    *ns = error == CL_SUCCESS && end > begin ? end - begin : 0;
     return clc_ok();
 }
 

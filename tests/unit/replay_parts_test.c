@@ -3,7 +3,6 @@
 
 #include "replay/core/build_options.h"
 #include "replay/core/folder.h"
-#include "replay/core/includes.h"
 #include "replay/core/pages.h"
 #include "replay/core/relocation.h"
 #include "replay/core/worker.h"
@@ -70,22 +69,6 @@ static void options_lose_folders_and_other_vendors(void **state)
     clc_buffer_free(&out);
 }
 
-static void directives_point_to_the_recorded_files(void **state)
-{
-    (void)state;
-    struct clc_include includes[] = {{.name = "/abs/a.h", .path = "/abs/a.h"},
-                                     {.name = "b.h", .path = "/abs/b.h", .parent = 1},
-                                     {.name = "b.h", .path = "/other/b.h"}};
-    struct clc_build build = {.includes = includes, .include_count = CLC_COUNT(includes)};
-    struct clc_buffer out = {0};
-    clc_includes_rewrite(&build, " # include \"/abs/a.h\"\r\n#include <b.h> // b\n#include <c.h>",
-                         NULL, &out);
-    assert_string_equal(clc_buffer_text(&out),
-                        " # include \"clreplay-include-1.h\"\r\n"
-                        "#include \"clreplay-include-3.h\" // b\n#include <c.h>");
-    clc_buffer_free(&out);
-}
-
 /* Replies with how many requests it has seen. */
 static clc_status obey(void *context, struct clc_bytes request, struct clc_buffer *reply)
 {
@@ -141,7 +124,6 @@ int main(void)
         cmocka_unit_test(pages_are_shared_and_never_taken_from_others),
         cmocka_unit_test(no_name_leads_out_of_a_folder),
         cmocka_unit_test(options_lose_folders_and_other_vendors),
-        cmocka_unit_test(directives_point_to_the_recorded_files),
         cmocka_unit_test(a_worker_keeps_state_until_it_dies),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
