@@ -1,10 +1,10 @@
 #include "format/run/claim.h"
 
 #include "format/manifest/manifest.h"
+#include "format/parts.h"
 
 #include <dirent.h>
 #include <errno.h>
-#include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -81,15 +81,6 @@ static clc_status is_foreign(const char *path, bool *foreign)
     return clc_ok();
 }
 
-static int remove_entry(const char *path, const struct stat *file, int type, struct FTW *place)
-{
-    (void)file, (void)type;
-    if (place->level == 0 ||
-        (place->level == 1 && strcmp(path + place->base, CLC_ROSTER_FILE) == 0))
-        return 0;
-    return remove(path);
-}
-
 static clc_status rename_aside(const char *path)
 {
     char aside[PATH_MAX];
@@ -106,6 +97,10 @@ static clc_status rename_aside(const char *path)
 
 static clc_status start(struct clc_claim *claim, struct clc_roster *roster)
 {
+    /* A capture holds the app's memory, also where its folder was there before. */
+    struct stat folder;
+    if (stat(claim->path, &folder) == 0)
+        (void)chmod(claim->path, folder.st_mode & ~(mode_t)(S_IFMT | S_IRWXG | S_IRWXO));
     CLC_TRY(clc_roster_start(roster, claim->path, claim->run));
     return clc_manifest_write_empty(claim->path, claim->description);
 }
@@ -146,8 +141,8 @@ static clc_status take(struct clc_claim *claim, struct clc_roster *roster, bool 
         *outcome = AGAIN;
         return rename_aside(claim->path);
     }
-    if (contents == CAPTURE && nftw(claim->path, remove_entry, 8, FTW_DEPTH | FTW_PHYS | FTW_MOUNT))
-        return clc_fail_errno("cannot replace the earlier capture %s", claim->path);
+    if (contents == CAPTURE)
+        CLC_TRY(clc_capture_clear(claim->path, NULL));
     claim->started = true;
     claim->diverted = !wanted;
     CLC_TRY(start(claim, roster));

@@ -85,7 +85,8 @@ static clc_status create_stream(struct clc_writer *writer, char stream[PATH_MAX]
     struct stat capture;
     if (!path || stat(writer->capture, &capture) != 0 || !mkdtemp(path))
         return clc_fail_errno("cannot write in %s", writer->capture);
-    chmod(path, capture.st_mode & 07777);
+    if (capture.st_uid == geteuid())
+        chmod(path, capture.st_mode & 07777);
     int draft = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     clc_status status = draft < 0 ? clc_fail_errno("cannot open %s", path) : fill_draft(draft);
     if (clc_failed(status))

@@ -1,14 +1,20 @@
 #include "tools/common/output.h"
 
+#include "format/base/file.h"
+#include "format/manifest/manifest.h"
+#include "format/parts.h"
+#include "tools/common/guard.h"
 #include "tools/common/temporary.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
+#include <limits.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -45,6 +51,7 @@ clc_status clc_output_file(struct clc_output *output, const char *path)
     }
     if (exists ? S_ISDIR(existing.st_mode) : *path && path[strlen(path) - 1] == '/')
         return clc_fail(CLC_INVALID, "'%s' is a directory; name a file", path);
+    CLC_TRY(clc_guard_check(path));
     if (exists && access(path, W_OK) != 0)
         return clc_fail_errno("cannot write '%s'", path);
     if (exists && !S_ISREG(existing.st_mode))
@@ -55,7 +62,7 @@ clc_status clc_output_file(struct clc_output *output, const char *path)
     if (!output->file)
         return clc_fail_errno("cannot write '%s'", path);
     if (exists && output->temporary)
-        fchmod(fileno(output->file), existing.st_mode & 0777);
+        fchmod(fileno(output->file), existing.st_mode & 0777 & ~clc_guard_private_bits());
     return clc_ok();
 }
 
@@ -66,6 +73,12 @@ clc_status clc_output_directory(struct clc_output *output, const char *path)
     output->merge = stat(path, &existing) == 0;
     if (output->merge && !S_ISDIR(existing.st_mode))
         return clc_fail(CLC_INVALID, "'%s' is a file; name a directory", path);
+    CLC_TRY(clc_guard_check(path));
+    void *shared = mmap(NULL, sizeof *output->unfinished, PROT_READ | PROT_WRITE,
+                        MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (shared == MAP_FAILED)
+        return clc_no_memory();
+    output->unfinished = shared;
     return create_temporary(output, path);
 }
 
@@ -77,6 +90,7 @@ static int is_entry(const struct dirent *entry)
 clc_status clc_output_new_directory(struct clc_output *output, const char *path)
 {
     bool occupied = false;
+    clc_temporary_sweep(path);
     DIR *folder = opendir(path);
     if (folder) {
         for (const struct dirent *entry; !occupied && (entry = readdir(folder));)
@@ -88,42 +102,87 @@ clc_status clc_output_new_directory(struct clc_output *output, const char *path)
     return clc_output_directory(output, path);
 }
 
+clc_status clc_output_capture(struct clc_output *output, const char *path)
+{
+    char manifest[PATH_MAX];
+    snprintf(manifest, sizeof manifest, "%s/" CLC_MANIFEST_FILE, path);
+    if (access(manifest, F_OK) == 0 && !clc_manifest_marks_capture(path))
+        return clc_fail(CLC_INVALID, "'%s' is not a capture's, and would be replaced", manifest);
+    CLC_TRY(clc_guard_check_operands(path));
+    output->capture = true;
+    return clc_output_directory(output, path);
+}
+
 clc_status clc_output_member(struct clc_output *output, const struct clc_output *directory,
                              const char *name)
 {
-    char *inside;
-    if (asprintf(&inside, "%s/%s", directory->temporary, name) < 0)
+    output->unfinished = directory->unfinished;
+    ++*output->unfinished;
+    if (asprintf(&output->path, "%s/%s", directory->path, name) < 0) {
+        output->path = NULL;
         return clc_no_memory();
+    }
+    if (directory->merge)
+        CLC_TRY(clc_guard_check(output->path));
+    char inside[PATH_MAX];
+    snprintf(inside, sizeof inside, "%s/%s", directory->temporary, name);
     output->file = fopen(inside, "we");
-    free(inside);
-    if (!output->file)
-        return clc_fail_errno("cannot write '%s/%s'", directory->path, name);
-    if (asprintf(&output->path, "%s/%s", directory->path, name) >= 0)
-        return clc_ok();
-    output->path = NULL;
-    return clc_no_memory();
+    return output->file ? clc_ok() : clc_fail_errno("cannot write '%s'", output->path);
 }
 
-/* Moves the entries of the directory `from` into the directory `to`. Sets errno on failure. */
-static bool merge(int from_parent, const char *from, int to_parent, const char *to)
+/* Whether `visit` succeeds for each entry of the directory `from`, given that name in both. */
+static bool for_each_entry(const char *from, const char *to,
+                           bool (*visit)(const char *from, const char *to))
 {
-    int source = openat(from_parent, from, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    int target = openat(to_parent, to, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     struct dirent **entries = NULL;
-    int count = source < 0 || target < 0 ? -1 : scandirat(source, ".", &entries, is_entry, NULL);
-    bool merged = count >= 0;
+    int count = scandir(from, &entries, is_entry, NULL);
+    bool going = count >= 0;
     for (int i = 0; i < count; i++) {
-        const char *name = entries[i]->d_name;
-        if (merged && renameat(source, name, target, name) != 0)
-            merged = (errno == ENOTEMPTY || errno == EEXIST) && merge(source, name, target, name);
+        char source[PATH_MAX], target[PATH_MAX];
+        snprintf(source, sizeof source, "%s/%s", from, entries[i]->d_name);
+        snprintf(target, sizeof target, "%s/%s", to, entries[i]->d_name);
+        going = going && visit(source, target);
         free(entries[i]);
     }
     free(entries);
-    if (source >= 0)
-        close(source);
-    if (target >= 0)
-        close(target);
-    return merged;
+    return going;
+}
+
+/* An empty directory equals a missing one, since version control keeps none. */
+static bool is_found_in(const char *from, const char *to)
+{
+    struct stat one, other;
+    if (stat(from, &one) != 0)
+        return false;
+    if (S_ISDIR(one.st_mode))
+        return for_each_entry(from, to, is_found_in);
+    int files[] = {open(from, O_RDONLY | O_CLOEXEC), open(to, O_RDONLY | O_CLOEXEC)};
+    bool equal = files[1] >= 0 && fstat(files[1], &other) == 0 && one.st_size == other.st_size;
+    static char pieces[2][1 << 16];
+    for (uint64_t at = 0, size; equal && (size = (uint64_t)one.st_size - at); at += size) {
+        size = size < sizeof *pieces ? size : sizeof *pieces;
+        equal = clc_read_at(files[0], pieces[0], size, at) &&
+                clc_read_at(files[1], pieces[1], size, at) && !memcmp(pieces[0], pieces[1], size);
+    }
+    clc_file_close(files[0]);
+    clc_file_close(files[1]);
+    return equal;
+}
+
+bool clc_output_unchanged(const struct clc_output *output)
+{
+    return output->merge && is_found_in(output->temporary, output->path);
+}
+
+/* A stream's directory steps aside for the new one, to be removed with the temporary. */
+static bool move_entry(const char *from, const char *to)
+{
+    char aside[PATH_MAX + 8];
+    snprintf(aside, sizeof aside, "%s.old", from);
+    return rename(from, to) == 0 ||
+           ((errno == ENOTEMPTY || errno == EEXIST) &&
+            (renameat2(AT_FDCWD, from, AT_FDCWD, to, RENAME_EXCHANGE) == 0 ||
+             (rename(to, aside) == 0 && rename(from, to) == 0)));
 }
 
 static bool move_into_place(const struct clc_output *output)
@@ -133,7 +192,7 @@ static bool move_into_place(const struct clc_output *output)
     sigset_t all, before;
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, &before);
-    bool merged = merge(AT_FDCWD, output->temporary, AT_FDCWD, output->path);
+    bool merged = for_each_entry(output->temporary, output->path, move_entry);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     return merged;
 }
@@ -144,14 +203,34 @@ static bool close_file(struct clc_output *output)
     output->file = NULL;
     if (!file)
         return true;
-    bool written = !ferror(file);
-    return (file == stdout ? fflush(file) : fclose(file)) == 0 && written;
+    bool written = fflush(file) == 0 && !ferror(file);
+    if (written && (output->temporary || output->unfinished))
+        clc_guard_mark(fileno(file));
+    return (file == stdout || fclose(file) == 0) && written;
+}
+
+static clc_status clear_for_capture(const struct clc_output *output)
+{
+    char old[PATH_MAX], new[PATH_MAX];
+    snprintf(old, sizeof old, "%s/" CLC_RESULTS_FILE, output->path);
+    snprintf(new, sizeof new, "%s/" CLC_RESULTS_FILE, output->temporary);
+    if (access(old, F_OK) == 0 && access(new, F_OK) == 0 &&
+        !clc_capture_owns(output->path, CLC_RESULTS_FILE))
+        return clc_fail(CLC_INVALID, "'%s' is not a golden's, and would be replaced; move it", old);
+    return clc_capture_clear(output->path, output->temporary);
 }
 
 clc_status clc_output_commit(struct clc_output *output)
 {
+    if (output->directory && *output->unfinished)
+        return clc_fail(CLC_SYSTEM, "cannot write all of '%s', so it is left as it was",
+                        output->path);
+    if (output->capture && output->merge)
+        CLC_TRY(clear_for_capture(output));
     if (!close_file(output) || (output->temporary && !move_into_place(output)))
         return clc_fail_errno("cannot write '%s'", output->path);
+    if (!output->directory && output->unfinished)
+        --*output->unfinished;
     return clc_ok();
 }
 
@@ -159,6 +238,8 @@ void clc_output_close(struct clc_output *output)
 {
     close_file(output);
     clc_temporary_remove(output->temporary);
+    if (output->directory && output->unfinished)
+        munmap(output->unfinished, sizeof *output->unfinished);
     free(output->path);
     *output = (struct clc_output){0};
 }

@@ -5,14 +5,18 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
+
+#define PREFIX ".clcapture-"
 
 enum {
     MOST_TEMPORARIES = 32,
@@ -22,6 +26,7 @@ enum {
 static struct {
     char *_Atomic path;
     pid_t owner;
+    int lock;
 } live[MOST_TEMPORARIES];
 
 /* Only system calls, because a signal handler runs it. */
@@ -79,13 +84,43 @@ static bool create(const char *path, bool directory, bool shared_parent)
     return file >= 0 && close(file) == 0;
 }
 
+/* Returns -1 where another process holds it. */
+static int lock(int parent, const char *name)
+{
+    int file = openat(parent, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    if (file < 0 || flock(file, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK)
+        return file;
+    close(file);
+    return -1;
+}
+
+/* The lock speaks for an owner on another host or in another container, whose pid means nothing. */
+void clc_temporary_sweep(const char *parent)
+{
+    DIR *folder = opendir(parent);
+    if (!folder)
+        return;
+    for (const struct dirent *entry; (entry = readdir(folder));) {
+        const char *name = entry->d_name;
+        if (*name != '.' || fnmatch(PREFIX "+([0-9])-+([0-9]).tmp", name, FNM_EXTMATCH) != 0 ||
+            kill((pid_t)strtol(name + strlen(PREFIX), NULL, 10), 0) == 0 || errno != ESRCH)
+            continue;
+        int file = lock(dirfd(folder), name);
+        if (file >= 0)
+            remove_tree(dirfd(folder), name, 0);
+        clc_file_close(file);
+    }
+    closedir(folder);
+}
+
 static char *create_unique(const char *parent, bool directory)
 {
     static unsigned counter;
     const char *place = parent ? parent : clc_temporary_root();
+    clc_temporary_sweep(place);
     for (;;) {
         char *path;
-        if (asprintf(&path, "%s/.clcapture-%ld-%u.tmp", place, (long)getpid(), counter++) < 0)
+        if (asprintf(&path, "%s/" PREFIX "%ld-%u.tmp", place, (long)getpid(), counter++) < 0)
             return NULL;
         if (create(path, directory, !parent))
             return path;
@@ -110,6 +145,8 @@ char *clc_temporary_create(const char *parent, bool directory)
     catch_signals();
     live[slot].owner = getpid();
     live[slot].path = create_unique(parent, directory);
+    if (live[slot].path)
+        live[slot].lock = lock(AT_FDCWD, live[slot].path);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     return live[slot].path;
 }
@@ -119,8 +156,11 @@ void clc_temporary_remove(char *path)
     if (!path)
         return;
     remove_tree(AT_FDCWD, path, 0);
-    for (size_t i = 0; i < MOST_TEMPORARIES; i++)
-        if (live[i].path == path)
-            live[i].path = NULL;
+    for (size_t i = 0; i < MOST_TEMPORARIES; i++) {
+        if (live[i].path != path)
+            continue;
+        live[i].path = NULL;
+        clc_file_close(live[i].lock);
+    }
     free(path);
 }

@@ -1,5 +1,6 @@
-/* Temporary files and directories that are removed when a signal ends the process. A forked child
- * leaves its parent's alone. For the main thread. */
+/* Temporary files and directories that are removed when a signal ends the process. What SIGKILL
+ * leaves, the next command that makes one there removes. A forked child leaves its parent's alone.
+ * For the main thread. */
 #ifndef CLC_TOOLS_TEMPORARY_H
 #define CLC_TOOLS_TEMPORARY_H
 
@@ -10,5 +11,7 @@
 char *clc_temporary_create(const char *parent, bool directory);
 /* Removes whatever still has that name, and frees it. Accepts NULL. */
 void clc_temporary_remove(char *path);
+/* Removes those in `parent` whose process is gone. */
+void clc_temporary_sweep(const char *parent);
 
 #endif

@@ -3,6 +3,7 @@
 #include "format/text/nearest.h"
 #include "tools/common/command_line.h"
 #include "tools/common/describe/describe.h"
+#include "tools/common/guard.h"
 #include "tools/common/terminal.h"
 
 #include <string.h>
@@ -93,13 +94,17 @@ int clc_tool_main(const struct clc_tool *tool, int argc, char **argv)
         status = clc_fail(status.code, "%s\nTry '%s%s%s --help'.", status.message, tool->name,
                           nested ? " " : "", nested ? invocation.tool->name : "");
     } else {
+        clc_guard_command(&invocation);
         status = run(tool, &invocation, &standard);
     }
     clc_clear_transient();
     if (clc_failed(status)) {
         clc_print_error("%s", status.message);
+        if (tool->failed)
+            tool->failed(status.message);
         clc_raise_exit(&invocation, tool->trouble_code ? tool->trouble_code : CLC_EXIT_TROUBLE);
     }
+    clc_guard_command(NULL);
     clc_invocation_free(&invocation);
     return invocation.exit_code;
 }

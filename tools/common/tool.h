@@ -44,6 +44,8 @@ struct clc_tool {
     bool options_end_at_operand;
     int trouble_code; /* 0 means CLC_EXIT_TROUBLE */
     clc_status (*run)(struct clc_invocation *invocation);
+    /* Optional: told of a failure once it is printed, also of the command line's. */
+    void (*failed)(const char *message);
     /* Ends with NULL. Where the first operand names none of them, the command itself runs. */
     const struct clc_tool *const *subcommands;
 };
