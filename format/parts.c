@@ -78,8 +78,8 @@ clc_status clc_capture_clear(const char *capture, const char *kept)
         const char *name = entry->d_name;
         if (clc_capture_owns(capture, name) &&
             (kept ? access(join(kept, name, path), F_OK) : strcmp(name, CLC_ROSTER_FILE)) != 0)
-            cleared = !nftw(join(capture, name, path), remove_entry, 8,
-                            FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+            cleared =
+                !nftw(join(capture, name, path), remove_entry, 8, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
     }
     clc_status status =
         cleared ? clc_ok() : clc_fail_errno("cannot replace the earlier capture %s", capture);

@@ -16,7 +16,8 @@ bool clc_capture_owns(const char *capture, const char *name);
 bool clc_is_part_of_capture(const char *path);
 /* The group's permission bits if the group cannot read this capture, and likewise the others'. */
 mode_t clc_capture_private_bits(const char *capture);
-/* Removes the own entries that the directory `kept` lacks or, if that is NULL, all but the roster. */
+/* Removes the own entries that the directory `kept` lacks or, if that is NULL, all but the roster.
+ */
 CLC_CHECKED clc_status clc_capture_clear(const char *capture, const char *kept);
 
 #endif

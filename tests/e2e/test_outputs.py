@@ -53,7 +53,7 @@ class Outputs(harness.TestCase):
 
     def test_only_our_own_unchanged_files_are_replaced_unasked(self):
         for argv, pattern in (
-                (("cldiff", "run", "run", "--suggest-rules", "suggested"), "suggested"),
+                (("cldiff", "run", "run", "--suggest-rules=suggested"), "suggested"),
                 (("clreplay", "run", "--kernel", "0", "--dump", "dumped"), "dumped/*"),
                 (("clinspect", "export", "run", "--format", "csv", "-o", "tables"), "tables/*"),
                 (("clinspect", "export", "run", "--kernel", "0", "--format", "oclgrind", "-o",
@@ -87,24 +87,24 @@ class Outputs(harness.TestCase):
         (self.dir / "out").mkdir()
         env = {"TMPDIR": self.dir / "tmp"}
         source = self.command("clinspect", "source", "run", "--kernel", "0").stdout
-        (self.dir / "edit.cl").write_text(source)
-        os.mkfifo(self.dir / "never")
+        (self.dir / "edit.cl").write_text(
+            source.replace("next[i] =", "for (volatile int spin = 1; spin;) {}\nnext[i] ="))
 
         def leftovers():
-            return list(self.dir.rglob(".clcapture-*.tmp"))
+            return [path for folder in (".", "out")
+                    for path in (self.dir / folder).glob(".clcapture-*.tmp")]
         with self.start("clreplay", "run", "--kernel", "0", "--source", "edit.cl", "--dump",
-                        "dumped", "-o", "out", "--build-options", "-include never",
-                        env=env) as stuck:
+                        "dumped", "-o", "out", env=env) as stuck:
             deadline = time.monotonic() + harness.TIMEOUT
-            while len(leftovers()) < 3 and stuck.poll() is None and time.monotonic() < deadline:
+            while len(leftovers()) < 2 and stuck.poll() is None and time.monotonic() < deadline:
                 time.sleep(0.01)
             self.command("clreplay", "run", "--kernel", "0", "--dump", "beside", env=env)
             count = len(leftovers())
             os.killpg(stuck.pid, signal.SIGKILL)
             stuck.communicate()
-        self.assertEqual(count, 3)
+        self.assertEqual(count, 2)
         self.command("clreplay", "run", "--kernel", "0", "--dump", "dumped", "-o", "out", env=env)
-        self.assertEqual(leftovers(), [])
+        self.assertEqual(leftovers() + os.listdir(self.dir / "tmp"), [])
 
     def test_a_copy_is_as_readable_as_its_capture(self):
         def modes(name):

@@ -128,13 +128,13 @@ static clc_status run_trim(struct clc_invocation *invocation)
     struct trim trim = {0};
     clc_status status;
     CLC_TRY_CLEANUP(clc_capture_open(invocation->operands[0], &capture));
+    CLC_TRY_CLEANUP(clc_require_terms(capture, &options->selection));
     CLC_TRY_CLEANUP(clc_output_new_directory(&trim.output, options->output));
     CLC_TRY_CLEANUP(clc_capture_create(trim.output.temporary, clc_capture_run(capture)));
     CLC_TRY_CLEANUP(keep_all(&trim, capture, &options->selection));
     CLC_TRY_CLEANUP(end_process(&trim));
     CLC_TRY_CLEANUP(clc_capture_finish(trim.output.temporary, NULL));
     CLC_TRY_CLEANUP(clc_output_commit(&trim.output));
-    clc_warn_of_idle_term(capture, &options->selection);
     print_result(&trim, options);
 cleanup:
     clc_ignore(end_process(&trim));

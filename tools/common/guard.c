@@ -107,7 +107,8 @@ static void meet_command_line(struct target *target)
     for (struct clc_option_cursor at = {.tool = command->tool}; clc_next_option(&at);) {
         const struct clc_option *option = at.option;
         bool is_list = option->type == CLC_OPTION_LIST, is_path = option->type == CLC_OPTION_PATH;
-        if (!is_list && !is_path && (option->type != CLC_OPTION_TEXT || !strchr(option->value, '.')))
+        if (!is_list && !is_path &&
+            (option->type != CLC_OPTION_TEXT || !strchr(option->value, '.')))
             continue;
         const void *member =
             (char *)command->options + command->tool->groups[at.use].offset + option->offset;

@@ -46,9 +46,8 @@ static clc_status export(struct clc_capture *capture, const void *values)
     const struct options *options = values;
     struct clc_export request = options->request;
     request.capture = capture;
-    CLC_TRY(formats[options->format]->write(&request));
-    clc_warn_of_idle_term(capture, &request.selection);
-    return clc_ok();
+    CLC_TRY(clc_require_terms(capture, &request.selection));
+    return formats[options->format]->write(&request);
 }
 
 static clc_status run(struct clc_invocation *invocation)
