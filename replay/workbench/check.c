@@ -3,10 +3,10 @@
 #include "format/base/monotonic.h"
 #include "format/compare/types.h"
 #include "format/data/array.h"
-#include "replay/core/verdict.h"
 #include "replay/workbench/census.h"
 #include "replay/workbench/measure.h"
 #include "replay/workbench/reach.h"
+#include "replay/workbench/mirror.h"
 
 #include <math.h>
 #include <string.h>
@@ -19,10 +19,7 @@ struct checker {
     const struct clc_launch_view *view;
     struct clc_buffer *findings;
     struct clc_types types;
-    /* Of the first run: one for each of the view's allocations. */
-    uint8_t **before, **after;
-    const struct clc_chunk **chunks;
-    struct clc_arena arena;
+    struct clc_mirror before, after; /* the first run */
 };
 
 static void argument_type(struct checker *checker, size_t index, struct clc_type *type)
@@ -78,8 +75,8 @@ clc_status clc_check_guards(struct clc_job *job, struct clc_buffer *findings)
 static void check_writes(struct checker *checker, size_t memory)
 {
     const struct clc_allocation *allocation = &checker->view->memory[memory].allocation;
-    const uint8_t *before = checker->before[memory];
-    const uint8_t *after = checker->after[memory];
+    const uint8_t *before = checker->before.bytes[memory];
+    const uint8_t *after = checker->after.bytes[memory];
     for (uint64_t at = 0; at < allocation->size;) {
         struct clc_stretch stretch = clc_stretch_at(checker->view, allocation, at);
         if (!stretch.writable && memcmp(before + at, after + at, stretch.end - at) != 0) {
@@ -121,8 +118,8 @@ static struct clc_census take_census(struct checker *checker, size_t index, bool
                              argument->value.size, nan);
     if (repeats_earlier_argument(&view->launch, index))
         return (struct clc_census){0};
-    return clc_census_of(&type, checker->before[memory - view->memory] + argument->offset,
-                         checker->after[memory - view->memory] + argument->offset, argument->size,
+    return clc_census_of(&type, checker->before.bytes[memory - view->memory] + argument->offset,
+                         checker->after.bytes[memory - view->memory] + argument->offset, argument->size,
                          nan);
 }
 
@@ -131,7 +128,7 @@ static clc_status check_numbers(struct checker *checker, enum clc_finding_kind k
 {
     const struct clc_launch *launch = &checker->view->launch;
     struct clc_census *all =
-        clc_arena_array(&checker->arena, launch->argument_count + 1, sizeof *all);
+        clc_arena_array(&checker->after.arena, launch->argument_count + 1, sizeof *all);
     if (!all)
         return clc_no_memory();
     uint64_t in_inputs = 0;
@@ -151,64 +148,11 @@ static clc_status check_numbers(struct checker *checker, enum clc_finding_kind k
     return clc_ok();
 }
 
-static clc_status read_all(struct checker *checker, uint8_t **copies)
-{
-    for (size_t i = 0; i < checker->view->memory_count; i++) {
-        const struct clc_allocation *allocation = &checker->view->memory[i].allocation;
-        if (!copies[i] && !(copies[i] = clc_arena_array(&checker->arena, allocation->size + 1, 1)))
-            return clc_no_memory();
-        if (allocation->kind != CLC_ALLOCATION_PIPE)
-            CLC_TRY(clc_job_read(checker->job, allocation->id, 0, allocation->size, copies[i]));
-    }
-    return clc_ok();
-}
-
-static clc_status keep_chunks(struct checker *checker)
-{
-    for (size_t i = 0; i < checker->view->memory_count; i++) {
-        const struct clc_allocation *allocation = &checker->view->memory[i].allocation;
-        if (allocation->kind == CLC_ALLOCATION_PIPE)
-            continue;
-        const struct clc_chunk *chunks;
-        CLC_TRY(clc_job_chunks(checker->job, allocation->id, &chunks));
-        checker->chunks[i] = clc_arena_copy(&checker->arena, chunks,
-                                            clc_chunk_count(allocation->size) * sizeof *chunks);
-        if (!checker->chunks[i])
-            return clc_no_memory();
-    }
-    return clc_ok();
-}
-
-static size_t position_of(const struct checker *checker, uint64_t allocation)
-{
-    return (size_t)(clc_launch_memory(checker->view, allocation) - checker->view->memory);
-}
-
-static clc_status first_chunks(void *context, uint64_t allocation, const struct clc_chunk **chunks)
-{
-    const struct checker *checker = context;
-    *chunks = checker->chunks[position_of(checker, allocation)];
-    return clc_ok();
-}
-
-static clc_status first_read(void *context, uint64_t allocation, uint64_t offset, uint64_t size,
-                             void *data)
-{
-    const struct checker *checker = context;
-    memcpy(data, checker->after[position_of(checker, allocation)] + offset, size);
-    return clc_ok();
-}
-
 static clc_status compare_with_first(struct checker *checker, struct clc_comparer *comparer,
                                      uint64_t run, bool *differs)
 {
-    struct clc_live kept = {first_chunks, first_read, checker};
-    struct clc_live live = clc_job_live(checker->job);
-    struct clc_side first = {
-        .reader = clc_job_reader(checker->job), .view = checker->view, .live = &kept};
-    struct clc_side latest = {.reader = first.reader, .view = first.view, .live = &live};
     struct clc_differences differences = {0};
-    clc_status status = clc_compare_launch(comparer, &first, &latest, &differences);
+    clc_status status = clc_mirror_compare(&checker->after, checker->job, comparer, &differences);
     *differs = differences.count > 0;
     for (size_t i = 0; i < differences.count && !clc_failed(status); i++) {
         const struct clc_difference *difference = &differences.items[i];
@@ -242,19 +186,12 @@ static clc_status check_repeats(struct checker *checker, const struct clc_check_
 
 static clc_status check_first_run(struct checker *checker)
 {
-    size_t count = checker->view->memory_count;
-    checker->after = clc_arena_array(&checker->arena, count + 1, sizeof *checker->after);
-    checker->before = clc_arena_array(&checker->arena, count + 1, sizeof *checker->before);
-    checker->chunks = clc_arena_array(&checker->arena, count + 1, sizeof *checker->chunks);
-    if (!checker->after || !checker->before || !checker->chunks)
-        return clc_no_memory();
-    CLC_TRY(read_all(checker, checker->after));
-    CLC_TRY(keep_chunks(checker));
+    CLC_TRY(clc_mirror_take(&checker->after, checker->job));
     CLC_TRY(check_guards(checker));
     CLC_TRY(clc_job_restore(checker->job));
-    CLC_TRY(read_all(checker, checker->before));
+    CLC_TRY(clc_mirror_take(&checker->before, checker->job));
 
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < checker->view->memory_count; i++)
         check_writes(checker, i);
     CLC_TRY(check_numbers(checker, CLC_FINDING_NAN));
     return check_numbers(checker, CLC_FINDING_INFINITY);
@@ -270,6 +207,7 @@ clc_status clc_check(struct clc_job *job, const struct clc_check_options *option
     if (!clc_failed(status))
         status = check_repeats(&checker, options, runs);
     clc_types_free(&checker.types);
-    clc_arena_free(&checker.arena);
+    clc_arena_free(&checker.before.arena);
+    clc_arena_free(&checker.after.arena);
     return clc_failed(status) ? status : clc_buffer_status(findings);
 }

@@ -28,6 +28,11 @@ struct bench {
     double start;
 };
 
+clc_status clc_time_vet(uint64_t ns)
+{
+    return ns ? clc_ok() : clc_fail(CLC_RUNTIME, "it cannot be timed: the device's clock gave 0 ns");
+}
+
 /* The first run may compile the kernel, so the clock starts after it. */
 static clc_status warm_up(struct clc_job *job, double seconds)
 {
@@ -50,6 +55,7 @@ static clc_status run_once(struct bench *bench, struct series *series)
     if (bench->counters)
         clc_counters_start(bench->counters);
     CLC_TRY(clc_job_run(series->job, &run.ns));
+    CLC_TRY(clc_time_vet(run.ns));
     if (bench->counters)
         clc_counters_stop(bench->counters, run.counters);
 
@@ -74,8 +80,7 @@ static clc_status run_round(struct bench *bench, uint64_t round)
     int first = __builtin_parityll(round);
     CLC_TRY(run_once(bench, &bench->series[first]));
     CLC_TRY(run_once(bench, &bench->series[!first]));
-    clc_samples_add(&bench->speedups, fmax((double)bench->series[1].latest_ns, 1) /
-                                          fmax((double)bench->series[0].latest_ns, 1));
+    clc_samples_add(&bench->speedups, (double)bench->series[1].latest_ns / (double)bench->series[0].latest_ns);
     return clc_ok();
 }
 

@@ -39,13 +39,16 @@ struct clc_measurement {
     struct clc_timing timing;
     bool paired;
     struct clc_timing original;
-    struct clc_summary speedup; /* the original's time over the job's, pair by pair */
+    struct clc_summary speedup; /* the original's time over the job's, pair by pair; or none */
 };
 
 struct clc_timed_run {
     uint64_t ns;
     double counters[CLC_COUNTER_COUNT];
 };
+
+/* Fails for a time that no run takes, which would otherwise be the best of all. */
+CLC_CHECKED clc_status clc_time_vet(uint64_t ns);
 
 /* `original` may be NULL. Otherwise the two take turns, so that drift hits both alike. Where `runs`
  * is not NULL, it gains a struct clc_timed_run for each run of `job`. */

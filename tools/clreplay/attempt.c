@@ -1,5 +1,7 @@
 #include "tools/clreplay/attempt.h"
 
+#include "replay/workbench/junk.h"
+#include "replay/workbench/measure.h"
 #include "tools/clreplay/dump.h"
 
 #include <string.h>
@@ -28,22 +30,23 @@ static clc_status check_speed(struct clc_job *job, double factor, struct outcome
         best = ns < best ? ns : best;
         spent += ns;
     }
+    CLC_TRY(clc_time_vet(best));
     facts->best_ns = best;
     facts->slower = (double)best > allowed;
     return clc_ok();
 }
 
-static bool changes_kernel(const struct clc_overrides *edits)
+static bool is_changed(const struct clc_job *job)
 {
+    const struct clc_overrides *edits = clc_job_overrides(job);
     return edits->source || edits->options || edits->extra_options || edits->has_global ||
-           edits->has_local;
+           edits->has_local || edits->argument_count;
 }
 
 static bool ran_as_recorded(struct clc_job *job)
 {
-    const struct clc_overrides *edits = clc_job_overrides(job);
     const struct clc_target *target = clc_job_target(job);
-    if (changes_kernel(edits) || edits->argument_count)
+    if (is_changed(job))
         return false;
     struct clc_arena arena = {0};
     struct clc_device recorded;
@@ -65,9 +68,7 @@ clc_status attempt_run(struct attempt *attempt, struct clc_job *job)
     CLC_TRY(clc_job_check(job, attempt->clreplay->comparison.comparer, &attempt->verdict));
     outcome_set_verdict(outcome, &attempt->verdict);
     outcome->facts.unexplained = outcome->facts.kind == CLC_VERDICT_DIFFERS && ran_as_recorded(job);
-    const struct clc_overrides *edits = clc_job_overrides(job);
-    outcome->facts.hollow = outcome->facts.kind == CLC_VERDICT_MATCH && changes_kernel(edits) &&
-                            !edits->argument_count && clc_launch_changed_nothing(clc_job_view(job));
+    outcome->facts.unseen = !clc_job_view(job)->has_outputs;
     return clc_ok();
 }
 
@@ -84,11 +85,17 @@ clc_status attempt_keep(struct attempt *attempt, struct clc_job *job)
 
 static clc_status measure(struct attempt *attempt, struct clc_job *job)
 {
+    struct outcome *outcome = &attempt->outcome;
+    if (outcome->facts.kind == CLC_VERDICT_MATCH && is_changed(job)) {
+        CLC_TRY(clc_junk_check(attempt->session, job, attempt->clreplay->comparison.comparer,
+                               &attempt->verdict));
+        outcome_set_verdict(outcome, &attempt->verdict);
+        outcome->facts.unseen = outcome->facts.kind == CLC_VERDICT_UNCHECKED;
+    }
     double factor = attempt->clreplay->options->max_slowdown;
     if (factor > 0)
-        CLC_TRY(check_speed(job, factor, &attempt->outcome.facts));
-    return workbench_examine(attempt->workbench, attempt->session, job,
-                             &attempt->outcome.parts[OUTCOME_WORKBENCH]);
+        CLC_TRY(check_speed(job, factor, &outcome->facts));
+    return workbench_examine(attempt->workbench, attempt->session, job, outcome);
 }
 
 bool attempt_went_well(struct attempt *attempt, clc_status status)
@@ -171,7 +178,7 @@ clc_status attempt_call(struct clc_worker *worker, struct clc_bytes request,
     struct clc_bytes reply = {0};
     enum clc_fate fate = CLC_FATE_ANSWERED;
     outcome_clear(outcome);
-    clc_status status = clc_worker_call(worker, request, &reply, &fate);
+    clc_status status = clc_junk_call(worker, request, &reply, &fate);
     if (!clc_failed(status))
         CLC_TRY(outcome_unpack(&reply, outcome));
     else if (fate == CLC_FATE_ANSWERED)

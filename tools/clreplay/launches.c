@@ -71,10 +71,12 @@ static clc_status conclude(const struct run *run, struct left_out *left_out)
     note_passed_over(run, visited);
     const uint64_t *counts = run->report.counts;
     if (left_out->count)
-        clc_print_warning("left out %s without saved memory: %s",
-                          clc_human_plural(left_out->count, "launch", "launches").text,
-                          clc_buffer_text(&left_out->reason));
-
+        return clc_fail(CLC_NOT_FOUND, "%s could not be checked, for lack of saved memory: %s",
+                        clc_human_plural(left_out->count, "launch", "launches").text,
+                        clc_buffer_text(&left_out->reason));
+    if (run->report.unseen)
+        return clc_fail(CLC_NOT_FOUND, "%s could not be checked",
+                        clc_human_plural(run->report.unseen, "launch", "launches").text);
     if (counts[CLC_VERDICT_MATCH] + counts[CLC_VERDICT_DIFFERS] + counts[CLC_VERDICT_FAILED])
         return clc_ok();
     return report_nothing_compared(&run->report, visited, counts[CLC_VERDICT_UNCHECKED]);

@@ -27,7 +27,7 @@ struct outcome_facts {
     bool unsaved;     /* the capture stopped saving memory before it */
     bool slower;      /* than --max-slowdown allows, even at `best_ns` */
     bool unexplained; /* it differs, with no edit and on the recorded device and driver */
-    bool hollow;      /* an edit matches, but so would a kernel that does nothing */
+    bool unseen;      /* unchecked, although it has a result that could be wrong */
     bool checked;     /* of a trace's transfer: it was a read-back, or it failed */
     uint64_t duration_ns, best_ns, bytes;
 };

@@ -9,6 +9,8 @@
 #include <string.h>
 
 #define MAX_SHOWN_DIFFERENCES 8
+#define MAX_LOG_LINES 20
+#define MAX_LOG_LINE 500
 
 static size_t differences_of(const struct outcome *outcome, const struct clc_difference **items)
 {
@@ -100,7 +102,7 @@ void report_junit_case(struct report *report, struct clc_junit_case *test,
         clc_describe_difference(items, &first);
     const char *reason = outcome_text(outcome, OUTCOME_REASON);
     const char *log = outcome_text(outcome, OUTCOME_BUILD_LOG);
-    test->result = results[outcome->facts.kind];
+    test->result = outcome->facts.unseen ? CLC_JUNIT_ERROR : results[outcome->facts.kind];
     if (test->message && test->result != CLC_JUNIT_ERROR)
         test->result = CLC_JUNIT_FAILED;
     test->duration_ns = outcome->facts.duration_ns;
@@ -116,7 +118,7 @@ void report_raise_exit(struct report *report, const struct outcome *outcome)
     struct clc_invocation *invocation = report->clreplay->invocation;
     if (outcome->facts.kind == CLC_VERDICT_DIFFERS || outcome->facts.slower)
         clc_raise_exit(invocation, CLC_EXIT_DIFFERS);
-    if (outcome->facts.kind == CLC_VERDICT_FAILED)
+    if (outcome->facts.kind == CLC_VERDICT_FAILED || outcome->facts.unseen)
         clc_raise_exit(invocation, outcome->facts.crashed ? CLC_EXIT_CRASHED : CLC_EXIT_TROUBLE);
 }
 
@@ -189,19 +191,42 @@ static clc_status write_text(struct report *report, unsigned process,
     return add_workbench(report, view, outcome, NULL);
 }
 
+static const char *next_line(const char *text)
+{
+    text += strcspn(text, "\n");
+    return text + (*text != '\0');
+}
+
+void report_build_log(const char *kernel, const char *log)
+{
+    clc_print_error("the program of kernel %s does not build:", kernel);
+    size_t count = 0, shown = 0;
+    for (const char *line = log; *line; line = next_line(line))
+        count++;
+    /* Warnings may come first, and in any number. */
+    const char *line = count > MAX_LOG_LINES ? strstr(log, "error:") : NULL;
+    for (line = line ? line : log; line > log && line[-1] != '\n';)
+        line--;
+    for (; *line && shown < MAX_LOG_LINES; line = next_line(line), shown++) {
+        size_t length = strcspn(line, "\n");
+        clc_write_escaped(stderr, CLC_ESCAPE_TERMINAL,
+                          clc_message("%.*s\n", length < MAX_LOG_LINE ? (int)length : MAX_LOG_LINE, line));
+    }
+    if (shown < count)
+        fprintf(stderr, "and %s more, which --json has as build_log\n",
+                clc_human_plural(count - shown, "line", "lines").text);
+}
+
 clc_status report_launch(struct report *report, unsigned process,
                          const struct clc_launch_view *view, const struct outcome *outcome)
 {
     const char *log = outcome_text(outcome, OUTCOME_BUILD_LOG);
-    if (is_news(&report->build_log, log)) {
-        clc_print_error("the program of kernel %s does not build:", view->kernel.name);
-        clc_write_escaped(stderr, CLC_ESCAPE_TERMINAL, log);
-        (void)fputs(log[strlen(log) - 1] == '\n' ? "" : "\n", stderr);
-    }
+    if (is_news(&report->build_log, log))
+        report_build_log(view->kernel.name, log);
     start(report);
     report->counts[outcome->facts.kind]++;
     report->slower += outcome->facts.slower;
-    report->hollow += outcome->facts.hollow;
+    report->unseen += outcome->facts.unseen;
     report->unexplained |= outcome->facts.unexplained;
     report->crashed |= outcome->facts.crashed;
     report_raise_exit(report, outcome);
@@ -303,10 +328,6 @@ clc_status report_close(struct report *report, clc_status status)
     if (report->crashed)
         clc_print_note("to see where a kernel crashes or hangs, replay it with --in-process under "
                        "gdb or oclgrind");
-    if (report->hollow && report->hollow == total_of(report->counts))
-        clc_print_warning(
-            "the recorded launch changed no memory, so an edit that skips work matches too; "
-            "clear its output with --set-arg NAME=0, or take the kernel's first launch");
     status = clc_junit_commit(&report->junit, status);
     clc_junit_close(&report->junit);
     clc_buffer_free(&report->device);

@@ -13,7 +13,7 @@ struct report {
     struct clc_json json;
     struct clc_junit junit;
     bool started, unexplained, crashed;
-    uint64_t counts[CLC_VERDICT_KINDS], slower, hollow, flagged;
+    uint64_t counts[CLC_VERDICT_KINDS], slower, unseen, flagged;
     struct clc_buffer device, build_log; /* the latest that were shown */
     struct clc_buffer text;
 };
@@ -38,6 +38,8 @@ void report_verdict(struct report *report, const char *subject, const struct out
 /* A case that comes with a message fails, even where its outputs match. */
 void report_junit_case(struct report *report, struct clc_junit_case *test,
                        const struct outcome *outcome);
+/* On stderr. Of a long log, it shows some lines from the first error on. */
+void report_build_log(const char *kernel, const char *log);
 void report_raise_exit(struct report *report, const struct outcome *outcome);
 
 /* Prints "3 launches: 2 match, 1 differs" without a newline. False, and nothing, where all are 0.

@@ -1,7 +1,7 @@
 #include "replay/workbench/tune/trial.h"
 
-#include "replay/core/verdict.h"
 #include "replay/workbench/check.h"
+#include "replay/workbench/junk.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -20,16 +20,19 @@ const char *clc_trial_outcome_name(enum clc_trial_outcome outcome)
     return names[outcome < CLC_TRIAL_OUTCOMES ? outcome : CLC_TRIAL_FAILED];
 }
 
-static clc_status wrong(const struct clc_difference *difference)
+static clc_status wrong(const struct clc_verdict *verdict)
 {
-    if (difference->by_hash)
-        return clc_fail(CLC_INVALID, "argument %d differs", difference->argument);
-    return clc_fail(CLC_INVALID, "argument %d differs in %" PRIu64 " of %" PRIu64 " elements",
-                    difference->argument, difference->count, difference->elements);
+    const struct clc_difference *first = verdict->differences.items;
+    const char *reason = verdict->reason ? clc_message("%s; ", verdict->reason) : "";
+    if (!verdict->differences.count)
+        return clc_fail(CLC_INVALID, "%s", verdict->reason);
+    if (first->by_hash)
+        return clc_fail(CLC_INVALID, "%sargument %d differs", reason, first->argument);
+    return clc_fail(CLC_INVALID, "%sargument %d differs in %" PRIu64 " of %" PRIu64 " elements", reason,
+                    first->argument, first->count, first->elements);
 }
 
-static clc_status run_and_judge(struct clc_job *job, struct clc_comparer *comparer,
-                                struct clc_trial *trial)
+static clc_status run_and_judge(const struct clc_trial_request *request, struct clc_job *job, bool with_junk, struct clc_trial *trial)
 {
     struct clc_verdict verdict = {0};
     struct clc_buffer findings = {0};
@@ -37,50 +40,23 @@ static clc_status run_and_judge(struct clc_job *job, struct clc_comparer *compar
     clc_status status;
     CLC_TRY_CLEANUP(clc_job_restore(job));
     CLC_TRY_CLEANUP(clc_job_run(job, &ns));
-    CLC_TRY_CLEANUP(clc_job_check(job, comparer, &verdict));
+    CLC_TRY_CLEANUP(clc_job_check(job, request->comparer, &verdict));
     CLC_TRY_CLEANUP(clc_check_guards(job, &findings));
+    if (with_junk && verdict.kind == CLC_VERDICT_MATCH && !findings.size)
+        CLC_TRY_CLEANUP(clc_junk_check(request->session, job, request->comparer, &verdict));
     if (verdict.kind == CLC_VERDICT_DIFFERS || findings.size)
         trial->outcome = CLC_TRIAL_WRONG;
     if (findings.size)
         status = clc_fail(CLC_INVALID, "%s",
                           clc_finding_text((const void *)findings.data, clc_job_view(job)));
     else if (verdict.kind == CLC_VERDICT_DIFFERS)
-        status = wrong(verdict.differences.items);
+        status = wrong(&verdict);
     else if (verdict.kind != CLC_VERDICT_MATCH)
         status = clc_fail(CLC_UNSUPPORTED, "it cannot be checked: %s", verdict.reason);
 cleanup:
     clc_buffer_free(&findings);
     clc_verdict_free(&verdict);
     return status;
-}
-
-static clc_status judge_from_junk(const struct clc_trial_request *request,
-                                  struct clc_overrides overrides, struct clc_trial *trial)
-{
-    struct clc_buffer all = {0};
-    clc_buffer_append(&all, overrides.arguments, overrides.argument_count * sizeof *request->junk);
-    clc_buffer_append(&all, request->junk, request->junk_count * sizeof *request->junk);
-    overrides.arguments = (const void *)all.data;
-    overrides.argument_count += request->junk_count;
-    struct clc_job *job = NULL;
-    clc_status status;
-    CLC_TRY_CLEANUP(clc_buffer_status(&all));
-    CLC_TRY_CLEANUP(clc_job_prepare(request->session, request->view, &overrides, &job));
-    clc_job_silence(job);
-    status = run_and_judge(job, request->comparer, trial);
-    if (clc_failed(status))
-        status = clc_fail(status.code, "it relies on what its outputs held before: from junk, %s",
-                          status.message);
-cleanup:
-    clc_job_free(job);
-    clc_buffer_free(&all);
-    return status;
-}
-
-clc_status clc_trial_vet_junk(const struct clc_trial_request *request)
-{
-    struct clc_trial trial;
-    return judge_from_junk(request, guarded, &trial);
 }
 
 clc_status clc_trial_run(const struct clc_trial_request *request, struct clc_trial *trial)
@@ -98,9 +74,7 @@ clc_status clc_trial_run(const struct clc_trial_request *request, struct clc_tri
     clc_job_silence(job);
     snprintf(trial->device, sizeof trial->device, "%s", clc_job_target(job)->name);
     CLC_TRY_CLEANUP(clc_resources_of(job, &variant.overrides, &trial->resources));
-    CLC_TRY_CLEANUP(run_and_judge(job, request->comparer, trial));
-    if (request->junk_count)
-        CLC_TRY_CLEANUP(judge_from_junk(request, variant.overrides, trial));
+    CLC_TRY_CLEANUP(run_and_judge(request, job, true, trial));
     if (request->against_original)
         CLC_TRY_CLEANUP(clc_job_prepare(request->session, request->view, &guarded, &original));
     CLC_TRY_CLEANUP(clc_measure(job, original, &request->measure, &trial->measurement, NULL));
@@ -109,7 +83,7 @@ clc_status clc_trial_run(const struct clc_trial_request *request, struct clc_tri
         goto cleanup;
     }
     /* A candidate with a race gets a second chance to show it. */
-    CLC_TRY_CLEANUP(run_and_judge(job, request->comparer, trial));
+    CLC_TRY_CLEANUP(run_and_judge(request, job, false, trial));
     trial->outcome = CLC_TRIAL_MEASURED;
 cleanup:
     clc_job_free(original);

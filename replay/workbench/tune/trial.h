@@ -1,5 +1,6 @@
 /* Tries one candidate: builds it, checks it against the recorded outputs, and times it. These
- * functions start OpenCL and run code that may crash, so call them in a worker. */
+ * functions start OpenCL and run code that may crash, so call them in a worker, through
+ * clc_junk_call(). */
 #ifndef CLC_WORKBENCH_TRIAL_H
 #define CLC_WORKBENCH_TRIAL_H
 
@@ -29,9 +30,6 @@ struct clc_trial_request {
     struct clc_comparer *comparer;
     struct clc_measure_options measure;
     bool against_original;
-    /* Other inputs, from which it must give the recorded outputs too: see junk.h. */
-    const struct clc_argument_override *junk;
-    size_t junk_count;
 };
 
 /* Plain data, so that a worker can send it. */
@@ -45,7 +43,5 @@ struct clc_trial {
 /* Fails, with the reason, unless the candidate is right. `trial` is filled in either case. */
 CLC_CHECKED clc_status clc_trial_run(const struct clc_trial_request *request,
                                      struct clc_trial *trial);
-/* Fails unless the recorded kernel itself is right from the request's junk. */
-CLC_CHECKED clc_status clc_trial_vet_junk(const struct clc_trial_request *request);
 
 #endif

@@ -7,7 +7,8 @@
 
 struct total {
     uint64_t launches, recorded_ns;
-    double ns, original_ns, least_ns, most_ns, bytes;
+    double ns, original_ns, least_ns, most_ns;
+    bool wrong; /* a variant among them has no speed-up */
 };
 
 clc_status kernels_add(struct clc_dictionary *kernels, const struct clc_launch_view *view,
@@ -22,7 +23,7 @@ clc_status kernels_add(struct clc_dictionary *kernels, const struct clc_launch_v
     total->most_ns = fmax(total->most_ns, median);
     total->ns += median;
     total->original_ns += facts->measurement.original.times.median;
-    total->bytes += (double)facts->resources.bytes;
+    total->wrong |= !facts->measurement.speedup.count;
     uint64_t recorded;
     if (clc_launch_duration(view, &recorded))
         total->recorded_ns += recorded;
@@ -62,7 +63,6 @@ static clc_status print_table(const struct clc_dictionary *kernels, const struct
         {.title = "share", .right = true},
         {.title = "fastest", .right = true},
         {.title = "slowest", .right = true},
-        {.title = "GB/s", .right = true},
         {.title = "recorded", .right = true},
         {.title = "speed-up", .right = true, .hidden = all->original_ns <= 0},
     };
@@ -77,10 +77,9 @@ static clc_status print_table(const struct clc_dictionary *kernels, const struct
         clc_table_cell(&table, "%.1f%%", 100 * total->ns / fmax(all->ns, 1));
         clc_table_cell(&table, "%s", human_ns(total->least_ns).text);
         clc_table_cell(&table, "%s", human_ns(total->most_ns).text);
-        clc_table_cell(&table, "%.3g", total->bytes / fmax(total->ns, 1));
         clc_table_cell(&table, "%s",
                        total->recorded_ns ? clc_human_duration(total->recorded_ns).text : "-");
-        clc_table_cell(&table, "%.2fx", total->original_ns / fmax(total->ns, 1));
+        clc_table_cell(&table, total->wrong ? "-" : "%.2fx", total->original_ns / fmax(total->ns, 1));
     }
     return clc_table_end(&table);
 }

@@ -26,6 +26,10 @@ void times_as_json(const struct clc_summary *times, struct clc_json *json)
 
 void speedup_as_json(const struct clc_summary *speedup, struct clc_json *json)
 {
+    if (!speedup->count) {
+        clc_json_null(json, "speedup");
+        return;
+    }
     clc_json_begin_object(json, "speedup");
     clc_json_double(json, "median", speedup->median);
     if (speedup->bounded) {
@@ -75,13 +79,15 @@ static void write_counters(struct clc_json *json, clc_counter_set set,
 }
 
 static void write_resources(struct clc_json *json, const struct clc_resources *resources,
-                            double median_ns)
+uint64_t moved, double median_ns)
 {
     const struct clc_ranges *ranges = &resources->ranges;
     clc_json_unsigned(json, "bytes", resources->bytes);
     clc_json_unsigned(json, "writable_bytes", resources->writable_bytes);
-    if (median_ns > 0)
-        clc_json_double(json, "bytes_per_second", (double)resources->bytes / median_ns * 1e9);
+    if (moved)
+        clc_json_double(json, "bytes_per_second", (double)moved / median_ns * 1e9);
+    else
+        clc_json_null(json, "bytes_per_second");
     clc_json_ranges(json, ranges->global, ranges->local, ranges->dimensions);
     clc_json_unsigned(json, "max_work_group_size", resources->max_group_size);
     clc_json_unsigned(json, "preferred_multiple", resources->preferred_multiple);
@@ -105,7 +111,7 @@ void profile_as_json(const struct workbench *workbench, const struct clc_launch_
         clc_json_null(json, "recorded_ns");
     clc_json_bool(json, "stable", clc_summary_within(times, CLC_STABLE_SHARE));
     clc_json_bool(json, "cold", workbench->measure.cold);
-    write_resources(json, &examined->facts.resources, times->median);
+    write_resources(json, &examined->facts.resources, workbench->setup->options->bytes, times->median);
     clc_json_begin_array(json, "times_ns");
     for (size_t i = 0; i < examined->facts.run_count; i++)
         clc_json_unsigned(json, NULL, examined->runs[i].ns);

@@ -32,6 +32,10 @@ void speedup_as_text(const struct clc_summary *speedup)
     static const enum clc_style styles[] = {[CLC_CHANGE_NONE] = CLC_STYLE_BOLD,
                                             [CLC_CHANGE_FASTER] = CLC_STYLE_GOOD,
                                             [CLC_CHANGE_SLOWER] = CLC_STYLE_BAD};
+    if (!speedup->count) {
+        printf(LABEL "none is given, as the variant is not known to be right\n", "speed-up");
+        return;
+    }
     enum clc_change change = clc_speedup_change(speedup);
     printf(LABEL "%.2fx, %s%s%s (", "speed-up", speedup->median, clc_style(stdout, styles[change]),
            words[change], clc_style(stdout, CLC_STYLE_PLAIN));
@@ -94,15 +98,10 @@ static void print_work_groups(const struct clc_resources *resources)
            clc_human_plural(resources->compute_units, "compute unit", "compute units").text);
 }
 
-static void print_resources(const struct clc_resources *resources, double median_ns)
+static void print_resources(const struct clc_resources *resources)
 {
-    printf(LABEL "%s in reach, %s of it writable", "memory", clc_human_size(resources->bytes).text,
+    printf(LABEL "%s in reach, %s of it writable\n", "memory", clc_human_size(resources->bytes).text,
            clc_human_size(resources->writable_bytes).text);
-    double rate = median_ns > 0 ? (double)resources->bytes / median_ns : 0;
-    if (median_ns > 0)
-        printf("; %.*g GB/s if each byte moves once", rate < 999 ? 3 : 6,
-               rate < 999 ? rate : round(rate));
-    putchar('\n');
     print_work_groups(resources);
     printf(LABEL "%s of %s for each group\n", "local", clc_human_size(resources->local_memory).text,
            clc_human_size(resources->max_local_memory).text);
@@ -162,8 +161,12 @@ void profile_as_text(const struct workbench *workbench, const struct clc_launch_
     uint64_t recorded;
     if (clc_launch_duration(view, &recorded))
         printf(LABEL "%s in the app\n", "recorded", clc_human_duration(recorded).text);
+    uint64_t moved = workbench->setup->options->bytes;
+    if (moved)
+        printf(LABEL "%.4g GB/s for the %s of --bytes\n", "bandwidth", (double)moved / times->median,
+               clc_human_size(moved).text);
     if (workbench->detailed)
-        print_resources(&facts->resources, times->median);
+        print_resources(&facts->resources);
     print_counters(workbench->measure.counters, measurement);
 }
 

@@ -2,11 +2,10 @@
 #include "tools/clreplay/workbench/tune.h"
 
 #include "format/base/monotonic.h"
-#include "format/text/escape.h"
 #include "replay/core/user_file.h"
-#include "replay/workbench/tune/junk.h"
+#include "replay/workbench/junk.h"
+#include "tools/clreplay/report.h"
 #include "tools/common/progress.h"
-#include "tools/common/terminal.h"
 
 #include <math.h>
 #include <string.h>
@@ -17,7 +16,6 @@
 #define TRIAL_BUDGET 0.1
 #define CONFIRMATION_BUDGET 2.0
 #define MIN_TIMEOUT 20.0
-#define MIN_JUNK_TIMEOUT 5.0
 #define MIN_BUILD_TIMEOUT 60.0
 #define TIMEOUT_FACTOR 100
 /* A candidate is dropped once its best run is this much slower than the best median. */
@@ -29,22 +27,7 @@ struct request {
     const struct clc_candidate *candidate; /* NULL: the start */
     double hopeless_ns;
     bool confirm;
-    bool make_junk; /* for `argument`, in place of a trial */
-    size_t argument;
 };
-
-/* The reply is the junk, if the launch is right from it and from that of earlier arguments. */
-static clc_status make_junk(struct tuning *tuning, struct clc_trial_request *wanted,
-                            size_t argument, struct clc_buffer *reply)
-{
-    CLC_TRY(clc_junk_make(tuning->session, &tuning->view, argument, reply));
-    tuning->junk[wanted->junk_count++] =
-        (struct clc_argument_override){argument, clc_buffer_bytes(reply)};
-    clc_status status = clc_trial_vet_junk(wanted);
-    if (clc_failed(status))
-        clc_buffer_clear(reply);
-    return status;
-}
 
 static clc_status handle(void *context, struct clc_bytes bytes, struct clc_buffer *reply)
 {
@@ -69,16 +52,12 @@ static clc_status handle(void *context, struct clc_bytes bytes, struct clc_buffe
                     .hopeless_ns = request.hopeless_ns,
                     .cold = workbench->measure.cold},
         .against_original = request.confirm,
-        .junk = tuning->junk,
-        .junk_count = tuning->junk_count,
     };
-    if (request.make_junk)
-        return make_junk(tuning, &wanted, request.argument, reply);
     struct clc_trial trial;
     clc_status status = clc_trial_run(&wanted, &trial);
     clc_buffer_append(reply, &trial, sizeof trial);
     if (trial.outcome == CLC_TRIAL_BUILD_FAILED && !request.candidate)
-        clc_write_escaped(stderr, CLC_ESCAPE_TERMINAL, clc_session_build_log(tuning->session));
+        report_build_log(tuning->view.kernel.name, clc_session_build_log(tuning->session));
     return status;
 }
 
@@ -94,7 +73,7 @@ static clc_status ask(struct tuning *tuning, struct request request, struct clc_
 {
     struct clc_bytes reply = {0};
     enum clc_fate fate = CLC_FATE_ANSWERED;
-    clc_status status = clc_worker_call(
+    clc_status status = clc_junk_call(
         tuning->worker, (struct clc_bytes){(const uint8_t *)&request, sizeof request}, &reply,
         &fate);
     *trial = (struct clc_trial){.outcome = CLC_TRIAL_FAILED};
@@ -131,43 +110,6 @@ static clc_status try_start(struct tuning *tuning)
     return clc_fail(
         status.code, "tuning needs a launch that replays right as it stands: %s%s", status.message,
         outcome == CLC_TRIAL_WRONG ? "; if that is rounding, allow it with --rtol" : "");
-}
-
-static clc_status ask_for_junk(struct tuning *tuning, size_t argument)
-{
-    struct request request = {.make_junk = true, .argument = argument};
-    struct clc_bytes reply;
-    enum clc_fate fate;
-    if (clc_failed(clc_worker_call(tuning->worker,
-                                   (struct clc_bytes){(const uint8_t *)&request, sizeof request},
-                                   &reply, &fate)))
-        return clc_ok();
-    reply.data = clc_arena_copy(&tuning->arena, reply.data, reply.size);
-    if (!reply.data)
-        return clc_no_memory();
-    tuning->junk[tuning->junk_count++] = (struct clc_argument_override){argument, reply};
-    clc_worker_restart(tuning->worker);
-    return clc_ok();
-}
-
-/* Junk in what turns out to be an input may crash or hang the kernel, so this needs a worker
- * process, with a time limit even where the user wants none. */
-static clc_status find_junk(struct tuning *tuning, double timeout)
-{
-    const struct clc_launch_view *view = &tuning->view;
-    tuning->junk =
-        clc_arena_array(&tuning->arena, view->launch.argument_count + 1, sizeof *tuning->junk);
-    if (!tuning->junk)
-        return clc_no_memory();
-    CLC_TRY(open_worker(tuning, timeout, 0));
-    for (size_t i = 0; i < view->launch.argument_count; i++)
-        if (!tuning->workbench->setup->worker.in_process && clc_junk_suits(view, i))
-            CLC_TRY(ask_for_junk(tuning, i));
-    if (!tuning->junk_count && clc_launch_changed_nothing(view))
-        clc_print_warning(
-            "this launch changed no memory, so a candidate that skips work would pass; "
-            "tune a launch that changes its outputs, such as the kernel's first");
-    return clc_ok();
 }
 
 /* The result of this candidate, which is made if `create` is set. NULL: none, or out of memory. */
@@ -213,6 +155,8 @@ static clc_status resume(struct tuning *tuning, const char *path)
     clc_buffer_free(&subject);
     CLC_TRY(status);
     for (struct clc_journal_entry entry; clc_journal_next(&tuning->journal, &entry);) {
+        if (entry.outcome >= CLC_TRIAL_DROPPED && entry.median_ns == 0)
+            continue;
         struct tune_result *result =
             clc_dictionary_add(&tuning->results, entry.options, strlen(entry.options));
         if (!result)
@@ -340,8 +284,7 @@ static clc_status tune(struct tuning *tuning)
     if (setup->options->resume)
         CLC_TRY(resume(tuning, setup->options->resume));
     double seconds = tuning->start.measurement.timing.times.median / 1e9;
-    CLC_TRY(find_junk(tuning, fmax(MIN_JUNK_TIMEOUT, TIMEOUT_FACTOR * seconds)));
-    /* A new worker, which sees the plan and the junk. */
+    /* A new worker, which sees the plan. */
     double given = setup->worker.timeout;
     CLC_TRY(open_worker(tuning, given != 0 ? given : fmax(MIN_TIMEOUT, TIMEOUT_FACTOR * seconds),
                         fmax(MIN_BUILD_TIMEOUT, setup->options->budget)));

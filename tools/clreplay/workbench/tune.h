@@ -32,8 +32,6 @@ struct tuning {
     const struct tune_result *winner; /* NULL: no candidate was right */
     struct clc_trial confirmation;
     struct clc_arena arena, scratch;
-    struct clc_argument_override *junk; /* with room for each argument */
-    size_t junk_count;
 };
 
 /* Appends the options that say where the launch runs and how close its outputs must be. */

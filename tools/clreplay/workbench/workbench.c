@@ -44,7 +44,7 @@ static clc_status plan_measuring(struct workbench *workbench)
 {
     const struct workbench_setup *setup = workbench->setup;
     const struct workbench_options *options = setup->options;
-    workbench->profile = options->profile || options->cold || options->counters ||
+    workbench->profile = options->profile || options->cold || options->counters || options->bytes ||
                          setup->devices.count > 1 ||
                          ((options->runs || options->budget > 0) && !options->check);
     uint64_t launches = 1;
@@ -141,8 +141,9 @@ static clc_status profile(struct workbench *workbench, struct clc_session *sessi
 }
 
 clc_status workbench_examine(struct workbench *workbench, struct clc_session *session,
-                             struct clc_job *job, struct clc_buffer *result)
+                             struct clc_job *job, struct outcome *outcome)
 {
+    struct clc_buffer *result = &outcome->parts[OUTCOME_WORKBENCH];
     const struct workbench_setup *setup = workbench->setup;
     if (!workbench->profile && !setup->options->check)
         return clc_ok();
@@ -154,8 +155,13 @@ clc_status workbench_examine(struct workbench *workbench, struct clc_session *se
     clc_status status;
     if (setup->options->check)
         CLC_TRY_CLEANUP(clc_check(job, &check, &findings, &facts.checked_runs));
-    if (workbench->profile)
+    if (workbench->profile) {
         CLC_TRY_CLEANUP(profile(workbench, session, job, &facts, &runs));
+        outcome->facts.duration_ns = (uint64_t)llround(facts.measurement.timing.times.median);
+    }
+    /* Getting it wrong sooner is no speed-up. */
+    if (outcome->facts.kind != CLC_VERDICT_MATCH || findings.size)
+        facts.measurement.speedup = (struct clc_summary){0};
     facts.finding_count = findings.size / sizeof(struct clc_finding);
     clc_buffer_append(result, &facts, sizeof facts);
     clc_buffer_append(result, runs.data, runs.size);

@@ -6,6 +6,7 @@
 #include "format/text/json.h"
 #include "replay/core/job.h"
 #include "replay/core/worker.h"
+#include "tools/clreplay/outcome.h"
 #include "tools/common/comparison.h"
 #include "tools/common/selection.h"
 #include "tools/common/tool.h"
@@ -14,7 +15,7 @@ struct workbench;
 
 struct workbench_options {
     bool profile, cold, list_counters;
-    uint64_t runs;
+    uint64_t runs, bytes;
     double budget;
     const char *counters, *csv;
 
@@ -60,9 +61,9 @@ CLC_CHECKED clc_status workbench_run(const struct workbench_setup *setup);
 CLC_CHECKED clc_status workbench_prepare(struct workbench *workbench, struct clc_session *session,
                                          const struct clc_launch_view *view, struct clc_job **job);
 /* In the worker, once the job has run and its outputs are no longer needed: measures and checks it.
- * Appends nothing where there is nothing to do. A failure is the launch's. */
+ * The outcome gains its workbench part, and the median as its time. A failure is the launch's. */
 CLC_CHECKED clc_status workbench_examine(struct workbench *workbench, struct clc_session *session,
-                                         struct clc_job *job, struct clc_buffer *result);
+                                         struct clc_job *job, struct outcome *outcome);
 /* Presents those bytes, which need not be aligned: as members of the launch's open object, or,
  * where `json` is NULL, as indented lines under the launch's line. `view` may be brief. */
 CLC_CHECKED clc_status workbench_report(struct workbench *workbench,

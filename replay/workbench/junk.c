@@ -1,0 +1,414 @@
+#include "replay/workbench/junk.h"
+
+#include "format/compare/types.h"
+#include "format/data/array.h"
+#include "replay/core/job_state.h"
+#include "replay/workbench/check.h"
+#include "replay/workbench/junk_values.h"
+#include "replay/workbench/reach.h"
+#include "replay/workbench/mirror.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#define MAX_ARGUMENTS 4096
+#define MIN_SECONDS 3
+#define TIMES_USUAL 100
+#define RELIES "it relies on what its outputs held before: from junk"
+
+/* What one kind of junk in one target came to. */
+enum attempt {
+    OPEN,
+    FATAL, /* the original did not survive it */
+    IDLE,  /* the original writes nothing there */
+};
+
+/* In memory that outlives a worker that crashes. A target is an argument or, after the last one,
+ * all the memory that only stored pointers reach. */
+static struct notes {
+    struct clc_hash subject; /* the launch and the device that they are about */
+    uint8_t attempts[MAX_ARGUMENTS + 1][CLC_JUNK_KINDS], unjunked;
+    uint8_t *at_risk; /* the attempt of the original that is under way */
+    bool edit_at_risk;
+} *notes;
+
+struct span {
+    struct clc_resident *resident;
+    uint64_t offset, size;
+};
+
+struct check {
+    struct clc_job *original, *edit; /* they share their memory */
+    struct clc_comparer *comparer;
+    struct clc_verdict *verdict;
+    struct clc_types types;
+    uint64_t usual_ns;
+    bool saw_writes;
+    /* Of the current target. Each copy holds its spans one after the other. */
+    struct clc_buffer spans;
+    struct clc_type type;
+    size_t size;
+    uint8_t *before, *after;          /* the original's, with no junk */
+    uint8_t *junk, *expected, *found; /* a start with junk, and what each makes of that */
+};
+
+static void add_span(struct check *check, uint64_t allocation, uint64_t offset, uint64_t end)
+{
+    struct span span = {clc_job_resident(check->original, allocation), offset, end - offset};
+    if (!span.resident || span.resident->home == CLC_HOME_PIPE)
+        return;
+    clc_buffer_append(&check->spans, &span, sizeof span);
+    check->size += span.size;
+}
+
+/* Pointers into one allocation divide it among them. Of equal views, the first stands for all. */
+static void add_argument(struct check *check, size_t index)
+{
+    const struct clc_launch_view *view = check->original->view;
+    const struct clc_argument *argument = &view->launch.arguments[index];
+    clc_argument_type(&check->types, clc_job_reader(check->original), view, index, &check->type);
+    bool pointer = argument->kind == CLC_ARGUMENT_POINTER;
+    uint64_t start = pointer ? argument->offset % check->type.size : argument->offset;
+    uint64_t end = argument->offset + argument->size;
+    for (size_t i = 0; i < view->launch.argument_count; i++) {
+        const struct clc_argument *other = &view->launch.arguments[i];
+        if (other->allocation != argument->allocation)
+            continue;
+        if (i < index && other->offset == argument->offset && other->size == argument->size &&
+            !clc_argument_read_only(view, i))
+            return;
+        if (other->offset < argument->offset)
+            start = argument->offset;
+        else if (pointer && other->offset > argument->offset && other->offset < end &&
+                 !clc_argument_read_only(view, i))
+            end = other->offset;
+    }
+    add_span(check, argument->allocation, start, end);
+}
+
+static void choose_target(struct check *check, size_t target)
+{
+    const struct clc_launch *launch = &check->original->view->launch;
+    clc_buffer_clear(&check->spans);
+    check->size = 0;
+    clc_type_of_scalar(CLC_SCALAR_BYTE, 1, &check->type);
+    if (target < launch->argument_count && clc_argument_has_memory(&launch->arguments[target]))
+        add_argument(check, target);
+    for (size_t i = 0; target == launch->argument_count && i < launch->indirect_count; i++) {
+        const struct clc_launch_memory *memory =
+            clc_launch_memory(check->original->view, launch->indirect[i]);
+        if (memory && clc_stretch_at(check->original->view, &memory->allocation, 0).argument < 0)
+            add_span(check, memory->allocation.id, 0, memory->allocation.size);
+    }
+}
+
+static clc_status transfer(const struct check *check, bool write, uint8_t *data)
+{
+    const struct span *span = (const void *)check->spans.data;
+    for (size_t done = 0; done < check->size; done += span++->size)
+        CLC_TRY(write ? clc_resident_write(span->resident, (int64_t)span->offset, span->size,
+                                           data + done)
+                      : clc_resident_read(span->resident, (int64_t)span->offset, span->size,
+                                          data + done));
+    return clc_ok();
+}
+
+/* The target starts as `start` unless that is NULL. `attempt` is NULL for the edit. */
+static clc_status run(struct check *check, uint8_t *attempt, uint8_t *start, uint8_t *result)
+{
+    struct clc_job *job = attempt ? check->original : check->edit;
+    CLC_TRY(clc_job_restore(job));
+    if (start)
+        CLC_TRY(transfer(check, true, start));
+    notes->at_risk = attempt;
+    notes->edit_at_risk = !attempt && start;
+    /* The worker's own limit may be a minute, or none. */
+    if (attempt && start)
+        alarm((unsigned)(MIN_SECONDS + check->usual_ns * TIMES_USUAL / 1000000000));
+    uint64_t ns = 0;
+    clc_status status = clc_job_run(job, start ? &ns : &check->usual_ns);
+    alarm(0);
+    clc_job_distrust(job);
+    CLC_TRY(status);
+    if (result)
+        CLC_TRY(transfer(check, false, result));
+    notes->at_risk = NULL;
+    notes->edit_at_risk = false;
+    return clc_ok();
+}
+
+/* Stored pointers stay, as the kernel would follow junk. */
+static void spare_pointers(struct check *check)
+{
+    uint64_t lowest = UINT64_MAX, highest = 0, word;
+    for (size_t i = 0; i < check->original->view->memory_count; i++) {
+        const struct clc_resident *resident = check->original->residents[i];
+        uint64_t start = resident->base ? (uintptr_t)clc_resident_pointer(resident) : 0;
+        lowest = start && start < lowest ? start : lowest;
+        highest = start + resident->allocation.size > highest && start
+                      ? start + resident->allocation.size
+                      : highest;
+    }
+    for (size_t at = 0; highest && at + sizeof word <= check->size; at += sizeof(uint32_t)) {
+        memcpy(&word, check->before + at, sizeof word);
+        if (word >= lowest && word <= highest)
+            memcpy(check->junk + at, &word, sizeof word);
+    }
+}
+
+/* Leaves `junk` as the input, but with junk wherever the original writes. False: nowhere. */
+static clc_status find_writes(struct check *check, enum clc_junk_kind kind, uint8_t *attempt,
+                              bool *any)
+{
+    struct clc_member scalar;
+    for (size_t at = 0; at < check->size; at += scalar.size) {
+        scalar = clc_junk_scalar(&check->type, at, check->size);
+        clc_junk_value(&scalar, kind, check->before + at, check->after + at, check->junk + at);
+    }
+    spare_pointers(check);
+    CLC_TRY(run(check, attempt, check->junk, check->expected));
+    for (size_t at = 0; at < check->size; at += scalar.size) {
+        scalar = clc_junk_scalar(&check->type, at, check->size);
+        if (memcmp(check->junk + at, check->expected + at, scalar.size) != 0 ||
+            memcmp(check->before + at, check->after + at, scalar.size) != 0)
+            *any = true;
+        else
+            memcpy(check->junk + at, check->before + at, scalar.size);
+    }
+    return clc_ok();
+}
+
+/* The original reads what it writes, so junk changes its results, and a right edit may round those
+ * otherwise. A word counts only if junk did not affect it, or if this run left the junk there. */
+static clc_status judge_in_place(struct check *check)
+{
+    struct clc_differences *differences = &check->verdict->differences;
+    differences->count = 0;
+    for (size_t at = 0, size; at < check->size; at += size) {
+        size = clc_junk_scalar(&check->type, at, check->size).size;
+        if (size < sizeof(uint32_t) && at % sizeof(uint32_t) == 0)
+            size = check->size - at < sizeof(uint32_t) ? check->size - at : sizeof(uint32_t);
+        if (memcmp(check->expected + at, check->after + at, size) != 0 &&
+            memcmp(check->found + at, check->junk + at, size) != 0)
+            memcpy(check->found + at, check->expected + at, size);
+    }
+    if (memcmp(check->found, check->expected, check->size) == 0)
+        return clc_ok();
+    struct clc_mirror mirror = {0};
+    clc_status status;
+    CLC_TRY_CLEANUP(transfer(check, true, check->expected));
+    CLC_TRY_CLEANUP(clc_mirror_take(&mirror, check->edit));
+    CLC_TRY_CLEANUP(transfer(check, true, check->found));
+    status = clc_mirror_compare(&mirror, check->edit, check->comparer, differences);
+cleanup:
+    clc_arena_free(&mirror.arena);
+    return status;
+}
+
+static clc_status conclude(struct check *check, enum clc_verdict_kind kind, const char *reason)
+{
+    check->verdict->kind = kind;
+    check->verdict->reason = reason;
+    if (kind != CLC_VERDICT_DIFFERS)
+        check->verdict->differences.count = 0;
+    return clc_ok();
+}
+
+static clc_status not_checked(struct check *check, const char *why)
+{
+    return conclude(check, CLC_VERDICT_UNCHECKED,
+                    clc_message("its outputs are the recorded ones, but whether it skips work was "
+                                "not checked: %s",
+                                why));
+}
+
+/* `settled`: the original overwrites the junk without reading it, so no other can show more. */
+static clc_status try_junk(struct check *check, enum clc_junk_kind kind, uint8_t *attempt,
+                           bool *settled)
+{
+    bool writes = false;
+    CLC_TRY(find_writes(check, kind, attempt, &writes));
+    if (!writes) {
+        *attempt = IDLE;
+        return clc_ok();
+    }
+    check->saw_writes = true;
+    CLC_TRY(run(check, attempt, check->junk, check->expected));
+    CLC_TRY(clc_job_check(check->original, check->comparer, check->verdict));
+    *settled = check->verdict->kind == CLC_VERDICT_MATCH;
+    CLC_TRY(run(check, NULL, check->junk, check->found));
+    CLC_TRY(*settled ? clc_job_check(check->edit, check->comparer, check->verdict)
+                     : judge_in_place(check));
+    if (!check->verdict->differences.count)
+        return conclude(check, CLC_VERDICT_MATCH, NULL);
+    /* Junk can set off a race that the real data do not. */
+    CLC_TRY(run(check, attempt, check->junk, check->found));
+    if (*settled || memcmp(check->found, check->expected, check->size) == 0)
+        return conclude(check, CLC_VERDICT_DIFFERS, RELIES " there, they differ");
+    *attempt = FATAL;
+    return conclude(check, CLC_VERDICT_MATCH, NULL);
+}
+
+static clc_status try_target(struct check *check, size_t target, bool writable)
+{
+    uint8_t *attempts = notes->attempts[target];
+    bool settled = false, ready = false;
+    size_t fatal = 0;
+    for (size_t kind = 0; kind < CLC_JUNK_KINDS && (kind <= CLC_JUNK_SECOND || fatal == kind) &&
+                          !settled && check->verdict->kind == CLC_VERDICT_MATCH;
+         fatal += attempts[kind++] == FATAL) {
+        if (attempts[kind] != OPEN)
+            continue;
+        if (!ready) {
+            CLC_TRY(clc_job_restore(check->original));
+            CLC_TRY(transfer(check, false, check->before));
+            CLC_TRY(run(check, &notes->unjunked, NULL, check->after));
+        }
+        ready = true;
+        CLC_TRY(try_junk(check, kind, &attempts[kind], &settled));
+    }
+    if (fatal < CLC_JUNK_KINDS || !writable)
+        return clc_ok();
+    return not_checked(check, clc_message("the original crashes, hangs or races with any junk in %s",
+                                          target < check->original->view->launch.argument_count
+                                              ? clc_message("argument %zu", target)
+                                              : "memory that stored pointers reach"));
+}
+
+/* A kernel can write through `const`, so the other targets are tried if these show nothing. */
+static clc_status try_targets(struct check *check, bool writable, bool *any)
+{
+    const struct clc_launch_view *view = check->original->view;
+    size_t count = view->launch.argument_count;
+    for (size_t i = 0; i <= count && check->verdict->kind == CLC_VERDICT_MATCH; i++) {
+        if (writable == (i < count && clc_argument_read_only(view, i)))
+            continue;
+        choose_target(check, i);
+        CLC_TRY(clc_buffer_status(&check->spans));
+        if (!check->size)
+            continue;
+        *any |= writable;
+        uint8_t **copies[] = {&check->before, &check->after, &check->junk, &check->expected,
+                              &check->found};
+        uint8_t *room = calloc(CLC_COUNT(copies), check->size);
+        if (!room)
+            return not_checked(check, "that takes more memory than there is");
+        for (size_t copy = 0; copy < CLC_COUNT(copies); copy++)
+            *copies[copy] = room + copy * check->size;
+        clc_status status = try_target(check, i, writable);
+        free(room);
+        CLC_TRY(status);
+    }
+    return clc_ok();
+}
+
+/* A stray write that the original makes too is for --check to report. */
+static clc_status check_bounds(struct check *check)
+{
+    struct clc_buffer findings = {0};
+    clc_status status;
+    CLC_TRY_CLEANUP(run(check, NULL, NULL, NULL));
+    CLC_TRY_CLEANUP(clc_check_guards(check->edit, &findings));
+    size_t size = findings.size;
+    if (size) {
+        CLC_TRY_CLEANUP(run(check, &notes->unjunked, NULL, NULL));
+        CLC_TRY_CLEANUP(clc_check_guards(check->original, &findings));
+    }
+    if (size && findings.size == size)
+        status = conclude(check, CLC_VERDICT_DIFFERS,
+                          clc_finding_text((const void *)findings.data, check->edit->view));
+cleanup:
+    clc_buffer_free(&findings);
+    return status;
+}
+
+static clc_status check_all(struct check *check, bool bounds)
+{
+    bool any_writable = false;
+    clc_job_silence(check->original);
+    clc_job_silence(check->edit);
+    if (bounds)
+        CLC_TRY(check_bounds(check));
+    CLC_TRY(try_targets(check, true, &any_writable));
+    if (!check->saw_writes)
+        CLC_TRY(try_targets(check, false, &any_writable));
+    if (check->saw_writes || !any_writable || check->verdict->kind != CLC_VERDICT_MATCH)
+        return clc_ok();
+    return not_checked(check, "the original writes nothing, even over junk; take another launch");
+}
+
+static clc_status open_notes(void)
+{
+    void *shared = notes ? notes
+                         : mmap(NULL, sizeof *notes, PROT_READ | PROT_WRITE,
+                                MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (shared == MAP_FAILED)
+        return clc_no_memory();
+    notes = shared;
+    return clc_ok();
+}
+
+static void turn_notes_to(const struct clc_job *job)
+{
+    const struct clc_target *target = clc_job_target(job);
+    const char *text = clc_message("%u %llu %s %s", clc_reader_info(clc_job_reader(job))->number,
+                                   (unsigned long long)job->view->launch.id, target->name,
+                                   target->driver);
+    struct clc_hash subject = clc_hash_bytes(text, strlen(text));
+    if (!clc_hash_equal(subject, notes->subject))
+        *notes = (struct notes){.subject = subject};
+}
+
+/* Guard zones would move shared memory from its recorded addresses. */
+static size_t guard_bytes_for(const struct clc_job *job)
+{
+    for (size_t i = 0; i < job->view->memory_count; i++)
+        if (job->residents[i]->base)
+            return job->overrides.guard_bytes;
+    return CLC_GUARD_BYTES;
+}
+
+clc_status clc_junk_check(struct clc_session *session, struct clc_job *job,
+                          struct clc_comparer *comparer, struct clc_verdict *verdict)
+{
+    struct check check = {.comparer = comparer, .verdict = verdict};
+    CLC_TRY(open_notes());
+    turn_notes_to(job);
+    if (job->view->launch.argument_count > MAX_ARGUMENTS)
+        return not_checked(&check, clc_message("it has over %d arguments", MAX_ARGUMENTS));
+    if (notes->unjunked == FATAL)
+        return not_checked(&check, "the original does not run on this device");
+    struct clc_overrides edited = job->overrides;
+    edited.guard_bytes = guard_bytes_for(job);
+    struct clc_overrides recorded = {.guard_bytes = edited.guard_bytes};
+    clc_status status = clc_job_prepare(session, job->view, &recorded, &check.original);
+    if (clc_failed(status))
+        return not_checked(&check, clc_message("for the original, %s", status.message));
+    CLC_TRY_CLEANUP(clc_job_prepare(session, job->view, &edited, &check.edit));
+    status = check_all(&check, edited.guard_bytes != job->overrides.guard_bytes);
+cleanup:
+    clc_job_free(check.edit);
+    clc_job_free(check.original);
+    clc_buffer_free(&check.spans);
+    clc_types_free(&check.types);
+    return status;
+}
+
+clc_status clc_junk_call(struct clc_worker *worker, struct clc_bytes request,
+                         struct clc_bytes *reply, enum clc_fate *fate)
+{
+    *fate = CLC_FATE_ANSWERED;
+    CLC_TRY(open_notes());
+    for (;; clc_worker_restart(worker)) {
+        notes->at_risk = NULL;
+        notes->edit_at_risk = false;
+        clc_status status = clc_worker_call(worker, request, reply, fate);
+        if (notes->edit_at_risk && *fate != CLC_FATE_ANSWERED)
+            return clc_fail(status.code, RELIES " there, it %s", status.message);
+        if (!notes->at_risk)
+            return status;
+        *notes->at_risk = FATAL;
+    }
+}

@@ -1,0 +1,22 @@
+/* An output may hold its results before the launch, as when a benchmark repeats it or a solver has
+ * settled in places. An edit that skips that work would match. Junk in the bytes that the original
+ * overwrites shows it up. One thread at a time. */
+#ifndef CLC_WORKBENCH_JUNK_H
+#define CLC_WORKBENCH_JUNK_H
+
+#include "replay/core/verdict.h"
+#include "replay/core/worker.h"
+
+/* In a worker, for a changed job whose verdict is a match. Runs it and the original several times,
+ * and changes the verdict if the match does not hold, or cannot be confirmed. The new reason lasts
+ * as a status message does. A job without guard zones is also checked for writes past its memory.
+ */
+CLC_CHECKED clc_status clc_junk_check(struct clc_session *session, struct clc_job *job,
+                                      struct clc_comparer *comparer, struct clc_verdict *verdict);
+
+/* clc_worker_call() for a handler that may do that. Junk in what turns out to be an input can crash
+ * or hang the original; the request is then made again, and the check takes other junk. */
+CLC_CHECKED clc_status clc_junk_call(struct clc_worker *worker, struct clc_bytes request,
+                                     struct clc_bytes *reply, enum clc_fate *fate);
+
+#endif

@@ -1,0 +1,62 @@
+#include "replay/workbench/junk_values.h"
+
+#include <math.h>
+#include <string.h>
+
+struct clc_member clc_junk_scalar(const struct clc_type *type, uint64_t at, uint64_t size)
+{
+    struct clc_member scalar = {.scalar = CLC_SCALAR_UINT, .size = sizeof(uint32_t)};
+    uint64_t inside = at % type->size, end = size - at;
+    for (uint32_t i = 0; clc_type_known(type) && i < type->member_count; i++) {
+        const struct clc_member *member = &type->members[i];
+        uint64_t edge = member->offset > inside ? member->offset : type->size;
+        end = edge - inside < end ? edge - inside : end;
+        if (member->offset > inside)
+            break;
+        scalar.scalar = member->scalar;
+        scalar.size = member->size;
+    }
+    if (scalar.size > end)
+        return (struct clc_member){.scalar = CLC_SCALAR_UCHAR, .size = 1};
+    return scalar;
+}
+
+static double magnitude(const struct clc_member *scalar, uint64_t bits)
+{
+    double number = fabs(clc_member_number(scalar, bits));
+    double largest = scalar->scalar == CLC_SCALAR_HALF ? 3e4 : 1e37;
+    return number < largest ? number : 0;
+}
+
+static uint64_t float_junk(const struct clc_member *scalar, enum clc_junk_kind kind,
+                           uint64_t before, uint64_t after)
+{
+    double beyond = 2 * fmax(magnitude(scalar, before), magnitude(scalar, after)) + 1;
+    double number = (const double[]){beyond, -beyond, -1, 0}[kind];
+    float narrow = (float)number;
+    uint64_t bits = clc_half_from_double(number);
+    if (scalar->scalar != CLC_SCALAR_HALF)
+        memcpy(&bits, scalar->size == sizeof narrow ? (void *)&narrow : (void *)&number,
+               scalar->size);
+    return bits;
+}
+
+static uint64_t integer_junk(enum clc_junk_kind kind, uint64_t before, uint64_t after)
+{
+    if (kind >= CLC_JUNK_MINUS_ONE)
+        return kind == CLC_JUNK_ZERO ? 0 : UINT64_MAX;
+    uint64_t junk = kind == CLC_JUNK_FIRST ? 1 : after + 1;
+    while (junk == before || junk == after || junk == 0)
+        junk++;
+    return junk;
+}
+
+void clc_junk_value(const struct clc_member *scalar, enum clc_junk_kind kind, const uint8_t *before,
+                    const uint8_t *after, uint8_t *junk)
+{
+    uint64_t old = clc_member_bits(scalar, before, 0), new = clc_member_bits(scalar, after, 0);
+    uint64_t bits = clc_scalar_info(scalar->scalar)->class == CLC_CLASS_FLOAT
+                        ? float_junk(scalar, kind, old, new)
+                        : integer_junk(kind, old, new);
+    memcpy(junk, &bits, scalar->size);
+}
