@@ -186,10 +186,12 @@ static clc_status check_repeats(struct checker *checker, const struct clc_check_
 
 static clc_status check_first_run(struct checker *checker)
 {
-    CLC_TRY(clc_mirror_take(&checker->after, checker->job));
-    CLC_TRY(check_guards(checker));
+    uint64_t ns;
     CLC_TRY(clc_job_restore(checker->job));
     CLC_TRY(clc_mirror_take(&checker->before, checker->job));
+    CLC_TRY(clc_job_run(checker->job, &ns));
+    CLC_TRY(clc_mirror_take(&checker->after, checker->job));
+    CLC_TRY(check_guards(checker));
 
     for (size_t i = 0; i < checker->view->memory_count; i++)
         check_writes(checker, i);

@@ -33,8 +33,7 @@ struct clc_check_options {
     struct clc_comparer *comparer; /* says how far two runs may differ */
 };
 
-/* The job must just have run, and that run counts as the first. This runs it several times more,
- * and appends a struct clc_finding for each fault. */
+/* Runs the job several times, and appends a struct clc_finding for each fault. */
 CLC_CHECKED clc_status clc_check(struct clc_job *job, const struct clc_check_options *options,
                                  struct clc_buffer *findings, uint64_t *runs);
 /* Looks only at the guard zones, as the latest run left them. */

@@ -32,6 +32,7 @@ static struct notes {
     uint8_t attempts[MAX_ARGUMENTS + 1][CLC_JUNK_KINDS], unjunked;
     uint8_t *at_risk; /* the attempt of the original that is under way */
     bool edit_at_risk;
+    pid_t caller;
 } *notes;
 
 struct span {
@@ -124,8 +125,8 @@ static clc_status run(struct check *check, uint8_t *attempt, uint8_t *start, uin
         CLC_TRY(transfer(check, true, start));
     notes->at_risk = attempt;
     notes->edit_at_risk = !attempt && start;
-    /* The worker's own limit may be a minute, or none. */
-    if (attempt && start)
+    /* The worker's own limit may be a minute, or none. A debugger may hold the caller up. */
+    if (attempt && start && getpid() != notes->caller)
         alarm((unsigned)(MIN_SECONDS + check->usual_ns * TIMES_USUAL / 1000000000));
     uint64_t ns = 0;
     clc_status status = clc_job_run(job, start ? &ns : &check->usual_ns);
@@ -358,7 +359,7 @@ static void turn_notes_to(const struct clc_job *job)
                                    target->driver);
     struct clc_hash subject = clc_hash_bytes(text, strlen(text));
     if (!clc_hash_equal(subject, notes->subject))
-        *notes = (struct notes){.subject = subject};
+        *notes = (struct notes){.subject = subject, .caller = notes->caller};
 }
 
 /* Guard zones would move shared memory from its recorded addresses. */
@@ -401,6 +402,7 @@ clc_status clc_junk_call(struct clc_worker *worker, struct clc_bytes request,
 {
     *fate = CLC_FATE_ANSWERED;
     CLC_TRY(open_notes());
+    notes->caller = getpid();
     for (;; clc_worker_restart(worker)) {
         notes->at_risk = NULL;
         notes->edit_at_risk = false;

@@ -45,7 +45,7 @@ class Measure(Workbench):
         self.assertEqual(profile["interval_ns"], [sorted(times)[5], sorted(times)[15]])
         self.assertEqual(profile["recorded_ns"], self.launches(self.path)[SCALE]["duration_ns"])
         self.assertEqual((profile["bytes"], profile["writable_bytes"]), (512, 256))
-        self.assertAlmostEqual(profile["bytes_per_second"] * profile["median_ns"] / 1e9, 512)
+        self.assertIsNone(profile["bytes_per_second"])
         self.assertEqual(profile["local"], [2])
 
     def test_a_terminal_gets_a_histogram(self):
@@ -250,7 +250,7 @@ class Tune(Workbench):
         [launch] = self.replay(*repeat, "--tune", space, "--runs", 1, "--budget", 600)
         self.assertEqual([row["options"] for row in launch["tune"]["results"]
                           if row["status"] == "wrong"], ["--global 2 --local 2"])
-        self.assertIn("changed no memory", self.command("clreplay", *repeat, "--global", 2).stderr)
+        self.assertIn("from junk", self.command("clreplay", *repeat, "--global", 2, status=1).stdout)
 
     def test_a_candidate_that_hangs_is_reported(self):
         space = self.write("space.yaml", "defines: {FAULT: 3}\nlocal: [2]\n")
@@ -278,7 +278,7 @@ class Junk(scripted.TestCase):
         winner, loser = launch["tune"]["results"]
         self.assertEqual((winner["options"], winner["status"], loser["status"]),
                          ("--global 4 --local 1", "measured", "wrong"))
-        self.assertIn("from junk, argument 0 differs in 3 of 5", loser["reason"])
+        self.assertIn("from junk there, they differ; argument 0 differs in 3 of 5", loser["reason"])
 
 
 class Speed(scripted.TestCase):

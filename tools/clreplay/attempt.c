@@ -83,15 +83,25 @@ clc_status attempt_keep(struct attempt *attempt, struct clc_job *job)
     return attempt->save ? save_outputs(attempt->save, job, &attempt->outcome) : clc_ok();
 }
 
+/* Runs it again: to see whether a difference comes back, or whether an edit's match holds. */
+static clc_status question_verdict(struct attempt *attempt, struct clc_job *job)
+{
+    struct outcome *outcome = &attempt->outcome;
+    struct clc_verdict *verdict = &attempt->verdict;
+    CLC_TRY(clc_job_repeat(job, job, verdict));
+    outcome->facts.repeat = verdict->repeat;
+    if (verdict->kind != CLC_VERDICT_MATCH || !is_changed(job))
+        return clc_ok();
+    CLC_TRY(clc_junk_check(attempt->session, job, attempt->clreplay->comparison.comparer, verdict));
+    outcome_set_verdict(outcome, verdict);
+    outcome->facts.unseen = verdict->kind == CLC_VERDICT_UNCHECKED;
+    return clc_ok();
+}
+
 static clc_status measure(struct attempt *attempt, struct clc_job *job)
 {
     struct outcome *outcome = &attempt->outcome;
-    if (outcome->facts.kind == CLC_VERDICT_MATCH && is_changed(job)) {
-        CLC_TRY(clc_junk_check(attempt->session, job, attempt->clreplay->comparison.comparer,
-                               &attempt->verdict));
-        outcome_set_verdict(outcome, &attempt->verdict);
-        outcome->facts.unseen = outcome->facts.kind == CLC_VERDICT_UNCHECKED;
-    }
+    CLC_TRY(question_verdict(attempt, job));
     double factor = attempt->clreplay->options->max_slowdown;
     if (factor > 0)
         CLC_TRY(check_speed(job, factor, &outcome->facts));
@@ -151,8 +161,9 @@ clc_status attempt_launch(void *context, struct clc_bytes request, struct clc_bu
     outcome_clear(&attempt->outcome);
     if (attempt_went_well(attempt, clc_launch_load(reader, wanted.id, &attempt->view))) {
         attempt->outcome.facts.unsaved = !view->has_inputs && !*view->launch.reason;
-        if (view->reason)
-            outcome_fail(&attempt->outcome, view->reason);
+        const char *reason = clc_launch_prospect(reader, &attempt->view).reason;
+        if (reason)
+            outcome_fail(&attempt->outcome, reason);
         else
             CLC_TRY(replay_loaded(attempt));
     }

@@ -38,6 +38,7 @@ void outcome_set_verdict(struct outcome *outcome, const struct clc_verdict *verd
 {
     const struct clc_differences *differences = &verdict->differences;
     outcome->facts.kind = verdict->kind;
+    outcome->facts.repeat = verdict->repeat;
     outcome_set_text(outcome, OUTCOME_REASON,
                      verdict->kind == CLC_VERDICT_FAILED
                          ? clc_message("its outputs differ, but %s", verdict->reason)

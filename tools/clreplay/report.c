@@ -70,6 +70,8 @@ void report_verdict(struct report *report, const char *subject, const struct out
     }
     printf("\n");
     clc_write_escaped(stdout, CLC_ESCAPE_TERMINAL, explain_differences(outcome, &report->text));
+    if (clc_repeat_text(outcome->facts.repeat))
+        printf("  %s\n", clc_repeat_text(outcome->facts.repeat));
 }
 
 static void report_json_verdict(struct clc_json *json, const struct outcome *outcome)
@@ -78,6 +80,10 @@ static void report_json_verdict(struct clc_json *json, const struct outcome *out
     clc_json_string(json, "status", clc_verdict_name(outcome->facts.kind));
     if (reason)
         clc_json_string(json, "reason", reason);
+    if (outcome->facts.repeat == CLC_REPEAT_DOWNSTREAM)
+        clc_json_bool(json, "inputs_differed", true);
+    else if (outcome->facts.repeat != CLC_REPEAT_NOT_RUN)
+        clc_json_bool(json, "differs_from_itself", outcome->facts.repeat == CLC_REPEAT_VARIES);
     const struct clc_difference *items = NULL;
     size_t count = differences_of(outcome, &items);
     if (count == 0)
@@ -155,8 +161,10 @@ static clc_status write_json(struct report *report, unsigned process,
     report_json_verdict(json, outcome);
     if (device)
         clc_json_string(json, "device", device);
-    if (outcome->facts.ran)
+    if (outcome->facts.duration_ns)
         clc_json_unsigned(json, "duration_ns", outcome->facts.duration_ns);
+    else if (outcome->facts.ran)
+        clc_json_null(json, "duration_ns");
     if (outcome->facts.best_ns) {
         clc_json_bool(json, "slower", outcome->facts.slower);
         clc_json_unsigned(json, "best_ns", outcome->facts.best_ns);
@@ -227,7 +235,8 @@ clc_status report_launch(struct report *report, unsigned process,
     report->counts[outcome->facts.kind]++;
     report->slower += outcome->facts.slower;
     report->unseen += outcome->facts.unseen;
-    report->unexplained |= outcome->facts.unexplained;
+    report->unexplained |= outcome->facts.unexplained && outcome->facts.repeat != CLC_REPEAT_DOWNSTREAM;
+    report->varies |= outcome->facts.unexplained && outcome->facts.repeat == CLC_REPEAT_VARIES;
     report->crashed |= outcome->facts.crashed;
     report_raise_exit(report, outcome);
     struct clc_junit_case test = {.kernel = view->kernel.name,
@@ -323,8 +332,8 @@ clc_status report_close(struct report *report, clc_status status)
         clc_json_end_object(&report->json);
     }
     if (report->unexplained && !report->clreplay->options->workbench.check)
-        clc_print_note("the device, driver and kernel are as recorded, so it may race or read "
-                       "memory that is not its own or not set; try --check, or Oclgrind");
+        clc_print_note("the device, driver and kernel are as recorded, so it may %sread "
+                       "memory that is not its own or not set; try --check, or Oclgrind", report->varies ? "race or " : "");
     if (report->crashed)
         clc_print_note("to see where a kernel crashes or hangs, replay it with --in-process under "
                        "gdb or oclgrind");

@@ -12,7 +12,7 @@ struct report {
     struct workbench *workbench;
     struct clc_json json;
     struct clc_junit junit;
-    bool started, unexplained, crashed;
+    bool started, unexplained, varies, crashed;
     uint64_t counts[CLC_VERDICT_KINDS], slower, unseen, flagged;
     struct clc_buffer device, build_log; /* the latest that were shown */
     struct clc_buffer text;

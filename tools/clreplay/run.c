@@ -29,22 +29,24 @@ clc_status run_open(struct run *run, struct clreplay *clreplay, struct workbench
     return clc_worker_open(&worker, &run->worker);
 }
 
-/* The rules were applied in the worker, and it is here that the unused ones are listed. */
-static void note_used_rules(const struct clreplay *clreplay, const struct clc_launch_view *view)
+/* A crash proves nothing where the replay is known not to be faithful. */
+static void excuse_crash(struct outcome *outcome, struct clc_reader *reader, uint64_t id)
 {
-    struct clc_policy policy;
-    for (size_t i = 0; clreplay->comparison.rules && i < view->launch.argument_count; i++)
-        if (view->launch.arguments[i].allocation)
-            clc_rules_apply(clreplay->comparison.rules, &clreplay->options->comparison.tolerance,
-                            view->kernel.name, (int)i, clc_launch_parameter(view, i)->name,
-                            &policy);
+    struct clc_launch_view view = {0};
+    const char *caveat =
+        clc_failed(clc_launch_load(reader, id, &view)) ? NULL : clc_launch_prospect(reader, &view).caveat;
+    if (caveat)
+        outcome_fail(outcome, clc_message("%s, but %s", outcome_text(outcome, OUTCOME_REASON), caveat));
+    outcome->facts.crashed = !caveat;
+    clc_launch_free(&view);
 }
 
 clc_status run_report(struct run *run, struct clc_reader *reader,
                       const struct clc_launch_view *view)
 {
     run->ran += run->outcome.facts.ran;
-    note_used_rules(run->clreplay, view);
+    if (run->outcome.facts.crashed)
+        excuse_crash(&run->outcome, reader, view->launch.id);
     CLC_TRY(report_launch(&run->report, clc_reader_info(reader)->number, view, &run->outcome));
     return run->attempt.save ? save_launch(&run->save, reader, view->launch.id, &run->outcome)
                              : clc_ok();
