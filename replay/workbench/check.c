@@ -5,8 +5,8 @@
 #include "format/data/array.h"
 #include "replay/workbench/census.h"
 #include "replay/workbench/measure.h"
-#include "replay/workbench/reach.h"
 #include "replay/workbench/mirror.h"
+#include "replay/workbench/reach.h"
 
 #include <math.h>
 #include <string.h>
@@ -119,8 +119,8 @@ static struct clc_census take_census(struct checker *checker, size_t index, bool
     if (repeats_earlier_argument(&view->launch, index))
         return (struct clc_census){0};
     return clc_census_of(&type, checker->before.bytes[memory - view->memory] + argument->offset,
-                         checker->after.bytes[memory - view->memory] + argument->offset, argument->size,
-                         nan);
+                         checker->after.bytes[memory - view->memory] + argument->offset,
+                         argument->size, nan);
 }
 
 /* As many as the inputs held may have been passed on, rather than introduced. */

@@ -5,8 +5,8 @@
 #include "replay/core/job_state.h"
 #include "replay/workbench/check.h"
 #include "replay/workbench/junk_values.h"
-#include "replay/workbench/reach.h"
 #include "replay/workbench/mirror.h"
+#include "replay/workbench/reach.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -33,7 +33,7 @@ static struct notes {
     uint8_t *at_risk; /* the attempt of the original that is under way */
     bool edit_at_risk;
     pid_t caller;
-} *notes;
+} * notes;
 
 struct span {
     struct clc_resident *resident;
@@ -272,10 +272,11 @@ static clc_status try_target(struct check *check, size_t target, bool writable)
     }
     if (fatal < CLC_JUNK_KINDS || !writable)
         return clc_ok();
-    return not_checked(check, clc_message("the original crashes, hangs or races with any junk in %s",
-                                          target < check->original->view->launch.argument_count
-                                              ? clc_message("argument %zu", target)
-                                              : "memory that stored pointers reach"));
+    return not_checked(check,
+                       clc_message("the original crashes, hangs or races with any junk in %s",
+                                   target < check->original->view->launch.argument_count
+                                       ? clc_message("argument %zu", target)
+                                       : "memory that stored pointers reach"));
 }
 
 /* A kernel can write through `const`, so the other targets are tried if these show nothing. */
@@ -354,9 +355,9 @@ static clc_status open_notes(void)
 static void turn_notes_to(const struct clc_job *job)
 {
     const struct clc_target *target = clc_job_target(job);
-    const char *text = clc_message("%u %llu %s %s", clc_reader_info(clc_job_reader(job))->number,
-                                   (unsigned long long)job->view->launch.id, target->name,
-                                   target->driver);
+    const char *text =
+        clc_message("%u %llu %s %s", clc_reader_info(clc_job_reader(job))->number,
+                    (unsigned long long)job->view->launch.id, target->name, target->driver);
     struct clc_hash subject = clc_hash_bytes(text, strlen(text));
     if (!clc_hash_equal(subject, notes->subject))
         *notes = (struct notes){.subject = subject, .caller = notes->caller};

@@ -30,7 +30,8 @@ struct bench {
 
 clc_status clc_time_vet(uint64_t ns)
 {
-    return ns ? clc_ok() : clc_fail(CLC_RUNTIME, "it cannot be timed: the device's clock gave 0 ns");
+    return ns ? clc_ok()
+              : clc_fail(CLC_RUNTIME, "it cannot be timed: the device's clock gave 0 ns");
 }
 
 /* The first run may compile the kernel, so the clock starts after it. */
@@ -80,7 +81,8 @@ static clc_status run_round(struct bench *bench, uint64_t round)
     int first = __builtin_parityll(round);
     CLC_TRY(run_once(bench, &bench->series[first]));
     CLC_TRY(run_once(bench, &bench->series[!first]));
-    clc_samples_add(&bench->speedups, (double)bench->series[1].latest_ns / (double)bench->series[0].latest_ns);
+    clc_samples_add(&bench->speedups,
+                    (double)bench->series[1].latest_ns / (double)bench->series[0].latest_ns);
     return clc_ok();
 }
 

@@ -16,7 +16,7 @@ struct clc_mirror {
 CLC_CHECKED clc_status clc_mirror_take(struct clc_mirror *mirror, struct clc_job *job);
 /* The mirror is what is expected of the job's memory as it is now. */
 CLC_CHECKED clc_status clc_mirror_compare(struct clc_mirror *mirror, struct clc_job *job,
-                                            struct clc_comparer *comparer,
-                                            struct clc_differences *differences);
+                                          struct clc_comparer *comparer,
+                                          struct clc_differences *differences);
 
 #endif

@@ -1,7 +1,7 @@
 #include "tools/clreplay/clreplay.h"
 
 #include "replay/core/folder.h"
-#include "tools/common/junit.h"
+#include "tools/clreplay/report.h"
 #include "tools/common/temporary.h"
 
 #include <unistd.h>
@@ -239,10 +239,11 @@ static const struct clc_tool tool = {
     .options_size = sizeof(struct clreplay_options),
     .max_operands = 1,
     .run = run,
+    .failed = report_failure,
 };
 
 int main(int argc, char **argv)
 {
-    clc_junit_begin(argc, argv, tool.name);
+    report_begin(argc, argv);
     return clc_tool_main(&tool, argc, argv);
 }

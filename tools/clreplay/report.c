@@ -40,6 +40,29 @@ static bool is_news(struct clc_buffer *latest, const char *text)
     return true;
 }
 
+/* Whether --json was asked for, and no document has told of a failure. */
+static bool json_owed;
+
+void report_begin(int argc, char **argv)
+{
+    for (int i = 1; i < argc && strcmp(argv[i], "--") != 0; i++)
+        json_owed |= strcmp(argv[i], "--json") == 0;
+    clc_junit_begin(argc, argv, "clreplay");
+}
+
+void report_failure(const char *message)
+{
+    struct clc_json json = {.out = stdout};
+    if (json_owed) {
+        clc_json_begin_object(&json, NULL);
+        clc_json_begin_array(&json, "launches");
+        clc_json_end_array(&json);
+        clc_json_string(&json, "error", message);
+        clc_json_end_object(&json);
+    }
+    clc_junit_abandon(message);
+}
+
 clc_status report_open(struct report *report)
 {
     report->json = (struct clc_json){.out = stdout};
@@ -217,8 +240,9 @@ void report_build_log(const char *kernel, const char *log)
         line--;
     for (; *line && shown < MAX_LOG_LINES; line = next_line(line), shown++) {
         size_t length = strcspn(line, "\n");
-        clc_write_escaped(stderr, CLC_ESCAPE_TERMINAL,
-                          clc_message("%.*s\n", length < MAX_LOG_LINE ? (int)length : MAX_LOG_LINE, line));
+        clc_write_escaped(
+            stderr, CLC_ESCAPE_TERMINAL,
+            clc_message("%.*s\n", length < MAX_LOG_LINE ? (int)length : MAX_LOG_LINE, line));
     }
     if (shown < count)
         fprintf(stderr, "and %s more, which --json has as build_log\n",
@@ -235,7 +259,8 @@ clc_status report_launch(struct report *report, unsigned process,
     report->counts[outcome->facts.kind]++;
     report->slower += outcome->facts.slower;
     report->unseen += outcome->facts.unseen;
-    report->unexplained |= outcome->facts.unexplained && outcome->facts.repeat != CLC_REPEAT_DOWNSTREAM;
+    report->unexplained |=
+        outcome->facts.unexplained && outcome->facts.repeat != CLC_REPEAT_DOWNSTREAM;
     report->varies |= outcome->facts.unexplained && outcome->facts.repeat == CLC_REPEAT_VARIES;
     report->crashed |= outcome->facts.crashed;
     report_raise_exit(report, outcome);
@@ -326,18 +351,20 @@ clc_status report_nothing_compared(const struct report *report, uint64_t selecte
 
 clc_status report_close(struct report *report, clc_status status)
 {
+    status = clc_junit_commit(&report->junit, status);
     if (report->started && report->clreplay->options->json) {
         if (clc_failed(status))
             clc_json_string(&report->json, "error", status.message);
         clc_json_end_object(&report->json);
+        json_owed = !clc_failed(status);
     }
     if (report->unexplained && !report->clreplay->options->workbench.check)
         clc_print_note("the device, driver and kernel are as recorded, so it may %sread "
-                       "memory that is not its own or not set; try --check, or Oclgrind", report->varies ? "race or " : "");
+                       "memory that is not its own or not set; try --check, or Oclgrind",
+                       report->varies ? "race or " : "");
     if (report->crashed)
         clc_print_note("to see where a kernel crashes or hangs, replay it with --in-process under "
                        "gdb or oclgrind");
-    status = clc_junit_commit(&report->junit, status);
     clc_junit_close(&report->junit);
     clc_buffer_free(&report->device);
     clc_buffer_free(&report->build_log);

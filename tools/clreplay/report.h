@@ -18,6 +18,10 @@ struct report {
     struct clc_buffer text;
 };
 
+/* Around the whole command, so that a failure at any point is in the JSON and the JUnit file. */
+void report_begin(int argc, char **argv);
+void report_failure(const char *message);
+
 CLC_CHECKED clc_status report_open(struct report *report);
 /* `view` may be brief. */
 CLC_CHECKED clc_status report_launch(struct report *report, unsigned process,

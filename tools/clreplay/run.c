@@ -33,10 +33,12 @@ clc_status run_open(struct run *run, struct clreplay *clreplay, struct workbench
 static void excuse_crash(struct outcome *outcome, struct clc_reader *reader, uint64_t id)
 {
     struct clc_launch_view view = {0};
-    const char *caveat =
-        clc_failed(clc_launch_load(reader, id, &view)) ? NULL : clc_launch_prospect(reader, &view).caveat;
+    const char *caveat = clc_failed(clc_launch_load(reader, id, &view))
+                             ? NULL
+                             : clc_launch_prospect(reader, &view).caveat;
     if (caveat)
-        outcome_fail(outcome, clc_message("%s, but %s", outcome_text(outcome, OUTCOME_REASON), caveat));
+        outcome_fail(outcome,
+                     clc_message("%s, but %s", outcome_text(outcome, OUTCOME_REASON), caveat));
     outcome->facts.crashed = !caveat;
     clc_launch_free(&view);
 }
@@ -64,7 +66,7 @@ clc_status run_close(struct run *run, clc_status status)
     struct clc_buffer message = {0};
     clc_buffer_printf(&message, "%s", status.message);
     clc_worker_close(run->worker);
-    clc_status committed = commit_outputs(run);
+    clc_status committed = status.code == CLC_SYSTEM ? clc_ok() : commit_outputs(run);
     status =
         clc_failed(status) ? clc_fail(status.code, "%s", clc_buffer_text(&message)) : committed;
     clc_buffer_free(&message);

@@ -26,8 +26,8 @@ CLC_CHECKED clc_status run_open(struct run *run, struct clreplay *clreplay,
 /* Reports the latest outcome as this launch's, and saves it for -o. `view` may be brief. */
 CLC_CHECKED clc_status run_report(struct run *run, struct clc_reader *reader,
                                   const struct clc_launch_view *view);
-/* Keeps what was replayed, also where `status` says that the run stopped early. Returns that, or
- * else its own failure. */
+/* Keeps what was replayed, also where `status` says that the run stopped early, unless writing
+ * failed. Returns that, or else its own failure. */
 CLC_CHECKED clc_status run_close(struct run *run, clc_status status);
 
 #endif

@@ -28,11 +28,12 @@ static clc_status wrong(const struct clc_verdict *verdict)
         return clc_fail(CLC_INVALID, "%s", verdict->reason);
     if (first->by_hash)
         return clc_fail(CLC_INVALID, "%sargument %d differs", reason, first->argument);
-    return clc_fail(CLC_INVALID, "%sargument %d differs in %" PRIu64 " of %" PRIu64 " elements", reason,
-                    first->argument, first->count, first->elements);
+    return clc_fail(CLC_INVALID, "%sargument %d differs in %" PRIu64 " of %" PRIu64 " elements",
+                    reason, first->argument, first->count, first->elements);
 }
 
-static clc_status run_and_judge(const struct clc_trial_request *request, struct clc_job *job, bool with_junk, struct clc_trial *trial)
+static clc_status run_and_judge(const struct clc_trial_request *request, struct clc_job *job,
+                                bool with_junk, struct clc_trial *trial)
 {
     struct clc_verdict verdict = {0};
     struct clc_buffer findings = {0};

@@ -79,7 +79,8 @@ static clc_status print_table(const struct clc_dictionary *kernels, const struct
         clc_table_cell(&table, "%s", human_ns(total->most_ns).text);
         clc_table_cell(&table, "%s",
                        total->recorded_ns ? clc_human_duration(total->recorded_ns).text : "-");
-        clc_table_cell(&table, total->wrong ? "-" : "%.2fx", total->original_ns / fmax(total->ns, 1));
+        clc_table_cell(&table, total->wrong ? "-" : "%.2fx",
+                       total->original_ns / fmax(total->ns, 1));
     }
     return clc_table_end(&table);
 }

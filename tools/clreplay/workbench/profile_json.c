@@ -79,7 +79,7 @@ static void write_counters(struct clc_json *json, clc_counter_set set,
 }
 
 static void write_resources(struct clc_json *json, const struct clc_resources *resources,
-uint64_t moved, double median_ns)
+                            uint64_t moved, double median_ns)
 {
     const struct clc_ranges *ranges = &resources->ranges;
     clc_json_unsigned(json, "bytes", resources->bytes);
@@ -111,7 +111,8 @@ void profile_as_json(const struct workbench *workbench, const struct clc_launch_
         clc_json_null(json, "recorded_ns");
     clc_json_bool(json, "stable", clc_summary_within(times, CLC_STABLE_SHARE));
     clc_json_bool(json, "cold", workbench->measure.cold);
-    write_resources(json, &examined->facts.resources, workbench->setup->options->bytes, times->median);
+    write_resources(json, &examined->facts.resources, workbench->setup->options->bytes,
+                    times->median);
     clc_json_begin_array(json, "times_ns");
     for (size_t i = 0; i < examined->facts.run_count; i++)
         clc_json_unsigned(json, NULL, examined->runs[i].ns);

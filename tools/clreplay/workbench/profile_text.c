@@ -100,8 +100,8 @@ static void print_work_groups(const struct clc_resources *resources)
 
 static void print_resources(const struct clc_resources *resources)
 {
-    printf(LABEL "%s in reach, %s of it writable\n", "memory", clc_human_size(resources->bytes).text,
-           clc_human_size(resources->writable_bytes).text);
+    printf(LABEL "%s in reach, %s of it writable\n", "memory",
+           clc_human_size(resources->bytes).text, clc_human_size(resources->writable_bytes).text);
     print_work_groups(resources);
     printf(LABEL "%s of %s for each group\n", "local", clc_human_size(resources->local_memory).text,
            clc_human_size(resources->max_local_memory).text);
@@ -163,8 +163,8 @@ void profile_as_text(const struct workbench *workbench, const struct clc_launch_
         printf(LABEL "%s in the app\n", "recorded", clc_human_duration(recorded).text);
     uint64_t moved = workbench->setup->options->bytes;
     if (moved)
-        printf(LABEL "%.4g GB/s for the %s of --bytes\n", "bandwidth", (double)moved / times->median,
-               clc_human_size(moved).text);
+        printf(LABEL "%.4g GB/s for the %s of --bytes\n", "bandwidth",
+               (double)moved / times->median, clc_human_size(moved).text);
     if (workbench->detailed)
         print_resources(&facts->resources);
     print_counters(workbench->measure.counters, measurement);

@@ -5,6 +5,7 @@
 #include "replay/core/user_file.h"
 #include "replay/workbench/junk.h"
 #include "tools/clreplay/report.h"
+#include "tools/common/guard.h"
 #include "tools/common/progress.h"
 
 #include <math.h>
@@ -73,9 +74,9 @@ static clc_status ask(struct tuning *tuning, struct request request, struct clc_
 {
     struct clc_bytes reply = {0};
     enum clc_fate fate = CLC_FATE_ANSWERED;
-    clc_status status = clc_junk_call(
-        tuning->worker, (struct clc_bytes){(const uint8_t *)&request, sizeof request}, &reply,
-        &fate);
+    clc_status status =
+        clc_junk_call(tuning->worker, (struct clc_bytes){(const uint8_t *)&request, sizeof request},
+                      &reply, &fate);
     *trial = (struct clc_trial){.outcome = CLC_TRIAL_FAILED};
     if (fate != CLC_FATE_ANSWERED)
         trial->outcome = fate == CLC_FATE_CRASHED ? CLC_TRIAL_CRASHED : CLC_TRIAL_TIMED_OUT;
@@ -150,6 +151,7 @@ static void describe_subject(const struct tuning *tuning, struct clc_buffer *out
 static clc_status resume(struct tuning *tuning, const char *path)
 {
     struct clc_buffer subject = {0};
+    CLC_TRY(clc_guard_check(path));
     describe_subject(tuning, &subject);
     clc_status status = clc_journal_open(&tuning->journal, path, clc_buffer_bytes(&subject));
     clc_buffer_free(&subject);
