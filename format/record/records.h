@@ -32,6 +32,7 @@ enum clc_kind {
     CLC_RECORD_BINARY = 20,
     CLC_RECORD_HOST_DATA = 21,
     CLC_RECORD_PRINTED = 22,
+    CLC_RECORD_RESULT = 23,
     CLC_FIRST_PROFILE_KIND = 32, /* up to 47: see profile.h */
     CLC_KIND_LIMIT = 64,
 };
@@ -143,6 +144,7 @@ struct clc_include {
     uint32_t parent;  /* 0: the program's source names it; N: includes[N - 1] does */
     struct clc_text text;
     const char *operand; /* the macro that gave the name, if it has one meaning; else "" */
+    const char *folder;  /* where `name` was looked up; "" for an absolute name, or if unknown */
 };
 
 struct clc_constant {
@@ -183,6 +185,8 @@ struct clc_build {
     size_t input_count;
     struct clc_build_result *results;
     size_t result_count;
+    const char **folders; /* that #include searches, in order; if none, those of the options */
+    size_t folder_count;
 };
 
 /* The binary that a device made of a build. Its id is the build's. */
@@ -376,6 +380,50 @@ struct clc_printed {
     struct clc_content text;
     const char *reason; /* why the text could not be taken, or "" */
     bool mingled;       /* launches ran side by side, and one of them has the text of all */
+};
+
+enum clc_author {
+    CLC_BY_NOTHING,
+    CLC_BY_LAUNCH,
+    CLC_BY_UPLOAD,
+    CLC_BY_COPY,
+    CLC_BY_FILL,
+    CLC_BY_HOST,
+};
+
+/* Some bytes of a result, and the launch whose argument gives them their type and rules. */
+struct clc_piece {
+    uint64_t offset, size;
+    uint32_t by;     /* what wrote them last; where that is a launch, it is this one */
+    uint64_t kernel; /* 0: no launch had them */
+    uint64_t launch, ordinal;
+    const char **ranges;
+    size_t range_count;
+    int64_t argument; /* negative: other memory, which rules know by `name` */
+    const char *name;
+    int64_t position; /* in bytes from where the argument points */
+    struct clc_image *image;
+};
+
+enum clc_result_kind {
+    CLC_RESULT_READ,
+    CLC_RESULT_WRITABLE_MAP,
+    CLC_RESULT_SHARED,
+    CLC_RESULT_LINES,
+    CLC_RESULT_TEXT,
+};
+
+/* Something that the app got back, in a stream that keeps no calls. Ids count from 0. */
+struct clc_result {
+    uint64_t id;
+    uint32_t kind;
+    uint32_t thread; /* counts the threads that got results, from 0 */
+    const char *function;
+    uint64_t size;
+    struct clc_content content; /* of size 0 where it is missing */
+    const char *reason;         /* why it is, or "" */
+    struct clc_piece *pieces;   /* in order, and none overlaps another */
+    size_t piece_count;
 };
 
 #endif

@@ -98,7 +98,7 @@ SCHEMA(queue, .keyed = true);
 #define RECORD struct clc_include
 static const struct clc_field include_fields[] = {
     FIELD(1, name, STRING), FIELD(2, path, STRING),    FIELD(3, parent, U32),
-    FIELD(4, text, TEXT),   FIELD(5, operand, STRING),
+    FIELD(4, text, TEXT),   FIELD(5, operand, STRING), FIELD(6, folder, STRING),
 };
 SCHEMA(include, .keyed = false);
 #undef RECORD
@@ -112,13 +112,13 @@ SCHEMA(constant, .keyed = false);
 #undef RECORD
 
 #define RECORD struct clc_build_result
-static const struct clc_field result_fields[] = {
+static const struct clc_field build_result_fields[] = {
     FIELD_ID(1, device, DEVICE),
     FIELD(2, status, I64),
     FIELD(3, log, STRING),
     FIELD(4, binary, CONTENT),
 };
-SCHEMA(result, .keyed = false);
+SCHEMA(build_result, .keyed = false);
 #undef RECORD
 
 #define RECORD struct clc_build
@@ -135,14 +135,15 @@ static const struct clc_field build_fields[] = {
     FIELD_STRUCTS(10, includes, include_count, include_schema),
     FIELD_STRUCTS(11, constants, constant_count, constant_schema),
     FIELD_IDS(12, inputs, input_count, BUILD),
-    FIELD_STRUCTS(13, results, result_count, result_schema),
+    FIELD_STRUCTS(13, results, result_count, build_result_schema),
+    FIELD_LIST(14, folders, folder_count, STRING),
 };
 SCHEMA(build, .keyed = true, .valid = build_is_valid);
 #undef RECORD
 
 #define RECORD struct clc_binary
 static const struct clc_field binary_fields[] = {
-    FIELD_STRUCTS(1, results, result_count, result_schema),
+    FIELD_STRUCTS(1, results, result_count, build_result_schema),
 };
 SCHEMA(binary, .keyed = true);
 #undef RECORD
@@ -337,6 +338,36 @@ static const struct clc_field printed_fields[] = {
 SCHEMA(printed, .keyed = true);
 #undef RECORD
 
+#define RECORD struct clc_piece
+static const struct clc_field piece_fields[] = {
+    FIELD(1, offset, U64),
+    FIELD(2, size, U64),
+    FIELD(3, by, U32),
+    FIELD_ID(4, kernel, KERNEL),
+    FIELD(5, launch, U64),
+    FIELD(6, ordinal, U64),
+    FIELD_LIST(7, ranges, range_count, STRING),
+    FIELD(8, argument, I64),
+    FIELD(9, name, STRING),
+    FIELD(10, position, I64),
+    FIELD_OPTIONAL(11, image, image_schema),
+};
+SCHEMA(piece, .keyed = false);
+#undef RECORD
+
+#define RECORD struct clc_result
+static const struct clc_field result_fields[] = {
+    FIELD(1, kind, U32),
+    FIELD(2, thread, U32),
+    FIELD(3, function, STRING),
+    FIELD(4, size, U64),
+    FIELD(5, content, CONTENT),
+    FIELD(6, reason, STRING),
+    FIELD_STRUCTS(7, pieces, piece_count, piece_schema),
+};
+SCHEMA(result, .keyed = true, .valid = result_is_valid);
+#undef RECORD
+
 static const struct clc_schema end_schema = {"end", sizeof(struct clc_end), .keyed = true};
 static const struct clc_schema free_schema = {"free", sizeof(struct clc_free), .keyed = true};
 
@@ -361,6 +392,7 @@ static const struct clc_schema *const schemas[] = {
     [CLC_RECORD_BINARY] = &binary_schema,
     [CLC_RECORD_HOST_DATA] = &host_data_schema,
     [CLC_RECORD_PRINTED] = &printed_schema,
+    [CLC_RECORD_RESULT] = &result_schema,
 };
 
 const struct clc_schema *clc_schema_of(unsigned kind)

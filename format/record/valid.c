@@ -95,3 +95,18 @@ bool version_is_valid(const void *record)
     }
     return !version->unwritten_count || version->first.size == version->content.size;
 }
+
+bool result_is_valid(const void *record)
+{
+    const struct clc_result *result = record;
+    uint64_t end = 0;
+    for (size_t i = 0; i < result->piece_count; i++) {
+        const struct clc_piece *piece = &result->pieces[i];
+        if (piece->offset < end || !fits(piece->offset, piece->size, result->size) ||
+            (piece->image && !image_fits(piece->image, CLC_MAX_CONTENT_SIZE)))
+            return false;
+        end = piece->offset + piece->size;
+    }
+    return result->size <= CLC_MAX_CONTENT_SIZE &&
+           (!result->content.size || result->content.size == result->size);
+}

@@ -10,5 +10,6 @@ bool allocation_is_valid(const void *record);
 bool argument_is_valid(const void *record);
 bool launch_is_valid(const void *record);
 bool version_is_valid(const void *record);
+bool result_is_valid(const void *record);
 
 #endif
