@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 struct launches {
     struct clc_comparer *comparer;
@@ -29,13 +30,12 @@ static clc_status start_subject(const struct launches *launches,
     /* A replay starts from the recorded bytes and maps its pointers back by itself. */
     bool replayed = launches->sides[0]->live || launches->sides[1]->live;
     *subject = (struct clc_subject){
-        .kernel = launches->sides[0]->view->kernel.name,
         .argument = -1,
         .region = {.rows = 1,
                    .slices = 1,
                    .pointers = replayed ? NULL : &launches->comparer->pointers},
-        .side = launches->sides[0],
-        .typed_by = -1,
+        .sides = {*launches->sides[0], *launches->sides[1]},
+        .arguments = {-1, -1},
     };
     for (size_t i = 0; i < 2; i++) {
         const struct clc_side *side = launches->sides[i];
@@ -63,6 +63,23 @@ static clc_status start_subject(const struct launches *launches,
         expected && actual && expected->allocation.address != actual->allocation.address;
     subject->output = replayed || (subject->written && !launches->sides[0]->before);
     return clc_ok();
+}
+
+/* Says what rules know the subject by. `name` is for memory that is no argument. */
+static void aim(struct clc_subject *subject, const char *name)
+{
+    struct clc_owner *owners = subject->target.owners;
+    for (size_t i = 0; i < 2; i++) {
+        const struct clc_launch_view *view = subject->sides[i].view;
+        int argument = subject->arguments[i];
+        owners[i] = (struct clc_owner){
+            view, view->kernel.name,
+            argument < 0 ? name : clc_launch_parameter(view, (size_t)argument)->name, argument};
+    }
+    /* A driver may not describe the arguments of a program that came from a cached binary. */
+    subject->name = owners[0].name = *owners[0].name ? owners[0].name : owners[1].name;
+    if (strcmp(owners[0].kernel, owners[1].kernel) == 0)
+        owners[1].kernel = NULL;
 }
 
 static bool same_shape(const struct clc_image *a, const struct clc_image *b)
@@ -119,7 +136,7 @@ static void view_pointer(struct clc_subject *subject, const struct clc_launch *l
         else if (other->offset > argument->offset)
             end = smaller(end, other->offset);
     }
-    subject->lead = argument->offset - start;
+    subject->region.start = -(int64_t)(argument->offset - start);
     for (size_t i = 0; i < 2; i++) {
         uint64_t own = subject->region.sides[i].data.content.size;
         subject->region.sides[i].offset = start;
@@ -140,14 +157,9 @@ static clc_status compare_argument(const struct launches *launches, size_t index
                           clc_launch_memory(actual, arguments[1]->allocation), &subject));
     if (subject.sizes[0] == 0 && subject.sizes[1] == 0)
         return clc_ok();
-    subject.argument = subject.typed_by = (int)index;
-    subject.name = clc_launch_parameter(expected, index)->name;
-    /* A driver may not describe the arguments of a program that came from a cached binary. */
-    if (!*clc_launch_parameter(expected, index)->type && partner) {
-        subject.side = launches->sides[1];
-        subject.typed_by = (int)(partner - actual->launch.arguments);
-        subject.name = clc_launch_parameter(actual, (size_t)subject.typed_by)->name;
-    }
+    subject.argument = subject.arguments[0] = (int)index;
+    subject.arguments[1] = partner ? (int)(partner - actual->launch.arguments) : -1;
+    aim(&subject, "");
     bool both = subject.sizes[0] && subject.sizes[1];
     for (size_t i = 0; i < 2; i++) {
         subject.region.sides[i].offset = arguments[i]->offset;
@@ -160,6 +172,18 @@ static clc_status compare_argument(const struct launches *launches, size_t index
     if (both && (arguments[0]->image || arguments[1]->image))
         view_image(&subject, arguments);
     return clc_compare_subject(launches->comparer, &subject, launches->differences);
+}
+
+/* Any word that looks like an address brings its allocation into a snapshot, whoever is writing it
+ * at the time. */
+static bool may_follow_pointers(const struct launches *launches)
+{
+    for (size_t i = 0; i < 2; i++)
+        if (clc_kernel_habits(&launches->comparer->types, launches->sides[i]->reader,
+                              launches->sides[i]->view) &
+            CLC_FOLLOWS_POINTERS)
+            return true;
+    return false;
 }
 
 static clc_status compare_indirect(const struct launches *launches)
@@ -176,7 +200,11 @@ static clc_status compare_indirect(const struct launches *launches)
         /* Whether memory that the launch leaves alone was alive at the time proves nothing. */
         if (!pairs[i].actual && !subject.written)
             continue;
-        subject.name = name;
+        const struct clc_region_side *sides = subject.region.sides;
+        if (!clc_content_equal(&sides[0].data.content, &sides[1].data.content) &&
+            !may_follow_pointers(launches))
+            continue;
+        aim(&subject, name);
         subject.region.row_size = smaller(subject.sizes[0], subject.sizes[1]);
         CLC_TRY(clc_compare_subject(launches->comparer, &subject, launches->differences));
     }
@@ -205,7 +233,7 @@ clc_status clc_compare_data(struct clc_comparer *comparer, const char *kernel, c
                             const struct clc_data *actual, struct clc_differences *differences)
 {
     struct clc_subject subject = {
-        .kernel = kernel,
+        .target = {.owners = {{NULL, kernel, name, -1}}},
         .name = name,
         .argument = -1,
         .region = {.sides = {{.data = *expected}, {.data = *actual}},
@@ -215,7 +243,7 @@ clc_status clc_compare_data(struct clc_comparer *comparer, const char *kernel, c
         .sizes = {expected->content.size, actual->content.size},
         .written = true,
         .output = true,
-        .typed_by = -1,
+        .arguments = {-1, -1},
         .type = type,
     };
     for (size_t i = 0; i < 2; i++) {
@@ -224,5 +252,46 @@ clc_status clc_compare_data(struct clc_comparer *comparer, const char *kernel, c
             data->content = clc_content_of(data->bytes, data->content.size);
     }
     clc_differences_clear(differences);
+    return clc_compare_subject(comparer, &subject, differences);
+}
+
+clc_status clc_compare_part(struct clc_comparer *comparer, const struct clc_part *part,
+                            struct clc_differences *differences)
+{
+    const struct clc_launch_view *view = part->writer->view;
+    struct clc_subject subject = {
+        .argument = part->argument,
+        .region = {.row_size = part->size,
+                   .rows = 1,
+                   .slices = 1,
+                   .start = part->position,
+                   .pointers = &comparer->pointers},
+        .sizes = {part->size, part->size},
+        .written = true,
+        .output = true,
+        .sides = {part->sides[0], part->sides[1]},
+        .part = part,
+    };
+    subject.name =
+        part->argument < 0 ? part->name : clc_launch_parameter(view, (size_t)part->argument)->name;
+    subject.target =
+        (struct clc_aim){{{view, view->kernel.name, subject.name, part->argument}}, part->alias};
+    for (size_t i = 0; i < 2; i++) {
+        const struct clc_launch_view *own = part->sides[i].view;
+        const struct clc_argument *argument = NULL;
+        if (part->argument >= 0 && strcmp(own->kernel.name, view->kernel.name) == 0)
+            argument = clc_partner_argument(view, (size_t)part->argument, own);
+        subject.arguments[i] = argument ? (int)(argument - own->launch.arguments) : -1;
+        subject.region.sides[i] = (struct clc_region_side){
+            .data = part->data[i], .offset = part->offset, .allocation = part->allocations[i]};
+        subject.places[i] = part->places[i];
+        if (argument && !part->allocations[i]) {
+            subject.region.sides[i].allocation = argument->allocation;
+            subject.places[i] = argument->offset + (uint64_t)part->position;
+        }
+    }
+    clc_differences_clear(differences);
+    CLC_TRY(clc_pointers_pair(&comparer->pointers, &part->sides[0], &part->sides[1]));
+    comparer->pointers.anywhere = true;
     return clc_compare_subject(comparer, &subject, differences);
 }

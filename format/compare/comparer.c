@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <uthash.h>
 
 #define ANSWER_COUNT 256
@@ -13,6 +14,7 @@ struct clc_answer {
     struct clc_hash question;
     struct clc_difference difference;
     bool tolerated;
+    uint64_t skipped;
 };
 
 /* Two contents that passed as a launch's output. Kernels that only read them need no rule. */
@@ -29,7 +31,13 @@ clc_status clc_comparer_create(const struct clc_tolerance *tolerance, struct clc
 {
     struct clc_comparer *made = calloc(1, sizeof *made);
     *comparer = NULL;
-    if (!made || !(made->buffers = clc_region_buffers_create()) ||
+    void *shared = made ? mmap(NULL, sizeof *made->skipped, PROT_READ | PROT_WRITE,
+                               MAP_SHARED | MAP_ANONYMOUS, -1, 0)
+                        : MAP_FAILED;
+    if (shared != MAP_FAILED)
+        made->skipped = shared;
+    if (shared == MAP_FAILED || !(made->buffers = clc_region_buffers_create()) ||
+        !(made->padding = clc_padding_create()) ||
         !(made->answers = calloc(ANSWER_COUNT, sizeof *made->answers))) {
         clc_comparer_free(made);
         return clc_no_memory();
@@ -55,6 +63,9 @@ void clc_comparer_free(struct clc_comparer *comparer)
         forget_oldest(comparer);
     clc_types_free(&comparer->types);
     clc_pointers_free(&comparer->pointers);
+    if (comparer->skipped)
+        munmap(comparer->skipped, sizeof *comparer->skipped);
+    free(comparer->padding);
     free(comparer->buffers);
     free(comparer->answers);
     free(comparer);
@@ -63,7 +74,18 @@ void clc_comparer_free(struct clc_comparer *comparer)
 void clc_comparer_observe(struct clc_comparer *comparer, clc_observer observer, void *context)
 {
     comparer->observer = observer;
-    comparer->context = context;
+    comparer->observer_context = context;
+}
+
+void clc_comparer_survey(struct clc_comparer *comparer, clc_surveyor surveyor, void *context)
+{
+    comparer->surveyor = surveyor;
+    comparer->surveyor_context = context;
+}
+
+const struct clc_skipped *clc_comparer_skipped(const struct clc_comparer *comparer)
+{
+    return comparer->skipped;
 }
 
 void clc_differences_clear(struct clc_differences *differences)
@@ -141,24 +163,26 @@ static bool question_of(const struct clc_region *region, const struct clc_tally 
                         struct clc_hash *question)
 {
     const struct clc_policy *policy = tally->policy;
-    const struct clc_tolerance *tolerance = &policy->tolerance;
     struct clc_buffer out = {0};
     put_side(&out, &region->sides[0]);
     put_side(&out, &region->sides[1]);
-    uint64_t numbers[] = {region->row_size,    region->rows,          region->slices,
-                          tally->type->size,   tolerance->ulp,        tolerance->numeric,
-                          tolerance->integers, policy->ignored_count, (uint64_t)tally->first_index};
-    double bounds[] = {tolerance->rtol, tolerance->atol};
+    uint64_t numbers[] = {region->row_size,        region->rows,      region->slices,
+                          (uint64_t)region->start, tally->type->size, policy->unordered,
+                          policy->ignored_count};
     clc_buffer_append(&out, numbers, sizeof numbers);
-    clc_buffer_append(&out, bounds, sizeof bounds);
     clc_buffer_append(&out, &policy->range, sizeof policy->range);
     clc_buffer_append(&out, policy->ignored, policy->ignored_count * sizeof policy->range);
-    for (uint32_t i = 0; i < tally->type->member_count; i++) {
-        const struct clc_member *member = &tally->type->members[i];
-        clc_buffer_printf(&out, "%s %u %u %u %u,", member->name, member->scalar, member->offset,
-                          member->count, member->bits);
+    for (const struct clc_lanes *part = tally->parts; part < tally->parts + tally->part_count;
+         part++) {
+        const struct clc_member *member = &part->member;
+        const struct clc_tolerance *tolerance = &part->tolerance;
+        clc_buffer_printf(&out, "%s %u %u %u %u %u %d %d %d %a %a,", member->name, member->scalar,
+                          member->offset, member->count, member->bits, part->lanes, part->ignore,
+                          tolerance->numeric, tolerance->integers, tolerance->rtol,
+                          tolerance->atol);
+        put_number(&out, tolerance->ulp);
     }
-    bool known = !out.failed && !tally->observer;
+    bool known = !out.failed && !tally->observer && !tally->visit;
     *question = clc_hash_bytes(out.data, out.size);
     clc_buffer_free(&out);
     return known;
@@ -168,15 +192,21 @@ static clc_status run_tally(struct clc_comparer *comparer, const struct clc_regi
                             struct clc_tally *tally)
 {
     struct clc_hash question;
-    if (!question_of(region, tally, &question))
-        return clc_region_compare(comparer->buffers, region, tally);
+    bool known = question_of(region, tally, &question);
     struct clc_answer *answer = &comparer->answers[question.low % ANSWER_COUNT];
-    if (!clc_hash_equal(answer->question, question)) {
-        CLC_TRY(clc_region_compare(comparer->buffers, region, tally));
-        *answer = (struct clc_answer){question, *tally->difference, tally->tolerated};
+    /* What padding holds may be junk for one launch and data for the next. */
+    if (known && clc_hash_equal(answer->question, question) &&
+        !(answer->skipped && tally->is_data)) {
+        *tally->difference = answer->difference;
+        tally->tolerated = answer->tolerated;
+        tally->skipped = answer->skipped;
+        return clc_ok();
     }
-    *tally->difference = answer->difference;
-    tally->tolerated = answer->tolerated;
+    CLC_TRY(tally->policy->unordered ? clc_compare_unordered(comparer->buffers, region, tally)
+                                     : clc_region_compare(comparer->buffers, region, tally, NULL));
+    if (known && !(tally->is_data && tally->difference->padding))
+        *answer =
+            (struct clc_answer){question, *tally->difference, tally->tolerated, tally->skipped};
     return clc_ok();
 }
 
@@ -213,13 +243,45 @@ static void label(const struct clc_subject *subject, const struct clc_type *type
     snprintf(difference->type, sizeof difference->type, "%s", type->name);
 }
 
+/* How many of its elements lie in the first `size` bytes of a run of items. */
+static uint64_t elements_in(const struct clc_type *type, uint64_t size)
+{
+    uint64_t elements = 0, rest = size % type->size;
+    for (const struct clc_member *member = type->members;
+         member < type->members + type->member_count; member++) {
+        uint64_t last = rest > member->offset ? (rest - member->offset - 1) / member->size + 1 : 0;
+        elements +=
+            size / type->size * member->count + (last < member->count ? last : member->count);
+    }
+    return elements;
+}
+
+/* Ends the policy's range, and the region if it can, with the last item that the count includes. */
+static clc_status apply_count(struct clc_comparer *comparer, const struct clc_subject *subject,
+                              const struct clc_type *type, struct clc_policy *policy,
+                              struct clc_region *region)
+{
+    uint64_t count,
+        first = policy->range.first > 0 ? (uint64_t)policy->range.first / type->scalars : 0;
+    CLC_TRY(clc_subject_count(comparer, subject, policy->counter, &count));
+    if (count > CLC_MAX_CONTENT_SIZE || first > CLC_MAX_CONTENT_SIZE)
+        return clc_ok();
+    int64_t last = (int64_t)((first + count) * type->scalars) - 1;
+    int64_t size = (int64_t)((first + count) * type->size) - region->start;
+    if (last < policy->range.last)
+        policy->range.last = last;
+    if (region->rows * region->slices == 1 && size < (int64_t)region->row_size)
+        region->row_size = size > 0 ? (uint64_t)size : 0;
+    return clc_ok();
+}
+
+/* The tally has its type, its difference and whom to tell; this gives it the rest, and runs it. */
 static clc_status compare_as(struct clc_comparer *comparer, const struct clc_subject *subject,
-                             struct clc_tally *tally)
+                             struct clc_policy policy, struct clc_tally *tally)
 {
     const struct clc_type *type = tally->type;
     struct clc_difference *difference = tally->difference;
     struct clc_region region = subject->region;
-    label(subject, type, difference);
     if (subject->reshaped || region.row_size == 0)
         return clc_ok();
     if (!readable(&region.sides[0]) || !readable(&region.sides[1])) {
@@ -228,38 +290,53 @@ static clc_status compare_as(struct clc_comparer *comparer, const struct clc_sub
                                (subject->moved || began_unlike(&region));
         return clc_ok();
     }
-    /* Items are counted from the pointer, so what lies before the first whole one is left out. */
-    uint64_t skipped = subject->lead % type->size;
-    region.sides[0].offset += skipped;
-    region.sides[1].offset += skipped;
-    region.row_size -= skipped;
-    tally->first_index = -(int64_t)(subject->lead / type->size * type->scalars);
-    uint64_t rows = region.rows * region.slices, rest = region.row_size % type->size;
-    tally->items = rows * (region.row_size / type->size + (rest != 0));
-    CLC_TRY(run_tally(comparer, &region, tally));
+    if (policy.counter)
+        CLC_TRY(apply_count(comparer, subject, type, &policy, &region));
+    struct clc_buffer parts = {0};
+    clc_status status;
+    clc_rules_divide(comparer->rules, &comparer->tolerance, &subject->target, type, &parts);
+    CLC_TRY_CLEANUP(clc_buffer_status(&parts));
+    uint64_t head = clc_region_head(&region, type->size), rows = region.rows * region.slices;
+    tally->policy = &policy;
+    tally->parts = (const struct clc_lanes *)parts.data;
+    tally->part_count = parts.size / sizeof *tally->parts;
+    tally->first_index = (region.start - (int64_t)head) / type->size * type->scalars;
+    tally->items = (head + rows * region.row_size + type->size - 1) / type->size;
+    clc_padding_ready(comparer, subject, tally);
+    CLC_TRY_CLEANUP(run_tally(comparer, &region, tally));
 
-    label(subject, type, difference);
-    difference->elements = 0;
-    for (const struct clc_member *member = type->members;
-         member < type->members + type->member_count; member++) {
-        uint64_t last = rest > member->offset ? (rest - member->offset - 1) / member->size + 1 : 0;
-        difference->elements += rows * (region.row_size / type->size * member->count +
-                                        (last < member->count ? last : member->count));
-    }
-    return clc_ok();
+    tally->tolerated |= policy.counter || policy.unordered;
+    difference->unordered = policy.unordered;
+    difference->elements = difference->padding + rows * (elements_in(type, head + region.row_size) -
+                                                         elements_in(type, head));
+cleanup:
+    tally->policy = NULL;
+    tally->parts = NULL;
+    clc_buffer_free(&parts);
+    return status;
 }
 
+clc_status clc_survey_scan(const struct clc_survey *survey, const struct clc_type *type,
+                           clc_element_visitor visit, void *context)
+{
+    struct clc_difference unused = {0};
+    struct clc_tally tally = {
+        .type = type, .difference = &unused, .visit = visit, .context = context};
+    return compare_as(survey->comparer, survey->subject, *survey->policy, &tally);
+}
+
+/* One side may have come from a cached binary, which says nothing of types. */
 static const struct clc_type *type_of(struct clc_comparer *comparer,
                                       const struct clc_subject *subject,
                                       const struct clc_policy *policy, struct clc_type *own)
 {
     if (policy->type || subject->type)
         return policy->type ? policy->type : subject->type;
-    if (subject->typed_by >= 0)
-        clc_argument_type(&comparer->types, subject->side->reader, subject->side->view,
-                          (size_t)subject->typed_by, own);
-    else
-        clc_type_of_scalar(CLC_SCALAR_BYTE, 1, own);
+    clc_type_of_scalar(CLC_SCALAR_BYTE, 1, own);
+    for (size_t i = 0; i < 2 && !clc_type_known(own); i++)
+        if (subject->arguments[i] >= 0)
+            clc_argument_type(&comparer->types, subject->sides[i].reader, subject->sides[i].view,
+                              (size_t)subject->arguments[i], own);
     return own;
 }
 
@@ -267,13 +344,15 @@ static const struct clc_type *type_of(struct clc_comparer *comparer,
 static bool leaves_nothing(struct clc_comparer *comparer, const struct clc_subject *subject,
                            const struct clc_policy *policy)
 {
-    if (policy->range.first <= 0 && !policy->ignored_count)
+    if (policy->range.first <= 0 && !policy->ignored_count &&
+        (!subject->part || policy->range.last == INT64_MAX))
         return false;
     struct clc_type own;
     const struct clc_type *type = type_of(comparer, subject, policy, &own);
-    uint64_t items = (subject->sizes[0] - subject->lead + type->size - 1) / type->size;
-    int64_t first = -(int64_t)(subject->lead / type->size * type->scalars);
-    int64_t last = (int64_t)(items * type->scalars) - 1;
+    uint64_t head = clc_region_head(&subject->region, type->size);
+    uint64_t items = (head + subject->sizes[0] + type->size - 1) / type->size;
+    int64_t first = (subject->region.start - (int64_t)head) / type->size * type->scalars;
+    int64_t last = first + (int64_t)(items * type->scalars) - 1;
     first = policy->range.first > first ? policy->range.first : first;
     last = policy->range.last < last ? policy->range.last : last;
     for (size_t i = 0; i < policy->ignored_count; i++)
@@ -282,13 +361,23 @@ static bool leaves_nothing(struct clc_comparer *comparer, const struct clc_subje
     return first > last;
 }
 
+static void note_skipped(struct clc_skipped *skipped, const struct clc_subject *subject,
+                         const struct clc_tally *tally)
+{
+    if (!skipped->bytes) {
+        snprintf(skipped->kernel, sizeof skipped->kernel, "%s", subject->target.owners[0].kernel);
+        snprintf(skipped->name, sizeof skipped->name, "%s", subject->name);
+        snprintf(skipped->type, sizeof skipped->type, "%s", tally->type->name);
+    }
+    skipped->bytes += tally->skipped;
+}
+
 clc_status clc_compare_subject(struct clc_comparer *comparer, const struct clc_subject *subject,
                                struct clc_differences *differences)
 {
     const struct clc_region *region = &subject->region;
     struct clc_policy policy;
-    clc_rules_apply(comparer->rules, &comparer->tolerance, subject->kernel, subject->argument,
-                    subject->name, &policy);
+    clc_rules_policy(comparer->rules, &comparer->tolerance, &subject->target, &policy);
     bool mismatched = subject->reshaped || subject->sizes[0] != subject->sizes[1];
     bool ignored = policy.ignore || (!mismatched && leaves_nothing(comparer, subject, &policy));
     *(ignored ? &differences->ignored : &differences->compared) += 1;
@@ -304,17 +393,27 @@ clc_status clc_compare_subject(struct clc_comparer *comparer, const struct clc_s
     const struct clc_type *type = type_of(comparer, subject, &policy, &own);
     struct clc_difference difference = {0};
     struct clc_tally tally = {.type = type,
-                              .policy = &policy,
                               .difference = &difference,
                               .observer = comparer->observer,
-                              .context = comparer->context};
-    CLC_TRY(compare_as(comparer, subject, &tally));
-    difference.strict =
-        policy.tolerance.numeric &&
-        (difference.by_hash || (difference.count && !policy.type && !clc_type_known(type)));
+                              .context = comparer->observer_context};
+    label(subject, type, &difference);
+    CLC_TRY(compare_as(comparer, subject, policy, &tally));
+    label(subject, type, &difference);
+    bool lenient = policy.tolerance.numeric || policy.unordered || policy.counter;
+    difference.strict = difference.by_hash ? lenient
+                                           : policy.tolerance.numeric && difference.count &&
+                                                 !policy.type && !clc_type_known(type);
     difference.exact =
         policy.tolerance.numeric && !policy.tolerance.integers && difference.integers;
-    if (mismatched || difference.by_hash || difference.count)
+    bool differs = mismatched || difference.by_hash || difference.count;
+    bool judged = !subject->sides[0].before && !comparer->observer;
+    if (judged && tally.skipped)
+        note_skipped(comparer->skipped, subject, &tally);
+    if (judged && comparer->surveyor && (differs || tally.tolerated))
+        CLC_TRY(comparer->surveyor(
+            &(struct clc_survey){&subject->target, type, &policy, &difference, comparer, subject},
+            comparer->surveyor_context));
+    if (differs)
         return add_difference(differences, &difference);
     differences->identical &= !tally.tolerated;
     accepted(comparer, region, subject->output && tally.tolerated);

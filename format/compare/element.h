@@ -69,6 +69,9 @@ struct clc_type {
 void clc_type_of_scalar(enum clc_scalar scalar, unsigned lanes, struct clc_type *type);
 /* Reads a built-in type of OpenCL C, such as "float4" or "unsigned int". False: it is none. */
 bool clc_type_parse(const char *name, struct clc_type *type);
+/* The same for a name that a person wrote: in any case, or as NumPy or <stdint.h> has it. A name
+ * such as "float16" is OpenCL's vector, and `other` then gets what NumPy means by it; else NULL. */
+bool clc_type_read(const char *text, struct clc_type *type, const char **other);
 /* Bytes, for a format that this version does not know. */
 void clc_type_of_image(const struct clc_image *image, struct clc_type *type);
 static inline bool clc_type_known(const struct clc_type *type)
@@ -80,6 +83,8 @@ static inline bool clc_type_known(const struct clc_type *type)
  * length, or 1. False: too many members, too large, or none. */
 bool clc_type_add(struct clc_type *type, const char *name, const struct clc_type *member,
                   uint64_t count);
+/* Adds what one line of a struct declares, such as "float3 position, velocity" or "int id[4]". */
+bool clc_type_add_declared(struct clc_type *type, const char *text);
 bool clc_type_end(struct clc_type *type, const char *name);
 
 /* Scalar `lane` of a member of the item at `item`, which need not be aligned: as stored, with a

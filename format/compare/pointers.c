@@ -109,6 +109,7 @@ clc_status clc_pointers_pair(struct clc_pointers *pointers, const struct clc_sid
         pointers->books[side].read &= pointers->books[side].reader == readers[side];
         pointers->books[side].reader = readers[side];
     }
+    pointers->anywhere = false;
     struct clc_buffer list = {0};
     struct clc_memory_pair *pairs = list_memory(expected->view, &pointers->pairs);
     struct clc_memory_pair *others = list_memory(actual->view, &list);
@@ -195,7 +196,9 @@ static bool same_place(struct clc_pointers *pointers, uint64_t expected, uint64_
 void clc_pointers_align(struct clc_pointers *pointers, const uint8_t *expected, uint8_t *actual,
                         size_t size)
 {
-    for (size_t at = 0; pointers->addresses.size && at + 8 <= size; at += 8) {
+    bool any =
+        pointers->addresses.size || (pointers->anywhere && read_book(&pointers->books[0])->size);
+    for (size_t at = 0; any && at + 8 <= size; at += 8) {
         uint64_t mine, theirs;
         memcpy(&mine, expected + at, 8);
         memcpy(&theirs, actual + at, 8);

@@ -17,6 +17,7 @@ struct clc_pointers {
     struct clc_buffer pairs;     /* struct clc_memory_pair, in order of expected allocation */
     struct clc_buffer addresses; /* of the pairs that have one, in order of expected address */
     struct clc_address_book books[2];
+    bool anywhere; /* until the next pairing, look for pointers although no pair has an address */
 };
 
 struct clc_memory_pair {

@@ -21,13 +21,15 @@ struct window {
 struct clc_region_buffers {
     const struct clc_region *region;
     struct window windows[CLC_ARRAY_COUNT];
+    struct clc_buffer *lists;
     bool has_firsts;
 };
 
-/* Some whole items, or the incomplete one at the end, at an offset in each side. */
+/* Some whole items, or an incomplete one, at an offset in each side. */
 struct piece {
     uint64_t offsets[2];
     size_t size;
+    size_t head; /* the bytes that its item lacks at the front */
 };
 
 _Static_assert(CLC_MAX_ITEM_SIZE <= CLC_CHUNK_SIZE, "an item must fit in a piece");
@@ -118,7 +120,7 @@ static clc_status load_chunk(struct clc_region_buffers *buffers, size_t array, s
     return clc_ok();
 }
 
-/* Gives `padded` bytes: the piece, and then zeros. With `own`, they are in the window's `piece`. */
+/* Gives `padded` bytes: the piece, between zeros. With `own`, they are in the window's `piece`. */
 static clc_status fetch(struct clc_region_buffers *buffers, size_t array, const struct piece *piece,
                         size_t padded, bool own, const uint8_t **bytes)
 {
@@ -130,10 +132,11 @@ static clc_status fetch(struct clc_region_buffers *buffers, size_t array, const 
         *bytes += offset % CLC_CHUNK_SIZE;
         if (size == padded && !own)
             return clc_ok();
-        memcpy(copy + done, *bytes, size);
+        memcpy(copy + piece->head + done, *bytes, size);
         done += size;
     }
-    memset(copy + piece->size, 0, padded - piece->size);
+    memset(copy, 0, piece->head);
+    memset(copy + piece->head + piece->size, 0, padded - piece->head - piece->size);
     *bytes = copy;
     return clc_ok();
 }
@@ -183,6 +186,21 @@ static clc_status find_unwritten(struct clc_region_buffers *buffers, const struc
     return clc_ok();
 }
 
+/* An item that nothing wrote in either list is listed as the same in both. */
+static void list_items(struct clc_buffer lists[2], const struct clc_items *run, size_t size)
+{
+    const uint8_t *const *arrays = run->arrays;
+    clc_buffer_append(&lists[CLC_EXPECTED], arrays[CLC_EXPECTED], run->count * size);
+    for (size_t at = 0; at < run->count * size; at += size) {
+        bool unwritten =
+            arrays[CLC_EXPECTED_FIRST] &&
+            memcmp(arrays[CLC_EXPECTED] + at, arrays[CLC_EXPECTED_FIRST] + at, size) == 0 &&
+            memcmp(arrays[CLC_ACTUAL] + at, arrays[CLC_ACTUAL_FIRST] + at, size) == 0;
+        clc_buffer_append(&lists[CLC_ACTUAL], arrays[unwritten ? CLC_EXPECTED : CLC_ACTUAL] + at,
+                          size);
+    }
+}
+
 static clc_status compare_piece(struct clc_region_buffers *buffers, const struct piece *piece,
                                 uint64_t item, struct clc_tally *tally)
 {
@@ -192,21 +210,24 @@ static clc_status compare_piece(struct clc_region_buffers *buffers, const struct
                         piece->offsets[1], piece->size, &equal));
     if (!equal)
         CLC_TRY(find_unwritten(buffers, piece, &some_unwritten, &equal));
-    if (equal)
+    if (equal && !buffers->lists)
         return clc_ok();
 
     size_t item_size = tally->type->size;
     struct clc_items run = {
-        item, piece->offsets[0], (piece->size + item_size - 1) / item_size, {0}};
+        item, piece->offsets[0] - piece->head, (piece->size + item_size - 1) / item_size, {0}};
     for (size_t side = 0; side < 2; side++)
         CLC_TRY(fetch(buffers, side, piece, run.count * item_size, false, &run.arrays[side]));
     for (size_t side = 0; some_unwritten && side < 2; side++) {
         size_t array = CLC_EXPECTED_FIRST + side;
         CLC_TRY(fetch(buffers, array, piece, run.count * item_size, true, &run.arrays[array]));
         mark_written(buffers->region->sides[side].version, piece->offsets[side], piece->size,
-                     run.arrays[side], windows[array].piece);
+                     run.arrays[side] + piece->head, windows[array].piece + piece->head);
     }
-    clc_tally_add(tally, &run);
+    if (buffers->lists)
+        list_items(buffers->lists, &run, item_size);
+    else
+        clc_tally_add(tally, &run);
     return clc_ok();
 }
 
@@ -215,7 +236,7 @@ static clc_status compare_row(struct clc_region_buffers *buffers, uint64_t row,
 {
     const struct clc_region *region = buffers->region;
     uint64_t item_size = tally->type->size;
-    uint64_t first_item = row * ((region->row_size + item_size - 1) / item_size);
+    uint64_t at = clc_region_head(region, tally->type->size) + row * region->row_size;
     struct piece piece = {0};
     for (size_t i = 0; i < 2; i++) {
         const struct clc_region_side *side = &region->sides[i];
@@ -227,9 +248,10 @@ static clc_status compare_row(struct clc_region_buffers *buffers, uint64_t row,
     }
     for (uint64_t done = 0; done < region->row_size; done += piece.size) {
         uint64_t room = CLC_CHUNK_SIZE - piece.offsets[0] % CLC_CHUNK_SIZE;
-        piece.size = smaller(room < item_size ? item_size : room - room % item_size,
-                             region->row_size - done);
-        CLC_TRY(compare_piece(buffers, &piece, first_item + done / item_size, tally));
+        piece.head = (at + done) % item_size;
+        room = piece.head || room < item_size ? item_size - piece.head : room - room % item_size;
+        piece.size = smaller(room, region->row_size - done);
+        CLC_TRY(compare_piece(buffers, &piece, (at + done) / item_size, tally));
         piece.offsets[0] += piece.size;
         piece.offsets[1] += piece.size;
     }
@@ -237,9 +259,10 @@ static clc_status compare_row(struct clc_region_buffers *buffers, uint64_t row,
 }
 
 clc_status clc_region_compare(struct clc_region_buffers *buffers, const struct clc_region *region,
-                              struct clc_tally *tally)
+                              struct clc_tally *tally, struct clc_buffer lists[2])
 {
     buffers->region = region;
+    buffers->lists = lists;
     buffers->has_firsts = true;
     for (size_t array = 0; array < CLC_ARRAY_COUNT; array++) {
         const struct clc_region_side *side = &region->sides[array % 2];

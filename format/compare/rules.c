@@ -1,51 +1,21 @@
-#include "format/compare/rules.h"
-
-#include "format/compare/source/declarations.h"
+/* Reads a file of rules. */
+#include "format/base/number.h"
+#include "format/compare/rule.h"
 #include "format/text/nearest.h"
-#include "format/yaml/load.h"
 
 #include <ctype.h>
-#include <fnmatch.h>
-#include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <strings.h>
+#include <sys/mman.h>
 
 #define MAX_RULES 10000
-
-enum key {
-    KERNEL,
-    ARG,
-    RTOL,
-    ATOL,
-    ULP,
-    INTEGERS,
-    EXACT,
-    TYPE,
-    LAYOUT,
-    RANGE,
-    IGNORE,
-    KEY_COUNT
-};
+#define USES_SIZE (MAX_RULES * sizeof(struct rule_use))
 
 static const char *const key_names[KEY_COUNT] = {
-    "kernel", "arg",  "rtol",   "atol",  "ulp",    "integers",
-    "exact",  "type", "layout", "range", "ignore",
-};
-
-struct rule {
-    const struct clc_yaml *node, *given[KEY_COUNT];
-    struct clc_tolerance tolerance;
-    struct clc_type *type;
-    struct clc_range range;
-    bool exact, ignore, used;
-};
-
-struct clc_rules {
-    struct clc_arena arena;
-    struct rule *items;
-    size_t count;
+    "kernel", "marker", "arg",    "member", "lane",   "rtol",      "atol",  "ulp",     "integers",
+    "exact",  "type",   "layout", "range",  "ignore", "unordered", "count", "renamed", "optional",
 };
 
 static clc_status unknown_key(const struct clc_yaml *item)
@@ -55,10 +25,10 @@ static clc_status unknown_key(const struct clc_yaml *item)
         clc_nearest_offer(&nearest, key_names[key]);
     if (nearest.best)
         return clc_yaml_fail(item, "unknown key '%s'; did you mean '%s'?", item->key, nearest.best);
-    return clc_yaml_fail(item,
-                         "unknown key '%s'; a rule has kernel, arg, rtol, atol, ulp, integers, "
-                         "exact, type, layout, range and ignore",
-                         item->key);
+    clc_status status = clc_yaml_fail(item, "unknown key '%s'; a rule has", item->key);
+    for (size_t key = 0; key < KEY_COUNT; key++)
+        status.message = clc_message("%s%s %s", status.message, key ? "," : "", key_names[key]);
+    return status;
 }
 
 static clc_status sort_keys(struct rule *rule)
@@ -78,17 +48,10 @@ static clc_status sort_keys(struct rule *rule)
     return clc_ok();
 }
 
-/* Where a list is allowed, one word stands for a list of one. */
-static const struct clc_yaml *words(const struct clc_yaml *node, size_t *count)
-{
-    *count = !node ? 0 : node->kind == CLC_YAML_LIST ? node->count : 1;
-    return node && node->kind == CLC_YAML_LIST ? node->items : node;
-}
-
 static clc_status expect_words(const struct clc_yaml *node)
 {
     size_t count;
-    const struct clc_yaml *word = words(node, &count);
+    const struct clc_yaml *word = rule_words(node, &count);
     for (size_t i = 0; i < count; i++)
         CLC_TRY(clc_yaml_expect(&word[i], CLC_YAML_SCALAR));
     return clc_ok();
@@ -127,7 +90,7 @@ static clc_status read_tolerance(struct rule *rule)
 static clc_status read_layout(const struct clc_yaml *node, struct clc_type *type)
 {
     size_t count;
-    const struct clc_yaml *word = words(node, &count);
+    const struct clc_yaml *word = rule_words(node, &count);
     CLC_TRY(expect_words(node));
     for (size_t i = 0; i < count; i++)
         if (!clc_type_add_declared(type, word[i].text))
@@ -151,12 +114,9 @@ static clc_status read_type(struct rule *rule, struct clc_arena *arena)
         return read_layout(layout, rule->type);
 
     CLC_TRY(clc_yaml_expect(name, CLC_YAML_SCALAR));
-    char lower[32] = "";
-    for (size_t i = 0; name->text[i] && i + 1 < sizeof lower; i++)
-        lower[i] = (char)tolower((unsigned char)name->text[i]);
-    if (!clc_type_parse(lower, rule->type))
+    if (!clc_type_read(name->text, rule->type, &rule->other_type))
         return clc_yaml_fail(name,
-                             "'%s' is not a type such as float, int4, half or byte; describe a "
+                             "'%s' is not a type such as float, int4, float64 or byte; describe a "
                              "struct with 'layout'",
                              name->text);
     return clc_ok();
@@ -188,21 +148,96 @@ static clc_status read_range(const struct clc_yaml *node, struct clc_range *rang
     return clc_ok();
 }
 
-static clc_status read_rule(struct rule *rule, struct clc_arena *arena)
+static clc_status read_launches(struct rule *rule, struct clc_arena *arena)
 {
-    CLC_TRY(sort_keys(rule));
-    CLC_TRY(expect_words(rule->given[KERNEL]));
-    CLC_TRY(expect_words(rule->given[ARG]));
-    CLC_TRY(read_tolerance(rule));
-    CLC_TRY(read_type(rule, arena));
-    CLC_TRY(read_flag(rule->given[IGNORE], &rule->ignore));
-    if (rule->given[RANGE])
-        CLC_TRY(read_range(rule->given[RANGE], &rule->range));
+    size_t count;
+    const struct clc_yaml *word = rule_words(rule->given[KERNEL], &count);
+    if (!(rule->launches = clc_arena_array(arena, count + 1, sizeof(void *))))
+        return clc_no_memory();
+    for (size_t i = 0; i < count; i++) {
+        /* The signature of a C++ function is only a name, whatever it holds. */
+        if (strpbrk(word[i].text, "(<"))
+            continue;
+        clc_status status = clc_selector_parse(word[i].text, &rule->launches[i]);
+        if (clc_failed(status))
+            return clc_yaml_fail(&word[i], "%s", status.message);
+    }
+    return clc_ok();
+}
+
+static clc_status read_lanes(struct rule *rule)
+{
+    static const char letters[] = "xyzw";
+    size_t count;
+    const struct clc_yaml *word = rule_words(rule->given[LANE], &count);
+    for (size_t i = 0; i < count; i++) {
+        const char *text = word[i].text;
+        struct clc_range range;
+        if (*text && !text[strspn(text, letters)]) {
+            for (; *text; text++)
+                rule->lanes |= 1u << (strchr(letters, *text) - letters);
+            continue;
+        }
+        if (clc_failed(read_range(&word[i], &range)) || range.last >= CLC_MAX_LANES)
+            return clc_yaml_fail(&word[i], "a lane is x, y, z, w or a number below %d",
+                                 CLC_MAX_LANES);
+        rule->lanes |= (2u << range.last) - (1u << range.first);
+    }
+    return clc_ok();
+}
+
+static clc_status read_counter(struct rule *rule, struct clc_arena *arena)
+{
+    const struct clc_yaml *node = rule->given[COUNT];
+    size_t length = strcspn(node->text, "[");
+    const char *at = node->text + length;
+    if (!length ||
+        (*at++ && (!clc_take_decimal(&at, &rule->counter.index) || strcmp(at, "]") != 0)))
+        return clc_yaml_fail(node, "a count is the argument that holds it, such as n or sizes[2]");
+    if (!rule->given[ARG])
+        return clc_yaml_fail(node, "a rule with a count needs 'arg', which names the list");
+    rule->counter.node = node;
+    rule->counter.argument = clc_arena_copy(arena, node->text, length);
+    return rule->counter.argument ? clc_ok() : clc_no_memory();
+}
+
+static clc_status check_together(const struct rule *rule)
+{
+    const struct clc_yaml *const *given = rule->given, *kernel = given[KERNEL];
+    if (given[RANGE] && (given[MEMBER] || given[LANE]))
+        return clc_yaml_fail(given[RANGE], "a range is of the whole argument, and cannot go with "
+                                           "a member or a lane");
+    if (given[RENAMED] && (!kernel || kernel->kind != CLC_YAML_SCALAR || given[MARKER] ||
+                           strpbrk(kernel->text, "*?#")))
+        return clc_yaml_fail(given[RENAMED], "'renamed' gives a new name, and needs the one old "
+                                             "name in 'kernel', and no marker");
+    if (given[OPTIONAL] && !kernel && !given[MARKER])
+        return clc_yaml_fail(given[OPTIONAL], "'optional' needs a kernel or a marker");
     for (size_t key = RTOL; key < KEY_COUNT; key++)
-        if (rule->given[key])
+        if (given[key])
             return clc_ok();
     return clc_yaml_fail(rule->node, "this rule does nothing; give it a tolerance, a type, a "
                                      "range or 'ignore: true'");
+}
+
+static clc_status read_rule(struct rule *rule, struct clc_arena *arena)
+{
+    CLC_TRY(sort_keys(rule));
+    for (size_t key = KERNEL; key < RTOL; key++)
+        CLC_TRY(expect_words(rule->given[key]));
+    CLC_TRY(expect_words(rule->given[RENAMED]));
+    CLC_TRY(read_launches(rule, arena));
+    CLC_TRY(read_lanes(rule));
+    CLC_TRY(read_tolerance(rule));
+    CLC_TRY(read_type(rule, arena));
+    CLC_TRY(read_flag(rule->given[IGNORE], &rule->ignore));
+    CLC_TRY(read_flag(rule->given[UNORDERED], &rule->unordered));
+    CLC_TRY(read_flag(rule->given[OPTIONAL], &rule->optional));
+    if (rule->given[RANGE])
+        CLC_TRY(read_range(rule->given[RANGE], &rule->range));
+    if (rule->given[COUNT])
+        CLC_TRY(read_counter(rule, arena));
+    return check_together(rule);
 }
 
 static clc_status read_rules(const char *path, struct clc_rules *rules)
@@ -224,10 +259,16 @@ static clc_status read_rules(const char *path, struct clc_rules *rules)
     if (!(rules->items = clc_arena_array(&rules->arena, list->count + 1, sizeof *rules->items)))
         return clc_no_memory();
 
+    void *uses = mmap(NULL, USES_SIZE, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (uses == MAP_FAILED)
+        return clc_no_memory();
+    rules->uses = uses;
+    rules->list = list;
+
     size_t ignored_ranges = 0;
-    for (; rules->count < list->count; rules->count++) {
+    while (rules->count < list->count) {
         struct rule *rule = &rules->items[rules->count];
-        rule->node = &list->items[rules->count];
+        rule->node = &list->items[rules->count++];
         CLC_TRY(read_rule(rule, &rules->arena));
         if (rule->ignore && rule->given[RANGE] && ++ignored_ranges > CLC_MAX_IGNORED_RANGES)
             return clc_yaml_fail(rule->node, "more than %d rules ignore a range",
@@ -250,64 +291,20 @@ clc_status clc_rules_load(const char *path, struct clc_rules **rules)
 
 void clc_rules_free(struct clc_rules *rules)
 {
-    if (rules)
-        clc_arena_free(&rules->arena);
+    if (!rules)
+        return;
+    for (size_t i = 0, count; i < rules->count; i++) {
+        rule_words(rules->items[i].given[KERNEL], &count);
+        while (rules->items[i].launches && count--)
+            clc_selector_free(rules->items[i].launches[count]);
+    }
+    if (rules->uses)
+        munmap(rules->uses, USES_SIZE);
+    clc_arena_free(&rules->arena);
     free(rules);
 }
 
-static bool matches(const struct clc_yaml *patterns, const char *name, const char *index)
+const struct clc_yaml *clc_rules_written(const struct clc_rules *rules)
 {
-    size_t count;
-    const struct clc_yaml *pattern = words(patterns, &count);
-    for (size_t i = 0; i < count; i++)
-        if (strcmp(pattern[i].text, name) == 0 || fnmatch(pattern[i].text, name, 0) == 0 ||
-            (*index && strcmp(pattern[i].text, index) == 0))
-            return true;
-    return !patterns;
-}
-
-static void apply(const struct rule *rule, struct clc_policy *policy)
-{
-    if (rule->tolerance.numeric || rule->exact)
-        policy->tolerance = rule->tolerance;
-    else if (rule->given[INTEGERS])
-        policy->tolerance.integers = rule->tolerance.integers;
-    if (rule->type)
-        policy->type = rule->type;
-    if (rule->given[RANGE] && rule->ignore) {
-        policy->ignored[policy->ignored_count++] = rule->range;
-        return;
-    }
-    if (rule->given[RANGE])
-        policy->range = rule->range;
-    if (rule->given[IGNORE])
-        policy->ignore = rule->ignore;
-}
-
-void clc_rules_apply(struct clc_rules *rules, const struct clc_tolerance *base, const char *kernel,
-                     int index, const char *name, struct clc_policy *policy)
-{
-    *policy = (struct clc_policy){.tolerance = *base, .range = {INT64_MIN, INT64_MAX}};
-    char number[16] = "";
-    if (rules && index >= 0)
-        snprintf(number, sizeof number, "%d", index);
-    for (size_t i = 0; rules && i < rules->count; i++) {
-        struct rule *rule = &rules->items[i];
-        if (matches(rule->given[KERNEL], kernel, "") && matches(rule->given[ARG], name, number)) {
-            rule->used = true;
-            apply(rule, policy);
-        }
-    }
-}
-
-const char *clc_rules_next_unused(const struct clc_rules *rules, size_t *position)
-{
-    while (rules && *position < rules->count) {
-        const struct rule *rule = &rules->items[(*position)++];
-        if (!rule->used)
-            return clc_yaml_fail(rule->node, "this rule matches nothing that was compared; check "
-                                             "its names and their case")
-                .message;
-    }
-    return NULL;
+    return rules ? rules->list : NULL;
 }

@@ -4,6 +4,7 @@
 
 /* Some lanes of one member, in each of some items: at most a block of scalars. */
 struct slice {
+    const struct clc_lanes *part;
     const struct clc_member *member;
     size_t item, items; /* within the run */
     uint32_t lane, lanes;
@@ -57,8 +58,9 @@ static int64_t index_of(const struct clc_tally *tally, const struct clc_items *r
                         const struct slice *slice, size_t scalar)
 {
     uint64_t item = run->item + slice->item + scalar / slice->lanes;
-    return tally->first_index + (int64_t)(item * tally->type->scalars + slice->member->first +
-                                          slice->lane + scalar % slice->lanes);
+    uint64_t lane = slice->part->gap ? 0 : slice->lane + scalar % slice->lanes;
+    return tally->first_index +
+           (int64_t)(item * tally->type->scalars + slice->member->first + lane);
 }
 
 /* Whether the rules want every index from `first` to `last`. */
@@ -82,6 +84,42 @@ static void hide_unwanted(struct clc_tally *tally, const struct clc_items *run,
         int64_t index = index_of(tally, run, slice, i);
         if (!wanted(tally->policy, index, index))
             memcpy(actual + i * size, expected + i * size, size);
+    }
+}
+
+static void hide_padding(struct clc_tally *tally, const struct clc_items *run,
+                         const struct slice *slice, const uint8_t *expected, uint8_t *actual)
+{
+    size_t size = slice->member->size;
+    for (size_t i = 0; i < slice->items * slice->lanes; i++, expected += size, actual += size) {
+        size_t differing = 0;
+        for (size_t byte = 0; byte < size; byte++)
+            differing += expected[byte] != actual[byte];
+        uint64_t at = (run->item + slice->item + i / slice->lanes) * tally->type->size +
+                      slice->member->offset + (slice->lane + i % slice->lanes) * size;
+        if (!differing ||
+            (tally->is_data &&
+             tally->is_data(tally->padding, at, (const uint8_t *[]){expected, actual}, size)))
+            continue;
+        tally->skipped += differing;
+        memcpy(actual, expected, size);
+    }
+}
+
+static void visit_block(const struct clc_tally *tally, const struct slice *slice,
+                        const struct clc_block *block)
+{
+    struct clc_member packed = *slice->member;
+    packed.offset = packed.shift = 0;
+    packed.size = (uint8_t)gathered_size(&packed);
+    for (uint32_t i = 0; i < block->count; i++) {
+        uint64_t bits[CLC_ARRAY_COUNT] = {0};
+        for (size_t array = 0; array < CLC_ARRAY_COUNT && block->arrays[array]; array++)
+            bits[array] = clc_member_bits(&packed, block->arrays[array], i);
+        if (!block->arrays[CLC_EXPECTED_FIRST] || bits[CLC_EXPECTED] != bits[CLC_EXPECTED_FIRST] ||
+            bits[CLC_ACTUAL] != bits[CLC_ACTUAL_FIRST])
+            tally->visit(slice->part, slice->lane + i % slice->lanes, bits[CLC_EXPECTED],
+                         bits[CLC_ACTUAL], tally->context);
     }
 }
 
@@ -125,13 +163,20 @@ static void add_slice(struct clc_tally *tally, const struct clc_items *run,
         block.arrays[i] = arrays[i];
     }
     hide_unwanted(tally, run, slice, arrays[CLC_EXPECTED], arrays[CLC_ACTUAL]);
+    if (slice->part->padding)
+        hide_padding(tally, run, slice, arrays[CLC_EXPECTED], arrays[CLC_ACTUAL]);
+    if (tally->visit) {
+        visit_block(tally, slice, &block);
+        return;
+    }
 
     struct clc_difference *difference = tally->difference;
     uint64_t before = difference->count;
     bool detailed = tally->observer || difference->sample_count < CLC_MAX_SAMPLES ||
                     difference->samples[CLC_MAX_SAMPLES - 1].index > index_of(tally, run, slice, 0);
     tally->tolerated |=
-        clc_measure_block(&block, &tally->policy->tolerance, difference, detailed ? errors : NULL);
+        clc_measure_block(&block, &slice->part->tolerance, difference, detailed ? errors : NULL);
+    difference->padding += slice->part->padding ? difference->count - before : 0;
     if (!detailed || difference->count == before)
         return;
     for (size_t i = 0; i < block.count; i++)
@@ -147,9 +192,9 @@ void clc_tally_add(struct clc_tally *tally, const struct clc_items *run)
 {
     const struct clc_type *type = tally->type;
     uint32_t widest = 1;
-    for (uint32_t i = 0; i < type->member_count; i++)
-        if (type->members[i].count > widest)
-            widest = type->members[i].count;
+    for (size_t i = 0; i < tally->part_count; i++)
+        if (tally->parts[i].lanes > widest)
+            widest = tally->parts[i].lanes;
     size_t step = widest < CLC_MEASURE_BLOCK ? CLC_MEASURE_BLOCK / widest : 1;
 
     for (size_t item = 0; item < run->count; item += step) {
@@ -158,11 +203,14 @@ void clc_tally_add(struct clc_tally *tally, const struct clc_items *run)
         if (memcmp(run->arrays[CLC_EXPECTED] + start, run->arrays[CLC_ACTUAL] + start,
                    slice.items * type->size) == 0)
             continue;
-        for (uint32_t i = 0; i < type->member_count; i++) {
-            slice.member = &type->members[i];
-            for (slice.lane = 0; slice.lane < slice.member->count; slice.lane += slice.lanes) {
-                slice.lanes =
-                    (uint32_t)smaller(slice.member->count - slice.lane, CLC_MEASURE_BLOCK);
+        for (slice.part = tally->parts; slice.part < tally->parts + tally->part_count;
+             slice.part++) {
+            uint32_t end = slice.part->lane + slice.part->lanes;
+            slice.member = &slice.part->member;
+            tally->tolerated |= slice.part->ignore;
+            for (slice.lane = slice.part->lane; !slice.part->ignore && slice.lane < end;
+                 slice.lane += slice.lanes) {
+                slice.lanes = (uint32_t)smaller(end - slice.lane, CLC_MEASURE_BLOCK);
                 add_slice(tally, run, &slice);
             }
         }

@@ -147,3 +147,10 @@ void clc_types_free(struct clc_types *types)
     while (types->programs)
         forget(types, types->programs);
 }
+
+unsigned clc_kernel_habits(struct clc_types *types, struct clc_reader *reader,
+                           const struct clc_launch_view *view)
+{
+    (void)types, (void)reader, (void)view;
+    return CLC_ALL_HABITS;
+}

@@ -16,6 +16,16 @@ struct clc_types {
  * told for certain, the type is bytes: see clc_type_known(). */
 void clc_argument_type(struct clc_types *types, struct clc_reader *reader,
                        const struct clc_launch_view *view, size_t index, struct clc_type *type);
+
+/* What a kernel's source lets it do to memory. All are set where that cannot be told. */
+enum {
+    CLC_REACHES_PADDING = 1,  /* it treats a type that has padding as another */
+    CLC_FOLLOWS_POINTERS = 2, /* it takes pointers from memory, or makes them of numbers */
+    CLC_ALL_HABITS = 3,
+};
+
+unsigned clc_kernel_habits(struct clc_types *types, struct clc_reader *reader,
+                           const struct clc_launch_view *view);
 void clc_types_free(struct clc_types *types);
 
 #endif

@@ -8,6 +8,8 @@
 #include <unistd.h>
 #include <yaml.h>
 
+static const char merge_key[] = "<<";
+
 /* An anchor exists only once its node is whole, so no alias can make a cycle. */
 struct anchor {
     const char *name;
@@ -132,15 +134,44 @@ static clc_status load_pair(struct loader *loader, unsigned depth, struct clc_ya
         return clc_yaml_fail(&key, "a key must be a name");
     CLC_TRY(next_event(loader));
     CLC_TRY(load_node(loader, depth, item));
-    item->key = key.text;
+    item->key = !key.quoted && strcmp(key.text, merge_key) == 0 ? merge_key : key.text;
     item->line = key.line;
     return clc_ok();
+}
+
+static clc_status merge_map(struct loader *loader, const struct clc_yaml *map,
+                            struct clc_buffer *items)
+{
+    if (map->kind != CLC_YAML_MAP)
+        return clc_yaml_fail(map, "<< takes a map, or a list of maps");
+    size_t count = items->size / sizeof *map;
+    /* Each key is looked for among all the others, and that work is bounded too. */
+    CLC_TRY(count_nodes(loader, count * map->count / 64, 0));
+    for (size_t i = 0; i < map->count; i++) {
+        struct clc_yaml own = {.kind = CLC_YAML_MAP, .items = (void *)items->data, .count = count};
+        if (!clc_yaml_get(&own, map->items[i].key))
+            clc_buffer_append(items, &map->items[i], sizeof *map);
+    }
+    return clc_ok();
+}
+
+/* A map's own keys win over merged ones, and an earlier map's over a later one's. */
+static clc_status merge(struct loader *loader, const struct clc_buffer *merges,
+                        struct clc_buffer *items)
+{
+    const struct clc_yaml *merged = (const void *)merges->data;
+    for (size_t i = 0; i < merges->size / sizeof *merged; i++) {
+        bool list = merged[i].kind == CLC_YAML_LIST;
+        for (size_t j = 0; j < (list ? merged[i].count : 1); j++)
+            CLC_TRY(merge_map(loader, list ? &merged[i].items[j] : &merged[i], items));
+    }
+    return clc_buffer_status(merges);
 }
 
 static clc_status load_items(struct loader *loader, unsigned depth, struct clc_yaml *node)
 {
     bool map = loader->event.type == YAML_MAPPING_START_EVENT;
-    struct clc_buffer items = {0};
+    struct clc_buffer items = {0}, merges = {0};
     clc_status status;
     node->kind = map ? CLC_YAML_MAP : CLC_YAML_LIST;
     for (;;) {
@@ -149,8 +180,9 @@ static clc_status load_items(struct loader *loader, unsigned depth, struct clc_y
         if (loader->event.type == (map ? YAML_MAPPING_END_EVENT : YAML_SEQUENCE_END_EVENT))
             break;
         CLC_TRY_CLEANUP((map ? load_pair : load_node)(loader, depth + 1, &item));
-        clc_buffer_append(&items, &item, sizeof(item));
+        clc_buffer_append(item.key == merge_key ? &merges : &items, &item, sizeof(item));
     }
+    CLC_TRY_CLEANUP(merge(loader, &merges, &items));
     CLC_TRY_CLEANUP(clc_buffer_status(&items));
     node->count = items.size / sizeof(*node);
     if (node->count) {
@@ -162,6 +194,7 @@ static clc_status load_items(struct loader *loader, unsigned depth, struct clc_y
     }
 cleanup:
     clc_buffer_free(&items);
+    clc_buffer_free(&merges);
     return status;
 }
 

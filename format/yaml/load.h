@@ -1,5 +1,6 @@
 /* Reads one YAML document into a tree, within fixed limits, so that the file may come from anyone.
- * The arena owns the tree. Errors start with "FILE:LINE: ". A byte order mark and CRLF are fine. */
+ * The arena owns the tree. Errors start with "FILE:LINE: ". A byte order mark and CRLF are fine,
+ * and `<<` merges maps. */
 #ifndef CLC_FORMAT_YAML_LOAD_H
 #define CLC_FORMAT_YAML_LOAD_H
 
@@ -35,14 +36,14 @@ CLC_CHECKED clc_status clc_yaml_load(const char *path, struct clc_arena *arena,
 CLC_CHECKED clc_status clc_yaml_parse(const char *file, struct clc_bytes text,
                                       struct clc_arena *arena, const struct clc_yaml **root);
 
-/* NULL where `map` is NULL, is no map, or lacks the key. */
+/* NULL where `map` is NULL, is no map, or lacks the key in any case. */
 const struct clc_yaml *clc_yaml_get(const struct clc_yaml *map, const char *key);
 
 /* The rest fail with CLC_INVALID, and say where the node is and what would fit. */
 CLC_CHECKED clc_status clc_yaml_fail(const struct clc_yaml *node, const char *format, ...)
     CLC_PRINTF(2, 3);
 CLC_CHECKED clc_status clc_yaml_expect(const struct clc_yaml *node, enum clc_yaml_kind kind);
-/* The node is a map with no other keys than these, which end with NULL. */
+/* The node is a map with no other keys than these, in any case. They end with NULL. */
 CLC_CHECKED clc_status clc_yaml_expect_keys(const struct clc_yaml *map, const char *const *keys);
 CLC_CHECKED clc_status clc_yaml_unsigned(const struct clc_yaml *node, uint64_t *value);
 CLC_CHECKED clc_status clc_yaml_double(const struct clc_yaml *node, double *value);

@@ -9,7 +9,7 @@
 const struct clc_yaml *clc_yaml_get(const struct clc_yaml *map, const char *key)
 {
     for (size_t i = 0; map && map->kind == CLC_YAML_MAP && i < map->count; i++)
-        if (strcmp(map->items[i].key, key) == 0)
+        if (strcasecmp(map->items[i].key, key) == 0)
             return &map->items[i];
     return NULL;
 }
@@ -57,10 +57,12 @@ clc_status clc_yaml_expect_keys(const struct clc_yaml *map, const char *const *k
     CLC_TRY(clc_yaml_expect(map, CLC_YAML_MAP));
     for (size_t i = 0; i < map->count; i++) {
         const char *const *key = keys;
-        while (*key && strcmp(*key, map->items[i].key) != 0)
+        while (*key && strcasecmp(*key, map->items[i].key) != 0)
             key++;
         if (!*key)
             return unknown_key(&map->items[i], keys);
+        if (clc_yaml_get(map, *key) != &map->items[i])
+            return clc_yaml_fail(&map->items[i], "'%s' is given twice", *key);
     }
     return clc_ok();
 }
@@ -68,7 +70,15 @@ clc_status clc_yaml_expect_keys(const struct clc_yaml *map, const char *const *k
 clc_status clc_yaml_unsigned(const struct clc_yaml *node, uint64_t *value)
 {
     const char *text = node->text;
-    return clc_take_decimal(&text, value) && !*text ? clc_ok() : expected(node, "a whole number");
+    if (clc_take_decimal(&text, value) && !*text)
+        return clc_ok();
+    double number;
+    text = node->text;
+    if (!clc_take_double(&text, &number) || *text || !(number >= 0 && number <= 0x1p53) ||
+        number != (double)(uint64_t)number)
+        return expected(node, "a whole number");
+    *value = (uint64_t)number;
+    return clc_ok();
 }
 
 clc_status clc_yaml_double(const struct clc_yaml *node, double *value)

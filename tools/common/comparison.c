@@ -65,8 +65,16 @@ clc_status clc_comparison_open(const struct clc_comparison_options *given,
 void clc_comparison_warn(const struct clc_comparison *comparison)
 {
     size_t position = 0;
-    for (const char *warning; (warning = clc_rules_next_unused(comparison->rules, &position));)
+    for (const char *warning; (warning = clc_rules_next_warning(comparison->rules, &position));)
         clc_print_warning("%s", warning);
+    const struct clc_skipped *skipped =
+        comparison->comparer ? clc_comparer_skipped(comparison->comparer) : NULL;
+    if (skipped && skipped->bytes)
+        clc_print_warning("skipped %s of padding that differed, first in %s (%s) of %s; to compare "
+                          "padding, give a type without any in --rules",
+                          clc_human_plural(skipped->bytes, "byte", "bytes").text,
+                          *skipped->name ? skipped->name : "an argument", skipped->type,
+                          skipped->kernel);
 }
 
 void clc_comparison_close(struct clc_comparison *comparison)

@@ -21,7 +21,7 @@ struct clc_comparison {
 
 CLC_CHECKED clc_status clc_comparison_open(const struct clc_comparison_options *options,
                                            struct clc_comparison *comparison);
-/* Prints a warning for each rule that has matched nothing. */
+/* Prints a warning for each rule that has matched nothing, and for padding that differed. */
 void clc_comparison_warn(const struct clc_comparison *comparison);
 void clc_comparison_close(struct clc_comparison *comparison);
 

@@ -74,6 +74,13 @@ void clc_explain_difference(const struct clc_difference *difference, unsigned in
     if (difference->count > difference->opaque)
         clc_buffer_printf(out, "\n%*s", inner, "");
     clc_describe_errors(difference, out);
+    if (difference->unordered)
+        clc_buffer_printf(out, "\n%*scompared in any order: these are the items without a partner",
+                          inner, "");
+    if (difference->padding)
+        clc_buffer_printf(out,
+                          "\n%*s%s in the type's padding, which a kernel can reach as another type",
+                          inner, "", clc_human_plural(difference->padding, "lies", "lie").text);
     if (difference->doubtful)
         clc_buffer_printf(out, "\n%*sunwritten bytes or SVM addresses may be all that differs",
                           inner, "");
@@ -142,6 +149,10 @@ void clc_json_difference(struct clc_json *json, const struct clc_difference *dif
     clc_json_bool(json, "by_hash", difference->by_hash);
     if (difference->strict)
         clc_json_bool(json, "tolerance_applied", false);
+    if (difference->unordered)
+        clc_json_bool(json, "unordered", true);
+    if (difference->padding)
+        clc_json_unsigned(json, "in_padding", difference->padding);
     clc_json_unsigned(json, "expected_bytes", difference->expected_size);
     clc_json_unsigned(json, "actual_bytes", difference->actual_size);
     clc_json_unsigned(json, "not_finite", difference->not_finite);

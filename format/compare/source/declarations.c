@@ -269,19 +269,3 @@ bool clc_declarations_type(struct clc_declarations *declarations, const char *te
     clc_buffer_free(&list);
     return known;
 }
-
-bool clc_type_add_declared(struct clc_type *type, const char *text)
-{
-    struct clc_declarations none = {0};
-    struct clc_buffer list = {0};
-    while (*text)
-        clc_scan_line(&text, &list);
-    struct parser parser = {&none, clc_tokens_of(&list), 0};
-    bool known = true;
-    do
-        known = read_members(&parser, type, false);
-    while (known && parser.tokens.at < parser.tokens.end);
-    clc_buffer_free(&list);
-    clc_declarations_free(&none);
-    return known;
-}

@@ -20,7 +20,5 @@ void clc_declarations_free(struct clc_declarations *declarations);
 /* Reads a type as source spells it: "const real4", "struct node *". False: not known. */
 bool clc_declarations_type(struct clc_declarations *declarations, const char *text,
                            struct clc_type *type);
-/* Adds what one line of a struct declares, such as "float3 position, velocity" or "int id[4]". */
-bool clc_type_add_declared(struct clc_type *type, const char *text);
 
 #endif
