@@ -122,6 +122,7 @@ void clc_job_free(struct clc_job *job)
     for (size_t i = 0; job->residents && i < job->view->memory_count; i++)
         clc_resident_release(job->residents[i]);
     clc_relocation_free(&job->relocation);
+    clc_buffer_free(&job->printed);
     free((void *)job->residents);
     free(job->bindings);
     free(job);

@@ -33,6 +33,18 @@ struct clc_overrides {
     size_t guard_bytes; /* at least this many on both sides of each buffer and SVM allocation */
 };
 
+static inline bool clc_overrides_change_program(const struct clc_overrides *overrides)
+{
+    return overrides->source || overrides->options || overrides->extra_options ||
+           overrides->define_count;
+}
+
+static inline bool clc_overrides_change_launch(const struct clc_overrides *overrides)
+{
+    return clc_overrides_change_program(overrides) || overrides->has_global ||
+           overrides->has_local || overrides->argument_count;
+}
+
 /* Builds the program, or finds it built, and makes the memory objects. `view` comes from
  * clc_launch_load(). It, and what `overrides` points to, must outlive the job; `overrides` may be
  * NULL. A launch that cannot be replayed fails with its reason. */
@@ -47,6 +59,8 @@ const char *clc_session_build_log(const struct clc_session *session);
 CLC_CHECKED clc_status clc_job_restore(struct clc_job *job);
 /* Runs the kernel once and waits for it. `ns` is its time on the device, or 0 if unknown. */
 CLC_CHECKED clc_status clc_job_run(struct clc_job *job, uint64_t *ns);
+/* What it printed in its latest run, silenced or not. */
+struct clc_bytes clc_job_printed(const struct clc_job *job);
 /* From now on, drop what the kernel prints. */
 void clc_job_silence(struct clc_job *job);
 

@@ -10,7 +10,7 @@
 /* It varies along the zone, so that filling with any one value shows. */
 static uint8_t guard_byte(uint64_t position)
 {
-    return (uint8_t)(0xa1 + position * 7 % 59);
+    return (uint8_t)(0xa1 + position * 7 % CLC_GUARD_PERIOD);
 }
 
 static size_t guard_piece(const struct clc_resident *resident, uint64_t done)

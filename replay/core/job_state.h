@@ -2,9 +2,12 @@
 #ifndef CLC_REPLAY_JOB_STATE_H
 #define CLC_REPLAY_JOB_STATE_H
 
-#include "replay/core/job.h"
 #include "replay/core/relocation.h"
 #include "replay/core/resident.h"
+#include "replay/core/verdict.h"
+
+/* The bytes of a guard zone repeat after this many. */
+#define CLC_GUARD_PERIOD 59
 
 /* What one argument is bound to. The job owns all of these. */
 struct clc_binding {
@@ -27,6 +30,7 @@ struct clc_job {
     bool relocated_values, relocated_memory; /* a word there was taken for a pointer */
     bool history_has_gaps; /* launches that may have made its hidden state were trimmed away */
     bool silent;
+    struct clc_buffer printed;
 };
 
 /* clc_job_prepare() on a given device, whether or not the launch's inputs were saved. */
@@ -48,6 +52,12 @@ CLC_CHECKED clc_status clc_job_check_signature(const struct clc_job *job);
 
 /* The part of clc_job_restore() that leaves hidden state alone. */
 CLC_CHECKED clc_status clc_job_fill(struct clc_job *job);
+
+/* Unchecked with no `reason` means that there is no text to compare. */
+CLC_CHECKED clc_status clc_job_check_printed(struct clc_job *job, enum clc_verdict_kind *kind,
+                                             struct clc_buffer *reason);
+/* It does not depend on the order of the lines. */
+struct clc_hash clc_job_printed_hash(const struct clc_job *job);
 
 /* Keeps none where they would take too much room, or the memory is not all buffers. */
 void clc_job_keep_spares(struct clc_job *job);

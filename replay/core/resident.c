@@ -170,6 +170,40 @@ static clc_status allocate_pipe(struct clc_resident *resident)
     return clc_cl_status(error, "clCreatePipe");
 }
 
+static void CL_CALLBACK free_array(cl_mem object, void *array)
+{
+    (void)object;
+    free(array);
+}
+
+/* A CPU's kernels work in the app's own array, and may crash or slow down where it lacks the
+ * alignment that the runtime would have given. */
+static bool is_misaligned(const struct clc_resident *resident)
+{
+    const struct clc_target *target = resident->place->target;
+    const struct clc_allocation *allocation = &resident->allocation;
+    return allocation->flags & CL_MEM_USE_HOST_PTR && target->type & CL_DEVICE_TYPE_CPU &&
+           allocation->alignment && allocation->alignment < target->alignment &&
+           allocation->alignment < GUARD_ALIGNMENT;
+}
+
+static cl_mem create_misaligned(const struct clc_resident *resident, size_t size, cl_int *error)
+{
+    void *array = NULL;
+    *error = CL_OUT_OF_HOST_MEMORY;
+    if (size > SIZE_MAX / 2 || posix_memalign(&array, GUARD_ALIGNMENT, size + GUARD_ALIGNMENT) != 0)
+        return NULL;
+    cl_mem object =
+        clCreateBuffer(resident->place->context,
+                       resident->allocation.flags & (CLC_KERNEL_ACCESS | CL_MEM_USE_HOST_PTR), size,
+                       (uint8_t *)array + resident->allocation.alignment, error);
+    if (object)
+        *error = clSetMemObjectDestructorCallback(object, free_array, array);
+    else
+        free(array);
+    return object;
+}
+
 static clc_status allocate(struct clc_resident *resident)
 {
     struct clc_place *place = resident->place;
@@ -190,8 +224,10 @@ static clc_status allocate(struct clc_resident *resident)
     }
     cl_int error = CL_SUCCESS;
     resident->home = CLC_HOME_BUFFER;
-    resident->object =
-        clCreateBuffer(place->context, allocation->flags & CLC_KERNEL_ACCESS, size, NULL, &error);
+    resident->object = is_misaligned(resident)
+                           ? create_misaligned(resident, size, &error)
+                           : clCreateBuffer(place->context, allocation->flags & CLC_KERNEL_ACCESS,
+                                            size, NULL, &error);
     if (error != CL_SUCCESS && size > place->target->max_allocation)
         return clc_fail(CLC_UNSUPPORTED, "it needs a buffer of %zu bytes, and %s allows %" PRIu64,
                         size, place->target->name, place->target->max_allocation);

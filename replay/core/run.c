@@ -4,7 +4,9 @@
 #include "replay/core/worker.h"
 
 #include "format/api/api.h"
+#include "format/printed/listener.h"
 
+#include <CL/cl_icd.h>
 #include <fcntl.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -145,9 +147,18 @@ clc_status clc_job_run(struct clc_job *job, uint64_t *ns)
         CLC_TRY(clc_history_note_run(job));
     int saved = job->silent ? mute() : -1;
     cl_event event = NULL;
+    struct clc_listener listener = {0};
+    const void *driver = NULL;
+    memcpy((void *)&driver,
+           (const void *)&(*(const cl_icd_dispatch *const *)job->place->queue)->clFinish,
+           sizeof driver);
+    clc_listen(&listener, driver);
     clc_status status = start(job, &event);
     if (!clc_failed(status))
         status = finish(job, event, ns);
+    clc_stop_listening(&listener);
+    clc_buffer_free(&job->printed);
+    job->printed = listener.text;
     awaited = NULL;
     clc_worker_doing("ending the run");
     if (event)

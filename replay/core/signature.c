@@ -68,8 +68,7 @@ static clc_status check_parameter(const struct clc_job *job, cl_uint index)
 clc_status clc_job_check_signature(const struct clc_job *job)
 {
     const struct clc_overrides *overrides = &job->overrides;
-    if (!overrides->source && !overrides->options && !overrides->extra_options &&
-        !overrides->define_count)
+    if (!clc_overrides_change_program(overrides))
         return clc_ok();
     cl_uint count = 0;
     CLC_TRY(

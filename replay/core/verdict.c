@@ -1,5 +1,7 @@
 #include "replay/core/verdict.h"
 
+#include "replay/core/job_state.h"
+
 static clc_status live_chunks(void *job, uint64_t allocation, const struct clc_chunk **chunks)
 {
     return clc_job_chunks(job, allocation, chunks);
@@ -27,20 +29,27 @@ clc_status clc_job_check(struct clc_job *job, struct clc_comparer *comparer,
 {
     const struct clc_launch_view *view = clc_job_view(job);
     struct clc_differences *differences = &verdict->differences;
-    differences->count = differences->compared = differences->ignored = 0;
-    verdict->repeat = CLC_REPEAT_NOT_RUN;
+    clc_verdict_clear(verdict);
+    verdict->unseen = !view->has_outputs;
     conclude(verdict, CLC_VERDICT_UNCHECKED, view->unchecked);
     if (!view->has_outputs)
         return clc_ok();
     struct clc_live live = clc_job_live(job);
     struct clc_side expected = {.reader = clc_job_reader(job), .view = view};
     struct clc_side actual = {.reader = expected.reader, .view = view, .live = &live};
+    enum clc_verdict_kind printed;
     CLC_TRY(clc_compare_launch(comparer, &expected, &actual, differences));
+    CLC_TRY(clc_job_check_printed(job, &printed, &verdict->text));
     const char *caveat = clc_job_caveat(job);
-    if (differences->count) {
+    const char *remark = verdict->text.size ? clc_buffer_text(&verdict->text) : NULL;
+    if (differences->count || printed == CLC_VERDICT_DIFFERS) {
         clc_job_distrust(job);
-        conclude(verdict, caveat ? CLC_VERDICT_FAILED : CLC_VERDICT_DIFFERS, caveat);
-    } else if (differences->compared) {
+        conclude(verdict, caveat ? CLC_VERDICT_FAILED : CLC_VERDICT_DIFFERS,
+                 caveat ? caveat : remark);
+    } else if (remark) {
+        verdict->unseen = true;
+        conclude(verdict, CLC_VERDICT_UNCHECKED, remark);
+    } else if (differences->compared || printed == CLC_VERDICT_MATCH) {
         conclude(verdict, CLC_VERDICT_MATCH, NULL);
     } else {
         conclude(verdict, CLC_VERDICT_UNCHECKED,
@@ -50,54 +59,17 @@ clc_status clc_job_check(struct clc_job *job, struct clc_comparer *comparer,
     return clc_ok();
 }
 
-static bool shows_difference(const struct clc_launch_view *view,
-                             const struct clc_differences *differences, uint64_t allocation)
+void clc_verdict_clear(struct clc_verdict *verdict)
 {
-    for (size_t i = 0; i < differences->count; i++) {
-        int argument = differences->items[i].argument;
-        if (argument < 0 || view->launch.arguments[argument].allocation == allocation)
-            return true;
-    }
-    return false;
-}
-
-/* One hash of all the memory that differs. The rules may let the rest vary. */
-static clc_status digest(struct clc_job *job, const struct clc_differences *differences,
-                         struct clc_hash *hash)
-{
-    const struct clc_launch_view *view = clc_job_view(job);
-    for (size_t i = 0; i < view->memory_count; i++) {
-        const struct clc_allocation *allocation = &view->memory[i].allocation;
-        struct clc_content content;
-        if (allocation->kind == CLC_ALLOCATION_PIPE ||
-            !shows_difference(view, differences, allocation->id))
-            continue;
-        CLC_TRY(clc_job_content(job, allocation->id, &content));
-        struct clc_hash pair[] = {*hash, content.root.hash};
-        *hash = clc_hash_bytes(pair, sizeof pair);
-    }
-    return clc_ok();
-}
-
-clc_status clc_job_repeat(struct clc_job *job, struct clc_job *again, struct clc_verdict *verdict)
-{
-    struct clc_hash first = {0}, second = {0};
-    uint64_t ns = 0;
-    if (verdict->kind != CLC_VERDICT_DIFFERS)
-        return clc_ok();
-    CLC_TRY(digest(job, &verdict->differences, &first));
-    clc_job_silence(again);
-    CLC_TRY(clc_job_restore(again));
-    CLC_TRY(clc_job_run(again, &ns));
-    CLC_TRY(digest(again, &verdict->differences, &second));
-    clc_job_distrust(again);
-    verdict->repeat = clc_hash_equal(first, second) ? CLC_REPEAT_SAME : CLC_REPEAT_VARIES;
-    return clc_ok();
+    struct clc_differences *differences = &verdict->differences;
+    differences->count = differences->compared = differences->ignored = 0;
+    *verdict = (struct clc_verdict){.differences = *differences, .text = verdict->text};
 }
 
 void clc_verdict_free(struct clc_verdict *verdict)
 {
     clc_differences_free(&verdict->differences);
+    clc_buffer_free(&verdict->text);
     *verdict = (struct clc_verdict){0};
 }
 

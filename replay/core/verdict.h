@@ -24,18 +24,22 @@ enum clc_repeat {
 /* Zero-initialise it. It may be filled again and again; clc_verdict_free() ends it. */
 struct clc_verdict {
     enum clc_verdict_kind kind;
-    const char *reason; /* of the last two kinds, else NULL; it lasts as long as the job's view */
+    const char
+        *reason; /* may be NULL for the first two kinds; it lasts as long as the job's view */
+    bool unseen; /* unchecked, although it has a result that could be wrong */
     struct clc_differences differences;
     enum clc_repeat repeat;
+    struct clc_buffer text; /* private */
 };
 
 CLC_CHECKED clc_status clc_job_check(struct clc_job *job, struct clc_comparer *comparer,
                                      struct clc_verdict *verdict);
-/* Where `job` differs, restores and runs `again`, silently, and sets `verdict->repeat`. `again` is
- * the job itself, whose results are then the second run's, or the same launch in another session.
- */
+/* Where `job` differs, restores and runs `again`, silently, and sets `verdict->repeat`; or makes it
+ * a failure, if the outputs follow its buffers' addresses. `again` is the job itself, whose results
+ * are then lost, or the same launch in another session. */
 CLC_CHECKED clc_status clc_job_repeat(struct clc_job *job, struct clc_job *again,
                                       struct clc_verdict *verdict);
+void clc_verdict_clear(struct clc_verdict *verdict);
 void clc_verdict_free(struct clc_verdict *verdict);
 
 /* The job's memory, for comparisons of other kinds. */

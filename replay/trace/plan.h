@@ -11,6 +11,7 @@ struct clc_planned_memory {
     size_t index;     /* below the plan's `memory_count` */
     size_t last_step; /* that uses it */
     uint64_t device;  /* the first that its context had a queue on */
+    bool mapped;      /* at some time; the host may then have its very bytes, for good */
 };
 
 /* A call that can be made again: a value for each parameter of `function`, encoded. */
@@ -31,7 +32,7 @@ enum clc_step_kind {
     CLC_STEP_ALLOCATE,
     CLC_STEP_LAUNCH,
     CLC_STEP_UPLOAD,
-    CLC_STEP_READ_BACK,
+    CLC_STEP_READ_BACK, /* it has a target where the app read into shared memory */
     CLC_STEP_COPY,
     CLC_STEP_FILL,
     CLC_STEP_FOREIGN, /* something that cannot be replayed may have changed the target */

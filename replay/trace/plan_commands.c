@@ -72,6 +72,8 @@ static clc_status describe(struct clc_planner *planner, const struct clc_call *c
         clc_planner_locate(planner, clc_planner_argument(call, function, enqueue->source));
     step->target =
         clc_planner_locate(planner, clc_planner_argument(call, function, enqueue->target));
+    if (enqueue->kind == CLC_COMMAND_READ && enqueue->target < 0)
+        step->target = clc_planner_locate(planner, clc_call_argument(call, "ptr"));
     step->size = clc_value_number(clc_planner_argument(call, function, enqueue->size));
     step->whole = step->target.memory && step->size == step->target.memory->allocation.size;
     return clc_planner_keep(planner, call, function, &step->command);
@@ -81,7 +83,7 @@ static clc_status describe(struct clc_planner *planner, const struct clc_call *c
 static bool classify_transfer(struct clc_step *step)
 {
     enum clc_command_kind kind = step->command.function->enqueue->kind;
-    if (!step->target.memory) {
+    if (!step->target.memory || kind == CLC_COMMAND_READ) {
         step->kind = CLC_STEP_READ_BACK;
         return step->source.memory && step->target.is_pointer;
     }
@@ -101,6 +103,7 @@ static clc_status add_map(struct clc_planner *planner, const struct clc_call *ca
     uint64_t access = clc_value_number(flags ? flags : clc_call_argument(call, "flags"));
     if (!step.source.memory)
         return clc_ok();
+    step.source.memory->mapped = true;
     step.kind = CLC_STEP_READ_BACK;
     if (access & CL_MAP_READ)
         add(planner, &step);

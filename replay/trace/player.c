@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 clc_status clc_player_open(struct clc_session *session, const struct clc_trace_plan *plan,
-                           struct clc_player **player)
+                           struct clc_comparer *comparer, struct clc_player **player)
 {
     struct clc_player *made = calloc(1, sizeof *made);
     struct clc_played_memory *memory = calloc(plan->memory_count + 1, sizeof *memory);
@@ -14,7 +14,8 @@ clc_status clc_player_open(struct clc_session *session, const struct clc_trace_p
         free(memory);
         return clc_no_memory();
     }
-    *made = (struct clc_player){.session = session, .plan = plan, .memory = memory};
+    *made = (struct clc_player){
+        .session = session, .plan = plan, .comparer = comparer, .memory = memory};
     *player = made;
     return clc_ok();
 }
@@ -27,6 +28,8 @@ void clc_player_close(struct clc_player *player)
     for (size_t i = 0; i < player->plan->memory_count; i++)
         clc_resident_release(player->memory[i].resident);
     clc_relocation_free(&player->relocation);
+    clc_session_close(player->spare);
+    clc_types_free(&player->types);
     clc_launch_free(&player->view);
     clc_arena_free(&player->scratch);
     free(player->memory);
@@ -38,6 +41,12 @@ bool clc_host_can_write(const struct clc_allocation *allocation)
     if (clc_allocation_is_shared(allocation))
         return allocation->kind != CLC_ALLOCATION_USM_DEVICE;
     return (allocation->flags & CL_MEM_USE_HOST_PTR) != 0;
+}
+
+bool clc_host_writes_freely(const struct clc_allocation *allocation)
+{
+    return allocation->kind == CLC_ALLOCATION_SVM ? allocation->flags & CL_MEM_SVM_FINE_GRAIN_BUFFER
+                                                  : clc_host_can_write(allocation);
 }
 
 clc_status clc_player_place(struct clc_player *player, uint64_t device, struct clc_place **place)
@@ -68,6 +77,7 @@ clc_status clc_player_hold(struct clc_player *player, const struct clc_planned_m
         CLC_TRY(clc_resident_create(place, &memory->allocation, 0, &resident));
     }
     (*played)->resident = resident;
+    (*played)->mapped = memory->mapped;
     player->moved += has_moved(resident);
     player->relocation_stale = player->relocation_stale || resident->base;
     return clc_ok();
@@ -119,7 +129,6 @@ clc_status clc_player_put(struct clc_player *player, struct clc_played_memory *p
     CLC_TRY(clc_player_relocation(player, &relocation));
     CLC_TRY(clc_contents_put(played->resident, content, relocation, &player->relocated));
     played->trust = CLC_TRUST_EXACT;
-    played->written = true;
     return clc_ok();
 }
 

@@ -9,28 +9,27 @@
 
 struct clc_player;
 
-/* The session and the plan must outlive the player. */
+/* The first three must outlive the player. The comparer is for read-backs, and may be NULL. */
 CLC_CHECKED clc_status clc_player_open(struct clc_session *session,
                                        const struct clc_trace_plan *plan,
-                                       struct clc_player **player);
+                                       struct clc_comparer *comparer, struct clc_player **player);
 void clc_player_close(struct clc_player *player);
 
 struct clc_step_result {
-    bool checked; /* it was a read-back with a recorded hash, and the next two say how it went */
-    enum clc_verdict_kind kind;
-    const char *reason;
     uint64_t bytes, ns; /* that crossed to or from the host; on the host's clock */
 };
 
-/* For any step but a launch. */
+/* For any step but a launch. `verdict` says how a read-back went. */
 CLC_CHECKED clc_status clc_player_step(struct clc_player *player, const struct clc_step *step,
-                                       struct clc_step_result *result);
+                                       struct clc_verdict *verdict, struct clc_step_result *result);
 
 /* Makes a launch's job, ready to run on the memory as it is. Only what no command can have brought
  * is put in, such as what the host wrote to SVM. The player owns the job and its view. */
 CLC_CHECKED clc_status clc_player_begin_launch(struct clc_player *player,
                                                const struct clc_step *step, struct clc_job **job);
-/* Follows that in every case. `verdict` is NULL where the launch did not run, and its recorded
+/* clc_job_repeat() for that job, which leaves the trace's memory as it is. */
+void clc_player_repeat_launch(struct clc_player *player, struct clc_verdict *verdict);
+/* Ends a launch in every case. `verdict` is NULL where the launch did not run, and its recorded
  * outputs then stand in. A difference that the launch is not to blame for becomes a failure. */
 CLC_CHECKED clc_status clc_player_end_launch(struct clc_player *player, const struct clc_step *step,
                                              struct clc_verdict *verdict);

@@ -15,34 +15,6 @@ static clc_status played_of(struct clc_player *player, const struct clc_launch_m
     return clc_ok();
 }
 
-/* Recorded inputs replace only what the commands cannot account for. Putting them in everywhere
- * would hide what one launch's error does to the next. */
-static bool needs_recorded_input(const struct clc_player *player,
-                                 const struct clc_played_memory *played,
-                                 const struct clc_launch_memory *memory)
-{
-    if (!clc_content_stored(&memory->before.content))
-        return false;
-    return player->skips_steps || played->trust == CLC_TRUST_UNCERTAIN ||
-           (clc_host_can_write(&memory->allocation) &&
-            !clc_content_equal(&memory->before.content, &played->expected));
-}
-
-static clc_status settle_input(struct clc_player *player, struct clc_played_memory *played,
-                               const struct clc_launch_memory *memory)
-{
-    bool holds = false;
-    CLC_TRY(clc_player_holds(player, played, &memory->before.content, &holds));
-    if (holds)
-        played->trust = CLC_TRUST_EXACT;
-    else if (needs_recorded_input(player, played, memory))
-        CLC_TRY(clc_player_put(player, played, &memory->before.content));
-    else if (played->trust == CLC_TRUST_EXACT)
-        played->trust =
-            clc_host_can_write(&memory->allocation) ? CLC_TRUST_UNCERTAIN : CLC_TRUST_WRONG;
-    return clc_ok();
-}
-
 static clc_status settle_inputs(struct clc_player *player)
 {
     const struct clc_launch_view *view = &player->view;
@@ -56,8 +28,9 @@ static clc_status settle_inputs(struct clc_player *player)
         if (!played)
             continue;
         if (view->has_inputs)
-            CLC_TRY(settle_input(player, played, memory));
-        player->inputs = clc_trust_worse(player->inputs, played->trust);
+            CLC_TRY(clc_player_settle_input(player, played, memory));
+        else
+            player->inputs |= played->trust;
     }
     return clc_ok();
 }
@@ -100,35 +73,59 @@ clc_status clc_player_begin_launch(struct clc_player *player, const struct clc_s
     else if (!is_worth_trying(player) || clc_failed(assemble(player, step)))
         return clc_fail(CLC_UNSUPPORTED, "%s", reason);
     if (*reason) {
-        player->inputs = clc_trust_worse(player->inputs, CLC_TRUST_UNCERTAIN);
+        player->inputs |= CLC_TRUST_UNCERTAIN;
         player->view.unchecked = reason;
     }
     *job = player->job;
     return clc_ok();
 }
 
+void clc_player_repeat_launch(struct clc_player *player, struct clc_verdict *verdict)
+{
+    struct clc_session *session = player->session;
+    struct clc_job *again = NULL;
+    if (verdict->kind != CLC_VERDICT_DIFFERS || clc_trust_has_gaps(player->inputs))
+        return;
+    if (player->inputs)
+        verdict->repeat = CLC_REPEAT_DOWNSTREAM;
+    else if ((player->spare ||
+              !clc_failed(clc_session_open(session->reader, &session->options, &player->spare))) &&
+             !clc_failed(clc_job_prepare(player->spare, &player->view, NULL, &again)))
+        clc_ignore(clc_job_repeat(player->job, again, verdict));
+    clc_job_free(again);
+}
+
+static void note_writer(const struct clc_launch_view *view, struct clc_played_memory *played,
+                        const struct clc_launch_memory *memory)
+{
+    if (played->writer && clc_content_equal(&memory->before.content, &memory->after))
+        return;
+    for (size_t i = view->launch.argument_count; i-- > 0;)
+        if (view->launch.arguments[i].allocation == memory->allocation.id) {
+            played->writer = view->launch.id + 1;
+            played->argument = i;
+        }
+}
+
 static clc_status settle_output(struct clc_player *player, struct clc_played_memory *played,
                                 const struct clc_launch_memory *memory,
                                 const struct clc_verdict *verdict)
 {
-    bool holds = false;
-    played->written = true;
+    bool holds = false, failed = !verdict || verdict->kind == CLC_VERDICT_FAILED;
+    note_writer(&player->view, played, memory);
+    played->launched = true;
     played->expected = memory->after;
     if (player->view.has_outputs)
-        CLC_TRY(clc_player_holds(player, played, &memory->after, &holds));
+        CLC_TRY(clc_player_meet(player, played, memory, &memory->after, false, &holds));
     player->exact_outputs = player->exact_outputs && holds;
     if (holds)
-        played->trust = CLC_TRUST_EXACT;
-    else if (!verdict && clc_content_stored(&memory->after))
-        return clc_player_put(player, played, &memory->after);
-    else if (!verdict || verdict->kind == CLC_VERDICT_FAILED)
-        played->trust = CLC_TRUST_UNCERTAIN;
-    else if (verdict->kind == CLC_VERDICT_DIFFERS)
-        played->trust = CLC_TRUST_WRONG;
-    else if (player->view.has_outputs)
-        played->trust = clc_trust_worse(played->trust, CLC_TRUST_NEAR);
-    else
-        played->trust = player->inputs;
+        return clc_ok();
+    if (failed && clc_content_stored(&memory->after))
+        return clc_player_meet(player, played, memory, &memory->after, true, &holds);
+    played->trust |= failed                                 ? CLC_TRUST_UNCERTAIN
+                     : verdict->kind == CLC_VERDICT_DIFFERS ? CLC_TRUST_WRONG
+                     : player->view.has_outputs             ? CLC_TRUST_NEAR
+                                                            : player->inputs;
     return clc_ok();
 }
 
@@ -147,7 +144,7 @@ static clc_status settle_outputs(struct clc_player *player, const struct clc_ver
 clc_status clc_player_end_launch(struct clc_player *player, const struct clc_step *step,
                                  struct clc_verdict *verdict)
 {
-    if (verdict && verdict->kind == CLC_VERDICT_DIFFERS && player->inputs == CLC_TRUST_UNCERTAIN) {
+    if (verdict && verdict->kind == CLC_VERDICT_DIFFERS && clc_trust_has_gaps(player->inputs)) {
         verdict->kind = CLC_VERDICT_FAILED;
         verdict->reason = "some of its inputs were never written, or not by a recorded command";
     }

@@ -2,29 +2,36 @@
 #ifndef CLC_REPLAY_PLAYER_STATE_H
 #define CLC_REPLAY_PLAYER_STATE_H
 
+#include "format/compare/types.h"
 #include "replay/core/job_state.h"
 #include "replay/trace/player.h"
 
-/* From the best to the worst. */
+/* Why memory may not hold what it held in the app. These are bits. */
 enum clc_trust {
-    CLC_TRUST_EXACT,
-    CLC_TRUST_NEAR,      /* a launch matched only within a tolerance */
-    CLC_TRUST_UNCERTAIN, /* some bytes were never written, or by something that was not recorded */
-    CLC_TRUST_WRONG,     /* a command gave other results */
+    CLC_TRUST_EXACT = 0,
+    CLC_TRUST_NEAR = 1,      /* a launch matched only within a tolerance */
+    CLC_TRUST_BLANK = 2,     /* nothing wrote some bytes, which are 0 here */
+    CLC_TRUST_UNCERTAIN = 4, /* something wrote it that was not recorded, or did not replay */
+    CLC_TRUST_WRONG = 8,     /* a command gave other results */
 };
 
 struct clc_played_memory {
     struct clc_resident *resident; /* NULL until it is first used, and after its last use */
-    enum clc_trust trust;
-    bool written;
+    unsigned trust;
+    bool launched, mapped;
     struct clc_content expected; /* as the latest launch left it in the app; size 0: not known */
+    uint64_t writer;             /* 1 more than the launch that last changed it, or 0 */
+    size_t argument;             /* of that launch */
 };
 
 struct clc_player {
     struct clc_session *session;
     const struct clc_trace_plan *plan;
-    struct clc_place *place; /* if set, everything runs there */
-    bool skips_steps;        /* such as all that led to an input which is stored */
+    struct clc_comparer *comparer; /* NULL where nothing is reported */
+    struct clc_types types;
+    struct clc_session *spare; /* where a launch runs again, away from the trace's memory */
+    struct clc_place *place;   /* if set, everything runs there */
+    bool skips_steps;          /* such as all that led to an input which is stored */
     struct clc_played_memory *memory;
     struct clc_relocation relocation; /* of all shared memory in use, if some has moved */
     bool relocation_stale, relocated;
@@ -33,18 +40,23 @@ struct clc_player {
     struct clc_stand_in stand_in;
     struct clc_launch_view view;
     struct clc_job *job;
-    enum clc_trust inputs; /* the worst of them */
+    unsigned inputs; /* the trust of them all */
     bool exact_outputs;
     struct clc_arena scratch;
 };
 
-static inline enum clc_trust clc_trust_worse(enum clc_trust a, enum clc_trust b)
+/* Whether it may differ for want of a record, and not by an earlier command's fault. */
+static inline bool clc_trust_has_gaps(unsigned trust)
 {
-    return a > b ? a : b;
+    return trust & (CLC_TRUST_BLANK | CLC_TRUST_UNCERTAIN) && !(trust & CLC_TRUST_WRONG);
 }
 
-/* Whether the host can change it with no call. */
+/* Whether the host can change it with no call; and whether apps do, as it needs no mapping. */
 bool clc_host_can_write(const struct clc_allocation *allocation);
+bool clc_host_writes_freely(const struct clc_allocation *allocation);
+/* Whether other commands may have used the rest of a buffer while the launch used parts of it. Its
+ * snapshots then say nothing about that rest. */
+bool clc_launch_shares(const struct clc_launch_view *view, const struct clc_launch_memory *memory);
 CLC_CHECKED clc_status clc_player_place(struct clc_player *player, uint64_t device,
                                         struct clc_place **place);
 /* Gives the allocation a resident, if it has none yet. */
@@ -60,5 +72,18 @@ CLC_CHECKED clc_status clc_player_put(struct clc_player *player, struct clc_play
                                       const struct clc_content *content);
 CLC_CHECKED clc_status clc_player_holds(struct clc_player *player, struct clc_played_memory *played,
                                         const struct clc_content *content, bool *holds);
+/* Either of the last two, for as much of a snapshot as is the launch's at hand. */
+CLC_CHECKED clc_status clc_player_meet(struct clc_player *player, struct clc_played_memory *played,
+                                       const struct clc_launch_memory *memory,
+                                       const struct clc_content *content, bool put, bool *holds);
+CLC_CHECKED clc_status clc_player_settle_input(struct clc_player *player,
+                                               struct clc_played_memory *played,
+                                               const struct clc_launch_memory *memory);
+/* `ours` is what the replay read. Where it differs only in bytes that no command wrote, it takes
+ * the app's, and `*adopted` is set. */
+CLC_CHECKED clc_status clc_player_check_read(struct clc_player *player,
+                                             const struct clc_played_memory *source,
+                                             const struct clc_host_data *data, uint8_t *ours,
+                                             struct clc_verdict *verdict, bool *adopted);
 
 #endif

@@ -16,7 +16,7 @@ static clc_status find_host_data(struct clc_player *player, const struct clc_ste
     clc_status status = clc_reader_find(player->session->reader, CLC_RECORD_HOST_DATA, step->call,
                                         &player->scratch, data);
     if (clc_failed(status) || data->read_back != (step->kind == CLC_STEP_READ_BACK))
-        *data = (struct clc_host_data){0};
+        *data = (struct clc_host_data){.reason = ""};
     return status.code == CLC_NOT_FOUND ? clc_ok() : status;
 }
 
@@ -35,7 +35,7 @@ static clc_status clear(struct clc_resident *resident)
 static clc_status allocate(struct clc_player *player, const struct clc_step *step,
                            struct clc_played_memory *target, struct clc_step_result *result)
 {
-    *target = (struct clc_played_memory){.resident = target->resident};
+    *target = (struct clc_played_memory){.resident = target->resident, .mapped = target->mapped};
     if (target->resident->home == CLC_HOME_PIPE)
         return target->resident->last_user ? clc_resident_renew(target->resident) : clc_ok();
     struct clc_host_data data;
@@ -48,9 +48,9 @@ static clc_status allocate(struct clc_player *player, const struct clc_step *ste
         result->bytes = data.content.size;
         return clc_ok();
     }
-    target->trust = CLC_TRUST_UNCERTAIN;
-    target->written =
+    bool was_given =
         target->resident->allocation.flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR);
+    target->trust = was_given ? CLC_TRUST_UNCERTAIN : CLC_TRUST_BLANK;
     return clear(target->resident);
 }
 
@@ -63,92 +63,88 @@ static clc_status timed_run(const struct clc_transfer *transfer, struct clc_step
     return clc_ok();
 }
 
+/* Makes room for the host's side, and brings the player's relocation up to date. */
+static clc_status stage(struct clc_player *player, struct clc_transfer *transfer,
+                        const struct clc_resident *resident, uint64_t size)
+{
+    if (size > resident->allocation.size)
+        return clc_fail(CLC_DAMAGED, "the data of %s is larger than its memory",
+                        transfer->step->name);
+    transfer->host_size = size;
+    transfer->host = malloc(size);
+    struct clc_relocation *current = NULL;
+    return transfer->host ? clc_player_relocation(player, &current) : clc_no_memory();
+}
+
+static void relocate_host(struct clc_player *player, struct clc_transfer *transfer,
+                          const struct clc_resident *resident)
+{
+    if (resident->home != CLC_HOME_IMAGE &&
+        clc_relocate(&player->relocation, transfer->host, transfer->host_size))
+        player->relocated = true;
+}
+
 static clc_status upload(struct clc_player *player, struct clc_transfer *transfer,
                          const struct clc_content *content, struct clc_step_result *result)
 {
-    struct clc_relocation *relocation = NULL;
-    CLC_TRY(clc_player_relocation(player, &relocation));
+    CLC_TRY(stage(player, transfer, transfer->target, content->size));
     CLC_TRY(clc_reader_content(player->session->reader, content, 0, content->size, transfer->host));
-    if (transfer->target->home != CLC_HOME_IMAGE &&
-        clc_relocate(relocation, transfer->host, content->size))
-        player->relocated = true;
+    relocate_host(player, transfer, transfer->target);
     return timed_run(transfer, result);
 }
 
-/* What may be relied on where this memory is read without a launch's snapshot to go by. */
-static enum clc_trust trust_as_source(const struct clc_played_memory *source)
-{
-    const struct clc_allocation *allocation = &source->resident->allocation;
-    bool needs_no_map =
-        allocation->kind == CLC_ALLOCATION_SVM
-            ? (allocation->flags & CL_MEM_SVM_FINE_GRAIN_BUFFER) != 0
-            : clc_allocation_is_shared(allocation) && clc_host_can_write(allocation);
-    return clc_trust_worse(source->trust, needs_no_map ? CLC_TRUST_UNCERTAIN : CLC_TRUST_EXACT);
-}
-
-static void explain_mismatch(const struct clc_played_memory *source, struct clc_step_result *result)
-{
-    enum clc_trust trust = trust_as_source(source);
-    result->kind = CLC_VERDICT_UNCHECKED;
-    if (!source->written) {
-        result->reason = "it reads memory that no recorded command wrote";
-    } else if (source->trust == CLC_TRUST_NEAR) {
-        result->reason = "it reads results that match only within a tolerance, and has just a hash";
-    } else if (trust == CLC_TRUST_UNCERTAIN) {
-        result->kind = CLC_VERDICT_FAILED;
-        result->reason = "some of that memory was never written, or not by a recorded command";
-    } else {
-        result->kind = CLC_VERDICT_DIFFERS;
-    }
-}
-
 static clc_status read_back(struct clc_player *player, struct clc_transfer *transfer,
-                            const struct clc_content *content, struct clc_step_result *result)
+                            const struct clc_played_memory *source,
+                            const struct clc_host_data *data, struct clc_verdict *verdict,
+                            struct clc_step_result *result)
 {
-    struct clc_relocation *relocation = NULL;
-    CLC_TRY(clc_player_relocation(player, &relocation));
+    bool adopted = false;
+    CLC_TRY(stage(player, transfer, source->resident, data->content.size));
     CLC_TRY(timed_run(transfer, result));
-    if (transfer->source->home != CLC_HOME_IMAGE)
-        (void)clc_relocate_back(relocation, transfer->host, content->size);
-    struct clc_content actual = clc_content_of(transfer->host, content->size);
-    result->checked = true;
-    result->kind = CLC_VERDICT_MATCH;
-    if (!clc_content_equal(&actual, content))
-        explain_mismatch(&player->memory[transfer->step->source.memory->index], result);
+    if (source->resident->home != CLC_HOME_IMAGE)
+        (void)clc_relocate_back(&player->relocation, transfer->host, transfer->host_size);
+    CLC_TRY(clc_player_check_read(player, source, data, transfer->host, verdict, &adopted));
+    if (adopted || transfer->target)
+        relocate_host(player, transfer, source->resident);
+    /* Launches may come with only a hash of what the host wrote. */
+    if (adopted && transfer->step->size)
+        CLC_TRY(clc_resident_write(source->resident, (int64_t)data->offset, transfer->host_size,
+                                   transfer->host));
+    return transfer->target ? clc_transfer_deliver(transfer) : clc_ok();
+}
+
+/* Sets `*brought` to the trust of the bytes that reach the target. */
+static clc_status move(struct clc_player *player, struct clc_transfer *transfer,
+                       const struct clc_played_memory *source, struct clc_verdict *verdict,
+                       struct clc_step_result *result, unsigned *brought)
+{
+    enum clc_step_kind kind = transfer->step->kind;
+    struct clc_host_data data;
+    CLC_TRY(find_host_data(player, transfer->step, &data));
+    *brought = source ? source->trust : CLC_TRUST_EXACT;
+    if (kind == CLC_STEP_READ_BACK && source && data.content.size)
+        return read_back(player, transfer, source, &data, verdict, result);
+    /* A copy has its bytes too where the host may have written them with no call. They would hide
+     * a difference that the source has. */
+    if (transfer->target && (!source || transfer->step->target.is_pointer) &&
+        clc_content_stored(&data.content) && !(*brought & (CLC_TRUST_NEAR | CLC_TRUST_WRONG))) {
+        *brought = CLC_TRUST_EXACT;
+        return upload(player, transfer, &data.content, result);
+    }
+    if (kind == CLC_STEP_COPY || kind == CLC_STEP_FILL) {
+        if (source && transfer->step->source.is_pointer &&
+            clc_host_writes_freely(&source->resident->allocation))
+            *brought |= CLC_TRUST_UNCERTAIN;
+        return timed_run(transfer, result);
+    }
+    *brought = CLC_TRUST_UNCERTAIN;
+    verdict->kind = CLC_VERDICT_UNCHECKED;
+    verdict->reason = *data.reason ? data.reason : "what the app read was not recorded";
     return clc_ok();
 }
 
-/* Sets `*known` to false where the capture lacks the host's side. */
-static clc_status cross_host(struct clc_player *player, struct clc_transfer *transfer, bool *known,
-                             struct clc_step_result *result)
-{
-    bool is_upload = transfer->step->kind == CLC_STEP_UPLOAD;
-    const struct clc_resident *resident = is_upload ? transfer->target : transfer->source;
-    struct clc_host_data data;
-    CLC_TRY(find_host_data(player, transfer->step, &data));
-    *known = is_upload ? clc_content_stored(&data.content) : data.content.size > 0;
-    if (!*known && !is_upload)
-        *result = (struct clc_step_result){.checked = true,
-                                           .kind = CLC_VERDICT_UNCHECKED,
-                                           .reason = "what the app read was not recorded"};
-    if (!*known)
-        return clc_ok();
-    if (!resident || data.content.size > resident->allocation.size)
-        return clc_fail(CLC_DAMAGED, "the data of %s is larger than its memory",
-                        transfer->step->name);
-    transfer->host_size = data.content.size;
-    transfer->host = malloc(data.content.size);
-    if (!transfer->host)
-        return clc_no_memory();
-    clc_status status = is_upload ? upload(player, transfer, &data.content, result)
-                                  : read_back(player, transfer, &data.content, result);
-    free(transfer->host);
-    transfer->host = NULL;
-    return status;
-}
-
 static clc_status play(struct clc_player *player, const struct clc_step *step,
-                       struct clc_step_result *result)
+                       struct clc_verdict *verdict, struct clc_step_result *result)
 {
     struct clc_played_memory *source = NULL, *target = NULL;
     if (step->source.memory)
@@ -162,29 +158,29 @@ static clc_status play(struct clc_player *player, const struct clc_step *step,
                                     .step = step,
                                     .source = source ? source->resident : NULL,
                                     .target = target ? target->resident : NULL};
-    bool known = step->kind != CLC_STEP_FOREIGN;
-    if (step->kind == CLC_STEP_UPLOAD || step->kind == CLC_STEP_READ_BACK)
-        CLC_TRY(cross_host(player, &transfer, &known, result));
-    else if (known)
-        CLC_TRY(timed_run(&transfer, result));
+    unsigned brought = CLC_TRUST_EXACT;
+    clc_status status = move(player, &transfer, source, verdict, result, &brought);
+    free(transfer.host);
     if (!target)
-        return clc_ok();
-    enum clc_trust brought = !known   ? CLC_TRUST_UNCERTAIN
-                             : source ? trust_as_source(source)
-                                      : CLC_TRUST_EXACT;
-    target->trust = step->whole ? brought : clc_trust_worse(target->trust, brought);
-    target->written = target->written || !source || source->written;
+        return status;
+    target->trust = brought | (step->whole ? 0 : target->trust);
     target->expected = (struct clc_content){0};
-    return clc_ok();
+    if (source && source->writer && (brought || !target->writer)) {
+        target->writer = source->writer;
+        target->argument = source->argument;
+    }
+    return status;
 }
 
 clc_status clc_player_step(struct clc_player *player, const struct clc_step *step,
-                           struct clc_step_result *result)
+                           struct clc_verdict *verdict, struct clc_step_result *result)
 {
     *result = (struct clc_step_result){0};
-    clc_status status = play(player, step, result);
+    clc_verdict_clear(verdict);
+    clc_status status = play(player, step, verdict, result);
+    verdict->unseen = step->kind == CLC_STEP_READ_BACK && verdict->kind == CLC_VERDICT_UNCHECKED;
     if (clc_failed(status) && step->target.memory)
-        player->memory[step->target.memory->index].trust = CLC_TRUST_UNCERTAIN;
+        player->memory[step->target.memory->index].trust |= CLC_TRUST_UNCERTAIN;
     clc_player_retire(player, step);
     return status;
 }

@@ -92,14 +92,15 @@ static clc_status run_step(struct clc_player *player, const struct clc_slice_ste
                            struct clc_buffer *culprit)
 {
     struct clc_played_memory *played = NULL;
-    struct clc_step_result result;
     if (entry->load) {
         CLC_TRY(clc_player_hold(player, entry->load, &played));
         return clc_player_put(player, played, &entry->content);
     }
     if (entry->step->kind == CLC_STEP_LAUNCH)
         return run_launch(player, entry->step, culprit);
-    return clc_player_step(player, entry->step, &result);
+    struct clc_step_result result;
+    struct clc_verdict unused = {0};
+    return clc_player_step(player, entry->step, &unused, &result);
 }
 
 static clc_status run_slice(struct clc_player *player, const struct clc_job *job,
@@ -165,7 +166,7 @@ static clc_status recompute(struct clc_recomputer *recomputer, const struct clc_
 {
     const struct clc_launch_view *view = job->view;
     struct clc_player *player = NULL;
-    CLC_TRY(clc_player_open(job->place->session, &recomputer->plan, &player));
+    CLC_TRY(clc_player_open(job->place->session, &recomputer->plan, NULL, &player));
     player->place = job->place;
     player->skips_steps = true;
     recomputer->stashed = 0;

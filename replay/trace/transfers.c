@@ -116,10 +116,10 @@ static clc_status run_on_pointers(const struct clc_transfer *transfer, struct cl
     int64_t from = (int64_t)step->source.offset, to = (int64_t)step->target.offset;
     if (transfer->host && transfer->host_size != step->size)
         return wrong_size(transfer);
-    if (step->kind == CLC_STEP_UPLOAD)
-        return clc_resident_write(transfer->target, to, step->size, transfer->host);
     if (step->kind == CLC_STEP_READ_BACK)
         return clc_resident_read(transfer->source, from, step->size, transfer->host);
+    if (transfer->host)
+        return clc_resident_write(transfer->target, to, step->size, transfer->host);
     uint8_t *window = recall->residents[0]->place->session->window;
     size_t piece =
         step->kind == CLC_STEP_FILL ? repeat_pattern(recall, window, step->size) : CLC_WINDOW_SIZE;
@@ -147,7 +147,7 @@ clc_status clc_transfer_run(const struct clc_transfer *transfer)
     void *none = NULL;
     clc_status status;
     CLC_TRY_CLEANUP(clc_recall_decode(&recall, &step->command));
-    if (transfer->target ? step->target.is_pointer : step->source.is_pointer)
+    if (step->kind == CLC_STEP_READ_BACK ? step->source.is_pointer : step->target.is_pointer)
         status = run_on_pointers(transfer, &recall);
     else if (recall.function->enqueue->kind == CLC_COMMAND_MAP)
         status = run_mapped(transfer, &recall);
@@ -156,6 +156,41 @@ clc_status clc_transfer_run(const struct clc_transfer *transfer)
     else
         status = clc_recall_invoke(&recall, &none);
 cleanup:
+    clc_recall_end(&recall);
+    return status;
+}
+
+static uint64_t number_of(struct clc_recall *recall, const char *name, uint64_t otherwise)
+{
+    const uint64_t *slot = clc_recall_slot(recall, name);
+    return slot && *slot ? *slot : otherwise;
+}
+
+static clc_status deliver_rows(const struct clc_transfer *transfer, struct clc_recall *recall)
+{
+    struct shape shape;
+    CLC_TRY(find_shape(transfer, recall, &shape));
+    uint64_t row = number_of(recall, "host_row_pitch", number_of(recall, "row_pitch", shape.size));
+    if (transfer->source->allocation.image.type == CL_MEM_OBJECT_IMAGE1D_ARRAY)
+        row = number_of(recall, "slice_pitch", row);
+    uint64_t slice =
+        number_of(recall, "host_slice_pitch", number_of(recall, "slice_pitch", row * shape.rows));
+    const size_t *origin = clc_recall_named_pointer(recall, "host_origin");
+    uint64_t start = transfer->step->target.offset +
+                     (origin ? origin[0] + origin[1] * row + origin[2] * slice : 0);
+    for (uint64_t i = 0; i < shape.rows * shape.slices; i++)
+        CLC_TRY(clc_resident_write(transfer->target,
+                                   (int64_t)(start + i / shape.rows * slice + i % shape.rows * row),
+                                   shape.size, transfer->host + i * shape.size));
+    return clc_ok();
+}
+
+clc_status clc_transfer_deliver(const struct clc_transfer *transfer)
+{
+    struct clc_recall recall = {.plan = transfer->plan, .residents = {transfer->source}};
+    clc_status status = clc_recall_decode(&recall, &transfer->step->command);
+    if (!clc_failed(status))
+        status = deliver_rows(transfer, &recall);
     clc_recall_end(&recall);
     return status;
 }

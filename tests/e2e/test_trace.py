@@ -82,8 +82,10 @@ class Trace(harness.TestCase):
         path = self.capture(SCENES, "acts", 4, options=UPLOADS + ["--kernel", "2"]).path
         self.assert_all_match(path, count=1)
         result = self.trace(path)
-        self.assertEqual(statuses(result["launches"] + result["transfers"]),
-                         ["unchecked", "unchecked", "match", "unchecked", "match"])
+        self.assertEqual([launch["id"] for launch in result["launches"]], [2])
+        self.assertEqual(statuses(result["launches"] + result["transfers"]), ["match", "match"])
+        named = self.trace(path, "--kernel", "1-2", status=2)
+        self.assertEqual(statuses(named["launches"]), ["unchecked", "match"])
 
     def test_a_launch_made_while_paused_still_feeds_the_next(self):
         path = self.capture(harness.app("profile/markers"), options=UPLOADS).path
@@ -96,7 +98,7 @@ class Trace(harness.TestCase):
         self.assert_all_match(path, "--kernel", 2)
         [launch] = self.replay(path, "--kernel", 1, status=2)
         self.assertEqual(launch["status"], "failed")
-        self.assertIn("launch 0 (locate) is not deterministic", launch["reason"])
+        self.assertIn("launch 0 (tick) is not deterministic", launch["reason"])
 
 
 class HiddenState(harness.TestCase):

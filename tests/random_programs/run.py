@@ -30,7 +30,7 @@ class Seed:
     def __init__(self, number, options, env, folder):
         self.number, self.options, self.env, self.folder = number, options, env, folder
         self.program = [options.build / "tests" / "apps" / "random_program", number]
-        self.faults = []
+        self.faults, self.status = [], 0
         self.counts = collections.Counter()
 
     def run(self, check, argv, allowed=(0,)):
@@ -44,6 +44,7 @@ class Seed:
                 os.killpg(process.pid, signal.SIGKILL)
                 return self.faults.append((check, f"ran for over {self.options.timeout} s"))
         self.counts["commands"] += 1
+        self.status = process.returncode
         if process.returncode in allowed and "unknown option" not in err:
             return out
         return self.faults.append((check, f"exit {process.returncode}: {(err + out)[:600]}"))
@@ -59,12 +60,13 @@ class Seed:
 
     def replay(self, check, *arguments):
         out = self.run(check, ["clreplay", "--json", *arguments], allowed=(0, 1, 2, 3))
-        result = json.loads(out) if out else {"error": "no output"}
+        result, status = json.loads(out) if out else {}, self.status
         launches, transfers = result.get("launches", []), result.get("transfers", [])
-        self.counts.update({"launches replayed": len(launches), "read-backs checked": len(transfers)})
+        self.counts["launches replayed"] += len(launches)
+        self.counts["read-backs checked"] += len(transfers)
         others = [item for item in launches + transfers if item["status"] != "match"]
-        if others or "error" in result or not launches or ("--trace" in arguments and not transfers):
-            self.faults.append((check, json.dumps(others[:1] or result)[:600]))
+        if others or status or not launches or ("--trace" in arguments and not transfers):
+            self.faults.append((check, f"exit {status}: {json.dumps(others[:1] or result)[:600]}"))
         return launches
 
     def compare(self, mode, expected, same, planted):
@@ -93,7 +95,8 @@ class Seed:
             if len(self.replay(f"{mode}: {check}", first, *options)) != len(listed.splitlines()):
                 self.faults.append((f"{mode}: {check}", "it passed over some launches"))
         golden = f"{mode}-golden"
-        if self.run(f"{mode}: trim", ["clinspect", "trim", first, "--golden", "-o", golden]) is not None:
+        self.run(f"{mode}: trim", ["clinspect", "trim", first, "--golden", "-o", golden])
+        if self.status == 0:
             self.compare(mode, golden, second, changed and planted)
 
     def check(self):

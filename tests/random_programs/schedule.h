@@ -42,7 +42,7 @@ void follow_node(struct waits *waits, struct node node);
 /* Both empty `waits`. The command is to be enqueued at once. */
 void begin_command(struct command *command, struct waits *waits, bool may_block);
 /* Calls `work` now, later on this thread, or in a callback. */
-struct node on_host(struct waits *waits, void (*work)(void *), void *context);
+struct node on_host(struct waits *waits, void (*work)(void *), void *data);
 void wait_for(struct waits *waits);
 
 /* Between two operations: perhaps a flush, a barrier, a finish, or a chore. */

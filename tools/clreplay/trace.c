@@ -1,6 +1,7 @@
 /* --trace: plans each process's commands, and has the worker play them in order. */
 #include "tools/clreplay/trace.h"
 
+#include "format/text/human.h"
 #include "tools/common/dictionary.h"
 #include "tools/common/progress.h"
 #include "tools/common/terminal.h"
@@ -17,6 +18,7 @@ struct trace {
     uint64_t *pass_ns;            /* of each timed pass, over all processes */
     size_t pass_count;
     bool reached_stop, stopped;
+    uint64_t passed_over;
     /* The process at hand. */
     unsigned process;
     struct clc_reader *reader;
@@ -60,6 +62,34 @@ static size_t steps_to_play(struct trace *trace)
     return end;
 }
 
+/* Whether it is a launch or a transfer whose bytes the capture had to save, and did or did not. */
+static bool has_record(struct trace *trace, const struct clc_step *step, bool *saved)
+{
+    struct clc_arena arena = {0};
+    struct clc_host_data data;
+    if (step->kind == CLC_STEP_LAUNCH)
+        *saved = !clc_failed(clc_launch_load(trace->reader, step->launch, &trace->view)) &&
+                 trace->view.has_inputs;
+    else
+        *saved = !clc_failed(clc_reader_find(trace->reader, CLC_RECORD_HOST_DATA, step->call,
+                                             &arena, &data)) &&
+                 data.content.size;
+    clc_arena_free(&arena);
+    return step->kind == CLC_STEP_LAUNCH || step->kind == CLC_STEP_UPLOAD ||
+           step->kind == CLC_STEP_READ_BACK;
+}
+
+/* Where the capture stopped saving, as at --max-size, nothing that follows can be checked. */
+static size_t steps_saved(struct trace *trace, size_t end)
+{
+    size_t cut = end;
+    bool saved = !*clc_reader_info(trace->reader)->incomplete;
+    for (size_t i = trace->plan.step_count; i-- > 0 && !saved;)
+        if (has_record(trace, &trace->plan.steps[i], &saved) && !saved && i < cut)
+            cut = i;
+    return cut;
+}
+
 static clc_status play(struct trace *trace, size_t index, bool wanted)
 {
     struct trace_request request = {trace->process, index, wanted};
@@ -91,7 +121,11 @@ static clc_status check_step(struct trace *trace, size_t index)
     if (clc_launch_duration(&trace->view, &recorded))
         totals->recorded_kernel_ns += recorded;
     totals->kernel_ns += outcome->facts.duration_ns;
-    if (!is_chosen(trace, step) && outcome->facts.ran)
+    /* As without --trace, a launch that the capture did not select counts only where it is named.
+     */
+    bool unselected = !trace->view.launch.saved && !trace->chosen.count;
+    trace->passed_over += unselected && outcome->facts.ran;
+    if ((unselected || !is_chosen(trace, step)) && outcome->facts.ran)
         return clc_ok();
     return run_report(&trace->run, trace->reader, &trace->view);
 }
@@ -132,7 +166,7 @@ static clc_status play_process(struct trace *trace)
     clc_worker_restart(trace->run.worker);
     clc_trace_plan_free(&trace->plan);
     CLC_TRY(clc_trace_plan_make(trace->reader, &trace->plan));
-    size_t end = steps_to_play(trace);
+    size_t wanted = steps_to_play(trace), end = steps_saved(trace, wanted);
     struct clc_progress progress = {
         .what = "Replaying", .unit = "commands", .total = end * (1 + trace->pass_count)};
     clc_status status = clc_ok();
@@ -145,6 +179,12 @@ static clc_status play_process(struct trace *trace)
         clc_print_error("the trace cannot go on after that; 'clreplay' without --trace replays the "
                         "later launches");
         trace->pass_count = 0;
+    } else if (end < wanted) {
+        clc_print_error("left out the last %s: %s",
+                        clc_human_plural(wanted - end, "command", "commands").text,
+                        clc_reader_info(trace->reader)->incomplete);
+        clc_raise_exit(trace->run.clreplay->invocation, CLC_EXIT_TROUBLE);
+        trace->totals.left_out += wanted - end;
     }
     for (size_t i = 0; i < trace->pass_count; i++)
         CLC_TRY_CLEANUP(time_pass(trace, end, &trace->pass_ns[i], &progress));
@@ -166,6 +206,9 @@ static clc_status play_all(struct trace *trace)
     CLC_TRY(choose_launches(trace));
     for (; trace->process < end; trace->process++)
         CLC_TRY(play_process(trace));
+    if (trace->passed_over)
+        clc_print_note("ran %s whose memory was not saved; only later ones show how that went",
+                       clc_human_plural(trace->passed_over, "launch", "launches").text);
     for (size_t i = 0; i < trace->pass_count; i++)
         clc_samples_add(&trace->totals.passes, (double)trace->pass_ns[i]);
     if (clc_option_given(clreplay->invocation, "stop-at") && !trace->reached_stop)

@@ -15,7 +15,7 @@ clc_status trace_attempt_step(void *context, struct clc_bytes request, struct cl
 
 /* Of the pass that is checked. Zero-initialise it; trace_totals_free() ends it. */
 struct trace_totals {
-    uint64_t commands, uploaded_bytes, read_bytes;
+    uint64_t commands, left_out, uploaded_bytes, read_bytes;
     uint64_t kernel_ns, recorded_kernel_ns, transfer_ns;
     uint64_t transfers[CLC_VERDICT_KINDS]; /* read-backs, and other transfers that failed */
     struct clc_buffer listed;              /* for JSON */

@@ -66,6 +66,7 @@ static void write_json(struct clc_json *json, const struct trace_totals *totals,
     write_transfers(json, totals);
     clc_json_begin_object(json, "trace");
     clc_json_unsigned(json, "commands", totals->commands);
+    clc_json_unsigned(json, "left_out", totals->left_out);
     clc_json_unsigned(json, "uploaded_bytes", totals->uploaded_bytes);
     clc_json_unsigned(json, "read_bytes", totals->read_bytes);
     clc_json_unsigned(json, "kernel_ns", totals->kernel_ns);

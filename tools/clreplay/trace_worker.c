@@ -14,17 +14,17 @@ static clc_status play_transfer(struct attempt *attempt, const struct clc_step *
 {
     struct outcome *outcome = &attempt->outcome;
     struct clc_step_result result;
-    bool played = attempt_went_well(attempt, clc_player_step(attempt->player, step, &result));
-    outcome->facts.checked = result.checked || !played;
-    if (!played)
-        return clc_ok();
-    outcome->facts.kind = result.kind;
+    const struct clc_verdict *verdict = &attempt->verdict;
+    bool played = attempt_went_well(
+        attempt, clc_player_step(attempt->player, step, &attempt->verdict, &result));
+    outcome->facts.checked = step->kind == CLC_STEP_READ_BACK || !played;
     outcome->facts.bytes = result.bytes;
     outcome->facts.duration_ns = result.ns;
-    outcome_set_text(outcome, OUTCOME_REASON,
-                     result.kind == CLC_VERDICT_FAILED
-                         ? clc_message("it differs, but %s", result.reason)
-                         : result.reason);
+    if (played)
+        outcome_set_verdict(outcome, verdict);
+    outcome->facts.unseen = played && verdict->unseen;
+    if (played && verdict->kind == CLC_VERDICT_FAILED)
+        outcome_fail(outcome, clc_message("it differs, but %s", verdict->reason));
     return clc_ok();
 }
 
@@ -36,8 +36,10 @@ static clc_status play_launch(struct attempt *attempt, const struct clc_step *st
     if (checked && !wanted)
         clc_job_silence(job);
     checked = checked && attempt_went_well(attempt, attempt_run(attempt, job));
-    if (checked && wanted)
+    if (checked && wanted) {
         CLC_TRY(attempt_keep(attempt, job));
+        clc_player_repeat_launch(attempt->player, &attempt->verdict);
+    }
     if (!checked)
         outcome_set_text(outcome, OUTCOME_BUILD_LOG, clc_session_build_log(attempt->session));
     clc_status status =
@@ -57,7 +59,8 @@ clc_status trace_attempt_step(void *context, struct clc_bytes request, struct cl
         clc_player_close(attempt->player);
         attempt->player = NULL;
         clc_session_forget_state(attempt->session);
-        CLC_TRY(clc_player_open(attempt->session, attempt->plan, &attempt->player));
+        CLC_TRY(clc_player_open(attempt->session, attempt->plan,
+                                attempt->clreplay->comparison.comparer, &attempt->player));
     }
     const struct clc_step *step = &attempt->plan->steps[wanted.step];
     const struct clc_target *target = NULL;

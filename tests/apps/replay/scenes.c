@@ -12,10 +12,6 @@ static const char source[] =
     "    for (int i = 0; i < spin; i++) out[get_global_id(0)] += 0;\n"
     "    out[get_global_id(0)] += number;\n"
     "}\n"
-    "/* Its result is never the same in another process. */\n"
-    "kernel void locate(global int *out) {\n"
-    "    out[0] = (ulong)out, out[1] = (ulong)out >> 32;\n"
-    "}\n"
     "kernel void speak(int number) { printf(\"speaking %d\\n\", number); }\n"
     "kernel void smooth(global uint *out, global const uint *in) {\n"
     "    size_t i = get_global_id(0) + 1;\n"
@@ -42,13 +38,19 @@ static void acts(const struct app *app, cl_program program, int count)
     app_expect_ramp(app, out, ELEMENTS, count * (count + 1) / 2, 1);
 }
 
+/* Its result is never the same twice. */
+static const char clock_source[] = "kernel void tick(global int *out) {\n"
+                                   "    ulong now = __builtin_readcyclecounter();\n"
+                                   "    out[0] = now, out[1] = now >> 32;\n"
+                                   "}\n";
+
 /* Launch 0 is not deterministic. Launch 1 inherits from it, and launch 2 does not. */
 static void unsteady(const struct app *app, cl_program program)
 {
     cl_mem tainted = app_ramp(app, ELEMENTS, 0, 1), clean = app_ramp(app, ELEMENTS, 0, 1);
-    cl_kernel locate = CREATE(clCreateKernel, program, "locate");
-    ARG(locate, 0, tainted);
-    app_launch(app, locate, 1);
+    cl_kernel tick = app_kernel(app, clock_source, "tick");
+    ARG(tick, 0, tainted);
+    app_launch(app, tick, 1);
     act(app, program, tainted, 1);
     act(app, program, clean, 2);
     cl_int values[ELEMENTS];
