@@ -6,11 +6,15 @@
 #include "format/text/human.h"
 #include "replay/core/user_file.h"
 
+#include <ctype.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#define BLANKS " \t\r\n"
 #define MAX_NPY_HEADER ((uint64_t)1 << 20)
 
 /* What an argument takes. */
@@ -35,19 +39,8 @@ static clc_status wrong_size(const char *path, const char *holds, const struct s
 
 static clc_status fill_from_npy(const char *path, struct clc_bytes file, const struct slot *slot)
 {
-    struct clc_npy array;
-    clc_status status = clc_npy_parse(file, &array);
-    if (clc_failed(status))
-        status = clc_fail(status.code, "%s: %s", path, status.message);
-    else if (array.data.size != slot->size || !clc_npy_holds(&array, &slot->type))
-        status = wrong_size(path,
-                            clc_message("%" PRIu64 " of %s", clc_shape_elements(&array.shape),
-                                        clc_npy_type_name(array.kind, array.item_size)),
-                            slot);
-    else
-        memcpy(slot->data, array.data.data, slot->size);
-    clc_buffer_free(&array.data);
-    return status;
+    clc_status status = clc_npy_read(file, &slot->type, slot->data, slot->size);
+    return clc_failed(status) ? clc_fail(status.code, "%s: %s", path, status.message) : status;
 }
 
 static clc_status fill_from_file(const char *path, const struct slot *slot)
@@ -61,7 +54,7 @@ static clc_status fill_from_file(const char *path, const struct slot *slot)
     CLC_TRY_CLEANUP(clc_read_user_file(path, limit, &file));
     if (file.size > limit)
         status = wrong_size(path, clc_message("over %" PRIu64 " bytes", limit), slot);
-    else if (npy)
+    else if (npy || (file.size != slot->size && clc_is_npy(clc_buffer_bytes(&file))))
         status = fill_from_npy(path, clc_buffer_bytes(&file), slot);
     else if (file.size != slot->size)
         status = wrong_size(path, clc_message("%zu bytes", file.size), slot);
@@ -72,13 +65,59 @@ cleanup:
     return status;
 }
 
-static clc_status fill_from_numbers(const char *text, const struct slot *slot)
+/* Appends a number as C, Python or a calculator may write it, in the plainest form. One that has no
+ * plainer form stays as it is, so that an error can quote it. */
+static void add_plain_number(const char *text, size_t length, struct clc_buffer *out)
+{
+    char word[128] = "", *end = word;
+    for (size_t i = 0; i < length && length < sizeof word; i++)
+        if (!strchr("_'", text[i]) || !i || !isxdigit((unsigned char)text[i - 1]) ||
+            !isxdigit((unsigned char)text[i + 1]))
+            *end++ = (char)tolower((unsigned char)text[i]);
+    bool binary = strncmp(word, "0b", 2) == 0, octal = strncmp(word, "0o", 2) == 0;
+    const char *digits = binary || octal ? word + 2 : word;
+    long double number = binary || octal ? strtoull(digits, &end, binary ? 2 : 8) : strtold(word, &end);
+    bool whole = end > digits && fabsl(number) < 0x1p64L && number == truncl(number) &&
+                 (!end[strspn(end, "ul")] || strcmp(end, "f") == 0);
+    if (strcmp(word, "true") == 0 || strcmp(word, "false") == 0)
+        clc_buffer_printf(out, "%d", *word == 't');
+    else if (whole)
+        clc_buffer_printf(out, "%.0Lf", number);
+    else if (end > digits && memchr(text, '_', length))
+        clc_buffer_printf(out, "%s", word);
+    else
+        clc_buffer_append(out, text, length);
+}
+
+/* NULL where memory ran out. */
+static const char *plain_numbers(const char *text, struct clc_arena *arena)
+{
+    struct clc_buffer out = {0};
+    while (*text) {
+        size_t length = strcspn(text, BLANKS ",()[]{}");
+        if (length)
+            add_plain_number(text, length, &out);
+        else if (out.size || !strchr(BLANKS, *text))
+            clc_buffer_append(&out, strchr(BLANKS, *text) ? " " : text, 1);
+        text += length ? length : 1;
+    }
+    while (out.size && out.data[out.size - 1] == ' ')
+        out.size--;
+    const char *plain = out.failed ? NULL : clc_arena_printf(arena, "%s", clc_buffer_text(&out));
+    clc_buffer_free(&out);
+    return plain;
+}
+
+static clc_status fill_from_numbers(const char *text, const char *plain, const struct slot *slot)
 {
     size_t size = slot->type.size;
+    /* Zero has the same bytes in every type. */
+    if (strcmp(plain, "0") == 0)
+        return clc_ok();
     if (!clc_type_known(&slot->type) || size > slot->size)
         return clc_fail(CLC_INVALID, "its type is not known; give its %" PRIu64 " bytes as @FILE",
                         slot->size);
-    clc_status status = clc_item_parse(&slot->type, text, slot->data);
+    clc_status status = clc_item_parse(&slot->type, plain, slot->data);
     if (clc_failed(status) && access(text, F_OK) == 0)
         return clc_fail(CLC_INVALID, "to read that file, write @%s", text);
     CLC_TRY(status);
@@ -93,8 +132,14 @@ static clc_status parse_value(const char *text, struct clc_reader *reader,
 {
     const struct clc_argument *argument = &view->launch.arguments[override->index];
     struct slot slot = {.size = argument->size};
+    text += strspn(text, BLANKS);
+    const char *plain = plain_numbers(strcasecmp(text, "null") == 0 && !argument->allocation ? "0" : text, arena);
+    if (!plain)
+        return clc_no_memory();
+    if (argument->kind == CLC_ARGUMENT_NULL)
+        return strcmp(plain, "0") == 0 ? clc_ok() : clc_fail(CLC_INVALID, "it is a NULL pointer, and has no memory to set");
     if (argument->kind == CLC_ARGUMENT_LOCAL) {
-        CLC_TRY(clc_parse_size(text, &slot.size));
+        CLC_TRY(clc_parse_size(plain, &slot.size));
         override->bytes.size = slot.size;
         return slot.size ? clc_ok() : clc_fail(CLC_INVALID, "local memory takes at least 1 byte");
     }
@@ -110,7 +155,7 @@ static clc_status parse_value(const char *text, struct clc_reader *reader,
     if (!slot.data)
         return clc_no_memory();
     override->bytes = (struct clc_bytes){slot.data, slot.size};
-    return *text == '@' ? fill_from_file(text + 1, &slot) : fill_from_numbers(text, &slot);
+    return *text == '@' ? fill_from_file(text + 1, &slot) : fill_from_numbers(text, plain, &slot);
 }
 
 clc_status clc_argument_parse(const char *text, struct clc_reader *reader,
@@ -120,7 +165,10 @@ clc_status clc_argument_parse(const char *text, struct clc_reader *reader,
     const char *equals = strchr(text, '=');
     if (!equals)
         return clc_fail(CLC_INVALID, "--set-arg takes ARG=VALUE, not '%s'", text);
-    const char *name = clc_arena_copy(arena, text, (size_t)(equals - text));
+    const char *start = text + strspn(text, BLANKS), *end = equals;
+    while (end > start && strchr(BLANKS, end[-1]))
+        end--;
+    const char *name = clc_arena_copy(arena, start, (size_t)(end - start));
     if (!name)
         return clc_no_memory();
     *override = (struct clc_argument_override){0};

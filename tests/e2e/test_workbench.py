@@ -250,7 +250,7 @@ class Tune(Workbench):
         [launch] = self.replay(*repeat, "--tune", space, "--runs", 1, "--budget", 600)
         self.assertEqual([row["options"] for row in launch["tune"]["results"]
                           if row["status"] == "wrong"], ["--global 2 --local 2"])
-        self.assertIn("from junk", self.command("clreplay", *repeat, "--global", 2, status=1).stdout)
+        self.assertIn("from junk", self.replay(*repeat, "--global", 2, status=1)[0]["reason"])
 
     def test_a_candidate_that_hangs_is_reported(self):
         space = self.write("space.yaml", "defines: {FAULT: 3}\nlocal: [2]\n")

@@ -66,14 +66,17 @@ static void noise_is_not_taken_for_a_change(void **state)
 
 static clc_status evaluate(const char *text, int64_t *value, bool *defined)
 {
-    static const struct clc_variable variables[] = {{"N", 10}, {"order", 3}};
+    static const struct clc_variable variables[] = {{"N", 10, 0}, {"order", 3, 0}};
     return clc_expression_evaluate(text, variables, CLC_COUNT(variables), value, defined);
 }
 
 static void expressions_follow_c(void **state)
 {
     (void)state;
-    static const struct clc_variable cases[] = {
+    static const struct {
+const char *name;
+int64_t value;
+} cases[] = {
         {"1 + 2 * 3 - 4", 3},    {"20 / 2 / 5", 2},
         {"-N % order", -1},      {"1 << 2 + 1", 8},
         {"N>order==1", 1},       {"round_up(N, 4)", 12},
@@ -242,6 +245,70 @@ static void a_space_gives_options(void **state)
     clc_arena_free(&planning.arena);
 }
 
+static void constraints_thin_out_a_space_of_any_size(void **state)
+{
+    static const struct {
+        const char *constraints;
+        size_t count;
+    } cases[] = {
+        {"[A == F, B == F, C == F, D == F, E == F, F <= 28]", 28},
+        {"A * B * C * D * E * F == 4", 21},
+        {"A + B + C + D + E + F <= 8", 28},
+        {"A == 2 * B and B == 2 * C and C == D and D == E and E == F and A % 1024 == 0", 4},
+    };
+    struct planning planning = {0};
+    for (size_t i = 0; i < CLC_COUNT(cases); i++) {
+        assert_ok(plan_for(*state, clc_message("defines: {A: &r {from: 1, to: 4096}, B: *r, C: *r, D: *r, E: *r, "
+                                       "F: *r}\nlocal: [1, 1]\nconstraints: %s", cases[i].constraints), &planning));
+        assert_int_equal(planning.plan.count, cases[i].count);
+    }
+    clc_plan_free(&planning.plan);
+    clc_arena_free(&planning.arena);
+}
+
+// NOLINTNEXTLINE(misc-no-recursion)
+static void add_random_expression(uint64_t *seed, int depth, struct clc_buffer *out)
+{
+    static const char *const atoms[] = {"A", "B", "-A", "!B", "0", "1", "3", "-2", "(1 << 62)"};
+    static const char *const forms[] = {"(+", "(-", "(*", "(/", "(%", "(<<", "(>>", "(<", "(>=", "(==", "(!=", "(&&", "(||", "min(,", "max(,", "ceil_div(,", "round_up(,"};
+    if (depth == 0) {
+        clc_buffer_printf(out, "%s", atoms[random_next(seed) % CLC_COUNT(atoms)]);
+        return;
+    }
+    const char *form = forms[random_next(seed) % CLC_COUNT(forms)], *middle = strchr(form, '(') + 1;
+    clc_buffer_append(out, form, (size_t)(middle - form));
+    add_random_expression(seed, (int)(random_next(seed) % (unsigned)depth), out);
+    clc_buffer_printf(out, " %s ", middle);
+    add_random_expression(seed, depth - 1, out);
+    clc_buffer_printf(out, ")");
+}
+
+static void pruning_loses_no_candidate(void **state)
+{
+    (void)state;
+    uint64_t seed = 7, pruned = 0;
+    struct clc_buffer text = {0};
+    for (int trial = 0; trial < 20000; trial++) {
+        clc_buffer_clear(&text);
+        add_random_expression(&seed, 1 + trial % 4, &text);
+        struct clc_variable open[] = {{"A", (int64_t)(random_next(&seed) % 9) - 4, 3},
+                                      {"B", (int64_t)(random_next(&seed) % 9) - 4, (uint64_t)trial % 3}};
+        if (clc_expression_may_hold(clc_buffer_text(&text), open, 2))
+            continue;
+        pruned++;
+        for (uint64_t i = 0; i < 4 * (open[1].spread + 1); i++) {
+            struct clc_variable one[] = {{"A", open[0].value + (int64_t)i % 4, 0}, {"B", open[1].value + (int64_t)i / 4, 0}};
+            int64_t value;
+            bool defined;
+            assert_ok(clc_expression_evaluate(clc_buffer_text(&text), one, 2, &value, &defined));
+            if (defined && value)
+                fail_msg("%s", clc_buffer_text(&text));
+        }
+    }
+    assert_in_range(pruned, 2000, 18000);
+    clc_buffer_free(&text);
+}
+
 static void a_journal_survives_a_torn_line(void **state)
 {
     char path[512];
@@ -273,7 +340,7 @@ static void a_cut_or_damaged_npy_is_refused(void **state)
     struct clc_type type;
     struct clc_shape shape;
     struct clc_buffer file = {0};
-    struct clc_npy array;
+    uint32_t items[6];
     assert_ok(clc_npy_parse_type("int16", &type));
     assert_int_equal(type.size, 64);
     assert_ok(clc_npy_parse_type("uint32", &type));
@@ -283,19 +350,15 @@ static void a_cut_or_damaged_npy_is_refused(void **state)
     clc_npy_header(&type, &shape, &file);
     assert_int_equal(file.size % 64, 0);
     clc_buffer_append(&file, (uint32_t[]){1, 2, 3, 4, 5, 6}, 24);
-    for (size_t size = 0; size <= file.size; size++) {
-        assert_int_equal(clc_failed(clc_npy_parse((struct clc_bytes){file.data, size}, &array)),
-                         size < file.size);
-        clc_buffer_free(&array.data);
-    }
+    for (size_t size = 0; size <= file.size; size++)
+        assert_int_equal(clc_failed(clc_npy_read((struct clc_bytes){file.data, size}, &type, items, sizeof items)), size < file.size);
     uint64_t seed = 1;
     for (int trial = 0; trial < 5000; trial++) {
         uint8_t *byte = &file.data[random_next(&seed) % 80];
         uint8_t kept = *byte;
         *byte = (uint8_t)random_next(&seed);
-        if (!clc_failed(clc_npy_parse(clc_buffer_bytes(&file), &array)))
-            assert_int_equal(array.data.size, clc_shape_elements(&array.shape) * array.item_size);
-        clc_buffer_free(&array.data);
+        if (!clc_failed(clc_npy_read(clc_buffer_bytes(&file), &type, items, sizeof items)))
+            assert_true(items[0] == 1 || items[0] == 1 << 24);
         *byte = kept;
     }
     clc_buffer_free(&file);
@@ -324,6 +387,8 @@ int main(void)
         cmocka_unit_test(stretches_agree_with_each_byte),
         scratch_test(a_plan_offers_each_legal_size_once),
         scratch_test(a_space_gives_options),
+        scratch_test(constraints_thin_out_a_space_of_any_size),
+        cmocka_unit_test(pruning_loses_no_candidate),
         scratch_test(a_journal_survives_a_torn_line),
         cmocka_unit_test(a_cut_or_damaged_npy_is_refused),
         cmocka_unit_test(a_shrunk_heat_map_keeps_an_outlier),

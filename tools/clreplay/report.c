@@ -40,14 +40,25 @@ static bool is_news(struct clc_buffer *latest, const char *text)
     return true;
 }
 
+static struct {
+    int count;
+    char **words;
+} command_line;
 /* Whether --json was asked for, and no document has told of a failure. */
 static bool json_owed;
 
+void report_begin_again(void)
+{
+    for (int i = 1; i < command_line.count && strcmp(command_line.words[i], "--") != 0; i++)
+        json_owed |= strcmp(command_line.words[i], "--json") == 0;
+    clc_junit_begin(command_line.count, command_line.words, "clreplay");
+}
+
 void report_begin(int argc, char **argv)
 {
-    for (int i = 1; i < argc && strcmp(argv[i], "--") != 0; i++)
-        json_owed |= strcmp(argv[i], "--json") == 0;
-    clc_junit_begin(argc, argv, "clreplay");
+    command_line.count = argc;
+    command_line.words = argv;
+    report_begin_again();
 }
 
 void report_failure(const char *message)

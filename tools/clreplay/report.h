@@ -20,6 +20,7 @@ struct report {
 
 /* Around the whole command, so that a failure at any point is in the JSON and the JUnit file. */
 void report_begin(int argc, char **argv);
+void report_begin_again(void);
 void report_failure(const char *message);
 
 CLC_CHECKED clc_status report_open(struct report *report);

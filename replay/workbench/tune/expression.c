@@ -10,9 +10,11 @@
 
 #define MAX_DEPTH 64
 
+/* Where it is defined, it lies from `value` to `spread` above that. */
 struct number {
     int64_t value;
     bool defined;
+    uint64_t spread;
 };
 
 struct parser {
@@ -131,11 +133,56 @@ static bool calculate(enum operation operation, int64_t a, int64_t b, int64_t *r
     }
 }
 
+static int64_t top(struct number number)
+{
+    return (int64_t)((uint64_t)number.value + number.spread);
+}
+
+static struct number between(int64_t low, int64_t high)
+{
+    return (struct number){low, true, (uint64_t)high - (uint64_t)low};
+}
+
+static bool may_be_zero(struct number number)
+{
+    return number.value <= 0 && top(number) >= 0;
+}
+
+static struct number truth(struct number number)
+{
+    return between(!may_be_zero(number), number.value || number.spread);
+}
+
+/* All the other operations rise or fall with each operand, so the corners bound them. */
+static struct number apply_to_ranges(enum operation operation, struct number a, struct number b)
+{
+    struct number anything = between(INT64_MIN, INT64_MAX);
+    if (operation == EQUAL || operation == UNEQUAL)
+        return top(a) < b.value || top(b) < a.value ? between(operation == UNEQUAL, operation == UNEQUAL) : between(0, 1);
+    if (!a.defined || !b.defined || operation == REMAINDER || operation == ROUND_UP ||
+        ((operation == DIVIDE || operation == CEIL_DIV) && may_be_zero(b)))
+        return anything;
+    if (operation == OR || operation == AND) {
+        a = truth(a);
+        b = truth(b);
+    }
+    int64_t low = INT64_MAX, high = INT64_MIN, value;
+    for (int corner = 0; corner < 4; corner++) {
+        if (!calculate(operation, corner & 1 ? top(a) : a.value, corner & 2 ? top(b) : b.value, &value))
+            return anything;
+        low = value < low ? value : low;
+        high = value > high ? value : high;
+    }
+    return between(low, high);
+}
+
 static struct number apply(enum operation operation, struct number a, struct number b)
 {
     /* As in C, the right side does not matter once the left has decided. */
-    if (a.defined && operation == (a.value ? OR : AND))
-        return (struct number){a.value != 0, true};
+    if (a.defined && !truth(a).spread && operation == (truth(a).value ? OR : AND))
+        return truth(a);
+    if (a.spread || b.spread)
+        return apply_to_ranges(operation, a, b);
     struct number result = {0};
     result.defined =
         a.defined && b.defined && calculate(operation, a.value, b.value, &result.value);
@@ -161,12 +208,13 @@ static clc_status parse_atom(struct parser *parser, struct number *out)
         out->value =
             strtoll(parser->at, &end, tolower((unsigned char)parser->at[1]) == 'x' ? 16 : 10);
         out->defined = errno == 0;
+        out->spread = 0;
         parser->at = end;
         return clc_ok();
     }
     for (size_t i = 0; i < parser->count; i++) {
         if (accept(parser, parser->variables[i].name)) {
-            *out = (struct number){parser->variables[i].value, true};
+            *out = (struct number){parser->variables[i].value, true, parser->variables[i].spread};
             return clc_ok();
         }
     }
@@ -192,7 +240,7 @@ static clc_status parse_unary(struct parser *parser, enum operation operation, i
                               struct number *out)
 {
     CLC_TRY(parse(parser, precedence, out));
-    *out = apply(operation, (struct number){0, true}, *out);
+    *out = apply(operation, between(0, 0), *out);
     return clc_ok();
 }
 
@@ -257,4 +305,11 @@ clc_status clc_expression_evaluate(const char *text, const struct clc_variable *
     *value = result.value;
     *defined = result.defined;
     return clc_ok();
+}
+
+bool clc_expression_may_hold(const char *text, const struct clc_variable *variables, size_t count)
+{
+    struct parser parser = {.at = text, .variables = variables, .count = count};
+    struct number result = {0};
+    return !clc_failed(parse(&parser, 0, &result)) && result.defined && top(truth(result));
 }

@@ -11,6 +11,7 @@
 struct clc_variable {
     const char *name;
     int64_t value;
+    uint64_t spread; /* for clc_expression_may_hold(): it may be up to this much more */
 };
 
 /* `defined` becomes false where the result rests on a division by zero or an overflow. Of two
@@ -18,5 +19,7 @@ struct clc_variable {
 CLC_CHECKED clc_status clc_expression_evaluate(const char *text,
                                                const struct clc_variable *variables, size_t count,
                                                int64_t *value, bool *defined);
+/* False if it is 0, undefined or malformed whatever values the variables take. True may be wrong. */
+bool clc_expression_may_hold(const char *text, const struct clc_variable *variables, size_t count);
 
 #endif

@@ -1,6 +1,7 @@
 #include "replay/workbench/tune/plan.h"
 
 #include "format/store/content.h"
+#include "replay/workbench/tune/combine.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,9 +13,8 @@ static clc_status add(struct clc_plan *plan, struct clc_candidate candidate, boo
 {
     if (plan->count++ == CLC_MAX_CANDIDATES)
         return clc_fail(CLC_UNSUPPORTED,
-                        "with every work-group size, the space passes the limit of %d candidates; "
-                        "give it 'local' or more constraints",
-                        CLC_MAX_CANDIDATES);
+                        "the space passes the limit of %d candidates; give it more constraints%s",
+CLC_MAX_CANDIDATES, plan->point->space->local ? "" : ", or 'local'");
     uint64_t key[] = {candidate.combination, candidate.local[0], candidate.local[1],
                       candidate.local[2]};
     candidate.rank = clc_hash_bytes(key, sizeof key).low >> 1 | (promising ? 0 : UNPROMISING);
@@ -65,25 +65,34 @@ static int by_rank(const void *left, const void *right)
     return (a->rank > b->rank) - (a->rank < b->rank);
 }
 
+static clc_status add_combination(void *context, const uint32_t *picks)
+{
+    struct clc_plan *plan = context;
+    const struct clc_point *point = plan->point;
+    const uint64_t *local = point->ranges.local;
+    uint32_t number = plan->combination_count++;
+    clc_buffer_append(&plan->combinations, picks, point->space->axis_count * sizeof *picks);
+    CLC_TRY(clc_buffer_status(&plan->combinations));
+    if (!point->space->local && !point->base->local && !plan->limits->required_size[0])
+        return add_sizes(plan, number, plan->limits);
+    return add(plan, (struct clc_candidate){.local = {local[0], local[1], local[2]},
+                                      .combination = number,
+                                      .sets_local = point->space->local != NULL}, true);
+}
+
+static const uint32_t *picks_of(const struct clc_plan *plan, const struct clc_candidate *candidate)
+{
+    size_t first = candidate->combination * plan->point->space->axis_count;
+    const uint32_t *picks = (const void *)plan->combinations.data;
+    return first ? picks + first : picks;
+}
+
 clc_status clc_plan_create(struct clc_plan *plan, struct clc_point *point,
                            const struct clc_resources *limits)
 {
     plan->point = point;
-    bool given = point->space->local != NULL;
-    bool fixed = given || point->base->local || limits->required_size[0];
-    uint64_t combinations = clc_space_combinations(point->space);
-    for (uint32_t i = 0; i < combinations; i++) {
-        CLC_TRY(clc_point_move(point, i));
-        const uint64_t *local = point->ranges.local;
-        if (point->allowed && fixed)
-            CLC_TRY(add(plan,
-                        (struct clc_candidate){.local = {local[0], local[1], local[2]},
-                                               .combination = i,
-                                               .sets_local = given},
-                        true));
-        else if (point->allowed)
-            CLC_TRY(add_sizes(plan, i, limits));
-    }
+    plan->limits = limits;
+    CLC_TRY(clc_combine(point, add_combination, plan));
     if (plan->count == 0)
         return clc_fail(CLC_INVALID, "no combination of the space meets its constraints and gives "
                                      "positive sizes");
@@ -95,22 +104,18 @@ clc_status clc_plan_create(struct clc_plan *plan, struct clc_point *point,
 void clc_plan_free(struct clc_plan *plan)
 {
     clc_buffer_free(&plan->storage);
+    clc_buffer_free(&plan->combinations);
     *plan = (struct clc_plan){0};
 }
 
 /* In how many choices two candidates differ. A size that follows from the choices is not one. */
-static unsigned distance(const struct clc_space *space, const struct clc_candidate *a,
+static unsigned distance(const struct clc_plan *plan, const struct clc_candidate *a,
                          const struct clc_candidate *b)
 {
     unsigned count = 0;
-    uint64_t left = a->combination;
-    uint64_t right = b->combination;
-    for (size_t i = 0; i < space->axis_count && left != right; i++) {
-        size_t choices = space->axes[i].count;
-        count += left % choices != right % choices;
-        left /= choices;
-        right /= choices;
-    }
+    const struct clc_space *space = plan->point->space;
+    for (size_t i = 0; i < space->axis_count; i++)
+        count += picks_of(plan, a)[i] != picks_of(plan, b)[i];
     for (size_t i = 0; !space->local && i < 3; i++)
         count += a->local[i] != b->local[i];
     return count;
@@ -125,7 +130,7 @@ struct clc_candidate *clc_plan_next(struct clc_plan *plan, const struct clc_cand
     bool nearby = best && plan->picks++ % 2 == 0;
     for (size_t i = plan->position; nearby && i < plan->count; i++) {
         struct clc_candidate *candidate = &plan->candidates[i];
-        if (!candidate->tried && distance(plan->point->space, candidate, best) == 1)
+        if (!candidate->tried && distance(plan, candidate, best) == 1)
             return candidate;
     }
     return &plan->candidates[plan->position];
@@ -134,7 +139,7 @@ struct clc_candidate *clc_plan_next(struct clc_plan *plan, const struct clc_cand
 clc_status clc_plan_edits(struct clc_plan *plan, const struct clc_candidate *candidate,
                           struct clc_arena *arena, struct clc_edits *edits)
 {
-    CLC_TRY(clc_point_move(plan->point, candidate->combination));
+    CLC_TRY(clc_point_move(plan->point, picks_of(plan, candidate)));
     return clc_point_edits(plan->point, candidate->sets_local ? candidate->local : NULL, arena,
                            edits);
 }

@@ -6,7 +6,7 @@
 
 struct clc_candidate {
     uint64_t local[3];
-    uint32_t combination;
+    uint32_t combination; /* its number among the allowed ones */
     bool sets_local;
     bool tried;
     uint64_t rank; /* lower comes first */
@@ -18,7 +18,9 @@ struct clc_plan {
     struct clc_candidate *candidates;
     size_t count;
     /* Private. */
-    struct clc_buffer storage;
+    const struct clc_resources *limits;
+    struct clc_buffer storage, combinations;
+    uint32_t combination_count;
     size_t position, picks;
 };
 

@@ -6,18 +6,24 @@
 #include <math.h>
 #include <string.h>
 
-static bool is_variable(const struct clc_axis *axis)
+static void add_axis(struct clc_point *point, size_t index)
 {
-    for (size_t i = 0; i < axis->count; i++) {
-        if (!axis->choices[i].is_integer)
-            return false;
+    const struct clc_axis *axis = &point->space->axes[index];
+    int64_t low = INT64_MAX, high = INT64_MIN;
+    point->of_axis[index] = NULL;
+    for (const struct clc_choice *choice = axis->choices; choice < axis->choices + axis->count; choice++) {
+        if (!choice->is_integer)
+            return;
+        low = choice->integer < low ? choice->integer : low;
+        high = choice->integer > high ? choice->integer : high;
     }
-    return true;
+    point->open[index] = (struct clc_variable){axis->name, low, (uint64_t)high - (uint64_t)low};
+    point->of_axis[index] = &point->variables[point->variable_count++];
 }
 
 static void add_variable(struct clc_point *point, const char *name, uint64_t value)
 {
-    point->variables[point->variable_count++] = (struct clc_variable){name, (int64_t)value};
+    point->variables[point->variable_count++] = (struct clc_variable){name, (int64_t)value, 0};
 }
 
 static void add_launch_variables(struct clc_point *point, struct clc_reader *reader)
@@ -83,12 +89,10 @@ clc_status clc_point_open(struct clc_point *point, struct clc_reader *reader,
     if (!point->arguments || !point->variables)
         return clc_no_memory();
     point->variable_count = 0;
-    for (size_t i = 0; i < space->axis_count; i++) {
-        if (is_variable(&space->axes[i]))
-            add_variable(point, space->axes[i].name, 0);
-    }
+    for (size_t i = 0; i < space->axis_count; i++)
+        add_axis(point, i);
     add_launch_variables(point, reader);
-    return clc_point_move(point, 0);
+    return clc_point_move(point, (const uint32_t[CLC_MAX_AXES]){0});
 }
 
 static clc_status evaluate(struct clc_point *point, const struct clc_yaml *node, int64_t *value)
@@ -115,27 +119,36 @@ static clc_status evaluate_sizes(struct clc_point *point, const struct clc_yaml 
     return clc_ok();
 }
 
-clc_status clc_point_move(struct clc_point *point, uint64_t combination)
+void clc_point_pick(struct clc_point *point, size_t axis, uint32_t choice)
+{
+    struct clc_variable *variable = point->of_axis[axis];
+    point->choices[axis] = choice == CLC_ANY_CHOICE ? NULL : &point->space->axes[axis].choices[choice];
+    if (variable)
+        *variable = point->open[axis];
+    if (variable && point->choices[axis])
+        *variable = (struct clc_variable){variable->name, point->choices[axis]->integer, 0};
+}
+
+bool clc_point_may_be_allowed(const struct clc_point *point)
+{
+    const struct clc_yaml *constraints = point->space->constraints;
+    for (size_t i = 0; i < count_of(constraints); i++)
+        if (!clc_expression_may_hold(constraints->items[i].text, point->variables, point->variable_count))
+            return false;
+    return true;
+}
+
+clc_status clc_point_move(struct clc_point *point, const uint32_t *picks)
 {
     const struct clc_space *space = point->space;
-    /* Only the first is worked out in full, which is what finds a mistake in any expression. */
-    bool thorough = combination == 0;
-    struct clc_variable *variable = point->variables;
-    for (size_t i = 0; i < space->axis_count; i++) {
-        const struct clc_axis *axis = &space->axes[i];
-        point->choices[i] = &axis->choices[combination % axis->count];
-        combination /= axis->count;
-        if (variable->name == axis->name)
-            variable++->value = point->choices[i]->integer;
-    }
+    for (size_t i = 0; i < space->axis_count; i++)
+        clc_point_pick(point, i, picks[i]);
     point->allowed = true;
     point->ranges = point->start;
     for (size_t i = 0; i < count_of(space->constraints); i++) {
         int64_t holds = 0;
         CLC_TRY(evaluate(point, &space->constraints->items[i], &holds));
         point->allowed &= holds != 0;
-        if (!point->allowed && !thorough)
-            return clc_ok();
     }
     for (size_t i = 0; i < count_of(space->arguments); i++)
         CLC_TRY(evaluate(point, &space->arguments->items[i], &point->arguments[i]));

@@ -21,13 +21,21 @@ struct clc_point {
     /* Private. The axes come first, so that they hide an argument of the same name. */
     struct clc_variable *variables;
     size_t variable_count;
+    struct clc_variable *of_axis[CLC_MAX_AXES]; /* NULL: its values are not integers */
+    struct clc_variable open[CLC_MAX_AXES];
     int64_t *arguments;
 };
 
 /* Reports any error in the space's expressions, with its file and line. */
 CLC_CHECKED clc_status clc_point_open(struct clc_point *point, struct clc_reader *reader,
                                       struct clc_arena *arena);
-CLC_CHECKED clc_status clc_point_move(struct clc_point *point, uint64_t combination);
+/* `picks` has the index of a choice for each axis. */
+CLC_CHECKED clc_status clc_point_move(struct clc_point *point, const uint32_t *picks);
+/* Moves along one axis, which may be left open, and works nothing out. */
+#define CLC_ANY_CHOICE UINT32_MAX
+void clc_point_pick(struct clc_point *point, size_t axis, uint32_t choice);
+/* False if the constraints fail however the open axes are chosen. */
+bool clc_point_may_be_allowed(const struct clc_point *point);
 /* The base with this point's changes, and this work-group size unless it is NULL. The arena owns
  * the texts. */
 CLC_CHECKED clc_status clc_point_edits(const struct clc_point *point, const uint64_t local[3],

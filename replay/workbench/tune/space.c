@@ -127,9 +127,6 @@ static clc_status load_axes(const struct clc_yaml *map, bool is_define, struct c
         struct clc_axis *axis = &space->axes[space->axis_count++];
         axis->is_define = is_define;
         CLC_TRY(load_axis(node, arena, axis));
-        if (clc_space_combinations(space) > CLC_MAX_CANDIDATES)
-            return clc_yaml_fail(node, "with %s, the space passes the limit of %d combinations",
-                                 node->key, CLC_MAX_CANDIDATES);
     }
     return clc_ok();
 }
@@ -169,12 +166,4 @@ clc_status clc_space_load(const char *path, struct clc_arena *arena, struct clc_
     CLC_TRY(load_expressions(section(root, "local"), CLC_YAML_LIST, arena, &space->local));
     CLC_TRY(load_expressions(section(root, "global"), CLC_YAML_LIST, arena, &space->global));
     return load_expressions(section(root, "arguments"), CLC_YAML_MAP, arena, &space->arguments);
-}
-
-uint64_t clc_space_combinations(const struct clc_space *space)
-{
-    uint64_t count = 1;
-    for (size_t i = 0; i < space->axis_count; i++)
-        count *= space->axes[i].count;
-    return count;
 }

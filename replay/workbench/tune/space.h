@@ -32,7 +32,5 @@ struct clc_space {
 /* An error names the file and the line. */
 CLC_CHECKED clc_status clc_space_load(const char *path, struct clc_arena *arena,
                                       struct clc_space *space);
-/* The ways to take one choice from each axis: at most CLC_MAX_CANDIDATES in a loaded space. */
-uint64_t clc_space_combinations(const struct clc_space *space);
 
 #endif

@@ -1,5 +1,6 @@
 /* --watch. It polls by name, which also sees an editor that saves by renaming, and a file that is
  * edited from another machine. */
+#include "tools/clreplay/report.h"
 #include "tools/clreplay/workbench/state.h"
 #include "tools/common/terminal.h"
 
@@ -68,9 +69,12 @@ clc_status workbench_watch(struct workbench *workbench,
     while (complete && !clc_failed(status) && fflush(stdout) == 0) {
         clc_print_note("waiting for the next save; Ctrl-C ends it");
         await_save(&workbench->edits, &seen);
+        report_begin_again();
         clc_status again = run(workbench);
-        if (clc_failed(again))
+        if (clc_failed(again)) {
             clc_print_error("%s", again.message);
+            report_failure(again.message);
+        }
     }
     clc_buffer_free(&seen);
     return status;

@@ -1,0 +1,23 @@
+/* A preloaded library that breaks the device's clock, once FAULT_CLOCK_AFTER queries have worked.
+ * FAULT_CLOCK is `start` or `end` for a query that fails, or `still` for a clock that stands. */
+#include <CL/cl.h>
+#include <dlfcn.h>
+#include <stdlib.h>
+#include <string.h>
+
+__attribute__((visibility("default"))) cl_int
+clGetEventProfilingInfo(cl_event event, cl_profiling_info query, size_t size, void *value,
+                        size_t *needed)
+{
+    static long calls;
+    __typeof__(clGetEventProfilingInfo) *real;
+    void *address = dlsym(RTLD_NEXT, "clGetEventProfilingInfo");
+    memcpy((void *)&real, (const void *)&address, sizeof real);
+    const char *fault = getenv("FAULT_CLOCK"), *after = getenv("FAULT_CLOCK_AFTER");
+    if (!fault || (after && calls++ < strtol(after, NULL, 10)))
+        return real(event, query, size, value, needed);
+    if (strcmp(fault, query == CL_PROFILING_COMMAND_START ? "start" : "end") == 0)
+        return CL_PROFILING_INFO_NOT_AVAILABLE;
+    return real(event, strcmp(fault, "still") == 0 ? CL_PROFILING_COMMAND_START : query, size,
+                value, needed);
+}
