@@ -246,18 +246,17 @@ static clc_status read_numbers(const struct array *array, const struct clc_type 
                  array->shape.sizes[array->shape.count - 1] == 3 && given == count * 3;
     uint32_t lanes = three ? 3 : type->size / member->size;
     if (!fits(field, member) || given != count * lanes)
-        return clc_fail(CLC_INVALID,
-                        "it holds %" PRIu64 " of %s, and the argument takes %" PRIu64
-                        " of %s (dtype %s)",
-                        given, dtype_of(field), count * lanes,
-                        clc_scalar_info(member->scalar)->name,
-                        clc_scalar_info(member->scalar)->numpy);
+        return clc_fail(
+            CLC_INVALID,
+            "it holds %" PRIu64 " of %s, and the argument takes %" PRIu64 " of %s (dtype %s)",
+            given, dtype_of(field), count * lanes, clc_scalar_info(member->scalar)->name,
+            clc_scalar_info(member->scalar)->numpy);
     for (uint32_t lane = 0; lane < lanes; lane++)
         CLC_TRY(copy_lane(array, field, lane, lanes, type, member, lane, items));
     return clc_ok();
 }
 
-static struct field *find_field(struct array *array  , const char *name)
+static struct field *find_field(struct array *array, const char *name)
 {
     /* A member's name may have been cut short. */
     size_t length = sizeof((struct clc_member *)NULL)->name - 1;
@@ -272,8 +271,7 @@ static struct field *find_lane(struct array *array, const struct clc_member *mem
 {
     const char *stem = clc_message(*member->name ? "%s." : "%s", member->name);
     struct field *field = find_field(array, clc_message("%ss%" PRIu32, stem, lane));
-    return field || lane > 3 ? field
-                             : find_field(array, clc_message("%s%c", stem, "xyzw"[lane]));
+    return field || lane > 3 ? field : find_field(array, clc_message("%s%c", stem, "xyzw"[lane]));
 }
 
 static clc_status read_member(struct array *array, const struct clc_type *type,
@@ -289,7 +287,8 @@ static clc_status read_member(struct array *array, const struct clc_type *type,
         uint64_t wanted = whole ? member->count : 1;
         if (!fits(field, member) || (field->count != wanted && (wanted != 3 || field->count != 4)))
             return clc_fail(CLC_INVALID,
-                            "its field '%s' is %" PRIu64 " of %s, and %s has %" PRIu64 " of %s there",
+                            "its field '%s' is %" PRIu64 " of %s, and %s has %" PRIu64
+                            " of %s there",
                             field->name, field->count, dtype_of(field), type->name, wanted,
                             clc_scalar_info(member->scalar)->name);
         field->used = true;
@@ -307,7 +306,8 @@ static clc_status read_records(struct array *array, const struct clc_type *type,
                         "member, such as '%s'",
                         dtype_of(array->fields), type->name, type->members[0].name);
     if (array->elements != items.size / type->size)
-        return clc_fail(CLC_INVALID, "it holds %" PRIu64 " records, and the argument takes %zu of %s",
+        return clc_fail(CLC_INVALID,
+                        "it holds %" PRIu64 " records, and the argument takes %zu of %s",
                         array->elements, items.size / type->size, type->name);
     for (uint32_t i = 0; i < type->member_count; i++)
         CLC_TRY(read_member(array, type, &type->members[i], items));
@@ -323,8 +323,9 @@ static clc_status read_bytes(const struct array *array, struct clc_bytes items)
 {
     const struct field *field = array->fields;
     if (array->is_record)
-        return clc_fail(CLC_INVALID, "the argument's members are not known, so its fields cannot be "
-                                     "matched; give the bytes, as tofile() writes them");
+        return clc_fail(CLC_INVALID,
+                        "the argument's members are not known, so its fields cannot be "
+                        "matched; give the bytes, as tofile() writes them");
     if (array->elements * array->element_size != items.size)
         return clc_fail(CLC_INVALID, "it holds %" PRIu64 " bytes, and the argument takes %zu",
                         array->elements * array->element_size, items.size);

@@ -212,6 +212,7 @@ static clc_status conclude(struct check *check, enum clc_verdict_kind kind, cons
 {
     check->verdict->kind = kind;
     check->verdict->reason = reason;
+    check->verdict->unseen = kind == CLC_VERDICT_UNCHECKED;
     if (kind != CLC_VERDICT_DIFFERS)
         check->verdict->differences.count = 0;
     return clc_ok();
@@ -238,7 +239,7 @@ static clc_status try_junk(struct check *check, enum clc_junk_kind kind, uint8_t
     check->saw_writes = true;
     CLC_TRY(run(check, attempt, check->junk, check->expected));
     CLC_TRY(clc_job_check(check->original, check->comparer, check->verdict));
-    *settled = check->verdict->kind == CLC_VERDICT_MATCH;
+    *settled = check->verdict->differences.count == 0;
     CLC_TRY(run(check, NULL, check->junk, check->found));
     CLC_TRY(*settled ? clc_job_check(check->edit, check->comparer, check->verdict)
                      : judge_in_place(check));

@@ -76,7 +76,8 @@ static void add_plain_number(const char *text, size_t length, struct clc_buffer 
             *end++ = (char)tolower((unsigned char)text[i]);
     bool binary = strncmp(word, "0b", 2) == 0, octal = strncmp(word, "0o", 2) == 0;
     const char *digits = binary || octal ? word + 2 : word;
-    long double number = binary || octal ? strtoull(digits, &end, binary ? 2 : 8) : strtold(word, &end);
+    long double number =
+        binary || octal ? strtoull(digits, &end, binary ? 2 : 8) : strtold(word, &end);
     bool whole = end > digits && fabsl(number) < 0x1p64L && number == truncl(number) &&
                  (!end[strspn(end, "ul")] || strcmp(end, "f") == 0);
     if (strcmp(word, "true") == 0 || strcmp(word, "false") == 0)
@@ -133,11 +134,14 @@ static clc_status parse_value(const char *text, struct clc_reader *reader,
     const struct clc_argument *argument = &view->launch.arguments[override->index];
     struct slot slot = {.size = argument->size};
     text += strspn(text, BLANKS);
-    const char *plain = plain_numbers(strcasecmp(text, "null") == 0 && !argument->allocation ? "0" : text, arena);
+    const char *plain =
+        plain_numbers(strcasecmp(text, "null") == 0 && !argument->allocation ? "0" : text, arena);
     if (!plain)
         return clc_no_memory();
     if (argument->kind == CLC_ARGUMENT_NULL)
-        return strcmp(plain, "0") == 0 ? clc_ok() : clc_fail(CLC_INVALID, "it is a NULL pointer, and has no memory to set");
+        return strcmp(plain, "0") == 0
+                   ? clc_ok()
+                   : clc_fail(CLC_INVALID, "it is a NULL pointer, and has no memory to set");
     if (argument->kind == CLC_ARGUMENT_LOCAL) {
         CLC_TRY(clc_parse_size(plain, &slot.size));
         override->bytes.size = slot.size;

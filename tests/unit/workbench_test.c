@@ -74,9 +74,9 @@ static void expressions_follow_c(void **state)
 {
     (void)state;
     static const struct {
-const char *name;
-int64_t value;
-} cases[] = {
+        const char *name;
+        int64_t value;
+    } cases[] = {
         {"1 + 2 * 3 - 4", 3},    {"20 / 2 / 5", 2},
         {"-N % order", -1},      {"1 << 2 + 1", 8},
         {"N>order==1", 1},       {"round_up(N, 4)", 12},
@@ -240,7 +240,7 @@ static void a_space_gives_options(void **state)
     assert_fails(plan_for(*state, "defines: {A: {from: 0, to: 4, times: 2}}", &planning),
                  CLC_INVALID, "must rise");
     assert_fails(plan_for(*state, "defines: {A: &r {from: 1, to: 999}, B: *r, C: *r}", &planning),
-                 CLC_INVALID, "limit");
+                 CLC_UNSUPPORTED, "limit");
     clc_plan_free(&planning.plan);
     clc_arena_free(&planning.arena);
 }
@@ -258,8 +258,12 @@ static void constraints_thin_out_a_space_of_any_size(void **state)
     };
     struct planning planning = {0};
     for (size_t i = 0; i < CLC_COUNT(cases); i++) {
-        assert_ok(plan_for(*state, clc_message("defines: {A: &r {from: 1, to: 4096}, B: *r, C: *r, D: *r, E: *r, "
-                                       "F: *r}\nlocal: [1, 1]\nconstraints: %s", cases[i].constraints), &planning));
+        assert_ok(
+            plan_for(*state,
+                     clc_message("defines: {A: &r {from: 1, to: 4096}, B: *r, C: *r, D: *r, E: *r, "
+                                 "F: *r}\nlocal: [1, 1]\nconstraints: %s",
+                                 cases[i].constraints),
+                     &planning));
         assert_int_equal(planning.plan.count, cases[i].count);
     }
     clc_plan_free(&planning.plan);
@@ -270,7 +274,9 @@ static void constraints_thin_out_a_space_of_any_size(void **state)
 static void add_random_expression(uint64_t *seed, int depth, struct clc_buffer *out)
 {
     static const char *const atoms[] = {"A", "B", "-A", "!B", "0", "1", "3", "-2", "(1 << 62)"};
-    static const char *const forms[] = {"(+", "(-", "(*", "(/", "(%", "(<<", "(>>", "(<", "(>=", "(==", "(!=", "(&&", "(||", "min(,", "max(,", "ceil_div(,", "round_up(,"};
+    static const char *const forms[] = {"(+",  "(-",    "(*",    "(/",         "(%",        "(<<",
+                                        "(>>", "(<",    "(>=",   "(==",        "(!=",       "(&&",
+                                        "(||", "min(,", "max(,", "ceil_div(,", "round_up(,"};
     if (depth == 0) {
         clc_buffer_printf(out, "%s", atoms[random_next(seed) % CLC_COUNT(atoms)]);
         return;
@@ -291,13 +297,15 @@ static void pruning_loses_no_candidate(void **state)
     for (int trial = 0; trial < 20000; trial++) {
         clc_buffer_clear(&text);
         add_random_expression(&seed, 1 + trial % 4, &text);
-        struct clc_variable open[] = {{"A", (int64_t)(random_next(&seed) % 9) - 4, 3},
-                                      {"B", (int64_t)(random_next(&seed) % 9) - 4, (uint64_t)trial % 3}};
+        struct clc_variable open[] = {
+            {"A", (int64_t)(random_next(&seed) % 9) - 4, 3},
+            {"B", (int64_t)(random_next(&seed) % 9) - 4, (uint64_t)trial % 3}};
         if (clc_expression_may_hold(clc_buffer_text(&text), open, 2))
             continue;
         pruned++;
         for (uint64_t i = 0; i < 4 * (open[1].spread + 1); i++) {
-            struct clc_variable one[] = {{"A", open[0].value + (int64_t)i % 4, 0}, {"B", open[1].value + (int64_t)i / 4, 0}};
+            struct clc_variable one[] = {{"A", open[0].value + (int64_t)i % 4, 0},
+                                         {"B", open[1].value + (int64_t)i / 4, 0}};
             int64_t value;
             bool defined;
             assert_ok(clc_expression_evaluate(clc_buffer_text(&text), one, 2, &value, &defined));
@@ -351,7 +359,9 @@ static void a_cut_or_damaged_npy_is_refused(void **state)
     assert_int_equal(file.size % 64, 0);
     clc_buffer_append(&file, (uint32_t[]){1, 2, 3, 4, 5, 6}, 24);
     for (size_t size = 0; size <= file.size; size++)
-        assert_int_equal(clc_failed(clc_npy_read((struct clc_bytes){file.data, size}, &type, items, sizeof items)), size < file.size);
+        assert_int_equal(clc_failed(clc_npy_read((struct clc_bytes){file.data, size}, &type, items,
+                                                 sizeof items)),
+                         size < file.size);
     uint64_t seed = 1;
     for (int trial = 0; trial < 5000; trial++) {
         uint8_t *byte = &file.data[random_next(&seed) % 80];

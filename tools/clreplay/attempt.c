@@ -36,17 +36,10 @@ static clc_status check_speed(struct clc_job *job, double factor, struct outcome
     return clc_ok();
 }
 
-static bool is_changed(const struct clc_job *job)
-{
-    const struct clc_overrides *edits = clc_job_overrides(job);
-    return edits->source || edits->options || edits->extra_options || edits->has_global ||
-           edits->has_local || edits->argument_count;
-}
-
 static bool ran_as_recorded(struct clc_job *job)
 {
     const struct clc_target *target = clc_job_target(job);
-    if (is_changed(job))
+    if (clc_overrides_change_launch(clc_job_overrides(job)))
         return false;
     struct clc_arena arena = {0};
     struct clc_device recorded;
@@ -68,7 +61,6 @@ clc_status attempt_run(struct attempt *attempt, struct clc_job *job)
     CLC_TRY(clc_job_check(job, attempt->clreplay->comparison.comparer, &attempt->verdict));
     outcome_set_verdict(outcome, &attempt->verdict);
     outcome->facts.unexplained = outcome->facts.kind == CLC_VERDICT_DIFFERS && ran_as_recorded(job);
-    outcome->facts.unseen = !clc_job_view(job)->has_outputs;
     return clc_ok();
 }
 
@@ -86,15 +78,12 @@ clc_status attempt_keep(struct attempt *attempt, struct clc_job *job)
 /* Runs it again: to see whether a difference comes back, or whether an edit's match holds. */
 static clc_status question_verdict(struct attempt *attempt, struct clc_job *job)
 {
-    struct outcome *outcome = &attempt->outcome;
     struct clc_verdict *verdict = &attempt->verdict;
     CLC_TRY(clc_job_repeat(job, job, verdict));
-    outcome->facts.repeat = verdict->repeat;
-    if (verdict->kind != CLC_VERDICT_MATCH || !is_changed(job))
-        return clc_ok();
-    CLC_TRY(clc_junk_check(attempt->session, job, attempt->clreplay->comparison.comparer, verdict));
-    outcome_set_verdict(outcome, verdict);
-    outcome->facts.unseen = verdict->kind == CLC_VERDICT_UNCHECKED;
+    if (verdict->kind == CLC_VERDICT_MATCH && clc_overrides_change_launch(clc_job_overrides(job)))
+        CLC_TRY(
+            clc_junk_check(attempt->session, job, attempt->clreplay->comparison.comparer, verdict));
+    outcome_set_verdict(&attempt->outcome, verdict);
     return clc_ok();
 }
 

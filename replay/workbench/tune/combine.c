@@ -1,5 +1,9 @@
 #include "replay/workbench/tune/combine.h"
 
+#define OPEN UINT32_MAX
+/* An axis with this many choices left is not counted further. */
+#define PLENTY 4
+
 struct search {
     struct clc_point *point;
     clc_status (*visit)(void *context, const uint32_t *picks);
@@ -8,11 +12,30 @@ struct search {
     uint64_t steps;
 };
 
-static bool may_pick(struct search *search, size_t axis, uint32_t choice)
+static void reopen(struct search *search, size_t axis)
 {
-    search->steps++;
-    clc_point_pick(search->point, axis, search->picks[axis] = choice);
-    return clc_point_may_be_allowed(search->point);
+    search->picks[axis] = OPEN;
+    clc_point_narrow(search->point, axis, 0, search->point->space->axes[axis].count);
+}
+
+/* Picks the first choice from `first` on that the constraints may allow. It passes over runs of the
+ * others that double in length. False: there is none. */
+static bool pick_from(struct search *search, size_t axis, size_t first)
+{
+    size_t end = search->point->space->axes[axis].count;
+    for (size_t run = 1; first < end; search->steps++) {
+        run = run < end - first ? run : end - first;
+        clc_point_narrow(search->point, axis, first, run);
+        bool may = clc_point_may_be_allowed(search->point);
+        if (may && run == 1) {
+            search->picks[axis] = (uint32_t)first;
+            search->steps++;
+            return true;
+        }
+        first += may ? 0 : run;
+        run = may ? run / 2 : run * 2;
+    }
+    return false;
 }
 
 /* The open axis with the fewest choices left, or the number of axes. Dead ends then show early. */
@@ -21,14 +44,13 @@ static size_t tightest_axis(struct search *search)
     const struct clc_space *space = search->point->space;
     size_t best = space->axis_count, fewest = SIZE_MAX;
     for (size_t axis = 0; axis < space->axis_count && fewest > 1; axis++) {
-        if (search->picks[axis] != CLC_ANY_CHOICE)
+        if (search->picks[axis] != OPEN)
             continue;
-        if (!space->constraints)
-            return axis;
         size_t left = 0;
-        for (uint32_t choice = 0; choice < space->axes[axis].count && left < fewest; choice++)
-            left += may_pick(search, axis, choice);
-        clc_point_pick(search->point, axis, search->picks[axis] = CLC_ANY_CHOICE);
+        while (space->constraints && left < fewest && left < PLENTY &&
+               pick_from(search, axis, left ? search->picks[axis] + 1 : 0))
+            left++;
+        reopen(search, axis);
         best = left < fewest ? axis : best;
         fewest = left < fewest ? left : fewest;
     }
@@ -49,10 +71,9 @@ static clc_status extend(struct search *search)
         CLC_TRY(clc_point_move(search->point, search->picks));
         return search->point->allowed ? search->visit(search->context, search->picks) : clc_ok();
     }
-    for (uint32_t choice = 0; choice < space->axes[axis].count; choice++)
-        if (may_pick(search, axis, choice))
-            CLC_TRY(extend(search));
-    clc_point_pick(search->point, axis, search->picks[axis] = CLC_ANY_CHOICE);
+    for (size_t first = 0; pick_from(search, axis, first); first = search->picks[axis] + 1)
+        CLC_TRY(extend(search));
+    reopen(search, axis);
     return clc_ok();
 }
 
@@ -61,6 +82,6 @@ clc_status clc_combine(struct clc_point *point,
 {
     struct search search = {.point = point, .visit = visit, .context = context};
     for (size_t axis = 0; axis < point->space->axis_count; axis++)
-        clc_point_pick(point, axis, search.picks[axis] = CLC_ANY_CHOICE);
+        reopen(&search, axis);
     return extend(&search);
 }

@@ -6,7 +6,7 @@
 #include "replay/workbench/tune/point.h"
 
 /* How often the constraints may be evaluated. */
-#define CLC_MAX_COMBINING_STEPS 20000000
+#define CLC_MAX_COMBINING_STEPS 10000000
 
 /* Moves the point to each in turn, and calls `visit`. `picks` index the axes' choices. */
 CLC_CHECKED clc_status clc_combine(struct clc_point *point,

@@ -71,7 +71,8 @@ static const struct symbol functions[] = {
 
 static bool accept(struct parser *parser, const char *token)
 {
-    parser->at += strspn(parser->at, " \t\r\n");
+    while (*parser->at && (unsigned char)*parser->at <= ' ')
+        parser->at++;
     if (*parser->at != *token)
         return false;
     size_t length = strlen(token);
@@ -158,7 +159,9 @@ static struct number apply_to_ranges(enum operation operation, struct number a, 
 {
     struct number anything = between(INT64_MIN, INT64_MAX);
     if (operation == EQUAL || operation == UNEQUAL)
-        return top(a) < b.value || top(b) < a.value ? between(operation == UNEQUAL, operation == UNEQUAL) : between(0, 1);
+        return top(a) < b.value || top(b) < a.value
+                   ? between(operation == UNEQUAL, operation == UNEQUAL)
+                   : between(0, 1);
     if (!a.defined || !b.defined || operation == REMAINDER || operation == ROUND_UP ||
         ((operation == DIVIDE || operation == CEIL_DIV) && may_be_zero(b)))
         return anything;
@@ -168,8 +171,12 @@ static struct number apply_to_ranges(enum operation operation, struct number a, 
     }
     int64_t low = INT64_MAX, high = INT64_MIN, value;
     for (int corner = 0; corner < 4; corner++) {
-        if (!calculate(operation, corner & 1 ? top(a) : a.value, corner & 2 ? top(b) : b.value, &value))
-            return anything;
+        int64_t left = corner & 1 ? top(a) : a.value, right = corner & 2 ? top(b) : b.value;
+        if (!calculate(operation, left, right, &value)) {
+            if (operation != MULTIPLY)
+                return anything;
+            value = (left < 0) == (right < 0) ? INT64_MAX : INT64_MIN;
+        }
         low = value < low ? value : low;
         high = value > high ? value : high;
     }

@@ -19,7 +19,8 @@ struct clc_variable {
 CLC_CHECKED clc_status clc_expression_evaluate(const char *text,
                                                const struct clc_variable *variables, size_t count,
                                                int64_t *value, bool *defined);
-/* False if it is 0, undefined or malformed whatever values the variables take. True may be wrong. */
+/* False if it is 0, undefined or malformed whatever values the variables take. True may be wrong.
+ */
 bool clc_expression_may_hold(const char *text, const struct clc_variable *variables, size_t count);
 
 #endif

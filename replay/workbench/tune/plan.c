@@ -14,7 +14,7 @@ static clc_status add(struct clc_plan *plan, struct clc_candidate candidate, boo
     if (plan->count++ == CLC_MAX_CANDIDATES)
         return clc_fail(CLC_UNSUPPORTED,
                         "the space passes the limit of %d candidates; give it more constraints%s",
-CLC_MAX_CANDIDATES, plan->point->space->local ? "" : ", or 'local'");
+                        CLC_MAX_CANDIDATES, plan->point->space->local ? "" : ", or 'local'");
     uint64_t key[] = {candidate.combination, candidate.local[0], candidate.local[1],
                       candidate.local[2]};
     candidate.rank = clc_hash_bytes(key, sizeof key).low >> 1 | (promising ? 0 : UNPROMISING);
@@ -75,9 +75,11 @@ static clc_status add_combination(void *context, const uint32_t *picks)
     CLC_TRY(clc_buffer_status(&plan->combinations));
     if (!point->space->local && !point->base->local && !plan->limits->required_size[0])
         return add_sizes(plan, number, plan->limits);
-    return add(plan, (struct clc_candidate){.local = {local[0], local[1], local[2]},
+    return add(plan,
+               (struct clc_candidate){.local = {local[0], local[1], local[2]},
                                       .combination = number,
-                                      .sets_local = point->space->local != NULL}, true);
+                                      .sets_local = point->space->local != NULL},
+               true);
 }
 
 static const uint32_t *picks_of(const struct clc_plan *plan, const struct clc_candidate *candidate)

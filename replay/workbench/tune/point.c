@@ -6,19 +6,13 @@
 #include <math.h>
 #include <string.h>
 
-static void add_axis(struct clc_point *point, size_t index)
+static bool is_variable(const struct clc_axis *axis)
 {
-    const struct clc_axis *axis = &point->space->axes[index];
-    int64_t low = INT64_MAX, high = INT64_MIN;
-    point->of_axis[index] = NULL;
-    for (const struct clc_choice *choice = axis->choices; choice < axis->choices + axis->count; choice++) {
-        if (!choice->is_integer)
-            return;
-        low = choice->integer < low ? choice->integer : low;
-        high = choice->integer > high ? choice->integer : high;
+    for (size_t i = 0; i < axis->count; i++) {
+        if (!axis->choices[i].is_integer)
+            return false;
     }
-    point->open[index] = (struct clc_variable){axis->name, low, (uint64_t)high - (uint64_t)low};
-    point->of_axis[index] = &point->variables[point->variable_count++];
+    return true;
 }
 
 static void add_variable(struct clc_point *point, const char *name, uint64_t value)
@@ -90,7 +84,8 @@ clc_status clc_point_open(struct clc_point *point, struct clc_reader *reader,
         return clc_no_memory();
     point->variable_count = 0;
     for (size_t i = 0; i < space->axis_count; i++)
-        add_axis(point, i);
+        point->of_axis[i] =
+            is_variable(&space->axes[i]) ? &point->variables[point->variable_count++] : NULL;
     add_launch_variables(point, reader);
     return clc_point_move(point, (const uint32_t[CLC_MAX_AXES]){0});
 }
@@ -119,21 +114,26 @@ static clc_status evaluate_sizes(struct clc_point *point, const struct clc_yaml 
     return clc_ok();
 }
 
-void clc_point_pick(struct clc_point *point, size_t axis, uint32_t choice)
+void clc_point_narrow(struct clc_point *point, size_t axis, size_t first, size_t count)
 {
-    struct clc_variable *variable = point->of_axis[axis];
-    point->choices[axis] = choice == CLC_ANY_CHOICE ? NULL : &point->space->axes[axis].choices[choice];
-    if (variable)
-        *variable = point->open[axis];
-    if (variable && point->choices[axis])
-        *variable = (struct clc_variable){variable->name, point->choices[axis]->integer, 0};
+    const struct clc_axis *own = &point->space->axes[axis];
+    const struct clc_choice *choices = point->choices[axis] = &own->choices[first];
+    int64_t low = choices->integer, high = low;
+    for (size_t i = own->rises ? count - 1 : 1; i < count; i++) {
+        low = choices[i].integer < low ? choices[i].integer : low;
+        high = choices[i].integer > high ? choices[i].integer : high;
+    }
+    if (point->of_axis[axis])
+        *point->of_axis[axis] =
+            (struct clc_variable){own->name, low, (uint64_t)high - (uint64_t)low};
 }
 
 bool clc_point_may_be_allowed(const struct clc_point *point)
 {
     const struct clc_yaml *constraints = point->space->constraints;
     for (size_t i = 0; i < count_of(constraints); i++)
-        if (!clc_expression_may_hold(constraints->items[i].text, point->variables, point->variable_count))
+        if (!clc_expression_may_hold(constraints->items[i].text, point->variables,
+                                     point->variable_count))
             return false;
     return true;
 }
@@ -142,7 +142,7 @@ clc_status clc_point_move(struct clc_point *point, const uint32_t *picks)
 {
     const struct clc_space *space = point->space;
     for (size_t i = 0; i < space->axis_count; i++)
-        clc_point_pick(point, i, picks[i]);
+        clc_point_narrow(point, i, picks[i], 1);
     point->allowed = true;
     point->ranges = point->start;
     for (size_t i = 0; i < count_of(space->constraints); i++) {

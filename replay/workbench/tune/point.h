@@ -22,7 +22,6 @@ struct clc_point {
     struct clc_variable *variables;
     size_t variable_count;
     struct clc_variable *of_axis[CLC_MAX_AXES]; /* NULL: its values are not integers */
-    struct clc_variable open[CLC_MAX_AXES];
     int64_t *arguments;
 };
 
@@ -31,10 +30,9 @@ CLC_CHECKED clc_status clc_point_open(struct clc_point *point, struct clc_reader
                                       struct clc_arena *arena);
 /* `picks` has the index of a choice for each axis. */
 CLC_CHECKED clc_status clc_point_move(struct clc_point *point, const uint32_t *picks);
-/* Moves along one axis, which may be left open, and works nothing out. */
-#define CLC_ANY_CHOICE UINT32_MAX
-void clc_point_pick(struct clc_point *point, size_t axis, uint32_t choice);
-/* False if the constraints fail however the open axes are chosen. */
+/* Lets an axis stand for any of `count` choices, and works nothing out. */
+void clc_point_narrow(struct clc_point *point, size_t axis, size_t first, size_t count);
+/* False if the constraints fail however the axes are narrowed further. */
 bool clc_point_may_be_allowed(const struct clc_point *point);
 /* The base with this point's changes, and this work-group size unless it is NULL. The arena owns
  * the texts. */

@@ -70,6 +70,7 @@ static clc_status load_range(const struct clc_yaml *node, struct clc_arena *aren
         from * times + step <= from || times == 0)
         return clc_yaml_fail(node, "a range must rise, as in {from: 1, to: 8, step: 1} or "
                                    "{from: 1, to: 8, times: 2}");
+    axis->rises = true;
     axis->choices = clc_arena_array(arena, MAX_CHOICES, sizeof *axis->choices);
     if (!axis->choices)
         return clc_no_memory();

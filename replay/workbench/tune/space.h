@@ -17,6 +17,7 @@ struct clc_choice {
 struct clc_axis {
     const char *name;
     bool is_define; /* else only expressions see it */
+    bool rises;
     struct clc_choice *choices;
     size_t count;
 };

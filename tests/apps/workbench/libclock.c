@@ -5,9 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-__attribute__((visibility("default"))) cl_int
-clGetEventProfilingInfo(cl_event event, cl_profiling_info query, size_t size, void *value,
-                        size_t *needed)
+__attribute__((visibility("default"))) cl_int clGetEventProfilingInfo(cl_event event,
+                                                                      cl_profiling_info query,
+                                                                      size_t size, void *value,
+                                                                      size_t *needed)
 {
     static long calls;
     __typeof__(clGetEventProfilingInfo) *real;
