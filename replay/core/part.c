@@ -7,10 +7,10 @@
 
 #define MAX_PARTS 1024
 
-struct clc_part {
+struct clc_resident_part {
     uint64_t offset, size;
     cl_mem object;
-    struct clc_part *next;
+    struct clc_resident_part *next;
 };
 
 static clc_status create_part(const struct clc_resident *resident, uint64_t offset, uint64_t size,
@@ -33,10 +33,10 @@ static clc_status create_part(const struct clc_resident *resident, uint64_t offs
     return clc_cl_status(error, "clCreateSubBuffer");
 }
 
-static void drop_from(struct clc_part **link)
+static void drop_from(struct clc_resident_part **link)
 {
     while (*link) {
-        struct clc_part *part = *link;
+        struct clc_resident_part *part = *link;
         *link = part->next;
         clReleaseMemObject(part->object);
         free(part);
@@ -46,7 +46,7 @@ static void drop_from(struct clc_part **link)
 static clc_status find_part(struct clc_resident *resident, uint64_t offset, uint64_t size,
                             cl_mem *object)
 {
-    struct clc_part **link = &resident->parts;
+    struct clc_resident_part **link = &resident->parts;
     for (size_t count = 0; *link && count < MAX_PARTS; count++, link = &(*link)->next) {
         *object = (*link)->object;
         if ((*link)->offset == offset && (*link)->size == size)
@@ -54,12 +54,12 @@ static clc_status find_part(struct clc_resident *resident, uint64_t offset, uint
     }
     drop_from(link);
     CLC_TRY(create_part(resident, offset, size, object));
-    struct clc_part *part = malloc(sizeof *part);
+    struct clc_resident_part *part = malloc(sizeof *part);
     if (!part) {
         clReleaseMemObject(*object);
         return clc_no_memory();
     }
-    *part = (struct clc_part){offset, size, *object, resident->parts};
+    *part = (struct clc_resident_part){offset, size, *object, resident->parts};
     resident->parts = part;
     return clc_ok();
 }

@@ -29,7 +29,7 @@ struct clc_resident {
     /* Both start with the guard zone, where there is one. */
     cl_mem object;
     uint8_t *base;
-    struct clc_part *parts;
+    struct clc_resident_part *parts;
     /* The hashes of what it holds, if `scanned`. They are those of its very bytes if `exact`, and
      * otherwise those of what a job that relocates pointers reads. */
     struct clc_chunk *chunks;

@@ -29,7 +29,6 @@ void clc_player_close(struct clc_player *player)
         clc_resident_release(player->memory[i].resident);
     clc_relocation_free(&player->relocation);
     clc_session_close(player->spare);
-    clc_types_free(&player->types);
     clc_launch_free(&player->view);
     clc_arena_free(&player->scratch);
     free(player->memory);

@@ -26,14 +26,18 @@ static clc_status compare_as_written(struct clc_player *player,
 {
     struct clc_reader *reader = player->session->reader;
     const struct clc_launch_view *view = &player->view;
-    struct clc_type type;
     CLC_TRY(clc_launch_load(reader, source->writer - 1, &player->view));
-    clc_argument_type(&player->types, reader, view, source->argument, &type);
-    return clc_compare_data(
-        player->comparer, view->kernel.name, clc_launch_parameter(view, source->argument)->name,
-        type.size && data->offset % type.size == 0 ? &type : NULL,
-        &(struct clc_data){reader, data->content, NULL},
-        &(struct clc_data){reader, {.size = data->content.size}, ours}, &verdict->differences);
+    const struct clc_side sides[] = {{.reader = reader, .view = view},
+                                     {.reader = reader, .view = view}};
+    struct clc_part part = {
+        .data = {{reader, data->content, NULL}, {reader, {.size = data->content.size}, ours}},
+        .size = data->content.size,
+        .sides = sides,
+        .writer = sides,
+        .argument = (int)source->argument,
+        .name = clc_launch_parameter(view, source->argument)->name,
+        .position = (int64_t)(data->offset - view->launch.arguments[source->argument].offset)};
+    return clc_compare_part(player->comparer, &part, &verdict->differences);
 }
 
 static void explain(const struct clc_played_memory *source, bool has_bytes,

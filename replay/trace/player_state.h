@@ -2,7 +2,6 @@
 #ifndef CLC_REPLAY_PLAYER_STATE_H
 #define CLC_REPLAY_PLAYER_STATE_H
 
-#include "format/compare/types.h"
 #include "replay/core/job_state.h"
 #include "replay/trace/player.h"
 
@@ -28,10 +27,9 @@ struct clc_player {
     struct clc_session *session;
     const struct clc_trace_plan *plan;
     struct clc_comparer *comparer; /* NULL where nothing is reported */
-    struct clc_types types;
-    struct clc_session *spare; /* where a launch runs again, away from the trace's memory */
-    struct clc_place *place;   /* if set, everything runs there */
-    bool skips_steps;          /* such as all that led to an input which is stored */
+    struct clc_session *spare;     /* where a launch runs again, away from the trace's memory */
+    struct clc_place *place;       /* if set, everything runs there */
+    bool skips_steps;              /* such as all that led to an input which is stored */
     struct clc_played_memory *memory;
     struct clc_relocation relocation; /* of all shared memory in use, if some has moved */
     bool relocation_stale, relocated;

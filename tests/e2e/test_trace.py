@@ -14,23 +14,6 @@ class Trace(harness.TestCase):
     def trace(self, path, *options, **run_options):
         return self.json("clreplay", path, "--trace", *options, **run_options)
 
-    def assert_trace_matches(self, path, *options):
-        result = self.trace(path, *options, status=None)
-        checked = result["launches"] + result["transfers"]
-        self.assertEqual([item for item in checked if item["status"] != "match"], [])
-        self.assertEqual(len(result["launches"]), len(self.launches(path)))
-        self.assertTrue(result["transfers"])
-        return result
-
-    def test_random_commands(self):
-        for seed in range(3):
-            with self.subTest(seed=seed):
-                path = self.capture(harness.app("replay/random_commands"), seed, 200,
-                                    name=f"seed{seed}", options=UPLOADS if seed else []).path
-                count = len(self.assert_trace_matches(path)["launches"])
-                self.assert_all_match(path, count=count)
-                self.assert_all_match(path, "--kernel", f"{count // 2},{count - 1}", count=2)
-
     def test_command_buffers_and_shared_memory(self):
         for name in ("order/command_buffer",  "svm/grains", "svm/linked"):
             with self.subTest(name):

@@ -55,7 +55,7 @@ static struct node launch(struct waits *waits, const struct operation *operation
     CHECK(clEnqueueNDRangeKernel(c.node.queue, kernel, 2, NULL,
                                  ((size_t[]){operation->width, operation->height}),
                                  ((size_t[]){1, 1}), EVENTS(&c)));
-    return c.node;
+    return end_command(&c);
 }
 
 static struct waits *after(struct node node)

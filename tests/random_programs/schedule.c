@@ -17,6 +17,8 @@ static struct queue {
     bool in_order;
     uint64_t chores; /* of all its commands, since a runtime may run any queue in order */
 } queues[MAX_QUEUES];
+static cl_event events[16 * MAX_WAITS];
+static size_t event_count;
 static size_t queue_count, patience;
 static struct chore chores[64];
 static size_t chore_count;
@@ -44,10 +46,10 @@ void schedule_open(const struct app *app, bool out_of_order)
 void follow_node(struct waits *waits, struct node node)
 {
     for (size_t i = 0; i < waits->count; i++)
-        if (waits->nodes[i].event == node.event)
+        if (waits->nodes[i].event == node.event && waits->nodes[i].queue == node.queue)
             return;
     EXPECT(waits->count < MAX_WAITS);
-    if (node.event)
+    if (node.event || node.queue)
         waits->nodes[waits->count++] = node;
 }
 
@@ -78,6 +80,32 @@ void note_access(struct node node, const struct place *place, bool writes)
             follow_node(&half->readers, node);
         }
     }
+}
+
+static cl_event keep(cl_event event)
+{
+    EXPECT(event_count < COUNT(events));
+    return events[event_count++] = event;
+}
+
+struct node end_command(const struct command *command)
+{
+    if (command->event)
+        keep(*command->event);
+    return command->node;
+}
+
+/* A marker stands in for a command without an event, and so for all that its queue has by now. */
+static struct node with_event(struct node node)
+{
+    for (size_t i = 0; !node.event && i < queue_count; i++) {
+        if (queues[i].handle != node.queue)
+            continue;
+        CHECK(clEnqueueMarkerWithWaitList(node.queue, 0, NULL, &node.event));
+        keep(node.event);
+        node.chores = queues[i].chores;
+    }
+    return node;
 }
 
 static void flush_all(void)
@@ -117,7 +145,7 @@ static void await(struct node node)
 void wait_for(struct waits *waits)
 {
     while (waits->count)
-        await(waits->nodes[--waits->count]);
+        await(with_event(waits->nodes[--waits->count]));
 }
 
 void begin_command(struct command *command, struct waits *waits, bool may_block)
@@ -127,12 +155,15 @@ void begin_command(struct command *command, struct waits *waits, bool may_block)
     command->blocking = below(&style, 2 + 4 * patience) == 0 && may_block;
     command->count = 0;
     for (; waits->count; waits->count--) {
-        const struct node *node = &waits->nodes[waits->count - 1];
-        queue->chores |= node->chores;
-        if (node->queue != queue->handle || !relies_on_order)
-            command->list[command->count++] = node->event;
+        struct node node = waits->nodes[waits->count - 1];
+        if (node.queue == queue->handle && (relies_on_order || !node.event))
+            continue;
+        node = with_event(node);
+        queue->chores |= node.chores;
+        command->list[command->count++] = node.event;
     }
     command->node = (struct node){.queue = queue->handle, .chores = queue->chores};
+    command->event = below(&style, 3) || !queue->in_order ? &command->node.event : NULL;
     if (command->blocking) {
         do_chores(queue->chores);
         flush_all();
@@ -142,11 +173,11 @@ void begin_command(struct command *command, struct waits *waits, bool may_block)
 static struct node join(struct waits *waits)
 {
     if (waits->count <= 1)
-        return waits->count ? waits->nodes[--waits->count] : (struct node){0};
+        return waits->count ? with_event(waits->nodes[--waits->count]) : (struct node){0};
     struct command marker;
     begin_command(&marker, waits, false);
     CHECK(clEnqueueMarkerWithWaitList(marker.node.queue, EVENTS(&marker)));
-    return marker.node;
+    return with_event(end_command(&marker));
 }
 
 static void CL_CALLBACK on_complete(cl_event event, cl_int state, void *chore)
@@ -168,7 +199,7 @@ struct node on_host(struct waits *waits, void (*work)(void *), void *data)
         work(data);
         return (struct node){0};
     }
-    chore.gate = CREATE(clCreateUserEvent, context);
+    chore.gate = keep(CREATE(clCreateUserEvent, context));
     struct node node = {.event = chore.gate, .chores = chore.after.chores};
     if (when % 2 && chore.after.queue) {
         struct chore *copy = malloc(sizeof *copy);
@@ -203,6 +234,8 @@ void schedule_stir(void)
         CHECK(clFlush(queue->handle));
     else if (choice < 12 && chore_count)
         do_chores(1ULL << below(&style, chore_count));
+    else if (choice == 12)
+        schedule_finish();
 }
 
 void schedule_finish(void)
@@ -212,4 +245,10 @@ void schedule_finish(void)
         finish(&queues[i]);
     while (callbacks)
         sched_yield();
+    while (event_count)
+        CHECK(clReleaseEvent(events[--event_count]));
+    for (size_t i = 0; i < queue_count; i++)
+        queues[i].chores = 0;
+    memset(halves, 0, sizeof halves);
+    chore_count = 0;
 }

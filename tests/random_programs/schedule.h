@@ -7,7 +7,8 @@
 
 #define MAX_WAITS (8 * MAX_OPERATIONS)
 
-/* A command or some host work. All zero is one that has ended. */
+/* A command or some host work. All zero is one that has ended. One in a queue that is in order
+ * may have no event. */
 struct node {
     cl_event event;
     cl_command_queue queue;
@@ -24,11 +25,12 @@ struct waits {
 struct command {
     struct node node;
     cl_bool blocking;
+    cl_event *event;
     cl_uint count;
     cl_event list[MAX_WAITS];
 };
 #define EVENTS(command)                                                                            \
-    (command)->count, (command)->count ? (command)->list : NULL, &(command)->node.event
+    (command)->count, (command)->count ? (command)->list : NULL, (command)->event
 
 /* Seeds the choices of queue, blocking and time. */
 extern uint64_t style;
@@ -41,12 +43,14 @@ void follow_node(struct waits *waits, struct node node);
 
 /* Both empty `waits`. The command is to be enqueued at once. */
 void begin_command(struct command *command, struct waits *waits, bool may_block);
+struct node end_command(const struct command *command);
 /* Calls `work` now, later on this thread, or in a callback. */
 struct node on_host(struct waits *waits, void (*work)(void *), void *data);
 void wait_for(struct waits *waits);
 
 /* Between two operations: perhaps a flush, a barrier, a finish, or a chore. */
 void schedule_stir(void);
+/* Waits for everything, and releases the events. */
 void schedule_finish(void);
 
 #endif

@@ -29,7 +29,7 @@ struct node enqueue_transfer(struct waits *waits, const struct operation *operat
     else
         EITHER(write, clEnqueueWriteBuffer, clEnqueueReadBuffer, c.node.queue, object_of(place),
                c.blocking, place->offset * WORD, size, rows.start, EVENTS(&c));
-    return c.node;
+    return end_command(&c);
 }
 
 struct node enqueue_copy(struct waits *waits, const struct operation *operation)
@@ -58,7 +58,7 @@ struct node enqueue_copy(struct waits *waits, const struct operation *operation)
     else
         CHECK(clEnqueueCopyBuffer(c.node.queue, source, target, from->offset * WORD,
                                   to->offset * WORD, operation->width * WORD, EVENTS(&c)));
-    return c.node;
+    return end_command(&c);
 }
 
 struct node enqueue_fill(struct waits *waits, const struct operation *operation)
@@ -77,7 +77,7 @@ struct node enqueue_fill(struct waits *waits, const struct operation *operation)
     else
         CHECK(clEnqueueFillBuffer(c.node.queue, object_of(to), &value, WORD, to->offset * WORD,
                                   operation->width * WORD, EVENTS(&c)));
-    return c.node;
+    return end_command(&c);
 }
 
 struct node enqueue_map(struct waits *waits, const struct operation *operation,
@@ -96,7 +96,7 @@ struct node enqueue_map(struct waits *waits, const struct operation *operation,
         start = CREATE(clEnqueueMapBuffer, c.node.queue, object_of(place), c.blocking, flags,
                        place->offset * WORD, size, EVENTS(&c));
     *rows = (struct rows){.start = start, .pitch = pitch / WORD};
-    return c.node;
+    return end_command(&c);
 }
 
 struct node enqueue_unmap(struct waits *waits, const struct place *place, struct rows rows)
@@ -106,5 +106,5 @@ struct node enqueue_unmap(struct waits *waits, const struct place *place, struct
     CHECK(pointer_of(place)
               ? clEnqueueSVMUnmap(c.node.queue, rows.start, EVENTS(&c))
               : clEnqueueUnmapMemObject(c.node.queue, object_of(place), rows.start, EVENTS(&c)));
-    return c.node;
+    return end_command(&c);
 }

@@ -62,8 +62,8 @@ static size_t steps_to_play(struct trace *trace)
     return end;
 }
 
-/* Whether it is a launch or a transfer whose bytes the capture had to save, and did or did not. */
-static bool has_record(struct trace *trace, const struct clc_step *step, bool *saved)
+/* Whether the step needs bytes from the capture; `saved` says whether they are there. */
+static bool needs_bytes(struct trace *trace, const struct clc_step *step, bool *saved)
 {
     struct clc_arena arena = {0};
     struct clc_host_data data;
@@ -73,10 +73,9 @@ static bool has_record(struct trace *trace, const struct clc_step *step, bool *s
     else
         *saved = !clc_failed(clc_reader_find(trace->reader, CLC_RECORD_HOST_DATA, step->call,
                                              &arena, &data)) &&
-                 data.content.size;
+                 clc_content_stored(&data.content);
     clc_arena_free(&arena);
-    return step->kind == CLC_STEP_LAUNCH || step->kind == CLC_STEP_UPLOAD ||
-           step->kind == CLC_STEP_READ_BACK;
+    return step->kind == CLC_STEP_LAUNCH || step->kind == CLC_STEP_UPLOAD;
 }
 
 /* Where the capture stopped saving, as at --max-size, nothing that follows can be checked. */
@@ -85,7 +84,7 @@ static size_t steps_saved(struct trace *trace, size_t end)
     size_t cut = end;
     bool saved = !*clc_reader_info(trace->reader)->incomplete;
     for (size_t i = trace->plan.step_count; i-- > 0 && !saved;)
-        if (has_record(trace, &trace->plan.steps[i], &saved) && !saved && i < cut)
+        if (needs_bytes(trace, &trace->plan.steps[i], &saved) && !saved && i < cut)
             cut = i;
     return cut;
 }

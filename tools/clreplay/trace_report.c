@@ -2,6 +2,7 @@
 #include "tools/clreplay/trace.h"
 
 #include "format/text/human.h"
+#include "tools/common/difference.h"
 
 #include <inttypes.h>
 
@@ -10,6 +11,7 @@ struct listed_transfer {
     const char *function, *reason;
     uint64_t call, bytes;
     enum clc_verdict_kind kind;
+    const struct clc_difference *difference; /* may be NULL */
 };
 
 clc_status trace_report_transfer(struct report *report, struct trace_totals *totals,
@@ -37,7 +39,12 @@ clc_status trace_report_transfer(struct report *report, struct trace_totals *tot
                                      reason ? clc_arena_printf(&totals->arena, "%s", reason) : NULL,
                                      step->call,
                                      outcome->facts.bytes,
-                                     outcome->facts.kind};
+                                     outcome->facts.kind,
+                                     NULL};
+    const struct clc_buffer *differences = &outcome->parts[OUTCOME_DIFFERENCES];
+    if (differences->size >= sizeof *listed.difference)
+        listed.difference =
+            clc_arena_copy(&totals->arena, differences->data, sizeof *listed.difference);
     clc_buffer_append(&totals->listed, &listed, sizeof listed);
     return clc_buffer_status(&totals->listed);
 }
@@ -55,6 +62,13 @@ static void write_transfers(struct clc_json *json, const struct trace_totals *to
         clc_json_string(json, "status", clc_verdict_name(listed[i].kind));
         if (listed[i].reason)
             clc_json_string(json, "reason", listed[i].reason);
+        if (listed[i].difference) {
+            clc_json_begin_array(json, "differences");
+            clc_json_begin_object(json, NULL);
+            clc_json_difference(json, listed[i].difference);
+            clc_json_end_object(json);
+            clc_json_end_array(json);
+        }
         clc_json_end_object(json);
     }
     clc_json_end_array(json);

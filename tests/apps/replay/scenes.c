@@ -13,6 +13,7 @@ static const char source[] =
     "    out[get_global_id(0)] += number;\n"
     "}\n"
     "kernel void speak(int number) { printf(\"speaking %d\\n\", number); }\n"
+    "kernel void mute(int number) {}\n"
     "kernel void smooth(global uint *out, global const uint *in) {\n"
     "    size_t i = get_global_id(0) + 1;\n"
     "    out[i] = in[i - 1] + 3 * in[i] + in[i + 1];\n"
@@ -58,9 +59,9 @@ static void unsteady(const struct app *app, cl_program program)
     app_expect_ramp(app, clean, ELEMENTS, 2, 1);
 }
 
-static void speak(const struct app *app, cl_program program)
+static void without_memory(const struct app *app, cl_program program, const char *name)
 {
-    cl_kernel kernel = CREATE(clCreateKernel, program, "speak");
+    cl_kernel kernel = CREATE(clCreateKernel, program, name);
     cl_int number = 7;
     ARG(kernel, 0, number);
     app_launch(app, kernel, 1);
@@ -93,8 +94,8 @@ int main(int argc, char **argv)
         acts(&app, program, count);
     else if (strcmp(argv[1], "unsteady") == 0)
         unsteady(&app, program);
-    else if (strcmp(argv[1], "speak") == 0)
-        speak(&app, program);
+    else if (strcmp(argv[1], "speak") == 0 || strcmp(argv[1], "mute") == 0)
+        without_memory(&app, program, argv[1]);
     else
         stencil(&app, program, count);
     CHECK(clFinish(app.queue));
