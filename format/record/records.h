@@ -301,16 +301,18 @@ struct clc_launch {
     uint64_t default_queue; /* the device-side queue that it may enqueue to */
     const char **ranges;    /* the marker ranges that were open at the enqueue */
     size_t range_count;
+    uint64_t namesakes; /* in an excerpt: how many launches of this name its run had */
 };
 
 struct clc_span {
     uint64_t offset, size;
 };
 
-/* Bytes that a copy for sharing replaced with zeros, before and after the launch. */
+/* Bytes of an input that a copy for sharing replaced with zeros. Where `content` has a size, they
+ * are zeros in the output too, and it has their hash or 0. Else the launch overwrote them. */
 struct clc_blank {
     uint64_t offset, size;
-    struct clc_content content; /* the hash of what they held, or of size 0 */
+    struct clc_content content;
 };
 
 struct clc_version {

@@ -38,7 +38,7 @@ REWRITES = [
     ("--device NVIDIA", "--device intel"), ("--range solve ./app", "--range outer ./marked"),
     (r"solve\*", "out*"), ("--from 2s", "--from 1ms"),
     ("mpirun -n 4", "mpirun -n 2"), ("--runs 1000", "--runs 2"), (r" --budget \d+", ""),
-    ("--(profile|tune)", r"--budget 0.1 \g<0>"),
+    ("--(profile|tune|reduce)", r"--budget 0.1 \g<0>"),
 ]
 
 

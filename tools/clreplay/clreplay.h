@@ -11,7 +11,7 @@ struct clreplay_options {
     struct workbench_options workbench;
     bool json, quiet, allow_empty;
     struct clc_option_list devices;
-    bool list_devices, binary, relocate, in_process, trace;
+    bool list_devices, binary, relocate, in_process, trace, reduce;
     double timeout, max_slowdown;
     const char *dump, *output;
     uint64_t stop_at;

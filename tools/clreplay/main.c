@@ -1,6 +1,7 @@
 #include "tools/clreplay/clreplay.h"
 
 #include "replay/core/folder.h"
+#include "tools/clreplay/reduce/reduce.h"
 #include "tools/clreplay/report.h"
 #include "tools/common/temporary.h"
 
@@ -30,6 +31,10 @@ static const struct clc_option output_options[] = {
      .help = "save the replay's results as a capture, for cldiff",
      .type = CLC_OPTION_PATH,
      .offset = AT(output)},
+    {.name = "reduce",
+     .help = "shrink one launch's code, range and data while it fails in the same way, for -o",
+     .type = CLC_OPTION_FLAG,
+     .offset = AT(reduce)},
     {.name = "max-slowdown",
      .value = "X",
      .help = "fail where a launch takes more than X (1.5, or 50%) times its recorded time",
@@ -205,7 +210,9 @@ static clc_status run(struct clc_invocation *invocation)
     CLC_TRY_CLEANUP(clc_capture_open(invocation->operands[0], &clreplay.capture));
     CLC_TRY_CLEANUP(clc_comparison_open(&options->comparison, &clreplay.comparison));
     CLC_TRY_CLEANUP(clc_require_terms(clreplay.capture, &options->selection));
-    status = options->trace ? clreplay_trace(&clreplay) : replay(&clreplay);
+    status = options->reduce  ? clreplay_reduce(&clreplay)
+             : options->trace ? clreplay_trace(&clreplay)
+                              : replay(&clreplay);
 cleanup:
     clc_folder_prefer(NULL);
     clc_temporary_remove(build_folder);
@@ -220,6 +227,7 @@ static const struct clc_example examples[] = {
     {"clreplay run1 --kernel 42 --source edited.cl --profile", "try an edited kernel"},
     {"clreplay run1 --device intel --rtol 1e-5", "check another device, within a tolerance"},
     {"clreplay run1 --trace", "run the app's whole stream of commands, without the app"},
+    {"clreplay run1 --kernel 42 --reduce -o bug", "the least of a launch that still fails"},
     {"clreplay golden --shard 2/8 --junit part2.xml", "one eighth of a regression test"},
     {0},
 };
