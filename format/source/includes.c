@@ -1,187 +1,104 @@
 #include "format/source/includes.h"
 
-#include "format/source/text.h"
+#include "format/source/preprocess.h"
+#include "format/source/search.h"
 
 #include <string.h>
 
-#define MAX_DEPTH 64
-#define MAX_FLAT_MIB 64
-
-size_t clc_include_first_number(const struct clc_build *build, size_t number)
+/* NULL unless all devices of the build are known to have the same. */
+static const char *extensions_of(struct clc_reader *reader, const struct clc_build *build,
+                                 struct clc_arena *arena)
 {
-    if (number == 0 || number > build->include_count)
-        return 0;
-    const struct clc_include *file = &build->includes[number - 1];
-    for (size_t i = 0; i + 1 < number; i++)
-        if (clc_hash_equal(build->includes[i].text.hash, file->text.hash) &&
-            strcmp(build->includes[i].path, file->path) == 0)
-            return i + 1;
-    return number;
-}
-
-size_t clc_include_resolve(const struct clc_build *build, size_t from, const char *name,
-                           size_t length)
-{
-    size_t found = 0;
-    for (size_t i = 0; i < build->include_count; i++) {
-        const struct clc_include *file = &build->includes[i];
-        if (strlen(file->name) != length || strncmp(file->name, name, length) != 0)
-            continue;
-        if (clc_include_first_number(build, file->parent) == from)
-            return clc_include_first_number(build, i + 1);
-        found = found ? found : i + 1;
+    const char *first = NULL;
+    for (size_t i = 0; i < build->result_count; i++) {
+        struct clc_device device;
+        const char *list = NULL;
+        if (clc_failed(clc_reader_find(reader, CLC_RECORD_DEVICE, build->results[i].device, arena,
+                                       &device)))
+            return NULL;
+        for (size_t j = 0; j < device.property_count; j++)
+            if (strcmp(device.properties[j].name, "CL_DEVICE_EXTENSIONS") == 0)
+                list = device.properties[j].value;
+        if (!list || (first && strcmp(first, list) != 0))
+            return NULL;
+        first = list;
     }
-    return clc_include_first_number(build, found);
+    return first;
 }
 
-struct flattening {
-    struct clc_reader *reader;
-    const struct clc_build *build;
-    struct clc_buffer *out;
-    const char **texts; /* by number; NULL until it is read */
-    bool *open;         /* by number: it is being copied now */
-    struct clc_arena arena;
-};
-
-static bool is_pragma_once(const char *line)
+clc_status clc_source_standalone(struct clc_reader *reader, const struct clc_build *build,
+                                 struct clc_arena *arena, const char **source, const char **options)
 {
-    const char *operand = clc_directive_operand(line, "pragma");
-    return operand && clc_identifier_length(operand) == strlen("once") &&
-           strncmp(operand, "once", strlen("once")) == 0;
-}
-
-static bool has_pragma_once(const char *text)
-{
-    while (*text && !is_pragma_once(text))
-        text = clc_next_line(text);
-    return *text;
-}
-
-static bool is_computed_include(const char *line)
-{
-    size_t length;
-    return clc_directive_operand(line, "include") && !clc_included_name(line, &length);
-}
-
-size_t clc_include_resolve_macro(const struct clc_build *build, size_t from, const char *line)
-{
-    struct clc_arena arena = {0};
-    struct clc_directive directive;
-    size_t number = 0;
-    bool computed = is_computed_include(line) && clc_directive_next(&line, &arena, &directive);
-    for (size_t i = 0; computed && !number && i < build->include_count; i++) {
-        const struct clc_include *file = &build->includes[i];
-        if (*file->operand && strcmp(file->operand, directive.rest) == 0 &&
-            clc_include_first_number(build, file->parent) == from)
-            number = i + 1;
-    }
-    clc_arena_free(&arena);
-    return number;
-}
-
-static bool spells_out(const char *text, const char *name)
-{
-    for (; *text; text = clc_next_line(text)) {
-        size_t length = 0;
-        const char *spelled = clc_included_name(text, &length);
-        if (spelled && length == strlen(name) && strncmp(spelled, name, length) == 0)
-            return true;
-    }
-    return false;
-}
-
-/* Where a macro has had several meanings, the files that `text` reached without spelling their
- * names belong, in order, to the directives that take a macro, provided that there are as many. */
-static clc_status computed_file(const struct clc_build *build, size_t from, const char *text,
-                                const char *line, size_t *number)
-{
-    *number = clc_include_first_number(build, clc_include_resolve_macro(build, from, line));
-    if (*number)
+    struct clc_tree tree;
+    CLC_TRY(clc_tree_load(reader, build, NULL, arena, &tree));
+    *source = tree.source.text;
+    *options = tree.options;
+    if (!strstr(*source, "include"))
         return clc_ok();
-    size_t before = 0, directives = 0, files = 0;
-    for (const char *at = text; *at; at = clc_next_line(at)) {
-        directives += is_computed_include(at);
-        before += at < line && is_computed_include(at);
-    }
-    for (size_t i = 0; i < build->include_count; i++) {
-        const struct clc_include *file = &build->includes[i];
-        if (file->parent == from && !spells_out(text, file->name) && files++ == before)
-            *number = clc_include_first_number(build, i + 1);
-    }
-    if (files == directives)
-        return clc_ok();
-    return clc_fail(CLC_UNSUPPORTED, "it is not known which header the source means by: %.*s",
-                    (int)strcspn(line, "\r\n"), line);
+    struct clc_buffer flat = {0};
+    clc_status status = clc_tree_preprocess(
+        &tree, (struct clc_preprocessing){extensions_of(reader, build, arena), .flat = &flat});
+    *source = clc_pool_take(&tree.pool, &flat);
+    return clc_failed(status) ? status : clc_pool_status(&tree.pool);
 }
-
-// NOLINTBEGIN(misc-no-recursion): MAX_DEPTH bounds it.
-static clc_status copy_file(struct flattening *state, size_t number, unsigned depth);
-
-static clc_status copy_lines(struct flattening *state, size_t from, const char *text,
-                             unsigned depth)
-{
-    for (const char *line = text, *next; *line; line = next) {
-        next = clc_next_line(line);
-        size_t length = 0;
-        const char *name = clc_included_name(line, &length);
-        size_t number = name ? clc_include_resolve(state->build, from, name, length) : 0;
-        if (is_computed_include(line))
-            CLC_TRY(computed_file(state->build, from, text, line, &number));
-        if (number)
-            CLC_TRY(copy_file(state, number, depth + 1));
-        else if (!is_pragma_once(line))
-            clc_buffer_append(state->out, line, (size_t)(next - line));
-    }
-    if (*text && text[strlen(text) - 1] != '\n')
-        clc_buffer_printf(state->out, "\n");
-    return clc_ok();
-}
-
-static void mark(struct flattening *state, const char *what, size_t number)
-{
-    const char *name = state->build->includes[number - 1].name;
-    clc_buffer_printf(state->out, "/* %s of %.*s */\n", what, (int)strcspn(name, "*\\\r\n"), name);
-}
-
-static clc_status copy_file(struct flattening *state, size_t number, unsigned depth)
-{
-    /* Headers that include each other compile only because their guards empty the inner copy. */
-    if (state->open[number])
-        return clc_ok();
-    if (depth > MAX_DEPTH || state->out->size > (size_t)MAX_FLAT_MIB << 20)
-        return clc_fail(CLC_UNSUPPORTED,
-                        "the source's headers nest over %d deep, or come to over %d MiB", MAX_DEPTH,
-                        MAX_FLAT_MIB);
-    const struct clc_build *build = state->build;
-    if (!state->texts[number])
-        CLC_TRY(clc_reader_text(state->reader,
-                                number ? &build->includes[number - 1].text : &build->source,
-                                &state->arena, &state->texts[number]));
-    const char *text = clc_skip_byte_order_mark(state->texts[number]);
-    bool once = has_pragma_once(text);
-    if (number)
-        mark(state, "start", number);
-    if (once)
-        clc_buffer_printf(state->out, "#ifndef INCLUDED_ONCE_%zu\n#define INCLUDED_ONCE_%zu\n",
-                          number, number);
-    state->open[number] = true;
-    CLC_TRY(copy_lines(state, number, text, depth));
-    state->open[number] = false;
-    if (once)
-        clc_buffer_printf(state->out, "#endif\n");
-    if (number)
-        mark(state, "end", number);
-    return clc_buffer_status(state->out);
-}
-// NOLINTEND(misc-no-recursion)
 
 clc_status clc_source_flatten(struct clc_reader *reader, const struct clc_build *build,
                               struct clc_buffer *out)
 {
-    struct flattening state = {.reader = reader, .build = build, .out = out};
-    state.texts = clc_arena_array(&state.arena, build->include_count + 1, sizeof *state.texts);
-    state.open = clc_arena_array(&state.arena, build->include_count + 1, sizeof *state.open);
-    clc_status status = state.texts && state.open ? copy_file(&state, 0, 0) : clc_no_memory();
-    clc_arena_free(&state.arena);
-    return status;
+    struct clc_arena arena = {0};
+    const char *source, *options;
+    clc_status status = clc_source_standalone(reader, build, &arena, &source, &options);
+    if (!clc_failed(status))
+        clc_buffer_append(out, source, strlen(source));
+    clc_arena_free(&arena);
+    return clc_failed(status) ? status : clc_buffer_status(out);
+}
+
+/* An unopened header stays as a stub, which __has_include still finds. Those that only such headers
+ * name go altogether. */
+static void keep_opened(struct clc_tree *all, const char *extensions, struct clc_tree *kept)
+{
+    clc_ignore(clc_tree_preprocess(all, (struct clc_preprocessing){.extensions = extensions}));
+    for (struct clc_tree_file *file = all->source.next; file; file = file->next) {
+        file->text = file->opened ? file->text : CLC_LEFT_OUT;
+        file->identity = file->opened || !*file->identity ? file->identity : file->path;
+    }
+    clc_tree_start(kept, all->pool.arena, all->source.text, all->options, "/", all->directory);
+    kept->folders = all->folders;
+    kept->folder_count = all->folder_count;
+    clc_tree_gather(kept, all);
+    clc_tree_relocate(kept);
+    struct clc_names *firsts = NULL;
+    for (struct clc_tree_file *file = kept->source.next; file; file = file->next) {
+        size_t length = strlen(file->identity);
+        clc_name_add(&kept->pool, &firsts, file->identity, length, file->path);
+        const char *first = clc_name_find(firsts, file->identity, length);
+        file->identity = length && first ? first : "";
+    }
+    kept->pool.failed |= all->pool.failed;
+}
+
+clc_status clc_build_share(struct clc_reader *reader, const struct clc_source_edits *edits,
+                           bool elsewhere, struct clc_writer *writer, struct clc_arena *arena,
+                           struct clc_build *build)
+{
+    struct clc_tree all, kept;
+    CLC_TRY(clc_tree_load(reader, build, edits, arena, &all));
+    keep_opened(&all, elsewhere ? NULL : extensions_of(reader, build, arena), &kept);
+    if (kept.trouble)
+        return clc_fail(CLC_UNSUPPORTED, "%s", kept.trouble);
+    if (edits && edits->source && edits->part == build->id && build->origin != CLC_ORIGIN_SOURCE)
+        *build = (struct clc_build){
+            .id = build->id, .program = build->program, .call = build->call, .built_in_names = ""};
+    build->options = kept.options;
+    build->directory = kept.source.next ? kept.directory : "";
+    for (size_t i = 0; i < build->result_count; i++)
+        build->results[i].log = "";
+    CLC_TRY(clc_writer_text(writer, kept.source.text, strlen(kept.source.text), &build->source));
+    return clc_tree_store(&kept, writer, build);
+}
+
+bool clc_include_left_out(const struct clc_include *include)
+{
+    return clc_hash_equal(include->text.hash, clc_hash_bytes(CLC_LEFT_OUT, strlen(CLC_LEFT_OUT)));
 }

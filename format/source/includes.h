@@ -1,20 +1,25 @@
-/* Follows a build's #include directives to the files that were recorded for them. Files are
- * numbered as `parent` numbers them: 0 is the program's source. One thread at a time. */
+/* Makes a recorded build fit to leave its capture. One thread at a time, as for the reader. */
 #ifndef CLC_FORMAT_SOURCE_INCLUDES_H
 #define CLC_FORMAT_SOURCE_INCLUDES_H
 
-#include "format/stream/reader.h"
+#include "format/source/tree.h"
 
-/* A file that was reached twice takes its first number, so that `#pragma once` still knows it. */
-size_t clc_include_first_number(const struct clc_build *build, size_t number);
-/* The file that `name` means in file `from`, else what it means anywhere, else 0. */
-size_t clc_include_resolve(const struct clc_build *build, size_t from, const char *name,
-                           size_t length);
-/* The file that a line of file `from` includes through a macro, where that is certain; else 0. */
-size_t clc_include_resolve_macro(const struct clc_build *build, size_t from, const char *line);
-
-/* Appends the build's source with each recorded header in place of its directive. */
+/* Gives the build's source with each header in place of its directive, and the options for that. */
+CLC_CHECKED clc_status clc_source_standalone(struct clc_reader *reader,
+                                             const struct clc_build *build, struct clc_arena *arena,
+                                             const char **source, const char **options);
+/* Appends just that source. */
 CLC_CHECKED clc_status clc_source_flatten(struct clc_reader *reader, const struct clc_build *build,
                                           struct clc_buffer *out);
+
+/* Applies `edits`, which may be NULL, and takes out the machine's paths, the logs, and the headers
+ * that the compiler did not open. Its texts are then `writer`'s. `elsewhere`: it has been built
+ * for another device than the recorded one. */
+CLC_CHECKED clc_status clc_build_share(struct clc_reader *reader,
+                                       const struct clc_source_edits *edits, bool elsewhere,
+                                       struct clc_writer *writer, struct clc_arena *arena,
+                                       struct clc_build *build);
+/* Whether it only stands for a header that was taken out. */
+bool clc_include_left_out(const struct clc_include *include);
 
 #endif

@@ -34,6 +34,30 @@ const char *clc_option_next(const char **options, struct clc_arena *arena)
     return word;
 }
 
+const char *clc_option_next_value(const char **options, char letter, struct clc_arena *arena)
+{
+    for (const char *word; (word = clc_option_next(options, arena));)
+        if (word[0] == '-' && word[1] == letter)
+            return word[2] ? word + 2 : clc_option_next(options, arena);
+    return NULL;
+}
+
+const char *clc_option_as_definition(const char *value, struct clc_pool *pool)
+{
+    struct clc_buffer out = {0};
+    size_t length = strcspn(value, "=");
+    clc_buffer_printf(&out, "%.*s ", (int)length, value);
+    const char *body = value[length] ? value + length + 1 : "1";
+    /* Bare quotes only hold words together, except that some runtimes leave them on a header. */
+    bool keep = strstr(body, ".h\"") || strstr(body, ".cl\"");
+    for (const char *at = body; *at; at++) {
+        bool escaped = at[0] == '\\' && at[1] == '"';
+        at += escaped;
+        clc_buffer_append(&out, at, *at != '"' || escaped || keep);
+    }
+    return clc_pool_take(pool, &out);
+}
+
 void clc_options_without_folders(const char *options, struct clc_buffer *out)
 {
     bool is_folder = false;

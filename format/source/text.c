@@ -34,6 +34,52 @@ static size_t comment_length(const char *text)
     return starts_with(text, "//") ? strcspn(text, "\r\n") : 0;
 }
 
+size_t clc_token_length(const char *text)
+{
+    size_t length = comment_length(text);
+    if (!length && (*text == '"' || *text == '\'')) {
+        for (length = 1; text[length] && text[length] != *text && text[length] != '\n'; length++)
+            length += text[length] == '\\' && text[length + 1];
+        return text[length] == *text ? length + 1 : 1;
+    }
+    if (length)
+        return length;
+    while (isalnum((unsigned char)text[length]) || text[length] == '_')
+        length++;
+    return length ? length : *text != '\0';
+}
+
+bool clc_token_among(const char *text, const char *words)
+{
+    size_t length = clc_token_length(text);
+    for (size_t size; (size = strcspn(words += strspn(words, " "), " ")); words += size)
+        if (size == length && strncmp(text, words, length) == 0)
+            return true;
+    return false;
+}
+
+const char *clc_skip_space(const char *text)
+{
+    while (isspace((unsigned char)*text) || *text == '\\' || comment_length(text))
+        text += clc_token_length(text);
+    return text;
+}
+
+const char *clc_next_token(const char *text)
+{
+    return clc_skip_space(text + clc_token_length(text));
+}
+
+const char *clc_past_brackets(const char *open)
+{
+    for (size_t depth = 0; *open; open += clc_token_length(open)) {
+        depth += strchr("([{", *open) != NULL;
+        if (strchr(")]}", *open) && --depth == 0)
+            return open + 1;
+    }
+    return NULL;
+}
+
 size_t clc_source_line_length(const char *line)
 {
     const char *at = line;
@@ -68,24 +114,24 @@ static const char *skip_blanks(const char *at)
     return at;
 }
 
-const char *clc_directive_operand(const char *line, const char *name)
+/* Past the sign that makes the line a directive, or NULL. */
+static const char *past_sign(const char *line)
 {
-    const char *at = skip_blanks(line);
-    if (*at != '#')
-        return NULL;
-    at = skip_blanks(at + 1);
-    if (clc_identifier_length(at) != strlen(name) || !starts_with(at, name))
-        return NULL;
-    return skip_blanks(at + strlen(name));
+    const char *at = skip_blanks(clc_skip_byte_order_mark(line));
+    return *at == '#' ? at + 1 : starts_with(at, "%:") ? at + 2 : NULL;
 }
 
-const char *clc_included_name(const char *line, size_t *length)
+bool clc_is_directive(const char *line)
 {
-    const char *at = clc_directive_operand(line, "include");
-    if (!at || (*at != '"' && *at != '<'))
+    return past_sign(line) != NULL;
+}
+
+const char *clc_directive_operand(const char *line, const char *names)
+{
+    const char *at = past_sign(line);
+    if (!at || !clc_token_among(at = skip_blanks(at), names))
         return NULL;
-    *length = strcspn(at + 1, *at == '"' ? "\"\n" : ">\n");
-    return at[1 + *length] == '"' || at[1 + *length] == '>' ? at + 1 : NULL;
+    return skip_blanks(at + clc_token_length(at));
 }
 
 /* Copies the rest of a line as the preprocessor sees it: spliced, with a blank for each comment. */
@@ -102,7 +148,7 @@ static void copy_plain(const char *at, struct clc_buffer *out)
         } else {
             size_t size = in_string && at[0] == '\\' && at[1] ? 2 : 1;
             in_string ^= *at == '"';
-            in_angles = *at == '<' || (in_angles && *at != '>');
+            in_angles = *at == '<' ? at[strcspn(at, "> \t\r\n")] == '>' : in_angles && *at != '>';
             clc_buffer_append(out, at, size);
             at += size;
         }
@@ -113,14 +159,14 @@ static void copy_plain(const char *at, struct clc_buffer *out)
 
 bool clc_directive_next(const char **text, struct clc_arena *arena, struct clc_directive *directive)
 {
-    const char *line = clc_skip_byte_order_mark(*text);
-    while (*line && *skip_blanks(line) != '#')
+    const char *line = *text;
+    while (*line && !past_sign(line))
         line = clc_next_line(line);
     *text = clc_next_line(line);
     if (!*line)
         return false;
     struct clc_buffer plain = {0};
-    copy_plain(skip_blanks(line) + 1, &plain);
+    copy_plain(past_sign(line), &plain);
     const char *name = skip_blanks(clc_buffer_text(&plain));
     size_t length = clc_identifier_length(name);
     directive->name = clc_arena_copy(arena, name, length);

@@ -1,8 +1,8 @@
 #include "replay/core/build.h"
 
+#include "format/source/parts.h"
 #include "replay/core/build_options.h"
 #include "replay/core/folder.h"
-#include "replay/core/includes.h"
 #include "replay/core/worker.h"
 
 #include <fcntl.h>
@@ -17,7 +17,7 @@
 struct builder {
     const struct clc_build_request *request;
     struct clc_arena arena;
-    uint64_t changed; /* the build that the overrides apply to */
+    struct clc_source_edits edits;
     size_t parts;
 };
 
@@ -27,23 +27,6 @@ static clc_status load_build(struct builder *builder, uint64_t id, unsigned dept
     if (depth > MAX_LINK_DEPTH || ++builder->parts > MAX_PARTS)
         return clc_fail(CLC_UNSUPPORTED, "its program is linked from too many parts");
     return clc_reader_find(builder->request->reader, CLC_RECORD_BUILD, id, &builder->arena, build);
-}
-
-/* Takes the first source that names the kernel, or else the first source. */
-static clc_status find_changed(struct builder *builder, uint64_t id, unsigned depth, bool *certain)
-{
-    struct clc_build build;
-    CLC_TRY(load_build(builder, id, depth, &build));
-    for (size_t i = 0; i < build.input_count && !*certain; i++)
-        CLC_TRY(find_changed(builder, build.inputs[i], depth + 1, certain));
-    if (build.origin != CLC_ORIGIN_SOURCE)
-        return clc_ok();
-    const char *source = NULL;
-    CLC_TRY(clc_reader_text(builder->request->reader, &build.source, &builder->arena, &source));
-    *certain = strstr(source, builder->request->kernel) != NULL;
-    if (*certain || !builder->changed)
-        builder->changed = id;
-    return clc_ok();
 }
 
 static clc_status explain_failure(const struct clc_build_request *request, cl_program program,
@@ -87,25 +70,24 @@ static clc_status compile(const struct clc_build_request *request, cl_program pr
                            compile_only ? "clCompileProgram" : "clBuildProgram");
 }
 
-/* Compilers search the working directory, which must not lend them this machine's files. A user's
- * own options may have relative paths, so those are built from where the user is. */
-static clc_status compile_with_includes(struct builder *builder, const struct clc_build *build,
-                                        const char *source_path, cl_program program,
-                                        struct clc_buffer *options)
+/* Compilers search the working directory, which must be the recorded one and not this machine's. */
+static clc_status compile_in_tree(struct builder *builder, struct clc_tree *tree, bool compile_only,
+                                  cl_program program, struct clc_buffer *options)
 {
-    bool stay = source_path || strstr(clc_buffer_text(options), "-I");
+    for (size_t i = 0; i <= tree->folder_count; i++) {
+        const char *way = i < tree->folder_count ? clc_tree_way_to(tree, tree->folders[i]) : ".";
+        clc_buffer_printf(options, strchr(way, ' ') ? " -I \"%s\"" : " -I %s", way);
+    }
     const char *folder = NULL;
     CLC_TRY(clc_folder_create(&builder->arena, &folder));
     clc_worker_using_folder(folder);
-    int origin = stay ? -1 : open(".", O_PATH | O_DIRECTORY | O_CLOEXEC);
+    int origin = open(".", O_PATH | O_DIRECTORY | O_CLOEXEC);
     clc_status status;
-    CLC_TRY_CLEANUP(
-        clc_includes_write(builder->request->reader, build, source_path, folder, &builder->arena));
-    if (origin >= 0 && chdir(folder) == 0)
-        clc_buffer_printf(options, " -I .");
+    CLC_TRY_CLEANUP(clc_tree_write(tree, folder));
+    if (chdir(clc_pool_printf(&tree->pool, "%s%s", folder, tree->directory)) != 0)
+        status = clc_fail_errno("cannot enter %s", folder);
     else
-        clc_buffer_printf(options, strchr(folder, ' ') ? " -I \"%s\"" : " -I %s", folder);
-    status = compile(builder->request, program, build->compile_only, options);
+        status = compile(builder->request, program, compile_only, options);
 cleanup:
     if (origin >= 0) {
         if (fchdir(origin) != 0)
@@ -117,38 +99,24 @@ cleanup:
     return status;
 }
 
-static void choose_options(const struct builder *builder, const struct clc_build *build,
-                           const struct clc_overrides *overrides, struct clc_buffer *options)
-{
-    if (overrides->options)
-        clc_buffer_printf(options, "%s", overrides->options);
-    else
-        clc_adapt_options(build->options, builder->request->target, options);
-    if (overrides->extra_options)
-        clc_buffer_printf(options, " %s", overrides->extra_options);
-}
-
 static clc_status build_source(struct builder *builder, const struct clc_build *build,
-                               const struct clc_overrides *overrides, struct clc_buffer *options,
+                               struct clc_tree *tree, struct clc_buffer *options,
                                cl_program *program)
 {
     const struct clc_build_request *request = builder->request;
-    const char *source = overrides->source;
-    if (!source)
-        CLC_TRY(clc_reader_text(request->reader, &build->source, &builder->arena, &source));
-    if (overrides->source || overrides->options || overrides->extra_options)
+    if (builder->edits.part)
         clc_buffer_printf(options, " -cl-kernel-arg-info");
-    struct clc_buffer rewritten = {0};
-    clc_includes_rewrite(build, source, overrides->source_path, &rewritten);
-    const char *text = clc_buffer_text(&rewritten);
+    struct clc_buffer source = {0};
+    clc_tree_labelled(&tree->source, &source);
+    const char *text = clc_buffer_text(&source);
     cl_int error = CL_OUT_OF_HOST_MEMORY;
-    if (!rewritten.failed)
+    if (!source.failed)
         *program = clCreateProgramWithSource(request->context, 1, &text, NULL, &error);
-    clc_buffer_free(&rewritten);
+    clc_buffer_free(&source);
     CLC_TRY(clc_cl_status(error, "clCreateProgramWithSource"));
-    if (!strstr(source, "include"))
+    if (!tree->source.next && !strstr(tree->source.text, "include"))
         return compile(request, *program, build->compile_only, options);
-    return compile_with_includes(builder, build, overrides->source_path, *program, options);
+    return compile_in_tree(builder, tree, build->compile_only, *program, options);
 }
 
 static clc_status make(struct builder *builder, uint64_t id, unsigned depth, cl_program *program);
@@ -179,15 +147,18 @@ cleanup:
 static clc_status make_with(struct builder *builder, const struct clc_build *build, unsigned depth,
                             struct clc_buffer *options, cl_program *program)
 {
-    static const struct clc_overrides none;
     const struct clc_build_request *request = builder->request;
-    const struct clc_overrides *overrides =
-        build->id == builder->changed ? request->overrides : &none;
+    const struct clc_source_edits *edits = builder->edits.part ? &builder->edits : NULL;
+    bool edited = edits && edits->part == build->id;
     bool loaded = build->origin == CLC_ORIGIN_BINARY || build->origin == CLC_ORIGIN_BUILT_IN;
-    if (!request->binary || build->origin != CLC_ORIGIN_LINK)
-        choose_options(builder, build, overrides, options);
-    if (build->origin == CLC_ORIGIN_SOURCE ? !request->binary : overrides->source != NULL)
-        return build_source(builder, build, overrides, options, program);
+    struct clc_tree tree;
+    CLC_TRY(clc_tree_load(request->reader, build, edits, &builder->arena, &tree));
+    if (edited && edits->options)
+        clc_buffer_printf(options, "%s", tree.options);
+    else if (!request->binary || build->origin != CLC_ORIGIN_LINK)
+        clc_adapt_options(tree.options, request->target, options);
+    if (build->origin == CLC_ORIGIN_SOURCE ? !request->binary : edited && edits->source)
+        return build_source(builder, build, &tree, options, program);
     if (request->binary && !loaded)
         CLC_TRY(clc_load_recorded_binary(request, build, &builder->arena, program));
     else if (build->origin == CLC_ORIGIN_LINK)
@@ -214,19 +185,27 @@ static clc_status make(struct builder *builder, uint64_t id, unsigned depth, cl_
     return status;
 }
 
+struct clc_source_edits clc_overrides_edits(const struct clc_overrides *overrides)
+{
+    return (struct clc_source_edits){.source = overrides->source,
+                                     .source_path = overrides->source_path,
+                                     .options = overrides->options,
+                                     .extra_options = overrides->extra_options,
+                                     .defines = overrides->defines,
+                                     .define_count = overrides->define_count};
+}
+
 clc_status clc_build_program(const struct clc_build_request *request, uint64_t build,
                              cl_program *program)
 {
-    const struct clc_overrides *overrides = request->overrides;
-    bool changes = overrides->source || overrides->options || overrides->extra_options;
+    bool changes = clc_overrides_change_program(request->overrides);
     if (changes && request->binary)
         return clc_fail(CLC_INVALID, "a recorded binary cannot take another source or options");
     clc_worker_doing("building the program");
-    struct builder builder = {.request = request};
-    bool certain = false;
-    clc_status status = changes ? find_changed(&builder, build, 0, &certain) : clc_ok();
-    if (changes && !builder.changed)
-        builder.changed = build;
+    struct builder builder = {.request = request, .edits = clc_overrides_edits(request->overrides)};
+    clc_status status =
+        changes ? clc_source_edits_aim(request->reader, build, request->kernel, &builder.edits)
+                : clc_ok();
     *program = NULL;
     if (!clc_failed(status))
         status = make(&builder, build, 0, program);

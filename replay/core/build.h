@@ -2,6 +2,7 @@
 #ifndef CLC_REPLAY_BUILD_H
 #define CLC_REPLAY_BUILD_H
 
+#include "format/source/tree.h"
 #include "replay/core/job.h"
 
 struct clc_build_request {
@@ -14,6 +15,9 @@ struct clc_build_request {
     const char *kernel;     /* the overrides apply to the part of a linked program that names it */
     struct clc_buffer *log; /* gets the log of a step that fails, followed by a NUL */
 };
+
+/* The part of the overrides that is about the program. */
+struct clc_source_edits clc_overrides_edits(const struct clc_overrides *overrides);
 
 /* The caller releases the program. */
 CLC_CHECKED clc_status clc_build_program(const struct clc_build_request *request, uint64_t build,

@@ -146,7 +146,9 @@ static clc_status run_earlier(struct history *history, uint64_t id)
         same_program = (struct clc_overrides){.source = later->overrides.source,
                                               .source_path = later->overrides.source_path,
                                               .options = later->overrides.options,
-                                              .extra_options = later->overrides.extra_options};
+                                              .extra_options = later->overrides.extra_options,
+                                              .defines = later->overrides.defines,
+                                              .define_count = later->overrides.define_count};
     struct clc_job *job = NULL;
     CLC_TRY(clc_job_prepare(later->place->session, &history->view, &same_program, &job));
     clc_job_silence(job);
@@ -198,7 +200,7 @@ clc_status clc_history_note_run(struct clc_job *job)
     struct clc_program *program = NULL;
     CLC_TRY(clc_program_get(job->stand_in, job->view, overrides, false, &program));
     program->last_user = user;
-    if (overrides->source || overrides->options || overrides->extra_options)
+    if (clc_overrides_change_program(overrides))
         user = CLC_STATE_SPOILED;
     for (size_t i = 0; i < job->view->memory_count; i++)
         job->residents[i]->last_user = user;

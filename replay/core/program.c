@@ -34,6 +34,8 @@ static clc_status key_of(struct clc_session *session, const struct clc_launch_vi
     append_text(&facts, overrides->source_path);
     append_text(&facts, overrides->options);
     append_text(&facts, overrides->extra_options);
+    for (size_t i = 0; i < overrides->define_count; i++)
+        append_text(&facts, overrides->defines[i]);
     CLC_TRY_CLEANUP(clc_buffer_status(&facts));
     *key = clc_hash_bytes(facts.data, facts.size);
 cleanup:

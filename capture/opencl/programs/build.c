@@ -1,10 +1,11 @@
 /* Building and compiling. A build may finish after its call returns, so its outcome is
  * recorded when it is first needed. */
 #include "capture/intercept/guest.h"
-#include "capture/opencl/programs/includes.h"
 #include "capture/opencl/programs/kernel.h"
 #include "capture/opencl/programs/variables.h"
 #include "capture/opencl/query.h"
+#include "format/source/options.h"
+#include "format/source/search.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -33,6 +34,9 @@ struct build *build_new(const struct clc_build *origin, uint64_t call, const cha
     build->record.directory = clc_arena_printf(&build->arena, "%s", directory ? directory : "");
     build->record.options = clc_arena_printf(&build->arena, "%s", options ? options : "");
     build->has_options = options != NULL;
+    /* Until a source says otherwise. */
+    build->declarations.variables =
+        origin->origin != CLC_ORIGIN_LINK && options && asks_for_variables(options);
     free(directory);
     if (build->record.directory && build->record.options)
         return build;
@@ -100,7 +104,7 @@ static void settle(const struct program *program, struct build *build)
         record.results[i].status = status;
         record.results[i].log = log;
         if (status == CL_BUILD_SUCCESS && !record.compile_only)
-            has_variables |= program_has_variables(program, &record, device);
+            has_variables |= program_has_variables(program, build, device);
     }
     /* Two threads may both record it, which is better than one launching before it is recorded. */
     if (finished) {
@@ -133,21 +137,52 @@ bool build_arguments_readable(struct api_call *call, const void *list, cl_uint c
            guest_array_readable(list, count, sizeof(cl_program));
 }
 
-static void gather_includes(struct api_call *call, const struct program *program,
-                            struct build *build)
+/* A link in a folder's path would make ".." lead elsewhere than its spelling says. */
+static void resolve_folders(struct clc_tree *tree, const char *options)
 {
+    const char *folder;
+    for (size_t i = 0; i < tree->folder_count &&
+                       (folder = clc_option_next_value(&options, 'I', tree->pool.arena));
+         i++) {
+        char *real = realpath(folder, NULL);
+        if (real)
+            tree->folders[i] = clc_pool_copy(&tree->pool, real, strlen(real));
+        free(real);
+    }
+}
+
+/* Conditions are not evaluated: a replay may change them, so every header in reach is saved. */
+static clc_status gather_includes(struct api_call *call, const struct program *program,
+                                  struct build *build)
+{
+    struct clc_build *record = &build->record;
+    struct clc_tree *tree = build->tree = clc_arena_array(&build->arena, 1, sizeof *tree);
+    if (!tree)
+        return clc_no_memory();
+    clc_tree_start(tree, &build->arena, program->source, record->options, "/", record->directory);
+    resolve_folders(tree, record->options);
     const cl_program *headers = call_pointer(call, "input_headers");
     const char *const *names = call_pointer(call, "header_include_names");
     cl_uint count = (cl_uint)call_number(call, "num_input_headers");
-    struct given_header *given = clc_arena_array(&build->arena, count, sizeof *given);
-    size_t given_count = 0, length;
-    for (cl_uint i = 0; given && i < count && guest_readable(names + i, sizeof *names); i++) {
+    size_t length;
+    for (cl_uint i = 0; i < count && guest_readable(names + i, sizeof *names); i++) {
         const struct program *header = object_find(headers[i], OBJECT_PROGRAM);
-        if (header && header->source && guest_string_length(names[i], &length))
-            given[given_count++] = (struct given_header){names[i], header->source};
+        if (header && header->source && guest_string_length(names[i], &length) && length)
+            clc_tree_add(tree, *names[i] == '/' ? tree->root : tree->directory, names[i],
+                         (struct clc_tree_file){.text = clc_pool_copy(&tree->pool, header->source,
+                                                                      strlen(header->source)),
+                                                .identity = ""});
     }
-    recorder_fail(
-        includes_gather(program->source, given, given_count, &build->arena, &build->record));
+    if (strstr(program->source, "include") || strstr(program->source, "import"))
+        clc_tree_gather(tree, NULL);
+    build->reason = tree->trouble;
+    declarations_read(tree, asks_for_variables(record->options), &build->declarations);
+    return clc_tree_store(tree, recorder_writer(), record);
+}
+
+const char *build_caveat(const struct build *build, const char *kernel)
+{
+    return declarations_caveat(&build->declarations, kernel);
 }
 
 static bool build_took_place(cl_int status)
@@ -177,7 +212,7 @@ void hook_build(struct api_call *call)
         build->adds_option =
             program->source && extended && !strstr(record->options, ARGUMENT_INFO_OPTION);
         if (program->source)
-            gather_includes(call, program, build);
+            recorder_fail(gather_includes(call, program, build));
         if (build->adds_option)
             *call_slot(call, "options") = as_slot(extended);
         build_attach(program, build, call_pointer(call, "device_list"),

@@ -66,6 +66,11 @@ static struct build *build_of_link(struct api_call *call, const struct clLinkPro
             continue;
         program_settle(input);
         build->adds_option |= part->adds_option;
+        if (part->reason)
+            build->reason = clc_arena_printf(&build->arena, "%s", part->reason);
+        if (part->declarations.caveat)
+            build->declarations.caveat = part->declarations.caveat;
+        build->declarations.variables |= part->declarations.variables;
         build->record.inputs = inputs;
         inputs[build->record.input_count++] = part->record.id;
     }

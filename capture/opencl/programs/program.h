@@ -3,6 +3,7 @@
 #define CLC_CAPTURE_PROGRAM_H
 
 #include "capture/opencl/objects/context.h"
+#include "capture/opencl/programs/declarations.h"
 
 /* Gives argument names and types, which replay and comparison need. */
 #define ARGUMENT_INFO_OPTION "-cl-kernel-arg-info"
@@ -16,7 +17,10 @@ struct build {
     bool adds_option;      /* ARGUMENT_INFO_OPTION is ours */
     bool has_options;      /* the app's options were not NULL */
     bool has_variables;    /* at program scope */
-    atomic_bool settled;   /* its outcome is recorded */
+    const char *reason;    /* why it cannot be built again, or NULL */
+    struct clc_tree *tree; /* of a source */
+    struct declarations declarations;
+    atomic_bool settled; /* its outcome is recorded */
     atomic_bool has_binaries;
     /* Locked. */
     struct description *descriptions;
@@ -49,6 +53,8 @@ struct build *build_new(const struct clc_build *origin, uint64_t call, const cha
 void build_attach(struct program *program, struct build *build, const cl_device_id *list,
                   cl_uint list_count);
 void build_free(struct build *build);
+/* Why another build may give this kernel other results, or NULL. */
+const char *build_caveat(const struct build *build, const char *kernel);
 /* Whether the options, the devices and this list of programs can be read before the driver has
  * checked them. */
 bool build_arguments_readable(struct api_call *call, const void *list, cl_uint count);

@@ -1,60 +1,46 @@
 /* A mistyped macro changes nothing, and the same kernel would be timed against itself. */
+#include "format/source/parts.h"
 #include "format/source/text.h"
 #include "tools/clreplay/workbench/state.h"
 #include "tools/common/terminal.h"
 
-#include <ctype.h>
-#include <string.h>
-
-static bool has_word(const char *text, const char *word)
+/* A program that cannot be read fails later, with its own reason. */
+static bool launch_may_use(const struct clc_edits *edits, const struct clc_walk *walk,
+                           const char *define)
 {
-    for (const char *at = text; *at && (at = strstr(at, word)); at++) {
-        bool starts = at == text || !(isalnum((unsigned char)at[-1]) || at[-1] == '_');
-        if (starts && clc_identifier_length(at) == strlen(word))
-            return true;
-    }
-    return false;
+    struct clc_source_edits all = {.source = edits->source,
+                                   .source_path = edits->source_path,
+                                   .options = edits->options,
+                                   .extra_options = edits->added_options,
+                                   .defines = edits->defines.items,
+                                   .define_count = edits->defines.count};
+    const struct clc_kernel *kernel = &walk->view.kernel;
+    bool used = true;
+    return clc_failed(clc_source_edits_aim(walk->reader, kernel->build, kernel->name, &all)) ||
+           clc_failed(clc_source_may_use(walk->reader, kernel->build, &all, define, &used)) || used;
 }
 
-static bool file_may_use(struct clc_reader *reader, const struct clc_text *file, const char *name,
-                         struct clc_arena *arena)
+clc_status workbench_check_macro(const struct workbench *workbench, const char *define);
+clc_status workbench_check_macro(const struct workbench *workbench, const char *define)
 {
-    const char *text;
-    return clc_failed(clc_reader_text(reader, file, arena, &text)) || has_word(text, name);
-}
-
-static bool build_may_use(const struct clc_edits *edits, const struct clc_walk *walk,
-                          const char *name, struct clc_arena *arena)
-{
-    struct clc_build build;
-    if (clc_failed(clc_reader_find(walk->reader, CLC_RECORD_BUILD, walk->view.kernel.build, arena,
-                                   &build)) ||
-        build.origin != CLC_ORIGIN_SOURCE ||
-        strstr(edits->options ? edits->options : build.options, name))
-        return true;
-    if (edits->source)
-        return has_word(edits->source, name) || has_word(edits->source, "include");
-    for (size_t i = 0; i < build.include_count; i++)
-        if (file_may_use(walk->reader, &build.includes[i].text, name, arena))
-            return true;
-    return file_may_use(walk->reader, &build.source, name, arena);
-}
-
-void workbench_warn_of_unused_macro(const struct workbench *workbench, const char *define)
-{
-    char name[256];
-    snprintf(name, sizeof name, "%.*s", (int)clc_identifier_length(define), define);
     struct clc_selection selection = *workbench->setup->selection;
     selection.distinct = true;
     selection.shard_count = 0;
     struct clc_walk walk = {.capture = workbench->setup->capture, .selection = &selection};
-    struct clc_arena arena = {0};
-    bool used = false;
-    while (!used && clc_walk_next(&walk)) {
-        clc_arena_reset(&arena);
-        used = build_may_use(&workbench->edits, &walk, name, &arena);
-    }
-    clc_arena_free(&arena);
-    if (!clc_failed(clc_walk_end(&walk)) && !used && *name)
-        clc_print_warning("the source never names the macro %s; check its spelling", name);
+    int length = (int)clc_identifier_length(define);
+    bool used = !length;
+    while (!used && clc_walk_next(&walk))
+        used = launch_may_use(&workbench->edits, &walk, define);
+    CLC_TRY(clc_walk_end(&walk));
+    if (used)
+        return clc_ok();
+    return clc_fail(CLC_INVALID, "the source never uses the macro %.*s; check its spelling", length,
+                    define);
+}
+
+void workbench_warn_of_unused_macro(const struct workbench *workbench, const char *define)
+{
+    if (workbench_check_macro(workbench, define).code == CLC_INVALID)
+        clc_print_warning("the source never names the macro %.*s; check its spelling",
+                          (int)clc_identifier_length(define), define);
 }

@@ -1,0 +1,365 @@
+#include "format/source/preprocess.h"
+
+#include "format/source/condition.h"
+#include "format/source/search.h"
+#include "format/source/text.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#define MAX_DEPTH 200
+#define MAX_MIB 128
+
+/* From #if to #endif. */
+struct group {
+    enum clc_truth taken;  /* whether an earlier branch was */
+    enum clc_truth branch; /* whether this one is */
+    size_t changes;        /* how many there were at its start */
+    bool is_header;        /* read before or now, so the guards that it sets are sure either way */
+    struct group *outer;
+};
+
+/* The macro that empties a header when it is included again. */
+struct guard {
+    const char *name; /* or NULL */
+    const char *once; /* stands for its #pragma once, or NULL */
+};
+
+struct walk {
+    struct clc_tree *tree;
+    struct clc_preprocessing wanted;
+    struct clc_pool pool;
+    struct clc_macros macros;
+    struct clc_names *guards;  /* by identity */
+    struct clc_buffer changes; /* of struct clc_macro *: those that unsure branches have set */
+    size_t read, unsure_branches;
+    unsigned depth, numbered;
+    const char *failure;
+};
+
+/* Whether runtimes and their headers use such names. */
+static bool is_reserved(const char *name)
+{
+    static const char *const starts[] = {
+        "_",     "CL",     "FP_",   "FLT_",    "DBL_",  "HALF_",  "M_",
+        "POCL",  "LLVM",   "INTEL", "ATOMIC_", "CHAR_", "SCHAR_", "UCHAR_",
+        "SHRT_", "USHRT_", "INT_",  "UINT_",   "LONG_", "ULONG_", "HUGE_VAL"};
+    for (size_t i = 0; i < CLC_COUNT(starts); i++)
+        if (strncmp(name, starts[i], strlen(starts[i])) == 0)
+            return true;
+    return islower((unsigned char)*name) ||
+           clc_token_among(name, "NULL NAN INFINITY MAXFLOAT MAX_WORK_DIM");
+}
+
+static enum clc_truth is_defined(void *context, const char *name)
+{
+    const struct walk *walk = context;
+    const struct clc_macro *macro = clc_macro_find(&walk->macros, name);
+    if (macro)
+        return macro->defined;
+    if (clc_token_among(name, "__OPENCL_VERSION__ __has_include __has_include_next"))
+        return CLC_YES;
+    if (clc_token_among(name, "__cplusplus __OPENCL_C_VERSION__") &&
+        !strcasestr(walk->tree->options, "c++"))
+        return clc_token_among(name, "__cplusplus") ? CLC_NO : CLC_YES;
+    if (clc_token_among(name, "_WIN32 _WIN64 _MSC_VER __APPLE__ __CUDACC__ __CUDACC_RTC__ "
+                              "__HIPCC__ __METAL_VERSION__"))
+        return CLC_NO;
+    /* Runtimes list extensions that they do not define, and define some of Khronos's unlisted. */
+    const char *extensions = walk->wanted.extensions;
+    if (extensions && clc_token_among(name, "cl_khr_fp16 cl_khr_fp64"))
+        return clc_token_among(name, extensions) ? CLC_YES : CLC_NO;
+    if (extensions && strncmp(name, "cl_", 3) == 0 && strncmp(name, "cl_khr", 6) != 0 &&
+        strncmp(name, "cl_clang", 8) != 0 && !clc_token_among(name, extensions))
+        return CLC_NO;
+    return is_reserved(name) ? CLC_MAYBE : CLC_NO;
+}
+
+static void set_macro(struct walk *walk, const char *text, enum clc_truth defined)
+{
+    struct clc_macro *macro = clc_macro_set(&walk->macros, text, defined);
+    if (macro && walk->unsure_branches)
+        clc_buffer_append(&walk->changes, (const void *)&macro, sizeof(void *));
+}
+
+static void start_branch(struct walk *walk, struct group *group, enum clc_truth condition)
+{
+    enum clc_truth free = CLC_YES - group->taken;
+    group->branch = condition < free ? condition : free;
+    group->taken = condition > group->taken ? condition : group->taken;
+    group->changes = walk->changes.size;
+    walk->unsure_branches += group->branch == CLC_MAYBE;
+}
+
+/* What an unsure branch defines holds within it, and is unsure after it. */
+static void end_branch(struct walk *walk, const struct group *group)
+{
+    if (group->branch != CLC_MAYBE)
+        return;
+    struct clc_macro **changed = (struct clc_macro **)(void *)walk->changes.data;
+    for (size_t i = group->changes / sizeof(void *); i < walk->changes.size / sizeof(void *); i++)
+        if (!group->is_header || !changed[i]->is_guard)
+            changed[i]->defined = CLC_MAYBE;
+    if (--walk->unsure_branches == 0)
+        walk->changes.size = 0;
+}
+
+/* The condition with its macros expanded and each __has_include answered; `asks` if it had one. */
+static const char *answer(struct walk *walk, struct clc_tree_file *file, const char *text,
+                          bool *asks)
+{
+    struct clc_buffer out = {0};
+    clc_macros_apply(&walk->macros, text, false, &out);
+    for (const char *at = clc_pool_take(&walk->pool, &out), *end; *at; at = end) {
+        const char *open = clc_next_token(at);
+        struct clc_wanted wanted = {.from = file,
+                                    .next = clc_token_among(at, "__has_include_next")};
+        struct clc_tree_file *found[2];
+        bool is_question = (wanted.next || clc_token_among(at, "__has_include")) && *open == '(';
+        if (is_question && (end = clc_past_brackets(open)) &&
+            clc_wanted_parse(&walk->pool, open + 1, &wanted)) {
+            clc_buffer_printf(&out, "%d", clc_tree_resolve(walk->tree, &wanted, found) != 0);
+            *asks = true;
+            continue;
+        }
+        if (is_question && walk->wanted.flat)
+            walk->failure = "it is not known which header __has_include asks for";
+        end = at + clc_token_length(at);
+        clc_buffer_append(&out, at, (size_t)(end - at));
+    }
+    return clc_pool_take(&walk->pool, &out);
+}
+
+/* Follows a conditional directive. Returns a line to stand for it, or NULL. */
+static const char *branch(struct walk *walk, struct clc_tree_file *file, struct clc_directive line,
+                          struct group **groups)
+{
+    struct group *group = *groups;
+    if (line.name[0] == 'i') {
+        if (!(group = clc_pool_new(&walk->pool, 1, sizeof *group)))
+            return NULL;
+        group->taken = *groups && (*groups)->branch == CLC_NO ? CLC_YES : CLC_NO;
+        group->outer = *groups;
+        *groups = group;
+    }
+    if (!group)
+        return NULL;
+    end_branch(walk, group);
+    if (clc_token_among(line.name, "endif")) {
+        *groups = group->outer;
+        return NULL;
+    }
+    enum clc_truth condition = CLC_YES;
+    const char *text = NULL;
+    bool asks = false;
+    if (strstr(line.name, "def"))
+        condition = strstr(line.name, "ndef") ? CLC_YES - is_defined(walk, line.rest)
+                                              : is_defined(walk, line.rest);
+    else if (!clc_token_among(line.name, "else") && group->taken != CLC_YES)
+        condition = clc_condition(text = answer(walk, file, line.rest, &asks), is_defined, walk);
+    start_branch(walk, group, condition);
+    return asks ? clc_pool_printf(&walk->pool, "#%s %s\n", line.name, text) : NULL;
+}
+
+static bool is_once(const char *line)
+{
+    const char *pragma = clc_directive_operand(line, "pragma");
+    return pragma && clc_token_among(pragma, "once");
+}
+
+/* The X of a text that is `#ifndef X`, `#define X`, ..., `#endif`, and keeps X defined; or NULL. */
+static const char *guard_of(struct clc_pool *pool, const char *text)
+{
+    const char *line = clc_skip_space(text), *name = clc_directive_operand(line, "ifndef");
+    if (!name)
+        return NULL;
+    name = clc_pool_copy(pool, name, clc_identifier_length(name));
+    line = clc_skip_space(clc_next_line(line));
+    const char *operand = clc_directive_operand(line, "define");
+    if (!operand || !clc_token_among(operand, name))
+        return NULL;
+    for (size_t depth = 1; *line; line = clc_next_line(line)) {
+        depth += clc_directive_operand(line, "if ifdef ifndef") != NULL;
+        if ((depth == 1 && clc_directive_operand(line, "else elif")) ||
+            ((operand = clc_directive_operand(line, "undef")) && clc_token_among(operand, name)))
+            return NULL;
+        if (clc_directive_operand(line, "endif") && --depth == 0)
+            return *clc_skip_space(clc_next_line(line)) ? NULL : name;
+    }
+    return NULL;
+}
+
+static const struct guard *find_guard(struct walk *walk, const struct clc_tree_file *file)
+{
+    const char *key = *file->identity ? file->identity : file->path;
+    struct guard *guard = clc_name_find(walk->guards, key, strlen(key));
+    if (guard || !(guard = clc_pool_new(&walk->pool, 1, sizeof *guard)))
+        return guard;
+    clc_name_add(&walk->pool, &walk->guards, key, strlen(key), guard);
+    guard->name = guard_of(&walk->pool, file->text);
+    for (const char *line = file->text; *line && !guard->once; line = clc_next_line(line))
+        if (is_once(line))
+            guard->once = clc_pool_printf(&walk->pool, "INCLUDED_ONCE_%u", ++walk->numbered);
+    const char *names[] = {guard->name, guard->once};
+    for (size_t i = 0; i < CLC_COUNT(names); i++) {
+        struct clc_macro *macro = names[i] ? clc_macro_find(&walk->macros, names[i]) : NULL;
+        if (macro || (names[i] && (macro = clc_macro_set(&walk->macros, names[i], CLC_NO))))
+            macro->is_guard = true;
+    }
+    return guard;
+}
+
+static void emit(struct walk *walk, const char *format, const char *text)
+{
+    if (walk->wanted.flat)
+        clc_buffer_printf(walk->wanted.flat, format, text, text);
+}
+
+// NOLINTBEGIN(misc-no-recursion): MAX_DEPTH bounds it.
+static void read_lines(struct walk *walk, struct clc_tree_file *file, const char *once);
+
+static void read_header(struct walk *walk, struct clc_tree_file *file)
+{
+    const struct guard *guard = find_guard(walk, file);
+    if (!walk->wanted.code)
+        file->opened = true;
+    if (!guard)
+        return;
+    enum clc_truth by_name = guard->name ? is_defined(walk, guard->name) : CLC_NO;
+    enum clc_truth by_once = guard->once ? is_defined(walk, guard->once) : CLC_NO;
+    struct group first = {.is_header = true};
+    start_branch(walk, &first, CLC_YES - (by_name > by_once ? by_name : by_once));
+    if (first.branch == CLC_NO)
+        return;
+    if (guard->name)
+        set_macro(walk, guard->name, CLC_NO);
+    const char *name = basename(file->path);
+    name = clc_pool_copy(&walk->pool, name, strcspn(name, "*\\\r\n"));
+    emit(walk, "/* start of %s */\n", name);
+    if (guard->once)
+        emit(walk, "#ifndef %s\n", guard->once);
+    read_lines(walk, file, guard->once);
+    if (guard->once)
+        emit(walk, "#endif /* %s */\n", guard->once);
+    emit(walk, "/* end of %s */\n", name);
+    end_branch(walk, &first);
+}
+
+struct candidates {
+    struct walk *walk;
+    struct clc_wanted wanted;
+    struct clc_buffer files; /* of struct clc_tree_file * */
+};
+
+static void add_candidates(void *context, const char *operand)
+{
+    struct candidates *all = context;
+    struct clc_tree_file *found[2];
+    size_t count = clc_wanted_parse(&all->walk->pool, operand, &all->wanted)
+                       ? clc_tree_resolve(all->walk->tree, &all->wanted, found)
+                       : 0;
+    for (size_t i = 0; i < count; i++)
+        if (!all->files.size ||
+            !memmem(all->files.data, all->files.size, (const void *)&found[i], sizeof(void *)))
+            clc_buffer_append(&all->files, (const void *)&found[i], sizeof(void *));
+}
+
+/* False where no recorded header answers to it. */
+static bool include(struct walk *walk, struct clc_tree_file *from, struct clc_directive line)
+{
+    struct candidates all = {
+        .walk = walk, .wanted = {.from = from, .next = clc_token_among(line.name, "include_next")}};
+    if (clc_identifier_length(line.rest))
+        clc_macros_apply_each(&walk->macros, line.rest, add_candidates, &all);
+    else
+        add_candidates(&all, line.rest);
+    size_t count = all.files.size / sizeof(void *);
+    if (count > 1 && walk->wanted.flat)
+        walk->failure = clc_pool_printf(&walk->pool,
+                                        "it depends on the runtime which header this means: #%s %s",
+                                        line.name, line.rest);
+    for (size_t i = 0; i < count; i++) {
+        struct group group = {0};
+        start_branch(walk, &group, count > 1 ? CLC_MAYBE : CLC_YES);
+        read_header(walk, ((struct clc_tree_file **)(void *)all.files.data)[i]);
+        end_branch(walk, &group);
+    }
+    walk->pool.failed |= all.files.failed;
+    clc_buffer_free(&all.files);
+    return count;
+}
+
+/* Returns what stands for the directive in the flat source, or NULL if it stays. */
+static const char *obey(struct walk *walk, struct clc_tree_file *file, const char *text,
+                        const char *once, struct group **groups)
+{
+    struct clc_directive line = {"", ""};
+    bool live = !*groups || (*groups)->branch != CLC_NO, pragma_once = once && is_once(text);
+    walk->pool.failed |= !clc_directive_next(&text, walk->pool.arena, &line);
+    if (walk->pool.failed)
+        return NULL;
+    if (clc_token_among(line.name, "if ifdef ifndef elif elifdef elifndef else endif"))
+        return branch(walk, file, line, groups);
+    if (live && (pragma_once || clc_token_among(line.name, "define undef")))
+        set_macro(walk, pragma_once ? once : line.rest, line.name[0] == 'u' ? CLC_NO : CLC_YES);
+    if (pragma_once)
+        return clc_pool_printf(&walk->pool, "#define %s\n", once);
+    if (!clc_token_among(line.name, "include include_next import"))
+        return NULL;
+    return !live ? CLC_LEFT_OUT : include(walk, file, line) ? "" : NULL;
+}
+
+static void read_lines(struct walk *walk, struct clc_tree_file *file, const char *once)
+{
+    struct group *groups = NULL;
+    walk->read += strlen(file->text) + 64;
+    if (++walk->depth > MAX_DEPTH || walk->read > (size_t)MAX_MIB << 20)
+        walk->failure = clc_pool_printf(
+            &walk->pool, "the source's headers nest over %d deep, or come to over %d MiB",
+            MAX_DEPTH, MAX_MIB);
+    for (const char *line = file->text, *next; *line && !walk->failure; line = next) {
+        const char *stand_in = NULL;
+        next = clc_next_line(line);
+        if (clc_is_directive(line)) {
+            stand_in = obey(walk, file, line, once, &groups);
+        } else {
+            while (*next && !clc_is_directive(next))
+                next = clc_next_line(next);
+            if (walk->wanted.code && (!groups || groups->branch != CLC_NO))
+                clc_macros_apply(&walk->macros,
+                                 clc_pool_printf(&walk->pool, "%.*s\n", (int)(next - line), line),
+                                 true, walk->wanted.code);
+        }
+        if (stand_in)
+            emit(walk, "%s", stand_in);
+        else if (walk->wanted.flat)
+            clc_buffer_printf(walk->wanted.flat, "%.*s%s", (int)(next - line), line,
+                              next[-1] == '\n' ? ""
+                              : *next          ? ""
+                                               : "\n");
+    }
+    for (; groups; groups = groups->outer)
+        end_branch(walk, groups);
+    walk->depth--;
+}
+// NOLINTEND(misc-no-recursion)
+
+clc_status clc_tree_preprocess(struct clc_tree *tree, struct clc_preprocessing wanted)
+{
+    struct clc_arena arena = {0};
+    struct walk walk = {.tree = tree, .wanted = wanted, .pool = {&arena}, .macros = {&walk.pool}};
+    clc_macros_take_options(&walk.macros, tree->options, CLC_YES);
+    read_lines(&walk, &tree->source, NULL);
+    if (walk.macros.exhausted)
+        walk.failure = "the source's macros are too intricate to follow";
+    walk.pool.failed |=
+        tree->pool.failed || walk.changes.failed || (wanted.flat && wanted.flat->failed);
+    clc_status status = walk.failure && !walk.pool.failed
+                            ? clc_fail(CLC_UNSUPPORTED, "%s", walk.failure)
+                            : clc_pool_status(&walk.pool);
+    for (struct clc_tree_file *file = &tree->source; file && !wanted.code; file = file->next)
+        file->opened |= clc_failed(status);
+    clc_buffer_free(&walk.changes);
+    clc_arena_free(&arena);
+    return status;
+}
