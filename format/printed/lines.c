@@ -24,6 +24,22 @@ static size_t sort_lines(struct clc_bytes text, struct clc_buffer *lines)
     return count;
 }
 
+clc_status clc_sort_lines(struct clc_bytes text, struct clc_buffer *out)
+{
+    size_t whole = text.size;
+    while (whole && text.data[whole - 1] != '\n')
+        whole--;
+    struct clc_buffer list = {0};
+    size_t count = sort_lines((struct clc_bytes){text.data, whole}, &list);
+    for (const struct clc_bytes *line = (void *)list.data; count--; line++)
+        clc_buffer_append(out, line->data, line->size);
+    if (whole < text.size)
+        clc_buffer_append(out, text.data + whole, text.size - whole);
+    out->failed |= list.failed;
+    clc_buffer_free(&list);
+    return clc_buffer_status(out);
+}
+
 clc_status clc_compare_lines(const struct clc_bytes texts[2],
                              struct clc_line_difference *difference)
 {

@@ -13,5 +13,7 @@ struct clc_line_difference {
 
 CLC_CHECKED clc_status clc_compare_lines(const struct clc_bytes texts[2],
                                          struct clc_line_difference *difference);
+/* Appends the lines in order. A last one without a newline stays last. */
+CLC_CHECKED clc_status clc_sort_lines(struct clc_bytes text, struct clc_buffer *out);
 
 #endif

@@ -291,6 +291,8 @@ struct clc_launch {
     size_t argument_count;
     uint64_t *indirect; /* allocations that it may reach through stored pointers */
     size_t indirect_count;
+    uint64_t
+        guessed_count;  /* so many at its end were not named by the app: only a word led there */
     bool saved;         /* an inputs record and an outputs record were to follow */
     const char *reason; /* why it cannot be replayed, or "" */
     const char *caveat; /* why a replay that differs proves nothing, or "" */

@@ -250,6 +250,7 @@ static const struct clc_field launch_fields[] = {
     FIELD_ID(24, default_queue, QUEUE),
     FIELD_LIST(25, ranges, range_count, STRING),
     FIELD(26, namesakes, U64),
+    FIELD(27, guessed_count, U64),
 };
 SCHEMA(launch, .keyed = true, .valid = launch_is_valid);
 #undef RECORD

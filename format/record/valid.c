@@ -73,6 +73,7 @@ bool launch_is_valid(const void *record)
 {
     const struct clc_launch *launch = record;
     return launch->dimensions <= 3 && launch->id < INT64_MAX &&
+           launch->guessed_count <= launch->indirect_count &&
            (!launch->stateful || launch->state_since <= launch->id);
 }
 
