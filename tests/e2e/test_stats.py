@@ -123,8 +123,11 @@ class ExactRun(harness.TestCase):
         self.assertEqual(list(kernels[0]), (
             "Kind Agent_Id Queue_Id Kernel_Id Kernel_Name Correlation_Id Start_Timestamp "
             "End_Timestamp Private_Segment_Size Group_Segment_Size Workgroup_Size_X "
-            "Workgroup_Size_Y Workgroup_Size_Z Grid_Size_X Grid_Size_Y Grid_Size_Z").split())
-        self.assertEqual(list(kernels[0].values())[-6:], ["8", "4", "1", "64", "32", "1"])
+            "Workgroup_Size_Y Workgroup_Size_Z Grid_Size_X Grid_Size_Y Grid_Size_Z Stream_Id "
+            "Thread_Id Dispatch_Id LDS_Block_Size Scratch_Size").split())
+        self.assertEqual(list(kernels[0].values())[10:16], ["8", "4", "1", "64", "32", "1"])
+        self.assertEqual([kernels[5][name] for name in ("Stream_Id", "Thread_Id", "Dispatch_Id")],
+                         [kernels[5]["Queue_Id"], "7", "5"])
         self.assertEqual(len(kernels), 600)
         for launch, row in enumerate(kernels):
             start, end = int(row["Start_Timestamp"]), int(row["End_Timestamp"])
@@ -143,7 +146,8 @@ class ExactRun(harness.TestCase):
                             ("memory_copy", "Kind Direction Source_Agent_Id Destination_Agent_Id")):
             with open(folder / f"{name}_trace.csv", newline="", encoding="utf-8") as file:
                 self.assertEqual(next(csv.reader(file)),
-                                 f"{first} Correlation_Id Start_Timestamp End_Timestamp".split())
+                                 f"{first} Correlation_Id Start_Timestamp End_Timestamp".split()
+                                 + ["Stream_Id"] * (name == "memory_copy"))
 
     def test_correlation_ids_differ_between_processes(self):
         folder = export(self, synthetic.write(self, 3, processes=2, name="two"), "csv")

@@ -66,7 +66,8 @@ static void place_command(struct event_maker *maker, struct event *event, struct
     const struct clc_clock *clock =
         command ? clc_dictionary_find(&maker->clocks, &command->device, sizeof command->device)
                 : NULL;
-    event->timed = clock && command->timed && command->end_ns >= command->start_ns;
+    event->timed =
+        clock && command->timed && command->end_ns && command->end_ns >= command->start_ns;
     if (!event->timed)
         return;
     uint64_t start_ns = clc_clock_start(clock, command);

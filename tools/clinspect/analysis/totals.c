@@ -60,10 +60,14 @@ void total_write_json(struct clc_json *json, const struct total *total)
 {
     clc_json_unsigned(json, "count", total->count);
     clc_json_unsigned(json, "timed", total->timed);
-    clc_json_unsigned(json, "total_ns", total->ns);
-    clc_json_unsigned(json, "mean_ns", total_mean(total));
-    clc_json_unsigned(json, "min_ns", total->min_ns);
-    clc_json_unsigned(json, "max_ns", total->max_ns);
+    const char *const keys[] = {"total_ns", "mean_ns", "min_ns", "max_ns"};
+    const uint64_t times[] = {total->ns, total_mean(total), total->min_ns, total->max_ns};
+    for (size_t i = 0; i < CLC_COUNT(keys); i++) {
+        if (total->timed)
+            clc_json_unsigned(json, keys[i], times[i]);
+        else
+            clc_json_null(json, keys[i]);
+    }
 }
 
 void total_write_choice(struct clc_json *json, const struct total *kernel)

@@ -1,6 +1,7 @@
 #include "tools/clinspect/analysis/tracks.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 enum {
     MOST_LANES = 32,
@@ -83,9 +84,10 @@ void tracks_free(struct tracks *tracks)
 void timeline_process_name(const struct timeline *timeline, struct clc_buffer *out)
 {
     const struct clc_process *process = timeline->info->process;
-    clc_buffer_printf(out, "%s (process %u", process->argument_count ? process->arguments[0] : "",
+    clc_buffer_printf(out, "%s (process %u",
+                      process->argument_count ? basename(process->arguments[0]) : "",
                       timeline->info->number);
     if (*process->rank)
-        clc_buffer_printf(out, ", rank %s on %s", process->rank, process->host);
+        clc_buffer_printf(out, ", rank %s", process->rank);
     clc_buffer_printf(out, ")");
 }

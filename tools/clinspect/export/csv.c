@@ -31,10 +31,11 @@ static const struct {
     {"kernel_trace.csv", "KERNEL_DISPATCH",
      "Kind,Agent_Id,Queue_Id,Kernel_Id,Kernel_Name,Correlation_Id,Start_Timestamp,End_Timestamp,"
      "Private_Segment_Size,Group_Segment_Size,Workgroup_Size_X,Workgroup_Size_Y,Workgroup_Size_Z,"
-     "Grid_Size_X,Grid_Size_Y,Grid_Size_Z"},
+     "Grid_Size_X,Grid_Size_Y,Grid_Size_Z,Stream_Id,Thread_Id,Dispatch_Id,LDS_Block_Size,Scratch_"
+     "Size"},
     {"memory_copy_trace.csv", "MEMORY_COPY",
      "Kind,Direction,Source_Agent_Id,Destination_Agent_Id,Correlation_Id,Start_Timestamp,"
-     "End_Timestamp"},
+     "End_Timestamp,Stream_Id"},
 };
 
 struct tables {
@@ -86,6 +87,8 @@ static void write_kernel(struct tables *tables, FILE *out, const struct event *e
                 i < launch->dimensions ? launch->local[i] : launch->local[0] != 0);
     for (uint32_t i = 0; i < 3; i++)
         fprintf(out, ",%" PRIu64, i < launch->dimensions ? launch->global[i] : 1);
+    fprintf(out, ",%" PRIu64 ",%" PRIu32 ",%" PRIu64 ",%" PRIu64 ",%" PRIu64, launch->queue,
+            event->thread, launch->id, local_bytes, private_bytes);
 }
 
 static void write_copy(struct tables *tables, FILE *out, const struct event *event)
@@ -97,6 +100,7 @@ static void write_copy(struct tables *tables, FILE *out, const struct event *eve
             to_host ? "HOST" : "DEVICE", from_host ? 0 : command->device,
             to_host ? 0 : command->device);
     write_times(tables, out, event);
+    fprintf(out, ",%" PRIu64, command->queue);
 }
 
 /* FILE_COUNT for an event that has no row. A marker's row stands for the calls that made it. */

@@ -2,25 +2,10 @@
 
 #include <string.h>
 
-/* Whether a call's purpose, or a side effect that the app asked for, is to wait for a device. */
-static bool waits(const struct clc_call *call)
-{
-    const char *name = call->function->name;
-    if (strcmp(name, "clFinish") == 0 || strcmp(name, "clWaitForEvents") == 0 ||
-        strstr(name, "Synchronize"))
-        return true;
-    /* An OpenMP construct ends when its work has. The submission lies inside it. */
-    if (strncmp(name, "omp_target", strlen("omp_target")) == 0)
-        return strcmp(name, "omp_target_submit") != 0;
-    for (size_t i = 0; i < call->function->parameter_count; i++)
-        if (strncmp(call->function->parameters[i].name, "blocking", 8) == 0)
-            return call->arguments[i].kind == CLC_VALUE_UNSIGNED && call->arguments[i].number;
-    return false;
-}
-
 static void add_device_work(struct timeline *timeline, const struct event *event)
 {
     struct stats *stats = timeline->context;
+    stats->untimed += !event->timed;
     if (!event->timed)
         return;
     busy_add(&stats->busy, event->start_ns, event->end_ns);
@@ -70,7 +55,7 @@ static clc_status add_event(struct timeline *timeline, const struct event *event
     switch (event->kind) {
     case EVENT_CALL:
         total_add(totals_row(&stats->tables[STATS_FUNCTIONS], event->name), true, ns);
-        stats->waiting_ns += waits(event->call) ? ns : 0;
+        waiting_add(&stats->waiting, event);
         break;
     case EVENT_KERNEL:
         total_add_launch(totals_row(&stats->tables[STATS_KERNELS], event->name),
@@ -91,6 +76,7 @@ static clc_status add_event(struct timeline *timeline, const struct event *event
     default:
         total_add(totals_row(&stats->tables[STATS_OVERHEAD], event->name), true, ns);
         stats->overhead_ns += ns;
+        waiting_add(&stats->waiting, event);
     }
     return clc_ok();
 }
@@ -157,6 +143,7 @@ static clc_status end_process(struct timeline *timeline)
     struct stats *stats = timeline->context;
     stats->with_memory |= timeline->info->process->memory_mode != CLC_MEMORY_NONE;
     CLC_TRY(busy_finish(&stats->busy));
+    CLC_TRY(waiting_finish(&stats->waiting, &stats->busy, &stats->waiting_ns));
     add_gaps(stats, timeline);
     CLC_TRY(add_samples(stats, timeline));
     busy_free(&stats->busy);
@@ -190,6 +177,7 @@ void stats_free(struct stats *stats)
     clc_dictionary_free(&stats->sampled.times);
     waste_free(&stats->waste);
     busy_free(&stats->busy);
+    waiting_free(&stats->waiting);
     paths_free(&stats->paths);
     clc_buffer_free(&stats->text);
 }

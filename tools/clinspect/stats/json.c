@@ -73,6 +73,7 @@ void stats_write_json(const struct stats *stats, uint64_t top, struct clc_json *
     clc_json_unsigned(json, "run_ns", stats->run_ns);
     clc_json_unsigned(json, "device_busy_ns", stats->busy_ns);
     clc_json_unsigned(json, "device_idle_ns", stats->idle_ns);
+    clc_json_unsigned(json, "untimed", stats->untimed);
     clc_json_unsigned(json, "waiting_ns", stats->waiting_ns);
     clc_json_unsigned(json, "overhead_ns", stats->overhead_ns);
     for (enum stats_table which = 0; which < STATS_TABLE_COUNT; which++)

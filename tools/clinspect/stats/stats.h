@@ -5,6 +5,7 @@
 #include "tools/clinspect/analysis/busy.h"
 #include "tools/clinspect/analysis/totals.h"
 #include "tools/clinspect/stats/functions.h"
+#include "tools/clinspect/stats/waiting.h"
 #include "tools/clinspect/waste/waste.h"
 
 #define LONGEST_GAPS 5
@@ -38,10 +39,12 @@ struct stats {
     /* These are sums over the processes. Idle time lies between a process's first and last command.
      */
     uint64_t busy_ns, idle_ns, waiting_ns, overhead_ns;
+    uint64_t untimed;              /* launches and copies whose device times are not known */
     bool with_memory;              /* some process was captured with more than --memory none */
     struct gap gaps[LONGEST_GAPS]; /* the longest first; `ns` is 0 in one that is unused */
     /* Private. */
     struct busy busy;
+    struct waiting waiting;
     struct paths paths;
     struct clc_buffer text;
 };

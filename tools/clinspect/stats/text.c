@@ -26,7 +26,7 @@ static void time_cell(struct clc_table *table, bool known, uint64_t ns)
 static void print_total(struct clc_table *table, const struct total *total, uint64_t sum)
 {
     time_cell(table, total->timed, total->ns);
-    clc_table_cell(table, "%.1f%%", percent(total->ns, sum));
+    clc_table_cell(table, total->timed ? "%.1f%%" : "-", percent(total->ns, sum));
     clc_table_cell(table, "%s", clc_human_count(total->count).text);
     time_cell(table, total->timed, total_mean(total));
     time_cell(table, total->timed, total->min_ns);
@@ -168,8 +168,13 @@ static void print_overhead(const struct stats *stats)
 static void print_overview(const struct stats *stats, bool several_processes)
 {
     printf("Run          %s\n", clc_human_duration(stats->run_ns).text);
-    printf("Device busy  %s\n", clc_human_duration(stats->busy_ns).text);
-    printf("Device idle  %s between commands", clc_human_duration(stats->idle_ns).text);
+    bool known = stats->busy_ns || !stats->untimed;
+    printf("Device busy  %s", known ? clc_human_duration(stats->busy_ns).text : "unknown");
+    if (stats->untimed)
+        printf("; %s no device times",
+               clc_human_plural(stats->untimed, "command has", "commands have").text);
+    printf("\nDevice idle  %s between commands",
+           known ? clc_human_duration(stats->idle_ns).text : "unknown");
     for (size_t i = 0; i < 3 && stats->gaps[i].ns; i++) {
         printf("%s %s at %s",
                i ? "," : "; longest gaps:", clc_human_duration(stats->gaps[i].ns).text,
