@@ -1,5 +1,7 @@
 #include "replay/core/device.h"
 
+#include "replay/drivers/driver.h"
+
 #include <CL/cl_ext.h>
 #include <stdlib.h>
 #include <string.h>
@@ -65,21 +67,34 @@ static void add_devices(struct clc_targets *targets, cl_platform_id platform, un
 
 clc_status clc_targets_find(struct clc_targets *targets)
 {
+    return clc_targets_open(NULL, targets);
+}
+
+clc_status clc_targets_open(const char *selection, struct clc_targets *targets)
+{
     *targets = (struct clc_targets){0};
     targets->items = clc_arena_array(&targets->arena, MAX_DEVICES, sizeof *targets->items);
     if (!targets->items)
         return clc_no_memory();
+    bool alone = clc_driver_is_named(selection);
+    if (alone)
+        CLC_TRY(clc_driver_load_alone(selection));
     cl_platform_id platforms[MAX_PLATFORMS];
     cl_uint count = 0;
-    if (clGetPlatformIDs(MAX_PLATFORMS, platforms, &count) != CL_SUCCESS || count == 0)
-        return clc_fail(CLC_NOT_FOUND,
-                        "no OpenCL platform was found on this machine; install a driver, such as "
-                        "pocl-opencl-icd for the CPU, and check it with 'clinspect doctor'");
+    if (clGetPlatformIDs(MAX_PLATFORMS, platforms, &count) != CL_SUCCESS)
+        count = 0;
     for (cl_uint i = 0; i < count && i < MAX_PLATFORMS; i++) {
         unsigned numbered = 0;
         add_devices(targets, platforms[i], i, CL_DEVICE_TYPE_ALL, &numbered);
         add_devices(targets, platforms[i], i, CL_DEVICE_TYPE_CUSTOM, &numbered);
     }
+    if (targets->count == 0 && alone)
+        return clc_fail(CLC_NOT_FOUND, "the driver of %s finds no device on this machine",
+                        selection);
+    if (count == 0)
+        return clc_fail(CLC_NOT_FOUND,
+                        "no OpenCL platform was found on this machine; install a driver, such as "
+                        "pocl-opencl-icd for the CPU, and check it with 'clinspect doctor'");
     if (targets->count == 0)
         return clc_fail(CLC_NOT_FOUND, "no OpenCL platform on this machine has a device; check the "
                                        "drivers with 'clinspect doctor'");
@@ -110,7 +125,7 @@ static bool parse_indices(const char *text, unsigned long *platform, unsigned lo
 static int fit(const struct clc_target *target, const char *selection)
 {
     unsigned long platform = 0, device = 0;
-    if (!selection)
+    if (!selection || clc_driver_is_named(selection))
         return 1;
     if (parse_indices(selection, &platform, &device))
         return platform == target->platform_index && device == target->device_index;

@@ -26,12 +26,14 @@ struct clc_targets {
     struct clc_arena arena;
 };
 
-/* Fails where there is no device, and says what to install. Free `targets` in either case. */
+/* Fails where there is no device, and says what to install. Free `targets` in either case.
+ * Where `selection` names a driver's file, that driver is the only one that this process loads. */
+CLC_CHECKED clc_status clc_targets_open(const char *selection, struct clc_targets *targets);
 CLC_CHECKED clc_status clc_targets_find(struct clc_targets *targets);
 void clc_targets_free(struct clc_targets *targets);
 
-/* `selection` is PLATFORM:DEVICE, part of a device's or platform's name, or NULL for any device.
- * Among those that fit, takes the closest to `recorded`, which may be NULL. */
+/* `selection` is PLATFORM:DEVICE, part of a device's or platform's name, a driver's file, or NULL
+ * for any device. Among those that fit, takes the closest to `recorded`, which may be NULL. */
 CLC_CHECKED clc_status clc_targets_choose(const struct clc_targets *targets, const char *selection,
                                           const struct clc_device *recorded,
                                           const struct clc_target **target);

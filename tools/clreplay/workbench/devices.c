@@ -51,7 +51,7 @@ static void add_times(struct contest *contest, const struct clc_measurement *mea
     bool comparable = times->median > 0 && contest->first_ns > 0;
     clc_table_cell(table, comparable ? "%.2fx" : "-",
                    comparable ? contest->first_ns / times->median : 0);
-    clc_table_cell(table, measurement->paired ? "%.2fx" : "-", measurement->speedup.median);
+    clc_table_cell(table, measurement->speedup.count ? "%.2fx" : "-", measurement->speedup.median);
 }
 
 static clc_status add_row(struct contest *contest, const struct clc_walk *walk,
