@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/statvfs.h>
 
 #define API_BIT(domain) (1u << CLC_DOMAIN_##domain)
 
@@ -62,13 +63,14 @@ static bool parse_binaries(const char *text, void *member)
     return index >= 0;
 }
 
+static bool parse_amount(const char *text, void *member)
+{
+    return !clc_failed(clc_parse_size(text, member));
+}
+
 static bool parse_size(const char *text, void *member)
 {
-    uint64_t size = 0;
-    if (clc_failed(clc_parse_size(text, &size)) || !size)
-        return false;
-    *(uint64_t *)member = size;
-    return true;
+    return parse_amount(text, member) && *(uint64_t *)member;
 }
 
 static bool parse_between(const char *text, double low, double high, double *number)
@@ -172,6 +174,10 @@ const struct clc_setting clc_setting_table[] = {
     {"max-size", 0, "SIZE", "CLCAPTURE_MAX_SIZE",
      "stop saving memory when a process has written SIZE, such as 500M or 20G", NULL, parse_size,
      AT(max_size), "a size such as 500M or 20G"},
+    {"keep-free", 0, "SIZE", "CLCAPTURE_KEEP_FREE",
+     "stop saving memory when the disk has only SIZE left, and calls at half of that (default: "
+     "half of what is free, and at most 2G)",
+     NULL, parse_amount, AT(keep_free), "a size such as 0, 500M or 20G"},
     {"paused", 0, NULL, "CLCAPTURE_PAUSED", "save no memory until the app or a signal resumes",
      FLAG(paused)},
     {"toggle-signal", 0, "SIGNAL", "CLCAPTURE_TOGGLE_SIGNAL",
@@ -219,11 +225,25 @@ clc_status clc_setting_apply(const struct clc_setting *setting, const char *name
     return clc_ok();
 }
 
+uint64_t clc_free_space(const char *path)
+{
+    struct statvfs disk;
+    return statvfs(path, &disk) == 0 && disk.f_blocks ? (uint64_t)disk.f_bavail * disk.f_frsize
+                                                      : UINT64_MAX;
+}
+
+uint64_t clc_default_keep_free(const char *path)
+{
+    uint64_t half = clc_free_space(path) / 2, most = (uint64_t)2 << 30;
+    return half < most ? half : most;
+}
+
 clc_status clc_settings_from_environment(struct clc_settings *settings)
 {
     *settings = (struct clc_settings){
         .output = "capture",
         .apis = API_BIT(OPENCL) | API_BIT(MARKER) | API_BIT(OPENMP) | API_BIT(LEVEL_ZERO),
+        .keep_free = CLC_KEEP_FREE_DEFAULT,
         .process_fraction = 1,
     };
     clc_status status = clc_ok();

@@ -5,6 +5,8 @@
 
 #include "format/record/records.h"
 
+#define CLC_KEEP_FREE_DEFAULT UINT64_MAX
+
 enum clc_binaries {
     CLC_BINARIES_AUTO, /* except where the driver would take long */
     CLC_BINARIES_ALL,
@@ -17,7 +19,8 @@ struct clc_settings {
     bool force, quiet;
     const char *kernel, *range;
     enum clc_memory_mode memory;
-    uint64_t max_size; /* 0: no limit */
+    uint64_t max_size;  /* 0: no limit */
+    uint64_t keep_free; /* bytes of the disk that are left to the app */
     bool paused;
     int toggle_signal; /* pauses and resumes; 0: none */
     bool call_paths;
@@ -55,5 +58,10 @@ CLC_CHECKED clc_status clc_setting_apply(const struct clc_setting *setting, cons
 
 /* The error names the first bad variable and what would fit. The others are still read. */
 CLC_CHECKED clc_status clc_settings_from_environment(struct clc_settings *settings);
+
+/* The bytes that can still be written where `path` is, or UINT64_MAX if that is not known. */
+uint64_t clc_free_space(const char *path);
+/* What CLC_KEEP_FREE_DEFAULT stands for there, as of now. */
+uint64_t clc_default_keep_free(const char *path);
 
 #endif

@@ -2,7 +2,7 @@
 # usage: tests/install.sh packages [LIST...] | conda | piglit
 # Installs what the build and the tests need, and nothing that is there already.
 #   packages  the Debian packages of tests/packages/LIST.txt (default: every list)
-#   conda     two more OpenCL runtimes and the NVTX headers, from conda-forge, into .deps/
+#   conda     more OpenCL runtimes and loaders, and the NVTX headers, from conda-forge, into .deps/
 #   piglit    the OpenCL part of Debian's piglit, into .deps/piglit
 set -euo pipefail
 
@@ -75,6 +75,8 @@ install_conda_packages() {
     # For built-in kernels, which crash PoCL 3.1 and which 7.1 cannot find.
     install_conda pocl6 lib/libpocl.so.2 pocl-cpu=6.0
     cp "$root/tests/apps/programs/built_in.cl" "$deps/pocl6/share/pocl/common_builtin_kernels.cl"
+    # The newest PoCL, with the newest loaders of OpenCL and Level Zero.
+    install_conda pocl7 lib/libze_loader.so.1 "pocl-cpu>=7.1" level-zero
 }
 
 # The whole package takes 2 GB, nearly all of it for OpenGL.

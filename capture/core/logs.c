@@ -1,13 +1,17 @@
 /* Gives each thread its log. */
 #include "capture/core/process.h"
+#include "capture/core/room.h"
+#include "capture/core/stack.h"
 #include "capture/tracer/tracer.h"
+#include "format/text/human.h"
 
 #include <stdatomic.h>
 #include <string.h>
 #include <unistd.h>
 
 enum {
-    FUNCTION_LIMIT = 16 << 12
+    FUNCTION_LIMIT = 16 << 12,
+    CALLS_BETWEEN_LOOKS = 64
 };
 
 struct thread {
@@ -34,12 +38,17 @@ static inline void check(clc_status status)
         logs_stop(status);
 }
 
-static void end_thread(void *unused)
+static void close_log(void *unused)
 {
     (void)unused;
     check(clc_log_close(thread.log));
     thread.log = NULL;
     clc_buffer_free(&thread.values);
+}
+
+static void end_thread(void *unused)
+{
+    stack_run(close_log, unused);
 }
 
 static void drop_parents_logs(void)
@@ -91,6 +100,14 @@ static inline struct clc_log *log_for_values(void)
 
 void recorder_entry(uint64_t call, const struct clc_function *function)
 {
+    if (call % CALLS_BETWEEN_LOOKS == CALLS_BETWEEN_LOOKS - 1 && own_log() &&
+        room_left() == ROOM_FOR_NOTHING && !atomic_exchange(&stopped, true)) {
+        const char *why =
+            clc_message("the disk has less than %s left, so no more calls are recorded",
+                        clc_human_size(room_kept() / 2).text);
+        clc_writer_mark_incomplete(recorder_writer(), why);
+        recorder_say("%s; the app runs on", why);
+    }
     atomic_bool *known = &described[function->id % FUNCTION_LIMIT];
     /* Two threads may both describe it, which is better than one using it before it is written. */
     if (!atomic_load_explicit(known, memory_order_acquire)) {

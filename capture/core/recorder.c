@@ -1,10 +1,14 @@
 /* The life of this process's stream: settings, start, pause, limits, fork and exit. */
 #include "capture/core/process.h"
+#include "capture/core/room.h"
+#include "capture/core/stack.h"
+#include "capture/intercept/unknown.h"
 #include "capture/markers/journal.h"
 #include "capture/sampling/pauses.h"
 #include "capture/tracer/tracer.h"
 #include "format/base/monotonic.h"
 #include "format/directory.h"
+#include "format/text/human.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -88,6 +92,7 @@ static enum state open_stream(void)
         recorder_say("%s; the app runs on without capture", status.message);
         return OFF;
     }
+    room_start(path);
     process_write_record(start_ns);
     if (settings.wait_debugger)
         process_wait_for_debugger();
@@ -122,14 +127,20 @@ struct clc_writer *recorder_writer(void)
 }
 
 /* Nothing is closed or freed: other threads and later exit handlers may still make calls. */
-__attribute__((destructor)) static void end_stream(void)
+static void end_stream(void *unused)
 {
-    if (!recorder_started())
-        return;
+    (void)unused;
+    unknown_note_linked();
     tracer_exit();
     recorder_write(CLC_RECORD_END, &(struct clc_end){0});
     if (!clc_directory_launched(path))
         recorder_fail(clc_capture_finish(path, NULL));
+}
+
+__attribute__((destructor)) static void at_exit(void)
+{
+    if (recorder_started())
+        stack_run(end_stream, NULL);
 }
 
 uint64_t recorder_now(void)
@@ -165,6 +176,11 @@ const char *recorder_memory_refusal(uint64_t size)
     if (!refusal && settings.max_size && clc_writer_size(writer) + size > settings.max_size)
         stop_saving("the capture had reached --max-size",
                     "the capture reached --max-size, so no more memory is saved");
+    if (!refusal && writer && room_left() != ROOM_FOR_ALL)
+        stop_saving(
+            "the disk was nearly full",
+            clc_message("the disk has less than %s left (--keep-free), so no more memory is saved",
+                        clc_human_size(room_kept()).text));
     return refusal;
 }
 

@@ -1,5 +1,7 @@
 #include "capture/intercept/closures.h"
 
+#include "capture/core/stack.h"
+
 #include <ffi.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -41,19 +43,42 @@ static void run_extension(ffi_cif *cif, void *result, void **arguments, void *da
     *(ffi_arg *)result = intercept(closure->context, closure->target, slots);
 }
 
-static void run_handler(ffi_cif *cif, void *result, void **arguments, void *data)
+struct roomy_call {
+    ffi_cif *cif;
+    void *result, **arguments;
+    const struct closure *closure;
+};
+
+static void call_handler(void *argument)
 {
-    const struct closure *closure = data;
+    const struct roomy_call *call = argument;
     uint64_t words[CLC_API_MAX_PARAMETERS];
-    gather(cif, arguments, words);
-    ((closure_handler)closure->target)(words, closure->context);
-    *(ffi_arg *)result = 0;
+    gather(call->cif, call->arguments, words);
+    ((closure_handler)call->closure->target)(words, call->closure->context);
+    *(ffi_arg *)call->result = 0;
 }
 
-static bool prepare(struct closure *closure, const struct clc_api_function *function,
+static void run_handler(ffi_cif *cif, void *result, void **arguments, void *data)
+{
+    stack_run(call_handler, &(struct roomy_call){cif, result, arguments, data});
+}
+
+static void call_target(void *argument)
+{
+    const struct roomy_call *call = argument;
+    if (call->closure->context)
+        ((any_function)call->closure->context)();
+    ffi_call(call->cif, call->closure->target, call->result, call->arguments);
+}
+
+static void run_target(ffi_cif *cif, void *result, void **arguments, void *data)
+{
+    stack_run(call_target, &(struct roomy_call){cif, result, arguments, data});
+}
+
+static bool prepare(struct closure *closure, const struct clc_api_function *function, size_t count,
                     closure_body body)
 {
-    size_t count = function ? function->parameter_count : CALLBACK_WORDS;
     for (size_t i = 0; i < count; i++) {
         const struct clc_api_parameter *parameter = function ? &function->parameters[i] : NULL;
         bool narrow = parameter && parameter->role == CLC_ROLE_VALUE && parameter->type->size == 4;
@@ -73,7 +98,8 @@ static bool prepare(struct closure *closure, const struct clc_api_function *func
 }
 
 static any_function find_or_make(any_function target, const void *context,
-                                 const struct clc_api_function *function, closure_body body)
+                                 const struct clc_api_function *function, size_t count,
+                                 closure_body body)
 {
     struct closure *_Atomic *bucket =
         &buckets[((uintptr_t)target ^ (uintptr_t)context) / 16 % BUCKETS];
@@ -82,7 +108,7 @@ static any_function find_or_make(any_function target, const void *context,
             return known->code;
 
     struct closure *closure = calloc(1, sizeof(*closure));
-    if (!closure || !prepare(closure, function, body)) {
+    if (!closure || !prepare(closure, function, count, body)) {
         free(closure);
         return NULL;
     }
@@ -96,12 +122,18 @@ static any_function find_or_make(any_function target, const void *context,
 
 any_function closure_for_extension(const struct clc_api_function *function, any_function real)
 {
-    return find_or_make(real, function, function, run_extension);
+    return find_or_make(real, function, function, function->parameter_count, run_extension);
 }
 
 any_function closure_for_handler(closure_handler handler, const void *context)
 {
-    return find_or_make((any_function)handler, context, NULL, run_handler);
+    return find_or_make((any_function)handler, context, NULL, CALLBACK_WORDS, run_handler);
+}
+
+any_function closure_with_room(any_function target, size_t words, any_function first)
+{
+    any_function closure = find_or_make(target, (const void *)first, NULL, words, run_target);
+    return closure ? closure : target;
 }
 
 static void run_callback(const uint64_t *words, const void *callback)

@@ -16,4 +16,8 @@ any_function closure_for_callback(any_function callback);
 typedef void (*closure_handler)(const uint64_t *words, const void *context);
 any_function closure_for_handler(closure_handler handler, const void *context);
 
+/* Calls `first`, unless it is NULL, and then `target`, both under stack_run(). `target` takes at
+ * most `words` integers or pointers. Where no closure can be made, returns `target`. */
+any_function closure_with_room(any_function target, size_t words, any_function first);
+
 #endif

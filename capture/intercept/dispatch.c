@@ -5,25 +5,24 @@
 #include <string.h>
 
 cl_icd_dispatch driver;
+static struct dispatch next;
 
 #define UNEXPORTED EXPORTED
 
 #define EXPORTED(name, type, give, parameters, names, ...)                                         \
-    _Static_assert(offsetof(cl_icd_dispatch, name) == (CLC_API_##name - 1) * sizeof(void *),       \
-                   "the id of " #name " is not its place in the loader's table");                  \
     static type record_##name parameters                                                           \
     {                                                                                              \
         const uint64_t slots[] = {__VA_ARGS__};                                                    \
-        give(type)(uintptr_t)                                                                      \
-            intercept(&clc_opencl_functions[CLC_API_##name], (any_function)driver.name, slots);    \
+        give(type)(uintptr_t) intercept(&clc_opencl_functions[CLC_API_##name],                     \
+                                        next.entries[CLC_API_##name - 1], slots);                  \
     }
 #include "generated/opencl_entries.h"
 #undef EXPORTED
 
-#define EXPORTED(name, ...) .name = record_##name,
-const cl_icd_dispatch dispatch_recording = {
+#define EXPORTED(name, ...) [CLC_API_##name - 1] = (any_function)record_##name,
+const struct dispatch dispatch_recording = {{
 #include "generated/opencl_entries.h"
-};
+}};
 #undef EXPORTED
 
 static uint64_t refuse(const struct clc_api_function *function, const uint64_t *slots)
@@ -49,29 +48,30 @@ static uint64_t refuse(const struct clc_api_function *function, const uint64_t *
 #include "generated/opencl_entries.h"
 #undef EXPORTED
 
-#define EXPORTED(name, ...) .name = refuse_##name,
-static const cl_icd_dispatch refusing = {
+#define EXPORTED(name, ...) [CLC_API_##name - 1] = (any_function)refuse_##name,
+static const struct dispatch refusing = {{
 #include "generated/opencl_entries.h"
-};
+}};
 
-void dispatch_complete(cl_icd_dispatch *table, const void *from, size_t count)
+void dispatch_complete(struct dispatch *table, const void *from, size_t count)
 {
     *table = refusing;
-    for (size_t i = 0; i < count && i < DISPATCH_ENTRIES; i++) {
+    for (size_t i = 0; i < count && i < CLC_API_TABLE_SIZE; i++) {
         any_function entry;
         memcpy(&entry, (const char *)from + i * sizeof(entry), sizeof(entry));
         if (entry)
-            memcpy((char *)table + i * sizeof(entry), &entry, sizeof(entry));
+            table->entries[i] = entry;
     }
 }
 
 /* A second loader's table would do as well, because both dispatch through the objects. But a layer
  * that is listed twice is handed its own entry points, and must not call those. */
-void dispatch_set_driver(const cl_icd_dispatch *target, size_t count)
+void dispatch_set_driver(const void *target, size_t count)
 {
     static atomic_bool claimed, ready;
     if (!atomic_exchange(&claimed, true)) {
-        dispatch_complete(&driver, target, count);
+        dispatch_complete(&next, target, count);
+        memcpy(&driver, &next, sizeof driver < sizeof next ? sizeof driver : sizeof next);
         atomic_store(&ready, true);
     }
     while (!atomic_load(&ready))

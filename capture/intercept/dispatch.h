@@ -4,22 +4,28 @@
 #define CLC_CAPTURE_DISPATCH_H
 
 #include "capture/intercept/intercept.h"
+#include "format/api/symbols.h"
 
-#define DISPATCH_ENTRIES (sizeof(cl_icd_dispatch) / sizeof(any_function))
 #define DISPATCH_EXPORT __attribute__((visibility("default")))
 
-extern const cl_icd_dispatch dispatch_recording;
+/* A loader's table, which may be longer than the headers' cl_icd_dispatch. A function's id is its
+ * place, from 1. */
+struct dispatch {
+    any_function entries[CLC_API_TABLE_SIZE];
+};
+
+extern const struct dispatch dispatch_recording;
 
 /* Fills a table from the first `count` entries of `from`. What that lacks fails when called. */
-void dispatch_complete(cl_icd_dispatch *table, const void *from, size_t count);
+void dispatch_complete(struct dispatch *table, const void *from, size_t count);
 /* Makes `target` the driver, unless there is one already. */
-void dispatch_set_driver(const cl_icd_dispatch *target, size_t count);
+void dispatch_set_driver(const void *target, size_t count);
 
 /* Whether a loader has taken us as a layer. */
 bool layer_active(void);
 
 /* The table that the stand-in for libOpenCL.so.1 must use for one call. It never changes once
- * `*final` is set. `stand_in` is an address in that library. */
-DISPATCH_EXPORT const cl_icd_dispatch *clcapture_stand_in_table(const void *stand_in, bool *final);
+ * `*final` is set. */
+DISPATCH_EXPORT const struct dispatch *clcapture_stand_in_table(bool *final);
 
 #endif

@@ -1,9 +1,9 @@
 #include "capture/intercept/guest.h"
 
+#include "capture/core/stack.h"
 #include "format/base/monotonic.h"
 
 #include <errno.h>
-#include <pthread.h>
 #include <stdint.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -32,40 +32,12 @@ enum {
 };
 
 static _Thread_local struct guest_thread {
-    bool stack_known;
-    uintptr_t stack_low, stack_high;
     struct probed_page {
         uintptr_t page;
         uint64_t tick;
         unsigned probes;
     } pages[REMEMBERED];
 } guest_thread;
-
-static void find_stack(struct guest_thread *thread)
-{
-    int saved = errno;
-    pthread_attr_t attributes;
-    void *low;
-    size_t size;
-    thread->stack_known = true;
-    if (pthread_getattr_np(pthread_self(), &attributes) == 0) {
-        if (pthread_attr_getstack(&attributes, &low, &size) == 0) {
-            thread->stack_low = (uintptr_t)low;
-            thread->stack_high = (uintptr_t)low + size;
-        }
-        pthread_attr_destroy(&attributes);
-    }
-    errno = saved;
-}
-
-/* Only the part in use is sure to be mapped, and a coroutine may run on another stack. */
-static bool on_stack(struct guest_thread *thread, uintptr_t first, uintptr_t last)
-{
-    uintptr_t here = (uintptr_t)__builtin_frame_address(0);
-    if (!thread->stack_known)
-        find_stack(thread);
-    return here >= thread->stack_low && first >= here && last < thread->stack_high;
-}
 
 /* The kernel reads the new signal mask before it looks at `how`, which is invalid here, so this
  * call changes nothing. It is cheap, needs no descriptor, and every sandbox allows it. */
@@ -114,7 +86,7 @@ static bool mapped(const void *data, size_t size)
     uintptr_t first = (uintptr_t)data, last = first + size - 1;
     if (first < PAGE || last < first)
         return false;
-    if (on_stack(thread, first, last))
+    if (stack_holds(first, last))
         return true;
     if (size > (size_t)MANY_PAGES * PAGE) {
         /* A wild size fails here, before the pages on the way to its end are touched. */

@@ -1,8 +1,10 @@
 #include "capture/intercept/intercept.h"
 
 #include "capture/core/recorder.h"
+#include "capture/core/stack.h"
 #include "capture/intercept/closures.h"
 #include "capture/intercept/extensions.h"
+#include "capture/intercept/unknown.h"
 #include "capture/intercept/values.h"
 #include "capture/tracer/tracer.h"
 
@@ -100,23 +102,39 @@ bool intercept_records(enum intercept_caller caller, enum clc_domain domain)
     return recorder_settings()->apis & 1U << domain && recorder_start();
 }
 
-uint64_t intercept(const struct clc_api_function *function, any_function real,
-                   const uint64_t *slots)
+struct passage {
+    const struct clc_api_function *function;
+    any_function real;
+    const uint64_t *slots;
+    uint64_t result;
+};
+
+static void pass(void *argument)
 {
+    struct passage *call = argument;
     struct intercept_thread *thread = &intercept_thread;
     const struct intercept_thread outer = *thread;
-    if (outer.caller == INTERCEPT_INSIDE)
-        return function->invoke(real, slots);
-
     *thread = (struct intercept_thread){INTERCEPT_INSIDE, errno};
-    uint64_t result;
     if (intercept_records(outer.caller, CLC_DOMAIN_OPENCL)) {
-        result = record(function, real, slots);
+        /* Every app that does any work makes one, by which time its libraries are loaded. */
+        if (call->function->number == CLC_API_clCreateContext ||
+            call->function->number == CLC_API_clCreateContextFromType)
+            unknown_note_linked();
+        call->result = record(call->function, call->real, call->slots);
         errno = thread->app_errno;
     } else {
         errno = thread->app_errno;
-        result = function->invoke(real, slots);
+        call->result = call->function->invoke(call->real, call->slots);
     }
     *thread = outer;
-    return result;
+}
+
+uint64_t intercept(const struct clc_api_function *function, any_function real,
+                   const uint64_t *slots)
+{
+    if (intercept_thread.caller == INTERCEPT_INSIDE)
+        return function->invoke(real, slots);
+    struct passage call = {function, real, slots, 0};
+    stack_run(pass, &call);
+    return call.result;
 }

@@ -14,7 +14,6 @@
 
 struct search {
     const char *name, *symbol;
-    const void *stand_in;
 };
 
 /* The layout of glibc's cache of libraries. Names are offsets from the header. */
@@ -27,20 +26,10 @@ struct cache_entry {
     uint32_t flags, name, path, unused[3];
 };
 
-static bool is_stand_in(void *library, const void *function, const void *stand_in)
-{
-    Dl_info ours, theirs;
-    if (dladdr(stand_in, &ours) && dladdr(function, &theirs) && ours.dli_fbase == theirs.dli_fbase)
-        return true;
-    /* Another installation's stand-in has our library among its dependencies. */
-    return dlsym(library, "clcapture_stand_in_table") != NULL;
-}
-
-void *search_open(const char *path, const char *symbol, const void *stand_in)
+void *search_open(const char *path, const char *symbol)
 {
     void *library = dlopen(path, RTLD_LAZY | RTLD_LOCAL);
-    void *function = library ? dlsym(library, symbol) : NULL;
-    if (library && (!function || is_stand_in(library, function, stand_in))) {
+    if (library && (!dlsym(library, symbol) || dlsym(library, "clcapture_stand_in_table"))) {
         dlclose(library);
         library = NULL;
     }
@@ -61,7 +50,7 @@ static void *search_entries(const struct search *search, const char *cache, size
             strncmp(cache + entry.name, search->name, size - entry.name) != 0 ||
             !memchr(cache + entry.path, '\0', size - entry.path))
             continue;
-        void *library = search_open(cache + entry.path, search->symbol, search->stand_in);
+        void *library = search_open(cache + entry.path, search->symbol);
         if (library)
             return library;
     }
@@ -107,12 +96,13 @@ static bool opens_system_folders(const char *folder)
     return strncmp(folder, "/lib", 4) == 0;
 }
 
-void *search_library(const char *name, const char *symbol, const void *stand_in)
+void *search_library(const char *name, const char *symbol)
 {
-    const struct search search = {name, symbol, stand_in};
+    const struct search search = {name, symbol};
     Dl_serinfo *folders = list_folders();
     const Dl_serpath *list = folders ? folders->dls_serpath : NULL;
-    void *library = NULL;
+    /* Behind a preloaded stand-in, the app has the real one already. */
+    void *library = search_open(name, symbol);
     bool cache_searched = false;
     for (unsigned i = 0; list && i < folders->dls_cnt && !library; i++) {
         char path[PATH_MAX];
@@ -121,7 +111,7 @@ void *search_library(const char *name, const char *symbol, const void *stand_in)
             library = search_cache(&search);
         }
         if (!library && snprintf(path, sizeof(path), "%s/%s", list[i].dls_name, name) < PATH_MAX)
-            library = search_open(path, symbol, stand_in);
+            library = search_open(path, symbol);
     }
     free(folders);
     return library || cache_searched ? library : search_cache(&search);

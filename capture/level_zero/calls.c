@@ -5,12 +5,15 @@
 #include "capture/level_zero/state.h"
 #include "capture/stacks/call_paths.h"
 #include "capture/tracer/tracer.h"
+#include "format/api/api.h"
+#include "format/api/symbols.h"
 
 #include <dlfcn.h>
 #include <errno.h>
 #include <level_zero/layers/zel_tracing_api.h>
 #include <level_zero/layers/zel_tracing_register_cb.h>
-#include <stdio.h>
+#include <link.h>
+#include <stdlib.h>
 #include <string.h>
 
 struct ze_loader ze_loader;
@@ -57,6 +60,9 @@ static void record_entry(const struct clc_api_function *function, void *const *p
         memcpy(&call->slots[i], places[i],
                parameter->role == CLC_ROLE_VALUE ? parameter->type->size : sizeof(void *));
     }
+    if (function->number == CLC_API_zeCommandListAppendLaunchKernelWithArguments)
+        for (size_t i = 2; i <= 3; i++)
+            call->slots[i] = (uintptr_t)places[i];
     tracer_before(&current.frame, function, call->id, call->slots);
     clc_api_encode_entry(&inputs, function, call->slots, recorder_values());
     recorder_entry(call->id, &function->record);
@@ -109,17 +115,71 @@ static void epilogue(const uint64_t *words, const void *unused)
     errno = saved;
 }
 
-static void register_function(void *loader, zel_tracer_handle_t tracer,
-                              const struct clc_api_function *function)
+struct unknown_function {
+    _Atomic bool noted;
+    char name[];
+};
+
+static void unknown_prologue(const uint64_t *words, const void *context)
 {
-    char name[128];
-    snprintf(name, sizeof(name), "zelTracer%sRegisterCallback", function->name + strlen("ze"));
+    struct unknown_function *function = (void *)context;
+    int saved = errno;
+    (void)words;
+    enum intercept_caller caller = intercept_set_caller(INTERCEPT_INSIDE);
+    if (!function->noted && intercept_records(caller, CLC_DOMAIN_LEVEL_ZERO)) {
+        function->noted = true;
+        ze_note_unknown(function->name);
+    }
+    intercept_set_caller(caller);
+    errno = saved;
+}
+
+#define REGISTRAR_START "zelTracer"
+#define REGISTRAR_END "RegisterCallback"
+
+static bool is_registrar(const char *symbol)
+{
+    const char *end = strstr(symbol, REGISTRAR_END);
+    return strncmp(symbol, REGISTRAR_START, strlen(REGISTRAR_START)) == 0 && end &&
+           strcmp(end, REGISTRAR_END) == 0;
+}
+
+static void register_function(void *loader, zel_tracer_handle_t tracer, const char *registrar)
+{
+    size_t length = strlen(registrar) - strlen(REGISTRAR_START REGISTRAR_END);
+    struct unknown_function *unknown = calloc(1, sizeof *unknown + sizeof "ze" + length);
+    if (!unknown)
+        return;
+    memcpy(stpcpy(unknown->name, "ze"), registrar + strlen(REGISTRAR_START), length);
+    const struct clc_api_function *function = clc_api_find(unknown->name);
+    /* The start is recorded by other means, and the other registrar is not for one function. */
+    bool left_out = strncmp(unknown->name, "zeInit", strlen("zeInit")) == 0 ||
+                    strcmp(unknown->name, "zeDriverExtension") == 0;
     ze_result_t (*add)(zel_tracer_handle_t, zel_tracer_reg_t, any_function) =
-        (__typeof__(add))dlsym(loader, name);
-    any_function before = closure_for_handler(prologue, function);
+        (__typeof__(add))dlsym(loader, registrar);
+    if (!function && !left_out) {
+        add(tracer, ZEL_REGISTER_PROLOGUE, closure_for_handler(unknown_prologue, unknown));
+        return;
+    }
+    free(unknown);
+    any_function before = left_out ? NULL : closure_for_handler(prologue, function);
     any_function after = closure_for_handler(epilogue, NULL);
-    if (add && before && after && add(tracer, ZEL_REGISTER_PROLOGUE, before) == ZE_RESULT_SUCCESS)
+    if (before && after && add(tracer, ZEL_REGISTER_PROLOGUE, before) == ZE_RESULT_SUCCESS)
         add(tracer, ZEL_REGISTER_EPILOGUE, after);
+}
+
+/* The loader has a registrar for each function that it knows, which may be more than we do. */
+static bool register_functions(void *loader, zel_tracer_handle_t tracer)
+{
+    struct link_map *module;
+    struct clc_buffer registrars = {0};
+    if (dlinfo(loader, RTLD_DI_LINKMAP, (void *)&module) == 0)
+        clc_api_symbols(module->l_name, true, is_registrar, &registrars);
+    CLC_FOR_NAMES(registrar, &registrars)
+    register_function(loader, tracer, registrar);
+    bool any = registrars.size != 0;
+    clc_buffer_free(&registrars);
+    return any;
 }
 
 static bool attach(void *loader)
@@ -134,11 +194,7 @@ static bool attach(void *loader)
     zel_tracer_handle_t tracer;
     if (!found || !create || !enable || create(&description, &tracer) != ZE_RESULT_SUCCESS)
         return false;
-    for (size_t i = 0; i < CLC_API_LEVEL_ZERO_LIMIT; i++)
-        if (clc_level_zero_functions[i].name && i != CLC_API_zeInit)
-            register_function(loader, tracer, &clc_level_zero_functions[i]);
-    dlerror();
-    return enable(tracer, true) == ZE_RESULT_SUCCESS;
+    return register_functions(loader, tracer) && enable(tracer, true) == ZE_RESULT_SUCCESS;
 }
 
 /* The loader drops an enabled tracer at exit, which must not fail an app that checks for leaks. */

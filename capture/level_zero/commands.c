@@ -122,6 +122,8 @@ static struct command *describe(const struct ze_call *call, struct list *list)
         describe_transfer(call, &command->record);
         return command;
     }
+    if (call->function->number == CLC_API_zeCommandListAppendLaunchKernelWithArguments)
+        ze_kernel_changed(call);
     /* An indirect launch's counts are in device memory. */
     const struct zeCommandListAppendLaunchKernel_args *arguments =
         ZE_ARGS(call, zeCommandListAppendLaunchKernel);
@@ -172,7 +174,10 @@ void ze_queue_execute(struct ze_call *call, bool after)
 {
     const struct zeCommandQueueExecuteCommandLists_args *arguments =
         ZE_ARGS(call, zeCommandQueueExecuteCommandLists);
-    const struct queue *queue = ze_object_state(arguments->hCommandQueue, ZE_KIND_QUEUE);
+    /* An immediate list takes other lists by the same first three arguments. */
+    bool is_queue = call->function->number == CLC_API_zeCommandQueueExecuteCommandLists;
+    const struct queue *queue =
+        ze_object_state(arguments->hCommandQueue, is_queue ? ZE_KIND_QUEUE : ZE_KIND_LIST);
     if (!queue || !guest_array_readable(arguments->phCommandLists, arguments->numCommandLists,
                                         sizeof(void *)))
         return;

@@ -104,13 +104,18 @@ void ze_kernel_created(const struct ze_call *call)
                                         .attributes = ""});
 }
 
+static void forget_argument(struct clc_argument *argument)
+{
+    free((void *)argument->value.data);
+    *argument = (struct clc_argument){.kind = CLC_ARGUMENT_UNKNOWN};
+}
+
 static void set_argument(struct kernel *kernel, const struct zeKernelSetArgumentValue_args *set)
 {
     if (!grow_arguments(kernel, (size_t)set->argIndex + 1))
         return;
     struct clc_argument *argument = &kernel->arguments[set->argIndex];
-    free((void *)argument->value.data);
-    *argument = (struct clc_argument){.kind = CLC_ARGUMENT_UNKNOWN};
+    forget_argument(argument);
     if (!set->pArgValue) {
         argument->kind = set->argSize == sizeof(void *) ? CLC_ARGUMENT_NULL : CLC_ARGUMENT_LOCAL;
         argument->size = argument->kind == CLC_ARGUMENT_LOCAL ? set->argSize : 0;
@@ -126,9 +131,19 @@ static void set_argument(struct kernel *kernel, const struct zeKernelSetArgument
 
 void ze_kernel_changed(const struct ze_call *call)
 {
-    struct kernel *kernel = ze_object_state((void *)(uintptr_t)call->slots[0], ZE_KIND_KERNEL);
+    bool launched = call->function->enqueue;
+    struct kernel *kernel = ze_object_state(ze_pointer_in(call, launched), ZE_KIND_KERNEL);
     if (!kernel)
         return;
+    if (launched) {
+        /* Only the driver knows the sizes of these arguments. */
+        memcpy(kernel->group,
+               ZE_ARGS(call, zeCommandListAppendLaunchKernelWithArguments)->groupSizes,
+               sizeof kernel->group);
+        for (size_t i = 0; i < kernel->argument_count; i++)
+            forget_argument(&kernel->arguments[i]);
+        return;
+    }
     if (call->function->number == CLC_API_zeKernelSetArgumentValue) {
         set_argument(kernel, ZE_ARGS(call, zeKernelSetArgumentValue));
         return;
@@ -144,7 +159,7 @@ void ze_kernel_destroyed(ze_kernel_handle_t handle)
     if (!kernel)
         return;
     for (size_t i = 0; i < kernel->argument_count; i++)
-        free((void *)kernel->arguments[i].value.data);
+        forget_argument(&kernel->arguments[i]);
     free(kernel->arguments);
 }
 

@@ -101,7 +101,7 @@ const struct clc_allocation *ze_memory_find(uint64_t address);
 
 void ze_module_created(const struct ze_call *call);
 void ze_kernel_created(const struct ze_call *call);
-/* After a call that sets a kernel's argument, group size or offset. */
+/* After a call that sets a kernel's argument, group size or offset, or launches it with its own. */
 void ze_kernel_changed(const struct ze_call *call);
 void ze_kernel_destroyed(ze_kernel_handle_t handle);
 /* The launch that the kernel would make now, in `arena`, without its ids. `groups` may be NULL. */
@@ -139,6 +139,8 @@ void ze_queue_execute(struct ze_call *call, bool after);
 
 /* track.c */
 
+/* The app uses a function that is not recorded. Needs no lock. */
+void ze_note_unknown(const char *name);
 void ze_before(struct ze_call *call);
 void ze_after(struct ze_call *call);
 

@@ -1,6 +1,8 @@
 /* What each call means for the state. */
 #include "capture/level_zero/state.h"
 
+#include <string.h>
+
 /* Objects are forgotten before the driver destroys them, because it may hand the same handle to
  * another thread at once. */
 static void before_destroy(const struct ze_call *call)
@@ -11,6 +13,15 @@ static void before_destroy(const struct ze_call *call)
     ze_list_empty(handle);
     ze_kernel_destroyed(handle);
     ze_object_remove(handle);
+}
+
+void ze_note_unknown(const char *name)
+{
+    static const char *const changes_work[] = {"Append", "UpdateMutable", "CreateClone", "Graph"};
+    recorder_note(CLC_NOTE_UNKNOWN_FUNCTION, "%s", name);
+    for (size_t i = 0; i < CLC_COUNT(changes_work); i++)
+        if (strstr(name, changes_work[i]) && !strstr(name, "Get") && !strstr(name, "ListIs"))
+            recorder_note(CLC_NOTE_INCOMPLETE, "the commands of %s are not listed", name);
 }
 
 void ze_before(struct ze_call *call)
@@ -24,6 +35,8 @@ void ze_before(struct ze_call *call)
         ze_timer_settle(ze_object_state(ze_pointer_in(call, 0), ZE_KIND_TIMED_EVENT));
         break;
     case CLC_API_zeCommandQueueExecuteCommandLists:
+    case CLC_API_zeCommandListImmediateAppendCommandListsExp:
+    case CLC_API_zeCommandListImmediateAppendCommandListsWithParameters:
         ze_queue_execute(call, false);
         break;
     case CLC_API_zeMemFree:
@@ -72,7 +85,12 @@ static void after_success(struct ze_call *call)
     case CLC_API_zeCommandListReset:
         ze_list_empty(ze_pointer_in(call, 0));
         break;
+    case CLC_API_zeDriverGetExtensionFunctionAddress: /* what it gives goes past the loader */
+        ze_note_unknown(ZE_ARGS(call, zeDriverGetExtensionFunctionAddress)->name);
+        break;
     case CLC_API_zeCommandQueueExecuteCommandLists:
+    case CLC_API_zeCommandListImmediateAppendCommandListsExp:
+    case CLC_API_zeCommandListImmediateAppendCommandListsWithParameters:
         ze_queue_execute(call, true);
         break;
     case CLC_API_zeCommandListAppendLaunchMultipleKernelsIndirect:
@@ -80,6 +98,8 @@ static void after_success(struct ze_call *call)
                       call->function->name);
         break;
     case CLC_API_zeCommandQueueSynchronize:
+    case CLC_API_zeCommandListHostSynchronize:
+    case CLC_API_zeDeviceSynchronize:
     case CLC_API_zeFenceHostSynchronize:
     case CLC_API_zeEventHostSynchronize:
         ze_timers_collect(true);

@@ -1,6 +1,7 @@
 #include "capture/markers/markers.h"
 
 #include "capture/core/recorder.h"
+#include "capture/core/stack.h"
 #include "capture/markers/journal.h"
 #include "capture/markers/ranges.h"
 #include "capture/opencl/track.h"
@@ -60,13 +61,26 @@ static uint64_t perform(int operation, const char *name, uint64_t value)
     return 0;
 }
 
+struct request {
+    int operation;
+    const char *name;
+    uint64_t value; /* then the result */
+};
+
+static void serve(void *argument)
+{
+    struct request *request = argument;
+    request->value = perform(request->operation, request->name, request->value);
+}
+
 uint64_t clcapture_marker_v1(int operation, const char *name, uint64_t value)
 {
     /* A later version of the header may know more operations. */
     if (operation < 0 || operation > CLCAPTURE_MARKER_NAME_BUFFER)
         return 0;
     int saved = errno;
-    uint64_t result = perform(operation, name ? name : "", value);
+    struct request request = {operation, name ? name : "", value};
+    stack_run(serve, &request);
     errno = saved;
-    return result;
+    return request.value;
 }

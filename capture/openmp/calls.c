@@ -47,6 +47,7 @@ static const struct clc_function functions[] = {
     FUNCTION(OMP_ASSOCIATE, "omp_data_associate", of_transfer),
     FUNCTION(OMP_DISASSOCIATE, "omp_data_disassociate", of_transfer),
     FUNCTION(OMP_SUBMIT, "omp_target_submit", of_submit),
+    FUNCTION(OMP_MEMSET, "omp_data_memset", of_delete),
 };
 
 static void put_address(struct clc_buffer *out, const void *address)

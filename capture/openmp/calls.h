@@ -21,6 +21,7 @@ enum omp_function {
     OMP_ASSOCIATE,
     OMP_DISASSOCIATE,
     OMP_SUBMIT,
+    OMP_MEMSET,
 };
 
 /* A call records those of these fields that its function has as parameters. */

@@ -1,6 +1,7 @@
 #include "capture/openmp/operations.h"
 
 #include "capture/core/recorder.h"
+#include "capture/core/save.h"
 #include "capture/markers/ranges.h"
 #include "capture/openmp/calls.h"
 #include "capture/openmp/objects.h"
@@ -12,6 +13,9 @@
 /* The bits that mark the nowait and asynchronous forms of a kind. */
 #define CONSTRUCT_NOWAIT 8
 #define DATA_ASYNC 16
+/* Kinds of OpenMP 6.0. */
+#define DATA_TRANSFER 7
+#define DATA_MEMSET 8
 
 struct host_side {
     struct clc_host_data record;
@@ -36,13 +40,7 @@ static void write_host_side(struct host_side *side)
     uint64_t start_ns = recorder_now();
     bool save = side->record.read_back && recorder_settings()->memory == CLC_MEMORY_FULL &&
                 !recorder_paused() && !recorder_memory_refusal(side->size);
-    clc_status status = clc_ok();
-    if (save)
-        status =
-            clc_writer_content(recorder_writer(), side->address, side->size, &side->record.content);
-    if (clc_failed(status))
-        recorder_fail(status);
-    if (!save || clc_failed(status))
+    if (!save || save_content(side->address, side->size, true, &side->record.content))
         side->record.content = clc_content_of(side->address, side->size);
     recorder_write(CLC_RECORD_HOST_DATA, &side->record);
     recorder_overhead(side->record.id, start_ns, save ? "saving a transfer" : "hashing a transfer");
@@ -57,8 +55,13 @@ static struct construct *begin_construct(ompt_target_t kind, int device, const v
         [ompt_target_update] = OMP_TARGET_UPDATE,
     };
     size_t plain = kind & ~CONSTRUCT_NOWAIT;
-    if (plain >= CLC_COUNT(functions) || !recorder_start())
+    if (!recorder_start())
         return NULL;
+    if (plain >= CLC_COUNT(functions)) {
+        recorder_note(CLC_NOTE_INCOMPLETE, "OpenMP constructs of kind %d are not listed",
+                      (int)kind);
+        return NULL;
+    }
     struct construct *construct = calloc(1, sizeof *construct);
     if (!construct) {
         recorder_fail(clc_no_memory());
@@ -150,6 +153,10 @@ static void begin_data(struct construct *construct, ompt_id_t *operation_id)
         operation.command.target = side.record.allocation;
         begin_command(CLC_COMMAND_COPY, call->id, operation_id);
         break;
+    case OMP_MEMSET:
+        operation.command.target = side.record.allocation;
+        begin_command(CLC_COMMAND_FILL, call->id, operation_id);
+        break;
     case OMP_DELETE:
         /* Now, because by the end another thread may have been given the same address. */
         omp_memory_remove(call->device, call->device_address);
@@ -185,11 +192,18 @@ static bool describe_data(struct omp_call *call, ompt_target_data_op_t kind, con
         [ompt_target_data_delete] = OMP_DELETE,
         [ompt_target_data_associate] = OMP_ASSOCIATE,
         [ompt_target_data_disassociate] = OMP_DISASSOCIATE,
+        [DATA_TRANSFER] = OMP_TO_DEVICE,
+        [DATA_MEMSET] = OMP_MEMSET,
     };
     size_t plain = kind & ~DATA_ASYNC;
-    if (plain == 0 || plain >= CLC_COUNT(functions))
+    if (plain == 0 || plain >= CLC_COUNT(functions)) {
+        recorder_note(CLC_NOTE_INCOMPLETE, "OpenMP data operations of kind %d are not listed",
+                      (int)kind);
         return false;
+    }
     call->function = functions[plain];
+    if (plain == DATA_TRANSFER && omp_device_known(source_device))
+        call->function = OMP_FROM_DEVICE;
     bool transfer = call->function == OMP_TO_DEVICE || call->function == OMP_FROM_DEVICE;
     if (transfer && omp_device_known(source_device) && omp_device_known(destination_device))
         call->function = OMP_BETWEEN_DEVICES;

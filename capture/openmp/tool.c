@@ -1,6 +1,7 @@
 /* The OMPT tool that an OpenMP runtime finds through OMP_TOOL_LIBRARIES. It starts no stream until
  * the program offloads something. */
 #include "capture/core/recorder.h"
+#include "capture/intercept/closures.h"
 #include "capture/openmp/objects.h"
 #include "capture/openmp/operations.h"
 #include "capture/openmp/origin.h"
@@ -32,17 +33,19 @@ static int initialize(ompt_function_lookup_t lookup, int host_number, ompt_data_
     static const struct {
         ompt_callbacks_t event;
         ompt_callback_t function;
+        size_t words;
     } callbacks[] = {
-        {ompt_callback_device_initialize, (ompt_callback_t)on_device_initialize},
-        {ompt_callback_device_finalize, (ompt_callback_t)omp_timing_stop},
-        {ompt_callback_target_emi, (ompt_callback_t)omp_on_target},
-        {ompt_callback_target_data_op_emi, (ompt_callback_t)omp_on_data},
-        {ompt_callback_target_submit_emi, (ompt_callback_t)omp_on_submit},
+        {ompt_callback_device_initialize, (ompt_callback_t)on_device_initialize, 5},
+        {ompt_callback_device_finalize, (ompt_callback_t)omp_timing_stop, 1},
+        {ompt_callback_target_emi, (ompt_callback_t)omp_on_target, 7},
+        {ompt_callback_target_data_op_emi, (ompt_callback_t)omp_on_data, 11},
+        {ompt_callback_target_submit_emi, (ompt_callback_t)omp_on_submit, 4},
     };
     data->value = program_offloads();
     ompt_set_callback_t set = (ompt_set_callback_t)lookup("ompt_set_callback");
     for (size_t i = 0; i < CLC_COUNT(callbacks); i++) {
-        if (set && set(callbacks[i].event, callbacks[i].function) >= ompt_set_sometimes)
+        ompt_callback_t roomy = closure_with_room(callbacks[i].function, callbacks[i].words, NULL);
+        if (set && set(callbacks[i].event, roomy) >= ompt_set_sometimes)
             continue;
         if (data->value)
             recorder_say("this OpenMP runtime does not report offloading: " WHAT_TO_INSTALL);

@@ -1,13 +1,23 @@
 /* Preloaded under --sample. It starts the sampler before main(), and tells it which signals the
- * app takes an interest in, so that the timers never use one of those. */
+ * app takes an interest in, so that the timers never use one of those. It also
+ * makes room for their signal on small stacks. */
 #include "capture/preload/beside.h"
 #include "capture/sampling/sampling.h"
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <pthread.h>
 #include <stdatomic.h>
+#include <stdint.h>
 #include <stdio.h>
 
+/* A signal frame takes up to 12 KiB. */
+enum {
+    SMALL_STACK = 256 << 10,
+    SIGNAL_ROOM = 16 << 10
+};
+
+typedef __typeof__(pthread_create) create_function;
 typedef int mask_function(int how, const sigset_t *set, sigset_t *old);
 typedef sighandler_t signal_function(int number, sighandler_t handler);
 
@@ -28,6 +38,7 @@ NEXT(signal_function, signal)
 NEXT(signal_function, __sysv_signal)
 NEXT(mask_function, sigprocmask)
 NEXT(mask_function, pthread_sigmask)
+NEXT(create_function, pthread_create)
 
 static void claim(int number)
 {
@@ -71,6 +82,22 @@ int sigprocmask(int how, const sigset_t *set, sigset_t *oset)
 int pthread_sigmask(int how, const sigset_t *newmask, sigset_t *oldmask)
 {
     return set_mask(next_pthread_sigmask(), how, newmask, oldmask);
+}
+
+int pthread_create(pthread_t *newthread, const pthread_attr_t *attr, void *(*start_routine)(void *),
+                   void *arg)
+{
+    pthread_attr_t larger;
+    void *low;
+    size_t size;
+    /* A stack that the C library is yet to make has its top at 0. */
+    if (attr && pthread_attr_getstack(attr, &low, &size) == 0 && size && size < SMALL_STACK &&
+        (uintptr_t)low + size == 0) {
+        larger = *attr;
+        pthread_attr_setstacksize(&larger, size + SIGNAL_ROOM);
+        attr = &larger;
+    }
+    return next_pthread_create()(newthread, attr, start_routine, arg);
 }
 
 __attribute__((constructor)) static void start_sampling(void)

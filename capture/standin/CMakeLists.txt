@@ -1,13 +1,27 @@
-set(versions ${PROJECT_BINARY_DIR}/include/generated/opencl.map)
+# A version that the stand-in lacks would keep an app from starting, so it has those to come. Their
+# functions are found in the real loader.
+set(spare "CLCAPTURE { global: clcapture_stand_in_table; };\n")
+foreach(number RANGE 32 99)
+  string(REGEX REPLACE "(.)(.)" "OPENCL_\\1.\\2 {};\n" node ${number})
+  string(APPEND spare "${node}")
+endforeach()
+file(CONFIGURE OUTPUT spare.map CONTENT "${spare}")
 
-add_library(clc_standin SHARED opencl.c)
-set_target_properties(clc_standin PROPERTIES
-  OUTPUT_NAME OpenCL
-  SOVERSION 1
-  LIBRARY_OUTPUT_DIRECTORY ${CLC_LIB_DIR}/standin
-  BUILD_WITH_INSTALL_RPATH ON
-  INSTALL_RPATH "$ORIGIN/..")
-target_include_directories(clc_standin
-  PRIVATE $<TARGET_PROPERTY:clc_format,INTERFACE_INCLUDE_DIRECTORIES>)
-target_link_libraries(clc_standin PRIVATE clc_capture)
-target_link_options(clc_standin PRIVATE ${clc_guest_link_options} LINKER:--version-script=${versions})
+# `library` is the way from `folder` to the capture library.
+function(clc_stand_in target name folder library)
+  add_library(${target} SHARED opencl.c ../preload/beside.c)
+  set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${folder})
+  target_compile_definitions(${target} PRIVATE CAPTURE_LIBRARY="${library}")
+  target_include_directories(${target}
+    PRIVATE $<TARGET_PROPERTY:clc_format,INTERFACE_INCLUDE_DIRECTORIES>)
+  target_link_libraries(${target} PRIVATE ${CMAKE_DL_LIBS})
+  target_link_options(${target} PRIVATE ${clc_guest_link_options}
+    LINKER:--version-script=${PROJECT_BINARY_DIR}/include/generated/opencl.map
+    LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/spare.map)
+  add_dependencies(${target} clc_capture)
+endfunction()
+
+clc_stand_in(clc_standin OpenCL ${CLC_LIB_DIR}/standin ../libclcapture.so)
+set_target_properties(clc_standin PROPERTIES SOVERSION 1)
+# Preloaded in front of a loader that has functions which the stand-in lacks.
+clc_stand_in(clc_standin_front clcapture-opencl ${CLC_LIB_DIR} libclcapture.so)

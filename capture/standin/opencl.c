@@ -1,30 +1,49 @@
 /* Stands in for libOpenCL.so.1, for loaders that ignore layers. It holds no state of the capture.
  */
 #include "capture/intercept/dispatch.h"
+#include "capture/preload/beside.h"
 
+#include <dlfcn.h>
+#include <errno.h>
 #include <stdatomic.h>
+#include <stdio.h>
+#include <unistd.h>
 
-static const cl_icd_dispatch *_Atomic chosen;
+static const struct dispatch *_Atomic chosen;
 
-static const cl_icd_dispatch *choose_table(void)
+/* Were the capture library linked, its thread-local variables would come out of every thread's
+ * stack. This function's name also tells a stand-in from a loader. */
+const struct dispatch *clcapture_stand_in_table(bool *final)
 {
-    bool final;
-    const cl_icd_dispatch *table = clcapture_stand_in_table((const void *)&chosen, &final);
-    if (final)
-        atomic_store(&chosen, table);
-    return table;
+    int saved = errno;
+    void *library = open_beside(CAPTURE_LIBRARY);
+    void *function = library ? dlsym(library, __func__) : NULL;
+    if (!function) {
+        fprintf(stderr, "clcapture: this installation is broken: %s\n", dlerror());
+        _exit(127); /* as the dynamic linker does */
+    }
+    errno = saved;
+    return ((__typeof__(clcapture_stand_in_table) *)function)(final);
 }
 
-static inline const cl_icd_dispatch *table(void)
+static inline any_function entry(unsigned id)
 {
-    const cl_icd_dispatch *known = atomic_load(&chosen);
-    return known ? known : choose_table();
+    const struct dispatch *table = atomic_load(&chosen);
+    if (!table) {
+        bool final;
+        table = clcapture_stand_in_table(&final);
+        if (final)
+            atomic_store(&chosen, table);
+    }
+    return table->entries[id - 1];
 }
 
 #define UNEXPORTED(...)
 #define EXPORTED(name, type, give, parameters, names, ...)                                         \
+    type name parameters;                                                                          \
     type name parameters                                                                           \
     {                                                                                              \
-        give table()->name names;                                                                  \
+        __typeof__(name) *next = (__typeof__(next))entry(CLC_API_##name);                          \
+        give next names;                                                                           \
     }
 #include "generated/opencl_entries.h"

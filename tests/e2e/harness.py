@@ -28,6 +28,7 @@ DRIVERS = {
     "pocl": "libpocl.so.2",
     "intel": str(INTEL / "lib" / "intel-ocl-cpu" / "libintelocl.so"),
     "pocl6": str(ROOT / ".deps" / "pocl6" / "lib" / "libpocl.so.2"),
+    "pocl7": str(ROOT / ".deps" / "pocl7" / "lib" / "libpocl.so.2"),
 }
 SANITIZER_STATUS = 99
 TIMEOUT = 240

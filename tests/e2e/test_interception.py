@@ -118,7 +118,8 @@ class Extensions(Case):
 class Symbols(Case):
     def test_the_libraries_export_only_their_entry_points(self):
         expected = {
-            "libclcapture.so": """clGetLayerInfo clInitLayer InitializeInjectionNvtx2
+            "libclcapture.so": """clGetLayerInfo clInitLayer clInitLayerWithProperties
+                InitializeInjectionNvtx2
                 ompt_start_tool clcapture_level_zero_start clcapture_marker_v1
                 clcapture_stand_in_table clcapture_start_sampling""",
             "libclcapture-libomp.so": "ompt_libomp_connect",
@@ -127,7 +128,9 @@ class Symbols(Case):
                 __tgt_target_data_update_mapper roctxMarkA roctxProfilerPause roctxProfilerResume
                 roctxRangePop roctxRangePushA roctxRangeStartA roctxRangeStop
                 zeGetGlobalProcAddrTable zeInit zeInitDrivers""",
-            "libclcapture-sampler.so": "__sysv_signal pthread_sigmask sigaction signal sigprocmask",
+            "libclcapture-sampler.so": """__sysv_signal pthread_create pthread_sigmask sigaction
+                signal sigprocmask""",
+            "libclcapture-opencl.so": " ".join(self.exports(STAND_IN)),
         }
         self.assertEqual({path.name: self.exports(path) for path in harness.LIB.glob("*.so")},
                          {name: set(symbols.split()) for name, symbols in expected.items()})
@@ -138,7 +141,8 @@ class Symbols(Case):
             self.assertRegex(needed, r"^(libc|libm|libdl|libpthread|librt|libgcc_s|ld-linux.*)\.so")
 
     def test_the_stand_in_has_the_loaders_symbols_and_versions(self):
-        self.assertEqual(self.exports(STAND_IN), self.exports(self.loader()))
+        self.assertEqual(self.exports(STAND_IN) ^ self.exports(self.loader()), {
+            "clGetKernelSuggestedLocalWorkSize@@OPENCL_3.1", "clcapture_stand_in_table@@CLCAPTURE"})
 
 
 if __name__ == "__main__":

@@ -164,8 +164,23 @@ class Directory(harness.TestCase):
         (self.dir / "outside" / "precious").write_text("x")
         (path / "link").symlink_to(self.dir / "outside")
         self.capture("true", options=["--force"])
-        self.assertFalse((path / "link").is_symlink())
+        self.assertTrue((path / "link").is_symlink())
         self.assertTrue((self.dir / "outside" / "precious").exists())
+
+    def test_force_keeps_the_capture_if_the_app_cannot_start(self):
+        (self.dir / "lost.c").write_text("int main(void) { return 0; }")
+        self.command("cc", "-shared", "lost.c", "-o", "liblost.so")
+        self.command("cc", "lost.c", "-o", "linked", "-Wl,--no-as-needed", "./liblost.so")
+        (self.dir / "liblost.so").unlink()
+        for name, line in (("script", "#!/no/such/shell"), ("saved-on-windows", "#!/bin/sh\r"),
+                           ("through-env", "#!/usr/bin/env no-such-python")):
+            (self.dir / name).write_text(line + "\n")
+            (self.dir / name).chmod(0o755)
+        for name in ("linked", "script", "saved-on-windows", "through-env"):
+            with self.subTest(name):
+                self.capture(harness.app("basic"), 2, name=f"of-{name}")
+                self.capture(f"./{name}", name=f"of-{name}", options=["--force"], status=127)
+                self.assertEqual(len(self.launches(f"of-{name}.1")), 2)
 
     def test_placeholders(self):
         (self.dir / "50%p").mkdir()

@@ -1,6 +1,8 @@
-/* Launches a kernel from an immediate command list, and from a regular one that runs twice. */
+/* Launches a kernel from an immediate command list, and from a regular one that runs twice.
+ * With NEWER set, uses the calls of a newer loader instead; at 2, also one that capture lacks. */
 #include <level_zero/ze_api.h>
 
+#include <dlfcn.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -76,6 +78,34 @@ static void use_regular_list(const void *memory)
     CHECK(zeCommandQueueDestroy(queue));
 }
 
+#define NEWER(name, types, ...)                                                                    \
+    CHECK(((ze_result_t(*) types)dlsym(RTLD_DEFAULT, #name))(__VA_ARGS__))
+
+static void use_newer_calls(bool unknown_too)
+{
+    ze_command_list_handle_t list, inner;
+    CHECK(zeCommandListCreateImmediate(context, device, &queue_desc, &list));
+    CHECK(zeCommandListCreate(context, device, &(ze_command_list_desc_t){.flags = 0}, &inner));
+    CHECK(launch(inner, 7, NULL));
+    CHECK(zeCommandListClose(inner));
+    NEWER(zeCommandListAppendLaunchKernelWithParameters,
+          (void *, void *, void *, void *, void *, int, void *), list, kernel,
+          &(ze_group_count_t){3, 1, 1}, NULL, NULL, 0, NULL);
+    NEWER(zeCommandListAppendLaunchKernelWithArguments,
+          (void *, void *, ze_group_count_t, ze_group_count_t, void *, void *, void *, int, void *),
+          list, kernel, (ze_group_count_t){5, 1, 1}, (ze_group_count_t){16, 2, 1}, (void *[3]){0},
+          NULL, NULL, 0, NULL);
+    NEWER(zeCommandListImmediateAppendCommandListsWithParameters,
+          (void *, int, void *, void *, void *, int, void *), list, 1, &inner, NULL, NULL, 0, NULL);
+    if (unknown_too)
+        NEWER(zeCommandListAppendHostFunction,
+              (void *, void *, void *, void *, void *, int, void *), list, (void *)abort, NULL,
+              NULL, NULL, 0, NULL);
+    NEWER(zeCommandListHostSynchronize, (void *, uint64_t), list, UINT64_MAX);
+    CHECK(zeCommandListDestroy(inner));
+    CHECK(zeCommandListDestroy(list));
+}
+
 int main(void)
 {
     static const uint8_t spirv[] = {0x03, 0x02, 0x23, 0x07, 0, 0, 1, 0};
@@ -101,8 +131,13 @@ int main(void)
     CHECK(zeKernelSetGroupSize(kernel, 8, 4, 1));
     CHECK(zeKernelSetArgumentValue(kernel, 0, sizeof(memory), &(char *){memory + 16}));
     CHECK(zeKernelSetArgumentValue(kernel, 2, 128, NULL));
-    use_immediate_list(memory);
-    use_regular_list(memory);
+    const char *newer = getenv("NEWER");
+    if (newer) {
+        use_newer_calls(*newer == '2');
+    } else {
+        use_immediate_list(memory);
+        use_regular_list(memory);
+    }
     CHECK(zeMemFree(context, memory));
     CHECK(zeKernelDestroy(kernel));
     CHECK(zeModuleDestroy(module));

@@ -243,6 +243,19 @@ static ze_result_t append_launch(void *list, void *kernel, const ze_group_count_
                                .event = event});
 }
 
+static ze_result_t append_with_parameters(void *list, void *kernel, const ze_group_count_t *groups,
+                                          const void *next, void *event)
+{
+    return append_launch(list, kernel, groups, event);
+}
+
+static ze_result_t append_with_arguments(void *list, void *kernel, ze_group_count_t groups,
+                                         ze_group_count_t sizes, void **arguments, const void *next,
+                                         void *event)
+{
+    return append_launch(list, kernel, &groups, event);
+}
+
 static ze_result_t execute(void *queue, uint32_t count, struct object **lists)
 {
     for (uint32_t i = 0; i < count; i++)
@@ -279,6 +292,18 @@ static ze_result_t run_queued(void)
         return OK;                                                                                 \
     }
 
+/* Entries that the headers lack, by their places in the table of specification 1.16. */
+static void set_newer(ze_api_version_t version, void **entries)
+{
+    if (version < ZE_MAKE_VERSION(1, 16))
+        return;
+    entries[28] = (void *)run_queued;
+    entries[36] = (void *)append_with_parameters;
+    entries[37] = (void *)append_with_arguments;
+    entries[40] = (void *)execute;
+    entries[51] = (void *)accept;
+}
+
 TABLE(Global, global, SET(Init, init))
 TABLE(Driver, driver, SET(Get, get_drivers))
 TABLE(Device, device, SET(Get, get_devices), SET(GetProperties, get_properties),
@@ -288,7 +313,7 @@ TABLE(CommandQueue, command_queue, SET(Create, create_list), SET(Destroy, destro
       SET(ExecuteCommandLists, execute), SET(Synchronize, run_queued))
 TABLE(CommandList, command_list, SET(Create, create_list), SET(CreateImmediate, create_immediate),
       SET(Destroy, destroy), SET(Close, accept), SET(AppendMemoryCopy, append_copy),
-      SET(AppendLaunchKernel, append_launch))
+      SET(AppendLaunchKernel, append_launch), set_newer(version, (void **)table))
 TABLE(EventPool, event_pool, SET(Create, create_pool), SET(Destroy, destroy))
 TABLE(Event, event, SET(Create, create_event), SET(Destroy, destroy), SET(QueryStatus, query_event),
       SET(HostReset, reset_event), SET(HostSynchronize, run_queued),

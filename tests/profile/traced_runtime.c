@@ -1,5 +1,6 @@
-/* traced_runtime TOOL: plays an OpenMP runtime with device tracing, which LLVM's own lacks, and
- * one with a fault: it leaves the last kernel out of the trace. Its clock counts microseconds. */
+/* traced_runtime TOOL [KIND]: plays an OpenMP runtime with device tracing, which LLVM's own lacks,
+ * and one with a fault: it leaves the last kernel out of the trace. Its clock counts microseconds.
+ * With KIND it reports OpenMP 6.0's data operations, and then one of that kind. */
 #include <dlfcn.h>
 #include <omp-tools.h>
 #include <stdlib.h>
@@ -107,6 +108,19 @@ static void run_kernel(int number)
             .record.target_kernel = {.host_op_id = id, .end_time = start + 1000 * (number + 1)}};
 }
 
+static void move_data(int last_kind)
+{
+    static char host[64], device[64];
+    ompt_callback_target_data_op_emi_t data = (void *)callbacks[ompt_callback_target_data_op_emi];
+    const struct {
+        int kind, from, to; /* the host is 1 */
+    } steps[] = {{1, 1, 0}, {7, 1, 0}, {24, 1, 0}, {23, 0, 1}, {last_kind, 0, 0}};
+    for (size_t i = 0; i < sizeof steps / sizeof *steps; i++)
+        data(ompt_scope_beginend, NULL, NULL, &(ompt_id_t){0}, steps[i].kind,
+             steps[i].from ? host : device, steps[i].from, steps[i].to ? host : device, steps[i].to,
+             sizeof host, __builtin_return_address(0));
+}
+
 int main(int argc, char **argv)
 {
     ompt_start_tool_result_t *(*start_tool)(unsigned, const char *) =
@@ -116,6 +130,8 @@ int main(int argc, char **argv)
         return 1;
     ((ompt_callback_device_initialize_t)callbacks[ompt_callback_device_initialize])(
         0, "traced", records, lookup, NULL);
+    if (argc > 2)
+        move_data(atoi(argv[2]));
     for (int number = 0; number < KERNELS; number++)
         run_kernel(number);
     return 0;

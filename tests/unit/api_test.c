@@ -1,6 +1,7 @@
 #include "format/api/api.h"
 #include "format/api/encode.h"
 #include "format/api/print.h"
+#include "format/api/symbols.h"
 #include "tests/unit/support.h"
 
 #include <stdlib.h>
@@ -11,9 +12,10 @@ static void the_dispatch_table_has_no_function_that_is_not_described(void **stat
     (void)state;
     size_t described = 0;
 #define UNEXPORTED EXPORTED
-#define EXPORTED(name, ...) described += sizeof(((cl_icd_dispatch *)NULL)->name);
+#define EXPORTED(name, ...) described++;
 #include "generated/opencl_entries.h"
-    assert_int_equal(described, sizeof(cl_icd_dispatch));
+    assert_int_equal(described, CLC_API_TABLE_SIZE);
+    assert_true(described * sizeof(void *) >= sizeof(cl_icd_dispatch));
 }
 
 static void ids_stay_what_captures_hold(void **state)

@@ -86,7 +86,7 @@ static clc_status check_build(const struct clc_settings *settings)
     return clc_ok();
 }
 
-clc_status activate(const struct clc_settings *settings)
+clc_status activate(const struct clc_settings *settings, bool newer_loader)
 {
     char library[PATH_MAX], stand_in[PATH_MAX];
     CLC_TRY(check_build(settings));
@@ -97,7 +97,8 @@ clc_status activate(const struct clc_settings *settings)
                         "no search path can name %s; move it to a path without : or ;", library);
     if (wants(settings, CLC_DOMAIN_OPENCL)) {
         CLC_TRY(add("OPENCL_LAYERS", library, LAST));
-        CLC_TRY(add("LD_LIBRARY_PATH", stand_in, FIRST));
+        CLC_TRY(newer_loader ? preload(CLC_LIBRARY_FOLDER "/libclcapture-opencl.so")
+                             : add("LD_LIBRARY_PATH", stand_in, FIRST));
     }
 #ifdef CLC_HAVE_LEVEL_ZERO
     if (wants(settings, CLC_DOMAIN_LEVEL_ZERO))

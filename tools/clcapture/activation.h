@@ -4,6 +4,6 @@
 
 #include "format/settings.h"
 
-CLC_CHECKED clc_status activate(const struct clc_settings *settings);
+CLC_CHECKED clc_status activate(const struct clc_settings *settings, bool newer_loader);
 
 #endif

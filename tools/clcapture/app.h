@@ -11,6 +11,9 @@
 #define EXIT_CANNOT_RUN 126
 #define EXIT_NOT_FOUND 127
 
+/* The first word of a command may be a wrapper, with the app among this many. */
+#define APP_MAX_WRAPPER_WORDS 16
+
 struct app {
     pid_t pid;
     int channel;

@@ -2,11 +2,13 @@
 #include "tools/clcapture/activation.h"
 #include "tools/clcapture/app.h"
 #include "tools/clcapture/conclude.h"
+#include "tools/clcapture/foresee.h"
 #include "tools/clcapture/options.h"
 #include "tools/common/terminal.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -31,6 +33,15 @@ static void let_go_of_input_and_output(void)
         close(nothing);
 }
 
+/* Once for all processes, or each would take half of what the one before had left. */
+static clc_status settle_room(const struct clc_settings *settings, const char *path)
+{
+    char size[24];
+    (void)snprintf(size, sizeof size, "%" PRIu64, clc_default_keep_free(path));
+    bool given = settings->keep_free != CLC_KEEP_FREE_DEFAULT;
+    return given || setenv("CLCAPTURE_KEEP_FREE", size, 1) == 0 ? clc_ok() : clc_no_memory();
+}
+
 static clc_status capture(struct clc_invocation *invocation)
 {
     struct clc_settings settings;
@@ -40,7 +51,12 @@ static clc_status capture(struct clc_invocation *invocation)
     int error = app_find(invocation->operands[0], path);
     if (error)
         return cannot_run(invocation, error);
-    CLC_TRY(activate(&settings));
+    struct foresight foresight = foresee(invocation->operands);
+    if (settings.force && foresight.may_not_start) {
+        clc_print_warning("the app may not start, so an earlier capture is renamed, not replaced");
+        settings.force = false;
+    }
+    CLC_TRY(activate(&settings, foresight.newer_loader));
     /* It counts from the start of the app, not from each process's first call. */
     unsetenv("CLCAPTURE_TIMEOUT");
 
@@ -56,6 +72,7 @@ static clc_status capture(struct clc_invocation *invocation)
     CLC_TRY(clc_directory_launch(&settings, &run, app.pid, path, &diverted));
     if (diverted)
         clc_print_warning("another capture is using that directory, so this one goes to %s", path);
+    CLC_TRY(settle_room(&settings, path));
     let_go_of_input_and_output();
     struct witness witness = witness_start();
     error = app_start(&app);

@@ -11,7 +11,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define MAX_WORDS 16
 #define UNSEEN "uses OpenCL, but no call was seen: "
 
 static bool mentions(struct clc_bytes file, const char *text)
@@ -74,7 +73,7 @@ static const char *reason_for(const char *word, reason_finder *find)
 /* The first word may be a wrapper, with the app among its arguments. */
 static bool explain(const char *what, const char *const *command, reason_finder *find)
 {
-    for (size_t i = 0; i < MAX_WORDS && command[i]; i++) {
+    for (size_t i = 0; i < APP_MAX_WRAPPER_WORDS && command[i]; i++) {
         const char *reason = reason_for(command[i], find);
         if (reason) {
             clc_print_warning("%s was recorded: %s %s", what, command[i], reason);

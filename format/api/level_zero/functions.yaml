@@ -11,6 +11,9 @@ groups:
   fence: [hFence: ze_fence_handle_t]
   size: [size: size_t]
   count: [pCount: {out: uint32_t}]
+  next: [pNext: const_address]
+  lists: [hCommandListImmediate: ze_command_list_handle_t, numCommandLists: uint32_t,
+    phCommandLists: {in: ze_command_list_handle_t, count: numCommandLists}]
   events: [hSignalEvent: ze_event_handle_t, numWaitEvents: uint32_t,
     phWaitEvents: {in: ze_event_handle_t, count: numWaitEvents}]
 
@@ -262,3 +265,21 @@ functions:
     takes: [kernel, offsetX: uint32_t, offsetY: uint32_t, offsetZ: uint32_t]}
   zeMemFreeExt: {id: 125,
     takes: [context, pMemFreeDesc: {in: ze_memory_free_ext_desc_t}, ptr: pointer]}
+  zeCommandListHostSynchronize: {id: 126, takes: [list, timeout: uint64_t]}
+  zeDeviceSynchronize: {id: 127, takes: [device]}
+  zeCommandListAppendLaunchKernelWithParameters: {id: 128,
+    takes: [list, kernel, pGroupCounts: {in: ze_group_count_t}, next, events], enqueue: kernel}
+  # Its counts and sizes are structs that are passed by value.
+  zeCommandListAppendLaunchKernelWithArguments: {id: 129,
+    takes: [list, kernel, groupCounts: {in: ze_group_count_t}, groupSizes: {in: uint32_t, count: 3},
+      pArguments: address, next, events],
+    enqueue: kernel}
+  zeCommandListAppendMemoryCopyWithParameters: {id: 130,
+    takes: [list, dstptr: pointer, srcptr: const_pointer, size, next, events],
+    enqueue: {kind: copy, source: srcptr, target: dstptr, size: size}}
+  zeCommandListAppendMemoryFillWithParameters: {id: 131,
+    takes: [list, ptr: pointer, pattern: {bytes: pattern_size}, pattern_size: size_t, size, next,
+      events],
+    enqueue: {kind: fill, target: ptr, size: size}}
+  zeCommandListImmediateAppendCommandListsExp: {id: 132, takes: [lists, events]}
+  zeCommandListImmediateAppendCommandListsWithParameters: {id: 133, takes: [lists, next, events]}

@@ -17,6 +17,8 @@ functions:
     takes: [context, properties: {properties: cl_mem_properties}, flags, size,
       host_ptr: host_memory, errcode]}
   clTerminateContextKHR: {id: 259, takes: [context]}
+  clGetKernelSuggestedLocalWorkSize: {id: 150, loader: 3.1,
+    takes: [queue, kernel, range, suggested_local_work_size: {out: size_t, count: work_dim}]}
   clGetKernelSuggestedLocalWorkSizeKHR: {id: 260,
     takes: [queue, kernel, range, suggested_local_work_size: {out: size_t, count: work_dim}]}
   clEnqueueMigrateMemObjectEXT: {id: 261,
