@@ -1,4 +1,5 @@
 #include "tools/cldiff/diff.h"
+#include "tools/common/junit.h"
 #include "tools/common/terminal.h"
 #include "tools/common/tool.h"
 
@@ -71,16 +72,15 @@ static clc_status compare(struct diff *diff)
 {
     const struct options *options = diff->options;
     const struct summary *summary = &diff->report.summary;
-    CLC_TRY(clc_comparison_open(&options->comparison, &diff->comparison));
     if (options->selection.kernel)
         CLC_TRY(clc_selector_parse(options->selection.kernel, &diff->selector));
     for (enum side side = EXPECTED; side <= ACTUAL; side++)
         CLC_TRY(clc_capture_open(summary->paths[side], &diff->captures[side]));
+    CLC_TRY(clc_require_terms(diff->captures[EXPECTED], &options->selection));
     clc_status status = diff_captures(diff);
     clc_progress_end(&diff->progress);
     CLC_TRY(status);
     clc_comparison_warn(&diff->comparison);
-    clc_warn_of_idle_term(diff->captures[EXPECTED], &options->selection);
     if (options->max_slowdown && !summary->timed)
         return clc_fail(CLC_NOT_FOUND, "no launch has a device time in both captures");
     return clc_ok();
@@ -88,7 +88,7 @@ static clc_status compare(struct diff *diff)
 
 static clc_status run(struct clc_invocation *invocation)
 {
-    const struct options *options = invocation->options;
+    struct options *options = invocation->options;
     CLC_TRY(check_options(options));
     struct diff diff = {
         .options = options,
@@ -96,7 +96,10 @@ static clc_status run(struct clc_invocation *invocation)
         .progress = {.what = "Comparing", .unit = "launches"},
     };
     const struct summary *summary = &diff.report.summary;
-    clc_status status = report_open(&diff.report, options);
+    options->opened = &diff.comparison;
+    clc_status status = clc_comparison_open(&options->comparison, &diff.comparison);
+    if (!clc_failed(status))
+        status = report_open(&diff.report, options);
     if (!clc_failed(status))
         status = report_finish(&diff.report, compare(&diff));
 
@@ -153,9 +156,11 @@ static const struct clc_tool tool = {
     .min_operands = 2,
     .max_operands = 2,
     .run = run,
+    .failed = clc_junit_abandon,
 };
 
 int main(int argc, char **argv)
 {
+    clc_junit_begin(argc, argv, tool.name);
     return clc_tool_main(&tool, argc, argv);
 }

@@ -10,7 +10,8 @@ struct options {
     struct clc_comparison_options comparison;
     bool json, all, times_only;
     const char *png, *html, *suggest_rules;
-    double max_slowdown; /* 0: times are not compared */
+    double max_slowdown;           /* 0: times are not compared */
+    struct clc_comparison *opened; /* what `comparison` describes; set before any report opens */
 };
 
 #endif
