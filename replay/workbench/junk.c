@@ -337,7 +337,7 @@ static clc_status check_all(struct check *check, bool bounds)
     CLC_TRY(try_targets(check, true, &any_writable));
     if (!check->saw_writes)
         CLC_TRY(try_targets(check, false, &any_writable));
-    if (check->saw_writes || !any_writable || check->verdict->kind != CLC_VERDICT_MATCH)
+    if (check->saw_writes || !any_writable || clc_job_printed(check->original).size || check->verdict->kind != CLC_VERDICT_MATCH)
         return clc_ok();
     return not_checked(check, "the original writes nothing, even over junk; take another launch");
 }

@@ -1,4 +1,5 @@
 """clreplay's own options, statuses and exit codes."""
+import json
 import struct
 import xml.etree.ElementTree as xml
 
@@ -54,12 +55,13 @@ class Replay(harness.TestCase):
         self.command("clreplay", self.acts, "--in-process", "--set-arg", "crash=1", status=-11)
 
     def test_nothing_compared_is_never_success(self):
-        path = self.capture(SCENES, "speak").path
+        path = self.capture(SCENES, "speak", name="speaks").path
         for options in ((), ("--in-process",)):
-            result = self.command("clreplay", path, "--json", *options, status=2)
+            result = self.command("clreplay", path, "--json", *options)
             self.assertIn("speaking 7", result.stderr)
-            self.assertIn("nothing was compared", result.stderr)
             self.assertNotIn("speaking", result.stdout)
+        path = self.capture(SCENES, "mute").path
+        self.assertIn("nothing was compared", self.command("clreplay", path, status=2).stderr)
         self.assertEqual(statuses(self.replay(path, status=2)), ["unchecked"])
         self.assertEqual(statuses(self.replay(path, "--allow-empty")), ["unchecked"])
         (self.dir / "rules.yaml").write_text("rules:\n  - {kernel: act, ignore: true}\n")
@@ -94,12 +96,13 @@ class Replay(harness.TestCase):
         self.command("clreplay", self.acts, "--shard", "6/6", "--allow-empty", "--kernel", 9,
                      status=2)
 
-    def test_a_mistyped_name_in_a_list_gets_a_warning(self):
-        for command in (["clreplay"], ["cldiff", self.acts], ["clinspect", "launches"],
-                        ["clinspect", "stats"], ["clinspect", "trim", "-o", "part"],
-                        ["clinspect", "export", "--format", "csv", "-o", "tables"]):
-            self.assertRegex(self.command(*command, self.acts, "--kernel", "1, acts").stderr,
-                             "warning: no launch matches 'acts'. Did you mean 'act'")
+    def test_a_mistyped_name_in_a_list_fails_or_gets_a_warning(self):
+        for status, *command in ([2, "clreplay"], [2, "cldiff", self.acts],
+                                 [0, "clinspect", "launches"], [0, "clinspect", "stats"],
+                                 [2, "clinspect", "trim", "-o", "part"],
+                                 [2, "clinspect", "export", "--format", "csv", "-o", "tables"]):
+            result = self.command(*command, self.acts, "--kernel", "1, acts", status=status)
+            self.assertIn("no launch matches 'acts'. Did you mean 'act'", result.stderr)
         self.assertEqual(self.command("clreplay", self.acts, "--kernel", "1,act#2").stderr, "")
 
     def test_junit_has_a_case_for_each_launch(self):
@@ -171,7 +174,8 @@ class Replay(harness.TestCase):
             with self.subTest(arguments):
                 result = self.command("clreplay", *arguments, "--json", status=2)
                 self.assertIn(message, result.stderr)
-                self.assertEqual(result.stdout, "")
+                report = json.loads(result.stdout)
+                self.assertEqual((report["launches"], message in report["error"]), ([], True))
         self.use_runtime()
         for arguments in ((self.acts,), ("--list-devices",), (self.acts, "--trace")):
             self.assertIn("no OpenCL platform",

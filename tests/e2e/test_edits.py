@@ -148,9 +148,10 @@ class Edits(scripted.TestCase):
             ("still", 0, ["--max-slowdown", 2]),
         ]:
             with self.subTest(fault):
-                result = self.command("clreplay", self.path, "--kernel", 0, *options, status=2, env={
-                    "LD_PRELOAD": harness.app("workbench/libclock.so"), "FAULT_CLOCK": fault,
-                    "FAULT_CLOCK_AFTER": after})
+                env = {"LD_PRELOAD": harness.app("workbench/libclock.so"), "FAULT_CLOCK": fault,
+                       "FAULT_CLOCK_AFTER": after}
+                result = self.command("clreplay", self.path, "--kernel", 0, *options, status=2,
+                                      env=env)
                 self.assertIn("cannot be timed", result.stdout + result.stderr)
 
     def test_every_failure_is_in_the_json_and_the_junit_file(self):
@@ -183,8 +184,8 @@ class Edits(scripted.TestCase):
     def test_no_output_replaces_an_input(self):
         for name, options in [
             ("k", ["--source", "k", "--junit", "k"]), ("r", ["--rules", "r", "--junit", "r", "-x"]),
-            ("v", ["--set-arg", "out=@v", "--junit", "./v"]), ("s", ["--tune", "s", "--resume", "s"]),
-            ("notes", ["--tune", "--resume", "notes"]),
+            ("v", ["--set-arg", "out=@v", "--junit", "./v"]),
+            ("s", ["--tune", "s", "--resume", "s"]), ("notes", ["--tune", "--resume", "notes"]),
             ("d/counter_collection.csv", ["--counters", "default", "--runs", 1, "--csv", "d"]),
         ]:
             with self.subTest(name):

@@ -6,9 +6,9 @@
 #include <string.h>
 
 __attribute__((visibility("default"))) cl_int clGetEventProfilingInfo(cl_event event,
-                                                                      cl_profiling_info query,
+                                                                      cl_profiling_info param_name,
                                                                       size_t size, void *value,
-                                                                      size_t *needed)
+                                                                      size_t *param_value_size_ret)
 {
     static long calls;
     __typeof__(clGetEventProfilingInfo) *real;
@@ -16,9 +16,9 @@ __attribute__((visibility("default"))) cl_int clGetEventProfilingInfo(cl_event e
     memcpy((void *)&real, (const void *)&address, sizeof real);
     const char *fault = getenv("FAULT_CLOCK"), *after = getenv("FAULT_CLOCK_AFTER");
     if (!fault || (after && calls++ < strtol(after, NULL, 10)))
-        return real(event, query, size, value, needed);
-    if (strcmp(fault, query == CL_PROFILING_COMMAND_START ? "start" : "end") == 0)
+        return real(event, param_name, size, value, param_value_size_ret);
+    if (strcmp(fault, param_name == CL_PROFILING_COMMAND_START ? "start" : "end") == 0)
         return CL_PROFILING_INFO_NOT_AVAILABLE;
-    return real(event, strcmp(fault, "still") == 0 ? CL_PROFILING_COMMAND_START : query, size,
-                value, needed);
+    return real(event, strcmp(fault, "still") == 0 ? CL_PROFILING_COMMAND_START : param_name, size,
+                value, param_value_size_ret);
 }
