@@ -14,6 +14,8 @@
 #include <unistd.h>
 
 #define MAX_ARGUMENTS 4096
+/* Five copies on the host, and two on a device that may share its memory. */
+#define MEMORY_SHARE 8
 #define MIN_SECONDS 3
 #define TIMES_USUAL 100
 #define RELIES "it relies on what its outputs held before: from junk"
@@ -240,13 +242,14 @@ static clc_status try_junk(struct check *check, enum clc_junk_kind kind, uint8_t
     CLC_TRY(run(check, attempt, check->junk, check->expected));
     CLC_TRY(clc_job_check(check->original, check->comparer, check->verdict));
     *settled = check->verdict->differences.count == 0;
-    CLC_TRY(run(check, NULL, check->junk, check->found));
+    CLC_TRY(run(check, NULL, check->junk, *settled ? NULL : check->found));
     CLC_TRY(*settled ? clc_job_check(check->edit, check->comparer, check->verdict)
                      : judge_in_place(check));
     if (!check->verdict->differences.count)
         return conclude(check, CLC_VERDICT_MATCH, NULL);
     /* Junk can set off a race that the real data do not. */
-    CLC_TRY(run(check, attempt, check->junk, check->found));
+    if (!*settled)
+        CLC_TRY(run(check, attempt, check->junk, check->found));
     if (*settled || memcmp(check->found, check->expected, check->size) == 0)
         return conclude(check, CLC_VERDICT_DIFFERS, RELIES " there, they differ");
     *attempt = FATAL;
@@ -297,7 +300,7 @@ static clc_status try_targets(struct check *check, bool writable, bool *any)
                               &check->found};
         uint8_t *room = calloc(CLC_COUNT(copies), check->size);
         if (!room)
-            return not_checked(check, "that takes more memory than there is");
+            return clc_no_memory();
         for (size_t copy = 0; copy < CLC_COUNT(copies); copy++)
             *copies[copy] = room + copy * check->size;
         clc_status status = try_target(check, i, writable);
@@ -337,7 +340,8 @@ static clc_status check_all(struct check *check, bool bounds)
     CLC_TRY(try_targets(check, true, &any_writable));
     if (!check->saw_writes)
         CLC_TRY(try_targets(check, false, &any_writable));
-    if (check->saw_writes || !any_writable || clc_job_printed(check->original).size || check->verdict->kind != CLC_VERDICT_MATCH)
+    if (check->saw_writes || !any_writable || clc_job_printed(check->original).size ||
+        check->verdict->kind != CLC_VERDICT_MATCH)
         return clc_ok();
     return not_checked(check, "the original writes nothing, even over junk; take another launch");
 }
@@ -364,6 +368,15 @@ static void turn_notes_to(const struct clc_job *job)
         *notes = (struct notes){.subject = subject, .caller = notes->caller};
 }
 
+static bool fits_in_memory(const struct clc_launch_view *view)
+{
+    uint64_t most = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)getpagesize() / MEMORY_SHARE;
+    for (size_t i = 0; i < view->memory_count; i++)
+        if (view->memory[i].allocation.size > most)
+            return false;
+    return true;
+}
+
 /* Guard zones would move shared memory from its recorded addresses. */
 static size_t guard_bytes_for(const struct clc_job *job)
 {
@@ -381,6 +394,10 @@ clc_status clc_junk_check(struct clc_session *session, struct clc_job *job,
     turn_notes_to(job);
     if (job->view->launch.argument_count > MAX_ARGUMENTS)
         return not_checked(&check, clc_message("it has over %d arguments", MAX_ARGUMENTS));
+    if (!fits_in_memory(job->view))
+        return not_checked(
+            &check,
+            clc_message("an allocation takes over 1/%d of this machine's memory", MEMORY_SHARE));
     if (notes->unjunked == FATAL)
         return not_checked(&check, "the original does not run on this device");
     struct clc_overrides edited = job->overrides;

@@ -1,8 +1,6 @@
 #include "replay/workbench/variant.h"
 
 #include "format/data/shape.h"
-#include "format/source/includes.h"
-#include "format/source/text.h"
 #include "format/text/escape.h"
 #include "replay/workbench/values.h"
 
@@ -98,92 +96,14 @@ static clc_status resolve_arguments(struct clc_variant *variant, struct clc_word
     return clc_ok();
 }
 
-/* Replaces `*text` with a copy of itself, or of `recorded`, if `blank` finds something in it. */
-static clc_status withdraw(bool (*blank)(struct clc_words, char *), struct clc_words defines,
-                           const char *recorded, struct clc_arena *arena, const char **text)
+static void resolve_program(const struct clc_edits *edits, struct clc_overrides *overrides)
 {
-    char *copy = clc_arena_printf(arena, "%s", *text ? *text : recorded);
-    if (!copy)
-        return clc_no_memory();
-    if (blank(defines, copy))
-        *text = copy;
-    return clc_ok();
-}
-
-/* The recorded source, with its headers inlined if one of them defines one of the macros. */
-static clc_status recorded_source(struct clc_reader *reader, const struct clc_build *build,
-                                  struct clc_words defines, struct clc_arena *arena,
-                                  const char **source)
-{
-    const char *blanked = NULL;
-    for (size_t i = 0; i < build->include_count && !blanked; i++) {
-        const char *header;
-        CLC_TRY(clc_reader_text(reader, &build->includes[i].text, arena, &header));
-        CLC_TRY(withdraw(clc_defines_blank_source, defines, header, arena, &blanked));
-    }
-    if (!blanked)
-        return clc_reader_text(reader, &build->source, arena, source);
-    struct clc_buffer text = {0};
-    clc_status status = clc_source_flatten(reader, build, &text);
-    if (!clc_failed(status) && !(*source = clc_arena_printf(arena, "%s", clc_buffer_text(&text))))
-        status = clc_no_memory();
-    clc_buffer_free(&text);
-    return status;
-}
-
-static clc_status add_defines(struct clc_words defines, const char *recorded,
-                              struct clc_arena *arena, struct clc_overrides *overrides)
-{
-    const char *source = overrides->source ? overrides->source : recorded;
-    struct clc_buffer options = {0};
-    struct clc_buffer lines = {0};
-    clc_status status;
-    CLC_TRY_CLEANUP(clc_defines_format(defines, &options, &lines));
-    if (options.size)
-        overrides->extra_options = clc_arena_copy(arena, options.data, options.size);
-    if (lines.size)
-        overrides->source = clc_arena_printf(arena, "%s#line 1\n%s", clc_buffer_text(&lines),
-                                             clc_skip_byte_order_mark(source));
-    if (lines.size && !*source)
-        status =
-            clc_fail(CLC_INVALID,
-                     "for a linked program, a value of -D with a space or a quote needs --source");
-    else if ((options.size && !overrides->extra_options) || (lines.size && !overrides->source))
-        status = clc_no_memory();
-cleanup:
-    clc_buffer_free(&lines);
-    clc_buffer_free(&options);
-    return status;
-}
-
-static clc_status resolve_program(struct clc_variant *variant, const struct clc_edits *edits,
-                                  struct clc_reader *reader, const struct clc_build *build)
-{
-    struct clc_overrides *overrides = &variant->overrides;
-    struct clc_arena *arena = &variant->arena;
-    if (edits->defines.count && !edits->source && build->origin != CLC_ORIGIN_SOURCE &&
-        build->origin != CLC_ORIGIN_LINK)
-        return clc_fail(CLC_INVALID, "-D cannot change a program that the app did not build from "
-                                     "source; give one with --source");
     overrides->source = edits->source;
     overrides->source_path = edits->source_path;
     overrides->options = edits->options;
-    const char *recorded = "";
-    if (edits->defines.count && build->origin == CLC_ORIGIN_SOURCE) {
-        if (!edits->source)
-            CLC_TRY(recorded_source(reader, build, edits->defines, arena, &recorded));
-        CLC_TRY(withdraw(clc_defines_blank_options, edits->defines, build->options, arena,
-                         &overrides->options));
-    }
-    CLC_TRY(
-        withdraw(clc_defines_blank_source, edits->defines, recorded, arena, &overrides->source));
-    CLC_TRY(add_defines(edits->defines, recorded, arena, overrides));
-    if (!edits->added_options)
-        return clc_ok();
-    overrides->extra_options =
-        clc_arena_printf(arena, "%s %s", edits->added_options,
-                         overrides->extra_options ? overrides->extra_options : "");
-    return overrides->extra_options ? clc_ok() : clc_no_memory();
+    overrides->extra_options = edits->added_options;
+    overrides->defines = edits->defines.items;
+    overrides->define_count = edits->defines.count;
 }
 
 /* From OpenCL C 2.0 on, the last work-group may be smaller, on a device that supports it. */
@@ -234,8 +154,7 @@ clc_status clc_variant_prepare(struct clc_variant *variant, struct clc_session *
     CLC_TRY(clc_reader_find(reader, CLC_RECORD_BUILD, view->kernel.build, &variant->arena, &build));
     CLC_TRY(resolve_ranges(edits, &view->launch, &variant->overrides));
     CLC_TRY(resolve_arguments(variant, edits->arguments, reader, view));
-    if (changes_program(edits))
-        CLC_TRY(resolve_program(variant, edits, reader, &build));
+    resolve_program(edits, &variant->overrides);
     clc_status status = clc_job_prepare(session, view, &variant->overrides, job);
     if (!clc_failed(status))
         status = vet(variant, session, &build, job);

@@ -3,8 +3,12 @@
 #ifndef CLC_WORKBENCH_VARIANT_H
 #define CLC_WORKBENCH_VARIANT_H
 
-#include "replay/workbench/defines.h"
 #include "replay/workbench/resources.h"
+
+struct clc_words {
+    const char *const *items;
+    size_t count;
+};
 
 /* NULL, or an empty list, leaves that part as it was recorded. */
 struct clc_edits {

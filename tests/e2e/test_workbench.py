@@ -117,11 +117,11 @@ class Edit(Workbench):
         self.assertLess(result["profile"]["speedup"]["median"], 1)
         self.assertEqual(self.one(SCALE, "-D", "FAULT=1", status=1)["status"], "differs")
 
-    def test_a_macro_that_the_source_lacks_gets_a_warning(self):
+    def test_a_macro_that_the_source_lacks_is_an_error(self):
         space = self.write("space.yaml", "defines: {ROUNDS: 1, ROUND: 1}\nconstraints: 0\n")
         # Both runs end before they would compile anything new.
         for options in (("-D", "ROUNDS=1", "-D", "ROUND", "--local", "0"), ("--tune", space)):
-            self.assertEqual(re.findall(r"never names the macro (\w+)",
+            self.assertEqual(re.findall(r"never uses the macro (\w+)",
                                         self.text(SCALE, *options, status=2)), ["ROUND"])
 
     def test_headers_beside_the_source_win_however_they_are_included(self):

@@ -3,7 +3,6 @@
 
 #include "format/data/heatmap.h"
 #include "format/data/npy.h"
-#include "replay/workbench/defines.h"
 #include "replay/workbench/reach.h"
 #include "replay/workbench/tune/journal.h"
 #include "replay/workbench/tune/plan.h"
@@ -104,30 +103,6 @@ static void expressions_follow_c(void **state)
     char deep[200] = {0};
     memset(deep, '(', sizeof deep - 1);
     assert_fails(evaluate(deep, &value, &defined), CLC_UNSUPPORTED, "nests");
-}
-
-static void defines_replace_only_their_own_name(void **state)
-{
-    (void)state;
-    struct clc_words defines = {(const char *const[]){"A=1", "B", "A=x y"}, 3};
-    char source[] = "#define A 1\\\r\n+2\n#define AB 2\n # undef B\n/*\n#define A */ int A;";
-    assert_true(clc_defines_blank_source(defines, source));
-    assert_string_equal(source,
-                        "            \r\n  \n#define AB 2\n          \n/*\n#define A */ int A;");
-    assert_false(clc_defines_blank_source(defines, source));
-    char options[] = "-D A=\"1 2\" -DAB -w -DB";
-    assert_true(clc_defines_blank_options(defines, options));
-    assert_string_equal(options, "           -DAB -w    ");
-    struct clc_buffer text = {0};
-    struct clc_buffer lines = {0};
-    assert_ok(clc_defines_format(defines, &text, &lines));
-    assert_string_equal(clc_buffer_text(&text), " -DB");
-    assert_string_equal(clc_buffer_text(&lines), "#define A x y\n");
-    assert_fails(
-        clc_defines_format((struct clc_words){(const char *const[]){"1=2"}, 1}, &text, &lines),
-        CLC_INVALID, "NAME=VALUE");
-    clc_buffer_free(&lines);
-    clc_buffer_free(&text);
 }
 
 static void stretches_agree_with_each_byte(void **state)
@@ -393,7 +368,6 @@ int main(void)
         cmocka_unit_test(interval_has_the_ranks_of_the_sign_test),
         cmocka_unit_test(noise_is_not_taken_for_a_change),
         cmocka_unit_test(expressions_follow_c),
-        cmocka_unit_test(defines_replace_only_their_own_name),
         cmocka_unit_test(stretches_agree_with_each_byte),
         scratch_test(a_plan_offers_each_legal_size_once),
         scratch_test(a_space_gives_options),

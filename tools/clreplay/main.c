@@ -46,8 +46,9 @@ static const struct clc_option output_options[] = {
 static const struct clc_option running_options[] = {
     {.name = "device",
      .value = "SEL",
-     .help = "PLATFORM:DEVICE, or part of a device's or platform's name; repeat it to compare "
-             "devices (default: the closest to the recorded one)",
+     .help = "PLATFORM:DEVICE, part of a device's or platform's name, or an .icd file or driver's "
+             "library to load alone; repeat it to compare devices (default: the closest to the "
+             "recorded one)",
      .type = CLC_OPTION_LIST,
      .offset = AT(devices)},
     {.name = "list-devices",
@@ -226,6 +227,7 @@ static const struct clc_example examples[] = {
     {"clreplay run1 --kernel 42 --profile", "check launch 42, then time it"},
     {"clreplay run1 --kernel 42 --source edited.cl --profile", "try an edited kernel"},
     {"clreplay run1 --device intel --rtol 1e-5", "check another device, within a tolerance"},
+    {"clreplay run1 --device old.icd --device new.icd", "what changed between two drivers"},
     {"clreplay run1 --trace", "run the app's whole stream of commands, without the app"},
     {"clreplay run1 --kernel 42 --reduce -o bug", "the least of a launch that still fails"},
     {"clreplay golden --shard 2/8 --junit part2.xml", "one eighth of a regression test"},

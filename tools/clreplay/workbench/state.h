@@ -49,8 +49,8 @@ struct examined {
 CLC_CHECKED clc_status workbench_unpack(const struct workbench *workbench, struct clc_bytes result,
                                         struct examined *examined);
 
-/* Warns if no selected launch's source names it. `define` is NAME or NAME=VALUE. */
-void workbench_warn_of_unused_macro(const struct workbench *workbench, const char *define);
+/* Fails if no selected launch's source uses it. `define` is NAME or NAME=VALUE. */
+CLC_CHECKED clc_status workbench_check_macro(const struct workbench *workbench, const char *define);
 
 /* The other modes. */
 CLC_CHECKED clc_status workbench_tune(struct workbench *workbench);

@@ -275,7 +275,7 @@ static clc_status tune(struct tuning *tuning)
         clc_select_one_launch(setup->capture, setup->selection, &tuning->reader, &tuning->view));
     for (size_t i = 0; i < tuning->space.axis_count; i++)
         if (tuning->space.axes[i].is_define)
-            workbench_warn_of_unused_macro(tuning->workbench, tuning->space.axes[i].name);
+            CLC_TRY(workbench_check_macro(tuning->workbench, tuning->space.axes[i].name));
     CLC_TRY(try_start(tuning));
     tuning->point = (struct clc_point){.space = &tuning->space,
                                        .view = &tuning->view,

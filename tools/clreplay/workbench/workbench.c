@@ -15,11 +15,13 @@
 
 static clc_status check_usage(const struct workbench_setup *setup)
 {
-    static const char *const single[] = {"dump", "output", "csv", "junit", "max-slowdown"};
+    static const char *const single[] = {"dump", "output", "csv", "junit"};
     static const char *const not_tuned[] = {"check", "watch", "counters"};
     const struct workbench_options *options = setup->options;
     if (options->csv && !options->counters)
         return clc_fail(CLC_INVALID, "--csv goes with --counters");
+    if (options->tune && clc_option_given(setup->invocation, "max-slowdown"))
+        return clc_fail(CLC_INVALID, "--max-slowdown cannot go with --tune");
     if (options->resume && !options->tune)
         return clc_fail(CLC_INVALID, "--resume goes with --tune");
     if (options->tune && setup->devices.count > 1)
@@ -73,7 +75,7 @@ static clc_status run_once(struct workbench *workbench)
         CLC_TRY(
             clc_read_source(setup->options->source, &workbench->arena, &workbench->edits.source));
     for (size_t i = 0; i < workbench->edits.defines.count; i++)
-        workbench_warn_of_unused_macro(workbench, workbench->edits.defines.items[i]);
+        CLC_TRY(workbench_check_macro(workbench, workbench->edits.defines.items[i]));
     if (setup->options->tune)
         return workbench_tune(workbench);
     if (setup->devices.count > 1)
