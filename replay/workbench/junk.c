@@ -16,6 +16,7 @@
 #define MAX_ARGUMENTS 4096
 /* Five copies on the host, and two on a device that may share its memory. */
 #define MEMORY_SHARE 8
+#define BLOCK_ITEMS 1024
 #define MIN_SECONDS 3
 #define TIMES_USUAL 100
 #define RELIES "it relies on what its outputs held before: from junk"
@@ -161,24 +162,32 @@ static void spare_pointers(struct check *check)
     }
 }
 
-/* Leaves `junk` as the input, but with junk wherever the original writes. False: nowhere. */
+static bool same(const uint8_t *a, const uint8_t *b, size_t at, size_t size)
+{
+    return memcmp(a + at, b + at, size) == 0;
+}
+
+/* Leaves `junk` as the input, but with junk wherever the original writes. */
 static clc_status find_writes(struct check *check, enum clc_junk_kind kind, uint8_t *attempt,
                               bool *any)
 {
-    struct clc_member scalar;
-    for (size_t at = 0; at < check->size; at += scalar.size) {
-        scalar = clc_junk_scalar(&check->type, at, check->size);
-        clc_junk_value(&scalar, kind, check->before + at, check->after + at, check->junk + at);
-    }
+    clc_junk_fill(&check->type, kind, check->before, check->after, check->size, check->junk);
     spare_pointers(check);
     CLC_TRY(run(check, attempt, check->junk, check->expected));
-    for (size_t at = 0; at < check->size; at += scalar.size) {
-        scalar = clc_junk_scalar(&check->type, at, check->size);
-        if (memcmp(check->junk + at, check->expected + at, scalar.size) != 0 ||
-            memcmp(check->before + at, check->after + at, scalar.size) != 0)
-            *any = true;
+    /* Most of a large buffer is often left alone, so whole blocks are tried first. */
+    size_t block = (size_t)check->type.size * BLOCK_ITEMS;
+    for (size_t at = 0, size, block_end = 0; at < check->size; at += size) {
+        bool whole = at >= block_end;
+        size = whole ? (check->size - at < block ? check->size - at : block)
+                     : clc_junk_scalar(&check->type, at, check->size).size;
+        block_end = whole ? at + size : block_end;
+        if (same(check->junk, check->expected, at, size) &&
+            same(check->before, check->after, at, size))
+            memcpy(check->junk + at, check->before + at, size);
+        else if (whole)
+            size = 0;
         else
-            memcpy(check->junk + at, check->before + at, scalar.size);
+            *any = true;
     }
     return clc_ok();
 }
@@ -189,16 +198,16 @@ static clc_status judge_in_place(struct check *check)
 {
     struct clc_differences *differences = &check->verdict->differences;
     differences->count = 0;
+    if (same(check->found, check->expected, 0, check->size))
+        return clc_ok();
     for (size_t at = 0, size; at < check->size; at += size) {
         size = clc_junk_scalar(&check->type, at, check->size).size;
         if (size < sizeof(uint32_t) && at % sizeof(uint32_t) == 0)
             size = check->size - at < sizeof(uint32_t) ? check->size - at : sizeof(uint32_t);
-        if (memcmp(check->expected + at, check->after + at, size) != 0 &&
-            memcmp(check->found + at, check->junk + at, size) != 0)
+        if (!same(check->expected, check->after, at, size) &&
+            !same(check->found, check->junk, at, size))
             memcpy(check->found + at, check->expected + at, size);
     }
-    if (memcmp(check->found, check->expected, check->size) == 0)
-        return clc_ok();
     struct clc_mirror mirror = {0};
     clc_status status;
     CLC_TRY_CLEANUP(transfer(check, true, check->expected));
@@ -250,7 +259,7 @@ static clc_status try_junk(struct check *check, enum clc_junk_kind kind, uint8_t
     /* Junk can set off a race that the real data do not. */
     if (!*settled)
         CLC_TRY(run(check, attempt, check->junk, check->found));
-    if (*settled || memcmp(check->found, check->expected, check->size) == 0)
+    if (*settled || same(check->found, check->expected, 0, check->size))
         return conclude(check, CLC_VERDICT_DIFFERS, RELIES " there, they differ");
     *attempt = FATAL;
     return conclude(check, CLC_VERDICT_MATCH, NULL);

@@ -34,10 +34,10 @@ static uint64_t float_junk(const struct clc_member *scalar, enum clc_junk_kind k
     double beyond = 2 * fmax(magnitude(scalar, before), magnitude(scalar, after)) + 1;
     double number = (const double[]){beyond, -beyond, -1, 0}[kind];
     float narrow = (float)number;
-    uint64_t bits = clc_half_from_double(number);
-    if (scalar->scalar != CLC_SCALAR_HALF)
-        memcpy(&bits, scalar->size == sizeof narrow ? (void *)&narrow : (void *)&number,
-               scalar->size);
+    if (scalar->scalar == CLC_SCALAR_HALF)
+        return clc_half_from_double(number);
+    uint64_t bits = 0;
+    memcpy(&bits, scalar->size == sizeof narrow ? (void *)&narrow : (void *)&number, scalar->size);
     return bits;
 }
 
@@ -51,12 +51,20 @@ static uint64_t integer_junk(enum clc_junk_kind kind, uint64_t before, uint64_t 
     return junk;
 }
 
-void clc_junk_value(const struct clc_member *scalar, enum clc_junk_kind kind, const uint8_t *before,
-                    const uint8_t *after, uint8_t *junk)
+void clc_junk_fill(const struct clc_type *type, enum clc_junk_kind kind, const uint8_t *before,
+                   const uint8_t *after, size_t size, uint8_t *junk)
 {
-    uint64_t old = clc_member_bits(scalar, before, 0), new = clc_member_bits(scalar, after, 0);
-    uint64_t bits = clc_scalar_info(scalar->scalar)->class == CLC_CLASS_FLOAT
-                        ? float_junk(scalar, kind, old, new)
-                        : integer_junk(kind, old, new);
-    memcpy(junk, &bits, scalar->size);
+    struct clc_member scalar = {0};
+    bool floating = false;
+    for (size_t at = 0; at < size; at += scalar.size) {
+        if (at == 0 || type->member_count > 1 || size - at < scalar.size) {
+            scalar = clc_junk_scalar(type, at, size);
+            floating = clc_scalar_info(scalar.scalar)->class == CLC_CLASS_FLOAT;
+        }
+        uint64_t old = clc_member_bits(&scalar, before + at, 0);
+        uint64_t new = clc_member_bits(&scalar, after + at, 0);
+        uint64_t bits =
+            floating ? float_junk(&scalar, kind, old, new) : integer_junk(kind, old, new);
+        memcpy(junk + at, &bits, scalar.size);
+    }
 }

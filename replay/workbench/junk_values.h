@@ -18,8 +18,8 @@ enum clc_junk_kind {
 /* The scalar at byte `at` of `size` bytes of items, as a member at offset 0. Padding counts as more
  * of the member before it, and bytes of no known type as words. */
 struct clc_member clc_junk_scalar(const struct clc_type *type, uint64_t at, uint64_t size);
-/* Writes the junk for a scalar that the launch turns from `before` into `after`. */
-void clc_junk_value(const struct clc_member *scalar, enum clc_junk_kind kind, const uint8_t *before,
-                    const uint8_t *after, uint8_t *junk);
+/* Writes the junk for items that the launch turns from `before` into `after`. */
+void clc_junk_fill(const struct clc_type *type, enum clc_junk_kind kind, const uint8_t *before,
+                   const uint8_t *after, size_t size, uint8_t *junk);
 
 #endif
