@@ -103,6 +103,9 @@ struct node enqueue_unmap(struct waits *waits, const struct place *place, struct
 {
     struct command c;
     begin_command(&c, waits, false);
+    /* PoCL 6.0 crashes on an SVM unmap without an event. */
+    if (pointer_of(place))
+        c.event = &c.node.event;
     CHECK(pointer_of(place)
               ? clEnqueueSVMUnmap(c.node.queue, rows.start, EVENTS(&c))
               : clEnqueueUnmapMemObject(c.node.queue, object_of(place), rows.start, EVENTS(&c)));
