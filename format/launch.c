@@ -252,7 +252,8 @@ clc_status clc_launch_find_argument(const struct clc_launch_view *view, const ch
 bool clc_launch_duration(const struct clc_launch_view *view, uint64_t *ns)
 {
     const struct clc_command *execution = &view->execution;
-    bool known = view->finished && execution->timed && execution->end_ns >= execution->start_ns;
+    bool known = view->finished && execution->timed && execution->end_ns &&
+                 execution->end_ns >= execution->start_ns;
     *ns = known ? execution->end_ns - execution->start_ns : 0;
     return known;
 }

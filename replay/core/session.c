@@ -134,7 +134,7 @@ clc_status clc_session_stand_in(struct clc_session *session, uint64_t device,
     clc_worker_doing("starting OpenCL");
     if (session->targets.count == 0) {
         clc_targets_free(&session->targets);
-        CLC_TRY(clc_targets_find(&session->targets));
+        CLC_TRY(clc_targets_open(session->options.device, &session->targets));
     }
     struct clc_stand_in *made = clc_arena_array(&session->arena, 1, sizeof *made);
     if (!made)
