@@ -80,6 +80,13 @@ struct node enqueue_fill(struct waits *waits, const struct operation *operation)
     return end_command(&c);
 }
 
+/* PoCL drops an SVM map or unmap that has no event, and then loses track of the other. */
+static void insist_on_event(struct command *command, const struct place *place)
+{
+    if (pointer_of(place))
+        command->event = &command->node.event;
+}
+
 struct node enqueue_map(struct waits *waits, const struct operation *operation,
                         const struct place *place, cl_map_flags flags, struct rows *rows)
 {
@@ -87,6 +94,7 @@ struct node enqueue_map(struct waits *waits, const struct operation *operation,
     void *start = pointer_of(place);
     struct command c;
     begin_command(&c, waits, true);
+    insist_on_event(&c, place);
     if (start)
         CHECK(clEnqueueSVMMap(c.node.queue, c.blocking, flags, start, size, EVENTS(&c)));
     else if (kind_of(place) == IMAGE)
@@ -103,9 +111,7 @@ struct node enqueue_unmap(struct waits *waits, const struct place *place, struct
 {
     struct command c;
     begin_command(&c, waits, false);
-    /* PoCL 6.0 crashes on an SVM unmap without an event. */
-    if (pointer_of(place))
-        c.event = &c.node.event;
+    insist_on_event(&c, place);
     CHECK(pointer_of(place)
               ? clEnqueueSVMUnmap(c.node.queue, rows.start, EVENTS(&c))
               : clEnqueueUnmapMemObject(c.node.queue, object_of(place), rows.start, EVENTS(&c)));
