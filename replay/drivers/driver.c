@@ -4,6 +4,7 @@
 
 #include <ctype.h>
 #include <dlfcn.h>
+#include <limits.h>
 #include <link.h>
 #include <regex.h>
 #include <stdlib.h>
@@ -39,8 +40,11 @@ static clc_status read_icd(const char *path, struct clc_arena *arena, const char
     if (size == 0 || strcspn(text, "\r\n") < size)
         return clc_fail(CLC_INVALID, "%s must hold one line, with the name of a driver's library",
                         path);
-    *library = clc_arena_printf(arena, "%.*s", (int)size, text);
-    return *library ? clc_ok() : clc_no_memory();
+    const char *line = clc_arena_printf(arena, "%.*s", (int)size, text);
+    if (!line)
+        return clc_no_memory();
+    *library = line;
+    return clc_ok();
 }
 
 static clc_status load(const char *file, const char *library)
@@ -81,10 +85,11 @@ clc_status clc_driver_load_alone(const char *file)
     clc_status status = clc_ok();
     if (matches(file, "\\.icd$"))
         status = read_icd(file, &arena, &library);
-    else if (!strchr(file, '/') && access(file, F_OK) == 0)
-        library = clc_arena_printf(&arena, "./%s", file);
+    /* A driver finds its other parts from its own path, and a build changes directory. */
+    char path[PATH_MAX];
+    bool is_path = library == file || strchr(library, '/');
     if (!clc_failed(status))
-        status = library ? load(file, library) : clc_no_memory();
+        status = load(file, is_path && realpath(library, path) ? path : library);
     clc_arena_free(&arena);
     loaded = !clc_failed(status);
     return status;

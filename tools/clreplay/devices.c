@@ -54,10 +54,17 @@ static clc_status write_table(const struct clc_targets *targets)
     return clc_table_end(&table);
 }
 
+clc_status clreplay_show_devices(const char *selection, bool json);
+
 clc_status clreplay_list_devices(bool json)
 {
+    return clreplay_show_devices(NULL, json);
+}
+
+clc_status clreplay_show_devices(const char *selection, bool json)
+{
     struct clc_targets targets;
-    clc_status status = clc_targets_find(&targets);
+    clc_status status = clc_targets_open(selection, &targets);
     if (!clc_failed(status) && json)
         write_json(&targets);
     else if (!clc_failed(status))

@@ -1,39 +1,27 @@
 /* Several --device options: each launch runs on each device in turn, each in its own worker. */
-#include "tools/clreplay/attempt.h"
+#include "replay/drivers/driver.h"
 #include "tools/clreplay/report.h"
+#include "tools/clreplay/workbench/device_table.h"
 #include "tools/clreplay/workbench/profile.h"
-#include "tools/common/difference.h"
 #include "tools/common/table.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
-
-struct lane {
-    struct clreplay clreplay;
-    struct attempt attempt;
-    struct clc_worker *worker;
-};
 
 struct contest {
     struct workbench *workbench;
     struct lane *lanes;
     struct report report;
     struct clc_table table;
-    struct outcome outcome;
     double first_ns; /* of this launch, on the first device */
-    uint64_t compared, unchecked;
+    uint64_t compared, unchecked, left_out;
 };
 
 static void add_remark(struct contest *contest, const struct clc_launch_view *view,
-                       const struct examined *examined)
+                       const struct outcome *outcome, const struct examined *examined)
 {
-    const struct clc_buffer *differences = &contest->outcome.parts[OUTCOME_DIFFERENCES];
-    const char *reason = outcome_text(&contest->outcome, OUTCOME_REASON);
     struct clc_buffer text = {0};
-    if (reason)
-        clc_buffer_printf(&text, "%s", reason);
-    else if (differences->size)
-        clc_describe_difference((const void *)differences->data, &text);
+    contrast_remark(outcome, &text);
     for (size_t i = 0; i < examined->facts.finding_count; i++)
         clc_buffer_printf(&text, "%s%s", text.size ? "; " : "",
                           clc_finding_text(&examined->findings[i], view));
@@ -57,7 +45,7 @@ static void add_times(struct contest *contest, const struct clc_measurement *mea
 static clc_status add_row(struct contest *contest, const struct clc_walk *walk,
                           const struct lane *lane)
 {
-    const struct outcome *outcome = &contest->outcome;
+    const struct outcome *outcome = &lane->outcome;
     struct clc_table *table = &contest->table;
     struct examined examined;
     clc_status status;
@@ -75,7 +63,7 @@ static clc_status add_row(struct contest *contest, const struct clc_walk *walk,
                      outcome->facts.kind == CLC_VERDICT_MATCH ? CLC_STYLE_GOOD : CLC_STYLE_BAD,
                      clc_verdict_name(outcome->facts.kind));
     add_times(contest, &examined.facts.measurement);
-    add_remark(contest, &walk->view, &examined);
+    add_remark(contest, &walk->view, outcome, &examined);
 
     report_raise_exit(&contest->report, outcome);
 cleanup:
@@ -86,15 +74,25 @@ cleanup:
 static clc_status run_launch(struct contest *contest, const struct clc_walk *walk)
 {
     const struct workbench_setup *setup = contest->workbench->setup;
-    const struct outcome_facts *facts = &contest->outcome.facts;
-    for (struct lane *lane = contest->lanes; lane < contest->lanes + setup->devices.count; lane++) {
-        CLC_TRY(attempt_ask(lane->worker, walk, &contest->outcome));
-        if (facts->unsaved && setup->selection->saved_only)
-            break;
-        *(facts->kind == CLC_VERDICT_UNCHECKED ? &contest->unchecked : &contest->compared) += 1;
+    struct lane *first = contest->lanes, *end = first + setup->devices.count;
+    bool all_match = true;
+    for (struct lane *lane = first; lane < end; lane++) {
+        CLC_TRY(attempt_ask(lane->worker, walk, &lane->outcome));
+        if (lane->outcome.facts.unsaved && setup->selection->saved_only) {
+            contest->left_out++;
+            return clc_ok();
+        }
+        if (lane > first)
+            CLC_TRY(contrast_launch(first, lane, walk));
+        all_match &= lane->outcome.facts.kind == CLC_VERDICT_MATCH &&
+                     first->outcome.facts.kind == CLC_VERDICT_MATCH;
+    }
+    for (struct lane *lane = first; lane < end; lane++) {
+        *(lane->outcome.facts.kind == CLC_VERDICT_UNCHECKED ? &contest->unchecked
+                                                            : &contest->compared) += 1;
         if (setup->json)
-            CLC_TRY(report_launch(&contest->report, walk->process, &walk->view, &contest->outcome));
-        else
+            CLC_TRY(report_launch(&contest->report, walk->process, &walk->view, &lane->outcome));
+        else if (!all_match || !first->options.quiet || setup->options->check)
             CLC_TRY(add_row(contest, walk, lane));
     }
     return clc_ok();
@@ -112,6 +110,9 @@ static clc_status run_launches(struct contest *contest)
     clc_status walked = clc_walk_end(&walk);
     if (clc_failed(walked) || clc_failed(status))
         return clc_failed(walked) ? walked : status;
+    if (contest->left_out)
+        return clc_fail(CLC_NOT_FOUND, "%s could not be checked, for lack of saved memory",
+                        clc_human_plural(contest->left_out, "launch", "launches").text);
     if (contest->compared)
         return clc_ok();
     return report_nothing_compared(&contest->report, walk.count, contest->unchecked);
@@ -121,17 +122,53 @@ static clc_status open_lanes(struct contest *contest)
 {
     const struct workbench_setup *setup = contest->workbench->setup;
     for (size_t i = 0; i < setup->devices.count; i++) {
-        struct lane *lane = &contest->lanes[i];
-        lane->clreplay = *contest->report.clreplay;
-        lane->clreplay.session.device = setup->devices.items[i];
-        lane->attempt =
-            (struct attempt){.clreplay = &lane->clreplay, .workbench = contest->workbench};
-        struct clc_worker_options options = setup->worker;
-        options.handle = attempt_launch;
-        options.finish = attempt_finish;
-        options.context = &lane->attempt;
-        CLC_TRY(clc_worker_open(&options, &lane->worker));
+        if (setup->worker.in_process && clc_driver_is_named(setup->devices.items[i]))
+            return clc_fail(
+                CLC_INVALID,
+                "%s needs a process of its own, so --in-process takes no other --device with it",
+                setup->devices.items[i]);
+        CLC_TRY(lane_open(&contest->lanes[i], contest->workbench, setup->devices.items[i]));
     }
+    return clc_ok();
+}
+
+/* What no launch's own verdict has said. */
+static clc_status judge_kernels(const struct contest *contest, const struct lane *lane)
+{
+    struct clc_invocation *invocation = contest->workbench->setup->invocation;
+    double allowed = contest->report.clreplay->options->max_slowdown;
+    const char *untimed = NULL;
+    for (size_t i = 0; i < lane->kernels.count; i++) {
+        const struct contrast *kernel = clc_dictionary_at(&lane->kernels, i);
+        struct contrast_times times;
+        CLC_TRY(contrast_times(kernel, &times));
+        bool slow =
+            allowed > 0 && times.change == CLC_CHANGE_SLOWER && times.speedup.median * allowed < 1;
+        if (slow || kernel->result == CONTRAST_CHANGED)
+            clc_raise_exit(invocation, CLC_EXIT_DIFFERS);
+        if (allowed > 0 && (kernel->timed < kernel->launches || !times.speedup.bounded))
+            untimed = clc_dictionary_key(kernel);
+    }
+    return untimed ? clc_fail(CLC_NOT_FOUND,
+                              "--max-slowdown could not be checked for %s: it needs 8 timed runs "
+                              "of each launch on each device",
+                              untimed)
+                   : clc_ok();
+}
+
+static clc_status conclude(struct contest *contest, clc_status status)
+{
+    size_t count = contest->workbench->setup->devices.count;
+    struct clc_buffer kept = {0};
+    clc_buffer_printf(&kept, "%s", status.message);
+    clc_status printed = clc_table_end(&contest->table);
+    if (!clc_failed(printed) && (contest->compared + contest->unchecked || !clc_failed(status)))
+        printed = device_table_print(contest->lanes, count, report_end_launches(&contest->report));
+    status = clc_failed(status) ? clc_fail(status.code, "%s", clc_buffer_text(&kept)) : printed;
+    clc_buffer_free(&kept);
+    CLC_TRY(status);
+    for (size_t i = 1; i < count; i++)
+        CLC_TRY(judge_kernels(contest, &contest->lanes[i]));
     return clc_ok();
 }
 
@@ -163,14 +200,10 @@ clc_status workbench_compare_devices(struct workbench *workbench)
     clc_status status;
     CLC_TRY_CLEANUP(report_open(&contest.report));
     CLC_TRY_CLEANUP(open_lanes(&contest));
-    status = run_launches(&contest);
-    if (contest.report.started || !clc_failed(status))
-        report_end_launches(&contest.report);
+    status = conclude(&contest, run_launches(&contest));
 cleanup:
     for (size_t i = setup->devices.count; i--;)
-        clc_worker_close(contest.lanes[i].worker);
+        lane_close(&contest.lanes[i]);
     free(contest.lanes);
-    outcome_free(&contest.outcome);
-    clc_status printed = clc_table_end(&contest.table);
-    return report_close(&contest.report, clc_failed(status) ? status : printed);
+    return report_close(&contest.report, status);
 }
