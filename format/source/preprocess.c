@@ -278,6 +278,9 @@ static bool include(struct walk *walk, struct clc_tree_file *from, struct clc_di
         walk->failure = clc_pool_printf(&walk->pool,
                                         "it depends on the runtime which header this means: #%s %s",
                                         line.name, line.rest);
+    if (!count && all.wanted.quoted && !walk->unsure_branches && walk->wanted.flat &&
+        !strstr(all.wanted.name, "opencl-c"))
+        walk->failure = clc_pool_printf(&walk->pool, "the capture lacks the header %s", line.rest);
     for (size_t i = 0; i < count; i++) {
         struct group group = {0};
         start_branch(walk, &group, count > 1 ? CLC_MAYBE : CLC_YES);

@@ -152,7 +152,7 @@ class Look(harness.TestCase):
 
     def test_oclgrind_computes_the_recorded_outputs(self):
         self.export(SHIFTED, "oclgrind", "launch.sim")
-        result = self.command("oclgrind-kernel", self.dir / "launch.sim", cwd="/")
+        result = self.command("oclgrind-kernel", "launch.sim")
         self.assertEqual(result.stderr, "")
         self.assertEqual(re.findall(r"out\[\d\] = (\d+)", result.stdout),
                          ["27", "1029", "30", "42"])

@@ -176,13 +176,13 @@ static clc_status gather_includes(struct api_call *call, const struct program *p
     if (strstr(program->source, "include") || strstr(program->source, "import"))
         clc_tree_gather(tree, NULL);
     build->reason = tree->trouble;
-    declarations_read(tree, asks_for_variables(record->options), &build->declarations);
+    clc_declared_read(tree, asks_for_variables(record->options), &build->declarations);
     return clc_tree_store(tree, recorder_writer(), record);
 }
 
 const char *build_caveat(const struct build *build, const char *kernel)
 {
-    return declarations_caveat(&build->declarations, kernel);
+    return clc_declared_caveat(&build->declarations, kernel);
 }
 
 static bool build_took_place(cl_int status)

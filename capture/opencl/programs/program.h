@@ -3,7 +3,7 @@
 #define CLC_CAPTURE_PROGRAM_H
 
 #include "capture/opencl/objects/context.h"
-#include "capture/opencl/programs/declarations.h"
+#include "format/source/declarations.h"
 
 /* Gives argument names and types, which replay and comparison need. */
 #define ARGUMENT_INFO_OPTION "-cl-kernel-arg-info"
@@ -19,7 +19,7 @@ struct build {
     bool has_variables;    /* at program scope */
     const char *reason;    /* why it cannot be built again, or NULL */
     struct clc_tree *tree; /* of a source */
-    struct declarations declarations;
+    struct clc_declared declarations;
     atomic_bool settled; /* its outcome is recorded */
     atomic_bool has_binaries;
     /* Locked. */

@@ -24,9 +24,9 @@ bool program_has_variables(const struct program *program, const struct build *bu
     /* Some drivers count constant tables, and some allow variables without being asked. */
     struct clc_arena arena = {0};
     struct clc_tree tree = *build->tree;
-    struct declarations declarations;
+    struct clc_declared declarations;
     tree.pool.arena = &arena;
-    declarations_read(&tree, true, &declarations);
+    clc_declared_read(&tree, true, &declarations);
     clc_arena_free(&arena);
     return declarations.variables;
 }

@@ -1,18 +1,24 @@
 #include "tools/clinspect/export/standalone.h"
 
+#include "format/source/includes.h"
+
 #include <inttypes.h>
 #include <string.h>
 
-static const char *obstacle(const struct clc_launch_view *view)
+static const char *obstacle(struct clc_reader *reader, struct clc_launch_view *view)
 {
     const struct clc_launch *launch = &view->launch;
-    if (view->reason)
-        return view->reason;
+    struct clc_prospect prospect = clc_launch_prospect(reader, view);
+    if (prospect.reason)
+        return prospect.reason;
+    /* The export might then tell of a difference that is none. */
+    if (prospect.caveat && view->has_outputs)
+        return prospect.caveat;
+    if (prospect.recomputed)
+        return "the capture has only the hashes of its inputs; 'clreplay -o' recomputes them";
     for (size_t i = 0; i < view->memory_count; i++) {
         if (view->memory[i].allocation.kind == CLC_ALLOCATION_PIPE)
             return "it uses a pipe";
-        if (!clc_content_stored(&view->memory[i].before.content))
-            return "the capture has only the hashes of its inputs; 'clreplay -o' recomputes them";
     }
     for (size_t i = 0; i < launch->argument_count; i++) {
         if (launch->arguments[i].kind == CLC_ARGUMENT_QUEUE)
@@ -29,11 +35,22 @@ clc_status standalone_open(struct standalone *standalone, const struct clc_expor
 {
     CLC_TRY(clc_select_one_launch(request->capture, &request->selection, &standalone->reader,
                                   &standalone->view));
-    const char *why = obstacle(&standalone->view);
-    if (why)
-        return clc_fail(CLC_UNSUPPORTED, "launch %" PRIu64 " cannot be exported: %s",
-                        standalone->view.launch.id, why);
-    return clc_ok();
+    const char *why = obstacle(standalone->reader, &standalone->view);
+    return why ? standalone_refuse(standalone, why) : clc_ok();
+}
+
+clc_status standalone_refuse(const struct standalone *standalone, const char *why)
+{
+    return clc_fail(CLC_UNSUPPORTED, "launch %" PRIu64 " cannot be exported: %s",
+                    standalone->view.launch.id, why);
+}
+
+clc_status standalone_source(struct standalone *standalone, const struct clc_build *build,
+                             const char **source, const char **options)
+{
+    clc_status status =
+        clc_source_standalone(standalone->reader, build, &standalone->arena, source, options);
+    return status.code == CLC_UNSUPPORTED ? standalone_refuse(standalone, status.message) : status;
 }
 
 void standalone_close(struct standalone *standalone)

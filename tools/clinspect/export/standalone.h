@@ -17,7 +17,12 @@ struct standalone {
 CLC_CHECKED clc_status standalone_open(struct standalone *standalone,
                                        const struct clc_export *request);
 void standalone_close(struct standalone *standalone);
+CLC_CHECKED clc_status standalone_refuse(const struct standalone *standalone, const char *why);
 
+/* A build's source with its headers inlined, and the options for it. */
+CLC_CHECKED clc_status standalone_source(struct standalone *standalone,
+                                         const struct clc_build *build, const char **source,
+                                         const char **options);
 void standalone_type(struct standalone *standalone, size_t index, struct clc_type *type);
 /* Appends text from a capture so that it cannot end, or continue, a comment or a line. */
 void standalone_remark(struct clc_buffer *out, const char *text);

@@ -2,7 +2,6 @@
 #include "format/source/parts.h"
 #include "format/source/text.h"
 #include "tools/clreplay/workbench/state.h"
-#include "tools/common/terminal.h"
 
 /* A program that cannot be read fails later, with its own reason. */
 static bool launch_may_use(const struct clc_edits *edits, const struct clc_walk *walk,
@@ -20,7 +19,6 @@ static bool launch_may_use(const struct clc_edits *edits, const struct clc_walk 
            clc_failed(clc_source_may_use(walk->reader, kernel->build, &all, define, &used)) || used;
 }
 
-clc_status workbench_check_macro(const struct workbench *workbench, const char *define);
 clc_status workbench_check_macro(const struct workbench *workbench, const char *define)
 {
     struct clc_selection selection = *workbench->setup->selection;
@@ -36,11 +34,4 @@ clc_status workbench_check_macro(const struct workbench *workbench, const char *
         return clc_ok();
     return clc_fail(CLC_INVALID, "the source never uses the macro %.*s; check its spelling", length,
                     define);
-}
-
-void workbench_warn_of_unused_macro(const struct workbench *workbench, const char *define)
-{
-    if (workbench_check_macro(workbench, define).code == CLC_INVALID)
-        clc_print_warning("the source never names the macro %.*s; check its spelling",
-                          (int)clc_identifier_length(define), define);
 }

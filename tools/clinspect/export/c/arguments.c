@@ -91,12 +91,14 @@ static void generate_object(struct generator *generator, size_t index,
     snprintf(name, sizeof name, "memory%zu", number);
 
     bool is_buffer = allocation->kind == CLC_ALLOCATION_BUFFER;
-    if (!is_image && (!is_buffer || argument->size != allocation->size)) {
+    /* An image may leave the end of its buffer unused, and PoCL makes none over a sub-buffer. */
+    uint64_t size = argument->image ? allocation->size - argument->offset : argument->size;
+    if (!is_image && (!is_buffer || size != allocation->size)) {
         snprintf(name, sizeof name, "part%zu", first);
         if (first == index)
             clc_buffer_printf(body, "    cl_mem %s = %s(memory%zu%s %" PRIu64 ", %" PRIu64 ");\n",
                               name, is_buffer ? "sub_buffer" : "buffer_over_svm", number,
-                              is_buffer ? "," : " +", argument->offset, argument->size);
+                              is_buffer ? "," : " +", argument->offset, size);
     }
     if (argument->image &&
         (!is_image || argument->image->channel_order != allocation->image.channel_order)) {

@@ -49,14 +49,14 @@ void generate_bytes(struct generator *generator, struct clc_bytes bytes)
     clc_buffer_printf(&generator->body, bytes.size ? "}" : "0}");
 }
 
-clc_status save_bytes(struct generator *generator, const char *name, struct clc_bytes bytes)
+clc_status save_text(struct generator *generator, const char *name, const char *text)
 {
     struct clc_output output = {0};
     clc_status status = clc_output_member(&output, &generator->folder, name);
-    if (!clc_failed(status) && bytes.size)
-        fwrite(bytes.data, 1, bytes.size, output.file);
-    if (!clc_failed(status))
+    if (!clc_failed(status)) {
+        fputs(text, output.file);
         status = clc_output_commit(&output);
+    }
     clc_output_close(&output);
     return status;
 }
@@ -78,11 +78,6 @@ clc_status save_content(struct generator *generator, const char *name,
 cleanup:
     clc_output_close(&output);
     return status;
-}
-
-static clc_status save_text(struct generator *generator, const char *name, const char *text)
-{
-    return save_bytes(generator, name, (struct clc_bytes){(const uint8_t *)text, strlen(text)});
 }
 
 static const char *generate_range(struct generator *generator, const char *name,
@@ -124,7 +119,7 @@ static clc_status generate_body(struct generator *generator, const struct clc_de
     generate_launch(generator);
     CLC_TRY(generate_checks(generator));
     clc_buffer_printf(body, generator->checks
-                                ? "    return differing ? 1 : 0;\n"
+                                ? "    return verdict(differing);\n"
                                 : "    puts(\"The kernel finished, but there are no recorded "
                                   "outputs to check.\");\n    return 2;\n");
     return clc_buffer_status(body);
@@ -175,7 +170,7 @@ static clc_status save_program(struct generator *generator, const struct clc_dev
     clc_buffer_printf(&text, "\nint main(int argc, char **argv)\n{\n%s}\n",
                       clc_buffer_text(&generator->body));
     CLC_TRY_CLEANUP(clc_buffer_status(&text));
-    CLC_TRY_CLEANUP(save_bytes(generator, "main.c", clc_buffer_bytes(&text)));
+    CLC_TRY_CLEANUP(save_text(generator, "main.c", clc_buffer_text(&text)));
     status = save_text(generator, "CMakeLists.txt", exported_project);
 cleanup:
     clc_buffer_free(&text);

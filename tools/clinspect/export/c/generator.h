@@ -30,8 +30,7 @@ void generate_string(struct generator *generator, const char *text);
 /* Appends the initialiser of an array of unsigned char. */
 void generate_bytes(struct generator *generator, struct clc_bytes bytes);
 
-CLC_CHECKED clc_status save_bytes(struct generator *generator, const char *name,
-                                  struct clc_bytes bytes);
+CLC_CHECKED clc_status save_text(struct generator *generator, const char *name, const char *text);
 CLC_CHECKED clc_status save_content(struct generator *generator, const char *name,
                                     const struct clc_content *content);
 

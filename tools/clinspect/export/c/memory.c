@@ -5,6 +5,7 @@
 #include <inttypes.h>
 
 #define FILE_NAME 48
+#define MAX_ALIGNMENT 4096
 
 static bool is_shared(const struct clc_allocation *allocation)
 {
@@ -70,17 +71,22 @@ static void generate_allocation(struct generator *generator, size_t index, const
         uint64_t flags = allocation->kind == CLC_ALLOCATION_SVM ? allocation->flags : 0;
         generator->uses_svm = true;
         clc_buffer_printf(
-            body, "    char *memory%zu = allocate_svm(%" PRIu64 ", %s%s, 0x%" PRIx64 "u);\n", index,
-            allocation->size, access_of(flags),
+            body,
+            "    char *memory%zu = allocate_svm(%" PRIu64 ", %s%s, %" PRIu64 ", 0x%" PRIx64 "u);\n",
+            index, allocation->size, access_of(flags),
             flags & CL_MEM_SVM_ATOMICS ? " | CL_MEM_SVM_FINE_GRAIN_BUFFER | CL_MEM_SVM_ATOMICS"
             : flags & CL_MEM_SVM_FINE_GRAIN_BUFFER ? " | CL_MEM_SVM_FINE_GRAIN_BUFFER"
                                                    : "",
-            allocation->address);
+            allocation->alignment, allocation->address);
         return;
     }
     clc_buffer_printf(body, "    cl_mem memory%zu = ", index);
     if (allocation->kind == CLC_ALLOCATION_IMAGE)
         generate_image(generator, &allocation->image, allocation->flags, file, NULL);
+    else if (allocation->flags & CL_MEM_USE_HOST_PTR && allocation->alignment)
+        clc_buffer_printf(
+            body, "load_host_array(\"%s\", %s, %" PRIu64 ")", file, access_of(allocation->flags),
+            allocation->alignment < MAX_ALIGNMENT ? allocation->alignment : MAX_ALIGNMENT);
     else
         clc_buffer_printf(body, "load_buffer(\"%s\", %s)", file, access_of(allocation->flags));
     clc_buffer_printf(body, ";\n");
@@ -137,8 +143,14 @@ static void generate_check(struct generator *generator, size_t index, const char
     const struct clc_allocation *allocation = &generator->launch.view.memory[index].allocation;
     const struct clc_image *image = &allocation->image;
     struct clc_buffer *body = &generator->body;
-    clc_buffer_printf(body,
-                      "%s    differing += ", generator->checks++ ? "" : "    int differing = 0;\n");
+    const struct clc_version *before = &generator->launch.view.memory[index].before;
+    clc_buffer_printf(body, "%s", generator->checks++ ? "" : "    int differing = 0;\n");
+    for (const struct clc_blank *at = before->blanks; at < before->blanks + before->blank_count;
+         at++)
+        if (at->content.size)
+            clc_buffer_printf(body, "    pass_over(%" PRIu64 ", %" PRIu64 ");\n", at->offset,
+                              at->size);
+    clc_buffer_printf(body, "    differing += ");
     if (is_shared(allocation))
         clc_buffer_printf(body, "check_svm(memory%zu, %" PRIu64, index, allocation->size);
     else if (allocation->kind == CLC_ALLOCATION_IMAGE)

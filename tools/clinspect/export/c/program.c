@@ -1,8 +1,5 @@
 /* Writes the kernel's program, and the statements that build it. */
-#include "format/source/options.h"
 #include "tools/clinspect/export/c/generator.h"
-
-#include "format/source/includes.h"
 
 #include <inttypes.h>
 
@@ -18,26 +15,6 @@ static const char *numbered(struct generator *generator, const char *stem, unsig
     return name ? name : stem;
 }
 
-static void generate_options(struct generator *generator, const struct clc_build *build)
-{
-    struct clc_buffer options = {0};
-    clc_options_without_folders(build->options, &options);
-    generate_string(generator, clc_buffer_text(&options));
-    generator->body.failed |= options.failed;
-    clc_buffer_free(&options);
-}
-
-static clc_status save_source(struct generator *generator, const struct clc_build *build,
-                              const char *file)
-{
-    struct clc_buffer text = {0};
-    clc_status status = clc_source_flatten(generator->launch.reader, build, &text);
-    if (!clc_failed(status))
-        status = save_bytes(generator, file, clc_buffer_bytes(&text));
-    clc_buffer_free(&text);
-    return status;
-}
-
 static clc_status save_binary(struct generator *generator, const struct clc_build *build,
                               const char *file)
 {
@@ -50,7 +27,7 @@ static clc_status save_binary(struct generator *generator, const struct clc_buil
 }
 
 static clc_status generate_load(struct generator *generator, const struct clc_build *build,
-                                unsigned number)
+                                unsigned number, const char *source, const char *options)
 {
     const char *kind = build->origin == CLC_ORIGIN_SOURCE ? "source"
                        : build->origin == CLC_ORIGIN_IL   ? "il"
@@ -73,11 +50,11 @@ static clc_status generate_load(struct generator *generator, const struct clc_bu
     /* A binary that goes into a link is compiled already. */
     if (build->origin != CLC_ORIGIN_BINARY || number == 0) {
         clc_buffer_printf(&generator->body, "    %s(%s, ", number ? "compile" : "build", program);
-        generate_options(generator, build);
+        generate_string(generator, options);
         clc_buffer_printf(&generator->body, ");\n");
     }
     if (build->origin == CLC_ORIGIN_SOURCE)
-        return save_source(generator, build, file);
+        return save_text(generator, file, source);
     if (build->origin == CLC_ORIGIN_IL)
         return save_content(generator, file, &build->il);
     return save_binary(generator, build, file);
@@ -94,9 +71,11 @@ static clc_status generate_program(struct generator *generator, uint64_t id)
     CLC_TRY(clc_reader_find(launch->reader, CLC_RECORD_BUILD, id, &launch->arena, &build));
     generator->uses_programs |= build.origin != CLC_ORIGIN_SOURCE;
     if (build.origin == CLC_ORIGIN_BUILT_IN)
-        return clc_fail(CLC_UNSUPPORTED, "a kernel that is built into a device cannot be exported");
+        return standalone_refuse(launch, "its kernel is built into the device");
+    const char *source, *options;
+    CLC_TRY(standalone_source(launch, &build, &source, &options));
     if (build.origin != CLC_ORIGIN_LINK)
-        return generate_load(generator, &build, number);
+        return generate_load(generator, &build, number, source, options);
 
     unsigned *inputs = clc_arena_array(&launch->arena, build.input_count + 1, sizeof *inputs);
     if (!inputs)
@@ -110,7 +89,7 @@ static clc_status generate_program(struct generator *generator, uint64_t id)
     for (size_t i = 0; i < build.input_count; i++)
         clc_buffer_printf(&generator->body, "%sprogram%u", i ? ", " : "", inputs[i]);
     clc_buffer_printf(&generator->body, "}, %zu, ", build.input_count);
-    generate_options(generator, &build);
+    generate_string(generator, options);
     clc_buffer_printf(&generator->body, ");\n");
     return clc_ok();
 }

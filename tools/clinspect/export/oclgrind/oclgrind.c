@@ -1,7 +1,6 @@
 /* export --format oclgrind: a file for oclgrind-kernel, and the kernel's source beside it. */
 #include "tools/clinspect/export/oclgrind/oclgrind.h"
 
-#include "format/source/includes.h"
 #include "format/source/options.h"
 #include "format/source/text.h"
 #include "format/text/escape.h"
@@ -9,8 +8,6 @@
 #include "tools/common/terminal.h"
 
 #include <inttypes.h>
-#include <limits.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -28,23 +25,17 @@ struct simulation {
 /* oclgrind-kernel builds without options, so each -D becomes a line of the source. */
 static void take_defines(const char *options, struct simulation *simulation)
 {
-    while (*(options += strspn(options, SPACES))) {
-        bool is_define = strncmp(options, "-D", 2) == 0;
-        if (is_define)
-            options += 2 + strspn(options + 2, SPACES);
-        const char *end = options + clc_option_word_length(options);
-        if (!is_define) {
-            clc_buffer_printf(&simulation->options, "%s%.*s", simulation->options.size ? " " : "",
-                              (int)(end - options), options);
-        } else {
-            const char *equals = memchr(options, '=', (size_t)(end - options));
-            clc_buffer_printf(&simulation->source, "#define ");
-            for (const char *at = options; at < end; at++)
-                clc_buffer_append(&simulation->source, at == equals ? " " : at, *at != '"');
-            clc_buffer_printf(&simulation->source, equals ? "\n" : " 1\n");
-        }
-        options = end;
+    struct clc_pool pool = {.arena = &simulation->launch.arena};
+    for (const char *word, *rest = options; (word = clc_option_next(&rest, pool.arena));
+         options = rest) {
+        if (strncmp(word, "-D", 2) != 0)
+            clc_buffer_printf(&simulation->options, "%s%s", simulation->options.size ? " " : "",
+                              word);
+        else if (rest = options, (word = clc_option_next_value(&rest, 'D', pool.arena)))
+            clc_buffer_printf(&simulation->source, "#define %s\n",
+                              clc_option_as_definition(word, &pool));
     }
+    simulation->source.failed |= pool.failed;
 }
 
 /* It always launches three dimensions from the origin. */
@@ -75,19 +66,16 @@ static clc_status make_source(struct simulation *simulation)
             "oclgrind-kernel cannot take %s; run 'oclgrind clreplay CAPTURE --kernel %" PRIu64
             " --in-process' instead",
             obstacle, launch->view.launch.id);
-    struct clc_buffer text = {0};
-    clc_options_without_folders(build.options, &text);
-    take_defines(clc_buffer_text(&text), simulation);
-    simulation->source.failed |= text.failed;
-    clc_buffer_clear(&text);
-    clc_status status = clc_source_flatten(launch->reader, &build, &text);
-    emulate_range(&launch->view.launch, clc_buffer_text(&text), &simulation->source);
-    clc_buffer_append(&simulation->source, text.data, text.size);
-    clc_buffer_free(&text);
-    return clc_failed(status) ? status : clc_buffer_status(&simulation->source);
+    const char *source, *options;
+    CLC_TRY(standalone_source(launch, &build, &source, &options));
+    take_defines(options, simulation);
+    emulate_range(&launch->view.launch, source, &simulation->source);
+    clc_buffer_append(&simulation->source, source, strlen(source));
+    return clc_buffer_status(&simulation->source);
 }
 
-/* The source is opened from the working directory, so only a full path works from everywhere. */
+/* The source is opened from the working directory. Its full path would give that of the user away.
+ */
 static clc_status choose_paths(struct simulation *simulation, const char *path)
 {
     struct clc_arena *arena = &simulation->launch.arena;
@@ -101,17 +89,14 @@ static clc_status choose_paths(struct simulation *simulation, const char *path)
     const char *name = basename(path);
     /* The suffix is added, so that kernel.sim cannot replace a user's kernel.cl. */
     char *source_name = clc_arena_printf(arena, "%s.cl", name);
-    const char *folder = clc_arena_printf(arena, "%.*s.", (int)(name - path), path);
-    if (!source_name || !folder)
+    if (!source_name)
         return clc_no_memory();
     for (char *at = source_name; (at = strpbrk(at, UNREADABLE));)
         *at = '_';
-    char full[PATH_MAX];
-    if (!realpath(folder, full))
-        return clc_fail_errno("cannot write %s", path);
     simulation->path = path;
-    simulation->source_path = clc_arena_printf(arena, "%s/%s", full, source_name);
-    simulation->source_name = strpbrk(full, UNREADABLE) ? source_name : simulation->source_path;
+    simulation->source_name = source_name;
+    simulation->source_path =
+        clc_arena_printf(arena, "%.*s%s", (int)(name - path), path, source_name);
     return simulation->source_path ? clc_ok() : clc_no_memory();
 }
 
@@ -130,7 +115,7 @@ static clc_status write_simulation(struct simulation *simulation, FILE *out)
         return clc_fail(CLC_UNSUPPORTED, "oclgrind-kernel cannot take the kernel's name");
     fprintf(out,
             "# Launch %" PRIu64
-            ", for oclgrind-kernel. If the source moves, change the next line.\n%s\n%s\n",
+            ", for oclgrind-kernel, to be run in the folder of this source:\n%s\n%s\n",
             view->launch.id, simulation->source_name, name);
     write_sizes(&view->launch, view->launch.global, out);
     bool open = !view->launch.local[0] && view->kernel.limit_count;
@@ -144,7 +129,6 @@ static clc_status write_simulation(struct simulation *simulation, FILE *out)
 static void print_command(struct simulation *simulation)
 {
     struct clc_buffer command = {0};
-    bool beside = simulation->source_name != simulation->source_path;
     const char *slash = strrchr(simulation->path, '/');
     clc_buffer_printf(&command, "oclgrind-kernel --data-races ");
     if (simulation->options.size) {
@@ -152,8 +136,8 @@ static void print_command(struct simulation *simulation)
         clc_escape(&command, CLC_ESCAPE_SHELL, clc_buffer_text(&simulation->options));
         clc_buffer_printf(&command, " ");
     }
-    clc_escape(&command, CLC_ESCAPE_SHELL, beside && slash ? slash + 1 : simulation->path);
-    clc_print_note("run it%s with: %s", beside ? " in its folder" : "", clc_buffer_text(&command));
+    clc_escape(&command, CLC_ESCAPE_SHELL, slash ? slash + 1 : simulation->path);
+    clc_print_note("run it%s with: %s", slash ? " in its folder" : "", clc_buffer_text(&command));
     clc_buffer_free(&command);
 }
 

@@ -28,6 +28,9 @@ static cl_device_id device;
 static cl_context context;
 static cl_command_queue queue;
 static double tolerance;
+static const char *doubt;   /* why a difference would prove nothing, or NULL */
+static size_t (*passed)[2]; /* the offsets and sizes that the next comparison passes over */
+static size_t passed_count;
 
 static inline void check(cl_int error, const char *what)
 {
@@ -168,6 +171,21 @@ static inline cl_mem load_buffer(const char *file, cl_mem_flags flags)
     return buffer;
 }
 
+/* A buffer over an array that has this alignment and no better, as the application's had. */
+static inline cl_mem load_host_array(const char *file, cl_mem_flags flags, size_t alignment)
+{
+    size_t size;
+    void *data = read_file(file, &size);
+    char *array = allocate(size + 2 * alignment);
+    array += (alignment - (uintptr_t)array) % (2 * alignment);
+    memcpy(array, data, size);
+    free(data);
+    cl_int error;
+    cl_mem buffer = clCreateBuffer(context, flags | CL_MEM_USE_HOST_PTR, size, array, &error);
+    check(error, "clCreateBuffer");
+    return buffer;
+}
+
 static inline cl_mem sub_buffer(cl_mem parent, size_t offset, size_t size)
 {
     cl_buffer_region region = {offset, size};
@@ -184,6 +202,15 @@ static inline double number_at(const void *data, enum element type, size_t index
                              : ((const unsigned char *)data)[index];
 }
 
+/* For bytes that were left out of the data, because the launch was not known to use them. */
+static inline void pass_over(size_t offset, size_t size)
+{
+    passed = realloc(passed, (passed_count + 1) * sizeof *passed);
+    check(passed ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY, "realloc");
+    passed[passed_count][0] = offset;
+    passed[passed_count++][1] = size;
+}
+
 /* Prints how `actual` compares with a file, and returns 1 if it differs. */
 static inline int compare(const void *actual, size_t size, enum element type, const char *file,
                           const char *name)
@@ -192,6 +219,11 @@ static inline int compare(const void *actual, size_t size, enum element type, co
     size_t step = type == FLOATS ? sizeof(float) : type == DOUBLES ? sizeof(double) : 1;
     char *expected = read_file(file, &file_size);
     check(file_size == size ? CL_SUCCESS : CL_INVALID_BUFFER_SIZE, file);
+    for (; passed_count; passed_count--) {
+        const size_t *span = passed[passed_count - 1];
+        if (span[0] <= size && span[1] <= size - span[0])
+            memcpy(expected + span[0], (const char *)actual + span[0], span[1]);
+    }
     for (size_t i = 0; i < size / step; i++) {
         if (memcmp((const char *)actual + i * step, expected + i * step, step) == 0)
             continue;
@@ -219,6 +251,13 @@ static inline int check_buffer(cl_mem buffer, enum element type, const char *fil
     int differs = compare(data, size, type, file, name);
     free(data);
     return differs;
+}
+
+static inline int verdict(int differing)
+{
+    if (differing && doubt)
+        printf("That may be no fault of the device: %s.\n", doubt);
+    return !differing ? 0 : doubt ? 2 : 1;
 }
 
 #endif

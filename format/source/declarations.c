@@ -1,4 +1,4 @@
-#include "capture/opencl/programs/declarations.h"
+#include "format/source/declarations.h"
 
 #include "format/source/preprocess.h"
 #include "format/source/text.h"
@@ -48,6 +48,16 @@ static const char *step(const char *at)
     return at ? clc_skip_space(at) : NULL;
 }
 
+/* Parentheses may also just enclose a variable's name. */
+static bool opens_parameters(const char *open)
+{
+    const char *first = clc_next_token(open);
+    return *first == ')' ||
+           clc_token_among(first,
+                           "void char uchar short ushort int uint long ulong float double") ||
+           (clc_identifier_length(first) && !strchr(")[", *clc_next_token(first)));
+}
+
 static struct declaration read_declaration(const char *at)
 {
     struct declaration found = {0};
@@ -68,7 +78,7 @@ static struct declaration read_declaration(const char *at)
         has_value = *at == '=';
         is_type |= clc_token_among(at, "typedef");
         writable |= clc_token_among(at, "namespace class template operator") || *at == '"';
-        is_function |= *at == '(' && before == found.name && *clc_next_token(at) != '*';
+        is_function |= *at == '(' && before == found.name && opens_parameters(at);
         is_pointer |= *at == '*';
         /* What follows the last star qualifies the variable itself. */
         if (*at == '*' || (*at == '(' && !is_function) || clc_token_among(at, "global __global"))
@@ -104,7 +114,7 @@ static bool has_variables(const char *code)
 }
 
 /* Marks what uses an unstable name, and then what uses that. False: it cannot be told apart. */
-static bool trace_caveat(struct clc_pool *pool, const char *code, struct declarations *out)
+static bool trace_caveat(struct clc_pool *pool, const char *code, struct clc_declared *out)
 {
     for (unsigned round = 0; round < MAX_ROUNDS; round++) {
         bool grew = false;
@@ -132,9 +142,9 @@ static bool trace_caveat(struct clc_pool *pool, const char *code, struct declara
     return false;
 }
 
-void declarations_read(struct clc_tree *tree, bool find_variables, struct declarations *out)
+void clc_declared_read(struct clc_tree *tree, bool find_variables, struct clc_declared *out)
 {
-    *out = (struct declarations){.variables = find_variables, .caveat = find_caveat(tree->options)};
+    *out = (struct clc_declared){.variables = find_variables, .caveat = find_caveat(tree->options)};
     for (const struct clc_tree_file *file = &tree->source; file && !out->caveat; file = file->next)
         out->caveat = find_caveat(file->text);
     if (!out->caveat && !find_variables)
@@ -151,7 +161,7 @@ void declarations_read(struct clc_tree *tree, bool find_variables, struct declar
     clc_buffer_free(&buffer);
 }
 
-const char *declarations_caveat(const struct declarations *declarations, const char *kernel)
+const char *clc_declared_caveat(const struct clc_declared *declarations, const char *kernel)
 {
     if (!declarations->caveat)
         return NULL;
