@@ -174,8 +174,14 @@ static clc_status compare_argument(const struct launches *launches, size_t index
     return clc_compare_subject(launches->comparer, &subject, launches->differences);
 }
 
-/* Any word that looks like an address brings its allocation into a snapshot, whoever is writing it
- * at the time. */
+static bool was_guessed(const struct clc_launch *launch, uint64_t allocation)
+{
+    for (size_t i = 0; i < launch->guessed_count && i < launch->indirect_count; i++)
+        if (launch->indirect[launch->indirect_count - 1 - i] == allocation)
+            return true;
+    return false;
+}
+
 static bool may_follow_pointers(const struct launches *launches)
 {
     for (size_t i = 0; i < 2; i++)
@@ -200,8 +206,12 @@ static clc_status compare_indirect(const struct launches *launches)
         /* Whether memory that the launch leaves alone was alive at the time proves nothing. */
         if (!pairs[i].actual && !subject.written)
             continue;
+        /* Any word that looks like an address brings its allocation into a snapshot, whoever is
+         * writing it at the time. */
         const struct clc_region_side *sides = subject.region.sides;
         if (!clc_content_equal(&sides[0].data.content, &sides[1].data.content) &&
+            (subject.written ||
+             was_guessed(&launches->sides[0]->view->launch, sides[0].allocation)) &&
             !may_follow_pointers(launches))
             continue;
         aim(&subject, name);

@@ -70,6 +70,7 @@ void clc_comparer_free(struct clc_comparer *comparer);
 struct clc_skipped {
     uint64_t bytes;
     char kernel[64], name[64], type[64]; /* where the first was */
+    char untyped[512]; /* why a program's types are unknown, if that mattered; else "" */
 };
 
 const struct clc_skipped *clc_comparer_skipped(const struct clc_comparer *comparer);

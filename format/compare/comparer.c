@@ -390,7 +390,11 @@ clc_status clc_compare_subject(struct clc_comparer *comparer, const struct clc_s
     }
 
     struct clc_type own;
+    comparer->types.trouble = NULL;
     const struct clc_type *type = type_of(comparer, subject, &policy, &own);
+    if (!clc_type_known(type) && comparer->types.trouble)
+        snprintf(comparer->skipped->untyped, sizeof comparer->skipped->untyped, "%s",
+                 comparer->types.trouble);
     struct clc_difference difference = {0};
     struct clc_tally tally = {.type = type,
                               .difference = &difference,

@@ -110,18 +110,29 @@ static void name_member(struct clc_member *member, const char *name, const char 
     clc_buffer_free(&text);
 }
 
+bool clc_type_has_padding(const struct clc_type *type)
+{
+    uint32_t used = 0;
+    for (uint32_t i = 0; i < type->member_count; i++)
+        used += type->members[i].count * type->members[i].size;
+    return used < type->size;
+}
+
 bool clc_type_add(struct clc_type *type, const char *name, const struct clc_type *member,
                   uint64_t count)
 {
-    if (count == 0 || count > CLC_MAX_ITEM_SIZE)
-        return false;
-    uint64_t offset = round_up(type->size, member->alignment);
-    if (offset + count * member->size > CLC_MAX_ITEM_SIZE)
+    return clc_type_place(type, name, member, count, round_up(type->size, member->alignment));
+}
+
+bool clc_type_place(struct clc_type *type, const char *name, const struct clc_type *member,
+                    uint64_t count, uint64_t offset)
+{
+    if (count == 0 || count > CLC_MAX_ITEM_SIZE || offset < type->size ||
+        offset + count * member->size > CLC_MAX_ITEM_SIZE)
         return false;
 
     /* An array without gaps is one run of scalars, however long it is. */
-    bool dense = member->member_count == 1 &&
-                 member->members[0].count * member->members[0].size == member->size;
+    bool dense = member->member_count == 1 && !clc_type_has_padding(member);
     uint64_t copies = dense ? 1 : count;
     if (type->member_count + copies * member->member_count > CLC_MAX_MEMBERS)
         return false;

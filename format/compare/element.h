@@ -43,7 +43,7 @@ struct clc_scalar_info {
 
 const struct clc_scalar_info *clc_scalar_info(enum clc_scalar scalar);
 
-#define CLC_MAX_MEMBERS 64
+#define CLC_MAX_MEMBERS 256
 #define CLC_MAX_ITEM_SIZE 65536
 
 /* `count` scalars in a row, `offset` bytes into an item. */
@@ -79,10 +79,15 @@ static inline bool clc_type_known(const struct clc_type *type)
     return type->member_count > 1 || type->members[0].scalar != CLC_SCALAR_BYTE;
 }
 
+bool clc_type_has_padding(const struct clc_type *type);
+
 /* Lays out a struct as OpenCL C does: zero it, add each member, then end it. `count` is an array's
  * length, or 1. False: too many members, too large, or none. */
 bool clc_type_add(struct clc_type *type, const char *name, const struct clc_type *member,
                   uint64_t count);
+/* The same at a given offset, which is not before the end of what is there. */
+bool clc_type_place(struct clc_type *type, const char *name, const struct clc_type *member,
+                    uint64_t count, uint64_t offset);
 /* Adds what one line of a struct declares, such as "float3 position, velocity" or "int id[4]". */
 bool clc_type_add_declared(struct clc_type *type, const char *text);
 bool clc_type_end(struct clc_type *type, const char *name);

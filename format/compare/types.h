@@ -1,15 +1,15 @@
-/* Finds the type of a launch's argument, through the typedefs, structs and macros of its program's
- * source where the driver gives only a name. One thread at a time. */
+/* Finds the type of a launch's argument: by the driver's name if that is a built-in one, and else
+ * by what libclang makes of the program's source. One thread at a time. */
 #ifndef CLC_FORMAT_TYPES_H
 #define CLC_FORMAT_TYPES_H
 
 #include "format/compare/element.h"
 #include "format/launch.h"
 
-/* Remembers the programs that it has read. Zero-initialise it; it must not outlive a reader that it
- * was used with. */
+/* Remembers the programs that were parsed, by their content. Zero-initialise it. */
 struct clc_types {
     struct clc_types_program *programs;
+    const char *trouble; /* why the program that was last asked about gave no answers, or NULL */
 };
 
 /* The type of a value, of what a pointer points to, or of an image's pixel. Where that cannot be

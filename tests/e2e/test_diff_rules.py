@@ -48,7 +48,16 @@ class Rules(TestCase):
                 ("- {arg: force, exact: true}", ("--atol", 1), (1, 2, 2)),
                 ("- type: int", ("--rtol", 1), (0, 2, 2)),
                 ("- {type: int, integers: true}", ("--rtol", 1), None),
-                ("- layout: [float2 a, int b, float c]", ("--rtol", 1), (0, 2, 1))]:
+                ("- layout: [float2 a, int b, float c]", ("--rtol", 1), (0, 2, 1)),
+                ("- type: int32", ("--rtol", 1), (0, 2, 2)),
+                ("- {type: '<f4', ulp: 1e7}", (), None),
+                ("- &near {arg: x, atol: 1}\n- {<<: *near, arg: force}", (), None),
+                ("- {type: float4, lane: z, ignore: true}", (), (0, 5, 1)),
+                ("- {type: float4, lane: [0-1, 3], atol: 1}", (), (0, 2, 1)),
+                ("- {layout: 'float a, b[2]; float32 c', member: b, atol: 1}", (), None),
+                ("- {layout: 'float a, b[2], c', member: b, lane: 0, atol: 1}", (), (0, 2, 1)),
+                ("- {kernel: 'advance#0', atol: 1}", (), None),
+                ("- {kernel: 'advance#1-', atol: 1}", (), (0, 2, 2))]:
             with self.subTest(rules):
                 self.assertEqual(self.first(rules, *options), wanted)
 
@@ -83,7 +92,9 @@ class Rules(TestCase):
     def test_mistakes_name_their_line(self):
         for line, words in [("rtoll: 1", "did you mean 'rtol'"), ("rtol: -1", "0 or more"),
                             ("ulp: 1.5", "ulp"), ("type: flaot", "flaot"), ("range: 9-3", "range"),
-                            ("layout: [flaot x]", "flaot x"), ("KERNEL: b", "twice")]:
+                            ("layout: [flaot x]", "flaot x"), ("KERNEL: b", "twice"),
+                            ("lane: 16", "below 16"), ("count: n", "needs 'arg'"),
+                            ("count: n[", "sizes[2]")]:
             rules = self.rules(f"rules:\n  - kernel: a\n    {line}\n")
             error = self.command("cldiff", "a", "b", *rules, status=2).stderr
             self.assertIn("rules.yaml:3", error)
@@ -110,13 +121,43 @@ class Suggestions(TestCase):
                 rules[0][key] = rules[0][key] - 1 if key == "ulp" else rules[0][key] * 0.98
                 self.assertNotEqual(self.differences(*self.rules(yaml.safe_dump(rules))), [])
 
-    def test_integers_that_are_far_off_get_a_warning(self):
-        self.record("a", "buffer a a.bin; buffer b a.bin; launch copy 1 a b", a=np.uint8([7]))
-        for value, warned in ((8, False), (250, True)):
-            self.record("b", "buffer a a.bin; buffer b a.bin; launch copy 1 a b",
-                        options=["--force"], a=np.uint8([value]))
-            error = self.command("cldiff", "a", "b", "--suggest-rules").stderr
-            self.assertEqual("off by 243" in error, warned, error)
+    def suggest(self, declared, expected, actual, *options):
+        """The rules for an argument of this type, without its name, and the warnings."""
+        source = ("typedef struct { float2 at; int id; float mass; } body;"
+                  f"kernel void k(global {declared} *a, global int *b) {{}}")
+        for name, array in (("a", expected), ("b", actual)):
+            self.record(name, "buffer m m.bin; buffer z z.bin; launch k 1 m z", source,
+                        options=["--force"], m=array, z=floats(0))
+        result = self.command("cldiff", "a", "b", "--suggest-rules", *options)
+        self.assertEqual(self.differences(*self.rules(result.stdout)), [])
+        return [{key: value for key, value in rule.items() if key not in ("kernel", "arg")}
+                for rule in yaml.safe_load(result.stdout)["rules"]], result.stderr
+
+    def test_by_lane_and_member(self):
+        good = np.linspace(1, 2, 64, dtype=np.float32).reshape(-1, 4)
+        other = np.nextafter(good, 9)
+        other[:, 3] = 8e35
+        rules, said = self.suggest("float4", good, other)
+        self.assertEqual(rules, [{"lane": [0, 1, 2], "ulp": 1}, {"lane": [3], "ignore": True}])
+        self.assertIn("ignore lane 3 of argument a of k", said)
+        other[:, 2] = good[:, 2]
+        self.assertEqual(self.suggest("body", good, other)[0],
+                         [{"member": "at", "ulp": 1}, {"member": "mass", "ignore": True}])
+
+    def test_bytes_get_no_tolerance(self):
+        x = np.linspace(-3, 3, 64)
+        for dtype, name in ((np.float32, "float"), (np.float64, "double")):
+            good = np.exp(x).astype(dtype)
+            rules, _ = self.suggest("uchar", good, np.nextafter(good, dtype(99)))
+            self.assertEqual(rules, [{"type": name, "ulp": 1}])
+        for declared, good, other in (("uchar", good, 4 * good), ("double", good, 4 * good),
+                                      ("uchar", np.uint8([7] * 8), np.uint8([8] * 8)),
+                                      ("int", np.int32([0, 1]), np.int32([1, 1]))):
+            rules, said = self.suggest(declared, good, other)
+            self.assertEqual(rules, [{"ignore": True}])
+            self.assertIn("the rules ignore argument a of k", said)
+        rules, _ = self.suggest("int", np.int32([900, 800]), np.int32([902, 800]))
+        self.assertEqual(rules, [{"integers": True, "ulp": 2}])
 
     def test_special_values(self):
         self.record_pair(floats(np.nan, *range(7)), floats(-np.nan, *range(7)))

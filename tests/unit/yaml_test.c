@@ -40,6 +40,22 @@ static void reads_what_editors_save(void **state)
     assert_int_equal(root->kind, CLC_YAML_NULL);
 }
 
+static void merges_maps(void **state)
+{
+    (void)state;
+    assert_ok(parse("a: &a {x: 1, y: 1}\nb: &b {<<: *a, z: 2, X: 2}\n"
+                    "c: {y: 3, <<: [*b, {z: 4, w: 4}], '<<': 5}\n"));
+    const struct clc_yaml *c = clc_yaml_get(root, "c");
+    static const char *const wanted[][2] = {
+        {"x", "2"}, {"y", "3"}, {"z", "2"}, {"w", "4"}, {"<<", "5"}};
+    assert_int_equal(c->count, CLC_COUNT(wanted));
+    for (size_t i = 0; i < CLC_COUNT(wanted); i++)
+        assert_string_equal(clc_yaml_get(c, wanted[i][0])->text, wanted[i][1]);
+    assert_fails(parse("a: 1\n<<: 2\n"), CLC_INVALID, "f.yaml:2: << takes a map");
+    assert_ok(parse("a: 1\nA: 2\n"));
+    assert_fails(clc_yaml_expect_keys(root, (const char *[]){"a", NULL}), CLC_INVALID, "twice");
+}
+
 static void errors_name_their_line(void **state)
 {
     (void)state;
@@ -76,6 +92,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reads_what_editors_save),
+        cmocka_unit_test(merges_maps),
         cmocka_unit_test(errors_name_their_line),
         cmocka_unit_test(limits_are_enforced),
         cmocka_unit_test(aliases_cannot_multiply_a_long_text),

@@ -69,6 +69,8 @@ void clc_comparison_warn(const struct clc_comparison *comparison)
         clc_print_warning("%s", warning);
     const struct clc_skipped *skipped =
         comparison->comparer ? clc_comparer_skipped(comparison->comparer) : NULL;
+    if (skipped && *skipped->untyped)
+        clc_print_warning("a program's own types were compared as bytes: %s", skipped->untyped);
     if (skipped && skipped->bytes)
         clc_print_warning("skipped %s of padding that differed, first in %s (%s) of %s; to compare "
                           "padding, give a type without any in --rules",

@@ -22,7 +22,8 @@ static const struct check {
     {"loader", check_loader, false},         {"platforms", check_platforms, true},
     {"layers", check_layers, true},          {"capture", check_capture, true},
     {"replay", check_replay, true},          {"counters", check_counters, false},
-    {"call paths", check_call_paths, false}, {"space", check_space, false},
+    {"call paths", check_call_paths, false}, {"types", check_types, false},
+    {"space", check_space, false},
 };
 
 static const char *const verdicts[] = {"ok", "warning", "failed"};

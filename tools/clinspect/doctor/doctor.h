@@ -24,6 +24,7 @@ enum verdict check_capture(const char *scratch, struct finding *finding);
 enum verdict check_replay(const char *scratch, struct finding *finding);
 enum verdict check_counters(const char *scratch, struct finding *finding);
 enum verdict check_call_paths(const char *scratch, struct finding *finding);
+enum verdict check_types(const char *scratch, struct finding *finding);
 enum verdict check_space(const char *scratch, struct finding *finding);
 
 enum probe {

@@ -1,4 +1,5 @@
 /* The checks of what only some options need. None of them fails a machine. */
+#include "format/clang/parse.h"
 #include "format/text/human.h"
 #include "tools/clinspect/doctor/doctor.h"
 
@@ -63,6 +64,17 @@ enum verdict check_call_paths(const char *scratch, struct finding *finding)
     clc_buffer_printf(&finding->found, "this build has no --call-paths or --sample");
     return warn(finding, "Install libdw-dev, and build clcapture again.");
 #endif
+}
+
+enum verdict check_types(const char *scratch, struct finding *finding)
+{
+    (void)scratch;
+    clc_status status = clc_libclang_check(&finding->found);
+    if (!clc_failed(status))
+        return VERDICT_OK;
+    clc_buffer_printf(&finding->found, "%s; structs and typedefs are compared as bytes",
+                      status.message);
+    return warn(finding, "Install libclang, or name another version of it in CLCAPTURE_LIBCLANG.");
 }
 
 enum verdict check_space(const char *scratch, struct finding *finding)

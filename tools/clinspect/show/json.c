@@ -179,11 +179,16 @@ static void print_overview(struct clc_json *json, const struct shown_launch *sho
         clc_json_unsigned(json, "duration_ns", ns);
     else
         clc_json_null(json, "duration_ns");
-    clc_json_bool(json, "replayable", !view->reason);
-    if (view->reason)
-        clc_json_string(json, "reason", view->reason);
-    if (view->caveat)
-        clc_json_string(json, "caveat", view->caveat);
+    const struct clc_prospect *prospect = &shown->prospect;
+    clc_json_bool(json, "replayable", !prospect->reason);
+    if (prospect->reason)
+        clc_json_string(json, "reason", prospect->reason);
+    if (prospect->caveat)
+        clc_json_string(json, "caveat", prospect->caveat);
+    if (prospect->unchecked)
+        clc_json_string(json, "unchecked", prospect->unchecked);
+    if (prospect->recomputed)
+        clc_json_bool(json, "recomputed", true);
     clc_json_strings(json, "ranges", launch->ranges, launch->range_count);
     clc_json_strings(json, "call_path", shown->call_path, shown->call_depth);
 }

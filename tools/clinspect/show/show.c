@@ -182,6 +182,7 @@ static clc_status gather(struct shown_launch *shown, struct clc_reader *reader)
     if (status.code != CLC_NOT_FOUND)
         CLC_TRY(status);
     shown->device = clc_failed(status) ? NULL : device.name;
+    shown->prospect = clc_launch_prospect(reader, &shown->view);
     CLC_TRY(gather_builds(shown, reader));
     CLC_TRY(gather_call_path(shown, reader));
 

@@ -35,6 +35,7 @@ struct shown_launch {
     struct clc_launch_view view;
     const char *kernel; /* its name as people read it */
     const char *device;
+    struct clc_prospect prospect;
     struct shown_argument *arguments;
     struct program program;
     struct shown_build *builds; /* one for each of the program's units, if it has any */

@@ -44,9 +44,7 @@ static void print_overview(const struct shown_launch *shown)
         print_fact("Time", clc_human_duration(ns).text);
     else
         print_fact("Time", view->finished ? "not measured" : "it was not seen to finish");
-    print_fact("Replayable", view->reason ? clc_message("no: %s", view->reason) : "yes");
-    print_fact("No outputs", view->reason ? NULL : view->unchecked);
-    print_fact("Caveat", view->caveat);
+    print_fact("Replayable", shown->prospect.summary);
     for (size_t i = 0; i < launch->range_count; i++)
         print_fact(i ? "" : "Inside", launch->ranges[i]);
     for (size_t i = 0; i < shown->call_depth; i++)
