@@ -237,11 +237,11 @@ static clc_status not_checked(struct check *check, const char *why)
                                 why));
 }
 
-/* `settled`: the original overwrites the junk without reading it, so no other can show more. */
+/* `settled`: the original's results do not depend on the junk. */
 static clc_status try_junk(struct check *check, enum clc_junk_kind kind, uint8_t *attempt,
                            bool *settled)
 {
-    bool writes = false;
+    bool writes = false, was_settled = *settled;
     CLC_TRY(find_writes(check, kind, attempt, &writes));
     if (!writes) {
         *attempt = IDLE;
@@ -251,6 +251,9 @@ static clc_status try_junk(struct check *check, enum clc_junk_kind kind, uint8_t
     CLC_TRY(run(check, attempt, check->junk, check->expected));
     CLC_TRY(clc_job_check(check->original, check->comparer, check->verdict));
     *settled = check->verdict->differences.count == 0;
+    /* NaN spreads in ways that a right edit may change. */
+    if (!*settled && kind == CLC_JUNK_ONES && was_settled)
+        return conclude(check, CLC_VERDICT_MATCH, NULL);
     CLC_TRY(run(check, NULL, check->junk, *settled ? NULL : check->found));
     CLC_TRY(*settled ? clc_job_check(check->edit, check->comparer, check->verdict)
                      : judge_in_place(check));
@@ -270,10 +273,10 @@ static clc_status try_target(struct check *check, size_t target, bool writable)
     uint8_t *attempts = notes->attempts[target];
     bool settled = false, ready = false;
     size_t fatal = 0;
-    for (size_t kind = 0; kind < CLC_JUNK_KINDS && (kind <= CLC_JUNK_SECOND || fatal == kind) &&
-                          !settled && check->verdict->kind == CLC_VERDICT_MATCH;
+    for (size_t kind = 0; kind < CLC_JUNK_KINDS && check->verdict->kind == CLC_VERDICT_MATCH;
          fatal += attempts[kind++] == FATAL) {
-        if (attempts[kind] != OPEN)
+        bool wanted = kind <= CLC_JUNK_SECOND || fatal == kind || (kind == CLC_JUNK_ONES && settled);
+        if (!wanted || attempts[kind] != OPEN)
             continue;
         if (!ready) {
             CLC_TRY(clc_job_restore(check->original));

@@ -32,7 +32,7 @@ static uint64_t float_junk(const struct clc_member *scalar, enum clc_junk_kind k
                            uint64_t before, uint64_t after)
 {
     double beyond = 2 * fmax(magnitude(scalar, before), magnitude(scalar, after)) + 1;
-    double number = (const double[]){beyond, -beyond, -1, 0}[kind];
+    double number = kind == CLC_JUNK_FIRST ? beyond : -beyond;
     float narrow = (float)number;
     if (scalar->scalar == CLC_SCALAR_HALF)
         return clc_half_from_double(number);
@@ -43,8 +43,6 @@ static uint64_t float_junk(const struct clc_member *scalar, enum clc_junk_kind k
 
 static uint64_t integer_junk(enum clc_junk_kind kind, uint64_t before, uint64_t after)
 {
-    if (kind >= CLC_JUNK_MINUS_ONE)
-        return kind == CLC_JUNK_ZERO ? 0 : UINT64_MAX;
     uint64_t junk = kind == CLC_JUNK_FIRST ? 1 : after + 1;
     while (junk == before || junk == after || junk == 0)
         junk++;
@@ -56,7 +54,8 @@ void clc_junk_fill(const struct clc_type *type, enum clc_junk_kind kind, const u
 {
     struct clc_member scalar = {0};
     bool floating = false;
-    for (size_t at = 0; at < size; at += scalar.size) {
+    memset(junk, kind == CLC_JUNK_ONES ? UINT8_MAX : 0, size);
+    for (size_t at = 0; kind < CLC_JUNK_ONES && at < size; at += scalar.size) {
         if (at == 0 || type->member_count > 1 || size - at < scalar.size) {
             scalar = clc_junk_scalar(type, at, size);
             floating = clc_scalar_info(scalar.scalar)->class == CLC_CLASS_FLOAT;

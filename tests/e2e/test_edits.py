@@ -20,6 +20,10 @@ kernel void square(global float *out, global float *in, int fault)
     I;
     if (fault == 5)
         out[i] = fmax(out[i], in[i] * in[i]);
+    else if (fault == 8)
+        out[i] = fmin(out[i], in[i] * in[i]);
+    else if (fault == 9)
+        out[i] = in[i] * in[i] + (fault - 9) * out[i];
     else if (fault == 6)
         out[i + (i == 15)] = out[i] = in[i] * in[i];
     else if (!skips(fault, i) && !(fault == 7 && in[i] == 0))
@@ -44,7 +48,7 @@ kernel void relax(global int *least, global float *most, int fault)
     if (!skips(fault, i))
         least[i] = min(least[i], 0);
     if (!skips(fault - 10, i))
-        most[i] = fmin(most[i], 100);
+        most[i] = fmax(most[i], -5);
 }
 kernel void follow(global int *out, global int *index, int fault)
 {
@@ -105,14 +109,13 @@ class Edits(scripted.TestCase):
     def test_skipped_work_differs_although_the_results_were_there(self):
         for kernel, fault, count in [
             ("square", 2, 16), ("square", 3, 1), ("square", 4, 4), ("square", 5, 16),
-            ("square", 7, 1), ("tally", 3, 1), ("relax", 3, 1), ("follow", 4, 4), ("reach", 3, 4),
-            ("paint", 3, 4),
+            ("square", 7, 1), ("tally", 3, 1), ("relax", 3, 1), ("follow", 4, 4), ("reach", 3, 1),
+            ("paint", 3, 4), ("square", 8, 16), ("square", 9, 16), ("relax", 14, 4),
         ]:
             with self.subTest(kernel=kernel, fault=fault):
                 launch = self.edit(kernel, fault, status=1)
                 self.assertIn("from junk", launch["reason"])
-                self.assertIn(launch["differences"][0]["count"], (count, 1) if kernel == "reach"
-                              else (count,))
+                self.assertEqual(launch["differences"][0]["count"], count)
 
     def test_a_write_past_the_end_differs(self):
         self.assertIn("4 bytes past the end", self.edit("square", 6, status=1)["reason"])
@@ -231,6 +234,19 @@ class Values(scripted.TestCase):
             self.assertEqual(self.given(text, 2, "i4")[0], value, text)
         for text in ("1.5", "1e-3", "1e10", "1 2", "", "nan", "_1", "0b"):
             self.assertIn("does not fit int", self.refusal(f"n={text}"))
+
+    def test_zero_fits_a_pointer_of_a_binary_program(self):
+        (self.dir / "app.py").write_text(
+            "import pyopencl as cl\n"
+            "context = cl.create_some_context(False)\n"
+            "text = 'kernel void k(global int *out, global int *none) { *out = none ? 1 : 2; }'\n"
+            "binaries = cl.Program(context, text).build(cache_dir=False).binaries\n"
+            "program = cl.Program(context, context.devices, binaries).build()\n"
+            "queue = cl.CommandQueue(context)\n"
+            "program.k(queue, (1,), None, cl.Buffer(context, 1, 4), None).wait()")
+        path = self.capture(harness.PYTHON, "app.py").path
+        self.assert_all_match(path, "--set-arg", "1=0")
+        self.replay(path, "--set-arg", "1=5", status=2)
 
     def test_fields_go_by_name(self):
         lanes = [(("x", "s0"), "<f4"), (("y", "s1"), "<f4")]

@@ -273,7 +273,7 @@ class Junk(scripted.TestCase):
         path = self.record("a", "buffer out out.bin; buffer index index.bin;"
                            "launch gather 4 out index", source=source,
                            out=numpy.int32([9, 1, 2, 3, 7]), index=numpy.int32([3, 2, 1, 0]))
-        (self.dir / "space.yaml").write_text("parameters: {G: [4, 1]}\nglobal: [G]\nlocal: [1]\n")
+        (self.dir / "space.yaml").write_text("Parameters: {G: [4, 1]}\nGLOBAL: [G]\nlocal: [1]\n")
         [launch] = self.replay(path, "--tune", "space.yaml", "--runs", 1, "--budget", 600)
         winner, loser = launch["tune"]["results"]
         self.assertEqual((winner["options"], winner["status"], loser["status"]),

@@ -52,8 +52,6 @@ CLC_CHECKED clc_status workbench_unpack(const struct workbench *workbench, struc
 /* Fails if no selected launch's source uses it. `define` is NAME or NAME=VALUE. */
 CLC_CHECKED clc_status workbench_check_macro(const struct workbench *workbench, const char *define);
 
-void workbench_warn_of_unused_macro(const struct workbench *workbench, const char *define);
-
 /* The other modes. */
 CLC_CHECKED clc_status workbench_tune(struct workbench *workbench);
 CLC_CHECKED clc_status workbench_compare_devices(struct workbench *workbench);
