@@ -251,6 +251,11 @@ static clc_status read_numbers(const struct array *array, const struct clc_type 
             "it holds %" PRIu64 " of %s, and the argument takes %" PRIu64 " of %s (dtype %s)",
             given, dtype_of(field), count * lanes, clc_scalar_info(member->scalar)->name,
             clc_scalar_info(member->scalar)->numpy);
+    const struct clc_shape *shape = &array->shape;
+    if (lanes > field->count && shape->count > 1 && shape->sizes[0] == lanes &&
+        shape->sizes[shape->count - 1] != lanes)
+        return clc_fail(CLC_INVALID, "the lanes of %s belong on its last axis, not its first",
+                        type->name);
     for (uint32_t lane = 0; lane < lanes; lane++)
         CLC_TRY(copy_lane(array, field, lane, lanes, type, member, lane, items));
     return clc_ok();

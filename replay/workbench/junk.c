@@ -275,7 +275,8 @@ static clc_status try_target(struct check *check, size_t target, bool writable)
     size_t fatal = 0;
     for (size_t kind = 0; kind < CLC_JUNK_KINDS && check->verdict->kind == CLC_VERDICT_MATCH;
          fatal += attempts[kind++] == FATAL) {
-        bool wanted = kind <= CLC_JUNK_SECOND || fatal == kind || (kind == CLC_JUNK_ONES && settled);
+        bool wanted =
+            kind <= CLC_JUNK_SECOND || fatal == kind || (kind == CLC_JUNK_ONES && settled);
         if (!wanted || attempts[kind] != OPEN)
             continue;
         if (!ready) {

@@ -268,6 +268,7 @@ class Values(scripted.TestCase):
             ("p", np.zeros(2, [("x", "i4")] + fields[1:]), "'x' is 1 of int32"),
             ("p", np.zeros(2, fields + [("more", "i4")]), "'more' is no member"),
             ("u", np.zeros(2, self.P), "2 records"), ("u", np.full(8, -1, "i4"), "do not fit uint"),
+            ("v", np.zeros((4, 2), "f4"), "last axis"),
             ("u", np.zeros(4, "u8"), "4 of uint64"), ("u", np.array(["a"] * 8), "'<U1'"),
         ]:
             np.save(self.dir / "in.npy", array)

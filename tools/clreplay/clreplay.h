@@ -27,6 +27,7 @@ struct clreplay {
     struct clc_worker_options worker; /* without handlers */
 };
 
+CLC_CHECKED clc_status clreplay_list_devices(bool json);
 CLC_CHECKED clc_status clreplay_show_devices(const char *selection, bool json);
 /* Replays each selected launch alone. `context` is the struct clreplay. */
 CLC_CHECKED clc_status clreplay_launches(void *context, struct workbench *workbench);

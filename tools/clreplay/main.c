@@ -197,7 +197,8 @@ static clc_status run(struct clc_invocation *invocation)
 {
     const struct clreplay_options *options = invocation->options;
     if (options->list_devices)
-        return clreplay_show_devices(options->devices.count ? options->devices.items[0] : NULL, options->json);
+        return clreplay_show_devices(options->devices.count ? options->devices.items[0] : NULL,
+                                     options->json);
     if (options->workbench.list_counters)
         return workbench_list_counters(options->json);
     if (invocation->operand_count == 0)
