@@ -1,5 +1,7 @@
 #include "format/copy_store.h"
 
+#include "format/share/spans.h"
+
 #include <string.h>
 #include <uthash.h>
 
@@ -12,22 +14,24 @@ struct clc_copied {
         struct clc_hash hash;
         uint64_t size;
     } key;
-    uint64_t location;
+    struct clc_chunk copy;
     UT_hash_handle hh;
 };
 
-static bool recall(struct clc_store_copy *copy, struct clc_chunk *chunk, uint64_t size)
+static bool recall(struct clc_store_copy *copy, struct clc_hash hash, uint64_t size,
+                   struct clc_chunk *chunk)
 {
-    struct key key = {chunk->hash, size};
+    struct key key = {hash, size};
     struct clc_copied *found;
     // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): hashes its key by bytes
     HASH_FIND(hh, copy->copied, &key, sizeof key, found);
     if (found)
-        chunk->location = found->location;
+        *chunk = found->copy;
     return found != NULL;
 }
 
-static void remember(struct clc_store_copy *copy, const struct clc_chunk *chunk, uint64_t size)
+static void remember(struct clc_store_copy *copy, struct clc_hash hash, uint64_t size,
+                     const struct clc_chunk *chunk)
 {
     if (HASH_COUNT(copy->copied) == MAX_REMEMBERED) {
         HASH_CLEAR(hh, copy->copied);
@@ -36,53 +40,91 @@ static void remember(struct clc_store_copy *copy, const struct clc_chunk *chunk,
     struct clc_copied *entry = clc_arena_array(&copy->arena, 1, sizeof *entry);
     if (!entry)
         return;
-    entry->key = (struct key){chunk->hash, size};
-    entry->location = chunk->location;
+    entry->key = (struct key){hash, size};
+    entry->copy = *chunk;
     HASH_ADD(hh, copy->copied, key, sizeof entry->key, entry);
 }
 
-static clc_status store(struct clc_store_copy *copy, const struct clc_live *live,
-                        uint64_t allocation, struct clc_content *content)
+clc_status clc_held_read(const struct clc_reader *reader, const struct clc_held *held,
+                         uint64_t offset, uint8_t *bytes)
 {
-    if (recall(copy, &content->root, content->size))
+    size_t size = clc_chunk_size(held->content.size, offset / CLC_CHUNK_SIZE);
+    return held->live ? held->live->read(held->live->context, held->allocation, offset, size, bytes)
+                      : clc_reader_content(reader, &held->content, offset, size, bytes);
+}
+
+static clc_status name_chunks(struct clc_store_copy *copy, const struct clc_held *held,
+                              struct clc_chunk *chunks, size_t count)
+{
+    const struct clc_chunk *given;
+    if (!held->live)
+        return clc_reader_chunks(copy->reader, &held->content, 0, count, chunks);
+    CLC_TRY(held->live->chunks(held->live->context, held->allocation, &given));
+    memcpy(chunks, given, count * sizeof *chunks);
+    return clc_ok();
+}
+
+static clc_status copy_chunk(struct clc_store_copy *copy, const struct clc_held *held,
+                             const struct clc_alteration *alteration, size_t index,
+                             struct clc_chunk *chunk)
+{
+    const struct clc_span *spans = clc_spans(alteration->zeroed);
+    size_t count = clc_span_count(alteration->zeroed);
+    size_t size = clc_chunk_size(held->content.size, index);
+    uint64_t offset = index * CLC_CHUNK_SIZE;
+    size_t zeroed = clc_spans_fill(spans, count, offset, size, NULL, 0);
+    bool altered = zeroed || alteration->edit;
+    /* Zeros are remembered under a hash of 0, so that they need no hashing either. */
+    struct clc_chunk name = zeroed == size ? (struct clc_chunk){0} : *chunk;
+    if ((!altered || zeroed == size) && recall(copy, name.hash, size, chunk))
         return clc_ok();
-    size_t count = clc_chunk_count(content->size);
+    uint8_t *bytes = copy->bytes.data;
+    if (zeroed < size)
+        CLC_TRY(held->live ? clc_held_read(copy->reader, held, offset, bytes)
+                           : clc_reader_chunk(copy->reader, chunk, size, bytes));
+    clc_spans_fill(spans, count, offset, size, bytes, 0);
+    if (alteration->edit)
+        alteration->edit(alteration->context, bytes, size);
+    if (altered)
+        chunk->hash = clc_hash_bytes(bytes, size);
+    CLC_TRY(clc_writer_chunk(copy->writer, bytes, size, chunk));
+    if (!altered || zeroed == size)
+        remember(copy, name.hash, size, chunk);
+    return clc_ok();
+}
+
+clc_status clc_copy_altered(struct clc_store_copy *copy, const struct clc_held *held,
+                            struct clc_alteration alteration, struct clc_content *content)
+{
+    static const struct clc_buffer nothing;
+    alteration.zeroed = alteration.zeroed ? alteration.zeroed : &nothing;
+    CLC_TRY(clc_buffer_status(alteration.zeroed));
+    uint64_t size = held->content.size;
+    bool all_zero = size && clc_spans_total(alteration.zeroed) == size;
+    bool memorable = all_zero || (!alteration.zeroed->size && !alteration.edit);
+    struct clc_hash name = all_zero ? (struct clc_hash){0} : held->content.root.hash;
+    *content = held->content;
+    if ((!all_zero && !clc_held_readable(held)) ||
+        (memorable && recall(copy, name, size, &content->root)))
+        return clc_ok();
+    size_t count = clc_chunk_count(size);
     struct clc_chunk *chunks = (void *)clc_buffer_room(&copy->names, count * sizeof *chunks);
-    uint8_t *bytes = clc_buffer_room(&copy->bytes, CLC_CHUNK_SIZE);
-    if (!chunks || !bytes)
+    if (!chunks || !clc_buffer_room(&copy->bytes, CLC_CHUNK_SIZE))
         return clc_no_memory();
-    if (live) {
-        const struct clc_chunk *given;
-        CLC_TRY(live->chunks(live->context, allocation, &given));
-        memcpy(chunks, given, count * sizeof *chunks);
-    } else {
-        CLC_TRY(clc_reader_chunks(copy->reader, content, 0, count, chunks));
-    }
-    for (size_t i = 0; i < count; i++) {
-        size_t size = clc_chunk_size(content->size, i);
-        if (recall(copy, &chunks[i], size))
-            continue;
-        CLC_TRY(live ? live->read(live->context, allocation, i * CLC_CHUNK_SIZE, size, bytes)
-                     : clc_reader_chunk(copy->reader, &chunks[i], size, bytes));
-        CLC_TRY(clc_writer_chunk(copy->writer, bytes, size, &chunks[i]));
-        remember(copy, &chunks[i], size);
-    }
-    CLC_TRY(clc_writer_tree(copy->writer, chunks, content->size, content));
-    if (count > 1)
-        remember(copy, &content->root, content->size);
+    if (!all_zero)
+        CLC_TRY(name_chunks(copy, held, chunks, count));
+    for (size_t i = 0; i < count; i++)
+        CLC_TRY(copy_chunk(copy, held, &alteration, i, &chunks[i]));
+    CLC_TRY(clc_writer_tree(copy->writer, chunks, size, content));
+    if (memorable && count > 1)
+        remember(copy, name, size, &content->root);
     return clc_ok();
 }
 
 clc_status clc_copy_content(struct clc_store_copy *copy, struct clc_content *content)
 {
-    return clc_content_stored(content) ? store(copy, NULL, 0, content) : clc_ok();
-}
-
-clc_status clc_copy_live(struct clc_store_copy *copy, const struct clc_live *live,
-                         const struct clc_allocation *allocation, struct clc_content *content)
-{
-    CLC_TRY(clc_live_content(live, allocation->id, allocation->size, content));
-    return store(copy, live, allocation->id, content);
+    return clc_copy_altered(copy, &(struct clc_held){.content = *content},
+                            (struct clc_alteration){0}, content);
 }
 
 void clc_store_copy_free(struct clc_store_copy *copy)

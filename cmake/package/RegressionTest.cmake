@@ -1,14 +1,16 @@
 # clcapture_add_test(NAME name COMMAND app [args...] GOLDEN directory
-#                    [KERNEL selection] [RULES file] [RTOL x] [ATOL x] [ULP n] [MAX_SLOWDOWN x]
+#                    [RESULTS] [TRIM [options...]] [KERNEL selection]
+#                    [RULES file] [RTOL x] [ATOL x] [ULP n] [MAX_SLOWDOWN x]
 #                    [WORKING_DIRECTORY directory] [CAPTURE_OPTIONS ...] [DIFF_OPTIONS ...])
 #
-# Adds the test `name`, which compares a capture of the command with the golden one, and the test
-# `name.capture`, which CTest runs first. The target `name.update` records the golden capture.
-# `app` may be a target. GOLDEN and RULES are relative to the current source directory.
+# Adds the test `name`, which compares a capture of the command with the golden one, and the tests
+# `name.golden` and `name.capture`, which CTest runs first. The target `name.update` records the
+# golden capture. `app` may be a target. GOLDEN and RULES are relative to the current source
+# directory.
 function(clcapture_add_test)
-  cmake_parse_arguments(PARSE_ARGV 0 arg ""
+  cmake_parse_arguments(PARSE_ARGV 0 arg "RESULTS"
     "NAME;GOLDEN;KERNEL;RULES;RTOL;ATOL;ULP;MAX_SLOWDOWN;WORKING_DIRECTORY"
-    "COMMAND;CAPTURE_OPTIONS;DIFF_OPTIONS")
+    "COMMAND;TRIM;CAPTURE_OPTIONS;DIFF_OPTIONS")
   if(DEFINED arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "clcapture_add_test: unknown arguments: ${arg_UNPARSED_ARGUMENTS}")
   endif()
@@ -45,23 +47,42 @@ function(clcapture_add_test)
     endif()
   endforeach()
 
+  if(arg_RESULTS)
+    list(APPEND arg_DIFF_OPTIONS --results)
+  endif()
+  if("TRIM" IN_LIST arg_KEYWORDS_MISSING_VALUES)
+    set(arg_TRIM --distinct)
+  endif()
+  if(arg_DIFF_OPTIONS MATCHES "--max-slowdown")
+    list(APPEND arg_TRIM --keep-times)
+  endif()
+
+  string(REGEX REPLACE "[^A-Za-z0-9_.+-]" _ target "${arg_NAME}.update")
   set(results "${CMAKE_CURRENT_BINARY_DIR}/${arg_NAME}.results")
   file(MAKE_DIRECTORY "${results}")
+  add_test(NAME "${arg_NAME}.golden"
+    COMMAND ${CMAKE_COMMAND} "-DGOLDEN=${golden}" "-DBUILD=${CMAKE_BINARY_DIR}" -DTARGET=${target}
+      -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/RegressionGolden.cmake")
   add_test(NAME "${arg_NAME}.capture"
     COMMAND ${capture} -o "${results}/capture" -- ${arg_COMMAND}
     WORKING_DIRECTORY "${arg_WORKING_DIRECTORY}")
   add_test(NAME "${arg_NAME}"
     COMMAND $<TARGET_FILE:clcapture::cldiff> "${golden}" "${results}/capture"
       --junit "${results}/junit.xml" --html "${results}/report.html" ${arg_DIFF_OPTIONS})
-  set_tests_properties("${arg_NAME}.capture" PROPERTIES FIXTURES_SETUP "${arg_NAME}.capture")
+  set_tests_properties("${arg_NAME}.golden" "${arg_NAME}.capture"
+    PROPERTIES FIXTURES_SETUP "${arg_NAME}.capture")
   set_tests_properties("${arg_NAME}" PROPERTIES FIXTURES_REQUIRED "${arg_NAME}.capture")
   if(DEFINED arg_MAX_SLOWDOWN)
     set_tests_properties("${arg_NAME}.capture" PROPERTIES RUN_SERIAL ON)
   endif()
 
-  string(REGEX REPLACE "[^A-Za-z0-9_.+-]" _ target "${arg_NAME}.update")
+  # The golden changes only once the command has succeeded.
+  get_filename_component(parent "${golden}" DIRECTORY)
   add_custom_target(${target}
-    COMMAND ${capture} -o "${golden}" -- ${arg_COMMAND}
+    COMMAND ${capture} -o "${results}/update" -- ${arg_COMMAND}
+    COMMAND ${CMAKE_COMMAND} -E make_directory "${parent}"
+    COMMAND $<TARGET_FILE:clcapture::clinspect> trim "${results}/update" --golden --update
+      -o "${golden}" ${arg_TRIM}
     WORKING_DIRECTORY "${arg_WORKING_DIRECTORY}"
     COMMENT "Recording ${golden}" VERBATIM)
   if(NOT EXISTS "${golden}")

@@ -154,6 +154,9 @@ static clc_status try_path(struct clc_claim *claim, bool wanted, enum outcome *o
     *outcome = NEXT;
     if (mkdir(claim->path, 0700) != 0 && errno != EEXIST)
         return clc_fail_errno("cannot create %s", claim->path);
+    if (wanted && access(claim->path, W_OK) != 0 && errno != ENOENT)
+        return clc_fail(CLC_SYSTEM, "%s; choose another directory with -o or CLCAPTURE_OUTPUT",
+                        clc_message_errno("cannot write a capture to %s", claim->path));
     bool foreign = true;
     clc_status status = is_foreign(claim->path, &foreign);
     if (foreign && !wanted)

@@ -103,7 +103,10 @@ clc_status clc_specimen_write(struct clc_specimen *specimen, const char *path)
 {
     struct clc_launch_view view = *specimen->view;
     struct clc_live before = clc_state_live(&specimen->before), after;
-    struct clc_copy_changes changes = {.before = &before, .source = specimen->source};
+    struct clc_copy_changes changes = {.before = &before,
+                                       .chosen_inputs = true,
+                                       .printed = &specimen->printed,
+                                       .source = specimen->source};
     if (specimen->after) {
         after = clc_state_live(specimen->after);
         changes.after = &after;
@@ -118,7 +121,8 @@ clc_status clc_specimen_write(struct clc_specimen *specimen, const char *path)
     struct clc_copier *copier = NULL;
     clc_status status;
     CLC_TRY_CLEANUP(clc_capture_create(path, &(struct clc_run){.ending = ""}));
-    CLC_TRY_CLEANUP(clc_copier_open(specimen->reader, path, "replay", &copier));
+    CLC_TRY_CLEANUP(clc_copier_open(specimen->reader, path,
+                                    &(struct clc_copy_plan){.derived = "replay"}, &copier));
     CLC_TRY_CLEANUP(copy_history(specimen, copier, &changes));
     CLC_TRY_CLEANUP(clc_copy_launch(copier, &view, &changes));
     status = clc_copier_close(copier);

@@ -3,36 +3,36 @@
 #include "format/text/human.h"
 #include "format/text/json.h"
 #include "tools/clinspect/clinspect.h"
-#include "tools/common/output.h"
+#include "tools/clinspect/trim_results.h"
+#include "tools/common/dictionary.h"
 #include "tools/common/progress.h"
+#include "tools/common/sharing.h"
 #include "tools/common/terminal.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 struct trim_options {
     struct clc_selection selection;
     const char *output;
-    bool json;
+    bool json, golden, update, verbatim, keep_times;
 };
 
 struct trim {
     struct clc_output output;
+    struct clc_capture *capture;
+    const struct clc_selection *selection;
+    struct clc_copy_plan plan;
+    struct clc_copy_report report;
+    unsigned next_process;
     struct clc_reader *reader;
     struct clc_copier *copier;
     struct clc_launch_view earlier;
-    uint64_t state_from, state_to; /* the ids that were searched for launches that left state */
+    struct clc_dictionary namesakes; /* of uint64_t: the launches of each kernel */
+    uint64_t state_from, state_to;   /* the ids that were searched for launches that left state */
     uint64_t kept, unreplayable;
     char reason[256]; /* why the first of those cannot be replayed */
 };
-
-static bool has_stored_inputs(const struct clc_launch_view *view)
-{
-    for (size_t i = 0; i < view->memory_count; i++)
-        if (view->memory[i].before.content.size &&
-            !clc_content_stored(&view->memory[i].before.content))
-            return false;
-    return true;
-}
 
 /* A launch that uses program-scope variables or a pipe replays only after those that filled them.
  */
@@ -55,37 +55,83 @@ static clc_status keep_state(struct trim *trim, const struct clc_launch *launch)
 static clc_status end_process(struct trim *trim)
 {
     struct clc_copier *copier = trim->copier;
+    if (copier)
+        CLC_TRY(clc_copy_results(copier));
     trim->copier = NULL;
     trim->state_from = trim->state_to = 0;
+    clc_dictionary_free(&trim->namesakes);
     return clc_copier_close(copier);
+}
+
+static bool selects_all(const struct clc_selection *selection)
+{
+    return !selection->kernel && !selection->range && !selection->distinct &&
+           selection->shard_count <= 1;
+}
+
+static clc_status count_namesakes(struct trim *trim)
+{
+    for (uint64_t id = 0; clc_reader_next_id(trim->reader, CLC_RECORD_LAUNCH, id, &id); id++) {
+        if (clc_failed(clc_launch_load_brief(trim->reader, id, &trim->earlier)))
+            continue;
+        const char *name = trim->earlier.kernel.name;
+        uint64_t *count = clc_dictionary_add(&trim->namesakes, name, strlen(name));
+        if (!count)
+            return clc_no_memory();
+        ++*count;
+    }
+    return clc_ok();
+}
+
+static clc_status start_process(struct trim *trim, unsigned number)
+{
+    CLC_TRY(end_process(trim));
+    CLC_TRY(clc_capture_process(trim->capture, number, &trim->reader));
+    const struct clc_process *process = clc_reader_info(trim->reader)->process;
+    trim->plan.all_launches =
+        selects_all(trim->selection) && (!*process->derived || process->all_launches);
+    trim->next_process = number + 1;
+    if (!*process->derived || process->all_launches)
+        CLC_TRY(count_namesakes(trim));
+    return clc_copier_open(trim->reader, trim->output.temporary, &trim->plan, &trim->copier);
+}
+
+/* A golden has what every process got back, even one with no launch in it. */
+static clc_status pass_processes(struct trim *trim, unsigned end)
+{
+    while (strcmp(trim->plan.derived, "golden") == 0 && !trim->selection->one_process &&
+           trim->next_process < end)
+        CLC_TRY(start_process(trim, trim->next_process));
+    return end_process(trim);
 }
 
 static clc_status keep(struct trim *trim, struct clc_walk *walk)
 {
     struct clc_launch_view *view = &walk->view;
     if (walk->reader != trim->reader) {
-        CLC_TRY(end_process(trim));
-        trim->reader = walk->reader;
-        CLC_TRY(clc_copier_open(walk->reader, trim->output.temporary, "trim", &trim->copier));
+        CLC_TRY(pass_processes(trim, walk->process));
+        CLC_TRY(start_process(trim, walk->process));
     }
     CLC_TRY(clc_launch_load(walk->reader, walk->id, view));
-    if (!view->reason && !has_stored_inputs(view))
-        view->reason = view->launch.reason =
-            "it was trimmed from a capture that saved only uploads; 'clreplay -o' on that capture "
-            "saves a launch with its inputs";
-    if (view->reason && trim->unreplayable++ == 0)
+    struct clc_prospect prospect = clc_launch_prospect(walk->reader, view);
+    if ((prospect.reason || prospect.recomputed) && trim->unreplayable++ == 0)
         snprintf(trim->reason, sizeof trim->reason, "launch %" PRIu64 ": %s", walk->id,
-                 view->reason);
+                 prospect.reason ? prospect.reason
+                                 : "the capture saved only uploads; 'clreplay -o' on it saves a "
+                                   "launch with its inputs");
     if (view->launch.stateful)
         CLC_TRY(keep_state(trim, &view->launch));
+    const uint64_t *namesakes =
+        clc_dictionary_find(&trim->namesakes, view->kernel.name, strlen(view->kernel.name));
+    if (namesakes)
+        view->launch.namesakes = *namesakes;
     trim->kept++;
     return clc_copy_launch(trim->copier, view, NULL);
 }
 
-static clc_status keep_all(struct trim *trim, struct clc_capture *capture,
-                           const struct clc_selection *selection)
+static clc_status keep_all(struct trim *trim)
 {
-    struct clc_walk walk = {.capture = capture, .selection = selection};
+    struct clc_walk walk = {.capture = trim->capture, .selection = trim->selection};
     struct clc_progress progress = {.what = "Trimming", .unit = "launches"};
     clc_status status = clc_ok();
     while (!clc_failed(status) && clc_walk_next(&walk)) {
@@ -99,23 +145,49 @@ static clc_status keep_all(struct trim *trim, struct clc_capture *capture,
     return clc_failed(status) ? clc_fail(status.code, "%s", message) : walked;
 }
 
-static void print_result(const struct trim *trim, const struct trim_options *options)
+static void print_result(const struct trim *trim, const struct trim_options *options, bool changed)
 {
-    if (trim->unreplayable)
+    if (changed)
+        clc_print_revealed(options->output, &trim->plan);
+    else
+        clc_print_note("%s is up to date", options->output);
+    if (trim->unreplayable && changed)
         clc_print_warning("%s cannot be replayed; %s",
                           clc_human_plural(trim->unreplayable, "launch", "launches").text,
                           trim->reason);
-    if (!options->json) {
-        clc_print_note("kept %s in %s", clc_human_plural(trim->kept, "launch", "launches").text,
-                       options->output);
+    if (!options->json)
         return;
-    }
     struct clc_json json = {.out = stdout};
     clc_json_begin_object(&json, NULL);
     clc_json_string(&json, "path", options->output);
     clc_json_unsigned(&json, "launches", trim->kept);
     clc_json_unsigned(&json, "replayable", trim->kept - trim->unreplayable);
+    clc_json_bool(&json, "changed", changed);
+    clc_json_unsigned(&json, "unwritten_bytes", trim->report.junk_bytes);
+    clc_json_unsigned(&json, "may_read_unwritten", trim->report.junk_readers);
     clc_json_end_object(&json);
+}
+
+static clc_status write_copy(struct trim *trim, const struct trim_options *options)
+{
+    CLC_TRY(clc_require_terms(trim->capture, trim->selection));
+    if (options->golden && clc_capture_missed_process(trim->capture))
+        return clc_fail(CLC_INVALID, "a process is missing from the capture; record it again");
+    CLC_TRY((options->update ? clc_output_capture : clc_output_new_directory)(&trim->output,
+                                                                              options->output));
+    CLC_TRY(clc_copy_create(trim->output.temporary, trim->capture, &trim->plan));
+    CLC_TRY(keep_all(trim));
+    CLC_TRY(pass_processes(trim, clc_capture_process_count(trim->capture)));
+    CLC_TRY(clc_capture_finish(trim->output.temporary, NULL));
+    if (options->golden)
+        CLC_TRY(results_write(&trim->output));
+    bool changed = !clc_output_unchanged(&trim->output);
+    if (changed && options->golden)
+        results_print_changes(&trim->output, options->output);
+    if (changed)
+        CLC_TRY(clc_output_commit(&trim->output));
+    print_result(trim, options, changed);
+    return clc_ok();
 }
 
 static clc_status run_trim(struct clc_invocation *invocation)
@@ -123,34 +195,41 @@ static clc_status run_trim(struct clc_invocation *invocation)
     struct trim_options *options = invocation->options;
     if (!options->output)
         return clc_fail(CLC_INVALID, "say where to put the new capture, with -o DIR");
+    if (options->golden && options->verbatim)
+        return clc_fail(CLC_INVALID,
+                        "a golden has no marks of its run, so it cannot be --verbatim");
     options->selection.saved_only = options->selection.distinct;
-    struct clc_capture *capture = NULL;
-    struct trim trim = {0};
-    clc_status status;
-    CLC_TRY_CLEANUP(clc_capture_open(invocation->operands[0], &capture));
-    CLC_TRY_CLEANUP(clc_require_terms(capture, &options->selection));
-    CLC_TRY_CLEANUP(clc_output_new_directory(&trim.output, options->output));
-    CLC_TRY_CLEANUP(clc_capture_create(trim.output.temporary, clc_capture_run(capture)));
-    CLC_TRY_CLEANUP(keep_all(&trim, capture, &options->selection));
-    CLC_TRY_CLEANUP(end_process(&trim));
-    CLC_TRY_CLEANUP(clc_capture_finish(trim.output.temporary, NULL));
-    CLC_TRY_CLEANUP(clc_output_commit(&trim.output));
-    print_result(&trim, options);
-cleanup:
-    clc_ignore(end_process(&trim));
+    struct trim trim = {.selection = &options->selection,
+                        .namesakes.value_size = sizeof(uint64_t),
+                        .plan = {options->golden ? "golden" : "trim", .verbatim = options->verbatim,
+                                 .keep_times = options->golden && options->keep_times,
+                                 .report = &trim.report}};
+    CLC_TRY(clc_capture_open(invocation->operands[0], &trim.capture));
+    clc_status status = write_copy(&trim, options);
+    clc_ignore(clc_copier_close(trim.copier));
+    clc_dictionary_free(&trim.namesakes);
     clc_launch_free(&trim.earlier);
     clc_output_close(&trim.output);
-    clc_capture_close(capture);
+    clc_capture_close(trim.capture);
     return status;
 }
 
-static const struct clc_option output_option = {
-    .name = "output",
-    .letter = 'o',
-    .value = "DIR",
-    .help = "where to put the new capture; it must not exist, or be empty",
-    .type = CLC_OPTION_PATH,
-    .offset = offsetof(struct trim_options, output),
+static const struct clc_option rows[] = {
+    {.name = "output",
+     .letter = 'o',
+     .value = "DIR",
+     .help = "where to put the new capture; it must not exist, or be empty",
+     .type = CLC_OPTION_PATH,
+     .offset = offsetof(struct trim_options, output)},
+    {.name = "golden",
+     .help = "write the same bytes for equal runs, with all that the app got back, and results.txt",
+     .offset = offsetof(struct trim_options, golden)},
+    {.name = "keep-times",
+     .help = "give a golden each launch's time, for --max-slowdown",
+     .offset = offsetof(struct trim_options, keep_times)},
+    {.name = "update",
+     .help = "replace the capture in DIR if it differs, say what moved, and keep other files there",
+     .offset = offsetof(struct trim_options, update)},
 };
 
 static const struct clc_tool trim_tool = {
@@ -159,16 +238,19 @@ static const struct clc_tool trim_tool = {
     .summary = "make a small capture of some launches",
     .description = "The new capture holds the chosen launches under their old ids, with only the "
                    "programs and memory that they need, and no calls. It replays, and cldiff "
-                   "compares it with a whole run.",
+                   "compares it with a whole run. It has no command line, host name or paths, and "
+                   "zeros for bytes that nothing wrote.",
     .examples =
         (const struct clc_example[]){
             {"clinspect trim run --kernel 42 -o bug", "one launch, to send with a bug report"},
             {"clinspect trim run --distinct -o golden", "one launch of each kernel and shape"},
+            {"clinspect trim run --golden --update -o golden", "a golden for version control"},
             {0},
         },
     .groups =
         (const struct clc_option_use[]){
-            {&(const struct clc_option_group){NULL, &output_option, 1}, 0},
+            {&(const struct clc_option_group){NULL, rows, CLC_COUNT(rows)}, 0},
+            {&clc_verbatim_option, offsetof(struct trim_options, verbatim)},
             {&clc_json_option, offsetof(struct trim_options, json)},
             {&clc_launch_options, offsetof(struct trim_options, selection)},
             {&clc_distinct_option, offsetof(struct trim_options, selection)},

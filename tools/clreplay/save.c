@@ -2,9 +2,11 @@
 
 #include "format/base/file.h"
 #include "format/record/schema.h"
+#include "tools/common/sharing.h"
 #include "tools/common/spool.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 /* The launch's memory at one time, as the worker described it. */
 struct spooled {
@@ -73,6 +75,26 @@ static bool decode(struct save *save, const struct outcome *outcome, enum outcom
                              &save->view.arena, record);
 }
 
+static clc_status read_edits(struct save *save, const struct clc_buffer *part,
+                             struct clc_source_edits *edits)
+{
+    const char *text = clc_arena_copy(&save->view.arena, part->data, part->size);
+    const char **texts[] = {&edits->source, &edits->source_path, &edits->options,
+                            &edits->extra_options};
+    size_t count = 1;
+    for (size_t at = 0; at < part->size; at++)
+        count += !part->data[at];
+    const char **defines = clc_arena_array(&save->view.arena, count, sizeof *defines);
+    if (!text || !defines)
+        return clc_no_memory();
+    *edits = (struct clc_source_edits){.defines = defines};
+    for (const char *at = text; at < text + part->size && *at; at += strlen(at) + 1) {
+        size_t letter = strcspn(SAVED_EDIT_LETTERS, (char[]){*at, '\0'});
+        *(letter < CLC_COUNT(texts) ? texts[letter] : &defines[edits->define_count++]) = at + 1;
+    }
+    return clc_ok();
+}
+
 static clc_status close_copier(struct save *save)
 {
     struct clc_copier *copier = save->copier;
@@ -94,7 +116,7 @@ clc_status save_launch(struct save *save, struct clc_reader *reader, uint64_t id
 {
     if (reader != save->reader) {
         CLC_TRY(close_copier(save));
-        CLC_TRY(clc_copier_open(reader, save->output.temporary, "replay", &save->copier));
+        CLC_TRY(clc_copier_open(reader, save->output.temporary, &save->plan, &save->copier));
         save->reader = reader;
     }
     if (outcome->parts[OUTCOME_SAVED_LAUNCH].size == 0)
@@ -112,20 +134,27 @@ clc_status save_launch(struct save *save, struct clc_reader *reader, uint64_t id
     bool elsewhere =
         decode(save, outcome, OUTCOME_SAVED_PLATFORM, CLC_RECORD_PLATFORM, &platform) &&
         decode(save, outcome, OUTCOME_SAVED_DEVICE, CLC_RECORD_DEVICE, &device);
+    const struct clc_buffer *edited = &outcome->parts[OUTCOME_SAVED_EDITS];
+    struct clc_source_edits edits;
+    CLC_TRY(read_edits(save, edited, &edits));
+    struct clc_bytes printed = clc_buffer_bytes(&outcome->parts[OUTCOME_SAVED_PRINTED]);
     struct clc_copy_changes changes = {.before = &before,
                                        .after = &after,
                                        .platform = elsewhere ? &platform : NULL,
                                        .device = elsewhere ? &device : NULL,
                                        .duration_ns = &outcome->facts.duration_ns,
-                                       .source = outcome_text(outcome, OUTCOME_SAVED_SOURCE),
-                                       .options = outcome_text(outcome, OUTCOME_SAVED_OPTIONS)};
+                                       .printed = &printed,
+                                       .edits = edited->size ? &edits : NULL};
     return clc_copy_launch(save->copier, &save->view, &changes);
 }
 
 clc_status save_open(struct save *save, struct clc_capture *capture, const char *path)
 {
     CLC_TRY(clc_output_new_directory(&save->output, path));
-    CLC_TRY(clc_capture_create(save->output.temporary, clc_capture_run(capture)));
+    save->path = path;
+    save->plan.derived = "replay";
+    save->plan.report = &save->report;
+    CLC_TRY(clc_copy_create(save->output.temporary, capture, &save->plan));
     return clc_spool_open(&save->spool);
 }
 
@@ -133,7 +162,9 @@ clc_status save_commit(struct save *save)
 {
     CLC_TRY(close_copier(save));
     CLC_TRY(clc_capture_finish(save->output.temporary, NULL));
-    return clc_output_commit(&save->output);
+    CLC_TRY(clc_output_commit(&save->output));
+    clc_print_revealed(save->path, &save->plan);
+    return clc_ok();
 }
 
 void save_close(struct save *save)

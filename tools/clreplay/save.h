@@ -8,6 +8,9 @@
 #include "tools/clreplay/outcome.h"
 #include "tools/common/output.h"
 
+/* For the source, its path, the options and the extra options. A define has a D. */
+#define SAVED_EDIT_LETTERS "SPOX"
+
 /* What the worker says of each allocation, before or after the run. Its chunks' hashes follow. */
 struct saved_memory {
     struct clc_content recorded; /* a stored content with the same bytes, if there is one */
@@ -18,6 +21,9 @@ struct saved_memory {
 /* Zero-initialise it, and always end it with save_close(). */
 struct save {
     struct clc_output output;
+    const char *path;
+    struct clc_copy_plan plan; /* set `verbatim` before opening it */
+    struct clc_copy_report report;
     FILE *spool;
     struct clc_reader *reader; /* of the process that `copier` is for */
     struct clc_copier *copier;

@@ -3,6 +3,7 @@
 #include "tools/clreplay/save.h"
 
 #include "format/record/schema.h"
+#include "replay/core/build.h"
 
 #include <string.h>
 
@@ -73,22 +74,16 @@ static clc_status describe_launch(struct clc_job *job, struct clc_arena *arena,
     return clc_ok();
 }
 
-static clc_status describe_program(struct clc_job *job, struct clc_arena *arena,
-                                   struct outcome *outcome)
+/* Each text follows a letter that says what it is. */
+static void describe_edits(struct clc_job *job, struct clc_buffer *out)
 {
-    const struct clc_overrides *overrides = clc_job_overrides(job);
-    outcome_set_text(outcome, OUTCOME_SAVED_SOURCE, overrides->source);
-    if (!overrides->options && !overrides->extra_options)
-        return clc_ok();
-    struct clc_build build;
-    CLC_TRY(clc_reader_find(clc_job_reader(job), CLC_RECORD_BUILD, clc_job_view(job)->kernel.build,
-                            arena, &build));
-    struct clc_buffer *out = &outcome->parts[OUTCOME_SAVED_OPTIONS];
-    clc_buffer_printf(out, "%s", overrides->options ? overrides->options : build.options);
-    if (overrides->extra_options)
-        clc_buffer_printf(out, "%s%s", out->size ? " " : "", overrides->extra_options);
-    clc_buffer_append(out, "", 1);
-    return clc_ok();
+    struct clc_source_edits edits = clc_overrides_edits(clc_job_overrides(job));
+    const char *texts[] = {edits.source, edits.source_path, edits.options, edits.extra_options};
+    for (size_t i = 0; i < CLC_COUNT(texts); i++)
+        if (texts[i])
+            clc_buffer_printf(out, "%c%s%c", SAVED_EDIT_LETTERS[i], texts[i], '\0');
+    for (size_t i = 0; i < edits.define_count; i++)
+        clc_buffer_printf(out, "D%s%c", edits.defines[i], '\0');
 }
 
 /* On the device that was recorded, its own record says more than a new one would. */
@@ -125,7 +120,9 @@ clc_status save_outputs(struct save *save, struct clc_job *job, struct outcome *
     struct clc_arena arena = {0};
     clc_status status;
     CLC_TRY_CLEANUP(spool_memory(save, job, &outcome->parts[OUTCOME_SAVED_OUTPUTS]));
-    CLC_TRY_CLEANUP(describe_program(job, &arena, outcome));
+    describe_edits(job, &outcome->parts[OUTCOME_SAVED_EDITS]);
+    struct clc_bytes printed = clc_job_printed(job);
+    clc_buffer_append(&outcome->parts[OUTCOME_SAVED_PRINTED], printed.data, printed.size);
     CLC_TRY_CLEANUP(describe_device(job, &arena, outcome));
     status = describe_launch(job, &arena, &outcome->parts[OUTCOME_SAVED_LAUNCH]);
 cleanup:

@@ -1,6 +1,10 @@
 /* `clinspect export`: hands a capture to one of the formats that other files add. */
+#include "format/base/file.h"
 #include "tools/clinspect/analysis/names.h"
 #include "tools/clinspect/clinspect.h"
+#include "tools/common/sharing.h"
+#include "tools/common/temporary.h"
+#include "tools/common/terminal.h"
 
 #include <assert.h>
 #include <stdio.h>
@@ -8,6 +12,7 @@
 
 struct options {
     unsigned format;
+    bool verbatim;
     struct clc_export request;
 };
 
@@ -41,13 +46,65 @@ void clc_add_export_format(const struct clc_export_format *format, unsigned plac
     describe_formats(count);
 }
 
+static clc_status copy_launch(const struct clc_export *request, const char *path,
+                              const struct clc_copy_plan *plan)
+{
+    struct clc_reader *reader;
+    struct clc_launch_view view = {0};
+    struct clc_copier *copier = NULL;
+    clc_status status;
+    CLC_TRY_CLEANUP(clc_select_one_launch(request->capture, &request->selection, &reader, &view));
+    CLC_TRY_CLEANUP(clc_copy_create(path, request->capture, plan));
+    CLC_TRY_CLEANUP(clc_copier_open(reader, path, plan, &copier));
+    status = clc_copy_launch(copier, &view, NULL);
+cleanup:
+    clc_launch_free(&view);
+    if (!clc_failed(status))
+        return clc_copier_close(copier);
+    clc_ignore(clc_copier_close(copier));
+    return status;
+}
+
+/* From a trimmed copy, so that it holds no more than that does. */
+static clc_status export_for_sharing(const struct clc_export_format *format,
+                                     struct clc_export request)
+{
+    struct clc_copy_report report = {0};
+    struct clc_copy_plan plan = {"trim", .report = &report};
+    struct clc_capture *copy = NULL;
+    char *path = clc_temporary_create(NULL, true);
+    if (!path)
+        return clc_fail_errno("cannot make a temporary folder in %s", clc_temporary_root());
+    clc_status status;
+    CLC_TRY_CLEANUP(copy_launch(&request, path, &plan));
+    CLC_TRY_CLEANUP(clc_capture_open(path, &copy));
+    request.capture = copy;
+    CLC_TRY_CLEANUP(format->write(&request));
+    clc_print_revealed(request.path, &plan);
+cleanup:
+    clc_capture_close(copy);
+    clc_temporary_remove(path);
+    return status;
+}
+
 static clc_status export(struct clc_capture *capture, const void *values)
 {
     const struct options *options = values;
     struct clc_export request = options->request;
     request.capture = capture;
     CLC_TRY(clc_require_terms(capture, &request.selection));
-    return formats[options->format]->write(&request);
+    const struct clc_export_format *format = formats[options->format];
+    if (strcmp(format->name, "c") == 0 || strcmp(format->name, "oclgrind") == 0)
+        return options->verbatim ? format->write(&request) : export_for_sharing(format, request);
+    CLC_TRY(format->write(&request));
+    if (strcmp(request.path, "-") != 0)
+        clc_print_note("wrote %s. It reveals times, and the names of the program, its calls, "
+                       "callers, markers and kernels%s",
+                       request.path,
+                       strcmp(format->name, "html") ? ""
+                                                    : ", with their source, arguments and pictures "
+                                                      "of their memory");
+    return clc_ok();
 }
 
 static clc_status run(struct clc_invocation *invocation)
@@ -90,6 +147,7 @@ static const struct clc_tool export_command = {
     .groups =
         (const struct clc_option_use[]){
             {&group, 0},
+            {&clc_verbatim_option, offsetof(struct options, verbatim)},
             {&short_names_option, offsetof(struct options, request.short_names)},
             {&clc_launch_options, offsetof(struct options, request.selection)},
             {&event_filter_options, offsetof(struct options, request.filter)},

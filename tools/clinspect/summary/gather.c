@@ -65,8 +65,8 @@ static void add_unfinished(struct summary *summary, struct process_summary *proc
     struct in_progress *launch = &process->launches[process->launch_count++];
     *launch = (struct in_progress){view->launch.id, keep(summary, view->kernel.name),
                                    view->launch.queue, .last_id = view->launch.id};
-    launch->replayable =
-        is_readable(summary, clc_launch_load(reader, launch->id, view)) && !view->reason;
+    launch->replayable = is_readable(summary, clc_launch_load(reader, launch->id, view)) &&
+                         !clc_launch_prospect(reader, view).reason;
 }
 
 static void gather_launches(struct summary *summary, struct process_summary *process,

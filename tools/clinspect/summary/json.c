@@ -1,12 +1,35 @@
+#include "format/share/private.h"
 #include "tools/clinspect/summary/summary.h"
 #include "tools/common/selection.h"
 #include "tools/common/terminal.h"
 
-static void write_keys(struct clc_json *json, const char *key, const struct clc_dictionary *texts)
+#include <string.h>
+
+static const char *shown(struct summary *summary, const struct process_summary *process,
+                         const char *text)
+{
+    return summary->for_sharing && text
+               ? clc_public_text(process->info->process, text, &summary->arena)
+               : text;
+}
+
+static void write_command(const struct summary *summary, struct clc_json *json, const char **words,
+                          size_t count)
+{
+    if (summary->for_sharing && count)
+        clc_json_strings(json, "command", (const char *[]){basename(words[0])}, 1);
+    else
+        clc_json_strings(json, "command", words, count);
+}
+
+static void write_keys(struct summary *summary, struct clc_json *json, const char *key,
+                       const struct clc_dictionary *texts)
 {
     clc_json_begin_array(json, key);
     for (size_t i = 0; i < texts->count; i++)
-        clc_json_string(json, NULL, clc_dictionary_key(clc_dictionary_at(texts, i)));
+        clc_json_string(
+            json, NULL,
+            shown(summary, summary->processes, clc_dictionary_key(clc_dictionary_at(texts, i))));
     clc_json_end_array(json);
 }
 
@@ -35,7 +58,8 @@ static void write_in_progress(struct clc_json *json, const struct process_summar
     clc_json_end_object(json);
 }
 
-static void write_failed_build(struct clc_json *json, const struct process_summary *process)
+static void write_failed_build(struct summary *summary, struct clc_json *json,
+                               const struct process_summary *process)
 {
     if (process->failed_builds == 0) {
         clc_json_null(json, "first_failed_build");
@@ -44,11 +68,12 @@ static void write_failed_build(struct clc_json *json, const struct process_summa
     clc_json_begin_object(json, "first_failed_build");
     clc_json_unsigned(json, "call", process->first_failed_build.call);
     clc_json_string(json, "error", process->first_failed_build.error);
-    clc_json_string(json, "log", process->first_failed_build.log);
+    clc_json_string(json, "log", shown(summary, process, process->first_failed_build.log));
     clc_json_end_object(json);
 }
 
-static void write_process(struct clc_json *json, const struct process_summary *process)
+static void write_process(struct summary *summary, struct clc_json *json,
+                          const struct process_summary *process)
 {
     const struct clc_stream_info *info = process->info;
     clc_json_begin_object(json, NULL);
@@ -61,13 +86,13 @@ static void write_process(struct clc_json *json, const struct process_summary *p
     clc_json_unsigned(json, "failed_launches", process->failed);
     clc_json_unsigned(json, "builds", process->builds);
     clc_json_unsigned(json, "failed_builds", process->failed_builds);
-    write_failed_build(json, process);
+    write_failed_build(summary, json, process);
     clc_json_unsigned(json, "binary_builds", process->binary_builds);
-    clc_json_strings(json, "command", info->process->arguments, info->process->argument_count);
-    clc_json_string(json, "host", info->process->host);
+    write_command(summary, json, info->process->arguments, info->process->argument_count);
+    clc_json_string(json, "host", summary->for_sharing ? "" : info->process->host);
     clc_json_string(json, "rank", *info->process->rank ? info->process->rank : NULL);
     clc_json_unsigned(json, "duration_ns", info->last_ns - info->first_ns);
-    clc_json_string(json, "incomplete", summary_incomplete(info));
+    clc_json_string(json, "incomplete", shown(summary, process, summary_incomplete(info)));
     write_in_progress(json, process);
     clc_json_end_object(json);
 }
@@ -86,14 +111,14 @@ void summary_write_json(struct summary *summary, struct clc_json *json)
 {
     const struct clc_run *run = clc_capture_run(summary->capture);
     clc_json_bool(json, "complete", !summary->damage && clc_capture_complete(summary->capture));
-    clc_json_strings(json, "command", run->command, run->command_count);
+    write_command(summary, json, run->command, run->command_count);
     clc_json_string(json, "ending", *run->ending ? run->ending : NULL);
     clc_json_unsigned(json, "size_bytes", summary->bytes);
-    write_keys(json, "devices", &summary->devices);
-    write_keys(json, "notes", &summary->notes);
+    write_keys(summary, json, "devices", &summary->devices);
+    write_keys(summary, json, "notes", &summary->notes);
     clc_json_begin_array(json, "processes");
     for (size_t i = 0; i < summary->process_count; i++)
-        write_process(json, &summary->processes[i]);
+        write_process(summary, json, &summary->processes[i]);
     clc_json_end_array(json);
     clc_json_begin_array(json, "kernels");
     for (size_t i = 0; i < summary->kernels.count; i++)

@@ -39,6 +39,7 @@ struct process_summary {
 
 struct summary {
     struct clc_capture *capture;
+    bool for_sharing; /* its JSON has no arguments, host or paths */
     struct process_summary *processes;
     size_t process_count;
     uint64_t bytes, calls, launches, opencl_launches, saved;

@@ -1,4 +1,7 @@
 #include "format/compare/types.h"
+#include "format/share/junk.h"
+#include "format/share/private.h"
+#include "format/share/spans.h"
 #include "format/text/human.h"
 #include "tools/clinspect/analysis/program.h"
 #include "tools/clinspect/export/html/report.h"
@@ -16,12 +19,20 @@ struct listing {
     unsigned process;
     struct clc_types types;
     struct clc_launch_view view;
+    struct clc_junk_finder finder;
+    const struct clc_argument *argument; /* the current one, and whether after the launch */
+    bool after;
     struct clc_type type;          /* of the current argument */
     struct clc_dictionary written; /* by process and launch */
     struct clc_dictionary sources; /* of struct clc_buffer, by process and build */
     size_t source_bytes, count;
     struct clc_buffer text;
 };
+
+static const char *public_text(struct listing *listing, const char *text)
+{
+    return clc_public_text(clc_reader_info(listing->reader)->process, text, &listing->view.arena);
+}
 
 static size_t source_number(struct listing *listing, uint64_t build)
 {
@@ -33,11 +44,12 @@ static size_t source_number(struct listing *listing, uint64_t build)
     struct program program = {.reader = listing->reader};
     clc_status status = program_load(&program, build, listing->view.kernel.name);
     if (clc_failed(status))
-        clc_buffer_printf(source, "// %s", status.message);
+        clc_buffer_printf(source, "// %s", public_text(listing, status.message));
     for (size_t i = 0; !clc_failed(status) && i < program.unit_count; i++) {
         const struct program_unit *unit = &program.units[i];
         if (*unit->build.options)
-            clc_buffer_printf(source, "// Built with %s\n", unit->build.options);
+            clc_buffer_printf(source, "// Built with %s\n",
+                              public_text(listing, unit->build.options));
         if (unit->build.source.size > LONGEST_SOURCE || listing->source_bytes > MOST_SOURCE_BYTES)
             clc_buffer_printf(source,
                               "// Too long for the report: 'clinspect source' prints it.\n");
@@ -49,6 +61,22 @@ static size_t source_number(struct listing *listing, uint64_t build)
     return clc_dictionary_index(source);
 }
 
+/* A picture of bytes that nothing wrote would show what the app's heap held. */
+static bool holds_junk(void *context)
+{
+    struct listing *listing = context;
+    const struct clc_argument *argument = listing->argument;
+    struct clc_buffer junk = {0};
+    listing->finder.reader = listing->reader;
+    bool found = clc_failed(clc_junk_in(&listing->finder, &listing->view,
+                                        clc_launch_memory(&listing->view, argument->allocation),
+                                        listing->after, clc_junk_unit(&listing->type), &junk)) ||
+                 clc_spans_fill(clc_spans(&junk), clc_span_count(&junk), argument->offset,
+                                argument->size, NULL, 0);
+    clc_buffer_free(&junk);
+    return found;
+}
+
 static int64_t picture_number(struct listing *listing, size_t index, bool after)
 {
     const struct clc_launch_view *view = &listing->view;
@@ -56,7 +84,9 @@ static int64_t picture_number(struct listing *listing, size_t index, bool after)
     if (!view->has_inputs || !clc_argument_has_memory(&view->launch.arguments[index]) ||
         clc_failed(clc_array_open(listing->reader, view, index, after, &listing->type, &array)))
         return -1;
-    return report_picture(listing->report, &array, &view->launch);
+    listing->argument = &view->launch.arguments[index];
+    listing->after = after;
+    return report_picture(listing->report, &array, &view->launch, holds_junk, listing);
 }
 
 static void write_argument(struct listing *listing, size_t index)
@@ -92,7 +122,8 @@ static void write_facts(struct listing *listing)
     for (size_t i = 0; i < launch->range_count; i++)
         clc_buffer_printf(text, "%s%s", i ? " > " : "", launch->ranges[i]);
     report_string(listing->report, clc_buffer_text(text));
-    report_string(listing->report, listing->view.reason ? listing->view.reason : "");
+    const char *reason = clc_launch_prospect(listing->reader, &listing->view).reason;
+    report_string(listing->report, reason ? public_text(listing, reason) : "");
 }
 
 /* Leaves out a launch that is damaged; the statistics have said so. */
@@ -122,7 +153,9 @@ static clc_status write_launch(struct listing *listing, unsigned process, uint64
 static void forget_types(struct listing *listing)
 {
     clc_types_free(&listing->types);
+    clc_junk_finder_free(&listing->finder);
     listing->types = (struct clc_types){0};
+    listing->finder = (struct clc_junk_finder){0};
 }
 
 static clc_status write_chosen(struct listing *listing, const struct clc_dictionary *kernels)
@@ -186,7 +219,7 @@ clc_status report_write_launches(struct report *report, const struct clc_diction
     clc_json_unsigned(&report->json, "launches_left_out",
                       listing.count > MOST_LAUNCHES ? listing.count - MOST_LAUNCHES : 0);
     write_sources(&listing);
-    clc_types_free(&listing.types);
+    forget_types(&listing);
     clc_launch_free(&listing.view);
     clc_dictionary_free(&listing.written);
     clc_buffer_free(&listing.text);

@@ -38,7 +38,7 @@ static clc_status draw(struct picture *picture, const struct clc_array *array,
 }
 
 int64_t report_picture(struct report *report, const struct clc_array *array,
-                       const struct clc_launch *launch)
+                       const struct clc_launch *launch, bool (*is_private)(void *), void *context)
 {
     struct clc_hash content = array->content->root.hash;
     uint64_t key[] = {content.low,
@@ -55,7 +55,7 @@ int64_t report_picture(struct report *report, const struct clc_array *array,
         report->picture_bytes < MOST_PICTURE_BYTES &&
         report->pictured_bytes + array->size <= MOST_PICTURED_BYTES &&
         (picture = clc_dictionary_add(&report->pictures, key, sizeof key))) {
-        clc_status status = draw(picture, array, launch);
+        clc_status status = is_private(context) ? clc_ok() : draw(picture, array, launch);
         if (clc_failed(status))
             clc_buffer_free(&picture->png);
         if (status.code == CLC_DAMAGED && !report->damaged)

@@ -39,13 +39,22 @@ static void write_strings(struct report *report)
     clc_json_end_array(&report->json);
 }
 
+/* The folders above it are nobody else's business. */
+static const char *capture_name(const struct clc_capture *capture)
+{
+    return basename(clc_capture_path(capture));
+}
+
 static void write_replay_commands(struct report *report)
 {
     struct clc_capture *capture = report->request->capture;
     clc_json_begin_array(&report->json, "replay");
     for (unsigned i = 0; i < clc_capture_process_count(capture); i++) {
         struct clc_buffer command = {0};
-        process_command(&command, "clreplay", capture, i);
+        clc_buffer_printf(&command, "clreplay ");
+        clc_escape(&command, CLC_ESCAPE_SHELL, capture_name(capture));
+        if (clc_capture_process_count(capture) > 1)
+            clc_buffer_printf(&command, " --process %u", i);
         clc_json_string(&report->json, NULL, clc_buffer_text(&command));
         clc_buffer_free(&command);
     }
@@ -54,7 +63,7 @@ static void write_replay_commands(struct report *report)
 
 static clc_status write_summary(struct report *report)
 {
-    struct summary summary = {.capture = report->request->capture};
+    struct summary summary = {.capture = report->request->capture, .for_sharing = true};
     clc_status status = summary_gather(&summary, &report->request->selection);
     if (!clc_failed(status)) {
         clc_json_begin_object(&report->json, "summary");
@@ -89,7 +98,7 @@ static clc_status write_page(struct report *report, const struct stats *stats)
           "<meta http-equiv=Content-Security-Policy content=\"default-src 'none'; img-src data:; "
           "style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n<title>",
           out);
-    clc_write_escaped(out, CLC_ESCAPE_XML, clc_capture_path(report->request->capture));
+    clc_write_escaped(out, CLC_ESCAPE_XML, capture_name(report->request->capture));
     fprintf(out, "</title>\n<style>\n%s%s</style>\n%s<script type=application/json id=data>",
             clc_report_style, report_layout_css, report_body_html);
     CLC_TRY(write_data(report, stats));

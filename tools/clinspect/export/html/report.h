@@ -28,7 +28,7 @@ void report_write_pictures(struct report *report);
 
 /* The number of the array's picture, or -1 where it has none or there is no more room. */
 int64_t report_picture(struct report *report, const struct clc_array *array,
-                       const struct clc_launch *launch);
+                       const struct clc_launch *launch, bool (*is_private)(void *), void *context);
 void report_free_pictures(struct report *report);
 
 #endif

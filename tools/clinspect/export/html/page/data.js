@@ -19,6 +19,7 @@
  *   notes: string[], processes: Process[]}} summary As `clinspect --json` prints it.
  * @property {{run_ns: number, device_busy_ns: number, device_idle_ns: number, waiting_ns: number,
  *   overhead_ns: number, kernels: Total[], functions: Total[], copies: Total[], markers: Total[],
+ *   untimed: number,
  *   device_callers: Total[], host_callers: Total[], idle_callers: Total[], waste: Finding[],
  *   host_functions: {name: string, self_ns: number, total_ns: number}[]}} stats
  *   As `clinspect stats --json` prints it.
@@ -85,6 +86,7 @@ function scaled(value, step, units) {
 
 /** @param {number} ns */
 function duration(ns) {
+  if (ns === null) return '-';
   return ns < 0 ? '-' : scaled(ns, 1000, ['ns', '\u00b5s', 'ms', 's']);
 }
 

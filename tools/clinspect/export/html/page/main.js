@@ -24,12 +24,13 @@ function drawSummary() {
     [...summary.devices, summary.ending, size(summary.size_bytes)].filter(Boolean).join(' \u00b7 ');
   summary.processes.forEach(drawTrouble);
   summary.notes.forEach(note => addNote('muted', note));
+  const untimed = stats.untimed && !stats.device_busy_ns;
   const figures = {
     'launches': count(summary.processes.reduce((sum, process) => sum + process.launches, 0)),
     'calls': count(summary.processes.reduce((sum, process) => sum + process.calls, 0)),
     'run': duration(stats.run_ns),
-    'device busy': duration(stats.device_busy_ns),
-    'device idle': duration(stats.device_idle_ns),
+    'device busy': untimed ? 'unknown' : duration(stats.device_busy_ns),
+    'device idle': untimed ? 'unknown' : duration(stats.device_idle_ns),
     'host waiting': duration(stats.waiting_ns),
     'capture overhead': duration(stats.overhead_ns),
   };

@@ -1,0 +1,159 @@
+"""Copies for sharing hold only what their launches need, and equal runs give equal goldens."""
+# labels: sanitize
+import socket
+
+import format_reader
+import harness
+from test_outputs import tree
+
+SCENES = harness.app("share/scenes")
+JUNK = 0x5b
+
+
+def unpacked(capture):
+    return repr(format_reader.Stream(capture / "process-0").records).replace("'", '"').encode()
+
+
+class Scenes(harness.TestCase):
+    def record(self, scene, name="run", seed=1, junk=JUNK, options=(), **run_options):
+        """New memory starts as bytes of `junk`, or with None as the heap was left."""
+        perturb = None if junk is None else junk ^ 0xff
+        return self.capture(SCENES, scene, seed, "--password=hunter2", name=name, options=options,
+                            env={"MALLOC_PERTURB_": perturb, "POCL_NOTE": self.dir,
+                                 "ASAN_OPTIONS": f"{self.env['ASAN_OPTIONS']}:malloc_fill_byte="
+                                 f"{junk or 0}:max_malloc_fill_size=1000000"}, **run_options).path
+
+    def trim(self, path, name, *options):
+        return self.command("clinspect", "trim", path, "-o", name, *options).stderr
+
+    def memory(self, path, launch):
+        return self.dump(path, launch, 0, "pre") + self.dump(path, launch, 0, "post")
+
+
+class Sharing(Scenes):
+    def test_junk_is_left_out_and_each_launch_still_matches(self):
+        run = self.record("partial")
+        self.command("clreplay", run, "-o", "replayed")
+        self.assert_all_match("replayed", count=3)
+        for launch in range(3):
+            self.assertIn(bytes([JUNK] * 4), self.dump(run, launch, 0))
+            self.assertIn("that nothing wrote", self.trim(run, f"t{launch}", "--kernel", launch))
+            self.assert_all_match(f"t{launch}", count=1)
+            self.command("cldiff", f"t{launch}", run)
+            for copy in (f"t{launch}", "replayed"):
+                self.assertNotIn(bytes([JUNK] * 4), self.memory(copy, launch))
+        self.command("clinspect", "export", run, "--kernel", 1, "--format", "c", "-o", "repro")
+        self.assertNotIn(bytes([JUNK] * 4), b"".join(tree(self.dir / "repro").values()))
+
+    def test_values_that_recycled_memory_held_already_are_kept(self):
+        run = self.record("recycled", junk=None)
+        for launch in (14, 15):
+            self.trim(run, f"t{launch}", "--kernel", launch)
+            self.assert_all_match(f"t{launch}", count=1)
+        self.trim(run, "golden", "--golden")
+        self.assert_all_match("golden", count=16)
+        self.command("cldiff", "golden", run)
+
+    def test_a_launch_that_reads_junk_says_so(self):
+        run = self.record("unwritten")
+        self.assertIn("may read bytes that nothing wrote, first launch 0 (bump), in argument sums",
+                      self.trim(run, "copy"))
+        launch, = self.replay("copy", status=2)
+        self.assertEqual(launch["status"], "failed")
+        self.assertIn("reads bytes that nothing wrote", launch["reason"])
+        self.trim(run, "whole", "--verbatim")
+        self.assert_all_match("whole")
+
+    def test_other_launches_data_is_left_out(self):
+        run = self.record("pool")
+        self.assertIn(b"SECRET!", self.dump(run, 1, 0, "pre"))
+        self.trim(run, "copy", "--kernel", 1)
+        self.assert_all_match("copy", count=1)
+        self.command("cldiff", "copy", run)
+        for source in (run, "copy"):
+            self.command("clinspect", "export", source, "--kernel", 1, "--format", "c",
+                         *(["--verbatim"] if source == "copy" else []), "-o", f"{source}.c")
+            self.assertNotIn(b"SECRET!", b"".join(tree(self.dir / f"{source}.c").values()))
+
+    def test_nothing_says_where_or_how_the_app_ran(self):
+        run = self.record("partial", options=["--call-paths"])
+        (self.dir / "out").mkdir()
+        self.trim(run, "out/copy", "--kernel", 2)
+        self.command("clreplay", run, "-o", "out/replayed")
+        for kind in ("html", "perfetto", "csv", "folded"):
+            self.assertIn("It reveals", self.command("clinspect", "export", run, "--format", kind,
+                                                     "-o", f"out/{kind}").stderr)
+        self.command("cldiff", run, self.dir / "out/copy", "--html", "out/diff", "--junit", "out/x")
+        texts = tree(self.dir / "out")
+        for copy in ("copy", "replayed"):
+            texts[copy] = unpacked(self.dir / "out" / copy)
+        self.assertIn(b"hunter2", unpacked(run))
+        for name, text in texts.items():
+            for secret in ("hunter2", self.dir.parent.name, str(harness.ROOT), str(harness.BUILD),
+                           f'"{socket.gethostname()}"'):
+                self.assertNotIn(secret.encode(), text, name)
+
+    def test_a_saved_edit_has_its_own_headers_and_macros(self):
+        run = self.record("unwritten", junk=0)
+        (self.dir / "step.h").write_text("#define STEP 6\n")
+        (self.dir / "unused.h").write_text("// not opened\n")
+        (self.dir / "edit.cl").write_text(
+            '#include "step.h"\n#if 0\n#include "unused.h"\n#endif\n'
+            "kernel void bump(global int *sums) { sums[get_global_id(0)] = STEP * SIGN; }\n")
+        self.command("clreplay", run, "--source", "edit.cl", "-DSIGN=-1", "-o", "edited", status=1)
+        (self.dir / "step.h").unlink()
+        self.assert_all_match("edited")
+        self.assertEqual(self.dump("edited", 0, 0)[:4], (-6).to_bytes(4, "little", signed=True))
+        self.assertNotIn(b"not opened", b"".join(tree(self.dir / "edited").values()))
+
+
+class Goldens(Scenes):
+    def golden(self, scene, name, **options):
+        self.trim(self.record(scene, f"{name}.run", **options), name, "--golden")
+        return tree(self.dir / name)
+
+    def test_equal_runs_give_equal_bytes(self):
+        for scene, seed in (("partial", 1), ("partial", 2), ("partial", 3), ("pointers", 1)):
+            with self.subTest(scene=scene, seed=seed):
+                names = [f"{scene}{seed}-{junk}" for junk in (0, 0x11, 0xc3)]
+                first, *others = (self.golden(scene, name, seed=seed, junk=int(name.split("-")[1]))
+                                  for name in names)
+                for other in others:
+                    self.assertEqual([name for name in first if first[name] != other[name]], [])
+                self.command("clinspect", "verify", names[1])
+                self.assert_all_match(names[1])
+                for options in ((), ("--results",)):
+                    self.command("cldiff", names[1], f"{names[2]}.run", *options)
+
+    def test_results_show_what_moved_and_no_more(self):
+        self.golden("partial", "golden")
+        lines = (self.dir / "golden" / "results.txt").read_text().splitlines()
+        sums = memoryview(self.dump("golden.run", 2, 0)[:40000]).cast("i")
+        self.assertRegex(
+            next(line for line in lines if line.startswith("read-back")),
+            rf"^read-back of widen out  int\[10000\]  digest \w{{16}}  range 0 to {max(sums)}  "
+            rf"mean {sum(sums) / 10000:.9g}  NaN 0$")
+        self.golden("longer", "longer")
+        longer = (self.dir / "longer" / "results.txt").read_text().splitlines()
+        self.assertEqual([line for line in longer if not line.startswith("bump sums")], lines)
+        self.command("cldiff", "golden", "longer.run", "--results")
+        self.record("partial", "other", seed=2)
+        self.command("cldiff", "golden", "other", "--results", status=1)
+
+    def test_an_update_changes_only_what_changed(self):
+        self.golden("partial", "golden")
+        (self.dir / "golden" / "rules.yaml").write_text("rules: []\n")
+        stamp = (self.dir / "golden" / "manifest.yaml").stat().st_mtime_ns
+        self.assertIn("up to date", self.trim("golden.run", "golden", "--golden", "--update"))
+        self.assertEqual((self.dir / "golden" / "manifest.yaml").stat().st_mtime_ns, stamp)
+        wanted = self.golden("longer", "longer")
+        self.assertRegex(self.trim("longer.run", "golden", "--golden", "--update"),
+                         r"\+ bump sums .*\n.*loses 0 lines and gains 1\n")
+        (self.dir / "golden" / "rules.yaml").unlink()
+        self.assertEqual(tree(self.dir / "golden"), wanted)
+        self.assertIn("being read", self.command("clinspect", "trim", "golden", "--update", "-o",
+                                                 "./golden", status=2).stderr)
+
+
+if __name__ == "__main__":
+    harness.main()
