@@ -36,8 +36,19 @@ cl_event command_forward(struct api_call *call, struct queue **queue, struct clc
 bool command_wait_list(const struct api_call *call, struct wait_list *list)
 {
     const struct clc_api_enqueue *enqueue = call->function->enqueue;
-    list->count = (cl_uint)call->slots[enqueue->wait_count];
-    list->events = as_pointer(call->slots[enqueue->wait_list]);
+    list->count = enqueue->wait_count >= 0 ? (cl_uint)call->slots[enqueue->wait_count] : 0;
+    list->events = enqueue->wait_list >= 0 ? as_pointer(call->slots[enqueue->wait_list]) : NULL;
     return !list->count == !list->events &&
            guest_array_readable(list->events, list->count, sizeof(cl_event));
+}
+
+bool command_waits_are_commands(const struct context *context, struct wait_list waits)
+{
+    for (cl_uint i = 0; i < waits.count; i++) {
+        const struct event *event = object_find(waits.events[i], OBJECT_EVENT);
+        if (!event || event->context != context ||
+            (!event->queue && event_status(waits.events[i]) != CL_COMPLETE))
+            return false;
+    }
+    return true;
 }

@@ -16,5 +16,10 @@ cl_event command_forward(struct api_call *call, struct queue **queue, struct clc
 
 /* False where the driver is sure to refuse the list. */
 bool command_wait_list(const struct api_call *call, struct wait_list *list);
+/* An event that we do not know, or that another API completes, may wait for anything. */
+bool command_waits_are_commands(const struct context *context, struct wait_list waits);
+
+/* hook_command() for one command of a command buffer, which has no host bytes of its own. */
+void command_enqueue_recorded(struct api_call *call);
 
 #endif

@@ -48,12 +48,6 @@ static size_t extent(const struct host_region *region)
            region->row_size;
 }
 
-bool host_regions_overlap(const struct host_region *a, const struct host_region *b)
-{
-    return a->start && b->start && as_slot(a->start) < as_slot(b->start) + extent(b) &&
-           as_slot(b->start) < as_slot(a->start) + extent(a);
-}
-
 static uint8_t *pack_rows(const struct host_region *region)
 {
     uint8_t *packed = track_alloc(1, host_region_size(region)), *at = packed;
@@ -66,35 +60,21 @@ static uint8_t *pack_rows(const struct host_region *region)
     return packed;
 }
 
-static void record(struct clc_host_data *data, const struct host_region *region)
+void host_data_record(struct clc_host_data data, struct host_region region)
 {
-    size_t size = host_region_size(region);
-    bool store = host_data_wanted();
-    if (!size || !(data->read_back ? read_backs_wanted() : store))
+    size_t size = host_region_size(&region);
+    if (!size || !host_data_is_recorded(data.read_back))
         return;
     uint64_t start = recorder_now();
-    uint8_t *packed = region->start && extent(region) != size ? pack_rows(region) : NULL;
-    const void *bytes = extent(region) == size ? region->start : packed;
-    if (!bytes)
-        data->reason = "capture could not take the bytes";
-    else if (!store || save_content(bytes, size, true, &data->content))
-        data->reason = save_content(bytes, size, false, &data->content);
-    recorder_write(CLC_RECORD_HOST_DATA, data);
+    bool has_gaps = extent(&region) != size;
+    uint8_t *packed = region.start && !data.reason && has_gaps ? pack_rows(&region) : NULL;
+    const void *bytes = has_gaps ? packed : region.start;
+    if (!bytes && !data.reason)
+        data.reason = "capture had run out of memory";
+    if (!data.reason && (!host_data_wanted() || save_content(bytes, size, true, &data.content)))
+        data.reason = save_content(bytes, size, false, &data.content);
+    recorder_write(CLC_RECORD_HOST_DATA, &data);
     free(packed);
     if (size >= NOTABLE_SIZE)
-        recorder_overhead(data->id, start, data->read_back ? "save read-back" : "save upload");
-}
-
-void host_data_upload(uint64_t call, const struct allocation *allocation, uint64_t offset,
-                      struct host_region region)
-{
-    record(
-        &(struct clc_host_data){.id = call, .allocation = object_id(allocation), .offset = offset},
-        &region);
-}
-
-void host_data_read_back(uint64_t call, uint64_t allocation, uint64_t offset,
-                         struct host_region region)
-{
-    record(&(struct clc_host_data){call, allocation, offset, .read_back = true}, &region);
+        recorder_overhead(data.id, start, data.read_back ? "save read-back" : "save upload");
 }

@@ -8,16 +8,13 @@
 bool host_data_wanted(void);
 
 /* A read-back that is not saved is still hashed. */
-static inline bool read_backs_wanted(void)
+static inline bool host_data_is_recorded(bool read_back)
 {
-    return recorder_settings()->memory != CLC_MEMORY_NONE;
+    return read_back ? recorder_settings()->memory != CLC_MEMORY_NONE : host_data_wanted();
 }
 
-/* For memory that the driver has accepted as this size. */
-void host_data_upload(uint64_t call, const struct allocation *allocation, uint64_t offset,
-                      struct host_region region);
-void host_data_read_back(uint64_t call, uint64_t allocation, uint64_t offset,
-                         struct host_region region);
+/* Writes the record with the bytes of the region, unless it has a reason. */
+void host_data_record(struct clc_host_data data, struct host_region region);
 
 struct host_region host_region_flat(const void *start, size_t size);
 /* `box` counts bytes, rows and slices. A pitch of 0 means that there is no padding. */
@@ -26,7 +23,6 @@ struct host_region host_region_of_box(const void *start, const size_t box[3], si
 /* The same for a region of an image, as the API counts it. */
 struct host_region host_region_of_image(const void *start, const struct clc_image *image,
                                         const size_t box[3], size_t row_pitch, size_t slice_pitch);
-bool host_regions_overlap(const struct host_region *a, const struct host_region *b);
 
 static inline size_t host_region_size(const struct host_region *region)
 {

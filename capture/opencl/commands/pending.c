@@ -1,6 +1,6 @@
 #include "capture/opencl/commands/pending.h"
 
-#include "capture/opencl/commands/host_data.h"
+#include "capture/intercept/intercept.h"
 #include "capture/opencl/commands/turn.h"
 #include "capture/opencl/objects/event.h"
 
@@ -15,19 +15,15 @@ enum {
 
 struct pending {
     struct pending *prev, *next;
-    cl_event event;
-    struct clc_command command;
-    struct host_region read_back; /* `start` is NULL where there is none */
-    uint64_t offset;
-    bool spoiled;            /* neither it nor any before it has a read-back */
-    struct context *context; /* held, once it is left to a callback */
+    struct enqueued is; /* its queue is held once it is left to a callback */
 };
 
 void pending_record(cl_event event, cl_int status, struct clc_command *command)
 {
     cl_ulong times[4];
     command->status = status;
-    command->timed = status == CL_COMPLETE && event_read_times(event, times, 4) == 4;
+    command->timed = status == CL_COMPLETE && event_read_times(event, times, 4) == 4 && times[2] &&
+                     times[3] >= times[2];
     if (command->timed) {
         command->queued_ns = times[0];
         command->submit_ns = times[1];
@@ -38,15 +34,22 @@ void pending_record(cl_event event, cl_int status, struct clc_command *command)
                    command);
 }
 
-/* Without callbacks, the app learns of completion only from calls that harvest before they return,
- * so it cannot yet have changed or freed what was read. */
+static void count(const struct enqueued *enqueued, int step)
+{
+    struct context *context = enqueued->queue->context;
+    enum clc_command_kind kind = enqueued->command.kind;
+    if (kind == CLC_COMMAND_KERNEL || kind == CLC_COMMAND_OTHER)
+        context->running += (unsigned)step;
+    if (!enqueued->spares_host)
+        context->unfinished += (unsigned)step;
+}
+
 static void finish(struct pending *pending, cl_int status)
 {
-    pending_record(pending->event, status, &pending->command);
-    if (pending->read_back.start && status == CL_COMPLETE && !event_callbacks_used())
-        host_data_read_back(pending->command.call, pending->command.source, pending->offset,
-                            pending->read_back);
-    driver.clReleaseEvent(pending->event);
+    pending_record(pending->is.event, status, &pending->is.command);
+    count(&pending->is, -1);
+    order_leave(pending->is.place);
+    driver.clReleaseEvent(pending->is.event);
     free(pending);
 }
 
@@ -83,7 +86,7 @@ static void harvest(struct queue *queue, void *unused)
         return;
     size_t finished = 0, passed = 0;
     DL_FOREACH_SAFE (list, pending, next) {
-        cl_int status = event_status(pending->event);
+        cl_int status = event_status(pending->is.event);
         if (status <= CL_COMPLETE) {
             DL_DELETE(list, pending);
             finish(pending, status);
@@ -100,18 +103,18 @@ void pending_harvest_context(struct context *context)
     context_visit_queues(context, harvest, NULL);
 }
 
-void pending_add(struct queue *queue, cl_event event, const struct clc_command *command,
-                 const struct host_region *read_back, uint64_t offset)
+void pending_add(struct api_call *call, const struct enqueued *enqueued)
 {
-    struct pending *pending = malloc(sizeof *pending);
+    struct queue *queue = enqueued->queue;
+    struct pending *pending = track_alloc(1, sizeof *pending);
+    order_placed(enqueued->place, call, enqueued->event);
     if (!pending) {
-        recorder_fail(clc_no_memory());
-        driver.clReleaseEvent(event);
+        order_leave(enqueued->place);
+        driver.clReleaseEvent(enqueued->event);
         return;
     }
-    *pending = (struct pending){.event = event, .command = *command, .offset = offset};
-    if (read_back && queue_in_order(queue))
-        pending->read_back = *read_back;
+    pending->is = *enqueued;
+    count(enqueued, 1);
     state_lock();
     DL_APPEND(queue->pending, pending);
     bool due = ++queue->pending_count % HARVEST_INTERVAL == 0 && !queue->harvesting;
@@ -122,15 +125,19 @@ void pending_add(struct queue *queue, cl_event event, const struct clc_command *
 
 static void forget_orphan(struct pending *pending)
 {
-    turn_remove_obstacle(pending->context);
-    object_drop(pending->context);
+    count(&pending->is, -1);
+    order_leave(pending->is.place);
+    turn_remove_obstacle(pending->is.queue->context);
+    object_drop(pending->is.queue);
     free(pending);
 }
 
 static void CL_CALLBACK finish_orphan(cl_event event, cl_int status, void *argument)
 {
-    pending_record(event, status, &((struct pending *)argument)->command);
+    enum intercept_caller caller = intercept_set_caller(INTERCEPT_INSIDE);
+    pending_record(event, status, &((struct pending *)argument)->is.command);
     forget_orphan(argument);
+    intercept_set_caller(caller);
 }
 
 void pending_hand_over(struct queue *queue)
@@ -139,18 +146,18 @@ void pending_hand_over(struct queue *queue)
     struct pending *list = take_list(queue), *pending, *next;
     if (!list)
         return;
-    size_t count = 0;
+    size_t handed = 0;
     DL_FOREACH_SAFE (list, pending, next) {
-        cl_event event = pending->event;
+        cl_event event = pending->is.event;
         /* No snapshot can wait for a queue that is gone. */
-        pending->context = object_hold(queue->context);
+        object_hold(queue);
         turn_add_obstacle(queue->context);
         if (driver.clSetEventCallback(event, CL_COMPLETE, finish_orphan, pending) != CL_SUCCESS)
             forget_orphan(pending);
         driver.clReleaseEvent(event);
-        count++;
+        handed++;
     }
-    put_back(queue, NULL, count);
+    put_back(queue, NULL, handed);
 }
 
 static void hand_over(struct queue *queue, void *unused)
@@ -168,33 +175,7 @@ bool pending_holds(struct queue *queue, cl_event event)
 {
     struct pending *pending;
     state_lock();
-    DL_SEARCH_SCALAR(queue->pending, pending, event, event);
+    DL_SEARCH_SCALAR(queue->pending, pending, is.event, event);
     state_unlock();
     return pending != NULL;
-}
-
-static void spoil(struct queue *queue, void *argument)
-{
-    struct pending *pending;
-    state_lock();
-    bool too_many = !argument || queue->pending_count > MAX_LOOKED_AT;
-    pending = queue->pending ? queue->pending->prev : NULL;
-    /* Newest first. A long list loses all its read-backs, and so is not walked to its end again. */
-    for (; pending && !pending->spoiled;
-         pending = pending == queue->pending ? NULL : pending->prev) {
-        pending->spoiled = too_many;
-        if (too_many || host_regions_overlap(&pending->read_back, argument))
-            pending->read_back.start = NULL;
-    }
-    state_unlock();
-}
-
-void pending_spoil(struct context *context, const struct host_region *region)
-{
-    context_visit_queues(context, spoil, (void *)region);
-}
-
-void pending_spoil_all(struct context *context)
-{
-    context_visit_queues(context, spoil, NULL);
 }

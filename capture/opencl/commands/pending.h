@@ -4,12 +4,19 @@
 #ifndef CLC_CAPTURE_PENDING_H
 #define CLC_CAPTURE_PENDING_H
 
-#include "capture/opencl/objects/allocation.h"
+#include "capture/opencl/commands/order.h"
 
-/* Takes over one reference to the event. Where `read_back` is not NULL, the command fills that host
- * memory from `offset` of its source, which is hashed if it can be done safely. */
-void pending_add(struct queue *queue, cl_event event, const struct clc_command *command,
-                 const struct host_region *read_back, uint64_t offset);
+/* A command that the driver has accepted. */
+struct enqueued {
+    struct queue *queue;
+    cl_event event; /* retained */
+    struct clc_command command;
+    struct place *place;
+    bool spares_host; /* it writes no memory that the host can see */
+};
+
+/* Takes over the event and the place, at the end of the call that enqueued it. */
+void pending_add(struct api_call *call, const struct enqueued *enqueued);
 /* Records a finished command at once. Its kind says which record it is. */
 void pending_record(cl_event event, cl_int status, struct clc_command *command);
 
@@ -20,10 +27,5 @@ void pending_hand_over(struct queue *queue);
 /* The same for every queue, where our events would keep memory alive. */
 void pending_hand_over_context(struct context *context);
 bool pending_holds(struct queue *queue, cl_event event);
-/* Another command is about to write this host memory, so earlier read-backs there are not hashed.
- */
-void pending_spoil(struct context *context, const struct host_region *region);
-/* The same for a command that may free or change any host memory. */
-void pending_spoil_all(struct context *context);
 
 #endif

@@ -1,88 +1,34 @@
-/* Every command but a kernel: what it writes, and what passes to or from the host. */
+/* Every command but a kernel: what it writes, and what passes to or from the host.
+ *
+ * The app's memory is read only inside its call, and only while it holds the bytes that the command
+ * moves: the command has ended, or nothing can change its source first. Others are staged. */
+#include "capture/opencl/commands/await.h"
 #include "capture/opencl/commands/command.h"
 #include "capture/opencl/commands/host_data.h"
-#include "capture/opencl/commands/pending.h"
+#include "capture/opencl/commands/parts.h"
+#include "capture/opencl/commands/staging.h"
 #include "capture/opencl/commands/turn.h"
-
-/* What a command reads or writes. `allocation` is held, and NULL for plain host memory. */
-struct end {
-    struct allocation *allocation;
-    const struct clc_image *image;
-    void *pointer; /* where it was named by one */
-    uint64_t offset;
-};
 
 struct transfer {
     struct api_call *call;
-    struct queue *queue;
+    struct enqueued is;
     struct end source, target;
-    struct clc_command command;
     bool blocking;
+    bool is_whole_call; /* and not one command of a buffer */
+    bool is_calm;       /* nothing that is ahead of it needs the app, or may hang */
+    bool is_settled;    /* nor can any of that write host memory */
+    /* What crosses, if `host` has a size. */
+    struct clc_host_data data;
+    struct host_region host;
+    const struct part *device;
 };
-
-static struct end find_end(const struct transfer *transfer, int parameter, const char *offset_name)
-{
-    struct api_call *call = transfer->call;
-    struct end end = {0};
-    if (parameter < 0)
-        return end;
-    void *value = as_pointer(call->slots[parameter]);
-    if (call->function->parameters[parameter].type->class != CLC_CLASS_HANDLE) {
-        end.pointer = value;
-        end.allocation = pointers_take(transfer->queue->context, as_slot(value));
-        end.offset = end.allocation ? as_slot(value) - end.allocation->record.address : 0;
-        return end;
-    }
-    const struct memory *memory = object_find(value, OBJECT_MEMORY);
-    if (memory) {
-        end.allocation = object_hold(memory->allocation);
-        end.image = memory->is_image ? &memory->image : NULL;
-        end.offset = memory->offset + call_number(call, "offset") + call_number(call, offset_name);
-    }
-    return end;
-}
-
-/* Where the call's bytes lie in host memory. Only for arguments that the driver has accepted. */
-static struct host_region host_side(struct api_call *call, const struct end *device, void *start)
-{
-    const size_t *box = call_pointer(call, "region"), *origin = call_pointer(call, "host_origin");
-    if (!box)
-        return host_region_flat(start, call_number(call, "size"));
-    if (origin) {
-        struct host_region region = host_region_of_box(
-            start, box, call_number(call, "host_row_pitch"), call_number(call, "host_slice_pitch"));
-        region.start = (char *)start + origin[0] + origin[1] * region.row_pitch +
-                       origin[2] * region.slice_pitch;
-        return region;
-    }
-    if (!device->image)
-        return host_region_flat(NULL, 0);
-    const size_t *row = call_pointer(call, "image_row_pitch");
-    const size_t *slice = call_pointer(call, "image_slice_pitch");
-    return host_region_of_image(
-        start, device->image, box,
-        row ? *row : call_number(call, "row_pitch") + call_number(call, "input_row_pitch"),
-        slice ? *slice : call_number(call, "slice_pitch") + call_number(call, "input_slice_pitch"));
-}
 
 static uint64_t count_bytes(const struct transfer *transfer)
 {
     const size_t *box = call_pointer(transfer->call, "region");
-    const struct clc_image *image =
-        transfer->source.image ? transfer->source.image : transfer->target.image;
-    return box ? box[0] * box[1] * box[2] * (image ? image->pixel_size : 1)
+    const struct end *end = transfer->source.part.is_image ? &transfer->source : &transfer->target;
+    return box ? box[0] * box[1] * box[2] * (end->part.is_image ? end->memory->image.pixel_size : 1)
                : call_number(transfer->call, "size");
-}
-
-/* A box is not followed byte by byte: all of its allocation counts as written. */
-static void define(const struct transfer *transfer, const struct end *end)
-{
-    if (!end->allocation)
-        return;
-    if (call_slot(transfer->call, "region"))
-        allocation_define(end->allocation, 0, end->allocation->record.size);
-    else
-        allocation_define(end->allocation, end->offset, transfer->command.bytes);
 }
 
 static cl_map_flags map_flags(struct api_call *call)
@@ -90,77 +36,166 @@ static cl_map_flags map_flags(struct api_call *call)
     return call_number(call, "map_flags") | call_number(call, "flags");
 }
 
+static void *pointer_of(const struct end *end)
+{
+    return end->part.is_pointer ? end->part.handle : NULL;
+}
+
+static void cross(struct transfer *transfer, const struct end *device, bool read_back, void *host)
+{
+    if (!device->part.allocation || !transfer->is_whole_call || !host_data_is_recorded(read_back))
+        return;
+    transfer->device = &device->part;
+    transfer->host = end_host_side(device, transfer->call, host);
+    transfer->data = (struct clc_host_data){transfer->call->id, device->part.allocation->record.id,
+                                            device->offset, .read_back = read_back};
+}
+
 static void note_map(struct transfer *transfer)
 {
     const struct end *end = &transfer->source;
-    void *start = end->pointer ? end->pointer : as_pointer(transfer->call->result);
+    void *start = end->part.is_pointer ? end->part.handle : as_pointer(transfer->call->result);
     cl_map_flags flags = map_flags(transfer->call);
-    struct mapping mapping = {.region = host_side(transfer->call, end, start),
-                              .offset = end->offset,
-                              .writable = flags != CL_MAP_READ};
-    if (!end->allocation)
+    if (!end->part.allocation)
         return;
-    allocation_map(end->allocation, &mapping);
+    allocation_map(end->part.allocation,
+                   &(struct mapping){.region = end_host_side(end, transfer->call, start),
+                                     .part = end->part,
+                                     .offset = end->offset,
+                                     .writable = flags != CL_MAP_READ});
     /* Where it works, apps write through a mapping for reading, or after the unmap. */
-    if (transfer->queue->device->shares_host_memory)
-        end->allocation->exposed = true;
-    if (mapping.writable)
-        define(transfer, end);
-    if (flags & CL_MAP_READ && transfer->blocking)
-        host_data_read_back(transfer->call->id, end->allocation->record.id, end->offset,
-                            mapping.region);
+    if (transfer->is.queue->device->shares_host_memory)
+        end->part.allocation->exposed = true;
+    if (flags != CL_MAP_READ)
+        order_define(transfer->is.place, &end->part);
+    if (flags & CL_MAP_READ)
+        cross(transfer, end, true, start);
 }
 
 /* Returns whether the host could write through the mapping. Its bytes are gone after the call. */
-static bool save_unmapped(struct transfer *transfer, const void *start)
+static bool prepare_unmap(struct transfer *transfer, const void *start)
 {
     struct mapping mapping;
-    struct allocation *allocation = transfer->target.allocation;
-    if (!allocation || !allocation_find_mapping(allocation, start, false, &mapping))
+    struct part *part = &transfer->target.part;
+    if (!part->allocation || !allocation_find_mapping(part->allocation, start, false, &mapping))
         return true;
-    transfer->command.bytes = host_region_size(&mapping.region);
-    pending_spoil(transfer->queue->context, &mapping.region);
-    if (mapping.writable)
-        host_data_upload(transfer->call->id, allocation, mapping.offset, mapping.region);
-    return mapping.writable;
+    transfer->is.command.bytes = host_region_size(&mapping.region);
+    if (!mapping.writable || !host_data_is_recorded(false))
+        return mapping.writable;
+    transfer->data =
+        (struct clc_host_data){transfer->call->id, part->allocation->record.id, .offset = mapping.offset};
+    if (transfer->is_settled) {
+        host_data_record(transfer->data, mapping.region);
+    } else {
+        mapping.part.handle = part->handle;
+        *part = mapping.part;
+        transfer->device = part;
+        transfer->host = mapping.region;
+    }
+    return true;
 }
 
 /* A copy between pointers is a write or a read where one of them is plain host memory. */
 static enum clc_command_kind kind_of(const struct transfer *transfer)
 {
-    const struct end *source = &transfer->source, *target = &transfer->target;
-    if (!source->pointer || !target->pointer || !source->allocation == !target->allocation)
+    const struct part *source = &transfer->source.part, *target = &transfer->target.part;
+    if (!source->is_pointer || !target->is_pointer || !source->allocation == !target->allocation)
         return transfer->call->function->enqueue->kind;
     return source->allocation ? CLC_COMMAND_READ : CLC_COMMAND_WRITE;
 }
 
-static void note_accepted(struct transfer *transfer, cl_event event)
+/* A replay cannot make the bytes that nothing wrote. */
+static bool has_unknown_bytes(struct allocation *allocation)
+{
+    state_lock();
+    bool unknown = allocation->blanks.unexplained || allocation->mappings ||
+                   (allocation->blanks.count && !allocation->last.size);
+    state_unlock();
+    return unknown || allocation->unwatched;
+}
+
+static void note_copy(struct transfer *transfer)
+{
+    const struct end *source = &transfer->source, *target = &transfer->target;
+    if (!source->part.allocation || !target->part.allocation)
+        return;
+    /* The host writes such memory with no call, so to a replay this is an upload. */
+    if (source->part.allocation->fine_grained && call_slot(transfer->call, "size"))
+        cross(transfer, target, false,
+              (char *)source->part.allocation->object.handle + source->part.offset);
+    if (!transfer->device && has_unknown_bytes(source->part.allocation))
+        allocation_lose_track(target->part.allocation);
+}
+
+static void note_accepted(struct transfer *transfer)
 {
     struct api_call *call = transfer->call;
-    struct clc_command *command = &transfer->command;
-    const struct end *source = &transfer->source, *target = &transfer->target;
-    struct host_region read = {0};
-    if (command->kind != CLC_COMMAND_UNMAP) {
-        command->bytes = count_bytes(transfer);
-        define(transfer, target);
-    }
-    command->source = object_id(source->allocation);
-    command->target = object_id(target->allocation);
+    struct clc_command *command = &transfer->is.command;
+    struct end *source = &transfer->source, *target = &transfer->target;
     void *host = call_pointer(call, "ptr");
-    if (command->kind == CLC_COMMAND_MAP) {
-        note_map(transfer);
-    } else if (command->kind == CLC_COMMAND_WRITE) {
-        host_data_upload(call->id, target->allocation, target->offset,
-                         host_side(call, target, host ? host : source->pointer));
-    } else if (command->kind == CLC_COMMAND_READ && read_backs_wanted()) {
-        read = host_side(call, source, host ? host : target->pointer);
-        pending_spoil(transfer->queue->context, &read);
-        if (transfer->blocking)
-            host_data_read_back(call->id, command->source, source->offset, read);
+    command->source = object_id(source->part.allocation);
+    command->target = command->kind == CLC_COMMAND_READ ? 0 : object_id(target->part.allocation);
+    if (command->kind == CLC_COMMAND_UNMAP)
+        return;
+    command->bytes = count_bytes(transfer);
+    end_measure(source, call, false, command->bytes);
+    if (command->kind == CLC_COMMAND_READ && target->part.allocation) {
+        target->part.shape = end_host_side(source, call, target->part.handle);
+        target->part.offset += as_slot(target->part.shape.start) - as_slot(target->part.handle);
+    } else {
+        end_measure(target, call, true, command->bytes);
     }
-    pending_add(transfer->queue, event, command, transfer->blocking ? NULL : &read, source->offset);
-    if (transfer->blocking)
-        pending_harvest_context(transfer->queue->context);
+    if (target->part.allocation)
+        order_define(transfer->is.place, &target->part);
+    if (command->kind == CLC_COMMAND_MAP)
+        note_map(transfer);
+    else if (command->kind == CLC_COMMAND_WRITE)
+        cross(transfer, target, false, host ? host : pointer_of(source));
+    else if (command->kind == CLC_COMMAND_READ)
+        cross(transfer, source, true, pointer_of(target));
+    else if (command->kind == CLC_COMMAND_COPY)
+        note_copy(transfer);
+}
+
+static void look_ahead(struct transfer *transfer)
+{
+    const struct queue *queue = transfer->is.queue;
+    struct context *context = queue->context;
+    struct wait_list waits;
+    if (transfer->blocking || queue->device->hangs_on_gates) {
+        transfer->is_calm = transfer->is_settled = true;
+        return;
+    }
+    if (recorder_settings()->memory == CLC_MEMORY_NONE || !turn_sees_all_commands() ||
+        !turn_is_calm(context) || !command_wait_list(transfer->call, &waits) ||
+        !command_waits_are_commands(context, waits))
+        return;
+    if (context->unfinished)
+        pending_harvest_context(context);
+    transfer->is_calm = !context->running;
+    transfer->is_settled = !context->unfinished;
+}
+
+static void take_bytes(struct transfer *transfer)
+{
+    struct enqueued *enqueued = &transfer->is;
+    enum clc_command_kind kind = enqueued->command.kind;
+    bool in_place = transfer->blocking || (transfer->is_settled && kind == CLC_COMMAND_WRITE);
+    bool waits = !in_place && transfer->is_calm && kind != CLC_COMMAND_UNMAP &&
+                 (!recorder_settings()->never_wait || enqueued->queue->device->hangs_on_gates);
+    if (waits) {
+        uint64_t start = recorder_now();
+        in_place = await_command(enqueued->queue, enqueued->event);
+        recorder_overhead(transfer->call->id, start, "wait for a transfer");
+    }
+    if (!in_place) {
+        staging_add(transfer->call, enqueued, transfer->device, &transfer->data, waits);
+        return;
+    }
+    if (!waits || event_status(enqueued->event) == CL_COMPLETE)
+        host_data_record(transfer->data, transfer->host);
+    pending_add(transfer->call, enqueued);
+    transfer->blocking |= waits;
 }
 
 /* For a command that may write any object in a list: a migration, or memory of another API. */
@@ -176,67 +211,107 @@ static void touch_listed(struct api_call *call)
     }
 }
 
+static enum role role_of(const struct clc_api_function *function)
+{
+    if (strstr(function->name, "Barrier") || function->number == CLC_API_clEnqueueWaitForEvents)
+        return ROLE_BARRIER;
+    return strstr(function->name, "Marker") ? ROLE_MARKER : ROLE_COMMAND;
+}
+
 static void forward_untimed(struct api_call *call, struct queue *queue)
 {
     const struct clc_api_enqueue *enqueue = call->function->enqueue;
-    if (call_pointer(call, "svm_pointers"))
-        pending_spoil_all(queue->context);
+    struct place *place = order_enter(call, queue, role_of(call->function), NULL, 0);
     call_forward(call);
-    if (call->status != CL_SUCCESS)
-        return;
-    queue->busy = true;
-    touch_listed(call);
-    const cl_event *event = enqueue->event >= 0 ? as_pointer(call->slots[enqueue->event]) : NULL;
-    if (event && *event)
-        event_new(queue, *event, 0);
+    if (call->status == CL_SUCCESS) {
+        queue->busy = true;
+        touch_listed(call);
+        const cl_event *event =
+            enqueue->event >= 0 ? as_pointer(call->slots[enqueue->event]) : NULL;
+        if (event && *event)
+            event_new(queue, *event, 0);
+        order_placed(place, call, NULL);
+    }
+    order_leave(place);
+}
+
+static bool host_can_see(const struct allocation *allocation)
+{
+    return !allocation || allocation->unwatched || allocation->exposed;
 }
 
 static void forward_timed(struct transfer *transfer)
 {
     struct api_call *call = transfer->call;
-    struct context *context = transfer->queue->context;
-    enum clc_command_kind kind = transfer->command.kind = kind_of(transfer);
-    const void *unmapped =
-        transfer->target.pointer ? transfer->target.pointer : call_pointer(call, "mapped_ptr");
-    struct allocation *written = transfer->target.allocation;
+    struct enqueued *enqueued = &transfer->is;
+    struct context *context = enqueued->queue->context;
+    enum clc_command_kind kind = enqueued->command.kind = kind_of(transfer);
+    if (kind == CLC_COMMAND_READ && !transfer->target.part.is_pointer)
+        transfer->target = end_at(context, call_pointer(call, "ptr"));
+    const void *unmapped = transfer->target.part.is_pointer ? transfer->target.part.handle
+                                                            : call_pointer(call, "mapped_ptr");
+    struct allocation *written = transfer->target.part.allocation;
+    enqueued->spares_host = kind == CLC_COMMAND_UNMAP || !host_can_see(written);
+    look_ahead(transfer);
     if (kind == CLC_COMMAND_MAP && map_flags(call) != CL_MAP_READ)
-        written = transfer->source.allocation;
-    if (kind == CLC_COMMAND_UNMAP && !save_unmapped(transfer, unmapped))
+        written = transfer->source.part.allocation;
+    if (kind == CLC_COMMAND_UNMAP && !prepare_unmap(transfer, unmapped))
         written = NULL;
     if (written)
         turn_begin_write(context);
     allocation_begin_write(written);
-    allocation_note_queue(written, transfer->queue);
-    cl_event event = command_forward(call, &transfer->queue, &transfer->command);
-    if (event && kind == CLC_COMMAND_UNMAP && transfer->target.allocation)
-        allocation_find_mapping(transfer->target.allocation, unmapped, true, &(struct mapping){0});
-    if (event && kind == CLC_COMMAND_MIGRATE)
+    enqueued->place = order_enter(call, enqueued->queue, ROLE_COMMAND, &written, written != NULL);
+    bool accepted = (enqueued->event = command_forward(call, &enqueued->queue, &enqueued->command));
+    if (accepted && kind == CLC_COMMAND_UNMAP && transfer->target.part.allocation)
+        allocation_find_mapping(transfer->target.part.allocation, unmapped, true,
+                                &(struct mapping){0});
+    if (accepted && kind == CLC_COMMAND_MIGRATE)
         touch_listed(call);
-    if (event)
-        note_accepted(transfer, event);
+    if (accepted)
+        note_accepted(transfer);
+    if (!accepted)
+        order_leave(enqueued->place);
+    else if (host_region_size(&transfer->host))
+        take_bytes(transfer);
+    else
+        pending_add(call, enqueued);
+    if (accepted && transfer->blocking)
+        pending_harvest_context(context);
     allocation_end_write(written);
     if (written)
         turn_end_write(context);
 }
 
-void hook_command(struct api_call *call)
+static void enqueue_command(struct api_call *call, bool is_whole_call)
 {
     const struct clc_api_enqueue *enqueue = call->function->enqueue;
     /* Held, because a callback may release the queue before the call returns. */
-    struct transfer transfer = {
-        .call = call,
-        .queue = object_take(as_pointer(call->slots[enqueue->queue]), OBJECT_QUEUE),
-        .blocking = enqueue->blocking >= 0 && (cl_bool)call->slots[enqueue->blocking]};
-    if (!transfer.queue) {
+    struct queue *queue = object_take(as_pointer(call->slots[enqueue->queue]), OBJECT_QUEUE);
+    if (!queue) {
         call_forward(call);
     } else if (enqueue->kind == CLC_COMMAND_OTHER) {
-        forward_untimed(call, transfer.queue);
+        forward_untimed(call, queue);
     } else {
-        transfer.source = find_end(&transfer, enqueue->source, "src_offset");
-        transfer.target = find_end(&transfer, enqueue->target, "dst_offset");
+        struct transfer transfer = {
+            .call = call,
+            .is.queue = queue,
+            .source = end_find(call, queue->context, false),
+            .target = end_find(call, queue->context, true),
+            .blocking = enqueue->blocking >= 0 && (cl_bool)call->slots[enqueue->blocking],
+            .is_whole_call = is_whole_call};
         forward_timed(&transfer);
+        object_drop(transfer.source.part.allocation);
+        object_drop(transfer.target.part.allocation);
     }
-    object_drop(transfer.source.allocation);
-    object_drop(transfer.target.allocation);
-    object_drop(transfer.queue);
+    object_drop(queue);
+}
+
+void hook_command(struct api_call *call)
+{
+    enqueue_command(call, true);
+}
+
+void command_enqueue_recorded(struct api_call *call)
+{
+    enqueue_command(call, false);
 }

@@ -9,6 +9,11 @@
 
 #include "capture/opencl/objects/context.h"
 
+/* The longest that a call which would not wait without us waits for the device. */
+enum {
+    PATIENCE_NS = 1000000000
+};
+
 /* Returns the turn that it got: TURN_FREE where it may not wait even for a brief one. */
 enum turn turn_take(struct context *context, bool wants_to_wait);
 void turn_give_back(struct context *context, enum turn turn);
@@ -22,6 +27,11 @@ void turn_add_obstacle(struct context *context);
 void turn_remove_obstacle(struct context *context);
 /* An event callback that has yet to return may want a lock that the app holds while it enqueues. */
 void turn_count_callbacks(int step);
+/* A command that outlasted our patience may hang, and may keep any other from the device. */
+void turn_count_overdue(int step);
+bool turn_has_overdue(void);
+/* Whether none of these is there now. */
+bool turn_is_calm(const struct context *context);
 
 /* False once the app can enqueue commands whose writes we do not know. */
 bool turn_sees_all_commands(void);

@@ -1,6 +1,8 @@
 /* Works out what a kernel's arguments are, and which memory it can reach. */
 #include "capture/opencl/launch/launch.h"
 
+#include <stdlib.h>
+
 void launch_reach(struct launch *launch, struct allocation *allocation)
 {
     size_t count;
@@ -61,11 +63,7 @@ static bool resolve_handle(struct launch *launch, const void *handle, uint32_t s
     struct object *object = object_find(handle, OBJECT_ANY);
     if (!object)
         return false;
-    if (object->type == OBJECT_SAMPLER) {
-        out->sampler = clc_arena_copy(&launch->arena, &((struct sampler *)object)->state,
-                                      sizeof *out->sampler);
-        out->kind = out->sampler ? CLC_ARGUMENT_SAMPLER : CLC_ARGUMENT_UNKNOWN;
-    } else if (object->type == OBJECT_QUEUE &&
+    if (object->type == OBJECT_QUEUE &&
                ((struct queue *)object)->properties & CL_QUEUE_ON_DEVICE) {
         out->kind = CLC_ARGUMENT_QUEUE;
     } else if (object->type == OBJECT_MEMORY && space != CL_KERNEL_ARG_ADDRESS_PRIVATE) {
@@ -76,6 +74,17 @@ static bool resolve_handle(struct launch *launch, const void *handle, uint32_t s
     out->object = object->id;
     launch->memory.failed |= out->kind == CLC_ARGUMENT_UNKNOWN;
     return true;
+}
+
+static void resolve_sampler(struct launch *launch, const struct argument *argument, void *handle,
+                            struct clc_argument *out)
+{
+    out->sampler = clc_arena_copy(&launch->arena, &argument->sampler, sizeof *out->sampler);
+    out->kind = out->sampler ? CLC_ARGUMENT_SAMPLER : CLC_ARGUMENT_UNKNOWN;
+    out->object = argument->sampler_id;
+    launch->memory.failed |= !out->sampler;
+    if (track_object_id(handle) != argument->sampler_id)
+        launch->record.caveat = "the app had released one of its samplers before the enqueue";
 }
 
 static void resolve_pointer(struct launch *launch, size_t index, uint64_t address,
@@ -116,6 +125,8 @@ static void resolve(struct launch *launch, size_t index, const struct argument *
     } else if (argument->setting == SETTING_NO_BYTES) {
         out->kind = CLC_ARGUMENT_LOCAL;
         out->size = argument->size;
+    } else if (argument->sampler_id) {
+        resolve_sampler(launch, argument, as_pointer(word), out);
     } else if (word && resolve_handle(launch, as_pointer(word), space, out)) {
         return;
     } else if (is_memory && is_word) {
@@ -144,6 +155,18 @@ static void reach_by_kind(struct launch *launch, unsigned kinds)
     clc_buffer_free(&all);
 }
 
+/* Where the host has an allocation's bytes, or 0. */
+static uint64_t host_address(const struct allocation *allocation)
+{
+    if (allocation->host_pointer || allocation->record.address)
+        return as_slot(allocation->host_pointer) | allocation->record.address;
+    state_lock();
+    const struct mapping *mapping = allocation->mappings;
+    uint64_t address = mapping ? as_slot(mapping->region.start) - mapping->part.offset : 0;
+    state_unlock();
+    return address;
+}
+
 /* Two buffers on one piece of host memory are two allocations to us, but one to a CPU device. */
 static void check_host_overlap(struct launch *launch)
 {
@@ -151,14 +174,18 @@ static void check_host_overlap(struct launch *launch)
     struct allocation **list = launch_memory(launch, &count);
     for (size_t i = 0; i < count; i++) {
         uint64_t start = as_slot(list[i]->host_pointer);
-        for (size_t j = 0; start && j < count; j++)
-            if (j != i && as_slot(list[j]->host_pointer) - start < list[i]->record.size)
-                launch->record.caveat = "two of its buffers share host memory";
+        for (size_t j = 0; start && j < count; j++) {
+            uint64_t other = j == i ? 0 : host_address(list[j]);
+            if (other && other < start + list[i]->record.size &&
+                start < other + list[j]->record.size)
+                launch->record.caveat = "two of its buffers overlap in host memory";
+        }
     }
 }
 
-void launch_prepare(struct launch *launch, const struct kernel *kernel, struct queue *queue)
+static void take_arguments(struct launch *launch, const struct kernel *kernel)
 {
+    const struct queue *queue = launch->queue;
     const struct description *description = kernel->description;
     cl_device_id device = queue->device->object.handle;
     if (description->build && description->build != program_build(kernel->program, device)) {
@@ -167,10 +194,8 @@ void launch_prepare(struct launch *launch, const struct kernel *kernel, struct q
         if (own && own->parameter_count == description->parameter_count)
             description = own;
     }
-    *launch = (struct launch){.queue = object_hold(queue),
-                              .program = object_hold(kernel->program),
-                              .description = description,
-                              .execution.kind = CLC_COMMAND_KERNEL};
+    launch->program = object_hold(kernel->program);
+    launch->description = description;
     struct clc_launch *record = &launch->record;
     record->arguments =
         clc_arena_array(&launch->arena, description->parameter_count, sizeof *record->arguments);
@@ -189,16 +214,33 @@ void launch_prepare(struct launch *launch, const struct kernel *kernel, struct q
         if (kernel->indirect_kinds)
             reach_by_kind(launch, kernel->indirect_kinds);
     }
-    if (kernel->program && kernel->program->reads_clock)
-        record->caveat = "its source uses the date or time of its compilation";
+    if (description->build && build_caveat(description->build, description->name))
+        record->caveat = build_caveat(description->build, description->name);
+    if (description->build && description->build->reason)
+        record->reason = description->build->reason;
     if (kernel->uses_system_svm)
         record->reason = "it may follow system SVM pointers, whose extent is unknown";
     if (!description->build)
         record->reason = "its program was made before capture began";
 }
 
+struct launch *launch_new(const struct kernel *kernel, struct queue *queue)
+{
+    struct launch *launch = track_alloc(1, sizeof *launch);
+    if (!launch)
+        return NULL;
+    launch->queue = object_hold(queue);
+    launch->execution.kind = CLC_COMMAND_KERNEL;
+    if (kernel)
+        take_arguments(launch, kernel);
+    return launch;
+}
+
 void launch_free(struct launch *launch)
 {
+    clc_stop_listening(&launch->listener);
+    clc_buffer_free(&launch->listener.text);
+    order_leave(launch->place);
     size_t count;
     struct allocation **list = launch_memory(launch, &count);
     for (size_t i = 0; i < count; i++)
@@ -207,4 +249,5 @@ void launch_free(struct launch *launch)
     clc_arena_free(&launch->arena);
     object_drop(launch->program);
     object_drop(launch->queue);
+    free(launch);
 }

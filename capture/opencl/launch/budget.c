@@ -4,8 +4,6 @@
 
 #include <utlist.h>
 
-#define STALL_NS UINT64_C(5000000000)
-
 enum {
     BUDGET = 64 << 20
 };
@@ -61,10 +59,10 @@ void budget_give_back(const struct claim *claim)
     grant();
 }
 
-void budget_forgive_stalled(void)
+void budget_forgive_stalled(uint64_t patience_ns)
 {
     state_lock();
-    if (waiting && recorder_now() - granted_ns > STALL_NS) {
+    if (waiting && recorder_now() - granted_ns > patience_ns) {
         used = 0;
         era++;
     }

@@ -19,6 +19,6 @@ void budget_ask(struct claim *claim);
 void budget_give_back(const struct claim *claim);
 /* To be called now and then. A driver may make a launch wait for more than its wait list, and so
  * for the app. Claims that have kept others waiting for seconds therefore stop counting. */
-void budget_forgive_stalled(void);
+void budget_forgive_stalled(uint64_t patience_ns);
 
 #endif

@@ -2,7 +2,7 @@
 #include "capture/opencl/commands/command_buffer.h"
 
 #include "capture/intercept/guest.h"
-#include "capture/opencl/commands/pending.h"
+#include "capture/opencl/commands/host_data.h"
 #include "capture/opencl/commands/turn.h"
 #include "capture/opencl/launch/launch.h"
 
@@ -70,7 +70,7 @@ static cl_int enqueue_commands(const struct command_buffer *buffer, uint64_t id)
         if (command->kernel) {
             status = enqueue_kernel(&call, command->kernel, queue);
         } else {
-            hook_command(&call);
+            command_enqueue_recorded(&call);
             status = call.status;
         }
         if (status == CL_SUCCESS && !queue_in_order(queue))
@@ -84,6 +84,7 @@ static void enqueue_apart(struct api_call *call, const struct command_buffer *bu
 {
     struct queue *queue = buffer->queue;
     cl_event opening = NULL, *app_event = call_pointer(call, "event");
+    struct place *place = order_enter(call, queue, ROLE_BARRIER, NULL, 0);
     cl_int status = driver.clEnqueueBarrierWithWaitList(queue->object.handle, waits.count,
                                                         waits.events, &opening);
     queue->busy = true;
@@ -99,6 +100,8 @@ static void enqueue_apart(struct api_call *call, const struct command_buffer *bu
     else if (opening)
         driver.clReleaseEvent(opening);
     call_set_status(call, status);
+    order_placed(place, call, NULL);
+    order_leave(place);
 }
 
 static void touch(struct api_call *call, struct queue *queue)
@@ -111,7 +114,8 @@ static void touch(struct api_call *call, struct queue *queue)
                                            : pointers_take(queue->context, call->slots[target]);
     allocation_begin_write(allocation);
     if (allocation)
-        allocation_define(allocation, 0, allocation->record.size);
+        order_define(NULL,
+                     &(struct part){allocation, .shape = host_region_flat(NULL, allocation->record.size)});
     allocation_end_write(allocation);
     object_drop(allocation);
 }
@@ -121,29 +125,31 @@ static void enqueue_whole(struct api_call *call, const struct command_buffer *bu
 {
     struct clc_command whole = {0};
     turn_begin_write(queue->context);
+    struct place *place = order_enter(call, queue, ROLE_COMMAND, NULL, 0);
     cl_event event = command_forward(call, &queue, &whole);
     for (const struct recorded_command *command = buffer->commands; event && command;
          command = command->next) {
         struct api_call part = command->call;
         part.id = call->id;
         touch(&part, queue);
-        if (!command->kernel)
+        struct launch *launch = command->kernel ? launch_new(command->kernel, queue) : NULL;
+        if (!launch)
             continue;
-        struct launch launch;
-        launch_prepare(&launch, command->kernel, queue);
-        if (launch_is_wanted(&launch))
-            launch.record.reason = reason;
-        launch_begin_write(&launch);
-        launch_commit(&launch, &part, false);
-        launch_end_write(&launch);
-        launch_free(&launch);
+        if (launch_is_wanted(launch))
+            launch->record.reason = reason;
+        launch_begin_write(launch);
+        launch_commit(launch, &part, false);
+        launch_end_write(launch);
+        launch_free(launch);
     }
     /* What an update made it write is not known. */
     if (event && buffer->opaque)
         turn_lose_sight();
     turn_end_write(queue->context);
     if (event)
-        pending_add(queue, event, &whole, NULL, 0);
+        pending_add(call, &(struct enqueued){queue, event, whole, .place = place});
+    else
+        order_leave(place);
 }
 
 static bool can_run_apart(const struct command_buffer *buffer)

@@ -83,7 +83,7 @@ static bool start_read(const struct transfer *transfer, size_t offset, size_t si
 {
     cl_mem source = transfer->allocation->object.handle;
     cl_event copied = NULL;
-    if (!allocation_host_may_read(transfer->allocation)) {
+    if (!host_may_read(transfer->allocation->record.flags)) {
         cl_mem relay = digester_relay(transfer->diff);
         if (!relay || driver.clEnqueueCopyBuffer(transfer->queue, source, relay, offset, place,
                                                  size, 0, NULL, &copied) != CL_SUCCESS)

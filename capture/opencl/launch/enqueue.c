@@ -1,5 +1,4 @@
 /* Chooses how a launch runs, and runs those whose memory is not saved. */
-#include "capture/opencl/commands/pending.h"
 #include "capture/opencl/commands/turn.h"
 #include "capture/opencl/launch/launch.h"
 
@@ -7,10 +6,8 @@ void launch_begin_write(const struct launch *launch)
 {
     size_t count;
     struct allocation **memory = launch_memory(launch, &count);
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++)
         allocation_begin_write(memory[i]);
-        allocation_note_queue(memory[i], launch->queue);
-    }
 }
 
 void launch_end_write(const struct launch *launch)
@@ -19,6 +16,26 @@ void launch_end_write(const struct launch *launch)
     struct allocation **memory = launch_memory(launch, &count);
     for (size_t i = 0; i < count; i++)
         allocation_end_write(memory[i]);
+}
+
+void launch_take_place(struct launch *launch, struct api_call *call, enum role role)
+{
+    size_t count;
+    struct allocation **memory = launch_memory(launch, &count);
+    if (!launch->place)
+        launch->place = order_enter(call, launch->queue, role, memory, count);
+}
+
+void launch_leave_pending(struct launch *launch, struct api_call *call, cl_event event)
+{
+    pending_add(call, &(struct enqueued){launch->queue, event, launch->execution, .place = launch->place});
+    launch->place = NULL;
+}
+
+void launch_listen(struct launch *launch)
+{
+    const cl_icd_dispatch *table = *(cl_icd_dispatch **)launch->queue->device->object.handle;
+    clc_listen(&launch->listener, (const void *)table->clFinish);
 }
 
 bool launch_forward_gated(struct launch *launch, struct api_call *call, struct wait_list waits,
@@ -40,23 +57,12 @@ bool launch_forward_gated(struct launch *launch, struct api_call *call, struct w
 
 static void run_unsaved(struct launch *launch, struct api_call *call)
 {
+    launch_take_place(launch, call, ROLE_COMMAND);
     cl_event event = command_forward(call, &launch->queue, &launch->execution);
     if (!event)
         return;
     launch_commit(launch, call, false);
-    pending_add(launch->queue, event, &launch->execution, NULL, 0);
-}
-
-/* An event that we do not know, or that another API completes, may wait for anything. */
-static bool waits_are_commands(const struct launch *launch, struct wait_list waits)
-{
-    for (cl_uint i = 0; i < waits.count; i++) {
-        const struct event *event = object_find(waits.events[i], OBJECT_EVENT);
-        if (!event || event->context != launch->queue->context ||
-            (!event->queue && event_status(waits.events[i]) != CL_COMPLETE))
-            return false;
-    }
-    return true;
+    launch_leave_pending(launch, call, event);
 }
 
 bool launch_may_wait_for_others(const struct launch *launch)
@@ -78,50 +84,49 @@ static bool try_to_save(struct launch *launch, struct api_call *call)
     struct context *context = launch->queue->context;
     bool must_wait = launch->queue->device->hangs_on_gates, done = false;
     enum turn turn = turn_take(context, (must_wait || !recorder_settings()->never_wait) &&
-                                            waits_are_commands(launch, waits));
-    bool waited = turn == TURN_WAITING && (must_wait || !launch_may_wait_for_others(launch));
-    if (turn == TURN_WAITING)
-        launch_drain(context);
-    if (waited)
+                                            command_waits_are_commands(context, waits));
+    bool idle = turn == TURN_WAITING && launch_drain(context, call->id);
+    if (idle && (must_wait || !launch_may_wait_for_others(launch)))
         done = launch_waited(launch, call, waits);
     else if (!must_wait)
-        done = launch_ordered(launch, call, waits, turn == TURN_WAITING);
+        done = launch_ordered(launch, call, idle);
     else
         launch->record.reason = "capture could not wait for it, and its device cannot hold it back";
     turn_give_back(context, turn);
-    if (done && waited)
-        launch_free(launch);
     return done;
 }
 
 void launch_enqueue(struct api_call *call, const struct kernel *kernel, struct queue *queue)
 {
-    struct launch launch;
-    launch_prepare(&launch, kernel, queue);
-    bool wanted = launch_is_wanted(&launch);
+    struct launch *launch = launch_new(kernel, queue);
+    if (!launch) {
+        call_forward(call);
+        return;
+    }
+    bool wanted = launch_is_wanted(launch);
     if (recorder_settings()->memory == CLC_MEMORY_NONE) {
-        run_unsaved(&launch, call);
-        launch_free(&launch);
+        run_unsaved(launch, call);
+        launch_free(launch);
         return;
     }
     if (!wanted) {
         /* Other launches may take ids while this one waits for its turn. */
         turn_begin_write(queue->context);
-        wanted = launch_is_wanted(&launch);
+        wanted = launch_is_wanted(launch);
         if (wanted)
             turn_end_write(queue->context);
     }
     if (wanted) {
-        if (try_to_save(&launch, call))
+        if (try_to_save(launch, call))
             return;
-        launch.record.reason = launch.record.reason ? launch.record.reason : REFUSED_SNAPSHOT;
+        launch->record.reason = launch->record.reason ? launch->record.reason : REFUSED_SNAPSHOT;
         turn_begin_write(queue->context);
     }
-    launch_begin_write(&launch);
-    run_unsaved(&launch, call);
-    launch_end_write(&launch);
+    launch_begin_write(launch);
+    run_unsaved(launch, call);
+    launch_end_write(launch);
     turn_end_write(queue->context);
-    launch_free(&launch);
+    launch_free(launch);
 }
 
 /* The handles are either invalid, or were made before capture began. */
@@ -131,20 +136,19 @@ static void enqueue_unknown(struct api_call *call)
     struct clc_command execution = {.kind = CLC_COMMAND_KERNEL};
     cl_event event = command_forward(call, &queue, &execution);
     const struct kernel *kernel = event ? kernel_of(call_pointer(call, "kernel")) : NULL;
-    if (!kernel) {
+    struct launch *launch = kernel ? launch_new(kernel, queue) : NULL;
+    if (!launch) {
         if (event)
             driver.clReleaseEvent(event);
         return;
     }
-    struct launch launch;
-    launch_prepare(&launch, kernel, queue);
-    launch.execution = execution;
-    launch.record.reason = "its queue or kernel was made before capture began";
-    launch_begin_write(&launch);
-    launch_commit(&launch, call, false);
-    launch_end_write(&launch);
-    pending_add(queue, event, &launch.execution, NULL, 0);
-    launch_free(&launch);
+    launch->execution = execution;
+    launch->record.reason = "its queue or kernel was made before capture began";
+    launch_begin_write(launch);
+    launch_commit(launch, call, false);
+    launch_end_write(launch);
+    launch_leave_pending(launch, call, event);
+    launch_free(launch);
 }
 
 void hook_launch(struct api_call *call)

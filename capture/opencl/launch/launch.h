@@ -4,8 +4,9 @@
 #define CLC_CAPTURE_LAUNCH_H
 
 #include "capture/opencl/commands/command.h"
-#include "capture/opencl/objects/allocation.h"
+#include "capture/opencl/commands/pending.h"
 #include "capture/opencl/programs/kernel.h"
+#include "format/printed/listener.h"
 
 #define REFUSED_SNAPSHOT "the driver refused the commands that save its memory"
 
@@ -18,6 +19,9 @@ struct launch {
     struct clc_command execution;
     struct clc_buffer memory; /* of struct allocation *, held: all that it can reach */
     size_t direct_count;      /* the first so many are behind its arguments */
+    size_t guessed_count;     /* and the last so many were found only by words in memory */
+    struct place *place;
+    struct clc_listener listener;
 };
 
 static inline struct allocation **launch_memory(const struct launch *launch, size_t *count)
@@ -26,8 +30,8 @@ static inline struct allocation **launch_memory(const struct launch *launch, siz
     return (struct allocation **)(void *)launch->memory.data;
 }
 
-/* Takes the kernel's arguments as they are now. Always end it with launch_free(). */
-void launch_prepare(struct launch *launch, const struct kernel *kernel, struct queue *queue);
+/* Takes the kernel's arguments as they are now. NULL for `kernel`: it has none. NULL: out of memory. */
+struct launch *launch_new(const struct kernel *kernel, struct queue *queue);
 /* Adds an allocation, if it is new and not NULL, and takes over the hold on it. */
 void launch_reach(struct launch *launch, struct allocation *allocation);
 /* Adds the allocations that pointers now stored in its SVM lead to. */
@@ -42,18 +46,30 @@ bool launch_commit(struct launch *launch, struct api_call *call, bool can_save);
 /* Around an enqueue that is not waited for: all that the kernel can reach may change. */
 void launch_begin_write(const struct launch *launch);
 void launch_end_write(const struct launch *launch);
+/* order_enter() for all that it can reach. */
+void launch_take_place(struct launch *launch, struct api_call *call, enum role role);
+/* pending_add() for one that is not saved. */
+void launch_leave_pending(struct launch *launch, struct api_call *call, cl_event event);
+/* Just before its kernel can start. */
+void launch_listen(struct launch *launch);
 
 /* Whether it reaches memory on which a kernel can wait for the host, or for another kernel. */
 bool launch_may_wait_for_others(const struct launch *launch);
 /* Enqueues a kernel call whose kernel has these arguments, whichever way fits. */
 void launch_enqueue(struct api_call *call, const struct kernel *kernel, struct queue *queue);
-/* Both return false, without having forwarded the call, where they could not begin. The second
- * takes the launch over when it returns true; if `patient`, it waits a while for the launch. */
+/* Both take the launch over, or return false without having forwarded the call. If `patient`, the
+ * second waits a while for the launch. */
 bool launch_waited(struct launch *launch, struct api_call *call, struct wait_list waits);
-bool launch_ordered(struct launch *launch, struct api_call *call, struct wait_list waits,
-                    bool patient);
-/* With a waiting turn: once every queue is idle, no command can write behind a snapshot's back. */
-void launch_drain(struct context *context);
+bool launch_ordered(struct launch *launch, struct api_call *call, bool patient);
+/* Turns a waited launch whose kernel still runs into an ordered one, and takes over its snapshot,
+ * its reads and the kernel's event. False: nothing was changed. */
+struct snapshot;
+struct chain;
+bool launch_defer(const struct snapshot *snapshot, const struct chain *chain, struct api_call *call,
+                  cl_event kernel);
+/* With a waiting turn: once every queue is idle, no command can write behind a snapshot's back.
+ * False: an earlier kernel still runs. */
+bool launch_drain(struct context *context, uint64_t call);
 
 /* Forwards the call so that the kernel also waits for `gate`, which is made here. `event` is the
  * kernel's, or NULL if the driver refused. False: no gate, and the call was not forwarded. */

@@ -1,5 +1,4 @@
 /* Native kernels: host functions that a queue runs. They are launches, and are never saved. */
-#include "capture/opencl/commands/pending.h"
 #include "capture/opencl/commands/turn.h"
 #include "capture/opencl/launch/launch.h"
 
@@ -30,23 +29,24 @@ static void record_native(struct api_call *call, struct launch *launch)
 
 void hook_native_kernel(struct api_call *call)
 {
-    struct launch launch = {.queue = object_take(as_pointer(call->slots[0]), OBJECT_QUEUE),
-                            .execution.kind = CLC_COMMAND_KERNEL};
-    if (!launch.queue) {
+    struct queue *queue = object_take(as_pointer(call->slots[0]), OBJECT_QUEUE);
+    struct launch *launch = queue ? launch_new(NULL, queue) : NULL;
+    object_drop(queue);
+    if (!launch) {
         call_forward(call);
         return;
     }
     /* The function may wait for the app, so nothing waits for it. */
-    struct context *context = object_hold(launch.queue->context);
+    struct context *context = object_hold(queue->context);
     turn_add_obstacle(context);
-    pending_spoil_all(context);
-    cl_event event = command_forward(call, &launch.queue, &launch.execution);
+    launch_take_place(launch, call, ROLE_COMMAND);
+    cl_event event = command_forward(call, &launch->queue, &launch->execution);
     if (event)
-        record_native(call, &launch);
+        record_native(call, launch);
     if (!event ||
         driver.clSetEventCallback(event, CL_COMPLETE, native_finished, context) != CL_SUCCESS)
         native_finished(NULL, 0, context);
     if (event)
-        pending_add(launch.queue, event, &launch.execution, NULL, 0);
-    launch_free(&launch);
+        launch_leave_pending(launch, call, event);
+    launch_free(launch);
 }

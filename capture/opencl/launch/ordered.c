@@ -7,19 +7,13 @@
  *
  * Launches that become ready together would each hold a copy of their memory. So where that is
  * much, the first reads follow a marker and one more gate, which opens when the budget has room. */
-#include "capture/opencl/commands/pending.h"
+#include "capture/opencl/commands/turn.h"
 #include "capture/opencl/launch/budget.h"
 #include "capture/opencl/launch/gates.h"
 #include "capture/opencl/launch/snapshot.h"
-#include "capture/opencl/launch/watcher.h"
-#include "capture/opencl/query.h"
+#include "capture/printing/printing.h"
 
 #include <stdlib.h>
-
-/* How long an enqueue waits for a kernel that may itself be waiting for the host. */
-enum {
-    PATIENCE_NS = 1000000000
-};
 
 /* Smaller copies need no claim. An in-order queue has one launch ready at a time. */
 enum {
@@ -31,33 +25,40 @@ enum {
 
 struct job {
     struct watch watch; /* first, so that a watch is its job */
-    struct launch launch;
+    struct launch *launch;
     struct snapshot snapshot;
     struct chain chain;
     struct gates gates;
-    cl_event inputs_read, kernel, outputs_read, marker;
-    cl_event before_reads[2]; /* with GATE_READS: the marker that says it is ready, and that gate */
-    struct claim claim;       /* its size is 0 until it has been made */
-    struct event *app_event;  /* held; may be NULL */
-    bool queues_were_idle;    /* at its enqueue */
+    cl_event ready; /* with GATE_READS: the marker that says so */
+    cl_event inputs_read, kernel, outputs_read;
+    struct claim claim;    /* its size is 0 until it has been made */
+    bool queues_were_idle; /* at its enqueue */
     /* Locked. */
-    bool *saved;      /* tells an enqueue that still waits for this job */
-    bool is_obstacle; /* that enqueue gave up */
+    bool *saved;     /* tells an enqueue that still waits for this job */
+    bool is_overdue; /* that enqueue gave up */
 };
+
+static struct job *job_new(struct launch *launch)
+{
+    struct job *job = watcher_start() ? track_alloc(1, sizeof *job) : NULL;
+    if (job && gates_make(&job->gates, GATE_MARKER, launch->queue)) {
+        job->launch = launch;
+        return job;
+    }
+    free(job);
+    return NULL;
+}
 
 static void end_job(struct watch *watch, cl_int status)
 {
     (void)status;
     struct job *job = (struct job *)watch;
-    cl_event events[] = {job->kernel, job->marker};
     snapshot_release(&job->snapshot);
     gates_release(&job->gates);
-    for (size_t i = 0; i < CLC_COUNT(events); i++)
-        if (events[i])
-            driver.clReleaseEvent(events[i]);
+    if (job->kernel)
+        driver.clReleaseEvent(job->kernel);
     chain_free(&job->chain);
-    object_drop(job->app_event);
-    launch_free(&job->launch);
+    launch_free(job->launch);
     if (job->claim.size)
         budget_give_back(&job->claim);
     free(job);
@@ -65,20 +66,29 @@ static void end_job(struct watch *watch, cl_int status)
 
 static void watch_for(struct job *job, cl_event event, void (*next)(struct watch *, cl_int))
 {
-    job->watch.event = event;
-    job->watch.finished = next;
-    watcher_add(&job->watch);
+    watcher_watch(&job->watch, event, next);
 }
 
-static void give_times(struct event *event, cl_event kernel)
+/* Counts it in, or out, as a launch that goes on behind the app's back. */
+static void count_job(struct job *job, int step)
 {
-    size_t count = event_read_times(kernel, event->times, PROFILING_TIMES);
-    if (count == PROFILING_TIMES - 1)
-        event->times[count] = event->times[count - 1];
-    event->timed = count >= PROFILING_TIMES - 1;
+    size_t count;
+    struct allocation **memory = launch_memory(job->launch, &count);
+    struct context *context = job->launch->queue->context;
+    context->running += (unsigned)step;
+    context->unfinished += (unsigned)step;
+    state_lock();
+    for (size_t i = 0; i < job->launch->direct_count; i++)
+        memory[i]->launches += (unsigned)step;
+    if (job->is_overdue)
+        turn_count_overdue(step);
+    if (job->saved)
+        *job->saved = step < 0;
+    state_changed();
+    state_unlock();
 }
 
-static void wait_patiently(struct job *job, const bool *saved, struct queue *queue)
+static void wait_patiently(struct job *job, const bool *saved, const struct queue *queue)
 {
     uint64_t deadline = recorder_now() + PATIENCE_NS;
     driver.clFlush(queue->object.handle);
@@ -87,28 +97,18 @@ static void wait_patiently(struct job *job, const bool *saved, struct queue *que
         continue;
     if (!*saved) {
         job->saved = NULL;
-        job->is_obstacle = true;
-        queue->context->obstacles++;
+        job->is_overdue = true;
+        turn_count_overdue(1);
     }
     state_unlock();
 }
 
-static bool outlasted_enqueue(const struct job *job)
+static bool enqueue_has_returned(const struct job *job)
 {
     state_lock();
-    bool outlasted = job->is_obstacle;
+    bool returned = !job->saved;
     state_unlock();
-    return outlasted;
-}
-
-static void release_enqueue(struct job *job)
-{
-    state_lock();
-    if (job->saved)
-        *job->saved = true;
-    job->launch.queue->context->obstacles -= job->is_obstacle;
-    state_changed();
-    state_unlock();
+    return returned;
 }
 
 static void refuse(struct job *job, const char *reason)
@@ -139,41 +139,29 @@ static void save_outputs(struct watch *watch, cl_int status)
     uint64_t start = recorder_now();
     cl_int kernel_status = event_status(job->kernel);
     cl_int error = kernel_status < 0 ? kernel_status : status;
-    pending_record(job->kernel, kernel_status, &job->launch.execution);
-    if (job->app_event)
-        give_times(job->app_event, job->kernel);
-    if (job->launch.record.saved) {
+    pending_record(job->kernel, kernel_status, &job->launch->execution);
+    if (job->launch->record.saved) {
+        printing_record(&job->launch->listener, job->launch->record.id);
+        snapshot_check_host(&job->snapshot, enqueue_has_returned(job));
         save_snapshot(job, CLC_RECORD_OUTPUTS, error ? error : job->chain.error);
-        if (outlasted_enqueue(job))
-            job->snapshot.record.caveat = "the host could write its memory while it ran";
         write_snapshot(job, CLC_RECORD_OUTPUTS);
-        recorder_overhead(job->launch.record.call, start, "save outputs");
+        recorder_overhead(job->launch->record.call, start, "save outputs");
     }
-    release_enqueue(job);
-    /* Our events count as references to the queue and the context, so those that ended well go
-     * before the app can look. PoCL may still touch the ones that failed. */
-    if (error == CL_COMPLETE) {
-        cl_event gate = gates_take(&job->gates, GATE_MARKER);
-        end_job(watch, status);
-        if (gate) {
-            driver.clSetUserEventStatus(gate, CL_COMPLETE);
-            driver.clReleaseEvent(gate);
-        }
-    } else {
-        gates_open(&job->gates, GATE_MARKER);
-        watch_for(job, job->marker ? job->marker : job->kernel, end_job);
-    }
+    order_leave(job->launch->place);
+    job->launch->place = NULL;
+    count_job(job, -1);
+    gates_finish(&job->gates, job->kernel, error == CL_COMPLETE, watch, end_job);
 }
 
 /* Its list of memory is in the capture by now, so it is too late to add to it. */
 static bool reaches_more(struct job *job)
 {
     size_t count;
-    launch_follow_pointers(&job->launch);
-    struct allocation **memory = launch_memory(&job->launch, &count);
+    launch_follow_pointers(job->launch);
+    struct allocation **memory = launch_memory(job->launch, &count);
     /* A stale word may happen to lead into memory that was allocated since. */
     for (size_t i = job->snapshot.count; i < count; i++)
-        if (memory[i]->record.call < job->launch.record.call)
+        if (memory[i]->record.call < job->launch->record.call)
             return true;
     return false;
 }
@@ -182,15 +170,17 @@ static void save_inputs(struct watch *watch, cl_int status)
 {
     struct job *job = (struct job *)watch;
     uint64_t start = recorder_now();
-    if (job->launch.record.saved) {
+    if (job->launch->record.saved) {
         save_snapshot(job, CLC_RECORD_INPUTS, status);
         if (!job->snapshot.record.reason && !job->queues_were_idle && reaches_more(job))
             refuse(job, "a pointer to undeclared memory was stored in its SVM after its enqueue");
         write_snapshot(job, CLC_RECORD_INPUTS);
-        recorder_overhead(job->launch.record.call, start, "save inputs");
+        recorder_overhead(job->launch->record.call, start, "save inputs");
     }
-    if (job->app_event)
-        job->app_event->started = status == CL_COMPLETE;
+    if (job->gates.app_event)
+        job->gates.app_event->started = status == CL_COMPLETE;
+    if (job->launch->record.saved)
+        launch_listen(job->launch);
     gates_open(&job->gates, GATE_KERNEL);
     watch_for(job, job->outputs_read, save_outputs);
 }
@@ -219,7 +209,7 @@ static void claim_room(struct watch *watch, cl_int status)
         start_reads(job);
         return;
     }
-    job->claim = (struct claim){size_of_copies(&job->launch), start_reads, .owner = job};
+    job->claim = (struct claim){size_of_copies(job->launch), start_reads, .owner = job};
     budget_ask(&job->claim);
 }
 
@@ -233,58 +223,42 @@ static bool needs_claim(const struct launch *launch)
 
 static void hold_reads(struct job *job)
 {
-    chain_close(&job->chain);
-    if (job->chain.last)
-        job->gates.events[GATE_READS] =
-            driver.clCreateUserEvent(job->launch.queue->context->object.handle, NULL);
-    if (!job->gates.events[GATE_READS])
-        return;
-    job->before_reads[0] = job->chain.last;
-    job->before_reads[1] = job->gates.events[GATE_READS];
-    job->chain.waits = (struct wait_list){CLC_COUNT(job->before_reads), job->before_reads};
+    chain_mark(&job->chain);
+    job->ready = job->chain.last;
+    if (job->ready)
+        chain_hold(&job->chain, gates_make(&job->gates, GATE_READS, job->launch->queue));
 }
 
 static void start_watching(struct job *job)
 {
+    count_job(job, 1);
     gates_list(&job->gates);
     if (job->gates.events[GATE_READS]) {
         /* Others may come to wait for it, so it must not lie in the queue until the app flushes. */
-        driver.clFlush(job->launch.queue->object.handle);
-        watch_for(job, job->before_reads[0], claim_room);
+        driver.clFlush(job->launch->queue->object.handle);
+        watch_for(job, job->ready, claim_room);
     } else {
         watch_for(job, job->inputs_read, save_inputs);
     }
 }
 
-/* Enqueues what follows the kernel, and gives the app its event. */
-static void enqueue_outputs(struct job *job, cl_event *app_event)
+static void hold_end(struct job *job, struct api_call *call)
 {
-    struct queue *queue = job->launch.queue;
-    chain_follow(&job->chain, job->kernel);
-    snapshot_enqueue(&job->snapshot, &job->chain, CLC_RECORD_OUTPUTS);
     job->outputs_read = job->chain.last;
-    cl_event waits[] = {job->kernel, job->gates.events[GATE_MARKER]};
-    cl_int status = enqueue_marker(queue, (struct wait_list){2, waits}, &job->marker);
-    if (status != CL_SUCCESS) {
-        job->marker = NULL;
+    cl_int status = gates_hold_end(&job->gates, job->launch->queue, job->kernel, call);
+    if (status != CL_SUCCESS)
         job->chain.error = status;
-    }
-    if (!app_event)
-        return;
-    cl_command_type type;
-    if (!QUERY(clGetEventInfo, &type, job->kernel, CL_EVENT_COMMAND_TYPE))
-        type = CL_COMMAND_NDRANGE_KERNEL;
-    *app_event = job->marker ? job->marker : job->kernel;
-    driver.clRetainEvent(*app_event);
-    job->app_event = object_hold(event_new(queue, *app_event, type));
+    order_placed(job->launch->place, call, NULL);
+    job->launch->queue->busy = true;
 }
 
 /* For reads that were enqueued for a kernel that then was not, or not behind a gate. */
-static void abandon(struct job *job)
+static void abandon(struct job *job, struct api_call *call)
 {
     if (job->kernel)
-        pending_add(job->launch.queue, job->kernel, &job->launch.execution, NULL, 0);
+        launch_leave_pending(job->launch, call, job->kernel);
     job->kernel = NULL;
+    job->launch->queue->busy = true;
     for (enum gate gate = 0; gate < GATE_COUNT; gate++)
         gates_open(&job->gates, gate);
     if (job->chain.last)
@@ -294,41 +268,34 @@ static void abandon(struct job *job)
 }
 
 /* Returns whether the kernel went in behind its reads and its gate, or was refused there. */
-static bool enqueue_inputs_and_kernel(struct job *job, struct api_call *call,
-                                      struct wait_list waits)
+static bool enqueue_inputs_and_kernel(struct job *job, struct api_call *call)
 {
-    if (needs_claim(&job->launch))
+    struct wait_list waits;
+    launch_take_place(job->launch, call, ROLE_SAVED_LAUNCH);
+    command_wait_list(call, &waits);
+    job->chain = (struct chain){.queue = job->launch->queue, .waits = waits, .keeps_events = true};
+    if (needs_claim(job->launch))
         hold_reads(job);
     snapshot_enqueue(&job->snapshot, &job->chain, CLC_RECORD_INPUTS);
-    chain_close(&job->chain);
+    if (!job->chain.last)
+        chain_mark(&job->chain);
     job->inputs_read = job->chain.last;
-    uint64_t *event_slot = &call->slots[call->function->enqueue->event], app_event = *event_slot;
-    *event_slot = 0;
-    bool gated =
-        !job->chain.error && launch_forward_gated(&job->launch, call, waits,
-                                                  &job->gates.events[GATE_KERNEL], &job->kernel);
-    *event_slot = app_event;
-    return gated;
+    return !job->chain.error && launch_forward_gated(job->launch, call, waits,
+                                                     &job->gates.events[GATE_KERNEL], &job->kernel);
 }
 
-bool launch_ordered(struct launch *launch, struct api_call *call, struct wait_list waits,
-                    bool patient)
+bool launch_ordered(struct launch *launch, struct api_call *call, bool patient)
 {
-    struct job *job = watcher_start() ? track_alloc(1, sizeof *job) : NULL;
+    struct job *job = job_new(launch);
     if (!job)
         return false;
     if (!track_in_callback())
         program_save_binaries(launch->program, launch->description->build, call->id);
     launch_follow_pointers(launch);
-    job->launch = *launch;
-    launch = &job->launch;
     job->queues_were_idle = patient;
-    job->chain = (struct chain){.queue = launch->queue, .waits = waits, .keeps_events = true};
-    job->gates.events[GATE_MARKER] =
-        driver.clCreateUserEvent(launch->queue->context->object.handle, NULL);
-    bool begun = job->gates.events[GATE_MARKER] && snapshot_begin(&job->snapshot, launch, false);
+    bool begun = snapshot_begin(&job->snapshot, launch, false);
     launch_begin_write(launch);
-    bool gated = begun && enqueue_inputs_and_kernel(job, call, waits);
+    bool gated = begun && enqueue_inputs_and_kernel(job, call);
     if (!gated) {
         /* The launch goes ahead unsaved, and its wait list gets the driver's own verdict. */
         launch->record.reason = REFUSED_SNAPSHOT;
@@ -336,20 +303,46 @@ bool launch_ordered(struct launch *launch, struct api_call *call, struct wait_li
     }
     if (job->kernel)
         launch_commit(launch, call, gated);
-    if (job->kernel && gated)
-        enqueue_outputs(job, call_pointer(call, "event"));
-    launch->queue->busy = true;
-    launch_end_write(launch);
     if (job->kernel && gated) {
-        snapshot_check(&job->snapshot, 2);
-        struct queue *queue = launch->queue;
-        bool saved = false;
-        job->saved = patient ? &saved : NULL;
-        start_watching(job);
-        if (patient)
-            wait_patiently(job, &saved, queue);
-    } else {
-        abandon(job);
+        chain_follow(&job->chain, job->kernel);
+        snapshot_enqueue(&job->snapshot, &job->chain, CLC_RECORD_OUTPUTS);
+        hold_end(job, call);
     }
+    launch_end_write(launch);
+    if (!job->kernel || !gated) {
+        abandon(job, call);
+        return true;
+    }
+    snapshot_check(&job->snapshot, 2);
+    const struct queue *queue = launch->queue;
+    bool saved = false;
+    job->saved = patient ? &saved : NULL;
+    start_watching(job);
+    if (patient)
+        wait_patiently(job, &saved, queue);
+    return true;
+}
+
+bool launch_defer(const struct snapshot *snapshot, const struct chain *chain, struct api_call *call,
+                  cl_event kernel)
+{
+    struct job *job = job_new(snapshot->launch);
+    if (!job)
+        return false;
+    job->snapshot = *snapshot;
+    job->chain = *chain;
+    job->chain.keeps_events = job->is_overdue = true;
+    job->kernel = kernel;
+    chain_hold(&job->chain, gates_make(&job->gates, GATE_READS, chain->queue));
+    snapshot_defer(&job->snapshot, &job->chain);
+    /* The reads that were enqueued before may have no events. */
+    chain_mark(&job->chain);
+    snapshot_check(&job->snapshot, 0);
+    hold_end(job, call);
+    count_job(job, 1);
+    gates_list(&job->gates);
+    gates_open(&job->gates, GATE_READS);
+    driver.clFlush(chain->queue->object.handle);
+    watch_for(job, job->outputs_read, save_outputs);
     return true;
 }

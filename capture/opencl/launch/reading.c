@@ -18,6 +18,14 @@ void chain_follow(struct chain *chain, cl_event event)
         chain->keeps_events ? (struct wait_list){1, &chain->last} : (struct wait_list){0};
 }
 
+void chain_hold(struct chain *chain, cl_event gate)
+{
+    chain->held[0] = chain->last;
+    chain->held[1] = gate;
+    if (gate)
+        chain->waits = (struct wait_list){CLC_COUNT(chain->held), chain->held};
+}
+
 static void chain_add(struct chain *chain, cl_int status, cl_event event)
 {
     if (status != CL_SUCCESS && !chain->error)
@@ -56,10 +64,8 @@ cl_int enqueue_marker(struct queue *queue, struct wait_list waits, cl_event *eve
     return status;
 }
 
-void chain_close(struct chain *chain)
+void chain_mark(struct chain *chain)
 {
-    if (chain->last)
-        return;
     cl_event event = NULL;
     cl_int status = enqueue_marker(chain->queue, chain->waits, &event);
     chain_add(chain, status, event);
@@ -86,84 +92,111 @@ enum way reading_choose(const struct allocation *allocation, const struct device
     if (recorder_settings()->device_diff ||
         (!device->shares_host_memory && record->size >= MIN_DIFF_SIZE))
         return WAY_DIFF;
-    if (!allocation_host_may_read(allocation))
+    /* To map a buffer on an array of the app, a driver may write to that array. */
+    if (!host_may_read(record->flags) || allocation->host_pointer)
         return WAY_COPY;
     /* A driver may take our unmap for that of a mapping which the app has at the same address. */
     return record->size >= MIN_MAP_SIZE && !allocation->mappings ? WAY_MAP : WAY_COPY;
 }
 
-static void copy_pointer(struct reading *reading, struct chain *chain)
+static void copy_pointer(struct reading *reading, struct chain *chain, const struct part *part)
 {
-    const struct allocation *allocation = reading->allocation;
     __typeof__(driver.clEnqueueSVMMemcpy) copy = driver.clEnqueueSVMMemcpy;
-    if (allocation->record.kind != CLC_ALLOCATION_SVM) {
+    if (part->allocation->record.kind != CLC_ALLOCATION_SVM) {
         void *address = driver.clGetExtensionFunctionAddressForPlatform(
             chain->queue->device->platform, "clEnqueueMemcpyINTEL");
         memcpy(&copy, &address, sizeof copy);
     }
     if (copy)
-        CHAIN(chain, copy, CL_FALSE, reading->data, allocation->object.handle,
-              allocation->record.size);
+        CHAIN(chain, copy, CL_FALSE, reading->data, part->handle, reading->size);
     else
         chain_add(chain, CL_INVALID_OPERATION, NULL);
 }
 
-/* Memory that the host may not read goes through a buffer that it may. */
-static void copy_hidden(struct reading *reading, struct chain *chain, const size_t *origin,
-                        const size_t *box)
+static const size_t corner[3];
+
+static bool is_flat(const struct part *part)
 {
-    const struct allocation *allocation = reading->allocation;
-    cl_mem source = allocation->object.handle;
-    size_t size = allocation->record.size;
+    return !part->origin[1] && !part->origin[2] && part->box[1] == 1 && part->box[2] == 1;
+}
+
+/* Memory that the host may not read goes through a buffer that it may. */
+static void copy_hidden(struct reading *reading, struct chain *chain, const struct part *part)
+{
     cl_int status;
     /* On a CPU that buffer can be our own pages, which spares a second copy. */
     bool in_place = chain->queue->device->is_cpu && reading->is_mapped;
-    cl_mem between = driver.clCreateBuffer(allocation->context->object.handle,
-                                           in_place ? CL_MEM_USE_HOST_PTR : CL_MEM_READ_WRITE, size,
-                                           in_place ? reading->data : NULL, &status);
+    cl_mem between = driver.clCreateBuffer(chain->queue->context->object.handle,
+                                           in_place ? CL_MEM_USE_HOST_PTR : CL_MEM_READ_WRITE,
+                                           reading->size, in_place ? reading->data : NULL, &status);
     if (!between) {
         chain_add(chain, status, NULL);
         return;
     }
-    if (allocation->record.kind == CLC_ALLOCATION_IMAGE)
-        CHAIN(chain, driver.clEnqueueCopyImageToBuffer, source, between, origin, box, 0);
+    if (part->is_image)
+        CHAIN(chain, driver.clEnqueueCopyImageToBuffer, part->handle, between, part->origin,
+              part->box, 0);
+    else if (is_flat(part))
+        CHAIN(chain, driver.clEnqueueCopyBuffer, part->handle, between, part->origin[0], 0,
+              reading->size);
     else
-        CHAIN(chain, driver.clEnqueueCopyBuffer, source, between, 0, 0, size);
-    CHAIN(chain, driver.clEnqueueReadBuffer, between, CL_FALSE, 0, size, reading->data);
+        CHAIN(chain, driver.clEnqueueCopyBufferRect, part->handle, between, part->origin, corner,
+              part->box, part->shape.row_pitch, part->shape.slice_pitch, 0, 0);
+    CHAIN(chain, driver.clEnqueueReadBuffer, between, CL_FALSE, 0, reading->size, reading->data);
     driver.clReleaseMemObject(between);
 }
 
-static void copy_object(struct reading *reading, struct chain *chain)
-{
-    const struct allocation *allocation = reading->allocation;
-    cl_mem source = allocation->object.handle;
-    size_t origin[3] = {0}, box[3];
-    image_box(&allocation->record.image, box);
-    if (!allocation_host_may_read(allocation))
-        copy_hidden(reading, chain, origin, box);
-    else if (allocation->record.kind == CLC_ALLOCATION_IMAGE)
-        CHAIN(chain, driver.clEnqueueReadImage, source, CL_FALSE, origin, box, 0, 0, reading->data);
-    else
-        CHAIN(chain, driver.clEnqueueReadBuffer, source, CL_FALSE, 0, allocation->record.size,
-              reading->data);
-}
-
 /* Many launches may be queued at once, and only the one that is running should take up memory. */
-static bool make_room(struct reading *reading, bool may_wait)
+static bool make_room(struct reading *reading, bool wants_pages)
 {
-    size_t size = reading->allocation->record.size;
-    bool wants_pages = !may_wait || !allocation_host_may_read(reading->allocation);
-    if (!reading->data && wants_pages && size >= MIN_OWN_PAGES) {
-        void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE,
+    if (!reading->data && wants_pages && reading->size >= MIN_OWN_PAGES) {
+        void *pages = mmap(NULL, reading->size, PROT_READ | PROT_WRITE,
                            MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
         reading->is_mapped = pages != MAP_FAILED;
         reading->data = reading->is_mapped ? pages : NULL;
     } else if (!reading->data) {
-        reading->data = malloc(size);
+        reading->data = malloc(reading->size);
     }
     if (!reading->data)
         recorder_fail(clc_no_memory());
     return reading->data != NULL;
+}
+
+void reading_copy(struct reading *reading, struct chain *chain, const struct part *part,
+                  bool may_wait)
+{
+    reading->way = WAY_COPY;
+    reading->size = host_region_size(&part->shape);
+    if (!make_room(reading, !may_wait || part->hidden))
+        chain_add(chain, CL_OUT_OF_HOST_MEMORY, NULL);
+    else if (part->is_pointer)
+        copy_pointer(reading, chain, part);
+    else if (part->hidden)
+        copy_hidden(reading, chain, part);
+    else if (part->is_image)
+        CHAIN(chain, driver.clEnqueueReadImage, part->handle, CL_FALSE, part->origin, part->box, 0,
+              0, reading->data);
+    else if (is_flat(part))
+        CHAIN(chain, driver.clEnqueueReadBuffer, part->handle, CL_FALSE, part->origin[0],
+              reading->size, reading->data);
+    else
+        CHAIN(chain, driver.clEnqueueReadBufferRect, part->handle, CL_FALSE, part->origin, corner,
+              part->box, part->shape.row_pitch, part->shape.slice_pitch, 0, 0, reading->data);
+}
+
+static void copy_whole(struct reading *reading, struct chain *chain, bool may_wait)
+{
+    const struct clc_allocation *record = &reading->allocation->record;
+    struct part whole = {reading->allocation,
+                         reading->allocation->object.handle,
+                         .is_pointer = allocation_is_pointer(reading->allocation),
+                         .is_image = record->kind == CLC_ALLOCATION_IMAGE,
+                         .box = {record->size, 1, 1},
+                         .shape = host_region_flat(NULL, record->size)};
+    whole.hidden = !whole.is_pointer && !host_may_read(record->flags);
+    if (whole.is_image)
+        image_box(&record->image, whole.box);
+    reading_copy(reading, chain, &whole, may_wait);
 }
 
 void reading_enqueue(struct reading *reading, struct chain *chain, bool may_wait)
@@ -177,13 +210,20 @@ void reading_enqueue(struct reading *reading, struct chain *chain, bool may_wait
             allocation->record.size, chain->waits.count, chain->waits.events,
             chain->keeps_events ? &event : NULL, &status);
         chain_add(chain, status, event);
-    } else if (reading->way == WAY_COPY && !make_room(reading, may_wait)) {
-        chain_add(chain, CL_OUT_OF_HOST_MEMORY, NULL);
-    } else if (reading->way == WAY_COPY && allocation_is_pointer(allocation)) {
-        copy_pointer(reading, chain);
     } else if (reading->way == WAY_COPY) {
-        copy_object(reading, chain);
+        copy_whole(reading, chain, may_wait);
     }
+}
+
+void reading_defer(struct reading *reading, struct chain *chain)
+{
+    if (reading->way == WAY_MAP && reading->data)
+        CHAIN(chain, driver.clEnqueueUnmapMemObject, reading->allocation->object.handle,
+              reading->data);
+    if (reading->way != WAY_MAP && reading->way != WAY_DIFF)
+        return;
+    reading->data = NULL;
+    copy_whole(reading, chain, false);
 }
 
 bool reading_end(struct reading *reading, struct queue *queue)
@@ -195,7 +235,7 @@ bool reading_end(struct reading *reading, struct queue *queue)
                                               reading->allocation->object.handle, data, 0, NULL,
                                               NULL) == CL_SUCCESS;
     if (data && reading->is_mapped)
-        munmap(data, reading->allocation->record.size);
+        munmap(data, reading->size);
     else
         free(data);
     return false;

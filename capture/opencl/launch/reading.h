@@ -15,14 +15,17 @@ struct chain {
     struct wait_list waits;   /* of the next command */
     bool keeps_events;        /* without them, the queue must be in order */
     struct clc_buffer events; /* of cl_event, until chain_free() */
-    cl_event last;
+    cl_event last, held[2];
     cl_int error; /* of the first command that the driver refused */
 };
 
 /* The next command waits for this event, which the caller keeps alive. */
 void chain_follow(struct chain *chain, cl_event event);
-/* Gives an empty chain a marker, so that `last` tells when its wait list has been passed. */
-void chain_close(struct chain *chain);
+/* The next command also waits for this user event, unless it is NULL. A driver may otherwise block
+ * in a read to memory that it has not pinned. Only for a chain that has a `last`. */
+void chain_hold(struct chain *chain, cl_event gate);
+/* Adds a marker, so that `last` tells when all before it and its wait list have been passed. */
+void chain_mark(struct chain *chain);
 void chain_free(struct chain *chain);
 
 enum way {
@@ -37,6 +40,7 @@ struct reading {
     struct allocation *allocation;
     enum way way;
     void *data;
+    size_t size;
     bool is_mapped; /* `data` is pages of its own, which take no memory until they are written */
 };
 
@@ -44,6 +48,11 @@ struct reading {
 enum way reading_choose(const struct allocation *allocation, const struct device *device,
                         bool may_wait);
 void reading_enqueue(struct reading *reading, struct chain *chain, bool may_wait);
+/* For one that was enqueued with `may_wait`, and will now end while the app goes on. */
+void reading_defer(struct reading *reading, struct chain *chain);
+/* WAY_COPY for any part, whose rows it packs. */
+void reading_copy(struct reading *reading, struct chain *chain, const struct part *part,
+                  bool may_wait);
 /* Returns whether it enqueued a command. */
 bool reading_end(struct reading *reading, struct queue *queue);
 

@@ -111,6 +111,7 @@ static void take_memory(struct launch *launch)
         record->indirect = clc_arena_array(&launch->arena, count, sizeof *record->indirect);
     for (size_t i = launch->direct_count; record->indirect && i < count; i++)
         record->indirect[record->indirect_count++] = memory[i]->record.id;
+    record->guessed_count = record->indirect ? launch->guessed_count : 0;
     if (build && build->has_variables)
         depend_on(record, &build->first_launch);
     for (size_t i = 0; i < count; i++)
@@ -137,6 +138,10 @@ bool launch_commit(struct launch *launch, struct api_call *call, bool can_save)
     record->saved = can_save && selected;
     if (selected && !can_save && !record->reason)
         record->reason = "other threads took the launch ids that capture expected it to get";
+    size_t count;
+    struct allocation **memory = launch_memory(launch, &count);
+    for (size_t i = 0; !record->saved && (record->reason || record->caveat) && i < count; i++)
+        allocation_lose_track(memory[i]);
     recorder_write(CLC_RECORD_LAUNCH, record);
     return record->saved;
 }

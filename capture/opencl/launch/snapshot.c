@@ -4,6 +4,12 @@
 #include "capture/opencl/commands/turn.h"
 #include "capture/opencl/launch/device_diff.h"
 
+/* A hash cannot tell bytes that nothing wrote from results, so --memory uploads stores so much of
+ * the versions of an allocation that has such bytes. */
+enum {
+    MAX_BLANKS_STORED = 512 << 10
+};
+
 bool snapshot_begin(struct snapshot *snapshot, struct launch *launch, bool may_wait)
 {
     *snapshot =
@@ -28,8 +34,6 @@ bool snapshot_begin(struct snapshot *snapshot, struct launch *launch, bool may_w
         snapshot->disturbed |= memory[i]->writers != 0;
     }
     state_unlock();
-    for (size_t i = 0; may_wait && i < count; i++)
-        allocation_note_queue(memory[i], NULL);
     return true;
 }
 
@@ -75,33 +79,46 @@ static const char *save_reading(const struct snapshot *snapshot, const struct re
     return refusal;
 }
 
-static void remember(struct launch *launch, struct allocation *allocation, bool is_input,
+static void remember(struct allocation *allocation, const struct blanks *blanks, bool is_input,
                      struct clc_version *version)
 {
     state_lock();
+    if (blanks->count && !clc_content_equal(&allocation->last, &version->content))
+        allocation->blanks_stored += version->content.size;
     allocation->last = version->content;
     allocation->clean_stamp = 0;
-    if (is_input && allocation->unwritten_count) {
+    if (is_input && blanks->count) {
         if (!allocation->first.size)
             allocation->first = version->content;
         version->first = allocation->first;
-        version->unwritten = clc_arena_copy(&launch->arena, allocation->unwritten,
-                                            allocation->unwritten_count * sizeof(struct clc_span));
-        version->unwritten_count = version->unwritten ? allocation->unwritten_count : 0;
+        version->unwritten = blanks->spans;
+        version->unwritten_count = blanks->count;
     }
     state_unlock();
 }
 
-static const char *save_version(struct snapshot *snapshot, const struct reading *reading,
-                                bool is_input, struct clc_version *version)
+/* With the lock. With --memory uploads, most versions are left to be made again by the commands. */
+static bool must_store(const struct snapshot *snapshot, const struct allocation *allocation,
+                       const struct blanks *blanks, bool is_input)
 {
+    return recorder_settings()->memory == CLC_MEMORY_FULL || snapshot->launch->record.caveat ||
+           snapshot->record.caveat ||
+           (is_input && (blanks->unexplained || (blanks->count && !allocation->last.size))) ||
+           (blanks->count &&
+            allocation->blanks_stored + allocation->record.size <= MAX_BLANKS_STORED);
+}
+
+static const char *save_version(struct snapshot *snapshot, size_t index, bool is_input,
+                                struct clc_version *version)
+{
+    const struct reading *reading = &snapshot->readings[index];
     struct allocation *allocation = reading->allocation;
     state_lock();
+    struct blanks blanks = order_blanks(snapshot->launch->place, index);
     *version = (struct clc_version){allocation->record.id, .content = allocation->last};
-    /* With --memory uploads, an input is stored only if no recorded command can make it again. */
-    bool store = recorder_settings()->memory == CLC_MEMORY_FULL ||
-                 (is_input && allocation->unwritten_count && !allocation->last.size);
-    bool store_if_changed = is_input && !store && changes_unseen(allocation);
+    bool store = must_store(snapshot, allocation, &blanks, is_input);
+    bool store_if_changed =
+        is_input && !store && (changes_unseen(allocation) || allocation->exposed);
     state_unlock();
     struct clc_content last = version->content;
     const char *refusal = NULL;
@@ -110,8 +127,18 @@ static const char *save_version(struct snapshot *snapshot, const struct reading 
     if (!refusal && store_if_changed && !clc_content_equal(&last, &version->content))
         refusal = save_reading(snapshot, reading, true, &version->content);
     if (!refusal)
-        remember(snapshot->launch, allocation, is_input, version);
+        remember(allocation, &blanks, is_input, version);
     return refusal;
+}
+
+static void find_caveat(struct snapshot *snapshot)
+{
+    struct context *context = snapshot->launch->queue->context;
+    if (!snapshot->may_wait && order_is_tangled(context))
+        snapshot->record.caveat = "other commands may have written to its memory while it ran";
+    /* Intel's driver skips a command behind a failed event, and yet calls it complete. */
+    if (context->failed_events && snapshot->may_be_skipped)
+        snapshot->record.caveat = "the app failed a user event, so the driver may have skipped it";
 }
 
 void snapshot_save(struct snapshot *snapshot, enum clc_kind kind, cl_int error)
@@ -119,6 +146,7 @@ void snapshot_save(struct snapshot *snapshot, enum clc_kind kind, cl_int error)
     struct clc_snapshot *record = &snapshot->record;
     record->version_count = 0;
     record->reason = NULL;
+    find_caveat(snapshot);
     if (error != CL_SUCCESS) {
         const char *reason = clc_arena_printf(&snapshot->launch->arena,
                                               "it, or a command that it waited for, failed with %s",
@@ -128,7 +156,7 @@ void snapshot_save(struct snapshot *snapshot, enum clc_kind kind, cl_int error)
     for (size_t i = 0; !record->reason && i < snapshot->count; i++)
         if (snapshot->readings[i].allocation->record.kind != CLC_ALLOCATION_PIPE)
             record->reason =
-                save_version(snapshot, &snapshot->readings[i], kind == CLC_RECORD_INPUTS,
+                save_version(snapshot, i, kind == CLC_RECORD_INPUTS,
                              &record->versions[record->version_count++]);
     if (record->reason)
         record->version_count = 0;
@@ -148,27 +176,35 @@ void snapshot_check(struct snapshot *snapshot, unsigned own)
     state_unlock();
 }
 
-static bool may_overlap(const struct snapshot *snapshot)
+void snapshot_check_host(struct snapshot *snapshot, bool ran_on)
 {
-    bool found = false;
+    const char *caveat = NULL;
     state_lock();
-    for (size_t i = 0; i < snapshot->count; i++)
-        found |= snapshot->readings[i].allocation->several_queues;
+    for (size_t i = 0; i < snapshot->count; i++) {
+        const struct allocation *allocation = snapshot->readings[i].allocation;
+        if (allocation->mappings)
+            caveat = "the host could write its memory through an open mapping while it ran";
+        else if (allocation->fine_grained)
+            caveat = "a host thread could write its fine-grained memory while it ran";
+    }
     state_unlock();
-    return found;
+    if (caveat && ran_on)
+        snapshot->record.caveat = caveat;
 }
 
 void snapshot_write(struct snapshot *snapshot, enum clc_kind kind)
 {
     snapshot->record.id = snapshot->launch->record.id;
-    if (!snapshot->may_wait && may_overlap(snapshot))
-        snapshot->record.caveat = "other commands may have written to its memory while it ran";
-    /* Intel's driver skips a command behind a failed event, and yet calls it complete. */
-    if (snapshot->launch->queue->context->has_failed_event && snapshot->may_be_skipped)
-        snapshot->record.caveat = "the app failed a user event, so the driver may have skipped it";
     if (snapshot->disturbed)
         snapshot->record.caveat = "another thread enqueued a write to its memory at the same time";
     recorder_write(kind, &snapshot->record);
+}
+
+void snapshot_defer(struct snapshot *snapshot, struct chain *chain)
+{
+    snapshot->may_wait = false;
+    for (size_t i = 0; i < snapshot->count; i++)
+        reading_defer(&snapshot->readings[i], chain);
 }
 
 void snapshot_release(struct snapshot *snapshot)

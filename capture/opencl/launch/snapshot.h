@@ -20,10 +20,15 @@ struct snapshot {
 bool snapshot_begin(struct snapshot *snapshot, struct launch *launch, bool may_wait);
 /* Enqueues the commands that read memory, and returns whether there are any to wait for. */
 bool snapshot_enqueue(struct snapshot *snapshot, struct chain *chain, enum clc_kind kind);
+/* The outputs that it has enqueued will not be waited for after all. */
+void snapshot_defer(struct snapshot *snapshot, struct chain *chain);
 /* Once the chain has ended: hashes and stores. `error` is how it ended. */
 void snapshot_save(struct snapshot *snapshot, enum clc_kind kind, cl_int error);
 /* Looks for writes by other threads. `own` is how far this launch has moved each stamp. */
 void snapshot_check(struct snapshot *snapshot, unsigned own);
+/* Before the outputs are saved: whether the host could write beside the kernel. `ran_on` says that
+ * the thread which enqueued it did not wait. */
+void snapshot_check_host(struct snapshot *snapshot, bool ran_on);
 /* Writes what was saved, under the launch's id. */
 void snapshot_write(struct snapshot *snapshot, enum clc_kind kind);
 /* Gives up the mappings and copies. With a waiting turn, it waits for the unmaps. */

@@ -55,12 +55,14 @@ void launch_follow_pointers(struct launch *launch)
     search.unreached = search.reached ? search.count : 0;
     size_t count;
     struct allocation **memory = launch_memory(launch, &count);
+    size_t known = count;
     for (size_t i = 0; search.unreached && i < count; i++)
         meet(&search, memory[i]->record.address);
     for (size_t i = 0; search.unreached && i < count; i++) {
         scan(&search, launch, memory[i]);
         memory = launch_memory(launch, &count);
     }
+    launch->guessed_count += count - known;
     for (size_t i = 0; i < search.count; i++)
         object_drop(search.live[i]);
     clc_buffer_free(&all);

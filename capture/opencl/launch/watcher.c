@@ -1,6 +1,7 @@
 #include "capture/opencl/launch/watcher.h"
 
 #include "capture/intercept/intercept.h"
+#include "capture/opencl/commands/order.h"
 #include "capture/opencl/launch/budget.h"
 #include "capture/opencl/launch/gates.h"
 #include "format/base/monotonic.h"
@@ -15,6 +16,9 @@ enum {
     POLL_NS = 1000000,
     POLLS_PER_SWEEP = 100
 };
+
+/* How long a command of ours may keep others waiting. */
+#define FORGIVE_NS UINT64_C(5000000000)
 
 /* At exit the driver takes itself apart. Intel's then crashes on commands behind our gates, and any
  * may on a call from our thread. So exit waits while launches go on ending, and opens the gates of
@@ -123,8 +127,10 @@ static void *run(void *unused)
         pthread_mutex_unlock(&watcher.lock);
         cl_int status = event_status(watch->event);
         if (status > CL_COMPLETE) {
-            if (polls % POLLS_PER_SWEEP == POLLS_PER_SWEEP - 1)
-                budget_forgive_stalled();
+            if (polls % POLLS_PER_SWEEP == POLLS_PER_SWEEP - 1) {
+                budget_forgive_stalled(FORGIVE_NS);
+                order_forgive_stalled(FORGIVE_NS);
+            }
             continue;
         }
         pthread_mutex_lock(&watcher.lock);
@@ -168,6 +174,7 @@ static void wind_down(void)
     watcher.rests_until = recorder_now() + REST_NS;
     pthread_mutex_unlock(&watcher.lock);
     gates_give_up_all();
+    order_give_up();
     exiting = true;
 }
 
@@ -213,8 +220,11 @@ bool watcher_start(void)
     return started;
 }
 
-void watcher_add(struct watch *watch)
+void watcher_watch(struct watch *watch, cl_event event,
+                   void (*finished)(struct watch *watch, cl_int status))
 {
+    watch->event = event;
+    watch->finished = finished;
     pthread_mutex_lock(&watcher.lock);
     watch->number = ++watcher.numbers;
     watch->is_due = false;

@@ -17,7 +17,8 @@ struct watch {
 /* False: the thread could not be started. Any thread may call both. */
 bool watcher_start(void);
 /* Calls `finished` once, on the watcher's thread. The watch may be added again from there. */
-void watcher_add(struct watch *watch);
+void watcher_watch(struct watch *watch, cl_event event,
+                   void (*finished)(struct watch *watch, cl_int status));
 /* Some drivers run the app's callbacks inside the call that opens a gate, and a callback may block.
  * So another thread takes over from here. On any thread but the watcher's, this does nothing. */
 void watcher_stand_aside(void);

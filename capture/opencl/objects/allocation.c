@@ -6,12 +6,17 @@
 #include <stdlib.h>
 #include <utlist.h>
 
+enum {
+    MAX_BLANKS = 256
+};
+
 static void destroy_allocation(void *object)
 {
     struct allocation *allocation = object;
     struct mapping *mapping, *next;
     LL_FOREACH_SAFE (allocation->mappings, mapping, next)
         free(mapping);
+    free(allocation->blanks.spans);
     recorder_write(CLC_RECORD_FREE, &(struct clc_free){allocation->record.id});
     if (allocation->talks)
         turn_remove_obstacle(allocation->context);
@@ -32,8 +37,8 @@ struct allocation *allocation_new(struct context *context, void *handle,
     allocation->record.id = allocation->object.id = record->id ? record->id : allocation->object.id;
     allocation->record.context = context->object.id;
     allocation->stamp = 1;
-    allocation->unwritten[0] = (struct clc_span){0, record->size};
-    allocation->unwritten_count = !initialised;
+    if (!initialised && (allocation->blanks.spans = track_alloc(1, sizeof(struct clc_span))))
+        allocation->blanks.spans[allocation->blanks.count++].size = record->size;
     allocation->talks = record->kind == CLC_ALLOCATION_PIPE ||
                         (record->kind == CLC_ALLOCATION_SVM && record->flags & CL_MEM_SVM_ATOMICS);
     if (allocation->talks)
@@ -60,20 +65,6 @@ void allocation_begin_write(struct allocation *allocation)
 void allocation_end_write(struct allocation *allocation)
 {
     count_writer(allocation, -1);
-}
-
-void allocation_note_queue(struct allocation *allocation, const struct queue *queue)
-{
-    if (!allocation)
-        return;
-    state_lock();
-    if (!queue)
-        allocation->several_queues = false;
-    else if (allocation->queue)
-        allocation->several_queues |=
-            allocation->queue != queue->object.id || !queue_in_order(queue);
-    allocation->queue = object_id(queue);
-    state_unlock();
 }
 
 bool allocation_begin_read(struct allocation *allocation)
@@ -103,25 +94,66 @@ void allocation_mark_freed(struct allocation *allocation)
 }
 
 /* A span that there is no room for counts as written, which can only show more differences. */
-void allocation_define(struct allocation *allocation, uint64_t offset, uint64_t size)
+static void define(struct blanks *blanks, uint64_t offset, uint64_t size)
 {
-    struct clc_span kept[MAX_UNWRITTEN_SPANS + 1];
-    size_t count = 0;
     uint64_t end = offset + size;
-    state_lock();
-    for (size_t i = 0; i < allocation->unwritten_count; i++) {
-        uint64_t from = allocation->unwritten[i].offset, to = from + allocation->unwritten[i].size;
-        if (from < offset)
-            kept[count++] = (struct clc_span){from, (to < offset ? to : offset) - from};
-        from = from > end ? from : end;
-        if (from < to)
-            kept[count++] = (struct clc_span){from, to - from};
+    for (size_t i = blanks->count; size && i-- > 0;) {
+        struct clc_span *span = &blanks->spans[i];
+        uint64_t from = span->offset, to = from + span->size;
+        if (to <= offset)
+            break;
+        if (from >= end)
+            continue;
+        if (from >= offset && to <= end) {
+            memmove(span, span + 1, (--blanks->count - i) * sizeof *span);
+            continue;
+        }
+        *span = from < offset ? (struct clc_span){from, offset - from}
+                              : (struct clc_span){end, to - end};
+        if (from >= offset || to <= end)
+            continue;
+        span = blanks->count < MAX_BLANKS
+                   ? realloc(blanks->spans, (blanks->count + 1) * sizeof *span)
+                   : NULL;
+        blanks->unexplained |= !span;
+        if (!span)
+            break;
+        blanks->spans = span;
+        memmove(span + i + 2, span + i + 1, (blanks->count++ - i - 1) * sizeof *span);
+        span[i + 1] = (struct clc_span){end, to - end};
     }
+}
+
+void allocation_define_locked(const struct part *part)
+{
+    struct blanks *blanks = &part->allocation->blanks;
+    const struct host_region *shape = &part->shape;
     /* Where the bytes of its birth are known, they tell exactly what was written. */
-    if (!allocation->first_is_birth) {
-        allocation->unwritten_count = count < MAX_UNWRITTEN_SPANS ? count : MAX_UNWRITTEN_SPANS;
-        memcpy(allocation->unwritten, kept, allocation->unwritten_count * sizeof kept[0]);
-    }
+    if (part->allocation->first_is_birth)
+        return;
+    for (size_t i = 0; blanks->count && i < shape->rows * shape->slices; i++)
+        define(blanks,
+               part->offset + i / shape->rows * shape->slice_pitch +
+                   i % shape->rows * shape->row_pitch,
+               shape->row_size);
+}
+
+void allocation_take_blanks(struct allocation *allocation, struct blanks *blanks)
+{
+    size_t size = allocation->blanks.count * sizeof *blanks->spans;
+    *blanks = allocation->blanks;
+    allocation->blanks.unexplained = false;
+    blanks->spans = size ? malloc(size) : NULL;
+    if (blanks->spans)
+        memcpy(blanks->spans, allocation->blanks.spans, size);
+    else
+        blanks->count = 0;
+}
+
+void allocation_lose_track(struct allocation *allocation)
+{
+    state_lock();
+    allocation->blanks.unexplained = true;
     state_unlock();
 }
 

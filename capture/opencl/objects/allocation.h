@@ -5,8 +5,11 @@
 
 #include "capture/opencl/objects/context.h"
 
-enum {
-    MAX_UNWRITTEN_SPANS = 16
+/* What no recorded command accounts for in an allocation. */
+struct blanks {
+    struct clc_span *spans; /* that the host, a copy or a fill never wrote; from malloc() */
+    size_t count;
+    bool unexplained; /* other bytes too, since the last saved launch */
 };
 
 struct allocation {
@@ -22,17 +25,17 @@ struct allocation {
     atomic_bool has_destructor; /* the app has asked for a callback on it, or on a view of it */
     atomic_bool exposed;        /* a map gave the host its very bytes, which stay within reach */
     /* Locked. */
-    uint64_t queue;      /* the last to get a command that may write to it; 0 once all have ended */
-    bool several_queues; /* so such commands may run at the same time */
+    struct writer *queued; /* see order.c */
     uint64_t stamp;      /* grows when a call that may write begins, and when it ends */
     unsigned writers;    /* such calls in progress */
     uint64_t clean_stamp; /* `last` is what it holds as long as `stamp` is this */
     struct clc_content last, first;
-    struct clc_span unwritten[MAX_UNWRITTEN_SPANS];
-    size_t unwritten_count;
+    struct blanks blanks;
+    uint64_t blanks_stored; /* bytes that --memory uploads has stored for their sake */
     bool first_is_birth; /* `first` was taken before anything could write */
     bool freed;          /* its pointer may no longer be followed */
     unsigned readers;    /* snapshots that are following it */
+    unsigned launches;   /* that have it as an argument, and are saved in the background */
     struct mapping *mappings;
     uint64_t first_launch; /* of a pipe: the first launch that used it, plus 1 */
     /* For the holder of a waiting turn. */
@@ -49,32 +52,50 @@ static inline bool allocation_is_pointer(const struct allocation *allocation)
            allocation->record.kind <= CLC_ALLOCATION_USM_SHARED;
 }
 
-/* Whether a command may read or map it for the host. */
-static inline bool allocation_host_may_read(const struct allocation *allocation)
+/* Whether a command may read or map memory with these flags for the host. */
+static inline bool host_may_read(cl_mem_flags flags)
 {
-    return !(allocation->record.flags & (CL_MEM_HOST_NO_ACCESS | CL_MEM_HOST_WRITE_ONLY));
+    return !(flags & (CL_MEM_HOST_NO_ACCESS | CL_MEM_HOST_WRITE_ONLY));
 }
 
 /* Bracket a call that enqueues a command which may write to it. Both accept NULL. */
 void allocation_begin_write(struct allocation *allocation);
 void allocation_end_write(struct allocation *allocation);
-/* Says which queue gets that command. NULL: every queue is idle. Accepts a NULL allocation. */
-void allocation_note_queue(struct allocation *allocation, const struct queue *queue);
 /* Bracket reading through its pointer. False: it has been freed. Marking waits for readers. */
 bool allocation_begin_read(struct allocation *allocation);
 void allocation_end_read(struct allocation *allocation);
 void allocation_mark_freed(struct allocation *allocation);
-/* The host, or a copy or fill, gave these bytes a value. */
-void allocation_define(struct allocation *allocation, uint64_t offset, uint64_t size);
 
-/* A region that the app has mapped. Its rows lie `row_pitch` apart and its slices `slice_pitch`. */
+/* Rows that lie `row_pitch` apart, in slices that lie `slice_pitch` apart. */
+struct host_region {
+    void *start;
+    size_t row_size, rows, slices, row_pitch, slice_pitch;
+};
+
+/* The bytes of an allocation that a command names. */
+struct part {
+    struct allocation *allocation; /* NULL for plain host memory */
+    void *handle;                  /* a cl_mem, or the first byte */
+    bool is_pointer, is_image;
+    bool hidden;              /* no command may read it for the host */
+    size_t origin[3], box[3]; /* in the cl_mem, as the API counts them */
+    uint64_t offset;          /* of the first byte in the allocation */
+    struct host_region shape; /* in the allocation, without a `start` */
+};
+
+/* With the lock. The host, or a copy or fill, gave these bytes a value. */
+void allocation_define_locked(const struct part *part);
+/* With the lock. Copies them for a saved launch, whose input then explains the rest. */
+void allocation_take_blanks(struct allocation *allocation, struct blanks *blanks);
+/* Something that a replay cannot repeat may write to it. */
+void allocation_lose_track(struct allocation *allocation);
+
+/* A part that the app has mapped. */
 struct mapping {
     struct mapping *next;
-    struct host_region {
-        void *start;
-        size_t row_size, rows, slices, row_pitch, slice_pitch;
-    } region;
-    uint64_t offset;
+    struct host_region region;
+    struct part part;
+    uint64_t offset; /* for the record of its bytes */
     bool writable;
 };
 
@@ -102,6 +123,9 @@ struct sampler {
     struct object object;
     struct clc_sampler state;
 };
+
+/* Spares most apps a search for each argument that they set. */
+extern atomic_bool samplers_made;
 
 /* The SVM or USM allocation that holds this address, held, or NULL. */
 struct allocation *pointers_take(struct context *context, uint64_t address);

@@ -91,6 +91,18 @@ void context_visit_queues(struct context *context, void (*visit)(struct queue *,
     }
 }
 
+static void flush(struct queue *queue, void *unused)
+{
+    (void)unused;
+    if (!(queue->properties & CL_QUEUE_ON_DEVICE))
+        driver.clFlush(queue->object.handle);
+}
+
+void context_flush(struct context *context)
+{
+    context_visit_queues(context, flush, NULL);
+}
+
 uint64_t context_default_queue(struct context *context, const struct device *device)
 {
     uint64_t id = 0;

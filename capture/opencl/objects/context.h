@@ -14,7 +14,10 @@ struct context {
     struct object object;
     atomic_bool has_pointers;     /* it has ever had SVM or USM */
     atomic_bool has_device_queue; /* it has ever had one */
-    atomic_bool has_failed_event; /* the app has set a user event to an error */
+    atomic_uint open_events;      /* user events that the app has yet to set */
+    atomic_uint failed_events;    /* and those that it has set to an error */
+    atomic_uint running;          /* kernels that are not known to have ended */
+    atomic_uint unfinished;       /* the same for all commands that may write host memory */
     /* Locked. */
     struct queue *queues;
     struct clc_buffer pointers; /* its SVM and USM allocations, by address */
@@ -22,6 +25,8 @@ struct context {
     unsigned writers;           /* calls in progress that may change its memory */
     unsigned obstacles;         /* things that a wait for its commands could deadlock on */
     struct device_diff *diffs;
+    size_t admitted; /* see order.c */
+    bool is_tangled;
 };
 
 struct queue {
@@ -39,6 +44,7 @@ struct queue {
     struct pending *pending; /* see pending.h */
     size_t pending_count;
     bool harvesting;
+    struct place *held, *held_barrier; /* see order.c */
 };
 
 /* Both adopt a handle that the driver has accepted but that was made before capture began, as in
@@ -51,6 +57,8 @@ void context_wind_down(struct context *context);
 /* Visits the queues that the app still holds. The lock is not held during a visit. */
 void context_visit_queues(struct context *context, void (*visit)(struct queue *, void *),
                           void *argument);
+/* Something of ours waits for a command, which must not lie in its queue until the app flushes. */
+void context_flush(struct context *context);
 /* The id of the device's default device-side queue, or 0. */
 uint64_t context_default_queue(struct context *context, const struct device *device);
 

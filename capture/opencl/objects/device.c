@@ -47,7 +47,8 @@ static struct object *platform_of(cl_platform_id handle)
 /* PoCL's single-threaded device, which runs each command inside the call that releases it. */
 static bool is_pocl_basic(const struct device *device, const char *name)
 {
-    return device->is_cpu && strncmp(name, "basic-", strlen("basic-")) == 0;
+    return device->is_cpu && (strncmp(name, "basic-", strlen("basic-")) == 0 ||
+                              strncmp(name, "cpu-minimal-", strlen("cpu-minimal-")) == 0);
 }
 
 static struct device *describe_device(cl_device_id handle)

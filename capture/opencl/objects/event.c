@@ -11,13 +11,12 @@ struct callback {
     void *user_data;
 };
 
-static atomic_bool callbacks_used;
-
 static void destroy_event(void *object)
 {
     struct event *event = object;
     if (event->opening)
         driver.clReleaseEvent(event->opening);
+    order_forget_event(event);
     object_drop(event->queue);
     object_drop(event->context);
 }
@@ -51,11 +50,6 @@ cl_int event_status(cl_event handle)
                : CL_INVALID_EVENT;
 }
 
-bool event_callbacks_used(void)
-{
-    return callbacks_used;
-}
-
 void hook_create_event(struct api_call *call)
 {
     call_forward(call);
@@ -71,16 +65,22 @@ void hook_create_event(struct api_call *call)
         return;
     event->context = object_hold(context);
     event->is_obstacle = is_user;
+    if (is_user)
+        order_add_user_event(event);
     object_publish(event);
 }
 
 void hook_set_user_event(struct api_call *call)
 {
     struct event *event = object_take(as_pointer(call->slots[0]), OBJECT_EVENT);
-    if (event && ARGS(call, clSetUserEventStatus)->execution_status < 0)
-        event->context->has_failed_event = true;
+    cl_int status = ARGS(call, clSetUserEventStatus)->execution_status;
+    bool sets = event && status <= CL_COMPLETE && atomic_exchange(&event->is_obstacle, false);
+    if (sets) {
+        event->context->failed_events += status < 0;
+        order_set_user_event(event, status < 0);
+    }
     call_forward(call);
-    if (event && call->status == CL_SUCCESS && atomic_exchange(&event->is_obstacle, false))
+    if (sets)
         turn_remove_obstacle(event->context);
     object_drop(event);
 }
@@ -99,7 +99,6 @@ void hook_set_event_callback(struct api_call *call)
 {
     struct clSetEventCallback_args *args = ARGS(call, clSetEventCallback);
     struct callback *callback = args->pfn_notify ? track_alloc(1, sizeof *callback) : NULL;
-    callbacks_used = true;
     if (callback) {
         *callback = (struct callback){args->pfn_notify, args->user_data};
         args->pfn_notify = run_callback;

@@ -13,6 +13,7 @@ struct event {
     struct context *context;
     struct queue *queue;     /* NULL where no command is behind it */
     atomic_bool is_obstacle; /* a user event that is not complete */
+    struct place *place;     /* where a user event held it back; see order.h */
     /* Where the handle is a marker of ours, which stands for a command and its snapshot: */
     cl_command_type stands_for;
     atomic_bool started, timed;
@@ -26,7 +27,5 @@ struct event *event_new(struct queue *queue, cl_event handle, cl_command_type st
 size_t event_read_times(cl_event handle, cl_ulong *times, size_t count);
 /* CL_COMPLETE or below once it has finished. */
 cl_int event_status(cl_event handle);
-/* Whether the app has ever asked for an event callback. */
-bool event_callbacks_used(void);
 
 #endif

@@ -5,6 +5,12 @@
 #include "capture/opencl/commands/pending.h"
 #include "capture/opencl/query.h"
 
+enum {
+    MAX_HOST_ALIGNMENT = 4096
+};
+
+atomic_bool samplers_made;
+
 static void destroy_memory(void *object)
 {
     struct memory *memory = object;
@@ -80,6 +86,10 @@ static void make_allocation(struct api_call *call, struct memory *memory, struct
         .flags = memory->flags,
         .image = memory->image,
     };
+    if (memory->flags & CL_MEM_USE_HOST_PTR) {
+        uint64_t address = call_number(call, "host_ptr") | MAX_HOST_ALIGNMENT;
+        record.alignment = address & -address;
+    }
     if (type == CL_MEM_OBJECT_PIPE) {
         record.kind = CLC_ALLOCATION_PIPE;
         record.packet_size = (uint32_t)call_number(call, "pipe_packet_size");
@@ -99,7 +109,8 @@ static void make_allocation(struct api_call *call, struct memory *memory, struct
         !guest_readable((const char *)allocation->host_pointer + memory->size - 1, 1))
         allocation->unsupported = "the host memory behind one of its buffers cannot all be read";
     else if (from_host && !foreign)
-        host_data_upload(call->id, allocation, 0, initial_region(call, memory));
+        host_data_record((struct clc_host_data){call->id, .allocation = allocation->record.id},
+                         initial_region(call, memory));
 }
 
 static void place(struct api_call *call, struct memory *memory, struct context *context,
@@ -181,5 +192,6 @@ void hook_create_sampler(struct api_call *call)
         return;
     state.normalized = normalized;
     sampler->state = state;
+    samplers_made = true;
     object_publish(sampler);
 }

@@ -99,7 +99,7 @@ static void unlist(struct object *object)
         removals++;
 }
 
-static struct object *find_locked(const void *handle, enum object_type type)
+void *object_find_locked(const void *handle, enum object_type type)
 {
     struct object *object;
     HASH_FIND_PTR(table, &handle, object);
@@ -109,7 +109,7 @@ static struct object *find_locked(const void *handle, enum object_type type)
 static struct object *publish(struct object *object, bool once)
 {
     state_lock();
-    struct object *earlier = find_locked(object->handle, OBJECT_ANY);
+    struct object *earlier = object_find_locked(object->handle, OBJECT_ANY);
     if (earlier && once && earlier->type == object->type) {
         state_unlock();
         object_drop(object);
@@ -135,6 +135,16 @@ void *object_publish_once(void *object)
     return publish(object, true);
 }
 
+void object_rename(void *listed, void *handle)
+{
+    struct object *object = listed;
+    state_lock();
+    unlist(object);
+    object->handle = handle;
+    state_unlock();
+    publish(object, false);
+}
+
 static inline struct object *find(const void *handle, uint64_t *id)
 {
     struct recent *recent = &recents[(uintptr_t)handle * 0x9e3779b97f4a7c15U >> 60];
@@ -145,7 +155,7 @@ static inline struct object *find(const void *handle, uint64_t *id)
         return object;
     }
     state_lock();
-    object = find_locked(handle, OBJECT_ANY);
+    object = object_find_locked(handle, OBJECT_ANY);
     *id = object_id(object);
     if (object && object->type != OBJECT_EVENT)
         *recent = (struct recent){handle, object, removals};
@@ -170,7 +180,7 @@ uint64_t track_object_id(const void *handle)
 void *object_take(const void *handle, enum object_type type)
 {
     state_lock();
-    struct object *object = object_hold(find_locked(handle, type));
+    struct object *object = object_hold(object_find_locked(handle, type));
     state_unlock();
     return object;
 }

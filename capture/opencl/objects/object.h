@@ -55,8 +55,11 @@ void *object_new(size_t size, enum object_type type, void *handle, void (*destro
 void object_publish(void *object);
 /* For a handle that several threads may meet at once: returns the first one published. */
 void *object_publish_once(void *object);
+/* Gives it another handle, before the app has seen the first. */
+void object_rename(void *listed, void *handle);
 /* The object, or NULL. It lasts while the app holds the handle, which it does during a call. */
 void *object_find(const void *handle, enum object_type type);
+void *object_find_locked(const void *handle, enum object_type type); /* with the lock */
 /* The same, held, for a handle that the app may be releasing. */
 void *object_take(const void *handle, enum object_type type);
 /* Both accept NULL. */

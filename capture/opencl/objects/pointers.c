@@ -147,13 +147,29 @@ void hook_allocate_pointer(struct api_call *call)
     remember(context, allocation);
 }
 
+/* The driver is about to wait for these kernels too. */
+static void wait_for_launches(struct allocation *allocation)
+{
+    state_lock();
+    bool in_use = allocation->launches;
+    state_unlock();
+    if (in_use)
+        context_flush(allocation->context);
+    state_lock();
+    while (allocation->launches && !track_in_callback())
+        state_wait();
+    state_unlock();
+}
+
 void hook_free_pointer(struct api_call *call)
 {
     struct context *context = object_take(as_pointer(call->slots[0]), OBJECT_CONTEXT);
     if (context) {
+        struct allocation *allocation = pointers_take(context, call->slots[1]);
+        if (allocation && call->function->number == CLC_API_clMemBlockingFreeINTEL)
+            wait_for_launches(allocation);
         /* A snapshot may be reading it: a kernel that could reach it need not use it. */
         turn_begin_write(context);
-        struct allocation *allocation = pointers_take(context, call->slots[1]);
         if (allocation && allocation->record.address == call->slots[1])
             allocation_mark_freed(allocation);
         object_drop(allocation);

@@ -1,6 +1,7 @@
 #include "capture/opencl/programs/kernel.h"
 
 #include "capture/intercept/guest.h"
+#include "capture/opencl/objects/allocation.h"
 #include "capture/opencl/query.h"
 
 #include <CL/cl_ext.h>
@@ -69,8 +70,8 @@ struct kernel *kernel_copy(const struct kernel *kernel, cl_kernel handle)
         return NULL;
     for (size_t i = 0; i < kernel->description->parameter_count; i++) {
         const struct argument *argument = &kernel->arguments[i];
-        copy->arguments[i] =
-            (struct argument){.setting = argument->setting, .size = argument->size};
+        copy->arguments[i] = *argument;
+        copy->arguments[i].value = (struct clc_buffer){0};
         replace(&copy->arguments[i].value, argument->value.data, argument->value.size);
     }
     for (size_t i = 0; i < EXEC_LISTS; i++)
@@ -118,6 +119,12 @@ static void set(const struct api_call *call, enum setting setting, const void *v
     replace(&argument->value, value, value ? size : 0);
     argument->setting = argument->value.failed ? SETTING_UNSEEN : setting;
     argument->size = size;
+    const struct sampler *sampler = NULL;
+    if (argument->setting == SETTING_BYTES && size == sizeof(cl_sampler) && samplers_made)
+        sampler = object_find(*(void **)(void *)argument->value.data, OBJECT_SAMPLER);
+    argument->sampler_id = object_id(sampler);
+    if (sampler)
+        argument->sampler = sampler->state;
 }
 
 void hook_set_argument(struct api_call *call)

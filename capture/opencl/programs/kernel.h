@@ -27,6 +27,8 @@ struct argument {
     enum setting setting;
     size_t size;
     struct clc_buffer value;
+    uint64_t sampler_id; /* the app may release a sampler once it has set it */
+    struct clc_sampler sampler;
 };
 
 enum {
