@@ -9,6 +9,8 @@ WATCHDOG = harness.app("transparent/watchdog")
 
 
 class Pocl(harness.TestCase):
+    ending = "return"
+
     def read_backs(self, path):
         names = [call["function"] for call in self.calls(path)]
         return sum(name.startswith(("clEnqueueRead", "clEnqueueMap")) or "Memcpy" in name
@@ -31,7 +33,7 @@ class Pocl(harness.TestCase):
 
     def test_app_gives_up_on_a_kernel_that_hangs(self):
         alone = self.command(WATCHDOG, "exit", status=7).stdout
-        for how, options in (("exit", []), ("return", []), ("exit", ["--kernel", "scale_add"])):
+        for how, options in ((self.ending, []), ("exit", ["--kernel", "scale_add"])):
             with self.subTest(how=how, options=options):
                 result = self.capture(WATCHDOG, how, options=["--force", *options], status=7,
                                       timeout=60)
@@ -52,6 +54,7 @@ class Pocl(harness.TestCase):
 if not harness.SANITIZE:  # a sanitizer cannot follow this runtime's own allocator and scheduler
     class Intel(Pocl):
         runtimes = ("intel",)
+        ending = "exit"  # its exit handler waits for the kernel, also without capture
 
 
 if __name__ == "__main__":

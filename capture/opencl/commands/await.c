@@ -82,8 +82,8 @@ bool await_command(const struct queue *queue, cl_event event)
     bool ended = device->hangs_on_gates || event_status(event) <= CL_COMPLETE;
     for (; !ended && !device->is_cpu && recorder_now() < start + SPIN_NS; sched_yield())
         ended = event_status(event) <= CL_COMPLETE;
-    if (!ended && !sleep_until_ended(event, device->is_cpu ? CPU_POLL_NS : GPU_POLL_NS,
-                                     start + PATIENCE_NS))
+    if (!ended &&
+        !sleep_until_ended(event, device->is_cpu ? CPU_POLL_NS : GPU_POLL_NS, start + PATIENCE_NS))
         return false;
     /* A callback may come a moment before the status changes. */
     driver.clWaitForEvents(1, &event);

@@ -17,7 +17,7 @@ struct writer {
 
 /* All but the first line is locked. Every list of places holds them. */
 struct place {
-    struct watch watch; /* first, so that a watch is its place */
+    struct watch watch;  /* first, so that a watch is its place */
     struct queue *queue; /* held; NULL for a user event */
     enum role role;
     uint64_t number;
@@ -240,7 +240,8 @@ struct place *order_enter(struct api_call *call, struct queue *queue, enum role 
     struct place *place = track_alloc(1, sizeof *place + count * sizeof(struct writer));
     if (!place)
         return NULL;
-    *place = (struct place){.queue = object_hold(queue), .role = role, .holders = 1, .count = count};
+    *place =
+        (struct place){.queue = object_hold(queue), .role = role, .holders = 1, .count = count};
     for (size_t i = 0; i < count; i++)
         place->writers[i] = (struct writer){.place = place, .allocation = object_hold(written[i])};
     struct clc_buffer due = {0};
@@ -367,7 +368,8 @@ void order_add_user_event(struct event *event)
 
 static int by_number(const void *left, const void *right)
 {
-    uint64_t a = (*(struct place *const *)left)->number, b = (*(struct place *const *)right)->number;
+    uint64_t a = (*(struct place *const *)left)->number,
+             b = (*(struct place *const *)right)->number;
     return (a > b) - (a < b);
 }
 
@@ -431,7 +433,8 @@ static void open_gates(bool even_held, uint64_t patience_ns)
     struct place *place, *next;
     state_lock();
     if (recorder_now() - progress_ns >= patience_ns) {
-        DL_FOREACH_SAFE2 (gated, place, next, next_gated) {
+        DL_FOREACH_SAFE2(gated, place, next, next_gated)
+        {
             if ((place->is_held && !even_held) || !clc_buffer_room(&gates, sizeof(cl_event)))
                 continue;
             cl_event gate = take_gate(place);

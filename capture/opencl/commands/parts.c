@@ -13,7 +13,8 @@ struct end end_at(struct context *context, void *pointer)
 
 struct end end_find(struct api_call *call, struct context *context, bool is_target)
 {
-    int8_t parameter = is_target ? call->function->enqueue->target : call->function->enqueue->source;
+    int8_t parameter =
+        is_target ? call->function->enqueue->target : call->function->enqueue->source;
     if (parameter < 0)
         return (struct end){0};
     void *value = as_pointer(call->slots[parameter]);
@@ -35,10 +36,10 @@ void end_measure(struct end *end, struct api_call *call, bool is_target, uint64_
 {
     struct part *part = &end->part;
     const size_t *box = call_pointer(call, "region");
-    const size_t *origin = box ? as_pointer(call_number(call, "origin") |
-                                            call_number(call, "buffer_origin") |
-                                            call_number(call, is_target ? "dst_origin" : "src_origin"))
-                               : NULL;
+    const size_t *origin =
+        box ? as_pointer(call_number(call, "origin") | call_number(call, "buffer_origin") |
+                         call_number(call, is_target ? "dst_origin" : "src_origin"))
+            : NULL;
     part->shape = host_region_flat(NULL, bytes);
     memcpy(part->box, origin ? box : (size_t[]){bytes, 1, 1}, sizeof part->box);
     if (!origin || !end->memory)
@@ -53,8 +54,8 @@ void end_measure(struct end *end, struct api_call *call, bool is_target, uint64_
     part->shape = host_region_of_box(NULL, (size_t[]){box[0] * pixel, box[1], box[2]},
                                      part->is_image ? image->row_pitch : row,
                                      part->is_image ? image->slice_pitch : slice);
-    part->offset += origin[0] * pixel + origin[1] * part->shape.row_pitch +
-                    origin[2] * part->shape.slice_pitch;
+    part->offset +=
+        origin[0] * pixel + origin[1] * part->shape.row_pitch + origin[2] * part->shape.slice_pitch;
 }
 
 struct host_region end_host_side(const struct end *end, struct api_call *call, void *start)

@@ -82,8 +82,8 @@ static bool prepare_unmap(struct transfer *transfer, const void *start)
     transfer->is.command.bytes = host_region_size(&mapping.region);
     if (!mapping.writable || !host_data_is_recorded(false))
         return mapping.writable;
-    transfer->data =
-        (struct clc_host_data){transfer->call->id, part->allocation->record.id, .offset = mapping.offset};
+    transfer->data = (struct clc_host_data){transfer->call->id, part->allocation->record.id,
+                                            .offset = mapping.offset};
     if (transfer->is_settled) {
         host_data_record(transfer->data, mapping.region);
     } else {
@@ -292,13 +292,13 @@ static void enqueue_command(struct api_call *call, bool is_whole_call)
     } else if (enqueue->kind == CLC_COMMAND_OTHER) {
         forward_untimed(call, queue);
     } else {
-        struct transfer transfer = {
-            .call = call,
-            .is.queue = queue,
-            .source = end_find(call, queue->context, false),
-            .target = end_find(call, queue->context, true),
-            .blocking = enqueue->blocking >= 0 && (cl_bool)call->slots[enqueue->blocking],
-            .is_whole_call = is_whole_call};
+        struct transfer transfer = {.call = call,
+                                    .is.queue = queue,
+                                    .source = end_find(call, queue->context, false),
+                                    .target = end_find(call, queue->context, true),
+                                    .blocking = enqueue->blocking >= 0 &&
+                                                (cl_bool)call->slots[enqueue->blocking],
+                                    .is_whole_call = is_whole_call};
         forward_timed(&transfer);
         object_drop(transfer.source.part.allocation);
         object_drop(transfer.target.part.allocation);

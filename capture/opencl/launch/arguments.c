@@ -63,8 +63,7 @@ static bool resolve_handle(struct launch *launch, const void *handle, uint32_t s
     struct object *object = object_find(handle, OBJECT_ANY);
     if (!object)
         return false;
-    if (object->type == OBJECT_QUEUE &&
-               ((struct queue *)object)->properties & CL_QUEUE_ON_DEVICE) {
+    if (object->type == OBJECT_QUEUE && ((struct queue *)object)->properties & CL_QUEUE_ON_DEVICE) {
         out->kind = CLC_ARGUMENT_QUEUE;
     } else if (object->type == OBJECT_MEMORY && space != CL_KERNEL_ARG_ADDRESS_PRIVATE) {
         resolve_memory(launch, (struct memory *)object, out);

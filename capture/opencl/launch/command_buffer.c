@@ -114,8 +114,8 @@ static void touch(struct api_call *call, struct queue *queue)
                                            : pointers_take(queue->context, call->slots[target]);
     allocation_begin_write(allocation);
     if (allocation)
-        order_define(NULL,
-                     &(struct part){allocation, .shape = host_region_flat(NULL, allocation->record.size)});
+        order_define(NULL, &(struct part){allocation, .shape = host_region_flat(
+                                                          NULL, allocation->record.size)});
     allocation_end_write(allocation);
     object_drop(allocation);
 }

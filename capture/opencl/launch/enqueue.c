@@ -28,7 +28,8 @@ void launch_take_place(struct launch *launch, struct api_call *call, enum role r
 
 void launch_leave_pending(struct launch *launch, struct api_call *call, cl_event event)
 {
-    pending_add(call, &(struct enqueued){launch->queue, event, launch->execution, .place = launch->place});
+    pending_add(
+        call, &(struct enqueued){launch->queue, event, launch->execution, .place = launch->place});
     launch->place = NULL;
 }
 

@@ -1,5 +1,6 @@
 /* The user events that hold back a command that is saved in the background. Each is opened once: by
- * the command's owner, or by a thread that gives all up at exit. The other functions are for the owner. */
+ * the command's owner, or by a thread that gives all up at exit. The other functions are for the
+ * owner. */
 #ifndef CLC_CAPTURE_GATES_H
 #define CLC_CAPTURE_GATES_H
 

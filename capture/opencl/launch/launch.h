@@ -30,7 +30,8 @@ static inline struct allocation **launch_memory(const struct launch *launch, siz
     return (struct allocation **)(void *)launch->memory.data;
 }
 
-/* Takes the kernel's arguments as they are now. NULL for `kernel`: it has none. NULL: out of memory. */
+/* Takes the kernel's arguments as they are now. NULL for `kernel`: it has none. NULL: out of
+ * memory. */
 struct launch *launch_new(const struct kernel *kernel, struct queue *queue);
 /* Adds an allocation, if it is new and not NULL, and takes over the hold on it. */
 void launch_reach(struct launch *launch, struct allocation *allocation);

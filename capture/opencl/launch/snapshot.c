@@ -155,9 +155,8 @@ void snapshot_save(struct snapshot *snapshot, enum clc_kind kind, cl_int error)
     }
     for (size_t i = 0; !record->reason && i < snapshot->count; i++)
         if (snapshot->readings[i].allocation->record.kind != CLC_ALLOCATION_PIPE)
-            record->reason =
-                save_version(snapshot, i, kind == CLC_RECORD_INPUTS,
-                             &record->versions[record->version_count++]);
+            record->reason = save_version(snapshot, i, kind == CLC_RECORD_INPUTS,
+                                          &record->versions[record->version_count++]);
     if (record->reason)
         record->version_count = 0;
 }

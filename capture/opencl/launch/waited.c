@@ -1,6 +1,7 @@
 /* The usual way to save a launch: the enqueue waits until the kernel and both snapshots are done.
  * Nothing piles up, memory is hashed where it lies, and the app can see nothing half finished.
- * A kernel that takes too long is handed to the watcher, since the app may want to give up on it. */
+ * A kernel that takes too long is handed to the watcher, since the app may want to give up on it.
+ */
 #include "capture/opencl/commands/await.h"
 #include "capture/opencl/commands/turn.h"
 #include "capture/opencl/launch/snapshot.h"

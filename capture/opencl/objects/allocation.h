@@ -26,16 +26,16 @@ struct allocation {
     atomic_bool exposed;        /* a map gave the host its very bytes, which stay within reach */
     /* Locked. */
     struct writer *queued; /* see order.c */
-    uint64_t stamp;      /* grows when a call that may write begins, and when it ends */
-    unsigned writers;    /* such calls in progress */
-    uint64_t clean_stamp; /* `last` is what it holds as long as `stamp` is this */
+    uint64_t stamp;        /* grows when a call that may write begins, and when it ends */
+    unsigned writers;      /* such calls in progress */
+    uint64_t clean_stamp;  /* `last` is what it holds as long as `stamp` is this */
     struct clc_content last, first;
     struct blanks blanks;
     uint64_t blanks_stored; /* bytes that --memory uploads has stored for their sake */
-    bool first_is_birth; /* `first` was taken before anything could write */
-    bool freed;          /* its pointer may no longer be followed */
-    unsigned readers;    /* snapshots that are following it */
-    unsigned launches;   /* that have it as an argument, and are saved in the background */
+    bool first_is_birth;    /* `first` was taken before anything could write */
+    bool freed;             /* its pointer may no longer be followed */
+    unsigned readers;       /* snapshots that are following it */
+    unsigned launches;      /* that have it as an argument, and are saved in the background */
     struct mapping *mappings;
     uint64_t first_launch; /* of a pipe: the first launch that used it, plus 1 */
     /* For the holder of a waiting turn. */

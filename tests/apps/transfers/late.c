@@ -63,9 +63,8 @@ static void source_appears_behind_a_gate(void)
     static const cl_mem_flags flags[] = {0, CL_MEM_HOST_WRITE_ONLY};
     for (size_t i = 0; i < 2 * COUNT(flags); i++) {
         cl_mem buffer = CREATE(clCreateBuffer, app.context, flags[i / 2], SIZE, NULL);
-        cl_command_queue queue =
-            app_queue(&app, CL_QUEUE_PROFILING_ENABLE |
-                                (i % 2 ? CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE : 0));
+        cl_command_queue queue = app_queue(
+            &app, CL_QUEUE_PROFILING_ENABLE | (i % 2 ? CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE : 0));
         cl_int *host = new_pages();
         cl_event gate = new_gate(), written[2];
         take_away(host);
@@ -107,7 +106,8 @@ static void callback_changes_what_was_read(void)
     cl_mem buffer = app_ramp(&app, N, 1, 1);
     cl_event start = new_gate(), read;
     relay.gate = new_gate();
-    CHECK(clEnqueueReadBuffer(app.queue, buffer, CL_FALSE, 0, SIZE, relay.values, 1, &start, &read));
+    CHECK(
+        clEnqueueReadBuffer(app.queue, buffer, CL_FALSE, 0, SIZE, relay.values, 1, &start, &read));
     CHECK(clEnqueueWriteBuffer(app.queue, buffer, CL_FALSE, 0, SIZE, relay.values, 1, &relay.gate,
                                NULL));
     CHECK(clSetEventCallback(read, CL_COMPLETE, add_five, &relay));
@@ -154,8 +154,8 @@ static void image_rows_pass_through_the_host(void)
     static cl_int host[2 * N];
     static const size_t corner[3], box[] = {16, 16, 1}, inner[] = {4, 2, 0};
     cl_mem source = app_ramp(&app, N, 70, 1), target = app_buffer(&app, SIZE, NULL);
-    cl_mem image = CREATE(clCreateImage2D, app.context, 0, &(cl_image_format){CL_R, CL_SIGNED_INT32},
-                          24, 20, 0, NULL);
+    cl_mem image = CREATE(clCreateImage2D, app.context, 0,
+                          &(cl_image_format){CL_R, CL_SIGNED_INT32}, 24, 20, 0, NULL);
     CHECK(clEnqueueReadBufferRect(app.queue, source, CL_FALSE, corner, corner,
                                   (size_t[]){64, 16, 1}, 0, 0, 128, 0, host, 0, NULL, NULL));
     CHECK(clEnqueueWriteImage(app.queue, image, CL_FALSE, inner, box, 128, 0, host, 0, NULL, NULL));
@@ -171,7 +171,8 @@ static void svm_is_the_host_side(void)
     cl_mem source = app_ramp(&app, N, 500, 1), target = app_buffer(&app, SIZE, NULL);
     CHECK(clEnqueueReadBuffer(app.queue, source, CL_FALSE, 0, SIZE, shared, 0, NULL, NULL));
     CHECK(clEnqueueWriteBuffer(app.queue, target, CL_FALSE, 0, SIZE, shared, 0, NULL, NULL));
-    CHECK(clEnqueueSVMMemFill(app.queue, shared, &(cl_int){-1}, sizeof(cl_int), SIZE, 0, NULL, NULL));
+    CHECK(
+        clEnqueueSVMMemFill(app.queue, shared, &(cl_int){-1}, sizeof(cl_int), SIZE, 0, NULL, NULL));
     CHECK(clEnqueueSVMMemcpy(app.queue, CL_FALSE, host, shared, SIZE, 0, NULL, NULL));
     release();
     expect_ramp(target, 500);
@@ -217,7 +218,8 @@ static void blocking_free_waits_for_its_users(void)
 
 static void fresh_output_is_then_copied_to(void)
 {
-    cl_mem in = app_ramp(&app, N, 2, 1), out = CREATE(clCreateBuffer, app.context, 0, 2 * SIZE, NULL);
+    cl_mem in = app_ramp(&app, N, 2, 1),
+           out = CREATE(clCreateBuffer, app.context, 0, 2 * SIZE, NULL);
     CHECK(clEnqueueCopyBufferRect(app.queue, in, out, (size_t[3]){0}, (size_t[3]){0},
                                   (size_t[]){SIZE / 4, 4, 1}, 0, 0, 0, 0, 0, NULL, NULL));
     app_scale_add_args(scale_add, out, in, 0);
@@ -240,7 +242,8 @@ static void queues_share_one_buffer(void)
     struct app others[] = {app, app, app, app};
     for (size_t i = 0; i < COUNT(others); i++) {
         others[i].queue = app_queue(&app, 0);
-        CHECK(clEnqueueMarkerWithWaitList(others[i].queue, hold != NULL, hold ? &hold : NULL, NULL));
+        CHECK(
+            clEnqueueMarkerWithWaitList(others[i].queue, hold != NULL, hold ? &hold : NULL, NULL));
         app_scale_add_args(scale_add, quarter(whole, i), in, 1);
         for (int round = 0; round < 3; round++) {
             if (i % 2)

@@ -1,5 +1,6 @@
 /* watchdog exit|return|stop: a kernel spins until its flag is set, and the app goes on enqueueing.
- * It then gives up in one of two ways, or sets the flag in the host array and checks the results. */
+ * It then gives up in one of two ways, or sets the flag in the host array and checks the results.
+ */
 #include "tests/apps/support/observe.h"
 
 #include <unistd.h>
