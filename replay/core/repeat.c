@@ -1,4 +1,5 @@
 /* Runs a launch that differs again, to learn what its outputs depend on besides its inputs. */
+#include "replay/core/blanks.h"
 #include "replay/core/job_state.h"
 #include "replay/core/verdict.h"
 
@@ -75,25 +76,32 @@ static bool follows_addresses(const struct clc_job *job, const struct clc_verdic
     return follows;
 }
 
+static clc_status excuse(struct clc_verdict *verdict, const char *reason)
+{
+    verdict->kind = CLC_VERDICT_FAILED;
+    verdict->reason = reason;
+    return clc_ok();
+}
+
 clc_status clc_job_repeat(struct clc_job *job, struct clc_job *again, struct clc_verdict *verdict)
 {
     struct clc_hash first, second, third;
     if (verdict->kind != CLC_VERDICT_DIFFERS)
         return clc_ok();
     CLC_TRY(digest(job, verdict, &first));
+    const char *blamed = NULL;
+    CLC_TRY(clc_job_blame_blanks(again, &blamed));
+    if (blamed)
+        return excuse(verdict, blamed);
     CLC_TRY(run_again(again, verdict, &second));
     third = first;
     if (again != job)
         CLC_TRY(run_again(again, verdict, &third));
     bool steady = clc_hash_equal(second, third);
     if (steady && may_hold_address(again, &verdict->differences) &&
-        follows_addresses(again, verdict)) {
-        verdict->kind = CLC_VERDICT_FAILED;
-        verdict->reason =
-            "they depend on the addresses of its buffers, which a replay cannot choose";
-    } else {
-        verdict->repeat =
-            steady && clc_hash_equal(first, second) ? CLC_REPEAT_SAME : CLC_REPEAT_VARIES;
-    }
+        follows_addresses(again, verdict))
+        return excuse(verdict,
+                      "they depend on the addresses of its buffers, which a replay cannot choose");
+    verdict->repeat = steady && clc_hash_equal(first, second) ? CLC_REPEAT_SAME : CLC_REPEAT_VARIES;
     return clc_ok();
 }

@@ -1,5 +1,6 @@
 #include "replay/core/verdict.h"
 
+#include "replay/core/blanks.h"
 #include "replay/core/job_state.h"
 
 static clc_status live_chunks(void *job, uint64_t allocation, const struct clc_chunk **chunks)
@@ -34,6 +35,7 @@ clc_status clc_job_check(struct clc_job *job, struct clc_comparer *comparer,
     conclude(verdict, CLC_VERDICT_UNCHECKED, view->unchecked);
     if (!view->has_outputs)
         return clc_ok();
+    CLC_TRY(clc_job_settle_blanks(job));
     struct clc_live live = clc_job_live(job);
     struct clc_side expected = {.reader = clc_job_reader(job), .view = view};
     struct clc_side actual = {.reader = expected.reader, .view = view, .live = &live};

@@ -94,8 +94,11 @@ class Seed:
         for check, options in (("clreplay", []), ("clreplay --trace", ["--trace"])):
             if len(self.replay(f"{mode}: {check}", first, *options)) != len(listed.splitlines()):
                 self.faults.append((f"{mode}: {check}", "it passed over some launches"))
+        if mode == "full":
+            self.run("full: trim", ["clinspect", "trim", first, "--kernel", "*", "-o", "shared"])
+            self.replay("full: clreplay of a trimmed copy", "shared")
         golden = f"{mode}-golden"
-        self.run(f"{mode}: trim", ["clinspect", "trim", first, "--golden", "-o", golden])
+        self.run(f"{mode}: golden", ["clinspect", "trim", first, "--golden", "-o", golden])
         if self.status == 0:
             self.compare(mode, golden, second, changed and planted)
 
