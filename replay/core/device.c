@@ -65,11 +65,6 @@ static void add_devices(struct clc_targets *targets, cl_platform_id platform, un
     }
 }
 
-clc_status clc_targets_find(struct clc_targets *targets)
-{
-    return clc_targets_open(NULL, targets);
-}
-
 clc_status clc_targets_open(const char *selection, struct clc_targets *targets)
 {
     *targets = (struct clc_targets){0};

@@ -29,7 +29,6 @@ struct clc_targets {
 /* Fails where there is no device, and says what to install. Free `targets` in either case.
  * Where `selection` names a driver's file, that driver is the only one that this process loads. */
 CLC_CHECKED clc_status clc_targets_open(const char *selection, struct clc_targets *targets);
-CLC_CHECKED clc_status clc_targets_find(struct clc_targets *targets);
 void clc_targets_free(struct clc_targets *targets);
 
 /* `selection` is PLATFORM:DEVICE, part of a device's or platform's name, a driver's file, or NULL

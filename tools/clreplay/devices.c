@@ -54,13 +54,6 @@ static clc_status write_table(const struct clc_targets *targets)
     return clc_table_end(&table);
 }
 
-clc_status clreplay_show_devices(const char *selection, bool json);
-
-clc_status clreplay_list_devices(bool json)
-{
-    return clreplay_show_devices(NULL, json);
-}
-
 clc_status clreplay_show_devices(const char *selection, bool json)
 {
     struct clc_targets targets;
