@@ -46,6 +46,8 @@ static clc_status check_guards(struct checker *checker)
     for (size_t i = 0; i < checker->view->memory_count; i++) {
         const struct clc_allocation *allocation = &checker->view->memory[i].allocation;
         struct clc_guard_damage sides[2] = {0};
+        if (allocation->kind == CLC_ALLOCATION_PIPE)
+            continue;
         CLC_TRY(clc_job_guards(checker->job, allocation->id, &sides[0], &sides[1]));
         for (size_t side = 0; side < CLC_COUNT(sides); side++) {
             if (!sides[side].count)
@@ -72,14 +74,15 @@ clc_status clc_check_guards(struct clc_job *job, struct clc_buffer *findings)
 }
 
 /* Around a sub-buffer, the rest of its parent serves as the guard zone. */
-static void check_writes(struct checker *checker, size_t memory)
+static void check_writes(struct checker *checker, size_t memory, bool read_only_too)
 {
     const struct clc_allocation *allocation = &checker->view->memory[memory].allocation;
     const uint8_t *before = checker->before.bytes[memory];
     const uint8_t *after = checker->after.bytes[memory];
     for (uint64_t at = 0; at < allocation->size;) {
         struct clc_stretch stretch = clc_stretch_at(checker->view, allocation, at);
-        if (!stretch.writable && memcmp(before + at, after + at, stretch.end - at) != 0) {
+        if (!(read_only_too ? stretch.writable : stretch.reachable) &&
+            memcmp(before + at, after + at, stretch.end - at) != 0) {
             while (before[at] == after[at])
                 at++;
             struct clc_finding finding = {
@@ -184,17 +187,47 @@ static clc_status check_repeats(struct checker *checker, const struct clc_check_
     return clc_ok();
 }
 
-static clc_status check_first_run(struct checker *checker)
+/* Without `mirrored` it looks only at the guard zones. */
+static clc_status run_and_check_writes(struct checker *checker, bool mirrored, bool read_only_too)
 {
     uint64_t ns;
     CLC_TRY(clc_job_restore(checker->job));
-    CLC_TRY(clc_mirror_take(&checker->before, checker->job));
+    if (mirrored)
+        CLC_TRY(clc_mirror_take(&checker->before, checker->job));
     CLC_TRY(clc_job_run(checker->job, &ns));
-    CLC_TRY(clc_mirror_take(&checker->after, checker->job));
+    if (mirrored)
+        CLC_TRY(clc_mirror_take(&checker->after, checker->job));
     CLC_TRY(check_guards(checker));
+    for (size_t i = 0; mirrored && i < checker->view->memory_count; i++)
+        check_writes(checker, i, read_only_too);
+    return clc_ok();
+}
 
-    for (size_t i = 0; i < checker->view->memory_count; i++)
-        check_writes(checker, i);
+static clc_status finish(struct checker *checker, clc_status status)
+{
+    clc_types_free(&checker->types);
+    clc_arena_free(&checker->before.arena);
+    clc_arena_free(&checker->after.arena);
+    return clc_failed(status) ? status : clc_buffer_status(checker->findings);
+}
+
+clc_status clc_check_bounds(struct clc_job *job, struct clc_buffer *findings)
+{
+    struct checker checker = {.job = job, .view = clc_job_view(job), .findings = findings};
+    const struct clc_launch *launch = &checker.view->launch;
+    bool partial = false;
+    for (size_t i = 0; i < launch->argument_count; i++) {
+        const struct clc_launch_memory *memory =
+            clc_launch_memory(checker.view, launch->arguments[i].allocation);
+        partial |= memory && launch->arguments[i].kind == CLC_ARGUMENT_BUFFER &&
+                   launch->arguments[i].size < memory->allocation.size;
+    }
+    return finish(&checker, run_and_check_writes(&checker, partial, false));
+}
+
+static clc_status check_first_run(struct checker *checker)
+{
+    CLC_TRY(run_and_check_writes(checker, true, true));
     CLC_TRY(check_numbers(checker, CLC_FINDING_NAN));
     return check_numbers(checker, CLC_FINDING_INFINITY);
 }
@@ -208,8 +241,5 @@ clc_status clc_check(struct clc_job *job, const struct clc_check_options *option
     clc_status status = check_first_run(&checker);
     if (!clc_failed(status))
         status = check_repeats(&checker, options, runs);
-    clc_types_free(&checker.types);
-    clc_arena_free(&checker.before.arena);
-    clc_arena_free(&checker.after.arena);
-    return clc_failed(status) ? status : clc_buffer_status(findings);
+    return finish(&checker, status);
 }

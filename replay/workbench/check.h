@@ -36,6 +36,8 @@ struct clc_check_options {
 /* Runs the job several times, and appends a struct clc_finding for each fault. */
 CLC_CHECKED clc_status clc_check(struct clc_job *job, const struct clc_check_options *options,
                                  struct clc_buffer *findings, uint64_t *runs);
+/* Runs it once, and looks only for writes outside its arguments. */
+CLC_CHECKED clc_status clc_check_bounds(struct clc_job *job, struct clc_buffer *findings);
 /* Looks only at the guard zones, as the latest run left them. */
 CLC_CHECKED clc_status clc_check_guards(struct clc_job *job, struct clc_buffer *findings);
 

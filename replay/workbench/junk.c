@@ -277,6 +277,8 @@ static clc_status try_target(struct check *check, size_t target, bool writable)
          fatal += attempts[kind++] == FATAL) {
         bool wanted =
             kind <= CLC_JUNK_SECOND || fatal == kind || (kind == CLC_JUNK_ONES && settled);
+        if (kind == CLC_JUNK_FLOATS)
+            wanted = check->type.member_count > 1;
         if (!wanted || attempts[kind] != OPEN)
             continue;
         if (!ready) {
@@ -287,7 +289,7 @@ static clc_status try_target(struct check *check, size_t target, bool writable)
         ready = true;
         CLC_TRY(try_junk(check, kind, &attempts[kind], &settled));
     }
-    if (fatal < CLC_JUNK_KINDS || !writable)
+    if (fatal < CLC_JUNK_FLOATS || !writable)
         return clc_ok();
     return not_checked(check,
                        clc_message("the original crashes, hangs or races with any junk in %s",
@@ -328,12 +330,12 @@ static clc_status check_bounds(struct check *check)
 {
     struct clc_buffer findings = {0};
     clc_status status;
-    CLC_TRY_CLEANUP(run(check, NULL, NULL, NULL));
-    CLC_TRY_CLEANUP(clc_check_guards(check->edit, &findings));
+    CLC_TRY_CLEANUP(clc_check_bounds(check->edit, &findings));
     size_t size = findings.size;
     if (size) {
-        CLC_TRY_CLEANUP(run(check, &notes->unjunked, NULL, NULL));
-        CLC_TRY_CLEANUP(clc_check_guards(check->original, &findings));
+        notes->at_risk = &notes->unjunked;
+        CLC_TRY_CLEANUP(clc_check_bounds(check->original, &findings));
+        notes->at_risk = NULL;
     }
     if (size && findings.size == size)
         status = conclude(check, CLC_VERDICT_DIFFERS,
@@ -400,7 +402,7 @@ static size_t guard_bytes_for(const struct clc_job *job)
 }
 
 clc_status clc_junk_check(struct clc_session *session, struct clc_job *job,
-                          struct clc_comparer *comparer, struct clc_verdict *verdict)
+                          struct clc_comparer *comparer, bool bounds, struct clc_verdict *verdict)
 {
     struct check check = {.comparer = comparer, .verdict = verdict};
     CLC_TRY(open_notes());
@@ -420,7 +422,7 @@ clc_status clc_junk_check(struct clc_session *session, struct clc_job *job,
     if (clc_failed(status))
         return not_checked(&check, clc_message("for the original, %s", status.message));
     CLC_TRY_CLEANUP(clc_job_prepare(session, job->view, &edited, &check.edit));
-    status = check_all(&check, edited.guard_bytes != job->overrides.guard_bytes);
+    status = check_all(&check, bounds);
 cleanup:
     clc_job_free(check.edit);
     clc_job_free(check.original);

@@ -9,10 +9,11 @@
 
 /* In a worker, for a changed job whose verdict is a match. Runs it and the original several times,
  * and changes the verdict if the match does not hold, or cannot be confirmed. The new reason lasts
- * as a status message does. A job without guard zones is also checked for writes past its memory.
+ * as a status message does. With `bounds`, a write outside its arguments differs too.
  */
 CLC_CHECKED clc_status clc_junk_check(struct clc_session *session, struct clc_job *job,
-                                      struct clc_comparer *comparer, struct clc_verdict *verdict);
+                                      struct clc_comparer *comparer, bool bounds,
+                                      struct clc_verdict *verdict);
 
 /* clc_worker_call() for a handler that may do that. Junk in what turns out to be an input can crash
  * or hang the original; the request is then made again, and the check takes other junk. */

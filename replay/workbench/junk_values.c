@@ -32,7 +32,7 @@ static uint64_t float_junk(const struct clc_member *scalar, enum clc_junk_kind k
                            uint64_t before, uint64_t after)
 {
     double beyond = 2 * fmax(magnitude(scalar, before), magnitude(scalar, after)) + 1;
-    double number = kind == CLC_JUNK_FIRST ? beyond : -beyond;
+    double number = kind == CLC_JUNK_SECOND ? -beyond : beyond;
     float narrow = (float)number;
     if (scalar->scalar == CLC_SCALAR_HALF)
         return clc_half_from_double(number);
@@ -43,6 +43,8 @@ static uint64_t float_junk(const struct clc_member *scalar, enum clc_junk_kind k
 
 static uint64_t integer_junk(enum clc_junk_kind kind, uint64_t before, uint64_t after)
 {
+    if (kind == CLC_JUNK_FLOATS)
+        return before;
     uint64_t junk = kind == CLC_JUNK_FIRST ? 1 : after + 1;
     while (junk == before || junk == after || junk == 0)
         junk++;
@@ -55,7 +57,8 @@ void clc_junk_fill(const struct clc_type *type, enum clc_junk_kind kind, const u
     struct clc_member scalar = {0};
     bool floating = false;
     memset(junk, kind == CLC_JUNK_ONES ? UINT8_MAX : 0, size);
-    for (size_t at = 0; kind < CLC_JUNK_ONES && at < size; at += scalar.size) {
+    for (size_t at = 0; kind != CLC_JUNK_ONES && kind != CLC_JUNK_ZERO && at < size;
+         at += scalar.size) {
         if (at == 0 || type->member_count > 1 || size - at < scalar.size) {
             scalar = clc_junk_scalar(type, at, size);
             floating = clc_scalar_info(scalar.scalar)->class == CLC_CLASS_FLOAT;

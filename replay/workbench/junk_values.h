@@ -6,12 +6,13 @@
 #include "format/compare/element.h"
 
 /* The first two differ from the input, from the result and from 0, and lie on either side of them,
- * so that a minimum or a maximum overwrites one. The last two end a search along links. */
+ * so that a minimum or a maximum overwrites one. The next two end a search along links. */
 enum clc_junk_kind {
     CLC_JUNK_FIRST,
     CLC_JUNK_SECOND,
     CLC_JUNK_ONES, /* -1, or a NaN, which shows an old value that is multiplied by 0 */
     CLC_JUNK_ZERO,
+    CLC_JUNK_FLOATS, /* the first kind, but integers stay, as they may say what is written */
     CLC_JUNK_KINDS,
 };
 

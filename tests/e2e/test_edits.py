@@ -73,6 +73,16 @@ kernel void paint(write_only image2d_t picture, int fault)
     if (!skips(fault, i))
         write_imagef(picture, (int2)(i % 4, i / 4), (float4)(i / 16.0f));
 }
+typedef struct { int state; float value; } cell;
+kernel void refresh(global cell *cells, global int *part, int fault)
+{
+    I;
+    part[i] = i;
+    if (cells[i].state == 5 && !skips(fault, i))
+        cells[i].value = i;
+    if (fault == 6)
+        part[16] = 1;
+}
 kernel void idle(global int *out, int fault)
 {
 }
@@ -80,9 +90,11 @@ kernel void idle(global int *out, int fault)
 SCRIPT = """buffer out zeros.bin; buffer in ramp.bin; buffer x threes.bin; buffer both tally.bin
 buffer least zeros.bin; buffer most ramp.bin; buffer index fives.bin; buffer taken zeros.bin
 svm table zeros.bin; svm far zeros.bin; point table 0 far 0; image picture 4277 4306 4 4 zeros.bin
+buffer cells fives.bin; buffer whole tally.bin; sub part whole 0 64
 """ + """launch square 16 out in 0; launch third 16 x 0; launch tally 16 both 0
 launch relax 16 least most 0; launch follow 16 taken index 0; launch fussy 16 taken index 0
 reach far; launch reach 16 table 0; launch paint 16 picture 0; launch idle 16 out 0
+launch refresh 8 cells part 0
 """ * 2
 
 
@@ -102,7 +114,7 @@ class Edits(scripted.TestCase):
 
     def test_right_edits_match(self):
         """`third` works in place, and its edit rounds junk otherwise. Junk crashes `follow`."""
-        for kernel in ("square", "third", "tally", "relax", "follow", "reach", "paint"):
+        for kernel in ("square", "third", "tally", "relax", "follow", "reach", "paint", "refresh"):
             with self.subTest(kernel):
                 self.assertEqual(self.edit(kernel, 1, status=0)["status"], "match")
 
@@ -111,6 +123,7 @@ class Edits(scripted.TestCase):
             ("square", 2, 16), ("square", 3, 1), ("square", 4, 4), ("square", 5, 16),
             ("square", 7, 1), ("tally", 3, 1), ("relax", 3, 1), ("follow", 4, 4), ("reach", 3, 1),
             ("paint", 3, 4), ("square", 8, 16), ("square", 9, 16), ("relax", 14, 4),
+            ("refresh", 2, 8),
         ]:
             with self.subTest(kernel=kernel, fault=fault):
                 launch = self.edit(kernel, fault, status=1)
@@ -119,6 +132,7 @@ class Edits(scripted.TestCase):
 
     def test_a_write_past_the_end_differs(self):
         self.assertIn("4 bytes past the end", self.edit("square", 6, status=1)["reason"])
+        self.assertIn("past the end of argument 1", self.edit("refresh", 6, status=1)["reason"])
 
     def test_what_cannot_be_checked_does_not_pass(self):
         for kernel, why in (("fussy", "any junk in argument 1"), ("idle", "writes nothing")):

@@ -81,8 +81,8 @@ static clc_status question_verdict(struct attempt *attempt, struct clc_job *job)
     struct clc_verdict *verdict = &attempt->verdict;
     CLC_TRY(clc_job_repeat(job, job, verdict));
     if (verdict->kind == CLC_VERDICT_MATCH && clc_overrides_change_launch(clc_job_overrides(job)))
-        CLC_TRY(
-            clc_junk_check(attempt->session, job, attempt->clreplay->comparison.comparer, verdict));
+        CLC_TRY(clc_junk_check(attempt->session, job, attempt->clreplay->comparison.comparer,
+                               !attempt->clreplay->options->workbench.check, verdict));
     outcome_set_verdict(&attempt->outcome, verdict);
     return clc_ok();
 }

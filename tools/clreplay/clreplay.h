@@ -9,7 +9,7 @@ struct clreplay_options {
     struct clc_selection selection;
     struct clc_comparison_options comparison;
     struct workbench_options workbench;
-    bool json, quiet, allow_empty;
+    bool json, quiet, allow_empty, verbatim;
     struct clc_option_list devices;
     bool list_devices, binary, relocate, in_process, trace, reduce;
     double timeout, max_slowdown;
@@ -27,7 +27,6 @@ struct clreplay {
     struct clc_worker_options worker; /* without handlers */
 };
 
-CLC_CHECKED clc_status clreplay_list_devices(bool json);
 CLC_CHECKED clc_status clreplay_show_devices(const char *selection, bool json);
 /* Replays each selected launch alone. `context` is the struct clreplay. */
 CLC_CHECKED clc_status clreplay_launches(void *context, struct workbench *workbench);

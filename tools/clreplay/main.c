@@ -3,6 +3,7 @@
 #include "replay/core/folder.h"
 #include "tools/clreplay/reduce/reduce.h"
 #include "tools/clreplay/report.h"
+#include "tools/common/sharing.h"
 #include "tools/common/temporary.h"
 
 #include <unistd.h>
@@ -99,6 +100,7 @@ static const struct clc_option_use groups[] = {
     {&clc_distinct_option, AT(selection)},
     {&clc_shard_option, AT(selection)},
     {&output_group, 0},
+    {&clc_verbatim_option, AT(verbatim)},
     {&clc_json_option, AT(json)},
     {&running_group, 0},
     {&trace_group, 0},

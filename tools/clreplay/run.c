@@ -9,6 +9,7 @@ static clc_status open_outputs(struct run *run)
         run->attempt.dump = &run->dump;
     }
     if (options->output) {
+        run->save.plan.verbatim = options->verbatim;
         CLC_TRY(save_open(&run->save, run->clreplay->capture, options->output));
         run->attempt.save = &run->save;
     }

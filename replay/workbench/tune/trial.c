@@ -44,7 +44,7 @@ static clc_status run_and_judge(const struct clc_trial_request *request, struct 
     CLC_TRY_CLEANUP(clc_job_check(job, request->comparer, &verdict));
     CLC_TRY_CLEANUP(clc_check_guards(job, &findings));
     if (with_junk && verdict.kind == CLC_VERDICT_MATCH && !findings.size)
-        CLC_TRY_CLEANUP(clc_junk_check(request->session, job, request->comparer, &verdict));
+        CLC_TRY_CLEANUP(clc_junk_check(request->session, job, request->comparer, true, &verdict));
     if (verdict.kind == CLC_VERDICT_DIFFERS || findings.size)
         trial->outcome = CLC_TRIAL_WRONG;
     if (findings.size)
