@@ -1,15 +1,13 @@
 #include "format/printed/imports.h"
 
-#include <dlfcn.h>
 #include <link.h>
-#include <stdbool.h>
-#include <stdint.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 struct search {
-    const char *stem;
+    clc_library_test *chosen;
+    const void *context;
     const struct clc_import *imports;
     size_t count;
 };
@@ -61,10 +59,6 @@ static int visit(struct dl_phdr_info *info, size_t size, void *argument)
 {
     (void)size;
     const struct search *search = argument;
-    const char *name = basename(info->dlpi_name);
-    size_t length = strcspn(name, ".-");
-    if (length != strcspn(search->stem, ".-") || strncmp(name, search->stem, length) != 0)
-        return 0;
     struct library library = {.base = info->dlpi_addr};
     for (size_t i = 0; i < info->dlpi_phnum; i++) {
         const ElfW(Phdr) *header = &info->dlpi_phdr[i];
@@ -80,15 +74,17 @@ static int visit(struct dl_phdr_info *info, size_t size, void *argument)
             if (entry->d_tag >= 0 && entry->d_tag <= DT_JMPREL)
                 library.table[entry->d_tag] = entry->d_un.d_val;
     }
+    struct clc_bytes names = {address_of(&library, DT_STRTAB), library.table[DT_STRSZ]};
+    if (!search->chosen(info->dlpi_name, names, search->context))
+        return 0;
     if (library.table[DT_PLTREL] == DT_RELA)
         redirect(&library, search, DT_JMPREL, DT_PLTRELSZ);
     redirect(&library, search, DT_RELA, DT_RELASZ);
     return 0;
 }
 
-void clc_redirect_imports(const void *code, const struct clc_import *imports, size_t count)
+void clc_redirect_imports(clc_library_test *chosen, const void *context,
+                          const struct clc_import *imports, size_t count)
 {
-    Dl_info info;
-    if (dladdr(code, &info))
-        dl_iterate_phdr(visit, &(struct search){basename(info.dli_fname), imports, count});
+    dl_iterate_phdr(visit, &(struct search){chosen, context, imports, count});
 }

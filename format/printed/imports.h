@@ -3,15 +3,18 @@
 #ifndef CLC_FORMAT_IMPORTS_H
 #define CLC_FORMAT_IMPORTS_H
 
-#include <stddef.h>
+#include "format/base/buffer.h"
 
 struct clc_import {
     const char *name;
     void *replacement;
 };
 
-/* Changes the library that holds `code`, and its relatives: those whose file names are the same up
- * to the first `.` or `-`, as libpocl.so and libpocl-devices-basic.so are. */
-void clc_redirect_imports(const void *code, const struct clc_import *imports, size_t count);
+/* `names` holds the names of the library's symbols. */
+typedef bool clc_library_test(const char *path, struct clc_bytes names, const void *context);
+
+/* Changes each library that is `chosen`. */
+void clc_redirect_imports(clc_library_test *chosen, const void *context,
+                          const struct clc_import *imports, size_t count);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "format/printed/imports.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <pthread.h>
 #include <stdarg.h>
@@ -130,6 +131,45 @@ static const struct clc_import imports[] = {
     {"__vfprintf_chk", on_vfprintf_chk},
 };
 
+/* A driver's libraries share their names up to the first `.` or `-`, as libpocl.so and
+ * libpocl-devices-basic.so do. */
+static bool is_of_driver(const char *path, struct clc_bytes names, const void *driver)
+{
+    (void)names;
+    const char *name = basename(path), *stem = basename(driver);
+    size_t length = strcspn(name, ".-");
+    return length == strcspn(stem, ".-") && strncmp(name, stem, length) == 0;
+}
+
+/* PoCL makes a library of each kernel, and in some versions that writes by itself. */
+static bool is_pocl_kernel(const char *path, struct clc_bytes names, const void *only)
+{
+    static const char prefix[] = "_pocl_kernel_";
+    return (!only || strcmp(path, only) == 0) &&
+           memmem(names.data, names.size, prefix, strlen(prefix));
+}
+
+static void *on_pocl_dlopen(const char *path, int flags)
+{
+    void *library = dlopen(path, flags);
+    if (library && path)
+        clc_redirect_imports(is_pocl_kernel, path, imports, CLC_COUNT(imports));
+    return library;
+}
+
+static void redirect_driver(const void *code)
+{
+    Dl_info driver;
+    if (!dladdr(code, &driver))
+        return;
+    clc_redirect_imports(is_of_driver, driver.dli_fname, imports, CLC_COUNT(imports));
+    if (!is_of_driver("libpocl", (struct clc_bytes){0}, driver.dli_fname))
+        return;
+    clc_redirect_imports(is_of_driver, "libpocl", &(struct clc_import){"dlopen", on_pocl_dlopen},
+                         1);
+    clc_redirect_imports(is_pocl_kernel, NULL, imports, CLC_COUNT(imports));
+}
+
 static void forget_in_child(void)
 {
     pthread_mutex_init(&lock, NULL);
@@ -149,7 +189,7 @@ static void tap(const void *driver)
     pthread_mutex_lock(&tapping);
     if (!tapped[0])
         pthread_atfork(NULL, NULL, forget_in_child);
-    clc_redirect_imports(driver, imports, CLC_COUNT(imports));
+    redirect_driver(driver);
     tapped[i] = driver;
     pthread_mutex_unlock(&tapping);
 }

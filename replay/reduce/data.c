@@ -1,6 +1,9 @@
 /* Zeroes the inputs that a specimen does not need, in ever smaller pieces. */
 #include "replay/reduce/reducer.h"
 
+#include "format/share/junk.h"
+#include "format/share/spans.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -105,5 +108,36 @@ clc_status clc_zero_data(struct clc_reducer *reducer)
 cleanup:
     clc_buffer_free(&lists[0]);
     clc_buffer_free(&lists[1]);
+    return status;
+}
+
+clc_status clc_zero_junk(struct clc_reducer *reducer, bool *kept)
+{
+    struct clc_specimen *specimen = &reducer->specimen;
+    struct clc_junk_finder finder = {.reader = specimen->reader};
+    struct clc_state old = {0};
+    struct clc_buffer junk = {0};
+    size_t zeroed = 0;
+    *kept = false;
+    clc_status status;
+    CLC_TRY_CLEANUP(clc_state_open(&old, specimen->view, false));
+    clc_state_copy(&old, &specimen->before);
+    for (size_t i = 0; i < specimen->view->memory_count; i++) {
+        clc_buffer_clear(&junk);
+        CLC_TRY_CLEANUP(clc_junk_in(&finder, specimen->view, &specimen->view->memory[i], false,
+                                    sizeof(float), &junk));
+        zeroed += clc_spans_fill(clc_spans(&junk), clc_span_count(&junk), 0,
+                                 clc_state_size(&old, i), specimen->before.bytes[i], 0);
+    }
+    if (!zeroed)
+        goto cleanup;
+    CLC_TRY_CLEANUP(clc_reducer_try(reducer, kept));
+    reducer->reduction->needs_junk = !*kept;
+    if (!*kept)
+        clc_state_copy(&specimen->before, &old);
+cleanup:
+    clc_junk_finder_free(&finder);
+    clc_state_close(&old);
+    clc_buffer_free(&junk);
     return status;
 }

@@ -193,7 +193,7 @@ clc_status clc_probe_run(struct clc_probe *probe, const struct clc_failure *want
     struct clc_buffer printed = {0};
     clc_buffer_clear(&probe->printed);
     clc_status status;
-    CLC_TRY_CLEANUP(clc_specimen_write(&bare, path));
+    CLC_TRY_CLEANUP(clc_specimen_write(&bare, path, NULL));
     struct errand errand = {probe, 0, path, !wanted || wanted->by_chance};
     CLC_TRY_CLEANUP(run_on(&errand, &probe->printed, wanted, failure));
     if (!probe->finished || !probe->options.devices[1])

@@ -110,7 +110,7 @@ static clc_status take_outputs(struct clc_reducer *reducer)
     struct clc_failure seen;
     bool same;
     CLC_TRY(run_once(reducer, &seen, &same));
-    if (!same)
+    if (!same || !same_memory(reducer, true))
         return clc_fail(CLC_INVALID,
                         "its results vary from run to run; add --check to reduce that");
     if (!specimen->view->has_outputs || probe->options.devices[1])
@@ -142,7 +142,13 @@ static clc_status first_run(struct clc_reducer *reducer)
         *timeout = floor(spent);
     if (!reduction->failure.kind)
         CLC_TRY(take_outputs(reducer));
-    return keep(reducer);
+    /* No result, however early, holds what the heap held unless it must. */
+    bool kept;
+    CLC_TRY(clc_zero_junk(reducer, &kept));
+    struct clc_failure seen;
+    if (reduction->needs_junk)
+        CLC_TRY(clc_probe_run(&reducer->probe, &reduction->failure, &seen));
+    return kept ? clc_ok() : keep(reducer);
 }
 
 /* A fault needs few work-items, and those little data. Outputs need all their work-items, and zeros

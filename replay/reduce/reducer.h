@@ -29,6 +29,8 @@ CLC_CHECKED clc_status clc_reducer_read_source(struct clc_reducer *reducer);
 CLC_CHECKED clc_status clc_drop_unused_code(struct clc_reducer *reducer);
 CLC_CHECKED clc_status clc_drop_other_code(struct clc_reducer *reducer);
 CLC_CHECKED clc_status clc_narrow_range(struct clc_reducer *reducer);
+/* `kept` as above; false if there is no junk. */
+CLC_CHECKED clc_status clc_zero_junk(struct clc_reducer *reducer, bool *kept);
 CLC_CHECKED clc_status clc_zero_data(struct clc_reducer *reducer);
 
 #endif

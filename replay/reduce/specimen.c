@@ -1,8 +1,5 @@
 #include "replay/reduce/specimen.h"
 
-#include "format/capture.h"
-#include "format/copy.h"
-
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -99,7 +96,8 @@ cleanup:
     return status;
 }
 
-clc_status clc_specimen_write(struct clc_specimen *specimen, const char *path)
+clc_status clc_specimen_write(struct clc_specimen *specimen, const char *path,
+                              struct clc_copy_report *report)
 {
     struct clc_launch_view view = *specimen->view;
     struct clc_live before = clc_state_live(&specimen->before), after;
@@ -122,7 +120,8 @@ clc_status clc_specimen_write(struct clc_specimen *specimen, const char *path)
     clc_status status;
     CLC_TRY_CLEANUP(clc_capture_create(path, &(struct clc_run){.ending = ""}));
     CLC_TRY_CLEANUP(clc_copier_open(specimen->reader, path,
-                                    &(struct clc_copy_plan){.derived = "replay"}, &copier));
+                                    &(struct clc_copy_plan){.derived = "replay", .report = report},
+                                    &copier));
     CLC_TRY_CLEANUP(copy_history(specimen, copier, &changes));
     CLC_TRY_CLEANUP(clc_copy_launch(copier, &view, &changes));
     status = clc_copier_close(copier);

@@ -3,8 +3,7 @@
 #ifndef CLC_REDUCE_SPECIMEN_H
 #define CLC_REDUCE_SPECIMEN_H
 
-#include "format/launch.h"
-#include "format/live.h"
+#include "format/copy.h"
 
 /* The bytes of each of a view's allocations. Zero-initialise it. */
 struct clc_state {
@@ -31,7 +30,9 @@ struct clc_specimen {
     struct clc_bytes printed;
 };
 
-/* Makes the empty directory `path` a capture of it, with any launches whose state it needs. */
-CLC_CHECKED clc_status clc_specimen_write(struct clc_specimen *specimen, const char *path);
+/* Makes the empty directory `path` a capture of it, with any launches whose state it needs.
+ * `report` may be NULL. */
+CLC_CHECKED clc_status clc_specimen_write(struct clc_specimen *specimen, const char *path,
+                                          struct clc_copy_report *report);
 
 #endif

@@ -30,7 +30,7 @@ NOT_SHELL = ("app ->", "manifest.yaml ", '"CLCB"', "varint ", "u32 ", "|actual",
 # The others must exit with 0.
 STATUS = {
     "cldiff run1 run2*": 1,
-    "clreplay * --tune space.yaml*": (0, 1),  # the solver's kernel lacks the space's macros
+    "cldiff before broken*": 1,
 }
 # What the manual's imagined app and machine have, what is here instead, and less patience.
 REWRITES = [
@@ -126,9 +126,12 @@ class Commands(harness.TestCase):
             self.use_runtime("pocl", *["intel"] * ("--device" in command))
             status = [STATUS[pattern] for pattern in matches(shown, STATUS)] or [0]
             with self.subTest(shown):
-                self.command("bash", "-ec", command, cwd=place, status=status[0], env={
+                result = self.command("bash", "-ec", command, cwd=place, status=status[0], env={
                     "OMPI_ALLOW_RUN_AS_ROOT": 1, "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": 1,
                     "OMPI_MCA_rmaps_base_oversubscribe": 1})
+                if "--tune" in command and "--json" not in command:
+                    self.assertRegex(result.stdout, "(?s)Tried [1-9].*To run it again:")
+                    self.assertNotRegex(result.stdout, "wrong|failed|illegal")
 
     def run_page(self, page):
         for commands in sessions(page):

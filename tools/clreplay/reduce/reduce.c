@@ -6,6 +6,7 @@
 #include "replay/reduce/reduce.h"
 #include "replay/workbench/variant.h"
 #include "tools/common/output.h"
+#include "tools/common/sharing.h"
 #include "tools/common/temporary.h"
 #include "tools/common/terminal.h"
 
@@ -19,6 +20,7 @@
 struct job {
     const struct clreplay_options *options;
     struct clc_reduction reduction;
+    struct clc_copy_report report;
     bool written;
     double logged;
 };
@@ -72,7 +74,8 @@ static clc_status on_trial(void *context, struct clc_specimen *better)
     struct clc_output output = {0};
     clc_status status;
     CLC_TRY_CLEANUP(clc_output_capture(&output, job->options->output));
-    CLC_TRY_CLEANUP(clc_specimen_write(better, output.temporary));
+    job->report = (struct clc_copy_report){0};
+    CLC_TRY_CLEANUP(clc_specimen_write(better, output.temporary, &job->report));
     CLC_TRY_CLEANUP(clc_output_commit(&output));
     job->written = true;
 cleanup:
@@ -147,7 +150,7 @@ static void print_text(const struct job *job, const struct clc_launch_view *view
     format_command(job, &text);
     if (reduction->cut_short)
         clc_print_note("the budget ran out; a larger --budget may get further");
-    clc_print_note("wrote %s after %s; next: %s", job->options->output,
+    clc_print_note("that took %s; next: %s",
                    clc_human_plural(reduction->trials, "trial", "trials").text,
                    clc_buffer_text(&text));
     clc_buffer_free(&text);
@@ -181,6 +184,11 @@ clc_status clreplay_reduce(struct clreplay *clreplay)
         CLC_TRY_CLEANUP(clc_fail_errno("cannot make a temporary folder"));
     status = clc_reduce(reader, &view, &reduce, &job.reduction);
     clc_clear_transient();
+    if (job.written)
+        clc_print_revealed(options->output, &(struct clc_copy_plan){.report = &job.report});
+    if (job.reduction.needs_junk)
+        clc_print_warning("it depends on bytes that nothing wrote, so the result may hold some of "
+                          "what the app's heap held");
     if (clc_failed(status))
         status = clc_fail(status.code, "cannot reduce launch %" PRIu64 "%s: %s", view.launch.id,
                           job.written ? " any further" : "", status.message);
