@@ -1,6 +1,8 @@
 #include "tools/cldiff/changes.h"
 
 #include "format/compare/pointers.h"
+#include "format/source/includes.h"
+#include "format/source/options.h"
 #include "format/text/human.h"
 #include "tools/cldiff/line_diff.h"
 
@@ -76,7 +78,11 @@ static clc_status check_includes(struct changes *changes, const struct clc_side 
                 &builds[1].includes[(i + j) % builds[1].include_count];
             if (strcmp(mine->name, theirs->name) != 0)
                 continue;
-            const char *what = clc_arena_printf(&changes->arena, "header %s", mine->name);
+            if (clc_include_left_out(mine) || clc_include_left_out(theirs))
+                break;
+            const char *what =
+                clc_arena_printf(&changes->arena, "header %s",
+                                 *mine->name == '/' ? basename(mine->name) : mine->name);
             CLC_TRY(check_text(changes, sides, what ? what : "header", mine->text, theirs->text));
             break;
         }
@@ -129,7 +135,12 @@ static clc_status check_build(struct changes *changes, const struct clc_side sid
     if (builds[0].origin == builds[1].origin)
         CLC_TRY(check_text(changes, sides, "source", builds[0].source, builds[1].source));
     CLC_TRY(check_includes(changes, sides, builds));
-    check(changes, "build options", builds[0].options, builds[1].options);
+    for (size_t i = 0; i < 2; i++) {
+        clc_options_without_folders(builds[i].options, &texts[i]);
+        while (texts[i].size && texts[i].data[texts[i].size - 1] == ' ')
+            texts[i].size--;
+    }
+    check_buffers(changes, "build options", texts);
     describe_code(&builds[0], &texts[0]);
     describe_code(&builds[1], &texts[1]);
     check_buffers(changes, "program", texts);

@@ -8,19 +8,50 @@
 
 #define MAX_WHOLE_VALUE 80
 
-uint64_t count_differences(const struct summary *summary)
+static uint64_t count_kinds(const struct summary *summary, enum finding_kind first,
+                            enum finding_kind last)
 {
     uint64_t count = 0;
-    for (enum finding_kind kind = 0; kind < FINDING_KIND_COUNT; kind++)
-        count += is_difference(kind) ? summary->kinds[kind] : 0;
+    for (enum subject subject = 0; subject < SUBJECT_COUNT; subject++)
+        for (enum finding_kind kind = first; kind <= last; kind++)
+            count += summary->counts[subject][kind];
     return count;
+}
+
+uint64_t count_differences(const struct summary *summary)
+{
+    return count_kinds(summary, FINDING_DIFFERS, FINDING_SLOWER);
+}
+
+uint64_t count_troubles(const struct summary *summary)
+{
+    return count_kinds(summary, FINDING_TROUBLE, FINDING_TROUBLE);
+}
+
+static uint64_t count_compared(const uint64_t kinds[FINDING_KIND_COUNT])
+{
+    return kinds[FINDING_SAME] + kinds[FINDING_DIFFERS];
+}
+
+uint64_t count_results(const struct summary *summary)
+{
+    return count_compared(summary->counts[OF_READ_BACK]) +
+           count_compared(summary->counts[OF_PRINTED]);
 }
 
 void describe_title(const struct finding *finding, struct clc_buffer *out)
 {
     if (finding->process)
         clc_buffer_printf(out, "process %u, ", finding->process);
-    if (finding->kind == FINDING_SLOWER)
+    if (finding->subject == OF_PRINTED)
+        clc_buffer_printf(out, "text printed by ");
+    if (finding->subject == OF_READ_BACK)
+        clc_buffer_printf(out, "read-back %" PRIu64 " (%s, %s)", finding->result->id,
+                          *finding->result->function ? finding->result->function : "shared memory",
+                          clc_human_plural(finding->result->size, "byte", "bytes").text);
+    else if (finding->subject >= OF_ENDING)
+        clc_buffer_printf(out, finding->subject == OF_ENDING ? "ending" : "whole run");
+    else if (finding->kind == FINDING_SLOWER)
         clc_buffer_printf(out, "kernel %s", finding->kernel);
     else if (finding->actual_id != finding->id)
         clc_buffer_printf(out, "launch %" PRIu64 " (%s, now launch %" PRIu64 ")", finding->id,
@@ -46,9 +77,17 @@ void describe_verdict(const struct finding *finding, struct clc_buffer *out)
         [CAUSE_HOST] = "was given different inputs, by the host or by work that was not compared",
         [CAUSE_UNKNOWN] = "the results differ",
     };
-    clc_buffer_printf(out, "%s",
-                      finding->kind == FINDING_DIFFERS ? causes[finding->cause]
-                                                       : kinds[finding->kind]);
+    if (finding->kind != FINDING_DIFFERS)
+        clc_buffer_printf(out, "%s", kinds[finding->kind]);
+    else if (finding->subject == OF_ENDING)
+        clc_buffer_printf(out, "expected '%s', got '%s'", finding->values[EXPECTED],
+                          finding->values[ACTUAL]);
+    else if (finding->subject == OF_PRINTED)
+        clc_buffer_printf(out, "the lines differ");
+    else if (finding->subject == OF_READ_BACK)
+        clc_buffer_printf(out, "the app got different results");
+    else
+        clc_buffer_printf(out, "%s", causes[finding->cause]);
     if (finding->note)
         clc_buffer_printf(out, "; %s", finding->note);
 }
@@ -82,8 +121,35 @@ static void describe_change(const struct change *change, struct clc_buffer *out)
     }
 }
 
+static void describe_writer(const struct finding *finding, enum side side, struct clc_buffer *out)
+{
+    static const char *const authors[] = {"nothing changed it", "",
+                                          "an upload wrote it", "a copy wrote it",
+                                          "a fill wrote it",    "the host wrote it"};
+    const struct writer *writer = &finding->writers[side];
+    bool printed = finding->subject == OF_PRINTED;
+    clc_buffer_printf(out, "  in the %s run, ", side == EXPECTED ? "expected" : "actual");
+    if (writer->by != CLC_BY_LAUNCH)
+        clc_buffer_printf(out, "%s%s", authors[writer->by < CLC_COUNT(authors) ? writer->by : 0],
+                          writer->kernel ? "; it was last given to " : "");
+    else if (!printed)
+        clc_buffer_printf(out, "it was last written by ");
+    if (writer->kernel)
+        clc_buffer_printf(out, "launch %" PRIu64 " (%s)", writer->id, writer->kernel);
+    if (writer->kernel && writer->argument >= 0)
+        clc_buffer_printf(
+            out, *writer->name ? ", argument %" PRId64 " (%s)" : ", argument %" PRId64 "%s",
+            writer->argument, writer->name);
+    if (printed && finding->values[side])
+        clc_buffer_printf(out, " printed '%s'", finding->values[side]);
+    clc_buffer_printf(out, "%s\n", writer->kept ? ", which left this element as it was" : "");
+}
+
 void describe_circumstances(const struct finding *finding, struct clc_buffer *out)
 {
+    for (enum side side = EXPECTED; side <= ACTUAL; side++)
+        if (finding->writers[side].known)
+            describe_writer(finding, side, out);
     for (size_t i = 0; finding->inputs && finding->outputs && i < finding->inputs->count; i++) {
         const struct clc_difference *shown = &finding->outputs->items[0];
         if (!shown->written && shown->argument == finding->inputs->items[i].argument)
@@ -114,23 +180,21 @@ static void add_count(struct clc_buffer *out, uint64_t count, const char *one, c
         clc_buffer_printf(out, ", %s", clc_human_plural(count, one, many).text);
 }
 
-void describe_summary(const struct summary *summary, struct clc_buffer *out)
+static void describe_counts(const struct summary *summary, enum subject subject,
+                            struct clc_buffer *out)
 {
-    const uint64_t *kinds = summary->kinds, *causes = summary->causes;
-    const char *verdict = count_differences(summary) ? "different"
-                          : kinds[FINDING_TROUBLE]   ? "incomplete"
-                          : !summary->compared       ? "no slower"
-                          : summary->tolerated       ? "same within the rules"
-                                                     : "same";
-    bool only_timed = !summary->compared && summary->timed;
-    clc_buffer_printf(
-        out, "%s: %s %s", verdict,
-        clc_human_plural(only_timed ? summary->timed : summary->compared, "launch", "launches")
-            .text,
-        only_timed ? "timed" : "compared");
+    static const char *const nouns[][2] = {
+        {"launch", "launches"}, {"read-back", "read-backs"}, {"printed text", "printed texts"}};
+    const uint64_t *kinds = summary->counts[subject], *causes = summary->causes;
+    bool timed = subject == OF_LAUNCH && summary->times_only;
+    clc_buffer_printf(out, "%s %s",
+                      clc_human_plural(timed ? summary->timed : count_compared(kinds),
+                                       nouns[subject][0], nouns[subject][1])
+                          .text,
+                      timed ? "timed" : "compared");
     add_count(out, kinds[FINDING_DIFFERS], "differs", "differ");
     uint64_t culprits = causes[CAUSE_CULPRIT] + causes[CAUSE_AMPLIFIED];
-    if (kinds[FINDING_DIFFERS] > causes[CAUSE_UNKNOWN])
+    if (subject == OF_LAUNCH && kinds[FINDING_DIFFERS] > causes[CAUSE_UNKNOWN])
         clc_buffer_printf(out, " (%s, %s with different inputs)",
                           clc_human_plural(culprits, "culprit", "culprits").text,
                           clc_human_count(causes[CAUSE_INHERITED] + causes[CAUSE_HOST]).text);
@@ -139,4 +203,25 @@ void describe_summary(const struct summary *summary, struct clc_buffer *out)
     add_count(out, kinds[FINDING_SLOWER], "kernel is slower", "kernels are slower");
     add_count(out, kinds[FINDING_TROUBLE], "could not be compared", "could not be compared");
     add_count(out, kinds[FINDING_SKIPPED], "skipped", "skipped");
+}
+
+void describe_summary(const struct summary *summary, struct clc_buffer *out)
+{
+    static const uint64_t none[FINDING_KIND_COUNT];
+    const char *separator = ": ";
+    clc_buffer_printf(out, "%s",
+                      count_differences(summary) ? "different"
+                      : count_troubles(summary)  ? "incomplete"
+                      : summary->times_only      ? "no slower"
+                      : summary->tolerated       ? "same within the rules"
+                                                 : "same");
+    for (enum subject subject = OF_LAUNCH; subject < OF_ENDING; subject++) {
+        if (memcmp(summary->counts[subject], none, sizeof none) == 0)
+            continue;
+        clc_buffer_printf(out, "%s", separator);
+        describe_counts(summary, subject, out);
+        separator = "; ";
+    }
+    if (summary->counts[OF_ENDING][FINDING_DIFFERS])
+        clc_buffer_printf(out, "%sthe endings differ", separator);
 }

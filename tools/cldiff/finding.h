@@ -1,9 +1,18 @@
-/* What cldiff has to say about one launch, and about the comparison as a whole. */
+/* What cldiff has to say about one launch or result, and about the comparison as a whole. */
 #ifndef CLDIFF_FINDING_H
 #define CLDIFF_FINDING_H
 
 #include "tools/cldiff/changes.h"
 #include "tools/cldiff/window.h"
+
+enum subject {
+    OF_LAUNCH,
+    OF_READ_BACK,
+    OF_PRINTED,
+    OF_ENDING,
+    OF_CAPTURE, /* as a whole; only trouble */
+    SUBJECT_COUNT,
+};
 
 enum finding_kind {
     FINDING_SAME,
@@ -12,7 +21,7 @@ enum finding_kind {
     FINDING_ADDED,
     FINDING_SLOWER,  /* a kernel as a whole; the id is that of its first launch */
     FINDING_SKIPPED, /* its memory was not asked for */
-    FINDING_TROUBLE, /* its memory should be there, and is not */
+    FINDING_TROUBLE, /* it was asked about, and could not be compared */
     FINDING_KIND_COUNT,
 };
 
@@ -25,25 +34,48 @@ enum cause {
     CAUSE_COUNT,
 };
 
+/* What last wrote an element of a read-back, in one run. */
+struct writer {
+    bool known;
+    enum clc_author by;
+    bool kept;          /* the launch changed other elements, and not this one */
+    const char *kernel; /* of the launch that wrote it, or else was last given it; NULL: none */
+    uint64_t id;
+    int64_t argument; /* negative: none */
+    const char *name;
+};
+
 struct finding {
+    enum subject subject;
+    bool stands_in; /* it is counted as a launch, because launches' memory is not compared */
     enum finding_kind kind;
     unsigned process;
     uint64_t id, actual_id; /* an added launch has its own id in both */
-    const char *kernel;
-    const char *note; /* a phrase that says more, or NULL */
+    const char *kernel;     /* "" where no launch is concerned */
+    const char *note;       /* a phrase that says more, or NULL */
     uint64_t duration_ns;
-    /* Of FINDING_DIFFERS. There are no inputs or sides where a read-back differs. */
+    /* Of FINDING_DIFFERS. Only a launch has inputs and sides, and only memory has outputs. */
     enum cause cause;
     const struct clc_differences *outputs, *inputs;
     const struct change *changes;
     const struct clc_side *sides;
     double slowdown; /* of FINDING_SLOWER */
+    /* Of the other subjects. */
+    const struct clc_result *result; /* the read-back */
+    const struct clc_part *part;     /* all of it that was compared, if that is one part */
+    struct writer writers[2];
+    const char *values[2]; /* the endings, or the first printed line that the other run lacks */
 };
 
 struct summary {
-    const char *paths[2];
-    uint64_t compared, timed;
-    uint64_t kinds[FINDING_KIND_COUNT], causes[CAUSE_COUNT];
+    const char *paths[2], *names[2]; /* a name is a path's last part, for reports to be shared */
+    uint64_t counts[SUBJECT_COUNT][FINDING_KIND_COUNT];
+    /* Of launches, and of what stands in for them. */
+    uint64_t compared, timed, kinds[FINDING_KIND_COUNT];
+    uint64_t causes[CAUSE_COUNT];
+    uint64_t doubts;  /* the troubles that any real difference outweighs */
+    uint64_t padding; /* bytes of it that differ, and were passed over */
+    bool times_only;
     bool tolerated; /* what is the same is not so bit for bit */
 };
 
@@ -58,6 +90,9 @@ static inline bool is_culprit(const struct finding *finding)
 }
 
 uint64_t count_differences(const struct summary *summary);
+uint64_t count_troubles(const struct summary *summary);
+/* Read-backs and printed texts, whether they agree or not. */
+uint64_t count_results(const struct summary *summary);
 
 /* Each appends text that is not escaped. A title and a verdict are phrases without a line end:
  * "launch 42 (jacobi)" and "equal inputs, different outputs". */

@@ -3,6 +3,7 @@
 #include "tools/cldiff/lineup.h"
 
 #include <CL/cl.h>
+#include <string.h>
 
 bool diff_selects(const struct diff *diff, const struct clc_launch_view *view)
 {
@@ -15,43 +16,51 @@ bool diff_selects(const struct diff *diff, const struct clc_launch_view *view)
 clc_status diff_report(struct diff *diff, struct finding *finding)
 {
     finding->process = diff->process;
-    diff->diverged |= is_difference(finding->kind);
+    diff->diverged |= finding->subject == OF_LAUNCH && is_difference(finding->kind);
     return report_add(&diff->report, finding, diff->comparison.comparer);
 }
 
-clc_status diff_conclude(struct diff *diff, struct finding *finding, clc_status outcome)
+clc_status diff_give_up(struct diff *diff, const struct finding *finding, clc_status failure)
 {
-    const struct clc_differences *outputs = &diff->outputs;
     char reason[1024];
-    if (clc_failed(outcome)) {
-        if (outcome.code == CLC_SYSTEM)
-            return outcome;
-        snprintf(reason, sizeof reason, "%s", outcome.message);
-        return diff_report(diff, &(struct finding){.kind = FINDING_TROUBLE,
-                                                   .id = finding->id,
-                                                   .actual_id = finding->actual_id,
-                                                   .kernel = finding->kernel,
-                                                   .note = reason});
+    if (failure.code == CLC_SYSTEM)
+        return failure;
+    snprintf(reason, sizeof reason, "%s", failure.message);
+    return diff_report(diff, &(struct finding){.subject = finding->subject,
+                                               .stands_in = finding->stands_in,
+                                               .kind = FINDING_TROUBLE,
+                                               .id = finding->id,
+                                               .actual_id = finding->actual_id,
+                                               .kernel = finding->kernel,
+                                               .note = reason,
+                                               .result = finding->result});
+}
+
+/* Whether a copy for sharing took away what the launch then overwrote. */
+static bool was_blanked(const struct clc_launch_view *view, size_t index)
+{
+    const struct clc_argument *argument = &view->launch.arguments[index];
+    const struct clc_launch_memory *memory = clc_launch_memory(view, argument->allocation);
+    for (size_t i = 0; memory && i < memory->before.blank_count; i++) {
+        const struct clc_blank *blank = &memory->before.blanks[i];
+        if (!blank->content.size && blank->offset < argument->offset + argument->size &&
+            argument->offset < blank->offset + blank->size)
+            return true;
     }
-    diff->report.summary.compared++;
-    diff->report.summary.tolerated |= !outputs->identical;
-    if (outputs->compared == 0)
-        *(outputs->ignored ? &diff->all_ignored : &diff->without_arguments) += 1;
-    if (outputs->count) {
-        finding->kind = FINDING_DIFFERS;
-        finding->outputs = outputs;
-    }
-    return diff_report(diff, finding);
+    return false;
 }
 
 /* What a write-only image held before cannot have mattered. */
-static void drop_unread(const struct clc_launch_view *view, struct clc_differences *inputs)
+static void drop_unread(const struct clc_side sides[2], struct clc_differences *inputs)
 {
+    const struct clc_launch_view *view = sides[EXPECTED].view, *other = sides[ACTUAL].view;
     size_t kept = 0;
     for (size_t i = 0; i < inputs->count; i++) {
-        int argument = inputs->items[i].argument;
-        if (argument < 0 ||
-            clc_launch_parameter(view, (size_t)argument)->access != CL_KERNEL_ARG_ACCESS_WRITE_ONLY)
+        size_t index = (size_t)inputs->items[i].argument;
+        if (inputs->items[i].argument < 0 ||
+            (clc_launch_parameter(view, index)->access != CL_KERNEL_ARG_ACCESS_WRITE_ONLY &&
+             !was_blanked(view, index) &&
+             !(index < other->launch.argument_count && was_blanked(other, index))))
             inputs->items[kept++] = inputs->items[i];
     }
     inputs->count = kept;
@@ -89,35 +98,112 @@ static clc_status find_cause(struct diff *diff, struct finding *finding)
     sides[EXPECTED].before = sides[ACTUAL].before = true;
     CLC_TRY(clc_compare_launch(diff->comparison.comparer, &sides[EXPECTED], &sides[ACTUAL],
                                &diff->inputs));
-    drop_unread(expected, &diff->inputs);
+    drop_unread(sides, &diff->inputs);
     finding->inputs = &diff->inputs;
     bool unproven = !diff->diverged && all_doubtful(&diff->inputs);
     if (unproven && !finding->changes && all_doubtful(&diff->outputs))
         return clc_fail(CLC_NOT_FOUND,
                         "only hashes were saved, and unwritten bytes or SVM addresses may be all "
                         "that differs; capture both runs with --memory full");
+    if (finding->note && !finding->changes && !diff->diverged) {
+        diff->report.summary.doubts++;
+        return clc_fail(CLC_NOT_FOUND, "its memory differs, but %s", finding->note);
+    }
     if (diff->inputs.count)
         finding->cause = unproven ? CAUSE_UNKNOWN : diff->diverged ? CAUSE_INHERITED : CAUSE_HOST;
-    else if (!expected->launch.stateful || !diff->diverged)
+    else if (!finding->note && (!expected->launch.stateful || !diff->diverged))
         finding->cause = diff->inputs.identical ? CAUSE_CULPRIT : CAUSE_AMPLIFIED;
     return clc_ok();
 }
 
-/* Memory that nobody asked for is no fault. Memory that a crash or a full disk took is one, if the
- * other side has it. */
+/* Whether the user had capture leave this launch's memory out. */
+static bool was_left_out(struct clc_reader *reader, const struct clc_launch_view *view)
+{
+    const struct clc_launch *launch = &view->launch;
+    const struct clc_process *process = process_of(reader);
+    if (launch->saved)
+        return false;
+    if (!*launch->reason || process->memory_mode == CLC_MEMORY_NONE ||
+        strcmp(launch->reason, "capture was paused") == 0 ||
+        strcmp(launch->reason, "it lay outside the capture's --range") == 0)
+        return true;
+    struct clc_selector *selector = NULL;
+    bool chosen = !*process->selection ||
+                  clc_failed(clc_selector_parse(process->selection, &selector)) ||
+                  clc_selector_matches(selector, launch->id, view->kernel.name, launch->ordinal);
+    clc_selector_free(selector);
+    return !chosen;
+}
+
+/* The expected capture says which launches are asked about: those that it meant to save. */
 static clc_status report_unsaved(struct diff *diff, const struct clc_launch_view views[2],
                                  struct finding *finding)
 {
     enum side side = views[EXPECTED].has_outputs ? ACTUAL : EXPECTED;
-    bool lost = views[side].launch.saved || *clc_reader_info(diff->readers[side])->incomplete;
+    bool by_choice = was_left_out(diff->readers[side], &views[side]);
     char reason[1024];
-    snprintf(reason, sizeof reason, "in %s, %s", diff->report.summary.paths[side],
+    snprintf(reason, sizeof reason, "in %s, %s", diff->report.summary.names[side],
              views[side].unchecked);
-    finding->kind = lost && views[!side].has_outputs ? FINDING_TROUBLE : FINDING_SKIPPED;
+    finding->kind = side == EXPECTED && by_choice ? FINDING_SKIPPED : FINDING_TROUBLE;
+    diff->left_unsaved += by_choice || views[side].launch.domain == CLC_DOMAIN_LEVEL_ZERO;
     finding->note = reason;
     clc_status status = diff_report(diff, finding);
     finding->note = NULL;
     return status;
+}
+
+/* A launch may have written through an argument to memory that capture knows nothing of. */
+static clc_status check_all_seen(const struct clc_launch_view *view)
+{
+    for (size_t i = 0; i < view->launch.argument_count; i++) {
+        const struct clc_argument *argument = &view->launch.arguments[i];
+        if (argument->kind == CLC_ARGUMENT_POINTER && !argument->allocation)
+            return clc_fail(CLC_NOT_FOUND, "argument %zu points to memory that was not saved", i);
+    }
+    return clc_ok();
+}
+
+static clc_status note_partners(struct diff *diff, const struct clc_launch_view views[2])
+{
+    bool wanted = is_narrowed(diff);
+    for (enum side side = EXPECTED; side <= ACTUAL; side++) {
+        uint64_t id = views[side].launch.id, next;
+        wanted |=
+            *process_of(diff->readers[side])->derived ||
+            (clc_reader_next_id(diff->readers[side], CLC_RECORD_PRINTED, id, &next) && next == id);
+    }
+    for (enum side side = EXPECTED; wanted && side <= ACTUAL; side++) {
+        diff->partners[side].value_size = sizeof(struct partner);
+        struct partner *partner =
+            clc_dictionary_add(&diff->partners[side], &views[side].launch.id, sizeof(uint64_t));
+        if (!partner)
+            return clc_no_memory();
+        *partner = (struct partner){views[!side].launch.id,
+                                    views[EXPECTED].launch.saved && views[ACTUAL].launch.saved};
+    }
+    return clc_ok();
+}
+
+static clc_status compare_memory(struct diff *diff, const struct clc_launch_view views[2],
+                                 struct finding *finding)
+{
+    const struct clc_differences *outputs = &diff->outputs;
+    CLC_TRY(clc_compare_launch(diff->comparison.comparer, &finding->sides[EXPECTED],
+                               &finding->sides[ACTUAL], &diff->outputs));
+    drop_doubtful_inputs(&diff->outputs);
+    if (outputs->count) {
+        CLC_TRY(find_cause(diff, finding));
+        finding->kind = FINDING_DIFFERS;
+        finding->outputs = outputs;
+    } else {
+        CLC_TRY(check_all_seen(&views[EXPECTED]));
+        CLC_TRY(check_all_seen(&views[ACTUAL]));
+        CLC_TRY(diff_check_unheard(diff, views));
+    }
+    diff->report.summary.tolerated |= !outputs->identical;
+    if (outputs->compared == 0)
+        *(outputs->ignored ? &diff->all_ignored : &diff->without_arguments) += 1;
+    return clc_ok();
 }
 
 static clc_status compare_pair(struct diff *diff, const struct clc_launch_view views[2])
@@ -135,18 +221,14 @@ static clc_status compare_pair(struct diff *diff, const struct clc_launch_view v
         CLC_TRY(diff_add_times(diff, views));
     if (diff->options->times_only)
         return diff_report(diff, &finding);
-    if (views[EXPECTED].launch.domain == CLC_DOMAIN_OPENMP) {
-        diff->offloaded = true;
+    CLC_TRY(note_partners(diff, views));
+    /* Its read-backs stand in for it. */
+    if (views[EXPECTED].launch.domain == CLC_DOMAIN_OPENMP)
         return clc_ok();
-    }
     if (!views[EXPECTED].has_outputs || !views[ACTUAL].has_outputs)
         return report_unsaved(diff, views, &finding);
-    clc_status status = clc_compare_launch(diff->comparison.comparer, &sides[EXPECTED],
-                                           &sides[ACTUAL], &diff->outputs);
-    drop_doubtful_inputs(&diff->outputs);
-    if (!clc_failed(status) && diff->outputs.count)
-        status = find_cause(diff, &finding);
-    return diff_conclude(diff, &finding, status);
+    clc_status status = compare_memory(diff, views, &finding);
+    return clc_failed(status) ? diff_give_up(diff, &finding, status) : diff_report(diff, &finding);
 }
 
 static clc_status report_single(struct diff *diff, enum side side,
@@ -156,8 +238,12 @@ static clc_status report_single(struct diff *diff, enum side side,
                               .id = view->launch.id,
                               .actual_id = view->launch.id,
                               .kernel = view->kernel.name};
-    if (is_excerpt(diff->readers[!side])) {
+    if (clc_rules_optional(diff->comparison.rules, view)) {
         finding.kind = FINDING_SKIPPED;
+        finding.note = "only one run has it, and the rules let it come and go";
+        diff->report.summary.tolerated = true;
+    } else if (is_excerpt(diff->readers[!side])) {
+        finding.kind = view->has_outputs ? FINDING_TROUBLE : FINDING_SKIPPED;
         finding.note = "the other capture holds only some launches, and not this one";
     }
     return diff_report(diff, &finding);
@@ -193,7 +279,8 @@ static clc_status walk(struct diff *diff, struct lineup *lineup)
 
 clc_status diff_launches(struct diff *diff)
 {
-    struct lineup lineup = {.readers = {diff->readers[EXPECTED], diff->readers[ACTUAL]}};
+    struct lineup lineup = {.readers = {diff->readers[EXPECTED], diff->readers[ACTUAL]},
+                            .rules = diff->comparison.rules};
     clc_status status = walk(diff, &lineup);
     lineup_free(&lineup);
     return status;

@@ -8,8 +8,8 @@
 #define CONTEXT 2
 #define MAX_LINES 300
 #define MAX_LINE_LENGTH 400
-/* A larger change is shown as one block that replaces another. */
-#define MAX_CELLS ((size_t)16 << 20)
+/* A larger change is followed in several steps, and may come out longer than it is. */
+#define MAX_EDITS ((size_t)1024)
 
 struct line {
     const char *text;
@@ -41,30 +41,66 @@ static void repeat(struct clc_buffer *script, char step, size_t count)
         clc_buffer_append(script, &step, 1);
 }
 
-/* Follows a longest common subsequence. The shorter side has under 4,096 lines. */
+/* Myers's search: `reach[d][k]` is how far into the first text `d` edits get, `k` of them
+ * deletions. */
+static size_t *reach_of(size_t *reach, size_t edits, size_t deletions)
+{
+    return &reach[edits * (edits + 1) / 2 + deletions];
+}
+
+/* Whether the best way to this state ends with a deletion. */
+static bool by_deletion(size_t *reach, size_t edits, size_t deletions)
+{
+    return deletions == edits || (deletions && *reach_of(reach, edits - 1, deletions - 1) >=
+                                                   *reach_of(reach, edits - 1, deletions));
+}
+
+/* Finds the fewest edits that reach both ends. Past the limit, it settles for those that get
+ * furthest. */
+static void search(const struct line *a, size_t n, const struct line *b, size_t m, size_t *reach,
+                   size_t *edits, size_t *deletions)
+{
+    size_t best = 0;
+    for (size_t d = 0; d <= MAX_EDITS && best < n + m; d++) {
+        for (size_t k = 0; k <= d; k++) {
+            bool deletes = d && by_deletion(reach, d, k);
+            size_t x = d ? *reach_of(reach, d - 1, k - deletes) + deletes : 0, y = x + d - 2 * k;
+            for (; x < n && y < m && a[x].hash == b[y].hash; y++)
+                x++;
+            *reach_of(reach, d, k) = x;
+            if (x <= n && y <= m && x + y > best) {
+                best = x + y;
+                *edits = d;
+                *deletions = k;
+            }
+        }
+    }
+}
+
 static void edit_middle(const struct line *a, size_t n, const struct line *b, size_t m,
                         struct clc_buffer *script)
 {
-    size_t i = 0, j = 0, row = m + 1;
-    uint16_t *common = n + 1 <= MAX_CELLS / row ? calloc((n + 1) * row, sizeof *common) : NULL;
-    for (size_t x = n; common && x-- > 0;) {
-        for (size_t y = m; y-- > 0;) {
-            uint16_t *cell = &common[x * row + y];
-            *cell = a[x].hash == b[y].hash ? cell[row + 1] + 1
-                    : cell[row] > cell[1]  ? cell[row]
-                                           : cell[1];
+    size_t *reach = malloc((MAX_EDITS + 1) * (MAX_EDITS + 2) / 2 * sizeof *reach);
+    script->failed |= !reach;
+    while (n && m && !script->failed) {
+        size_t d = 0, k = 0;
+        search(a, n, b, m, reach, &d, &k);
+        size_t x = *reach_of(reach, d, k), y = x + d - 2 * k, steps = x + d - k;
+        repeat(script, ' ', steps);
+        for (; d > 0 && !script->failed; d--) {
+            bool deletes = by_deletion(reach, d, k);
+            k -= deletes;
+            script->data[script->size - steps + *reach_of(reach, d - 1, k) + d - 1 - k] =
+                deletes ? '-' : '+';
         }
+        a += x;
+        n -= x;
+        b += y;
+        m -= y;
     }
-    while (common && i < n && j < m) {
-        const uint16_t *cell = &common[i * row + j];
-        const char *step = a[i].hash == b[j].hash ? " " : cell[row] >= cell[1] ? "-" : "+";
-        clc_buffer_append(script, step, 1);
-        i += *step != '+';
-        j += *step != '-';
-    }
-    repeat(script, '-', n - i);
-    repeat(script, '+', m - j);
-    free(common);
+    repeat(script, '-', n);
+    repeat(script, '+', m);
+    free(reach);
 }
 
 /* One character for each line: ' ' for one that stays, '-' and '+' for the others. */

@@ -3,13 +3,28 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* How many launches before and after its place are looked at, for one of an excerpt. */
+#define MAX_SHIFT 256
+
 struct numbered {
     uint64_t ordinal, id;
 };
 
+/* The launches of one kernel, in the stream that is searched. */
+struct namesakes {
+    struct clc_buffer list; /* of struct numbered */
+    int64_t shift;          /* of the last partner that was found */
+};
+
 bool is_excerpt(const struct clc_reader *reader)
 {
-    return reader && clc_reader_info(reader)->process->derived[0] != '\0';
+    const struct clc_process *process = reader ? clc_reader_info(reader)->process : NULL;
+    return process && *process->derived && !process->all_launches;
+}
+
+static const char *name_of(const struct lineup *lineup, enum side side)
+{
+    return clc_rules_kernel_name(lineup->rules, lineup->views[side].kernel.name);
 }
 
 static clc_status load(struct lineup *lineup, enum side side, uint64_t id)
@@ -50,7 +65,7 @@ static clc_status try_in_step(struct lineup *lineup, bool *paired)
         CLC_TRY(advance(lineup, side, &match.has[side]));
         match.ids[side] = lineup->views[side].launch.id;
         if (match.has[side])
-            sign_launch(&lineup->views[side], &signatures[side]);
+            sign_launch(&lineup->views[side], name_of(lineup, side), &signatures[side]);
     }
     *paired = !match.has[EXPECTED] || !match.has[ACTUAL];
     if (!*paired) {
@@ -80,7 +95,7 @@ static clc_status next_of_runs(struct lineup *lineup)
             CLC_TRY(advance(lineup, side, &found));
             if (!found)
                 break;
-            sign_launch(&lineup->views[side], &signature);
+            sign_launch(&lineup->views[side], name_of(lineup, side), &signature);
             CLC_TRY(hold(lineup, side, &signature));
         }
         left[side] = clc_reader_info(lineup->readers[side])->launches - lineup->read[side] +
@@ -93,20 +108,21 @@ static clc_status next_of_runs(struct lineup *lineup)
     return clc_ok();
 }
 
-/* Lists a side's launches by kernel name, when ids first turn out not to agree. */
+/* Lists a side's launches by kernel name. */
 static clc_status number_launches(struct lineup *lineup, enum side side)
 {
     struct clc_reader *reader = lineup->readers[side];
     struct clc_launch_view *view = &lineup->views[side];
-    lineup->ordinals.value_size = sizeof(struct clc_buffer);
+    lineup->ordinals.value_size = sizeof(struct namesakes);
     lineup->loaded[side] = false;
     for (uint64_t id = 0;
          clc_reader_next_id(reader, CLC_RECORD_LAUNCH, id, &id) && id != UINT64_MAX; id++) {
         CLC_TRY(clc_launch_load_brief(reader, id, view));
-        struct clc_buffer *list =
-            clc_dictionary_add(&lineup->ordinals, view->kernel.name, strlen(view->kernel.name));
-        if (!list)
+        const char *name = name_of(lineup, side);
+        struct namesakes *namesakes = clc_dictionary_add(&lineup->ordinals, name, strlen(name));
+        if (!namesakes)
             return clc_no_memory();
+        struct clc_buffer *list = &namesakes->list;
         clc_buffer_append(list, &(struct numbered){view->launch.ordinal, id},
                           sizeof(struct numbered));
         CLC_TRY(clc_buffer_status(list));
@@ -120,26 +136,59 @@ static int by_ordinal(const void *left, const void *right)
     return (a->ordinal > b->ordinal) - (a->ordinal < b->ordinal);
 }
 
-static clc_status find_partner(struct lineup *lineup, enum side side,
-                               const struct clc_launch_view *wanted, bool *found)
+static clc_status load_numbered(struct lineup *lineup, enum side side,
+                                const struct namesakes *namesakes, uint64_t ordinal, bool *found)
 {
-    const struct clc_launch_view *view = &lineup->views[side];
-    const char *name = wanted->kernel.name;
-    uint64_t id;
-    *found = clc_reader_next_id(lineup->readers[side], CLC_RECORD_LAUNCH, wanted->launch.id, &id);
-    if (*found) {
-        CLC_TRY(load(lineup, side, id));
-        if (view->launch.ordinal == wanted->launch.ordinal && strcmp(view->kernel.name, name) == 0)
-            return clc_ok();
-    }
-    if (!lineup->ordinals.value_size)
-        CLC_TRY(number_launches(lineup, side));
-    const struct clc_buffer *list = clc_dictionary_find(&lineup->ordinals, name, strlen(name));
-    const struct numbered key = {wanted->launch.ordinal, 0};
-    const struct numbered *entry =
-        list ? bsearch(&key, list->data, list->size / sizeof key, sizeof key, by_ordinal) : NULL;
+    const struct numbered key = {ordinal, 0};
+    const struct numbered *entry = bsearch(
+        &key, namesakes->list.data, namesakes->list.size / sizeof key, sizeof key, by_ordinal);
     *found = entry != NULL;
     return entry ? load(lineup, side, entry->id) : clc_ok();
+}
+
+/* The most telling way in which the two launches that are loaded are alike. */
+static enum likeness likeness_of(struct lineup *lineup)
+{
+    struct signature signatures[2];
+    for (enum side side = EXPECTED; side <= ACTUAL; side++) {
+        sign_launch(&lineup->views[side], "", &signatures[side]);
+        sign_samples(lineup->readers[side], &lineup->views[side], &signatures[side]);
+    }
+    enum likeness likeness =
+        signatures[0].best > signatures[1].best ? signatures[0].best : signatures[1].best;
+    while (likeness < BY_NAME && signatures[0].hashes[likeness] != signatures[1].hashes[likeness])
+        likeness++;
+    return likeness;
+}
+
+/* A launch can have moved only as far as its kernel gained or lost launches. Otherwise one that
+ * went wrong could be paired with a later, correct repeat of itself. */
+static clc_status find_partner(struct lineup *lineup, enum side side,
+                               const struct clc_launch *wanted, bool *found)
+{
+    const char *name = name_of(lineup, !side);
+    if (!lineup->ordinals.value_size)
+        CLC_TRY(number_launches(lineup, side));
+    struct namesakes *namesakes = clc_dictionary_find(&lineup->ordinals, name, strlen(name));
+    if (!(*found = namesakes != NULL))
+        return clc_ok();
+    int64_t gained = (int64_t)(namesakes->list.size / sizeof(struct numbered) - wanted->namesakes);
+    if (!wanted->namesakes || is_excerpt(lineup->readers[side]))
+        gained = namesakes->shift;
+    enum likeness best = LIKENESS_COUNT;
+    for (int64_t shift = namesakes->shift, tried = 0;
+         gained && best > BY_INPUTS && tried <= MAX_SHIFT; shift += gained > 0 ? 1 : -1, tried++) {
+        CLC_TRY(load_numbered(lineup, side, namesakes, wanted->ordinal + (uint64_t)shift, found));
+        enum likeness likeness = *found ? likeness_of(lineup) : LIKENESS_COUNT;
+        if (likeness < best) {
+            best = likeness;
+            namesakes->shift = likeness < BY_NAME ? shift : namesakes->shift;
+        }
+        if (shift == gained)
+            break;
+    }
+    return load_numbered(lineup, side, namesakes, wanted->ordinal + (uint64_t)namesakes->shift,
+                         found);
 }
 
 static clc_status next_of_excerpt(struct lineup *lineup, enum side side)
@@ -148,7 +197,7 @@ static clc_status next_of_excerpt(struct lineup *lineup, enum side side)
     *match = (struct match){0};
     CLC_TRY(advance(lineup, side, &match->has[side]));
     if (match->has[side])
-        CLC_TRY(find_partner(lineup, !side, &lineup->views[side], &match->has[!side]));
+        CLC_TRY(find_partner(lineup, !side, &lineup->views[side].launch, &match->has[!side]));
     match->ids[EXPECTED] = lineup->views[EXPECTED].launch.id;
     match->ids[ACTUAL] = lineup->views[ACTUAL].launch.id;
     return clc_ok();
@@ -165,7 +214,7 @@ clc_status lineup_next(struct lineup *lineup)
 void lineup_free(struct lineup *lineup)
 {
     for (size_t i = 0; i < lineup->ordinals.count; i++)
-        clc_buffer_free(clc_dictionary_at(&lineup->ordinals, i));
+        clc_buffer_free(&((struct namesakes *)clc_dictionary_at(&lineup->ordinals, i))->list);
     clc_dictionary_free(&lineup->ordinals);
     window_free(&lineup->window);
     clc_launch_free(&lineup->views[EXPECTED]);

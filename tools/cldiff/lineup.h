@@ -1,15 +1,17 @@
 /* Pairs the launches of two processes. Whole runs are lined up by kernel name, order and hashes.
  * A trimmed or replayed capture holds only some launches, and each goes with the launch that has
- * the same number among those of its kernel. */
+ * the same number among those of its kernel, unless hashes show that others came or went. */
 #ifndef CLDIFF_LINEUP_H
 #define CLDIFF_LINEUP_H
 
+#include "format/compare/rules.h"
 #include "tools/cldiff/window.h"
 #include "tools/common/dictionary.h"
 
-/* Set the readers, of which one may be NULL, and zero the rest. */
+/* Set the readers, of which one may be NULL, and the rules, and zero the rest. */
 struct lineup {
     struct clc_reader *readers[2];
+    struct clc_rules *rules; /* for kernels that were renamed, or may come and go */
     /* The current match, loaded in full on each side that has one. */
     struct match match;
     struct clc_launch_view views[2];
@@ -24,7 +26,7 @@ struct lineup {
 CLC_CHECKED clc_status lineup_next(struct lineup *lineup);
 void lineup_free(struct lineup *lineup);
 
-/* Whether a tool made this stream, from some of a run's launches. */
+/* Whether a tool made this stream, from only some of a run's launches. */
 bool is_excerpt(const struct clc_reader *reader);
 
 #endif

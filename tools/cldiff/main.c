@@ -15,6 +15,9 @@ static bool is_yaml_path(const char *word)
 }
 
 static const struct clc_option own_options[] = {
+    {.name = "results",
+     .help = "compare only what the app read back, and how it ended, whichever kernels made it",
+     .offset = AT(results)},
     {.name = "all", .help = "show every finding, not only the first few", .offset = AT(all)},
     {.name = "png",
      .value = "PATH",
@@ -56,6 +59,9 @@ static clc_status check_options(const struct options *options)
 {
     if (options->times_only && !options->max_slowdown)
         return clc_fail(CLC_INVALID, "--times-only needs --max-slowdown");
+    if (options->results && options->max_slowdown)
+        return clc_fail(CLC_INVALID,
+                        "--results compares no launches, so it goes with no --max-slowdown");
     if (options->suggest_rules && (options->comparison.tolerance.numeric ||
                                    options->comparison.rules || options->max_slowdown))
         return clc_fail(CLC_INVALID, "--suggest-rules starts from an exact comparison, so it goes "
@@ -71,14 +77,17 @@ static clc_status check_options(const struct options *options)
 static clc_status compare(struct diff *diff)
 {
     const struct options *options = diff->options;
-    const struct summary *summary = &diff->report.summary;
+    struct summary *summary = &diff->report.summary;
     if (options->selection.kernel)
         CLC_TRY(clc_selector_parse(options->selection.kernel, &diff->selector));
-    for (enum side side = EXPECTED; side <= ACTUAL; side++)
+    for (enum side side = EXPECTED; side <= ACTUAL; side++) {
         CLC_TRY(clc_capture_open(summary->paths[side], &diff->captures[side]));
+        summary->names[side] = basename(clc_capture_path(diff->captures[side]));
+    }
     CLC_TRY(clc_require_terms(diff->captures[EXPECTED], &options->selection));
     clc_status status = diff_captures(diff);
     clc_progress_end(&diff->progress);
+    summary->padding = clc_comparer_skipped(diff->comparison.comparer)->bytes;
     CLC_TRY(status);
     clc_comparison_warn(&diff->comparison);
     if (options->max_slowdown && !summary->timed)
@@ -92,7 +101,9 @@ static clc_status run(struct clc_invocation *invocation)
     CLC_TRY(check_options(options));
     struct diff diff = {
         .options = options,
+        .report.summary.names = {"", ""},
         .report.summary.paths = {invocation->operands[EXPECTED], invocation->operands[ACTUAL]},
+        .report.summary.times_only = options->times_only,
         .progress = {.what = "Comparing", .unit = "launches"},
     };
     const struct summary *summary = &diff.report.summary;
@@ -104,10 +115,16 @@ static clc_status run(struct clc_invocation *invocation)
         status = report_finish(&diff.report, compare(&diff));
 
     /* The suggested rules cover every difference in memory. */
-    if (count_differences(summary) > (options->suggest_rules ? summary->kinds[FINDING_DIFFERS] : 0))
+    uint64_t covered = options->suggest_rules ? summary->counts[OF_LAUNCH][FINDING_DIFFERS] +
+                                                    summary->counts[OF_READ_BACK][FINDING_DIFFERS]
+                                              : 0;
+    bool differs = count_differences(summary) > covered;
+    if (differs)
         clc_raise_exit(invocation, CLC_EXIT_DIFFERS);
-    if (!clc_failed(status) && summary->kinds[FINDING_TROUBLE])
-        status = clc_fail(CLC_DAMAGED, "some launches could not be compared");
+    if (!clc_failed(status) && count_troubles(summary) > (differs ? summary->doubts : 0))
+        status = clc_fail(CLC_DAMAGED, "%s could not be compared",
+                          summary->counts[OF_LAUNCH][FINDING_TROUBLE] ? "some launches"
+                                                                      : "some results");
 
     report_close(&diff.report);
     changes_free(&diff.changes);
@@ -128,17 +145,20 @@ static const struct clc_tool tool = {
     .description =
         "Lines the launches up by kernel name and order, and compares the memory that each leaves "
         "behind, by its type. A launch with equal inputs and different outputs is a culprit; "
-        "cldiff "
-        "says what else changed there. Launch ids, also those of --kernel, are EXPECTED's.\n\n"
+        "cldiff says what else changed there. Then it compares what the app read back, what "
+        "kernels printed, and how the run ended. Launch ids, also those of --kernel, are "
+        "EXPECTED's.\n\n"
         "With any tolerance, all NaNs are equal and so are +0 and -0. Integers stay exact unless a "
         "rule says otherwise.",
     .exit_status = "0 if the captures are the same, 1 if they differ, and 2 for trouble, which "
-                   "includes having nothing to compare.",
+                   "includes anything that was asked about and could not be compared.",
     .examples =
         (const struct clc_example[]){
             {"cldiff golden run", "same, or the first launch and element that differ"},
             {"cldiff golden run --rtol 1e-5 --kernel 'gemm*'",
              "allow for rounding, in some kernels"},
+            {"cldiff golden run --results --rtol 1e-5",
+             "after kernels were renamed, fused or split"},
             {"cldiff good1 good2 --suggest-rules > rules.yaml", "learn how much good runs vary"},
             {"cldiff golden run --rules rules.yaml --junit out.xml", "check a run in CI"},
             {"cldiff golden run --html diff.html", "see where the differences lie"},

@@ -8,7 +8,7 @@
 struct options {
     struct clc_selection selection;
     struct clc_comparison_options comparison;
-    bool json, all, times_only;
+    bool json, all, results, times_only;
     const char *png, *html, *suggest_rules;
     double max_slowdown;           /* 0: times are not compared */
     struct clc_comparison *opened; /* what `comparison` describes; set before any report opens */

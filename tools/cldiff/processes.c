@@ -13,6 +13,7 @@ enum sign {
     SAME_RANK,
     SAME_COMMAND_AND_START,
     SAME_COMMAND,
+    SAME_START, /* a golden has no command */
     SAME_NUMBER,
     ANY,
 };
@@ -20,7 +21,7 @@ enum sign {
 struct processes {
     unsigned count;
     struct process {
-        struct clc_reader *reader; /* NULL where it launched nothing */
+        struct clc_reader *reader; /* NULL where it launched nothing, and moved no data */
         uint64_t start;            /* a hash of its first launch; 0 in an excerpt */
         unsigned partner;
     } * items;
@@ -38,8 +39,9 @@ static bool fits(enum sign sign, const struct process *mine, const struct proces
 {
     const struct clc_stream_info *a = clc_reader_info(mine->reader),
                                  *b = clc_reader_info(theirs->reader);
-    if (sign == SAME_COMMAND_AND_START)
-        return mine->start && mine->start == theirs->start && same_command(a->process, b->process);
+    if (sign == SAME_COMMAND_AND_START || sign == SAME_START)
+        return mine->start && mine->start == theirs->start &&
+               (sign == SAME_START || same_command(a->process, b->process));
     if (sign == SAME_RANK)
         return *a->process->rank && strcmp(a->process->rank, b->process->rank) == 0;
     if (sign == SAME_COMMAND)
@@ -52,7 +54,7 @@ static uint64_t start_of(struct clc_reader *reader)
     struct clc_launch_view view = {0};
     struct signature signature = {0};
     if (!is_excerpt(reader) && !clc_failed(clc_launch_load(reader, 0, &view)))
-        sign_launch(&view, &signature);
+        sign_launch(&view, view.kernel.name, &signature);
     clc_launch_free(&view);
     return signature.hashes[BY_DEFINED_INPUTS];
 }
@@ -68,13 +70,21 @@ static clc_status list_processes(struct clc_capture *capture, struct processes *
         CLC_TRY(clc_capture_process(capture, i, &reader));
         if (clc_reader_info(reader)->launches == 0)
             CLC_TRY(clc_reader_damage(reader));
-        list->items[i] = (struct process){clc_reader_info(reader)->launches ? reader : NULL,
-                                          start_of(reader), NO_PARTNER};
+        uint64_t id;
+        bool worked = clc_reader_info(reader)->launches ||
+                      clc_reader_next_id(reader, CLC_RECORD_HOST_DATA, 0, &id) ||
+                      clc_reader_next_id(reader, CLC_RECORD_RESULT, 0, &id);
+        list->items[i] = (struct process){worked ? reader : NULL, start_of(reader), NO_PARTNER};
     }
     return clc_ok();
 }
 
-static void pair_by(enum sign sign, struct processes lists[2])
+static bool has_launches(const struct process *process)
+{
+    return clc_reader_info(process->reader)->launches > 0;
+}
+
+static void pair_by(enum sign sign, bool launching, struct processes lists[2])
 {
     for (unsigned i = 0; i < lists[EXPECTED].count; i++) {
         struct process *mine = &lists[EXPECTED].items[i];
@@ -82,12 +92,47 @@ static void pair_by(enum sign sign, struct processes lists[2])
              mine->reader && mine->partner == NO_PARTNER && step < lists[ACTUAL].count; step++) {
             unsigned j = (i + step) % lists[ACTUAL].count;
             struct process *theirs = &lists[ACTUAL].items[j];
-            if (theirs->reader && theirs->partner == NO_PARTNER && fits(sign, mine, theirs)) {
+            if (theirs->reader && theirs->partner == NO_PARTNER && fits(sign, mine, theirs) &&
+                (!launching || (has_launches(mine) && has_launches(theirs)))) {
                 mine->partner = j;
                 theirs->partner = i;
             }
         }
     }
+}
+
+/* A stream of a capture, to tell what kind of capture it is. */
+static struct clc_reader *any_stream(const struct diff *diff, enum side side)
+{
+    struct clc_reader *reader = diff->readers[side];
+    if (!reader)
+        clc_ignore(clc_capture_process(diff->captures[side], 0, &reader));
+    return reader;
+}
+
+static bool has_no_memory(const struct clc_reader *reader)
+{
+    return reader && process_of(reader)->memory_mode == CLC_MEMORY_NONE;
+}
+
+static clc_status diff_results(struct diff *diff)
+{
+    const char *const *paths = diff->report.summary.paths;
+    for (enum side side = EXPECTED; side <= ACTUAL; side++) {
+        struct clc_reader *reader = any_stream(diff, side);
+        if (diff->options->results && (is_partial(reader) || has_no_memory(reader)))
+            return clc_fail(CLC_NOT_FOUND, "%s does not hold what the app read back. %s",
+                            paths[side],
+                            is_partial(reader) ? "Use a whole capture, or 'clinspect trim --golden'"
+                                               : "Capture it with --memory full");
+        if (has_no_memory(reader) || (!diff->readers[side] && is_partial(reader)))
+            return clc_ok();
+    }
+    for (enum side side = EXPECTED; side <= ACTUAL; side++)
+        if (diff->readers[side])
+            CLC_TRY(clc_results_open(diff->readers[side], &diff->results[side]));
+    CLC_TRY(diff_read_backs(diff));
+    return diff_printed(diff);
 }
 
 static clc_status diff_pair(struct diff *diff, unsigned number, struct clc_reader *expected,
@@ -96,11 +141,21 @@ static clc_status diff_pair(struct diff *diff, unsigned number, struct clc_reade
     diff->process = number;
     diff->readers[EXPECTED] = expected;
     diff->readers[ACTUAL] = actual;
-    diff->diverged = diff->offloaded = false;
-    CLC_TRY(diff_launches(diff));
-    if (diff->offloaded)
-        CLC_TRY(diff_read_backs(diff));
+    diff->diverged = false;
+    /* An excerpt may have left out all of a process's launches. */
+    bool left_out =
+        (!expected || !actual) && is_excerpt(any_stream(diff, expected ? ACTUAL : EXPECTED));
+    clc_status outcome = diff->options->results || left_out ? clc_ok() : diff_launches(diff);
+    if (!clc_failed(outcome) && !diff->options->times_only)
+        outcome = diff_results(diff);
+    for (enum side side = EXPECTED; side <= ACTUAL; side++) {
+        clc_results_close(diff->results[side]);
+        diff->results[side] = NULL;
+        clc_dictionary_free(&diff->partners[side]);
+    }
+    CLC_TRY(outcome);
     CLC_TRY(diff_judge_times(diff));
+    CLC_TRY(diff_process_endings(diff));
     for (enum side side = EXPECTED; side <= ACTUAL; side++) {
         clc_status status = diff->readers[side] ? clc_reader_damage(diff->readers[side]) : clc_ok();
         if (clc_failed(status))
@@ -110,21 +165,14 @@ static clc_status diff_pair(struct diff *diff, unsigned number, struct clc_reade
     return clc_ok();
 }
 
-static bool has_excerpt(const struct processes *list)
-{
-    for (unsigned i = 0; i < list->count; i++)
-        if (is_excerpt(list->items[i].reader))
-            return true;
-    return false;
-}
-
 static clc_status diff_pairs(struct diff *diff, struct processes lists[2])
 {
     const struct clc_selection *selection = &diff->options->selection;
     unsigned first, end;
     CLC_TRY(clc_select_processes(diff->captures[EXPECTED], selection, &first, &end));
-    for (enum sign sign = SAME_RANK; sign <= ANY; sign++)
-        pair_by(sign, lists);
+    for (int launching = 1; launching >= 0; launching--)
+        for (enum sign sign = SAME_RANK; sign <= ANY; sign++)
+            pair_by(sign, launching, lists);
     for (unsigned i = first; i < end; i++)
         if (lists[EXPECTED].items[i].reader)
             diff->progress.total += clc_reader_info(lists[EXPECTED].items[i].reader)->launches;
@@ -134,10 +182,10 @@ static clc_status diff_pairs(struct diff *diff, struct processes lists[2])
         if (process->partner != NO_PARTNER)
             CLC_TRY(
                 diff_pair(diff, i, process->reader, lists[ACTUAL].items[process->partner].reader));
-        else if (process->reader && !has_excerpt(&lists[ACTUAL]))
+        else if (process->reader)
             CLC_TRY(diff_pair(diff, i, process->reader, NULL));
     }
-    if (selection->one_process || has_excerpt(&lists[EXPECTED]))
+    if (selection->one_process)
         return clc_ok();
     for (unsigned i = 0; i < lists[ACTUAL].count; i++)
         if (lists[ACTUAL].items[i].reader && lists[ACTUAL].items[i].partner == NO_PARTNER)
@@ -149,11 +197,17 @@ static clc_status why_nothing(struct diff *diff)
 {
     const char *const *paths = diff->report.summary.paths;
     uint64_t selected;
+    if (diff->options->results)
+        return clc_fail(CLC_NOT_FOUND, "%s, so nothing was compared",
+                        count_results(&diff->report.summary) ? "the rules ignore every read-back"
+                        : is_narrowed(diff) ? "the app read back nothing that these launches wrote"
+                                            : "the app read nothing back");
     if (diff->paired == 0) {
         CLC_TRY(clc_count_selected(diff->captures[EXPECTED], &diff->options->selection, &selected));
         return clc_fail(CLC_NOT_FOUND,
                         "%s and %s share no launch, so nothing was compared. Are they captures of "
-                        "the same app? 'clinspect launches' lists what each holds",
+                        "the same app? 'clinspect launches' lists what each holds. If the kernels "
+                        "were changed on purpose, --results compares what the app got back",
                         paths[EXPECTED], paths[ACTUAL]);
     }
     if (diff->options->times_only)
@@ -184,27 +238,44 @@ static clc_status refuse_failed_replay(const struct diff *diff, enum side side)
     for (unsigned i = 0; i < clc_capture_process_count(diff->captures[side]); i++) {
         struct clc_reader *reader;
         CLC_TRY(clc_capture_process(diff->captures[side], i, &reader));
-        if (is_excerpt(reader) && *clc_reader_info(reader)->incomplete)
+        if (*process_of(reader)->derived && *clc_reader_info(reader)->incomplete)
             return clc_fail(CLC_NOT_FOUND, "%s is incomplete, because %s",
                             diff->report.summary.paths[side], clc_reader_info(reader)->incomplete);
     }
     return clc_ok();
 }
 
+static bool compared_nothing(const struct diff *diff)
+{
+    const struct summary *summary = &diff->report.summary;
+    const uint64_t *launches = summary->counts[OF_LAUNCH];
+    if (count_troubles(summary) > diff->left_unsaved || summary->counts[OF_ENDING][FINDING_DIFFERS])
+        return false;
+    if (diff->options->results)
+        return !diff->results_judged && !count_differences(summary);
+    if (diff->options->times_only)
+        return !summary->timed;
+    if (launches[FINDING_SAME] + launches[FINDING_DIFFERS] >
+        diff->all_ignored + diff->without_arguments)
+        return false;
+    /* Results will do where launches have no memory of their own to show. */
+    bool unrelated = !diff->paired && launches[FINDING_MISSING] + launches[FINDING_ADDED];
+    return unrelated || diff->left_unsaved ||
+           (!diff->results_judged &&
+            count_differences(summary) == launches[FINDING_MISSING] + launches[FINDING_ADDED]);
+}
+
 clc_status diff_captures(struct diff *diff)
 {
     struct processes lists[2] = {0};
-    const struct summary *summary = &diff->report.summary;
     clc_status status;
     CLC_TRY_CLEANUP(list_processes(diff->captures[EXPECTED], &lists[EXPECTED]));
     CLC_TRY_CLEANUP(list_processes(diff->captures[ACTUAL], &lists[ACTUAL]));
     CLC_TRY_CLEANUP(diff_pairs(diff, lists));
     for (enum side side = EXPECTED; side <= ACTUAL; side++)
         CLC_TRY_CLEANUP(refuse_failed_replay(diff, side));
-    bool empty = diff->options->times_only
-                     ? summary->timed == 0
-                     : summary->compared == diff->all_ignored + diff->without_arguments;
-    if (empty && !summary->kinds[FINDING_TROUBLE])
+    CLC_TRY_CLEANUP(diff_endings(diff));
+    if (compared_nothing(diff))
         status = why_nothing(diff);
 cleanup:
     free(lists[EXPECTED].items);

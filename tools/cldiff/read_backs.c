@@ -1,100 +1,185 @@
-/* Compares, in order, the saved transfers to the host that follow OpenMP kernels. */
-#include "tools/cldiff/diff.h"
-#include "tools/cldiff/lineup.h"
+/* Chooses the read-backs that were asked about, pairs them, and reports on each pair. */
+#include "tools/cldiff/pairing.h"
+#include "tools/cldiff/pieces.h"
 
-struct stream {
-    struct clc_reader *reader;
-    struct clc_cursor *cursor;
-    struct clc_launch_view launch; /* the last OpenMP launch before `data` */
-    bool offloaded, ended;
-    uint64_t launch_id;
-    unsigned number; /* of `data` since that launch, from 1 */
-    struct clc_data data;
+#include <string.h>
+
+/* Finding the launch that changed one element may take a walk through the whole run. */
+#define MAX_EXACT_WRITERS 20
+/* Without a tolerance to go by, threads' results that are this close belong together. */
+#define CLOSE_RTOL 1e-3
+
+struct read_backs {
+    struct diff *diff;
+    struct pieces pieces;
+    struct clc_buffer lists[2]; /* of struct paired */
+    struct clc_comparer *trial; /* for comparisons that nobody is to hear of */
+    size_t explained;
 };
 
-static bool made_by_openmp(struct clc_reader *reader, const struct clc_host_data *transfer)
+static bool agree(const struct paired *expected, const struct paired *actual, void *context)
 {
-    struct clc_arena arena = {0};
-    struct clc_call call;
-    bool found =
-        !clc_failed(clc_reader_find(reader, CLC_RECORD_ENTRY, transfer->id, &arena, &call));
-    bool made = found && CLC_FUNCTION_DOMAIN(call.function->id) == CLC_DOMAIN_OPENMP;
-    clc_arena_free(&arena);
-    return made;
+    struct read_backs *all = context;
+    return !clc_failed(pieces_compare(&all->pieces, all->trial, expected->index, actual->index)) &&
+           !all->pieces.differs;
 }
 
-static clc_status advance(struct stream *stream)
+static bool is_of_kind(const struct clc_result *result, bool shared)
 {
-    for (struct clc_record record; clc_cursor_next(stream->cursor, &record);) {
-        if (record.kind == CLC_RECORD_LAUNCH) {
-            const struct clc_launch *launch = record.data;
-            if (launch->domain != CLC_DOMAIN_OPENMP)
-                continue;
-            stream->offloaded = true;
-            stream->launch_id = launch->id;
-            stream->number = 0;
-            continue;
+    return !clc_result_printed(result) && (result->kind == CLC_RESULT_SHARED) == shared;
+}
+
+/* With `like`, takes those that have the numbers of that list's. */
+static clc_status choose(struct read_backs *all, enum side side, bool shared,
+                         const struct clc_buffer *like)
+{
+    const struct diff *diff = all->diff;
+    struct clc_results *results = diff->results[side];
+    const struct paired *model = like ? first_of(like) : NULL;
+    clc_buffer_clear(&all->lists[side]);
+    for (size_t i = 0; results && i < clc_results_count(results); i++) {
+        struct paired item = {.result = clc_results_peek(results, i), .index = i};
+        bool wanted = is_of_kind(item.result, shared);
+        if (wanted && like) {
+            while (model != end_of(like) && model->result->id < item.result->id)
+                model++;
+            wanted = model != end_of(like) && model->result->id == item.result->id;
+        } else if (wanted && (is_narrowed(diff) || is_partial(diff->readers[!side]))) {
+            CLC_TRY(pieces_load(&all->pieces, side, i));
+            CLC_TRY(pieces_wanted(&all->pieces, side, false, &wanted));
         }
-        const struct clc_host_data *transfer = record.data;
-        if (!stream->offloaded || !transfer->read_back || transfer->content.size == 0 ||
-            !made_by_openmp(stream->reader, transfer))
-            continue;
-        stream->number++;
-        stream->data = (struct clc_data){stream->reader, transfer->content, NULL};
-        return clc_launch_load_brief(stream->reader, stream->launch_id, &stream->launch);
+        if (wanted)
+            clc_buffer_append(&all->lists[side], &item, sizeof item);
     }
-    stream->ended = true;
-    return clc_ok();
+    return clc_buffer_status(&all->lists[side]);
 }
 
-static clc_status compare(struct diff *diff, const struct stream streams[2])
+static struct finding finding_for(const struct read_backs *all, const struct clc_result *result)
 {
-    const struct stream *own = &streams[streams[EXPECTED].ended ? ACTUAL : EXPECTED];
-    if (!diff_selects(diff, &own->launch))
-        return clc_ok();
-    char name[32];
-    snprintf(name, sizeof name, "read-back-%u", own->number - 1);
-    struct finding finding = {.id = own->launch_id,
-                              .actual_id = own->launch_id,
-                              .kernel = own->launch.kernel.name,
-                              .cause = CAUSE_UNKNOWN};
-    for (enum side side = EXPECTED; side <= ACTUAL; side++)
-        diff->with_memory[side] += !streams[side].ended;
-    if (streams[EXPECTED].ended || streams[ACTUAL].ended) {
-        finding.kind = streams[ACTUAL].ended ? FINDING_MISSING : FINDING_ADDED;
-        finding.note = "this concerns a transfer to the host after it";
+    return (struct finding){
+        .subject = OF_READ_BACK,
+        .stands_in = all->diff->options->results || strncmp(result->function, "omp_", 4) == 0,
+        .result = result,
+        .kernel = "",
+        .cause = all->diff->diverged ? CAUSE_INHERITED : CAUSE_UNKNOWN,
+    };
+}
+
+static clc_status report(struct diff *diff, struct finding *finding)
+{
+    const struct writer *writers = finding->writers, *own = &writers[!writers[EXPECTED].known];
+    finding->kernel = own->kernel ? own->kernel : "";
+    finding->id = own->id;
+    finding->actual_id = writers[ACTUAL].id;
+    return diff_report(diff, finding);
+}
+
+static clc_status report_single(struct read_backs *all, enum side side, const struct paired *item)
+{
+    struct finding finding = finding_for(all, item->result);
+    bool wanted;
+    CLC_TRY(pieces_load(&all->pieces, side, item->index));
+    CLC_TRY(pieces_wanted(&all->pieces, side, true, &wanted));
+    CLC_TRY(pieces_writer(&all->pieces, side, item->index, (struct clc_span){0},
+                          &finding.writers[side]));
+    finding.kind = side == EXPECTED ? FINDING_MISSING : FINDING_ADDED;
+    if (!wanted) {
+        finding.kind = FINDING_SKIPPED;
+        finding.note = "only one run has it, and the rules ignore it";
+    }
+    return report(all->diff, &finding);
+}
+
+/* Captures once kept nothing of any transfer if their launches were chosen. */
+static bool kept_no_transfers(struct clc_reader *reader)
+{
+    uint64_t id;
+    return !process_of(reader)->keeps_results &&
+           !clc_reader_next_id(reader, CLC_RECORD_HOST_DATA, 0, &id);
+}
+
+static clc_status report_pair(struct read_backs *all, const struct paired *expected)
+{
+    struct diff *diff = all->diff;
+    struct pieces *pieces = &all->pieces;
+    const size_t indices[] = {expected->index, expected->partner->index};
+    const struct clc_content *content = &expected->result->content;
+    struct finding finding = finding_for(all, expected->result);
+    /* Where no launch is compared, only this can show which rules are of use. */
+    if (content->size && clc_content_equal(content, &expected->partner->result->content) &&
+        !(finding.stands_in && diff->comparison.rules)) {
+        diff->results_judged++;
         return diff_report(diff, &finding);
     }
-    finding.actual_id = streams[ACTUAL].launch_id;
-    return diff_conclude(diff, &finding,
-                         clc_compare_data(diff->comparison.comparer, finding.kernel, name, NULL,
-                                          &streams[EXPECTED].data, &streams[ACTUAL].data,
-                                          &diff->outputs));
+    clc_status status =
+        pieces_compare(pieces, diff->comparison.comparer, indices[EXPECTED], indices[ACTUAL]);
+    if (status.code == CLC_NOT_FOUND && !content->size && !diff->options->results &&
+        kept_no_transfers(diff->readers[EXPECTED])) {
+        finding.kind = FINDING_SKIPPED;
+        finding.note = "the expected capture saved only some launches, and no read-back";
+        return diff_report(diff, &finding);
+    }
+    if (clc_failed(status))
+        return diff_give_up(diff, &finding, status);
+    diff->results_judged += pieces->judged;
+    diff->report.summary.tolerated |= !pieces->identical;
+    if (!pieces->differs)
+        return diff_report(diff, &finding);
+
+    const struct clc_mismatch *first = &pieces->difference.samples[0];
+    struct clc_span element = {0};
+    if (pieces->difference.sample_count)
+        element = (struct clc_span){first->offset,
+                                    all->explained++ < MAX_EXACT_WRITERS ? first->member.size : 0};
+    for (enum side side = EXPECTED; side <= ACTUAL; side++)
+        CLC_TRY(pieces_writer(pieces, side, indices[side], element, &finding.writers[side]));
+    finding.kind = FINDING_DIFFERS;
+    finding.outputs = &(struct clc_differences){.items = &pieces->difference, .count = 1};
+    finding.part = pieces->parts == 1 && pieces->failed_parts ? &pieces->part : NULL;
+    return report(diff, &finding);
+}
+
+static clc_status compare_kind(struct read_backs *all, bool shared)
+{
+    const struct diff *diff = all->diff;
+    struct clc_buffer *lists = all->lists;
+    CLC_TRY(choose(all, EXPECTED, shared, NULL));
+    CLC_TRY(choose(all, ACTUAL, shared, NULL));
+    /* Some launches were chosen, and others wrote their read-backs in the other run. */
+    enum side model = is_partial(diff->readers[ACTUAL]) ? ACTUAL : EXPECTED;
+    if (lists[EXPECTED].size != lists[ACTUAL].size &&
+        (is_narrowed(diff) || is_partial(diff->readers[model])))
+        CLC_TRY(choose(all, !model, shared, &lists[model]));
+    CLC_TRY(pair_read_backs(lists, agree, all));
+    for (enum side side = EXPECTED; side <= ACTUAL; side++) {
+        for (struct paired *item = first_of(&lists[side]); item != end_of(&lists[side]); item++) {
+            if (!item->partner)
+                CLC_TRY(report_single(all, side, item));
+            else if (side == EXPECTED)
+                CLC_TRY(report_pair(all, item));
+        }
+    }
+    return clc_ok();
 }
 
 clc_status diff_read_backs(struct diff *diff)
 {
-    struct stream streams[] = {{.reader = diff->readers[EXPECTED]},
-                               {.reader = diff->readers[ACTUAL]}};
-    uint64_t kinds = CLC_KIND_BIT(CLC_RECORD_LAUNCH) | CLC_KIND_BIT(CLC_RECORD_HOST_DATA);
-    clc_status status = clc_ok();
-    for (enum side side = EXPECTED; side <= ACTUAL; side++) {
-        CLC_TRY_CLEANUP(clc_cursor_open(streams[side].reader, kinds, &streams[side].cursor));
-        CLC_TRY_CLEANUP(advance(&streams[side]));
-        /* An excerpt keeps no transfers. */
-        if (streams[side].ended && is_excerpt(streams[side].reader))
-            goto cleanup;
-    }
-    while (!streams[EXPECTED].ended || !streams[ACTUAL].ended) {
-        CLC_TRY_CLEANUP(compare(diff, streams));
-        for (enum side side = EXPECTED; side <= ACTUAL; side++)
-            if (!streams[side].ended)
-                CLC_TRY_CLEANUP(advance(&streams[side]));
-    }
+    const struct options *options = diff->options;
+    struct read_backs all = {.diff = diff, .pieces.diff = diff};
+    struct clc_tolerance tolerance = options->comparison.tolerance;
+    if (!tolerance.numeric)
+        tolerance = (struct clc_tolerance){.numeric = true,
+                                           .rtol = options->suggest_rules ? CLOSE_RTOL : 0};
+    clc_status status;
+    CLC_TRY_CLEANUP(clc_comparer_create(&tolerance, diff->comparison.rules, &all.trial));
+    CLC_TRY_CLEANUP(compare_kind(&all, false));
+    /* Otherwise the launches stand for it, and they know which bytes nothing wrote. */
+    if (options->results)
+        status = compare_kind(&all, true);
 cleanup:
-    for (enum side side = EXPECTED; side <= ACTUAL; side++) {
-        clc_cursor_close(streams[side].cursor);
-        clc_launch_free(&streams[side].launch);
-    }
+    clc_comparer_free(all.trial);
+    pieces_free(&all.pieces);
+    clc_buffer_free(&all.lists[EXPECTED]);
+    clc_buffer_free(&all.lists[ACTUAL]);
     return status;
 }

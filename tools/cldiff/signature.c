@@ -10,13 +10,13 @@ static void mix(uint64_t *hash, uint64_t value)
     *hash = clc_hash_bytes(both, sizeof both).low;
 }
 
-void sign_launch(const struct clc_launch_view *view, struct signature *signature)
+void sign_launch(const struct clc_launch_view *view, const char *name, struct signature *signature)
 {
     const struct clc_launch *launch = &view->launch;
     uint64_t *hashes = signature->hashes;
     for (enum likeness likeness = 0; likeness < LIKENESS_COUNT; likeness++)
         hashes[likeness] = likeness;
-    mix(&hashes[BY_NAME], clc_hash_bytes(view->kernel.name, strlen(view->kernel.name)).low);
+    mix(&hashes[BY_NAME], clc_hash_bytes(name, strlen(name)).low);
 
     mix(&hashes[BY_SHAPE], hashes[BY_NAME]);
     mix(&hashes[BY_SHAPE], clc_hash_bytes(launch->global, sizeof launch->global).low);

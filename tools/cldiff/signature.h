@@ -20,8 +20,8 @@ struct signature {
     enum likeness best; /* BY_SHAPE where no memory was saved */
 };
 
-/* Reads no chunk, and so leaves BY_SAMPLES incomplete. */
-void sign_launch(const struct clc_launch_view *view, struct signature *signature);
+/* `name` stands for its kernel's. Reads no chunk, and so leaves BY_SAMPLES incomplete. */
+void sign_launch(const struct clc_launch_view *view, const char *name, struct signature *signature);
 /* Completes it. A piece that cannot be read is left out. */
 void sign_samples(const struct clc_reader *reader, const struct clc_launch_view *view,
                   struct signature *signature);

@@ -125,7 +125,7 @@ static clc_status write_card(struct page *page, const struct finding *finding,
     describe_verdict(finding, &page->text);
     flush(page, page->cards, is_culprit(finding) ? "</h2><p class=bad>" : "</h2><p class=muted>");
     fputs("</p>\n", page->cards);
-    for (size_t i = 0; i < finding->outputs->count; i++)
+    for (size_t i = 0; finding->outputs && i < finding->outputs->count; i++)
         if (i == 0 || finding->outputs->items[i].written)
             CLC_TRY(write_argument(page, finding, &finding->outputs->items[i], comparer));
     write_circumstances(page, finding);
@@ -154,8 +154,8 @@ static clc_status add_html(void *state, const struct finding *finding,
     struct page *page = state;
     if (!is_difference(finding->kind) && finding->kind != FINDING_TROUBLE)
         return clc_ok();
-    bool has_card =
-        finding->outputs && ++*(is_culprit(finding) ? &page->culprits : &page->others) <= MAX_CARDS;
+    bool has_card = finding->kind == FINDING_DIFFERS &&
+                    ++*(is_culprit(finding) ? &page->culprits : &page->others) <= MAX_CARDS;
     if (++page->findings <= MAX_ROWS)
         write_row(page, finding, has_card);
     return has_card ? write_card(page, finding, comparer) : clc_ok();
@@ -168,10 +168,10 @@ static clc_status finish_html(void *state, const struct summary *summary, clc_st
     fputs("<!DOCTYPE html>\n<html lang=en><meta charset=utf-8>\n"
           "<meta name=viewport content=\"width=device-width, initial-scale=1\">\n",
           out);
-    put(out, "<title>cldiff: ", summary->paths[ACTUAL]);
+    put(out, "<title>cldiff: ", summary->names[ACTUAL]);
     fprintf(out, "</title>\n<style>%s%s</style>\n", clc_report_style, own_style);
-    put(out, "<main><h1>", summary->paths[ACTUAL]);
-    put(out, " compared with ", summary->paths[EXPECTED]);
+    put(out, "<main><h1>", summary->names[ACTUAL]);
+    put(out, " compared with ", summary->names[EXPECTED]);
     if (clc_failed(outcome))
         clc_buffer_printf(&page->text, "%s", outcome.message);
     else

@@ -37,7 +37,8 @@ static void write_cause(struct clc_json *json, const struct finding *finding)
     static const char *const inputs[CAUSE_COUNT] = {"equal", "close", "different", "different",
                                                     "unknown"};
     clc_json_bool(json, "culprit", is_culprit(finding));
-    clc_json_string(json, "inputs", inputs[finding->cause]);
+    clc_json_string(json, "inputs",
+                    inputs[finding->subject == OF_LAUNCH ? finding->cause : CAUSE_UNKNOWN]);
     clc_json_begin_array(json, "different_inputs");
     for (size_t i = 0; finding->inputs && i < finding->inputs->count; i++)
         if (finding->inputs->items[i].argument >= 0)
@@ -58,6 +59,57 @@ static void write_cause(struct clc_json *json, const struct finding *finding)
     clc_json_end_array(json);
 }
 
+static void write_writer(struct clc_json *json, const char *key, const struct writer *writer)
+{
+    static const char *const authors[] = {"nothing", "launch", "upload", "copy", "fill", "host"};
+    if (!writer->known) {
+        clc_json_null(json, key);
+        return;
+    }
+    clc_json_begin_object(json, key);
+    clc_json_string(json, "by", authors[writer->by < CLC_COUNT(authors) ? writer->by : 0]);
+    if (writer->kernel) {
+        clc_json_unsigned(json, "id", writer->id);
+        clc_json_string(json, "kernel", writer->kernel);
+    }
+    if (writer->kernel && writer->argument >= 0) {
+        clc_json_signed(json, "arg", writer->argument);
+        clc_json_string(json, "name", writer->name);
+    }
+    clc_json_end_object(json);
+}
+
+static void write_result(struct clc_json *json, const struct finding *finding)
+{
+    if (finding->result) {
+        clc_json_unsigned(json, "read_back", finding->result->id);
+        clc_json_string(json, "function", finding->result->function);
+    } else if (finding->kind == FINDING_DIFFERS) {
+        if (finding->subject == OF_PRINTED)
+            clc_json_string(json, "function", "printf");
+        clc_json_string(json, "expected", finding->values[EXPECTED]);
+        clc_json_string(json, "actual", finding->values[ACTUAL]);
+    }
+    if (finding->subject != OF_ENDING && finding->kind != FINDING_TROUBLE) {
+        write_writer(json, "expected_writer", &finding->writers[EXPECTED]);
+        write_writer(json, "actual_writer", &finding->writers[ACTUAL]);
+    }
+    if (!finding->note && !finding->outputs) {
+        struct clc_buffer verdict = {0};
+        describe_verdict(finding, &verdict);
+        clc_json_string(json, "reason", clc_buffer_text(&verdict));
+        clc_buffer_free(&verdict);
+    }
+}
+
+static void write_id(struct clc_json *json, const char *key, uint64_t id, bool known)
+{
+    if (known)
+        clc_json_unsigned(json, key, id);
+    else
+        clc_json_null(json, key);
+}
+
 static void write_entry(struct clc_json *json, const struct finding *finding, size_t output)
 {
     static const char *const kinds[] = {[FINDING_DIFFERS] = "memory",
@@ -65,20 +117,29 @@ static void write_entry(struct clc_json *json, const struct finding *finding, si
                                         [FINDING_ADDED] = "added",
                                         [FINDING_SLOWER] = "slower",
                                         [FINDING_TROUBLE] = "error"};
+    bool of_launch = finding->subject == OF_LAUNCH;
     clc_json_begin_object(json, NULL);
-    clc_json_string(json, "kind", kinds[finding->kind]);
+    clc_json_string(json, "kind",
+                    of_launch || finding->kind == FINDING_TROUBLE ? kinds[finding->kind]
+                    : finding->subject == OF_ENDING               ? "ending"
+                                                                  : "read-back");
     clc_json_unsigned(json, "process", finding->process);
-    clc_json_unsigned(json, "id", finding->id);
-    clc_json_string(json, "kernel", finding->kernel);
+    write_id(json, "id", finding->id, of_launch || *finding->kernel);
+    clc_json_string(json, "kernel", of_launch || *finding->kernel ? finding->kernel : NULL);
     if (finding->kind == FINDING_DIFFERS) {
-        clc_json_unsigned(json, "actual_id", finding->actual_id);
-        clc_json_difference(json, &finding->outputs->items[output]);
+        write_id(json, "actual_id", finding->actual_id,
+                 of_launch || finding->writers[ACTUAL].kernel);
         write_cause(json, finding);
+    }
+    if (finding->outputs) {
+        clc_json_difference(json, &finding->outputs->items[output]);
     } else if (finding->kind != FINDING_TROUBLE) {
         static const char *const absent[] = {"arg", "type", "index", "count"};
         for (size_t i = 0; i < CLC_COUNT(absent); i++)
             clc_json_null(json, absent[i]);
     }
+    if (!of_launch)
+        write_result(json, finding);
     if (finding->kind == FINDING_SLOWER)
         clc_json_double(json, "slowdown", finding->slowdown);
     if (finding->note)
@@ -106,7 +167,7 @@ static clc_status add_json(void *state, const struct finding *finding,
         write_entry(&lists->errors, finding, 0);
     if (!is_difference(finding->kind))
         return clc_ok();
-    for (size_t i = 0; i < (finding->kind == FINDING_DIFFERS ? finding->outputs->count : 1); i++)
+    for (size_t i = 0; i < (finding->outputs ? finding->outputs->count : 1); i++)
         write_entry(&lists->differences, finding, i);
     if (is_culprit(finding))
         CLC_TRY(keep_first(&lists->culprit, finding));
@@ -123,19 +184,21 @@ static clc_status write_list(struct clc_json *json, const char *key, struct clc_
 static clc_status finish_json(void *state, const struct summary *summary, clc_status outcome)
 {
     struct lists *lists = state;
-    if (clc_failed(outcome) && !summary->compared)
+    if (clc_failed(outcome) && !summary->compared && !count_troubles(summary) &&
+        !summary->counts[OF_ENDING][FINDING_DIFFERS])
         return clc_ok();
     struct clc_json json = {.out = stdout};
     clc_json_begin_object(&json, NULL);
     clc_json_bool(&json, "same",
-                  !clc_failed(outcome) && !count_differences(summary) &&
-                      !summary->kinds[FINDING_TROUBLE]);
+                  !clc_failed(outcome) && !count_differences(summary) && !count_troubles(summary));
     clc_json_unsigned(&json, "compared", summary->compared);
     clc_json_unsigned(&json, "differing", summary->kinds[FINDING_DIFFERS]);
     clc_json_unsigned(&json, "missing", summary->kinds[FINDING_MISSING]);
     clc_json_unsigned(&json, "added", summary->kinds[FINDING_ADDED]);
     clc_json_unsigned(&json, "skipped", summary->kinds[FINDING_SKIPPED]);
     clc_json_unsigned(&json, "timed", summary->timed);
+    clc_json_unsigned(&json, "read_backs", count_results(summary));
+    clc_json_unsigned(&json, "padding_bytes", summary->padding);
     if (clc_failed(outcome))
         clc_json_string(&json, "error", outcome.message);
     clc_json_raw(&json, "first_difference", lists->first.text ? lists->first.text : "null");

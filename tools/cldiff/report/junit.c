@@ -1,4 +1,4 @@
-/* The report for CI: a test case for each launch. */
+/* The report for CI: a test case for each launch, and for each other finding. */
 #include "tools/common/junit.h"
 
 #include "tools/cldiff/report/report.h"
@@ -24,19 +24,22 @@ static clc_status add_junit(void *state, const struct finding *finding,
 {
     (void)comparer;
     struct cases *cases = state;
+    if (finding->kind == FINDING_SAME && finding->subject != OF_LAUNCH && !finding->stands_in)
+        return clc_ok();
     clc_buffer_clear(&cases->name);
     clc_buffer_clear(&cases->message);
     clc_buffer_clear(&cases->details);
     describe_verdict(finding, &cases->message);
     describe_details(finding, &cases->details);
     /* Their ids are those of other cases too. */
-    if (finding->kind == FINDING_ADDED || finding->kind == FINDING_SLOWER) {
+    if (finding->subject != OF_LAUNCH || finding->kind == FINDING_ADDED ||
+        finding->kind == FINDING_SLOWER)
         describe_title(finding, &cases->name);
+    if (finding->kind == FINDING_ADDED || finding->kind == FINDING_SLOWER)
         clc_buffer_printf(&cases->name, finding->kind == FINDING_ADDED ? ", added" : ", time");
-    }
     clc_junit_add(&cases->junit,
                   &(struct clc_junit_case){
-                      .kernel = finding->kernel,
+                      .kernel = finding->subject == OF_LAUNCH ? finding->kernel : NULL,
                       .name = cases->name.size ? clc_buffer_text(&cases->name) : NULL,
                       .process = cases->name.size ? 0 : finding->process,
                       .id = finding->id,

@@ -5,8 +5,7 @@
 
 #include "tools/cldiff/finding.h"
 
-/* Appends a PNG file, or nothing where there are no elements to show. It compares the launch again.
- */
+/* Appends a PNG file, or nothing where there are no elements to show. It compares them again. */
 CLC_CHECKED clc_status draw_difference(const struct finding *finding,
                                        const struct clc_difference *difference,
                                        struct clc_comparer *comparer, size_t max_side,

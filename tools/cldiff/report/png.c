@@ -40,7 +40,9 @@ static clc_status save_member(struct pictures *pictures, const struct finding *f
     struct clc_output file = {0};
     if (finding->process)
         clc_buffer_printf(&name, "process%u-", finding->process);
-    if (difference->argument >= 0)
+    if (finding->result)
+        clc_buffer_printf(&name, "read-back%" PRIu64 ".png", finding->result->id);
+    else if (difference->argument >= 0)
         clc_buffer_printf(&name, "launch%" PRIu64 "-arg%d.png", finding->id, difference->argument);
     else
         clc_buffer_printf(&name, "launch%" PRIu64 "-%s.png", finding->id, difference->name);

@@ -24,9 +24,14 @@ clc_status report_open(struct report *report, const struct options *options)
 clc_status report_add(struct report *report, const struct finding *finding,
                       struct clc_comparer *comparer)
 {
-    report->summary.kinds[finding->kind]++;
-    if (finding->kind == FINDING_DIFFERS)
-        report->summary.causes[finding->cause]++;
+    struct summary *summary = &report->summary;
+    summary->counts[finding->subject][finding->kind]++;
+    if (finding->subject == OF_LAUNCH || finding->stands_in) {
+        summary->kinds[finding->kind]++;
+        summary->compared += finding->kind <= FINDING_DIFFERS && !summary->times_only;
+    }
+    if (finding->subject == OF_LAUNCH && finding->kind == FINDING_DIFFERS)
+        summary->causes[finding->cause]++;
     for (size_t i = 0; i < REPORT_FORMAT_COUNT; i++)
         if (report->states[i])
             CLC_TRY(formats[i]->add(report->states[i], finding, comparer));

@@ -11,7 +11,7 @@
 
 struct text {
     bool all;
-    uint64_t seen[FINDING_KIND_COUNT], culprits, hidden;
+    uint64_t seen[SUBJECT_COUNT][FINDING_KIND_COUNT], culprits, hidden;
     struct finding first; /* only its numbers: the first culprit, or else the first to differ */
     struct clc_buffer line;
 };
@@ -38,10 +38,10 @@ static void print(struct text *text, enum clc_style style, enum clc_escape langu
 
 static bool is_shown(struct text *text, const struct finding *finding)
 {
-    uint64_t seen = ++text->seen[finding->kind];
+    uint64_t seen = ++text->seen[finding->subject][finding->kind];
     text->culprits += is_culprit(finding);
-    if (finding->kind == FINDING_DIFFERS &&
-        (seen == 1 || (is_culprit(finding) && text->culprits == 1)))
+    if (finding->kind == FINDING_DIFFERS && (finding->sides || finding->writers[ACTUAL].kernel) &&
+        (!text->first.kind || (is_culprit(finding) && text->culprits == 1)))
         text->first = *finding;
     if (text->all || seen == 1)
         return true;
@@ -94,9 +94,9 @@ static clc_status finish_text(void *state, const struct summary *summary, clc_st
         printf("... and %s more; --all shows every finding\n", clc_human_count(text->hidden).text);
     if (clc_failed(outcome))
         return clc_ok();
-    if (text->first.sides)
+    if (text->first.kind)
         suggest_next_step(&text->first, summary);
-    bool good = !count_differences(summary) && !summary->kinds[FINDING_TROUBLE];
+    bool good = !count_differences(summary) && !count_troubles(summary);
     describe_summary(summary, &text->line);
     print(text, good ? CLC_STYLE_GOOD : CLC_STYLE_BAD, CLC_ESCAPE_LINE);
     putchar('\n');
