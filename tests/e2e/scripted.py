@@ -42,14 +42,15 @@ def floats(*values):
 
 
 class TestCase(harness.TestCase):
-    def record(self, name, script, source=SOURCE, build="", options=(), env=None, **arrays):
+    def record(self, name, script, source=SOURCE, build="", options=(), env=None, status=0,
+               **arrays):
         """Captures a script, whose commands a newline or `;` ends. Each array becomes a file."""
         for file, array in arrays.items():
             (self.dir / f"{file}.bin").write_bytes(np.asarray(array).tobytes())
         (self.dir / "kernels.cl").write_text(source)
         text = f"program kernels.cl {build}\n" + script.replace(";", "\n") + "\n"
         return self.capture(harness.app("compare/script"), name=name, options=options, input=text,
-                            env=env).path
+                            env=env, status=status).path
 
     def rules(self, text):
         (self.dir / "rules.yaml").write_bytes(text if isinstance(text, bytes) else text.encode())

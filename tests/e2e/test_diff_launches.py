@@ -140,8 +140,12 @@ class NothingToCompare(TestCase):
         self.assert_trouble("nope", "a", "a", "--kernel", "nope")
         self.assert_trouble("ignore every argument", "a", "a", *self.rules("- ignore: true"))
         self.assert_trouble("absent", "a", "absent")
-        report = self.json("cldiff", "a", "second")
+        report = self.json("cldiff", "second", "a")
         self.assertEqual((report["compared"], report["skipped"]), (1, 1))
+        report = self.json("cldiff", "a", "second", status=2)
+        self.assertEqual([error["id"] for error in report["errors"]], [0])
+        self.command("cldiff", "a", "second", "--kernel", 1)
+        self.assert_trouble("typo", "a", "a", "--kernel", "0,typo")
 
     def test_memory_lost_to_a_limit_is_not_the_same(self):
         noise = np.frombuffer(random.Random(4).randbytes(4 << 20), np.uint8)

@@ -62,10 +62,9 @@ static clc_status check_options(const struct options *options)
     if (options->results && options->max_slowdown)
         return clc_fail(CLC_INVALID,
                         "--results compares no launches, so it goes with no --max-slowdown");
-    if (options->suggest_rules && (options->comparison.tolerance.numeric ||
-                                   options->comparison.rules || options->max_slowdown))
+    if (options->suggest_rules && (options->comparison.tolerance.numeric || options->max_slowdown))
         return clc_fail(CLC_INVALID, "--suggest-rules starts from an exact comparison, so it goes "
-                                     "with no tolerance, --rules or --max-slowdown");
+                                     "with no tolerance or --max-slowdown");
     if (options->json && is_stdout(options->suggest_rules))
         return clc_fail(CLC_INVALID, "with --json, name a file: --suggest-rules=FILE.yaml");
     if (is_stdout(options->html) || is_stdout(options->comparison.junit))

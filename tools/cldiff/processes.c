@@ -13,7 +13,8 @@ enum sign {
     SAME_RANK,
     SAME_COMMAND_AND_START,
     SAME_COMMAND,
-    SAME_START, /* a golden has no command */
+    SAME_START, /* a capture that a tool made has no command */
+    SAME_SHAPE,
     SAME_NUMBER,
     ANY,
 };
@@ -22,41 +23,60 @@ struct processes {
     unsigned count;
     struct process {
         struct clc_reader *reader; /* NULL where it launched nothing, and moved no data */
-        uint64_t start;            /* a hash of its first launch; 0 in an excerpt */
+        uint64_t first;            /* its first launch */
+        struct signature start;    /* of that */
         unsigned partner;
     } * items;
 };
 
 static bool same_command(const struct clc_process *a, const struct clc_process *b)
 {
-    bool same = a->argument_count == b->argument_count && !*a->rank && !*b->rank;
+    bool same =
+        a->argument_count && a->argument_count == b->argument_count && !*a->rank && !*b->rank;
     for (size_t i = 0; same && i < a->argument_count; i++)
         same = strcmp(a->arguments[i], b->arguments[i]) == 0;
     return same;
+}
+
+static struct signature sign_at(struct clc_reader *reader, uint64_t id)
+{
+    struct clc_launch_view view = {0};
+    struct signature signature = {0};
+    if (!clc_failed(clc_launch_load(reader, id, &view)))
+        sign_launch(&view, view.kernel.name, &signature);
+    clc_launch_free(&view);
+    return signature;
+}
+
+/* An excerpt starts later, so the other process is looked at there. */
+static bool same_start(const struct process *mine, const struct process *theirs,
+                       enum likeness likeness)
+{
+    const struct process *early = mine->first < theirs->first ? mine : theirs,
+                         *late = early == mine ? theirs : mine;
+    struct signature other =
+        early->first == late->first ? early->start : sign_at(early->reader, late->first);
+    return other.hashes[likeness] && other.hashes[likeness] == late->start.hashes[likeness];
 }
 
 static bool fits(enum sign sign, const struct process *mine, const struct process *theirs)
 {
     const struct clc_stream_info *a = clc_reader_info(mine->reader),
                                  *b = clc_reader_info(theirs->reader);
-    if (sign == SAME_COMMAND_AND_START || sign == SAME_START)
-        return mine->start && mine->start == theirs->start &&
-               (sign == SAME_START || same_command(a->process, b->process));
-    if (sign == SAME_RANK)
+    switch (sign) {
+    case SAME_RANK:
         return *a->process->rank && strcmp(a->process->rank, b->process->rank) == 0;
-    if (sign == SAME_COMMAND)
+    case SAME_COMMAND_AND_START:
+        return same_command(a->process, b->process) && same_start(mine, theirs, BY_DEFINED_INPUTS);
+    case SAME_COMMAND:
         return same_command(a->process, b->process);
-    return sign == ANY || a->number == b->number;
-}
-
-static uint64_t start_of(struct clc_reader *reader)
-{
-    struct clc_launch_view view = {0};
-    struct signature signature = {0};
-    if (!is_excerpt(reader) && !clc_failed(clc_launch_load(reader, 0, &view)))
-        sign_launch(&view, view.kernel.name, &signature);
-    clc_launch_free(&view);
-    return signature.hashes[BY_DEFINED_INPUTS];
+    case SAME_START:
+        return same_start(mine, theirs, BY_DEFINED_INPUTS);
+    case SAME_SHAPE:
+        return same_start(mine, theirs, BY_SHAPE);
+    default:
+        return sign == ANY || a->number == b->number;
+    }
 }
 
 static clc_status list_processes(struct clc_capture *capture, struct processes *list)
@@ -74,7 +94,9 @@ static clc_status list_processes(struct clc_capture *capture, struct processes *
         bool worked = clc_reader_info(reader)->launches ||
                       clc_reader_next_id(reader, CLC_RECORD_HOST_DATA, 0, &id) ||
                       clc_reader_next_id(reader, CLC_RECORD_RESULT, 0, &id);
-        list->items[i] = (struct process){worked ? reader : NULL, start_of(reader), NO_PARTNER};
+        list->items[i] = (struct process){.reader = worked ? reader : NULL, .partner = NO_PARTNER};
+        if (clc_reader_next_id(reader, CLC_RECORD_LAUNCH, 0, &list->items[i].first))
+            list->items[i].start = sign_at(reader, list->items[i].first);
     }
     return clc_ok();
 }
@@ -146,7 +168,9 @@ static clc_status diff_pair(struct diff *diff, unsigned number, struct clc_reade
     bool left_out =
         (!expected || !actual) && is_excerpt(any_stream(diff, expected ? ACTUAL : EXPECTED));
     clc_status outcome = diff->options->results || left_out ? clc_ok() : diff_launches(diff);
-    if (!clc_failed(outcome) && !diff->options->times_only)
+    /* The launches of a process that only one run has say all that there is to say. */
+    if (!clc_failed(outcome) && !diff->options->times_only &&
+        ((expected && actual) || !diff->diverged))
         outcome = diff_results(diff);
     for (enum side side = EXPECTED; side <= ACTUAL; side++) {
         clc_results_close(diff->results[side]);

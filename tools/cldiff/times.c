@@ -124,7 +124,7 @@ clc_status diff_judge_times(struct diff *diff)
     for (int whole = 0; whole < 2; whole++) {
         for (size_t i = 0; i < diff->times.count; i++) {
             struct times *times = clc_dictionary_at(&diff->times, i);
-            if (!times->whole == whole && !times->reported)
+            if ((times->whole == NULL) == whole && !times->reported)
                 CLC_TRY(judge(diff, times));
         }
     }

@@ -6,15 +6,30 @@
  *     view NAME ORDER TYPE WIDTH HEIGHT BUFFER PITCH
  *     svm NAME FILE                       point NAME OFFSET TARGET OFFSET
  *     reach NAME                          (the next launch uses it through a stored pointer)
- *     launch KERNEL COUNT ARGUMENTS...    (each a NAME, an SVM NAME+OFFSET or an int) */
+ *     launch KERNEL COUNT ARGUMENTS...    (each a NAME, an SVM NAME+OFFSET or an int)
+ *     read NAME OFFSET SIZE               copy SOURCE OFFSET TARGET OFFSET SIZE
+ *     rect NAME X Y WIDTH HEIGHT PITCH    (reads bytes of a buffer, or pixels of an image)
+ *     crop NAME X Y WIDTH HEIGHT PITCH TARGET   (copies them to a buffer's start)
+ *     map NAME FLAGS OFFSET SIZE [FILE]   (puts the file's bytes there)
+ *     fine NAME FILE                      (fine-grained SVM)
+ *     junk BYTE                           (new memory holds it)
+ *     thread NUMBER                       (runs the commands that follow)
+ *     exit STATUS                         raise SIGNAL */
 #include "tests/apps/support/app.h"
 
+#include <malloc.h>
+#include <pthread.h>
+#include <semaphore.h>
+#include <signal.h>
+
 #define MAX_WORDS 32
+#define MAX_THREADS 4
 
 struct memory {
     char name[32];
     cl_mem object;
     char *pointer;
+    bool is_image;
 };
 
 static struct app app;
@@ -129,10 +144,15 @@ static void change_memory(const char *command, struct memory *memory, char **wor
                                 CL_BUFFER_CREATE_TYPE_REGION, &region);
     } else if (strcmp(command, "image") == 0 || strcmp(command, "view") == 0) {
         memory->object = image(words, *command == 'v');
+        memory->is_image = true;
     } else if (strcmp(command, "svm") == 0) {
         size_t size = load(words[2]);
         memory->pointer = clSVMAlloc(app.context, CL_MEM_READ_WRITE, size, 0);
         store(memory->pointer, contents, size);
+    } else if (strcmp(command, "fine") == 0) {
+        size_t size = load(words[2]);
+        memory->pointer = clSVMAlloc(app.context, CL_MEM_SVM_FINE_GRAIN_BUFFER, size, 0);
+        memcpy(memory->pointer, contents, size);
     } else if (strcmp(command, "point") == 0) {
         char *target = named(words[3])->pointer + number(words[4]);
         store(memory->pointer + number(words[2]), &target, sizeof target);
@@ -142,22 +162,98 @@ static void change_memory(const char *command, struct memory *memory, char **wor
     }
 }
 
-int main(void)
+static void transfer_box(const struct memory *memory, char **words, void *host)
 {
-    app = app_open();
-    for (char line[1024]; fgets(line, sizeof line, stdin);) {
+    size_t origin[3] = {number(words[2]), number(words[3])}, zero[3] = {0};
+    size_t region[] = {number(words[4]), number(words[5]), 1}, pitch = number(words[6]);
+    cl_mem source = memory->object, target = words[7] ? named(words[7])->object : NULL;
+    if (target && memory->is_image)
+        CHECK(clEnqueueCopyImageToBuffer(app.queue, source, target, origin, region, 0, 0, NULL,
+                                         NULL));
+    else if (target)
+        CHECK(clEnqueueCopyBufferRect(app.queue, source, target, origin, zero, region, pitch, 0, 0,
+                                      0, 0, NULL, NULL));
+    else if (memory->is_image)
+        CHECK(clEnqueueReadImage(app.queue, source, CL_TRUE, origin, region, 0, 0, host, 0, NULL,
+                                 NULL));
+    else
+        CHECK(clEnqueueReadBufferRect(app.queue, source, CL_TRUE, origin, zero, region, pitch, 0, 0,
+                                      0, host, 0, NULL, NULL));
+}
+
+static void map(const struct memory *memory, char **words)
+{
+    void *mapped = CREATE(clEnqueueMapBuffer, app.queue, memory->object, CL_TRUE, number(words[2]),
+                          number(words[3]), number(words[4]), 0, NULL, NULL);
+    size_t size = words[5] ? load(words[5]) : 0;
+    memcpy(mapped, contents, size);
+    CHECK(clEnqueueUnmapMemObject(app.queue, memory->object, mapped, 0, NULL, NULL));
+}
+
+static bool is(char **words, const char *command)
+{
+    return strcmp(words[0], command) == 0;
+}
+
+static void run(char **words)
+{
+    static char host[1 << 20];
+    if (is(words, "program"))
+        build(words);
+    else if (is(words, "launch"))
+        launch(words);
+    else if (is(words, "junk"))
+        mallopt(M_PERTURB, 255 - (int)number(words[1]));
+    else if (is(words, "exit"))
+        exit((int)number(words[1]));
+    else if (is(words, "raise"))
+        raise((int)number(words[1]));
+    else if (is(words, "read") && named(words[1])->pointer)
+        store(host, named(words[1])->pointer + number(words[2]), number(words[3]));
+    else if (is(words, "read"))
+        CHECK(clEnqueueReadBuffer(app.queue, named(words[1])->object, CL_TRUE, number(words[2]),
+                                  number(words[3]), host, 0, NULL, NULL));
+    else if (is(words, "copy"))
+        CHECK(clEnqueueCopyBuffer(app.queue, named(words[1])->object, named(words[3])->object,
+                                  number(words[2]), number(words[4]), number(words[5]), 0, NULL,
+                                  NULL));
+    else if (is(words, "rect") || is(words, "crop"))
+        transfer_box(named(words[1]), words, host);
+    else if (is(words, "map"))
+        map(named(words[1]), words);
+    else
+        change_memory(words[0], named(words[1]), words);
+}
+
+static sem_t turns[MAX_THREADS];
+static bool started[MAX_THREADS] = {true};
+
+/* One thread at a time reads commands, until one of them hands the turn on. */
+static void *take_turns(void *turn)
+{
+    for (char line[1024]; sem_wait(turn) == 0 && fgets(line, sizeof line, stdin);) {
         char *words[MAX_WORDS + 1] = {strtok(line, " \n")};
         for (size_t i = 1; i < MAX_WORDS && words[i - 1]; i++)
             words[i] = strtok(NULL, " \n");
-        if (!words[0] || !words[1])
-            continue;
-        if (strcmp(words[0], "program") == 0)
-            build(words);
-        else if (strcmp(words[0], "launch") == 0)
-            launch(words);
-        else
-            change_memory(words[0], named(words[1]), words);
+        size_t next = (size_t)((sem_t *)turn - turns);
+        if (words[0] && words[1] && is(words, "thread"))
+            next = number(words[1]) % MAX_THREADS;
+        else if (words[0] && words[1])
+            run(words);
+        pthread_t thread;
+        EXPECT(started[next] || pthread_create(&thread, NULL, take_turns, &turns[next]) == 0);
+        started[next] = true;
+        sem_post(&turns[next]);
     }
     free(contents);
-    return 0;
+    exit(0);
+}
+
+int main(void)
+{
+    app = app_open();
+    for (size_t i = 0; i < MAX_THREADS; i++)
+        sem_init(&turns[i], 0, i == 0);
+    take_turns(&turns[0]);
+    return 1;
 }
