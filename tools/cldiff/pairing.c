@@ -11,7 +11,7 @@
 struct strand {
     struct paired *first, *last;
     size_t count;
-    struct clc_hash hash;
+    struct clc_hash hashes[2]; /* of its read-backs in order, and in any order */
     bool done;
     struct paired *head;     /* while they are matched one by one: the first that is left */
     struct strand *favorite; /* where its last one was found */
@@ -45,8 +45,9 @@ static struct strand *strand_at(struct pairing *pairing, enum side side, size_t 
 
 static void extend(struct strand *strand, struct paired *item)
 {
-    struct clc_hash both[] = {strand->hash, item->result->content.root.hash};
-    strand->hash = clc_hash_bytes(both, sizeof both);
+    struct clc_hash both[] = {strand->hashes[0], item->result->content.root.hash};
+    strand->hashes[0] = clc_hash_bytes(both, sizeof both);
+    strand->hashes[1].low += both[1].low;
     *(strand->last ? &strand->last->next : &strand->first) = item;
     strand->last = item;
     strand->head = strand->first;
@@ -75,12 +76,12 @@ static void pair_in_order(struct strand *expected, struct strand *actual)
     expected->done = actual->done = true;
 }
 
-static clc_status pair_equal_threads(struct pairing *pairing)
+static clc_status pair_equal_threads(struct pairing *pairing, bool any_order)
 {
     struct clc_dictionary twins = {.value_size = sizeof(struct strand *)};
     for (size_t i = pairing->strands[ACTUAL].count; i-- > 0;) {
         struct strand *strand = strand_at(pairing, ACTUAL, i);
-        struct strand **first = clc_dictionary_add(&twins, &strand->hash, sizeof strand->hash);
+        struct strand **first = strand->done ? NULL : clc_dictionary_add(&twins, &strand->hashes[any_order], sizeof(struct clc_hash));
         if (first) {
             strand->twin = *first;
             *first = strand;
@@ -88,8 +89,8 @@ static clc_status pair_equal_threads(struct pairing *pairing)
     }
     struct strand *strand;
     for (size_t i = 0; (strand = strand_at(pairing, EXPECTED, i)); i++) {
-        struct strand **first = clc_dictionary_find(&twins, &strand->hash, sizeof strand->hash);
-        if (first && *first) {
+        struct strand **first = clc_dictionary_find(&twins, &strand->hashes[any_order], sizeof(struct clc_hash));
+        if (!strand->done && first && *first) {
             pair_in_order(strand, *first);
             *first = (*first)->twin;
         }
@@ -205,7 +206,8 @@ static clc_status pair(struct pairing *pairing)
             extend(item->strand, item);
         }
     }
-    CLC_TRY(pair_equal_threads(pairing));
+    CLC_TRY(pair_equal_threads(pairing, false));
+    CLC_TRY(pair_equal_threads(pairing, true));
     size_t left[2] = {0};
     bool alike = same_shape(pairing, left), all_found = true;
     for (struct paired *item = first_of(&pairing->lists[EXPECTED]);

@@ -1,0 +1,2 @@
+add_executable(pipeline pipeline.c)
+target_link_libraries(pipeline PRIVATE clc::opencl)
