@@ -81,7 +81,10 @@ static clc_status pair_equal_threads(struct pairing *pairing, bool any_order)
     struct clc_dictionary twins = {.value_size = sizeof(struct strand *)};
     for (size_t i = pairing->strands[ACTUAL].count; i-- > 0;) {
         struct strand *strand = strand_at(pairing, ACTUAL, i);
-        struct strand **first = strand->done ? NULL : clc_dictionary_add(&twins, &strand->hashes[any_order], sizeof(struct clc_hash));
+        struct strand **first =
+            strand->done
+                ? NULL
+                : clc_dictionary_add(&twins, &strand->hashes[any_order], sizeof(struct clc_hash));
         if (first) {
             strand->twin = *first;
             *first = strand;
@@ -89,7 +92,8 @@ static clc_status pair_equal_threads(struct pairing *pairing, bool any_order)
     }
     struct strand *strand;
     for (size_t i = 0; (strand = strand_at(pairing, EXPECTED, i)); i++) {
-        struct strand **first = clc_dictionary_find(&twins, &strand->hashes[any_order], sizeof(struct clc_hash));
+        struct strand **first =
+            clc_dictionary_find(&twins, &strand->hashes[any_order], sizeof(struct clc_hash));
         if (!strand->done && first && *first) {
             pair_in_order(strand, *first);
             *first = (*first)->twin;
