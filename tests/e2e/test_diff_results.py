@@ -216,7 +216,8 @@ class Threads(TestCase):
 class Printed(TestCase):
     def test_lines_under_the_rules(self):
         self.both("launch say 64 in 0; launch say 2 x 1")
-        self.assertEqual(self.results("--results", keys=("function", "kernel")), [("printf", "say")])
+        self.assertEqual(self.results("--results", keys=("function", "kernel")),
+                         [("printf", "say")])
         self.assertEqual(self.differences("--rtol", 1e-5), [])
         self.assertEqual(self.differences(*self.rules("- {kernel: say, ignore: true}")), [])
         self.steps("b", "launch say 64 in 0; launch say 1 x 1")
@@ -276,8 +277,8 @@ class Refactoring(TestCase):
 
     def test_the_launch_that_wrote_the_element_is_named(self):
         self.steps("a", "launch count 64 x 0 1; read x 0 256")
-        self.steps("b", "fresh spare 64; fresh w 256; launch count 16 w 0 1; launch count 16 w 16 2;"
-                   "launch count 32 w 32 1; read w 0 256")
+        self.steps("b", "fresh spare 64; fresh w 256; launch count 16 w 0 1;"
+                   "launch count 16 w 16 2; launch count 32 w 32 1; read w 0 256")
         self.assertEqual(self.writers("--results"), [(("launch", 0), ("launch", 1))])
         self.steps("b", "launch count 64 x 0 1; write x 8 one.bin; read x 0 256")
         self.assertEqual(self.writers("--results"), [(("launch", 0), ("upload", None))])
@@ -306,7 +307,7 @@ class Refactoring(TestCase):
         self.steps("b", SET + "read x 0 4")
         self.replay("b", "-o", "replayed")
         self.assertEqual(self.differences(expected="b", actual="replayed"), [])
-        for pair, words in ((("a", "a"), "read nothing back"), (("b", "replayed"), "does not hold")):
+        for *pair, words in (("a", "a", "read nothing back"), ("b", "replayed", "does not hold")):
             self.assertIn(words, self.command("cldiff", "--results", *pair, status=2).stderr)
 
 

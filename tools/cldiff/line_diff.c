@@ -80,7 +80,7 @@ static void search(const struct line *a, size_t n, const struct line *b, size_t 
 static void edit_middle(const struct line *a, size_t n, const struct line *b, size_t m,
                         struct clc_buffer *script)
 {
-    size_t *reach = malloc((MAX_EDITS + 1) * (MAX_EDITS + 2) / 2 * sizeof *reach);
+    size_t *reach = calloc((MAX_EDITS + 1) * (MAX_EDITS + 2) / 2, sizeof *reach);
     script->failed |= !reach;
     while (n && m && !script->failed) {
         size_t d = 0, k = 0;
