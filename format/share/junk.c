@@ -265,7 +265,7 @@ static bool is_at_edge(const struct clc_version *version, const struct run *run)
 }
 
 static void judge(const struct clc_junk_finder *finder, const struct clc_junk_question *question,
-                  const struct clc_buffer *list, struct clc_buffer *junk,
+                  const struct clc_buffer *list, bool certain, struct clc_buffer *junk,
                   struct clc_buffer *doubtful)
 {
     const struct clc_version *version = &question->memory->before;
@@ -281,8 +281,8 @@ static void judge(const struct clc_junk_finder *finder, const struct clc_junk_qu
                                        : run->size >= SHORT_RUN || is_at_edge(version, run) ||
                                              (run->size >= 4 && telling >= PATTERN_RUNS);
         bool is_written = finder->decisive && by_chance && run->weight < 4;
-        if (run->weight && (is_junk || !is_written))
-            clc_spans_add(is_junk ? junk : doubtful, run->offset, run->size);
+        if (run->weight && (certain || is_junk || !is_written))
+            clc_spans_add(certain || is_junk ? junk : doubtful, run->offset, run->size);
     }
 }
 
@@ -305,7 +305,7 @@ clc_status clc_junk_find(struct clc_junk_finder *finder, const struct clc_junk_q
             break;
         CLC_TRY_CLEANUP(search_chunk(finder, search, offset, &runs));
     }
-    judge(finder, question, &runs, junk, doubtful);
+    judge(finder, question, &runs, !question->after && own->first_launch >= question->view->launch.id, junk, doubtful);
     /* Each launch of a replay starts from the recorded memory, whatever the one before it left. */
     if (!junk->size && !doubtful->size && !question->before->live)
         own->clean_from = question->view->launch.id + 1;

@@ -183,6 +183,12 @@ static void add_blank(struct work *work, struct clc_blank blank, size_t *room)
     *room -= *room != 0;
 }
 
+static int by_offset(const void *left, const void *right)
+{
+    uint64_t a = ((const struct clc_blank *)left)->offset, b = ((const struct clc_blank *)right)->offset;
+    return (a > b) - (a < b);
+}
+
 /* Junk that the launch left is listed chunk by chunk, since it may have rewritten some. */
 static clc_status list_blanks(struct work *work, size_t *room)
 {
@@ -209,6 +215,8 @@ static clc_status list_blanks(struct work *work, size_t *room)
             add_blank(work, blank, room);
         }
     }
+    if (work->blanks.size)
+        qsort(work->blanks.data, work->blanks.size / sizeof(struct clc_blank), sizeof(struct clc_blank), by_offset);
     return clc_buffer_status(&work->blanks);
 }
 
