@@ -15,7 +15,7 @@ static atomic_bool done;
 
 static void *chat(void *unused)
 {
-    for (int i = 0; !done && i < 10000; i++) {
+    for (int i = 0; i == 0 || (!done && i < 10000); i++) {
         EXPECT(write(STDOUT_FILENO, "#", 1) == 1);
         usleep(200);
     }
