@@ -15,6 +15,35 @@ static clc_status played_of(struct clc_player *player, const struct clc_launch_m
     return clc_ok();
 }
 
+/* Recorded inputs replace only what the commands cannot account for. Putting them in everywhere
+ * would hide what one launch's error does to the next. */
+static bool needs_recorded_input(const struct clc_player *player,
+                                 const struct clc_played_memory *played,
+                                 const struct clc_launch_memory *memory)
+{
+    if (!clc_content_stored(&memory->before.content))
+        return false;
+    return player->skips_steps || clc_trust_has_gaps(played->trust) ||
+           (played->mapped && !played->trust) ||
+           (clc_host_can_write(&memory->allocation) &&
+            !clc_content_equal(&memory->before.content, &played->expected));
+}
+
+static clc_status settle_input(struct clc_player *player, struct clc_played_memory *played,
+                               const struct clc_launch_memory *memory)
+{
+    bool holds = false;
+    CLC_TRY(clc_player_holds(player, played, &memory->before.content, &holds));
+    if (holds)
+        played->trust = CLC_TRUST_EXACT;
+    else if (needs_recorded_input(player, played, memory))
+        CLC_TRY(clc_player_put(player, played, &memory->before.content));
+    else if (played->trust == CLC_TRUST_EXACT)
+        played->trust =
+            clc_host_can_write(&memory->allocation) ? CLC_TRUST_UNCERTAIN : CLC_TRUST_WRONG;
+    return clc_ok();
+}
+
 static clc_status settle_inputs(struct clc_player *player)
 {
     const struct clc_launch_view *view = &player->view;
@@ -28,9 +57,8 @@ static clc_status settle_inputs(struct clc_player *player)
         if (!played)
             continue;
         if (view->has_inputs)
-            CLC_TRY(clc_player_settle_input(player, played, memory));
-        else
-            player->inputs |= played->trust;
+            CLC_TRY(settle_input(player, played, memory));
+        player->inputs |= played->trust;
     }
     return clc_ok();
 }
@@ -113,19 +141,20 @@ static clc_status settle_output(struct clc_player *player, struct clc_played_mem
 {
     bool holds = false, failed = !verdict || verdict->kind == CLC_VERDICT_FAILED;
     note_writer(&player->view, played, memory);
-    played->launched = true;
     played->expected = memory->after;
     if (player->view.has_outputs)
-        CLC_TRY(clc_player_meet(player, played, memory, &memory->after, false, &holds));
+        CLC_TRY(clc_player_holds(player, played, &memory->after, &holds));
     player->exact_outputs = player->exact_outputs && holds;
     if (holds)
-        return clc_ok();
-    if (failed && clc_content_stored(&memory->after))
-        return clc_player_meet(player, played, memory, &memory->after, true, &holds);
-    played->trust |= failed                                 ? CLC_TRUST_UNCERTAIN
-                     : verdict->kind == CLC_VERDICT_DIFFERS ? CLC_TRUST_WRONG
-                     : player->view.has_outputs             ? CLC_TRUST_NEAR
-                                                            : player->inputs;
+        played->trust = CLC_TRUST_EXACT;
+    else if (failed && clc_content_stored(&memory->after))
+        return clc_player_put(player, played, &memory->after);
+    else if (failed)
+        played->trust |= CLC_TRUST_UNCERTAIN;
+    else if (verdict->kind == CLC_VERDICT_DIFFERS)
+        played->trust |= CLC_TRUST_WRONG;
+    else
+        played->trust |= player->view.has_outputs ? CLC_TRUST_NEAR : player->inputs;
     return clc_ok();
 }
 

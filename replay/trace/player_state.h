@@ -17,7 +17,7 @@ enum clc_trust {
 struct clc_played_memory {
     struct clc_resident *resident; /* NULL until it is first used, and after its last use */
     unsigned trust;
-    bool launched, mapped;
+    bool mapped;
     struct clc_content expected; /* as the latest launch left it in the app; size 0: not known */
     uint64_t writer;             /* 1 more than the launch that last changed it, or 0 */
     size_t argument;             /* of that launch */
@@ -52,9 +52,6 @@ static inline bool clc_trust_has_gaps(unsigned trust)
 /* Whether the host can change it with no call; and whether apps do, as it needs no mapping. */
 bool clc_host_can_write(const struct clc_allocation *allocation);
 bool clc_host_writes_freely(const struct clc_allocation *allocation);
-/* Whether other commands may have used the rest of a buffer while the launch used parts of it. Its
- * snapshots then say nothing about that rest. */
-bool clc_launch_shares(const struct clc_launch_view *view, const struct clc_launch_memory *memory);
 CLC_CHECKED clc_status clc_player_place(struct clc_player *player, uint64_t device,
                                         struct clc_place **place);
 /* Gives the allocation a resident, if it has none yet. */
@@ -70,13 +67,6 @@ CLC_CHECKED clc_status clc_player_put(struct clc_player *player, struct clc_play
                                       const struct clc_content *content);
 CLC_CHECKED clc_status clc_player_holds(struct clc_player *player, struct clc_played_memory *played,
                                         const struct clc_content *content, bool *holds);
-/* Either of the last two, for as much of a snapshot as is the launch's at hand. */
-CLC_CHECKED clc_status clc_player_meet(struct clc_player *player, struct clc_played_memory *played,
-                                       const struct clc_launch_memory *memory,
-                                       const struct clc_content *content, bool put, bool *holds);
-CLC_CHECKED clc_status clc_player_settle_input(struct clc_player *player,
-                                               struct clc_played_memory *played,
-                                               const struct clc_launch_memory *memory);
 /* `ours` is what the replay read. Where it differs only in bytes that no command wrote, it takes
  * the app's, and `*adopted` is set. */
 CLC_CHECKED clc_status clc_player_check_read(struct clc_player *player,

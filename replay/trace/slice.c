@@ -42,16 +42,11 @@ static const struct clc_planned_memory *planned(const struct slicer *slicer,
     return clc_trace_plan_memory(slicer->player->plan, memory->allocation.id);
 }
 
-/* An earlier launch puts in only the parts of a shared buffer that are its own. */
-static void need_inputs(struct slicer *slicer, const struct clc_launch_view *view, bool is_earlier)
+static void need_inputs(struct slicer *slicer, const struct clc_launch_view *view)
 {
-    for (size_t i = 0; i < view->memory_count; i++) {
-        const struct clc_launch_memory *memory = &view->memory[i];
-        if (!clc_content_stored(&memory->before.content))
-            set_need(slicer, planned(slicer, memory), NEEDED);
-        else if (!is_earlier || !clc_launch_shares(view, memory))
-            set_need(slicer, planned(slicer, memory), UNNEEDED);
-    }
+    for (size_t i = 0; i < view->memory_count; i++)
+        set_need(slicer, planned(slicer, &view->memory[i]),
+                 clc_content_stored(&view->memory[i].before.content) ? UNNEEDED : NEEDED);
     slicer->stateful = slicer->stateful || view->launch.stateful;
 }
 
@@ -77,8 +72,8 @@ static bool must_run(struct slicer *slicer)
         const struct clc_launch_memory *memory = &view->memory[i];
         bool unchanged =
             view->has_outputs && clc_content_equal(&memory->before.content, &memory->after);
-        runs = is_needed(slicer, planned(slicer, memory)) &&
-               (clc_launch_shares(view, memory) || (!unchanged && !device_holds(slicer, memory)));
+        runs = is_needed(slicer, planned(slicer, memory)) && !unchanged &&
+               !device_holds(slicer, memory);
     }
     return runs;
 }
@@ -94,7 +89,7 @@ static clc_status pass_launch(struct slicer *slicer, const struct clc_step *step
     if (must_run(slicer)) {
         clc_buffer_append(slicer->steps, &(struct clc_slice_step){.step = step},
                           sizeof(struct clc_slice_step));
-        need_inputs(slicer, &slicer->view, true);
+        need_inputs(slicer, &slicer->view);
         return clc_ok();
     }
     for (size_t i = 0; i < slicer->view.memory_count; i++) {
@@ -133,7 +128,7 @@ static clc_status walk_back(struct slicer *slicer, const struct clc_step *launch
     memset(slicer->needs, UNNEEDED, plan->memory_count);
     slicer->open = 0;
     slicer->stateful = slicer->conflict = false;
-    need_inputs(slicer, view, false);
+    need_inputs(slicer, view);
     for (const struct clc_step *step = launch;
          step > plan->steps && (slicer->open || slicer->stateful) && !slicer->conflict;) {
         if ((--step)->kind == CLC_STEP_LAUNCH)

@@ -11,6 +11,8 @@ static const char source[] =
     "{ out[AT(to, to_pitch)] = F(in[AT(from, from_pitch)]); }\n"
     "kernel void add(global uint *out, global const uint *in, REST)\n"
     "{ out[AT(to, to_pitch)] += F(in[AT(from, from_pitch)]); }\n"
+    "kernel void hop(global uint *out, global const ulong *link, REST)\n"
+    "{ out[AT(to, to_pitch)] = F(((global const uint *)*link)[AT(from, from_pitch)]); }\n"
     "#ifdef __IMAGE_SUPPORT__\n"
     "kernel void load(global uint *out, read_only image2d_t in, REST)\n"
     "{ out[AT(to, to_pitch)] = F(as_uint(convert_uchar4(read_imageui(in, XY(from))))); }\n"
@@ -18,13 +20,14 @@ static const char source[] =
     "{ write_imageui(out, XY(to), convert_uint4(as_uchar4(F(in[AT(from, from_pitch)])))); }\n"
     "#endif\n";
 
-static cl_kernel set, add, load, store;
+static cl_kernel set, add, hop, load, store;
 
 void play_open(struct features features)
 {
     cl_program built = app_program(&app, source, program.bias ? "-DBIAS=1" : "-DBIAS=0");
     set = CREATE(clCreateKernel, built, "set");
     add = CREATE(clCreateKernel, built, "add");
+    hop = CREATE(clCreateKernel, built, "hop");
     load = features.images ? CREATE(clCreateKernel, built, "load") : NULL;
     store = features.images ? CREATE(clCreateKernel, built, "store") : NULL;
     style = program.style;
@@ -41,14 +44,36 @@ static void bind(cl_kernel kernel, cl_uint index, cl_uint offset_index, const st
     ARG(kernel, offset_index + 1, pitch);
 }
 
+/* Gives `hop` its source through a pointer that an upload stores in SVM. */
+static void link_source(struct waits *waits, const struct place *place)
+{
+    static uint32_t *pointers[MAX_OPERATIONS];
+    static size_t used;
+    static struct waits none;
+    void *link = clSVMAlloc(app.context, CL_MEM_READ_WRITE, sizeof *pointers, 0);
+    const void *pointer = (const void *)&pointers[used];
+    pointers[used++] = pointer_of(place);
+    struct command c;
+    begin_command(&c, &none, true);
+    CHECK(
+        clEnqueueSVMMemcpy(c.node.queue, c.blocking, link, pointer, sizeof *pointers, EVENTS(&c)));
+    follow_node(waits, end_command(&c));
+    CHECK(clSetKernelArgSVMPointer(hop, 1, link));
+    CHECK(clSetKernelExecInfo(hop, CL_KERNEL_EXEC_INFO_SVM_PTRS, sizeof *pointers, pointer));
+}
+
 static struct node launch(struct waits *waits, const struct operation *operation)
 {
     cl_kernel kernel = kind_of(&operation->from) == IMAGE ? load
                        : kind_of(&operation->to) == IMAGE ? store
                        : operation->verb == ADD           ? add
                                                           : set;
+    if (kernel == set && pointer_of(&operation->from) && below(&style, 3) == 0)
+        kernel = hop;
     bind(kernel, 0, 5, &operation->to);
     bind(kernel, 1, 3, &operation->from);
+    if (kernel == hop)
+        link_source(waits, &operation->from);
     ARG(kernel, 2, operation->value);
     struct command c;
     begin_command(&c, waits, false);
