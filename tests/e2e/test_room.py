@@ -22,6 +22,13 @@ class SmallStacks(harness.TestCase):
                     self.assertTrue(any("work_on_small_stack;app_launch" in path["name"]
                                         for path in paths), paths)
 
+    def test_an_exception_passes_through(self):
+        self.command("c++", harness.ROOT / "tests/profile/throws_on_small_stack.cpp", "-o", "app",
+                     "-lOpenCL", "-pthread")
+        result = self.capture("./app", options=["--call-paths"])
+        self.assertEqual(result.stdout, "777")
+        self.assertEqual(len(self.calls(result.path, "--function", "clCreateBuffer")), 3)
+
     def test_no_library_of_ours_takes_much_from_every_stack(self):
         result = self.capture("ldd", SMALL_STACK)
         for library in re.findall(rf"{re.escape(str(harness.LIB))}\S+", result.stdout):
@@ -32,12 +39,13 @@ class SmallStacks(harness.TestCase):
 
 
 class SmallDisk(harness.TestCase):
-    def on_small_disk(self, script):
-        """The script's $0 is the app. Afterwards the app writes 3 MiB to a disk of 16."""
+    def on_small_disk(self, script, mib=16):
+        """The script's $0 is the app. Afterwards the app writes a fifth of the disk."""
         (self.dir / "disk").mkdir()
         return self.command("unshare", "-rm", "sh", "-ec", f"""
-            mount -t tmpfs -o size=16m none disk
-            clcapture -q -o disk/capture sh -ec '{script}; head -c 3M /dev/zero >disk/own' "$0"
+            mount -t tmpfs -o size={mib}m none disk
+            clcapture -q -o disk/capture sh -ec '{script}; head -c {mib * 200}K /dev/zero >disk/own' \
+                "$0"
             cp -r disk/capture .""", STEPS)
 
     def test_memory_stops_while_there_is_room(self):
@@ -49,6 +57,13 @@ class SmallDisk(harness.TestCase):
         saved = [launch["replayable"] for launch in self.launches("capture")]
         self.assertEqual(len(saved), 80)
         self.assertIn(sum(saved), range(15, 33))
+
+    def test_calls_stop_before_the_disk_is_full(self):
+        result = self.on_small_disk('CLCAPTURE_MEMORY=none "$0" launch=40000', mib=2)
+        self.assertIn("no more calls are recorded", result.stderr)
+        self.assertNotIn("No space", result.stderr)
+        self.assertIs(self.json("clinspect", "capture")["complete"], False)
+        self.command("clinspect", "verify", "capture")
 
     def test_processes_share_the_room(self):
         run = '"$0" elements=65536 launch=20'
