@@ -64,21 +64,21 @@ static void create_key(void)
     pthread_atfork(NULL, NULL, drop_parents_logs);
 }
 
-static inline struct clc_log *own_log(void)
+static inline struct clc_log *log_of(struct thread *own)
 {
     if (atomic_load_explicit(&stopped, memory_order_relaxed))
         return NULL;
-    if (!thread.log && recorder_writer()) {
+    if (!own->log && recorder_writer()) {
         pthread_once(&key_once, create_key);
-        pthread_setspecific(exit_key, &thread);
-        check(clc_log_open(recorder_writer(), (uint32_t)gettid(), &thread.log));
+        pthread_setspecific(exit_key, own);
+        check(clc_log_open(recorder_writer(), (uint32_t)gettid(), &own->log));
     }
-    return thread.log;
+    return own->log;
 }
 
 void recorder_write(enum clc_kind kind, const void *record)
 {
-    struct clc_log *log = own_log();
+    struct clc_log *log = log_of(THREAD_OWN(thread));
     if (log)
         check(clc_log_record(log, kind, recorder_now(), record));
     if (kind == CLC_RECORD_EXECUTION || kind == CLC_RECORD_COMMAND)
@@ -91,40 +91,47 @@ struct clc_buffer *recorder_values(void)
     return &thread.values;
 }
 
-static inline struct clc_log *log_for_values(void)
+static inline struct clc_log *log_for_values(struct thread *own)
 {
-    if (thread.values.failed)
+    if (own->values.failed)
         logs_stop(clc_no_memory());
-    return own_log();
+    return log_of(own);
+}
+
+static void stop_if_disk_is_full(void)
+{
+    if (stopped || !recorder_writer() || room_left() != ROOM_FOR_NOTHING ||
+        atomic_exchange(&stopped, true))
+        return;
+    const char *why = clc_message("the disk has less than %s left, so no more calls are recorded",
+                                  clc_human_size(room_kept() / 2).text);
+    clc_writer_mark_incomplete(recorder_writer(), why);
+    recorder_say("%s; the app runs on", why);
 }
 
 void recorder_entry(uint64_t call, const struct clc_function *function)
 {
-    if (call % CALLS_BETWEEN_LOOKS == CALLS_BETWEEN_LOOKS - 1 && own_log() &&
-        room_left() == ROOM_FOR_NOTHING && !atomic_exchange(&stopped, true)) {
-        const char *why =
-            clc_message("the disk has less than %s left, so no more calls are recorded",
-                        clc_human_size(room_kept() / 2).text);
-        clc_writer_mark_incomplete(recorder_writer(), why);
-        recorder_say("%s; the app runs on", why);
-    }
+    struct thread *own = THREAD_OWN(thread);
+    if (call % CALLS_BETWEEN_LOOKS == CALLS_BETWEEN_LOOKS - 1)
+        stop_if_disk_is_full();
     atomic_bool *known = &described[function->id % FUNCTION_LIMIT];
     /* Two threads may both describe it, which is better than one using it before it is written. */
     if (!atomic_load_explicit(known, memory_order_acquire)) {
         recorder_write(CLC_RECORD_FUNCTION, function);
-        atomic_store(known, thread.log != NULL);
+        atomic_store(known, own->log != NULL);
     }
-    struct clc_log *log = log_for_values();
+    struct clc_log *log = log_for_values(own);
     if (log)
         check(clc_log_entry(log, recorder_now(), call, (uint32_t)function->id,
-                            clc_buffer_bytes(&thread.values)));
+                            clc_buffer_bytes(&own->values)));
 }
 
 void recorder_return(uint64_t call, int64_t status)
 {
-    struct clc_log *log = log_for_values();
+    struct thread *own = THREAD_OWN(thread);
+    struct clc_log *log = log_for_values(own);
     if (log)
-        check(clc_log_return(log, recorder_now(), call, status, clc_buffer_bytes(&thread.values)));
+        check(clc_log_return(log, recorder_now(), call, status, clc_buffer_bytes(&own->values)));
 }
 
 void recorder_overhead(uint64_t call, uint64_t start_ns, const char *what)

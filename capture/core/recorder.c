@@ -127,20 +127,16 @@ struct clc_writer *recorder_writer(void)
 }
 
 /* Nothing is closed or freed: other threads and later exit handlers may still make calls. */
-static void end_stream(void *unused)
+__attribute__((destructor)) static void end_stream(void);
+STACK_ROOMY(end_stream)
 {
-    (void)unused;
+    if (!recorder_started())
+        return;
     unknown_note_linked();
     tracer_exit();
     recorder_write(CLC_RECORD_END, &(struct clc_end){0});
     if (!clc_directory_launched(path))
         recorder_fail(clc_capture_finish(path, NULL));
-}
-
-__attribute__((destructor)) static void at_exit(void)
-{
-    if (recorder_started())
-        stack_run(end_stream, NULL);
 }
 
 uint64_t recorder_now(void)

@@ -64,7 +64,7 @@ static bool is_on_spare(const struct stacks *own, uintptr_t address)
 
 bool stack_holds(uintptr_t first, uintptr_t last)
 {
-    struct stacks *own = &stacks;
+    struct stacks *own = THREAD_OWN(stacks);
     uintptr_t here = (uintptr_t)__builtin_frame_address(0);
     if (is_on_spare(own, here))
         here = own->left_at;
@@ -114,7 +114,7 @@ void stack_run(void (*run)(void *), void *argument)
 {
     /* Through a pointer, so that the compiler assumes nothing about what it does. */
     static void (*volatile const call)(void *, void (*)(void *), char *) = call_on;
-    struct stacks *own = &stacks;
+    struct stacks *own = THREAD_OWN(stacks);
     uintptr_t here = (uintptr_t)__builtin_frame_address(0);
     /* Through a pointer too, or its frame could become part of this one. */
     void (*volatile in_place)(void *) = run;

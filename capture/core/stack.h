@@ -12,4 +12,22 @@ void stack_run(void (*run)(void *), void *argument);
 /* Whether these bytes are in the part of the thread's own stack that is in use. */
 bool stack_holds(uintptr_t first, uintptr_t last);
 
+/* Opens the definition of `static void name(void)`, whose body runs under stack_run(). It is for
+ * what runs at exit, on whichever thread calls exit(). */
+#define STACK_ROOMY(name)                                                                          \
+    static void name##_body(void *unused);                                                         \
+    static void name(void)                                                                         \
+    {                                                                                              \
+        stack_run(name##_body, (void *)0);                                                         \
+    }                                                                                              \
+    static void name##_body(__attribute__((unused)) void *unused)
+
+/* The address of a thread-local variable, which the compiler would look up again at each use. */
+#define THREAD_OWN(variable)                                                                       \
+    __extension__({                                                                                \
+        __typeof__(variable) *own_ = &(variable);                                                  \
+        __asm__("" : "+r"(own_));                                                                  \
+        own_;                                                                                      \
+    })
+
 #endif

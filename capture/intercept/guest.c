@@ -82,7 +82,6 @@ static bool populate(uintptr_t first, uintptr_t last)
 
 static bool mapped(const void *data, size_t size)
 {
-    struct guest_thread *thread = &guest_thread;
     uintptr_t first = (uintptr_t)data, last = first + size - 1;
     if (first < PAGE || last < first)
         return false;
@@ -95,6 +94,7 @@ static bool mapped(const void *data, size_t size)
         if (populate(first, last))
             return true;
     }
+    struct guest_thread *thread = THREAD_OWN(guest_thread);
     for (uintptr_t page = first / PAGE; page <= last / PAGE; page++)
         if (!page_readable(thread, page * PAGE))
             return false;

@@ -34,9 +34,10 @@ void call_forward(struct api_call *call)
     if (ours)
         *errcode = (uintptr_t)&status;
 
-    errno = intercept_thread.app_errno;
+    struct intercept_thread *thread = THREAD_OWN(intercept_thread);
+    errno = thread->app_errno;
     call->result = function->invoke(call->real, call->slots);
-    intercept_thread.app_errno = errno;
+    thread->app_errno = errno;
 
     if (ours)
         *errcode = 0;
@@ -112,7 +113,7 @@ struct passage {
 static void pass(void *argument)
 {
     struct passage *call = argument;
-    struct intercept_thread *thread = &intercept_thread;
+    struct intercept_thread *thread = THREAD_OWN(intercept_thread);
     const struct intercept_thread outer = *thread;
     *thread = (struct intercept_thread){INTERCEPT_INSIDE, errno};
     if (intercept_records(outer.caller, CLC_DOMAIN_OPENCL)) {

@@ -1,6 +1,7 @@
 #include "capture/markers/ranges.h"
 
 #include "capture/core/recorder.h"
+#include "capture/core/stack.h"
 #include "capture/markers/journal.h"
 
 #include <stdatomic.h>
@@ -51,7 +52,8 @@ static void write_marker(struct range *range)
     journal_marker(&range->marker);
 }
 
-__attribute__((destructor)) static void end_open_ranges(void)
+__attribute__((destructor)) static void end_open_ranges(void);
+STACK_ROOMY(end_open_ranges)
 {
     if (!recorder_started())
         return;

@@ -1,6 +1,7 @@
 #include "capture/openmp/timing.h"
 
 #include "capture/core/recorder.h"
+#include "capture/core/stack.h"
 #include "capture/openmp/objects.h"
 
 #include <stdatomic.h>
@@ -148,7 +149,7 @@ void omp_timing_stop(int number)
     pthread_mutex_unlock(&lock);
 }
 
-static void stop_all(void)
+STACK_ROOMY(stop_all)
 {
     for (int number = 0; number < OMP_MAX_DEVICES; number++)
         omp_timing_stop(number);

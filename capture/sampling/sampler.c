@@ -1,5 +1,6 @@
 /* The thread that turns raw samples into records, from before main() until exit. */
 #include "capture/core/recorder.h"
+#include "capture/core/stack.h"
 #include "capture/sampling/pauses.h"
 #include "capture/sampling/threads.h"
 #include "capture/sampling/timer_signal.h"
@@ -156,7 +157,8 @@ const struct signal_watch *clcapture_start_sampling(sigaction_function *real_sig
 }
 
 /* exit() may be called by a signal handler that interrupted a holder of the lock. */
-__attribute__((destructor)) static void finish_sampling(void)
+__attribute__((destructor)) static void finish_sampling(void);
+STACK_ROOMY(finish_sampling)
 {
     struct timespec deadline = {.tv_sec = time(NULL) + EXIT_WAIT_SECONDS};
     if (!period || pthread_mutex_timedlock(&lock, &deadline) != 0)

@@ -25,7 +25,10 @@ static unwinder *fast_unwinder(void)
         /* The C library loads its own unwinder on first use, which must not be under our lock. */
         void *address;
         backtrace(&address, 1);
-        void *library = dlopen("libunwind.so.8", RTLD_NOW | RTLD_LOCAL);
+        /* libunwind takes a lock at the very end of a thread, which crashes ThreadSanitizer. */
+        void *library = dlsym(RTLD_DEFAULT, "__tsan_init")
+                            ? NULL
+                            : dlopen("libunwind.so.8", RTLD_NOW | RTLD_LOCAL);
         unwinder *found = library ? (unwinder *)dlsym(library, "unw_backtrace") : NULL;
         if (!found)
             dlerror();

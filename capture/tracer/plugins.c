@@ -1,5 +1,6 @@
 /* Loads the plug-ins, and runs their tracers around each call. */
 #include "capture/core/recorder.h"
+#include "capture/core/stack.h"
 #include "capture/intercept/intercept.h"
 #include "capture/tracer/delivery.h"
 #include "capture/tracer/registry.h"
@@ -25,7 +26,7 @@ static void ignore_this_thread(void)
     intercept_set_caller(INTERCEPT_INSIDE);
 }
 
-static void flush(void)
+STACK_ROOMY(flush)
 {
     delivery_flush();
 }

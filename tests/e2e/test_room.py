@@ -44,8 +44,8 @@ class SmallDisk(harness.TestCase):
         (self.dir / "disk").mkdir()
         return self.command("unshare", "-rm", "sh", "-ec", f"""
             mount -t tmpfs -o size={mib}m none disk
-            clcapture -q -o disk/capture sh -ec '{script}; head -c {mib * 200}K /dev/zero >disk/own' \
-                "$0"
+            clcapture -q -o disk/capture sh -ec '{script}
+                head -c {mib * 200}K /dev/zero >disk/own' "$0"
             cp -r disk/capture .""", STEPS)
 
     def test_memory_stops_while_there_is_room(self):
