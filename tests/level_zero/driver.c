@@ -238,9 +238,10 @@ static ze_result_t append_launch(void *list, void *kernel, const ze_group_count_
 {
     if (!groups)
         return ZE_RESULT_ERROR_INVALID_NULL_POINTER;
-    return append(
-        list, (struct command){.ticks = (uint64_t)100 * groups->groupCountX * groups->groupCountY,
-                               .event = event});
+    const char *slowdown = getenv("DRIVER_SLOWDOWN");
+    uint64_t ticks = 100 * (slowdown ? strtoull(slowdown, NULL, 10) : 1);
+    return append(list, (struct command){.ticks = ticks * groups->groupCountX * groups->groupCountY,
+                                         .event = event});
 }
 
 static ze_result_t append_with_parameters(void *list, void *kernel, const ze_group_count_t *groups,
