@@ -1,4 +1,6 @@
 """Whatever a kernel can see replays exactly: the cases that run on each runtime."""
+import struct
+
 import harness
 
 
@@ -52,6 +54,11 @@ class OnAnyRuntime:
 
     def test_kernel_that_waits_for_the_host_does_not_hang_the_app(self):
         self.record("svm/handshake")
+        self.assertEqual([self.dump(self.path, 0, 0, when) for when in ("pre", "post")],
+                         [struct.pack("<2i", 0, 0), struct.pack("<2i", 1, 7)])
+        [waiting] = self.replay(self.path, "--kernel", 0, "--timeout", 3, status=2)
+        self.assertEqual(waiting["status"], "failed")
+        self.assertIn("host thread", waiting["reason"])
         self.assert_exact("--kernel", "1")
 
     def test_svm_grains(self):
@@ -69,13 +76,10 @@ class OnAnyRuntime:
 
     def test_number_that_looks_like_a_pointer_gives_no_false_verdict(self):
         self.record("svm/lookalike")
-        for options in ((), ("--relocate",)):
-            launches = self.replay(self.path, "--dump", "dump", *options, status=(0, 1, 2))
-            if launches[0]["status"] == "match":
-                self.assertEqual(options, (), "the number was relocated, so it cannot match")
-                self.assert_dumps(launches)
-            else:
-                self.assertRegex(launches[0]["reason"], "pointer|address")
+        self.assert_exact()
+        [moved] = self.replay(self.path, "--relocate", "--kernel", 0, status=2)
+        self.assertEqual(moved["status"], "failed")
+        self.assertIn("relocated", moved["reason"])
 
     def test_source_strings(self):
         self.check("programs/strings")

@@ -1,5 +1,6 @@
 /* Works out what a kernel's arguments are, and which memory it can reach. */
 #include "capture/opencl/launch/launch.h"
+#include "capture/opencl/launch/pointer_uses.h"
 
 #include <stdlib.h>
 
@@ -195,6 +196,10 @@ static void take_arguments(struct launch *launch, const struct kernel *kernel)
     }
     launch->program = object_hold(kernel->program);
     launch->description = description;
+    if (!description->pointer_uses && recorder_settings()->memory != CLC_MEMORY_NONE)
+        ((struct description *)description)->pointer_uses = pointer_uses_of(description->build);
+    launch->pointer_uses = description->pointer_uses;
+    launch->narrow_arguments = kernel->description->narrow_arguments;
     struct clc_launch *record = &launch->record;
     record->arguments =
         clc_arena_array(&launch->arena, description->parameter_count, sizeof *record->arguments);

@@ -33,12 +33,6 @@ void launch_leave_pending(struct launch *launch, struct api_call *call, cl_event
     launch->place = NULL;
 }
 
-void launch_listen(struct launch *launch)
-{
-    const cl_icd_dispatch *table = *(cl_icd_dispatch **)launch->queue->device->object.handle;
-    clc_listen(&launch->listener, (const void *)table->clFinish);
-}
-
 bool launch_forward_gated(struct launch *launch, struct api_call *call, struct wait_list waits,
                           cl_event *gate, cl_event *event)
 {

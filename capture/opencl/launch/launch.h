@@ -20,6 +20,8 @@ struct launch {
     struct clc_buffer memory; /* of struct allocation *, held: all that it can reach */
     size_t direct_count;      /* the first so many are behind its arguments */
     size_t guessed_count;     /* and the last so many were found only by words in memory */
+    unsigned pointer_uses;    /* see pointer_uses.h */
+    uint64_t narrow_arguments; /* as in its description */
     struct place *place;
     struct clc_listener listener;
 };
@@ -51,8 +53,6 @@ void launch_end_write(const struct launch *launch);
 void launch_take_place(struct launch *launch, struct api_call *call, enum role role);
 /* pending_add() for one that is not saved. */
 void launch_leave_pending(struct launch *launch, struct api_call *call, cl_event event);
-/* Just before its kernel can start. */
-void launch_listen(struct launch *launch);
 
 /* Whether it reaches memory on which a kernel can wait for the host, or for another kernel. */
 bool launch_may_wait_for_others(const struct launch *launch);

@@ -142,8 +142,8 @@ static void save_outputs(struct watch *watch, cl_int status)
     pending_record(job->kernel, kernel_status, &job->launch->execution);
     if (job->launch->record.saved) {
         printing_record(&job->launch->listener, job->launch->record.id);
-        snapshot_check_host(&job->snapshot, enqueue_has_returned(job));
         save_snapshot(job, CLC_RECORD_OUTPUTS, error ? error : job->chain.error);
+        snapshot_check_host(&job->snapshot, enqueue_has_returned(job));
         write_snapshot(job, CLC_RECORD_OUTPUTS);
         recorder_overhead(job->launch->record.call, start, "save outputs");
     }
@@ -180,7 +180,7 @@ static void save_inputs(struct watch *watch, cl_int status)
     if (job->gates.app_event)
         job->gates.app_event->started = status == CL_COMPLETE;
     if (job->launch->record.saved)
-        launch_listen(job->launch);
+        clc_listen(&job->launch->listener, device_driver_code(job->launch->queue->device));
     gates_open(&job->gates, GATE_KERNEL);
     watch_for(job, job->outputs_read, save_outputs);
 }

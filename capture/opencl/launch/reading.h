@@ -53,6 +53,13 @@ void reading_defer(struct reading *reading, struct chain *chain);
 /* WAY_COPY for any part, whose rows it packs. */
 void reading_copy(struct reading *reading, struct chain *chain, const struct part *part,
                   bool may_wait);
+/* Once the chain has ended. NULL where its way gives none. */
+static inline const void *reading_bytes(const struct reading *reading)
+{
+    if (reading->way == WAY_DIRECT)
+        return reading->allocation->object.handle;
+    return reading->way == WAY_MAP || reading->way == WAY_COPY ? reading->data : NULL;
+}
 /* Returns whether it enqueued a command. */
 bool reading_end(struct reading *reading, struct queue *queue);
 

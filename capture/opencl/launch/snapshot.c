@@ -2,13 +2,34 @@
 
 #include "capture/core/save.h"
 #include "capture/opencl/commands/turn.h"
+#include "capture/opencl/launch/addresses.h"
 #include "capture/opencl/launch/device_diff.h"
+#include "capture/opencl/launch/host_threads.h"
+
+#include <unistd.h>
 
 /* A hash cannot tell bytes that nothing wrote from results, so --memory uploads stores so much of
  * the versions of an allocation that has such bytes. */
 enum {
     MAX_BLANKS_STORED = 512 << 10
 };
+
+/* How the host may write its memory while it runs, as a caveat, or NULL. */
+static const char *sharing_with_host(const struct snapshot *snapshot)
+{
+    const char *caveat = NULL;
+    state_lock();
+    for (size_t i = 0; i < snapshot->count; i++) {
+        const struct allocation *allocation = snapshot->readings[i].allocation;
+        if (allocation->fine_grained)
+            caveat = "a host thread ran beside it, and could write to its fine-grained memory";
+        else if (allocation->mappings)
+            caveat = "a host thread ran beside it, and could write to its memory through an open "
+                     "mapping";
+    }
+    state_unlock();
+    return caveat;
+}
 
 bool snapshot_begin(struct snapshot *snapshot, struct launch *launch, bool may_wait)
 {
@@ -34,6 +55,10 @@ bool snapshot_begin(struct snapshot *snapshot, struct launch *launch, bool may_w
         snapshot->disturbed |= memory[i]->writers != 0;
     }
     state_unlock();
+    if (sharing_with_host(snapshot)) {
+        snapshot->thread = gettid();
+        snapshot->progress = host_threads_progress(launch->queue->device, snapshot->thread);
+    }
     return true;
 }
 
@@ -52,7 +77,8 @@ bool snapshot_enqueue(struct snapshot *snapshot, struct chain *chain, enum clc_k
         const struct allocation *allocation = reading->allocation;
         state_lock();
         bool known = kind == CLC_RECORD_INPUTS && snapshot->may_wait && !allocation->exposed &&
-                     allocation->clean_stamp == allocation->stamp && !changes_unseen(allocation);
+                     allocation->clean_stamp == allocation->stamp && !changes_unseen(allocation) &&
+                     (allocation->has_no_addresses || !addresses_may_be_in(snapshot->launch, allocation));
         reading->way = known ? WAY_NONE : reading_choose(allocation, device, snapshot->may_wait);
         state_unlock();
         if (reading->way == WAY_DIFF && !device_diff_ready(snapshot->launch->queue))
@@ -69,14 +95,22 @@ static const char *save_reading(const struct snapshot *snapshot, const struct re
     struct allocation *allocation = reading->allocation;
     if (reading->way == WAY_DIFF)
         return device_diff_save(snapshot->launch->queue, allocation, store, content);
-    if (reading->way != WAY_DIRECT)
-        return save_content(reading->data, allocation->record.size, store, content);
-    if (!allocation_begin_read(allocation))
-        return "the app freed memory that it could reach";
-    const char *refusal =
-        save_content(allocation->object.handle, allocation->record.size, store, content);
-    allocation_end_read(allocation);
-    return refusal;
+    return save_content(reading_bytes(reading), allocation->record.size, store, content);
+}
+
+static void look_for_addresses(struct snapshot *snapshot, const struct reading *reading,
+                               const struct blanks *blanks, bool is_first, bool is_input)
+{
+    struct allocation *allocation = reading->allocation;
+    const void *bytes = reading_bytes(reading);
+    if (bytes && is_first && !allocation->host_readable)
+        addresses_note_junk(allocation, bytes, blanks);
+    bool none = !bytes || (addresses_may_be_in(snapshot->launch, allocation) &&
+                           !addresses_check_memory(snapshot->launch, allocation, bytes, is_input,
+                                                   &snapshot->record));
+    state_lock();
+    allocation->has_no_addresses = none;
+    state_unlock();
 }
 
 static void remember(struct allocation *allocation, const struct blanks *blanks, bool is_input,
@@ -121,14 +155,20 @@ static const char *save_version(struct snapshot *snapshot, size_t index, bool is
         is_input && !store && (changes_unseen(allocation) || allocation->exposed);
     state_unlock();
     struct clc_content last = version->content;
+    if (reading->way == WAY_DIRECT && !allocation_begin_read(allocation))
+        return "the app freed memory that it could reach";
     const char *refusal = NULL;
-    if (reading->way != WAY_NONE)
+    if (reading->way != WAY_NONE) {
+        look_for_addresses(snapshot, reading, &blanks, is_input && !last.size, is_input);
         refusal = save_reading(snapshot, reading, store, &version->content);
+    }
     if (!refusal && store_if_changed && !clc_content_equal(&last, &version->content))
         refusal = save_reading(snapshot, reading, true, &version->content);
+    if (reading->way == WAY_DIRECT)
+        allocation_end_read(allocation);
     if (!refusal)
         remember(allocation, &blanks, is_input, version);
-    return refusal;
+    return refusal ? refusal : snapshot->record.reason;
 }
 
 static void find_caveat(struct snapshot *snapshot)
@@ -147,6 +187,8 @@ void snapshot_save(struct snapshot *snapshot, enum clc_kind kind, cl_int error)
     record->version_count = 0;
     record->reason = NULL;
     find_caveat(snapshot);
+    if (kind == CLC_RECORD_INPUTS)
+        addresses_check_values(snapshot->launch, record);
     if (error != CL_SUCCESS) {
         const char *reason = clc_arena_printf(&snapshot->launch->arena,
                                               "it, or a command that it waited for, failed with %s",
@@ -177,18 +219,15 @@ void snapshot_check(struct snapshot *snapshot, unsigned own)
 
 void snapshot_check_host(struct snapshot *snapshot, bool ran_on)
 {
-    const char *caveat = NULL;
-    state_lock();
-    for (size_t i = 0; i < snapshot->count; i++) {
-        const struct allocation *allocation = snapshot->readings[i].allocation;
-        if (allocation->mappings)
-            caveat = "the host could write its memory through an open mapping while it ran";
-        else if (allocation->fine_grained)
-            caveat = "a host thread could write its fine-grained memory while it ran";
-    }
-    state_unlock();
-    if (caveat && ran_on)
+    const struct device *device = snapshot->launch->queue->device;
+    if (!ran_on && (!snapshot->thread ||
+                    host_threads_progress(device, snapshot->thread) == snapshot->progress))
+        return;
+    const char *caveat = sharing_with_host(snapshot);
+    if (caveat)
         snapshot->record.caveat = caveat;
+    for (size_t i = 0; caveat && i < snapshot->count; i++)
+        allocation_lose_track(snapshot->readings[i].allocation);
 }
 
 void snapshot_write(struct snapshot *snapshot, enum clc_kind kind)

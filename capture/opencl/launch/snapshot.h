@@ -13,6 +13,9 @@ struct snapshot {
     struct reading *readings;
     uint64_t *stamps; /* of the allocations, when the launch began */
     bool disturbed;   /* another thread wrote to one of them since */
+    /* Where the host may write its memory while it runs: */
+    pid_t thread;      /* that enqueued it, or 0 */
+    uint64_t progress; /* of the others; see host_threads.h */
     struct clc_snapshot record;
 };
 
@@ -26,7 +29,7 @@ void snapshot_defer(struct snapshot *snapshot, struct chain *chain);
 void snapshot_save(struct snapshot *snapshot, enum clc_kind kind, cl_int error);
 /* Looks for writes by other threads. `own` is how far this launch has moved each stamp. */
 void snapshot_check(struct snapshot *snapshot, unsigned own);
-/* Before the outputs are saved: whether the host could write beside the kernel. `ran_on` says that
+/* Once the outputs are saved: whether the host could write beside the kernel. `ran_on` says that
  * the thread which enqueued it did not wait. */
 void snapshot_check_host(struct snapshot *snapshot, bool ran_on);
 /* Writes what was saved, under the launch's id. */

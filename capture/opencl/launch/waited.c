@@ -95,7 +95,7 @@ static void run_and_save(struct snapshot *snapshot, struct api_call *call, cl_ev
     snapshot_write(snapshot, CLC_RECORD_INPUTS);
     snapshot_enqueue(snapshot, &chain, CLC_RECORD_OUTPUTS);
     if (gate)
-        launch_listen(launch);
+        clc_listen(&launch->listener, device_driver_code(launch->queue->device));
     open_gate(gate);
     if (!await_command(launch->queue, event) && launch_defer(snapshot, &chain, call, event))
         return;
@@ -105,6 +105,7 @@ static void run_and_save(struct snapshot *snapshot, struct api_call *call, cl_ev
     printing_record(&launch->listener, launch->record.id);
     snapshot_save(snapshot, CLC_RECORD_OUTPUTS, status < 0 ? status : error);
     snapshot_check(snapshot, 0);
+    snapshot_check_host(snapshot, false);
     snapshot_write(snapshot, CLC_RECORD_OUTPUTS);
     snapshot_release(snapshot);
     chain_free(&chain);
@@ -125,7 +126,7 @@ bool launch_waited(struct launch *launch, struct api_call *call, struct wait_lis
     /* The gate holds the kernel back until its id is known and its inputs are in the capture. */
     cl_event gate = NULL, event;
     if (launch->queue->device->hangs_on_gates) {
-        launch_listen(launch);
+        clc_listen(&launch->listener, device_driver_code(launch->queue->device));
         event = command_forward(call, &launch->queue, &launch->execution);
     } else if (!launch_forward_gated(launch, call, waits, &gate, &event)) {
         return false;

@@ -17,6 +17,7 @@ static void destroy_allocation(void *object)
     LL_FOREACH_SAFE (allocation->mappings, mapping, next)
         free(mapping);
     free(allocation->blanks.spans);
+    clc_buffer_free(&allocation->junk);
     recorder_write(CLC_RECORD_FREE, &(struct clc_free){allocation->record.id});
     if (allocation->talks)
         turn_remove_obstacle(allocation->context);

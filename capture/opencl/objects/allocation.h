@@ -31,6 +31,8 @@ struct allocation {
     uint64_t clean_stamp;  /* `last` is what it holds as long as `stamp` is this */
     struct clc_content last, first;
     struct blanks blanks;
+    struct clc_buffer junk; /* see addresses.h; sorted, and set once */
+    bool has_no_addresses;  /* in `last` */
     uint64_t blanks_stored; /* bytes that --memory uploads has stored for their sake */
     bool first_is_birth;    /* `first` was taken before anything could write */
     bool freed;             /* its pointer may no longer be followed */
@@ -129,6 +131,12 @@ extern atomic_bool samplers_made;
 
 /* The SVM or USM allocation that holds this address, held, or NULL. */
 struct allocation *pointers_take(struct context *context, uint64_t address);
+enum pointee {
+    POINTEE_OTHER,
+    POINTEE_LIVE, /* in one, or just past its end */
+    POINTEE_FREED /* in one of the last few that the app freed */
+};
+enum pointee pointers_classify(const struct context *context, uint64_t address);
 /* Appends every one of the context to `out`, held, in order of address. */
 void pointers_take_all(struct context *context, struct clc_buffer *out);
 /* The app has freed the one that starts at this pointer. */

@@ -21,6 +21,8 @@ struct context {
     /* Locked. */
     struct queue *queues;
     struct clc_buffer pointers; /* its SVM and USM allocations, by address */
+    struct clc_span freed[16];  /* the addresses of the latest to go, in a ring */
+    size_t freed_count;
     enum turn turn;             /* see turn.h */
     unsigned writers;           /* calls in progress that may change its memory */
     unsigned obstacles;         /* things that a wait for its commands could deadlock on */

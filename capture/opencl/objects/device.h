@@ -17,4 +17,10 @@ struct device {
 /* For a handle that the driver has accepted. NULL: out of memory. */
 struct device *device_of(cl_device_id handle);
 
+/* An address in the library of its driver, whatever layers lie between. */
+static inline const void *device_driver_code(const struct device *device)
+{
+    return (const void *)(*(const cl_icd_dispatch **)device->object.handle)->clFinish;
+}
+
 #endif

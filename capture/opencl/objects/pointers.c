@@ -2,6 +2,7 @@
 #include "capture/core/save.h"
 #include "capture/opencl/commands/host_data.h"
 #include "capture/opencl/commands/turn.h"
+#include "capture/opencl/launch/addresses.h"
 #include "capture/opencl/query.h"
 
 enum {
@@ -45,6 +46,22 @@ struct allocation *pointers_take(struct context *context, uint64_t address)
     return found;
 }
 
+enum pointee pointers_classify(const struct context *context, uint64_t address)
+{
+    size_t count;
+    enum pointee pointee = POINTEE_OTHER;
+    state_lock();
+    size_t below = count_below(context, address);
+    const struct clc_allocation *record = below ? &list_of(context, &count)[below - 1]->record : NULL;
+    if (record && address - record->address <= record->size)
+        pointee = POINTEE_LIVE;
+    for (size_t i = 0; !pointee && i < CLC_COUNT(context->freed); i++)
+        if (address - context->freed[i].offset < context->freed[i].size)
+            pointee = POINTEE_FREED;
+    state_unlock();
+    return pointee;
+}
+
 void pointers_take_all(struct context *context, struct clc_buffer *out)
 {
     size_t count;
@@ -66,6 +83,8 @@ void pointers_forget(struct context *context, const void *pointer)
     if (found && found->object.handle == pointer) {
         memmove(list + below - 1, list + below, (count - below) * sizeof(struct allocation *));
         context->pointers.size -= sizeof(struct allocation *);
+        context->freed[context->freed_count++ % CLC_COUNT(context->freed)] =
+            (struct clc_span){found->record.address, found->record.size};
     } else {
         found = NULL;
     }
@@ -143,6 +162,8 @@ void hook_allocate_pointer(struct api_call *call)
     /* The host writes such memory with no call, so only its first bytes tell what it left alone. */
     if (allocation->host_readable && record.size <= MAX_BIRTH_SNAPSHOT && host_data_wanted())
         allocation->first_is_birth = !save_content(pointer, record.size, true, &allocation->first);
+    if (allocation->host_readable && recorder_settings()->memory != CLC_MEMORY_NONE)
+        addresses_note_junk(allocation, pointer, &allocation->blanks);
     pointers_forget(context, pointer);
     remember(context, allocation);
 }
