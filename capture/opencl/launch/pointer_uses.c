@@ -34,6 +34,18 @@ static bool is_address(const struct names *names, const char *at)
     return *at == '&' || (is_pointer(names, at) && strchr(";,)+|^>=:", *clc_next_token(at)));
 }
 
+/* For what follows a cast to a pointer. */
+static bool may_be_number(const struct names *names, const char *at)
+{
+    while (*at == '(')
+        at = clc_next_token(at);
+    if (clc_token_among(at, SPACES " const"))
+        return false;
+    return *at == '*' || (clc_identifier_length(at) &&
+                          (!is_pointer(names, at) || *clc_next_token(at) == '[' ||
+                           strncmp(clc_next_token(at), "->", 2) == 0));
+}
+
 static unsigned scan(const char *at)
 {
     struct names names = {0};
@@ -60,7 +72,7 @@ static unsigned scan(const char *at)
         if (members || (is_declaration && *after == '*'))
             uses |= USES_STORED_POINTERS;
         else if (*after == ')')
-            uses |= USES_POINTER_CASTS;
+            uses |= may_be_number(&names, clc_next_token(after)) ? USES_POINTER_CASTS : 0;
         else if (is_declaration && clc_identifier_length(after))
             names.list[names.count++ % MAX_POINTER_NAMES] = after;
     }
@@ -70,7 +82,7 @@ static unsigned scan(const char *at)
 unsigned pointer_uses_of(const struct build *build)
 {
     if (!build || !build->tree)
-        return USES_KNOWN | USES_POINTER_CASTS;
+        return USES_KNOWN | USES_POINTER_CASTS | USES_UNSEEN;
     unsigned uses = USES_KNOWN;
     for (const struct clc_tree_file *file = &build->tree->source; file; file = file->next)
         uses |= scan(file->text);

@@ -9,8 +9,9 @@ enum {
     USES_KNOWN = 1 << 0,
     USES_STORED_POINTERS = 1 << 1, /* a member, or what a pointer points to, is a pointer */
     USES_FLOAT_MEMBERS = 1 << 2,
-    USES_POINTER_CASTS = 1 << 3, /* perhaps of an integer */
+    USES_POINTER_CASTS = 1 << 3, /* of what may be an integer */
     USES_ADDRESS_AS_NUMBER = 1 << 4,
+    USES_UNSEEN = 1 << 5, /* there is no source to go by */
 };
 
 /* Accepts NULL. */

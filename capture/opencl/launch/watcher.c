@@ -1,5 +1,6 @@
 #include "capture/opencl/launch/watcher.h"
 
+#include "capture/core/stack.h"
 #include "capture/intercept/intercept.h"
 #include "capture/opencl/commands/order.h"
 #include "capture/opencl/launch/budget.h"
@@ -178,7 +179,7 @@ static void wind_down(void)
     exiting = true;
 }
 
-static void at_exit(void)
+STACK_ROOMY(at_exit)
 {
     enum intercept_caller caller = intercept_set_caller(INTERCEPT_INSIDE);
     /* A signal handler that exits in the middle of a call may hold our locks. */

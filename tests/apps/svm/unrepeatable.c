@@ -9,8 +9,11 @@ static const char source[] =
     "typedef struct { global int *target; long scale; } Link;\n"
     "kernel void follow(global long *out, global Link *link)\n"
     "{ *out = *link->target * link->scale; }\n"
-    "kernel void follow_value(global long *out, Link link) { *out = *link.target * link.scale; }\n"
     "kernel void locate(global ulong *out) { *out = (ulong)out; }\n";
+
+static const char value_source[] = "typedef struct { ulong target; long scale; } Link;\n"
+                                   "kernel void follow(global long *out, Link link)\n"
+                                   "{ *out = *(global int *)link.target * link.scale; }\n";
 
 /* Unless it is told not to, it waits for the host to answer. */
 static const char plain_source[] = "kernel void ask(volatile global int *words, int factor)\n"
@@ -51,11 +54,11 @@ static cl_kernel writer(const char *text, const char *name)
     return kernel;
 }
 
-/* Where a replay has nothing, whatever the addresses of this run. */
 static struct link system_link(void)
 {
-    char *pages = calloc(2, 1 << 22);
-    cl_int *target = (cl_int *)(((uintptr_t)pages | ((1 << 22) - 1)) + 1 - (1 << 21) + (1 << 22));
+    /* Near a multiple of 4 GiB, an address could be a small number beside stale padding. */
+    char *pages = calloc(1, 1 << 22);
+    cl_int *target = (cl_int *)(pages + ((uint32_t)((uintptr_t)pages + (1 << 20)) < 1 << 21) * (1 << 21));
     *target = 21;
     return (struct link){target, factor};
 }
@@ -80,7 +83,7 @@ static void pointer_in_buffer(void)
 
 static void pointer_in_value(void)
 {
-    cl_kernel kernel = writer(source, "follow_value");
+    cl_kernel kernel = writer(value_source, "follow");
     struct link link = system_link();
     ARG(kernel, 1, link);
     run(kernel);
@@ -102,7 +105,7 @@ static void *answer(void *argument)
 static void ask(cl_kernel kernel, cl_int *words, bool answered)
 {
     pthread_t thread;
-    words[1] = answered ? 1 << 30 : 0;
+    words[1] = answered ? 1 << 29 : 0;
     ARG(kernel, 1, factor);
     EXPECT(!answered || pthread_create(&thread, NULL, answer, words) == 0);
     run(kernel);
@@ -126,16 +129,11 @@ static void open_mapping(void)
 
 static void overlapping_arrays(void)
 {
-    static _Alignas(4096) cl_int array[2048] = {[1024] = 1};
+    static _Alignas(4096) cl_int array[1024] = {1};
     cl_kernel kernel = app_scale_add(&app);
     app_scale_add_args(
-        kernel, CREATE(clCreateBuffer, app.context, CL_MEM_USE_HOST_PTR, 4096, array + 1024),
-        CREATE(clCreateBuffer, app.context, CL_MEM_USE_HOST_PTR, sizeof array, array), factor);
-    app_launch(&app, kernel, 1);
-    array[0] = 0;
-    app_scale_add_args(
-        kernel, CREATE(clCreateBuffer, app.context, CL_MEM_USE_HOST_PTR, 4096, array + 1024),
-        CREATE(clCreateBuffer, app.context, CL_MEM_USE_HOST_PTR, 4096, array + 1024), factor);
+        kernel, CREATE(clCreateBuffer, app.context, CL_MEM_USE_HOST_PTR, 4096, array),
+        CREATE(clCreateBuffer, app.context, CL_MEM_USE_HOST_PTR, 4096, array), factor);
     run(kernel);
 }
 
@@ -145,14 +143,6 @@ static void innocent(void)
     cl_kernel kernel = app_kernel(&app, plain_source, "ask");
     cl_int *words = fine(32);
     memcpy(words + 4, (const void *)&(void *){system_link().target}, sizeof(void *));
-    CHECK(clSetKernelArgSVMPointer(kernel, 0, words));
-    ask(kernel, words, false);
-}
-
-static void quiet(void)
-{
-    cl_kernel kernel = app_kernel(&app, plain_source, "ask");
-    cl_int *words = fine(16);
     CHECK(clSetKernelArgSVMPointer(kernel, 0, words));
     ask(kernel, words, false);
 }
@@ -179,7 +169,7 @@ int main(int argc, char **argv)
         void (*play)(void);
     } scenes[] = {SCENE(pointer_in_svm), SCENE(pointer_in_buffer),  SCENE(pointer_in_value),
                   SCENE(stored_address), SCENE(host_thread),        SCENE(open_mapping),
-                  SCENE(innocent),       SCENE(overlapping_arrays), SCENE(quiet),
+                  SCENE(innocent),       SCENE(overlapping_arrays),
                   SCENE(released_sampler)};
     EXPECT(argc > 1);
     factor = argc > 2 ? atoi(argv[2]) : factor;

@@ -1,0 +1,52 @@
+"""What a capture cannot hold is never called a difference, and what only looks like it is exact."""
+# labels: sanitize
+import harness
+
+PROGRAM = harness.app("svm/unrepeatable")
+
+
+class Pocl(harness.TestCase):
+    def scene(self, name, factor=2):
+        return self.capture(PROGRAM, name, factor, name=f"{name}{factor}").path
+
+    def assert_fails(self, name, reason):
+        path = self.scene(name)
+        [result] = self.replay(path, status=2)
+        self.assertEqual(result["status"], "failed")
+        self.assertIn(reason, result["reason"])
+        report = self.command("cldiff", path, self.scene(name, 3), status=(1, 2)).stdout
+        self.assertNotIn("culprit", report)
+        return self.launches(path)[0]
+
+    def test_system_pointers(self):
+        for name in ("pointer_in_svm", "pointer_in_buffer", "pointer_in_value"):
+            with self.subTest(name):
+                self.assertFalse(self.assert_fails(name, "system pointer")["replayable"])
+
+    def test_memory_that_something_else_decides(self):
+        for name, reason in (("stored_address", "address"), ("host_thread", "host thread"),
+                             ("open_mapping", "open mapping")):
+            with self.subTest(name):
+                self.assertIn(reason, self.assert_fails(name, reason)["caveat"])
+
+    def test_overlapping_arrays(self):
+        path = self.scene("overlapping_arrays")
+        self.assertIn("overlap", self.launches(path)[0]["caveat"])
+        self.assert_all_match(path, count=1)
+
+    def test_an_address_that_is_not_followed_and_an_idle_host_leave_no_doubt(self):
+        path = self.scene("innocent")
+        self.assertNotIn("caveat", self.launches(path)[0])
+        self.assert_all_match(path, count=1)
+
+
+if not harness.SANITIZE:  # a sanitizer cannot follow this runtime's own allocator and scheduler
+    class Intel(Pocl):
+        runtimes = ("intel",)
+
+        def test_sampler_that_was_released(self):
+            self.assert_all_match(self.scene("released_sampler"), count=1)
+
+
+if __name__ == "__main__":
+    harness.main()
