@@ -11,7 +11,7 @@ class Pocl(harness.TestCase):
 
     def assert_fails(self, name, reason):
         path = self.scene(name)
-        [result] = self.replay(path, status=2)
+        [result] = self.replay(path, "--kernel", 0, status=2)
         self.assertEqual(result["status"], "failed")
         self.assertIn(reason, result["reason"])
         report = self.command("cldiff", path, self.scene(name, 3), status=(1, 2)).stdout
@@ -25,14 +25,9 @@ class Pocl(harness.TestCase):
 
     def test_memory_that_something_else_decides(self):
         for name, reason in (("stored_address", "address"), ("host_thread", "host thread"),
-                             ("open_mapping", "open mapping")):
+                             ("open_mapping", "open mapping"), ("overlapping_arrays", "overlap")):
             with self.subTest(name):
                 self.assertIn(reason, self.assert_fails(name, reason)["caveat"])
-
-    def test_overlapping_arrays(self):
-        path = self.scene("overlapping_arrays")
-        self.assertIn("overlap", self.launches(path)[0]["caveat"])
-        self.assert_all_match(path, count=1)
 
     def test_an_address_that_is_not_followed_and_an_idle_host_leave_no_doubt(self):
         path = self.scene("innocent")
