@@ -87,8 +87,8 @@ static bool is_surely_pointer(uint64_t word, unsigned uses)
 {
     uint32_t low = (uint32_t)word, exponent = low >> 23 & 0xff;
     bool is_small = low + (1U << 20) < 1U << 21, is_float = exponent - 107 < 50;
-    return uses & (USES_STORED_POINTERS | USES_POINTER_CASTS) && !(uses & USES_UNSEEN) && low % 16 == 0 && !is_small &&
-           !(uses & USES_FLOAT_MEMBERS && is_float);
+    return uses & (USES_STORED_POINTERS | USES_POINTER_CASTS) && !(uses & USES_UNSEEN) &&
+           low % 16 == 0 && !is_small && !(uses & USES_FLOAT_MEMBERS && is_float);
 }
 
 static enum finding search(const struct launch *launch, struct clc_bytes bytes,

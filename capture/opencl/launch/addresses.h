@@ -5,7 +5,8 @@
 
 #include "capture/opencl/launch/launch.h"
 
-/* Notes the words that look like addresses in bytes that nothing has written, which mean nothing. */
+/* Notes the words that look like addresses in bytes that nothing has written, which mean nothing.
+ */
 void addresses_note_junk(struct allocation *allocation, const void *bytes,
                          const struct blanks *blanks);
 

@@ -17,10 +17,10 @@ struct launch {
     const struct description *description;
     struct clc_launch record;
     struct clc_command execution;
-    struct clc_buffer memory; /* of struct allocation *, held: all that it can reach */
-    size_t direct_count;      /* the first so many are behind its arguments */
-    size_t guessed_count;     /* and the last so many were found only by words in memory */
-    unsigned pointer_uses;    /* see pointer_uses.h */
+    struct clc_buffer memory;  /* of struct allocation *, held: all that it can reach */
+    size_t direct_count;       /* the first so many are behind its arguments */
+    size_t guessed_count;      /* and the last so many were found only by words in memory */
+    unsigned pointer_uses;     /* see pointer_uses.h */
     uint64_t narrow_arguments; /* as in its description */
     struct place *place;
     struct clc_listener listener;

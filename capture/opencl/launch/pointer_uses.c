@@ -41,9 +41,9 @@ static bool may_be_number(const struct names *names, const char *at)
         at = clc_next_token(at);
     if (clc_token_among(at, SPACES " const"))
         return false;
-    return *at == '*' || (clc_identifier_length(at) &&
-                          (!is_pointer(names, at) || *clc_next_token(at) == '[' ||
-                           strncmp(clc_next_token(at), "->", 2) == 0));
+    return *at == '*' ||
+           (clc_identifier_length(at) && (!is_pointer(names, at) || *clc_next_token(at) == '[' ||
+                                          strncmp(clc_next_token(at), "->", 2) == 0));
 }
 
 static unsigned scan(const char *at)
@@ -57,8 +57,8 @@ static unsigned scan(const char *at)
             members += opens_members || members;
         members -= members && *at == '}';
         brackets += (unsigned)((*at == '[') - (brackets && *at == ']'));
-        opens_members = clc_token_among(at, "struct union class") ||
-                        (opens_members && !strchr(";=*{,", *at));
+        opens_members =
+            clc_token_among(at, "struct union class") || (opens_members && !strchr(";=*{,", *at));
         is_declaration = clc_token_among(at, SPACES) || (is_declaration && !strchr(";=()", *at));
         if (members && (!strncmp(at, "float", 5) || !strncmp(at, "half", 4)))
             uses |= USES_FLOAT_MEMBERS;

@@ -76,9 +76,10 @@ bool snapshot_enqueue(struct snapshot *snapshot, struct chain *chain, enum clc_k
         struct reading *reading = &snapshot->readings[i];
         const struct allocation *allocation = reading->allocation;
         state_lock();
-        bool known = kind == CLC_RECORD_INPUTS && snapshot->may_wait && !allocation->exposed &&
-                     allocation->clean_stamp == allocation->stamp && !changes_unseen(allocation) &&
-                     (allocation->has_no_addresses || !addresses_may_be_in(snapshot->launch, allocation));
+        bool known =
+            kind == CLC_RECORD_INPUTS && snapshot->may_wait && !allocation->exposed &&
+            allocation->clean_stamp == allocation->stamp && !changes_unseen(allocation) &&
+            (allocation->has_no_addresses || !addresses_may_be_in(snapshot->launch, allocation));
         reading->way = known ? WAY_NONE : reading_choose(allocation, device, snapshot->may_wait);
         state_unlock();
         if (reading->way == WAY_DIFF && !device_diff_ready(snapshot->launch->queue))

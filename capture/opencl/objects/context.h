@@ -23,9 +23,9 @@ struct context {
     struct clc_buffer pointers; /* its SVM and USM allocations, by address */
     struct clc_span freed[16];  /* the addresses of the latest to go, in a ring */
     size_t freed_count;
-    enum turn turn;             /* see turn.h */
-    unsigned writers;           /* calls in progress that may change its memory */
-    unsigned obstacles;         /* things that a wait for its commands could deadlock on */
+    enum turn turn;     /* see turn.h */
+    unsigned writers;   /* calls in progress that may change its memory */
+    unsigned obstacles; /* things that a wait for its commands could deadlock on */
     struct device_diff *diffs;
     size_t admitted; /* see order.c */
     bool is_tangled;

@@ -52,7 +52,8 @@ enum pointee pointers_classify(const struct context *context, uint64_t address)
     enum pointee pointee = POINTEE_OTHER;
     state_lock();
     size_t below = count_below(context, address);
-    const struct clc_allocation *record = below ? &list_of(context, &count)[below - 1]->record : NULL;
+    const struct clc_allocation *record =
+        below ? &list_of(context, &count)[below - 1]->record : NULL;
     if (record && address - record->address <= record->size)
         pointee = POINTEE_LIVE;
     for (size_t i = 0; !pointee && i < CLC_COUNT(context->freed); i++)

@@ -5,25 +5,25 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-static const char source[] =
-    "typedef struct { global int *target; long scale; } Link;\n"
-    "kernel void follow(global long *out, global Link *link)\n"
-    "{ *out = *link->target * link->scale; }\n"
-    "kernel void locate(global ulong *out) { *out = (ulong)out; }\n";
+static const char source[] = "typedef struct { global int *target; long scale; } Link;\n"
+                             "kernel void follow(global long *out, global Link *link)\n"
+                             "{ *out = *link->target * link->scale; }\n"
+                             "kernel void locate(global ulong *out) { *out = (ulong)out; }\n";
 
 static const char value_source[] = "typedef struct { ulong target; long scale; } Link;\n"
                                    "kernel void follow(global long *out, Link link)\n"
                                    "{ *out = *(global int *)link.target * link.scale; }\n";
 
 /* Unless it is told not to, it waits for the host to answer. */
-static const char plain_source[] = "kernel void ask(volatile global int *words, int factor)\n"
-                                   "{\n"
-                                   "    words[0] = factor;\n"
-                                   "    for (int i = 0; i < words[1] && !words[2]; i++) {}\n"
-                                   "}\n"
-                                   "kernel void sample(global int *out, read_only image2d_t image,\n"
-                                   "                   sampler_t sampler)\n"
-                                   "{ *out = read_imagei(image, sampler, (int2)(5, 0)).x; }\n";
+static const char plain_source[] =
+    "kernel void ask(volatile global int *words, int factor)\n"
+    "{\n"
+    "    words[0] = factor;\n"
+    "    for (int i = 0; i < words[1] && !words[2]; i++) {}\n"
+    "}\n"
+    "kernel void sample(global int *out, read_only image2d_t image,\n"
+    "                   sampler_t sampler)\n"
+    "{ *out = read_imagei(image, sampler, (int2)(5, 0)).x; }\n";
 
 struct link {
     cl_int *target;
@@ -58,7 +58,8 @@ static struct link system_link(void)
 {
     /* Near a multiple of 4 GiB, an address could be a small number beside stale padding. */
     char *pages = calloc(1, 1 << 22);
-    cl_int *target = (cl_int *)(pages + ((uint32_t)((uintptr_t)pages + (1 << 20)) < 1 << 21) * (1 << 21));
+    cl_int *target =
+        (cl_int *)(pages + ((uint32_t)((uintptr_t)pages + (1 << 20)) < 1 << 21) * (1 << 21));
     *target = 21;
     return (struct link){target, factor};
 }
@@ -163,14 +164,16 @@ static void released_sampler(void)
 
 int main(int argc, char **argv)
 {
-#define SCENE(name) {#name, name}
+#define SCENE(name)                                                                                \
+    {                                                                                              \
+#name, name                                                                                \
+    }
     static const struct {
         const char *name;
         void (*play)(void);
     } scenes[] = {SCENE(pointer_in_svm), SCENE(pointer_in_buffer),  SCENE(pointer_in_value),
                   SCENE(stored_address), SCENE(host_thread),        SCENE(open_mapping),
-                  SCENE(innocent),       SCENE(overlapping_arrays),
-                  SCENE(released_sampler)};
+                  SCENE(innocent),       SCENE(overlapping_arrays), SCENE(released_sampler)};
     EXPECT(argc > 1);
     factor = argc > 2 ? atoi(argv[2]) : factor;
     app = app_open();
