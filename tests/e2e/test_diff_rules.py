@@ -159,6 +159,12 @@ class Suggestions(TestCase):
         rules, _ = self.suggest("int", np.int32([900, 800]), np.int32([902, 800]))
         self.assertEqual(rules, [{"integers": True, "ulp": 2}])
 
+    def test_given_rules_are_kept(self):
+        good = np.linspace(1, 2, 8, dtype=np.float16)
+        rules, _ = self.suggest("uchar", good, np.nextafter(good, np.float16(9)),
+                                *self.rules("- {kernel: [k, 'a*'], type: np.float16, rtol: 0.5}"))
+        self.assertEqual(rules, [{"type": "np.float16", "rtol": "0.5"}, {"ulp": 1}])
+
     def test_special_values(self):
         self.record_pair(floats(np.nan, *range(7)), floats(-np.nan, *range(7)))
         self.command("cldiff", "a", "b", "--suggest-rules", "out.yaml")

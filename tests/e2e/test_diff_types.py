@@ -1,5 +1,6 @@
 """Types from libclang, and when padding counts."""
 # labels: sanitize
+import itertools
 import json
 import os
 import random
@@ -166,6 +167,28 @@ class Padding(scripted.TestCase):
         found, said = self.compare("buffer p j.bin; launch elsewhere 1 p p", 1,
                                    j=(floats(1, 2, 3, 4), floats(1, 2, 4, 5)))
         self.assertEqual([(entry["index"], entry["count"]) for entry in found], [(2, 1)])
+
+    def test_in_what_the_app_reads_back(self):
+        """The last kernel cannot reach the padding, but one before it may have."""
+        script = ("buffer p z.bin; buffer in in.bin; buffer n z.bin; launch {} 1 p in{};"
+                  "launch whole 1 p p n; read p 1 30")
+        junk = np.uint8([[1, 7, 7, 7, 1, 0, 0, 0], [1, 7, 9, 7, 1, 0, 0, 0]])
+        self.compare(script.format("whole", " n"), 0, **{"in": junk})
+        self.assertEqual(self.differences("--results"), [])
+        self.compare(script.format("beside", ""), 1, **{"in": np.int8([[1], [2]])})
+        self.assertEqual(self.where("--results", keys=("kind", "count")), [("read-back", 1)])
+
+
+class Strays(scripted.TestCase):
+    def test_a_word_that_looks_like_an_address(self):
+        source = """kernel void plain(global ulong *a) { a[1] = 1; }
+            kernel void follow(global ulong *a) { a[1] = *(global char *)a[0] > 0; }"""
+        for kernel, name in itertools.product(("plain", "follow"), "ab"):
+            self.record(kernel + name, "svm a z.bin; svm other o.bin; point a 0 other 0;"
+                        f"launch {kernel} 1 a", source, z=np.zeros(2), o=np.uint8([ord(name)]))
+        self.assertEqual(self.differences(expected="plaina", actual="plainb"), [])
+        self.assertEqual(self.where(expected="followa", actual="followb", keys=("name",)),
+                         [("indirect-0",)])
 
 
 if __name__ == "__main__":

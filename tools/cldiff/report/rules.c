@@ -186,6 +186,7 @@ static clc_status open_rules(void *state, const struct options *options)
     suggestion->types.value_size = sizeof(size_t);
     suggestion->given = options->opened->rules;
 
+    suggestion->results_only = options->results;
     clc_comparer_survey(options->opened->comparer, note_outputs, suggestion);
     return clc_output_file(&suggestion->output, options->suggest_rules);
 }
