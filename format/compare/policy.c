@@ -47,6 +47,18 @@ static bool picks_target(const struct rule *rule, const struct clc_aim *target)
     return false;
 }
 
+/* A kernel that was renamed keeps the rules of its old name. */
+static struct clc_aim with_old_name(struct clc_rules *rules, const struct clc_aim *target)
+{
+    struct clc_aim both = *target;
+    const char *old = clc_rules_kernel_name(rules, both.owners[0].kernel);
+    if (!both.owners[1].kernel && old != both.owners[0].kernel) {
+        both.owners[1] = both.owners[0];
+        both.owners[1].kernel = old;
+    }
+    return both;
+}
+
 static bool picks_parts(const struct rule *rule)
 {
     return rule->given[MEMBER] || rule->given[LANE];
@@ -80,9 +92,10 @@ void clc_rules_policy(struct clc_rules *rules, const struct clc_tolerance *base,
                       const struct clc_aim *target, struct clc_policy *policy)
 {
     *policy = (struct clc_policy){.tolerance = *base, .range = {INT64_MIN, INT64_MAX}};
+    struct clc_aim both = with_old_name(rules, target);
     for (size_t i = 0; rules && i < rules->count; i++) {
         const struct rule *rule = &rules->items[i];
-        if (!picks_target(rule, target))
+        if (!picks_target(rule, &both))
             continue;
         rules->uses[i].matched = true;
         if (!picks_parts(rule))
@@ -147,9 +160,10 @@ void clc_rules_divide(struct clc_rules *rules, const struct clc_tolerance *base,
         list_lanes(type, &type->members[i], base, &lanes);
     struct clc_lanes *all = (struct clc_lanes *)lanes.data;
     size_t count = lanes.size / sizeof *all;
+    struct clc_aim both = with_old_name(rules, target);
     for (size_t i = 0; rules && i < rules->count; i++) {
         const struct rule *rule = &rules->items[i];
-        if (!picks_target(rule, target))
+        if (!picks_target(rule, &both))
             continue;
         rules->uses[i].divided = true;
         for (size_t p = 0; p < count; p++) {
@@ -182,10 +196,11 @@ const char *clc_rules_kernel_name(struct clc_rules *rules, const char *name)
 
 bool clc_rules_optional(struct clc_rules *rules, const struct clc_launch_view *view)
 {
+    const char *old = clc_rules_kernel_name(rules, view->kernel.name);
     bool optional = false;
     for (size_t i = 0; rules && i < rules->count; i++) {
         const struct rule *rule = &rules->items[i];
-        if (rule->given[OPTIONAL] && picks_launch(rule, view->kernel.name, view)) {
+        if (rule->given[OPTIONAL] && (picks_launch(rule, view->kernel.name, view) || picks_launch(rule, old, view))) {
             rules->uses[i].matched = true;
             optional = rule->optional;
         }

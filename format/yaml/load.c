@@ -54,10 +54,16 @@ static clc_status next_event(struct loader *loader)
         for (size_t i = 0; i < parser->problem_offset && i < loader->text.size; i++)
             line += loader->text.data[i] == '\n';
     }
-    if (parser->problem && strstr(parser->problem, "cannot start any token") &&
-        *parser->buffer.pointer == '\t')
-        return clc_fail(CLC_INVALID, "%s:%zu: YAML is indented with spaces, not tabs", loader->file,
-                        line);
+    bool stray = parser->problem && strstr(parser->problem, "cannot start any token");
+    const char *cause = NULL;
+    if (stray && *parser->buffer.pointer == '\t')
+        cause = "YAML is indented with spaces, not tabs";
+    else if (stray && *parser->buffer.pointer == '`')
+        cause = "``` belongs to Markdown; leave that line out";
+    else if (memmem(loader->text.data, loader->text.size, "\xc2\xa0", 2))
+        cause = "this is not valid YAML, and the file has no-break spaces; type plain ones";
+    if (cause)
+        return clc_fail(CLC_INVALID, "%s:%zu: %s", loader->file, line, cause);
     return clc_fail(CLC_INVALID, "%s:%zu: this is not valid YAML: %s%s%s", loader->file, line,
                     parser->problem ? parser->problem : "error", parser->context ? " " : "",
                     parser->context ? parser->context : "");

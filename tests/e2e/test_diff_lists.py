@@ -82,7 +82,7 @@ class Lists(scripted.TestCase):
         rng = np.random.default_rng(1)
         lists = rng.integers(0, 5, (60, 12, 2)).astype(np.float32)
         moved = np.array([rng.permutation(points) for points in lists])
-        moved += rng.choice(np.float32([-2, -1, 0, 1, 2]), moved.shape, p=[.1, .3, .2, .3, .1])
+        moved += rng.choice(np.float32([-2, -1, 0, 1, 2]), moved.shape, p=[.02, .3, .36, .3, .02])
         script = "".join(f"buffer m{i} m{i}.bin; launch look 1 m{i};" for i in range(len(lists)))
         for name, arrays in (("a", lists), ("b", moved)):
             self.record(name, script, SOURCE, **{f"m{i}": a for i, a in enumerate(arrays)})

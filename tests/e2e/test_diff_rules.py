@@ -57,7 +57,9 @@ class Rules(TestCase):
                 ("- {layout: 'float a, b[2]; float32 c', member: b, atol: 1}", (), None),
                 ("- {layout: 'float a, b[2], c', member: b, lane: 0, atol: 1}", (), (0, 2, 1)),
                 ("- {kernel: 'advance#0', atol: 1}", (), None),
-                ("- {kernel: 'advance#1-', atol: 1}", (), (0, 2, 2))]:
+                ("- {kernel: 'advance#1-', atol: 1}", (), (0, 2, 2)),
+                ("- {kernel: step, renamed: advance, atol: 1}", (), None),
+                ("- {marker: '*', atol: 1}", (), (0, 2, 2))]:
             with self.subTest(rules):
                 self.assertEqual(self.first(rules, *options), wanted)
 

@@ -65,8 +65,8 @@ static void packed_pixels_compare_by_channel(void **state)
     struct clc_policy policy;
     struct clc_difference difference = {0};
     struct clc_buffer parts = {0};
-    clc_rules_policy(NULL, &(struct clc_tolerance){0}, NULL, &policy);
-    clc_rules_divide(NULL, &policy.tolerance, NULL, &type, &parts);
+    clc_rules_policy(NULL, &(struct clc_tolerance){0}, &(struct clc_aim){0}, &policy);
+    clc_rules_divide(NULL, &policy.tolerance, &(struct clc_aim){0}, &type, &parts);
     clc_tally_add(&(struct clc_tally){.type = &type,
                                       .policy = &policy,
                                       .parts = (void *)parts.data,
