@@ -7,10 +7,10 @@ import scripted
 
 SOURCE = """
 typedef struct { char kind; int id; float score; } hit;
-kernel void find(global hit *hits, global int *sizes, global const float *scores, int step)
+kernel void find(global hit *hits, global int *sizes, global const float *scores, int stride)
 {
     for (int i = 0; i < 101; i++) {
-        int id = i * step % 101;
+        int id = i * stride % 101;
         if (scores[id] > 0) {
             int place = atomic_inc(&sizes[1]);
             hits[place].kind = 1;
@@ -40,10 +40,10 @@ def can_be_paired(expected, actual, atol):
 
 
 class Lists(scripted.TestCase):
-    def find(self, name, step, scores=SCORES, options=()):
+    def find(self, name, stride, scores=SCORES, options=()):
         self.record(name, f"buffer hits junk.bin; buffer sizes z.bin; buffer s s.bin;"
-                    f"launch find 1 hits sizes s {step}; read sizes 0 8; read hits 0 1212", SOURCE,
-                    options=options, junk=np.full(1212, step, np.uint8), z=np.int32([0, 0]),
+                    f"launch find 1 hits sizes s {stride}; read sizes 0 8; read hits 0 1212", SOURCE,
+                    options=options, junk=np.full(1212, stride, np.uint8), z=np.int32([0, 0]),
                     s=scores)
 
     def status(self, actual, rules, *options):
@@ -73,10 +73,10 @@ class Lists(scripted.TestCase):
 
     def test_in_clreplay(self):
         self.find("a", 1)
-        edit = ("clreplay", "a", "--set-arg", "step=7")
+        edit = ("clreplay", "a", "--set-arg", "stride=7")
         self.command(*edit, status=1)
         self.assertNotIn("matches nothing", self.command(*edit, *self.rules(RULE % "")).stderr)
-        self.command("clreplay", "a", "--set-arg", "step=0", *self.rules(RULE % ""), status=1)
+        self.command("clreplay", "a", "--set-arg", "stride=0", *self.rules(RULE % ""), status=1)
 
     def test_a_pairing_is_found_whenever_there_is_one(self):
         rng = np.random.default_rng(1)
