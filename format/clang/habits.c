@@ -89,18 +89,22 @@ static unsigned habits_of_cast(CXType from, CXType to)
                 CLANG(getNumElements)(was) == CLANG(getNumElements)(is) &&
                 CLANG(Type_getSizeOf)(was) == CLANG(Type_getSizeOf)(is) &&
                 CLANG(equalCursors)(CLANG(getTypeDeclaration)(was), CLANG(getTypeDeclaration)(is));
-    return habits | (!same && is_padded(was) ? CLC_REACHES_PADDING : 0);
+    if (same || !is_padded(was))
+        return habits;
+    return habits | (was.kind == CXType_Record ? 0 : CLC_OPENS_VECTORS) |
+           (was.kind == CXType_ExtVector ? 0 : CLC_OPENS_STRUCTS);
 }
 
-static bool goes_to_atomic(const struct node *node)
+/* Whether a pointer only goes to a built-in function that stores nothing beside its target. */
+static bool is_harmless(const struct node *node)
 {
     char name[8];
     do
         node = node->up;
     while (is_cast(node) || node->cursor.kind == CXCursor_ParenExpr);
+    clc_clang_text(CLANG(getCursorSpelling)(node->cursor), name, sizeof name);
     return node->cursor.kind == CXCursor_CallExpr &&
-           strncmp(clc_clang_text(CLANG(getCursorSpelling)(node->cursor), name, sizeof name),
-                   "atom", 4) == 0;
+           (strncmp(name, "atom", 4) == 0 || strncmp(name, "vload", 5) == 0);
 }
 
 /* Whether a pointer is made into this member, from which the bytes beside it can be reached. An
@@ -115,7 +119,7 @@ static bool is_pointed_into(const struct node *node)
             CLANG(getArraySize)(node->type) > 1)
             up = up->up;
         else if (up->type.kind == CXType_Pointer && (kind == CXCursor_UnaryOperator || is_cast(up)))
-            return is_shared_pointer(up->type) && !goes_to_atomic(up);
+            return is_shared_pointer(up->type) && !is_harmless(up);
         else if (kind != CXCursor_ParenExpr && kind != CXCursor_MemberRefExpr)
             break;
     }
@@ -139,9 +143,10 @@ static unsigned habits_of(const struct node *node)
         habits |= CLC_FOLLOWS_POINTERS;
     if (kind == CXCursor_MemberRefExpr) {
         CXCursor record = CLANG(getCursorSemanticParent)(named);
-        if ((is_pointer && record.kind == CXCursor_UnionDecl) ||
-            (is_pointed_into(node) && is_padded(CLANG(getCursorType)(record))))
-            habits |= CLC_REACHES_PADDING;
+        if (is_pointer && record.kind == CXCursor_UnionDecl)
+            return CLC_ALL_HABITS;
+        if (is_pointed_into(node) && is_padded(CLANG(getCursorType)(record)))
+            habits |= CLC_OPENS_STRUCTS;
     }
     if (kind == CXCursor_CallExpr && named.kind != CXCursor_FunctionDecl)
         return CLC_ALL_HABITS;

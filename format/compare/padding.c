@@ -51,6 +51,13 @@ static bool same_layout(const struct clc_type *a, const struct clc_type *b)
     return same;
 }
 
+static bool opens(const struct clc_padding *padding, struct clc_reader *reader,
+                  const struct clc_launch_view *view)
+{
+    return clc_kernel_habits(&padding->comparer->types, reader, view) &
+           (padding->type->members[0].name[0] ? CLC_OPENS_STRUCTS : CLC_OPENS_VECTORS);
+}
+
 /* Whether a launch can address what is padding in the subject's type, at `place` of its memory. */
 static bool reaches(const struct clc_padding *padding, struct clc_reader *reader,
                     const struct clc_launch_view *view, uint64_t allocation, uint64_t place)
@@ -73,7 +80,7 @@ static bool reaches(const struct clc_padding *padding, struct clc_reader *reader
                                        ((int64_t)argument->offset - origin) % type.size))
             return true;
     }
-    return named && clc_kernel_habits(types, reader, view) & CLC_REACHES_PADDING;
+    return named && opens(padding, reader, view);
 }
 
 static void testify(struct witness *witness, const struct clc_launch_memory *memory)
@@ -130,9 +137,8 @@ static void ask(struct clc_padding *padding)
         const struct clc_region_side *own = &subject->region.sides[i];
         witness->place = subject->part ? subject->places[i] : own->offset;
         witness->blind = padding->unordered || side->before || stubs;
-        witness->found = stubs && subject->arguments[i] >= 0 &&
-                         clc_kernel_habits(&padding->comparer->types, side->reader, side->view) &
-                             CLC_REACHES_PADDING;
+        witness->found =
+            stubs && subject->arguments[i] >= 0 && opens(padding, side->reader, side->view);
         if (!clc_launch_memory(side->view, own->allocation))
             continue;
         if (subject->part)

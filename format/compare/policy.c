@@ -200,7 +200,8 @@ bool clc_rules_optional(struct clc_rules *rules, const struct clc_launch_view *v
     bool optional = false;
     for (size_t i = 0; rules && i < rules->count; i++) {
         const struct rule *rule = &rules->items[i];
-        if (rule->given[OPTIONAL] && (picks_launch(rule, view->kernel.name, view) || picks_launch(rule, old, view))) {
+        if (rule->given[OPTIONAL] &&
+            (picks_launch(rule, view->kernel.name, view) || picks_launch(rule, old, view))) {
             rules->uses[i].matched = true;
             optional = rule->optional;
         }

@@ -19,9 +19,10 @@ void clc_argument_type(struct clc_types *types, struct clc_reader *reader,
 
 /* What a kernel's source lets it do to memory. All are set where that cannot be told. */
 enum {
-    CLC_REACHES_PADDING = 1,  /* it treats a type that has padding as another */
-    CLC_FOLLOWS_POINTERS = 2, /* it takes pointers from memory, or makes them of numbers */
-    CLC_ALL_HABITS = 3,
+    CLC_OPENS_STRUCTS = 1,    /* it treats a struct that has padding as another type */
+    CLC_OPENS_VECTORS = 2,    /* the same for a 3-vector */
+    CLC_FOLLOWS_POINTERS = 4, /* it takes pointers from memory, or makes them of numbers */
+    CLC_ALL_HABITS = 7,
 };
 
 unsigned clc_kernel_habits(struct clc_types *types, struct clc_reader *reader,

@@ -41,10 +41,10 @@ def can_be_paired(expected, actual, atol):
 
 class Lists(scripted.TestCase):
     def find(self, name, stride, scores=SCORES, options=()):
-        self.record(name, f"buffer hits junk.bin; buffer sizes z.bin; buffer s s.bin;"
-                    f"launch find 1 hits sizes s {stride}; read sizes 0 8; read hits 0 1212", SOURCE,
-                    options=options, junk=np.full(1212, stride, np.uint8), z=np.int32([0, 0]),
-                    s=scores)
+        script = ("buffer hits junk.bin; buffer sizes z.bin; buffer s s.bin;"
+                  f"launch find 1 hits sizes s {stride}; read sizes 0 8; read hits 0 1212")
+        self.record(name, script, SOURCE, options=options, junk=np.full(1212, stride, np.uint8),
+                    z=np.int32([0, 0]), s=scores)
 
     def status(self, actual, rules, *options):
         return self.command("cldiff", "a", actual, *self.rules(rules), *options,

@@ -84,6 +84,15 @@ class Rules(TestCase):
         self.assertEqual(self.where(keys=("id", "arg")), [(0, 0), (1, 1)])
         self.assertEqual(self.differences(*self.rules("- {kernel: advance, atol: 1}")), [])
 
+    def test_a_marker_picks_launches(self):
+        path = self.capture(harness.app("profile/markers")).path
+        inside = [launch["id"] for launch in self.launches(path, "--range", "outer")]
+        result = self.command("clreplay", path, *self.rules("- {marker: 'out*', ignore: true}"),
+                              status=None)
+        self.assertTrue(0 < len(inside) < len(self.launches(path)))
+        self.assertEqual(re.findall(r"launch (\d+) .*the rules ignore", result.stdout),
+                         list(map(str, inside)))
+
     def test_files_as_people_save_them(self):
         text = "---\n# é\nRules:\n  - Kernel: advance  \n    RTOL: 2E-1\n    Type: Float\n" \
                "    Ignore: False\n"
