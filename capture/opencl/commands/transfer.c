@@ -114,17 +114,25 @@ static bool has_unknown_bytes(struct allocation *allocation)
     return unknown || allocation->unwatched;
 }
 
+static void *first_byte(const struct part *part)
+{
+    return (char *)part->allocation->object.handle + part->offset;
+}
+
 static void note_copy(struct transfer *transfer)
 {
     const struct end *source = &transfer->source, *target = &transfer->target;
     if (!source->part.allocation || !target->part.allocation)
         return;
-    /* The host writes such memory with no call, so to a replay this is an upload. */
-    if (source->part.allocation->fine_grained && call_slot(transfer->call, "size"))
-        cross(transfer, target, false,
-              (char *)source->part.allocation->object.handle + source->part.offset);
+    /* The host uses such memory with no call, so a copy from it is an upload, and one into it a
+     * read-back. */
+    bool is_flat = call_slot(transfer->call, "size");
+    if (is_flat && source->part.allocation->fine_grained)
+        cross(transfer, target, false, first_byte(&source->part));
     if (!transfer->device && has_unknown_bytes(source->part.allocation))
         allocation_lose_track(target->part.allocation);
+    if (!transfer->device && is_flat && target->part.allocation->fine_grained)
+        cross(transfer, source, true, first_byte(&target->part));
 }
 
 static void note_accepted(struct transfer *transfer)
