@@ -171,7 +171,7 @@ clc_status clc_junk_possible(struct clc_junk_finder *finder, uint64_t launch,
 struct search {
     const struct clc_junk_question *question;
     struct clc_held twins[MOST_TWINS][2]; /* before and after */
-    size_t twin_count;
+    size_t twin_count, run_count; /* the second counts runs of zeros too */
     uint8_t first[CLC_CHUNK_SIZE], bytes[2][CLC_CHUNK_SIZE];
     uint8_t suspect[CLC_CHUNK_SIZE], evidence[CLC_CHUNK_SIZE];
 };
@@ -244,7 +244,9 @@ static clc_status search_chunk(struct clc_junk_finder *finder, struct search *se
         for (size_t i = 0; i < next.size; i++)
             next.weight += search->first[at + i] != 0;
         struct run *last = runs->size ? (struct run *)(void *)(runs->data + runs->size) - 1 : NULL;
-        if (last && last->offset + last->size == next.offset)
+        bool follows = last && last->offset + last->size == next.offset;
+        search->run_count += !follows;
+        if (follows)
             *last = (struct run){last->offset, last->size + next.size, last->weight + next.weight};
         else if (last && !last->weight)
             *last = next;
@@ -264,10 +266,11 @@ static bool is_at_edge(const struct clc_version *version, const struct run *run)
     return false;
 }
 
-static void judge(const struct clc_junk_finder *finder, const struct clc_junk_question *question,
+static void judge(const struct clc_junk_finder *finder, const struct search *search,
                   const struct clc_buffer *list, bool certain, struct clc_buffer *junk,
                   struct clc_buffer *doubtful)
 {
+    const struct clc_junk_question *question = search->question;
     const struct clc_version *version = &question->memory->before;
     const struct run *runs = (const void *)list->data;
     size_t count = list->size / sizeof *runs, telling = 0, short_bytes = 0;
@@ -280,7 +283,8 @@ static void judge(const struct clc_junk_finder *finder, const struct clc_junk_qu
         bool is_junk = run->weight < 2 ? run->size >= SPARSE_RUN
                                        : run->size >= SHORT_RUN || is_at_edge(version, run) ||
                                              (run->size >= 4 && telling >= PATTERN_RUNS);
-        bool is_written = finder->decisive && by_chance && run->weight < 4;
+        bool is_stray = run->size == question->unit && run->weight < 2 && search->run_count < PATTERN_RUNS && !is_at_edge(version, run);
+        bool is_written = finder->decisive && (by_chance ? run->weight < 4 : is_stray);
         if (run->weight && (certain || is_junk || !is_written))
             clc_spans_add(certain || is_junk ? junk : doubtful, run->offset, run->size);
     }
@@ -298,6 +302,7 @@ clc_status clc_junk_find(struct clc_junk_finder *finder, const struct clc_junk_q
     struct clc_buffer runs = {0};
     clc_status status;
     search->question = question;
+    search->run_count = 0;
     CLC_TRY_CLEANUP(find_twins(finder, search));
     for (uint64_t offset = 0;; offset += CLC_CHUNK_SIZE) {
         CLC_TRY_CLEANUP(next_suspect(finder, version, &offset));
@@ -305,7 +310,10 @@ clc_status clc_junk_find(struct clc_junk_finder *finder, const struct clc_junk_q
             break;
         CLC_TRY_CLEANUP(search_chunk(finder, search, offset, &runs));
     }
-    judge(finder, question, &runs, !question->after && own->first_launch >= question->view->launch.id, junk, doubtful);
+    /* The host may write to shared memory without a call. */
+    bool untouched = !question->after && own->first_launch >= question->view->launch.id &&
+                     (question->memory->allocation.kind < CLC_ALLOCATION_SVM || clc_content_equal(&version->first, &question->before->content));
+    judge(finder, search, &runs, untouched, junk, doubtful);
     /* Each launch of a replay starts from the recorded memory, whatever the one before it left. */
     if (!junk->size && !doubtful->size && !question->before->live)
         own->clean_from = question->view->launch.id + 1;

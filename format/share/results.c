@@ -76,6 +76,8 @@ clc_status clc_copy_result_bytes(struct clc_memory_copy *copy, struct clc_result
 {
     if (clc_result_printed(result) || !clc_content_stored(&result->content))
         return clc_copy_printed(copy, &result->content);
+    /* The host may have written to memory behind a pointer without a call. */
+    bool of_object = strstr(result->function, "Buffer") || strstr(result->function, "Image");
     struct clc_launch_view view = {0};
     struct clc_buffer junk = {0}, unseen = {0};
     clc_status status;
@@ -84,7 +86,7 @@ clc_status clc_copy_result_bytes(struct clc_memory_copy *copy, struct clc_result
         if (piece->kernel && piece->by <= CLC_BY_LAUNCH)
             CLC_TRY_CLEANUP(find_left(copy, result, piece, &view,
                                       result->kind == CLC_RESULT_SHARED ? &unseen : &junk));
-        else if (piece->by == CLC_BY_NOTHING && result->kind != CLC_RESULT_SHARED)
+        else if (piece->by == CLC_BY_NOTHING && of_object)
             clc_spans_add(result->kind == CLC_RESULT_READ ? &junk : &unseen, piece->offset,
                           piece->size);
     }
