@@ -19,6 +19,7 @@ enum {
 /* A launch that had an allocation where it could write to it. */
 struct use {
     uint64_t launch, allocation;
+    uint64_t of; /* for a twin: the launch that it resembles */
 };
 
 /* A shape is an argument of a kernel, with the range and the integers that say where it writes.
@@ -86,7 +87,7 @@ static clc_status note_use(struct clc_junk_finder *finder, uint64_t key, struct 
         if (shape->uses[i].allocation == use.allocation)
             return clc_ok();
     for (size_t i = 0; i < shape->count && own->count < MOST_TWINS; i++)
-        own->uses[own->count++] = shape->uses[i];
+        own->uses[own->count++] = (struct use){shape->uses[i].launch, shape->uses[i].allocation, use.launch};
     if (shape->count == TWINS_OF_SHAPE)
         memmove(&shape->uses[1], &shape->uses[2], (--shape->count - 1) * sizeof use);
     shape->uses[shape->count++] = use;
@@ -109,7 +110,7 @@ static clc_status index_launches(struct clc_junk_finder *finder, uint64_t last)
             if (argument->allocation &&
                 !(clc_launch_parameter(view, i)->qualifiers & CL_KERNEL_ARG_TYPE_CONST))
                 CLC_TRY(note_use(finder, mix(shape, place, sizeof place),
-                                 (struct use){id, argument->allocation}));
+                                 (struct use){.launch = id, .allocation = argument->allocation}));
         }
     }
     return clc_ok();
@@ -184,7 +185,7 @@ static clc_status find_twins(struct clc_junk_finder *finder, struct search *sear
     CLC_TRY(index_launches(finder, launch));
     const struct clc_junk_entry *own = entry_of(finder, &finder->allocations, allocation->id);
     search->twin_count = 0;
-    for (size_t i = 0; own && i < own->count && (question->after || own->first_launch < launch);
+    for (size_t i = 0; own && i < own->count && own->uses[i].of < launch + (question->after != NULL);
          i++) {
         if (clc_failed(clc_launch_load(finder->reader, own->uses[i].launch, &finder->view)))
             continue;
@@ -280,10 +281,12 @@ static void judge(const struct clc_junk_finder *finder, const struct search *sea
     }
     bool by_chance = question->unit < 4 && short_bytes <= version->first.size / CHANCE + 2;
     for (const struct run *run = runs; run < runs + count; run++) {
-        bool is_junk = run->weight < 2 ? run->size >= SPARSE_RUN
-                                       : run->size >= SHORT_RUN || is_at_edge(version, run) ||
-                                             (run->size >= 4 && telling >= PATTERN_RUNS);
-        bool is_stray = run->size == question->unit && run->weight < 2 && search->run_count < PATTERN_RUNS && !is_at_edge(version, run);
+        bool at_edge = is_at_edge(version, run), in_pattern = run->size >= 4 && telling >= PATTERN_RUNS;
+        /* A small number is common in a heap, and as a result. */
+        bool is_junk = run->weight > 1 ? run->size >= SHORT_RUN || at_edge || in_pattern
+                                       : run->size >= SPARSE_RUN ||
+                                         (question->unit >= 4 && run->size < version->first.size && (at_edge || in_pattern));
+        bool is_stray = run->size == question->unit && run->weight < 2 && search->run_count < PATTERN_RUNS && !at_edge;
         bool is_written = finder->decisive && (by_chance ? run->weight < 4 : is_stray);
         if (run->weight && (certain || is_junk || !is_written))
             clc_spans_add(certain || is_junk ? junk : doubtful, run->offset, run->size);

@@ -53,6 +53,9 @@ class Sharing(Scenes):
         self.trim(run, "golden", "--golden")
         self.assert_all_match("golden", count=16)
         self.command("cldiff", "golden", run)
+        self.trim(self.record("recycled", "again"), "other", "--golden")
+        self.assertEqual((self.dir / "golden/results.txt").read_text(),
+                         (self.dir / "other/results.txt").read_text())
 
     def test_a_launch_that_reads_junk_says_so(self):
         run = self.record("unwritten")
