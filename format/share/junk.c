@@ -87,7 +87,8 @@ static clc_status note_use(struct clc_junk_finder *finder, uint64_t key, struct 
         if (shape->uses[i].allocation == use.allocation)
             return clc_ok();
     for (size_t i = 0; i < shape->count && own->count < MOST_TWINS; i++)
-        own->uses[own->count++] = (struct use){shape->uses[i].launch, shape->uses[i].allocation, use.launch};
+        own->uses[own->count++] =
+            (struct use){shape->uses[i].launch, shape->uses[i].allocation, use.launch};
     if (shape->count == TWINS_OF_SHAPE)
         memmove(&shape->uses[1], &shape->uses[2], (--shape->count - 1) * sizeof use);
     shape->uses[shape->count++] = use;
@@ -172,7 +173,7 @@ clc_status clc_junk_possible(struct clc_junk_finder *finder, uint64_t launch,
 struct search {
     const struct clc_junk_question *question;
     struct clc_held twins[MOST_TWINS][2]; /* before and after */
-    size_t twin_count, run_count; /* the second counts runs of zeros too */
+    size_t twin_count, run_count;         /* the second counts runs of zeros too */
     uint8_t first[CLC_CHUNK_SIZE], bytes[2][CLC_CHUNK_SIZE];
     uint8_t suspect[CLC_CHUNK_SIZE], evidence[CLC_CHUNK_SIZE];
 };
@@ -185,8 +186,8 @@ static clc_status find_twins(struct clc_junk_finder *finder, struct search *sear
     CLC_TRY(index_launches(finder, launch));
     const struct clc_junk_entry *own = entry_of(finder, &finder->allocations, allocation->id);
     search->twin_count = 0;
-    for (size_t i = 0; own && i < own->count && own->uses[i].of < launch + (question->after != NULL);
-         i++) {
+    for (size_t i = 0;
+         own && i < own->count && own->uses[i].of < launch + (question->after != NULL); i++) {
         if (clc_failed(clc_launch_load(finder->reader, own->uses[i].launch, &finder->view)))
             continue;
         const struct clc_launch_memory *twin =
@@ -281,12 +282,16 @@ static void judge(const struct clc_junk_finder *finder, const struct search *sea
     }
     bool by_chance = question->unit < 4 && short_bytes <= version->first.size / CHANCE + 2;
     for (const struct run *run = runs; run < runs + count; run++) {
-        bool at_edge = is_at_edge(version, run), in_pattern = run->size >= 4 && telling >= PATTERN_RUNS;
+        bool at_edge = is_at_edge(version, run),
+             in_pattern = run->size >= 4 && telling >= PATTERN_RUNS;
         /* A small number is common in a heap, and as a result. */
-        bool is_junk = run->weight > 1 ? run->size >= SHORT_RUN || at_edge || in_pattern
-                                       : run->size >= SPARSE_RUN ||
-                                         (question->unit >= 4 && run->size < version->first.size && (at_edge || in_pattern));
-        bool is_stray = run->size == question->unit && run->weight < 2 && search->run_count < PATTERN_RUNS && !at_edge;
+        bool is_junk = run->weight > 1
+                           ? run->size >= SHORT_RUN || at_edge || in_pattern
+                           : run->size >= SPARSE_RUN ||
+                                 (question->unit >= 4 && run->size < version->first.size &&
+                                  (at_edge || in_pattern));
+        bool is_stray = run->size == question->unit && run->weight < 2 &&
+                        search->run_count < PATTERN_RUNS && !at_edge;
         bool is_written = finder->decisive && (by_chance ? run->weight < 4 : is_stray);
         if (run->weight && (certain || is_junk || !is_written))
             clc_spans_add(certain || is_junk ? junk : doubtful, run->offset, run->size);
@@ -315,7 +320,8 @@ clc_status clc_junk_find(struct clc_junk_finder *finder, const struct clc_junk_q
     }
     /* The host may write to shared memory without a call. */
     bool untouched = !question->after && own->first_launch >= question->view->launch.id &&
-                     (question->memory->allocation.kind < CLC_ALLOCATION_SVM || clc_content_equal(&version->first, &question->before->content));
+                     (question->memory->allocation.kind < CLC_ALLOCATION_SVM ||
+                      clc_content_equal(&version->first, &question->before->content));
     judge(finder, search, &runs, untouched, junk, doubtful);
     /* Each launch of a replay starts from the recorded memory, whatever the one before it left. */
     if (!junk->size && !doubtful->size && !question->before->live)

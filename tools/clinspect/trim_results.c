@@ -14,9 +14,12 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 
-#define MOST_CHANGES 20
+#define MOST_CHANGES 8
+#define READ_BACK "read-back"
+#define ENDING "ending: "
 
 /* A line has no launch id, or one more launch would change all the lines after it. */
 struct listing {
@@ -120,7 +123,7 @@ static clc_status write_launch(struct listing *listing, uint64_t id)
 
 static clc_status write_result(struct listing *listing, const struct clc_result *result)
 {
-    static const char *const kinds[] = {"read-back", "mapping", "shared memory"};
+    static const char *const kinds[] = {READ_BACK, "mapping", "shared memory"};
     for (size_t i = 0; i < result->piece_count && result->content.size; i++) {
         const struct clc_piece *piece = &result->pieces[i];
         struct clc_type type;
@@ -179,7 +182,7 @@ clc_status results_write(const struct clc_output *golden)
         clc_capture_release(capture, i);
     }
     if (*clc_capture_run(capture)->ending)
-        fprintf(listing.out, "ending: %s\n", clc_capture_run(capture)->ending);
+        fprintf(listing.out, ENDING "%s\n", clc_capture_run(capture)->ending);
 cleanup:
     if ((ferror(listing.out) | fclose(listing.out)) && !clc_failed(status))
         status = clc_fail_errno("cannot write " CLC_RESULTS_FILE);
@@ -211,15 +214,19 @@ static void count_lines(const char *golden, int step, struct clc_dictionary *lin
 void results_print_changes(const struct clc_output *golden, const char *path)
 {
     struct clc_dictionary lines = {.value_size = sizeof(int64_t)};
-    uint64_t changes[2] = {0};
+    uint64_t changes[2] = {0}, shown[2][2] = {0};
     count_lines(path, -1, &lines);
     bool is_new = lines.count == 0;
     count_lines(golden->temporary, 1, &lines);
     for (size_t i = 0; !is_new && i < lines.count; i++) {
         const int64_t *count = clc_dictionary_at(&lines, i);
-        if (*count && changes[*count > 0]++ < MOST_CHANGES)
-            clc_print_note("%c %s", *count > 0 ? '+' : '-',
-                           (const char *)clc_dictionary_key(count));
+        const char *line = clc_dictionary_key(count);
+        /* Many launches must not crowd out what the app got back. */
+        bool of_app = strncmp(line, READ_BACK, strlen(READ_BACK)) == 0 ||
+                      strncmp(line, ENDING, strlen(ENDING)) == 0;
+        changes[*count > 0] += (uint64_t)llabs(*count);
+        if (*count && shown[of_app][*count > 0]++ < MOST_CHANGES)
+            clc_print_note("%c %s", *count > 0 ? '+' : '-', line);
     }
     if (changes[0] || changes[1])
         clc_print_note("%s/" CLC_RESULTS_FILE " loses %" PRIu64 " lines and gains %" PRIu64, path,

@@ -108,7 +108,8 @@ static void pointers(void)
     cl_kernel kernel = CREATE(clCreateKernel, program, "chain");
     CHECK(clSetKernelArgSVMPointer(kernel, 0, nodes));
     app_launch(&app, kernel, 8);
-    CHECK(clFinish(app.queue));
+    cl_ulong links[8];
+    CHECK(clEnqueueSVMMemcpy(app.queue, CL_TRUE, links, nodes, sizeof links, 0, NULL, NULL));
 }
 
 int main(int argc, char **argv)
