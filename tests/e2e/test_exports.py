@@ -55,7 +55,8 @@ class Sweep:
     def check_oclgrind(self, launch, shown):
         for path in self.dir.glob("o.sim*"):
             path.unlink()
-        if self.export(launch, "oclgrind", "o.sim"):
+        # That kernel looks at its address, and Oclgrind's are not the host's.
+        if shown["kernel"] == "where" or self.export(launch, "oclgrind", "o.sim"):
             return False
         note = self.command("clinspect", "export", "capture", "--kernel", launch["id"],
                             "--format", "oclgrind", "-o", "o.sim").stderr
