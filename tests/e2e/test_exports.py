@@ -1,7 +1,7 @@
 """An export of any test program's launch matches, or is refused with the reason.
 
 CI takes one launch of each kind from some programs. CLC_THOROUGH=1 takes each kernel and shape from
-every program that needs no arguments.
+every program.
 """
 # labels: long
 import os
@@ -15,7 +15,10 @@ import harness
 THOROUGH = bool(os.environ.get("CLC_THOROUGH"))
 SOURCES = harness.ROOT / "tests" / "apps"
 EVERY = sorted(f"{path.parent.name}/{path.stem}" for path in SOURCES.glob("*/*.c")
-               if "main(void)" in path.read_text() and path.stem != "huge")
+               if "main(void)" in path.read_text() and path.stem != "huge") + [
+    "inspect/wasteful", "reduce/faulty works", "snapshots/wide_changes", "transparent/gates complete",
+    "workbench/plain", *(f"replay/corners {case}" for case in ("junk", "svm", "say")),
+    *(f"share/scenes {scene} 1" for scene in ("partial", "longer", "recycled", "pool", "pointers"))]
 DTYPES = {"char": "i1", "uchar": "u1", "short": "i2", "ushort": "u2", "int": "i4", "uint": "u4",
           "long": "i8", "ulong": "u8", "float": "f4", "double": "f8"}
 
@@ -82,7 +85,8 @@ class Sweep:
             shutil.rmtree(self.dir)
             self.dir.mkdir()
             # Some programs are for another runtime, or fail on purpose.
-            self.capture(harness.app(name), status=None if THOROUGH else 0)
+            program, *arguments = name.split()
+            self.capture(harness.app(program), *arguments, status=None if THOROUGH else 0)
             launches = self.json_lines("clinspect", "launches", "capture", status=(0, 2))
             for launch in launches[:400]:
                 if launch["process"]:

@@ -100,7 +100,7 @@ class ManyHeaders(Case):
         files = {f"h{j}.h": "" for j in range(130)}
         files["k.cl"] = f"#if 0\n{names}#endif\n{KERNEL}"
         self.record(files, "-DVALUE=1", links=[(f"d{i}", ".") for i in range(130)])
-        [launch] = self.replay("capture", status=2)
+        [launch] = self.replay("capture", "--kernel", 0, status=2)
         self.assertIn("over 16384 headers", launch["reason"])
 
 
@@ -160,8 +160,6 @@ class VariablesOnIntel(Variables):
 class VariablesUnasked(Variables):
     runtimes = ("pocl6",)
     options = "-w"
-    # PoCL 6 gives the variables of a linked program no first value.
-    test_one_in_a_function_of_a_linked_part = None
 
 
 class Unstable(Case):
@@ -178,7 +176,7 @@ class Unstable(Case):
         self.assertIn((named["status"], "__FILE__" in (named.get("reason") or "")),
                       [("match", False), ("failed", True)])
         self.assertEqual(plain["status"], "match")
-        caveats = [launch["caveat"] for launch in self.launches("capture")]
+        caveats = [launch.get("caveat") for launch in self.launches("capture")]
         self.assertRegex(repr(caveats), "__FILE__.*None.*time")
 
 

@@ -44,8 +44,6 @@ static clc_status keep_source(struct program *program, struct clCreateProgramWit
                                                           &program->origin.source)
                                         : clc_no_memory();
     clc_buffer_free(&text);
-    program->reads_clock = program->source && (strstr(program->source, "__TIME") ||
-                                               strstr(program->source, "__DATE__"));
     return status;
 }
 
@@ -170,18 +168,22 @@ static void save_binaries(struct program *program, const struct build *build,
     recorder_write(CLC_RECORD_BINARY, &record);
 }
 
-/* PoCL compiles every kernel of a program to make its binary, even those that never run. */
-static bool binary_is_slow(const struct program *program, const struct build *build,
-                           struct clc_arena *arena)
+static bool is_pocl(const struct build *build, struct clc_arena *arena)
 {
-    size_t kernels = 0;
-    if (!QUERY(clGetProgramInfo, &kernels, program->object.handle, CL_PROGRAM_NUM_KERNELS) ||
-        kernels <= MAX_QUICK_KERNELS || !build->record.result_count)
+    if (!build->record.result_count)
         return false;
     const struct device *device = device_of(build->devices[0]);
     struct query query = {.of = QUERY_PLATFORM, .handle = device ? device->platform : NULL};
     return query.handle &&
            strcmp(query_text(query, CL_PLATFORM_NAME, arena), "Portable Computing Language") == 0;
+}
+
+/* PoCL compiles every kernel of a program to make its binary, even those that never run. */
+static bool has_many_kernels(const struct program *program)
+{
+    size_t kernels = 0;
+    return QUERY(clGetProgramInfo, &kernels, program->object.handle, CL_PROGRAM_NUM_KERNELS) &&
+           kernels > MAX_QUICK_KERNELS;
 }
 
 void program_save_binaries(struct program *program, struct build *build, uint64_t call)
@@ -193,7 +195,9 @@ void program_save_binaries(struct program *program, struct build *build, uint64_
         return;
     uint64_t start = recorder_now();
     struct clc_arena arena = {0};
-    if (wanted == CLC_BINARIES_AUTO && binary_is_slow(program, build, &arena))
+    if (build->has_variables && is_pocl(build, &arena))
+        recorder_note(CLC_NOTE_INFO, "the binaries of programs with program-scope variables were not saved, as PoCL loses their values when it makes one");
+    else if (wanted == CLC_BINARIES_AUTO && has_many_kernels(program) && is_pocl(build, &arena))
         recorder_note(CLC_NOTE_INFO,
                       "the binaries of programs with over %d kernels were not saved, as PoCL is "
                       "slow to make them; --binaries all saves them",

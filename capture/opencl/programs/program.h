@@ -33,7 +33,6 @@ struct program {
     struct clc_arena arena;
     struct clc_build origin; /* what each of its builds starts from */
     const char *source;
-    bool reads_clock;            /* its source names the time of compilation */
     struct clc_buffer constants; /* of struct clc_constant */
     struct build *_Atomic newest;
 };
