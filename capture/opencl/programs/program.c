@@ -196,7 +196,8 @@ void program_save_binaries(struct program *program, struct build *build, uint64_
     uint64_t start = recorder_now();
     struct clc_arena arena = {0};
     if (build->has_variables && is_pocl(build, &arena))
-        recorder_note(CLC_NOTE_INFO, "the binaries of programs with program-scope variables were not saved, as PoCL loses their values when it makes one");
+        recorder_note(CLC_NOTE_INFO, "the binaries of programs with program-scope variables were "
+                                     "not saved, as PoCL loses their values when it makes one");
     else if (wanted == CLC_BINARIES_AUTO && has_many_kernels(program) && is_pocl(build, &arena))
         recorder_note(CLC_NOTE_INFO,
                       "the binaries of programs with over %d kernels were not saved, as PoCL is "
