@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-#define SPACES " \t\r\n"
+#define SPACES " \t\r\n\v\f"
 
 static bool is_listed(const struct clc_names *names, const char *text)
 {
@@ -73,7 +73,8 @@ clc_status clc_tree_define(struct clc_tree *tree, const char *const *defines, si
             clc_buffer_printf(&options, "%s-D%s", options.size ? " " : "", define);
     }
     tree->options = clc_pool_take(pool, &options);
-    clc_buffer_printf(&lines, "%s%s", lines.size ? "#line 1\n" : "", withdraw_from_text(pool, names, tree->source.text));
+    clc_buffer_printf(&lines, "%s%s", lines.size ? "#line 1\n" : "",
+                      withdraw_from_text(pool, names, tree->source.text));
     tree->source.text = clc_pool_take(pool, &lines);
     return clc_pool_status(pool);
 }

@@ -120,6 +120,8 @@ clc_status clc_tree_edit(struct clc_tree *tree, const struct clc_source_edits *e
         overlay.changed = false;
         clc_tree_scan(tree, look, &overlay);
     }
+    /* A recorded header may now be reached by another name. */
+    clc_tree_gather(tree, tree);
     tree->source.text = source;
     return clc_tree_define(tree, edits->defines, edits->define_count);
 }

@@ -5,6 +5,7 @@
 #include "format/source/text.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define MAX_DEPTH 200
@@ -34,6 +35,7 @@ struct walk {
     struct clc_buffer changes; /* of struct clc_macro *: those that unsure branches have set */
     size_t read, unsure_branches;
     unsigned depth, numbered;
+    bool keeps_lines; /* the flat source must give __LINE__ its old values */
     const char *failure;
 };
 
@@ -312,9 +314,21 @@ static const char *obey(struct walk *walk, struct clc_tree_file *file, const cha
     return !live ? CLC_LEFT_OUT : include(walk, file, line) ? "" : NULL;
 }
 
+static unsigned long number_after(const char *line, const char *next, unsigned long number,
+                                  bool live)
+{
+    const char *set = clc_directive_operand(line, "line");
+    if (set && live)
+        return strtoul(set, NULL, 10);
+    for (; line < next; line++)
+        number += line[0] == '\n' || (line[0] == '\r' && line[1] != '\n');
+    return number;
+}
+
 static void read_lines(struct walk *walk, struct clc_tree_file *file, const char *once)
 {
     struct group *groups = NULL;
+    unsigned long number = 1;
     walk->read += strlen(file->text) + 64;
     if (++walk->depth > MAX_DEPTH || walk->read > (size_t)MAX_MIB << 20)
         walk->failure = clc_pool_printf(
@@ -323,6 +337,8 @@ static void read_lines(struct walk *walk, struct clc_tree_file *file, const char
     for (const char *line = file->text, *next; *line && !walk->failure; line = next) {
         const char *stand_in = NULL;
         next = clc_next_line(line);
+        if (walk->keeps_lines)
+            clc_buffer_printf(walk->wanted.flat, "#line %lu\n", number);
         if (clc_is_directive(line)) {
             stand_in = obey(walk, file, line, once, &groups);
         } else {
@@ -333,13 +349,13 @@ static void read_lines(struct walk *walk, struct clc_tree_file *file, const char
                                  clc_pool_printf(&walk->pool, "%.*s\n", (int)(next - line), line),
                                  true, walk->wanted.code);
         }
+        if (walk->keeps_lines)
+            number = number_after(line, next, number, !groups || groups->branch != CLC_NO);
         if (stand_in)
             emit(walk, "%s", stand_in);
         else if (walk->wanted.flat)
             clc_buffer_printf(walk->wanted.flat, "%.*s%s", (int)(next - line), line,
-                              next[-1] == '\n' ? ""
-                              : *next          ? ""
-                                               : "\n");
+                              *next || next[-1] == '\n' ? "" : "\n");
     }
     for (; groups; groups = groups->outer)
         end_branch(walk, groups);
@@ -347,11 +363,23 @@ static void read_lines(struct walk *walk, struct clc_tree_file *file, const char
 }
 // NOLINTEND(misc-no-recursion)
 
+static bool mentions(const struct clc_tree *tree, const char *word)
+{
+    for (const struct clc_tree_file *file = tree->source.next; file; file = file->next)
+        if (strstr(file->text, word))
+            return true;
+    return strstr(tree->source.text, word) || strstr(tree->options, word);
+}
+
 clc_status clc_tree_preprocess(struct clc_tree *tree, struct clc_preprocessing wanted)
 {
     struct clc_arena arena = {0};
     struct walk walk = {.tree = tree, .wanted = wanted, .pool = {&arena}, .macros = {&walk.pool}};
     clc_macros_take_options(&walk.macros, tree->options, CLC_YES);
+    walk.keeps_lines =
+        wanted.flat && (mentions(tree, "__LINE__") || mentions(tree, "__builtin_LINE"));
+    if (wanted.flat && tree->source.next && mentions(tree, "__INCLUDE_LEVEL__"))
+        walk.failure = "its source uses __INCLUDE_LEVEL__, which one file cannot give";
     read_lines(&walk, &tree->source, NULL);
     if (walk.macros.exhausted)
         walk.failure = "the source's macros are too intricate to follow";

@@ -151,8 +151,9 @@ static clc_status make_with(struct builder *builder, const struct clc_build *bui
     const struct clc_source_edits *edits = builder->edits.part ? &builder->edits : NULL;
     bool edited = edits && edits->part == build->id;
     bool loaded = build->origin == CLC_ORIGIN_BINARY || build->origin == CLC_ORIGIN_BUILT_IN;
-    struct clc_tree tree;
-    CLC_TRY(clc_tree_load(request->reader, build, edits, &builder->arena, &tree));
+    struct clc_tree tree = {.options = build->options, .source.text = ""};
+    if (!request->binary)
+        CLC_TRY(clc_tree_load(request->reader, build, edits, &builder->arena, &tree));
     if (edited && edits->options)
         clc_buffer_printf(options, "%s", tree.options);
     else if (!request->binary || build->origin != CLC_ORIGIN_LINK)

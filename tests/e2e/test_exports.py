@@ -16,8 +16,9 @@ THOROUGH = bool(os.environ.get("CLC_THOROUGH"))
 SOURCES = harness.ROOT / "tests" / "apps"
 EVERY = sorted(f"{path.parent.name}/{path.stem}" for path in SOURCES.glob("*/*.c")
                if "main(void)" in path.read_text() and path.stem != "huge") + [
-    "inspect/wasteful", "reduce/faulty works", "snapshots/wide_changes", "transparent/gates complete",
-    "workbench/plain", *(f"replay/corners {case}" for case in ("junk", "svm", "say")),
+    "inspect/wasteful", "reduce/faulty works", "snapshots/wide_changes", "workbench/plain",
+    "transparent/gates complete",
+    *(f"replay/corners {case}" for case in ("junk", "svm", "say")),
     *(f"share/scenes {scene} 1" for scene in ("partial", "longer", "recycled", "pool", "pointers"))]
 DTYPES = {"char": "i1", "uchar": "u1", "short": "i2", "ushort": "u2", "int": "i4", "uint": "u4",
           "long": "i8", "ulong": "u8", "float": "f4", "double": "f8"}

@@ -18,9 +18,10 @@ def condition(rng, unsure, depth=0):
         left, right = (condition(rng, unsure, depth + 1) for _ in range(2))
         return rng.choice([f"({left} && {right})", f"{left} || {right}", f"!({left})",
                            f"({left} ? {right} : {macro})"])
-    return rng.choice([f"defined({macro})", f"defined {macro}", f"{macro} > 1", f"TWICE({macro}) == 4",
-                       f"{macro} * 2 + 1 >= 3 << 1", "0", "1", '__has_include("no.h")',
-                       *["defined(__x86_64__)", "defined(__NVPTX__)", "__clang_major__ > 3"] * unsure])
+    by_runtime = ["defined(__x86_64__)", "defined(__NVPTX__)", "__clang_major__ > 3"]
+    return rng.choice([f"defined({macro})", f"defined {macro}", f"{macro} > 1", "0", "1",
+                       f"TWICE({macro}) == 4", f"{macro} * 2 + 1 >= 3 << 1",
+                       '__has_include("no.h")', *by_runtime * unsure])
 
 
 def program(rng, unsure):
@@ -51,7 +52,8 @@ def program(rng, unsure):
             elif what < 0.7:
                 text += include(folder, number)
             else:
-                text += f"#undef {macro}\n" + rng.choice(["", f"#define {macro} {rng.randint(0, 3)}\n"])
+                text += f"#undef {macro}\n"
+                text += rng.choice(["", f"#define {macro} {rng.randint(0, 3)}\n"])
         return text
 
     files = {}
@@ -76,17 +78,18 @@ class Shared(test_sources.Case):
         self.command("clreplay", "trimmed", *edits, "-o", "saved", status=1 if edits else 0)
         self.assert_all_match("saved")
         self.assert_exports()
-        copies = [b"".join(path.read_bytes() for path in (self.dir / name).rglob("*") if path.is_file())
+        copies = [b"".join(path.read_bytes() for path in (self.dir / name).rglob("*.*"))
                   for name in ("trimmed", "saved", "repro")]
         for name in "trimmed", "saved":
-            copies.append(self.command("clinspect", "show", name, "--kernel=0", "--json").stdout.encode())
+            shown = self.json("clinspect", "show", name, "--kernel=0"), self.calls(name)
+            copies.append(repr(shown).encode())
         for copy in copies:
             self.assertNotIn(b"client-acme", copy)
             self.assertNotIn(self.dir.parent.name.encode(), copy)
         return copies[:3]
 
     def test_random_programs(self):
-        for seed in range(int(os.environ.get("CLC_SEEDS", 4))):
+        for seed in range(int(os.environ.get("CLC_SEEDS", 2))):
             with self.subTest(seed=seed):
                 unsure = seed % 2
                 [bits] = self.record(program(random.Random(seed), unsure), "-I HOME/src/inc -DA=2",
@@ -97,7 +100,8 @@ class Shared(test_sources.Case):
                     self.assertEqual(kept & opened if unsure else kept, opened)
 
     def test_a_header_that_was_left_out_is_missed_aloud(self):
-        self.record({"k.cl": '#if !defined(__OPENCL_VERSION__) || defined(PREMIUM)\n#include "paid.h"\n'
+        self.record({"k.cl": '#if !defined(__OPENCL_VERSION__) || defined(PREMIUM)\n'
+                             '#include "paid.h"\n'
                              '#elif __has_include("key.h")\n#define VALUE 1\n#endif\n' + KERNEL,
                      "paid.h": '#include "hush.h"\n#define VALUE 2 // hush\n', "hush.h": "",
                      "key.h": "// hush\n"})

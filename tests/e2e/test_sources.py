@@ -74,6 +74,12 @@ class Headers(Case):
                         "2": "#define B 2\n", "3": "#define C 10\n"},
                    "", "k.cl", "dir/a.h=1", "dir/b.h=2", "c.h=3")
 
+    def test_lines_keep_their_numbers(self):
+        self.check(70309, {"k.cl": '#if 0\n#include "no.h"\n#endif\n#include \\\n"a.h"\n'
+                                   "#define VALUE A + __LINE__\n/*\n*/\n" + KERNEL,
+                           "a.h": "#pragma once\n\nenum { B = __LINE__ };\n#line 7\n"
+                                  "enum { A = __LINE__ * 10000 + B * 100 };"})
+
     def test_guarded_headers_that_each_include_all_before(self):
         files = {f"h{i}.h": f"#ifndef _H{i}\n#define _H{i}\n"
                  + "".join(f'#include "h{j}.h"\n' for j in range(40))
@@ -124,6 +130,8 @@ class Defines(Case):
     def test_new_options_bring_their_own_headers(self):
         self.record({"k.cl": "#include <v.h>\n" + KERNEL, "inc/v.h": "#define VALUE 1\n"}, "-Iinc")
         self.assertEqual(self.edited("--build-options=-w", status=0), 1)
+        self.write({"k.cl": '#include "inc/v.h"\n' + KERNEL})
+        self.assertEqual(self.edited("--source", "k.cl", status=0), 1)
         self.write({"mine/v.h": "#define VALUE 2\n"})
         self.assertEqual(self.edited("--build-options=-I mine"), 2)
 

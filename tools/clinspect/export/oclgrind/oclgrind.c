@@ -70,7 +70,8 @@ static clc_status make_source(struct simulation *simulation)
     CLC_TRY(standalone_source(launch, &build, &source, &options));
     take_defines(options, simulation);
     emulate_range(&launch->view.launch, source, &simulation->source);
-    clc_buffer_append(&simulation->source, source, strlen(source));
+    bool shifted = simulation->source.size && strstr(source, "_LINE");
+    clc_buffer_printf(&simulation->source, "%s%s", shifted ? "#line 1\n" : "", source);
     return clc_buffer_status(&simulation->source);
 }
 
