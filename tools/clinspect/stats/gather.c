@@ -74,9 +74,11 @@ static clc_status add_event(struct timeline *timeline, const struct event *event
         total_add(totals_row(&stats->tables[STATS_MARKERS], event->name), true, ns);
         break;
     default:
+        waiting_add(&stats->waiting, event);
+        if (waiting_is_all_of(event))
+            break;
         total_add(totals_row(&stats->tables[STATS_OVERHEAD], event->name), true, ns);
         stats->overhead_ns += ns;
-        waiting_add(&stats->waiting, event);
     }
     return clc_ok();
 }

@@ -4,7 +4,7 @@
 
 struct thread_call {
     uint64_t counted_ns, end_ns; /* overhead before the first has been taken off already */
-    bool waits;
+    bool waits, held;            /* the second: all the rest of it is among the held times */
 };
 
 /* Whether a call's purpose, or a side effect that the app asked for, is to wait for a device. */
@@ -23,6 +23,11 @@ static bool waits(const struct clc_call *call)
     return false;
 }
 
+bool waiting_is_all_of(const struct event *overhead)
+{
+    return strncmp(overhead->name, "wait for ", strlen("wait for ")) == 0;
+}
+
 void waiting_add(struct waiting *waiting, const struct event *event)
 {
     waiting->calls.value_size = sizeof(struct thread_call);
@@ -34,7 +39,7 @@ void waiting_add(struct waiting *waiting, const struct event *event)
         bool inside = event->end_ns <= call->end_ns;
         if (inside && call->waits)
             return;
-        *call = (struct thread_call){event->start_ns, event->end_ns, waits(event->call)};
+        *call = (struct thread_call){event->start_ns, event->end_ns, waits(event->call), false};
         waiting->ns += call->waits ? event->end_ns - event->start_ns : 0;
         return;
     }
@@ -42,10 +47,16 @@ void waiting_add(struct waiting *waiting, const struct event *event)
     if (event->end_ns > call->end_ns || start_ns > event->end_ns)
         return;
     call->counted_ns = event->end_ns;
+    if (waiting_is_all_of(event)) {
+        waiting->ns += call->waits || call->held ? 0 : event->end_ns - start_ns;
+        return;
+    }
     waiting->ns -= call->waits ? event->end_ns - start_ns : 0;
     /* The wait for the kernel itself follows, in the same call. */
-    if (strcmp(event->name, "save inputs") == 0 || strcmp(event->name, "save outputs") == 0)
+    if (strcmp(event->name, "save inputs") == 0 || strcmp(event->name, "save outputs") == 0) {
+        call->held = true;
         busy_add(&waiting->held, start_ns, call->waits ? event->end_ns : call->end_ns);
+    }
 }
 
 /* A snapshot waits until the devices' work ends. The rest of its time is its own. */

@@ -14,6 +14,8 @@ struct waiting {
     struct busy held;            /* when capture held a thread for a snapshot */
 };
 
+/* Whether this overhead is no work of capture's, but a wait for the app's commands. */
+bool waiting_is_all_of(const struct event *overhead);
 /* Takes the calls and the overhead, in their order. */
 void waiting_add(struct waiting *waiting, const struct event *event);
 /* Adds the process's time to `*ns`, and starts again. */
