@@ -28,9 +28,16 @@ struct use {
 struct clc_junk_entry {
     uint64_t key, first_launch;
     uint64_t clean_from; /* the launch from which on it holds no junk */
+    bool seen_late;      /* a launch could write to it before its first bytes were saved */
     size_t count;
     UT_hash_handle hh;
     struct use uses[];
+};
+
+enum knowledge {
+    UNTOUCHED, /* no launch has had it, so what is as it was at first is junk */
+    WEIGHED,
+    SEEN_LATE, /* its first bytes may be a launch's results */
 };
 
 struct run {
@@ -81,8 +88,10 @@ static clc_status note_use(struct clc_junk_finder *finder, uint64_t key, struct 
     struct clc_junk_entry *own = entry_of(finder, &finder->allocations, use.allocation);
     if (!shape || !own)
         return clc_no_memory();
-    if (own->first_launch == UINT64_MAX)
+    if (own->first_launch == UINT64_MAX) {
         own->first_launch = use.launch;
+        own->seen_late = !finder->view.launch.saved;
+    }
     for (size_t i = 0; i < shape->count; i++)
         if (shape->uses[i].allocation == use.allocation)
             return clc_ok();
@@ -105,6 +114,9 @@ static clc_status index_launches(struct clc_junk_finder *finder, uint64_t last)
         if (clc_failed(clc_launch_load_brief(finder->reader, id, view)))
             continue;
         uint64_t shape = shape_of(view);
+        for (size_t i = 0; i < view->launch.indirect_count; i++)
+            CLC_TRY(note_use(finder, shape,
+                             (struct use){.launch = id, .allocation = view->launch.indirect[i]}));
         for (size_t i = 0; i < view->launch.argument_count; i++) {
             const struct clc_argument *argument = &view->launch.arguments[i];
             uint64_t place[] = {i, argument->offset, argument->size};
@@ -122,7 +134,8 @@ clc_status clc_junk_untouched(struct clc_junk_finder *finder, uint64_t launch, u
 {
     CLC_TRY(index_launches(finder, launch));
     const struct clc_junk_entry *own = entry_of(finder, &finder->allocations, allocation);
-    *untouched = own && own->first_launch >= launch;
+    *untouched =
+        own && own->first_launch >= launch && !*clc_reader_info(finder->reader)->process->derived;
     return clc_ok();
 }
 
@@ -269,7 +282,7 @@ static bool is_at_edge(const struct clc_version *version, const struct run *run)
 }
 
 static void judge(const struct clc_junk_finder *finder, const struct search *search,
-                  const struct clc_buffer *list, bool certain, struct clc_buffer *junk,
+                  const struct clc_buffer *list, enum knowledge known, struct clc_buffer *junk,
                   struct clc_buffer *doubtful)
 {
     const struct clc_junk_question *question = search->question;
@@ -293,9 +306,26 @@ static void judge(const struct clc_junk_finder *finder, const struct search *sea
         bool is_stray = run->size == question->unit && run->weight < 2 &&
                         search->run_count < PATTERN_RUNS && !at_edge;
         bool is_written = finder->decisive && (by_chance ? run->weight < 4 : is_stray);
-        if (run->weight && (certain || is_junk || !is_written))
-            clc_spans_add(certain || is_junk ? junk : doubtful, run->offset, run->size);
+        is_junk = known == WEIGHED ? is_junk : known == UNTOUCHED;
+        if (run->weight && (is_junk || !is_written))
+            clc_spans_add(is_junk ? junk : doubtful, run->offset, run->size);
     }
+}
+
+static enum knowledge knowledge_of(const struct clc_junk_finder *finder,
+                                   const struct clc_junk_question *question,
+                                   const struct clc_junk_entry *own)
+{
+    const struct clc_process *process = clc_reader_info(finder->reader)->process;
+    const struct clc_launch_memory *memory = question->memory;
+    if (own->seen_late || (*process->derived && *process->selection))
+        return SEEN_LATE;
+    /* A copy lacks launches, and the host may write to shared memory without a call. */
+    bool untouched = !question->after && !*process->derived &&
+                     own->first_launch >= question->view->launch.id &&
+                     (memory->allocation.kind < CLC_ALLOCATION_SVM ||
+                      clc_content_equal(&memory->before.first, &question->before->content));
+    return untouched ? UNTOUCHED : WEIGHED;
 }
 
 clc_status clc_junk_find(struct clc_junk_finder *finder, const struct clc_junk_question *question,
@@ -318,11 +348,7 @@ clc_status clc_junk_find(struct clc_junk_finder *finder, const struct clc_junk_q
             break;
         CLC_TRY_CLEANUP(search_chunk(finder, search, offset, &runs));
     }
-    /* The host may write to shared memory without a call. */
-    bool untouched = !question->after && own->first_launch >= question->view->launch.id &&
-                     (question->memory->allocation.kind < CLC_ALLOCATION_SVM ||
-                      clc_content_equal(&version->first, &question->before->content));
-    judge(finder, search, &runs, untouched, junk, doubtful);
+    judge(finder, search, &runs, knowledge_of(finder, question, own), junk, doubtful);
     /* Each launch of a replay starts from the recorded memory, whatever the one before it left. */
     if (!junk->size && !doubtful->size && !question->before->live)
         own->clean_from = question->view->launch.id + 1;

@@ -45,6 +45,12 @@ class Sharing(Scenes):
         self.command("clinspect", "export", run, "--kernel", 1, "--format", "c", "-o", "repro")
         self.assertNotIn(bytes([JUNK] * 4), b"".join(tree(self.dir / "repro").values()))
 
+    def test_what_an_unsaved_launch_wrote_is_not_junk(self):
+        run = self.record("partial", options=["--kernel", "1"])
+        self.assertIn("may be left over", self.trim(run, "copy", "--kernel", 1))
+        self.assert_all_match("copy", count=1)
+        self.assertNotIn(bytes([JUNK] * 4), self.memory("copy", 1))
+
     def test_values_that_recycled_memory_held_already_are_kept(self):
         run = self.record("recycled", junk=None)
         for launch in (14, 15):
