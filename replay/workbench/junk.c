@@ -268,7 +268,7 @@ static clc_status try_junk(struct check *check, enum clc_junk_kind kind, uint8_t
     return conclude(check, CLC_VERDICT_MATCH, NULL);
 }
 
-static clc_status try_target(struct check *check, size_t target, bool writable)
+static clc_status try_target(struct check *check, size_t target, bool thorough)
 {
     uint8_t *attempts = notes->attempts[target];
     bool settled = false, ready = false;
@@ -276,7 +276,7 @@ static clc_status try_target(struct check *check, size_t target, bool writable)
     for (size_t kind = 0; kind < CLC_JUNK_KINDS && check->verdict->kind == CLC_VERDICT_MATCH;
          fatal += attempts[kind++] == FATAL) {
         bool wanted =
-            kind <= CLC_JUNK_SECOND || fatal == kind || (kind == CLC_JUNK_ONES && settled);
+            kind <= CLC_JUNK_SECOND || fatal == kind || (kind == CLC_JUNK_ONES && (settled || thorough));
         if (kind == CLC_JUNK_FLOATS)
             wanted = check->type.member_count > 1;
         if (!wanted || attempts[kind] != OPEN)
@@ -289,7 +289,7 @@ static clc_status try_target(struct check *check, size_t target, bool writable)
         ready = true;
         CLC_TRY(try_junk(check, kind, &attempts[kind], &settled));
     }
-    if (fatal < CLC_JUNK_FLOATS || !writable)
+    if (fatal < CLC_JUNK_FLOATS || thorough)
         return clc_ok();
     return not_checked(check,
                        clc_message("the original crashes, hangs or races with any junk in %s",
@@ -298,19 +298,19 @@ static clc_status try_target(struct check *check, size_t target, bool writable)
                                        : "memory that stored pointers reach"));
 }
 
-/* A kernel can write through `const`, so the other targets are tried if these show nothing. */
-static clc_status try_targets(struct check *check, bool writable, bool *any)
+/* A kernel can write through `const`, so where no write shows, a `thorough` pass tries more. */
+static clc_status try_targets(struct check *check, bool thorough, bool *any)
 {
     const struct clc_launch_view *view = check->original->view;
     size_t count = view->launch.argument_count;
     for (size_t i = 0; i <= count && check->verdict->kind == CLC_VERDICT_MATCH; i++) {
-        if (writable == (i < count && clc_argument_read_only(view, i)))
+        if (!thorough && i < count && clc_argument_read_only(view, i))
             continue;
         choose_target(check, i);
         CLC_TRY(clc_buffer_status(&check->spans));
         if (!check->size)
             continue;
-        *any |= writable;
+        *any |= !thorough;
         uint8_t **copies[] = {&check->before, &check->after, &check->junk, &check->expected,
                               &check->found};
         uint8_t *room = calloc(CLC_COUNT(copies), check->size);
@@ -318,7 +318,7 @@ static clc_status try_targets(struct check *check, bool writable, bool *any)
             return clc_no_memory();
         for (size_t copy = 0; copy < CLC_COUNT(copies); copy++)
             *copies[copy] = room + copy * check->size;
-        clc_status status = try_target(check, i, writable);
+        clc_status status = try_target(check, i, thorough);
         free(room);
         CLC_TRY(status);
     }
@@ -352,9 +352,9 @@ static clc_status check_all(struct check *check, bool bounds)
     clc_job_silence(check->edit);
     if (bounds)
         CLC_TRY(check_bounds(check));
-    CLC_TRY(try_targets(check, true, &any_writable));
+    CLC_TRY(try_targets(check, false, &any_writable));
     if (!check->saw_writes)
-        CLC_TRY(try_targets(check, false, &any_writable));
+        CLC_TRY(try_targets(check, true, &any_writable));
     if (check->saw_writes || !any_writable || clc_job_printed(check->original).size ||
         check->verdict->kind != CLC_VERDICT_MATCH)
         return clc_ok();

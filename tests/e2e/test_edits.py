@@ -83,6 +83,12 @@ kernel void refresh(global cell *cells, global int *part, int fault)
     if (fault == 6)
         part[16] = 1;
 }
+kernel void lift(global int *x, int fault)
+{
+    I;
+    if (!skips(fault, i))
+        x[i] = abs(x[i]);
+}
 kernel void idle(global int *out, int fault)
 {
 }
@@ -94,7 +100,7 @@ buffer cells fives.bin; buffer whole tally.bin; sub part whole 0 64
 """ + """launch square 16 out in 0; launch third 16 x 0; launch tally 16 both 0
 launch relax 16 least most 0; launch follow 16 taken index 0; launch fussy 16 taken index 0
 reach far; launch reach 16 table 0; launch paint 16 picture 0; launch idle 16 out 0
-launch refresh 8 cells part 0
+launch refresh 8 cells part 0; launch lift 16 least 0
 """ * 2
 
 
@@ -114,7 +120,8 @@ class Edits(scripted.TestCase):
 
     def test_right_edits_match(self):
         """`third` works in place, and its edit rounds junk otherwise. Junk crashes `follow`."""
-        for kernel in ("square", "third", "tally", "relax", "follow", "reach", "paint", "refresh"):
+        for kernel in ("square", "third", "tally", "relax", "follow", "reach", "paint", "refresh",
+                       "lift"):
             with self.subTest(kernel):
                 self.assertEqual(self.edit(kernel, 1, status=0)["status"], "match")
 
@@ -123,7 +130,7 @@ class Edits(scripted.TestCase):
             ("square", 2, 16), ("square", 3, 1), ("square", 4, 4), ("square", 5, 16),
             ("square", 7, 1), ("tally", 3, 1), ("relax", 3, 1), ("follow", 4, 4), ("reach", 3, 1),
             ("paint", 3, 4), ("square", 8, 16), ("square", 9, 16), ("relax", 14, 4),
-            ("refresh", 2, 8),
+            ("refresh", 2, 8), ("lift", 3, 1),
         ]:
             with self.subTest(kernel=kernel, fault=fault):
                 launch = self.edit(kernel, fault, status=1)
