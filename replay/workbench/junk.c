@@ -275,8 +275,8 @@ static clc_status try_target(struct check *check, size_t target, bool thorough)
     size_t fatal = 0;
     for (size_t kind = 0; kind < CLC_JUNK_KINDS && check->verdict->kind == CLC_VERDICT_MATCH;
          fatal += attempts[kind++] == FATAL) {
-        bool wanted =
-            kind <= CLC_JUNK_SECOND || fatal == kind || (kind == CLC_JUNK_ONES && (settled || thorough));
+        bool wanted = kind <= CLC_JUNK_SECOND || fatal == kind ||
+                      (kind == CLC_JUNK_ONES && (settled || thorough));
         if (kind == CLC_JUNK_FLOATS)
             wanted = check->type.member_count > 1;
         if (!wanted || attempts[kind] != OPEN)

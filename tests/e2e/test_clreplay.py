@@ -76,6 +76,14 @@ class Replay(harness.TestCase):
         self.assertEqual(launch["status"], "failed")
         self.assertIn("not saved", launch["reason"])
 
+    def test_a_launch_that_could_not_be_saved_fails_the_default_selection(self):
+        native = harness.app("arguments/native")
+        launches = self.replay(self.capture(native).path, status=2)
+        refused = [launch for launch in launches if launch["status"] != "match"]
+        self.assertIn("native kernel", refused[0]["reason"])
+        saved = [launch["id"] for launch in launches if launch not in refused]
+        self.assert_all_match(self.capture(native, name="b", options=["--kernel", saved[0]]).path)
+
     def test_dump_holds_what_the_replay_computed(self):
         self.replay(self.acts, "--kernel", "1", "--set-arg", "number=100", "--dump", "d", status=1)
         self.assertEqual([file.name for file in (self.dir / "d").iterdir()], ["launch1-arg0.bin"])

@@ -243,7 +243,7 @@ static const struct clc_tool tool = {
     .summary = "run recorded OpenCL launches again",
     .description = "Runs each selected launch alone, from its saved inputs, and checks its outputs "
                    "against the saved ones. It needs neither the app nor its files. The default "
-                   "selection is every launch whose memory was saved.",
+                   "selection is every launch whose memory the capture was asked to save.",
     .exit_status =
         "0 if the results match, 1 if they differ, 2 if a launch cannot be replayed or "
         "nothing was compared, and 3 if a kernel crashed or timed out. The highest wins.",

@@ -16,7 +16,7 @@ struct clc_selection {
     bool distinct;               /* the first launch of each kernel, build, device and shape */
     uint64_t shard, shard_count; /* part `shard` of `shard_count`, from 1 */
     bool may_be_empty;           /* a shard with no launch is no error */
-    bool keep_damaged;           /* also stop at launches that cannot be read; no option sets it */
+    bool keep_damaged;           /* also those that cannot be read, or that could not be saved */
 };
 
 /* The struct of each group is the same struct clc_selection. */
@@ -63,6 +63,9 @@ CLC_CHECKED clc_status clc_walk_end(struct clc_walk *walk);
 
 /* Whether `--range` would select it. A NULL `range` selects every launch. */
 bool clc_launch_in_range(const struct clc_launch *launch, const char *range);
+
+/* Whether the user had capture leave its memory out. `view` may be brief. */
+bool clc_launch_was_left_out(struct clc_reader *reader, const struct clc_launch_view *view);
 
 /* Fails with CLC_NOT_FOUND if a part of `--kernel` selects nothing, as a mistyped name in a list
  * does. Call it before the work. */
