@@ -278,7 +278,7 @@ static clc_status try_target(struct check *check, size_t target, bool thorough)
         bool wanted = kind <= CLC_JUNK_SECOND || fatal == kind ||
                       (kind == CLC_JUNK_ONES && (settled || thorough));
         if (kind == CLC_JUNK_FLOATS)
-            wanted = check->type.member_count > 1;
+            wanted = check->type.member_count > 1 || !clc_type_known(&check->type);
         if (!wanted || attempts[kind] != OPEN)
             continue;
         if (!ready) {

@@ -3,6 +3,9 @@
 #include <math.h>
 #include <string.h>
 
+/* A word of no known type that is below this would be a subnormal float, so it is an integer. */
+#define LEAST_FLOAT_BITS 0x800000
+
 struct clc_member clc_junk_scalar(const struct clc_type *type, uint64_t at, uint64_t size)
 {
     struct clc_member scalar = {.scalar = CLC_SCALAR_UINT, .size = sizeof(uint32_t)};
@@ -43,9 +46,7 @@ static uint64_t float_junk(const struct clc_member *scalar, enum clc_junk_kind k
 
 static uint64_t integer_junk(enum clc_junk_kind kind, uint64_t before, uint64_t after)
 {
-    if (kind == CLC_JUNK_FLOATS)
-        return before;
-    uint64_t junk = kind == CLC_JUNK_FIRST ? 1 : after + 1;
+    uint64_t junk = kind == CLC_JUNK_SECOND ? after + 1 : 1;
     while (junk == before || junk == after || junk == 0)
         junk++;
     return junk;
@@ -67,6 +68,9 @@ void clc_junk_fill(const struct clc_type *type, enum clc_junk_kind kind, const u
         uint64_t new = clc_member_bits(&scalar, after + at, 0);
         uint64_t bits =
             floating ? float_junk(&scalar, kind, old, new) : integer_junk(kind, old, new);
+        if (kind == CLC_JUNK_FLOATS && !floating &&
+            (clc_type_known(type) || old < LEAST_FLOAT_BITS))
+            bits = old;
         memcpy(junk + at, &bits, scalar.size);
     }
 }

@@ -22,6 +22,7 @@ struct slot {
     struct clc_type type;
     uint64_t size;
     uint8_t *data;
+    const char *declared; /* the parameter's type, or "" */
 };
 
 static clc_status wrong_size(const char *path, const char *holds, const struct slot *slot)
@@ -39,7 +40,18 @@ static clc_status wrong_size(const char *path, const char *holds, const struct s
 
 static clc_status fill_from_npy(const char *path, struct clc_bytes file, const struct slot *slot)
 {
-    clc_status status = clc_npy_read(file, &slot->type, slot->data, slot->size);
+    /* Numbers may not be what a type of unknown layout holds, so that takes only bytes. */
+    bool opaque = !clc_type_known(&slot->type) && *slot->declared &&
+                  strncmp(slot->declared, "void", 4) != 0 &&
+                  strncmp(slot->declared, "image", 5) != 0;
+    struct clc_type bytes;
+    clc_type_of_scalar(CLC_SCALAR_UCHAR, 1, &bytes);
+    clc_status status = clc_npy_read(file, opaque ? &bytes : &slot->type, slot->data, slot->size);
+    if (clc_failed(status) && opaque)
+        return clc_fail(status.code,
+                        "%s: the layout of %s is not known, so give its %" PRIu64
+                        " bytes, as tofile() writes them",
+                        path, slot->declared, slot->size);
     return clc_failed(status) ? clc_fail(status.code, "%s: %s", path, status.message) : status;
 }
 
@@ -132,7 +144,8 @@ static clc_status parse_value(const char *text, struct clc_reader *reader,
                               struct clc_argument_override *override)
 {
     const struct clc_argument *argument = &view->launch.arguments[override->index];
-    struct slot slot = {.size = argument->size};
+    struct slot slot = {.size = argument->size,
+                        .declared = clc_launch_parameter(view, override->index)->type};
     text += strspn(text, BLANKS);
     const char *plain =
         plain_numbers(strcasecmp(text, "null") == 0 && !argument->allocation ? "0" : text, arena);

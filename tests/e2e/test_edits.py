@@ -83,6 +83,10 @@ kernel void refresh(global cell *cells, global int *part, int fault)
     if (fault == 6)
         part[16] = 1;
 }
+kernel void vague(global void *cells, global int *part, int fault)
+{
+    refresh(cells, part, fault);
+}
 kernel void lift(global int *x, int fault)
 {
     I;
@@ -100,7 +104,7 @@ buffer cells fives.bin; buffer whole tally.bin; sub part whole 0 64
 """ + """launch square 16 out in 0; launch third 16 x 0; launch tally 16 both 0
 launch relax 16 least most 0; launch follow 16 taken index 0; launch fussy 16 taken index 0
 reach far; launch reach 16 table 0; launch paint 16 picture 0; launch idle 16 out 0
-launch refresh 8 cells part 0; launch lift 16 least 0
+launch refresh 8 cells part 0; launch lift 16 least 0; launch vague 8 cells part 0
 """ * 2
 
 
@@ -136,6 +140,10 @@ class Edits(scripted.TestCase):
                 launch = self.edit(kernel, fault, status=1)
                 self.assertIn("from junk", launch["reason"])
                 self.assertEqual(launch["differences"][0]["count"], count)
+
+    def test_skipped_work_differs_in_memory_of_no_known_type(self):
+        self.edit("vague", 1, status=0)
+        self.edit("vague", 2, status=1)
 
     def test_a_write_past_the_end_differs(self):
         self.assertIn("4 bytes past the end", self.edit("square", 6, status=1)["reason"])
@@ -231,7 +239,8 @@ class Edits(scripted.TestCase):
 class Values(scripted.TestCase):
     SOURCE = """
     typedef struct { float x; int id; float2 at; } P;
-    kernel void k(global P *p, global float3 *v, global uint *u, int n) { u[0] = n; }
+    typedef struct opaque Q;
+    kernel void k(global P *p, global float3 *v, global uint *u, int n, global Q *q) { u[0] = n; }
     """
     P = np.dtype([("x", "f4"), ("id", "i4"), ("at", "f4", 2)])
 
@@ -239,7 +248,7 @@ class Values(scripted.TestCase):
     def setUpClass(cls):
         cls.path = scripted.TestCase.record(
             cls.shared_workspace(), "a", "buffer p z.bin; buffer v z.bin; buffer u z.bin;"
-            "launch k 1 p v u 77", source=cls.SOURCE, z=np.zeros(8, "i4"))
+            "launch k 1 p v u 77 v", source=cls.SOURCE, z=np.zeros(8, "i4"))
 
     def given(self, setting, index, dtype):
         out = self.dir / f"out{len(list(self.dir.iterdir()))}"
@@ -289,7 +298,7 @@ class Values(scripted.TestCase):
             ("p", np.zeros(2, [("x", "i4")] + fields[1:]), "'x' is 1 of int32"),
             ("p", np.zeros(2, fields + [("more", "i4")]), "'more' is no member"),
             ("u", np.zeros(2, self.P), "2 records"), ("u", np.full(8, -1, "i4"), "do not fit uint"),
-            ("v", np.zeros((4, 2), "f4"), "last axis"),
+            ("v", np.zeros((4, 2), "f4"), "last axis"), ("q", np.zeros(8, "f4"), "not known"),
             ("u", np.zeros(4, "u8"), "4 of uint64"), ("u", np.array(["a"] * 8), "'<U1'"),
         ]:
             np.save(self.dir / "in.npy", array)
