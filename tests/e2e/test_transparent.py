@@ -12,6 +12,7 @@ MODES = {
 class Pocl(harness.TestCase):
     runtimes = ("pocl",)
     modes = ("default", "never wait") if harness.SANITIZE else tuple(MODES)
+    error_arguments = ()
 
     def compare(self, name, *arguments):
         """The captures, one for each mode that saves memory."""
@@ -42,7 +43,8 @@ class Pocl(harness.TestCase):
         self.compare_and_replay("callbacks", launches=4)
 
     def test_errors(self):
-        self.compare_and_replay("errors", launches=1)
+        for path in self.compare("errors", *self.error_arguments):
+            self.assert_all_match(path, "--kernel", self.launches(path)[-1]["id"], count=1)
 
     def test_blocking_callbacks_cancellation_and_host_memory_that_goes_away(self):
         self.compare_and_replay("hazards", launches=4)
@@ -84,9 +86,7 @@ if not harness.SANITIZE:  # a sanitizer cannot follow this runtime's own allocat
     class Intel(Pocl):
         runtimes = ("intel",)
         modes = ("default", "never wait")
-
-        def test_errors(self):
-            self.compare_and_replay("errors", "handles", launches=1)
+        error_arguments = ("handles",)
 
 
 if __name__ == "__main__":

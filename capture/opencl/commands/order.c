@@ -28,6 +28,7 @@ struct place {
     struct clc_buffer blocks;  /* and in `behind` */
     struct place *prev, *next; /* among the queue's held commands */
     struct place *prev_gated, *next_gated;
+    bool may_be_held; /* although the API does not say so */
     bool is_held, is_admitted, has_left, is_watched;
     cl_event end;  /* retained until it has left, or for the watcher */
     cl_event gate; /* until it is opened */
@@ -128,7 +129,7 @@ static void follow(struct place *place, const struct writer *earlier, struct clc
     if (other->queue == place->queue && queue_in_order(place->queue))
         return;
     bool may_be_awaited = earlier->allocation->fine_grained || place->role != ROLE_SAVED_LAUNCH;
-    if (earlier->allocation->talks || (may_be_awaited && turn_has_overdue()) ||
+    if (earlier->allocation->talks || other->may_be_held || (may_be_awaited && turn_has_overdue()) ||
         !add_place(&other->blocks, place)) {
         place->queue->context->is_tangled = true;
         return;
@@ -149,10 +150,17 @@ static void unlink_writer(struct writer *writer)
 /* With the lock: nothing holds the command back any more, so this is its turn. */
 static void admit(struct place *place, struct clc_buffer *due)
 {
+    struct queue *queue = place->queue;
+    /* NVIDIA's driver keeps every queue in order, and PoCL puts a marker behind all before it. */
+    if (queue->held && queue->held->number < place->number)
+        place->may_be_held |=
+            !queue->device->is_cpu || place->role == ROLE_BARRIER || place->role == ROLE_MARKER;
+    if (queue_in_order(queue) || place->role == ROLE_BARRIER)
+        queue->may_be_held |= place->may_be_held;
     if (place->has_left || !place->count)
         return;
     place->is_admitted = true;
-    place->queue->context->admitted++;
+    queue->context->admitted++;
     if (place->defined)
         allocation_define_locked(place->defined);
     for (size_t i = 0; i < place->count; i++) {
@@ -179,18 +187,22 @@ static void find_holders(struct place *place, struct wait_list waits)
 {
     struct queue *queue = place->queue;
     struct place *other;
+    bool is_command = place->role != ROLE_BARRIER && place->role != ROLE_MARKER;
     for (cl_uint i = 0; i < waits.count; i++) {
         const struct event *event = object_find_locked(waits.events[i], OBJECT_EVENT);
         hold_behind(place, event ? event->place : NULL);
+        place->may_be_held |= event && event->place && event->place->may_be_held;
     }
+    place->may_be_held |= queue->may_be_held;
     if (queue_in_order(queue))
         hold_behind(place, queue->held ? queue->held->prev : NULL);
-    else if (waits.count || (place->role != ROLE_BARRIER && place->role != ROLE_MARKER))
+    else if (waits.count || is_command)
         hold_behind(place, queue->held_barrier);
     else
         DL_FOREACH (queue->held, other)
             hold_behind(place, other);
-    if (!(place->is_held = place->held_by != 0))
+    place->is_held = place->held_by != 0;
+    if (!place->is_held)
         return;
     DL_APPEND(queue->held, place);
     if (place->role == ROLE_BARRIER)
@@ -233,8 +245,8 @@ struct place *order_enter(struct api_call *call, struct queue *queue, enum role 
                           struct allocation *const *written, size_t count)
 {
     struct wait_list waits = {0};
-    bool may_be_held = call && queue->context->open_events;
-    if ((!count && !may_be_held) || recorder_settings()->memory == CLC_MEMORY_NONE ||
+    bool has_open_events = call && queue->context->open_events;
+    if ((!count && !has_open_events) || recorder_settings()->memory == CLC_MEMORY_NONE ||
         (call && (queue->device->hangs_on_gates || !command_wait_list(call, &waits))))
         return NULL;
     struct place *place = track_alloc(1, sizeof *place + count * sizeof(struct writer));
@@ -247,8 +259,10 @@ struct place *order_enter(struct api_call *call, struct queue *queue, enum role 
     struct clc_buffer due = {0};
     state_lock();
     place->number = ++numbers;
-    if (may_be_held)
+    if (has_open_events)
         find_holders(place, waits);
+    else if (call)
+        queue->may_be_held = false;
     if (!place->is_held)
         admit(place, &due);
     bool needs_gate = call && count && (place->is_held || place->behind);
@@ -278,7 +292,7 @@ void order_placed(struct place *place, struct api_call *call, cl_event end)
     struct clc_buffer due = {0};
     state_lock();
     struct event *event = app_event ? object_find_locked(*app_event, OBJECT_EVENT) : NULL;
-    if (event && place->is_held) {
+    if (event && (place->is_held || place->may_be_held)) {
         event->place = place;
         place->holders++;
     }

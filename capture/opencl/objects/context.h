@@ -47,6 +47,7 @@ struct queue {
     size_t pending_count;
     bool harvesting;
     struct place *held, *held_barrier; /* see order.c */
+    bool may_be_held;
 };
 
 /* Both adopt a handle that the driver has accepted but that was made before capture began, as in

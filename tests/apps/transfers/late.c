@@ -269,6 +269,7 @@ int main(void)
         fresh_output_is_then_copied_to,      queues_share_one_buffer};
     app = app_open();
     scale_add = app_scale_add(&app);
+    setvbuf(stdout, NULL, _IOLBF, 0);
     source_appears_behind_a_gate();
     callback_changes_what_was_read();
     cl_device_svm_capabilities svm = 0;
