@@ -129,8 +129,8 @@ static void follow(struct place *place, const struct writer *earlier, struct clc
     if (other->queue == place->queue && queue_in_order(place->queue))
         return;
     bool may_be_awaited = earlier->allocation->fine_grained || place->role != ROLE_SAVED_LAUNCH;
-    if (earlier->allocation->talks || other->may_be_held || (may_be_awaited && turn_has_overdue()) ||
-        !add_place(&other->blocks, place)) {
+    if (earlier->allocation->talks || other->may_be_held ||
+        (may_be_awaited && turn_has_overdue()) || !add_place(&other->blocks, place)) {
         place->queue->context->is_tangled = true;
         return;
     }
