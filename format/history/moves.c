@@ -284,8 +284,7 @@ static clc_status map(struct walk *walk, const struct clc_call *call, struct obj
     uint64_t flags = number(argument(call, "map_", "flags"));
     move->writable = flags != CL_MAP_READ;
     CLC_TRY(keep(walk, whole, move, number(pointer ? pointer : &call->result)));
-    /* With no flags, a map both reads and writes. */
-    return flags & CL_MAP_READ || !flags ? walk->visit(move, walk->context) : clc_ok();
+    return flags & CL_MAP_READ ? walk->visit(move, walk->context) : clc_ok();
 }
 
 static clc_status unmap(struct walk *walk, const struct clc_call *call, struct object *whole,
@@ -353,6 +352,11 @@ static clc_status add_command(struct walk *walk, const struct clc_call *call,
         return clc_ok();
     if (move->kind == CLC_COMMAND_COPY && (!move->source.size || !move->target.size))
         move->kind = move->source.size ? CLC_COMMAND_READ : CLC_COMMAND_WRITE;
+    /* The app's own memory may be SVM too. */
+    uint64_t host = number(clc_call_argument(call, "ptr"));
+    const struct object *shared = move->kind == CLC_COMMAND_READ ? object_at(walk, host) : NULL;
+    if (shared && !clc_call_argument(call, "region"))
+        move->target = clc_flat_box(shared->id, host - shared->address, move->source.size);
     if (buffer)
         return keep(walk, add_object(walk, number(buffer)), move, 0);
     return move->kind == CLC_COMMAND_MAP && source.object

@@ -1,6 +1,7 @@
 #include "format/history/results.h"
 
 #include "format/history/history.h"
+#include "format/share/spans.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -154,7 +155,7 @@ static clc_status note_unmap(struct clc_results *results, const struct clc_move 
 static struct entry shared_entry(struct clc_box box, const struct clc_move *move)
 {
     return (struct entry){
-        .result = {.kind = CLC_RESULT_SHARED, .function = "", .size = box.size},
+        .result = {.kind = CLC_RESULT_SHARED, .function = move->launch ? "" : move->function, .size = box.size},
         .question = {.box = box, .size = box.size, .call = move->call, .step = move->step}};
 }
 
@@ -439,11 +440,10 @@ clc_status clc_piece_view(struct clc_reader *reader, const struct clc_piece *pie
     return clc_ok();
 }
 
-/* CLC_NOT_FOUND where the launch's outputs do not hold them. */
-static clc_status read_piece(struct clc_reader *reader, const struct clc_piece *piece,
-                             struct clc_launch_view *view, uint8_t *bytes)
+/* Where a piece lies in the memory of its launch, whose view is loaded. NULL: nowhere. */
+static const struct clc_launch_memory *find_place(const struct clc_piece *piece,
+                                                  struct clc_launch_view *view, uint64_t *offset)
 {
-    CLC_TRY(clc_piece_view(reader, piece, view));
     const struct clc_launch *launch = &view->launch;
     struct clc_argument place =
         piece->argument < 0 ? (struct clc_argument){0} : launch->arguments[piece->argument];
@@ -452,10 +452,57 @@ static clc_status read_piece(struct clc_reader *reader, const struct clc_piece *
         place.allocation = name && strcmp(name, piece->name) == 0 ? launch->indirect[i] : 0;
     }
     const struct clc_launch_memory *memory = clc_launch_memory(view, place.allocation);
-    uint64_t offset = place.offset + (uint64_t)piece->position;
-    if (!memory || offset > memory->after.size || piece->size > memory->after.size - offset)
-        return clc_fail(CLC_NOT_FOUND, "no launch's outputs hold these bytes");
-    return clc_reader_content(reader, &memory->after, offset, piece->size, bytes);
+    *offset = place.offset + (uint64_t)piece->position;
+    return memory && *offset <= memory->after.size && piece->size <= memory->after.size - *offset
+               ? memory
+               : NULL;
+}
+
+static clc_status read_piece(struct clc_reader *reader, const struct clc_piece *piece,
+                             struct clc_launch_view *view, uint8_t *bytes)
+{
+    uint64_t offset;
+    CLC_TRY(clc_piece_view(reader, piece, view));
+    const struct clc_launch_memory *memory = find_place(piece, view, &offset);
+    return memory ? clc_reader_content(reader, &memory->after, offset, piece->size, bytes)
+                  : clc_fail(CLC_NOT_FOUND, "no launch's outputs hold these bytes");
+}
+
+static clc_status mark_piece(struct clc_reader *reader, const struct clc_piece *piece,
+                             struct clc_launch_view *view, const uint8_t *bytes, uint8_t *marks)
+{
+    uint64_t offset;
+    uint8_t first[CLC_CHUNK_SIZE];
+    memset(marks, !piece->by && !piece->kernel, piece->size);
+    CLC_TRY(clc_piece_view(reader, piece, view));
+    const struct clc_launch_memory *memory = find_place(piece, view, &offset);
+    if (!memory || !clc_content_stored(&memory->before.first))
+        return clc_ok();
+    const struct clc_version *version = &memory->before;
+    clc_spans_fill(version->unwritten, version->unwritten_count, offset, piece->size, marks, 1);
+    for (uint64_t done = 0; done < piece->size; done += sizeof first) {
+        size_t size = clc_chunk_size(piece->size, done / sizeof first);
+        CLC_TRY(clc_reader_content(reader, &version->first, offset + done, size, first));
+        for (size_t i = 0; i < size; i++)
+            marks[done + i] &= bytes[done + i] == first[i];
+    }
+    return clc_ok();
+}
+
+clc_status clc_result_mark_unwritten(struct clc_reader *reader, const struct clc_result *result,
+                                     const uint8_t *bytes, uint8_t *marks)
+{
+    struct clc_launch_view view = {0};
+    clc_status status = clc_ok();
+    for (size_t i = 0; i < result->piece_count && !clc_failed(status); i++) {
+        const struct clc_piece *piece = &result->pieces[i];
+        status = mark_piece(reader, piece, &view, bytes + piece->offset, marks + piece->offset);
+    }
+    clc_launch_free(&view);
+    /* A golden has zeros in their place. */
+    for (uint64_t i = 0; *clc_reader_info(reader)->process->derived && i < result->size; i++)
+        marks[i] |= !bytes[i];
+    return status;
 }
 
 clc_status clc_result_rebuild(struct clc_reader *reader, const struct clc_result *result,

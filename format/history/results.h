@@ -29,6 +29,11 @@ CLC_CHECKED clc_status clc_result_rebuild(struct clc_reader *reader,
                                           const struct clc_result *result,
                                           struct clc_buffer *bytes);
 
+/* Sets a mark to 1 for each of a result's bytes that nothing may have written, and else to 0. */
+CLC_CHECKED clc_status clc_result_mark_unwritten(struct clc_reader *reader,
+                                                 const struct clc_result *result,
+                                                 const uint8_t *bytes, uint8_t *marks);
+
 static inline bool clc_result_printed(const struct clc_result *result)
 {
     return result->kind == CLC_RESULT_LINES || result->kind == CLC_RESULT_TEXT;

@@ -298,9 +298,13 @@ class Refactoring(TestCase):
             self.differences(*self.rules(renamed + "- {kernel: count, optional: true}")), [])
 
     def test_memory_that_the_app_reads_without_a_call(self):
-        self.both("fine p zero.bin; launch set 64 p in", actual=changed(9))
+        self.both("fine p 256; launch set 64 p in", actual=changed(9))
         self.assertEqual(self.results("--results"), [(0, 9, 1)])
-        self.assertEqual(self.differences("--results", actual="a"), [])
+        for name, junk in (("a", 17), ("b", 85)):
+            self.steps(name, f"junk {junk}; fine p 256; launch count 8 p 4 0")
+        self.assertEqual(self.results("--results"), [])
+        self.steps("b", "junk 85; fine p 256; launch count 7 p 4 0")
+        self.assertEqual(self.results("--results"), [(0, 11, 1)])
 
     def test_nothing_was_read_back(self):
         self.steps("a", SET)

@@ -233,10 +233,10 @@ static clc_status find_bytes(struct pieces *pieces, enum side side)
     struct clc_buffer *rebuilt = &pieces->rebuilt[side];
     struct clc_data *data = &pieces->part.data[side];
     *data = (struct clc_data){pieces->diff->readers[side], result->content, NULL};
+    clc_buffer_clear(rebuilt);
     if (clc_content_stored(&result->content))
         return clc_ok();
     /* Where a capture meant to keep the bytes and could not, nobody knows what the app saw. */
-    clc_buffer_clear(rebuilt);
     if (result->content.size || result->kind == CLC_RESULT_SHARED ||
         !process_of(data->reader)->keeps_results)
         CLC_TRY(clc_result_rebuild(pieces->diff->readers[side], result, rebuilt));
@@ -247,6 +247,35 @@ static clc_status find_bytes(struct pieces *pieces, enum side side)
     return data->content.size ? clc_ok()
                               : clc_fail(CLC_NOT_FOUND, "in %s, %s",
                                          pieces->diff->report.summary.names[side], result->reason);
+}
+
+/* Nothing shows whether the app looked at shared memory that nothing wrote. */
+static clc_status pass_over_unwritten(struct pieces *pieces, uint64_t size)
+{
+    struct clc_data *data = pieces->part.data;
+    const uint8_t *marks[2];
+    for (enum side side = EXPECTED; side <= ACTUAL; side++) {
+        const struct clc_result *result = &pieces->results[side];
+        if (!data[side].bytes && !clc_content_stored(&result->content)) {
+            pieces->left_out = true;
+            return clc_ok();
+        }
+        uint8_t *room = clc_buffer_room(&pieces->rebuilt[side], 2 * result->size);
+        if (!room)
+            return clc_no_memory();
+        uint8_t *bytes = pieces->rebuilt[side].data;
+        if (!data[side].bytes)
+            CLC_TRY(clc_reader_content(data[side].reader, &result->content, 0, result->size, bytes));
+        CLC_TRY(clc_result_mark_unwritten(pieces->diff->readers[side], result, bytes, bytes + result->size));
+        data[side].bytes = bytes;
+        marks[side] = bytes + result->size;
+    }
+    uint8_t *actual = pieces->rebuilt[ACTUAL].data;
+    for (uint64_t i = 0; i < size; i++)
+        if (marks[EXPECTED][i] && marks[ACTUAL][i])
+            actual[i] = pieces->rebuilt[EXPECTED].data[i];
+    data[ACTUAL].content = clc_content_of(actual, data[ACTUAL].content.size);
+    return clc_ok();
 }
 
 static bool has_addresses(const struct clc_launch_view *view)
@@ -274,6 +303,8 @@ clc_status pieces_compare(struct pieces *pieces, struct clc_comparer *comparer, 
     CLC_TRY(find_bytes(pieces, EXPECTED));
     CLC_TRY(find_bytes(pieces, ACTUAL));
     uint64_t common = smaller(results[EXPECTED].size, results[ACTUAL].size);
+    if (results[EXPECTED].kind == CLC_RESULT_SHARED)
+        CLC_TRY(pass_over_unwritten(pieces, common));
     for (size_t i = 0; common && i < results->piece_count && results->pieces[i].offset < common;
          i++)
         CLC_TRY(compare_piece(pieces, &results->pieces[i],

@@ -24,9 +24,11 @@ static bool agree(const struct paired *expected, const struct paired *actual, vo
            !all->pieces.differs;
 }
 
-static bool is_of_kind(const struct clc_result *result, bool shared)
+/* What launches left in shared memory is compared with them, unless they are not. */
+static bool is_of_kind(const struct diff *diff, const struct clc_result *result, bool shared)
 {
-    return !clc_result_printed(result) && (result->kind == CLC_RESULT_SHARED) == shared;
+    return !clc_result_printed(result) && (result->kind == CLC_RESULT_SHARED) == shared &&
+           (*result->function || diff->options->results);
 }
 
 /* With `like`, takes those that have the numbers of that list's. */
@@ -39,7 +41,7 @@ static clc_status choose(struct read_backs *all, enum side side, bool shared,
     clc_buffer_clear(&all->lists[side]);
     for (size_t i = 0; results && i < clc_results_count(results); i++) {
         struct paired item = {.result = clc_results_peek(results, i), .index = i};
-        bool wanted = is_of_kind(item.result, shared);
+        bool wanted = is_of_kind(diff, item.result, shared);
         if (wanted && like) {
             while (model != end_of(like) && model->result->id < item.result->id)
                 model++;
@@ -173,8 +175,7 @@ clc_status diff_read_backs(struct diff *diff)
     clc_status status;
     CLC_TRY_CLEANUP(clc_comparer_create(&tolerance, diff->comparison.rules, &all.trial));
     CLC_TRY_CLEANUP(compare_kind(&all, false));
-    /* Otherwise the launches stand for it, and they know which bytes nothing wrote. */
-    if (options->results)
+    if (!is_partial(diff->readers[EXPECTED]) && !is_partial(diff->readers[ACTUAL]))
         status = compare_kind(&all, true);
 cleanup:
     clc_comparer_free(all.trial);

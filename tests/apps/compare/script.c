@@ -11,7 +11,7 @@
  *     rect NAME X Y WIDTH HEIGHT PITCH    (reads bytes of a buffer, or pixels of an image)
  *     crop NAME X Y WIDTH HEIGHT PITCH TARGET   (copies them to a buffer's start)
  *     map NAME FLAGS OFFSET SIZE [FILE]   (puts the file's bytes there)
- *     fine NAME FILE                      (fine-grained SVM)
+ *     fine NAME SIZE                      (fine-grained SVM)
  *     junk BYTE                           (new memory holds it)
  *     thread NUMBER                       (runs the commands that follow)
  *     exit STATUS                         raise SIGNAL */
@@ -150,9 +150,7 @@ static void change_memory(const char *command, struct memory *memory, char **wor
         memory->pointer = clSVMAlloc(app.context, CL_MEM_READ_WRITE, size, 0);
         store(memory->pointer, contents, size);
     } else if (strcmp(command, "fine") == 0) {
-        size_t size = load(words[2]);
-        memory->pointer = clSVMAlloc(app.context, CL_MEM_SVM_FINE_GRAIN_BUFFER, size, 0);
-        memcpy(memory->pointer, contents, size);
+        memory->pointer = clSVMAlloc(app.context, CL_MEM_SVM_FINE_GRAIN_BUFFER, number(words[2]), 0);
     } else if (strcmp(command, "point") == 0) {
         char *target = named(words[3])->pointer + number(words[4]);
         store(memory->pointer + number(words[2]), &target, sizeof target);
