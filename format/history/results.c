@@ -3,6 +3,7 @@
 #include "format/history/history.h"
 #include "format/share/spans.h"
 
+#include <CL/cl.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -36,6 +37,7 @@ struct clc_results {
     struct known *threads, *mappings, *shared;
     struct clc_launch_view view;
     struct entry offloaded; /* the next transfer after an OpenMP launch */
+    bool blind;
 };
 
 size_t clc_results_count(const struct clc_results *results)
@@ -120,6 +122,10 @@ static clc_status add_read_back(struct clc_results *results, const struct clc_mo
         if (!data.reason || !*data.reason)
             data.reason = *info->incomplete ? info->incomplete : "its bytes were not saved";
     }
+    /* An app that asks for a buffer's bytes is not one that looks at its host array unasked. */
+    struct known *shared = find_known(results->shared, move->source.allocation);
+    if (shared && !move->source.host_visible)
+        shared->last = (struct entry){0};
     CLC_TRY(add_known(results, &results->threads, move->thread, HASH_COUNT(results->threads)));
     if (move->writable)
         CLC_TRY(add_known(results, &results->mappings, move->call, clc_results_count(results)));
@@ -181,14 +187,34 @@ static clc_status note_shared(struct clc_results *results, const struct clc_move
     return clc_ok();
 }
 
+static clc_status note_launch(struct clc_results *results, const struct clc_move *move)
+{
+    const struct clc_launch *launch = move->launch;
+    if (launch->domain == CLC_DOMAIN_OPENMP)
+        results->offloaded = (struct entry){.has_launch = true, .launch = launch->id};
+    if (!results->blind && clc_launch_writes_unseen(launch)) {
+        struct entry unseen = shared_entry((struct clc_box){0}, move);
+        unseen.result.reason = "a launch used memory that capture cannot see";
+        results->blind = true;
+        CLC_TRY(add_entry(results, unseen));
+    }
+    return results->shared ? note_shared(results, move) : clc_ok();
+}
+
+bool clc_launch_writes_unseen(const struct clc_launch *launch)
+{
+    for (size_t i = 0; i < launch->argument_count; i++)
+        if (launch->arguments[i].kind == CLC_ARGUMENT_POINTER && !launch->arguments[i].allocation)
+            return true;
+    return launch->domain == CLC_DOMAIN_LEVEL_ZERO || strstr(launch->reason, "system SVM");
+}
+
 static clc_status add_move(const struct clc_move *move, void *context)
 {
     struct clc_results *results = context;
     clc_arena_reset(&results->scratch);
-    if (move->launch && move->launch->domain == CLC_DOMAIN_OPENMP)
-        results->offloaded = (struct entry){.has_launch = true, .launch = move->launch->id};
     if (move->launch)
-        return results->shared ? note_shared(results, move) : clc_ok();
+        return note_launch(results, move);
     if (move->kind == CLC_COMMAND_UNMAP)
         return note_unmap(results, move);
     if (move->kind == CLC_COMMAND_READ || move->kind == CLC_COMMAND_MAP)
@@ -208,7 +234,7 @@ static clc_status add_move(const struct clc_move *move, void *context)
 static clc_status add_allocation(struct clc_results *results, const void *record)
 {
     const struct clc_allocation *allocation = record;
-    return clc_allocation_host_visible(allocation)
+    return clc_allocation_host_visible(allocation) || allocation->flags & CL_MEM_USE_HOST_PTR
                ? add_known(results, &results->shared, allocation->id, 0)
                : clc_ok();
 }

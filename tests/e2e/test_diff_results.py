@@ -102,6 +102,14 @@ class ReadBacks(TestCase):
         self.command("cldiff", "a", "b", "--results", "--suggest-rules", "found.yaml")
         self.assertEqual(self.differences("--results", "--rules", "found.yaml"), [])
 
+    def test_an_image_over_a_buffer_and_a_copy_into_shared_memory(self):
+        self.use_runtime("intel")
+        self.both("fresh m 1024; launch set 64 m in; view v 0x10b0 0x10de 16 2 m 128;"
+                  "rect v 1 1 4 1 0; svm p zero.bin; fine s 64; launch set 64 p in;"
+                  "copy p 128 s 0 64", actual=changed(35))
+        self.assertEqual(self.results(keys=("index", "type", "id")),
+                         [(2, "float", 0), (3, "float", 1)])
+
     def test_a_range_counts_from_the_argument(self):
         self.both(SET + "copy x 64 y 8 64; read y 0 128", actual=changed(20))
         self.assertEqual(self.results(), [(0, 6, 1)])
@@ -298,13 +306,21 @@ class Refactoring(TestCase):
             self.differences(*self.rules(renamed + "- {kernel: count, optional: true}")), [])
 
     def test_memory_that_the_app_reads_without_a_call(self):
-        self.both("fine p 256; launch set 64 p in", actual=changed(9))
-        self.assertEqual(self.results("--results"), [(0, 9, 1)])
+        for memory in ("fine p 256", "lend p zero.bin"):
+            self.both(f"{memory}; launch set 64 p in", actual=changed(9))
+            self.assertEqual(self.results("--results"), [(0, 9, 1)])
         for name, junk in (("a", 17), ("b", 85)):
             self.steps(name, f"junk {junk}; fine p 256; launch count 8 p 4 0")
         self.assertEqual(self.results("--results"), [])
         self.steps("b", "junk 85; fine p 256; launch count 7 p 4 0")
         self.assertEqual(self.results("--results"), [(0, 11, 1)])
+
+    def test_memory_that_capture_cannot_see(self):
+        self.use_runtime("intel")
+        self.steps("a", SET + "read x 0 256; heap p 256; launch set 64 p in")
+        for options in ((), ("--results",)):
+            self.assertEqual(len(self.json("cldiff", "a", "a", *options, status=2)["errors"]), 1)
+        self.assertEqual(self.differences("--kernel", 0, actual="a"), [])
 
     def test_nothing_was_read_back(self):
         self.steps("a", SET)
@@ -343,6 +359,20 @@ class Goldens(TestCase):
         self.steps("b", SET * 2 + "launch set 64 y z;" + SET)
         self.command("clinspect", "trim", "a", "--golden", "--kernel", 2, "-o", "golden")
         self.assertEqual(self.where(expected="golden", keys=("id", "actual_id"))[0], (2, 2))
+
+
+class Time(harness.TestCase):
+    def test_a_few_short_launches_that_are_much_slower(self):
+        """The test driver's kernels take 2, 4, 6... microseconds, times the slowdown."""
+        folder = harness.BUILD / "tests" / "level_zero"
+        for slowdown in (1, 19):
+            self.capture(folder / "level_zero_app", name=f"x{slowdown}", env={
+                "ZE_ENABLE_ALT_DRIVERS": folder / "liblevel_zero_driver.so",
+                "DRIVER_SLOWDOWN": slowdown})
+        for launches, limit, status in (("0-5", 1.2, 1), ("0-5", 15, 1), ("0-5", 19, 0),
+                                        ("3-6", 1.2, 1), ("0", 1.2, 0)):
+            self.command("cldiff", "x1", "x19", "--times-only", "--max-slowdown", limit,
+                         "--kernel", launches, status=status)
 
 
 class SourceDiff(TestCase):

@@ -45,7 +45,9 @@ void describe_title(const struct finding *finding, struct clc_buffer *out)
         clc_buffer_printf(out, "process %u, ", finding->process);
     if (finding->subject == OF_PRINTED)
         clc_buffer_printf(out, "text printed by ");
-    if (finding->subject == OF_READ_BACK)
+    if (finding->subject == OF_READ_BACK && !finding->result->size)
+        clc_buffer_printf(out, "shared memory");
+    else if (finding->subject == OF_READ_BACK)
         clc_buffer_printf(out, "read-back %" PRIu64 " (%s, %s)", finding->result->id,
                           *finding->result->function ? finding->result->function : "shared memory",
                           clc_human_plural(finding->result->size, "byte", "bytes").text);

@@ -152,17 +152,6 @@ static clc_status report_unsaved(struct diff *diff, const struct clc_launch_view
     return status;
 }
 
-/* A launch may have written through an argument to memory that capture knows nothing of. */
-static clc_status check_all_seen(const struct clc_launch_view *view)
-{
-    for (size_t i = 0; i < view->launch.argument_count; i++) {
-        const struct clc_argument *argument = &view->launch.arguments[i];
-        if (argument->kind == CLC_ARGUMENT_POINTER && !argument->allocation)
-            return clc_fail(CLC_NOT_FOUND, "argument %zu points to memory that was not saved", i);
-    }
-    return clc_ok();
-}
-
 static clc_status note_partners(struct diff *diff, const struct clc_launch_view views[2])
 {
     bool wanted = is_narrowed(diff);
@@ -196,8 +185,8 @@ static clc_status compare_memory(struct diff *diff, const struct clc_launch_view
         finding->kind = FINDING_DIFFERS;
         finding->outputs = outputs;
     } else {
-        CLC_TRY(check_all_seen(&views[EXPECTED]));
-        CLC_TRY(check_all_seen(&views[ACTUAL]));
+        if (clc_launch_writes_unseen(&views[EXPECTED].launch) || clc_launch_writes_unseen(&views[ACTUAL].launch))
+            return clc_fail(CLC_NOT_FOUND, "it uses memory that capture cannot see");
         CLC_TRY(diff_check_unheard(diff, views));
     }
     diff->report.summary.tolerated |= !outputs->identical;

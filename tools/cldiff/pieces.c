@@ -31,9 +31,8 @@ static const struct clc_piece *piece_at(const struct clc_result *result, uint64_
 clc_status pieces_load(struct pieces *pieces, enum side side, size_t index)
 {
     struct clc_result *result = &pieces->results[side];
-    if (side == EXPECTED)
-        clc_arena_reset(&pieces->arena);
-    return clc_results_get(pieces->diff->results[side], index, &pieces->arena, result);
+    clc_arena_reset(&pieces->arenas[side]);
+    return clc_results_get(pieces->diff->results[side], index, &pieces->arenas[side], result);
 }
 
 static clc_status load_view(struct pieces *pieces, enum side side, const struct clc_piece *piece)
@@ -333,12 +332,12 @@ clc_status pieces_writer(struct pieces *pieces, enum side side, size_t index, st
     struct clc_kernel kernel = {.name = ""};
     if (bytes.size && piece.by == CLC_BY_LAUNCH)
         CLC_TRY(
-            clc_results_writer(pieces->diff->results[side], index, bytes, &pieces->arena, &exact));
+            clc_results_writer(pieces->diff->results[side], index, bytes, &pieces->arenas[side], &exact));
     /* If no launch changed them, the last may still have written what they held already. */
     piece = exact.by == CLC_BY_LAUNCH ? exact : piece;
     if (piece.kernel)
         CLC_TRY(clc_reader_find(pieces->diff->readers[side], CLC_RECORD_KERNEL, piece.kernel,
-                                &pieces->arena, &kernel));
+                                &pieces->arenas[side], &kernel));
     bool named = piece.argument >= 0 && (uint64_t)piece.argument < kernel.parameter_count;
     *writer = (struct writer){.known = true,
                               .by = piece.by,
@@ -355,7 +354,7 @@ void pieces_free(struct pieces *pieces)
     for (enum side side = EXPECTED; side <= ACTUAL; side++) {
         clc_launch_free(&pieces->views[side]);
         clc_buffer_free(&pieces->rebuilt[side]);
+        clc_arena_free(&pieces->arenas[side]);
     }
     clc_differences_free(&pieces->outcome);
-    clc_arena_free(&pieces->arena);
 }

@@ -19,11 +19,11 @@ struct pieces {
     struct clc_comparer *comparer;
     struct clc_differences outcome;
     struct clc_buffer rebuilt[2];
-    struct clc_arena arena;
+    struct clc_arena arenas[2];
     bool left_out; /* some bytes were not to be compared */
 };
 
-/* Loads one side's result. Loading the expected one forgets what was loaded before. */
+/* Loads one side's result. It forgets that side's last. */
 CLC_CHECKED clc_status pieces_load(struct pieces *pieces, enum side side, size_t index);
 /* Loads both, and fails where their bytes are not there to compare. */
 CLC_CHECKED clc_status pieces_compare(struct pieces *pieces, struct clc_comparer *comparer,

@@ -12,6 +12,8 @@
  *     crop NAME X Y WIDTH HEIGHT PITCH TARGET   (copies them to a buffer's start)
  *     map NAME FLAGS OFFSET SIZE [FILE]   (puts the file's bytes there)
  *     fine NAME SIZE                      (fine-grained SVM)
+ *     lend NAME FILE                      (a buffer on a host array)
+ *     heap NAME SIZE                      (system SVM)
  *     junk BYTE                           (new memory holds it)
  *     thread NUMBER                       (runs the commands that follow)
  *     exit STATUS                         raise SIGNAL */
@@ -151,6 +153,12 @@ static void change_memory(const char *command, struct memory *memory, char **wor
         store(memory->pointer, contents, size);
     } else if (strcmp(command, "fine") == 0) {
         memory->pointer = clSVMAlloc(app.context, CL_MEM_SVM_FINE_GRAIN_BUFFER, number(words[2]), 0);
+    } else if (strcmp(command, "lend") == 0) {
+        size_t size = load(words[2]);
+        memory->pointer = memcpy(malloc(size + 1), contents, size);
+        memory->object = CREATE(clCreateBuffer, app.context, CL_MEM_USE_HOST_PTR, size, memory->pointer);
+    } else if (strcmp(command, "heap") == 0) {
+        memory->pointer = calloc(1, number(words[2]) + 1);
     } else if (strcmp(command, "point") == 0) {
         char *target = named(words[3])->pointer + number(words[4]);
         store(memory->pointer + number(words[2]), &target, sizeof target);
@@ -206,11 +214,13 @@ static void run(char **words)
         exit((int)number(words[1]));
     else if (is(words, "raise"))
         raise((int)number(words[1]));
-    else if (is(words, "read") && named(words[1])->pointer)
+    else if (is(words, "read") && !named(words[1])->object)
         store(host, named(words[1])->pointer + number(words[2]), number(words[3]));
     else if (is(words, "read"))
         CHECK(clEnqueueReadBuffer(app.queue, named(words[1])->object, CL_TRUE, number(words[2]),
                                   number(words[3]), host, 0, NULL, NULL));
+    else if (is(words, "copy") && !named(words[1])->object)
+        store(named(words[3])->pointer + number(words[4]), named(words[1])->pointer + number(words[2]), number(words[5]));
     else if (is(words, "copy"))
         CHECK(clEnqueueCopyBuffer(app.queue, named(words[1])->object, named(words[3])->object,
                                   number(words[2]), number(words[4]), number(words[5]), 0, NULL,
