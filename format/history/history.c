@@ -155,7 +155,7 @@ static clc_status add_move(const struct clc_move *move, void *context)
 {
     static const enum clc_author ways[] = {[CLC_COMMAND_WRITE] = CLC_BY_UPLOAD,
                                            [CLC_COMMAND_READ] = CLC_BY_COPY,
-[CLC_COMMAND_COPY] = CLC_BY_COPY,
+                                           [CLC_COMMAND_COPY] = CLC_BY_COPY,
                                            [CLC_COMMAND_FILL] = CLC_BY_FILL,
                                            [CLC_COMMAND_UNMAP] = CLC_BY_HOST};
     struct clc_history *history = context;

@@ -161,7 +161,9 @@ static clc_status note_unmap(struct clc_results *results, const struct clc_move 
 static struct entry shared_entry(struct clc_box box, const struct clc_move *move)
 {
     return (struct entry){
-        .result = {.kind = CLC_RESULT_SHARED, .function = move->launch ? "" : move->function, .size = box.size},
+        .result = {.kind = CLC_RESULT_SHARED,
+                   .function = move->launch ? "" : move->function,
+                   .size = box.size},
         .question = {.box = box, .size = box.size, .call = move->call, .step = move->step}};
 }
 

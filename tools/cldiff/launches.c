@@ -185,7 +185,8 @@ static clc_status compare_memory(struct diff *diff, const struct clc_launch_view
         finding->kind = FINDING_DIFFERS;
         finding->outputs = outputs;
     } else {
-        if (clc_launch_writes_unseen(&views[EXPECTED].launch) || clc_launch_writes_unseen(&views[ACTUAL].launch))
+        if (clc_launch_writes_unseen(&views[EXPECTED].launch) ||
+            clc_launch_writes_unseen(&views[ACTUAL].launch))
             return clc_fail(CLC_NOT_FOUND, "it uses memory that capture cannot see");
         CLC_TRY(diff_check_unheard(diff, views));
     }

@@ -264,8 +264,10 @@ static clc_status pass_over_unwritten(struct pieces *pieces, uint64_t size)
             return clc_no_memory();
         uint8_t *bytes = pieces->rebuilt[side].data;
         if (!data[side].bytes)
-            CLC_TRY(clc_reader_content(data[side].reader, &result->content, 0, result->size, bytes));
-        CLC_TRY(clc_result_mark_unwritten(pieces->diff->readers[side], result, bytes, bytes + result->size));
+            CLC_TRY(
+                clc_reader_content(data[side].reader, &result->content, 0, result->size, bytes));
+        CLC_TRY(clc_result_mark_unwritten(pieces->diff->readers[side], result, bytes,
+                                          bytes + result->size));
         data[side].bytes = bytes;
         marks[side] = bytes + result->size;
     }
@@ -331,8 +333,8 @@ clc_status pieces_writer(struct pieces *pieces, enum side side, size_t index, st
     struct clc_piece piece = *piece_at(&pieces->results[side], bytes.offset), exact = piece;
     struct clc_kernel kernel = {.name = ""};
     if (bytes.size && piece.by == CLC_BY_LAUNCH)
-        CLC_TRY(
-            clc_results_writer(pieces->diff->results[side], index, bytes, &pieces->arenas[side], &exact));
+        CLC_TRY(clc_results_writer(pieces->diff->results[side], index, bytes, &pieces->arenas[side],
+                                   &exact));
     /* If no launch changed them, the last may still have written what they held already. */
     piece = exact.by == CLC_BY_LAUNCH ? exact : piece;
     if (piece.kernel)

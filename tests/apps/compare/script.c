@@ -152,11 +152,13 @@ static void change_memory(const char *command, struct memory *memory, char **wor
         memory->pointer = clSVMAlloc(app.context, CL_MEM_READ_WRITE, size, 0);
         store(memory->pointer, contents, size);
     } else if (strcmp(command, "fine") == 0) {
-        memory->pointer = clSVMAlloc(app.context, CL_MEM_SVM_FINE_GRAIN_BUFFER, number(words[2]), 0);
+        memory->pointer =
+            clSVMAlloc(app.context, CL_MEM_SVM_FINE_GRAIN_BUFFER, number(words[2]), 0);
     } else if (strcmp(command, "lend") == 0) {
         size_t size = load(words[2]);
         memory->pointer = memcpy(malloc(size + 1), contents, size);
-        memory->object = CREATE(clCreateBuffer, app.context, CL_MEM_USE_HOST_PTR, size, memory->pointer);
+        memory->object =
+            CREATE(clCreateBuffer, app.context, CL_MEM_USE_HOST_PTR, size, memory->pointer);
     } else if (strcmp(command, "heap") == 0) {
         memory->pointer = calloc(1, number(words[2]) + 1);
     } else if (strcmp(command, "point") == 0) {
@@ -220,7 +222,8 @@ static void run(char **words)
         CHECK(clEnqueueReadBuffer(app.queue, named(words[1])->object, CL_TRUE, number(words[2]),
                                   number(words[3]), host, 0, NULL, NULL));
     else if (is(words, "copy") && !named(words[1])->object)
-        store(named(words[3])->pointer + number(words[4]), named(words[1])->pointer + number(words[2]), number(words[5]));
+        store(named(words[3])->pointer + number(words[4]),
+              named(words[1])->pointer + number(words[2]), number(words[5]));
     else if (is(words, "copy"))
         CHECK(clEnqueueCopyBuffer(app.queue, named(words[1])->object, named(words[3])->object,
                                   number(words[2]), number(words[4]), number(words[5]), 0, NULL,
