@@ -2,7 +2,6 @@
  * as the app may, so bytes that are taken too early are wrong and too late crash. */
 #include "tests/random_programs/play.h"
 
-#include <inttypes.h>
 #include <sys/mman.h>
 
 _Atomic uint64_t digest;
@@ -31,8 +30,8 @@ static void touch_now(void *context)
     for (size_t i = 0; i < count; i++) {
         uint32_t *word = &touch->rows.start[i / width * touch->rows.pitch + i % width];
         if (touch->seen && *word != touch->seen[i]) {
-            fprintf(stderr, "operation %" PRIx64 " (verb %d): word %zu is %x, not %x\n",
-                    touch->operation.style, touch->operation.verb, i, *word, touch->seen[i]);
+            fprintf(stderr, "verb %d, from kind %d view %u, %zu x %zu: word %zu is %x, not %x\n",
+                    touch->operation.verb, kind_of(&touch->operation.from), touch->operation.from.view, width, touch->operation.height, i, *word, touch->seen[i]);
             _Exit(1);
         }
         if (touch->given)
