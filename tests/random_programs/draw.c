@@ -111,6 +111,7 @@ void draw_program(struct program *program, uint64_t seed, struct features featur
     const bool has[] = {true, features.images, features.coarse, features.fine};
     /* The larger size takes more than one chunk of a capture. */
     *program = (struct program){.rows = below(&state, 8) ? 32 : MAX_ROWS};
+    program->late_reads = features.late_reads;
     program->style = below(&state, SIZE_MAX);
     for (unsigned i = 0; i < MEMORIES; i++) {
         enum memory_kind kind = i < 2 ? BUFFER : below(&state, COUNT(has));

@@ -31,7 +31,9 @@ static void touch_now(void *context)
         uint32_t *word = &touch->rows.start[i / width * touch->rows.pitch + i % width];
         if (touch->seen && *word != touch->seen[i]) {
             fprintf(stderr, "verb %d, from kind %d view %u, %zu x %zu: word %zu is %x, not %x\n",
-                    touch->operation.verb, kind_of(&touch->operation.from), touch->operation.from.view, width, touch->operation.height, i, *word, touch->seen[i]);
+                    touch->operation.verb, kind_of(&touch->operation.from),
+                    touch->operation.from.view, width, touch->operation.height, i, *word,
+                    touch->seen[i]);
             _Exit(1);
         }
         if (touch->given)

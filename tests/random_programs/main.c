@@ -5,20 +5,28 @@
 
 #include <inttypes.h>
 
+enum {
+    NVIDIA = 0x10de
+};
+
 struct app app;
 struct program program;
 
 static struct features find_features(void)
 {
     cl_bool images = CL_FALSE;
+    cl_uint vendor = 0;
     cl_device_svm_capabilities svm = 0;
     cl_command_queue_properties queues = 0;
     clGetDeviceInfo(app.device, CL_DEVICE_IMAGE_SUPPORT, sizeof images, &images, NULL);
     clGetDeviceInfo(app.device, CL_DEVICE_SVM_CAPABILITIES, sizeof svm, &svm, NULL);
     clGetDeviceInfo(app.device, CL_DEVICE_QUEUE_ON_HOST_PROPERTIES, sizeof queues, &queues, NULL);
+    clGetDeviceInfo(app.device, CL_DEVICE_VENDOR_ID, sizeof vendor, &vendor, NULL);
+    /* Behind a user event, NVIDIA's driver 580 reports a read as complete before its bytes have
+     * all arrived. */
     return (struct features){images, svm & CL_DEVICE_SVM_COARSE_GRAIN_BUFFER,
                              svm & CL_DEVICE_SVM_FINE_GRAIN_BUFFER,
-                             queues & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE};
+                             queues & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, vendor != NVIDIA};
 }
 
 int main(int argc, char **argv)

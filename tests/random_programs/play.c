@@ -20,16 +20,19 @@ static const char source[] =
     "{ write_imageui(out, XY(to), convert_uint4(as_uchar4(F(in[AT(from, from_pitch)])))); }\n"
     "#endif\n";
 
-static cl_kernel set, add, hop, load, store;
+enum kernel {
+    SET_WORDS,
+    ADD_WORDS,
+    HOP,
+    LOAD,
+    STORE,
+    KERNELS
+};
+static cl_program built;
 
 void play_open(struct features features)
 {
-    cl_program built = app_program(&app, source, program.bias ? "-DBIAS=1" : "-DBIAS=0");
-    set = CREATE(clCreateKernel, built, "set");
-    add = CREATE(clCreateKernel, built, "add");
-    hop = CREATE(clCreateKernel, built, "hop");
-    load = features.images ? CREATE(clCreateKernel, built, "load") : NULL;
-    store = features.images ? CREATE(clCreateKernel, built, "store") : NULL;
+    built = app_program(&app, source, program.bias ? "-DBIAS=1" : "-DBIAS=0");
     style = program.style;
     schedule_open(&app, features.out_of_order);
 }
@@ -45,7 +48,7 @@ static void bind(cl_kernel kernel, cl_uint index, cl_uint offset_index, const st
 }
 
 /* Gives `hop` its source through a pointer that an upload stores in SVM. */
-static void link_source(struct waits *waits, const struct place *place)
+static void link_source(cl_kernel hop, struct waits *waits, const struct place *place)
 {
     static uint32_t *pointers[MAX_OPERATIONS];
     static size_t used;
@@ -54,7 +57,7 @@ static void link_source(struct waits *waits, const struct place *place)
     const void *pointer = (const void *)&pointers[used];
     pointers[used++] = pointer_of(place);
     struct command c;
-    begin_command(&c, &none, true);
+    begin_command(&c, &none, PERHAPS);
     CHECK(
         clEnqueueSVMMemcpy(c.node.queue, c.blocking, link, pointer, sizeof *pointers, EVENTS(&c)));
     follow_node(waits, end_command(&c));
@@ -64,19 +67,24 @@ static void link_source(struct waits *waits, const struct place *place)
 
 static struct node launch(struct waits *waits, const struct operation *operation)
 {
-    cl_kernel kernel = kind_of(&operation->from) == IMAGE ? load
-                       : kind_of(&operation->to) == IMAGE ? store
-                       : operation->verb == ADD           ? add
-                                                          : set;
-    if (kernel == set && pointer_of(&operation->from) && below(&style, 3) == 0)
-        kernel = hop;
-    bind(kernel, 0, 5, &operation->to);
-    bind(kernel, 1, 3, &operation->from);
-    if (kernel == hop)
-        link_source(waits, &operation->from);
+    static const char *const names[] = {"set", "add", "hop", "load", "store"};
+    /* NVIDIA's driver refuses a kernel whose argument was SVM before and is a buffer now. */
+    static cl_kernel kernels[KERNELS][2][2];
+    const struct place *from = &operation->from, *to = &operation->to;
+    enum kernel which = kind_of(from) == IMAGE                      ? LOAD
+                        : kind_of(to) == IMAGE                      ? STORE
+                        : operation->verb == ADD                    ? ADD_WORDS
+                        : pointer_of(from) && below(&style, 3) == 0 ? HOP
+                                                                    : SET_WORDS;
+    cl_kernel *kept = &kernels[which][kind_of(from) > IMAGE][kind_of(to) > IMAGE];
+    cl_kernel kernel = *kept = *kept ? *kept : CREATE(clCreateKernel, built, names[which]);
+    bind(kernel, 0, 5, to);
+    bind(kernel, 1, 3, from);
+    if (which == HOP)
+        link_source(kernel, waits, from);
     ARG(kernel, 2, operation->value);
     struct command c;
-    begin_command(&c, waits, false);
+    begin_command(&c, waits, NEVER);
     CHECK(clEnqueueNDRangeKernel(c.node.queue, kernel, 2, NULL,
                                  ((size_t[]){operation->width, operation->height}),
                                  ((size_t[]){1, 1}), EVENTS(&c)));

@@ -68,14 +68,15 @@ struct operation {
 struct program {
     enum memory_kind kinds[MEMORIES];
     size_t rows;
-    uint32_t bias; /* a macro in the kernels' source */
+    bool late_reads; /* a read need not block */
+    uint32_t bias;   /* a macro in the kernels' source */
     struct operation operations[MAX_OPERATIONS];
     size_t count;
     uint64_t style;
 };
 
 struct features {
-    bool images, coarse, fine, out_of_order;
+    bool images, coarse, fine, out_of_order, late_reads;
 };
 
 static inline uint64_t mix(uint64_t x)

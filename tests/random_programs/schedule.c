@@ -148,11 +148,11 @@ void wait_for(struct waits *waits)
         await(with_event(waits->nodes[--waits->count]));
 }
 
-void begin_command(struct command *command, struct waits *waits, bool may_block)
+void begin_command(struct command *command, struct waits *waits, enum blocking blocking)
 {
     struct queue *queue = &queues[below(&style, queue_count)];
     bool relies_on_order = below(&style, 4) && queue->in_order;
-    command->blocking = below(&style, 2 + 4 * patience) == 0 && may_block;
+    command->blocking = below(&style, 2 + 4 * patience) ? blocking == ALWAYS : blocking != NEVER;
     command->count = 0;
     for (; waits->count; waits->count--) {
         struct node node = waits->nodes[waits->count - 1];
@@ -175,7 +175,7 @@ static struct node join(struct waits *waits)
     if (waits->count <= 1)
         return waits->count ? with_event(waits->nodes[--waits->count]) : (struct node){0};
     struct command marker;
-    begin_command(&marker, waits, false);
+    begin_command(&marker, waits, NEVER);
     CHECK(clEnqueueMarkerWithWaitList(marker.node.queue, EVENTS(&marker)));
     return with_event(end_command(&marker));
 }

@@ -21,6 +21,12 @@ struct waits {
     size_t count;
 };
 
+enum blocking {
+    NEVER,
+    PERHAPS,
+    ALWAYS
+};
+
 /* The arguments of one enqueue. */
 struct command {
     struct node node;
@@ -42,7 +48,7 @@ void note_access(struct node node, const struct place *place, bool writes);
 void follow_node(struct waits *waits, struct node node);
 
 /* Both empty `waits`. The command is to be enqueued at once. */
-void begin_command(struct command *command, struct waits *waits, bool may_block);
+void begin_command(struct command *command, struct waits *waits, enum blocking blocking);
 struct node end_command(const struct command *command);
 /* Calls `work` now, later on this thread, or in a callback. */
 struct node on_host(struct waits *waits, void (*work)(void *), void *data);

@@ -13,7 +13,7 @@ struct node enqueue_transfer(struct waits *waits, const struct operation *operat
     uint32_t *svm = pointer_of(place);
     size_t size = operation->width * WORD;
     struct command c;
-    begin_command(&c, waits, true);
+    begin_command(&c, waits, write || program.late_reads ? PERHAPS : ALWAYS);
     if (svm)
         CHECK(clEnqueueSVMMemcpy(c.node.queue, c.blocking, write ? svm : rows.start,
                                  write ? rows.start : svm, size, EVENTS(&c)));
@@ -41,7 +41,7 @@ struct node enqueue_copy(struct waits *waits, const struct operation *operation)
                                 (struct rows){.start = pointer_of(write ? from : to)});
     cl_mem source = object_of(from), target = object_of(to);
     struct command c;
-    begin_command(&c, waits, false);
+    begin_command(&c, waits, NEVER);
     if (kind_of(from) == IMAGE && kind_of(to) == IMAGE)
         CHECK(clEnqueueCopyImage(c.node.queue, source, target, ORIGIN(from, 1), ORIGIN(to, 1),
                                  REGION(operation, 1), EVENTS(&c)));
@@ -67,7 +67,7 @@ struct node enqueue_fill(struct waits *waits, const struct operation *operation)
     const uint32_t value = operation->value;
     const cl_uint color[] = {value & 255, value >> 8 & 255, value >> 16 & 255, value >> 24};
     struct command c;
-    begin_command(&c, waits, false);
+    begin_command(&c, waits, NEVER);
     if (pointer_of(to))
         CHECK(clEnqueueSVMMemFill(c.node.queue, pointer_of(to), &value, WORD,
                                   operation->width * WORD, EVENTS(&c)));
@@ -93,7 +93,7 @@ struct node enqueue_map(struct waits *waits, const struct operation *operation,
     size_t size = operation->width * WORD, pitch = size;
     void *start = pointer_of(place);
     struct command c;
-    begin_command(&c, waits, true);
+    begin_command(&c, waits, PERHAPS);
     insist_on_event(&c, place);
     if (start)
         CHECK(clEnqueueSVMMap(c.node.queue, c.blocking, flags, start, size, EVENTS(&c)));
@@ -110,7 +110,7 @@ struct node enqueue_map(struct waits *waits, const struct operation *operation,
 struct node enqueue_unmap(struct waits *waits, const struct place *place, struct rows rows)
 {
     struct command c;
-    begin_command(&c, waits, false);
+    begin_command(&c, waits, NEVER);
     insist_on_event(&c, place);
     CHECK(pointer_of(place)
               ? clEnqueueSVMUnmap(c.node.queue, rows.start, EVENTS(&c))
