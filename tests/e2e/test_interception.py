@@ -127,7 +127,8 @@ class Symbols(Case):
                 __tgt_target_data_begin_mapper __tgt_target_data_end_mapper __tgt_target_kernel
                 __tgt_target_data_update_mapper roctxMarkA roctxProfilerPause roctxProfilerResume
                 roctxRangePop roctxRangePushA roctxRangeStartA roctxRangeStop
-                zeGetGlobalProcAddrTable zeInit zeInitDrivers""",
+                zeGetGlobalProcAddrTable zeInit zeInitDrivers clcapture_started_threads
+                pthread_create""",
             "libclcapture-sampler.so": """__sysv_signal pthread_create pthread_sigmask sigaction
                 signal sigprocmask""",
             "libclcapture-opencl.so": " ".join(self.exports(STAND_IN)),
