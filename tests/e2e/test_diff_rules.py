@@ -170,6 +170,20 @@ class Suggestions(TestCase):
         rules, _ = self.suggest("int", np.int32([900, 800]), np.int32([902, 800]))
         self.assertEqual(rules, [{"integers": True, "ulp": 2}])
 
+    def test_they_cover_what_the_app_reads_back(self):
+        """Read-back 0 holds results, 1 also junk that no launch wrote, and 2 only an upload."""
+        script = ("fresh x 4000; write x 0 z.bin; buffer f f.bin; launch advance 2 x f 1;"
+                  "read x 0 8; read x 0 4000; buffer u f.bin; read u 0 8")
+        for name, byte, value in (("a", 11, 1), ("b", 22, 1.000001)):
+            junk = {"MALLOC_PERTURB_": byte,
+                    "ASAN_OPTIONS": f"{self.env['ASAN_OPTIONS']}:malloc_fill_byte={byte}"}
+            self.record(name, script, env=junk, z=floats(0, 0), f=floats(value, 2))
+        for options in ((), ("--results",)):
+            text = self.command("cldiff", "a", "b", "--suggest-rules", *options).stdout
+            self.assertEqual(self.differences(*self.rules(text), *options), [])
+            ignored = [rule["arg"] for rule in yaml.safe_load(text)["rules"] if "ignore" in rule]
+            self.assertEqual(ignored, ["read-back-1"])
+
     def test_given_rules_are_kept(self):
         good = np.linspace(1, 2, 8, dtype=np.float16)
         rules, _ = self.suggest("uchar", good, np.nextafter(good, np.float16(9)),

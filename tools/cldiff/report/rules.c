@@ -25,7 +25,6 @@ struct argument {
 struct suggestion {
     struct clc_output output;
     const struct clc_rules *given;
-    bool results_only;
     struct clc_dictionary arguments;
     struct clc_dictionary types; /* how many of those have each kernel and name */
     struct clc_arena arena;
@@ -92,19 +91,19 @@ static clc_status scan_as_what_it_holds(struct suggestion *suggestion,
 static bool is_ignored(const struct argument *argument, uint32_t member, uint32_t lane)
 {
     struct clc_tolerance unused;
-    return argument && (argument->hopeless ||
-                        (argument->lanes[member][lane].differs &&
-                         clc_need_tolerance(&argument->lanes[member][lane],
-                                            argument->type.members[member].scalar, &unused)));
+    const struct clc_need *need = &argument->lanes[member][lane];
+    return argument->hopeless ||
+           (need->differs &&
+            clc_need_tolerance(need, argument->type.members[member].scalar, &unused));
 }
 
-static bool ignores_more(const struct argument *argument, const struct argument *than)
+static bool ignores_all(const struct argument *argument)
 {
-    for (uint32_t i = 0; i < argument->type.member_count; i++)
-        for (uint32_t lane = 0; lane < CLC_MAX_LANES; lane++)
-            if (is_ignored(argument, i, lane) && !is_ignored(than, i, lane))
-                return true;
-    return false;
+    for (uint32_t i = 0; argument && i < argument->type.member_count; i++)
+        for (uint32_t lane = 0; lane < argument->type.members[i].count; lane++)
+            if (!is_ignored(argument, i, lane % lanes_of(&argument->type.members[i])))
+                return false;
+    return argument != NULL;
 }
 
 static struct argument *find_argument(struct suggestion *suggestion, const char *kernel,
@@ -160,9 +159,8 @@ static clc_status note_outputs(const struct clc_survey *survey, void *context)
                *name = *owner->name ? owner->name : index;
     /* Junk that only shows in a read-back is no reason to stop looking at what its launch wrote. */
     const char *alias = survey->target->alias;
-    if (alias &&
-        (!kernel || (!suggestion->results_only &&
-                     ignores_more(scanned, find_argument(suggestion, kernel, name, false))))) {
+    if (alias && (!kernel || (ignores_all(scanned) &&
+                              !ignores_all(find_argument(suggestion, kernel, name, false))))) {
         kernel = NULL;
         name = alias;
     }
@@ -186,7 +184,6 @@ static clc_status open_rules(void *state, const struct options *options)
     suggestion->types.value_size = sizeof(size_t);
     suggestion->given = options->opened->rules;
 
-    suggestion->results_only = options->results;
     clc_comparer_survey(options->opened->comparer, note_outputs, suggestion);
     return clc_output_file(&suggestion->output, options->suggest_rules);
 }
