@@ -187,16 +187,11 @@ class Reach(scripted.TestCase):
         self.assertEqual(self.where(actual="c", keys=("index", "count", "culprit")),
                          [(99, 1, True)])
 
-        # Hashes cannot leave those bytes out, so they prove a difference only with another sign.
-        self.record("hashed", script.format(99), env=self.garbage(22),
-                    options=["--memory", "uploads"])
-        report = self.json("cldiff", "b", "hashed", status=1)
-        self.assertTrue(report["first_difference"]["by_hash"])
-        self.record("twin", script.format(100), env=self.garbage(22),
-                    options=["--memory", "uploads"])
-        report = self.json("cldiff", "a", "twin", status=2)
-        self.assertEqual(report["differences"], [])
-        self.assertIn("--memory full", report["errors"][0]["reason"])
+        # Hashes could not leave those bytes out, so a capture of uploads keeps such memory too.
+        for count, wanted in ((99, [(99, 1)]), (100, [])):
+            self.record("uploads", script.format(count), env=self.garbage(22),
+                        options=["--memory", "uploads", "--force"])
+            self.assertEqual(self.where(actual="uploads", keys=("index", "count")), wanted)
 
     def test_stored_pointers_compare_by_where_they_lead(self):
         script = ("svm list z.bin; svm near z.bin; svm twin z.bin; svm far far.bin;"
