@@ -53,8 +53,9 @@ def base_environment():
     env["PYTHONDONTWRITEBYTECODE"] = "1"
     suppressions = ROOT / "tests" / "sanitizers"
     status = f"exitcode={SANITIZER_STATUS}"
+    # GCC 12's leak checker guesses the size of a library's thread-local block, and may crash.
     env["ASAN_OPTIONS"] = f"{status}:verify_asan_link_order=0:allocator_may_return_null=1" \
-        ":handle_segv=0:handle_sigbus=0:use_sigaltstack=0"
+        ":handle_segv=0:handle_sigbus=0:use_sigaltstack=0:intercept_tls_get_addr=0"
     env["LSAN_OPTIONS"] = f"suppressions={suppressions / 'leak.supp'}:print_suppressions=0"
     env["UBSAN_OPTIONS"] = f"{status}:print_stacktrace=1"
     env["TSAN_OPTIONS"] = f"{status}:suppressions={suppressions / 'thread.supp'}" \
