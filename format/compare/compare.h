@@ -24,7 +24,7 @@ struct clc_difference {
     char type[64];  /* of an item */
     bool written;   /* either launch changed this memory; otherwise it came in different */
     bool by_hash;   /* only hashes were saved, so nothing below is known */
-    bool doubtful;  /* and unwritten bytes or stored addresses may be all that differs */
+    bool doubtful;  /* and unwritten bytes, padding or addresses may be all that differs */
     bool strict;    /* a tolerance or a rule was given, and cannot apply to hashes or to bytes */
     bool unordered; /* items were paired in any order; an index is the expected one's */
     bool exact;     /* a tolerance was given, and integers differ that it does not loosen */

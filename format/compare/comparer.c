@@ -286,8 +286,9 @@ static clc_status compare_as(struct clc_comparer *comparer, const struct clc_sub
         return clc_ok();
     if (!readable(&region.sides[0]) || !readable(&region.sides[1])) {
         difference->by_hash = !hashes_equal(&region);
-        difference->doubtful = difference->by_hash && subject->sizes[0] == subject->sizes[1] &&
-                               (subject->moved || began_unlike(&region));
+        difference->doubtful =
+            difference->by_hash && subject->sizes[0] == subject->sizes[1] &&
+            (subject->moved || began_unlike(&region) || clc_type_has_padding(type));
         return clc_ok();
     }
     if (policy.counter)

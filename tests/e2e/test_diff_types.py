@@ -168,6 +168,14 @@ class Padding(scripted.TestCase):
                                    j=(floats(1, 2, 3, 4), floats(1, 2, 4, 5)))
         self.assertEqual([(entry["index"], entry["count"]) for entry in found], [(2, 1)])
 
+    def test_hashes_cannot_tell_junk_from_data(self):
+        for name, junk in (("a", 7), ("b", 9)):
+            self.record(name, "buffer to z.bin; buffer from j.bin; buffer n z.bin;"
+                        "launch whole 1 to from n; read to 0 8", PADDED,
+                        options=["--memory", "uploads"], z=np.zeros(4), j=np.int32([junk << 8, 1]))
+        self.assertIn("--memory full", self.command("cldiff", "a", "b", status=2).stdout)
+        self.assertEqual(self.differences("--results"), [])
+
     def test_in_what_the_app_reads_back(self):
         """The last kernel cannot reach the padding, but one before it may have."""
         script = ("buffer p z.bin; buffer in in.bin; buffer n z.bin; launch {} 1 p in{};"

@@ -82,7 +82,8 @@ void clc_explain_difference(const struct clc_difference *difference, unsigned in
                           "\n%*s%s in the type's padding, which a kernel can reach as another type",
                           inner, "", clc_human_plural(difference->padding, "lies", "lie").text);
     if (difference->doubtful)
-        clc_buffer_printf(out, "\n%*sunwritten bytes or SVM addresses may be all that differs",
+        clc_buffer_printf(out,
+                          "\n%*sunwritten bytes, padding or SVM addresses may be all that differs",
                           inner, "");
     if (difference->strict)
         clc_buffer_printf(out, "\n%*sthe tolerance does not apply: %s", inner, "",
