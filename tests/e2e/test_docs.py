@@ -24,6 +24,7 @@ NOT_RUN = {
     "needs a cluster": ["srun *", "parallel *", "exec clreplay *$SLURM_*", "jq * part[*].json"],
     "needs a person, or perf": ["gdb *", "perf *", "* --watch"],
     "needs a second compiler": ["clang-19 *"],
+    "is run by test_drivers.py": ["*--device new/*"],
 }
 # Code blocks that start like this hold no commands.
 NOT_SHELL = ("app ->", "manifest.yaml ", '"CLCB"', "varint ", "u32 ", "|actual", "6  ", "replay:")
