@@ -93,15 +93,20 @@ static clc_status load_chunk(struct clc_region_buffers *buffers, size_t array, s
 {
     struct window *window = &buffers->windows[array];
     uint8_t *slot = window->chunks[index % 2];
-    *bytes =
-        window->data.bytes ? (const uint8_t *)window->data.bytes + index * CLC_CHUNK_SIZE : slot;
-    if (window->data.bytes || window->held[index % 2] == index)
+    const uint8_t *given =
+        window->data.bytes ? (const uint8_t *)window->data.bytes + index * CLC_CHUNK_SIZE : NULL;
+    /* Stored pointers are rewritten, and so need a copy. */
+    bool in_place = given && !(array == CLC_ACTUAL && buffers->region->pointers);
+    *bytes = in_place ? given : slot;
+    if (in_place || window->held[index % 2] == index)
         return clc_ok();
 
     struct clc_chunk chunk;
     size_t size = clc_chunk_size(window->data.content.size, index);
     CLC_TRY(name_chunk(window, index, &chunk));
-    if (window->live)
+    if (given)
+        memcpy(slot, given, size);
+    else if (window->live)
         CLC_TRY(window->live->read(window->live->context, window->allocation,
                                    index * CLC_CHUNK_SIZE, size, slot));
     else
