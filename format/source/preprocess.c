@@ -1,10 +1,10 @@
 #include "format/source/preprocess.h"
 
 #include "format/source/condition.h"
+#include "format/source/predefined.h"
 #include "format/source/search.h"
 #include "format/source/text.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -39,42 +39,12 @@ struct walk {
     const char *failure;
 };
 
-/* Whether runtimes and their headers use such names. */
-static bool is_reserved(const char *name)
-{
-    static const char *const starts[] = {
-        "_",     "CL",     "FP_",   "FLT_",    "DBL_",  "HALF_",  "M_",
-        "POCL",  "LLVM",   "INTEL", "ATOMIC_", "CHAR_", "SCHAR_", "UCHAR_",
-        "SHRT_", "USHRT_", "INT_",  "UINT_",   "LONG_", "ULONG_", "HUGE_VAL"};
-    for (size_t i = 0; i < CLC_COUNT(starts); i++)
-        if (strncmp(name, starts[i], strlen(starts[i])) == 0)
-            return true;
-    return islower((unsigned char)*name) ||
-           clc_token_among(name, "NULL NAN INFINITY MAXFLOAT MAX_WORK_DIM");
-}
-
 static enum clc_truth is_defined(void *context, const char *name)
 {
     const struct walk *walk = context;
     const struct clc_macro *macro = clc_macro_find(&walk->macros, name);
-    if (macro)
-        return macro->defined;
-    if (clc_token_among(name, "__OPENCL_VERSION__ __has_include __has_include_next"))
-        return CLC_YES;
-    if (clc_token_among(name, "__cplusplus __OPENCL_C_VERSION__") &&
-        !strcasestr(walk->tree->options, "c++"))
-        return clc_token_among(name, "__cplusplus") ? CLC_NO : CLC_YES;
-    if (clc_token_among(name, "_WIN32 _WIN64 _MSC_VER __APPLE__ __CUDACC__ __CUDACC_RTC__ "
-                              "__HIPCC__ __METAL_VERSION__"))
-        return CLC_NO;
-    /* Runtimes list extensions that they do not define, and define some of Khronos's unlisted. */
-    const char *extensions = walk->wanted.extensions;
-    if (extensions && clc_token_among(name, "cl_khr_fp16 cl_khr_fp64"))
-        return clc_token_among(name, extensions) ? CLC_YES : CLC_NO;
-    if (extensions && strncmp(name, "cl_", 3) == 0 && strncmp(name, "cl_khr", 6) != 0 &&
-        strncmp(name, "cl_clang", 8) != 0 && !clc_token_among(name, extensions))
-        return CLC_NO;
-    return is_reserved(name) ? CLC_MAYBE : CLC_NO;
+    return macro ? macro->defined
+                 : clc_is_predefined(name, walk->tree->options, walk->wanted.extensions);
 }
 
 static void set_macro(struct walk *walk, const char *text, enum clc_truth defined)
@@ -169,28 +139,6 @@ static bool is_once(const char *line)
     return pragma && clc_token_among(pragma, "once");
 }
 
-/* The X of a text that is `#ifndef X`, `#define X`, ..., `#endif`, and keeps X defined; or NULL. */
-static const char *guard_of(struct clc_pool *pool, const char *text)
-{
-    const char *line = clc_skip_space(text), *name = clc_directive_operand(line, "ifndef");
-    if (!name)
-        return NULL;
-    name = clc_pool_copy(pool, name, clc_identifier_length(name));
-    line = clc_skip_space(clc_next_line(line));
-    const char *operand = clc_directive_operand(line, "define");
-    if (!operand || !clc_token_among(operand, name))
-        return NULL;
-    for (size_t depth = 1; *line; line = clc_next_line(line)) {
-        depth += clc_directive_operand(line, "if ifdef ifndef") != NULL;
-        if ((depth == 1 && clc_directive_operand(line, "else elif")) ||
-            ((operand = clc_directive_operand(line, "undef")) && clc_token_among(operand, name)))
-            return NULL;
-        if (clc_directive_operand(line, "endif") && --depth == 0)
-            return *clc_skip_space(clc_next_line(line)) ? NULL : name;
-    }
-    return NULL;
-}
-
 static const struct guard *find_guard(struct walk *walk, const struct clc_tree_file *file)
 {
     const char *key = *file->identity ? file->identity : file->path;
@@ -198,7 +146,7 @@ static const struct guard *find_guard(struct walk *walk, const struct clc_tree_f
     if (guard || !(guard = clc_pool_new(&walk->pool, 1, sizeof *guard)))
         return guard;
     clc_name_add(&walk->pool, &walk->guards, key, strlen(key), guard);
-    guard->name = guard_of(&walk->pool, file->text);
+    guard->name = clc_include_guard(file->text, walk->pool.arena);
     for (const char *line = file->text; *line && !guard->once; line = clc_next_line(line))
         if (is_once(line))
             guard->once = clc_pool_printf(&walk->pool, "INCLUDED_ONCE_%u", ++walk->numbered);

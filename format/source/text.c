@@ -174,3 +174,23 @@ bool clc_directive_next(const char **text, struct clc_arena *arena, struct clc_d
     clc_buffer_free(&plain);
     return directive->name && directive->rest;
 }
+
+const char *clc_include_guard(const char *text, struct clc_arena *arena)
+{
+    const char *line = clc_skip_space(text), *name = clc_directive_operand(line, "ifndef");
+    if (!name || !(name = clc_arena_copy(arena, name, clc_identifier_length(name))))
+        return NULL;
+    line = clc_skip_space(clc_next_line(line));
+    const char *operand = clc_directive_operand(line, "define");
+    if (!operand || !clc_token_among(operand, name))
+        return NULL;
+    for (size_t depth = 1; *line; line = clc_next_line(line)) {
+        depth += clc_directive_operand(line, "if ifdef ifndef") != NULL;
+        if ((depth == 1 && clc_directive_operand(line, "else elif")) ||
+            ((operand = clc_directive_operand(line, "undef")) && clc_token_among(operand, name)))
+            return NULL;
+        if (clc_directive_operand(line, "endif") && --depth == 0)
+            return *clc_skip_space(clc_next_line(line)) ? NULL : name;
+    }
+    return NULL;
+}

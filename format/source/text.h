@@ -37,4 +37,7 @@ struct clc_directive {
 bool clc_directive_next(const char **text, struct clc_arena *arena,
                         struct clc_directive *directive);
 
+/* The X of a text that is `#ifndef X`, `#define X`, ..., `#endif`, and keeps X defined; or NULL. */
+const char *clc_include_guard(const char *text, struct clc_arena *arena);
+
 #endif

@@ -118,6 +118,12 @@ static clc_status generate_body(struct generator *generator, const struct clc_de
     CLC_TRY(generate_arguments(generator));
     generate_launch(generator);
     CLC_TRY(generate_checks(generator));
+    bool zeroed = false;
+    for (size_t i = 0; i < generator->launch.view.memory_count; i++)
+        zeroed |= generator->launch.view.memory[i].before.blank_count != 0;
+    if (zeroed && generator->checks)
+        clc_buffer_printf(body, "    if (differing)\n        puts(\"Zeros stand for input that "
+                                "nothing wrote: does the kernel read it?\");\n");
     clc_buffer_printf(body, generator->checks
                                 ? "    return verdict(differing);\n"
                                 : "    puts(\"The kernel finished, but there are no recorded "
