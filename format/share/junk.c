@@ -13,6 +13,7 @@ enum {
     SHORT_RUN = 16,   /* bytes that may be equal by chance, */
     SPARSE_RUN = 64,  /* or this many if only one is not zero */
     PATTERN_RUNS = 4, /* this many short runs are no accident */
+    MARGIN = 2,       /* bytes at the end of a run that may have been written */
     CHANCE = 64,      /* nor is more than one equal byte in this many */
 };
 
@@ -281,6 +282,16 @@ static bool is_at_edge(const struct clc_version *version, const struct run *run)
     return false;
 }
 
+/* The written byte next to junk equals the junk under it once in 256 times. A golden can afford
+ * that doubt only where the edge gives cause: it is one byte short of a word, or one of many odd
+ * ones. `written` is how far the written bytes reach into their word. */
+static uint64_t margin_at(const struct clc_junk_finder *finder, const struct clc_version *version,
+                          uint64_t edge, uint64_t written, size_t long_runs)
+{
+    bool suspect = !finder->decisive || written == 3 || (written && long_runs >= PATTERN_RUNS);
+    return suspect && !is_at_edge(version, &(struct run){.offset = edge}) ? MARGIN : 0;
+}
+
 static void judge(const struct clc_junk_finder *finder, const struct search *search,
                   const struct clc_buffer *list, enum knowledge known, struct clc_buffer *junk,
                   struct clc_buffer *doubtful)
@@ -288,9 +299,10 @@ static void judge(const struct clc_junk_finder *finder, const struct search *sea
     const struct clc_junk_question *question = search->question;
     const struct clc_version *version = &question->memory->before;
     const struct run *runs = (const void *)list->data;
-    size_t count = list->size / sizeof *runs, telling = 0, short_bytes = 0;
+    size_t count = list->size / sizeof *runs, telling = 0, short_bytes = 0, long_runs = 0;
     for (size_t i = 0; i < count; i++) {
         telling += runs[i].weight > 1 && runs[i].size >= 4 && runs[i].size < SHORT_RUN;
+        long_runs += runs[i].size >= SHORT_RUN;
         short_bytes += runs[i].size < SHORT_RUN ? runs[i].weight : 0;
     }
     bool by_chance = question->unit < 4 && short_bytes <= version->first.size / CHANCE + 2;
@@ -307,8 +319,17 @@ static void judge(const struct clc_junk_finder *finder, const struct search *sea
                         search->run_count < PATTERN_RUNS && !at_edge;
         bool is_written = finder->decisive && (by_chance ? run->weight < 4 : is_stray);
         is_junk = known == WEIGHED ? is_junk : known == UNTOUCHED;
-        if (run->weight && (is_junk || !is_written))
-            clc_spans_add(is_junk ? junk : doubtful, run->offset, run->size);
+        if (!run->weight || (!is_junk && is_written))
+            continue;
+        uint64_t end = run->offset + run->size, head = is_junk ? 0 : run->size, tail = 0;
+        if (is_junk && known == WEIGHED && question->unit == 1 &&
+            run->size >= 2 * (uint64_t)MARGIN) {
+            head = margin_at(finder, version, run->offset, run->offset % 4, long_runs);
+            tail = margin_at(finder, version, end, -end % 4, long_runs);
+        }
+        clc_spans_add(doubtful, run->offset, head);
+        clc_spans_add(junk, run->offset + head, run->size - head - tail);
+        clc_spans_add(doubtful, end - tail, tail);
     }
 }
 

@@ -45,6 +45,15 @@ class Sharing(Scenes):
         self.command("clinspect", "export", run, "--kernel", 1, "--format", "c", "-o", "repro")
         self.assertNotIn(bytes([JUNK] * 4), b"".join(tree(self.dir / "repro").values()))
 
+    def test_a_last_byte_that_equals_the_junk_under_it_is_kept(self):
+        last = self.dump(self.record("partial", "probe"), 1, 0)[9999]
+        self.assertNotEqual(last, 0)
+        run = self.record("partial", junk=last)
+        for name, options in (("copy", ["--kernel", 1]), ("golden", ["--golden"])):
+            self.trim(run, name, *options)
+            self.assert_all_match(name)
+            self.command("cldiff", name, "probe")
+
     def test_what_an_unsaved_launch_wrote_is_not_junk(self):
         run = self.record("partial", options=["--kernel", "1"])
         self.assertIn("may be left over", self.trim(run, "copy", "--kernel", 1))

@@ -16,7 +16,7 @@ static const char source[] =
     "kernel void noise(global uchar *out, global const float *in) {\n"
     "    size_t i = get_global_id(0);\n"
     "    global uchar *at = out + i;\n"
-    "    *at = i % 16 == 15 ? 0 : as_uint(in[i + 1]) * 2654435761u >> 24;\n"
+    "    *at = i % 16 == 7 ? 0 : as_uint(in[i + 1]) * 2654435761u >> 24;\n"
     "}\n"
     "kernel void widen(global int *out, global const uchar *in) {\n"
     "    size_t i = get_global_id(0);\n"
