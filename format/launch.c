@@ -1,5 +1,7 @@
 #include "format/launch.h"
 
+#include "format/selector.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -208,6 +210,24 @@ struct clc_prospect clc_launch_prospect(struct clc_reader *reader, struct clc_la
         prospect = (struct clc_prospect){.reason = prospect.reason};
     prospect.summary = summarize(&view->arena, &prospect);
     return prospect;
+}
+
+bool clc_launch_left_out(struct clc_reader *reader, const struct clc_launch_view *view)
+{
+    const struct clc_launch *launch = &view->launch;
+    const struct clc_process *process = clc_reader_info(reader)->process;
+    if (launch->saved)
+        return false;
+    if (!*launch->reason || process->memory_mode == CLC_MEMORY_NONE ||
+        strcmp(launch->reason, "capture was paused") == 0 ||
+        strcmp(launch->reason, "it lay outside the capture's --range") == 0)
+        return true;
+    struct clc_selector *selector = NULL;
+    bool chosen = !*process->selection ||
+                  clc_failed(clc_selector_parse(process->selection, &selector)) ||
+                  clc_selector_matches(selector, launch->id, view->kernel.name, launch->ordinal);
+    clc_selector_free(selector);
+    return !chosen;
 }
 
 void clc_launch_free(struct clc_launch_view *view)

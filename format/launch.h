@@ -54,6 +54,10 @@ struct clc_prospect {
 /* The one place that decides this. `view` comes from clc_launch_load(). */
 struct clc_prospect clc_launch_prospect(struct clc_reader *reader, struct clc_launch_view *view);
 
+/* Whether the user had capture leave its memory out: by a selection, a pause or --memory none. A
+ * brief view is enough. */
+bool clc_launch_left_out(struct clc_reader *reader, const struct clc_launch_view *view);
+
 /* NULL where the launch does not reach that allocation, as for id 0. */
 const struct clc_launch_memory *clc_launch_memory(const struct clc_launch_view *view,
                                                   uint64_t allocation);

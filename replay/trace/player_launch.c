@@ -82,7 +82,7 @@ static bool is_worth_trying(const struct clc_player *player)
 {
     const char *incomplete = clc_reader_info(player->session->reader)->incomplete;
     return clc_session_has_only_uploads(player->session) && !(incomplete && *incomplete) &&
-           player->view.kernel.build;
+           player->view.kernel.build && clc_launch_left_out(player->session->reader, &player->view);
 }
 
 clc_status clc_player_begin_launch(struct clc_player *player, const struct clc_step *step,
@@ -95,7 +95,8 @@ clc_status clc_player_begin_launch(struct clc_player *player, const struct clc_s
         clc_launch_free(&player->view);
         return status;
     }
-    const char *reason = player->view.launch.reason;
+    const struct clc_launch_view *view = &player->view;
+    const char *reason = view->launch.saved && view->reason ? view->reason : view->launch.reason;
     if (!*reason)
         CLC_TRY(assemble(player, step));
     else if (!is_worth_trying(player) || clc_failed(assemble(player, step)))

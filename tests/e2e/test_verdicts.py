@@ -58,6 +58,15 @@ class Verdicts(harness.TestCase):
             self.assertRegex(result.stdout, "launch 0 scramble: failed: .*address")
             self.assertNotIn("race", result.stdout + result.stderr)
 
+    def test_a_launch_that_follows_a_system_pointer_fails_with_the_listed_reason(self):
+        for mode in MODES:
+            path = self.capture(CORNERS, "system", name=mode, options=["--memory", mode]).path
+            [listed] = self.launches(path)
+            self.assertFalse(listed["replayable"])
+            for options in ([], ["--trace"]):
+                [launch] = self.replay(path, *options, status=2)
+                self.assertEqual((launch["status"], launch["reason"]), ("failed", listed["reason"]))
+
     def test_printed_text_is_a_result(self):
         path = self.capture(CORNERS, "say").path
         self.assert_all_match(path)

@@ -22,8 +22,8 @@ static struct features find_features(void)
     clGetDeviceInfo(app.device, CL_DEVICE_SVM_CAPABILITIES, sizeof svm, &svm, NULL);
     clGetDeviceInfo(app.device, CL_DEVICE_QUEUE_ON_HOST_PROPERTIES, sizeof queues, &queues, NULL);
     clGetDeviceInfo(app.device, CL_DEVICE_VENDOR_ID, sizeof vendor, &vendor, NULL);
-    /* Behind a user event, NVIDIA's driver 580 reports a read as complete before its bytes have
-     * all arrived. */
+    /* Behind a user event, NVIDIA's driver 580 has been seen to report a read as complete
+     * before all of its bytes had arrived. */
     return (struct features){images, svm & CL_DEVICE_SVM_COARSE_GRAIN_BUFFER,
                              svm & CL_DEVICE_SVM_FINE_GRAIN_BUFFER,
                              queues & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, vendor != NVIDIA};

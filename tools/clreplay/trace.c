@@ -122,7 +122,7 @@ static clc_status check_step(struct trace *trace, size_t index)
     totals->kernel_ns += outcome->facts.duration_ns;
     /* As without --trace, a launch that the capture did not select counts only where it is named.
      */
-    bool unselected = !trace->view.launch.saved && !trace->chosen.count;
+    bool unselected = !trace->chosen.count && clc_launch_left_out(trace->reader, &trace->view);
     trace->passed_over += unselected && outcome->facts.ran;
     if ((unselected || !is_chosen(trace, step)) && outcome->facts.ran)
         return clc_ok();

@@ -70,6 +70,23 @@ static void through_svm(void)
     CHECK(clEnqueueSVMMemcpy(app.queue, CL_TRUE, host, fine, sizeof host, 0, NULL, NULL));
 }
 
+/* Its kernel follows a pointer into the app's own memory. */
+static void system_pointer(void)
+{
+    cl_int **link = (cl_int **)clSVMAlloc(
+        app.context, CL_MEM_READ_WRITE | CL_MEM_SVM_FINE_GRAIN_BUFFER, sizeof *link, 0);
+    cl_kernel kernel = app_kernel(&app,
+                                  "typedef struct { global int *to; } link;\n"
+                                  "kernel void follow(global link *from) { *from->to = 5; }",
+                                  "follow");
+    EXPECT(link);
+    *link = host;
+    CHECK(clSetKernelArgSVMPointer(kernel, 0, (const void *)link));
+    app_launch(&app, kernel, 1);
+    CHECK(clFinish(app.queue));
+    EXPECT(host[0] == 5);
+}
+
 /* Each round has 64 KiB that do not compress. */
 static void long_run(void)
 {
@@ -96,6 +113,8 @@ int main(int argc, char **argv)
         junk();
     } else if (strcmp(argv[1], "svm") == 0) {
         through_svm();
+    } else if (strcmp(argv[1], "system") == 0) {
+        system_pointer();
     } else if (strcmp(argv[1], "long") == 0) {
         long_run();
     } else {
