@@ -11,7 +11,7 @@ class Pocl(harness.TestCase):
 
     def assert_fails(self, name, reason):
         path = self.scene(name)
-        [result] = self.replay(path, "--kernel", 0, status=2)
+        [result] = self.replay(path, status=2)
         self.assertEqual(result["status"], "failed")
         self.assertIn(reason, result["reason"])
         report = self.command("cldiff", path, self.scene(name, 3), status=(1, 2)).stdout
@@ -22,6 +22,8 @@ class Pocl(harness.TestCase):
         for name in ("pointer_in_svm", "pointer_in_buffer", "pointer_in_value"):
             with self.subTest(name):
                 self.assertFalse(self.assert_fails(name, "system pointer")["replayable"])
+                [traced] = self.replay(self.dir / f"{name}2", "--trace", status=2)
+                self.assertIn("system pointer", traced["reason"])
 
     def test_memory_that_something_else_decides(self):
         for name, reason in (("stored_address", "address"), ("host_thread", "host thread"),

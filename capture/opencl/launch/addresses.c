@@ -115,7 +115,8 @@ static void mark_input(enum finding found, struct clc_snapshot *record)
 {
     if (found == FOUND_POINTER)
         record->reason = "it is given " UNSAVED;
-    else if (found)
+    /* A trace runs it all the same. */
+    if (found)
         record->caveat = "it may follow " UNSAVED;
 }
 
