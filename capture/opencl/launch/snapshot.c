@@ -186,7 +186,8 @@ void snapshot_save(struct snapshot *snapshot, enum clc_kind kind, cl_int error)
 {
     struct clc_snapshot *record = &snapshot->record;
     record->version_count = 0;
-    record->reason = NULL;
+    /* Outputs say nothing without the inputs, and may hold the same addresses. */
+    record->reason = kind == CLC_RECORD_OUTPUTS && record->caveat ? record->reason : NULL;
     find_caveat(snapshot);
     if (kind == CLC_RECORD_INPUTS)
         addresses_check_values(snapshot->launch, record);
