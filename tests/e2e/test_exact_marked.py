@@ -31,6 +31,12 @@ class Pocl(harness.TestCase):
             with self.subTest(name):
                 self.assertIn(reason, self.assert_fails(name, reason)["caveat"])
 
+    def test_a_buffer_on_a_host_array_is_never_mapped(self):
+        seen = self.capture(PROGRAM, "overlapping_arrays",
+                            env={"OPENCL_LAYERS": harness.app("api/libuser_layer.so")}).stderr
+        self.assertIn(f"layer read {1 << 20}", seen)
+        self.assertNotIn("layer mapped", seen)
+
     def test_an_address_that_is_not_followed_and_an_idle_host_leave_no_doubt(self):
         path = self.scene("innocent")
         self.assertNotIn("caveat", self.launches(path)[0])

@@ -130,11 +130,11 @@ static void open_mapping(void)
 
 static void overlapping_arrays(void)
 {
-    static _Alignas(4096) cl_int array[1024] = {1};
+    static _Alignas(4096) cl_int array[1 << 18] = {1};
     cl_kernel kernel = app_scale_add(&app);
     app_scale_add_args(
-        kernel, CREATE(clCreateBuffer, app.context, CL_MEM_USE_HOST_PTR, 4096, array),
-        CREATE(clCreateBuffer, app.context, CL_MEM_USE_HOST_PTR, 4096, array), factor);
+        kernel, CREATE(clCreateBuffer, app.context, CL_MEM_USE_HOST_PTR, sizeof array, array),
+        CREATE(clCreateBuffer, app.context, CL_MEM_USE_HOST_PTR, sizeof array, array), factor);
     run(kernel);
 }
 
