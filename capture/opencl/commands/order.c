@@ -303,6 +303,11 @@ void order_placed(struct place *place, struct api_call *call, cl_event end)
     act(&due);
 }
 
+bool order_holds_end(const struct place *place)
+{
+    return place && place->end && !place->has_left;
+}
+
 /* The watcher and the command's owner may both come here. */
 static void finish(struct place *place)
 {

@@ -24,6 +24,8 @@ struct place *order_enter(struct api_call *call, struct queue *queue, enum role 
                           struct allocation *const *written, size_t count);
 /* Once the call has been forwarded. `end`, which may be NULL, completes with the command. */
 void order_placed(struct place *place, struct api_call *call, cl_event end);
+/* With the lock: whether it has a reference to that event. */
+bool order_holds_end(const struct place *place);
 /* The command has ended, or was refused, or writes nothing. */
 void order_leave(struct place *place);
 

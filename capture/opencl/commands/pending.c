@@ -171,11 +171,12 @@ void pending_hand_over_context(struct context *context)
     context_visit_queues(context, hand_over, NULL);
 }
 
-bool pending_holds(struct queue *queue, cl_event event)
+int pending_holds(struct queue *queue, cl_event event)
 {
     struct pending *pending;
     state_lock();
     DL_SEARCH_SCALAR(queue->pending, pending, is.event, event);
+    int references = pending ? 1 + order_holds_end(pending->is.place) : 0;
     state_unlock();
-    return pending != NULL;
+    return references;
 }

@@ -26,6 +26,7 @@ void pending_harvest_context(struct context *context);
 void pending_hand_over(struct queue *queue);
 /* The same for every queue, where our events would keep memory alive. */
 void pending_hand_over_context(struct context *context);
-bool pending_holds(struct queue *queue, cl_event event);
+/* How many references to the event are ours. */
+int pending_holds(struct queue *queue, cl_event event);
 
 #endif

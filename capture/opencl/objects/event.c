@@ -136,8 +136,9 @@ void hook_event_info(struct api_call *call)
     cl_int value = 0;
     if (args->param_value_size >= sizeof value)
         memcpy(&value, args->param_value, sizeof value);
-    if (counts && pending_holds(event->queue, args->event))
-        call_answer(call, &(cl_int){value - 1}, sizeof value);
+    if (counts)
+        call_answer(call, &(cl_int){value - pending_holds(event->queue, args->event)},
+                    sizeof value);
     if (args->param_name == CL_EVENT_COMMAND_TYPE && event->stands_for)
         call_answer(call, &event->stands_for, sizeof event->stands_for);
     if (args->param_name != CL_EVENT_COMMAND_EXECUTION_STATUS)
