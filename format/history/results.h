@@ -34,9 +34,9 @@ CLC_CHECKED clc_status clc_result_mark_unwritten(struct clc_reader *reader,
                                                  const struct clc_result *result,
                                                  const uint8_t *bytes, uint8_t *marks);
 
-/* Whether it may write to memory that no capture holds. The process then has a result of size 0
- * that says so. */
-bool clc_launch_writes_unseen(const struct clc_launch *launch);
+/* Whether it may write to memory that no capture holds, given the `reason` of its view. The process
+ * then has a result of size 0 that says so. */
+bool clc_launch_writes_unseen(const struct clc_launch *launch, const char *reason);
 
 static inline bool clc_result_printed(const struct clc_result *result)
 {

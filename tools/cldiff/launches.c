@@ -3,7 +3,6 @@
 #include "tools/cldiff/lineup.h"
 
 #include <CL/cl.h>
-#include <string.h>
 
 bool diff_selects(const struct diff *diff, const struct clc_launch_view *view)
 {
@@ -116,31 +115,12 @@ static clc_status find_cause(struct diff *diff, struct finding *finding)
     return clc_ok();
 }
 
-/* Whether the user had capture leave this launch's memory out. */
-static bool was_left_out(struct clc_reader *reader, const struct clc_launch_view *view)
-{
-    const struct clc_launch *launch = &view->launch;
-    const struct clc_process *process = process_of(reader);
-    if (launch->saved)
-        return false;
-    if (!*launch->reason || process->memory_mode == CLC_MEMORY_NONE ||
-        strcmp(launch->reason, "capture was paused") == 0 ||
-        strcmp(launch->reason, "it lay outside the capture's --range") == 0)
-        return true;
-    struct clc_selector *selector = NULL;
-    bool chosen = !*process->selection ||
-                  clc_failed(clc_selector_parse(process->selection, &selector)) ||
-                  clc_selector_matches(selector, launch->id, view->kernel.name, launch->ordinal);
-    clc_selector_free(selector);
-    return !chosen;
-}
-
 /* The expected capture says which launches are asked about: those that it meant to save. */
 static clc_status report_unsaved(struct diff *diff, const struct clc_launch_view views[2],
                                  struct finding *finding)
 {
     enum side side = views[EXPECTED].has_outputs ? ACTUAL : EXPECTED;
-    bool by_choice = was_left_out(diff->readers[side], &views[side]);
+    bool by_choice = clc_launch_was_left_out(diff->readers[side], &views[side]);
     char reason[1024];
     snprintf(reason, sizeof reason, "in %s, %s", diff->report.summary.names[side],
              views[side].unchecked);
@@ -177,6 +157,9 @@ static clc_status compare_memory(struct diff *diff, const struct clc_launch_view
                                  struct finding *finding)
 {
     const struct clc_differences *outputs = &diff->outputs;
+    for (enum side side = EXPECTED; side <= ACTUAL; side++)
+        if (clc_launch_writes_unseen(&views[side].launch, views[side].reason))
+            return clc_fail(CLC_NOT_FOUND, "it uses memory that capture cannot see");
     CLC_TRY(clc_compare_launch(diff->comparison.comparer, &finding->sides[EXPECTED],
                                &finding->sides[ACTUAL], &diff->outputs));
     drop_doubtful_inputs(&diff->outputs);
@@ -185,9 +168,6 @@ static clc_status compare_memory(struct diff *diff, const struct clc_launch_view
         finding->kind = FINDING_DIFFERS;
         finding->outputs = outputs;
     } else {
-        if (clc_launch_writes_unseen(&views[EXPECTED].launch) ||
-            clc_launch_writes_unseen(&views[ACTUAL].launch))
-            return clc_fail(CLC_NOT_FOUND, "it uses memory that capture cannot see");
         CLC_TRY(diff_check_unheard(diff, views));
     }
     diff->report.summary.tolerated |= !outputs->identical;
