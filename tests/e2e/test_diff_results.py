@@ -200,6 +200,16 @@ class ReadBacks(TestCase):
         self.assertEqual(self.differences("--rtol", 1e-5, "--kernel", "set"), [])
 
 
+class OlderCaptures(TestCase):
+    def test_bytes_come_from_the_launch_that_wrote_them(self):
+        old = harness.ROOT / "tests" / "golden" / "v1-sealed"
+        self.capture(harness.app("basic"), 3, 5, 20000, name="b")
+        self.assertEqual(self.results("--results", expected=old, keys=("by_hash", "type", "id")),
+                         [(False, "int", 2)])
+        loose = self.rules("- {atol: 1e9, integers: true}")
+        self.assertEqual(self.differences(*loose, expected=old), [])
+
+
 class Threads(TestCase):
     WORK = SET + "launch advance 64 y in 2; launch advance 64 z in 3;"
 
@@ -268,6 +278,9 @@ class Endings(TestCase):
             self.command("cldiff", "--junit", "out.xml", "a", "a")
             self.command("cldiff", "--junit", "out.xml", "a", *failure, status=2)
             self.assertEqual(xml.parse(self.dir / "out.xml").getroot().get("errors"), "1")
+        self.command("cldiff", "--html", "out.html", "a", "a")
+        self.command("cldiff", "--html", "out.html", "a", "a", "--rules", "absent", status=2)
+        self.assertIn("absent", (self.dir / "out.html").read_text())
 
 
 class Refactoring(TestCase):
@@ -314,6 +327,11 @@ class Refactoring(TestCase):
         self.assertEqual(self.results("--results"), [])
         self.steps("b", "junk 85; fine p 256; launch count 7 p 4 0")
         self.assertEqual(self.results("--results"), [(0, 11, 1)])
+
+    def test_pointers_in_shared_memory(self):
+        for name in "ab":
+            self.capture(harness.app("svm/linked"), name=name)
+        self.assertEqual(self.differences("--results"), [])
 
     def test_memory_that_capture_cannot_see(self):
         self.use_runtime("intel")

@@ -112,6 +112,9 @@ static clc_status run(struct clc_invocation *invocation)
         status = report_open(&diff.report, options);
     if (!clc_failed(status))
         status = report_finish(&diff.report, compare(&diff));
+    else if (!diff.comparison.comparer && !options->suggest_rules &&
+             !clc_failed(report_open(&diff.report, options)))
+        status = report_finish(&diff.report, status); /* so that no page of the last run stays */
 
     /* The suggested rules cover every difference in memory. */
     uint64_t covered = options->suggest_rules ? summary->counts[OF_LAUNCH][FINDING_DIFFERS] +

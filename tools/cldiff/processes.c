@@ -139,12 +139,12 @@ static bool has_no_memory(const struct clc_reader *reader)
 
 static clc_status diff_results(struct diff *diff)
 {
-    const char *const *paths = diff->report.summary.paths;
+    const char *const *names = diff->report.summary.names;
     for (enum side side = EXPECTED; side <= ACTUAL; side++) {
         struct clc_reader *reader = any_stream(diff, side);
         if (diff->options->results && (is_partial(reader) || has_no_memory(reader)))
             return clc_fail(CLC_NOT_FOUND, "%s does not hold what the app read back. %s",
-                            paths[side],
+                            names[side],
                             is_partial(reader) ? "Use a whole capture, or 'clinspect trim --golden'"
                                                : "Capture it with --memory full");
         if (has_no_memory(reader) || (!diff->readers[side] && is_partial(reader)))
@@ -183,7 +183,7 @@ static clc_status diff_pair(struct diff *diff, unsigned number, struct clc_reade
     for (enum side side = EXPECTED; side <= ACTUAL; side++) {
         clc_status status = diff->readers[side] ? clc_reader_damage(diff->readers[side]) : clc_ok();
         if (clc_failed(status))
-            return clc_fail(status.code, "%s: %s", diff->report.summary.paths[side],
+            return clc_fail(status.code, "%s: %s", diff->report.summary.names[side],
                             status.message);
     }
     return clc_ok();
@@ -219,7 +219,7 @@ static clc_status diff_pairs(struct diff *diff, struct processes lists[2])
 
 static clc_status why_nothing(struct diff *diff)
 {
-    const char *const *paths = diff->report.summary.paths;
+    const char *const *names = diff->report.summary.names;
     uint64_t selected;
     if (diff->options->results)
         return clc_fail(CLC_NOT_FOUND, "%s, so nothing was compared",
@@ -232,7 +232,7 @@ static clc_status why_nothing(struct diff *diff)
                         "%s and %s share no launch, so nothing was compared. Are they captures of "
                         "the same app? 'clinspect launches' lists what each holds. If the kernels "
                         "were changed on purpose, --results compares what the app got back",
-                        paths[EXPECTED], paths[ACTUAL]);
+                        names[EXPECTED], names[ACTUAL]);
     }
     if (diff->options->times_only)
         return clc_fail(CLC_NOT_FOUND, "no launch has a device time in both captures");
@@ -249,7 +249,7 @@ static clc_status why_nothing(struct diff *diff)
             return clc_fail(CLC_NOT_FOUND,
                             "%s has no saved memory for these launches, so nothing was compared. "
                             "Capture them with --memory full%s",
-                            paths[side],
+                            names[side],
                             diff->options->max_slowdown ? ", or add --times-only" : "");
     return clc_fail(CLC_NOT_FOUND, "no launch has saved memory in both captures, so nothing was "
                                    "compared. Capture both runs with the same --kernel");
@@ -264,7 +264,7 @@ static clc_status refuse_failed_replay(const struct diff *diff, enum side side)
         CLC_TRY(clc_capture_process(diff->captures[side], i, &reader));
         if (*process_of(reader)->derived && *clc_reader_info(reader)->incomplete)
             return clc_fail(CLC_NOT_FOUND, "%s is incomplete, because %s",
-                            diff->report.summary.paths[side], clc_reader_info(reader)->incomplete);
+                            diff->report.summary.names[side], clc_reader_info(reader)->incomplete);
     }
     return clc_ok();
 }
