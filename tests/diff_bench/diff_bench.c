@@ -68,7 +68,7 @@ static clc_status write_launches(const struct workload *workload, bool changed,
     struct clc_argument argument = {
         .kind = CLC_ARGUMENT_BUFFER, .allocation = 1, .size = workload->size};
     struct clc_version version = {.allocation = 1};
-    CLC_TRY(clc_log_record(log, CLC_RECORD_PROCESS, 0, &(struct clc_process){0}));
+    CLC_TRY(clc_log_record(log, CLC_RECORD_PROCESS, 0, &(struct clc_process){.keeps_results = true}));
     CLC_TRY(clc_log_record(
         log, CLC_RECORD_KERNEL, 0,
         &(struct clc_kernel){
@@ -121,6 +121,7 @@ static void write_capture(const struct workload *workload, const char *path, boo
     need(clc_writer_open(path, &writer));
     need(clc_log_open(writer, 0, &log));
     need(write_launches(workload, changed, writer, log, data));
+    need(clc_log_record(log, CLC_RECORD_END, workload->launches, &(struct clc_end){0}));
     need(clc_log_close(log));
     need(clc_writer_close(writer));
     _exit(0);

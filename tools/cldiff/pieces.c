@@ -271,10 +271,17 @@ static clc_status pass_over_unwritten(struct pieces *pieces, uint64_t size)
         data[side].bytes = bytes;
         marks[side] = bytes + result->size;
     }
-    uint8_t *actual = pieces->rebuilt[ACTUAL].data;
-    for (uint64_t i = 0; i < size; i++)
-        if (marks[EXPECTED][i] && marks[ACTUAL][i])
-            actual[i] = pieces->rebuilt[EXPECTED].data[i];
+    uint8_t *expected = pieces->rebuilt[EXPECTED].data, *actual = pieces->rebuilt[ACTUAL].data;
+    for (uint64_t at = 0; at < size; at += sizeof(uint64_t)) {
+        uint8_t word[sizeof(uint64_t)] = {0};
+        size_t count = smaller(sizeof word, size - at);
+        for (size_t i = 0; i < count; i++)
+            word[i] = (marks[EXPECTED][at + i] && marks[ACTUAL][at + i] ? expected : actual)[at + i];
+        /* A pointer shares its upper bytes with the junk that it replaced, and must stay whole. */
+        bool pointer = word[5] && !word[6] && !word[7];
+        if (!pointer || memcmp(word, expected + at, count) == 0)
+            memcpy(actual + at, word, count);
+    }
     data[ACTUAL].content = clc_content_of(actual, data[ACTUAL].content.size);
     return clc_ok();
 }
