@@ -196,7 +196,8 @@ static clc_status note_launch(struct clc_results *results, const struct clc_move
         results->offloaded = (struct entry){.has_launch = true, .launch = launch->id};
     struct clc_snapshot inputs = {.reason = launch->reason};
     CLC_TRY(find_optional(results, CLC_RECORD_INPUTS, launch->id, &inputs));
-    if (!results->blind && clc_launch_writes_unseen(launch, *launch->reason ? launch->reason : inputs.reason)) {
+    if (!results->blind &&
+        clc_launch_writes_unseen(launch, *launch->reason ? launch->reason : inputs.reason)) {
         struct entry unseen = shared_entry((struct clc_box){0}, move);
         unseen.result.reason = "a launch used memory that capture cannot see";
         results->blind = true;
@@ -210,7 +211,8 @@ bool clc_launch_writes_unseen(const struct clc_launch *launch, const char *reaso
     for (size_t i = 0; i < launch->argument_count; i++)
         if (launch->arguments[i].kind == CLC_ARGUMENT_POINTER && !launch->arguments[i].allocation)
             return true;
-    return launch->domain == CLC_DOMAIN_LEVEL_ZERO || (reason && (strstr(reason, "system SVM") || strstr(reason, "system pointer")));
+    return launch->domain == CLC_DOMAIN_LEVEL_ZERO ||
+           (reason && (strstr(reason, "system SVM") || strstr(reason, "system pointer")));
 }
 
 static clc_status add_move(const struct clc_move *move, void *context)

@@ -68,7 +68,8 @@ static clc_status write_launches(const struct workload *workload, bool changed,
     struct clc_argument argument = {
         .kind = CLC_ARGUMENT_BUFFER, .allocation = 1, .size = workload->size};
     struct clc_version version = {.allocation = 1};
-    CLC_TRY(clc_log_record(log, CLC_RECORD_PROCESS, 0, &(struct clc_process){.keeps_results = true}));
+    CLC_TRY(
+        clc_log_record(log, CLC_RECORD_PROCESS, 0, &(struct clc_process){.keeps_results = true}));
     CLC_TRY(clc_log_record(
         log, CLC_RECORD_KERNEL, 0,
         &(struct clc_kernel){

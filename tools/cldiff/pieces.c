@@ -276,7 +276,8 @@ static clc_status pass_over_unwritten(struct pieces *pieces, uint64_t size)
         uint8_t word[sizeof(uint64_t)] = {0};
         size_t count = smaller(sizeof word, size - at);
         for (size_t i = 0; i < count; i++)
-            word[i] = (marks[EXPECTED][at + i] && marks[ACTUAL][at + i] ? expected : actual)[at + i];
+            word[i] =
+                (marks[EXPECTED][at + i] && marks[ACTUAL][at + i] ? expected : actual)[at + i];
         /* A pointer shares its upper bytes with the junk that it replaced, and must stay whole. */
         bool pointer = word[5] && !word[6] && !word[7];
         if (!pointer || memcmp(word, expected + at, count) == 0)
