@@ -121,7 +121,7 @@ static clc_status report_unsaved(struct diff *diff, const struct clc_launch_view
                                  struct finding *finding)
 {
     enum side side = views[EXPECTED].has_outputs ? ACTUAL : EXPECTED;
-    bool by_choice = clc_launch_was_left_out(diff->readers[side], &views[side]);
+    bool by_choice = clc_launch_left_out(diff->readers[side], &views[side]);
     char reason[1024];
     snprintf(reason, sizeof reason, "in %s, %s", diff->report.summary.names[side],
              views[side].unchecked);

@@ -179,7 +179,7 @@ static clc_status find_partner(struct lineup *lineup, enum side side,
     for (int64_t shift = namesakes->shift, tried = 0;
          gained && best > BY_INPUTS && tried <= MAX_SHIFT; shift += gained > 0 ? 1 : -1, tried++) {
         CLC_TRY(load_numbered(lineup, side, namesakes, wanted->ordinal + (uint64_t)shift, found));
-        enum likeness likeness = *found ? likeness_of(lineup) : LIKENESS_COUNT;
+        enum likeness likeness = *found ? likeness_of(lineup) : BY_SHAPE;
         if (likeness < best) {
             best = likeness;
             namesakes->shift = likeness < BY_NAME ? shift : namesakes->shift;
