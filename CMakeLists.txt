@@ -4,12 +4,13 @@ project(clcapture VERSION 0.1.0 LANGUAGES C DESCRIPTION "Record and replay OpenC
 include(cmake/Settings.cmake)
 include(cmake/Dependencies.cmake)
 
+add_subdirectory(base)
 add_subdirectory(format)
 include(cmake/VectorCode.cmake)
 add_subdirectory(capture)
+add_subdirectory(analysis)
 add_subdirectory(replay)
 add_subdirectory(tools)
-add_subdirectory(library)
 include(cmake/Install.cmake)
 
 if(CLC_BUILD_TESTS)

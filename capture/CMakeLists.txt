@@ -8,14 +8,14 @@ if(NOT CLC_SANITIZE)
 endif()
 
 clc_glob_sources(sources)
-file(GLOB fragments CONFIGURE_DEPENDS */CMakeLists.txt)
+file(GLOB fragments CONFIGURE_DEPENDS */CMakeLists.txt backends/*/CMakeLists.txt)
 list(TRANSFORM fragments REPLACE "/CMakeLists.txt$" "" OUTPUT_VARIABLE folders)
 foreach(folder ${folders})
   file(GLOB_RECURSE own_sources ${folder}/*.c)
   list(REMOVE_ITEM sources ${own_sources} "")
 endforeach()
 
-file(GLOB export_lists CONFIGURE_DEPENDS */exports.txt)
+file(GLOB_RECURSE export_lists CONFIGURE_DEPENDS exports.txt)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${export_lists})
 set(exports "")
 foreach(list ${export_lists})
@@ -31,6 +31,7 @@ set_target_properties(clc_capture PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY ${CLC_LIB_DIR}
   C_VISIBILITY_PRESET hidden
   LINK_DEPENDS ${script})
+clc_offer_headers(clc_capture PRIVATE capture)
 target_link_libraries(clc_capture PRIVATE clc_format clc::ffi ${CMAKE_DL_LIBS})
 target_link_options(clc_capture PRIVATE ${clc_guest_link_options} LINKER:--version-script=${script})
 

@@ -35,6 +35,15 @@ endif()
 set(CLC_BIN_DIR ${PROJECT_BINARY_DIR}/bin)
 set(CLC_LIB_DIR ${PROJECT_BINARY_DIR}/lib/clcapture)
 
+# Lets `target`, and what links it, include the headers of this top-level folder by their paths.
+# The source tree itself is on no product target's path, so only what is linked can be included.
+function(clc_offer_headers target scope folder)
+  set(root ${PROJECT_BINARY_DIR}/headers/${folder})
+  file(MAKE_DIRECTORY ${root})
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${root}/${folder} SYMBOLIC)
+  target_include_directories(${target} ${scope} ${root})
+endfunction()
+
 # Sets `variable` to every C file under the current folder.
 macro(clc_glob_sources variable)
   file(GLOB_RECURSE ${variable} CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/*.c)

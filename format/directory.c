@@ -1,9 +1,9 @@
 #include "format/directory.h"
 
+#include "base/process/environment.h"
+#include "base/process/proc.h"
 #include "format/manifest/manifest.h"
 #include "format/run/claim.h"
-#include "format/run/environment.h"
-#include "format/run/proc.h"
 #include "format/stream/layout.h"
 #include "format/stream/seal.h"
 

@@ -4,8 +4,8 @@
 #ifndef CLC_FORMAT_DIRECTORY_H
 #define CLC_FORMAT_DIRECTORY_H
 
+#include "base/settings.h"
 #include "format/capture.h"
-#include "format/settings.h"
 
 #include <limits.h>
 

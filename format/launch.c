@@ -1,6 +1,6 @@
 #include "format/launch.h"
 
-#include "format/selector.h"
+#include "base/selector.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "format/parts.h"
 
-#include "format/base/file.h"
+#include "base/file.h"
 #include "format/manifest/manifest.h"
 #include "format/run/roster.h"
 #include "format/stream/layout.h"

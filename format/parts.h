@@ -2,7 +2,7 @@
 #ifndef CLC_FORMAT_PARTS_H
 #define CLC_FORMAT_PARTS_H
 
-#include "format/base/status.h"
+#include "base/status.h"
 
 #include <sys/types.h>
 

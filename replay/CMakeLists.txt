@@ -1,3 +1,4 @@
 clc_glob_sources(sources)
 add_library(clc_replay STATIC ${sources})
-target_link_libraries(clc_replay PUBLIC clc_format clc_data clc::opencl ${CMAKE_DL_LIBS})
+clc_offer_headers(clc_replay PUBLIC replay)
+target_link_libraries(clc_replay PUBLIC clc_analysis clc::opencl)

@@ -1,3 +1,5 @@
+include_directories(${PROJECT_SOURCE_DIR})
+
 clc_require(cmocka cmocka.h libcmocka-dev cmocka)
 
 # Every folder with a CMakeLists.txt is a suite.

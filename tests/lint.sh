@@ -22,33 +22,9 @@ matching() {
     find "${files[@]}" -type f | sed -nE "\%$1%p" | sort
 }
 
-# Fails if a file under folder $1 includes a header of this tree from outside the folders $2.
-allow_includes() {
-    local found directive='\s*#\s*include\s*["<]'
-    found=$(matching "^$1/.*\.[ch]$" | xargs -r -d '\n' grep -HnP \
-        "^$directive(.*\.\./|(?!($2)/)(capture|examples|format|library|replay|tests|tools)/)")
-    [ -z "$found" ] || { printf '%s\n%s/ may not include these\n' "$found" "$1" >&2; false; }
-}
-
+# The build lets a folder include only what it links. This closes the way around that.
 check_includes() {
-    local folder allowed status=0
-    while read -r folder allowed; do
-        allow_includes "$folder" "$folder${allowed:+|${allowed// /|}}" || status=1
-    done <<END
-include
-examples
-format
-format/base
-capture          format
-replay           format
-library          format
-tools/common     format
-tools/clcapture  format tools/common
-tools/cldiff     format tools/common
-tools/clinspect  format tools/common
-tools/clreplay   format tools/common replay
-END
-    return $status
+    ! matching '\.[ch]$' | xargs -r -d '\n' grep -HnP '^\s*#\s*include\s*["<].*\.\./' >&2
 }
 
 check_format() {

@@ -2,7 +2,8 @@ include(${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
 
 file(GLOB_RECURSE common_sources CONFIGURE_DEPENDS common/*.c)
 add_library(clc_tools STATIC ${common_sources})
-target_link_libraries(clc_tools PUBLIC clc_format $<TARGET_NAME_IF_EXISTS:clc_data>)
+clc_offer_headers(clc_tools PUBLIC tools)
+target_link_libraries(clc_tools PUBLIC clc_analysis)
 clc_embed(clc_tools clc_report_style ${CMAKE_CURRENT_SOURCE_DIR}/common/report/style.css)
 
 # Every folder with a main.c is a command. A *.cmake file anywhere in that folder is included after

@@ -1,9 +1,9 @@
 /* Gives each thread its log. */
+#include "base/text/human.h"
 #include "capture/core/process.h"
 #include "capture/core/room.h"
 #include "capture/core/stack.h"
 #include "capture/tracer/tracer.h"
-#include "format/text/human.h"
 
 #include <stdatomic.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "capture/core/process.h"
 
-#include "format/run/environment.h"
-#include "format/run/proc.h"
+#include "base/process/environment.h"
+#include "base/process/proc.h"
 
 #include <math.h>
 #include <signal.h>

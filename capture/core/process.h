@@ -1,6 +1,6 @@
 /* What the parts of the recorder share about this process. Any thread may call these. */
-#ifndef CLC_CAPTURE_PROCESS_H
-#define CLC_CAPTURE_PROCESS_H
+#ifndef CLC_CAPTURE_CORE_PROCESS_H
+#define CLC_CAPTURE_CORE_PROCESS_H
 
 #include "capture/core/recorder.h"
 

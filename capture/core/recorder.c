@@ -1,4 +1,6 @@
 /* The life of this process's stream: settings, start, pause, limits, fork and exit. */
+#include "base/monotonic.h"
+#include "base/text/human.h"
 #include "capture/core/process.h"
 #include "capture/core/room.h"
 #include "capture/core/stack.h"
@@ -6,9 +8,7 @@
 #include "capture/markers/journal.h"
 #include "capture/sampling/pauses.h"
 #include "capture/tracer/tracer.h"
-#include "format/base/monotonic.h"
 #include "format/directory.h"
-#include "format/text/human.h"
 
 #include <errno.h>
 #include <signal.h>

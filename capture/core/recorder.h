@@ -1,10 +1,10 @@
 /* The process's one recording, as every source of records sees it: OpenCL, markers, OpenMP, Level
  * Zero, samples. Any thread may call any function, though not from a signal handler. Nothing here
  * returns an error: a failure is told to the user once and marked in the capture. */
-#ifndef CLC_CAPTURE_RECORDER_H
-#define CLC_CAPTURE_RECORDER_H
+#ifndef CLC_CAPTURE_CORE_RECORDER_H
+#define CLC_CAPTURE_CORE_RECORDER_H
 
-#include "format/settings.h"
+#include "base/settings.h"
 #include "format/stream/writer.h"
 
 #include <pthread.h>

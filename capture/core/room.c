@@ -1,7 +1,7 @@
 #include "capture/core/room.h"
 
+#include "base/text/human.h"
 #include "capture/core/recorder.h"
-#include "format/text/human.h"
 
 #include <errno.h>
 #include <stdatomic.h>

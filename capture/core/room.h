@@ -1,6 +1,6 @@
 /* Keeps capture from filling the disk, on which the app may need room too. Any thread. */
-#ifndef CLC_CAPTURE_ROOM_H
-#define CLC_CAPTURE_ROOM_H
+#ifndef CLC_CAPTURE_CORE_ROOM_H
+#define CLC_CAPTURE_CORE_ROOM_H
 
 #include <stdint.h>
 

@@ -1,7 +1,7 @@
 /* Hashes and stores memory where it lies, on all idle cores. The caller works too and returns when
  * all is written, so nothing is queued and no copy is made. Any thread may call these. */
-#ifndef CLC_CAPTURE_SAVE_H
-#define CLC_CAPTURE_SAVE_H
+#ifndef CLC_CAPTURE_CORE_SAVE_H
+#define CLC_CAPTURE_CORE_SAVE_H
 
 #include "format/store/content.h"
 

@@ -1,7 +1,7 @@
 /* Gives our code the room that a thread or coroutine of the app may lack. Exceptions, cancellation
  * and call paths pass through a change of stacks. Any thread may call these functions. */
-#ifndef CLC_CAPTURE_STACK_H
-#define CLC_CAPTURE_STACK_H
+#ifndef CLC_CAPTURE_CORE_STACK_H
+#define CLC_CAPTURE_CORE_STACK_H
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -1,7 +1,7 @@
 /* Functions made at run time. One is made for each target and lasts as long as the process.
  * Any thread may call these functions. */
-#ifndef CLC_CAPTURE_CLOSURES_H
-#define CLC_CAPTURE_CLOSURES_H
+#ifndef CLC_CAPTURE_INTERCEPT_CLOSURES_H
+#define CLC_CAPTURE_INTERCEPT_CLOSURES_H
 
 #include "capture/intercept/intercept.h"
 

@@ -1,7 +1,7 @@
 /* The one table of recording entry points, which the layer and the stand-in share.
  * Any thread may call these functions. */
-#ifndef CLC_CAPTURE_DISPATCH_H
-#define CLC_CAPTURE_DISPATCH_H
+#ifndef CLC_CAPTURE_INTERCEPT_DISPATCH_H
+#define CLC_CAPTURE_INTERCEPT_DISPATCH_H
 
 #include "capture/intercept/intercept.h"
 #include "format/api/symbols.h"

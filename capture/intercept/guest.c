@@ -1,7 +1,7 @@
 #include "capture/intercept/guest.h"
 
+#include "base/monotonic.h"
 #include "capture/core/stack.h"
-#include "format/base/monotonic.h"
 
 #include <errno.h>
 #include <stdint.h>

@@ -1,7 +1,7 @@
 /* Tells whether memory that the app pointed to can be read, so that a bad pointer or size gets the
  * driver's error and not a crash of ours. Any thread may call these functions; they keep errno. */
-#ifndef CLC_CAPTURE_GUEST_H
-#define CLC_CAPTURE_GUEST_H
+#ifndef CLC_CAPTURE_INTERCEPT_GUEST_H
+#define CLC_CAPTURE_INTERCEPT_GUEST_H
 
 #include <stdbool.h>
 #include <stddef.h>

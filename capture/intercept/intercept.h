@@ -1,8 +1,8 @@
 /* The path of every OpenCL call, from an entry point to the driver. Any thread may call these. */
-#ifndef CLC_CAPTURE_INTERCEPT_H
-#define CLC_CAPTURE_INTERCEPT_H
+#ifndef CLC_CAPTURE_INTERCEPT_INTERCEPT_H
+#define CLC_CAPTURE_INTERCEPT_INTERCEPT_H
 
-#include "capture/opencl/track.h"
+#include "capture/backends/opencl/track.h"
 
 typedef void (*any_function)(void);
 

@@ -1,7 +1,7 @@
 /* The functions of a loader that is newer than our description. They reach the driver unrecorded,
  * and the capture names those that the app uses. Any thread may call these. */
-#ifndef CLC_CAPTURE_UNKNOWN_H
-#define CLC_CAPTURE_UNKNOWN_H
+#ifndef CLC_CAPTURE_INTERCEPT_UNKNOWN_H
+#define CLC_CAPTURE_INTERCEPT_UNKNOWN_H
 
 #include "capture/intercept/intercept.h"
 

@@ -1,6 +1,6 @@
 /* How this process's memory, objects and store are reached when a call's values are encoded. */
-#ifndef CLC_CAPTURE_VALUES_H
-#define CLC_CAPTURE_VALUES_H
+#ifndef CLC_CAPTURE_INTERCEPT_VALUES_H
+#define CLC_CAPTURE_INTERCEPT_VALUES_H
 
 #include "capture/intercept/guest.h"
 #include "format/api/encode.h"

@@ -1,7 +1,7 @@
 /* Writes marker calls and markers to the capture. Markers alone do not start a stream, so those
  * that come before the first GPU call wait in memory. Any thread. */
-#ifndef CLC_CAPTURE_JOURNAL_H
-#define CLC_CAPTURE_JOURNAL_H
+#ifndef CLC_CAPTURE_MARKERS_JOURNAL_H
+#define CLC_CAPTURE_MARKERS_JOURNAL_H
 
 #include "format/record/profile.h"
 

@@ -1,10 +1,10 @@
 #include "capture/markers/markers.h"
 
+#include "capture/backends/opencl/track.h"
 #include "capture/core/recorder.h"
 #include "capture/core/stack.h"
 #include "capture/markers/journal.h"
 #include "capture/markers/ranges.h"
-#include "capture/opencl/track.h"
 #include "capture/sampling/pauses.h"
 
 #include <errno.h>

@@ -1,6 +1,6 @@
 /* Where every marker API arrives: our header, NVTX and ROCTx. Any thread. Preserves errno. */
-#ifndef CLC_CAPTURE_MARKERS_H
-#define CLC_CAPTURE_MARKERS_H
+#ifndef CLC_CAPTURE_MARKERS_MARKERS_H
+#define CLC_CAPTURE_MARKERS_MARKERS_H
 
 #include "include/clcapture/markers.h"
 

@@ -1,8 +1,8 @@
 /* NVTX's injection hook. Each copy of NVTX in the app loads the library that NVTX_INJECTION64_PATH
  * names, and lets it fill tables of functions. Their layout is a stable ABI, declared here so that
  * building needs no NVTX headers. */
+#include "base/buffer.h"
 #include "capture/markers/markers.h"
-#include "format/base/buffer.h"
 
 #include <pthread.h>
 #include <search.h>

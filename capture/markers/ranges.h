@@ -1,8 +1,8 @@
 /* The marker ranges that are open now. Any thread may call these functions. */
-#ifndef CLC_CAPTURE_RANGES_H
-#define CLC_CAPTURE_RANGES_H
+#ifndef CLC_CAPTURE_MARKERS_RANGES_H
+#define CLC_CAPTURE_MARKERS_RANGES_H
 
-#include "format/base/arena.h"
+#include "base/arena.h"
 
 #include <stdint.h>
 

@@ -1,8 +1,8 @@
 /* Clang passes each target construct's source line to the offload library, which does not pass it
  * on to OMPT; and the debug information of those calls is often wrong or missing. So the preloaded
  * library notes it on the way in. */
-#ifndef CLC_CAPTURE_OFFLOAD_H
-#define CLC_CAPTURE_OFFLOAD_H
+#ifndef CLC_CAPTURE_PRELOAD_OFFLOAD_H
+#define CLC_CAPTURE_PRELOAD_OFFLOAD_H
 
 #include <stdint.h>
 

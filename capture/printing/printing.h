@@ -1,8 +1,8 @@
 /* Records what a saved launch prints. Any thread may call these. */
-#ifndef CLC_CAPTURE_PRINTING_H
-#define CLC_CAPTURE_PRINTING_H
+#ifndef CLC_CAPTURE_PRINTING_PRINTING_H
+#define CLC_CAPTURE_PRINTING_PRINTING_H
 
-#include "format/printed/listener.h"
+#include "base/process/listener.h"
 
 /* For a launch that has finished, and has listened since just before its kernel could start.
  * It stops the listener and frees its text. */

@@ -1,4 +1,5 @@
 /* The thread that turns raw samples into records, from before main() until exit. */
+#include "base/monotonic.h"
 #include "capture/core/recorder.h"
 #include "capture/core/stack.h"
 #include "capture/sampling/pauses.h"
@@ -6,7 +7,6 @@
 #include "capture/sampling/timer_signal.h"
 #include "capture/sampling/unwind.h"
 #include "capture/stacks/paths.h"
-#include "format/base/monotonic.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -1,6 +1,6 @@
 /* What the preloaded sampler library and the capture library know of each other. */
-#ifndef CLC_CAPTURE_SAMPLING_H
-#define CLC_CAPTURE_SAMPLING_H
+#ifndef CLC_CAPTURE_SAMPLING_SAMPLING_H
+#define CLC_CAPTURE_SAMPLING_SAMPLING_H
 
 #include <signal.h>
 

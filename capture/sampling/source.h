@@ -1,10 +1,10 @@
 /* The two ways to take samples. Each only copies a thread's registers and the top of its stack;
  * the sampler's thread unwinds the copy, so a sample is safe wherever it lands.
  * One thread at a time. */
-#ifndef CLC_CAPTURE_SAMPLE_SOURCE_H
-#define CLC_CAPTURE_SAMPLE_SOURCE_H
+#ifndef CLC_CAPTURE_SAMPLING_SOURCE_H
+#define CLC_CAPTURE_SAMPLING_SOURCE_H
 
-#include "format/base/buffer.h"
+#include "base/buffer.h"
 
 #define SAMPLE_STACK_SIZE ((size_t)32 << 10)
 

@@ -1,7 +1,7 @@
 /* Keeps, for the sampling timers, a real-time signal that the app does not use, and moves to
  * another as soon as the app shows an interest in it. */
-#ifndef CLC_CAPTURE_TIMER_SIGNAL_H
-#define CLC_CAPTURE_TIMER_SIGNAL_H
+#ifndef CLC_CAPTURE_SAMPLING_TIMER_SIGNAL_H
+#define CLC_CAPTURE_SAMPLING_TIMER_SIGNAL_H
 
 #include "capture/sampling/sampling.h"
 

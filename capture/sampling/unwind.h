@@ -1,7 +1,7 @@
 /* Walks a copied stack by the unwind tables of the loaded modules, so without frame pointers.
  * Call between paths_lock() and paths_unlock(). */
-#ifndef CLC_CAPTURE_UNWIND_H
-#define CLC_CAPTURE_UNWIND_H
+#ifndef CLC_CAPTURE_SAMPLING_UNWIND_H
+#define CLC_CAPTURE_SAMPLING_UNWIND_H
 
 #include "capture/sampling/source.h"
 #include "format/record/profile.h"

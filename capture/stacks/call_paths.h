@@ -1,7 +1,7 @@
 /* Records where in the app a call came from. Any thread may call these functions, holding no lock
  * of ours, once recorder_start() has returned true. */
-#ifndef CLC_CAPTURE_CALL_PATHS_H
-#define CLC_CAPTURE_CALL_PATHS_H
+#ifndef CLC_CAPTURE_STACKS_CALL_PATHS_H
+#define CLC_CAPTURE_STACKS_CALL_PATHS_H
 
 #include <stddef.h>
 #include <stdint.h>

@@ -1,9 +1,9 @@
 /* The functions of libdw and libelf, loaded at run time so that an app that asks for no stacks
  * pays nothing for them. */
-#ifndef CLC_CAPTURE_LIBDW_H
-#define CLC_CAPTURE_LIBDW_H
+#ifndef CLC_CAPTURE_STACKS_LIBDW_H
+#define CLC_CAPTURE_STACKS_LIBDW_H
 
-#include "format/base/status.h"
+#include "base/status.h"
 
 #include <dwarf.h>
 #include <elfutils/libdwfl.h>

@@ -1,6 +1,6 @@
 #include "capture/stacks/modules.h"
 
-#include "format/base/buffer.h"
+#include "base/buffer.h"
 #include "format/store/content.h"
 
 #include <fcntl.h>

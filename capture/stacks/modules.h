@@ -1,7 +1,7 @@
 /* The program and libraries that are loaded in this process, as libdw sees them.
  * Call these functions between paths_lock() and paths_unlock(). */
-#ifndef CLC_CAPTURE_MODULES_H
-#define CLC_CAPTURE_MODULES_H
+#ifndef CLC_CAPTURE_STACKS_MODULES_H
+#define CLC_CAPTURE_STACKS_MODULES_H
 
 #include "capture/stacks/libdw.h"
 

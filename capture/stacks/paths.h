@@ -1,7 +1,7 @@
 /* Writes each distinct stack and frame to the capture once, resolved, at the moment it is first
  * seen: so it shows on another machine, after a dlclose, and after a crash. Any thread. */
-#ifndef CLC_CAPTURE_PATHS_H
-#define CLC_CAPTURE_PATHS_H
+#ifndef CLC_CAPTURE_STACKS_PATHS_H
+#define CLC_CAPTURE_STACKS_PATHS_H
 
 #include "format/record/profile.h"
 

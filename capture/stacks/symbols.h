@@ -1,7 +1,7 @@
 /* Turns an address into functions, files and lines. Call between paths_lock() and paths_unlock().
  */
-#ifndef CLC_CAPTURE_SYMBOLS_H
-#define CLC_CAPTURE_SYMBOLS_H
+#ifndef CLC_CAPTURE_STACKS_SYMBOLS_H
+#define CLC_CAPTURE_STACKS_SYMBOLS_H
 
 #include "capture/stacks/modules.h"
 #include "format/record/profile.h"

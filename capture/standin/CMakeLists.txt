@@ -14,6 +14,7 @@ function(clc_stand_in target name folder library)
   target_compile_definitions(${target} PRIVATE CAPTURE_LIBRARY="${library}")
   target_include_directories(${target}
     PRIVATE $<TARGET_PROPERTY:clc_format,INTERFACE_INCLUDE_DIRECTORIES>)
+  clc_offer_headers(${target} PRIVATE capture)
   target_link_libraries(${target} PRIVATE ${CMAKE_DL_LIBS})
   target_link_options(${target} PRIVATE ${clc_guest_link_options}
     LINKER:--version-script=${PROJECT_BINARY_DIR}/include/generated/opencl.map

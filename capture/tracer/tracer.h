@@ -1,7 +1,7 @@
 /* What the sources of calls and commands tell the tracer plug-ins. Any thread may call these
  * functions, and only tracer_exit() and the first tracer_before() can block. */
-#ifndef CLC_CAPTURE_TRACER_H
-#define CLC_CAPTURE_TRACER_H
+#ifndef CLC_CAPTURE_TRACER_TRACER_H
+#define CLC_CAPTURE_TRACER_TRACER_H
 
 #include "format/api/description.h"
 #include "include/clcapture/tracer.h"

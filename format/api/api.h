@@ -4,8 +4,8 @@
  * its number and below CLC_API_OPENCL_LIMIT, and `struct <name>_args`, which overlays the slots.
  * An older signature's name ends in the first version that had it: clCommandCopyBufferKHR_0_9_0.
  * `clc_opencl_functions[CLC_API_clFinish]` is a function's row. */
-#ifndef CLC_FORMAT_API_H
-#define CLC_FORMAT_API_H
+#ifndef CLC_FORMAT_API_API_H
+#define CLC_FORMAT_API_API_H
 
 #include "generated/opencl.h"
 

@@ -1,10 +1,9 @@
 # Builds the generator, and adds each API's tables to clc_format.
 
 file(GLOB generator_sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/generator/*.c)
-add_executable(clc_generate ${generator_sources}
-  base/arena.c base/buffer.c base/number.c base/status.c yaml/load.c yaml/node.c)
-target_include_directories(clc_generate PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(clc_generate PRIVATE clc::yaml Threads::Threads m)
+add_executable(clc_generate ${generator_sources})
+clc_offer_headers(clc_generate PRIVATE format)
+target_link_libraries(clc_generate PRIVATE clc_base)
 target_include_directories(clc_format PUBLIC ${PROJECT_BINARY_DIR}/include)
 
 # The further arguments name the API's files, in the order in which they are read.

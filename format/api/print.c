@@ -1,8 +1,8 @@
 #include "format/api/print.h"
 
+#include "base/text/escape.h"
 #include "format/api/api.h"
 #include "format/api/encode.h"
-#include "format/text/escape.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -4,8 +4,8 @@
 #ifndef CLC_FORMAT_API_PRINT_H
 #define CLC_FORMAT_API_PRINT_H
 
+#include "base/text/json.h"
 #include "format/stream/reader.h"
-#include "format/text/json.h"
 
 /* Zero-initialise it, then set what you need. */
 struct clc_call_printer {

@@ -1,7 +1,7 @@
 #include "format/api/symbols.h"
 
+#include "base/file.h"
 #include "format/api/api.h"
-#include "format/base/file.h"
 
 #include <ctype.h>
 #include <fcntl.h>

@@ -2,7 +2,7 @@
 #ifndef CLC_FORMAT_API_SYMBOLS_H
 #define CLC_FORMAT_API_SYMBOLS_H
 
-#include "format/base/buffer.h"
+#include "base/buffer.h"
 
 /* The functions with ids up to this one are those of the loader's table. */
 #define CLC_API_TABLE_SIZE 150

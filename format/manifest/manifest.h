@@ -1,10 +1,10 @@
 /* manifest.yaml. It is for people and scripts: a reader takes only the version, the command, its
  * ending and the number of processes from it, and all else from the streams. Any thread. */
-#ifndef CLC_FORMAT_MANIFEST_H
-#define CLC_FORMAT_MANIFEST_H
+#ifndef CLC_FORMAT_MANIFEST_MANIFEST_H
+#define CLC_FORMAT_MANIFEST_MANIFEST_H
 
+#include "base/yaml/load.h"
 #include "format/capture.h"
-#include "format/yaml/load.h"
 
 #define CLC_MANIFEST_FILE "manifest.yaml"
 #define CLC_MANIFEST_MAX_ITEMS 256 /* of each list */

@@ -2,8 +2,8 @@
 #ifndef CLC_FORMAT_MANIFEST_PROCESS_H
 #define CLC_FORMAT_MANIFEST_PROCESS_H
 
+#include "base/yaml/emit.h"
 #include "format/stream/reader.h"
-#include "format/yaml/emit.h"
 
 struct clc_manifest_writer {
     struct clc_emitter emitter;

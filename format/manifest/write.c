@@ -1,4 +1,4 @@
-#include "format/base/file.h"
+#include "base/file.h"
 #include "format/manifest/manifest.h"
 #include "format/manifest/process.h"
 

@@ -1,9 +1,9 @@
 /* A recorded call and its argument values. A value carries its own shape, so a reader can decode a
  * function it has never heard of; the function's record gives each value a name and a type. */
-#ifndef CLC_FORMAT_CALL_H
-#define CLC_FORMAT_CALL_H
+#ifndef CLC_FORMAT_RECORD_CALL_H
+#define CLC_FORMAT_RECORD_CALL_H
 
-#include "format/base/arena.h"
+#include "base/arena.h"
 #include "format/record/records.h"
 
 #define CLC_MAX_VALUE_DEPTH 8

@@ -1,6 +1,6 @@
 /* Shorthand for the rows of a schema. Define RECORD as the struct before each table. */
-#ifndef CLC_FORMAT_FIELDS_H
-#define CLC_FORMAT_FIELDS_H
+#ifndef CLC_FORMAT_RECORD_FIELDS_H
+#define CLC_FORMAT_RECORD_FIELDS_H
 
 #include "format/record/schema.h"
 

@@ -11,8 +11,8 @@
  * clc_host_data, whose read-back content is stored when memory is on. A submission has a
  * clc_launch that is not replayable, a clc_kernel named after its source line, with build 0, and
  * an execution. Device times of these commands are already on the host's clock. */
-#ifndef CLC_FORMAT_PROFILE_H
-#define CLC_FORMAT_PROFILE_H
+#ifndef CLC_FORMAT_RECORD_PROFILE_H
+#define CLC_FORMAT_RECORD_PROFILE_H
 
 #include "format/record/schema.h"
 

@@ -2,10 +2,11 @@
  * schemas.c gives each its encoding. In a decoded record, strings are never NULL, and all memory
  * belongs to the arena that was passed in. Object ids start at 1, and 0 means none. Times are
  * nanoseconds of CLOCK_MONOTONIC unless a field says otherwise. */
-#ifndef CLC_FORMAT_RECORDS_H
-#define CLC_FORMAT_RECORDS_H
+#ifndef CLC_FORMAT_RECORD_RECORDS_H
+#define CLC_FORMAT_RECORD_RECORDS_H
 
-#include "format/base/buffer.h"
+#include "base/buffer.h"
+#include "base/settings.h"
 #include "format/store/content.h"
 
 /* These numbers are on disk: never change or reuse one. */
@@ -37,13 +38,6 @@ enum clc_kind {
     CLC_KIND_LIMIT = 64,
 };
 
-enum clc_domain {
-    CLC_DOMAIN_OPENCL = 0,
-    CLC_DOMAIN_MARKER = 1,
-    CLC_DOMAIN_OPENMP = 2,
-    CLC_DOMAIN_LEVEL_ZERO = 3,
-};
-
 /* A function's id is its domain and its number there. */
 #define CLC_FUNCTION_ID(domain, number) ((uint32_t)(domain) << 12 | (uint32_t)(number))
 #define CLC_FUNCTION_DOMAIN(id) ((id) >> 12)
@@ -61,12 +55,6 @@ struct clc_function {
     const char *result_type; /* "" where it returns nothing, or only its status */
     struct clc_parameter *parameters;
     size_t parameter_count;
-};
-
-enum clc_memory_mode {
-    CLC_MEMORY_FULL,
-    CLC_MEMORY_UPLOADS,
-    CLC_MEMORY_NONE,
 };
 
 /* The first record of a stream. Its id is 0. */

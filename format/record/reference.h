@@ -1,8 +1,8 @@
 /* The encoding of references to contents and texts, which fields and call values share. */
-#ifndef CLC_FORMAT_REFERENCE_H
-#define CLC_FORMAT_REFERENCE_H
+#ifndef CLC_FORMAT_RECORD_REFERENCE_H
+#define CLC_FORMAT_RECORD_REFERENCE_H
 
-#include "format/base/wire.h"
+#include "base/wire.h"
 #include "format/record/records.h"
 
 #define CLC_MAX_TEXT_SIZE ((uint64_t)256 << 20)

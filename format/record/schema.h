@@ -1,9 +1,9 @@
 /* How a record's struct maps to tagged fields. One encoder, decoder and visitor walk these tables,
  * so a new record kind or field is a table row. Any thread may call these functions. */
-#ifndef CLC_FORMAT_SCHEMA_H
-#define CLC_FORMAT_SCHEMA_H
+#ifndef CLC_FORMAT_RECORD_SCHEMA_H
+#define CLC_FORMAT_RECORD_SCHEMA_H
 
-#include "format/base/arena.h"
+#include "base/arena.h"
 #include "format/record/records.h"
 
 /* A decoded record may take this much memory. */

@@ -1,6 +1,6 @@
 /* What must hold inside one decoded record, so that no user of it has to check again. */
-#ifndef CLC_FORMAT_VALID_H
-#define CLC_FORMAT_VALID_H
+#ifndef CLC_FORMAT_RECORD_VALID_H
+#define CLC_FORMAT_RECORD_VALID_H
 
 #include "format/record/records.h"
 

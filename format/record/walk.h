@@ -1,6 +1,6 @@
 /* How the encoder, the decoder and the visitor find a field's values in a struct. */
-#ifndef CLC_FORMAT_WALK_H
-#define CLC_FORMAT_WALK_H
+#ifndef CLC_FORMAT_RECORD_WALK_H
+#define CLC_FORMAT_RECORD_WALK_H
 
 #include "format/record/schema.h"
 

@@ -1,7 +1,7 @@
 #include "format/run/identity.h"
 
-#include "format/run/environment.h"
-#include "format/run/proc.h"
+#include "base/process/environment.h"
+#include "base/process/proc.h"
 #include "format/store/hash.h"
 
 #include <limits.h>

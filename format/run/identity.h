@@ -2,7 +2,7 @@
 #ifndef CLC_FORMAT_RUN_IDENTITY_H
 #define CLC_FORMAT_RUN_IDENTITY_H
 
-#include "format/base/buffer.h"
+#include "base/buffer.h"
 
 #define CLC_RUN_NAME_SIZE 64
 

@@ -1,6 +1,6 @@
 #include "format/run/roster.h"
 
-#include "format/base/file.h"
+#include "base/file.h"
 
 #include <errno.h>
 #include <fcntl.h>

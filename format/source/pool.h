@@ -3,8 +3,8 @@
 #ifndef CLC_FORMAT_SOURCE_POOL_H
 #define CLC_FORMAT_SOURCE_POOL_H
 
-#include "format/base/arena.h"
-#include "format/base/buffer.h"
+#include "base/arena.h"
+#include "base/buffer.h"
 
 struct clc_pool {
     struct clc_arena *arena;

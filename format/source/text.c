@@ -1,6 +1,6 @@
 #include "format/source/text.h"
 
-#include "format/base/buffer.h"
+#include "base/buffer.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #ifndef CLC_FORMAT_SOURCE_TEXT_H
 #define CLC_FORMAT_SOURCE_TEXT_H
 
-#include "format/base/arena.h"
+#include "base/arena.h"
 
 /* Past the UTF-8 byte order mark, if there is one. */
 const char *clc_skip_byte_order_mark(const char *text);

@@ -1,6 +1,6 @@
 #include "format/source/tree.h"
 
-#include "format/base/file.h"
+#include "base/file.h"
 #include "format/source/options.h"
 #include "format/source/text.h"
 

@@ -1,8 +1,8 @@
 /* Compresses one chunk. Any thread may call these. */
-#ifndef CLC_FORMAT_CODEC_H
-#define CLC_FORMAT_CODEC_H
+#ifndef CLC_FORMAT_STORE_CODEC_H
+#define CLC_FORMAT_STORE_CODEC_H
 
-#include "format/base/buffer.h"
+#include "base/buffer.h"
 
 /* These numbers are on disk. */
 enum codec {

@@ -1,7 +1,7 @@
 /* The name of some bytes in the chunk store: one version of an allocation, a binary, an upload.
  * Equal bytes have equal hashes in every capture, so contents compare without being read. */
-#ifndef CLC_FORMAT_CONTENT_H
-#define CLC_FORMAT_CONTENT_H
+#ifndef CLC_FORMAT_STORE_CONTENT_H
+#define CLC_FORMAT_STORE_CONTENT_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,6 +1,6 @@
 #include "format/store/hash.h"
 
-#include "format/base/wire.h"
+#include "base/wire.h"
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>

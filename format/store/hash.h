@@ -1,6 +1,6 @@
 /* The hashes and checksums of the format, all xxHash3. Any thread may call these. */
-#ifndef CLC_FORMAT_HASH_H
-#define CLC_FORMAT_HASH_H
+#ifndef CLC_FORMAT_STORE_HASH_H
+#define CLC_FORMAT_STORE_HASH_H
 
 #include "format/store/content.h"
 

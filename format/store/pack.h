@@ -1,9 +1,9 @@
 /* The pack file, which holds chunks and the tree nodes that list them.
  * Any thread may use an open pack. */
-#ifndef CLC_FORMAT_PACK_H
-#define CLC_FORMAT_PACK_H
+#ifndef CLC_FORMAT_STORE_PACK_H
+#define CLC_FORMAT_STORE_PACK_H
 
-#include "format/base/guarded.h"
+#include "base/guarded.h"
 #include "format/store/seen.h"
 
 #include <pthread.h>

@@ -1,5 +1,5 @@
-#include "format/base/file.h"
-#include "format/base/wire.h"
+#include "base/file.h"
+#include "base/wire.h"
 #include "format/store/codec.h"
 #include "format/store/hash.h"
 #include "format/store/pack.h"

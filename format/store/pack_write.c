@@ -1,4 +1,4 @@
-#include "format/base/wire.h"
+#include "base/wire.h"
 #include "format/store/codec.h"
 #include "format/store/hash.h"
 #include "format/store/pack.h"

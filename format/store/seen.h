@@ -1,7 +1,7 @@
 /* Remembers where chunks were stored, in bounded memory. A chunk that it forgets is only stored
  * again. Zero-initialise it; the caller locks. */
-#ifndef CLC_FORMAT_SEEN_H
-#define CLC_FORMAT_SEEN_H
+#ifndef CLC_FORMAT_STORE_SEEN_H
+#define CLC_FORMAT_STORE_SEEN_H
 
 #include "format/store/content.h"
 

@@ -1,7 +1,7 @@
 /* A block: one thread's records, compressed, behind a head that says which ids they have.
  * Any thread may call these functions. */
-#ifndef CLC_FORMAT_BLOCK_H
-#define CLC_FORMAT_BLOCK_H
+#ifndef CLC_FORMAT_STREAM_BLOCK_H
+#define CLC_FORMAT_STREAM_BLOCK_H
 
 #include "format/record/records.h"
 

@@ -1,7 +1,7 @@
 #include "format/stream/catalog.h"
 
-#include "format/base/file.h"
-#include "format/base/wire.h"
+#include "base/file.h"
+#include "base/wire.h"
 #include "format/stream/layout.h"
 
 const char *catalog_file(struct catalog *catalog, const char *name)

@@ -1,9 +1,9 @@
 /* The list of a stream's blocks, made from its index, or else from the heads in its records file
  * and the slots of its live log. One thread at a time. */
-#ifndef CLC_FORMAT_CATALOG_H
-#define CLC_FORMAT_CATALOG_H
+#ifndef CLC_FORMAT_STREAM_CATALOG_H
+#define CLC_FORMAT_STREAM_CATALOG_H
 
-#include "format/base/arena.h"
+#include "base/arena.h"
 #include "format/stream/block.h"
 
 #define INDEX_MAGIC "CLCINDX1"

@@ -1,5 +1,5 @@
 /* Reads the live log into a catalog. */
-#include "format/base/file.h"
+#include "base/file.h"
 #include "format/stream/catalog.h"
 #include "format/stream/frame.h"
 #include "format/stream/layout.h"

@@ -1,6 +1,6 @@
 /* Finds a stream's blocks: from the index where there is one, else by walking the records file. */
-#include "format/base/file.h"
-#include "format/base/wire.h"
+#include "base/file.h"
+#include "base/wire.h"
 #include "format/store/hash.h"
 #include "format/stream/catalog.h"
 #include "format/stream/layout.h"

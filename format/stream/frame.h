@@ -1,8 +1,8 @@
 /* The frame around each record in a block: kind, time since the last record, length, body. */
-#ifndef CLC_FORMAT_FRAME_H
-#define CLC_FORMAT_FRAME_H
+#ifndef CLC_FORMAT_STREAM_FRAME_H
+#define CLC_FORMAT_STREAM_FRAME_H
 
-#include "format/base/wire.h"
+#include "base/wire.h"
 #include "format/record/schema.h"
 
 struct frame {

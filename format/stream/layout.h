@@ -1,8 +1,8 @@
 /* The names of a stream's files. */
-#ifndef CLC_FORMAT_LAYOUT_H
-#define CLC_FORMAT_LAYOUT_H
+#ifndef CLC_FORMAT_STREAM_LAYOUT_H
+#define CLC_FORMAT_STREAM_LAYOUT_H
 
-#include "format/base/arena.h"
+#include "base/arena.h"
 #include "format/record/records.h"
 
 #include <inttypes.h>

@@ -1,9 +1,9 @@
 /* The live log: a memory-mapped slot for each thread's newest records, which outlive the process
  * because the pages are the file's. Each word that says how much is valid changes in one store. */
-#ifndef CLC_FORMAT_LIVE_H
-#define CLC_FORMAT_LIVE_H
+#ifndef CLC_FORMAT_STREAM_LIVE_H
+#define CLC_FORMAT_STREAM_LIVE_H
 
-#include "format/base/wire.h"
+#include "base/wire.h"
 #include "format/store/hash.h"
 
 #include <stdatomic.h>

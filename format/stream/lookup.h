@@ -1,6 +1,6 @@
 /* Finds a record by kind and id, through a cache of unpacked blocks. One thread at a time. */
-#ifndef CLC_FORMAT_LOOKUP_H
-#define CLC_FORMAT_LOOKUP_H
+#ifndef CLC_FORMAT_STREAM_LOOKUP_H
+#define CLC_FORMAT_STREAM_LOOKUP_H
 
 #include "format/stream/catalog.h"
 #include "format/stream/frame.h"

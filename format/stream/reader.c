@@ -1,4 +1,4 @@
-#include "format/base/file.h"
+#include "base/file.h"
 #include "format/stream/layout.h"
 #include "format/stream/reader_state.h"
 

@@ -1,8 +1,8 @@
 /* Reads one process's stream, sealed or not, trusting nothing in it. One thread at a time, except
  * where a function says otherwise. Damage to one block or chunk fails only what needs it, with
  * CLC_DAMAGED and the file's name. */
-#ifndef CLC_FORMAT_READER_H
-#define CLC_FORMAT_READER_H
+#ifndef CLC_FORMAT_STREAM_READER_H
+#define CLC_FORMAT_STREAM_READER_H
 
 #include "format/record/call.h"
 

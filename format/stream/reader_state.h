@@ -1,6 +1,6 @@
 /* What the parts of the reader share. */
-#ifndef CLC_FORMAT_READER_STATE_H
-#define CLC_FORMAT_READER_STATE_H
+#ifndef CLC_FORMAT_STREAM_READER_STATE_H
+#define CLC_FORMAT_STREAM_READER_STATE_H
 
 #include "format/store/pack.h"
 #include "format/stream/lookup.h"

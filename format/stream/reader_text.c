@@ -1,5 +1,5 @@
 /* Reads the plain text files of a stream. */
-#include "format/base/file.h"
+#include "base/file.h"
 #include "format/stream/layout.h"
 #include "format/stream/reader_state.h"
 

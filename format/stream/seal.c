@@ -1,7 +1,7 @@
 #include "format/stream/seal.h"
 
-#include "format/base/file.h"
-#include "format/base/wire.h"
+#include "base/file.h"
+#include "base/wire.h"
 #include "format/record/schema.h"
 #include "format/store/hash.h"
 #include "format/stream/catalog.h"

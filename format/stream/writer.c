@@ -1,4 +1,4 @@
-#include "format/base/file.h"
+#include "base/file.h"
 #include "format/record/reference.h"
 #include "format/stream/layout.h"
 #include "format/stream/live.h"

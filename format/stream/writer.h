@@ -2,8 +2,8 @@
  * Any thread may use a writer; a log belongs to one thread at a time. What a function has accepted
  * survives the process being killed. Nothing here raises a signal or trusts a descriptor to have
  * stayed open. */
-#ifndef CLC_FORMAT_WRITER_H
-#define CLC_FORMAT_WRITER_H
+#ifndef CLC_FORMAT_STREAM_WRITER_H
+#define CLC_FORMAT_STREAM_WRITER_H
 
 #include "format/record/call.h"
 

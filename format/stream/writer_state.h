@@ -1,6 +1,6 @@
 /* What a writer and its logs share. */
-#ifndef CLC_FORMAT_WRITER_STATE_H
-#define CLC_FORMAT_WRITER_STATE_H
+#ifndef CLC_FORMAT_STREAM_WRITER_STATE_H
+#define CLC_FORMAT_STREAM_WRITER_STATE_H
 
 #include "format/store/pack.h"
 #include "format/stream/writer.h"

@@ -1,6 +1,6 @@
 #include "replay/core/blanks.h"
 
-#include "format/share/spans.h"
+#include "analysis/share/spans.h"
 #include "replay/core/job_state.h"
 
 #define FILLER 0x3f /* a plain number as any float type */

@@ -1,7 +1,7 @@
 /* A copy for sharing has zeros, its blanks, for bytes that the launch seemed not to need. These
  * find out whether it did need them. Without blanks they do nothing. One thread at a time. */
-#ifndef CLC_REPLAY_BLANKS_H
-#define CLC_REPLAY_BLANKS_H
+#ifndef CLC_REPLAY_CORE_BLANKS_H
+#define CLC_REPLAY_CORE_BLANKS_H
 
 #include "replay/core/job.h"
 

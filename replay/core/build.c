@@ -1,6 +1,6 @@
 #include "replay/core/build.h"
 
-#include "format/source/parts.h"
+#include "analysis/source/parts.h"
 #include "replay/core/build_options.h"
 #include "replay/core/folder.h"
 #include "replay/core/worker.h"

@@ -1,6 +1,6 @@
 /* Inside the replay library: makes an OpenCL program from a recorded build. */
-#ifndef CLC_REPLAY_BUILD_H
-#define CLC_REPLAY_BUILD_H
+#ifndef CLC_REPLAY_CORE_BUILD_H
+#define CLC_REPLAY_CORE_BUILD_H
 
 #include "format/source/tree.h"
 #include "replay/core/job.h"

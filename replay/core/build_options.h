@@ -1,6 +1,6 @@
 /* Inside the replay library: makes recorded build options fit this machine. */
-#ifndef CLC_REPLAY_BUILD_OPTIONS_H
-#define CLC_REPLAY_BUILD_OPTIONS_H
+#ifndef CLC_REPLAY_CORE_BUILD_OPTIONS_H
+#define CLC_REPLAY_CORE_BUILD_OPTIONS_H
 
 #include "replay/core/device.h"
 

@@ -1,9 +1,9 @@
 /* Inside the replay library: whole messages over the socket between a worker and its parent.
  * Each function returns false once the other end is gone, or `wait` has given up. */
-#ifndef CLC_REPLAY_CHANNEL_H
-#define CLC_REPLAY_CHANNEL_H
+#ifndef CLC_REPLAY_CORE_CHANNEL_H
+#define CLC_REPLAY_CORE_CHANNEL_H
 
-#include "format/base/buffer.h"
+#include "base/buffer.h"
 
 struct clc_channel {
     int socket;

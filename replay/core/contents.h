@@ -1,7 +1,7 @@
 /* Inside the replay library: what a resident holds, in terms of a capture's contents.
  * `relocation` translates the pointers in it, and may be NULL. */
-#ifndef CLC_REPLAY_CONTENTS_H
-#define CLC_REPLAY_CONTENTS_H
+#ifndef CLC_REPLAY_CORE_CONTENTS_H
+#define CLC_REPLAY_CORE_CONTENTS_H
 
 #include "replay/core/relocation.h"
 #include "replay/core/resident.h"

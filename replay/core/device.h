@@ -1,8 +1,8 @@
 /* The OpenCL devices of this machine, and the choice of one to replay on.
  * These functions start the OpenCL runtimes, which do not survive fork(): a program that uses
  * worker.h calls them in its worker only. */
-#ifndef CLC_REPLAY_DEVICE_H
-#define CLC_REPLAY_DEVICE_H
+#ifndef CLC_REPLAY_CORE_DEVICE_H
+#define CLC_REPLAY_CORE_DEVICE_H
 
 #include "format/stream/reader.h"
 

@@ -1,6 +1,6 @@
 #include "replay/core/folder.h"
 
-#include "format/base/file.h"
+#include "base/file.h"
 
 #include <ftw.h>
 #include <limits.h>

@@ -1,9 +1,9 @@
 /* A private temporary folder. Any thread may call these functions. */
-#ifndef CLC_REPLAY_FOLDER_H
-#define CLC_REPLAY_FOLDER_H
+#ifndef CLC_REPLAY_CORE_FOLDER_H
+#define CLC_REPLAY_CORE_FOLDER_H
 
-#include "format/base/arena.h"
-#include "format/base/buffer.h"
+#include "base/arena.h"
+#include "base/buffer.h"
 
 /* Makes one under $TMPDIR. Its path is absolute and belongs to the arena. */
 CLC_CHECKED clc_status clc_folder_create(struct clc_arena *arena, const char **path);

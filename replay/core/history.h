@@ -3,8 +3,8 @@
  *
  * A program or a pipe has a `last_user`: 0 while it is new, else 1 more than the id of the launch
  * whose true results it holds, or CLC_STATE_SPOILED. */
-#ifndef CLC_REPLAY_HISTORY_H
-#define CLC_REPLAY_HISTORY_H
+#ifndef CLC_REPLAY_CORE_HISTORY_H
+#define CLC_REPLAY_CORE_HISTORY_H
 
 #include "replay/core/job.h"
 

@@ -1,8 +1,8 @@
 /* One launch, made ready to run: prepare it, then restore, run and check as often as needed.
  * Several jobs of a session may be alive at once. They share device memory, so restore a job before
  * each run, and read its results before another is restored. One thread at a time. */
-#ifndef CLC_REPLAY_JOB_H
-#define CLC_REPLAY_JOB_H
+#ifndef CLC_REPLAY_CORE_JOB_H
+#define CLC_REPLAY_CORE_JOB_H
 
 #include "format/launch.h"
 #include "replay/core/device.h"

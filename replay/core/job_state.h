@@ -1,6 +1,6 @@
 /* Inside the replay library: what a job is made of, and the steps that its files share. */
-#ifndef CLC_REPLAY_JOB_STATE_H
-#define CLC_REPLAY_JOB_STATE_H
+#ifndef CLC_REPLAY_CORE_JOB_STATE_H
+#define CLC_REPLAY_CORE_JOB_STATE_H
 
 #include "replay/core/relocation.h"
 #include "replay/core/resident.h"

@@ -1,7 +1,7 @@
 /* Inside the replay library: maps memory at the addresses that SVM allocations had when they were
  * recorded. Small allocations may share a page. */
-#ifndef CLC_REPLAY_PAGES_H
-#define CLC_REPLAY_PAGES_H
+#ifndef CLC_REPLAY_CORE_PAGES_H
+#define CLC_REPLAY_CORE_PAGES_H
 
 #include <stdbool.h>
 #include <stdint.h>

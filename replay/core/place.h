@@ -1,7 +1,7 @@
 /* Inside the replay library: a session's context and queue on one device, and the session itself.
  */
-#ifndef CLC_REPLAY_PLACE_H
-#define CLC_REPLAY_PLACE_H
+#ifndef CLC_REPLAY_CORE_PLACE_H
+#define CLC_REPLAY_CORE_PLACE_H
 
 #include "replay/core/device.h"
 #include "replay/core/session.h"

@@ -1,6 +1,6 @@
 /* Holds what a job's kernel printed against what the launch printed in the app. */
-#include "format/printed/lines.h"
-#include "format/printed/listener.h"
+#include "analysis/compare/lines.h"
+#include "base/process/listener.h"
 #include "replay/core/job_state.h"
 
 #include <string.h>

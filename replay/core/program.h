@@ -1,6 +1,6 @@
 /* Inside the replay library: the programs that a place has built, so that each is built once. */
-#ifndef CLC_REPLAY_PROGRAM_H
-#define CLC_REPLAY_PROGRAM_H
+#ifndef CLC_REPLAY_CORE_PROGRAM_H
+#define CLC_REPLAY_CORE_PROGRAM_H
 
 #include "replay/core/job.h"
 #include "replay/core/place.h"

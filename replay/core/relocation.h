@@ -1,10 +1,10 @@
 /* Translates pointers that are stored in memory, between the addresses that SVM allocations had
  * and the ones they got. Nothing tells a pointer from an integer, so every aligned 64-bit word that
  * lies in an allocation, or just past its end, is taken for one. Zero-initialise the table. */
-#ifndef CLC_REPLAY_RELOCATION_H
-#define CLC_REPLAY_RELOCATION_H
+#ifndef CLC_REPLAY_CORE_RELOCATION_H
+#define CLC_REPLAY_CORE_RELOCATION_H
 
-#include "format/base/buffer.h"
+#include "base/buffer.h"
 
 struct clc_relocation {
     struct clc_buffer forward, backward;

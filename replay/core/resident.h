@@ -1,7 +1,7 @@
 /* Inside the replay library: a recorded allocation, rebuilt on a device and kept between launches.
  * Its bytes are numbered as the capture numbers them, whatever kind of memory holds them. */
-#ifndef CLC_REPLAY_RESIDENT_H
-#define CLC_REPLAY_RESIDENT_H
+#ifndef CLC_REPLAY_CORE_RESIDENT_H
+#define CLC_REPLAY_CORE_RESIDENT_H
 
 #include "replay/core/place.h"
 

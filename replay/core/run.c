@@ -3,8 +3,8 @@
 #include "replay/core/job_state.h"
 #include "replay/core/worker.h"
 
+#include "base/process/listener.h"
 #include "format/api/api.h"
-#include "format/printed/listener.h"
 
 #include <CL/cl_icd.h>
 #include <fcntl.h>

@@ -1,8 +1,8 @@
 /* What the launches of one process share while they are replayed: contexts, built programs, and
  * device memory whose contents are known. One thread at a time. Opening a session does not start
  * OpenCL; preparing its first job does. */
-#ifndef CLC_REPLAY_SESSION_H
-#define CLC_REPLAY_SESSION_H
+#ifndef CLC_REPLAY_CORE_SESSION_H
+#define CLC_REPLAY_CORE_SESSION_H
 
 #include "replay/core/device.h"
 

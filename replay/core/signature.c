@@ -1,7 +1,7 @@
 /* Checks that a kernel built with changes still takes the recorded arguments. */
 #include "replay/core/job_state.h"
 
-#include "format/compare/element.h"
+#include "analysis/compare/element.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "replay/core/user_file.h"
 
+#include "base/text/human.h"
 #include "format/source/text.h"
-#include "format/text/human.h"
 
 #include <stdio.h>
 #include <string.h>

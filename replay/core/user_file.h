@@ -1,10 +1,10 @@
 /* Reads the files that a user names. Any thread. */
-#ifndef CLC_REPLAY_USER_FILE_H
-#define CLC_REPLAY_USER_FILE_H
+#ifndef CLC_REPLAY_CORE_USER_FILE_H
+#define CLC_REPLAY_CORE_USER_FILE_H
 
-#include "format/base/arena.h"
-#include "format/base/buffer.h"
-#include "format/base/status.h"
+#include "base/arena.h"
+#include "base/buffer.h"
+#include "base/status.h"
 
 /* Appends a file, which may be a link or a pipe, but stops soon after `limit` bytes. */
 CLC_CHECKED clc_status clc_read_user_file(const char *path, uint64_t limit, struct clc_buffer *out);

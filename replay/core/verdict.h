@@ -1,8 +1,8 @@
 /* Says whether a job that has run gave the recorded outputs. One thread at a time. */
-#ifndef CLC_REPLAY_VERDICT_H
-#define CLC_REPLAY_VERDICT_H
+#ifndef CLC_REPLAY_CORE_VERDICT_H
+#define CLC_REPLAY_CORE_VERDICT_H
 
-#include "format/compare/compare.h"
+#include "analysis/compare/compare.h"
 #include "replay/core/job.h"
 
 enum clc_verdict_kind {

@@ -1,6 +1,6 @@
 #include "replay/core/worker.h"
 
-#include "format/base/monotonic.h"
+#include "base/monotonic.h"
 #include "replay/core/channel.h"
 #include "replay/core/folder.h"
 

@@ -2,10 +2,10 @@
  * The child is forked at the first call, and again at the call after it died. It sees the caller's
  * memory as it was then, at the same addresses, and keeps what the handler leaves in `context` from
  * one call to the next. The caller must not have started OpenCL. One thread at a time. */
-#ifndef CLC_REPLAY_WORKER_H
-#define CLC_REPLAY_WORKER_H
+#ifndef CLC_REPLAY_CORE_WORKER_H
+#define CLC_REPLAY_CORE_WORKER_H
 
-#include "format/base/buffer.h"
+#include "base/buffer.h"
 
 struct clc_worker;
 

@@ -1,8 +1,8 @@
 /* An OpenCL driver that the user names by its file, to be the only one in a process. */
-#ifndef CLC_REPLAY_DRIVER_H
-#define CLC_REPLAY_DRIVER_H
+#ifndef CLC_REPLAY_DRIVERS_DRIVER_H
+#define CLC_REPLAY_DRIVERS_DRIVER_H
 
-#include "format/base/status.h"
+#include "base/status.h"
 
 /* Whether this --device text, which may be NULL, names an .icd file or a library. */
 bool clc_driver_is_named(const char *device);

@@ -1,7 +1,7 @@
 /* Drops the code that a specimen does not need. */
 #include "replay/reduce/reducer.h"
 
-#include "format/source/includes.h"
+#include "analysis/source/includes.h"
 
 #include <stdlib.h>
 #include <string.h>

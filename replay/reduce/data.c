@@ -1,8 +1,8 @@
 /* Zeroes the inputs that a specimen does not need, in ever smaller pieces. */
 #include "replay/reduce/reducer.h"
 
-#include "format/share/junk.h"
-#include "format/share/spans.h"
+#include "analysis/share/junk.h"
+#include "analysis/share/spans.h"
 
 #include <stdlib.h>
 #include <string.h>

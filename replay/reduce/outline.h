@@ -1,10 +1,10 @@
 /* Cuts a program's text into parts that can be left out: its top-level declarations and its
  * directives. It reads tokens, not C, so only the compiler can say whether what is left is a
  * program. One thread at a time. */
-#ifndef CLC_REDUCE_OUTLINE_H
-#define CLC_REDUCE_OUTLINE_H
+#ifndef CLC_REPLAY_REDUCE_OUTLINE_H
+#define CLC_REPLAY_REDUCE_OUTLINE_H
 
-#include "format/base/buffer.h"
+#include "base/buffer.h"
 
 struct clc_declaration {
     struct clc_bytes name; /* what it seems to declare; empty where that is unclear */

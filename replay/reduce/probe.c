@@ -1,7 +1,7 @@
 #include "replay/reduce/probe.h"
 
+#include "analysis/compare/lines.h"
 #include "format/capture.h"
-#include "format/printed/lines.h"
 #include "replay/core/folder.h"
 #include "replay/workbench/check.h"
 

@@ -1,9 +1,9 @@
 /* Runs a specimen as its reader will: from a capture on disk, in a new process. One thread at a
  * time, which must not have started OpenCL. */
-#ifndef CLC_REDUCE_PROBE_H
-#define CLC_REDUCE_PROBE_H
+#ifndef CLC_REPLAY_REDUCE_PROBE_H
+#define CLC_REPLAY_REDUCE_PROBE_H
 
-#include "format/compare/compare.h"
+#include "analysis/compare/compare.h"
 #include "replay/core/session.h"
 #include "replay/core/worker.h"
 #include "replay/reduce/specimen.h"

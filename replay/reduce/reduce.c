@@ -1,7 +1,7 @@
 #include "replay/reduce/reducer.h"
 
-#include "format/base/monotonic.h"
-#include "format/printed/lines.h"
+#include "analysis/compare/lines.h"
+#include "base/monotonic.h"
 
 #include <math.h>
 #include <stdlib.h>

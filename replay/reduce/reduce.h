@@ -1,7 +1,7 @@
 /* Shrinks a launch's source, range and data while it keeps failing in the same way or, if it does
  * not fail, keeps giving the same outputs. One thread at a time. */
-#ifndef CLC_REDUCE_REDUCE_H
-#define CLC_REDUCE_REDUCE_H
+#ifndef CLC_REPLAY_REDUCE_REDUCE_H
+#define CLC_REPLAY_REDUCE_REDUCE_H
 
 #include "replay/reduce/probe.h"
 

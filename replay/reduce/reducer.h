@@ -1,6 +1,6 @@
 /* Inside the reducer: its state, and the steps that shrink a specimen. */
-#ifndef CLC_REDUCE_REDUCER_H
-#define CLC_REDUCE_REDUCER_H
+#ifndef CLC_REPLAY_REDUCE_REDUCER_H
+#define CLC_REPLAY_REDUCE_REDUCER_H
 
 #include "replay/reduce/outline.h"
 #include "replay/reduce/reduce.h"

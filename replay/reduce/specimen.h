@@ -1,9 +1,9 @@
 /* A launch whose source, range and memory can be changed, and that can be written as a capture.
  * One thread at a time. */
-#ifndef CLC_REDUCE_SPECIMEN_H
-#define CLC_REDUCE_SPECIMEN_H
+#ifndef CLC_REPLAY_REDUCE_SPECIMEN_H
+#define CLC_REPLAY_REDUCE_SPECIMEN_H
 
-#include "format/copy.h"
+#include "analysis/share/copy.h"
 
 /* The bytes of each of a view's allocations. Zero-initialise it. */
 struct clc_state {

@@ -1,8 +1,8 @@
 /* Inside trace replay: a table from ids to zeroed values that an arena owns. It starts as NULL. */
-#ifndef CLC_REPLAY_IDS_H
-#define CLC_REPLAY_IDS_H
+#ifndef CLC_REPLAY_TRACE_IDS_H
+#define CLC_REPLAY_TRACE_IDS_H
 
-#include "format/base/arena.h"
+#include "base/arena.h"
 
 #include <stdint.h>
 

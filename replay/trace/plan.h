@@ -1,7 +1,7 @@
 /* A process's call stream, reduced to the commands that touch memory, in an order that its queues
  * and events allow. Making a plan does not start OpenCL. Once made, any thread may read it. */
-#ifndef CLC_REPLAY_PLAN_H
-#define CLC_REPLAY_PLAN_H
+#ifndef CLC_REPLAY_TRACE_PLAN_H
+#define CLC_REPLAY_TRACE_PLAN_H
 
 #include "format/api/description.h"
 #include "format/stream/reader.h"

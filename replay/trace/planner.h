@@ -1,6 +1,6 @@
 /* Inside trace replay: what is known while a plan is being made, and the parts of that work. */
-#ifndef CLC_REPLAY_PLANNER_H
-#define CLC_REPLAY_PLANNER_H
+#ifndef CLC_REPLAY_TRACE_PLANNER_H
+#define CLC_REPLAY_TRACE_PLANNER_H
 
 #include "replay/trace/ids.h"
 #include "replay/trace/plan.h"

@@ -1,8 +1,8 @@
 /* Runs the steps of a plan, one at a time, on memory that carries over from step to step. It keeps
  * track of how far each allocation can be trusted to hold what it held in the app, so that a
  * difference is blamed on the right cause. One thread at a time. */
-#ifndef CLC_REPLAY_PLAYER_H
-#define CLC_REPLAY_PLAYER_H
+#ifndef CLC_REPLAY_TRACE_PLAYER_H
+#define CLC_REPLAY_TRACE_PLAYER_H
 
 #include "replay/core/verdict.h"
 #include "replay/trace/plan.h"

@@ -1,6 +1,6 @@
 /* Inside trace replay: what a player is made of. */
-#ifndef CLC_REPLAY_PLAYER_STATE_H
-#define CLC_REPLAY_PLAYER_STATE_H
+#ifndef CLC_REPLAY_TRACE_PLAYER_STATE_H
+#define CLC_REPLAY_TRACE_PLAYER_STATE_H
 
 #include "replay/core/job_state.h"
 #include "replay/trace/player.h"

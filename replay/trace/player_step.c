@@ -1,5 +1,5 @@
 /* Plays the steps that are not launches. */
-#include "format/base/monotonic.h"
+#include "base/monotonic.h"
 #include "replay/trace/player_state.h"
 
 #include "replay/core/worker.h"

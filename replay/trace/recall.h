@@ -1,8 +1,8 @@
 /* Inside trace replay: makes a recorded call again, by walking its description. Contexts and queues
  * become the place's, events are dropped, and the call blocks. Zero-initialise one, set `plan` and
  * `residents`, and end it with clc_recall_end(). */
-#ifndef CLC_REPLAY_RECALL_H
-#define CLC_REPLAY_RECALL_H
+#ifndef CLC_REPLAY_TRACE_RECALL_H
+#define CLC_REPLAY_TRACE_RECALL_H
 
 #include "replay/core/resident.h"
 #include "replay/trace/plan.h"

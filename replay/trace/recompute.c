@@ -1,6 +1,6 @@
 #include "replay/trace/recompute.h"
 
-#include "format/base/file.h"
+#include "base/file.h"
 #include "replay/core/contents.h"
 
 #include "replay/trace/slice.h"

@@ -1,7 +1,7 @@
 /* Inside the replay library: gives a job the inputs of which a capture has only the hashes, as one
  * made with `--memory uploads` does, by running the commands that they came from. */
-#ifndef CLC_REPLAY_RECOMPUTE_H
-#define CLC_REPLAY_RECOMPUTE_H
+#ifndef CLC_REPLAY_TRACE_RECOMPUTE_H
+#define CLC_REPLAY_TRACE_RECOMPUTE_H
 
 #include "replay/core/job.h"
 

@@ -1,6 +1,6 @@
 /* Inside trace replay: picks the steps that a launch's inputs depend on. */
-#ifndef CLC_REPLAY_SLICE_H
-#define CLC_REPLAY_SLICE_H
+#ifndef CLC_REPLAY_TRACE_SLICE_H
+#define CLC_REPLAY_TRACE_SLICE_H
 
 #include "replay/trace/player_state.h"
 

@@ -1,6 +1,6 @@
 /* Inside trace replay: runs the steps that move bytes, and waits for them. */
-#ifndef CLC_REPLAY_TRANSFERS_H
-#define CLC_REPLAY_TRANSFERS_H
+#ifndef CLC_REPLAY_TRACE_TRANSFERS_H
+#define CLC_REPLAY_TRACE_TRANSFERS_H
 
 #include "replay/core/resident.h"
 #include "replay/trace/plan.h"

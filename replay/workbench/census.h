@@ -1,8 +1,8 @@
 /* Counts the NaNs, or the infinities, that a launch left in an argument. Any thread. */
-#ifndef CLC_WORKBENCH_CENSUS_H
-#define CLC_WORKBENCH_CENSUS_H
+#ifndef CLC_REPLAY_WORKBENCH_CENSUS_H
+#define CLC_REPLAY_WORKBENCH_CENSUS_H
 
-#include "format/compare/element.h"
+#include "analysis/compare/element.h"
 
 struct clc_census {
     uint64_t written, kept; /* by whether the launch changed them */

@@ -1,8 +1,8 @@
 #include "replay/workbench/check.h"
 
-#include "format/base/monotonic.h"
-#include "format/compare/types.h"
-#include "format/data/array.h"
+#include "analysis/compare/types.h"
+#include "analysis/data/array.h"
+#include "base/monotonic.h"
 #include "replay/workbench/census.h"
 #include "replay/workbench/measure.h"
 #include "replay/workbench/mirror.h"

@@ -1,8 +1,8 @@
 /* Looks for faults that a kernel can have even though its outputs match. One thread at a time. */
-#ifndef CLC_WORKBENCH_CHECK_H
-#define CLC_WORKBENCH_CHECK_H
+#ifndef CLC_REPLAY_WORKBENCH_CHECK_H
+#define CLC_REPLAY_WORKBENCH_CHECK_H
 
-#include "format/compare/compare.h"
+#include "analysis/compare/compare.h"
 #include "replay/core/job.h"
 
 /* Prepare the job with guard zones of this size. */

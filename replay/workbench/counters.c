@@ -1,7 +1,7 @@
 #include "replay/workbench/counters.h"
 
-#include "format/base/buffer.h"
-#include "format/base/monotonic.h"
+#include "base/buffer.h"
+#include "base/monotonic.h"
 
 #include <dirent.h>
 #include <errno.h>

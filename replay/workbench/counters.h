@@ -1,9 +1,9 @@
 /* Counts what the processor does during a run, with perf_event, on every thread of this process:
  * a CPU runtime does its work on threads of its own. One thread at a time. */
-#ifndef CLC_WORKBENCH_COUNTERS_H
-#define CLC_WORKBENCH_COUNTERS_H
+#ifndef CLC_REPLAY_WORKBENCH_COUNTERS_H
+#define CLC_REPLAY_WORKBENCH_COUNTERS_H
 
-#include "format/base/status.h"
+#include "base/status.h"
 
 #include <stddef.h>
 #include <stdint.h>

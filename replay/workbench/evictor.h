@@ -1,7 +1,7 @@
 /* Pushes a job's data out of the device's caches, by running a kernel over a larger buffer.
  * One thread at a time. */
-#ifndef CLC_WORKBENCH_EVICTOR_H
-#define CLC_WORKBENCH_EVICTOR_H
+#ifndef CLC_REPLAY_WORKBENCH_EVICTOR_H
+#define CLC_REPLAY_WORKBENCH_EVICTOR_H
 
 #include "replay/core/job.h"
 

@@ -1,7 +1,7 @@
 /* Puts what check.c found into words. */
 #include "replay/workbench/check.h"
 
-#include "format/text/human.h"
+#include "base/text/human.h"
 
 #include <inttypes.h>
 

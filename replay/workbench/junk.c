@@ -1,7 +1,7 @@
 #include "replay/workbench/junk.h"
 
-#include "format/compare/types.h"
-#include "format/data/array.h"
+#include "analysis/compare/types.h"
+#include "analysis/data/array.h"
 #include "replay/core/job_state.h"
 #include "replay/workbench/check.h"
 #include "replay/workbench/junk_values.h"

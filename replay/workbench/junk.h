@@ -1,8 +1,8 @@
 /* An output may hold its results before the launch, as when a benchmark repeats it or a solver has
  * settled in places. An edit that skips that work would match. Junk in the bytes that the original
  * overwrites shows it up. One thread at a time. */
-#ifndef CLC_WORKBENCH_JUNK_H
-#define CLC_WORKBENCH_JUNK_H
+#ifndef CLC_REPLAY_WORKBENCH_JUNK_H
+#define CLC_REPLAY_WORKBENCH_JUNK_H
 
 #include "replay/core/verdict.h"
 #include "replay/core/worker.h"

@@ -1,9 +1,9 @@
 /* Chooses junk for memory that may turn out to be an input. It stays near the real values, so that
  * an index or a count seldom sends the kernel astray. Any thread. */
-#ifndef CLC_WORKBENCH_JUNK_VALUES_H
-#define CLC_WORKBENCH_JUNK_VALUES_H
+#ifndef CLC_REPLAY_WORKBENCH_JUNK_VALUES_H
+#define CLC_REPLAY_WORKBENCH_JUNK_VALUES_H
 
-#include "format/compare/element.h"
+#include "analysis/compare/element.h"
 
 /* The first two differ from the input, from the result and from 0, and lie on either side of them,
  * so that a minimum or a maximum overwrites one. The next two end a search along links. */

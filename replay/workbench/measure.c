@@ -1,6 +1,6 @@
 #include "replay/workbench/measure.h"
 
-#include "format/base/monotonic.h"
+#include "base/monotonic.h"
 #include "replay/workbench/evictor.h"
 
 #include <math.h>

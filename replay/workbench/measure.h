@@ -1,7 +1,7 @@
 /* Times a job, alone or against another. Inputs are restored before every run.
  * One thread at a time. */
-#ifndef CLC_WORKBENCH_MEASURE_H
-#define CLC_WORKBENCH_MEASURE_H
+#ifndef CLC_REPLAY_WORKBENCH_MEASURE_H
+#define CLC_REPLAY_WORKBENCH_MEASURE_H
 
 #include "replay/core/job.h"
 #include "replay/workbench/counters.h"

@@ -1,8 +1,8 @@
 /* A copy of a job's memory on the host, to compare a later run with. One thread at a time. */
-#ifndef CLC_WORKBENCH_MIRROR_H
-#define CLC_WORKBENCH_MIRROR_H
+#ifndef CLC_REPLAY_WORKBENCH_MIRROR_H
+#define CLC_REPLAY_WORKBENCH_MIRROR_H
 
-#include "format/compare/compare.h"
+#include "analysis/compare/compare.h"
 #include "replay/core/job.h"
 
 /* Zero-initialise it, and end it by freeing the arena. */

@@ -1,6 +1,6 @@
 /* Which bytes of an allocation a launch can touch, going by its arguments. Any thread. */
-#ifndef CLC_WORKBENCH_REACH_H
-#define CLC_WORKBENCH_REACH_H
+#ifndef CLC_REPLAY_WORKBENCH_REACH_H
+#define CLC_REPLAY_WORKBENCH_REACH_H
 
 #include "format/launch.h"
 

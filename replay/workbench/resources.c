@@ -1,6 +1,6 @@
 #include "replay/workbench/resources.h"
 
-#include "format/text/human.h"
+#include "base/text/human.h"
 #include "replay/workbench/reach.h"
 
 #include <inttypes.h>

@@ -1,6 +1,6 @@
 /* What a job asks of its device, and what the device allows. One thread at a time. */
-#ifndef CLC_WORKBENCH_RESOURCES_H
-#define CLC_WORKBENCH_RESOURCES_H
+#ifndef CLC_REPLAY_WORKBENCH_RESOURCES_H
+#define CLC_REPLAY_WORKBENCH_RESOURCES_H
 
 #include "replay/core/job.h"
 

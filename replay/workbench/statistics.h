@@ -1,9 +1,9 @@
 /* Summarises run times without assuming how they are distributed: times have long tails, so
  * everything here rests on ranks. Any thread may call these functions. */
-#ifndef CLC_WORKBENCH_STATISTICS_H
-#define CLC_WORKBENCH_STATISTICS_H
+#ifndef CLC_REPLAY_WORKBENCH_STATISTICS_H
+#define CLC_REPLAY_WORKBENCH_STATISTICS_H
 
-#include "format/base/buffer.h"
+#include "base/buffer.h"
 
 #define CLC_MEDIAN_CONFIDENCE 0.95
 #define CLC_SPEEDUP_CONFIDENCE 0.99

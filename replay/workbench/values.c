@@ -1,9 +1,9 @@
 #include "replay/workbench/values.h"
 
-#include "format/compare/types.h"
-#include "format/data/array.h"
-#include "format/data/npy.h"
-#include "format/text/human.h"
+#include "analysis/compare/types.h"
+#include "analysis/data/array.h"
+#include "analysis/data/npy.h"
+#include "base/text/human.h"
 #include "replay/core/user_file.h"
 
 #include <ctype.h>

@@ -1,6 +1,6 @@
 /* Reads what a user gives for an argument. One thread at a time. */
-#ifndef CLC_WORKBENCH_VALUES_H
-#define CLC_WORKBENCH_VALUES_H
+#ifndef CLC_REPLAY_WORKBENCH_VALUES_H
+#define CLC_REPLAY_WORKBENCH_VALUES_H
 
 #include "replay/core/job.h"
 

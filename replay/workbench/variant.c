@@ -1,7 +1,7 @@
 #include "replay/workbench/variant.h"
 
-#include "format/data/shape.h"
-#include "format/text/escape.h"
+#include "analysis/data/shape.h"
+#include "base/text/escape.h"
 #include "replay/workbench/values.h"
 
 #include <inttypes.h>

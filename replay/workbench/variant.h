@@ -1,7 +1,7 @@
 /* A launch with a user's changes, from the words of a command line to a job that is known to be
  * legal. One thread at a time. */
-#ifndef CLC_WORKBENCH_VARIANT_H
-#define CLC_WORKBENCH_VARIANT_H
+#ifndef CLC_REPLAY_WORKBENCH_VARIANT_H
+#define CLC_REPLAY_WORKBENCH_VARIANT_H
 
 #include "replay/workbench/resources.h"
 

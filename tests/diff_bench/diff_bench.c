@@ -1,7 +1,7 @@
 /* diff_bench DIRECTORY: writes pairs of captures there, one pair at a time, and prints cldiff's
  * processor time and peak memory beside the time that it takes just to decompress both. */
+#include "analysis/compare/element.h"
 #include "format/capture.h"
-#include "format/compare/element.h"
 #include "format/launch.h"
 #include "format/stream/writer.h"
 

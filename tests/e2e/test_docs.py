@@ -198,7 +198,7 @@ class Text(harness.TestCase):
                                                for heading in headings])
 
     def test_paths_exist(self):
-        folders = "capture|cmake|docs|examples|format|library|replay|tests|tools"
+        folders = "analysis|base|capture|cmake|docs|examples|format|replay|tests|tools"
         for page in PAGES:
             paths = re.findall(rf"(?<![\w/.-])(?:{folders})/[\w/.-]*(?<!\.)", page.read_text())
             for path in paths:

@@ -1,6 +1,6 @@
 #include "tests/fuzz/sample.h"
 
-#include "format/base/file.h"
+#include "base/file.h"
 #include "format/stream/writer.h"
 
 #include <fcntl.h>

@@ -4,7 +4,7 @@ set(tests ${sources})
 list(FILTER tests INCLUDE REGEX "_test\\.c$")
 list(FILTER sources EXCLUDE REGEX "_test\\.c$")
 add_library(unit_support STATIC ${sources})
-target_link_libraries(unit_support PUBLIC clc_format clc::cmocka)
+target_link_libraries(unit_support PUBLIC clc_analysis clc::cmocka)
 
 foreach(source ${tests})
   get_filename_component(name ${source} NAME_WE)

@@ -1,4 +1,4 @@
-#include "format/clock.h"
+#include "analysis/timeline/clock.h"
 #include "tests/unit/support.h"
 
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* The shortcuts of the comparison must give what its full arithmetic gives. */
-#include "format/compare/measure.h"
+#include "analysis/compare/measure.h"
 #include "tests/unit/support.h"
 
 #include <math.h>

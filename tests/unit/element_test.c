@@ -1,4 +1,4 @@
-#include "format/compare/tally.h"
+#include "analysis/compare/tally.h"
 #include "tests/unit/support.h"
 
 #include <CL/cl.h>

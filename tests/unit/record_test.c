@@ -1,5 +1,5 @@
 /* Every kind of record survives encoding, whatever its fields hold. */
-#include "format/base/wire.h"
+#include "base/wire.h"
 #include "format/record/walk.h"
 #include "tests/unit/support.h"
 

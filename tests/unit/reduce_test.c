@@ -1,5 +1,5 @@
 /* The outline that --reduce cuts code by, and the comparison of printed lines. */
-#include "format/printed/lines.h"
+#include "analysis/compare/lines.h"
 #include "replay/reduce/outline.h"
 #include "tests/unit/support.h"
 

@@ -1,7 +1,7 @@
-#include "format/selector.h"
+#include "base/selector.h"
 #include "tests/unit/support.h"
 
-#include "format/base/buffer.h"
+#include "base/buffer.h"
 
 static bool matches(const char *text, uint64_t id, const char *name, uint64_t ordinal)
 {

@@ -1,6 +1,6 @@
+#include "base/process/environment.h"
+#include "base/settings.h"
 #include "format/record/records.h"
-#include "format/run/environment.h"
-#include "format/settings.h"
 #include "tests/unit/support.h"
 
 #include <ctype.h>

@@ -2,7 +2,7 @@
 #ifndef CLC_TESTS_SUPPORT_H
 #define CLC_TESTS_SUPPORT_H
 
-#include "format/base/status.h"
+#include "base/status.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

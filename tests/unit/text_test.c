@@ -1,7 +1,7 @@
-#include "format/text/escape.h"
-#include "format/text/human.h"
-#include "format/text/json.h"
-#include "format/text/nearest.h"
+#include "base/text/escape.h"
+#include "base/text/human.h"
+#include "base/text/json.h"
+#include "base/text/nearest.h"
 #include "tests/unit/support.h"
 
 #include <math.h>

@@ -1,8 +1,8 @@
 /* The parts of the workbench that need no device. */
 #include "tests/unit/support.h"
 
-#include "format/data/heatmap.h"
-#include "format/data/npy.h"
+#include "analysis/data/heatmap.h"
+#include "analysis/data/npy.h"
 #include "replay/workbench/reach.h"
 #include "replay/workbench/tune/journal.h"
 #include "replay/workbench/tune/plan.h"

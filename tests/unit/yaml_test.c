@@ -1,4 +1,4 @@
-#include "format/yaml/load.h"
+#include "base/yaml/load.h"
 #include "tests/unit/support.h"
 
 #include <string.h>

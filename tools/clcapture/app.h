@@ -1,8 +1,8 @@
 /* The app's process. It is forked before the capture is prepared, whose name may hold its pid. */
-#ifndef CLC_CLCAPTURE_APP_H
-#define CLC_CLCAPTURE_APP_H
+#ifndef CLC_TOOLS_CLCAPTURE_APP_H
+#define CLC_TOOLS_CLCAPTURE_APP_H
 
-#include "format/base/status.h"
+#include "base/status.h"
 
 #include <limits.h>
 #include <sys/types.h>

@@ -1,7 +1,7 @@
 #include "tools/clcapture/conclude.h"
 
-#include "format/text/escape.h"
-#include "format/text/human.h"
+#include "base/text/escape.h"
+#include "base/text/human.h"
 #include "tools/clcapture/unseen.h"
 #include "tools/common/selection.h"
 #include "tools/common/terminal.h"

@@ -1,6 +1,6 @@
 /* Finishes the run's captures once the app has ended, and tells the user what they hold. */
-#ifndef CLC_CLCAPTURE_CONCLUDE_H
-#define CLC_CLCAPTURE_CONCLUDE_H
+#ifndef CLC_TOOLS_CLCAPTURE_CONCLUDE_H
+#define CLC_TOOLS_CLCAPTURE_CONCLUDE_H
 
 #include "format/directory.h"
 #include "tools/clcapture/supervise.h"

@@ -1,7 +1,7 @@
 #include "tools/clcapture/foresee.h"
 
+#include "base/file.h"
 #include "format/api/symbols.h"
-#include "format/base/file.h"
 #include "tools/clcapture/app.h"
 
 #include <dlfcn.h>

@@ -1,6 +1,6 @@
 /* What can be told about a command without running it. */
-#ifndef CLC_CLCAPTURE_FORESEE_H
-#define CLC_CLCAPTURE_FORESEE_H
+#ifndef CLC_TOOLS_CLCAPTURE_FORESEE_H
+#define CLC_TOOLS_CLCAPTURE_FORESEE_H
 
 #include <stdbool.h>
 

@@ -1,8 +1,8 @@
 /* Turns the table of settings into options, and given options into their variables. */
-#ifndef CLC_CLCAPTURE_OPTIONS_H
-#define CLC_CLCAPTURE_OPTIONS_H
+#ifndef CLC_TOOLS_CLCAPTURE_OPTIONS_H
+#define CLC_TOOLS_CLCAPTURE_OPTIONS_H
 
-#include "format/settings.h"
+#include "base/settings.h"
 #include "tools/common/tool.h"
 
 /* One for each row of the table. */

@@ -1,7 +1,7 @@
 #include "tools/clcapture/supervise.h"
 
-#include "format/base/monotonic.h"
-#include "format/run/proc.h"
+#include "base/monotonic.h"
+#include "base/process/proc.h"
 
 #include <dirent.h>
 #include <signal.h>

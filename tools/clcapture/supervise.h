@@ -1,6 +1,6 @@
 /* Waits for the app, passes on the signals that missed it, and ends it at the timeout. */
-#ifndef CLC_CLCAPTURE_SUPERVISE_H
-#define CLC_CLCAPTURE_SUPERVISE_H
+#ifndef CLC_TOOLS_CLCAPTURE_SUPERVISE_H
+#define CLC_TOOLS_CLCAPTURE_SUPERVISE_H
 
 #include "tools/clcapture/witness.h"
 

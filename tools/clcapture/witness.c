@@ -1,6 +1,6 @@
 #include "tools/clcapture/witness.h"
 
-#include "format/run/proc.h"
+#include "base/process/proc.h"
 
 #include <errno.h>
 #include <signal.h>

@@ -1,7 +1,7 @@
 /* Tells whether a signal went to the launcher alone or to its whole process group, app included.
  * The signal itself does not say, so an idle process in the group is asked if it got one too. */
-#ifndef CLC_CLCAPTURE_WITNESS_H
-#define CLC_CLCAPTURE_WITNESS_H
+#ifndef CLC_TOOLS_CLCAPTURE_WITNESS_H
+#define CLC_TOOLS_CLCAPTURE_WITNESS_H
 
 #include <stdbool.h>
 #include <sys/types.h>

@@ -1,9 +1,9 @@
 #include "tools/cldiff/changes.h"
 
-#include "format/compare/pointers.h"
-#include "format/source/includes.h"
+#include "analysis/compare/pointers.h"
+#include "analysis/source/includes.h"
+#include "base/text/human.h"
 #include "format/source/options.h"
-#include "format/text/human.h"
 #include "tools/cldiff/line_diff.h"
 
 #include <inttypes.h>

@@ -1,9 +1,9 @@
 /* Finds what differs between two launches apart from their memory. */
-#ifndef CLDIFF_CHANGES_H
-#define CLDIFF_CHANGES_H
+#ifndef CLC_TOOLS_CLDIFF_CHANGES_H
+#define CLC_TOOLS_CLDIFF_CHANGES_H
 
-#include "format/compare/compare.h"
-#include "format/compare/types.h"
+#include "analysis/compare/compare.h"
+#include "analysis/compare/types.h"
 #include "tools/common/dictionary.h"
 
 struct change {

@@ -1,9 +1,9 @@
 /* One comparison of two captures, and the steps that it is made of. */
-#ifndef CLDIFF_DIFF_H
-#define CLDIFF_DIFF_H
+#ifndef CLC_TOOLS_CLDIFF_DIFF_H
+#define CLC_TOOLS_CLDIFF_DIFF_H
 
-#include "format/history/results.h"
-#include "format/selector.h"
+#include "analysis/history/results.h"
+#include "base/selector.h"
 #include "tools/cldiff/report/report.h"
 #include "tools/common/progress.h"
 

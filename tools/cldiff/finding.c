@@ -1,6 +1,6 @@
 #include "tools/cldiff/finding.h"
 
-#include "format/text/human.h"
+#include "base/text/human.h"
 #include "tools/common/difference.h"
 
 #include <inttypes.h>

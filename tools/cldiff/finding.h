@@ -1,6 +1,6 @@
 /* What cldiff has to say about one launch or result, and about the comparison as a whole. */
-#ifndef CLDIFF_FINDING_H
-#define CLDIFF_FINDING_H
+#ifndef CLC_TOOLS_CLDIFF_FINDING_H
+#define CLC_TOOLS_CLDIFF_FINDING_H
 
 #include "tools/cldiff/changes.h"
 #include "tools/cldiff/window.h"

@@ -1,8 +1,8 @@
 /* Shows how two texts differ, line by line. */
-#ifndef CLDIFF_LINE_DIFF_H
-#define CLDIFF_LINE_DIFF_H
+#ifndef CLC_TOOLS_CLDIFF_LINE_DIFF_H
+#define CLC_TOOLS_CLDIFF_LINE_DIFF_H
 
-#include "format/base/buffer.h"
+#include "base/buffer.h"
 
 /* Appends the hunks of a unified diff, cut short after a few hundred lines. */
 void diff_lines(const char *expected, const char *actual, struct clc_buffer *out);

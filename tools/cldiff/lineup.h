@@ -1,10 +1,10 @@
 /* Pairs the launches of two processes. Whole runs are lined up by kernel name, order and hashes.
  * A trimmed or replayed capture holds only some launches, and each goes with the launch that has
  * the same number among those of its kernel, unless hashes show that others came or went. */
-#ifndef CLDIFF_LINEUP_H
-#define CLDIFF_LINEUP_H
+#ifndef CLC_TOOLS_CLDIFF_LINEUP_H
+#define CLC_TOOLS_CLDIFF_LINEUP_H
 
-#include "format/compare/rules.h"
+#include "analysis/compare/rules.h"
 #include "tools/cldiff/window.h"
 #include "tools/common/dictionary.h"
 

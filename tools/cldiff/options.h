@@ -1,6 +1,6 @@
 /* What the user asked of cldiff. */
-#ifndef CLDIFF_OPTIONS_H
-#define CLDIFF_OPTIONS_H
+#ifndef CLC_TOOLS_CLDIFF_OPTIONS_H
+#define CLC_TOOLS_CLDIFF_OPTIONS_H
 
 #include "tools/common/comparison.h"
 #include "tools/common/selection.h"

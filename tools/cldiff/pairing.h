@@ -1,9 +1,9 @@
 /* Pairs the read-backs of two processes. Each thread's keep their order, but threads may have
  * interleaved in another way, or shared the work out in another. */
-#ifndef CLDIFF_PAIRING_H
-#define CLDIFF_PAIRING_H
+#ifndef CLC_TOOLS_CLDIFF_PAIRING_H
+#define CLC_TOOLS_CLDIFF_PAIRING_H
 
-#include "format/history/results.h"
+#include "analysis/history/results.h"
 
 struct paired {
     const struct clc_result *result;

@@ -1,6 +1,6 @@
 /* Compares two read-backs piece by piece, each by the type and the rules of its last writer. */
-#ifndef CLDIFF_PIECES_H
-#define CLDIFF_PIECES_H
+#ifndef CLC_TOOLS_CLDIFF_PIECES_H
+#define CLC_TOOLS_CLDIFF_PIECES_H
 
 #include "tools/cldiff/diff.h"
 

@@ -1,6 +1,6 @@
 /* Hashes by which a launch can be recognised in another run, from the most telling to the least. */
-#ifndef CLDIFF_SIGNATURE_H
-#define CLDIFF_SIGNATURE_H
+#ifndef CLC_TOOLS_CLDIFF_SIGNATURE_H
+#define CLC_TOOLS_CLDIFF_SIGNATURE_H
 
 #include "format/launch.h"
 

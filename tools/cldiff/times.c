@@ -1,6 +1,6 @@
 /* --max-slowdown: finds the kernels that became slower beyond noise. A mean would follow a few
  * disturbed launches, so this counts how many launches were too slow: a sign test. */
-#include "format/text/human.h"
+#include "base/text/human.h"
 #include "tools/cldiff/diff.h"
 #include "tools/common/terminal.h"
 

@@ -1,6 +1,6 @@
 /* The launches of two runs that still wait for a partner, and the choice of that partner. */
-#ifndef CLDIFF_WINDOW_H
-#define CLDIFF_WINDOW_H
+#ifndef CLC_TOOLS_CLDIFF_WINDOW_H
+#define CLC_TOOLS_CLDIFF_WINDOW_H
 
 #include "tools/cldiff/signature.h"
 

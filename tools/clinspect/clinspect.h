@@ -1,7 +1,7 @@
 /* How a file adds a subcommand or an export format to clinspect: it defines the description, and
  * names it in one of the macros below. `place` sorts the lists in --help, lowest first. */
-#ifndef CLC_CLINSPECT_H
-#define CLC_CLINSPECT_H
+#ifndef CLC_TOOLS_CLINSPECT_CLINSPECT_H
+#define CLC_TOOLS_CLINSPECT_CLINSPECT_H
 
 #include "tools/clinspect/analysis/timeline.h"
 #include "tools/common/selection.h"

@@ -1,8 +1,8 @@
 /* clinspect dump: writes an argument's memory as raw bytes, a NumPy array or a picture. */
-#include "format/compare/types.h"
-#include "format/data/npy.h"
-#include "format/data/render.h"
-#include "format/text/json.h"
+#include "analysis/compare/types.h"
+#include "analysis/data/npy.h"
+#include "analysis/data/render.h"
+#include "base/text/json.h"
 #include "tools/clinspect/clinspect.h"
 #include "tools/common/output.h"
 #include "tools/common/terminal.h"

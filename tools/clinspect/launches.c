@@ -1,6 +1,6 @@
 /* `clinspect launches`: a row for each launch. */
-#include "format/text/human.h"
-#include "format/text/json.h"
+#include "base/text/human.h"
+#include "base/text/json.h"
 #include "tools/clinspect/analysis/names.h"
 #include "tools/clinspect/clinspect.h"
 #include "tools/common/table.h"

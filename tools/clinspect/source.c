@@ -1,6 +1,6 @@
 /* `clinspect source`: the source of a launch's program. */
-#include "format/text/escape.h"
-#include "format/text/json.h"
+#include "base/text/escape.h"
+#include "base/text/json.h"
 #include "tools/clinspect/analysis/program.h"
 #include "tools/clinspect/clinspect.h"
 #include "tools/common/terminal.h"

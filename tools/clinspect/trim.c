@@ -1,7 +1,7 @@
 /* clinspect trim: a capture of some launches, with only what they need. */
-#include "format/copy.h"
-#include "format/text/human.h"
-#include "format/text/json.h"
+#include "analysis/share/copy.h"
+#include "base/text/human.h"
+#include "base/text/json.h"
 #include "tools/clinspect/clinspect.h"
 #include "tools/clinspect/trim_results.h"
 #include "tools/common/dictionary.h"

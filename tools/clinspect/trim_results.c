@@ -1,12 +1,12 @@
 #include "tools/clinspect/trim_results.h"
 
-#include "format/base/file.h"
+#include "analysis/compare/types.h"
+#include "analysis/data/digest.h"
+#include "analysis/history/results.h"
+#include "base/file.h"
+#include "base/text/escape.h"
 #include "format/capture.h"
-#include "format/compare/types.h"
-#include "format/data/digest.h"
-#include "format/history/results.h"
 #include "format/parts.h"
-#include "format/text/escape.h"
 #include "tools/common/dictionary.h"
 #include "tools/common/terminal.h"
 

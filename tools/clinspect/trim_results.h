@@ -1,6 +1,6 @@
 /* A golden's results.txt: a line for each output, so that a diff shows which results moved. */
-#ifndef CLC_CLINSPECT_TRIM_RESULTS_H
-#define CLC_CLINSPECT_TRIM_RESULTS_H
+#ifndef CLC_TOOLS_CLINSPECT_TRIM_RESULTS_H
+#define CLC_TOOLS_CLINSPECT_TRIM_RESULTS_H
 
 #include "tools/common/output.h"
 

@@ -1,7 +1,7 @@
 /* `clinspect verify`: checks every checksum and reference. */
 #include "format/verify.h"
-#include "format/text/human.h"
-#include "format/text/json.h"
+#include "base/text/human.h"
+#include "base/text/json.h"
 #include "tools/clinspect/clinspect.h"
 #include "tools/common/progress.h"
 #include "tools/common/terminal.h"

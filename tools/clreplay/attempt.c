@@ -149,7 +149,8 @@ clc_status attempt_launch(void *context, struct clc_bytes request, struct clc_bu
     struct clc_reader *reader = clc_session_reader(attempt->session);
     outcome_clear(&attempt->outcome);
     if (attempt_went_well(attempt, clc_launch_load(reader, wanted.id, &attempt->view))) {
-        attempt->outcome.facts.unsaved = !view->has_inputs && !*view->launch.reason && !view->caveat;
+        attempt->outcome.facts.unsaved =
+            !view->has_inputs && !*view->launch.reason && !view->caveat;
         const char *reason = clc_launch_prospect(reader, &attempt->view).reason;
         if (reason)
             outcome_fail(&attempt->outcome, reason);

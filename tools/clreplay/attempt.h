@@ -1,6 +1,6 @@
 /* The worker's side of replaying launches one by one. */
-#ifndef CLC_CLREPLAY_ATTEMPT_H
-#define CLC_CLREPLAY_ATTEMPT_H
+#ifndef CLC_TOOLS_CLREPLAY_ATTEMPT_H
+#define CLC_TOOLS_CLREPLAY_ATTEMPT_H
 
 #include "replay/trace/player.h"
 #include "tools/clreplay/clreplay.h"

@@ -1,6 +1,6 @@
 /* The options of clreplay, and what its modes start from. For the main thread. */
-#ifndef CLC_CLREPLAY_H
-#define CLC_CLREPLAY_H
+#ifndef CLC_TOOLS_CLREPLAY_CLREPLAY_H
+#define CLC_TOOLS_CLREPLAY_CLREPLAY_H
 
 #include "tools/clreplay/workbench/workbench.h"
 #include "tools/common/comparison.h"

@@ -1,7 +1,7 @@
 /* --list-devices. */
 #include "tools/clreplay/clreplay.h"
 
-#include "format/text/human.h"
+#include "base/text/human.h"
 #include "tools/common/table.h"
 
 static const char *type_name(cl_device_type type)

@@ -1,6 +1,6 @@
 /* Writes a job's memory to files. For the worker. */
-#ifndef CLC_CLREPLAY_DUMP_H
-#define CLC_CLREPLAY_DUMP_H
+#ifndef CLC_TOOLS_CLREPLAY_DUMP_H
+#define CLC_TOOLS_CLREPLAY_DUMP_H
 
 #include "replay/core/job.h"
 #include "tools/common/output.h"

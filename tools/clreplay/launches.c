@@ -1,7 +1,7 @@
 /* Hands each selected launch to the worker, and reports what became of it. */
 #include "tools/clreplay/run.h"
 
-#include "format/text/human.h"
+#include "base/text/human.h"
 #include "tools/common/progress.h"
 #include "tools/common/terminal.h"
 

@@ -1,6 +1,6 @@
 /* What became of one launch, and its way from the worker to the command's own process. */
-#ifndef CLC_CLREPLAY_OUTCOME_H
-#define CLC_CLREPLAY_OUTCOME_H
+#ifndef CLC_TOOLS_CLREPLAY_OUTCOME_H
+#define CLC_TOOLS_CLREPLAY_OUTCOME_H
 
 #include "replay/core/verdict.h"
 

@@ -1,7 +1,7 @@
 #include "tools/clreplay/report.h"
 
-#include "format/text/escape.h"
-#include "format/text/human.h"
+#include "base/text/escape.h"
+#include "base/text/human.h"
 #include "tools/common/difference.h"
 #include "tools/common/terminal.h"
 

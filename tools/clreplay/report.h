@@ -1,6 +1,6 @@
 /* Presents outcomes as text, JSON and JUnit, and turns them into the exit code. */
-#ifndef CLC_CLREPLAY_REPORT_H
-#define CLC_CLREPLAY_REPORT_H
+#ifndef CLC_TOOLS_CLREPLAY_REPORT_H
+#define CLC_TOOLS_CLREPLAY_REPORT_H
 
 #include "tools/clreplay/clreplay.h"
 #include "tools/clreplay/outcome.h"

@@ -1,7 +1,7 @@
 /* What both ways of replaying have around them: a worker, a report, and the files to write.
  * For the main thread. */
-#ifndef CLC_CLREPLAY_RUN_H
-#define CLC_CLREPLAY_RUN_H
+#ifndef CLC_TOOLS_CLREPLAY_RUN_H
+#define CLC_TOOLS_CLREPLAY_RUN_H
 
 #include "tools/clreplay/attempt.h"
 #include "tools/clreplay/report.h"

@@ -1,6 +1,6 @@
 #include "tools/clreplay/save.h"
 
-#include "format/base/file.h"
+#include "base/file.h"
 #include "format/record/schema.h"
 #include "tools/common/sharing.h"
 #include "tools/common/spool.h"

@@ -1,10 +1,10 @@
 /* -o: saves a replay as a capture. The worker puts the memory that is not the recorded one in a
  * nameless file, and the command's own process, which no kernel can crash, writes the capture. */
-#ifndef CLC_CLREPLAY_SAVE_H
-#define CLC_CLREPLAY_SAVE_H
+#ifndef CLC_TOOLS_CLREPLAY_SAVE_H
+#define CLC_TOOLS_CLREPLAY_SAVE_H
 
+#include "analysis/share/copy.h"
 #include "format/capture.h"
-#include "format/copy.h"
 #include "tools/clreplay/outcome.h"
 #include "tools/common/output.h"
 

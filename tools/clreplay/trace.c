@@ -1,7 +1,7 @@
 /* --trace: plans each process's commands, and has the worker play them in order. */
 #include "tools/clreplay/trace.h"
 
-#include "format/text/human.h"
+#include "base/text/human.h"
 #include "tools/common/dictionary.h"
 #include "tools/common/progress.h"
 #include "tools/common/terminal.h"

@@ -1,6 +1,6 @@
 /* --trace: the parts that run a whole stream of commands and present the results. */
-#ifndef CLC_CLREPLAY_TRACE_H
-#define CLC_CLREPLAY_TRACE_H
+#ifndef CLC_TOOLS_CLREPLAY_TRACE_H
+#define CLC_TOOLS_CLREPLAY_TRACE_H
 
 #include "replay/workbench/statistics.h"
 #include "tools/clreplay/run.h"

@@ -1,7 +1,7 @@
 /* Presents what a trace has besides launches: read-backs, totals and times. */
 #include "tools/clreplay/trace.h"
 
-#include "format/text/human.h"
+#include "base/text/human.h"
 #include "tools/common/difference.h"
 
 #include <inttypes.h>

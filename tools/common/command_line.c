@@ -1,6 +1,6 @@
 #include "tools/common/command_line.h"
 
-#include "format/text/nearest.h"
+#include "base/text/nearest.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* Splits a command line into options and operands, for clc_tool_main(). */
-#ifndef CLC_TOOLS_COMMAND_LINE_H
-#define CLC_TOOLS_COMMAND_LINE_H
+#ifndef CLC_TOOLS_COMMON_COMMAND_LINE_H
+#define CLC_TOOLS_COMMON_COMMAND_LINE_H
 
 #include "tools/common/tool.h"
 

@@ -1,7 +1,7 @@
 #include "tools/common/comparison.h"
 
-#include "format/base/number.h"
-#include "format/text/human.h"
+#include "base/number.h"
+#include "base/text/human.h"
 #include "tools/common/terminal.h"
 
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 /* The options that say how results are compared, and the comparer that they describe. */
-#ifndef CLC_TOOLS_COMPARISON_H
-#define CLC_TOOLS_COMPARISON_H
+#ifndef CLC_TOOLS_COMMON_COMPARISON_H
+#define CLC_TOOLS_COMMON_COMPARISON_H
 
-#include "format/compare/compare.h"
+#include "analysis/compare/compare.h"
 #include "tools/common/options.h"
 
 struct clc_comparison_options {

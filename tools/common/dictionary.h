@@ -1,10 +1,10 @@
 /* Numbers distinct keys from 0, and keeps a zeroed value of one size for each.
  * Start with `{.value_size = sizeof(struct total)}`. One thread at a time. */
-#ifndef CLC_TOOLS_DICTIONARY_H
-#define CLC_TOOLS_DICTIONARY_H
+#ifndef CLC_TOOLS_COMMON_DICTIONARY_H
+#define CLC_TOOLS_COMMON_DICTIONARY_H
 
-#include "format/base/arena.h"
-#include "format/base/buffer.h"
+#include "base/arena.h"
+#include "base/buffer.h"
 
 struct clc_dictionary {
     size_t value_size;

@@ -1,6 +1,6 @@
 #include "tools/common/difference.h"
 
-#include "format/text/human.h"
+#include "base/text/human.h"
 
 #include <inttypes.h>
 #include <math.h>

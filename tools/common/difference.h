@@ -1,9 +1,9 @@
 /* Shows how an argument differs, in words and as JSON. */
-#ifndef CLC_TOOLS_DIFFERENCE_H
-#define CLC_TOOLS_DIFFERENCE_H
+#ifndef CLC_TOOLS_COMMON_DIFFERENCE_H
+#define CLC_TOOLS_COMMON_DIFFERENCE_H
 
-#include "format/compare/compare.h"
-#include "format/text/json.h"
+#include "analysis/compare/compare.h"
+#include "base/text/json.h"
 
 /* Appends one line without its end: "argument 1 (out, float): 3 of 1,024 elements differ, first at
  * index 7". Names are not escaped. */

@@ -1,8 +1,8 @@
 #include "tools/common/guard.h"
 
+#include "base/yaml/load.h"
 #include "format/parts.h"
 #include "format/store/content.h"
-#include "format/yaml/load.h"
 #include "tools/common/command_line.h"
 
 #include <fnmatch.h>

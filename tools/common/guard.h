@@ -1,8 +1,8 @@
 /* Decides what a command may replace, and who may read what it writes. It knows the files on the
  * command line from the option tables, so a command need not say which are its inputs. Every
  * function of output.h asks it. For the main thread. */
-#ifndef CLC_TOOLS_GUARD_H
-#define CLC_TOOLS_GUARD_H
+#ifndef CLC_TOOLS_COMMON_GUARD_H
+#define CLC_TOOLS_COMMON_GUARD_H
 
 #include "tools/common/tool.h"
 

@@ -1,8 +1,8 @@
 /* Finds the project's own files from the running command, so that a tree may be moved. */
-#ifndef CLC_TOOLS_INSTALLATION_H
-#define CLC_TOOLS_INSTALLATION_H
+#ifndef CLC_TOOLS_COMMON_INSTALLATION_H
+#define CLC_TOOLS_COMMON_INSTALLATION_H
 
-#include "format/base/status.h"
+#include "base/status.h"
 
 #include <limits.h>
 

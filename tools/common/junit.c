@@ -1,6 +1,6 @@
 #include "tools/common/junit.h"
 
-#include "format/text/escape.h"
+#include "base/text/escape.h"
 #include "tools/common/spool.h"
 #include "tools/common/terminal.h"
 

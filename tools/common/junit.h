@@ -1,7 +1,7 @@
 /* Writes test results as JUnit XML, in constant memory. Zero-initialise it, and always end it with
  * clc_junit_close(). For the main thread. */
-#ifndef CLC_TOOLS_JUNIT_H
-#define CLC_TOOLS_JUNIT_H
+#ifndef CLC_TOOLS_COMMON_JUNIT_H
+#define CLC_TOOLS_COMMON_JUNIT_H
 
 #include "tools/common/output.h"
 

@@ -1,7 +1,7 @@
 #include "tools/common/no_match.h"
 
-#include "format/text/human.h"
-#include "format/text/nearest.h"
+#include "base/text/human.h"
+#include "base/text/nearest.h"
 #include "tools/common/dictionary.h"
 
 #include <inttypes.h>

@@ -1,8 +1,8 @@
 /* Says why a selection holds no launch, and what to type instead. */
-#ifndef CLC_TOOLS_NO_MATCH_H
-#define CLC_TOOLS_NO_MATCH_H
+#ifndef CLC_TOOLS_COMMON_NO_MATCH_H
+#define CLC_TOOLS_COMMON_NO_MATCH_H
 
-#include "format/selector.h"
+#include "base/selector.h"
 #include "tools/common/selection.h"
 
 /* Always fails. `selector` is the selection's `kernel`, parsed. */

@@ -1,8 +1,8 @@
 #include "tools/common/options.h"
 
-#include "format/base/buffer.h"
-#include "format/text/human.h"
-#include "format/text/nearest.h"
+#include "base/buffer.h"
+#include "base/text/human.h"
+#include "base/text/nearest.h"
 
 #include <stdlib.h>
 #include <string.h>

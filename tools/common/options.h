@@ -1,10 +1,10 @@
 /* Describes a command's options in tables. The parser, --help, the man pages and the completions
  * all read the same tables. A group of options fills one struct, and a command nests the structs of
  * the groups that it takes. */
-#ifndef CLC_TOOLS_OPTIONS_H
-#define CLC_TOOLS_OPTIONS_H
+#ifndef CLC_TOOLS_COMMON_OPTIONS_H
+#define CLC_TOOLS_COMMON_OPTIONS_H
 
-#include "format/base/status.h"
+#include "base/status.h"
 
 #include <stddef.h>
 #include <stdint.h>

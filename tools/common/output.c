@@ -1,6 +1,6 @@
 #include "tools/common/output.h"
 
-#include "format/base/file.h"
+#include "base/file.h"
 #include "format/manifest/manifest.h"
 #include "format/parts.h"
 #include "tools/common/guard.h"

@@ -2,10 +2,10 @@
  * name, which is removed on failure and when SIGINT, SIGTERM or SIGHUP ends the process.
  * A path that guard.h protects is refused.
  * Zero-initialise one, and always end it with clc_output_close(). For the main thread. */
-#ifndef CLC_TOOLS_OUTPUT_H
-#define CLC_TOOLS_OUTPUT_H
+#ifndef CLC_TOOLS_COMMON_OUTPUT_H
+#define CLC_TOOLS_COMMON_OUTPUT_H
 
-#include "format/base/status.h"
+#include "base/status.h"
 
 #include <stdio.h>
 

@@ -1,8 +1,8 @@
 #include "tools/common/progress.h"
 
-#include "format/base/buffer.h"
-#include "format/base/monotonic.h"
-#include "format/text/human.h"
+#include "base/buffer.h"
+#include "base/monotonic.h"
+#include "base/text/human.h"
 #include "tools/common/terminal.h"
 
 static const uint64_t first_delay_ns = 500000000, interval_ns = 100000000;

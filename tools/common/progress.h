@@ -1,8 +1,8 @@
 /* Shows how far long work has come, with its rate and the time left. It appears only on a terminal
  * and only after half a second. Start with `{.what = "Replaying", .unit = "launches", .total = n}`.
  * One thread at a time. */
-#ifndef CLC_TOOLS_PROGRESS_H
-#define CLC_TOOLS_PROGRESS_H
+#ifndef CLC_TOOLS_COMMON_PROGRESS_H
+#define CLC_TOOLS_COMMON_PROGRESS_H
 
 #include <stdint.h>
 

@@ -1,7 +1,7 @@
 #include "tools/common/selection.h"
 
-#include "format/selector.h"
-#include "format/text/human.h"
+#include "base/selector.h"
+#include "base/text/human.h"
 #include "tools/common/terminal.h"
 
 #include <inttypes.h>

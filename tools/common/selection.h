@@ -1,7 +1,7 @@
 /* The options that choose processes and launches, and the walk over what they choose.
  * One thread at a time, as for the capture. */
-#ifndef CLC_TOOLS_SELECTION_H
-#define CLC_TOOLS_SELECTION_H
+#ifndef CLC_TOOLS_COMMON_SELECTION_H
+#define CLC_TOOLS_COMMON_SELECTION_H
 
 #include "format/capture.h"
 #include "format/launch.h"

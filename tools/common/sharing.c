@@ -1,6 +1,6 @@
 #include "tools/common/sharing.h"
 
-#include "format/text/human.h"
+#include "base/text/human.h"
 #include "tools/common/terminal.h"
 
 static const struct clc_option verbatim_row = {

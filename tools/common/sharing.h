@@ -1,8 +1,8 @@
 /* What the commands that copy launches have in common. */
-#ifndef CLC_TOOLS_SHARING_H
-#define CLC_TOOLS_SHARING_H
+#ifndef CLC_TOOLS_COMMON_SHARING_H
+#define CLC_TOOLS_COMMON_SHARING_H
 
-#include "format/copy.h"
+#include "analysis/share/copy.h"
 #include "tools/common/options.h"
 
 /* --verbatim. Its struct is a bool. */

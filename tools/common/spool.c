@@ -1,6 +1,6 @@
 #include "tools/common/spool.h"
 
-#include "format/base/file.h"
+#include "base/file.h"
 
 #include <unistd.h>
 

@@ -1,8 +1,8 @@
 /* Text that is held back in a temporary file, because what goes before it is known only later. */
-#ifndef CLC_TOOLS_SPOOL_H
-#define CLC_TOOLS_SPOOL_H
+#ifndef CLC_TOOLS_COMMON_SPOOL_H
+#define CLC_TOOLS_COMMON_SPOOL_H
 
-#include "format/base/status.h"
+#include "base/status.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 #include "tools/common/table.h"
 
-#include "format/text/escape.h"
+#include "base/text/escape.h"
 
 #include <stdarg.h>
 #include <stdlib.h>

@@ -1,10 +1,10 @@
 /* Prints rows in aligned columns, in bounded memory: the first rows set the widths, and later ones
  * are printed as they come. Cells may hold any bytes. Start with
  * `{.out = stdout, .columns = columns, .column_count = CLC_COUNT(columns)}`. */
-#ifndef CLC_TOOLS_TABLE_H
-#define CLC_TOOLS_TABLE_H
+#ifndef CLC_TOOLS_COMMON_TABLE_H
+#define CLC_TOOLS_COMMON_TABLE_H
 
-#include "format/base/buffer.h"
+#include "base/buffer.h"
 #include "tools/common/terminal.h"
 
 #define CLC_MAX_COLUMNS 16

@@ -1,6 +1,6 @@
 #include "tools/common/temporary.h"
 
-#include "format/base/file.h"
+#include "base/file.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -1,10 +1,10 @@
 /* Temporary files and directories that are removed when a signal ends the process. What SIGKILL
  * leaves, the next command that makes one there removes. A forked child leaves its parent's alone.
  * For the main thread. */
-#ifndef CLC_TOOLS_TEMPORARY_H
-#define CLC_TOOLS_TEMPORARY_H
+#ifndef CLC_TOOLS_COMMON_TEMPORARY_H
+#define CLC_TOOLS_COMMON_TEMPORARY_H
 
-#include "format/base/status.h"
+#include "base/status.h"
 
 /* Makes an empty file or directory with a new name in `parent`, or in TMPDIR where that is NULL.
  * Sets errno and returns NULL on failure. */

@@ -1,6 +1,6 @@
 #include "tools/common/terminal.h"
 
-#include "format/text/escape.h"
+#include "base/text/escape.h"
 
 #include <stdarg.h>
 #include <stdatomic.h>

@@ -1,9 +1,9 @@
 /* Messages and colour. Messages go to stderr after the command's name, with control characters
  * escaped, and take the place of a progress line. Any thread may print one. */
-#ifndef CLC_TOOLS_TERMINAL_H
-#define CLC_TOOLS_TERMINAL_H
+#ifndef CLC_TOOLS_COMMON_TERMINAL_H
+#define CLC_TOOLS_COMMON_TERMINAL_H
 
-#include "format/base/status.h"
+#include "base/status.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 #include "tools/common/tool.h"
 
-#include "format/text/nearest.h"
+#include "base/text/nearest.h"
 #include "tools/common/command_line.h"
 #include "tools/common/describe/describe.h"
 #include "tools/common/guard.h"

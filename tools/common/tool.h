@@ -1,8 +1,8 @@
 /* Runs a command from its description: parses GNU-style options, answers --help and --version,
  * prints the error and gives the exit code. A main() is `return clc_tool_main(&tool, argc, argv)`.
  */
-#ifndef CLC_TOOLS_TOOL_H
-#define CLC_TOOLS_TOOL_H
+#ifndef CLC_TOOLS_COMMON_TOOL_H
+#define CLC_TOOLS_COMMON_TOOL_H
 
 #include "tools/common/options.h"
 

@@ -1,5 +1,5 @@
-#include "format/selector.h"
-#include "format/text/human.h"
+#include "base/selector.h"
+#include "base/text/human.h"
 #include "tools/common/dictionary.h"
 #include "tools/common/no_match.h"
 

@@ -1,6 +1,6 @@
 /* What the files that read the YAML share. */
-#ifndef CLC_GENERATOR_LOAD_H
-#define CLC_GENERATOR_LOAD_H
+#ifndef CLC_FORMAT_API_GENERATOR_LOAD_H
+#define CLC_FORMAT_API_GENERATOR_LOAD_H
 
 #include "format/api/generator/model.h"
 

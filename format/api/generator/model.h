@@ -1,9 +1,9 @@
 /* An API's description as the generator holds it. Everything lasts until the program ends. */
-#ifndef CLC_GENERATOR_MODEL_H
-#define CLC_GENERATOR_MODEL_H
+#ifndef CLC_FORMAT_API_GENERATOR_MODEL_H
+#define CLC_FORMAT_API_GENERATOR_MODEL_H
 
+#include "base/yaml/load.h"
 #include "format/api/description.h"
-#include "format/yaml/load.h"
 
 #include <stdio.h>
 

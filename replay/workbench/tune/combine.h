@@ -1,7 +1,7 @@
 /* Finds the combinations of a space that its constraints allow, without visiting the others. One
  * thread at a time. */
-#ifndef CLC_WORKBENCH_COMBINE_H
-#define CLC_WORKBENCH_COMBINE_H
+#ifndef CLC_REPLAY_WORKBENCH_TUNE_COMBINE_H
+#define CLC_REPLAY_WORKBENCH_TUNE_COMBINE_H
 
 #include "replay/workbench/tune/point.h"
 

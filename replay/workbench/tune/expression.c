@@ -1,6 +1,6 @@
 #include "replay/workbench/tune/expression.h"
 
-#include "format/base/buffer.h"
+#include "base/buffer.h"
 #include "format/source/text.h"
 
 #include <ctype.h>

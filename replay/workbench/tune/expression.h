@@ -1,9 +1,9 @@
 /* Evaluates the integer expressions of a tuning space. They are C's, with `and`, `or` and `not`
  * as other spellings, and with min(), max(), ceil_div() and round_up(). Any thread. */
-#ifndef CLC_WORKBENCH_EXPRESSION_H
-#define CLC_WORKBENCH_EXPRESSION_H
+#ifndef CLC_REPLAY_WORKBENCH_TUNE_EXPRESSION_H
+#define CLC_REPLAY_WORKBENCH_TUNE_EXPRESSION_H
 
-#include "format/base/status.h"
+#include "base/status.h"
 
 #include <stddef.h>
 #include <stdint.h>

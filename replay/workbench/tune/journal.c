@@ -1,8 +1,8 @@
 #include "replay/workbench/tune/journal.h"
 
-#include "format/base/number.h"
+#include "base/number.h"
+#include "base/text/escape.h"
 #include "format/source/text.h"
-#include "format/text/escape.h"
 #include "replay/core/user_file.h"
 
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 /* Keeps a tuning run's results in a text file as they come, so that another run can go on from
  * there. Zero-initialise it; one thread at a time. */
-#ifndef CLC_WORKBENCH_JOURNAL_H
-#define CLC_WORKBENCH_JOURNAL_H
+#ifndef CLC_REPLAY_WORKBENCH_TUNE_JOURNAL_H
+#define CLC_REPLAY_WORKBENCH_TUNE_JOURNAL_H
 
 #include "replay/workbench/tune/trial.h"
 

@@ -1,6 +1,6 @@
 /* The candidates of a tuning run, and the order in which to try them. One thread at a time. */
-#ifndef CLC_WORKBENCH_PLAN_H
-#define CLC_WORKBENCH_PLAN_H
+#ifndef CLC_REPLAY_WORKBENCH_TUNE_PLAN_H
+#define CLC_REPLAY_WORKBENCH_TUNE_PLAN_H
 
 #include "replay/workbench/tune/point.h"
 

@@ -1,6 +1,6 @@
 /* Works out what one combination of a space's choices means for a launch. One thread at a time. */
-#ifndef CLC_WORKBENCH_POINT_H
-#define CLC_WORKBENCH_POINT_H
+#ifndef CLC_REPLAY_WORKBENCH_TUNE_POINT_H
+#define CLC_REPLAY_WORKBENCH_TUNE_POINT_H
 
 #include "replay/workbench/tune/expression.h"
 #include "replay/workbench/tune/space.h"

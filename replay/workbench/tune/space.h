@@ -1,9 +1,9 @@
 /* What a tuning run may vary, as read from a YAML file. All zero varies only the work-group size.
  * The arena owns it all. Once it is loaded, any thread may read it. */
-#ifndef CLC_WORKBENCH_SPACE_H
-#define CLC_WORKBENCH_SPACE_H
+#ifndef CLC_REPLAY_WORKBENCH_TUNE_SPACE_H
+#define CLC_REPLAY_WORKBENCH_TUNE_SPACE_H
 
-#include "format/yaml/load.h"
+#include "base/yaml/load.h"
 
 #define CLC_MAX_CANDIDATES 1000000
 #define CLC_MAX_AXES 64

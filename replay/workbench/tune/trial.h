@@ -1,10 +1,10 @@
 /* Tries one candidate: builds it, checks it against the recorded outputs, and times it. These
  * functions start OpenCL and run code that may crash, so call them in a worker, through
  * clc_junk_call(). */
-#ifndef CLC_WORKBENCH_TRIAL_H
-#define CLC_WORKBENCH_TRIAL_H
+#ifndef CLC_REPLAY_WORKBENCH_TUNE_TRIAL_H
+#define CLC_REPLAY_WORKBENCH_TUNE_TRIAL_H
 
-#include "format/compare/compare.h"
+#include "analysis/compare/compare.h"
 #include "replay/workbench/measure.h"
 #include "replay/workbench/variant.h"
 

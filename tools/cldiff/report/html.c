@@ -1,7 +1,7 @@
 /* --html: one page, without scripts, that shows the first findings with pictures. */
-#include "format/text/base64.h"
-#include "format/text/escape.h"
-#include "format/text/human.h"
+#include "base/text/base64.h"
+#include "base/text/escape.h"
+#include "base/text/human.h"
 #include "tools/cldiff/report/picture.h"
 #include "tools/cldiff/report/report.h"
 #include "tools/common/difference.h"

@@ -1,6 +1,6 @@
 #include "tools/cldiff/report/picture.h"
 
-#include "format/data/heatmap.h"
+#include "analysis/data/heatmap.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* Draws where an argument differs: agreeing elements are clear, and the colour of the others shows
  * the size of their error. */
-#ifndef CLDIFF_PICTURE_H
-#define CLDIFF_PICTURE_H
+#ifndef CLC_TOOLS_CLDIFF_REPORT_PICTURE_H
+#define CLC_TOOLS_CLDIFF_REPORT_PICTURE_H
 
 #include "tools/cldiff/finding.h"
 

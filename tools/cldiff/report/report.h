@@ -1,6 +1,6 @@
 /* Hands findings to every output that was asked for, as they come. */
-#ifndef CLDIFF_REPORT_H
-#define CLDIFF_REPORT_H
+#ifndef CLC_TOOLS_CLDIFF_REPORT_REPORT_H
+#define CLC_TOOLS_CLDIFF_REPORT_REPORT_H
 
 #include "tools/cldiff/finding.h"
 #include "tools/cldiff/options.h"

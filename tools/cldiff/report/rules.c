@@ -1,6 +1,6 @@
 /* --suggest-rules: for each argument, member and lane, the tightest rule that both runs pass. */
-#include "format/compare/need.h"
-#include "format/text/json.h"
+#include "analysis/compare/need.h"
+#include "base/text/json.h"
 #include "tools/cldiff/report/report.h"
 #include "tools/common/dictionary.h"
 #include "tools/common/output.h"

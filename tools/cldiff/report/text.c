@@ -1,6 +1,6 @@
 /* The report for a terminal: the first findings of each sort in full, and a count of the rest. */
-#include "format/text/escape.h"
-#include "format/text/human.h"
+#include "base/text/escape.h"
+#include "base/text/human.h"
 #include "tools/cldiff/report/report.h"
 #include "tools/common/terminal.h"
 

@@ -1,9 +1,9 @@
 /* The times at which some device was at work, in bounded memory. Zero-initialise it.
  * With very many commands the shortest gaps are closed; `busy_ns` still leaves them out. */
-#ifndef CLC_CLINSPECT_BUSY_H
-#define CLC_CLINSPECT_BUSY_H
+#ifndef CLC_TOOLS_CLINSPECT_ANALYSIS_BUSY_H
+#define CLC_TOOLS_CLINSPECT_ANALYSIS_BUSY_H
 
-#include "format/base/buffer.h"
+#include "base/buffer.h"
 
 struct interval {
     uint64_t start_ns, end_ns;

@@ -1,6 +1,6 @@
 #include "tools/clinspect/analysis/events.h"
 
-#include "format/clock.h"
+#include "analysis/timeline/clock.h"
 
 enum {
     MOST_CLOCKS = 256

@@ -1,6 +1,6 @@
 /* Turns the records of the timeline's current process into events, for timeline_walk(). */
-#ifndef CLC_CLINSPECT_EVENTS_H
-#define CLC_CLINSPECT_EVENTS_H
+#ifndef CLC_TOOLS_CLINSPECT_ANALYSIS_EVENTS_H
+#define CLC_TOOLS_CLINSPECT_ANALYSIS_EVENTS_H
 
 #include "tools/clinspect/analysis/timeline.h"
 

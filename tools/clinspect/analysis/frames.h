@@ -1,7 +1,7 @@
 /* Tells an app's own frames from those of the libraries that it uses. Frames are innermost first.
  * Any thread. */
-#ifndef CLC_CLINSPECT_FRAMES_H
-#define CLC_CLINSPECT_FRAMES_H
+#ifndef CLC_TOOLS_CLINSPECT_ANALYSIS_FRAMES_H
+#define CLC_TOOLS_CLINSPECT_ANALYSIS_FRAMES_H
 
 #include "format/record/profile.h"
 

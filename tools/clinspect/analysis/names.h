@@ -1,7 +1,7 @@
 /* Names as people read them: C++ symbols demangled, and on request cut down to the function's own
  * name. Start with `{.shorten = ...}`. One thread at a time. */
-#ifndef CLC_CLINSPECT_NAMES_H
-#define CLC_CLINSPECT_NAMES_H
+#ifndef CLC_TOOLS_CLINSPECT_ANALYSIS_NAMES_H
+#define CLC_TOOLS_CLINSPECT_ANALYSIS_NAMES_H
 
 #include "tools/common/dictionary.h"
 #include "tools/common/options.h"

@@ -1,7 +1,7 @@
 #include "tools/clinspect/analysis/paths.h"
 
+#include "base/text/escape.h"
 #include "format/call_path.h"
-#include "format/text/escape.h"
 #include "tools/clinspect/analysis/frames.h"
 
 #include <stdlib.h>

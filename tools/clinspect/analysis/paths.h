@@ -1,7 +1,7 @@
 /* Words call paths and the places that calls came from. Start with `{.names = names}`.
  * A result lasts until the next call. */
-#ifndef CLC_CLINSPECT_PATHS_H
-#define CLC_CLINSPECT_PATHS_H
+#ifndef CLC_TOOLS_CLINSPECT_ANALYSIS_PATHS_H
+#define CLC_TOOLS_CLINSPECT_ANALYSIS_PATHS_H
 
 #include "format/stream/reader.h"
 #include "tools/clinspect/analysis/names.h"

@@ -1,7 +1,7 @@
 /* The source of a built program: its own, or that of the programs that were linked into it.
  * Start with `{.reader = reader}`. The program owns its memory. */
-#ifndef CLC_CLINSPECT_PROGRAM_H
-#define CLC_CLINSPECT_PROGRAM_H
+#ifndef CLC_TOOLS_CLINSPECT_ANALYSIS_PROGRAM_H
+#define CLC_TOOLS_CLINSPECT_ANALYSIS_PROGRAM_H
 
 #include "format/stream/reader.h"
 

@@ -1,11 +1,11 @@
 /* Walks a capture as events on one clock, in bounded memory. Statistics and every export read this
  * walk, so a new source of records shows in all of them. Events come in the order in which they
  * were recorded, which for a command or a marker range is about when it ended. */
-#ifndef CLC_CLINSPECT_TIMELINE_H
-#define CLC_CLINSPECT_TIMELINE_H
+#ifndef CLC_TOOLS_CLINSPECT_ANALYSIS_TIMELINE_H
+#define CLC_TOOLS_CLINSPECT_ANALYSIS_TIMELINE_H
 
+#include "base/selector.h"
 #include "format/record/profile.h"
-#include "format/selector.h"
 #include "tools/clinspect/analysis/names.h"
 #include "tools/common/selection.h"
 

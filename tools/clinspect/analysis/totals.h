@@ -1,9 +1,9 @@
 /* Adds up durations by name. A table of totals is a dictionary of struct total, keyed by name. */
-#ifndef CLC_CLINSPECT_TOTALS_H
-#define CLC_CLINSPECT_TOTALS_H
+#ifndef CLC_TOOLS_CLINSPECT_ANALYSIS_TOTALS_H
+#define CLC_TOOLS_CLINSPECT_ANALYSIS_TOTALS_H
 
+#include "base/text/json.h"
 #include "format/launch.h"
-#include "format/text/json.h"
 #include "tools/common/dictionary.h"
 
 /* Names past this many are added up under one, so that memory stays bounded. */

@@ -1,6 +1,6 @@
 /* Gives each event a row of a timeline on which it overlaps no other, or nests. Zero-initialise. */
-#ifndef CLC_CLINSPECT_TRACKS_H
-#define CLC_CLINSPECT_TRACKS_H
+#ifndef CLC_TOOLS_CLINSPECT_ANALYSIS_TRACKS_H
+#define CLC_TOOLS_CLINSPECT_ANALYSIS_TRACKS_H
 
 #include "tools/clinspect/analysis/timeline.h"
 

@@ -1,8 +1,8 @@
 /* `clinspect doctor`: whether this machine is ready to capture and replay. */
 #include "tools/clinspect/doctor/doctor.h"
 
-#include "format/text/escape.h"
-#include "format/text/json.h"
+#include "base/text/escape.h"
+#include "base/text/json.h"
 #include "tools/clinspect/clinspect.h"
 #include "tools/common/temporary.h"
 #include "tools/common/terminal.h"

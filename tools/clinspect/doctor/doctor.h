@@ -1,9 +1,9 @@
 /* The parts of `clinspect doctor`. OpenCL is only ever loaded in a child process, so clinspect
  * starts without a loader, and outlives a driver that crashes. */
-#ifndef CLC_CLINSPECT_DOCTOR_H
-#define CLC_CLINSPECT_DOCTOR_H
+#ifndef CLC_TOOLS_CLINSPECT_DOCTOR_DOCTOR_H
+#define CLC_TOOLS_CLINSPECT_DOCTOR_DOCTOR_H
 
-#include "format/base/buffer.h"
+#include "base/buffer.h"
 
 enum verdict {
     VERDICT_OK,

@@ -1,6 +1,6 @@
 /* The checks of what only some options need. None of them fails a machine. */
-#include "format/clang/parse.h"
-#include "format/text/human.h"
+#include "analysis/clang/parse.h"
+#include "base/text/human.h"
 #include "tools/clinspect/doctor/doctor.h"
 
 #include <dlfcn.h>

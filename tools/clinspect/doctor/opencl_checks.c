@@ -1,6 +1,6 @@
 /* The checks that run a child process. */
+#include "base/settings.h"
 #include "format/capture.h"
-#include "format/settings.h"
 #include "tools/clinspect/doctor/doctor.h"
 #include "tools/common/installation.h"
 

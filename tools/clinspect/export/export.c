@@ -1,5 +1,5 @@
 /* `clinspect export`: hands a capture to one of the formats that other files add. */
-#include "format/base/file.h"
+#include "base/file.h"
 #include "tools/clinspect/analysis/names.h"
 #include "tools/clinspect/clinspect.h"
 #include "tools/common/sharing.h"

@@ -1,5 +1,5 @@
 /* Trace-event JSON, which Perfetto and chrome://tracing read. Its times are microseconds. */
-#include "format/text/json.h"
+#include "base/text/json.h"
 #include "tools/clinspect/analysis/paths.h"
 #include "tools/clinspect/analysis/tracks.h"
 #include "tools/clinspect/clinspect.h"

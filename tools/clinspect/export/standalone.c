@@ -1,6 +1,6 @@
 #include "tools/clinspect/export/standalone.h"
 
-#include "format/source/includes.h"
+#include "analysis/source/includes.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 /* What the exports of one launch share. One thread at a time, as for the capture. */
-#ifndef CLC_CLINSPECT_STANDALONE_H
-#define CLC_CLINSPECT_STANDALONE_H
+#ifndef CLC_TOOLS_CLINSPECT_EXPORT_STANDALONE_H
+#define CLC_TOOLS_CLINSPECT_EXPORT_STANDALONE_H
 
-#include "format/compare/types.h"
+#include "analysis/compare/types.h"
 #include "tools/clinspect/clinspect.h"
 
 /* Zero-initialise it, and always end it with standalone_close(). */

@@ -1,8 +1,8 @@
 #include "tools/clinspect/show/argument.h"
 
+#include "base/text/human.h"
 #include "format/api/api.h"
 #include "format/record/profile.h"
-#include "format/text/human.h"
 
 #include <inttypes.h>
 

@@ -1,8 +1,8 @@
 /* Puts a launch's argument into a few words. One thread at a time, as for the reader. */
-#ifndef CLC_CLINSPECT_SHOW_ARGUMENT_H
-#define CLC_CLINSPECT_SHOW_ARGUMENT_H
+#ifndef CLC_TOOLS_CLINSPECT_SHOW_ARGUMENT_H
+#define CLC_TOOLS_CLINSPECT_SHOW_ARGUMENT_H
 
-#include "format/compare/element.h"
+#include "analysis/compare/element.h"
 #include "format/stream/reader.h"
 
 /* Appends a value, or the size and place of memory. `type` is from clc_argument_type(). The text is

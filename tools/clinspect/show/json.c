@@ -1,7 +1,7 @@
 /* Prints a launch for scripts. */
 #include "tools/clinspect/show/show.h"
 
-#include "format/text/json.h"
+#include "base/text/json.h"
 
 #include <math.h>
 

@@ -1,8 +1,8 @@
 /* clinspect show: gathers one launch's arguments, what it changed, and how it was built. */
 #include "tools/clinspect/show/show.h"
 
+#include "analysis/compare/types.h"
 #include "format/call_path.h"
-#include "format/compare/types.h"
 #include "tools/clinspect/clinspect.h"
 #include "tools/clinspect/show/argument.h"
 

@@ -1,8 +1,8 @@
 /* What `clinspect show` has found out about a launch, for its two printers. */
-#ifndef CLC_CLINSPECT_SHOW_H
-#define CLC_CLINSPECT_SHOW_H
+#ifndef CLC_TOOLS_CLINSPECT_SHOW_SHOW_H
+#define CLC_TOOLS_CLINSPECT_SHOW_SHOW_H
 
-#include "format/data/digest.h"
+#include "analysis/data/digest.h"
 #include "tools/clinspect/analysis/names.h"
 #include "tools/clinspect/analysis/program.h"
 

@@ -1,8 +1,8 @@
 /* Prints a launch for people. */
 #include "tools/clinspect/show/show.h"
 
-#include "format/text/escape.h"
-#include "format/text/human.h"
+#include "base/text/escape.h"
+#include "base/text/human.h"
 #include "tools/common/table.h"
 
 #include <inttypes.h>

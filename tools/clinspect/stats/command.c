@@ -1,5 +1,5 @@
 /* `clinspect stats`: time by kernel, function, copy direction, marker and call path. */
-#include "format/text/human.h"
+#include "base/text/human.h"
 #include "tools/clinspect/clinspect.h"
 #include "tools/clinspect/stats/stats.h"
 

@@ -1,6 +1,6 @@
 /* Adds up samples by function. Zero-initialise it. One thread at a time. */
-#ifndef CLC_CLINSPECT_FUNCTIONS_H
-#define CLC_CLINSPECT_FUNCTIONS_H
+#ifndef CLC_TOOLS_CLINSPECT_STATS_FUNCTIONS_H
+#define CLC_TOOLS_CLINSPECT_STATS_FUNCTIONS_H
 
 #include "tools/common/dictionary.h"
 

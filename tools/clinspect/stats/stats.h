@@ -1,6 +1,6 @@
 /* Where the time went, for `clinspect stats` and the report. The statistics own their memory. */
-#ifndef CLC_CLINSPECT_STATS_H
-#define CLC_CLINSPECT_STATS_H
+#ifndef CLC_TOOLS_CLINSPECT_STATS_STATS_H
+#define CLC_TOOLS_CLINSPECT_STATS_STATS_H
 
 #include "tools/clinspect/analysis/busy.h"
 #include "tools/clinspect/analysis/totals.h"

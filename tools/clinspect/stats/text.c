@@ -1,5 +1,5 @@
-#include "format/text/escape.h"
-#include "format/text/human.h"
+#include "base/text/escape.h"
+#include "base/text/human.h"
 #include "tools/clinspect/stats/stats.h"
 #include "tools/common/table.h"
 

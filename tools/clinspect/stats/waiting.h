@@ -1,8 +1,8 @@
 /* How long one process's threads waited for its devices. Zero-initialise it. One thread at a time.
  * Capture moves a wait into the enqueue whose memory it saves, and adds work of its own to a call
  * that waits, so the durations of those calls are not the answer. */
-#ifndef CLC_CLINSPECT_WAITING_H
-#define CLC_CLINSPECT_WAITING_H
+#ifndef CLC_TOOLS_CLINSPECT_STATS_WAITING_H
+#define CLC_TOOLS_CLINSPECT_STATS_WAITING_H
 
 #include "tools/clinspect/analysis/busy.h"
 #include "tools/clinspect/analysis/timeline.h"

@@ -1,4 +1,4 @@
-#include "format/text/escape.h"
+#include "base/text/escape.h"
 #include "tools/clinspect/summary/summary.h"
 #include "tools/common/progress.h"
 

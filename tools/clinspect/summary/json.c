@@ -1,4 +1,4 @@
-#include "format/share/private.h"
+#include "analysis/share/private.h"
 #include "tools/clinspect/summary/summary.h"
 #include "tools/common/selection.h"
 #include "tools/common/terminal.h"

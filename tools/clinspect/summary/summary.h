@@ -1,7 +1,7 @@
 /* What a capture holds, in brief, for `clinspect CAPTURE` and the report.
  * Start with `{.capture = capture}`. The summary owns its memory, but not the capture. */
-#ifndef CLC_CLINSPECT_SUMMARY_H
-#define CLC_CLINSPECT_SUMMARY_H
+#ifndef CLC_TOOLS_CLINSPECT_SUMMARY_SUMMARY_H
+#define CLC_TOOLS_CLINSPECT_SUMMARY_SUMMARY_H
 
 #include "tools/clinspect/analysis/names.h"
 #include "tools/clinspect/analysis/totals.h"

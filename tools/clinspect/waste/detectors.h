@@ -1,7 +1,7 @@
 /* The detectors that waste_scan() feeds with one process's records, in the order of its calls.
  * Zero-initialise each. */
-#ifndef CLC_CLINSPECT_DETECTORS_H
-#define CLC_CLINSPECT_DETECTORS_H
+#ifndef CLC_TOOLS_CLINSPECT_WASTE_DETECTORS_H
+#define CLC_TOOLS_CLINSPECT_WASTE_DETECTORS_H
 
 #include "tools/clinspect/waste/waste.h"
 

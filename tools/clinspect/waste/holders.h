@@ -1,6 +1,6 @@
 /* What each live allocation is known to hold, in bounded memory. A table starts as NULL. */
-#ifndef CLC_CLINSPECT_HOLDERS_H
-#define CLC_CLINSPECT_HOLDERS_H
+#ifndef CLC_TOOLS_CLINSPECT_WASTE_HOLDERS_H
+#define CLC_TOOLS_CLINSPECT_WASTE_HOLDERS_H
 
 #include "format/stream/reader.h"
 

@@ -1,4 +1,4 @@
-#include "format/text/human.h"
+#include "base/text/human.h"
 #include "tools/clinspect/waste/detectors.h"
 #include "tools/common/progress.h"
 

@@ -1,7 +1,7 @@
 /* Finds work that an app could have done without. Start with `{.paths = paths}`, and call
  * waste_scan() as a timeline ends each process. */
-#ifndef CLC_CLINSPECT_WASTE_H
-#define CLC_CLINSPECT_WASTE_H
+#ifndef CLC_TOOLS_CLINSPECT_WASTE_WASTE_H
+#define CLC_TOOLS_CLINSPECT_WASTE_WASTE_H
 
 #include "tools/clinspect/analysis/paths.h"
 #include "tools/clinspect/analysis/timeline.h"

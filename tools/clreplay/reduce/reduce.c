@@ -1,8 +1,8 @@
 #include "tools/clreplay/reduce/reduce.h"
 
-#include "format/base/monotonic.h"
-#include "format/text/escape.h"
-#include "format/text/human.h"
+#include "base/monotonic.h"
+#include "base/text/escape.h"
+#include "base/text/human.h"
 #include "replay/reduce/reduce.h"
 #include "replay/workbench/variant.h"
 #include "tools/common/output.h"

@@ -1,6 +1,6 @@
 /* --csv: counter_collection.csv, in rocprofv3's columns. Its ids are those of the tables that
  * `clinspect export --format csv` writes, so the two join. */
-#include "format/text/escape.h"
+#include "base/text/escape.h"
 #include "tools/clreplay/workbench/state.h"
 
 #include <inttypes.h>

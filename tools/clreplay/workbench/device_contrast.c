@@ -1,6 +1,6 @@
 #include "tools/clreplay/workbench/device_contrast.h"
 
-#include "format/base/monotonic.h"
+#include "base/monotonic.h"
 #include "tools/common/difference.h"
 
 #include <math.h>

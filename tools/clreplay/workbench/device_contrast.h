@@ -1,7 +1,7 @@
 /* Holds one device against another, launch by launch: in results, and in time. Each device is a
  * lane, with a worker of its own. For the main thread. */
-#ifndef CLC_CLREPLAY_DEVICE_CONTRAST_H
-#define CLC_CLREPLAY_DEVICE_CONTRAST_H
+#ifndef CLC_TOOLS_CLREPLAY_WORKBENCH_DEVICE_CONTRAST_H
+#define CLC_TOOLS_CLREPLAY_WORKBENCH_DEVICE_CONTRAST_H
 
 #include "tools/clreplay/attempt.h"
 #include "tools/clreplay/workbench/state.h"

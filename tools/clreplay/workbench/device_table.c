@@ -1,6 +1,6 @@
 #include "tools/clreplay/workbench/device_table.h"
 
-#include "format/text/escape.h"
+#include "base/text/escape.h"
 #include "tools/clreplay/workbench/profile.h"
 #include "tools/common/table.h"
 

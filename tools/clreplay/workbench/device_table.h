@@ -1,6 +1,6 @@
 /* Presents, by kernel, how each later device differs from the first. For the main thread. */
-#ifndef CLC_CLREPLAY_DEVICE_TABLE_H
-#define CLC_CLREPLAY_DEVICE_TABLE_H
+#ifndef CLC_TOOLS_CLREPLAY_WORKBENCH_DEVICE_TABLE_H
+#define CLC_TOOLS_CLREPLAY_WORKBENCH_DEVICE_TABLE_H
 
 #include "tools/clreplay/workbench/device_contrast.h"
 

@@ -1,5 +1,5 @@
 /* A mistyped macro changes nothing, and the same kernel would be timed against itself. */
-#include "format/source/parts.h"
+#include "analysis/source/parts.h"
 #include "format/source/text.h"
 #include "tools/clreplay/workbench/state.h"
 

@@ -1,9 +1,9 @@
 /* Presents what was measured and found for one launch. Text goes to stdout as indented lines, and
  * JSON into the object that is open. */
-#ifndef CLC_CLREPLAY_WORKBENCH_PROFILE_H
-#define CLC_CLREPLAY_WORKBENCH_PROFILE_H
+#ifndef CLC_TOOLS_CLREPLAY_WORKBENCH_PROFILE_H
+#define CLC_TOOLS_CLREPLAY_WORKBENCH_PROFILE_H
 
-#include "format/text/human.h"
+#include "base/text/human.h"
 #include "tools/clreplay/workbench/state.h"
 
 void profile_as_text(const struct workbench *workbench, const struct clc_launch_view *view,

@@ -1,6 +1,6 @@
 #include "tools/clreplay/workbench/profile.h"
 
-#include "format/text/escape.h"
+#include "base/text/escape.h"
 #include "tools/common/terminal.h"
 
 #include <inttypes.h>

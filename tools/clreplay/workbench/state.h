@@ -1,6 +1,6 @@
 /* What the files of the workbench share. For the main thread, and for its copy in a worker. */
-#ifndef CLC_CLREPLAY_WORKBENCH_STATE_H
-#define CLC_CLREPLAY_WORKBENCH_STATE_H
+#ifndef CLC_TOOLS_CLREPLAY_WORKBENCH_STATE_H
+#define CLC_TOOLS_CLREPLAY_WORKBENCH_STATE_H
 
 #include "replay/workbench/check.h"
 #include "replay/workbench/measure.h"

@@ -1,7 +1,7 @@
 /* --tune: feeds candidates to a worker until they, or the budget, run out. */
 #include "tools/clreplay/workbench/tune.h"
 
-#include "format/base/monotonic.h"
+#include "base/monotonic.h"
 #include "replay/core/user_file.h"
 #include "replay/workbench/junk.h"
 #include "tools/clreplay/report.h"

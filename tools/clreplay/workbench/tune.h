@@ -1,6 +1,6 @@
 /* A tuning run, as the search leaves it for the report. */
-#ifndef CLC_CLREPLAY_WORKBENCH_TUNE_H
-#define CLC_CLREPLAY_WORKBENCH_TUNE_H
+#ifndef CLC_TOOLS_CLREPLAY_WORKBENCH_TUNE_H
+#define CLC_TOOLS_CLREPLAY_WORKBENCH_TUNE_H
 
 #include "replay/workbench/tune/journal.h"
 #include "replay/workbench/tune/plan.h"

@@ -1,7 +1,7 @@
 /* Presents a tuning run: the fastest candidates, those that failed, and the winning command. */
 #include "tools/clreplay/workbench/tune.h"
 
-#include "format/text/escape.h"
+#include "base/text/escape.h"
 #include "tools/clreplay/workbench/profile.h"
 #include "tools/common/table.h"
 

@@ -1,9 +1,9 @@
 /* What clreplay does besides replaying: measure, edit, check, tune and compare devices.
  * One thread at a time. Functions run in the command's own process unless they say otherwise. */
-#ifndef CLC_CLREPLAY_WORKBENCH_H
-#define CLC_CLREPLAY_WORKBENCH_H
+#ifndef CLC_TOOLS_CLREPLAY_WORKBENCH_WORKBENCH_H
+#define CLC_TOOLS_CLREPLAY_WORKBENCH_WORKBENCH_H
 
-#include "format/text/json.h"
+#include "base/text/json.h"
 #include "replay/core/job.h"
 #include "replay/core/worker.h"
 #include "tools/clreplay/outcome.h"

@@ -1,6 +1,6 @@
 #include "tools/common/describe/describe.h"
 
-#include "format/base/buffer.h"
+#include "base/buffer.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 /* export --format c: a folder with a program that runs one launch and checks its outputs. */
 #include "tools/clinspect/export/c/generator.h"
 
+#include "analysis/data/array.h"
 #include "format/api/api.h"
-#include "format/data/array.h"
 #include "tools/common/terminal.h"
 
 #include <inttypes.h>

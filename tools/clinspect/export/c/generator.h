@@ -1,6 +1,6 @@
 /* What the parts of the C export share. Each appends statements to the body of main(). */
-#ifndef CLC_CLINSPECT_EXPORT_C_GENERATOR_H
-#define CLC_CLINSPECT_EXPORT_C_GENERATOR_H
+#ifndef CLC_TOOLS_CLINSPECT_EXPORT_C_GENERATOR_H
+#define CLC_TOOLS_CLINSPECT_EXPORT_C_GENERATOR_H
 
 #include "tools/clinspect/export/standalone.h"
 #include "tools/common/output.h"

@@ -1,8 +1,8 @@
 /* Small pictures of memory. Equal memory is drawn once, and two budgets keep the report small and
  * quick to make. */
-#include "format/data/digest.h"
-#include "format/data/render.h"
-#include "format/text/base64.h"
+#include "analysis/data/digest.h"
+#include "analysis/data/render.h"
+#include "base/text/base64.h"
 #include "tools/clinspect/export/html/report.h"
 #include "tools/common/terminal.h"
 

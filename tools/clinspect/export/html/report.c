@@ -1,7 +1,7 @@
 /* One HTML file that works offline: fixed markup, the capture as JSON, and a script. */
 #include "tools/clinspect/export/html/report.h"
 
-#include "format/text/escape.h"
+#include "base/text/escape.h"
 #include "tools/clinspect/export/html/page.h"
 #include "tools/clinspect/stats/stats.h"
 #include "tools/clinspect/summary/summary.h"

@@ -1,8 +1,8 @@
 /* Writes the data that the report's script draws. page/data.js describes its shape. */
-#ifndef CLC_CLINSPECT_REPORT_H
-#define CLC_CLINSPECT_REPORT_H
+#ifndef CLC_TOOLS_CLINSPECT_EXPORT_HTML_REPORT_H
+#define CLC_TOOLS_CLINSPECT_EXPORT_HTML_REPORT_H
 
-#include "format/data/array.h"
+#include "analysis/data/array.h"
 #include "tools/clinspect/analysis/totals.h"
 #include "tools/clinspect/clinspect.h"
 

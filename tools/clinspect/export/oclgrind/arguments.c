@@ -1,6 +1,6 @@
 #include "tools/clinspect/export/oclgrind/oclgrind.h"
 
-#include "format/data/digest.h"
+#include "analysis/data/digest.h"
 
 #include <CL/cl.h>
 #include <inttypes.h>

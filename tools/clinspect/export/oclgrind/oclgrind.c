@@ -1,9 +1,9 @@
 /* export --format oclgrind: a file for oclgrind-kernel, and the kernel's source beside it. */
 #include "tools/clinspect/export/oclgrind/oclgrind.h"
 
+#include "base/text/escape.h"
 #include "format/source/options.h"
 #include "format/source/text.h"
-#include "format/text/escape.h"
 #include "tools/common/output.h"
 #include "tools/common/terminal.h"
 

@@ -1,7 +1,7 @@
 /* The parts of the export for oclgrind-kernel. Its file names a program, a kernel and two ranges,
  * and then gives each argument as `<size=BYTES TYPE ...>` and its numbers. */
-#ifndef CLC_CLINSPECT_EXPORT_OCLGRIND_H
-#define CLC_CLINSPECT_EXPORT_OCLGRIND_H
+#ifndef CLC_TOOLS_CLINSPECT_EXPORT_OCLGRIND_OCLGRIND_H
+#define CLC_TOOLS_CLINSPECT_EXPORT_OCLGRIND_OCLGRIND_H
 
 #include "tools/clinspect/export/standalone.h"
 

@@ -1,0 +1,307 @@
+/* Works out which memory each argument of a launch can see. */
+#include "analysis/compare/comparer.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+struct launches {
+    struct clc_comparer *comparer;
+    const struct clc_side *sides[2];
+    struct clc_differences *differences;
+};
+
+static uint64_t smaller(uint64_t a, uint64_t b)
+{
+    return a < b ? a : b;
+}
+
+static bool holds_data(const struct clc_launch_memory *memory)
+{
+    return memory && memory->allocation.kind != CLC_ALLOCATION_PIPE;
+}
+
+/* Starts a subject that covers all of both allocations. Either may be NULL. */
+static clc_status start_subject(const struct launches *launches,
+                                const struct clc_launch_memory *expected,
+                                const struct clc_launch_memory *actual, struct clc_subject *subject)
+{
+    const struct clc_launch_memory *memories[] = {expected, actual};
+    /* A replay starts from the recorded bytes and maps its pointers back by itself. */
+    bool replayed = launches->sides[0]->live || launches->sides[1]->live;
+    *subject = (struct clc_subject){
+        .argument = -1,
+        .region = {.rows = 1,
+                   .slices = 1,
+                   .pointers = replayed ? NULL : &launches->comparer->pointers},
+        .sides = {*launches->sides[0], *launches->sides[1]},
+        .arguments = {-1, -1},
+    };
+    for (size_t i = 0; i < 2; i++) {
+        const struct clc_side *side = launches->sides[i];
+        const struct clc_launch_memory *memory = memories[i];
+        if (!holds_data(memory))
+            continue;
+        const struct clc_allocation *allocation = &memory->allocation;
+        struct clc_content after = memory->after;
+        /* A capture of uploads may hold unchanged memory as an input, and only its hash after. */
+        if (!clc_content_stored(&after) && clc_content_equal(&after, &memory->before.content))
+            after = memory->before.content;
+        if (side->live)
+            CLC_TRY(clc_live_content(side->live, allocation->id, allocation->size, &after));
+        subject->region.sides[i] = (struct clc_region_side){
+            .data = {side->reader, side->before && !side->live ? memory->before.content : after,
+                     NULL},
+            .live = side->live,
+            .allocation = allocation->id,
+            .version = replayed ? NULL : &memory->before,
+        };
+        subject->sizes[i] = allocation->size;
+        subject->written |= !clc_content_equal(&memory->before.content, &after);
+    }
+    subject->moved =
+        expected && actual && expected->allocation.address != actual->allocation.address;
+    subject->output = replayed || (subject->written && !launches->sides[0]->before);
+    return clc_ok();
+}
+
+/* Says what rules know the subject by. `name` is for memory that is no argument. */
+static void aim(struct clc_subject *subject, const char *name)
+{
+    struct clc_owner *owners = subject->target.owners;
+    for (size_t i = 0; i < 2; i++) {
+        const struct clc_launch_view *view = subject->sides[i].view;
+        int argument = subject->arguments[i];
+        owners[i] = (struct clc_owner){
+            view, view->kernel.name,
+            argument < 0 ? name : clc_launch_parameter(view, (size_t)argument)->name, argument};
+    }
+    /* A driver may not describe the arguments of a program that came from a cached binary. */
+    subject->name = owners[0].name = *owners[0].name ? owners[0].name : owners[1].name;
+    if (strcmp(owners[0].kernel, owners[1].kernel) == 0)
+        owners[1].kernel = NULL;
+}
+
+static bool same_shape(const struct clc_image *a, const struct clc_image *b)
+{
+    return a && b && a->channel_order == b->channel_order && a->channel_type == b->channel_type &&
+           a->pixel_size == b->pixel_size && a->width == b->width && a->height == b->height &&
+           a->depth == b->depth && a->layers == b->layers;
+}
+
+static uint64_t image_bytes(const struct clc_image *image)
+{
+    uint64_t factors[] = {image->width, image->height, image->depth, image->layers};
+    uint64_t size = image->pixel_size;
+    for (size_t i = 0; i < CLC_COUNT(factors); i++)
+        if (__builtin_mul_overflow(size, factors[i], &size))
+            return UINT64_MAX;
+    return size;
+}
+
+static void view_image(struct clc_subject *subject, const struct clc_argument *const arguments[2])
+{
+    const struct clc_image *image = arguments[0]->image;
+    subject->reshaped = !same_shape(image, arguments[1]->image);
+    if (subject->reshaped || image_bytes(image) == 0 || image_bytes(image) > subject->sizes[0])
+        return;
+    struct clc_region *region = &subject->region;
+    uint64_t row_size = image->width * image->pixel_size, slices = image->depth * image->layers;
+    bool padded = false;
+    for (size_t i = 0; i < 2; i++) {
+        const struct clc_image *own = arguments[i]->image;
+        struct clc_region_side *side = &region->sides[i];
+        side->row_pitch = image->height > 1 ? own->row_pitch : row_size;
+        side->slice_pitch = slices > 1 ? own->slice_pitch : row_size * image->height;
+        padded |= side->row_pitch != row_size || side->slice_pitch != row_size * image->height;
+        subject->sizes[i] = image_bytes(image);
+    }
+    region->row_size = padded ? row_size : subject->sizes[0];
+    region->rows = padded ? image->height : 1;
+    region->slices = padded ? slices : 1;
+}
+
+/* A kernel may reach all of a pointer's allocation. Where several arguments point into one, each
+ * gives its type to the bytes up to the next, and the lowest also to those before it. */
+static void view_pointer(struct clc_subject *subject, const struct clc_launch *launch,
+                         const struct clc_argument *argument)
+{
+    uint64_t size = subject->region.sides[0].data.content.size, start = 0, end = size;
+    for (size_t i = 0; i < launch->argument_count; i++) {
+        const struct clc_argument *other = &launch->arguments[i];
+        if (other->kind != CLC_ARGUMENT_POINTER || other->allocation != argument->allocation)
+            continue;
+        if (other->offset < argument->offset)
+            start = argument->offset;
+        else if (other->offset > argument->offset)
+            end = smaller(end, other->offset);
+    }
+    subject->region.start = -(int64_t)(argument->offset - start);
+    for (size_t i = 0; i < 2; i++) {
+        uint64_t own = subject->region.sides[i].data.content.size;
+        subject->region.sides[i].offset = start;
+        subject->sizes[i] = (end == size ? own : smaller(end, own)) - start;
+    }
+}
+
+static clc_status compare_argument(const struct launches *launches, size_t index)
+{
+    static const struct clc_argument missing;
+    const struct clc_launch_view *expected = launches->sides[0]->view;
+    const struct clc_launch_view *actual = launches->sides[1]->view;
+    const struct clc_argument *partner = clc_partner_argument(expected, index, actual);
+    const struct clc_argument *arguments[] = {&expected->launch.arguments[index],
+                                              partner ? partner : &missing};
+    struct clc_subject subject;
+    CLC_TRY(start_subject(launches, clc_launch_memory(expected, arguments[0]->allocation),
+                          clc_launch_memory(actual, arguments[1]->allocation), &subject));
+    if (subject.sizes[0] == 0 && subject.sizes[1] == 0)
+        return clc_ok();
+    subject.argument = subject.arguments[0] = (int)index;
+    subject.arguments[1] = partner ? (int)(partner - actual->launch.arguments) : -1;
+    aim(&subject, "");
+    bool both = subject.sizes[0] && subject.sizes[1];
+    for (size_t i = 0; i < 2; i++) {
+        subject.region.sides[i].offset = arguments[i]->offset;
+        subject.sizes[i] = subject.sizes[i] ? arguments[i]->size : 0;
+    }
+    if (both && arguments[0]->kind == CLC_ARGUMENT_POINTER &&
+        arguments[1]->kind == CLC_ARGUMENT_POINTER && arguments[0]->offset == arguments[1]->offset)
+        view_pointer(&subject, &expected->launch, arguments[0]);
+    subject.region.row_size = smaller(subject.sizes[0], subject.sizes[1]);
+    if (both && (arguments[0]->image || arguments[1]->image))
+        view_image(&subject, arguments);
+    return clc_compare_subject(launches->comparer, &subject, launches->differences);
+}
+
+static bool was_guessed(const struct clc_launch *launch, uint64_t allocation)
+{
+    for (size_t i = 0; i < launch->guessed_count && i < launch->indirect_count; i++)
+        if (launch->indirect[launch->indirect_count - 1 - i] == allocation)
+            return true;
+    return false;
+}
+
+static bool may_follow_pointers(const struct launches *launches)
+{
+    for (size_t i = 0; i < 2; i++)
+        if (clc_kernel_habits(&launches->comparer->types, launches->sides[i]->reader,
+                              launches->sides[i]->view) &
+            CLC_FOLLOWS_POINTERS)
+            return true;
+    return false;
+}
+
+static clc_status compare_indirect(const struct launches *launches)
+{
+    const struct clc_buffer *list = &launches->comparer->pointers.pairs;
+    const struct clc_memory_pair *pairs = (const struct clc_memory_pair *)list->data;
+    for (size_t i = 0, number = 0; i < list->size / sizeof *pairs; i++) {
+        if (!pairs[i].indirect || !holds_data(pairs[i].expected))
+            continue;
+        char name[32];
+        snprintf(name, sizeof name, "indirect-%zu", number++);
+        struct clc_subject subject;
+        CLC_TRY(start_subject(launches, pairs[i].expected, pairs[i].actual, &subject));
+        /* Whether memory that the launch leaves alone was alive at the time proves nothing. */
+        if (!pairs[i].actual && !subject.written)
+            continue;
+        /* Any word that looks like an address brings its allocation into a snapshot, whoever is
+         * writing it at the time. */
+        const struct clc_region_side *sides = subject.region.sides;
+        if (!clc_content_equal(&sides[0].data.content, &sides[1].data.content) &&
+            (subject.written ||
+             was_guessed(&launches->sides[0]->view->launch, sides[0].allocation)) &&
+            !may_follow_pointers(launches))
+            continue;
+        aim(&subject, name);
+        subject.region.row_size = smaller(subject.sizes[0], subject.sizes[1]);
+        CLC_TRY(clc_compare_subject(launches->comparer, &subject, launches->differences));
+    }
+    return clc_ok();
+}
+
+clc_status clc_compare_launch(struct clc_comparer *comparer, const struct clc_side *expected,
+                              const struct clc_side *actual, struct clc_differences *differences)
+{
+    struct launches launches = {comparer, {expected, actual}, differences};
+    clc_differences_clear(differences);
+    for (size_t i = 0; i < 2; i++) {
+        const struct clc_side *side = launches.sides[i];
+        if (!side->live && !(side->before ? side->view->has_inputs : side->view->has_outputs))
+            return clc_fail(CLC_NOT_FOUND, "the %s of launch %" PRIu64 " were not saved",
+                            side->before ? "inputs" : "outputs", side->view->launch.id);
+    }
+    CLC_TRY(clc_pointers_pair(&comparer->pointers, expected, actual));
+    for (size_t i = 0; i < expected->view->launch.argument_count; i++)
+        CLC_TRY(compare_argument(&launches, i));
+    return compare_indirect(&launches);
+}
+
+clc_status clc_compare_data(struct clc_comparer *comparer, const char *kernel, const char *name,
+                            const struct clc_type *type, const struct clc_data *expected,
+                            const struct clc_data *actual, struct clc_differences *differences)
+{
+    struct clc_subject subject = {
+        .target = {.owners = {{NULL, kernel, name, -1}}},
+        .name = name,
+        .argument = -1,
+        .region = {.sides = {{.data = *expected}, {.data = *actual}},
+                   .row_size = smaller(expected->content.size, actual->content.size),
+                   .rows = 1,
+                   .slices = 1},
+        .sizes = {expected->content.size, actual->content.size},
+        .written = true,
+        .output = true,
+        .arguments = {-1, -1},
+        .type = type,
+    };
+    for (size_t i = 0; i < 2; i++) {
+        struct clc_data *data = &subject.region.sides[i].data;
+        if (data->bytes)
+            data->content = clc_content_of(data->bytes, data->content.size);
+    }
+    clc_differences_clear(differences);
+    return clc_compare_subject(comparer, &subject, differences);
+}
+
+clc_status clc_compare_part(struct clc_comparer *comparer, const struct clc_part *part,
+                            struct clc_differences *differences)
+{
+    const struct clc_launch_view *view = part->writer->view;
+    struct clc_subject subject = {
+        .argument = part->argument,
+        .region = {.row_size = part->size,
+                   .rows = 1,
+                   .slices = 1,
+                   .start = part->position,
+                   .pointers = &comparer->pointers},
+        .sizes = {part->size, part->size},
+        .written = true,
+        .output = true,
+        .sides = {part->sides[0], part->sides[1]},
+        .part = part,
+    };
+    subject.name =
+        part->argument < 0 ? part->name : clc_launch_parameter(view, (size_t)part->argument)->name;
+    subject.target =
+        (struct clc_aim){{{view, view->kernel.name, subject.name, part->argument}}, part->alias};
+    for (size_t i = 0; i < 2; i++) {
+        const struct clc_launch_view *own = part->sides[i].view;
+        const struct clc_argument *argument = NULL;
+        if (part->argument >= 0 && strcmp(own->kernel.name, view->kernel.name) == 0)
+            argument = clc_partner_argument(view, (size_t)part->argument, own);
+        subject.arguments[i] = argument ? (int)(argument - own->launch.arguments) : -1;
+        subject.region.sides[i] = (struct clc_region_side){
+            .data = part->data[i], .offset = part->offset, .allocation = part->allocations[i]};
+        subject.places[i] = part->places[i];
+        if (argument && !part->allocations[i]) {
+            subject.region.sides[i].allocation = argument->allocation;
+            subject.places[i] = argument->offset + (uint64_t)part->position;
+        }
+    }
+    clc_differences_clear(differences);
+    CLC_TRY(clc_pointers_pair(&comparer->pointers, &part->sides[0], &part->sides[1]));
+    comparer->pointers.anywhere = true;
+    return clc_compare_subject(comparer, &subject, differences);
+}

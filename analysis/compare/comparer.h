@@ -1,0 +1,63 @@
+/* What the files of the comparer share: its state, and the comparison of one argument. */
+#ifndef CLC_ANALYSIS_COMPARE_COMPARER_H
+#define CLC_ANALYSIS_COMPARE_COMPARER_H
+
+#include "analysis/compare/region.h"
+#include "analysis/compare/types.h"
+
+struct clc_comparer {
+    struct clc_tolerance tolerance;
+    struct clc_rules *rules;
+    struct clc_types types;
+    struct clc_pointers pointers;
+    struct clc_region_buffers *buffers;
+    struct clc_answer *answers;
+    struct clc_acceptance *accepted;
+    struct clc_padding *padding;
+    struct clc_skipped *skipped;
+    clc_observer observer;
+    clc_surveyor surveyor;
+    void *observer_context, *surveyor_context;
+};
+
+/* One argument, or other memory, of both sides. */
+struct clc_subject {
+    struct clc_aim target;
+    const char *name; /* as a difference shows them */
+    int argument;
+    struct clc_region region; /* of the part that both sides have */
+    uint64_t sizes[2];
+    bool reshaped; /* images that cannot be compared pixel by pixel */
+    bool moved;    /* its address is not the same, so pointers stored in it may not be */
+    bool written;  /* either launch changed it */
+    bool output;   /* so it is judged here, whatever an earlier launch's rules said of it */
+    /* The launch that has it, or that last wrote it, and as which argument. A side's view may be
+     * NULL, and its argument negative. */
+    struct clc_side sides[2];
+    int arguments[2];
+    const struct clc_type *type; /* NULL: that of the argument, or else bytes */
+    const struct clc_part *part; /* NULL unless it is one */
+    uint64_t places[2];          /* of a part's first byte, in each side's allocation */
+};
+
+CLC_CHECKED clc_status clc_compare_subject(struct clc_comparer *comparer,
+                                           const struct clc_subject *subject,
+                                           struct clc_differences *differences);
+void clc_differences_clear(struct clc_differences *differences);
+
+/* padding.c: whether padding that differs is data. Ready it for each tally. Free it with free(). */
+struct clc_padding *clc_padding_create(void);
+void clc_padding_ready(struct clc_comparer *comparer, const struct clc_subject *subject,
+                       struct clc_tally *tally);
+
+/* count.c: the larger of the two numbers that the sides hold where a rule's `count` says. */
+CLC_CHECKED clc_status clc_subject_count(struct clc_comparer *comparer,
+                                         const struct clc_subject *subject,
+                                         const struct clc_list_count *counter, uint64_t *count);
+
+/* list.c: tallies the region with each actual item beside an expected one that it agrees with. */
+CLC_CHECKED clc_status clc_compare_unordered(struct clc_region_buffers *buffers,
+                                             const struct clc_region *region,
+                                             struct clc_tally *tally);
+
+#endif

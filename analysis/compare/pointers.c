@@ -1,0 +1,218 @@
+#include "analysis/compare/pointers.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define MAX_BOOK_BYTES ((size_t)32 << 20)
+/* Freed addresses are handed out again, so several allocations may have held one. */
+#define MAX_CANDIDATES 16
+
+struct extent {
+    uint64_t address, size;
+    uint64_t partner; /* the actual address, in a list of pairs */
+};
+
+static int order(uint64_t a, uint64_t b)
+{
+    return (a > b) - (a < b);
+}
+
+static int by_address(const void *left, const void *right)
+{
+    const struct extent *a = left, *b = right;
+    return a->address != b->address ? order(a->address, b->address) : order(a->size, b->size);
+}
+
+static int by_allocation(const void *left, const void *right)
+{
+    const struct clc_memory_pair *a = left, *b = right;
+    return order(a->expected->allocation.id, b->expected->allocation.id);
+}
+
+static void sort_extents(struct clc_buffer *list)
+{
+    struct extent *extents = (struct extent *)list->data;
+    size_t count = list->size / sizeof *extents, kept = 0;
+    if (count)
+        qsort(extents, count, sizeof *extents, by_address);
+    for (size_t i = 0; i < count; i++)
+        if (kept == 0 || by_address(&extents[kept - 1], &extents[i]) != 0)
+            extents[kept++] = extents[i];
+    list->size = kept * sizeof *extents;
+}
+
+const struct clc_argument *clc_partner_argument(const struct clc_launch_view *expected,
+                                                size_t index, const struct clc_launch_view *actual)
+{
+    const char *name = clc_launch_parameter(expected, index)->name;
+    size_t count = actual->launch.argument_count;
+    for (size_t i = 0; *name && i < count; i++)
+        if (strcmp(name, clc_launch_parameter(actual, (index + i) % count)->name) == 0)
+            return &actual->launch.arguments[(index + i) % count];
+    return index < count ? &actual->launch.arguments[index] : NULL;
+}
+
+static bool is_argument(const struct clc_launch_view *view, uint64_t allocation)
+{
+    for (size_t i = 0; i < view->launch.argument_count; i++)
+        if (view->launch.arguments[i].allocation == allocation)
+            return true;
+    return false;
+}
+
+/* Lists a launch's memory in order of creation, with no partners yet. */
+static struct clc_memory_pair *list_memory(const struct clc_launch_view *view,
+                                           struct clc_buffer *list)
+{
+    clc_buffer_clear(list);
+    for (size_t i = 0; i < view->memory_count; i++) {
+        const struct clc_launch_memory *memory = &view->memory[i];
+        struct clc_memory_pair pair = {memory, NULL, !is_argument(view, memory->allocation.id)};
+        clc_buffer_append(list, &pair, sizeof pair);
+    }
+    if (list->size && !list->failed)
+        qsort(list->data, view->memory_count, sizeof(struct clc_memory_pair), by_allocation);
+    return (struct clc_memory_pair *)list->data;
+}
+
+static const struct clc_launch_memory *partner_by_argument(const struct clc_launch_view *expected,
+                                                           uint64_t allocation,
+                                                           const struct clc_launch_view *actual)
+{
+    size_t index = 0;
+    while (expected->launch.arguments[index].allocation != allocation)
+        index++;
+    const struct clc_argument *partner = clc_partner_argument(expected, index, actual);
+    return partner ? clc_launch_memory(actual, partner->allocation) : NULL;
+}
+
+/* Takes the oldest allocation of this size that is left. Those before `*first` are all taken. */
+static const struct clc_launch_memory *partner_by_size(struct clc_memory_pair *others, size_t count,
+                                                       size_t *first, uint64_t size)
+{
+    while (*first < count && !others[*first].indirect)
+        ++*first;
+    for (size_t i = *first; i < count; i++) {
+        if (others[i].indirect && others[i].expected->allocation.size == size) {
+            others[i].indirect = false;
+            return others[i].expected;
+        }
+    }
+    return NULL;
+}
+
+clc_status clc_pointers_pair(struct clc_pointers *pointers, const struct clc_side *expected,
+                             const struct clc_side *actual)
+{
+    struct clc_reader *readers[] = {expected->reader, actual->reader};
+    for (size_t side = 0; side < 2; side++) {
+        pointers->books[side].read &= pointers->books[side].reader == readers[side];
+        pointers->books[side].reader = readers[side];
+    }
+    pointers->anywhere = false;
+    struct clc_buffer list = {0};
+    struct clc_memory_pair *pairs = list_memory(expected->view, &pointers->pairs);
+    struct clc_memory_pair *others = list_memory(actual->view, &list);
+    bool failed = list.failed || pointers->pairs.failed;
+    clc_buffer_clear(&pointers->addresses);
+    for (size_t i = 0, first = 0; !failed && i < expected->view->memory_count; i++) {
+        const struct clc_allocation *allocation = &pairs[i].expected->allocation;
+        pairs[i].actual =
+            pairs[i].indirect
+                ? partner_by_size(others, actual->view->memory_count, &first, allocation->size)
+                : partner_by_argument(expected->view, allocation->id, actual->view);
+        if (!allocation->address || !pairs[i].actual)
+            continue;
+        struct extent extent = {allocation->address, allocation->size,
+                                pairs[i].actual->allocation.address};
+        clc_buffer_append(&pointers->addresses, &extent, sizeof extent);
+    }
+    clc_buffer_free(&list);
+    sort_extents(&pointers->addresses);
+    return failed ? clc_no_memory() : clc_buffer_status(&pointers->addresses);
+}
+
+static const struct clc_buffer *read_book(struct clc_address_book *book)
+{
+    struct clc_cursor *cursor;
+    if (book->read)
+        return &book->entries;
+    book->read = true;
+    clc_buffer_clear(&book->entries);
+    if (clc_failed(clc_cursor_open(book->reader, CLC_KIND_BIT(CLC_RECORD_ALLOCATION), &cursor)))
+        return &book->entries;
+    for (struct clc_record record;
+         book->entries.size < MAX_BOOK_BYTES && clc_cursor_next(cursor, &record);) {
+        const struct clc_allocation *allocation = record.data;
+        struct extent extent = {allocation->address, allocation->size, 0};
+        if (extent.address)
+            clc_buffer_append(&book->entries, &extent, sizeof extent);
+    }
+    clc_cursor_close(cursor);
+    sort_extents(&book->entries);
+    return &book->entries;
+}
+
+/* The extents that `address` lies in, or just past the end of. */
+static size_t find_extents(const struct clc_buffer *list, uint64_t address,
+                           const struct extent *found[MAX_CANDIDATES])
+{
+    const struct extent *extents = (const struct extent *)list->data;
+    size_t low = 0, high = list->size / sizeof *extents, count = 0;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (extents[middle].address <= address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    for (size_t i = 1; i <= MAX_CANDIDATES && i <= low; i++)
+        if (address - extents[low - i].address <= extents[low - i].size)
+            found[count++] = &extents[low - i];
+    return count;
+}
+
+static bool same_place(struct clc_pointers *pointers, uint64_t expected, uint64_t actual)
+{
+    const struct extent *mine[MAX_CANDIDATES], *theirs[MAX_CANDIDATES];
+    size_t count = find_extents(&pointers->addresses, expected, mine);
+    for (size_t i = 0; i < count; i++)
+        if (actual - mine[i]->partner == expected - mine[i]->address)
+            return true;
+    if (count)
+        return false;
+
+    /* The launch cannot reach it, so it has no partner: the same offset and size must do. */
+    count = find_extents(read_book(&pointers->books[0]), expected, mine);
+    size_t others = count ? find_extents(read_book(&pointers->books[1]), actual, theirs) : 0;
+    for (size_t i = 0; i < count; i++)
+        for (size_t j = 0; j < others; j++)
+            if (mine[i]->size == theirs[j]->size &&
+                expected - mine[i]->address == actual - theirs[j]->address)
+                return true;
+    return false;
+}
+
+void clc_pointers_align(struct clc_pointers *pointers, const uint8_t *expected, uint8_t *actual,
+                        size_t size)
+{
+    bool any =
+        pointers->addresses.size || (pointers->anywhere && read_book(&pointers->books[0])->size);
+    for (size_t at = 0; any && at + 8 <= size; at += 8) {
+        uint64_t mine, theirs;
+        memcpy(&mine, expected + at, 8);
+        memcpy(&theirs, actual + at, 8);
+        /* Addresses have their top byte all clear, or on some devices all set. */
+        bool plausible = (uint8_t)((mine >> 56) + 1) <= 1 && mine >= 4096;
+        if (mine != theirs && plausible && same_place(pointers, mine, theirs))
+            memcpy(actual + at, &mine, 8);
+    }
+}
+
+void clc_pointers_free(struct clc_pointers *pointers)
+{
+    clc_buffer_free(&pointers->pairs);
+    clc_buffer_free(&pointers->addresses);
+    for (size_t side = 0; side < 2; side++)
+        clc_buffer_free(&pointers->books[side].entries);
+}

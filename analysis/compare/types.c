@@ -1,0 +1,194 @@
+#include "analysis/compare/types.h"
+
+#include "analysis/clang/kernels.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <uthash.h>
+
+#define MAX_LINK_DEPTH 4
+#define MAX_BUILD_BYTES ((size_t)64 << 20)
+
+struct fact {
+    const uint8_t *body;
+    size_t size;
+    bool disputed; /* it depends on what a vendor defines */
+    UT_hash_handle hh;
+};
+
+/* What one visitor said of one program, in whichever capture. */
+struct clc_types_program {
+    struct clc_hash key;
+    struct clc_buffer answer;
+    struct fact *facts;
+    const char *trouble;
+    struct clc_arena arena;
+    UT_hash_handle hh;
+};
+
+struct question {
+    struct clc_reader *reader;
+    uint64_t device;
+    bool habits;
+    struct clc_arena arena;
+    struct clc_buffer builds; /* those with a source that the kernel's was linked from */
+};
+
+static void list_builds(struct question *question, uint64_t id, unsigned depth)
+{
+    struct clc_build build;
+    if (question->arena.total > MAX_BUILD_BYTES ||
+        clc_failed(
+            clc_reader_find(question->reader, CLC_RECORD_BUILD, id, &question->arena, &build)))
+        return;
+    /* C++ has more ways to reach memory than are looked for. */
+    if (build.source.size && !(question->habits && strstr(build.options, "++")))
+        clc_buffer_append(&question->builds, &build, sizeof build);
+    for (size_t i = 0; depth < MAX_LINK_DEPTH && i < build.input_count; i++)
+        list_builds(question, build.inputs[i], depth + 1);
+}
+
+/* A hash of all that the answer depends on. False: there is none. */
+static bool key_of(struct question *question, struct clc_hash *key)
+{
+    struct clc_buffer text = {0};
+    struct clc_device device;
+    if (!clc_failed(clc_reader_find(question->reader, CLC_RECORD_DEVICE, question->device,
+                                    &question->arena, &device)))
+        clc_buffer_printf(&text, "%s\n%s\n%s\n", device.name, device.version, device.driver);
+    const struct clc_build *builds = (const void *)question->builds.data;
+    for (size_t i = 0; i < question->builds.size / sizeof *builds; i++) {
+        clc_buffer_printf(&text, "%d %s\n", question->habits, builds[i].options);
+        for (size_t j = 0; j < builds[i].folder_count; j++)
+            clc_buffer_printf(&text, "%s\n", builds[i].folders[j]);
+        clc_buffer_append(&text, &builds[i].source, sizeof builds[i].source);
+        for (size_t j = 0; j < builds[i].include_count; j++) {
+            const struct clc_include *include = &builds[i].includes[j];
+            clc_buffer_append(&text, include->name, strlen(include->name) + 1);
+            clc_buffer_append(&text, &include->text, sizeof include->text);
+        }
+    }
+    bool made = !text.failed && question->builds.size;
+    *key = clc_hash_bytes(text.data, text.size);
+    clc_buffer_free(&text);
+    return made;
+}
+
+static void index_facts(struct clc_types_program *program)
+{
+    const struct clc_buffer *answer = &program->answer;
+    struct clc_fact_head head;
+    for (size_t at = 0; at < answer->size; at += sizeof head + head.name_size + head.body_size) {
+        memcpy(&head, answer->data + at, sizeof head);
+        const uint8_t *name = answer->data + at + sizeof head, *body = name + head.name_size;
+        struct fact *fact;
+        HASH_FIND(hh, program->facts, name, head.name_size, fact);
+        if (fact) {
+            fact->disputed |=
+                fact->size != head.body_size || memcmp(fact->body, body, fact->size) != 0;
+        } else if ((fact = clc_arena_array(&program->arena, 1, sizeof *fact))) {
+            *fact = (struct fact){.body = body, .size = head.body_size};
+            HASH_ADD_KEYPTR(hh, program->facts, name, head.name_size, fact);
+        }
+    }
+}
+
+static struct clc_types_program *parse(const struct question *question)
+{
+    struct clc_types_program *program = calloc(1, sizeof *program);
+    const struct clc_build *builds = (const void *)question->builds.data;
+    for (size_t i = 0; program && i < question->builds.size / sizeof *builds; i++) {
+        clc_status status = clc_parse_build(
+            question->reader, &builds[i], question->device,
+            CLC_PARSE_DOUBTS | (question->habits ? CLC_PARSE_BODIES : 0),
+            question->habits ? clc_visit_habits : clc_visit_layouts, NULL, &program->answer);
+        if (clc_failed(status))
+            program->trouble = clc_arena_printf(&program->arena, "%s", status.message);
+    }
+    if (program)
+        index_facts(program);
+    return program;
+}
+
+/* NULL unless it is certain. */
+static const struct fact *find_fact(struct clc_types *types, struct clc_reader *reader,
+                                    const struct clc_launch_view *view, bool habits,
+                                    const char *name)
+{
+    struct question question = {.reader = reader, .device = view->launch.device, .habits = habits};
+    struct clc_types_program *program = NULL;
+    struct clc_hash key;
+    list_builds(&question, view->kernel.build, 0);
+    if (key_of(&question, &key)) {
+        HASH_FIND(hh, types->programs, &key, sizeof key, program);
+        if (!program && (program = parse(&question))) {
+            program->key = key;
+            HASH_ADD(hh, types->programs, key, sizeof key, program);
+        }
+    }
+    clc_buffer_free(&question.builds);
+    clc_arena_free(&question.arena);
+    struct fact *fact = NULL;
+    types->trouble = program ? program->trouble : NULL;
+    if (program)
+        HASH_FIND(hh, program->facts, name, strlen(name) + 1, fact);
+    return fact && fact->size && !fact->disputed ? fact : NULL;
+}
+
+static bool declared_type(struct clc_types *types, struct clc_reader *reader,
+                          const struct clc_launch_view *view, size_t index, struct clc_type *type)
+{
+    char name[sizeof type->name], key[1024];
+    snprintf(name, sizeof name, "%s", clc_launch_parameter(view, index)->type);
+    char *star = strrchr(name, '*');
+    if (star)
+        *star = '\0';
+    /* The other names that clc_type_parse() knows are free for a program's own use. */
+    if (clc_type_parse(name, type) && type->members[0].scalar >= CLC_SCALAR_CHAR &&
+        type->members[0].scalar <= CLC_SCALAR_DOUBLE)
+        return true;
+    uint32_t kind = view->launch.arguments[index].kind;
+    if (strcmp(name, "void") == 0 || kind >= CLC_ARGUMENT_SAMPLER)
+        return false;
+    snprintf(key, sizeof key, "%s %zu", view->kernel.name, index);
+    const struct fact *fact = find_fact(types, reader, view, false, key);
+    if (!fact)
+        return false;
+    memcpy(type, fact->body, fact->size);
+    if (*name && strcmp(type->name, "struct") == 0)
+        memcpy(type->name, name, sizeof name);
+    return true;
+}
+
+void clc_argument_type(struct clc_types *types, struct clc_reader *reader,
+                       const struct clc_launch_view *view, size_t index, struct clc_type *type)
+{
+    const struct clc_argument *argument = &view->launch.arguments[index];
+    if (argument->image)
+        clc_type_of_image(argument->image, type);
+    else if (!declared_type(types, reader, view, index, type) ||
+             (argument->kind == CLC_ARGUMENT_VALUE && argument->value.size != type->size))
+        clc_type_of_scalar(CLC_SCALAR_BYTE, 1, type);
+}
+
+unsigned clc_kernel_habits(struct clc_types *types, struct clc_reader *reader,
+                           const struct clc_launch_view *view)
+{
+    const struct fact *fact = find_fact(types, reader, view, true, view->kernel.name);
+    return fact ? fact->body[0] : CLC_ALL_HABITS;
+}
+
+void clc_types_free(struct clc_types *types)
+{
+    struct clc_types_program *program = types->programs;
+    HASH_CLEAR(hh, types->programs);
+    while (program) {
+        struct clc_types_program *next = program->hh.next;
+        HASH_CLEAR(hh, program->facts);
+        clc_buffer_free(&program->answer);
+        clc_arena_free(&program->arena);
+        free(program);
+        program = next;
+    }
+}

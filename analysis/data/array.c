@@ -1,0 +1,125 @@
+#include "analysis/data/array.h"
+
+#include <CL/cl.h>
+#include <inttypes.h>
+#include <stdlib.h>
+
+#define BLOCK_SIZE ((size_t)1 << 20)
+
+bool clc_argument_has_memory(const struct clc_argument *argument)
+{
+    return argument->allocation &&
+           (argument->kind == CLC_ARGUMENT_BUFFER || argument->kind == CLC_ARGUMENT_IMAGE ||
+            argument->kind == CLC_ARGUMENT_POINTER);
+}
+
+static struct clc_shape image_shape(const struct clc_image *image)
+{
+    switch (image->type) {
+    case CL_MEM_OBJECT_IMAGE1D_ARRAY:
+        return (struct clc_shape){{image->layers, image->width}, 2};
+    case CL_MEM_OBJECT_IMAGE2D:
+        return (struct clc_shape){{image->height, image->width}, 2};
+    case CL_MEM_OBJECT_IMAGE2D_ARRAY:
+        return (struct clc_shape){{image->layers, image->height, image->width}, 3};
+    case CL_MEM_OBJECT_IMAGE3D:
+        return (struct clc_shape){{image->depth, image->height, image->width}, 3};
+    default:
+        return (struct clc_shape){{image->width}, 1};
+    }
+}
+
+static clc_status not_saved(const struct clc_launch_view *view, size_t index, bool after)
+{
+    const char *why = after && view->unchecked ? view->unchecked : view->reason;
+    return clc_fail(CLC_NOT_FOUND, "argument %zu was not saved %s launch %" PRIu64 ": %s", index,
+                    after ? "after" : "before", view->launch.id,
+                    why ? why : "the capture has only its hash; 'clreplay --dump' recomputes it");
+}
+
+clc_status clc_array_open(const struct clc_reader *reader, const struct clc_launch_view *view,
+                          size_t index, bool after, const struct clc_type *type,
+                          struct clc_array *array)
+{
+    const struct clc_argument *argument = &view->launch.arguments[index];
+    if (!clc_argument_has_memory(argument))
+        return clc_fail(CLC_INVALID,
+                        "argument %zu is not a buffer, an image or shared memory; "
+                        "'clinspect show' prints it",
+                        index);
+    const struct clc_launch_memory *memory = clc_launch_memory(view, argument->allocation);
+    if (!memory || !clc_content_stored(after ? &memory->after : &memory->before.content))
+        return not_saved(view, index, after);
+    *array = (struct clc_array){
+        .reader = reader,
+        .content = after ? &memory->after : &memory->before.content,
+        .offset = argument->offset,
+        .size = argument->size,
+        .type = type,
+        .shape = {{argument->size / type->size}, 1},
+    };
+    if (argument->image && argument->image->pixel_size == type->size) {
+        array->image = argument->image;
+        array->shape = image_shape(argument->image);
+    }
+    array->count = clc_shape_elements(&array->shape);
+    if (array->count > array->size / type->size)
+        return clc_fail(CLC_DAMAGED, "the image in argument %zu is larger than its memory", index);
+    return clc_ok();
+}
+
+clc_status clc_array_read(const struct clc_array *array, uint64_t first, size_t count, void *items)
+{
+    const struct clc_image *image = array->image;
+    size_t size = array->type->size;
+    /* Only a 2D image over a buffer has padding, so rows are all that can lie apart. */
+    if (!image || image->row_pitch <= image->width * size)
+        return clc_reader_content(array->reader, array->content, array->offset + first * size,
+                                  count * size, items);
+    for (uint8_t *out = items; count;) {
+        uint64_t x = first % image->width;
+        size_t run = image->width - x < count ? image->width - x : count;
+        uint64_t offset = array->offset + first / image->width * image->row_pitch + x * size;
+        CLC_TRY(clc_reader_content(array->reader, array->content, offset, run * size, out));
+        out += run * size;
+        first += run;
+        count -= run;
+    }
+    return clc_ok();
+}
+
+clc_status clc_array_visit(const struct clc_array *array, clc_array_visitor visit, void *context)
+{
+    uint8_t *block = malloc(BLOCK_SIZE);
+    if (!block)
+        return clc_no_memory();
+    size_t step = BLOCK_SIZE / array->type->size;
+    clc_status status = clc_ok();
+    for (uint64_t first = 0; first < array->count && !clc_failed(status); first += step) {
+        size_t count = array->count - first < step ? array->count - first : step;
+        status = clc_array_read(array, first, count, block);
+        if (!clc_failed(status))
+            status = visit(block, first, count, context);
+    }
+    free(block);
+    return status;
+}
+
+struct copying {
+    FILE *file;
+    size_t item_size;
+};
+
+static clc_status write_block(const uint8_t *items, uint64_t first, size_t count, void *context)
+{
+    (void)first;
+    const struct copying *copying = context;
+    if (fwrite(items, copying->item_size, count, copying->file) != count)
+        return clc_fail_errno("cannot write the data");
+    return clc_ok();
+}
+
+clc_status clc_array_write(const struct clc_array *array, FILE *file)
+{
+    return clc_array_visit(array, write_block, &(struct copying){file, array->type->size});
+}

@@ -1,0 +1,40 @@
+/* A launch's memory argument as an array of items, read from the capture in bounded memory.
+ * One thread at a time, as for the reader. */
+#ifndef CLC_ANALYSIS_DATA_ARRAY_H
+#define CLC_ANALYSIS_DATA_ARRAY_H
+
+#include "analysis/compare/element.h"
+#include "analysis/data/shape.h"
+#include "format/launch.h"
+
+#include <stdio.h>
+
+struct clc_array {
+    const struct clc_reader *reader;
+    const struct clc_content *content;
+    uint64_t offset, size;         /* the argument's view, in bytes */
+    const struct clc_image *image; /* NULL for a buffer or a pointer */
+    const struct clc_type *type;
+    struct clc_shape shape; /* in items: flat unless it is an image */
+    uint64_t count;
+};
+
+/* Whether an argument is a buffer, an image or a pointer into a known allocation. */
+bool clc_argument_has_memory(const struct clc_argument *argument);
+
+/* The view and the type must outlive the array. The error says why there is no such data. */
+CLC_CHECKED clc_status clc_array_open(const struct clc_reader *reader,
+                                      const struct clc_launch_view *view, size_t index, bool after,
+                                      const struct clc_type *type, struct clc_array *array);
+/* Reads items, leaving out an image's padding. */
+CLC_CHECKED clc_status clc_array_read(const struct clc_array *array, uint64_t first, size_t count,
+                                      void *items);
+
+/* Hands all the items to `visit`, some at a time. */
+typedef clc_status (*clc_array_visitor)(const uint8_t *items, uint64_t first, size_t count,
+                                        void *context);
+CLC_CHECKED clc_status clc_array_visit(const struct clc_array *array, clc_array_visitor visit,
+                                       void *context);
+CLC_CHECKED clc_status clc_array_write(const struct clc_array *array, FILE *file);
+
+#endif

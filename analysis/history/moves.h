@@ -1,0 +1,46 @@
+/* Reads a process's calls as what they do to allocations: sub-buffers, images and pointers are
+ * resolved, and command buffers unrolled. One thread at a time, as for the reader. */
+#ifndef CLC_ANALYSIS_HISTORY_MOVES_H
+#define CLC_ANALYSIS_HISTORY_MOVES_H
+
+#include "format/stream/reader.h"
+
+/* `size` bytes of an allocation, in rows of `row_size` and slices of `rows`. The bytes of a box are
+ * counted without the gaps between its rows. Allocation 0 is the host's own memory. */
+struct clc_box {
+    uint64_t allocation, offset, size;
+    uint64_t row_size, rows, row_pitch, slice_pitch;
+    bool host_visible; /* the app may read it without a call */
+};
+
+static inline struct clc_box clc_flat_box(uint64_t allocation, uint64_t offset, uint64_t size)
+{
+    return (struct clc_box){allocation, offset, size, size, 1, size, size, false};
+}
+
+/* Where a byte of the box lies in the allocation. */
+uint64_t clc_box_place(const struct clc_box *box, uint64_t byte);
+/* The first byte of the box that lies at `place` or after it; `size` if there is none. */
+uint64_t clc_box_byte(const struct clc_box *box, uint64_t place);
+
+/* A map is one that can read, and an unmap one that ends a mapping for writing. */
+struct clc_move {
+    enum clc_command_kind kind;
+    uint64_t call;
+    uint32_t step; /* orders the moves of one call */
+    uint32_t thread;
+    const char *function; /* lasts as long as the reader */
+    struct clc_box source, target;
+    bool writable;                   /* of a map */
+    uint64_t map_call;               /* of an unmap */
+    const struct clc_launch *launch; /* of a kernel */
+};
+
+/* Visits the moves of the calls that succeeded, each thread's in the order of its calls. */
+typedef clc_status (*clc_move_visitor)(const struct clc_move *move, void *context);
+CLC_CHECKED clc_status clc_moves_walk(struct clc_reader *reader, clc_move_visitor visit,
+                                      void *context);
+
+bool clc_allocation_host_visible(const struct clc_allocation *allocation);
+
+#endif

@@ -1,0 +1,52 @@
+/* All that a process got back from its devices: what it read, what kernels left in memory that it
+ * shares with them, and what they printed. A whole run's results are worked out from its calls, and
+ * a trimmed one's are records. One thread at a time; the reader must outlive them. */
+#ifndef CLC_ANALYSIS_HISTORY_RESULTS_H
+#define CLC_ANALYSIS_HISTORY_RESULTS_H
+
+#include "format/launch.h"
+
+struct clc_results;
+
+/* Read-backs come first, in the order of their calls. */
+CLC_CHECKED clc_status clc_results_open(struct clc_reader *reader, struct clc_results **results);
+void clc_results_close(struct clc_results *results);
+size_t clc_results_count(const struct clc_results *results);
+
+/* A result without its pieces, at no cost. */
+const struct clc_result *clc_results_peek(const struct clc_results *results, size_t index);
+/* With pieces that cover all of it. */
+CLC_CHECKED clc_status clc_results_get(struct clc_results *results, size_t index,
+                                       struct clc_arena *arena, struct clc_result *result);
+/* A piece has all that its launch was given to write. This looks for the launch that changed these
+ * very bytes, where the capture can tell. */
+CLC_CHECKED clc_status clc_results_writer(struct clc_results *results, size_t index,
+                                          struct clc_span bytes, struct clc_arena *arena,
+                                          struct clc_piece *piece);
+/* For a result that lacks its bytes: takes them from the outputs of its pieces' launches. `bytes`
+ * is left empty unless they have its hash, or it has none and launches wrote them all. */
+CLC_CHECKED clc_status clc_result_rebuild(struct clc_reader *reader,
+                                          const struct clc_result *result,
+                                          struct clc_buffer *bytes);
+
+/* Sets a mark to 1 for each of a result's bytes that nothing may have written, and else to 0. */
+CLC_CHECKED clc_status clc_result_mark_unwritten(struct clc_reader *reader,
+                                                 const struct clc_result *result,
+                                                 const uint8_t *bytes, uint8_t *marks);
+
+/* Whether it may write to memory that no capture holds, given the `reason` of its view. The process
+ * then has a result of size 0 that says so. */
+bool clc_launch_writes_unseen(const struct clc_launch *launch, const char *reason);
+
+static inline bool clc_result_printed(const struct clc_result *result)
+{
+    return result->kind == CLC_RESULT_LINES || result->kind == CLC_RESULT_TEXT;
+}
+
+/* A piece's launch in full, or if the stream lacks it, just enough to find its argument's type and
+ * rules. The kernel's name is "" where there is no launch. The piece must outlive the view's use.
+ */
+CLC_CHECKED clc_status clc_piece_view(struct clc_reader *reader, const struct clc_piece *piece,
+                                      struct clc_launch_view *view);
+
+#endif

@@ -1,0 +1,136 @@
+#include "analysis/share/copy_store.h"
+
+#include "analysis/share/spans.h"
+
+#include <string.h>
+#include <uthash.h>
+
+/* The store keeps a chunk once by itself, so forgetting costs only time. */
+#define MAX_REMEMBERED (1u << 18)
+
+/* A chunk or a whole content. */
+struct clc_copied {
+    struct key {
+        struct clc_hash hash;
+        uint64_t size;
+    } key;
+    struct clc_chunk copy;
+    UT_hash_handle hh;
+};
+
+static bool recall(struct clc_store_copy *copy, struct clc_hash hash, uint64_t size,
+                   struct clc_chunk *chunk)
+{
+    struct key key = {hash, size};
+    struct clc_copied *found;
+    // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): hashes its key by bytes
+    HASH_FIND(hh, copy->copied, &key, sizeof key, found);
+    if (found)
+        *chunk = found->copy;
+    return found != NULL;
+}
+
+static void remember(struct clc_store_copy *copy, struct clc_hash hash, uint64_t size,
+                     const struct clc_chunk *chunk)
+{
+    if (HASH_COUNT(copy->copied) == MAX_REMEMBERED) {
+        HASH_CLEAR(hh, copy->copied);
+        clc_arena_reset(&copy->arena);
+    }
+    struct clc_copied *entry = clc_arena_array(&copy->arena, 1, sizeof *entry);
+    if (!entry)
+        return;
+    entry->key = (struct key){hash, size};
+    entry->copy = *chunk;
+    HASH_ADD(hh, copy->copied, key, sizeof entry->key, entry);
+}
+
+clc_status clc_held_read(const struct clc_reader *reader, const struct clc_held *held,
+                         uint64_t offset, uint8_t *bytes)
+{
+    size_t size = clc_chunk_size(held->content.size, offset / CLC_CHUNK_SIZE);
+    return held->live ? held->live->read(held->live->context, held->allocation, offset, size, bytes)
+                      : clc_reader_content(reader, &held->content, offset, size, bytes);
+}
+
+static clc_status name_chunks(struct clc_store_copy *copy, const struct clc_held *held,
+                              struct clc_chunk *chunks, size_t count)
+{
+    const struct clc_chunk *given;
+    if (!held->live)
+        return clc_reader_chunks(copy->reader, &held->content, 0, count, chunks);
+    CLC_TRY(held->live->chunks(held->live->context, held->allocation, &given));
+    memcpy(chunks, given, count * sizeof *chunks);
+    return clc_ok();
+}
+
+static clc_status copy_chunk(struct clc_store_copy *copy, const struct clc_held *held,
+                             const struct clc_alteration *alteration, size_t index,
+                             struct clc_chunk *chunk)
+{
+    const struct clc_span *spans = clc_spans(alteration->zeroed);
+    size_t count = clc_span_count(alteration->zeroed);
+    size_t size = clc_chunk_size(held->content.size, index);
+    uint64_t offset = index * CLC_CHUNK_SIZE;
+    size_t zeroed = clc_spans_fill(spans, count, offset, size, NULL, 0);
+    bool altered = zeroed || alteration->edit;
+    /* Zeros are remembered under a hash of 0, so that they need no hashing either. */
+    struct clc_chunk name = zeroed == size ? (struct clc_chunk){0} : *chunk;
+    if ((!altered || zeroed == size) && recall(copy, name.hash, size, chunk))
+        return clc_ok();
+    uint8_t *bytes = copy->bytes.data;
+    if (zeroed < size)
+        CLC_TRY(held->live ? clc_held_read(copy->reader, held, offset, bytes)
+                           : clc_reader_chunk(copy->reader, chunk, size, bytes));
+    clc_spans_fill(spans, count, offset, size, bytes, 0);
+    if (alteration->edit)
+        alteration->edit(alteration->context, bytes, size);
+    if (altered)
+        chunk->hash = clc_hash_bytes(bytes, size);
+    CLC_TRY(clc_writer_chunk(copy->writer, bytes, size, chunk));
+    if (!altered || zeroed == size)
+        remember(copy, name.hash, size, chunk);
+    return clc_ok();
+}
+
+clc_status clc_copy_altered(struct clc_store_copy *copy, const struct clc_held *held,
+                            struct clc_alteration alteration, struct clc_content *content)
+{
+    static const struct clc_buffer nothing;
+    alteration.zeroed = alteration.zeroed ? alteration.zeroed : &nothing;
+    CLC_TRY(clc_buffer_status(alteration.zeroed));
+    uint64_t size = held->content.size;
+    bool all_zero = size && clc_spans_total(alteration.zeroed) == size;
+    bool memorable = all_zero || (!alteration.zeroed->size && !alteration.edit);
+    struct clc_hash name = all_zero ? (struct clc_hash){0} : held->content.root.hash;
+    *content = held->content;
+    if ((!all_zero && !clc_held_readable(held)) ||
+        (memorable && recall(copy, name, size, &content->root)))
+        return clc_ok();
+    size_t count = clc_chunk_count(size);
+    struct clc_chunk *chunks = (void *)clc_buffer_room(&copy->names, count * sizeof *chunks);
+    if (!chunks || !clc_buffer_room(&copy->bytes, CLC_CHUNK_SIZE))
+        return clc_no_memory();
+    if (!all_zero)
+        CLC_TRY(name_chunks(copy, held, chunks, count));
+    for (size_t i = 0; i < count; i++)
+        CLC_TRY(copy_chunk(copy, held, &alteration, i, &chunks[i]));
+    CLC_TRY(clc_writer_tree(copy->writer, chunks, size, content));
+    if (memorable && count > 1)
+        remember(copy, name, size, &content->root);
+    return clc_ok();
+}
+
+clc_status clc_copy_content(struct clc_store_copy *copy, struct clc_content *content)
+{
+    return clc_copy_altered(copy, &(struct clc_held){.content = *content},
+                            (struct clc_alteration){0}, content);
+}
+
+void clc_store_copy_free(struct clc_store_copy *copy)
+{
+    HASH_CLEAR(hh, copy->copied);
+    clc_arena_free(&copy->arena);
+    clc_buffer_free(&copy->names);
+    clc_buffer_free(&copy->bytes);
+}

@@ -1,0 +1,50 @@
+/* Moves contents into another capture's store. It remembers recent ones, so that what many launches
+ * share is read once. One thread at a time. */
+#ifndef CLC_ANALYSIS_SHARE_COPY_STORE_H
+#define CLC_ANALYSIS_SHARE_COPY_STORE_H
+
+#include "analysis/compare/live.h"
+#include "format/stream/reader.h"
+#include "format/stream/writer.h"
+
+/* Set the reader and the writer, and zero the rest. */
+struct clc_store_copy {
+    struct clc_reader *reader;
+    struct clc_writer *writer;
+    struct clc_copied *copied;
+    struct clc_arena arena;
+    struct clc_buffer names, bytes;
+};
+
+/* Bytes that the reader's store holds or, where `live` is set, that a replay does. */
+struct clc_held {
+    struct clc_content content;
+    const struct clc_live *live;
+    uint64_t allocation;
+};
+
+static inline bool clc_held_readable(const struct clc_held *held)
+{
+    return held->live || clc_content_stored(&held->content);
+}
+
+/* Reads the chunk that starts at `offset`. */
+CLC_CHECKED clc_status clc_held_read(const struct clc_reader *reader, const struct clc_held *held,
+                                     uint64_t offset, uint8_t *bytes);
+
+/* How a copy differs from its original. */
+struct clc_alteration {
+    const struct clc_buffer *zeroed;                          /* see share/spans.h; may be NULL */
+    void (*edit)(void *context, uint8_t *bytes, size_t size); /* of each chunk; may be NULL */
+    void *context;
+};
+
+/* Gives `content` its location in the writer's store. One that is only a hash stays so. */
+CLC_CHECKED clc_status clc_copy_content(struct clc_store_copy *copy, struct clc_content *content);
+/* Likewise. Bytes that are all zeroed need not be readable. */
+CLC_CHECKED clc_status clc_copy_altered(struct clc_store_copy *copy, const struct clc_held *held,
+                                        struct clc_alteration alteration,
+                                        struct clc_content *content);
+void clc_store_copy_free(struct clc_store_copy *copy);
+
+#endif

@@ -1,0 +1,413 @@
+#include "analysis/share/junk.h"
+
+#include "analysis/share/private.h"
+#include "analysis/share/spans.h"
+
+#include <CL/cl.h>
+#include <string.h>
+#include <uthash.h>
+
+enum {
+    TWINS_OF_SHAPE = 4,
+    MOST_TWINS = 12,
+    SHORT_RUN = 16,   /* bytes that may be equal by chance, */
+    SPARSE_RUN = 64,  /* or this many if only one is not zero */
+    PATTERN_RUNS = 4, /* this many short runs are no accident */
+    MARGIN = 2,       /* bytes at the end of a run that may have been written */
+    CHANCE = 64,      /* nor is more than one equal byte in this many */
+};
+
+/* A launch that had an allocation where it could write to it. */
+struct use {
+    uint64_t launch, allocation;
+    uint64_t of; /* for a twin: the launch that it resembles */
+};
+
+/* A shape is an argument of a kernel, with the range and the integers that say where it writes.
+ * It lists its first use and its latest ones. An allocation lists its twins: the earlier uses, on
+ * other allocations, of the shapes that it has had. */
+struct clc_junk_entry {
+    uint64_t key, first_launch;
+    uint64_t clean_from; /* the launch from which on it holds no junk */
+    bool seen_late;      /* a launch could write to it before its first bytes were saved */
+    size_t count;
+    UT_hash_handle hh;
+    struct use uses[];
+};
+
+enum knowledge {
+    UNTOUCHED, /* no launch has had it, so what is as it was at first is junk */
+    WEIGHED,
+    SEEN_LATE, /* its first bytes may be a launch's results */
+};
+
+struct run {
+    uint64_t offset, size, weight; /* how many of its bytes are not zero */
+};
+
+static struct clc_junk_entry *entry_of(struct clc_junk_finder *finder,
+                                       struct clc_junk_entry **table, uint64_t key)
+{
+    struct clc_junk_entry *entry;
+    // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): hashes its key by bytes
+    HASH_FIND(hh, *table, &key, sizeof key, entry);
+    size_t room = table == &finder->shapes ? TWINS_OF_SHAPE : MOST_TWINS;
+    if (!entry &&
+        (entry = clc_arena_array(&finder->arena, 1, sizeof *entry + room * sizeof(struct use)))) {
+        entry->key = key;
+        entry->first_launch = entry->clean_from = UINT64_MAX;
+        HASH_ADD(hh, *table, key, sizeof key, entry);
+    }
+    return entry;
+}
+
+static uint64_t mix(uint64_t hash, const void *data, size_t size)
+{
+    return (hash ^ clc_hash_bytes(data, size).low) * UINT64_C(0x9e3779b97f4a7c15);
+}
+
+static uint64_t shape_of(const struct clc_launch_view *view)
+{
+    const struct clc_launch *launch = &view->launch;
+    uint64_t hash = mix(0, view->kernel.name, strlen(view->kernel.name));
+    hash = mix(mix(hash, launch->global, sizeof launch->global), launch->offset,
+               sizeof launch->offset);
+    for (size_t i = 0; i < launch->argument_count; i++) {
+        const struct clc_argument *argument = &launch->arguments[i];
+        struct clc_type type;
+        if (argument->kind == CLC_ARGUMENT_VALUE &&
+            clc_type_parse(clc_launch_parameter(view, i)->type, &type) &&
+            clc_scalar_info(type.members[0].scalar)->class == CLC_CLASS_INTEGER)
+            hash = mix(hash, argument->value.data, argument->value.size);
+    }
+    return hash;
+}
+
+static clc_status note_use(struct clc_junk_finder *finder, uint64_t key, struct use use)
+{
+    struct clc_junk_entry *shape = entry_of(finder, &finder->shapes, key);
+    struct clc_junk_entry *own = entry_of(finder, &finder->allocations, use.allocation);
+    if (!shape || !own)
+        return clc_no_memory();
+    if (own->first_launch == UINT64_MAX) {
+        own->first_launch = use.launch;
+        own->seen_late = !finder->view.launch.saved;
+    }
+    for (size_t i = 0; i < shape->count; i++)
+        if (shape->uses[i].allocation == use.allocation)
+            return clc_ok();
+    for (size_t i = 0; i < shape->count && own->count < MOST_TWINS; i++)
+        own->uses[own->count++] =
+            (struct use){shape->uses[i].launch, shape->uses[i].allocation, use.launch};
+    if (shape->count == TWINS_OF_SHAPE)
+        memmove(&shape->uses[1], &shape->uses[2], (--shape->count - 1) * sizeof use);
+    shape->uses[shape->count++] = use;
+    return clc_ok();
+}
+
+static clc_status index_launches(struct clc_junk_finder *finder, uint64_t last)
+{
+    struct clc_launch_view *view = &finder->view;
+    for (uint64_t id;
+         clc_reader_next_id(finder->reader, CLC_RECORD_LAUNCH, finder->indexed, &id) && id <= last;
+         finder->indexed = id + 1) {
+        /* Damage to another launch costs only its evidence. */
+        if (clc_failed(clc_launch_load_brief(finder->reader, id, view)))
+            continue;
+        uint64_t shape = shape_of(view);
+        for (size_t i = 0; i < view->launch.indirect_count; i++)
+            CLC_TRY(note_use(finder, shape,
+                             (struct use){.launch = id, .allocation = view->launch.indirect[i]}));
+        for (size_t i = 0; i < view->launch.argument_count; i++) {
+            const struct clc_argument *argument = &view->launch.arguments[i];
+            uint64_t place[] = {i, argument->offset, argument->size};
+            if (argument->allocation &&
+                !(clc_launch_parameter(view, i)->qualifiers & CL_KERNEL_ARG_TYPE_CONST))
+                CLC_TRY(note_use(finder, mix(shape, place, sizeof place),
+                                 (struct use){.launch = id, .allocation = argument->allocation}));
+        }
+    }
+    return clc_ok();
+}
+
+clc_status clc_junk_untouched(struct clc_junk_finder *finder, uint64_t launch, uint64_t allocation,
+                              bool *untouched)
+{
+    CLC_TRY(index_launches(finder, launch));
+    const struct clc_junk_entry *own = entry_of(finder, &finder->allocations, allocation);
+    *untouched =
+        own && own->first_launch >= launch && !*clc_reader_info(finder->reader)->process->derived;
+    return clc_ok();
+}
+
+static bool is_zero(const struct clc_chunk *chunk, size_t size)
+{
+    static const uint8_t zeros[CLC_CHUNK_SIZE];
+    return clc_hash_equal(chunk->hash, clc_hash_bytes(zeros, size));
+}
+
+/* Moves `offset` to the next chunk that may hold junk, or past the end. */
+static clc_status next_suspect(struct clc_junk_finder *finder, const struct clc_version *version,
+                               uint64_t *offset)
+{
+    for (; *offset < version->first.size; *offset += CLC_CHUNK_SIZE) {
+        size_t index = *offset / CLC_CHUNK_SIZE, size = clc_chunk_size(version->first.size, index);
+        struct clc_chunk chunk;
+        if (!clc_spans_fill(version->unwritten, version->unwritten_count, *offset, size, NULL, 0))
+            continue;
+        CLC_TRY(clc_reader_chunks(finder->reader, &version->first, index, 1, &chunk));
+        if (!is_zero(&chunk, size))
+            break;
+    }
+    return clc_ok();
+}
+
+clc_status clc_junk_possible(struct clc_junk_finder *finder, uint64_t launch,
+                             const struct clc_launch_memory *memory, bool *possible)
+{
+    const struct clc_version *version = &memory->before;
+    *possible = false;
+    /* In a copy that was made for sharing, whatever looks like junk was found not to be. */
+    if (clc_is_public(clc_reader_info(finder->reader)->process) || !version->unwritten_count ||
+        !clc_content_stored(&version->first))
+        return clc_ok();
+    struct clc_junk_entry *own = entry_of(finder, &finder->allocations, memory->allocation.id);
+    if (!own)
+        return clc_no_memory();
+    uint64_t offset = 0;
+    if (launch >= own->clean_from)
+        return clc_ok();
+    CLC_TRY(next_suspect(finder, version, &offset));
+    *possible = offset < version->first.size;
+    if (!*possible)
+        own->clean_from = launch;
+    return clc_ok();
+}
+
+struct search {
+    const struct clc_junk_question *question;
+    struct clc_held twins[MOST_TWINS][2]; /* before and after */
+    size_t twin_count, run_count;         /* the second counts runs of zeros too */
+    uint8_t first[CLC_CHUNK_SIZE], bytes[2][CLC_CHUNK_SIZE];
+    uint8_t suspect[CLC_CHUNK_SIZE], evidence[CLC_CHUNK_SIZE];
+};
+
+static clc_status find_twins(struct clc_junk_finder *finder, struct search *search)
+{
+    const struct clc_junk_question *question = search->question;
+    const struct clc_allocation *allocation = &question->memory->allocation;
+    uint64_t launch = question->view->launch.id;
+    CLC_TRY(index_launches(finder, launch));
+    const struct clc_junk_entry *own = entry_of(finder, &finder->allocations, allocation->id);
+    search->twin_count = 0;
+    for (size_t i = 0;
+         own && i < own->count && own->uses[i].of < launch + (question->after != NULL); i++) {
+        if (clc_failed(clc_launch_load(finder->reader, own->uses[i].launch, &finder->view)))
+            continue;
+        const struct clc_launch_memory *twin =
+            clc_launch_memory(&finder->view, own->uses[i].allocation);
+        if (!twin || twin->allocation.size != allocation->size ||
+            !clc_content_stored(&twin->before.content) || !clc_content_stored(&twin->after))
+            continue;
+        search->twins[search->twin_count][0] = (struct clc_held){.content = twin->before.content};
+        search->twins[search->twin_count++][1] = (struct clc_held){.content = twin->after};
+    }
+    return clc_ok();
+}
+
+/* A scalar was written where some twin changed it, and some twin left this very value. */
+static clc_status clear_by_twins(struct clc_junk_finder *finder, struct search *search,
+                                 uint64_t offset, size_t size)
+{
+    size_t unit = search->question->unit < 4 ? 4 : search->question->unit;
+    memset(search->evidence, 0, size);
+    for (size_t twin = 0; twin < search->twin_count; twin++) {
+        for (size_t i = 0; i < 2; i++)
+            CLC_TRY(
+                clc_held_read(finder->reader, &search->twins[twin][i], offset, search->bytes[i]));
+        for (size_t at = 0; at + unit <= size; at += unit) {
+            search->evidence[at] |=
+                memcmp(search->bytes[0] + at, search->bytes[1] + at, unit) ? 1 : 0;
+            search->evidence[at] |= memcmp(search->first + at, search->bytes[1] + at, unit) ? 0 : 2;
+            if (search->evidence[at] == 3)
+                memset(search->suspect + at, 0, unit);
+        }
+    }
+    return clc_ok();
+}
+
+static clc_status search_chunk(struct clc_junk_finder *finder, struct search *search,
+                               uint64_t offset, struct clc_buffer *runs)
+{
+    const struct clc_junk_question *question = search->question;
+    const struct clc_version *version = &question->memory->before;
+    const struct clc_held *sides[] = {question->before, question->after};
+    size_t size = clc_chunk_size(version->first.size, offset / CLC_CHUNK_SIZE);
+    CLC_TRY(clc_held_read(finder->reader, &(struct clc_held){.content = version->first}, offset,
+                          search->first));
+    memset(search->suspect, 0, size);
+    clc_spans_fill(version->unwritten, version->unwritten_count, offset, size, search->suspect, 1);
+    for (size_t side = 0; side < 2 && sides[side]; side++) {
+        CLC_TRY(clc_held_read(finder->reader, sides[side], offset, search->bytes[0]));
+        for (size_t i = 0; i < size; i++)
+            search->suspect[i] &= search->bytes[0][i] == search->first[i];
+    }
+    CLC_TRY(clear_by_twins(finder, search, offset, size));
+    for (size_t at = 0, unit = question->unit; at < size; at += unit) {
+        struct run next = {offset + at, size - at < unit ? size - at : unit, 0};
+        if (memchr(search->suspect + at, 0, next.size))
+            continue;
+        for (size_t i = 0; i < next.size; i++)
+            next.weight += search->first[at + i] != 0;
+        struct run *last = runs->size ? (struct run *)(void *)(runs->data + runs->size) - 1 : NULL;
+        bool follows = last && last->offset + last->size == next.offset;
+        search->run_count += !follows;
+        if (follows)
+            *last = (struct run){last->offset, last->size + next.size, last->weight + next.weight};
+        else if (last && !last->weight)
+            *last = next;
+        else
+            clc_buffer_append(runs, &next, sizeof next);
+    }
+    return clc_buffer_status(runs);
+}
+
+static bool is_at_edge(const struct clc_version *version, const struct run *run)
+{
+    for (size_t i = 0; i < version->unwritten_count; i++) {
+        const struct clc_span *span = &version->unwritten[i];
+        if (run->offset == span->offset || run->offset + run->size == span->offset + span->size)
+            return true;
+    }
+    return false;
+}
+
+/* The written byte next to junk equals the junk under it once in 256 times. A golden can afford
+ * that doubt only where the edge gives cause: it is one byte short of a word, or one of many odd
+ * ones. `written` is how far the written bytes reach into their word. */
+static uint64_t margin_at(const struct clc_junk_finder *finder, const struct clc_version *version,
+                          uint64_t edge, uint64_t written, size_t long_runs)
+{
+    bool suspect = !finder->decisive || written == 3 || (written && long_runs >= PATTERN_RUNS);
+    return suspect && !is_at_edge(version, &(struct run){.offset = edge}) ? MARGIN : 0;
+}
+
+static void judge(const struct clc_junk_finder *finder, const struct search *search,
+                  const struct clc_buffer *list, enum knowledge known, struct clc_buffer *junk,
+                  struct clc_buffer *doubtful)
+{
+    const struct clc_junk_question *question = search->question;
+    const struct clc_version *version = &question->memory->before;
+    const struct run *runs = (const void *)list->data;
+    size_t count = list->size / sizeof *runs, telling = 0, short_bytes = 0, long_runs = 0;
+    for (size_t i = 0; i < count; i++) {
+        telling += runs[i].weight > 1 && runs[i].size >= 4 && runs[i].size < SHORT_RUN;
+        long_runs += runs[i].size >= SHORT_RUN;
+        short_bytes += runs[i].size < SHORT_RUN ? runs[i].weight : 0;
+    }
+    bool by_chance = question->unit < 4 && short_bytes <= version->first.size / CHANCE + 2;
+    for (const struct run *run = runs; run < runs + count; run++) {
+        bool at_edge = is_at_edge(version, run),
+             in_pattern = run->size >= 4 && telling >= PATTERN_RUNS;
+        /* A small number is common in a heap, and as a result. */
+        bool is_junk = run->weight > 1
+                           ? run->size >= SHORT_RUN || at_edge || in_pattern
+                           : run->size >= SPARSE_RUN ||
+                                 (question->unit >= 4 && run->size < version->first.size &&
+                                  (at_edge || in_pattern));
+        bool is_stray = run->size == question->unit && run->weight < 2 &&
+                        search->run_count < PATTERN_RUNS && !at_edge;
+        bool is_written = finder->decisive && (by_chance ? run->weight < 4 : is_stray);
+        is_junk = known == WEIGHED ? is_junk : known == UNTOUCHED;
+        if (!run->weight || (!is_junk && is_written))
+            continue;
+        uint64_t end = run->offset + run->size, head = is_junk ? 0 : run->size, tail = 0;
+        if (is_junk && known == WEIGHED && question->unit == 1 &&
+            run->size >= 2 * (uint64_t)MARGIN) {
+            head = margin_at(finder, version, run->offset, run->offset % 4, long_runs);
+            tail = margin_at(finder, version, end, -end % 4, long_runs);
+        }
+        clc_spans_add(doubtful, run->offset, head);
+        clc_spans_add(junk, run->offset + head, run->size - head - tail);
+        clc_spans_add(doubtful, end - tail, tail);
+    }
+}
+
+static enum knowledge knowledge_of(const struct clc_junk_finder *finder,
+                                   const struct clc_junk_question *question,
+                                   const struct clc_junk_entry *own)
+{
+    const struct clc_process *process = clc_reader_info(finder->reader)->process;
+    const struct clc_launch_memory *memory = question->memory;
+    if (own->seen_late || (*process->derived && *process->selection))
+        return SEEN_LATE;
+    /* A copy lacks launches, and the host may write to shared memory without a call. */
+    bool untouched = !question->after && !*process->derived &&
+                     own->first_launch >= question->view->launch.id &&
+                     (memory->allocation.kind < CLC_ALLOCATION_SVM ||
+                      clc_content_equal(&memory->before.first, &question->before->content));
+    return untouched ? UNTOUCHED : WEIGHED;
+}
+
+clc_status clc_junk_find(struct clc_junk_finder *finder, const struct clc_junk_question *question,
+                         struct clc_buffer *junk, struct clc_buffer *doubtful)
+{
+    const struct clc_version *version = &question->memory->before;
+    struct search *search = (void *)clc_buffer_room(&finder->scratch, sizeof *search);
+    struct clc_junk_entry *own =
+        entry_of(finder, &finder->allocations, question->memory->allocation.id);
+    if (!search || !own)
+        return clc_no_memory();
+    struct clc_buffer runs = {0};
+    clc_status status;
+    search->question = question;
+    search->run_count = 0;
+    CLC_TRY_CLEANUP(find_twins(finder, search));
+    for (uint64_t offset = 0;; offset += CLC_CHUNK_SIZE) {
+        CLC_TRY_CLEANUP(next_suspect(finder, version, &offset));
+        if (offset >= version->first.size)
+            break;
+        CLC_TRY_CLEANUP(search_chunk(finder, search, offset, &runs));
+    }
+    judge(finder, search, &runs, knowledge_of(finder, question, own), junk, doubtful);
+    /* Each launch of a replay starts from the recorded memory, whatever the one before it left. */
+    if (!junk->size && !doubtful->size && !question->before->live)
+        own->clean_from = question->view->launch.id + 1;
+cleanup:
+    clc_buffer_free(&runs);
+    return status;
+}
+
+clc_status clc_junk_in(struct clc_junk_finder *finder, const struct clc_launch_view *view,
+                       const struct clc_launch_memory *memory, bool after, size_t unit,
+                       struct clc_buffer *junk)
+{
+    struct clc_held held[] = {{.content = memory->before.content}, {.content = memory->after}};
+    struct clc_junk_question question = {view, memory, held, after ? &held[1] : NULL, unit};
+    struct clc_buffer doubtful = {0};
+    bool possible;
+    CLC_TRY(clc_junk_possible(finder, view->launch.id, memory, &possible));
+    if (!possible || !clc_held_readable(held) || !clc_held_readable(&held[after]))
+        return clc_ok();
+    clc_status status = clc_junk_find(finder, &question, junk, &doubtful);
+    clc_buffer_free(&doubtful);
+    return status;
+}
+
+size_t clc_junk_unit(const struct clc_type *type)
+{
+    size_t unit = sizeof(uint64_t);
+    for (uint32_t i = 0; i < type->member_count; i++)
+        while (unit > 1 && (type->members[i].size | type->members[i].offset | type->size) % unit)
+            unit /= 2;
+    return unit;
+}
+
+void clc_junk_finder_free(struct clc_junk_finder *finder)
+{
+    HASH_CLEAR(hh, finder->shapes);
+    HASH_CLEAR(hh, finder->allocations);
+    clc_launch_free(&finder->view);
+    clc_arena_free(&finder->arena);
+    clc_buffer_free(&finder->scratch);
+}

@@ -1,0 +1,41 @@
+/* Copies a launch's memory with zeros in place of what the launch does not need: junk, the rest of
+ * a sub-buffer's parent, and what it overwrites unread. One thread at a time. */
+#ifndef CLC_ANALYSIS_SHARE_MEMORY_H
+#define CLC_ANALYSIS_SHARE_MEMORY_H
+
+#include "analysis/compare/types.h"
+#include "analysis/share/addresses.h"
+#include "analysis/share/copy.h"
+#include "analysis/share/junk.h"
+
+/* Set the plan with its report, the readers and the writer, and zero the rest. */
+struct clc_memory_copy {
+    struct clc_copy_plan plan;
+    bool golden;
+    struct clc_store_copy store;
+    struct clc_junk_finder finder;
+    struct clc_addresses addresses; /* empty unless it is a golden */
+    struct clc_types types;
+};
+
+/* Also gives pointers their addresses in a golden. */
+static inline struct clc_alteration clc_zeroing(struct clc_memory_copy *copy,
+                                                const struct clc_buffer *spans)
+{
+    return (struct clc_alteration){spans, copy->addresses.used.size ? clc_addresses_rewrite : NULL,
+                                   &copy->addresses};
+}
+
+/* Fills in the versions of the two snapshots, which have room for one of each allocation. A side
+ * that neither the view nor `changes` has gets none. */
+CLC_CHECKED clc_status clc_copy_memory(struct clc_memory_copy *copy,
+                                       const struct clc_launch_view *view,
+                                       const struct clc_copy_changes *changes,
+                                       struct clc_arena *arena, struct clc_snapshot snapshots[2]);
+/* Gives `launch` arguments of its own, whose structs have zeros for padding. */
+CLC_CHECKED clc_status clc_copy_values(struct clc_memory_copy *copy,
+                                       const struct clc_launch_view *view, struct clc_arena *arena,
+                                       struct clc_launch *launch);
+void clc_memory_copy_free(struct clc_memory_copy *copy);
+
+#endif

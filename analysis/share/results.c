@@ -1,0 +1,106 @@
+#include "analysis/share/results.h"
+
+#include "analysis/compare/lines.h"
+#include "analysis/history/results.h"
+#include "analysis/share/spans.h"
+
+clc_status clc_copy_printed(struct clc_memory_copy *copy, struct clc_content *text)
+{
+    if (!clc_content_stored(text))
+        return clc_ok();
+    struct clc_buffer recorded = {0}, sorted = {0};
+    clc_status status = clc_no_memory();
+    if (!clc_buffer_room(&recorded, text->size))
+        goto cleanup;
+    CLC_TRY_CLEANUP(clc_reader_content(copy->store.reader, text, 0, text->size, recorded.data));
+    CLC_TRY_CLEANUP(clc_sort_lines((struct clc_bytes){recorded.data, text->size}, &sorted));
+    status = clc_writer_content(copy->store.writer, sorted.data, sorted.size, text);
+cleanup:
+    clc_buffer_free(&recorded);
+    clc_buffer_free(&sorted);
+    return status;
+}
+
+/* Adds the junk that a piece's launch left in it, counted from the start of the result. */
+static clc_status find_left(struct clc_memory_copy *copy, const struct clc_result *result,
+                            const struct clc_piece *piece, struct clc_launch_view *view,
+                            struct clc_buffer *junk)
+{
+    CLC_TRY(clc_piece_view(copy->store.reader, piece, view));
+    const struct clc_launch_memory *memory = NULL;
+    uint64_t start = (uint64_t)piece->position;
+    struct clc_type type;
+    clc_type_of_scalar(CLC_SCALAR_BYTE, 1, &type);
+    for (size_t i = 0; i < view->memory_count; i++)
+        if (clc_content_equal(&view->memory[i].after, &result->content))
+            memory = &view->memory[i];
+    if (piece->argument >= 0) {
+        const struct clc_argument *argument = &view->launch.arguments[piece->argument];
+        memory = clc_launch_memory(view, argument->allocation);
+        start += argument->offset;
+        clc_argument_type(&copy->types, copy->store.reader, view, (size_t)piece->argument, &type);
+    }
+    struct clc_buffer left = {0};
+    clc_status status =
+        memory ? clc_junk_in(&copy->finder, view, memory, true, clc_junk_unit(&type), &left)
+               : clc_ok();
+    for (size_t i = 0; i < clc_span_count(&left); i++) {
+        struct clc_span span = clc_spans(&left)[i];
+        uint64_t from = span.offset > start ? span.offset - start : 0;
+        uint64_t to = span.offset + span.size > start ? span.offset + span.size - start : 0;
+        to = to < piece->size ? to : piece->size;
+        clc_spans_add(junk, piece->offset + from, to > from ? to - from : 0);
+    }
+    clc_buffer_free(&left);
+    return status;
+}
+
+static clc_status any_not_zero(struct clc_memory_copy *copy, const struct clc_content *content,
+                               const struct clc_buffer *spans, bool *found)
+{
+    uint8_t bytes[CLC_CHUNK_SIZE];
+    *found = false;
+    for (size_t i = 0; i < clc_span_count(spans); i++) {
+        struct clc_span span = clc_spans(spans)[i];
+        for (uint64_t done = 0; !*found && done < span.size; done += sizeof bytes) {
+            size_t size = clc_chunk_size(span.size, done / sizeof bytes);
+            CLC_TRY(
+                clc_reader_content(copy->store.reader, content, span.offset + done, size, bytes));
+            *found = !clc_all_zero(bytes, size);
+        }
+    }
+    return clc_ok();
+}
+
+clc_status clc_copy_result_bytes(struct clc_memory_copy *copy, struct clc_result *result)
+{
+    if (clc_result_printed(result) || !clc_content_stored(&result->content))
+        return clc_copy_printed(copy, &result->content);
+    /* The host may have written to memory behind a pointer without a call. */
+    bool of_object = strstr(result->function, "Buffer") || strstr(result->function, "Image");
+    struct clc_launch_view view = {0};
+    struct clc_buffer junk = {0}, unseen = {0};
+    clc_status status;
+    for (size_t i = 0; i < result->piece_count; i++) {
+        const struct clc_piece *piece = &result->pieces[i];
+        if (piece->kernel && piece->by <= CLC_BY_LAUNCH)
+            CLC_TRY_CLEANUP(find_left(copy, result, piece, &view,
+                                      result->kind == CLC_RESULT_SHARED ? &unseen : &junk));
+        else if (piece->by == CLC_BY_NOTHING && of_object)
+            clc_spans_add(result->kind == CLC_RESULT_READ ? &junk : &unseen, piece->offset,
+                          piece->size);
+    }
+    bool tainted;
+    CLC_TRY_CLEANUP(any_not_zero(copy, &result->content, &junk, &tainted));
+    copy->plan.report->junk_results += tainted;
+    if (tainted)
+        result->content.root.location = 0;
+    else
+        status = clc_copy_altered(&copy->store, &(struct clc_held){.content = result->content},
+                                  clc_zeroing(copy, &unseen), &result->content);
+cleanup:
+    clc_launch_free(&view);
+    clc_buffer_free(&junk);
+    clc_buffer_free(&unseen);
+    return status;
+}

@@ -1,0 +1,126 @@
+#include "base/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+bool clc_file_may_grow(uint64_t size)
+{
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_FSIZE, &limit) != 0 || size <= limit.rlim_cur)
+        return true;
+    errno = EFBIG;
+    return false;
+}
+
+bool clc_write_at(int file, const void *data, size_t size, uint64_t offset)
+{
+    if (!clc_file_may_grow(offset + size))
+        return false;
+    for (size_t done = 0; done < size;) {
+        ssize_t count =
+            pwrite(file, (const char *)data + done, size - done, (off_t)(offset + done));
+        if (count < 0 && errno != EINTR)
+            return false;
+        done += count > 0 ? (size_t)count : 0;
+    }
+    return true;
+}
+
+bool clc_read_at(int file, void *data, size_t size, uint64_t offset)
+{
+    for (size_t done = 0; done < size;) {
+        ssize_t count = pread(file, (char *)data + done, size - done, (off_t)(offset + done));
+        if (count == 0)
+            errno = ENODATA;
+        if (count <= 0 && errno != EINTR)
+            return false;
+        done += count > 0 ? (size_t)count : 0;
+    }
+    return true;
+}
+
+clc_status clc_file_open(int directory, const char *name, const char *shown, int *file,
+                         uint64_t *size)
+{
+    /* O_NONBLOCK, or opening a named pipe would hang. */
+    *file = openat(directory, name, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
+    if (*file < 0 && errno == ENOENT)
+        return clc_fail(CLC_NOT_FOUND, "%s is missing", shown);
+    if (*file < 0 && errno == ELOOP)
+        return clc_fail(CLC_DAMAGED, "%s is a symbolic link, which a capture never holds", shown);
+    if (*file < 0)
+        return clc_fail_errno("cannot open %s", shown);
+    struct stat info;
+    if (fstat(*file, &info) != 0 || !S_ISREG(info.st_mode)) {
+        close(*file);
+        *file = -1;
+        return clc_fail(CLC_DAMAGED, "%s is not a regular file", shown);
+    }
+    *size = (uint64_t)info.st_size;
+    return clc_ok();
+}
+
+clc_status clc_file_read(int directory, const char *name, const char *shown, uint64_t limit,
+                         struct clc_buffer *out)
+{
+    int file;
+    uint64_t size;
+    CLC_TRY(clc_file_open(directory, name, shown, &file, &size));
+    clc_status status = clc_ok();
+    if (size > limit)
+        status = clc_fail(CLC_UNSUPPORTED, "%s is larger than the limit of %llu bytes", shown,
+                          (unsigned long long)limit);
+    else if (!clc_buffer_room(out, size))
+        status = clc_no_memory();
+    else if (!clc_read_at(file, out->data + out->size, size, 0))
+        status = clc_fail_errno("cannot read %s", shown);
+    else
+        out->size += size;
+    close(file);
+    return status;
+}
+
+clc_status clc_file_replace(int directory, const char *name, const void *data, size_t size)
+{
+    char draft[PATH_MAX + 32];
+    snprintf(draft, sizeof draft, "%s.%d.part", name, (int)gettid());
+    int file =
+        openat(directory, draft, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0666);
+    if (file < 0)
+        return clc_fail_errno("cannot write %s", name);
+    bool written = clc_write_at(file, data, size, 0);
+    if (close(file) == 0 && written && renameat(directory, draft, directory, name) == 0)
+        return clc_ok();
+    clc_status status = clc_fail_errno("cannot write %s", name);
+    unlinkat(directory, draft, 0);
+    return status;
+}
+
+const char *clc_temporary_root(void)
+{
+    const char *root = getenv("TMPDIR");
+    return root && *root ? root : "/tmp";
+}
+
+clc_status clc_file_nameless(int *file)
+{
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/clcapture-XXXXXX", clc_temporary_root());
+    *file = mkostemp(path, O_CLOEXEC);
+    if (*file < 0)
+        return clc_fail_errno("cannot make a temporary file in %s", clc_temporary_root());
+    (void)unlink(path);
+    return clc_ok();
+}
+
+void clc_file_close(int file)
+{
+    if (file >= 0)
+        close(file);
+}

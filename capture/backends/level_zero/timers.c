@@ -1,0 +1,269 @@
+/* Device times, read from the app's signal events or from ours. */
+#include "capture/backends/level_zero/state.h"
+
+#include "capture/intercept/guest.h"
+
+#include <stdlib.h>
+#include <utlist.h>
+
+enum {
+    BLOCK_SIZE = 64
+};
+
+struct ze_timer {
+    ze_event_handle_t event;
+    struct block *block; /* NULL for an event of the app's */
+    bool pending, given_back;
+    /* A thread is in the driver with this event. Until it is back, no other may stop the timer. */
+    bool claimed;
+    bool look_again; /* its command may have finished since that thread asked */
+    /* An event that the app resets on the device shows its previous times until then. */
+    uint64_t previous_start;
+    const struct ze_device *device;
+    enum clc_kind kind;
+    struct clc_command command;
+    struct ze_moment moment;
+    struct ze_timer *prev, *next; /* among the pending ones */
+};
+
+/* One pool of our events. Its context is NULL once that is destroyed. */
+struct block {
+    ze_context_handle_t context;
+    ze_event_pool_handle_t pool;
+    uint64_t taken;
+    struct ze_timer timers[BLOCK_SIZE];
+    struct block *next;
+};
+
+static struct block *blocks;
+static struct ze_timer *pending;
+static pthread_cond_t unclaimed = PTHREAD_COND_INITIALIZER;
+
+/* A pool that is shared with other processes or has extensions is left as the app asked for it. */
+void ze_timers_prepare_pool(struct ze_call *call)
+{
+    const ze_event_pool_desc_t *asked = ZE_ARGS(call, zeEventPoolCreate)->desc;
+    call->pool = (ze_event_pool_desc_t){0};
+    if (!guest_readable(asked, sizeof(*asked)))
+        return;
+    call->pool = *asked;
+    if (asked->pNext || asked->flags != ZE_EVENT_POOL_FLAG_HOST_VISIBLE)
+        return;
+    call->pool.flags |= ZE_EVENT_POOL_FLAG_KERNEL_TIMESTAMP;
+    *(const ze_event_pool_desc_t **)call->places[1] = &call->pool;
+}
+
+void ze_timers_pool_created(const struct ze_call *call)
+{
+    const uint32_t needed = ZE_EVENT_POOL_FLAG_HOST_VISIBLE | ZE_EVENT_POOL_FLAG_KERNEL_TIMESTAMP;
+    if ((call->pool.flags & needed) == needed)
+        ze_object_attach(*ZE_ARGS(call, zeEventPoolCreate)->phEventPool, ZE_KIND_TIMED_POOL, 1);
+}
+
+void ze_timers_event_created(const struct ze_call *call)
+{
+    const struct zeEventCreate_args *arguments = ZE_ARGS(call, zeEventCreate);
+    if (!ze_object_state(arguments->hEventPool, ZE_KIND_TIMED_POOL))
+        return;
+    struct ze_timer *timer =
+        ze_object_attach(*arguments->phEvent, ZE_KIND_TIMED_EVENT, sizeof(*timer));
+    if (timer)
+        timer->event = *arguments->phEvent;
+}
+
+static struct block *block_with_room(ze_context_handle_t context)
+{
+    static const ze_event_pool_desc_t pool = {.stype = ZE_STRUCTURE_TYPE_EVENT_POOL_DESC,
+                                              .flags = ZE_EVENT_POOL_FLAG_HOST_VISIBLE |
+                                                       ZE_EVENT_POOL_FLAG_KERNEL_TIMESTAMP,
+                                              .count = BLOCK_SIZE};
+    struct block *block;
+    LL_FOREACH (blocks, block)
+        if (block->context == context && block->taken != UINT64_MAX)
+            return block;
+    block = calloc(1, sizeof(*block));
+    if (!block || ZE_DRIVER(zeEventPoolCreate, context, &pool, 0, NULL, &block->pool)) {
+        free(block);
+        return NULL;
+    }
+    block->context = context;
+    LL_PREPEND(blocks, block);
+    return block;
+}
+
+struct ze_timer *ze_timer_take(ze_context_handle_t context)
+{
+    struct block *block = block_with_room(context);
+    if (!block)
+        return NULL;
+    const ze_event_desc_t event = {.stype = ZE_STRUCTURE_TYPE_EVENT_DESC,
+                                   .index = (uint32_t)__builtin_ctzll(~block->taken),
+                                   .signal = ZE_EVENT_SCOPE_FLAG_HOST};
+    struct ze_timer *timer = &block->timers[event.index];
+    timer->block = block;
+    timer->given_back = false;
+    block->taken |= (uint64_t)1 << event.index;
+    if (timer->event || !ZE_DRIVER(zeEventCreate, block->pool, &event, &timer->event))
+        return timer;
+    timer->event = NULL;
+    ze_timer_give_back(timer);
+    return NULL;
+}
+
+ze_event_handle_t ze_timer_event(const struct ze_timer *timer)
+{
+    return timer->event;
+}
+
+static void free_if_unused(struct ze_timer *timer)
+{
+    if (timer->block && timer->given_back && !timer->pending)
+        timer->block->taken &= ~((uint64_t)1 << (timer - timer->block->timers));
+}
+
+void ze_timer_give_back(struct ze_timer *timer)
+{
+    if (!timer)
+        return;
+    timer->given_back = true;
+    free_if_unused(timer);
+}
+
+static void claim(struct ze_timer *timer)
+{
+    while (timer->claimed)
+        pthread_cond_wait(&unclaimed, &ze_lock);
+    timer->claimed = true;
+}
+
+/* Ends a claim, and with `stop` the timing too. Returns the pending timer that comes next. */
+static struct ze_timer *unclaim(struct ze_timer *timer, bool stop)
+{
+    stop &= timer->pending;
+    if (stop && timer->block && timer->event)
+        ZE_DRIVER(zeEventHostReset, timer->event);
+    struct ze_timer *next = timer->next;
+    if (stop) {
+        DL_DELETE(pending, timer);
+        timer->pending = false;
+        free_if_unused(timer);
+    }
+    timer->claimed = false;
+    pthread_cond_broadcast(&unclaimed);
+    return next;
+}
+
+struct ze_moment ze_moment_now(const struct ze_device *device)
+{
+    struct ze_moment moment = {.host_ns = recorder_now()};
+    uint64_t host;
+    moment.has_ticks = ZE_DRIVER(zeDeviceGetGlobalTimestamps, device->handle, &host,
+                                 &moment.ticks) == ZE_RESULT_SUCCESS;
+    moment.host_span_ns = recorder_now() - moment.host_ns;
+    return moment;
+}
+
+void ze_timer_start(struct ze_timer *timer, const struct ze_device *device, enum clc_kind kind,
+                    const struct clc_command *command, const struct ze_moment *moment)
+{
+    if (!timer->event)
+        return;
+    if (!timer->pending)
+        DL_APPEND(pending, timer);
+    timer->pending = true;
+    timer->device = device;
+    timer->kind = kind;
+    timer->command = *command;
+    timer->moment = *moment;
+}
+
+/* A kernel's timestamps have fewer bits than the device's clock, so they count from the moment. */
+static void set_times(struct ze_timer *timer, const ze_kernel_timestamp_data_t *ticks)
+{
+    const struct ze_device *device = timer->device;
+    struct clc_command *command = &timer->command;
+    uint64_t queued = timer->moment.has_ticks ? timer->moment.ticks : ticks->kernelStart;
+    uint64_t wait = (ticks->kernelStart - queued) & device->tick_mask;
+    uint64_t run = (ticks->kernelEnd - ticks->kernelStart) & device->tick_mask;
+    command->timed = device->ns_per_tick > 0;
+    command->queued_ns = command->submit_ns = (uint64_t)((double)queued * device->ns_per_tick);
+    command->start_ns = command->queued_ns + (uint64_t)((double)wait * device->ns_per_tick);
+    command->end_ns = command->start_ns + (uint64_t)((double)run * device->ns_per_tick);
+}
+
+/* Records the command of a claimed timer, if it has finished. */
+static bool finish(struct ze_timer *timer)
+{
+    ze_kernel_timestamp_result_t times;
+    for (timer->look_again = false; ZE_DRIVER(zeEventQueryStatus, timer->event);
+         timer->look_again = false)
+        if (!timer->look_again)
+            return false;
+    if (ZE_DRIVER(zeEventQueryKernelTimestamp, timer->event, &times) == ZE_RESULT_SUCCESS) {
+        if (!timer->block && timer->previous_start == times.global.kernelStart)
+            return false;
+        timer->previous_start = times.global.kernelStart;
+        set_times(timer, &times.global);
+    }
+    timer->command.host_ns = timer->moment.host_ns;
+    timer->command.host_span_ns = timer->moment.host_span_ns;
+    recorder_write(timer->kind, &timer->command);
+    return true;
+}
+
+void ze_timer_settle(struct ze_timer *timer)
+{
+    if (!timer || !timer->pending)
+        return;
+    claim(timer);
+    if (timer->pending)
+        finish(timer);
+    unclaim(timer, true);
+}
+
+void ze_timers_collect(bool all)
+{
+    for (struct ze_timer *timer = pending; timer;) {
+        bool finished = false;
+        if (timer->claimed) {
+            timer->look_again |= all;
+            timer = timer->next;
+        } else {
+            claim(timer);
+            finished = finish(timer);
+            timer = unclaim(timer, finished);
+        }
+        if (!finished && !all)
+            return;
+    }
+}
+
+static void drop_block(struct block *block)
+{
+    block->context = NULL;
+    for (struct ze_timer *timer = block->timers; timer < block->timers + BLOCK_SIZE; timer++) {
+        claim(timer);
+        if (timer->event)
+            ZE_DRIVER(zeEventDestroy, timer->event);
+        timer->event = NULL;
+        unclaim(timer, true);
+    }
+    ZE_DRIVER(zeEventPoolDestroy, block->pool);
+    /* A command list that outlives its context still points into the block. */
+    if (block->taken)
+        return;
+    LL_DELETE(blocks, block);
+    free(block);
+}
+
+void ze_timers_drop_context(ze_context_handle_t context)
+{
+    ze_timers_collect(true);
+    while (context) {
+        struct block *block;
+        LL_SEARCH_SCALAR(blocks, block, context, context);
+        if (!block)
+            return;
+        drop_block(block);
+    }
+}

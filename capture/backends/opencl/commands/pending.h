@@ -1,0 +1,32 @@
+/* Commands whose times have yet to be recorded. Each queue keeps their events, and looks at them
+ * whenever the app could learn that one has finished: that costs less than a callback for each, and
+ * needs no call at exit. Any thread may call these functions. */
+#ifndef CLC_CAPTURE_BACKENDS_OPENCL_COMMANDS_PENDING_H
+#define CLC_CAPTURE_BACKENDS_OPENCL_COMMANDS_PENDING_H
+
+#include "capture/backends/opencl/commands/order.h"
+
+/* A command that the driver has accepted. */
+struct enqueued {
+    struct queue *queue;
+    cl_event event; /* retained */
+    struct clc_command command;
+    struct place *place;
+    bool spares_host; /* it writes no memory that the host can see */
+};
+
+/* Takes over the event and the place, at the end of the call that enqueued it. */
+void pending_add(struct api_call *call, const struct enqueued *enqueued);
+/* Records a finished command at once. Its kind says which record it is. */
+void pending_record(cl_event event, cl_int status, struct clc_command *command);
+
+/* Records and lets go of the commands that have finished. */
+void pending_harvest_context(struct context *context);
+/* The app is releasing the queue: lets go of all, and leaves the unfinished to callbacks. */
+void pending_hand_over(struct queue *queue);
+/* The same for every queue, where our events would keep memory alive. */
+void pending_hand_over_context(struct context *context);
+/* How many references to the event are ours. */
+int pending_holds(struct queue *queue, cl_event event);
+
+#endif

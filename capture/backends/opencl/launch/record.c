@@ -1,0 +1,147 @@
+/* Decides whether a launch is saved, and writes its record. */
+#include "base/selector.h"
+#include "capture/backends/opencl/launch/launch.h"
+#include "capture/markers/ranges.h"
+#include "format/launch.h"
+
+#include <fnmatch.h>
+
+/* An id is given only once the driver has accepted the launch, but the memory before it is saved
+ * earlier. Where threads race for ids, this many of the next ones count as possible. */
+enum {
+    RACING_IDS = 16
+};
+
+static struct clc_selector *selector;
+static pthread_once_t selector_once = PTHREAD_ONCE_INIT;
+static atomic_uint launching_threads;
+static _Thread_local bool has_launched;
+
+static void parse_selector(void)
+{
+    if (recorder_settings()->kernel)
+        recorder_fail(clc_selector_parse(recorder_settings()->kernel, &selector));
+}
+
+static bool is_selected(uint64_t id, const char *name, uint64_t ordinal)
+{
+    pthread_once(&selector_once, parse_selector);
+    return clc_selector_matches(selector, id, name, ordinal);
+}
+
+static bool is_in_range(const struct clc_launch *record, const char *range)
+{
+    for (size_t i = 0; i < record->range_count; i++)
+        if (strcmp(range, record->ranges[i]) == 0 || fnmatch(range, record->ranges[i], 0) == 0)
+            return true;
+    return false;
+}
+
+bool launch_is_wanted(struct launch *launch)
+{
+    const struct clc_settings *settings = recorder_settings();
+    struct clc_launch *record = &launch->record;
+    if (!record->ranges)
+        record->range_count = ranges_open(&launch->arena, &record->ranges);
+    if (settings->memory == CLC_MEMORY_NONE || record->reason)
+        return false;
+    if (launch->memory.failed)
+        recorder_fail(clc_no_memory());
+    if (recorder_paused())
+        record->reason = "capture was paused";
+    else if (settings->range && !is_in_range(record, settings->range))
+        record->reason = "it lay outside the capture's --range";
+    else if (launch->memory.size / sizeof(struct allocation *) > CLC_MAX_LAUNCH_ALLOCATIONS)
+        record->reason = "it can reach more allocations than a capture holds for one launch";
+    else
+        record->reason = recorder_memory_refusal(0);
+    if (record->reason || !settings->kernel)
+        return !record->reason;
+    if (!has_launched)
+        launching_threads++;
+    has_launched = true;
+    const char *name = launch->description->name;
+    uint64_t ordinal, id = recorder_peek_launch_id(name, &ordinal);
+    for (uint64_t ahead = 0; ahead < (launching_threads > 1 ? RACING_IDS : 1); ahead++)
+        if (is_selected(id + ahead, name, ordinal + ahead))
+            return true;
+    return false;
+}
+
+static void take_ranges(struct clc_launch *record, struct api_call *call)
+{
+    static const size_t one[3] = {1};
+    const uint64_t *dimensions =
+        call->function->number == CLC_API_clEnqueueNDRangeKernel ? &call->slots[2] : NULL;
+    /* The ranges follow the number of dimensions. A task has none, and is one work-item. */
+    const size_t *offset = dimensions ? as_pointer(dimensions[1]) : NULL;
+    const size_t *global = dimensions ? as_pointer(dimensions[2]) : one;
+    const size_t *local = dimensions ? as_pointer(dimensions[3]) : one;
+    record->dimensions = dimensions ? (cl_uint)*dimensions : 1;
+    if (record->dimensions > 3) {
+        record->dimensions = 3;
+        record->reason = "it has more than three dimensions";
+    }
+    for (uint32_t i = 0; i < record->dimensions; i++) {
+        record->offset[i] = offset ? offset[i] : 0;
+        record->global[i] = global ? global[i] : 0;
+        record->local[i] = local ? local[i] : 0;
+    }
+}
+
+/* `first` is the first launch to use some state, plus 1. */
+static void depend_on(struct clc_launch *record, uint64_t *first)
+{
+    state_lock();
+    if (!*first || *first > record->id + 1)
+        *first = record->id + 1;
+    if (!record->stateful || *first - 1 < record->state_since)
+        record->state_since = *first - 1;
+    record->stateful = true;
+    state_unlock();
+}
+
+static void take_memory(struct launch *launch)
+{
+    struct clc_launch *record = &launch->record;
+    struct build *build = launch->description->build;
+    size_t count;
+    struct allocation **memory = launch_memory(launch, &count);
+    if (count > launch->direct_count && count <= CLC_MAX_LAUNCH_ALLOCATIONS)
+        record->indirect = clc_arena_array(&launch->arena, count, sizeof *record->indirect);
+    for (size_t i = launch->direct_count; record->indirect && i < count; i++)
+        record->indirect[record->indirect_count++] = memory[i]->record.id;
+    record->guessed_count = record->indirect ? launch->guessed_count : 0;
+    if (build && build->has_variables)
+        depend_on(record, &build->first_launch);
+    for (size_t i = 0; i < count; i++)
+        if (memory[i]->record.kind == CLC_ALLOCATION_PIPE)
+            depend_on(record, &memory[i]->first_launch);
+}
+
+bool launch_commit(struct launch *launch, struct api_call *call, bool can_save)
+{
+    struct clc_launch *record = &launch->record;
+    const struct queue *queue = launch->queue;
+    const char *name = launch->description->name;
+    record->id = launch->execution.id = recorder_new_launch_id(name, &record->ordinal);
+    record->call = call->id;
+    record->kernel = launch->description->id;
+    record->queue = queue->object.id;
+    record->device = queue->device->object.id;
+    if (queue->context->has_device_queue)
+        record->default_queue = context_default_queue(queue->context, queue->device);
+    take_ranges(record, call);
+    take_memory(launch);
+    bool selected = recorder_settings()->memory != CLC_MEMORY_NONE &&
+                    is_selected(record->id, name, record->ordinal);
+    record->saved = can_save && selected;
+    if (selected && !can_save && !record->reason)
+        record->reason = "other threads took the launch ids that capture expected it to get";
+    size_t count;
+    struct allocation **memory = launch_memory(launch, &count);
+    for (size_t i = 0; !record->saved && (record->reason || record->caveat) && i < count; i++)
+        allocation_lose_track(memory[i]);
+    recorder_write(CLC_RECORD_LAUNCH, record);
+    return record->saved;
+}

@@ -1,0 +1,285 @@
+#include "capture/backends/openmp/operations.h"
+
+#include "capture/backends/openmp/calls.h"
+#include "capture/backends/openmp/objects.h"
+#include "capture/backends/openmp/timing.h"
+#include "capture/core/recorder.h"
+#include "capture/core/save.h"
+#include "capture/markers/ranges.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+/* The bits that mark the nowait and asynchronous forms of a kind. */
+#define CONSTRUCT_NOWAIT 8
+#define DATA_ASYNC 16
+/* Kinds of OpenMP 6.0. */
+#define DATA_TRANSFER 7
+#define DATA_MEMSET 8
+
+struct host_side {
+    struct clc_host_data record;
+    const void *address;
+    size_t size;
+};
+
+struct construct {
+    struct omp_call call;
+    /* A transfer may still be under way when its callback ends, but not when its construct does. */
+    struct clc_buffer read_backs; /* of struct host_side */
+};
+
+static _Thread_local struct operation {
+    bool open;
+    struct omp_call call;
+    struct clc_command command;
+} operation;
+
+static void write_host_side(struct host_side *side)
+{
+    uint64_t start_ns = recorder_now();
+    bool save = side->record.read_back && recorder_settings()->memory == CLC_MEMORY_FULL &&
+                !recorder_paused() && !recorder_memory_refusal(side->size);
+    if (!save || save_content(side->address, side->size, true, &side->record.content))
+        side->record.content = clc_content_of(side->address, side->size);
+    recorder_write(CLC_RECORD_HOST_DATA, &side->record);
+    recorder_overhead(side->record.id, start_ns, save ? "saving a transfer" : "hashing a transfer");
+}
+
+static struct construct *begin_construct(ompt_target_t kind, int device, const void *return_address)
+{
+    static const enum omp_function functions[] = {
+        [ompt_target] = OMP_TARGET,
+        [ompt_target_enter_data] = OMP_TARGET_ENTER_DATA,
+        [ompt_target_exit_data] = OMP_TARGET_EXIT_DATA,
+        [ompt_target_update] = OMP_TARGET_UPDATE,
+    };
+    size_t plain = kind & ~CONSTRUCT_NOWAIT;
+    if (!recorder_start())
+        return NULL;
+    if (plain >= CLC_COUNT(functions)) {
+        recorder_note(CLC_NOTE_INCOMPLETE, "OpenMP constructs of kind %d are not listed",
+                      (int)kind);
+        return NULL;
+    }
+    struct construct *construct = calloc(1, sizeof *construct);
+    if (!construct) {
+        recorder_fail(clc_no_memory());
+        return NULL;
+    }
+    construct->call = (struct omp_call){.function = functions[plain], .device = device};
+    omp_call_enter(&construct->call, NULL, return_address);
+    return construct;
+}
+
+static void end_construct(struct construct *construct)
+{
+    struct host_side *sides = (void *)construct->read_backs.data;
+    for (size_t i = 0; i < construct->read_backs.size / sizeof *sides; i++)
+        write_host_side(&sides[i]);
+    if (construct->read_backs.failed)
+        recorder_fail(clc_no_memory());
+    omp_call_return(&construct->call);
+    clc_buffer_free(&construct->read_backs);
+    free(construct);
+}
+
+void omp_on_target(ompt_target_t kind, ompt_scope_endpoint_t endpoint, int device,
+                   ompt_data_t *task, ompt_data_t *target_task, ompt_data_t *target,
+                   const void *return_address)
+{
+    (void)task, (void)target_task;
+    int saved = errno;
+    if (endpoint & ompt_scope_begin)
+        target->ptr = begin_construct(kind, device, return_address);
+    if (endpoint & ompt_scope_end && target->ptr) {
+        end_construct(target->ptr);
+        target->ptr = NULL;
+    }
+    errno = saved;
+}
+
+static void begin_command(enum clc_command_kind kind, uint64_t id, ompt_id_t *operation_id)
+{
+    struct omp_device_ids ids = omp_device_ids(operation.call.device);
+    struct clc_command *command = &operation.command;
+    command->id = id;
+    command->call = operation.call.id;
+    command->kind = kind;
+    command->device = ids.device;
+    command->queue = ids.queue;
+    command->bytes = operation.call.bytes;
+    ompt_id_t traced_as = omp_timing_begin(operation.call.device, command);
+    if (operation_id)
+        *operation_id = traced_as;
+}
+
+static struct host_side host_side_of(const struct omp_call *call)
+{
+    struct omp_memory memory = omp_memory_find(call->device, call->device_address);
+    return (struct host_side){.record = {.id = call->id,
+                                         .allocation = memory.allocation,
+                                         .offset = memory.offset,
+                                         .read_back = call->function == OMP_FROM_DEVICE},
+                              .address = call->host_address,
+                              .size = call->bytes};
+}
+
+static void begin_data(struct construct *construct, ompt_id_t *operation_id)
+{
+    const struct omp_call *call = &operation.call;
+    /* A `declare target` variable is never allocated, so its first transfer stands for that. */
+    bool transfer = call->function == OMP_TO_DEVICE || call->function == OMP_FROM_DEVICE;
+    if (transfer && !omp_memory_find(call->device, call->device_address).allocation)
+        omp_memory_add(call->device, call->device_address, call->bytes, call->id);
+    struct host_side side = host_side_of(call);
+    bool has_bytes = side.address && side.size;
+    switch (call->function) {
+    case OMP_TO_DEVICE:
+        if (has_bytes)
+            write_host_side(&side);
+        operation.command.target = side.record.allocation;
+        begin_command(CLC_COMMAND_WRITE, call->id, operation_id);
+        break;
+    case OMP_FROM_DEVICE:
+        if (has_bytes && construct)
+            clc_buffer_append(&construct->read_backs, &side, sizeof side);
+        operation.command.source = side.record.allocation;
+        begin_command(CLC_COMMAND_READ, call->id, operation_id);
+        break;
+    case OMP_BETWEEN_DEVICES:
+        operation.command.source =
+            omp_memory_find(call->source_device, call->source_address).allocation;
+        operation.command.target = side.record.allocation;
+        begin_command(CLC_COMMAND_COPY, call->id, operation_id);
+        break;
+    case OMP_MEMSET:
+        operation.command.target = side.record.allocation;
+        begin_command(CLC_COMMAND_FILL, call->id, operation_id);
+        break;
+    case OMP_DELETE:
+        /* Now, because by the end another thread may have been given the same address. */
+        omp_memory_remove(call->device, call->device_address);
+        break;
+    default:
+        break;
+    }
+}
+
+static void end_operation(const struct construct *construct)
+{
+    const struct omp_call *call = &operation.call;
+    if (operation.command.timed)
+        omp_timing_end(call->device, &operation.command);
+    if (call->function == OMP_ALLOC)
+        omp_memory_add(call->device, call->device_address, call->bytes, call->id);
+    if (call->function == OMP_FROM_DEVICE && !construct && call->host_address && call->bytes) {
+        struct host_side side = host_side_of(call);
+        write_host_side(&side);
+    }
+    omp_call_return(call);
+    operation.open = false;
+}
+
+/* OMPT speaks of a source and a destination; a call speaks of the host and a device. */
+static bool describe_data(struct omp_call *call, ompt_target_data_op_t kind, const void *source,
+                          int source_device, const void *destination, int destination_device)
+{
+    static const enum omp_function functions[] = {
+        [ompt_target_data_alloc] = OMP_ALLOC,
+        [ompt_target_data_transfer_to_device] = OMP_TO_DEVICE,
+        [ompt_target_data_transfer_from_device] = OMP_FROM_DEVICE,
+        [ompt_target_data_delete] = OMP_DELETE,
+        [ompt_target_data_associate] = OMP_ASSOCIATE,
+        [ompt_target_data_disassociate] = OMP_DISASSOCIATE,
+        [DATA_TRANSFER] = OMP_TO_DEVICE,
+        [DATA_MEMSET] = OMP_MEMSET,
+    };
+    size_t plain = kind & ~DATA_ASYNC;
+    if (plain == 0 || plain >= CLC_COUNT(functions)) {
+        recorder_note(CLC_NOTE_INCOMPLETE, "OpenMP data operations of kind %d are not listed",
+                      (int)kind);
+        return false;
+    }
+    call->function = functions[plain];
+    if (plain == DATA_TRANSFER && omp_device_known(source_device))
+        call->function = OMP_FROM_DEVICE;
+    bool transfer = call->function == OMP_TO_DEVICE || call->function == OMP_FROM_DEVICE;
+    if (transfer && omp_device_known(source_device) && omp_device_known(destination_device))
+        call->function = OMP_BETWEEN_DEVICES;
+
+    bool outwards = call->function == OMP_FROM_DEVICE || call->function == OMP_DELETE;
+    call->device = outwards ? source_device : destination_device;
+    call->device_address = outwards ? source : destination;
+    call->host_address = outwards ? destination : source;
+    call->source_device = source_device;
+    call->source_address = source;
+    if (call->function == OMP_DELETE)
+        call->bytes = omp_memory_find(call->device, call->device_address).size;
+    return true;
+}
+
+void omp_on_data(ompt_scope_endpoint_t endpoint, ompt_data_t *target_task, ompt_data_t *target,
+                 ompt_id_t *operation_id, ompt_target_data_op_t kind, void *source,
+                 int source_device, void *destination, int destination_device, size_t bytes,
+                 const void *return_address)
+{
+    (void)target_task;
+    int saved = errno;
+    struct construct *construct = target ? target->ptr : NULL;
+    if (endpoint & ompt_scope_begin) {
+        operation = (struct operation){.call.bytes = bytes};
+        operation.open =
+            recorder_start() && describe_data(&operation.call, kind, source, source_device,
+                                              destination, destination_device);
+        if (operation.open) {
+            omp_call_enter(&operation.call, construct ? &construct->call : NULL, return_address);
+            begin_data(construct, operation_id);
+        }
+    }
+    if (endpoint & ompt_scope_end && operation.open) {
+        if (operation.call.function == OMP_ALLOC)
+            operation.call.device_address = destination;
+        end_operation(construct);
+    }
+    errno = saved;
+}
+
+static uint64_t write_launch(const struct omp_call *call)
+{
+    struct omp_device_ids ids = omp_device_ids(call->device);
+    struct clc_launch launch = {.call = call->id,
+                                .kernel = omp_kernel_id(call->place.text),
+                                .queue = ids.queue,
+                                .device = ids.device,
+                                .domain = CLC_DOMAIN_OPENMP,
+                                .dimensions = 1,
+                                .global = {call->teams},
+                                .reason = "OpenMP does not show a tool its kernels' arguments",
+                                .caveat = ""};
+    struct clc_arena arena = {0};
+    launch.range_count = ranges_open(&arena, &launch.ranges);
+    launch.id = recorder_new_launch_id(call->place.text, &launch.ordinal);
+    recorder_write(CLC_RECORD_LAUNCH, &launch);
+    clc_arena_free(&arena);
+    return launch.id;
+}
+
+void omp_on_submit(ompt_scope_endpoint_t endpoint, ompt_data_t *target, ompt_id_t *operation_id,
+                   unsigned teams)
+{
+    const struct construct *construct = target ? target->ptr : NULL;
+    if (!construct)
+        return;
+    int saved = errno;
+    if (endpoint & ompt_scope_begin) {
+        operation = (struct operation){
+            .open = true,
+            .call = {.function = OMP_SUBMIT, .device = construct->call.device, .teams = teams}};
+        omp_call_enter(&operation.call, &construct->call, NULL);
+        begin_command(CLC_COMMAND_KERNEL, write_launch(&operation.call), operation_id);
+    }
+    if (endpoint & ompt_scope_end && operation.open)
+        end_operation(construct);
+    errno = saved;
+}

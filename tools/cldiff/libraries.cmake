@@ -1,1 +1,0 @@
-target_link_libraries(cldiff PRIVATE clc_data)
