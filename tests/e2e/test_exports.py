@@ -66,18 +66,22 @@ class Sweep:
                             "--format", "oclgrind", "-o", "o.sim").stderr
         command = re.search("with: (oclgrind-kernel .*)", note)[1].replace("--data-races ", "")
         result = self.command("sh", "-c", command, timeout=120)
+        # Like the export, a trimmed copy has zeros for the bytes that nothing wrote.
+        shutil.rmtree(self.dir / "trimmed", ignore_errors=True)
+        self.command("clinspect", "trim", "capture", "--kernel", launch["id"], "-o", "trimmed")
         text = (self.dir / "o.sim").read_text()
         heads = re.findall(r"^<(?:size=\d+|null) (\w+)(.*)>", text, re.M)
         dumps = iter(result.stdout.split("Argument '")[1:])
         for index, (scalar, flags) in enumerate(heads):
             if "dump" in flags:
-                data = self.dump("capture", launch["id"], index)
+                data = self.dump("trimmed", launch["id"], index)
                 expected = numpy.frombuffer(data, DTYPES[scalar])
                 numbers = re.findall(r"\] = (\S+)", next(dumps))
                 if expected.dtype.kind == "f":  # which it prints with six digits
                     numpy.testing.assert_allclose(numpy.array(numbers, float), expected, 1e-5)
                 else:
-                    self.assertEqual([int(number) for number in numbers], expected.tolist())
+                    actual = numpy.array([int(number) for number in numbers], expected.dtype)
+                    numpy.testing.assert_array_equal(actual, expected)
         return True
 
     def test_each_kind_of_launch(self):
