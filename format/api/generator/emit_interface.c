@@ -57,6 +57,19 @@ static void emit_includes(const struct api *api, FILE *out)
         fprintf(out, "#include <%s>\n", api->includes[i].name);
 }
 
+/* CLC_VENDOR_HEADERS is for the test that holds our types and numbers against the vendor's. */
+static void emit_own_types(const struct api *api, FILE *out)
+{
+    fputs("#ifdef CLC_VENDOR_HEADERS\n", out);
+    emit_includes(api, out);
+    fprintf(out, "#else\n#include \"%s\"\n", api->own_header);
+    for (const struct type *type = api->types; type < api->types + api->type_count; type++)
+        for (const struct item *item = type->items; item < type->items + type->item_count; item++)
+            if (item->number)
+                fprintf(out, "#define %s%s %s\n", item->prefix, item->name, item->number);
+    fputs("#endif\n", out);
+}
+
 static void emit_structs(const struct api *api, const char *prefix, FILE *out)
 {
     for (size_t i = 0; i < api->type_count; i++)
@@ -69,7 +82,7 @@ static void emit_structs(const struct api *api, const char *prefix, FILE *out)
 void emit_header(const struct api *api, FILE *out)
 {
     fputs("#pragma once\n#include \"format/api/description.h\"\n", out);
-    emit_includes(api, out);
+    (api->own_header ? emit_own_types : emit_includes)(api, out);
 
     unsigned last = 0;
     fputs("enum {\n", out);

@@ -44,7 +44,7 @@ static clc_status add_items(struct type *type, const struct clc_yaml *list, stru
         *item = model;
         item->name = *entry->key ? entry->key : entry->text;
         if (*entry->key)
-            item->type = entry->text;
+            *(model.number ? &item->number : &item->type) = entry->text;
     }
     return clc_ok();
 }
@@ -52,7 +52,8 @@ static clc_status add_items(struct type *type, const struct clc_yaml *list, stru
 static clc_status load_type(struct api *api, const struct clc_yaml *node)
 {
     if (!*node->text)
-        CLC_TRY(EXPECT_KEYS(node, "is", "as", "prefix", "values", "typed", "members", "takes"));
+        CLC_TRY(EXPECT_KEYS(node, "is", "as", "prefix", "values", "numbers", "typed", "members",
+                            "takes"));
     if (api->type_count == MAX_TYPES || api_type(api, node->key))
         return fail(node, "too many types, or a second", node->key);
     struct type *type = &api->types[api->type_count++];
@@ -66,6 +67,8 @@ static clc_status load_type(struct api *api, const struct clc_yaml *node)
 
     struct item model = {.prefix = prefix ? prefix : ""};
     CLC_TRY(add_items(type, child(node, "values"), model));
+    CLC_TRY(add_items(type, child(node, "numbers"),
+                      (struct item){.prefix = model.prefix, .number = ""}));
     CLC_TRY(add_items(type, child(node, "members"), model));
     CLC_TRY(add_items(type, child(node, "takes"), model));
     const struct clc_yaml *typed = child(node, "typed");
@@ -87,7 +90,8 @@ static clc_status load_type(struct api *api, const struct clc_yaml *node)
 
 static clc_status load_settings(struct api *api, const struct clc_yaml *node)
 {
-    CLC_TRY(EXPECT_KEYS(node, "name", "domain", "includes", "status", "macro_prefix", "enqueue"));
+    CLC_TRY(EXPECT_KEYS(node, "name", "domain", "includes", "own_header", "loader", "status", "macro_prefix",
+                        "enqueue"));
     struct type includes = {.name = "includes"};
     includes.items = clc_arena_array(&generator_arena, MAX_ITEMS, sizeof(struct item));
     if (!includes.items)
@@ -98,6 +102,8 @@ static clc_status load_settings(struct api *api, const struct clc_yaml *node)
     api->name = text_of(node, "name");
     const char *domain = text_of(node, "domain");
     api->domain = domain ? (unsigned)strtoul(domain, NULL, 10) : 0;
+    api->own_header = text_of(node, "own_header");
+    api->loader = text_of(node, "loader");
     api->guard = text_of(node, "macro_prefix");
     api->enqueue_defaults = child(node, "enqueue");
     return use_type(api, child(node, "status"), &api->status);

@@ -118,11 +118,11 @@ static clc_status load_enqueue(const struct api *api, const struct clc_yaml *nod
     return clc_ok();
 }
 
-static clc_status add_function(struct api *api, const struct clc_yaml *node,
+static clc_status add_function(struct api *api, const struct clc_yaml *node, unsigned past_id,
                                struct function **added)
 {
     const char *id = text_of(node, "id");
-    unsigned number = id ? (unsigned)strtoul(id, NULL, 10) : 0;
+    unsigned number = id ? (unsigned)strtoul(id, NULL, 10) + past_id : 0;
     for (size_t i = 0; i < api->function_count; i++)
         if (api->functions[i].number == number)
             return fail(node, "this id is taken by", api->functions[i].symbol);
@@ -140,7 +140,7 @@ static clc_status load_older(struct api *api, const struct clc_yaml *node,
     const char *since = text_of(node, "since"), *without = text_of(node, "without");
     const struct clc_yaml *before = child(node, "before");
     struct function *older;
-    CLC_TRY(add_function(api, node, &older));
+    CLC_TRY(add_function(api, node, 0, &older));
     older->name = function->name;
     older->returns = function->returns;
     older->extension = text_of(node, "extension");
@@ -158,13 +158,25 @@ static clc_status load_older(struct api *api, const struct clc_yaml *node,
     return check_references(node, older);
 }
 
+static clc_status load_twin(struct api *api, const struct clc_yaml *node,
+                            const struct function *function)
+{
+    struct function *twin;
+    CLC_TRY(add_function(api, node, 1, &twin));
+    *twin = *function;
+    twin->number++;
+    twin->symbol = twin->name =
+        clc_arena_printf(&generator_arena, "%s%s", function->name, text_of(node, "twin"));
+    return twin->name ? clc_ok() : clc_no_memory();
+}
+
 clc_status load_function(struct api *api, const struct clc_yaml *node)
 {
-    CLC_TRY(EXPECT_KEYS(node, "id", "loader", "returns", "takes", "enqueue", "older"));
+    CLC_TRY(EXPECT_KEYS(node, "id", "loader", "returns", "takes", "enqueue", "older", "twin"));
     struct function *function;
-    CLC_TRY(add_function(api, node, &function));
+    CLC_TRY(add_function(api, node, 0, &function));
     function->symbol = function->name = node->key;
-    function->loader = text_of(node, "loader");
+    function->loader = text_of(node, "loader") ? text_of(node, "loader") : api->loader;
     const struct clc_yaml *returns = child(node, "returns");
     if (!*returns->text)
         function->returns = api->status;
@@ -173,6 +185,8 @@ clc_status load_function(struct api *api, const struct clc_yaml *node)
     CLC_TRY(load_parameters(api, child(node, "takes"), function));
     CLC_TRY(check_references(node, function));
     CLC_TRY(load_enqueue(api, child(node, "enqueue"), function));
+    if (text_of(node, "twin"))
+        CLC_TRY(load_twin(api, node, function));
     const struct clc_yaml *older = child(node, "older");
     return older->count ? load_older(api, older, function) : clc_ok();
 }

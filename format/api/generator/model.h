@@ -18,6 +18,7 @@ struct item {
     const char *name;
     const char *prefix; /* of a constant */
     const char *type;   /* or NULL */
+    const char *number; /* of a constant that no header of ours defines, else NULL */
     bool many;
 };
 
@@ -55,6 +56,8 @@ struct api {
     const char *name;
     unsigned domain;
     const char *guard; /* a constant is a macro, which older headers may lack, if this is set */
+    const char *own_header; /* takes the place of `includes` in the product, or NULL */
+    const char *loader;     /* of the functions that name none */
     const struct type *status;
     const struct clc_yaml *groups, *enqueue_defaults;
     struct item *includes;

@@ -1,0 +1,23 @@
+/* The described functions of a libcuda.so.1 that was loaded at run time. */
+#ifndef CLC_FORMAT_API_CUDA_DRIVER_H
+#define CLC_FORMAT_API_CUDA_DRIVER_H
+
+#include "generated/cuda.h"
+
+#define CLC_CUDA_LIBRARY "libcuda.so.1"
+/* The name under which our stand-in for it depends on the real one. */
+#define CLC_CUDA_REAL_LIBRARY "libclcapture-cuda-driver.so"
+
+struct clc_cuda_driver {
+    void (*by_number[CLC_API_CUDA_LIMIT])(void);
+#define EXPORTED(name, type, give, parameters, ...) type(*name) parameters;
+#include "generated/cuda_entries.h"
+#undef EXPORTED
+};
+
+/* `library` is from dlopen(). A function that it lacks returns CUDA_ERROR_NOT_SUPPORTED. */
+void clc_cuda_bind(void *library, struct clc_cuda_driver *driver);
+/* CLC_RUNTIME with "cannot WHAT: CUDA_ERROR_...", unless `result` is CUDA_SUCCESS. */
+CLC_CHECKED clc_status clc_cuda_status(CUresult result, const char *what);
+
+#endif
