@@ -1,0 +1,362 @@
+/* usage: cuda_app SCENE [FACTOR]
+ * Scenes on CUDA's driver API, for a GPU and for the test driver. Each prints the sum of what it
+ * got back, which FACTOR (default 2) changes. */
+#include "tests/cuda/api.h"
+#include "tests/cuda/kernels.h"
+
+#include <semaphore.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define SIZE (ITEMS * sizeof(float))
+#define SHAPE ITEMS / 64, 1, 1, 64, 1, 1
+#define SCALE "_ZN4demo5scaleEPff"
+#define CHECK(call) check(call, #call)
+
+static CUcontext context;
+static CUmodule module;
+static CUstream stream;
+static CUfunction scale;
+static CUdeviceptr data;
+static float factor = 2, ramp[ITEMS];
+static void *scale_arguments[] = {&data, &factor};
+
+static void check(CUresult result, const char *call)
+{
+    const char *name;
+    if (result == CUDA_SUCCESS)
+        return;
+    cuGetErrorName(result, &name);
+    fprintf(stderr, "%s: %s (%u)\n", call, name, result);
+    exit(1);
+}
+
+static CUfunction function(CUmodule in, const char *name)
+{
+    CUfunction found;
+    CHECK(cuModuleGetFunction(&found, in, name));
+    return found;
+}
+
+static CUdeviceptr new_ramp(void)
+{
+    CUdeviceptr made;
+    CHECK(cuMemAlloc_v2(&made, SIZE));
+    CHECK(cuMemcpyHtoD_v2(made, ramp, SIZE));
+    return made;
+}
+
+static void launch(CUfunction kernel, void **arguments)
+{
+    CHECK(cuLaunchKernel(kernel, SHAPE, 0, stream, arguments, NULL));
+}
+
+static void print_sum(const float *items)
+{
+    double sum = 0;
+    for (size_t i = 0; i < ITEMS; i++)
+        sum += items[i];
+    printf("sum %g\n", sum);
+}
+
+static void read_back(CUdeviceptr from)
+{
+    float items[ITEMS];
+    CHECK(cuMemcpyDtoH_v2(items, from, SIZE));
+    print_sum(items);
+}
+
+static void scale_and_read(void)
+{
+    launch(scale, scale_arguments);
+    read_back(data);
+}
+
+/* Fills and copies between launches, and pointers into the middle of an allocation. */
+static void plain(void)
+{
+    CUdeviceptr pair, upper, sum = new_ramp();
+    CHECK(cuMemAlloc_v2(&pair, 2 * SIZE));
+    upper = pair + SIZE;
+    launch(scale, scale_arguments);
+    CHECK(cuMemsetD8_v2(pair, 0, 2 * SIZE));
+    CHECK(cuMemcpyDtoD_v2(upper, data, SIZE));
+    launch(function(module, "add"), (void *[]){&data, &upper, &sum});
+    CHECK(cuMemcpy(upper, (uintptr_t)ramp, SIZE));
+    launch(function(module, "add"), (void *[]){&sum, &upper, &pair});
+    read_back(pair);
+    CHECK(cuMemFree_v2(pair));
+}
+
+/* As the runtime does it: a library, a CUkernel, and functions from cuGetProcAddress. */
+static void looked_up(void)
+{
+    __typeof__(cuGetProcAddress_v2) *look_up;
+    __typeof__(cuLaunchKernel) *launchers[2];
+    CUresult (*unknown)(char *, int, CUdevice);
+    CUlibrary library;
+    CUkernel kernel;
+    char id[32], *copy = strdup(plain_ptx);
+    CHECK(cuGetProcAddress_v2("cuGetProcAddress", (void **)&look_up, 12040, 0, NULL));
+    CHECK(look_up("cuLaunchKernel", (void **)&launchers[0], 12040, 0, NULL));
+    CHECK(look_up("cuLaunchKernel", (void **)&launchers[1], 12040, 2, NULL));
+    CHECK(look_up("cuDeviceGetPCIBusId", (void **)&unknown, 12040, 0, NULL));
+    CHECK(unknown(id, sizeof id, 0));
+    CHECK(cuDeviceGetPCIBusId(id, sizeof id, 0));
+    CHECK(cuLibraryLoadData(&library, copy, NULL, NULL, 0, NULL, NULL, 0));
+    explicit_bzero(copy, sizeof plain_ptx);
+    free(copy);
+    CHECK(cuLibraryGetKernel(&kernel, library, SCALE));
+    for (size_t i = 0; i < 2; i++)
+        CHECK(launchers[i]((CUfunction)kernel, SHAPE, 0, NULL, scale_arguments, NULL));
+    read_back(data);
+}
+
+/* Arguments in one block, code from a file, and more shared memory than is allowed by default. */
+static void packed(void)
+{
+    struct {
+        CUdeviceptr data;
+        float factor;
+    } block = {data, factor};
+    size_t size = sizeof data + sizeof factor;
+    void *extra[] = {(void *)CU_LAUNCH_PARAM_BUFFER_POINTER_AS_INT, &block,
+                     (void *)CU_LAUNCH_PARAM_BUFFER_SIZE_AS_INT, &size, NULL};
+    FILE *file = fopen("kernels.ptx", "w");
+    fputs(plain_ptx, file);
+    fclose(file);
+    CHECK(cuModuleLoad(&module, "kernels.ptx"));
+    remove("kernels.ptx");
+    scale = function(module, SCALE);
+    CHECK(cuFuncSetAttribute(scale, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 60000));
+    CHECK(cuLaunchKernel(scale, SHAPE, 60000, NULL, NULL, extra));
+    read_back(data);
+}
+
+/* The app looks at its pinned memory only after a wait, and then uses it again. */
+static void asynchronous(void)
+{
+    float *pinned;
+    CHECK(cuStreamCreate(&stream, CU_STREAM_NON_BLOCKING));
+    CHECK(cuMemAllocHost_v2((void **)&pinned, SIZE));
+    memcpy(pinned, ramp, SIZE);
+    CHECK(cuMemcpyHtoDAsync_v2(data, pinned, SIZE, stream));
+    launch(scale, scale_arguments);
+    CHECK(cuMemcpyDtoHAsync_v2(pinned, data, SIZE, stream));
+    CHECK(cuStreamSynchronize(stream));
+    print_sum(pinned);
+    memset(pinned, 0, SIZE);
+    CHECK(cuMemFreeHost(pinned));
+}
+
+static void *scale_often(void *memory)
+{
+    CUstream own;
+    CHECK(cuCtxSetCurrent(context));
+    CHECK(cuStreamCreate(&own, CU_STREAM_NON_BLOCKING));
+    for (int i = 0; i < 5; i++)
+        CHECK(cuLaunchKernel(scale, SHAPE, 0, own, (void *[]){memory, &factor}, NULL));
+    CHECK(cuStreamSynchronize(own));
+    CHECK(cuStreamDestroy_v2(own));
+    return NULL;
+}
+
+/* Each thread has its own stream, and its own part of one allocation. */
+static void threads(void)
+{
+    CUdeviceptr parts[4];
+    pthread_t ids[4];
+    CHECK(cuMemAlloc_v2(parts, 4 * SIZE));
+    for (size_t i = 0; i < 4; i++)
+        CHECK(cuMemcpyHtoD_v2(parts[i] = parts[0] + i * SIZE, ramp, SIZE));
+    CHECK(cuCtxSynchronize());
+    for (size_t i = 0; i < 4; i++)
+        pthread_create(&ids[i], NULL, scale_often, &parts[i]);
+    for (size_t i = 0; i < 4; i++)
+        pthread_join(ids[i], NULL);
+    read_back(parts[3]);
+}
+
+/* Pointers inside an argument, and inside memory. */
+static void hidden(void)
+{
+    CUdeviceptr table, view[2] = {ITEMS, data};
+    CHECK(cuMemAlloc_v2(&table, sizeof data));
+    CHECK(cuMemcpyHtoD_v2(table, &data, sizeof data));
+    launch(function(module, "through"), (void *[]){view});
+    launch(function(module, "follow"), (void *[]){&table});
+    scale_and_read();
+}
+
+static void refused(void)
+{
+    printf("%u\n", cuLaunchKernel(scale, 1, 1, 1, 4096, 1, 1, 0, NULL, scale_arguments, NULL));
+    printf("%u\n", cuLaunchKernel(scale, SHAPE, 0, NULL, NULL, NULL));
+    printf("%u\n", cuLaunchKernel(NULL, SHAPE, 0, NULL, scale_arguments, NULL));
+    printf("%u\n", cuMemcpyDtoH_v2(ramp, data, 2 * SIZE));
+    printf("%u\n", cuModuleLoadData(&module, "no code"));
+    scale_and_read();
+}
+
+static void faulty(void)
+{
+    CUdeviceptr table;
+    CHECK(cuMemAlloc_v2(&table, sizeof table));
+    CHECK(cuMemsetD8_v2(table, 0, sizeof table));
+    launch(function(module, "follow"), (void *[]){&table});
+    printf("%u\n", cuCtxSynchronize());
+}
+
+static void extended(void)
+{
+    struct {
+        uint64_t id, value[8];
+    } cooperative = {2, {1}};
+    CUlaunchConfig how = {SHAPE, .attrs = (CUlaunchAttribute *)&cooperative};
+    CHECK(cuLaunchKernelEx(&how, scale, scale_arguments, NULL));
+    how.numAttrs = 1;
+    CHECK(cuLaunchKernelEx(&how, scale, scale_arguments, NULL));
+    CHECK(cuLaunchCooperativeKernel(scale, SHAPE, 0, NULL, scale_arguments));
+    scale_and_read();
+}
+
+static void graph(void)
+{
+    CUgraph captured;
+    CUgraphExec executable;
+    launch(scale, scale_arguments);
+    CHECK(cuStreamCreate(&stream, 0));
+    CHECK(cuStreamBeginCapture_v2(stream, CU_STREAM_CAPTURE_MODE_GLOBAL));
+    launch(scale, scale_arguments);
+    CHECK(cuMemsetD8Async(data, 0, sizeof(float), stream));
+    CHECK(cuStreamEndCapture(stream, &captured));
+    CHECK(cuGraphInstantiateWithFlags(&executable, captured, 0));
+    CHECK(cuGraphLaunch(executable, stream));
+    scale_and_read();
+}
+
+static void scale_in_place(float *items)
+{
+    memcpy(items, ramp, SIZE);
+    launch(scale, (void *[]){&items, &factor});
+    CHECK(cuCtxSynchronize());
+    print_sum(items);
+}
+
+static void managed(void)
+{
+    CHECK(cuMemAllocManaged(&data, SIZE, 1));
+    scale_in_place((float *)(uintptr_t)data);
+}
+
+static void pinned(void)
+{
+    void *items;
+    CHECK(cuMemAllocHost_v2(&items, SIZE));
+    scale_in_place(items);
+}
+
+static void pooled(void)
+{
+    CHECK(cuMemAllocAsync(&data, SIZE, NULL));
+    CHECK(cuMemcpyHtoD_v2(data, ramp, SIZE));
+    scale_and_read();
+}
+
+static void variable(void)
+{
+    CUdeviceptr amount;
+    size_t size;
+    CHECK(cuModuleLoadData(&module, variable_ptx));
+    launch(function(module, "offset"), (void *[]){&data});
+    CHECK(cuModuleGetGlobal_v2(&amount, &size, module, "amount"));
+    CHECK(cuMemcpyHtoD_v2(amount, &factor, size));
+    launch(function(module, "offset"), (void *[]){&data});
+    read_back(data);
+}
+
+static void printing(void)
+{
+    CHECK(cuModuleLoadData(&module, printing_ptx));
+    launch(function(module, "say"), NULL);
+    read_back(data);
+}
+
+static void rectangle(void)
+{
+    float items[ITEMS];
+    launch(scale, scale_arguments);
+    CHECK(cuMemcpy2D_v2(&(CUDA_MEMCPY2D){.srcMemoryType = CU_MEMORYTYPE_DEVICE,
+                                         .srcDevice = data,
+                                         .srcPitch = SIZE / 2,
+                                         .dstMemoryType = CU_MEMORYTYPE_HOST,
+                                         .dstHost = items,
+                                         .dstPitch = SIZE / 2,
+                                         .WidthInBytes = SIZE / 2,
+                                         .Height = 2}));
+    print_sum(items);
+}
+
+static void wait_at_gate(void *gate)
+{
+    while (sem_wait(gate) != 0)
+        continue;
+}
+
+/* The stream goes on only after the launch has returned. */
+static void gated(void)
+{
+    sem_t gate;
+    sem_init(&gate, 0, 0);
+    CHECK(cuLaunchHostFunc(NULL, wait_at_gate, &gate));
+    launch(scale, scale_arguments);
+    sem_post(&gate);
+    CHECK(cuCtxSynchronize());
+    scale_and_read();
+}
+
+static void forked(void)
+{
+    launch(scale, scale_arguments);
+    if (fork() == 0)
+        _exit(cuCtxGetCurrent(&context) == CUDA_ERROR_UNKNOWN);
+    wait(NULL);
+    scale_and_read();
+}
+
+#define SCENE(name) {#name, name}
+static const struct {
+    const char *name;
+    void (*run)(void);
+} scenes[] = {SCENE(plain),    SCENE(looked_up), SCENE(packed),  SCENE(asynchronous),
+              SCENE(threads),  SCENE(hidden),    SCENE(refused), SCENE(faulty),
+              SCENE(extended), SCENE(graph),     SCENE(managed), SCENE(pinned),
+              SCENE(pooled),   SCENE(variable),  SCENE(printing), SCENE(rectangle),
+              SCENE(gated),    SCENE(forked)};
+
+int main(int argc, char **argv)
+{
+    size_t scene = 0;
+    while (argc > 1 && scene < CLC_COUNT(scenes) && strcmp(scenes[scene].name, argv[1]) != 0)
+        scene++;
+    if (argc < 2 || scene == CLC_COUNT(scenes))
+        return 2;
+    if (argc > 2)
+        factor = strtof(argv[2], NULL);
+    for (size_t i = 0; i < ITEMS; i++)
+        ramp[i] = (float)i;
+    CHECK(cuInit(0));
+    CHECK(cuDevicePrimaryCtxRetain(&context, 0));
+    CHECK(cuCtxSetCurrent(context));
+    CHECK(cuModuleLoadData(&module, plain_ptx));
+    scale = function(module, SCALE);
+    data = new_ramp();
+    CHECK(cuCtxSynchronize());
+    scenes[scene].run();
+    cuDevicePrimaryCtxRelease_v2(0);
+    return 0;
+}

@@ -1,0 +1,262 @@
+/* The test driver's modules and launches. It compiles nothing: each kernel of kernels.h has a twin
+ * in C here, which a module has if its PTX names it. */
+#include "tests/cuda/driver.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MAX_PARAMETERS = 3,
+    PLAIN_SHARED_LIMIT = 48 << 10
+};
+
+union packed {
+    CUdeviceptr pointers[MAX_PARAMETERS];
+    float floats[2 * MAX_PARAMETERS];
+};
+
+struct clc_CUfunction {
+    const struct twin *twin;
+    CUmodule module;
+    int shared_limit;
+};
+
+struct clc_CUkernel {
+    struct clc_CUfunction function;
+};
+
+static struct clc_CUmodule {
+    char *text;
+    CUdeviceptr variable;
+    struct clc_CUkernel kernels[8];
+} modules[64];
+
+static float *item(CUdeviceptr array, size_t i)
+{
+    return bytes_at(array + i * sizeof(float), sizeof(float));
+}
+
+static bool add_to(float *item, float amount)
+{
+    return item && (*item += amount, true);
+}
+
+/* Each runs one thread, and returns false where that faults. */
+#define TWIN(name) static bool name(const union packed *in, size_t i, CUmodule module)
+
+TWIN(scale)
+{
+    float *x = item(in->pointers[0], i);
+    return x && (*x *= in->floats[2], true);
+}
+
+TWIN(add)
+{
+    float *a = item(in->pointers[0], i), *b = item(in->pointers[1], i);
+    float *sum = item(in->pointers[2], i);
+    return a && b && sum && (*sum = *a + *b, true);
+}
+
+TWIN(through)
+{
+    return add_to(item(in->pointers[1], i), 1);
+}
+
+TWIN(follow)
+{
+    const CUdeviceptr *table = bytes_at(in->pointers[0], sizeof *table);
+    return table && add_to(item(*table, i), 1);
+}
+
+TWIN(offset)
+{
+    return add_to(item(in->pointers[0], i), *item(module->variable, 0));
+}
+
+TWIN(say)
+{
+    return i || puts("said");
+}
+
+static const struct twin {
+    const char *name;
+    bool (*run)(const union packed *in, size_t i, CUmodule module);
+    size_t sizes[MAX_PARAMETERS]; /* each parameter starts a word */
+} twins[] = {{"_ZN4demo5scaleEPff", scale, {8, 4}},
+             {"add", add, {8, 8, 8}},
+             {"through", through, {16}},
+             {"follow", follow, {8}},
+             {"offset", offset, {8}},
+             {"say", say, {0}}};
+
+CUresult cuModuleLoadData(CUmodule *module, const void *image)
+{
+    static _Atomic size_t count;
+    if (!strstr(image, ".version"))
+        return CUDA_ERROR_INVALID_IMAGE;
+    *module = &modules[count++ % CLC_COUNT(modules)];
+    free((*module)->text);
+    **module = (struct clc_CUmodule){.text = strdup(image)};
+    return strstr(image, " amount") ? cuMemAlloc_v2(&(*module)->variable, sizeof(float))
+                                    : CUDA_SUCCESS;
+}
+
+CUresult cuModuleLoadDataEx(CUmodule *module, const void *image, unsigned count,
+                            CUjit_option *options, void **values)
+{
+    return cuModuleLoadData(module, image);
+}
+
+CUresult cuModuleLoad(CUmodule *module, const char *path)
+{
+    char text[8192] = "";
+    FILE *file = fopen(path, "r");
+    if (!file)
+        return CUDA_ERROR_FILE_NOT_FOUND;
+    (void)!fread(text, 1, sizeof text - 1, file);
+    fclose(file);
+    return cuModuleLoadData(module, text);
+}
+
+CUresult cuLibraryLoadData(CUlibrary *library, const void *image, CUjit_option *jit_options,
+                           void **jit_values, unsigned jit_count, CUlibraryOption *options,
+                           void **values, unsigned count)
+{
+    return cuModuleLoadData((CUmodule *)library, image);
+}
+
+CUresult cuModuleUnload(CUmodule module)
+{
+    return finish();
+}
+
+CUresult cuModuleGetGlobal_v2(CUdeviceptr *address, size_t *size, CUmodule module, const char *name)
+{
+    *address = module->variable;
+    *size = sizeof(float);
+    return *address ? CUDA_SUCCESS : CUDA_ERROR_NOT_FOUND;
+}
+
+CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, const char *name)
+{
+    for (size_t i = 0; i < CLC_COUNT(twins); i++) {
+        if (strcmp(twins[i].name, name) == 0 && strstr(module->text, name)) {
+            *function = &module->kernels[i].function;
+            if (!(*function)->twin)
+                **function = (struct clc_CUfunction){&twins[i], module, PLAIN_SHARED_LIMIT};
+            return CUDA_SUCCESS;
+        }
+    }
+    return CUDA_ERROR_NOT_FOUND;
+}
+
+/* A kernel's handle is its function's, plus 1. Only a launch takes either. */
+static CUfunction function_of(const void *handle)
+{
+    return (CUfunction)((uintptr_t)handle & ~(uintptr_t)1);
+}
+
+CUresult cuLibraryGetKernel(CUkernel *kernel, CUlibrary library, const char *name)
+{
+    CUfunction function = NULL;
+    CUresult result = cuModuleGetFunction(&function, (CUmodule)library, name);
+    *kernel = (CUkernel)((uintptr_t)function + 1);
+    return result;
+}
+
+CUresult cuKernelGetFunction(CUfunction *function, CUkernel kernel)
+{
+    *function = function_of(kernel);
+    return (uintptr_t)kernel & 1 ? CUDA_SUCCESS : CUDA_ERROR_INVALID_HANDLE;
+}
+
+CUresult cuFuncGetModule(CUmodule *module, CUfunction function)
+{
+    if (!function || function != function_of(function))
+        return CUDA_ERROR_INVALID_HANDLE;
+    *module = function->module;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuFuncGetName(const char **name, CUfunction function)
+{
+    if (!function || function != function_of(function))
+        return CUDA_ERROR_INVALID_HANDLE;
+    *name = function->twin->name;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuFuncGetParamInfo(CUfunction function, size_t index, size_t *offset, size_t *size)
+{
+    if (function != function_of(function))
+        return CUDA_ERROR_INVALID_HANDLE;
+    if (index >= MAX_PARAMETERS || !function->twin->sizes[index])
+        return CUDA_ERROR_INVALID_VALUE;
+    *offset = index * sizeof(CUdeviceptr);
+    *size = function->twin->sizes[index];
+    return CUDA_SUCCESS;
+}
+
+CUresult cuFuncGetAttribute(int *value, CUfunction_attribute attribute, CUfunction function)
+{
+    *value = attribute == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK ? 1024 : 0;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuFuncSetAttribute(CUfunction function, CUfunction_attribute attribute, int value)
+{
+    if (attribute == CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES)
+        function->shared_limit = value;
+    return CUDA_SUCCESS;
+}
+
+static CUresult run_kernel(struct work *work)
+{
+    CUfunction function = (CUfunction)work->words[0];
+    for (size_t i = 0; i < work->words[1]; i++)
+        if (!function->twin->run(work->held, i, function->module))
+            return CUDA_ERROR_ILLEGAL_ADDRESS;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuLaunchKernel(CUfunction handle, unsigned grid_x, unsigned grid_y, unsigned grid_z,
+                        unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared,
+                        CUstream stream, void **parameters, void **extra)
+{
+    CUfunction function = function_of(handle);
+    if (!function)
+        return CUDA_ERROR_INVALID_HANDLE;
+    if (!block_x || block_x > 1024 || shared > (unsigned)function->shared_limit ||
+        (!parameters && !extra && function->twin->sizes[0]))
+        return CUDA_ERROR_INVALID_VALUE;
+    union packed *packed = calloc(1, sizeof *packed);
+    for (size_t i = 0; parameters && i < MAX_PARAMETERS && function->twin->sizes[i]; i++)
+        memcpy(&packed->pointers[i], parameters[i], function->twin->sizes[i]);
+    if (extra)
+        memcpy(packed, extra[1], *(size_t *)extra[3]);
+    return submit(stream, (struct work){run_kernel,
+                                        {(uintptr_t)function, (uint64_t)grid_x * block_x},
+                                        .held = packed});
+}
+
+CUresult cuLaunchKernel_ptsz(CUfunction f, unsigned x, unsigned y, unsigned z, unsigned u,
+                             unsigned v, unsigned w, unsigned shared, CUstream stream,
+                             void **parameters, void **extra)
+{
+    return cuLaunchKernel(f, x, y, z, u, v, w, shared, stream, parameters, extra);
+}
+
+CUresult cuLaunchCooperativeKernel(CUfunction f, unsigned x, unsigned y, unsigned z, unsigned u,
+                                   unsigned v, unsigned w, unsigned shared, CUstream stream,
+                                   void **parameters)
+{
+    return cuLaunchKernel(f, x, y, z, u, v, w, shared, stream, parameters, NULL);
+}
+
+CUresult cuLaunchKernelEx(const CUlaunchConfig *how, CUfunction f, void **parameters, void **extra)
+{
+    return cuLaunchKernel(f, how->gridDimX, how->gridDimY, how->gridDimZ, how->blockDimX,
+                          how->blockDimY, how->blockDimZ, how->sharedMemBytes, how->hStream,
+                          parameters, extra);
+}
