@@ -2,7 +2,7 @@
 # usage: tests/install.sh packages [LIST...] | conda | piglit
 # Installs what the build and the tests need, and nothing that is there already.
 #   packages  the Debian packages of tests/packages/LIST.txt (default: every list)
-#   conda     more OpenCL runtimes and loaders, and the NVTX headers, from conda-forge, into .deps/
+#   conda     more OpenCL runtimes and loaders, and NVIDIA's headers, from conda-forge, into .deps/
 #   piglit    the OpenCL part of Debian's piglit, into .deps/piglit
 set -euo pipefail
 
@@ -72,6 +72,7 @@ install_conda() {
 install_conda_packages() {
     install_conda intel lib/intel-ocl-cpu/libintelocl.so intel-opencl-rt
     install_conda nvtx targets/x86_64-linux/include/nvtx3/nvToolsExt.h cuda-nvtx-dev --no-deps
+    install_conda cuda targets/x86_64-linux/include/cuda.h cuda-cudart-dev_linux-64=13.0 --no-deps
     # For built-in kernels, which crash PoCL 3.1 and which 7.1 cannot find.
     install_conda pocl6 lib/libpocl.so.2 pocl-cpu=6.0
     cp "$root/tests/apps/programs/built_in.cl" "$deps/pocl6/share/pocl/common_builtin_kernels.cl"

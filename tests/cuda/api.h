@@ -10,7 +10,7 @@
 
 /* Two that the description lacks. */
 CUresult cuGetErrorName(CUresult error, const char **name);
-CUresult cuDeviceGetPCIBusId(char *id, int length, CUdevice device);
+CUresult cuDeviceGetPCIBusId(char *id, int size, CUdevice device);
 
 /* Every kernel of app.c runs on this many floats. */
 enum {

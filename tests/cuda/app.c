@@ -4,8 +4,8 @@
 #include "tests/cuda/api.h"
 #include "tests/cuda/kernels.h"
 
-#include <semaphore.h>
 #include <pthread.h>
+#include <semaphore.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -328,13 +328,16 @@ static void forked(void)
     scale_and_read();
 }
 
-#define SCENE(name) {#name, name}
+#define SCENE(name)                                                                                \
+    {                                                                                              \
+#name, name                                                                                \
+    }
 static const struct {
     const char *name;
     void (*run)(void);
-} scenes[] = {SCENE(plain),    SCENE(looked_up), SCENE(packed),  SCENE(asynchronous),
-              SCENE(threads),  SCENE(hidden),    SCENE(refused), SCENE(faulty),
-              SCENE(extended), SCENE(graph),     SCENE(managed), SCENE(pinned),
+} scenes[] = {SCENE(plain),    SCENE(looked_up), SCENE(packed),   SCENE(asynchronous),
+              SCENE(threads),  SCENE(hidden),    SCENE(refused),  SCENE(faulty),
+              SCENE(extended), SCENE(graph),     SCENE(managed),  SCENE(pinned),
               SCENE(pooled),   SCENE(variable),  SCENE(printing), SCENE(rectangle),
               SCENE(gated),    SCENE(forked)};
 

@@ -174,8 +174,8 @@ static CUresult run_host_function(struct work *work)
 
 CUresult cuLaunchHostFunc(CUstream stream, CUhostFn function, void *data)
 {
-    return submit(stream, (struct work){run_host_function,
-                                        .words = {(uintptr_t)function, (uintptr_t)data}});
+    return submit(
+        stream, (struct work){run_host_function, .words = {(uintptr_t)function, (uintptr_t)data}});
 }
 
 static struct clc_CUevent {

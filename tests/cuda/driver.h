@@ -19,7 +19,8 @@ struct work {
 
 /* While the stream is being captured, the work goes into its graph. */
 CUresult submit(CUstream stream, struct work work);
-/* Waits for all work, and returns the first fault. It invalidates a capture, as a real wait does. */
+/* Waits for all work, and returns the first fault. It invalidates a capture, as a real wait does.
+ */
 CUresult finish(void);
 
 #endif

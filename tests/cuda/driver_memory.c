@@ -42,6 +42,8 @@ static CUresult add(struct region region)
     if (fits)
         regions[region_count++] = region;
     pthread_mutex_unlock(&lock);
+    if (!fits)
+        free(region.bytes);
     return fits ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY;
 }
 

@@ -1,7 +1,7 @@
 #include "tools/clcapture/cuda.h"
 
+#include "base/file.h"
 #include "format/api/cuda/driver.h"
-#include "format/base/file.h"
 #include "format/store/hash.h"
 #include "tools/common/installation.h"
 
@@ -67,7 +67,7 @@ clc_status cuda_stand_in_folder(char folder[PATH_MAX])
     char driver[PATH_MAX], unversioned[PATH_MAX], own[PATH_MAX];
     *folder = '\0';
     find_driver(CLC_CUDA_LIBRARY, driver);
-    if (!*driver)
+    if (!*driver || clc_failed(clc_installed_file(CLC_LIBRARY_FOLDER "/libclcapture-cuda.so", own)))
         return clc_ok();
     find_driver("libcuda.so", unversioned);
     bool both = strcmp(driver, unversioned) == 0;
@@ -80,8 +80,9 @@ clc_status cuda_stand_in_folder(char folder[PATH_MAX])
                   add_link(opened, CLC_CUDA_LIBRARY, "clcapture/libclcapture-cuda.so") &&
                   (!both || add_link(opened, "libcuda.so", CLC_CUDA_LIBRARY));
     clc_file_close(opened);
-    return linked ? clc_ok()
-                  : clc_fail(CLC_SYSTEM, "CUDA cannot be recorded without a folder for a few links; "
-                                         "set XDG_CACHE_HOME to one that you can write, or leave "
-                                         "cuda out of --api");
+    return linked
+               ? clc_ok()
+               : clc_fail(CLC_SYSTEM, "CUDA cannot be recorded without a folder for a few links; "
+                                      "set XDG_CACHE_HOME to one that you can write, or leave "
+                                      "cuda out of --api");
 }

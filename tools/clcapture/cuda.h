@@ -2,7 +2,7 @@
 #ifndef CLC_TOOLS_CLCAPTURE_CUDA_H
 #define CLC_TOOLS_CLCAPTURE_CUDA_H
 
-#include "format/base/status.h"
+#include "base/status.h"
 
 #include <limits.h>
 

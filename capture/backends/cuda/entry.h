@@ -1,6 +1,6 @@
 /* How the stand-in for libcuda.so.1 hands a call to the capture library. Any thread may call it. */
-#ifndef CLC_CAPTURE_CUDA_ENTRY_H
-#define CLC_CAPTURE_CUDA_ENTRY_H
+#ifndef CLC_CAPTURE_BACKENDS_CUDA_ENTRY_H
+#define CLC_CAPTURE_BACKENDS_CUDA_ENTRY_H
 
 #include <stdint.h>
 

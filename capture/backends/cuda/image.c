@@ -39,7 +39,8 @@ static bool load(struct clc_bytes whole, uint64_t offset, void *item, size_t siz
 
 static bool starts(struct clc_bytes text, const char *start)
 {
-    return text.size >= strlen(start) && strncmp((const char *)text.data, start, strlen(start)) == 0;
+    return text.size >= strlen(start) &&
+           strncmp((const char *)text.data, start, strlen(start)) == 0;
 }
 
 static bool load_section(struct clc_bytes cubin, size_t index, Elf64_Shdr *section)

@@ -1,9 +1,9 @@
 /* Reads the code that an app gives the driver: a fatbin, its wrapper, a cubin or PTX. Any thread
  * may call these functions. */
-#ifndef CLC_CAPTURE_CUDA_IMAGE_H
-#define CLC_CAPTURE_CUDA_IMAGE_H
+#ifndef CLC_CAPTURE_BACKENDS_CUDA_IMAGE_H
+#define CLC_CAPTURE_BACKENDS_CUDA_IMAGE_H
 
-#include "format/base/buffer.h"
+#include "base/buffer.h"
 
 /* The bytes of an image that the driver has accepted, without a wrapper. */
 struct clc_bytes image_extent(const void *image);

@@ -90,8 +90,8 @@ static clc_status load_type(struct api *api, const struct clc_yaml *node)
 
 static clc_status load_settings(struct api *api, const struct clc_yaml *node)
 {
-    CLC_TRY(EXPECT_KEYS(node, "name", "domain", "includes", "own_header", "loader", "status", "macro_prefix",
-                        "enqueue"));
+    CLC_TRY(EXPECT_KEYS(node, "name", "domain", "includes", "own_header", "loader", "status",
+                        "macro_prefix", "enqueue"));
     struct type includes = {.name = "includes"};
     includes.items = clc_arena_array(&generator_arena, MAX_ITEMS, sizeof(struct item));
     if (!includes.items)

@@ -1,0 +1,1 @@
+target_sources(clc_capture PRIVATE image.c)

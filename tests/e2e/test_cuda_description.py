@@ -1,0 +1,23 @@
+"""Our description of CUDA's driver API says what NVIDIA's header says."""
+from harness import BUILD, ROOT, TestCase, main
+
+VENDOR = ROOT / ".deps" / "cuda" / "targets" / "x86_64-linux" / "include"
+
+
+class Description(TestCase):
+    def numbers(self, *options):
+        self.command("cc", "-D_GNU_SOURCE", "-I", ROOT, "-I", BUILD / "include", *options,
+                     ROOT / "tests" / "cuda" / "conformance.c", "-o", "numbers")
+        return self.command("./numbers").stdout.splitlines()
+
+    def test_signatures_layouts_and_constants_are_those_of_the_header(self):
+        self.assertTrue((VENDOR / "cuda.h").exists(), "tests/run.sh installs cuda.h")
+        # The second macro has the header declare every version of each function.
+        theirs = self.numbers("-isystem", VENDOR, "-DCLC_VENDOR_HEADERS",
+                              "-D__CUDA_API_VERSION_INTERNAL")
+        self.assertIn("CUDA_ERROR_ILLEGAL_ADDRESS = 700", theirs)
+        self.assertEqual(self.numbers(), theirs)
+
+
+if __name__ == "__main__":
+    main()
