@@ -1,6 +1,6 @@
 #include "analysis/data/render.h"
 
-#include "analysis/data/digest.h"
+#include "analysis/data/figures.h"
 #include "analysis/data/heatmap.h"
 
 #include <CL/cl.h>
@@ -43,11 +43,11 @@ static const char *channels_of(const struct clc_array *array)
 static clc_status find_range(struct clc_array array, const struct clc_type *type,
                              struct clc_scale *range)
 {
-    struct clc_digest digests[CLC_MAX_MEMBERS];
+    struct clc_figures figures[CLC_MAX_MEMBERS];
     array.type = type;
-    CLC_TRY(clc_array_digest(&array, digests));
-    *range = (struct clc_scale){clc_member_number(type->members, digests[0].min),
-                                clc_member_number(type->members, digests[0].max)};
+    CLC_TRY(clc_array_figures(&array, figures));
+    *range = (struct clc_scale){clc_member_number(type->members, figures[0].min),
+                                clc_member_number(type->members, figures[0].max)};
     return clc_ok();
 }
 

@@ -2,9 +2,9 @@
 
 #include "base/text/escape.h"
 #include "base/text/human.h"
+#include "base/text/terminal.h"
 #include "tools/clcapture/unseen.h"
 #include "tools/common/selection.h"
-#include "tools/common/terminal.h"
 
 #include <string.h>
 #include <sys/wait.h>

@@ -1,7 +1,7 @@
 #include "tools/clcapture/unseen.h"
 
+#include "base/text/terminal.h"
 #include "tools/clcapture/app.h"
-#include "tools/common/terminal.h"
 
 #include <elf.h>
 #include <fcntl.h>

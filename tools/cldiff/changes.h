@@ -4,7 +4,7 @@
 
 #include "analysis/compare/compare.h"
 #include "analysis/compare/types.h"
-#include "tools/common/dictionary.h"
+#include "base/dictionary.h"
 
 struct change {
     const char *what;              /* "source", "build options", "argument 2 (alpha)", "driver" */

@@ -4,8 +4,8 @@
 
 #include "analysis/history/results.h"
 #include "base/selector.h"
+#include "base/text/progress.h"
 #include "tools/cldiff/report/report.h"
-#include "tools/common/progress.h"
 
 #include <stdio.h>
 

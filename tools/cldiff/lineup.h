@@ -5,8 +5,8 @@
 #define CLC_TOOLS_CLDIFF_LINEUP_H
 
 #include "analysis/compare/rules.h"
+#include "base/dictionary.h"
 #include "tools/cldiff/window.h"
-#include "tools/common/dictionary.h"
 
 /* Set the readers, of which one may be NULL, and the rules, and zero the rest. */
 struct lineup {

@@ -1,6 +1,6 @@
+#include "base/text/terminal.h"
 #include "tools/cldiff/diff.h"
 #include "tools/common/junit.h"
-#include "tools/common/terminal.h"
 #include "tools/common/tool.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "tools/cldiff/pairing.h"
 
+#include "base/dictionary.h"
 #include "tools/cldiff/window.h"
-#include "tools/common/dictionary.h"
 
 /* For each read-back: how far into each thread to look, and how many to compare in full. */
 #define MAX_DEPTH 16

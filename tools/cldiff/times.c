@@ -1,8 +1,8 @@
 /* --max-slowdown: finds the kernels that became slower beyond noise. A mean would follow a few
  * disturbed launches, so this counts how many launches were too slow: a sign test. */
 #include "base/text/human.h"
+#include "base/text/terminal.h"
 #include "tools/cldiff/diff.h"
-#include "tools/common/terminal.h"
 
 #include <math.h>
 #include <string.h>

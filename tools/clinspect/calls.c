@@ -1,7 +1,7 @@
 /* clinspect calls: the recorded calls, one to a line. */
+#include "base/text/terminal.h"
 #include "format/api/print.h"
 #include "tools/clinspect/clinspect.h"
-#include "tools/common/terminal.h"
 
 #include <fnmatch.h>
 #include <inttypes.h>

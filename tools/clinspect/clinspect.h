@@ -3,7 +3,7 @@
 #ifndef CLC_TOOLS_CLINSPECT_CLINSPECT_H
 #define CLC_TOOLS_CLINSPECT_CLINSPECT_H
 
-#include "tools/clinspect/analysis/timeline.h"
+#include "analysis/timeline/timeline.h"
 #include "tools/common/selection.h"
 #include "tools/common/tool.h"
 
@@ -47,5 +47,10 @@ void clc_add_export_format(const struct clc_export_format *format, unsigned plac
     {                                                                                              \
         clc_add_export_format(&(format), (place));                                                 \
     }
+
+/* --name, --thread, --from and --to. Its struct is a struct event_filter. */
+extern const struct clc_option_group event_filter_options;
+/* --short-names. Its struct is a bool. */
+extern const struct clc_option_group short_names_option;
 
 #endif

@@ -3,9 +3,9 @@
 #include "analysis/data/npy.h"
 #include "analysis/data/render.h"
 #include "base/text/json.h"
+#include "base/text/terminal.h"
 #include "tools/clinspect/clinspect.h"
 #include "tools/common/output.h"
-#include "tools/common/terminal.h"
 
 #include <inttypes.h>
 #include <string.h>

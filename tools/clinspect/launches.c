@@ -1,7 +1,7 @@
 /* `clinspect launches`: a row for each launch. */
+#include "analysis/timeline/names.h"
 #include "base/text/human.h"
 #include "base/text/json.h"
-#include "tools/clinspect/analysis/names.h"
 #include "tools/clinspect/clinspect.h"
 #include "tools/common/table.h"
 

@@ -1,9 +1,9 @@
 /* `clinspect source`: the source of a launch's program. */
+#include "analysis/timeline/program.h"
 #include "base/text/escape.h"
 #include "base/text/json.h"
-#include "tools/clinspect/analysis/program.h"
+#include "base/text/terminal.h"
 #include "tools/clinspect/clinspect.h"
-#include "tools/common/terminal.h"
 
 /* Any number of launches will do, as long as they share a program. */
 static clc_status choose(struct clc_capture *capture, struct clc_selection selection,

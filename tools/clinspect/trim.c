@@ -1,13 +1,13 @@
 /* clinspect trim: a capture of some launches, with only what they need. */
 #include "analysis/share/copy.h"
+#include "base/dictionary.h"
 #include "base/text/human.h"
 #include "base/text/json.h"
+#include "base/text/progress.h"
+#include "base/text/terminal.h"
 #include "tools/clinspect/clinspect.h"
 #include "tools/clinspect/trim_results.h"
-#include "tools/common/dictionary.h"
-#include "tools/common/progress.h"
 #include "tools/common/sharing.h"
-#include "tools/common/terminal.h"
 
 #include <inttypes.h>
 #include <string.h>

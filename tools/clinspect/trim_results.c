@@ -1,14 +1,14 @@
 #include "tools/clinspect/trim_results.h"
 
 #include "analysis/compare/types.h"
-#include "analysis/data/digest.h"
+#include "analysis/data/figures.h"
 #include "analysis/history/results.h"
+#include "base/dictionary.h"
 #include "base/file.h"
 #include "base/text/escape.h"
+#include "base/text/terminal.h"
 #include "format/capture.h"
 #include "format/parts.h"
-#include "tools/common/dictionary.h"
-#include "tools/common/terminal.h"
 
 #include <CL/cl.h>
 #include <fcntl.h>
@@ -40,19 +40,18 @@ static clc_status add_to_hash(const uint8_t *items, uint64_t first, size_t count
     return clc_ok();
 }
 
-static void write_member(FILE *out, const struct clc_member *member,
-                         const struct clc_digest *digest)
+static void write_member(FILE *out, const struct clc_member *member, const struct clc_figures *each)
 {
     char min[CLC_SCALAR_TEXT], max[CLC_SCALAR_TEXT];
-    clc_member_format(member, digest->min, min);
-    clc_member_format(member, digest->max, max);
+    clc_member_format(member, each->min, min);
+    clc_member_format(member, each->max, max);
     if (*member->name)
         fprintf(out, "  .%s", member->name);
-    if (digest->finite)
-        fprintf(out, "  range %s to %s  mean %.9g", min, max, digest->mean);
-    fprintf(out, "  NaN %" PRIu64, digest->nan);
-    if (digest->infinite)
-        fprintf(out, "  Inf %" PRIu64, digest->infinite);
+    if (each->finite)
+        fprintf(out, "  range %s to %s  mean %.9g", min, max, each->mean);
+    fprintf(out, "  NaN %" PRIu64, each->nan);
+    if (each->infinite)
+        fprintf(out, "  Inf %" PRIu64, each->infinite);
 }
 
 /* Of `size` bytes at `offset`, after the label. */
@@ -65,7 +64,7 @@ static clc_status write_line(struct listing *listing, const struct clc_content *
                               span.size,       .type = type, .shape = {{count}, 1},
                               .count = count};
     struct clc_hash hash[] = {{0}, {.low = type->size}};
-    struct clc_digest digests[CLC_MAX_MEMBERS];
+    struct clc_figures figures[CLC_MAX_MEMBERS];
     clc_write_escaped(out, CLC_ESCAPE_LINE, clc_buffer_text(&listing->label));
     clc_buffer_clear(&listing->label);
     fprintf(out, "  %s[%" PRIu64 "]  digest ", type->name, count);
@@ -74,10 +73,10 @@ static clc_status write_line(struct listing *listing, const struct clc_content *
         return clc_ok();
     }
     CLC_TRY(clc_array_visit(&array, add_to_hash, hash));
-    CLC_TRY(clc_array_digest(&array, digests));
+    CLC_TRY(clc_array_figures(&array, figures));
     fprintf(out, "%016" PRIx64, hash[0].low);
     for (uint32_t i = 0; i < type->member_count; i++)
-        write_member(out, &type->members[i], &digests[i]);
+        write_member(out, &type->members[i], &figures[i]);
     fputc('\n', out);
     return clc_ok();
 }

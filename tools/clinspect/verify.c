@@ -2,9 +2,9 @@
 #include "format/verify.h"
 #include "base/text/human.h"
 #include "base/text/json.h"
+#include "base/text/progress.h"
+#include "base/text/terminal.h"
 #include "tools/clinspect/clinspect.h"
-#include "tools/common/progress.h"
-#include "tools/common/terminal.h"
 
 enum {
     LISTED_PROBLEMS = 100

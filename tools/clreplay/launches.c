@@ -2,8 +2,8 @@
 #include "tools/clreplay/run.h"
 
 #include "base/text/human.h"
-#include "tools/common/progress.h"
-#include "tools/common/terminal.h"
+#include "base/text/progress.h"
+#include "base/text/terminal.h"
 
 /* Launches that the default selection meant, but whose memory the capture could no longer save. */
 struct left_out {

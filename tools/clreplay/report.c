@@ -2,8 +2,8 @@
 
 #include "base/text/escape.h"
 #include "base/text/human.h"
+#include "base/text/terminal.h"
 #include "tools/common/difference.h"
-#include "tools/common/terminal.h"
 
 #include <inttypes.h>
 #include <string.h>

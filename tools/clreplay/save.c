@@ -1,9 +1,9 @@
 #include "tools/clreplay/save.h"
 
 #include "base/file.h"
+#include "base/spool.h"
 #include "format/record/schema.h"
 #include "tools/common/sharing.h"
-#include "tools/common/spool.h"
 
 #include <inttypes.h>
 #include <string.h>

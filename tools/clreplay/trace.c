@@ -1,10 +1,10 @@
 /* --trace: plans each process's commands, and has the worker play them in order. */
 #include "tools/clreplay/trace.h"
 
+#include "base/dictionary.h"
 #include "base/text/human.h"
-#include "tools/common/dictionary.h"
-#include "tools/common/progress.h"
-#include "tools/common/terminal.h"
+#include "base/text/progress.h"
+#include "base/text/terminal.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 
 #include "base/number.h"
 #include "base/text/human.h"
-#include "tools/common/terminal.h"
+#include "base/text/terminal.h"
 
 #include <stdlib.h>
 #include <string.h>

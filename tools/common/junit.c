@@ -1,8 +1,8 @@
 #include "tools/common/junit.h"
 
+#include "base/spool.h"
 #include "base/text/escape.h"
-#include "tools/common/spool.h"
-#include "tools/common/terminal.h"
+#include "base/text/terminal.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "tools/common/sharing.h"
 
 #include "base/text/human.h"
-#include "tools/common/terminal.h"
+#include "base/text/terminal.h"
 
 static const struct clc_option verbatim_row = {
     .name = "verbatim",

@@ -5,7 +5,7 @@
 #define CLC_TOOLS_COMMON_TABLE_H
 
 #include "base/buffer.h"
-#include "tools/common/terminal.h"
+#include "base/text/terminal.h"
 
 #define CLC_MAX_COLUMNS 16
 

@@ -1,10 +1,10 @@
 #include "tools/common/tool.h"
 
 #include "base/text/nearest.h"
+#include "base/text/terminal.h"
 #include "tools/common/command_line.h"
 #include "tools/common/describe/describe.h"
 #include "tools/common/guard.h"
-#include "tools/common/terminal.h"
 
 #include <string.h>
 #include <unistd.h>

@@ -1,4 +1,5 @@
 /* --html: one page, without scripts, that shows the first findings with pictures. */
+#include "base/spool.h"
 #include "base/text/base64.h"
 #include "base/text/escape.h"
 #include "base/text/human.h"
@@ -7,7 +8,6 @@
 #include "tools/common/difference.h"
 #include "tools/common/output.h"
 #include "tools/common/report/style.h"
-#include "tools/common/spool.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* The report for scripts: an entry for each differing argument, and for each other finding. */
+#include "base/spool.h"
 #include "tools/cldiff/report/report.h"
 #include "tools/common/difference.h"
-#include "tools/common/spool.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
 /* --png: one picture of the first difference, or a directory with those of the first launches. */
+#include "base/text/terminal.h"
 #include "tools/cldiff/report/picture.h"
 #include "tools/cldiff/report/report.h"
 #include "tools/common/output.h"
-#include "tools/common/terminal.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "tools/cldiff/report/report.h"
 
-#include "tools/common/terminal.h"
+#include "base/text/terminal.h"
 
 #include <stdlib.h>
 

@@ -1,10 +1,10 @@
 /* --suggest-rules: for each argument, member and lane, the tightest rule that both runs pass. */
 #include "analysis/compare/need.h"
+#include "base/dictionary.h"
 #include "base/text/json.h"
+#include "base/text/terminal.h"
 #include "tools/cldiff/report/report.h"
-#include "tools/common/dictionary.h"
 #include "tools/common/output.h"
-#include "tools/common/terminal.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,8 +1,8 @@
 /* The report for a terminal: the first findings of each sort in full, and a count of the rest. */
 #include "base/text/escape.h"
 #include "base/text/human.h"
+#include "base/text/terminal.h"
 #include "tools/cldiff/report/report.h"
-#include "tools/common/terminal.h"
 
 #include <inttypes.h>
 #include <string.h>

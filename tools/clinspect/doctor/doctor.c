@@ -3,9 +3,9 @@
 
 #include "base/text/escape.h"
 #include "base/text/json.h"
+#include "base/text/terminal.h"
 #include "tools/clinspect/clinspect.h"
 #include "tools/common/temporary.h"
-#include "tools/common/terminal.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* A directory of tables with rocprofv3's columns. Agent 0 is the host; a device is its id. */
+#include "analysis/timeline/timeline.h"
 #include "base/text/escape.h"
-#include "tools/clinspect/analysis/timeline.h"
 #include "tools/clinspect/clinspect.h"
 #include "tools/common/output.h"
 

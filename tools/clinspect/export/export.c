@@ -1,10 +1,10 @@
 /* `clinspect export`: hands a capture to one of the formats that other files add. */
+#include "analysis/timeline/names.h"
 #include "base/file.h"
-#include "tools/clinspect/analysis/names.h"
+#include "base/text/terminal.h"
 #include "tools/clinspect/clinspect.h"
 #include "tools/common/sharing.h"
 #include "tools/common/temporary.h"
-#include "tools/common/terminal.h"
 
 #include <assert.h>
 #include <stdio.h>

@@ -1,9 +1,9 @@
 /* Folded stacks, for flame graphs. A line is frames joined by semicolons, then nanoseconds. */
-#include "tools/clinspect/analysis/paths.h"
-#include "tools/clinspect/analysis/timeline.h"
+#include "analysis/timeline/paths.h"
+#include "analysis/timeline/timeline.h"
+#include "base/text/terminal.h"
 #include "tools/clinspect/clinspect.h"
 #include "tools/common/output.h"
-#include "tools/common/terminal.h"
 
 #include <inttypes.h>
 

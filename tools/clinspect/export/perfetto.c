@@ -1,7 +1,7 @@
 /* Trace-event JSON, which Perfetto and chrome://tracing read. Its times are microseconds. */
+#include "analysis/timeline/paths.h"
+#include "analysis/timeline/tracks.h"
 #include "base/text/json.h"
-#include "tools/clinspect/analysis/paths.h"
-#include "tools/clinspect/analysis/tracks.h"
 #include "tools/clinspect/clinspect.h"
 #include "tools/common/output.h"
 

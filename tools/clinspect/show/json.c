@@ -47,21 +47,21 @@ static void print_value(struct clc_json *json, const struct shown_argument *item
         clc_json_end_object(json);
 }
 
-static void print_digest(struct clc_json *json, const char *key, const struct clc_member *member,
-                         const struct clc_digest *digest)
+static void print_figures(struct clc_json *json, const char *key, const struct clc_member *member,
+                          const struct clc_figures *each)
 {
     clc_json_begin_object(json, key);
-    if (digest->finite) {
-        print_scalar(json, "min", member, digest->min);
-        print_scalar(json, "max", member, digest->max);
-        clc_json_double(json, "mean", digest->mean);
+    if (each->finite) {
+        print_scalar(json, "min", member, each->min);
+        print_scalar(json, "max", member, each->max);
+        clc_json_double(json, "mean", each->mean);
     } else {
         clc_json_null(json, "min");
         clc_json_null(json, "max");
         clc_json_null(json, "mean");
     }
-    clc_json_unsigned(json, "nan", digest->nan);
-    clc_json_unsigned(json, "inf", digest->infinite);
+    clc_json_unsigned(json, "nan", each->nan);
+    clc_json_unsigned(json, "inf", each->infinite);
     clc_json_end_object(json);
 }
 
@@ -70,7 +70,7 @@ static void print_member(struct clc_json *json, const struct shown_argument *ite
     static const char *const keys[] = {[SHOWN_BEFORE] = "pre", [SHOWN_AFTER] = "post"};
     for (int when = SHOWN_BEFORE; when <= SHOWN_AFTER; when++) {
         if (item->saved[when])
-            print_digest(json, keys[when], &item->type.members[m], &item->digests[when][m]);
+            print_figures(json, keys[when], &item->type.members[m], &item->figures[when][m]);
         else
             clc_json_null(json, keys[when]);
     }

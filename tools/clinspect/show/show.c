@@ -55,8 +55,8 @@ static const char *qualifier(const struct clc_kernel_parameter *parameter)
     return "";
 }
 
-static clc_status digest_memory(const struct clc_reader *reader, const struct clc_launch_view *view,
-                                size_t index, struct shown_argument *item)
+static clc_status tally_memory(const struct clc_reader *reader, const struct clc_launch_view *view,
+                               size_t index, struct shown_argument *item)
 {
     struct clc_array arrays[2];
     for (int when = SHOWN_BEFORE; when <= SHOWN_AFTER; when++) {
@@ -66,9 +66,9 @@ static clc_status digest_memory(const struct clc_reader *reader, const struct cl
         CLC_TRY(status);
         if (item->saved[SHOWN_BEFORE] &&
             clc_content_equal(arrays[SHOWN_BEFORE].content, arrays[when].content))
-            memcpy(item->digests[when], item->digests[SHOWN_BEFORE], sizeof item->digests[when]);
+            memcpy(item->figures[when], item->figures[SHOWN_BEFORE], sizeof item->figures[when]);
         else
-            CLC_TRY(clc_array_digest(&arrays[when], item->digests[when]));
+            CLC_TRY(clc_array_figures(&arrays[when], item->figures[when]));
         item->saved[when] = true;
         item->items = arrays[when].count;
     }
@@ -78,8 +78,8 @@ static clc_status digest_memory(const struct clc_reader *reader, const struct cl
 }
 
 /* Lanes often mean different things, and one that is unused may hold garbage. */
-static clc_status digest_lanes(struct shown_launch *shown, const struct clc_reader *reader,
-                               size_t index)
+static clc_status tally_lanes(struct shown_launch *shown, const struct clc_reader *reader,
+                              size_t index)
 {
     struct shown_argument *item = &shown->arguments[index];
     const struct clc_member *vector = &item->type.members[0];
@@ -97,7 +97,7 @@ static clc_status digest_lanes(struct shown_launch *shown, const struct clc_read
         member->first += lane;
         member->count = 1;
     }
-    return digest_memory(reader, &shown->view, index, item->lanes);
+    return tally_memory(reader, &shown->view, index, item->lanes);
 }
 
 static clc_status gather_argument(struct shown_launch *shown, struct clc_reader *reader,
@@ -119,8 +119,8 @@ static clc_status gather_argument(struct shown_launch *shown, struct clc_reader 
         return clc_no_memory();
     if (!clc_argument_has_memory(item->argument))
         return clc_ok();
-    CLC_TRY(digest_memory(reader, &shown->view, index, item));
-    return digest_lanes(shown, reader, index);
+    CLC_TRY(tally_memory(reader, &shown->view, index, item));
+    return tally_lanes(shown, reader, index);
 }
 
 static clc_status gather_builds(struct shown_launch *shown, struct clc_reader *reader)

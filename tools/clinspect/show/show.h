@@ -2,9 +2,9 @@
 #ifndef CLC_TOOLS_CLINSPECT_SHOW_SHOW_H
 #define CLC_TOOLS_CLINSPECT_SHOW_SHOW_H
 
-#include "analysis/data/digest.h"
-#include "tools/clinspect/analysis/names.h"
-#include "tools/clinspect/analysis/program.h"
+#include "analysis/data/figures.h"
+#include "analysis/timeline/names.h"
+#include "analysis/timeline/program.h"
 
 enum {
     SHOWN_BEFORE,
@@ -19,7 +19,7 @@ struct shown_argument {
     struct clc_type type;
     uint64_t items;
     bool saved[2];
-    struct clc_digest digests[2][CLC_MAX_MEMBERS];
+    struct clc_figures figures[2][CLC_MAX_MEMBERS];
     uint64_t changed[CLC_MAX_MEMBERS]; /* where both versions were saved */
     /* Of pixels and short vectors: the same memory, with a member for each lane. Else NULL. */
     struct shown_argument *lanes;

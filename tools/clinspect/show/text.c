@@ -69,22 +69,22 @@ static clc_status print_arguments(const struct shown_launch *shown)
     return clc_table_end(&table);
 }
 
-static void add_digest(struct clc_table *table, const struct clc_member *member,
-                       const struct clc_digest *digest)
+static void add_figures(struct clc_table *table, const struct clc_member *member,
+                        const struct clc_figures *each)
 {
     char min[CLC_SCALAR_TEXT] = "-";
     char max[CLC_SCALAR_TEXT] = "-";
-    if (digest->finite) {
-        clc_member_format(member, digest->min, min);
-        clc_member_format(member, digest->max, max);
+    if (each->finite) {
+        clc_member_format(member, each->min, min);
+        clc_member_format(member, each->max, max);
     }
     clc_table_cell(table, "%s", min);
     clc_table_cell(table, "%s", max);
-    clc_table_cell(table, digest->finite ? "%g" : "-", digest->mean);
-    clc_table_styled(table, digest->nan ? CLC_STYLE_BAD : CLC_STYLE_PLAIN,
-                     clc_human_count(digest->nan).text);
-    clc_table_styled(table, digest->infinite ? CLC_STYLE_BAD : CLC_STYLE_PLAIN,
-                     clc_human_count(digest->infinite).text);
+    clc_table_cell(table, each->finite ? "%g" : "-", each->mean);
+    clc_table_styled(table, each->nan ? CLC_STYLE_BAD : CLC_STYLE_PLAIN,
+                     clc_human_count(each->nan).text);
+    clc_table_styled(table, each->infinite ? CLC_STYLE_BAD : CLC_STYLE_PLAIN,
+                     clc_human_count(each->infinite).text);
 }
 
 /* One row where the launch changed nothing, else one for each version that was saved. */
@@ -103,7 +103,7 @@ static void add_member(struct clc_table *table, const struct shown_argument *ite
         clc_table_cell(table, "%s %s", clc_human_count(scalars).text,
                        clc_scalar_info(member->scalar)->name);
         clc_table_cell(table, "%s", same ? "both" : when ? "after" : "before");
-        add_digest(table, member, &item->digests[when][m]);
+        add_figures(table, member, &item->figures[when][m]);
         if (both && when == SHOWN_AFTER && scalars)
             clc_table_cell(table, "%s (%.3g%%)", clc_human_count(item->changed[m]).text,
                            100.0 * (double)item->changed[m] / (double)scalars);

@@ -1,6 +1,6 @@
 #include "tools/clinspect/stats/functions.h"
 
-#include "tools/clinspect/analysis/totals.h"
+#include "analysis/timeline/totals.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef CLC_TOOLS_CLINSPECT_STATS_FUNCTIONS_H
 #define CLC_TOOLS_CLINSPECT_STATS_FUNCTIONS_H
 
-#include "tools/common/dictionary.h"
+#include "base/dictionary.h"
 
 struct function_time {
     uint64_t self_ns;  /* in its own code */

@@ -2,11 +2,11 @@
 #ifndef CLC_TOOLS_CLINSPECT_STATS_STATS_H
 #define CLC_TOOLS_CLINSPECT_STATS_STATS_H
 
-#include "tools/clinspect/analysis/busy.h"
-#include "tools/clinspect/analysis/totals.h"
+#include "analysis/timeline/busy.h"
+#include "analysis/timeline/totals.h"
+#include "analysis/waste/waste.h"
 #include "tools/clinspect/stats/functions.h"
 #include "tools/clinspect/stats/waiting.h"
-#include "tools/clinspect/waste/waste.h"
 
 #define LONGEST_GAPS 5
 

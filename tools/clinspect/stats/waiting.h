@@ -4,9 +4,9 @@
 #ifndef CLC_TOOLS_CLINSPECT_STATS_WAITING_H
 #define CLC_TOOLS_CLINSPECT_STATS_WAITING_H
 
-#include "tools/clinspect/analysis/busy.h"
-#include "tools/clinspect/analysis/timeline.h"
-#include "tools/common/dictionary.h"
+#include "analysis/timeline/busy.h"
+#include "analysis/timeline/timeline.h"
+#include "base/dictionary.h"
 
 struct waiting {
     uint64_t ns;

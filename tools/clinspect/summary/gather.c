@@ -1,6 +1,6 @@
 #include "base/text/escape.h"
+#include "base/text/progress.h"
 #include "tools/clinspect/summary/summary.h"
-#include "tools/common/progress.h"
 
 #include <CL/cl.h>
 #include <string.h>

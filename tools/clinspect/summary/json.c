@@ -1,7 +1,7 @@
 #include "analysis/share/private.h"
+#include "base/text/terminal.h"
 #include "tools/clinspect/summary/summary.h"
 #include "tools/common/selection.h"
-#include "tools/common/terminal.h"
 
 #include <string.h>
 

@@ -3,8 +3,8 @@
 #ifndef CLC_TOOLS_CLINSPECT_SUMMARY_SUMMARY_H
 #define CLC_TOOLS_CLINSPECT_SUMMARY_SUMMARY_H
 
-#include "tools/clinspect/analysis/names.h"
-#include "tools/clinspect/analysis/totals.h"
+#include "analysis/timeline/names.h"
+#include "analysis/timeline/totals.h"
 #include "tools/common/selection.h"
 
 #define MOST_IN_PROGRESS 8

@@ -1,6 +1,6 @@
+#include "analysis/timeline/program.h"
 #include "base/text/escape.h"
 #include "base/text/human.h"
-#include "tools/clinspect/analysis/program.h"
 #include "tools/clinspect/summary/summary.h"
 #include "tools/common/selection.h"
 #include "tools/common/table.h"

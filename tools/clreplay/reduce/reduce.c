@@ -3,12 +3,12 @@
 #include "base/monotonic.h"
 #include "base/text/escape.h"
 #include "base/text/human.h"
+#include "base/text/terminal.h"
 #include "replay/reduce/reduce.h"
 #include "replay/workbench/variant.h"
 #include "tools/common/output.h"
 #include "tools/common/sharing.h"
 #include "tools/common/temporary.h"
-#include "tools/common/terminal.h"
 
 #include <inttypes.h>
 #include <string.h>

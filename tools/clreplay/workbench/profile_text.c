@@ -1,7 +1,7 @@
 #include "tools/clreplay/workbench/profile.h"
 
 #include "base/text/escape.h"
-#include "tools/common/terminal.h"
+#include "base/text/terminal.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -2,11 +2,11 @@
 #ifndef CLC_TOOLS_CLREPLAY_WORKBENCH_STATE_H
 #define CLC_TOOLS_CLREPLAY_WORKBENCH_STATE_H
 
+#include "base/dictionary.h"
 #include "replay/workbench/check.h"
 #include "replay/workbench/measure.h"
 #include "replay/workbench/variant.h"
 #include "tools/clreplay/workbench/workbench.h"
-#include "tools/common/dictionary.h"
 #include "tools/common/output.h"
 
 /* Zero-initialise it. One that was not opened takes no rows. */

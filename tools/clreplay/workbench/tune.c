@@ -2,11 +2,11 @@
 #include "tools/clreplay/workbench/tune.h"
 
 #include "base/monotonic.h"
+#include "base/text/progress.h"
 #include "replay/core/user_file.h"
 #include "replay/workbench/junk.h"
 #include "tools/clreplay/report.h"
 #include "tools/common/guard.h"
-#include "tools/common/progress.h"
 
 #include <math.h>
 #include <string.h>

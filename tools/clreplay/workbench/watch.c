@@ -1,8 +1,8 @@
 /* --watch. It polls by name, which also sees an editor that saves by renaming, and a file that is
  * edited from another machine. */
+#include "base/text/terminal.h"
 #include "tools/clreplay/report.h"
 #include "tools/clreplay/workbench/state.h"
-#include "tools/common/terminal.h"
 
 #include <string.h>
 #include <sys/stat.h>

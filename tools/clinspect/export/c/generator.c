@@ -2,8 +2,8 @@
 #include "tools/clinspect/export/c/generator.h"
 
 #include "analysis/data/array.h"
+#include "base/text/terminal.h"
 #include "format/api/api.h"
-#include "tools/common/terminal.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -2,8 +2,8 @@
 #include "analysis/share/junk.h"
 #include "analysis/share/private.h"
 #include "analysis/share/spans.h"
+#include "analysis/timeline/program.h"
 #include "base/text/human.h"
-#include "tools/clinspect/analysis/program.h"
 #include "tools/clinspect/export/html/report.h"
 #include "tools/clinspect/show/argument.h"
 

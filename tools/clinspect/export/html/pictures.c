@@ -1,10 +1,10 @@
 /* Small pictures of memory. Equal memory is drawn once, and two budgets keep the report small and
  * quick to make. */
-#include "analysis/data/digest.h"
+#include "analysis/data/figures.h"
 #include "analysis/data/render.h"
 #include "base/text/base64.h"
+#include "base/text/terminal.h"
 #include "tools/clinspect/export/html/report.h"
-#include "tools/common/terminal.h"
 
 #include <math.h>
 
@@ -24,15 +24,15 @@ struct picture {
 static clc_status draw(struct picture *picture, const struct clc_array *array,
                        const struct clc_launch *launch)
 {
-    struct clc_digest digests[CLC_MAX_MEMBERS];
-    CLC_TRY(clc_array_digest(array, digests));
+    struct clc_figures figures[CLC_MAX_MEMBERS];
+    CLC_TRY(clc_array_figures(array, figures));
     picture->low = picture->high = NAN;
     for (uint32_t m = 0; m < array->type->member_count; m++) {
         const struct clc_member *member = &array->type->members[m];
-        if (!digests[m].finite)
+        if (!figures[m].finite)
             continue;
-        picture->low = fmin(picture->low, clc_member_number(member, digests[m].min));
-        picture->high = fmax(picture->high, clc_member_number(member, digests[m].max));
+        picture->low = fmin(picture->low, clc_member_number(member, figures[m].min));
+        picture->high = fmax(picture->high, clc_member_number(member, figures[m].max));
     }
     return clc_render_thumbnail(array, launch, SIDE, &picture->png);
 }

@@ -3,7 +3,7 @@
 #define CLC_TOOLS_CLINSPECT_EXPORT_HTML_REPORT_H
 
 #include "analysis/data/array.h"
-#include "tools/clinspect/analysis/totals.h"
+#include "analysis/timeline/totals.h"
 #include "tools/clinspect/clinspect.h"
 
 struct report {

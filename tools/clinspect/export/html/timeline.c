@@ -1,8 +1,8 @@
 /* A browser cannot hold ten million events. Once a kind has had its share of single events, the
  * short ones that follow each other closely on a track become one block. */
+#include "analysis/timeline/paths.h"
+#include "analysis/timeline/tracks.h"
 #include "base/text/human.h"
-#include "tools/clinspect/analysis/paths.h"
-#include "tools/clinspect/analysis/tracks.h"
 #include "tools/clinspect/export/html/report.h"
 
 enum {

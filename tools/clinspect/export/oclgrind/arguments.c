@@ -1,6 +1,6 @@
 #include "tools/clinspect/export/oclgrind/oclgrind.h"
 
-#include "analysis/data/digest.h"
+#include "analysis/data/figures.h"
 
 #include <CL/cl.h>
 #include <inttypes.h>
@@ -93,11 +93,11 @@ static clc_status write_memory(struct standalone *launch, size_t index, const st
     const struct clc_argument *argument = &view->launch.arguments[index];
     struct clc_type scalar;
     struct clc_array array;
-    struct clc_digest digests[CLC_MAX_MEMBERS];
+    struct clc_figures figures[CLC_MAX_MEMBERS];
     choose_scalar(type, argument->size, true, &scalar);
     CLC_TRY(clc_array_open(launch->reader, view, index, false, &scalar, &array));
-    CLC_TRY(clc_array_digest(&array, digests));
-    bool finite = digests[0].finite == array.count;
+    CLC_TRY(clc_array_figures(&array, figures));
+    bool finite = figures[0].finite == array.count;
     choose_scalar(type, argument->size, finite, &scalar);
 
     bool global = clc_launch_parameter(view, index)->address_space == CL_KERNEL_ARG_ADDRESS_GLOBAL;

@@ -2,10 +2,10 @@
 #include "tools/clinspect/export/oclgrind/oclgrind.h"
 
 #include "base/text/escape.h"
+#include "base/text/terminal.h"
 #include "format/source/options.h"
 #include "format/source/text.h"
 #include "tools/common/output.h"
-#include "tools/common/terminal.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,0 +1,180 @@
+#include "analysis/waste/detectors.h"
+#include "analysis/waste/holders.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    DEPARTED_SLOTS = 1 << 16,
+    /* A flag or a counter often comes back as it went, and the app could not have known. */
+    SMALLEST_ROUND_TRIP = 64,
+};
+
+/* A piece of an allocation that is gone. */
+struct departed {
+    struct clc_hash hash;
+    bool read_back;
+    uint64_t device;
+};
+
+static struct departed *departed_slot(const struct transfers *transfers, const struct piece *piece)
+{
+    return &transfers->departed[piece->content.root.hash.low % DEPARTED_SLOTS];
+}
+
+static bool classify(struct transfers *transfers, struct holder *holder,
+                     const struct clc_reader *reader, const struct piece *piece,
+                     enum finding_kind *kind)
+{
+    const struct piece *same = holder_find_piece(holder, piece);
+    bool large = piece->content.size >= SMALLEST_ROUND_TRIP;
+    *kind = FINDING_ROUND_TRIP;
+    if (piece->read_back && same && same->read_back)
+        *kind = FINDING_DUPLICATE_READ_BACK;
+    if (piece->read_back)
+        return large && same;
+    if ((same && same->epoch == transfers->epoch) ||
+        (holder->whole_epoch == transfers->epoch && holder_whole_holds(holder, reader, piece))) {
+        *kind = FINDING_REDUNDANT_UPLOAD;
+        return true;
+    }
+    const struct departed *gone = transfers->departed ? departed_slot(transfers, piece) : NULL;
+    if (!same && !(gone && clc_hash_equal(gone->hash, piece->content.root.hash)))
+        return false;
+    /* Each device needs its own copy. */
+    if (!same && gone->device && piece->device && gone->device != piece->device)
+        return false;
+    if (!(same ? same->read_back : gone->read_back))
+        *kind = FINDING_DUPLICATE_UPLOAD;
+    return large;
+}
+
+static void report(struct waste *waste, enum finding_kind kind, const struct clc_host_data *data,
+                   const struct clc_command *command)
+{
+    struct clc_name name;
+    const char *subject = waste_find(waste, CLC_RECORD_NAME, data->allocation, &name)
+                              ? clc_arena_printf(&waste->scratch, "'%s'", name.name)
+                              : "device memory";
+    bool timed = command && command->timed && command->end_ns >= command->start_ns;
+    waste_report(waste, (struct finding){kind, subject ? subject : "", .bytes = data->content.size,
+                                         .ns = timed ? command->end_ns - command->start_ns : 0,
+                                         .call = data->id});
+}
+
+static uint64_t shape_of(const struct clc_call *call)
+{
+    static const char *const names[] = {"region", "origin", "buffer_origin", "buffer_row_pitch",
+                                        "buffer_slice_pitch"};
+    if (!clc_call_argument(call, "region"))
+        return 0;
+    struct clc_buffer values = {0};
+    for (size_t i = 0; i < CLC_COUNT(names); i++)
+        if (clc_call_argument(call, names[i]))
+            clc_put_value(&values, clc_call_argument(call, names[i]));
+    uint64_t shape = clc_hash_bytes(values.data, values.size).low | 1;
+    clc_buffer_free(&values);
+    return shape;
+}
+
+static void follow_data(struct transfers *transfers, struct waste *waste,
+                        const struct clc_call *call, const struct clc_host_data *data,
+                        const struct clc_command *command)
+{
+    struct holder *holder = holders_add(&transfers->holders, data->allocation);
+    if (!holder || !data->content.size)
+        return;
+    struct piece piece = {data->offset,   data->content,    data->read_back,
+                          shape_of(call), transfers->epoch, command ? command->device : 0};
+    enum finding_kind kind;
+    bool wasted = classify(transfers, holder, waste->timeline->reader, &piece, &kind);
+    /* A mapping moves no bytes where the device shares the host's memory. */
+    bool copies = command ? command->kind == CLC_COMMAND_WRITE || command->kind == CLC_COMMAND_READ
+                          : call->result.kind == CLC_VALUE_OBJECT;
+    if (wasted && copies)
+        report(waste, kind, data, command);
+    holder_remember(holder, &piece,
+                    !data->read_back && !(wasted && kind == FINDING_REDUNDANT_UPLOAD));
+}
+
+static bool find_for_call(struct waste *waste, enum clc_kind kind, struct id_gap *gap,
+                          uint64_t call, void *record)
+{
+    if (call < gap->first || call > gap->next) {
+        gap->first = call;
+        if (!clc_reader_next_id(waste->timeline->reader, kind, call, &gap->next))
+            gap->next = UINT64_MAX;
+    }
+    return call == gap->next && waste_find(waste, kind, call, record);
+}
+
+void transfers_call(struct transfers *transfers, struct waste *waste, const struct clc_call *call)
+{
+    struct clc_command command;
+    struct clc_host_data data;
+    bool has_command =
+        find_for_call(waste, CLC_RECORD_COMMAND, &transfers->no_command, call->id, &command);
+    bool has_data =
+        find_for_call(waste, CLC_RECORD_HOST_DATA, &transfers->no_data, call->id, &data);
+    if (has_data)
+        follow_data(transfers, waste, call, &data, has_command ? &command : NULL);
+    /* A command buffer, a native kernel or another API does not say what it wrote. */
+    const char *name = call->function->name;
+    if (strstr(name, "EnqueueCommandBuffer") || strstr(name, "EnqueueNative") ||
+        strstr(name, "EnqueueAcquire"))
+        transfers->epoch++;
+    if (!has_command || (has_data && !data.read_back))
+        return;
+    struct holder *target = holders_find(&transfers->holders, command.target);
+    if (target && command.kind != CLC_COMMAND_MAP && command.kind != CLC_COMMAND_MIGRATE)
+        holder_lose_track(target, true);
+}
+
+static struct clc_span around_unwritten(const struct clc_version *version)
+{
+    if (version->unwritten_count == 0)
+        return (struct clc_span){0};
+    const struct clc_span *first = version->unwritten, *last = first + version->unwritten_count - 1;
+    return (struct clc_span){first->offset, last->offset + last->size - first->offset};
+}
+
+void transfers_launch(struct transfers *transfers, const struct clc_launch_view *view)
+{
+    if (!view || *view->launch.reason || view->launch.domain != CLC_DOMAIN_OPENCL) {
+        transfers->epoch++;
+        return;
+    }
+    for (size_t i = 0; i < view->memory_count; i++) {
+        const struct clc_launch_memory *memory = &view->memory[i];
+        struct holder *holder = holders_add(&transfers->holders, memory->allocation.id);
+        bool known = view->has_inputs && view->has_outputs;
+        if (!holder)
+            continue;
+        if (!known || !clc_content_equal(&memory->before.content, &memory->after))
+            holder_lose_track(holder, known);
+        holder->whole = memory->after;
+        holder->unwritten = around_unwritten(&memory->before);
+        holder->whole_epoch = transfers->epoch;
+    }
+}
+
+void transfers_release(struct transfers *transfers, uint64_t allocation)
+{
+    struct holder *holder = holders_find(&transfers->holders, allocation);
+    if (!holder)
+        return;
+    if (!transfers->departed)
+        transfers->departed = calloc(DEPARTED_SLOTS, sizeof *transfers->departed);
+    for (const struct piece *piece = holder->pieces;
+         transfers->departed && piece < holder->pieces + PIECES; piece++)
+        if (piece->content.size)
+            *departed_slot(transfers, piece) =
+                (struct departed){piece->content.root.hash, piece->read_back, piece->device};
+    holders_remove(&transfers->holders, holder);
+}
+
+void transfers_free(struct transfers *transfers)
+{
+    holders_free(&transfers->holders);
+    free(transfers->departed);
+}

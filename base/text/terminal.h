@@ -1,0 +1,35 @@
+/* Messages and colour. Messages go to stderr after the command's name, with control characters
+ * escaped, and take the place of a progress line. Any thread may print one. */
+#ifndef CLC_BASE_TEXT_TERMINAL_H
+#define CLC_BASE_TEXT_TERMINAL_H
+
+#include "base/status.h"
+
+#include <stdio.h>
+
+enum clc_style {
+    CLC_STYLE_PLAIN, /* ends any other style */
+    CLC_STYLE_BOLD,
+    CLC_STYLE_DIM,
+    CLC_STYLE_GOOD,
+    CLC_STYLE_WARNING,
+    CLC_STYLE_BAD,
+};
+
+/* The escape sequence, or "" unless `out` is a terminal and NO_COLOR is unset or empty. */
+const char *clc_style(FILE *out, enum clc_style style);
+bool clc_is_terminal(FILE *out);
+
+/* clc_tool_main() sets it. */
+void clc_set_program_name(const char *name);
+
+void clc_print_error(const char *format, ...) CLC_PRINTF(1, 2);
+void clc_print_warning(const char *format, ...) CLC_PRINTF(1, 2);
+void clc_print_note(const char *format, ...) CLC_PRINTF(1, 2);
+
+/* Shows a line on a terminal's stderr that the next one, or a message, replaces. */
+void clc_show_transient(const char *line);
+/* Call it before writing results while progress is shown. */
+void clc_clear_transient(void);
+
+#endif
