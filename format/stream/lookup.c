@@ -3,9 +3,21 @@
 #include "format/stream/layout.h"
 
 #include <stdlib.h>
+#include <string.h>
+#include <utlist.h>
 
 enum {
-    MAX_CACHE_BYTES = 40 << 20
+    MAX_CACHE_BYTES = 40 << 20,
+    MAP_SIZE = 1 << 16,
+    MAX_CANDIDATES = 16
+};
+
+/* Threads take ids in turn, so the ranges of their blocks overlap. Where many do, this says which
+ * block holds each of a run of ids. */
+struct lookup_map {
+    uint64_t first;
+    bool whole;                /* no block was damaged */
+    uint32_t blocks[MAP_SIZE]; /* plus 1 */
 };
 
 struct key {
@@ -29,13 +41,21 @@ static void sort_keys(struct clc_buffer *buffer)
         qsort(keys, count, sizeof *keys, by_id);
 }
 
-static void evict(struct lookup *lookup, struct lookup_block *entry)
+static void discard(struct lookup_block *entry)
 {
-    lookup->weight -= entry->weight;
     clc_buffer_free(&entry->records);
     for (unsigned kind = 0; kind < CLC_KIND_LIMIT; kind++)
         clc_buffer_free(&entry->keys[kind]);
-    entry->weight = entry->last_use = 0;
+    free(entry);
+}
+
+static void evict_oldest(struct lookup *lookup)
+{
+    struct lookup_block *entry = lookup->by_use;
+    lookup->weight -= entry->weight;
+    DL_DELETE(lookup->by_use, entry);
+    HASH_DEL(lookup->cache, entry); // NOLINT(clang-analyzer-core.NullDereference): it is in both
+    discard(entry);
 }
 
 static clc_status fill(struct lookup *lookup, struct lookup_block *entry)
@@ -51,46 +71,39 @@ static clc_status fill(struct lookup *lookup, struct lookup_block *entry)
     }
     if (walk.rest.size)
         return catalog_damaged(lookup->catalog, RECORDS_FILE, "a record is malformed");
-    size_t weight = entry->records.capacity;
+    entry->weight = sizeof *entry + entry->records.capacity;
     for (unsigned kind = 0; kind < CLC_KIND_LIMIT; kind++) {
         CLC_TRY(clc_buffer_status(&entry->keys[kind]));
         sort_keys(&entry->keys[kind]);
-        weight += entry->keys[kind].capacity;
+        entry->weight += entry->keys[kind].capacity;
     }
-    entry->weight = weight;
-    lookup->weight += weight;
     return clc_ok();
 }
 
-/* With `used`, empty entries are passed over. */
-static struct lookup_block *least_recent(struct lookup *lookup, bool used)
+static clc_status load(struct lookup *lookup, size_t block, struct lookup_block **loaded)
 {
-    struct lookup_block *oldest = NULL;
-    for (struct lookup_block *at = lookup->cache; at < lookup->cache + LOOKUP_CACHE_SIZE; at++)
-        if ((at->last_use || !used) && (!oldest || at->last_use < oldest->last_use))
-            oldest = at;
-    return oldest;
-}
-
-static clc_status load(struct lookup *lookup, size_t block, struct lookup_block **entry)
-{
-    for (size_t i = 0; i < LOOKUP_CACHE_SIZE; i++) {
-        if (lookup->cached[i] == block + 1 && lookup->cache[i].last_use) {
-            *entry = &lookup->cache[i];
-            (*entry)->last_use = ++lookup->clock;
-            return clc_ok();
+    struct lookup_block *entry;
+    // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): hashes its key by bytes
+    HASH_FIND(hh, lookup->cache, &block, sizeof block, entry);
+    if (entry) {
+        DL_DELETE(lookup->by_use, entry);
+    } else {
+        while (lookup->weight > MAX_CACHE_BYTES)
+            evict_oldest(lookup);
+        if (!(entry = calloc(1, sizeof *entry)))
+            return clc_no_memory();
+        entry->block = block;
+        clc_status status = fill(lookup, entry);
+        if (!clc_failed(status))
+            HASH_ADD(hh, lookup->cache, block, sizeof block, entry);
+        if (!entry->hh.tbl) {
+            discard(entry);
+            return clc_failed(status) ? status : clc_no_memory();
         }
+        lookup->weight += entry->weight;
     }
-    if (!lookup->cache && !(lookup->cache = calloc(LOOKUP_CACHE_SIZE, sizeof *lookup->cache)))
-        return clc_no_memory();
-    while (lookup->weight > MAX_CACHE_BYTES)
-        evict(lookup, least_recent(lookup, true));
-    *entry = least_recent(lookup, false);
-    evict(lookup, *entry);
-    (*entry)->block = block;
-    lookup->cached[*entry - lookup->cache] = block + 1;
-    CLC_TRY(fill(lookup, *entry));
-    (*entry)->last_use = ++lookup->clock;
+    DL_APPEND(lookup->by_use, entry);
+    *loaded = entry;
     return clc_ok();
 }
 
@@ -123,28 +136,73 @@ static size_t ranges_from_below(const struct catalog_range *ranges, size_t count
     return low;
 }
 
+static void fill_map(struct lookup *lookup, unsigned kind, struct lookup_map *map)
+{
+    size_t count;
+    const struct catalog_range *ranges = catalog_ranges(lookup->catalog, kind, &count);
+    size_t i = ranges_from_below(ranges, count, map->first + MAP_SIZE - 1);
+    memset(map->blocks, 0, sizeof map->blocks);
+    for (map->whole = true; map->whole && i-- > 0 && ranges[i].reach >= map->first;) {
+        struct lookup_block *entry;
+        if (ranges[i].last_id < map->first ||
+            !(map->whole = !clc_failed(load(lookup, ranges[i].block, &entry))))
+            continue;
+        const struct key *key = first_key(entry, kind, map->first);
+        const uint8_t *end = key ? entry->keys[kind].data + entry->keys[kind].size : NULL;
+        for (; (const uint8_t *)key != end && key->id - map->first < MAP_SIZE; key++)
+            if (!map->blocks[key->id - map->first])
+                map->blocks[key->id - map->first] = (uint32_t)ranges[i].block + 1;
+    }
+}
+
+/* NULL where few of the `below` ranges can hold the id, and a search of those is quicker. */
+static const struct lookup_map *map_of(struct lookup *lookup, unsigned kind, uint64_t id,
+                                       const struct catalog_range *ranges, size_t below)
+{
+    struct lookup_map **map = &lookup->maps[kind][id / MAP_SIZE % 2];
+    if (!*map || id - (*map)->first >= MAP_SIZE) {
+        size_t candidates = 0;
+        while (below-- > 0 && ranges[below].reach >= id && candidates <= MAX_CANDIDATES)
+            candidates += ranges[below].last_id >= id;
+        if (candidates <= MAX_CANDIDATES || (!*map && !(*map = malloc(sizeof **map))))
+            return NULL;
+        (*map)->first = id - id % MAP_SIZE;
+        fill_map(lookup, kind, *map);
+    }
+    return (*map)->whole ? *map : NULL;
+}
+
+static clc_status find_in(struct lookup *lookup, size_t block, unsigned kind, uint64_t id,
+                          struct frame *frame, uint32_t *thread)
+{
+    struct lookup_block *entry;
+    CLC_TRY(load(lookup, block, &entry));
+    const struct key *key = first_key(entry, kind, id);
+    if (!key || key->id != id)
+        return (clc_status){CLC_NOT_FOUND, "no such record"};
+    *frame =
+        (struct frame){kind, key->time, true, id, {entry->records.data + key->offset, key->size}};
+    *thread = catalog_block(lookup->catalog, block)->thread;
+    return clc_ok();
+}
+
 clc_status lookup_find(struct lookup *lookup, unsigned kind, uint64_t id, struct frame *frame,
                        uint32_t *thread)
 {
     size_t count;
     const struct catalog_range *ranges = catalog_ranges(lookup->catalog, kind, &count);
+    size_t i = ranges_from_below(ranges, count, id);
+    const struct lookup_map *map = map_of(lookup, kind, id, ranges, i);
+    if (map && map->blocks[id - map->first])
+        return find_in(lookup, map->blocks[id - map->first] - 1, kind, id, frame, thread);
     clc_status failure = clc_ok();
-    for (size_t i = ranges_from_below(ranges, count, id); i-- > 0 && ranges[i].reach >= id;) {
+    while (!map && i-- > 0 && ranges[i].reach >= id) {
         if (ranges[i].last_id < id)
             continue;
-        struct lookup_block *entry;
-        clc_status status = load(lookup, ranges[i].block, &entry);
-        if (clc_failed(status)) {
-            failure = status;
-            continue;
-        }
-        const struct key *key = first_key(entry, kind, id);
-        if (key && key->id == id) {
-            *frame = (struct frame){
-                kind, key->time, true, id, {entry->records.data + key->offset, key->size}};
-            *thread = catalog_block(lookup->catalog, ranges[i].block)->thread;
-            return clc_ok();
-        }
+        clc_status status = find_in(lookup, ranges[i].block, kind, id, frame, thread);
+        if (!clc_failed(status))
+            return status;
+        failure = status.code == CLC_NOT_FOUND ? failure : status;
     }
     CLC_TRY(failure);
     if (lookup->catalog->lost)
@@ -158,6 +216,10 @@ bool lookup_next_id(struct lookup *lookup, unsigned kind, uint64_t from, uint64_
     size_t count;
     const struct catalog_range *ranges = catalog_ranges(lookup->catalog, kind, &count);
     size_t i = ranges_from_below(ranges, count, from);
+    const struct lookup_map *map = map_of(lookup, kind, from, ranges, i);
+    for (*id = from; map && *id - map->first < MAP_SIZE; ++*id)
+        if (map->blocks[*id - map->first])
+            return *id < INT64_MAX;
     uint64_t best = i < count ? ranges[i].first_id : UINT64_MAX;
     while (best != from && i-- > 0 && ranges[i].reach >= from) {
         struct lookup_block *entry;
@@ -175,7 +237,10 @@ bool lookup_next_id(struct lookup *lookup, unsigned kind, uint64_t from, uint64_
 
 void lookup_free(struct lookup *lookup)
 {
-    for (size_t i = 0; lookup->cache && i < LOOKUP_CACHE_SIZE; i++)
-        evict(lookup, &lookup->cache[i]);
-    free(lookup->cache);
+    while (lookup->by_use)
+        evict_oldest(lookup);
+    for (unsigned kind = 0; kind < CLC_KIND_LIMIT; kind++) {
+        free(lookup->maps[kind][0]);
+        free(lookup->maps[kind][1]);
+    }
 }

@@ -5,25 +5,23 @@
 #include "format/stream/catalog.h"
 #include "format/stream/frame.h"
 
-enum {
-    LOOKUP_CACHE_SIZE = 160
-};
+#include <uthash.h>
 
 struct lookup_block {
     size_t block;
-    uint64_t last_use; /* 0: empty */
     struct clc_buffer records;
     struct clc_buffer keys[CLC_KIND_LIMIT]; /* each sorted by id */
     size_t weight;
+    struct lookup_block *prev, *next; /* the least recently used first */
+    UT_hash_handle hh;
 };
 
 /* Zero it, and set `catalog`. */
 struct lookup {
     struct catalog *catalog;
-    struct lookup_block *cache;
-    size_t cached[LOOKUP_CACHE_SIZE]; /* each entry's block + 1, close together for the search */
-    uint64_t clock;
+    struct lookup_block *cache, *by_use;
     size_t weight;
+    struct lookup_map *maps[CLC_KIND_LIMIT][2];
 };
 
 /* The frame's body lasts until the next lookup. */

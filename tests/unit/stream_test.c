@@ -7,8 +7,8 @@
 #include <string.h>
 
 enum {
-    THREADS = 5,
-    CALLS = 60000,
+    THREADS = 40,
+    CALLS = 70000,
     LONG_CALL = 7,
     LARGE_EVERY = 20000,
     LARGE_SIZE = 200000
