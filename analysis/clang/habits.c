@@ -1,7 +1,7 @@
 /* Finds the functions that can address padding, or follow stored pointers, themselves or through
  * those that they call. What is not understood counts as both. */
 #include "analysis/clang/kernels.h"
-#include "analysis/compare/types.h"
+#include "analysis/clang/types.h"
 
 #include <stdlib.h>
 #include <string.h>

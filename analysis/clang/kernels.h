@@ -4,7 +4,7 @@
 #define CLC_ANALYSIS_CLANG_KERNELS_H
 
 #include "analysis/clang/parse.h"
-#include "analysis/compare/element.h"
+#include "analysis/types/element.h"
 
 struct clc_fact_head {
     uint32_t name_size, body_size;

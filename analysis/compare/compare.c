@@ -28,7 +28,7 @@ static clc_status start_subject(const struct launches *launches,
 {
     const struct clc_launch_memory *memories[] = {expected, actual};
     /* A replay starts from the recorded bytes and maps its pointers back by itself. */
-    bool replayed = launches->sides[0]->live || launches->sides[1]->live;
+    bool replayed = launches->sides[0]->source || launches->sides[1]->source;
     *subject = (struct clc_subject){
         .argument = -1,
         .region = {.rows = 1,
@@ -47,12 +47,13 @@ static clc_status start_subject(const struct launches *launches,
         /* A capture of uploads may hold unchanged memory as an input, and only its hash after. */
         if (!clc_content_stored(&after) && clc_content_equal(&after, &memory->before.content))
             after = memory->before.content;
-        if (side->live)
-            CLC_TRY(clc_live_content(side->live, allocation->id, allocation->size, &after));
+        if (side->source)
+            CLC_TRY(
+                clc_memory_source_content(side->source, allocation->id, allocation->size, &after));
         subject->region.sides[i] = (struct clc_region_side){
-            .data = {side->reader, side->before && !side->live ? memory->before.content : after,
+            .data = {side->reader, side->before && !side->source ? memory->before.content : after,
                      NULL},
-            .live = side->live,
+            .source = side->source,
             .allocation = allocation->id,
             .version = replayed ? NULL : &memory->before,
         };
@@ -228,7 +229,7 @@ clc_status clc_compare_launch(struct clc_comparer *comparer, const struct clc_si
     clc_differences_clear(differences);
     for (size_t i = 0; i < 2; i++) {
         const struct clc_side *side = launches.sides[i];
-        if (!side->live && !(side->before ? side->view->has_inputs : side->view->has_outputs))
+        if (!side->source && !(side->before ? side->view->has_inputs : side->view->has_outputs))
             return clc_fail(CLC_NOT_FOUND, "the %s of launch %" PRIu64 " were not saved",
                             side->before ? "inputs" : "outputs", side->view->launch.id);
     }
@@ -265,43 +266,45 @@ clc_status clc_compare_data(struct clc_comparer *comparer, const char *kernel, c
     return clc_compare_subject(comparer, &subject, differences);
 }
 
-clc_status clc_compare_part(struct clc_comparer *comparer, const struct clc_part *part,
-                            struct clc_differences *differences)
+clc_status clc_compare_pieces(struct clc_comparer *comparer, const struct clc_piece_pair *pieces,
+                              struct clc_differences *differences)
 {
-    const struct clc_launch_view *view = part->writer->view;
+    const struct clc_launch_view *view = pieces->writer->view;
     struct clc_subject subject = {
-        .argument = part->argument,
-        .region = {.row_size = part->size,
+        .argument = pieces->argument,
+        .region = {.row_size = pieces->size,
                    .rows = 1,
                    .slices = 1,
-                   .start = part->position,
+                   .start = pieces->position,
                    .pointers = &comparer->pointers},
-        .sizes = {part->size, part->size},
+        .sizes = {pieces->size, pieces->size},
         .written = true,
         .output = true,
-        .sides = {part->sides[0], part->sides[1]},
-        .part = part,
+        .sides = {pieces->sides[0], pieces->sides[1]},
+        .pieces = pieces,
     };
-    subject.name =
-        part->argument < 0 ? part->name : clc_launch_parameter(view, (size_t)part->argument)->name;
-    subject.target =
-        (struct clc_aim){{{view, view->kernel.name, subject.name, part->argument}}, part->alias};
+    subject.name = pieces->argument < 0
+                       ? pieces->name
+                       : clc_launch_parameter(view, (size_t)pieces->argument)->name;
+    subject.target = (struct clc_aim){{{view, view->kernel.name, subject.name, pieces->argument}},
+                                      pieces->alias};
     for (size_t i = 0; i < 2; i++) {
-        const struct clc_launch_view *own = part->sides[i].view;
+        const struct clc_launch_view *own = pieces->sides[i].view;
         const struct clc_argument *argument = NULL;
-        if (part->argument >= 0 && strcmp(own->kernel.name, view->kernel.name) == 0)
-            argument = clc_partner_argument(view, (size_t)part->argument, own);
+        if (pieces->argument >= 0 && strcmp(own->kernel.name, view->kernel.name) == 0)
+            argument = clc_partner_argument(view, (size_t)pieces->argument, own);
         subject.arguments[i] = argument ? (int)(argument - own->launch.arguments) : -1;
-        subject.region.sides[i] = (struct clc_region_side){
-            .data = part->data[i], .offset = part->offset, .allocation = part->allocations[i]};
-        subject.places[i] = part->places[i];
-        if (argument && !part->allocations[i]) {
+        subject.region.sides[i] = (struct clc_region_side){.data = pieces->data[i],
+                                                           .offset = pieces->offset,
+                                                           .allocation = pieces->allocations[i]};
+        subject.places[i] = pieces->places[i];
+        if (argument && !pieces->allocations[i]) {
             subject.region.sides[i].allocation = argument->allocation;
-            subject.places[i] = argument->offset + (uint64_t)part->position;
+            subject.places[i] = argument->offset + (uint64_t)pieces->position;
         }
     }
     clc_differences_clear(differences);
-    CLC_TRY(clc_pointers_pair(&comparer->pointers, &part->sides[0], &part->sides[1]));
+    CLC_TRY(clc_pointers_pair(&comparer->pointers, &pieces->sides[0], &pieces->sides[1]));
     comparer->pointers.anywhere = true;
     return clc_compare_subject(comparer, &subject, differences);
 }

@@ -3,7 +3,7 @@
 #ifndef CLC_ANALYSIS_COMPARE_COMPARE_H
 #define CLC_ANALYSIS_COMPARE_COMPARE_H
 
-#include "analysis/compare/live.h"
+#include "analysis/compare/memory_source.h"
 #include "analysis/compare/rules.h"
 #include "format/launch.h"
 
@@ -56,7 +56,10 @@ struct clc_side {
     struct clc_reader *reader;
     const struct clc_launch_view *view; /* from clc_launch_load() */
     bool before;
-    const struct clc_live *live; /* optional: stands in for the memory in the capture */
+    union {
+        const struct clc_memory_source *source; /* optional: is read in place of the capture */
+        const struct clc_memory_source *live;
+    };
 };
 
 struct clc_comparer;
@@ -98,7 +101,7 @@ CLC_CHECKED clc_status clc_compare_data(struct clc_comparer *comparer, const cha
                                         struct clc_differences *differences);
 
 /* Some bytes that left an argument's memory, as those of a read-back did. */
-struct clc_part {
+struct clc_piece_pair {
     struct clc_data data[2]; /* expected and actual */
     uint64_t offset, size;   /* in both */
     /* The launch that last wrote them in each run. A view may be a stub that has no memory. */
@@ -114,8 +117,9 @@ struct clc_part {
 };
 
 /* Bytes that nothing wrote count like any others. An index counts from the argument's start. */
-CLC_CHECKED clc_status clc_compare_part(struct clc_comparer *comparer, const struct clc_part *part,
-                                        struct clc_differences *differences);
+CLC_CHECKED clc_status clc_compare_pieces(struct clc_comparer *comparer,
+                                          const struct clc_piece_pair *pieces,
+                                          struct clc_differences *differences);
 
 /* From now on, tells `observer` of every differing element of every comparison; NULL stops that.
  * `item` counts the argument's items or pixels from the first that is compared, up to `items`. */
@@ -138,9 +142,12 @@ typedef clc_status (*clc_surveyor)(const struct clc_survey *survey, void *contex
 void clc_comparer_survey(struct clc_comparer *comparer, clc_surveyor surveyor, void *context);
 /* Takes them for this type. Visits each element that differs and that no rule ignores, and the
  * elements near it. */
-typedef void (*clc_element_visitor)(const struct clc_lanes *part, uint32_t lane, uint64_t expected,
+typedef void (*clc_element_visitor)(const struct clc_lanes *group, uint32_t lane, uint64_t expected,
                                     uint64_t actual, void *context);
 CLC_CHECKED clc_status clc_survey_scan(const struct clc_survey *survey, const struct clc_type *type,
                                        clc_element_visitor visit, void *context);
+
+#define clc_part clc_piece_pair
+#define clc_compare_part clc_compare_pieces
 
 #endif

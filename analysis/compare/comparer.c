@@ -172,12 +172,12 @@ static bool question_of(const struct clc_region *region, const struct clc_tally 
     clc_buffer_append(&out, numbers, sizeof numbers);
     clc_buffer_append(&out, &policy->range, sizeof policy->range);
     clc_buffer_append(&out, policy->ignored, policy->ignored_count * sizeof policy->range);
-    for (const struct clc_lanes *part = tally->parts; part < tally->parts + tally->part_count;
-         part++) {
-        const struct clc_member *member = &part->member;
-        const struct clc_tolerance *tolerance = &part->tolerance;
+    for (const struct clc_lanes *group = tally->groups; group < tally->groups + tally->group_count;
+         group++) {
+        const struct clc_member *member = &group->member;
+        const struct clc_tolerance *tolerance = &group->tolerance;
         clc_buffer_printf(&out, "%s %u %u %u %u %u %d %d %d %a %a,", member->name, member->scalar,
-                          member->offset, member->count, member->bits, part->lanes, part->ignore,
+                          member->offset, member->count, member->bits, group->lanes, group->ignore,
                           tolerance->numeric, tolerance->integers, tolerance->rtol,
                           tolerance->atol);
         put_number(&out, tolerance->ulp);
@@ -221,7 +221,7 @@ static bool hashes_equal(const struct clc_region *region)
 
 static bool readable(const struct clc_region_side *side)
 {
-    return side->live || side->data.bytes || clc_content_stored(&side->data.content);
+    return side->source || side->data.bytes || clc_content_stored(&side->data.content);
 }
 
 /* Whether both sides may still hold bytes that nothing wrote, and began with different ones. */
@@ -293,14 +293,14 @@ static clc_status compare_as(struct clc_comparer *comparer, const struct clc_sub
     }
     if (policy.counter)
         CLC_TRY(apply_count(comparer, subject, type, &policy, &region));
-    struct clc_buffer parts = {0};
+    struct clc_buffer groups = {0};
     clc_status status;
-    clc_rules_divide(comparer->rules, &comparer->tolerance, &subject->target, type, &parts);
-    CLC_TRY_CLEANUP(clc_buffer_status(&parts));
+    clc_rules_divide(comparer->rules, &comparer->tolerance, &subject->target, type, &groups);
+    CLC_TRY_CLEANUP(clc_buffer_status(&groups));
     uint64_t head = clc_region_head(&region, type->size), rows = region.rows * region.slices;
     tally->policy = &policy;
-    tally->parts = (const struct clc_lanes *)parts.data;
-    tally->part_count = parts.size / sizeof *tally->parts;
+    tally->groups = (const struct clc_lanes *)groups.data;
+    tally->group_count = groups.size / sizeof *tally->groups;
     tally->first_index = (region.start - (int64_t)head) / type->size * type->scalars;
     tally->items = (head + rows * region.row_size + type->size - 1) / type->size;
     clc_padding_ready(comparer, subject, tally);
@@ -312,8 +312,8 @@ static clc_status compare_as(struct clc_comparer *comparer, const struct clc_sub
                                                          elements_in(type, head));
 cleanup:
     tally->policy = NULL;
-    tally->parts = NULL;
-    clc_buffer_free(&parts);
+    tally->groups = NULL;
+    clc_buffer_free(&groups);
     return status;
 }
 
@@ -346,7 +346,7 @@ static bool leaves_nothing(struct clc_comparer *comparer, const struct clc_subje
                            const struct clc_policy *policy)
 {
     if (policy->range.first <= 0 && !policy->ignored_count &&
-        (!subject->part || policy->range.last == INT64_MAX))
+        (!subject->pieces || policy->range.last == INT64_MAX))
         return false;
     struct clc_type own;
     const struct clc_type *type = type_of(comparer, subject, policy, &own);

@@ -2,8 +2,8 @@
 #ifndef CLC_ANALYSIS_COMPARE_COMPARER_H
 #define CLC_ANALYSIS_COMPARE_COMPARER_H
 
+#include "analysis/clang/types.h"
 #include "analysis/compare/region.h"
-#include "analysis/compare/types.h"
 
 struct clc_comparer {
     struct clc_tolerance tolerance;
@@ -35,9 +35,9 @@ struct clc_subject {
      * NULL, and its argument negative. */
     struct clc_side sides[2];
     int arguments[2];
-    const struct clc_type *type; /* NULL: that of the argument, or else bytes */
-    const struct clc_part *part; /* NULL unless it is one */
-    uint64_t places[2];          /* of a part's first byte, in each side's allocation */
+    const struct clc_type *type;         /* NULL: that of the argument, or else bytes */
+    const struct clc_piece_pair *pieces; /* NULL unless it is these */
+    uint64_t places[2];                  /* of their first byte, in each side's allocation */
 };
 
 CLC_CHECKED clc_status clc_compare_subject(struct clc_comparer *comparer,

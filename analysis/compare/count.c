@@ -35,8 +35,8 @@ static clc_status read_memory(const struct clc_side *side, uint64_t allocation, 
                               size_t size, void *data)
 {
     const struct clc_launch_memory *memory = clc_launch_memory(side->view, allocation);
-    if (side->live)
-        return side->live->read(side->live->context, allocation, offset, size, data);
+    if (side->source)
+        return side->source->read(side->source->context, allocation, offset, size, data);
     if (memory) {
         const struct clc_content *content = &memory->before.content;
         if (!side->before && !clc_content_equal(content, &memory->after))

@@ -1,7 +1,7 @@
 /* Pairs the items of two lists whose order means nothing. The pairs are then tallied like any
  * others, so a poor pairing can only show a difference, never hide one.
  *
- * Both lists are sorted, by the parts that must be equal and then by those with a tolerance. That
+ * Both lists are sorted, by the groups that must be equal and then by those with a tolerance. That
  * pairs most items. But two that are close may sort either way round, so each item that is left
  * looks among its neighbours for a partner, and may take one from an item that has another. */
 #include "analysis/compare/comparer.h"
@@ -17,7 +17,7 @@ struct pairing {
     const struct clc_tally *tally;
     const uint8_t *items[2];
     uint32_t count;
-    const struct clc_lanes *key; /* the first part with a tolerance, or NULL */
+    const struct clc_lanes *key; /* the first group with a tolerance, or NULL */
     uint32_t *sorted[2];         /* item numbers; the rest go by place in these */
     uint32_t *partners[2];
     uint32_t *came_from, *seen, *queue; /* of a search: by actual, by actual, and expected items */
@@ -29,30 +29,30 @@ struct sorting {
     const uint8_t *items;
 };
 
-static bool is_loose(const struct clc_lanes *part)
+static bool is_loose(const struct clc_lanes *group)
 {
-    enum clc_scalar_class class = clc_scalar_info(part->member.scalar)->class;
-    return part->tolerance.numeric && class != CLC_CLASS_OPAQUE &&
-           (class != CLC_CLASS_INTEGER || part->tolerance.integers);
+    enum clc_scalar_class class = clc_scalar_info(group->member.scalar)->class;
+    return group->tolerance.numeric && class != CLC_CLASS_OPAQUE &&
+           (class != CLC_CLASS_INTEGER || group->tolerance.integers);
 }
 
-static bool counts(const struct clc_lanes *part, bool loose)
+static bool counts(const struct clc_lanes *group, bool loose)
 {
-    return !part->ignore && !part->padding && is_loose(part) == loose;
+    return !group->ignore && !group->padding && is_loose(group) == loose;
 }
 
 static int order_of(const struct clc_tally *tally, const uint8_t *a, const uint8_t *b, bool loose)
 {
-    for (const struct clc_lanes *part = tally->parts; part < tally->parts + tally->part_count;
-         part++) {
-        for (uint32_t lane = part->lane; counts(part, loose) && lane < part->lane + part->lanes;
+    for (const struct clc_lanes *group = tally->groups; group < tally->groups + tally->group_count;
+         group++) {
+        for (uint32_t lane = group->lane; counts(group, loose) && lane < group->lane + group->lanes;
              lane++) {
-            uint64_t left = clc_member_bits(&part->member, a, lane);
-            uint64_t right = clc_member_bits(&part->member, b, lane);
+            uint64_t left = clc_member_bits(&group->member, a, lane);
+            uint64_t right = clc_member_bits(&group->member, b, lane);
             if (left == right)
                 continue;
-            double x = clc_member_number(&part->member, left);
-            double y = clc_member_number(&part->member, right);
+            double x = clc_member_number(&group->member, left);
+            double y = clc_member_number(&group->member, right);
             int order = isnan(x) || isnan(y) ? !!isnan(x) - !!isnan(y) : (x > y) - (x < y);
             if (order || !loose)
                 return order ? order : left < right ? -1 : 1;
@@ -81,21 +81,21 @@ static const uint8_t *item_at(const struct pairing *pairing, size_t side, uint32
     return pairing->items[side] + (size_t)pairing->sorted[side][place] * pairing->tally->type->size;
 }
 
-static bool lane_agrees(const struct clc_lanes *part, uint32_t lane, const uint8_t *expected,
+static bool lane_agrees(const struct clc_lanes *group, uint32_t lane, const uint8_t *expected,
                         const uint8_t *actual)
 {
-    uint64_t values[2][1 + CLC_MEASURE_LANES] = {{clc_member_bits(&part->member, expected, lane)},
-                                                 {clc_member_bits(&part->member, actual, lane)}};
+    uint64_t values[2][1 + CLC_MEASURE_LANES] = {{clc_member_bits(&group->member, expected, lane)},
+                                                 {clc_member_bits(&group->member, actual, lane)}};
     if (values[0][0] == values[1][0])
         return true;
     for (size_t side = 0; side < 2; side++)
-        values[side][0] &= UINT64_MAX >> (64 - 8 * part->member.size);
-    struct clc_block block = {&part->member, 1, {(uint8_t *)values[0], (uint8_t *)values[1]}};
+        values[side][0] &= UINT64_MAX >> (64 - 8 * group->member.size);
+    struct clc_block block = {&group->member, 1, {(uint8_t *)values[0], (uint8_t *)values[1]}};
     struct clc_difference difference;
     difference.count = difference.not_finite = difference.integers = difference.opaque = 0;
     difference.max_absolute = difference.max_relative = 0;
     difference.max_ulp = 0;
-    clc_measure_block(&block, &part->tolerance, &difference, NULL);
+    clc_measure_block(&block, &group->tolerance, &difference, NULL);
     return difference.count == 0;
 }
 
@@ -109,11 +109,11 @@ static bool is_near(const struct pairing *pairing, const uint8_t *expected, cons
 static bool rest_agrees(const struct clc_tally *tally, const uint8_t *expected,
                         const uint8_t *actual)
 {
-    for (const struct clc_lanes *part = tally->parts; part < tally->parts + tally->part_count;
-         part++)
-        for (uint32_t lane = part->lane; counts(part, true) && lane < part->lane + part->lanes;
+    for (const struct clc_lanes *group = tally->groups; group < tally->groups + tally->group_count;
+         group++)
+        for (uint32_t lane = group->lane; counts(group, true) && lane < group->lane + group->lanes;
              lane++)
-            if (!lane_agrees(part, lane, expected, actual))
+            if (!lane_agrees(group, lane, expected, actual))
                 return false;
     return true;
 }
@@ -196,9 +196,9 @@ static void find_partner(struct pairing *pairing, uint32_t lonely)
 static void pair_all(struct pairing *pairing)
 {
     const struct clc_tally *tally = pairing->tally;
-    for (size_t i = tally->part_count; i--;)
-        if (counts(&tally->parts[i], true))
-            pairing->key = &tally->parts[i];
+    for (size_t i = tally->group_count; i--;)
+        if (counts(&tally->groups[i], true))
+            pairing->key = &tally->groups[i];
     for (size_t side = 0; side < 2; side++) {
         for (uint32_t i = 0; i < pairing->count; i++)
             pairing->sorted[side][i] = i;

@@ -76,8 +76,8 @@ static bool reaches(const struct clc_padding *padding, struct clc_reader *reader
         named = true;
         clc_argument_type(types, reader, view, i, &type);
         /* A launch's other arguments are compared by their own types. */
-        if (padding->subject->part && (!same_layout(&type, padding->type) ||
-                                       ((int64_t)argument->offset - origin) % type.size))
+        if (padding->subject->pieces && (!same_layout(&type, padding->type) ||
+                                         ((int64_t)argument->offset - origin) % type.size))
             return true;
     }
     return named && opens(padding, reader, view);
@@ -135,13 +135,13 @@ static void ask(struct clc_padding *padding)
         struct witness *witness = &padding->witnesses[i];
         const struct clc_side *side = &subject->sides[i];
         const struct clc_region_side *own = &subject->region.sides[i];
-        witness->place = subject->part ? subject->places[i] : own->offset;
+        witness->place = subject->pieces ? subject->places[i] : own->offset;
         witness->blind = padding->unordered || side->before || stubs;
         witness->found =
             stubs && subject->arguments[i] >= 0 && opens(padding, side->reader, side->view);
         if (!clc_launch_memory(side->view, own->allocation))
             continue;
-        if (subject->part)
+        if (subject->pieces)
             find_witness(padding, i);
         else if (reaches(padding, side->reader, side->view, own->allocation, own->offset))
             testify(witness, clc_launch_memory(side->view, own->allocation));
@@ -181,7 +181,7 @@ static bool is_data(void *context, uint64_t at, const uint8_t *const values[2], 
         if (!witness->found)
             continue;
         changed |= !holds(&witness->before, reader, offset, values[i], size, &witness->blind);
-        if (subject->part)
+        if (subject->pieces)
             kept &= holds(&witness->after, reader, offset, values[i], size, &witness->blind);
         changed |= witness->blind;
     }

@@ -115,30 +115,31 @@ void clc_rules_policy(struct clc_rules *rules, const struct clc_tolerance *base,
     }
 }
 
-static void add_part(struct clc_buffer *parts, struct clc_lanes part)
+static void add_group(struct clc_buffer *groups, struct clc_lanes group)
 {
     struct clc_lanes *last =
-        parts->size ? (struct clc_lanes *)(parts->data + parts->size) - 1 : NULL;
-    const struct clc_tolerance *a = &part.tolerance, *b = last ? &last->tolerance : NULL;
-    if (last && part.lane && !part.padding && last->ignore == part.ignore &&
+        groups->size ? (struct clc_lanes *)(groups->data + groups->size) - 1 : NULL;
+    const struct clc_tolerance *a = &group.tolerance, *b = last ? &last->tolerance : NULL;
+    if (last && group.lane && !group.padding && last->ignore == group.ignore &&
         a->numeric == b->numeric && a->integers == b->integers && a->rtol == b->rtol &&
         a->atol == b->atol && a->ulp == b->ulp)
-        last->lanes += part.lanes;
+        last->lanes += group.lanes;
     else
-        clc_buffer_append(parts, &part, sizeof part);
+        clc_buffer_append(groups, &group, sizeof group);
 }
 
-/* Lists a part for each lane that a rule can pick, one for the rest, and the padding after them. */
+/* Lists a group for each lane that a rule can pick, one for the rest, and the padding after them.
+ */
 static void list_lanes(const struct clc_type *type, const struct clc_member *member,
-                       const struct clc_tolerance *base, struct clc_buffer *parts)
+                       const struct clc_tolerance *base, struct clc_buffer *groups)
 {
     bool last = member + 1 == type->members + type->member_count;
     uint32_t end = last ? type->size : member[1].offset;
     uint32_t lanes = (last ? type->scalars : member[1].first) - member->first;
     for (uint32_t lane = 0; lane < lanes && lane <= CLC_MAX_LANES; lane++) {
-        struct clc_lanes part = {*member, lane, lane < CLC_MAX_LANES ? 1 : lanes - lane, *base,
-                                 .padding = lane >= member->count};
-        clc_buffer_append(parts, &part, sizeof part);
+        struct clc_lanes group = {*member, lane, lane < CLC_MAX_LANES ? 1 : lanes - lane, *base,
+                                  .padding = lane >= member->count};
+        clc_buffer_append(groups, &group, sizeof group);
     }
     uint32_t start = member->offset + lanes * member->size;
     if (start >= end)
@@ -148,12 +149,12 @@ static void list_lanes(const struct clc_type *type, const struct clc_member *mem
                             .lanes = end - start,
                             .padding = true,
                             .gap = true};
-    clc_buffer_append(parts, &gap, sizeof gap);
+    clc_buffer_append(groups, &gap, sizeof gap);
 }
 
 void clc_rules_divide(struct clc_rules *rules, const struct clc_tolerance *base,
                       const struct clc_aim *target, const struct clc_type *type,
-                      struct clc_buffer *parts)
+                      struct clc_buffer *groups)
 {
     struct clc_buffer lanes = {0};
     for (uint32_t i = 0; i < type->member_count; i++)
@@ -174,10 +175,10 @@ void clc_rules_divide(struct clc_rules *rules, const struct clc_tolerance *base,
             judge(rule, &all[p].tolerance, &all[p].ignore);
         }
     }
-    clc_buffer_clear(parts);
+    clc_buffer_clear(groups);
     for (size_t p = 0; p < count; p++)
-        add_part(parts, all[p]);
-    parts->failed |= lanes.failed;
+        add_group(groups, all[p]);
+    groups->failed |= lanes.failed;
     clc_buffer_free(&lanes);
 }
 

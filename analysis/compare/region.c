@@ -8,7 +8,7 @@
 /* A piece is no larger than a chunk, so it touches at most two: an even one and an odd one. */
 struct window {
     struct clc_data data;
-    const struct clc_live *live;
+    const struct clc_memory_source *source;
     uint64_t allocation;
 
     size_t named; /* the number of the first of `names`, or NONE */
@@ -48,9 +48,9 @@ static clc_status read_names(struct window *window, size_t first)
 {
     const struct clc_data *data = &window->data;
     size_t count = smaller(clc_chunk_count(data->content.size) - first, CLC_NODE_FANOUT);
-    if (window->live) {
+    if (window->source) {
         const struct clc_chunk *all;
-        CLC_TRY(window->live->chunks(window->live->context, window->allocation, &all));
+        CLC_TRY(window->source->chunks(window->source->context, window->allocation, &all));
         memcpy(window->names, all + first, count * sizeof *all);
     } else if (data->bytes) {
         for (size_t i = first; i < first + count; i++)
@@ -106,9 +106,9 @@ static clc_status load_chunk(struct clc_region_buffers *buffers, size_t array, s
     CLC_TRY(name_chunk(window, index, &chunk));
     if (given)
         memcpy(slot, given, size);
-    else if (window->live)
-        CLC_TRY(window->live->read(window->live->context, window->allocation,
-                                   index * CLC_CHUNK_SIZE, size, slot));
+    else if (window->source)
+        CLC_TRY(window->source->read(window->source->context, window->allocation,
+                                     index * CLC_CHUNK_SIZE, size, slot));
     else
         CLC_TRY(clc_reader_chunk(window->data.reader, &chunk, size, slot));
     window->held[index % 2] = index;
@@ -274,7 +274,7 @@ clc_status clc_region_compare(struct clc_region_buffers *buffers, const struct c
         struct window *window = &buffers->windows[array];
         window->named = window->held[0] = window->held[1] = NONE;
         window->data = side->data;
-        window->live = array < CLC_EXPECTED_FIRST ? side->live : NULL;
+        window->source = array < CLC_EXPECTED_FIRST ? side->source : NULL;
         window->allocation = side->allocation;
         if (array < CLC_EXPECTED_FIRST)
             continue;

@@ -8,7 +8,7 @@
 
 struct clc_region_side {
     struct clc_data data;
-    const struct clc_live *live; /* if not NULL, it has the bytes, as this allocation */
+    const struct clc_memory_source *source; /* if not NULL, it has the bytes, as this allocation */
     uint64_t allocation;
     const struct clc_version *version; /* says what nothing ever wrote; may be NULL */
     uint64_t offset, row_pitch, slice_pitch;
@@ -32,8 +32,9 @@ static inline uint64_t clc_region_head(const struct clc_region *region, uint32_t
 struct clc_region_buffers;
 struct clc_region_buffers *clc_region_buffers_create(void);
 
-/* Both sides must be stored, live or in memory. Items that the region holds only a part of are
- * filled up with zeros. With `lists`, it appends each side's items there, and tallies nothing. */
+/* Both sides must be stored, in a source or in memory. Items that the region holds only a part of
+ * are filled up with zeros. With `lists`, it appends each side's items there, and tallies nothing.
+ */
 CLC_CHECKED clc_status clc_region_compare(struct clc_region_buffers *buffers,
                                           const struct clc_region *region, struct clc_tally *tally,
                                           struct clc_buffer lists[2]);

@@ -4,7 +4,7 @@
 #ifndef CLC_ANALYSIS_COMPARE_RULES_H
 #define CLC_ANALYSIS_COMPARE_RULES_H
 
-#include "analysis/compare/element.h"
+#include "analysis/types/element.h"
 #include "base/yaml/load.h"
 #include "format/launch.h"
 
@@ -72,10 +72,10 @@ const struct clc_yaml *clc_rules_written(const struct clc_rules *rules);
 /* Applies every matching rule to `base`, in order, and notes that it matched. */
 void clc_rules_policy(struct clc_rules *rules, const struct clc_tolerance *base,
                       const struct clc_aim *target, struct clc_policy *policy);
-/* The same for the members and lanes of a type. Fills `parts`, which cover all of an item. */
+/* The same for the members and lanes of a type. Fills `groups`, which cover all of an item. */
 void clc_rules_divide(struct clc_rules *rules, const struct clc_tolerance *base,
                       const struct clc_aim *target, const struct clc_type *type,
-                      struct clc_buffer *parts);
+                      struct clc_buffer *groups);
 
 /* The name that a kernel had before it was renamed, or else `name`. */
 const char *clc_rules_kernel_name(struct clc_rules *rules, const char *name);

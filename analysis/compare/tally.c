@@ -4,7 +4,7 @@
 
 /* Some lanes of one member, in each of some items: at most a block of scalars. */
 struct slice {
-    const struct clc_lanes *part;
+    const struct clc_lanes *group;
     const struct clc_member *member;
     size_t item, items; /* within the run */
     uint32_t lane, lanes;
@@ -58,7 +58,7 @@ static int64_t index_of(const struct clc_tally *tally, const struct clc_items *r
                         const struct slice *slice, size_t scalar)
 {
     uint64_t item = run->item + slice->item + scalar / slice->lanes;
-    uint64_t lane = slice->part->gap ? 0 : slice->lane + scalar % slice->lanes;
+    uint64_t lane = slice->group->gap ? 0 : slice->lane + scalar % slice->lanes;
     return tally->first_index +
            (int64_t)(item * tally->type->scalars + slice->member->first + lane);
 }
@@ -118,7 +118,7 @@ static void visit_block(const struct clc_tally *tally, const struct slice *slice
             bits[array] = clc_member_bits(&packed, block->arrays[array], i);
         if (!block->arrays[CLC_EXPECTED_FIRST] || bits[CLC_EXPECTED] != bits[CLC_EXPECTED_FIRST] ||
             bits[CLC_ACTUAL] != bits[CLC_ACTUAL_FIRST])
-            tally->visit(slice->part, slice->lane + i % slice->lanes, bits[CLC_EXPECTED],
+            tally->visit(slice->group, slice->lane + i % slice->lanes, bits[CLC_EXPECTED],
                          bits[CLC_ACTUAL], tally->context);
     }
 }
@@ -163,7 +163,7 @@ static void add_slice(struct clc_tally *tally, const struct clc_items *run,
         block.arrays[i] = arrays[i];
     }
     hide_unwanted(tally, run, slice, arrays[CLC_EXPECTED], arrays[CLC_ACTUAL]);
-    if (slice->part->padding)
+    if (slice->group->padding)
         hide_padding(tally, run, slice, arrays[CLC_EXPECTED], arrays[CLC_ACTUAL]);
     if (tally->visit) {
         visit_block(tally, slice, &block);
@@ -175,8 +175,8 @@ static void add_slice(struct clc_tally *tally, const struct clc_items *run,
     bool detailed = tally->observer || difference->sample_count < CLC_MAX_SAMPLES ||
                     difference->samples[CLC_MAX_SAMPLES - 1].index > index_of(tally, run, slice, 0);
     tally->tolerated |=
-        clc_measure_block(&block, &slice->part->tolerance, difference, detailed ? errors : NULL);
-    difference->padding += slice->part->padding ? difference->count - before : 0;
+        clc_measure_block(&block, &slice->group->tolerance, difference, detailed ? errors : NULL);
+    difference->padding += slice->group->padding ? difference->count - before : 0;
     if (!detailed || difference->count == before)
         return;
     for (size_t i = 0; i < block.count; i++)
@@ -192,9 +192,9 @@ void clc_tally_add(struct clc_tally *tally, const struct clc_items *run)
 {
     const struct clc_type *type = tally->type;
     uint32_t widest = 1;
-    for (size_t i = 0; i < tally->part_count; i++)
-        if (tally->parts[i].lanes > widest)
-            widest = tally->parts[i].lanes;
+    for (size_t i = 0; i < tally->group_count; i++)
+        if (tally->groups[i].lanes > widest)
+            widest = tally->groups[i].lanes;
     size_t step = widest < CLC_MEASURE_BLOCK ? CLC_MEASURE_BLOCK / widest : 1;
 
     for (size_t item = 0; item < run->count; item += step) {
@@ -203,12 +203,12 @@ void clc_tally_add(struct clc_tally *tally, const struct clc_items *run)
         if (memcmp(run->arrays[CLC_EXPECTED] + start, run->arrays[CLC_ACTUAL] + start,
                    slice.items * type->size) == 0)
             continue;
-        for (slice.part = tally->parts; slice.part < tally->parts + tally->part_count;
-             slice.part++) {
-            uint32_t end = slice.part->lane + slice.part->lanes;
-            slice.member = &slice.part->member;
-            tally->tolerated |= slice.part->ignore;
-            for (slice.lane = slice.part->lane; !slice.part->ignore && slice.lane < end;
+        for (slice.group = tally->groups; slice.group < tally->groups + tally->group_count;
+             slice.group++) {
+            uint32_t end = slice.group->lane + slice.group->lanes;
+            slice.member = &slice.group->member;
+            tally->tolerated |= slice.group->ignore;
+            for (slice.lane = slice.group->lane; !slice.group->ignore && slice.lane < end;
                  slice.lane += slice.lanes) {
                 slice.lanes = (uint32_t)smaller(end - slice.lane, CLC_MEASURE_BLOCK);
                 add_slice(tally, run, &slice);

@@ -7,8 +7,8 @@
 struct clc_tally {
     const struct clc_type *type;
     const struct clc_policy *policy;
-    const struct clc_lanes *parts; /* from clc_rules_divide() */
-    size_t part_count;
+    const struct clc_lanes *groups; /* from clc_rules_divide() */
+    size_t group_count;
     int64_t first_index; /* the element index at which item 0 starts */
     uint64_t items;
     struct clc_difference *difference;

@@ -1,6 +1,6 @@
 #include "analysis/history/history.h"
 
-#include "analysis/compare/types.h"
+#include "analysis/clang/types.h"
 
 #include <CL/cl.h>
 #include <stdlib.h>

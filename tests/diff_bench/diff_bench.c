@@ -1,6 +1,6 @@
 /* diff_bench DIRECTORY: writes pairs of captures there, one pair at a time, and prints cldiff's
  * processor time and peak memory beside the time that it takes just to decompress both. */
-#include "analysis/compare/element.h"
+#include "analysis/types/element.h"
 #include "format/capture.h"
 #include "format/launch.h"
 #include "format/stream/writer.h"

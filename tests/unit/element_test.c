@@ -64,17 +64,17 @@ static void packed_pixels_compare_by_channel(void **state)
     const uint16_t expected[] = {0x8000, 0x0020}, actual[] = {0x0000, 0x0080};
     struct clc_policy policy;
     struct clc_difference difference = {0};
-    struct clc_buffer parts = {0};
+    struct clc_buffer groups = {0};
     clc_rules_policy(NULL, &(struct clc_tolerance){0}, &(struct clc_aim){0}, &policy);
-    clc_rules_divide(NULL, &policy.tolerance, &(struct clc_aim){0}, &type, &parts);
+    clc_rules_divide(NULL, &policy.tolerance, &(struct clc_aim){0}, &type, &groups);
     clc_tally_add(&(struct clc_tally){.type = &type,
                                       .policy = &policy,
-                                      .parts = (void *)parts.data,
-                                      .part_count = 3,
+                                      .groups = (void *)groups.data,
+                                      .group_count = 3,
                                       .difference = &difference},
                   &(struct clc_items){
                       .count = 2, .arrays = {(const uint8_t *)expected, (const uint8_t *)actual}});
-    clc_buffer_free(&parts);
+    clc_buffer_free(&groups);
     assert_int_equal(difference.count, 1);
     assert_int_equal(difference.samples[0].index, 4);
     assert_int_equal(difference.max_ulp, 3);

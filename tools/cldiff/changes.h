@@ -2,8 +2,8 @@
 #ifndef CLC_TOOLS_CLDIFF_CHANGES_H
 #define CLC_TOOLS_CLDIFF_CHANGES_H
 
+#include "analysis/clang/types.h"
 #include "analysis/compare/compare.h"
-#include "analysis/compare/types.h"
 #include "base/dictionary.h"
 
 struct change {

@@ -61,8 +61,8 @@ struct finding {
     const struct clc_side *sides;
     double slowdown; /* of FINDING_SLOWER */
     /* Of the other subjects. */
-    const struct clc_result *result; /* the read-back */
-    const struct clc_part *part;     /* all of it that was compared, if that is one part */
+    const struct clc_result *result;   /* the read-back */
+    const struct clc_piece_pair *pair; /* all of it that was compared, if that is one piece */
     struct writer writers[2];
     const char *values[2]; /* the endings, or the first printed line that the other run lacks */
 };

@@ -54,17 +54,17 @@ static bool is_asked(const struct pieces *pieces, enum side side, const struct c
     return piece->kernel && partner_of(diff, side, piece->launch);
 }
 
-/* Compares the bytes that `part` names, under the rules of one side's piece. */
+/* Compares the bytes that `pair` names, under the rules of one side's piece. */
 static clc_status judge(struct pieces *pieces, enum side side, const struct clc_piece *piece)
 {
-    struct clc_part *part = &pieces->part;
-    part->writer = &part->sides[side];
-    part->argument = piece->argument < 0 ? -1 : (int)piece->argument;
-    part->name = *piece->name ? piece->name : pieces->name;
+    struct clc_piece_pair *pair = &pieces->pair;
+    pair->writer = &pair->sides[side];
+    pair->argument = piece->argument < 0 ? -1 : (int)piece->argument;
+    pair->name = *piece->name ? piece->name : pieces->name;
     /* OpenMP's read-backs are counted from the launch before them. */
-    part->alias = strncmp(piece->name, "read-back", strlen("read-back")) ? pieces->name : NULL;
-    part->position = piece->position + (int64_t)(part->offset - piece->offset);
-    return clc_compare_part(pieces->comparer, part, &pieces->outcome);
+    pair->alias = strncmp(piece->name, "read-back", strlen("read-back")) ? pieces->name : NULL;
+    pair->position = piece->position + (int64_t)(pair->offset - piece->offset);
+    return clc_compare_pieces(pieces->comparer, pair, &pieces->outcome);
 }
 
 clc_status pieces_wanted(struct pieces *pieces, enum side side, bool ruled, bool *wanted)
@@ -81,10 +81,10 @@ clc_status pieces_wanted(struct pieces *pieces, enum side side, bool ruled, bool
         if (!*wanted || !ruled)
             continue;
         pieces->sides[!side] = pieces->sides[side];
-        pieces->part = (struct clc_part){.data = {data, data},
-                                         .offset = piece->offset,
-                                         .size = piece->size,
-                                         .sides = pieces->sides};
+        pieces->pair = (struct clc_piece_pair){.data = {data, data},
+                                               .offset = piece->offset,
+                                               .size = piece->size,
+                                               .sides = pieces->sides};
         CLC_TRY(judge(pieces, side, piece));
         *wanted = !pieces->outcome.ignored;
     }
@@ -95,12 +95,12 @@ static void add_difference(struct pieces *pieces, struct clc_difference added)
 {
     struct clc_difference *total = &pieces->difference;
     for (size_t i = 0;
-         pieces->part.position != (int64_t)pieces->part.offset && i < added.sample_count; i++)
+         pieces->pair.position != (int64_t)pieces->pair.offset && i < added.sample_count; i++)
         added.samples[i].index = (int64_t)(added.samples[i].offset / added.samples[i].member.size);
-    if (pieces->failed_parts++ == 0) {
+    if (pieces->failed_pairs++ == 0) {
         *total = added;
-        if (!pieces->part.alias)
-            snprintf(pieces->name, sizeof pieces->name, "%s", pieces->part.name);
+        if (!pieces->pair.alias)
+            snprintf(pieces->name, sizeof pieces->name, "%s", pieces->pair.name);
         return;
     }
     total->count += added.count;
@@ -119,7 +119,7 @@ static void add_difference(struct pieces *pieces, struct clc_difference added)
 static void note_outcome(struct pieces *pieces)
 {
     const struct clc_differences *outcome = &pieces->outcome;
-    pieces->parts++;
+    pieces->pairs++;
     pieces->judged |= !outcome->ignored;
     pieces->left_out |= outcome->ignored;
     pieces->identical &= outcome->identical;
@@ -158,7 +158,7 @@ static clc_status appeal(struct pieces *pieces, const struct clc_piece *const ow
 {
     const struct clc_launch_view *views = pieces->views;
     const struct clc_difference first = pieces->outcome.items[0];
-    const struct clc_part part = pieces->part;
+    const struct clc_piece_pair pair = pieces->pair;
     bool both = false, untyped = !*type_name(&views[EXPECTED], own[EXPECTED]);
     if (own[ACTUAL]->kernel &&
         (own[EXPECTED]->argument != own[ACTUAL]->argument ||
@@ -173,8 +173,8 @@ static clc_status appeal(struct pieces *pieces, const struct clc_piece *const ow
             return clc_ok();
         }
     }
-    pieces->part = part;
-    pieces->parts++;
+    pieces->pair = pair;
+    pieces->pairs++;
     pieces->judged = true;
     add_difference(pieces, first);
     return clc_ok();
@@ -189,7 +189,7 @@ static bool is_blank(const struct pieces *pieces, const struct clc_piece *const 
 
 static clc_status compare_piece(struct pieces *pieces, const struct clc_piece *piece, uint64_t end)
 {
-    struct clc_part *part = &pieces->part;
+    struct clc_piece_pair *pair = &pieces->pair;
     const struct clc_piece *own[] = {piece, piece_at(&pieces->results[ACTUAL], piece->offset)};
     CLC_TRY(load_view(pieces, EXPECTED, piece));
     if (!is_asked(pieces, EXPECTED, piece)) {
@@ -199,17 +199,17 @@ static clc_status compare_piece(struct pieces *pieces, const struct clc_piece *p
     /* A rule for a list needs all of it, however many launches wrote it in the other run. */
     if (piece_end(own[ACTUAL]) < end && piece->by) {
         CLC_TRY(load_view(pieces, ACTUAL, own[ACTUAL]));
-        part->offset = piece->offset;
-        part->size = end - piece->offset;
+        pair->offset = piece->offset;
+        pair->size = end - piece->offset;
         CLC_TRY(judge(pieces, EXPECTED, piece));
         if (!pieces->outcome.count) {
             note_outcome(pieces);
             return clc_ok();
         }
     }
-    for (part->offset = piece->offset; part->offset < end; own[ACTUAL]++) {
+    for (pair->offset = piece->offset; pair->offset < end; own[ACTUAL]++) {
         uint64_t next = smaller(end, piece_end(own[ACTUAL]));
-        part->size = next - part->offset;
+        pair->size = next - pair->offset;
         pieces->left_out |= is_blank(pieces, own);
         if (!is_blank(pieces, own)) {
             CLC_TRY(load_view(pieces, ACTUAL, own[ACTUAL]));
@@ -221,7 +221,7 @@ static clc_status compare_piece(struct pieces *pieces, const struct clc_piece *p
         }
         if (next == end)
             break;
-        part->offset = next;
+        pair->offset = next;
     }
     return clc_ok();
 }
@@ -230,7 +230,7 @@ static clc_status find_bytes(struct pieces *pieces, enum side side)
 {
     const struct clc_result *result = &pieces->results[side];
     struct clc_buffer *rebuilt = &pieces->rebuilt[side];
-    struct clc_data *data = &pieces->part.data[side];
+    struct clc_data *data = &pieces->pair.data[side];
     *data = (struct clc_data){pieces->diff->readers[side], result->content, NULL};
     clc_buffer_clear(rebuilt);
     if (clc_content_stored(&result->content))
@@ -251,7 +251,7 @@ static clc_status find_bytes(struct pieces *pieces, enum side side)
 /* Nothing shows whether the app looked at shared memory that nothing wrote. */
 static clc_status pass_over_unwritten(struct pieces *pieces, uint64_t size)
 {
-    struct clc_data *data = pieces->part.data;
+    struct clc_data *data = pieces->pair.data;
     const uint8_t *marks[2];
     for (enum side side = EXPECTED; side <= ACTUAL; side++) {
         const struct clc_result *result = &pieces->results[side];
@@ -303,8 +303,8 @@ clc_status pieces_compare(struct pieces *pieces, struct clc_comparer *comparer, 
     pieces->comparer = comparer;
     pieces->differs = pieces->judged = pieces->left_out = false;
     pieces->identical = true;
-    pieces->parts = pieces->failed_parts = 0;
-    pieces->part = (struct clc_part){.sides = pieces->sides};
+    pieces->pairs = pieces->failed_pairs = 0;
+    pieces->pair = (struct clc_piece_pair){.sides = pieces->sides};
     *difference = (struct clc_difference){.type = "byte", .written = true};
     CLC_TRY(pieces_load(pieces, EXPECTED, expected));
     CLC_TRY(pieces_load(pieces, ACTUAL, actual));
@@ -325,8 +325,8 @@ clc_status pieces_compare(struct pieces *pieces, struct clc_comparer *comparer, 
         return clc_fail(CLC_NOT_FOUND,
                         "only hashes were saved, and they differ, perhaps harmlessly; capture both "
                         "runs in full, or choose launches with --kernel");
-    pieces->differs = pieces->failed_parts || (resized && (pieces->judged || !pieces->parts));
-    if (pieces->parts > 1 && difference->count)
+    pieces->differs = pieces->failed_pairs || (resized && (pieces->judged || !pieces->pairs));
+    if (pieces->pairs > 1 && difference->count)
         difference->elements = common / difference->samples[0].member.size;
     difference->argument = -1;
     difference->expected_size = results[EXPECTED].size;

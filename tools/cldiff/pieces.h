@@ -10,8 +10,8 @@ struct pieces {
     struct clc_result results[2];
     bool differs, judged, identical;  /* judged: the rules left something to compare */
     struct clc_difference difference; /* its indices count from the read-back's start */
-    struct clc_part part;             /* the last that was compared */
-    size_t failed_parts, parts;
+    struct clc_piece_pair pair;       /* the last that was compared */
+    size_t failed_pairs, pairs;
     char name[32]; /* by which rules can pick the read-back */
     struct clc_launch_view views[2];
     /* Private. */

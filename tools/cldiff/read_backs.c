@@ -137,7 +137,7 @@ static clc_status report_pair(struct read_backs *all, const struct paired *expec
         CLC_TRY(pieces_writer(pieces, side, indices[side], element, &finding.writers[side]));
     finding.kind = FINDING_DIFFERS;
     finding.outputs = &(struct clc_differences){.items = &pieces->difference, .count = 1};
-    finding.part = pieces->parts == 1 && pieces->failed_parts ? &pieces->part : NULL;
+    finding.pair = pieces->pairs == 1 && pieces->failed_pairs ? &pieces->pair : NULL;
     return report(diff, &finding);
 }
 

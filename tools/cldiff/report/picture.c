@@ -7,7 +7,7 @@
 struct drawing {
     const struct clc_difference *difference;
     const struct clc_launch *launch;
-    const struct clc_part *part; /* of a read-back */
+    const struct clc_piece_pair *pair; /* of a read-back */
     size_t max_side;
     struct clc_heatmap *map;
     clc_status status;
@@ -17,7 +17,7 @@ struct drawing {
 static uint64_t row_length(const struct drawing *drawing, uint64_t items)
 {
     const struct clc_launch *launch = drawing->launch;
-    int argument = drawing->part ? drawing->part->argument : drawing->difference->argument;
+    int argument = drawing->pair ? drawing->pair->argument : drawing->difference->argument;
     const struct clc_image *image = argument >= 0 ? launch->arguments[argument].image : NULL;
     if (image && items > image->width)
         return image->width;
@@ -29,7 +29,7 @@ static void plot(const struct clc_difference *difference, uint64_t item, uint64_
                  double error, void *context)
 {
     struct drawing *drawing = context;
-    if (!drawing->part &&
+    if (!drawing->pair &&
         (difference->argument != drawing->difference->argument ||
          (difference->argument < 0 && strcmp(difference->name, drawing->difference->name) != 0)))
         return;
@@ -43,16 +43,16 @@ static void plot(const struct clc_difference *difference, uint64_t item, uint64_
 clc_status draw_difference(const struct finding *finding, const struct clc_difference *difference,
                            struct clc_comparer *comparer, size_t max_side, struct clc_buffer *png)
 {
-    const struct clc_part *part = finding->part;
-    if ((!finding->sides && !part) || difference->count == 0)
+    const struct clc_piece_pair *pair = finding->pair;
+    if ((!finding->sides && !pair) || difference->count == 0)
         return clc_ok();
-    const struct clc_side *sides = part ? part->writer : finding->sides;
-    struct drawing drawing = {difference, &sides[EXPECTED].view->launch, part, max_side, NULL,
+    const struct clc_side *sides = pair ? pair->writer : finding->sides;
+    struct drawing drawing = {difference, &sides[EXPECTED].view->launch, pair, max_side, NULL,
                               clc_ok()};
     struct clc_differences again = {0};
     clc_comparer_observe(comparer, plot, &drawing);
     clc_status status =
-        part ? clc_compare_part(comparer, part, &again)
+        pair ? clc_compare_pieces(comparer, pair, &again)
              : clc_compare_launch(comparer, &sides[EXPECTED], &sides[ACTUAL], &again);
     clc_comparer_observe(comparer, NULL, NULL);
     if (!clc_failed(status))

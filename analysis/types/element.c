@@ -1,4 +1,4 @@
-#include "analysis/compare/element.h"
+#include "analysis/types/element.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* Reads types as people write them in a rule. */
-#include "analysis/compare/element.h"
+#include "analysis/types/element.h"
 
 #include "base/number.h"
 

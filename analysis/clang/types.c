@@ -1,4 +1,4 @@
-#include "analysis/compare/types.h"
+#include "analysis/clang/types.h"
 
 #include "analysis/clang/kernels.h"
 

@@ -1,5 +1,5 @@
 /* The values of elements: reading them from memory and from text, and writing them as text. */
-#include "analysis/compare/element.h"
+#include "analysis/types/element.h"
 
 #include <ctype.h>
 #include <errno.h>
