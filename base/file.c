@@ -1,10 +1,12 @@
 #include "base/file.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -117,6 +119,35 @@ clc_status clc_file_nameless(int *file)
         return clc_fail_errno("cannot make a temporary file in %s", clc_temporary_root());
     (void)unlink(path);
     return clc_ok();
+}
+
+/* Not nftw(), which allocates. */
+static bool remove_within(int directory, const char *name, dev_t device, unsigned levels)
+{
+    if (unlinkat(directory, name, 0) == 0 || errno == ENOENT)
+        return true;
+    struct stat info;
+    int folder = openat(directory, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    bool enter = folder >= 0 && levels && fstat(folder, &info) == 0 && info.st_dev == device;
+    _Alignas(struct dirent64) char entries[1024];
+    for (ssize_t size; enter && (size = getdents64(folder, entries, sizeof entries)) > 0;) {
+        for (ssize_t at = 0; at < size;) {
+            const struct dirent64 *entry = (const void *)(entries + at);
+            if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
+                remove_within(folder, entry->d_name, device, levels - 1);
+            at += entry->d_reclen;
+        }
+    }
+    clc_file_close(folder);
+    return folder >= 0 && unlinkat(directory, name, AT_REMOVEDIR) == 0;
+}
+
+bool clc_remove_tree(int directory, const char *name)
+{
+    struct stat info;
+    if (fstatat(directory, name, &info, AT_SYMLINK_NOFOLLOW) != 0)
+        return errno == ENOENT;
+    return remove_within(directory, name, info.st_dev, 256);
 }
 
 void clc_file_close(int file)

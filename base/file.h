@@ -25,6 +25,9 @@ CLC_CHECKED clc_status clc_file_replace(int directory, const char *name, const v
 const char *clc_temporary_root(void);
 /* Opens a new file there that has no name, and so is gone once it is closed. */
 CLC_CHECKED clc_status clc_file_nameless(int *file);
+/* Removes a file, or a folder with all that it holds; false with errno set if any of it stays.
+ * Follows no link and enters no other file system. A signal handler may call it. */
+bool clc_remove_tree(int directory, const char *name);
 /* Accepts -1. */
 void clc_file_close(int file);
 

@@ -10,8 +10,6 @@
 #include <strings.h>
 #include <sys/statvfs.h>
 
-#define API_BIT(domain) (1u << CLC_DOMAIN_##domain)
-
 static int find_word(const char *text, size_t size, const char *const *words, size_t count)
 {
     for (size_t i = 0; i < count; i++)
@@ -136,10 +134,11 @@ static bool parse_signal(const char *text, void *member)
 
 static bool parse_apis(const char *text, void *member)
 {
-    static const char *const words[] = {[CLC_DOMAIN_OPENCL] = "opencl",
-                                        [CLC_DOMAIN_OPENMP] = "openmp",
-                                        [CLC_DOMAIN_LEVEL_ZERO] = "level-zero"};
-    unsigned apis = API_BIT(MARKER);
+    const char *words[CLC_DOMAIN_COUNT];
+    unsigned apis = 0;
+    for (unsigned domain = 0; domain < CLC_DOMAIN_COUNT; domain++)
+        if (!(words[domain] = clc_api_facts(domain)->option))
+            apis |= 1u << domain;
     do {
         size_t size = strcspn(text, ",");
         int domain = find_word(text, size, words, CLC_COUNT(words));
@@ -154,6 +153,8 @@ static bool parse_apis(const char *text, void *member)
 
 #define AT(member) offsetof(struct clc_settings, member)
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+#define IN_TEXT(domain, joint, option, ...) joint option
+#define IN_LIST(domain, joint, option, ...) option,
 #define FLAG(member) NULL, parse_flag, AT(member), "1 or 0"
 
 const struct clc_setting clc_setting_table[] = {
@@ -191,9 +192,9 @@ const struct clc_setting clc_setting_table[] = {
      "a whole number from 1 to 10000"},
     {"tracer", 0, "LIB", "CLCAPTURE_TRACER", "load a tracer plug-in; may repeat", NULL, parse_text,
      AT(tracers), "the path of a library"},
-    {"api", 0, "LIST", "CLCAPTURE_API", "record only these of opencl, openmp and level-zero",
-     WORDS("opencl", "openmp", "level-zero"), parse_apis, AT(apis),
-     "a list of opencl, openmp and level-zero"},
+    {"api", 0, "LIST", "CLCAPTURE_API", "record only these of" CLC_APIS(IN_TEXT),
+     (const char *const[]){CLC_APIS(IN_LIST) NULL}, parse_apis, AT(apis),
+     "a list of" CLC_APIS(IN_TEXT)},
     {"timeout", 0, "SECONDS", "CLCAPTURE_TIMEOUT",
      "end the app after this long, and keep the capture", NULL, parse_seconds, AT(timeout),
      "a number of seconds"},
@@ -242,7 +243,7 @@ clc_status clc_settings_from_environment(struct clc_settings *settings)
 {
     *settings = (struct clc_settings){
         .output = "capture",
-        .apis = API_BIT(OPENCL) | API_BIT(MARKER) | API_BIT(OPENMP) | API_BIT(LEVEL_ZERO),
+        .apis = (1u << CLC_DOMAIN_COUNT) - 1,
         .keep_free = CLC_KEEP_FREE_DEFAULT,
         .process_fraction = 1,
     };

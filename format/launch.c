@@ -198,7 +198,7 @@ struct clc_prospect clc_launch_prospect(struct clc_reader *reader, struct clc_la
     for (size_t i = 0; i < view->memory_count; i++)
         prospect.recomputed |= view->memory[i].allocation.kind != CLC_ALLOCATION_PIPE &&
                                !clc_content_stored(&view->memory[i].before.content);
-    if (view->launch.domain != CLC_DOMAIN_OPENCL)
+    if (!clc_api_facts(view->launch.domain)->replays_launches)
         prospect.reason = or_else(prospect.reason, "only OpenCL launches can be replayed");
     if (prospect.recomputed && !has_calls)
         prospect.reason = or_else(prospect.reason,

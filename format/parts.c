@@ -8,7 +8,6 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <fnmatch.h>
-#include <ftw.h>
 #include <limits.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -63,12 +62,6 @@ mode_t clc_capture_private_bits(const char *capture)
     return bits;
 }
 
-static int remove_entry(const char *path, const struct stat *file, int type, struct FTW *place)
-{
-    (void)file, (void)type, (void)place;
-    return remove(path);
-}
-
 clc_status clc_capture_clear(const char *capture, const char *kept)
 {
     char path[PATH_MAX];
@@ -78,8 +71,7 @@ clc_status clc_capture_clear(const char *capture, const char *kept)
         const char *name = entry->d_name;
         if (clc_capture_owns(capture, name) &&
             (kept ? access(join(kept, name, path), F_OK) : strcmp(name, CLC_ROSTER_FILE)) != 0)
-            cleared =
-                !nftw(join(capture, name, path), remove_entry, 8, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+            cleared = clc_remove_tree(dirfd(folder), name);
     }
     clc_status status =
         cleared ? clc_ok() : clc_fail_errno("cannot replace the earlier capture %s", capture);

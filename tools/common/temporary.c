@@ -13,49 +13,26 @@
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #define PREFIX ".clcapture-"
 
 enum {
-    MOST_TEMPORARIES = 32,
-    DEEPEST_FOLDER = 16
+    MOST_TEMPORARIES = 32
 };
 
 static struct {
     char *_Atomic path;
     pid_t owner;
     int lock;
-} live[MOST_TEMPORARIES];
-
-/* Only system calls, because a signal handler runs it. */
-static void remove_tree(int parent, const char *name, unsigned depth)
-{
-    if (unlinkat(parent, name, 0) == 0 || errno == ENOENT || depth > DEEPEST_FOLDER)
-        return;
-    int folder = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
-    if (folder < 0)
-        return;
-    _Alignas(struct dirent64) char entries[2048];
-    for (long size; (size = syscall(SYS_getdents64, folder, entries, sizeof entries)) > 0;) {
-        for (long at = 0; at < size;) {
-            const struct dirent64 *entry = (const void *)(entries + at);
-            if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
-                remove_tree(folder, entry->d_name, depth + 1);
-            at += entry->d_reclen;
-        }
-    }
-    close(folder);
-    unlinkat(parent, name, AT_REMOVEDIR);
-}
+} held[MOST_TEMPORARIES];
 
 static void remove_all_and_die(int signal_number)
 {
     for (size_t i = 0; i < MOST_TEMPORARIES; i++) {
-        const char *path = live[i].path;
-        if (path && live[i].owner == getpid())
-            remove_tree(AT_FDCWD, path, 0);
+        const char *path = held[i].path;
+        if (path && held[i].owner == getpid())
+            clc_remove_tree(AT_FDCWD, path);
     }
     signal(signal_number, SIG_DFL);
     raise(signal_number);
@@ -107,7 +84,7 @@ void clc_temporary_sweep(const char *parent)
             continue;
         int file = lock(dirfd(folder), name);
         if (file >= 0)
-            remove_tree(dirfd(folder), name, 0);
+            clc_remove_tree(dirfd(folder), name);
         clc_file_close(file);
     }
     closedir(folder);
@@ -133,7 +110,7 @@ static char *create_unique(const char *parent, bool directory)
 char *clc_temporary_create(const char *parent, bool directory)
 {
     size_t slot = 0;
-    while (slot < MOST_TEMPORARIES && live[slot].path)
+    while (slot < MOST_TEMPORARIES && held[slot].path)
         slot++;
     if (slot == MOST_TEMPORARIES) {
         errno = EMFILE;
@@ -143,24 +120,24 @@ char *clc_temporary_create(const char *parent, bool directory)
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, &before);
     catch_signals();
-    live[slot].owner = getpid();
-    live[slot].path = create_unique(parent, directory);
-    if (live[slot].path)
-        live[slot].lock = lock(AT_FDCWD, live[slot].path);
+    held[slot].owner = getpid();
+    held[slot].path = create_unique(parent, directory);
+    if (held[slot].path)
+        held[slot].lock = lock(AT_FDCWD, held[slot].path);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return live[slot].path;
+    return held[slot].path;
 }
 
 void clc_temporary_remove(char *path)
 {
     if (!path)
         return;
-    remove_tree(AT_FDCWD, path, 0);
+    clc_remove_tree(AT_FDCWD, path);
     for (size_t i = 0; i < MOST_TEMPORARIES; i++) {
-        if (live[i].path != path)
+        if (held[i].path != path)
             continue;
-        live[i].path = NULL;
-        clc_file_close(live[i].lock);
+        held[i].path = NULL;
+        clc_file_close(held[i].lock);
     }
     free(path);
 }
