@@ -3,8 +3,8 @@
 #ifndef CLC_ANALYSIS_DATA_ARRAY_H
 #define CLC_ANALYSIS_DATA_ARRAY_H
 
-#include "analysis/compare/element.h"
 #include "analysis/data/shape.h"
+#include "analysis/types/element.h"
 #include "format/launch.h"
 
 #include <stdio.h>

@@ -2,8 +2,8 @@
 #ifndef CLC_ANALYSIS_DATA_NPY_H
 #define CLC_ANALYSIS_DATA_NPY_H
 
-#include "analysis/compare/element.h"
 #include "analysis/data/shape.h"
+#include "analysis/types/element.h"
 
 #define CLC_NPY_MAGIC "\x93NUMPY"
 

@@ -4,7 +4,7 @@
 #ifndef CLC_ANALYSIS_SHARE_COPY_H
 #define CLC_ANALYSIS_SHARE_COPY_H
 
-#include "analysis/compare/live.h"
+#include "analysis/compare/memory_source.h"
 #include "format/capture.h"
 #include "format/launch.h"
 #include "format/source/tree.h"
@@ -45,7 +45,7 @@ CLC_CHECKED clc_status clc_copier_close(struct clc_copier *copier);
 
 /* What a replay did otherwise. Whatever is NULL stays as it was recorded. */
 struct clc_copy_changes {
-    const struct clc_live *before, *after;
+    const struct clc_memory_source *before, *after;
     /* Where it ran; both or neither. Their ids are ignored, and one copier takes one device. */
     const struct clc_platform *platform;
     const struct clc_device *device;

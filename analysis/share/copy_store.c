@@ -49,17 +49,18 @@ clc_status clc_held_read(const struct clc_reader *reader, const struct clc_held 
                          uint64_t offset, uint8_t *bytes)
 {
     size_t size = clc_chunk_size(held->content.size, offset / CLC_CHUNK_SIZE);
-    return held->live ? held->live->read(held->live->context, held->allocation, offset, size, bytes)
-                      : clc_reader_content(reader, &held->content, offset, size, bytes);
+    return held->source
+               ? held->source->read(held->source->context, held->allocation, offset, size, bytes)
+               : clc_reader_content(reader, &held->content, offset, size, bytes);
 }
 
 static clc_status name_chunks(struct clc_store_copy *copy, const struct clc_held *held,
                               struct clc_chunk *chunks, size_t count)
 {
     const struct clc_chunk *given;
-    if (!held->live)
+    if (!held->source)
         return clc_reader_chunks(copy->reader, &held->content, 0, count, chunks);
-    CLC_TRY(held->live->chunks(held->live->context, held->allocation, &given));
+    CLC_TRY(held->source->chunks(held->source->context, held->allocation, &given));
     memcpy(chunks, given, count * sizeof *chunks);
     return clc_ok();
 }
@@ -80,8 +81,8 @@ static clc_status copy_chunk(struct clc_store_copy *copy, const struct clc_held 
         return clc_ok();
     uint8_t *bytes = copy->bytes.data;
     if (zeroed < size)
-        CLC_TRY(held->live ? clc_held_read(copy->reader, held, offset, bytes)
-                           : clc_reader_chunk(copy->reader, chunk, size, bytes));
+        CLC_TRY(held->source ? clc_held_read(copy->reader, held, offset, bytes)
+                             : clc_reader_chunk(copy->reader, chunk, size, bytes));
     clc_spans_fill(spans, count, offset, size, bytes, 0);
     if (alteration->edit)
         alteration->edit(alteration->context, bytes, size);

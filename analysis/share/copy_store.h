@@ -3,7 +3,7 @@
 #ifndef CLC_ANALYSIS_SHARE_COPY_STORE_H
 #define CLC_ANALYSIS_SHARE_COPY_STORE_H
 
-#include "analysis/compare/live.h"
+#include "analysis/compare/memory_source.h"
 #include "format/stream/reader.h"
 #include "format/stream/writer.h"
 
@@ -16,16 +16,16 @@ struct clc_store_copy {
     struct clc_buffer names, bytes;
 };
 
-/* Bytes that the reader's store holds or, where `live` is set, that a replay does. */
+/* Bytes that the reader's store holds or, where `source` is set, that a replay does. */
 struct clc_held {
     struct clc_content content;
-    const struct clc_live *live;
+    const struct clc_memory_source *source;
     uint64_t allocation;
 };
 
 static inline bool clc_held_readable(const struct clc_held *held)
 {
-    return held->live || clc_content_stored(&held->content);
+    return held->source || clc_content_stored(&held->content);
 }
 
 /* Reads the chunk that starts at `offset`. */

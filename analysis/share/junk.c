@@ -371,7 +371,7 @@ clc_status clc_junk_find(struct clc_junk_finder *finder, const struct clc_junk_q
     }
     judge(finder, search, &runs, knowledge_of(finder, question, own), junk, doubtful);
     /* Each launch of a replay starts from the recorded memory, whatever the one before it left. */
-    if (!junk->size && !doubtful->size && !question->before->live)
+    if (!junk->size && !doubtful->size && !question->before->source)
         own->clean_from = question->view->launch.id + 1;
 cleanup:
     clc_buffer_free(&runs);

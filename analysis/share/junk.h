@@ -5,8 +5,8 @@
 #ifndef CLC_ANALYSIS_SHARE_JUNK_H
 #define CLC_ANALYSIS_SHARE_JUNK_H
 
-#include "analysis/compare/element.h"
 #include "analysis/share/copy_store.h"
+#include "analysis/types/element.h"
 #include "format/launch.h"
 
 /* Set the reader, and zero the rest. */

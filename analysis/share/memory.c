@@ -271,7 +271,7 @@ static clc_status copy_allocation(struct work *work, struct clc_arena *arena, si
     }
     CLC_TRY(copy_first(work, &versions[BEFORE]));
     /* A replay's outputs were made from the zeros. */
-    if (held[AFTER].live || copy->golden)
+    if (held[AFTER].source || copy->golden)
         versions[BEFORE].blank_count = 0;
     if (copy->golden || versions[BEFORE].blank_count)
         return clc_ok();
@@ -292,8 +292,9 @@ static clc_status start_work(struct work *work, const struct clc_copy_changes *c
         (struct clc_held){work->memory->before.content, changes->before, allocation->id};
     work->held[AFTER] = (struct clc_held){work->memory->after, changes->after, allocation->id};
     for (struct clc_held *held = work->held; held <= &work->held[AFTER]; held++)
-        if (held->live)
-            CLC_TRY(clc_live_content(held->live, allocation->id, allocation->size, &held->content));
+        if (held->source)
+            CLC_TRY(
+                clc_live_content(held->source, allocation->id, allocation->size, &held->content));
     return clc_ok();
 }
 

@@ -3,7 +3,7 @@
 #ifndef CLC_ANALYSIS_SHARE_MEMORY_H
 #define CLC_ANALYSIS_SHARE_MEMORY_H
 
-#include "analysis/compare/types.h"
+#include "analysis/clang/types.h"
 #include "analysis/share/addresses.h"
 #include "analysis/share/copy.h"
 #include "analysis/share/junk.h"

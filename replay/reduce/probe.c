@@ -156,9 +156,11 @@ static clc_status compare_devices(struct clc_probe *probe, struct clc_bytes prin
                                   const struct clc_failure *wanted, struct clc_failure *failure)
 {
     const struct clc_specimen *specimen = probe->specimen;
-    struct clc_live live[] = {clc_state_live(&probe->after[0]), clc_state_live(&probe->after[1])};
-    struct clc_side first = {.reader = specimen->reader, .view = specimen->view, .live = &live[0]};
-    struct clc_side second = {.reader = first.reader, .view = first.view, .live = &live[1]};
+    struct clc_memory_source source[] = {clc_state_source(&probe->after[0]),
+                                         clc_state_source(&probe->after[1])};
+    struct clc_side first = {
+        .reader = specimen->reader, .view = specimen->view, .source = &source[0]};
+    struct clc_side second = {.reader = first.reader, .view = first.view, .source = &source[1]};
     struct clc_differences differences = {0};
     clc_status status = clc_compare_launch(probe->options.comparer, &first, &second, &differences);
     struct clc_failure seen = {.kind = CLC_FAILURE_DISAGREEMENT};

@@ -115,9 +115,9 @@ static clc_status take_outputs(struct clc_reducer *reducer)
                         "its results vary from run to run; add --check to reduce that");
     if (!specimen->view->has_outputs || probe->options.devices[1])
         return clc_ok();
-    struct clc_live live = clc_state_live(&reducer->outputs);
+    struct clc_memory_source source = clc_state_source(&reducer->outputs);
     struct clc_side recorded = {.reader = specimen->reader, .view = specimen->view};
-    struct clc_side here = {.reader = specimen->reader, .view = specimen->view, .live = &live};
+    struct clc_side here = {.reader = specimen->reader, .view = specimen->view, .source = &source};
     struct clc_differences differences = {0};
     clc_status status = clc_compare_launch(probe->options.comparer, &recorded, &here, &differences);
     if (differences.count && !clc_failed(status))

@@ -68,9 +68,9 @@ static clc_status read_bytes(void *context, uint64_t allocation, uint64_t offset
     return clc_ok();
 }
 
-struct clc_live clc_state_live(struct clc_state *state)
+struct clc_memory_source clc_state_source(struct clc_state *state)
 {
-    return (struct clc_live){name_chunks, read_bytes, state};
+    return (struct clc_memory_source){name_chunks, read_bytes, state};
 }
 
 /* Program-scope variables and pipes are filled by running the launches that filled them. */
@@ -100,13 +100,13 @@ clc_status clc_specimen_write(struct clc_specimen *specimen, const char *path,
                               struct clc_copy_report *report)
 {
     struct clc_launch_view view = *specimen->view;
-    struct clc_live before = clc_state_live(&specimen->before), after;
+    struct clc_memory_source before = clc_state_source(&specimen->before), after;
     struct clc_copy_changes changes = {.before = &before,
                                        .chosen_inputs = true,
                                        .printed = &specimen->printed,
                                        .source = specimen->source};
     if (specimen->after) {
-        after = clc_state_live(specimen->after);
+        after = clc_state_source(specimen->after);
         changes.after = &after;
     }
     view.has_outputs = view.finished = false;

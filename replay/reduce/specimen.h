@@ -19,7 +19,7 @@ void clc_state_close(struct clc_state *state);
 /* 0 for a pipe. */
 uint64_t clc_state_size(const struct clc_state *state, size_t index);
 void clc_state_copy(struct clc_state *to, const struct clc_state *from);
-struct clc_live clc_state_live(struct clc_state *state);
+struct clc_memory_source clc_state_source(struct clc_state *state);
 
 struct clc_specimen {
     struct clc_reader *reader;

@@ -1,5 +1,5 @@
 /* clinspect dump: writes an argument's memory as raw bytes, a NumPy array or a picture. */
-#include "analysis/compare/types.h"
+#include "analysis/clang/types.h"
 #include "analysis/data/npy.h"
 #include "analysis/data/render.h"
 #include "base/text/json.h"

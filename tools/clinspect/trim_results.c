@@ -1,6 +1,6 @@
 #include "tools/clinspect/trim_results.h"
 
-#include "analysis/compare/types.h"
+#include "analysis/clang/types.h"
 #include "analysis/data/figures.h"
 #include "analysis/history/results.h"
 #include "base/dictionary.h"

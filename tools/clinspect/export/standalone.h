@@ -2,7 +2,7 @@
 #ifndef CLC_TOOLS_CLINSPECT_EXPORT_STANDALONE_H
 #define CLC_TOOLS_CLINSPECT_EXPORT_STANDALONE_H
 
-#include "analysis/compare/types.h"
+#include "analysis/clang/types.h"
 #include "tools/clinspect/clinspect.h"
 
 /* Zero-initialise it, and always end it with standalone_close(). */

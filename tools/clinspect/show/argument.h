@@ -2,7 +2,7 @@
 #ifndef CLC_TOOLS_CLINSPECT_SHOW_ARGUMENT_H
 #define CLC_TOOLS_CLINSPECT_SHOW_ARGUMENT_H
 
-#include "analysis/compare/element.h"
+#include "analysis/types/element.h"
 #include "format/stream/reader.h"
 
 /* Appends a value, or the size and place of memory. `type` is from clc_argument_type(). The text is

@@ -1,7 +1,7 @@
 /* clinspect show: gathers one launch's arguments, what it changed, and how it was built. */
 #include "tools/clinspect/show/show.h"
 
-#include "analysis/compare/types.h"
+#include "analysis/clang/types.h"
 #include "format/call_path.h"
 #include "tools/clinspect/clinspect.h"
 #include "tools/clinspect/show/argument.h"

@@ -1,4 +1,4 @@
-#include "analysis/compare/types.h"
+#include "analysis/clang/types.h"
 #include "analysis/share/junk.h"
 #include "analysis/share/private.h"
 #include "analysis/share/spans.h"
