@@ -24,7 +24,7 @@ NOT_RUN = {
     "needs a cluster": ["srun *", "parallel *", "exec clreplay *$SLURM_*", "jq * part[*].json"],
     "needs a person, or perf": ["gdb *", "perf *", "* --watch"],
     "needs a second compiler": ["clang-19 *"],
-    "is run by test_drivers.py": ["*--device new/*"],
+    "is run by test_drivers.py": ["*--device new[/.]*"],
 }
 # Code blocks that start like this hold no commands.
 NOT_SHELL = ("app ->", "manifest.yaml ", '"CLCB"', "varint ", "u32 ", "|actual", "6  ", "replay:")
@@ -184,7 +184,8 @@ class Text(harness.TestCase):
         known = set(re.findall(r"^- `(?:-\w, )?(--[\w-]+)", reference, re.M))
         for page in PAGES:
             named = set(re.findall(r"`(--\w[\w-]*)", page.read_text()))
-            self.assertEqual(named - known - {"--help", "--version"}, set(), page.name)
+            scripts = {"--build", "--icd"} if page.name == "testing.md" else set()
+            self.assertEqual(named - known - scripts - {"--help", "--version"}, set(), page.name)
 
     def test_links_lead_somewhere(self):
         for page in PAGES:
