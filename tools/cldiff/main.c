@@ -1,6 +1,7 @@
 #include "base/text/terminal.h"
-#include "tools/cldiff/diff.h"
+#include "tools/cldiff/report.h"
 #include "tools/common/junit.h"
+#include "tools/common/selection.h"
 #include "tools/common/tool.h"
 
 #include <string.h>
@@ -17,7 +18,7 @@ static bool is_yaml_path(const char *word)
 static const struct clc_option own_options[] = {
     {.name = "results",
      .help = "compare only what the app read back, and how it ended, whichever kernels made it",
-     .offset = AT(results)},
+     .offset = AT(diff.results)},
     {.name = "all", .help = "show every finding, not only the first few", .offset = AT(all)},
     {.name = "png",
      .value = "PATH",
@@ -41,11 +42,11 @@ static const struct clc_option own_options[] = {
      .value = "X",
      .help = "also fail on a kernel that takes over X (1.2, or 20%) as long, beyond noise",
      .type = CLC_OPTION_CUSTOM,
-     .offset = AT(max_slowdown),
+     .offset = AT(diff.max_slowdown),
      .parse = clc_parse_slowdown},
     {.name = "times-only",
      .help = "with --max-slowdown: compare no memory, so that light captures will do",
-     .offset = AT(times_only)},
+     .offset = AT(diff.times_only)},
 };
 
 static const struct clc_option_group own_group = {NULL, own_options, CLC_COUNT(own_options)};
@@ -57,12 +58,13 @@ static bool is_stdout(const char *path)
 
 static clc_status check_options(const struct options *options)
 {
-    if (options->times_only && !options->max_slowdown)
+    if (options->diff.times_only && !options->diff.max_slowdown)
         return clc_fail(CLC_INVALID, "--times-only needs --max-slowdown");
-    if (options->results && options->max_slowdown)
+    if (options->diff.results && options->diff.max_slowdown)
         return clc_fail(CLC_INVALID,
                         "--results compares no launches, so it goes with no --max-slowdown");
-    if (options->suggest_rules && (options->comparison.tolerance.numeric || options->max_slowdown))
+    if (options->suggest_rules &&
+        (options->comparison.tolerance.numeric || options->diff.max_slowdown))
         return clc_fail(CLC_INVALID, "--suggest-rules starts from an exact comparison, so it goes "
                                      "with no tolerance or --max-slowdown");
     if (options->json && is_stdout(options->suggest_rules))
@@ -73,48 +75,35 @@ static clc_status check_options(const struct options *options)
     return clc_ok();
 }
 
-static clc_status compare(struct diff *diff)
+static clc_status compare(struct options *options, char *const *paths, struct report *report)
 {
-    const struct options *options = diff->options;
-    struct summary *summary = &diff->report.summary;
-    if (options->selection.kernel)
-        CLC_TRY(clc_selector_parse(options->selection.kernel, &diff->selector));
-    for (enum side side = EXPECTED; side <= ACTUAL; side++) {
-        CLC_TRY(clc_capture_open(summary->paths[side], &diff->captures[side]));
-        summary->names[side] = basename(clc_capture_path(diff->captures[side]));
-    }
-    CLC_TRY(clc_require_terms(diff->captures[EXPECTED], &options->selection));
-    clc_status status = diff_captures(diff);
-    clc_progress_end(&diff->progress);
-    summary->padding = clc_comparer_skipped(diff->comparison.comparer)->bytes;
-    CLC_TRY(status);
-    clc_comparison_warn(&diff->comparison);
-    if (options->max_slowdown && !summary->timed)
-        return clc_fail(CLC_NOT_FOUND, "no launch has a device time in both captures");
-    return clc_ok();
+    for (enum side side = EXPECTED; side <= ACTUAL; side++)
+        CLC_TRY(clc_capture_open(paths[side], &options->diff.captures[side]));
+    options->actual = paths[ACTUAL];
+    options->diff.tolerance = options->comparison.tolerance;
+    options->diff.report = report_add;
+    options->diff.context = report;
+    return clc_diff(&options->diff, &report->summary);
 }
 
 static clc_status run(struct clc_invocation *invocation)
 {
     struct options *options = invocation->options;
     CLC_TRY(check_options(options));
-    struct diff diff = {
-        .options = options,
-        .report.summary.names = {"", ""},
-        .report.summary.paths = {invocation->operands[EXPECTED], invocation->operands[ACTUAL]},
-        .report.summary.times_only = options->times_only,
-        .progress = {.what = "Comparing", .unit = "launches"},
-    };
-    const struct summary *summary = &diff.report.summary;
-    options->opened = &diff.comparison;
-    clc_status status = clc_comparison_open(&options->comparison, &diff.comparison);
-    if (!clc_failed(status))
-        status = report_open(&diff.report, options);
-    if (!clc_failed(status))
-        status = report_finish(&diff.report, compare(&diff));
-    else if (!diff.comparison.comparer && !options->suggest_rules &&
-             !clc_failed(report_open(&diff.report, options)))
-        status = report_finish(&diff.report, status); /* so that no page of the last run stays */
+    struct report report = {.summary.names = {"", ""}};
+    const struct summary *summary = &report.summary;
+    struct clc_comparison comparison = {0};
+    clc_status status = clc_comparison_open(&options->comparison, &comparison);
+    options->diff.rules = comparison.rules;
+    options->diff.comparer = comparison.comparer;
+    if (!clc_failed(status) && !clc_failed(status = report_open(&report, options))) {
+        if (!clc_failed(status = compare(options, invocation->operands, &report)))
+            clc_comparison_warn(&comparison);
+        status = report_finish(&report, status);
+    } else if (!comparison.comparer && !options->suggest_rules &&
+               !clc_failed(report_open(&report, options))) {
+        status = report_finish(&report, status); /* so that no page of the last run stays */
+    }
 
     /* The suggested rules cover every difference in memory. */
     uint64_t covered = options->suggest_rules ? summary->counts[OF_LAUNCH][FINDING_DIFFERS] +
@@ -123,20 +112,15 @@ static clc_status run(struct clc_invocation *invocation)
     bool differs = count_differences(summary) > covered;
     if (differs)
         clc_raise_exit(invocation, CLC_EXIT_DIFFERS);
-    if (!clc_failed(status) && count_troubles(summary) > (differs ? summary->doubts : 0))
+    if (!clc_failed(status) && summary->totals[FINDING_TROUBLE] > (differs ? summary->doubts : 0))
         status = clc_fail(CLC_DAMAGED, "%s could not be compared",
                           summary->counts[OF_LAUNCH][FINDING_TROUBLE] ? "some launches"
                                                                       : "some results");
 
-    report_close(&diff.report);
-    changes_free(&diff.changes);
-    clc_differences_free(&diff.outputs);
-    clc_differences_free(&diff.inputs);
-    clc_dictionary_free(&diff.times);
-    clc_comparison_close(&diff.comparison);
-    clc_selector_free(diff.selector);
-    clc_capture_close(diff.captures[EXPECTED]);
-    clc_capture_close(diff.captures[ACTUAL]);
+    report_close(&report);
+    clc_comparison_close(&comparison);
+    clc_capture_close(options->diff.captures[EXPECTED]);
+    clc_capture_close(options->diff.captures[ACTUAL]);
     return status;
 }
 
@@ -170,7 +154,7 @@ static const struct clc_tool tool = {
         (const struct clc_option_use[]){
             {&own_group, 0},
             {&clc_json_option, AT(json)},
-            {&clc_launch_options, AT(selection)},
+            {&clc_launch_options, AT(diff.selection)},
             {&clc_comparison_group, AT(comparison)},
             {0},
         },

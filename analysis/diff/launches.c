@@ -1,0 +1,234 @@
+/* Compares the launches of two processes, and finds the cause of each difference. */
+#include "analysis/diff/lineup.h"
+#include "analysis/diff/state.h"
+
+#include <CL/cl.h>
+
+bool diff_selects(const struct diff *diff, const struct clc_launch_view *view)
+{
+    const char *range = diff->options->selection.range;
+    return clc_selector_matches(diff->selector, view->launch.id, view->kernel.name,
+                                view->launch.ordinal) &&
+           (!range || clc_launch_in_range(&view->launch, range));
+}
+
+/* Whether a copy for sharing took away what the launch then overwrote. */
+static bool was_blanked(const struct clc_launch_view *view, size_t index)
+{
+    const struct clc_argument *argument = &view->launch.arguments[index];
+    const struct clc_launch_memory *memory = clc_launch_memory(view, argument->allocation);
+    for (size_t i = 0; memory && i < memory->before.blank_count; i++) {
+        const struct clc_blank *blank = &memory->before.blanks[i];
+        if (!blank->content.size && blank->offset < argument->offset + argument->size &&
+            argument->offset < blank->offset + blank->size)
+            return true;
+    }
+    return false;
+}
+
+/* What a write-only image held before cannot have mattered. */
+static void drop_unread(const struct clc_side sides[2], struct clc_differences *inputs)
+{
+    const struct clc_launch_view *view = sides[EXPECTED].view, *other = sides[ACTUAL].view;
+    size_t kept = 0;
+    for (size_t i = 0; i < inputs->count; i++) {
+        size_t index = (size_t)inputs->items[i].argument;
+        if (inputs->items[i].argument < 0 ||
+            (clc_launch_parameter(view, index)->access != CL_KERNEL_ARG_ACCESS_WRITE_ONLY &&
+             !was_blanked(view, index) &&
+             !(index < other->launch.argument_count && was_blanked(other, index))))
+            inputs->items[kept++] = inputs->items[i];
+    }
+    inputs->count = kept;
+}
+
+/* Memory that neither launch changed is not their result, so a doubt about it is no finding. */
+static void drop_doubtful_inputs(struct clc_differences *outputs)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < outputs->count; i++)
+        if (outputs->items[i].written || !outputs->items[i].doubtful)
+            outputs->items[kept++] = outputs->items[i];
+    outputs->count = kept;
+}
+
+static bool all_doubtful(const struct clc_differences *differences)
+{
+    for (size_t i = 0; i < differences->count; i++)
+        if (!differences->items[i].doubtful)
+            return false;
+    return true;
+}
+
+static clc_status find_cause(struct diff *diff, struct finding *finding)
+{
+    struct clc_side sides[] = {finding->sides[EXPECTED], finding->sides[ACTUAL]};
+    const struct clc_launch_view *expected = sides[EXPECTED].view, *actual = sides[ACTUAL].view;
+    finding->note = expected->caveat ? expected->caveat : actual->caveat;
+    finding->cause = CAUSE_UNKNOWN;
+    CLC_TRY(changes_find(&diff->changes, sides));
+    finding->changes = diff->changes.first;
+    if (!expected->has_inputs || !actual->has_inputs)
+        return clc_ok();
+
+    sides[EXPECTED].before = sides[ACTUAL].before = true;
+    CLC_TRY(clc_compare_launch(diff->options->comparer, &sides[EXPECTED], &sides[ACTUAL],
+                               &diff->inputs));
+    drop_unread(sides, &diff->inputs);
+    finding->inputs = &diff->inputs;
+    bool unproven = !diff->diverged && all_doubtful(&diff->inputs);
+    if (unproven && !finding->changes && all_doubtful(&diff->outputs))
+        return clc_fail(
+            CLC_NOT_FOUND,
+            "only hashes were saved, and unwritten bytes, padding or SVM addresses may be "
+            "all that differs; capture both runs with --memory full");
+    if (finding->note && !finding->changes && !diff->diverged) {
+        diff->summary->doubts++;
+        return clc_fail(CLC_NOT_FOUND, "its memory differs, but %s", finding->note);
+    }
+    if (diff->inputs.count)
+        finding->cause = unproven ? CAUSE_UNKNOWN : diff->diverged ? CAUSE_INHERITED : CAUSE_HOST;
+    else if (!finding->note && (!expected->launch.stateful || !diff->diverged))
+        finding->cause = diff->inputs.identical ? CAUSE_CULPRIT : CAUSE_AMPLIFIED;
+    return clc_ok();
+}
+
+/* The expected capture says which launches are asked about: those that it meant to save. */
+static clc_status report_unsaved(struct diff *diff, const struct clc_launch_view views[2],
+                                 struct finding *finding)
+{
+    enum side side = views[EXPECTED].has_outputs ? ACTUAL : EXPECTED;
+    bool by_choice = clc_launch_left_out(diff->readers[side], &views[side]);
+    char reason[1024];
+    snprintf(reason, sizeof reason, "in %s, %s", diff->summary->names[side], views[side].unchecked);
+    finding->kind = side == EXPECTED && by_choice ? FINDING_SKIPPED : FINDING_TROUBLE;
+    diff->left_unsaved += by_choice || views[side].launch.domain == CLC_DOMAIN_LEVEL_ZERO;
+    finding->note = reason;
+    clc_status status = diff_report(diff, finding);
+    finding->note = NULL;
+    return status;
+}
+
+static clc_status note_partners(struct diff *diff, const struct clc_launch_view views[2])
+{
+    bool wanted = is_narrowed(diff);
+    for (enum side side = EXPECTED; side <= ACTUAL; side++) {
+        uint64_t id = views[side].launch.id, next;
+        wanted |=
+            *process_of(diff->readers[side])->derived ||
+            (clc_reader_next_id(diff->readers[side], CLC_RECORD_PRINTED, id, &next) && next == id);
+    }
+    for (enum side side = EXPECTED; wanted && side <= ACTUAL; side++) {
+        diff->partners[side].value_size = sizeof(struct partner);
+        struct partner *partner =
+            clc_dictionary_add(&diff->partners[side], &views[side].launch.id, sizeof(uint64_t));
+        if (!partner)
+            return clc_no_memory();
+        *partner = (struct partner){views[!side].launch.id,
+                                    views[EXPECTED].launch.saved && views[ACTUAL].launch.saved};
+    }
+    return clc_ok();
+}
+
+static clc_status compare_memory(struct diff *diff, const struct clc_launch_view views[2],
+                                 struct finding *finding)
+{
+    const struct clc_differences *outputs = &diff->outputs;
+    for (enum side side = EXPECTED; side <= ACTUAL; side++)
+        if (clc_launch_writes_unseen(&views[side].launch, views[side].reason))
+            return clc_fail(CLC_NOT_FOUND, "it uses memory that capture cannot see");
+    CLC_TRY(clc_compare_launch(diff->options->comparer, &finding->sides[EXPECTED],
+                               &finding->sides[ACTUAL], &diff->outputs));
+    drop_doubtful_inputs(&diff->outputs);
+    if (outputs->count) {
+        CLC_TRY(find_cause(diff, finding));
+        finding->kind = FINDING_DIFFERS;
+        finding->outputs = outputs;
+    } else {
+        CLC_TRY(diff_check_unheard(diff, views));
+    }
+    diff->summary->tolerated |= !outputs->identical;
+    if (outputs->compared == 0)
+        *(outputs->ignored ? &diff->all_ignored : &diff->without_arguments) += 1;
+    return clc_ok();
+}
+
+static clc_status compare_pair(struct diff *diff, const struct clc_launch_view views[2])
+{
+    struct clc_side sides[] = {{.reader = diff->readers[EXPECTED], .view = &views[EXPECTED]},
+                               {.reader = diff->readers[ACTUAL], .view = &views[ACTUAL]}};
+    struct finding finding = {.id = views[EXPECTED].launch.id,
+                              .actual_id = views[ACTUAL].launch.id,
+                              .kernel = views[EXPECTED].kernel.name,
+                              .sides = sides};
+    clc_launch_duration(&views[ACTUAL], &finding.duration_ns);
+    diff->paired++;
+    diff->of_level_zero += views[EXPECTED].launch.domain == CLC_DOMAIN_LEVEL_ZERO;
+    if (diff->options->max_slowdown)
+        CLC_TRY(diff_add_times(diff, views));
+    if (diff->options->times_only)
+        return diff_report(diff, &finding);
+    CLC_TRY(note_partners(diff, views));
+    /* Its read-backs stand in for it. */
+    if (views[EXPECTED].launch.domain == CLC_DOMAIN_OPENMP)
+        return clc_ok();
+    if (!views[EXPECTED].has_outputs || !views[ACTUAL].has_outputs)
+        return report_unsaved(diff, views, &finding);
+    clc_status status = compare_memory(diff, views, &finding);
+    return clc_failed(status) ? diff_give_up(diff, &finding, status) : diff_report(diff, &finding);
+}
+
+static clc_status report_single(struct diff *diff, enum side side,
+                                const struct clc_launch_view *view)
+{
+    struct finding finding = {.kind = side == EXPECTED ? FINDING_MISSING : FINDING_ADDED,
+                              .id = view->launch.id,
+                              .actual_id = view->launch.id,
+                              .kernel = view->kernel.name};
+    if (clc_rules_optional(diff->options->rules, view)) {
+        finding.kind = FINDING_SKIPPED;
+        finding.note = "only one run has it, and the rules let it come and go";
+        diff->summary->tolerated = true;
+    } else if (is_excerpt(diff->readers[!side])) {
+        finding.kind = view->has_outputs ? FINDING_TROUBLE : FINDING_SKIPPED;
+        finding.note = "the other capture holds only some launches, and not this one";
+    }
+    return diff_report(diff, &finding);
+}
+
+/* Whether a selection by id can match anything after this pair. */
+static bool is_last(const struct diff *diff, const struct match *match)
+{
+    uint64_t next;
+    return diff->selector && match->has[EXPECTED] && match->has[ACTUAL] &&
+           !is_excerpt(diff->readers[ACTUAL]) &&
+           !clc_selector_next(diff->selector, match->ids[EXPECTED] + 1, &next);
+}
+
+static clc_status walk(struct diff *diff, struct lineup *lineup)
+{
+    const struct match *match = &lineup->match;
+    do {
+        CLC_TRY(lineup_next(lineup));
+        enum side side = match->has[EXPECTED] ? EXPECTED : ACTUAL;
+        if (!match->has[side])
+            break;
+        clc_progress_add(&diff->progress, match->has[EXPECTED]);
+        if (!diff_selects(diff, &lineup->views[side]))
+            continue;
+        for (enum side own = EXPECTED; own <= ACTUAL; own++)
+            diff->with_memory[own] += match->has[own] && lineup->views[own].has_outputs;
+        CLC_TRY(match->has[!side] ? compare_pair(diff, lineup->views)
+                                  : report_single(diff, side, &lineup->views[side]));
+    } while (!is_last(diff, match));
+    return clc_ok();
+}
+
+clc_status diff_launches(struct diff *diff)
+{
+    struct lineup lineup = {.readers = {diff->readers[EXPECTED], diff->readers[ACTUAL]},
+                            .rules = diff->options->rules};
+    clc_status status = walk(diff, &lineup);
+    lineup_free(&lineup);
+    return status;
+}

@@ -1,0 +1,45 @@
+/* For each argument, member and lane, the tightest rule that two runs pass. One thread at a time.
+ */
+#ifndef CLC_ANALYSIS_DIFF_SUGGEST_H
+#define CLC_ANALYSIS_DIFF_SUGGEST_H
+
+#include "analysis/compare/compare.h"
+#include "analysis/diff/need.h"
+#include "base/dictionary.h"
+
+#include <stdio.h>
+
+/* What one argument of one kernel needs, when it has one type. */
+struct argument {
+    const char *kernel, *name; /* a read-back that is ruled on its own has no kernel */
+    struct clc_type type;
+    bool guessed; /* it is declared as bytes, and holds this type */
+    const char *hopeless;
+    struct clc_need (*lanes)[CLC_MAX_LANES]; /* for each member; a long array has only lane 0 */
+    struct clc_need padding;                 /* that is data, and no lane */
+    struct clc_buffer ordinals;              /* of its launches: struct clc_range */
+};
+
+/* Zero-initialise it. All of it is private. */
+struct clc_suggestion {
+    FILE *out;
+    struct clc_dictionary arguments;
+    struct clc_dictionary types; /* how many of those have each kernel and name */
+    struct clc_arena arena;
+    struct argument scanned;
+    struct clc_need scanned_lanes[CLC_MAX_MEMBERS][CLC_MAX_LANES];
+};
+
+static inline uint32_t lanes_of(const struct clc_member *member)
+{
+    return member->count > CLC_MAX_LANES ? 1 : member->count + (member->count == 3);
+}
+
+/* From now on, it learns from all that the comparer compares. */
+void clc_suggestion_start(struct clc_suggestion *suggestion, struct clc_comparer *comparer);
+/* Repeats the comparer's `rules` first. Warns of all that it ignores. */
+void clc_suggestion_write(struct clc_suggestion *suggestion, const struct clc_rules *rules,
+                          FILE *out);
+void clc_suggestion_free(struct clc_suggestion *suggestion);
+
+#endif

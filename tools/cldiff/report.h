@@ -1,0 +1,44 @@
+/* Hands findings to every output that was asked for, as they come. */
+#ifndef CLC_TOOLS_CLDIFF_REPORT_H
+#define CLC_TOOLS_CLDIFF_REPORT_H
+
+#include "analysis/diff/diff.h"
+#include "tools/cldiff/describe.h"
+#include "tools/common/comparison.h"
+
+/* What the user asked for. */
+struct options {
+    struct clc_diff_options diff;
+    struct clc_comparison_options comparison;
+    bool json, all;
+    const char *actual, *png, *html, *suggest_rules;
+};
+
+/* One kind of output. Its state starts as zeros, and `close` is called whatever happens. */
+struct report_format {
+    size_t state_size;
+    clc_status (*open)(void *state, struct options *options);
+    clc_status (*add)(void *state, const struct finding *finding); /* may be NULL */
+    /* `outcome` is that of the comparison. It returns only its own failure. */
+    clc_status (*finish)(void *state, const struct summary *summary, clc_status outcome);
+    void (*close)(void *state);
+};
+
+extern const struct report_format text_report, json_report, junit_report, png_report, html_report,
+    rules_report;
+
+#define REPORT_FORMAT_COUNT 6
+
+/* Zero-initialise it, and always end it with report_close(). */
+struct report {
+    struct summary summary;
+    void *states[REPORT_FORMAT_COUNT];
+};
+
+CLC_CHECKED clc_status report_open(struct report *report, struct options *options);
+CLC_CHECKED clc_status report_add(const struct finding *finding, void *context);
+/* Returns `outcome` if that is a failure. */
+CLC_CHECKED clc_status report_finish(struct report *report, clc_status outcome);
+void report_close(struct report *report);
+
+#endif
