@@ -26,9 +26,8 @@ foreach(main ${mains})
   endforeach()
 endforeach()
 
-# The other commands work on a machine that has no OpenCL.
 if(TARGET clreplay)
-  target_link_libraries(clreplay PRIVATE clc_replay clc::opencl)
+  target_link_libraries(clreplay PRIVATE clc_replay)
 endif()
 
 # Each command prints its own man page and completions, from its option tables.

@@ -2,8 +2,8 @@
 
 #include "analysis/compare/lines.h"
 #include "format/capture.h"
-#include "replay/core/folder.h"
 #include "replay/workbench/check.h"
+#include "replay/worker/folder.h"
 
 #include <inttypes.h>
 #include <limits.h>

@@ -4,9 +4,9 @@
 #define CLC_REPLAY_REDUCE_PROBE_H
 
 #include "analysis/compare/compare.h"
-#include "replay/core/session.h"
-#include "replay/core/worker.h"
+#include "replay/engine/session.h"
 #include "replay/reduce/specimen.h"
+#include "replay/worker/worker.h"
 
 enum clc_failure_kind {
     CLC_FAILURE_NONE,

@@ -1,5 +1,5 @@
 /* A process's call stream, reduced to the commands that touch memory, in an order that its queues
- * and events allow. Making a plan does not start OpenCL. Once made, any thread may read it. */
+ * and events allow. Making a plan starts no runtime. Once made, any thread may read it. */
 #ifndef CLC_REPLAY_TRACE_PLAN_H
 #define CLC_REPLAY_TRACE_PLAN_H
 
@@ -12,6 +12,9 @@ struct clc_planned_memory {
     size_t last_step; /* that uses it */
     uint64_t device;  /* the first that its context had a queue on */
     bool mapped;      /* at some time; the host may then have its very bytes, for good */
+    bool given;       /* it started with bytes of the app's */
+    /* Whether the host can change it with no call; and whether apps do, as it needs no mapping. */
+    bool host_can_write, host_writes_freely;
 };
 
 /* A call that can be made again: a value for each parameter of `function`, encoded. */
@@ -20,8 +23,7 @@ struct clc_planned_call {
     struct clc_bytes values;
 };
 
-/* A cl_mem: some bytes of an allocation, or an image over another cl_mem, which `creation` makes.
- */
+/* A handle: some bytes of an allocation, or an image over another, which `creation` makes. */
 struct clc_planned_object {
     struct clc_planned_memory *memory;
     uint64_t offset, size;
@@ -65,7 +67,8 @@ struct clc_trace_plan {
     const struct clc_step *steps;
     size_t step_count, memory_count;
     uint64_t calls;
-    /* Private. */
+    const struct clc_trace_backend *backend;
+    /* For the backend only. */
     struct clc_id_entry *objects, *memories, *launch_steps;
     struct clc_buffer step_bytes;
     struct clc_arena arena;

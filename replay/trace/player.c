@@ -1,6 +1,6 @@
 #include "replay/trace/player_state.h"
 
-#include "replay/core/contents.h"
+#include "replay/engine/contents.h"
 
 #include <stdlib.h>
 
@@ -35,31 +35,14 @@ void clc_player_close(struct clc_player *player)
     free(player);
 }
 
-bool clc_host_can_write(const struct clc_allocation *allocation)
+clc_status clc_player_context(struct clc_player *player, uint64_t device,
+                              struct clc_context **context)
 {
-    if (clc_allocation_is_shared(allocation))
-        return allocation->kind != CLC_ALLOCATION_USM_DEVICE;
-    return (allocation->flags & CL_MEM_USE_HOST_PTR) != 0;
-}
-
-bool clc_host_writes_freely(const struct clc_allocation *allocation)
-{
-    return allocation->kind == CLC_ALLOCATION_SVM ? allocation->flags & CL_MEM_SVM_FINE_GRAIN_BUFFER
-                                                  : clc_host_can_write(allocation);
-}
-
-clc_status clc_player_place(struct clc_player *player, uint64_t device, struct clc_place **place)
-{
-    const struct clc_stand_in *stand_in = NULL;
-    if (!player->place)
-        CLC_TRY(clc_session_stand_in(player->session, device, &stand_in));
-    *place = stand_in ? stand_in->place : player->place;
+    const struct clc_choice *choice = NULL;
+    if (!player->context)
+        CLC_TRY(clc_session_choose(player->session, device, &choice));
+    *context = choice ? choice->context : player->context;
     return clc_ok();
-}
-
-static bool has_moved(const struct clc_resident *resident)
-{
-    return resident->base && resident->home != CLC_HOME_PINNED;
 }
 
 clc_status clc_player_hold(struct clc_player *player, const struct clc_planned_memory *memory,
@@ -68,17 +51,17 @@ clc_status clc_player_hold(struct clc_player *player, const struct clc_planned_m
     *played = &player->memory[memory->index];
     if ((*played)->resident)
         return clc_ok();
-    struct clc_place *place = NULL;
-    CLC_TRY(clc_player_place(player, memory->device, &place));
-    struct clc_resident *resident = clc_resident_find(place, &memory->allocation, 0);
+    struct clc_context *context = NULL;
+    CLC_TRY(clc_player_context(player, memory->device, &context));
+    struct clc_resident *resident = clc_resident_find(context, &memory->allocation, 0);
     if (!resident) {
-        clc_residents_trim(place, memory->allocation.size);
-        CLC_TRY(clc_resident_create(place, &memory->allocation, 0, &resident));
+        clc_residents_trim(context, memory->allocation.size);
+        CLC_TRY(clc_resident_create(context, &memory->allocation, 0, &resident));
     }
     (*played)->resident = resident;
-    (*played)->mapped = memory->mapped;
-    player->moved += has_moved(resident);
-    player->relocation_stale = player->relocation_stale || resident->base;
+    (*played)->planned = memory;
+    player->moved += clc_resident_has_moved(resident);
+    player->relocation_stale = player->relocation_stale || resident->memory.address;
     return clc_ok();
 }
 
@@ -87,8 +70,8 @@ static void retire(struct clc_player *player, const struct clc_planned_memory *m
     struct clc_played_memory *played = memory ? &player->memory[memory->index] : NULL;
     if (!played || !played->resident || memory->last_step > step)
         return;
-    player->moved -= has_moved(played->resident);
-    player->relocation_stale = player->relocation_stale || played->resident->base;
+    player->moved -= clc_resident_has_moved(played->resident);
+    player->relocation_stale = player->relocation_stale || played->resident->memory.address;
     clc_resident_release(played->resident);
     played->resident = NULL;
 }
@@ -113,9 +96,9 @@ clc_status clc_player_relocation(struct clc_player *player, struct clc_relocatio
         if (!resident)
             continue;
         resident->scanned = false;
-        if (resident->base)
+        if (resident->memory.address)
             CLC_TRY(clc_relocation_add(&player->relocation, resident->allocation.address,
-                                       (uintptr_t)resident->base, resident->allocation.size));
+                                       resident->memory.address, resident->allocation.size));
     }
     player->relocation_stale = false;
     return clc_ok();

@@ -4,7 +4,7 @@
 #ifndef CLC_REPLAY_TRACE_PLAYER_H
 #define CLC_REPLAY_TRACE_PLAYER_H
 
-#include "replay/core/verdict.h"
+#include "replay/engine/verdict.h"
 #include "replay/trace/plan.h"
 
 struct clc_player;

@@ -24,8 +24,8 @@ static bool needs_recorded_input(const struct clc_player *player,
     if (!clc_content_stored(&memory->before.content))
         return false;
     return player->skips_steps || clc_trust_has_gaps(played->trust) ||
-           (played->mapped && !played->trust) ||
-           (clc_host_can_write(&memory->allocation) &&
+           (played->planned->mapped && !played->trust) ||
+           (played->planned->host_can_write &&
             !clc_content_equal(&memory->before.content, &played->expected));
 }
 
@@ -39,8 +39,7 @@ static clc_status settle_input(struct clc_player *player, struct clc_played_memo
     else if (needs_recorded_input(player, played, memory))
         CLC_TRY(clc_player_put(player, played, &memory->before.content));
     else if (played->trust == CLC_TRUST_EXACT)
-        played->trust =
-            clc_host_can_write(&memory->allocation) ? CLC_TRUST_UNCERTAIN : CLC_TRUST_WRONG;
+        played->trust = played->planned->host_can_write ? CLC_TRUST_UNCERTAIN : CLC_TRUST_WRONG;
     return clc_ok();
 }
 
@@ -65,13 +64,13 @@ static clc_status settle_inputs(struct clc_player *player)
 
 static clc_status assemble(struct clc_player *player, const struct clc_step *step)
 {
-    const struct clc_stand_in *stand_in = NULL;
+    const struct clc_choice *choice = NULL;
     CLC_TRY(settle_inputs(player));
     /* The devices of one context share its memory, so here they share one device. */
-    CLC_TRY(clc_session_stand_in(player->session, player->view.launch.device, &stand_in));
-    player->stand_in = *stand_in;
-    CLC_TRY(clc_player_place(player, step->device, &player->stand_in.place));
-    CLC_TRY(clc_job_assemble(&player->stand_in, &player->view, NULL, &player->job));
+    CLC_TRY(clc_session_choose(player->session, player->view.launch.device, &choice));
+    player->choice = *choice;
+    CLC_TRY(clc_player_context(player, step->device, &player->choice.context));
+    CLC_TRY(clc_job_assemble(&player->choice, &player->view, NULL, &player->job));
     player->job->relocated_memory = player->relocated;
     return clc_ok();
 }

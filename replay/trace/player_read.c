@@ -10,7 +10,7 @@ static bool only_unwritten_differ(const struct clc_played_memory *source, const 
 {
     if (source->trust & ~CLC_TRUST_BLANK)
         return false;
-    if (clc_host_writes_freely(&source->resident->allocation))
+    if (source->planned->host_writes_freely)
         return true;
     for (size_t i = 0; source->trust && i < size; i++)
         if (ours[i] && ours[i] != theirs[i])
@@ -29,7 +29,7 @@ static clc_status compare_as_written(struct clc_player *player,
     CLC_TRY(clc_launch_load(reader, source->writer - 1, &player->view));
     const struct clc_side sides[] = {{.reader = reader, .view = view},
                                      {.reader = reader, .view = view}};
-    struct clc_part part = {
+    struct clc_piece_pair part = {
         .data = {{reader, data->content, NULL}, {reader, {.size = data->content.size}, ours}},
         .size = data->content.size,
         .sides = sides,
@@ -37,23 +37,22 @@ static clc_status compare_as_written(struct clc_player *player,
         .argument = (int)source->argument,
         .name = clc_launch_parameter(view, source->argument)->name,
         .position = (int64_t)(data->offset - view->launch.arguments[source->argument].offset)};
-    return clc_compare_part(player->comparer, &part, &verdict->differences);
+    return clc_compare_pieces(player->comparer, &part, &verdict->differences);
 }
 
 static void explain(const struct clc_played_memory *source, bool has_bytes,
                     struct clc_verdict *verdict)
 {
-    const struct clc_allocation *allocation = &source->resident->allocation;
     verdict->kind = CLC_VERDICT_FAILED;
     if (source->trust & CLC_TRUST_WRONG) {
         verdict->kind = CLC_VERDICT_DIFFERS;
     } else if (source->trust & CLC_TRUST_UNCERTAIN) {
         verdict->reason = "some of that memory comes from a command that could not be replayed";
-    } else if (!has_bytes && (source->trust || clc_host_writes_freely(allocation))) {
+    } else if (!has_bytes && (source->trust || source->planned->host_writes_freely)) {
         verdict->kind = CLC_VERDICT_UNCHECKED;
         verdict->reason = "it has just a hash, and reads bytes that no command wrote or results "
                           "that match only within a tolerance";
-    } else if (!source->trust && (source->mapped || clc_host_can_write(allocation))) {
+    } else if (!source->trust && (source->planned->mapped || source->planned->host_can_write)) {
         verdict->reason = "the host may have written to that memory without a call";
     } else {
         verdict->kind = CLC_VERDICT_DIFFERS;

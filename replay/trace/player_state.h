@@ -2,7 +2,7 @@
 #ifndef CLC_REPLAY_TRACE_PLAYER_STATE_H
 #define CLC_REPLAY_TRACE_PLAYER_STATE_H
 
-#include "replay/core/job_state.h"
+#include "replay/engine/job_state.h"
 #include "replay/trace/player.h"
 
 /* Why memory may not hold what it held in the app. These are bits. */
@@ -16,8 +16,8 @@ enum clc_trust {
 
 struct clc_played_memory {
     struct clc_resident *resident; /* NULL until it is first used, and after its last use */
+    const struct clc_planned_memory *planned;
     unsigned trust;
-    bool mapped;
     struct clc_content expected; /* as the latest launch left it in the app; size 0: not known */
     uint64_t writer;             /* 1 more than the launch that last changed it, or 0 */
     size_t argument;             /* of that launch */
@@ -28,14 +28,14 @@ struct clc_player {
     const struct clc_trace_plan *plan;
     struct clc_comparer *comparer; /* NULL where nothing is reported */
     struct clc_session *spare;     /* where a launch runs again, away from the trace's memory */
-    struct clc_place *place;       /* if set, everything runs there */
+    struct clc_context *context;   /* if set, everything runs there */
     bool skips_steps;              /* such as all that led to an input which is stored */
     struct clc_played_memory *memory;
     struct clc_relocation relocation; /* of all shared memory in use, if some has moved */
     bool relocation_stale, relocated;
     size_t moved; /* how many shared residents are not at their recorded addresses */
     /* The launch at hand. */
-    struct clc_stand_in stand_in;
+    struct clc_choice choice;
     struct clc_launch_view view;
     struct clc_job *job;
     unsigned inputs; /* the trust of them all */
@@ -49,11 +49,8 @@ static inline bool clc_trust_has_gaps(unsigned trust)
     return trust & (CLC_TRUST_BLANK | CLC_TRUST_UNCERTAIN) && !(trust & CLC_TRUST_WRONG);
 }
 
-/* Whether the host can change it with no call; and whether apps do, as it needs no mapping. */
-bool clc_host_can_write(const struct clc_allocation *allocation);
-bool clc_host_writes_freely(const struct clc_allocation *allocation);
-CLC_CHECKED clc_status clc_player_place(struct clc_player *player, uint64_t device,
-                                        struct clc_place **place);
+CLC_CHECKED clc_status clc_player_context(struct clc_player *player, uint64_t device,
+                                          struct clc_context **context);
 /* Gives the allocation a resident, if it has none yet. */
 CLC_CHECKED clc_status clc_player_hold(struct clc_player *player,
                                        const struct clc_planned_memory *memory,

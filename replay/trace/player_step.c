@@ -2,8 +2,8 @@
 #include "base/monotonic.h"
 #include "replay/trace/player_state.h"
 
-#include "replay/core/worker.h"
-#include "replay/trace/transfers.h"
+#include "replay/trace/backend.h"
+#include "replay/worker/worker.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -22,7 +22,7 @@ static clc_status find_host_data(struct clc_player *player, const struct clc_ste
 
 static clc_status clear(struct clc_resident *resident)
 {
-    uint8_t *window = resident->place->session->window;
+    uint8_t *window = resident->context->session->window;
     uint64_t size = resident->allocation.size;
     memset(window, 0, size < CLC_WINDOW_SIZE ? size : CLC_WINDOW_SIZE);
     for (uint64_t done = 0; done < size; done += CLC_WINDOW_SIZE)
@@ -35,8 +35,8 @@ static clc_status clear(struct clc_resident *resident)
 static clc_status allocate(struct clc_player *player, const struct clc_step *step,
                            struct clc_played_memory *target, struct clc_step_result *result)
 {
-    *target = (struct clc_played_memory){.resident = target->resident, .mapped = target->mapped};
-    if (target->resident->home == CLC_HOME_PIPE)
+    *target = (struct clc_played_memory){.resident = target->resident, .planned = target->planned};
+    if (target->resident->allocation.kind == CLC_ALLOCATION_PIPE)
         return target->resident->last_user ? clc_resident_renew(target->resident) : clc_ok();
     struct clc_host_data data;
     CLC_TRY(find_host_data(player, step, &data));
@@ -48,16 +48,14 @@ static clc_status allocate(struct clc_player *player, const struct clc_step *ste
         result->bytes = data.content.size;
         return clc_ok();
     }
-    bool was_given =
-        target->resident->allocation.flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR);
-    target->trust = was_given ? CLC_TRUST_UNCERTAIN : CLC_TRUST_BLANK;
+    target->trust = target->planned->given ? CLC_TRUST_UNCERTAIN : CLC_TRUST_BLANK;
     return clear(target->resident);
 }
 
 static clc_status timed_run(const struct clc_transfer *transfer, struct clc_step_result *result)
 {
     uint64_t start = clc_now_ns();
-    CLC_TRY(clc_transfer_run(transfer));
+    CLC_TRY(transfer->plan->backend->run(transfer));
     result->ns = clc_now_ns() - start;
     result->bytes = transfer->host_size;
     return clc_ok();
@@ -79,7 +77,7 @@ static clc_status stage(struct clc_player *player, struct clc_transfer *transfer
 static void relocate_host(struct clc_player *player, struct clc_transfer *transfer,
                           const struct clc_resident *resident)
 {
-    if (resident->home != CLC_HOME_IMAGE &&
+    if (resident->allocation.kind != CLC_ALLOCATION_IMAGE &&
         clc_relocate(&player->relocation, transfer->host, transfer->host_size))
         player->relocated = true;
 }
@@ -101,7 +99,7 @@ static clc_status read_back(struct clc_player *player, struct clc_transfer *tran
     bool adopted = false;
     CLC_TRY(stage(player, transfer, source->resident, data->content.size));
     CLC_TRY(timed_run(transfer, result));
-    if (source->resident->home != CLC_HOME_IMAGE)
+    if (source->resident->allocation.kind != CLC_ALLOCATION_IMAGE)
         (void)clc_relocate_back(&player->relocation, transfer->host, transfer->host_size);
     CLC_TRY(clc_player_check_read(player, source, data, transfer->host, verdict, &adopted));
     if (adopted || transfer->target)
@@ -110,7 +108,7 @@ static clc_status read_back(struct clc_player *player, struct clc_transfer *tran
     if (adopted && transfer->step->size)
         CLC_TRY(clc_resident_write(source->resident, (int64_t)data->offset, transfer->host_size,
                                    transfer->host));
-    return transfer->target ? clc_transfer_deliver(transfer) : clc_ok();
+    return transfer->target ? transfer->plan->backend->deliver(transfer) : clc_ok();
 }
 
 /* Sets `*brought` to the trust of the bytes that reach the target. */
@@ -132,8 +130,7 @@ static clc_status move(struct clc_player *player, struct clc_transfer *transfer,
         return upload(player, transfer, &data.content, result);
     }
     if (kind == CLC_STEP_COPY || kind == CLC_STEP_FILL) {
-        if (source && transfer->step->source.is_pointer &&
-            clc_host_writes_freely(&source->resident->allocation))
+        if (source && transfer->step->source.is_pointer && source->planned->host_writes_freely)
             *brought |= CLC_TRUST_UNCERTAIN;
         return timed_run(transfer, result);
     }

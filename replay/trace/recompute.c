@@ -1,7 +1,7 @@
 #include "replay/trace/recompute.h"
 
 #include "base/file.h"
-#include "replay/core/contents.h"
+#include "replay/engine/contents.h"
 
 #include "replay/trace/slice.h"
 
@@ -10,7 +10,7 @@
 
 #define PIECE_SIZE ((size_t)1 << 20)
 
-struct clc_recomputer {
+struct recomputer {
     struct clc_trace_plan plan;
     /* A nameless file with one launch's inputs, end to end, so that each timed run costs no more
      * than a copy. */
@@ -20,19 +20,18 @@ struct clc_recomputer {
     struct clc_buffer culprit; /* the first thing that went wrong on the way to them */
 };
 
-void clc_recomputer_free(struct clc_recomputer *recomputer)
+static void free_recomputer(void *state)
 {
-    if (!recomputer)
-        return;
+    struct recomputer *recomputer = state;
     clc_trace_plan_free(&recomputer->plan);
     clc_file_close(recomputer->stash);
     clc_buffer_free(&recomputer->culprit);
     free(recomputer);
 }
 
-static clc_status start_recomputer(struct clc_session *session)
+static clc_status start_recomputer(struct clc_session *session, void **state)
 {
-    struct clc_recomputer *made = calloc(1, sizeof *made);
+    struct recomputer *made = calloc(1, sizeof *made);
     if (!made)
         return clc_no_memory();
     made->stash = -1;
@@ -40,9 +39,9 @@ static clc_status start_recomputer(struct clc_session *session)
     if (!clc_failed(status))
         status = clc_file_nameless(&made->stash);
     if (clc_failed(status))
-        clc_recomputer_free(made);
+        free_recomputer(made);
     else
-        session->recomputer = made;
+        *state = made;
     return status;
 }
 
@@ -61,7 +60,7 @@ static void blame_launch(struct clc_player *player, struct clc_buffer *culprit, 
     clc_buffer_printf(culprit, "launch %" PRIu64 " (%s) ", view->launch.id, view->kernel.name);
     if (caveat)
         clc_buffer_printf(culprit, "gave other results, and %s", caveat);
-    else if (clc_target_is_recorded(player->place->target, &player->stand_in.recorded))
+    else if (clc_target_is_recorded(player->context->target, &player->choice.recorded))
         clc_buffer_printf(culprit,
                           "is not deterministic: it gave other results from the same inputs");
     else
@@ -135,7 +134,7 @@ static size_t piece_at(uint64_t size, uint64_t done)
     return size - done < PIECE_SIZE ? (size_t)(size - done) : PIECE_SIZE;
 }
 
-static clc_status stash_input(struct clc_recomputer *recomputer, struct clc_player *player,
+static clc_status stash_input(struct recomputer *recomputer, struct clc_player *player,
                               const struct clc_launch_memory *memory, uint64_t position)
 {
     const struct clc_planned_memory *planned =
@@ -162,12 +161,12 @@ static clc_status stash_input(struct clc_recomputer *recomputer, struct clc_play
     return clc_ok();
 }
 
-static clc_status recompute(struct clc_recomputer *recomputer, const struct clc_job *job)
+static clc_status recompute(struct recomputer *recomputer, const struct clc_job *job)
 {
     const struct clc_launch_view *view = job->view;
     struct clc_player *player = NULL;
-    CLC_TRY(clc_player_open(job->place->session, &recomputer->plan, NULL, &player));
-    player->place = job->place;
+    CLC_TRY(clc_player_open(job->context->session, &recomputer->plan, NULL, &player));
+    player->context = job->context;
     player->skips_steps = true;
     recomputer->stashed = 0;
     clc_buffer_clear(&recomputer->culprit);
@@ -183,14 +182,14 @@ cleanup:
     return status;
 }
 
-static clc_status unstash(struct clc_recomputer *recomputer, struct clc_job *job,
+static clc_status unstash(struct recomputer *recomputer, struct clc_job *job,
                           struct clc_resident *resident, uint64_t position)
 {
     for (uint64_t done = 0; done < resident->allocation.size; done += PIECE_SIZE) {
         size_t size = piece_at(resident->allocation.size, done);
         if (!clc_read_at(recomputer->stash, recomputer->piece, size, position + done))
             return clc_fail_errno("cannot read a temporary file");
-        if (resident->home != CLC_HOME_IMAGE &&
+        if (resident->allocation.kind != CLC_ALLOCATION_IMAGE &&
             clc_relocate(&job->relocation, recomputer->piece, size))
             job->relocated_memory = true;
         CLC_TRY(clc_resident_write(resident, (int64_t)done, size, recomputer->piece));
@@ -214,16 +213,16 @@ static clc_status already_there(const struct clc_job *job, bool *there)
     return clc_ok();
 }
 
-clc_status clc_recompute_inputs(struct clc_job *job)
+static clc_status fill(struct clc_job *job, void **state)
 {
-    struct clc_session *session = job->place->session;
+    struct clc_session *session = job->context->session;
     const struct clc_launch_view *view = job->view;
     bool there = false, again = view->launch.stateful && clc_session_has_only_uploads(session);
     CLC_TRY(already_there(job, &there));
     if (there && !again)
         return clc_ok();
-    clc_status status = session->recomputer ? clc_ok() : start_recomputer(session);
-    struct clc_recomputer *recomputer = session->recomputer;
+    clc_status status = *state ? clc_ok() : start_recomputer(session, state);
+    struct recomputer *recomputer = *state;
     if (!clc_failed(status) && (again || recomputer->stashed != view->launch.id + 1))
         status = recompute(recomputer, job);
     if (clc_failed(status))
@@ -234,3 +233,5 @@ clc_status clc_recompute_inputs(struct clc_job *job)
             CLC_TRY(unstash(recomputer, job, job->residents[i], position));
     return again ? clc_job_bind(job) : clc_ok();
 }
+
+const struct clc_recomputer clc_trace_recomputer = {fill, free_recomputer};

@@ -1,6 +1,6 @@
 #include "replay/trace/slice.h"
 
-#include "replay/core/contents.h"
+#include "replay/engine/contents.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -54,7 +54,7 @@ static bool device_holds(struct slicer *slicer, const struct clc_launch_memory *
 {
     struct clc_resident *resident =
         slicer->reuse && memory->after.size
-            ? clc_resident_find(slicer->player->place, &memory->allocation, 0)
+            ? clc_resident_find(slicer->player->context, &memory->allocation, 0)
             : NULL;
     struct clc_content content;
     bool holds = resident && !resident->blank &&

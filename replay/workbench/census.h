@@ -2,7 +2,7 @@
 #ifndef CLC_REPLAY_WORKBENCH_CENSUS_H
 #define CLC_REPLAY_WORKBENCH_CENSUS_H
 
-#include "analysis/compare/element.h"
+#include "analysis/types/element.h"
 
 struct clc_census {
     uint64_t written, kept; /* by whether the launch changed them */

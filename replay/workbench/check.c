@@ -1,6 +1,6 @@
 #include "replay/workbench/check.h"
 
-#include "analysis/compare/types.h"
+#include "analysis/clang/types.h"
 #include "analysis/data/array.h"
 #include "base/monotonic.h"
 #include "replay/workbench/census.h"

@@ -3,7 +3,7 @@
 #define CLC_REPLAY_WORKBENCH_CHECK_H
 
 #include "analysis/compare/compare.h"
-#include "replay/core/job.h"
+#include "replay/engine/job.h"
 
 /* Prepare the job with guard zones of this size. */
 #define CLC_GUARD_BYTES ((size_t)64 << 10)

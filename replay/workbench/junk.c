@@ -1,8 +1,8 @@
 #include "replay/workbench/junk.h"
 
-#include "analysis/compare/types.h"
+#include "analysis/clang/types.h"
 #include "analysis/data/array.h"
-#include "replay/core/job_state.h"
+#include "replay/engine/job_state.h"
 #include "replay/workbench/check.h"
 #include "replay/workbench/junk_values.h"
 #include "replay/workbench/mirror.h"
@@ -61,7 +61,7 @@ struct check {
 static void add_span(struct check *check, uint64_t allocation, uint64_t offset, uint64_t end)
 {
     struct span span = {clc_job_resident(check->original, allocation), offset, end - offset};
-    if (!span.resident || span.resident->home == CLC_HOME_PIPE)
+    if (!span.resident || span.resident->allocation.kind == CLC_ALLOCATION_PIPE)
         return;
     clc_buffer_append(&check->spans, &span, sizeof span);
     check->size += span.size;
@@ -149,7 +149,7 @@ static void spare_pointers(struct check *check)
     uint64_t lowest = UINT64_MAX, highest = 0, word;
     for (size_t i = 0; i < check->original->view->memory_count; i++) {
         const struct clc_resident *resident = check->original->residents[i];
-        uint64_t start = resident->base ? (uintptr_t)clc_resident_pointer(resident) : 0;
+        uint64_t start = clc_resident_address(resident);
         lowest = start && start < lowest ? start : lowest;
         highest = start + resident->allocation.size > highest && start
                       ? start + resident->allocation.size
@@ -396,7 +396,7 @@ static bool fits_in_memory(const struct clc_launch_view *view)
 static size_t guard_bytes_for(const struct clc_job *job)
 {
     for (size_t i = 0; i < job->view->memory_count; i++)
-        if (job->residents[i]->base)
+        if (job->residents[i]->memory.address)
             return job->overrides.guard_bytes;
     return CLC_GUARD_BYTES;
 }

@@ -4,8 +4,8 @@
 #ifndef CLC_REPLAY_WORKBENCH_JUNK_H
 #define CLC_REPLAY_WORKBENCH_JUNK_H
 
-#include "replay/core/verdict.h"
-#include "replay/core/worker.h"
+#include "replay/engine/verdict.h"
+#include "replay/worker/worker.h"
 
 /* In a worker, for a changed job whose verdict is a match. Runs it and the original several times,
  * and changes the verdict if the match does not hold, or cannot be confirmed. The new reason lasts

@@ -3,7 +3,7 @@
 #ifndef CLC_REPLAY_WORKBENCH_JUNK_VALUES_H
 #define CLC_REPLAY_WORKBENCH_JUNK_VALUES_H
 
-#include "analysis/compare/element.h"
+#include "analysis/types/element.h"
 
 /* The first two differ from the input, from the result and from 0, and lie on either side of them,
  * so that a minimum or a maximum overwrites one. The next two end a search along links. */

@@ -1,7 +1,6 @@
 #include "replay/workbench/measure.h"
 
 #include "base/monotonic.h"
-#include "replay/workbench/evictor.h"
 
 #include <math.h>
 
@@ -23,7 +22,6 @@ struct bench {
     struct series series[2];
     size_t series_count;
     struct clc_samples speedups;
-    struct clc_evictor evictor;
     struct clc_counters *counters;
     double start;
 };
@@ -52,7 +50,7 @@ static clc_status run_once(struct bench *bench, struct series *series)
     struct clc_timed_run run = {0};
     CLC_TRY(clc_job_restore(series->job));
     if (bench->options->cold)
-        CLC_TRY(clc_evict(&bench->evictor, series->job));
+        CLC_TRY(clc_job_flush_caches(series->job));
     if (bench->counters)
         clc_counters_start(bench->counters);
     CLC_TRY(clc_job_run(series->job, &run.ns));
@@ -162,14 +160,13 @@ clc_status clc_measure(struct clc_job *job, struct clc_job *original,
     clc_status status;
     for (size_t i = 0; i < bench.series_count; i++)
         CLC_TRY_CLEANUP(warm_up(bench.series[i].job, fmin(WARM_UP_SECONDS, options->budget / 10)));
-    if (options->counters && clc_job_target(job)->type & CL_DEVICE_TYPE_CPU)
+    if (options->counters && clc_job_target(job)->type & CLC_DEVICE_CPU)
         CLC_TRY_CLEANUP(clc_counters_open(options->counters, &bench.counters));
     CLC_TRY_CLEANUP(run_rounds(&bench, measurement));
     CLC_TRY_CLEANUP(summarize_series(&bench, &bench.series[0], &measurement->timing));
     status = summarize_series(&bench, &bench.series[1], &measurement->original);
 cleanup:
     clc_counters_close(bench.counters);
-    clc_evictor_free(&bench.evictor);
     clc_samples_free(&bench.speedups);
     for (size_t i = 0; i < bench.series_count; i++) {
         clc_samples_free(&bench.series[i].times);

@@ -3,7 +3,7 @@
 #ifndef CLC_REPLAY_WORKBENCH_MEASURE_H
 #define CLC_REPLAY_WORKBENCH_MEASURE_H
 
-#include "replay/core/job.h"
+#include "replay/engine/job.h"
 #include "replay/workbench/counters.h"
 #include "replay/workbench/statistics.h"
 

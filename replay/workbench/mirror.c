@@ -1,6 +1,6 @@
 #include "replay/workbench/mirror.h"
 
-#include "replay/core/verdict.h"
+#include "replay/engine/verdict.h"
 
 #include <string.h>
 
@@ -52,9 +52,9 @@ static clc_status kept_read(void *context, uint64_t allocation, uint64_t offset,
 clc_status clc_mirror_compare(struct clc_mirror *mirror, struct clc_job *job,
                               struct clc_comparer *comparer, struct clc_differences *differences)
 {
-    struct clc_live kept = {kept_chunks, kept_read, mirror};
-    struct clc_live live = clc_job_live(job);
-    struct clc_side expected = {.reader = clc_job_reader(job), .view = mirror->view, .live = &kept};
-    struct clc_side actual = {.reader = expected.reader, .view = expected.view, .live = &live};
+    struct clc_memory_source kept = {kept_chunks, kept_read, mirror};
+    struct clc_memory_source memory = clc_job_memory(job);
+    struct clc_side expected = {.reader = clc_job_reader(job), .view = mirror->view, .source = &kept};
+    struct clc_side actual = {.reader = expected.reader, .view = expected.view, .source = &memory};
     return clc_compare_launch(comparer, &expected, &actual, differences);
 }

@@ -3,7 +3,7 @@
 #define CLC_REPLAY_WORKBENCH_MIRROR_H
 
 #include "analysis/compare/compare.h"
-#include "replay/core/job.h"
+#include "replay/engine/job.h"
 
 /* Zero-initialise it, and end it by freeing the arena. */
 struct clc_mirror {

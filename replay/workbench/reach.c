@@ -1,14 +1,19 @@
 #include "replay/workbench/reach.h"
 
-#include <CL/cl.h>
+/* As records have them. */
+enum {
+    MEMORY_READ_ONLY = 4,
+    TYPE_CONST = 1,
+    ADDRESS_CONSTANT = 0x119d,
+    ACCESS_READ_ONLY = 0x11a0,
+};
 
 bool clc_argument_read_only(const struct clc_launch_view *view, size_t index)
 {
     const struct clc_kernel_parameter *parameter = clc_launch_parameter(view, index);
-    return view->launch.arguments[index].flags & CL_MEM_READ_ONLY ||
-           parameter->qualifiers & CL_KERNEL_ARG_TYPE_CONST ||
-           parameter->address_space == CL_KERNEL_ARG_ADDRESS_CONSTANT ||
-           parameter->access == CL_KERNEL_ARG_ACCESS_READ_ONLY;
+    return view->launch.arguments[index].flags & MEMORY_READ_ONLY ||
+           parameter->qualifiers & TYPE_CONST || parameter->address_space == ADDRESS_CONSTANT ||
+           parameter->access == ACCESS_READ_ONLY;
 }
 
 struct clc_stretch clc_stretch_at(const struct clc_launch_view *view,

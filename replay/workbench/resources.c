@@ -6,7 +6,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-#define MAX_ITEM_DIMENSIONS 16
 #define MAX_SUGGESTIONS 24
 
 struct clc_ranges clc_ranges_of(const struct clc_launch *launch,
@@ -45,59 +44,23 @@ static void count_bytes(const struct clc_launch_view *view, struct clc_resources
     }
 }
 
-static clc_status ask_kernel(const struct clc_job *job, cl_kernel_work_group_info query,
-                             size_t size, void *value)
-{
-    return clc_cl_status(clGetKernelWorkGroupInfo(clc_job_kernel(job), clc_job_target(job)->device,
-                                                  query, size, value, NULL),
-                         "clGetKernelWorkGroupInfo");
-}
-
-static clc_status ask_device(const struct clc_job *job, cl_device_info query, size_t size,
-                             void *value)
-{
-    return clc_cl_status(clGetDeviceInfo(clc_job_target(job)->device, query, size, value, NULL),
-                         "clGetDeviceInfo");
-}
-
-clc_status clc_resources_of(const struct clc_job *job, const struct clc_overrides *overrides,
-                            struct clc_resources *resources)
+clc_status clc_resources_of(const struct clc_job *job, struct clc_resources *resources)
 {
     const struct clc_launch_view *view = clc_job_view(job);
-    *resources = (struct clc_resources){.ranges = clc_ranges_of(&view->launch, overrides),
-                                        .compute_units = clc_job_target(job)->compute_units};
+    *resources =
+        (struct clc_resources){.ranges = clc_ranges_of(&view->launch, clc_job_overrides(job)),
+                               .compute_units = clc_job_target(job)->compute_units};
     count_bytes(view, resources);
-
-    size_t group = 0;
-    size_t multiple = 0;
-    size_t required[3] = {0};
-    size_t items[MAX_ITEM_DIMENSIONS] = {0};
-    CLC_TRY(ask_kernel(job, CL_KERNEL_WORK_GROUP_SIZE, sizeof group, &group));
-    CLC_TRY(
-        ask_kernel(job, CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE, sizeof multiple, &multiple));
-    CLC_TRY(ask_kernel(job, CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof required, required));
-    CLC_TRY(ask_kernel(job, CL_KERNEL_LOCAL_MEM_SIZE, sizeof(cl_ulong), &resources->local_memory));
-    CLC_TRY(
-        ask_kernel(job, CL_KERNEL_PRIVATE_MEM_SIZE, sizeof(cl_ulong), &resources->private_memory));
-    CLC_TRY(ask_device(job, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof items, items));
-    CLC_TRY(
-        ask_device(job, CL_DEVICE_LOCAL_MEM_SIZE, sizeof(cl_ulong), &resources->max_local_memory));
-    resources->max_group_size = group;
-    resources->preferred_multiple = multiple;
-    for (size_t i = 0; i < 3; i++) {
-        resources->required_size[i] = required[i];
-        resources->max_item_sizes[i] = items[i];
-    }
-    return clc_ok();
+    return clc_job_limits(job, &resources->limits);
 }
 
 static clc_status refuse_dimension(const struct clc_resources *resources, uint32_t dimension,
                                    const char *problem)
 {
     const struct clc_ranges *ranges = &resources->ranges;
-    uint64_t limit = resources->max_item_sizes[dimension];
-    if (limit > resources->max_group_size)
-        limit = resources->max_group_size;
+    uint64_t limit = resources->limits.max_item_sizes[dimension];
+    if (limit > resources->limits.max_group_size)
+        limit = resources->limits.max_group_size;
     struct clc_buffer sizes = {0};
     size_t count = 0;
     for (uint64_t size = 1; size <= limit && count <= MAX_SUGGESTIONS; size++) {
@@ -116,38 +79,39 @@ static clc_status refuse_dimension(const struct clc_resources *resources, uint32
     return status;
 }
 
-clc_status clc_resources_vet(const struct clc_resources *resources, bool uniform)
+clc_status clc_resources_vet(const struct clc_resources *resources)
 {
     const struct clc_ranges *ranges = &resources->ranges;
-    if (resources->max_local_memory && resources->local_memory > resources->max_local_memory)
+    if (resources->limits.max_local_memory &&
+        resources->limits.local_memory > resources->limits.max_local_memory)
         return clc_fail(CLC_INVALID,
                         "the kernel needs %" PRIu64
                         " bytes of local memory, and the device has %" PRIu64,
-                        resources->local_memory, resources->max_local_memory);
+                        resources->limits.local_memory, resources->limits.max_local_memory);
     if (!ranges->local[0])
         return clc_ok();
-    if (resources->required_size[0] &&
-        memcmp(ranges->local, resources->required_size, sizeof ranges->local) != 0)
+    if (resources->limits.required_size[0] &&
+        memcmp(ranges->local, resources->limits.required_size, sizeof ranges->local) != 0)
         return clc_fail(CLC_INVALID, "the kernel requires the work-group size %s, not %s",
-                        clc_human_shape(resources->required_size, ranges->dimensions).text,
+                        clc_human_shape(resources->limits.required_size, ranges->dimensions).text,
                         clc_human_shape(ranges->local, ranges->dimensions).text);
     uint32_t widest = 0;
     for (uint32_t i = 0; i < ranges->dimensions; i++) {
-        if (ranges->local[i] > resources->max_item_sizes[i])
+        if (ranges->local[i] > resources->limits.max_item_sizes[i])
             return refuse_dimension(resources, i,
                                     clc_message("is above the device's limit of %" PRIu64,
-                                                resources->max_item_sizes[i]));
-        if (uniform && ranges->global[i] % ranges->local[i] != 0)
+                                                resources->limits.max_item_sizes[i]));
+        if (!resources->limits.ragged_groups && ranges->global[i] % ranges->local[i] != 0)
             return refuse_dimension(
                 resources, i,
                 clc_message("does not divide the global size %s",
                             clc_human_shape(ranges->global, ranges->dimensions).text));
         widest = ranges->local[i] > ranges->local[widest] ? i : widest;
     }
-    if (clc_volume(ranges->local) > resources->max_group_size)
+    if (clc_volume(ranges->local) > resources->limits.max_group_size)
         return refuse_dimension(resources, widest,
                                 clc_message("is above the kernel's limit of %" PRIu64
                                             " work-items in all",
-                                            resources->max_group_size));
+                                            resources->limits.max_group_size));
     return clc_ok();
 }

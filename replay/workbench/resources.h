@@ -2,7 +2,7 @@
 #ifndef CLC_REPLAY_WORKBENCH_RESOURCES_H
 #define CLC_REPLAY_WORKBENCH_RESOURCES_H
 
-#include "replay/core/job.h"
+#include "replay/engine/job.h"
 
 struct clc_ranges {
     uint32_t dimensions;
@@ -12,9 +12,7 @@ struct clc_ranges {
 struct clc_resources {
     struct clc_ranges ranges;
     uint64_t bytes, writable_bytes; /* that it can touch; aliased bytes count once */
-    uint64_t max_group_size, max_item_sizes[3], preferred_multiple;
-    uint64_t required_size[3]; /* all 0 where the kernel requires none */
-    uint64_t local_memory, max_local_memory, private_memory;
+    struct clc_limits limits;
     uint32_t compute_units;
 };
 
@@ -24,11 +22,8 @@ struct clc_ranges clc_ranges_of(const struct clc_launch *launch,
 /* The product of three sizes, or UINT64_MAX where it is too large. */
 uint64_t clc_volume(const uint64_t sizes[3]);
 
-CLC_CHECKED clc_status clc_resources_of(const struct clc_job *job,
-                                        const struct clc_overrides *overrides,
-                                        struct clc_resources *resources);
-/* Fails where the launch would be illegal, and says what would fit. `uniform`: the work-group size
- * must divide the global size. */
-CLC_CHECKED clc_status clc_resources_vet(const struct clc_resources *resources, bool uniform);
+CLC_CHECKED clc_status clc_resources_of(const struct clc_job *job, struct clc_resources *resources);
+/* Fails where the launch would be illegal, and says what would fit. */
+CLC_CHECKED clc_status clc_resources_vet(const struct clc_resources *resources);
 
 #endif

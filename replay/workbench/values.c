@@ -1,10 +1,10 @@
 #include "replay/workbench/values.h"
 
-#include "analysis/compare/types.h"
+#include "analysis/clang/types.h"
 #include "analysis/data/array.h"
 #include "analysis/data/npy.h"
 #include "base/text/human.h"
-#include "replay/core/user_file.h"
+#include "replay/engine/user_file.h"
 
 #include <ctype.h>
 #include <inttypes.h>

@@ -2,7 +2,7 @@
 #ifndef CLC_REPLAY_WORKBENCH_VALUES_H
 #define CLC_REPLAY_WORKBENCH_VALUES_H
 
-#include "replay/core/job.h"
+#include "replay/engine/job.h"
 
 /* Reads "ARG=VALUE". VALUE is numbers, `@FILE.npy` or `@FILE`; for local memory, a size. One item's
  * numbers fill a whole buffer. The arena owns the bytes. The error says what would fit. */

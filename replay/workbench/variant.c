@@ -96,47 +96,24 @@ static clc_status resolve_arguments(struct clc_variant *variant, struct clc_word
     return clc_ok();
 }
 
-static void resolve_program(const struct clc_edits *edits, struct clc_overrides *overrides)
-{
-    overrides->source = edits->source;
-    overrides->source_path = edits->source_path;
-    overrides->options = edits->options;
-    overrides->extra_options = edits->added_options;
-    overrides->defines = edits->defines.items;
-    overrides->define_count = edits->defines.count;
-}
-
-/* From OpenCL C 2.0 on, the last work-group may be smaller, on a device that supports it. */
-static bool needs_uniform_groups(const struct clc_job *job, const char *options)
-{
-    if (strstr(options, "-cl-uniform-work-group-size") ||
-        !(strstr(options, "-cl-std=CL2") || strstr(options, "-cl-std=CL3")))
-        return true;
-    cl_bool supported = CL_TRUE; /* a 2.x device does not know the query */
-    clGetDeviceInfo(clc_job_target(job)->device, CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT,
-                    sizeof supported, &supported, NULL);
-    return !supported;
-}
-
 static clc_status vet(struct clc_variant *variant, struct clc_session *session,
-                      const struct clc_build *build, struct clc_job **job)
+                      struct clc_job **job)
 {
     struct clc_overrides *overrides = &variant->overrides;
     const struct clc_launch_view *view = clc_job_view(*job);
     struct clc_resources resources;
-    CLC_TRY(clc_resources_of(*job, overrides, &resources));
-    if (!overrides->has_local && resources.required_size[0] &&
-        memcmp(resources.ranges.local, resources.required_size, sizeof overrides->local) != 0) {
+    CLC_TRY(clc_resources_of(*job, &resources));
+    if (!overrides->has_local && resources.limits.required_size[0] &&
+        memcmp(resources.ranges.local, resources.limits.required_size, sizeof overrides->local) !=
+            0) {
         clc_job_free(*job);
         *job = NULL;
         overrides->has_local = true;
-        memcpy(overrides->local, resources.required_size, sizeof overrides->local);
+        memcpy(overrides->local, resources.limits.required_size, sizeof overrides->local);
         resources.ranges = clc_ranges_of(&view->launch, overrides);
         CLC_TRY(clc_job_prepare(session, view, overrides, job));
     }
-    return clc_resources_vet(
-        &resources,
-        needs_uniform_groups(*job, overrides->options ? overrides->options : build->options));
+    return clc_resources_vet(&resources);
 }
 
 clc_status clc_variant_prepare(struct clc_variant *variant, struct clc_session *session,
@@ -150,14 +127,17 @@ clc_status clc_variant_prepare(struct clc_variant *variant, struct clc_session *
         return clc_job_prepare(session, view, &variant->overrides, job);
 
     struct clc_reader *reader = clc_session_reader(session);
-    struct clc_build build;
-    CLC_TRY(clc_reader_find(reader, CLC_RECORD_BUILD, view->kernel.build, &variant->arena, &build));
     CLC_TRY(resolve_ranges(edits, &view->launch, &variant->overrides));
     CLC_TRY(resolve_arguments(variant, edits->arguments, reader, view));
-    resolve_program(edits, &variant->overrides);
+    variant->overrides.program = (struct clc_source_edits){.source = edits->source,
+                                                           .source_path = edits->source_path,
+                                                           .options = edits->options,
+                                                           .extra_options = edits->added_options,
+                                                           .defines = edits->defines.items,
+                                                           .define_count = edits->defines.count};
     clc_status status = clc_job_prepare(session, view, &variant->overrides, job);
     if (!clc_failed(status))
-        status = vet(variant, session, &build, job);
+        status = vet(variant, session, job);
     if (clc_failed(status)) {
         clc_job_free(*job);
         *job = NULL;

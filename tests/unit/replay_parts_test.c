@@ -1,11 +1,11 @@
 /* The parts of the replay library that need no device. */
 #include "tests/unit/support.h"
 
-#include "replay/core/build_options.h"
-#include "replay/core/folder.h"
-#include "replay/core/pages.h"
-#include "replay/core/relocation.h"
-#include "replay/core/worker.h"
+#include "replay/backends/opencl/opencl.h"
+#include "replay/backends/opencl/pages.h"
+#include "replay/engine/relocation.h"
+#include "replay/worker/folder.h"
+#include "replay/worker/worker.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -62,7 +62,8 @@ static void no_name_leads_out_of_a_folder(void **state)
 static void options_lose_folders_and_other_vendors(void **state)
 {
     (void)state;
-    struct clc_target target = {.platform_name = "Other", .extensions = ""};
+    struct clc_opencl_device device = {.extensions = ""};
+    struct clc_target target = {.platform_name = "Other", .handle = &device};
     struct clc_buffer out = {0};
     clc_adapt_options("-I \"/a b\" -DX=\"-I c\" -Id -cl-nv-verbose -w", &target, &out);
     assert_string_equal(clc_buffer_text(&out), "-DX=\"-I c\" -w");

@@ -7,6 +7,7 @@
 #include "replay/workbench/tune/journal.h"
 #include "replay/workbench/tune/plan.h"
 
+#include <CL/cl.h>
 #include <math.h>
 #include <string.h>
 
@@ -145,9 +146,9 @@ static clc_status plan_for(const char *folder, const char *yaml, struct planning
     static const struct clc_launch_view view = {.launch = {.dimensions = 2}};
     static const struct clc_edits base;
     static const struct clc_resources limits = {.ranges = {2, {12, 8, 1}, {2, 2, 1}},
-                                                .max_group_size = 16,
-                                                .max_item_sizes = {8, 8, 8},
-                                                .local_memory = 4};
+                                                .limits.max_group_size = 16,
+                                                .limits.max_item_sizes = {8, 8, 8},
+                                                .limits.local_memory = 4};
     clc_plan_free(&planning->plan);
     clc_arena_free(&planning->arena);
     const char *path = clc_arena_printf(&planning->arena, "%s/space.yaml", folder);

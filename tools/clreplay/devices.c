@@ -4,12 +4,12 @@
 #include "base/text/human.h"
 #include "tools/common/table.h"
 
-static const char *type_name(cl_device_type type)
+static const char *type_name(uint64_t type)
 {
-    return type & CL_DEVICE_TYPE_CPU           ? "CPU"
-           : type & CL_DEVICE_TYPE_GPU         ? "GPU"
-           : type & CL_DEVICE_TYPE_ACCELERATOR ? "accelerator"
-                                               : "custom";
+    return type & CLC_DEVICE_CPU           ? "CPU"
+           : type & CLC_DEVICE_GPU         ? "GPU"
+           : type & CLC_DEVICE_ACCELERATOR ? "accelerator"
+                                           : "custom";
 }
 
 static void write_json(const struct clc_targets *targets)
@@ -17,10 +17,9 @@ static void write_json(const struct clc_targets *targets)
     struct clc_json json = {.out = stdout};
     clc_json_begin_object(&json, NULL);
     clc_json_begin_array(&json, "devices");
-    for (size_t i = 0; i < targets->count; i++) {
-        const struct clc_target *target = &targets->items[i];
+    for (const struct clc_target *target = targets->first; target; target = target->next) {
         clc_json_begin_object(&json, NULL);
-        clc_json_printf(&json, "id", "%u:%u", target->platform_index, target->device_index);
+        clc_json_printf(&json, "id", "%s", target->id);
         clc_json_string(&json, "name", target->name);
         clc_json_string(&json, "platform", target->platform_name);
         clc_json_string(&json, "type", type_name(target->type));
@@ -42,9 +41,8 @@ static clc_status write_table(const struct clc_targets *targets)
         {.title = "platform"}, {.title = "driver"}, {.title = "memory", .right = true}};
     struct clc_table table = {
         .out = stdout, .columns = columns, .column_count = CLC_COUNT(columns)};
-    for (size_t i = 0; i < targets->count; i++) {
-        const struct clc_target *target = &targets->items[i];
-        clc_table_cell(&table, "%u:%u", target->platform_index, target->device_index);
+    for (const struct clc_target *target = targets->first; target; target = target->next) {
+        clc_table_cell(&table, "%s", target->id);
         clc_table_cell(&table, "%s", type_name(target->type));
         clc_table_cell(&table, "%s", target->name);
         clc_table_cell(&table, "%s", target->platform_name);
@@ -56,12 +54,12 @@ static clc_status write_table(const struct clc_targets *targets)
 
 clc_status clreplay_show_devices(const char *selection, bool json)
 {
-    struct clc_targets targets;
-    clc_status status = clc_targets_open(selection, &targets);
+    struct clc_targets targets = {0};
+    clc_status status = clc_targets_list(&targets, NULL, selection);
     if (!clc_failed(status) && json)
         write_json(&targets);
     else if (!clc_failed(status))
         status = write_table(&targets);
-    clc_targets_free(&targets);
+    clc_arena_free(&targets.arena);
     return status;
 }

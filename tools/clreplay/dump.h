@@ -2,7 +2,7 @@
 #ifndef CLC_TOOLS_CLREPLAY_DUMP_H
 #define CLC_TOOLS_CLREPLAY_DUMP_H
 
-#include "replay/core/job.h"
+#include "replay/engine/job.h"
 #include "tools/common/output.h"
 
 /* Appends part of an allocation to `file`, where a write error stays. */

@@ -1,6 +1,7 @@
 #include "tools/clreplay/clreplay.h"
 
-#include "replay/core/folder.h"
+#include "replay/trace/recompute.h"
+#include "replay/worker/folder.h"
 #include "tools/clreplay/reduce/reduce.h"
 #include "tools/clreplay/report.h"
 #include "tools/common/sharing.h"
@@ -156,7 +157,8 @@ static struct clreplay describe(struct clc_invocation *invocation)
         .invocation = invocation,
         .options = options,
         .selection = options->selection,
-        .session = {.device = options->devices.count ? options->devices.items[0] : NULL,
+        .session = {.recomputer = &clc_trace_recomputer,
+                    .device = options->devices.count ? options->devices.items[0] : NULL,
                     .binary = options->binary,
                     .relocate = options->relocate},
         .worker = {.timeout = no_limit ? -1 : options->timeout,

@@ -2,7 +2,7 @@
 #ifndef CLC_TOOLS_CLREPLAY_OUTCOME_H
 #define CLC_TOOLS_CLREPLAY_OUTCOME_H
 
-#include "replay/core/verdict.h"
+#include "replay/engine/verdict.h"
 
 /* The parts that vary in size. A text is followed by a NUL. */
 enum outcome_part {

@@ -127,8 +127,8 @@ clc_status save_launch(struct save *save, struct clc_reader *reader, uint64_t id
     struct spooled inputs, outputs;
     CLC_TRY(index_memory(save, &outcome->parts[OUTCOME_SAVED_INPUTS], &inputs));
     CLC_TRY(index_memory(save, &outcome->parts[OUTCOME_SAVED_OUTPUTS], &outputs));
-    struct clc_live before = {spooled_chunks, spooled_read, &inputs};
-    struct clc_live after = {spooled_chunks, spooled_read, &outputs};
+    struct clc_memory_source before = {spooled_chunks, spooled_read, &inputs};
+    struct clc_memory_source after = {spooled_chunks, spooled_read, &outputs};
     struct clc_platform platform;
     struct clc_device device;
     bool elsewhere =

@@ -3,7 +3,6 @@
 #include "tools/clreplay/save.h"
 
 #include "format/record/schema.h"
-#include "replay/core/build.h"
 
 #include <string.h>
 
@@ -54,11 +53,7 @@ static clc_status describe_launch(struct clc_job *job, struct clc_arena *arena,
                                   struct clc_buffer *out)
 {
     const struct clc_overrides *overrides = clc_job_overrides(job);
-    struct clc_launch launch = clc_job_view(job)->launch;
-    if (overrides->has_global)
-        memcpy(launch.global, overrides->global, sizeof launch.global);
-    if (overrides->has_local)
-        memcpy(launch.local, overrides->local, sizeof launch.local);
+    struct clc_launch launch = clc_job_launch(job);
     launch.arguments =
         clc_arena_copy(arena, launch.arguments, launch.argument_count * sizeof *launch.arguments);
     if (!launch.arguments)
@@ -77,7 +72,7 @@ static clc_status describe_launch(struct clc_job *job, struct clc_arena *arena,
 /* Each text follows a letter that says what it is. */
 static void describe_edits(struct clc_job *job, struct clc_buffer *out)
 {
-    struct clc_source_edits edits = clc_overrides_edits(clc_job_overrides(job));
+    struct clc_source_edits edits = clc_job_overrides(job)->program;
     const char *texts[] = {edits.source, edits.source_path, edits.options, edits.extra_options};
     for (size_t i = 0; i < CLC_COUNT(texts); i++)
         if (texts[i])
@@ -96,18 +91,17 @@ static clc_status describe_device(struct clc_job *job, struct clc_arena *arena,
                             clc_job_view(job)->launch.device, arena, &recorded));
     if (clc_target_is_recorded(target, &recorded) && strcmp(target->driver, recorded.driver) == 0)
         return clc_ok();
-    char vendor[256] = "", version[256] = "";
-    clGetPlatformInfo(target->platform, CL_PLATFORM_VENDOR, sizeof vendor - 1, vendor, NULL);
-    clGetPlatformInfo(target->platform, CL_PLATFORM_VERSION, sizeof version - 1, version, NULL);
-    struct clc_platform platform = {
-        .name = target->platform_name, .vendor = vendor, .version = version};
-    struct clc_device device = {.name = target->name,
+    struct clc_platform platform = {.name = target->platform_name,
+                                    .vendor = target->platform_vendor,
+                                    .version = target->platform_version};
+    struct clc_device device = {.domain = recorded.domain,
+                                .name = target->name,
                                 .vendor = target->vendor,
                                 .version = target->version,
                                 .driver = target->driver,
                                 .type = target->type,
                                 .compute_units = target->compute_units,
-                                .shares_host_memory = (target->type & CL_DEVICE_TYPE_CPU) != 0};
+                                .shares_host_memory = (target->type & CLC_DEVICE_CPU) != 0};
     clc_record_encode(clc_schema_of(CLC_RECORD_PLATFORM), &platform,
                       &outcome->parts[OUTCOME_SAVED_PLATFORM]);
     clc_record_encode(clc_schema_of(CLC_RECORD_DEVICE), &device,

@@ -3,7 +3,7 @@
 #include "base/number.h"
 #include "base/text/escape.h"
 #include "format/source/text.h"
-#include "replay/core/user_file.h"
+#include "replay/engine/user_file.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -31,8 +31,8 @@ static bool next_size(const struct clc_ranges *ranges, const struct clc_resource
                       uint64_t local[3])
 {
     for (uint32_t i = 0; i < ranges->dimensions; i++) {
-        while (++local[i] <= limits->max_item_sizes[i] && local[i] <= ranges->global[i] &&
-               clc_volume(local) <= limits->max_group_size) {
+        while (++local[i] <= limits->limits.max_item_sizes[i] && local[i] <= ranges->global[i] &&
+               clc_volume(local) <= limits->limits.max_group_size) {
             if (ranges->global[i] % local[i] == 0)
                 return true;
         }
@@ -46,14 +46,14 @@ static clc_status add_sizes(struct clc_plan *plan, uint32_t combination,
 {
     struct clc_candidate candidate = {.combination = combination, .sets_local = true};
     /* Local memory is sized for a known work-group, so the runtime may choose only without it. */
-    if (!limits->ranges.local[0] || !limits->local_memory)
+    if (!limits->ranges.local[0] || !limits->limits.local_memory)
         CLC_TRY(add(plan, candidate, true));
     candidate.local[0] = candidate.local[1] = candidate.local[2] = 1;
     do {
         uint64_t size = clc_volume(candidate.local);
         CLC_TRY(add(plan, candidate,
                     size >= SMALLEST_PROMISING_GROUP &&
-                        (!limits->preferred_multiple || size % limits->preferred_multiple == 0)));
+                        (!limits->limits.preferred_multiple || size % limits->limits.preferred_multiple == 0)));
     } while (next_size(&plan->point->ranges, limits, candidate.local));
     return clc_ok();
 }
@@ -73,7 +73,7 @@ static clc_status add_combination(void *context, const uint32_t *picks)
     uint32_t number = plan->combination_count++;
     clc_buffer_append(&plan->combinations, picks, point->space->axis_count * sizeof *picks);
     CLC_TRY(clc_buffer_status(&plan->combinations));
-    if (!point->space->local && !point->base->local && !plan->limits->required_size[0])
+    if (!point->space->local && !point->base->local && !plan->limits->limits.required_size[0])
         return add_sizes(plan, number, plan->limits);
     return add(plan,
                (struct clc_candidate){.local = {local[0], local[1], local[2]},

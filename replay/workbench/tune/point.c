@@ -1,6 +1,6 @@
 #include "replay/workbench/tune/point.h"
 
-#include "analysis/compare/types.h"
+#include "analysis/clang/types.h"
 
 #include <inttypes.h>
 #include <math.h>

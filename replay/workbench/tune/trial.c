@@ -74,7 +74,7 @@ clc_status clc_trial_run(const struct clc_trial_request *request, struct clc_tri
     }
     clc_job_silence(job);
     snprintf(trial->device, sizeof trial->device, "%s", clc_job_target(job)->name);
-    CLC_TRY_CLEANUP(clc_resources_of(job, &variant.overrides, &trial->resources));
+    CLC_TRY_CLEANUP(clc_resources_of(job, &trial->resources));
     CLC_TRY_CLEANUP(run_and_judge(request, job, true, trial));
     if (request->against_original)
         CLC_TRY_CLEANUP(clc_job_prepare(request->session, request->view, &guarded, &original));

@@ -1,5 +1,5 @@
 /* Several --device options: each launch runs on each device in turn, each in its own worker. */
-#include "replay/drivers/driver.h"
+#include "replay/engine/device.h"
 #include "tools/clreplay/report.h"
 #include "tools/clreplay/workbench/device_table.h"
 #include "tools/clreplay/workbench/profile.h"

@@ -89,12 +89,12 @@ static void write_resources(struct clc_json *json, const struct clc_resources *r
     else
         clc_json_null(json, "bytes_per_second");
     clc_json_ranges(json, ranges->global, ranges->local, ranges->dimensions);
-    clc_json_unsigned(json, "max_work_group_size", resources->max_group_size);
-    clc_json_unsigned(json, "preferred_multiple", resources->preferred_multiple);
+    clc_json_unsigned(json, "max_work_group_size", resources->limits.max_group_size);
+    clc_json_unsigned(json, "preferred_multiple", resources->limits.preferred_multiple);
     clc_json_unsigned(json, "compute_units", resources->compute_units);
-    clc_json_unsigned(json, "local_memory", resources->local_memory);
-    clc_json_unsigned(json, "max_local_memory", resources->max_local_memory);
-    clc_json_unsigned(json, "private_memory", resources->private_memory);
+    clc_json_unsigned(json, "local_memory", resources->limits.local_memory);
+    clc_json_unsigned(json, "max_local_memory", resources->limits.max_local_memory);
+    clc_json_unsigned(json, "private_memory", resources->limits.private_memory);
 }
 
 void profile_as_json(const struct workbench *workbench, const struct clc_launch_view *view,

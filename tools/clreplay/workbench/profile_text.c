@@ -82,14 +82,15 @@ static void print_work_groups(const struct clc_resources *resources)
     if (!size) {
         printf(LABEL "left to the runtime; the kernel allows %" PRIu64
                      " work-items and prefers a multiple of %" PRIu64 "\n",
-               "work-group", resources->max_group_size, resources->preferred_multiple);
+               "work-group", resources->limits.max_group_size,
+               resources->limits.preferred_multiple);
         return;
     }
     printf(LABEL "%s, which is %" PRIu64 " of the %" PRIu64 " work-items allowed", "work-group",
            clc_human_shape(ranges->local, ranges->dimensions).text, size,
-           resources->max_group_size);
-    if (resources->preferred_multiple && size % resources->preferred_multiple)
-        printf(", and no multiple of the preferred %" PRIu64, resources->preferred_multiple);
+           resources->limits.max_group_size);
+    if (resources->limits.preferred_multiple && size % resources->limits.preferred_multiple)
+        printf(", and no multiple of the preferred %" PRIu64, resources->limits.preferred_multiple);
     uint64_t groups[3];
     for (size_t i = 0; i < 3; i++)
         groups[i] = (ranges->global[i] + ranges->local[i] - 1) / ranges->local[i];
@@ -103,10 +104,11 @@ static void print_resources(const struct clc_resources *resources)
     printf(LABEL "%s in reach, %s of it writable\n", "memory",
            clc_human_size(resources->bytes).text, clc_human_size(resources->writable_bytes).text);
     print_work_groups(resources);
-    printf(LABEL "%s of %s for each group\n", "local", clc_human_size(resources->local_memory).text,
-           clc_human_size(resources->max_local_memory).text);
+    printf(LABEL "%s of %s for each group\n", "local",
+           clc_human_size(resources->limits.local_memory).text,
+           clc_human_size(resources->limits.max_local_memory).text);
     printf(LABEL "%s for each work-item\n", "private",
-           clc_human_size(resources->private_memory).text);
+           clc_human_size(resources->limits.private_memory).text);
 }
 
 static void print_count(size_t counter, double value)

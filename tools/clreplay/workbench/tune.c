@@ -3,7 +3,7 @@
 
 #include "base/monotonic.h"
 #include "base/text/progress.h"
-#include "replay/core/user_file.h"
+#include "replay/engine/user_file.h"
 #include "replay/workbench/junk.h"
 #include "tools/clreplay/report.h"
 #include "tools/common/guard.h"

@@ -1,7 +1,7 @@
 /* Chooses the mode, and adds measuring and checking to an ordinary replay. */
 #include "tools/clreplay/workbench/state.h"
 
-#include "replay/core/user_file.h"
+#include "replay/engine/user_file.h"
 #include "tools/clreplay/workbench/profile.h"
 
 #include <math.h>
@@ -127,7 +127,7 @@ static clc_status profile(struct workbench *workbench, struct clc_session *sessi
     /* The same guard zones put both jobs in the same memory. */
     struct clc_overrides as_recorded = {.guard_bytes = overrides->guard_bytes};
     struct clc_job *original = NULL;
-    CLC_TRY(clc_resources_of(job, overrides, &facts->resources));
+    CLC_TRY(clc_resources_of(job, &facts->resources));
     /* An original that never finished is the crash or the hang that the edit is to mend. */
     if (clc_edits_any(&workbench->edits) && (view->finished || view->has_outputs)) {
         clc_status status = clc_job_prepare(session, view, &as_recorded, &original);

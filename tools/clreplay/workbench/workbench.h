@@ -4,8 +4,8 @@
 #define CLC_TOOLS_CLREPLAY_WORKBENCH_WORKBENCH_H
 
 #include "base/text/json.h"
-#include "replay/core/job.h"
-#include "replay/core/worker.h"
+#include "replay/engine/job.h"
+#include "replay/worker/worker.h"
 #include "tools/clreplay/outcome.h"
 #include "tools/common/comparison.h"
 #include "tools/common/selection.h"

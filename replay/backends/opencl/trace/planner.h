@@ -1,0 +1,64 @@
+/* Inside trace replay: what is known while a plan is being made, and the parts of that work. */
+#ifndef CLC_REPLAY_BACKENDS_OPENCL_TRACE_PLANNER_H
+#define CLC_REPLAY_BACKENDS_OPENCL_TRACE_PLANNER_H
+
+#include "replay/backends/opencl/opencl.h"
+#include "replay/trace/ids.h"
+#include "replay/trace/plan.h"
+
+struct clc_planned_queue {
+    uint64_t device; /* as for memory */
+    bool out_of_order;
+    bool holding, barred; /* it has a command that is held back; one of those is a barrier */
+};
+
+/* The launches that one call enqueued. */
+struct clc_call_launches {
+    uint64_t id;
+    struct clc_call_launches *next;
+};
+
+struct clc_planner {
+    struct clc_reader *reader;
+    struct clc_trace_plan *plan;
+    struct clc_arena arena, scratch; /* the first lasts until the plan is made */
+    struct clc_id_entry *queues;     /* struct clc_planned_queue */
+    struct clc_id_entry *creations;  /* by call: the id of the allocation that it made */
+    struct clc_id_entry *launches;   /* by call: struct clc_call_launches */
+    struct clc_id_entry *mappings, *command_buffers, *buffer_queues, *events;
+    void *addresses; /* a tsearch() tree of the live SVM and USM allocations */
+    struct clc_held *held;
+    struct clc_buffer steps; /* of the call at hand */
+    struct clc_buffer values;
+};
+
+CLC_CHECKED clc_status clc_opencl_plan(struct clc_reader *reader, struct clc_trace_plan *plan);
+
+/* 0 for a value that is no number, and for NULL. */
+uint64_t clc_value_number(const struct clc_value *value);
+/* The argument at an index of the description, which may be -1. Never NULL. */
+const struct clc_value *clc_planner_argument(const struct clc_call *call,
+                                             const struct clc_api_function *function, int index);
+/* Keeps the call's arguments for `function`, which need only share their names. */
+CLC_CHECKED clc_status clc_planner_keep(struct clc_planner *planner, const struct clc_call *call,
+                                        const struct clc_api_function *function,
+                                        struct clc_planned_call *kept);
+
+/* Reads the queues, allocations and launches. */
+CLC_CHECKED clc_status clc_planner_survey(struct clc_planner *planner);
+/* Each of these adds the call's steps to `steps`. */
+CLC_CHECKED clc_status clc_planner_create(struct clc_planner *planner, const struct clc_call *call,
+                                          const struct clc_api_function *function);
+CLC_CHECKED clc_status clc_planner_command(struct clc_planner *planner, const struct clc_call *call,
+                                           const struct clc_api_function *function);
+void clc_planner_forget_address(struct clc_planner *planner, uint64_t allocation);
+/* What a memory object or a pointer refers to. */
+struct clc_step_side clc_planner_locate(struct clc_planner *planner, const struct clc_value *value);
+
+/* Moves `steps` into the plan, or holds them back while a user event does. */
+CLC_CHECKED clc_status clc_planner_order(struct clc_planner *planner, const struct clc_call *call,
+                                         const struct clc_api_function *function);
+CLC_CHECKED clc_status clc_planner_user_event(struct clc_planner *planner, uint64_t event,
+                                              bool complete);
+
+#endif

@@ -1,0 +1,102 @@
+/* One launch, made ready to run: prepare it, then restore, run and check as often as needed.
+ * Several jobs of a session may be alive at once. They share device memory, so restore a job before
+ * each run, and read its results before another is restored. One thread at a time. */
+#ifndef CLC_REPLAY_ENGINE_JOB_H
+#define CLC_REPLAY_ENGINE_JOB_H
+
+#include "format/launch.h"
+#include "replay/engine/backend.h"
+#include "replay/engine/session.h"
+
+struct clc_job;
+
+/* For a by-value argument, `bytes` is the value. For a memory argument, it replaces the first
+ * bytes of its view. For local memory, only `bytes.size` counts. */
+struct clc_argument_override {
+    size_t index;
+    struct clc_bytes bytes;
+};
+
+/* What to do otherwise than recorded. All zero changes nothing. */
+struct clc_overrides {
+    struct clc_source_edits program;
+    bool has_global, has_local;
+    uint64_t global[3], local[3]; /* `local` all 0 leaves the choice to the runtime */
+    const struct clc_argument_override *arguments;
+    size_t argument_count;
+    size_t guard_bytes; /* at least this many on both sides of each buffer and SVM allocation */
+};
+
+static inline bool clc_overrides_change_program(const struct clc_overrides *overrides)
+{
+    const struct clc_source_edits *edits = &overrides->program;
+    return edits->source || edits->options || edits->extra_options || edits->define_count;
+}
+
+static inline bool clc_overrides_change_launch(const struct clc_overrides *overrides)
+{
+    return clc_overrides_change_program(overrides) || overrides->has_global ||
+           overrides->has_local || overrides->argument_count;
+}
+
+/* Builds the program, or finds it built, and makes the memory objects. `view` comes from
+ * clc_launch_load(). It, and what `overrides` points to, must outlive the job; `overrides` may be
+ * NULL. A launch that cannot be replayed fails with its reason. */
+CLC_CHECKED clc_status clc_job_prepare(struct clc_session *session,
+                                       const struct clc_launch_view *view,
+                                       const struct clc_overrides *overrides, struct clc_job **job);
+void clc_job_free(struct clc_job *job);
+/* The whole log of the session's latest build that failed, or "". */
+const char *clc_session_build_log(const struct clc_session *session);
+
+/* Puts the memory, guard zones and hidden state as they were before the launch. */
+CLC_CHECKED clc_status clc_job_restore(struct clc_job *job);
+/* Runs the kernel once and waits for it. `ns` is its time on the device, or 0 if unknown. */
+CLC_CHECKED clc_status clc_job_run(struct clc_job *job, uint64_t *ns);
+/* What it printed in its latest run, silenced or not. */
+struct clc_bytes clc_job_printed(const struct clc_job *job);
+/* From now on, drop what the kernel prints. */
+void clc_job_silence(struct clc_job *job);
+
+/* Reads an allocation as it is now, with relocated pointers mapped back. An argument's bytes start
+ * at its `offset`. */
+CLC_CHECKED clc_status clc_job_read(struct clc_job *job, uint64_t allocation, uint64_t offset,
+                                    uint64_t size, void *data);
+/* Names the chunks of an allocation as it is now: clc_chunk_count(size) of them, without locations.
+ * The job owns them until its next restore or run. */
+CLC_CHECKED clc_status clc_job_chunks(struct clc_job *job, uint64_t allocation,
+                                      const struct clc_chunk **chunks);
+/* The hash of an allocation as it is now. */
+CLC_CHECKED clc_status clc_job_content(struct clc_job *job, uint64_t allocation,
+                                       struct clc_content *content);
+
+/* Guard bytes that were overwritten. `first` counts from the allocation's start: it is negative,
+ * or at least the allocation's size. */
+struct clc_guard_damage {
+    uint64_t count;
+    int64_t first;
+};
+CLC_CHECKED clc_status clc_job_guards(struct clc_job *job, uint64_t allocation,
+                                      struct clc_guard_damage *before,
+                                      struct clc_guard_damage *after);
+
+/* Why outputs that differ would prove nothing, or NULL. Ask after a run. */
+const char *clc_job_caveat(const struct clc_job *job);
+
+/* For a caller that has learnt that the kernel misbehaves: it may have written anywhere, so the
+ * session must look again at memory that it thought it knew. */
+void clc_job_distrust(struct clc_job *job);
+
+/* The job keeps these. */
+const struct clc_launch_view *clc_job_view(const struct clc_job *job);
+const struct clc_overrides *clc_job_overrides(const struct clc_job *job);
+struct clc_reader *clc_job_reader(const struct clc_job *job);
+const struct clc_target *clc_job_target(const struct clc_job *job);
+/* The launch with the sizes that it runs with. */
+struct clc_launch clc_job_launch(const struct clc_job *job);
+
+CLC_CHECKED clc_status clc_job_limits(const struct clc_job *job, struct clc_limits *limits);
+/* Pushes the job's data out of the device's caches. */
+CLC_CHECKED clc_status clc_job_flush_caches(const struct clc_job *job);
+
+#endif

@@ -1,0 +1,59 @@
+/* Inside the replay library: what a job is made of, and the steps that its files share. */
+#ifndef CLC_REPLAY_ENGINE_JOB_STATE_H
+#define CLC_REPLAY_ENGINE_JOB_STATE_H
+
+#include "replay/engine/relocation.h"
+#include "replay/engine/resident.h"
+#include "replay/engine/verdict.h"
+
+/* The bytes of a guard zone repeat after this many. */
+#define CLC_GUARD_PERIOD 59
+
+struct clc_job {
+    const struct clc_choice *choice;
+    struct clc_context *context;
+    const struct clc_launch_view *view;
+    struct clc_overrides overrides;
+    struct clc_resident **residents; /* one for each of view->memory */
+    struct clc_program *program;
+    void *kernel;              /* the backend's */
+    struct clc_arena bound;    /* what the kernel was bound to */
+    struct clc_memory *spares; /* NULL, or a copy of each resident as it is after a restore */
+    uint64_t restores;
+    struct clc_relocation relocation;
+    bool relocated_values, relocated_memory; /* a word there was taken for a pointer */
+    bool history_has_gaps; /* launches that may have made its hidden state were trimmed away */
+    bool silent;
+    struct clc_buffer printed;
+};
+
+/* clc_job_prepare() on a given device, whether or not the launch's inputs were saved. */
+CLC_CHECKED clc_status clc_job_assemble(const struct clc_choice *choice,
+                                        const struct clc_launch_view *view,
+                                        const struct clc_overrides *overrides,
+                                        struct clc_job **job);
+
+/* NULL where the launch does not reach it. */
+struct clc_resident *clc_job_resident(const struct clc_job *job, uint64_t allocation);
+/* NULL where the argument is as recorded. */
+const struct clc_bytes *clc_job_override(const struct clc_job *job, size_t index);
+
+/* Makes the kernel from the launch's program, and sets its arguments. */
+CLC_CHECKED clc_status clc_job_bind(struct clc_job *job);
+void clc_job_unbind(struct clc_job *job);
+
+/* The part of clc_job_restore() that leaves hidden state alone. */
+CLC_CHECKED clc_status clc_job_fill(struct clc_job *job);
+
+/* Unchecked with no `reason` means that there is no text to compare. */
+CLC_CHECKED clc_status clc_job_check_printed(struct clc_job *job, enum clc_verdict_kind *kind,
+                                             struct clc_buffer *reason);
+/* It does not depend on the order of the lines. */
+struct clc_hash clc_job_printed_hash(const struct clc_job *job);
+
+/* Keeps none where they would take too much room, or it has images or hidden state. */
+void clc_job_keep_spares(struct clc_job *job);
+CLC_CHECKED clc_status clc_job_use_spares(struct clc_job *job);
+void clc_job_drop_spares(struct clc_job *job);
+
+#endif

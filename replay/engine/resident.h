@@ -1,0 +1,62 @@
+/* Inside the replay library: a recorded allocation, rebuilt on a device and kept between launches.
+ * Its bytes are numbered as the capture numbers them, whatever kind of memory holds them. */
+#ifndef CLC_REPLAY_ENGINE_RESIDENT_H
+#define CLC_REPLAY_ENGINE_RESIDENT_H
+
+#include "replay/engine/context.h"
+
+#include <uthash.h>
+
+struct clc_resident {
+    struct clc_resident_key {
+        uint64_t id, guard;
+    } key;
+    struct clc_context *context;
+    struct clc_allocation allocation;
+    struct clc_memory memory;
+    /* The hashes of what it holds, if `scanned`. They are those of its very bytes if `exact`, and
+     * otherwise those of what a job that relocates pointers reads. */
+    struct clc_chunk *chunks;
+    bool scanned, exact;
+    bool blank;         /* nothing was put in yet */
+    uint64_t last_user; /* of a pipe: see history.h */
+    size_t users;
+    struct clc_resident *prev, *next; /* among the idle ones, least recently used first */
+    UT_hash_handle hh;
+};
+
+/* Where its first byte is; 0 where kernels get a handle to it. */
+static inline uint64_t clc_resident_address(const struct clc_resident *resident)
+{
+    return resident->memory.address ? resident->memory.address + resident->key.guard : 0;
+}
+
+static inline bool clc_resident_has_moved(const struct clc_resident *resident)
+{
+    return resident->memory.address &&
+           clc_resident_address(resident) != resident->allocation.address;
+}
+
+/* Each of the two returns a resident that stays until it is released. The first may find none. */
+struct clc_resident *clc_resident_find(struct clc_context *context,
+                                       const struct clc_allocation *allocation, size_t guard_bytes);
+CLC_CHECKED clc_status clc_resident_create(struct clc_context *context,
+                                           const struct clc_allocation *allocation,
+                                           size_t guard_bytes, struct clc_resident **resident);
+void clc_resident_release(struct clc_resident *resident);
+/* Replaces a pipe by an empty one. */
+CLC_CHECKED clc_status clc_resident_renew(struct clc_resident *resident);
+
+/* Frees idle residents until there is room for `bytes` more. */
+void clc_residents_trim(struct clc_context *context, uint64_t bytes);
+/* After a kernel that misbehaved: it may have written anywhere. */
+void clc_residents_distrust(struct clc_context *context);
+void clc_residents_drop(struct clc_context *context);
+
+/* Both wait until they are done. A negative offset, or one past the end, is in a guard zone. */
+CLC_CHECKED clc_status clc_resident_read(struct clc_resident *resident, int64_t offset, size_t size,
+                                         void *data);
+CLC_CHECKED clc_status clc_resident_write(struct clc_resident *resident, int64_t offset,
+                                          size_t size, const void *data);
+
+#endif

@@ -1,0 +1,56 @@
+/* Runs a job's kernel, under the worker's clock. */
+#include "replay/engine/history.h"
+#include "replay/engine/job_state.h"
+#include "replay/worker/worker.h"
+
+#include "base/process/listener.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <unistd.h>
+
+/* Returns a copy of what stdout was, or -1. */
+static int mute(void)
+{
+    (void)fflush(stdout);
+    int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    if (nowhere < 0)
+        return -1;
+    int saved = dup(STDOUT_FILENO);
+    if (saved >= 0)
+        (void)dup2(nowhere, STDOUT_FILENO);
+    close(nowhere);
+    return saved;
+}
+
+static void unmute(int saved)
+{
+    (void)fflush(stdout);
+    if (saved < 0)
+        return;
+    (void)dup2(saved, STDOUT_FILENO);
+    close(saved);
+}
+
+clc_status clc_job_run(struct clc_job *job, uint64_t *ns)
+{
+    for (size_t i = 0; i < job->view->memory_count; i++)
+        job->residents[i]->scanned = job->residents[i]->blank = false;
+    if (job->view->launch.stateful)
+        CLC_TRY(clc_history_note_run(job));
+    int saved = job->silent ? mute() : -1;
+    const struct clc_context *context = job->context;
+    struct clc_launch launch = clc_job_launch(job);
+    struct clc_listener listener = {0};
+    uint64_t recorded_ns = 0;
+    (void)clc_launch_duration(job->view, &recorded_ns);
+    clc_listen(&listener, context->target->driver_code);
+    clc_worker_running_kernel(recorded_ns);
+    clc_status status = context->backend->run(context->handle, job->kernel, &launch, ns);
+    clc_stop_listening(&listener);
+    clc_buffer_free(&job->printed);
+    job->printed = listener.text;
+    unmute(saved);
+    clc_worker_doing("reading the results");
+    return status;
+}

@@ -1,0 +1,91 @@
+#include "replay/engine/verdict.h"
+
+#include "replay/engine/blanks.h"
+#include "replay/engine/job_state.h"
+
+static clc_status job_chunks(void *job, uint64_t allocation, const struct clc_chunk **chunks)
+{
+    return clc_job_chunks(job, allocation, chunks);
+}
+
+static clc_status job_read(void *job, uint64_t allocation, uint64_t offset, uint64_t size,
+                           void *data)
+{
+    return clc_job_read(job, allocation, offset, size, data);
+}
+
+struct clc_memory_source clc_job_memory(struct clc_job *job)
+{
+    return (struct clc_memory_source){job_chunks, job_read, job};
+}
+
+static void conclude(struct clc_verdict *verdict, enum clc_verdict_kind kind, const char *reason)
+{
+    verdict->kind = kind;
+    verdict->reason = reason;
+}
+
+clc_status clc_job_check(struct clc_job *job, struct clc_comparer *comparer,
+                         struct clc_verdict *verdict)
+{
+    const struct clc_launch_view *view = clc_job_view(job);
+    struct clc_differences *differences = &verdict->differences;
+    clc_verdict_clear(verdict);
+    verdict->unseen = !view->has_outputs;
+    conclude(verdict, CLC_VERDICT_UNCHECKED, view->unchecked);
+    if (!view->has_outputs)
+        return clc_ok();
+    CLC_TRY(clc_job_settle_blanks(job));
+    struct clc_memory_source memory = clc_job_memory(job);
+    struct clc_side expected = {.reader = clc_job_reader(job), .view = view};
+    struct clc_side actual = {.reader = expected.reader, .view = view, .source = &memory};
+    enum clc_verdict_kind printed;
+    CLC_TRY(clc_compare_launch(comparer, &expected, &actual, differences));
+    CLC_TRY(clc_job_check_printed(job, &printed, &verdict->text));
+    const char *caveat = clc_job_caveat(job);
+    const char *remark = verdict->text.size ? clc_buffer_text(&verdict->text) : NULL;
+    if (differences->count || printed == CLC_VERDICT_DIFFERS) {
+        clc_job_distrust(job);
+        conclude(verdict, caveat ? CLC_VERDICT_FAILED : CLC_VERDICT_DIFFERS,
+                 caveat ? caveat : remark);
+    } else if (remark) {
+        verdict->unseen = true;
+        conclude(verdict, CLC_VERDICT_UNCHECKED, remark);
+    } else if (differences->compared || printed == CLC_VERDICT_MATCH) {
+        conclude(verdict, CLC_VERDICT_MATCH, NULL);
+    } else {
+        conclude(verdict, CLC_VERDICT_UNCHECKED,
+                 differences->ignored ? "the rules ignore all of its memory"
+                                      : "it has no memory arguments to compare");
+    }
+    return clc_ok();
+}
+
+void clc_verdict_clear(struct clc_verdict *verdict)
+{
+    struct clc_differences *differences = &verdict->differences;
+    differences->count = differences->compared = differences->ignored = 0;
+    *verdict = (struct clc_verdict){.differences = *differences, .text = verdict->text};
+}
+
+void clc_verdict_free(struct clc_verdict *verdict)
+{
+    clc_differences_free(&verdict->differences);
+    clc_buffer_free(&verdict->text);
+    *verdict = (struct clc_verdict){0};
+}
+
+const char *clc_verdict_name(enum clc_verdict_kind kind)
+{
+    static const char *const names[] = {"match", "differs", "unchecked", "failed"};
+    return (size_t)kind < CLC_COUNT(names) ? names[kind] : "failed";
+}
+
+const char *clc_repeat_text(enum clc_repeat repeat)
+{
+    static const char *const texts[] = {
+        [CLC_REPEAT_SAME] = "a second run gave the same outputs: it does not differ from itself",
+        [CLC_REPEAT_VARIES] = "a second run gave other outputs: it differs from itself",
+        [CLC_REPEAT_DOWNSTREAM] = "its inputs differed already"};
+    return (size_t)repeat < CLC_COUNT(texts) ? texts[repeat] : NULL;
+}

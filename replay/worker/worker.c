@@ -1,0 +1,305 @@
+#include "replay/worker/worker.h"
+
+#include "base/monotonic.h"
+#include "replay/worker/channel.h"
+#include "replay/worker/folder.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define DEFAULT_KERNEL_SECONDS 60.0
+#define DEFAULT_TIMES_RECORDED 100.0
+/* A compiler may take minutes on a kernel that then runs for microseconds. */
+#define OTHER_STEP_SECONDS 600.0
+#define CLOSING_SECONDS 10.0
+#define POLL_MS 50
+#define STOOD_STILL_SECONDS 2.0
+
+/* What the child is doing, in memory that both processes see. */
+struct progress {
+    _Atomic double started, limit; /* seconds; a limit of 0 is none */
+    _Atomic bool device_lost;
+    char doing[64];
+    char folder[PATH_MAX];
+};
+
+struct clc_worker {
+    struct clc_worker_options options;
+    struct progress *progress;
+    pid_t child;
+    int socket;
+    _Atomic uint64_t recorded_ns; /* of the latest kernel */
+    struct clc_buffer reply, message;
+};
+
+/* Set in a child only. */
+static struct clc_worker *serving;
+
+static void start_clock(struct clc_worker *worker, const char *doing, double limit)
+{
+    snprintf(worker->progress->doing, sizeof worker->progress->doing, "%s", doing);
+    worker->progress->started = clc_now_seconds();
+    worker->progress->limit = worker->options.timeout < 0 ? 0 : limit;
+}
+
+static double larger(double a, double b)
+{
+    return a > b ? a : b;
+}
+
+static double step_limit(const struct clc_worker *worker)
+{
+    double given = worker->options.step_timeout;
+    return given > 0 ? given : larger(worker->options.timeout, OTHER_STEP_SECONDS);
+}
+
+void clc_worker_doing(const char *doing)
+{
+    if (serving)
+        start_clock(serving, doing, step_limit(serving));
+}
+
+void clc_worker_running_kernel(uint64_t recorded_ns)
+{
+    if (!serving)
+        return;
+    double limit = serving->options.timeout;
+    serving->recorded_ns = recorded_ns;
+    if (limit == 0)
+        limit = larger(DEFAULT_KERNEL_SECONDS, (double)recorded_ns * 1e-9 * DEFAULT_TIMES_RECORDED);
+    start_clock(serving, "running the kernel", limit);
+}
+
+void clc_worker_kernel_began(void)
+{
+    if (serving)
+        clc_worker_running_kernel(serving->recorded_ns);
+}
+
+void clc_worker_device_lost(void)
+{
+    if (serving)
+        serving->progress->device_lost = true;
+}
+
+void clc_worker_using_folder(const char *path)
+{
+    if (serving)
+        snprintf(serving->progress->folder, PATH_MAX, "%s", path ? path : "");
+}
+
+static bool overdue(const struct progress *progress)
+{
+    double limit = progress->limit;
+    return limit > 0 && clc_now_seconds() - progress->started > limit;
+}
+
+/* Time in which this process stood still, as after Ctrl-Z, is not held against the child. */
+static bool wait_for_bytes(int socket, void *context)
+{
+    struct progress *watched = context;
+    struct pollfd wait = {.fd = socket, .events = POLLIN};
+    for (;;) {
+        double before = clc_now_seconds();
+        if (poll(&wait, 1, POLL_MS) > 0)
+            return true;
+        if (clc_now_seconds() - before > STOOD_STILL_SECONDS)
+            watched->started = clc_now_seconds();
+        if (overdue(watched))
+            return false;
+    }
+}
+
+static struct clc_channel channel_to_child(const struct clc_worker *worker)
+{
+    return (struct clc_channel){worker->socket, wait_for_bytes, worker->progress};
+}
+
+static clc_status handle(struct clc_worker *worker, struct clc_bytes request)
+{
+    clc_buffer_clear(&worker->reply);
+    clc_status status = worker->options.handle(worker->options.context, request, &worker->reply);
+    (void)fflush(stdout);
+    return clc_failed(status) ? status : clc_buffer_status(&worker->reply);
+}
+
+static _Noreturn void serve(struct clc_worker *worker, int socket, pid_t parent)
+{
+    (void)prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != parent)
+        _exit(EXIT_FAILURE);
+    serving = worker;
+    if (worker->options.stdout_to_stderr)
+        (void)dup2(STDERR_FILENO, STDOUT_FILENO);
+    struct clc_channel channel = {.socket = socket};
+    while (clc_channel_receive(&channel, &worker->message)) {
+        clc_status status = handle(worker, clc_buffer_bytes(&worker->message));
+        if (!clc_channel_send_status(&channel, status) ||
+            !clc_channel_send(&channel, clc_buffer_bytes(&worker->reply)))
+            break;
+    }
+    if (worker->options.finish)
+        worker->options.finish(worker->options.context);
+    (void)fflush(stdout);
+    /* The exit handlers and open files are the parent's. */
+    _exit(EXIT_SUCCESS);
+}
+
+static clc_status start_child(struct clc_worker *worker)
+{
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+        return clc_fail_errno("cannot start a worker process");
+    pid_t parent = getpid();
+    (void)fflush(NULL);
+    pid_t child = fork();
+    if (child == 0) {
+        close(ends[0]);
+        serve(worker, ends[1], parent);
+    }
+    clc_status status = child < 0 ? clc_fail_errno("cannot start a worker process") : clc_ok();
+    close(ends[1]);
+    if (child < 0) {
+        close(ends[0]);
+        return status;
+    }
+    worker->child = child;
+    worker->socket = ends[0];
+    return clc_ok();
+}
+
+/* Returns the child's wait status. One that has begun to die keeps its own. */
+static int end_child(struct clc_worker *worker)
+{
+    int ending = 0;
+    kill(worker->child, SIGKILL);
+    while (waitpid(worker->child, &ending, 0) < 0 && errno == EINTR)
+        continue;
+    close(worker->socket);
+    worker->child = 0;
+    struct progress *progress = worker->progress;
+    progress->doing[sizeof progress->doing - 1] = progress->folder[PATH_MAX - 1] = '\0';
+    if (progress->folder[0])
+        clc_folder_remove(progress->folder);
+    progress->folder[0] = '\0';
+    return ending;
+}
+
+static clc_status explain_loss(struct clc_worker *worker, enum clc_fate *fate)
+{
+    bool late = overdue(worker->progress);
+    int ending = end_child(worker);
+    const char *doing = worker->progress->doing;
+    if (late && WIFSIGNALED(ending) && WTERMSIG(ending) == SIGKILL) {
+        *fate = CLC_FATE_TIMED_OUT;
+        return clc_fail(CLC_RUNTIME, "timed out after %g s while %s", worker->progress->limit,
+                        doing);
+    }
+    *fate = CLC_FATE_CRASHED;
+    if (WIFSIGNALED(ending))
+        return clc_fail(CLC_RUNTIME, "crashed with signal %d (%s) while %s", WTERMSIG(ending),
+                        strsignal(WTERMSIG(ending)), doing);
+    return clc_fail(CLC_RUNTIME, "crashed: the runtime exited with status %d while %s",
+                    WEXITSTATUS(ending), doing);
+}
+
+static clc_status call_child(struct clc_worker *worker, struct clc_bytes request,
+                             enum clc_fate *fate)
+{
+    if (!worker->child)
+        CLC_TRY(start_child(worker));
+    (void)fflush(stdout);
+    start_clock(worker, "preparing the launch", step_limit(worker));
+    enum clc_code code = CLC_OK;
+    struct clc_channel channel = channel_to_child(worker);
+    if (!clc_channel_send(&channel, request) ||
+        !clc_channel_receive_status(&channel, &code, &worker->message) ||
+        !clc_channel_receive(&channel, &worker->reply)) {
+        clc_buffer_clear(&worker->reply);
+        return explain_loss(worker, fate);
+    }
+    if (atomic_exchange(&worker->progress->device_lost, false)) {
+        (void)end_child(worker);
+        *fate = code == CLC_OK ? CLC_FATE_ANSWERED : CLC_FATE_CRASHED;
+    }
+    return code == CLC_OK ? clc_ok() : clc_fail(code, "%s", clc_buffer_text(&worker->message));
+}
+
+static clc_status call_here(struct clc_worker *worker, struct clc_bytes request)
+{
+    if (!worker->options.stdout_to_stderr)
+        return handle(worker, request);
+    (void)fflush(stdout);
+    int saved = dup(STDOUT_FILENO);
+    if (saved < 0)
+        return clc_fail_errno("cannot redirect what kernels print");
+    (void)dup2(STDERR_FILENO, STDOUT_FILENO);
+    clc_status status = handle(worker, request);
+    (void)dup2(saved, STDOUT_FILENO);
+    close(saved);
+    return status;
+}
+
+clc_status clc_worker_open(const struct clc_worker_options *options, struct clc_worker **worker)
+{
+    struct clc_worker *made = calloc(1, sizeof *made);
+    if (!made)
+        return clc_no_memory();
+    made->options = *options;
+    made->progress = mmap(NULL, sizeof *made->progress, PROT_READ | PROT_WRITE,
+                          MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (made->progress == MAP_FAILED) {
+        free(made);
+        return clc_no_memory();
+    }
+    /* Where a parent left SIGCHLD ignored, waitpid() could not say how the child ended. */
+    (void)signal(SIGCHLD, SIG_DFL);
+    *worker = made;
+    return clc_ok();
+}
+
+clc_status clc_worker_call(struct clc_worker *worker, struct clc_bytes request,
+                           struct clc_bytes *reply, enum clc_fate *fate)
+{
+    *fate = CLC_FATE_ANSWERED;
+    clc_buffer_clear(&worker->reply);
+    clc_status status =
+        worker->options.in_process ? call_here(worker, request) : call_child(worker, request, fate);
+    *reply = clc_buffer_bytes(&worker->reply);
+    return status;
+}
+
+void clc_worker_restart(struct clc_worker *worker)
+{
+    if (worker->options.in_process && worker->options.finish)
+        worker->options.finish(worker->options.context);
+    if (!worker->child)
+        return;
+    shutdown(worker->socket, SHUT_WR);
+    worker->progress->started = clc_now_seconds();
+    worker->progress->limit = CLOSING_SECONDS;
+    (void)wait_for_bytes(worker->socket, worker->progress);
+    (void)end_child(worker);
+}
+
+void clc_worker_close(struct clc_worker *worker)
+{
+    if (!worker)
+        return;
+    clc_worker_restart(worker);
+    munmap(worker->progress, sizeof *worker->progress);
+    clc_buffer_free(&worker->reply);
+    clc_buffer_free(&worker->message);
+    free(worker);
+}
