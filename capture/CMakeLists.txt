@@ -8,7 +8,7 @@ if(NOT CLC_SANITIZE)
 endif()
 
 clc_glob_sources(sources)
-file(GLOB fragments CONFIGURE_DEPENDS */CMakeLists.txt backends/*/CMakeLists.txt)
+file(GLOB fragments CONFIGURE_DEPENDS */CMakeLists.txt */*/CMakeLists.txt */*/*/CMakeLists.txt)
 list(TRANSFORM fragments REPLACE "/CMakeLists.txt$" "" OUTPUT_VARIABLE folders)
 foreach(folder ${folders})
   file(GLOB_RECURSE own_sources ${folder}/*.c)

@@ -14,26 +14,13 @@ struct name_count {
 };
 
 /* Every call of every thread writes this one, so nothing else shares its cache line. */
-static struct {
+static PER_PROCESS struct {
     alignas(64) _Atomic uint64_t next;
 } calls;
 static _Atomic uint64_t objects;
-static pthread_mutex_t launch_lock = PTHREAD_MUTEX_INITIALIZER;
-static uint64_t launches;
-static struct name_count *names;
-
-static void start_again(void)
-{
-    calls.next = 0;
-    launches = 0;
-    names = NULL;
-    pthread_mutex_init(&launch_lock, NULL);
-}
-
-__attribute__((constructor)) static void watch_forks(void)
-{
-    pthread_atfork(NULL, NULL, start_again);
-}
+static PER_PROCESS pthread_mutex_t launch_lock;
+static PER_PROCESS uint64_t launches;
+static PER_PROCESS struct name_count *names;
 
 uint64_t recorder_new_object_id(void)
 {

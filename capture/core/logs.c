@@ -3,14 +3,13 @@
 #include "capture/core/process.h"
 #include "capture/core/room.h"
 #include "capture/core/stack.h"
-#include "capture/tracer/tracer.h"
 
 #include <stdatomic.h>
-#include <string.h>
+
 #include <unistd.h>
 
 enum {
-    FUNCTION_LIMIT = 16 << 12,
+    FUNCTION_LIMIT = CLC_FUNCTION_ID(CLC_DOMAIN_COUNT, 0),
     CALLS_BETWEEN_LOOKS = 64
 };
 
@@ -21,9 +20,8 @@ struct thread {
 
 static _Thread_local struct thread thread;
 static pthread_key_t exit_key;
-static pthread_once_t key_once = PTHREAD_ONCE_INIT;
-static atomic_bool stopped;
-static atomic_bool described[FUNCTION_LIMIT];
+static PER_PROCESS atomic_bool stopped;
+static PER_PROCESS atomic_bool described[FUNCTION_LIMIT];
 
 /* After this, no thread's log takes another record, so that none refers to one that was lost. */
 static void logs_stop(clc_status cause)
@@ -51,17 +49,15 @@ static void end_thread(void *unused)
     stack_run(close_log, unused);
 }
 
-static void drop_parents_logs(void)
+static void drop_parents_log(void)
 {
     thread.log = NULL;
-    stopped = false;
-    memset(described, 0, sizeof described);
 }
+AT_MOMENT(MOMENT_IN_CHILD, 1, drop_parents_log)
 
-static void create_key(void)
+__attribute__((constructor)) static void create_key(void)
 {
     pthread_key_create(&exit_key, end_thread);
-    pthread_atfork(NULL, NULL, drop_parents_logs);
 }
 
 static inline struct clc_log *log_of(struct thread *own)
@@ -69,7 +65,7 @@ static inline struct clc_log *log_of(struct thread *own)
     if (atomic_load_explicit(&stopped, memory_order_relaxed))
         return NULL;
     if (!own->log && recorder_writer()) {
-        pthread_once(&key_once, create_key);
+
         pthread_setspecific(exit_key, own);
         check(clc_log_open(recorder_writer(), (uint32_t)gettid(), &own->log));
     }
@@ -81,8 +77,16 @@ void recorder_write(enum clc_kind kind, const void *record)
     struct clc_log *log = log_of(THREAD_OWN(thread));
     if (log)
         check(clc_log_record(log, kind, recorder_now(), record));
-    if (kind == CLC_RECORD_EXECUTION || kind == CLC_RECORD_COMMAND)
-        tracer_command(kind, record);
+}
+
+void (*recorder_command_observer)(const struct clc_command *command);
+
+void recorder_command(const struct clc_command *command)
+{
+    bool is_kernel = command->kind == CLC_COMMAND_KERNEL;
+    recorder_write(is_kernel ? CLC_RECORD_EXECUTION : CLC_RECORD_COMMAND, command);
+    if (recorder_command_observer)
+        recorder_command_observer(command);
 }
 
 struct clc_buffer *recorder_values(void)
@@ -114,7 +118,7 @@ void recorder_entry(uint64_t call, const struct clc_function *function)
     struct thread *own = THREAD_OWN(thread);
     if (call % CALLS_BETWEEN_LOOKS == CALLS_BETWEEN_LOOKS - 1)
         stop_if_disk_is_full();
-    atomic_bool *known = &described[function->id % FUNCTION_LIMIT];
+    atomic_bool *known = &described[function->id];
     /* Two threads may both describe it, which is better than one using it before it is written. */
     if (!atomic_load_explicit(known, memory_order_acquire)) {
         recorder_write(CLC_RECORD_FUNCTION, function);

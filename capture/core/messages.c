@@ -14,7 +14,7 @@ enum {
     MAX_NOTES = 1024
 };
 
-static _Atomic uint64_t noted[MAX_NOTES];
+static PER_PROCESS _Atomic uint64_t noted[MAX_NOTES];
 
 /* A closed pipe or a size limit on stderr raises a signal, which is taken back before the app can
  * see it. */
@@ -47,8 +47,7 @@ void recorder_say(const char *format, ...)
 
 static bool is_new_note(const char *text)
 {
-    /* With the pid, so that a forked child notes it again in its own stream. */
-    uint64_t hash = (clc_hash_bytes(text, strlen(text)).low ^ (uint64_t)getpid() << 1) | 1;
+    uint64_t hash = clc_hash_bytes(text, strlen(text)).low | 1;
     for (size_t i = 0; i < MAX_NOTES; i++) {
         uint64_t seen = 0;
         if (atomic_compare_exchange_strong(&noted[i], &seen, hash) || seen == hash)

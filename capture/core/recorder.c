@@ -4,17 +4,12 @@
 #include "capture/core/process.h"
 #include "capture/core/room.h"
 #include "capture/core/stack.h"
-#include "capture/intercept/unknown.h"
-#include "capture/markers/journal.h"
-#include "capture/sampling/pauses.h"
-#include "capture/tracer/tracer.h"
 #include "format/directory.h"
 
 #include <errno.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <string.h>
-#include <time.h>
 
 enum state {
     IDLE,
@@ -24,18 +19,29 @@ enum state {
 
 static struct clc_settings settings;
 static pthread_once_t settings_once = PTHREAD_ONCE_INIT;
-static pthread_mutex_t start_lock = PTHREAD_MUTEX_INITIALIZER;
+static atomic_bool settings_read;
+static bool settings_bad;
+static PER_PROCESS pthread_mutex_t start_lock;
 static _Atomic enum state state;
 static struct clc_writer *writer;
 static char path[PATH_MAX];
 static uint64_t start_ns;
 static atomic_int paused;
-static const char *_Atomic refusal;
+static PER_PROCESS const char *_Atomic refusal;
+
+/* The latest pauses and resumes: the time, whose lowest bit says whether it was paused until then.
+ */
+static _Atomic uint64_t changes[1024], change_count;
+
+static void note_change(void)
+{
+    changes[change_count++ % CLC_COUNT(changes)] = (recorder_now() & ~(uint64_t)1) | (paused != 0);
+}
 
 static void toggle_pause(int signal)
 {
     (void)signal;
-    pauses_before_change();
+    note_change();
     atomic_fetch_xor(&paused, 1);
 }
 
@@ -51,11 +57,10 @@ static void drop_parents_stream(void)
     if (writer)
         clc_writer_abandon(writer);
     writer = NULL;
-    refusal = NULL;
     start_ns = recorder_now();
-    pthread_mutex_init(&start_lock, NULL);
-    state = IDLE;
+    state = settings_bad ? OFF : IDLE;
 }
+AT_MOMENT(MOMENT_IN_CHILD, 1, drop_parents_stream)
 
 static void read_settings(void)
 {
@@ -63,17 +68,19 @@ static void read_settings(void)
     clc_status status = clc_settings_from_environment(&settings);
     if (clc_failed(status)) {
         recorder_say("%s; nothing is captured", status.message);
+        settings_bad = true;
         state = OFF;
         return;
     }
     paused = settings.paused;
-    pthread_atfork(NULL, NULL, drop_parents_stream);
     recorder_reclaim_signal();
+    settings_read = true;
 }
 
 const struct clc_settings *recorder_settings(void)
 {
-    pthread_once(&settings_once, read_settings);
+    if (!atomic_load_explicit(&settings_read, memory_order_acquire))
+        pthread_once(&settings_once, read_settings);
     return &settings;
 }
 
@@ -110,7 +117,7 @@ bool recorder_start(void)
         if (state == IDLE)
             state = open_stream();
         pthread_mutex_unlock(&start_lock);
-        journal_flush();
+        moments_announce(MOMENT_STARTED);
         errno = saved;
     }
     return recorder_started();
@@ -132,8 +139,7 @@ STACK_ROOMY(end_stream)
 {
     if (!recorder_started())
         return;
-    unknown_note_linked();
-    tracer_exit();
+    moments_announce(MOMENT_ENDING);
     recorder_write(CLC_RECORD_END, &(struct clc_end){0});
     if (!clc_directory_launched(path))
         recorder_fail(clc_capture_finish(path, NULL));
@@ -147,6 +153,7 @@ uint64_t recorder_now(void)
 void recorder_set_paused(bool pause)
 {
     recorder_settings();
+    note_change();
     paused = pause;
 }
 
@@ -154,6 +161,19 @@ bool recorder_paused(void)
 {
     recorder_settings();
     return paused;
+}
+
+bool recorder_was_paused(uint64_t time_ns)
+{
+    bool was = recorder_paused();
+    uint64_t count = change_count;
+    for (uint64_t back = 1; back <= count && back <= CLC_COUNT(changes); back++) {
+        uint64_t change = changes[(count - back) % CLC_COUNT(changes)];
+        if (change <= time_ns)
+            break;
+        was = change & 1;
+    }
+    return was;
 }
 
 /* The first cause stays, and is the only one that the user hears of. */

@@ -1,10 +1,11 @@
-/* The process's one recording, as every source of records sees it: OpenCL, markers, OpenMP, Level
- * Zero, samples. Any thread may call any function, though not from a signal handler. Nothing here
+/* The process's one recording, as every source of records sees it.
+ * Any thread may call any function, though not from a signal handler. Nothing here
  * returns an error: a failure is told to the user once and marked in the capture. */
 #ifndef CLC_CAPTURE_CORE_RECORDER_H
 #define CLC_CAPTURE_CORE_RECORDER_H
 
 #include "base/settings.h"
+#include "capture/core/moments.h"
 #include "format/stream/writer.h"
 
 #include <pthread.h>
@@ -29,6 +30,9 @@ uint64_t recorder_new_launch_id(const char *name, uint64_t *ordinal);
 
 /* Appends to the calling thread's log. `record` is the struct of its kind. */
 void recorder_write(enum clc_kind kind, const void *record);
+/* Writes a command that has finished, as an execution if it is a kernel, and tells the observer. */
+void recorder_command(const struct clc_command *command);
+extern void (*recorder_command_observer)(const struct clc_command *command);
 /* This thread's buffer for a call's values, emptied. It lasts until the entry or return below. */
 struct clc_buffer *recorder_values(void);
 /* Both take the values from that buffer. The function's record is written on its first use. */
@@ -40,6 +44,8 @@ void recorder_overhead(uint64_t call, uint64_t start_ns, const char *what);
 /* While paused, calls are recorded and objects tracked, but no memory is saved. */
 void recorder_set_paused(bool paused);
 bool recorder_paused(void);
+/* For what is learnt of a moment later, such as a sample. */
+bool recorder_was_paused(uint64_t time_ns);
 /* Takes the user's pause signal again: a driver's compiler may have installed its own handler. */
 void recorder_reclaim_signal(void);
 /* Why `size` more bytes of memory may not be saved (--max-size, a full disk), or NULL. */

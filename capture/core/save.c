@@ -23,13 +23,12 @@ struct job {
     unsigned wanted, helping; /* under the pool's lock */
 };
 
-static struct pool {
+static PER_PROCESS struct {
     pthread_mutex_t lock;
     pthread_cond_t work, done;
     struct job *job;
     bool started;
-} pool = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, PTHREAD_COND_INITIALIZER, NULL,
-          false};
+} pool;
 
 static const char *failure(clc_status status)
 {
@@ -80,18 +79,12 @@ static void *run_worker(void *unused)
     return unused;
 }
 
-static void forget_workers(void)
-{
-    pool = (struct pool){PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER,
-                         PTHREAD_COND_INITIALIZER, NULL, false};
-}
-
 static void start_workers(void)
 {
     cpu_set_t cores;
     int count = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) - 1 : 1;
     pool.started = true;
-    pthread_atfork(NULL, NULL, forget_workers);
+
     for (int i = 0; i < count && i < MAX_WORKERS; i++)
         recorder_spawn("clc-save", run_worker, NULL);
 }

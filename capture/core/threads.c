@@ -16,8 +16,8 @@ struct start {
     void *argument;
 };
 
-static _Atomic uint32_t own_threads[MAX_THREADS];
-static atomic_uint thread_count;
+static PER_PROCESS _Atomic uint32_t own_threads[MAX_THREADS];
+static PER_PROCESS atomic_uint thread_count;
 static _Thread_local bool is_own;
 
 static void *run_thread(void *argument)

@@ -1,6 +1,6 @@
 /* Notices that the app has started Level Zero, which is when a tracer can be given to its loader.
  * It needs none of Level Zero's headers: a result and flags are 32 bits wide. */
-#include "capture/backends/level_zero/start.h"
+#include "capture/preload/level_zero.h"
 #include "capture/preload/beside.h"
 
 #include <dlfcn.h>

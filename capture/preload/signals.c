@@ -2,7 +2,7 @@
  * app takes an interest in, so that the timers never use one of those. It also
  * makes room for their signal on small stacks. */
 #include "capture/preload/beside.h"
-#include "capture/sampling/sampling.h"
+#include "capture/preload/sampling.h"
 
 #include <dlfcn.h>
 #include <errno.h>

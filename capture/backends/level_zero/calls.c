@@ -1,10 +1,7 @@
 /* Registers a tracer with Level Zero's loader, and records each call that it reports. */
-#include "capture/backends/level_zero/start.h"
 #include "capture/backends/level_zero/state.h"
-#include "capture/intercept/closures.h"
-#include "capture/intercept/values.h"
-#include "capture/stacks/call_paths.h"
-#include "capture/tracer/tracer.h"
+#include "capture/calls/closures.h"
+#include "capture/preload/level_zero.h"
 #include "format/api/api.h"
 #include "format/api/symbols.h"
 
@@ -17,55 +14,33 @@
 #include <string.h>
 
 struct ze_loader ze_loader;
-pthread_mutex_t ze_lock = PTHREAD_MUTEX_INITIALIZER;
+PER_PROCESS pthread_mutex_t ze_lock;
 
 /* The loader reports no call that is made inside another, so a thread has one at a time. */
 static _Thread_local struct current_call {
     bool recorded;
     enum intercept_caller caller;
     struct ze_call call;
-    struct tracer_frame frame;
+    struct call_frame frame;
 } current;
-
-static uint64_t object_id(const void *handle, bool add)
-{
-    pthread_mutex_lock(&ze_lock);
-    uint64_t id = ze_object_id(handle, add);
-    pthread_mutex_unlock(&ze_lock);
-    return id;
-}
-
-static uint64_t input_id(const void *handle)
-{
-    return object_id(handle, false);
-}
-
-static uint64_t output_id(const void *handle)
-{
-    return object_id(handle, true);
-}
-
-static const struct clc_api_encoder inputs = VALUES_ENCODER(input_id);
-static const struct clc_api_encoder outputs = VALUES_ENCODER(output_id);
 
 static void record_entry(const struct clc_api_function *function, void *const *places)
 {
     struct ze_call *call = &current.call;
-    call->function = function;
+    call->is.function = function;
     call->places = places;
-    call->id = recorder_new_call_id();
+
     for (size_t i = 0; i < function->parameter_count; i++) {
         const struct clc_api_parameter *parameter = &function->parameters[i];
-        call->slots[i] = 0;
-        memcpy(&call->slots[i], places[i],
+        call->is.slots[i] = 0;
+        memcpy(&call->is.slots[i], places[i],
                parameter->role == CLC_ROLE_VALUE ? parameter->type->size : sizeof(void *));
     }
     if (function->number == CLC_API_zeCommandListAppendLaunchKernelWithArguments)
         for (size_t i = 2; i <= 3; i++)
-            call->slots[i] = (uintptr_t)places[i];
-    tracer_before(&current.frame, function, call->id, call->slots);
-    clc_api_encode_entry(&inputs, function, call->slots, recorder_values());
-    recorder_entry(call->id, &function->record);
+            call->is.slots[i] = (uintptr_t)places[i];
+    current.frame = (struct call_frame){&ze_backend, .slots = call->is.slots};
+    call_enter(&call->is, &current.frame);
     pthread_mutex_lock(&ze_lock);
     ze_before(call);
     pthread_mutex_unlock(&ze_lock);
@@ -74,7 +49,7 @@ static void record_entry(const struct clc_api_function *function, void *const *p
 /* Whether `clinspect stats` may want to name the source line of this call. */
 static bool wants_path(const struct clc_api_function *function)
 {
-    return recorder_settings()->call_paths &&
+    return call_observers.makes && recorder_settings()->call_paths &&
            (function->enqueue || function->number == CLC_API_zeCommandQueueExecuteCommandLists ||
             strstr(function->name, "Create") || strstr(function->name, "zeMemAlloc"));
 }
@@ -82,16 +57,14 @@ static bool wants_path(const struct clc_api_function *function)
 static void record_return(ze_result_t result)
 {
     struct ze_call *call = &current.call;
-    const struct clc_api_outcome outcome = {.succeeded = result == ZE_RESULT_SUCCESS};
-    call->result = result;
+    call->is.result = result;
+    call->is.status = (int32_t)result;
     pthread_mutex_lock(&ze_lock);
     ze_after(call);
     pthread_mutex_unlock(&ze_lock);
-    if (wants_path(call->function))
-        call_paths_record(call->id);
-    clc_api_encode_return(&outputs, call->function, call->slots, &outcome, recorder_values());
-    recorder_return(call->id, result);
-    tracer_after(&current.frame, result, result);
+    if (wants_path(call->is.function))
+        call_observers.makes(call->is.id);
+    call_return(&call->is, &current.frame);
 }
 
 /* The words are a struct that points to each argument, and the result. */

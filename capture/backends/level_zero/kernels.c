@@ -1,7 +1,7 @@
 /* Modules, and kernels with the arguments that they have now. */
 #include "capture/backends/level_zero/state.h"
 
-#include "capture/intercept/values.h"
+#include "capture/calls/values.h"
 
 #include <CL/cl.h>
 #include <stdlib.h>
@@ -14,6 +14,8 @@ enum {
 };
 
 struct kernel {
+    struct object object;
+
     uint32_t group[3], offset[3];
     struct clc_argument *arguments; /* each owns its value */
     size_t argument_count;
@@ -39,17 +41,17 @@ void ze_module_created(const struct ze_call *call)
     const struct zeModuleCreate_args *arguments = ZE_ARGS(call, zeModuleCreate);
     const ze_module_desc_t *module = arguments->desc;
     const struct ze_device *device = ze_device_of(arguments->hDevice);
-    bool built = call->result == ZE_RESULT_SUCCESS;
+    bool built = call->is.result == ZE_RESULT_SUCCESS;
     bool spirv = module->format == ZE_MODULE_FORMAT_IL_SPIRV;
     char *log = read_log(arguments->phBuildLog), *directory = getcwd(NULL, 0);
     size_t length;
 
-    struct clc_build_result result = {.device = device ? device->id : 0,
+    struct clc_build_result result = {.device = device ? device->device.object.id : 0,
                                       .status = built ? CL_BUILD_SUCCESS : CL_BUILD_ERROR,
                                       .log = log ? log : ""};
     struct clc_build build = {
-        .id = built ? ze_object_id(*arguments->phModule, true) : recorder_new_object_id(),
-        .call = call->id,
+        .id = built ? object_id_made(*arguments->phModule) : recorder_new_object_id(),
+        .call = call->is.id,
         .origin = spirv ? CLC_ORIGIN_IL : CLC_ORIGIN_BINARY,
         .options = guest_string_length(module->pBuildFlags, &length) ? module->pBuildFlags : "",
         .directory = directory ? directory : "",
@@ -80,6 +82,20 @@ static bool grow_arguments(struct kernel *kernel, size_t count)
     return true;
 }
 
+static void forget_argument(struct clc_argument *argument)
+{
+    free((void *)argument->value.data);
+    *argument = (struct clc_argument){.kind = CLC_ARGUMENT_UNKNOWN};
+}
+
+static void destroy_kernel(void *object)
+{
+    struct kernel *kernel = object;
+    for (size_t i = 0; i < kernel->argument_count; i++)
+        forget_argument(&kernel->arguments[i]);
+    free(kernel->arguments);
+}
+
 void ze_kernel_created(const struct ze_call *call)
 {
     const struct zeKernelCreate_args *arguments = ZE_ARGS(call, zeKernelCreate);
@@ -87,7 +103,8 @@ void ze_kernel_created(const struct ze_call *call)
     size_t length;
     if (!guest_string_length(arguments->desc->pKernelName, &length))
         return;
-    struct kernel *kernel = ze_object_attach(handle, ZE_KIND_KERNEL, sizeof(*kernel) + length + 1);
+    struct kernel *kernel =
+        ze_object_new(handle, ZE_KIND_KERNEL, sizeof(*kernel) + length + 1, destroy_kernel);
     if (!kernel)
         return;
     memcpy(kernel->name, arguments->desc->pKernelName, length);
@@ -98,16 +115,10 @@ void ze_kernel_created(const struct ze_call *call)
     if (described)
         grow_arguments(kernel, properties.numKernelArgs);
     recorder_write(CLC_RECORD_KERNEL,
-                   &(struct clc_kernel){.id = ze_object_id(handle, false),
-                                        .build = ze_object_id(arguments->hModule, false),
+                   &(struct clc_kernel){.id = kernel->object.id,
+                                        .build = object_id_of(arguments->hModule),
                                         .name = kernel->name,
                                         .attributes = ""});
-}
-
-static void forget_argument(struct clc_argument *argument)
-{
-    free((void *)argument->value.data);
-    *argument = (struct clc_argument){.kind = CLC_ARGUMENT_UNKNOWN};
 }
 
 static void set_argument(struct kernel *kernel, const struct zeKernelSetArgumentValue_args *set)
@@ -131,8 +142,8 @@ static void set_argument(struct kernel *kernel, const struct zeKernelSetArgument
 
 void ze_kernel_changed(const struct ze_call *call)
 {
-    bool launched = call->function->enqueue;
-    struct kernel *kernel = ze_object_state(ze_pointer_in(call, launched), ZE_KIND_KERNEL);
+    bool launched = call->is.function->enqueue;
+    struct kernel *kernel = ze_object(ze_pointer_in(call, launched), ZE_KIND_KERNEL);
     if (!kernel)
         return;
     if (launched) {
@@ -144,63 +155,27 @@ void ze_kernel_changed(const struct ze_call *call)
             forget_argument(&kernel->arguments[i]);
         return;
     }
-    if (call->function->number == CLC_API_zeKernelSetArgumentValue) {
+    if (call->is.function->number == CLC_API_zeKernelSetArgumentValue) {
         set_argument(kernel, ZE_ARGS(call, zeKernelSetArgumentValue));
         return;
     }
-    bool group = call->function->number == CLC_API_zeKernelSetGroupSize;
+    bool group = call->is.function->number == CLC_API_zeKernelSetGroupSize;
     for (size_t i = 0; i < 3; i++)
-        (group ? kernel->group : kernel->offset)[i] = (uint32_t)call->slots[1 + i];
+        (group ? kernel->group : kernel->offset)[i] = (uint32_t)call->is.slots[1 + i];
 }
 
-void ze_kernel_destroyed(ze_kernel_handle_t handle)
+struct launch *ze_kernel_launch(ze_kernel_handle_t handle, const ze_group_count_t *groups,
+                                struct queue *queue)
 {
-    struct kernel *kernel = ze_object_state(handle, ZE_KIND_KERNEL);
-    if (!kernel)
-        return;
-    for (size_t i = 0; i < kernel->argument_count; i++)
-        forget_argument(&kernel->arguments[i]);
-    free(kernel->arguments);
-}
-
-/* Nothing says which arguments are pointers, so any that points into an allocation is one. */
-static bool copy_argument(const struct clc_argument *from, struct clc_arena *arena,
-                          struct clc_argument *to)
-{
-    uint64_t address = 0;
-    *to = *from;
-    if (from->value.size == sizeof(address))
-        memcpy(&address, from->value.data, sizeof(address));
-    const struct clc_allocation *allocation = address ? ze_memory_find(address) : NULL;
-    if (allocation)
-        *to = (struct clc_argument){.kind = CLC_ARGUMENT_POINTER,
-                                    .allocation = allocation->id,
-                                    .offset = address - allocation->address,
-                                    .size = allocation->address + allocation->size - address};
-    else if (from->value.size)
-        return (to->value.data = clc_arena_copy(arena, from->value.data, from->value.size));
-    return true;
-}
-
-struct clc_launch *ze_kernel_launch(ze_kernel_handle_t handle, const ze_group_count_t *groups,
-                                    struct clc_arena *arena, const char **name)
-{
-    const struct kernel *kernel = ze_object_state(handle, ZE_KIND_KERNEL);
-    struct clc_launch *launch = kernel ? clc_arena_array(arena, 1, sizeof(*launch)) : NULL;
-    if (!launch)
+    struct kernel *kernel = ze_object(handle, ZE_KIND_KERNEL);
+    struct launch *whole = kernel ? launch_new(queue, kernel->name, kernel->argument_count) : NULL;
+    if (!whole)
         return NULL;
-    *name = clc_arena_copy(arena, kernel->name, strlen(kernel->name));
-    *launch = (struct clc_launch){
-        .kernel = ze_object_id(handle, false),
-        .domain = CLC_DOMAIN_LEVEL_ZERO,
-        .dimensions = 1,
-        .arguments = clc_arena_array(arena, kernel->argument_count, sizeof(struct clc_argument)),
-        .argument_count = kernel->argument_count,
-        .reason = "it is a Level Zero launch, and only OpenCL launches are replayed",
-        .caveat = "",
-    };
-    if (!*name || !launch->arguments)
-        return NULL;
+    struct clc_launch *launch = &whole->record;
+    whole->program = object_hold(kernel);
+    launch->kernel = kernel->object.id;
+    launch->dimensions = 1;
+    launch->reason = "it is a Level Zero launch, and only OpenCL launches are replayed";
     const ze_group_count_t unknown = {0, 1, 1}, *count = groups ? groups : &unknown;
     const uint64_t counts[] = {count->groupCountX, count->groupCountY, count->groupCountZ};
     for (uint32_t i = 0; i < 3; i++) {
@@ -210,8 +185,12 @@ struct clc_launch *ze_kernel_launch(ze_kernel_handle_t handle, const ze_group_co
         if (launch->global[i] > 1 || launch->offset[i])
             launch->dimensions = i + 1;
     }
+    /* Nothing says which arguments are pointers, so any that points into an allocation is one. */
     for (size_t i = 0; i < kernel->argument_count; i++)
-        if (!copy_argument(&kernel->arguments[i], arena, &launch->arguments[i]))
-            return NULL;
-    return launch;
+        if (kernel->arguments[i].value.size)
+            launch_set_value(whole, i, kernel->arguments[i].value, true);
+        else
+            launch->arguments[i] = kernel->arguments[i];
+    launch_memory(whole, &whole->direct_count);
+    return whole;
 }

@@ -5,7 +5,7 @@
 #ifndef CLC_CAPTURE_BACKENDS_LEVEL_ZERO_STATE_H
 #define CLC_CAPTURE_BACKENDS_LEVEL_ZERO_STATE_H
 
-#include "capture/core/recorder.h"
+#include "capture/launch/launch.h"
 #include "generated/level_zero.h"
 
 #define ZE_USED_FUNCTIONS(X)                                                                       \
@@ -27,6 +27,7 @@ extern struct ze_loader {
 } ze_loader;
 
 extern pthread_mutex_t ze_lock;
+extern const struct backend ze_backend;
 
 static inline ze_result_t ze_relock(ze_result_t result)
 {
@@ -45,57 +46,50 @@ struct ze_moment {
 };
 
 struct ze_call {
-    const struct clc_api_function *function;
-    uint64_t id;
-    uint64_t slots[CLC_API_MAX_PARAMETERS]; /* the app's arguments */
+    struct api_call is;
     void *const *places; /* where the loader keeps each argument, so that it can be replaced */
-    ze_result_t result;
     ze_event_pool_desc_t pool; /* replaces the app's description of a pool */
     struct ze_timer *timer;    /* ours, which replaces the signal event that the app left out */
     struct ze_moment moment;
 };
 
-#define ZE_ARGS(call, name) ((const struct name##_args *)(const void *)(call)->slots)
+#define ZE_ARGS(call, name) ((const struct name##_args *)(const void *)(call)->is.slots)
 
 static inline void *ze_pointer_in(const struct ze_call *call, int index)
 {
-    return (void *)(uintptr_t)call->slots[index];
+    return (void *)(uintptr_t)call->is.slots[index];
 }
 
 /* objects.c */
 
 enum ze_kind {
-    ZE_KIND_OTHER,
-    ZE_KIND_DEVICE,
-    ZE_KIND_QUEUE,
-    ZE_KIND_LIST,
+    ZE_KIND_LIST = OBJECT_OWN + (CLC_DOMAIN_LEVEL_ZERO << 8),
     ZE_KIND_KERNEL,
     ZE_KIND_TIMED_POOL,
     ZE_KIND_TIMED_EVENT,
 };
 
-/* It lasts as long as the process. */
 struct ze_device {
-    ze_device_handle_t handle;
-    uint64_t id, tick_mask;
+    struct device device;
+    uint64_t tick_mask;
     double ns_per_tick;
 };
 
-/* 0 for a handle that is not known, unless `add` is set. */
-uint64_t ze_object_id(const void *handle, bool add);
-/* Gives a handle `size` bytes of zeroed state. NULL: no memory. */
-void *ze_object_attach(const void *handle, enum ze_kind kind, size_t size);
-/* NULL unless the handle has state of this kind. */
-void *ze_object_state(const void *handle, enum ze_kind kind);
-void ze_object_remove(const void *handle);
+/* A published object of `size` bytes, or NULL. */
+void *ze_object_new(const void *handle, enum ze_kind kind, size_t size, void (*destroy)(void *));
+
+static inline void *ze_object(const void *handle, enum ze_kind kind)
+{
+    return object_find(handle, (enum object_type)kind);
+}
+
+/* One for the process, as all its addresses are. NULL: out of memory. */
+struct context *ze_context(void);
 /* Writes the device's record on first use. NULL where the driver does not describe it. */
-const struct ze_device *ze_device_of(ze_device_handle_t handle);
+struct ze_device *ze_device_of(ze_device_handle_t handle);
 
 void ze_memory_add(const struct ze_call *call, enum clc_allocation_kind kind, size_t size,
                    size_t alignment, void *const *address);
-void ze_memory_remove(const void *address);
-/* The allocation around an address, or NULL. */
-const struct clc_allocation *ze_memory_find(uint64_t address);
 
 /* kernels.c */
 
@@ -103,10 +97,10 @@ void ze_module_created(const struct ze_call *call);
 void ze_kernel_created(const struct ze_call *call);
 /* After a call that sets a kernel's argument, group size or offset, or launches it with its own. */
 void ze_kernel_changed(const struct ze_call *call);
-void ze_kernel_destroyed(ze_kernel_handle_t handle);
-/* The launch that the kernel would make now, in `arena`, without its ids. `groups` may be NULL. */
-struct clc_launch *ze_kernel_launch(ze_kernel_handle_t handle, const ze_group_count_t *groups,
-                                    struct clc_arena *arena, const char **name);
+
+/* The launch that the kernel would make now, or NULL. `groups` may be NULL. */
+struct launch *ze_kernel_launch(ze_kernel_handle_t handle, const ze_group_count_t *groups,
+                                struct queue *queue);
 
 /* timers.c: a timer is an event that gets timestamps, and the command that it is to time. */
 
@@ -121,7 +115,7 @@ ze_event_handle_t ze_timer_event(const struct ze_timer *timer);
 /* Before its event is reused, reset or destroyed: records its command if that has finished, and
  * otherwise gives up on it. Accepts NULL. */
 void ze_timer_settle(struct ze_timer *timer);
-void ze_timer_start(struct ze_timer *timer, const struct ze_device *device, enum clc_kind kind,
+void ze_timer_start(struct ze_timer *timer, const struct ze_device *device,
                     const struct clc_command *command, const struct ze_moment *moment);
 struct ze_moment ze_moment_now(const struct ze_device *device);
 /* Records finished commands: every one, or the oldest up to the first that has not finished. */
@@ -130,10 +124,10 @@ void ze_timers_drop_context(ze_context_handle_t context);
 
 /* commands.c */
 
-void ze_queue_or_list_created(const struct ze_call *call, enum ze_kind kind, bool is_queue);
+void ze_queue_or_list_created(const struct ze_call *call, bool is_list, bool is_queue);
 void ze_list_empty(const void *handle);
 void ze_list_before_append(struct ze_call *call);
-void ze_list_after_append(const struct ze_call *call);
+void ze_list_after_append(struct ze_call *call);
 /* Before the call, frees the commands' events for another run. After it, submits the commands. */
 void ze_queue_execute(struct ze_call *call, bool after);
 

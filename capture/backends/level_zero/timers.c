@@ -1,7 +1,7 @@
 /* Device times, read from the app's signal events or from ours. */
 #include "capture/backends/level_zero/state.h"
 
-#include "capture/intercept/guest.h"
+#include "capture/core/guest.h"
 
 #include <stdlib.h>
 #include <utlist.h>
@@ -11,6 +11,8 @@ enum {
 };
 
 struct ze_timer {
+    struct object object; /* only of an event of the app's */
+
     ze_event_handle_t event;
     struct block *block; /* NULL for an event of the app's */
     bool pending, given_back;
@@ -20,7 +22,7 @@ struct ze_timer {
     /* An event that the app resets on the device shows its previous times until then. */
     uint64_t previous_start;
     const struct ze_device *device;
-    enum clc_kind kind;
+
     struct clc_command command;
     struct ze_moment moment;
     struct ze_timer *prev, *next; /* among the pending ones */
@@ -35,9 +37,9 @@ struct block {
     struct block *next;
 };
 
-static struct block *blocks;
-static struct ze_timer *pending;
-static pthread_cond_t unclaimed = PTHREAD_COND_INITIALIZER;
+static PER_PROCESS struct block *blocks;
+static PER_PROCESS struct ze_timer *pending;
+static PER_PROCESS pthread_cond_t unclaimed;
 
 /* A pool that is shared with other processes or has extensions is left as the app asked for it. */
 void ze_timers_prepare_pool(struct ze_call *call)
@@ -57,16 +59,17 @@ void ze_timers_pool_created(const struct ze_call *call)
 {
     const uint32_t needed = ZE_EVENT_POOL_FLAG_HOST_VISIBLE | ZE_EVENT_POOL_FLAG_KERNEL_TIMESTAMP;
     if ((call->pool.flags & needed) == needed)
-        ze_object_attach(*ZE_ARGS(call, zeEventPoolCreate)->phEventPool, ZE_KIND_TIMED_POOL, 1);
+        ze_object_new(*ZE_ARGS(call, zeEventPoolCreate)->phEventPool, ZE_KIND_TIMED_POOL,
+                      sizeof(struct object), NULL);
 }
 
 void ze_timers_event_created(const struct ze_call *call)
 {
     const struct zeEventCreate_args *arguments = ZE_ARGS(call, zeEventCreate);
-    if (!ze_object_state(arguments->hEventPool, ZE_KIND_TIMED_POOL))
+    if (!ze_object(arguments->hEventPool, ZE_KIND_TIMED_POOL))
         return;
     struct ze_timer *timer =
-        ze_object_attach(*arguments->phEvent, ZE_KIND_TIMED_EVENT, sizeof(*timer));
+        ze_object_new(*arguments->phEvent, ZE_KIND_TIMED_EVENT, sizeof(*timer), NULL);
     if (timer)
         timer->event = *arguments->phEvent;
 }
@@ -157,13 +160,13 @@ struct ze_moment ze_moment_now(const struct ze_device *device)
 {
     struct ze_moment moment = {.host_ns = recorder_now()};
     uint64_t host;
-    moment.has_ticks = ZE_DRIVER(zeDeviceGetGlobalTimestamps, device->handle, &host,
+    moment.has_ticks = ZE_DRIVER(zeDeviceGetGlobalTimestamps, device->device.object.handle, &host,
                                  &moment.ticks) == ZE_RESULT_SUCCESS;
     moment.host_span_ns = recorder_now() - moment.host_ns;
     return moment;
 }
 
-void ze_timer_start(struct ze_timer *timer, const struct ze_device *device, enum clc_kind kind,
+void ze_timer_start(struct ze_timer *timer, const struct ze_device *device,
                     const struct clc_command *command, const struct ze_moment *moment)
 {
     if (!timer->event)
@@ -172,7 +175,7 @@ void ze_timer_start(struct ze_timer *timer, const struct ze_device *device, enum
         DL_APPEND(pending, timer);
     timer->pending = true;
     timer->device = device;
-    timer->kind = kind;
+
     timer->command = *command;
     timer->moment = *moment;
 }
@@ -207,7 +210,7 @@ static bool finish(struct ze_timer *timer)
     }
     timer->command.host_ns = timer->moment.host_ns;
     timer->command.host_span_ns = timer->moment.host_span_ns;
-    recorder_write(timer->kind, &timer->command);
+    recorder_command(&timer->command);
     return true;
 }
 

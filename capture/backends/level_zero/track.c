@@ -7,12 +7,11 @@
  * another thread at once. */
 static void before_destroy(const struct ze_call *call)
 {
-    void *handle = ze_pointer_in(call, (int)call->function->parameter_count - 1);
-    ze_timer_settle(ze_object_state(handle, ZE_KIND_TIMED_EVENT));
+    void *handle = ze_pointer_in(call, (int)call->is.function->parameter_count - 1);
+    ze_timer_settle(ze_object(handle, ZE_KIND_TIMED_EVENT));
     ze_timers_collect(false);
     ze_list_empty(handle);
-    ze_kernel_destroyed(handle);
-    ze_object_remove(handle);
+    object_remove(handle);
 }
 
 void ze_note_unknown(const char *name)
@@ -27,12 +26,12 @@ void ze_note_unknown(const char *name)
 void ze_before(struct ze_call *call)
 {
     call->timer = NULL;
-    switch (call->function->number) {
+    switch (call->is.function->number) {
     case CLC_API_zeEventPoolCreate:
         ze_timers_prepare_pool(call);
         break;
     case CLC_API_zeEventHostReset:
-        ze_timer_settle(ze_object_state(ze_pointer_in(call, 0), ZE_KIND_TIMED_EVENT));
+        ze_timer_settle(ze_object(ze_pointer_in(call, 0), ZE_KIND_TIMED_EVENT));
         break;
     case CLC_API_zeCommandQueueExecuteCommandLists:
     case CLC_API_zeCommandListImmediateAppendCommandListsExp:
@@ -41,7 +40,8 @@ void ze_before(struct ze_call *call)
         break;
     case CLC_API_zeMemFree:
     case CLC_API_zeMemFreeExt:
-        ze_memory_remove(ze_pointer_in(call, (int)call->function->parameter_count - 1));
+        if (ze_context())
+            pointers_free(ze_context(), call->is.slots[call->is.function->parameter_count - 1]);
         break;
     case CLC_API_zeContextDestroy:
         ze_timers_drop_context(ze_pointer_in(call, 0));
@@ -62,7 +62,7 @@ void ze_before(struct ze_call *call)
         before_destroy(call);
         break;
     default:
-        if (call->function->enqueue)
+        if (call->is.function->enqueue)
             ze_list_before_append(call);
     }
 }
@@ -73,14 +73,14 @@ void ze_before(struct ze_call *call)
 
 static void after_success(struct ze_call *call)
 {
-    switch (call->function->number) {
+    switch (call->is.function->number) {
     case CLC_API_zeCommandQueueCreate:
-        ze_queue_or_list_created(call, ZE_KIND_QUEUE, true);
+        ze_queue_or_list_created(call, false, true);
         break;
     case CLC_API_zeCommandListCreate:
     case CLC_API_zeCommandListCreateImmediate:
-        ze_queue_or_list_created(call, ZE_KIND_LIST,
-                                 call->function->number != CLC_API_zeCommandListCreate);
+        ze_queue_or_list_created(call, true,
+                                 call->is.function->number != CLC_API_zeCommandListCreate);
         break;
     case CLC_API_zeCommandListReset:
         ze_list_empty(ze_pointer_in(call, 0));
@@ -95,7 +95,7 @@ static void after_success(struct ze_call *call)
         break;
     case CLC_API_zeCommandListAppendLaunchMultipleKernelsIndirect:
         recorder_note(CLC_NOTE_INCOMPLETE, "the launches of %s are not listed",
-                      call->function->name);
+                      call->is.function->name);
         break;
     case CLC_API_zeCommandQueueSynchronize:
     case CLC_API_zeCommandListHostSynchronize:
@@ -138,11 +138,11 @@ static void after_success(struct ze_call *call)
 
 void ze_after(struct ze_call *call)
 {
-    bool succeeded = call->result == ZE_RESULT_SUCCESS;
-    if (call->function->enqueue)
+    bool succeeded = call->is.result == ZE_RESULT_SUCCESS;
+    if (call->is.function->enqueue)
         ze_list_after_append(call);
-    else if (call->function->number == CLC_API_zeModuleCreate &&
-             (succeeded || call->result == ZE_RESULT_ERROR_MODULE_BUILD_FAILURE))
+    else if (call->is.function->number == CLC_API_zeModuleCreate &&
+             (succeeded || call->is.result == ZE_RESULT_ERROR_MODULE_BUILD_FAILURE))
         ze_module_created(call);
     else if (succeeded)
         after_success(call);

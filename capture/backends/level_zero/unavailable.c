@@ -1,6 +1,6 @@
 /* Takes the place of the Level Zero tracer in a build without it. */
-#include "capture/backends/level_zero/start.h"
 #include "capture/core/recorder.h"
+#include "capture/preload/level_zero.h"
 
 #include <stdatomic.h>
 

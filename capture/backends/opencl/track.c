@@ -1,10 +1,18 @@
-#include "capture/backends/opencl/hooks.h"
-#include "capture/backends/opencl/launch/watcher.h"
-#include "capture/stacks/call_paths.h"
+/* Says which function has which hook. */
+
+#include "capture/backends/opencl/table.h"
+#include "capture/backends/opencl/unknown.h"
 
 #include <string.h>
 
 #define ON(name) [CLC_API_##name]
+
+/* Every app that does any work makes one, by which time its libraries are loaded. */
+static void create_context(struct api_call *call)
+{
+    unknown_note_linked();
+    hook_create_context(call);
+}
 
 static hook *const hooks[CLC_API_OPENCL_LIMIT] = {
     ON(clGetPlatformIDs) = hook_list_devices,
@@ -14,8 +22,8 @@ static hook *const hooks[CLC_API_OPENCL_LIMIT] = {
     ON(clGetExtensionFunctionAddress) = hook_extension_address,
     ON(clGetExtensionFunctionAddressForPlatform) = hook_extension_address,
 
-    ON(clCreateContext) = hook_create_context,
-    ON(clCreateContextFromType) = hook_create_context,
+    ON(clCreateContext) = create_context,
+    ON(clCreateContextFromType) = create_context,
     ON(clRetainContext) = hook_retain,
     ON(clReleaseContext) = hook_release_context,
     ON(clGetContextInfo) = hook_counted_info,
@@ -96,9 +104,6 @@ static hook *const hooks[CLC_API_OPENCL_LIMIT] = {
     ON(clEnqueueCommandBufferKHR) = hook_enqueue_command_buffer,
 };
 
-/* Counts the calls and callbacks that this thread is inside. */
-static _Thread_local unsigned depth;
-
 /* Whole families share a hook, which the description tells apart. */
 static hook *family_hook(const struct clc_api_function *function)
 {
@@ -119,39 +124,9 @@ static bool makes_something(const struct clc_api_function *function, hook *chose
            strncmp(function->name, "clCreate", strlen("clCreate")) == 0;
 }
 
-void track_call(struct api_call *call)
+hook *track_hook_of(const struct clc_api_function *function, bool *makes)
 {
-    hook *chosen = hooks[call->function->number];
-    if (!chosen)
-        chosen = family_hook(call->function);
-    /* These write files while they hold a turn, which a cancelled thread would never give back. */
-    bool saves = makes_something(call->function, chosen);
-    int cancel_state = PTHREAD_CANCEL_ENABLE;
-    if (saves)
-        pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
-    if (saves && recorder_settings()->call_paths)
-        call_paths_record(call->id);
-    watcher_notice_call();
-    depth++;
-    chosen(call);
-    depth--;
-    if (saves)
-        pthread_setcancelstate(cancel_state, NULL);
-    recorder_reclaim_signal();
-}
-
-bool track_in_callback(void)
-{
-    return depth > 1;
-}
-
-void track_enter_callback(void)
-{
-    watcher_stand_aside();
-    depth++;
-}
-
-void track_leave_callback(void)
-{
-    depth--;
+    hook *chosen = hooks[function->number] ? hooks[function->number] : family_hook(function);
+    *makes = makes_something(function, chosen);
+    return chosen;
 }

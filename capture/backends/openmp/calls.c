@@ -75,7 +75,7 @@ static void put_argument(struct clc_buffer *out, const struct omp_call *call, co
     else if (strcmp(name, "source_address") == 0)
         put_address(out, call->source_address);
     else
-        clc_put_string(out, call->place.text, strlen(call->place.text));
+        clc_put_string(out, call->site.text, strlen(call->site.text));
 }
 
 static void put_arguments(const struct omp_call *call, bool at_return)
@@ -92,13 +92,13 @@ void omp_call_enter(struct omp_call *call, const struct omp_call *construct,
 {
     call->id = recorder_new_call_id();
     if (construct) {
-        call->place = construct->place;
+        call->site = construct->site;
     } else {
         struct call_origin origin = omp_origin_of(return_address);
-        call_paths_locate(call->id, &origin, &call->place);
+        call_paths_locate(call->id, &origin, &call->site);
     }
-    if (call->place.path)
-        recorder_write(CLC_RECORD_CALLER, &(struct clc_caller){call->id, call->place.path});
+    if (call->site.path)
+        recorder_write(CLC_RECORD_CALLER, &(struct clc_caller){call->id, call->site.path});
     put_arguments(call, false);
     recorder_entry(call->id, &functions[call->function]);
 }

@@ -2,7 +2,7 @@
 #ifndef CLC_CAPTURE_BACKENDS_OPENMP_CALLS_H
 #define CLC_CAPTURE_BACKENDS_OPENMP_CALLS_H
 
-#include "capture/stacks/call_paths.h"
+#include "capture/host/stacks/call_paths.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -33,10 +33,10 @@ struct omp_call {
     unsigned teams;
     /* Set by omp_call_enter(). */
     uint64_t id;
-    struct call_place place;
+    struct call_site site;
 };
 
-/* An operation inside a construct has that construct's place. Without one, `construct` is NULL. */
+/* An operation inside a construct has that construct's site. Without one, `construct` is NULL. */
 void omp_call_enter(struct omp_call *call, const struct omp_call *construct,
                     const void *return_address);
 void omp_call_return(const struct omp_call *call);

@@ -1,24 +1,19 @@
 #include "capture/backends/openmp/objects.h"
 
-#include "capture/core/recorder.h"
+#include "capture/memory/pointers.h"
 
 #include <CL/cl.h>
-#include <search.h>
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <uthash.h>
 
-struct device {
-    char type[64];
-    const char *timing; /* NULL until it is announced */
-    struct omp_device_ids ids;
-};
+static const struct backend openmp_backend = {.domain = CLC_DOMAIN_OPENMP};
 
-struct block {
-    int device;
-    uintptr_t start, end;
-    uint64_t id;
+struct announced {
+    char type[64];
+    const char *_Atomic timing; /* NULL until it is announced */
 };
 
 struct kernel {
@@ -27,67 +22,34 @@ struct kernel {
     char name[];
 };
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static char runtime_version[128];
-static uint64_t platform;
-static struct device devices[OMP_MAX_DEVICES];
-static void *blocks; /* a search tree */
-static struct kernel *kernels;
-
-static void lock_objects(void)
-{
-    pthread_mutex_lock(&lock);
-}
-
-static void unlock_objects(void)
-{
-    pthread_mutex_unlock(&lock);
-}
-
-/* The ids belong to the parent's stream. */
-static void forget_in_child(void)
-{
-    platform = 0;
-    for (size_t i = 0; i < CLC_COUNT(devices); i++)
-        devices[i].ids = (struct omp_device_ids){0};
-    blocks = NULL;
-    kernels = NULL;
-    unlock_objects();
-}
+static struct announced devices[OMP_MAX_DEVICES];
+static PER_PROCESS pthread_mutex_t lock;
+static PER_PROCESS uint64_t platform;
+static PER_PROCESS struct queue *queues[OMP_MAX_DEVICES + 1];
+static PER_PROCESS struct kernel *kernels;
 
 void omp_objects_start(const char *runtime)
 {
     snprintf(runtime_version, sizeof runtime_version, "%s", runtime ? runtime : "");
-    pthread_atfork(lock_objects, unlock_objects, forget_in_child);
-}
-
-static struct device *device_of(int number)
-{
-    return number >= 0 && number < OMP_MAX_DEVICES ? &devices[number] : NULL;
 }
 
 void omp_device_add(int number, const char *type, const char *timing)
 {
-    struct device *device = device_of(number);
-    if (!device)
+    if (number < 0 || number >= OMP_MAX_DEVICES)
         return;
-    lock_objects();
-    snprintf(device->type, sizeof device->type, "%s", type ? type : "unknown");
-    device->timing = timing;
-    unlock_objects();
+    snprintf(devices[number].type, sizeof devices[number].type, "%s", type ? type : "unknown");
+    devices[number].timing = timing;
 }
 
 bool omp_device_known(int number)
 {
-    const struct device *device = device_of(number);
-    lock_objects();
-    bool known = device && device->timing;
-    unlock_objects();
-    return known;
+    return number >= 0 && number < OMP_MAX_DEVICES && devices[number].timing;
 }
 
-static void write_device(int number, struct device *device)
+static void write_device(int number, const struct queue *queue)
 {
+    const struct announced *device = &devices[number];
     if (!platform) {
         platform = recorder_new_object_id();
         recorder_write(CLC_RECORD_PLATFORM,
@@ -96,9 +58,7 @@ static void write_device(int number, struct device *device)
     char name[sizeof device->type + 32];
     snprintf(name, sizeof name, "OpenMP device %d (%s)", number, device->type);
     struct clc_property timing = {"timing", device->timing};
-    device->ids.device = recorder_new_object_id();
-    device->ids.queue = recorder_new_object_id();
-    recorder_write(CLC_RECORD_DEVICE, &(struct clc_device){.id = device->ids.device,
+    recorder_write(CLC_RECORD_DEVICE, &(struct clc_device){.id = queue->device->object.id,
                                                            .platform = platform,
                                                            .domain = CLC_DOMAIN_OPENMP,
                                                            .name = name,
@@ -109,95 +69,70 @@ static void write_device(int number, struct device *device)
                                                            .properties = &timing,
                                                            .property_count = 1});
     recorder_write(CLC_RECORD_QUEUE,
-                   &(struct clc_queue){.id = device->ids.queue, .device = device->ids.device});
+                   &(struct clc_queue){.id = queue->object.id, .device = queue->device->object.id});
     recorder_note(CLC_NOTE_INFO, "%s is timed by %s", name, device->timing);
 }
 
-struct omp_device_ids omp_device_ids(int number)
+static struct queue *new_queue(int number)
 {
-    struct device *device = device_of(number);
-    if (!device)
-        return (struct omp_device_ids){0};
-    lock_objects();
-    if (!device->ids.device && device->timing)
-        write_device(number, device);
-    struct omp_device_ids ids = device->ids;
-    unlock_objects();
-    return ids;
+    struct device *device = object_new(sizeof *device, OBJECT_DEVICE, NULL, NULL);
+    struct context *context = device ? context_new(sizeof *context, &openmp_backend, NULL) : NULL;
+    struct queue *queue =
+        context ? queue_new(sizeof *queue, context, device, NULL, queue_destroy) : NULL;
+    if (!queue)
+        return NULL;
+    context->object.id = 0;
+    if (number < OMP_MAX_DEVICES)
+        write_device(number, queue);
+    else
+        queue->object.id = device->object.id = 0;
+    return queue;
 }
 
-/* Blocks that overlap are equal, so that an address finds the block around it. */
-static int compare_blocks(const void *left, const void *right)
+struct queue *omp_queue(int number)
 {
-    const struct block *a = left, *b = right;
-    if (a->device != b->device)
-        return a->device < b->device ? -1 : 1;
-    return a->end <= b->start ? -1 : a->start >= b->end;
-}
-
-static struct block *find_block(int device, const void *address, size_t size)
-{
-    struct block key = {device, (uintptr_t)address, (uintptr_t)address + size, 0};
-    struct block **node = tfind(&key, &blocks, compare_blocks);
-    return node ? *node : NULL;
-}
-
-static void remove_block(struct block *block)
-{
-    recorder_write(CLC_RECORD_FREE, &(struct clc_free){block->id});
-    tdelete(block, &blocks, compare_blocks);
-    free(block);
+    number = omp_device_known(number) ? number : OMP_MAX_DEVICES;
+    pthread_mutex_lock(&lock);
+    struct queue *queue = queues[number] = queues[number] ? queues[number] : new_queue(number);
+    pthread_mutex_unlock(&lock);
+    return queue;
 }
 
 void omp_memory_add(int device, const void *address, size_t size, uint64_t call)
 {
-    struct block *block = address && size ? malloc(sizeof *block) : NULL;
-    if (!block)
-        return;
-    *block = (struct block){device, (uintptr_t)address, (uintptr_t)address + size,
-                            recorder_new_object_id()};
-    struct clc_allocation record = {.id = block->id,
-                                    .call = call,
-                                    .kind = CLC_ALLOCATION_BUFFER,
-                                    .size = size,
-                                    .address = block->start};
-    lock_objects();
-    /* The runtime frees some of its own memory without a word. */
-    for (struct block *stale; (stale = find_block(device, address, size));)
-        remove_block(stale);
-    if (tsearch(block, &blocks, compare_blocks))
-        recorder_write(CLC_RECORD_ALLOCATION, &record);
-    else
-        free(block);
-    unlock_objects();
+    const struct queue *queue = address && size ? omp_queue(device) : NULL;
+    struct clc_allocation record = {
+        .call = call, .kind = CLC_ALLOCATION_BUFFER, .size = size, .address = as_slot(address)};
+    struct allocation *allocation =
+        queue ? allocation_new(queue->context, (void *)address, &record, true) : NULL;
+    if (allocation)
+        pointers_add(allocation);
 }
 
 struct omp_memory omp_memory_find(int device, const void *address)
 {
+    const struct queue *queue = omp_queue(device);
+    struct allocation *found = queue ? pointers_take(queue->context, as_slot(address)) : NULL;
     struct omp_memory memory = {0};
-    lock_objects();
-    const struct block *block = find_block(device, address, 1);
-    if (block)
-        memory = (struct omp_memory){block->id, (uintptr_t)address - block->start,
-                                     block->end - block->start};
-    unlock_objects();
+    if (found)
+        memory = (struct omp_memory){found->record.id, as_slot(address) - found->record.address,
+                                     found->record.size};
+    object_drop(found);
     return memory;
 }
 
 void omp_memory_remove(int device, const void *address)
 {
-    lock_objects();
-    struct block *block = find_block(device, address, 1);
-    if (block)
-        remove_block(block);
-    unlock_objects();
+    const struct queue *queue = omp_queue(device);
+    if (queue)
+        pointers_free(queue->context, as_slot(address));
 }
 
 uint64_t omp_kernel_id(const char *name)
 {
     size_t size = strlen(name) + 1;
     struct kernel *kernel;
-    lock_objects();
+    pthread_mutex_lock(&lock);
     HASH_FIND(hh, kernels, name, size, kernel);
     if (!kernel && (kernel = malloc(sizeof *kernel + size))) {
         kernel->id = recorder_new_object_id();
@@ -207,7 +142,7 @@ uint64_t omp_kernel_id(const char *name)
                        &(struct clc_kernel){.id = kernel->id, .name = name, .attributes = ""});
     }
     uint64_t id = kernel ? kernel->id : 0;
-    unlock_objects();
+    pthread_mutex_unlock(&lock);
     if (!id)
         recorder_fail(clc_no_memory());
     return id;

@@ -3,9 +3,8 @@
 #include "capture/backends/openmp/calls.h"
 #include "capture/backends/openmp/objects.h"
 #include "capture/backends/openmp/timing.h"
-#include "capture/core/recorder.h"
 #include "capture/core/save.h"
-#include "capture/markers/ranges.h"
+#include "capture/launch/launch.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -101,13 +100,13 @@ void omp_on_target(ompt_target_t kind, ompt_scope_endpoint_t endpoint, int devic
 
 static void begin_command(enum clc_command_kind kind, uint64_t id, ompt_id_t *operation_id)
 {
-    struct omp_device_ids ids = omp_device_ids(operation.call.device);
+    const struct queue *queue = omp_queue(operation.call.device);
     struct clc_command *command = &operation.command;
     command->id = id;
     command->call = operation.call.id;
     command->kind = kind;
-    command->device = ids.device;
-    command->queue = ids.queue;
+    command->device = queue ? queue->device->object.id : 0;
+    command->queue = object_id(queue);
     command->bytes = operation.call.bytes;
     ompt_id_t traced_as = omp_timing_begin(operation.call.device, command);
     if (operation_id)
@@ -247,22 +246,18 @@ void omp_on_data(ompt_scope_endpoint_t endpoint, ompt_data_t *target_task, ompt_
 
 static uint64_t write_launch(const struct omp_call *call)
 {
-    struct omp_device_ids ids = omp_device_ids(call->device);
-    struct clc_launch launch = {.call = call->id,
-                                .kernel = omp_kernel_id(call->place.text),
-                                .queue = ids.queue,
-                                .device = ids.device,
-                                .domain = CLC_DOMAIN_OPENMP,
-                                .dimensions = 1,
-                                .global = {call->teams},
-                                .reason = "OpenMP does not show a tool its kernels' arguments",
-                                .caveat = ""};
-    struct clc_arena arena = {0};
-    launch.range_count = ranges_open(&arena, &launch.ranges);
-    launch.id = recorder_new_launch_id(call->place.text, &launch.ordinal);
-    recorder_write(CLC_RECORD_LAUNCH, &launch);
-    clc_arena_free(&arena);
-    return launch.id;
+    struct queue *queue = omp_queue(call->device);
+    struct launch *launch = queue ? launch_new(queue, call->site.text, 0) : NULL;
+    if (!launch)
+        return 0;
+    launch->record.kernel = omp_kernel_id(call->site.text);
+    launch->record.dimensions = 1;
+    launch->record.global[0] = call->teams;
+    launch->record.reason = "OpenMP does not show a tool its kernels' arguments";
+    launch_list(launch, &(struct api_call){.id = call->id});
+    uint64_t id = launch->record.id;
+    launch_free(launch);
+    return id;
 }
 
 void omp_on_submit(ompt_scope_endpoint_t endpoint, ompt_data_t *target, ompt_id_t *operation_id,

@@ -2,7 +2,7 @@
 #ifndef CLC_CAPTURE_BACKENDS_OPENMP_ORIGIN_H
 #define CLC_CAPTURE_BACKENDS_OPENMP_ORIGIN_H
 
-#include "capture/stacks/call_paths.h"
+#include "capture/host/stacks/call_paths.h"
 
 void omp_origin_start(void);
 /* With the line of the directive, where the compiler passed that to the runtime. */

@@ -31,9 +31,9 @@ struct pending {
     UT_hash_handle hh;
 };
 
-static struct tracer tracers[OMP_MAX_DEVICES];
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static struct pending *pendings;
+static PER_PROCESS struct tracer tracers[OMP_MAX_DEVICES];
+static PER_PROCESS pthread_mutex_t lock;
+static PER_PROCESS struct pending *pendings;
 
 static struct tracer *running_tracer(int device)
 {
@@ -41,15 +41,9 @@ static struct tracer *running_tracer(int device)
                                                                               : NULL;
 }
 
-static void write_command(const struct clc_command *command)
-{
-    bool kernel = command->kind == CLC_COMMAND_KERNEL;
-    recorder_write(kernel ? CLC_RECORD_EXECUTION : CLC_RECORD_COMMAND, command);
-}
-
 static void settle(struct pending *pending)
 {
-    write_command(&pending->command);
+    recorder_command(&pending->command);
     HASH_DEL(pendings, pending);
     free(pending);
 }
@@ -155,19 +149,10 @@ STACK_ROOMY(stop_all)
         omp_timing_stop(number);
 }
 
-/* The runtime's tracing threads are not in the child. */
-static void forget_in_child(void)
-{
-    for (int number = 0; number < OMP_MAX_DEVICES; number++)
-        tracers[number].running = false;
-    pendings = NULL;
-}
-
 /* Registered after the runtime's own exit handlers, so it runs while the devices still work. */
 static void watch_process(void)
 {
     atexit(stop_all);
-    pthread_atfork(NULL, NULL, forget_in_child);
 }
 
 static bool enable(ompt_set_trace_ompt_t set, ompt_device_t *device, unsigned type, unsigned older)
@@ -233,7 +218,7 @@ void omp_timing_end(int device, struct clc_command *command)
 {
     command->end_ns = recorder_now();
     if (!running_tracer(device)) {
-        write_command(command);
+        recorder_command(command);
         return;
     }
     ompt_id_t id = command->call + 1;

@@ -4,8 +4,8 @@
 #include "capture/backends/openmp/operations.h"
 #include "capture/backends/openmp/origin.h"
 #include "capture/backends/openmp/timing.h"
+#include "capture/calls/closures.h"
 #include "capture/core/recorder.h"
-#include "capture/intercept/closures.h"
 
 #include <dlfcn.h>
 #include <stdatomic.h>

@@ -1,6 +1,6 @@
 /* Command buffers. A driver runs one as a whole, which leaves no room for a snapshot between two of
  * its kernels. So when a launch in it is to be saved, its commands are enqueued one by one in its
- * place, in the order in which they were recorded. */
+ * ticket, in the order in which they were recorded. */
 #ifndef CLC_CAPTURE_BACKENDS_OPENCL_COMMANDS_COMMAND_BUFFER_H
 #define CLC_CAPTURE_BACKENDS_OPENCL_COMMANDS_COMMAND_BUFFER_H
 

@@ -1,33 +1,22 @@
-/* Every command but a kernel: what it writes, and what passes to or from the host.
- *
- * The app's memory is read only inside its call, and only while it holds the bytes that the command
- * moves: the command has ended, or nothing can change its source first. Others are staged. */
-#include "capture/backends/opencl/commands/await.h"
-#include "capture/backends/opencl/commands/command.h"
-#include "capture/backends/opencl/commands/host_data.h"
-#include "capture/backends/opencl/commands/parts.h"
-#include "capture/backends/opencl/commands/staging.h"
-#include "capture/backends/opencl/commands/turn.h"
+/* Describes to the engine every command but a kernel: what it writes, and what crosses. */
+#include "capture/launch/transfer.h"
+#include "capture/backends/opencl/commands/commands.h"
+#include "capture/backends/opencl/commands/ends.h"
+#include "capture/memory/host_data.h"
 
-struct transfer {
-    struct api_call *call;
-    struct enqueued is;
+struct opencl_transfer {
+    struct transfer transfer;
     struct end source, target;
-    bool blocking;
     bool is_whole_call; /* and not one command of a buffer */
-    bool is_calm;       /* nothing that is ahead of it needs the app, or may hang */
-    bool is_settled;    /* nor can any of that write host memory */
-    /* What crosses, if `host` has a size. */
-    struct clc_host_data data;
-    struct host_region host;
-    const struct part *device;
 };
 
 static uint64_t count_bytes(const struct transfer *transfer)
 {
     const size_t *box = call_pointer(transfer->call, "region");
-    const struct end *end = transfer->source.part.is_image ? &transfer->source : &transfer->target;
-    return box ? box[0] * box[1] * box[2] * (end->part.is_image ? end->memory->image.pixel_size : 1)
+    const struct end *end = OPENCL(transfer, transfer)->source.view.is_image
+                                ? &OPENCL(transfer, transfer)->source
+                                : &OPENCL(transfer, transfer)->target;
+    return box ? box[0] * box[1] * box[2] * (end->view.is_image ? end->memory->image.pixel_size : 1)
                : call_number(transfer->call, "size");
 }
 
@@ -38,37 +27,36 @@ static cl_map_flags map_flags(struct api_call *call)
 
 static void *pointer_of(const struct end *end)
 {
-    return end->part.is_pointer ? end->part.handle : NULL;
+    return end->view.is_pointer ? end->view.handle : NULL;
 }
 
 static void cross(struct transfer *transfer, const struct end *device, bool read_back, void *host)
 {
-    if (!device->part.allocation || !transfer->is_whole_call || !host_data_is_recorded(read_back))
+    if (!device->view.allocation || !OPENCL(transfer, transfer)->is_whole_call)
         return;
-    transfer->device = &device->part;
-    transfer->host = end_host_side(device, transfer->call, host);
-    transfer->data = (struct clc_host_data){transfer->call->id, device->part.allocation->record.id,
-                                            device->offset, .read_back = read_back};
+    transfer_cross(transfer, &device->view, end_host_side(device, transfer->call, host), read_back);
+    transfer->data.offset = device->offset;
 }
 
 static void note_map(struct transfer *transfer)
 {
-    const struct end *end = &transfer->source;
-    void *start = end->part.is_pointer ? end->part.handle : as_pointer(transfer->call->result);
+    const struct end *end = &OPENCL(transfer, transfer)->source;
+    void *start = end->view.is_pointer ? end->view.handle : as_pointer(transfer->call->result);
     cl_map_flags flags = map_flags(transfer->call);
-    if (!end->part.allocation)
+    if (!end->view.allocation)
         return;
-    allocation_map(end->part.allocation,
+    allocation_map(end->view.allocation,
                    &(struct mapping){.region = end_host_side(end, transfer->call, start),
-                                     .part = end->part,
+                                     .view = end->view,
                                      .offset = end->offset,
                                      .writable = flags != CL_MAP_READ});
     /* Where it works, apps write through a mapping for reading, or after the unmap. */
     if (transfer->is.queue->device->shares_host_memory)
-        end->part.allocation->exposed = true;
+        end->view.allocation->exposed = true;
     if (flags != CL_MAP_READ)
-        order_define(transfer->is.place, &end->part);
-    if (flags & CL_MAP_READ)
+        order_define(transfer->is.ticket, &end->view);
+    /* A mapping for writing has the latest bytes too, and an app may read them. */
+    if (flags & (CL_MAP_READ | CL_MAP_WRITE))
         cross(transfer, end, true, start);
 }
 
@@ -76,20 +64,20 @@ static void note_map(struct transfer *transfer)
 static bool prepare_unmap(struct transfer *transfer, const void *start)
 {
     struct mapping mapping;
-    struct part *part = &transfer->target.part;
-    if (!part->allocation || !allocation_find_mapping(part->allocation, start, false, &mapping))
+    struct view *view = &OPENCL(transfer, transfer)->target.view;
+    if (!view->allocation || !allocation_find_mapping(view->allocation, start, false, &mapping))
         return true;
     transfer->is.command.bytes = host_region_size(&mapping.region);
     if (!mapping.writable || !host_data_is_recorded(false))
         return mapping.writable;
-    transfer->data = (struct clc_host_data){transfer->call->id, part->allocation->record.id,
+    transfer->data = (struct clc_host_data){transfer->call->id, view->allocation->record.id,
                                             .offset = mapping.offset};
     if (transfer->is_settled) {
         host_data_record(transfer->data, mapping.region);
     } else {
-        mapping.part.handle = part->handle;
-        *part = mapping.part;
-        transfer->device = part;
+        mapping.view.handle = view->handle;
+        *view = mapping.view;
+        transfer->device = view;
         transfer->host = mapping.region;
     }
     return true;
@@ -98,63 +86,56 @@ static bool prepare_unmap(struct transfer *transfer, const void *start)
 /* A copy between pointers is a write or a read where one of them is plain host memory. */
 static enum clc_command_kind kind_of(const struct transfer *transfer)
 {
-    const struct part *source = &transfer->source.part, *target = &transfer->target.part;
+    const struct view *source = &OPENCL(transfer, transfer)->source.view,
+                      *target = &OPENCL(transfer, transfer)->target.view;
     if (!source->is_pointer || !target->is_pointer || !source->allocation == !target->allocation)
         return transfer->call->function->enqueue->kind;
     return source->allocation ? CLC_COMMAND_READ : CLC_COMMAND_WRITE;
 }
 
-/* A replay cannot make the bytes that nothing wrote. */
-static bool has_unknown_bytes(struct allocation *allocation)
+static void *first_byte(const struct view *view)
 {
-    state_lock();
-    bool unknown = allocation->blanks.unexplained || allocation->mappings ||
-                   (allocation->blanks.count && !allocation->last.size);
-    state_unlock();
-    return unknown || allocation->unwatched;
-}
-
-static void *first_byte(const struct part *part)
-{
-    return (char *)part->allocation->object.handle + part->offset;
+    return (char *)view->allocation->object.handle + view->offset;
 }
 
 static void note_copy(struct transfer *transfer)
 {
-    const struct end *source = &transfer->source, *target = &transfer->target;
-    if (!source->part.allocation || !target->part.allocation)
+    const struct end *source = &OPENCL(transfer, transfer)->source,
+                     *target = &OPENCL(transfer, transfer)->target;
+    if (!source->view.allocation || !target->view.allocation)
         return;
     /* The host uses such memory with no call, so a copy from it is an upload, and one into it a
      * read-back. */
     bool is_flat = call_slot(transfer->call, "size");
-    if (is_flat && source->part.allocation->fine_grained)
-        cross(transfer, target, false, first_byte(&source->part));
-    if (!transfer->device && has_unknown_bytes(source->part.allocation))
-        allocation_lose_track(target->part.allocation);
-    if (!transfer->device && is_flat && target->part.allocation->fine_grained)
-        cross(transfer, source, true, first_byte(&target->part));
+    if (is_flat && source->view.allocation->fine_grained)
+        cross(transfer, target, false, first_byte(&source->view));
+    if (!transfer->device)
+        transfer_note_copy(source->view.allocation, target->view.allocation);
+    if (!transfer->device && is_flat && target->view.allocation->fine_grained)
+        cross(transfer, source, true, first_byte(&target->view));
 }
 
 static void note_accepted(struct transfer *transfer)
 {
     struct api_call *call = transfer->call;
     struct clc_command *command = &transfer->is.command;
-    struct end *source = &transfer->source, *target = &transfer->target;
+    struct end *source = &OPENCL(transfer, transfer)->source,
+               *target = &OPENCL(transfer, transfer)->target;
     void *host = call_pointer(call, "ptr");
-    command->source = object_id(source->part.allocation);
-    command->target = command->kind == CLC_COMMAND_READ ? 0 : object_id(target->part.allocation);
+    command->source = object_id(source->view.allocation);
+    command->target = command->kind == CLC_COMMAND_READ ? 0 : object_id(target->view.allocation);
     if (command->kind == CLC_COMMAND_UNMAP)
         return;
     command->bytes = count_bytes(transfer);
     end_measure(source, call, false, command->bytes);
-    if (command->kind == CLC_COMMAND_READ && target->part.allocation) {
-        target->part.shape = end_host_side(source, call, target->part.handle);
-        target->part.offset += as_slot(target->part.shape.start) - as_slot(target->part.handle);
+    if (command->kind == CLC_COMMAND_READ && target->view.allocation) {
+        target->view.shape = end_host_side(source, call, target->view.handle);
+        target->view.offset += as_slot(target->view.shape.start) - as_slot(target->view.handle);
     } else {
         end_measure(target, call, true, command->bytes);
     }
-    if (target->part.allocation)
-        order_define(transfer->is.place, &target->part);
+    if (target->view.allocation)
+        order_define(transfer->is.ticket, &target->view);
     if (command->kind == CLC_COMMAND_MAP)
         note_map(transfer);
     else if (command->kind == CLC_COMMAND_WRITE)
@@ -163,47 +144,6 @@ static void note_accepted(struct transfer *transfer)
         cross(transfer, source, true, pointer_of(target));
     else if (command->kind == CLC_COMMAND_COPY)
         note_copy(transfer);
-}
-
-static void look_ahead(struct transfer *transfer)
-{
-    const struct queue *queue = transfer->is.queue;
-    struct context *context = queue->context;
-    struct wait_list waits;
-    if (transfer->blocking || queue->device->hangs_on_gates) {
-        transfer->is_calm = transfer->is_settled = true;
-        return;
-    }
-    if (recorder_settings()->memory == CLC_MEMORY_NONE || !turn_sees_all_commands() ||
-        !turn_is_calm(context) || !command_wait_list(transfer->call, &waits) ||
-        !command_waits_are_commands(context, waits))
-        return;
-    if (context->unfinished)
-        pending_harvest_context(context);
-    transfer->is_calm = !context->running;
-    transfer->is_settled = !context->unfinished;
-}
-
-static void take_bytes(struct transfer *transfer)
-{
-    struct enqueued *enqueued = &transfer->is;
-    enum clc_command_kind kind = enqueued->command.kind;
-    bool in_place = transfer->blocking || (transfer->is_settled && kind == CLC_COMMAND_WRITE);
-    bool waits = !in_place && transfer->is_calm && kind != CLC_COMMAND_UNMAP &&
-                 (!recorder_settings()->never_wait || enqueued->queue->device->hangs_on_gates);
-    if (waits) {
-        uint64_t start = recorder_now();
-        in_place = await_command(enqueued->queue, enqueued->event);
-        recorder_overhead(transfer->call->id, start, "wait for a transfer");
-    }
-    if (!in_place) {
-        staging_add(transfer->call, enqueued, transfer->device, &transfer->data, waits);
-        return;
-    }
-    if (!waits || event_status(enqueued->event) == CL_COMPLETE)
-        host_data_record(transfer->data, transfer->host);
-    pending_add(transfer->call, enqueued);
-    transfer->blocking |= waits;
 }
 
 /* For a command that may write any object in a list: a migration, or memory of another API. */
@@ -229,65 +169,42 @@ static enum role role_of(const struct clc_api_function *function)
 static void forward_untimed(struct api_call *call, struct queue *queue)
 {
     const struct clc_api_enqueue *enqueue = call->function->enqueue;
-    struct place *place = order_enter(call, queue, role_of(call->function), NULL, 0);
+    struct ticket *ticket = order_enter(call, queue, role_of(call->function), NULL, 0);
     call_forward(call);
     if (call->status == CL_SUCCESS) {
-        queue->busy = true;
+        queue_mark_busy(queue);
         touch_listed(call);
         const cl_event *event =
             enqueue->event >= 0 ? as_pointer(call->slots[enqueue->event]) : NULL;
         if (event && *event)
-            event_new(queue, *event, 0);
-        order_placed(place, call, NULL);
+            event_track(queue, *event);
+        order_enqueued(ticket, call, NULL);
     }
-    order_leave(place);
+    order_leave(ticket);
 }
 
-static bool host_can_see(const struct allocation *allocation)
-{
-    return !allocation || allocation->unwatched || allocation->exposed;
-}
-
-static void forward_timed(struct transfer *transfer)
+static void forward_timed(struct transfer *transfer, const struct end *source, struct end *target)
 {
     struct api_call *call = transfer->call;
-    struct enqueued *enqueued = &transfer->is;
-    struct context *context = enqueued->queue->context;
-    enum clc_command_kind kind = enqueued->command.kind = kind_of(transfer);
-    if (kind == CLC_COMMAND_READ && !transfer->target.part.is_pointer)
-        transfer->target = end_at(context, call_pointer(call, "ptr"));
-    const void *unmapped = transfer->target.part.is_pointer ? transfer->target.part.handle
-                                                            : call_pointer(call, "mapped_ptr");
-    struct allocation *written = transfer->target.part.allocation;
-    enqueued->spares_host = kind == CLC_COMMAND_UNMAP || !host_can_see(written);
-    look_ahead(transfer);
+    enum clc_command_kind kind = transfer->is.command.kind = kind_of(transfer);
+    if (kind == CLC_COMMAND_READ && !target->view.is_pointer)
+        *target = end_at(transfer->is.queue->context, call_pointer(call, "ptr"));
+    const void *unmapped =
+        target->view.is_pointer ? target->view.handle : call_pointer(call, "mapped_ptr");
+    struct allocation *written = target->view.allocation;
+    transfer_look_ahead(transfer, written);
     if (kind == CLC_COMMAND_MAP && map_flags(call) != CL_MAP_READ)
-        written = transfer->source.part.allocation;
+        written = source->view.allocation;
     if (kind == CLC_COMMAND_UNMAP && !prepare_unmap(transfer, unmapped))
         written = NULL;
-    if (written)
-        turn_begin_write(context);
-    allocation_begin_write(written);
-    enqueued->place = order_enter(call, enqueued->queue, ROLE_COMMAND, &written, written != NULL);
-    bool accepted = (enqueued->event = command_forward(call, &enqueued->queue, &enqueued->command));
-    if (accepted && kind == CLC_COMMAND_UNMAP && transfer->target.part.allocation)
-        allocation_find_mapping(transfer->target.part.allocation, unmapped, true,
-                                &(struct mapping){0});
-    if (accepted && kind == CLC_COMMAND_MIGRATE)
+    if (!transfer_submit(transfer, written))
+        return;
+    if (kind == CLC_COMMAND_UNMAP && target->view.allocation)
+        allocation_find_mapping(target->view.allocation, unmapped, true, &(struct mapping){0});
+    if (kind == CLC_COMMAND_MIGRATE)
         touch_listed(call);
-    if (accepted)
-        note_accepted(transfer);
-    if (!accepted)
-        order_leave(enqueued->place);
-    else if (host_region_size(&transfer->host))
-        take_bytes(transfer);
-    else
-        pending_add(call, enqueued);
-    if (accepted && transfer->blocking)
-        pending_harvest_context(context);
-    allocation_end_write(written);
-    if (written)
-        turn_end_write(context);
+    note_accepted(transfer);
+    transfer_end(transfer);
 }
 
 static void enqueue_command(struct api_call *call, bool is_whole_call)
@@ -300,16 +217,14 @@ static void enqueue_command(struct api_call *call, bool is_whole_call)
     } else if (enqueue->kind == CLC_COMMAND_OTHER) {
         forward_untimed(call, queue);
     } else {
-        struct transfer transfer = {.call = call,
-                                    .is.queue = queue,
-                                    .source = end_find(call, queue->context, false),
-                                    .target = end_find(call, queue->context, true),
-                                    .blocking = enqueue->blocking >= 0 &&
-                                                (cl_bool)call->slots[enqueue->blocking],
-                                    .is_whole_call = is_whole_call};
-        forward_timed(&transfer);
-        object_drop(transfer.source.part.allocation);
-        object_drop(transfer.target.part.allocation);
+        bool blocking = enqueue->blocking >= 0 && (cl_bool)call->slots[enqueue->blocking];
+        struct opencl_transfer whole = {{.call = call, .is.queue = queue, .blocking = blocking},
+                                        end_find(call, queue->context, false),
+                                        end_find(call, queue->context, true),
+                                        is_whole_call};
+        forward_timed(&whole.transfer, &whole.source, &whole.target);
+        object_drop(whole.source.view.allocation);
+        object_drop(whole.target.view.allocation);
     }
     object_drop(queue);
 }

@@ -1,13 +1,7 @@
-#include "capture/backends/opencl/objects/context.h"
-
-#include "capture/backends/opencl/commands/pending.h"
-#include "capture/backends/opencl/launch/device_diff.h"
-#include "capture/backends/opencl/query.h"
-
-static void destroy_context(void *object)
-{
-    clc_buffer_free(&((struct context *)object)->pointers);
-}
+#include "capture/backends/opencl/objects/objects.h"
+#include "capture/backends/opencl/objects/query.h"
+#include "capture/launch/order/pending.h"
+#include "capture/memory/changes.h"
 
 static struct context *new_context(cl_context handle)
 {
@@ -17,7 +11,7 @@ static struct context *new_context(cl_context handle)
     for (size_t i = 0; i < devices.size / sizeof(cl_device_id); i++)
         device_of(((const cl_device_id *)(const void *)devices.data)[i]);
     clc_arena_free(&arena);
-    return object_new(sizeof(struct context), OBJECT_CONTEXT, handle, destroy_context);
+    return context_new(sizeof(struct opencl_context), &opencl_backend, handle);
 }
 
 struct context *context_of(cl_context handle)
@@ -36,21 +30,11 @@ void hook_create_context(struct api_call *call)
         object_publish(context);
 }
 
-/* The first open queue from `queue` on, held. With the lock. */
-static struct queue *hold_open(struct queue *queue)
-{
-    while (queue && queue->closed)
-        queue = queue->next;
-    return object_hold(queue);
-}
-
 static bool has_open_queue(struct context *context)
 {
     state_lock();
-    struct queue *queue = hold_open(context->queues);
+    bool found = context->queues[QUEUES_OPEN] != NULL;
     state_unlock();
-    bool found = queue != NULL;
-    object_drop(queue);
     return found;
 }
 
@@ -58,7 +42,7 @@ void context_wind_down(struct context *context)
 {
     if (context->object.app_count > 0 || has_open_queue(context))
         return;
-    device_diff_release(context);
+    changes_release(context);
     object_let_go(context);
 }
 
@@ -68,48 +52,20 @@ void hook_release_context(struct api_call *call)
     if (context)
         pending_harvest_context(context);
     if (context && context->object.app_count == 1 && has_open_queue(context))
-        object_keep(context);
+        object_keep(&context->object);
     hook_release(call);
     if (context)
         context_wind_down(context);
     object_drop(context);
 }
 
-void context_visit_queues(struct context *context, void (*visit)(struct queue *, void *),
-                          void *argument)
-{
-    state_lock();
-    struct queue *queue = hold_open(context->queues);
-    state_unlock();
-    while (queue) {
-        visit(queue, argument);
-        state_lock();
-        struct queue *next = hold_open(queue->next);
-        state_unlock();
-        object_drop(queue);
-        queue = next;
-    }
-}
-
-static void flush(struct queue *queue, void *unused)
-{
-    (void)unused;
-    if (!(queue->properties & CL_QUEUE_ON_DEVICE))
-        driver.clFlush(queue->object.handle);
-}
-
-void context_flush(struct context *context)
-{
-    context_visit_queues(context, flush, NULL);
-}
-
 uint64_t context_default_queue(struct context *context, const struct device *device)
 {
     uint64_t id = 0;
     state_lock();
-    for (const struct queue *queue = context->queues; queue; queue = queue->next)
-        if (queue->is_default && queue->device == device && !queue->closed)
-            id = queue->object.id;
+    for (const struct queue_link *link = context->queues[QUEUES_OPEN]; link; link = link->next)
+        if (OPENCL(queue, link->queue)->is_default && link->queue->device == device)
+            id = link->queue->object.id;
     state_unlock();
     return id;
 }

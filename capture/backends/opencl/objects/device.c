@@ -1,6 +1,5 @@
-#include "capture/backends/opencl/objects/device.h"
-
-#include "capture/backends/opencl/query.h"
+#include "capture/backends/opencl/objects/objects.h"
+#include "capture/backends/opencl/objects/query.h"
 
 /* Every query that the API description knows and the driver answers, as text. */
 static size_t list_properties(struct query query, const char *type_name, struct clc_arena *arena,
@@ -53,7 +52,7 @@ static bool is_pocl_basic(const struct device *device, const char *name)
 
 static struct device *describe_device(cl_device_id handle)
 {
-    struct device *device = object_new(sizeof *device, OBJECT_DEVICE, handle, NULL);
+    struct device *device = object_new(sizeof(struct opencl_device), OBJECT_DEVICE, handle, NULL);
     if (!device)
         return NULL;
     struct clc_arena arena = {0};
@@ -65,8 +64,8 @@ static struct device *describe_device(cl_device_id handle)
                                 .driver = query_text(query, CL_DRIVER_VERSION, &arena)};
     cl_device_id parent = NULL;
     cl_bool unified = CL_FALSE;
-    if (QUERY(clGetDeviceInfo, &device->platform, handle, CL_DEVICE_PLATFORM))
-        record.platform = object_id(platform_of(device->platform));
+    if (QUERY(clGetDeviceInfo, &OPENCL(device, device)->platform, handle, CL_DEVICE_PLATFORM))
+        record.platform = object_id(platform_of(OPENCL(device, device)->platform));
     if (QUERY(clGetDeviceInfo, &parent, handle, CL_DEVICE_PARENT_DEVICE) && parent &&
         parent != handle)
         record.parent = object_id(device_of(parent));
@@ -76,7 +75,9 @@ static struct device *describe_device(cl_device_id handle)
         QUERY(clGetDeviceInfo, &unified, handle, CL_DEVICE_HOST_UNIFIED_MEMORY) && unified;
     if (!QUERY(clGetDeviceInfo, &record.compute_units, handle, CL_DEVICE_MAX_COMPUTE_UNITS))
         record.compute_units = 0;
-    device->hangs_on_gates = is_pocl_basic(device, record.name);
+    /* Whatever layers lie between. */
+    device->driver_code = (const void *)(*(const cl_icd_dispatch **)handle)->clFinish;
+    device->runs_in_call = is_pocl_basic(device, record.name);
     record.property_count = list_properties(query, "cl_device_info", &arena, &record.properties);
     recorder_write(CLC_RECORD_DEVICE, &record);
     clc_arena_free(&arena);

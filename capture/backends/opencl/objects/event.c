@@ -1,8 +1,7 @@
-#include "capture/backends/opencl/objects/event.h"
-
-#include "capture/backends/opencl/commands/pending.h"
-#include "capture/backends/opencl/commands/turn.h"
-#include "capture/backends/opencl/query.h"
+#include "capture/backends/opencl/objects/objects.h"
+#include "capture/backends/opencl/objects/query.h"
+#include "capture/launch/order/pending.h"
+#include "capture/memory/turn.h"
 
 #include <stdlib.h>
 
@@ -11,41 +10,27 @@ struct callback {
     void *user_data;
 };
 
-static void destroy_event(void *object)
+struct event *event_track(struct queue *queue, cl_event handle)
 {
-    struct event *event = object;
-    if (event->opening)
-        driver.clReleaseEvent(event->opening);
-    order_forget_event(event);
-    object_drop(event->queue);
-    object_drop(event->context);
-}
-
-struct event *event_new(struct queue *queue, cl_event handle, cl_command_type stands_for)
-{
-    struct event *event = object_new(sizeof *event, OBJECT_EVENT, handle, destroy_event);
-    if (!event)
-        return NULL;
-    event->queue = object_hold(queue);
-    event->context = object_hold(queue->context);
-    event->stands_for = stands_for;
-    object_publish(event);
+    struct event *event = event_new(queue->context, queue, handle);
+    if (event)
+        object_publish(event);
     return event;
 }
 
-size_t event_read_times(cl_event handle, cl_ulong *times, size_t count)
+size_t event_read_times(struct fence *event, uint64_t *times, size_t count)
 {
     size_t read = 0;
-    while (read < count && QUERY(clGetEventProfilingInfo, &times[read], handle,
+    while (read < count && QUERY(clGetEventProfilingInfo, &times[read], (cl_event)event,
                                  (cl_uint)(CL_PROFILING_COMMAND_QUEUED + read)))
         read++;
     return read;
 }
 
-cl_int event_status(cl_event handle)
+int event_status(struct fence *event)
 {
     cl_int status;
-    return QUERY(clGetEventInfo, &status, handle, CL_EVENT_COMMAND_EXECUTION_STATUS)
+    return QUERY(clGetEventInfo, &status, (cl_event)event, CL_EVENT_COMMAND_EXECUTION_STATUS)
                ? status
                : CL_INVALID_EVENT;
 }
@@ -59,11 +44,10 @@ void hook_create_event(struct api_call *call)
     bool is_user = call->function->number == CLC_API_clCreateUserEvent;
     if (is_user)
         turn_add_obstacle(context);
-    struct event *event =
-        object_new(sizeof *event, OBJECT_EVENT, as_pointer(call->result), destroy_event);
+    struct event *event = event_new(context, NULL, as_pointer(call->result));
     if (!event)
         return;
-    event->context = object_hold(context);
+
     event->is_obstacle = is_user;
     if (is_user)
         order_add_user_event(event);
@@ -91,7 +75,7 @@ static void CL_CALLBACK run_callback(cl_event handle, cl_int status, void *argum
     free(argument);
     track_enter_callback();
     callback.notify(handle, status, callback.user_data);
-    track_leave_callback();
+    call_count_callback(-1);
     turn_count_callbacks(-1);
 }
 
@@ -137,7 +121,8 @@ void hook_event_info(struct api_call *call)
     if (args->param_value_size >= sizeof value)
         memcpy(&value, args->param_value, sizeof value);
     if (counts)
-        call_answer(call, &(cl_int){value - pending_holds(event->queue, args->event)},
+        call_answer(call,
+                    &(cl_int){value - pending_holds(event->queue, (struct fence *)args->event)},
                     sizeof value);
     if (args->param_name == CL_EVENT_COMMAND_TYPE && event->stands_for)
         call_answer(call, &event->stands_for, sizeof event->stands_for);
@@ -153,7 +138,7 @@ void hook_profiling_info(struct api_call *call)
 {
     struct clGetEventProfilingInfo_args *args = ARGS(call, clGetEventProfilingInfo);
     const struct event *event = object_find(args->event, OBJECT_EVENT);
-    if (event && event->queue && event->queue->hides_profiling) {
+    if (event && event->queue && OPENCL(queue, event->queue)->hides_profiling) {
         call_set_status(call, CL_PROFILING_INFO_NOT_AVAILABLE);
         return;
     }

@@ -1,15 +1,42 @@
 /* Buffers, images, pipes and samplers. The driver is asked what it made, so every way of making one
  * shares this code. */
-#include "capture/backends/opencl/commands/host_data.h"
-#include "capture/backends/opencl/commands/pending.h"
-#include "capture/backends/opencl/query.h"
-#include "capture/intercept/guest.h"
+#include "capture/backends/opencl/objects/objects.h"
+#include "capture/backends/opencl/objects/query.h"
+#include "capture/core/guest.h"
+#include "capture/launch/order/pending.h"
+#include "capture/memory/host_data.h"
+#include "capture/memory/turn.h"
 
 enum {
     MAX_HOST_ALIGNMENT = 4096
 };
 
 atomic_bool samplers_made;
+
+void memory_expect_destructors(struct memory *memory)
+{
+    int count = atomic_exchange(&memory->destructors, 0);
+    if (count)
+        turn_count_callbacks(count);
+}
+
+/* The region that covers a whole image. */
+static void image_box(const struct clc_image *image, size_t box[3])
+{
+    bool rows_are_layers = image->type == CL_MEM_OBJECT_IMAGE1D_ARRAY;
+    box[0] = image->width;
+    box[1] = rows_are_layers ? image->layers : image->height;
+    box[2] = rows_are_layers ? 1 : image->depth * image->layers;
+}
+
+struct host_region host_region_of_image(const void *start, const struct clc_image *image,
+                                        const size_t box[3], size_t row_pitch, size_t slice_pitch)
+{
+    bool rows_are_layers = image->type == CL_MEM_OBJECT_IMAGE1D_ARRAY;
+    size_t bytes[3] = {box[0] * image->pixel_size, rows_are_layers ? 1 : box[1],
+                       rows_are_layers ? box[1] : box[2]};
+    return host_region_of_box(start, bytes, row_pitch, slice_pitch);
+}
 
 static void destroy_memory(void *object)
 {
@@ -101,6 +128,10 @@ static void make_allocation(struct api_call *call, struct memory *memory, struct
         return;
     if (memory->flags & CL_MEM_USE_HOST_PTR)
         allocation->host_pointer = call_pointer(call, "host_ptr");
+    if (type == CL_MEM_OBJECT_PIPE)
+        allocation_set_talks(allocation);
+    image_box(&memory->image, allocation->box);
+    allocation->hidden = !host_may_read(memory->flags);
     allocation->unwatched = foreign || allocation->host_pointer || (properties && properties[0]);
     if (shape && (shape->num_mip_levels > 1 || shape->num_samples > 1))
         allocation->unsupported = "it uses an image with several mipmap levels or samples";
@@ -113,8 +144,8 @@ static void make_allocation(struct api_call *call, struct memory *memory, struct
                          initial_region(call, memory));
 }
 
-static void place(struct api_call *call, struct memory *memory, struct context *context,
-                  cl_mem_object_type type)
+static void find_allocation(struct api_call *call, struct memory *memory, struct context *context,
+                            cl_mem_object_type type)
 {
     uint64_t host = call_number(call, "host_ptr");
     if (memory->parent) {
@@ -156,7 +187,7 @@ void hook_create_memory(struct api_call *call)
     if (type != CL_MEM_OBJECT_BUFFER && type != CL_MEM_OBJECT_PIPE)
         describe_image(memory, type);
     if (memory->parent || !parent)
-        place(call, memory, context, type);
+        find_allocation(call, memory, context, type);
     if (memory->allocation)
         object_publish(memory);
     else

@@ -1,24 +1,19 @@
 /* Command queues. Every queue profiles, and one that the app made without answers as if it did not.
  */
-#include "capture/backends/opencl/commands/pending.h"
-#include "capture/backends/opencl/commands/turn.h"
-#include "capture/backends/opencl/query.h"
-#include "capture/intercept/guest.h"
-
-#include <utlist.h>
+#include "capture/backends/opencl/objects/objects.h"
+#include "capture/backends/opencl/objects/query.h"
+#include "capture/core/guest.h"
+#include "capture/launch/order/pending.h"
+#include "capture/memory/turn.h"
 
 enum {
     MAX_PROPERTY_WORDS = 64
 };
 
-static void destroy_queue(void *object)
+static void destroy_queue(void *queue)
 {
-    struct queue *queue = object;
-    state_lock();
-    DL_DELETE(queue->context->queues, queue);
-    state_unlock();
-    clc_buffer_free(&queue->property_list);
-    object_drop(queue->context);
+    clc_buffer_free(&OPENCL(queue, queue)->property_list);
+    queue_destroy(queue);
 }
 
 static struct queue *new_queue(cl_command_queue handle, bool hides_profiling)
@@ -32,19 +27,20 @@ static struct queue *new_queue(cl_command_queue handle, bool hides_profiling)
         return NULL;
     struct context *context = context_of(context_handle);
     struct device *device = device_of(device_handle);
-    struct queue *queue =
-        context && device ? object_new(sizeof *queue, OBJECT_QUEUE, handle, destroy_queue) : NULL;
+    struct queue *queue = context && device ? queue_new(sizeof(struct opencl_queue), context,
+                                                        device, handle, destroy_queue)
+                                            : NULL;
     if (!queue)
         return NULL;
     if (hides_profiling)
         record.properties &= ~(uint64_t)CL_QUEUE_PROFILING_ENABLE;
-    queue->context = object_hold(context);
-    queue->device = device;
-    queue->properties = record.properties;
-    queue->hides_profiling = hides_profiling;
-    queue->is_default = (record.properties & CL_QUEUE_ON_DEVICE_DEFAULT) != 0;
+    queue->in_order = !(record.properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+    queue->on_device = record.properties & CL_QUEUE_ON_DEVICE;
+    OPENCL(queue, queue)->properties = record.properties;
+    OPENCL(queue, queue)->hides_profiling = hides_profiling;
+    OPENCL(queue, queue)->is_default = (record.properties & CL_QUEUE_ON_DEVICE_DEFAULT) != 0;
     if (record.properties & CL_QUEUE_ON_DEVICE)
-        context->has_device_queue = true;
+        OPENCL(context, context)->has_device_queue = true;
     cl_uint size;
     if (record.properties & CL_QUEUE_ON_DEVICE &&
         QUERY(clGetCommandQueueInfo, &size, handle, CL_QUEUE_SIZE))
@@ -53,9 +49,7 @@ static struct queue *new_queue(cl_command_queue handle, bool hides_profiling)
     record.context = context->object.id;
     record.device = device->object.id;
     recorder_write(CLC_RECORD_QUEUE, &record);
-    state_lock();
-    DL_APPEND(context->queues, queue);
-    state_unlock();
+
     return queue;
 }
 
@@ -124,11 +118,13 @@ void hook_create_queue(struct api_call *call)
         return;
     struct queue *queue = object_find(as_pointer(call->result), OBJECT_QUEUE);
     /* Asking for the default device-side queue again retains the one that exists. */
-    if (queue && queue->properties & CL_QUEUE_ON_DEVICE_DEFAULT && queue->object.app_count > 0) {
+    if (queue && OPENCL(queue, queue)->properties & CL_QUEUE_ON_DEVICE_DEFAULT &&
+        queue->object.app_count > 0) {
         atomic_fetch_add(&((struct object *)object_hold(queue))->app_count, 1);
     } else if ((queue = new_queue(as_pointer(call->result), hides))) {
         if (hides)
-            clc_buffer_append(&queue->property_list, as_pointer(asked), words * sizeof list[0]);
+            clc_buffer_append(&OPENCL(queue, queue)->property_list, as_pointer(asked),
+                              words * sizeof list[0]);
         object_publish(queue);
     }
 }
@@ -139,9 +135,7 @@ void hook_release_queue(struct api_call *call)
     if (queue && queue->object.app_count == 1) {
         /* A snapshot may be about to use it. */
         turn_begin_write(queue->context);
-        state_lock();
-        queue->closed = true;
-        state_unlock();
+        queue_close(queue);
         pending_hand_over(queue);
         turn_end_write(queue->context);
     }
@@ -155,14 +149,16 @@ void hook_queue_info(struct api_call *call)
 {
     struct clGetCommandQueueInfo_args *args = ARGS(call, clGetCommandQueueInfo);
     const struct queue *queue = object_find(args->command_queue, OBJECT_QUEUE);
-    bool hides = queue && queue->hides_profiling;
+    bool hides = queue && OPENCL(queue, queue)->hides_profiling;
     if (hides && args->param_name == CL_QUEUE_PROPERTIES_ARRAY && call_probe(call) == CL_SUCCESS) {
-        call_answer(call, queue->property_list.data, queue->property_list.size);
+        call_answer(call, OPENCL(queue, queue)->property_list.data,
+                    OPENCL(queue, queue)->property_list.size);
         return;
     }
     hook_counted_info(call);
     if (hides && args->param_name == CL_QUEUE_PROPERTIES && call->status == CL_SUCCESS)
-        call_answer(call, &queue->properties, sizeof queue->properties);
+        call_answer(call, &OPENCL(queue, queue)->properties,
+                    sizeof OPENCL(queue, queue)->properties);
 }
 
 void hook_set_queue_property(struct api_call *call)
@@ -173,17 +169,19 @@ void hook_set_queue_property(struct api_call *call)
     if (!queue || call->status != CL_SUCCESS)
         return;
     if (args->old_properties)
-        *args->old_properties = queue->properties;
-    queue->properties =
-        args->enable ? queue->properties | args->properties : queue->properties & ~args->properties;
+        *args->old_properties = OPENCL(queue, queue)->properties;
+    OPENCL(queue, queue)->properties = args->enable
+                                           ? OPENCL(queue, queue)->properties | args->properties
+                                           : OPENCL(queue, queue)->properties & ~args->properties;
+    queue->in_order = !(OPENCL(queue, queue)->properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
     if (args->properties & CL_QUEUE_PROFILING_ENABLE)
-        queue->hides_profiling = false;
+        OPENCL(queue, queue)->hides_profiling = false;
 }
 
 static void mark_default(struct queue *queue, void *chosen)
 {
     if (queue->device == ((struct queue *)chosen)->device)
-        queue->is_default = queue == chosen;
+        OPENCL(queue, queue)->is_default = queue == chosen;
 }
 
 void hook_set_default_queue(struct api_call *call)
@@ -191,7 +189,7 @@ void hook_set_default_queue(struct api_call *call)
     call_forward(call);
     struct queue *queue = object_find(call_pointer(call, "command_queue"), OBJECT_QUEUE);
     if (queue && call->status == CL_SUCCESS)
-        context_visit_queues(queue->context, mark_default, queue);
+        context_visit_queues(queue->context, QUEUES_OPEN, mark_default, queue);
 }
 
 void hook_finish(struct api_call *call)

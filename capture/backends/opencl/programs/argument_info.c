@@ -1,6 +1,6 @@
 /* Hides from the app that we asked the compiler for argument information. */
+#include "capture/backends/opencl/objects/query.h"
 #include "capture/backends/opencl/programs/kernel.h"
-#include "capture/backends/opencl/query.h"
 
 size_t remove_argument_info_option(char *text)
 {
@@ -62,7 +62,7 @@ static bool would_be_given(const struct kernel *kernel)
     struct device *device = build && build->adds_option ? device_of(build->devices[0]) : NULL;
     if (!device || !kernel->program->context)
         return true;
-    atomic_int *known = &device->gives_argument_info[build->has_options];
+    atomic_int *known = &OPENCL(device, device)->gives_argument_info[build->has_options];
     if (!*known)
         *known = probe(kernel->program->context->object.handle, device->object.handle,
                        build->has_options)

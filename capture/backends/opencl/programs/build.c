@@ -1,9 +1,9 @@
 /* Building and compiling. A build may finish after its call returns, so its outcome is
  * recorded when it is first needed. */
+#include "capture/backends/opencl/objects/query.h"
 #include "capture/backends/opencl/programs/kernel.h"
 #include "capture/backends/opencl/programs/variables.h"
-#include "capture/backends/opencl/query.h"
-#include "capture/intercept/guest.h"
+#include "capture/core/guest.h"
 #include "format/source/options.h"
 #include "format/source/search.h"
 

@@ -1,5 +1,5 @@
+#include "capture/backends/opencl/objects/query.h"
 #include "capture/backends/opencl/programs/kernel.h"
-#include "capture/backends/opencl/query.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,7 @@
 #include "capture/backends/opencl/programs/kernel.h"
 
-#include "capture/backends/opencl/objects/allocation.h"
-#include "capture/backends/opencl/query.h"
-#include "capture/intercept/guest.h"
+#include "capture/backends/opencl/objects/query.h"
+#include "capture/core/guest.h"
 
 #include <CL/cl_ext.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* How programs are made. */
 #include "capture/backends/opencl/programs/program.h"
 
-#include "capture/backends/opencl/query.h"
+#include "capture/backends/opencl/objects/query.h"
 #include "capture/core/save.h"
 
 #define MAX_QUICK_KERNELS 8
@@ -173,7 +173,8 @@ static bool is_pocl(const struct build *build, struct clc_arena *arena)
     if (!build->record.result_count)
         return false;
     const struct device *device = device_of(build->devices[0]);
-    struct query query = {.of = QUERY_PLATFORM, .handle = device ? device->platform : NULL};
+    struct query query = {.of = QUERY_PLATFORM,
+                          .handle = device ? OPENCL(device, device)->platform : NULL};
     return query.handle &&
            strcmp(query_text(query, CL_PLATFORM_NAME, arena), "Portable Computing Language") == 0;
 }

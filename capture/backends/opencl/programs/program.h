@@ -2,7 +2,8 @@
 #ifndef CLC_CAPTURE_BACKENDS_OPENCL_PROGRAMS_PROGRAM_H
 #define CLC_CAPTURE_BACKENDS_OPENCL_PROGRAMS_PROGRAM_H
 
-#include "capture/backends/opencl/objects/context.h"
+#include "base/arena.h"
+#include "capture/backends/opencl/objects/objects.h"
 #include "format/source/declarations.h"
 
 /* Gives argument names and types, which replay and comparison need. */

@@ -1,6 +1,6 @@
 #include "capture/backends/opencl/programs/variables.h"
 
-#include "capture/backends/opencl/query.h"
+#include "capture/backends/opencl/objects/query.h"
 
 bool asks_for_variables(const char *options)
 {

@@ -1,0 +1,79 @@
+#include "capture/host/markers/markers.h"
+
+#include "capture/core/recorder.h"
+#include "capture/core/stack.h"
+#include "capture/host/markers/backlog.h"
+#include "capture/host/markers/ranges.h"
+#include "capture/memory/pointers.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+static void mark(const char *name, uint64_t call)
+{
+    uint64_t now = recorder_now();
+    backlog_marker(&(struct clc_marker){.call = call,
+                                        .kind = CLC_MARKER_MARK,
+                                        .thread = (uint32_t)gettid(),
+                                        .name = name,
+                                        .start_ns = now,
+                                        .end_ns = now});
+}
+
+static void name_buffer(const void *buffer, const char *name)
+{
+    struct clc_name record = {recorder_started() ? allocation_id_of(buffer) : 0, name};
+    if (record.id)
+        recorder_write(CLC_RECORD_NAME, &record);
+}
+
+static uint64_t perform(int operation, const char *name, uint64_t value)
+{
+    uint64_t call = backlog_call(operation, name, value);
+    switch (operation) {
+    case CLCAPTURE_MARKER_MARK:
+        mark(name, call);
+        break;
+    case CLCAPTURE_MARKER_PUSH:
+        return (uint64_t)ranges_push((const void *)value, name, call);
+    case CLCAPTURE_MARKER_POP:
+        return (uint64_t)ranges_pop((const void *)value);
+    case CLCAPTURE_MARKER_START:
+        return ranges_start(name, call);
+    case CLCAPTURE_MARKER_STOP:
+        ranges_stop(value);
+        break;
+    case CLCAPTURE_MARKER_PAUSE:
+    case CLCAPTURE_MARKER_RESUME:
+        recorder_set_paused(operation == CLCAPTURE_MARKER_PAUSE);
+        break;
+    case CLCAPTURE_MARKER_NAME_BUFFER:
+        name_buffer((const void *)value, name);
+        break;
+    }
+    return 0;
+}
+
+struct request {
+    int operation;
+    const char *name;
+    uint64_t value; /* then the result */
+};
+
+static void serve(void *argument)
+{
+    struct request *request = argument;
+    request->value = perform(request->operation, request->name, request->value);
+}
+
+uint64_t clcapture_marker_v1(int operation, const char *name, uint64_t value)
+{
+    /* A later version of the header may know more operations. */
+    if (operation < 0 || operation > CLCAPTURE_MARKER_NAME_BUFFER)
+        return 0;
+    int saved = errno;
+    struct request request = {operation, name ? name : "", value};
+    stack_run(serve, &request);
+    errno = saved;
+    return request.value;
+}

@@ -1,0 +1,35 @@
+/* The two ways to take samples. Each only copies a thread's registers and the top of its stack;
+ * the sampler's thread unwinds the copy, so a sample is safe wherever it lands.
+ * One thread at a time. */
+#ifndef CLC_CAPTURE_HOST_SAMPLING_SOURCE_H
+#define CLC_CAPTURE_HOST_SAMPLING_SOURCE_H
+
+#include "base/buffer.h"
+
+#define SAMPLE_STACK_SIZE ((size_t)32 << 10)
+
+/* DWARF's numbering for x86-64: rax, rdx, rcx, rbx, rsi, rdi, rbp, rsp, r8 to r15, rip. */
+#define SAMPLE_REGISTER_COUNT 17
+#define SAMPLE_STACK_POINTER 7
+
+struct raw_sample {
+    uint32_t thread;
+    uint64_t time_ns, cpu_ns;
+    uint64_t registers[SAMPLE_REGISTER_COUNT];
+    struct clc_bytes stack; /* from the stack pointer up */
+};
+
+struct sample_source {
+    const char *name;
+    CLC_CHECKED clc_status (*start)(uint64_t period_ns);
+    /* Hands over every waiting sample, and returns how many were lost since the last call. */
+    uint64_t (*drain)(void (*take)(const struct raw_sample *sample));
+    /* Optional: called often, to follow the app's threads. */
+    void (*tend)(void);
+    /* In a forked child, which inherits nothing that still works. */
+    void (*forget)(void);
+};
+
+extern const struct sample_source perf_source, timer_source;
+
+#endif

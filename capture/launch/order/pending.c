@@ -1,0 +1,186 @@
+#include "capture/launch/order/pending.h"
+
+#include "capture/launch/order/watcher.h"
+#include "capture/memory/turn.h"
+
+#include <stdlib.h>
+#include <utlist.h>
+
+/* An app that never waits is harvested every so many commands, which bounds the list. */
+enum {
+    HARVEST_INTERVAL = 64,
+    MAX_LOOKED_AT = 256
+};
+
+struct pending {
+    struct pending *prev, *next;
+    struct enqueued is; /* its queue is held once it is left to a callback */
+};
+
+void pending_record(const struct queue *queue, struct fence *event, int status,
+                    struct clc_command *command)
+{
+    uint64_t times[4];
+    command->status = status;
+    command->timed = status == FENCE_PASSED && queue->backend->times(event, times, 4) == 4 &&
+                     times[2] && times[3] >= times[2];
+    if (command->timed) {
+        command->queued_ns = times[0];
+        command->submit_ns = times[1];
+        command->start_ns = times[2];
+        command->end_ns = times[3];
+    }
+    recorder_command(command);
+}
+
+static void count(const struct enqueued *enqueued, int step)
+{
+    struct context *context = enqueued->queue->context;
+    enum clc_command_kind kind = enqueued->command.kind;
+    if (kind == CLC_COMMAND_KERNEL || kind == CLC_COMMAND_OTHER)
+        context->running += (unsigned)step;
+    if (!enqueued->spares_host)
+        context->unfinished += (unsigned)step;
+}
+
+static void finish(struct pending *pending, int status)
+{
+    pending_record(pending->is.queue, pending->is.event, status, &pending->is.command);
+    count(&pending->is, -1);
+    order_leave(pending->is.ticket);
+    pending->is.queue->backend->release(pending->is.event);
+    free(pending);
+}
+
+static struct pending *take_list(struct queue *queue)
+{
+    state_lock();
+    while (queue->harvesting && !call_in_callback())
+        state_wait();
+    struct pending *list = queue->harvesting ? NULL : queue->pending;
+    if (list) {
+        queue->pending = NULL;
+        queue->harvesting = true;
+    }
+    state_unlock();
+    return list;
+}
+
+static void put_back(struct queue *queue, struct pending *list, size_t finished)
+{
+    state_lock();
+    DL_CONCAT(list, queue->pending);
+    queue->pending = list;
+    queue->pending_count -= finished;
+    queue->harvesting = false;
+    queue_list(queue, QUEUES_PENDING, list != NULL);
+    state_changed();
+    state_unlock();
+}
+
+static void harvest(struct queue *queue, void *unused)
+{
+    (void)unused;
+    struct pending *list = take_list(queue), *pending, *next;
+    if (!list)
+        return;
+    size_t finished = 0, passed = 0;
+    DL_FOREACH_SAFE (list, pending, next) {
+        int status = queue->backend->status(pending->is.event);
+        if (status <= FENCE_PASSED) {
+            DL_DELETE(list, pending);
+            finish(pending, status);
+            finished++;
+        } else if (queue->in_order || ++passed == MAX_LOOKED_AT) {
+            break;
+        }
+    }
+    put_back(queue, list, finished);
+}
+
+void pending_harvest_context(struct context *context)
+{
+    context_visit_queues(context, QUEUES_PENDING, harvest, NULL);
+}
+
+void pending_add(struct api_call *call, const struct enqueued *enqueued)
+{
+    struct queue *queue = enqueued->queue;
+    struct pending *pending = track_alloc(1, sizeof *pending);
+    order_enqueued(enqueued->ticket, call, enqueued->event);
+    if (!pending) {
+        order_leave(enqueued->ticket);
+        queue->backend->release(enqueued->event);
+        return;
+    }
+    pending->is = *enqueued;
+    count(enqueued, 1);
+    state_lock();
+    DL_APPEND(queue->pending, pending);
+    queue_list(queue, QUEUES_PENDING, true);
+    bool due = ++queue->pending_count % HARVEST_INTERVAL == 0 && !queue->harvesting;
+    state_unlock();
+    if (due)
+        harvest(queue, NULL);
+}
+
+static void forget_orphan(struct pending *pending)
+{
+    count(&pending->is, -1);
+    order_leave(pending->is.ticket);
+    turn_remove_obstacle(pending->is.queue->context);
+    object_drop(pending->is.queue);
+    free(pending);
+}
+
+static void finish_orphan(struct fence *event, int status, void *argument)
+{
+    enum intercept_caller caller = intercept_set_caller(INTERCEPT_INSIDE);
+    struct pending *pending = argument;
+    pending_record(pending->is.queue, event, status, &pending->is.command);
+    forget_orphan(pending);
+    intercept_set_caller(caller);
+}
+
+void pending_hand_over(struct queue *queue)
+{
+    harvest(queue, NULL);
+    struct pending *list = take_list(queue), *pending, *next;
+    if (!list)
+        return;
+    size_t handed = 0;
+    DL_FOREACH_SAFE (list, pending, next) {
+        struct fence *event = pending->is.event;
+        /* No snapshot can wait for a queue that is gone. */
+        object_hold(queue);
+        turn_add_obstacle(queue->context);
+        if (queue->backend->notify
+                ? !queue->backend->notify(event, finish_orphan, pending)
+                : !watcher_call_back(queue->backend, event, finish_orphan, pending))
+            forget_orphan(pending);
+        queue->backend->release(event);
+        handed++;
+    }
+    put_back(queue, NULL, handed);
+}
+
+static void hand_over(struct queue *queue, void *unused)
+{
+    (void)unused;
+    pending_hand_over(queue);
+}
+
+void pending_hand_over_context(struct context *context)
+{
+    context_visit_queues(context, QUEUES_PENDING, hand_over, NULL);
+}
+
+int pending_holds(struct queue *queue, struct fence *event)
+{
+    struct pending *pending;
+    state_lock();
+    DL_SEARCH_SCALAR(queue->pending, pending, is.event, event);
+    int references = pending ? 1 + order_holds_end(pending->is.ticket) : 0;
+    state_unlock();
+    return references;
+}

@@ -1,0 +1,30 @@
+/* A thread that acts when events complete, so that the driver's threads never do our work. */
+#ifndef CLC_CAPTURE_LAUNCH_ORDER_WATCHER_H
+#define CLC_CAPTURE_LAUNCH_ORDER_WATCHER_H
+
+#include "capture/launch/order/event.h"
+
+struct watch {
+    const struct backend *backend;
+    struct fence *event;
+    void (*finished)(struct watch *watch, int status);
+    /* The watcher's own. */
+    uint64_t number;
+    struct watch *prev, *next;
+    bool is_due;
+    UT_hash_handle hh;
+};
+
+/* False: the thread could not be started. Any thread may call both. */
+bool watcher_start(void);
+/* Calls `finished` once, on the watcher's thread. The watch may be added again from there. */
+void watcher_watch(struct watch *watch, const struct backend *backend, struct fence *event,
+                   void (*finished)(struct watch *watch, int status));
+/* Some drivers run the app's callbacks inside the call that opens a gate, and a callback may block.
+ * So another thread takes over from here. On any thread but the watcher's, this does nothing. */
+void watcher_stand_aside(void);
+/* Calls back once the fence has been passed, and then releases it. False: it will not. */
+bool watcher_call_back(const struct backend *backend, struct fence *event, fence_callback *callback,
+                       void *argument);
+
+#endif

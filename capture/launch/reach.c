@@ -1,0 +1,240 @@
+/* A launch's arguments, and the memory that it can reach through them. */
+#include "capture/launch/ways.h"
+
+#include <search.h>
+#include <stdlib.h>
+
+enum {
+    FEW_ALLOCATIONS = 16
+};
+
+struct launch *launch_new(struct queue *queue, const char *name, size_t argument_count)
+{
+    struct launch *launch = track_alloc(1, sizeof *launch);
+    if (!launch)
+        return NULL;
+    struct clc_launch *record = &launch->record;
+    launch->queue = object_hold(queue);
+    launch->name = name;
+    launch->pointer_uses = USES_ANYTHING;
+    launch->execution.kind = CLC_COMMAND_KERNEL;
+    record->domain = queue->backend->domain;
+    record->argument_count = argument_count;
+    record->arguments = clc_arena_array(&launch->arena, argument_count, sizeof *record->arguments);
+    if (record->arguments)
+        return launch;
+    recorder_fail(clc_no_memory());
+    launch_free(launch);
+    return NULL;
+}
+
+static void keep(void *allocation)
+{
+    (void)allocation;
+}
+
+void launch_free(struct launch *launch)
+{
+    clc_stop_listening(&launch->listener);
+    clc_buffer_free(&launch->listener.text);
+    order_leave(launch->ticket);
+    size_t count;
+    struct allocation **list = launch_memory(launch, &count);
+    for (size_t i = 0; i < count; i++)
+        object_drop(list[i]);
+    tdestroy(launch->reached, keep);
+    clc_buffer_free(&launch->memory);
+    clc_arena_free(&launch->arena);
+    object_drop(launch->program);
+    object_drop(launch->queue);
+    free(launch);
+}
+
+static int compare_pointers(const void *left, const void *right)
+{
+    return (as_slot(left) > as_slot(right)) - (as_slot(left) < as_slot(right));
+}
+
+static bool is_reached(const struct launch *launch, const struct allocation *allocation)
+{
+    size_t count;
+    struct allocation **list = launch_memory(launch, &count);
+    for (size_t i = 0; i < count && i < FEW_ALLOCATIONS; i++)
+        if (list[i] == allocation)
+            return true;
+    return launch->reached && tfind(allocation, &launch->reached, compare_pointers);
+}
+
+void launch_reach(struct launch *launch, struct allocation *allocation)
+{
+    if (!allocation || launch->memory.failed || is_reached(launch, allocation)) {
+        object_drop(allocation);
+        return;
+    }
+    if (allocation->unsupported)
+        launch->record.reason = allocation->unsupported;
+    if (allocation->talks && allocation_is_pointer(allocation))
+        launch->record.caveat = "it uses SVM atomics, which the host may change while it runs";
+    if (launch->memory.size >= FEW_ALLOCATIONS * sizeof(struct allocation *) &&
+        !tsearch(allocation, &launch->reached, compare_pointers))
+        launch->memory.failed = true;
+    else
+        clc_buffer_append(&launch->memory, &allocation, sizeof(struct allocation *));
+    if (launch->memory.failed)
+        object_drop(allocation);
+}
+
+void launch_reach_by_words(struct launch *launch, struct clc_bytes words)
+{
+    struct context *context = launch->queue->context;
+    state_lock();
+    uint64_t low = context->pointers.lowest, span = context->pointers.highest - low;
+    state_unlock();
+    struct clc_span last = {0};
+    for (size_t at = 0; at + sizeof(uint64_t) <= words.size; at += sizeof(uint64_t)) {
+        uint64_t word = word_at(words.data, at);
+        if (word - low > span || word - last.offset < last.size)
+            continue;
+        struct allocation *found = pointers_take(context, word);
+        if (found)
+            last = (struct clc_span){found->record.address, found->record.size};
+        launch_reach(launch, found);
+    }
+}
+
+void launch_reach_by_kind(struct launch *launch, unsigned kinds)
+{
+    struct clc_buffer all = {0};
+    pointers_take_all(launch->queue->context, &all);
+    struct allocation **list = (struct allocation **)(void *)all.data;
+    for (size_t i = 0; i < all.size / sizeof(struct allocation *); i++) {
+        if (kinds >> list[i]->record.kind & 1)
+            launch_reach(launch, list[i]);
+        else
+            object_drop(list[i]);
+    }
+    launch->memory.failed |= all.failed;
+    clc_buffer_free(&all);
+}
+
+void launch_set_memory(struct launch *launch, size_t index, const struct memory *memory)
+{
+    struct clc_argument *out = &launch->record.arguments[index];
+    bool is_pipe = memory->allocation->record.kind == CLC_ALLOCATION_PIPE;
+    *out = (struct clc_argument){.kind = is_pipe ? CLC_ARGUMENT_PIPE : CLC_ARGUMENT_BUFFER,
+                                 .object = memory->object.id,
+                                 .allocation = memory->allocation->record.id,
+                                 .offset = memory->offset,
+                                 .size = memory->size,
+                                 .flags = memory->flags};
+    if (memory->is_image) {
+        out->image = clc_arena_copy(&launch->arena, &memory->image, sizeof memory->image);
+        out->kind = out->image ? CLC_ARGUMENT_IMAGE : CLC_ARGUMENT_UNKNOWN;
+        launch->memory.failed |= !out->image;
+    }
+    launch_reach(launch, object_hold(memory->allocation));
+}
+
+bool launch_set_pointer(struct launch *launch, size_t index, uint64_t address)
+{
+    struct clc_argument *out = &launch->record.arguments[index];
+    struct allocation *allocation = pointers_take(launch->queue->context, address);
+    /* A pointer just past the end is legal C, as the end of a range. */
+    if (!allocation)
+        allocation = pointers_take(launch->queue->context, address - 1);
+    out->kind = CLC_ARGUMENT_POINTER;
+    if (!allocation)
+        return false;
+    out->allocation = allocation->record.id;
+    out->offset = address - allocation->record.address;
+    out->size = allocation->record.size - out->offset;
+    launch_reach(launch, allocation);
+    return true;
+}
+
+void launch_set_value(struct launch *launch, size_t index, struct clc_bytes value, bool untyped)
+{
+    if (untyped && value.size == sizeof(uint64_t) &&
+        launch_set_pointer(launch, index, word_at(value.data, 0)))
+        return;
+    struct clc_argument *out = &launch->record.arguments[index];
+    out->kind = CLC_ARGUMENT_VALUE;
+    out->value.data = clc_arena_copy(&launch->arena, value.data, value.size);
+    out->value.size = out->value.data ? value.size : 0;
+    launch->memory.failed |= !out->value.data;
+}
+
+/* Where the host has an allocation's bytes, or 0. */
+static uint64_t host_address(const struct allocation *allocation)
+{
+    if (allocation->host_pointer || allocation->record.address)
+        return as_slot(allocation->host_pointer) | allocation->record.address;
+    state_lock();
+    const struct mapping *mapping = allocation->mappings;
+    uint64_t address = mapping ? as_slot(mapping->region.start) - mapping->view.offset : 0;
+    state_unlock();
+    return address;
+}
+
+/* Two buffers on one piece of host memory are two allocations to us, but one to a CPU device. */
+static void check_host_overlap(struct launch *launch)
+{
+    size_t count;
+    struct allocation **list = launch_memory(launch, &count);
+    for (size_t i = 0; i < count; i++) {
+        uint64_t start = as_slot(list[i]->host_pointer);
+        for (size_t j = 0; start && j < count; j++) {
+            uint64_t other = j == i ? 0 : host_address(list[j]);
+            if (other && other < start + list[i]->record.size &&
+                start < other + list[j]->record.size)
+                launch->record.caveat = "two of its buffers overlap in host memory";
+        }
+    }
+}
+
+void launch_end_arguments(struct launch *launch)
+{
+    check_host_overlap(launch);
+    launch_memory(launch, &launch->direct_count);
+    for (size_t i = 0; launch->queue->context->has_pointers && i < launch->record.argument_count;
+         i++)
+        launch_reach_by_words(launch, launch->record.arguments[i].value);
+}
+
+static void scan(struct launch *launch, struct allocation *from, bool may_read)
+{
+    struct reading reading = {from, .way = from->host_readable ? WAY_DIRECT : WAY_COPY};
+    if (!allocation_is_pointer(from) || from->unsupported || !(from->host_readable || may_read) ||
+        !allocation_begin_read(from))
+        return;
+    struct chain chain = {.queue = launch->queue, .keeps_fences = !launch->queue->in_order};
+    reading_enqueue(&reading, &chain, true);
+    if (from->host_readable || (queue_finish(launch->queue) == 0 && !chain.error))
+        launch_reach_by_words(launch,
+                              (struct clc_bytes){reading_bytes(&reading), from->record.size});
+    reading_end(&reading, launch->queue);
+    chain_free(&chain);
+    allocation_end_read(from);
+}
+
+/* An API may ask the app to declare where stored pointers lead, but on a CPU they work undeclared.
+ */
+void launch_follow_pointers(struct launch *launch, bool may_read)
+{
+    struct context *context = launch->queue->context;
+    if (!context->has_pointers)
+        return;
+    may_read &= context->backend->allows_any_pointer && launch->pointer_uses != USES_KNOWN;
+    size_t known, count, buffers = 0;
+    struct allocation **memory = launch_memory(launch, &known);
+    state_lock();
+    size_t all = context->pointers.count;
+    for (size_t i = 0; i < known; i++)
+        buffers += clc_address_map_find(&context->pointers, memory[i]->record.address) != memory[i];
+    state_unlock();
+    /* Once it reaches them all, no word can add to that. */
+    for (size_t i = 0; memory = launch_memory(launch, &count), i < count && count - buffers < all;
+         i++)
+        scan(launch, memory[i], may_read);
+    launch->guessed_count += count - known;
+}

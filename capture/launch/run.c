@@ -1,0 +1,144 @@
+/* Chooses how a launch runs, and runs those whose memory is not saved. */
+#include "capture/core/save.h"
+#include "capture/launch/ways.h"
+#include "capture/memory/turn.h"
+
+void launch_begin_write(const struct launch *launch)
+{
+    size_t count;
+    struct allocation **memory = launch_memory(launch, &count);
+    for (size_t i = 0; i < count; i++)
+        allocation_begin_write(memory[i]);
+}
+
+void launch_end_write(const struct launch *launch)
+{
+    size_t count;
+    struct allocation **memory = launch_memory(launch, &count);
+    for (size_t i = 0; i < count; i++)
+        allocation_end_write(memory[i]);
+}
+
+void launch_take_ticket(struct launch *launch, struct api_call *call, enum role role)
+{
+    size_t count;
+    struct allocation **memory = launch_memory(launch, &count);
+    if (!launch->ticket)
+        launch->ticket = order_enter(call, launch->queue, role, memory, count);
+}
+
+void launch_leave_pending(struct launch *launch, struct api_call *call, struct fence *event)
+{
+    pending_add(call, &(struct enqueued){launch->queue, event, launch->execution,
+                                         .ticket = launch->ticket});
+    launch->ticket = NULL;
+}
+
+bool launch_forward_gated(struct launch *launch, struct api_call *call, struct wait_list waits,
+                          struct fence **gate, struct fence **event)
+{
+    struct fence **list =
+        clc_arena_array(&launch->arena, (size_t)waits.count + 1, sizeof(struct fence *));
+    *gate = list ? launch->queue->backend->gate_new(launch->queue->context) : NULL;
+    if (!*gate)
+        return false;
+    command_add_gate(call, waits, *gate, list);
+    *event = command_forward(call, launch->queue, &launch->execution);
+    return true;
+}
+
+void launch_save_code(struct launch *launch, uint64_t call)
+{
+    if (launch->queue->backend->save_code)
+        launch->queue->backend->save_code(launch, call);
+}
+
+void launch_listen(struct launch *launch)
+{
+    if (launch->queue->device->driver_code)
+        clc_listen(&launch->listener, launch->queue->device->driver_code);
+}
+
+void launch_record_printed(struct launch *launch)
+{
+    clc_stop_listening(&launch->listener);
+    struct clc_buffer *text = &launch->listener.text;
+    struct clc_printed printed = {.id = launch->record.id, .mingled = launch->listener.mingled};
+    if (text->failed)
+        printed.reason = "it printed more than the 64 MiB that a capture holds for one launch";
+    else if (text->size)
+        printed.reason = save_content(text->data, text->size, true, &printed.text);
+    if (printed.reason || printed.mingled || text->size)
+        recorder_write(CLC_RECORD_PRINTED, &printed);
+    clc_buffer_free(text);
+}
+
+static void run_unsaved(struct launch *launch, struct api_call *call)
+{
+    launch_take_ticket(launch, call, ROLE_COMMAND);
+    struct fence *event = command_forward(call, launch->queue, &launch->execution);
+    if (!event)
+        return;
+    launch_commit(launch, call, false);
+    launch_leave_pending(launch, call, event);
+}
+
+bool launch_may_wait_for_others(const struct launch *launch)
+{
+    size_t count;
+    struct allocation **memory = launch_memory(launch, &count);
+    for (size_t i = 0; i < count; i++)
+        if (memory[i]->fine_grained || memory[i]->talks)
+            return true;
+    return false;
+}
+
+/* Returns whether the call was forwarded, and the launch is no longer the caller's to free. */
+static bool try_to_save(struct launch *launch, struct api_call *call)
+{
+    struct wait_list waits;
+    if (!command_wait_list(call, &waits) || launch->queue->on_device)
+        return false;
+    struct context *context = launch->queue->context;
+    bool must_wait = !queue_has_gates(launch->queue), done = false;
+    enum turn turn = turn_take(context, (must_wait || !recorder_settings()->never_wait) &&
+                                            command_waits_are_commands(context, waits));
+    bool idle = turn == TURN_WAITING && launch_drain(context, call->id);
+    if (idle && (must_wait || !launch_may_wait_for_others(launch)))
+        done = launch_waited(launch, call, waits);
+    else if (!must_wait)
+        done = launch_ordered(launch, call, idle);
+    else
+        launch->record.reason = "capture could not wait for it, and its device cannot hold it back";
+    turn_give_back(context, turn);
+    return done;
+}
+
+void launch_run(struct launch *launch, struct api_call *call)
+{
+    const struct queue *queue = launch->queue;
+    bool wanted = launch_is_wanted(launch);
+    if (recorder_settings()->memory == CLC_MEMORY_NONE) {
+        run_unsaved(launch, call);
+        launch_free(launch);
+        return;
+    }
+    if (!wanted) {
+        /* Other launches may take ids while this one waits for its turn. */
+        turn_begin_write(queue->context);
+        wanted = launch_is_wanted(launch);
+        if (wanted)
+            turn_end_write(queue->context);
+    }
+    if (wanted) {
+        if (try_to_save(launch, call))
+            return;
+        launch->record.reason = launch->record.reason ? launch->record.reason : REFUSED_SNAPSHOT;
+        turn_begin_write(queue->context);
+    }
+    launch_begin_write(launch);
+    run_unsaved(launch, call);
+    launch_end_write(launch);
+    turn_end_write(queue->context);
+    launch_free(launch);
+}

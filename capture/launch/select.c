@@ -1,0 +1,142 @@
+/* Decides whether a launch is saved, and writes its record. */
+#include "base/selector.h"
+#include "capture/launch/ways.h"
+#include "format/launch.h"
+
+#include <fnmatch.h>
+
+/* An id is given only once the driver has accepted the launch, but the memory before it is saved
+ * earlier. Where threads race for ids, this many of the next ones count as possible. */
+enum {
+    RACING_IDS = 16
+};
+
+size_t (*launch_open_ranges)(struct clc_arena *arena, const char ***names);
+
+static struct clc_selector *selector;
+static pthread_once_t selector_once = PTHREAD_ONCE_INIT;
+static atomic_uint launching_threads;
+static _Thread_local bool has_launched;
+
+static void parse_selector(void)
+{
+    if (recorder_settings()->kernel)
+        recorder_fail(clc_selector_parse(recorder_settings()->kernel, &selector));
+}
+
+static bool is_selected(uint64_t id, const char *name, uint64_t ordinal)
+{
+    pthread_once(&selector_once, parse_selector);
+    return clc_selector_matches(selector, id, name, ordinal);
+}
+
+static bool is_in_range(const struct clc_launch *record, const char *range)
+{
+    for (size_t i = 0; i < record->range_count; i++)
+        if (strcmp(range, record->ranges[i]) == 0 || fnmatch(range, record->ranges[i], 0) == 0)
+            return true;
+    return false;
+}
+
+static void take_ranges(struct launch *launch)
+{
+    if (!launch->record.ranges && launch_open_ranges)
+        launch->record.range_count = launch_open_ranges(&launch->arena, &launch->record.ranges);
+}
+
+bool launch_is_wanted(struct launch *launch)
+{
+    const struct clc_settings *settings = recorder_settings();
+    struct clc_launch *record = &launch->record;
+    take_ranges(launch);
+    if (settings->memory == CLC_MEMORY_NONE || record->reason)
+        return false;
+    if (launch->memory.failed)
+        recorder_fail(clc_no_memory());
+    if (recorder_paused())
+        record->reason = "capture was paused";
+    else if (settings->range && !is_in_range(record, settings->range))
+        record->reason = "it lay outside the capture's --range";
+    else if (launch->memory.size / sizeof(struct allocation *) > CLC_MAX_LAUNCH_ALLOCATIONS)
+        record->reason = "it can reach more allocations than a capture holds for one launch";
+    else
+        record->reason = recorder_memory_refusal(0);
+    if (record->reason || !settings->kernel)
+        return !record->reason;
+    if (!has_launched)
+        launching_threads++;
+    has_launched = true;
+    const char *name = launch->name;
+    uint64_t ordinal, id = recorder_peek_launch_id(name, &ordinal);
+    for (uint64_t ahead = 0; ahead < (launching_threads > 1 ? RACING_IDS : 1); ahead++)
+        if (is_selected(id + ahead, name, ordinal + ahead))
+            return true;
+    return false;
+}
+
+/* `first` is the first launch to use some state, plus 1. */
+static void depend_on(struct clc_launch *record, uint64_t *first)
+{
+    state_lock();
+    if (!*first || *first > record->id + 1)
+        *first = record->id + 1;
+    if (!record->stateful || *first - 1 < record->state_since)
+        record->state_since = *first - 1;
+    record->stateful = true;
+    state_unlock();
+}
+
+static void take_memory(struct launch *launch)
+{
+    struct clc_launch *record = &launch->record;
+
+    size_t count;
+    struct allocation **memory = launch_memory(launch, &count);
+    if (count > launch->direct_count && count <= CLC_MAX_LAUNCH_ALLOCATIONS)
+        record->indirect = clc_arena_array(&launch->arena, count, sizeof *record->indirect);
+    for (size_t i = launch->direct_count; record->indirect && i < count; i++)
+        record->indirect[record->indirect_count++] = memory[i]->record.id;
+    record->guessed_count = record->indirect ? launch->guessed_count : 0;
+    if (launch->first_launch)
+        depend_on(record, launch->first_launch);
+    for (size_t i = 0; i < count; i++)
+        if (memory[i]->record.kind == CLC_ALLOCATION_PIPE)
+            depend_on(record, &memory[i]->first_launch);
+}
+
+bool launch_commit(struct launch *launch, struct api_call *call, bool can_save)
+{
+    struct clc_launch *record = &launch->record;
+    const struct queue *queue = launch->queue;
+    const char *name = launch->name;
+    record->id = launch->execution.id = recorder_new_launch_id(name, &record->ordinal);
+    record->call = call->id;
+
+    record->queue = queue->object.id;
+    record->device = queue->device->object.id;
+    if (queue->backend->describe)
+        queue->backend->describe(launch, call);
+    bool strays =
+        record->reason || launch->pointer_uses & (USES_STORED_POINTERS | USES_POINTER_CASTS);
+    launch->strays = strays ? ++queue->context->strays : queue->context->strays;
+    take_memory(launch);
+    bool selected = recorder_settings()->memory != CLC_MEMORY_NONE &&
+                    is_selected(record->id, name, record->ordinal);
+    record->saved = can_save && selected;
+    if (selected && !can_save && !record->reason)
+        record->reason = "other threads took the launch ids that capture expected it to get";
+    size_t count;
+    struct allocation **memory = launch_memory(launch, &count);
+    for (size_t i = 0; !record->saved && (record->reason || record->caveat) && i < count; i++)
+        allocation_lose_track(memory[i]);
+    recorder_write(CLC_RECORD_LAUNCH, record);
+    return record->saved;
+}
+
+void launch_list(struct launch *launch, struct api_call *call)
+{
+    take_ranges(launch);
+    launch_begin_write(launch);
+    launch_commit(launch, call, false);
+    launch_end_write(launch);
+}

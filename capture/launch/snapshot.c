@@ -1,0 +1,284 @@
+#include "capture/launch/snapshot.h"
+
+#include "capture/core/save.h"
+#include "capture/launch/addresses.h"
+#include "capture/launch/host_threads.h"
+#include "capture/memory/changes.h"
+#include "capture/memory/turn.h"
+
+#include <unistd.h>
+
+/* A hash cannot tell bytes that nothing wrote from results, so --memory uploads stores so much of
+ * the versions of an allocation that has such bytes. */
+enum {
+    MAX_BLANKS_STORED = 512 << 10
+};
+
+/* How the host may write its memory while it runs, as a caveat, or NULL. */
+static const char *sharing_with_host(const struct snapshot *snapshot)
+{
+    const char *caveat = NULL;
+    state_lock();
+    for (size_t i = 0; i < snapshot->count; i++) {
+        const struct allocation *allocation = snapshot->readings[i].allocation;
+        if (allocation->fine_grained)
+            caveat = "a host thread ran beside it, and could write to its fine-grained memory";
+        else if (allocation->mappings)
+            caveat = "a host thread ran beside it, and could write to its memory through an open "
+                     "mapping";
+    }
+    state_unlock();
+    return caveat;
+}
+
+bool snapshot_begin(struct snapshot *snapshot, struct launch *launch, bool may_wait)
+{
+    *snapshot =
+        (struct snapshot){.launch = launch, .may_wait = may_wait, .may_be_skipped = !may_wait};
+    size_t count;
+    struct allocation **memory = launch_memory(launch, &count);
+    snapshot->readings = clc_arena_array(&launch->arena, count, sizeof *snapshot->readings);
+    snapshot->stamps = clc_arena_array(&launch->arena, count, sizeof *snapshot->stamps);
+    snapshot->record.versions =
+        clc_arena_array(&launch->arena, count, sizeof *snapshot->record.versions);
+    if (!snapshot->readings || !snapshot->stamps || !snapshot->record.versions ||
+        launch->memory.failed) {
+        recorder_fail(clc_no_memory());
+        launch->record.reason = recorder_memory_refusal(0);
+        return false;
+    }
+    snapshot->count = count;
+    state_lock();
+    for (size_t i = 0; i < count; i++) {
+        snapshot->readings[i].allocation = memory[i];
+        snapshot->stamps[i] = memory[i]->stamp;
+        snapshot->disturbed |= memory[i]->writers != 0;
+    }
+    state_unlock();
+    if (sharing_with_host(snapshot)) {
+        snapshot->thread = gettid();
+        snapshot->progress = host_threads_progress(launch->queue->device, snapshot->thread);
+    }
+    return true;
+}
+
+/* With the lock. */
+static bool changes_unseen(const struct allocation *allocation)
+{
+    return allocation->unwatched || allocation->mappings || !turn_sees_all_commands();
+}
+
+/* With the lock. Whether its last version is what it holds now. */
+static bool is_unchanged(const struct allocation *allocation)
+{
+    if (allocation->exposed || allocation->clean_stamp != allocation->stamp)
+        return false;
+    if (allocation->needs_calls)
+        return allocation->clean_strays == allocation->context->strays && !allocation->mappings &&
+               turn_sees_all_commands();
+    return !changes_unseen(allocation);
+}
+
+/* With the lock. */
+static enum way choose_way(const struct snapshot *snapshot, const struct allocation *allocation,
+                           enum clc_kind kind)
+{
+    bool is_searched = addresses_may_be_in(snapshot->launch, allocation);
+    if (allocation->unsupported ||
+        (kind == CLC_RECORD_INPUTS && snapshot->may_wait && is_unchanged(allocation) &&
+         (allocation->has_no_addresses || !is_searched)))
+        return WAY_NONE;
+    enum way way = reading_choose(allocation, snapshot->launch->queue, snapshot->may_wait);
+    /* The search for addresses needs the bytes, and so does knowing which of them are junk. */
+    bool needs_bytes = (is_searched && (allocation_is_pointer(allocation) ||
+                                        !(snapshot->launch->pointer_uses & USES_UNSEEN))) ||
+                       (allocation->blanks.count && !allocation->last.size &&
+                        allocation->record.size <= MAX_JUNK_SIZE);
+    return way == WAY_CHANGES && needs_bytes && !allocation->host_readable ? WAY_COPY : way;
+}
+
+bool snapshot_enqueue(struct snapshot *snapshot, struct chain *chain, enum clc_kind kind)
+{
+    bool waits = false;
+    for (size_t i = 0; i < snapshot->count; i++) {
+        struct reading *reading = &snapshot->readings[i];
+        state_lock();
+        reading->way = choose_way(snapshot, reading->allocation, kind);
+        state_unlock();
+        if (reading->way == WAY_CHANGES && !changes_ready(snapshot->launch->queue))
+            reading->way = WAY_COPY;
+        reading_enqueue(reading, chain, snapshot->may_wait);
+        waits |= reading->way == WAY_MAP || reading->way == WAY_COPY;
+    }
+    return waits;
+}
+
+static const char *save_reading(const struct snapshot *snapshot, const struct reading *reading,
+                                bool store, struct clc_content *content)
+{
+    struct allocation *allocation = reading->allocation;
+    if (reading->way == WAY_CHANGES)
+        return changes_save(snapshot->launch->queue, allocation, store, content);
+    return save_content(reading_bytes(reading), allocation->record.size, store, content);
+}
+
+static void look_for_addresses(struct snapshot *snapshot, const struct reading *reading,
+                               const struct blanks *blanks, bool is_first, bool is_input)
+{
+    struct allocation *allocation = reading->allocation;
+    const void *bytes = reading_bytes(reading);
+    if (bytes && is_first && !allocation->host_readable)
+        pointers_note_junk(allocation, bytes, blanks);
+    bool none = !bytes || (addresses_may_be_in(snapshot->launch, allocation) &&
+                           !addresses_check_memory(snapshot->launch, allocation, bytes, is_input,
+                                                   &snapshot->record));
+    state_lock();
+    allocation->has_no_addresses = none;
+    state_unlock();
+}
+
+static void remember(struct allocation *allocation, const struct blanks *blanks, bool is_input,
+                     struct clc_version *version)
+{
+    state_lock();
+    if (blanks->count && !clc_content_equal(&allocation->last, &version->content))
+        allocation->blanks_stored += version->content.size;
+    allocation->last = version->content;
+    allocation->clean_stamp = 0;
+    if (is_input && blanks->count) {
+        if (!allocation->first.size)
+            allocation->first = version->content;
+        version->first = allocation->first;
+        version->unwritten = blanks->spans;
+        version->unwritten_count = blanks->count;
+    }
+    state_unlock();
+}
+
+/* With the lock. With --memory uploads, most versions are left to be made again by the commands. */
+static bool must_store(const struct snapshot *snapshot, const struct allocation *allocation,
+                       const struct blanks *blanks, bool is_input)
+{
+    return recorder_settings()->memory == CLC_MEMORY_FULL || snapshot->launch->record.caveat ||
+           snapshot->record.caveat ||
+           (is_input && (blanks->unexplained || (blanks->count && !allocation->last.size))) ||
+           (blanks->count &&
+            allocation->blanks_stored + allocation->record.size <= MAX_BLANKS_STORED);
+}
+
+static const char *save_version(struct snapshot *snapshot, size_t index, bool is_input,
+                                struct clc_version *version)
+{
+    const struct reading *reading = &snapshot->readings[index];
+    struct allocation *allocation = reading->allocation;
+    state_lock();
+    struct blanks blanks = order_blanks(snapshot->launch->ticket, index);
+    *version = (struct clc_version){allocation->record.id, .content = allocation->last};
+    bool store = must_store(snapshot, allocation, &blanks, is_input);
+    bool store_if_changed =
+        is_input && !store && (changes_unseen(allocation) || allocation->exposed);
+    state_unlock();
+    struct clc_content last = version->content;
+    bool follows = reading->way == WAY_DIRECT || reading->way == WAY_CHANGES;
+    if (allocation->unsupported)
+        return allocation->unsupported;
+    if (follows && !allocation_begin_read(allocation))
+        return "the app freed memory that it could reach";
+    const char *refusal = NULL;
+    if (reading->way != WAY_NONE) {
+        look_for_addresses(snapshot, reading, &blanks, is_input && !last.size, is_input);
+        refusal = save_reading(snapshot, reading, store, &version->content);
+    }
+    if (!refusal && store_if_changed && !clc_content_equal(&last, &version->content))
+        refusal = save_reading(snapshot, reading, true, &version->content);
+    if (follows)
+        allocation_end_read(allocation);
+    if (!refusal)
+        remember(allocation, &blanks, is_input, version);
+    return refusal ? refusal : snapshot->record.reason;
+}
+
+static void find_caveat(struct snapshot *snapshot)
+{
+    struct context *context = snapshot->launch->queue->context;
+    if (!snapshot->may_wait && order_is_tangled(context))
+        snapshot->record.caveat = "other commands may have written to its memory while it ran";
+    /* Intel's driver skips a command behind a failed event, and yet calls it complete. */
+    if (context->failed_events && snapshot->may_be_skipped)
+        snapshot->record.caveat = "the app failed a user event, so the driver may have skipped it";
+}
+
+void snapshot_save(struct snapshot *snapshot, enum clc_kind kind, int error)
+{
+    struct clc_snapshot *record = &snapshot->record;
+    record->version_count = 0;
+    /* Outputs say nothing without the inputs, and may hold the same addresses. */
+    record->reason = kind == CLC_RECORD_OUTPUTS && record->caveat ? record->reason : NULL;
+    find_caveat(snapshot);
+    if (kind == CLC_RECORD_INPUTS)
+        addresses_check_values(snapshot->launch, record);
+    if (error != 0) {
+        const char *reason = clc_arena_printf(&snapshot->launch->arena,
+                                              "it, or a command that it waited for, failed with %s",
+                                              snapshot->launch->queue->backend->status_name(error));
+        record->reason = reason ? reason : "a command failed";
+    }
+    for (size_t i = 0; !record->reason && i < snapshot->count; i++)
+        if (snapshot->readings[i].allocation->record.kind != CLC_ALLOCATION_PIPE)
+            record->reason = save_version(snapshot, i, kind == CLC_RECORD_INPUTS,
+                                          &record->versions[record->version_count++]);
+    if (record->reason)
+        record->version_count = 0;
+}
+
+void snapshot_check(struct snapshot *snapshot, unsigned own)
+{
+    state_lock();
+    for (size_t i = 0; i < snapshot->count; i++)
+        snapshot->disturbed |= snapshot->readings[i].allocation->stamp != snapshot->stamps[i] + own;
+    /* Only a launch that waited knows that nothing else is queued to write. */
+    bool clean = snapshot->may_wait && !snapshot->disturbed && !snapshot->record.reason;
+    for (size_t i = 0; snapshot->may_wait && i < snapshot->count; i++) {
+        struct allocation *allocation = snapshot->readings[i].allocation;
+        allocation->clean_stamp = clean ? allocation->stamp : 0;
+        allocation->clean_strays = snapshot->launch->strays;
+    }
+    state_unlock();
+}
+
+void snapshot_check_host(struct snapshot *snapshot, bool ran_on)
+{
+    const struct device *device = snapshot->launch->queue->device;
+    if (!ran_on && (!snapshot->thread ||
+                    host_threads_progress(device, snapshot->thread) == snapshot->progress))
+        return;
+    const char *caveat = sharing_with_host(snapshot);
+    if (caveat)
+        snapshot->record.caveat = caveat;
+    for (size_t i = 0; caveat && i < snapshot->count; i++)
+        allocation_lose_track(snapshot->readings[i].allocation);
+}
+
+void snapshot_write(struct snapshot *snapshot, enum clc_kind kind)
+{
+    snapshot->record.id = snapshot->launch->record.id;
+    if (snapshot->disturbed)
+        snapshot->record.caveat = "another thread enqueued a write to its memory at the same time";
+    recorder_write(kind, &snapshot->record);
+}
+
+void snapshot_defer(struct snapshot *snapshot, struct chain *chain)
+{
+    snapshot->may_wait = false;
+    for (size_t i = 0; i < snapshot->count; i++)
+        reading_defer(&snapshot->readings[i], chain);
+}
+
+void snapshot_release(struct snapshot *snapshot)
+{
+    bool enqueued = false;
+    for (size_t i = 0; i < snapshot->count; i++)
+        enqueued |= reading_end(&snapshot->readings[i], snapshot->launch->queue);
+    if (enqueued)
+        queue_finish(snapshot->launch->queue);
+}

@@ -1,0 +1,198 @@
+#include "capture/launch/transfer.h"
+
+#include "capture/launch/order/await.h"
+#include "capture/launch/order/command.h"
+#include "capture/launch/order/gates.h"
+#include "capture/memory/host_data.h"
+#include "capture/memory/reading.h"
+#include "capture/memory/turn.h"
+
+#include <stdlib.h>
+
+/* Takes the bytes of a transfer that cannot be waited for. By the time that it runs, the app may
+ * have changed its memory, and it may free it as soon as it ends. So that is never touched: the
+ * device's side of the transfer is read into memory of ours, by the app's queue:
+ *
+ *     transfer, read, [gate] marker
+ *
+ * The watcher opens the gate once it has stored the bytes, and the app gets the marker's event. */
+struct staging {
+    struct watch watch; /* first, so that a watch is its staging */
+    struct enqueued transfer;
+    struct clc_host_data data;
+    struct reading reading;
+    struct chain chain;
+    struct gates gates;
+    unsigned failed_events; /* of the context, at its enqueue */
+    bool overdue;
+};
+
+static void end_staging(struct watch *watch, int status)
+{
+    (void)status;
+    struct staging *staging = (struct staging *)watch;
+    reading_end(&staging->reading, staging->transfer.queue);
+    gates_release(&staging->gates);
+    chain_free(&staging->chain);
+    watch->backend->release(staging->transfer.event);
+    object_drop(staging->transfer.queue);
+    free(staging);
+}
+
+static void save(struct watch *watch, int read_status)
+{
+    struct staging *staging = (struct staging *)watch;
+    struct enqueued *transfer = &staging->transfer;
+    struct context *context = transfer->queue->context;
+    int status = watch->backend->status(transfer->event);
+    struct host_region bytes = host_region_flat(staging->reading.data, staging->reading.size);
+    if (read_status != FENCE_PASSED || staging->chain.error)
+        staging->data.reason = "the driver refused the command that saves the bytes";
+    /* Intel's driver skips a command behind a failed event, and yet calls it complete. */
+    else if (context->failed_events != staging->failed_events)
+        staging->data.reason = "the app failed a user event, so the driver may have skipped it";
+    if (status == FENCE_PASSED)
+        host_data_record(staging->data, bytes);
+    pending_record(transfer->queue, transfer->event, status, &transfer->command);
+    order_leave(transfer->ticket);
+    context->unfinished--;
+    if (staging->overdue)
+        turn_count_overdue(-1);
+    gates_finish(&staging->gates, transfer->event, status == FENCE_PASSED && !staging->data.reason,
+                 watch, end_staging);
+}
+
+/* `overdue`: the caller has waited for it in vain. */
+static void staging_add(struct api_call *call, const struct enqueued *transfer,
+                        const struct view *view, const struct clc_host_data *data, bool overdue)
+{
+    struct queue *queue = transfer->queue;
+    bool can = queue_has_gates(queue) && watcher_start();
+    struct staging *staging = can ? track_alloc(1, sizeof *staging) : NULL;
+    if (staging)
+        staging->gates.queue = queue;
+    if (!staging || !gates_make(&staging->gates, GATE_MARKER)) {
+        struct clc_host_data lost = *data;
+        lost.reason = "capture could not wait for it, and its device cannot hold it back";
+        free(staging);
+        host_data_record(lost, host_region_flat(NULL, host_region_size(&view->shape)));
+        pending_add(call, transfer);
+        return;
+    }
+    staging->transfer = *transfer;
+    staging->data = *data;
+    staging->failed_events = queue->context->failed_events;
+    staging->overdue = overdue;
+    staging->chain = (struct chain){.queue = object_hold(queue), .keeps_fences = true};
+    queue->context->unfinished++;
+    if (overdue)
+        turn_count_overdue(1);
+    chain_follow(&staging->chain, transfer->event);
+    chain_hold(&staging->chain, gates_make(&staging->gates, GATE_READS));
+    reading_copy(&staging->reading, &staging->chain, view, false);
+    if (gates_hold_end(&staging->gates, transfer->event, call) != 0)
+        staging->chain.error = STATUS_REFUSED;
+    order_enqueued(transfer->ticket, call, NULL);
+    gates_list(&staging->gates);
+    gates_open(&staging->gates, GATE_READS);
+    queue_mark_busy(queue);
+    watcher_watch(&staging->watch, queue->backend, staging->chain.last, save);
+}
+
+void transfer_look_ahead(struct transfer *transfer, const struct allocation *target)
+{
+    const struct queue *queue = transfer->is.queue;
+    struct context *context = queue->context;
+    struct wait_list waits;
+    transfer->is.spares_host = transfer->is.command.kind == CLC_COMMAND_UNMAP ||
+                               (target && !target->unwatched && !target->exposed);
+    if (transfer->blocking || queue->device->runs_in_call) {
+        transfer->is_calm = transfer->is_settled = true;
+        return;
+    }
+    if (recorder_settings()->memory == CLC_MEMORY_NONE || !turn_sees_all_commands() ||
+        !turn_is_calm(context) || !command_wait_list(transfer->call, &waits) ||
+        !command_waits_are_commands(context, waits))
+        return;
+    if (context->unfinished)
+        pending_harvest_context(context);
+    transfer->is_calm = !context->running;
+    transfer->is_settled = !context->unfinished;
+}
+
+static void end_write(const struct transfer *transfer)
+{
+    allocation_end_write(transfer->written);
+    if (transfer->written)
+        turn_end_write(transfer->is.queue->context);
+}
+
+bool transfer_submit(struct transfer *transfer, struct allocation *written)
+{
+    struct enqueued *enqueued = &transfer->is;
+    if ((transfer->written = written))
+        turn_begin_write(enqueued->queue->context);
+    allocation_begin_write(written);
+    enqueued->ticket =
+        order_enter(transfer->call, enqueued->queue, ROLE_COMMAND, &written, written != NULL);
+    if ((enqueued->event = command_forward(transfer->call, enqueued->queue, &enqueued->command)))
+        return true;
+    order_leave(enqueued->ticket);
+    end_write(transfer);
+    return false;
+}
+
+void transfer_cross(struct transfer *transfer, const struct view *device, struct host_region host,
+                    bool read_back)
+{
+    if (!host_data_is_recorded(read_back))
+        return;
+    transfer->device = device;
+    transfer->host = host;
+    transfer->data = (struct clc_host_data){transfer->call->id, device->allocation->record.id,
+                                            device->offset, .read_back = read_back};
+}
+
+/* A replay cannot make the bytes that nothing wrote. */
+void transfer_note_copy(struct allocation *source, struct allocation *target)
+{
+    state_lock();
+    target->blanks.unexplained |= source->unwatched || source->blanks.unexplained ||
+                                  source->mappings || (source->blanks.count && !source->last.size);
+    state_unlock();
+}
+
+static void take_bytes(struct transfer *transfer)
+{
+    struct enqueued *enqueued = &transfer->is;
+    enum clc_command_kind kind = enqueued->command.kind;
+    bool in_place = transfer->blocking || (transfer->is_settled && kind == CLC_COMMAND_WRITE);
+    bool waits =
+        !in_place && kind != CLC_COMMAND_UNMAP &&
+        (queue_has_gates(enqueued->queue) ? transfer->is_calm && !recorder_settings()->never_wait
+                                          : !turn_has_overdue() || transfer->is_calm);
+    if (waits) {
+        uint64_t start = recorder_now();
+        in_place = await_command(enqueued->queue, enqueued->event);
+        recorder_overhead(transfer->call->id, start, "wait for a transfer");
+    }
+    if (!in_place) {
+        staging_add(transfer->call, enqueued, transfer->device, &transfer->data, waits);
+        return;
+    }
+    if (!waits || enqueued->queue->backend->status(enqueued->event) == FENCE_PASSED)
+        host_data_record(transfer->data, transfer->host);
+    pending_add(transfer->call, enqueued);
+    transfer->blocking |= waits;
+}
+
+void transfer_end(struct transfer *transfer)
+{
+    if (host_region_size(&transfer->host))
+        take_bytes(transfer);
+    else
+        pending_add(transfer->call, &transfer->is);
+    if (transfer->blocking)
+        pending_harvest_context(transfer->is.queue->context);
+    end_write(transfer);
+}

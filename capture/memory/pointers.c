@@ -1,0 +1,157 @@
+#include "capture/memory/pointers.h"
+
+#include "capture/core/save.h"
+#include "capture/memory/host_data.h"
+#include "capture/memory/turn.h"
+
+#include <stdlib.h>
+
+enum {
+    MAX_BIRTH_SNAPSHOT = 16 << 20
+};
+
+struct allocation *pointers_take(struct context *context, uint64_t address)
+{
+    state_lock();
+    struct allocation *found = context ? clc_address_map_find(&context->pointers, address) : NULL;
+    for (struct context *any = context ? NULL : context_first(); any && !found; any = any->next)
+        found = clc_address_map_find(&any->pointers, address);
+    object_hold(found);
+    state_unlock();
+    return found;
+}
+
+enum pointee pointers_classify(const struct context *context, uint64_t address)
+{
+    state_lock();
+    enum pointee pointee =
+        clc_address_map_pointee(&context->pointers, address) ? POINTEE_ALLOCATED : POINTEE_OTHER;
+    for (size_t i = 0; !pointee && i < CLC_COUNT(context->freed); i++)
+        if (address - context->freed[i].offset < context->freed[i].size)
+            pointee = POINTEE_FREED;
+    state_unlock();
+    return pointee;
+}
+
+static void take(const struct clc_address_range *range, void *argument)
+{
+    struct clc_buffer *out = argument;
+    if (!out->failed)
+        clc_buffer_append(out, (const void *)&range->value, sizeof range->value);
+    if (!out->failed)
+        object_hold(range->value);
+}
+
+void pointers_take_all(struct context *context, struct clc_buffer *out)
+{
+    state_lock();
+    clc_address_map_each(&context->pointers, take, out);
+    state_unlock();
+}
+
+/* Forgets one that overlaps these bytes or, with no size, that starts there. False: there is none.
+ */
+static bool forget(struct context *context, uint64_t address, uint64_t size)
+{
+    state_lock();
+    struct allocation *found = clc_address_map_find(&context->pointers, address);
+    found = size || (found && found->record.address == address)
+                ? clc_address_map_take(&context->pointers, address, size)
+                : NULL;
+    if (found)
+        context->freed[context->freed_count++ % CLC_COUNT(context->freed)] =
+            (struct clc_span){found->record.address, found->record.size};
+    state_unlock();
+    object_drop(found);
+    return found != NULL;
+}
+
+void pointers_forget(struct context *context, uint64_t address)
+{
+    forget(context, address, 0);
+}
+
+void pointers_free(struct context *context, uint64_t address)
+{
+    /* A kernel that could reach it need not use it, so the app may free it during a snapshot. */
+    turn_begin_write(context);
+    struct allocation *allocation = pointers_take(context, address);
+    if (allocation && allocation->record.address == address)
+        allocation_mark_freed(allocation);
+    object_drop(allocation);
+    pointers_forget(context, address);
+    turn_end_write(context);
+}
+
+void pointers_free_all(struct context *context)
+{
+    struct clc_buffer all = {0};
+    pointers_take_all(context, &all);
+    struct allocation **list = (struct allocation **)(void *)all.data;
+    for (size_t i = 0; i < all.size / sizeof(struct allocation *); i++) {
+        pointers_free(context, list[i]->record.address);
+        object_drop(list[i]);
+    }
+    clc_buffer_free(&all);
+}
+
+void pointers_add(struct allocation *allocation)
+{
+    struct context *context = allocation->context;
+    const struct clc_allocation *record = &allocation->record;
+    const void *bytes = allocation->object.handle;
+    /* The host writes such memory with no call, so only its first bytes tell what it left alone. */
+    if (allocation->host_readable && record->size <= MAX_BIRTH_SNAPSHOT && host_data_wanted())
+        allocation->first_is_birth = !save_content(bytes, record->size, true, &allocation->first);
+    if (allocation->host_readable && recorder_settings()->memory != CLC_MEMORY_NONE)
+        pointers_note_junk(allocation, bytes, &allocation->blanks);
+    /* Some memory is freed without a word, such as that of a context that is destroyed. */
+    while (forget(context, record->address, record->size))
+        continue;
+    state_lock();
+    bool added = clc_address_map_add(&context->pointers, record->address, record->size, allocation);
+    context->has_pointers = true;
+    state_unlock();
+    if (!added) {
+        recorder_fail(clc_no_memory());
+        object_drop(allocation);
+    }
+}
+
+uint64_t allocation_id_of(const void *handle)
+{
+    const struct memory *memory = object_find(handle, OBJECT_MEMORY);
+    if (memory)
+        return memory->allocation->record.id;
+    struct allocation *allocation = pointers_take(NULL, as_slot(handle));
+    uint64_t id = object_id(allocation);
+    object_drop(allocation);
+    return id;
+}
+
+int compare_words(const void *left, const void *right)
+{
+    uint64_t a = word_at(left, 0), b = word_at(right, 0);
+    return (a > b) - (a < b);
+}
+
+void pointers_note_junk(struct allocation *allocation, const void *bytes,
+                        const struct blanks *blanks)
+{
+    struct clc_buffer junk = {0};
+    for (size_t i = 0; allocation->record.size <= MAX_JUNK_SIZE && i < blanks->count; i++) {
+        const struct clc_span *span = &blanks->spans[i];
+        for (size_t at = span->offset & ~(size_t)7; at + 8 <= span->offset + span->size; at += 8)
+            if (may_be_address(word_at(bytes, at)))
+                clc_buffer_append(&junk, (const char *)bytes + at, sizeof(uint64_t));
+    }
+    if (junk.size)
+        qsort(junk.data, junk.size / sizeof(uint64_t), sizeof(uint64_t), compare_words);
+    state_lock();
+    bool first = !allocation->junk.size;
+    if (first)
+        allocation->junk = junk;
+    state_unlock();
+    if (!first)
+        clc_buffer_free(&junk);
+}

@@ -1,0 +1,53 @@
+/* The allocations that have addresses, which are found by any address inside them. Any thread may
+ * call these functions, without the state lock. */
+#ifndef CLC_CAPTURE_MEMORY_POINTERS_H
+#define CLC_CAPTURE_MEMORY_POINTERS_H
+
+#include "capture/memory/allocation.h"
+
+/* Takes over a new allocation whose flags are set, in place of any that it overlaps. */
+void pointers_add(struct allocation *allocation);
+/* The one that holds this address, held, or NULL. Without a context, of any. */
+struct allocation *pointers_take(struct context *context, uint64_t address);
+/* Appends every one of the context to `out`, held, in order of address. */
+void pointers_take_all(struct context *context, struct clc_buffer *out);
+/* The app has freed the one that starts at this address. */
+void pointers_forget(struct context *context, uint64_t address);
+/* The app is about to: this also waits for a snapshot that is reading it. */
+void pointers_free(struct context *context, uint64_t address);
+void pointers_free_all(struct context *context);
+
+enum pointee {
+    POINTEE_OTHER,
+    POINTEE_ALLOCATED, /* in one, or just past its end */
+    POINTEE_FREED      /* in one of the last few that the app freed */
+};
+enum pointee pointers_classify(const struct context *context, uint64_t address);
+
+/* The id of the allocation behind a buffer's handle or an address, or 0. */
+uint64_t allocation_id_of(const void *handle);
+
+enum {
+    MAX_JUNK_SIZE = 16 << 20 /* larger allocations are fresh pages */
+};
+
+/* Linux puts heaps, stacks and mappings between 2^46 and 2^48. */
+static inline bool may_be_address(uint64_t word)
+{
+    return (word >> 46) - 1 < 3;
+}
+
+static inline uint64_t word_at(const void *bytes, size_t offset)
+{
+    uint64_t word;
+    memcpy(&word, (const char *)bytes + offset, sizeof word);
+    return word;
+}
+
+int compare_words(const void *left, const void *right);
+/* Notes the words that look like addresses in bytes that nothing has written, which mean nothing.
+ */
+void pointers_note_junk(struct allocation *allocation, const void *bytes,
+                        const struct blanks *blanks);
+
+#endif
