@@ -27,6 +27,7 @@ struct launch {
     /* The backend's to fill in: in the record, the kernel, the sizes and any reason or caveat. */
     struct clc_launch record;
     const char *name;
+    const char *symbol;        /* the name as mangled, which --kernel matches too; may be NULL */
     struct object *program;    /* held; may be NULL */
     const void *code;          /* for the backend alone */
     uint64_t *first_launch;    /* if its program has variables: the first to use them, plus 1 */

@@ -93,9 +93,11 @@ void launch_reach_by_words(struct launch *launch, struct clc_bytes words)
     struct clc_span last = {0};
     for (size_t at = 0; at + sizeof(uint64_t) <= words.size; at += sizeof(uint64_t)) {
         uint64_t word = word_at(words.data, at);
-        if (word - low > span || word - last.offset < last.size)
+        if (word - low > span + 1 || word - last.offset < last.size)
             continue;
         struct allocation *found = pointers_take(context, word);
+        if (!found && context->backend->allows_any_pointer)
+            found = pointers_take(context, word - 1);
         if (found)
             last = (struct clc_span){found->record.address, found->record.size};
         launch_reach(launch, found);

@@ -24,10 +24,11 @@ static void parse_selector(void)
         recorder_fail(clc_selector_parse(recorder_settings()->kernel, &selector));
 }
 
-static bool is_selected(uint64_t id, const char *name, uint64_t ordinal)
+static bool is_selected(const struct launch *launch, uint64_t id, uint64_t ordinal)
 {
     pthread_once(&selector_once, parse_selector);
-    return clc_selector_matches(selector, id, name, ordinal);
+    return clc_selector_matches(selector, id, launch->name, ordinal) ||
+           (launch->symbol && clc_selector_matches(selector, id, launch->symbol, ordinal));
 }
 
 static bool is_in_range(const struct clc_launch *record, const char *range)
@@ -69,7 +70,7 @@ bool launch_is_wanted(struct launch *launch)
     const char *name = launch->name;
     uint64_t ordinal, id = recorder_peek_launch_id(name, &ordinal);
     for (uint64_t ahead = 0; ahead < (launching_threads > 1 ? RACING_IDS : 1); ahead++)
-        if (is_selected(id + ahead, name, ordinal + ahead))
+        if (is_selected(launch, id + ahead, ordinal + ahead))
             return true;
     return false;
 }
@@ -121,7 +122,7 @@ bool launch_commit(struct launch *launch, struct api_call *call, bool can_save)
     launch->strays = strays ? ++queue->context->strays : queue->context->strays;
     take_memory(launch);
     bool selected = recorder_settings()->memory != CLC_MEMORY_NONE &&
-                    is_selected(record->id, name, record->ordinal);
+                    is_selected(launch, record->id, record->ordinal);
     record->saved = can_save && selected;
     if (selected && !can_save && !record->reason)
         record->reason = "other threads took the launch ids that capture expected it to get";

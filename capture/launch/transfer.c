@@ -149,7 +149,7 @@ void transfer_cross(struct transfer *transfer, const struct view *device, struct
         return;
     transfer->device = device;
     transfer->host = host;
-    transfer->data = (struct clc_host_data){transfer->call->id, device->allocation->record.id,
+    transfer->data = (struct clc_host_data){transfer->call->id, object_id(device->allocation),
                                             device->offset, .read_back = read_back};
 }
 

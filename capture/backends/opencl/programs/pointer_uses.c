@@ -46,16 +46,27 @@ static bool may_be_number(const struct names *names, const char *at)
                                           strncmp(clc_next_token(at), "->", 2) == 0));
 }
 
+/* For what follows a star. Macros may hide a declaration's address space and its qualifiers. */
+static const char *declared_name(const char *at, bool is_parameter)
+{
+    while (clc_identifier_length(at) && clc_identifier_length(clc_next_token(at)))
+        at = clc_next_token(at);
+    const char *next = clc_next_token(at);
+    bool declares = is_parameter ? *next == ',' || *next == ')' : *next == '=' && next[1] != '=';
+    return declares && clc_identifier_length(at) ? at : NULL;
+}
+
 static unsigned scan(const char *at)
 {
     struct names names = {0};
-    unsigned uses = 0, members = 0, brackets = 0;
+    unsigned uses = 0, members = 0, brackets = 0, braces = 0;
     bool opens_members = false, is_declaration = false;
     for (const char *before = "", *next; *(at = clc_skip_space(at)); before = at, at = next) {
         next = clc_next_token(at);
         if (*at == '{')
             members += opens_members || members;
         members -= members && *at == '}';
+        braces += (unsigned)((*at == '{') - (braces && *at == '}'));
         brackets += (unsigned)((*at == '[') - (brackets && *at == ']'));
         opens_members =
             clc_token_among(at, "struct union class") || (opens_members && !strchr(";=*{,", *at));
@@ -73,6 +84,8 @@ static unsigned scan(const char *at)
             uses |= USES_STORED_POINTERS;
         else if (*after == ')')
             uses |= may_be_number(&names, clc_next_token(after)) ? USES_POINTER_CASTS : 0;
+        else if (clc_identifier_length(before) && declared_name(after, !braces))
+            names.list[names.count++ % MAX_POINTER_NAMES] = declared_name(after, !braces);
         else if (is_declaration && clc_identifier_length(after))
             names.list[names.count++ % MAX_POINTER_NAMES] = after;
     }
