@@ -51,6 +51,11 @@ void *clc_address_map_take(struct clc_address_map *map, uint64_t address, uint64
     return value;
 }
 
+bool clc_address_map_overlaps(const struct clc_address_map *map, uint64_t address, uint64_t size)
+{
+    return overlap(map, address, size);
+}
+
 void *clc_address_map_find(const struct clc_address_map *map, uint64_t address)
 {
     const struct clc_address_range *range = overlap(map, address, 1);

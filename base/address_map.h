@@ -23,6 +23,7 @@ struct clc_address_range {
 bool clc_address_map_add(struct clc_address_map *map, uint64_t address, uint64_t size, void *value);
 /* Removes one range that overlaps these bytes, and returns its value; else NULL. */
 void *clc_address_map_take(struct clc_address_map *map, uint64_t address, uint64_t size);
+bool clc_address_map_overlaps(const struct clc_address_map *map, uint64_t address, uint64_t size);
 /* The value of the range that holds this byte, or NULL. */
 void *clc_address_map_find(const struct clc_address_map *map, uint64_t address);
 /* The range that a pointer belongs to: it points into it, or else just past its end. Or NULL. */

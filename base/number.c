@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <locale.h>
 #include <math.h>
+#include <pthread.h>
 #include <stdlib.h>
 
 bool clc_take_decimal(const char **text, uint64_t *number)
@@ -16,14 +17,20 @@ bool clc_take_decimal(const char **text, uint64_t *number)
     return true;
 }
 
+/* The app that we are in may have set another. */
+static locale_t plain;
+
+static void make_locale(void)
+{
+    plain = newlocale(LC_ALL_MASK, "C", NULL);
+}
+
 bool clc_take_double(const char **text, double *number)
 {
-    locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
-    if (!plain)
-        return false;
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, make_locale);
     char *end;
     *number = strtod_l(*text, &end, plain);
-    freelocale(plain);
     bool taken = end != *text && isfinite(*number);
     *text = end;
     return taken;

@@ -98,6 +98,18 @@ void clc_selector_free(struct clc_selector *selector)
     free(selector);
 }
 
+bool clc_name_matches(const char *pattern, const char *name)
+{
+    return strcmp(pattern, name) == 0 || fnmatch(pattern, name, 0) == 0;
+}
+
+bool clc_globs_match(const char *const *globs, const char *name, int flags)
+{
+    while (*globs && fnmatch(*globs, name, flags) != 0)
+        globs++;
+    return *globs;
+}
+
 bool clc_selector_matches(const struct clc_selector *selector, uint64_t id, const char *name,
                           uint64_t ordinal)
 {
@@ -107,7 +119,7 @@ bool clc_selector_matches(const struct clc_selector *selector, uint64_t id, cons
         const struct term *term = &selector->terms[i];
         uint64_t number = term->glob ? ordinal : id;
         if (number >= term->first && number <= term->last &&
-            (!term->glob || fnmatch(term->glob, name, 0) == 0))
+            (!term->glob || clc_name_matches(term->glob, name)))
             return true;
     }
     return false;

@@ -33,10 +33,12 @@ const char *clc_message(const char *format, ...)
 const char *clc_message_errno(const char *format, ...)
 {
     char buffer[128];
-    const char *cause = strerror_r(errno, buffer, sizeof buffer);
+    int error = errno;
+    const char *cause = strerror_r(error, buffer, sizeof buffer);
     va_list arguments;
     va_start(arguments, format);
     const char *text = keep(format, arguments, cause);
     va_end(arguments);
+    errno = error;
     return text;
 }

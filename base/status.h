@@ -3,6 +3,7 @@
 #ifndef CLC_BASE_STATUS_H
 #define CLC_BASE_STATUS_H
 
+#include <errno.h>
 #include <stdbool.h>
 
 enum clc_code {
@@ -11,8 +12,9 @@ enum clc_code {
     CLC_NOT_FOUND,   /* no such file, record or device */
     CLC_DAMAGED,     /* a capture fails a check; the message names the file */
     CLC_UNSUPPORTED, /* well formed, but beyond this version, device or a stated limit */
-    CLC_SYSTEM,      /* the operating system refused: disk, memory, permission */
+    CLC_SYSTEM,      /* the operating system refused: disk, permission */
     CLC_RUNTIME,     /* a compute runtime refused */
+    CLC_NO_MEMORY,
 };
 
 typedef struct {
@@ -26,18 +28,25 @@ typedef struct {
 
 /* Formats into the per-thread buffer. An argument may be the previous message, to add context. */
 const char *clc_message(const char *format, ...) CLC_PRINTF(1, 2);
-/* The same, followed by ": " and the text of errno. */
+/* The same, followed by ": " and the text of errno, which it leaves as it is. */
 const char *clc_message_errno(const char *format, ...) CLC_PRINTF(1, 2);
 
 /* Macros, so that the static analyser sees which code a path returns. */
 #define clc_ok() ((clc_status){CLC_OK, ""})
 #define clc_fail(code, ...) ((clc_status){(code), clc_message(__VA_ARGS__)})
-#define clc_fail_errno(...) ((clc_status){CLC_SYSTEM, clc_message_errno(__VA_ARGS__)})
-#define clc_no_memory() ((clc_status){CLC_SYSTEM, "out of memory"})
+#define clc_fail_errno(...)                                                                        \
+    ((clc_status){errno == ENOMEM ? CLC_NO_MEMORY : CLC_SYSTEM, clc_message_errno(__VA_ARGS__)})
+#define clc_no_memory() ((clc_status){CLC_NO_MEMORY, "out of memory"})
 
 static inline bool clc_failed(clc_status status)
 {
     return status.code != CLC_OK;
+}
+
+/* The machine is at fault, not the capture or the request. */
+static inline bool clc_system_failed(clc_status status)
+{
+    return status.code == CLC_SYSTEM || status.code == CLC_NO_MEMORY;
 }
 
 /* Says at the call site that a failure changes nothing there. */

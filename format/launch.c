@@ -1,7 +1,5 @@
 #include "format/launch.h"
 
-#include "base/selector.h"
-
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -199,7 +197,7 @@ struct clc_prospect clc_launch_prospect(struct clc_reader *reader, struct clc_la
         prospect.recomputed |= view->memory[i].allocation.kind != CLC_ALLOCATION_PIPE &&
                                !clc_content_stored(&view->memory[i].before.content);
     if (!clc_api_facts(view->launch.domain)->replays_launches)
-        prospect.reason = or_else(prospect.reason, "only OpenCL launches can be replayed");
+        prospect.reason = or_else(prospect.reason, "only OpenCL and CUDA launches can be replayed");
     if (prospect.recomputed && !has_calls)
         prospect.reason = or_else(prospect.reason,
                                   "the capture has only the hashes of its inputs; 'clreplay -o' on "
@@ -210,6 +208,14 @@ struct clc_prospect clc_launch_prospect(struct clc_reader *reader, struct clc_la
         prospect = (struct clc_prospect){.reason = prospect.reason};
     prospect.summary = summarize(&view->arena, &prospect);
     return prospect;
+}
+
+bool clc_launch_selected(const struct clc_selector *selector, const struct clc_launch *launch,
+                         const struct clc_kernel *kernel)
+{
+    return clc_selector_matches(selector, launch->id, kernel->name, launch->ordinal) ||
+           (or_else(kernel->symbol, NULL) &&
+            clc_selector_matches(selector, launch->id, kernel->symbol, launch->ordinal));
 }
 
 bool clc_launch_left_out(struct clc_reader *reader, const struct clc_launch_view *view)
@@ -225,7 +231,7 @@ bool clc_launch_left_out(struct clc_reader *reader, const struct clc_launch_view
     struct clc_selector *selector = NULL;
     bool chosen = !*process->selection ||
                   clc_failed(clc_selector_parse(process->selection, &selector)) ||
-                  clc_selector_matches(selector, launch->id, view->kernel.name, launch->ordinal);
+                  clc_launch_selected(selector, launch, &view->kernel);
     clc_selector_free(selector);
     return !chosen;
 }

@@ -3,6 +3,7 @@
 #ifndef CLC_FORMAT_LAUNCH_H
 #define CLC_FORMAT_LAUNCH_H
 
+#include "base/selector.h"
 #include "format/stream/reader.h"
 
 #define CLC_MAX_LAUNCH_ALLOCATIONS 100000
@@ -57,6 +58,10 @@ struct clc_prospect clc_launch_prospect(struct clc_reader *reader, struct clc_la
 /* Whether the user had capture leave its memory out: by a selection, a pause or --memory none. A
  * brief view is enough. */
 bool clc_launch_left_out(struct clc_reader *reader, const struct clc_launch_view *view);
+
+/* By its id, or by its kernel's name or symbol. */
+bool clc_launch_selected(const struct clc_selector *selector, const struct clc_launch *launch,
+                         const struct clc_kernel *kernel);
 
 /* NULL where the launch does not reach that allocation, as for id 0. */
 const struct clc_launch_memory *clc_launch_memory(const struct clc_launch_view *view,

@@ -41,7 +41,7 @@ static bool is_new(struct verifier *verifier, struct clc_hash hash, uint64_t det
 /* Turns damage into a report. Other failures go to the caller. */
 static clc_status report(struct verifier *verifier, clc_status status)
 {
-    if (!clc_failed(status) || status.code == CLC_SYSTEM)
+    if (!clc_failed(status) || clc_system_failed(status))
         return status;
     if (!is_new(verifier, clc_hash_bytes(status.message, strlen(status.message)), 0))
         return clc_ok();

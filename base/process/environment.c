@@ -1,6 +1,7 @@
 #include "base/process/environment.h"
 
 #include "base/number.h"
+#include "base/selector.h"
 #include "base/status.h"
 
 #include <errno.h>
@@ -14,57 +15,50 @@ static const char *const rank_variables[] = {
 };
 
 /* A vendor's prefix alone is too wide: INTEL_LICENSE_FILE and NVIDIA_API_KEY are not ours. */
-static const char *const kept[] = {
-    "OCL_*",
-    "OPENCL_*",
-    "CL_CONFIG_*",
-    "CL_CONTEXT_*",
-    "CL_LOG_ERRORS",
-    "POCL_*",
-    "OCLGRIND_*",
-    "RUSTICL_*",
-    "CLOVER_*",
-    "CLVK_*",
-    "PYOPENCL_*",
-    "AMD_OCL_*",
-    "GPU_MAX_*",
-    "GPU_FORCE_*",
-    "GPU_SINGLE_ALLOC_PERCENT",
-    "GPU_USE_SYNC_OBJECTS",
-    "GPU_DEVICE_ORDINAL",
-    "HSA_*",
-    "ROC_*",
-    "ROCR_VISIBLE_DEVICES",
-    "CUDA_VISIBLE_DEVICES",
-    "CUDA_DEVICE_ORDER",
-    "CUDA_CACHE_*",
-    "IGC_*",
-    "NEO_CACHE_*",
-    "NEOReadDebugKeys",
-    "OverrideDefaultFP64Settings",
-    "ZE_*",
-    "ONEAPI_DEVICE_SELECTOR",
-    "OMP_*",
-    "LIBOMPTARGET_*",
-};
+static const char *const kept[] = {"OCL_*",
+                                   "OPENCL_*",
+                                   "CL_CONFIG_*",
+                                   "CL_CONTEXT_*",
+                                   "CL_LOG_ERRORS",
+                                   "POCL_*",
+                                   "OCLGRIND_*",
+                                   "RUSTICL_*",
+                                   "CLOVER_*",
+                                   "CLVK_*",
+                                   "PYOPENCL_*",
+                                   "AMD_OCL_*",
+                                   "GPU_MAX_*",
+                                   "GPU_FORCE_*",
+                                   "GPU_SINGLE_ALLOC_PERCENT",
+                                   "GPU_USE_SYNC_OBJECTS",
+                                   "GPU_DEVICE_ORDINAL",
+                                   "HSA_*",
+                                   "ROC_*",
+                                   "ROCR_VISIBLE_DEVICES",
+                                   "CUDA_VISIBLE_DEVICES",
+                                   "CUDA_DEVICE_ORDER",
+                                   "CUDA_CACHE_*",
+                                   "CUDA_MODULE_*",
+                                   "CUDA_LAUNCH_BLOCKING",
+                                   "IGC_*",
+                                   "NEO_CACHE_*",
+                                   "NEOReadDebugKeys",
+                                   "OverrideDefaultFP64Settings",
+                                   "ZE_*",
+                                   "ONEAPI_DEVICE_SELECTOR",
+                                   "OMP_*",
+                                   "LIBOMPTARGET_*",
+                                   NULL};
 
-static const char *const secret[] = {"*TOKEN*", "*SECRET*", "*PASS*",   "*KEY",    "*KEY_*",
-                                     "*AUTH*",  "*CRED*",   "*LICENS*", "*COOKIE*"};
-
-static bool matches_any(const char *name, const char *const *globs, size_t count, int flags)
-{
-    for (size_t i = 0; i < count; i++)
-        if (fnmatch(globs[i], name, flags) == 0)
-            return true;
-    return false;
-}
+static const char *const secret[] = {"*TOKEN*", "*SECRET*", "*PASS*",   "*KEY",     "*KEY_*",
+                                     "*AUTH*",  "*CRED*",   "*LICENS*", "*COOKIE*", NULL};
 
 bool clc_environment_starts_ranks(void)
 {
-    static const char *const starters[] = {"mpirun",  "mpirun.*",       "mpiexec", "mpiexec.*",
-                                           "orterun", "orted",          "prterun", "prte",
-                                           "prted",   "hydra_pmi_proxy"};
-    return matches_any(program_invocation_short_name, starters, CLC_COUNT(starters), 0);
+    static const char *const starters[] = {"mpirun",  "mpirun.*",        "mpiexec", "mpiexec.*",
+                                           "orterun", "orted",           "prterun", "prte",
+                                           "prted",   "hydra_pmi_proxy", NULL};
+    return clc_globs_match(starters, program_invocation_short_name, 0);
 }
 
 bool clc_environment_matters(const char *entry)
@@ -75,8 +69,7 @@ bool clc_environment_matters(const char *entry)
         return false;
     memcpy(name, entry, size);
     name[size] = '\0';
-    return matches_any(name, kept, CLC_COUNT(kept), 0) &&
-           !matches_any(name, secret, CLC_COUNT(secret), FNM_CASEFOLD);
+    return clc_globs_match(kept, name, 0) && !clc_globs_match(secret, name, FNM_CASEFOLD);
 }
 
 const char *clc_environment_first_set(const char *const *names, size_t count)

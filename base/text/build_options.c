@@ -68,6 +68,14 @@ char *clc_build_option_definition(const struct clc_build_option *option, char se
     return value;
 }
 
+char *clc_build_option_next_value(const char **options, char letter, struct clc_arena *arena)
+{
+    for (struct clc_build_option option; clc_build_option_next(options, &option);)
+        if (option.letter == letter)
+            return clc_build_option_value(&option, arena);
+    return NULL;
+}
+
 void clc_build_options_without_folders(const char *options, struct clc_buffer *out)
 {
     for (struct clc_build_option option; clc_build_option_next(&options, &option);)

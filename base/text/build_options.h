@@ -20,6 +20,8 @@ char *clc_build_option_value(const struct clc_build_option *option, struct clc_a
 /* What a -D means: the name, `separator` (' ' for #define, '=' for an argument), and the body. */
 char *clc_build_option_definition(const struct clc_build_option *option, char separator,
                                   struct clc_arena *arena);
+/* Moves `options` past the next option with this letter, and returns its value; else NULL. */
+char *clc_build_option_next_value(const char **options, char letter, struct clc_arena *arena);
 /* Appends the options less their -I, whose folders were another machine's. */
 void clc_build_options_without_folders(const char *options, struct clc_buffer *out);
 

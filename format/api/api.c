@@ -5,11 +5,13 @@
 #include <string.h>
 
 #ifdef CLC_HAVE_LEVEL_ZERO
+#include "generated/cuda.h"
 #include "generated/level_zero.h"
 #endif
 
 static const struct clc_api *const apis[] = {
     &clc_opencl,
+    &clc_cuda,
 #ifdef CLC_HAVE_LEVEL_ZERO
     &clc_level_zero,
 #endif

@@ -7,6 +7,7 @@
 
 #include "base/buffer.h"
 #include "base/settings.h"
+#include "base/spans.h"
 #include "format/store/content.h"
 
 /* These numbers are on disk: never change or reuse one. */
@@ -204,6 +205,7 @@ struct clc_kernel {
     size_t parameter_count;
     struct clc_kernel_limits *limits;
     size_t limit_count;
+    const char *symbol; /* as its module has it, where that is not `name`; else "" */
 };
 
 /* Unused dimensions are 1. An image that is its own allocation is saved without padding, and its
@@ -291,11 +293,9 @@ struct clc_launch {
     uint64_t default_queue; /* the device-side queue that it may enqueue to */
     const char **ranges;    /* the marker ranges that were open at the enqueue */
     size_t range_count;
-    uint64_t namesakes; /* in an excerpt: how many launches of this name its run had */
-};
-
-struct clc_span {
-    uint64_t offset, size;
+    uint64_t namesakes;     /* in an excerpt: how many launches of this name its run had */
+    uint64_t shared_memory; /* the dynamic bytes that a CUDA launch asks for */
+    bool unseen; /* it may write memory that the host reads with no call, and no capture holds */
 };
 
 /* Bytes of an input that a copy for sharing replaced with zeros. Where `content` has a size, they
@@ -416,6 +416,8 @@ struct clc_result {
     const char *reason;         /* why it is, or "" */
     struct clc_piece *pieces;   /* in order, and none overlaps another */
     size_t piece_count;
+    /* Of a read by rows: the origin in the app's memory, and the pitches; 0 where it is packed. */
+    uint64_t host_layout[3];
 };
 
 #endif

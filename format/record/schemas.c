@@ -173,6 +173,7 @@ static const struct clc_field kernel_fields[] = {
     FIELD(3, attributes, STRING),
     FIELD_STRUCTS(4, parameters, parameter_count, kernel_parameter_schema),
     FIELD_STRUCTS(5, limits, limit_count, limits_schema),
+    FIELD(6, symbol, STRING),
 };
 SCHEMA(kernel, .keyed = true);
 #undef RECORD
@@ -251,6 +252,8 @@ static const struct clc_field launch_fields[] = {
     FIELD_LIST(25, ranges, range_count, STRING),
     FIELD(26, namesakes, U64),
     FIELD(27, guessed_count, U64),
+    FIELD(28, shared_memory, U64),
+    FIELD(29, unseen, BOOL),
 };
 SCHEMA(launch, .keyed = true, .valid = launch_is_valid);
 #undef RECORD
@@ -366,6 +369,9 @@ static const struct clc_field result_fields[] = {
     FIELD(5, content, CONTENT),
     FIELD(6, reason, STRING),
     FIELD_STRUCTS(7, pieces, piece_count, piece_schema),
+    FIELD(8, host_layout[0], U64),
+    FIELD(9, host_layout[1], U64),
+    FIELD(10, host_layout[2], U64),
 };
 SCHEMA(result, .keyed = true, .valid = result_is_valid);
 #undef RECORD

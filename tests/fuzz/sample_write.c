@@ -64,8 +64,9 @@ static void write_objects(struct clc_writer *writer, struct clc_log *log)
     must(
         clc_log_record(log, CLC_RECORD_DEVICE, 1, &(struct clc_device){.id = DEVICE, .name = "d"}));
     must(clc_log_record(log, CLC_RECORD_BUILD, 1, &build));
-    must(clc_log_record(log, CLC_RECORD_KERNEL, 1,
-                        &(struct clc_kernel){KERNEL, BUILD, "k", "", parameters, 2, NULL, 0}));
+    must(clc_log_record(
+        log, CLC_RECORD_KERNEL, 1,
+        &(struct clc_kernel){KERNEL, BUILD, "k", "", parameters, .parameter_count = 2}));
     must(clc_log_record(log, CLC_RECORD_ALLOCATION, 1,
                         &(struct clc_allocation){.id = LARGE, .size = sizeof(large)}));
     must(clc_log_record(log, CLC_RECORD_ALLOCATION, 1,

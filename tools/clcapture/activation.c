@@ -1,5 +1,6 @@
 #include "tools/clcapture/activation.h"
 
+#include "tools/clcapture/cuda.h"
 #include "tools/common/installation.h"
 
 #include <libgen.h>
@@ -7,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum place {
+enum end {
     FIRST,
     LAST
 };
@@ -26,7 +27,7 @@ static clc_status set(const char *variable, const char *value, bool replace)
     return setenv(variable, value, replace) == 0 ? clc_ok() : clc_no_memory();
 }
 
-static clc_status add(const char *variable, const char *item, enum place place)
+static clc_status add(const char *variable, const char *item, enum end end)
 {
     const char *old = getenv(variable);
     if (!old || !*old)
@@ -34,7 +35,7 @@ static clc_status add(const char *variable, const char *item, enum place place)
     if (lists(old, item))
         return clc_ok();
     char *list;
-    if (asprintf(&list, "%s:%s", place == FIRST ? item : old, place == FIRST ? old : item) < 0)
+    if (asprintf(&list, "%s:%s", end == FIRST ? item : old, end == FIRST ? old : item) < 0)
         return clc_no_memory();
     clc_status status = set(variable, list, true);
     free(list);
@@ -99,6 +100,11 @@ clc_status activate(const struct clc_settings *settings, bool newer_loader)
         CLC_TRY(add("OPENCL_LAYERS", library, LAST));
         CLC_TRY(newer_loader ? preload(CLC_LIBRARY_FOLDER "/libclcapture-opencl.so")
                              : add("LD_LIBRARY_PATH", stand_in, FIRST));
+    }
+    if (wants(settings, CLC_DOMAIN_CUDA)) {
+        CLC_TRY(cuda_stand_in_folder(stand_in));
+        if (*stand_in)
+            CLC_TRY(add("LD_LIBRARY_PATH", stand_in, FIRST));
     }
 #ifdef CLC_HAVE_LEVEL_ZERO
     if (wants(settings, CLC_DOMAIN_LEVEL_ZERO))

@@ -50,6 +50,16 @@ static const char *opencl_reason(struct clc_bytes file, mode_t mode)
         "system's loader)";
 }
 
+static const char *cuda_reason(struct clc_bytes file, mode_t mode)
+{
+    (void)mode;
+    if (!mentions(file, "libcuda"))
+        return NULL;
+    return "uses CUDA, but no call was seen: this machine has no NVIDIA driver; or the app loads "
+           "libcuda.so.1 by an RPATH or a fixed path; or a wrapper dropped LD_LIBRARY_PATH (put "
+           "clcapture inside the wrapper)";
+}
+
 static const char *reason_for(const char *word, reason_finder *find)
 {
     char path[PATH_MAX];
@@ -92,22 +102,25 @@ void explain_unseen_source(const struct clc_settings *settings, const char *cons
 void explain_unseen(const struct clc_settings *settings, const char *const *command)
 {
     if (settings->process_fraction < 1) {
-        clc_print_warning(
-            "nothing was recorded: no process that --process-fraction %g chose called OpenCL",
-            settings->process_fraction);
+        clc_print_warning("nothing was recorded: no process that --process-fraction %g chose "
+                          "called OpenCL or CUDA",
+                          settings->process_fraction);
         return;
     }
-    bool opencl = settings->apis >> CLC_DOMAIN_OPENCL & 1;
-    bool openmp = settings->apis >> CLC_DOMAIN_OPENMP & 1;
-    if ((openmp && explain("nothing", command, openmp_reason)) ||
-        (opencl && explain("nothing", command, opencl_reason)))
-        return;
-    if (!opencl) {
+    static reason_finder *const finders[CLC_DOMAIN_COUNT] = {[CLC_DOMAIN_OPENCL] = opencl_reason,
+                                                             [CLC_DOMAIN_OPENMP] = openmp_reason,
+                                                             [CLC_DOMAIN_CUDA] = cuda_reason};
+    for (unsigned domain = 0; domain < CLC_DOMAIN_COUNT; domain++)
+        if (finders[domain] && settings->apis >> domain & 1 &&
+            explain("nothing", command, finders[domain]))
+            return;
+    if (!(settings->apis >> CLC_DOMAIN_OPENCL & 1)) {
         clc_print_warning("nothing was recorded: the app called none of the APIs that --api names");
         return;
     }
-    clc_print_warning("nothing was recorded: %s never called OpenCL. Check that its OpenCL path is "
-                      "switched on, and that no wrapper clears the environment; 'clinspect doctor' "
-                      "checks this machine",
-                      command[0]);
+    clc_print_warning(
+        "nothing was recorded: %s never called OpenCL or CUDA. Check that its GPU path is "
+        "switched on, and that no wrapper clears the environment; 'clinspect doctor' "
+        "checks this machine",
+        command[0]);
 }

@@ -1,7 +1,7 @@
-#include "format/source/declarations.h"
+#include "base/source/declarations.h"
 
-#include "format/source/preprocess.h"
-#include "format/source/text.h"
+#include "base/source/preprocess.h"
+#include "base/source/text.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
-#include "format/source/condition.h"
+#include "base/source/condition.h"
 
-#include "format/source/text.h"
+#include "base/source/text.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -1,6 +1,5 @@
-/* From a build's record to its tree. */
-#include "format/source/text.h"
-#include "format/source/tree.h"
+#include "analysis/source/load.h"
+#include "base/source/text.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
-#include "format/source/predefined.h"
+#include "base/source/predefined.h"
 
-#include "format/source/text.h"
+#include "base/source/text.h"
 
 #include <ctype.h>
 #include <string.h>

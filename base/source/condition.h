@@ -1,8 +1,8 @@
 /* Evaluates the condition of an #if, of which some parts may be unknown. Any thread. */
-#ifndef CLC_FORMAT_SOURCE_CONDITION_H
-#define CLC_FORMAT_SOURCE_CONDITION_H
+#ifndef CLC_BASE_SOURCE_CONDITION_H
+#define CLC_BASE_SOURCE_CONDITION_H
 
-#include "format/source/macros.h"
+#include "base/source/macros.h"
 
 /* `text` has its macros expanded; `defined` says whether a name that is left in it is a macro.
  * What cannot be understood is CLC_MAYBE. */

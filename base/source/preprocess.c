@@ -1,9 +1,9 @@
-#include "format/source/preprocess.h"
+#include "base/source/preprocess.h"
 
-#include "format/source/condition.h"
-#include "format/source/predefined.h"
-#include "format/source/search.h"
-#include "format/source/text.h"
+#include "base/source/condition.h"
+#include "base/source/predefined.h"
+#include "base/source/search.h"
+#include "base/source/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -322,7 +322,8 @@ static bool mentions(const struct clc_tree *tree, const char *word)
 clc_status clc_tree_preprocess(struct clc_tree *tree, struct clc_preprocessing wanted)
 {
     struct clc_arena arena = {0};
-    struct walk walk = {.tree = tree, .wanted = wanted, .pool = {&arena}, .macros = {&walk.pool}};
+    struct walk walk = {
+        .tree = tree, .wanted = wanted, .pool = {.arena = &arena}, .macros = {&walk.pool}};
     clc_macros_take_options(&walk.macros, tree->options, CLC_YES);
     walk.keeps_lines =
         wanted.flat && (mentions(tree, "__LINE__") || mentions(tree, "__builtin_LINE"));

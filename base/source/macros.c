@@ -1,7 +1,7 @@
-#include "format/source/macros.h"
+#include "base/source/macros.h"
 
-#include "format/source/options.h"
-#include "format/source/text.h"
+#include "base/source/text.h"
+#include "base/text/build_options.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -56,8 +56,12 @@ struct clc_macro *clc_macro_set(struct clc_macros *macros, const char *text, enu
 
 void clc_macros_take_options(struct clc_macros *macros, const char *options, enum clc_truth defined)
 {
-    for (const char *value; (value = clc_option_next_value(&options, 'D', macros->pool->arena));)
-        clc_macro_set(macros, clc_option_as_definition(value, macros->pool), defined);
+    for (struct clc_build_option option; clc_build_option_next(&options, &option);)
+        if (option.letter == 'D')
+            clc_macro_set(macros,
+                          clc_pool_checked(macros->pool, clc_build_option_definition(
+                                                             &option, ' ', macros->pool->arena)),
+                          defined);
 }
 
 static bool spend(struct expansion *expansion, size_t work)

@@ -1,9 +1,9 @@
 /* Expands macros where it may be unknown which definition holds, as after `#ifdef __NVPTX__`.
  * Zero it and set the pool. It keeps the texts that it is given. One thread at a time. */
-#ifndef CLC_FORMAT_SOURCE_MACROS_H
-#define CLC_FORMAT_SOURCE_MACROS_H
+#ifndef CLC_BASE_SOURCE_MACROS_H
+#define CLC_BASE_SOURCE_MACROS_H
 
-#include "format/source/pool.h"
+#include "base/source/pool.h"
 
 /* In this order, "and" is the lesser of two, "or" the greater, and "not" is CLC_YES less one. */
 enum clc_truth {

@@ -1,7 +1,7 @@
-#include "format/source/search.h"
+#include "base/source/search.h"
 
-#include "format/source/macros.h"
-#include "format/source/text.h"
+#include "base/source/macros.h"
+#include "base/source/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -163,7 +163,8 @@ void clc_tree_scan(struct clc_tree *tree, void (*look)(void *context, const stru
                    void *context)
 {
     struct clc_arena arena = {0};
-    struct scan scan = {.pool = {&arena}, .macros = {&scan.pool}, .look = look, .context = context};
+    struct scan scan = {
+        .pool = {.arena = &arena}, .macros = {&scan.pool}, .look = look, .context = context};
     clc_macros_take_options(&scan.macros, tree->options, CLC_MAYBE);
     for (struct clc_tree_file *file = &tree->source; file && !tree->trouble; file = file->next) {
         scan_file(&scan, file);

@@ -1,10 +1,9 @@
-#include "format/source/tree.h"
+#include "base/source/tree.h"
 
 #include "base/file.h"
-#include "format/source/options.h"
-#include "format/source/text.h"
+#include "base/source/text.h"
+#include "base/text/build_options.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -44,14 +43,14 @@ const char *clc_path_folder(struct clc_pool *pool, const char *path)
 void clc_tree_start(struct clc_tree *tree, struct clc_arena *arena, const char *source,
                     const char *options, const char *root, const char *directory)
 {
-    *tree = (struct clc_tree){.pool = {arena}, .source = {.text = source, .identity = ""}};
+    *tree = (struct clc_tree){.pool = {.arena = arena}, .source = {.text = source, .identity = ""}};
     struct clc_pool *pool = &tree->pool;
     tree->root = root;
     tree->directory = clc_path_join(pool, root, directory);
     struct clc_buffer list = {0};
-    clc_options_without_folders(options, &list);
+    clc_build_options_without_folders(options, &list);
     tree->options = clc_pool_take(pool, &list);
-    for (const char *folder; (folder = clc_option_next_value(&options, 'I', arena));) {
+    for (const char *folder; (folder = clc_build_option_next_value(&options, 'I', arena));) {
         folder = clc_path_join(pool, *folder == '/' ? root : tree->directory, folder);
         clc_buffer_append(&list, (const void *)&folder, sizeof folder);
     }
@@ -129,95 +128,4 @@ bool clc_tree_read(struct clc_tree *tree, const char *path, struct clc_tree_file
     clc_buffer_free(&text);
     free(real);
     return code == CLC_OK;
-}
-
-const char *clc_tree_way_to(struct clc_tree *tree, const char *folder)
-{
-    struct clc_pool *pool = &tree->pool;
-    const char *from = tree->directory, *way = "";
-    size_t length;
-    while (length = strlen(from),
-           length > 1 && (strncmp(from, folder, length) != 0 || !strchr("/", folder[length]))) {
-        from = clc_path_folder(pool, from);
-        way = clc_pool_printf(pool, "../%s", way);
-    }
-    folder += length + (folder[length] == '/');
-    return clc_pool_printf(pool, "%s%s", way, *folder ? folder : ".");
-}
-
-void clc_tree_labelled(const struct clc_tree_file *file, struct clc_buffer *out)
-{
-    const char *label = file->origin ? file->origin : file->identity;
-    if (*label) {
-        clc_buffer_printf(out, "#line 1 \"");
-        for (const unsigned char *at = (const unsigned char *)label; *at; at++)
-            clc_buffer_printf(out, *at < ' ' || strchr("\"\\?", *at) ? "\\%03o" : "%c", *at);
-        clc_buffer_printf(out, "\"\n");
-    }
-    clc_buffer_append(out, file->text, strlen(file->text));
-}
-
-/* Makes each folder that a name passes through, also one that ".." leaves again. */
-static void make_folders(struct clc_pool *pool, const char *root, const char *folder,
-                         const char *name)
-{
-    const char *way = clc_pool_printf(pool, "%s/%s", folder, name);
-    for (const char *slash = way; *slash && (slash = strchr(slash + 1, '/'));) {
-        const char *step = clc_path_join(pool, clc_pool_copy(pool, way, (size_t)(slash - way)), "");
-        (void)mkdir(clc_pool_printf(pool, "%s%s", root, step), 0700);
-    }
-}
-
-/* A file with several paths stays one file, which is how `#pragma once` knows it. */
-static clc_status write_file(struct clc_pool *pool, const struct clc_tree_file *file,
-                             const char *path, struct clc_names **written)
-{
-    const char *first = clc_name_find(*written, file->identity, strlen(file->identity));
-    if (first && *file->identity)
-        return symlink(first, path) == 0 ? clc_ok() : clc_fail_errno("cannot create %s", path);
-    clc_name_add(pool, written, file->identity, strlen(file->identity), path);
-    struct clc_buffer text = {0};
-    clc_tree_labelled(file, &text);
-    pool->failed |= text.failed;
-    int out = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-    clc_status status = out >= 0 && clc_write_at(out, text.data, text.size, 0)
-                            ? clc_ok()
-                            : clc_fail_errno("cannot write %s", path);
-    clc_file_close(out);
-    clc_buffer_free(&text);
-    return status;
-}
-
-clc_status clc_tree_write(struct clc_tree *tree, const char *root)
-{
-    struct clc_pool *pool = &tree->pool;
-    struct clc_names *written = NULL;
-    make_folders(pool, root, tree->directory, "");
-    for (const struct clc_tree_file *file = tree->source.next; file; file = file->next) {
-        for (const struct clc_spelling *way = file->spellings; way; way = way->next)
-            make_folders(pool, root, way->folder, way->name);
-        CLC_TRY(write_file(pool, file, clc_pool_printf(pool, "%s%s", root, file->path), &written));
-    }
-    return clc_pool_status(pool);
-}
-
-clc_status clc_tree_store(struct clc_tree *tree, struct clc_writer *writer, struct clc_build *build)
-{
-    size_t count = 0;
-    for (const struct clc_tree_file *file = tree->source.next; file; file = file->next)
-        for (const struct clc_spelling *way = file->spellings; way; way = way->next)
-            count++;
-    build->includes = clc_pool_new(&tree->pool, count, sizeof *build->includes);
-    build->include_count = 0;
-    build->folders = tree->folders;
-    build->folder_count = count ? tree->folder_count : 0;
-    CLC_TRY(clc_pool_status(&tree->pool));
-    for (const struct clc_tree_file *file = tree->source.next; file; file = file->next) {
-        struct clc_text text;
-        CLC_TRY(clc_writer_text(writer, file->text, strlen(file->text), &text));
-        for (const struct clc_spelling *way = file->spellings; way; way = way->next)
-            build->includes[build->include_count++] = (struct clc_include){
-                .name = way->name, .folder = way->folder, .path = file->identity, .text = text};
-    }
-    return clc_ok();
 }

@@ -1,7 +1,7 @@
 /* Moves a tree to folders whose names say nothing of the machine that it came from. A folder keeps
  * its name only where a directive spells it. */
-#include "format/source/text.h"
-#include "format/source/tree.h"
+#include "analysis/source/load.h"
+#include "base/source/text.h"
 
 #include <ctype.h>
 #include <limits.h>

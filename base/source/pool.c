@@ -1,4 +1,4 @@
-#include "format/source/pool.h"
+#include "base/source/pool.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -19,11 +19,15 @@ void *clc_pool_new(struct clc_pool *pool, size_t count, size_t item_size)
     return memory;
 }
 
+const char *clc_pool_checked(struct clc_pool *pool, const char *text)
+{
+    pool->failed |= !text;
+    return text ? text : "";
+}
+
 const char *clc_pool_copy(struct clc_pool *pool, const char *text, size_t length)
 {
-    const char *copy = clc_arena_copy(pool->arena, text, length);
-    pool->failed |= !copy;
-    return copy ? copy : "";
+    return clc_pool_checked(pool, clc_arena_copy(pool->arena, text, length));
 }
 
 const char *clc_pool_printf(struct clc_pool *pool, const char *format, ...)

@@ -1,4 +1,4 @@
-#include "analysis/share/spans.h"
+#include "base/spans.h"
 
 static uint64_t end_of(const struct clc_span *span)
 {

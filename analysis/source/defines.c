@@ -1,7 +1,7 @@
-#include "format/source/defines.h"
+#include "analysis/source/defines.h"
 
-#include "format/source/options.h"
-#include "format/source/text.h"
+#include "base/source/text.h"
+#include "base/text/build_options.h"
 
 #include <string.h>
 
@@ -28,18 +28,12 @@ static const char *withdraw_from_text(struct clc_pool *pool, const struct clc_na
     return clc_pool_take(pool, &out);
 }
 
-static void withdraw_from_options(const struct clc_names *names, const char *options,
-                                  struct clc_buffer *out)
+static void withdraw_from_options(struct clc_pool *pool, const struct clc_names *names,
+                                  const char *options, struct clc_buffer *out)
 {
-    for (const char *end; *(options += strspn(options, SPACES)); options = end) {
-        const char *sign = options + (*options == '"');
-        bool is_define = strncmp(sign, "-D", 2) == 0;
-        const char *name = is_define ? sign + 2 + strspn(sign + 2, SPACES) : options;
-        end = sign > options ? options : name;
-        end += clc_option_word_length(end);
-        if (!is_define || !is_listed(names, name + (*name == '"')))
-            clc_buffer_printf(out, "%s%.*s", out->size ? " " : "", (int)(end - options), options);
-    }
+    for (struct clc_build_option option; clc_build_option_next(&options, &option);)
+        if (option.letter != 'D' || !is_listed(names, clc_build_option_value(&option, pool->arena)))
+            clc_buffer_printf(out, "%s%.*s", out->size ? " " : "", (int)option.length, option.text);
 }
 
 clc_status clc_tree_define(struct clc_tree *tree, const char *const *defines, size_t count)
@@ -60,7 +54,7 @@ clc_status clc_tree_define(struct clc_tree *tree, const char *const *defines, si
     for (struct clc_tree_file *file = tree->source.next; file; file = file->next)
         file->text = withdraw_from_text(pool, names, file->text);
     struct clc_buffer options = {0}, lines = {0};
-    withdraw_from_options(names, tree->options, &options);
+    withdraw_from_options(pool, names, tree->options, &options);
     for (size_t i = 0; i < count; i++) {
         const char *define = defines[i];
         int length = (int)clc_identifier_length(define);
@@ -104,7 +98,7 @@ bool clc_tree_may_use(const struct clc_tree *tree, const char *name)
 {
     struct use use = {.name = name, .length = clc_identifier_length(name)};
     const char *options = tree->options;
-    for (const char *at; (at = clc_option_next_value(&options, 'D', tree->pool.arena));)
+    for (const char *at; (at = clc_build_option_next_value(&options, 'D', tree->pool.arena));)
         for (at += clc_identifier_length(at); *at; at += strcspn(at, "\""), at += *at != '\0')
             find_use(&use, at, at + strcspn(at, "\""));
     for (const struct clc_tree_file *file = &tree->source; file; file = file->next) {

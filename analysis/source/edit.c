@@ -1,8 +1,9 @@
 /* Lays a user's source, headers and options over a recorded tree. A file of the user's takes the
  * place of the one that its directive would have found, or else goes where that will find it. */
-#include "format/source/defines.h"
-#include "format/source/options.h"
-#include "format/source/search.h"
+#include "analysis/source/defines.h"
+#include "analysis/source/load.h"
+#include "base/source/search.h"
+#include "base/text/build_options.h"
 
 #include <string.h>
 
@@ -78,7 +79,8 @@ static void look(void *context, const struct clc_wanted *wanted)
     if (from->origin)
         own = read_file(overlay, clc_path_folder(pool, from->origin), wanted->name);
     const char *options = !count || overlay->options_win ? overlay->options : "";
-    for (const char *folder; !own && (folder = clc_option_next_value(&options, 'I', pool->arena));)
+    for (const char *folder;
+         !own && (folder = clc_build_option_next_value(&options, 'I', pool->arena));)
         own = read_file(overlay, folder, wanted->name);
     if (!own && !count && from->origin)
         own = read_file(overlay, ".", wanted->name);
@@ -102,7 +104,7 @@ clc_status clc_tree_edit(struct clc_tree *tree, const struct clc_source_edits *e
     const char *first = edits->options ? edits->options : tree->options;
     overlay.options = clc_pool_printf(pool, "%s%s%s", first, *first && *added ? " " : "", added);
     struct clc_buffer options = {0};
-    clc_options_without_folders(overlay.options, &options);
+    clc_build_options_without_folders(overlay.options, &options);
     tree->options = clc_pool_take(pool, &options);
     tree->source.text = edits->source ? edits->source : tree->source.text;
     tree->source.origin = edits->source_path;

@@ -1,4 +1,4 @@
-#include "format/source/text.h"
+#include "base/source/text.h"
 
 #include "base/buffer.h"
 
