@@ -5,6 +5,7 @@
 #   sanitize  the tests labelled `sanitize`, under ASan and UBSan, in build-sanitize/
 #   thread    the tests labelled `thread`, under ThreadSanitizer, in build-thread/
 #   test      every test, in build/
+#   gpu       only if it is named: the CUDA tests on a real GPU, with nvcc
 set -euo pipefail
 
 cd "$(dirname "$0")/.."
@@ -13,8 +14,8 @@ passes=("$@")
 [ $# -gt 0 ] || passes=(lint sanitize thread test)
 for pass in "${passes[@]}"; do
     case $pass in
-    lint | sanitize | thread | test) ;;
-    *) sed -n '2,7s/^# //p' tests/run.sh >&2 && exit 2 ;;
+    lint | sanitize | thread | test | gpu) ;;
+    *) sed -n '2,8s/^# //p' tests/run.sh >&2 && exit 2 ;;
     esac
 done
 
@@ -51,6 +52,7 @@ run_pass() {
     sanitize) run_sanitized sanitize address,undefined ;;
     thread) run_sanitized thread thread ;;
     test) run_tests build ;;
+    gpu) CLC_CUDA=gpu run_tests build -L '^gpu$' && python3 -B tests/e2e/cuda_runtime.py ;;
     esac
 }
 

@@ -208,11 +208,6 @@ CUresult cuEventRecord(CUevent event, CUstream stream)
     return submit(stream, (struct work){run_event, .words = {(uintptr_t)event}});
 }
 
-CUresult cuCtxRecordEvent(CUcontext context, CUevent event)
-{
-    return capturing ? refuse_in_capture() : cuEventRecord(event, NULL);
-}
-
 CUresult cuEventQuery(CUevent event)
 {
     CUresult result = refuse_in_capture();

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #define GRANULE ((size_t)2 << 20)
-#define FIRST_ADDRESS 0x300000000000ULL
+#define FIRST_ADDRESS 0x480000000000ULL
 
 static struct region {
     CUdeviceptr address;
@@ -71,7 +71,7 @@ static CUdeviceptr fresh_address(size_t size, size_t alignment)
     size_t offset = (used + alignment - 1) / alignment * alignment;
     used = offset + size;
     pthread_mutex_unlock(&lock);
-    return FIRST_ADDRESS + ((CUdeviceptr)getpid() % 4096 << 32) + offset;
+    return FIRST_ADDRESS + ((CUdeviceptr)getpid() % 1024 << 32) + offset;
 }
 
 CUresult cuMemAlloc_v2(CUdeviceptr *address, size_t size)

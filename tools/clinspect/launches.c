@@ -3,6 +3,7 @@
 #include "base/text/human.h"
 #include "base/text/json.h"
 #include "tools/clinspect/clinspect.h"
+#include "tools/clinspect/show/show.h"
 #include "tools/common/table.h"
 
 #include <inttypes.h>
@@ -30,6 +31,7 @@ static void print_json(struct clc_json *json, const struct row *row)
     clc_json_string(json, "kernel", row->view->kernel.name);
     if (strcmp(row->name, row->view->kernel.name) != 0)
         clc_json_string(json, "demangled", row->name);
+    print_api_json(json, row->view);
     clc_json_ranges(json, launch->global, launch->local, launch->dimensions);
     clc_json_numbers(json, "offset", launch->offset, launch->dimensions);
     if (clc_launch_duration(row->view, &ns))

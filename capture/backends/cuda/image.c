@@ -3,6 +3,7 @@
 #include <elf.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/param.h>
 
 #define WRAPPER_MAGIC "\xb1\x43\x62\x46"
 #define FATBIN_MAGIC "\x50\xed\x55\xba"
@@ -53,11 +54,6 @@ static bool load_section(struct clc_bytes cubin, size_t index, Elf64_Shdr *secti
            load(cubin, elf.e_shoff + index * sizeof *section, section, sizeof *section);
 }
 
-static size_t larger(size_t a, size_t b)
-{
-    return a > b ? a : b;
-}
-
 /* A cubin does not say how long it is. It mostly ends with its tables of headers. */
 static size_t cubin_size(struct clc_bytes cubin)
 {
@@ -66,11 +62,11 @@ static size_t cubin_size(struct clc_bytes cubin)
     memcpy(&elf, cubin.data, sizeof elf);
     size_t tables = elf.e_phoff + (size_t)elf.e_phnum * elf.e_phentsize, contents = 0;
     for (size_t i = 0; load_section(cubin, i, &section); i++) {
-        tables = larger(tables, elf.e_shoff + (i + 1) * sizeof section);
+        tables = MAX(tables, elf.e_shoff + (i + 1) * sizeof section);
         if (section.sh_type != SHT_NOBITS && section.sh_offset > elf.e_shoff)
-            contents = larger(contents, section.sh_offset + section.sh_size);
+            contents = MAX(contents, section.sh_offset + section.sh_size);
     }
-    return larger(tables, contents);
+    return MAX(tables, contents);
 }
 
 struct clc_bytes image_extent(const void *image)
@@ -148,7 +144,7 @@ static struct clc_bytes next_token(struct clc_bytes *rest)
         while (!end && size < rest->size && rest->data[size] > ' ' &&
                !strchr(signs, rest->data[size]))
             size++;
-        struct clc_bytes token = {rest->data, larger(size, 1)};
+        struct clc_bytes token = {rest->data, MAX(size, 1)};
         *rest = slice(*rest, token.size, rest->size - token.size);
         if (!end && *token.data > ' ')
             return token;

@@ -3,6 +3,7 @@
 #include "format/api/api.h"
 
 #include <dlfcn.h>
+#include <stdio.h>
 
 static CUresult lacking(void)
 {
@@ -29,4 +30,22 @@ clc_status clc_cuda_status(CUresult result, const char *what)
     const char *name = clc_api_enum_name("CUresult", result);
     return name ? clc_fail(CLC_RUNTIME, "cannot %s: %s", what, name)
                 : clc_fail(CLC_RUNTIME, "cannot %s: CUDA error %u", what, result);
+}
+
+void clc_cuda_describe(const struct clc_cuda_driver *driver, CUdevice device,
+                       struct clc_cuda_device *found)
+{
+    int major = 0, minor = 0, multiprocessors = 0, version = 0;
+    *found = (struct clc_cuda_device){0};
+    driver->cuDeviceGetName(found->name, sizeof found->name - 1, device);
+    driver->cuDeviceTotalMem_v2(&found->memory_size, device);
+    driver->cuDeviceGetAttribute(&major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, device);
+    driver->cuDeviceGetAttribute(&minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, device);
+    driver->cuDeviceGetAttribute(&multiprocessors, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT,
+                                 device);
+    driver->cuDriverGetVersion(&version);
+    found->multiprocessors = (uint32_t)multiprocessors;
+    (void)snprintf(found->version, sizeof found->version, "sm_%d%d", major, minor);
+    (void)snprintf(found->driver, sizeof found->driver, "CUDA %d.%d", version / 1000,
+                   version % 1000 / 10);
 }

@@ -20,4 +20,17 @@ void clc_cuda_bind(void *library, struct clc_cuda_driver *driver);
 /* CLC_RUNTIME with "cannot WHAT: CUDA_ERROR_...", unless `result` is CUDA_SUCCESS. */
 CLC_CHECKED clc_status clc_cuda_status(CUresult result, const char *what);
 
+#define CLC_CUDA_VENDOR "NVIDIA Corporation"
+#define CLC_CUDA_PLATFORM "CUDA"
+
+/* A device as both a capture and a replay name it. */
+struct clc_cuda_device {
+    char name[256], version[32], driver[32];
+    uint32_t multiprocessors;
+    size_t memory_size;
+};
+
+void clc_cuda_describe(const struct clc_cuda_driver *driver, CUdevice device,
+                       struct clc_cuda_device *found);
+
 #endif

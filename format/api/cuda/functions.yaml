@@ -73,25 +73,25 @@ functions:
   cuCtxGetDevice_v2: {id: 25, takes: [device: {out: CUdevice}, context]}
   cuCtxSynchronize: {id: 26}
   cuCtxSynchronize_v2: {id: 27, takes: [context]}
-  cuCtxRecordEvent: {id: 28, takes: [context, event]}
-  cuCtxSetLimit: {id: 29, takes: [limit: CUlimit, value: size_t]}
-  cuCtxGetLimit: {id: 30, takes: [value: {out: size_t}, limit: CUlimit]}
-  cuCtxEnablePeerAccess: {id: 31, takes: [context, flags]}
+  cuCtxSetLimit: {id: 28, takes: [limit: CUlimit, value: size_t]}
+  cuCtxGetLimit: {id: 29, takes: [value: {out: size_t}, limit: CUlimit]}
+  cuCtxEnablePeerAccess: {id: 30, takes: [context, flags]}
 
-  cuModuleLoad: {id: 32, takes: [new_module, path: string]}
-  cuModuleLoadData: {id: 33, takes: [new_module, image: const_address]}
-  cuModuleLoadDataEx: {id: 34, takes: [new_module, image: const_address, numJitOptions: unsigned,
+  cuModuleLoad: {id: 31, takes: [new_module, path: string]}
+  cuModuleLoadData: {id: 32, takes: [new_module, image: const_address]}
+  cuModuleLoadDataEx: {id: 33, takes: [new_module, image: const_address, numJitOptions: unsigned,
     jitOptions: {in: CUjit_option, count: numJitOptions, as: CUjit_option *},
     jitOptionValues: addresses]}
-  cuModuleLoadFatBinary: {id: 35, takes: [new_module, image: const_address]}
-  cuModuleUnload: {id: 36, takes: [module: CUmodule]}
-  cuModuleGetFunction: {id: 37, takes: [f: {out: CUfunction}, module: CUmodule, name: string]}
-  cuModuleGetGlobal_v2: {id: 38, takes: [variable, module: CUmodule, name: string]}
-  cuLibraryLoadData: {id: 39,
+  cuModuleLoadFatBinary: {id: 34, takes: [new_module, image: const_address]}
+  cuModuleUnload: {id: 35, takes: [module: CUmodule]}
+  cuModuleGetFunction: {id: 36, takes: [f: {out: CUfunction}, module: CUmodule, name: string]}
+  cuModuleGetGlobal_v2: {id: 37, takes: [variable, module: CUmodule, name: string]}
+  cuLibraryLoadData: {id: 38,
     takes: [library: {out: CUlibrary}, image: const_address, library_options]}
-  cuLibraryLoadFromFile: {id: 40, takes: [library: {out: CUlibrary}, path: string, library_options]}
-  cuLibraryUnload: {id: 41, takes: [library]}
-  cuLibraryGetKernel: {id: 42, takes: [kernel: {out: CUkernel}, library, name: string]}
+  cuLibraryLoadFromFile: {id: 39, takes: [library: {out: CUlibrary}, path: string, library_options]}
+  cuLibraryUnload: {id: 40, takes: [library]}
+  cuLibraryGetKernel: {id: 41, takes: [kernel: {out: CUkernel}, library, name: string]}
+  cuLibraryGetKernelCount: {id: 42, takes: [count: {out: unsigned}, library]}
   cuLibraryEnumerateKernels: {id: 43,
     takes: [kernels: {out: CUkernel, count: count}, count: unsigned, library]}
   cuLibraryGetModule: {id: 44, takes: [new_module, library]}
@@ -235,45 +235,51 @@ functions:
   cuStreamGetCtx: {id: 177, twin: _ptsz, takes: [stream, new_context]}
   cuStreamWaitEvent: {id: 179, twin: _ptsz, takes: [stream, event, flags]}
   cuStreamAddCallback: {id: 181, twin: _ptsz,
-    takes: [stream, callback: CUstreamCallback, userData: address, flags]}
-  cuLaunchHostFunc: {id: 183, twin: _ptsz, takes: [stream, callback: CUhostFn, userData: address]}
-  cuStreamWaitValue32_v2: {id: 185, twin: _ptsz, takes: [stream, pointer, value: unsigned, flags]}
-  cuStreamWaitValue64_v2: {id: 187, twin: _ptsz, takes: [stream, pointer, value: uint64_t, flags]}
+    takes: [stream, callback: CUstreamCallback, userData: address, flags], enqueue: other}
+  cuLaunchHostFunc: {id: 183, twin: _ptsz, takes: [stream, callback: CUhostFn, userData: address],
+    enqueue: other}
+  cuStreamWaitValue32_v2: {id: 185, twin: _ptsz, takes: [stream, pointer, value: unsigned, flags],
+    enqueue: other}
+  cuStreamWaitValue64_v2: {id: 187, twin: _ptsz, takes: [stream, pointer, value: uint64_t, flags],
+    enqueue: other}
   cuStreamWriteValue32_v2: {id: 189, twin: _ptsz, takes: [stream, target, value: unsigned, flags],
     enqueue: {kind: fill, target: dst}}
   cuStreamWriteValue64_v2: {id: 191, twin: _ptsz, takes: [stream, target, value: uint64_t, flags],
     enqueue: {kind: fill, target: dst}}
   cuStreamBatchMemOp_v2: {id: 193, twin: _ptsz,
-    takes: [stream, count: unsigned, operations: memory_operations, flags]}
-  cuStreamBeginCapture_v2: {id: 195, twin: _ptsz, takes: [stream, mode: CUstreamCaptureMode]}
-  cuStreamBeginCaptureToGraph: {id: 197, twin: _ptsz, takes: [stream, graph: CUgraph,
+    takes: [stream, count: unsigned, operations: memory_operations, flags], enqueue: other}
+  cuWaitExternalSemaphoresAsync: {id: 195, twin: _ptsz,
+    takes: [semaphores: semaphores, waits: semaphore_waits, count: unsigned, stream],
+    enqueue: other}
+  cuStreamBeginCapture_v2: {id: 197, twin: _ptsz, takes: [stream, mode: CUstreamCaptureMode]}
+  cuStreamBeginCaptureToGraph: {id: 199, twin: _ptsz, takes: [stream, graph: CUgraph,
     dependencies: graph_nodes, edges: graph_edges, count: size_t, mode: CUstreamCaptureMode]}
-  cuStreamEndCapture: {id: 199, twin: _ptsz, takes: [stream, graph: {out: CUgraph}]}
-  cuStreamIsCapturing: {id: 201, twin: _ptsz, takes: [stream, status: {out: CUstreamCaptureStatus}]}
-  cuThreadExchangeStreamCaptureMode: {id: 203, takes: [mode: {out: CUstreamCaptureMode}]}
+  cuStreamEndCapture: {id: 201, twin: _ptsz, takes: [stream, graph: {out: CUgraph}]}
+  cuStreamIsCapturing: {id: 203, twin: _ptsz, takes: [stream, status: {out: CUstreamCaptureStatus}]}
+  cuThreadExchangeStreamCaptureMode: {id: 205, takes: [mode: {out: CUstreamCaptureMode}]}
 
-  cuEventCreate: {id: 204, takes: [event: {out: CUevent}, flags: event_flags]}
-  cuEventDestroy_v2: {id: 205, takes: [event]}
-  cuEventRecord: {id: 206, twin: _ptsz, takes: [event, stream]}
-  cuEventRecordWithFlags: {id: 208, twin: _ptsz, takes: [event, stream, flags]}
-  cuEventQuery: {id: 210, takes: [event]}
-  cuEventSynchronize: {id: 211, takes: [event]}
-  cuEventElapsedTime: {id: 212, takes: [milliseconds: float_address, start: CUevent, end: CUevent]}
-  cuEventElapsedTime_v2: {id: 213,
+  cuEventCreate: {id: 206, takes: [event: {out: CUevent}, flags: event_flags]}
+  cuEventDestroy_v2: {id: 207, takes: [event]}
+  cuEventRecord: {id: 208, twin: _ptsz, takes: [event, stream]}
+  cuEventRecordWithFlags: {id: 210, twin: _ptsz, takes: [event, stream, flags]}
+  cuEventQuery: {id: 212, takes: [event]}
+  cuEventSynchronize: {id: 213, takes: [event]}
+  cuEventElapsedTime: {id: 214, takes: [milliseconds: float_address, start: CUevent, end: CUevent]}
+  cuEventElapsedTime_v2: {id: 215,
     takes: [milliseconds: float_address, start: CUevent, end: CUevent]}
 
-  cuLaunchKernel: {id: 214, twin: _ptsz, takes: [launch, extra: addresses], enqueue: kernel}
-  cuLaunchCooperativeKernel: {id: 216, twin: _ptsz, takes: [launch], enqueue: kernel}
-  cuLaunchKernelEx: {id: 218, twin: _ptsz,
+  cuLaunchKernel: {id: 216, twin: _ptsz, takes: [launch, extra: addresses], enqueue: kernel}
+  cuLaunchCooperativeKernel: {id: 218, twin: _ptsz, takes: [launch], enqueue: kernel}
+  cuLaunchKernelEx: {id: 220, twin: _ptsz,
     takes: [config: {in: CUlaunchConfig}, function, kernelParams: addresses, extra: addresses],
     enqueue: kernel}
-  cuLaunchCooperativeKernelMultiDevice: {id: 220,
+  cuLaunchCooperativeKernelMultiDevice: {id: 222,
     takes: [launches: launch_list, count: unsigned, flags]}
-  cuLaunch: {id: 221, takes: [function]}
-  cuLaunchGrid: {id: 222, takes: [function, width: int, height: int]}
-  cuLaunchGridAsync: {id: 223, takes: [function, width: int, height: int, stream]}
-  cuGraphInstantiateWithFlags: {id: 224,
+  cuLaunch: {id: 223, takes: [function]}
+  cuLaunchGrid: {id: 224, takes: [function, width: int, height: int]}
+  cuLaunchGridAsync: {id: 225, takes: [function, width: int, height: int, stream]}
+  cuGraphInstantiateWithFlags: {id: 226,
     takes: [executable: {out: CUgraphExec}, graph: CUgraph, wide_flags]}
-  cuGraphLaunch: {id: 225, twin: _ptsz, takes: [executable: CUgraphExec, stream]}
-  cuGraphExecDestroy: {id: 227, takes: [executable: CUgraphExec]}
-  cuGraphDestroy: {id: 228, takes: [graph: CUgraph]}
+  cuGraphLaunch: {id: 227, twin: _ptsz, takes: [executable: CUgraphExec, stream], enqueue: other}
+  cuGraphExecDestroy: {id: 229, takes: [executable: CUgraphExec]}
+  cuGraphDestroy: {id: 230, takes: [graph: CUgraph]}

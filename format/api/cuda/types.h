@@ -26,11 +26,13 @@ CLC_CUDA_HANDLE(CUmemoryPool);
 CLC_CUDA_HANDLE(CUgraph);
 CLC_CUDA_HANDLE(CUgraphExec);
 CLC_CUDA_HANDLE(CUgraphNode);
+CLC_CUDA_HANDLE(CUexternalSemaphore);
 
 /* Only their addresses are recorded. */
 typedef struct clc_cuda_opaque CUctxCreateParams, CUexecAffinityParam, CUDA_RESOURCE_DESC,
     CUDA_TEXTURE_DESC, CUDA_RESOURCE_VIEW_DESC, CUmemcpyAttributes, CUDA_MEMCPY3D_BATCH_OP,
-    CUDA_LAUNCH_PARAMS, CUlaunchAttribute, CUgraphEdgeData, CUstreamBatchMemOpParams;
+    CUDA_LAUNCH_PARAMS, CUlaunchAttribute, CUgraphEdgeData, CUstreamBatchMemOpParams,
+    CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS;
 
 typedef void (*CUhostFn)(void *);
 typedef void (*CUstreamCallback)(CUstream, CUresult, void *);

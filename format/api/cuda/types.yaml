@@ -55,6 +55,8 @@ types:
   box_copies: {is: address, as: CUDA_MEMCPY3D_BATCH_OP *}
   graph_nodes: {is: address, as: const CUgraphNode *}
   graph_edges: {is: address, as: const CUgraphEdgeData *}
+  semaphores: {is: address, as: const CUexternalSemaphore *}
+  semaphore_waits: {is: address, as: const CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS *}
   launch_list: {is: address, as: CUDA_LAUNCH_PARAMS *}
   memory_operations: {is: address, as: CUstreamBatchMemOpParams *}
 

@@ -161,6 +161,20 @@ static void print_build(struct clc_json *json, const struct shown_launch *shown)
     clc_json_end_object(json);
 }
 
+void print_api_json(struct clc_json *json, const struct clc_launch_view *view)
+{
+    const struct clc_launch *launch = &view->launch;
+    uint64_t grid[3];
+    clc_json_string(json, "api", clc_api_facts(launch->domain)->option);
+    if (launch->domain != CLC_DOMAIN_CUDA)
+        return;
+    for (size_t i = 0; i < CLC_COUNT(grid); i++)
+        grid[i] = launch->local[i] ? launch->global[i] / launch->local[i] : 0;
+    clc_json_string(json, "symbol", *view->kernel.symbol ? view->kernel.symbol : view->kernel.name);
+    clc_json_numbers(json, "grid", grid, CLC_COUNT(grid));
+    clc_json_unsigned(json, "shared_memory", launch->shared_memory);
+}
+
 static void print_overview(struct clc_json *json, const struct shown_launch *shown)
 {
     const struct clc_launch_view *view = &shown->view;
@@ -172,6 +186,7 @@ static void print_overview(struct clc_json *json, const struct shown_launch *sho
     clc_json_unsigned(json, "ordinal", launch->ordinal);
     clc_json_string(json, "attributes", view->kernel.attributes);
     clc_json_string(json, "device", shown->device);
+    print_api_json(json, view);
     clc_json_ranges(json, launch->global, launch->local, launch->dimensions);
     clc_json_numbers(json, "offset", launch->offset, launch->dimensions);
     uint64_t ns;

@@ -5,6 +5,7 @@
 #include "analysis/data/figures.h"
 #include "analysis/timeline/names.h"
 #include "analysis/timeline/program.h"
+#include "base/text/json.h"
 
 enum {
     SHOWN_BEFORE,
@@ -50,5 +51,7 @@ double shown_share_changed(const struct shown_argument *shown);
 
 CLC_CHECKED clc_status show_as_text(const struct shown_launch *shown);
 CLC_CHECKED clc_status show_as_json(const struct shown_launch *shown);
+/* Adds the keys of a launch that tell its API, and those that only that API has. */
+void print_api_json(struct clc_json *json, const struct clc_launch_view *view);
 
 #endif

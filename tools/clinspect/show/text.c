@@ -33,12 +33,15 @@ static void print_overview(const struct shown_launch *shown)
     clc_write_escaped(stdout, CLC_ESCAPE_LINE, shown->kernel);
     printf("#%" PRIu64 "%s\n", launch->ordinal, clc_style(stdout, CLC_STYLE_PLAIN));
 
+    print_fact("Symbol", view->kernel.symbol);
     print_fact("Device", shown->device);
     print_fact("Global", clc_human_shape(launch->global, launch->dimensions).text);
     print_fact("Local", launch->local[0] ? clc_human_shape(launch->local, launch->dimensions).text
                                          : "left to the runtime");
     if (launch->offset[0] || launch->offset[1] || launch->offset[2])
         print_fact("Offset", clc_human_shape(launch->offset, launch->dimensions).text);
+    if (launch->shared_memory)
+        print_fact("Shared", clc_human_size(launch->shared_memory).text);
     uint64_t ns;
     if (clc_launch_duration(view, &ns))
         print_fact("Time", clc_human_duration(ns).text);

@@ -1,0 +1,173 @@
+/* The way in from the stand-in, the hook of each function, and the engine's table. */
+#include "capture/backends/cuda/entry.h"
+#include "capture/backends/cuda/module.h"
+#include "capture/calls/closures.h"
+#include "format/api/api.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+
+struct clc_cuda_driver cu;
+static struct clc_cuda_driver stand_in;
+static bool twins[CLC_API_CUDA_LIMIT];
+
+bool cuda_is_twin(const struct clc_api_function *function)
+{
+    return twins[function->number];
+}
+
+static void bind_driver(void)
+{
+    int saved = errno;
+    clc_cuda_bind(dlopen(CLC_CUDA_REAL_LIBRARY, RTLD_LAZY | RTLD_NOLOAD), &cu);
+    clc_cuda_bind(dlopen(CLC_CUDA_LIBRARY, RTLD_LAZY | RTLD_NOLOAD), &stand_in);
+    for (size_t i = 0; i < CLC_API_CUDA_LIMIT; i++)
+        twins[i] = clc_cuda_functions[i].name && strstr(clc_cuda_functions[i].name, "_pt");
+    errno = saved;
+}
+
+uint64_t clcapture_cuda_call(unsigned number, const uint64_t *slots)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, bind_driver);
+    return intercept(&cuda_backend, &clc_cuda_functions[number], cu.by_number[number], slots);
+}
+
+static void note_newer_function(void)
+{
+    if (intercept_records(INTERCEPT_UNKNOWN, CLC_DOMAIN_CUDA))
+        recorder_note(CLC_NOTE_INCOMPLETE, "the app launches or copies through a function of CUDA "
+                                           "that this version does not know");
+}
+
+/* One name has several versions, so it is the address that tells which function the app gets. */
+static void hook_address(struct api_call *call)
+{
+    const struct cuGetProcAddress_args *asked = ARGS(call, cuGetProcAddress);
+    any_function *found = (any_function *)asked->pfn;
+    call_forward(call);
+    if (call->status != CUDA_SUCCESS || !*found)
+        return;
+    for (size_t i = 0; i < CLC_API_CUDA_LIMIT; i++) {
+        if (cu.by_number[i] == *found) {
+            *found = stand_in.by_number[i];
+            return;
+        }
+    }
+    if (strstr(asked->symbol, "Launch") ||
+        strncmp(asked->symbol, "cuMemcpy", strlen("cuMemcpy")) == 0)
+        *found = closure_with_room(*found, CLC_API_MAX_PARAMETERS, note_newer_function);
+}
+
+static void hook_end_event(struct api_call *call)
+{
+    object_remove(ARGS(call, cuEventDestroy_v2)->hEvent);
+    call_forward(call);
+}
+
+#define ON(name) [CLC_API_##name]
+static hook *const hooks[CLC_API_CUDA_LIMIT] = {
+    ON(cuGetProcAddress) = hook_address,
+    ON(cuGetProcAddress_v2) = hook_address,
+    ON(cuCtxCreate_v2) = cuda_hook_new_context,
+    ON(cuCtxCreate_v3) = cuda_hook_new_context,
+    ON(cuCtxCreate_v4) = cuda_hook_new_context,
+    ON(cuCtxDestroy_v2) = cuda_hook_end_context,
+    ON(cuDevicePrimaryCtxRelease) = cuda_hook_end_context,
+    ON(cuDevicePrimaryCtxRelease_v2) = cuda_hook_end_context,
+    ON(cuDevicePrimaryCtxReset) = cuda_hook_end_context,
+    ON(cuDevicePrimaryCtxReset_v2) = cuda_hook_end_context,
+    ON(cuCtxSetLimit) = cuda_hook_limit,
+    ON(cuStreamCreate) = cuda_hook_new_stream,
+    ON(cuStreamCreateWithPriority) = cuda_hook_new_stream,
+    ON(cuStreamDestroy_v2) = cuda_hook_end_stream,
+    ON(cuStreamBeginCapture_v2) = cuda_hook_begin_capture,
+    ON(cuStreamBeginCaptureToGraph) = cuda_hook_begin_capture,
+    ON(cuStreamEndCapture) = cuda_hook_end_capture,
+    ON(cuEventDestroy_v2) = hook_end_event,
+
+    ON(cuCtxSynchronize) = cuda_hook_wait,
+    ON(cuCtxSynchronize_v2) = cuda_hook_wait,
+    ON(cuStreamSynchronize) = cuda_hook_wait,
+    ON(cuStreamQuery) = cuda_hook_wait,
+    ON(cuEventSynchronize) = cuda_hook_wait,
+    ON(cuEventQuery) = cuda_hook_wait,
+
+    ON(cuModuleLoad) = cuda_hook_load,
+    ON(cuModuleLoadData) = cuda_hook_load,
+    ON(cuModuleLoadDataEx) = cuda_hook_load,
+    ON(cuModuleLoadFatBinary) = cuda_hook_load,
+    ON(cuLibraryLoadData) = cuda_hook_load,
+    ON(cuLibraryLoadFromFile) = cuda_hook_load,
+    ON(cuModuleUnload) = cuda_hook_unload,
+    ON(cuLibraryUnload) = cuda_hook_unload,
+    ON(cuModuleGetFunction) = cuda_hook_derive,
+    ON(cuLibraryGetKernel) = cuda_hook_derive,
+    ON(cuLibraryEnumerateKernels) = cuda_hook_derive,
+    ON(cuLibraryGetModule) = cuda_hook_derive,
+    ON(cuKernelGetFunction) = cuda_hook_derive,
+    ON(cuModuleGetGlobal_v2) = cuda_hook_variable,
+    ON(cuLibraryGetGlobal) = cuda_hook_variable,
+    ON(cuLibraryGetManaged) = cuda_hook_variable,
+    ON(cuFuncSetAttribute) = cuda_hook_attribute,
+    ON(cuKernelSetAttribute) = cuda_hook_attribute,
+
+    ON(cuMemAlloc_v2) = cuda_hook_allocate,
+    ON(cuMemAllocPitch_v2) = cuda_hook_allocate,
+    ON(cuMemAllocManaged) = cuda_hook_allocate,
+    ON(cuMemAllocAsync) = cuda_hook_allocate,
+    ON(cuMemAllocFromPoolAsync) = cuda_hook_allocate,
+    ON(cuMemAllocHost_v2) = cuda_hook_allocate,
+    ON(cuMemHostAlloc) = cuda_hook_allocate,
+    ON(cuMemHostRegister_v2) = cuda_hook_allocate,
+    ON(cuMemMap) = cuda_hook_allocate,
+    ON(cuMemFree_v2) = cuda_hook_free,
+    ON(cuMemFreeAsync) = cuda_hook_free,
+    ON(cuMemFreeHost) = cuda_hook_free,
+    ON(cuMemHostUnregister) = cuda_hook_free,
+    ON(cuMemUnmap) = cuda_hook_free,
+    ON(cuTexObjectCreate) = cuda_hook_texture,
+    ON(cuSurfObjectCreate) = cuda_hook_texture,
+
+    ON(cuLaunchKernel) = cuda_hook_launch,
+    ON(cuLaunchKernelEx) = cuda_hook_launch,
+    ON(cuLaunchCooperativeKernel) = cuda_hook_launch,
+    ON(cuLaunchCooperativeKernelMultiDevice) = cuda_hook_unlisted,
+    ON(cuLaunch) = cuda_hook_unlisted,
+    ON(cuLaunchGrid) = cuda_hook_unlisted,
+    ON(cuLaunchGridAsync) = cuda_hook_unlisted,
+    ON(cuGraphLaunch) = cuda_hook_unlisted,
+    ON(cuMemcpy3DBatchAsync) = cuda_hook_unlisted,
+    ON(cuMemcpy3DBatchAsync_v2) = cuda_hook_unlisted,
+    ON(cuMemcpyBatchAsync) = cuda_hook_unlisted,
+    ON(cuMemcpyBatchAsync_v2) = cuda_hook_unlisted,
+};
+
+static hook *hook_of(const struct clc_api_function *function, bool *makes)
+{
+    hook *found = hooks[function->number - cuda_is_twin(function)];
+    *makes = function->enqueue || found == cuda_hook_allocate || found == cuda_hook_load;
+    return found ? found : function->enqueue ? cuda_hook_transfer : call_forward;
+}
+
+static const char *status_name(int status)
+{
+    const char *name = clc_api_enum_name("CUresult", status < 0 ? -status : status);
+    return name ? name : "an error of CUDA's";
+}
+
+const struct backend cuda_backend = {
+    .domain = CLC_DOMAIN_CUDA,
+    .hook_of = hook_of,
+    .status_name = status_name,
+    .describe = cuda_describe_launch,
+    .allows_any_pointer = true,
+    .submit = cuda_submit,
+    .mark = cuda_mark,
+    .finish = cuda_finish,
+    .status = cuda_status,
+    .retain = cuda_retain,
+    .release = cuda_release,
+    .read = cuda_read,
+    .times = cuda_times,
+};

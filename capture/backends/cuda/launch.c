@@ -1,0 +1,154 @@
+/* Describes a launch to the engine, and says what keeps it from being replayed. */
+#include "capture/launch/launch.h"
+
+#include "capture/backends/cuda/module.h"
+#include "capture/core/guest.h"
+#include "capture/core/moments.h"
+
+/* Texture and surface objects are small numbers, which the driver counts up. */
+static PER_PROCESS _Atomic uint64_t last_texture;
+static PER_PROCESS atomic_bool has_own_stack_size;
+
+void cuda_hook_texture(struct api_call *call)
+{
+    call_forward(call);
+    if (call->status == CUDA_SUCCESS && word_at(as_pointer(call->slots[0]), 0) > last_texture)
+        last_texture = word_at(as_pointer(call->slots[0]), 0);
+}
+
+void cuda_hook_limit(struct api_call *call)
+{
+    call_forward(call);
+    if (call->status == CUDA_SUCCESS && ARGS(call, cuCtxSetLimit)->limit == CU_LIMIT_STACK_SIZE)
+        has_own_stack_size = true;
+}
+
+/* The first reason stands. */
+static void give(const char **place, const char *reason)
+{
+    if (!*place)
+        *place = reason;
+}
+
+/* The block that `extra` names, or none. */
+static struct clc_bytes packed_block(void *const *extra)
+{
+    struct clc_bytes block = {0};
+    for (; extra && guest_array_readable(extra, 1, sizeof *extra) && *extra &&
+           guest_array_readable(extra, 2, sizeof *extra);
+         extra += 2) {
+        if (as_slot(extra[0]) == CU_LAUNCH_PARAM_BUFFER_POINTER_AS_INT)
+            block.data = extra[1];
+        else if (as_slot(extra[0]) == CU_LAUNCH_PARAM_BUFFER_SIZE_AS_INT && extra[1] &&
+                 guest_readable(extra[1], sizeof(size_t)))
+            block.size = word_at(extra[1], 0);
+    }
+    return block.data && guest_readable(block.data, block.size) ? block : (struct clc_bytes){0};
+}
+
+/* What a word may lead to that the engine does not know of. */
+static void check_words(struct launch *launch, struct clc_bytes value)
+{
+    for (size_t at = 0; at + sizeof(uint64_t) <= value.size; at += sizeof(uint64_t)) {
+        uint64_t word = word_at(value.data, at);
+        if (word && word <= last_texture)
+            give(&launch->record.reason,
+                 "it may use a texture or a surface, which are not saved for CUDA yet");
+        else if (word >> 32 && pointers_classify(cuda_space(), word) != POINTEE_ALLOCATED &&
+                 value.size == sizeof word && cuda_is_device_address(word))
+            give(&launch->record.reason,
+                 "it uses device memory that capture did not see allocated");
+    }
+}
+
+static void set_arguments(struct launch *launch, const struct cuda_kernel *kernel,
+                          struct api_call *call)
+{
+    void *const *each = call_pointer(call, "kernelParams");
+    struct clc_bytes block = packed_block(call_pointer(call, "extra"));
+    if (each && !guest_array_readable(each, kernel->parameter_count, sizeof *each))
+        each = NULL;
+    for (size_t i = 0; i < kernel->parameter_count; i++) {
+        const struct clc_span *place = &kernel->parameters[i];
+        struct clc_bytes value = {each ? each[i] : NULL, place->size};
+        if (!each && place->offset + place->size <= block.size)
+            value.data = block.data + place->offset;
+        if (!value.data || !guest_readable(value.data, value.size)) {
+            give(&launch->record.reason, "its arguments could not be read");
+            continue;
+        }
+        launch_set_value(launch, i, value, true);
+        check_words(launch, value);
+    }
+    launch_end_arguments(launch);
+}
+
+static bool read_configuration(struct api_call *call, CUlaunchConfig *how)
+{
+    if (cuda_number(call) == CLC_API_cuLaunchKernelEx) {
+        const CUlaunchConfig *given = ARGS(call, cuLaunchKernelEx)->config;
+        return given && guest_readable(given, sizeof *given) && memcpy(how, given, sizeof *how);
+    }
+    const struct cuLaunchKernel_args *a = ARGS(call, cuLaunchKernel);
+    *how = (CUlaunchConfig){a->gridDimX,  a->gridDimY,  a->gridDimZ,       a->blockDimX,
+                            a->blockDimY, a->blockDimZ, a->sharedMemBytes, .hStream = a->hStream};
+    return true;
+}
+
+static void set_geometry(struct clc_launch *record, const CUlaunchConfig *how)
+{
+    const uint64_t grid[] = {how->gridDimX, how->gridDimY, how->gridDimZ};
+    const uint64_t block[] = {how->blockDimX, how->blockDimY, how->blockDimZ};
+    record->dimensions = 3;
+    for (size_t i = 0; i < 3; i++) {
+        record->local[i] = block[i];
+        record->global[i] = grid[i] * block[i];
+    }
+    record->shared_memory = how->sharedMemBytes;
+}
+
+void cuda_hook_launch(struct api_call *call)
+{
+    CUlaunchConfig how;
+    struct cuda_kernel kernel;
+    struct stream *stream =
+        read_configuration(call, &how) ? cuda_stream_of(call, how.hStream) : NULL;
+    if (!stream) {
+        call_forward(call);
+        return;
+    }
+    struct launch *launch = cuda_kernel_of(call_pointer(call, "f"), stream->queue.device, &kernel)
+                                ? launch_new(&stream->queue, kernel.name, kernel.parameter_count)
+                                : NULL;
+    if (!launch) {
+        cuda_hook_unlisted(call);
+        return;
+    }
+    struct clc_launch *record = &launch->record;
+    launch->symbol = kernel.symbol;
+    launch->code = kernel.prints ? kernel.name : NULL;
+    record->kernel = kernel.id;
+    set_geometry(record, &how);
+    if (cuda_number(call) == CLC_API_cuLaunchCooperativeKernel)
+        give(&record->reason, "it is a cooperative launch, which is not recorded in full yet");
+    if (how.numAttrs)
+        give(&record->reason, "it has launch attributes, which are not recorded yet");
+    give(&record->reason, kernel.reason);
+    give(&record->caveat, kernel.caveat);
+    if (last_texture)
+        give(&record->caveat, "the app has textures or surfaces, which are not saved for CUDA yet");
+    if (has_own_stack_size)
+        give(&record->caveat, "the app set the device's stack size, which replay does not repeat");
+    set_arguments(launch, &kernel, call);
+    launch_run(launch, call);
+}
+
+/* Its `code` is set where it may print. */
+void cuda_describe_launch(struct launch *launch, struct api_call *call)
+{
+    (void)call;
+    if (launch->code && recorder_settings()->memory != CLC_MEMORY_NONE)
+        recorder_write(CLC_RECORD_PRINTED,
+                       &(struct clc_printed){.id = launch->record.id,
+                                             .reason = "what CUDA kernels print is not saved yet"});
+}

@@ -1,0 +1,312 @@
+#include "capture/backends/cuda/module.h"
+
+#include "base/file.h"
+#include "capture/backends/cuda/image.h"
+#include "capture/calls/values.h"
+#include "capture/core/moments.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/* Else libiberty declares a basename() that clashes with the C library's. */
+#define HAVE_DECL_BASENAME 1
+#include <libiberty/demangle.h>
+
+#define OBJECT_IMAGE CUDA_OBJECT(0)
+#define OBJECT_HANDLE CUDA_OBJECT(1)
+#define MAX_FILE_SIZE ((uint64_t)4 << 30)
+#define HAS_VARIABLE "its module has the variable %.63s, and those are not saved for CUDA yet"
+
+/* The code that one call loaded. */
+struct image {
+    struct object object;
+    uint64_t call;
+    /* Under `lock`. */
+    struct clc_bytes bytes; /* until it is saved or unloaded */
+    struct clc_buffer copy; /* the app may free its own at once */
+    bool saved, prints;
+    const char *reason, *caveat;
+    char text[160];
+};
+
+/* A module, a library, a function or a kernel. */
+struct handle {
+    struct object object;
+    struct image *image; /* held; NULL where it was loaded unseen */
+    bool is_kernel;      /* a CUkernel */
+    /* Under `lock`, and set once. */
+    char *name, *symbol;
+    struct clc_buffer parameters;
+    const char *reason;
+};
+
+static PER_PROCESS pthread_mutex_t lock; /* taken before the state lock */
+
+static void destroy_image(void *image)
+{
+    clc_buffer_free(&((struct image *)image)->copy);
+}
+
+static void destroy_handle(void *object)
+{
+    struct handle *handle = object;
+    object_drop(handle->image);
+    free(handle->name);
+    free(handle->symbol);
+    clc_buffer_free(&handle->parameters);
+}
+
+static struct image *image_of(const void *app_handle)
+{
+    const struct handle *handle = object_find(app_handle, OBJECT_HANDLE);
+    return handle ? handle->image : NULL;
+}
+
+static struct handle *add_handle(void *app_handle, struct image *image, bool is_kernel)
+{
+    pthread_mutex_lock(&lock);
+    struct handle *handle = object_find(app_handle, OBJECT_HANDLE);
+    if ((!handle || handle->image != image) &&
+        (handle = object_new(sizeof *handle, OBJECT_HANDLE, app_handle, destroy_handle))) {
+        handle->image = object_hold(image);
+        handle->is_kernel = is_kernel;
+        object_publish(handle);
+    }
+    pthread_mutex_unlock(&lock);
+    return handle;
+}
+
+static bool is_preserved(struct api_call *call)
+{
+    const CUlibraryOption *options = call_pointer(call, "libraryOptions");
+    void *const *values = call_pointer(call, "libraryOptionValues");
+    for (size_t i = 0; i < call_number(call, "numLibraryOptions"); i++)
+        if (options[i] == CU_LIBRARY_BINARY_IS_PRESERVED && values[i])
+            return true;
+    return false;
+}
+
+static bool steers_compiler(struct api_call *call)
+{
+    const CUjit_option *options = call_pointer(call, "jitOptions");
+    for (size_t i = 0; i < call_number(call, "numJitOptions"); i++)
+        if ((options[i] < CU_JIT_WALL_TIME || options[i] > CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES) &&
+            options[i] != CU_JIT_LOG_VERBOSE)
+            return true;
+    return false;
+}
+
+static void take_bytes(struct image *image, struct api_call *call)
+{
+    const char *path = call_pointer(call, "path");
+    char *resolved = path ? realpath(path, NULL) : NULL;
+    if (resolved)
+        clc_ignore(clc_file_read(AT_FDCWD, resolved, path, MAX_FILE_SIZE, &image->copy));
+    free(resolved);
+    if (!path)
+        image->bytes = image_extent(call_pointer(call, "image"));
+    if (!path && is_preserved(call))
+        return;
+    if (!path)
+        clc_buffer_append(&image->copy, image->bytes.data, image->bytes.size);
+    image->bytes = image->copy.failed ? (struct clc_bytes){0} : clc_buffer_bytes(&image->copy);
+}
+
+void cuda_hook_load(struct api_call *call)
+{
+    call_forward(call);
+    struct image *image = call->status == CUDA_SUCCESS
+                              ? object_new(sizeof *image, OBJECT_IMAGE, NULL, destroy_image)
+                              : NULL;
+    if (!image)
+        return;
+    image->call = call->id;
+    if (steers_compiler(call))
+        image->caveat = "its module was loaded with compiler options, which replay does not repeat";
+    take_bytes(image, call);
+    add_handle(*(void **)as_pointer(call->slots[0]), image, false);
+    object_drop(image);
+}
+
+static void let_go_of_bytes(struct image *image)
+{
+    image->bytes = (struct clc_bytes){0};
+    clc_buffer_free(&image->copy);
+}
+
+void cuda_hook_unload(struct api_call *call)
+{
+    struct image *image = image_of(as_pointer(call->slots[0]));
+    pthread_mutex_lock(&lock);
+    if (image)
+        let_go_of_bytes(image);
+    pthread_mutex_unlock(&lock);
+    object_remove(as_pointer(call->slots[0]));
+    call_forward(call);
+}
+
+/* The first parameter gets handles to the code of another one. */
+void cuda_hook_derive(struct api_call *call)
+{
+    call_forward(call);
+    const uint64_t *count = call_slot(call, "count");
+    void **made = as_pointer(call->slots[0]);
+    bool are_kernels = strcmp(call->function->parameters[0].type->name, "CUkernel") == 0;
+    unsigned filled = 1;
+    if (call->status != CUDA_SUCCESS ||
+        (count && cu.cuLibraryGetKernelCount(&filled, call_pointer(call, "library")) != 0))
+        return;
+    struct image *image = image_of(as_pointer(call->slots[count ? 2 : 1]));
+    for (size_t i = 0; i < filled && (!count || i < *count); i++)
+        add_handle(made[i], image, are_kernels);
+}
+
+static void note_variable(struct image *image, const char *name)
+{
+    if (image->reason)
+        return;
+    (void)snprintf(image->text, sizeof image->text, HAS_VARIABLE, name);
+    image->reason = image->text;
+}
+
+/* Only through this address can the host change a variable, even a constant one. */
+void cuda_hook_variable(struct api_call *call)
+{
+    call_forward(call);
+    if (call->status != CUDA_SUCCESS)
+        return;
+    struct image *image = image_of(as_pointer(call->slots[2]));
+    pthread_mutex_lock(&lock);
+    if (image)
+        note_variable(image, call_pointer(call, "name"));
+    pthread_mutex_unlock(&lock);
+    if (cuda_number(call) == CLC_API_cuLibraryGetManaged)
+        recorder_note(CLC_NOTE_INCOMPLETE,
+                      "what kernels write to __managed__ variables is not saved");
+}
+
+void cuda_hook_attribute(struct api_call *call)
+{
+    call_forward(call);
+    uint64_t attribute = call_number(call, "attribute");
+    struct image *image = image_of(call_pointer(call, call_slot(call, "f") ? "f" : "kernel"));
+    pthread_mutex_lock(&lock);
+    if (image && call->status == CUDA_SUCCESS && call_number(call, "value") &&
+        attribute >= CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH &&
+        attribute <= CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_DEPTH)
+        image->reason = "the app set a cluster size in its module, which is not recorded yet";
+    pthread_mutex_unlock(&lock);
+}
+
+static void save_image(struct image *image, const struct device *device)
+{
+    struct clc_build_result result = {.device = object_id(device)};
+    struct image_survey survey = image_survey(image->bytes);
+    if (!image->bytes.size ||
+        !values_store_content(image->bytes.data, image->bytes.size, &result.binary))
+        image->reason = "its module could not be saved";
+    else if (*survey.variable)
+        note_variable(image, survey.variable);
+    else if (survey.allocates)
+        image->reason = "its module calls malloc(), and the device's heap is not saved";
+    else if (!survey.read)
+        image->caveat = "its module is compressed, so it may have variables that were not saved";
+    image->prints = survey.prints;
+    image->saved = true;
+    let_go_of_bytes(image);
+    recorder_write(CLC_RECORD_BUILD, &(struct clc_build){.id = object_id(image),
+                                                         .program = object_id(image),
+                                                         .call = image->call,
+                                                         .origin = CLC_ORIGIN_BINARY,
+                                                         .results = &result,
+                                                         .result_count = 1});
+}
+
+/* False: the driver cannot tell, as before CUDA 12.4. */
+static bool ask_parameters(const struct handle *handle, struct clc_buffer *parameters)
+{
+    for (size_t i = 0, offset, size;; i++) {
+        void *asked = handle->object.handle;
+        CUresult result = handle->is_kernel ? cu.cuKernelGetParamInfo(asked, i, &offset, &size)
+                                            : cu.cuFuncGetParamInfo(asked, i, &offset, &size);
+        if (result != CUDA_SUCCESS)
+            return result == CUDA_ERROR_INVALID_VALUE && !parameters->failed;
+        clc_buffer_append(parameters, &(struct clc_span){offset, size}, sizeof(struct clc_span));
+    }
+}
+
+/* With the lock. Parameters have neither names nor types. */
+static void write_kernel(const struct handle *handle, const struct device *device)
+{
+    size_t count = handle->parameters.size / sizeof(struct clc_span);
+    struct clc_kernel_parameter *parameters = track_alloc(count + 1, sizeof *parameters);
+    if (handle->image && !handle->image->saved)
+        save_image(handle->image, device);
+    recorder_write(CLC_RECORD_KERNEL,
+                   &(struct clc_kernel){.id = object_id(handle),
+                                        .build = object_id(handle->image),
+                                        .name = handle->name ? handle->name : handle->symbol,
+                                        .symbol = handle->name ? handle->symbol : "",
+                                        .parameters = parameters,
+                                        .parameter_count = parameters ? count : 0});
+    free(parameters);
+}
+
+/* With the lock, which it lets go while it asks the driver. */
+static void describe(struct handle *handle, const struct device *device)
+{
+    struct clc_buffer parameters = {0};
+    const char *symbol = NULL;
+    pthread_mutex_unlock(&lock);
+    CUresult result = handle->is_kernel ? cu.cuKernelGetName(&symbol, handle->object.handle)
+                                        : cu.cuFuncGetName(&symbol, handle->object.handle);
+    bool known = ask_parameters(handle, &parameters);
+    pthread_mutex_lock(&lock);
+    if (result != CUDA_SUCCESS || handle->symbol || !(handle->symbol = strdup(symbol))) {
+        clc_buffer_free(&parameters);
+        return;
+    }
+    handle->name = cplus_demangle_v3(symbol, DMGL_ANSI);
+    handle->parameters = parameters;
+    if (!known)
+        handle->reason = "the driver did not tell its parameters";
+    else if (!handle->image)
+        handle->reason = "its module was loaded in a way that capture does not see";
+    write_kernel(handle, device);
+}
+
+/* One that came from a function which the description lacks. */
+static struct handle *adopt(void *app_handle)
+{
+    CUmodule module;
+    CUlibrary library;
+    if (cu.cuFuncGetModule(&module, app_handle) == CUDA_SUCCESS)
+        return add_handle(app_handle, image_of(module), false);
+    if (cu.cuKernelGetLibrary(&library, app_handle) == CUDA_SUCCESS)
+        return add_handle(app_handle, image_of(library), true);
+    return NULL;
+}
+
+bool cuda_kernel_of(void *app_handle, const struct device *device, struct cuda_kernel *kernel)
+{
+    struct handle *handle = object_find(app_handle, OBJECT_HANDLE);
+    if (!handle && (!app_handle || !(handle = adopt(app_handle))))
+        return false;
+    pthread_mutex_lock(&lock);
+    if (!handle->symbol)
+        describe(handle, device);
+    const struct image *image = handle->image ? handle->image : &(struct image){0};
+    *kernel = (struct cuda_kernel){
+        .id = object_id(handle),
+        .name = handle->name ? handle->name : handle->symbol,
+        .symbol = handle->symbol,
+        .reason = handle->reason ? handle->reason : image->reason,
+        .caveat = image->caveat,
+        .prints = image->prints,
+        .parameters = (const struct clc_span *)(const void *)handle->parameters.data,
+        .parameter_count = handle->parameters.size / sizeof(struct clc_span),
+    };
+    pthread_mutex_unlock(&lock);
+    return kernel->symbol;
+}

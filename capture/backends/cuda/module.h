@@ -1,0 +1,23 @@
+/* Modules, libraries and their kernels. Any thread may call these functions. */
+#ifndef CLC_CAPTURE_BACKENDS_CUDA_MODULE_H
+#define CLC_CAPTURE_BACKENDS_CUDA_MODULE_H
+
+#include "capture/backends/cuda/state.h"
+
+/* A kernel as it was at its first launch. It lasts as long as the app may launch it. */
+struct cuda_kernel {
+    uint64_t id;
+    const char *name, *symbol;
+    const char *reason, *caveat; /* for each launch, or NULL */
+    bool prints;
+    const struct clc_span *parameters; /* where each lies in a packed block */
+    size_t parameter_count;
+};
+
+/* `handle` is a CUfunction or a CUkernel. The first call saves its module, and writes its record.
+ * False: the driver does not know it either. */
+bool cuda_kernel_of(void *handle, const struct device *device, struct cuda_kernel *kernel);
+
+hook cuda_hook_load, cuda_hook_unload, cuda_hook_derive, cuda_hook_variable, cuda_hook_attribute;
+
+#endif

@@ -1,0 +1,78 @@
+/* What the parts of the CUDA backend share. Any thread may call these functions. */
+#ifndef CLC_CAPTURE_BACKENDS_CUDA_STATE_H
+#define CLC_CAPTURE_BACKENDS_CUDA_STATE_H
+
+#include "capture/memory/pointers.h"
+#include "format/api/cuda/driver.h"
+
+#define CUDA_OBJECT(number) (OBJECT_OWN + (CLC_DOMAIN_CUDA << 8) + (number))
+
+extern const struct backend cuda_backend;
+/* The real driver. Calls through it are not recorded. */
+extern struct clc_cuda_driver cu;
+
+/* Whether it is the twin of the function before it, for per-thread default streams. */
+bool cuda_is_twin(const struct clc_api_function *function);
+
+/* The number of a call's function, or of the one whose twin that is. */
+static inline unsigned cuda_number(const struct api_call *call)
+{
+    return call->function->number - cuda_is_twin(call->function);
+}
+
+/* One of CUDA's contexts. It lasts as long as the process, even once it is `dead`. */
+struct cuda_context {
+    CUcontext handle;
+    uint64_t id;
+    CUdevice ordinal;
+    struct device *device;
+    atomic_bool created; /* by the app: it is not the device's primary one */
+    atomic_bool dead;
+    /* Locked. */
+    struct cuda_context *next;
+    struct stream *legacy;
+    struct fence *spare_fences;
+    struct fence *origin; /* device times count from its start, */
+    uint64_t origin_ns;   /* which was then on the host's clock */
+};
+
+struct stream {
+    struct queue queue;
+    CUstream handle;
+    struct cuda_context *context;
+    struct fence *last; /* locked; of its latest command */
+};
+
+/* context.c. All contexts share one space of addresses, so the engine sees a single one. */
+struct context *cuda_space(void);
+/* NULL where the thread has no context. */
+struct cuda_context *cuda_current_context(void);
+/* Where a call's command runs. NULL: the driver will refuse it, or puts it into a graph. */
+struct stream *cuda_stream_of(const struct api_call *call, CUstream handle);
+hook cuda_hook_new_context, cuda_hook_new_stream, cuda_hook_end_stream, cuda_hook_end_context,
+    cuda_hook_begin_capture, cuda_hook_end_capture, cuda_hook_wait;
+
+/* fence.c: the table's entries for ordering and timing. */
+struct fence *cuda_submit(struct api_call *call, struct queue *queue);
+int cuda_mark(struct queue *queue, struct wait_list waits, bool after_all, struct fence **fence);
+int cuda_finish(struct queue *queue);
+int cuda_status(struct fence *fence);
+size_t cuda_times(struct fence *fence, uint64_t *times, size_t count);
+void cuda_retain(struct fence *fence);
+void cuda_release(struct fence *fence);
+/* Brackets, with 1 and -1, a time in which no event may be asked about: that would spoil a graph
+ * that is being captured, or meet a context that is being destroyed. */
+void cuda_count_quiet(int step);
+
+/* memory.c */
+void cuda_read(struct chain *chain, const struct view *view, void *to, bool whole_pages);
+void cuda_forget_memory(const struct cuda_context *context);
+/* Whether the driver has device memory there, of any kind. */
+bool cuda_is_device_address(uint64_t address);
+hook cuda_hook_allocate, cuda_hook_free;
+
+/* transfer.c and launch.c */
+hook cuda_hook_transfer, cuda_hook_unlisted, cuda_hook_launch, cuda_hook_texture, cuda_hook_limit;
+void cuda_describe_launch(struct launch *launch, struct api_call *call);
+
+#endif

@@ -1,0 +1,185 @@
+/* Every command but a launch: copies, fills, host functions, waits and graphs. */
+#include "capture/launch/transfer.h"
+
+#include "capture/backends/cuda/state.h"
+#include "capture/core/guest.h"
+#include "capture/memory/host_data.h"
+#include "capture/memory/turn.h"
+
+/* One end of a copy or fill. An array has no address. */
+struct end {
+    uint64_t address;
+    bool on_host;
+    struct allocation *allocation; /* held, or NULL */
+};
+
+struct move {
+    struct end source, target;
+    uint64_t size;           /* 0: not known */
+    bool is_flat;            /* the bytes lie side by side at both ends */
+    struct host_region host; /* the target's rows, if that is on the host */
+};
+
+static struct end end_at(uint64_t address, CUmemorytype type)
+{
+    struct end end = {address, type == CU_MEMORYTYPE_HOST, pointers_take(cuda_space(), address)};
+    if (type == CU_MEMORYTYPE_UNIFIED)
+        end.on_host = end.allocation ? end.allocation->record.kind == CLC_ALLOCATION_USM_HOST
+                                     : !cuda_is_device_address(address);
+    return end;
+}
+
+/* A CUdeviceptr may point to either side. */
+static struct end end_named(struct api_call *call, const char *name)
+{
+    const uint64_t *slot = call_slot(call, name);
+    if (!slot)
+        return (struct end){0};
+    bool either = call->function->parameters[slot - call->slots].type->class == CLC_CLASS_POINTER;
+    return end_at(*slot, either ? CU_MEMORYTYPE_UNIFIED : CU_MEMORYTYPE_HOST);
+}
+
+static struct end end_of_box(CUmemorytype type, const void *host, CUdeviceptr device)
+{
+    if (type == CU_MEMORYTYPE_ARRAY)
+        return (struct end){0};
+    return end_at(type == CU_MEMORYTYPE_HOST ? as_slot(host) : device, type);
+}
+
+#define BOX_END(box, side)                                                                         \
+    end_of_box((box)->side##MemoryType, (box)->side##Host, (box)->side##Device)
+
+static struct move move_of_box(const CUDA_MEMCPY3D *box)
+{
+    struct move move = {BOX_END(box, src), BOX_END(box, dst),
+                        .size = box->WidthInBytes * box->Height * box->Depth};
+    size_t slice_pitch = box->dstPitch * box->dstHeight;
+    uint64_t first = box->dstXInBytes + box->dstY * box->dstPitch + box->dstZ * slice_pitch;
+    move.host = host_region_of_box(as_pointer(move.target.address + first),
+                                   (size_t[]){box->WidthInBytes, box->Height, box->Depth},
+                                   box->dstPitch, slice_pitch);
+    return move;
+}
+
+static struct move move_of(struct api_call *call)
+{
+    const CUDA_MEMCPY3D *box = call_pointer(call, "box");
+    const CUDA_MEMCPY2D *flat = call_pointer(call, "rectangle");
+    if (box && guest_readable(box, sizeof *box))
+        return move_of_box(box);
+    if (flat && guest_readable(flat, sizeof *flat))
+        return move_of_box(&(CUDA_MEMCPY3D){.srcMemoryType = flat->srcMemoryType,
+                                            .srcHost = flat->srcHost,
+                                            .srcDevice = flat->srcDevice,
+                                            .dstMemoryType = flat->dstMemoryType,
+                                            .dstHost = flat->dstHost,
+                                            .dstDevice = flat->dstDevice,
+                                            .dstXInBytes = flat->dstXInBytes,
+                                            .dstY = flat->dstY,
+                                            .dstPitch = flat->dstPitch,
+                                            .WidthInBytes = flat->WidthInBytes,
+                                            .Height = flat->Height,
+                                            .Depth = 1});
+    struct move move = {end_named(call, "src"), end_named(call, "dst"),
+                        .size = call_number(call, "size"), .is_flat = !call_slot(call, "pitch")};
+    const uint64_t *value = call_slot(call, "value");
+    if (value && move.target.address && !call_slot(call, "size")) {
+        uint64_t count = call_slot(call, "count") ? call_number(call, "count") : 1;
+        if (!move.is_flat)
+            count = call_number(call, "width") * call_number(call, "height");
+        move.size = count * call->function->parameters[value - call->slots].type->size;
+    }
+    move.host = host_region_flat(as_pointer(move.target.address), move.size);
+    return move;
+}
+
+/* Without an allocation where the bytes do not lie side by side in one. */
+static struct view view_at(const struct move *move, const struct end *end)
+{
+    const struct clc_allocation *record = end->allocation ? &end->allocation->record : NULL;
+    if (record && move->is_flat && move->size <= record->address + record->size - end->address)
+        return view_of(end->allocation, end->address - record->address, move->size);
+    return (struct view){.shape = host_region_flat(NULL, move->size)};
+}
+
+static void note_move(struct transfer *transfer, const struct move *move, struct view *device)
+{
+    struct allocation *source = move->source.allocation, *target = move->target.allocation;
+    struct clc_command *command = &transfer->is.command;
+    command->bytes = move->size;
+    command->source = source && !move->source.on_host ? source->record.id : 0;
+    command->target = target && !move->target.on_host ? target->record.id : 0;
+    *device = view_at(move, command->kind == CLC_COMMAND_READ ? &move->source : &move->target);
+    if (command->kind == CLC_COMMAND_READ) {
+        transfer_cross(transfer, device, move->host, true);
+        return;
+    }
+    if (!command->target)
+        return;
+    /* Bytes that seem unwritten are not compared, so rows count as the whole allocation. */
+    struct view whole = view_of(target, 0, target->record.size);
+    order_define(transfer->is.ticket, device->allocation ? device : &whole);
+    if (command->source)
+        transfer_note_copy(source, target);
+    if (command->kind == CLC_COMMAND_WRITE && device->allocation)
+        transfer_cross(transfer, device,
+                       host_region_flat(as_pointer(move->source.address), move->size), false);
+    else if (command->kind == CLC_COMMAND_COPY &&
+             target->record.kind == CLC_ALLOCATION_USM_SHARED && host_data_is_recorded(true))
+        host_data_record((struct clc_host_data){transfer->call->id, .read_back = true,
+                                                .reason = "it was copied into managed memory"},
+                         move->host);
+}
+
+static enum clc_command_kind kind_of(const struct api_call *call, const struct move *move)
+{
+    const struct clc_api_enqueue *enqueue = call->function->enqueue;
+    if (!enqueue || enqueue->kind == CLC_COMMAND_KERNEL)
+        return CLC_COMMAND_OTHER;
+    if (enqueue->kind != CLC_COMMAND_COPY || move->source.on_host == move->target.on_host)
+        return enqueue->kind;
+    return move->target.on_host ? CLC_COMMAND_READ : CLC_COMMAND_WRITE;
+}
+
+/* Returns false where the command went into a graph, or was refused. */
+static bool run(struct api_call *call, bool writes_anywhere)
+{
+    struct stream *stream = cuda_stream_of(call, call_pointer(call, "hStream"));
+    if (!stream) {
+        call_forward(call);
+        return false;
+    }
+    struct move move = writes_anywhere ? (struct move){0} : move_of(call);
+    struct view device;
+    struct transfer transfer = {call, .is = {&stream->queue, .command.kind = kind_of(call, &move)}};
+    enum clc_command_kind kind = transfer.is.command.kind;
+    transfer.blocking =
+        !call_slot(call, "hStream") && (kind == CLC_COMMAND_READ || kind == CLC_COMMAND_WRITE);
+    struct allocation *written = move.target.on_host ? NULL : move.target.allocation;
+    if (writes_anywhere)
+        turn_begin_write(cuda_space());
+    transfer_look_ahead(&transfer, written);
+    bool submitted = transfer_submit(&transfer, written);
+    if (submitted) {
+        note_move(&transfer, &move, &device);
+        transfer_end(&transfer);
+    }
+    if (writes_anywhere)
+        turn_end_write(cuda_space());
+    object_drop(move.source.allocation);
+    object_drop(move.target.allocation);
+    return submitted;
+}
+
+void cuda_hook_transfer(struct api_call *call)
+{
+    run(call, false);
+}
+
+void cuda_hook_unlisted(struct api_call *call)
+{
+    const char *name = call->function->name;
+    if (run(call, true) || (call->status == CUDA_SUCCESS && !call_slot(call, "hStream")))
+        recorder_note(CLC_NOTE_INCOMPLETE, "the %s of %s are not listed or saved yet",
+                      strstr(name, "Launch") ? "launches" : "copies", name);
+}

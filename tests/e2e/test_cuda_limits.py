@@ -1,0 +1,69 @@
+"""What CUDA capture cannot do yet leaves the app alone, and never passes for a result."""
+# labels: sanitize gpu
+from cuda_case import CudaCase
+from harness import main
+
+
+class Marked(CudaCase):
+    def assert_outcomes(self, path, *expected):
+        """Each is "match", or some words of the reason for which that launch is not replayed."""
+        outcomes = self.outcomes(path, "--kernel", "0-", status=2)
+        self.assertEqual(len(outcomes), len(expected), outcomes)
+        for (status, reason), words in zip(outcomes, expected):
+            self.assertEqual(status, "match" if words == "match" else "failed", outcomes)
+            self.assertIn(words, reason or status)
+
+    def assert_never_same(self, scene, path, *options):
+        changed = self.scene(scene, 3, name="changed", options=("--force",))
+        self.command("cldiff", path, changed, *options, status=(1, 2))
+
+    def test_other_ways_to_launch(self):
+        path = self.scene("extended")
+        self.assert_outcomes(path, "match", "launch attributes", "cooperative", "match")
+        self.command("cldiff", path, path, status=2)
+
+    def test_other_kinds_of_memory(self):
+        for scene, words in (("managed", "managed memory"), ("pinned", "pinned host memory"),
+                             ("pooled", "stream-ordered memory")):
+            with self.subTest(scene):
+                path = self.scene(scene, name=scene)
+                self.assert_outcomes(path, words)
+                self.assert_never_same(scene, path, "--results")
+
+    def test_a_modules_variable(self):
+        path = self.scene("variable")
+        self.assert_outcomes(path, "the variable amount", "the variable amount")
+        self.assert_never_same("variable", path)
+
+    def test_a_graph(self):
+        path = self.scene("graph")
+        self.assertIn("cuGraphLaunch", self.command("clinspect", path, status=None).stdout)
+        self.assertEqual([row["status"] for row in self.replay(path, status=None)], ["match"] * 2)
+        self.command("cldiff", path, path, status=2)
+
+    def test_printing(self):
+        path = self.scene("printing")
+        self.assertIn("print is not saved", self.command("cldiff", path, path, status=2).stdout)
+
+    def test_a_stream_that_waits_for_the_app(self):
+        self.assert_outcomes(self.scene("gated"), "could not wait", "match")
+
+    def test_a_fault_is_met_again(self):
+        self.replay(self.scene("faulty"), status=3)
+
+    def test_what_is_for_opencl_is_refused_in_one_line(self):
+        path = self.scene("plain")
+        (self.dir / "edit.cu").write_text("\n")
+        for command in (("clreplay", path, "--trace"),
+                        ("clreplay", path, "--kernel", 0, "--source", "edit.cu"),
+                        ("clreplay", path, "--kernel", 0, "-D", "A=1"),
+                        ("clinspect", "export", path, "--format", "c", "--kernel", 0, "-o", "c"),
+                        ("clinspect", "export", path, "--format", "oclgrind", "--kernel", 0,
+                         "-o", "sim")):
+            with self.subTest(command[2:]):
+                result = self.command(*command, status=2)
+                self.assertRegex(result.stdout + result.stderr, "CUDA")
+
+
+if __name__ == "__main__":
+    main()
