@@ -1,14 +1,33 @@
 #include "capture/calls/call.h"
 
 #include "capture/calls/closures.h"
-#include "capture/calls/values.h"
+#include "capture/core/guest.h"
 #include "capture/core/stack.h"
+#include "format/api/encode.h"
 
 #include <errno.h>
 #include <string.h>
 
-static const struct clc_api_encoder known_handles = VALUES_ENCODER(object_id_of);
-static const struct clc_api_encoder new_handles = VALUES_ENCODER(object_id_made);
+static bool stored(clc_status status)
+{
+    recorder_fail(status);
+    return !clc_failed(status);
+}
+
+static bool store_text(const void *data, size_t size, struct clc_text *text)
+{
+    return stored(clc_writer_text(recorder_writer(), data, size, text));
+}
+
+static bool store_content(const void *data, size_t size, struct clc_content *content)
+{
+    return stored(clc_writer_content(recorder_writer(), data, size, content));
+}
+
+static const struct clc_api_encoder known_handles = {guest_readable, guest_string_length,
+                                                     object_id_of, store_text, store_content};
+static const struct clc_api_encoder new_handles = {guest_readable, guest_string_length,
+                                                   object_id_made, store_text, store_content};
 
 struct call_observers call_observers;
 

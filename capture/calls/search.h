@@ -5,7 +5,8 @@
 
 /* Each returns a handle from dlopen(), or NULL. */
 void *search_open(const char *path, const char *symbol);
-/* Looks where the dynamic linker would have looked next. */
-void *search_library(const char *name, const char *symbol);
+/* Looks where the dynamic linker would have looked next. `usual`, which may be NULL, is what it
+ * found for the launcher. */
+void *search_library(const char *name, const char *symbol, const char *usual);
 
 #endif

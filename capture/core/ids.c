@@ -1,4 +1,4 @@
-/* Counts objects, calls and launches. */
+/* Counts objects, calls and launches, and keeps names. */
 #include "capture/core/recorder.h"
 
 #include <stdalign.h>
@@ -8,7 +8,7 @@
 #include <uthash.h>
 
 struct name_count {
-    uint64_t launches;
+    uint64_t launches, kernel;
     UT_hash_handle hh;
     char name[];
 };
@@ -47,27 +47,31 @@ static struct name_count *count_of(const char *name)
     return NULL;
 }
 
-static uint64_t launch_id(const char *name, uint64_t *ordinal, uint64_t step)
+uint64_t recorder_launch_id(const char *name, uint64_t *ordinal, bool take)
 {
     pthread_mutex_lock(&launch_lock);
     struct name_count *count = count_of(name);
     uint64_t id = launches;
-    launches += step;
+    launches += take;
     *ordinal = count ? count->launches : 0;
     if (count)
-        count->launches += step;
+        count->launches += take;
     pthread_mutex_unlock(&launch_lock);
     if (!count)
         recorder_fail(clc_no_memory());
     return id;
 }
 
-uint64_t recorder_peek_launch_id(const char *name, uint64_t *ordinal)
+const char *recorder_name(const char *name, uint64_t *kernel)
 {
-    return launch_id(name, ordinal, 0);
-}
-
-uint64_t recorder_new_launch_id(const char *name, uint64_t *ordinal)
-{
-    return launch_id(name, ordinal, 1);
+    pthread_mutex_lock(&launch_lock);
+    struct name_count *count = count_of(name);
+    if (count && kernel && !count->kernel)
+        recorder_write(
+            CLC_RECORD_KERNEL,
+            &(struct clc_kernel){.id = count->kernel = recorder_new_object_id(), .name = name});
+    if (count && kernel)
+        *kernel = count->kernel;
+    pthread_mutex_unlock(&launch_lock);
+    return count ? count->name : NULL;
 }

@@ -1,7 +1,6 @@
 /* Gives each thread its log. */
 #include "base/text/human.h"
 #include "capture/core/process.h"
-#include "capture/core/room.h"
 #include "capture/core/stack.h"
 
 #include <stdatomic.h>

@@ -232,16 +232,6 @@ void object_drop(void *held)
     free(object);
 }
 
-void object_released(void *held)
-{
-    struct object *object = held;
-    /* A driver may accept one release too many of an object that something else keeps alive. */
-    if (atomic_fetch_sub(&object->app_count, 1) > 0)
-        object_drop(object);
-    else
-        atomic_fetch_add(&object->app_count, 1);
-}
-
 void object_remove(const void *handle)
 {
     state_lock();

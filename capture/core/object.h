@@ -79,8 +79,6 @@ void object_drop(void *held);
 void object_let_go(void *object);
 /* For an API that counts no references: the app is about to destroy it. Accepts any handle. */
 void object_remove(const void *handle);
-/* Counts a release that the driver accepted. */
-void object_released(void *held);
 
 static inline uint64_t object_id(const void *object)
 {

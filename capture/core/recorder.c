@@ -2,7 +2,6 @@
 #include "base/monotonic.h"
 #include "base/text/human.h"
 #include "capture/core/process.h"
-#include "capture/core/room.h"
 #include "capture/core/stack.h"
 #include "format/directory.h"
 
@@ -203,7 +202,7 @@ const char *recorder_memory_refusal(uint64_t size)
 void recorder_fail(clc_status status)
 {
     if (clc_failed(status))
-        stop_saving(strstr(status.message, "memory") ? "capture had run out of memory"
-                                                     : "capture could no longer write to the disk",
+        stop_saving(status.code == CLC_NO_MEMORY ? "capture had run out of memory"
+                                                 : "capture could no longer write to the disk",
                     status.message);
 }

@@ -24,9 +24,13 @@ struct clc_writer *recorder_writer(void);
 uint64_t recorder_now(void);
 uint64_t recorder_new_object_id(void);
 uint64_t recorder_new_call_id(void);
-/* The id that the next launch will get, and taking it. `ordinal` is the same count for one name. */
-uint64_t recorder_peek_launch_id(const char *name, uint64_t *ordinal);
-uint64_t recorder_new_launch_id(const char *name, uint64_t *ordinal);
+/* The id that the next launch will get, which may be taken. `ordinal` is the same count for one
+ * name. */
+uint64_t recorder_launch_id(const char *name, uint64_t *ordinal, bool take);
+
+/* A lasting copy, which equal names share, or NULL. `kernel`, unless NULL, gets the id of a kernel
+ * of which nothing but this name is known. */
+const char *recorder_name(const char *name, uint64_t *kernel);
 
 /* Appends to the calling thread's log. `record` is the struct of its kind. */
 void recorder_write(enum clc_kind kind, const void *record);

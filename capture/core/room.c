@@ -1,4 +1,5 @@
-#include "capture/core/room.h"
+/* Keeps capture from filling the disk, on which the app may need room too. Any thread. */
+#include "capture/core/process.h"
 
 #include "base/text/human.h"
 #include "capture/core/recorder.h"

@@ -1,4 +1,6 @@
-#include "capture/launch/addresses.h"
+/* Finds addresses that a replay cannot give back, in what a launch reads and writes: those of the
+ * host's own memory, and those of buffers. Any thread may call these. */
+#include "capture/launch/snapshot.h"
 
 #include <stdlib.h>
 #include <sys/mman.h>

@@ -1,4 +1,6 @@
-#include "capture/launch/host_threads.h"
+/* Tells whether threads of the app have run, which may have written memory that a kernel shares.
+ * Any thread may call this. */
+#include "capture/launch/snapshot.h"
 
 #include "base/monotonic.h"
 #include "capture/preload/threads.h"

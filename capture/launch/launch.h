@@ -35,7 +35,9 @@ struct launch {
     uint64_t narrow_arguments; /* a bit for each whose type can hold no address */
     /* The engine's. */
     struct clc_command execution;
-    struct clc_buffer memory; /* of struct allocation *, held: all that it can reach */
+    struct allocation **reach; /* held */
+    size_t reach_count;
+    struct clc_buffer memory; /* behind `reach`; `failed` if any of its description was lost */
     void *reached;            /* the same as a search tree, once they are many */
     size_t direct_count;      /* the first so many are behind its arguments */
     size_t guessed_count;     /* and the last so many were found only by words in memory */
@@ -43,12 +45,6 @@ struct launch {
     struct ticket *ticket;
     struct clc_listener listener;
 };
-
-static inline struct allocation **launch_memory(const struct launch *launch, size_t *count)
-{
-    *count = launch->memory.size / sizeof(struct allocation *);
-    return (struct allocation **)(void *)launch->memory.data;
-}
 
 /* Describing it. `name` must outlast it. Its arguments are CLC_ARGUMENT_UNKNOWN. NULL: no memory.
  */
@@ -65,8 +61,6 @@ void launch_end_arguments(struct launch *launch);
 void launch_reach(struct launch *launch, struct allocation *allocation);
 /* An aligned word that holds an allocation's address may be a pointer to it. */
 void launch_reach_by_words(struct launch *launch, struct clc_bytes words);
-/* Every pointer's allocation of these kinds, with a bit for each enum clc_allocation_kind. */
-void launch_reach_by_kind(struct launch *launch, unsigned kinds);
 
 /* Forwards its call, saves its memory if that is wanted, and frees it. */
 void launch_run(struct launch *launch, struct api_call *call);

@@ -73,14 +73,12 @@ static void watch_for(struct saving *saving, struct fence *event, void (*next)(s
 /* Counts it in, or out, as a launch that goes on behind the app's back. */
 static void count_saving(struct saving *saving, int step)
 {
-    size_t count;
-    struct allocation **memory = launch_memory(saving->launch, &count);
     struct context *context = saving->launch->queue->context;
     context->running += (unsigned)step;
     context->unfinished += (unsigned)step;
     state_lock();
     for (size_t i = 0; i < saving->launch->direct_count; i++)
-        memory[i]->launches += (unsigned)step;
+        saving->launch->reach[i]->launches += (unsigned)step;
     if (saving->is_overdue)
         turn_count_overdue(step);
     if (saving->saved)
@@ -121,7 +119,7 @@ static void refuse(struct saving *saving, const char *reason)
 /* Once its gates were given up, the kernel has run on and its outputs overwrite the copies. */
 static void save_snapshot(struct saving *saving, enum clc_kind kind, int status)
 {
-    if (gates_given_up(&saving->gates))
+    if (saving->gates.given_up)
         refuse(saving, GIVEN_UP);
     else
         snapshot_save(&saving->snapshot, kind, status);
@@ -129,7 +127,7 @@ static void save_snapshot(struct saving *saving, enum clc_kind kind, int status)
 
 static void write_snapshot(struct saving *saving, enum clc_kind kind)
 {
-    if (gates_given_up(&saving->gates))
+    if (saving->gates.given_up)
         refuse(saving, GIVEN_UP);
     snapshot_write(&saving->snapshot, kind);
 }
@@ -158,12 +156,10 @@ static void save_outputs(struct watch *watch, int status)
 /* Its list of memory is in the capture by now, so it is too late to add to it. */
 static bool reaches_more(struct saving *saving)
 {
-    size_t count;
     launch_follow_pointers(saving->launch, false);
-    struct allocation **memory = launch_memory(saving->launch, &count);
     /* A stale word may happen to lead into memory that was allocated since. */
-    for (size_t i = saving->snapshot.count; i < count; i++)
-        if (memory[i]->record.call < saving->launch->record.call)
+    for (size_t i = saving->snapshot.count; i < saving->launch->reach_count; i++)
+        if (saving->launch->reach[i]->record.call < saving->launch->record.call)
             return true;
     return false;
 }
@@ -197,11 +193,9 @@ static void start_reads(void *owner)
 
 static uint64_t size_of_copies(const struct launch *launch)
 {
-    size_t count;
-    struct allocation **memory = launch_memory(launch, &count);
     uint64_t size = 0;
-    for (size_t i = 0; i < count; i++)
-        size += memory[i]->host_readable ? 0 : memory[i]->record.size;
+    for (size_t i = 0; i < launch->reach_count; i++)
+        size += launch->reach[i]->host_readable ? 0 : launch->reach[i]->record.size;
     return size;
 }
 
@@ -298,7 +292,7 @@ bool launch_ordered(struct launch *launch, struct api_call *call, bool patient)
     launch_follow_pointers(launch, false);
     saving->queues_were_idle = patient;
     bool begun = snapshot_begin(&saving->snapshot, launch, false);
-    launch_begin_write(launch);
+    launch_count_writer(launch, 1);
     bool gated = begun && enqueue_inputs_and_kernel(saving, call);
     if (!gated) {
         /* The launch goes ahead unsaved, and its wait list gets the driver's own verdict. */
@@ -312,7 +306,7 @@ bool launch_ordered(struct launch *launch, struct api_call *call, bool patient)
         snapshot_enqueue(&saving->snapshot, &saving->chain, CLC_RECORD_OUTPUTS);
         hold_end(saving, call);
     }
-    launch_end_write(launch);
+    launch_count_writer(launch, -1);
     if (!saving->kernel || !gated) {
         abandon(saving, call);
         return true;

@@ -38,10 +38,8 @@ void launch_free(struct launch *launch)
     clc_stop_listening(&launch->listener);
     clc_buffer_free(&launch->listener.text);
     order_leave(launch->ticket);
-    size_t count;
-    struct allocation **list = launch_memory(launch, &count);
-    for (size_t i = 0; i < count; i++)
-        object_drop(list[i]);
+    for (size_t i = 0; i < launch->reach_count; i++)
+        object_drop(launch->reach[i]);
     tdestroy(launch->reached, keep);
     clc_buffer_free(&launch->memory);
     clc_arena_free(&launch->arena);
@@ -57,10 +55,8 @@ static int compare_pointers(const void *left, const void *right)
 
 static bool is_reached(const struct launch *launch, const struct allocation *allocation)
 {
-    size_t count;
-    struct allocation **list = launch_memory(launch, &count);
-    for (size_t i = 0; i < count && i < FEW_ALLOCATIONS; i++)
-        if (list[i] == allocation)
+    for (size_t i = 0; i < launch->reach_count && i < FEW_ALLOCATIONS; i++)
+        if (launch->reach[i] == allocation)
             return true;
     return launch->reached && tfind(allocation, &launch->reached, compare_pointers);
 }
@@ -75,13 +71,15 @@ void launch_reach(struct launch *launch, struct allocation *allocation)
         launch->record.reason = allocation->unsupported;
     if (allocation->talks && allocation_is_pointer(allocation))
         launch->record.caveat = "it uses SVM atomics, which the host may change while it runs";
-    if (launch->memory.size >= FEW_ALLOCATIONS * sizeof(struct allocation *) &&
+    if (launch->reach_count >= FEW_ALLOCATIONS &&
         !tsearch(allocation, &launch->reached, compare_pointers))
         launch->memory.failed = true;
     else
         clc_buffer_append(&launch->memory, &allocation, sizeof(struct allocation *));
     if (launch->memory.failed)
         object_drop(allocation);
+    launch->reach = (struct allocation **)(void *)launch->memory.data;
+    launch->reach_count += !launch->memory.failed;
 }
 
 void launch_reach_by_words(struct launch *launch, struct clc_bytes words)
@@ -102,21 +100,6 @@ void launch_reach_by_words(struct launch *launch, struct clc_bytes words)
             last = (struct clc_span){found->record.address, found->record.size};
         launch_reach(launch, found);
     }
-}
-
-void launch_reach_by_kind(struct launch *launch, unsigned kinds)
-{
-    struct clc_buffer all = {0};
-    pointers_take_all(launch->queue->context, &all);
-    struct allocation **list = (struct allocation **)(void *)all.data;
-    for (size_t i = 0; i < all.size / sizeof(struct allocation *); i++) {
-        if (kinds >> list[i]->record.kind & 1)
-            launch_reach(launch, list[i]);
-        else
-            object_drop(list[i]);
-    }
-    launch->memory.failed |= all.failed;
-    clc_buffer_free(&all);
 }
 
 void launch_set_memory(struct launch *launch, size_t index, const struct memory *memory)
@@ -181,14 +164,12 @@ static uint64_t host_address(const struct allocation *allocation)
 /* Two buffers on one piece of host memory are two allocations to us, but one to a CPU device. */
 static void check_host_overlap(struct launch *launch)
 {
-    size_t count;
-    struct allocation **list = launch_memory(launch, &count);
-    for (size_t i = 0; i < count; i++) {
-        uint64_t start = as_slot(list[i]->host_pointer);
-        for (size_t j = 0; start && j < count; j++) {
-            uint64_t other = j == i ? 0 : host_address(list[j]);
-            if (other && other < start + list[i]->record.size &&
-                start < other + list[j]->record.size)
+    for (size_t i = 0; i < launch->reach_count; i++) {
+        uint64_t start = as_slot(launch->reach[i]->host_pointer);
+        for (size_t j = 0; start && j < launch->reach_count; j++) {
+            uint64_t other = j == i ? 0 : host_address(launch->reach[j]);
+            if (other && other < start + launch->reach[i]->record.size &&
+                start < other + launch->reach[j]->record.size)
                 launch->record.caveat = "two of its buffers overlap in host memory";
         }
     }
@@ -197,7 +178,7 @@ static void check_host_overlap(struct launch *launch)
 void launch_end_arguments(struct launch *launch)
 {
     check_host_overlap(launch);
-    launch_memory(launch, &launch->direct_count);
+    launch->direct_count = launch->reach_count;
     for (size_t i = 0; launch->queue->context->has_pointers && i < launch->record.argument_count;
          i++)
         launch_reach_by_words(launch, launch->record.arguments[i].value);
@@ -227,16 +208,15 @@ void launch_follow_pointers(struct launch *launch, bool may_read)
     if (!context->has_pointers)
         return;
     may_read &= context->backend->allows_any_pointer && launch->pointer_uses != USES_KNOWN;
-    size_t known, count, buffers = 0;
-    struct allocation **memory = launch_memory(launch, &known);
+    size_t known = launch->reach_count;
     state_lock();
-    size_t all = context->pointers.count;
+    size_t most = context->pointers.count;
     for (size_t i = 0; i < known; i++)
-        buffers += clc_address_map_find(&context->pointers, memory[i]->record.address) != memory[i];
+        most += clc_address_map_find(&context->pointers, launch->reach[i]->record.address) !=
+                launch->reach[i];
     state_unlock();
     /* Once it reaches them all, no word can add to that. */
-    for (size_t i = 0; memory = launch_memory(launch, &count), i < count && count - buffers < all;
-         i++)
-        scan(launch, memory[i], may_read);
-    launch->guessed_count += count - known;
+    for (size_t i = 0; i < launch->reach_count && launch->reach_count < most; i++)
+        scan(launch, launch->reach[i], may_read);
+    launch->guessed_count += launch->reach_count - known;
 }

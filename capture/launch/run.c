@@ -3,28 +3,16 @@
 #include "capture/launch/ways.h"
 #include "capture/memory/turn.h"
 
-void launch_begin_write(const struct launch *launch)
+void launch_count_writer(const struct launch *launch, int step)
 {
-    size_t count;
-    struct allocation **memory = launch_memory(launch, &count);
-    for (size_t i = 0; i < count; i++)
-        allocation_begin_write(memory[i]);
-}
-
-void launch_end_write(const struct launch *launch)
-{
-    size_t count;
-    struct allocation **memory = launch_memory(launch, &count);
-    for (size_t i = 0; i < count; i++)
-        allocation_end_write(memory[i]);
+    for (size_t i = 0; i < launch->reach_count; i++)
+        allocation_count_writer(launch->reach[i], step);
 }
 
 void launch_take_ticket(struct launch *launch, struct api_call *call, enum role role)
 {
-    size_t count;
-    struct allocation **memory = launch_memory(launch, &count);
     if (!launch->ticket)
-        launch->ticket = order_enter(call, launch->queue, role, memory, count);
+        launch->ticket = order_enter(call, launch->queue, role, launch->reach, launch->reach_count);
 }
 
 void launch_leave_pending(struct launch *launch, struct api_call *call, struct fence *event)
@@ -85,10 +73,8 @@ static void run_unsaved(struct launch *launch, struct api_call *call)
 
 bool launch_may_wait_for_others(const struct launch *launch)
 {
-    size_t count;
-    struct allocation **memory = launch_memory(launch, &count);
-    for (size_t i = 0; i < count; i++)
-        if (memory[i]->fine_grained || memory[i]->talks)
+    for (size_t i = 0; i < launch->reach_count; i++)
+        if (launch->reach[i]->fine_grained || launch->reach[i]->talks)
             return true;
     return false;
 }
@@ -136,9 +122,9 @@ void launch_run(struct launch *launch, struct api_call *call)
         launch->record.reason = launch->record.reason ? launch->record.reason : REFUSED_SNAPSHOT;
         turn_begin_write(queue->context);
     }
-    launch_begin_write(launch);
+    launch_count_writer(launch, 1);
     run_unsaved(launch, call);
-    launch_end_write(launch);
+    launch_count_writer(launch, -1);
     turn_end_write(queue->context);
     launch_free(launch);
 }

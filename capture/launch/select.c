@@ -3,8 +3,6 @@
 #include "capture/launch/ways.h"
 #include "format/launch.h"
 
-#include <fnmatch.h>
-
 /* An id is given only once the driver has accepted the launch, but the memory before it is saved
  * earlier. Where threads race for ids, this many of the next ones count as possible. */
 enum {
@@ -34,7 +32,7 @@ static bool is_selected(const struct launch *launch, uint64_t id, uint64_t ordin
 static bool is_in_range(const struct clc_launch *record, const char *range)
 {
     for (size_t i = 0; i < record->range_count; i++)
-        if (strcmp(range, record->ranges[i]) == 0 || fnmatch(range, record->ranges[i], 0) == 0)
+        if (clc_name_matches(range, record->ranges[i]))
             return true;
     return false;
 }
@@ -58,7 +56,7 @@ bool launch_is_wanted(struct launch *launch)
         record->reason = "capture was paused";
     else if (settings->range && !is_in_range(record, settings->range))
         record->reason = "it lay outside the capture's --range";
-    else if (launch->memory.size / sizeof(struct allocation *) > CLC_MAX_LAUNCH_ALLOCATIONS)
+    else if (launch->reach_count > CLC_MAX_LAUNCH_ALLOCATIONS)
         record->reason = "it can reach more allocations than a capture holds for one launch";
     else
         record->reason = recorder_memory_refusal(0);
@@ -68,7 +66,7 @@ bool launch_is_wanted(struct launch *launch)
         launching_threads++;
     has_launched = true;
     const char *name = launch->name;
-    uint64_t ordinal, id = recorder_peek_launch_id(name, &ordinal);
+    uint64_t ordinal, id = recorder_launch_id(name, &ordinal, false);
     for (uint64_t ahead = 0; ahead < (launching_threads > 1 ? RACING_IDS : 1); ahead++)
         if (is_selected(launch, id + ahead, ordinal + ahead))
             return true;
@@ -91,18 +89,18 @@ static void take_memory(struct launch *launch)
 {
     struct clc_launch *record = &launch->record;
 
-    size_t count;
-    struct allocation **memory = launch_memory(launch, &count);
-    if (count > launch->direct_count && count <= CLC_MAX_LAUNCH_ALLOCATIONS)
-        record->indirect = clc_arena_array(&launch->arena, count, sizeof *record->indirect);
-    for (size_t i = launch->direct_count; record->indirect && i < count; i++)
-        record->indirect[record->indirect_count++] = memory[i]->record.id;
+    if (launch->reach_count > launch->direct_count &&
+        launch->reach_count <= CLC_MAX_LAUNCH_ALLOCATIONS)
+        record->indirect =
+            clc_arena_array(&launch->arena, launch->reach_count, sizeof *record->indirect);
+    for (size_t i = launch->direct_count; record->indirect && i < launch->reach_count; i++)
+        record->indirect[record->indirect_count++] = launch->reach[i]->record.id;
     record->guessed_count = record->indirect ? launch->guessed_count : 0;
     if (launch->first_launch)
         depend_on(record, launch->first_launch);
-    for (size_t i = 0; i < count; i++)
-        if (memory[i]->record.kind == CLC_ALLOCATION_PIPE)
-            depend_on(record, &memory[i]->first_launch);
+    for (size_t i = 0; i < launch->reach_count; i++)
+        if (launch->reach[i]->record.kind == CLC_ALLOCATION_PIPE)
+            depend_on(record, &launch->reach[i]->first_launch);
 }
 
 bool launch_commit(struct launch *launch, struct api_call *call, bool can_save)
@@ -110,7 +108,7 @@ bool launch_commit(struct launch *launch, struct api_call *call, bool can_save)
     struct clc_launch *record = &launch->record;
     const struct queue *queue = launch->queue;
     const char *name = launch->name;
-    record->id = launch->execution.id = recorder_new_launch_id(name, &record->ordinal);
+    record->id = launch->execution.id = recorder_launch_id(name, &record->ordinal, true);
     record->call = call->id;
 
     record->queue = queue->object.id;
@@ -126,10 +124,11 @@ bool launch_commit(struct launch *launch, struct api_call *call, bool can_save)
     record->saved = can_save && selected;
     if (selected && !can_save && !record->reason)
         record->reason = "other threads took the launch ids that capture expected it to get";
-    size_t count;
-    struct allocation **memory = launch_memory(launch, &count);
-    for (size_t i = 0; !record->saved && (record->reason || record->caveat) && i < count; i++)
-        allocation_lose_track(memory[i]);
+    for (size_t i = 0; i < launch->reach_count; i++) {
+        launch->reach[i]->launched = true;
+        if (!record->saved && (record->reason || record->caveat))
+            allocation_lose_track(launch->reach[i]);
+    }
     recorder_write(CLC_RECORD_LAUNCH, record);
     return record->saved;
 }
@@ -137,7 +136,7 @@ bool launch_commit(struct launch *launch, struct api_call *call, bool can_save)
 void launch_list(struct launch *launch, struct api_call *call)
 {
     take_ranges(launch);
-    launch_begin_write(launch);
+    launch_count_writer(launch, 1);
     launch_commit(launch, call, false);
-    launch_end_write(launch);
+    launch_count_writer(launch, -1);
 }

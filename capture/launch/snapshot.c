@@ -1,8 +1,6 @@
 #include "capture/launch/snapshot.h"
 
 #include "capture/core/save.h"
-#include "capture/launch/addresses.h"
-#include "capture/launch/host_threads.h"
 #include "capture/memory/changes.h"
 #include "capture/memory/turn.h"
 
@@ -35,24 +33,24 @@ bool snapshot_begin(struct snapshot *snapshot, struct launch *launch, bool may_w
 {
     *snapshot =
         (struct snapshot){.launch = launch, .may_wait = may_wait, .may_be_skipped = !may_wait};
-    size_t count;
-    struct allocation **memory = launch_memory(launch, &count);
-    snapshot->readings = clc_arena_array(&launch->arena, count, sizeof *snapshot->readings);
-    snapshot->stamps = clc_arena_array(&launch->arena, count, sizeof *snapshot->stamps);
+    snapshot->readings =
+        clc_arena_array(&launch->arena, launch->reach_count, sizeof *snapshot->readings);
+    snapshot->stamps =
+        clc_arena_array(&launch->arena, launch->reach_count, sizeof *snapshot->stamps);
     snapshot->record.versions =
-        clc_arena_array(&launch->arena, count, sizeof *snapshot->record.versions);
+        clc_arena_array(&launch->arena, launch->reach_count, sizeof *snapshot->record.versions);
     if (!snapshot->readings || !snapshot->stamps || !snapshot->record.versions ||
         launch->memory.failed) {
         recorder_fail(clc_no_memory());
         launch->record.reason = recorder_memory_refusal(0);
         return false;
     }
-    snapshot->count = count;
+    snapshot->count = launch->reach_count;
     state_lock();
-    for (size_t i = 0; i < count; i++) {
-        snapshot->readings[i].allocation = memory[i];
-        snapshot->stamps[i] = memory[i]->stamp;
-        snapshot->disturbed |= memory[i]->writers != 0;
+    for (size_t i = 0; i < launch->reach_count; i++) {
+        snapshot->readings[i].allocation = launch->reach[i];
+        snapshot->stamps[i] = launch->reach[i]->stamp;
+        snapshot->disturbed |= launch->reach[i]->writers != 0;
     }
     state_unlock();
     if (sharing_with_host(snapshot)) {
@@ -92,7 +90,7 @@ static enum way choose_way(const struct snapshot *snapshot, const struct allocat
     /* The search for addresses needs the bytes, and so does knowing which of them are junk. */
     bool needs_bytes = (is_searched && (allocation_is_pointer(allocation) ||
                                         !(snapshot->launch->pointer_uses & USES_UNSEEN))) ||
-                       (allocation->blanks.count && !allocation->last.size &&
+                       (allocation->blanks.spans.size && !allocation->last.size &&
                         allocation->record.size <= MAX_JUNK_SIZE);
     return way == WAY_CHANGES && needs_bytes && !allocation->host_readable ? WAY_COPY : way;
 }
@@ -132,25 +130,23 @@ static void look_for_addresses(struct snapshot *snapshot, const struct reading *
     bool none = !bytes || (addresses_may_be_in(snapshot->launch, allocation) &&
                            !addresses_check_memory(snapshot->launch, allocation, bytes, is_input,
                                                    &snapshot->record));
-    state_lock();
     allocation->has_no_addresses = none;
-    state_unlock();
 }
 
 static void remember(struct allocation *allocation, const struct blanks *blanks, bool is_input,
                      struct clc_version *version)
 {
     state_lock();
-    if (blanks->count && !clc_content_equal(&allocation->last, &version->content))
+    if (blanks->spans.size && !clc_content_equal(&allocation->last, &version->content))
         allocation->blanks_stored += version->content.size;
     allocation->last = version->content;
     allocation->clean_stamp = 0;
-    if (is_input && blanks->count) {
+    if (is_input && blanks->spans.size) {
         if (!allocation->first.size)
             allocation->first = version->content;
         version->first = allocation->first;
-        version->unwritten = blanks->spans;
-        version->unwritten_count = blanks->count;
+        version->unwritten = clc_spans(&blanks->spans);
+        version->unwritten_count = clc_span_count(&blanks->spans);
     }
     state_unlock();
 }
@@ -161,8 +157,8 @@ static bool must_store(const struct snapshot *snapshot, const struct allocation 
 {
     return recorder_settings()->memory == CLC_MEMORY_FULL || snapshot->launch->record.caveat ||
            snapshot->record.caveat ||
-           (is_input && (blanks->unexplained || (blanks->count && !allocation->last.size))) ||
-           (blanks->count &&
+           (is_input && (blanks->unexplained || (blanks->spans.size && !allocation->last.size))) ||
+           (blanks->spans.size &&
             allocation->blanks_stored + allocation->record.size <= MAX_BLANKS_STORED);
 }
 
@@ -201,7 +197,7 @@ static const char *save_version(struct snapshot *snapshot, size_t index, bool is
 static void find_caveat(struct snapshot *snapshot)
 {
     struct context *context = snapshot->launch->queue->context;
-    if (!snapshot->may_wait && order_is_tangled(context))
+    if (!snapshot->may_wait && context->is_tangled)
         snapshot->record.caveat = "other commands may have written to its memory while it ran";
     /* Intel's driver skips a command behind a failed event, and yet calls it complete. */
     if (context->failed_events && snapshot->may_be_skipped)

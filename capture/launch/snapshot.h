@@ -3,7 +3,9 @@
 #define CLC_CAPTURE_LAUNCH_SNAPSHOT_H
 
 #include "capture/launch/launch.h"
+#include "capture/memory/context.h"
 #include "capture/memory/reading.h"
+#include <sys/types.h>
 
 struct snapshot {
     struct launch *launch;
@@ -36,5 +38,17 @@ void snapshot_check_host(struct snapshot *snapshot, bool ran_on);
 void snapshot_write(struct snapshot *snapshot, enum clc_kind kind);
 /* Gives up the mappings and copies. With a waiting turn, it waits for the unmaps. */
 void snapshot_release(struct snapshot *snapshot);
+
+/* Whether its kernel could keep addresses in this one of its allocations. */
+bool addresses_may_be_in(const struct launch *launch, const struct allocation *allocation);
+
+/* Both give `record` a reason where the kernel is all but sure to follow one, and else a caveat.
+ * The first returns whether it found any. */
+bool addresses_check_memory(const struct launch *launch, const struct allocation *allocation,
+                            const void *bytes, bool is_input, struct clc_snapshot *record);
+void addresses_check_values(const struct launch *launch, struct clc_snapshot *record);
+
+/* A number that changes whenever a thread runs that is not `but`, ours or the device's driver's. */
+uint64_t host_threads_progress(const struct device *device, pid_t but);
 
 #endif

@@ -8,6 +8,7 @@
 #include "capture/memory/turn.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
 /* Takes the bytes of a transfer that cannot be waited for. By the time that it runs, the app may
  * have changed its memory, and it may free it as soon as it ends. So that is never touched: the
@@ -122,7 +123,7 @@ void transfer_look_ahead(struct transfer *transfer, const struct allocation *tar
 
 static void end_write(const struct transfer *transfer)
 {
-    allocation_end_write(transfer->written);
+    allocation_count_writer(transfer->written, -1);
     if (transfer->written)
         turn_end_write(transfer->is.queue->context);
 }
@@ -132,7 +133,7 @@ bool transfer_submit(struct transfer *transfer, struct allocation *written)
     struct enqueued *enqueued = &transfer->is;
     if ((transfer->written = written))
         turn_begin_write(enqueued->queue->context);
-    allocation_begin_write(written);
+    allocation_count_writer(written, 1);
     enqueued->ticket =
         order_enter(transfer->call, enqueued->queue, ROLE_COMMAND, &written, written != NULL);
     if ((enqueued->event = command_forward(transfer->call, enqueued->queue, &enqueued->command)))
@@ -158,7 +159,8 @@ void transfer_note_copy(struct allocation *source, struct allocation *target)
 {
     state_lock();
     target->blanks.unexplained |= source->unwatched || source->blanks.unexplained ||
-                                  source->mappings || (source->blanks.count && !source->last.size);
+                                  source->mappings ||
+                                  (source->blanks.spans.size && !source->last.size);
     state_unlock();
 }
 
@@ -184,6 +186,30 @@ static void take_bytes(struct transfer *transfer)
         host_data_record(transfer->data, transfer->host);
     pending_add(transfer->call, enqueued);
     transfer->blocking |= waits;
+}
+
+void transfer_define_copy(const struct transfer *transfer, const struct view *source,
+                          const struct view *target)
+{
+    const struct allocation *from = source->allocation;
+    uint64_t at = source->offset, end = at + source->shape.row_size;
+    state_lock();
+    size_t count = clc_span_count(&from->blanks.spans);
+    bool knows = !from->launched && !from->first_is_birth && !from->unwatched &&
+                 !target->allocation->launched && from != target->allocation &&
+                 !from->context->open_events;
+    for (size_t i = 0; knows && i <= count; i++) {
+        struct clc_span blank =
+            i < count ? clc_spans(&from->blanks.spans)[i] : (struct clc_span){end, 0};
+        uint64_t stop = MIN(blank.offset, end);
+        struct view written = view_of(target->allocation, target->offset + at - source->offset,
+                                      stop > at ? stop - at : 0);
+        allocation_define_locked(&written);
+        at = MAX(at, blank.offset + blank.size);
+    }
+    state_unlock();
+    if (!knows)
+        order_define(transfer->is.ticket, target);
 }
 
 void transfer_end(struct transfer *transfer)

@@ -32,6 +32,10 @@ void transfer_end(struct transfer *transfer);
 /* It uploads `host` to `device`, or reads that back. The view must last until the end. */
 void transfer_cross(struct transfer *transfer, const struct view *device, struct host_region host,
                     bool read_back);
+/* In place of order_define(), for a copy without rows: what nothing wrote stays so in the target.
+ */
+void transfer_define_copy(const struct transfer *transfer, const struct view *source,
+                          const struct view *target);
 /* It copies between two allocations. */
 void transfer_note_copy(struct allocation *source, struct allocation *target);
 

@@ -92,8 +92,7 @@ static void give_up_outputs(struct launch *launch, struct api_call *call, struct
         &(struct clc_snapshot){
             .id = launch->record.id,
             .reason = "it ran for longer than the second that capture waits on its device"});
-    launch_begin_write(launch);
-    launch_end_write(launch);
+    launch_count_writer(launch, 0);
     count_as_overdue(launch->queue, event);
     launch_leave_pending(launch, call, event);
     launch_free(launch);
@@ -155,8 +154,7 @@ bool launch_waited(struct launch *launch, struct api_call *call, struct wait_lis
         run_and_save(&snapshot, call, gate, event);
         return true;
     }
-    launch_begin_write(launch);
-    launch_end_write(launch);
+    launch_count_writer(launch, 0);
     open_gate(launch->queue, gate);
     if (event)
         launch_leave_pending(launch, call, event);

@@ -10,9 +10,8 @@ void launch_follow_pointers(struct launch *launch, bool may_read);
 /* For an enqueue that the driver accepted: gives the launch its id and writes its record. Returns
  * whether it is saved, which it can be only if `can_save`. */
 bool launch_commit(struct launch *launch, struct api_call *call, bool can_save);
-/* Around an enqueue that is not waited for: all that the kernel can reach may change. */
-void launch_begin_write(const struct launch *launch);
-void launch_end_write(const struct launch *launch);
+/* allocation_count_writer() for all that it can reach, where the enqueue is not waited for. */
+void launch_count_writer(const struct launch *launch, int step);
 /* Whether it reaches memory on which a kernel can wait for the host, or for another kernel. */
 bool launch_may_wait_for_others(const struct launch *launch);
 void launch_save_code(struct launch *launch, uint64_t call);

@@ -3,6 +3,7 @@
 #include "capture/memory/turn.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 #include <utlist.h>
 
 enum {
@@ -15,7 +16,7 @@ static void destroy_allocation(void *object)
     struct mapping *mapping, *next;
     LL_FOREACH_SAFE (allocation->mappings, mapping, next)
         free(mapping);
-    free(allocation->blanks.spans);
+    clc_buffer_free(&allocation->blanks.spans);
     clc_buffer_free(&allocation->junk);
     recorder_write(CLC_RECORD_FREE, &(struct clc_free){allocation->record.id});
     if (allocation->talks)
@@ -38,8 +39,8 @@ struct allocation *allocation_new(struct context *context, void *handle,
     if (!record->context)
         allocation->record.context = context->object.id;
     allocation->stamp = 1;
-    if (!initialised && (allocation->blanks.spans = track_alloc(1, sizeof(struct clc_span))))
-        allocation->blanks.spans[allocation->blanks.count++].size = record->size;
+    if (!initialised)
+        clc_spans_add(&allocation->blanks.spans, 0, record->size);
     recorder_write(CLC_RECORD_ALLOCATION, &allocation->record);
     return allocation;
 }
@@ -50,7 +51,7 @@ void allocation_set_talks(struct allocation *allocation)
     turn_add_obstacle(allocation->context);
 }
 
-static void count_writer(struct allocation *allocation, int step)
+void allocation_count_writer(struct allocation *allocation, int step)
 {
     if (!allocation)
         return;
@@ -58,16 +59,6 @@ static void count_writer(struct allocation *allocation, int step)
     allocation->stamp++;
     allocation->writers += (unsigned)step;
     state_unlock();
-}
-
-void allocation_begin_write(struct allocation *allocation)
-{
-    count_writer(allocation, 1);
-}
-
-void allocation_end_write(struct allocation *allocation)
-{
-    count_writer(allocation, -1);
 }
 
 bool allocation_begin_read(struct allocation *allocation)
@@ -96,37 +87,6 @@ void allocation_mark_freed(struct allocation *allocation)
     state_unlock();
 }
 
-/* A span that there is no room for counts as written, which can only show more differences. */
-static void define(struct blanks *blanks, uint64_t offset, uint64_t size)
-{
-    uint64_t end = offset + size;
-    for (size_t i = blanks->count; size && i-- > 0;) {
-        struct clc_span *span = &blanks->spans[i];
-        uint64_t from = span->offset, to = from + span->size;
-        if (to <= offset)
-            break;
-        if (from >= end)
-            continue;
-        if (from >= offset && to <= end) {
-            memmove(span, span + 1, (--blanks->count - i) * sizeof *span);
-            continue;
-        }
-        *span = from < offset ? (struct clc_span){from, offset - from}
-                              : (struct clc_span){end, to - end};
-        if (from >= offset || to <= end)
-            continue;
-        span = blanks->count < MAX_BLANKS
-                   ? realloc(blanks->spans, (blanks->count + 1) * sizeof *span)
-                   : NULL;
-        blanks->unexplained |= !span;
-        if (!span)
-            break;
-        blanks->spans = span;
-        memmove(span + i + 2, span + i + 1, (blanks->count++ - i - 1) * sizeof *span);
-        span[i + 1] = (struct clc_span){end, to - end};
-    }
-}
-
 struct view view_of(struct allocation *allocation, uint64_t offset, size_t size)
 {
     bool is_pointer = allocation_is_pointer(allocation);
@@ -145,25 +105,29 @@ void allocation_define_locked(const struct view *view)
     struct blanks *blanks = &view->allocation->blanks;
     const struct host_region *shape = &view->shape;
     /* Where the bytes of its birth are known, they tell exactly what was written. */
-    if (view->allocation->first_is_birth)
+    if (view->allocation->first_is_birth || !blanks->spans.size)
         return;
-    for (size_t i = 0; blanks->count && i < shape->rows * shape->slices; i++)
-        define(blanks,
-               view->offset + i / shape->rows * shape->slice_pitch +
-                   i % shape->rows * shape->row_pitch,
-               shape->row_size);
+    struct clc_buffer rows = {0};
+    for (size_t i = 0; i < shape->rows * shape->slices; i++)
+        clc_spans_add(&rows,
+                      view->offset + i / shape->rows * shape->slice_pitch +
+                          i % shape->rows * shape->row_pitch,
+                      shape->row_size);
+    clc_spans_remove(&blanks->spans, &rows);
+    /* A span that there is no room for counts as written, which can only show more differences. */
+    size_t room = rows.failed || blanks->spans.failed ? 0 : MAX_BLANKS * sizeof(struct clc_span);
+    blanks->unexplained |= blanks->spans.size > room || !room;
+    blanks->spans.size = MIN(blanks->spans.size, room);
+    clc_buffer_free(&rows);
 }
 
 void allocation_take_blanks(struct allocation *allocation, struct blanks *blanks)
 {
-    size_t size = allocation->blanks.count * sizeof *blanks->spans;
-    *blanks = allocation->blanks;
+    blanks->unexplained = allocation->blanks.unexplained;
     allocation->blanks.unexplained = false;
-    blanks->spans = size ? malloc(size) : NULL;
-    if (blanks->spans)
-        memcpy(blanks->spans, allocation->blanks.spans, size);
-    else
-        blanks->count = 0;
+    if (allocation->blanks.spans.size)
+        clc_buffer_append(&blanks->spans, allocation->blanks.spans.data,
+                          allocation->blanks.spans.size);
 }
 
 void allocation_lose_track(struct allocation *allocation)

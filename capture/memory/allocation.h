@@ -5,11 +5,14 @@
 
 #include "capture/memory/context.h"
 
+enum {
+    MAX_JUNK_SIZE = 16 << 20 /* larger allocations are fresh pages */
+};
+
 /* What no recorded command accounts for in an allocation. */
 struct blanks {
-    struct clc_span *spans; /* that the host, a copy or a fill never wrote; from malloc() */
-    size_t count;
-    bool unexplained; /* other bytes too, since the last saved launch */
+    struct clc_buffer spans; /* that the host, a copy or a fill never wrote; see base/spans.h */
+    bool unexplained;        /* other bytes too, since the last saved launch */
 };
 
 struct allocation {
@@ -27,6 +30,8 @@ struct allocation {
     const void *host_pointer;   /* of a buffer on an array of the app's */
     atomic_bool has_destructor; /* the app has asked for a callback on it, or on a view of it */
     atomic_bool exposed;        /* a map gave the host its very bytes, which stay within reach */
+    atomic_bool has_no_addresses; /* in `last` */
+    atomic_bool launched;         /* a kernel could reach it */
     /* Locked. */
     struct writer *queued; /* see order.c */
     uint64_t stamp;        /* grows when a call that may write begins, and when it ends */
@@ -36,7 +41,7 @@ struct allocation {
     struct clc_content last, first;
     struct blanks blanks;
     struct clc_buffer junk; /* see pointers.h; sorted, and set once */
-    bool has_no_addresses;  /* in `last` */
+
     uint64_t blanks_stored; /* bytes that --memory uploads has stored for their sake */
     bool first_is_birth;    /* `first` was taken before anything could write */
     bool freed;             /* its pointer may no longer be followed */
@@ -60,9 +65,10 @@ static inline bool allocation_is_pointer(const struct allocation *allocation)
     return allocation->record.address != 0;
 }
 
-/* Bracket a call that enqueues a command which may write to it. Both accept NULL. */
-void allocation_begin_write(struct allocation *allocation);
-void allocation_end_write(struct allocation *allocation);
+/* Brackets, with 1 and -1, a call that enqueues a command which may write to it; 0 is for one
+ * that has been enqueued. Accepts NULL. */
+void allocation_count_writer(struct allocation *allocation, int step);
+
 /* Bracket reading through its pointer. False: it has been freed. Marking waits for readers. */
 bool allocation_begin_read(struct allocation *allocation);
 void allocation_end_read(struct allocation *allocation);

@@ -39,6 +39,7 @@ struct context {
     atomic_uint running;       /* kernels that are not known to have ended */
     atomic_uint unfinished;    /* the same for all commands that may write host memory */
     _Atomic uint64_t strays;   /* launches that may have written behind any pointer */
+    atomic_bool is_tangled;    /* commands have had to run out of order since it was last idle */
     /* Locked. */
     struct context *prev, *next; /* among all */
     struct queue_link *queues[QUEUE_LISTS];
@@ -53,7 +54,6 @@ struct context {
     unsigned obstacles; /* things that a wait for its commands could deadlock on */
     struct digester *digesters;
     size_t admitted; /* see order.c */
-    bool is_tangled;
 };
 
 struct queue {

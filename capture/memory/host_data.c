@@ -19,6 +19,19 @@ bool host_data_wanted(void)
            (!settings->kernel && !settings->range && !recorder_paused());
 }
 
+void host_data_note_birth(struct allocation *allocation, const void *bytes)
+{
+    struct clc_content first;
+    if (allocation->record.size > MAX_JUNK_SIZE || allocation->launched || !host_data_wanted() ||
+        save_content(bytes, allocation->record.size, true, &first))
+        return;
+    state_lock();
+    if (!allocation->first.size)
+        allocation->first = first;
+    allocation->first_is_birth = true;
+    state_unlock();
+}
+
 struct host_region host_region_flat(const void *start, size_t size)
 {
     return (struct host_region){(void *)start, size, 1, 1, size, size};

@@ -16,6 +16,10 @@ static inline bool host_data_is_recorded(bool read_back)
 /* Writes the record with the bytes of the region, unless it has a reason. */
 void host_data_record(struct clc_host_data data, struct host_region region);
 
+/* The host is about to write it with no call, so only its bytes of now tell what that leaves alone.
+ */
+void host_data_note_birth(struct allocation *allocation, const void *bytes);
+
 struct host_region host_region_flat(const void *start, size_t size);
 /* `box` counts bytes, rows and slices. A pitch of 0 means that there is no padding. */
 struct host_region host_region_of_box(const void *start, const size_t box[3], size_t row_pitch,

@@ -1,14 +1,9 @@
 #include "capture/memory/pointers.h"
 
-#include "capture/core/save.h"
 #include "capture/memory/host_data.h"
 #include "capture/memory/turn.h"
 
 #include <stdlib.h>
-
-enum {
-    MAX_BIRTH_SNAPSHOT = 16 << 20
-};
 
 struct allocation *pointers_take(struct context *context, uint64_t address)
 {
@@ -42,11 +37,20 @@ static void take(const struct clc_address_range *range, void *argument)
         object_hold(range->value);
 }
 
-void pointers_take_all(struct context *context, struct clc_buffer *out)
+void pointers_visit(struct context *context, void (*visit)(struct allocation *, void *),
+                    void *argument)
 {
+    struct clc_buffer all = {0};
     state_lock();
-    clc_address_map_each(&context->pointers, take, out);
+    clc_address_map_each(&context->pointers, take, &all);
     state_unlock();
+    recorder_fail(clc_buffer_status(&all));
+    struct allocation **list = (struct allocation **)(void *)all.data;
+    for (size_t i = 0; i < all.size / sizeof(struct allocation *); i++) {
+        visit(list[i], argument);
+        object_drop(list[i]);
+    }
+    clc_buffer_free(&all);
 }
 
 /* Forgets one that overlaps these bytes or, with no size, that starts there. False: there is none.
@@ -83,16 +87,14 @@ void pointers_free(struct context *context, uint64_t address)
     turn_end_write(context);
 }
 
+static void free_one(struct allocation *allocation, void *context)
+{
+    pointers_free(context, allocation->record.address);
+}
+
 void pointers_free_all(struct context *context)
 {
-    struct clc_buffer all = {0};
-    pointers_take_all(context, &all);
-    struct allocation **list = (struct allocation **)(void *)all.data;
-    for (size_t i = 0; i < all.size / sizeof(struct allocation *); i++) {
-        pointers_free(context, list[i]->record.address);
-        object_drop(list[i]);
-    }
-    clc_buffer_free(&all);
+    pointers_visit(context, free_one, context);
 }
 
 void pointers_add(struct allocation *allocation)
@@ -100,9 +102,8 @@ void pointers_add(struct allocation *allocation)
     struct context *context = allocation->context;
     const struct clc_allocation *record = &allocation->record;
     const void *bytes = allocation->object.handle;
-    /* The host writes such memory with no call, so only its first bytes tell what it left alone. */
-    if (allocation->host_readable && record->size <= MAX_BIRTH_SNAPSHOT && host_data_wanted())
-        allocation->first_is_birth = !save_content(bytes, record->size, true, &allocation->first);
+    if (allocation->host_readable)
+        host_data_note_birth(allocation, bytes);
     if (allocation->host_readable && recorder_settings()->memory != CLC_MEMORY_NONE)
         pointers_note_junk(allocation, bytes, &allocation->blanks);
     /* Some memory is freed without a word, such as that of a context that is destroyed. */
@@ -139,8 +140,9 @@ void pointers_note_junk(struct allocation *allocation, const void *bytes,
                         const struct blanks *blanks)
 {
     struct clc_buffer junk = {0};
-    for (size_t i = 0; allocation->record.size <= MAX_JUNK_SIZE && i < blanks->count; i++) {
-        const struct clc_span *span = &blanks->spans[i];
+    for (size_t i = 0;
+         allocation->record.size <= MAX_JUNK_SIZE && i < clc_span_count(&blanks->spans); i++) {
+        const struct clc_span *span = &clc_spans(&blanks->spans)[i];
         for (size_t at = span->offset & ~(size_t)7; at + 8 <= span->offset + span->size; at += 8)
             if (may_be_address(word_at(bytes, at)))
                 clc_buffer_append(&junk, (const char *)bytes + at, sizeof(uint64_t));

@@ -9,8 +9,9 @@
 void pointers_add(struct allocation *allocation);
 /* The one that holds this address, held, or NULL. Without a context, of any. */
 struct allocation *pointers_take(struct context *context, uint64_t address);
-/* Appends every one of the context to `out`, held, in order of address. */
-void pointers_take_all(struct context *context, struct clc_buffer *out);
+/* Every one of the context, in order of address. The lock is not held during a visit. */
+void pointers_visit(struct context *context, void (*visit)(struct allocation *, void *),
+                    void *argument);
 /* The app has freed the one that starts at this address. */
 void pointers_forget(struct context *context, uint64_t address);
 /* The app is about to: this also waits for a snapshot that is reading it. */
@@ -26,10 +27,6 @@ enum pointee pointers_classify(const struct context *context, uint64_t address);
 
 /* The id of the allocation behind a buffer's handle or an address, or 0. */
 uint64_t allocation_id_of(const void *handle);
-
-enum {
-    MAX_JUNK_SIZE = 16 << 20 /* larger allocations are fresh pages */
-};
 
 /* Linux puts heaps, stacks and mappings between 2^46 and 2^48. */
 static inline bool may_be_address(uint64_t word)

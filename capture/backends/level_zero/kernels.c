@@ -1,7 +1,7 @@
 /* Modules, and kernels with the arguments that they have now. */
 #include "capture/backends/level_zero/state.h"
 
-#include "capture/calls/values.h"
+#include "capture/core/guest.h"
 
 #include <CL/cl.h>
 #include <stdlib.h>
@@ -61,8 +61,8 @@ void ze_module_created(const struct ze_call *call)
     };
     build.program = build.id;
     if (guest_readable(module->pInputModule, module->inputSize))
-        values_store_content(module->pInputModule, module->inputSize,
-                             spirv ? &build.il : &result.binary);
+        recorder_fail(clc_writer_content(recorder_writer(), module->pInputModule, module->inputSize,
+                                         spirv ? &build.il : &result.binary));
     recorder_write(CLC_RECORD_BUILD, &build);
     free(log);
     free(directory);
@@ -175,7 +175,7 @@ struct launch *ze_kernel_launch(ze_kernel_handle_t handle, const ze_group_count_
     whole->program = object_hold(kernel);
     launch->kernel = kernel->object.id;
     launch->dimensions = 1;
-    launch->reason = "it is a Level Zero launch, and only OpenCL launches are replayed";
+    launch->reason = "it is a Level Zero launch, and only OpenCL and CUDA launches are replayed";
     const ze_group_count_t unknown = {0, 1, 1}, *count = groups ? groups : &unknown;
     const uint64_t counts[] = {count->groupCountX, count->groupCountY, count->groupCountZ};
     for (uint32_t i = 0; i < 3; i++) {
@@ -191,6 +191,6 @@ struct launch *ze_kernel_launch(ze_kernel_handle_t handle, const ze_group_count_
             launch_set_value(whole, i, kernel->arguments[i].value, true);
         else
             launch->arguments[i] = kernel->arguments[i];
-    launch_memory(whole, &whole->direct_count);
+    whole->direct_count = whole->reach_count;
     return whole;
 }

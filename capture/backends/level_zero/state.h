@@ -53,7 +53,7 @@ struct ze_call {
     struct ze_moment moment;
 };
 
-#define ZE_ARGS(call, name) ((const struct name##_args *)(const void *)(call)->is.slots)
+#define ZE_ARGS(call, name) ARGS(&(call)->is, name)
 
 static inline void *ze_pointer_in(const struct ze_call *call, int index)
 {

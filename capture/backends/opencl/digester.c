@@ -1,5 +1,4 @@
 /* The kernel that digests chunks on the device, and what it needs there. */
-
 #include "capture/backends/opencl/objects/query.h"
 #include "capture/backends/opencl/table.h"
 
@@ -60,9 +59,7 @@ static pthread_once_t key_once = PTHREAD_ONCE_INIT;
 
 static void choose_key(void)
 {
-    if (getrandom(&key, sizeof key, GRND_NONBLOCK) != sizeof key)
-        for (size_t i = 0; i < CLC_COUNT(key.s); i++)
-            key.s[i] = clc_hash_bytes((uint64_t[]){recorder_now(), i}, 2 * sizeof(uint64_t)).low;
+    (void)!getrandom(&key, sizeof key, 0);
     key.s[2] |= 1;
     key.s[3] |= 1;
 }

@@ -4,6 +4,7 @@
 #define CLC_CAPTURE_BACKENDS_OPENCL_DISPATCH_H
 
 #include "capture/backends/opencl/objects/hooks.h"
+#include "capture/calls/call.h"
 #include "format/api/symbols.h"
 
 #define DISPATCH_EXPORT __attribute__((visibility("default")))
@@ -27,5 +28,12 @@ bool layer_active(void);
 /* The table that the stand-in for libOpenCL.so.1 must use for one call. It never changes once
  * `*final` is set. */
 DISPATCH_EXPORT const struct dispatch *clcapture_stand_in_table(bool *final);
+
+/* Learns what the loader at this path has. Returns whether any of it is unknown. */
+bool unknown_learn(const char *loader);
+/* Notes those that a loaded module is linked against. Returns whether there was one. */
+bool unknown_note_linked(void);
+/* An entry for the loader's table that notes its use and calls `real`, or NULL. */
+any_function unknown_entry(any_function real);
 
 #endif

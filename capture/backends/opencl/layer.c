@@ -1,6 +1,5 @@
 /* The entry points through which a loader takes this library as a layer. */
 #include "capture/backends/opencl/dispatch.h"
-#include "capture/backends/opencl/unknown.h"
 
 #include <dlfcn.h>
 #include <stdatomic.h>

@@ -1,6 +1,5 @@
 /* Connects the stand-in for libOpenCL.so.1 to the real one. */
 #include "capture/backends/opencl/dispatch.h"
-#include "capture/backends/opencl/unknown.h"
 #include "capture/calls/search.h"
 #include "capture/core/recorder.h"
 #include "capture/core/stack.h"
@@ -8,26 +7,25 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <link.h>
+#include <stdlib.h>
 
 static struct dispatch real;
 
 static void *open_real(void)
 {
     const char *path = recorder_settings()->opencl_library;
-    if (!path) {
-        void *found = search_library("libOpenCL.so.1", "clGetPlatformIDs");
-        if (!found)
-            recorder_say("the app asked for OpenCL, but no libOpenCL.so.1 was found; install a "
-                         "loader, or set CLCAPTURE_OPENCL_LIBRARY to its path");
-        return found;
-    }
-    void *library = search_open(path, "clGetPlatformIDs");
-    if (library)
-        return library;
-    recorder_say("CLCAPTURE_OPENCL_LIBRARY is %s, which is not an OpenCL library that can be "
-                 "loaded; using the system's",
-                 path);
-    return search_library("libOpenCL.so.1", "clGetPlatformIDs");
+    void *library = path ? search_open(path, "clGetPlatformIDs") : NULL;
+    if (path && !library)
+        recorder_say("CLCAPTURE_OPENCL_LIBRARY is %s, which is not an OpenCL library that can be "
+                     "loaded; using the system's",
+                     path);
+    if (!library)
+        library =
+            search_library("libOpenCL.so.1", "clGetPlatformIDs", getenv("CLCAPTURE_USUAL_OPENCL"));
+    if (!library)
+        recorder_say("the app asked for OpenCL, but no libOpenCL.so.1 was found; install a "
+                     "loader, or set CLCAPTURE_OPENCL_LIBRARY to its path");
+    return library;
 }
 
 static void load_real(void)

@@ -1,7 +1,7 @@
 /* Says which function has which hook. */
 
+#include "capture/backends/opencl/dispatch.h"
 #include "capture/backends/opencl/table.h"
-#include "capture/backends/opencl/unknown.h"
 
 #include <string.h>
 

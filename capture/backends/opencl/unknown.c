@@ -1,4 +1,6 @@
-#include "capture/backends/opencl/unknown.h"
+/* The functions of a loader that is newer than our description. They reach the driver unrecorded,
+ * and the capture names those that the app uses. Any thread may call these. */
+#include "capture/backends/opencl/dispatch.h"
 
 #include "capture/calls/closures.h"
 #include "capture/core/recorder.h"

@@ -1,9 +1,11 @@
 #include "capture/backends/openmp/calls.h"
 
-#include "capture/backends/openmp/origin.h"
 #include "capture/core/recorder.h"
+#include "capture/preload/offload.h"
 #include "format/record/profile.h"
 
+#include <dlfcn.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define IN(name, type)                                                                             \
@@ -85,6 +87,30 @@ static void put_arguments(const struct omp_call *call, bool at_return)
     for (size_t i = 0; i < function->parameter_count; i++)
         if (function->parameters[i].at_return == at_return)
             put_argument(out, call, function->parameters[i].name);
+}
+
+static offload_ident_function *find_ident;
+
+void omp_calls_start(void)
+{
+    find_ident = (offload_ident_function *)dlsym(RTLD_DEFAULT, OFFLOAD_IDENT_FUNCTION);
+}
+
+/* With the line of the directive, where the compiler passed that to the runtime. */
+static struct call_origin omp_origin_of(const void *return_address)
+{
+    struct call_origin origin = {.return_address = return_address};
+    const struct offload_ident *ident = find_ident ? find_ident(return_address) : NULL;
+    if (!ident || !ident->source || ident->source[0] != ';')
+        return origin;
+    const char *file = ident->source + 1, *function = strchr(file, ';');
+    const char *line = function ? strchr(function + 1, ';') : NULL;
+    if (line) {
+        origin.file = file;
+        origin.file_size = (size_t)(function - file);
+        origin.line = (uint32_t)strtoul(line + 1, NULL, 10);
+    }
+    return origin;
 }
 
 void omp_call_enter(struct omp_call *call, const struct omp_call *construct,

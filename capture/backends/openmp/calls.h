@@ -36,6 +36,7 @@ struct omp_call {
     struct call_site site;
 };
 
+void omp_calls_start(void);
 /* An operation inside a construct has that construct's site. Without one, `construct` is NULL. */
 void omp_call_enter(struct omp_call *call, const struct omp_call *construct,
                     const void *return_address);

@@ -5,9 +5,6 @@
 #include <CL/cl.h>
 
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <uthash.h>
 
 static const struct backend openmp_backend = {.domain = CLC_DOMAIN_OPENMP};
 
@@ -16,18 +13,11 @@ struct announced {
     const char *_Atomic timing; /* NULL until it is announced */
 };
 
-struct kernel {
-    uint64_t id;
-    UT_hash_handle hh;
-    char name[];
-};
-
 static char runtime_version[128];
 static struct announced devices[OMP_MAX_DEVICES];
 static PER_PROCESS pthread_mutex_t lock;
 static PER_PROCESS uint64_t platform;
 static PER_PROCESS struct queue *queues[OMP_MAX_DEVICES + 1];
-static PER_PROCESS struct kernel *kernels;
 
 void omp_objects_start(const char *runtime)
 {
@@ -126,24 +116,4 @@ void omp_memory_remove(int device, const void *address)
     const struct queue *queue = omp_queue(device);
     if (queue)
         pointers_free(queue->context, as_slot(address));
-}
-
-uint64_t omp_kernel_id(const char *name)
-{
-    size_t size = strlen(name) + 1;
-    struct kernel *kernel;
-    pthread_mutex_lock(&lock);
-    HASH_FIND(hh, kernels, name, size, kernel);
-    if (!kernel && (kernel = malloc(sizeof *kernel + size))) {
-        kernel->id = recorder_new_object_id();
-        memcpy(kernel->name, name, size);
-        HASH_ADD_KEYPTR(hh, kernels, kernel->name, size, kernel);
-        recorder_write(CLC_RECORD_KERNEL,
-                       &(struct clc_kernel){.id = kernel->id, .name = name, .attributes = ""});
-    }
-    uint64_t id = kernel ? kernel->id : 0;
-    pthread_mutex_unlock(&lock);
-    if (!id)
-        recorder_fail(clc_no_memory());
-    return id;
 }

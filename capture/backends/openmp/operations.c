@@ -1,8 +1,8 @@
-#include "capture/backends/openmp/operations.h"
+/* The OMPT callbacks for target constructs, data operations and kernel submissions. The runtime
+ * calls each twice on one thread, at the beginning and at the end. They preserve errno. */
+#include "capture/backends/openmp/objects.h"
 
 #include "capture/backends/openmp/calls.h"
-#include "capture/backends/openmp/objects.h"
-#include "capture/backends/openmp/timing.h"
 #include "capture/core/save.h"
 #include "capture/launch/launch.h"
 
@@ -250,7 +250,7 @@ static uint64_t write_launch(const struct omp_call *call)
     struct launch *launch = queue ? launch_new(queue, call->site.text, 0) : NULL;
     if (!launch)
         return 0;
-    launch->record.kernel = omp_kernel_id(call->site.text);
+    recorder_name(call->site.text, &launch->record.kernel);
     launch->record.dimensions = 1;
     launch->record.global[0] = call->teams;
     launch->record.reason = "OpenMP does not show a tool its kernels' arguments";

@@ -1,6 +1,7 @@
-#include "capture/backends/openmp/timing.h"
-
+/* The device times of OpenMP's transfers and kernels: from the runtime's device tracing where it
+ * has that, and otherwise from the callbacks around each. Any thread. */
 #include "capture/backends/openmp/objects.h"
+
 #include "capture/core/recorder.h"
 #include "capture/core/stack.h"
 

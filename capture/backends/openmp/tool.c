@@ -1,9 +1,7 @@
 /* The OMPT tool that an OpenMP runtime finds through OMP_TOOL_LIBRARIES. It starts no stream until
  * the program offloads something. */
+#include "capture/backends/openmp/calls.h"
 #include "capture/backends/openmp/objects.h"
-#include "capture/backends/openmp/operations.h"
-#include "capture/backends/openmp/origin.h"
-#include "capture/backends/openmp/timing.h"
 #include "capture/calls/closures.h"
 #include "capture/core/recorder.h"
 
@@ -69,6 +67,6 @@ ompt_start_tool(unsigned version, const char *runtime)
     if (!(recorder_settings()->apis & 1U << CLC_DOMAIN_OPENMP))
         return NULL;
     omp_objects_start(runtime);
-    omp_origin_start();
+    omp_calls_start();
     return &tool;
 }

@@ -1,4 +1,6 @@
-#include "capture/host/markers/backlog.h"
+/* Writes marker calls and markers to the capture. Markers alone do not start a stream, so those
+ * that come before the first GPU call wait in memory. Any thread. */
+#include "capture/host/markers/markers.h"
 
 #include "capture/core/recorder.h"
 #include "include/clcapture/markers.h"

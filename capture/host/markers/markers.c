@@ -2,8 +2,6 @@
 
 #include "capture/core/recorder.h"
 #include "capture/core/stack.h"
-#include "capture/host/markers/backlog.h"
-#include "capture/host/markers/ranges.h"
 #include "capture/memory/pointers.h"
 
 #include <errno.h>

@@ -1,13 +1,9 @@
 /* NVTX's injection hook. Each copy of NVTX in the app loads the library that NVTX_INJECTION64_PATH
  * names, and lets it fill tables of functions. Their layout is a stable ABI, declared here so that
  * building needs no NVTX headers. */
-#include "base/buffer.h"
+#include "capture/core/recorder.h"
 #include "capture/host/markers/markers.h"
 
-#include <pthread.h>
-#include <search.h>
-#include <stdlib.h>
-#include <string.h>
 #include <wchar.h>
 
 enum {
@@ -129,27 +125,11 @@ static void name_buffer_wide(const void *buffer, const wchar_t *name)
     send_wide(CLCAPTURE_MARKER_NAME_BUFFER, name, buffer);
 }
 
-static int compare_texts(const void *left, const void *right)
-{
-    return strcmp(left, right);
-}
-
 /* The handle of a domain or of a registered string is a lasting copy of its text. Equal texts get
  * one handle, because two libraries that create the same domain share its ranges. */
 static const char *intern(const char *text)
 {
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    static void *tree;
-    char *copy = strdup(text ? text : "");
-    if (!copy)
-        return NULL;
-    pthread_mutex_lock(&lock);
-    char **node = tsearch(copy, &tree, compare_texts);
-    const char *kept = node ? *node : NULL;
-    pthread_mutex_unlock(&lock);
-    if (kept != copy)
-        free(copy);
-    return kept;
+    return recorder_name(text ? text : "", NULL);
 }
 
 static const char *intern_wide(const wchar_t *text)

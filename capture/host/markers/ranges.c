@@ -1,6 +1,6 @@
-#include "capture/host/markers/ranges.h"
+/* The marker ranges that are open now. Any thread may call these functions. */
+#include "capture/host/markers/markers.h"
 
-#include "capture/host/markers/backlog.h"
 #include "capture/launch/launch.h"
 
 #include <stdatomic.h>

@@ -3,9 +3,8 @@
 #include "capture/core/recorder.h"
 #include "capture/core/stack.h"
 
-#include "capture/host/sampling/threads.h"
+#include "capture/host/sampling/source.h"
 #include "capture/host/sampling/timer_signal.h"
-#include "capture/host/sampling/unwind.h"
 #include "capture/host/stacks/paths.h"
 
 #include <errno.h>

@@ -5,6 +5,9 @@
 #define CLC_CAPTURE_HOST_SAMPLING_SOURCE_H
 
 #include "base/buffer.h"
+#include "format/record/profile.h"
+#include <stddef.h>
+#include <stdint.h>
 
 #define SAMPLE_STACK_SIZE ((size_t)32 << 10)
 
@@ -31,5 +34,12 @@ struct sample_source {
 };
 
 extern const struct sample_source perf_source, timer_source;
+
+/* Returns how many there are, or 0 where they cannot be listed. The main thread is listed even
+ * after it has ended. `visit` may be NULL. */
+size_t threads_of_app(void (*visit)(uint32_t thread));
+
+/* Fills `addresses` as paths_intern() takes them, as far as the copy reaches. */
+size_t unwind_sample(const struct raw_sample *sample, uintptr_t addresses[CLC_MAX_PATH_DEPTH]);
 
 #endif

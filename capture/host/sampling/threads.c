@@ -1,4 +1,5 @@
-#include "capture/host/sampling/threads.h"
+/* Lists the app's threads: those of this process that capture did not start. Any thread. */
+#include "capture/host/sampling/source.h"
 
 #include "capture/core/recorder.h"
 

@@ -2,7 +2,6 @@
  * Such a timer fires only while its thread runs, so it does not interrupt a sleep or a read. */
 #include "capture/core/recorder.h"
 #include "capture/host/sampling/source.h"
-#include "capture/host/sampling/threads.h"
 #include "capture/host/sampling/timer_signal.h"
 
 #include <stdatomic.h>

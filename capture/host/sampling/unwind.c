@@ -1,4 +1,6 @@
-#include "capture/host/sampling/unwind.h"
+/* Walks a copied stack by the unwind tables of the loaded modules, so without frame pointers.
+ * Call between paths_lock() and paths_unlock(). */
+#include "capture/host/sampling/source.h"
 
 #include "capture/host/stacks/modules.h"
 

@@ -4,6 +4,7 @@
 #define CLC_CAPTURE_HOST_STACKS_MODULES_H
 
 #include "capture/host/stacks/libdw.h"
+#include "format/record/profile.h"
 
 struct symbol {
     uintptr_t start, end;
@@ -39,5 +40,12 @@ bool modules_lost_code(void);
 struct module *modules_find(uintptr_t address);
 /* NULL if memory ran out. */
 Dwfl *modules_session(void);
+
+#define MAX_INLINE_DEPTH 32
+
+/* Fills at least one frame, innermost first, all but their ids. Strings belong to the module or the
+ * arena. */
+size_t symbols_resolve(struct module *module, uintptr_t address, struct clc_arena *arena,
+                       struct clc_frame frames[MAX_INLINE_DEPTH]);
 
 #endif

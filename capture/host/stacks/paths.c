@@ -1,7 +1,7 @@
 #include "capture/host/stacks/paths.h"
 
 #include "capture/core/recorder.h"
-#include "capture/host/stacks/symbols.h"
+#include "capture/host/stacks/modules.h"
 #include "format/call_path.h"
 
 #include <stdatomic.h>

@@ -1,4 +1,6 @@
-#include "capture/host/stacks/symbols.h"
+/* Turns an address into functions, files and lines. Call between paths_lock() and paths_unlock().
+ */
+#include "capture/host/stacks/modules.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
-#include "capture/host/tracer/delivery.h"
+/* The helper thread that hands finished commands to tracers. Any thread may call these. */
+#include "capture/host/tracer/registry.h"
 
 #include "capture/core/recorder.h"
-#include "capture/host/tracer/registry.h"
 
 #include <semaphore.h>
 #include <stdlib.h>

@@ -2,7 +2,6 @@
 #include "capture/calls/call.h"
 #include "capture/core/recorder.h"
 #include "capture/core/stack.h"
-#include "capture/host/tracer/delivery.h"
 #include "capture/host/tracer/registry.h"
 
 #include <dlfcn.h>

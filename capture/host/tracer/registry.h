@@ -41,4 +41,7 @@ bool registry_wants_function(const struct clcapture_tracer *tracer, uint32_t id)
 bool registry_wants_command(const struct clcapture_tracer *tracer,
                             const struct clcapture_command *command);
 
+/* Returns when the commands that are waiting now have been delivered. */
+void delivery_flush(void);
+
 #endif

@@ -4,64 +4,51 @@
 #include "capture/memory/turn.h"
 
 #include <sched.h>
-#include <utlist.h>
 
 /* A GPU's driver may call back late or only when asked, and its own waits spin. On a CPU that would
  * take a core from the kernel. */
 enum {
     SPIN_NS = 2000000,
     GPU_POLL_NS = 100000,
-    CPU_POLL_NS = 5000000
+    CPU_POLL_NS = 5000000,
+    BELLS = 16
 };
 
-struct sleeper {
-    struct sleeper *next;
-    uint64_t number; /* for the callback, which may come after the wait */
-    bool ended;
-    pthread_cond_t wake;
-};
+/* A callback may come after its wait, so it only leaves the wait's number here. */
+static PER_PROCESS struct bell {
+    pthread_mutex_t lock;
+    pthread_cond_t rung;
+    uint64_t number;
+} bells[BELLS];
+static _Atomic uint64_t numbers;
 
-static PER_PROCESS pthread_mutex_t lock;
-static PER_PROCESS struct sleeper *sleepers;
-static uint64_t numbers;
-
-static void wake(struct fence *event, int status, void *number)
+static void ring(struct fence *event, int status, void *number)
 {
     (void)event, (void)status;
-    struct sleeper *sleeper;
-    pthread_mutex_lock(&lock);
-    LL_SEARCH_SCALAR(sleepers, sleeper, number, as_slot(number));
-    if (sleeper) {
-        sleeper->ended = true;
-        pthread_cond_signal(&sleeper->wake);
-    }
-    pthread_mutex_unlock(&lock);
+    struct bell *bell = &bells[as_slot(number) % BELLS];
+    pthread_mutex_lock(&bell->lock);
+    bell->number = as_slot(number);
+    pthread_cond_broadcast(&bell->rung);
+    pthread_mutex_unlock(&bell->lock);
 }
 
 static bool sleep_until_ended(const struct backend *backend, struct fence *event, uint64_t poll_ns,
                               uint64_t deadline)
 {
-    struct sleeper sleeper = {.wake = PTHREAD_COND_INITIALIZER};
-    pthread_mutex_lock(&lock);
-    sleeper.number = ++numbers;
-    LL_PREPEND(sleepers, &sleeper);
-    pthread_mutex_unlock(&lock);
+    uint64_t number = ++numbers;
+    struct bell *bell = &bells[number % BELLS];
     if (backend->notify)
-        backend->notify(event, wake, as_pointer(sleeper.number));
+        backend->notify(event, ring, as_pointer(number));
     bool ended = false;
     for (uint64_t now = recorder_now(); !ended && now < deadline; now = recorder_now()) {
         struct timespec until = clc_timespec_of(now + poll_ns);
-        pthread_mutex_lock(&lock);
-        if (!sleeper.ended)
-            pthread_cond_clockwait(&sleeper.wake, &lock, CLOCK_MONOTONIC, &until);
-        ended = sleeper.ended;
-        pthread_mutex_unlock(&lock);
+        pthread_mutex_lock(&bell->lock);
+        if (bell->number != number)
+            pthread_cond_clockwait(&bell->rung, &bell->lock, CLOCK_MONOTONIC, &until);
+        ended = bell->number == number;
+        pthread_mutex_unlock(&bell->lock);
         ended = ended || backend->status(event) <= FENCE_PASSED;
     }
-    pthread_mutex_lock(&lock);
-    LL_DELETE(sleepers, &sleeper);
-    pthread_mutex_unlock(&lock);
-    pthread_cond_destroy(&sleeper.wake);
     return ended;
 }
 

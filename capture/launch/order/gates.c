@@ -88,14 +88,6 @@ void gates_finish(struct gates *gates, struct fence *command, bool ended_well, s
     }
 }
 
-bool gates_given_up(const struct gates *gates)
-{
-    state_lock();
-    bool given_up = gates->given_up;
-    state_unlock();
-    return given_up;
-}
-
 void gates_release(struct gates *gates)
 {
     state_lock();

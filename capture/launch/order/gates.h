@@ -19,8 +19,9 @@ struct gates {
     struct fence *events[GATE_COUNT]; /* NULL where there is none */
     struct fence *marker;             /* behind GATE_MARKER */
     struct event *app_event;          /* held; may be NULL */
+    atomic_bool given_up;             /* set with the lock */
     /* Locked. */
-    bool opened[GATE_COUNT], given_up;
+    bool opened[GATE_COUNT];
     struct gates *prev, *next;
 };
 
@@ -35,7 +36,7 @@ void gates_open(struct gates *gates, enum gate gate);
 /* On the watcher's thread: lets the app learn that the command has ended, and has `end` called. */
 void gates_finish(struct gates *gates, struct fence *command, bool ended_well, struct watch *watch,
                   void (*end)(struct watch *watch, int status));
-bool gates_given_up(const struct gates *gates);
+
 void gates_release(struct gates *gates);
 
 /* A gate that has been claimed with the lock, to be opened without. */

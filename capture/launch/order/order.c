@@ -66,7 +66,7 @@ static void drop(struct ticket *ticket)
     if (!last)
         return;
     for (size_t i = 0; i < ticket->count; i++)
-        free(ticket->writers[i].blanks.spans);
+        clc_buffer_free(&ticket->writers[i].blanks.spans);
     object_drop(ticket->queue);
     free(ticket->defined);
     free(ticket);
@@ -210,7 +210,8 @@ static void add_gate(struct ticket *ticket, struct api_call *call, struct wait_l
             gate); /* it may be opened before the driver has seen the list */
     state_lock();
     bool needed = ticket->is_held || ticket->behind;
-    ticket->queue->context->is_tangled |= !gate;
+    if (!gate)
+        ticket->queue->context->is_tangled = true;
     if (gate && needed) {
         ticket->gate = gate;
         DL_APPEND2(gated, ticket, prev_gated, next_gated);
@@ -356,14 +357,6 @@ void order_define(struct ticket *ticket, const struct view *view)
 struct blanks order_blanks(const struct ticket *ticket, size_t index)
 {
     return ticket && index < ticket->count ? ticket->writers[index].blanks : (struct blanks){0};
-}
-
-bool order_is_tangled(const struct context *context)
-{
-    state_lock();
-    bool tangled = context->is_tangled;
-    state_unlock();
-    return tangled;
 }
 
 void order_add_user_event(struct event *event)

@@ -33,8 +33,6 @@ void order_leave(struct ticket *ticket);
 void order_define(struct ticket *ticket, const struct view *view);
 /* With the lock: those of a saved launch's allocation at its turn. The ticket keeps the spans. */
 struct blanks order_blanks(const struct ticket *ticket, size_t index);
-/* Whether commands have had to run out of order since the context was last idle. */
-bool order_is_tangled(const struct context *context);
 
 /* Holds back what waits for a user event, and lets it go just before the app sets the event. */
 void order_add_user_event(struct event *event);

@@ -1,5 +1,5 @@
 /* Follows what the app records into a command buffer. */
-#include "capture/backends/opencl/commands/command_buffer.h"
+#include "capture/backends/opencl/commands/commands.h"
 
 #include <stdio.h>
 #include <utlist.h>

@@ -7,53 +7,10 @@
 
 #include <stdlib.h>
 
-struct destructor {
-    void(CL_CALLBACK *of_object)(cl_mem, void *);
-    void(CL_CALLBACK *of_pointers)(cl_command_queue, cl_uint, void **, void *);
-    void *user_data;
-};
-
-static struct destructor enter(void *argument)
-{
-    struct destructor destructor = *(struct destructor *)argument;
-    free(argument);
-    track_enter_callback();
-    return destructor;
-}
-
-static void leave(void)
-{
-    call_count_callback(-1);
-    turn_count_callbacks(-1);
-}
-
-static void CL_CALLBACK run_for_object(cl_mem handle, void *argument)
-{
-    struct destructor destructor = enter(argument);
-    destructor.of_object(handle, destructor.user_data);
-    leave();
-}
-
-static void CL_CALLBACK run_for_pointers(cl_command_queue queue, cl_uint count, void **pointers,
-                                         void *argument)
-{
-    struct destructor destructor = enter(argument);
-    destructor.of_pointers(queue, count, pointers, destructor.user_data);
-    leave();
-}
-
 void hook_set_destructor(struct api_call *call)
 {
-    struct clSetMemObjectDestructorCallback_args *args =
-        ARGS(call, clSetMemObjectDestructorCallback);
-    struct memory *memory = object_find(args->memobj, OBJECT_MEMORY);
-    struct destructor *destructor =
-        memory && args->pfn_notify ? track_alloc(1, sizeof *destructor) : NULL;
-    if (destructor) {
-        *destructor = (struct destructor){args->pfn_notify, .user_data = args->user_data};
-        args->pfn_notify = run_for_object;
-        args->user_data = destructor;
-    }
+    struct memory *memory = object_find(as_pointer(call->slots[0]), OBJECT_MEMORY);
+    void *destructor = memory ? call_follow_callback(call, "pfn_notify", 2) : NULL;
     call_forward(call);
     if (destructor && call->status == CL_SUCCESS) {
         memory->destructors++;
@@ -140,22 +97,9 @@ static void free_for_driver(struct api_call *call, struct clEnqueueSVMFree_args 
 void hook_enqueue_free(struct api_call *call)
 {
     struct clEnqueueSVMFree_args *args = ARGS(call, clEnqueueSVMFree);
-    if (!args->pfn_free_func) {
-        free_for_driver(call, args);
-        return;
-    }
     /* An app that gives a function frees them itself, or keeps them for later. */
-    struct destructor *destructor = track_alloc(1, sizeof *destructor);
-    if (destructor) {
-        *destructor =
-            (struct destructor){.of_pointers = args->pfn_free_func, .user_data = args->user_data};
-        args->pfn_free_func = run_for_pointers;
-        args->user_data = destructor;
-        turn_count_callbacks(1);
-    }
-    hook_command(call);
-    if (destructor && call->status != CL_SUCCESS) {
-        free(destructor);
-        turn_count_callbacks(-1);
-    }
+    if (args->pfn_free_func)
+        call_with_callback(call, hook_command, "pfn_free_func", 4);
+    else
+        free_for_driver(call, args);
 }

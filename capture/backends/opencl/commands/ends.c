@@ -1,4 +1,5 @@
-#include "capture/backends/opencl/commands/ends.h"
+/* Reads from a command's arguments which bytes it names. */
+#include "capture/backends/opencl/commands/commands.h"
 
 #include "capture/memory/host_data.h"
 

@@ -1,6 +1,6 @@
 /* Describes a launch to the engine: what its kernel's arguments are, and its sizes. */
 #include "capture/backends/opencl/commands/commands.h"
-#include "capture/backends/opencl/programs/pointer_uses.h"
+#include "capture/backends/opencl/programs/program.h"
 
 static void refuse(struct launch *launch, size_t index, const char *what)
 {
@@ -45,8 +45,10 @@ static void resolve(struct launch *launch, size_t index, const struct argument *
     if (argument->setting == SETTING_UNSEEN) {
         refuse(launch, index, "was set in a way that capture cannot see");
     } else if (argument->setting == SETTING_POINTER && word) {
-        if (!launch_set_pointer(launch, index, word))
+        if (!launch_set_pointer(launch, index, word)) {
             refuse(launch, index, "is a system SVM pointer, whose extent is unknown");
+            launch->record.unseen = true;
+        }
     } else if (argument->setting == SETTING_POINTER ||
                (is_memory && !word && (is_word || argument->setting == SETTING_NO_BYTES))) {
         out->kind = CLC_ARGUMENT_NULL;
@@ -62,6 +64,18 @@ static void resolve(struct launch *launch, size_t index, const struct argument *
     } else {
         launch_set_value(launch, index, clc_buffer_bytes(&argument->value), false);
     }
+}
+
+struct indirect {
+    struct launch *launch;
+    unsigned kinds;
+};
+
+static void reach_by_kind(struct allocation *allocation, void *argument)
+{
+    const struct indirect *indirect = argument;
+    if (indirect->kinds >> allocation->record.kind & 1)
+        launch_reach(indirect->launch, object_hold(allocation));
 }
 
 struct launch *launch_of(const struct kernel *kernel, struct queue *queue)
@@ -94,11 +108,13 @@ struct launch *launch_of(const struct kernel *kernel, struct queue *queue)
         if (kernel->exec_pointers[i].size)
             launch_reach_by_words(launch, clc_buffer_bytes(&kernel->exec_pointers[i]));
     if (kernel->indirect_kinds)
-        launch_reach_by_kind(launch, kernel->indirect_kinds);
+        pointers_visit(queue->context, reach_by_kind,
+                       &(struct indirect){launch, kernel->indirect_kinds});
     if (description->build && build_caveat(description->build, description->name))
         record->caveat = build_caveat(description->build, description->name);
     if (description->build && description->build->reason)
         record->reason = description->build->reason;
+    record->unseen |= kernel->uses_system_svm;
     if (kernel->uses_system_svm)
         record->reason = "it may follow system SVM pointers, whose extent is unknown";
     if (!description->build)

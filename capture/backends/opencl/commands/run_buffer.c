@@ -1,5 +1,4 @@
 /* Enqueues a command buffer: whole, or command by command where a launch in it may be saved. */
-#include "capture/backends/opencl/commands/command_buffer.h"
 #include "capture/backends/opencl/commands/commands.h"
 #include "capture/core/guest.h"
 #include "capture/memory/host_data.h"
@@ -105,11 +104,11 @@ static void touch(struct api_call *call, struct queue *queue)
     const struct memory *memory = object_find(as_pointer(call->slots[target]), OBJECT_MEMORY);
     struct allocation *allocation = memory ? object_hold(memory->allocation)
                                            : pointers_take(queue->context, call->slots[target]);
-    allocation_begin_write(allocation);
+    allocation_count_writer(allocation, 1);
     if (allocation)
         order_define(NULL, &(struct view){allocation, .shape = host_region_flat(
                                                           NULL, allocation->record.size)});
-    allocation_end_write(allocation);
+    allocation_count_writer(allocation, -1);
     object_drop(allocation);
 }
 

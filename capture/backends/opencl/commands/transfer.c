@@ -1,7 +1,6 @@
 /* Describes to the engine every command but a kernel: what it writes, and what crosses. */
 #include "capture/launch/transfer.h"
 #include "capture/backends/opencl/commands/commands.h"
-#include "capture/backends/opencl/commands/ends.h"
 #include "capture/memory/host_data.h"
 
 struct opencl_transfer {
@@ -38,6 +37,17 @@ static void cross(struct transfer *transfer, const struct end *device, bool read
     transfer->data.offset = device->offset;
 }
 
+/* Whether it is all of an allocation, in which bytes that nothing wrote may be more than zeros. */
+static bool holds_junk(const struct view *view, const void *bytes)
+{
+    size_t size = view->allocation->record.size;
+    state_lock();
+    bool has_blanks = view->allocation->blanks.spans.size && !view->allocation->first.size;
+    state_unlock();
+    return has_blanks && !view->is_image && view->shape.row_size == size && size <= MAX_JUNK_SIZE &&
+           !clc_all_zero(bytes, size);
+}
+
 static void note_map(struct transfer *transfer)
 {
     const struct end *end = &OPENCL(transfer, transfer)->source;
@@ -53,6 +63,8 @@ static void note_map(struct transfer *transfer)
     /* Where it works, apps write through a mapping for reading, or after the unmap. */
     if (transfer->is.queue->device->shares_host_memory)
         end->view.allocation->exposed = true;
+    if (flags != CL_MAP_READ && transfer->blocking && holds_junk(&end->view, start))
+        host_data_note_birth(end->view.allocation, start);
     if (flags != CL_MAP_READ)
         order_define(transfer->is.ticket, &end->view);
     /* A mapping for writing has the latest bytes too, and an app may read them. */
@@ -134,7 +146,10 @@ static void note_accepted(struct transfer *transfer)
     } else {
         end_measure(target, call, true, command->bytes);
     }
-    if (target->view.allocation)
+    if (command->kind == CLC_COMMAND_COPY && source->view.allocation && target->view.allocation &&
+        call_slot(call, "size"))
+        transfer_define_copy(transfer, &source->view, &target->view);
+    else if (target->view.allocation)
         order_define(transfer->is.ticket, &target->view);
     if (command->kind == CLC_COMMAND_MAP)
         note_map(transfer);
@@ -154,8 +169,7 @@ static void touch_listed(struct api_call *call)
         (cl_uint)(call_number(call, "num_mem_objects") | call_number(call, "num_objects"));
     for (cl_uint i = 0; list && i < count; i++) {
         const struct memory *memory = object_find(list[i], OBJECT_MEMORY);
-        allocation_begin_write(memory ? memory->allocation : NULL);
-        allocation_end_write(memory ? memory->allocation : NULL);
+        allocation_count_writer(memory ? memory->allocation : NULL, 0);
     }
 }
 

@@ -43,8 +43,13 @@ void hook_release(struct api_call *call)
         (object->type == OBJECT_MEMORY || object->type == OBJECT_PROGRAM))
         object_keep(object);
     call_forward(call);
-    if (object && call->status == CL_SUCCESS && object->type > OBJECT_DEVICE)
-        object_released(object);
+    if (object && call->status == CL_SUCCESS && object->type > OBJECT_DEVICE) {
+        /* A driver may accept one release too many of an object that something else keeps alive. */
+        if (atomic_fetch_sub(&object->app_count, 1) > 0)
+            object_drop(object);
+        else
+            object->app_count++;
+    }
     object_drop(object); /* NOLINT(clang-analyzer-unix.Malloc): object_take() holds it */
 }
 

@@ -3,13 +3,6 @@
 #include "capture/launch/order/pending.h"
 #include "capture/memory/turn.h"
 
-#include <stdlib.h>
-
-struct callback {
-    void(CL_CALLBACK *notify)(cl_event, cl_int, void *);
-    void *user_data;
-};
-
 struct event *event_track(struct queue *queue, cl_event handle)
 {
     struct event *event = event_new(queue->context, queue, handle);
@@ -69,31 +62,9 @@ void hook_set_user_event(struct api_call *call)
     object_drop(event);
 }
 
-static void CL_CALLBACK run_callback(cl_event handle, cl_int status, void *argument)
-{
-    struct callback callback = *(struct callback *)argument;
-    free(argument);
-    track_enter_callback();
-    callback.notify(handle, status, callback.user_data);
-    call_count_callback(-1);
-    turn_count_callbacks(-1);
-}
-
 void hook_set_event_callback(struct api_call *call)
 {
-    struct clSetEventCallback_args *args = ARGS(call, clSetEventCallback);
-    struct callback *callback = args->pfn_notify ? track_alloc(1, sizeof *callback) : NULL;
-    if (callback) {
-        *callback = (struct callback){args->pfn_notify, args->user_data};
-        args->pfn_notify = run_callback;
-        args->user_data = callback;
-        turn_count_callbacks(1);
-    }
-    call_forward(call);
-    if (callback && call->status != CL_SUCCESS) {
-        free(callback);
-        turn_count_callbacks(-1);
-    }
+    call_with_callback(call, call_forward, "pfn_notify", 3);
 }
 
 void hook_wait_for_events(struct api_call *call)

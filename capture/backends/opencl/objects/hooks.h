@@ -3,7 +3,6 @@
 #ifndef CLC_CAPTURE_BACKENDS_OPENCL_OBJECTS_HOOKS_H
 #define CLC_CAPTURE_BACKENDS_OPENCL_OBJECTS_HOOKS_H
 
-#include "capture/backends/opencl/objects/hooks.h"
 #include "capture/calls/call.h"
 #include "format/api/api.h"
 
@@ -34,7 +33,11 @@ void call_answer(struct api_call *call, const void *value, size_t size);
 /* Asks the driver whether it would answer such a call, without letting it write the answer. */
 cl_int call_probe(const struct api_call *call);
 
-/* Begins a callback that the driver makes on a thread of its own; call_count_callback() ends it. */
-void track_enter_callback(void);
+/* Makes the driver call us, and us the app's function in this slot, whose user data follows it.
+ * Returns what the caller frees if the driver refuses, or NULL. The callback, once it has returned,
+ * counts itself out with turn_count_callbacks(). */
+void *call_follow_callback(struct api_call *call, const char *name, unsigned words);
+/* The whole hook, where the callback is due from the call on. */
+void call_with_callback(struct api_call *call, hook *forward, const char *name, unsigned words);
 
 #endif

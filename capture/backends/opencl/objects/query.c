@@ -17,8 +17,7 @@ static cl_int ask(struct query query, cl_uint name, size_t size, void *value, si
     case QUERY_KERNEL:
         return driver.clGetKernelInfo(query.handle, name, size, value, size_ret);
     case QUERY_ARGUMENT:
-        if (!driver.clGetKernelArgInfo)
-            break;
+
         return driver.clGetKernelArgInfo(query.handle, query.index, name, size, value, size_ret);
     }
     return CL_INVALID_OPERATION;

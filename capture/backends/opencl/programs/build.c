@@ -1,11 +1,12 @@
 /* Building and compiling. A build may finish after its call returns, so its outcome is
  * recorded when it is first needed. */
+#include "base/source/search.h"
 #include "capture/backends/opencl/objects/query.h"
 #include "capture/backends/opencl/programs/kernel.h"
-#include "capture/backends/opencl/programs/variables.h"
+#include "capture/backends/opencl/programs/program.h"
 #include "capture/core/guest.h"
+#include "format/headers.h"
 #include "format/source/options.h"
-#include "format/source/search.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -219,13 +220,6 @@ void hook_build(struct api_call *call)
                      (cl_uint)call_number(call, "num_devices"));
     }
     call_forward(call);
-    /* A driver from before OpenCL 1.2 does not know our option. */
-    if (build && build->adds_option && !call_number(call, "pfn_notify") &&
-        (call->status == CL_INVALID_BUILD_OPTIONS || call->status == CL_INVALID_COMPILER_OPTIONS)) {
-        build->adds_option = false;
-        *call_slot(call, "options") = as_slot(options);
-        call_forward(call);
-    }
     if (build && !build_took_place(call->status)) {
         build->record.result_count = 0;
         build->settled = true;

@@ -1,6 +1,8 @@
-#include "capture/backends/opencl/programs/pointer_uses.h"
+/* What a kernel's source suggests that it does with addresses. It is a guess, and only decides
+ * where capture looks for them. Any thread may call this. */
+#include "capture/backends/opencl/programs/program.h"
 
-#include "format/source/text.h"
+#include "base/source/text.h"
 
 #define SPACES "global __global constant __constant generic __generic"
 #define QUALIFIERS SPACES " const volatile restrict __restrict"

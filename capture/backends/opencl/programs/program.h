@@ -3,8 +3,9 @@
 #define CLC_CAPTURE_BACKENDS_OPENCL_PROGRAMS_PROGRAM_H
 
 #include "base/arena.h"
+#include "base/source/declarations.h"
 #include "capture/backends/opencl/objects/objects.h"
-#include "format/source/declarations.h"
+#include "capture/launch/launch.h"
 
 /* Gives argument names and types, which replay and comparison need. */
 #define ARGUMENT_INFO_OPTION "-cl-kernel-arg-info"
@@ -61,5 +62,14 @@ bool build_arguments_readable(struct api_call *call, const void *list, cl_uint c
 
 /* Takes our option out of a text in which the driver repeats it. Returns the new length. */
 size_t remove_argument_info_option(char *text);
+
+/* Whether the options choose a version of the language that has them. */
+bool asks_for_variables(const char *options);
+/* For a build that has succeeded on this device. Where it errs, it says yes. */
+bool program_has_variables(const struct program *program, const struct build *build,
+                           cl_device_id device);
+
+/* The USES_ bits. Accepts NULL. */
+unsigned pointer_uses_of(const struct build *build);
 
 #endif

@@ -1,4 +1,5 @@
-#include "capture/backends/opencl/programs/variables.h"
+/* Tells whether a program has variables that keep their values between launches. */
+#include "capture/backends/opencl/programs/program.h"
 
 #include "capture/backends/opencl/objects/query.h"
 
