@@ -25,14 +25,21 @@ endforeach()
 set(script ${CMAKE_CURRENT_BINARY_DIR}/exports.map)
 file(CONFIGURE OUTPUT ${script} CONTENT "{ global: @exports@; local: *; };\n" @ONLY)
 
+# The engine, which the unit tests link too.
+file(GLOB_RECURSE engine CONFIGURE_DEPENDS core/*.c calls/*.c memory/*.c launch/*.c)
+list(REMOVE_ITEM sources ${engine})
+add_library(clc_engine OBJECT ${engine})
+set_target_properties(clc_engine PROPERTIES C_VISIBILITY_PRESET hidden)
+clc_offer_headers(clc_engine PUBLIC capture)
+target_link_libraries(clc_engine PUBLIC clc_format clc::ffi ${CMAKE_DL_LIBS})
+
 add_library(clc_capture SHARED ${sources})
 set_target_properties(clc_capture PROPERTIES
   OUTPUT_NAME clcapture
   LIBRARY_OUTPUT_DIRECTORY ${CLC_LIB_DIR}
   C_VISIBILITY_PRESET hidden
   LINK_DEPENDS ${script})
-clc_offer_headers(clc_capture PRIVATE capture)
-target_link_libraries(clc_capture PRIVATE clc_format clc::ffi ${CMAKE_DL_LIBS})
+target_link_libraries(clc_capture PRIVATE clc_engine)
 target_link_options(clc_capture PRIVATE ${clc_guest_link_options} LINKER:--version-script=${script})
 
 foreach(folder ${folders})
@@ -41,6 +48,6 @@ endforeach()
 
 # A call passes through a dozen small functions in as many files.
 if(NOT CLC_SANITIZE AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
-  target_compile_options(clc_capture PRIVATE -flto -fno-plt)
-  target_link_options(clc_capture PRIVATE -flto=auto)
+  target_compile_options(clc_engine PUBLIC -flto -fno-plt)
+  target_link_options(clc_engine PUBLIC -flto=auto)
 endif()

@@ -1,5 +1,6 @@
 /* Chooses how a launch runs, and runs those whose memory is not saved. */
 #include "capture/core/save.h"
+#include "capture/launch/order/watcher.h"
 #include "capture/launch/ways.h"
 #include "capture/memory/turn.h"
 
@@ -87,6 +88,9 @@ static bool try_to_save(struct launch *launch, struct api_call *call)
         return false;
     struct context *context = launch->queue->context;
     bool must_wait = !queue_has_gates(launch->queue), done = false;
+    /* What is overdue may have ended, and this launch has no other way to be saved. */
+    if (must_wait && turn_has_overdue())
+        watcher_catch_up();
     enum turn turn = turn_take(context, (must_wait || !recorder_settings()->never_wait) &&
                                             command_waits_are_commands(context, waits));
     bool idle = turn == TURN_WAITING && launch_drain(context, call->id);

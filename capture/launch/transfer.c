@@ -111,6 +111,8 @@ void transfer_look_ahead(struct transfer *transfer, const struct allocation *tar
         transfer->is_calm = transfer->is_settled = true;
         return;
     }
+    if (!queue_has_gates(queue) && turn_has_overdue())
+        watcher_catch_up();
     if (recorder_settings()->memory == CLC_MEMORY_NONE || !turn_sees_all_commands() ||
         !turn_is_calm(context) || !command_wait_list(transfer->call, &waits) ||
         !command_waits_are_commands(context, waits))

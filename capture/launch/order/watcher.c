@@ -64,6 +64,12 @@ static void make_due(struct watch *watch)
     }
 }
 
+static void make_all_due(void)
+{
+    for (struct watch *watch = watcher.watches; watch; watch = watch->hh.next)
+        make_due(watch);
+}
+
 static struct watch *find(uint64_t number)
 {
     struct watch *watch;
@@ -93,8 +99,7 @@ static void wait_until_due(unsigned *polls)
         make_due(watcher.watches);
         make_due(find(watcher.numbers));
         if (++*polls % POLLS_PER_SWEEP == 0)
-            for (struct watch *watch = watcher.watches; watch; watch = watch->hh.next)
-                make_due(watch);
+            make_all_due();
     }
 }
 
@@ -142,6 +147,17 @@ static void *run(void *unused)
         is_finishing = false;
     }
     return unused;
+}
+
+void watcher_catch_up(void)
+{
+    uint64_t deadline = recorder_now() + STALL_NS;
+    pthread_mutex_lock(&watcher.lock);
+    make_all_due();
+    pthread_cond_signal(&watcher.wake);
+    while ((watcher.due || watcher.working) && wait_on(&watcher.idle, deadline))
+        continue;
+    pthread_mutex_unlock(&watcher.lock);
 }
 
 void watcher_stand_aside(void)

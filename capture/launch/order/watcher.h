@@ -20,6 +20,8 @@ bool watcher_start(void);
 /* Calls `finished` once, on the watcher's thread. The watch may be added again from there. */
 void watcher_watch(struct watch *watch, const struct backend *backend, struct fence *event,
                    void (*finished)(struct watch *watch, int status));
+/* Returns when the watcher has looked at every fence. */
+void watcher_catch_up(void);
 /* Some drivers run the app's callbacks inside the call that opens a gate, and a callback may block.
  * So another thread takes over from here. On any thread but the watcher's, this does nothing. */
 void watcher_stand_aside(void);
