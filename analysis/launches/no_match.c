@@ -17,7 +17,7 @@ enum {
 struct survey {
     uint64_t launches, lowest_id, highest_id;
     uint64_t by_kernel, by_range; /* how many pass each condition in turn */
-    uint64_t of_opencl;           /* among those that pass both */
+    uint64_t savable;             /* among those that pass both */
     struct clc_dictionary kernels, ranges;
 };
 
@@ -43,11 +43,11 @@ static void survey_process(struct survey *survey, struct clc_reader *reader, con
         count_name(&survey->kernels, view.kernel.name);
         for (size_t i = 0; i < view.launch.range_count; i++)
             count_name(&survey->ranges, view.launch.ranges[i]);
-        if (clc_selector_matches(selector, id, view.kernel.name, view.launch.ordinal)) {
+        if (clc_launch_selected(selector, &view.launch, &view.kernel)) {
             survey->by_kernel++;
             bool inside = clc_launch_in_range(&view.launch, range);
             survey->by_range += inside;
-            survey->of_opencl += inside && view.launch.domain == CLC_DOMAIN_OPENCL;
+            survey->savable += inside && clc_api_facts(view.launch.domain)->saves_memory;
         }
     }
     clc_launch_free(&view);
@@ -103,10 +103,9 @@ static void explain(struct clc_buffer *out, const struct survey *survey,
             advise(out, selection->range, "ranges", &survey->ranges);
         else
             clc_buffer_printf(out, " The app opened no marker range around its launches.");
-    } else if (survey->of_opencl == 0) {
-        clc_buffer_printf(out, "these launches are OpenMP's or Level Zero's, and only OpenCL "
-                               "launches have their memory saved. 'clinspect stats' shows their "
-                               "times.");
+    } else if (survey->savable == 0) {
+        clc_buffer_printf(out, "these launches are of an API whose memory is not saved. 'clinspect "
+                               "stats' shows their times.");
     } else {
         clc_buffer_printf(out, "no launch has its memory saved. Capture again with --memory full, "
                                "and with --kernel to keep it small.");

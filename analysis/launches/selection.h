@@ -57,9 +57,6 @@ CLC_CHECKED clc_status clc_walk_end(struct clc_walk *walk);
 /* Whether `--range` would select it. A NULL `range` selects every launch. */
 bool clc_launch_in_range(const struct clc_launch *launch, const char *range);
 
-/* Whether the user had capture leave its memory out. `view` may be brief. */
-bool clc_launch_was_left_out(struct clc_reader *reader, const struct clc_launch_view *view);
-
 /* Fails with CLC_NOT_FOUND if a part of `--kernel` selects nothing, as a mistyped name in a list
  * does. Call it before the work. */
 CLC_CHECKED clc_status clc_require_terms(struct clc_capture *capture,

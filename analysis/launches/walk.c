@@ -3,7 +3,6 @@
 #include "base/selector.h"
 #include "base/text/human.h"
 
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -39,27 +38,9 @@ static clc_status begin(struct clc_walk *walk)
 bool clc_launch_in_range(const struct clc_launch *launch, const char *range)
 {
     for (size_t i = 0; range && i < launch->range_count; i++)
-        if (strcmp(range, launch->ranges[i]) == 0 || fnmatch(range, launch->ranges[i], 0) == 0)
+        if (clc_name_matches(range, launch->ranges[i]))
             return true;
     return !range;
-}
-
-bool clc_launch_was_left_out(struct clc_reader *reader, const struct clc_launch_view *view)
-{
-    const struct clc_launch *launch = &view->launch;
-    const struct clc_process *process = clc_reader_info(reader)->process;
-    if (launch->saved)
-        return false;
-    if (!*launch->reason || process->memory_mode == CLC_MEMORY_NONE ||
-        strcmp(launch->reason, "capture was paused") == 0 ||
-        strcmp(launch->reason, "it lay outside the capture's --range") == 0)
-        return true;
-    struct clc_selector *selector = NULL;
-    bool chosen = !*process->selection ||
-                  clc_failed(clc_selector_parse(process->selection, &selector)) ||
-                  clc_selector_matches(selector, launch->id, view->kernel.name, launch->ordinal);
-    clc_selector_free(selector);
-    return !chosen;
 }
 
 /* Finds the next id that the selector allows and that exists, or was lost to damage. */
@@ -130,12 +111,11 @@ static bool is_selected(struct clc_walk *walk)
         return true;
     }
     return succeeded(state, status) &&
-           clc_selector_matches(state->selector, walk->id, walk->view.kernel.name,
-                                launch->ordinal) &&
+           clc_launch_selected(state->selector, launch, &walk->view.kernel) &&
            clc_launch_in_range(launch, selection->range) &&
            (launch->saved || !selection->saved_only ||
-            (selection->keep_damaged && launch->domain == CLC_DOMAIN_OPENCL &&
-             !clc_launch_was_left_out(walk->reader, &walk->view))) &&
+            (selection->keep_damaged && clc_api_facts(launch->domain)->saves_memory &&
+             !clc_launch_left_out(walk->reader, &walk->view))) &&
            (!selection->distinct || is_new_shape(walk));
 }
 

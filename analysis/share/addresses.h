@@ -4,12 +4,13 @@
 #ifndef CLC_ANALYSIS_SHARE_ADDRESSES_H
 #define CLC_ANALYSIS_SHARE_ADDRESSES_H
 
+#include "base/address_map.h"
 #include "format/stream/reader.h"
 
 /* Zero-initialise it. */
 struct clc_addresses {
-    struct clc_buffer all;  /* in order of id */
-    struct clc_buffer used; /* in order of recorded address */
+    struct clc_buffer all; /* in order of id; `failed` once memory has run out */
+    struct clc_address_map used;
 };
 
 /* Places every allocation of the process that has an address. */

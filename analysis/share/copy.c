@@ -16,9 +16,9 @@
 
 /* Which of 64 neighbouring ids of one kind have been written. */
 struct written {
-    struct place {
+    struct id_group {
         uint64_t kind, group;
-    } place;
+    } group;
     uint64_t ids;
     UT_hash_handle hh;
 };
@@ -88,10 +88,10 @@ static clc_status write_record(struct clc_copier *copier, enum clc_kind kind, vo
 static struct written *find_written(const struct clc_copier *copier, enum clc_kind kind,
                                     uint64_t id)
 {
-    struct place place = {kind, id / 64};
+    struct id_group group = {kind, id / 64};
     struct written *entry;
     // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): hashes its key by bytes
-    HASH_FIND(hh, copier->written, &place, sizeof place, entry);
+    HASH_FIND(hh, copier->written, &group, sizeof group, entry);
     return entry;
 }
 
@@ -108,8 +108,8 @@ static clc_status claim(struct clc_copier *copier, enum clc_kind kind, uint64_t 
     if (!entry) {
         if (!(entry = clc_arena_array(&copier->lasting, 1, sizeof *entry)))
             return clc_no_memory();
-        entry->place = (struct place){kind, id / 64};
-        HASH_ADD(hh, copier->written, place, sizeof entry->place, entry);
+        entry->group = (struct id_group){kind, id / 64};
+        HASH_ADD(hh, copier->written, group, sizeof entry->group, entry);
     }
     *first = !(entry->ids >> id % 64 & 1);
     entry->ids |= (uint64_t)1 << id % 64;

@@ -5,9 +5,9 @@
 #define CLC_ANALYSIS_SHARE_COPY_H
 
 #include "analysis/compare/memory_source.h"
+#include "analysis/source/load.h"
 #include "format/capture.h"
 #include "format/launch.h"
-#include "format/source/tree.h"
 
 struct clc_copier;
 
@@ -17,7 +17,7 @@ struct clc_copy_report {
     uint64_t junk_bytes;     /* that nothing wrote, now zeros */
     uint64_t doubtful_bytes; /* that perhaps nothing wrote, and that stay */
     uint64_t unneeded_bytes; /* outside the arguments, or overwritten unread; now zeros */
-    uint64_t junk_results;   /* results that hold junk, of which only the hash stays */
+    uint64_t junk_results;   /* results that held junk */
     /* Launches that may read bytes that nothing wrote, and the first with its argument. */
     uint64_t junk_readers;
     char junk_reader[160];

@@ -1,6 +1,6 @@
 #include "analysis/share/copy_store.h"
 
-#include "analysis/share/spans.h"
+#include "base/spans.h"
 
 #include <string.h>
 #include <uthash.h>
@@ -65,6 +65,19 @@ static clc_status name_chunks(struct clc_store_copy *copy, const struct clc_held
     return clc_ok();
 }
 
+void clc_zero_padding(const struct clc_type *type, uint64_t at, uint8_t *bytes, size_t size)
+{
+    bool used[CLC_MAX_ITEM_SIZE];
+    memset(used, 0, type->size);
+    for (const struct clc_member *member = type->members;
+         member < type->members + type->member_count; member++)
+        memset(used + member->offset, 1, (size_t)member->size * member->count);
+    for (size_t i = 0, within = at % type->size; i < size; i++) {
+        bytes[i] = used[within] ? bytes[i] : 0;
+        within = within + 1 < type->size ? within + 1 : 0;
+    }
+}
+
 static clc_status copy_chunk(struct clc_store_copy *copy, const struct clc_held *held,
                              const struct clc_alteration *alteration, size_t index,
                              struct clc_chunk *chunk)
@@ -74,7 +87,7 @@ static clc_status copy_chunk(struct clc_store_copy *copy, const struct clc_held 
     size_t size = clc_chunk_size(held->content.size, index);
     uint64_t offset = index * CLC_CHUNK_SIZE;
     size_t zeroed = clc_spans_fill(spans, count, offset, size, NULL, 0);
-    bool altered = zeroed || alteration->edit;
+    bool altered = zeroed || alteration->edit || alteration->padded;
     /* Zeros are remembered under a hash of 0, so that they need no hashing either. */
     struct clc_chunk name = zeroed == size ? (struct clc_chunk){0} : *chunk;
     if ((!altered || zeroed == size) && recall(copy, name.hash, size, chunk))
@@ -84,6 +97,13 @@ static clc_status copy_chunk(struct clc_store_copy *copy, const struct clc_held 
         CLC_TRY(held->source ? clc_held_read(copy->reader, held, offset, bytes)
                              : clc_reader_chunk(copy->reader, chunk, size, bytes));
     clc_spans_fill(spans, count, offset, size, bytes, 0);
+    const struct clc_span *items = &alteration->items;
+    uint64_t from = items->offset > offset ? items->offset : offset;
+    uint64_t to =
+        items->offset + items->size < offset + size ? items->offset + items->size : offset + size;
+    if (alteration->padded && from < to)
+        clc_zero_padding(alteration->padded, from - items->offset, bytes + (from - offset),
+                         to - from);
     if (alteration->edit)
         alteration->edit(alteration->context, bytes, size);
     if (altered)
@@ -102,7 +122,8 @@ clc_status clc_copy_altered(struct clc_store_copy *copy, const struct clc_held *
     CLC_TRY(clc_buffer_status(alteration.zeroed));
     uint64_t size = held->content.size;
     bool all_zero = size && clc_spans_total(alteration.zeroed) == size;
-    bool memorable = all_zero || (!alteration.zeroed->size && !alteration.edit);
+    bool memorable =
+        all_zero || (!alteration.zeroed->size && !alteration.edit && !alteration.padded);
     struct clc_hash name = all_zero ? (struct clc_hash){0} : held->content.root.hash;
     *content = held->content;
     if ((!all_zero && !clc_held_readable(held)) ||

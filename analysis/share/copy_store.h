@@ -4,6 +4,7 @@
 #define CLC_ANALYSIS_SHARE_COPY_STORE_H
 
 #include "analysis/compare/memory_source.h"
+#include "analysis/types/element.h"
 #include "format/stream/reader.h"
 #include "format/stream/writer.h"
 
@@ -37,7 +38,12 @@ struct clc_alteration {
     const struct clc_buffer *zeroed;                          /* see share/spans.h; may be NULL */
     void (*edit)(void *context, uint8_t *bytes, size_t size); /* of each chunk; may be NULL */
     void *context;
+    const struct clc_type *padded; /* NULL, or the type of `items`, whose padding becomes zeros */
+    struct clc_span items;
 };
+
+/* Zeroes the padding in `size` bytes that start `at` bytes into an array of this type. */
+void clc_zero_padding(const struct clc_type *type, uint64_t at, uint8_t *bytes, size_t size);
 
 /* Gives `content` its location in the writer's store. One that is only a hash stays so. */
 CLC_CHECKED clc_status clc_copy_content(struct clc_store_copy *copy, struct clc_content *content);

@@ -1,7 +1,7 @@
 #include "analysis/share/junk.h"
 
 #include "analysis/share/private.h"
-#include "analysis/share/spans.h"
+#include "base/spans.h"
 
 #include <CL/cl.h>
 #include <string.h>
@@ -43,6 +43,8 @@ enum knowledge {
 
 struct run {
     uint64_t offset, size, weight; /* how many of its bytes are not zero */
+    uint64_t value;                /* of its scalars that are not zero, unless it is `varied` */
+    bool varied;
 };
 
 static struct clc_junk_entry *entry_of(struct clc_junk_finder *finder,
@@ -215,17 +217,27 @@ static clc_status find_twins(struct clc_junk_finder *finder, struct search *sear
     return clc_ok();
 }
 
+/* The start of the next scalar that has a suspect byte, or `size`. */
+static size_t next_suspect_unit(const struct search *search, size_t at, size_t size, size_t unit)
+{
+    if (at >= size || search->suspect[at])
+        return at;
+    const uint8_t *found = memchr(search->suspect + at, 1, size - at);
+    return found ? (size_t)(found - search->suspect) / unit * unit : size;
+}
+
 /* A scalar was written where some twin changed it, and some twin left this very value. */
 static clc_status clear_by_twins(struct clc_junk_finder *finder, struct search *search,
                                  uint64_t offset, size_t size)
 {
     size_t unit = search->question->unit < 4 ? 4 : search->question->unit;
     memset(search->evidence, 0, size);
-    for (size_t twin = 0; twin < search->twin_count; twin++) {
+    for (size_t twin = 0; twin < search->twin_count && memchr(search->suspect, 1, size); twin++) {
         for (size_t i = 0; i < 2; i++)
             CLC_TRY(
                 clc_held_read(finder->reader, &search->twins[twin][i], offset, search->bytes[i]));
-        for (size_t at = 0; at + unit <= size; at += unit) {
+        for (size_t at = 0; (at = next_suspect_unit(search, at, size, unit)) + unit <= size;
+             at += unit) {
             search->evidence[at] |=
                 memcmp(search->bytes[0] + at, search->bytes[1] + at, unit) ? 1 : 0;
             search->evidence[at] |= memcmp(search->first + at, search->bytes[1] + at, unit) ? 0 : 2;
@@ -248,22 +260,29 @@ static clc_status search_chunk(struct clc_junk_finder *finder, struct search *se
     memset(search->suspect, 0, size);
     clc_spans_fill(version->unwritten, version->unwritten_count, offset, size, search->suspect, 1);
     for (size_t side = 0; side < 2 && sides[side]; side++) {
+        if (clc_content_equal(&sides[side]->content, &version->first))
+            continue;
         CLC_TRY(clc_held_read(finder->reader, sides[side], offset, search->bytes[0]));
         for (size_t i = 0; i < size; i++)
             search->suspect[i] &= search->bytes[0][i] == search->first[i];
     }
     CLC_TRY(clear_by_twins(finder, search, offset, size));
-    for (size_t at = 0, unit = question->unit; at < size; at += unit) {
-        struct run next = {offset + at, size - at < unit ? size - at : unit, 0};
+    for (size_t at = 0, unit = question->unit;
+         (at = next_suspect_unit(search, at, size, unit)) < size; at += unit) {
+        struct run next = {offset + at, size - at < unit ? size - at : unit, .weight = 0};
         if (memchr(search->suspect + at, 0, next.size))
             continue;
         for (size_t i = 0; i < next.size; i++)
             next.weight += search->first[at + i] != 0;
+        memcpy(&next.value, search->first + at, next.size);
         struct run *last = runs->size ? (struct run *)(void *)(runs->data + runs->size) - 1 : NULL;
         bool follows = last && last->offset + last->size == next.offset;
         search->run_count += !follows;
         if (follows)
-            *last = (struct run){last->offset, last->size + next.size, last->weight + next.weight};
+            *last = (struct run){last->offset, last->size + next.size, last->weight + next.weight,
+                                 last->value ? last->value : next.value,
+                                 last->varied ||
+                                     (last->value && next.value && last->value != next.value)};
         else if (last && !last->weight)
             *last = next;
         else
@@ -282,14 +301,47 @@ static bool is_at_edge(const struct clc_version *version, const struct run *run)
     return false;
 }
 
+/* Whether it is a whole number of rows, of a length that the launch is told. */
+static bool ends_a_row(const struct clc_launch *launch, uint64_t edge)
+{
+    for (size_t i = 0; i < launch->argument_count; i++) {
+        const struct clc_bytes *value = &launch->arguments[i].value;
+        uint64_t length = 0;
+        memcpy(&length, value->size ? value->data : (void *)&edge,
+               value->size <= sizeof length ? value->size : 0);
+        if (length >= SPARSE_RUN && edge % length == 0)
+            return true;
+    }
+    return false;
+}
+
 /* The written byte next to junk equals the junk under it once in 256 times. A golden can afford
  * that doubt only where the edge gives cause: it is one byte short of a word, or one of many odd
  * ones. `written` is how far the written bytes reach into their word. */
-static uint64_t margin_at(const struct clc_junk_finder *finder, const struct clc_version *version,
-                          uint64_t edge, uint64_t written, size_t long_runs)
+static uint64_t margin_at(const struct clc_junk_finder *finder,
+                          const struct clc_junk_question *question, uint64_t edge, uint64_t written,
+                          size_t long_runs)
 {
-    bool suspect = !finder->decisive || written == 3 || (written && long_runs >= PATTERN_RUNS);
-    return suspect && !is_at_edge(version, &(struct run){.offset = edge}) ? MARGIN : 0;
+    bool odd = written == 3 || (written && long_runs >= PATTERN_RUNS);
+    bool suspect = !finder->decisive || (odd && !ends_a_row(&question->view->launch, edge));
+    return suspect && !is_at_edge(&question->memory->before, &(struct run){.offset = edge}) ? MARGIN
+                                                                                            : 0;
+}
+
+/* Runs of one value, such as the 255 of a mask, may be long by chance. Where they lie scattered, as
+ * the padding of rows does not, a kernel wrote them, and they would give nothing away. */
+static bool has_scattered_plain_runs(const struct run *runs, size_t count)
+{
+    size_t plain = 0, irregular = 0;
+    uint64_t size = 0;
+    for (const struct run *run = runs; run < runs + count; run++) {
+        if (run->varied || run->weight < 2)
+            continue;
+        plain++;
+        irregular += run->size > size + MARGIN || run->size + MARGIN < size;
+        size = run->size;
+    }
+    return irregular >= PATTERN_RUNS && irregular > plain / 4;
 }
 
 static void judge(const struct clc_junk_finder *finder, const struct search *search,
@@ -306,6 +358,7 @@ static void judge(const struct clc_junk_finder *finder, const struct search *sea
         short_bytes += runs[i].size < SHORT_RUN ? runs[i].weight : 0;
     }
     bool by_chance = question->unit < 4 && short_bytes <= version->first.size / CHANCE + 2;
+    bool scattered = known == WEIGHED && has_scattered_plain_runs(runs, count);
     for (const struct run *run = runs; run < runs + count; run++) {
         bool at_edge = is_at_edge(version, run),
              in_pattern = run->size >= 4 && telling >= PATTERN_RUNS;
@@ -319,13 +372,13 @@ static void judge(const struct clc_junk_finder *finder, const struct search *sea
                         search->run_count < PATTERN_RUNS && !at_edge;
         bool is_written = finder->decisive && (by_chance ? run->weight < 4 : is_stray);
         is_junk = known == WEIGHED ? is_junk : known == UNTOUCHED;
-        if (!run->weight || (!is_junk && is_written))
+        if (!run->weight || (!is_junk && is_written) || (scattered && !run->varied))
             continue;
         uint64_t end = run->offset + run->size, head = is_junk ? 0 : run->size, tail = 0;
         if (is_junk && known == WEIGHED && question->unit == 1 &&
             run->size >= 2 * (uint64_t)MARGIN) {
-            head = margin_at(finder, version, run->offset, run->offset % 4, long_runs);
-            tail = margin_at(finder, version, end, -end % 4, long_runs);
+            head = margin_at(finder, question, run->offset, run->offset % 4, long_runs);
+            tail = margin_at(finder, question, end, -end % 4, long_runs);
         }
         clc_spans_add(doubtful, run->offset, head);
         clc_spans_add(junk, run->offset + head, run->size - head - tail);

@@ -1,8 +1,8 @@
 #include "analysis/share/memory.h"
 
 #include "analysis/share/private.h"
-#include "analysis/share/spans.h"
 #include "analysis/share/stores.h"
+#include "base/spans.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -71,6 +71,35 @@ static size_t unit_of(const struct work *work)
     clc_argument_type(&work->copy->types, work->copy->store.reader, work->view,
                       (size_t)work->argument, &type);
     return clc_junk_unit(&type);
+}
+
+bool clc_padding_is_idle(struct clc_types *types, struct clc_reader *reader,
+                         const struct clc_launch_view *view, const struct clc_type *type)
+{
+    return clc_type_known(type) && clc_type_has_padding(type) &&
+           !(clc_kernel_habits(types, reader, view) &
+             (type->members[0].name[0] ? CLC_OPENS_STRUCTS : CLC_OPENS_VECTORS));
+}
+
+/* The padding of an array holds whatever the app's heap did. `type` must outlive the alteration. */
+static void find_padding(struct work *work, struct clc_type *type,
+                         struct clc_alteration *alteration)
+{
+    const struct clc_launch *launch = &work->view->launch;
+    size_t views = 0;
+    for (size_t i = 0; i < launch->argument_count; i++)
+        views += launch->arguments[i].allocation == work->memory->allocation.id;
+    if (views != 1 || is_indirect(work) || work->copy->plan.verbatim || work->chosen_inputs ||
+        clc_held_readable(&work->held[BEFORE]) != clc_held_readable(&work->held[AFTER]))
+        return;
+    const struct clc_argument *argument = &launch->arguments[work->argument];
+    clc_argument_type(&work->copy->types, work->copy->store.reader, work->view,
+                      (size_t)work->argument, type);
+    if (argument->kind == CLC_ARGUMENT_BUFFER &&
+        clc_padding_is_idle(&work->copy->types, work->copy->store.reader, work->view, type)) {
+        alteration->padded = type;
+        alteration->items = (struct clc_span){argument->offset, argument->size};
+    }
 }
 
 static clc_status find_junk(struct work *work)
@@ -145,11 +174,16 @@ static clc_status note_reader(struct work *work, bool *noted)
     return clc_ok();
 }
 
+/* Where junk lies differs from run to run, and a golden must not. */
+static bool may_list_blanks(const struct work *work)
+{
+    return !work->copy->golden || !work->memory->before.unwritten_count;
+}
+
 static clc_status choose_zeros(struct work *work, bool *noted)
 {
-    const struct clc_memory_copy *copy = work->copy;
-    if (!copy->plan.all_launches)
-        find_outside(work);
+    struct clc_memory_copy *copy = work->copy;
+    find_outside(work);
     CLC_TRY(find_junk(work));
     for (size_t side = BEFORE; side <= AFTER; side++) {
         clc_spans_remove(&work->junk[side], &work->outside);
@@ -160,7 +194,12 @@ static clc_status choose_zeros(struct work *work, bool *noted)
     CLC_TRY(note_reader(work, noted));
     struct clc_buffer overwritten = {0};
     clc_status status = clc_ok();
-    if (!copy->golden && !copy->plan.all_launches && !work->chosen_inputs &&
+    /* What another launch of the copy left is there anyway. */
+    bool foreign = true;
+    if (copy->plan.all_launches)
+        CLC_TRY(clc_junk_untouched(&copy->finder, work->view->launch.id,
+                                   work->memory->allocation.id, &foreign));
+    if (foreign && may_list_blanks(work) && !work->chosen_inputs &&
         clc_held_readable(&work->held[AFTER]) &&
         !clc_content_equal(&work->held[BEFORE].content, &work->held[AFTER].content) &&
         is_only_stored_to(work))
@@ -223,7 +262,8 @@ static clc_status list_blanks(struct work *work, size_t *room)
 }
 
 /* The copy is that of a run whose memory was born as zeros, but for the doubtful bytes. */
-static clc_status copy_first(struct work *work, struct clc_version *version)
+static clc_status copy_first(struct work *work, struct clc_alteration alteration,
+                             struct clc_version *version)
 {
     struct clc_store_copy *store = &work->copy->store;
     if (!version->first.size || work->copy->plan.verbatim)
@@ -235,9 +275,10 @@ static clc_status copy_first(struct work *work, struct clc_version *version)
         clc_spans_add(&zeroed, 0, version->first.size);
         clc_spans_remove(&zeroed, &work->doubtful);
     }
-    clc_status status =
-        clc_copy_altered(store, &(struct clc_held){.content = version->first},
-                         (struct clc_alteration){.zeroed = &zeroed}, &version->first);
+    alteration.zeroed = &zeroed;
+    alteration.edit = NULL;
+    clc_status status = clc_copy_altered(store, &(struct clc_held){.content = version->first},
+                                         alteration, &version->first);
     clc_buffer_free(&zeroed);
     return status;
 }
@@ -264,16 +305,19 @@ static clc_status copy_allocation(struct work *work, struct clc_arena *arena, si
     if (!copy->plan.verbatim && clc_held_readable(&held[BEFORE]))
         CLC_TRY(choose_zeros(work, noted));
     versions[BEFORE] = work->memory->before;
+    struct clc_type type;
+    struct clc_alteration alteration = clc_zeroing(copy, NULL);
+    find_padding(work, &type, &alteration);
     for (size_t side = BEFORE; side <= AFTER; side++) {
         versions[side].allocation = work->memory->allocation.id;
-        CLC_TRY(clc_copy_altered(&copy->store, &held[side], clc_zeroing(copy, &work->zeroed[side]),
-                                 &versions[side].content));
+        alteration.zeroed = &work->zeroed[side];
+        CLC_TRY(clc_copy_altered(&copy->store, &held[side], alteration, &versions[side].content));
     }
-    CLC_TRY(copy_first(work, &versions[BEFORE]));
+    CLC_TRY(copy_first(work, alteration, &versions[BEFORE]));
     /* A replay's outputs were made from the zeros. */
     if (held[AFTER].source || copy->golden)
         versions[BEFORE].blank_count = 0;
-    if (copy->golden || versions[BEFORE].blank_count)
+    if (!may_list_blanks(work) || versions[BEFORE].blank_count)
         return clc_ok();
     CLC_TRY(list_blanks(work, room));
     versions[BEFORE].blank_count = work->blanks.size / sizeof(struct clc_blank);
@@ -335,13 +379,9 @@ static void drop_padding(struct clc_memory_copy *copy, const struct clc_launch_v
     const struct clc_bytes *value = &view->launch.arguments[index].value;
     struct clc_type type;
     clc_argument_type(&copy->types, copy->store.reader, view, index, &type);
-    if (!clc_type_known(&type) || type.size != value->size)
-        return;
-    memset(bytes, 0, value->size);
-    for (const struct clc_member *member = type.members; member < type.members + type.member_count;
-         member++)
-        memcpy(bytes + member->offset, value->data + member->offset,
-               (size_t)member->size * member->count);
+    if (type.size == value->size &&
+        clc_padding_is_idle(&copy->types, copy->store.reader, view, &type))
+        clc_zero_padding(&type, 0, bytes, value->size);
 }
 
 clc_status clc_copy_values(struct clc_memory_copy *copy, const struct clc_launch_view *view,
@@ -363,7 +403,7 @@ clc_status clc_copy_values(struct clc_memory_copy *copy, const struct clc_launch
         clc_addresses_rewrite(&copy->addresses, bytes, value->size);
         value->data = bytes;
     }
-    return launch->arguments ? clc_ok() : clc_no_memory();
+    return launch->arguments && !copy->addresses.all.failed ? clc_ok() : clc_no_memory();
 }
 
 void clc_memory_copy_free(struct clc_memory_copy *copy)

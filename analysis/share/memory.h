@@ -16,15 +16,21 @@ struct clc_memory_copy {
     struct clc_junk_finder finder;
     struct clc_addresses addresses; /* empty unless it is a golden */
     struct clc_types types;
+    unsigned habits; /* of all launches below `searched` */
+    uint64_t searched;
 };
 
 /* Also gives pointers their addresses in a golden. */
 static inline struct clc_alteration clc_zeroing(struct clc_memory_copy *copy,
                                                 const struct clc_buffer *spans)
 {
-    return (struct clc_alteration){spans, copy->addresses.used.size ? clc_addresses_rewrite : NULL,
-                                   &copy->addresses};
+    return (struct clc_alteration){spans, copy->addresses.used.count ? clc_addresses_rewrite : NULL,
+                                   .context = &copy->addresses};
 }
+
+/* Whether this type has padding, and the launch's kernel cannot address it. */
+bool clc_padding_is_idle(struct clc_types *types, struct clc_reader *reader,
+                         const struct clc_launch_view *view, const struct clc_type *type);
 
 /* Fills in the versions of the two snapshots, which have room for one of each allocation. A side
  * that neither the view nor `changes` has gets none. */

@@ -37,6 +37,23 @@ const char *clc_public_text(const struct clc_process *process, const char *text,
     return result ? result : "";
 }
 
+const char *clc_public_source(const struct clc_process *process, const char *text,
+                              struct clc_arena *arena)
+{
+    char *result = clc_arena_copy(arena, text, strlen(text)), *out = result;
+    for (size_t length; result && *text; text += length) {
+        length = strcspn(text, "\n");
+        length += text[length] != '\0';
+        memcpy(out, text, length);
+        out[length] = '\0';
+        const char *line =
+            strchr(out, '#') && strstr(out, "include") ? clc_public_text(process, out, arena) : out;
+        memmove(out, line, strlen(line) + 1);
+        out += strlen(out);
+    }
+    return result ? result : "";
+}
+
 void clc_public_process(struct clc_process *process, struct clc_arena *arena)
 {
     const char **kept = clc_arena_array(arena, process->environment_count + 1, sizeof *kept);

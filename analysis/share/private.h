@@ -9,6 +9,9 @@
  * to ".". It is `text` itself or belongs to the arena, and is "" where memory ran out. */
 const char *clc_public_text(const struct clc_process *process, const char *text,
                             struct clc_arena *arena);
+/* The same for a program's text, of which only the lines that include a file can change. */
+const char *clc_public_source(const struct clc_process *process, const char *text,
+                              struct clc_arena *arena);
 /* Leaves the rank, the settings of the capture, and the variables that name no path or host. */
 void clc_public_process(struct clc_process *process, struct clc_arena *arena);
 

@@ -2,7 +2,7 @@
 
 #include "analysis/compare/lines.h"
 #include "analysis/history/results.h"
-#include "analysis/share/spans.h"
+#include "base/spans.h"
 
 clc_status clc_copy_printed(struct clc_memory_copy *copy, struct clc_content *text)
 {
@@ -72,6 +72,32 @@ static clc_status any_not_zero(struct clc_memory_copy *copy, const struct clc_co
     return clc_ok();
 }
 
+/* Any kernel that can address padding may have put data there. */
+static clc_status find_padding(struct clc_memory_copy *copy, const struct clc_result *result,
+                               struct clc_launch_view *view, struct clc_type *type,
+                               struct clc_alteration *alteration)
+{
+    const struct clc_piece *piece = result->pieces;
+    struct clc_reader *reader = copy->store.reader;
+    if (result->piece_count != 1 || !piece->kernel || piece->argument < 0 || piece->image)
+        return clc_ok();
+    CLC_TRY(clc_piece_view(reader, piece, view));
+    clc_argument_type(&copy->types, reader, view, (size_t)piece->argument, type);
+    if (!clc_padding_is_idle(&copy->types, reader, view, type) ||
+        piece->position % (int64_t)type->size)
+        return clc_ok();
+    for (uint64_t *id = &copy->searched; clc_reader_next_id(reader, CLC_RECORD_LAUNCH, *id, id);
+         ++*id) {
+        CLC_TRY(clc_launch_load_brief(reader, *id, view));
+        copy->habits |= clc_kernel_habits(&copy->types, reader, view);
+    }
+    if (!(copy->habits & (CLC_OPENS_STRUCTS | CLC_OPENS_VECTORS))) {
+        alteration->padded = type;
+        alteration->items = (struct clc_span){piece->offset, piece->size};
+    }
+    return clc_ok();
+}
+
 clc_status clc_copy_result_bytes(struct clc_memory_copy *copy, struct clc_result *result)
 {
     if (clc_result_printed(result) || !clc_content_stored(&result->content))
@@ -80,24 +106,32 @@ clc_status clc_copy_result_bytes(struct clc_memory_copy *copy, struct clc_result
     bool of_object = strstr(result->function, "Buffer") || strstr(result->function, "Image");
     struct clc_launch_view view = {0};
     struct clc_buffer junk = {0}, unseen = {0};
+    bool recycled = false; /* a launch may have written all that looks like junk: keep the hash */
+    struct clc_type type;
+    struct clc_alteration alteration = clc_zeroing(copy, &unseen);
     clc_status status;
+    CLC_TRY_CLEANUP(find_padding(copy, result, &view, &type, &alteration));
     for (size_t i = 0; i < result->piece_count; i++) {
         const struct clc_piece *piece = &result->pieces[i];
+        uint64_t before = clc_spans_total(&junk);
         if (piece->kernel && piece->by <= CLC_BY_LAUNCH)
             CLC_TRY_CLEANUP(find_left(copy, result, piece, &view,
                                       result->kind == CLC_RESULT_SHARED ? &unseen : &junk));
-        else if (piece->by == CLC_BY_NOTHING && of_object)
+        else if (piece->by == CLC_BY_NOTHING &&
+                 (of_object || result->kind == CLC_RESULT_WRITABLE_MAP))
             clc_spans_add(result->kind == CLC_RESULT_READ ? &junk : &unseen, piece->offset,
                           piece->size);
+        recycled |= piece->by == CLC_BY_LAUNCH && clc_spans_total(&junk) - before == piece->size;
     }
     bool tainted;
     CLC_TRY_CLEANUP(any_not_zero(copy, &result->content, &junk, &tainted));
     copy->plan.report->junk_results += tainted;
-    if (tainted)
+    clc_spans_join(&unseen, &junk);
+    if (tainted && recycled)
         result->content.root.location = 0;
     else
         status = clc_copy_altered(&copy->store, &(struct clc_held){.content = result->content},
-                                  clc_zeroing(copy, &unseen), &result->content);
+                                  alteration, &result->content);
 cleanup:
     clc_launch_free(&view);
     clc_buffer_free(&junk);

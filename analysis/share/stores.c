@@ -1,6 +1,6 @@
 #include "analysis/share/stores.h"
 
-#include "format/source/text.h"
+#include "base/source/text.h"
 
 #include <CL/cl.h>
 #include <ctype.h>

@@ -1,18 +1,9 @@
 #include "analysis/timeline/timeline.h"
 
-#include <fnmatch.h>
-#include <string.h>
-
-static bool name_matches(const char *pattern, const char *name)
-{
-    return strcmp(pattern, name) == 0 || fnmatch(pattern, name, 0) == 0;
-}
-
 bool timeline_selects(const struct timeline *timeline, const struct clc_launch_view *view)
 {
     const struct clc_launch *launch = &view->launch;
-    return clc_selector_matches(timeline->selector, launch->id, view->kernel.name,
-                                launch->ordinal) &&
+    return clc_launch_selected(timeline->selector, launch, &view->kernel) &&
            clc_launch_in_range(launch, timeline->selection->range);
 }
 
@@ -26,6 +17,6 @@ bool event_passes(const struct timeline *timeline, const struct event *event)
         return true;
     if (filter->thread && event->thread != filter->thread)
         return false;
-    return !filter->name || name_matches(filter->name, event->name) ||
-           (event->launch && name_matches(filter->name, event->launch->kernel.name));
+    return !filter->name || clc_name_matches(filter->name, event->name) ||
+           (event->launch && clc_name_matches(filter->name, event->launch->kernel.name));
 }

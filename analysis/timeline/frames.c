@@ -1,14 +1,8 @@
 #include "analysis/timeline/frames.h"
 
-#include <fnmatch.h>
-#include <string.h>
+#include "base/selector.h"
 
-static bool matches_any(const char *text, const char *const *patterns)
-{
-    while (*patterns && fnmatch(*patterns, text, 0) != 0)
-        patterns++;
-    return *patterns;
-}
+#include <string.h>
 
 static bool is_installed(const char *path)
 {
@@ -23,7 +17,7 @@ static bool is_installed(const char *path)
                                          "/opt/rocm*",
                                          "*/site-packages/*",
                                          NULL};
-    return matches_any(path, places);
+    return clc_globs_match(places, path, 0);
 }
 
 bool frame_is_own(const struct clc_frame *frame)
@@ -36,7 +30,7 @@ size_t frames_without_start(const struct clc_frame *frames, size_t count)
 {
     static const char *const starts[] = {
         "_start", "__libc_start_*", "start_thread", "clone", "clone3", "__clone*", NULL};
-    while (count > 1 && matches_any(frames[count - 1].function, starts))
+    while (count > 1 && clc_globs_match(starts, frames[count - 1].function, 0))
         count--;
     return count;
 }

@@ -140,7 +140,7 @@ static struct clc_span around_unwritten(const struct clc_version *version)
 
 void transfers_launch(struct transfers *transfers, const struct clc_launch_view *view)
 {
-    if (!view || *view->launch.reason || view->launch.domain != CLC_DOMAIN_OPENCL) {
+    if (!view || *view->launch.reason || !clc_api_facts(view->launch.domain)->saves_memory) {
         transfers->epoch++;
         return;
     }

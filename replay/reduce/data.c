@@ -2,7 +2,7 @@
 #include "replay/reduce/reducer.h"
 
 #include "analysis/share/junk.h"
-#include "analysis/share/spans.h"
+#include "base/spans.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "replay/reduce/outline.h"
 
-#include "format/source/text.h"
+#include "base/source/text.h"
 
 #include <ctype.h>
 #include <stdlib.h>

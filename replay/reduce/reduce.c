@@ -10,6 +10,8 @@
 /* A change may make a kernel loop for ever. It gets this many times the first run's time. */
 #define PATIENCE 10
 #define LEAST_PATIENCE_SECONDS 1.0
+/* Without a time limit, a kernel hangs if it takes so long that only this many would fit. */
+#define HANGS_IN_BUDGET 30
 
 static void measure(const struct clc_reducer *reducer, struct clc_launch_size *size)
 {
@@ -133,13 +135,17 @@ static clc_status first_run(struct clc_reducer *reducer)
     struct clc_reduction *reduction = reducer->reduction;
     measure(reducer, &reduction->first);
     reduction->best = reduction->first;
-    double start = clc_now_seconds();
+    CLC_TRY(reducer->options->tried(reducer->options->context, NULL));
+    double *timeout = &reducer->probe.options.worker.timeout, start = clc_now_seconds();
+    uint64_t recorded = 0;
+    (void)clc_launch_duration(reducer->specimen.view, &recorded);
+    if (*timeout == 0)
+        *timeout = ceil(
+            fmax(reducer->options->budget / HANGS_IN_BUDGET, PATIENCE * (double)recorded * 1e-9));
+    reduction->timeout = *timeout;
     CLC_TRY(clc_probe_run(&reducer->probe, NULL, &reduction->failure));
-    double spent = clc_now_seconds() - start, *timeout = &reducer->probe.options.worker.timeout;
     if (reduction->failure.kind != CLC_FAILURE_HANG)
-        *timeout = fmax(LEAST_PATIENCE_SECONDS, PATIENCE * spent);
-    else if (*timeout == 0)
-        *timeout = floor(spent);
+        *timeout = fmax(LEAST_PATIENCE_SECONDS, PATIENCE * (clc_now_seconds() - start));
     if (!reduction->failure.kind)
         CLC_TRY(take_outputs(reducer));
     /* No result, however early, holds what the heap held unless it must. */

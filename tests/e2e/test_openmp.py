@@ -59,7 +59,7 @@ class Offload(harness.TestCase):
             self.assertFalse(launch["replayable"])
             self.assertGreater(launch["duration_ns"], 0)
         self.assertIn("timed by host callbacks", self.command("clinspect", self.path).stdout)
-        self.assertIn("only OpenCL", self.command("clreplay", self.path, status=2).stderr)
+        self.assertIn("memory is not saved", self.command("clreplay", self.path, status=2).stderr)
 
     def test_stats_names_wasted_transfers_by_line(self):
         found = [(finding["place"], finding["kind"], finding["bytes"])

@@ -95,6 +95,13 @@ class Reduce(harness.TestCase):
         self.command("clreplay", "cut", status=3)
         self.assertEqual(list(self.dir.glob("**/*.tmp*")), [])
 
+    def test_a_hang_needs_no_time_limit(self):
+        self.record("hangs", "--timeout", 3, status=None)
+        result = self.reduce("--budget", 3)
+        self.assertEqual((result["failure"], result["out_of_budget"]), ("timeout", True))
+        self.assertIn("after 1 s", result["reason"])
+        self.command("clreplay", "bug", "--timeout", 0.3, status=3)
+
     def test_refusals(self):
         self.record("works")
         for options, words in [(["--kernel", 0], "-o DIR"), (["-o", "bug"], "--kernel"),

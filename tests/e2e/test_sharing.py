@@ -93,6 +93,34 @@ class Sharing(Scenes):
                          *(["--verbatim"] if source == "copy" else []), "-o", f"{source}.c")
             self.assertNotIn(b"SECRET!", b"".join(tree(self.dir / f"{source}.c").values()))
 
+    def test_a_copy_of_every_launch_has_no_more_than_they_need(self):
+        run = self.record("pool")
+        for name, options in (("all", []), ("golden", ["--golden"])):
+            self.trim(run, name, *options)
+            self.assert_all_match(name, count=2)
+            self.command("cldiff", name, run)
+            self.command("clinspect", "export", name, "--kernel", 1, "--format", "c", "--verbatim",
+                         "-o", f"{name}.c")
+            self.assertNotIn(b"SECRET!", b"".join(tree(self.dir / f"{name}.c").values()))
+
+    def test_results_that_equal_junk_stay_and_junk_in_results_goes(self):
+        for scene in ("mask", "padded", "tail"):
+            with self.subTest(scene):
+                runs = [self.record(scene, f"{scene}{junk}", junk=junk) for junk in (JUNK, 0x11)]
+                for run in runs:
+                    self.trim(run, f"{run}.golden", "--golden")
+                    self.assert_all_match(f"{run}.golden")
+                self.assertEqual(*(tree(run.with_suffix(".golden")) for run in runs))
+                self.command("cldiff", f"{runs[0]}.golden", runs[1], status=int(scene == "tail"))
+
+    def test_an_update_keeps_a_golden_whose_launches_came_in_another_order(self):
+        self.trim(self.record("either"), "golden", "--golden")
+        self.env["REVERSED"] = "1"
+        for scene, changed in (("either", False), ("mask", True)):
+            result = self.json("clinspect", "trim", self.record(scene, scene), "--golden",
+                               "--update", "-o", "golden")
+            self.assertEqual(result["changed"], changed)
+
     def test_nothing_says_where_or_how_the_app_ran(self):
         run = self.record("partial", options=["--call-paths"])
         (self.dir / "out").mkdir()

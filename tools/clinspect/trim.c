@@ -1,5 +1,7 @@
 /* clinspect trim: a capture of some launches, with only what they need. */
 #include "analysis/share/copy.h"
+#include "analysis/share/likeness.h"
+#include "analysis/timeline/program.h"
 #include "base/dictionary.h"
 #include "base/text/human.h"
 #include "base/text/json.h"
@@ -151,6 +153,9 @@ static void print_result(const struct trim *trim, const struct trim_options *opt
         clc_print_revealed(options->output, &trim->plan);
     else
         clc_print_note("%s is up to date", options->output);
+    if (trim->report.binaries && options->golden && changed)
+        clc_print_warning("a golden of a binary has no types, and fits one device. %s",
+                          cached_binary_advice);
     if (trim->unreplayable && changed)
         clc_print_warning("%s cannot be replayed; %s",
                           clc_human_plural(trim->unreplayable, "launch", "launches").text,
@@ -182,6 +187,8 @@ static clc_status write_copy(struct trim *trim, const struct trim_options *optio
     if (options->golden)
         CLC_TRY(results_write(&trim->output));
     bool changed = !clc_output_unchanged(&trim->output);
+    if (changed && options->golden && options->update)
+        changed = !clc_golden_adds_nothing(options->output, trim->output.temporary);
     if (changed && options->golden)
         results_print_changes(&trim->output, options->output);
     if (changed)

@@ -42,9 +42,10 @@ void clc_print_revealed(const char *path, const struct clc_copy_plan *plan)
                        "written the same values",
                        clc_human_size(report->doubtful_bytes).text);
     if (report->junk_results)
-        clc_print_warning("the app got back bytes that nothing wrote in %s, so only a hash is kept "
-                          "there, and other runs may differ",
-                          clc_human_plural(report->junk_results, "result", "results").text);
+        clc_print_warning(
+            "the app got back bytes that nothing wrote in %s, so other runs may differ "
+            "there; a rule with a range can leave them out",
+            clc_human_plural(report->junk_results, "result", "results").text);
     if (report->junk_readers)
         clc_print_note("%s may read bytes that nothing wrote, first %s. One that does will not "
                        "match in the copy, and clreplay says so; --verbatim keeps those bytes",

@@ -23,6 +23,13 @@ static const char source[] =
     "    out[i] = in[i] * 3;\n"
     "    if (i % 5000 == 0) printf(\"item %d\\n\", (int)i);\n"
     "}\n"
+    "kernel void mask(global uchar *out) {\n"
+    "    size_t i = get_global_id(0);\n"
+    "    out[i] = (i / 23 * 2654435761u >> 9) % 3 ? 0x5b : 0;\n"
+    "}\n"
+    "kernel void weigh(global Scale *out, global const Scale *in) {\n"
+    "    out[get_global_id(0)] = in[get_global_id(0)];\n"
+    "}\n"
     "kernel void bump(global int *sums) { sums[get_global_id(0)] += 1; }\n"
     "kernel void chain(global ulong *nodes) { nodes[get_global_id(0)] = (ulong)(nodes + 3); }\n";
 
@@ -102,6 +109,49 @@ static void pool(void)
     run("smooth", N - 2, out, half);
 }
 
+/* Long runs of its results may equal the junk under them. */
+static void mask(void)
+{
+    static cl_uchar bytes[N];
+    cl_mem out = fresh(N);
+    run("mask", N, out, NULL);
+    app_read(&app, out, N, bytes);
+}
+
+/* Junk in the padding of an array goes to the device and comes back. */
+static void padded(void)
+{
+    struct {
+        cl_char tag;
+        cl_float scale;
+    } *items = malloc(N * sizeof *items);
+    EXPECT(items);
+    for (size_t i = 0; i < N; i++) {
+        items[i].tag = 1;
+        items[i].scale = 2;
+    }
+    cl_mem out = fresh(N * sizeof *items);
+    run("weigh", N, out, app_buffer(&app, N * sizeof *items, items));
+    app_read(&app, out, N * sizeof *items, items);
+    free(items);
+}
+
+/* The app reads more than was written. */
+static void tail(void)
+{
+    static cl_float values[N];
+    cl_mem out = fresh(BYTES);
+    run("smooth", N / 2, out, input);
+    app_read(&app, out, BYTES, values);
+}
+
+/* Two independent launches, in the order that REVERSED chooses. */
+static void either(void)
+{
+    for (int i = 0; i < 2; i++)
+        run("bump", i == !getenv("REVERSED") ? 4 : 8, app_buffer(&app, 32, NULL), NULL);
+}
+
 static void pointers(void)
 {
     void *nodes = clSVMAlloc(app.context, CL_MEM_READ_WRITE, 256, 0);
@@ -118,7 +168,9 @@ int main(int argc, char **argv)
         const char *name;
         void (*play)(void);
     } scenes[] = {{"partial", partial},     {"longer", longer}, {"recycled", recycled},
-                  {"unwritten", unwritten}, {"pool", pool},     {"pointers", pointers}};
+                  {"unwritten", unwritten}, {"pool", pool},     {"pointers", pointers},
+                  {"mask", mask},           {"padded", padded}, {"tail", tail},
+                  {"either", either}};
     static cl_float values[N];
     EXPECT(argc > 2);
     uint32_t state = (uint32_t)strtoul(argv[2], NULL, 10);

@@ -4,16 +4,14 @@
 #include "tools/clinspect/clinspect.h"
 #include "tools/common/output.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
 
-/* The first are in the order of enum clc_domain. */
+/* The calls of each API come first, by its domain. */
 enum file {
-    OPENCL_CALLS,
-    MARKERS,
-    OPENMP_CALLS,
-    LEVEL_ZERO_CALLS,
-    KERNELS,
+    MARKERS = CLC_DOMAIN_MARKER,
+    KERNELS = CLC_DOMAIN_COUNT,
     COPIES,
     FILE_COUNT
 };
@@ -21,24 +19,29 @@ enum file {
 #define CALL_COLUMNS                                                                               \
     "Domain,Function,Process_Id,Thread_Id,Correlation_Id,Start_Timestamp,End_Timestamp"
 
-static const struct {
-    const char *name, *domain, *columns;
-} files[FILE_COUNT] = {
-    {"opencl_api_trace.csv", "OPENCL_API", CALL_COLUMNS},
-    {"marker_api_trace.csv", "MARKER_CORE_API", CALL_COLUMNS},
-    {"openmp_api_trace.csv", "OPENMP_API", CALL_COLUMNS},
-    {"level_zero_api_trace.csv", "LEVEL_ZERO_API", CALL_COLUMNS},
-    {"kernel_trace.csv", "KERNEL_DISPATCH",
-     "Kind,Agent_Id,Queue_Id,Kernel_Id,Kernel_Name,Correlation_Id,Start_Timestamp,End_Timestamp,"
-     "Private_Segment_Size,Group_Segment_Size,Workgroup_Size_X,Workgroup_Size_Y,Workgroup_Size_Z,"
-     "Grid_Size_X,Grid_Size_Y,Grid_Size_Z,Stream_Id,Thread_Id,Dispatch_Id,LDS_Block_Size,Scratch_"
-     "Size"},
-    {"memory_copy_trace.csv", "MEMORY_COPY",
-     "Kind,Direction,Source_Agent_Id,Destination_Agent_Id,Correlation_Id,Start_Timestamp,"
-     "End_Timestamp,Stream_Id"},
+struct table {
+    char name[48], domain[32];
+    const char *columns;
+};
+
+static const struct table other_tables[FILE_COUNT] = {
+    [MARKERS] = {"marker_api_trace.csv", "MARKER_CORE_API", CALL_COLUMNS},
+    [KERNELS] = {"kernel_trace.csv", "KERNEL_DISPATCH",
+                 "Kind,Agent_Id,Queue_Id,Kernel_Id,Kernel_Name,Correlation_Id,Start_Timestamp,End_"
+                 "Timestamp,"
+                 "Private_Segment_Size,Group_Segment_Size,Workgroup_Size_X,Workgroup_Size_Y,"
+                 "Workgroup_Size_Z,"
+                 "Grid_Size_X,Grid_Size_Y,Grid_Size_Z,Stream_Id,Thread_Id,Dispatch_Id,LDS_Block_"
+                 "Size,Scratch_"
+                 "Size"},
+    [COPIES] =
+        {"memory_copy_trace.csv", "MEMORY_COPY",
+         "Kind,Direction,Source_Agent_Id,Destination_Agent_Id,Correlation_Id,Start_Timestamp,"
+         "End_Timestamp,Stream_Id"},
 };
 
 struct tables {
+    struct table files[FILE_COUNT];
     struct clc_output directory, outputs[FILE_COUNT];
     uint64_t first_id, next_first_id; /* of the current process's calls, and of the next one's */
     struct clc_buffer field;
@@ -124,7 +127,7 @@ static clc_status write_row(struct timeline *timeline, const struct event *event
     if (file == FILE_COUNT)
         return clc_ok();
     FILE *out = tables->outputs[file].file;
-    write_text(tables, out, files[file].domain);
+    write_text(tables, out, tables->files[file].domain);
     putc_unlocked(',', out);
     if (file == KERNELS)
         write_kernel(tables, out, event);
@@ -133,7 +136,8 @@ static clc_status write_row(struct timeline *timeline, const struct event *event
     else
         write_call(timeline, out, event);
     putc_unlocked('\n', out);
-    return ferror_unlocked(out) ? clc_fail_errno("cannot write %s", files[file].name) : clc_ok();
+    return ferror_unlocked(out) ? clc_fail_errno("cannot write %s", tables->files[file].name)
+                                : clc_ok();
 }
 
 /* Two tables have no column for the process, so correlation ids run on from one to the next. */
@@ -145,13 +149,26 @@ static clc_status begin_process(struct timeline *timeline)
     return clc_ok();
 }
 
+static const struct table *describe(struct table *table, size_t file)
+{
+    *table = other_tables[file];
+    if (table->columns)
+        return table;
+    snprintf(table->name, sizeof table->name, "%s_api_trace.csv", clc_api_facts(file)->identifier);
+    for (size_t i = 0; i < strlen(table->name) - strlen("_trace.csv"); i++)
+        table->domain[i] = (char)toupper(table->name[i]);
+    table->columns = CALL_COLUMNS;
+    return table;
+}
+
 static clc_status open_tables(struct tables *tables, const char *path)
 {
     CLC_TRY(clc_output_directory(&tables->directory, path));
     for (size_t i = 0; i < FILE_COUNT; i++) {
-        CLC_TRY(clc_output_member(&tables->outputs[i], &tables->directory, files[i].name));
+        const struct table *table = describe(&tables->files[i], i);
+        CLC_TRY(clc_output_member(&tables->outputs[i], &tables->directory, table->name));
         FILE *out = tables->outputs[i].file;
-        for (const char *column = files[i].columns; *column;) {
+        for (const char *column = table->columns; *column;) {
             int length = (int)strcspn(column, ",");
             fprintf(out, "\"%.*s\"%c", length, column, column[length] ? ',' : '\n');
             column += length + (column[length] != '\0');

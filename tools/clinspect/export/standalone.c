@@ -8,6 +8,8 @@
 static const char *obstacle(struct clc_reader *reader, struct clc_launch_view *view)
 {
     const struct clc_launch *launch = &view->launch;
+    if (launch->domain == CLC_DOMAIN_CUDA)
+        return "a CUDA launch cannot be written as an OpenCL program";
     struct clc_prospect prospect = clc_launch_prospect(reader, view);
     if (prospect.reason)
         return prospect.reason;

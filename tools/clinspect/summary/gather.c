@@ -81,7 +81,7 @@ static void gather_launches(struct summary *summary, struct process_summary *pro
         total_add_launch(totals_row(&summary->kernels, view.kernel.name), process->info->number,
                          &view);
         process->saved += view.launch.saved;
-        summary->opencl_launches += view.launch.domain == CLC_DOMAIN_OPENCL;
+        summary->savable += clc_api_facts(view.launch.domain)->saves_memory;
         process->failed += view.finished && view.execution.status < 0;
         if (view.launch.saved && *view.launch.reason)
             count_text(&summary->unsupported, view.launch.reason);

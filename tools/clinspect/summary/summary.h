@@ -42,7 +42,7 @@ struct summary {
     bool for_sharing; /* its JSON has no arguments, host or paths */
     struct process_summary *processes;
     size_t process_count;
-    uint64_t bytes, calls, launches, opencl_launches, saved;
+    uint64_t bytes, calls, launches, savable, saved;
     uint64_t binary_builds;
     struct clc_dictionary kernels;            /* totals, the longest first */
     struct clc_dictionary devices;            /* keys: the names of those that have a queue */

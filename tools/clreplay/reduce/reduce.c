@@ -96,8 +96,8 @@ static void format_command(const struct job *job, struct clc_buffer *out)
                       out);
     clc_buffer_printf(out, "%s%s%s", failure->kind == CLC_FAILURE_FINDING ? " --check" : "",
                       options->binary ? " --binary" : "", options->relocate ? " --relocate" : "");
-    if (failure->kind == CLC_FAILURE_HANG && options->timeout > 0)
-        clc_buffer_printf(out, " --timeout %g", options->timeout);
+    if (failure->kind == CLC_FAILURE_HANG)
+        clc_buffer_printf(out, " --timeout %g", job->reduction.timeout);
 }
 
 static void print_sizes(struct clc_json *json, const char *key, const struct clc_launch_size *size)

@@ -1,4 +1,5 @@
 /* Writes each allocation's data, and the statements that load it and check it. */
+#include "analysis/share/memory.h"
 #include "tools/clinspect/export/c/generator.h"
 
 #include <CL/cl.h>
@@ -138,6 +139,28 @@ static const char *describe_users(struct generator *generator,
                                          : "BYTES";
 }
 
+/* A compiler may store anything there. */
+static void pass_over_padding(struct generator *generator, size_t index)
+{
+    struct standalone *launch = &generator->launch;
+    const struct clc_argument *argument = &launch->view.launch.arguments[index];
+    struct clc_type type;
+    standalone_type(launch, index, &type);
+    if (argument->image ||
+        !clc_padding_is_idle(&launch->types, launch->reader, &launch->view, &type))
+        return;
+    uint8_t used[CLC_MAX_ITEM_SIZE];
+    clc_zero_padding(&type, 0, memset(used, 1, type.size), type.size);
+    for (size_t at = 0, end; at < type.size; at = end + 1) {
+        for (end = at; end < type.size && !used[end];)
+            end++;
+        if (end > at)
+            clc_buffer_printf(
+                &generator->body, "    pass_over(%" PRIu64 ", %zu, %" PRIu64 ", %zu);\n",
+                argument->offset + at, end - at, argument->size / type.size, (size_t)type.size);
+    }
+}
+
 static void generate_check(struct generator *generator, size_t index, const char *file)
 {
     const struct clc_allocation *allocation = &generator->launch.view.memory[index].allocation;
@@ -148,8 +171,11 @@ static void generate_check(struct generator *generator, size_t index, const char
     for (const struct clc_blank *at = before->blanks; at < before->blanks + before->blank_count;
          at++)
         if (at->content.size)
-            clc_buffer_printf(body, "    pass_over(%" PRIu64 ", %" PRIu64 ");\n", at->offset,
+            clc_buffer_printf(body, "    pass_over(%" PRIu64 ", %" PRIu64 ", 1, 0);\n", at->offset,
                               at->size);
+    for (size_t i = 0; i < generator->launch.view.launch.argument_count; i++)
+        if (generator->launch.view.launch.arguments[i].allocation == allocation->id)
+            pass_over_padding(generator, i);
     clc_buffer_printf(body, "    differing += ");
     if (is_shared(allocation))
         clc_buffer_printf(body, "check_svm(memory%zu, %" PRIu64, index, allocation->size);

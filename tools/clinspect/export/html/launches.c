@@ -1,8 +1,8 @@
 #include "analysis/clang/types.h"
 #include "analysis/share/junk.h"
 #include "analysis/share/private.h"
-#include "analysis/share/spans.h"
 #include "analysis/timeline/program.h"
+#include "base/spans.h"
 #include "base/text/human.h"
 #include "tools/clinspect/export/html/report.h"
 #include "tools/clinspect/show/argument.h"
@@ -54,7 +54,9 @@ static size_t source_number(struct listing *listing, uint64_t build)
             clc_buffer_printf(source,
                               "// Too long for the report: 'clinspect source' prints it.\n");
         else
-            clc_buffer_printf(source, "%s\n", unit->source);
+            clc_buffer_printf(source, "%s\n",
+                              clc_public_source(clc_reader_info(listing->reader)->process,
+                                                unit->source, &listing->view.arena));
     }
     program_free(&program);
     listing->source_bytes += source->size;

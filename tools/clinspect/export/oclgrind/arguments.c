@@ -20,10 +20,34 @@ static bool overlap(const struct clc_argument *a, const struct clc_argument *b)
            b->offset < a->offset + a->size;
 }
 
-const char *oclgrind_obstacle(const struct clc_launch_view *view)
+/* Oclgrind has addresses of its own. */
+static bool holds_pointers(struct clc_reader *reader, const struct clc_launch_view *view,
+                           const struct clc_content *content)
+{
+    uint64_t words[CLC_CHUNK_SIZE / sizeof(uint64_t)];
+    for (size_t i = 0; i < clc_chunk_count(content->size); i++) {
+        size_t size = clc_chunk_size(content->size, i);
+        if (clc_failed(clc_reader_content(reader, content, i * CLC_CHUNK_SIZE, size, words)))
+            return false;
+        for (const struct clc_launch_memory *to = view->memory;
+             to < view->memory + view->memory_count; to++)
+            for (size_t at = 0; to->allocation.address && at < size / sizeof *words; at++)
+                if (words[at] - to->allocation.address <= to->allocation.size)
+                    return true;
+    }
+    return false;
+}
+
+const char *oclgrind_obstacle(struct clc_reader *reader, const struct clc_launch_view *view)
 {
     const struct clc_launch *launch = &view->launch;
-    if (launch->indirect_count)
+    bool pointers = launch->indirect_count, shared = false;
+    for (size_t i = 0; i < view->memory_count; i++)
+        shared |= view->memory[i].allocation.address != 0;
+    for (size_t i = 0; shared && !pointers && i < view->memory_count; i++)
+        pointers = holds_pointers(reader, view, &view->memory[i].before.content) ||
+                   holds_pointers(reader, view, &view->memory[i].after);
+    if (pointers)
         return "pointers that are stored in memory";
     for (size_t i = 0; i < launch->argument_count; i++) {
         const struct clc_argument *argument = &launch->arguments[i];

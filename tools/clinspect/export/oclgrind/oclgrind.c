@@ -1,10 +1,10 @@
 /* export --format oclgrind: a file for oclgrind-kernel, and the kernel's source beside it. */
 #include "tools/clinspect/export/oclgrind/oclgrind.h"
 
+#include "base/source/text.h"
+#include "base/text/build_options.h"
 #include "base/text/escape.h"
 #include "base/text/terminal.h"
-#include "format/source/options.h"
-#include "format/source/text.h"
 #include "tools/common/output.h"
 
 #include <inttypes.h>
@@ -25,17 +25,18 @@ struct simulation {
 /* oclgrind-kernel builds without options, so each -D becomes a line of the source. */
 static void take_defines(const char *options, struct simulation *simulation)
 {
-    struct clc_pool pool = {.arena = &simulation->launch.arena};
-    for (const char *word, *rest = options; (word = clc_option_next(&rest, pool.arena));
-         options = rest) {
-        if (strncmp(word, "-D", 2) != 0)
-            clc_buffer_printf(&simulation->options, "%s%s", simulation->options.size ? " " : "",
-                              word);
-        else if (rest = options, (word = clc_option_next_value(&rest, 'D', pool.arena)))
-            clc_buffer_printf(&simulation->source, "#define %s\n",
-                              clc_option_as_definition(word, &pool));
+    struct clc_arena *arena = &simulation->launch.arena;
+    for (struct clc_build_option option; clc_build_option_next(&options, &option);) {
+        const char *definition =
+            option.letter == 'D' ? clc_build_option_definition(&option, ' ', arena) : "";
+        if (!definition)
+            simulation->source.failed = true;
+        else if (*definition)
+            clc_buffer_printf(&simulation->source, "#define %s\n", definition);
+        else
+            clc_buffer_printf(&simulation->options, "%s%.*s", simulation->options.size ? " " : "",
+                              (int)option.length, option.text);
     }
-    simulation->source.failed |= pool.failed;
 }
 
 /* It always launches three dimensions from the origin. */
@@ -58,8 +59,9 @@ static clc_status make_source(struct simulation *simulation)
     struct clc_build build;
     CLC_TRY(clc_reader_find(launch->reader, CLC_RECORD_BUILD, launch->view.kernel.build,
                             &launch->arena, &build));
-    const char *obstacle = build.origin == CLC_ORIGIN_SOURCE ? oclgrind_obstacle(&launch->view)
-                                                             : "a program that is not one source";
+    const char *obstacle = build.origin == CLC_ORIGIN_SOURCE
+                               ? oclgrind_obstacle(launch->reader, &launch->view)
+                               : "a program that is not one source";
     if (obstacle)
         return clc_fail(
             CLC_UNSUPPORTED,

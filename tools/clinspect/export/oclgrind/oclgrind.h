@@ -8,7 +8,7 @@
 #include <stdio.h>
 
 /* Why such a file cannot hold the launch's arguments, or NULL. */
-const char *oclgrind_obstacle(const struct clc_launch_view *view);
+const char *oclgrind_obstacle(struct clc_reader *reader, const struct clc_launch_view *view);
 CLC_CHECKED clc_status oclgrind_write_argument(struct standalone *launch, size_t index, FILE *out);
 
 #endif

@@ -29,7 +29,7 @@ static cl_context context;
 static cl_command_queue queue;
 static double tolerance;
 static const char *doubt;   /* why a difference would prove nothing, or NULL */
-static size_t (*passed)[2]; /* the offsets and sizes that the next comparison passes over */
+static size_t (*passed)[4]; /* the offsets and sizes that the next comparison passes over */
 static size_t passed_count;
 
 static inline void check(cl_int error, const char *what)
@@ -203,12 +203,14 @@ static inline double number_at(const void *data, enum element type, size_t index
 }
 
 /* For bytes that were left out of the data, because the launch was not known to use them. */
-static inline void pass_over(size_t offset, size_t size)
+static inline void pass_over(size_t offset, size_t size, size_t count, size_t stride)
 {
     passed = realloc(passed, (passed_count + 1) * sizeof *passed);
     check(passed ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY, "realloc");
     passed[passed_count][0] = offset;
-    passed[passed_count++][1] = size;
+    passed[passed_count][1] = size;
+    passed[passed_count][2] = count;
+    passed[passed_count++][3] = stride;
 }
 
 /* Prints how `actual` compares with a file, and returns 1 if it differs. */
@@ -221,8 +223,8 @@ static inline int compare(const void *actual, size_t size, enum element type, co
     check(file_size == size ? CL_SUCCESS : CL_INVALID_BUFFER_SIZE, file);
     for (; passed_count; passed_count--) {
         const size_t *span = passed[passed_count - 1];
-        if (span[0] <= size && span[1] <= size - span[0])
-            memcpy(expected + span[0], (const char *)actual + span[0], span[1]);
+        for (size_t i = 0, at = span[0]; i < span[2] && at + span[1] <= size; i++, at += span[3])
+            memcpy(expected + at, (const char *)actual + at, span[1]);
     }
     for (size_t i = 0; i < size / step; i++) {
         if (memcmp((const char *)actual + i * step, expected + i * step, step) == 0)

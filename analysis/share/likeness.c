@@ -1,0 +1,115 @@
+#include "analysis/share/likeness.h"
+
+#include "format/capture.h"
+#include "format/launch.h"
+
+#include <string.h>
+
+/* Sums of hashes, which no order changes. */
+struct likeness {
+    uint64_t run, programs;
+    uint64_t binaries; /* how many launches have no other program */
+    bool timed;
+};
+
+static uint64_t mix(uint64_t hash, const void *data, size_t size)
+{
+    const uint64_t pair[] = {hash, clc_hash_bytes(data, size).low};
+    return clc_hash_bytes(pair, sizeof pair).low;
+}
+
+static uint64_t mix_text(uint64_t hash, const char *text)
+{
+    return mix(hash, text, strlen(text));
+}
+
+static uint64_t mix_content(uint64_t hash, const struct clc_content *content)
+{
+    return mix(hash, &content->root.hash, sizeof content->root.hash);
+}
+
+static clc_status add_program(struct clc_reader *reader, struct clc_launch_view *view,
+                              struct likeness *sum)
+{
+    struct clc_build build;
+    CLC_TRY(clc_reader_find(reader, CLC_RECORD_BUILD, view->kernel.build, &view->arena, &build));
+    uint64_t hash = mix(mix_text(0, build.options), &build.source, sizeof build.source);
+    for (size_t i = 0; i < build.include_count; i++)
+        hash = mix(hash, &build.includes[i].text, sizeof build.includes[i].text);
+    for (size_t i = 0; i < build.result_count; i++)
+        hash = mix_content(hash, &build.results[i].binary);
+    sum->programs += mix_content(hash, &build.il);
+    sum->binaries += build.origin == CLC_ORIGIN_BINARY;
+    return build.input_count ? clc_fail(CLC_UNSUPPORTED, "it is linked") : clc_ok();
+}
+
+static clc_status add_launch(struct clc_reader *reader, struct clc_launch_view *view,
+                             struct likeness *sum)
+{
+    const struct clc_launch *launch = &view->launch;
+    struct clc_device device;
+    CLC_TRY(clc_reader_find(reader, CLC_RECORD_DEVICE, launch->device, &view->arena, &device));
+    uint64_t hash = mix_text(mix_text(mix_text(0, view->kernel.name), device.name), device.driver);
+    hash =
+        mix(mix(hash, launch->global, sizeof launch->global), launch->local, sizeof launch->local);
+    hash = mix(hash, launch->offset, sizeof launch->offset);
+    for (size_t i = 0; i < launch->argument_count; i++) {
+        const struct clc_argument *argument = &launch->arguments[i];
+        const uint64_t span[] = {argument->offset, argument->size};
+        hash = mix(mix(hash, argument->value.data, argument->value.size), span, sizeof span);
+    }
+    for (size_t i = 0; i < view->memory_count; i++)
+        hash =
+            mix_content(mix_content(hash, &view->memory[i].before.content), &view->memory[i].after);
+    sum->run += hash;
+    sum->timed |= view->execution.timed;
+    return add_program(reader, view, sum);
+}
+
+static clc_status add_process(struct clc_reader *reader, struct likeness *sum)
+{
+    struct clc_launch_view view = {0};
+    struct clc_result result;
+    clc_status status = clc_ok();
+    for (uint64_t id = 0; clc_reader_next_id(reader, CLC_RECORD_LAUNCH, id, &id); id++) {
+        CLC_TRY_CLEANUP(clc_launch_load(reader, id, &view));
+        CLC_TRY_CLEANUP(add_launch(reader, &view, sum));
+    }
+    uint64_t threads[64] = {0}; /* each gets its results in an order that counts */
+    for (uint64_t id = 0; clc_reader_next_id(reader, CLC_RECORD_RESULT, id, &id); id++) {
+        clc_arena_reset(&view.arena);
+        CLC_TRY_CLEANUP(clc_reader_find(reader, CLC_RECORD_RESULT, id, &view.arena, &result));
+        uint64_t *hash = &threads[result.thread % CLC_COUNT(threads)];
+        sum->run += *hash = mix_content(*hash, &result.content);
+    }
+cleanup:
+    clc_launch_free(&view);
+    return status;
+}
+
+static clc_status measure(const char *path, struct likeness *sum)
+{
+    struct clc_capture *capture;
+    CLC_TRY(clc_capture_open(path, &capture));
+    sum->run = mix_text(clc_capture_complete(capture), clc_capture_run(capture)->ending);
+    clc_status status = clc_ok();
+    for (unsigned i = 0; i < clc_capture_process_count(capture); i++) {
+        struct clc_reader *reader;
+        CLC_TRY_CLEANUP(clc_capture_process(capture, i, &reader));
+        sum->run += mix_text(0, clc_reader_info(reader)->process->derived);
+        CLC_TRY_CLEANUP(add_process(reader, sum));
+        CLC_TRY_CLEANUP(clc_reader_damage(reader));
+        clc_capture_release(capture, i);
+    }
+cleanup:
+    clc_capture_close(capture);
+    return status;
+}
+
+bool clc_golden_adds_nothing(const char *older, const char *newer)
+{
+    struct likeness old = {0}, new = {0};
+    return !clc_failed(measure(older, &old)) && !clc_failed(measure(newer, &new)) &&
+           old.run == new.run && !old.timed && !new.timed &&
+           (old.programs == new.programs || new.binaries > old.binaries);
+}
