@@ -84,6 +84,7 @@ static unsigned habits_of_cast(CXType from, CXType to)
                           : 0;
     if (!is_shared_pointer(from) || CLANG(equalTypes)(from, to))
         return habits;
+    habits |= to.kind >= CXType_Char_U && to.kind <= CXType_Int128 ? CLC_READS_ADDRESSES : 0;
     CXType was = pointee(from), is = pointee(to);
     bool same = pointers && was.kind == is.kind &&
                 CLANG(getNumElements)(was) == CLANG(getNumElements)(is) &&

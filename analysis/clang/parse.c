@@ -4,8 +4,8 @@
 #include "analysis/clang/child.h"
 #include "analysis/clang/predefined.h"
 #include "base/file.h"
+#include "base/text/build_options.h"
 #include "base/text/json.h"
-#include "format/source/options.h"
 
 #include <fnmatch.h>
 #include <stdio.h>
@@ -80,22 +80,19 @@ static clc_status add_options(struct parse *parse)
         "-[DU]?*",        "-cl-std=*",     "-cl-fast-relaxed-math", "-cl-single-precision-constant",
         "-fpack-struct*", "-fshort-enums", "-f*signed-char"};
     const char *rest = parse->tree->options;
-    for (const char *word; (word = clc_option_next(&rest, &parse->arena));) {
-        const char *next = is_like(word, "-[DU]") ? clc_option_next(&rest, &parse->arena) : "";
-        char *joined = clc_arena_printf(&parse->arena, "%s%s", word, next ? next : "");
-        if (!joined)
+    for (struct clc_build_option option; clc_build_option_next(&rest, &option);) {
+        const char *word = option.letter == 'D'
+                               ? clc_build_option_definition(&option, '=', &parse->arena)
+                               : clc_build_option_value(&option, &parse->arena);
+        if (word && option.letter)
+            word = clc_arena_printf(&parse->arena, "-%c%s", option.letter, word);
+        if (!word)
             return clc_no_memory();
-        /* The quotes of -DT="unsigned char" only keep it one word. */
-        if (is_like(joined, "-D*=\"* *\"")) {
-            char *quote = strchr(joined, '"');
-            joined[strlen(joined) - 1] = '\0';
-            memmove(quote, quote + 1, strlen(quote));
-        }
         if (is_like(word, "-include*") || is_like(word, "-imacros*") || is_like(word, "-Xclang"))
             return clc_fail(CLC_UNSUPPORTED, "the build option %s is not followed", word);
         for (size_t i = 0; i < CLC_COUNT(passed); i++)
-            if (is_like(joined, passed[i]))
-                add(parse, joined);
+            if (is_like(word, passed[i]))
+                add(parse, word);
     }
     return clc_ok();
 }

@@ -4,7 +4,7 @@
 #ifndef CLC_ANALYSIS_CLANG_PARSE_H
 #define CLC_ANALYSIS_CLANG_PARSE_H
 
-#include "format/source/tree.h"
+#include "analysis/source/load.h"
 
 #include <clang-c/Index.h>
 

@@ -1,9 +1,10 @@
 #include "analysis/clang/predefined.h"
 
-#include "format/source/text.h"
+#include "base/selector.h"
+#include "base/source/text.h"
+#include "base/text/build_options.h"
 
 #include <ctype.h>
-#include <fnmatch.h>
 #include <string.h>
 
 /* What vendors define beside names that start with an underscore. */
@@ -28,13 +29,6 @@ static const char *const settled[] = {"__OPENCL_VERSION__",
                                       "_OPENMP",
                                       NULL};
 
-static bool is_among(const char *name, const char *const *patterns)
-{
-    while (*patterns && fnmatch(*patterns, name, 0) != 0)
-        patterns++;
-    return *patterns;
-}
-
 const char *clc_device_property(const struct clc_device *device, const char *name)
 {
     for (size_t i = 0; i < device->property_count; i++)
@@ -47,7 +41,7 @@ static bool has_word(const char *text, const char *word)
 {
     size_t length = strlen(word);
     for (const char *at = text; (at = strstr(at, word)); at++)
-        if ((at == text || strchr(" D", at[-1])) && strchr(" =", at[length]))
+        if ((at == text || at[-1] == ' ') && strchr(" ", at[length]))
             return true;
     return false;
 }
@@ -63,7 +57,7 @@ struct search {
 static void ask_about(struct search *search, const char *name)
 {
     struct clc_predefined *macros = search->macros;
-    if (has_word(search->tree->options, name) || is_among(name, settled) ||
+    if (clc_globs_match(settled, name, 0) ||
         (strcmp(name, "__OPENCL_C_VERSION__") == 0 && strstr(search->tree->options, "-cl-std=")))
         return;
     if (*name == 'c' && search->extensions) {
@@ -87,7 +81,7 @@ static void search_text(struct search *search, const char *text, bool definition
             size_t length = clc_identifier_length(at);
             const char *name = length ? clc_arena_copy(search->arena, at, length) : NULL;
             /* A source that defines an extension's macro cannot take it from the device's list. */
-            if (name && is_among(name, reserved) && !(definitions && *name == 'c') &&
+            if (name && clc_globs_match(reserved, name, 0) && !(definitions && *name == 'c') &&
                 clc_name_add(&(struct clc_pool){search->arena, false}, &search->seen, name, length,
                              name) &&
                 !definitions)
@@ -109,6 +103,13 @@ void clc_predefined_find(const struct clc_tree *tree, const struct clc_device *d
         clc_buffer_printf(&macros->known,
                           "#undef __OPENCL_VERSION__\n#define __OPENCL_VERSION__ %c%c0\n",
                           version[0], version[2]);
+    const char *options = tree->options;
+    for (struct clc_build_option option; clc_build_option_next(&options, &option);) {
+        const char *name = option.letter == 'D' ? clc_build_option_value(&option, arena) : NULL;
+        if (name)
+            clc_name_add(&(struct clc_pool){arena, false}, &search.seen, name,
+                         clc_identifier_length(name), name);
+    }
     for (int definitions = 1; definitions >= 0; definitions--)
         for (const struct clc_tree_file *file = &tree->source; file; file = file->next)
             search_text(&search, file->text, definitions);

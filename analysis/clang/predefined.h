@@ -3,7 +3,7 @@
 #ifndef CLC_ANALYSIS_CLANG_PREDEFINED_H
 #define CLC_ANALYSIS_CLANG_PREDEFINED_H
 
-#include "format/source/tree.h"
+#include "analysis/source/load.h"
 
 #define CLC_MAX_DOUBTS 32
 

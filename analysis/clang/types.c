@@ -172,6 +172,23 @@ void clc_argument_type(struct clc_types *types, struct clc_reader *reader,
         clc_type_of_scalar(CLC_SCALAR_BYTE, 1, type);
 }
 
+struct clc_span clc_argument_reach(const struct clc_launch *launch,
+                                   const struct clc_argument *argument)
+{
+    bool pointer = argument->kind == CLC_ARGUMENT_POINTER;
+    uint64_t start = pointer ? 0 : argument->offset, end = argument->offset + argument->size;
+    for (size_t i = 0; pointer && i < launch->argument_count; i++) {
+        const struct clc_argument *other = &launch->arguments[i];
+        if (other->kind != CLC_ARGUMENT_POINTER || other->allocation != argument->allocation)
+            continue;
+        if (other->offset < argument->offset)
+            start = argument->offset;
+        else if (other->offset > argument->offset && other->offset < end)
+            end = other->offset;
+    }
+    return (struct clc_span){start, end - start};
+}
+
 unsigned clc_kernel_habits(struct clc_types *types, struct clc_reader *reader,
                            const struct clc_launch_view *view)
 {

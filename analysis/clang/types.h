@@ -17,12 +17,18 @@ struct clc_types {
 void clc_argument_type(struct clc_types *types, struct clc_reader *reader,
                        const struct clc_launch_view *view, size_t index, struct clc_type *type);
 
+/* The bytes of its allocation that have an argument's type. A pointer reaches all of them: up to
+ * the next argument that points there, and from the start if it is the lowest. */
+struct clc_span clc_argument_reach(const struct clc_launch *launch,
+                                   const struct clc_argument *argument);
+
 /* What a kernel's source lets it do to memory. All are set where that cannot be told. */
 enum {
     CLC_OPENS_STRUCTS = 1,    /* it treats a struct that has padding as another type */
     CLC_OPENS_VECTORS = 2,    /* the same for a 3-vector */
     CLC_FOLLOWS_POINTERS = 4, /* it takes pointers from memory, or makes them of numbers */
     CLC_ALL_HABITS = 7,
+    CLC_READS_ADDRESSES = 8, /* it makes a number of a pointer; set only where that is certain */
 };
 
 unsigned clc_kernel_habits(struct clc_types *types, struct clc_reader *reader,

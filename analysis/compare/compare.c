@@ -4,17 +4,13 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/param.h>
 
 struct launches {
     struct clc_comparer *comparer;
     const struct clc_side *sides[2];
     struct clc_differences *differences;
 };
-
-static uint64_t smaller(uint64_t a, uint64_t b)
-{
-    return a < b ? a : b;
-}
 
 static bool holds_data(const struct clc_launch_memory *memory)
 {
@@ -122,26 +118,17 @@ static void view_image(struct clc_subject *subject, const struct clc_argument *c
     region->slices = padded ? slices : 1;
 }
 
-/* A kernel may reach all of a pointer's allocation. Where several arguments point into one, each
- * gives its type to the bytes up to the next, and the lowest also to those before it. */
 static void view_pointer(struct clc_subject *subject, const struct clc_launch *launch,
                          const struct clc_argument *argument)
 {
-    uint64_t size = subject->region.sides[0].data.content.size, start = 0, end = size;
-    for (size_t i = 0; i < launch->argument_count; i++) {
-        const struct clc_argument *other = &launch->arguments[i];
-        if (other->kind != CLC_ARGUMENT_POINTER || other->allocation != argument->allocation)
-            continue;
-        if (other->offset < argument->offset)
-            start = argument->offset;
-        else if (other->offset > argument->offset)
-            end = smaller(end, other->offset);
-    }
+    struct clc_span reach = clc_argument_reach(launch, argument);
+    uint64_t start = reach.offset, end = start + reach.size;
     subject->region.start = -(int64_t)(argument->offset - start);
     for (size_t i = 0; i < 2; i++) {
         uint64_t own = subject->region.sides[i].data.content.size;
         subject->region.sides[i].offset = start;
-        subject->sizes[i] = (end == size ? own : smaller(end, own)) - start;
+        subject->sizes[i] =
+            (end == argument->offset + argument->size ? own : MIN(end, own)) - start;
     }
 }
 
@@ -169,7 +156,7 @@ static clc_status compare_argument(const struct launches *launches, size_t index
     if (both && arguments[0]->kind == CLC_ARGUMENT_POINTER &&
         arguments[1]->kind == CLC_ARGUMENT_POINTER && arguments[0]->offset == arguments[1]->offset)
         view_pointer(&subject, &expected->launch, arguments[0]);
-    subject.region.row_size = smaller(subject.sizes[0], subject.sizes[1]);
+    subject.region.row_size = MIN(subject.sizes[0], subject.sizes[1]);
     if (both && (arguments[0]->image || arguments[1]->image))
         view_image(&subject, arguments);
     return clc_compare_subject(launches->comparer, &subject, launches->differences);
@@ -216,7 +203,7 @@ static clc_status compare_indirect(const struct launches *launches)
             !may_follow_pointers(launches))
             continue;
         aim(&subject, name);
-        subject.region.row_size = smaller(subject.sizes[0], subject.sizes[1]);
+        subject.region.row_size = MIN(subject.sizes[0], subject.sizes[1]);
         CLC_TRY(clc_compare_subject(launches->comparer, &subject, launches->differences));
     }
     return clc_ok();
@@ -248,7 +235,7 @@ clc_status clc_compare_data(struct clc_comparer *comparer, const char *kernel, c
         .name = name,
         .argument = -1,
         .region = {.sides = {{.data = *expected}, {.data = *actual}},
-                   .row_size = smaller(expected->content.size, actual->content.size),
+                   .row_size = MIN(expected->content.size, actual->content.size),
                    .rows = 1,
                    .slices = 1},
         .sizes = {expected->content.size, actual->content.size},

@@ -11,8 +11,7 @@ struct clc_comparer {
     struct clc_types types;
     struct clc_pointers pointers;
     struct clc_region_buffers *buffers;
-    struct clc_answer *answers;
-    struct clc_acceptance *accepted;
+    struct clc_answers *answers;
     struct clc_padding *padding;
     struct clc_skipped *skipped;
     clc_observer observer;
@@ -44,6 +43,16 @@ CLC_CHECKED clc_status clc_compare_subject(struct clc_comparer *comparer,
                                            const struct clc_subject *subject,
                                            struct clc_differences *differences);
 void clc_differences_clear(struct clc_differences *differences);
+
+/* answers.c: whether these contents passed as a launch's output, so that kernels that only read
+ * them need no rule; with `accept`, they have. The last runs a tally, unless it knows the outcome.
+ */
+struct clc_answers *clc_answers_create(void);
+void clc_answers_free(struct clc_answers *answers);
+bool clc_answers_accepted(struct clc_answers *answers, const struct clc_region *region,
+                          bool accept);
+CLC_CHECKED clc_status clc_answers_tally(struct clc_comparer *comparer,
+                                         const struct clc_region *region, struct clc_tally *tally);
 
 /* padding.c: whether padding that differs is data. Ready it for each tally. Free it with free(). */
 struct clc_padding *clc_padding_create(void);

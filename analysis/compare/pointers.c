@@ -12,21 +12,12 @@ struct extent {
     uint64_t partner; /* the actual address, in a list of pairs */
 };
 
-static int order(uint64_t a, uint64_t b)
-{
-    return (a > b) - (a < b);
-}
-
 static int by_address(const void *left, const void *right)
 {
     const struct extent *a = left, *b = right;
-    return a->address != b->address ? order(a->address, b->address) : order(a->size, b->size);
-}
-
-static int by_allocation(const void *left, const void *right)
-{
-    const struct clc_memory_pair *a = left, *b = right;
-    return order(a->expected->allocation.id, b->expected->allocation.id);
+    uint64_t x = a->address != b->address ? a->address : a->size,
+             y = a->address != b->address ? b->address : b->size;
+    return (x > y) - (x < y);
 }
 
 static void sort_extents(struct clc_buffer *list)
@@ -70,8 +61,6 @@ static struct clc_memory_pair *list_memory(const struct clc_launch_view *view,
         struct clc_memory_pair pair = {memory, NULL, !is_argument(view, memory->allocation.id)};
         clc_buffer_append(list, &pair, sizeof pair);
     }
-    if (list->size && !list->failed)
-        qsort(list->data, view->memory_count, sizeof(struct clc_memory_pair), by_allocation);
     return (struct clc_memory_pair *)list->data;
 }
 

@@ -1,7 +1,6 @@
 /* Applies rules to launches, arguments, members and lanes. */
 #include "analysis/compare/rule.h"
 
-#include <fnmatch.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -10,7 +9,7 @@ static bool names(const struct clc_yaml *patterns, const char *name)
     size_t count;
     const struct clc_yaml *pattern = rule_words(patterns, &count);
     for (size_t i = 0; name && i < count; i++)
-        if (strcmp(pattern[i].text, name) == 0 || fnmatch(pattern[i].text, name, 0) == 0)
+        if (clc_name_matches(pattern[i].text, name))
             return true;
     return !patterns;
 }
@@ -22,8 +21,10 @@ static bool picks_launch(const struct rule *rule, const char *kernel,
     size_t count;
     rule_words(rule->given[KERNEL], &count);
     for (size_t i = 0; view && !named && i < count; i++)
-        named = rule->launches[i] && clc_selector_matches(rule->launches[i], view->launch.id,
-                                                          kernel, view->launch.ordinal);
+        named = rule->launches[i] &&
+                clc_launch_selected(
+                    rule->launches[i], &view->launch,
+                    &(struct clc_kernel){.name = kernel, .symbol = view->kernel.symbol});
     for (size_t i = 0; view && !inside && i < view->launch.range_count; i++)
         inside = names(rule->given[MARKER], view->launch.ranges[i]);
     return named && inside;
@@ -59,7 +60,7 @@ static struct clc_aim with_old_name(struct clc_rules *rules, const struct clc_ai
     return both;
 }
 
-static bool picks_parts(const struct rule *rule)
+static bool picks_lanes(const struct rule *rule)
 {
     return rule->given[MEMBER] || rule->given[LANE];
 }
@@ -98,12 +99,14 @@ void clc_rules_policy(struct clc_rules *rules, const struct clc_tolerance *base,
         if (!picks_target(rule, &both))
             continue;
         rules->uses[i].matched = true;
-        if (!picks_parts(rule))
+        if (!picks_lanes(rule))
             judge(rule, &policy->tolerance, &policy->ignore);
         else if (rule->given[IGNORE] && !rule->ignore)
             policy->ignore = false;
         if (rule->type)
             policy->type = rule->type;
+        if (rule->given[IGNORE_UNWRITTEN])
+            policy->ignore_unwritten = rule->ignore_unwritten;
         if (rule->given[UNORDERED])
             policy->unordered = rule->unordered;
         if (rule->given[COUNT])

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #define NONE SIZE_MAX
 
@@ -39,15 +40,10 @@ struct clc_region_buffers *clc_region_buffers_create(void)
     return malloc(sizeof(struct clc_region_buffers));
 }
 
-static uint64_t smaller(uint64_t a, uint64_t b)
-{
-    return a < b ? a : b;
-}
-
 static clc_status read_names(struct window *window, size_t first)
 {
     const struct clc_data *data = &window->data;
-    size_t count = smaller(clc_chunk_count(data->content.size) - first, CLC_NODE_FANOUT);
+    size_t count = MIN(clc_chunk_count(data->content.size) - first, CLC_NODE_FANOUT);
     if (window->source) {
         const struct clc_chunk *all;
         CLC_TRY(window->source->chunks(window->source->context, window->allocation, &all));
@@ -120,7 +116,7 @@ static clc_status load_chunk(struct clc_region_buffers *buffers, size_t array, s
         const uint8_t *expected;
         CLC_TRY(load_chunk(buffers, CLC_EXPECTED, index, &expected));
         clc_pointers_align(region->pointers, expected, slot,
-                           smaller(size, clc_chunk_size(other->data.content.size, index)));
+                           MIN(size, clc_chunk_size(other->data.content.size, index)));
     }
     return clc_ok();
 }
@@ -132,7 +128,7 @@ static clc_status fetch(struct clc_region_buffers *buffers, size_t array, const 
     uint8_t *copy = buffers->windows[array].piece;
     for (size_t done = 0; done < piece->size;) {
         uint64_t offset = piece->offsets[array % 2] + done;
-        size_t size = smaller(piece->size - done, CLC_CHUNK_SIZE - offset % CLC_CHUNK_SIZE);
+        size_t size = MIN(piece->size - done, CLC_CHUNK_SIZE - offset % CLC_CHUNK_SIZE);
         CLC_TRY(load_chunk(buffers, array, offset / CLC_CHUNK_SIZE, bytes));
         *bytes += offset % CLC_CHUNK_SIZE;
         if (size == padded && !own)
@@ -157,10 +153,10 @@ static size_t mark_written(const struct clc_version *version, uint64_t offset, s
                                                             : (struct clc_span){offset + size, 0};
         if (span.offset + span.size <= offset + done)
             continue;
-        size_t start = span.offset > offset + done ? smaller(span.offset - offset, size) : done;
+        size_t start = span.offset > offset + done ? MIN(span.offset - offset, size) : done;
         for (; values && done < start; done++)
             first[done] = (uint8_t)~values[done];
-        done = smaller(span.offset + span.size - offset, size);
+        done = MIN(span.offset + span.size - offset, size);
         unwritten += done - start;
     }
     return unwritten;
@@ -255,7 +251,7 @@ static clc_status compare_row(struct clc_region_buffers *buffers, uint64_t row,
         uint64_t room = CLC_CHUNK_SIZE - piece.offsets[0] % CLC_CHUNK_SIZE;
         piece.head = (at + done) % item_size;
         room = piece.head || room < item_size ? item_size - piece.head : room - room % item_size;
-        piece.size = smaller(room, region->row_size - done);
+        piece.size = MIN(room, region->row_size - done);
         CLC_TRY(compare_piece(buffers, &piece, (at + done) / item_size, tally));
         piece.offsets[0] += piece.size;
         piece.offsets[1] += piece.size;

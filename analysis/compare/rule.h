@@ -21,6 +21,7 @@ enum rule_key {
     LAYOUT,
     RANGE,
     IGNORE,
+    IGNORE_UNWRITTEN,
     UNORDERED,
     COUNT,
     RENAMED,
@@ -37,7 +38,7 @@ struct rule {
     const char *other_type; /* what NumPy means by the type's name, if that is something else */
     struct clc_range range;
     struct clc_list_count counter;
-    bool exact, ignore, unordered, optional;
+    bool exact, ignore, ignore_unwritten, unordered, optional;
 };
 
 struct rule_use {

@@ -14,8 +14,10 @@
 #define USES_SIZE (MAX_RULES * sizeof(struct rule_use))
 
 static const char *const key_names[KEY_COUNT] = {
-    "kernel", "marker", "arg",    "member", "lane",   "rtol",      "atol",  "ulp",     "integers",
-    "exact",  "type",   "layout", "range",  "ignore", "unordered", "count", "renamed", "optional",
+    "kernel",    "marker", "arg",     "member",   "lane",
+    "rtol",      "atol",   "ulp",     "integers", "exact",
+    "type",      "layout", "range",   "ignore",   "ignore_unwritten",
+    "unordered", "count",  "renamed", "optional",
 };
 
 static clc_status unknown_key(const struct clc_yaml *item)
@@ -231,6 +233,7 @@ static clc_status read_rule(struct rule *rule, struct clc_arena *arena)
     CLC_TRY(read_tolerance(rule));
     CLC_TRY(read_type(rule, arena));
     CLC_TRY(read_flag(rule->given[IGNORE], &rule->ignore));
+    CLC_TRY(read_flag(rule->given[IGNORE_UNWRITTEN], &rule->ignore_unwritten));
     CLC_TRY(read_flag(rule->given[UNORDERED], &rule->unordered));
     CLC_TRY(read_flag(rule->given[OPTIONAL], &rule->optional));
     if (rule->given[RANGE])

@@ -38,7 +38,7 @@ struct clc_aim {
 
 /* What the rules come to for one argument. The rules own what it points to. */
 struct clc_policy {
-    bool ignore, unordered;
+    bool ignore, ignore_unwritten, unordered;
     struct clc_tolerance tolerance;
     const struct clc_type *type; /* NULL: the argument's own */
     struct clc_range range;      /* the elements to compare */

@@ -1,6 +1,7 @@
 #include "analysis/compare/tally.h"
 
 #include <string.h>
+#include <sys/param.h>
 
 /* Some lanes of one member, in each of some items: at most a block of scalars. */
 struct slice {
@@ -9,11 +10,6 @@ struct slice {
     size_t item, items; /* within the run */
     uint32_t lane, lanes;
 };
-
-static size_t smaller(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
 
 static size_t gathered_size(const struct clc_member *member)
 {
@@ -198,7 +194,7 @@ void clc_tally_add(struct clc_tally *tally, const struct clc_items *run)
     size_t step = widest < CLC_MEASURE_BLOCK ? CLC_MEASURE_BLOCK / widest : 1;
 
     for (size_t item = 0; item < run->count; item += step) {
-        struct slice slice = {.item = item, .items = smaller(step, run->count - item)};
+        struct slice slice = {.item = item, .items = MIN(step, run->count - item)};
         size_t start = item * type->size;
         if (memcmp(run->arrays[CLC_EXPECTED] + start, run->arrays[CLC_ACTUAL] + start,
                    slice.items * type->size) == 0)
@@ -210,7 +206,7 @@ void clc_tally_add(struct clc_tally *tally, const struct clc_items *run)
             tally->tolerated |= slice.group->ignore;
             for (slice.lane = slice.group->lane; !slice.group->ignore && slice.lane < end;
                  slice.lane += slice.lanes) {
-                slice.lanes = (uint32_t)smaller(end - slice.lane, CLC_MEASURE_BLOCK);
+                slice.lanes = (uint32_t)MIN(end - slice.lane, CLC_MEASURE_BLOCK);
                 add_slice(tally, run, &slice);
             }
         }

@@ -3,8 +3,8 @@
 #include "analysis/compare/pointers.h"
 #include "analysis/diff/line_diff.h"
 #include "analysis/source/includes.h"
+#include "base/text/build_options.h"
 #include "base/text/human.h"
-#include "format/source/options.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -136,7 +136,7 @@ static clc_status check_build(struct changes *changes, const struct clc_side sid
         CLC_TRY(check_text(changes, sides, "source", builds[0].source, builds[1].source));
     CLC_TRY(check_includes(changes, sides, builds));
     for (size_t i = 0; i < 2; i++) {
-        clc_options_without_folders(builds[i].options, &texts[i]);
+        clc_build_options_without_folders(builds[i].options, &texts[i]);
         while (texts[i].size && texts[i].data[texts[i].size - 1] == ' ')
             texts[i].size--;
     }

@@ -16,9 +16,9 @@ struct change {
 /* Zero-initialise it. */
 struct changes {
     struct change *first;
+    struct clc_types types;
     /* Private. */
     struct clc_arena arena;
-    struct clc_types types;
     struct clc_dictionary diffed;
     bool failed;
 };

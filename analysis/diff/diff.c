@@ -26,7 +26,7 @@ clc_status diff_report(struct diff *diff, struct finding *finding)
 clc_status diff_give_up(struct diff *diff, const struct finding *finding, clc_status failure)
 {
     char reason[1024];
-    if (failure.code == CLC_SYSTEM)
+    if (clc_system_failed(failure))
         return failure;
     snprintf(reason, sizeof reason, "%s", failure.message);
     return diff_report(diff, &(struct finding){.subject = finding->subject,
@@ -39,8 +39,7 @@ clc_status diff_give_up(struct diff *diff, const struct finding *finding, clc_st
                                                .result = finding->result});
 }
 
-/* A stream of a capture, to tell what kind of capture it is. */
-static struct clc_reader *any_stream(const struct diff *diff, enum side side)
+struct clc_reader *any_stream(const struct diff *diff, enum side side)
 {
     struct clc_reader *reader = diff->readers[side];
     if (!reader)
@@ -81,8 +80,7 @@ clc_status diff_pair(struct diff *diff, unsigned number, struct clc_reader *expe
     diff->readers[ACTUAL] = actual;
     diff->diverged = false;
     /* An excerpt may have left out all of a process's launches. */
-    bool left_out =
-        (!expected || !actual) && is_excerpt(any_stream(diff, expected ? ACTUAL : EXPECTED));
+    bool left_out = !expected && is_excerpt(any_stream(diff, EXPECTED));
     clc_status outcome = diff->options->results || left_out ? clc_ok() : diff_launches(diff);
     /* The launches of a process that only one run has say all that there is to say. */
     if (!clc_failed(outcome) && !diff->options->times_only &&
@@ -126,10 +124,11 @@ static clc_status why_nothing(struct diff *diff)
     }
     if (diff->options->times_only)
         return clc_fail(CLC_NOT_FOUND, NO_TIMES);
-    if (diff->of_level_zero == diff->paired)
+    if (diff->only_timed == diff->paired)
         return clc_fail(CLC_NOT_FOUND,
-                        "the memory of Level Zero launches is never saved, so nothing was "
-                        "compared. --max-slowdown X with --times-only compares their times");
+                        "the memory of %s launches is never saved, so nothing was "
+                        "compared. --max-slowdown X with --times-only compares their times",
+                        diff->api);
     if (diff->all_ignored)
         return clc_fail(CLC_INVALID, "the rules ignore every argument, so nothing was compared");
     if (diff->without_arguments)

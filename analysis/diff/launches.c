@@ -1,15 +1,14 @@
 /* Compares the launches of two processes, and finds the cause of each difference. */
 #include "analysis/diff/lineup.h"
 #include "analysis/diff/state.h"
+#include "base/apis.h"
 
 #include <CL/cl.h>
 
 bool diff_selects(const struct diff *diff, const struct clc_launch_view *view)
 {
-    const char *range = diff->options->selection.range;
-    return clc_selector_matches(diff->selector, view->launch.id, view->kernel.name,
-                                view->launch.ordinal) &&
-           (!range || clc_launch_in_range(&view->launch, range));
+    return clc_launch_selected(diff->selector, &view->launch, &view->kernel) &&
+           clc_launch_in_range(&view->launch, diff->options->selection.range);
 }
 
 /* Whether a copy for sharing took away what the launch then overwrote. */
@@ -82,6 +81,10 @@ static clc_status find_cause(struct diff *diff, struct finding *finding)
             CLC_NOT_FOUND,
             "only hashes were saved, and unwritten bytes, padding or SVM addresses may be "
             "all that differs; capture both runs with --memory full");
+    if (!finding->note && !finding->changes && diff->inputs.identical &&
+        clc_kernel_habits(&diff->changes.types, sides[EXPECTED].reader, expected) &
+            CLC_READS_ADDRESSES)
+        finding->note = "its kernel makes numbers of addresses, which change from run to run";
     if (finding->note && !finding->changes && !diff->diverged) {
         diff->summary->doubts++;
         return clc_fail(CLC_NOT_FOUND, "its memory differs, but %s", finding->note);
@@ -102,7 +105,7 @@ static clc_status report_unsaved(struct diff *diff, const struct clc_launch_view
     char reason[1024];
     snprintf(reason, sizeof reason, "in %s, %s", diff->summary->names[side], views[side].unchecked);
     finding->kind = side == EXPECTED && by_choice ? FINDING_SKIPPED : FINDING_TROUBLE;
-    diff->left_unsaved += by_choice || views[side].launch.domain == CLC_DOMAIN_LEVEL_ZERO;
+    diff->left_unsaved += by_choice || !clc_api_facts(views[side].launch.domain)->saves_memory;
     finding->note = reason;
     clc_status status = diff_report(diff, finding);
     finding->note = NULL;
@@ -113,10 +116,8 @@ static clc_status note_partners(struct diff *diff, const struct clc_launch_view 
 {
     bool wanted = is_narrowed(diff);
     for (enum side side = EXPECTED; side <= ACTUAL; side++) {
-        uint64_t id = views[side].launch.id, next;
-        wanted |=
-            *process_of(diff->readers[side])->derived ||
-            (clc_reader_next_id(diff->readers[side], CLC_RECORD_PRINTED, id, &next) && next == id);
+        wanted |= *process_of(diff->readers[side])->derived ||
+                  clc_has_record(diff->readers[side], CLC_RECORD_PRINTED, views[side].launch.id);
     }
     for (enum side side = EXPECTED; wanted && side <= ACTUAL; side++) {
         diff->partners[side].value_size = sizeof(struct partner);
@@ -163,14 +164,16 @@ static clc_status compare_pair(struct diff *diff, const struct clc_launch_view v
                               .sides = sides};
     clc_launch_duration(&views[ACTUAL], &finding.duration_ns);
     diff->paired++;
-    diff->of_level_zero += views[EXPECTED].launch.domain == CLC_DOMAIN_LEVEL_ZERO;
+    const struct clc_api_facts *api = clc_api_facts(views[EXPECTED].launch.domain);
+    diff->only_timed += !api->saves_read_backs;
+    diff->api = api->name;
     if (diff->options->max_slowdown)
         CLC_TRY(diff_add_times(diff, views));
     if (diff->options->times_only)
         return diff_report(diff, &finding);
     CLC_TRY(note_partners(diff, views));
     /* Its read-backs stand in for it. */
-    if (views[EXPECTED].launch.domain == CLC_DOMAIN_OPENMP)
+    if (!api->saves_memory && api->saves_read_backs)
         return clc_ok();
     if (!views[EXPECTED].has_outputs || !views[ACTUAL].has_outputs)
         return report_unsaved(diff, views, &finding);
@@ -189,9 +192,11 @@ static clc_status report_single(struct diff *diff, enum side side,
         finding.kind = FINDING_SKIPPED;
         finding.note = "only one run has it, and the rules let it come and go";
         diff->summary->tolerated = true;
-    } else if (is_excerpt(diff->readers[!side])) {
+    } else if (is_excerpt(any_stream(diff, !side))) {
         finding.kind = view->has_outputs ? FINDING_TROUBLE : FINDING_SKIPPED;
-        finding.note = "the other capture holds only some launches, and not this one";
+        diff->summary->doubts += side == EXPECTED && view->has_outputs && !is_excerpt(diff->readers[side]);
+        finding.note = "the other capture holds only some launches, and not this one; choose its "
+                       "own with --kernel";
     }
     return diff_report(diff, &finding);
 }
@@ -220,6 +225,16 @@ static clc_status walk(struct diff *diff, struct lineup *lineup)
             diff->with_memory[own] += match->has[own] && lineup->views[own].has_outputs;
         CLC_TRY(match->has[!side] ? compare_pair(diff, lineup->views)
                                   : report_single(diff, side, &lineup->views[side]));
+        if (lineup->recounted && is_partial(diff->readers[EXPECTED]) && !is_narrowed(diff) &&
+            !clc_rules_optional(lineup->rules, &lineup->views[side])) {
+            diff->summary->doubts++;
+            CLC_TRY(diff_give_up(
+                diff, &(struct finding){.subject = OF_CAPTURE, .kernel = ""},
+                clc_fail(CLC_NOT_FOUND,
+                         "%s now runs another number of times, and %s lacks the results that would "
+                         "show whether that matters; trim with --golden",
+                         lineup->views[side].kernel.name, diff->summary->names[EXPECTED])));
+        }
     } while (!is_last(diff, match));
     return clc_ok();
 }

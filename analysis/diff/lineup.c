@@ -14,6 +14,7 @@ struct numbered {
 struct namesakes {
     struct clc_buffer list; /* of struct numbered */
     int64_t shift;          /* of the last partner that was found */
+    bool told;
 };
 
 bool is_excerpt(const struct clc_reader *reader)
@@ -175,6 +176,8 @@ static clc_status find_partner(struct lineup *lineup, enum side side,
     int64_t gained = (int64_t)(namesakes->list.size / sizeof(struct numbered) - wanted->namesakes);
     if (!wanted->namesakes || is_excerpt(lineup->readers[side]))
         gained = namesakes->shift;
+    else if (gained && !namesakes->told)
+        lineup->recounted = namesakes->told = true;
     enum likeness best = LIKENESS_COUNT;
     for (int64_t shift = namesakes->shift, tried = 0;
          gained && best > BY_INPUTS && tried <= MAX_SHIFT; shift += gained > 0 ? 1 : -1, tried++) {
@@ -194,10 +197,21 @@ static clc_status find_partner(struct lineup *lineup, enum side side,
 static clc_status next_of_excerpt(struct lineup *lineup, enum side side)
 {
     struct match *match = &lineup->match;
+    const uint64_t *expected = &lineup->views[EXPECTED].launch.id;
     *match = (struct match){0};
+    lineup->recounted = false;
     CLC_TRY(advance(lineup, side, &match->has[side]));
     if (match->has[side])
         CLC_TRY(find_partner(lineup, !side, &lineup->views[side].launch, &match->has[!side]));
+    if (side == ACTUAL && match->has[EXPECTED] &&
+        !clc_dictionary_add(&lineup->partnered, expected, sizeof *expected))
+        return clc_no_memory();
+    /* The expected launches that the excerpt lacks come last. */
+    for (bool seeking = side == ACTUAL && !match->has[ACTUAL]; seeking;) {
+        CLC_TRY(advance(lineup, EXPECTED, &match->has[EXPECTED]));
+        seeking = match->has[EXPECTED] &&
+                  clc_dictionary_find(&lineup->partnered, expected, sizeof *expected);
+    }
     match->ids[EXPECTED] = lineup->views[EXPECTED].launch.id;
     match->ids[ACTUAL] = lineup->views[ACTUAL].launch.id;
     return clc_ok();
@@ -216,6 +230,7 @@ void lineup_free(struct lineup *lineup)
     for (size_t i = 0; i < lineup->ordinals.count; i++)
         clc_buffer_free(&((struct namesakes *)clc_dictionary_at(&lineup->ordinals, i))->list);
     clc_dictionary_free(&lineup->ordinals);
+    clc_dictionary_free(&lineup->partnered);
     window_free(&lineup->window);
     clc_launch_free(&lineup->views[EXPECTED]);
     clc_launch_free(&lineup->views[ACTUAL]);

@@ -15,11 +15,13 @@ struct lineup {
     /* The current match, loaded in full on each side that has one. */
     struct match match;
     struct clc_launch_view views[2];
+    bool recounted; /* the other run has more or fewer launches of its kernel than the excerpt's had
+                     */
     /* Private. */
     bool loaded[2];
     uint64_t next[2], read[2];
     struct window window;
-    struct clc_dictionary ordinals;
+    struct clc_dictionary ordinals, partnered;
 };
 
 /* After the last match, neither side has a launch. */

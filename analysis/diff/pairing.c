@@ -46,6 +46,7 @@ static struct strand *strand_at(struct pairing *pairing, enum side side, size_t 
 static void extend(struct strand *strand, struct paired *item)
 {
     struct clc_hash both[] = {strand->hashes[0], item->result->content.root.hash};
+    both[1].low += item->result->host_layout[0];
     strand->hashes[0] = clc_hash_bytes(both, sizeof both);
     strand->hashes[1].low += both[1].low;
     *(strand->last ? &strand->last->next : &strand->first) = item;
@@ -123,6 +124,7 @@ static bool look_in(struct pairing *pairing, struct paired *item, struct strand 
         strand->head = strand->head->next;
     for (struct paired *other = strand->head; other && depth-- > 0; other = other->next) {
         if (other->partner || other->result->size != item->result->size ||
+            !laid_alike(other->result, item->result) ||
             (trials ? !*trials
                     : !clc_content_equal(&other->result->content, &item->result->content)))
             continue;

@@ -5,6 +5,8 @@
 
 #include "analysis/history/results.h"
 
+#include <string.h>
+
 struct paired {
     const struct clc_result *result;
     size_t index; /* among its process's results */
@@ -22,6 +24,13 @@ static inline struct paired *first_of(const struct clc_buffer *list)
 static inline struct paired *end_of(const struct clc_buffer *list)
 {
     return list->size ? (struct paired *)(list->data + list->size) : first_of(list);
+}
+
+/* Whether they go to like places in the app's memory, as far as the calls show. */
+static inline bool laid_alike(const struct clc_result *a, const struct clc_result *b)
+{
+    return memcmp(a->host_layout, b->host_layout, sizeof a->host_layout) == 0 ||
+           strcmp(a->function, b->function) != 0;
 }
 
 /* Whether two read-backs of one size agree, although their hashes do not. */

@@ -1,21 +1,18 @@
 #include "analysis/diff/pieces.h"
 
+#include "analysis/diff/suggest.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
-
-static uint64_t smaller(uint64_t a, uint64_t b)
-{
-    return a < b ? a : b;
-}
+#include <sys/param.h>
 
 static uint64_t piece_end(const struct clc_piece *piece)
 {
     return piece->offset + piece->size;
 }
 
-/* The piece that a byte lies in. */
-static const struct clc_piece *piece_at(const struct clc_result *result, uint64_t offset)
+const struct clc_piece *piece_at(const struct clc_result *result, uint64_t offset)
 {
     size_t low = 0, high = result->piece_count - 1;
     while (low < high) {
@@ -35,7 +32,7 @@ clc_status pieces_load(struct pieces *pieces, enum side side, size_t index)
     return clc_results_get(pieces->diff->results[side], index, &pieces->arenas[side], result);
 }
 
-static clc_status load_view(struct pieces *pieces, enum side side, const struct clc_piece *piece)
+clc_status pieces_load_view(struct pieces *pieces, enum side side, const struct clc_piece *piece)
 {
     struct clc_reader *reader = pieces->diff->readers[side];
     pieces->sides[side] = (struct clc_side){.reader = reader, .view = &pieces->views[side]};
@@ -76,7 +73,7 @@ clc_status pieces_wanted(struct pieces *pieces, enum side side, bool ruled, bool
     *wanted = false;
     for (size_t i = 0; i < result->piece_count && !*wanted; i++) {
         const struct clc_piece *piece = &result->pieces[i];
-        CLC_TRY(load_view(pieces, side, piece));
+        CLC_TRY(pieces_load_view(pieces, side, piece));
         *wanted = is_asked(pieces, side, piece);
         if (!*wanted || !ruled)
             continue;
@@ -159,7 +156,8 @@ static clc_status appeal(struct pieces *pieces, const struct clc_piece *const ow
     const struct clc_launch_view *views = pieces->views;
     const struct clc_difference first = pieces->outcome.items[0];
     const struct clc_piece_pair pair = pieces->pair;
-    bool both = false, untyped = !*type_name(&views[EXPECTED], own[EXPECTED]);
+    bool both = false,
+         untyped = !*type_name(&views[EXPECTED], own[EXPECTED]) || (first.strict && !first.by_hash);
     if (own[ACTUAL]->kernel &&
         (own[EXPECTED]->argument != own[ACTUAL]->argument ||
          strcmp(views[EXPECTED].kernel.name, views[ACTUAL].kernel.name) != 0 || untyped)) {
@@ -168,7 +166,7 @@ static clc_status appeal(struct pieces *pieces, const struct clc_piece *const ow
         bool alike = strcmp(type_name(&views[EXPECTED], own[EXPECTED]),
                             type_name(&views[ACTUAL], own[ACTUAL])) == 0;
         if (both ? untyped || !pieces->outcome.count
-                 : alike && !pieces->outcome.count && !pieces->outcome.ignored) {
+                 : (alike || untyped) && !pieces->outcome.count && !pieces->outcome.ignored) {
             note_outcome(pieces);
             return clc_ok();
         }
@@ -191,14 +189,14 @@ static clc_status compare_piece(struct pieces *pieces, const struct clc_piece *p
 {
     struct clc_piece_pair *pair = &pieces->pair;
     const struct clc_piece *own[] = {piece, piece_at(&pieces->results[ACTUAL], piece->offset)};
-    CLC_TRY(load_view(pieces, EXPECTED, piece));
+    CLC_TRY(pieces_load_view(pieces, EXPECTED, piece));
     if (!is_asked(pieces, EXPECTED, piece)) {
         pieces->left_out = true;
         return clc_ok();
     }
     /* A rule for a list needs all of it, however many launches wrote it in the other run. */
     if (piece_end(own[ACTUAL]) < end && piece->by) {
-        CLC_TRY(load_view(pieces, ACTUAL, own[ACTUAL]));
+        CLC_TRY(pieces_load_view(pieces, ACTUAL, own[ACTUAL]));
         pair->offset = piece->offset;
         pair->size = end - piece->offset;
         CLC_TRY(judge(pieces, EXPECTED, piece));
@@ -208,11 +206,11 @@ static clc_status compare_piece(struct pieces *pieces, const struct clc_piece *p
         }
     }
     for (pair->offset = piece->offset; pair->offset < end; own[ACTUAL]++) {
-        uint64_t next = smaller(end, piece_end(own[ACTUAL]));
+        uint64_t next = MIN(end, piece_end(own[ACTUAL]));
         pair->size = next - pair->offset;
         pieces->left_out |= is_blank(pieces, own);
         if (!is_blank(pieces, own)) {
-            CLC_TRY(load_view(pieces, ACTUAL, own[ACTUAL]));
+            CLC_TRY(pieces_load_view(pieces, ACTUAL, own[ACTUAL]));
             CLC_TRY(judge(pieces, EXPECTED, piece));
             if (pieces->outcome.count)
                 CLC_TRY(appeal(pieces, own));
@@ -226,64 +224,48 @@ static clc_status compare_piece(struct pieces *pieces, const struct clc_piece *p
     return clc_ok();
 }
 
-static clc_status find_bytes(struct pieces *pieces, enum side side)
+/* Nothing shows whether the app looked at shared memory that nothing wrote, or into a mapping for
+ * writing. Of other results, a rule can say that it does not. */
+static clc_status pass_over_unwritten(struct pieces *pieces, bool unasked, uint64_t size)
 {
-    const struct clc_result *result = &pieces->results[side];
-    struct clc_buffer *rebuilt = &pieces->rebuilt[side];
-    struct clc_data *data = &pieces->pair.data[side];
-    *data = (struct clc_data){pieces->diff->readers[side], result->content, NULL};
-    clc_buffer_clear(rebuilt);
-    if (clc_content_stored(&result->content))
-        return clc_ok();
-    /* Where a capture meant to keep the bytes and could not, nobody knows what the app saw. */
-    if (result->content.size || result->kind == CLC_RESULT_SHARED ||
-        !process_of(data->reader)->keeps_results)
-        CLC_TRY(clc_result_rebuild(pieces->diff->readers[side], result, rebuilt));
-    if (rebuilt->size) {
-        data->bytes = rebuilt->data;
-        data->content = clc_content_of(rebuilt->data, rebuilt->size);
-    }
-    return data->content.size ? clc_ok()
-                              : clc_fail(CLC_NOT_FOUND, "in %s, %s",
-                                         pieces->diff->summary->names[side], result->reason);
-}
-
-/* Nothing shows whether the app looked at shared memory that nothing wrote. */
-static clc_status pass_over_unwritten(struct pieces *pieces, uint64_t size)
-{
+    const struct clc_diff_options *options = pieces->diff->options;
+    const struct clc_result *result = &pieces->results[EXPECTED];
+    const struct clc_launch_view *view = &pieces->views[EXPECTED];
     struct clc_data *data = pieces->pair.data;
-    const uint8_t *marks[2];
+    bool changed = false;
     for (enum side side = EXPECTED; side <= ACTUAL; side++) {
-        const struct clc_result *result = &pieces->results[side];
-        if (!data[side].bytes && !clc_content_stored(&result->content)) {
-            pieces->left_out = true;
+        if (!data[side].bytes && !clc_content_stored(&data[side].content)) {
+            pieces->left_out |= unasked && result->pieces->by != CLC_BY_FILL;
             return clc_ok();
         }
-        uint8_t *room = clc_buffer_room(&pieces->rebuilt[side], 2 * result->size);
-        if (!room)
-            return clc_no_memory();
-        uint8_t *bytes = pieces->rebuilt[side].data;
-        if (!data[side].bytes)
-            CLC_TRY(
-                clc_reader_content(data[side].reader, &result->content, 0, result->size, bytes));
-        CLC_TRY(clc_result_mark_unwritten(pieces->diff->readers[side], result, bytes,
-                                          bytes + result->size));
-        data[side].bytes = bytes;
-        marks[side] = bytes + result->size;
     }
-    uint8_t *expected = pieces->rebuilt[EXPECTED].data, *actual = pieces->rebuilt[ACTUAL].data;
-    for (uint64_t at = 0; at < size; at += sizeof(uint64_t)) {
-        uint8_t word[sizeof(uint64_t)] = {0};
-        size_t count = smaller(sizeof word, size - at);
-        for (size_t i = 0; i < count; i++)
-            word[i] =
-                (marks[EXPECTED][at + i] && marks[ACTUAL][at + i] ? expected : actual)[at + i];
-        /* A pointer shares its upper bytes with the junk that it replaced, and must stay whole. */
-        bool pointer = word[5] && !word[6] && !word[7];
-        if (!pointer || memcmp(word, expected + at, count) == 0)
-            memcpy(actual + at, word, count);
+    for (size_t i = 0; i < result->piece_count && result->pieces[i].offset < size; i++) {
+        const struct clc_piece *piece = &result->pieces[i];
+        struct clc_policy policy;
+        bool differed = false;
+        CLC_TRY(pieces_load_view(pieces, EXPECTED, piece));
+        int argument = piece->argument < 0 ? -1 : (int)piece->argument;
+        const char *name =
+            argument < 0 ? piece->name : clc_launch_parameter(view, (size_t)argument)->name;
+        clc_rules_policy(
+            options->rules, &options->tolerance,
+            &(struct clc_aim){{{view, view->kernel.name, name, argument}}, pieces->name}, &policy);
+        bool excused = unasked || policy.ignore_unwritten;
+        if ((excused || options->suggestion) && !is_blank(pieces, (const struct clc_piece *[]){piece, piece}))
+            CLC_TRY(pieces_pass_over_unwritten(
+                pieces,
+                (struct clc_span){piece->offset, MIN(size, piece_end(piece)) - piece->offset},
+                &differed));
+        changed |= differed;
+        pieces->identical &= unasked || !differed;
+        if (differed && !excused && pieces->comparer == options->comparer)
+            CLC_TRY(clc_suggest_unwritten(options->suggestion,
+                                          &(struct clc_owner){view, view->kernel.name,
+                                                              argument < 0 ? pieces->name : name,
+                                                              argument}));
     }
-    data[ACTUAL].content = clc_content_of(actual, data[ACTUAL].content.size);
+    if (changed)
+        data[ACTUAL].content = clc_content_of(data[ACTUAL].bytes, data[ACTUAL].content.size);
     return clc_ok();
 }
 
@@ -309,15 +291,16 @@ clc_status pieces_compare(struct pieces *pieces, struct clc_comparer *comparer, 
     CLC_TRY(pieces_load(pieces, EXPECTED, expected));
     CLC_TRY(pieces_load(pieces, ACTUAL, actual));
     snprintf(pieces->name, sizeof pieces->name, "read-back-%" PRIu64, results[EXPECTED].id);
-    CLC_TRY(find_bytes(pieces, EXPECTED));
-    CLC_TRY(find_bytes(pieces, ACTUAL));
-    uint64_t common = smaller(results[EXPECTED].size, results[ACTUAL].size);
-    if (results[EXPECTED].kind == CLC_RESULT_SHARED)
-        CLC_TRY(pass_over_unwritten(pieces, common));
+    CLC_TRY(pieces_find_bytes(pieces, EXPECTED));
+    CLC_TRY(pieces_find_bytes(pieces, ACTUAL));
+    uint64_t common = MIN(results[EXPECTED].size, results[ACTUAL].size);
+    bool unasked = results[EXPECTED].kind == CLC_RESULT_SHARED ||
+                   clc_results_write_only(pieces->diff->results[ACTUAL], actual);
+    CLC_TRY(pass_over_unwritten(pieces, unasked, common));
     for (size_t i = 0; common && i < results->piece_count && results->pieces[i].offset < common;
          i++)
         CLC_TRY(compare_piece(pieces, &results->pieces[i],
-                              smaller(common, piece_end(&results->pieces[i]))));
+                              MIN(common, piece_end(&results->pieces[i]))));
 
     bool resized = results[EXPECTED].size != results[ACTUAL].size;
     if (difference->by_hash && !resized &&

@@ -36,4 +36,17 @@ CLC_CHECKED clc_status pieces_writer(struct pieces *pieces, enum side side, size
                                      struct clc_span bytes, struct writer *writer);
 void pieces_free(struct pieces *pieces);
 
+/* The piece that a byte lies in. */
+const struct clc_piece *piece_at(const struct clc_result *result, uint64_t offset);
+CLC_CHECKED clc_status pieces_load_view(struct pieces *pieces, enum side side,
+                                        const struct clc_piece *piece);
+/* result_bytes.c. The first fills a side of `pair.data`. The others ask what nothing wrote in
+ * either run: of one element, or of some bytes, which the actual result then takes from the
+ * expected one. */
+CLC_CHECKED clc_status pieces_find_bytes(struct pieces *pieces, enum side side);
+CLC_CHECKED clc_status pieces_unwritten(struct pieces *pieces, const struct clc_mismatch *element,
+                                        bool *unwritten);
+CLC_CHECKED clc_status pieces_pass_over_unwritten(struct pieces *pieces, struct clc_span span,
+                                                  bool *differed);
+
 #endif

@@ -1,4 +1,5 @@
 /* Chooses the read-backs that were asked about, pairs them, and reports on each pair. */
+#include "analysis/diff/lineup.h"
 #include "analysis/diff/pairing.h"
 #include "analysis/diff/pieces.h"
 
@@ -24,11 +25,23 @@ static bool agree(const struct paired *expected, const struct paired *actual, vo
            !all->pieces.differs;
 }
 
-/* What launches left in shared memory is compared with them, unless they are not. */
+/* What launches left in shared memory is compared with them, unless some are not. */
 static bool is_of_kind(const struct diff *diff, const struct clc_result *result, bool shared)
 {
     return !clc_result_printed(result) && (result->kind == CLC_RESULT_SHARED) == shared &&
-           (*result->function || diff->options->results);
+           (*result->function || diff->options->results || is_excerpt(diff->readers[EXPECTED]) ||
+            is_excerpt(diff->readers[ACTUAL]));
+}
+
+/* A mapping that holds only what the app put there, and that no launch had, is no result of the
+ * device's. Libraries make one for each small operand. */
+static bool is_staging(const struct clc_result *result)
+{
+    for (const struct clc_piece *piece = result->pieces;
+         piece < result->pieces + result->piece_count; piece++)
+        if (piece->kernel || piece->by == CLC_BY_COPY || piece->by == CLC_BY_FILL)
+            return false;
+    return true;
 }
 
 /* With `like`, takes those that have the numbers of that list's. */
@@ -41,7 +54,13 @@ static clc_status choose(struct read_backs *all, enum side side, bool shared,
     clc_buffer_clear(&all->lists[side]);
     for (size_t i = 0; results && i < clc_results_count(results); i++) {
         struct paired item = {.result = clc_results_peek(results, i), .index = i};
-        bool wanted = is_of_kind(diff, item.result, shared);
+        bool wanted = is_of_kind(diff, item.result, shared) &&
+                      !(clc_results_write_only(results, i) && diff->readers[!side] &&
+                        !process_of(diff->readers[!side])->keeps_results);
+        if (wanted && diff->options->results && item.result->kind == CLC_RESULT_WRITABLE_MAP) {
+            CLC_TRY(pieces_load(&all->pieces, side, i));
+            wanted = !is_staging(&all->pieces.results[side]);
+        }
         if (wanted && like) {
             while (model != end_of(like) && model->result->id < item.result->id)
                 model++;
@@ -107,8 +126,10 @@ static clc_status report_pair(struct read_backs *all, const struct paired *expec
     const size_t indices[] = {expected->index, expected->partner->index};
     const struct clc_content *content = &expected->result->content;
     struct finding finding = finding_for(all, expected->result);
+    bool moved = !laid_alike(expected->result, expected->partner->result);
     /* Where no launch is compared, only this can show which rules are of use. */
-    if (content->size && clc_content_equal(content, &expected->partner->result->content) &&
+    if (!moved && content->size &&
+        clc_content_equal(content, &expected->partner->result->content) &&
         !(finding.as_launch && diff->options->rules)) {
         diff->results_judged++;
         return diff_report(diff, &finding);
@@ -116,7 +137,8 @@ static clc_status report_pair(struct read_backs *all, const struct paired *expec
     clc_status status =
         pieces_compare(pieces, diff->options->comparer, indices[EXPECTED], indices[ACTUAL]);
     if (status.code == CLC_NOT_FOUND && !content->size && !diff->options->results &&
-        kept_no_transfers(diff->readers[EXPECTED])) {
+        (kept_no_transfers(diff->readers[EXPECTED]) ||
+         (!*finding.result->function && finding.result->size))) {
         finding.kind = FINDING_SKIPPED;
         finding.note = "the expected capture saved only some launches, and no read-back";
         return diff_report(diff, &finding);
@@ -125,7 +147,7 @@ static clc_status report_pair(struct read_backs *all, const struct paired *expec
         return diff_give_up(diff, &finding, status);
     diff->results_judged += pieces->judged;
     diff->summary->tolerated |= !pieces->identical;
-    if (!pieces->differs)
+    if (!pieces->differs && !(moved && pieces->judged))
         return diff_report(diff, &finding);
 
     const struct clc_mismatch *first = &pieces->difference.samples[0];
@@ -133,10 +155,19 @@ static clc_status report_pair(struct read_backs *all, const struct paired *expec
     if (pieces->difference.sample_count)
         element = (struct clc_span){first->offset,
                                     all->explained++ < MAX_EXACT_WRITERS ? first->member.size : 0};
+    bool unwritten = false;
+    if (element.size)
+        CLC_TRY(pieces_unwritten(pieces, first, &unwritten));
+    if (moved)
+        finding.note = "the rows go to another origin in the app's memory, or with other pitches";
+    else if (unwritten)
+        finding.note = "nothing wrote the first of them in either run; if the app does not use "
+                       "such bytes, give 'ignore_unwritten: true' in --rules";
     for (enum side side = EXPECTED; side <= ACTUAL; side++)
         CLC_TRY(pieces_writer(pieces, side, indices[side], element, &finding.writers[side]));
     finding.kind = FINDING_DIFFERS;
-    finding.outputs = &(struct clc_differences){.items = &pieces->difference, .count = 1};
+    const struct clc_differences outputs = {.items = &pieces->difference, .count = 1};
+    finding.outputs = pieces->differs ? &outputs : NULL;
     finding.pair = pieces->pairs == 1 && pieces->failed_pairs ? &pieces->pair : NULL;
     return report(diff, &finding);
 }

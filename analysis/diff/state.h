@@ -3,6 +3,7 @@
 #define CLC_ANALYSIS_DIFF_STATE_H
 
 #include "analysis/diff/diff.h"
+#include "analysis/history/moves.h"
 #include "analysis/history/results.h"
 #include "base/selector.h"
 #include "base/text/progress.h"
@@ -28,7 +29,8 @@ struct diff {
     struct clc_dictionary times;
     struct clc_dictionary partners[2]; /* by id; only of launches whose results may ask for it */
     /* Why nothing may have been compared. */
-    uint64_t paired, of_level_zero, with_memory[2], without_arguments, all_ignored, left_unsaved;
+    uint64_t paired, only_timed, with_memory[2], without_arguments, all_ignored, left_unsaved;
+    const char *api;         /* of the last pair */
     uint64_t results_judged; /* those that the rules did not ignore */
     /* Used again for each launch. */
     struct clc_differences outputs, inputs;
@@ -74,6 +76,8 @@ static inline const struct partner *partner_of(const struct diff *diff, enum sid
     return clc_dictionary_find(&diff->partners[side], &id, sizeof id);
 }
 
+/* A stream of a capture, to tell what kind of capture it is. */
+struct clc_reader *any_stream(const struct diff *diff, enum side side);
 bool diff_selects(const struct diff *diff, const struct clc_launch_view *view);
 CLC_CHECKED clc_status diff_report(struct diff *diff, struct finding *finding);
 /* Reports that a failure kept something from being compared. The system's failures are returned. */

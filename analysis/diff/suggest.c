@@ -2,17 +2,18 @@
 
 #include <math.h>
 #include <string.h>
+#include <sys/param.h>
 
-static void note_element(const struct clc_lanes *part, uint32_t lane, uint64_t expected,
+static void note_element(const struct clc_lanes *group, uint32_t lane, uint64_t expected,
                          uint64_t actual, void *context)
 {
     struct argument *argument = context;
     uint32_t member = 0;
-    while (!part->gap && argument->type.members[member].first != part->member.first)
+    while (!group->gap && argument->type.members[member].first != group->member.first)
         member++;
-    clc_need_add(part->gap ? &argument->padding
-                           : &argument->lanes[member][lane % lanes_of(&part->member)],
-                 &part->member, expected, actual);
+    clc_need_add(group->gap ? &argument->padding
+                            : &argument->lanes[member][lane % lanes_of(&group->member)],
+                 &group->member, expected, actual);
 }
 
 static clc_status scan(struct clc_suggestion *suggestion, const struct clc_survey *survey,
@@ -41,7 +42,8 @@ static clc_status scan_as_what_it_holds(struct clc_suggestion *suggestion,
             break;
         CLC_TRY(scan(suggestion, survey, &type));
         suggestion->scanned.guessed =
-            !need->odd && !clc_need_tolerance(need, scalar, &tolerance) && tolerance.rtol <= 1e-3 &&
+            need->differs && !need->odd && !clc_need_tolerance(need, scalar, &tolerance) &&
+            tolerance.rtol <= 1e-3 &&
             tolerance.atol <= 1e-3 * exp2(need->exponents / fmax(need->values, 1));
         if (suggestion->scanned.guessed)
             return clc_ok();
@@ -83,11 +85,12 @@ static struct argument *find_argument(struct clc_suggestion *suggestion, const c
         .name = clc_arena_copy(&suggestion->arena, name, strlen(name)),
         .type = scanned->type,
         .guessed = scanned->guessed,
+        .agreed = UINT64_MAX,
         .lanes = clc_arena_array(&suggestion->arena, scanned->type.member_count,
                                  sizeof *argument->lanes)};
     if (!types || (kernel && !argument->kernel) || !argument->name || !argument->lanes)
         return NULL;
-    ++*types;
+    *types += scanned->lanes != NULL;
     return argument;
 }
 
@@ -99,6 +102,32 @@ static void note_ordinal(struct clc_buffer *ordinals, int64_t ordinal)
         clc_buffer_append(ordinals, &(struct clc_range){ordinal, ordinal}, sizeof *ranges);
     else if (ordinal > ranges[count - 1].last)
         ranges[count - 1].last = ordinal;
+}
+
+static const char *name_of(const struct clc_owner *owner, char index[16])
+{
+    snprintf(index, 16, "%d", owner->argument);
+    return *owner->name ? owner->name : index;
+}
+
+/* Apps round arrays up, and upload whatever lies past their data. */
+static uint64_t count_agreed(const struct clc_survey *survey)
+{
+    const struct clc_range *range = &survey->policy->range;
+    int64_t first = survey->difference->sample_count ? survey->difference->samples[0].index : 0;
+    uint64_t items = first > 0 ? (uint64_t)first / survey->type->scalars : 0;
+    bool most = 2 * items * survey->type->size >= survey->difference->expected_size;
+    return most && range->first < 0 && !survey->policy->unordered ? items * survey->type->scalars
+                                                                  : 0;
+}
+
+clc_status clc_suggest_unwritten(struct clc_suggestion *suggestion, const struct clc_owner *owner)
+{
+    char index[16];
+    suggestion->scanned = (struct argument){.type = {"unwritten", .member_count = 1}};
+    struct argument *argument = find_argument(
+        suggestion, owner->argument < 0 ? NULL : owner->kernel, name_of(owner, index), true);
+    return argument && (argument->unwritten = true) ? clc_ok() : clc_no_memory();
 }
 
 static clc_status note_outputs(const struct clc_survey *survey, void *context)
@@ -115,9 +144,7 @@ static clc_status note_outputs(const struct clc_survey *survey, void *context)
         scanned->hopeless = "the shapes differ";
 
     char index[16];
-    snprintf(index, sizeof index, "%d", owner->argument);
-    const char *kernel = *owner->kernel ? owner->kernel : NULL,
-               *name = *owner->name ? owner->name : index;
+    const char *kernel = *owner->kernel ? owner->kernel : NULL, *name = name_of(owner, index);
     /* Junk that only shows in a read-back is no reason to stop looking at what its launch wrote. */
     const char *alias = survey->target->alias;
     if (alias && (!kernel || (ignores_all(scanned) &&
@@ -129,6 +156,7 @@ static clc_status note_outputs(const struct clc_survey *survey, void *context)
     if (!argument)
         return clc_no_memory();
     argument->hopeless = argument->hopeless ? argument->hopeless : scanned->hopeless;
+    argument->agreed = MIN(argument->agreed, scanned->guessed ? 0 : count_agreed(survey));
     clc_need_merge(&argument->padding, &scanned->padding);
     for (uint32_t i = 0; i < argument->type.member_count; i++)
         for (uint32_t lane = 0; lane < CLC_MAX_LANES; lane++)

@@ -13,8 +13,10 @@
 struct argument {
     const char *kernel, *name; /* a read-back that is ruled on its own has no kernel */
     struct clc_type type;
-    bool guessed; /* it is declared as bytes, and holds this type */
+    bool guessed;   /* it is declared as bytes, and holds this type */
+    bool unwritten; /* the app reads back bytes of it that nothing wrote */
     const char *hopeless;
+    uint64_t agreed; /* so many of its first elements always did, if that is most of them */
     struct clc_need (*lanes)[CLC_MAX_LANES]; /* for each member; a long array has only lane 0 */
     struct clc_need padding;                 /* that is data, and no lane */
     struct clc_buffer ordinals;              /* of its launches: struct clc_range */
@@ -37,6 +39,9 @@ static inline uint32_t lanes_of(const struct clc_member *member)
 
 /* From now on, it learns from all that the comparer compares. */
 void clc_suggestion_start(struct clc_suggestion *suggestion, struct clc_comparer *comparer);
+/* For bytes of a read-back that differ, and that nothing wrote. */
+CLC_CHECKED clc_status clc_suggest_unwritten(struct clc_suggestion *suggestion,
+                                             const struct clc_owner *owner);
 /* Repeats the comparer's `rules` first. Warns of all that it ignores. */
 void clc_suggestion_write(struct clc_suggestion *suggestion, const struct clc_rules *rules,
                           FILE *out);

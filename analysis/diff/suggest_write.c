@@ -64,15 +64,18 @@ static void start_rule(const struct clc_suggestion *suggestion, const struct arg
         fprintf(out, "    type: %s  # a guess: it is declared as bytes\n", argument->type.name);
 }
 
-static void write_ignore(FILE *out, const struct argument *argument, const char *part,
+static void warn(const struct argument *argument, const char *what, const char *reason)
+{
+    clc_print_warning("the rules ignore %s%s%s%s%s: %s", what, argument->kernel ? "argument " : "",
+                      argument->name, argument->kernel ? " of " : "",
+                      argument->kernel ? argument->kernel : "", reason);
+}
+
+static void write_ignore(FILE *out, const struct argument *argument, const char *what,
                          const char *reason)
 {
-    char copy[256];
-    snprintf(copy, sizeof copy, "%s", reason);
-    fprintf(out, "    ignore: true  # %s\n", copy);
-    clc_print_warning("the rules ignore %s%s%s%s%s: %s", part, argument->kernel ? "argument " : "",
-                      argument->name, argument->kernel ? " of " : "",
-                      argument->kernel ? argument->kernel : "", copy);
+    fprintf(out, "    ignore: true  # %s\n", reason);
+    warn(argument, what, reason);
 }
 
 /* Lanes share a rule if they need the same kind of bound, and it is one that scales. */
@@ -92,25 +95,25 @@ static void write_lanes(const struct clc_suggestion *suggestion, const struct ar
                         const struct clc_need *need)
 {
     FILE *out = suggestion->out;
-    char list[80] = "", part[160] = "";
+    char list[80] = "", what[160] = "";
     start_rule(suggestion, argument);
     if (lanes_of(member) > 1 && lanes != (1u << member->count) - 1) {
         for (uint32_t lane = 0; lane < CLC_MAX_LANES; lane++)
             if (lanes >> lane & 1)
                 snprintf(list + strlen(list), sizeof list - strlen(list), "%s%u", *list ? ", " : "",
                          lane);
-        snprintf(part, sizeof part, "lane %s of ", list);
+        snprintf(what, sizeof what, "lane %s of ", list);
     }
     if (*member->name) {
         write_name(out, "    member: ", member->name);
-        snprintf(part + strlen(part), sizeof part - strlen(part), "member %s of ", member->name);
+        snprintf(what + strlen(what), sizeof what - strlen(what), "member %s of ", member->name);
     }
     if (*list)
         fprintf(out, "    lane: [%s]\n", list);
     struct clc_tolerance tolerance;
     const char *reason = clc_need_tolerance(need, member->scalar, &tolerance);
     if (reason) {
-        write_ignore(out, argument, part, reason);
+        write_ignore(out, argument, what, reason);
         return;
     }
     if (tolerance.integers)
@@ -148,9 +151,32 @@ static void write_member(const struct clc_suggestion *suggestion, const struct a
     }
 }
 
+static bool holds_junk(const struct argument *argument)
+{
+    bool junk = false;
+    for (uint32_t i = 0; i < argument->type.member_count; i++)
+        for (const struct clc_need *need = argument->lanes[i];
+             need < argument->lanes[i] + CLC_MAX_LANES; need++)
+            junk |= need->odd || kind_of(need, argument->type.members[i].scalar) == 1;
+    return junk;
+}
+
 static void write_argument(const struct clc_suggestion *suggestion, const struct argument *argument)
 {
     FILE *out = suggestion->out;
+    if (argument->unwritten) {
+        start_rule(suggestion, argument);
+        fputs("    ignore_unwritten: true  # the app reads back bytes that nothing wrote\n", out);
+        warn(argument, "the unwritten bytes of ", "check that the app does not use them");
+        return;
+    }
+    if (argument->agreed && !argument->hopeless && holds_junk(argument)) {
+        start_rule(suggestion, argument);
+        fprintf(out, "    range: 0-%" PRIu64 "  # what follows differs by more than rounding\n",
+                argument->agreed - 1);
+        warn(argument, "the end of ", "it differs by more than rounding");
+        return;
+    }
     if (argument->hopeless || argument->padding.differs) {
         start_rule(suggestion, argument);
         fputs(argument->hopeless ? "" : "    member: \"(padding)\"\n", out);

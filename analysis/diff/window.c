@@ -5,6 +5,7 @@
 #include "analysis/diff/window.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 #include <uthash.h>
 #include <utlist.h>
 
@@ -141,6 +142,16 @@ static struct match choose(struct window *window, struct waiting *expected, stru
     return pair(window, expected, actual);
 }
 
+/* After a launch is dropped, the next gets other inputs, and a later one may get this one's. */
+static bool was_dropped(const struct waiting *expected, const struct waiting *actual)
+{
+    const struct waiting *next = expected->next;
+    return next && is_spare(expected, BY_NAME) &&
+           expected->links[BY_NAME].likes != actual->links[BY_NAME].likes &&
+           next->links[BY_NAME].likes == actual->links[BY_NAME].likes &&
+           is_spare(next, MAX(next->best, BY_SAMPLES));
+}
+
 struct match window_take(struct window *window, enum side longer)
 {
     struct waiting *expected = window->queues[EXPECTED], *actual = window->queues[ACTUAL];
@@ -150,7 +161,8 @@ struct match window_take(struct window *window, enum side longer)
     bool stranded = !oldest_like(actual, BY_NAME) || window->passed >= WINDOW_SIZE;
     if (stranded && (candidate || longer == ACTUAL))
         return alone(window, actual);
-    return candidate ? choose(window, expected, candidate) : alone(window, expected);
+    return candidate && !was_dropped(expected, actual) ? choose(window, expected, candidate)
+                                                       : alone(window, expected);
 }
 
 void window_free(struct window *window)

@@ -1,39 +1,12 @@
-#include "analysis/history/history.h"
+/* Answers a question by going back through the events of an allocation. */
+#include "analysis/history/events.h"
 
-#include "analysis/clang/types.h"
-
-#include <CL/cl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <uthash.h>
+#include <sys/param.h>
 
 /* How far behind an unmap to look for a launch that knows the bytes' type. */
 #define MAX_LOOK_BACK 1024
-
-/* Something that may have changed bytes `start` to `end` of an allocation. */
-struct event {
-    uint64_t call, start, end;
-    uint32_t step, order;
-    enum clc_author by;
-    /* The rest is of a launch. */
-    int16_t argument;
-    bool measured, read_only;
-    uint32_t skip; /* if it changed nothing: neither did the events from this one up to it */
-    uint64_t launch, base;
-    union {
-        struct {
-            uint64_t low, high; /* what it changed */
-        };
-        const struct clc_move *move; /* of anything else */
-    };
-};
-
-struct memory {
-    uint64_t id, type; /* the second is a hash of the name that it was last given by */
-    bool mixed;
-    struct clc_buffer events;
-    UT_hash_handle hh;
-};
 
 /* Bytes whose writer lies among the first `count` events, with what is known of them so far. */
 struct task {
@@ -43,179 +16,9 @@ struct task {
     struct clc_stretch stretch;
 };
 
-struct clc_history {
-    struct clc_reader *reader;
-    struct memory *memories;
-    struct clc_arena arena, scratch;
-    struct clc_kernel kernel; /* the last one met, in `scratch` */
-    struct clc_launch_view view;
-    struct clc_types types;
-    struct clc_buffer tasks, stretches;
-    uint8_t chunks[2][CLC_CHUNK_SIZE];
-};
-
-static uint64_t smaller(uint64_t a, uint64_t b)
-{
-    return a < b ? a : b;
-}
-
-static uint64_t larger(uint64_t a, uint64_t b)
-{
-    return a > b ? a : b;
-}
-
 static struct event *events_of(const struct memory *memory)
 {
     return (struct event *)memory->events.data;
-}
-
-static struct memory *find_memory(const struct clc_history *history, uint64_t id)
-{
-    struct memory *memory;
-    HASH_FIND(hh, history->memories, &id, sizeof id, memory);
-    return memory;
-}
-
-static clc_status add_event(struct clc_history *history, uint64_t allocation, struct event event,
-                            const char *type)
-{
-    struct memory *memory = find_memory(history, allocation);
-    if (!memory && (memory = clc_arena_array(&history->arena, 1, sizeof *memory))) {
-        memory->id = allocation;
-        HASH_ADD(hh, history->memories, id, sizeof allocation, memory);
-    }
-    if (!memory || !memory->hh.tbl)
-        return clc_no_memory();
-    if (type && *type) {
-        uint64_t hash = clc_hash_bytes(type, strlen(type)).low;
-        memory->mixed |= memory->type && memory->type != hash;
-        memory->type = hash;
-    }
-    event.order = (uint32_t)(memory->events.size / sizeof event);
-    event.skip = UINT32_MAX;
-    clc_buffer_append(&memory->events, &event, sizeof event);
-    return clc_buffer_status(&memory->events);
-}
-
-/* A pointer reaches all of its allocation: up to the next argument that points there, and from the
- * start if it is the lowest. */
-static void find_reach(const struct clc_launch *launch, const struct clc_argument *argument,
-                       struct event *event)
-{
-    bool pointer = argument->kind == CLC_ARGUMENT_POINTER;
-    event->base = argument->offset;
-    event->start = pointer ? 0 : argument->offset;
-    event->end = argument->offset + argument->size;
-    for (size_t i = 0; pointer && i < launch->argument_count; i++) {
-        const struct clc_argument *other = &launch->arguments[i];
-        if (other->kind != CLC_ARGUMENT_POINTER || other->allocation != argument->allocation)
-            continue;
-        if (other->offset < argument->offset)
-            event->start = argument->offset;
-        else if (other->offset > argument->offset)
-            event->end = smaller(event->end, other->offset);
-    }
-}
-
-/* Of two arguments on the same bytes, the later event wins, so those that can write go last. */
-static clc_status add_launch(struct clc_history *history, const struct clc_move *move)
-{
-    const struct clc_launch *launch = move->launch;
-    struct event event = {
-        .call = move->call, .step = move->step, .by = CLC_BY_LAUNCH, .launch = launch->id};
-    if (history->kernel.id != launch->kernel) {
-        clc_arena_reset(&history->scratch);
-        CLC_TRY(clc_reader_find(history->reader, CLC_RECORD_KERNEL, launch->kernel,
-                                &history->scratch, &history->kernel));
-    }
-    for (size_t i = 0; i < launch->indirect_count; i++) {
-        event.argument = -1;
-        event.end = UINT64_MAX;
-        CLC_TRY(add_event(history, launch->indirect[i], event, NULL));
-    }
-    const struct clc_launch_view view = {.kernel = history->kernel};
-    for (int writing = 0; writing < 2; writing++) {
-        for (size_t i = smaller(launch->argument_count, INT16_MAX); i-- > 0;) {
-            const struct clc_argument *argument = &launch->arguments[i];
-            const struct clc_kernel_parameter *parameter = clc_launch_parameter(&view, i);
-            event.argument = (int16_t)i;
-            event.read_only = parameter->qualifiers & CL_KERNEL_ARG_TYPE_CONST ||
-                              parameter->access == CL_KERNEL_ARG_ACCESS_READ_ONLY;
-            if (!argument->allocation || event.read_only == writing)
-                continue;
-            find_reach(launch, argument, &event);
-            CLC_TRY(
-                add_event(history, argument->allocation, event, writing ? parameter->type : NULL));
-        }
-    }
-    return clc_ok();
-}
-
-static clc_status add_move(const struct clc_move *move, void *context)
-{
-    static const enum clc_author ways[] = {[CLC_COMMAND_WRITE] = CLC_BY_UPLOAD,
-                                           [CLC_COMMAND_READ] = CLC_BY_COPY,
-                                           [CLC_COMMAND_COPY] = CLC_BY_COPY,
-                                           [CLC_COMMAND_FILL] = CLC_BY_FILL,
-                                           [CLC_COMMAND_UNMAP] = CLC_BY_HOST};
-    struct clc_history *history = context;
-    const struct clc_box *box = &move->target;
-    if (move->launch)
-        return add_launch(history, move);
-    if (!box->size)
-        return clc_ok();
-    struct event event = {.call = move->call,
-                          .step = move->step,
-                          .start = box->offset,
-                          .end = clc_box_place(box, box->size - 1) + 1,
-                          .by = ways[move->kind]};
-    if ((event.by == CLC_BY_COPY || box->row_size < box->size) &&
-        !(event.move = clc_arena_copy(&history->arena, move, sizeof *move)))
-        return clc_no_memory();
-    return add_event(history, box->allocation, event, NULL);
-}
-
-static int by_time(const void *left, const void *right)
-{
-    const struct event *a = left, *b = right;
-    if (a->call != b->call)
-        return a->call < b->call ? -1 : 1;
-    if (a->step != b->step)
-        return a->step < b->step ? -1 : 1;
-    return (a->order > b->order) - (a->order < b->order);
-}
-
-clc_status clc_history_open(struct clc_reader *reader, struct clc_history **history)
-{
-    if (!(*history = calloc(1, sizeof **history)))
-        return clc_no_memory();
-    (*history)->reader = reader;
-    clc_status status = clc_moves_walk(reader, add_move, *history);
-    for (struct memory *memory = (*history)->memories; memory; memory = memory->hh.next)
-        if (memory->events.size)
-            qsort(memory->events.data, memory->events.size / sizeof(struct event),
-                  sizeof(struct event), by_time);
-    if (clc_failed(status)) {
-        clc_history_close(*history);
-        *history = NULL;
-    }
-    return status;
-}
-
-void clc_history_close(struct clc_history *history)
-{
-    if (!history)
-        return;
-    for (struct memory *memory = history->memories; memory; memory = memory->hh.next)
-        clc_buffer_free(&memory->events);
-    HASH_CLEAR(hh, history->memories);
-    clc_arena_free(&history->arena);
-    clc_arena_free(&history->scratch);
-    clc_launch_free(&history->view);
-    clc_types_free(&history->types);
-    clc_buffer_free(&history->tasks);
-    clc_buffer_free(&history->stretches);
-    free(history);
 }
 
 /* Moves `*low` up to the first byte that differs, or with `down`, `*high` to just past the last. */
@@ -228,7 +31,7 @@ static clc_status close_in(struct clc_history *history, const struct clc_content
         struct clc_chunk chunks[2];
         for (size_t i = 0; i < 2; i++)
             CLC_TRY(clc_reader_chunks(history->reader, contents[i], index, 1, &chunks[i]));
-        uint64_t from = larger(*low, base), to = smaller(*high, base + CLC_CHUNK_SIZE);
+        uint64_t from = MAX(*low, base), to = MIN(*high, base + CLC_CHUNK_SIZE);
         bool equal = clc_hash_equal(chunks[0].hash, chunks[1].hash);
         for (size_t i = 0; !equal && i < 2; i++)
             CLC_TRY(clc_reader_chunk(history->reader, &chunks[i],
@@ -259,7 +62,7 @@ static clc_status narrow(struct clc_history *history, const struct memory *memor
         return clc_ok();
     }
     const struct clc_content *contents[] = {&own->before.content, &own->after};
-    *high = clc_content_equal(contents[0], contents[1]) ? *low : smaller(*high, own->after.size);
+    *high = clc_content_equal(contents[0], contents[1]) ? *low : MIN(*high, own->after.size);
     CLC_TRY(close_in(history, contents, false, low, high));
     return close_in(history, contents, true, low, high);
 }
@@ -294,7 +97,7 @@ static clc_status skip_idle(struct clc_history *history, struct task *task)
         CLC_TRY(measure(history, task->memory, event));
         if (event->by != CLC_BY_LAUNCH || event->low < event->high)
             break;
-        task->count = smaller(event->skip, task->count - 1);
+        task->count = MIN(event->skip, task->count - 1);
     }
     if (task->count < from)
         events[from - 1].skip = (uint32_t)task->count;
@@ -324,20 +127,22 @@ static void split(struct clc_history *history, struct task *task, uint64_t size)
 static void add_tasks(struct clc_history *history, const struct clc_box *box, uint64_t first,
                       const struct event *before, struct clc_stretch stretch)
 {
-    struct task rest = {.memory = find_memory(history, box->allocation), .stretch = stretch};
+    struct task rest = {
+        .memory = clc_dictionary_find(&history->memories, &box->allocation, sizeof box->allocation),
+        .stretch = stretch};
     size_t end = rest.memory ? rest.memory->events.size / sizeof *before : 0;
     while (rest.count < end) {
         size_t middle = rest.count + (end - rest.count) / 2;
-        if (by_time(&events_of(rest.memory)[middle], before) < 0)
+        if (clc_events_by_time(&events_of(rest.memory)[middle], before) < 0)
             rest.count = middle + 1;
         else
             end = middle;
     }
     while (rest.stretch.size && !history->tasks.failed) {
         struct task row = rest;
-        row.start = box->size ? clc_box_place(box, first) : 0;
+        row.start = box->size ? clc_box_offset(box, first) : 0;
         if (box->size)
-            row.stretch.size = smaller(row.stretch.size, box->row_size - first % box->row_size);
+            row.stretch.size = MIN(row.stretch.size, box->row_size - first % box->row_size);
         clc_buffer_append(&history->tasks, &row, sizeof row);
         first += row.stretch.size;
         advance(&rest, row.stretch.size);
@@ -353,7 +158,7 @@ static bool meets(struct clc_history *history, struct task *task, const struct e
     if (event->by != CLC_BY_LAUNCH && event->move) {
         const struct clc_box *box = &event->move->target;
         uint64_t byte = clc_box_byte(box, task->start);
-        start = clc_box_place(box, byte);
+        start = clc_box_offset(box, byte);
         end = start + box->row_size - byte % box->row_size;
     }
     split(history, task, (start > task->start ? start : end) - task->start);
@@ -394,6 +199,7 @@ static clc_status run_task(struct clc_history *history, struct task *task, enum 
         if (!meets(history, task, event))
             continue;
         if (event->by == CLC_BY_COPY) {
+            stretch->copied = true;
             add_tasks(history, &event->move->source,
                       clc_box_byte(&event->move->target, task->start), event, *stretch);
             return clc_ok();
@@ -424,7 +230,8 @@ static int by_offset(const void *left, const void *right)
 
 static bool continues(const struct clc_stretch *a, const struct clc_stretch *b)
 {
-    return a->by == b->by && a->call == b->call && a->has_launch == b->has_launch &&
+    return a->by == b->by && (a->has_launch || a->copied == b->copied) && a->call == b->call &&
+           a->has_launch == b->has_launch &&
            (!a->has_launch || (a->launch == b->launch && a->argument == b->argument &&
                                a->position + (int64_t)a->size == b->position));
 }

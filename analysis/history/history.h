@@ -24,6 +24,7 @@ struct clc_question {
 struct clc_stretch {
     uint64_t offset, size;
     enum clc_author by; /* never a copy: that is followed to its source */
+    bool copied;
     uint64_t call;
     /* The launch that wrote them, or else the last that was given them. A negative argument is
      * minus the id of an allocation that it reaches only through stored pointers. */

@@ -19,11 +19,11 @@ static inline struct clc_box clc_flat_box(uint64_t allocation, uint64_t offset, 
 }
 
 /* Where a byte of the box lies in the allocation. */
-uint64_t clc_box_place(const struct clc_box *box, uint64_t byte);
-/* The first byte of the box that lies at `place` or after it; `size` if there is none. */
-uint64_t clc_box_byte(const struct clc_box *box, uint64_t place);
+uint64_t clc_box_offset(const struct clc_box *box, uint64_t byte);
+/* The first byte of the box that lies at `offset` or after it; `size` if there is none. */
+uint64_t clc_box_byte(const struct clc_box *box, uint64_t offset);
 
-/* A map is one that can read, and an unmap one that ends a mapping for writing. */
+/* A map is one that keeps the bytes, and an unmap one that ends a mapping for writing. */
 struct clc_move {
     enum clc_command_kind kind;
     uint64_t call;
@@ -31,7 +31,10 @@ struct clc_move {
     uint32_t thread;
     const char *function; /* lasts as long as the reader */
     struct clc_box source, target;
-    bool writable;                   /* of a map */
+    bool writable, write_only;       /* of a map */
+    bool staging;                    /* the app may have made the map only to fill it */
+    uint64_t host_layout[3];         /* of a read, as in a result */
+    struct clc_hash pattern;         /* of a fill that the app may read without a call */
     uint64_t map_call;               /* of an unmap */
     const struct clc_launch *launch; /* of a kernel */
 };
@@ -40,6 +43,12 @@ struct clc_move {
 typedef clc_status (*clc_move_visitor)(const struct clc_move *move, void *context);
 CLC_CHECKED clc_status clc_moves_walk(struct clc_reader *reader, clc_move_visitor visit,
                                       void *context);
+
+static inline bool clc_has_record(struct clc_reader *reader, enum clc_kind kind, uint64_t id)
+{
+    uint64_t next;
+    return clc_reader_next_id(reader, kind, id, &next) && next == id;
+}
 
 bool clc_allocation_host_visible(const struct clc_allocation *allocation);
 

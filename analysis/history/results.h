@@ -15,6 +15,8 @@ size_t clc_results_count(const struct clc_results *results);
 
 /* A result without its pieces, at no cost. */
 const struct clc_result *clc_results_peek(const struct clc_results *results, size_t index);
+/* Whether it is a map for writing only, of which older captures kept nothing. */
+bool clc_results_write_only(const struct clc_results *results, size_t index);
 /* With pieces that cover all of it. */
 CLC_CHECKED clc_status clc_results_get(struct clc_results *results, size_t index,
                                        struct clc_arena *arena, struct clc_result *result);
@@ -23,17 +25,6 @@ CLC_CHECKED clc_status clc_results_get(struct clc_results *results, size_t index
 CLC_CHECKED clc_status clc_results_writer(struct clc_results *results, size_t index,
                                           struct clc_span bytes, struct clc_arena *arena,
                                           struct clc_piece *piece);
-/* For a result that lacks its bytes: takes them from the outputs of its pieces' launches. `bytes`
- * is left empty unless they have its hash, or it has none and launches wrote them all. */
-CLC_CHECKED clc_status clc_result_rebuild(struct clc_reader *reader,
-                                          const struct clc_result *result,
-                                          struct clc_buffer *bytes);
-
-/* Sets a mark to 1 for each of a result's bytes that nothing may have written, and else to 0. */
-CLC_CHECKED clc_status clc_result_mark_unwritten(struct clc_reader *reader,
-                                                 const struct clc_result *result,
-                                                 const uint8_t *bytes, uint8_t *marks);
-
 /* Whether it may write to memory that no capture holds, given the `reason` of its view. The process
  * then has a result of size 0 that says so. */
 bool clc_launch_writes_unseen(const struct clc_launch *launch, const char *reason);
@@ -48,5 +39,8 @@ static inline bool clc_result_printed(const struct clc_result *result)
  */
 CLC_CHECKED clc_status clc_piece_view(struct clc_reader *reader, const struct clc_piece *piece,
                                       struct clc_launch_view *view);
+/* Where a piece lies in the memory of its launch, whose view is loaded. NULL: nowhere. */
+const struct clc_launch_memory *clc_piece_memory(const struct clc_piece *piece,
+                                                 struct clc_launch_view *view, uint64_t *offset);
 
 #endif

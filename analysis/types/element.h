@@ -74,6 +74,7 @@ bool clc_type_parse(const char *name, struct clc_type *type);
 bool clc_type_read(const char *text, struct clc_type *type, const char **other);
 /* Bytes, for a format that this version does not know. */
 void clc_type_of_image(const struct clc_image *image, struct clc_type *type);
+uint32_t clc_pixel_size(uint64_t channel_order, uint64_t channel_type);
 static inline bool clc_type_known(const struct clc_type *type)
 {
     return type->member_count > 1 || type->members[0].scalar != CLC_SCALAR_BYTE;

@@ -64,6 +64,20 @@ static void plain_type(const struct clc_image *image, enum clc_scalar scalar, st
         type->members[0].count = used;
 }
 
+uint32_t clc_pixel_size(uint64_t order, uint64_t channel_type)
+{
+    bool single = order == CL_R || order == CL_A || order == CL_INTENSITY ||
+                  order == CL_LUMINANCE || order == CL_DEPTH;
+    uint32_t channels = single ? 1 : order == CL_RG || order == CL_RA ? 2 : 4;
+    for (size_t i = 0; i < CLC_COUNT(packed_formats); i++)
+        if (packed_formats[i].channel_type == channel_type)
+            return packed_formats[i].size;
+    for (size_t i = 0; i < CLC_COUNT(plain_formats); i++)
+        if (plain_formats[i].channel_type == channel_type)
+            return channels * clc_scalar_info(plain_formats[i].scalar)->size;
+    return 2 * channels;
+}
+
 void clc_type_of_image(const struct clc_image *image, struct clc_type *type)
 {
     clc_type_of_scalar(CLC_SCALAR_BYTE, 1, type);

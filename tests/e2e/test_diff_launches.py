@@ -202,8 +202,9 @@ class Trim(TestCase):
 
         self.run_steps("b", STEP * 3 + "launch advance 4 x f 2")
         self.run_steps("short", STEP * 3)
-        for pair in (("golden", "a"), ("a", "golden"), ("golden", "golden")):
+        for pair in (("golden", "a"), ("a", "golden", "--kernel", "2,4"), ("golden", "golden")):
             self.assertEqual(self.json("cldiff", *pair)["compared"], 2)
+        self.command("cldiff", "a", "golden", status=2)
         self.assertEqual(self.where(expected="golden", keys=("id", "actual_id")), [(4, 3)])
         self.assertEqual(self.where(expected="golden", actual="short", keys=("kind", "id")),
                          [("missing", 4)])

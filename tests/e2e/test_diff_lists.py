@@ -21,6 +21,8 @@ kernel void find(global hit *hits, global int *sizes, global const float *scores
 }
 kernel void look(global float2 *points) {}
 """
+SCRIPT = ("buffer hits junk.bin; buffer sizes z.bin; buffer s s.bin;"
+          "launch find 1 hits sizes s {}; read sizes 0 8; read hits 0 1212")
 RULE = "- {arg: hits, unordered: true, count: 'sizes[1]'%s}\n- {arg: scores, ignore: true}"
 SCORES = np.where(np.arange(101) % 3, np.linspace(1, 2, 101), 0).astype(np.float32)
 
@@ -41,10 +43,8 @@ def can_be_paired(expected, actual, atol):
 
 class Lists(scripted.TestCase):
     def find(self, name, stride, scores=SCORES, options=()):
-        script = ("buffer hits junk.bin; buffer sizes z.bin; buffer s s.bin;"
-                  f"launch find 1 hits sizes s {stride}; read sizes 0 8; read hits 0 1212")
-        self.record(name, script, SOURCE, options=options, junk=np.full(1212, stride, np.uint8),
-                    z=np.int32([0, 0]), s=scores)
+        self.record(name, SCRIPT.format(stride), SOURCE, options=options,
+                    junk=np.full(1212, stride, np.uint8), z=np.int32([0, 0]), s=scores)
 
     def status(self, actual, rules, *options):
         return self.command("cldiff", "a", actual, *self.rules(rules), *options,
@@ -77,6 +77,17 @@ class Lists(scripted.TestCase):
         self.command(*edit, status=1)
         self.assertNotIn("matches nothing", self.command(*edit, *self.rules(RULE % "")).stderr)
         self.command("clreplay", "a", "--set-arg", "stride=0", *self.rules(RULE % ""), status=1)
+
+    def test_in_a_trace(self):
+        """The second runtime finds the hits in another order."""
+        source = "#ifdef cl_intel_subgroups\n#define stride 7\n#else\n#define stride 1\n#endif\n"
+        self.record("a", SCRIPT.format(0), source + SOURCE.replace("int stride", "int unused"),
+                    junk=np.zeros(1212, np.uint8), z=np.int32([0, 0]), s=SCORES)
+        self.use_runtime("intel")
+        trace = ("clreplay", "a", "--trace", "--device", "0:0")
+        self.command(*trace, status=1)
+        self.command(*trace, *self.rules(RULE % ""))
+        self.command(*trace, *self.rules("- {arg: hits, count: 'sizes[1]'}"), status=1)
 
     def test_a_pairing_is_found_whenever_there_is_one(self):
         rng = np.random.default_rng(1)

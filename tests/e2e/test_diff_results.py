@@ -110,6 +110,13 @@ class ReadBacks(TestCase):
         self.assertEqual(self.results(keys=("index", "type", "id")),
                          [(2, "float", 0), (3, "float", 1)])
 
+    def test_a_copy_between_the_kernels_of_a_command_buffer(self):
+        self.use_runtime("pocl6")
+        for name, factor in (("a", 2), ("b", 3)):
+            self.capture(harness.app("order/command_buffer"), factor, name=name)
+        self.assertEqual(self.results("--results", keys=("id", "type", "index")),
+                         [(0, "int", 1), (2, "int", 1)])
+
     def test_a_range_counts_from_the_argument(self):
         self.both(SET + "copy x 64 y 8 64; read y 0 128", actual=changed(20))
         self.assertEqual(self.results(), [(0, 6, 1)])
@@ -141,6 +148,39 @@ class ReadBacks(TestCase):
         self.assertEqual(pair("map f 3 0 256 in.bin; read f 0 256"), [])
         self.assertEqual(pair("map f 3 0 256 in.bin", wrote=(32, 31)), [(0, 31, 1)])
         self.assertEqual(pair("fresh g 256; map g 3 0 256 in.bin; launch set 64 x g"), [])
+
+    def test_a_rule_can_pass_over_junk_and_no_more(self):
+        for name, junk, value in (("a", 17, 7), ("b", 85, 7), ("c", 99, 7), ("wrong", 85, 8)):
+            self.steps(name, f"junk {junk}; fresh f 256; launch count 32 f 0 {value}; read f 0 256")
+        self.assertIn("nothing wrote", self.differences()[0]["reason"])
+        self.assertNotIn("reason", self.differences("--results", actual="wrong")[0])
+        self.command("cldiff", "a", "b", "--suggest-rules", "found.yaml")
+        self.assertEqual(self.differences("--rules", "found.yaml", actual="c"), [])
+        self.assertEqual(self.results("--results", "--rules", "found.yaml", actual="wrong"),
+                         [(0, 0, 32)])
+
+    def test_a_map_that_only_gives_an_address(self):
+        for name, junk in (("a", 17), ("b", 85)):
+            self.steps(name, f"junk {junk}; pinned p 256; map p 1 0 256; fresh f 256;"
+                       "launch count 2 f 0 1; launch count 2 f 60 1; map f 2 0 256 in.bin")
+        self.assertEqual(self.differences(), [])
+
+    def test_reading_through_a_map_for_writing(self):
+        for name, offset in (("a", 0), ("b", 4)):
+            self.steps(name, SET + f"copy x {offset} y 0 128; map y 2 0 128")
+        self.assertEqual(self.results(), [(0, 0, 32)])
+
+    def test_rows_that_land_elsewhere(self):
+        self.steps("a", SET + "scatter x 0 8")
+        for place, found in (("0 0", []), ("4 8", [(0, None, None)]), ("0 16", [(0, None, None)])):
+            self.steps("b", SET + f"scatter x {place}")
+            self.assertEqual(self.results(), found)
+
+    def test_a_fill_of_shared_memory(self):
+        for name, byte in (("a", 1), ("same", 1), ("b", 2)):
+            self.steps(name, SET + f"fine p 64; fill p {byte} 64")
+        self.assertEqual(self.differences(actual="same"), [])
+        self.assertEqual(self.results(keys=("function",)), [("clEnqueueSVMMemFill",)])
 
     def test_stored_pointers(self):
         start = "svm p in.bin; svm q in.bin; svm r in.bin;"
@@ -208,6 +248,19 @@ class OlderCaptures(TestCase):
                          [(False, "int", 2)])
         loose = self.rules("- {atol: 1e9, integers: true}")
         self.assertEqual(self.differences(*loose, expected=old), [])
+
+    def test_what_they_printed_is_unknown(self):
+        old = harness.ROOT / "tests" / "golden" / "v1-sealed"
+        source = """kernel void scale_add(global int *out, global const int *in, int factor)
+            { size_t i = get_global_id(0); out[i] += in[i] * factor; if (!i) { %s } }"""
+        script = "buffer o z.bin; buffer i r.bin;" + "launch scale_add 20000 o i 2;" * 3
+        for extra, status in (("", 0), ('printf("new");', 2)):
+            self.record("b", script + "map i 2 0 4; read o 0 80000", source % extra,
+                        options=["--force"], z=np.zeros(20000, np.int32),
+                        r=np.arange(20000, dtype=np.int32))
+            for options in ((), ("--results",)):
+                said = self.command("cldiff", old, "b", *options, status=status).stdout
+                self.assertEqual("what kernels print" in said, bool(status))
 
 
 class Threads(TestCase):
@@ -310,6 +363,36 @@ class Refactoring(TestCase):
         for rule in (LOOSE, "- {kernel: assign, rtol: 1e-5}"):
             self.assertEqual(self.differences("--results", *self.rules(rule)), [])
 
+    def test_the_new_kernel_gives_the_type_that_the_old_one_lacks(self):
+        blind = SOURCE + "kernel void blind(global void *to, global float *from)" \
+            "{ ((global float *)to)[get_global_id(0)] = from[get_global_id(0)]; }"
+        self.steps("b", SET + "read x 0 256", NEAR)
+        self.record("a", START + "launch blind 64 x in; read x 0 256", blind, **{"in": RAMP})
+        self.assertEqual(self.results("--results", "--rtol", 1e-5), [])
+        self.assertEqual(self.results("--results", "--rtol", 1e-8, keys=("count",)), [(64,)])
+
+    def test_a_mapping_of_the_app_s_own_bytes_is_no_result(self):
+        self.steps("a", "map in 3 0 4; map z 3 0 8;" + SET + "read x 0 256")
+        self.steps("b", "map z 3 0 4;" + SET + "read x 0 256")
+        self.assertEqual(self.results("--results"), [])
+        for name, offset in (("a", 0), ("b", 4)):
+            self.steps(name, f"copy in {offset} y 0 8; map y 3 0 8")
+        self.assertEqual(self.writers("--results"), [(("copy", None), ("copy", None))])
+
+    def test_a_dropped_launch_is_named(self):
+        step = "launch set 64 y x; launch assign 64 z y;"
+        halve = "launch advance 64 x in 1;"
+        self.steps("a", (step + halve) * 3)
+        self.steps("b", step + halve + step + step + halve)
+        self.assertEqual(self.where(keys=("kind", "id"))[:2], [("missing", 5), ("memory", 6)])
+
+    def test_junk_past_the_data_gets_a_range(self):
+        for name, junk, first in (("a", 1e30, 1), ("b", -5, 1), ("c", 1e-40, 1), ("wrong", -5, 2)):
+            self.steps(name, SET + "read x 0 256", floats(first, *RAMP[1:40], *[junk] * 24))
+        self.command("cldiff", "a", "b", "--suggest-rules", "found.yaml")
+        self.assertEqual(self.differences("--rules", "found.yaml", actual="c"), [])
+        self.assertEqual(self.results("--rules", "found.yaml", actual="wrong"), [(0, 0, 1)])
+
     def test_renamed_and_optional_kernels(self):
         self.steps("a", SET + "launch count 1 z 0 1; read x 0 256")
         self.steps("b", "launch assign 64 x in; read x 0 256")
@@ -361,6 +444,16 @@ class Goldens(TestCase):
             self.assertEqual(self.differences(expected=golden, actual="a"), [])
             self.assertEqual(self.where(expected=golden, keys=("kind", "id", "actual_id", "type")),
                              [("read-back", 2, 3, "float")])
+        self.command("clinspect", "trim", "a", "--kernel", 0, "-o", "first")
+        self.assertEqual(self.differences(expected="first", actual="a"), [])
+        self.assertIn("--golden", self.command("cldiff", "first", "b", status=2).stdout)
+
+    def test_a_later_launch_shows_in_shared_memory(self):
+        for name, count in (("a", 2), ("b", 3)):
+            self.steps(name, "lend p zero.bin;" + "launch advance 64 p in 1;" * count)
+        self.command("clinspect", "trim", "a", "--golden", "--distinct", "-o", "golden")
+        self.assertEqual(self.differences(expected="golden", actual="a"), [])
+        self.assertEqual(self.results(expected="golden"), [(0, 0, 64)])
 
     def test_an_inserted_launch_leaves_the_later_ones_alone(self):
         other = "launch advance 64 y in 1;"
@@ -369,7 +462,9 @@ class Goldens(TestCase):
         self.command("clinspect", "trim", "a", "--golden", "--kernel", "1,3,5", "-o", "some")
         self.command("clinspect", "trim", "a", "--golden", "-o", "all")
         self.assertEqual(self.differences(expected="some"), [])
-        self.assertEqual(self.differences(expected="b", actual="some"), [])
+        self.assertEqual(self.differences("--kernel", "1,4,6", expected="b", actual="some"), [])
+        errors = self.json("cldiff", "b", "some", status=2)["errors"]
+        self.assertEqual([error["id"] for error in errors], [0, 2, 3, 5])
         self.assertEqual(self.where(expected="all", keys=("kind", "id")), [("added", 2)])
 
     def test_a_wrong_launch_is_not_taken_for_an_inserted_one(self):

@@ -182,7 +182,7 @@ class Suggestions(TestCase):
             text = self.command("cldiff", "a", "b", "--suggest-rules", *options).stdout
             self.assertEqual(self.differences(*self.rules(text), *options), [])
             ignored = [rule["arg"] for rule in yaml.safe_load(text)["rules"] if "ignore" in rule]
-            self.assertEqual(ignored, ["read-back-1"])
+            self.assertEqual(ignored, [])
 
     def test_given_rules_are_kept(self):
         good = np.linspace(1, 2, 8, dtype=np.float16)

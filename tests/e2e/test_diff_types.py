@@ -198,6 +198,13 @@ class Strays(scripted.TestCase):
         self.assertEqual(self.where(expected="followa", actual="followb", keys=("name",)),
                          [("indirect-0",)])
 
+    def test_a_stored_address_makes_no_culprit(self):
+        source = "kernel void k(global uint *a, global int *b) { a[0] = (uint)(size_t)b; }"
+        for name, before in (("a", ""), ("b", "buffer shift z.bin;")):
+            self.record(name, before + "buffer a z.bin; buffer b z.bin; launch k 1 a b", source,
+                        z=np.zeros(512))
+        self.assertIn("addresses", self.command("cldiff", "a", "b", status=2).stdout)
+
 
 if __name__ == "__main__":
     harness.main()

@@ -15,7 +15,8 @@ void describe_title(const struct finding *finding, struct clc_buffer *out)
     if (finding->subject == OF_PRINTED)
         clc_buffer_printf(out, "text printed by ");
     if (finding->subject == OF_READ_BACK && !finding->result->size)
-        clc_buffer_printf(out, "shared memory");
+        clc_buffer_printf(out, "%s",
+                          *finding->result->function ? finding->result->function : "shared memory");
     else if (finding->subject == OF_READ_BACK)
         clc_buffer_printf(out, "read-back %" PRIu64 " (%s, %s)", finding->result->id,
                           *finding->result->function ? finding->result->function : "shared memory",

@@ -12,6 +12,8 @@
  *     crop NAME X Y WIDTH HEIGHT PITCH TARGET   (copies them to a buffer's start)
  *     map NAME FLAGS OFFSET SIZE [FILE]   (puts the file's bytes there)
  *     fine NAME SIZE                      (fine-grained SVM)
+ *     fill NAME BYTE SIZE                 (of SVM)      pinned NAME SIZE
+ *     scatter NAME X PITCH                (reads two rows of 8 bytes to there)
  *     lend NAME FILE                      (a buffer on a host array)
  *     heap NAME SIZE                      (system SVM)
  *     junk BYTE                           (new memory holds it)
@@ -134,8 +136,14 @@ static void change_memory(const char *command, struct memory *memory, char **wor
     if (strcmp(command, "buffer") == 0) {
         size_t size = load(words[2]);
         memory->object = app_buffer(&app, size, contents);
-    } else if (strcmp(command, "fresh") == 0) {
-        memory->object = CREATE(clCreateBuffer, app.context, 0, number(words[2]), NULL);
+    } else if (strcmp(command, "fresh") == 0 || strcmp(command, "pinned") == 0) {
+        memory->object =
+            CREATE(clCreateBuffer, app.context, *command == 'p' ? CL_MEM_ALLOC_HOST_PTR : 0,
+                   number(words[2]), NULL);
+    } else if (strcmp(command, "fill") == 0) {
+        CHECK(clEnqueueSVMMemFill(app.queue, memory->pointer, &(char){(char)number(words[2])}, 1,
+                                  number(words[3]), 0, NULL, NULL));
+        CHECK(clFinish(app.queue));
     } else if (strcmp(command, "write") == 0) {
         size_t size = load(words[3]);
         CHECK(clEnqueueWriteBuffer(app.queue, memory->object, CL_TRUE, number(words[2]), size,
@@ -230,6 +238,10 @@ static void run(char **words)
                                   NULL));
     else if (is(words, "rect") || is(words, "crop"))
         transfer_box(named(words[1]), words, host);
+    else if (is(words, "scatter"))
+        CHECK(clEnqueueReadBufferRect(app.queue, named(words[1])->object, CL_TRUE, (size_t[3]){0},
+                                      (size_t[3]){number(words[2])}, (size_t[]){8, 2, 1}, 16, 0,
+                                      number(words[3]), 0, host, 0, NULL, NULL));
     else if (is(words, "map"))
         map(named(words[1]), words);
     else

@@ -1,4 +1,5 @@
-/* A command buffer of two kernels with a copy between them, enqueued twice. */
+/* A command buffer of two kernels with a copy between them, enqueued twice. Given a factor for
+ * the first kernel, it only reads what was copied. */
 #include "tests/apps/support/oracle.h"
 
 enum {
@@ -54,7 +55,7 @@ static cl_uint add_copy(void *commands, cl_mem from, cl_mem to, cl_uint after)
     return point;
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
     app = app_open();
     create_function *create = app_extension(&app, "clCreateCommandBufferKHR");
@@ -63,7 +64,7 @@ int main(void)
     enqueue_function *enqueue = app_extension(&app, "clEnqueueCommandBufferKHR");
     cl_kernel first = app_scale_add(&app), second = CREATE(clCloneKernel, first);
     cl_mem a = app_ramp(&app, N, 0, 0), b = app_ramp(&app, N, 0, 1);
-    app_scale_add_args(first, a, b, 2);
+    app_scale_add_args(first, a, b, argc > 1 ? atoi(argv[1]) : 2);
     app_scale_add_args(second, a, b, 10);
 
     void *commands = CREATE(create, 1, &app.queue, NULL);
@@ -76,11 +77,18 @@ int main(void)
         cl_event done;
         CHECK(enqueue(0, NULL, commands, 0, NULL, &done));
         CHECK(clWaitForEvents(1, &done));
+        if (argc > 1) {
+            CHECK(
+                clEnqueueReadBuffer(app.queue, b, CL_TRUE, 0, SIZE, (cl_int[N]){0}, 0, NULL, NULL));
+            continue;
+        }
         oracle_claim_ramp(app_launches, 0, N, 0, steps[i][0]);
         app_launches += 2;
         oracle_ramp(&app, 0, a, N, 0, steps[i][1]);
     }
     CHECK(release(commands));
+    if (argc > 1)
+        return 0;
 
     app_scale_add_args(first, a, b, 1);
     app_launch(&app, first, N);

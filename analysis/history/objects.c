@@ -1,0 +1,174 @@
+#include "analysis/history/objects.h"
+
+#include "analysis/types/element.h"
+
+#include <string.h>
+
+uint64_t clc_box_offset(const struct clc_box *box, uint64_t byte)
+{
+    uint64_t row = byte / box->row_size;
+    return box->offset + row / box->rows * box->slice_pitch + row % box->rows * box->row_pitch +
+           byte % box->row_size;
+}
+
+uint64_t clc_box_byte(const struct clc_box *box, uint64_t offset)
+{
+    uint64_t rest = offset > box->offset ? offset - box->offset : 0;
+    uint64_t slice = rest / box->slice_pitch, row = rest % box->slice_pitch / box->row_pitch;
+    uint64_t column = rest % box->slice_pitch % box->row_pitch;
+    uint64_t byte = row >= box->rows ? (slice + 1) * box->rows * box->row_size
+                                     : (slice * box->rows + row) * box->row_size +
+                                           (column < box->row_size ? column : box->row_size);
+    return byte < box->size ? byte : box->size;
+}
+
+bool clc_allocation_host_visible(const struct clc_allocation *allocation)
+{
+    return allocation->kind == CLC_ALLOCATION_USM_HOST ||
+           allocation->kind == CLC_ALLOCATION_USM_SHARED ||
+           (allocation->kind == CLC_ALLOCATION_SVM &&
+            allocation->flags & CL_MEM_SVM_FINE_GRAIN_BUFFER);
+}
+
+static const struct clc_value *item(const struct clc_value *list, size_t index)
+{
+    return list && list->kind == CLC_VALUE_LIST && index < list->item_count ? &list->items[index]
+                                                                            : NULL;
+}
+
+const struct clc_value *sided_argument(const struct clc_call *call, const char *side,
+                                       const char *name)
+{
+    char whole[32];
+    memcpy(stpcpy(whole, side), name, strlen(name) + 1);
+    const struct clc_value *value = clc_call_argument(call, whole);
+    return value ? value : clc_call_argument(call, name);
+}
+
+struct object *object_named(const struct objects *objects, const struct clc_value *value)
+{
+    return value && value->kind == CLC_VALUE_OBJECT
+               ? clc_dictionary_find(&objects->by_id, &value->number, sizeof value->number)
+               : NULL;
+}
+
+struct object *object_add(struct objects *objects, uint64_t id)
+{
+    objects->by_id.value_size = sizeof(struct object);
+    return clc_dictionary_add(&objects->by_id, &id, sizeof id);
+}
+
+clc_status objects_add_allocation(struct objects *objects, const struct clc_allocation *allocation)
+{
+    struct object *object = object_add(objects, allocation->id);
+    if (!object)
+        return clc_no_memory();
+    *object = (struct object){.whole = object, .record = *allocation, .image = allocation->image};
+    return !allocation->address || clc_address_map_add(&objects->by_address, allocation->address,
+                                                       allocation->size, object)
+               ? clc_ok()
+               : clc_no_memory();
+}
+
+void objects_forget_address(struct objects *objects, const struct object *object)
+{
+    if (object && object_at(objects, object->record.address) == object)
+        clc_address_map_take(&objects->by_address, object->record.address, 0);
+}
+
+clc_status objects_add_view(struct objects *objects, const struct clc_call *call)
+{
+    const struct clc_value *shape = clc_call_argument(call, "image_desc");
+    const struct clc_value *format = clc_call_argument(call, "image_format");
+    const struct object *parent =
+        object_named(objects, shape ? item(shape, 9) : clc_call_argument(call, "buffer"));
+    uint64_t offset = number(item(clc_call_argument(call, "buffer_create_info"), 0));
+    uint64_t host = number(clc_call_argument(call, "host_ptr"));
+    if (!parent && !format && number(clc_call_argument(call, "flags")) & CL_MEM_USE_HOST_PTR &&
+        (parent = object_at(objects, host)))
+        offset = host - parent->record.address;
+    if (!parent || !parent->whole || object_named(objects, &call->result))
+        return clc_ok();
+    struct object *view = object_add(objects, call->result.number);
+    if (!view)
+        return clc_no_memory();
+    view->whole = parent->whole;
+    view->offset = parent->offset + offset;
+    view->image = parent->image;
+    if (!shape || parent->image.pixel_size)
+        return clc_ok();
+    view->image.pixel_size = clc_pixel_size(number(item(format, 0)), number(item(format, 1)));
+    view->image.row_pitch = number(item(shape, 5));
+    if (!view->image.row_pitch)
+        view->image.row_pitch = number(item(shape, 1)) * view->image.pixel_size;
+    return clc_ok();
+}
+
+struct end find_end(const struct objects *objects, const struct clc_call *call,
+                    const struct clc_api_function *function, int parameter, const char *side)
+{
+    const struct clc_value *value =
+        parameter < 0 ? NULL : clc_call_argument(call, function->parameters[parameter].name);
+    struct end end = {side, object_named(objects, value), 0};
+    if (end.object && end.object->whole)
+        end.offset = end.object->offset + number(sided_argument(call, side, "offset"));
+    else if ((end.object = object_at(objects, number(value))))
+        end.offset = number(value) - end.object->record.address;
+    return end;
+}
+
+struct clc_box box_of(const struct clc_call *call, const struct end *end, uint64_t pixel)
+{
+    if (!end->object)
+        return (struct clc_box){0};
+    const struct object *whole = end->object->whole;
+    const struct clc_image *image = &end->object->image;
+    const struct clc_value *region = clc_call_argument(call, "region");
+    const char *side = clc_call_argument(call, "host_origin") ? "buffer_" : end->side;
+    struct clc_box box =
+        clc_flat_box(whole->record.id, end->offset, number(clc_call_argument(call, "size")));
+    bool fits = true;
+    if (region) {
+        const struct clc_value *origin = sided_argument(call, side, "origin");
+        box.rows = number(item(region, 1));
+        fits = !__builtin_mul_overflow(number(item(region, 0)), pixel, &box.row_size) &&
+               !__builtin_mul_overflow(box.row_size, box.rows, &box.size) &&
+               !__builtin_mul_overflow(box.size, number(item(region, 2)), &box.size);
+        bool pixels = image->pixel_size;
+        box.row_pitch = pixels ? image->row_pitch : number(sided_argument(call, side, "row_pitch"));
+        box.slice_pitch =
+            pixels ? image->slice_pitch : number(sided_argument(call, side, "slice_pitch"));
+        box.row_pitch = box.row_pitch > box.row_size ? box.row_pitch : box.row_size;
+        fits &= box.row_pitch <= whole->record.size || box.rows == 1;
+        if (box.slice_pitch < box.row_pitch * box.rows)
+            box.slice_pitch = box.row_pitch * box.rows;
+        box.offset += number(item(origin, 0)) * (pixels ? pixel : 1) +
+                      number(item(origin, 1)) * box.row_pitch +
+                      number(item(origin, 2)) * box.slice_pitch;
+    }
+    fits &= box.size && box.size <= whole->record.size && box.offset < whole->record.size &&
+            box.slice_pitch &&
+            (box.slice_pitch <= whole->record.size || box.size == box.row_size * box.rows);
+    if (!fits || clc_box_offset(&box, box.size - 1) >= whole->record.size)
+        return (struct clc_box){0};
+    if (clc_box_offset(&box, box.size - 1) == box.offset + box.size - 1)
+        box = clc_flat_box(box.allocation, box.offset, box.size);
+    box.host_visible = clc_allocation_host_visible(&whole->record);
+    return box;
+}
+
+void find_host_layout(const struct clc_call *call, uint64_t pixel, uint64_t layout[3])
+{
+    const struct clc_value *region = clc_call_argument(call, "region");
+    const struct clc_value *origin = clc_call_argument(call, "host_origin");
+    uint64_t rows = number(item(region, 1)), slices = number(item(region, 2));
+    uint64_t row = number(sided_argument(call, "host_", "row_pitch"));
+    uint64_t slice = number(sided_argument(call, "host_", "slice_pitch"));
+    uint64_t row_size = pixel * number(item(region, 0));
+    row = row ? row : row_size;
+    slice = slice ? slice : row * rows;
+    layout[0] =
+        number(item(origin, 0)) + number(item(origin, 1)) * row + number(item(origin, 2)) * slice;
+    layout[1] = rows > 1 && row != row_size ? row : 0;
+    layout[2] = slices > 1 && slice != row_size * rows ? slice : 0;
+}
