@@ -57,12 +57,13 @@ class Marked(CudaCase):
         for command in (("clreplay", path, "--trace"),
                         ("clreplay", path, "--kernel", 0, "--source", "edit.cu"),
                         ("clreplay", path, "--kernel", 0, "-D", "A=1"),
+                        ("clinspect", "source", path, "--kernel", 0),
                         ("clinspect", "export", path, "--format", "c", "--kernel", 0, "-o", "c"),
                         ("clinspect", "export", path, "--format", "oclgrind", "--kernel", 0,
                          "-o", "sim")):
             with self.subTest(command[2:]):
                 result = self.command(*command, status=2)
-                self.assertRegex(result.stdout + result.stderr, "CUDA")
+                self.assertIn("CUDA", result.stdout + result.stderr)
 
 
 if __name__ == "__main__":

@@ -91,6 +91,8 @@ static clc_status show_source(struct clc_capture *capture, const void *values)
     struct clc_launch_view view = {0};
     clc_status status;
     CLC_TRY_CLEANUP(choose(capture, options->selection, &program.reader, &view));
+    if (view.launch.domain == CLC_DOMAIN_CUDA)
+        CLC_TRY_CLEANUP(clc_fail(CLC_UNSUPPORTED, "a CUDA launch has its module, but no source"));
     CLC_TRY_CLEANUP(program_load(&program, view.kernel.build, view.kernel.name));
     if (options->json)
         print_json(&program, &view);

@@ -42,10 +42,15 @@ static void describe_memory(struct clc_reader *reader, const struct clc_argument
         add_constant("cl_channel_order", image->channel_order, out);
         add_constant("cl_channel_type", image->channel_type, out);
     }
-    clc_buffer_printf(out, ", %sallocation %" PRIu64,
-                      argument->kind == CLC_ARGUMENT_POINTER ? "shared " : "",
-                      argument->allocation);
     struct clc_arena arena = {0};
+    struct clc_allocation allocation = {0};
+    const char *kind = "";
+    if (argument->kind == CLC_ARGUMENT_POINTER) {
+        clc_ignore(clc_reader_find(reader, CLC_RECORD_ALLOCATION, argument->allocation, &arena,
+                                   &allocation));
+        kind = allocation.kind == CLC_ALLOCATION_USM_DEVICE ? "device " : "shared ";
+    }
+    clc_buffer_printf(out, ", %sallocation %" PRIu64, kind, argument->allocation);
     struct clc_name name;
     if (!clc_failed(clc_reader_find(reader, CLC_RECORD_NAME, argument->allocation, &arena, &name)))
         clc_buffer_printf(out, " \"%s\"", name.name);
