@@ -54,7 +54,8 @@ class Plain(CudaCase):
             self.scene("asynchronous", factor, name=name, options=("--kernel", 9))
             for name, factor in (("first", 2), ("again", 2), ("changed", 3)))
         self.command("cldiff", first, again, "--results")
-        self.command("cldiff", first, changed, "--results", status=1)
+        # Only its hash was kept, and addresses in it could have changed that.
+        self.command("cldiff", first, changed, "--results", status=2)
 
     def test_rows_that_are_read_back_are_results(self):
         first, changed = self.scene("rectangle"), self.scene("rectangle", 3, name="changed")

@@ -76,17 +76,15 @@ void cuda_hook_free(struct api_call *call)
     cuda_hook_wait(call);
 }
 
-void cuda_forget_memory(const struct cuda_context *context)
+static void forget_if_of(struct allocation *allocation, void *context)
 {
-    struct clc_buffer all = {0};
-    pointers_take_all(cuda_space(), &all);
-    struct allocation **allocations = (struct allocation **)(void *)all.data;
-    for (size_t i = 0; i < all.size / sizeof(struct allocation *); i++) {
-        if (allocations[i]->record.context == context->id)
-            pointers_forget(cuda_space(), allocations[i]->record.address);
-        object_drop(allocations[i]);
-    }
-    clc_buffer_free(&all);
+    if (allocation->record.context == ((const struct cuda_context *)context)->id)
+        pointers_forget(allocation->context, allocation->record.address);
+}
+
+void cuda_forget_memory(struct cuda_context *context)
+{
+    pointers_visit(cuda_space(), forget_if_of, context);
 }
 
 bool cuda_is_device_address(uint64_t address)

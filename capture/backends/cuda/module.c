@@ -2,7 +2,6 @@
 
 #include "base/file.h"
 #include "capture/backends/cuda/image.h"
-#include "capture/calls/values.h"
 #include "capture/core/moments.h"
 
 #include <fcntl.h>
@@ -203,8 +202,10 @@ static void save_image(struct image *image, const struct device *device)
 {
     struct clc_build_result result = {.device = object_id(device)};
     struct image_survey survey = image_survey(image->bytes);
-    if (!image->bytes.size ||
-        !values_store_content(image->bytes.data, image->bytes.size, &result.binary))
+    clc_status status =
+        clc_writer_content(recorder_writer(), image->bytes.data, image->bytes.size, &result.binary);
+    recorder_fail(status);
+    if (clc_failed(status) || !image->bytes.size)
         image->reason = "its module could not be saved";
     else if (*survey.variable)
         note_variable(image, survey.variable);

@@ -66,7 +66,7 @@ void cuda_count_quiet(int step);
 
 /* memory.c */
 void cuda_read(struct chain *chain, const struct view *view, void *to, bool whole_pages);
-void cuda_forget_memory(const struct cuda_context *context);
+void cuda_forget_memory(struct cuda_context *context);
 /* Whether the driver has device memory there, of any kind. */
 bool cuda_is_device_address(uint64_t address);
 hook cuda_hook_allocate, cuda_hook_free;
