@@ -121,7 +121,7 @@ class Symbols(Case):
             "libclcapture.so": """clGetLayerInfo clInitLayer clInitLayerWithProperties
                 InitializeInjectionNvtx2
                 ompt_start_tool clcapture_level_zero_start clcapture_marker_v1
-                clcapture_stand_in_table clcapture_start_sampling""",
+                clcapture_stand_in_table clcapture_start_sampling clcapture_cuda_call""",
             "libclcapture-libomp.so": "ompt_libomp_connect",
             "libclcapture-preload.so": """clcapture_offload_ident __tgt_register_lib
                 __tgt_target_data_begin_mapper __tgt_target_data_end_mapper __tgt_target_kernel
