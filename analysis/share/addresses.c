@@ -13,7 +13,7 @@ struct placement {
 clc_status clc_addresses_open(struct clc_addresses *addresses, struct clc_reader *reader)
 {
     struct clc_arena arena = {0};
-    clc_status status = clc_ok();
+    clc_status status;
     for (uint64_t id = 1, next = FIRST_ADDRESS;
          id && clc_reader_next_id(reader, CLC_RECORD_ALLOCATION, id, &id); id++) {
         struct clc_allocation found;

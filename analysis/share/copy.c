@@ -297,11 +297,15 @@ static clc_status write_result(struct clc_copier *copier, struct clc_results *re
     bool golden = copier->memory.golden;
     clc_arena_reset(&copier->scratch);
     CLC_TRY(clc_results_get(results, index, &copier->scratch, &result));
-    for (size_t i = 0; !golden && i < result.piece_count; i++)
-        if (!result.pieces[i].kernel ||
-            !is_written(copier, CLC_RECORD_LAUNCH, result.pieces[i].launch))
-            return clc_ok();
-    if (golden || clc_result_printed(&result))
+    /* Of what other launches made, a hash is all that stays, without their programs. */
+    bool own = true;
+    for (struct clc_piece *piece = result.pieces; !golden && piece < result.pieces + result.piece_count; piece++) {
+        if (piece->kernel && is_written(copier, CLC_RECORD_LAUNCH, piece->launch))
+            continue;
+        own = false;
+        *piece = (struct clc_piece){piece->offset, piece->size, piece->by, .launch = piece->launch, .argument = -1, .name = ""};
+    }
+    if (golden || (own && clc_result_printed(&result)))
         CLC_TRY(clc_copy_result_bytes(&copier->memory, &result));
     else
         result.content.root.location = 0;
@@ -366,7 +370,7 @@ static struct clc_process describe_process(struct clc_copier *copier)
     struct clc_process process = *clc_reader_info(copier->reader)->process;
     process.derived = plan->derived;
     process.all_launches = plan->all_launches;
-    process.keeps_results &= copier->memory.golden;
+    process.keeps_results &= strcmp(plan->derived, "replay") != 0;
     if (!plan->verbatim)
         clc_public_process(&process, &copier->lasting);
     if (copier->memory.golden)
@@ -389,13 +393,13 @@ static clc_status start(struct clc_copier *copier, const char *capture)
         CLC_TRY(end_stream(copier));
     }
     CLC_TRY(start_stream(copier, capture, &process));
-    if (!copier->memory.golden)
+    if (!process.keeps_results && !copier->memory.golden)
         return clc_ok();
-    /* A golden stands for the run, so it must not look whole where the run was not. */
+    /* It stands for the run, so it must not look whole where the run was not. */
     copier->ends = info->ended;
     if (*info->incomplete)
         CLC_TRY(clc_copy_note_gap(copier, info->incomplete));
-    return clc_addresses_open(&copier->memory.addresses, copier->reader);
+    return copier->memory.golden ? clc_addresses_open(&copier->memory.addresses, copier->reader) : clc_ok();
 }
 
 clc_status clc_copy_create(const char *path, const struct clc_capture *original,

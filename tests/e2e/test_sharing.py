@@ -121,6 +121,16 @@ class Sharing(Scenes):
                                "--update", "-o", "golden")
             self.assertEqual(result["changed"], changed)
 
+    def test_any_trim_shows_a_launch_after_its_last(self):
+        run, more = self.record("partial"), self.record("partial", "more")
+        self.env["AGAIN"] = "1"
+        longer = self.record("partial", "longer")
+        for options in (["--distinct"], ["--kernel", 0], ["--kernel", 2]):
+            name = "".join(map(str, options)).strip("-")
+            self.trim(run, name, *options)
+            self.command("cldiff", name, more)
+            self.assertIn("read-back", self.command("cldiff", name, longer, status=1).stdout)
+
     def test_nothing_says_where_or_how_the_app_ran(self):
         run = self.record("partial", options=["--call-paths"])
         (self.dir / "out").mkdir()

@@ -98,11 +98,10 @@ static clc_status start_process(struct trim *trim, unsigned number)
     return clc_copier_open(trim->reader, trim->output.temporary, &trim->plan, &trim->copier);
 }
 
-/* A golden has what every process got back, even one with no launch in it. */
+/* A copy has what every process got back, even one with no launch in it. */
 static clc_status pass_processes(struct trim *trim, unsigned end)
 {
-    while (strcmp(trim->plan.derived, "golden") == 0 && !trim->selection->one_process &&
-           trim->next_process < end)
+    while (!trim->selection->one_process && trim->next_process < end)
         CLC_TRY(start_process(trim, trim->next_process));
     return end_process(trim);
 }

@@ -70,6 +70,8 @@ static void partial(void)
     run("smooth", N - 2, smooth, input);
     run("noise", N / 2, bytes, smooth);
     run("widen", N / 2, wide, bytes);
+    if (getenv("AGAIN"))
+        run("bump", 4, wide, NULL);
     app_read(&app, wide, BYTES / 2, sums);
 }
 
