@@ -299,11 +299,13 @@ static clc_status write_result(struct clc_copier *copier, struct clc_results *re
     CLC_TRY(clc_results_get(results, index, &copier->scratch, &result));
     /* Of what other launches made, a hash is all that stays, without their programs. */
     bool own = true;
-    for (struct clc_piece *piece = result.pieces; !golden && piece < result.pieces + result.piece_count; piece++) {
+    for (struct clc_piece *piece = result.pieces;
+         !golden && piece < result.pieces + result.piece_count; piece++) {
         if (piece->kernel && is_written(copier, CLC_RECORD_LAUNCH, piece->launch))
             continue;
         own = false;
-        *piece = (struct clc_piece){piece->offset, piece->size, piece->by, .launch = piece->launch, .argument = -1, .name = ""};
+        *piece = (struct clc_piece){piece->offset,           piece->size,    piece->by,
+                                    .launch = piece->launch, .argument = -1, .name = ""};
     }
     if (golden || (own && clc_result_printed(&result)))
         CLC_TRY(clc_copy_result_bytes(&copier->memory, &result));
@@ -399,7 +401,8 @@ static clc_status start(struct clc_copier *copier, const char *capture)
     copier->ends = info->ended;
     if (*info->incomplete)
         CLC_TRY(clc_copy_note_gap(copier, info->incomplete));
-    return copier->memory.golden ? clc_addresses_open(&copier->memory.addresses, copier->reader) : clc_ok();
+    return copier->memory.golden ? clc_addresses_open(&copier->memory.addresses, copier->reader)
+                                 : clc_ok();
 }
 
 clc_status clc_copy_create(const char *path, const struct clc_capture *original,

@@ -248,6 +248,24 @@ static clc_status clear_by_twins(struct clc_junk_finder *finder, struct search *
     return clc_ok();
 }
 
+/* A pointer shares its upper bytes with those that the heap held. */
+static void clear_pointers(struct search *search, size_t size)
+{
+    const struct clc_launch_view *view = search->question->view;
+    uint64_t word;
+    for (size_t at = 0;
+         search->question->memory->allocation.address &&
+         (at = next_suspect_unit(search, at, size, sizeof word)) + sizeof word <= size;
+         at += sizeof word) {
+        memcpy(&word, search->bytes[0] + at, sizeof word);
+        for (size_t i = 0; memchr(search->suspect + at, 0, sizeof word) && i < view->memory_count;
+             i++)
+            if (word - view->memory[i].allocation.address <= view->memory[i].allocation.size &&
+                view->memory[i].allocation.address)
+                memset(search->suspect + at, 0, sizeof word);
+    }
+}
+
 static clc_status search_chunk(struct clc_junk_finder *finder, struct search *search,
                                uint64_t offset, struct clc_buffer *runs)
 {
@@ -265,6 +283,7 @@ static clc_status search_chunk(struct clc_junk_finder *finder, struct search *se
         CLC_TRY(clc_held_read(finder->reader, sides[side], offset, search->bytes[0]));
         for (size_t i = 0; i < size; i++)
             search->suspect[i] &= search->bytes[0][i] == search->first[i];
+        clear_pointers(search, size);
     }
     CLC_TRY(clear_by_twins(finder, search, offset, size));
     for (size_t at = 0, unit = question->unit;

@@ -40,7 +40,7 @@ void launches_free(struct launches *launches);
 
 /* Counts the app's references to its objects. */
 struct leaks {
-    struct live_object *objects;
+    struct held_object *objects;
 };
 
 void leaks_call(struct leaks *leaks, const struct clc_call *call);

@@ -7,15 +7,15 @@ enum {
     MOST_OBJECTS = 500000
 };
 
-struct live_object {
+struct held_object {
     uint64_t id, call, references;
     const char *type; /* the reader's */
     UT_hash_handle hh;
 };
 
-static struct live_object *find(const struct leaks *leaks, uint64_t id)
+static struct held_object *find(const struct leaks *leaks, uint64_t id)
 {
-    struct live_object *object;
+    struct held_object *object;
     HASH_FIND(hh, leaks->objects, &id, sizeof id, object);
     return object;
 }
@@ -28,10 +28,10 @@ static void add_created(struct leaks *leaks, const struct clc_value *value, cons
     if (value->kind != CLC_VALUE_OBJECT || HASH_COUNT(leaks->objects) >= MOST_OBJECTS ||
         find(leaks, value->number))
         return;
-    struct live_object *object = malloc(sizeof *object);
+    struct held_object *object = malloc(sizeof *object);
     if (!object)
         return;
-    *object = (struct live_object){value->number, call, 1, .type = type};
+    *object = (struct held_object){value->number, call, 1, .type = type};
     HASH_ADD(hh, leaks->objects, id, sizeof object->id, object);
     if (!object->hh.tbl)
         free(object);
@@ -42,7 +42,7 @@ static void count_reference(struct leaks *leaks, const struct clc_call *call)
     const char *name = call->function->name;
     if (call->function->parameter_count != 1 || call->arguments[0].kind != CLC_VALUE_OBJECT)
         return;
-    struct live_object *object = find(leaks, call->arguments[0].number);
+    struct held_object *object = find(leaks, call->arguments[0].number);
     if (object && strstr(name, "Retain")) {
         object->references++;
     } else if (object && (strstr(name, "Release") || strstr(name, "Destroy")) &&
@@ -56,6 +56,10 @@ void leaks_call(struct leaks *leaks, const struct clc_call *call)
 {
     const struct clc_function *function = call->function;
     if (!call->returned || call->status != 0 || strstr(function->name, "Get"))
+        return;
+    /* CUDA's runtime never unloads its modules, nor ends the context that it retains. */
+    if (CLC_FUNCTION_DOMAIN(function->id) == CLC_DOMAIN_CUDA && !strstr(function->name, "Create") &&
+        !strstr(function->name, "Destroy"))
         return;
     count_reference(leaks, call);
     add_created(leaks, &call->result, function->result_type, call->id);
@@ -76,15 +80,20 @@ static void report_pointers(struct waste *waste)
             allocation.kind < CLC_ALLOCATION_SVM || allocation.kind > CLC_ALLOCATION_USM_SHARED ||
             waste_find(waste, CLC_RECORD_FREE, id, &end))
             continue;
+        struct clc_call call;
+        bool of_cuda = waste_find(waste, CLC_RECORD_ENTRY, allocation.call, &call) &&
+                       CLC_FUNCTION_DOMAIN(call.function->id) == CLC_DOMAIN_CUDA;
         waste_report(waste, (struct finding){FINDING_LEAK,
-                                             allocation.kind == CLC_ALLOCATION_SVM ? "SVM" : "USM",
+                                             of_cuda                                 ? "CUdeviceptr"
+                                             : allocation.kind == CLC_ALLOCATION_SVM ? "SVM"
+                                                                                     : "USM",
                                              .bytes = allocation.size, .call = allocation.call});
     }
 }
 
 void leaks_report(struct leaks *leaks, struct waste *waste)
 {
-    for (const struct live_object *object = leaks->objects; object; object = object->hh.next) {
+    for (const struct held_object *object = leaks->objects; object; object = object->hh.next) {
         struct clc_allocation allocation;
         clc_arena_reset(&waste->scratch);
         bool is_memory = waste_find(waste, CLC_RECORD_ALLOCATION, object->id, &allocation);
@@ -96,9 +105,9 @@ void leaks_report(struct leaks *leaks, struct waste *waste)
 
 void leaks_free(struct leaks *leaks)
 {
-    struct live_object *object = leaks->objects;
+    struct held_object *object = leaks->objects;
     HASH_CLEAR(hh, leaks->objects);
-    for (struct live_object *next; object; object = next) {
+    for (struct held_object *next; object; object = next) {
         next = object->hh.next;
         free(object);
     }

@@ -139,7 +139,7 @@ class Sharing(Scenes):
         for kind in ("html", "perfetto", "csv", "folded"):
             self.assertIn("It reveals", self.command("clinspect", "export", run, "--format", kind,
                                                      "-o", f"out/{kind}").stderr)
-        self.command("cldiff", run, self.dir / "out/copy", "--html", "out/diff", "--junit", "out/x")
+        self.command("cldiff", self.dir / "out/copy", run, "--html", "out/diff", "--junit", "out/x")
         texts = tree(self.dir / "out")
         for copy in ("copy", "replayed"):
             texts[copy] = unpacked(self.dir / "out" / copy)

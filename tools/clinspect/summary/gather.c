@@ -82,6 +82,7 @@ static void gather_launches(struct summary *summary, struct process_summary *pro
                          &view);
         process->saved += view.launch.saved;
         summary->savable += clc_api_facts(view.launch.domain)->saves_memory;
+        summary->caches_binaries |= view.launch.domain != CLC_DOMAIN_CUDA;
         process->failed += view.finished && view.execution.status < 0;
         if (view.launch.saved && *view.launch.reason)
             count_text(&summary->unsupported, view.launch.reason);

@@ -44,6 +44,7 @@ struct summary {
     size_t process_count;
     uint64_t bytes, calls, launches, savable, saved;
     uint64_t binary_builds;
+    bool caches_binaries; /* its API has programs that are built from source, and then cached */
     struct clc_dictionary kernels;            /* totals, the longest first */
     struct clc_dictionary devices;            /* keys: the names of those that have a queue */
     struct clc_dictionary notes, unsupported; /* keys: texts, and reasons; values: counts */
