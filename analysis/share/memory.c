@@ -81,6 +81,17 @@ bool clc_padding_is_idle(struct clc_types *types, struct clc_reader *reader,
              (type->members[0].name[0] ? CLC_OPENS_STRUCTS : CLC_OPENS_VECTORS));
 }
 
+/* Zeros would be at odds with a hash: that of the other side, or of another run's. */
+static bool is_compared_by_hash(const struct work *work)
+{
+    const struct clc_held *held = work->held;
+    if (clc_reader_info(work->copy->store.reader)->process->memory_mode == CLC_MEMORY_UPLOADS &&
+        work->copy->golden && !work->memory->before.unwritten_count)
+        return true;
+    return held[AFTER].content.size &&
+           clc_held_readable(&held[BEFORE]) != clc_held_readable(&held[AFTER]);
+}
+
 /* The padding of an array holds whatever the app's heap did. `type` must outlive the alteration. */
 static void find_padding(struct work *work, struct clc_type *type,
                          struct clc_alteration *alteration)
@@ -90,7 +101,7 @@ static void find_padding(struct work *work, struct clc_type *type,
     for (size_t i = 0; i < launch->argument_count; i++)
         views += launch->arguments[i].allocation == work->memory->allocation.id;
     if (views != 1 || is_indirect(work) || work->copy->plan.verbatim || work->chosen_inputs ||
-        clc_held_readable(&work->held[BEFORE]) != clc_held_readable(&work->held[AFTER]))
+        is_compared_by_hash(work))
         return;
     const struct clc_argument *argument = &launch->arguments[work->argument];
     clc_argument_type(&work->copy->types, work->copy->store.reader, work->view,
@@ -199,7 +210,7 @@ static clc_status choose_zeros(struct work *work, bool *noted)
     if (copy->plan.all_launches)
         CLC_TRY(clc_junk_untouched(&copy->finder, work->view->launch.id,
                                    work->memory->allocation.id, &foreign));
-    if (foreign && may_list_blanks(work) && !work->chosen_inputs &&
+    if (foreign && may_list_blanks(work) && !is_compared_by_hash(work) && !work->chosen_inputs &&
         clc_held_readable(&work->held[AFTER]) &&
         !clc_content_equal(&work->held[BEFORE].content, &work->held[AFTER].content) &&
         is_only_stored_to(work))
@@ -293,9 +304,7 @@ static clc_status copy_allocation(struct work *work, struct clc_arena *arena, si
         held[AFTER] = held[BEFORE];
     if (!clc_buffer_room(&work->bytes, 2 * CLC_CHUNK_SIZE))
         return clc_no_memory();
-    /* With either side only a hash, zeros in the other would be at odds with it. */
-    if (!copy->plan.verbatim && !copy->plan.all_launches && held[AFTER].content.size &&
-        clc_held_readable(&held[BEFORE]) != clc_held_readable(&held[AFTER])) {
+    if (!copy->plan.verbatim && is_compared_by_hash(work)) {
         find_outside(work);
         for (size_t side = BEFORE; work->outside.size && side <= AFTER; side++)
             held[side] = (struct clc_held){
