@@ -1,17 +1,18 @@
 #include "format/capture.h"
 
-#include "format/manifest/manifest.h"
 #include "format/renumber.h"
 #include "format/run/roster.h"
 #include "format/stream/layout.h"
 #include "format/stream/reader_state.h"
 #include "format/stream/seal.h"
+#include "format/summary.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 
 struct clc_capture {
@@ -152,6 +153,7 @@ bool clc_capture_missed_process(const struct clc_capture *capture)
 struct clc_totals clc_capture_totals(struct clc_capture *capture)
 {
     struct clc_totals totals = {.processes = capture->count,
+                                .version = 1,
                                 .complete = !clc_capture_missed_process(capture)};
     for (unsigned i = 0; i < capture->count; i++) {
         bool was_open = capture->readers[i];
@@ -161,6 +163,7 @@ struct clc_totals clc_capture_totals(struct clc_capture *capture)
             continue;
         }
         const struct clc_stream_info *info = clc_reader_info(reader);
+        totals.version = MAX(totals.version, info->version);
         totals.calls += info->calls;
         totals.launches += info->launches;
         totals.bytes += info->record_bytes + info->pack_bytes;
@@ -190,7 +193,7 @@ clc_status clc_capture_create(const char *path, const struct clc_run *run)
     closedir(directory);
     if (!empty)
         return clc_fail(CLC_INVALID, "%s is not empty; choose another directory", path);
-    return clc_manifest_write_empty(path, run);
+    return clc_summary_write(path, NULL, run);
 }
 
 /* A stream that cannot be sealed still reads, so the others and the manifest go ahead. */
@@ -206,7 +209,7 @@ static clc_status seal_and_describe(struct clc_capture *capture, const struct cl
     /* Where each rank has a launcher, the one that saw a crash has the story to tell. */
     if (!run || (capture->manifest.run.signalled && !run->signalled))
         run = &capture->manifest.run;
-    CLC_TRY(clc_manifest_write(capture, run));
+    CLC_TRY(clc_summary_write(capture->path, capture, run));
     return problem ? clc_fail(CLC_SYSTEM, "%s", problem) : clc_ok();
 }
 

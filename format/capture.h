@@ -3,19 +3,10 @@
 #ifndef CLC_FORMAT_CAPTURE_H
 #define CLC_FORMAT_CAPTURE_H
 
+#include "format/manifest/manifest.h"
 #include "format/stream/reader.h"
 
-#define CLC_FORMAT_VERSION 1
-
 struct clc_capture;
-
-/* What the manifest says about the run as a whole. */
-struct clc_run {
-    const char **command;
-    size_t command_count;
-    const char *ending; /* "exited with 0", "killed by SIGSEGV", or "" where nobody saw it */
-    bool signalled;
-};
 
 /* The error names the cause and the next step: no such path, no capture, a newer format.
  * Streams stand on their own, so a damaged manifest is left to each reader's clc_reader_damage().
@@ -34,6 +25,7 @@ void clc_capture_release(struct clc_capture *capture, unsigned number);
 
 struct clc_totals {
     unsigned processes, running;
+    unsigned version; /* the highest that a stream needs */
     uint64_t calls, launches, bytes;
     bool complete;
 };

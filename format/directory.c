@@ -2,8 +2,8 @@
 
 #include "base/process/environment.h"
 #include "base/process/proc.h"
+#include "format/claim.h"
 #include "format/manifest/manifest.h"
-#include "format/run/claim.h"
 #include "format/stream/layout.h"
 #include "format/stream/seal.h"
 

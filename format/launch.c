@@ -8,17 +8,8 @@
 
 static clc_status inconsistent(const struct clc_launch_view *view, const char *what)
 {
-    return clc_fail(CLC_DAMAGED, "records.bin is damaged: launch %" PRIu64 " %s", view->launch.id,
+    return clc_fail(CLC_DAMAGED, CLC_RECORDS_DAMAGED "launch %" PRIu64 " %s", view->launch.id,
                     what);
-}
-
-/* For a record that may never have been written. */
-static clc_status find_optional(struct clc_reader *reader, enum clc_kind kind,
-                                struct clc_launch_view *view, void *record, bool *found)
-{
-    clc_status status = clc_reader_find(reader, kind, view->launch.id, &view->arena, record);
-    *found = !clc_failed(status);
-    return status.code == CLC_NOT_FOUND ? clc_ok() : status;
 }
 
 clc_status clc_launch_load_brief(struct clc_reader *reader, uint64_t id,
@@ -30,8 +21,8 @@ clc_status clc_launch_load_brief(struct clc_reader *reader, uint64_t id,
     CLC_TRY(clc_reader_find(reader, CLC_RECORD_KERNEL, view->launch.kernel, &view->arena,
                             &view->kernel));
     /* A launch is whole without its timing; the reader remembers any damage. */
-    clc_ignore(
-        find_optional(reader, CLC_RECORD_EXECUTION, view, &view->execution, &view->finished));
+    clc_ignore(clc_reader_find_optional(reader, CLC_RECORD_EXECUTION, id, &view->arena,
+                                        &view->execution, &view->finished));
     if (!view->finished)
         view->execution = (struct clc_command){0};
     return clc_ok();
@@ -102,7 +93,8 @@ static clc_status load_snapshot(struct clc_reader *reader, enum clc_kind kind,
 {
     struct clc_snapshot snapshot;
     bool found, before = kind == CLC_RECORD_INPUTS;
-    CLC_TRY(find_optional(reader, kind, view, &snapshot, &found));
+    CLC_TRY(
+        clc_reader_find_optional(reader, kind, view->launch.id, &view->arena, &snapshot, &found));
     if (!found) {
         *missing = or_else(clc_reader_info(reader)->incomplete,
                            before ? "the app ended before this launch could start"
@@ -290,6 +282,14 @@ bool clc_launch_changed_nothing(const struct clc_launch_view *view)
         if (!clc_content_equal(&view->memory[i].before.content, &view->memory[i].after))
             return false;
     return view->has_outputs;
+}
+
+const char *clc_property_of(const struct clc_device *device, const char *name)
+{
+    for (size_t i = 0; i < device->property_count; i++)
+        if (strcmp(device->properties[i].name, name) == 0)
+            return device->properties[i].value;
+    return NULL;
 }
 
 const char *clc_build_origin(const struct clc_build *build)

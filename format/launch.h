@@ -77,6 +77,8 @@ bool clc_launch_duration(const struct clc_launch_view *view, uint64_t *ns);
 /* Whether its outputs were saved, and all of them equal its inputs. */
 bool clc_launch_changed_nothing(const struct clc_launch_view *view);
 
+/* What the device answered to a query such as "CL_DEVICE_EXTENSIONS", as text; or NULL. */
+const char *clc_property_of(const struct clc_device *device, const char *name);
 /* "source", "il", "binary", "built-in" or "link". */
 const char *clc_build_origin(const struct clc_build *build);
 

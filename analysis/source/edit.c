@@ -41,8 +41,8 @@ static void replace(struct overlay *overlay, struct clc_tree_file *recorded,
     overlay->changed = true;
 }
 
-/* A file beside the source stands in for the one header of its name, however that is reached. */
-static void take_stand_ins(struct overlay *overlay, const char *source)
+/* A file beside the source replaces the one header of its name, however that is reached. */
+static void take_neighbours(struct overlay *overlay, const char *source)
 {
     struct clc_tree *tree = overlay->tree;
     struct clc_names *firsts = NULL, *shared = NULL;
@@ -109,7 +109,7 @@ clc_status clc_tree_edit(struct clc_tree *tree, const struct clc_source_edits *e
     tree->source.text = edits->source ? edits->source : tree->source.text;
     tree->source.origin = edits->source_path;
     if (edits->source_path)
-        take_stand_ins(&overlay, edits->source_path);
+        take_neighbours(&overlay, edits->source_path);
 
     /* A define may name a header, and must also win over the headers that it brings. */
     struct clc_tree defined = {

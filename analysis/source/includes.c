@@ -1,29 +1,64 @@
 #include "analysis/source/includes.h"
 
-#include "format/source/preprocess.h"
-#include "format/source/search.h"
+#include "base/source/preprocess.h"
+#include "base/source/search.h"
+#include "format/headers.h"
+#include "format/launch.h"
 
+#include <CL/cl.h>
+#include <ctype.h>
 #include <string.h>
 
-/* NULL unless all devices of the build are known to have the same. */
-static const char *extensions_of(struct clc_reader *reader, const struct clc_build *build,
-                                 struct clc_arena *arena)
+/* The macros that OpenCL ties to a device, and those that only one maker's compilers have. */
+static const char *known_macros(const struct clc_device *device, struct clc_arena *arena)
 {
-    const char *first = NULL;
+    const char *version = device->version + strcspn(device->version, "123456789");
+    const char *little = clc_property_of(device, "CL_DEVICE_ENDIAN_LITTLE");
+    struct clc_buffer known = {0};
+    if (*version && version[1] == '.' && isdigit((unsigned char)version[2]))
+        clc_buffer_printf(&known, " -D__OPENCL_VERSION__=%c%c0", version[0], version[2]);
+    if (little && strcmp(little, "CL_TRUE") == 0)
+        clc_buffer_printf(&known, " -D__ENDIAN_LITTLE__");
+    if (!strstr(device->vendor, "NVIDIA"))
+        clc_buffer_printf(&known, " -U__NV_CL_C_VERSION -U__NVPTX__ -U__CUDA_ARCH__");
+    if (device->type == CL_DEVICE_TYPE_CPU ||
+        !(strstr(device->vendor, "AMD") || strstr(device->vendor, "Advanced Micro")))
+        clc_buffer_printf(&known, " -U__AMDGCN__ -U__AMDGPU__ -U__R600__");
+    return clc_pool_take(&(struct clc_pool){.arena = arena}, &known);
+}
+
+/* Knows nothing unless all devices of the build are alike. */
+static struct clc_preprocessing compiler_of(struct clc_reader *reader,
+                                            const struct clc_build *build, struct clc_arena *arena)
+{
+    struct clc_preprocessing first = {0}, own = {0};
     for (size_t i = 0; i < build->result_count; i++) {
         struct clc_device device;
-        const char *list = NULL;
         if (clc_failed(clc_reader_find(reader, CLC_RECORD_DEVICE, build->results[i].device, arena,
-                                       &device)))
-            return NULL;
-        for (size_t j = 0; j < device.property_count; j++)
-            if (strcmp(device.properties[j].name, "CL_DEVICE_EXTENSIONS") == 0)
-                list = device.properties[j].value;
-        if (!list || (first && strcmp(first, list) != 0))
-            return NULL;
-        first = list;
+                                       &device)) ||
+            !(own.extensions = clc_property_of(&device, "CL_DEVICE_EXTENSIONS")))
+            return (struct clc_preprocessing){0};
+        own.known = known_macros(&device, arena);
+        if (!i)
+            first = own;
+        if (strcmp(first.extensions, own.extensions) != 0 || strcmp(first.known, own.known) != 0)
+            return (struct clc_preprocessing){0};
     }
     return first;
+}
+
+uint64_t clc_headers_in_doubt(struct clc_reader *reader, const struct clc_build *build)
+{
+    struct clc_arena arena = {0};
+    struct clc_tree tree;
+    uint64_t count = 0;
+    if (build->include_count && !clc_failed(clc_tree_load(reader, build, NULL, &arena, &tree))) {
+        clc_ignore(clc_tree_preprocess(&tree, compiler_of(reader, build, &arena)));
+        for (const struct clc_tree_file *file = tree.source.next; file; file = file->next)
+            count += file->opened && !file->surely_opened;
+    }
+    clc_arena_free(&arena);
+    return count;
 }
 
 clc_status clc_source_standalone(struct clc_reader *reader, const struct clc_build *build,
@@ -36,8 +71,9 @@ clc_status clc_source_standalone(struct clc_reader *reader, const struct clc_bui
     if (!strstr(*source, "include"))
         return clc_ok();
     struct clc_buffer flat = {0};
-    clc_status status = clc_tree_preprocess(
-        &tree, (struct clc_preprocessing){extensions_of(reader, build, arena), .flat = &flat});
+    struct clc_preprocessing wanted = compiler_of(reader, build, arena);
+    wanted.flat = &flat;
+    clc_status status = clc_tree_preprocess(&tree, wanted);
     *source = clc_pool_take(&tree.pool, &flat);
     return clc_failed(status) ? status : clc_pool_status(&tree.pool);
 }
@@ -56,9 +92,10 @@ clc_status clc_source_flatten(struct clc_reader *reader, const struct clc_build 
 
 /* An unopened header stays as a stub, which __has_include still finds. Those that only such headers
  * name go altogether. */
-static void keep_opened(struct clc_tree *all, const char *extensions, struct clc_tree *kept)
+static void keep_opened(struct clc_tree *all, struct clc_preprocessing compiler,
+                        struct clc_tree *kept)
 {
-    clc_ignore(clc_tree_preprocess(all, (struct clc_preprocessing){.extensions = extensions}));
+    clc_ignore(clc_tree_preprocess(all, compiler));
     for (struct clc_tree_file *file = all->source.next; file; file = file->next) {
         file->text = file->opened ? file->text : CLC_LEFT_OUT;
         file->identity = file->opened || !*file->identity ? file->identity : file->path;
@@ -84,10 +121,11 @@ clc_status clc_build_share(struct clc_reader *reader, const struct clc_source_ed
 {
     struct clc_tree all, kept;
     CLC_TRY(clc_tree_load(reader, build, edits, arena, &all));
-    keep_opened(&all, elsewhere ? NULL : extensions_of(reader, build, arena), &kept);
+    keep_opened(&all, elsewhere ? (struct clc_preprocessing){0} : compiler_of(reader, build, arena),
+                &kept);
     if (kept.trouble)
         return clc_fail(CLC_UNSUPPORTED, "%s", kept.trouble);
-    if (edits && edits->source && edits->part == build->id && build->origin != CLC_ORIGIN_SOURCE)
+    if (edits && edits->source && edits->unit == build->id && build->origin != CLC_ORIGIN_SOURCE)
         *build = (struct clc_build){
             .id = build->id, .program = build->program, .call = build->call, .built_in_names = ""};
     build->options = kept.options;

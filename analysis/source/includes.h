@@ -2,7 +2,8 @@
 #ifndef CLC_ANALYSIS_SOURCE_INCLUDES_H
 #define CLC_ANALYSIS_SOURCE_INCLUDES_H
 
-#include "format/source/tree.h"
+#include "analysis/source/load.h"
+#include "format/headers.h"
 
 /* Gives the build's source with each header in place of its directive, and the options for that. */
 CLC_CHECKED clc_status clc_source_standalone(struct clc_reader *reader,
@@ -19,6 +20,8 @@ CLC_CHECKED clc_status clc_build_share(struct clc_reader *reader,
                                        const struct clc_source_edits *edits, bool elsewhere,
                                        struct clc_writer *writer, struct clc_arena *arena,
                                        struct clc_build *build);
+/* How many headers stay in a copy only because the compiler may have opened them. */
+uint64_t clc_headers_in_doubt(struct clc_reader *reader, const struct clc_build *build);
 /* Whether it only stands for a header that was taken out. */
 bool clc_include_left_out(const struct clc_include *include);
 

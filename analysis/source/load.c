@@ -79,7 +79,7 @@ clc_status clc_tree_load(struct clc_reader *reader, const struct clc_build *buil
             tree->folders[i] = clc_path_join(pool, ROOT, build->folders[i]);
     }
     CLC_TRY(load_headers(reader, build, tree));
-    if (edits && edits->part == build->id)
+    if (edits && edits->unit == build->id)
         CLC_TRY(clc_tree_edit(tree, edits));
     else if (edits && build->origin == CLC_ORIGIN_SOURCE)
         CLC_TRY(

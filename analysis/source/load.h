@@ -11,7 +11,10 @@ struct clc_source_edits {
     const char *options, *extra_options;
     const char *const *defines; /* NAME or NAME=VALUE */
     size_t define_count;
-    uint64_t part; /* the build that takes all but the defines, which are for every part */
+    union {
+        uint64_t unit; /* the build that takes all but the defines, which are for every unit */
+        uint64_t part;
+    };
 };
 
 /* Loads a build, with `edits` unless that is NULL. Its folders get made-up names, and directives

@@ -56,12 +56,13 @@ struct clc_macro *clc_macro_set(struct clc_macros *macros, const char *text, enu
 
 void clc_macros_take_options(struct clc_macros *macros, const char *options, enum clc_truth defined)
 {
+    struct clc_pool *pool = macros->pool;
     for (struct clc_build_option option; clc_build_option_next(&options, &option);)
-        if (option.letter == 'D')
-            clc_macro_set(macros,
-                          clc_pool_checked(macros->pool, clc_build_option_definition(
-                                                             &option, ' ', macros->pool->arena)),
-                          defined);
+        if (option.letter == 'D' || (option.letter == 'U' && defined == CLC_YES))
+            clc_macro_set(
+                macros,
+                clc_pool_checked(pool, clc_build_option_definition(&option, ' ', pool->arena)),
+                option.letter == 'D' ? defined : CLC_NO);
 }
 
 static bool spend(struct expansion *expansion, size_t work)

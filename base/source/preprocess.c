@@ -171,8 +171,8 @@ static void read_lines(struct walk *walk, struct clc_tree_file *file, const char
 static void read_header(struct walk *walk, struct clc_tree_file *file)
 {
     const struct guard *guard = find_guard(walk, file);
-    if (!walk->wanted.code)
-        file->opened = true;
+    file->opened |= !walk->wanted.code;
+    file->surely_opened |= !walk->wanted.code && !walk->unsure_branches;
     if (!guard)
         return;
     enum clc_truth by_name = guard->name ? is_defined(walk, guard->name) : CLC_NO;
@@ -247,26 +247,26 @@ static const char *obey(struct walk *walk, struct clc_tree_file *file, const cha
                         const char *once, struct group **groups)
 {
     struct clc_directive line = {"", ""};
-    bool live = !*groups || (*groups)->branch != CLC_NO, pragma_once = once && is_once(text);
+    bool active = !*groups || (*groups)->branch != CLC_NO, pragma_once = once && is_once(text);
     walk->pool.failed |= !clc_directive_next(&text, walk->pool.arena, &line);
     if (walk->pool.failed)
         return NULL;
     if (clc_token_among(line.name, "if ifdef ifndef elif elifdef elifndef else endif"))
         return branch(walk, file, line, groups);
-    if (live && (pragma_once || clc_token_among(line.name, "define undef")))
+    if (active && (pragma_once || clc_token_among(line.name, "define undef")))
         set_macro(walk, pragma_once ? once : line.rest, line.name[0] == 'u' ? CLC_NO : CLC_YES);
     if (pragma_once)
         return clc_pool_printf(&walk->pool, "#define %s\n", once);
     if (!clc_token_among(line.name, "include include_next import"))
         return NULL;
-    return !live ? CLC_LEFT_OUT : include(walk, file, line) ? "" : NULL;
+    return !active ? CLC_LEFT_OUT : include(walk, file, line) ? "" : NULL;
 }
 
 static unsigned long number_after(const char *line, const char *next, unsigned long number,
-                                  bool live)
+                                  bool active)
 {
     const char *set = clc_directive_operand(line, "line");
-    if (set && live)
+    if (set && active)
         return strtoul(set, NULL, 10);
     for (; line < next; line++)
         number += line[0] == '\n' || (line[0] == '\r' && line[1] != '\n');
@@ -283,12 +283,12 @@ static void read_lines(struct walk *walk, struct clc_tree_file *file, const char
             &walk->pool, "the source's headers nest over %d deep, or come to over %d MiB",
             MAX_DEPTH, MAX_MIB);
     for (const char *line = file->text, *next; *line && !walk->failure; line = next) {
-        const char *stand_in = NULL;
+        const char *instead = NULL;
         next = clc_next_line(line);
         if (walk->keeps_lines)
             clc_buffer_printf(walk->wanted.flat, "#line %lu\n", number);
         if (clc_is_directive(line)) {
-            stand_in = obey(walk, file, line, once, &groups);
+            instead = obey(walk, file, line, once, &groups);
         } else {
             while (*next && !clc_is_directive(next))
                 next = clc_next_line(next);
@@ -299,8 +299,8 @@ static void read_lines(struct walk *walk, struct clc_tree_file *file, const char
         }
         if (walk->keeps_lines)
             number = number_after(line, next, number, !groups || groups->branch != CLC_NO);
-        if (stand_in)
-            emit(walk, "%s", stand_in);
+        if (instead)
+            emit(walk, "%s", instead);
         else if (walk->wanted.flat)
             clc_buffer_printf(walk->wanted.flat, "%.*s%s", (int)(next - line), line,
                               *next || next[-1] == '\n' ? "" : "\n");
@@ -324,6 +324,7 @@ clc_status clc_tree_preprocess(struct clc_tree *tree, struct clc_preprocessing w
     struct clc_arena arena = {0};
     struct walk walk = {
         .tree = tree, .wanted = wanted, .pool = {.arena = &arena}, .macros = {&walk.pool}};
+    clc_macros_take_options(&walk.macros, wanted.known ? wanted.known : "", CLC_YES);
     clc_macros_take_options(&walk.macros, tree->options, CLC_YES);
     walk.keeps_lines =
         wanted.flat && (mentions(tree, "__LINE__") || mentions(tree, "__builtin_LINE"));

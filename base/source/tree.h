@@ -23,7 +23,7 @@ struct clc_tree_file {
     const char *origin;   /* where this process read it from the disk, or NULL */
     struct clc_spelling *spellings;
     struct clc_tree_file *next;
-    bool opened; /* see preprocess.h */
+    bool opened, surely_opened; /* see preprocess.h */
 };
 
 struct clc_tree {

@@ -4,12 +4,20 @@
 #define CLC_FORMAT_MANIFEST_MANIFEST_H
 
 #include "base/yaml/load.h"
-#include "format/capture.h"
+#include "format/record/version.h"
 
 #define CLC_MANIFEST_FILE "manifest.yaml"
 #define CLC_MANIFEST_MAX_ITEMS 256 /* of each list */
 #define CLC_MANIFEST_MAX_TEXT 2048
 #define CLC_MAX_PROCESSES 100000
+
+/* What the manifest says about the run as a whole. */
+struct clc_run {
+    const char **command;
+    size_t command_count;
+    const char *ending; /* "exited with 0", "killed by SIGSEGV", or "" where nobody saw it */
+    bool signalled;
+};
 
 struct clc_manifest {
     struct clc_run run;
@@ -26,8 +34,9 @@ bool clc_manifest_marks_capture(const char *capture);
 /* Of the values rather than the bytes, so that line endings and layout may change. */
 uint64_t clc_manifest_checksum(const struct clc_yaml *root);
 
-/* Both replace the manifest in one step. One process at a time for each capture. */
-CLC_CHECKED clc_status clc_manifest_write(struct clc_capture *capture, const struct clc_run *run);
-CLC_CHECKED clc_status clc_manifest_write_empty(const char *path, const struct clc_run *run);
+/* One process at a time for each capture, for both. This one replaces it in one step. */
+CLC_CHECKED clc_status clc_manifest_write(const char *capture, unsigned version, const char *body);
+/* Has it give at least this version until it is next written, if it can be changed. */
+void clc_manifest_raise(const char *capture, unsigned version);
 
 #endif

@@ -54,11 +54,7 @@ static clc_status check_header(const struct clc_yaml *root)
                         root->file);
     CLC_TRY(require(root, "format_version", CLC_YAML_SCALAR, &node));
     CLC_TRY(clc_yaml_unsigned(node, &version));
-    if (version > CLC_FORMAT_VERSION)
-        return clc_fail(CLC_UNSUPPORTED,
-                        "%s has format version %.20s, which is newer than this clcapture's %d; "
-                        "install a newer clcapture",
-                        root->file, node->text, CLC_FORMAT_VERSION);
+    CLC_TRY(clc_version_check(root->file, version));
     node = clc_yaml_get(root, "checksum");
     if (node && strtoull(node->text, NULL, 16) != clc_manifest_checksum(root))
         return clc_fail(CLC_INVALID,

@@ -165,7 +165,8 @@ bool clc_take_value(struct clc_bytes *in, struct clc_arena *arena, struct clc_va
 const struct clc_value *clc_call_argument(const struct clc_call *call, const char *name)
 {
     for (size_t i = 0; i < call->function->parameter_count; i++)
-        if (strcmp(call->function->parameters[i].name, name) == 0)
+        if (*call->function->parameters[i].name == *name &&
+            strcmp(call->function->parameters[i].name, name) == 0)
             return &call->arguments[i];
     return NULL;
 }

@@ -4,6 +4,7 @@
 struct decoder {
     struct clc_arena *arena;
     size_t budget; /* a few bytes can ask for a large struct, so lists are counted against this */
+    bool skipped;
 };
 
 static bool take_fields(struct decoder *decoder, const struct clc_schema *schema,
@@ -119,6 +120,7 @@ static bool take_fields(struct decoder *decoder, const struct clc_schema *schema
         if (row == schema->field_count || schema->fields[row].tag != key >> 1) {
             if (!(sized ? wire_take_sized(&in, &unknown) : wire_take_varint(&in, &skipped)))
                 return false;
+            decoder->skipped = true;
             continue;
         }
         const struct clc_field *field = &schema->fields[row++];
@@ -134,14 +136,15 @@ static bool take_fields(struct decoder *decoder, const struct clc_schema *schema
     return true;
 }
 
-bool clc_record_decode(const struct clc_schema *schema, struct clc_bytes in,
-                       struct clc_arena *arena, void *record)
+bool clc_record_decode_noting(const struct clc_schema *schema, struct clc_bytes in,
+                              struct clc_arena *arena, void *record, bool *unknown)
 {
-    struct decoder decoder = {arena, CLC_MAX_DECODED_SIZE};
+    struct decoder decoder = {arena, CLC_MAX_DECODED_SIZE, false};
     uint64_t id = 0;
     if ((schema->keyed && !wire_take_varint(&in, &id)) ||
         !take_fields(&decoder, schema, in, record))
         return false;
+    *unknown |= decoder.skipped;
     if (schema->keyed)
         *(uint64_t *)record = id;
     return !schema->valid || schema->valid(record);

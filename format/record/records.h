@@ -35,6 +35,7 @@ enum clc_kind {
     CLC_RECORD_HOST_DATA = 21,
     CLC_RECORD_PRINTED = 22,
     CLC_RECORD_RESULT = 23,
+    CLC_RECORD_NEEDS = 24,
     CLC_FIRST_PROFILE_KIND = 32, /* up to 47: see profile.h */
     CLC_KIND_LIMIT = 64,
 };
@@ -78,6 +79,11 @@ struct clc_process {
 
 /* The process reached exit(). Its id is 0. Late calls may follow. */
 struct clc_end {
+    uint64_t id;
+};
+
+/* Only a reader of this format version, or a later one, gets the stream right. */
+struct clc_needs {
     uint64_t id;
 };
 
@@ -132,7 +138,7 @@ struct clc_include {
     const char *path; /* where it was found; "" for a header given to the call */
     uint32_t parent;  /* 0: the program's source names it; N: includes[N - 1] does */
     struct clc_text text;
-    const char *operand; /* the macro that gave the name, if it has one meaning; else "" */
+    const char *operand; /* no longer written: the macro that gave the name */
     const char *folder;  /* where `name` was looked up; "" for an absolute name, or if unknown */
 };
 
@@ -176,6 +182,7 @@ struct clc_build {
     size_t result_count;
     const char **folders; /* that #include searches, in order; if none, those of the options */
     size_t folder_count;
+    bool searched; /* the names in its directives do not alone tell which headers they mean */
 };
 
 /* The binary that a device made of a build. Its id is the build's. */
@@ -324,6 +331,7 @@ struct clc_snapshot {
     size_t version_count;
     const char *reason; /* why the versions are missing, or "" */
     const char *caveat; /* as for a launch */
+    bool unseen; /* likewise */
 };
 
 enum clc_command_kind {

@@ -52,9 +52,10 @@ struct clc_schema {
 const struct clc_schema *clc_schema_of(unsigned kind);
 
 void clc_record_encode(const struct clc_schema *schema, const void *record, struct clc_buffer *out);
-/* False: malformed, inconsistent or too large. */
-bool clc_record_decode(const struct clc_schema *schema, struct clc_bytes in,
-                       struct clc_arena *arena, void *record);
+/* False: malformed, inconsistent or too large. Sets `unknown` if it skips a field. */
+bool clc_record_decode_noting(const struct clc_schema *schema, struct clc_bytes in,
+                              struct clc_arena *arena, void *record, bool *unknown);
+#define clc_record_decode(...) clc_record_decode_noting(__VA_ARGS__, &(bool){false})
 
 /* Calls `visit` with the address of every value in a record that is not a struct, at any depth. */
 typedef clc_status (*clc_field_visitor)(const struct clc_field *field, void *value, void *context);

@@ -137,6 +137,7 @@ static const struct clc_field build_fields[] = {
     FIELD_IDS(12, inputs, input_count, BUILD),
     FIELD_STRUCTS(13, results, result_count, build_result_schema),
     FIELD_LIST(14, folders, folder_count, STRING),
+    FIELD(15, searched, BOOL),
 };
 SCHEMA(build, .keyed = true, .valid = build_is_valid);
 #undef RECORD
@@ -291,6 +292,7 @@ static const struct clc_field snapshot_fields[] = {
     FIELD_STRUCTS(1, versions, version_count, version_schema),
     FIELD(2, reason, STRING),
     FIELD(3, caveat, STRING),
+    FIELD(4, unseen, BOOL),
 };
 SCHEMA(snapshot, .keyed = true);
 #undef RECORD
@@ -378,6 +380,7 @@ SCHEMA(result, .keyed = true, .valid = result_is_valid);
 
 static const struct clc_schema end_schema = {"end", sizeof(struct clc_end), .keyed = true};
 static const struct clc_schema free_schema = {"free", sizeof(struct clc_free), .keyed = true};
+static const struct clc_schema needs_schema = {"needs", sizeof(struct clc_needs), .keyed = true};
 
 static const struct clc_schema *const schemas[] = {
     [CLC_RECORD_FUNCTION] = &function_schema,
@@ -401,6 +404,7 @@ static const struct clc_schema *const schemas[] = {
     [CLC_RECORD_HOST_DATA] = &host_data_schema,
     [CLC_RECORD_PRINTED] = &printed_schema,
     [CLC_RECORD_RESULT] = &result_schema,
+    [CLC_RECORD_NEEDS] = &needs_schema,
 };
 
 const struct clc_schema *clc_schema_of(unsigned kind)

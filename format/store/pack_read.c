@@ -94,8 +94,8 @@ clc_status pack_list_chunks(const struct pack_reader *pack, const struct clc_con
                  : clc_ok();
 }
 
-static clc_status get_part(const struct pack_reader *pack, const struct clc_chunk *chunk,
-                           size_t chunk_size, size_t skip, size_t size, uint8_t *data)
+static clc_status get_piece(const struct pack_reader *pack, const struct clc_chunk *chunk,
+                            size_t chunk_size, size_t skip, size_t size, uint8_t *data)
 {
     if (size == chunk_size)
         return pack_get_chunk(pack, chunk, size, data);
@@ -124,10 +124,10 @@ clc_status pack_get_content(const struct pack_reader *pack, const struct clc_con
         for (size_t i = 0; i < count; i++) {
             size_t chunk_size = clc_chunk_size(content->size, first + i);
             size_t skip = at % CLC_CHUNK_SIZE;
-            size_t part = end - at < chunk_size - skip ? end - at : chunk_size - skip;
-            CLC_TRY(get_part(pack, &chunks[i], chunk_size, skip, part,
-                             (uint8_t *)data + (at - offset)));
-            at += part;
+            size_t piece = end - at < chunk_size - skip ? end - at : chunk_size - skip;
+            CLC_TRY(get_piece(pack, &chunks[i], chunk_size, skip, piece,
+                              (uint8_t *)data + (at - offset)));
+            at += piece;
         }
     }
     return clc_ok();

@@ -137,9 +137,7 @@ static clc_status decode(struct clc_cursor *cursor, const struct run *run,
     if (!record->data)
         return clc_no_memory();
     if (schema)
-        return clc_record_decode(schema, frame->body, &cursor->arena, record->data)
-                   ? clc_ok()
-                   : reader_malformed(cursor->reader);
+        return reader_decode(cursor->reader, schema, frame->body, &cursor->arena, record->data);
     struct frame returned;
     return reader_decode_call(cursor->reader, frame,
                               find_near_return(run, &returned) ? &returned : NULL, record->thread,

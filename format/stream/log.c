@@ -1,4 +1,6 @@
+#include "format/manifest/manifest.h"
 #include "format/record/schema.h"
+#include "format/run/roster.h"
 #include "format/stream/block.h"
 #include "format/stream/live.h"
 #include "format/stream/writer_state.h"
@@ -136,12 +138,32 @@ clc_status clc_log_return(struct clc_log *log, uint64_t time, uint64_t call, int
                   &(struct pending){CLC_RECORD_RETURN, time, call, wire_zigzag(status), values});
 }
 
+/* The manifest follows at once, since the process may be killed. Whoever rewrites it holds the
+ * roster, and so either sees this record or comes before this change. */
+static clc_status require_version(struct clc_log *log, uint64_t time, unsigned version)
+{
+    struct clc_writer *writer = log->writer;
+    struct clc_roster roster;
+    int cancel_state;
+    CLC_TRY(clc_log_record(log, CLC_RECORD_NEEDS, time, &(struct clc_needs){version}));
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+    clc_ignore(clc_roster_open(writer->capture, false, &roster));
+    clc_manifest_raise(writer->capture, version);
+    clc_roster_close(&roster);
+    pthread_setcancelstate(cancel_state, NULL);
+    writer->version = version;
+    return clc_ok();
+}
+
 clc_status clc_log_record(struct clc_log *log, enum clc_kind kind, uint64_t time,
                           const void *record)
 {
     const struct clc_schema *schema = clc_schema_of(kind);
     if (!schema)
         return clc_fail(CLC_INVALID, "record kind %d has no schema", kind);
+    unsigned version = clc_version_needed(kind, record);
+    if (version > log->writer->version)
+        CLC_TRY(require_version(log, time, version));
     clc_buffer_clear(&log->body);
     clc_record_encode(schema, record, &log->body);
     CLC_TRY(clc_buffer_status(&log->body));

@@ -1,4 +1,5 @@
 #include "base/file.h"
+#include "format/record/version.h"
 #include "format/stream/layout.h"
 #include "format/stream/reader_state.h"
 
@@ -43,6 +44,10 @@ static clc_status gather_info(struct clc_reader *reader)
     size_t count;
     const struct catalog_range *launches = catalog_ranges(catalog, CLC_RECORD_LAUNCH, &count);
     info->launch_limit = count ? launches[count - 1].reach + 1 : 0;
+    const struct catalog_range *needs = catalog_ranges(catalog, CLC_RECORD_NEEDS, &count);
+    uint64_t version = count ? needs[count - 1].reach : 1;
+    CLC_TRY(clc_version_check(catalog->path, version));
+    info->version = (unsigned)version;
     info->calls = catalog->counts[CLC_RECORD_ENTRY];
     info->launches = catalog->counts[CLC_RECORD_LAUNCH];
     info->first_ns = catalog->first_ns;
@@ -102,28 +107,64 @@ clc_status clc_reader_damage(const struct clc_reader *reader)
     return reader->catalog.damage ? clc_fail(CLC_DAMAGED, "%s", reader->catalog.damage) : clc_ok();
 }
 
+clc_status clc_reader_understood(const struct clc_reader *reader)
+{
+    bool unknown = reader->met_unknown_field;
+    for (unsigned kind = 0; kind < CLC_KIND_LIMIT; kind++)
+        unknown |= reader->catalog.counts[kind] && !clc_schema_of(kind) &&
+                   kind != CLC_RECORD_ENTRY && kind != CLC_RECORD_RETURN;
+    if (!unknown)
+        return clc_ok();
+    return clc_fail(CLC_UNSUPPORTED,
+                    "%s holds something that this clcapture does not know, and that a copy would "
+                    "lose; install a newer clcapture",
+                    reader->catalog.path);
+}
+
+clc_status reader_decode(struct clc_reader *reader, const struct clc_schema *schema,
+                         struct clc_bytes body, struct clc_arena *arena, void *record)
+{
+    return clc_record_decode_noting(schema, body, arena, record, &reader->met_unknown_field)
+               ? clc_ok()
+               : reader_malformed(reader);
+}
+
 clc_status reader_malformed(struct clc_reader *reader)
 {
     return catalog_damaged(&reader->catalog, RECORDS_FILE, "a record is malformed");
 }
 
-clc_status clc_reader_find(struct clc_reader *reader, enum clc_kind kind, uint64_t id,
-                           struct clc_arena *arena, void *record)
+clc_status clc_reader_find_optional(struct clc_reader *reader, enum clc_kind kind, uint64_t id,
+                                    struct clc_arena *arena, void *record, bool *found)
 {
     const struct clc_schema *schema = clc_schema_of(kind);
+    *found = false;
     if (kind != CLC_RECORD_ENTRY && !(schema && schema->keyed))
         return clc_fail(CLC_INVALID, "records of kind %d have no ids", kind);
     struct frame frame;
     uint32_t thread;
     clc_status status = lookup_find(&reader->lookup, kind, id, &frame, &thread);
-    if (status.code == CLC_NOT_FOUND)
-        return clc_fail(CLC_NOT_FOUND, "%s has no %s %" PRIu64, reader->catalog.path,
-                        schema ? schema->name : "call", id);
-    CLC_TRY(status);
-    if (!schema)
-        return reader_decode_call(reader, &frame, NULL, thread, arena, record);
-    return clc_record_decode(schema, frame.body, arena, record) ? clc_ok()
-                                                                : reader_malformed(reader);
+    if (clc_failed(status))
+        return status.code == CLC_NOT_FOUND ? clc_ok() : status;
+    CLC_TRY(schema ? reader_decode(reader, schema, frame.body, arena, record)
+                   : reader_decode_call(reader, &frame, NULL, thread, arena, record));
+    *found = true;
+    return clc_ok();
+}
+
+clc_status clc_reader_find(struct clc_reader *reader, enum clc_kind kind, uint64_t id,
+                           struct clc_arena *arena, void *record)
+{
+    bool found;
+    CLC_TRY(clc_reader_find_optional(reader, kind, id, arena, record, &found));
+    return found ? clc_ok()
+                 : clc_fail(CLC_NOT_FOUND, "%s has no %s %" PRIu64, reader->catalog.path,
+                            kind == CLC_RECORD_ENTRY ? "call" : clc_schema_of(kind)->name, id);
+}
+
+uint64_t clc_reader_count(const struct clc_reader *reader, enum clc_kind kind)
+{
+    return reader->catalog.counts[kind];
 }
 
 bool clc_reader_next_id(struct clc_reader *reader, enum clc_kind kind, uint64_t from, uint64_t *id)

@@ -6,10 +6,14 @@
 
 #include "format/record/call.h"
 
+/* Opens the message of a caller that finds records at odds with each other. */
+#define CLC_RECORDS_DAMAGED "records.bin is damaged: "
+
 struct clc_reader;
 
 struct clc_stream_info {
     unsigned number;
+    unsigned version;                  /* of the format: the least that reads it rightly */
     const struct clc_process *process; /* never NULL, but empty if its record is lost */
     uint64_t calls, launches;
     uint64_t launch_limit; /* above every launch id; ids have gaps in a trimmed capture */
@@ -27,12 +31,20 @@ const struct clc_stream_info *clc_reader_info(const struct clc_reader *reader);
 /* The first damage that any function has met so far. A cursor steps over a damaged block, so check
  * this after a walk, before calling its result whole. */
 CLC_CHECKED clc_status clc_reader_damage(const struct clc_reader *reader);
+/* Fails if a later release wrote a kind of record into the stream that this one does not know, or
+ * such a field into a record that has been read so far: a copy would lose it. */
+CLC_CHECKED clc_status clc_reader_understood(const struct clc_reader *reader);
 
 /* Decodes the record of this kind and id into `record`, without reading the ones before it.
  * CLC_NOT_FOUND means that it was never written, and CLC_DAMAGED that it may have been.
  * CLC_RECORD_ENTRY gives a struct clc_call. */
 CLC_CHECKED clc_status clc_reader_find(struct clc_reader *reader, enum clc_kind kind, uint64_t id,
                                        struct clc_arena *arena, void *record);
+/* The same for a record that need not be there, and quicker where it is not. */
+CLC_CHECKED clc_status clc_reader_find_optional(struct clc_reader *reader, enum clc_kind kind,
+                                                uint64_t id, struct clc_arena *arena, void *record,
+                                                bool *found);
+uint64_t clc_reader_count(const struct clc_reader *reader, enum clc_kind kind);
 /* The smallest id of this kind that is `from` or above. False: there is none. */
 bool clc_reader_next_id(struct clc_reader *reader, enum clc_kind kind, uint64_t from, uint64_t *id);
 

@@ -2,6 +2,7 @@
 #ifndef CLC_FORMAT_STREAM_READER_STATE_H
 #define CLC_FORMAT_STREAM_READER_STATE_H
 
+#include "format/record/schema.h"
 #include "format/store/pack.h"
 #include "format/stream/lookup.h"
 #include "format/stream/reader.h"
@@ -14,6 +15,7 @@ struct clc_reader {
     struct clc_process process;
     struct known_function *functions;
     struct clc_arena arena;
+    bool met_unknown_field;
 };
 
 /* Turns an entry into a call. `returned` is its return, or NULL to have it looked up. The entry's
@@ -21,6 +23,8 @@ struct clc_reader {
 CLC_CHECKED clc_status reader_decode_call(struct clc_reader *reader, const struct frame *entry,
                                           const struct frame *returned, uint32_t thread,
                                           struct clc_arena *arena, struct clc_call *call);
+CLC_CHECKED clc_status reader_decode(struct clc_reader *reader, const struct clc_schema *schema,
+                                     struct clc_bytes body, struct clc_arena *arena, void *record);
 void reader_forget_functions(struct clc_reader *reader);
 clc_status reader_malformed(struct clc_reader *reader);
 

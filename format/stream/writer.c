@@ -46,15 +46,6 @@ static clc_status fill_draft(int draft)
     return clc_file_replace(draft, RECORDS_FILE, "", 0);
 }
 
-static void remove_draft(const char *path, int draft)
-{
-    unlinkat(draft, LIVE_FILE, 0);
-    unlinkat(draft, PACK_FILE, 0);
-    unlinkat(draft, RECORDS_FILE, 0);
-    unlinkat(draft, TEXTS_DIRECTORY, AT_REMOVEDIR);
-    rmdir(path);
-}
-
 static clc_status open_file(struct clc_writer *writer, const char *directory, const char *name,
                             int flags, struct guarded_file *file)
 {
@@ -97,7 +88,7 @@ static clc_status create_stream(struct clc_writer *writer, char stream[PATH_MAX]
     status = claim_number(writer, path, stream);
 cleanup:
     if (clc_failed(status))
-        remove_draft(path, draft);
+        clc_remove_tree(AT_FDCWD, path);
     clc_file_close(draft);
     return status;
 }
@@ -142,6 +133,7 @@ clc_status clc_writer_open(const char *capture, struct clc_writer **writer)
     if (!*writer)
         return clc_no_memory();
     pthread_mutex_init(&(*writer)->lock, NULL);
+    (*writer)->version = 1;
     clc_status status = start(*writer, capture);
     if (clc_failed(status)) {
         release_files(*writer);

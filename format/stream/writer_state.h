@@ -13,6 +13,7 @@ struct clc_writer {
     struct pack_writer pack;
     uint8_t *live_head;
     _Atomic uint64_t serials, records_size;
+    atomic_uint version; /* that the stream has said it needs */
     atomic_flag marked;
     pthread_mutex_t lock; /* for appending a block, and for the slots */
     uint64_t slot_count;

@@ -113,7 +113,7 @@ static void write_launch(struct clc_writer *writer, struct clc_log *log, uint64_
         must(clc_writer_content(writer, small, sizeof(small), &versions[0].content));
         must(clc_writer_content(writer, large, sizeof(large), &versions[1].content));
         must(clc_log_record(log, kind, time,
-                            &(struct clc_snapshot){id, versions, id ? 1 : 2, "", ""}));
+                            &(struct clc_snapshot){id, versions, id ? 1 : 2, "", "", false}));
     }
     must(
         clc_log_record(log, CLC_RECORD_EXECUTION, time,

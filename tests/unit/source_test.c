@@ -1,5 +1,5 @@
-#include "format/source/options.h"
-#include "format/source/text.h"
+#include "base/source/text.h"
+#include "base/text/build_options.h"
 #include "tests/unit/support.h"
 
 static void directives_are_read_as_a_compiler_would(void **state)
@@ -27,15 +27,27 @@ static void capture_and_replay_split_options_alike(void **state)
 {
     (void)state;
     const char *all = " -I \"a b\" -Ic\\ d -DH=\"e f.h\"\t-w ", *options = all;
-    static const char *const expected[] = {"-I", "a b", "-Ic d", "-DH=\"e f.h\"", "-w"};
+    static const char *const expected[] = {"a b", "c d", "H=\"e f.h\"", "-w"};
     struct clc_arena arena = {0};
-    for (size_t i = 0; i < CLC_COUNT(expected); i++)
-        assert_string_equal(clc_option_next(&options, &arena), expected[i]);
-    assert_null(clc_option_next(&options, &arena));
+    struct clc_build_option option;
+    for (size_t i = 0; i < CLC_COUNT(expected); i++) {
+        assert_true(clc_build_option_next(&options, &option));
+        assert_int_equal(option.letter, "IID"[i]);
+        assert_string_equal(clc_build_option_value(&option, &arena), expected[i]);
+    }
+    assert_false(clc_build_option_next(&options, &option));
+
+    options = "-D A \"-DB=1 + 2\" -DT=\"unsigned char\" -D S=\\\"x\\\" -DE= -D";
+    static const char *const definitions[] = {"A=1",     "B=1 + 2", "T=unsigned char",
+                                              "S=\"x\"", "E=",      "=1"};
+    for (size_t i = 0; i < CLC_COUNT(definitions); i++) {
+        assert_true(clc_build_option_next(&options, &option));
+        assert_string_equal(clc_build_option_definition(&option, '=', &arena), definitions[i]);
+    }
     clc_arena_free(&arena);
 
     struct clc_buffer kept = {0};
-    clc_options_without_folders(all, &kept);
+    clc_build_options_without_folders(all, &kept);
     assert_string_equal(clc_buffer_text(&kept), "-DH=\"e f.h\"\t-w ");
     clc_buffer_free(&kept);
 }

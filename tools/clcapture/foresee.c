@@ -1,18 +1,17 @@
 #include "tools/clcapture/foresee.h"
 
 #include "base/file.h"
+#include "base/process/child.h"
 #include "format/api/symbols.h"
 #include "tools/clcapture/app.h"
 
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <link.h>
-#include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/auxv.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #define LOADER "libOpenCL.so.1"
@@ -22,35 +21,25 @@
 static void list_libraries(const char *preloaded, char *program, struct foresight *found)
 {
     Dl_info linker;
-    int ends[2];
-    if (!dladdr((void *)getauxval(AT_BASE), &linker) || pipe2(ends, O_CLOEXEC) != 0)
+    if (!dladdr((void *)getauxval(AT_BASE), &linker))
         return;
-    char *words[] = {
-        (char *)linker.dli_fname, "--preload", (char *)preloaded, "--list", program, NULL};
-    posix_spawn_file_actions_t actions;
-    pid_t child;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, ends[1], STDERR_FILENO);
-    bool started = posix_spawn(&child, words[0], &actions, NULL, words, environ) == 0;
-    posix_spawn_file_actions_destroy(&actions);
-    close(ends[1]);
-    struct clc_buffer names = {0};
-    FILE *list = fdopen(ends[0], "r");
-    for (char line[PATH_MAX + 64]; list && fgets(line, sizeof line, list);) {
-        found->may_not_start |=
-            !*preloaded && (strstr(line, "error while loading") || strstr(line, "not found"));
-        char *address = strrchr(line, '(');
-        if (address && strncmp(line, LISTED, strlen(LISTED)) == 0) {
-            address[-1] = '\0';
-            clc_api_symbols(line + strlen(LISTED), true, clc_api_is_newer_opencl, &names);
-        }
+    const char *words[] = {linker.dli_fname, "--preload", preloaded, "--list", program, NULL};
+    struct clc_buffer list = {0}, names = {0};
+    clc_child_output(words, NULL, NULL, &list);
+    const char *text = clc_buffer_text(&list), *loader = strstr(text, LISTED);
+    found->may_not_start |=
+        !*preloaded && (strstr(text, "error while loading") || strstr(text, "not found"));
+    char *address = loader ? memrchr(loader, '(', strcspn(loader, "\n")) : NULL;
+    if (address) {
+        address[-1] = '\0';
+        /* Once the stand-in is loaded, it hides this one from dlopen(). */
+        if (*preloaded && !strstr(loader, "/clcapture/standin/"))
+            setenv("CLCAPTURE_USUAL_OPENCL", loader + strlen(LISTED), false);
+        clc_api_symbols(loader + strlen(LISTED), true, clc_api_is_newer_opencl, &names);
     }
-    (void)(list ? fclose(list) : close(ends[0]));
     found->newer_loader |= names.size != 0;
     clc_buffer_free(&names);
-    if (started)
-        waitpid(child, NULL, 0);
+    clc_buffer_free(&list);
 }
 
 /* The dynamic linker crashes on a static program. */

@@ -93,11 +93,11 @@ void clc_temporary_sweep(const char *parent)
 static char *create_unique(const char *parent, bool directory)
 {
     static unsigned counter;
-    const char *place = parent ? parent : clc_temporary_root();
-    clc_temporary_sweep(place);
+    const char *folder = parent ? parent : clc_temporary_root();
+    clc_temporary_sweep(folder);
     for (;;) {
         char *path;
-        if (asprintf(&path, "%s/" PREFIX "%ld-%u.tmp", place, (long)getpid(), counter++) < 0)
+        if (asprintf(&path, "%s/" PREFIX "%ld-%u.tmp", folder, (long)getpid(), counter++) < 0)
             return NULL;
         if (create(path, directory, !parent))
             return path;

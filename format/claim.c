@@ -1,7 +1,7 @@
-#include "format/run/claim.h"
+#include "format/claim.h"
 
-#include "format/manifest/manifest.h"
-#include "format/parts.h"
+#include "format/members.h"
+#include "format/summary.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -102,7 +102,7 @@ static clc_status start(struct clc_claim *claim, struct clc_roster *roster)
     if (stat(claim->path, &folder) == 0)
         (void)chmod(claim->path, folder.st_mode & ~(mode_t)(S_IFMT | S_IRWXG | S_IRWXO));
     CLC_TRY(clc_roster_start(roster, claim->path, claim->run));
-    return clc_manifest_write_empty(claim->path, claim->description);
+    return clc_summary_write(claim->path, NULL, claim->description);
 }
 
 static clc_status join(struct clc_claim *claim, struct clc_roster *roster)

@@ -1,4 +1,4 @@
-#include "format/parts.h"
+#include "format/members.h"
 
 #include "base/file.h"
 #include "format/manifest/manifest.h"
@@ -35,7 +35,7 @@ bool clc_capture_owns(const char *capture, const char *name)
     return ours;
 }
 
-bool clc_is_part_of_capture(const char *path)
+bool clc_is_member_of_capture(const char *path)
 {
     char folder[PATH_MAX], records[PATH_MAX];
     snprintf(folder, sizeof folder, "%s", path);

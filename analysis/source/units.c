@@ -1,10 +1,10 @@
-#include "analysis/source/parts.h"
+#include "analysis/source/units.h"
 
-#include "format/source/defines.h"
+#include "analysis/source/defines.h"
 
 #include <string.h>
 
-#define MAX_PARTS 4096
+#define MAX_UNITS 4096
 
 struct visit {
     struct clc_reader *reader;
@@ -23,8 +23,8 @@ static clc_status find_name(struct visit *visit, uint64_t id)
     for (size_t i = 0; i < ids.size / sizeof id && !visit->found; i++) {
         struct clc_build build;
         struct clc_tree tree;
-        if (ids.size / sizeof id > MAX_PARTS)
-            CLC_TRY_CLEANUP(clc_fail(CLC_UNSUPPORTED, "its program is linked from too many parts"));
+        if (ids.size / sizeof id > MAX_UNITS)
+            CLC_TRY_CLEANUP(clc_fail(CLC_UNSUPPORTED, "its program is linked from too many units"));
         memcpy(&id, ids.data + i * sizeof id, sizeof id);
         clc_arena_reset(&arena);
         CLC_TRY_CLEANUP(clc_reader_find(visit->reader, CLC_RECORD_BUILD, id, &arena, &build));
@@ -47,7 +47,7 @@ clc_status clc_source_edits_aim(struct clc_reader *reader, uint64_t build, const
 {
     struct visit visit = {.reader = reader, .name = kernel};
     CLC_TRY(find_name(&visit, build));
-    edits->part = visit.found ? visit.found : visit.first ? visit.first : build;
+    edits->unit = visit.found ? visit.found : visit.first ? visit.first : build;
     if (edits->define_count && !edits->source && !visit.first)
         return clc_fail(CLC_INVALID, "-D cannot change a program that the app did not build from "
                                      "source; give one with --source");

@@ -1,16 +1,21 @@
-#include "format/manifest/process.h"
+#include "format/summary.h"
 
+#include "base/yaml/emit.h"
 #include "format/launch.h"
-#include "format/manifest/manifest.h"
 
 #include <string.h>
 
 /* Well under what the loader accepts, with room for the item that crosses the line. */
 #define SIZE_BUDGET (CLC_YAML_MAX_SIZE / 4)
 
+struct summary {
+    struct clc_emitter emitter;
+    bool abridged; /* a list was cut short */
+};
+
 /* A list of distinct things, so that an app that makes one kernel again and again lists it once. */
 struct listing {
-    struct clc_manifest_writer *writer;
+    struct summary *writer;
     struct clc_emitter *out;
     struct clc_reader *reader;
     struct clc_arena arena;
@@ -19,18 +24,18 @@ struct listing {
     bool full;
 };
 
-bool clc_manifest_has_room(struct clc_manifest_writer *writer, size_t count)
+static bool has_room(struct summary *writer, size_t count)
 {
     bool room = count < CLC_MANIFEST_MAX_ITEMS && clc_emit_size(&writer->emitter) < SIZE_BUDGET;
     writer->abridged |= !room;
     return room;
 }
 
-void clc_manifest_emit_texts(struct clc_manifest_writer *writer, const char *key,
-                             const char *const *texts, size_t count)
+static void emit_texts(struct summary *writer, const char *key, const char *const *texts,
+                       size_t count)
 {
     clc_emit_list(&writer->emitter, key);
-    for (size_t i = 0; i < count && clc_manifest_has_room(writer, i); i++)
+    for (size_t i = 0; i < count && has_room(writer, i); i++)
         clc_emit_text(&writer->emitter, NULL, texts[i]);
     clc_emit_list_end(&writer->emitter);
 }
@@ -41,7 +46,7 @@ static bool is_new(struct listing *list, const char *text, uint64_t salt)
     for (size_t i = 0; i < list->count; i++)
         if (list->seen[i] == hash)
             return false;
-    list->full = !clc_manifest_has_room(list->writer, list->count);
+    list->full = !has_room(list->writer, list->count);
     if (!list->full)
         list->seen[list->count++] = hash;
     return !list->full;
@@ -104,9 +109,8 @@ static void list_remark(struct listing *list, const void *record)
         clc_emit_text(list->out, NULL, note->text);
 }
 
-static void emit_records(struct clc_manifest_writer *writer, struct clc_reader *reader,
-                         const char *key, enum clc_kind kind,
-                         void (*add)(struct listing *list, const void *record))
+static void emit_records(struct summary *writer, struct clc_reader *reader, const char *key,
+                         enum clc_kind kind, void (*add)(struct listing *list, const void *record))
 {
     struct listing list = {.writer = writer, .out = &writer->emitter, .reader = reader};
     struct clc_cursor *cursor = NULL;
@@ -124,7 +128,7 @@ static void emit_records(struct clc_manifest_writer *writer, struct clc_reader *
     clc_arena_free(&list.arena);
 }
 
-void clc_manifest_emit_process(struct clc_manifest_writer *writer, struct clc_reader *reader)
+static void emit_process(struct summary *writer, struct clc_reader *reader)
 {
     static const char *const modes[] = {
         [CLC_MEMORY_FULL] = "full", [CLC_MEMORY_UPLOADS] = "uploads", [CLC_MEMORY_NONE] = "none"};
@@ -137,9 +141,8 @@ void clc_manifest_emit_process(struct clc_manifest_writer *writer, struct clc_re
     clc_emit_text(out, "host", process->host);
     if (*process->rank)
         clc_emit_text(out, "rank", process->rank);
-    clc_manifest_emit_texts(writer, "command", process->arguments, process->argument_count);
-    clc_manifest_emit_texts(writer, "environment", process->environment,
-                            process->environment_count);
+    emit_texts(writer, "command", process->arguments, process->argument_count);
+    emit_texts(writer, "environment", process->environment, process->environment_count);
     if (process->memory_mode < CLC_COUNT(modes))
         clc_emit_text(out, "memory", modes[process->memory_mode]);
     clc_emit_bool(out, "ended", info->ended);
@@ -153,4 +156,45 @@ void clc_manifest_emit_process(struct clc_manifest_writer *writer, struct clc_re
     emit_records(writer, reader, "unknown_functions", CLC_RECORD_NOTE, list_unknown_function);
     emit_records(writer, reader, "notes", CLC_RECORD_NOTE, list_remark);
     clc_emit_map_end(out);
+}
+
+static void emit_totals(struct clc_emitter *out, const struct clc_totals *totals)
+{
+    clc_emit_bool(out, "complete", totals->complete);
+    clc_emit_map(out, "totals");
+    clc_emit_number(out, "processes", totals->processes);
+    clc_emit_number(out, "calls", totals->calls);
+    clc_emit_number(out, "launches", totals->launches);
+    clc_emit_number(out, "bytes", totals->bytes);
+    clc_emit_map_end(out);
+}
+
+clc_status clc_summary_write(const char *path, struct clc_capture *capture,
+                             const struct clc_run *run)
+{
+    struct clc_buffer body = {0};
+    struct clc_totals totals =
+        capture ? clc_capture_totals(capture) : (struct clc_totals){.version = 1};
+    struct summary writer = {0};
+    struct clc_emitter *out = &writer.emitter;
+    clc_emit_start(out, &body, CLC_MANIFEST_MAX_TEXT);
+    clc_emit_text(out, "written_by", "clcapture " CLC_VERSION);
+    emit_texts(&writer, "command", run->command, run->command_count);
+    clc_emit_text(out, "ending", run->ending ? run->ending : "");
+    clc_emit_bool(out, "signalled", run->signalled);
+    emit_totals(out, &totals);
+    clc_emit_list(out, "processes");
+    for (unsigned i = 0; i < totals.processes && has_room(&writer, i); i++) {
+        struct clc_reader *reader;
+        if (!clc_failed(clc_capture_process(capture, i, &reader)))
+            emit_process(&writer, reader);
+        clc_capture_release(capture, i);
+    }
+    clc_emit_list_end(out);
+    clc_emit_bool(out, "abridged", writer.abridged);
+    clc_status status = clc_emit_finish(out);
+    if (!clc_failed(status))
+        status = clc_manifest_write(path, totals.version, clc_buffer_text(&body));
+    clc_buffer_free(&body);
+    return status;
 }

@@ -1,10 +1,12 @@
 /* Makes a directory the capture of a run, or finds the one that already is. Other processes may
  * do the same at once. One thread at a time. */
-#ifndef CLC_FORMAT_RUN_CLAIM_H
-#define CLC_FORMAT_RUN_CLAIM_H
+#ifndef CLC_FORMAT_CLAIM_H
+#define CLC_FORMAT_CLAIM_H
 
-#include "format/directory.h"
+#include "format/capture.h"
 #include "format/run/roster.h"
+
+#include <limits.h>
 
 struct clc_claim {
     const char *wanted; /* an absolute path */

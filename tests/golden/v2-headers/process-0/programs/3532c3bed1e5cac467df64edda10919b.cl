@@ -1,0 +1,2 @@
+#include_next <a.h>
+#define A 1
