@@ -27,7 +27,8 @@ struct wait_list {
  */
 enum {
     FENCE_PASSED = 0,
-    STATUS_REFUSED = -6 /* what the engine says of work that it could not ask for */
+    FENCE_LOST = INT32_MIN, /* nothing will tell whether its command ends, so that gets no record */
+    STATUS_REFUSED = -6     /* what the engine says of work that it could not ask for */
 };
 
 /* The hand-written side of a function that changes tracked state. It forwards the call once. */

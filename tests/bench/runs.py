@@ -9,7 +9,7 @@ import sys
 import tempfile
 import time
 
-Run = collections.namedtuple("Run", "seconds bytes rss output")
+Run = collections.namedtuple("Run", "seconds bytes rss output cpu")
 MIB = 1 << 20
 
 
@@ -50,7 +50,8 @@ class Bench:
                 errors.seek(0)
                 sys.exit(f"{argv} failed:\n{errors.read().decode(errors='replace')}")
             output.seek(0)
-            result = Run(seconds, size_of(folder), usage.ru_maxrss * 1024, output.read(MIB))
+            result = Run(seconds, size_of(folder), usage.ru_maxrss * 1024, output.read(MIB),
+                         usage.ru_utime + usage.ru_stime)
         if not keep:
             shutil.rmtree(folder)
         return result

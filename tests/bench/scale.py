@@ -5,6 +5,28 @@ import statistics
 from runs import MIB
 
 
+def growth(bench):
+    """The CPU time that ten times the job takes, over that of the job, each less that of none."""
+    def capture(name, count):
+        return bench.captured(bench.workload(name, count)).cpu
+
+    def stats(name, count):
+        bench.captured(bench.workload(name, count), keep="first")
+        return bench.run([bench.tool("clinspect"), "stats", bench.kept("first")]).cpu
+
+    def replay(name, count):
+        bench.captured(bench.workload(name, count), "--memory", "uploads", keep="first")
+        return bench.run([bench.tool("clreplay"), "-q", bench.kept("first")]).cpu
+
+    for cost, name, count in ((capture, "threads", 30), (capture, "svm", 2000),
+                              (capture, "queues", 500), (stats, "threads", 30),
+                              (replay, "buffers", 3000)):
+        least, once, tenfold = (cost(name, size) for size in (1, count, 10 * count))
+        label = f"{cost.__name__}, {10 * count} {name}"
+        yield f"{label}: CPU seconds", tenfold, None
+        yield f"{label} / {count}", (tenfold - least) / max(once - least, 1e-3), 15
+
+
 def memory(bench):
     for name, count in (("small", 10_000), ("small", 100_000), ("gated", 1000), ("gated", 10_000)):
         argv = bench.workload(name, count)

@@ -196,6 +196,76 @@ static void gated(size_t mib)
     CHECK(clSetUserEventStatus(gate, CL_COMPLETE));
 }
 
+static void bump_once(cl_command_queue queue, cl_kernel bump, cl_uint step)
+{
+    size_t items = 64;
+    ARG(bump, 1, step);
+    CHECK(clEnqueueNDRangeKernel(queue, bump, 1, NULL, &items, &items, 0, NULL, NULL));
+}
+
+static pthread_barrier_t all_ready;
+
+static void *launch_on_own_queue(void *unused)
+{
+    cl_command_queue queue = app_queue(&app, 0);
+    cl_kernel bump = kernel("bump");
+    cl_mem buffer = app_buffer(&app, 256, NULL);
+    ARG(bump, 0, buffer);
+    pthread_barrier_wait(&all_ready);
+    for (cl_uint step = 0; step < 20; step++)
+        bump_once(queue, bump, step);
+    CHECK(clFinish(queue));
+    return unused;
+}
+
+/* COUNT threads launch at once. */
+static void threads(size_t unused)
+{
+    (void)unused;
+    pthread_t *started = calloc(count, sizeof *started);
+    EXPECT(started && pthread_barrier_init(&all_ready, NULL, count) == 0);
+    for (cl_uint i = 0; i < count; i++)
+        EXPECT(pthread_create(&started[i], NULL, launch_on_own_queue, NULL) == 0);
+    for (cl_uint i = 0; i < count; i++)
+        pthread_join(started[i], NULL);
+    free(started);
+}
+
+enum many {
+    MANY_SVM,
+    MANY_BUFFERS,
+    MANY_QUEUES
+};
+
+/* COUNT objects exist at once, and each is used by one launch. */
+static void many(size_t kind)
+{
+    void **objects = calloc(count, sizeof *objects);
+    cl_kernel bump = kernel("bump");
+    cl_mem shared = app_buffer(&app, 256, NULL);
+    EXPECT(objects);
+    for (cl_uint i = 0; i < count; i++) {
+        if (kind == MANY_SVM)
+            objects[i] =
+                clSVMAlloc(app.context, CL_MEM_READ_WRITE | CL_MEM_SVM_FINE_GRAIN_BUFFER, 256, 0);
+        else
+            objects[i] =
+                kind == MANY_BUFFERS ? (void *)app_buffer(&app, 256, NULL) : app_queue(&app, 0);
+        EXPECT(objects[i]);
+    }
+    for (cl_uint i = 0; i < count; i++) {
+        cl_command_queue queue = kind == MANY_QUEUES ? objects[i] : app.queue;
+        if (kind == MANY_SVM)
+            CHECK(clSetKernelArgSVMPointer(bump, 0, memset(objects[i], 0, 256)));
+        else
+            CHECK(clSetKernelArg(bump, 0, sizeof(cl_mem),
+                                 kind == MANY_BUFFERS ? (void *)&objects[i] : &shared));
+        bump_once(queue, bump, i);
+        CHECK(clFinish(queue));
+    }
+    free(objects);
+}
+
 /* Prints each kernel's time in nanoseconds, as the app itself measures it. */
 static void heavy(size_t mib)
 {
@@ -221,9 +291,18 @@ int main(int argc, char **argv)
         const char *name;
         void (*run)(size_t);
         size_t size;
-    } workloads[] = {{"calls", calls, 1},    {"tiny", tiny, 0},        {"small", small, 0},
-                     {"lookup", lookup, 64}, {"stencil", stencil, 32}, {"sparse", sparse, 256},
-                     {"gated", gated, 1},    {"heavy", heavy, 1}};
+    } workloads[] = {{"calls", calls, 1},
+                     {"tiny", tiny, 0},
+                     {"small", small, 0},
+                     {"lookup", lookup, 64},
+                     {"stencil", stencil, 32},
+                     {"sparse", sparse, 256},
+                     {"gated", gated, 1},
+                     {"heavy", heavy, 1},
+                     {"threads", threads, 0},
+                     {"svm", many, MANY_SVM},
+                     {"buffers", many, MANY_BUFFERS},
+                     {"queues", many, MANY_QUEUES}};
     EXPECT(argc >= 3);
     count = (cl_uint)strtoul(argv[2], NULL, 10);
     baseline = argc > 3 ? argv[3] : baseline;

@@ -38,9 +38,10 @@ class Pocl(harness.TestCase):
         self.assertNotIn("layer mapped", seen)
 
     def test_an_address_that_is_not_followed_and_an_idle_host_leave_no_doubt(self):
-        path = self.scene("innocent")
-        self.assertNotIn("caveat", self.launches(path)[0])
-        self.assert_all_match(path, count=1)
+        for name in ("innocent", "hidden_pointer"):
+            path = self.scene(name)
+            self.assertNotIn("caveat", self.launches(path)[0])
+            self.assert_all_match(path, count=1)
 
 
 if not harness.SANITIZE:  # a sanitizer cannot follow this runtime's own allocator and scheduler

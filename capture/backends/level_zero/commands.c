@@ -46,6 +46,7 @@ void ze_queue_or_list_created(const struct ze_call *call, bool is_list, bool is_
     if (!list)
         return;
     list->queue.object.type = is_list ? (enum object_type)ZE_KIND_LIST : OBJECT_QUEUE;
+    list->queue.in_order = false;
     list->is_immediate = is_queue;
     list->context = ze_pointer_in(call, 0);
     object_publish(list);
@@ -82,7 +83,7 @@ static void submit(struct ze_call *call, struct queue *queue, const struct comma
     }
     struct ze_timer *timer = timer_of(command);
     if (timer)
-        ze_timer_start(timer, (struct ze_device *)queue->device, &record, &call->moment);
+        ze_timer_start(timer, call, &(struct enqueued){queue, .command = record});
 }
 
 static void describe_transfer(const struct ze_call *call, struct clc_command *record)
@@ -163,7 +164,6 @@ void ze_list_after_append(struct ze_call *call)
         return;
     submit(call, &list->queue, command);
     empty(list);
-    ze_timers_collect(false);
 }
 
 void ze_queue_execute(struct ze_call *call, bool after)

@@ -5,8 +5,6 @@
 
 #include <stdio.h>
 
-const struct backend ze_backend = {.domain = CLC_DOMAIN_LEVEL_ZERO};
-
 void *ze_object_new(const void *handle, enum ze_kind kind, size_t size, void (*destroy)(void *))
 {
     void *object = object_new(size, (enum object_type)kind, (void *)handle, destroy);

@@ -112,14 +112,14 @@ struct ze_timer *ze_timer_take(ze_context_handle_t context);
 /* It becomes free once its command has finished. Accepts NULL. */
 void ze_timer_give_back(struct ze_timer *timer);
 ze_event_handle_t ze_timer_event(const struct ze_timer *timer);
-/* Before its event is reused, reset or destroyed: records its command if that has finished, and
+/* Before its event is reused, reset or destroyed: takes the times if its command has finished, and
  * otherwise gives up on it. Accepts NULL. */
 void ze_timer_settle(struct ze_timer *timer);
-void ze_timer_start(struct ze_timer *timer, const struct ze_device *device,
-                    const struct clc_command *command, const struct ze_moment *moment);
+/* Hands the engine a command that has been submitted, to be recorded when it has finished. */
+void ze_timer_start(struct ze_timer *timer, struct ze_call *call, struct enqueued *enqueued);
 struct ze_moment ze_moment_now(const struct ze_device *device);
-/* Records finished commands: every one, or the oldest up to the first that has not finished. */
-void ze_timers_collect(bool all);
+/* Records the commands that have finished. */
+void ze_timers_collect(void);
 void ze_timers_drop_context(ze_context_handle_t context);
 
 /* commands.c */

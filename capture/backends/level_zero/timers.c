@@ -15,17 +15,20 @@ struct ze_timer {
 
     ze_event_handle_t event;
     struct block *block; /* NULL for an event of the app's */
-    bool pending, given_back;
-    /* A thread is in the driver with this event. Until it is back, no other may stop the timer. */
-    bool claimed;
-    bool look_again; /* its command may have finished since that thread asked */
+    struct fence *run;   /* of the command that it is timing, or NULL */
+    bool given_back;
+    bool claimed; /* a thread is in the driver with this event, and no other may stop the timer */
     /* An event that the app resets on the device shows its previous times until then. */
     uint64_t previous_start;
-    const struct ze_device *device;
+};
 
-    struct clc_command command;
+/* One run of a command. It has the times, so that its timer can be used again. */
+struct fence {
+    struct ze_timer *timer; /* NULL once `status` is final */
+    const struct ze_device *device;
     struct ze_moment moment;
-    struct ze_timer *prev, *next; /* among the pending ones */
+    int status;
+    uint64_t times[4];
 };
 
 /* One pool of our events. Its context is NULL once that is destroyed. */
@@ -38,7 +41,7 @@ struct block {
 };
 
 static PER_PROCESS struct block *blocks;
-static PER_PROCESS struct ze_timer *pending;
+
 static PER_PROCESS pthread_cond_t unclaimed;
 
 /* A pool that is shared with other processes or has extensions is left as the app asked for it. */
@@ -120,7 +123,7 @@ ze_event_handle_t ze_timer_event(const struct ze_timer *timer)
 
 static void free_if_unused(struct ze_timer *timer)
 {
-    if (timer->block && timer->given_back && !timer->pending)
+    if (timer->block && timer->given_back && !timer->run)
         timer->block->taken &= ~((uint64_t)1 << (timer - timer->block->timers));
 }
 
@@ -139,21 +142,19 @@ static void claim(struct ze_timer *timer)
     timer->claimed = true;
 }
 
-/* Ends a claim, and with `stop` the timing too. Returns the pending timer that comes next. */
-static struct ze_timer *unclaim(struct ze_timer *timer, bool stop)
+/* Ends a claim, and unless `status` is positive the timing too. */
+static void unclaim(struct ze_timer *timer, int status)
 {
-    stop &= timer->pending;
-    if (stop && timer->block && timer->event)
-        ZE_DRIVER(zeEventHostReset, timer->event);
-    struct ze_timer *next = timer->next;
-    if (stop) {
-        DL_DELETE(pending, timer);
-        timer->pending = false;
+    if (timer->run && status <= FENCE_PASSED) {
+        if (timer->block && timer->event)
+            ZE_DRIVER(zeEventHostReset, timer->event);
+        timer->run->status = status;
+        timer->run->timer = NULL;
+        timer->run = NULL;
         free_if_unused(timer);
     }
     timer->claimed = false;
     pthread_cond_broadcast(&unclaimed);
-    return next;
 }
 
 struct ze_moment ze_moment_now(const struct ze_device *device)
@@ -166,79 +167,97 @@ struct ze_moment ze_moment_now(const struct ze_device *device)
     return moment;
 }
 
-void ze_timer_start(struct ze_timer *timer, const struct ze_device *device,
-                    const struct clc_command *command, const struct ze_moment *moment)
-{
-    if (!timer->event)
-        return;
-    if (!timer->pending)
-        DL_APPEND(pending, timer);
-    timer->pending = true;
-    timer->device = device;
-
-    timer->command = *command;
-    timer->moment = *moment;
-}
-
 /* A kernel's timestamps have fewer bits than the device's clock, so they count from the moment. */
-static void set_times(struct ze_timer *timer, const ze_kernel_timestamp_data_t *ticks)
+static void set_times(struct fence *run, const ze_kernel_timestamp_data_t *ticks)
 {
-    const struct ze_device *device = timer->device;
-    struct clc_command *command = &timer->command;
-    uint64_t queued = timer->moment.has_ticks ? timer->moment.ticks : ticks->kernelStart;
+    const struct ze_device *device = run->device;
+    uint64_t queued = run->moment.has_ticks ? run->moment.ticks : ticks->kernelStart;
     uint64_t wait = (ticks->kernelStart - queued) & device->tick_mask;
-    uint64_t run = (ticks->kernelEnd - ticks->kernelStart) & device->tick_mask;
-    command->timed = device->ns_per_tick > 0;
-    command->queued_ns = command->submit_ns = (uint64_t)((double)queued * device->ns_per_tick);
-    command->start_ns = command->queued_ns + (uint64_t)((double)wait * device->ns_per_tick);
-    command->end_ns = command->start_ns + (uint64_t)((double)run * device->ns_per_tick);
+    uint64_t took = (ticks->kernelEnd - ticks->kernelStart) & device->tick_mask;
+    run->times[0] = run->times[1] = (uint64_t)((double)queued * device->ns_per_tick);
+    run->times[2] = run->times[0] + (uint64_t)((double)wait * device->ns_per_tick);
+    run->times[3] = run->times[2] + (uint64_t)((double)took * device->ns_per_tick);
 }
 
-/* Records the command of a claimed timer, if it has finished. */
-static bool finish(struct ze_timer *timer)
+/* For a claimed timer. */
+static bool has_finished(struct ze_timer *timer)
 {
     ze_kernel_timestamp_result_t times;
-    for (timer->look_again = false; ZE_DRIVER(zeEventQueryStatus, timer->event);
-         timer->look_again = false)
-        if (!timer->look_again)
-            return false;
+    if (!timer->run || ZE_DRIVER(zeEventQueryStatus, timer->event))
+        return false;
     if (ZE_DRIVER(zeEventQueryKernelTimestamp, timer->event, &times) == ZE_RESULT_SUCCESS) {
         if (!timer->block && timer->previous_start == times.global.kernelStart)
             return false;
         timer->previous_start = times.global.kernelStart;
-        set_times(timer, &times.global);
+        set_times(timer->run, &times.global);
     }
-    timer->command.host_ns = timer->moment.host_ns;
-    timer->command.host_span_ns = timer->moment.host_span_ns;
-    recorder_command(&timer->command);
     return true;
 }
 
 void ze_timer_settle(struct ze_timer *timer)
 {
-    if (!timer || !timer->pending)
+    if (!timer || !timer->run)
         return;
     claim(timer);
-    if (timer->pending)
-        finish(timer);
-    unclaim(timer, true);
+    unclaim(timer, has_finished(timer) ? FENCE_PASSED : FENCE_LOST);
 }
 
-void ze_timers_collect(bool all)
+/* The engine calls these three, without our lock. */
+static int status_of(struct fence *run)
 {
-    for (struct ze_timer *timer = pending; timer;) {
-        bool finished = false;
-        if (timer->claimed) {
-            timer->look_again |= all;
-            timer = timer->next;
-        } else {
-            claim(timer);
-            finished = finish(timer);
-            timer = unclaim(timer, finished);
-        }
-        if (!finished && !all)
-            return;
+    pthread_mutex_lock(&ze_lock);
+    while (run->timer && run->timer->claimed)
+        pthread_cond_wait(&unclaimed, &ze_lock);
+    if (run->timer) {
+        claim(run->timer);
+        unclaim(run->timer, has_finished(run->timer) ? FENCE_PASSED : run->status);
     }
+    int status = run->status;
+    pthread_mutex_unlock(&ze_lock);
+    return status;
+}
+
+static size_t times_of(struct fence *run, uint64_t *times, size_t count)
+{
+    memcpy(times, run->times, sizeof run->times);
+    return count;
+}
+
+static void release(struct fence *run)
+{
+    if (!run->timer)
+        free(run);
+}
+
+const struct backend ze_backend = {
+    .domain = CLC_DOMAIN_LEVEL_ZERO, .status = status_of, .release = release, .times = times_of};
+
+void ze_timer_start(struct ze_timer *timer, struct ze_call *call, struct enqueued *enqueued)
+{
+    struct fence *run = enqueued->event = timer->event ? track_alloc(1, sizeof *run) : NULL;
+    if (!run)
+        return;
+    *run = (struct fence){timer, (struct ze_device *)enqueued->queue->device, call->moment,
+                          .status = 1};
+    claim(timer);
+    if (timer->run)
+        *timer->run = (struct fence){.status = FENCE_LOST};
+    timer->run = run;
+    unclaim(timer, run->status);
+    enqueued->command.host_ns = call->moment.host_ns;
+    enqueued->command.host_span_ns = call->moment.host_span_ns;
+    pthread_mutex_unlock(&ze_lock);
+    pending_add(&call->is, enqueued);
+    pthread_mutex_lock(&ze_lock);
+}
+
+void ze_timers_collect(void)
+{
+    struct context *context = ze_context();
+    pthread_mutex_unlock(&ze_lock);
+    if (context)
+        pending_harvest_context(context);
+    pthread_mutex_lock(&ze_lock);
 }
 
 static void drop_block(struct block *block)
@@ -249,7 +268,7 @@ static void drop_block(struct block *block)
         if (timer->event)
             ZE_DRIVER(zeEventDestroy, timer->event);
         timer->event = NULL;
-        unclaim(timer, true);
+        unclaim(timer, FENCE_LOST);
     }
     ZE_DRIVER(zeEventPoolDestroy, block->pool);
     /* A command list that outlives its context still points into the block. */
@@ -261,7 +280,7 @@ static void drop_block(struct block *block)
 
 void ze_timers_drop_context(ze_context_handle_t context)
 {
-    ze_timers_collect(true);
+    ze_timers_collect();
     while (context) {
         struct block *block;
         LL_SEARCH_SCALAR(blocks, block, context, context);

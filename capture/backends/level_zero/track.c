@@ -9,7 +9,7 @@ static void before_destroy(const struct ze_call *call)
 {
     void *handle = ze_pointer_in(call, (int)call->is.function->parameter_count - 1);
     ze_timer_settle(ze_object(handle, ZE_KIND_TIMED_EVENT));
-    ze_timers_collect(false);
+    ze_timers_collect();
     ze_list_empty(handle);
     object_remove(handle);
 }
@@ -32,6 +32,7 @@ void ze_before(struct ze_call *call)
         break;
     case CLC_API_zeEventHostReset:
         ze_timer_settle(ze_object(ze_pointer_in(call, 0), ZE_KIND_TIMED_EVENT));
+        ze_timers_collect();
         break;
     case CLC_API_zeCommandQueueExecuteCommandLists:
     case CLC_API_zeCommandListImmediateAppendCommandListsExp:
@@ -102,11 +103,9 @@ static void after_success(struct ze_call *call)
     case CLC_API_zeDeviceSynchronize:
     case CLC_API_zeFenceHostSynchronize:
     case CLC_API_zeEventHostSynchronize:
-        ze_timers_collect(true);
-        break;
     case CLC_API_zeFenceQueryStatus:
     case CLC_API_zeEventQueryStatus:
-        ze_timers_collect(false);
+        ze_timers_collect();
         break;
     case CLC_API_zeEventPoolCreate:
         ze_timers_pool_created(call);

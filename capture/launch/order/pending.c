@@ -45,7 +45,8 @@ static void count(const struct enqueued *enqueued, int step)
 
 static void finish(struct pending *pending, int status)
 {
-    pending_record(pending->is.queue, pending->is.event, status, &pending->is.command);
+    if (status != FENCE_LOST)
+        pending_record(pending->is.queue, pending->is.event, status, &pending->is.command);
     count(&pending->is, -1);
     order_leave(pending->is.ticket);
     pending->is.queue->backend->release(pending->is.event);

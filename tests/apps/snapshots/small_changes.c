@@ -1,5 +1,6 @@
 /* Each launch makes a change that a weak hash would miss: one bit, two swapped words, two swapped
- * chunks, or the same bit in two words. The buffer's final bytes go to stdout. */
+ * chunks, or the same bit in two words. The buffer's final bytes go to stdout.
+ * With the argument "svm" or "usm", it is such memory. */
 #include "tests/apps/support/app.h"
 
 enum {
@@ -37,14 +38,31 @@ static void change(const struct app *app, cl_kernel kernel, cl_uint a, cl_uint b
     app_launch(app, kernel, 1);
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
     struct app app = app_open();
     for (size_t i = 0; i < SIZE; i++)
         data[i] = (unsigned char)below(256);
-    cl_mem buffer = app_buffer(&app, SIZE, data);
     cl_kernel kernel = app_kernel(&app, source, "change");
-    ARG(kernel, 0, buffer);
+    cl_mem buffer = argc > 1 ? NULL : app_buffer(&app, SIZE, data);
+    __typeof__(clEnqueueSVMMemcpy) *copy = clEnqueueSVMMemcpy;
+    __typeof__(clSetKernelArgSVMPointer) *set = clSetKernelArgSVMPointer;
+    void *pointer = NULL;
+    if (buffer) {
+        ARG(kernel, 0, buffer);
+    } else if (strcmp(argv[1], "usm") == 0) {
+        clDeviceMemAllocINTEL_fn allocate =
+            (clDeviceMemAllocINTEL_fn)app_extension(&app, "clDeviceMemAllocINTEL");
+        copy = (__typeof__(copy))app_extension(&app, "clEnqueueMemcpyINTEL");
+        set = (__typeof__(set))app_extension(&app, "clSetKernelArgMemPointerINTEL");
+        pointer = CREATE(allocate, app.context, app.device, NULL, SIZE, 0);
+    } else {
+        pointer = clSVMAlloc(app.context, CL_MEM_READ_WRITE, SIZE, 0);
+    }
+    if (!buffer) {
+        CHECK(copy(app.queue, CL_TRUE, pointer, data, SIZE, 0, NULL, NULL));
+        CHECK(set(kernel, 0, pointer));
+    }
     for (cl_uint i = 0; i < ROUNDS; i++) {
         cl_uint chunk = i * CHUNK, word = chunk + 8 * below(CHUNK / 16), bit = 1U << i % 8;
         change(&app, kernel, word + i / 8, 0, 0, bit);
@@ -54,7 +72,10 @@ int main(void)
         change(&app, kernel, word, word + (8U << i % 12), 8, 0);
         change(&app, kernel, chunk, (i + 1) % ROUNDS * CHUNK, CHUNK, 0);
     }
-    app_read(&app, buffer, SIZE, data);
+    if (buffer)
+        app_read(&app, buffer, SIZE, data);
+    else
+        CHECK(copy(app.queue, CL_TRUE, data, pointer, SIZE, 0, NULL, NULL));
     EXPECT(fwrite(data, SIZE, 1, stdout) == 1);
     return 0;
 }

@@ -148,6 +148,19 @@ static void innocent(void)
     ask(kernel, words, false);
 }
 
+/* A cast of a pointer is no cast of a number, although a macro hides that it is one. */
+static void hidden_pointer(void)
+{
+    cl_kernel kernel = writer("#define SPACE global\n"
+                              "kernel void copy(SPACE long *out, SPACE long *in)\n"
+                              "{ *out = ((SPACE ulong *)in)[1]; }\n",
+                              "copy");
+    struct link link = system_link();
+    cl_mem in = app_buffer(&app, sizeof link, &link);
+    ARG(kernel, 1, in);
+    run(kernel);
+}
+
 static void released_sampler(void)
 {
     cl_kernel kernel = writer(plain_source, "sample");
@@ -173,7 +186,8 @@ int main(int argc, char **argv)
         void (*play)(void);
     } scenes[] = {SCENE(pointer_in_svm), SCENE(pointer_in_buffer),  SCENE(pointer_in_value),
                   SCENE(stored_address), SCENE(host_thread),        SCENE(open_mapping),
-                  SCENE(innocent),       SCENE(overlapping_arrays), SCENE(released_sampler)};
+                  SCENE(innocent),       SCENE(overlapping_arrays), SCENE(released_sampler),
+                  SCENE(hidden_pointer)};
     EXPECT(argc > 1);
     factor = argc > 2 ? atoi(argv[2]) : factor;
     app = app_open();
