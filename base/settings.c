@@ -2,7 +2,6 @@
 
 #include "base/number.h"
 #include "base/selector.h"
-#include "base/text/human.h"
 
 #include <signal.h>
 #include <stdlib.h>

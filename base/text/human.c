@@ -1,13 +1,7 @@
 #include "base/text/human.h"
 
-#include "base/number.h"
-
-#include <ctype.h>
-#include <errno.h>
 #include <inttypes.h>
-#include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* Three significant digits, in the first unit that keeps the number below 1000. */
@@ -76,68 +70,3 @@ struct clc_human clc_human_shape(const uint64_t *sizes, size_t n)
     return result;
 }
 
-clc_status clc_parse_unsigned(const char *text, uint64_t *value)
-{
-    char *end;
-    errno = 0;
-    *value = strtoull(text, &end, strncasecmp(text, "0x", 2) == 0 ? 16 : 10);
-    if (!isdigit((unsigned char)text[0]) || *end)
-        return clc_fail(CLC_INVALID, "'%s' is not a whole number, such as 0 or 42", text);
-    if (errno)
-        return clc_fail(CLC_INVALID, "%s is too large", text);
-    return clc_ok();
-}
-
-clc_status clc_parse_real(const char *text, double *value)
-{
-    const char *end = text;
-    if (!clc_take_double(&end, value) || *end)
-        return clc_fail(CLC_INVALID, "'%s' is not a number, such as 0.5 or 1e-6", text);
-    return clc_ok();
-}
-
-/* Reads a number that is not negative. Returns its unit, or NULL. */
-static const char *take_quantity(const char *text, double *value)
-{
-    bool unsigned_number = isdigit((unsigned char)text[0]) || text[0] == '.';
-    return unsigned_number && clc_take_double(&text, value) ? text + strspn(text, " ") : NULL;
-}
-
-clc_status clc_parse_size(const char *text, uint64_t *bytes)
-{
-    static const char prefixes[] = "KMGTP";
-    double value = 0;
-    const char *unit = take_quantity(text, &value);
-    const char *prefix = unit && *unit ? strchr(prefixes, toupper((unsigned char)*unit)) : NULL;
-    if (prefix) {
-        value = ldexp(value, 10 * (int)(prefix - prefixes + 1));
-        unit += tolower((unsigned char)unit[1]) == 'i' ? 2 : 1;
-    }
-    if (!unit || (*unit && strcasecmp(unit, "B") != 0) || (!prefix && value != floor(value)))
-        return clc_fail(CLC_INVALID, "'%s' is not a size, such as 4096, 500M or 20G", text);
-    if (value >= 0x1p64)
-        return clc_fail(CLC_INVALID, "%s is too large", text);
-    *bytes = (uint64_t)value;
-    return clc_ok();
-}
-
-clc_status clc_parse_seconds(const char *text, double *seconds)
-{
-    static const struct {
-        const char *name;
-        double seconds;
-    } units[] = {{"", 1},      {"s", 1},  {"ms", 1e-3}, {"us", 1e-6}, {"\u00b5s", 1e-6},
-                 {"ns", 1e-9}, {"m", 60}, {"min", 60},  {"h", 3600}};
-    double value = 0;
-    const char *unit = take_quantity(text, &value);
-    for (size_t i = 0; unit && i < CLC_COUNT(units); i++) {
-        if (strcmp(unit, units[i].name) != 0)
-            continue;
-        /* Callers may turn the result into 64 bits of nanoseconds. */
-        if (value * units[i].seconds > 1e9)
-            return clc_fail(CLC_INVALID, "%s is too long a time", text);
-        *seconds = value * units[i].seconds;
-        return clc_ok();
-    }
-    return clc_fail(CLC_INVALID, "'%s' is not a time, such as 30 (seconds), 1.5s or 20ms", text);
-}

@@ -1,9 +1,9 @@
-/* Numbers as people read and type them. Any thread may call these.
+/* Numbers as people read them. Any thread may call these.
  * A result lasts until the end of the full expression: printf("%s", clc_human_size(n).text). */
 #ifndef CLC_BASE_TEXT_HUMAN_H
 #define CLC_BASE_TEXT_HUMAN_H
 
-#include "base/status.h"
+#include "base/number.h"
 
 #include <stddef.h>
 #include <stdint.h>
@@ -18,11 +18,5 @@ struct clc_human clc_human_count(uint64_t count);                  /* 1,234,567 
 struct clc_human clc_human_shape(const uint64_t *sizes, size_t n); /* 1024x768; n is at most 3 */
 /* 1 launch, 2,000 launches */
 struct clc_human clc_human_plural(uint64_t count, const char *one, const char *many);
-
-/* Each takes the whole text. The error says what would fit. */
-CLC_CHECKED clc_status clc_parse_unsigned(const char *text, uint64_t *value); /* 42, 0x2a */
-CLC_CHECKED clc_status clc_parse_real(const char *text, double *value);       /* finite */
-CLC_CHECKED clc_status clc_parse_size(const char *text, uint64_t *bytes);     /* 500M, 1.5GiB */
-CLC_CHECKED clc_status clc_parse_seconds(const char *text, double *seconds);  /* 2, 1.5s, 20ms */
 
 #endif

@@ -251,7 +251,7 @@ class Manifest(harness.TestCase):
 
     def test_a_newer_format_is_named(self):
         file = self.capture("true").path / "manifest.yaml"
-        file.write_text(file.read_text().replace("format_version: 1", "format_version: 2"))
+        file.write_text(file.read_text().replace("format_version: 1", "format_version: 9"))
         self.assertIn("newer", self.command("clinspect", "capture", status=2).stderr)
 
 

@@ -106,7 +106,7 @@ class Unknown(harness.TestCase):
 
 class OpenedHeaders(Case):
     def test_the_device_decides_which_headers_a_copy_holds(self):
-        conditions = ["defined __NV_CL_C_VERSION", "defined(__AMDGCN__)", "__OPENCL_VERSION__ < 110",
+        conditions = ["defined __NV_CL_C_VERSION", "defined __AMDGCN__", "__OPENCL_VERSION__ < 110",
                       "!defined __ENDIAN_LITTLE__", "__OPENCL_VERSION__ >= 300"]
         files = {f"{i}.h": f"// text {i}\n#define VALUE {i}\n" for i in range(len(conditions))}
         files["k.cl"] = "".join(f'#if {condition}\n#include "{i}.h"\n#endif\n'

@@ -1,5 +1,5 @@
 /* What capture makes of a source's text. */
-#include "format/source/declarations.h"
+#include "base/source/declarations.h"
 #include "tests/unit/support.h"
 
 #include <string.h>

@@ -3,7 +3,7 @@
 #include "base/text/nearest.h"
 #include "base/text/terminal.h"
 #include "tools/common/command_line.h"
-#include "tools/common/describe/describe.h"
+#include "tools/common/describe.h"
 #include "tools/common/guard.h"
 
 #include <string.h>

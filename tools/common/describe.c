@@ -1,4 +1,4 @@
-#include "tools/common/describe/describe.h"
+#include "tools/common/describe.h"
 
 #include "base/buffer.h"
 

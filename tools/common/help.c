@@ -1,5 +1,5 @@
 #include "base/text/terminal.h"
-#include "tools/common/describe/describe.h"
+#include "tools/common/describe.h"
 
 #include <ctype.h>
 #include <string.h>

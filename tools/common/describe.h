@@ -1,6 +1,6 @@
 /* Turns a command's tables into --help, a manual and shell completions, on stdout. */
-#ifndef CLC_TOOLS_COMMON_DESCRIBE_DESCRIBE_H
-#define CLC_TOOLS_COMMON_DESCRIBE_DESCRIBE_H
+#ifndef CLC_TOOLS_COMMON_DESCRIBE_H
+#define CLC_TOOLS_COMMON_DESCRIBE_H
 
 #include "tools/common/command_line.h"
 
