@@ -88,6 +88,30 @@ clc_status clc_file_read(int directory, const char *name, const char *shown, uin
     return status;
 }
 
+bool clc_read_rest(int file, size_t limit, struct clc_buffer *out)
+{
+    char block[4096];
+    ssize_t got = 0;
+    while (out->size <= limit && !out->failed &&
+           (got = TEMP_FAILURE_RETRY(read(file, block, sizeof block))) > 0)
+        clc_buffer_append(out, block, (size_t)got);
+    return got >= 0 && !out->failed;
+}
+
+static bool is_dots(const char *name)
+{
+    return strcmp(name, ".") == 0 || strcmp(name, "..") == 0;
+}
+
+bool clc_folder_holds(const char *path, const char *spared, bool *any)
+{
+    DIR *folder = opendir(path);
+    *any = false;
+    for (const struct dirent *entry; folder && !*any && (entry = readdir(folder));)
+        *any = !is_dots(entry->d_name) && strcmp(entry->d_name, spared) != 0;
+    return folder && closedir(folder) == 0;
+}
+
 clc_status clc_file_replace(int directory, const char *name, const void *data, size_t size)
 {
     char draft[PATH_MAX + 32];
@@ -133,7 +157,7 @@ static bool remove_within(int directory, const char *name, dev_t device, unsigne
     for (ssize_t size; enter && (size = getdents64(folder, entries, sizeof entries)) > 0;) {
         for (ssize_t at = 0; at < size;) {
             const struct dirent64 *entry = (const void *)(entries + at);
-            if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
+            if (!is_dots(entry->d_name))
                 remove_within(folder, entry->d_name, device, levels - 1);
             at += entry->d_reclen;
         }

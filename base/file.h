@@ -18,6 +18,11 @@ CLC_CHECKED clc_status clc_file_open(int directory, const char *name, const char
 /* Appends such a file to `out`. One larger than `limit` is CLC_UNSUPPORTED, and is not read. */
 CLC_CHECKED clc_status clc_file_read(int directory, const char *name, const char *shown,
                                      uint64_t limit, struct clc_buffer *out);
+/* Appends what is left of any descriptor, a pipe too, but stops once `out` is past `limit`. */
+bool clc_read_rest(int file, size_t limit, struct clc_buffer *out);
+/* Whether a folder holds anything but the entry `spared`. False, with errno, if it cannot be read.
+ */
+bool clc_folder_holds(const char *path, const char *spared, bool *any);
 /* Writes a file that appears whole or not at all. */
 CLC_CHECKED clc_status clc_file_replace(int directory, const char *name, const void *data,
                                         size_t size);

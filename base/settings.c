@@ -95,11 +95,7 @@ static bool parse_rate(const char *text, void *member)
 
 static bool parse_seconds(const char *text, void *member)
 {
-    double seconds = 0;
-    if (clc_failed(clc_parse_seconds(text, &seconds)) || seconds > 1e9)
-        return false;
-    *(double *)member = seconds;
-    return true;
+    return !clc_failed(clc_parse_seconds(text, member));
 }
 
 static bool parse_fraction(const char *text, void *member)

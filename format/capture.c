@@ -1,5 +1,6 @@
 #include "format/capture.h"
 
+#include "base/file.h"
 #include "format/renumber.h"
 #include "format/run/roster.h"
 #include "format/stream/layout.h"
@@ -7,7 +8,6 @@
 #include "format/stream/seal.h"
 #include "format/summary.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
@@ -184,14 +184,10 @@ bool clc_capture_complete(struct clc_capture *capture)
 
 clc_status clc_capture_create(const char *path, const struct clc_run *run)
 {
-    DIR *directory = mkdir(path, 0700) == 0 || errno == EEXIST ? opendir(path) : NULL;
-    if (!directory)
+    bool occupied;
+    if ((mkdir(path, 0700) != 0 && errno != EEXIST) || !clc_folder_holds(path, "", &occupied))
         return clc_fail_errno("cannot create %s", path);
-    bool empty = true;
-    for (const struct dirent *entry; empty && (entry = readdir(directory));)
-        empty = strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0;
-    closedir(directory);
-    if (!empty)
+    if (occupied)
         return clc_fail(CLC_INVALID, "%s is not empty; choose another directory", path);
     return clc_summary_write(path, NULL, run);
 }

@@ -1,9 +1,9 @@
 #include "format/claim.h"
 
+#include "base/file.h"
 #include "format/members.h"
 #include "format/summary.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -52,17 +52,12 @@ static bool find_run(const struct clc_claim *claim, unsigned *number)
 
 static clc_status look_inside(const char *path, enum contents *contents)
 {
-    DIR *directory = opendir(path);
+    bool any;
     *contents = NOTHING;
-    if (!directory)
-        return errno == ENOENT ? clc_ok() : clc_fail_errno("cannot write a capture to %s", path);
-    for (const struct dirent *entry; (entry = readdir(directory));)
-        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0 &&
-            strcmp(entry->d_name, CLC_ROSTER_FILE) != 0)
-            *contents = FOREIGN;
-    closedir(directory);
-    if (*contents == FOREIGN && clc_manifest_marks_capture(path))
-        *contents = CAPTURE;
+    if (!clc_folder_holds(path, CLC_ROSTER_FILE, &any) && errno != ENOENT)
+        return clc_fail_errno("cannot write a capture to %s", path);
+    if (any)
+        *contents = clc_manifest_marks_capture(path) ? CAPTURE : FOREIGN;
     return clc_ok();
 }
 

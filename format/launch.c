@@ -102,6 +102,7 @@ static clc_status load_snapshot(struct clc_reader *reader, enum clc_kind kind,
         return clc_ok();
     }
     view->caveat = or_else(view->caveat, or_else(snapshot.caveat, NULL));
+    view->launch.unseen |= snapshot.unseen;
     if ((*missing = or_else(snapshot.reason, NULL)))
         return clc_ok();
     for (size_t i = 0; i < snapshot.version_count; i++) {

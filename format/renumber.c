@@ -2,7 +2,6 @@
 
 #include "format/record/profile.h"
 #include "format/stream/layout.h"
-#include "format/stream/reader_state.h"
 
 #include <fcntl.h>
 #include <limits.h>
@@ -37,7 +36,7 @@ static bool needs_order(struct clc_capture *capture, uint64_t *first_calls)
         const struct clc_stream_info *info = clc_reader_info(reader);
         bool movable =
             !info->running && !*info->process->derived && find_first_call(reader, &first_calls[i]);
-        sampled |= reader->catalog.counts[CLC_RECORD_SAMPLE] || first_calls[i] == NEVER;
+        sampled |= clc_reader_count(reader, CLC_RECORD_SAMPLE) || first_calls[i] == NEVER;
         clc_capture_release(capture, i);
         if (!movable)
             return false;
@@ -58,14 +57,14 @@ void clc_renumber(struct clc_capture *capture)
     unsigned count = clc_capture_process_count(capture);
     uint64_t *first_calls = count > 1 ? calloc(count, sizeof *first_calls) : NULL;
     bool going = first_calls && needs_order(capture, first_calls);
-    for (unsigned place = 0; going && place < count; place++) {
-        unsigned earliest = place;
-        for (unsigned i = place + 1; i < count; i++)
+    for (unsigned next = 0; going && next < count; next++) {
+        unsigned earliest = next;
+        for (unsigned i = next + 1; i < count; i++)
             if (first_calls[i] < first_calls[earliest])
                 earliest = i;
         going = first_calls[earliest] != NEVER &&
-                (earliest == place || exchange(clc_capture_path(capture), place, earliest));
-        first_calls[earliest] = first_calls[place];
+                (earliest == next || exchange(clc_capture_path(capture), next, earliest));
+        first_calls[earliest] = first_calls[next];
     }
     free(first_calls);
 }

@@ -1,5 +1,7 @@
 #include "base/process/child.h"
 
+#include "base/file.h"
+
 #include <fcntl.h>
 #include <stdio.h>
 #include <sys/wait.h>
@@ -22,9 +24,7 @@ int clc_child_output(const char *const *command, void (*prepare)(const void *con
         _exit(127);
     }
     close(ends[1]);
-    char block[1024];
-    for (ssize_t got; (got = TEMP_FAILURE_RETRY(read(ends[0], block, sizeof block))) > 0;)
-        clc_buffer_append(output, block, (size_t)got);
+    clc_read_rest(ends[0], SIZE_MAX, output);
     close(ends[0]);
     return child > 0 && TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) == child ? status : -1;
 }

@@ -15,43 +15,16 @@ static const char *const rank_variables[] = {
 };
 
 /* A vendor's prefix alone is too wide: INTEL_LICENSE_FILE and NVIDIA_API_KEY are not ours. */
-static const char *const kept[] = {"OCL_*",
-                                   "OPENCL_*",
-                                   "CL_CONFIG_*",
-                                   "CL_CONTEXT_*",
-                                   "CL_LOG_ERRORS",
-                                   "POCL_*",
-                                   "OCLGRIND_*",
-                                   "RUSTICL_*",
-                                   "CLOVER_*",
-                                   "CLVK_*",
-                                   "PYOPENCL_*",
-                                   "AMD_OCL_*",
-                                   "GPU_MAX_*",
-                                   "GPU_FORCE_*",
-                                   "GPU_SINGLE_ALLOC_PERCENT",
-                                   "GPU_USE_SYNC_OBJECTS",
-                                   "GPU_DEVICE_ORDINAL",
-                                   "HSA_*",
-                                   "ROC_*",
-                                   "ROCR_VISIBLE_DEVICES",
-                                   "CUDA_VISIBLE_DEVICES",
-                                   "CUDA_DEVICE_ORDER",
-                                   "CUDA_CACHE_*",
-                                   "CUDA_MODULE_*",
-                                   "CUDA_LAUNCH_BLOCKING",
-                                   "IGC_*",
-                                   "NEO_CACHE_*",
-                                   "NEOReadDebugKeys",
-                                   "OverrideDefaultFP64Settings",
-                                   "ZE_*",
-                                   "ONEAPI_DEVICE_SELECTOR",
-                                   "OMP_*",
-                                   "LIBOMPTARGET_*",
-                                   NULL};
+static const char kept[] =
+    "@(OCL_*|OPENCL_*|CL_CONFIG_*|CL_CONTEXT_*|CL_LOG_ERRORS|POCL_*|OCLGRIND_*|RUSTICL_*|"
+    "CLOVER_*|CLVK_*|PYOPENCL_*|AMD_OCL_*|GPU_MAX_*|GPU_FORCE_*|GPU_SINGLE_ALLOC_PERCENT|"
+    "GPU_USE_SYNC_OBJECTS|GPU_DEVICE_ORDINAL|HSA_*|ROC_*|ROCR_VISIBLE_DEVICES|"
+    "CUDA_VISIBLE_DEVICES|CUDA_DEVICE_ORDER|CUDA_CACHE_*|CUDA_MODULE_*|CUDA_LAUNCH_BLOCKING|IGC_*|"
+    "NEO_CACHE_*|NEOReadDebugKeys|OverrideDefaultFP64Settings|ZE_*|ONEAPI_DEVICE_SELECTOR|OMP_*|"
+    "LIBOMPTARGET_*)";
 
-static const char *const secret[] = {"*TOKEN*", "*SECRET*", "*PASS*",   "*KEY",     "*KEY_*",
-                                     "*AUTH*",  "*CRED*",   "*LICENS*", "*COOKIE*", NULL};
+static const char secret[] =
+    "@(*TOKEN*|*SECRET*|*PASS*|*KEY|*KEY_*|*AUTH*|*CRED*|*LICENS*|*COOKIE*)";
 
 bool clc_environment_starts_ranks(void)
 {
@@ -69,7 +42,8 @@ bool clc_environment_matters(const char *entry)
         return false;
     memcpy(name, entry, size);
     name[size] = '\0';
-    return clc_globs_match(kept, name, 0) && !clc_globs_match(secret, name, FNM_CASEFOLD);
+    return fnmatch(kept, name, FNM_EXTMATCH) == 0 &&
+           fnmatch(secret, name, FNM_EXTMATCH | FNM_CASEFOLD) != 0;
 }
 
 const char *clc_environment_first_set(const char *const *names, size_t count)

@@ -1,6 +1,7 @@
 #include "base/process/proc.h"
 
-#include <errno.h>
+#include "base/file.h"
+
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,19 +10,15 @@
 
 bool clc_proc_read(int pid, const char *name, struct clc_buffer *out)
 {
-    char path[64], block[4096];
+    char path[64];
     if (pid == CLC_PROC_SELF)
         (void)snprintf(path, sizeof(path), "/proc/self/%s", name);
     else
         (void)snprintf(path, sizeof(path), "/proc/%d/%s", pid, name);
     int fd = open(path, O_RDONLY | O_CLOEXEC);
-    if (fd < 0)
-        return false;
-    ssize_t got;
-    while ((got = TEMP_FAILURE_RETRY(read(fd, block, sizeof(block)))) > 0)
-        clc_buffer_append(out, block, (size_t)got);
-    close(fd);
-    return got == 0 && !out->failed;
+    bool whole = fd >= 0 && clc_read_rest(fd, SIZE_MAX, out);
+    clc_file_close(fd);
+    return whole;
 }
 
 /* Field `number` of /proc/PID/stat, counted as in proc(5). 0 where it cannot be read. */

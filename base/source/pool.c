@@ -1,8 +1,5 @@
 #include "base/source/pool.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-
 #define uthash_malloc(size) clc_pool_new(pool, 1, size)
 #define uthash_free(memory, size) (void)0
 #include <uthash.h>
@@ -28,21 +25,6 @@ const char *clc_pool_checked(struct clc_pool *pool, const char *text)
 const char *clc_pool_copy(struct clc_pool *pool, const char *text, size_t length)
 {
     return clc_pool_checked(pool, clc_arena_copy(pool->arena, text, length));
-}
-
-const char *clc_pool_printf(struct clc_pool *pool, const char *format, ...)
-{
-    char *text = NULL;
-    va_list arguments;
-    va_start(arguments, format);
-    int length = vasprintf(&text, format, arguments);
-    va_end(arguments);
-    pool->failed |= length < 0;
-    if (length < 0)
-        return "";
-    const char *copy = clc_pool_copy(pool, text, (size_t)length);
-    free(text);
-    return copy;
 }
 
 const char *clc_pool_take(struct clc_pool *pool, struct clc_buffer *buffer)

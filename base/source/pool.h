@@ -13,7 +13,8 @@ struct clc_pool {
 
 void *clc_pool_new(struct clc_pool *pool, size_t count, size_t item_size);
 const char *clc_pool_copy(struct clc_pool *pool, const char *text, size_t length);
-const char *clc_pool_printf(struct clc_pool *pool, const char *format, ...) CLC_PRINTF(2, 3);
+#define clc_pool_printf(pool, ...)                                                                 \
+    clc_pool_checked(pool, clc_arena_printf((pool)->arena, __VA_ARGS__))
 /* Takes a string that was made in its arena, or NULL for lack of memory. */
 const char *clc_pool_checked(struct clc_pool *pool, const char *text);
 /* Copies the buffer's text, and frees the buffer. */

@@ -2,15 +2,11 @@
 
 #include <ctype.h>
 #include <string.h>
+#include <sys/param.h>
 
 enum {
     COMPARED_LENGTH = 128
 };
-
-static unsigned smaller(unsigned a, unsigned b)
-{
-    return a < b ? a : b;
-}
 
 static bool same(char a, char b)
 {
@@ -30,10 +26,10 @@ static unsigned edit_distance(const char *a, const char *b)
         const unsigned *above = rows[(i + 2) % 3], *two_above = rows[(i + 1) % 3];
         row[0] = i;
         for (unsigned j = 1; j <= b_size; j++) {
-            row[j] = smaller(smaller(above[j], row[j - 1]) + 1,
-                             above[j - 1] + !same(a[i - 1], b[j - 1]));
+            unsigned replaced = above[j - 1] + !same(a[i - 1], b[j - 1]);
+            row[j] = MIN(MIN(above[j], row[j - 1]) + 1, replaced);
             if (i > 1 && j > 1 && same(a[i - 1], b[j - 2]) && same(a[i - 2], b[j - 1]))
-                row[j] = smaller(row[j], two_above[j - 2] + 1);
+                row[j] = MIN(row[j], two_above[j - 2] + 1);
         }
     }
     return rows[a_size % 3][b_size];
@@ -43,8 +39,8 @@ bool clc_nearest_offer(struct clc_nearest *nearest, const char *name)
 {
     size_t length = strnlen(nearest->typed, COMPARED_LENGTH);
     unsigned distance = edit_distance(nearest->typed, name);
-    bool is_part = length >= 3 && strcasestr(name, nearest->typed);
-    if (!is_part && distance > (length + 1) / 3)
+    bool is_within = length >= 3 && strcasestr(name, nearest->typed);
+    if (!is_within && distance > (length + 1) / 3)
         return false;
     if (nearest->best && distance >= nearest->distance)
         return false;

@@ -58,12 +58,14 @@ void clc_clear_transient(void)
         fputs("\r\033[K", stderr);
 }
 
-CLC_PRINTF(3, 0)
-static void print(enum clc_style style, const char *label, const char *format, va_list arguments)
+void clc_print_message(enum clc_style style, const char *label, const char *format, ...)
 {
     char *text;
+    va_list arguments;
+    va_start(arguments, format);
     if (vasprintf(&text, format, arguments) < 0)
         text = NULL;
+    va_end(arguments);
     struct clc_buffer line = {0};
     clc_buffer_printf(&line, "%s: %s%s%s", program_name, clc_style(stderr, style), label,
                       clc_style(stderr, CLC_STYLE_PLAIN));
@@ -74,28 +76,4 @@ static void print(enum clc_style style, const char *label, const char *format, v
     fprintf(stderr, "%s\n", line.failed ? "out of memory" : clc_buffer_text(&line));
     clc_buffer_free(&line);
     free(text);
-}
-
-void clc_print_error(const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    print(CLC_STYLE_BAD, "error: ", format, arguments);
-    va_end(arguments);
-}
-
-void clc_print_warning(const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    print(CLC_STYLE_WARNING, "warning: ", format, arguments);
-    va_end(arguments);
-}
-
-void clc_print_note(const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    print(CLC_STYLE_PLAIN, "", format, arguments);
-    va_end(arguments);
 }

@@ -23,9 +23,11 @@ bool clc_is_terminal(FILE *out);
 /* clc_tool_main() sets it. */
 void clc_set_program_name(const char *name);
 
-void clc_print_error(const char *format, ...) CLC_PRINTF(1, 2);
-void clc_print_warning(const char *format, ...) CLC_PRINTF(1, 2);
-void clc_print_note(const char *format, ...) CLC_PRINTF(1, 2);
+void clc_print_message(enum clc_style style, const char *label, const char *format, ...)
+    CLC_PRINTF(3, 4);
+#define clc_print_error(...) clc_print_message(CLC_STYLE_BAD, "error: ", __VA_ARGS__)
+#define clc_print_warning(...) clc_print_message(CLC_STYLE_WARNING, "warning: ", __VA_ARGS__)
+#define clc_print_note(...) clc_print_message(CLC_STYLE_PLAIN, "", __VA_ARGS__)
 
 /* Shows a line on a terminal's stderr that the next one, or a message, replaces. */
 void clc_show_transient(const char *line);

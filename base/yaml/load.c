@@ -1,5 +1,7 @@
 #include "base/yaml/load.h"
 
+#include "base/file.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -326,24 +328,6 @@ clc_status clc_yaml_parse(const char *file, struct clc_bytes text, struct clc_ar
     return status;
 }
 
-/* Reads to the end rather than by the file's size, so that a pipe works too. */
-static clc_status read_bounded(int fd, const char *path, struct clc_buffer *text)
-{
-    const size_t step = (size_t)64 << 10;
-    while (text->size <= CLC_YAML_MAX_SIZE) {
-        uint8_t *room = clc_buffer_room(text, step);
-        if (!room)
-            return clc_no_memory();
-        ssize_t got = TEMP_FAILURE_RETRY(read(fd, room, step));
-        if (got < 0)
-            return clc_fail_errno("cannot read %s", path);
-        if (!got)
-            break;
-        text->size += (size_t)got;
-    }
-    return clc_ok();
-}
-
 clc_status clc_yaml_load(const char *path, struct clc_arena *arena, const struct clc_yaml **root)
 {
     int fd = open(path, O_RDONLY | O_CLOEXEC);
@@ -352,10 +336,10 @@ clc_status clc_yaml_load(const char *path, struct clc_arena *arena, const struct
         return (clc_status){code, clc_message_errno("cannot open %s", path)};
     }
     struct clc_buffer text = {0};
-    clc_status status = read_bounded(fd, path, &text);
+    clc_status status = clc_read_rest(fd, CLC_YAML_MAX_SIZE, &text)
+                            ? clc_yaml_parse(path, clc_buffer_bytes(&text), arena, root)
+                            : clc_fail_errno("cannot read %s", path);
     close(fd);
-    if (!clc_failed(status))
-        status = clc_yaml_parse(path, clc_buffer_bytes(&text), arena, root);
     clc_buffer_free(&text);
     return status;
 }

@@ -102,7 +102,7 @@ struct ending supervise(pid_t app, const struct witness *witness, double timeout
             end_family(app);
             continue;
         }
-        struct timespec wait = {(time_t)rest, (long)((rest - (double)(time_t)rest) * 1e9)};
+        struct timespec wait = clc_timespec_of((uint64_t)(rest * 1e9));
         siginfo_t signal;
         if (sigtimedwait(&all, &signal, &wait) > 0)
             pass_on(&signal, app, witness);
