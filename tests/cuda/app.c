@@ -197,7 +197,7 @@ static void refused(void)
     printf("%u\n", cuLaunchKernel(scale, 1, 1, 1, 4096, 1, 1, 0, NULL, scale_arguments, NULL));
     printf("%u\n", cuLaunchKernel(scale, SHAPE, 0, NULL, NULL, NULL));
     printf("%u\n", cuLaunchKernel(NULL, SHAPE, 0, NULL, scale_arguments, NULL));
-    printf("%u\n", cuMemcpyDtoH_v2(ramp, data, 2 * SIZE));
+    printf("%u\n", cuMemcpyDtoH_v2((float[2 *ITEMS]){0}, data, 2 * SIZE));
     printf("%u\n", cuModuleLoadData(&module, "no code"));
     scale_and_read();
 }
@@ -258,6 +258,17 @@ static void pinned(void)
     void *items;
     CHECK(cuMemAllocHost_v2(&items, SIZE));
     scale_in_place(items);
+}
+
+/* Only some GPUs can use the host's own memory. */
+static void pageable(void)
+{
+    int can = 0;
+    float items[ITEMS];
+    CHECK(cuDeviceGetAttribute(&can, CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS, 0));
+    if (can)
+        scale_in_place(items);
+    read_back(data);
 }
 
 static void pooled(void)
@@ -335,11 +346,11 @@ static void forked(void)
 static const struct {
     const char *name;
     void (*run)(void);
-} scenes[] = {SCENE(plain),    SCENE(looked_up), SCENE(packed),   SCENE(asynchronous),
-              SCENE(threads),  SCENE(hidden),    SCENE(refused),  SCENE(faulty),
-              SCENE(extended), SCENE(graph),     SCENE(managed),  SCENE(pinned),
-              SCENE(pooled),   SCENE(variable),  SCENE(printing), SCENE(rectangle),
-              SCENE(gated),    SCENE(forked)};
+} scenes[] = {SCENE(plain),     SCENE(looked_up), SCENE(packed),   SCENE(asynchronous),
+              SCENE(threads),   SCENE(hidden),    SCENE(refused),  SCENE(faulty),
+              SCENE(extended),  SCENE(graph),     SCENE(managed),  SCENE(pinned),
+              SCENE(pooled),    SCENE(pageable),  SCENE(variable), SCENE(printing),
+              SCENE(rectangle), SCENE(gated),     SCENE(forked)};
 
 int main(int argc, char **argv)
 {

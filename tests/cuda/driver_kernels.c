@@ -6,6 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Kernels can use the memory from here up, as a GPU with access to pageable memory can. */
+#define HOST_STACKS 0x7f0000000000
+
 enum {
     MAX_PARAMETERS = 3,
     PLAIN_SHARED_LIMIT = 48 << 10
@@ -34,7 +37,8 @@ static struct clc_CUmodule {
 
 static float *item(CUdeviceptr array, size_t i)
 {
-    return bytes_at(array + i * sizeof(float), sizeof(float));
+    CUdeviceptr address = array + i * sizeof(float);
+    return address >= HOST_STACKS ? (float *)address : bytes_at(address, sizeof(float));
 }
 
 static bool add_to(float *item, float amount)
@@ -211,6 +215,8 @@ CUresult cuKernelGetParamInfo(CUkernel kernel, size_t index, size_t *offset, siz
 CUresult cuFuncGetAttribute(int *value, CUfunction_attribute attribute, CUfunction function)
 {
     *value = attribute == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK ? 1024 : 0;
+    if (attribute == CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES)
+        *value = function->shared_limit;
     return CUDA_SUCCESS;
 }
 

@@ -1,6 +1,6 @@
 """What CUDA capture cannot do yet leaves the app alone, and never passes for a result."""
 # labels: sanitize gpu
-from cuda_case import CudaCase
+from cuda_case import ON_GPU, CudaCase
 from harness import main
 
 
@@ -28,7 +28,16 @@ class Marked(CudaCase):
             with self.subTest(scene):
                 path = self.scene(scene, name=scene)
                 self.assert_outcomes(path, words)
+                self.command("cldiff", path, self.scene(scene, name=f"{scene}2"), status=2)
                 self.assert_never_same(scene, path, "--results")
+
+    def test_the_hosts_own_memory(self):
+        path = self.scene("pageable")
+        if ON_GPU and not self.launches(path):
+            return  # this GPU cannot use it
+        self.assert_outcomes(path, "the host's own memory")
+        self.command("cldiff", path, self.scene("pageable", name="again"), status=2)
+        self.assert_never_same("pageable", path, "--results")
 
     def test_a_modules_variable(self):
         path = self.scene("variable")

@@ -133,6 +133,9 @@ class Symbols(Case):
                 signal sigprocmask""",
             "libclcapture-opencl.so": " ".join(self.exports(STAND_IN)),
         }
+        described = (harness.BUILD / "include" / "generated" / "cuda_entries.h").read_text()
+        expected["libclcapture-cuda.so"] = " ".join(
+            ["clcapture_cuda_call", *re.findall(r"EXPORTED\((\w+)", described)])
         self.assertEqual({path.name: self.exports(path) for path in harness.LIB.glob("*.so")},
                          {name: set(symbols.split()) for name, symbols in expected.items()})
 

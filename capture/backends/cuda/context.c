@@ -70,6 +70,7 @@ static struct cuda_context *context_of(CUcontext handle)
     struct cuda_context *context = find_context(handle);
     struct clc_cuda_device found;
     CUdevice ordinal = -1;
+    int reaches_host = 0;
     if (context || !handle || !cuda_space() || cu.cuCtxPushCurrent_v2(handle) != CUDA_SUCCESS)
         return context;
     cu.cuCtxGetDevice(&ordinal);
@@ -77,13 +78,15 @@ static struct cuda_context *context_of(CUcontext handle)
     if (ordinal < 0 || ordinal >= MAX_DEVICES)
         return NULL;
     clc_cuda_describe(&cu, ordinal, &found);
+    cu.cuDeviceGetAttribute(&reaches_host, CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS, ordinal);
     pthread_mutex_lock(&making);
     if (!devices[ordinal])
         devices[ordinal] = new_device(&found);
     if (!(context = find_context(handle)) && devices[ordinal] &&
         (context = track_alloc(1, sizeof *context))) {
-        *context = (struct cuda_context){handle, object_id_made(handle), ordinal, devices[ordinal],
-                                         .next = contexts};
+        *context =
+            (struct cuda_context){handle,           object_id_made(handle), ordinal,
+                                  devices[ordinal], reaches_host,           .next = contexts};
         contexts = context;
     }
     pthread_mutex_unlock(&making);

@@ -46,19 +46,32 @@ static struct clc_bytes packed_block(void *const *extra)
     return block.data && guest_readable(block.data, block.size) ? block : (struct clc_bytes){0};
 }
 
-/* What a word may lead to that the engine does not know of. */
-static void check_words(struct launch *launch, struct clc_bytes value)
+/* Why an address leads to memory that the engine does not know of, or NULL. */
+static const char *unknown_memory(const struct stream *stream, uint64_t word)
 {
-    for (size_t at = 0; at + sizeof(uint64_t) <= value.size; at += sizeof(uint64_t)) {
-        uint64_t word = word_at(value.data, at);
-        if (word && word <= last_texture)
+    if (!(word >> 32) || pointers_classify(cuda_space(), word) == POINTEE_ALLOCATED)
+        return NULL;
+    if (cuda_is_device_address(word))
+        return "it uses device memory that capture did not see allocated";
+    if (stream->context->reaches_host && may_be_address(word) &&
+        guest_readable(as_pointer(word), 1))
+        return "it uses the host's own memory, which capture cannot save";
+    return NULL;
+}
+
+static void set_argument(struct launch *launch, size_t index, struct clc_bytes value)
+{
+    uint64_t word = value.size == sizeof word ? word_at(value.data, 0) : 0;
+    const char *unknown = unknown_memory((const struct stream *)launch->queue, word);
+    give(&launch->record.reason, unknown);
+    if (unknown)
+        launch_set_pointer(launch, index, word);
+    else
+        launch_set_value(launch, index, value, true);
+    for (size_t at = 0; at + sizeof word <= value.size; at += sizeof word)
+        if (word_at(value.data, at) - 1 < last_texture)
             give(&launch->record.reason,
                  "it may use a texture or a surface, which are not saved for CUDA yet");
-        else if (word >> 32 && pointers_classify(cuda_space(), word) != POINTEE_ALLOCATED &&
-                 value.size == sizeof word && cuda_is_device_address(word))
-            give(&launch->record.reason,
-                 "it uses device memory that capture did not see allocated");
-    }
 }
 
 static void set_arguments(struct launch *launch, const struct cuda_kernel *kernel,
@@ -73,12 +86,10 @@ static void set_arguments(struct launch *launch, const struct cuda_kernel *kerne
         struct clc_bytes value = {each ? each[i] : NULL, place->size};
         if (!each && place->offset + place->size <= block.size)
             value.data = block.data + place->offset;
-        if (!value.data || !guest_readable(value.data, value.size)) {
+        if (value.data && guest_readable(value.data, value.size))
+            set_argument(launch, i, value);
+        else
             give(&launch->record.reason, "its arguments could not be read");
-            continue;
-        }
-        launch_set_value(launch, i, value, true);
-        check_words(launch, value);
     }
     launch_end_arguments(launch);
 }
@@ -128,6 +139,7 @@ void cuda_hook_launch(struct api_call *call)
     launch->symbol = kernel.symbol;
     launch->code = kernel.prints ? kernel.name : NULL;
     record->kernel = kernel.id;
+    record->unseen = kernel.shares_variables;
     set_geometry(record, &how);
     if (cuda_number(call) == CLC_API_cuLaunchCooperativeKernel)
         give(&record->reason, "it is a cooperative launch, which is not recorded in full yet");

@@ -24,7 +24,7 @@ struct image {
     /* Under `lock`. */
     struct clc_bytes bytes; /* until it is saved or unloaded */
     struct clc_buffer copy; /* the app may free its own at once */
-    bool saved, prints;
+    bool saved, prints, shares_variables;
     const char *reason, *caveat;
     char text[160];
 };
@@ -80,7 +80,7 @@ static bool is_preserved(struct api_call *call)
 {
     const CUlibraryOption *options = call_pointer(call, "libraryOptions");
     void *const *values = call_pointer(call, "libraryOptionValues");
-    for (size_t i = 0; i < call_number(call, "numLibraryOptions"); i++)
+    for (size_t i = 0; values && i < call_number(call, "numLibraryOptions"); i++)
         if (options[i] == CU_LIBRARY_BINARY_IS_PRESERVED && values[i])
             return true;
     return false;
@@ -177,12 +177,11 @@ void cuda_hook_variable(struct api_call *call)
         return;
     struct image *image = image_of(as_pointer(call->slots[2]));
     pthread_mutex_lock(&lock);
-    if (image)
+    if (image) {
         note_variable(image, call_pointer(call, "name"));
+        image->shares_variables |= cuda_number(call) == CLC_API_cuLibraryGetManaged;
+    }
     pthread_mutex_unlock(&lock);
-    if (cuda_number(call) == CLC_API_cuLibraryGetManaged)
-        recorder_note(CLC_NOTE_INCOMPLETE,
-                      "what kernels write to __managed__ variables is not saved");
 }
 
 void cuda_hook_attribute(struct api_call *call)
@@ -305,6 +304,7 @@ bool cuda_kernel_of(void *app_handle, const struct device *device, struct cuda_k
         .reason = handle->reason ? handle->reason : image->reason,
         .caveat = image->caveat,
         .prints = image->prints,
+        .shares_variables = image->shares_variables,
         .parameters = (const struct clc_span *)(const void *)handle->parameters.data,
         .parameter_count = handle->parameters.size / sizeof(struct clc_span),
     };

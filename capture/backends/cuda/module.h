@@ -10,6 +10,7 @@ struct cuda_kernel {
     const char *name, *symbol;
     const char *reason, *caveat; /* for each launch, or NULL */
     bool prints;
+    bool shares_variables;             /* with the host, which reads them with no call */
     const struct clc_span *parameters; /* where each lies in a packed block */
     size_t parameter_count;
 };

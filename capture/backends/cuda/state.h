@@ -26,6 +26,7 @@ struct cuda_context {
     uint64_t id;
     CUdevice ordinal;
     struct device *device;
+    bool reaches_host;   /* its kernels can use memory from malloc() */
     atomic_bool created; /* by the app: it is not the device's primary one */
     atomic_bool dead;
     /* Locked. */

@@ -46,6 +46,13 @@ void clc_cuda_release_program(void *context, void *program)
     clc_cu.cuModuleUnload(program);
 }
 
+static uint64_t of_kernel(CUfunction function, CUfunction_attribute attribute)
+{
+    int value = 0;
+    clc_cu.cuFuncGetAttribute(&value, attribute, function);
+    return (uint64_t)value;
+}
+
 /* The driver reads as many bytes of each argument as the kernel takes, and asks nobody. */
 static clc_status check_arguments(CUfunction function, const struct clc_bind_request *request)
 {
@@ -70,9 +77,10 @@ clc_status clc_cuda_bind_kernel(void *context, void *program,
     cuda_enter(context);
     CU_TRY(cuModuleGetFunction(&function, program, symbol), "find the kernel in its module");
     CLC_TRY(check_arguments(function, request));
-    CU_TRY(cuFuncSetAttribute(function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
-                              shared < INT_MAX ? (int)shared : INT_MAX),
-           "give the kernel its shared memory");
+    if (shared > of_kernel(function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES))
+        CU_TRY(cuFuncSetAttribute(function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                                  shared < INT_MAX ? (int)shared : INT_MAX),
+               "give the kernel its shared memory");
     struct kernel *bound = malloc(sizeof *bound + view->launch.argument_count * sizeof(void *));
     if (!bound)
         return clc_no_memory();
@@ -125,25 +133,18 @@ static uint64_t of_device(const struct cuda_context *context, CUdevice_attribute
     return (uint64_t)value;
 }
 
-static uint64_t of_kernel(const struct kernel *kernel, CUfunction_attribute attribute)
-{
-    int value = 0;
-    clc_cu.cuFuncGetAttribute(&value, attribute, kernel->function);
-    return (uint64_t)value;
-}
-
 clc_status clc_cuda_limits(void *context, void *kernel, struct clc_limits *limits)
 {
     const struct kernel *bound = kernel;
     cuda_enter(context);
     *limits = (struct clc_limits){
-        .max_group_size = of_kernel(bound, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
+        .max_group_size = of_kernel(bound->function, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
         .preferred_multiple = of_device(context, CU_DEVICE_ATTRIBUTE_WARP_SIZE),
         .local_memory =
-            of_kernel(bound, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES) + bound->shared_memory,
+            of_kernel(bound->function, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES) + bound->shared_memory,
         .max_local_memory =
             of_device(context, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN),
-        .private_memory = of_kernel(bound, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES),
+        .private_memory = of_kernel(bound->function, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES),
     };
     for (unsigned i = 0; i < 3; i++)
         limits->max_item_sizes[i] = of_device(context, CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X + i);
