@@ -4,7 +4,7 @@
 #include "analysis/share/private.h"
 #include "analysis/share/results.h"
 #include "analysis/source/includes.h"
-#include "analysis/source/parts.h"
+#include "analysis/source/units.h"
 #include "format/record/profile.h"
 #include "format/stream/seal.h"
 
@@ -129,9 +129,11 @@ static clc_status write_build(struct clc_copier *copier, struct clc_build *build
     const struct clc_source_edits *edits = copier->edited ? &copier->edits : NULL;
     struct clc_copy_report *report = copier->memory.plan.report;
     bool elsewhere = copier->changes->device, as_recorded = copier->memory.plan.verbatim && !edits;
-    if (!as_recorded)
+    if (!as_recorded) {
+        report->doubtful_headers += clc_headers_in_doubt(copier->reader, build);
         CLC_TRY(clc_build_share(copier->reader, edits, elsewhere, copier->writer, &copier->scratch,
                                 build));
+    }
     report->sources += build->origin == CLC_ORIGIN_SOURCE;
     report->binaries += build->origin == CLC_ORIGIN_IL || build->origin == CLC_ORIGIN_BINARY;
     CLC_TRY(clc_record_visit(clc_schema_of(CLC_RECORD_BUILD), build,
@@ -382,6 +384,7 @@ static struct clc_process describe_process(struct clc_copier *copier)
 
 static clc_status start(struct clc_copier *copier, const char *capture)
 {
+    CLC_TRY(clc_reader_understood(copier->reader));
     const struct clc_stream_info *info = clc_reader_info(copier->reader);
     struct clc_process process = describe_process(copier), placeholder = process;
     placeholder.pid = placeholder.all_launches = 0;
@@ -439,6 +442,8 @@ clc_status clc_copier_close(struct clc_copier *copier)
     if (!copier)
         return clc_ok();
     clc_status status = end_stream(copier);
+    if (!clc_failed(status))
+        status = clc_reader_understood(copier->reader);
     HASH_CLEAR(hh, copier->written);
     clc_memory_copy_free(&copier->memory);
     clc_arena_free(&copier->lasting);

@@ -14,10 +14,11 @@ struct clc_copier;
 /* What copiers wrote and what they left out, to tell the user. Zero-initialise it. */
 struct clc_copy_report {
     uint64_t launches, sources, binaries, allocations, results;
-    uint64_t junk_bytes;     /* that nothing wrote, now zeros */
-    uint64_t doubtful_bytes; /* that perhaps nothing wrote, and that stay */
-    uint64_t unneeded_bytes; /* outside the arguments, or overwritten unread; now zeros */
-    uint64_t junk_results;   /* results that held junk */
+    uint64_t junk_bytes;       /* that nothing wrote, now zeros */
+    uint64_t doubtful_bytes;   /* that perhaps nothing wrote, and that stay */
+    uint64_t doubtful_headers; /* that the compiler may not have opened */
+    uint64_t unneeded_bytes;   /* outside the arguments, or overwritten unread; now zeros */
+    uint64_t junk_results;     /* results that held junk */
     /* Launches that may read bytes that nothing wrote, and the first with its argument. */
     uint64_t junk_readers;
     char junk_reader[160];

@@ -35,7 +35,7 @@ CLC_CHECKED clc_status clc_held_read(const struct clc_reader *reader, const stru
 
 /* How a copy differs from its original. */
 struct clc_alteration {
-    const struct clc_buffer *zeroed;                          /* see share/spans.h; may be NULL */
+    const struct clc_buffer *zeroed;                          /* see base/spans.h; may be NULL */
     void (*edit)(void *context, uint8_t *bytes, size_t size); /* of each chunk; may be NULL */
     void *context;
     const struct clc_type *padded; /* NULL, or the type of `items`, whose padding becomes zeros */

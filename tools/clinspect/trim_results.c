@@ -8,7 +8,7 @@
 #include "base/text/escape.h"
 #include "base/text/terminal.h"
 #include "format/capture.h"
-#include "format/parts.h"
+#include "format/members.h"
 
 #include <CL/cl.h>
 #include <fcntl.h>

@@ -2,7 +2,7 @@
 
 #include "replay/trace/recompute.h"
 #include "replay/worker/folder.h"
-#include "tools/clreplay/reduce/reduce.h"
+#include "tools/clreplay/reduce.h"
 #include "tools/clreplay/report.h"
 #include "tools/common/sharing.h"
 #include "tools/common/temporary.h"

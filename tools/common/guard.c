@@ -1,7 +1,7 @@
 #include "tools/common/guard.h"
 
 #include "base/yaml/load.h"
-#include "format/parts.h"
+#include "format/members.h"
 #include "format/store/content.h"
 #include "tools/common/command_line.h"
 
@@ -140,7 +140,7 @@ clc_status clc_guard_check(const char *path)
     if (!resolve(path, target.resolved) ||
         (target.exists && !is_file && !S_ISDIR(target.file.st_mode)))
         return clc_ok();
-    if (clc_is_part_of_capture(target.resolved))
+    if (clc_is_member_of_capture(target.resolved))
         return clc_fail(CLC_INVALID, "'%s' is part of a capture; write somewhere else", path);
     if (command && (is_file || !target.exists))
         meet_command_line(&target);

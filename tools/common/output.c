@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "format/manifest/manifest.h"
-#include "format/parts.h"
+#include "format/members.h"
 #include "tools/common/guard.h"
 #include "tools/common/temporary.h"
 

@@ -41,6 +41,10 @@ void clc_print_revealed(const char *path, const struct clc_copy_plan *plan)
         clc_print_note("%s stay that may be left over from the app's heap: a kernel could have "
                        "written the same values",
                        clc_human_size(report->doubtful_bytes).text);
+    if (report->doubtful_headers)
+        clc_print_note("it holds %s that the compiler may not have opened: that rests on the "
+                       "runtime's own macros",
+                       clc_human_plural(report->doubtful_headers, "header", "headers").text);
     if (report->junk_results)
         clc_print_warning(
             "the app got back bytes that nothing wrote in %s, so other runs may differ "

@@ -1,11 +1,11 @@
 /* The checks that run a child process. */
+#include "base/process/child.h"
 #include "base/settings.h"
 #include "format/capture.h"
 #include "tools/clinspect/doctor/doctor.h"
 #include "tools/common/installation.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,10 +18,9 @@
     "from clcapture's."
 
 /* `variables` holds names and values in turn, and ends with NULL. */
-static _Noreturn void become(const char *const *command, const char *const *variables, int out)
+static void prepare(const void *context)
 {
-    dup2(out, STDOUT_FILENO);
-    dup2(out, STDERR_FILENO);
+    const char *const *variables = context;
     /* The user's settings might save no memory, or wait for a debugger. */
     for (size_t i = 0; i < clc_setting_count; i++)
         if (clc_setting_table[i].offset != offsetof(struct clc_settings, opencl_library))
@@ -29,29 +28,14 @@ static _Noreturn void become(const char *const *command, const char *const *vari
     for (; variables && *variables; variables += 2)
         setenv(variables[0], variables[1], 1);
     alarm(SECONDS_FOR_CHILD);
-    execv(command[0], (char *const *)command);
-    perror(command[0]);
-    _exit(127);
 }
 
 /* Collects what it prints, without the last newline. */
 static bool succeeds(const char *const *command, const char *const *variables,
                      struct clc_buffer *output)
 {
-    int ends[2], status = -1;
-    if (pipe2(ends, O_CLOEXEC) != 0) {
-        clc_buffer_printf(output, "cannot start %s: %s", command[0], strerror(errno));
-        return false;
-    }
-    pid_t child = fork();
-    if (child == 0)
-        become(command, variables, ends[1]);
-    close(ends[1]);
-    char block[1024];
-    for (ssize_t got; (got = read(ends[0], block, sizeof(block))) > 0;)
-        clc_buffer_append(output, block, (size_t)got);
-    close(ends[0]);
-    if (child < 0 || waitpid(child, &status, 0) != child)
+    int status = clc_child_output(command, prepare, variables, output);
+    if (status == -1)
         clc_buffer_printf(output, "cannot run %s: %s", command[0], strerror(errno));
     else if (WIFSIGNALED(status))
         clc_buffer_printf(output, "%s",

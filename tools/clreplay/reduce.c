@@ -1,4 +1,4 @@
-#include "tools/clreplay/reduce/reduce.h"
+#include "tools/clreplay/reduce.h"
 
 #include "base/monotonic.h"
 #include "base/text/escape.h"

@@ -1,6 +1,6 @@
 /* --reduce: writes the smallest capture that still fails as one launch does. */
-#ifndef CLC_TOOLS_CLREPLAY_REDUCE_REDUCE_H
-#define CLC_TOOLS_CLREPLAY_REDUCE_REDUCE_H
+#ifndef CLC_TOOLS_CLREPLAY_REDUCE_H
+#define CLC_TOOLS_CLREPLAY_REDUCE_H
 
 #include "tools/clreplay/clreplay.h"
 
