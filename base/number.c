@@ -1,11 +1,11 @@
 #include "base/number.h"
 
 #include <ctype.h>
+#include <errno.h>
 #include <locale.h>
 #include <math.h>
 #include <pthread.h>
 #include <stdlib.h>
-#include <errno.h>
 #include <string.h>
 
 bool clc_take_decimal(const char **text, uint64_t *number)

@@ -69,4 +69,3 @@ struct clc_human clc_human_shape(const uint64_t *sizes, size_t n)
     }
     return result;
 }
-

@@ -331,7 +331,7 @@ struct clc_snapshot {
     size_t version_count;
     const char *reason; /* why the versions are missing, or "" */
     const char *caveat; /* as for a launch */
-    bool unseen; /* likewise */
+    bool unseen;        /* likewise */
 };
 
 enum clc_command_kind {

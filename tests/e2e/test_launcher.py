@@ -108,7 +108,7 @@ class OwnFailures(harness.TestCase):
     def test_bad_options_name_what_would_fit(self):
         for option, value, hint in [("--memory", "all", "full, uploads or none"),
                                     ("--max-size", "big", "500M"), ("--kernel", "9-3", "10-20"),
-                                    ("--api", "cuda", "opencl"), ("--sample", "0", "10000"),
+                                    ("--api", "vulkan", "opencl"), ("--sample", "0", "10000"),
                                     ("--process-fraction", "2", "0 to 1"),
                                     ("--toggle-signal", "KILL", "USR1"),
                                     ("--tracer", "./absent.so", "No such file"),
