@@ -2,7 +2,7 @@
 # usage: tests/install.sh packages [LIST...] | conda | piglit
 # Installs what the build and the tests need, and nothing that is there already.
 #   packages  the Debian packages of tests/packages/LIST.txt (default: every list)
-#   conda     more OpenCL runtimes and loaders, and NVIDIA's headers, from conda-forge, into .deps/
+#   conda     more OpenCL runtimes and loaders, NVIDIA's headers and ruff, from conda-forge, into .deps/
 #   piglit    the OpenCL part of Debian's piglit, into .deps/piglit
 set -euo pipefail
 
@@ -70,6 +70,7 @@ install_conda() {
 }
 
 install_conda_packages() {
+    install_conda ruff bin/ruff ruff=0.16 --no-deps
     install_conda intel lib/intel-ocl-cpu/libintelocl.so intel-opencl-rt
     install_conda nvtx targets/x86_64-linux/include/nvtx3/nvToolsExt.h cuda-nvtx-dev --no-deps
     install_conda cuda targets/x86_64-linux/include/cuda.h cuda-cudart-dev_linux-64=13.0 --no-deps
