@@ -4,8 +4,8 @@
 #ifndef CLC_REPLAY_ENGINE_BACKEND_H
 #define CLC_REPLAY_ENGINE_BACKEND_H
 
+#include "analysis/source/load.h"
 #include "format/launch.h"
-#include "format/source/tree.h"
 #include "replay/engine/device.h"
 
 /* An allocation on a device. The engine sets the first three, and the backend the rest. */

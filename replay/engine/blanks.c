@@ -1,6 +1,6 @@
 #include "replay/engine/blanks.h"
 
-#include "analysis/share/spans.h"
+#include "base/spans.h"
 #include "replay/engine/job_state.h"
 
 #define FILLER 0x3f /* a plain number as any float type */
@@ -9,7 +9,8 @@
 enum step {
     SETTLE,
     FILL,
-    CLEAR, /* those that the outputs lack too */
+    CLEAR,  /* those that the outputs lack too */
+    UNFILL, /* the others, where the launch left the filler */
 };
 
 /* `touched` is set where something other than zeros was replaced. */
@@ -26,7 +27,9 @@ static clc_status treat(struct clc_resident *resident, const struct clc_blank *b
              !clc_hash_equal(clc_hash_bytes(bytes, size), blank->content.root.hash)))
             continue;
         *touched = true;
-        memset(bytes, step == FILL ? FILLER : 0, size);
+        for (size_t i = 0; i < size; i++)
+            if (step != UNFILL || bytes[i] == FILLER)
+                bytes[i] = step == FILL ? FILLER : 0;
         CLC_TRY(clc_resident_write(resident, offset, size, bytes));
     }
     return clc_ok();
@@ -39,8 +42,8 @@ static clc_status treat_all(struct clc_job *job, enum step step, bool *touched)
         const struct clc_version *version = &job->view->memory[i].before;
         for (size_t j = 0; j < version->blank_count; j++) {
             const struct clc_blank *blank = &version->blanks[j];
-            if (step == FILL ||
-                (step == CLEAR ? blank->content.size : blank->content.root.hash.low))
+            if (step == FILL || (step == SETTLE ? blank->content.root.hash.low != 0
+                                                : (step == CLEAR) == (blank->content.size != 0)))
                 CLC_TRY(treat(job->residents[i], blank, step, touched));
         }
     }
@@ -63,6 +66,7 @@ static clc_status run(struct clc_job *job, bool filled, struct clc_hash *hash, b
     if (filled)
         CLC_TRY(treat_all(job, FILL, wrote));
     CLC_TRY(clc_job_run(job, &ns));
+    CLC_TRY(treat_all(job, UNFILL, wrote));
     CLC_TRY(treat_all(job, SETTLE, wrote));
     CLC_TRY(treat_all(job, CLEAR, wrote));
     clc_job_distrust(job);

@@ -12,34 +12,37 @@ static bool translates(const struct clc_resident *resident, const struct clc_rel
            resident->allocation.kind != CLC_ALLOCATION_IMAGE;
 }
 
-/* `offset` is a multiple of a word. */
-static clc_status read_window(struct clc_resident *resident, struct clc_relocation *relocation,
-                              uint64_t offset, size_t size)
+static struct clc_hash hash_chunk(const struct clc_relocation *relocation, uint8_t *data,
+                                  size_t size, uint8_t *pointers)
 {
-    uint8_t *window = resident->context->session->window;
-    CLC_TRY(clc_resident_read(resident, (int64_t)offset, size, window));
-    if (translates(resident, relocation))
-        (void)clc_relocate_back(relocation, window, size);
-    return clc_ok();
+    struct clc_hash raw = clc_hash_bytes(data, size);
+    bool moved = relocation && clc_relocate_back(relocation, data, size);
+    struct clc_hash hash = moved ? clc_hash_bytes(data, size) : raw;
+    *pointers = CLC_POINTERS_NONE;
+    if ((relocation && clc_relocate(relocation, data, size)) || moved)
+        *pointers = clc_hash_equal(clc_hash_bytes(data, size), raw) ? CLC_POINTERS_MOVED
+                                                                    : CLC_POINTERS_STRAY;
+    return hash;
 }
 
 clc_status clc_contents_scan(struct clc_resident *resident, struct clc_relocation *relocation)
 {
-    bool exact = !translates(resident, relocation);
-    if (resident->scanned && resident->exact == exact)
+    relocation = translates(resident, relocation) ? relocation : NULL;
+    uint64_t table = relocation ? relocation->identity : 0, size = resident->allocation.size;
+    if (resident->scanned && resident->table == table)
         return clc_ok();
-    uint64_t size = resident->allocation.size;
-    const uint8_t *window = resident->context->session->window;
+    uint8_t *window = resident->context->session->window;
     resident->scanned = false;
     for (uint64_t offset = 0; offset < size; offset += CLC_WINDOW_SIZE) {
         size_t length = clc_window_at(size, offset), first = offset / CLC_CHUNK_SIZE;
-        CLC_TRY(read_window(resident, relocation, offset, length));
+        CLC_TRY(clc_resident_read(resident, (int64_t)offset, length, window));
         for (size_t i = 0; i < clc_chunk_count(length); i++)
             resident->chunks[first + i] = (struct clc_chunk){
-                .hash = clc_hash_bytes(window + i * CLC_CHUNK_SIZE, clc_chunk_size(length, i))};
+                .hash = hash_chunk(relocation, window + i * CLC_CHUNK_SIZE,
+                                   clc_chunk_size(length, i), &resident->pointers[first + i])};
     }
     resident->scanned = true;
-    resident->exact = exact;
+    resident->table = table;
     return clc_ok();
 }
 
@@ -50,12 +53,24 @@ clc_status clc_contents_hash(struct clc_resident *resident, struct clc_relocatio
     return clc_writer_tree(NULL, resident->chunks, resident->allocation.size, content);
 }
 
+clc_status clc_contents_hold(struct clc_resident *resident, const struct clc_content *content,
+                             struct clc_relocation *relocation, bool *holds, bool *relocated)
+{
+    struct clc_content actual = {0};
+    size_t count = clc_chunk_count(resident->allocation.size);
+    if (!resident->blank)
+        CLC_TRY(clc_contents_hash(resident, relocation, &actual));
+    *holds = clc_content_equal(&actual, content) &&
+             !memchr(resident->pointers, CLC_POINTERS_STRAY, count);
+    *relocated = *relocated || (*holds && memchr(resident->pointers, CLC_POINTERS_MOVED, count));
+    return clc_ok();
+}
+
 struct upload {
     struct clc_resident *resident;
     const struct clc_content *content;
     struct clc_relocation *relocation; /* NULL where nothing is translated */
     bool known;                        /* the resident's hashes tell which chunks to skip */
-    bool relocated;
 };
 
 /* Uploads a run of chunks that fits the window. */
@@ -74,8 +89,13 @@ static clc_status put_run(struct upload *upload, const struct clc_chunk *chunks,
         upload->resident->chunks[first + i] = (struct clc_chunk){.hash = chunks[i].hash};
         length += size;
     }
-    if (upload->relocation && clc_relocate(upload->relocation, session->window, length))
-        upload->relocated = true;
+    for (size_t i = 0; i < count; i++)
+        upload->resident->pointers[first + i] =
+            upload->relocation &&
+                    clc_relocate(upload->relocation, session->window + i * CLC_CHUNK_SIZE,
+                                 clc_chunk_size(length, i))
+                ? CLC_POINTERS_MOVED
+                : CLC_POINTERS_NONE;
     return clc_resident_write(upload->resident, (int64_t)(first * CLC_CHUNK_SIZE), length,
                               session->window);
 }
@@ -88,7 +108,7 @@ static clc_status put_window(struct upload *upload, size_t first, size_t count)
                               chunks));
     for (size_t start = 0, end = 0; start < count; start = ++end) {
         while (end < count &&
-               !(upload->known &&
+               !(upload->known && resident->pointers[first + end] != CLC_POINTERS_STRAY &&
                  clc_hash_equal(chunks[end].hash, resident->chunks[first + end].hash)))
             end++;
         if (end > start)
@@ -100,22 +120,21 @@ static clc_status put_window(struct upload *upload, size_t first, size_t count)
 clc_status clc_contents_put(struct clc_resident *resident, const struct clc_content *content,
                             struct clc_relocation *relocation, bool *relocated)
 {
-    bool exact = !translates(resident, relocation);
-    struct upload upload = {resident, content, exact ? NULL : relocation, exact && !resident->blank,
-                            false};
+    relocation = translates(resident, relocation) ? relocation : NULL;
+    struct upload upload = {resident, content, relocation, !resident->blank};
     if (content->size != resident->allocation.size)
         return clc_fail(CLC_NOT_FOUND, "the memory that it starts from was not saved");
     /* Hashing what is there costs much less than unpacking it again. */
     if (upload.known)
-        CLC_TRY(clc_contents_scan(resident, NULL));
+        CLC_TRY(clc_contents_scan(resident, relocation));
     resident->scanned = false;
     size_t count = clc_chunk_count(content->size);
     for (size_t first = 0; first < count; first += CLC_WINDOW_CHUNKS)
         CLC_TRY(put_window(&upload, first,
                            count - first < CLC_WINDOW_CHUNKS ? count - first : CLC_WINDOW_CHUNKS));
     resident->scanned = true;
-    resident->exact = exact;
-    *relocated = *relocated || upload.relocated;
+    resident->table = relocation ? relocation->identity : 0;
+    *relocated = *relocated || memchr(resident->pointers, CLC_POINTERS_MOVED, count);
     return clc_ok();
 }
 
@@ -127,14 +146,15 @@ clc_status clc_contents_read(struct clc_resident *resident, struct clc_relocatio
         return clc_fail(CLC_INVALID, "a read lies outside its allocation");
     if (!translates(resident, relocation))
         return clc_resident_read(resident, (int64_t)offset, size, data);
+    uint8_t *window = resident->context->session->window;
     uint64_t end = offset + size;
     uint64_t rounded = end + WORD < total ? end + WORD : total;
     for (uint64_t at = offset - offset % WORD; at < end; at += CLC_WINDOW_SIZE) {
         size_t length = clc_window_at(rounded, at);
-        CLC_TRY(read_window(resident, relocation, at, length));
+        CLC_TRY(clc_resident_read(resident, (int64_t)at, length, window));
+        (void)clc_relocate_back(relocation, window, length);
         uint64_t from = at > offset ? at : offset, to = at + length < end ? at + length : end;
-        memcpy((uint8_t *)data + (from - offset), resident->context->session->window + (from - at),
-               to - from);
+        memcpy((uint8_t *)data + (from - offset), window + (from - at), to - from);
     }
     return clc_ok();
 }

@@ -17,6 +17,11 @@ CLC_CHECKED clc_status clc_contents_hash(struct clc_resident *resident,
 CLC_CHECKED clc_status clc_contents_put(struct clc_resident *resident,
                                         const struct clc_content *content,
                                         struct clc_relocation *relocation, bool *relocated);
+/* Whether it has just the bytes that putting the content there would give it. */
+CLC_CHECKED clc_status clc_contents_hold(struct clc_resident *resident,
+                                         const struct clc_content *content,
+                                         struct clc_relocation *relocation, bool *holds,
+                                         bool *relocated);
 /* Reads with pointers mapped back. `data` must not be the session's window. */
 CLC_CHECKED clc_status clc_contents_read(struct clc_resident *resident,
                                          struct clc_relocation *relocation, uint64_t offset,

@@ -31,6 +31,9 @@ struct clc_target {
 
 /* Zero-initialise it, and free its arena. */
 struct clc_targets {
+    /* A folder for the compiled kernels of a driver that is named by its file. NULL: it keeps none.
+     */
+    const char *cache;
     struct clc_target *first;
     struct clc_arena arena;
 };

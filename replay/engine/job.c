@@ -52,10 +52,7 @@ static clc_status acquire_memory(struct clc_job *job)
 
 static clc_status plan_relocation(struct clc_job *job)
 {
-    bool moved = false;
-    for (size_t i = 0; i < job->view->memory_count; i++)
-        moved = moved || clc_resident_has_moved(job->residents[i]);
-    for (size_t i = 0; moved && i < job->view->memory_count; i++) {
+    for (size_t i = 0; i < job->view->memory_count; i++) {
         const struct clc_resident *resident = job->residents[i];
         if (resident->memory.address)
             CLC_TRY(clc_relocation_add(&job->relocation, resident->allocation.address,

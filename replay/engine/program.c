@@ -1,6 +1,6 @@
 #include "replay/engine/program.h"
 
-#include "analysis/source/parts.h"
+#include "analysis/source/units.h"
 #include "replay/engine/job_state.h"
 #include "replay/worker/worker.h"
 

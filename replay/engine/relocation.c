@@ -1,81 +1,71 @@
 #include "replay/engine/relocation.h"
 
-#include <stdlib.h>
+#include "format/store/content.h"
+
 #include <string.h>
 
-struct move {
-    uint64_t from, to, size;
-};
+/* A range's value is where it leads. */
+static void *as_value(uint64_t address)
+{
+    return (void *)(uintptr_t)address; // NOLINT(performance-no-int-to-ptr)
+}
+
+static uint64_t identity_of(uint64_t recorded, uint64_t actual, uint64_t size)
+{
+    return clc_hash_bytes((uint64_t[]){recorded, actual, size}, 3 * sizeof size).low;
+}
 
 clc_status clc_relocation_add(struct clc_relocation *table, uint64_t recorded, uint64_t actual,
                               uint64_t size)
 {
-    clc_buffer_append(&table->forward, &(struct move){recorded, actual, size}, sizeof(struct move));
-    clc_buffer_append(&table->backward, &(struct move){actual, recorded, size},
-                      sizeof(struct move));
-    table->sorted = false;
-    CLC_TRY(clc_buffer_status(&table->forward));
-    return clc_buffer_status(&table->backward);
+    table->moved += recorded != actual;
+    table->identity += identity_of(recorded, actual, size);
+    bool added = clc_address_map_add(&table->forward, recorded, size, as_value(actual)) &&
+                 clc_address_map_add(&table->backward, actual, size, as_value(recorded));
+    return added ? clc_ok() : clc_no_memory();
+}
+
+void clc_relocation_remove(struct clc_relocation *table, uint64_t recorded, uint64_t actual,
+                           uint64_t size)
+{
+    table->moved -= recorded != actual;
+    table->identity -= identity_of(recorded, actual, size);
+    /* A later allocation may have got its recorded addresses. */
+    if (clc_address_map_find(&table->forward, recorded) == as_value(actual))
+        (void)clc_address_map_take(&table->forward, recorded, size);
+    (void)clc_address_map_take(&table->backward, actual, size);
 }
 
 void clc_relocation_free(struct clc_relocation *table)
 {
-    clc_buffer_free(&table->forward);
-    clc_buffer_free(&table->backward);
+    clc_address_map_free(&table->forward);
+    clc_address_map_free(&table->backward);
 }
 
-static int by_origin(const void *a, const void *b)
+static size_t translate(const struct clc_address_map *map, uint8_t *data, size_t size)
 {
-    uint64_t left = ((const struct move *)a)->from, right = ((const struct move *)b)->from;
-    return (left > right) - (left < right);
-}
-
-/* The last move that starts at or below `word`, so that where one allocation ends just as another
- * starts, the pointer is the second's. */
-static const struct move *find(const struct move *moves, size_t count, uint64_t word)
-{
-    size_t low = 0;
-    while (count > 1) {
-        size_t half = count / 2;
-        low += moves[low + half].from <= word ? half : 0;
-        count -= half;
-    }
-    return word - moves[low].from <= moves[low].size ? &moves[low] : NULL;
-}
-
-static size_t translate(struct clc_relocation *table, const struct clc_buffer *list, uint8_t *data,
-                        size_t size)
-{
-    size_t count = list->size / sizeof(struct move), changed = 0;
-    if (count == 0)
-        return 0;
-    if (!table->sorted) {
-        qsort(table->forward.data, count, sizeof(struct move), by_origin);
-        qsort(table->backward.data, count, sizeof(struct move), by_origin);
-        table->sorted = true;
-    }
-    const struct move *moves = (const void *)list->data;
-    uint64_t lowest = moves[0].from, highest = moves[count - 1].from + moves[count - 1].size;
+    size_t changed = 0;
     for (size_t at = 0; at + sizeof(uint64_t) <= size; at += sizeof(uint64_t)) {
         uint64_t word;
         memcpy(&word, data + at, sizeof word);
-        const struct move *move =
-            word >= lowest && word <= highest ? find(moves, count, word) : NULL;
-        if (!move || move->from == move->to)
+        const struct clc_address_range *range = word >= map->lowest && word - 1 <= map->highest
+                                                    ? clc_address_map_pointee(map, word)
+                                                    : NULL;
+        if (!range || range->value == as_value(range->address))
             continue;
-        word = word - move->from + move->to;
+        word = word - range->address + (uintptr_t)range->value;
         memcpy(data + at, &word, sizeof word);
         changed++;
     }
     return changed;
 }
 
-size_t clc_relocate(struct clc_relocation *table, void *data, size_t size)
+size_t clc_relocate(const struct clc_relocation *table, void *data, size_t size)
 {
-    return translate(table, &table->forward, data, size);
+    return table->moved ? translate(&table->forward, data, size) : 0;
 }
 
-size_t clc_relocate_back(struct clc_relocation *table, void *data, size_t size)
+size_t clc_relocate_back(const struct clc_relocation *table, void *data, size_t size)
 {
-    return translate(table, &table->backward, data, size);
+    return table->moved ? translate(&table->backward, data, size) : 0;
 }

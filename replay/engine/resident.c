@@ -125,7 +125,9 @@ clc_status clc_resident_create(struct clc_context *context, const struct clc_all
                                   .users = 1};
     clc_status status = allocate(made);
     if (!clc_failed(status)) {
-        made->chunks = calloc(clc_chunk_count(allocation->size) + 1, sizeof *made->chunks);
+        size_t count = clc_chunk_count(allocation->size);
+        made->chunks = calloc(count + 1, sizeof *made->chunks + sizeof *made->pointers);
+        made->pointers = made->chunks ? (uint8_t *)(made->chunks + count) : NULL;
         if (made->chunks)
             HASH_ADD_BYHASHVALUE(hh, context->residents, key, sizeof made->key, hash_of(made->key),
                                  made);

@@ -7,6 +7,12 @@
 
 #include <uthash.h>
 
+enum clc_pointers {
+    CLC_POINTERS_NONE,
+    CLC_POINTERS_MOVED, /* a chunk holds just what relocating its hash's bytes gives */
+    CLC_POINTERS_STRAY, /* it has a word that relocating them would not give */
+};
+
 struct clc_resident {
     struct clc_resident_key {
         uint64_t id, guard;
@@ -14,10 +20,12 @@ struct clc_resident {
     struct clc_context *context;
     struct clc_allocation allocation;
     struct clc_memory memory;
-    /* The hashes of what it holds, if `scanned`. They are those of its very bytes if `exact`, and
-     * otherwise those of what a job that relocates pointers reads. */
+    /* If `scanned`: the hashes of what it holds, with pointers mapped back by the table whose
+     * identity is `table`, or of its very bytes if that is 0; and an enum clc_pointers for each. */
     struct clc_chunk *chunks;
-    bool scanned, exact;
+    uint8_t *pointers;
+    uint64_t table;
+    bool scanned;
     bool blank;         /* nothing was put in yet */
     uint64_t last_user; /* of a pipe: see history.h */
     size_t users;

@@ -16,7 +16,8 @@ clc_status clc_session_open(struct clc_reader *reader, const struct clc_session_
         free(window);
         return clc_no_memory();
     }
-    *made = (struct clc_session){.reader = reader, .options = *options, .window = window};
+    *made = (struct clc_session){
+        .reader = reader, .options = *options, .targets.cache = options->cache, .window = window};
     *session = made;
     return clc_ok();
 }

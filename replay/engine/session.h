@@ -17,6 +17,7 @@ struct clc_recomputer {
 
 struct clc_session_options {
     const char *device; /* as for clc_targets_choose() */
+    const char *cache;  /* NULL, or as for a list of devices */
     bool binary;        /* use recorded device binaries in place of source and IL */
     bool relocate;      /* never ask for the recorded addresses */
     const struct clc_recomputer *recomputer; /* see replay/trace/recompute.h */

@@ -1,7 +1,7 @@
 #include "replay/engine/user_file.h"
 
+#include "base/source/text.h"
 #include "base/text/human.h"
-#include "format/source/text.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,10 +1,11 @@
 #include "replay/reduce/probe.h"
 
 #include "analysis/compare/lines.h"
+#include "base/file.h"
 #include "format/capture.h"
 #include "replay/workbench/check.h"
-#include "replay/worker/folder.h"
 
+#include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
@@ -72,6 +73,9 @@ static clc_status run_errand(void *context, struct clc_bytes request, struct clc
     CLC_TRY(clc_launch_load(reader, probe->specimen->view->launch.id, &view));
     struct clc_session_options options = probe->options.session;
     options.device = probe->options.devices[errand->device];
+    char cache[PATH_MAX];
+    snprintf(cache, sizeof cache, "%s/cache%u", probe->options.scratch, (unsigned)errand->device);
+    options.cache = cache;
     struct clc_session *session;
     CLC_TRY(clc_session_open(reader, &options, &session));
     struct clc_overrides guards = {.guard_bytes = probe->options.check ? CLC_GUARD_BYTES : 0};
@@ -206,7 +210,7 @@ clc_status clc_probe_run(struct clc_probe *probe, const struct clc_failure *want
         status = compare_devices(probe, clc_buffer_bytes(&printed), wanted, failure);
 cleanup:
     clc_buffer_free(&printed);
-    clc_folder_remove(path);
+    (void)clc_remove_tree(AT_FDCWD, path);
     return status;
 }
 

@@ -25,18 +25,31 @@ static clc_status find_backend(struct clc_reader *reader, const struct clc_trace
     return status;
 }
 
+static clc_status link_step(struct clc_trace_plan *plan, struct clc_step *step, size_t position)
+{
+    if (step->kind != CLC_STEP_LAUNCH) {
+        struct clc_planned_memory *sides[] = {step->source.memory, step->target.memory};
+        step->reach_count = (size_t)(sides[0] != NULL) + (sides[1] != NULL);
+        step->reach = (struct clc_planned_memory **)clc_arena_copy(
+            &plan->arena, (const void *)(sides + !sides[0]), step->reach_count * sizeof(void *));
+    }
+    step->earlier = clc_arena_array(&plan->arena, step->reach_count + 1, sizeof *step->earlier);
+    if (!step->reach || !step->earlier)
+        return clc_no_memory();
+    for (size_t i = 0; i < step->reach_count; i++)
+        step->earlier[i] = step->reach[i]->last_step;
+    for (size_t i = 0; i < step->reach_count; i++)
+        step->reach[i]->last_step = position + 1;
+    return clc_ok();
+}
+
 static clc_status index_steps(struct clc_trace_plan *plan)
 {
     plan->steps = (const void *)plan->step_bytes.data;
     plan->step_count = plan->step_bytes.size / sizeof *plan->steps;
     for (size_t i = 0; i < plan->step_count; i++) {
-        const struct clc_step *step = &plan->steps[i];
-        if (step->source.memory)
-            step->source.memory->last_step = i;
-        if (step->target.memory)
-            step->target.memory->last_step = i;
-        for (size_t j = 0; j < step->reach_count; j++)
-            step->reach[j]->last_step = i;
+        struct clc_step *step = (struct clc_step *)plan->step_bytes.data + i;
+        CLC_TRY(link_step(plan, step, i));
         if (step->kind != CLC_STEP_LAUNCH)
             continue;
         size_t *position = clc_ids_add(&plan->launch_steps, step->launch, sizeof i, &plan->arena);

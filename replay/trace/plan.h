@@ -8,8 +8,7 @@
 
 struct clc_planned_memory {
     struct clc_allocation allocation;
-    size_t index;     /* below the plan's `memory_count` */
-    size_t last_step; /* that uses it */
+    size_t last_step; /* 1 more than the position of the last that uses it */
     uint64_t device;  /* the first that its context had a queue on */
     bool mapped;      /* at some time; the host may then have its very bytes, for good */
     bool given;       /* it started with bytes of the app's */
@@ -40,7 +39,7 @@ enum clc_step_kind {
     CLC_STEP_FOREIGN, /* something that cannot be replayed may have changed the target */
 };
 
-/* `memory` is NULL for the host's own. `offset` is known only where a pointer was given. */
+/* `memory` is NULL for the host's own. `offset` is where the pointer or the handle starts in it. */
 struct clc_step_side {
     struct clc_planned_memory *memory;
     uint64_t offset;
@@ -59,13 +58,15 @@ struct clc_step {
     /* Of a launch. */
     uint64_t launch, device; /* the device as for memory */
     bool stateful;
+    /* All the memory that it uses, and for each its `last_step` among the steps before this. */
     struct clc_planned_memory **reach;
+    size_t *earlier;
     size_t reach_count;
 };
 
 struct clc_trace_plan {
     const struct clc_step *steps;
-    size_t step_count, memory_count;
+    size_t step_count;
     uint64_t calls;
     const struct clc_trace_backend *backend;
     /* For the backend only. */

@@ -8,14 +8,9 @@ clc_status clc_player_open(struct clc_session *session, const struct clc_trace_p
                            struct clc_comparer *comparer, struct clc_player **player)
 {
     struct clc_player *made = calloc(1, sizeof *made);
-    struct clc_played_memory *memory = calloc(plan->memory_count + 1, sizeof *memory);
-    if (!made || !memory) {
-        free(made);
-        free(memory);
+    if (!made)
         return clc_no_memory();
-    }
-    *made = (struct clc_player){
-        .session = session, .plan = plan, .comparer = comparer, .memory = memory};
+    *made = (struct clc_player){.session = session, .plan = plan, .comparer = comparer};
     *player = made;
     return clc_ok();
 }
@@ -25,13 +20,16 @@ void clc_player_close(struct clc_player *player)
     if (!player)
         return;
     clc_job_free(player->job);
-    for (size_t i = 0; i < player->plan->memory_count; i++)
-        clc_resident_release(player->memory[i].resident);
+    for (struct clc_played_memory *played = player->played; played; played = played->next) {
+        clc_resident_release(played->resident);
+        free(played->commanded);
+    }
+    clc_ids_clear(&player->memory);
     clc_relocation_free(&player->relocation);
     clc_session_close(player->spare);
     clc_launch_free(&player->view);
     clc_arena_free(&player->scratch);
-    free(player->memory);
+    clc_arena_free(&player->arena);
     free(player);
 }
 
@@ -48,7 +46,13 @@ clc_status clc_player_context(struct clc_player *player, uint64_t device,
 clc_status clc_player_hold(struct clc_player *player, const struct clc_planned_memory *memory,
                            struct clc_played_memory **played)
 {
-    *played = &player->memory[memory->index];
+    *played = clc_ids_add(&player->memory, memory->allocation.id, sizeof **played, &player->arena);
+    if (!*played)
+        return clc_no_memory();
+    if (!(*played)->planned) {
+        **played = (struct clc_played_memory){.planned = memory, .next = player->played};
+        player->played = *played;
+    }
     if ((*played)->resident)
         return clc_ok();
     struct clc_context *context = NULL;
@@ -59,68 +63,43 @@ clc_status clc_player_hold(struct clc_player *player, const struct clc_planned_m
         CLC_TRY(clc_resident_create(context, &memory->allocation, 0, &resident));
     }
     (*played)->resident = resident;
-    (*played)->planned = memory;
-    player->moved += clc_resident_has_moved(resident);
-    player->relocation_stale = player->relocation_stale || resident->memory.address;
-    return clc_ok();
-}
-
-static void retire(struct clc_player *player, const struct clc_planned_memory *memory, size_t step)
-{
-    struct clc_played_memory *played = memory ? &player->memory[memory->index] : NULL;
-    if (!played || !played->resident || memory->last_step > step)
-        return;
-    player->moved -= clc_resident_has_moved(played->resident);
-    player->relocation_stale = player->relocation_stale || played->resident->memory.address;
-    clc_resident_release(played->resident);
-    played->resident = NULL;
+    if (!resident->memory.address)
+        return clc_ok();
+    return clc_relocation_add(&player->relocation, memory->allocation.address,
+                              resident->memory.address, memory->allocation.size);
 }
 
 void clc_player_retire(struct clc_player *player, const struct clc_step *step)
 {
-    size_t position = (size_t)(step - player->plan->steps);
-    retire(player, step->source.memory, position);
-    retire(player, step->target.memory, position);
-    for (size_t i = 0; i < step->reach_count; i++)
-        retire(player, step->reach[i], position);
-}
-
-clc_status clc_player_relocation(struct clc_player *player, struct clc_relocation **relocation)
-{
-    *relocation = &player->relocation;
-    if (!player->relocation_stale)
-        return clc_ok();
-    clc_relocation_free(&player->relocation);
-    for (size_t i = 0; player->moved && i < player->plan->memory_count; i++) {
-        struct clc_resident *resident = player->memory[i].resident;
-        if (!resident)
+    for (size_t i = 0; i < step->reach_count; i++) {
+        const struct clc_allocation *allocation = &step->reach[i]->allocation;
+        struct clc_played_memory *played = clc_ids_find(player->memory, allocation->id);
+        if (!played || !played->resident ||
+            step->reach[i]->last_step > (size_t)(step - player->plan->steps) + 1)
             continue;
-        resident->scanned = false;
-        if (resident->memory.address)
-            CLC_TRY(clc_relocation_add(&player->relocation, resident->allocation.address,
-                                       resident->memory.address, resident->allocation.size));
+        if (played->resident->memory.address)
+            clc_relocation_remove(&player->relocation, allocation->address,
+                                  played->resident->memory.address, allocation->size);
+        clc_resident_release(played->resident);
+        played->resident = NULL;
+        clc_player_settle(played, false);
     }
-    player->relocation_stale = false;
-    return clc_ok();
 }
 
 clc_status clc_player_put(struct clc_player *player, struct clc_played_memory *played,
                           const struct clc_content *content)
 {
-    struct clc_relocation *relocation = NULL;
-    CLC_TRY(clc_player_relocation(player, &relocation));
-    CLC_TRY(clc_contents_put(played->resident, content, relocation, &player->relocated));
+    CLC_TRY(clc_contents_put(played->resident, content, &player->relocation, &player->relocated));
     played->trust = CLC_TRUST_EXACT;
+    clc_player_settle(played, true);
     return clc_ok();
 }
 
 clc_status clc_player_holds(struct clc_player *player, struct clc_played_memory *played,
                             const struct clc_content *content, bool *holds)
 {
-    struct clc_relocation *relocation = NULL;
     struct clc_content actual;
-    CLC_TRY(clc_player_relocation(player, &relocation));
-    CLC_TRY(clc_contents_hash(played->resident, relocation, &actual));
+    CLC_TRY(clc_contents_hash(played->resident, &player->relocation, &actual));
     *holds = clc_content_equal(&actual, content);
     return clc_ok();
 }

@@ -47,7 +47,7 @@ static clc_status settle_inputs(struct clc_player *player)
 {
     const struct clc_launch_view *view = &player->view;
     struct clc_played_memory *played = NULL;
-    /* All memory must have its place before any pointer to it is relocated. */
+    /* All memory must have its address before any pointer to it is relocated. */
     for (size_t i = 0; i < view->memory_count; i++)
         CLC_TRY(played_of(player, &view->memory[i], &played));
     for (size_t i = 0; i < view->memory_count; i++) {
@@ -145,6 +145,7 @@ static clc_status settle_output(struct clc_player *player, struct clc_played_mem
     if (player->view.has_outputs)
         CLC_TRY(clc_player_holds(player, played, &memory->after, &holds));
     player->exact_outputs = player->exact_outputs && holds;
+    clc_player_settle(played, holds);
     if (holds)
         played->trust = CLC_TRUST_EXACT;
     else if (failed && clc_content_stored(&memory->after))

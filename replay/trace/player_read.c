@@ -1,21 +1,99 @@
-/* Checks a read-back against the bytes that the app got. */
+/* Checks a read-back against the bytes that the app got, less those that no command accounts for.
+ */
 #include "replay/trace/player_state.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-/* Whether a difference can only lie in bytes that no command wrote: what the host stored with no
- * call, or what was in new memory, which the player clears. */
-static bool only_unwritten_differ(const struct clc_played_memory *source, const uint8_t *ours,
-                                  const uint8_t *theirs, size_t size)
+void clc_player_settle(struct clc_played_memory *played, bool equal)
 {
-    if (source->trust & ~CLC_TRUST_BLANK)
-        return false;
-    if (source->planned->host_writes_freely)
-        return true;
-    for (size_t i = 0; source->trust && i < size; i++)
-        if (ours[i] && ours[i] != theirs[i])
-            return false;
-    return source->trust;
+    free(played->commanded);
+    played->commanded = NULL;
+    played->has_free_bytes = equal && played->planned->host_writes_freely;
+}
+
+static uint64_t volume(const struct clc_box *box)
+{
+    return box->size * box->rows * box->slices;
+}
+
+/* The marks of the source's bytes, packed. The caller frees them. */
+static clc_status take_marks(const struct clc_transfer *transfer,
+                             const struct clc_played_memory *source, uint64_t size, uint8_t **marks)
+{
+    struct clc_box box;
+    CLC_TRY(transfer->plan->backend->locate(transfer, false, &box));
+    if (volume(&box) != size)
+        return clc_fail(CLC_DAMAGED, "the two sides of %s differ in size", transfer->step->name);
+    *marks = calloc(size, 1);
+    for (uint64_t i = 0; *marks && source->commanded && i < box.rows * box.slices; i++)
+        memcpy(*marks + i * box.size, source->commanded + clc_box_row(&box, i), box.size);
+    return *marks ? clc_ok() : clc_no_memory();
+}
+
+/* Gives the box's bytes packed `marks`, or where that is NULL all one `mark`. */
+static clc_status put_marks(struct clc_played_memory *played, const struct clc_box *box,
+                            const uint8_t *marks, bool mark)
+{
+    uint64_t size = played->planned->allocation.size;
+    if (!played->commanded && !(played->commanded = calloc(size, 1)))
+        return clc_no_memory();
+    if (!played->has_free_bytes)
+        memset(played->commanded, true, size);
+    played->has_free_bytes = true;
+    for (uint64_t i = 0; i < box->rows * box->slices; i++) {
+        uint8_t *row = played->commanded + clc_box_row(box, i);
+        if (marks)
+            memcpy(row, marks + i * box->size, box->size);
+        else
+            memset(row, mark, box->size);
+    }
+    return clc_ok();
+}
+
+clc_status clc_player_note_known(const struct clc_transfer *transfer, bool target,
+                                 struct clc_played_memory *played)
+{
+    if (!played->planned->host_writes_freely || (played->has_free_bytes && !played->commanded))
+        return clc_ok();
+    struct clc_box box;
+    CLC_TRY(transfer->plan->backend->locate(transfer, target, &box));
+    return put_marks(played, &box, NULL, false);
+}
+
+clc_status clc_player_note_write(const struct clc_transfer *transfer,
+                                 const struct clc_played_memory *source,
+                                 struct clc_played_memory *target)
+{
+    /* A copy of bytes that nothing wrote has no right result. One of the host's bytes has. */
+    bool brings_free = source && source->has_free_bytes && !source->planned->host_writes_freely;
+    if (!brings_free && (transfer->step->whole || transfer->step->kind == CLC_STEP_FOREIGN))
+        clc_player_settle(target, false);
+    if (!brings_free && !target->has_free_bytes)
+        return clc_ok();
+    struct clc_box box;
+    uint8_t *marks = NULL;
+    CLC_TRY(transfer->plan->backend->locate(transfer, true, &box));
+    clc_status status = brings_free ? take_marks(transfer, source, volume(&box), &marks) : clc_ok();
+    if (!clc_failed(status))
+        status = put_marks(target, &box, marks, true);
+    free(marks);
+    return status;
+}
+
+static clc_status adopt_free_bytes(struct clc_player *player, const struct clc_transfer *transfer,
+                                   const struct clc_played_memory *source,
+                                   const struct clc_content *content)
+{
+    uint8_t *theirs = clc_arena_array(&player->scratch, content->size, 1), *marks = NULL;
+    if (!theirs)
+        return clc_no_memory();
+    CLC_TRY(clc_reader_content(player->session->reader, content, 0, content->size, theirs));
+    CLC_TRY(take_marks(transfer, source, content->size, &marks));
+    for (size_t i = 0; i < content->size; i++)
+        transfer->host[i] = marks[i] ? transfer->host[i] : theirs[i];
+    free(marks);
+    return clc_ok();
 }
 
 /* By the type and under the rules of the argument through which a launch last wrote the memory. */
@@ -52,36 +130,36 @@ static void explain(const struct clc_played_memory *source, bool has_bytes,
         verdict->kind = CLC_VERDICT_UNCHECKED;
         verdict->reason = "it has just a hash, and reads bytes that no command wrote or results "
                           "that match only within a tolerance";
-    } else if (!source->trust && (source->planned->mapped || source->planned->host_can_write)) {
+    } else if (!(source->trust & ~CLC_TRUST_BLANK) &&
+               (source->planned->mapped || source->planned->host_can_write)) {
         verdict->reason = "the host may have written to that memory without a call";
     } else {
         verdict->kind = CLC_VERDICT_DIFFERS;
     }
 }
 
-clc_status clc_player_check_read(struct clc_player *player, const struct clc_played_memory *source,
-                                 const struct clc_host_data *data, uint8_t *ours,
+static bool is_recorded(const struct clc_transfer *transfer, const struct clc_content *content)
+{
+    struct clc_content actual = clc_content_of(transfer->host, content->size);
+    return clc_content_equal(&actual, content);
+}
+
+clc_status clc_player_check_read(struct clc_player *player, const struct clc_transfer *transfer,
+                                 struct clc_played_memory *source, const struct clc_host_data *data,
                                  struct clc_verdict *verdict, bool *adopted)
 {
-    size_t size = data->content.size;
-    struct clc_content actual = clc_content_of(ours, size);
+    bool has_bytes = clc_content_stored(&data->content),
+         equal = is_recorded(transfer, &data->content);
     verdict->kind = CLC_VERDICT_MATCH;
-    if (clc_content_equal(&actual, &data->content))
-        return clc_ok();
-    bool has_bytes = clc_content_stored(&data->content);
-    if (has_bytes) {
-        uint8_t *theirs = clc_arena_array(&player->scratch, size, 1);
-        if (!theirs)
-            return clc_no_memory();
-        CLC_TRY(clc_reader_content(player->session->reader, &data->content, 0, size, theirs));
-        *adopted = only_unwritten_differ(source, ours, theirs, size);
-        if (*adopted) {
-            memcpy(ours, theirs, size);
-            return clc_ok();
-        }
+    *adopted = !equal && has_bytes && source->has_free_bytes;
+    if (*adopted) {
+        CLC_TRY(adopt_free_bytes(player, transfer, source, &data->content));
+        equal = is_recorded(transfer, &data->content);
     }
+    if (equal)
+        return clc_player_note_known(transfer, false, source);
     if (has_bytes && source->writer && player->comparer) {
-        CLC_TRY(compare_as_written(player, source, data, ours, verdict));
+        CLC_TRY(compare_as_written(player, source, data, transfer->host, verdict));
         if (!verdict->differences.count)
             return clc_ok();
     }

@@ -3,6 +3,8 @@
 #define CLC_REPLAY_TRACE_PLAYER_STATE_H
 
 #include "replay/engine/job_state.h"
+#include "replay/trace/backend.h"
+#include "replay/trace/ids.h"
 #include "replay/trace/player.h"
 
 /* Why memory may not hold what it held in the app. These are bits. */
@@ -17,7 +19,13 @@ enum clc_trust {
 struct clc_played_memory {
     struct clc_resident *resident; /* NULL until it is first used, and after its last use */
     const struct clc_planned_memory *planned;
+    struct clc_played_memory *next;
     unsigned trust;
+    /* Whether some bytes are known to owe nothing to any command: none ever wrote them, or they
+     * were the app's since the last that did, and the host can write them. Those are the bytes
+     * that are 0 in `commanded`, or all where it is NULL. */
+    bool has_free_bytes;
+    uint8_t *commanded;
     struct clc_content expected; /* as the latest launch left it in the app; size 0: not known */
     uint64_t writer;             /* 1 more than the launch that last changed it, or 0 */
     size_t argument;             /* of that launch */
@@ -26,21 +34,21 @@ struct clc_played_memory {
 struct clc_player {
     struct clc_session *session;
     const struct clc_trace_plan *plan;
-    struct clc_comparer *comparer; /* NULL where nothing is reported */
-    struct clc_session *spare;     /* where a launch runs again, away from the trace's memory */
-    struct clc_context *context;   /* if set, everything runs there */
-    bool skips_steps;              /* such as all that led to an input which is stored */
-    struct clc_played_memory *memory;
-    struct clc_relocation relocation; /* of all shared memory in use, if some has moved */
-    bool relocation_stale, relocated;
-    size_t moved; /* how many shared residents are not at their recorded addresses */
+    struct clc_comparer *comparer;    /* NULL where nothing is reported */
+    struct clc_session *spare;        /* where a launch runs again, away from the trace's memory */
+    struct clc_context *context;      /* if set, everything runs there */
+    bool skips_steps;                 /* such as all that led to an input which is stored */
+    struct clc_id_entry *memory;      /* struct clc_played_memory, by allocation */
+    struct clc_played_memory *played; /* all of those */
+    struct clc_relocation relocation; /* of all memory in use that has an address */
+    bool relocated;
     /* The launch at hand. */
     struct clc_choice choice;
     struct clc_launch_view view;
     struct clc_job *job;
     unsigned inputs; /* the trust of them all */
     bool exact_outputs;
-    struct clc_arena scratch;
+    struct clc_arena arena, scratch;
 };
 
 /* Whether it may differ for want of a record, and not by an earlier command's fault. */
@@ -57,18 +65,25 @@ CLC_CHECKED clc_status clc_player_hold(struct clc_player *player,
                                        struct clc_played_memory **played);
 /* Lets go of the memory that no later step uses. */
 void clc_player_retire(struct clc_player *player, const struct clc_step *step);
-CLC_CHECKED clc_status clc_player_relocation(struct clc_player *player,
-                                             struct clc_relocation **relocation);
 /* Puts a stored content into an allocation. */
 CLC_CHECKED clc_status clc_player_put(struct clc_player *player, struct clc_played_memory *played,
                                       const struct clc_content *content);
 CLC_CHECKED clc_status clc_player_holds(struct clc_player *player, struct clc_played_memory *played,
                                         const struct clc_content *content, bool *holds);
-/* `ours` is what the replay read. Where it differs only in bytes that no command wrote, it takes
- * the app's, and `*adopted` is set. */
-CLC_CHECKED clc_status clc_player_check_read(struct clc_player *player,
+/* All of its bytes were compared with the app's, or replaced. `equal`: they are the app's. */
+void clc_player_settle(struct clc_played_memory *played, bool equal);
+/* Notes that one side of a transfer holds what it held in the app. */
+CLC_CHECKED clc_status clc_player_note_known(const struct clc_transfer *transfer, bool target,
+                                             struct clc_played_memory *played);
+/* Notes which bytes of `target` a transfer wrote. `source` is what it copied, or NULL. */
+CLC_CHECKED clc_status clc_player_note_write(const struct clc_transfer *transfer,
                                              const struct clc_played_memory *source,
-                                             const struct clc_host_data *data, uint8_t *ours,
+                                             struct clc_played_memory *target);
+/* Where what the transfer read differs in free bytes, it takes the app's, and `*adopted` is set. */
+CLC_CHECKED clc_status clc_player_check_read(struct clc_player *player,
+                                             const struct clc_transfer *transfer,
+                                             struct clc_played_memory *source,
+                                             const struct clc_host_data *data,
                                              struct clc_verdict *verdict, bool *adopted);
 
 #endif

@@ -2,7 +2,7 @@
 #include "base/monotonic.h"
 #include "replay/trace/player_state.h"
 
-#include "replay/trace/backend.h"
+#include "replay/engine/contents.h"
 #include "replay/worker/worker.h"
 
 #include <stdlib.h>
@@ -10,12 +10,12 @@
 
 /* Its content has size 0 where the call has none. */
 static clc_status find_host_data(struct clc_player *player, const struct clc_step *step,
-                                 struct clc_host_data *data)
+                                 bool read_back, struct clc_host_data *data)
 {
     clc_arena_reset(&player->scratch);
     clc_status status = clc_reader_find(player->session->reader, CLC_RECORD_HOST_DATA, step->call,
                                         &player->scratch, data);
-    if (clc_failed(status) || data->read_back != (step->kind == CLC_STEP_READ_BACK))
+    if (clc_failed(status) || data->read_back != read_back)
         *data = (struct clc_host_data){.reason = ""};
     return status.code == CLC_NOT_FOUND ? clc_ok() : status;
 }
@@ -35,11 +35,10 @@ static clc_status clear(struct clc_resident *resident)
 static clc_status allocate(struct clc_player *player, const struct clc_step *step,
                            struct clc_played_memory *target, struct clc_step_result *result)
 {
-    *target = (struct clc_played_memory){.resident = target->resident, .planned = target->planned};
     if (target->resident->allocation.kind == CLC_ALLOCATION_PIPE)
         return target->resident->last_user ? clc_resident_renew(target->resident) : clc_ok();
     struct clc_host_data data;
-    CLC_TRY(find_host_data(player, step, &data));
+    CLC_TRY(find_host_data(player, step, false, &data));
     if (clc_content_stored(&data.content) &&
         data.content.size == target->resident->allocation.size) {
         uint64_t start = clc_now_ns();
@@ -49,6 +48,7 @@ static clc_status allocate(struct clc_player *player, const struct clc_step *ste
         return clc_ok();
     }
     target->trust = target->planned->given ? CLC_TRUST_UNCERTAIN : CLC_TRUST_BLANK;
+    target->has_free_bytes = !target->planned->given || target->planned->host_writes_freely;
     return clear(target->resident);
 }
 
@@ -61,17 +61,16 @@ static clc_status timed_run(const struct clc_transfer *transfer, struct clc_step
     return clc_ok();
 }
 
-/* Makes room for the host's side, and brings the player's relocation up to date. */
-static clc_status stage(struct clc_player *player, struct clc_transfer *transfer,
-                        const struct clc_resident *resident, uint64_t size)
+/* Makes room for the host's side. */
+static clc_status stage(struct clc_transfer *transfer, const struct clc_resident *resident,
+                        uint64_t size)
 {
     if (size > resident->allocation.size)
         return clc_fail(CLC_DAMAGED, "the data of %s is larger than its memory",
                         transfer->step->name);
     transfer->host_size = size;
     transfer->host = malloc(size);
-    struct clc_relocation *current = NULL;
-    return transfer->host ? clc_player_relocation(player, &current) : clc_no_memory();
+    return transfer->host ? clc_ok() : clc_no_memory();
 }
 
 static void relocate_host(struct clc_player *player, struct clc_transfer *transfer,
@@ -85,40 +84,52 @@ static void relocate_host(struct clc_player *player, struct clc_transfer *transf
 static clc_status upload(struct clc_player *player, struct clc_transfer *transfer,
                          const struct clc_content *content, struct clc_step_result *result)
 {
-    CLC_TRY(stage(player, transfer, transfer->target, content->size));
+    CLC_TRY(stage(transfer, transfer->target, content->size));
     CLC_TRY(clc_reader_content(player->session->reader, content, 0, content->size, transfer->host));
     relocate_host(player, transfer, transfer->target);
     return timed_run(transfer, result);
 }
 
+/* The app read into shared memory, so the bytes go there, as the call lays them out. */
+static clc_status deliver(const struct clc_transfer *transfer)
+{
+    struct clc_box box;
+    CLC_TRY(transfer->plan->backend->locate(transfer, true, &box));
+    if (box.size * box.rows * box.slices != transfer->host_size)
+        return clc_fail(CLC_DAMAGED, "the two sides of %s differ in size", transfer->step->name);
+    for (uint64_t i = 0; i < box.rows * box.slices; i++)
+        CLC_TRY(clc_resident_write(transfer->target, (int64_t)clc_box_row(&box, i), box.size,
+                                   transfer->host + i * box.size));
+    return clc_ok();
+}
+
 static clc_status read_back(struct clc_player *player, struct clc_transfer *transfer,
-                            const struct clc_played_memory *source,
-                            const struct clc_host_data *data, struct clc_verdict *verdict,
-                            struct clc_step_result *result)
+                            struct clc_played_memory *source, const struct clc_host_data *data,
+                            struct clc_verdict *verdict, struct clc_step_result *result)
 {
     bool adopted = false;
-    CLC_TRY(stage(player, transfer, source->resident, data->content.size));
+    CLC_TRY(stage(transfer, source->resident, data->content.size));
     CLC_TRY(timed_run(transfer, result));
     if (source->resident->allocation.kind != CLC_ALLOCATION_IMAGE)
         (void)clc_relocate_back(&player->relocation, transfer->host, transfer->host_size);
-    CLC_TRY(clc_player_check_read(player, source, data, transfer->host, verdict, &adopted));
+    CLC_TRY(clc_player_check_read(player, transfer, source, data, verdict, &adopted));
     if (adopted || transfer->target)
         relocate_host(player, transfer, source->resident);
     /* Launches may come with only a hash of what the host wrote. */
     if (adopted && transfer->step->size)
         CLC_TRY(clc_resident_write(source->resident, (int64_t)data->offset, transfer->host_size,
                                    transfer->host));
-    return transfer->target ? transfer->plan->backend->deliver(transfer) : clc_ok();
+    return transfer->target ? deliver(transfer) : clc_ok();
 }
 
 /* Sets `*brought` to the trust of the bytes that reach the target. */
 static clc_status move(struct clc_player *player, struct clc_transfer *transfer,
-                       const struct clc_played_memory *source, struct clc_verdict *verdict,
+                       struct clc_played_memory *source, struct clc_verdict *verdict,
                        struct clc_step_result *result, unsigned *brought)
 {
     enum clc_step_kind kind = transfer->step->kind;
     struct clc_host_data data;
-    CLC_TRY(find_host_data(player, transfer->step, &data));
+    CLC_TRY(find_host_data(player, transfer->step, kind == CLC_STEP_READ_BACK, &data));
     *brought = source ? source->trust : CLC_TRUST_EXACT;
     if (kind == CLC_STEP_READ_BACK && source && data.content.size)
         return read_back(player, transfer, source, &data, verdict, result);
@@ -138,6 +149,44 @@ static clc_status move(struct clc_player *player, struct clc_transfer *transfer,
     verdict->kind = CLC_VERDICT_UNCHECKED;
     verdict->reason = *data.reason ? data.reason : "what the app read was not recorded";
     return clc_ok();
+}
+
+/* A copy into memory that the host shares has a record of what it left there. */
+static clc_status check_copy(struct clc_player *player, const struct clc_transfer *transfer,
+                             bool *equal)
+{
+    const struct clc_step *step = transfer->step;
+    struct clc_host_data data;
+    CLC_TRY(find_host_data(player, step, true, &data));
+    if (data.content.size != step->size)
+        return clc_ok();
+    uint8_t *ours = clc_arena_array(&player->scratch, step->size, 1);
+    if (!ours)
+        return clc_no_memory();
+    CLC_TRY(clc_contents_read(transfer->target, &player->relocation, step->target.offset,
+                              step->size, ours));
+    struct clc_content actual = clc_content_of(ours, step->size);
+    *equal = clc_content_equal(&actual, &data.content);
+    return clc_ok();
+}
+
+static clc_status note_write(struct clc_player *player, const struct clc_transfer *transfer,
+                             const struct clc_played_memory *source,
+                             struct clc_played_memory *target, const struct clc_verdict *verdict)
+{
+    const struct clc_step *step = transfer->step;
+    bool copied = step->kind == CLC_STEP_COPY && !transfer->host_size, known = false;
+    if (step->target.is_pointer && !step->size && !transfer->host_size)
+        return clc_ok();
+    /* No driver's command makes the bytes that are written to a pointer: they are the record's. */
+    if (step->target.is_pointer && target->planned->host_writes_freely) {
+        known = step->kind == CLC_STEP_FILL ||
+                (transfer->host_size && verdict->kind == CLC_VERDICT_MATCH);
+        if (copied)
+            CLC_TRY(check_copy(player, transfer, &known));
+    }
+    return known ? clc_player_note_known(transfer, true, target)
+                 : clc_player_note_write(transfer, copied ? source : NULL, target);
 }
 
 static clc_status play(struct clc_player *player, const struct clc_step *step,
@@ -160,6 +209,8 @@ static clc_status play(struct clc_player *player, const struct clc_step *step,
     free(transfer.host);
     if (!target)
         return status;
+    if (!clc_failed(status))
+        status = note_write(player, &transfer, source, target, verdict);
     target->trust = brought | (step->whole ? 0 : target->trust);
     target->expected = (struct clc_content){0};
     if (source && source->writer && (brought || !target->writer)) {
@@ -176,8 +227,13 @@ clc_status clc_player_step(struct clc_player *player, const struct clc_step *ste
     clc_verdict_clear(verdict);
     clc_status status = play(player, step, verdict, result);
     verdict->unseen = step->kind == CLC_STEP_READ_BACK && verdict->kind == CLC_VERDICT_UNCHECKED;
-    if (clc_failed(status) && step->target.memory)
-        player->memory[step->target.memory->index].trust |= CLC_TRUST_UNCERTAIN;
+    struct clc_played_memory *target =
+        step->target.memory ? clc_ids_find(player->memory, step->target.memory->allocation.id)
+                            : NULL;
+    if (clc_failed(status) && target) {
+        target->trust |= CLC_TRUST_UNCERTAIN;
+        clc_player_settle(target, false);
+    }
     clc_player_retire(player, step);
     return status;
 }

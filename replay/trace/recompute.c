@@ -137,12 +137,9 @@ static size_t piece_at(uint64_t size, uint64_t done)
 static clc_status stash_input(struct recomputer *recomputer, struct clc_player *player,
                               const struct clc_launch_memory *memory, uint64_t position)
 {
-    const struct clc_planned_memory *planned =
-        clc_trace_plan_memory(player->plan, memory->allocation.id);
-    struct clc_played_memory *played = planned ? &player->memory[planned->index] : NULL;
-    struct clc_relocation *relocation = NULL;
+    struct clc_played_memory *played = clc_ids_find(player->memory, memory->allocation.id);
     bool holds = false;
-    if (played)
+    if (played && played->resident)
         CLC_TRY(clc_player_holds(player, played, &memory->before.content, &holds));
     if (!holds)
         return clc_fail(
@@ -151,10 +148,10 @@ static clc_status stash_input(struct recomputer *recomputer, struct clc_player *
                 ? clc_buffer_text(&recomputer->culprit)
                 : "they do not have their recorded hashes: some bytes were never written, or not "
                   "by a recorded command, or an earlier kernel is not deterministic");
-    CLC_TRY(clc_player_relocation(player, &relocation));
     for (uint64_t done = 0; done < memory->allocation.size; done += PIECE_SIZE) {
         size_t size = piece_at(memory->allocation.size, done);
-        CLC_TRY(clc_contents_read(played->resident, relocation, done, size, recomputer->piece));
+        CLC_TRY(clc_contents_read(played->resident, &player->relocation, done, size,
+                                  recomputer->piece));
         if (!clc_write_at(recomputer->stash, recomputer->piece, size, position + done))
             return clc_fail_errno("cannot write a temporary file");
     }
@@ -198,18 +195,13 @@ static clc_status unstash(struct recomputer *recomputer, struct clc_job *job,
 }
 
 /* True where launches are replayed in order and no other command came between them. */
-static clc_status already_there(const struct clc_job *job, bool *there)
+static clc_status already_there(struct clc_job *job, bool *there)
 {
     *there = true;
-    for (size_t i = 0; *there && i < job->view->memory_count; i++) {
-        const struct clc_launch_memory *memory = &job->view->memory[i];
-        struct clc_content content = {0};
-        if (!is_missing(memory))
-            continue;
-        if (!job->residents[i]->blank && clc_relocation_is_empty(&job->relocation))
-            CLC_TRY(clc_contents_hash(job->residents[i], NULL, &content));
-        *there = clc_content_equal(&content, &memory->before.content);
-    }
+    for (size_t i = 0; *there && i < job->view->memory_count; i++)
+        if (is_missing(&job->view->memory[i]))
+            CLC_TRY(clc_contents_hold(job->residents[i], &job->view->memory[i].before.content,
+                                      &job->relocation, there, &job->relocated_memory));
     return clc_ok();
 }
 

@@ -2,9 +2,6 @@
 
 #include "replay/engine/contents.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 enum need {
     UNNEEDED,
     NEEDED, /* as it was at the step that the walk has come back to */
@@ -14,26 +11,31 @@ enum need {
 struct slicer {
     struct clc_player *player;
     struct clc_buffer *steps;
-    uint8_t *needs; /* an enum need for each allocation */
-    size_t open;    /* how many are NEEDED */
-    bool stateful;  /* all earlier stateful launches must run */
+    struct clc_id_entry *needs; /* an enum need, by allocation */
+    struct clc_arena arena;
+    struct clc_buffer heap; /* of steps that use needed memory, as `earlier` numbers them */
+    bool stateful;          /* all earlier stateful launches must run */
     bool reuse, conflict;
     struct clc_launch_view view;
 };
 
 static bool is_needed(const struct slicer *slicer, const struct clc_planned_memory *memory)
 {
-    return memory && slicer->needs[memory->index] == NEEDED;
+    const enum need *need = memory ? clc_ids_find(slicer->needs, memory->allocation.id) : NULL;
+    return need && *need == NEEDED;
 }
 
 static void set_need(struct slicer *slicer, const struct clc_planned_memory *memory, enum need need)
 {
     if (!memory)
         return;
-    slicer->conflict = slicer->conflict || slicer->needs[memory->index] == HELD;
-    slicer->open -= is_needed(slicer, memory);
-    slicer->needs[memory->index] = need;
-    slicer->open += need == NEEDED;
+    enum need *known =
+        clc_ids_add(&slicer->needs, memory->allocation.id, sizeof need, &slicer->arena);
+    slicer->steps->failed |= !known;
+    if (known) {
+        slicer->conflict = slicer->conflict || *known == HELD;
+        *known = need;
+    }
 }
 
 static const struct clc_planned_memory *planned(const struct slicer *slicer,
@@ -120,39 +122,77 @@ static void pass_transfer(struct slicer *slicer, const struct clc_step *step)
     set_need(slicer, step->source.memory, NEEDED);
 }
 
-static clc_status walk_back(struct slicer *slicer, const struct clc_step *launch,
+static void push(struct clc_buffer *heap, size_t number)
+{
+    clc_buffer_append(heap, &number, sizeof number);
+    size_t *items = (void *)heap->data;
+    for (size_t i = heap->size / sizeof number - 1;
+         !heap->failed && i && items[(i - 1) / 2] < number;) {
+        items[i] = items[(i - 1) / 2];
+        i = (i - 1) / 2;
+        items[i] = number;
+    }
+}
+
+static size_t pop(struct clc_buffer *heap)
+{
+    if (!heap->size)
+        return 0;
+    heap->size -= sizeof(size_t);
+    size_t *items = (void *)heap->data, count = heap->size / sizeof *items, top = items[0], at = 0;
+    for (size_t child = 1; child < count; at = child, child = 2 * at + 1) {
+        child += child + 1 < count && items[child + 1] > items[child];
+        if (items[child] <= items[count])
+            break;
+        items[at] = items[child];
+    }
+    items[at] = items[count];
+    return top;
+}
+
+/* The latest earlier step that may matter, or NULL. The cost does not grow with those that do not.
+ */
+static const struct clc_step *step_before(struct slicer *slicer, const struct clc_step *step)
+{
+    const struct clc_step *first = slicer->player->plan->steps;
+    size_t position = (size_t)(step - first), number = slicer->stateful ? position : SIZE_MAX;
+    for (size_t i = 0; !slicer->stateful && i < step->reach_count; i++)
+        if (is_needed(slicer, step->reach[i]))
+            push(&slicer->heap, step->earlier[i]);
+    while (number > position)
+        number = pop(&slicer->heap);
+    return number ? first + number - 1 : NULL;
+}
+
+static clc_status walk_back(struct slicer *slicer, const struct clc_step *step,
                             const struct clc_launch_view *view)
 {
-    const struct clc_trace_plan *plan = slicer->player->plan;
     clc_buffer_clear(slicer->steps);
-    memset(slicer->needs, UNNEEDED, plan->memory_count);
-    slicer->open = 0;
+    clc_buffer_clear(&slicer->heap);
+    clc_ids_clear(&slicer->needs);
     slicer->stateful = slicer->conflict = false;
     need_inputs(slicer, view);
-    for (const struct clc_step *step = launch;
-         step > plan->steps && (slicer->open || slicer->stateful) && !slicer->conflict;) {
-        if ((--step)->kind == CLC_STEP_LAUNCH)
+    while (!slicer->conflict && (step = step_before(slicer, step))) {
+        if (step->kind == CLC_STEP_LAUNCH)
             CLC_TRY(pass_launch(slicer, step));
         else
             pass_transfer(slicer, step);
     }
+    CLC_TRY(clc_buffer_status(&slicer->heap));
     return clc_buffer_status(slicer->steps);
 }
 
 clc_status clc_slice(struct clc_player *player, const struct clc_step *launch,
                      const struct clc_launch_view *view, struct clc_buffer *steps)
 {
-    struct slicer slicer = {.player = player,
-                            .steps = steps,
-                            .needs = malloc(player->plan->memory_count + 1),
-                            .reuse = true};
-    if (!slicer.needs)
-        return clc_no_memory();
+    struct slicer slicer = {.player = player, .steps = steps, .reuse = true};
     clc_status status = walk_back(&slicer, launch, view);
     slicer.reuse = false;
     if (!clc_failed(status) && slicer.conflict)
         status = walk_back(&slicer, launch, view);
     clc_launch_free(&slicer.view);
-    free(slicer.needs);
+    clc_ids_clear(&slicer.needs);
+    clc_arena_free(&slicer.arena);
+    clc_buffer_free(&slicer.heap);
     return status;
 }

@@ -22,6 +22,14 @@ struct checker {
     struct clc_mirror before, after; /* the first run */
 };
 
+size_t clc_harmless_guard_bytes(const struct clc_launch_view *view)
+{
+    for (size_t i = 0; i < view->memory_count; i++)
+        if (clc_allocation_has_address(&view->memory[i].allocation))
+            return 0;
+    return CLC_GUARD_BYTES;
+}
+
 static void argument_type(struct checker *checker, size_t index, struct clc_type *type)
 {
     clc_argument_type(&checker->types, clc_job_reader(checker->job), checker->view, index, type);

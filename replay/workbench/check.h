@@ -8,6 +8,9 @@
 /* Prepare the job with guard zones of this size. */
 #define CLC_GUARD_BYTES ((size_t)64 << 10)
 
+/* That, or 0 where guard zones would move memory from its recorded addresses. */
+size_t clc_harmless_guard_bytes(const struct clc_launch_view *view);
+
 enum clc_finding_kind {
     CLC_FINDING_OUT_OF_BOUNDS,
     CLC_FINDING_READ_ONLY,

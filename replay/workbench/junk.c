@@ -167,6 +167,59 @@ static bool same(const uint8_t *a, const uint8_t *b, size_t at, size_t size)
     return memcmp(a + at, b + at, size) == 0;
 }
 
+/* Holds `found` against `expected`, under the rules. */
+static clc_status compare_found(struct check *check)
+{
+    struct clc_mirror mirror = {0};
+    clc_status status;
+    CLC_TRY_CLEANUP(transfer(check, true, check->expected));
+    CLC_TRY_CLEANUP(clc_mirror_take(&mirror, check->edit));
+    CLC_TRY_CLEANUP(transfer(check, true, check->found));
+    status =
+        clc_mirror_compare(&mirror, check->edit, check->comparer, &check->verdict->differences);
+cleanup:
+    clc_arena_free(&mirror.arena);
+    return status;
+}
+
+static clc_status conclude(struct check *check, enum clc_verdict_kind kind, const char *reason)
+{
+    check->verdict->kind = kind;
+    check->verdict->reason = reason;
+    check->verdict->unseen = kind == CLC_VERDICT_UNCHECKED;
+    if (kind != CLC_VERDICT_DIFFERS)
+        check->verdict->differences.count = 0;
+    return clc_ok();
+}
+
+/* A store where the original makes none may leave the value that was there. Over junk it shows.
+ * This looks only where junk changed none of the original's results. */
+static clc_status find_stray_stores(struct check *check)
+{
+    bool writes = false, leaves = false;
+    for (size_t at = 0; at < check->size; at++) {
+        bool left = check->expected[at] != check->after[at];
+        if (left &&
+            (check->expected[at] != check->junk[at] || check->before[at] != check->after[at]))
+            return clc_ok();
+        leaves |= left;
+        writes |= check->expected[at] != check->junk[at];
+    }
+    if (!writes || !leaves)
+        return clc_ok();
+    CLC_TRY(run(check, NULL, check->junk, check->found));
+    for (size_t at = 0; at < check->size; at++)
+        if (check->expected[at] == check->after[at])
+            check->found[at] = check->expected[at];
+    if (memcmp(check->found, check->expected, check->size) == 0)
+        return clc_ok();
+    CLC_TRY(compare_found(check));
+    if (!check->verdict->differences.count)
+        return clc_ok();
+    return conclude(check, CLC_VERDICT_DIFFERS,
+                    "it stores where the original does not: from junk there, they differ");
+}
+
 /* Leaves `junk` as the input, but with junk wherever the original writes. */
 static clc_status find_writes(struct check *check, enum clc_junk_kind kind, uint8_t *attempt,
                               bool *any)
@@ -174,6 +227,8 @@ static clc_status find_writes(struct check *check, enum clc_junk_kind kind, uint
     clc_junk_fill(&check->type, kind, check->before, check->after, check->size, check->junk);
     spare_pointers(check);
     CLC_TRY(run(check, attempt, check->junk, check->expected));
+    if (kind == CLC_JUNK_FIRST)
+        CLC_TRY(find_stray_stores(check));
     /* Most of a large buffer is often left alone, so whole blocks are tried first. */
     size_t block = (size_t)check->type.size * BLOCK_ITEMS;
     for (size_t at = 0, size, block_end = 0; at < check->size; at += size) {
@@ -196,8 +251,7 @@ static clc_status find_writes(struct check *check, enum clc_junk_kind kind, uint
  * otherwise. A word counts only if junk did not affect it, or if this run left the junk there. */
 static clc_status judge_in_place(struct check *check)
 {
-    struct clc_differences *differences = &check->verdict->differences;
-    differences->count = 0;
+    check->verdict->differences.count = 0;
     if (same(check->found, check->expected, 0, check->size))
         return clc_ok();
     for (size_t at = 0, size; at < check->size; at += size) {
@@ -208,25 +262,7 @@ static clc_status judge_in_place(struct check *check)
             !same(check->found, check->junk, at, size))
             memcpy(check->found + at, check->expected + at, size);
     }
-    struct clc_mirror mirror = {0};
-    clc_status status;
-    CLC_TRY_CLEANUP(transfer(check, true, check->expected));
-    CLC_TRY_CLEANUP(clc_mirror_take(&mirror, check->edit));
-    CLC_TRY_CLEANUP(transfer(check, true, check->found));
-    status = clc_mirror_compare(&mirror, check->edit, check->comparer, differences);
-cleanup:
-    clc_arena_free(&mirror.arena);
-    return status;
-}
-
-static clc_status conclude(struct check *check, enum clc_verdict_kind kind, const char *reason)
-{
-    check->verdict->kind = kind;
-    check->verdict->reason = reason;
-    check->verdict->unseen = kind == CLC_VERDICT_UNCHECKED;
-    if (kind != CLC_VERDICT_DIFFERS)
-        check->verdict->differences.count = 0;
-    return clc_ok();
+    return compare_found(check);
 }
 
 static clc_status not_checked(struct check *check, const char *why)
@@ -243,6 +279,8 @@ static clc_status try_junk(struct check *check, enum clc_junk_kind kind, uint8_t
 {
     bool writes = false, was_settled = *settled;
     CLC_TRY(find_writes(check, kind, attempt, &writes));
+    if (check->verdict->kind != CLC_VERDICT_MATCH)
+        return clc_ok();
     if (!writes) {
         *attempt = IDLE;
         return clc_ok();
@@ -392,15 +430,6 @@ static bool fits_in_memory(const struct clc_launch_view *view)
     return true;
 }
 
-/* Guard zones would move shared memory from its recorded addresses. */
-static size_t guard_bytes_for(const struct clc_job *job)
-{
-    for (size_t i = 0; i < job->view->memory_count; i++)
-        if (job->residents[i]->memory.address)
-            return job->overrides.guard_bytes;
-    return CLC_GUARD_BYTES;
-}
-
 clc_status clc_junk_check(struct clc_session *session, struct clc_job *job,
                           struct clc_comparer *comparer, bool bounds, struct clc_verdict *verdict)
 {
@@ -416,7 +445,8 @@ clc_status clc_junk_check(struct clc_session *session, struct clc_job *job,
     if (notes->unjunked == FATAL)
         return not_checked(&check, "the original does not run on this device");
     struct clc_overrides edited = job->overrides;
-    edited.guard_bytes = guard_bytes_for(job);
+    edited.guard_bytes =
+        edited.guard_bytes ? edited.guard_bytes : clc_harmless_guard_bytes(job->view);
     struct clc_overrides recorded = {.guard_bytes = edited.guard_bytes};
     clc_status status = clc_job_prepare(session, job->view, &recorded, &check.original);
     if (clc_failed(status))

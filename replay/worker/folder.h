@@ -3,18 +3,11 @@
 #define CLC_REPLAY_WORKER_FOLDER_H
 
 #include "base/arena.h"
-#include "base/buffer.h"
 
 /* Makes one under $TMPDIR. Its path is absolute and belongs to the arena. */
 CLC_CHECKED clc_status clc_folder_create(struct clc_arena *arena, const char **path);
 /* Names the folder to make where that is possible, so that the caller can remove it after a signal.
  * The path must last; NULL ends this. Call it before other threads start. */
 void clc_folder_prefer(const char *path);
-/* Whether `name` stays inside any folder that it is joined to. */
-bool clc_folder_name_is_safe(const char *name);
-/* Writes a new file, making the folders that `name` passes through. Refuses an unsafe name. */
-CLC_CHECKED clc_status clc_folder_write(const char *path, const char *name, struct clc_bytes data);
-/* Removes it with all in it. Accepts NULL. */
-void clc_folder_remove(const char *path);
 
 #endif

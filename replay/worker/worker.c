@@ -1,10 +1,11 @@
 #include "replay/worker/worker.h"
 
+#include "base/file.h"
 #include "base/monotonic.h"
 #include "replay/worker/channel.h"
-#include "replay/worker/folder.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <poll.h>
 #include <signal.h>
@@ -13,6 +14,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -53,15 +55,10 @@ static void start_clock(struct clc_worker *worker, const char *doing, double lim
     worker->progress->limit = worker->options.timeout < 0 ? 0 : limit;
 }
 
-static double larger(double a, double b)
-{
-    return a > b ? a : b;
-}
-
 static double step_limit(const struct clc_worker *worker)
 {
     double given = worker->options.step_timeout;
-    return given > 0 ? given : larger(worker->options.timeout, OTHER_STEP_SECONDS);
+    return given > 0 ? given : MAX(worker->options.timeout, OTHER_STEP_SECONDS);
 }
 
 void clc_worker_doing(const char *doing)
@@ -77,7 +74,7 @@ void clc_worker_running_kernel(uint64_t recorded_ns)
     double limit = serving->options.timeout;
     serving->recorded_ns = recorded_ns;
     if (limit == 0)
-        limit = larger(DEFAULT_KERNEL_SECONDS, (double)recorded_ns * 1e-9 * DEFAULT_TIMES_RECORDED);
+        limit = MAX(DEFAULT_KERNEL_SECONDS, (double)recorded_ns * 1e-9 * DEFAULT_TIMES_RECORDED);
     start_clock(serving, "running the kernel", limit);
 }
 
@@ -191,7 +188,7 @@ static int end_child(struct clc_worker *worker)
     struct progress *progress = worker->progress;
     progress->doing[sizeof progress->doing - 1] = progress->folder[PATH_MAX - 1] = '\0';
     if (progress->folder[0])
-        clc_folder_remove(progress->folder);
+        (void)clc_remove_tree(AT_FDCWD, progress->folder);
     progress->folder[0] = '\0';
     return ending;
 }
@@ -231,7 +228,7 @@ static clc_status call_child(struct clc_worker *worker, struct clc_bytes request
     }
     if (atomic_exchange(&worker->progress->device_lost, false)) {
         (void)end_child(worker);
-        *fate = code == CLC_OK ? CLC_FATE_ANSWERED : CLC_FATE_CRASHED;
+        *fate = CLC_FATE_CRASHED;
     }
     return code == CLC_OK ? clc_ok() : clc_fail(code, "%s", clc_buffer_text(&worker->message));
 }

@@ -45,8 +45,8 @@ void clc_worker_doing(const char *doing);
 void clc_worker_running_kernel(uint64_t recorded_ns);
 /* Starts that clock anew, for a backend that knows when the kernel really began. Any thread. */
 void clc_worker_kernel_began(void);
-/* The device failed a kernel, as a GPU does where a CPU would crash. The handler's failure then
- * counts as a crash, and the next call gets a new child. */
+/* The device failed a kernel, as a GPU does where a CPU would crash. The call's fate is then a
+ * crash, whatever the handler answers, and the next call gets a new child. */
 void clc_worker_device_lost(void);
 /* Names a temporary folder that must be removed if the child dies, or NULL once it is gone. */
 void clc_worker_using_folder(const char *path);

@@ -4,7 +4,6 @@
 #include "replay/backends/opencl/opencl.h"
 #include "replay/backends/opencl/pages.h"
 #include "replay/engine/relocation.h"
-#include "replay/worker/folder.h"
 #include "replay/worker/worker.h"
 
 #include <signal.h>
@@ -48,15 +47,6 @@ static void pages_are_shared_and_never_taken_from_others(void **state)
     clc_pages_unmap(&table, base + 3 * page + 64, 64);
     assert_null(table);
     munmap(room + 5 * page, page);
-}
-
-static void no_name_leads_out_of_a_folder(void **state)
-{
-    (void)state;
-    static const char *const unsafe[] = {"", "/etc/a.h", "../a.h", "a/../../b.h", "a//..", ".."};
-    for (size_t i = 0; i < CLC_COUNT(unsafe); i++)
-        assert_false(clc_folder_name_is_safe(unsafe[i]));
-    assert_true(clc_folder_name_is_safe("a/..b/c..h"));
 }
 
 static void options_lose_folders_and_other_vendors(void **state)
@@ -123,7 +113,6 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(relocation_moves_only_pointers_and_comes_back),
         cmocka_unit_test(pages_are_shared_and_never_taken_from_others),
-        cmocka_unit_test(no_name_leads_out_of_a_folder),
         cmocka_unit_test(options_lose_folders_and_other_vendors),
         cmocka_unit_test(a_worker_keeps_state_until_it_dies),
     };

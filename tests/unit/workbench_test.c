@@ -4,8 +4,8 @@
 #include "analysis/data/heatmap.h"
 #include "analysis/data/npy.h"
 #include "replay/workbench/reach.h"
-#include "replay/workbench/tune/journal.h"
 #include "replay/workbench/tune/plan.h"
+#include "replay/workbench/tune/results_file.h"
 
 #include <CL/cl.h>
 #include <math.h>
@@ -293,29 +293,29 @@ static void pruning_loses_no_candidate(void **state)
     clc_buffer_free(&text);
 }
 
-static void a_journal_survives_a_torn_line(void **state)
+static void a_results_file_survives_a_torn_line(void **state)
 {
     char path[512];
     snprintf(path, sizeof path, "%s/results", (const char *)*state);
     struct clc_bytes subject = {(const uint8_t *)"ab", 2};
-    struct clc_journal journal = {0};
+    struct clc_results_file kept = {0};
     for (uint64_t run = 0; run < 3; run++) {
-        assert_ok(clc_journal_open(&journal, path, subject));
-        struct clc_journal_entry entry;
+        assert_ok(clc_results_file_open(&kept, path, subject));
+        struct clc_results_entry entry;
         for (uint64_t i = 0; i < run; i++) {
-            assert_true(clc_journal_next(&journal, &entry));
+            assert_true(clc_results_file_next(&kept, &entry));
             assert_true(entry.outcome == CLC_TRIAL_DROPPED && entry.median_ns == i);
             assert_string_equal(entry.options, "-D A=1");
         }
-        assert_false(clc_journal_next(&journal, &entry));
-        assert_ok(clc_journal_add(
-            &journal, &(struct clc_journal_entry){"-D A=1", CLC_TRIAL_DROPPED, run, "a\nb"}));
-        fputs("measured\t5\t-D A=", journal.file);
-        clc_journal_close(&journal);
+        assert_false(clc_results_file_next(&kept, &entry));
+        assert_ok(clc_results_file_add(
+            &kept, &(struct clc_results_entry){"-D A=1", CLC_TRIAL_DROPPED, run, "a\nb"}));
+        fputs("measured\t5\t-D A=", kept.file);
+        clc_results_file_close(&kept);
     }
     subject.size = 1;
-    assert_fails(clc_journal_open(&journal, path, subject), CLC_INVALID, "another launch");
-    clc_journal_close(&journal);
+    assert_fails(clc_results_file_open(&kept, path, subject), CLC_INVALID, "another launch");
+    clc_results_file_close(&kept);
 }
 
 static void a_cut_or_damaged_npy_is_refused(void **state)
@@ -374,7 +374,7 @@ int main(void)
         scratch_test(a_space_gives_options),
         scratch_test(constraints_thin_out_a_space_of_any_size),
         cmocka_unit_test(pruning_loses_no_candidate),
-        scratch_test(a_journal_survives_a_torn_line),
+        scratch_test(a_results_file_survives_a_torn_line),
         cmocka_unit_test(a_cut_or_damaged_npy_is_refused),
         cmocka_unit_test(a_shrunk_heat_map_keeps_an_outlier),
     };

@@ -1,5 +1,6 @@
 #include "tools/clreplay/attempt.h"
 
+#include "replay/workbench/check.h"
 #include "replay/workbench/junk.h"
 #include "replay/workbench/measure.h"
 #include "tools/clreplay/dump.h"
@@ -80,9 +81,17 @@ static clc_status question_verdict(struct attempt *attempt, struct clc_job *job)
 {
     struct clc_verdict *verdict = &attempt->verdict;
     CLC_TRY(clc_job_repeat(job, job, verdict));
-    if (verdict->kind == CLC_VERDICT_MATCH && clc_overrides_change_launch(clc_job_overrides(job)))
+    bool edited = clc_overrides_change_launch(clc_job_overrides(job));
+    bool bounds = !attempt->clreplay->options->workbench.check;
+    if (edited && bounds && verdict->kind == CLC_VERDICT_DIFFERS && !verdict->reason) {
+        struct clc_buffer findings = {0};
+        if (!clc_failed(clc_check_guards(job, &findings)) && findings.size)
+            verdict->reason = clc_finding_text((const void *)findings.data, clc_job_view(job));
+        clc_buffer_free(&findings);
+    }
+    if (edited && verdict->kind == CLC_VERDICT_MATCH)
         CLC_TRY(clc_junk_check(attempt->session, job, attempt->clreplay->comparison.comparer,
-                               !attempt->clreplay->options->workbench.check, verdict));
+                               bounds, verdict));
     outcome_set_verdict(&attempt->outcome, verdict);
     return clc_ok();
 }
@@ -187,6 +196,8 @@ clc_status attempt_call(struct clc_worker *worker, struct clc_bytes request,
     else
         outcome_fail(outcome, status.message);
     outcome->facts.crashed = fate != CLC_FATE_ANSWERED;
+    if (outcome->facts.crashed && outcome->facts.kind != CLC_VERDICT_FAILED)
+        outcome_fail(outcome, "the device failed when the kernel was run again");
     return clc_ok();
 }
 

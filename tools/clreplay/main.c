@@ -54,7 +54,7 @@ static const struct clc_option running_options[] = {
      .type = CLC_OPTION_LIST,
      .offset = AT(devices)},
     {.name = "list-devices",
-     .help = "list this machine's OpenCL devices",
+     .help = "list this machine's devices",
      .type = CLC_OPTION_FLAG,
      .offset = AT(list_devices)},
     {.name = "binary",
@@ -242,7 +242,7 @@ static const struct clc_example examples[] = {
 static const struct clc_tool tool = {
     .name = "clreplay",
     .operands = "CAPTURE",
-    .summary = "run recorded OpenCL launches again",
+    .summary = "run recorded launches again",
     .description = "Runs each selected launch alone, from its saved inputs, and checks its outputs "
                    "against the saved ones. It needs neither the app nor its files. The default "
                    "selection is every launch whose memory the capture was asked to save.",

@@ -1,5 +1,6 @@
 #include "tools/clreplay/report.h"
 
+#include "analysis/share/private.h"
 #include "base/text/escape.h"
 #include "base/text/human.h"
 #include "base/text/terminal.h"
@@ -142,6 +143,13 @@ void report_junit_case(struct report *report, struct clc_junit_case *test,
         clc_describe_difference(items, &first);
     const char *reason = outcome_text(outcome, OUTCOME_REASON);
     const char *log = outcome_text(outcome, OUTCOME_BUILD_LOG);
+    /* The file travels, and a compiler names the folders of this machine. */
+    struct clc_arena arena = {0};
+    if (log && *log && reason) {
+        const struct clc_process here = {.directory = ""};
+        log = clc_public_text(&here, log, &arena);
+        reason = clc_public_text(&here, reason, &arena);
+    }
     test->result = outcome->facts.unseen ? CLC_JUNIT_ERROR : results[outcome->facts.kind];
     if (test->message && test->result != CLC_JUNIT_ERROR)
         test->result = CLC_JUNIT_FAILED;
@@ -151,6 +159,7 @@ void report_junit_case(struct report *report, struct clc_junit_case *test,
     test->details = first.size ? explain_differences(outcome, &report->text) : log;
     clc_junit_add(&report->junit, test);
     clc_buffer_free(&first);
+    clc_arena_free(&arena);
 }
 
 void report_raise_exit(struct report *report, const struct outcome *outcome)

@@ -67,7 +67,7 @@ clc_status run_close(struct run *run, clc_status status)
     struct clc_buffer message = {0};
     clc_buffer_printf(&message, "%s", status.message);
     clc_worker_close(run->worker);
-    clc_status committed = status.code == CLC_SYSTEM ? clc_ok() : commit_outputs(run);
+    clc_status committed = clc_system_failed(status) ? clc_ok() : commit_outputs(run);
     status =
         clc_failed(status) ? clc_fail(status.code, "%s", clc_buffer_text(&message)) : committed;
     clc_buffer_free(&message);

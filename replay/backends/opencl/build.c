@@ -1,6 +1,7 @@
 /* Makes a program from a recorded build. */
 #include "replay/backends/opencl/build.h"
 
+#include "base/file.h"
 #include "replay/worker/folder.h"
 #include "replay/worker/worker.h"
 
@@ -9,14 +10,14 @@
 #include <unistd.h>
 
 /* Also ends the walk through a damaged capture whose links form a circle. */
-#define MAX_PARTS 4096
+#define MAX_UNITS 4096
 #define MAX_LINK_DEPTH 16
 #define MAX_QUOTED_LOG 300
 
 static clc_status load_build(struct clc_builder *builder, uint64_t id, unsigned depth,
                              struct clc_build *build)
 {
-    if (depth > MAX_LINK_DEPTH || ++builder->parts > MAX_PARTS)
+    if (depth > MAX_LINK_DEPTH || ++builder->units > MAX_UNITS)
         return clc_fail(CLC_UNSUPPORTED, "its program is linked from too many parts");
     return clc_reader_find(builder->request->reader, CLC_RECORD_BUILD, id, &builder->arena, build);
 }
@@ -86,7 +87,7 @@ cleanup:
             status = clc_fail_errno("cannot return to the working directory");
         close(origin);
     }
-    clc_folder_remove(folder);
+    (void)clc_remove_tree(AT_FDCWD, folder);
     clc_worker_using_folder(NULL);
     return status;
 }
@@ -113,7 +114,7 @@ static clc_status build_source(struct clc_builder *builder, const struct clc_bui
 static clc_status make(struct clc_builder *builder, uint64_t id, unsigned depth,
                        cl_program *program);
 
-static clc_status link_parts(struct clc_builder *builder, const struct clc_build *build,
+static clc_status link_units(struct clc_builder *builder, const struct clc_build *build,
                              unsigned depth, const char *options, cl_program *program)
 {
     cl_program *inputs =
@@ -140,7 +141,7 @@ static clc_status make_with(struct clc_builder *builder, const struct clc_build 
 {
     const struct clc_build_request *request = builder->request;
     const struct clc_source_edits *edits = request->edits;
-    bool edited = edits && edits->part == build->id;
+    bool edited = edits && edits->unit == build->id;
     bool loaded = build->origin == CLC_ORIGIN_BINARY || build->origin == CLC_ORIGIN_BUILT_IN;
     struct clc_tree tree = {.options = build->options, .source.text = ""};
     if (!request->binary)
@@ -154,7 +155,7 @@ static clc_status make_with(struct clc_builder *builder, const struct clc_build 
     if (request->binary && !loaded)
         CLC_TRY(clc_load_recorded_binary(builder, build, program));
     else if (build->origin == CLC_ORIGIN_LINK)
-        return link_parts(builder, build, depth, clc_buffer_text(options), program);
+        return link_units(builder, build, depth, clc_buffer_text(options), program);
     else
         CLC_TRY(clc_load_program(builder, build, program));
     if (build->origin == CLC_ORIGIN_BUILT_IN) {

@@ -8,7 +8,7 @@ struct clc_builder {
     const struct clc_opencl *cl;
     const struct clc_build_request *request;
     struct clc_arena arena;
-    size_t parts; /* of a linked program, so far */
+    size_t units; /* of a linked program, so far */
 };
 
 /* Loads the build's IL, binary or built-in kernels, or fails. */

@@ -1,11 +1,9 @@
 /* Makes recorded build options fit this machine. */
 #include "replay/backends/opencl/opencl.h"
 
-#include "format/source/options.h"
+#include "base/text/build_options.h"
 
 #include <string.h>
-
-#define SPACES " \t\r\n"
 
 static bool starts_with(const char *text, const char *prefix)
 {
@@ -22,15 +20,7 @@ static bool is_foreign(const char *word, const struct clc_target *target)
 void clc_adapt_options(const char *recorded, const struct clc_target *target,
                        struct clc_buffer *out)
 {
-    struct clc_buffer portable = {0};
-    clc_options_without_folders(recorded, &portable);
-    for (const char *word = clc_buffer_text(&portable); *word;) {
-        size_t length = clc_option_word_length(word);
-        length += strspn(word + length, SPACES);
-        if (!is_foreign(word, target))
-            clc_buffer_append(out, word, length);
-        word += length;
-    }
-    out->failed = out->failed || portable.failed;
-    clc_buffer_free(&portable);
+    for (struct clc_build_option option; clc_build_option_next(&recorded, &option);)
+        if (option.letter != 'I' && !is_foreign(option.text, target))
+            clc_buffer_append(out, option.text, option.length + option.spaces);
 }

@@ -93,7 +93,7 @@ clc_status clc_opencl_list(const char *driver, struct clc_targets *targets)
 {
     CLC_TRY(clc_opencl_load());
     if (driver)
-        CLC_TRY(clc_opencl_load_driver(driver));
+        CLC_TRY(clc_opencl_load_driver(driver, targets->cache));
     cl_platform_id platforms[MAX_PLATFORMS];
     cl_uint count = 0;
     if (clc_cl.clGetPlatformIDs(MAX_PLATFORMS, platforms, &count) != CL_SUCCESS)

@@ -5,10 +5,12 @@
 
 #include <ctype.h>
 #include <dlfcn.h>
+#include <errno.h>
 #include <limits.h>
 #include <link.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 /* The one line that is not blank. */
 static clc_status read_icd(const char *path, struct clc_arena *arena, const char **library)
@@ -29,16 +31,28 @@ static clc_status read_icd(const char *path, struct clc_arena *arena, const char
     return clc_ok();
 }
 
+/* Two builds of one version would take each other's compiled kernels from a cache. */
+static clc_status separate_caches(const char *folder)
+{
+    static const struct {
+        const char *folder, *setting, *off;
+    } caches[] = {{"POCL_CACHE_DIR", "POCL_KERNEL_CACHE", "0"},
+                  {"MESA_SHADER_CACHE_DIR", "MESA_SHADER_CACHE_DISABLE", "true"},
+                  {"NEO_CACHE_DIR", "NEO_CACHE_PERSISTENT", "0"},
+                  {"CUDA_CACHE_PATH", "CUDA_CACHE_DISABLE", "1"}};
+    /* A build changes directory. */
+    char path[PATH_MAX];
+    if (folder && ((mkdir(folder, 0700) != 0 && errno != EEXIST) || !realpath(folder, path)))
+        return clc_fail_errno("cannot make %s", folder);
+    for (size_t i = 0; i < CLC_COUNT(caches); i++)
+        if (folder ? setenv(caches[i].folder, path, 1)
+                   : setenv(caches[i].setting, caches[i].off, 1))
+            return clc_no_memory();
+    return clc_ok();
+}
+
 static clc_status load(const char *file, const char *library)
 {
-    /* Two builds of one version would take each other's compiled kernels from a cache. */
-    static const char *const no_caches[][2] = {{"POCL_KERNEL_CACHE", "0"},
-                                               {"MESA_SHADER_CACHE_DISABLE", "true"},
-                                               {"NEO_CACHE_PERSISTENT", "0"},
-                                               {"CUDA_CACHE_DISABLE", "1"}};
-    for (size_t i = 0; i < CLC_COUNT(no_caches); i++)
-        if (setenv(no_caches[i][0], no_caches[i][1], 1) != 0)
-            return clc_no_memory();
     struct link_map *module;
     void *handle = dlopen(library, RTLD_LAZY | RTLD_LOCAL);
     if (!handle || dlinfo(handle, RTLD_DI_LINKMAP, (void *)&module) != 0)
@@ -57,11 +71,12 @@ static clc_status load(const char *file, const char *library)
     return clc_ok();
 }
 
-clc_status clc_opencl_load_driver(const char *file)
+clc_status clc_opencl_load_driver(const char *file, const char *cache)
 {
     static bool loaded;
     if (loaded)
         return clc_ok();
+    CLC_TRY(separate_caches(cache));
     struct clc_arena arena = {0};
     const char *library = file;
     clc_status status = clc_ok();

@@ -105,7 +105,7 @@ extern const struct clc_trace_backend clc_opencl_trace;
 CLC_CHECKED clc_status clc_opencl_load(void);
 /* Loads that driver and hides every other from the loader. It changes the environment, so call it
  * before OpenCL starts, in a process with one thread. */
-CLC_CHECKED clc_status clc_opencl_load_driver(const char *file);
+CLC_CHECKED clc_status clc_opencl_load_driver(const char *file, const char *cache);
 /* Success, or CLC_RUNTIME with a text such as "clCreateBuffer failed with CL_INVALID_VALUE". */
 CLC_CHECKED clc_status clc_cl_status(cl_int error, const char *function);
 bool clc_opencl_has_extension(const struct clc_target *target, const char *name);

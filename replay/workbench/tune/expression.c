@@ -1,7 +1,7 @@
 #include "replay/workbench/tune/expression.h"
 
 #include "base/buffer.h"
-#include "format/source/text.h"
+#include "base/source/text.h"
 
 #include <ctype.h>
 #include <errno.h>

@@ -1,6 +1,6 @@
 #include "replay/workbench/tune/space.h"
 
-#include "format/source/text.h"
+#include "base/source/text.h"
 #include "replay/workbench/tune/expression.h"
 
 #include <inttypes.h>

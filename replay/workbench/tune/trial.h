@@ -1,5 +1,5 @@
 /* Tries one candidate: builds it, checks it against the recorded outputs, and times it. These
- * functions start OpenCL and run code that may crash, so call them in a worker, through
+ * functions start a runtime and run code that may crash, so call them in a worker, through
  * clc_junk_call(). */
 #ifndef CLC_REPLAY_WORKBENCH_TUNE_TRIAL_H
 #define CLC_REPLAY_WORKBENCH_TUNE_TRIAL_H
@@ -20,7 +20,7 @@ enum clc_trial_outcome {
     CLC_TRIAL_OUTCOMES,
 };
 
-/* One word, as in JSON and in a journal. */
+/* One word, as in JSON and in a results file. */
 const char *clc_trial_outcome_name(enum clc_trial_outcome outcome);
 
 struct clc_trial_request {

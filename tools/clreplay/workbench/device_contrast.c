@@ -17,10 +17,10 @@
 /* A request of one byte, about the launch that the worker replayed last. */
 enum turn {
     TURN_TIME,
-    TURN_DIGEST
+    TURN_HASHES
 };
 
-static clc_status digest(struct clc_job *job, struct clc_buffer *out)
+static clc_status hash_outputs(struct clc_job *job, struct clc_buffer *out)
 {
     const struct clc_launch_view *view = clc_job_view(job);
     for (size_t i = 0; i < view->memory_count; i++) {
@@ -44,8 +44,8 @@ static clc_status run_turn(struct clc_job *job, enum turn turn, struct outcome *
          runs++, spent += ns) {
         CLC_TRY(clc_job_restore(job));
         CLC_TRY(clc_job_run(job, &ns));
-        if (turn == TURN_DIGEST)
-            return digest(job, &outcome->parts[OUTCOME_WORKBENCH]);
+        if (turn == TURN_HASHES)
+            return hash_outputs(job, &outcome->parts[OUTCOME_WORKBENCH]);
         *best = runs == 0 || ns < *best ? ns : *best;
     }
     return clc_ok();
@@ -135,8 +135,8 @@ static clc_status race(struct lane *const pair[2], struct contrast *contrast,
     return clc_ok();
 }
 
-/* `digests` are those of two lanes that ran, and of which neither matches the capture. */
-static enum contrast_result judge(struct lane *const pair[2], const struct outcome digests[2])
+/* `hashes` are those of two lanes that ran, and of which neither matches the capture. */
+static enum contrast_result judge(struct lane *const pair[2], const struct outcome hashes[2])
 {
     const struct outcome_facts *first = &pair[0]->outcome.facts, *own = &pair[1]->outcome.facts;
     if (failed(pair[1]))
@@ -151,8 +151,8 @@ static enum contrast_result judge(struct lane *const pair[2], const struct outco
         return CONTRAST_CHANGED;
     if (first->repeat == CLC_REPEAT_VARIES || own->repeat == CLC_REPEAT_VARIES)
         return CONTRAST_VARIES;
-    const struct clc_buffer *a = &digests[0].parts[OUTCOME_WORKBENCH],
-                            *b = &digests[1].parts[OUTCOME_WORKBENCH];
+    const struct clc_buffer *a = &hashes[0].parts[OUTCOME_WORKBENCH],
+                            *b = &hashes[1].parts[OUTCOME_WORKBENCH];
     return a->size == b->size && (a->size == 0 || memcmp(a->data, b->data, a->size) == 0)
                ? CONTRAST_SAME
                : CONTRAST_CHANGED;
@@ -200,7 +200,7 @@ clc_status contrast_launch(struct lane *first, struct lane *lane, const struct c
     bool one_matches = first->outcome.facts.kind == CLC_VERDICT_MATCH ||
                        lane->outcome.facts.kind == CLC_VERDICT_MATCH;
     for (size_t i = 0; i < 2 && !one_matches && !failed(first) && !failed(lane); i++)
-        CLC_TRY_CLEANUP(take_turn(pair[i], TURN_DIGEST, &answers[i]));
+        CLC_TRY_CLEANUP(take_turn(pair[i], TURN_HASHES, &answers[i]));
     note_result(contrast, judge(pair, answers), pair, walk);
 cleanup:
     outcome_free(&answers[0]);

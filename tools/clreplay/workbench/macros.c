@@ -1,6 +1,6 @@
 /* A mistyped macro changes nothing, and the same kernel would be timed against itself. */
-#include "analysis/source/parts.h"
-#include "format/source/text.h"
+#include "analysis/source/units.h"
+#include "base/source/text.h"
 #include "tools/clreplay/workbench/state.h"
 
 /* A program that cannot be read fails later, with its own reason. */

@@ -1,311 +1,270 @@
-/* --tune: feeds candidates to a worker until they, or the budget, run out. */
-#include "tools/clreplay/workbench/tune.h"
-
-#include "base/monotonic.h"
-#include "base/text/progress.h"
+/* --tune: starts a search, and presents the fastest candidates, those that failed, and the winning
+ * command. */
+#include "base/text/escape.h"
 #include "replay/engine/user_file.h"
-#include "replay/workbench/junk.h"
+#include "replay/workbench/tune/search.h"
 #include "tools/clreplay/report.h"
+#include "tools/clreplay/workbench/profile.h"
 #include "tools/common/guard.h"
+#include "tools/common/table.h"
 
-#include <math.h>
-#include <string.h>
+#include <errno.h>
+#include <inttypes.h>
 #include <sys/stat.h>
 
-/* Seconds. */
-#define SEARCH_BUDGET 60.0
-#define TRIAL_BUDGET 0.1
-#define CONFIRMATION_BUDGET 2.0
-#define MIN_TIMEOUT 20.0
-#define MIN_BUILD_TIMEOUT 60.0
-#define TIMEOUT_FACTOR 100
-/* A candidate is dropped once its best run is this much slower than the best median. */
-#define HOPELESS_FACTOR 1.25
-/* A worker keeps every program that it built. */
-#define TRIALS_PER_WORKER 64
+#define MAX_SHOWN_RIGHT 10
+#define MAX_SHOWN_OF_A_FAILURE 5
 
-struct request {
-    const struct clc_candidate *candidate; /* NULL: the start */
-    double hopeless_ns;
-    bool confirm;
-};
-
-static clc_status handle(void *context, struct clc_bytes bytes, struct clc_buffer *reply)
+static void common_options(const struct workbench_setup *setup, struct clc_buffer *out)
 {
-    struct tuning *tuning = context;
-    const struct workbench *workbench = tuning->workbench;
-    struct request request;
-    memcpy(&request, bytes.data, sizeof request);
-    if (!tuning->session)
-        CLC_TRY(clc_session_open(tuning->reader, &workbench->setup->session, &tuning->session));
-    struct clc_edits edits = workbench->edits;
-    clc_arena_reset(&tuning->scratch);
-    if (request.candidate)
-        CLC_TRY(clc_plan_edits(&tuning->plan, request.candidate, &tuning->scratch, &edits));
-    struct clc_trial_request wanted = {
-        .session = tuning->session,
-        .view = &tuning->view,
-        .edits = &edits,
-        .comparer = workbench->setup->comparer,
-        .measure = {.runs = workbench->measure.runs,
-                    .budget = request.confirm ? CONFIRMATION_BUDGET : TRIAL_BUDGET,
-                    .need_interval = true,
-                    .hopeless_ns = request.hopeless_ns,
-                    .cold = workbench->measure.cold},
-        .against_original = request.confirm,
-    };
-    struct clc_trial trial;
-    clc_status status = clc_trial_run(&wanted, &trial);
-    clc_buffer_append(reply, &trial, sizeof trial);
-    if (trial.outcome == CLC_TRIAL_BUILD_FAILED && !request.candidate)
-        report_build_log(tuning->view.kernel.name, clc_session_build_log(tuning->session));
+    const struct clc_tolerance *tolerance = &setup->comparison->tolerance;
+    clc_option_format("--device", setup->session.device, out);
+    if (setup->session.binary)
+        clc_buffer_printf(out, " --binary");
+    if (clc_option_given(setup->invocation, "rtol"))
+        clc_buffer_printf(out, " --rtol %.15g", tolerance->rtol);
+    if (clc_option_given(setup->invocation, "atol"))
+        clc_buffer_printf(out, " --atol %.15g", tolerance->atol);
+    if (clc_option_given(setup->invocation, "ulp"))
+        clc_buffer_printf(out, " --ulp %" PRIu64, tolerance->ulp);
+    clc_option_format("--rules", setup->comparison->rules, out);
+}
+
+static void format_command(const struct workbench_setup *setup, const struct clc_tuning *tuning,
+                           struct clc_buffer *out)
+{
+    const char *options = clc_dictionary_key(tuning->winner);
+    clc_escape(out, CLC_ESCAPE_SHELL, program_invocation_name);
+    clc_buffer_printf(out, " ");
+    clc_escape(out, CLC_ESCAPE_SHELL, clc_capture_path(setup->capture));
+    if (clc_capture_process_count(setup->capture) > 1)
+        clc_buffer_printf(out, " --process %u", clc_reader_info(tuning->reader)->number);
+    clc_buffer_printf(out, " --kernel %" PRIu64, tuning->view.launch.id);
+    common_options(setup, out);
+    clc_buffer_printf(out, "%s%s%s --profile", *options ? " " : "", options,
+                      setup->options->cold ? " --cold" : "");
+}
+
+/* The right ones first, by time, and then the failures by kind. */
+static int by_merit(const void *left, const void *right)
+{
+    const struct clc_tuning_result *a = left;
+    const struct clc_tuning_result *b = right;
+    if (a->outcome < CLC_TRIAL_DROPPED || b->outcome < CLC_TRIAL_DROPPED)
+        return (int)b->outcome - (int)a->outcome;
+    return (a->median_ns > b->median_ns) - (a->median_ns < b->median_ns);
+}
+
+static void write_candidates(const struct clc_tuning *tuning, struct clc_json *json)
+{
+    clc_json_begin_array(json, "results");
+    for (size_t i = 0; i < tuning->results.count; i++) {
+        const struct clc_tuning_result *result = clc_dictionary_at(&tuning->results, i);
+        if (!result->candidate)
+            continue;
+        clc_json_begin_object(json, NULL);
+        clc_json_string(json, "options", clc_dictionary_key(result));
+        clc_json_string(json, "status", clc_trial_outcome_name(result->outcome));
+        if (result->outcome >= CLC_TRIAL_DROPPED)
+            clc_json_unsigned(json, "median_ns", result->median_ns);
+        else
+            clc_json_string(json, "reason", result->reason);
+        clc_json_bool(json, "resumed", result->resumed);
+        clc_json_end_object(json);
+    }
+    clc_json_end_array(json);
+}
+
+static void write_winner(const struct clc_tuning *tuning, const char *command,
+                         struct clc_json *json)
+{
+    const struct clc_measurement *measurement = &tuning->confirmation.measurement;
+    clc_json_begin_object(json, "winner");
+    clc_json_string(json, "options", clc_dictionary_key(tuning->winner));
+    clc_json_string(json, "command", command);
+    times_as_json(&measurement->timing.times, json);
+    clc_json_begin_object(json, "original");
+    times_as_json(&measurement->original.times, json);
+    clc_json_end_object(json);
+    speedup_as_json(&measurement->speedup, json);
+    clc_json_end_object(json);
+}
+
+static void print_json(const struct clc_tuning *tuning, const char *command)
+{
+    struct clc_json json = {.out = stdout};
+    clc_json_begin_object(&json, NULL);
+    clc_json_begin_array(&json, "launches");
+    clc_json_begin_object(&json, NULL);
+    clc_json_unsigned(&json, "process", clc_reader_info(tuning->reader)->number);
+    clc_json_unsigned(&json, "id", tuning->view.launch.id);
+    clc_json_string(&json, "kernel", tuning->view.kernel.name);
+    /* Of the launch as it stands, without which there is no search. */
+    clc_json_string(&json, "status", "match");
+    clc_json_string(&json, "device", tuning->start.device);
+    clc_json_begin_object(&json, "tune");
+    clc_json_unsigned(&json, "candidates", tuning->plan.count);
+    clc_json_unsigned(&json, "tried", tuning->tried);
+    clc_json_unsigned(&json, "resumed", tuning->resumed);
+    if (tuning->winner)
+        write_winner(tuning, command, &json);
+    else
+        clc_json_null(&json, "winner");
+    write_candidates(tuning, &json);
+    clc_json_end_object(&json);
+    clc_json_end_object(&json);
+    clc_json_end_array(&json);
+    clc_json_end_object(&json);
+}
+
+static clc_status print_candidates(const struct clc_tuning *tuning,
+                                   size_t counts[CLC_TRIAL_OUTCOMES])
+{
+    static const struct clc_column columns[] = {{.title = "result"},
+                                                {.title = "median", .right = true},
+                                                {.title = "options"},
+                                                {.title = ""}};
+    struct clc_table table = {
+        .out = stdout, .columns = columns, .column_count = CLC_COUNT(columns), .indent = 2};
+    size_t hidden = 0;
+    for (size_t i = 0; i < tuning->results.count; i++) {
+        const struct clc_tuning_result *result = clc_dictionary_at(&tuning->results, i);
+        if (!result->candidate)
+            continue;
+        bool right = result->outcome >= CLC_TRIAL_DROPPED;
+        counts[result->outcome]++;
+        if (right ? counts[CLC_TRIAL_DROPPED] + counts[CLC_TRIAL_MEASURED] > MAX_SHOWN_RIGHT
+                  : counts[result->outcome] > MAX_SHOWN_OF_A_FAILURE) {
+            hidden++;
+            continue;
+        }
+        const char *options = clc_dictionary_key(result);
+        clc_table_styled(&table, right ? CLC_STYLE_PLAIN : CLC_STYLE_BAD,
+                         clc_trial_outcome_name(result->outcome));
+        clc_table_cell(&table, "%s", right ? clc_human_duration(result->median_ns).text : "-");
+        clc_table_cell(&table, "%s", *options ? options : "as recorded");
+        clc_table_cell(&table, "%s", result->reason);
+    }
+    CLC_TRY(clc_table_end(&table));
+    if (hidden)
+        printf("  and %s more, which --json lists\n", clc_human_count(hidden).text);
+    return clc_ok();
+}
+
+static void print_totals(const struct clc_tuning *tuning, const size_t counts[CLC_TRIAL_OUTCOMES])
+{
+    printf("\nTried %s of %s", clc_human_count(tuning->tried).text,
+           clc_human_plural(tuning->plan.count, "candidate", "candidates").text);
+    if (tuning->resumed)
+        printf(" (%s in earlier runs)", clc_human_count(tuning->resumed).text);
+    const char *separator = ":";
+    for (size_t outcome = CLC_TRIAL_OUTCOMES; outcome--;) {
+        if (!counts[outcome])
+            continue;
+        printf("%s %zu %s", separator, counts[outcome], clc_trial_outcome_name(outcome));
+        separator = ",";
+    }
+    puts(".");
+    if (tuning->tried < tuning->plan.count)
+        puts(tuning->kept.file ? "The budget ran out; the same command goes on from here."
+                               : "The budget ran out; raise --budget, or search in several runs "
+                                 "with --resume FILE.");
+}
+
+static clc_status print_text(const struct clc_tuning *tuning, const char *command)
+{
+    clc_write_escaped(stdout, CLC_ESCAPE_LINE,
+                      clc_message("launch %" PRIu64 " %s on %s:", tuning->view.launch.id,
+                                  tuning->view.kernel.name, tuning->start.device));
+    putchar('\n');
+    size_t counts[CLC_TRIAL_OUTCOMES] = {0};
+    CLC_TRY(print_candidates(tuning, counts));
+    print_totals(tuning, counts);
+    if (!tuning->winner) {
+        puts("No candidate gave the recorded outputs.");
+        return clc_ok();
+    }
+    const struct clc_measurement *measurement = &tuning->confirmation.measurement;
+    puts("\nThe fastest right one, measured again beside the original:");
+    times_as_text("winner", &measurement->timing.times);
+    times_as_text("original", &measurement->original.times);
+    speedup_as_text(&measurement->speedup);
+    if (clc_speedup_change(&measurement->speedup) != CLC_CHANGE_FASTER)
+        puts("\nNo candidate that was tried is faster than the original, so keep that.");
+    printf("\nTo run it again:\n  %s\n", command);
+    return clc_ok();
+}
+
+static clc_status report(const struct workbench_setup *setup, struct clc_tuning *tuning)
+{
+    struct clc_buffer command = {0};
+    clc_dictionary_sort(&tuning->results, by_merit);
+    if (tuning->winner)
+        format_command(setup, tuning, &command);
+    else
+        clc_raise_exit(setup->invocation, CLC_EXIT_DIFFERS);
+    clc_status status = clc_buffer_status(&command);
+    if (!clc_failed(status) && setup->json)
+        print_json(tuning, clc_buffer_text(&command));
+    else if (!clc_failed(status))
+        status = print_text(tuning, clc_buffer_text(&command));
+    clc_buffer_free(&command);
     return status;
 }
 
-static void finish(void *context)
+static clc_status resume(const struct workbench_setup *setup, struct clc_tuning *tuning)
 {
-    struct tuning *tuning = context;
-    clc_session_close(tuning->session);
-    tuning->session = NULL;
-}
-
-/* A failure is the candidate's. */
-static clc_status ask(struct tuning *tuning, struct request request, struct clc_trial *trial)
-{
-    struct clc_bytes reply = {0};
-    enum clc_fate fate = CLC_FATE_ANSWERED;
-    clc_status status =
-        clc_junk_call(tuning->worker, (struct clc_bytes){(const uint8_t *)&request, sizeof request},
-                      &reply, &fate);
-    *trial = (struct clc_trial){.outcome = CLC_TRIAL_FAILED};
-    if (fate != CLC_FATE_ANSWERED)
-        trial->outcome = fate == CLC_FATE_CRASHED ? CLC_TRIAL_CRASHED : CLC_TRIAL_TIMED_OUT;
-    else if (reply.size == sizeof *trial)
-        memcpy(trial, reply.data, sizeof *trial);
-    return status;
-}
-
-static clc_status open_worker(struct tuning *tuning, double timeout, double build_timeout)
-{
-    struct clc_worker_options options = tuning->workbench->setup->worker;
-    options.handle = handle;
-    options.finish = finish;
-    options.context = tuning;
-    options.stdout_to_stderr = true;
-    options.step_timeout = build_timeout;
-    options.timeout = timeout;
-    clc_worker_close(tuning->worker);
-    tuning->worker = NULL;
-    return clc_worker_open(&options, &tuning->worker);
-}
-
-static clc_status try_start(struct tuning *tuning)
-{
-    CLC_TRY(open_worker(tuning, tuning->workbench->setup->worker.timeout, 0));
-    clc_status status = ask(tuning, (struct request){0}, &tuning->start);
-    enum clc_trial_outcome outcome = tuning->start.outcome;
-    if (outcome == CLC_TRIAL_CRASHED || outcome == CLC_TRIAL_TIMED_OUT)
-        clc_raise_exit(tuning->workbench->setup->invocation, CLC_EXIT_CRASHED);
-    if (!clc_failed(status))
-        return status;
-    return clc_fail(
-        status.code, "tuning needs a launch that replays right as it stands: %s%s", status.message,
-        outcome == CLC_TRIAL_WRONG ? "; if that is rounding, allow it with --rtol" : "");
-}
-
-/* The result of this candidate, which is made if `create` is set. NULL: none, or out of memory. */
-static struct tune_result *result_of(struct tuning *tuning, const struct clc_candidate *candidate,
-                                     bool create)
-{
-    struct clc_edits edits;
-    clc_arena_reset(&tuning->scratch);
-    if (clc_failed(clc_plan_edits(&tuning->plan, candidate, &tuning->scratch, &edits)))
-        return NULL;
-    struct clc_buffer key = {0};
-    clc_edits_format(&edits, &key);
-    struct tune_result *result =
-        create ? clc_dictionary_add(&tuning->results, clc_buffer_text(&key), key.size)
-               : clc_dictionary_find(&tuning->results, clc_buffer_text(&key), key.size);
-    clc_buffer_free(&key);
-    return result;
-}
-
-/* All that a result depends on, besides the candidate's own options. */
-static void describe_subject(const struct tuning *tuning, struct clc_buffer *out)
-{
-    const struct workbench *workbench = tuning->workbench;
-    const struct clc_launch_view *view = &tuning->view;
-    uint64_t identity[] = {clc_reader_info(tuning->reader)->process->start_unix_ns, view->launch.id,
-                           workbench->measure.cold};
-    tune_common_options(workbench->setup, out);
-    clc_buffer_printf(out, "\n%s\n%s\n", tuning->start.device,
-                      workbench->edits.source ? workbench->edits.source : "");
-    clc_buffer_append(out, identity, sizeof identity);
-    const char *rules = workbench->setup->comparison->rules;
+    CLC_TRY(clc_guard_check(setup->options->resume));
+    struct clc_buffer conditions = {0};
+    uint64_t identity[] = {clc_reader_info(tuning->reader)->process->start_unix_ns,
+                           tuning->view.launch.id, tuning->cold};
+    common_options(setup, &conditions);
+    clc_buffer_printf(&conditions, "\n%s\n%s\n", tuning->start.device,
+                      tuning->edits->source ? tuning->edits->source : "");
+    clc_buffer_append(&conditions, identity, sizeof identity);
+    const char *rules = setup->comparison->rules;
     struct stat facts;
     /* A pipe cannot be read again. */
     if (rules && stat(rules, &facts) == 0 && S_ISREG(facts.st_mode))
-        clc_ignore(clc_read_user_file(rules, UINT64_MAX, out));
-}
-
-static clc_status resume(struct tuning *tuning, const char *path)
-{
-    struct clc_buffer subject = {0};
-    CLC_TRY(clc_guard_check(path));
-    describe_subject(tuning, &subject);
-    clc_status status = clc_journal_open(&tuning->journal, path, clc_buffer_bytes(&subject));
-    clc_buffer_free(&subject);
-    CLC_TRY(status);
-    for (struct clc_journal_entry entry; clc_journal_next(&tuning->journal, &entry);) {
-        if (entry.outcome >= CLC_TRIAL_DROPPED && entry.median_ns == 0)
-            continue;
-        struct tune_result *result =
-            clc_dictionary_add(&tuning->results, entry.options, strlen(entry.options));
-        if (!result)
-            return clc_no_memory();
-        *result = (struct tune_result){NULL, entry.outcome, entry.median_ns, entry.reason, true};
-    }
-    for (size_t i = 0; tuning->results.count && i < tuning->plan.count; i++) {
-        struct clc_candidate *candidate = &tuning->plan.candidates[i];
-        struct tune_result *result = result_of(tuning, candidate, false);
-        if (!result)
-            continue;
-        result->candidate = candidate;
-        candidate->tried = true;
-        tuning->resumed++;
-    }
-    tuning->tried = tuning->resumed;
-    return clc_ok();
-}
-
-static struct tune_result *best_result(const struct tuning *tuning)
-{
-    struct tune_result *best = NULL;
-    for (size_t i = 0; i < tuning->results.count; i++) {
-        struct tune_result *result = clc_dictionary_at(&tuning->results, i);
-        if (result->candidate && result->outcome >= CLC_TRIAL_DROPPED &&
-            (!best || result->median_ns < best->median_ns))
-            best = result;
-    }
-    return best;
-}
-
-static clc_status record(struct tuning *tuning, struct tune_result *result,
-                         const struct clc_trial *trial, clc_status status)
-{
-    result->outcome = trial->outcome;
-    result->median_ns =
-        clc_failed(status) ? 0 : (uint64_t)llround(trial->measurement.timing.times.median);
-    result->reason = clc_arena_printf(&tuning->arena, "%s", status.message);
-    if (!result->reason)
-        return clc_no_memory();
-    /* A wrong kernel may also have written where no guard zone reaches. */
-    if (trial->outcome == CLC_TRIAL_WRONG || tuning->tried % TRIALS_PER_WORKER == 0)
-        clc_worker_restart(tuning->worker);
-    return clc_journal_add(&tuning->journal,
-                           &(struct clc_journal_entry){clc_dictionary_key(result), result->outcome,
-                                                       result->median_ns, result->reason});
-}
-
-static clc_status try_candidate(struct tuning *tuning, struct clc_candidate *candidate,
-                                const struct tune_result *best)
-{
-    candidate->tried = true;
-    tuning->tried++;
-    struct tune_result *result = result_of(tuning, candidate, true);
-    if (!result)
-        return clc_no_memory();
-    /* A parameter that no expression uses makes two candidates the same. */
-    if (result->candidate)
-        return clc_ok();
-    struct request request = {.candidate = candidate,
-                              .hopeless_ns = best ? HOPELESS_FACTOR * (double)best->median_ns : 0};
-    struct clc_trial trial;
-    clc_status status = ask(tuning, request, &trial);
-    result->candidate = candidate;
-    return record(tuning, result, &trial, status);
-}
-
-static clc_status search(struct tuning *tuning)
-{
-    double budget = tuning->workbench->setup->options->budget;
-    double start = clc_now_seconds();
-    double end = start + (budget > 0 ? budget : SEARCH_BUDGET);
-    size_t untried = tuning->plan.count - tuning->tried;
-    struct clc_progress progress = {.what = "Tuning", .unit = "candidates", .total = untried};
-    clc_progress_add(&progress, 0);
-    clc_status status = clc_ok();
-    do {
-        const struct tune_result *best = best_result(tuning);
-        struct clc_candidate *next = clc_plan_next(&tuning->plan, best ? best->candidate : NULL);
-        if (!next)
-            break;
-        status = try_candidate(tuning, next, best);
-        /* As many as the budget will allow at this rate, so that the time left is true. */
-        double affordable =
-            (double)(progress.done + 1) * fmax(1, (end - start) / (clc_now_seconds() - start));
-        progress.total = (uint64_t)fmin((double)untried, ceil(affordable));
-        clc_progress_add(&progress, 1);
-    } while (!clc_failed(status) && clc_now_seconds() < end);
-    clc_progress_end(&progress);
+        clc_ignore(clc_read_user_file(rules, UINT64_MAX, &conditions));
+    clc_status status =
+        clc_tuning_resume(tuning, setup->options->resume, clc_buffer_bytes(&conditions));
+    clc_buffer_free(&conditions);
     return status;
 }
 
-/* The fastest of many has had some luck, so it is measured again, beside the original. */
-static clc_status confirm(struct tuning *tuning)
+static clc_status tune(const struct workbench *workbench, struct clc_tuning *tuning)
 {
-    for (struct tune_result *best; (best = best_result(tuning));) {
-        struct request request = {.candidate = best->candidate, .confirm = true};
-        clc_status status = ask(tuning, request, &tuning->confirmation);
-        if (!clc_failed(status)) {
-            tuning->winner = best;
-            break;
-        }
-        CLC_TRY(record(tuning, best, &tuning->confirmation, status));
-    }
-    return clc_ok();
-}
-
-static clc_status tune(struct tuning *tuning)
-{
-    const struct workbench_setup *setup = tuning->workbench->setup;
+    const struct workbench_setup *setup = workbench->setup;
     if (*setup->options->tune)
         CLC_TRY(clc_space_load(setup->options->tune, &tuning->arena, &tuning->space));
     CLC_TRY(
         clc_select_one_launch(setup->capture, setup->selection, &tuning->reader, &tuning->view));
     for (size_t i = 0; i < tuning->space.axis_count; i++)
         if (tuning->space.axes[i].is_define)
-            CLC_TRY(workbench_check_macro(tuning->workbench, tuning->space.axes[i].name));
-    CLC_TRY(try_start(tuning));
-    tuning->point = (struct clc_point){.space = &tuning->space,
-                                       .view = &tuning->view,
-                                       .base = &tuning->workbench->edits,
-                                       .start = tuning->start.resources.ranges};
-    CLC_TRY(clc_point_open(&tuning->point, tuning->reader, &tuning->arena));
-    CLC_TRY(clc_plan_create(&tuning->plan, &tuning->point, &tuning->start.resources));
+            CLC_TRY(workbench_check_macro(workbench, tuning->space.axes[i].name));
+    clc_status status = clc_tuning_start(tuning);
+    if (tuning->start.outcome == CLC_TRIAL_CRASHED || tuning->start.outcome == CLC_TRIAL_TIMED_OUT)
+        clc_raise_exit(setup->invocation, CLC_EXIT_CRASHED);
+    CLC_TRY(status);
     if (setup->options->resume)
-        CLC_TRY(resume(tuning, setup->options->resume));
-    double seconds = tuning->start.measurement.timing.times.median / 1e9;
-    /* A new worker, which sees the plan. */
-    double given = setup->worker.timeout;
-    CLC_TRY(open_worker(tuning, given != 0 ? given : fmax(MIN_TIMEOUT, TIMEOUT_FACTOR * seconds),
-                        fmax(MIN_BUILD_TIMEOUT, setup->options->budget)));
-    CLC_TRY(search(tuning));
-    CLC_TRY(confirm(tuning));
-    return tune_report(tuning);
+        CLC_TRY(resume(setup, tuning));
+    CLC_TRY(clc_tuning_search(tuning));
+    return report(setup, tuning);
 }
 
 clc_status workbench_tune(struct workbench *workbench)
 {
-    struct tuning tuning = {.workbench = workbench,
-                            .results = {.value_size = sizeof(struct tune_result)}};
-    clc_status status = tune(&tuning);
-    clc_worker_close(tuning.worker);
-    clc_journal_close(&tuning.journal);
-    clc_dictionary_free(&tuning.results);
-    clc_plan_free(&tuning.plan);
-    clc_launch_free(&tuning.view);
-    clc_arena_free(&tuning.scratch);
-    clc_arena_free(&tuning.arena);
+    const struct workbench_setup *setup = workbench->setup;
+    struct clc_tuning tuning = {.session_options = setup->session,
+                                .worker_options = setup->worker,
+                                .comparer = setup->comparer,
+                                .edits = &workbench->edits,
+                                .runs = workbench->measure.runs,
+                                .budget = setup->options->budget,
+                                .cold = workbench->measure.cold,
+                                .show_build_log = report_build_log};
+    clc_status status = tune(workbench, &tuning);
+    clc_tuning_free(&tuning);
     return status;
 }

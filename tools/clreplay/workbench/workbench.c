@@ -115,8 +115,12 @@ clc_status workbench_run(const struct workbench_setup *setup)
 clc_status workbench_prepare(struct workbench *workbench, struct clc_session *session,
                              const struct clc_launch_view *view, struct clc_job **job)
 {
-    return clc_variant_prepare(&workbench->variant, session, view, &workbench->edits,
-                               workbench->setup->options->check ? CLC_GUARD_BYTES : 0, job);
+    /* An edit that writes past an end would otherwise damage the runtime's heap. */
+    size_t guard_bytes = workbench->setup->options->check   ? CLC_GUARD_BYTES
+                         : clc_edits_any(&workbench->edits) ? clc_harmless_guard_bytes(view)
+                                                            : 0;
+    return clc_variant_prepare(&workbench->variant, session, view, &workbench->edits, guard_bytes,
+                               job);
 }
 
 static clc_status profile(struct workbench *workbench, struct clc_session *session,

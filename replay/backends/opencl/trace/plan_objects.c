@@ -1,7 +1,6 @@
 /* Works out which allocation each memory object and pointer of a call stream refers to. */
 #include "replay/backends/opencl/trace/planner.h"
 
-#include <search.h>
 #include <string.h>
 
 static clc_status survey_queue(struct clc_planner *planner, struct clc_id_entry **contexts,
@@ -36,8 +35,7 @@ static clc_status survey_allocation(struct clc_planner *planner, struct clc_id_e
     uint64_t *creation = clc_ids_add(&planner->creations, record.call, sizeof id, &planner->arena);
     if (!memory || !creation)
         return clc_no_memory();
-    *memory = (struct clc_planned_memory){
-        .allocation = record, .index = plan->memory_count++, .device = *device};
+    *memory = (struct clc_planned_memory){.allocation = record, .device = *device};
     memory->given = record.flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR);
     memory->host_can_write = clc_allocation_has_address(&record)
                                  ? record.kind != CLC_ALLOCATION_USM_DEVICE
@@ -92,37 +90,11 @@ cleanup:
     return status;
 }
 
-/* Allocations that overlap are equal. */
-static int by_address(const void *left, const void *right)
-{
-    const struct clc_allocation *a = left, *b = right;
-    if (a->address < b->address)
-        return b->address - a->address < a->size ? 0 : -1;
-    return a->address - b->address < b->size || a->address == b->address ? 0 : 1;
-}
-
-static struct clc_planned_memory *memory_at(struct clc_planner *planner, uint64_t address,
-                                            uint64_t size)
-{
-    struct clc_allocation probe = {.address = address, .size = size};
-    struct clc_planned_memory **found =
-        (struct clc_planned_memory **)tfind(&probe, &planner->addresses, by_address);
-    return found ? *found : NULL;
-}
-
 void clc_planner_forget_address(struct clc_planner *planner, uint64_t allocation)
 {
     const struct clc_planned_memory *memory = clc_trace_plan_memory(planner->plan, allocation);
-    if (memory && memory_at(planner, memory->allocation.address, 1) == memory)
-        (void)tdelete(memory, &planner->addresses, by_address);
-}
-
-static clc_status note_address(struct clc_planner *planner, struct clc_planned_memory *memory)
-{
-    for (const struct clc_planned_memory *stale;
-         (stale = memory_at(planner, memory->allocation.address, memory->allocation.size));)
-        (void)tdelete(stale, &planner->addresses, by_address);
-    return tsearch(memory, &planner->addresses, by_address) ? clc_ok() : clc_no_memory();
+    if (memory && clc_address_map_find(&planner->addresses, memory->allocation.address) == memory)
+        (void)clc_address_map_take(&planner->addresses, memory->allocation.address, 1);
 }
 
 struct clc_step_side clc_planner_locate(struct clc_planner *planner, const struct clc_value *value)
@@ -130,10 +102,11 @@ struct clc_step_side clc_planner_locate(struct clc_planner *planner, const struc
     if (value && value->kind == CLC_VALUE_OBJECT) {
         const struct clc_planned_object *object =
             clc_trace_plan_object(planner->plan, value->number);
-        return (struct clc_step_side){.memory = object ? object->memory : NULL};
+        return (struct clc_step_side){object ? object->memory : NULL, object ? object->offset : 0,
+                                      false};
     }
     uint64_t address = clc_value_number(value);
-    struct clc_planned_memory *memory = memory_at(planner, address, 1);
+    struct clc_planned_memory *memory = clc_address_map_find(&planner->addresses, address);
     return (struct clc_step_side){memory, memory ? address - memory->allocation.address : 0, true};
 }
 
@@ -178,7 +151,7 @@ static clc_status add_view(struct clc_planner *planner, const struct clc_call *c
                                                                 clc_value_number(&region->items[0]),
                                                       .size = clc_value_number(&region->items[1])});
     if (parent) {
-        struct clc_planned_object view = {.memory = parent->memory};
+        struct clc_planned_object view = {.memory = parent->memory, .offset = parent->offset};
         CLC_TRY(clc_planner_keep(planner, call, function, &view.creation));
         return add_object(planner, call, view);
     }
@@ -208,7 +181,10 @@ clc_status clc_planner_create(struct clc_planner *planner, const struct clc_call
                             .whole = true};
     clc_buffer_append(&planner->steps, &step, sizeof step);
     if (clc_allocation_has_address(&memory->allocation))
-        return note_address(planner, memory);
+        return clc_address_map_add(&planner->addresses, memory->allocation.address,
+                                   memory->allocation.size, memory)
+                   ? clc_ok()
+                   : clc_no_memory();
     return add_object(
         planner, call,
         (struct clc_planned_object){.memory = memory, .size = memory->allocation.size});

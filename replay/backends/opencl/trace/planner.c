@@ -3,8 +3,6 @@
 
 #include "format/api/api.h"
 
-#include <search.h>
-
 uint64_t clc_value_number(const struct clc_value *value)
 {
     bool is_number = value && value->kind >= CLC_VALUE_UNSIGNED && value->kind <= CLC_VALUE_ADDRESS;
@@ -74,11 +72,6 @@ static clc_status walk_calls(struct clc_planner *planner)
     return clc_failed(status) ? status : clc_reader_damage(planner->reader);
 }
 
-static void leave_alone(void *node)
-{
-    (void)node;
-}
-
 clc_status clc_opencl_plan(struct clc_reader *reader, struct clc_trace_plan *plan)
 {
     struct clc_planner planner = {.reader = reader, .plan = plan};
@@ -86,7 +79,7 @@ clc_status clc_opencl_plan(struct clc_reader *reader, struct clc_trace_plan *pla
     CLC_TRY_CLEANUP(clc_planner_survey(&planner));
     status = walk_calls(&planner);
 cleanup:
-    tdestroy(planner.addresses, leave_alone);
+    clc_address_map_free(&planner.addresses);
     clc_ids_clear(&planner.queues);
     clc_ids_clear(&planner.creations);
     clc_ids_clear(&planner.launches);

@@ -2,6 +2,7 @@
 #ifndef CLC_REPLAY_BACKENDS_OPENCL_TRACE_PLANNER_H
 #define CLC_REPLAY_BACKENDS_OPENCL_TRACE_PLANNER_H
 
+#include "base/address_map.h"
 #include "replay/backends/opencl/opencl.h"
 #include "replay/trace/ids.h"
 #include "replay/trace/plan.h"
@@ -26,7 +27,7 @@ struct clc_planner {
     struct clc_id_entry *creations;  /* by call: the id of the allocation that it made */
     struct clc_id_entry *launches;   /* by call: struct clc_call_launches */
     struct clc_id_entry *mappings, *command_buffers, *buffer_queues, *events;
-    void *addresses; /* a tsearch() tree of the live SVM and USM allocations */
+    struct clc_address_map addresses; /* of the SVM and USM that has not been freed */
     struct clc_held *held;
     struct clc_buffer steps; /* of the call at hand */
     struct clc_buffer values;

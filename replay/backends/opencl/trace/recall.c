@@ -17,11 +17,6 @@ static clc_status malformed(const struct clc_api_function *function)
     return clc_fail(CLC_DAMAGED, "the arguments of %s were not recorded whole", function->name);
 }
 
-static void *as_pointer(uint64_t word)
-{
-    return (void *)(uintptr_t)word; // NOLINT(performance-no-int-to-ptr)
-}
-
 static clc_status invoke(const struct clc_api_function *function, uint64_t *slots, void **result)
 {
     void *address = dlsym(RTLD_DEFAULT, function->name);
@@ -37,7 +32,7 @@ static clc_status invoke(const struct clc_api_function *function, uint64_t *slot
         slots[function->errcode] = 0;
     else
         error = (cl_int)returned;
-    *result = as_pointer(returned);
+    *result = clc_as_pointer(returned);
     return clc_cl_status(error, function->name);
 }
 
@@ -187,13 +182,13 @@ uint64_t *clc_recall_slot(struct clc_recall *recall, const char *name)
 
 void *clc_recall_pointer(struct clc_recall *recall, int index)
 {
-    return index < 0 ? NULL : as_pointer(recall->slots[index]);
+    return index < 0 ? NULL : clc_as_pointer(recall->slots[index]);
 }
 
 void *clc_recall_named_pointer(struct clc_recall *recall, const char *name)
 {
     const uint64_t *slot = clc_recall_slot(recall, name);
-    return slot ? as_pointer(*slot) : NULL;
+    return slot ? clc_as_pointer(*slot) : NULL;
 }
 
 clc_status clc_recall_invoke(struct clc_recall *recall, void **result)

@@ -19,6 +19,11 @@ struct clc_recall {
     struct clc_buffer views; /* the cl_mem that were made for it */
 };
 
+static inline void *clc_as_pointer(uint64_t word)
+{
+    return (void *)(uintptr_t)word; // NOLINT(performance-no-int-to-ptr)
+}
+
 static inline const struct clc_opencl *clc_recall_device(const struct clc_recall *recall)
 {
     return recall->residents[0]->context->handle;

@@ -3,6 +3,7 @@
 #include "replay/backends/opencl/trace/recall.h"
 #include "replay/trace/backend.h"
 
+#include <stdio.h>
 #include <string.h>
 
 static clc_status wrong_size(const struct clc_transfer *transfer)
@@ -136,14 +137,19 @@ static clc_status run_on_pointers(const struct clc_transfer *transfer, struct cl
     return clc_ok();
 }
 
+static struct clc_recall recall_for(const struct clc_transfer *transfer)
+{
+    return (struct clc_recall){
+        .plan = transfer->plan,
+        .residents = {transfer->target ? transfer->target : transfer->source, transfer->source}};
+}
+
 static clc_status run(const struct clc_transfer *transfer)
 {
     const struct clc_step *step = transfer->step;
     if (!transfer->target && !transfer->source)
         return clc_ok();
-    struct clc_recall recall = {
-        .plan = transfer->plan,
-        .residents = {transfer->target ? transfer->target : transfer->source, transfer->source}};
+    struct clc_recall recall = recall_for(transfer);
     if (transfer->target)
         transfer->target->scanned = transfer->target->blank = false;
     void *none = NULL;
@@ -162,39 +168,81 @@ cleanup:
     return status;
 }
 
-static uint64_t number_of(struct clc_recall *recall, const char *name, uint64_t otherwise)
+/* The slot of a parameter such as "dst_" "origin", or 0. */
+static uint64_t slot_of(struct clc_recall *recall, const char *prefix, const char *name)
 {
-    const uint64_t *slot = clc_recall_slot(recall, name);
-    return slot && *slot ? *slot : otherwise;
+    char whole[32];
+    snprintf(whole, sizeof whole, "%s%s", prefix, name);
+    const uint64_t *slot = clc_recall_slot(recall, whole);
+    return slot ? *slot : 0;
 }
 
-static clc_status deliver_rows(const struct clc_transfer *transfer, struct clc_recall *recall)
+static size_t image_fact(uint64_t image, cl_image_info query)
 {
-    struct shape shape;
-    CLC_TRY(find_shape(transfer, recall, &shape));
-    uint64_t row = number_of(recall, "host_row_pitch", number_of(recall, "row_pitch", shape.size));
-    if (transfer->source->allocation.image.type == CL_MEM_OBJECT_IMAGE1D_ARRAY)
-        row = number_of(recall, "slice_pitch", row);
-    uint64_t slice =
-        number_of(recall, "host_slice_pitch", number_of(recall, "slice_pitch", row * shape.rows));
-    const size_t *origin = clc_recall_named_pointer(recall, "host_origin");
-    uint64_t start = transfer->step->target.offset +
-                     (origin ? origin[0] + origin[1] * row + origin[2] * slice : 0);
-    for (uint64_t i = 0; i < shape.rows * shape.slices; i++)
-        CLC_TRY(clc_resident_write(transfer->target,
-                                   (int64_t)(start + i / shape.rows * slice + i % shape.rows * row),
-                                   shape.size, transfer->host + i * shape.size));
-    return clc_ok();
+    size_t fact = 0;
+    clc_cl.clGetImageInfo(clc_as_pointer(image), query, sizeof fact, &fact, NULL);
+    return fact;
 }
 
-static clc_status deliver(const struct clc_transfer *transfer)
+static struct clc_box box_of(const struct clc_step *step, struct clc_recall *recall, bool target)
 {
-    struct clc_recall recall = {.plan = transfer->plan, .residents = {transfer->source}};
+    const struct clc_step_side *side = target ? &step->target : &step->source;
+    const struct clc_allocation *allocation = &side->memory->allocation;
+    const size_t *region = clc_recall_named_pointer(recall, "region");
+    bool on_host = target && step->kind == CLC_STEP_READ_BACK;
+    bool is_rectangle = clc_recall_slot(recall, "host_origin");
+    const char *own = step->kind == CLC_STEP_COPY ? (target ? "dst_" : "src_")
+                      : is_rectangle              ? (on_host ? "host_" : "buffer_")
+                                                  : "";
+    uint64_t start = side->offset + (side->is_pointer ? 0 : slot_of(recall, own, "offset"));
+    if (!region)
+        return (struct clc_box){start, step->size, 1, 1, 0, 0};
+    uint64_t image = slot_of(recall, own, "image");
+    uint64_t any = image ? image : slot_of(recall, target ? "src_" : "dst_", "image");
+    uint64_t pixel = any ? image_fact(any, CL_IMAGE_ELEMENT_SIZE) : 1;
+    struct clc_box box = {start,
+                          region[0] * pixel,
+                          region[1],
+                          region[2],
+                          slot_of(recall, own, "row_pitch"),
+                          slot_of(recall, own, "slice_pitch")};
+    if (image && !on_host) {
+        box.row_pitch = allocation->kind == CLC_ALLOCATION_IMAGE
+                            ? allocation->image.width * pixel
+                            : image_fact(image, CL_IMAGE_ROW_PITCH);
+        box.slice_pitch = box.row_pitch * allocation->image.height;
+    } else if (image && box.slice_pitch &&
+               step->source.memory->allocation.image.type == CL_MEM_OBJECT_IMAGE1D_ARRAY) {
+        box.row_pitch = box.slice_pitch;
+    }
+    box.row_pitch = box.row_pitch ? box.row_pitch : box.size;
+    box.slice_pitch = box.slice_pitch ? box.slice_pitch : box.row_pitch * box.rows;
+    const size_t *origin = clc_as_pointer(slot_of(recall, own, "origin"));
+    if (origin && !(image && on_host))
+        box.offset += origin[0] * pixel + origin[1] * box.row_pitch + origin[2] * box.slice_pitch;
+    return box;
+}
+
+static bool lies_inside(const struct clc_box *box, uint64_t size)
+{
+    double end = (double)box->offset + (double)box->size +
+                 (double)(box->rows - 1) * (double)box->row_pitch +
+                 (double)(box->slices - 1) * (double)box->slice_pitch;
+    double total = (double)box->size * (double)box->rows * (double)box->slices;
+    return total > 0 && total <= (double)size && end <= (double)size;
+}
+
+static clc_status locate(const struct clc_transfer *transfer, bool target, struct clc_box *box)
+{
+    struct clc_recall recall = recall_for(transfer);
     clc_status status = clc_recall_decode(&recall, &transfer->step->command);
-    if (!clc_failed(status))
-        status = deliver_rows(transfer, &recall);
+    if (!clc_failed(status)) {
+        *box = box_of(transfer->step, &recall, target);
+        if (!lies_inside(box, (target ? transfer->target : transfer->source)->allocation.size))
+            status = wrong_size(transfer);
+    }
     clc_recall_end(&recall);
     return status;
 }
 
-const struct clc_trace_backend clc_opencl_trace = {clc_opencl_plan, run, deliver};
+const struct clc_trace_backend clc_opencl_trace = {clc_opencl_plan, run, locate};
