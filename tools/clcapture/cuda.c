@@ -16,12 +16,14 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* Where the dynamic linker finds a library, with links resolved; else "". */
+/* Where the dynamic linker finds a driver, with links resolved; else "". One from before CUDA 12.4
+ * counts as none: it cannot describe a kernel, and lacks much that the stand-in would export. */
 static void find_driver(const char *name, char path[PATH_MAX])
 {
     struct link_map *module;
     void *library = dlopen(name, RTLD_LAZY | RTLD_LOCAL);
     if (!library || dlsym(library, "clcapture_cuda_call") ||
+        !dlsym(library, "cuFuncGetParamInfo") ||
         dlinfo(library, RTLD_DI_LINKMAP, (void *)&module) != 0 || !realpath(module->l_name, path))
         *path = '\0';
     if (library)
@@ -67,7 +69,7 @@ clc_status cuda_stand_in_folder(char folder[PATH_MAX])
     char driver[PATH_MAX], unversioned[PATH_MAX], own[PATH_MAX];
     *folder = '\0';
     find_driver(CLC_CUDA_LIBRARY, driver);
-    if (!*driver || clc_failed(clc_installed_file(CLC_LIBRARY_FOLDER "/libclcapture-cuda.so", own)))
+    if (!*driver)
         return clc_ok();
     find_driver("libcuda.so", unversioned);
     bool both = strcmp(driver, unversioned) == 0;

@@ -223,13 +223,16 @@ static void save_image(struct image *image, const struct device *device)
                                                          .result_count = 1});
 }
 
-/* False: the driver cannot tell, as before CUDA 12.4. */
+/* False: the driver cannot tell. A CUkernel is loaded here, or its first launch's time would
+ * include that. */
 static bool ask_parameters(const struct handle *handle, struct clc_buffer *parameters)
 {
+    void *asked = handle->object.handle;
+    CUfunction function = asked;
+    bool loaded = !handle->is_kernel || cu.cuKernelGetFunction(&function, asked) == CUDA_SUCCESS;
     for (size_t i = 0, offset, size;; i++) {
-        void *asked = handle->object.handle;
-        CUresult result = handle->is_kernel ? cu.cuKernelGetParamInfo(asked, i, &offset, &size)
-                                            : cu.cuFuncGetParamInfo(asked, i, &offset, &size);
+        CUresult result = loaded ? cu.cuFuncGetParamInfo(function, i, &offset, &size)
+                                 : cu.cuKernelGetParamInfo(asked, i, &offset, &size);
         if (result != CUDA_SUCCESS)
             return result == CUDA_ERROR_INVALID_VALUE && !parameters->failed;
         clc_buffer_append(parameters, &(struct clc_span){offset, size}, sizeof(struct clc_span));

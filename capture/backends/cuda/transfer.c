@@ -142,21 +142,23 @@ static enum clc_command_kind kind_of(const struct api_call *call, const struct m
 }
 
 /* Returns false where the command went into a graph, or was refused. */
-static bool run(struct api_call *call, bool writes_anywhere)
+static bool run(struct api_call *call, bool unlisted)
 {
     struct stream *stream = cuda_stream_of(call, call_pointer(call, "hStream"));
     if (!stream) {
         call_forward(call);
         return false;
     }
-    struct move move = writes_anywhere ? (struct move){0} : move_of(call);
+    struct move move = unlisted ? (struct move){0} : move_of(call);
     struct view device;
     struct transfer transfer = {call, .is = {&stream->queue, .command.kind = kind_of(call, &move)}};
     enum clc_command_kind kind = transfer.is.command.kind;
     transfer.blocking =
         !call_slot(call, "hStream") && (kind == CLC_COMMAND_READ || kind == CLC_COMMAND_WRITE);
     struct allocation *written = move.target.on_host ? NULL : move.target.allocation;
-    if (writes_anywhere)
+    /* It may write anywhere or wait for the app, so it must not come between a launch's reads. */
+    bool takes_turn = unlisted || kind == CLC_COMMAND_OTHER;
+    if (takes_turn)
         turn_begin_write(cuda_space());
     transfer_look_ahead(&transfer, written);
     bool submitted = transfer_submit(&transfer, written);
@@ -164,7 +166,7 @@ static bool run(struct api_call *call, bool writes_anywhere)
         note_move(&transfer, &move, &device);
         transfer_end(&transfer);
     }
-    if (writes_anywhere)
+    if (takes_turn)
         turn_end_write(cuda_space());
     object_drop(move.source.allocation);
     object_drop(move.target.allocation);

@@ -95,9 +95,10 @@ static bool map_granule(const struct cuda_context *context, uint64_t address)
     CUmemGenericAllocationHandle physical;
     if (clc_cu.cuMemCreate(&physical, context->granule, &properties, 0) != CUDA_SUCCESS)
         return false;
-    bool mapped = clc_cu.cuMemMap(address, context->granule, 0, physical, 0) == CUDA_SUCCESS;
+    bool mapped = clc_cu.cuMemMap(address, context->granule, 0, physical, 0) == CUDA_SUCCESS &&
+                  clc_cu.cuMemSetAccess(address, context->granule, &access, 1) == CUDA_SUCCESS;
     clc_cu.cuMemRelease(physical); /* the mapping keeps it */
-    return mapped && clc_cu.cuMemSetAccess(address, context->granule, &access, 1) == CUDA_SUCCESS;
+    return mapped;
 }
 
 static bool join_granule(struct cuda_context *context, uint64_t address)
