@@ -3,9 +3,7 @@
 #include "analysis/clang/kernels.h"
 #include "analysis/clang/types.h"
 
-#include <stdlib.h>
 #include <string.h>
-#include <uthash.h>
 
 /* As clang numbers them. */
 enum {
@@ -16,14 +14,12 @@ enum {
 struct function {
     unsigned habits;
     bool declared, defined; /* in the source; a built-in function is neither */
-    UT_hash_handle hh;
-    char name[];
 };
 
 struct program {
-    struct function *functions, *current;
+    struct clc_dictionary functions;
+    struct function *current;
     struct clc_buffer calls; /* pairs of functions: the caller, and the called */
-    bool failed;
 };
 
 struct node {
@@ -36,14 +32,8 @@ struct node {
 static struct function *function_of(struct program *program, CXCursor cursor)
 {
     char name[1000];
-    struct function *function;
-    size_t length = strlen(clc_clang_text(CLANG(getCursorSpelling)(cursor), name, sizeof name));
-    HASH_FIND(hh, program->functions, name, length, function);
-    if (!function && (function = calloc(1, sizeof *function + length + 1)))
-        HASH_ADD_KEYPTR(hh, program->functions, memcpy(function->name, name, length), length,
-                        function);
-    program->failed |= !function;
-    return function;
+    clc_clang_text(CLANG(getCursorSpelling)(cursor), name, sizeof name);
+    return clc_dictionary_add(&program->functions, name, strlen(name));
 }
 
 static CXType pointee(CXType type)
@@ -187,14 +177,16 @@ static enum CXChildVisitResult visit_function(CXCursor cursor, CXCursor parent, 
 void clc_visit_habits(CXTranslationUnit unit, void *context, struct clc_buffer *answer)
 {
     (void)context;
-    struct program program = {0};
+    struct program program = {.functions.value_size = sizeof(struct function)};
     CLANG(visitChildren)(CLANG(getTranslationUnitCursor)(unit), visit_function, &program);
-    if ((answer->failed |= program.failed || program.calls.failed))
+    if ((answer->failed |= program.functions.failed || program.calls.failed))
         return;
     bool sound = clc_clang_sound(unit);
-    for (struct function *function = program.functions; function; function = function->hh.next)
+    for (size_t i = 0; i < program.functions.count; i++) {
+        struct function *function = clc_dictionary_at(&program.functions, i);
         if (!sound || function->declared != function->defined)
             function->habits = CLC_ALL_HABITS;
+    }
     struct function **calls = (struct function **)program.calls.data;
     for (bool spreading = true; spreading;) {
         spreading = false;
@@ -203,8 +195,10 @@ void clc_visit_habits(CXTranslationUnit unit, void *context, struct clc_buffer *
             calls[i]->habits |= calls[i + 1]->habits;
         }
     }
-    for (struct function *function = program.functions; function; function = function->hh.next)
+    for (size_t i = 0; i < program.functions.count; i++) {
+        const struct function *function = clc_dictionary_at(&program.functions, i);
         if (function->defined)
-            clc_add_fact(answer, function->name, &(uint8_t){(uint8_t)function->habits}, 1);
-    clc_buffer_free(&program.calls);
+            clc_add_fact(answer, clc_dictionary_key(function),
+                         &(uint8_t){(uint8_t)function->habits}, 1);
+    }
 }

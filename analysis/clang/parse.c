@@ -103,7 +103,7 @@ static clc_status add_words(struct parse *parse)
         "-x", "cl",       "-nostdinc",   "-Wno-everything",    "-isystem",
         OWN,  "-include", DEVICE_HEADER, "-fno-spell-checking"};
     const struct clc_tree *tree = parse->tree;
-    const char *bits = clc_device_property(&parse->device, "CL_DEVICE_ADDRESS_BITS");
+    const char *bits = clc_property_of(&parse->device, "CL_DEVICE_ADDRESS_BITS");
     int overlay;
     if (!(parse->main = clc_arena_printf(&parse->arena, "%s/.program.cl",
                                          strcmp(tree->directory, "/") != 0 ? tree->directory : "")))

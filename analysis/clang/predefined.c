@@ -29,14 +29,6 @@ static const char *const settled[] = {"__OPENCL_VERSION__",
                                       "_OPENMP",
                                       NULL};
 
-const char *clc_device_property(const struct clc_device *device, const char *name)
-{
-    for (size_t i = 0; i < device->property_count; i++)
-        if (strcmp(device->properties[i].name, name) == 0)
-            return device->properties[i].value;
-    return NULL;
-}
-
 static bool has_word(const char *text, const char *word)
 {
     size_t length = strlen(word);
@@ -96,8 +88,8 @@ static void search_text(struct search *search, const char *text, bool definition
 void clc_predefined_find(const struct clc_tree *tree, const struct clc_device *device,
                          struct clc_arena *arena, struct clc_predefined *macros)
 {
-    struct search search = {tree, clc_device_property(device, "CL_DEVICE_EXTENSIONS"), arena,
-                            macros, NULL};
+    struct search search = {tree, clc_property_of(device, "CL_DEVICE_EXTENSIONS"), arena, macros,
+                            NULL};
     const char *version = device->version + strcspn(device->version, "123456789");
     if (*version && version[1] == '.' && isdigit((unsigned char)version[2]))
         clc_buffer_printf(&macros->known,

@@ -4,6 +4,7 @@
 #define CLC_ANALYSIS_CLANG_PREDEFINED_H
 
 #include "analysis/source/load.h"
+#include "format/launch.h"
 
 #define CLC_MAX_DOUBTS 32
 
@@ -13,7 +14,6 @@ struct clc_predefined {
     size_t doubt_count; /* may be more than fit */
 };
 
-const char *clc_device_property(const struct clc_device *device, const char *name);
 /* Zero-initialise `macros`. */
 void clc_predefined_find(const struct clc_tree *tree, const struct clc_device *device,
                          struct clc_arena *arena, struct clc_predefined *macros);

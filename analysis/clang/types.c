@@ -3,9 +3,7 @@
 #include "analysis/clang/kernels.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <uthash.h>
 
 #define MAX_LINK_DEPTH 4
 #define MAX_BUILD_BYTES ((size_t)64 << 20)
@@ -14,17 +12,13 @@ struct fact {
     const uint8_t *body;
     size_t size;
     bool disputed; /* it depends on what a vendor defines */
-    UT_hash_handle hh;
 };
 
 /* What one visitor said of one program, in whichever capture. */
-struct clc_types_program {
-    struct clc_hash key;
+struct program {
     struct clc_buffer answer;
-    struct fact *facts;
-    const char *trouble;
-    struct clc_arena arena;
-    UT_hash_handle hh;
+    struct clc_dictionary facts;
+    char trouble[512];
 };
 
 struct question {
@@ -75,40 +69,35 @@ static bool key_of(struct question *question, struct clc_hash *key)
     return made;
 }
 
-static void index_facts(struct clc_types_program *program)
+static void index_facts(struct program *program)
 {
     const struct clc_buffer *answer = &program->answer;
     struct clc_fact_head head;
     for (size_t at = 0; at < answer->size; at += sizeof head + head.name_size + head.body_size) {
         memcpy(&head, answer->data + at, sizeof head);
         const uint8_t *name = answer->data + at + sizeof head, *body = name + head.name_size;
-        struct fact *fact;
-        HASH_FIND(hh, program->facts, name, head.name_size, fact);
-        if (fact) {
+        struct fact *fact = clc_dictionary_add(&program->facts, name, head.name_size);
+        if (fact && fact->body)
             fact->disputed |=
                 fact->size != head.body_size || memcmp(fact->body, body, fact->size) != 0;
-        } else if ((fact = clc_arena_array(&program->arena, 1, sizeof *fact))) {
+        else if (fact)
             *fact = (struct fact){.body = body, .size = head.body_size};
-            HASH_ADD_KEYPTR(hh, program->facts, name, head.name_size, fact);
-        }
     }
 }
 
-static struct clc_types_program *parse(const struct question *question)
+static void parse(const struct question *question, struct program *program)
 {
-    struct clc_types_program *program = calloc(1, sizeof *program);
     const struct clc_build *builds = (const void *)question->builds.data;
-    for (size_t i = 0; program && i < question->builds.size / sizeof *builds; i++) {
+    for (size_t i = 0; i < question->builds.size / sizeof *builds; i++) {
         clc_status status = clc_parse_build(
             question->reader, &builds[i], question->device,
             CLC_PARSE_DOUBTS | (question->habits ? CLC_PARSE_BODIES : 0),
             question->habits ? clc_visit_habits : clc_visit_layouts, NULL, &program->answer);
         if (clc_failed(status))
-            program->trouble = clc_arena_printf(&program->arena, "%s", status.message);
+            snprintf(program->trouble, sizeof program->trouble, "%s", status.message);
     }
-    if (program)
-        index_facts(program);
-    return program;
+    program->facts.value_size = sizeof(struct fact);
+    index_facts(program);
 }
 
 /* NULL unless it is certain. */
@@ -117,22 +106,18 @@ static const struct fact *find_fact(struct clc_types *types, struct clc_reader *
                                     const char *name)
 {
     struct question question = {.reader = reader, .device = view->launch.device, .habits = habits};
-    struct clc_types_program *program = NULL;
     struct clc_hash key;
     list_builds(&question, view->kernel.build, 0);
-    if (key_of(&question, &key)) {
-        HASH_FIND(hh, types->programs, &key, sizeof key, program);
-        if (!program && (program = parse(&question))) {
-            program->key = key;
-            HASH_ADD(hh, types->programs, key, sizeof key, program);
-        }
-    }
+    types->programs.value_size = sizeof(struct program);
+    struct program *program =
+        key_of(&question, &key) ? clc_dictionary_add(&types->programs, &key, sizeof key) : NULL;
+    if (program && !program->facts.value_size)
+        parse(&question, program);
     clc_buffer_free(&question.builds);
     clc_arena_free(&question.arena);
-    struct fact *fact = NULL;
-    types->trouble = program ? program->trouble : NULL;
-    if (program)
-        HASH_FIND(hh, program->facts, name, strlen(name) + 1, fact);
+    types->trouble = program && *program->trouble ? program->trouble : NULL;
+    const struct fact *fact =
+        program ? clc_dictionary_find(&program->facts, name, strlen(name) + 1) : NULL;
     return fact && fact->size && !fact->disputed ? fact : NULL;
 }
 
@@ -198,14 +183,10 @@ unsigned clc_kernel_habits(struct clc_types *types, struct clc_reader *reader,
 
 void clc_types_free(struct clc_types *types)
 {
-    struct clc_types_program *program = types->programs;
-    HASH_CLEAR(hh, types->programs);
-    while (program) {
-        struct clc_types_program *next = program->hh.next;
-        HASH_CLEAR(hh, program->facts);
+    for (size_t i = 0; i < types->programs.count; i++) {
+        struct program *program = clc_dictionary_at(&types->programs, i);
+        clc_dictionary_free(&program->facts);
         clc_buffer_free(&program->answer);
-        clc_arena_free(&program->arena);
-        free(program);
-        program = next;
     }
+    clc_dictionary_free(&types->programs);
 }

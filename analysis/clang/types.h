@@ -4,11 +4,12 @@
 #define CLC_ANALYSIS_CLANG_TYPES_H
 
 #include "analysis/types/element.h"
+#include "base/dictionary.h"
 #include "format/launch.h"
 
 /* Remembers the programs that were parsed, by their content. Zero-initialise it. */
 struct clc_types {
-    struct clc_types_program *programs;
+    struct clc_dictionary programs;
     const char *trouble; /* why the program that was last asked about gave no answers, or NULL */
 };
 

@@ -226,33 +226,6 @@ clc_status clc_compare_launch(struct clc_comparer *comparer, const struct clc_si
     return compare_indirect(&launches);
 }
 
-clc_status clc_compare_data(struct clc_comparer *comparer, const char *kernel, const char *name,
-                            const struct clc_type *type, const struct clc_data *expected,
-                            const struct clc_data *actual, struct clc_differences *differences)
-{
-    struct clc_subject subject = {
-        .target = {.owners = {{NULL, kernel, name, -1}}},
-        .name = name,
-        .argument = -1,
-        .region = {.sides = {{.data = *expected}, {.data = *actual}},
-                   .row_size = MIN(expected->content.size, actual->content.size),
-                   .rows = 1,
-                   .slices = 1},
-        .sizes = {expected->content.size, actual->content.size},
-        .written = true,
-        .output = true,
-        .arguments = {-1, -1},
-        .type = type,
-    };
-    for (size_t i = 0; i < 2; i++) {
-        struct clc_data *data = &subject.region.sides[i].data;
-        if (data->bytes)
-            data->content = clc_content_of(data->bytes, data->content.size);
-    }
-    clc_differences_clear(differences);
-    return clc_compare_subject(comparer, &subject, differences);
-}
-
 clc_status clc_compare_pieces(struct clc_comparer *comparer, const struct clc_piece_pair *pieces,
                               struct clc_differences *differences)
 {
@@ -268,6 +241,7 @@ clc_status clc_compare_pieces(struct clc_comparer *comparer, const struct clc_pi
         .written = true,
         .output = true,
         .sides = {pieces->sides[0], pieces->sides[1]},
+        .type = pieces->type,
         .pieces = pieces,
     };
     subject.name = pieces->argument < 0

@@ -56,10 +56,7 @@ struct clc_side {
     struct clc_reader *reader;
     const struct clc_launch_view *view; /* from clc_launch_load() */
     bool before;
-    union {
-        const struct clc_memory_source *source; /* optional: is read in place of the capture */
-        const struct clc_memory_source *live;
-    };
+    const struct clc_memory_source *source; /* optional: is read in place of the capture */
 };
 
 struct clc_comparer;
@@ -86,19 +83,12 @@ CLC_CHECKED clc_status clc_compare_launch(struct clc_comparer *comparer,
                                           struct clc_differences *differences);
 
 /* Some bytes that belong to no launch: a content of a capture, or memory if `bytes` is not NULL, in
- * which case only `content.size` is used. */
+ * which case the content needs no location. */
 struct clc_data {
     const struct clc_reader *reader;
     struct clc_content content;
     const void *bytes;
 };
-
-/* Compares them under the rules for this kernel and argument name. `type` may be NULL for bytes. */
-CLC_CHECKED clc_status clc_compare_data(struct clc_comparer *comparer, const char *kernel,
-                                        const char *name, const struct clc_type *type,
-                                        const struct clc_data *expected,
-                                        const struct clc_data *actual,
-                                        struct clc_differences *differences);
 
 /* Some bytes that left an argument's memory, as those of a read-back did. */
 struct clc_piece_pair {
@@ -109,7 +99,8 @@ struct clc_piece_pair {
     const struct clc_side *writer; /* the one of these whose type and rules apply */
     int argument;                  /* of the writer; negative: bytes that rules know by `name` */
     const char *name;
-    int64_t position; /* of byte `offset`, from where the argument points */
+    const struct clc_type *type; /* optional: of such bytes */
+    int64_t position;            /* of byte `offset`, from where the argument points */
     /* Optional: another name that rules can pick, and where each run's launch left byte `offset`.
      */
     const char *alias;
@@ -146,8 +137,5 @@ typedef void (*clc_element_visitor)(const struct clc_lanes *group, uint32_t lane
                                     uint64_t actual, void *context);
 CLC_CHECKED clc_status clc_survey_scan(const struct clc_survey *survey, const struct clc_type *type,
                                        clc_element_visitor visit, void *context);
-
-#define clc_part clc_piece_pair
-#define clc_compare_part clc_compare_pieces
 
 #endif

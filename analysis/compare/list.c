@@ -91,10 +91,7 @@ static bool lane_agrees(const struct clc_lanes *group, uint32_t lane, const uint
     for (size_t side = 0; side < 2; side++)
         values[side][0] &= UINT64_MAX >> (64 - 8 * group->member.size);
     struct clc_block block = {&group->member, 1, {(uint8_t *)values[0], (uint8_t *)values[1]}};
-    struct clc_difference difference;
-    difference.count = difference.not_finite = difference.integers = difference.opaque = 0;
-    difference.max_absolute = difference.max_relative = 0;
-    difference.max_ulp = 0;
+    struct clc_difference difference = {0};
     clc_measure_block(&block, &group->tolerance, &difference, NULL);
     return difference.count == 0;
 }

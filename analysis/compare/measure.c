@@ -218,23 +218,10 @@ static void measure(enum clc_scalar scalar, double one, const struct clc_block *
     measure_any(scalar, one, block, tolerance, sums, errors);
 }
 
-static enum clc_scalar stored_as(enum clc_scalar scalar)
-{
-    switch (scalar) {
-    case CLC_SCALAR_BYTE:
-    case CLC_SCALAR_UNORM8:
-        return CLC_SCALAR_UCHAR;
-    case CLC_SCALAR_SNORM8:
-        return CLC_SCALAR_CHAR;
-    case CLC_SCALAR_SNORM16:
-        return CLC_SCALAR_SHORT;
-    case CLC_SCALAR_UNORM16:
-    case CLC_SCALAR_UNORM_BITS:
-        return CLC_SCALAR_USHORT;
-    default:
-        return scalar;
-    }
-}
+static const enum clc_scalar stored_as[CLC_SCALAR_POINTER + 1] = {
+    [CLC_SCALAR_BYTE] = CLC_SCALAR_UCHAR,     [CLC_SCALAR_UNORM8] = CLC_SCALAR_UCHAR,
+    [CLC_SCALAR_SNORM8] = CLC_SCALAR_CHAR,    [CLC_SCALAR_SNORM16] = CLC_SCALAR_SHORT,
+    [CLC_SCALAR_UNORM16] = CLC_SCALAR_USHORT, [CLC_SCALAR_UNORM_BITS] = CLC_SCALAR_USHORT};
 
 bool clc_measure_block(const struct clc_block *block, const struct clc_tolerance *tolerance,
                        struct clc_difference *difference, double *errors)
@@ -251,7 +238,8 @@ bool clc_measure_block(const struct clc_block *block, const struct clc_tolerance
     double one = class == CLC_CLASS_NORMALIZED ? round(1 / clc_member_number(block->member, 1)) : 0;
 
     struct sums sums;
-    measure(stored_as(block->member->scalar), one, block, &allowed, &sums, errors);
+    enum clc_scalar scalar = block->member->scalar;
+    measure(stored_as[scalar] ? stored_as[scalar] : scalar, one, block, &allowed, &sums, errors);
     bool tolerated = false;
     for (size_t lane = 0; lane < CLC_MEASURE_LANES; lane++) {
         uint64_t count = (uint64_t)sums.count[lane];

@@ -29,7 +29,7 @@ struct clc_range {
 /* What rules pick memory by. It has a second owner where the other run's kernel is another. */
 struct clc_aim {
     struct clc_owner {
-        const struct clc_launch_view *view; /* NULL: it belongs to no launch */
+        const struct clc_launch_view *view; /* may be NULL */
         const char *kernel, *name;          /* NULL: there is no such owner */
         int argument;                       /* negative for memory that is no argument */
     } owners[2];

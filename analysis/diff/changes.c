@@ -1,7 +1,7 @@
 #include "analysis/diff/changes.h"
 
 #include "analysis/compare/pointers.h"
-#include "analysis/diff/line_diff.h"
+#include "analysis/share/private.h"
 #include "analysis/source/includes.h"
 #include "base/text/build_options.h"
 #include "base/text/human.h"
@@ -61,6 +61,9 @@ static clc_status check_text(struct changes *changes, const struct clc_side side
     CLC_TRY(clc_reader_text(sides[0].reader, &expected, &changes->arena, &texts[0]));
     CLC_TRY(clc_reader_text(sides[1].reader, &actual, &changes->arena, &texts[1]));
     struct clc_buffer diff = {0};
+    for (size_t i = 0; i < 2; i++)
+        texts[i] =
+            clc_public_source(clc_reader_info(sides[i].reader)->process, texts[i], &changes->arena);
     diff_lines(texts[0], texts[1], &diff);
     append(changes, what, NULL, NULL, clc_buffer_text(&diff));
     changes->failed |= diff.failed || !clc_dictionary_add(&changes->diffed, key, sizeof key);

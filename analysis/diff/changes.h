@@ -26,5 +26,7 @@ struct changes {
 /* The list lasts until the next call. */
 CLC_CHECKED clc_status changes_find(struct changes *changes, const struct clc_side sides[2]);
 void changes_free(struct changes *changes);
+/* Appends the hunks of a unified diff, cut short after a few hundred lines. */
+void diff_lines(const char *expected, const char *actual, struct clc_buffer *out);
 
 #endif

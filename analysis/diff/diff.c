@@ -67,7 +67,8 @@ static clc_status diff_results(struct diff *diff)
     }
     for (enum side side = EXPECTED; side <= ACTUAL; side++)
         if (diff->readers[side])
-            CLC_TRY(clc_results_open(diff->readers[side], &diff->results[side]));
+            CLC_TRY(
+                clc_results_open_knowing(diff->readers[side], diff->plain, &diff->results[side]));
     CLC_TRY(diff_read_backs(diff));
     return diff_printed(diff);
 }
@@ -78,7 +79,7 @@ clc_status diff_pair(struct diff *diff, unsigned number, struct clc_reader *expe
     diff->process = number;
     diff->readers[EXPECTED] = expected;
     diff->readers[ACTUAL] = actual;
-    diff->diverged = false;
+    diff->diverged = diff->plain = false;
     /* An excerpt may have left out all of a process's launches. */
     bool left_out = !expected && is_excerpt(any_stream(diff, EXPECTED));
     clc_status outcome = diff->options->results || left_out ? clc_ok() : diff_launches(diff);

@@ -116,8 +116,10 @@ static clc_status note_partners(struct diff *diff, const struct clc_launch_view 
 {
     bool wanted = is_narrowed(diff);
     for (enum side side = EXPECTED; side <= ACTUAL; side++) {
-        wanted |= *process_of(diff->readers[side])->derived ||
-                  clc_has_record(diff->readers[side], CLC_RECORD_PRINTED, views[side].launch.id);
+        uint64_t id = views[side].launch.id, next;
+        wanted |=
+            *process_of(diff->readers[side])->derived ||
+            (clc_reader_next_id(diff->readers[side], CLC_RECORD_PRINTED, id, &next) && next == id);
     }
     for (enum side side = EXPECTED; wanted && side <= ACTUAL; side++) {
         diff->partners[side].value_size = sizeof(struct partner);
@@ -194,7 +196,8 @@ static clc_status report_single(struct diff *diff, enum side side,
         diff->summary->tolerated = true;
     } else if (is_excerpt(any_stream(diff, !side))) {
         finding.kind = view->has_outputs ? FINDING_TROUBLE : FINDING_SKIPPED;
-        diff->summary->doubts += side == EXPECTED && view->has_outputs && !is_excerpt(diff->readers[side]);
+        diff->summary->doubts +=
+            side == EXPECTED && view->has_outputs && !is_excerpt(diff->readers[side]);
         finding.note = "the other capture holds only some launches, and not this one; choose its "
                        "own with --kernel";
     }
@@ -213,6 +216,8 @@ static bool is_last(const struct diff *diff, const struct match *match)
 static clc_status walk(struct diff *diff, struct lineup *lineup)
 {
     const struct match *match = &lineup->match;
+    diff->plain = !is_narrowed(diff) && !is_excerpt(diff->readers[EXPECTED]) &&
+                  !is_excerpt(diff->readers[ACTUAL]);
     do {
         CLC_TRY(lineup_next(lineup));
         enum side side = match->has[EXPECTED] ? EXPECTED : ACTUAL;
@@ -221,8 +226,12 @@ static clc_status walk(struct diff *diff, struct lineup *lineup)
         clc_progress_add(&diff->progress, match->has[EXPECTED]);
         if (!diff_selects(diff, &lineup->views[side]))
             continue;
-        for (enum side own = EXPECTED; own <= ACTUAL; own++)
-            diff->with_memory[own] += match->has[own] && lineup->views[own].has_outputs;
+        for (enum side own = side; own <= ACTUAL && match->has[own]; own++) {
+            const struct clc_launch_view *view = &lineup->views[own];
+            diff->with_memory[own] += view->has_outputs;
+            diff->plain &= clc_api_facts(view->launch.domain)->saves_memory &&
+                           !clc_launch_writes_unseen(&view->launch, view->reason);
+        }
         CLC_TRY(match->has[!side] ? compare_pair(diff, lineup->views)
                                   : report_single(diff, side, &lineup->views[side]));
         if (lineup->recounted && is_partial(diff->readers[EXPECTED]) && !is_narrowed(diff) &&

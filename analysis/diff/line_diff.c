@@ -1,6 +1,5 @@
-#include "analysis/diff/line_diff.h"
-
-#include "format/store/content.h"
+/* Shows how two texts differ, line by line. */
+#include "analysis/diff/changes.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -77,7 +76,8 @@ static void search(const struct line *a, size_t n, const struct line *b, size_t 
     }
 }
 
-static void edit_middle(const struct line *a, size_t n, const struct line *b, size_t m,
+/* One character for each line: ' ' for one that stays, '-' and '+' for the others. */
+static void edit_script(const struct line *a, size_t n, const struct line *b, size_t m,
                         struct clc_buffer *script)
 {
     size_t *reach = calloc((MAX_EDITS + 1) * (MAX_EDITS + 2) / 2, sizeof *reach);
@@ -101,21 +101,6 @@ static void edit_middle(const struct line *a, size_t n, const struct line *b, si
     repeat(script, '-', n);
     repeat(script, '+', m);
     free(reach);
-}
-
-/* One character for each line: ' ' for one that stays, '-' and '+' for the others. */
-static void edit_script(const struct text *a, const struct text *b, struct clc_buffer *script)
-{
-    size_t most = a->count < b->count ? a->count : b->count, front = 0, back = 0;
-    while (front < most && a->lines[front].hash == b->lines[front].hash)
-        front++;
-    while (front + back < most &&
-           a->lines[a->count - 1 - back].hash == b->lines[b->count - 1 - back].hash)
-        back++;
-    repeat(script, ' ', front);
-    edit_middle(front ? a->lines + front : a->lines, a->count - front - back,
-                front ? b->lines + front : b->lines, b->count - front - back, script);
-    repeat(script, ' ', back);
 }
 
 static bool is_shown(const char *script, size_t at)
@@ -164,7 +149,7 @@ void diff_lines(const char *expected, const char *actual, struct clc_buffer *out
     struct clc_buffer script = {0};
     split(expected, &texts[0]);
     split(actual, &texts[1]);
-    edit_script(&texts[0], &texts[1], &script);
+    edit_script(texts[0].lines, texts[0].count, texts[1].lines, texts[1].count, &script);
     write_hunks(texts, clc_buffer_text(&script), out);
     out->failed |= script.failed || texts[0].storage.failed || texts[1].storage.failed;
     clc_buffer_free(&script);

@@ -1,4 +1,5 @@
-#include "analysis/diff/need.h"
+/* Finds the tolerance that covers a difference honestly. */
+#include "analysis/diff/suggest.h"
 
 #include <math.h>
 

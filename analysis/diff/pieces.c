@@ -251,7 +251,8 @@ static clc_status pass_over_unwritten(struct pieces *pieces, bool unasked, uint6
             options->rules, &options->tolerance,
             &(struct clc_aim){{{view, view->kernel.name, name, argument}}, pieces->name}, &policy);
         bool excused = unasked || policy.ignore_unwritten;
-        if ((excused || options->suggestion) && !is_blank(pieces, (const struct clc_piece *[]){piece, piece}))
+        if ((excused || options->suggestion) &&
+            !is_blank(pieces, (const struct clc_piece *[]){piece, piece}))
             CLC_TRY(pieces_pass_over_unwritten(
                 pieces,
                 (struct clc_span){piece->offset, MIN(size, piece_end(piece)) - piece->offset},

@@ -100,7 +100,7 @@ static bool may_have_printed(struct printing *all, enum side side)
     struct clc_build build;
     uint64_t id = 0;
     if (was_heard(reader))
-        return reader && clc_reader_next_id(reader, CLC_RECORD_PRINTED, 0, &id);
+        return reader && clc_reader_count(reader, CLC_RECORD_PRINTED);
     for (; clc_reader_next_id(reader, CLC_RECORD_BUILD, id, &id) && id < UINT64_MAX; id++) {
         clc_arena_reset(&all->scratch);
         if (!clc_failed(clc_reader_find(reader, CLC_RECORD_BUILD, id, &all->scratch, &build)) &&
@@ -223,20 +223,27 @@ static clc_status read_lines(struct printing *all, enum side side, const struct 
 }
 
 /* A line that has no partner is held against itself, to learn whether the rules ignore it. */
-static clc_status excuse(struct diff *diff, const struct line *const pair[2], bool *excused)
+static clc_status excuse(struct printing *all, const struct line *const pair[2], bool *excused)
 {
     static const double none;
+    struct diff *diff = all->diff;
     struct clc_type type;
-    struct clc_data data[2];
     const struct line *own = pair[EXPECTED] ? pair[EXPECTED] : pair[ACTUAL];
+    const struct clc_side writer = {diff->readers[!pair[EXPECTED]], .view = &all->view};
+    bool both = pair[EXPECTED] && pair[ACTUAL] && own->number_count;
+    struct clc_piece_pair numbers = {.size = sizeof none * (both ? own->number_count : 1),
+                                     .sides = (struct clc_side[]){writer, writer},
+                                     .writer = &writer,
+                                     .argument = -1,
+                                     .name = "printed",
+                                     .type = &type};
     for (enum side side = EXPECTED; side <= ACTUAL; side++) {
-        bool both = pair[EXPECTED] && pair[ACTUAL] && own->number_count;
-        data[side] = (struct clc_data){.content.size = sizeof none * (both ? own->number_count : 1),
-                                       .bytes = both ? pair[side]->numbers : &none};
+        numbers.data[side].bytes = both ? pair[side]->numbers : &none;
+        numbers.data[side].content = clc_content_of(numbers.data[side].bytes, numbers.size);
     }
     clc_type_of_scalar(CLC_SCALAR_DOUBLE, 1, &type);
-    CLC_TRY(clc_compare_data(diff->options->comparer, own->text->kernel, "printed", &type,
-                             &data[EXPECTED], &data[ACTUAL], &diff->outputs));
+    CLC_TRY(clc_piece_view(writer.reader, own->text->result.pieces, &all->view));
+    CLC_TRY(clc_compare_pieces(diff->options->comparer, &numbers, &diff->outputs));
     *excused = diff->outputs.ignored || (!diff->outputs.count && !diff->outputs.identical);
     diff->summary->tolerated |= *excused;
     return clc_ok();
@@ -274,7 +281,7 @@ static clc_status compare_lines(struct printing *all, const struct group *group,
                                            order >= 0 ? next[1] : NULL};
         bool excused = !order && !by_line(next[0], next[1]);
         if (!excused)
-            CLC_TRY(excuse(all->diff, pair, &excused));
+            CLC_TRY(excuse(all, pair, &excused));
         for (enum side side = EXPECTED; side <= ACTUAL; side++) {
             blame(all, side, excused ? NULL : pair[side], finding);
             if (pair[side]) {

@@ -90,10 +90,9 @@ static clc_status list_processes(struct clc_capture *capture, struct processes *
         CLC_TRY(clc_capture_process(capture, i, &reader));
         if (clc_reader_info(reader)->launches == 0)
             CLC_TRY(clc_reader_damage(reader));
-        uint64_t id;
         bool worked = clc_reader_info(reader)->launches ||
-                      clc_reader_next_id(reader, CLC_RECORD_HOST_DATA, 0, &id) ||
-                      clc_reader_next_id(reader, CLC_RECORD_RESULT, 0, &id);
+                      clc_reader_count(reader, CLC_RECORD_HOST_DATA) ||
+                      clc_reader_count(reader, CLC_RECORD_RESULT);
         list->items[i] = (struct process){.reader = worked ? reader : NULL, .partner = NO_PARTNER};
         if (clc_reader_next_id(reader, CLC_RECORD_LAUNCH, 0, &list->items[i].first))
             list->items[i].start = sign_at(reader, list->items[i].first);

@@ -114,9 +114,7 @@ static clc_status report_single(struct read_backs *all, enum side side, const st
 /* Captures once kept nothing of any transfer if their launches were chosen. */
 static bool kept_no_transfers(struct clc_reader *reader)
 {
-    uint64_t id;
-    return !process_of(reader)->keeps_results &&
-           !clc_reader_next_id(reader, CLC_RECORD_HOST_DATA, 0, &id);
+    return !process_of(reader)->keeps_results && !clc_reader_count(reader, CLC_RECORD_HOST_DATA);
 }
 
 static clc_status report_pair(struct read_backs *all, const struct paired *expected)

@@ -57,7 +57,7 @@ static clc_status mark(struct pieces *pieces, enum side side, struct clc_span sp
         uint64_t skipped = span.offset + at - piece->offset;
         size = MIN(MIN(piece->size - skipped, span.size - at), sizeof first);
         if (!size)
-            return clc_fail(CLC_DAMAGED, "records.bin is damaged: a result lacks a piece");
+            return clc_fail(CLC_DAMAGED, CLC_RECORDS_DAMAGED "a result lacks a piece");
         memset(marks + at, !piece->by && !piece->kernel, size);
         CLC_TRY(pieces_load_view(pieces, side, piece));
         const struct clc_launch_memory *memory =

@@ -4,10 +4,10 @@
 
 #define SAMPLE_SIZE 1024
 
+/* Its values are hashes already, or sizes. */
 static void mix(uint64_t *hash, uint64_t value)
 {
-    uint64_t both[] = {*hash, value};
-    *hash = clc_hash_bytes(both, sizeof both).low;
+    *hash = (*hash ^ *hash >> 29) * 0x9e3779b97f4a7c15 + value;
 }
 
 void sign_launch(const struct clc_launch_view *view, const char *name, struct signature *signature)
@@ -15,7 +15,7 @@ void sign_launch(const struct clc_launch_view *view, const char *name, struct si
     const struct clc_launch *launch = &view->launch;
     uint64_t *hashes = signature->hashes;
     for (enum likeness likeness = 0; likeness < LIKENESS_COUNT; likeness++)
-        hashes[likeness] = likeness;
+        hashes[likeness] = likeness + 1;
     mix(&hashes[BY_NAME], clc_hash_bytes(name, strlen(name)).low);
 
     mix(&hashes[BY_SHAPE], hashes[BY_NAME]);

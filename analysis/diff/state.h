@@ -3,7 +3,6 @@
 #define CLC_ANALYSIS_DIFF_STATE_H
 
 #include "analysis/diff/diff.h"
-#include "analysis/history/moves.h"
 #include "analysis/history/results.h"
 #include "base/selector.h"
 #include "base/text/progress.h"
@@ -26,6 +25,7 @@ struct diff {
     struct clc_reader *readers[2];
     struct clc_results *results[2];
     bool diverged; /* it has had a finding */
+    bool plain;    /* every launch has been seen to be; see clc_results_open_knowing() */
     struct clc_dictionary times;
     struct clc_dictionary partners[2]; /* by id; only of launches whose results may ask for it */
     /* Why nothing may have been compared. */

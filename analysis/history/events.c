@@ -100,7 +100,7 @@ clc_status clc_history_open(struct clc_reader *reader, struct clc_history **hist
         return clc_no_memory();
     (*history)->reader = reader;
     (*history)->memories.value_size = sizeof(struct memory);
-    clc_status status = clc_moves_walk(reader, add_move, *history);
+    clc_status status = clc_moves_walk(reader, true, add_move, *history);
     for (size_t i = 0; i < (*history)->memories.count; i++) {
         struct clc_buffer *events =
             &((struct memory *)clc_dictionary_at(&(*history)->memories, i))->events;

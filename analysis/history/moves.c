@@ -153,14 +153,17 @@ static clc_status add_call(struct walk *walk, const struct clc_call *call)
         return clc_ok();
     /* In the other APIs, capture's own record says which calls are read-backs. */
     struct clc_host_data data = {0};
-    if (!is_opencl(call) && clc_has_record(walk->reader, CLC_RECORD_HOST_DATA, call->id)) {
-        clc_arena_reset(&walk->scratch);
-        CLC_TRY(
-            clc_reader_find(walk->reader, CLC_RECORD_HOST_DATA, call->id, &walk->scratch, &data));
-    }
+    bool found;
+    clc_arena_reset(&walk->scratch);
+    if (!is_opencl(call))
+        CLC_TRY(clc_reader_find_optional(walk->reader, CLC_RECORD_HOST_DATA, call->id,
+                                         &walk->scratch, &data, &found));
     if (data.read_back && (data.content.size || *data.reason)) {
-        const struct object *object = clc_api_facts(CLC_FUNCTION_DOMAIN(call->function->id))->saves_memory ?
-            clc_dictionary_find(&walk->objects.by_id, &data.allocation, sizeof data.allocation) : NULL;
+        const struct object *object =
+            clc_api_facts(CLC_FUNCTION_DOMAIN(call->function->id))->saves_memory
+                ? clc_dictionary_find(&walk->objects.by_id, &data.allocation,
+                                      sizeof data.allocation)
+                : NULL;
         move.kind = CLC_COMMAND_READ;
         move.source = clc_flat_box(object && data.content.size ? data.allocation : 0, data.offset,
                                    data.content.size);
@@ -218,13 +221,15 @@ static clc_status add_record(struct walk *walk, const struct clc_record *record)
                        walk->context);
 }
 
-clc_status clc_moves_walk(struct clc_reader *reader, clc_move_visitor visit, void *context)
+clc_status clc_moves_walk(struct clc_reader *reader, bool launches, clc_move_visitor visit,
+                          void *context)
 {
     struct walk walk = {
         .reader = reader, .launch_call = UINT64_MAX, .visit = visit, .context = context};
     struct clc_cursor *cursor;
     CLC_TRY(clc_cursor_open(reader,
-                            CLC_KIND_BIT(CLC_RECORD_ENTRY) | CLC_KIND_BIT(CLC_RECORD_LAUNCH) |
+                            CLC_KIND_BIT(CLC_RECORD_ENTRY) |
+                                (launches ? CLC_KIND_BIT(CLC_RECORD_LAUNCH) : 0) |
                                 CLC_KIND_BIT(CLC_RECORD_ALLOCATION) | CLC_KIND_BIT(CLC_RECORD_FREE),
                             &cursor));
     clc_status status = clc_ok();

@@ -41,14 +41,8 @@ struct clc_move {
 
 /* Visits the moves of the calls that succeeded, each thread's in the order of its calls. */
 typedef clc_status (*clc_move_visitor)(const struct clc_move *move, void *context);
-CLC_CHECKED clc_status clc_moves_walk(struct clc_reader *reader, clc_move_visitor visit,
-                                      void *context);
-
-static inline bool clc_has_record(struct clc_reader *reader, enum clc_kind kind, uint64_t id)
-{
-    uint64_t next;
-    return clc_reader_next_id(reader, kind, id, &next) && next == id;
-}
+CLC_CHECKED clc_status clc_moves_walk(struct clc_reader *reader, bool launches,
+                                      clc_move_visitor visit, void *context);
 
 bool clc_allocation_host_visible(const struct clc_allocation *allocation);
 

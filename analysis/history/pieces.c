@@ -92,7 +92,7 @@ clc_status clc_results_get(struct clc_results *results, size_t index, struct clc
         covered += result->pieces[i].size;
     return result->piece_count && covered == result->size
                ? clc_ok()
-               : clc_fail(CLC_DAMAGED, "records.bin is damaged: result %" PRIu64 " lacks a piece",
+               : clc_fail(CLC_DAMAGED, CLC_RECORDS_DAMAGED "result %" PRIu64 " lacks a piece",
                           result->id);
 }
 
@@ -116,7 +116,9 @@ clc_status clc_results_writer(struct clc_results *results, size_t index, struct 
 clc_status clc_piece_view(struct clc_reader *reader, const struct clc_piece *piece,
                           struct clc_launch_view *view)
 {
-    if (piece->kernel && clc_has_record(reader, CLC_RECORD_LAUNCH, piece->launch)) {
+    uint64_t id;
+    if (piece->kernel && clc_reader_next_id(reader, CLC_RECORD_LAUNCH, piece->launch, &id) &&
+        id == piece->launch) {
         CLC_TRY(clc_launch_load(reader, piece->launch, view));
         if (piece->argument < (int64_t)view->launch.argument_count)
             return clc_ok();
@@ -137,7 +139,7 @@ clc_status clc_piece_view(struct clc_reader *reader, const struct clc_piece *pie
     if (piece->argument < 0)
         return clc_ok();
     if (piece->argument >= MAX_ARGUMENTS)
-        return clc_fail(CLC_DAMAGED, "records.bin is damaged: a result names no argument");
+        return clc_fail(CLC_DAMAGED, CLC_RECORDS_DAMAGED "a result names no argument");
     struct clc_launch *launch = &view->launch;
     size_t count = (size_t)piece->argument + 1;
     if (!(launch->arguments = clc_arena_array(&view->arena, count, sizeof *launch->arguments)))

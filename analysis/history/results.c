@@ -31,9 +31,8 @@ bool clc_results_write_only(const struct clc_results *results, size_t index)
 static clc_status find_optional(struct clc_results *results, enum clc_kind kind, uint64_t id,
                                 void *record)
 {
-    return clc_has_record(results->reader, kind, id)
-               ? clc_reader_find(results->reader, kind, id, &results->scratch, record)
-               : clc_ok();
+    bool found;
+    return clc_reader_find_optional(results->reader, kind, id, &results->scratch, record, &found);
 }
 
 static struct shared *find_shared(const struct clc_results *results, uint64_t allocation)
@@ -262,7 +261,7 @@ static clc_status add_each(struct clc_results *results, enum clc_kind kind,
     return clc_ok();
 }
 
-static clc_status list_results(struct clc_results *results)
+static clc_status list_results(struct clc_results *results, bool plain)
 {
     const struct clc_process *process = clc_reader_info(results->reader)->process;
     if (*process->derived) {
@@ -271,7 +270,8 @@ static clc_status list_results(struct clc_results *results)
             return clc_ok();
     } else if (process->memory_mode != CLC_MEMORY_NONE) {
         CLC_TRY(add_each(results, CLC_RECORD_ALLOCATION, add_allocation));
-        CLC_TRY(clc_moves_walk(results->reader, add_move, results));
+        CLC_TRY(
+            clc_moves_walk(results->reader, !plain || results->shared.count, add_move, results));
     }
     for (size_t i = 0; i < results->shared.count; i++) {
         const struct shared *shared = clc_dictionary_at(&results->shared, i);
@@ -283,14 +283,15 @@ static clc_status list_results(struct clc_results *results)
     return add_each(results, CLC_RECORD_PRINTED, add_printed);
 }
 
-clc_status clc_results_open(struct clc_reader *reader, struct clc_results **results)
+clc_status clc_results_open_knowing(struct clc_reader *reader, bool plain,
+                                    struct clc_results **results)
 {
     if (!(*results = calloc(1, sizeof **results)))
         return clc_no_memory();
     **results = (struct clc_results){.reader = reader,
                                      .mappings.value_size = sizeof(size_t),
                                      .shared.value_size = sizeof(struct shared)};
-    clc_status status = list_results(*results);
+    clc_status status = list_results(*results, plain);
     if (clc_failed(status)) {
         clc_results_close(*results);
         *results = NULL;

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 static const struct clc_scalar_info scalars[] = {
     [CLC_SCALAR_BYTE] = {"byte", 1, CLC_CLASS_OPAQUE, false, "|u1"},
@@ -44,11 +45,6 @@ void clc_type_of_scalar(enum clc_scalar scalar, unsigned lanes, struct clc_type 
     type->members[0] = (struct clc_member){.scalar = scalar, .count = lanes, .size = info->size};
 }
 
-static bool is_lane_count(unsigned long lanes)
-{
-    return lanes == 2 || lanes == 3 || lanes == 4 || lanes == 8 || lanes == 16;
-}
-
 /* Spellings that C allows for the integer types. */
 static const char *short_spelling(const char *name)
 {
@@ -82,7 +78,8 @@ bool clc_type_parse(const char *name, struct clc_type *type)
         if (name[length]) {
             char *end;
             lanes = strtoul(name + length, &end, 10);
-            if (*end || name[length] < '1' || !is_lane_count(lanes) || scalar < CLC_SCALAR_CHAR ||
+            if (*end || name[length] < '1' || lanes < 2 || lanes > 16 ||
+                (lanes != 3 && !powerof2(lanes)) || scalar < CLC_SCALAR_CHAR ||
                 scalar > CLC_SCALAR_DOUBLE)
                 continue;
         }
@@ -92,22 +89,14 @@ bool clc_type_parse(const char *name, struct clc_type *type)
     return false;
 }
 
-static uint64_t round_up(uint64_t size, uint32_t alignment)
-{
-    return (size + alignment - 1) / alignment * alignment;
-}
-
 static void name_member(struct clc_member *member, const char *name, const char *inner,
                         uint64_t element, uint64_t elements)
 {
-    struct clc_buffer text = {0};
-    clc_buffer_printf(&text, "%s", name);
+    char index[16] = "";
     if (elements > 1)
-        clc_buffer_printf(&text, "[%u]", (unsigned)element);
-    if (*inner)
-        clc_buffer_printf(&text, "%s%s", text.size ? "." : "", inner);
-    snprintf(member->name, sizeof member->name, "%s", clc_buffer_text(&text));
-    clc_buffer_free(&text);
+        snprintf(index, sizeof index, "[%u]", (unsigned)element);
+    snprintf(member->name, sizeof member->name, "%s",
+             clc_message("%s%s%s%s", name, index, *inner && (*name || *index) ? "." : "", inner));
 }
 
 bool clc_type_has_padding(const struct clc_type *type)
@@ -116,12 +105,6 @@ bool clc_type_has_padding(const struct clc_type *type)
     for (uint32_t i = 0; i < type->member_count; i++)
         used += type->members[i].count * type->members[i].size;
     return used < type->size;
-}
-
-bool clc_type_add(struct clc_type *type, const char *name, const struct clc_type *member,
-                  uint64_t count)
-{
-    return clc_type_place(type, name, member, count, round_up(type->size, member->alignment));
 }
 
 bool clc_type_place(struct clc_type *type, const char *name, const struct clc_type *member,
@@ -156,9 +139,9 @@ bool clc_type_place(struct clc_type *type, const char *name, const struct clc_ty
 
 bool clc_type_end(struct clc_type *type, const char *name)
 {
-    if (type->member_count == 0 || round_up(type->size, type->alignment) > CLC_MAX_ITEM_SIZE)
+    if (type->member_count == 0 || roundup(type->size, type->alignment) > CLC_MAX_ITEM_SIZE)
         return false;
-    type->size = (uint32_t)round_up(type->size, type->alignment);
+    type->size = (uint32_t)roundup(type->size, type->alignment);
     snprintf(type->name, sizeof type->name, "%s", name);
     return true;
 }

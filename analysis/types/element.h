@@ -82,11 +82,8 @@ static inline bool clc_type_known(const struct clc_type *type)
 
 bool clc_type_has_padding(const struct clc_type *type);
 
-/* Lays out a struct as OpenCL C does: zero it, add each member, then end it. `count` is an array's
+/* Lays out a struct: zero it, place each member after the last, then end it. `count` is an array's
  * length, or 1. False: too many members, too large, or none. */
-bool clc_type_add(struct clc_type *type, const char *name, const struct clc_type *member,
-                  uint64_t count);
-/* The same at a given offset, which is not before the end of what is there. */
 bool clc_type_place(struct clc_type *type, const char *name, const struct clc_type *member,
                     uint64_t count, uint64_t offset);
 /* Adds what one line of a struct declares, such as "float3 position, velocity" or "int id[4]". */

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 static const char *numpy_meaning(const char *name)
 {
@@ -97,8 +98,10 @@ static bool add_declaration(struct clc_type *type, char *rest)
         } else if (text + strspn(text, " *") != start) {
             return false;
         }
+        const struct clc_type *member = points ? &pointer : &base;
         if (!*name || !(known || points) ||
-            !clc_type_add(type, name, points ? &pointer : &base, count))
+            !clc_type_place(type, name, member, count,
+                            roundup((uint64_t)type->size, member->alignment)))
             return false;
     }
     return true;

@@ -1,6 +1,6 @@
-#include "tools/cldiff/describe.h"
-
+/* Puts findings into words. */
 #include "base/text/human.h"
+#include "tools/cldiff/report.h"
 #include "tools/common/difference.h"
 
 #include <inttypes.h>

@@ -3,7 +3,6 @@
 #include "base/text/base64.h"
 #include "base/text/escape.h"
 #include "base/text/human.h"
-#include "tools/cldiff/picture.h"
 #include "tools/cldiff/report.h"
 #include "tools/common/difference.h"
 #include "tools/common/output.h"

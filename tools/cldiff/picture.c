@@ -1,6 +1,6 @@
-#include "tools/cldiff/picture.h"
-
+/* Agreeing elements are clear, and the colour of the others shows the size of their error. */
 #include "analysis/data/heatmap.h"
+#include "tools/cldiff/report.h"
 
 #include <string.h>
 

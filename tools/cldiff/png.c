@@ -1,6 +1,5 @@
 /* --png: one picture of the first difference, or a directory with those of the first launches. */
 #include "base/text/terminal.h"
-#include "tools/cldiff/picture.h"
 #include "tools/cldiff/report.h"
 #include "tools/common/output.h"
 

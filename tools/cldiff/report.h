@@ -3,7 +3,6 @@
 #define CLC_TOOLS_CLDIFF_REPORT_H
 
 #include "analysis/diff/diff.h"
-#include "tools/cldiff/describe.h"
 #include "tools/common/comparison.h"
 
 /* What the user asked for. */
@@ -40,5 +39,22 @@ CLC_CHECKED clc_status report_add(const struct finding *finding, void *context);
 /* Returns `outcome` if that is a failure. */
 CLC_CHECKED clc_status report_finish(struct report *report, clc_status outcome);
 void report_close(struct report *report);
+
+/* Each appends text that is not escaped. A title and a verdict are phrases without a line end:
+ * "launch 42 (jacobi)" and "equal inputs, different outputs". */
+void describe_title(const struct finding *finding, struct clc_buffer *out);
+void describe_verdict(const struct finding *finding, struct clc_buffer *out);
+/* Lines that say which inputs differ, and what else changed. */
+void describe_circumstances(const struct finding *finding, struct clc_buffer *out);
+/* Lines for the differing arguments, and then those. */
+void describe_details(const struct finding *finding, struct clc_buffer *out);
+/* One sentence without its end. */
+void describe_summary(const struct summary *summary, struct clc_buffer *out);
+
+/* Appends a PNG file of where an argument differs, or nothing where there are no elements to show.
+ * It compares them again. */
+CLC_CHECKED clc_status draw_difference(const struct finding *finding,
+                                       const struct clc_difference *difference, size_t max_side,
+                                       struct clc_buffer *png);
 
 #endif

@@ -1,2 +1,0 @@
-/* Moved. */
-#include "analysis/types/element.h"

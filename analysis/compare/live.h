@@ -1,2 +1,0 @@
-/* Moved. */
-#include "analysis/compare/memory_source.h"

@@ -1,2 +1,0 @@
-/* Moved. */
-#include "analysis/clang/types.h"
