@@ -117,6 +117,14 @@ static bool kept_no_transfers(struct clc_reader *reader)
     return !process_of(reader)->keeps_results && !clc_reader_count(reader, CLC_RECORD_HOST_DATA);
 }
 
+static bool is_own(const struct clc_result *result)
+{
+    size_t count = 0;
+    while (count < result->piece_count && result->pieces[count].kernel)
+        count++;
+    return count == result->piece_count;
+}
+
 static clc_status report_pair(struct read_backs *all, const struct paired *expected)
 {
     struct diff *diff = all->diff;
@@ -139,6 +147,11 @@ static clc_status report_pair(struct read_backs *all, const struct paired *expec
          (!*finding.result->function && finding.result->size))) {
         finding.kind = FINDING_SKIPPED;
         finding.note = "the expected capture saved only some launches, and no read-back";
+        return diff_report(diff, &finding);
+    }
+    if ((status.code == CLC_NOT_FOUND || pieces->difference.by_hash) && is_plain_trim(diff->readers[EXPECTED]) && is_lenient(diff) && !diff->options->results && !is_own(&pieces->results[EXPECTED])) {
+        finding.kind = FINDING_SKIPPED;
+        finding.note = "the trimmed capture has only its hash, and not the launch that wrote it";
         return diff_report(diff, &finding);
     }
     if (clc_failed(status))

@@ -8,6 +8,7 @@
 #include "base/text/progress.h"
 
 #include <stdio.h>
+#include <string.h>
 
 /* The launch of the other run that a selected launch was lined up with. */
 struct partner {
@@ -69,6 +70,17 @@ static inline const struct clc_process *process_of(const struct clc_reader *read
 static inline bool is_partial(const struct clc_reader *reader)
 {
     return reader && *process_of(reader)->derived && !process_of(reader)->keeps_results;
+}
+
+/* Whether it has only hashes of what its launches did not write, which no tolerance can use. */
+static inline bool is_plain_trim(const struct clc_reader *reader)
+{
+    return reader && strcmp(process_of(reader)->derived, "trim") == 0;
+}
+
+static inline bool is_lenient(const struct diff *diff)
+{
+    return diff->options->tolerance.numeric || diff->options->rules || diff->options->suggestion;
 }
 
 static inline const struct partner *partner_of(const struct diff *diff, enum side side, uint64_t id)

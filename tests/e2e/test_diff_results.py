@@ -446,7 +446,11 @@ class Goldens(TestCase):
                              [("read-back", 2, 3, "float")])
         self.command("clinspect", "trim", "a", "--kernel", 0, "-o", "first")
         self.assertEqual(self.differences(expected="first", actual="a"), [])
-        self.assertIn("--golden", self.command("cldiff", "first", "b", status=2).stdout)
+        self.assertEqual(self.where(expected="first", keys=("kind",)), [("read-back",)])
+        said = self.command("cldiff", "first", "b", "--rtol", 1e-5, status=2).stdout
+        self.assertIn("--golden", said)
+        self.steps("near", self.STEP * 3 + "read x 0 256", NEAR)
+        self.assertEqual(self.differences("--rtol", 1e-5, expected="first", actual="near"), [])
 
     def test_a_later_launch_shows_in_shared_memory(self):
         for name, count in (("a", 2), ("b", 3)):
