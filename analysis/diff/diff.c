@@ -62,7 +62,8 @@ static clc_status diff_results(struct diff *diff)
                             names[side],
                             is_partial(reader) ? "Use a whole capture, or 'clinspect trim --golden'"
                                                : "Capture it with --memory full");
-        if (has_no_memory(reader) || (!diff->readers[side] && (is_partial(reader) || is_plain_trim(reader))))
+        if (has_no_memory(reader) ||
+            (!diff->readers[side] && (is_partial(reader) || is_plain_trim(reader))))
             return clc_ok();
     }
     for (enum side side = EXPECTED; side <= ACTUAL; side++)

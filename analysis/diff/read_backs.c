@@ -149,7 +149,9 @@ static clc_status report_pair(struct read_backs *all, const struct paired *expec
         finding.note = "the expected capture saved only some launches, and no read-back";
         return diff_report(diff, &finding);
     }
-    if ((status.code == CLC_NOT_FOUND || pieces->difference.by_hash) && is_plain_trim(diff->readers[EXPECTED]) && is_lenient(diff) && !diff->options->results && !is_own(&pieces->results[EXPECTED])) {
+    if ((status.code == CLC_NOT_FOUND || pieces->difference.by_hash) &&
+        is_plain_trim(diff->readers[EXPECTED]) && is_lenient(diff) && !diff->options->results &&
+        !is_own(&pieces->results[EXPECTED])) {
         finding.kind = FINDING_SKIPPED;
         finding.note = "the trimmed capture has only its hash, and not the launch that wrote it";
         return diff_report(diff, &finding);

@@ -105,7 +105,8 @@ static void describe_writer(const struct finding *finding, enum side side, struc
         clc_buffer_printf(out, "%s%s", authors[writer->by < CLC_COUNT(authors) ? writer->by : 0],
                           writer->kernel ? "; it was last given to " : "");
     else if (!printed)
-        clc_buffer_printf(out, "it was last written by %s", writer->kernel ? "" : "a launch that was left out");
+        clc_buffer_printf(out, "it was last written by %s",
+                          writer->kernel ? "" : "a launch that was left out");
     if (writer->kernel)
         clc_buffer_printf(out, "launch %" PRIu64 " (%s)", writer->id, writer->kernel);
     if (writer->kernel && writer->argument >= 0)
