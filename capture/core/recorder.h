@@ -66,5 +66,7 @@ void recorder_note(enum clc_note_kind kind, const char *format, ...) CLC_PRINTF(
 bool recorder_spawn(const char *name, void *(*run)(void *), void *argument);
 bool recorder_is_own_thread(void);
 bool recorder_owns_thread(uint32_t tid);
+/* What pthread_getcpuclockid() gives, for a thread that is known only by its number. */
+#define recorder_thread_clock(tid) ((clockid_t)(~(uint32_t)(tid) << 3 | 6))
 
 #endif

@@ -73,6 +73,7 @@ static enum finding search(const struct launch *launch, struct clc_bytes bytes,
 
 static void mark_input(enum finding found, struct clc_snapshot *record)
 {
+    record->unseen |= found == FOUND_POINTER;
     if (found == FOUND_POINTER)
         record->reason = "it is given " UNSAVED;
     /* A trace runs it all the same. */

@@ -18,10 +18,10 @@ static void find_started(void)
     started = dlsym(RTLD_DEFAULT, STARTED_THREADS);
 }
 
-/* By the kernel's name for the clock that counts a thread's time on a CPU. 1: it has ended. */
+/* 1: it has ended. */
 static uint64_t cpu_time(pid_t tid)
 {
-    uint64_t time = clc_clock_ns((clockid_t)(~(unsigned)tid << 3 | 6));
+    uint64_t time = clc_clock_ns(recorder_thread_clock(tid));
     return time ? time : 1;
 }
 

@@ -20,8 +20,6 @@ enum {
     MIN_CLAIM_IN_ORDER = 1 << 20
 };
 
-#define GIVEN_UP "the app had begun to exit before this launch finished"
-
 struct saving {
     struct watch watch; /* first, so that a watch is its saving */
     struct launch *launch;
@@ -119,17 +117,10 @@ static void refuse(struct saving *saving, const char *reason)
 /* Once its gates were given up, the kernel has run on and its outputs overwrite the copies. */
 static void save_snapshot(struct saving *saving, enum clc_kind kind, int status)
 {
-    if (saving->gates.given_up)
-        refuse(saving, GIVEN_UP);
-    else
+    if (!saving->gates.given_up)
         snapshot_save(&saving->snapshot, kind, status);
-}
-
-static void write_snapshot(struct saving *saving, enum clc_kind kind)
-{
     if (saving->gates.given_up)
-        refuse(saving, GIVEN_UP);
-    snapshot_write(&saving->snapshot, kind);
+        refuse(saving, "the app had begun to exit before this launch finished");
 }
 
 static void save_outputs(struct watch *watch, int status)
@@ -144,7 +135,7 @@ static void save_outputs(struct watch *watch, int status)
         launch_record_printed(saving->launch);
         save_snapshot(saving, CLC_RECORD_OUTPUTS, error ? error : saving->chain.error);
         snapshot_check_host(&saving->snapshot, enqueue_has_returned(saving));
-        write_snapshot(saving, CLC_RECORD_OUTPUTS);
+        snapshot_write(&saving->snapshot, CLC_RECORD_OUTPUTS);
         recorder_overhead(saving->launch->record.call, start, "save outputs");
     }
     order_leave(saving->launch->ticket);
@@ -173,7 +164,7 @@ static void save_inputs(struct watch *watch, int status)
         if (!saving->snapshot.record.reason && !saving->queues_were_idle && reaches_more(saving))
             refuse(saving,
                    "a pointer to undeclared memory was stored in its SVM after its enqueue");
-        write_snapshot(saving, CLC_RECORD_INPUTS);
+        snapshot_write(&saving->snapshot, CLC_RECORD_INPUTS);
         recorder_overhead(saving->launch->record.call, start, "save inputs");
     }
     if (saving->gates.app_event)
@@ -245,7 +236,7 @@ static void hold_end(struct saving *saving, struct api_call *call)
     if (status != 0)
         saving->chain.error = status;
     order_enqueued(saving->launch->ticket, call, NULL);
-    queue_mark_busy(saving->launch->queue);
+    queue_set_busy(saving->launch->queue, true);
 }
 
 /* For reads that were enqueued for a kernel that then was not, or not behind a gate. */
@@ -254,7 +245,7 @@ static void abandon(struct saving *saving, struct api_call *call)
     if (saving->kernel)
         launch_leave_pending(saving->launch, call, saving->kernel);
     saving->kernel = NULL;
-    queue_mark_busy(saving->launch->queue);
+    queue_set_busy(saving->launch->queue, true);
     for (enum gate gate = 0; gate < GATE_COUNT; gate++)
         gates_open(&saving->gates, gate);
     if (saving->chain.last)
@@ -332,7 +323,9 @@ bool launch_defer(const struct snapshot *snapshot, const struct chain *chain, st
     saving->chain.keeps_fences = saving->is_overdue = true;
     saving->kernel = kernel;
     chain_hold(&saving->chain, gates_make(&saving->gates, GATE_READS));
-    snapshot_defer(&saving->snapshot, &saving->chain);
+    saving->snapshot.may_wait = false;
+    for (size_t i = 0; i < snapshot->count; i++)
+        reading_defer(&snapshot->readings[i], &saving->chain);
     /* The reads that were enqueued before may have no events. */
     chain_mark(&saving->chain);
     snapshot_check(&saving->snapshot, 0);

@@ -263,13 +263,6 @@ void snapshot_write(struct snapshot *snapshot, enum clc_kind kind)
     recorder_write(kind, &snapshot->record);
 }
 
-void snapshot_defer(struct snapshot *snapshot, struct chain *chain)
-{
-    snapshot->may_wait = false;
-    for (size_t i = 0; i < snapshot->count; i++)
-        reading_defer(&snapshot->readings[i], chain);
-}
-
 void snapshot_release(struct snapshot *snapshot)
 {
     bool enqueued = false;

@@ -25,8 +25,6 @@ struct snapshot {
 bool snapshot_begin(struct snapshot *snapshot, struct launch *launch, bool may_wait);
 /* Enqueues the commands that read memory, and returns whether there are any to wait for. */
 bool snapshot_enqueue(struct snapshot *snapshot, struct chain *chain, enum clc_kind kind);
-/* The outputs that it has enqueued will not be waited for after all. */
-void snapshot_defer(struct snapshot *snapshot, struct chain *chain);
 /* Once the chain has ended: hashes and stores. `error` is how it ended. */
 void snapshot_save(struct snapshot *snapshot, enum clc_kind kind, int error);
 /* Looks for writes by other threads. `own` is how far this launch has moved each stamp. */

@@ -96,7 +96,7 @@ static void staging_add(struct api_call *call, const struct enqueued *transfer,
     order_enqueued(transfer->ticket, call, NULL);
     gates_list(&staging->gates);
     gates_open(&staging->gates, GATE_READS);
-    queue_mark_busy(queue);
+    queue_set_busy(queue, true);
     watcher_watch(&staging->watch, queue->backend, staging->chain.last, save);
 }
 

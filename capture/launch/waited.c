@@ -35,12 +35,13 @@ static bool drain_past_kernels(struct queue *queue)
 static void drain(struct queue *queue, void *argument)
 {
     bool *drained = argument;
-    if (!*drained || queue->on_device || (!queue_mark_idle(queue) && turn_sees_all_commands()))
+    if (!*drained || queue->on_device ||
+        (!queue_set_busy(queue, false) && turn_sees_all_commands()))
         return;
     if (queue->device->runs_in_call || (!queue->context->running && turn_sees_all_commands()))
         queue_finish(queue);
     else if (!(*drained = drain_past_kernels(queue)))
-        queue_mark_busy(queue);
+        queue_set_busy(queue, true);
 }
 
 bool launch_drain(struct context *context, uint64_t call)
@@ -57,7 +58,7 @@ bool launch_drain(struct context *context, uint64_t call)
 
 static int finish(const struct chain *chain)
 {
-    queue_mark_idle(chain->queue);
+    queue_set_busy(chain->queue, false);
     int status = queue_finish(chain->queue);
     return chain->error ? chain->error : status;
 }

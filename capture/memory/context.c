@@ -77,8 +77,7 @@ void queue_destroy(void *queue)
     object_drop(((struct queue *)queue)->context);
 }
 
-/* Returns what it was before. */
-static bool set_busy(struct queue *queue, bool busy)
+bool queue_set_busy(struct queue *queue, bool busy)
 {
     if (queue->busy == busy)
         return busy;
@@ -87,16 +86,6 @@ static bool set_busy(struct queue *queue, bool busy)
     queue_list(queue, QUEUES_BUSY, busy);
     state_unlock();
     return was;
-}
-
-void queue_mark_busy(struct queue *queue)
-{
-    set_busy(queue, true);
-}
-
-bool queue_mark_idle(struct queue *queue)
-{
-    return set_busy(queue, false);
 }
 
 void context_visit_queues(struct context *context, enum queue_list list,

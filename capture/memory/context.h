@@ -88,9 +88,8 @@ void queue_destroy(void *queue);
 struct context *context_first(void);
 /* With the lock. A closed queue joins no list. */
 void queue_list(struct queue *queue, enum queue_list list, bool listed);
-void queue_mark_busy(struct queue *queue);
-/* Before a wait for all its commands. Returns whether it was busy. */
-bool queue_mark_idle(struct queue *queue);
+/* It is busy from a command until just before a wait for them all. Returns what it was. */
+bool queue_set_busy(struct queue *queue, bool busy);
 /* The app is about to release it. */
 void queue_close(struct queue *queue);
 

@@ -87,16 +87,6 @@ void pointers_free(struct context *context, uint64_t address)
     turn_end_write(context);
 }
 
-static void free_one(struct allocation *allocation, void *context)
-{
-    pointers_free(context, allocation->record.address);
-}
-
-void pointers_free_all(struct context *context)
-{
-    pointers_visit(context, free_one, context);
-}
-
 void pointers_add(struct allocation *allocation)
 {
     struct context *context = allocation->context;

@@ -12,17 +12,10 @@ struct allocation *pointers_take(struct context *context, uint64_t address);
 /* Every one of the context, in order of address. The lock is not held during a visit. */
 void pointers_visit(struct context *context, void (*visit)(struct allocation *, void *),
                     void *argument);
-static inline void pointers_take_one(struct allocation *allocation, void *out)
-{
-    object_hold(allocation);
-    clc_buffer_append(out, (const void *)&allocation, sizeof(struct allocation *));
-}
-#define pointers_take_all(context, out) pointers_visit(context, pointers_take_one, out)
 /* The app has freed the one that starts at this address. */
 void pointers_forget(struct context *context, uint64_t address);
 /* The app is about to: this also waits for a snapshot that is reading it. */
 void pointers_free(struct context *context, uint64_t address);
-void pointers_free_all(struct context *context);
 
 enum pointee {
     POINTEE_OTHER,

@@ -1,27 +1,77 @@
 /* Connects the stand-in for libOpenCL.so.1 to the real one. */
 #include "capture/backends/opencl/dispatch.h"
-#include "capture/calls/search.h"
+
 #include "capture/core/recorder.h"
 #include "capture/core/stack.h"
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <limits.h>
 #include <link.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 static struct dispatch real;
 
+/* NULL unless it is a loader, and no stand-in. */
+static void *open_loader(const char *path)
+{
+    void *library = dlopen(path, RTLD_LAZY | RTLD_LOCAL);
+    if (library &&
+        (!dlsym(library, "clGetPlatformIDs") || dlsym(library, "clcapture_stand_in_table"))) {
+        dlclose(library);
+        library = NULL;
+    }
+    dlerror();
+    return library;
+}
+
+/* The program's run paths, LD_LIBRARY_PATH and the system's folders. The caller frees the list. */
+static Dl_serinfo *list_folders(void)
+{
+    Dl_serinfo size, *folders = NULL;
+    void *program = dlopen(NULL, RTLD_LAZY);
+    if (program && dlinfo(program, RTLD_DI_SERINFOSIZE, &size) == 0 &&
+        (folders = malloc(size.dls_size))) {
+        folders->dls_size = size.dls_size;
+        folders->dls_cnt = size.dls_cnt;
+        if (dlinfo(program, RTLD_DI_SERINFO, folders) != 0)
+            folders->dls_cnt = 0;
+    }
+    return folders;
+}
+
+/* Looks where the dynamic linker would have looked next. */
+static void *find_loader(void)
+{
+    const char *name = "libOpenCL.so.1", *usual = getenv("CLCAPTURE_USUAL_OPENCL");
+    Dl_serinfo *folders = list_folders();
+    const Dl_serpath *list = folders ? folders->dls_serpath : NULL;
+    /* Behind a preloaded stand-in, the app has the real one already. */
+    void *library = open_loader(name);
+    for (unsigned i = 0; list && i < folders->dls_cnt && !library; i++) {
+        char path[PATH_MAX];
+        /* The system's folders open with /lib, and before them it asks its cache, as it did for the
+         * launcher. */
+        if (usual && strncmp(list[i].dls_name, "/lib", strlen("/lib")) == 0)
+            library = open_loader(usual);
+        if (!library && snprintf(path, sizeof(path), "%s/%s", list[i].dls_name, name) < PATH_MAX)
+            library = open_loader(path);
+    }
+    free(folders);
+    return library;
+}
+
 static void *open_real(void)
 {
     const char *path = recorder_settings()->opencl_library;
-    void *library = path ? search_open(path, "clGetPlatformIDs") : NULL;
+    void *library = path ? open_loader(path) : NULL;
     if (path && !library)
         recorder_say("CLCAPTURE_OPENCL_LIBRARY is %s, which is not an OpenCL library that can be "
                      "loaded; using the system's",
                      path);
     if (!library)
-        library =
-            search_library("libOpenCL.so.1", "clGetPlatformIDs", getenv("CLCAPTURE_USUAL_OPENCL"));
+        library = find_loader();
     if (!library)
         recorder_say("the app asked for OpenCL, but no libOpenCL.so.1 was found; install a "
                      "loader, or set CLCAPTURE_OPENCL_LIBRARY to its path");

@@ -126,10 +126,10 @@ static void unlock_sampler(void)
 static void restart_in_child(void)
 {
     int saved = errno;
-    if (source) {
+    if (source && source->forget)
         source->forget();
+    if (source)
         start();
-    }
     unlock_sampler();
     errno = saved;
 }

@@ -29,7 +29,7 @@ struct sample_source {
     uint64_t (*drain)(void (*take)(const struct raw_sample *sample));
     /* Optional: called often, to follow the app's threads. */
     void (*tend)(void);
-    /* In a forked child, which inherits nothing that still works. */
+    /* Optional: in a forked child, which inherits nothing that still works. */
     void (*forget)(void);
 };
 

@@ -1,5 +1,6 @@
 /* Samples from a timer on each thread's processor clock, for where perf events are denied.
  * Such a timer fires only while its thread runs, so it does not interrupt a sleep or a read. */
+#include "base/monotonic.h"
 #include "capture/core/recorder.h"
 #include "capture/host/sampling/source.h"
 #include "capture/host/sampling/timer_signal.h"
@@ -16,7 +17,6 @@
 #define SLOT_COUNT 512
 #define MAX_TIMERS 4096
 #define PAGE_BYTES ((size_t)4096)
-#define SECOND_NS 1000000000
 
 enum slot_state {
     SLOT_FREE,
@@ -35,13 +35,13 @@ struct thread_timer {
 };
 
 static struct slot *slots;
-static _Atomic enum slot_state states[SLOT_COUNT];
-static _Atomic uint64_t lost;
+static PER_PROCESS _Atomic enum slot_state states[SLOT_COUNT];
+static PER_PROCESS _Atomic uint64_t lost;
 static uint64_t period;
 
 /* Under the signal's lock. */
 static struct thread_timer timers[MAX_TIMERS];
-static size_t timer_count;
+static PER_PROCESS size_t timer_count;
 static int timer_signal;
 
 /* The kernel does the copying, and stops where the stack ends. */
@@ -94,12 +94,6 @@ static void delete_timers(void)
         syscall(SYS_timer_delete, timers[--timer_count].id);
 }
 
-/* What pthread_getcpuclockid() gives, for a thread that is known only by its number. */
-static clockid_t clock_of(uint32_t thread)
-{
-    return (clockid_t)(~thread << 3 | 6);
-}
-
 static void ensure_timer(uint32_t thread)
 {
     for (size_t i = 0; i < timer_count; i++)
@@ -110,9 +104,10 @@ static void ensure_timer(uint32_t thread)
                              .sigev_value.sival_ptr = timers,
                              ._sigev_un._tid = (pid_t)thread};
     int id;
-    if (timer_count == MAX_TIMERS || syscall(SYS_timer_create, clock_of(thread), &event, &id) != 0)
+    if (timer_count == MAX_TIMERS ||
+        syscall(SYS_timer_create, recorder_thread_clock(thread), &event, &id) != 0)
         return;
-    struct timespec interval = {(time_t)(period / SECOND_NS), (long)(period % SECOND_NS)};
+    struct timespec interval = clc_timespec_of(period);
     syscall(SYS_timer_settime, id, 0, &(struct itimerspec){interval, interval}, NULL);
     timers[timer_count++] = (struct thread_timer){thread, id};
 }
@@ -121,7 +116,7 @@ static void delete_ended_timers(void)
 {
     for (size_t i = timer_count; i-- > 0;) {
         struct timespec resolution;
-        if (clock_getres(clock_of(timers[i].thread), &resolution) == 0)
+        if (clock_getres(recorder_thread_clock(timers[i].thread), &resolution) == 0)
             continue;
         syscall(SYS_timer_delete, timers[i].id);
         timers[i] = timers[--timer_count];
@@ -171,16 +166,5 @@ static uint64_t timers_drain(void (*take)(const struct raw_sample *))
     return atomic_exchange(&lost, 0);
 }
 
-static void timers_forget(void)
-{
-    timer_count = 0;
-    lost = 0;
-    for (size_t i = 0; i < SLOT_COUNT; i++)
-        states[i] = SLOT_FREE;
-}
-
-const struct sample_source timer_source = {.name = "timers",
-                                           .start = timers_start,
-                                           .drain = timers_drain,
-                                           .tend = timers_tend,
-                                           .forget = timers_forget};
+const struct sample_source timer_source = {
+    .name = "timers", .start = timers_start, .drain = timers_drain, .tend = timers_tend};

@@ -1,6 +1,27 @@
 #include "capture/launch/order/command.h"
 
 #include "capture/core/guest.h"
+#include "capture/launch/order/order.h"
+
+static void destroy_event(void *object)
+{
+    struct event *event = object;
+    if (event->opening)
+        event->context->backend->release(event->opening);
+    order_forget_event(event);
+    object_drop(event->queue);
+    object_drop(event->context);
+}
+
+struct event *event_new(struct context *context, struct queue *queue, void *handle)
+{
+    struct event *event = object_new(sizeof *event, OBJECT_EVENT, handle, destroy_event);
+    if (event) {
+        event->context = object_hold(context);
+        event->queue = object_hold(queue);
+    }
+    return event;
+}
 
 struct fence *command_forward(struct api_call *call, struct queue *queue,
                               struct clc_command *command)
@@ -10,7 +31,7 @@ struct fence *command_forward(struct api_call *call, struct queue *queue,
     command->host_span_ns = recorder_now() - command->host_ns;
     if (!fence)
         return NULL;
-    queue_mark_busy(queue);
+    queue_set_busy(queue, true);
     command->id = command->call = call->id;
     command->queue = queue->object.id;
     command->device = queue->device->object.id;

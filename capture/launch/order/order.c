@@ -428,7 +428,7 @@ void order_forget_event(struct event *event)
         drop(event->ticket);
 }
 
-static void open_gates(bool even_held, uint64_t patience_ns)
+void order_open_gates(bool even_held, uint64_t patience_ns)
 {
     struct clc_buffer gates = {0};
     struct ticket *ticket, *next;
@@ -446,14 +446,4 @@ static void open_gates(bool even_held, uint64_t patience_ns)
     }
     state_unlock();
     gates_open_claimed(&gates, true);
-}
-
-void order_forgive_stalled(uint64_t patience_ns)
-{
-    open_gates(false, patience_ns);
-}
-
-void order_give_up(void)
-{
-    open_gates(true, 0);
 }

@@ -7,7 +7,7 @@
 #ifndef CLC_CAPTURE_LAUNCH_ORDER_ORDER_H
 #define CLC_CAPTURE_LAUNCH_ORDER_ORDER_H
 
-#include "capture/launch/order/event.h"
+#include "capture/launch/order/command.h"
 #include "capture/memory/allocation.h"
 
 enum role {
@@ -40,9 +40,7 @@ void order_set_user_event(struct event *event, bool fails);
 void order_forget_event(struct event *event);
 
 /* A kernel may hang, or wait for a later command. So once nothing has ended for `patience_ns`, all
- * that wait for other commands go ahead. */
-void order_forgive_stalled(uint64_t patience_ns);
-/* At exit: opens every gate. */
-void order_give_up(void);
+ * that wait for other commands go ahead; at exit, `even_held` ones do. */
+void order_open_gates(bool even_held, uint64_t patience_ns);
 
 #endif

@@ -131,7 +131,7 @@ static void *run(void *unused)
         if (status > FENCE_PASSED) {
             if (polls % POLLS_PER_SWEEP == POLLS_PER_SWEEP - 1) {
                 budget_forgive_stalled(FORGIVE_NS);
-                order_forgive_stalled(FORGIVE_NS);
+                order_open_gates(false, FORGIVE_NS);
             }
             continue;
         }
@@ -198,7 +198,7 @@ static void wind_down(void)
     watcher.rests_until = recorder_now() + REST_NS;
     pthread_mutex_unlock(&watcher.lock);
     gates_give_up_all();
-    order_give_up();
+    order_open_gates(true, 0);
     call_observers.next_call = end_rest;
 }
 

@@ -2,7 +2,7 @@
 #ifndef CLC_CAPTURE_LAUNCH_ORDER_WATCHER_H
 #define CLC_CAPTURE_LAUNCH_ORDER_WATCHER_H
 
-#include "capture/launch/order/event.h"
+#include "capture/launch/order/command.h"
 
 struct watch {
     const struct backend *backend;

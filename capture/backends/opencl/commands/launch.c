@@ -177,7 +177,7 @@ static void enqueue_unknown(struct api_call *call)
             opencl_backend.release(event);
         return;
     }
-    queue_mark_busy(queue);
+    queue_set_busy(queue, true);
     execution.queue = queue->object.id;
     execution.device = queue->device->object.id;
     launch->execution = execution;

@@ -79,7 +79,7 @@ static void enqueue_apart(struct api_call *call, const struct command_buffer *bu
     struct ticket *ticket = order_enter(call, queue, ROLE_BARRIER, NULL, 0);
     cl_int status = driver.clEnqueueBarrierWithWaitList(queue->object.handle, waits.count,
                                                         events_of(waits), &opening);
-    queue_mark_busy(queue);
+    queue_set_busy(queue, true);
     if (status == CL_SUCCESS)
         status = enqueue_commands(buffer, call->id);
     if (status == CL_SUCCESS && app_event)
@@ -104,11 +104,11 @@ static void touch(struct api_call *call, struct queue *queue)
     const struct memory *memory = object_find(as_pointer(call->slots[target]), OBJECT_MEMORY);
     struct allocation *allocation = memory ? object_hold(memory->allocation)
                                            : pointers_take(queue->context, call->slots[target]);
-    allocation_count_writer(allocation, 1);
+    allocation_count_writer(allocation, 0);
     if (allocation)
         order_define(NULL, &(struct view){allocation, .shape = host_region_flat(
                                                           NULL, allocation->record.size)});
-    allocation_count_writer(allocation, -1);
+
     object_drop(allocation);
 }
 

@@ -186,7 +186,7 @@ static void forward_untimed(struct api_call *call, struct queue *queue)
     struct ticket *ticket = order_enter(call, queue, role_of(call->function), NULL, 0);
     call_forward(call);
     if (call->status == CL_SUCCESS) {
-        queue_mark_busy(queue);
+        queue_set_busy(queue, true);
         touch_listed(call);
         const cl_event *event =
             enqueue->event >= 0 ? as_pointer(call->slots[enqueue->event]) : NULL;

@@ -3,7 +3,7 @@
 #define CLC_CAPTURE_BACKENDS_OPENCL_OBJECTS_OBJECTS_H
 
 #include "capture/backends/opencl/objects/hooks.h"
-#include "capture/launch/order/event.h"
+#include "capture/launch/order/command.h"
 #include "capture/memory/pointers.h"
 
 struct opencl_device {

@@ -1,12 +1,12 @@
 /* Building and compiling. A build may finish after its call returns, so its outcome is
  * recorded when it is first needed. */
 #include "base/source/search.h"
+#include "base/text/build_options.h"
 #include "capture/backends/opencl/objects/query.h"
 #include "capture/backends/opencl/programs/kernel.h"
 #include "capture/backends/opencl/programs/program.h"
 #include "capture/core/guest.h"
 #include "format/headers.h"
-#include "format/source/options.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -14,6 +14,37 @@
 enum {
     MAX_LOG_SIZE = 1 << 20
 };
+
+/* Whether the options choose a version of the language that has variables at program scope. */
+static bool asks_for_variables(const char *options)
+{
+    for (; (options = strstr(options, "-cl-std=")); options++)
+        if (strncasecmp(options, "-cl-std=CL1", strlen("-cl-std=CL1")) != 0)
+            return true;
+    return false;
+}
+
+/* For a build that has succeeded on this device. Where it errs, it says yes. */
+static bool program_has_variables(const struct program *program, const struct build *build,
+                                  cl_device_id device)
+{
+    /* PoCL 3 and NVIDIA's driver compile them, but report a limit of 0 and never count them. */
+    size_t size = 0;
+    if (!QUERY(clGetDeviceInfo, &size, device, CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE) || !size ||
+        !QUERY(clGetProgramBuildInfo, &size, program->object.handle, device,
+               CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE))
+        return build->declarations.variables;
+    if (!size || !build->tree || asks_for_variables(build->record.options))
+        return size;
+    /* Some drivers count constant tables, and some allow variables without being asked. */
+    struct clc_arena arena = {0};
+    struct clc_tree tree = *build->tree;
+    struct clc_declared declarations;
+    tree.pool.arena = &arena;
+    clc_declared_read(&tree, true, &declarations);
+    clc_arena_free(&arena);
+    return declarations.variables;
+}
 
 void build_free(struct build *build)
 {
@@ -143,7 +174,7 @@ static void resolve_folders(struct clc_tree *tree, const char *options)
 {
     const char *folder;
     for (size_t i = 0; i < tree->folder_count &&
-                       (folder = clc_option_next_value(&options, 'I', tree->pool.arena));
+                       (folder = clc_build_option_next_value(&options, 'I', tree->pool.arena));
          i++) {
         char *real = realpath(folder, NULL);
         if (real)

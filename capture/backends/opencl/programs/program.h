@@ -63,12 +63,6 @@ bool build_arguments_readable(struct api_call *call, const void *list, cl_uint c
 /* Takes our option out of a text in which the driver repeats it. Returns the new length. */
 size_t remove_argument_info_option(char *text);
 
-/* Whether the options choose a version of the language that has them. */
-bool asks_for_variables(const char *options);
-/* For a build that has succeeded on this device. Where it errs, it says yes. */
-bool program_has_variables(const struct program *program, const struct build *build,
-                           cl_device_id device);
-
 /* The USES_ bits. Accepts NULL. */
 unsigned pointer_uses_of(const struct build *build);
 
