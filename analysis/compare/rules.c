@@ -174,7 +174,7 @@ static clc_status read_lanes(struct rule *rule)
     const struct clc_yaml *word = rule_words(rule->given[LANE], &count);
     for (size_t i = 0; i < count; i++) {
         const char *text = word[i].text;
-        struct clc_range range;
+        struct clc_range range = {0};
         if (*text && !text[strspn(text, letters)]) {
             for (; *text; text++)
                 rule->lanes |= 1u << (strchr(letters, *text) - letters);

@@ -138,7 +138,7 @@ static clc_status compare_memory(struct diff *diff, const struct clc_launch_view
 {
     const struct clc_differences *outputs = &diff->outputs;
     for (enum side side = EXPECTED; side <= ACTUAL; side++)
-        if (clc_launch_writes_unseen(&views[side].launch, views[side].reason))
+        if (clc_launch_writes_unseen(&views[side].launch))
             return clc_fail(CLC_NOT_FOUND, "it uses memory that capture cannot see");
     CLC_TRY(clc_compare_launch(diff->options->comparer, &finding->sides[EXPECTED],
                                &finding->sides[ACTUAL], &diff->outputs));
@@ -230,7 +230,7 @@ static clc_status walk(struct diff *diff, struct lineup *lineup)
             const struct clc_launch_view *view = &lineup->views[own];
             diff->with_memory[own] += view->has_outputs;
             diff->plain &= clc_api_facts(view->launch.domain)->saves_memory &&
-                           !clc_launch_writes_unseen(&view->launch, view->reason);
+                           !clc_launch_writes_unseen(&view->launch);
         }
         CLC_TRY(match->has[!side] ? compare_pair(diff, lineup->views)
                                   : report_single(diff, side, &lineup->views[side]));

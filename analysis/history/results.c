@@ -156,10 +156,9 @@ static clc_status note_launch(struct clc_results *results, const struct clc_move
     const struct clc_launch *launch = move->launch;
     if (!clc_api_facts(launch->domain)->saves_memory)
         results->offloaded = (struct entry){.has_launch = true, .launch = launch->id};
-    struct clc_snapshot inputs = {.reason = launch->reason};
+    struct clc_snapshot inputs = {0};
     CLC_TRY(find_optional(results, CLC_RECORD_INPUTS, launch->id, &inputs));
-    if (!results->blind &&
-        clc_launch_writes_unseen(launch, *launch->reason ? launch->reason : inputs.reason)) {
+    if (!results->blind && (inputs.unseen || clc_launch_writes_unseen(launch))) {
         struct entry unseen = shared_entry((struct clc_box){0}, move);
         unseen.result.reason = "a launch used memory that capture cannot see";
         results->blind = true;
@@ -168,13 +167,14 @@ static clc_status note_launch(struct clc_results *results, const struct clc_move
     return results->shared.count ? note_shared(results, move) : clc_ok();
 }
 
-bool clc_launch_writes_unseen(const struct clc_launch *launch, const char *reason)
+bool clc_launch_writes_unseen(const struct clc_launch *launch)
 {
     for (size_t i = 0; i < launch->argument_count; i++)
         if (launch->arguments[i].kind == CLC_ARGUMENT_POINTER && !launch->arguments[i].allocation)
             return true;
+    /* The first release had no field for it, and only these words. */
     return launch->unseen || !clc_api_facts(launch->domain)->saves_read_backs ||
-           (reason && (strstr(reason, "system SVM") || strstr(reason, "system pointer")));
+           strstr(launch->reason, "system SVM");
 }
 
 static clc_status note_fill(struct clc_results *results, const struct clc_move *move)

@@ -28,9 +28,8 @@ CLC_CHECKED clc_status clc_results_get(struct clc_results *results, size_t index
 CLC_CHECKED clc_status clc_results_writer(struct clc_results *results, size_t index,
                                           struct clc_span bytes, struct clc_arena *arena,
                                           struct clc_piece *piece);
-/* Whether it may write to memory that no capture holds, given the `reason` of its view. The process
- * then has a result of size 0 that says so. */
-bool clc_launch_writes_unseen(const struct clc_launch *launch, const char *reason);
+/* To memory that no capture holds. The process then has a result of size 0 that says so. */
+bool clc_launch_writes_unseen(const struct clc_launch *launch);
 
 static inline bool clc_result_printed(const struct clc_result *result)
 {

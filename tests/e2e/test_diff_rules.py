@@ -182,7 +182,7 @@ class Suggestions(TestCase):
             text = self.command("cldiff", "a", "b", "--suggest-rules", *options).stdout
             self.assertEqual(self.differences(*self.rules(text), *options), [])
             ignored = [rule["arg"] for rule in yaml.safe_load(text)["rules"] if "ignore" in rule]
-            self.assertEqual(ignored, [])
+            self.assertEqual((ignored, text.count("ignore_unwritten: true")), ([], 1))
 
     def test_given_rules_are_kept(self):
         good = np.linspace(1, 2, 8, dtype=np.float16)
