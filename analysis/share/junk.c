@@ -343,8 +343,9 @@ static uint64_t margin_at(const struct clc_junk_finder *finder,
 {
     bool odd = written == 3 || (written && long_runs >= PATTERN_RUNS);
     bool suspect = !finder->decisive || (odd && !ends_a_row(&question->view->launch, edge));
-    return suspect && !is_at_edge(&question->memory->before, &(struct run){.offset = edge}) ? MARGIN
-                                                                                            : 0;
+    if (!suspect || is_at_edge(&question->memory->before, &(struct run){.offset = edge}))
+        return 0;
+    return finder->decisive && written == 3 ? 1 : MARGIN;
 }
 
 /* Runs of one value, such as the 255 of a mask, may be long by chance. Where they lie scattered, as

@@ -58,9 +58,13 @@ static clc_status add_launch(struct clc_reader *reader, struct clc_launch_view *
         const uint64_t span[] = {argument->offset, argument->size};
         hash = mix(mix(hash, argument->value.data, argument->value.size), span, sizeof span);
     }
-    for (size_t i = 0; i < view->memory_count; i++)
-        hash =
-            mix_content(mix_content(hash, &view->memory[i].before.content), &view->memory[i].after);
+    for (size_t i = 0; i < view->memory_count; i++) {
+        const struct clc_launch_memory *memory = &view->memory[i];
+        /* Where junk equalled what the launch then wrote, it stays in the inputs. */
+        if (!memory->before.unwritten_count)
+            hash = mix_content(hash, &memory->before.content);
+        hash = mix_content(hash, &memory->after);
+    }
     sum->run += hash;
     sum->timed |= view->execution.timed;
     return add_program(reader, view, sum);

@@ -101,8 +101,11 @@ static clc_status write_launch(struct listing *listing, uint64_t id)
         bool changed = !clc_content_equal(&memory->before.content, &memory->after), named = false;
         for (size_t i = 0; memory->after.size && i < view->launch.argument_count; i++) {
             const struct clc_argument *argument = &view->launch.arguments[i];
+            /* New memory may have held the results already. */
+            bool fresh = memory->before.unwritten_count &&
+                         !(clc_launch_parameter(view, i)->qualifiers & CL_KERNEL_ARG_TYPE_CONST);
             if (argument->allocation != memory->allocation.id ||
-                !(changed || argument->flags & CL_MEM_WRITE_ONLY))
+                !(changed || fresh || argument->flags & CL_MEM_WRITE_ONLY))
                 continue;
             named = true;
             label_argument(listing, view, i);
