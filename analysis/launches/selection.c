@@ -39,7 +39,7 @@ const char *clc_why_empty(const struct clc_capture *capture)
     return clc_capture_missed_process(capture)
                ? "a process used the GPU and could not be recorded. Check free disk space and "
                  "memory, and capture it again"
-               : "the app never called OpenCL. Check that it uses OpenCL in this run, and run "
+               : "the app never called OpenCL or CUDA. Check that it uses one in this run, and run "
                  "'clinspect doctor'";
 }
 

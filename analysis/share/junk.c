@@ -12,6 +12,7 @@ enum {
     MOST_TWINS = 12,
     SHORT_RUN = 16,   /* bytes that may be equal by chance, */
     SPARSE_RUN = 64,  /* or this many if only one is not zero */
+    LONG_RUN = 4096,  /* or this many of one value among scattered runs */
     PATTERN_RUNS = 4, /* this many short runs are no accident */
     MARGIN = 2,       /* bytes at the end of a run that may have been written */
     CHANCE = 64,      /* nor is more than one equal byte in this many */
@@ -230,7 +231,7 @@ static size_t next_suspect_unit(const struct search *search, size_t at, size_t s
 static clc_status clear_by_twins(struct clc_junk_finder *finder, struct search *search,
                                  uint64_t offset, size_t size)
 {
-    size_t unit = search->question->unit < 4 ? 4 : search->question->unit;
+    size_t scalar = search->question->unit, unit = scalar < 4 ? 4 : scalar;
     memset(search->evidence, 0, size);
     for (size_t twin = 0; twin < search->twin_count && memchr(search->suspect, 1, size); twin++) {
         for (size_t i = 0; i < 2; i++)
@@ -238,11 +239,14 @@ static clc_status clear_by_twins(struct clc_junk_finder *finder, struct search *
                 clc_held_read(finder->reader, &search->twins[twin][i], offset, search->bytes[i]));
         for (size_t at = 0; (at = next_suspect_unit(search, at, size, unit)) + unit <= size;
              at += unit) {
-            search->evidence[at] |=
-                memcmp(search->bytes[0] + at, search->bytes[1] + at, unit) ? 1 : 0;
-            search->evidence[at] |= memcmp(search->first + at, search->bytes[1] + at, unit) ? 0 : 2;
-            if (search->evidence[at] == 3)
-                memset(search->suspect + at, 0, unit);
+            bool same = memcmp(search->first + at, search->bytes[1] + at, unit) == 0;
+            /* A word of bytes may hold the last that were written and the first that were not. */
+            for (size_t i = at; i < at + unit; i += scalar) {
+                search->evidence[i] |=
+                    (memcmp(search->bytes[0] + i, search->bytes[1] + i, scalar) != 0) | same << 1;
+                if (search->evidence[i] == 3)
+                    memset(search->suspect + i, 0, scalar);
+            }
         }
     }
     return clc_ok();
@@ -349,7 +353,7 @@ static uint64_t margin_at(const struct clc_junk_finder *finder,
 }
 
 /* Runs of one value, such as the 255 of a mask, may be long by chance. Where they lie scattered, as
- * the padding of rows does not, a kernel wrote them, and they would give nothing away. */
+ * the padding of rows does not, a kernel may have written them, and they give nothing away. */
 static bool has_scattered_plain_runs(const struct run *runs, size_t count)
 {
     size_t plain = 0, irregular = 0;
@@ -372,8 +376,14 @@ static void judge(const struct clc_junk_finder *finder, const struct search *sea
     const struct clc_version *version = &question->memory->before;
     const struct run *runs = (const void *)list->data;
     size_t count = list->size / sizeof *runs, telling = 0, short_bytes = 0, long_runs = 0;
+    uint64_t regular = 0, stride = 0, last = 0;
     for (size_t i = 0; i < count; i++) {
-        telling += runs[i].weight > 1 && runs[i].size >= 4 && runs[i].size < SHORT_RUN;
+        if (runs[i].weight > 1 && runs[i].size >= 4 && runs[i].size < SHORT_RUN) {
+            telling++;
+            regular += runs[i].offset - last == stride;
+            stride = runs[i].offset - last;
+            last = runs[i].offset;
+        }
         long_runs += runs[i].size >= SHORT_RUN;
         short_bytes += runs[i].size < SHORT_RUN ? runs[i].weight : 0;
     }
@@ -381,7 +391,7 @@ static void judge(const struct clc_junk_finder *finder, const struct search *sea
     bool scattered = known == WEIGHED && has_scattered_plain_runs(runs, count);
     for (const struct run *run = runs; run < runs + count; run++) {
         bool at_edge = is_at_edge(version, run),
-             in_pattern = run->size >= 4 && telling >= PATTERN_RUNS;
+             in_pattern = run->size >= 4 && telling >= PATTERN_RUNS && regular >= telling / 4;
         /* A small number is common in a heap, and as a result. */
         bool is_junk = run->weight > 1
                            ? run->size >= SHORT_RUN || at_edge || in_pattern
@@ -391,8 +401,10 @@ static void judge(const struct clc_junk_finder *finder, const struct search *sea
         bool is_stray = run->size == question->unit && run->weight < 2 &&
                         search->run_count < PATTERN_RUNS && !at_edge;
         bool is_written = finder->decisive && (by_chance ? run->weight < 4 : is_stray);
-        is_junk = known == WEIGHED ? is_junk : known == UNTOUCHED;
-        if (!run->weight || (!is_junk && is_written) || (scattered && !run->varied))
+        is_junk = known == WEIGHED
+                      ? is_junk && (run->varied || !scattered || (at_edge && run->size >= LONG_RUN))
+                      : known == UNTOUCHED;
+        if (!run->weight || (!is_junk && is_written))
             continue;
         uint64_t end = run->offset + run->size, head = is_junk ? 0 : run->size, tail = 0;
         if (is_junk && known == WEIGHED && question->unit == 1 &&

@@ -272,6 +272,21 @@ static clc_status list_blanks(struct work *work, size_t *room)
     return clc_buffer_status(&work->blanks);
 }
 
+/* What a golden can say in their place: all that is new to a launch that may read it. */
+static clc_status list_unwritten(struct work *work, size_t *room)
+{
+    const struct clc_version *version = &work->memory->before;
+    bool untouched;
+    CLC_TRY(clc_junk_untouched(&work->copy->finder, work->view->launch.id, version->allocation,
+                               &untouched));
+    for (size_t i = 0; untouched && i < version->unwritten_count && !is_only_stored_to(work); i++)
+        add_blank(
+            work,
+            (struct clc_blank){version->unwritten[i].offset, .size = version->unwritten[i].size},
+            room);
+    return clc_buffer_status(&work->blanks);
+}
+
 /* The copy is that of a run whose memory was born as zeros, but for the doubtful bytes. */
 static clc_status copy_first(struct work *work, struct clc_alteration alteration,
                              struct clc_version *version)
@@ -326,9 +341,9 @@ static clc_status copy_allocation(struct work *work, struct clc_arena *arena, si
     /* A replay's outputs were made from the zeros. */
     if (held[AFTER].source || copy->golden)
         versions[BEFORE].blank_count = 0;
-    if (!may_list_blanks(work) || versions[BEFORE].blank_count)
+    if (versions[BEFORE].blank_count)
         return clc_ok();
-    CLC_TRY(list_blanks(work, room));
+    CLC_TRY(may_list_blanks(work) ? list_blanks(work, room) : list_unwritten(work, room));
     versions[BEFORE].blank_count = work->blanks.size / sizeof(struct clc_blank);
     versions[BEFORE].blanks = clc_arena_copy(arena, work->blanks.data, work->blanks.size);
     return versions[BEFORE].blanks ? clc_ok() : clc_no_memory();
@@ -346,8 +361,8 @@ static clc_status start_work(struct work *work, const struct clc_copy_changes *c
     work->held[AFTER] = (struct clc_held){work->memory->after, changes->after, allocation->id};
     for (struct clc_held *held = work->held; held <= &work->held[AFTER]; held++)
         if (held->source)
-            CLC_TRY(
-                clc_live_content(held->source, allocation->id, allocation->size, &held->content));
+            CLC_TRY(clc_memory_source_content(held->source, allocation->id, allocation->size,
+                                              &held->content));
     return clc_ok();
 }
 

@@ -79,6 +79,8 @@ class Sharing(Scenes):
         launch, = self.replay("copy", status=2)
         self.assertEqual(launch["status"], "failed")
         self.assertIn("reads bytes that nothing wrote", launch["reason"])
+        self.trim(run, "golden", "--golden")
+        self.assertIn("nothing wrote", self.replay("golden", status=2)[0]["reason"])
         self.trim(run, "whole", "--verbatim")
         self.assert_all_match("whole")
 
@@ -110,7 +112,10 @@ class Sharing(Scenes):
                 for run in runs:
                     self.trim(run, f"{run}.golden", "--golden")
                     self.assert_all_match(f"{run}.golden")
-                self.assertEqual(*(tree(run.with_suffix(".golden")) for run in runs))
+                goldens = [run.with_suffix(".golden") for run in runs]
+                self.assertEqual(*((golden / "results.txt").read_text() for golden in goldens))
+                if scene != "mask":  # its inputs keep what may be junk
+                    self.assertEqual(*map(tree, goldens))
                 self.command("cldiff", f"{runs[0]}.golden", runs[1], status=int(scene == "tail"))
 
     def test_an_update_keeps_a_golden_whose_launches_came_in_another_order(self):
