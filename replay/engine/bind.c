@@ -59,7 +59,7 @@ clc_status clc_job_bind(struct clc_job *job)
         return clc_no_memory();
     *request = (struct clc_bind_request){
         job->view, operands,         indirect,
-        0,         program->options, clc_overrides_change_program(&job->overrides)};
+        0,         program->options, clc_source_is_edited(&job->overrides.program)};
     for (size_t i = 0; i < launch->argument_count; i++) {
         clc_status status = resolve(job, i, &operands[i]);
         if (clc_failed(status))

@@ -1,5 +1,5 @@
-#include "replay/engine/blanks.h"
-
+/* A copy for sharing has zeros, its blanks, for bytes that the launch seemed not to need. This
+ * finds out whether it did need them. */
 #include "base/spans.h"
 #include "replay/engine/job_state.h"
 
@@ -70,15 +70,7 @@ static clc_status run(struct clc_job *job, bool filled, struct clc_hash *hash, b
     CLC_TRY(treat_all(job, SETTLE, wrote));
     CLC_TRY(treat_all(job, CLEAR, wrote));
     clc_job_distrust(job);
-    *hash = (struct clc_hash){0};
-    for (size_t i = 0; i < job->view->memory_count; i++) {
-        const struct clc_allocation *allocation = &job->view->memory[i].allocation;
-        struct clc_content content = {0};
-        if (allocation->kind != CLC_ALLOCATION_PIPE)
-            CLC_TRY(clc_job_content(job, allocation->id, &content));
-        *hash = clc_hash_bytes((struct clc_hash[]){*hash, content.root.hash}, 2 * sizeof *hash);
-    }
-    return clc_ok();
+    return clc_job_hash(job, NULL, hash);
 }
 
 clc_status clc_job_blame_blanks(struct clc_job *job, const char **reason)

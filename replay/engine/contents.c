@@ -1,4 +1,5 @@
-#include "replay/engine/contents.h"
+/* What a resident holds, in terms of a capture's contents. */
+#include "replay/engine/resident.h"
 
 #include "format/stream/writer.h"
 

@@ -1,5 +1,5 @@
-#include "replay/engine/history.h"
-
+/* Brings back state that no snapshot holds, which is program-scope variables and the packets in
+ * pipes, by running the launches that made it. */
 #include "replay/engine/job_state.h"
 #include "replay/engine/program.h"
 
@@ -195,7 +195,7 @@ clc_status clc_history_note_run(struct clc_job *job)
     struct clc_program *program = NULL;
     CLC_TRY(clc_program_get(job, false, &program));
     program->last_user = user;
-    if (clc_overrides_change_program(overrides))
+    if (clc_source_is_edited(&overrides->program))
         user = CLC_STATE_SPOILED;
     for (size_t i = 0; i < job->view->memory_count; i++)
         job->residents[i]->last_user = user;

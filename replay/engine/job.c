@@ -1,6 +1,5 @@
 #include "replay/engine/job_state.h"
 
-#include "replay/engine/history.h"
 #include "replay/worker/worker.h"
 
 #include <stdlib.h>
@@ -134,6 +133,13 @@ clc_status clc_job_restore(struct clc_job *job)
     return clc_ok();
 }
 
+clc_status clc_job_rerun(struct clc_job *job, uint64_t *ns)
+{
+    job->silent = true;
+    CLC_TRY(clc_job_restore(job));
+    return clc_job_run(job, ns ? ns : &(uint64_t){0});
+}
+
 void clc_job_silence(struct clc_job *job)
 {
     job->silent = true;
@@ -174,6 +180,13 @@ struct clc_reader *clc_job_reader(const struct clc_job *job)
 const struct clc_target *clc_job_target(const struct clc_job *job)
 {
     return job->context->target;
+}
+
+bool clc_job_runs_where_recorded(const struct clc_job *job)
+{
+    const struct clc_device *recorded = &job->choice->recorded;
+    return clc_target_is_recorded(job->context->target, recorded) &&
+           strcmp(job->context->target->driver, recorded->driver) == 0;
 }
 
 struct clc_launch clc_job_launch(const struct clc_job *job)

@@ -27,15 +27,14 @@ struct clc_overrides {
     size_t guard_bytes; /* at least this many on both sides of each buffer and SVM allocation */
 };
 
-static inline bool clc_overrides_change_program(const struct clc_overrides *overrides)
+static inline bool clc_source_is_edited(const struct clc_source_edits *edits)
 {
-    const struct clc_source_edits *edits = &overrides->program;
     return edits->source || edits->options || edits->extra_options || edits->define_count;
 }
 
 static inline bool clc_overrides_change_launch(const struct clc_overrides *overrides)
 {
-    return clc_overrides_change_program(overrides) || overrides->has_global ||
+    return clc_source_is_edited(&overrides->program) || overrides->has_global ||
            overrides->has_local || overrides->argument_count;
 }
 
@@ -53,6 +52,8 @@ const char *clc_session_build_log(const struct clc_session *session);
 CLC_CHECKED clc_status clc_job_restore(struct clc_job *job);
 /* Runs the kernel once and waits for it. `ns` is its time on the device, or 0 if unknown. */
 CLC_CHECKED clc_status clc_job_run(struct clc_job *job, uint64_t *ns);
+/* Restores it and runs it, and drops what it prints from now on. `ns` may be NULL. */
+CLC_CHECKED clc_status clc_job_rerun(struct clc_job *job, uint64_t *ns);
 /* What it printed in its latest run, silenced or not. */
 struct clc_bytes clc_job_printed(const struct clc_job *job);
 /* From now on, drop what the kernel prints. */
@@ -69,6 +70,11 @@ CLC_CHECKED clc_status clc_job_chunks(struct clc_job *job, uint64_t allocation,
 /* The hash of an allocation as it is now. */
 CLC_CHECKED clc_status clc_job_content(struct clc_job *job, uint64_t allocation,
                                        struct clc_content *content);
+
+/* One hash of its memory as it is now; with `differences`, of only what they are about. */
+struct clc_differences;
+CLC_CHECKED clc_status clc_job_hash(struct clc_job *job, const struct clc_differences *differences,
+                                    struct clc_hash *hash);
 
 /* Guard bytes that were overwritten. `first` counts from the allocation's start: it is negative,
  * or at least the allocation's size. */
@@ -92,6 +98,8 @@ const struct clc_launch_view *clc_job_view(const struct clc_job *job);
 const struct clc_overrides *clc_job_overrides(const struct clc_job *job);
 struct clc_reader *clc_job_reader(const struct clc_job *job);
 const struct clc_target *clc_job_target(const struct clc_job *job);
+/* Whether its device and driver are the recorded ones, as far as names tell. */
+bool clc_job_runs_where_recorded(const struct clc_job *job);
 /* The launch with the sizes that it runs with. */
 struct clc_launch clc_job_launch(const struct clc_job *job);
 

@@ -1,5 +1,4 @@
 /* Fills a job's memory before a run, and reads it afterwards. */
-#include "replay/engine/contents.h"
 #include "replay/engine/job_state.h"
 #include "replay/worker/worker.h"
 

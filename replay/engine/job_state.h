@@ -51,6 +51,19 @@ CLC_CHECKED clc_status clc_job_check_printed(struct clc_job *job, enum clc_verdi
 /* It does not depend on the order of the lines. */
 struct clc_hash clc_job_printed_hash(const struct clc_job *job);
 
+/* A program or a pipe has a `last_user`: 0 while it is new, else 1 more than the id of the launch
+ * whose true results it holds, or this. */
+#define CLC_STATE_SPOILED UINT64_MAX
+
+/* Costs nothing more where the launches are replayed in order. */
+CLC_CHECKED clc_status clc_history_restore(struct clc_job *job);
+CLC_CHECKED clc_status clc_history_note_run(struct clc_job *job);
+
+/* After a run: zeroes each blank where the kernel wrote just what the copy left out. */
+CLC_CHECKED clc_status clc_job_settle_blanks(struct clc_job *job);
+/* For a job that differs, whose results are then lost. Sets `reason` if its blanks are why. */
+CLC_CHECKED clc_status clc_job_blame_blanks(struct clc_job *job, const char **reason);
+
 /* Keeps none where they would take too much room, or it has images or hidden state. */
 void clc_job_keep_spares(struct clc_job *job);
 CLC_CHECKED clc_status clc_job_use_spares(struct clc_job *job);

@@ -54,7 +54,7 @@ static clc_status compare(struct clc_job *job, const struct clc_printed *record,
     struct clc_line_difference lines;
     CLC_TRY(clc_compare_lines((struct clc_bytes[]){{text, size}, clc_job_printed(job)}, &lines));
     /* An edit may add lines, to see what goes on. */
-    if (clc_overrides_change_program(&job->overrides))
+    if (clc_source_is_edited(&job->overrides.program))
         lines.count[1] = 0;
     if (!lines.count[0] && !lines.count[1]) {
         *kind = size ? CLC_VERDICT_MATCH : CLC_VERDICT_UNCHECKED;

@@ -73,7 +73,7 @@ static clc_status compile(const struct clc_job *job, struct clc_buffer *log, voi
                                         .binary = context->session->options.binary,
                                         .log = log};
     clc_worker_doing("building the program");
-    if (clc_overrides_change_program(&job->overrides)) {
+    if (clc_source_is_edited(&job->overrides.program)) {
         if (!context->backend->compiles)
             return clc_backend_lacks(context->backend, "changing a kernel's source or options");
         if (request.binary)

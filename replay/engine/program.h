@@ -14,7 +14,7 @@ struct clc_program {
     enum clc_code code; /* of the build */
     char *failure, *log, *options;
     size_t users;       /* the table, and the jobs that have a kernel of it */
-    uint64_t last_user; /* see history.h */
+    uint64_t last_user; /* see job_state.h */
     UT_hash_handle hh;
 };
 

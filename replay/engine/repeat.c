@@ -1,7 +1,5 @@
 /* Runs a launch that differs again, to learn what its outputs depend on besides its inputs. */
-#include "replay/engine/blanks.h"
 #include "replay/engine/job_state.h"
-#include "replay/engine/verdict.h"
 
 #define MOVED_ROUNDS 3
 
@@ -16,16 +14,15 @@ static bool shows_difference(const struct clc_launch_view *view,
     return false;
 }
 
-/* One hash of all that differs. The rules may let the rest vary. */
-static clc_status hash_differing(struct clc_job *job, const struct clc_verdict *verdict,
-                                 struct clc_hash *hash)
+clc_status clc_job_hash(struct clc_job *job, const struct clc_differences *differences,
+                        struct clc_hash *hash)
 {
-    *hash = verdict->differences.count ? (struct clc_hash){0} : clc_job_printed_hash(job);
+    *hash = differences && !differences->count ? clc_job_printed_hash(job) : (struct clc_hash){0};
     for (size_t i = 0; i < job->view->memory_count; i++) {
         const struct clc_allocation *allocation = &job->view->memory[i].allocation;
         struct clc_content content;
         if (allocation->kind == CLC_ALLOCATION_PIPE ||
-            !shows_difference(job->view, &verdict->differences, allocation->id))
+            (differences && !shows_difference(job->view, differences, allocation->id)))
             continue;
         CLC_TRY(clc_job_content(job, allocation->id, &content));
         struct clc_hash pair[] = {*hash, content.root.hash};
@@ -37,12 +34,9 @@ static clc_status hash_differing(struct clc_job *job, const struct clc_verdict *
 static clc_status run_again(struct clc_job *job, const struct clc_verdict *verdict,
                             struct clc_hash *hash)
 {
-    uint64_t ns = 0;
-    clc_job_silence(job);
-    CLC_TRY(clc_job_restore(job));
-    CLC_TRY(clc_job_run(job, &ns));
+    CLC_TRY(clc_job_rerun(job, NULL));
     clc_job_distrust(job);
-    return hash_differing(job, verdict, hash);
+    return clc_job_hash(job, &verdict->differences, hash);
 }
 
 static bool may_hold_address(const struct clc_job *job, const struct clc_differences *differences)
@@ -88,7 +82,7 @@ clc_status clc_job_repeat(struct clc_job *job, struct clc_job *again, struct clc
     struct clc_hash first, second, third;
     if (verdict->kind != CLC_VERDICT_DIFFERS)
         return clc_ok();
-    CLC_TRY(hash_differing(job, verdict, &first));
+    CLC_TRY(clc_job_hash(job, &verdict->differences, &first));
     const char *blamed = NULL;
     CLC_TRY(clc_job_blame_blanks(again, &blamed));
     if (blamed)

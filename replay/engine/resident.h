@@ -4,6 +4,7 @@
 #define CLC_REPLAY_ENGINE_RESIDENT_H
 
 #include "replay/engine/context.h"
+#include "replay/engine/relocation.h"
 
 #include <uthash.h>
 
@@ -27,7 +28,7 @@ struct clc_resident {
     uint64_t table;
     bool scanned;
     bool blank;         /* nothing was put in yet */
-    uint64_t last_user; /* of a pipe: see history.h */
+    uint64_t last_user; /* of a pipe: see job_state.h */
     size_t users;
     struct clc_resident *prev, *next; /* among the idle ones, least recently used first */
     UT_hash_handle hh;
@@ -66,5 +67,27 @@ CLC_CHECKED clc_status clc_resident_read(struct clc_resident *resident, int64_t 
                                          void *data);
 CLC_CHECKED clc_status clc_resident_write(struct clc_resident *resident, int64_t offset,
                                           size_t size, const void *data);
+
+/* In these, `relocation` translates the pointers that it holds, and may be NULL. */
+/* Brings `resident->chunks` up to date. */
+CLC_CHECKED clc_status clc_contents_scan(struct clc_resident *resident,
+                                         struct clc_relocation *relocation);
+CLC_CHECKED clc_status clc_contents_hash(struct clc_resident *resident,
+                                         struct clc_relocation *relocation,
+                                         struct clc_content *content);
+/* Uploads the chunks that differ from a stored content's. Sets `*relocated` if it moved a pointer.
+ */
+CLC_CHECKED clc_status clc_contents_put(struct clc_resident *resident,
+                                        const struct clc_content *content,
+                                        struct clc_relocation *relocation, bool *relocated);
+/* Whether it has just the bytes that putting the content there would give it. */
+CLC_CHECKED clc_status clc_contents_hold(struct clc_resident *resident,
+                                         const struct clc_content *content,
+                                         struct clc_relocation *relocation, bool *holds,
+                                         bool *relocated);
+/* Reads with pointers mapped back. `data` must not be the session's window. */
+CLC_CHECKED clc_status clc_contents_read(struct clc_resident *resident,
+                                         struct clc_relocation *relocation, uint64_t offset,
+                                         uint64_t size, void *data);
 
 #endif

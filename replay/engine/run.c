@@ -1,5 +1,4 @@
 /* Runs a job's kernel, under the worker's clock. */
-#include "replay/engine/history.h"
 #include "replay/engine/job_state.h"
 #include "replay/worker/worker.h"
 

@@ -1,6 +1,5 @@
 #include "replay/engine/verdict.h"
 
-#include "replay/engine/blanks.h"
 #include "replay/engine/job_state.h"
 
 static clc_status job_chunks(void *job, uint64_t allocation, const struct clc_chunk **chunks)

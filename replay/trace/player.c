@@ -1,7 +1,5 @@
 #include "replay/trace/player_state.h"
 
-#include "replay/engine/contents.h"
-
 #include <stdlib.h>
 
 clc_status clc_player_open(struct clc_session *session, const struct clc_trace_plan *plan,

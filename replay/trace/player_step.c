@@ -2,7 +2,6 @@
 #include "base/monotonic.h"
 #include "replay/trace/player_state.h"
 
-#include "replay/engine/contents.h"
 #include "replay/worker/worker.h"
 
 #include <stdlib.h>

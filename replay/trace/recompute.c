@@ -1,9 +1,8 @@
 #include "replay/trace/recompute.h"
 
 #include "base/file.h"
-#include "replay/engine/contents.h"
 
-#include "replay/trace/slice.h"
+#include "replay/trace/player_state.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

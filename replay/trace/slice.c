@@ -1,6 +1,5 @@
-#include "replay/trace/slice.h"
-
-#include "replay/engine/contents.h"
+/* Picks the steps that a launch's inputs depend on. */
+#include "replay/trace/player_state.h"
 
 enum need {
     UNNEEDED,

@@ -186,9 +186,7 @@ static clc_status check_repeats(struct checker *checker, const struct clc_check_
     while (!differs &&
            (options->runs ? *runs < options->runs
                           : *runs < MIN_RUNS || (*runs < MAX_RUNS && clc_now_seconds() < end))) {
-        uint64_t ns;
-        CLC_TRY(clc_job_restore(checker->job));
-        CLC_TRY(clc_job_run(checker->job, &ns));
+        CLC_TRY(clc_job_rerun(checker->job, NULL));
         ++*runs;
         CLC_TRY(compare_with_first(checker, options->comparer, *runs, &differs));
     }

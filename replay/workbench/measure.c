@@ -38,8 +38,7 @@ static clc_status warm_up(struct clc_job *job, double seconds)
     clc_job_silence(job);
     double end = INFINITY;
     for (uint64_t ns = 0; (double)ns < seconds * 1e9 && clc_now_seconds() < end;) {
-        CLC_TRY(clc_job_restore(job));
-        CLC_TRY(clc_job_run(job, &ns));
+        CLC_TRY(clc_job_rerun(job, &ns));
         end = fmin(end, clc_now_seconds() + seconds);
     }
     return clc_ok();

@@ -7,14 +7,10 @@
 #include <inttypes.h>
 #include <string.h>
 
-static bool changes_program(const struct clc_edits *edits)
-{
-    return edits->source || edits->options || edits->added_options || edits->defines.count;
-}
-
 bool clc_edits_any(const struct clc_edits *edits)
 {
-    return changes_program(edits) || edits->local || edits->global || edits->arguments.count;
+    return clc_source_is_edited(&edits->program) || edits->local || edits->global ||
+           edits->arguments.count;
 }
 
 void clc_option_format(const char *option, const char *value, struct clc_buffer *out)
@@ -28,11 +24,11 @@ void clc_option_format(const char *option, const char *value, struct clc_buffer 
 
 void clc_edits_format(const struct clc_edits *edits, struct clc_buffer *out)
 {
-    clc_option_format("--source", edits->source_path, out);
-    clc_option_format("--build-options", edits->options, out);
-    clc_option_format("--add-options", edits->added_options, out);
-    for (size_t i = 0; i < edits->defines.count; i++)
-        clc_option_format("-D", edits->defines.items[i], out);
+    clc_option_format("--source", edits->program.source_path, out);
+    clc_option_format("--build-options", edits->program.options, out);
+    clc_option_format("--add-options", edits->program.extra_options, out);
+    for (size_t i = 0; i < edits->program.define_count; i++)
+        clc_option_format("-D", edits->program.defines[i], out);
     clc_option_format("--global", edits->global, out);
     clc_option_format("--local", edits->local, out);
     for (size_t i = 0; i < edits->arguments.count; i++)
@@ -129,12 +125,7 @@ clc_status clc_variant_prepare(struct clc_variant *variant, struct clc_session *
     struct clc_reader *reader = clc_session_reader(session);
     CLC_TRY(resolve_ranges(edits, &view->launch, &variant->overrides));
     CLC_TRY(resolve_arguments(variant, edits->arguments, reader, view));
-    variant->overrides.program = (struct clc_source_edits){.source = edits->source,
-                                                           .source_path = edits->source_path,
-                                                           .options = edits->options,
-                                                           .extra_options = edits->added_options,
-                                                           .defines = edits->defines.items,
-                                                           .define_count = edits->defines.count};
+    variant->overrides.program = edits->program;
     clc_status status = clc_job_prepare(session, view, &variant->overrides, job);
     if (!clc_failed(status))
         status = vet(variant, session, job);

@@ -12,10 +12,8 @@ struct clc_words {
 
 /* NULL, or an empty list, leaves that part as it was recorded. */
 struct clc_edits {
-    const char *source, *source_path;
-    const char *options, *added_options;
+    struct clc_source_edits program;
     const char *local, *global; /* "16,16"; `local` may be "auto" */
-    struct clc_words defines;
     struct clc_words arguments; /* ARG=VALUE; of two for one argument, the later counts */
 };
 

@@ -1,4 +1,5 @@
-#include "replay/worker/folder.h"
+/* The temporary folder that a build takes place in. */
+#include "replay/worker/worker.h"
 
 #include "base/file.h"
 

@@ -5,6 +5,7 @@
 #ifndef CLC_REPLAY_WORKER_WORKER_H
 #define CLC_REPLAY_WORKER_WORKER_H
 
+#include "base/arena.h"
 #include "base/buffer.h"
 
 struct clc_worker;
@@ -50,5 +51,11 @@ void clc_worker_kernel_began(void);
 void clc_worker_device_lost(void);
 /* Names a temporary folder that must be removed if the child dies, or NULL once it is gone. */
 void clc_worker_using_folder(const char *path);
+
+/* Makes a private temporary folder under $TMPDIR. Its path is absolute and belongs to the arena. */
+CLC_CHECKED clc_status clc_folder_create(struct clc_arena *arena, const char **path);
+/* Names the folder to make where that is possible, so that the caller can remove it after a signal.
+ * The path must last; NULL ends this. Call it before other threads start. */
+void clc_folder_prefer(const char *path);
 
 #endif

@@ -3,7 +3,6 @@
 #include "replay/workbench/check.h"
 #include "replay/workbench/junk.h"
 #include "replay/workbench/measure.h"
-#include "tools/clreplay/dump.h"
 
 #include <string.h>
 
@@ -21,13 +20,11 @@ static clc_status check_speed(struct clc_job *job, double factor, struct outcome
         return clc_fail(CLC_NOT_FOUND, "--max-slowdown needs its recorded time, and it has none");
     double allowed = (double)recorded * factor + NOISE_NS;
     uint64_t best = facts->duration_ns, spent = 0;
-    clc_job_silence(job);
     for (unsigned runs = 1; (double)best > allowed && runs < MAX_TIMED_RUNS &&
                             (runs < MIN_TIMED_RUNS || spent < TIMING_BUDGET_NS);
          runs++) {
         uint64_t ns = 0;
-        CLC_TRY(clc_job_restore(job));
-        CLC_TRY(clc_job_run(job, &ns));
+        CLC_TRY(clc_job_rerun(job, &ns));
         best = ns < best ? ns : best;
         spent += ns;
     }
@@ -35,21 +32,6 @@ static clc_status check_speed(struct clc_job *job, double factor, struct outcome
     facts->best_ns = best;
     facts->slower = (double)best > allowed;
     return clc_ok();
-}
-
-static bool ran_as_recorded(struct clc_job *job)
-{
-    const struct clc_target *target = clc_job_target(job);
-    if (clc_overrides_change_launch(clc_job_overrides(job)))
-        return false;
-    struct clc_arena arena = {0};
-    struct clc_device recorded;
-    bool same = !clc_failed(clc_reader_find(clc_job_reader(job), CLC_RECORD_DEVICE,
-                                            clc_job_view(job)->launch.device, &arena, &recorded)) &&
-                clc_target_is_recorded(target, &recorded) &&
-                strcmp(target->driver, recorded.driver) == 0;
-    clc_arena_free(&arena);
-    return same;
 }
 
 clc_status attempt_run(struct attempt *attempt, struct clc_job *job)
@@ -61,7 +43,9 @@ clc_status attempt_run(struct attempt *attempt, struct clc_job *job)
     outcome->facts.ran = true;
     CLC_TRY(clc_job_check(job, attempt->clreplay->comparison.comparer, &attempt->verdict));
     outcome_set_verdict(outcome, &attempt->verdict);
-    outcome->facts.unexplained = outcome->facts.kind == CLC_VERDICT_DIFFERS && ran_as_recorded(job);
+    outcome->facts.unexplained = outcome->facts.kind == CLC_VERDICT_DIFFERS &&
+                                 clc_job_runs_where_recorded(job) &&
+                                 !clc_overrides_change_launch(clc_job_overrides(job));
     return clc_ok();
 }
 

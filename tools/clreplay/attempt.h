@@ -3,8 +3,8 @@
 #define CLC_TOOLS_CLREPLAY_ATTEMPT_H
 
 #include "replay/trace/player.h"
-#include "tools/clreplay/clreplay.h"
 #include "tools/clreplay/save.h"
+#include "tools/clreplay/workbench.h"
 
 struct attempt_request {
     uint64_t process, id;

@@ -2,8 +2,26 @@
 #ifndef CLC_TOOLS_CLREPLAY_CLREPLAY_H
 #define CLC_TOOLS_CLREPLAY_CLREPLAY_H
 
-#include "tools/clreplay/workbench/workbench.h"
+#include "base/text/json.h"
+#include "replay/engine/session.h"
+#include "replay/worker/worker.h"
 #include "tools/common/comparison.h"
+#include "tools/common/selection.h"
+#include "tools/common/tool.h"
+
+struct workbench_options {
+    bool profile, cold, list_counters;
+    uint64_t runs, bytes;
+    double budget;
+    const char *counters, *csv;
+
+    const char *source, *build_options, *added_options, *local, *global;
+    struct clc_option_list defines, arguments;
+    bool watch;
+
+    bool check;
+    const char *tune, *resume;
+};
 
 struct clreplay_options {
     struct clc_selection selection;
@@ -28,8 +46,6 @@ struct clreplay {
 };
 
 CLC_CHECKED clc_status clreplay_show_devices(const char *selection, bool json);
-/* Replays each selected launch alone. `context` is the struct clreplay. */
-CLC_CHECKED clc_status clreplay_launches(void *context, struct workbench *workbench);
 CLC_CHECKED clc_status clreplay_trace(struct clreplay *clreplay);
 
 #endif

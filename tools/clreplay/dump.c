@@ -1,4 +1,5 @@
-#include "tools/clreplay/dump.h"
+/* Writes a job's memory to files. For the worker. */
+#include "tools/clreplay/save.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

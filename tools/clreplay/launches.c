@@ -82,12 +82,12 @@ static clc_status conclude(const struct run *run, struct left_out *left_out)
     return report_nothing_compared(&run->report, visited, counts[CLC_VERDICT_UNCHECKED]);
 }
 
-clc_status clreplay_launches(void *context, struct workbench *workbench)
+clc_status clreplay_launches(struct workbench *workbench)
 {
     struct run run = {0};
     struct left_out left_out = {0};
     clc_status status;
-    CLC_TRY_CLEANUP(run_open(&run, context, workbench, attempt_launch));
+    CLC_TRY_CLEANUP(run_open(&run, workbench->clreplay, workbench, attempt_launch));
     status = replay_all(&run, &left_out);
     if (run.report.started || (run.clreplay->options->allow_empty && !clc_failed(status))) {
         clc_status summarized = workbench_summarize(workbench, report_end_launches(&run.report));

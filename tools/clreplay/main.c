@@ -1,7 +1,7 @@
 #include "tools/clreplay/clreplay.h"
 
 #include "replay/trace/recompute.h"
-#include "replay/worker/folder.h"
+#include "replay/worker/worker.h"
 #include "tools/clreplay/reduce.h"
 #include "tools/clreplay/report.h"
 #include "tools/common/sharing.h"
@@ -169,24 +169,6 @@ static struct clreplay describe(struct clc_invocation *invocation)
     return clreplay;
 }
 
-static clc_status replay(struct clreplay *clreplay)
-{
-    const struct clreplay_options *options = clreplay->options;
-    struct workbench_setup setup = {.invocation = clreplay->invocation,
-                                    .options = &options->workbench,
-                                    .capture = clreplay->capture,
-                                    .selection = &clreplay->selection,
-                                    .devices = options->devices,
-                                    .session = clreplay->session,
-                                    .worker = clreplay->worker,
-                                    .comparison = &options->comparison,
-                                    .comparer = clreplay->comparison.comparer,
-                                    .json = options->json,
-                                    .replay = clreplay_launches,
-                                    .context = clreplay};
-    return workbench_run(&setup);
-}
-
 /* Only the name is kept: a build makes the folder, and a signal that ends us then removes it. */
 static char *reserve_build_folder(void)
 {
@@ -218,7 +200,7 @@ static clc_status run(struct clc_invocation *invocation)
     CLC_TRY_CLEANUP(clc_require_terms(clreplay.capture, &options->selection));
     status = options->reduce  ? clreplay_reduce(&clreplay)
              : options->trace ? clreplay_trace(&clreplay)
-                              : replay(&clreplay);
+                              : workbench_run(&clreplay);
 cleanup:
     clc_folder_prefer(NULL);
     clc_temporary_remove(build_folder);

@@ -14,7 +14,6 @@ enum outcome_part {
     OUTCOME_SAVED_LAUNCH, /* this and the following are for -o */
     OUTCOME_SAVED_PLATFORM,
     OUTCOME_SAVED_DEVICE,
-    OUTCOME_SAVED_EDITS,
     OUTCOME_SAVED_PRINTED,
     OUTCOME_SAVED_INPUTS,
     OUTCOME_SAVED_OUTPUTS,

@@ -2,8 +2,7 @@
 #ifndef CLC_TOOLS_CLREPLAY_REPORT_H
 #define CLC_TOOLS_CLREPLAY_REPORT_H
 
-#include "tools/clreplay/clreplay.h"
-#include "tools/clreplay/outcome.h"
+#include "tools/clreplay/workbench.h"
 #include "tools/common/junit.h"
 
 /* Start with `{.clreplay = clreplay}`, and a workbench where there is one. */

@@ -10,6 +10,9 @@ static clc_status open_outputs(struct run *run)
     }
     if (options->output) {
         run->save.plan.verbatim = options->verbatim;
+        const struct workbench *workbench = run->attempt.workbench;
+        if (workbench && clc_source_is_edited(&workbench->edits.program))
+            run->save.edits = &workbench->edits.program;
         CLC_TRY(save_open(&run->save, run->clreplay->capture, options->output));
         run->attempt.save = &run->save;
     }

@@ -6,7 +6,6 @@
 #include "tools/common/sharing.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 /* The launch's memory at one time, as the worker described it. */
 struct spooled {
@@ -75,26 +74,6 @@ static bool decode(struct save *save, const struct outcome *outcome, enum outcom
                              &save->view.arena, record);
 }
 
-static clc_status read_edits(struct save *save, const struct clc_buffer *part,
-                             struct clc_source_edits *edits)
-{
-    const char *text = clc_arena_copy(&save->view.arena, part->data, part->size);
-    const char **texts[] = {&edits->source, &edits->source_path, &edits->options,
-                            &edits->extra_options};
-    size_t count = 1;
-    for (size_t at = 0; at < part->size; at++)
-        count += !part->data[at];
-    const char **defines = clc_arena_array(&save->view.arena, count, sizeof *defines);
-    if (!text || !defines)
-        return clc_no_memory();
-    *edits = (struct clc_source_edits){.defines = defines};
-    for (const char *at = text; at < text + part->size && *at; at += strlen(at) + 1) {
-        size_t letter = strcspn(SAVED_EDIT_LETTERS, (char[]){*at, '\0'});
-        *(letter < CLC_COUNT(texts) ? texts[letter] : &defines[edits->define_count++]) = at + 1;
-    }
-    return clc_ok();
-}
-
 static clc_status close_copier(struct save *save)
 {
     struct clc_copier *copier = save->copier;
@@ -134,9 +113,6 @@ clc_status save_launch(struct save *save, struct clc_reader *reader, uint64_t id
     bool elsewhere =
         decode(save, outcome, OUTCOME_SAVED_PLATFORM, CLC_RECORD_PLATFORM, &platform) &&
         decode(save, outcome, OUTCOME_SAVED_DEVICE, CLC_RECORD_DEVICE, &device);
-    const struct clc_buffer *edited = &outcome->parts[OUTCOME_SAVED_EDITS];
-    struct clc_source_edits edits;
-    CLC_TRY(read_edits(save, edited, &edits));
     struct clc_bytes printed = clc_buffer_bytes(&outcome->parts[OUTCOME_SAVED_PRINTED]);
     struct clc_copy_changes changes = {.before = &before,
                                        .after = &after,
@@ -144,7 +120,7 @@ clc_status save_launch(struct save *save, struct clc_reader *reader, uint64_t id
                                        .device = elsewhere ? &device : NULL,
                                        .duration_ns = &outcome->facts.duration_ns,
                                        .printed = &printed,
-                                       .edits = edited->size ? &edits : NULL};
+                                       .edits = save->edits};
     return clc_copy_launch(save->copier, &save->view, &changes);
 }
 

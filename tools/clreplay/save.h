@@ -8,9 +8,6 @@
 #include "tools/clreplay/outcome.h"
 #include "tools/common/output.h"
 
-/* For the source, its path, the options and the extra options. A define has a D. */
-#define SAVED_EDIT_LETTERS "SPOX"
-
 /* What the worker says of each allocation, before or after the run. Its chunks' hashes follow. */
 struct saved_memory {
     struct clc_content recorded; /* a stored content with the same bytes, if there is one */
@@ -22,13 +19,21 @@ struct saved_memory {
 struct save {
     struct clc_output output;
     const char *path;
-    struct clc_copy_plan plan; /* set `verbatim` before opening it */
+    struct clc_copy_plan plan;            /* set `verbatim` before opening it */
+    const struct clc_source_edits *edits; /* and these, if there are any */
     struct clc_copy_report report;
     FILE *spool;
     struct clc_reader *reader; /* of the process that `copier` is for */
     struct clc_copier *copier;
     struct clc_launch_view view;
 };
+
+/* Appends some of an allocation to `file`, where a write error stays. */
+CLC_CHECKED clc_status dump_range(struct clc_job *job, uint64_t allocation, struct clc_span span,
+                                  FILE *file);
+/* --dump. Where `process` is given, the names start with it, because launch ids repeat. */
+CLC_CHECKED clc_status dump_arguments(const struct clc_output *directory, const unsigned *process,
+                                      struct clc_job *job);
 
 /* Open it before the worker starts. */
 CLC_CHECKED clc_status save_open(struct save *save, struct clc_capture *capture, const char *path);

@@ -1,10 +1,7 @@
 /* The worker's half of -o: describes how the launch ran, and spools its memory. */
-#include "tools/clreplay/dump.h"
 #include "tools/clreplay/save.h"
 
 #include "format/record/schema.h"
-
-#include <string.h>
 
 static clc_status spool_allocation(struct save *save, struct clc_job *job,
                                    const struct clc_launch_memory *memory, struct clc_buffer *out)
@@ -69,32 +66,16 @@ static clc_status describe_launch(struct clc_job *job, struct clc_arena *arena,
     return clc_ok();
 }
 
-/* Each text follows a letter that says what it is. */
-static void describe_edits(struct clc_job *job, struct clc_buffer *out)
-{
-    struct clc_source_edits edits = clc_job_overrides(job)->program;
-    const char *texts[] = {edits.source, edits.source_path, edits.options, edits.extra_options};
-    for (size_t i = 0; i < CLC_COUNT(texts); i++)
-        if (texts[i])
-            clc_buffer_printf(out, "%c%s%c", SAVED_EDIT_LETTERS[i], texts[i], '\0');
-    for (size_t i = 0; i < edits.define_count; i++)
-        clc_buffer_printf(out, "D%s%c", edits.defines[i], '\0');
-}
-
 /* On the device that was recorded, its own record says more than a new one would. */
-static clc_status describe_device(struct clc_job *job, struct clc_arena *arena,
-                                  struct outcome *outcome)
+static void describe_device(struct clc_job *job, struct outcome *outcome)
 {
     const struct clc_target *target = clc_job_target(job);
-    struct clc_device recorded;
-    CLC_TRY(clc_reader_find(clc_job_reader(job), CLC_RECORD_DEVICE,
-                            clc_job_view(job)->launch.device, arena, &recorded));
-    if (clc_target_is_recorded(target, &recorded) && strcmp(target->driver, recorded.driver) == 0)
-        return clc_ok();
+    if (clc_job_runs_where_recorded(job))
+        return;
     struct clc_platform platform = {.name = target->platform_name,
                                     .vendor = target->platform_vendor,
                                     .version = target->platform_version};
-    struct clc_device device = {.domain = recorded.domain,
+    struct clc_device device = {.domain = target->backend->domain,
                                 .name = target->name,
                                 .vendor = target->vendor,
                                 .version = target->version,
@@ -106,20 +87,16 @@ static clc_status describe_device(struct clc_job *job, struct clc_arena *arena,
                       &outcome->parts[OUTCOME_SAVED_PLATFORM]);
     clc_record_encode(clc_schema_of(CLC_RECORD_DEVICE), &device,
                       &outcome->parts[OUTCOME_SAVED_DEVICE]);
-    return clc_ok();
 }
 
 clc_status save_outputs(struct save *save, struct clc_job *job, struct outcome *outcome)
 {
-    struct clc_arena arena = {0};
-    clc_status status;
-    CLC_TRY_CLEANUP(spool_memory(save, job, &outcome->parts[OUTCOME_SAVED_OUTPUTS]));
-    describe_edits(job, &outcome->parts[OUTCOME_SAVED_EDITS]);
+    CLC_TRY(spool_memory(save, job, &outcome->parts[OUTCOME_SAVED_OUTPUTS]));
     struct clc_bytes printed = clc_job_printed(job);
     clc_buffer_append(&outcome->parts[OUTCOME_SAVED_PRINTED], printed.data, printed.size);
-    CLC_TRY_CLEANUP(describe_device(job, &arena, outcome));
-    status = describe_launch(job, &arena, &outcome->parts[OUTCOME_SAVED_LAUNCH]);
-cleanup:
+    describe_device(job, outcome);
+    struct clc_arena arena = {0};
+    clc_status status = describe_launch(job, &arena, &outcome->parts[OUTCOME_SAVED_LAUNCH]);
     clc_arena_free(&arena);
     return status;
 }

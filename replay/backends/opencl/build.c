@@ -1,8 +1,7 @@
 /* Makes a program from a recorded build. */
-#include "replay/backends/opencl/build.h"
+#include "replay/backends/opencl/opencl.h"
 
 #include "base/file.h"
-#include "replay/worker/folder.h"
 #include "replay/worker/worker.h"
 
 #include <fcntl.h>

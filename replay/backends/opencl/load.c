@@ -1,5 +1,5 @@
 /* Creates the programs that have no source. */
-#include "replay/backends/opencl/build.h"
+#include "replay/backends/opencl/opencl.h"
 
 #include <string.h>
 

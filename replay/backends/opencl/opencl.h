@@ -119,6 +119,20 @@ void clc_opencl_release_views(struct clc_opencl_memory *memory);
 /* An image of its own, or with `parent` a view of a buffer or of another image. */
 CLC_CHECKED clc_status clc_opencl_image(const struct clc_opencl *cl, const struct clc_image *image,
                                         cl_mem_flags flags, cl_mem parent, cl_mem *object);
+struct clc_builder {
+    const struct clc_opencl *cl;
+    const struct clc_build_request *request;
+    struct clc_arena arena;
+    size_t units; /* of a linked program, so far */
+};
+
+/* Loads the build's IL, binary or built-in kernels, or fails. */
+CLC_CHECKED clc_status clc_load_program(struct clc_builder *builder, const struct clc_build *build,
+                                        cl_program *program);
+/* Loads the binary that the recorded device made of the build. */
+CLC_CHECKED clc_status clc_load_recorded_binary(struct clc_builder *builder,
+                                                const struct clc_build *build, cl_program *program);
+
 /* Refuses a changed kernel that no longer takes the recorded arguments. */
 CLC_CHECKED clc_status clc_opencl_check_signature(cl_kernel kernel,
                                                   const struct clc_launch_view *view);

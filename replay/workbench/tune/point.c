@@ -221,7 +221,9 @@ clc_status clc_point_edits(const struct clc_point *point, const uint64_t local[3
 {
     const struct clc_space *space = point->space;
     *edits = *point->base;
-    struct words defines = extend(edits->defines, space->axis_count, arena);
+    struct words defines =
+        extend((struct clc_words){edits->program.defines, edits->program.define_count},
+               space->axis_count, arena);
     for (size_t i = 0; i < space->axis_count; i++) {
         if (space->axes[i].is_define)
             add_word(&defines, clc_arena_printf(arena, "%s=%s", space->axes[i].name,
@@ -234,7 +236,8 @@ clc_status clc_point_edits(const struct clc_point *point, const uint64_t local[3
                                               point->arguments[i]));
     if (local)
         grow_local_memory(point, local, arena, &arguments);
-    edits->defines = (struct clc_words){defines.items, defines.count};
+    edits->program.defines = defines.items;
+    edits->program.define_count = defines.count;
     edits->arguments = (struct clc_words){arguments.items, arguments.count};
 
     uint32_t dimensions = point->start.dimensions;

@@ -37,10 +37,8 @@ static clc_status run_and_judge(const struct clc_trial_request *request, struct 
 {
     struct clc_verdict verdict = {0};
     struct clc_buffer findings = {0};
-    uint64_t ns;
     clc_status status;
-    CLC_TRY_CLEANUP(clc_job_restore(job));
-    CLC_TRY_CLEANUP(clc_job_run(job, &ns));
+    CLC_TRY_CLEANUP(clc_job_rerun(job, NULL));
     CLC_TRY_CLEANUP(clc_job_check(job, request->comparer, &verdict));
     CLC_TRY_CLEANUP(clc_check_guards(job, &findings));
     if (with_junk && verdict.kind == CLC_VERDICT_MATCH && !findings.size)
@@ -72,7 +70,6 @@ clc_status clc_trial_run(const struct clc_trial_request *request, struct clc_tri
         trial->outcome = status.code == CLC_INVALID ? CLC_TRIAL_ILLEGAL : CLC_TRIAL_BUILD_FAILED;
         goto cleanup;
     }
-    clc_job_silence(job);
     snprintf(trial->device, sizeof trial->device, "%s", clc_job_target(job)->name);
     CLC_TRY_CLEANUP(clc_resources_of(job, &trial->resources));
     CLC_TRY_CLEANUP(run_and_judge(request, job, true, trial));

@@ -1,7 +1,7 @@
 /* --csv: counter_collection.csv, in rocprofv3's columns. Its ids are those of the tables that
  * `clinspect export --format csv` writes, so the two join. */
 #include "base/text/escape.h"
-#include "tools/clreplay/workbench/state.h"
+#include "tools/clreplay/workbench.h"
 
 #include <inttypes.h>
 
@@ -17,13 +17,13 @@ clc_status counter_table_open(struct counter_table *table, const char *folder)
 }
 
 /* Correlation ids run on from one selected process to the next. */
-static clc_status count_earlier_calls(const struct workbench_setup *setup, unsigned process,
+static clc_status count_earlier_calls(const struct clreplay *clreplay, unsigned process,
                                       uint64_t *calls)
 {
     *calls = 0;
-    for (unsigned i = 0; !setup->selection->one_process && i < process; i++) {
+    for (unsigned i = 0; !clreplay->selection.one_process && i < process; i++) {
         struct clc_reader *reader;
-        CLC_TRY(clc_capture_process(setup->capture, i, &reader));
+        CLC_TRY(clc_capture_process(clreplay->capture, i, &reader));
         *calls += clc_reader_info(reader)->calls;
     }
     return clc_ok();
@@ -37,8 +37,8 @@ clc_status counter_table_add(struct workbench *workbench, const struct clc_launc
         return clc_ok();
     struct clc_reader *reader;
     uint64_t earlier_calls;
-    CLC_TRY(clc_capture_process(workbench->setup->capture, facts->process, &reader));
-    CLC_TRY(count_earlier_calls(workbench->setup, facts->process, &earlier_calls));
+    CLC_TRY(clc_capture_process(workbench->clreplay->capture, facts->process, &reader));
+    CLC_TRY(count_earlier_calls(workbench->clreplay, facts->process, &earlier_calls));
     const struct clc_launch *launch = &view->launch;
     struct clc_call call = {0};
     struct clc_arena arena = {0};

@@ -22,13 +22,9 @@ enum turn {
 
 static clc_status hash_outputs(struct clc_job *job, struct clc_buffer *out)
 {
-    const struct clc_launch_view *view = clc_job_view(job);
-    for (size_t i = 0; i < view->memory_count; i++) {
-        struct clc_content content = {0};
-        if (view->memory[i].allocation.kind != CLC_ALLOCATION_PIPE)
-            CLC_TRY(clc_job_content(job, view->memory[i].allocation.id, &content));
-        clc_buffer_append(out, &content.root.hash, sizeof content.root.hash);
-    }
+    struct clc_hash hash;
+    CLC_TRY(clc_job_hash(job, NULL, &hash));
+    clc_buffer_append(out, &hash, sizeof hash);
     clc_buffer_append(out, clc_job_printed(job).data, clc_job_printed(job).size);
     return clc_buffer_status(out);
 }
@@ -39,11 +35,9 @@ static clc_status run_turn(struct clc_job *job, enum turn turn, struct outcome *
     uint64_t *best = &outcome->facts.duration_ns;
     outcome_set_text(outcome, OUTCOME_DEVICE,
                      clc_message("%s, driver %s", target->name, target->driver));
-    clc_job_silence(job);
     for (uint64_t runs = 0, spent = 0, ns; runs < TURN_RUNS && spent < TURN_NS;
          runs++, spent += ns) {
-        CLC_TRY(clc_job_restore(job));
-        CLC_TRY(clc_job_run(job, &ns));
+        CLC_TRY(clc_job_rerun(job, &ns));
         if (turn == TURN_HASHES)
             return hash_outputs(job, &outcome->parts[OUTCOME_WORKBENCH]);
         *best = runs == 0 || ns < *best ? ns : *best;
@@ -69,14 +63,14 @@ static clc_status handle(void *context, struct clc_bytes request, struct clc_buf
 
 clc_status lane_open(struct lane *lane, struct workbench *workbench, const char *device)
 {
-    lane->clreplay = *(const struct clreplay *)workbench->setup->context;
+    lane->clreplay = *workbench->clreplay;
     lane->options = *lane->clreplay.options;
     lane->options.max_slowdown = 0; /* it is against the first lane here, not the capture */
     lane->clreplay.options = &lane->options;
     lane->clreplay.session.device = device;
     lane->attempt = (struct attempt){.clreplay = &lane->clreplay, .workbench = workbench};
     lane->kernels.value_size = sizeof(struct contrast);
-    struct clc_worker_options options = workbench->setup->worker;
+    struct clc_worker_options options = workbench->clreplay->worker;
     options.handle = handle;
     options.finish = attempt_finish;
     options.context = &lane->attempt;

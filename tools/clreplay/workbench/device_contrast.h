@@ -4,7 +4,7 @@
 #define CLC_TOOLS_CLREPLAY_WORKBENCH_DEVICE_CONTRAST_H
 
 #include "tools/clreplay/attempt.h"
-#include "tools/clreplay/workbench/state.h"
+#include "tools/clreplay/workbench.h"
 
 #define CONTRAST_MAX_ROUNDS 64
 
@@ -60,5 +60,8 @@ CLC_CHECKED clc_status contrast_times(const struct contrast *contrast,
                                       struct contrast_times *times);
 /* Why it is not a match, in a few words, or "". */
 void contrast_remark(const struct outcome *outcome, struct clc_buffer *text);
+
+/* Presents, by kernel, how each later lane differs from the first. */
+CLC_CHECKED clc_status device_table_print(struct lane *lanes, size_t count, struct clc_json *json);
 
 #endif

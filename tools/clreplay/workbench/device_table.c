@@ -1,7 +1,8 @@
-#include "tools/clreplay/workbench/device_table.h"
+/* Presents, by kernel, how each later device differs from the first. */
+#include "tools/clreplay/workbench/device_contrast.h"
 
 #include "base/text/escape.h"
-#include "tools/clreplay/workbench/profile.h"
+#include "tools/clreplay/workbench.h"
 #include "tools/common/table.h"
 
 #include <inttypes.h>

@@ -1,8 +1,8 @@
 /* Several --device options: each launch runs on each device in turn, each in its own worker. */
 #include "replay/engine/device.h"
 #include "tools/clreplay/report.h"
-#include "tools/clreplay/workbench/device_table.h"
-#include "tools/clreplay/workbench/profile.h"
+#include "tools/clreplay/workbench.h"
+#include "tools/clreplay/workbench/device_contrast.h"
 #include "tools/common/table.h"
 
 #include <inttypes.h>
@@ -73,12 +73,12 @@ cleanup:
 
 static clc_status run_launch(struct contest *contest, const struct clc_walk *walk)
 {
-    const struct workbench_setup *setup = contest->workbench->setup;
-    struct lane *first = contest->lanes, *end = first + setup->devices.count;
+    const struct clreplay *clreplay = contest->workbench->clreplay;
+    struct lane *first = contest->lanes, *end = first + clreplay->options->devices.count;
     bool all_match = true;
     for (struct lane *lane = first; lane < end; lane++) {
         CLC_TRY(attempt_ask(lane->worker, walk, &lane->outcome));
-        if (lane->outcome.facts.unsaved && setup->selection->saved_only) {
+        if (lane->outcome.facts.unsaved && clreplay->selection.saved_only) {
             contest->left_out++;
             return clc_ok();
         }
@@ -90,9 +90,9 @@ static clc_status run_launch(struct contest *contest, const struct clc_walk *wal
     for (struct lane *lane = first; lane < end; lane++) {
         *(lane->outcome.facts.kind == CLC_VERDICT_UNCHECKED ? &contest->unchecked
                                                             : &contest->compared) += 1;
-        if (setup->json)
+        if (clreplay->options->json)
             CLC_TRY(report_launch(&contest->report, walk->process, &walk->view, &lane->outcome));
-        else if (!all_match || !first->options.quiet || setup->options->check)
+        else if (!all_match || !first->options.quiet || clreplay->options->workbench.check)
             CLC_TRY(add_row(contest, walk, lane));
     }
     return clc_ok();
@@ -100,10 +100,10 @@ static clc_status run_launch(struct contest *contest, const struct clc_walk *wal
 
 static clc_status run_launches(struct contest *contest)
 {
-    const struct workbench_setup *setup = contest->workbench->setup;
-    struct clc_selection selection = *setup->selection;
+    const struct clreplay *clreplay = contest->workbench->clreplay;
+    struct clc_selection selection = clreplay->selection;
     selection.keep_damaged = selection.may_be_empty = true;
-    struct clc_walk walk = {.capture = setup->capture, .selection = &selection};
+    struct clc_walk walk = {.capture = clreplay->capture, .selection = &selection};
     clc_status status = clc_ok();
     while (!clc_failed(status) && clc_walk_next(&walk))
         status = run_launch(contest, &walk);
@@ -120,14 +120,15 @@ static clc_status run_launches(struct contest *contest)
 
 static clc_status open_lanes(struct contest *contest)
 {
-    const struct workbench_setup *setup = contest->workbench->setup;
-    for (size_t i = 0; i < setup->devices.count; i++) {
-        if (setup->worker.in_process && clc_driver_is_named(setup->devices.items[i]))
+    const struct clreplay *clreplay = contest->workbench->clreplay;
+    for (size_t i = 0; i < clreplay->options->devices.count; i++) {
+        if (clreplay->worker.in_process && clc_driver_is_named(clreplay->options->devices.items[i]))
             return clc_fail(
                 CLC_INVALID,
                 "%s needs a process of its own, so --in-process takes no other --device with it",
-                setup->devices.items[i]);
-        CLC_TRY(lane_open(&contest->lanes[i], contest->workbench, setup->devices.items[i]));
+                clreplay->options->devices.items[i]);
+        CLC_TRY(
+            lane_open(&contest->lanes[i], contest->workbench, clreplay->options->devices.items[i]));
     }
     return clc_ok();
 }
@@ -135,7 +136,7 @@ static clc_status open_lanes(struct contest *contest)
 /* What no launch's own verdict has said. */
 static clc_status judge_kernels(const struct contest *contest, const struct lane *lane)
 {
-    struct clc_invocation *invocation = contest->workbench->setup->invocation;
+    struct clc_invocation *invocation = contest->workbench->clreplay->invocation;
     double allowed = contest->report.clreplay->options->max_slowdown;
     const char *untimed = NULL;
     for (size_t i = 0; i < lane->kernels.count; i++) {
@@ -158,7 +159,7 @@ static clc_status judge_kernels(const struct contest *contest, const struct lane
 
 static clc_status conclude(struct contest *contest, clc_status status)
 {
-    size_t count = contest->workbench->setup->devices.count;
+    size_t count = contest->workbench->clreplay->options->devices.count;
     struct clc_buffer kept = {0};
     clc_buffer_printf(&kept, "%s", status.message);
     clc_status printed = clc_table_end(&contest->table);
@@ -174,11 +175,11 @@ static clc_status conclude(struct contest *contest, clc_status status)
 
 clc_status workbench_compare_devices(struct workbench *workbench)
 {
-    const struct workbench_setup *setup = workbench->setup;
+    const struct clreplay *clreplay = workbench->clreplay;
     const struct clc_column columns[] = {
         {.title = "process",
          .right = true,
-         .hidden = clc_capture_process_count(setup->capture) < 2},
+         .hidden = clc_capture_process_count(clreplay->capture) < 2},
         {.title = "launch", .right = true},
         {.title = "kernel"},
         {.title = "device"},
@@ -191,8 +192,8 @@ clc_status workbench_compare_devices(struct workbench *workbench)
     };
     struct contest contest = {
         .workbench = workbench,
-        .lanes = calloc(setup->devices.count, sizeof *contest.lanes),
-        .report = {.clreplay = setup->context, .workbench = workbench},
+        .lanes = calloc(clreplay->options->devices.count, sizeof *contest.lanes),
+        .report = {.clreplay = workbench->clreplay, .workbench = workbench},
         .table = {.out = stdout, .columns = columns, .column_count = CLC_COUNT(columns)},
     };
     if (!contest.lanes)
@@ -202,7 +203,7 @@ clc_status workbench_compare_devices(struct workbench *workbench)
     CLC_TRY_CLEANUP(open_lanes(&contest));
     status = conclude(&contest, run_launches(&contest));
 cleanup:
-    for (size_t i = setup->devices.count; i--;)
+    for (size_t i = clreplay->options->devices.count; i--;)
         lane_close(&contest.lanes[i]);
     free(contest.lanes);
     return report_close(&contest.report, status);

@@ -1,5 +1,5 @@
 /* Adds up the medians of many launches by kernel name. */
-#include "tools/clreplay/workbench/profile.h"
+#include "tools/clreplay/workbench.h"
 #include "tools/common/table.h"
 
 #include <math.h>

@@ -1,18 +1,13 @@
 /* A mistyped macro changes nothing, and the same kernel would be timed against itself. */
 #include "analysis/source/units.h"
 #include "base/source/text.h"
-#include "tools/clreplay/workbench/state.h"
+#include "tools/clreplay/workbench.h"
 
 /* A program that cannot be read fails later, with its own reason. */
 static bool launch_may_use(const struct clc_edits *edits, const struct clc_walk *walk,
                            const char *define)
 {
-    struct clc_source_edits all = {.source = edits->source,
-                                   .source_path = edits->source_path,
-                                   .options = edits->options,
-                                   .extra_options = edits->added_options,
-                                   .defines = edits->defines.items,
-                                   .define_count = edits->defines.count};
+    struct clc_source_edits all = edits->program;
     const struct clc_kernel *kernel = &walk->view.kernel;
     bool used = true;
     return clc_failed(clc_source_edits_aim(walk->reader, kernel->build, kernel->name, &all)) ||
@@ -21,10 +16,10 @@ static bool launch_may_use(const struct clc_edits *edits, const struct clc_walk 
 
 clc_status workbench_check_macro(const struct workbench *workbench, const char *define)
 {
-    struct clc_selection selection = *workbench->setup->selection;
+    struct clc_selection selection = workbench->clreplay->selection;
     selection.distinct = true;
     selection.shard_count = 0;
-    struct clc_walk walk = {.capture = workbench->setup->capture, .selection = &selection};
+    struct clc_walk walk = {.capture = workbench->clreplay->capture, .selection = &selection};
     int length = (int)clc_identifier_length(define);
     bool used = !length;
     while (!used && clc_walk_next(&walk))

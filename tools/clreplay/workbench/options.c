@@ -1,5 +1,5 @@
 /* The workbench's options, and the list that --counters chooses from. */
-#include "tools/clreplay/workbench/workbench.h"
+#include "tools/clreplay/workbench.h"
 
 #include "replay/workbench/counters.h"
 #include "tools/common/table.h"

@@ -1,4 +1,4 @@
-#include "tools/clreplay/workbench/profile.h"
+#include "tools/clreplay/workbench.h"
 
 #include <math.h>
 
@@ -111,8 +111,7 @@ void profile_as_json(const struct workbench *workbench, const struct clc_launch_
         clc_json_null(json, "recorded_ns");
     clc_json_bool(json, "stable", clc_summary_within(times, CLC_STABLE_SHARE));
     clc_json_bool(json, "cold", workbench->measure.cold);
-    write_resources(json, &examined->facts.resources, workbench->setup->options->bytes,
-                    times->median);
+    write_resources(json, &examined->facts.resources, workbench->options->bytes, times->median);
     clc_json_begin_array(json, "times_ns");
     for (size_t i = 0; i < examined->facts.run_count; i++)
         clc_json_unsigned(json, NULL, examined->runs[i].ns);

@@ -1,4 +1,4 @@
-#include "tools/clreplay/workbench/profile.h"
+#include "tools/clreplay/workbench.h"
 
 #include "base/text/escape.h"
 #include "base/text/terminal.h"
@@ -163,7 +163,7 @@ void profile_as_text(const struct workbench *workbench, const struct clc_launch_
     uint64_t recorded;
     if (clc_launch_duration(view, &recorded))
         printf(LABEL "%s in the app\n", "recorded", clc_human_duration(recorded).text);
-    uint64_t moved = workbench->setup->options->bytes;
+    uint64_t moved = workbench->options->bytes;
     if (moved)
         printf(LABEL "%.4g GB/s for the %s of --bytes\n", "bandwidth",
                (double)moved / times->median, clc_human_size(moved).text);

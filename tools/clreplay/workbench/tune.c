@@ -4,7 +4,7 @@
 #include "replay/engine/user_file.h"
 #include "replay/workbench/tune/search.h"
 #include "tools/clreplay/report.h"
-#include "tools/clreplay/workbench/profile.h"
+#include "tools/clreplay/workbench.h"
 #include "tools/common/guard.h"
 #include "tools/common/table.h"
 
@@ -15,34 +15,34 @@
 #define MAX_SHOWN_RIGHT 10
 #define MAX_SHOWN_OF_A_FAILURE 5
 
-static void common_options(const struct workbench_setup *setup, struct clc_buffer *out)
+static void common_options(const struct clreplay *clreplay, struct clc_buffer *out)
 {
-    const struct clc_tolerance *tolerance = &setup->comparison->tolerance;
-    clc_option_format("--device", setup->session.device, out);
-    if (setup->session.binary)
+    const struct clc_tolerance *tolerance = &clreplay->options->comparison.tolerance;
+    clc_option_format("--device", clreplay->session.device, out);
+    if (clreplay->session.binary)
         clc_buffer_printf(out, " --binary");
-    if (clc_option_given(setup->invocation, "rtol"))
+    if (clc_option_given(clreplay->invocation, "rtol"))
         clc_buffer_printf(out, " --rtol %.15g", tolerance->rtol);
-    if (clc_option_given(setup->invocation, "atol"))
+    if (clc_option_given(clreplay->invocation, "atol"))
         clc_buffer_printf(out, " --atol %.15g", tolerance->atol);
-    if (clc_option_given(setup->invocation, "ulp"))
+    if (clc_option_given(clreplay->invocation, "ulp"))
         clc_buffer_printf(out, " --ulp %" PRIu64, tolerance->ulp);
-    clc_option_format("--rules", setup->comparison->rules, out);
+    clc_option_format("--rules", clreplay->options->comparison.rules, out);
 }
 
-static void format_command(const struct workbench_setup *setup, const struct clc_tuning *tuning,
+static void format_command(const struct clreplay *clreplay, const struct clc_tuning *tuning,
                            struct clc_buffer *out)
 {
     const char *options = clc_dictionary_key(tuning->winner);
     clc_escape(out, CLC_ESCAPE_SHELL, program_invocation_name);
     clc_buffer_printf(out, " ");
-    clc_escape(out, CLC_ESCAPE_SHELL, clc_capture_path(setup->capture));
-    if (clc_capture_process_count(setup->capture) > 1)
+    clc_escape(out, CLC_ESCAPE_SHELL, clc_capture_path(clreplay->capture));
+    if (clc_capture_process_count(clreplay->capture) > 1)
         clc_buffer_printf(out, " --process %u", clc_reader_info(tuning->reader)->number);
     clc_buffer_printf(out, " --kernel %" PRIu64, tuning->view.launch.id);
-    common_options(setup, out);
+    common_options(clreplay, out);
     clc_buffer_printf(out, "%s%s%s --profile", *options ? " " : "", options,
-                      setup->options->cold ? " --cold" : "");
+                      clreplay->options->workbench.cold ? " --cold" : "");
 }
 
 /* The right ones first, by time, and then the failures by kind. */
@@ -195,16 +195,16 @@ static clc_status print_text(const struct clc_tuning *tuning, const char *comman
     return clc_ok();
 }
 
-static clc_status report(const struct workbench_setup *setup, struct clc_tuning *tuning)
+static clc_status report(const struct clreplay *clreplay, struct clc_tuning *tuning)
 {
     struct clc_buffer command = {0};
     clc_dictionary_sort(&tuning->results, by_merit);
     if (tuning->winner)
-        format_command(setup, tuning, &command);
+        format_command(clreplay, tuning, &command);
     else
-        clc_raise_exit(setup->invocation, CLC_EXIT_DIFFERS);
+        clc_raise_exit(clreplay->invocation, CLC_EXIT_DIFFERS);
     clc_status status = clc_buffer_status(&command);
-    if (!clc_failed(status) && setup->json)
+    if (!clc_failed(status) && clreplay->options->json)
         print_json(tuning, clc_buffer_text(&command));
     else if (!clc_failed(status))
         status = print_text(tuning, clc_buffer_text(&command));
@@ -212,56 +212,56 @@ static clc_status report(const struct workbench_setup *setup, struct clc_tuning 
     return status;
 }
 
-static clc_status resume(const struct workbench_setup *setup, struct clc_tuning *tuning)
+static clc_status resume(const struct clreplay *clreplay, struct clc_tuning *tuning)
 {
-    CLC_TRY(clc_guard_check(setup->options->resume));
+    CLC_TRY(clc_guard_check(clreplay->options->workbench.resume));
     struct clc_buffer conditions = {0};
     uint64_t identity[] = {clc_reader_info(tuning->reader)->process->start_unix_ns,
                            tuning->view.launch.id, tuning->cold};
-    common_options(setup, &conditions);
+    common_options(clreplay, &conditions);
     clc_buffer_printf(&conditions, "\n%s\n%s\n", tuning->start.device,
-                      tuning->edits->source ? tuning->edits->source : "");
+                      tuning->edits->program.source ? tuning->edits->program.source : "");
     clc_buffer_append(&conditions, identity, sizeof identity);
-    const char *rules = setup->comparison->rules;
+    const char *rules = clreplay->options->comparison.rules;
     struct stat facts;
     /* A pipe cannot be read again. */
     if (rules && stat(rules, &facts) == 0 && S_ISREG(facts.st_mode))
         clc_ignore(clc_read_user_file(rules, UINT64_MAX, &conditions));
-    clc_status status =
-        clc_tuning_resume(tuning, setup->options->resume, clc_buffer_bytes(&conditions));
+    clc_status status = clc_tuning_resume(tuning, clreplay->options->workbench.resume,
+                                          clc_buffer_bytes(&conditions));
     clc_buffer_free(&conditions);
     return status;
 }
 
 static clc_status tune(const struct workbench *workbench, struct clc_tuning *tuning)
 {
-    const struct workbench_setup *setup = workbench->setup;
-    if (*setup->options->tune)
-        CLC_TRY(clc_space_load(setup->options->tune, &tuning->arena, &tuning->space));
-    CLC_TRY(
-        clc_select_one_launch(setup->capture, setup->selection, &tuning->reader, &tuning->view));
+    const struct clreplay *clreplay = workbench->clreplay;
+    if (*clreplay->options->workbench.tune)
+        CLC_TRY(clc_space_load(clreplay->options->workbench.tune, &tuning->arena, &tuning->space));
+    CLC_TRY(clc_select_one_launch(clreplay->capture, &clreplay->selection, &tuning->reader,
+                                  &tuning->view));
     for (size_t i = 0; i < tuning->space.axis_count; i++)
         if (tuning->space.axes[i].is_define)
             CLC_TRY(workbench_check_macro(workbench, tuning->space.axes[i].name));
     clc_status status = clc_tuning_start(tuning);
     if (tuning->start.outcome == CLC_TRIAL_CRASHED || tuning->start.outcome == CLC_TRIAL_TIMED_OUT)
-        clc_raise_exit(setup->invocation, CLC_EXIT_CRASHED);
+        clc_raise_exit(clreplay->invocation, CLC_EXIT_CRASHED);
     CLC_TRY(status);
-    if (setup->options->resume)
-        CLC_TRY(resume(setup, tuning));
+    if (clreplay->options->workbench.resume)
+        CLC_TRY(resume(clreplay, tuning));
     CLC_TRY(clc_tuning_search(tuning));
-    return report(setup, tuning);
+    return report(clreplay, tuning);
 }
 
 clc_status workbench_tune(struct workbench *workbench)
 {
-    const struct workbench_setup *setup = workbench->setup;
-    struct clc_tuning tuning = {.session_options = setup->session,
-                                .worker_options = setup->worker,
-                                .comparer = setup->comparer,
+    const struct clreplay *clreplay = workbench->clreplay;
+    struct clc_tuning tuning = {.session_options = clreplay->session,
+                                .worker_options = clreplay->worker,
+                                .comparer = clreplay->comparison.comparer,
                                 .edits = &workbench->edits,
                                 .runs = workbench->measure.runs,
-                                .budget = setup->options->budget,
+                                .budget = clreplay->options->workbench.budget,
                                 .cold = workbench->measure.cold,
                                 .show_build_log = report_build_log};
     clc_status status = tune(workbench, &tuning);

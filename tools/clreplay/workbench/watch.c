@@ -2,7 +2,7 @@
  * edited from another machine. */
 #include "base/text/terminal.h"
 #include "tools/clreplay/report.h"
-#include "tools/clreplay/workbench/state.h"
+#include "tools/clreplay/workbench.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -24,7 +24,7 @@ static bool stamp_file(const char *path, struct clc_buffer *stamps)
 static bool stamp_files(const struct clc_edits *edits, struct clc_buffer *stamps)
 {
     clc_buffer_clear(stamps);
-    bool complete = !edits->source_path || stamp_file(edits->source_path, stamps);
+    bool complete = !edits->program.source_path || stamp_file(edits->program.source_path, stamps);
     for (size_t i = 0; i < edits->arguments.count; i++) {
         const char *file = strstr(edits->arguments.items[i], "=@");
         if (file)
@@ -58,7 +58,7 @@ static void await_save(const struct clc_edits *edits, struct clc_buffer *seen)
 clc_status workbench_watch(struct workbench *workbench,
                            clc_status (*run)(struct workbench *workbench))
 {
-    if (workbench->setup->worker.in_process)
+    if (workbench->clreplay->worker.in_process)
         return clc_fail(CLC_INVALID, "--watch cannot go with --in-process");
     struct clc_buffer seen = {0};
     bool complete = stamp_files(&workbench->edits, &seen);

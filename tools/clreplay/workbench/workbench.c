@@ -1,8 +1,7 @@
 /* Chooses the mode, and adds measuring and checking to an ordinary replay. */
-#include "tools/clreplay/workbench/state.h"
+#include "tools/clreplay/workbench.h"
 
 #include "replay/engine/user_file.h"
-#include "tools/clreplay/workbench/profile.h"
 
 #include <math.h>
 #include <string.h>
@@ -13,27 +12,28 @@
 #define LEAST_BUDGET 0.02
 #define MAX_DETAILED_LAUNCHES 3
 
-static clc_status check_usage(const struct workbench_setup *setup)
+static clc_status check_usage(const struct clreplay *clreplay)
 {
     static const char *const single[] = {"dump", "output", "csv", "junit"};
     static const char *const not_tuned[] = {"check", "watch", "counters"};
-    const struct workbench_options *options = setup->options;
+    const struct workbench_options *options = &clreplay->options->workbench;
     if (options->csv && !options->counters)
         return clc_fail(CLC_INVALID, "--csv goes with --counters");
-    if (options->tune && clc_option_given(setup->invocation, "max-slowdown"))
+    if (options->tune && clc_option_given(clreplay->invocation, "max-slowdown"))
         return clc_fail(CLC_INVALID, "--max-slowdown cannot go with --tune");
     if (options->resume && !options->tune)
         return clc_fail(CLC_INVALID, "--resume goes with --tune");
-    if (options->tune && setup->devices.count > 1)
+    if (options->tune && clreplay->options->devices.count > 1)
         return clc_fail(CLC_INVALID, "--tune works on one --device at a time");
-    for (size_t i = 0; (options->tune || setup->devices.count > 1) && i < CLC_COUNT(single); i++) {
-        if (clc_option_given(setup->invocation, single[i]))
+    for (size_t i = 0;
+         (options->tune || clreplay->options->devices.count > 1) && i < CLC_COUNT(single); i++) {
+        if (clc_option_given(clreplay->invocation, single[i]))
             return clc_fail(CLC_INVALID, "--%s is about one run, so it cannot go with %s",
                             single[i],
                             options->tune ? "--tune" : "several devices; run once for each");
     }
     for (size_t i = 0; options->tune && i < CLC_COUNT(not_tuned); i++) {
-        if (clc_option_given(setup->invocation, not_tuned[i]))
+        if (clc_option_given(clreplay->invocation, not_tuned[i]))
             return clc_fail(CLC_INVALID,
                             "--%s cannot go with --tune; add it to the command that "
                             "--tune prints",
@@ -44,15 +44,15 @@ static clc_status check_usage(const struct workbench_setup *setup)
 
 static clc_status plan_measuring(struct workbench *workbench)
 {
-    const struct workbench_setup *setup = workbench->setup;
-    const struct workbench_options *options = setup->options;
+    const struct clreplay *clreplay = workbench->clreplay;
+    const struct workbench_options *options = &clreplay->options->workbench;
     workbench->profile = options->profile || options->cold || options->counters || options->bytes ||
-                         setup->devices.count > 1 ||
+                         clreplay->options->devices.count > 1 ||
                          ((options->runs || options->budget > 0) && !options->check);
     uint64_t launches = 1;
     /* The replay itself reports a selection that cannot be walked. */
     if (workbench->profile || options->check)
-        clc_ignore(clc_count_selected(setup->capture, setup->selection, &launches));
+        clc_ignore(clc_count_selected(clreplay->capture, &clreplay->selection, &launches));
     workbench->detailed = launches <= MAX_DETAILED_LAUNCHES;
     double share =
         fmax(fmin(LAUNCH_BUDGET, TOTAL_BUDGET / fmax(1, (double)launches)), LEAST_BUDGET);
@@ -68,41 +68,44 @@ static clc_status plan_measuring(struct workbench *workbench)
 
 static clc_status run_once(struct workbench *workbench)
 {
-    const struct workbench_setup *setup = workbench->setup;
+    const struct clreplay *clreplay = workbench->clreplay;
     clc_arena_reset(&workbench->arena);
     clc_dictionary_free(&workbench->kernels);
-    if (setup->options->source)
-        CLC_TRY(
-            clc_read_source(setup->options->source, &workbench->arena, &workbench->edits.source));
-    for (size_t i = 0; i < workbench->edits.defines.count; i++)
-        CLC_TRY(workbench_check_macro(workbench, workbench->edits.defines.items[i]));
-    if (setup->options->tune)
+    if (clreplay->options->workbench.source)
+        CLC_TRY(clc_read_source(clreplay->options->workbench.source, &workbench->arena,
+                                &workbench->edits.program.source));
+    for (size_t i = 0; i < workbench->edits.program.define_count; i++)
+        CLC_TRY(workbench_check_macro(workbench, workbench->edits.program.defines[i]));
+    if (clreplay->options->workbench.tune)
         return workbench_tune(workbench);
-    if (setup->devices.count > 1)
+    if (clreplay->options->devices.count > 1)
         return workbench_compare_devices(workbench);
-    clc_status status = setup->options->csv
-                            ? counter_table_open(&workbench->counter_table, setup->options->csv)
-                            : clc_ok();
+    clc_status status =
+        clreplay->options->workbench.csv
+            ? counter_table_open(&workbench->counter_table, clreplay->options->workbench.csv)
+            : clc_ok();
     if (!clc_failed(status))
-        status = setup->replay(setup->context, workbench);
+        status = clreplay_launches(workbench);
     counter_table_close(&workbench->counter_table);
     return status;
 }
 
-clc_status workbench_run(const struct workbench_setup *setup)
+clc_status workbench_run(struct clreplay *clreplay)
 {
-    const struct workbench_options *options = setup->options;
+    const struct workbench_options *options = &clreplay->options->workbench;
     struct workbench workbench = {
-        .setup = setup,
-        .edits = {.source_path = options->source,
-                  .options = options->build_options,
-                  .added_options = options->added_options,
+        .clreplay = clreplay,
+        .options = options,
+        .edits = {.program = {.source_path = options->source,
+                              .options = options->build_options,
+                              .extra_options = options->added_options,
+                              .defines = options->defines.items,
+                              .define_count = options->defines.count},
                   .local = options->local,
                   .global = options->global,
-                  .defines = {options->defines.items, options->defines.count},
                   .arguments = {options->arguments.items, options->arguments.count}},
     };
-    CLC_TRY(check_usage(setup));
+    CLC_TRY(check_usage(clreplay));
     CLC_TRY(plan_measuring(&workbench));
     clc_status status =
         options->watch ? workbench_watch(&workbench, run_once) : run_once(&workbench);
@@ -116,7 +119,7 @@ clc_status workbench_prepare(struct workbench *workbench, struct clc_session *se
                              const struct clc_launch_view *view, struct clc_job **job)
 {
     /* An edit that writes past an end would otherwise damage the runtime's heap. */
-    size_t guard_bytes = workbench->setup->options->check   ? CLC_GUARD_BYTES
+    size_t guard_bytes = workbench->options->check          ? CLC_GUARD_BYTES
                          : clc_edits_any(&workbench->edits) ? clc_harmless_guard_bytes(view)
                                                             : 0;
     return clc_variant_prepare(&workbench->variant, session, view, &workbench->edits, guard_bytes,
@@ -150,16 +153,16 @@ clc_status workbench_examine(struct workbench *workbench, struct clc_session *se
                              struct clc_job *job, struct outcome *outcome)
 {
     struct clc_buffer *result = &outcome->parts[OUTCOME_WORKBENCH];
-    const struct workbench_setup *setup = workbench->setup;
-    if (!workbench->profile && !setup->options->check)
+    const struct clreplay *clreplay = workbench->clreplay;
+    if (!workbench->profile && !clreplay->options->workbench.check)
         return clc_ok();
     struct clc_check_options check = {workbench->measure.runs, workbench->measure.budget / 2,
-                                      setup->comparer};
+                                      clreplay->comparison.comparer};
     struct examination facts = {.process = clc_reader_info(clc_job_reader(job))->number};
     struct clc_buffer runs = {0};
     struct clc_buffer findings = {0};
     clc_status status;
-    if (setup->options->check)
+    if (clreplay->options->workbench.check)
         CLC_TRY_CLEANUP(clc_check(job, &check, &findings, &facts.checked_runs));
     if (workbench->profile) {
         CLC_TRY_CLEANUP(profile(workbench, session, job, &facts, &runs));
@@ -200,7 +203,7 @@ clc_status workbench_unpack(const struct workbench *workbench, struct clc_bytes 
         examined->findings = (const void *)(examined->runs + facts->run_count);
     }
     if (facts->finding_count)
-        clc_raise_exit(workbench->setup->invocation, CLC_EXIT_DIFFERS);
+        clc_raise_exit(workbench->clreplay->invocation, CLC_EXIT_DIFFERS);
     return clc_ok();
 }
 
