@@ -11,10 +11,7 @@ struct clc_source_edits {
     const char *options, *extra_options;
     const char *const *defines; /* NAME or NAME=VALUE */
     size_t define_count;
-    union {
-        uint64_t unit; /* the build that takes all but the defines, which are for every unit */
-        uint64_t part;
-    };
+    uint64_t unit; /* the build that takes all but the defines, which are for every unit */
 };
 
 /* Loads a build, with `edits` unless that is NULL. Its folders get made-up names, and directives

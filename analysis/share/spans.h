@@ -1,2 +1,0 @@
-#include "base/spans.h"
-#include "format/record/records.h"

@@ -1,1 +1,0 @@
-#include "analysis/source/units.h"

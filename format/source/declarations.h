@@ -1,2 +1,0 @@
-#include "base/source/declarations.h"
-#include "format/source/tree.h"

@@ -1,2 +1,0 @@
-#include "analysis/source/defines.h"
-#include "format/source/tree.h"

@@ -1,2 +1,0 @@
-#include "base/source/preprocess.h"
-#include "format/source/tree.h"

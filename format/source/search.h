@@ -1,2 +1,0 @@
-#include "base/source/search.h"
-#include "format/source/tree.h"
