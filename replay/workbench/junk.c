@@ -461,6 +461,23 @@ cleanup:
     return status;
 }
 
+clc_status clc_question_verdict(struct clc_session *session, struct clc_job *job,
+                                struct clc_comparer *comparer, bool bounds,
+                                struct clc_verdict *verdict)
+{
+    CLC_TRY(clc_job_repeat(job, job, verdict));
+    if (!clc_overrides_change_launch(&job->overrides))
+        return clc_ok();
+    if (verdict->kind == CLC_VERDICT_MATCH)
+        return clc_junk_check(session, job, comparer, bounds, verdict);
+    struct clc_buffer findings = {0};
+    if (bounds && verdict->kind == CLC_VERDICT_DIFFERS && !verdict->reason &&
+        !clc_failed(clc_check_guards(job, &findings)) && findings.size)
+        verdict->reason = clc_finding_text((const void *)findings.data, job->view);
+    clc_buffer_free(&findings);
+    return clc_ok();
+}
+
 clc_status clc_junk_call(struct clc_worker *worker, struct clc_bytes request,
                          struct clc_bytes *reply, enum clc_fate *fate)
 {

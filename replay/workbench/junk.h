@@ -15,8 +15,14 @@ CLC_CHECKED clc_status clc_junk_check(struct clc_session *session, struct clc_jo
                                       struct clc_comparer *comparer, bool bounds,
                                       struct clc_verdict *verdict);
 
-/* clc_worker_call() for a handler that may do that. Junk in what turns out to be an input can crash
- * or hang the original; the request is then made again, and the check takes other junk. */
+/* For any job that was just checked: runs it again, to see whether a difference comes back, or
+ * whether an edit's match holds. */
+CLC_CHECKED clc_status clc_question_verdict(struct clc_session *session, struct clc_job *job,
+                                            struct clc_comparer *comparer, bool bounds,
+                                            struct clc_verdict *verdict);
+
+/* clc_worker_call() for a handler that may do those. Junk in what turns out to be an input can
+ * crash or hang the original; the request is then made again, and the check takes other junk. */
 CLC_CHECKED clc_status clc_junk_call(struct clc_worker *worker, struct clc_bytes request,
                                      struct clc_bytes *reply, enum clc_fate *fate);
 

@@ -9,6 +9,11 @@
 #define MIN_HOPELESS_RUNS 5
 #define DISTURBANCE_NS 20e6
 #define MAX_AUTOMATIC_RUNS 2000
+/* Below this, a difference in time is the clock's and the scheduler's. */
+#define NOISE_NS 50000
+#define MIN_TIMED_RUNS 10
+#define MAX_TIMED_RUNS 200
+#define TIMING_BUDGET_NS 500000000
 
 struct series {
     struct clc_job *job;
@@ -26,7 +31,8 @@ struct bench {
     double start;
 };
 
-clc_status clc_time_vet(uint64_t ns)
+/* Fails for a time that no run takes, which would otherwise be the best of all. */
+static clc_status vet_time(uint64_t ns)
 {
     return ns ? clc_ok()
               : clc_fail(CLC_RUNTIME, "it cannot be timed: the device's clock gave 0 ns");
@@ -53,7 +59,7 @@ static clc_status run_once(struct bench *bench, struct series *series)
     if (bench->counters)
         clc_counters_start(bench->counters);
     CLC_TRY(clc_job_run(series->job, &run.ns));
-    CLC_TRY(clc_time_vet(run.ns));
+    CLC_TRY(vet_time(run.ns));
     if (bench->counters)
         clc_counters_stop(bench->counters, run.counters);
 
@@ -173,4 +179,22 @@ cleanup:
             clc_samples_free(&bench.series[i].counters[counter]);
     }
     return status;
+}
+
+clc_status clc_check_speed(struct clc_job *job, double factor, uint64_t first_ns, uint64_t *best_ns,
+                           bool *slower)
+{
+    uint64_t recorded = 0, best = first_ns, spent = 0, ns = 0;
+    if (!clc_launch_duration(clc_job_view(job), &recorded))
+        return clc_fail(CLC_NOT_FOUND, "--max-slowdown needs its recorded time, and it has none");
+    double allowed = (double)recorded * factor + NOISE_NS;
+    for (unsigned runs = 1; (double)best > allowed && runs < MAX_TIMED_RUNS &&
+                            (runs < MIN_TIMED_RUNS || spent < TIMING_BUDGET_NS);
+         runs++, spent += ns) {
+        CLC_TRY(clc_job_rerun(job, &ns));
+        best = ns < best ? ns : best;
+    }
+    *best_ns = best;
+    *slower = (double)best > allowed;
+    return vet_time(best);
 }

@@ -47,8 +47,10 @@ struct clc_timed_run {
     double counters[CLC_COUNTER_COUNT];
 };
 
-/* Fails for a time that no run takes, which would otherwise be the best of all. */
-CLC_CHECKED clc_status clc_time_vet(uint64_t ns);
+/* Whether it takes over `factor` times its recorded time. Noise only ever adds time, so it does if
+ * even the best of many runs does. `first_ns` is that of a run that was made already. */
+CLC_CHECKED clc_status clc_check_speed(struct clc_job *job, double factor, uint64_t first_ns,
+                                       uint64_t *best_ns, bool *slower);
 
 /* `original` may be NULL. Otherwise the two take turns, so that drift hits both alike. Where `runs`
  * is not NULL, it gains a struct clc_timed_run for each run of `job`. */

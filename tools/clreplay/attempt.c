@@ -1,38 +1,8 @@
 #include "tools/clreplay/attempt.h"
 
-#include "replay/workbench/check.h"
 #include "replay/workbench/junk.h"
-#include "replay/workbench/measure.h"
 
 #include <string.h>
-
-/* Below this, a difference in time is the clock's and the scheduler's. */
-#define NOISE_NS 50000
-#define MIN_TIMED_RUNS 10
-#define MAX_TIMED_RUNS 200
-#define TIMING_BUDGET_NS 500000000
-
-/* Noise only ever adds time, so a launch is slower if even its best of many runs is. */
-static clc_status check_speed(struct clc_job *job, double factor, struct outcome_facts *facts)
-{
-    uint64_t recorded = 0;
-    if (!clc_launch_duration(clc_job_view(job), &recorded))
-        return clc_fail(CLC_NOT_FOUND, "--max-slowdown needs its recorded time, and it has none");
-    double allowed = (double)recorded * factor + NOISE_NS;
-    uint64_t best = facts->duration_ns, spent = 0;
-    for (unsigned runs = 1; (double)best > allowed && runs < MAX_TIMED_RUNS &&
-                            (runs < MIN_TIMED_RUNS || spent < TIMING_BUDGET_NS);
-         runs++) {
-        uint64_t ns = 0;
-        CLC_TRY(clc_job_rerun(job, &ns));
-        best = ns < best ? ns : best;
-        spent += ns;
-    }
-    CLC_TRY(clc_time_vet(best));
-    facts->best_ns = best;
-    facts->slower = (double)best > allowed;
-    return clc_ok();
-}
 
 clc_status attempt_run(struct attempt *attempt, struct clc_job *job)
 {
@@ -60,33 +30,16 @@ clc_status attempt_keep(struct attempt *attempt, struct clc_job *job)
     return attempt->save ? save_outputs(attempt->save, job, &attempt->outcome) : clc_ok();
 }
 
-/* Runs it again: to see whether a difference comes back, or whether an edit's match holds. */
-static clc_status question_verdict(struct attempt *attempt, struct clc_job *job)
-{
-    struct clc_verdict *verdict = &attempt->verdict;
-    CLC_TRY(clc_job_repeat(job, job, verdict));
-    bool edited = clc_overrides_change_launch(clc_job_overrides(job));
-    bool bounds = !attempt->clreplay->options->workbench.check;
-    if (edited && bounds && verdict->kind == CLC_VERDICT_DIFFERS && !verdict->reason) {
-        struct clc_buffer findings = {0};
-        if (!clc_failed(clc_check_guards(job, &findings)) && findings.size)
-            verdict->reason = clc_finding_text((const void *)findings.data, clc_job_view(job));
-        clc_buffer_free(&findings);
-    }
-    if (edited && verdict->kind == CLC_VERDICT_MATCH)
-        CLC_TRY(clc_junk_check(attempt->session, job, attempt->clreplay->comparison.comparer,
-                               bounds, verdict));
-    outcome_set_verdict(&attempt->outcome, verdict);
-    return clc_ok();
-}
-
 static clc_status measure(struct attempt *attempt, struct clc_job *job)
 {
     struct outcome *outcome = &attempt->outcome;
-    CLC_TRY(question_verdict(attempt, job));
+    CLC_TRY(clc_question_verdict(attempt->session, job, attempt->clreplay->comparison.comparer,
+                                 !attempt->clreplay->options->workbench.check, &attempt->verdict));
+    outcome_set_verdict(outcome, &attempt->verdict);
     double factor = attempt->clreplay->options->max_slowdown;
     if (factor > 0)
-        CLC_TRY(check_speed(job, factor, &outcome->facts));
+        CLC_TRY(clc_check_speed(job, factor, outcome->facts.duration_ns, &outcome->facts.best_ns,
+                                &outcome->facts.slower));
     return workbench_examine(attempt->workbench, attempt->session, job, outcome);
 }
 

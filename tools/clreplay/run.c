@@ -54,15 +54,18 @@ clc_status run_report(struct run *run, struct clc_reader *reader,
     if (run->outcome.facts.crashed)
         excuse_crash(&run->outcome, reader, view->launch.id);
     CLC_TRY(report_launch(&run->report, clc_reader_info(reader)->number, view, &run->outcome));
-    return run->attempt.save ? save_launch(&run->save, reader, view->launch.id, &run->outcome)
-                             : clc_ok();
+    clc_status status = run->attempt.save
+                            ? save_launch(&run->save, reader, view->launch.id, &run->outcome)
+                            : clc_ok();
+    run->save.failed |= clc_failed(status);
+    return status;
 }
 
 static clc_status commit_outputs(struct run *run)
 {
     if (run->attempt.dump && run->ran)
         CLC_TRY(clc_output_commit(&run->dump));
-    return run->attempt.save && run->ran ? save_commit(&run->save) : clc_ok();
+    return run->attempt.save && run->ran && !run->save.failed ? save_commit(&run->save) : clc_ok();
 }
 
 clc_status run_close(struct run *run, clc_status status)

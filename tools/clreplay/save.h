@@ -22,6 +22,7 @@ struct save {
     struct clc_copy_plan plan;            /* set `verbatim` before opening it */
     const struct clc_source_edits *edits; /* and these, if there are any */
     struct clc_copy_report report;
+    bool failed; /* it lacks a launch without saying so, and must not be kept */
     FILE *spool;
     struct clc_reader *reader; /* of the process that `copier` is for */
     struct clc_copier *copier;
