@@ -24,7 +24,7 @@ matching() {
 
 # The build lets a top-level folder include only what it links. This checks the rest, in all files.
 check_includes() {
-    tests/includes.py || true
+    tests/includes.py
 }
 
 check_format() {

@@ -7,11 +7,11 @@ import signal
 import yaml
 
 import harness
-from format_reader import LZ4, checksum
+from format_reader import LZ4, Stream, checksum
 from test_sources import KERNEL, Case
 
 GOLDEN = harness.ROOT / "tests" / "golden"
-NEEDS = 24
+NEEDS, NAME = 24, 37
 
 
 def version(path):
@@ -97,6 +97,24 @@ class Unknown(harness.TestCase):
     def setUp(self):
         super().setUp()
         self.path = shutil.copytree(GOLDEN / "v1-sealed", self.dir / "later")
+
+    def assert_read_but_not_copied(self):
+        self.assert_all_match(self.path, count=3)
+        for command in (("clinspect", "trim", self.path, "--kernel=0"),
+                        ("clinspect", "trim", self.path, "--kernel=0", "--verbatim"),
+                        ("clinspect", "trim", self.path, "--golden"), ("clreplay", self.path)):
+            self.assertIn("install a newer clcapture",
+                          self.command(*command, "-o", "copy", status=2).stderr)
+            self.assertFalse((self.dir / "copy").exists())
+
+    def test_a_kind(self):
+        plant(self.path, 60, 0)
+        self.assert_read_but_not_copied()
+
+    def test_a_field(self):
+        allocation = Stream(self.path / "process-0").records["allocation"][0]["id"]
+        plant(self.path, NAME, allocation, varints(1 << 1 | 1, 1, ord("x"), 99 << 1, 5))
+        self.assert_read_but_not_copied()
 
     def test_a_stream_of_a_later_version_is_refused_whatever_the_manifest_says(self):
         plant(self.path, NEEDS, 9)
