@@ -7,6 +7,7 @@ import signal
 import yaml
 
 import harness
+from cuda_case import CudaCase
 from format_reader import LZ4, Stream, checksum
 from test_sources import KERNEL, Case
 
@@ -91,6 +92,11 @@ class Versions(Case):
         self.command("cldiff", GOLDEN / "v2-golden", fresh)
         other = self.capture(harness.app("basic"), 2, 4, 64, name="other").path
         self.command("cldiff", GOLDEN / "v2-golden", other, status=1)
+
+
+class Cuda(CudaCase):
+    def test_a_launch_needs_version_2(self):
+        self.assertEqual(version(self.scene("plain")), 2)
 
 
 class Unknown(harness.TestCase):
