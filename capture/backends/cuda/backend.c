@@ -81,6 +81,7 @@ static hook *const hooks[CLC_API_CUDA_LIMIT] = {
     ON(cuStreamCreate) = cuda_hook_new_stream,
     ON(cuStreamCreateWithPriority) = cuda_hook_new_stream,
     ON(cuStreamDestroy_v2) = cuda_hook_end_stream,
+    ON(cuStreamBeginCapture) = cuda_hook_begin_capture,
     ON(cuStreamBeginCapture_v2) = cuda_hook_begin_capture,
     ON(cuStreamBeginCaptureToGraph) = cuda_hook_begin_capture,
     ON(cuStreamEndCapture) = cuda_hook_end_capture,

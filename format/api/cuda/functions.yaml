@@ -283,3 +283,16 @@ functions:
   cuGraphLaunch: {id: 227, twin: _ptsz, takes: [executable: CUgraphExec, stream], enqueue: other}
   cuGraphExecDestroy: {id: 229, takes: [executable: CUgraphExec]}
   cuGraphDestroy: {id: 230, takes: [graph: CUgraph]}
+
+  # First versions, which the runtime still asks for.
+  cuStreamBeginCapture: {id: 231, twin: _ptsz, takes: [stream]}
+  cuStreamWaitValue32: {id: 233, twin: _ptsz, takes: [stream, pointer, value: unsigned, flags],
+    enqueue: other}
+  cuStreamWaitValue64: {id: 235, twin: _ptsz, takes: [stream, pointer, value: uint64_t, flags],
+    enqueue: other}
+  cuStreamWriteValue32: {id: 237, twin: _ptsz, takes: [stream, target, value: unsigned, flags],
+    enqueue: {kind: fill, target: dst}}
+  cuStreamWriteValue64: {id: 239, twin: _ptsz, takes: [stream, target, value: uint64_t, flags],
+    enqueue: {kind: fill, target: dst}}
+  cuStreamBatchMemOp: {id: 241, twin: _ptsz,
+    takes: [stream, count: unsigned, operations: memory_operations, flags], enqueue: other}
