@@ -1,12 +1,12 @@
 /* diff_bench DIRECTORY: writes pairs of captures there, one pair at a time, and prints cldiff's
  * processor time and peak memory beside the time that it takes just to decompress both. */
 #include "analysis/types/element.h"
+#include "base/file.h"
 #include "format/capture.h"
 #include "format/launch.h"
 #include "format/stream/writer.h"
 
 #include <fcntl.h>
-#include <ftw.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -165,12 +165,6 @@ static double run_cldiff(const char *option, long *peak_kib)
            (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
 }
 
-static int remove_entry(const char *path, const struct stat *info, int type, struct FTW *place)
-{
-    (void)info, (void)type, (void)place;
-    return remove(path);
-}
-
 static void measure(const struct workload *workload)
 {
     write_capture(workload, "expected", false);
@@ -185,8 +179,8 @@ static void measure(const struct workload *workload)
     printf("%-28s %10.3f %8.3f %7.2f %9ld\n", workload->title, reading, comparing,
            reading / comparing, peak_kib >> 10);
     fflush(stdout);
-    nftw("expected", remove_entry, 8, FTW_DEPTH | FTW_PHYS);
-    nftw("actual", remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    clc_remove_tree(AT_FDCWD, "expected");
+    clc_remove_tree(AT_FDCWD, "actual");
 }
 
 int main(int argc, char **argv)
