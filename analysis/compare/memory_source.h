@@ -19,7 +19,4 @@ CLC_CHECKED clc_status clc_memory_source_content(const struct clc_memory_source 
                                                  uint64_t allocation, uint64_t size,
                                                  struct clc_content *content);
 
-#define clc_live clc_memory_source
-#define clc_live_content clc_memory_source_content
-
 #endif

@@ -80,7 +80,7 @@ clc_status diff_pair(struct diff *diff, unsigned number, struct clc_reader *expe
     diff->process = number;
     diff->readers[EXPECTED] = expected;
     diff->readers[ACTUAL] = actual;
-    diff->diverged = diff->plain = false;
+    diff->diverged = diff->recounted = diff->plain = false;
     /* An excerpt may have left out all of a process's launches. */
     bool left_out = !expected && is_excerpt(any_stream(diff, EXPECTED));
     clc_status outcome = diff->options->results || left_out ? clc_ok() : diff_launches(diff);

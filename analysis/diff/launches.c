@@ -234,10 +234,10 @@ static clc_status walk(struct diff *diff, struct lineup *lineup)
         }
         CLC_TRY(match->has[!side] ? compare_pair(diff, lineup->views)
                                   : report_single(diff, side, &lineup->views[side]));
-        if (lineup->recounted &&
-            (is_partial(diff->readers[EXPECTED]) ||
-             (is_plain_trim(diff->readers[EXPECTED]) && is_lenient(diff))) &&
-            !is_narrowed(diff) && !clc_rules_optional(lineup->rules, &lineup->views[side])) {
+        bool recounted = lineup->recounted && !is_narrowed(diff) &&
+                         !clc_rules_optional(lineup->rules, &lineup->views[side]);
+        diff->recounted |= recounted;
+        if (recounted && is_partial(diff->readers[EXPECTED])) {
             diff->summary->doubts++;
             CLC_TRY(diff_give_up(
                 diff, &(struct finding){.subject = OF_CAPTURE, .kernel = ""},

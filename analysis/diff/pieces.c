@@ -154,7 +154,7 @@ static const char *type_name(const struct clc_launch_view *view, const struct cl
 static clc_status appeal(struct pieces *pieces, const struct clc_piece *const own[2])
 {
     const struct clc_launch_view *views = pieces->views;
-    const struct clc_difference first = pieces->outcome.items[0];
+    struct clc_difference first = pieces->outcome.items[0];
     const struct clc_piece_pair pair = pieces->pair;
     bool both = false,
          untyped = !*type_name(&views[EXPECTED], own[EXPECTED]) || (first.strict && !first.by_hash);
@@ -163,6 +163,7 @@ static clc_status appeal(struct pieces *pieces, const struct clc_piece *const ow
          strcmp(views[EXPECTED].kernel.name, views[ACTUAL].kernel.name) != 0 || untyped)) {
         CLC_TRY(wrote_both(pieces, own[ACTUAL], &both));
         CLC_TRY(judge(pieces, ACTUAL, own[ACTUAL]));
+        first.doubtful |= pieces->outcome.count && pieces->outcome.items[0].doubtful;
         bool alike = strcmp(type_name(&views[EXPECTED], own[EXPECTED]),
                             type_name(&views[ACTUAL], own[ACTUAL])) == 0;
         if (both ? untyped || !pieces->outcome.count
@@ -305,7 +306,8 @@ clc_status pieces_compare(struct pieces *pieces, struct clc_comparer *comparer, 
 
     bool resized = results[EXPECTED].size != results[ACTUAL].size;
     if (difference->by_hash && !resized &&
-        (difference->strict || pieces->left_out || has_addresses(&pieces->views[EXPECTED])))
+        (difference->strict || difference->doubtful || pieces->left_out ||
+         has_addresses(&pieces->views[EXPECTED])))
         return clc_fail(CLC_NOT_FOUND,
                         "only hashes were saved, and they differ, perhaps harmlessly; capture both "
                         "runs in full, or choose launches with --kernel");

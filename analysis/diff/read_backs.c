@@ -117,12 +117,17 @@ static bool kept_no_transfers(struct clc_reader *reader)
     return !process_of(reader)->keeps_results && !clc_reader_count(reader, CLC_RECORD_HOST_DATA);
 }
 
-static bool is_own(const struct clc_result *result)
+/* A trimmed capture has only hashes of results, which a tolerance or junk in padding defeats. Its
+ * launches must then do, unless their number has changed. */
+static bool outwits_hash(const struct diff *diff, const struct pieces *pieces)
 {
-    size_t count = 0;
-    while (count < result->piece_count && result->pieces[count].kernel)
-        count++;
-    return count == result->piece_count;
+    const struct clc_result *result = &pieces->results[EXPECTED];
+    bool own = true, lenient = diff->options->tolerance.numeric || diff->options->rules ||
+                               diff->options->suggestion;
+    for (size_t i = 0; i < result->piece_count; i++)
+        own &= result->pieces[i].kernel != 0;
+    return is_plain_trim(diff->readers[EXPECTED]) && !diff->options->results && !diff->recounted &&
+           pieces->difference.by_hash && (pieces->difference.doubtful || (lenient && !own));
 }
 
 static clc_status report_pair(struct read_backs *all, const struct paired *expected)
@@ -149,11 +154,9 @@ static clc_status report_pair(struct read_backs *all, const struct paired *expec
         finding.note = "the expected capture saved only some launches, and no read-back";
         return diff_report(diff, &finding);
     }
-    if ((status.code == CLC_NOT_FOUND || pieces->difference.by_hash) &&
-        is_plain_trim(diff->readers[EXPECTED]) && is_lenient(diff) && !diff->options->results &&
-        !is_own(&pieces->results[EXPECTED])) {
+    if (outwits_hash(diff, pieces)) {
         finding.kind = FINDING_SKIPPED;
-        finding.note = "the trimmed capture has only its hash, and not the launch that wrote it";
+        finding.note = "the trimmed capture has only its hash, which may differ harmlessly";
         return diff_report(diff, &finding);
     }
     if (clc_failed(status))

@@ -25,8 +25,9 @@ struct diff {
     unsigned process;
     struct clc_reader *readers[2];
     struct clc_results *results[2];
-    bool diverged; /* it has had a finding */
-    bool plain;    /* every launch has been seen to be; see clc_results_open_knowing() */
+    bool diverged;  /* it has had a finding */
+    bool plain;     /* every launch has been seen to be; see clc_results_open_knowing() */
+    bool recounted; /* a kernel of an excerpt runs another number of times */
     struct clc_dictionary times;
     struct clc_dictionary partners[2]; /* by id; only of launches whose results may ask for it */
     /* Why nothing may have been compared. */
@@ -76,11 +77,6 @@ static inline bool is_partial(const struct clc_reader *reader)
 static inline bool is_plain_trim(const struct clc_reader *reader)
 {
     return reader && strcmp(process_of(reader)->derived, "trim") == 0;
-}
-
-static inline bool is_lenient(const struct diff *diff)
-{
-    return diff->options->tolerance.numeric || diff->options->rules || diff->options->suggestion;
 }
 
 static inline const struct partner *partner_of(const struct diff *diff, enum side side, uint64_t id)

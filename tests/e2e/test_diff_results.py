@@ -447,10 +447,16 @@ class Goldens(TestCase):
         self.command("clinspect", "trim", "a", "--kernel", 0, "-o", "first")
         self.assertEqual(self.differences(expected="first", actual="a"), [])
         self.assertEqual(self.where(expected="first", keys=("kind",)), [("read-back",)])
-        said = self.command("cldiff", "first", "b", "--rtol", 1e-5, status=2).stdout
-        self.assertIn("--golden", said)
+        self.command("cldiff", "first", "b", "--rtol", 1e-5, status=2)
         self.steps("near", self.STEP * 3 + "read x 0 256", NEAR)
         self.assertEqual(self.differences("--rtol", 1e-5, expected="first", actual="near"), [])
+
+    def test_a_trimmed_capture_s_hashes_do_not_count_padding(self):
+        for name, junk in (("a", 17), ("b", 85)):
+            self.steps(name, f"junk {junk}; fresh p 96;{SET} launch place 2 p in; read p 0 96")
+        for launch in (0, 1):
+            self.command("clinspect", "trim", "a", "--kernel", launch, "-o", f"t{launch}")
+            self.assertEqual(self.differences(expected=f"t{launch}"), [])
 
     def test_a_later_launch_shows_in_shared_memory(self):
         for name, count in (("a", 2), ("b", 3)):
