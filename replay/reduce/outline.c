@@ -48,36 +48,11 @@ static const struct piece *pieces_of(const struct clc_outline *outline, size_t *
     return (const void *)outline->pieces.data;
 }
 
-/* A word, a number, a literal or one character. */
-static const char *token_end(const char *at)
-{
-    const char *end = at + 1;
-    if (*at == '"' || *at == '\'') {
-        while (*end && *end != *at && *end != '\n')
-            end += *end == '\\' && end[1] ? 2 : 1;
-        return end + (*end == *at);
-    }
-    while ((isalnum((unsigned char)*at) || *at == '_') &&
-           (isalnum((unsigned char)*end) || *end == '_'))
-        end++;
-    return end;
-}
-
 static void drop_comments(const char *at, struct clc_buffer *out)
 {
-    while (*at) {
-        const char *end = token_end(at);
-        if (at[0] == '/' && at[1] == '*') {
-            end = strstr(at + 2, "*/");
-            end = end ? end + 2 : at + strlen(at);
-            clc_buffer_append(out, " ", 1);
-        } else if (at[0] == '/' && at[1] == '/') {
-            while (*end && (*end != '\n' || end[end[-1] == '\r' ? -2 : -1] == '\\'))
-                end++;
-        } else {
-            clc_buffer_append(out, at, (size_t)(end - at));
-        }
-        at = end;
+    for (size_t length; (length = clc_token_length(at)); at += length) {
+        bool comment = *at == '/' && length > 1;
+        clc_buffer_append(out, comment ? " " : at, comment ? 1 : length);
     }
 }
 
@@ -98,15 +73,11 @@ static void add_piece(struct clc_outline *outline, struct piece piece)
 
 static void read_directive(struct reader *reader, const char *line, const char *end)
 {
-    static const struct {
-        const char *name;
-        enum role role;
-    } conditions[] = {{"if", IF},     {"ifdef", IF},  {"ifndef", IF},
-                      {"elif", ELSE}, {"else", ELSE}, {"endif", ENDIF}};
-    struct piece piece = {.text = between(line, end)};
-    for (size_t i = 0; i < CLC_COUNT(conditions); i++)
-        if (clc_directive_operand(line, conditions[i].name))
-            piece.role = conditions[i].role;
+    struct piece piece = {between(line, end),
+                          .role = clc_directive_operand(line, "if ifdef ifndef") ? IF
+                                  : clc_directive_operand(line, "elif else")     ? ELSE
+                                  : clc_directive_operand(line, "endif")         ? ENDIF
+                                                                                 : CODE};
     /* Each branch may open the same bracket. */
     if (piece.role == IF && reader->conditions++ < MAX_CONDITIONS)
         reader->depths[reader->conditions - 1] = reader->depth;
@@ -155,7 +126,7 @@ static bool read_token(struct reader *reader, const char *at, const char *end)
 static void read_code(struct reader *reader, const char *start, const char *line_end)
 {
     for (const char *at = start, *end; at < line_end; at = end) {
-        end = token_end(at);
+        end = at + clc_token_length(at);
         if (isspace((unsigned char)*at))
             continue;
         if (!reader->open) {
@@ -180,7 +151,7 @@ clc_status clc_outline_read(struct clc_outline *outline, const char *source)
     drop_comments(clc_skip_byte_order_mark(source), &outline->text);
     for (const char *line = clc_buffer_text(&outline->text); *line; line = clc_next_line(line)) {
         const char *end = line + clc_source_line_length(line);
-        if (line[strspn(line, " \t")] == '#')
+        if (clc_is_directive(line))
             read_directive(&reader, line, end);
         else
             read_code(&reader, line, end);
@@ -221,7 +192,7 @@ static void use_names(struct usage *usage, struct clc_bytes text)
 {
     const char *at = (const char *)text.data;
     for (const char *stop = at + text.size, *end; at < stop; at = end) {
-        end = token_end(at);
+        end = at + clc_token_length(at);
         size_t low = 0;
         for (size_t high = usage->doubted_count; low < high;) {
             size_t middle = (low + high) / 2;

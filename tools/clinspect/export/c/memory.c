@@ -206,6 +206,10 @@ clc_status generate_checks(struct generator *generator)
             !clc_content_equal(&memory->after, &memory->before.content))
             return clc_ok();
     }
+    if (clc_kernel_habits(&generator->launch.types, generator->launch.reader, view) &
+        CLC_READS_ADDRESSES)
+        clc_buffer_printf(&generator->body, "    doubt = \"the kernel makes numbers of addresses, "
+                                            "which change from run to run\";\n");
     for (size_t i = 0; i < view->memory_count; i++) {
         const struct clc_launch_memory *memory = &view->memory[i];
         bool changed = !clc_content_equal(&memory->after, &memory->before.content);

@@ -3,6 +3,7 @@
 #include "analysis/share/private.h"
 #include "analysis/timeline/program.h"
 #include "base/spans.h"
+#include "base/text/build_options.h"
 #include "base/text/human.h"
 #include "tools/clinspect/export/html/report.h"
 #include "tools/clinspect/show/argument.h"
@@ -47,9 +48,11 @@ static size_t source_number(struct listing *listing, uint64_t build)
         clc_buffer_printf(source, "// %s", public_text(listing, status.message));
     for (size_t i = 0; !clc_failed(status) && i < program.unit_count; i++) {
         const struct program_unit *unit = &program.units[i];
-        if (*unit->build.options)
+        clc_buffer_clear(&listing->text);
+        clc_build_options_without_folders(unit->build.options, &listing->text);
+        if (listing->text.size)
             clc_buffer_printf(source, "// Built with %s\n",
-                              public_text(listing, unit->build.options));
+                              public_text(listing, clc_buffer_text(&listing->text)));
         if (unit->build.source.size > LONGEST_SOURCE || listing->source_bytes > MOST_SOURCE_BYTES)
             clc_buffer_printf(source,
                               "// Too long for the report: 'clinspect source' prints it.\n");
