@@ -76,7 +76,7 @@ void *object_take(const void *handle, enum object_type type);
 void *object_hold(void *object);
 void object_drop(void *held);
 /* Calls `kept`, once. The last holder does so too. */
-void object_let_go(void *object);
+void object_let_go(void *held);
 /* For an API that counts no references: the app is about to destroy it. Accepts any handle. */
 void object_remove(const void *handle);
 

@@ -192,7 +192,8 @@ static void scan(struct launch *launch, struct allocation *from, bool may_read)
         return;
     struct chain chain = {.queue = launch->queue, .keeps_fences = !launch->queue->in_order};
     reading_enqueue(&reading, &chain, true);
-    if (from->host_readable || (queue_finish(launch->queue) == 0 && !chain.error))
+    if ((from->host_readable || (queue_finish(launch->queue) == 0 && !chain.error)) &&
+        reading_bytes(&reading))
         launch_reach_by_words(launch,
                               (struct clc_bytes){reading_bytes(&reading), from->record.size});
     reading_end(&reading, launch->queue);

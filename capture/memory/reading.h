@@ -18,7 +18,7 @@ struct chain {
 };
 
 /* For a backend that has enqueued a command behind `waits`. It gives a fence if `keeps_fences`. */
-void chain_add(struct chain *chain, int status, struct fence *fence);
+void chain_add(struct chain *chain, int status, struct fence *event);
 /* The next command waits for this fence, which the caller keeps alive. */
 void chain_follow(struct chain *chain, struct fence *event);
 /* The next command also waits for this gate, unless it is NULL. A driver may otherwise block

@@ -251,10 +251,10 @@ static void many(size_t kind)
         else
             objects[i] =
                 kind == MANY_BUFFERS ? (void *)app_buffer(&app, 256, NULL) : app_queue(&app, 0);
-        EXPECT(objects[i]);
     }
     for (cl_uint i = 0; i < count; i++) {
         cl_command_queue queue = kind == MANY_QUEUES ? objects[i] : app.queue;
+        EXPECT(objects[i]);
         if (kind == MANY_SVM)
             CHECK(clSetKernelArgSVMPointer(bump, 0, memset(objects[i], 0, 256)));
         else

@@ -136,11 +136,11 @@ void digester_free(struct digester *digester)
     free(own);
 }
 
-int digester_run(struct digester *digester, struct queue *on, const struct allocation *allocation,
-                 uint64_t first, size_t count)
+int digester_run(struct digester *digester, struct queue *queue,
+                 const struct allocation *allocation, uint64_t first, size_t count)
 {
     struct opencl_digester *own = OPENCL(digester, digester);
-    cl_command_queue queue = on->object.handle;
+
     void *data = allocation->object.handle;
     const struct clc_bytes arguments[] = {{(void *)&data, sizeof(cl_mem)},
                                           {(void *)&allocation->record.size, sizeof(cl_ulong)},
@@ -148,20 +148,21 @@ int digester_run(struct digester *digester, struct queue *on, const struct alloc
                                           {(void *)&key, sizeof key},
                                           {(void *)&own->digests, sizeof(cl_mem)}};
     bool is_pointer = allocation_is_pointer(allocation);
-    cl_int status = is_pointer ? set_pointer_argument(own->kernel, 0, data, allocation, on->device)
-                               : CL_SUCCESS;
+    cl_int status = is_pointer
+                        ? set_pointer_argument(own->kernel, 0, data, allocation, queue->device)
+                        : CL_SUCCESS;
     for (cl_uint i = is_pointer; status == CL_SUCCESS && i < CLC_COUNT(arguments); i++)
         status = driver.clSetKernelArg(own->kernel, i, arguments[i].size, arguments[i].data);
     size_t global = count * own->group_size;
     cl_event event;
     if (status == CL_SUCCESS)
-        status = driver.clEnqueueNDRangeKernel(queue, own->kernel, 1, NULL, &global,
+        status = driver.clEnqueueNDRangeKernel(queue->object.handle, own->kernel, 1, NULL, &global,
                                                &own->group_size, 0, NULL, &event);
     if (status != CL_SUCCESS)
         return status;
-    status =
-        driver.clEnqueueReadBuffer(queue, own->digests, CL_TRUE, 0, count * sizeof(struct digest),
-                                   own->digester.staged, 1, &event, NULL);
+    status = driver.clEnqueueReadBuffer(queue->object.handle, own->digests, CL_TRUE, 0,
+                                        count * sizeof(struct digest), own->digester.staged, 1,
+                                        &event, NULL);
     driver.clReleaseEvent(event);
     /* Some drivers hold on to a kernel's arguments. */
     driver.clSetKernelArg(own->kernel, 0, sizeof(cl_mem), NULL);

@@ -59,7 +59,7 @@ static void *find_loader(void)
             library = open_loader(path);
     }
     free(folders);
-    return library;
+    return library || !usual ? library : open_loader(usual);
 }
 
 static void *open_real(void)

@@ -121,7 +121,7 @@ void backlog_flush(void)
         recorder_note(CLC_NOTE_INFO, "too many markers came before the first GPU call to keep all");
     clc_arena_free(&arena);
     queue = NULL;
-    overflowed = any_waiting = false;
+    any_waiting = overflowed = false;
     pthread_mutex_unlock(&lock);
 }
 AT_MOMENT(MOMENT_STARTED, 2, backlog_flush)
