@@ -44,7 +44,17 @@ class Pocl(harness.TestCase):
             self.assert_all_match(path, count=1)
 
 
-if not harness.SANITIZE:  # a sanitizer cannot follow this runtime's own allocator and scheduler
+if not harness.SANITIZE:  # a sanitizer cannot follow Intel's runtime, and has its own allocator
+    class Junk(harness.TestCase):
+        def test_what_a_copy_or_a_mapping_leaves_unwritten_stays_out_of_a_shared_copy(self):
+            for way in ("copy", "map", "invalidate"):
+                path = self.capture(harness.app("memory/half_filled"), way, name=way,
+                                    env={"MALLOC_PERTURB_": "165"}).path
+                self.assertNotEqual(self.dump(path, 0, "in")[64:], bytes(4032))
+                self.command("clinspect", "trim", path, "--kernel", 0, "-o", f"{way}-shared")
+                self.assertEqual(self.dump(self.dir / f"{way}-shared", 0, "in"),
+                                 b"\1" * 64 + bytes(4032))
+
     class Intel(Pocl):
         runtimes = ("intel",)
 
