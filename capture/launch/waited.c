@@ -1,7 +1,6 @@
 /* The usual way to save a launch: the enqueue waits until the kernel and both snapshots are done.
  * Nothing piles up, memory is hashed where it lies, and the app can see nothing half finished.
- * A kernel that takes too long is handed to the watcher, since the app may want to give up on it.
- */
+ * A kernel that takes too long is handed to the watcher, since the app may give up on it. */
 #include "capture/launch/order/await.h"
 #include "capture/launch/order/watcher.h"
 #include "capture/launch/ways.h"
@@ -99,8 +98,7 @@ static void give_up_outputs(struct launch *launch, struct api_call *call, struct
     launch_free(launch);
 }
 
-/* Behind a gate, the reads go in before the kernel starts, so that they need no wait of their own.
- */
+/* Behind a gate, the reads go in before the kernel starts, and so need no wait of their own. */
 static void run_and_save(struct snapshot *snapshot, struct api_call *call, struct fence *gate,
                          struct fence *event)
 {

@@ -3,7 +3,6 @@
 #include "capture/core/save.h"
 #include "capture/memory/reading.h"
 
-#include <stdlib.h>
 #include <utlist.h>
 
 /* What an allocation held when it was last saved this way. */

@@ -107,7 +107,8 @@ void context_visit_queues(struct context *context, enum queue_list list,
     if (!held)
         recorder_fail(clc_no_memory());
     for (size_t i = 0; i < count; i++) {
-        visit(held[i], argument);
+        if (!held[i]->closed)
+            visit(held[i], argument);
         object_drop(held[i]);
     }
     if (held != few)

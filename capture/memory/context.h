@@ -62,14 +62,15 @@ struct queue {
     struct context *context; /* held */
     struct device *device;
     bool in_order;
-    bool on_device;   /* only kernels enqueue to it */
-    atomic_bool busy; /* it is among QUEUES_BUSY */
+    bool on_device;     /* only kernels enqueue to it */
+    atomic_bool busy;   /* it is among QUEUES_BUSY */
+    atomic_bool closed; /* the app has released it */
     /* Locked. */
     struct queue_link {
         struct queue_link *prev, *next; /* `prev` is NULL while it is not in the list */
         struct queue *queue;
     } links[QUEUE_LISTS];
-    bool closed;
+
     struct pending *pending; /* see pending.h */
     size_t pending_count;
     bool harvesting;

@@ -1,10 +1,11 @@
-/* Gives OpenMP's devices and their memory objects in the engine.
+/* OpenMP's devices, memory, times and callbacks.
  * Any thread. All but the first two functions need a recorder that has started. */
 #ifndef CLC_CAPTURE_BACKENDS_OPENMP_OBJECTS_H
 #define CLC_CAPTURE_BACKENDS_OPENMP_OBJECTS_H
 
 #include "capture/memory/context.h"
 #include "format/record/records.h"
+
 #include <omp-tools.h>
 
 /* Devices with higher numbers are recorded without a device of their own. */

@@ -12,8 +12,7 @@
 
 enum role {
     ROLE_COMMAND,
-    ROLE_BARRIER, /* without a wait list it follows all earlier commands, and later ones follow it
-                   */
+    ROLE_BARRIER, /* without a wait list it follows all earlier commands; later ones follow it */
     ROLE_MARKER,  /* only the first of those */
     ROLE_SAVED_LAUNCH,
 };
