@@ -88,8 +88,7 @@ static enum way choose_way(const struct snapshot *snapshot, const struct allocat
         return WAY_NONE;
     enum way way = reading_choose(allocation, snapshot->launch->queue, snapshot->may_wait);
     /* The search for addresses needs the bytes, and so does knowing which of them are junk. */
-    bool needs_bytes = (is_searched && (allocation_is_pointer(allocation) ||
-                                        !(snapshot->launch->pointer_uses & USES_UNSEEN))) ||
+    bool needs_bytes = (is_searched && !(snapshot->launch->pointer_uses & USES_UNSEEN)) ||
                        (allocation->blanks.spans.size && !allocation->last.size &&
                         allocation->record.size <= MAX_JUNK_SIZE);
     return way == WAY_CHANGES && needs_bytes && !allocation->host_readable ? WAY_COPY : way;

@@ -185,7 +185,7 @@ static bool attach_unchecked(void *loader)
 
 void clcapture_level_zero_start(void *loader, const uint32_t *flags, bool loader_ready)
 {
-    static pthread_mutex_t start_lock = PTHREAD_MUTEX_INITIALIZER;
+    static PER_PROCESS pthread_mutex_t start_lock;
     static bool attached, said;
     if (!(recorder_settings()->apis & 1U << CLC_DOMAIN_LEVEL_ZERO))
         return;

@@ -92,6 +92,8 @@ static void pointer_in_value(void)
 
 static void stored_address(void)
 {
+    /* Of another size for each factor, or a sanitizer would give each run the same address. */
+    out = app_buffer(&app, (size_t)16 << 2 * factor, NULL);
     run(writer(source, "locate"));
 }
 
