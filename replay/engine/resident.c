@@ -30,15 +30,16 @@ static void free_memory(struct clc_resident *resident)
     resident->memory = (struct clc_memory){0};
 }
 
-static void leave_idle(struct clc_context *context, struct clc_resident *resident)
+static void leave_idle(struct clc_resident *resident)
 {
-    DL_DELETE(context->idle, resident);
-    context->idle_count--;
+    DL_DELETE(resident->context->idle, resident);
+    resident->context->idle_count--;
 }
 
-static void evict(struct clc_context *context, struct clc_resident *resident)
+static void evict(struct clc_resident *resident)
 {
-    leave_idle(context, resident);
+    struct clc_context *context = resident->context;
+    leave_idle(resident);
     HASH_DEL(context->residents, resident);
     context->resident_bytes -= resident->allocation.size;
     free_memory(resident);
@@ -50,15 +51,19 @@ void clc_residents_trim(struct clc_context *context, uint64_t bytes)
 {
     uint64_t half = context->target->memory_size / 2;
     uint64_t budget = half < MAX_KEPT_BYTES ? half : MAX_KEPT_BYTES;
-    while (context->idle &&
-           (context->idle_count > MAX_IDLE_COUNT || context->resident_bytes + bytes > budget))
-        evict(context, context->idle);
+    struct clc_resident *resident, *following;
+    DL_FOREACH_SAFE (context->idle, resident, following) {
+        if (context->idle_count <= MAX_IDLE_COUNT && context->resident_bytes + bytes <= budget)
+            break;
+        evict(resident);
+    }
 }
 
 void clc_residents_drop(struct clc_context *context)
 {
-    while (context->idle)
-        evict(context, context->idle);
+    struct clc_resident *resident, *following;
+    DL_FOREACH_SAFE (context->idle, resident, following)
+        evict(resident);
 }
 
 void clc_residents_distrust(struct clc_context *context)
@@ -75,7 +80,7 @@ static void vacate(struct clc_context *context, const struct clc_allocation *wan
         if (other->memory.address && !clc_resident_has_moved(other) &&
             other->allocation.address < wanted->address + wanted->size &&
             wanted->address < other->allocation.address + other->allocation.size)
-            evict(context, other);
+            evict(other);
 }
 
 static clc_status allocate(struct clc_resident *resident)
@@ -108,7 +113,7 @@ struct clc_resident *clc_resident_find(struct clc_context *context,
     struct clc_resident *resident = NULL;
     HASH_FIND_BYHASHVALUE(hh, context->residents, &key, sizeof key, hash_of(key), resident);
     if (resident && resident->users++ == 0)
-        leave_idle(context, resident);
+        leave_idle(resident);
     return resident;
 }
 

@@ -54,7 +54,8 @@ clc_status clc_mirror_compare(struct clc_mirror *mirror, struct clc_job *job,
 {
     struct clc_memory_source kept = {kept_chunks, kept_read, mirror};
     struct clc_memory_source memory = clc_job_memory(job);
-    struct clc_side expected = {.reader = clc_job_reader(job), .view = mirror->view, .source = &kept};
+    struct clc_side expected = {
+        .reader = clc_job_reader(job), .view = mirror->view, .source = &kept};
     struct clc_side actual = {.reader = expected.reader, .view = expected.view, .source = &memory};
     return clc_compare_launch(comparer, &expected, &actual, differences);
 }

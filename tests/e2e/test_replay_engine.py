@@ -1,4 +1,4 @@
-"""The engine passes over no difference that it cannot account for, and treats pointers as buffers."""
+"""The engine excuses no difference that it cannot account for, and treats pointers as buffers."""
 # labels: sanitize
 import collections
 
@@ -81,7 +81,7 @@ class Pointers(harness.TestCase):
         for name, allocations in (("usm", 2), ("linked", 1)):
             with self.subTest(name):
                 path = self.capture(harness.app(f"svm/{name}"), name=name).path
-                few, many = (self.transfers(path, "--kernel", 0, "--runs", runs) for runs in (3, 300))
+                few, many = (self.transfers(path, "--kernel", 0, "--runs", n) for n in (3, 300))
                 self.assertEqual(few[0], many[0])
                 self.assertGreaterEqual(many[1], 300 * allocations)
 

@@ -53,7 +53,8 @@ static clc_status add_sizes(struct clc_plan *plan, uint32_t combination,
         uint64_t size = clc_volume(candidate.local);
         CLC_TRY(add(plan, candidate,
                     size >= SMALLEST_PROMISING_GROUP &&
-                        (!limits->limits.preferred_multiple || size % limits->limits.preferred_multiple == 0)));
+                        (!limits->limits.preferred_multiple ||
+                         size % limits->limits.preferred_multiple == 0)));
     } while (next_size(&plan->point->ranges, limits, candidate.local));
     return clc_ok();
 }
