@@ -33,7 +33,7 @@ class Marked(CudaCase):
 
     def test_the_hosts_own_memory(self):
         path = self.scene("pageable")
-        if ON_GPU and not self.launches(path):
+        if ON_GPU and "cuLaunchKernel" not in self.command("clinspect", "calls", path).stdout:
             return  # this GPU cannot use it
         self.assert_outcomes(path, "the host's own memory")
         self.command("cldiff", path, self.scene("pageable", name="again"), status=2)
