@@ -92,8 +92,10 @@ static void pointer_in_value(void)
 
 static void stored_address(void)
 {
-    /* Of another size for each factor, or a sanitizer would give each run the same address. */
-    out = app_buffer(&app, (size_t)16 << 2 * factor, NULL);
+    /* A sanitizer would give each run the same address. */
+    for (cl_int i = 0; i < factor; i++)
+        fine(16);
+    out = app_buffer(&app, 16, NULL);
     run(writer(source, "locate"));
 }
 
