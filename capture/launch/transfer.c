@@ -190,6 +190,17 @@ static void take_bytes(struct transfer *transfer)
     transfer->blocking |= waits;
 }
 
+/* With the lock. A whole copy has the same first bytes, which tell what kernels have left alone. */
+static bool inherit_blanks(const struct allocation *from, struct allocation *to, size_t size)
+{
+    if (!from->first.size || to->first.size || size != from->record.size || size != to->record.size)
+        return false;
+    to->first = from->first;
+    clc_buffer_clear(&to->blanks.spans);
+    clc_spans_join(&to->blanks.spans, &from->blanks.spans);
+    return true;
+}
+
 void transfer_define_copy(const struct transfer *transfer, const struct view *source,
                           const struct view *target)
 {
@@ -197,9 +208,11 @@ void transfer_define_copy(const struct transfer *transfer, const struct view *so
     uint64_t at = source->offset, end = at + source->shape.row_size;
     state_lock();
     size_t count = clc_span_count(&from->blanks.spans);
-    bool knows = !from->launched && !from->first_is_birth && !from->unwatched &&
-                 !target->allocation->launched && from != target->allocation &&
-                 !from->context->open_events;
+    bool is_fresh =
+        !target->allocation->launched && from != target->allocation && !from->context->open_events;
+    bool inherits = is_fresh && inherit_blanks(from, target->allocation, source->shape.row_size);
+    bool knows =
+        is_fresh && !inherits && !from->launched && !from->first_is_birth && !from->unwatched;
     for (size_t i = 0; knows && i <= count; i++) {
         struct clc_span blank =
             i < count ? clc_spans(&from->blanks.spans)[i] : (struct clc_span){end, 0};
@@ -210,7 +223,7 @@ void transfer_define_copy(const struct transfer *transfer, const struct view *so
         at = MAX(at, blank.offset + blank.size);
     }
     state_unlock();
-    if (!knows)
+    if (!knows && !inherits)
         order_define(transfer->is.ticket, target);
 }
 

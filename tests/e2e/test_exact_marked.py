@@ -55,6 +55,12 @@ if not harness.SANITIZE:  # a sanitizer cannot follow Intel's runtime, and has i
                 self.assertEqual(self.dump(self.dir / f"{way}-shared", 0, "in"),
                                  b"\1" * 64 + bytes(4032))
 
+        def test_junk_that_is_copied_from_a_kernels_buffer_is_no_difference(self):
+            paths = [self.capture(harness.app("memory/half_filled"), "scratch", name=junk,
+                                  env={"MALLOC_PERTURB_": junk}).path for junk in ("165", "90")]
+            self.assertNotEqual(*(self.dump(path, 1, "in") for path in paths))
+            self.assertTrue(self.json("cldiff", *paths)["same"])
+
     class Intel(Pocl):
         runtimes = ("intel",)
 

@@ -1,5 +1,4 @@
-/* half_filled copy|map|invalidate: a kernel reads the start of a buffer, whose rest nothing wrote.
- */
+/* half_filled copy|scratch|map|invalidate: a kernel reads a buffer whose end nothing wrote. */
 #include "tests/apps/support/app.h"
 
 enum {
@@ -14,10 +13,15 @@ int main(int argc, char **argv)
     cl_int start[N];
     memset(start, 1, sizeof start);
     cl_mem in = CREATE(clCreateBuffer, app.context, CL_MEM_READ_WRITE, SIZE, NULL);
-    if (strcmp(argv[1], "copy") == 0) {
+    if (strcmp(argv[1], "copy") == 0 || strcmp(argv[1], "scratch") == 0) {
         cl_mem first = CREATE(clCreateBuffer, app.context, CL_MEM_READ_WRITE, SIZE, NULL);
         CHECK(
             clEnqueueWriteBuffer(app.queue, first, CL_TRUE, 0, sizeof start, start, 0, NULL, NULL));
+        if (strcmp(argv[1], "scratch") == 0) {
+            cl_kernel earlier = app_scale_add(&app);
+            app_scale_add_args(earlier, first, first, 0);
+            app_launch(&app, earlier, N);
+        }
         CHECK(clEnqueueCopyBuffer(app.queue, first, in, 0, 0, SIZE, 0, NULL, NULL));
     } else {
         cl_map_flags flags =
