@@ -9,12 +9,12 @@ void clc_samples_add(struct clc_samples *samples, double value)
     clc_buffer_append(&samples->storage, &value, sizeof value);
 }
 
-size_t clc_samples_count(const struct clc_samples *samples)
+static size_t count_of(const struct clc_samples *samples)
 {
     return samples->storage.size / sizeof(double);
 }
 
-const double *clc_samples_values(const struct clc_samples *samples)
+static const double *values_of(const struct clc_samples *samples)
 {
     return (const void *)samples->storage.data;
 }
@@ -58,7 +58,7 @@ static size_t lower_rank(size_t count, double tail)
 clc_status clc_summarize(const struct clc_samples *samples, double confidence,
                          struct clc_summary *summary)
 {
-    size_t count = clc_samples_count(samples);
+    size_t count = count_of(samples);
     *summary = (struct clc_summary){.count = count};
     CLC_TRY(clc_buffer_status(&samples->storage));
     if (count == 0)
@@ -66,7 +66,7 @@ clc_status clc_summarize(const struct clc_samples *samples, double confidence,
     double *sorted = malloc(count * sizeof *sorted);
     if (!sorted)
         return clc_no_memory();
-    memcpy(sorted, clc_samples_values(samples), count * sizeof *sorted);
+    memcpy(sorted, values_of(samples), count * sizeof *sorted);
     qsort(sorted, count, sizeof *sorted, ascending);
 
     summary->min = sorted[0];
@@ -105,8 +105,8 @@ struct clc_histogram clc_histogram_of(const struct clc_samples *samples,
     double end = fence > summary->min ? fmin(summary->max, fence) : summary->max;
     struct clc_histogram histogram = {.start = summary->min,
                                       .width = (end - summary->min) / CLC_HISTOGRAM_BINS};
-    const double *values = clc_samples_values(samples);
-    for (size_t i = 0; i < clc_samples_count(samples); i++) {
+    const double *values = values_of(samples);
+    for (size_t i = 0; i < count_of(samples); i++) {
         double bin = histogram.width > 0 ? (values[i] - histogram.start) / histogram.width : 0;
         histogram.counts[(size_t)fmin(bin, CLC_HISTOGRAM_BINS - 1)]++;
     }

@@ -16,9 +16,6 @@ struct clc_samples {
 };
 
 void clc_samples_add(struct clc_samples *samples, double value);
-size_t clc_samples_count(const struct clc_samples *samples);
-/* In the order in which they were added. */
-const double *clc_samples_values(const struct clc_samples *samples);
 void clc_samples_free(struct clc_samples *samples);
 
 struct clc_summary {
