@@ -53,6 +53,14 @@ class Engine(scripted.TestCase):
         [launch] = self.replay(path, "--set-arg", "end=4000", status=1)
         self.assertIn("past the end of argument 0", launch["reason"])
 
+    def test_a_golden_that_lacks_junk_which_its_launch_reads_fails(self):
+        path = self.record("junk 90; fresh in 64; buffer out zeros.bin; launch add 16 out in 16")
+        self.assert_all_match(path)
+        self.command("clinspect", "trim", path, "--golden", "-o", "golden")
+        [launch] = self.replay("golden", status=2)
+        self.assertEqual(launch["status"], "failed")
+        self.assertIn("--verbatim", launch["reason"])
+
     def test_it_starts_where_opencl_is_not_installed(self):
         (self.dir / "libOpenCL.so.1").write_text("not a library")
         env = {"LD_LIBRARY_PATH": self.dir}
