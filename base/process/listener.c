@@ -11,7 +11,7 @@
 #include <string.h>
 #include <unistd.h>
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER, tapping = PTHREAD_MUTEX_INITIALIZER;
 static struct clc_listener *listeners; /* the oldest first */
 
 /* NULL is text that was lost. */
@@ -173,13 +173,13 @@ static void redirect_driver(const void *code)
 static void forget_in_child(void)
 {
     pthread_mutex_init(&lock, NULL);
+    pthread_mutex_init(&tapping, NULL);
     listeners = NULL;
 }
 
 /* Under a lock of its own, because it takes the dynamic linker's, whose holder may print. */
 static void tap(const void *driver)
 {
-    static pthread_mutex_t tapping = PTHREAD_MUTEX_INITIALIZER;
     static const void *_Atomic tapped[16];
     size_t i = 0;
     while (i < CLC_COUNT(tapped) - 1 && tapped[i] && tapped[i] != driver)
