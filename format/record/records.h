@@ -240,6 +240,7 @@ struct clc_allocation {
     uint64_t address, alignment; /* of SVM and USM */
     struct clc_image image;
     uint32_t packet_size, packet_count; /* of a pipe */
+    const char *symbol;                 /* of a CUDA module's variable, else "" */
 };
 
 /* An allocation's last user is gone. The id is the allocation's. */
@@ -303,6 +304,8 @@ struct clc_launch {
     uint64_t namesakes;     /* in an excerpt: how many launches of this name its run had */
     uint64_t shared_memory; /* the dynamic bytes that a CUDA launch asks for */
     bool unseen; /* it may write memory that the host reads with no call, and no capture holds */
+    uint64_t cluster[3]; /* in blocks; all 0 where a CUDA launch asks for none */
+    bool cooperative;
 };
 
 /* Bytes of an input that a copy for sharing replaced with zeros. Where `content` has a size, they

@@ -196,6 +196,7 @@ static const struct clc_field allocation_fields[] = {
     FIELD(5, flags, U64),       FIELD(6, address, U64),
     FIELD(7, alignment, U64),   FIELD_STRUCT(8, image, image_schema),
     FIELD(9, packet_size, U32), FIELD(10, packet_count, U32),
+    FIELD(11, symbol, STRING),
 };
 SCHEMA(allocation, .keyed = true, .valid = allocation_is_valid);
 #undef RECORD
@@ -255,6 +256,10 @@ static const struct clc_field launch_fields[] = {
     FIELD(27, guessed_count, U64),
     FIELD(28, shared_memory, U64),
     FIELD(29, unseen, BOOL),
+    FIELD(30, cluster[0], U64),
+    FIELD(31, cluster[1], U64),
+    FIELD(32, cluster[2], U64),
+    FIELD(33, cooperative, BOOL),
 };
 SCHEMA(launch, .keyed = true, .valid = launch_is_valid);
 #undef RECORD

@@ -211,16 +211,44 @@ static void faulty(void)
     printf("%u\n", cuCtxSynchronize());
 }
 
+/* Clusters need compute capability 9. */
 static void extended(void)
 {
-    struct {
-        uint64_t id, value[8];
-    } cooperative = {2, {1}};
-    CUlaunchConfig how = {SHAPE, .attrs = (CUlaunchAttribute *)&cooperative};
-    CHECK(cuLaunchKernelEx(&how, scale, scale_arguments, NULL));
-    how.numAttrs = 1;
+    CUlaunchAttribute attribute = {CU_LAUNCH_ATTRIBUTE_COOPERATIVE, {.cooperative = 1}};
+    CUlaunchConfig how = {SHAPE, .attrs = &attribute, .numAttrs = 1};
     CHECK(cuLaunchKernelEx(&how, scale, scale_arguments, NULL));
     CHECK(cuLaunchCooperativeKernel(scale, SHAPE, 0, NULL, scale_arguments));
+    attribute = (CUlaunchAttribute){CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION, {{1}}};
+    CHECK(cuLaunchKernelEx(&how, scale, scale_arguments, NULL));
+    attribute =
+        (CUlaunchAttribute){CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION, {.clusterDim = {2, 1, 1}}};
+    CHECK(cuModuleLoadData(&module, cluster_ptx));
+    CHECK(cuLaunchKernelEx(&how, function(module, "clustered"), (void *[]){&data}, NULL));
+    read_back(data);
+}
+
+/* The array spans two mappings, and then lies in the one that is left. */
+static void mapped(void)
+{
+    const CUmemAllocationProp where = {CU_MEM_ALLOCATION_TYPE_PINNED,
+                                       .location = {CU_MEM_LOCATION_TYPE_DEVICE, 0}};
+    const CUmemAccessDesc access = {where.location, CU_MEM_ACCESS_FLAGS_PROT_READWRITE};
+    CUmemGenericAllocationHandle physical;
+    CUdeviceptr first;
+    size_t granule;
+    CHECK(cuMemGetAllocationGranularity(&granule, &where, CU_MEM_ALLOC_GRANULARITY_MINIMUM));
+    CHECK(cuMemAddressReserve(&first, 2 * granule, 0, 0, 0));
+    for (size_t i = 0; i < 2; i++) {
+        CHECK(cuMemCreate(&physical, granule, &where, 0));
+        CHECK(cuMemMap(first + i * granule, granule, 0, physical, 0));
+        CHECK(cuMemSetAccess(first + i * granule, granule, &access, 1));
+        CHECK(cuMemRelease(physical));
+        CHECK(cuMemsetD8_v2(first + i * granule, 0, granule));
+    }
+    CHECK(cuMemcpyHtoD_v2(data = first + granule - SIZE / 2, ramp, SIZE));
+    scale_and_read();
+    CHECK(cuMemUnmap(first, granule));
+    data = first + granule;
     scale_and_read();
 }
 
@@ -286,6 +314,7 @@ static void variable(void)
     launch(function(module, "offset"), (void *[]){&data});
     CHECK(cuModuleGetGlobal_v2(&amount, &size, module, "amount"));
     CHECK(cuMemcpyHtoD_v2(amount, &factor, size));
+    launch(function(module, "count"), NULL);
     launch(function(module, "offset"), (void *[]){&data});
     read_back(data);
 }
@@ -346,11 +375,11 @@ static void forked(void)
 static const struct {
     const char *name;
     void (*run)(void);
-} scenes[] = {SCENE(plain),     SCENE(looked_up), SCENE(packed),   SCENE(asynchronous),
-              SCENE(threads),   SCENE(hidden),    SCENE(refused),  SCENE(faulty),
-              SCENE(extended),  SCENE(graph),     SCENE(managed),  SCENE(pinned),
-              SCENE(pooled),    SCENE(pageable),  SCENE(variable), SCENE(printing),
-              SCENE(rectangle), SCENE(gated),     SCENE(forked)};
+} scenes[] = {SCENE(plain),    SCENE(looked_up), SCENE(packed),   SCENE(asynchronous),
+              SCENE(threads),  SCENE(hidden),    SCENE(refused),  SCENE(faulty),
+              SCENE(extended), SCENE(graph),     SCENE(managed),  SCENE(pinned),
+              SCENE(pooled),   SCENE(mapped),    SCENE(pageable), SCENE(variable),
+              SCENE(printing), SCENE(rectangle), SCENE(gated),    SCENE(forked)};
 
 int main(int argc, char **argv)
 {

@@ -35,6 +35,8 @@ static struct clc_CUmodule {
     struct clc_CUkernel kernels[8];
 } modules[64];
 
+static _Thread_local uint64_t asked_cluster = 1, running_cluster;
+
 static float *item(CUdeviceptr array, size_t i)
 {
     CUdeviceptr address = array + i * sizeof(float);
@@ -78,6 +80,16 @@ TWIN(offset)
     return add_to(item(in->pointers[0], i), *item(module->variable, 0));
 }
 
+TWIN(count_up)
+{
+    return add_to(item(module->variable, 0), 1);
+}
+
+TWIN(clustered)
+{
+    return add_to(item(in->pointers[0], i), (float)running_cluster);
+}
+
 TWIN(say)
 {
     return i || puts("said");
@@ -92,14 +104,16 @@ static const struct twin {
              {"through", through, {16}},
              {"follow", follow, {8}},
              {"offset", offset, {8}},
+             {"count", count_up, {0}},
+             {"clustered", clustered, {8}},
              {"say", say, {0}}};
 
 CUresult cuModuleLoadData(CUmodule *module, const void *image)
 {
-    static _Atomic size_t count;
+    static _Atomic size_t loaded;
     if (!strstr(image, ".version"))
         return CUDA_ERROR_INVALID_IMAGE;
-    *module = &modules[count++ % CLC_COUNT(modules)];
+    *module = &modules[loaded++ % CLC_COUNT(modules)];
     free((*module)->text);
     **module = (struct clc_CUmodule){.text = strdup(image)};
     return strstr(image, " amount") ? cuMemAlloc_v2(&(*module)->variable, sizeof(float))
@@ -230,6 +244,7 @@ CUresult cuFuncSetAttribute(CUfunction function, CUfunction_attribute attribute,
 static CUresult run_kernel(struct work *work)
 {
     CUfunction function = (CUfunction)work->words[0];
+    running_cluster = work->words[2];
     for (size_t i = 0; i < work->words[1]; i++)
         if (!function->twin->run(work->held, i, function->module))
             return CUDA_ERROR_ILLEGAL_ADDRESS;
@@ -251,9 +266,10 @@ CUresult cuLaunchKernel(CUfunction handle, unsigned grid_x, unsigned grid_y, uns
         memcpy(&packed->pointers[i], parameters[i], function->twin->sizes[i]);
     if (extra)
         memcpy(packed, extra[1], *(size_t *)extra[3]);
-    return submit(stream, (struct work){run_kernel,
-                                        {(uintptr_t)function, (uint64_t)grid_x * block_x},
-                                        .held = packed});
+    return submit(stream,
+                  (struct work){run_kernel,
+                                {(uintptr_t)function, (uint64_t)grid_x * block_x, asked_cluster},
+                                .held = packed});
 }
 
 CUresult cuLaunchKernel_ptsz(CUfunction f, unsigned x, unsigned y, unsigned z, unsigned u,
@@ -272,7 +288,12 @@ CUresult cuLaunchCooperativeKernel(CUfunction f, unsigned x, unsigned y, unsigne
 
 CUresult cuLaunchKernelEx(const CUlaunchConfig *how, CUfunction f, void **parameters, void **extra)
 {
-    return cuLaunchKernel(f, how->gridDimX, how->gridDimY, how->gridDimZ, how->blockDimX,
-                          how->blockDimY, how->blockDimZ, how->sharedMemBytes, how->hStream,
-                          parameters, extra);
+    for (size_t i = 0; i < how->numAttrs; i++)
+        if (how->attrs[i].id == CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION)
+            asked_cluster = how->attrs[i].value.clusterDim.x;
+    CUresult result = cuLaunchKernel(f, how->gridDimX, how->gridDimY, how->gridDimZ, how->blockDimX,
+                                     how->blockDimY, how->blockDimZ, how->sharedMemBytes,
+                                     how->hStream, parameters, extra);
+    asked_cluster = 1;
+    return result;
 }

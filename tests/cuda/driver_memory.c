@@ -13,8 +13,11 @@ static struct region {
     size_t size;
     char *bytes;
     CUmemorytype type;
+    bool reserved; /* its bytes are a part of `backing` */
 } regions[1024];
 static size_t region_count;
+/* Mappings that lie side by side do so here too. */
+static char backing[256 << 20];
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 static struct region region_at(CUdeviceptr address)
@@ -32,6 +35,9 @@ void *bytes_at(CUdeviceptr address, size_t size)
 {
     struct region region = region_at(address);
     size_t offset = address - region.address;
+    while (region.reserved && offset + size > region.size &&
+           region_at(region.address + region.size).reserved)
+        region.size += region_at(region.address + region.size).size;
     return region.size && size <= region.size - offset ? region.bytes + offset : NULL;
 }
 
@@ -42,7 +48,7 @@ static CUresult add(struct region region)
     if (fits)
         regions[region_count++] = region;
     pthread_mutex_unlock(&lock);
-    if (!fits)
+    if (!fits && !region.reserved)
         free(region.bytes);
     return fits ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY;
 }
@@ -54,7 +60,8 @@ static CUresult drop(CUdeviceptr address)
     pthread_mutex_lock(&lock);
     for (size_t i = 0; i < region_count && result; i++) {
         if (regions[i].address == address) {
-            free(regions[i].bytes);
+            if (!regions[i].reserved)
+                free(regions[i].bytes);
             regions[i] = regions[--region_count];
             result = CUDA_SUCCESS;
         }
@@ -79,7 +86,7 @@ CUresult cuMemAlloc_v2(CUdeviceptr *address, size_t size)
     if (!size)
         return CUDA_ERROR_INVALID_VALUE;
     *address = fresh_address(size, 512);
-    return add((struct region){*address, size, calloc(1, size), CU_MEMORYTYPE_DEVICE});
+    return add((struct region){*address, size, calloc(1, size), .type = CU_MEMORYTYPE_DEVICE});
 }
 
 CUresult cuMemAllocAsync(CUdeviceptr *address, size_t size, CUstream stream)
@@ -90,14 +97,14 @@ CUresult cuMemAllocAsync(CUdeviceptr *address, size_t size, CUstream stream)
 CUresult cuMemAllocHost_v2(void **memory, size_t size)
 {
     *memory = calloc(1, size);
-    return add((struct region){(uintptr_t)*memory, size, *memory, CU_MEMORYTYPE_HOST});
+    return add((struct region){(uintptr_t)*memory, size, *memory, .type = CU_MEMORYTYPE_HOST});
 }
 
 CUresult cuMemAllocManaged(CUdeviceptr *address, size_t size, unsigned flags)
 {
     char *bytes = calloc(1, size);
     *address = (uintptr_t)bytes;
-    return add((struct region){*address, size, bytes, CU_MEMORYTYPE_DEVICE});
+    return add((struct region){*address, size, bytes, .type = CU_MEMORYTYPE_DEVICE});
 }
 
 CUresult cuMemFree_v2(CUdeviceptr address)
@@ -159,7 +166,8 @@ CUresult cuMemMap(CUdeviceptr address, size_t size, size_t offset,
 {
     if (size != handle || address % GRANULE || region_at(address).size)
         return CUDA_ERROR_INVALID_VALUE;
-    return add((struct region){address, size, calloc(1, size), CU_MEMORYTYPE_DEVICE});
+    return add((struct region){address, size, backing + address % sizeof backing,
+                               CU_MEMORYTYPE_DEVICE, true});
 }
 
 CUresult cuMemSetAccess(CUdeviceptr address, size_t size, const CUmemAccessDesc *access,

@@ -3,6 +3,7 @@
 #include "tests/unit/support.h"
 
 #include <elf.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -44,9 +45,23 @@ static struct sample sample_with(const char *symbol, uint16_t section)
     return sample;
 }
 
-static struct image_survey survey(const void *image)
+struct findings {
+    bool read, prints;
+    char variable[32]; /* the first */
+};
+
+static struct findings survey_bytes(struct clc_bytes image)
 {
-    return image_survey(image_extent(image));
+    struct image_survey found = image_survey(image);
+    struct findings kept = {found.read, found.prints, ""};
+    snprintf(kept.variable, sizeof kept.variable, "%s", clc_buffer_text(&found.variables));
+    clc_buffer_free(&found.variables);
+    return kept;
+}
+
+static struct findings survey(const void *image)
+{
+    return survey_bytes(image_extent(image));
 }
 
 static void each_kind_of_image_has_its_size(void **state)
@@ -96,7 +111,7 @@ static void a_damaged_image_is_read_within_its_bytes(void **state)
         uint8_t *bytes = memcpy(malloc(size), &whole, size);
         for (int i = 0; i < 3; i++)
             bytes[random_next(&seed) % size] = (uint8_t)random_next(&seed);
-        found += *image_survey((struct clc_bytes){bytes, size}).variable != '\0';
+        found += *survey_bytes((struct clc_bytes){bytes, size}).variable != '\0';
         free(bytes);
     }
     assert_in_range(found, 1000, 19000);

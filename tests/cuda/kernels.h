@@ -26,10 +26,16 @@ static const char plain_ptx[] = PTX_START
                "ld.param.u64 p, [table]; ld.global.u64 p, [p]; add.u64 p, p, at; "
                PTX_CHANGE("add.f32 x, x, 1.0"));
 
+static const char cluster_ptx[] = ".version 7.8\n.target sm_90\n.address_size 64\n"
+    PTX_KERNEL("clustered", ".param .u64 data",
+               "mov.u32 size, %cluster_nctaid.x; cvt.rn.f32.u32 y, size; "
+               PTX_ITEM("data") PTX_CHANGE("add.f32 x, x, y"));
+
 static const char variable_ptx[] = PTX_START
     ".global .align 4 .f32 amount;\n"
     PTX_KERNEL("offset", ".param .u64 data",
-               PTX_ITEM("data") "ld.global.f32 y, [amount]; " PTX_CHANGE("add.f32 x, x, y"));
+               PTX_ITEM("data") "ld.global.f32 y, [amount]; " PTX_CHANGE("add.f32 x, x, y"))
+    PTX_KERNEL("count", "", "atom.global.add.f32 x, [amount], 1.0;");
 
 static const char printing_ptx[] = PTX_START
     ".extern .func (.param .b32 status) vprintf(.param .b64 format, .param .b64 values);\n"

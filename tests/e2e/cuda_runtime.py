@@ -26,8 +26,9 @@ class Runtime(TestCase):
         self.assert_all_match(self.record("runtime.cu", "--default-stream=per-thread"), count=2)
 
     def test_variables(self):
-        rows = self.replay(self.record("variables.cu", "-arch=native"), "--kernel", 0, status=2)
-        self.assertIn("the variable", rows[0]["reason"])
+        path = self.record("variables.cu", "-arch=native")
+        self.assert_all_match(path, "--kernel", 1, count=1)
+        self.assert_all_match(path, count=2)
 
 
 if __name__ == "__main__":

@@ -74,6 +74,34 @@ class Plain(CudaCase):
         self.assertEqual(self.launches(path)[0]["shared_memory"], 60000)
         self.assert_all_match(path, count=1)
 
+    def test_cooperative_dependent_and_clustered_launches(self):
+        path = self.scene("extended")
+        self.assertEqual(self.dump(path, 3, 0)[:4], struct.pack("f", 2))
+        self.assert_all_match(path, count=4)
+
+    def assert_replayed_and_compared(self, scene, count):
+        path = self.scene(scene)
+        self.assert_all_match(path, count=count)
+        self.command("cldiff", path, self.scene(scene, name="again"))
+        self.command("cldiff", path, self.scene(scene, 3, name="changed"), "--results", status=1)
+        return path
+
+    def test_managed_memory(self):
+        self.assert_replayed_and_compared("managed", 1)
+
+    def test_pinned_memory(self):
+        self.assert_replayed_and_compared("pinned", 1)
+
+    def test_stream_ordered_memory(self):
+        self.assert_replayed_and_compared("pooled", 1)
+
+    def test_virtual_memory(self):
+        self.assert_replayed_and_compared("mapped", 2)
+
+    def test_a_modules_variable(self):
+        path = self.assert_replayed_and_compared("variable", 3)
+        self.assert_all_match(path, "--kernel", 2, count=1)
+
     def test_threads_that_share_an_allocation(self):
         self.assert_all_match(self.scene("threads"), count=20)
 

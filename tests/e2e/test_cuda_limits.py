@@ -17,20 +17,6 @@ class Marked(CudaCase):
         changed = self.scene(scene, 3, name="changed", options=("--force",))
         self.command("cldiff", path, changed, *options, status=(1, 2))
 
-    def test_other_ways_to_launch(self):
-        path = self.scene("extended")
-        self.assert_outcomes(path, "match", "launch attributes", "cooperative", "match")
-        self.command("cldiff", path, path, status=2)
-
-    def test_other_kinds_of_memory(self):
-        for scene, words in (("managed", "managed memory"), ("pinned", "pinned host memory"),
-                             ("pooled", "stream-ordered memory")):
-            with self.subTest(scene):
-                path = self.scene(scene, name=scene)
-                self.assert_outcomes(path, words)
-                self.command("cldiff", path, self.scene(scene, name=f"{scene}2"), status=2)
-                self.assert_never_same(scene, path, "--results")
-
     def test_the_hosts_own_memory(self):
         path = self.scene("pageable")
         if ON_GPU and "cuLaunchKernel" not in self.command("clinspect", "calls", path).stdout:
@@ -38,11 +24,6 @@ class Marked(CudaCase):
         self.assert_outcomes(path, "the host's own memory")
         self.command("cldiff", path, self.scene("pageable", name="again"), status=2)
         self.assert_never_same("pageable", path, "--results")
-
-    def test_a_modules_variable(self):
-        path = self.scene("variable")
-        self.assert_outcomes(path, "the variable amount", "the variable amount")
-        self.assert_never_same("variable", path)
 
     def test_a_graph(self):
         path = self.scene("graph")

@@ -1,7 +1,6 @@
 #include "capture/backends/cuda/image.h"
 
 #include <elf.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/param.h>
 
@@ -85,14 +84,24 @@ struct clc_bytes image_extent(const void *image)
     return bytes;
 }
 
+void image_add_name(struct clc_buffer *names, struct clc_bytes name)
+{
+    for (size_t at = 0, size; at < names->size; at += size + 1) {
+        size = strnlen((const char *)names->data + at, names->size - at);
+        if (size == name.size && memcmp(names->data + at, name.data, size) == 0)
+            return;
+    }
+    if (name.size)
+        clc_buffer_printf(names, "%.*s%c", (int)name.size, name.data, '\0');
+}
+
 /* The compiler's strings and tables never change, and C++ libraries define empty objects. */
 static void note_variable(struct clc_bytes name, bool one_byte, struct image_survey *found)
 {
     if (starts(name, "$") || starts(name, "__unnamed_") || starts(name, "__cudart_") ||
         starts(name, "__const_") || (one_byte && memmem(name.data, name.size, "_INTERNAL_", 10)))
         return;
-    if (!*found->variable)
-        (void)snprintf(found->variable, sizeof found->variable, "%.*s", (int)name.size, name.data);
+    image_add_name(&found->variables, name);
 }
 
 static void note_import(struct clc_bytes name, struct image_survey *found)

@@ -10,12 +10,15 @@ struct clc_bytes image_extent(const void *image);
 
 /* What a module's kernels may use besides their arguments. */
 struct image_survey {
-    bool read;         /* false: all of its code is compressed, so nothing is known */
-    bool prints;       /* printf() */
-    bool allocates;    /* malloc() */
-    char variable[64]; /* the start of a __device__ variable's symbol, or "" */
+    bool read;                   /* false: all of its code is compressed, so nothing is known */
+    bool prints;                 /* printf() */
+    bool allocates;              /* malloc() */
+    struct clc_buffer variables; /* the symbols of its __device__ ones, each with its NUL */
 };
 
+/* The caller frees `variables`. */
 struct image_survey image_survey(struct clc_bytes image);
+/* Adds a name to such a list, unless it is there. */
+void image_add_name(struct clc_buffer *names, struct clc_bytes name);
 
 #endif

@@ -4,6 +4,7 @@
 #include "capture/backends/cuda/module.h"
 #include "capture/core/guest.h"
 #include "capture/core/moments.h"
+#include "format/api/api.h"
 
 /* Texture and surface objects are small numbers, which the driver counts up. */
 static PER_PROCESS _Atomic uint64_t last_texture;
@@ -92,6 +93,11 @@ static void set_arguments(struct launch *launch, const struct cuda_kernel *kerne
             give(&launch->record.reason, "its arguments could not be read");
     }
     launch_end_arguments(launch);
+    cuda_reach_variables(launch, kernel->image);
+    for (size_t i = 0; i < launch->reach_count; i++)
+        if (launch->reach[i]->record.kind != CLC_ALLOCATION_USM_DEVICE)
+            give(&launch->record.caveat,
+                 "the host may change its pinned or managed memory while it runs");
 }
 
 static bool read_configuration(struct api_call *call, CUlaunchConfig *how)
@@ -118,6 +124,27 @@ static void set_geometry(struct clc_launch *record, const CUlaunchConfig *how)
     record->shared_memory = how->sharedMemBytes;
 }
 
+/* The other described ones only say when and where it runs among other work. */
+static void set_attributes(struct clc_launch *record, const CUlaunchConfig *how)
+{
+    if (how->numAttrs && !guest_array_readable(how->attrs, how->numAttrs, sizeof *how->attrs)) {
+        give(&record->reason, "its attributes could not be read");
+        return;
+    }
+    for (size_t i = 0; i < how->numAttrs; i++) {
+        const CUlaunchAttributeValue *value = &how->attrs[i].value;
+        if (how->attrs[i].id == CU_LAUNCH_ATTRIBUTE_COOPERATIVE) {
+            record->cooperative = value->cooperative;
+        } else if (how->attrs[i].id == CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION) {
+            record->cluster[0] = value->clusterDim.x;
+            record->cluster[1] = value->clusterDim.y;
+            record->cluster[2] = value->clusterDim.z;
+        } else if (!clc_api_enum_name("CUlaunchAttributeID", how->attrs[i].id)) {
+            give(&record->reason, "it has a launch attribute that this version does not know");
+        }
+    }
+}
+
 void cuda_hook_launch(struct api_call *call)
 {
     CUlaunchConfig how;
@@ -141,10 +168,8 @@ void cuda_hook_launch(struct api_call *call)
     record->kernel = kernel.id;
     record->unseen = kernel.shares_variables;
     set_geometry(record, &how);
-    if (cuda_number(call) == CLC_API_cuLaunchCooperativeKernel)
-        give(&record->reason, "it is a cooperative launch, which is not recorded in full yet");
-    if (how.numAttrs)
-        give(&record->reason, "it has launch attributes, which are not recorded yet");
+    record->cooperative = cuda_number(call) == CLC_API_cuLaunchCooperativeKernel;
+    set_attributes(record, &how);
     give(&record->reason, kernel.reason);
     give(&record->caveat, kernel.caveat);
     if (last_texture)

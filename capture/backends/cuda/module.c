@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "capture/backends/cuda/image.h"
 #include "capture/core/moments.h"
+#include "format/api/symbols.h"
 
 #include <fcntl.h>
 #include <stdio.h>
@@ -15,18 +16,19 @@
 #define OBJECT_IMAGE CUDA_OBJECT(0)
 #define OBJECT_HANDLE CUDA_OBJECT(1)
 #define MAX_FILE_SIZE ((uint64_t)4 << 30)
-#define HAS_VARIABLE "its module has the variable %.63s, and those are not saved for CUDA yet"
 
 /* The code that one call loaded. */
 struct image {
     struct object object;
     uint64_t call;
+    void *loaded; /* its CUmodule or CUlibrary */
+    bool is_library;
     /* Under `lock`. */
     struct clc_bytes bytes; /* until it is saved or unloaded */
     struct clc_buffer copy; /* the app may free its own at once */
     bool saved, prints, shares_variables;
     const char *reason, *caveat;
-    char text[160];
+    struct clc_buffer variables; /* their names, each with its NUL */
 };
 
 /* A module, a library, a function or a kernel. */
@@ -45,6 +47,7 @@ static PER_PROCESS pthread_mutex_t lock; /* taken before the state lock */
 static void destroy_image(void *image)
 {
     clc_buffer_free(&((struct image *)image)->copy);
+    clc_buffer_free(&((struct image *)image)->variables);
 }
 
 static void destroy_handle(void *object)
@@ -124,7 +127,9 @@ void cuda_hook_load(struct api_call *call)
     if (steers_compiler(call))
         image->caveat = "its module was loaded with compiler options, which replay does not repeat";
     take_bytes(image, call);
-    add_handle(*(void **)as_pointer(call->slots[0]), image, false);
+    image->loaded = *(void **)as_pointer(call->slots[0]);
+    image->is_library = call_slot(call, "library");
+    add_handle(image->loaded, image, false);
     object_drop(image);
 }
 
@@ -140,7 +145,10 @@ void cuda_hook_unload(struct api_call *call)
     pthread_mutex_lock(&lock);
     if (image)
         let_go_of_bytes(image);
+    bool has_variables = image && image->variables.size;
     pthread_mutex_unlock(&lock);
+    if (has_variables)
+        cuda_forget_variables(image->call);
     object_remove(as_pointer(call->slots[0]));
     call_forward(call);
 }
@@ -161,27 +169,57 @@ void cuda_hook_derive(struct api_call *call)
         add_handle(made[i], image, are_kernels);
 }
 
-static void note_variable(struct image *image, const char *name)
+static struct clc_bytes bytes_of(const char *text)
 {
-    if (image->reason)
-        return;
-    (void)snprintf(image->text, sizeof image->text, HAS_VARIABLE, name);
-    image->reason = image->text;
+    return (struct clc_bytes){(const uint8_t *)text, strlen(text)};
 }
 
 /* Only through this address can the host change a variable, even a constant one. */
 void cuda_hook_variable(struct api_call *call)
 {
+    const struct cuModuleGetGlobal_v2_args *asked = ARGS(call, cuModuleGetGlobal_v2);
     call_forward(call);
-    if (call->status != CUDA_SUCCESS)
+    struct image *image = call->status == CUDA_SUCCESS ? image_of(asked->module) : NULL;
+    if (!image)
         return;
-    struct image *image = image_of(as_pointer(call->slots[2]));
+    bool managed = cuda_number(call) == CLC_API_cuLibraryGetManaged;
     pthread_mutex_lock(&lock);
-    if (image) {
-        note_variable(image, call_pointer(call, "name"));
-        image->shares_variables |= cuda_number(call) == CLC_API_cuLibraryGetManaged;
+    if (managed) {
+        image->shares_variables = true;
+        image->reason = "its module has a __managed__ variable, and those are not saved yet";
+    } else {
+        image_add_name(&image->variables, bytes_of(asked->name));
     }
     pthread_mutex_unlock(&lock);
+    if (!managed && asked->dptr && asked->size)
+        object_drop(cuda_variable(image->call, asked->name, *asked->dptr, *asked->size));
+}
+
+/* Replay copies them in and out, so a pointer to one would lead to the copy. */
+void cuda_reach_variables(struct launch *launch, struct image *image)
+{
+    struct clc_buffer names = {0};
+    pthread_mutex_lock(&lock);
+    if (image && image->variables.size)
+        clc_buffer_append(&names, image->variables.data, image->variables.size);
+    pthread_mutex_unlock(&lock);
+    for (size_t i = 0; names.size && i < launch->reach_count; i++)
+        if (launch->reach[i]->record.call == image->call)
+            launch->record.reason = "an argument points to a variable of its own module";
+    if (names.size)
+        launch->record.caveat = "its module has variables, whose addresses are others in a replay";
+    CLC_FOR_NAMES(name, &names)
+    {
+        CUdeviceptr address;
+        size_t size;
+        if ((image->is_library ? cu.cuLibraryGetGlobal(&address, &size, image->loaded, name)
+                               : cu.cuModuleGetGlobal_v2(&address, &size, image->loaded, name)))
+            launch->record.reason = "its module has a variable that the driver does not find";
+        else
+            launch_reach(launch, cuda_variable(image->call, name, address, size));
+    }
+    recorder_fail(clc_buffer_status(&names));
+    clc_buffer_free(&names);
 }
 
 void cuda_hook_attribute(struct api_call *call)
@@ -206,12 +244,14 @@ static void save_image(struct image *image, const struct device *device)
     recorder_fail(status);
     if (clc_failed(status) || !image->bytes.size)
         image->reason = "its module could not be saved";
-    else if (*survey.variable)
-        note_variable(image, survey.variable);
     else if (survey.allocates)
         image->reason = "its module calls malloc(), and the device's heap is not saved";
     else if (!survey.read)
         image->caveat = "its module is compressed, so it may have variables that were not saved";
+    CLC_FOR_NAMES(name, &survey.variables)
+    image_add_name(&image->variables, bytes_of(name));
+    recorder_fail(clc_buffer_status(&survey.variables));
+    clc_buffer_free(&survey.variables);
     image->prints = survey.prints;
     image->saved = true;
     let_go_of_bytes(image);
@@ -306,6 +346,7 @@ bool cuda_kernel_of(void *app_handle, const struct device *device, struct cuda_k
         .symbol = handle->symbol,
         .reason = handle->reason ? handle->reason : image->reason,
         .caveat = image->caveat,
+        .image = handle->image,
         .prints = image->prints,
         .shares_variables = image->shares_variables,
         .parameters = (const struct clc_span *)(const void *)handle->parameters.data,

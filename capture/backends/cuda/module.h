@@ -3,10 +3,12 @@
 #define CLC_CAPTURE_BACKENDS_CUDA_MODULE_H
 
 #include "capture/backends/cuda/state.h"
+#include "capture/launch/launch.h"
 
 /* A kernel as it was at its first launch. It lasts as long as the app may launch it. */
 struct cuda_kernel {
     uint64_t id;
+    struct image *image; /* the code that holds it, or NULL */
     const char *name, *symbol;
     const char *reason, *caveat; /* for each launch, or NULL */
     bool prints;
@@ -18,6 +20,8 @@ struct cuda_kernel {
 /* `handle` is a CUfunction or a CUkernel. The first call saves its module, and writes its record.
  * False: the driver does not know it either. */
 bool cuda_kernel_of(void *handle, const struct device *device, struct cuda_kernel *kernel);
+/* After the arguments: adds the variables of the launch's module to what it reaches. */
+void cuda_reach_variables(struct launch *launch, struct image *image);
 
 hook cuda_hook_load, cuda_hook_unload, cuda_hook_derive, cuda_hook_variable, cuda_hook_attribute;
 

@@ -70,7 +70,10 @@ void cuda_read(struct chain *chain, const struct view *view, void *to, bool whol
 void cuda_forget_memory(struct cuda_context *context);
 /* Whether the driver has device memory there, of any kind. */
 bool cuda_is_device_address(uint64_t address);
-hook cuda_hook_allocate, cuda_hook_free;
+/* A variable of the module that the call `load` loaded, held. */
+struct allocation *cuda_variable(uint64_t load, const char *name, uint64_t address, size_t size);
+void cuda_forget_variables(uint64_t load);
+hook cuda_hook_physical, cuda_hook_access, cuda_hook_allocate, cuda_hook_free;
 
 /* transfer.c and launch.c */
 hook cuda_hook_transfer, cuda_hook_unlisted, cuda_hook_launch, cuda_hook_texture, cuda_hook_limit;

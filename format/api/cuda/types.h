@@ -11,7 +11,7 @@ typedef unsigned long long CUdeviceptr, CUmemGenericAllocationHandle, CUtexObjec
 typedef unsigned CUresult, CUdevice_attribute, CUfunction_attribute, CUpointer_attribute,
     CUmemorytype, CUlimit, CUfunc_cache, CUjit_option, CUlibraryOption, CUstreamCaptureMode,
     CUstreamCaptureStatus, CUdriverProcAddressQueryResult, CUmemAllocationType, CUmemLocationType,
-    CUmemAccess_flags, CUmemAllocationGranularity_flags;
+    CUmemAccess_flags, CUmemAllocationGranularity_flags, CUlaunchAttributeID;
 
 #define CLC_CUDA_HANDLE(name) typedef struct clc_##name *name
 CLC_CUDA_HANDLE(CUcontext);
@@ -31,7 +31,7 @@ CLC_CUDA_HANDLE(CUexternalSemaphore);
 /* Only their addresses are recorded. */
 typedef struct clc_cuda_opaque CUctxCreateParams, CUexecAffinityParam, CUDA_RESOURCE_DESC,
     CUDA_TEXTURE_DESC, CUDA_RESOURCE_VIEW_DESC, CUmemcpyAttributes, CUDA_MEMCPY3D_BATCH_OP,
-    CUDA_LAUNCH_PARAMS, CUlaunchAttribute, CUgraphEdgeData, CUstreamBatchMemOpParams,
+    CUDA_LAUNCH_PARAMS, CUgraphEdgeData, CUstreamBatchMemOpParams,
     CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS;
 
 typedef void (*CUhostFn)(void *);
@@ -39,6 +39,19 @@ typedef void (*CUstreamCallback)(CUstream, CUresult, void *);
 
 #define CU_STREAM_LEGACY ((CUstream)1)
 #define CU_STREAM_PER_THREAD ((CUstream)2)
+
+typedef union {
+    uint64_t room[8];
+    int cooperative;
+    struct {
+        unsigned x, y, z;
+    } clusterDim;
+} CUlaunchAttributeValue;
+
+typedef struct {
+    CUlaunchAttributeID id;
+    CUlaunchAttributeValue value;
+} CUlaunchAttribute;
 
 typedef struct {
     unsigned gridDimX, gridDimY, gridDimZ, blockDimX, blockDimY, blockDimZ, sharedMemBytes;

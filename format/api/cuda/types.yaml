@@ -124,6 +124,14 @@ types:
     numbers: {BLOCKING_SYNC: 1, DISABLE_TIMING: 2, INTERPROCESS: 4}}
   extra_key: {is: enum, as: uintptr_t, prefix: CU_LAUNCH_PARAM_,
     numbers: {END_AS_INT: 0, BUFFER_POINTER_AS_INT: 1, BUFFER_SIZE_AS_INT: 2}}
+  CUlaunchAttributeID: {is: enum, prefix: CU_LAUNCH_ATTRIBUTE_, numbers: {IGNORE: 0,
+    ACCESS_POLICY_WINDOW: 1, COOPERATIVE: 2, SYNCHRONIZATION_POLICY: 3, CLUSTER_DIMENSION: 4,
+    CLUSTER_SCHEDULING_POLICY_PREFERENCE: 5, PROGRAMMATIC_STREAM_SERIALIZATION: 6,
+    PROGRAMMATIC_EVENT: 7, PRIORITY: 8, MEM_SYNC_DOMAIN_MAP: 9, MEM_SYNC_DOMAIN: 10,
+    PREFERRED_CLUSTER_DIMENSION: 11, LAUNCH_COMPLETION_EVENT: 12,
+    PREFERRED_SHARED_MEMORY_CARVEOUT: 14, NVLINK_UTIL_CENTRIC_SCHEDULING: 16}}
+  CUlaunchAttribute: {is: struct, members: {id: CUlaunchAttributeID, value.cooperative: int,
+    value.clusterDim.x: unsigned, value.clusterDim.y: unsigned, value.clusterDim.z: unsigned}}
   launch_attributes: {is: address, as: CUlaunchAttribute *}
 
   CUlaunchConfig: {is: struct, members: {gridDimX: unsigned, gridDimY: unsigned,

@@ -7,6 +7,8 @@
 
 struct kernel {
     CUfunction function;
+    CUmodule module;
+    const struct clc_bind_request *request;
     uint64_t shared_memory;
     void *arguments[];
 };
@@ -81,10 +83,12 @@ clc_status clc_cuda_bind_kernel(void *context, void *program,
         CU_TRY(cuFuncSetAttribute(function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
                                   shared < INT_MAX ? (int)shared : INT_MAX),
                "give the kernel its shared memory");
+    if (view->launch.cluster[0])
+        clc_cu.cuFuncSetAttribute(function, CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED, 1);
     struct kernel *bound = malloc(sizeof *bound + view->launch.argument_count * sizeof(void *));
     if (!bound)
         return clc_no_memory();
-    *bound = (struct kernel){function, shared};
+    *bound = (struct kernel){function, program, request, shared};
     for (size_t i = 0; i < view->launch.argument_count; i++)
         bound->arguments[i] = (void *)request->operands[i].value.data;
     *kernel = bound;
@@ -95,6 +99,46 @@ void clc_cuda_release_kernel(void *context, void *kernel)
 {
     (void)context;
     free(kernel);
+}
+
+/* The engine restores and checks a variable like any memory, so the module's own gets a copy. */
+static clc_status copy_variables(const struct kernel *bound, bool to_module)
+{
+    for (size_t i = 0; i < bound->request->indirect_count; i++) {
+        const struct clc_memory *memory = bound->request->indirect[i];
+        const struct clc_allocation *variable = memory->allocation;
+        CUdeviceptr own, copy = memory->address + memory->guard;
+        size_t size;
+        if (variable->symbol && *variable->symbol &&
+            clc_cu.cuModuleGetGlobal_v2(&own, &size, bound->module, variable->symbol) == 0 &&
+            size == variable->size)
+            CU_TRY(cuMemcpyDtoD_v2(to_module ? own : copy, to_module ? copy : own, size),
+                   "copy a module's variable");
+    }
+    return clc_ok();
+}
+
+static CUresult launch_kernel(struct kernel *bound, const unsigned grid[3], const unsigned block[3])
+{
+    const struct clc_launch *recorded = &bound->request->view->launch;
+    const uint64_t *cluster = recorded->cluster;
+    CUlaunchAttribute attributes[2];
+    CUlaunchConfig how = {grid[0],
+                          grid[1],
+                          grid[2],
+                          block[0],
+                          block[1],
+                          block[2],
+                          (unsigned)bound->shared_memory,
+                          .attrs = attributes};
+    if (recorded->cooperative)
+        attributes[how.numAttrs++] =
+            (CUlaunchAttribute){CU_LAUNCH_ATTRIBUTE_COOPERATIVE, {.cooperative = 1}};
+    if (cluster[0])
+        attributes[how.numAttrs++] = (CUlaunchAttribute){
+            CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION,
+            {.clusterDim = {(unsigned)cluster[0], (unsigned)cluster[1], (unsigned)cluster[2]}}};
+    return clc_cu.cuLaunchKernelEx(&how, bound->function, bound->arguments, NULL);
 }
 
 clc_status clc_cuda_run(void *context, void *kernel, const struct clc_launch *launch, uint64_t *ns)
@@ -112,10 +156,9 @@ clc_status clc_cuda_run(void *context, void *kernel, const struct clc_launch *la
         block[i] = (unsigned)local;
     }
     cuda_enter(device);
+    CLC_TRY(copy_variables(bound, true));
     CU_TRY(cuEventRecord(device->start, NULL), "time the kernel");
-    CU_TRY(cuLaunchKernel(bound->function, grid[0], grid[1], grid[2], block[0], block[1], block[2],
-                          (unsigned)bound->shared_memory, NULL, bound->arguments, NULL),
-           "launch the kernel");
+    CLC_TRY(clc_cuda_status(launch_kernel(bound, grid, block), "launch the kernel"));
     clc_cu.cuEventRecord(device->end, NULL);
     CUresult result = clc_cu.cuCtxSynchronize();
     if (result != CUDA_SUCCESS)
@@ -123,7 +166,8 @@ clc_status clc_cuda_run(void *context, void *kernel, const struct clc_launch *la
     else
         clc_cu.cuEventElapsedTime(&milliseconds, device->start, device->end);
     *ns = (uint64_t)(milliseconds * 1e6);
-    return clc_cuda_status(result, "finish the kernel");
+    CLC_TRY(clc_cuda_status(result, "finish the kernel"));
+    return copy_variables(bound, false);
 }
 
 static uint64_t of_device(const struct cuda_context *context, CUdevice_attribute attribute)

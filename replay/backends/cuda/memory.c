@@ -7,6 +7,7 @@
 
 /* The driver takes a wanted address as a hint, and follows it for whole runs of this size. */
 #define RUN_ALIGNMENT ((uint64_t)32 << 20)
+#define ALIGNMENT 256 /* of cuMemAlloc() */
 #define ADDRESS_LIMIT ((uint64_t)1 << 57)
 
 static uint64_t round_down(uint64_t address, uint64_t unit)
@@ -35,7 +36,7 @@ static void list_runs(struct clc_reader *reader, struct clc_buffer *runs)
          clc_reader_next_id(reader, CLC_RECORD_ALLOCATION, id, &id) && id < UINT64_MAX; id++) {
         clc_arena_reset(&arena);
         if (clc_failed(clc_reader_find(reader, CLC_RECORD_ALLOCATION, id, &arena, &record)) ||
-            record.kind != CLC_ALLOCATION_USM_DEVICE || record.address < RUN_ALIGNMENT ||
+            record.kind == CLC_ALLOCATION_USM_HOST || record.address < RUN_ALIGNMENT ||
             (record.address | record.size) >= ADDRESS_LIMIT)
             continue;
         uint64_t first = round_down(record.address, RUN_ALIGNMENT);
@@ -140,15 +141,17 @@ static bool place(struct cuda_context *context, struct clc_memory *memory, uint6
     return false;
 }
 
-/* The handle is NULL for memory from cuMemAlloc. */
+/* The handle is NULL for memory from cuMemAlloc(), which keeps the recorded alignment. Pinned
+ * and managed memory becomes the device's. */
 clc_status clc_cuda_allocate(void *context, struct clc_memory *memory, uint64_t wanted)
 {
     CUdeviceptr address = wanted;
     cuda_enter(context);
     memory->handle = place(context, memory, wanted) ? context : NULL;
+    uint64_t skew = memory->handle ? 0 : (memory->allocation->address - memory->guard) % ALIGNMENT;
     if (!memory->handle)
-        CU_TRY(cuMemAlloc_v2(&address, memory->size), "allocate device memory");
-    memory->address = address;
+        CU_TRY(cuMemAlloc_v2(&address, memory->size + skew), "allocate device memory");
+    memory->address = address + skew;
     return clc_ok();
 }
 
@@ -156,7 +159,7 @@ void clc_cuda_release_memory(void *context, struct clc_memory *memory)
 {
     cuda_enter(context);
     if (!memory->handle) {
-        clc_cu.cuMemFree_v2(memory->address);
+        clc_cu.cuMemFree_v2(round_down(memory->address, ALIGNMENT));
         return;
     }
     clc_address_map_take(&((struct cuda_context *)context)->placed, memory->address, 1);
