@@ -135,6 +135,14 @@ void clc_json_unsigned(struct clc_json *json, const char *key, uint64_t value)
     end_value(json);
 }
 
+void clc_json_optional(struct clc_json *json, const char *key, uint64_t value, bool known)
+{
+    if (known)
+        clc_json_unsigned(json, key, value);
+    else
+        clc_json_null(json, key);
+}
+
 void clc_json_signed(struct clc_json *json, const char *key, int64_t value)
 {
     begin_value(json, key);

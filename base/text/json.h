@@ -25,6 +25,8 @@ void clc_json_end_array(struct clc_json *json);
 void clc_json_null(struct clc_json *json, const char *key);
 void clc_json_bool(struct clc_json *json, const char *key, bool value);
 void clc_json_unsigned(struct clc_json *json, const char *key, uint64_t value);
+/* null unless it is known. */
+void clc_json_optional(struct clc_json *json, const char *key, uint64_t value, bool known);
 void clc_json_signed(struct clc_json *json, const char *key, int64_t value);
 /* JSON has no such numbers, so these become strings: "nan", "inf" and "-inf". */
 void clc_json_double(struct clc_json *json, const char *key, double value);

@@ -87,15 +87,6 @@ static clc_status capture(struct clc_invocation *invocation)
     return clc_ok();
 }
 
-static const struct clc_example examples[] = {
-    {"clcapture -o run1 ./app", "record every call, and the memory of every launch"},
-    {"clcapture -o light --memory none ./app", "record only calls and timing, to find a launch"},
-    {"clcapture -o one --kernel 42 ./app", "then save the memory of just that launch"},
-    {"clcapture -o hang --timeout 30 ./app", "capture an app that hangs"},
-    {"mpirun -n 4 clcapture -o job ./app", "record all ranks into one capture"},
-    {0},
-};
-
 int main(int argc, char **argv)
 {
     const struct clc_tool tool = {
@@ -110,7 +101,13 @@ int main(int argc, char **argv)
             "--force is CLCAPTURE_FORCE=1.",
         .exit_status = "That of APP, or the same signal. 125: clcapture itself failed. 126: APP "
                        "cannot be run. 127: APP was not found.",
-        .examples = examples,
+        CLC_EXAMPLES(
+            {"clcapture -o run1 ./app", "record every call, and the memory of every launch"},
+            {"clcapture -o light --memory none ./app",
+             "record only calls and timing, to find a launch"},
+            {"clcapture -o one --kernel 42 ./app", "then save the memory of just that launch"},
+            {"clcapture -o hang --timeout 30 ./app", "capture an app that hangs"},
+            {"mpirun -n 4 clcapture -o job ./app", "record all ranks into one capture"}),
         .groups = options_describe(),
         .options_size = sizeof(struct option_values),
         .min_operands = 1,

@@ -97,14 +97,6 @@ static void write_result(struct clc_json *json, const struct finding *finding)
     }
 }
 
-static void write_id(struct clc_json *json, const char *key, uint64_t id, bool known)
-{
-    if (known)
-        clc_json_unsigned(json, key, id);
-    else
-        clc_json_null(json, key);
-}
-
 static void write_entry(struct clc_json *json, const struct finding *finding, size_t output)
 {
     static const char *const kinds[] = {[FINDING_DIFFERS] = "memory",
@@ -119,11 +111,11 @@ static void write_entry(struct clc_json *json, const struct finding *finding, si
                     : finding->subject == OF_ENDING               ? "ending"
                                                                   : "read-back");
     clc_json_unsigned(json, "process", finding->process);
-    write_id(json, "id", finding->id, of_launch || *finding->kernel);
+    clc_json_optional(json, "id", finding->id, of_launch || *finding->kernel);
     clc_json_string(json, "kernel", of_launch || *finding->kernel ? finding->kernel : NULL);
     if (finding->kind == FINDING_DIFFERS) {
-        write_id(json, "actual_id", finding->actual_id,
-                 of_launch || finding->writers[ACTUAL].kernel);
+        clc_json_optional(json, "actual_id", finding->actual_id,
+                          of_launch || finding->writers[ACTUAL].kernel);
         write_cause(json, finding);
     }
     if (finding->outputs) {

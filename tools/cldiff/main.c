@@ -16,40 +16,23 @@ static bool is_yaml_path(const char *word)
 }
 
 static const struct clc_option own_options[] = {
-    {.name = "results",
-     .help = "compare only what the app read back, and how it ended, whichever kernels made it",
-     .offset = AT(diff.results)},
-    {.name = "all", .help = "show every finding, not only the first few", .offset = AT(all)},
-    {.name = "png",
-     .value = "PATH",
-     .help =
-         "draw where the differences lie: the first in PATH.png, or the first 20 in a directory",
-     .type = CLC_OPTION_PATH,
-     .offset = AT(png)},
-    {.name = "html",
-     .value = "FILE",
-     .help = "also write a report with pictures, as one file that works offline",
-     .type = CLC_OPTION_PATH,
-     .offset = AT(html)},
-    {.name = "suggest-rules",
-     .value = "FILE.yaml",
-     .help = "print or save the tightest rules that these two runs pass",
-     .type = CLC_OPTION_PATH,
-     .offset = AT(suggest_rules),
-     .implied = "-",
-     .is_value = is_yaml_path},
-    {.name = "max-slowdown",
-     .value = "X",
-     .help = "also fail on a kernel that takes over X (1.2, or 20%) as long, beyond noise",
-     .type = CLC_OPTION_CUSTOM,
-     .offset = AT(diff.max_slowdown),
-     .parse = clc_parse_slowdown},
-    {.name = "times-only",
-     .help = "with --max-slowdown: compare no memory, so that light captures will do",
-     .offset = AT(diff.times_only)},
+    CLC_FLAG("results", AT(diff.results),
+             "compare only what the app read back, and how it ended, whichever kernels made it"),
+    CLC_FLAG("all", AT(all), "show every finding, not only the first few"),
+    CLC_OPTION(
+        "png", "PATH", PATH, AT(png),
+        "draw where the differences lie: the first in PATH.png, or the first 20 in a directory"),
+    CLC_OPTION("html", "FILE", PATH, AT(html),
+               "also write a report with pictures, as one file that works offline"),
+    CLC_OPTION("suggest-rules", "FILE.yaml", PATH, AT(suggest_rules),
+               "print or save the tightest rules that these two runs pass", .implied = "-",
+               .is_value = is_yaml_path),
+    CLC_OPTION("max-slowdown", "X", CUSTOM, AT(diff.max_slowdown),
+               "also fail on a kernel that takes over X (1.2, or 20%) as long, beyond noise",
+               .parse = clc_parse_slowdown),
+    CLC_FLAG("times-only", AT(diff.times_only),
+             "with --max-slowdown: compare no memory, so that light captures will do"),
 };
-
-static const struct clc_option_group own_group = {NULL, own_options, CLC_COUNT(own_options)};
 
 static bool is_stdout(const char *path)
 {
@@ -138,27 +121,15 @@ static const struct clc_tool tool = {
         "rule says otherwise.",
     .exit_status = "0 if the captures are the same, 1 if they differ, and 2 for trouble, which "
                    "includes anything that was asked about and could not be compared.",
-    .examples =
-        (const struct clc_example[]){
-            {"cldiff golden run", "same, or the first launch and element that differ"},
-            {"cldiff golden run --rtol 1e-5 --kernel 'gemm*'",
-             "allow for rounding, in some kernels"},
-            {"cldiff golden run --results --rtol 1e-5",
-             "after kernels were renamed, fused or split"},
-            {"cldiff good1 good2 --suggest-rules > rules.yaml", "learn how much good runs vary"},
-            {"cldiff golden run --rules rules.yaml --junit out.xml", "check a run in CI"},
-            {"cldiff golden run --html diff.html", "see where the differences lie"},
-            {0},
-        },
-    .groups =
-        (const struct clc_option_use[]){
-            {&own_group, 0},
-            {&clc_json_option, AT(json)},
-            {&clc_launch_options, AT(diff.selection)},
-            {&clc_comparison_group, AT(comparison)},
-            {0},
-        },
-    .options_size = sizeof(struct options),
+    CLC_EXAMPLES(
+        {"cldiff golden run", "same, or the first launch and element that differ"},
+        {"cldiff golden run --rtol 1e-5 --kernel 'gemm*'", "allow for rounding, in some kernels"},
+        {"cldiff golden run --results --rtol 1e-5", "after kernels were renamed, fused or split"},
+        {"cldiff good1 good2 --suggest-rules > rules.yaml", "learn how much good runs vary"},
+        {"cldiff golden run --rules rules.yaml --junit out.xml", "check a run in CI"},
+        {"cldiff golden run --html diff.html", "see where the differences lie"}),
+    CLC_TAKES(struct options, CLC_OWN_OPTIONS(own_options), {&clc_json_option, AT(json)},
+              {&clc_launch_options, AT(diff.selection)}, {&clc_comparison_group, AT(comparison)}),
     .min_operands = 2,
     .max_operands = 2,
     .run = run,

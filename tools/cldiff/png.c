@@ -31,7 +31,6 @@ static clc_status save_member(struct pictures *pictures, const struct finding *f
                               const struct clc_difference *difference)
 {
     struct clc_buffer name = {0};
-    struct clc_output file = {0};
     if (finding->process)
         clc_buffer_printf(&name, "process%u-", finding->process);
     if (finding->result)
@@ -40,12 +39,8 @@ static clc_status save_member(struct pictures *pictures, const struct finding *f
         clc_buffer_printf(&name, "launch%" PRIu64 "-arg%d.png", finding->id, difference->argument);
     else
         clc_buffer_printf(&name, "launch%" PRIu64 "-%s.png", finding->id, difference->name);
-    clc_status status = clc_output_member(&file, &pictures->output, clc_buffer_text(&name));
-    if (!clc_failed(status)) {
-        fwrite(pictures->png.data, 1, pictures->png.size, file.file);
-        status = clc_output_commit(&file);
-    }
-    clc_output_close(&file);
+    clc_status status = clc_output_member_bytes(&pictures->output, clc_buffer_text(&name),
+                                                pictures->png.data, pictures->png.size);
     clc_buffer_free(&name);
     return status;
 }

@@ -43,10 +43,7 @@ static void print_json(struct listing *listing, unsigned process, const struct c
     clc_json_string(&json, "function", call->function->name);
     clc_print_call_json(&listing->printer, call, &json);
     clc_json_unsigned(&json, "start_ns", call->start_ns);
-    if (call->returned)
-        clc_json_unsigned(&json, "end_ns", call->end_ns);
-    else
-        clc_json_null(&json, "end_ns");
+    clc_json_optional(&json, "end_ns", call->end_ns, call->returned);
     clc_json_end_object(&json);
 }
 
@@ -128,53 +125,31 @@ cleanup:
     return status;
 }
 
-static const struct clc_option own_options[] = {
-    {.name = "function",
-     .value = "NAME",
-     .help = "only calls of this function, by name or glob; may repeat",
-     .type = CLC_OPTION_LIST,
-     .offset = offsetof(struct calls_options, functions)},
-    {.name = "thread",
-     .value = "ID",
-     .help = "only calls on this thread",
-     .type = CLC_OPTION_UNSIGNED,
-     .min = 1,
-     .offset = offsetof(struct calls_options, thread)},
-    {.name = "failed",
-     .help = "only calls that failed or never returned",
-     .type = CLC_OPTION_FLAG,
-     .offset = offsetof(struct calls_options, failed)},
-    {.name = "full",
-     .help = "do not shorten long strings, bytes and arrays",
-     .type = CLC_OPTION_FLAG,
-     .offset = offsetof(struct calls_options, full)},
-};
+#define AT(member) offsetof(struct calls_options, member)
 
-static const struct clc_option_group own_group = {NULL, own_options, CLC_COUNT(own_options)};
+static const struct clc_option own_options[] = {
+    CLC_OPTION("function", "NAME", LIST, AT(functions),
+               "only calls of this function, by name or glob; may repeat"),
+    CLC_OPTION("thread", "ID", UNSIGNED, AT(thread), "only calls on this thread", .min = 1),
+    CLC_FLAG("failed", AT(failed), "only calls that failed or never returned"),
+    CLC_FLAG("full", AT(full), "do not shorten long strings, bytes and arrays"),
+};
 
 static const struct clc_tool calls = {
     .name = "calls",
-    .operands = "CAPTURE",
+    ONE_CAPTURE,
     .summary = "list the recorded calls with their arguments",
     .description =
         "A line holds the call's id, the seconds since its process's first record, its thread "
         "(after its process, where there are several), the call, and the seconds that it took.\n\n"
         "#7 is object 7, <2a000000> is bytes in memory order, and ? is an output that was not "
         "written. With --json, each line is a JSON object and nothing is shortened.",
-    .examples = (const struct clc_example[]){{"clinspect calls run1", "every call"},
-                                             {"clinspect calls run1 --failed", "what went wrong"},
-                                             {"clinspect calls run1 --function 'clEnqueue*' --json",
-                                              "the enqueues, for a script"},
-                                             {0}},
-    .groups =
-        (const struct clc_option_use[]){
-            {&own_group, 0},
-            {&clc_process_option, offsetof(struct calls_options, selection)},
-            {&clc_json_option, offsetof(struct calls_options, json)},
-            {0}},
-    .options_size = sizeof(struct calls_options),
-    .min_operands = 1,
-    .max_operands = 1,
+    CLC_EXAMPLES(
+        {"clinspect calls run1", "every call"},
+        {"clinspect calls run1 --failed", "what went wrong"},
+        {"clinspect calls run1 --function 'clEnqueue*' --json", "the enqueues, for a script"}),
+    CLC_TAKES(struct calls_options, CLC_OWN_OPTIONS(own_options),
+              {&clc_process_option, AT(selection)}, {&clc_json_option, AT(json)}),
     .run = run,
 };
 

@@ -11,21 +11,25 @@
 
 /* The options of a subcommand that has none of its own. */
 struct clc_listing_options {
-    bool json;
+    bool json, short_names;
     struct clc_selection selection;
 };
 
-/* Runs `work` on the capture that the first operand names. */
-typedef clc_status (*clc_capture_work)(struct clc_capture *capture, const void *options);
-CLC_CHECKED clc_status clc_with_capture(struct clc_invocation *invocation, clc_capture_work work);
+#define LISTING(member) offsetof(struct clc_listing_options, member)
+#define ONE_CAPTURE .operands = "CAPTURE", .min_operands = 1, .max_operands = 1
 
 struct clc_export {
     struct clc_capture *capture;
     struct clc_selection selection;
     const char *path;           /* of -o; write it through tools/common/output.h */
     struct event_filter filter; /* for the formats that show time */
-    bool short_names;
+    struct names *names;
 };
+
+/* The first members of a struct timeline that shows what an export asks for. */
+#define CLC_EXPORTED(request)                                                                      \
+    .capture = (request)->capture, .selection = &(request)->selection,                             \
+    .filter = (request)->filter, .names = (request)->names
 
 struct clc_export_format {
     const char *name;
@@ -33,20 +37,17 @@ struct clc_export_format {
     clc_status (*write)(const struct clc_export *request);
 };
 
-void clc_add_subcommand(const struct clc_tool *subcommand, unsigned place);
-void clc_add_export_format(const struct clc_export_format *format, unsigned place);
+void clc_add_subcommand(const struct clc_tool *subcommand);
+void clc_add_export_format(const struct clc_export_format *format);
 
-#define CLC_SUBCOMMAND(tool, place)                                                                \
-    __attribute__((constructor)) static void add_##tool(void)                                      \
+/* Constructors run in the order of their priorities, of which the first hundred are reserved. */
+#define CLC_PLUG_IN(add, name, place)                                                              \
+    __attribute__((constructor(101 + (place)))) static void add_##name(void)                       \
     {                                                                                              \
-        clc_add_subcommand(&(tool), (place));                                                      \
+        add(&(name));                                                                              \
     }
-
-#define CLC_EXPORT_FORMAT(format, place)                                                           \
-    __attribute__((constructor)) static void add_##format(void)                                    \
-    {                                                                                              \
-        clc_add_export_format(&(format), (place));                                                 \
-    }
+#define CLC_SUBCOMMAND(tool, place) CLC_PLUG_IN(clc_add_subcommand, tool, place)
+#define CLC_EXPORT_FORMAT(format, place) CLC_PLUG_IN(clc_add_export_format, format, place)
 
 /* --name, --thread, --from and --to. Its struct is a struct event_filter. */
 extern const struct clc_option_group event_filter_options;

@@ -203,14 +203,12 @@ static void print_json(const struct dump *dump, unsigned process)
     clc_json_end_object(&json);
 }
 
-static clc_status run(struct clc_invocation *invocation)
+static clc_status dump_argument(struct clc_capture *capture, const void *values)
 {
-    const struct dump_options *options = invocation->options;
+    const struct dump_options *options = values;
     struct dump dump = {.options = options};
-    struct clc_capture *capture = NULL;
     struct clc_reader *reader;
     clc_status status;
-    CLC_TRY_CLEANUP(clc_capture_open(invocation->operands[0], &capture));
     CLC_TRY_CLEANUP(check_usage(options));
     dump.form = form_of(options);
     CLC_TRY_CLEANUP(clc_select_one_launch(capture, &options->selection, &reader, &dump.view));
@@ -234,70 +232,35 @@ static clc_status run(struct clc_invocation *invocation)
                        dump.scale.high);
 cleanup:
     clc_launch_free(&dump.view);
-    clc_capture_close(capture);
     return status;
 }
 
-#define AT(member) .offset = offsetof(struct dump_options, member)
+#define AT(member) offsetof(struct dump_options, member)
 
 static const struct clc_option options[] = {
-    {.name = "arg",
-     .value = "ARG",
-     .help = "the argument's index or name",
-     .type = CLC_OPTION_TEXT,
-     AT(argument)},
-    {.name = "pre", .help = "as it was before the launch", .type = CLC_OPTION_FLAG, AT(pre)},
-    {.name = "post", .help = "as it was after the launch", .type = CLC_OPTION_FLAG, AT(post)},
-    {.name = "output",
-     .letter = 'o',
-     .value = "FILE",
-     .help = "where to write; - is stdout",
-     .type = CLC_OPTION_PATH,
-     AT(path)},
-    {.name = "format",
-     .value = "FORMAT",
-     .help = "the kind of file; auto goes by its suffix",
-     .type = CLC_OPTION_CHOICE,
-     AT(form),
-     .choices = form_names},
-    {.name = "type",
-     .value = "TYPE",
-     .help = "the element type, such as float or int4",
-     .type = CLC_OPTION_TEXT,
-     AT(type)},
-    {.name = "shape",
-     .value = "ROWS,COLUMNS",
-     .help = "the array's sizes, slowest first; one may be -1; memory beyond them is left out",
-     .type = CLC_OPTION_TEXT,
-     AT(shape)},
+    CLC_OPTION("arg", "ARG", TEXT, AT(argument), "the argument's index or name"),
+    CLC_FLAG("pre", AT(pre), "as it was before the launch"),
+    CLC_FLAG("post", AT(post), "as it was after the launch"),
+    CLC_OPTION("output", "FILE", PATH, AT(path), "where to write; - is stdout", .letter = 'o'),
+    CLC_OPTION("format", "FORMAT", CHOICE, AT(form), "the kind of file; auto goes by its suffix",
+               .choices = form_names),
+    CLC_OPTION("type", "TYPE", TEXT, AT(type), "the element type, such as float or int4"),
+    CLC_OPTION("shape", "ROWS,COLUMNS", TEXT, AT(shape),
+               "the array's sizes, slowest first; one may be -1; memory beyond them is left out"),
 };
-
-static const struct clc_option_group group = {NULL, options, CLC_COUNT(options)};
 
 static const struct clc_tool dump_tool = {
     .name = "dump",
-    .operands = "CAPTURE",
+    ONE_CAPTURE,
     .summary = "write an argument's memory as raw bytes, .npy or .png",
     .description = "A .npy file has the argument's element type. A .png file shows an image as it "
                    "is, and a buffer as a heat map in which NaN is magenta and infinity is red.",
-    .examples =
-        (const struct clc_example[]){
-            {"clinspect dump run1 --kernel 42 --arg next --post -o next.npy", "for NumPy"},
-            {"clinspect dump run1 --kernel 42 --arg 0 --pre --shape 480,640 -o in.png",
-             "a heat map of 480 rows"},
-            {0},
-        },
-    .groups =
-        (const struct clc_option_use[]){
-            {&group, 0},
-            {&clc_launch_options, offsetof(struct dump_options, selection)},
-            {&clc_json_option, offsetof(struct dump_options, json)},
-            {0},
-        },
-    .options_size = sizeof(struct dump_options),
-    .min_operands = 1,
-    .max_operands = 1,
-    .run = run,
+    CLC_EXAMPLES({"clinspect dump run1 --kernel 42 --arg next --post -o next.npy", "for NumPy"},
+                 {"clinspect dump run1 --kernel 42 --arg 0 --pre --shape 480,640 -o in.png",
+                  "a heat map of 480 rows"}),
+    CLC_TAKES(struct dump_options, CLC_OWN_OPTIONS(options), {&clc_launch_options, AT(selection)},
+              {&clc_json_option, AT(json)}),
+    .read = dump_argument,
 };
 
 CLC_SUBCOMMAND(dump_tool, 50)

@@ -107,29 +107,16 @@ cleanup:
     return status;
 }
 
-static clc_status run(struct clc_invocation *invocation)
-{
-    return clc_with_capture(invocation, show_source);
-}
-
 static const struct clc_tool source = {
     .name = "source",
-    .operands = "CAPTURE",
+    ONE_CAPTURE,
     .summary = "print the source of a launch's program",
     .description = "The selected launches must share one program. A linked program prints each of "
                    "its sources. --json adds the build options and the included files.",
-    .examples =
-        (const struct clc_example[]){{"clinspect source run1 --kernel 42 > kernel.cl",
-                                      "save it, to edit it and pass it to clreplay --source"},
-                                     {0}},
-    .groups =
-        (const struct clc_option_use[]){
-            {&clc_json_option, offsetof(struct clc_listing_options, json)},
-            {&clc_launch_options, offsetof(struct clc_listing_options, selection)},
-            {0}},
-    .options_size = sizeof(struct clc_listing_options),
-    .min_operands = 1,
-    .max_operands = 1,
-    .run = run,
+    CLC_EXAMPLES({"clinspect source run1 --kernel 42 > kernel.cl",
+                  "save it, to edit it and pass it to clreplay --source"}),
+    CLC_TAKES(struct clc_listing_options, {&clc_json_option, LISTING(json)},
+              {&clc_launch_options, LISTING(selection)}),
+    .read = show_source,
 };
 CLC_SUBCOMMAND(source, 40)

@@ -220,52 +220,35 @@ static clc_status run_trim(struct clc_invocation *invocation)
     return status;
 }
 
+#define AT(member) offsetof(struct trim_options, member)
+
 static const struct clc_option rows[] = {
-    {.name = "output",
-     .letter = 'o',
-     .value = "DIR",
-     .help = "where to put the new capture; it must not exist, or be empty",
-     .type = CLC_OPTION_PATH,
-     .offset = offsetof(struct trim_options, output)},
-    {.name = "golden",
-     .help = "write the same bytes for equal runs, with all that the app got back, and results.txt",
-     .offset = offsetof(struct trim_options, golden)},
-    {.name = "keep-times",
-     .help = "give a golden each launch's time, for --max-slowdown",
-     .offset = offsetof(struct trim_options, keep_times)},
-    {.name = "update",
-     .help = "replace the capture in DIR if it differs, say what moved, and keep other files there",
-     .offset = offsetof(struct trim_options, update)},
+    CLC_OPTION("output", "DIR", PATH, AT(output),
+               "where to put the new capture; it must not exist, or be empty", .letter = 'o'),
+    CLC_FLAG(
+        "golden", AT(golden),
+        "write the same bytes for equal runs, with all that the app got back, and results.txt"),
+    CLC_FLAG("keep-times", AT(keep_times), "give a golden each launch's time, for --max-slowdown"),
+    CLC_FLAG(
+        "update", AT(update),
+        "replace the capture in DIR if it differs, say what moved, and keep other files there"),
 };
 
 static const struct clc_tool trim_tool = {
     .name = "trim",
-    .operands = "CAPTURE",
+    ONE_CAPTURE,
     .summary = "make a small capture of some launches",
     .description = "The new capture holds the chosen launches under their old ids, with only the "
                    "programs and memory that they need, and no calls. It replays, and cldiff "
                    "compares it with a whole run. It has no command line, host name or paths, and "
                    "zeros for bytes that nothing wrote.",
-    .examples =
-        (const struct clc_example[]){
-            {"clinspect trim run --kernel 42 -o bug", "one launch, to send with a bug report"},
-            {"clinspect trim run --distinct -o golden", "one launch of each kernel and shape"},
-            {"clinspect trim run --golden --update -o golden", "a golden for version control"},
-            {0},
-        },
-    .groups =
-        (const struct clc_option_use[]){
-            {&(const struct clc_option_group){NULL, rows, CLC_COUNT(rows)}, 0},
-            {&clc_verbatim_option, offsetof(struct trim_options, verbatim)},
-            {&clc_json_option, offsetof(struct trim_options, json)},
-            {&clc_launch_options, offsetof(struct trim_options, selection)},
-            {&clc_distinct_option, offsetof(struct trim_options, selection)},
-            {&clc_shard_option, offsetof(struct trim_options, selection)},
-            {0},
-        },
-    .options_size = sizeof(struct trim_options),
-    .min_operands = 1,
-    .max_operands = 1,
+    CLC_EXAMPLES(
+        {"clinspect trim run --kernel 42 -o bug", "one launch, to send with a bug report"},
+        {"clinspect trim run --distinct -o golden", "one launch of each kernel and shape"},
+        {"clinspect trim run --golden --update -o golden", "a golden for version control"}),
+    CLC_TAKES(struct trim_options, CLC_OWN_OPTIONS(rows), {&clc_verbatim_option, AT(verbatim)},
+              {&clc_json_option, AT(json)}, {&clc_launch_options, AT(selection)},
+              {&clc_distinct_option, AT(selection)}, {&clc_shard_option, AT(selection)}),
     .run = run_trim,
 };
 CLC_SUBCOMMAND(trim_tool, 90)

@@ -110,27 +110,15 @@ static clc_status verify_capture(struct clc_capture *capture, const void *values
                     clc_human_plural(check.totals.problems, "problem", "problems").text);
 }
 
-static clc_status run(struct clc_invocation *invocation)
-{
-    return clc_with_capture(invocation, verify_capture);
-}
-
 static const struct clc_tool verify = {
     .name = "verify",
-    .operands = "CAPTURE",
+    ONE_CAPTURE,
     .summary = "check every checksum and reference",
     .description = "It reads all records, sources and saved memory, and names each file that is "
                    "damaged. A capture that is intact passes even if the app crashed.",
-    .examples =
-        (const struct clc_example[]){{"clinspect verify run1", "after copying a capture"}, {0}},
-    .groups =
-        (const struct clc_option_use[]){
-            {&clc_json_option, offsetof(struct clc_listing_options, json)},
-            {&clc_process_option, offsetof(struct clc_listing_options, selection)},
-            {0}},
-    .options_size = sizeof(struct clc_listing_options),
-    .min_operands = 1,
-    .max_operands = 1,
-    .run = run,
+    CLC_EXAMPLES({"clinspect verify run1", "after copying a capture"}),
+    CLC_TAKES(struct clc_listing_options, {&clc_json_option, LISTING(json)},
+              {&clc_process_option, LISTING(selection)}),
+    .read = verify_capture,
 };
 CLC_SUBCOMMAND(verify, 70)

@@ -6,20 +6,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define AT(member) offsetof(struct clc_standard_options, member)
+
 static const struct clc_option standard_rows[] = {
-    {.name = "help",
-     .letter = 'h',
-     .help = "show this help",
-     .offset = offsetof(struct clc_standard_options, help)},
-    {.name = "version",
-     .help = "show the version",
-     .offset = offsetof(struct clc_standard_options, version)},
-    {.name = "describe",
-     .value = "FORMAT",
-     .help = "print the manual or the completions: man, markdown, bash or zsh",
-     .type = CLC_OPTION_TEXT,
-     .offset = offsetof(struct clc_standard_options, describe),
-     .hidden = true},
+    CLC_FLAG("help", AT(help), "show this help", .letter = 'h'),
+    CLC_FLAG("version", AT(version), "show the version"),
+    CLC_OPTION("describe", "FORMAT", TEXT, AT(describe),
+               "print the manual or the completions: man, markdown, bash or zsh", .hidden = true),
 };
 static const struct clc_option_group standard_group = {NULL, standard_rows,
                                                        CLC_COUNT(standard_rows)};

@@ -76,7 +76,7 @@ static void lay_out_section(const struct clc_layout *layout, const struct clc_to
             continue;
         if (!begun) {
             layout->heading(title);
-            layout->begin_list();
+            fputs(layout->before_list, stdout);
             begun = true;
         }
         lay_out_option(layout, cursor.option);
@@ -102,7 +102,7 @@ void clc_lay_out(const struct clc_layout *layout, const struct clc_tool *tool)
         layout->paragraphs(tool->description);
     if (tool->subcommands) {
         layout->heading("Commands");
-        layout->begin_list();
+        fputs(layout->before_list, stdout);
         for (size_t i = 0; tool->subcommands[i]; i++)
             layout->item(tool->subcommands[i]->name, tool->subcommands[i]->summary);
     }
@@ -114,6 +114,9 @@ void clc_lay_out(const struct clc_layout *layout, const struct clc_tool *tool)
     if (tool->examples) {
         layout->heading("Examples");
         for (const struct clc_example *example = tool->examples; example->command; example++)
-            layout->example(example);
+            if (layout->example)
+                layout->example(example);
+            else
+                layout->item(example->command, example->purpose);
     }
 }

@@ -18,9 +18,9 @@ CLC_CHECKED clc_status clc_describe(const struct clc_tool *root, const char *for
 struct clc_layout {
     void (*heading)(const char *title);
     void (*paragraphs)(const char *text);
-    void (*begin_list)(void);
+    const char *before_list;
     void (*item)(const char *term, const char *text);
-    void (*example)(const struct clc_example *example);
+    void (*example)(const struct clc_example *example); /* NULL sets it as an item */
 };
 
 /* All that follows the usage line: description, subcommands, options, exit status and examples. */

@@ -98,8 +98,8 @@ void clc_explain_difference(const struct clc_difference *difference, unsigned in
     clc_buffer_printf(out, "\n");
 }
 
-static void json_value(struct clc_json *json, const char *key, const struct clc_member *member,
-                       uint64_t bits)
+void clc_json_scalar(struct clc_json *json, const char *key, const struct clc_member *member,
+                     uint64_t bits)
 {
     char text[CLC_SCALAR_TEXT];
     double number = clc_member_number(member, bits);
@@ -121,8 +121,8 @@ static void json_samples(struct clc_json *json, const struct clc_difference *dif
         clc_json_signed(json, "index", sample->index);
         if (*sample->member.name)
             clc_json_string(json, "member", sample->member.name);
-        json_value(json, "expected", &sample->member, sample->expected);
-        json_value(json, "actual", &sample->member, sample->actual);
+        clc_json_scalar(json, "expected", &sample->member, sample->expected);
+        clc_json_scalar(json, "actual", &sample->member, sample->actual);
         clc_json_end_object(json);
     }
     clc_json_end_array(json);
@@ -130,10 +130,7 @@ static void json_samples(struct clc_json *json, const struct clc_difference *dif
 
 void clc_json_difference(struct clc_json *json, const struct clc_difference *difference)
 {
-    if (difference->argument >= 0)
-        clc_json_signed(json, "arg", difference->argument);
-    else
-        clc_json_null(json, "arg");
+    clc_json_optional(json, "arg", (uint64_t)difference->argument, difference->argument >= 0);
     clc_json_string(json, "name", difference->name);
     if (difference->count) {
         clc_json_string(json, "type", clc_scalar_info(difference->samples[0].member.scalar)->name);

@@ -13,6 +13,9 @@ void clc_describe_errors(const struct clc_difference *difference, struct clc_buf
 /* Appends the first line, the first elements with both values, and the largest errors. */
 void clc_explain_difference(const struct clc_difference *difference, unsigned indent,
                             struct clc_buffer *out);
+/* One scalar, as a number of its type. */
+void clc_json_scalar(struct clc_json *json, const char *key, const struct clc_member *member,
+                     uint64_t bits);
 /* Writes members into the object that is open: "arg", "type", "index", "count" and more. */
 void clc_json_difference(struct clc_json *json, const struct clc_difference *difference);
 

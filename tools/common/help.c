@@ -39,11 +39,6 @@ static void paragraphs(const char *text)
     wrap(text, 0);
 }
 
-static void begin_list(void)
-{
-    putchar('\n');
-}
-
 static void item(const char *term, const char *text)
 {
     int at = printf("  %s%s", strncmp(term, "--", 2) == 0 ? "    " : "", term);
@@ -61,7 +56,7 @@ static void example(const struct clc_example *shown)
 
 void clc_print_help(const struct clc_tool *root, const struct clc_tool *tool)
 {
-    static const struct clc_layout layout = {heading, paragraphs, begin_list, item, example};
+    static const struct clc_layout layout = {heading, paragraphs, "\n", item, example};
     printf("Usage: %s\n", clc_usage_line(root, tool).text);
     if (tool->subcommands)
         printf("       %s COMMAND [OPTIONS] %s\n", tool->name, tool->operands);

@@ -39,19 +39,10 @@ static void paragraphs(const char *text)
     roff_line("", text, "");
 }
 
-static void begin_list(void)
-{
-}
-
 static void item(const char *term, const char *text)
 {
     roff_line(".TP\n\\fB", term, "\\fR");
     roff_line("", text, "");
-}
-
-static void example(const struct clc_example *shown)
-{
-    item(shown->command, shown->purpose);
 }
 
 static void print_see_also(const char *name)
@@ -66,8 +57,8 @@ static void print_see_also(const char *name)
 
 void clc_print_man_page(const struct clc_tool *root)
 {
-    static const struct clc_layout outer = {section, paragraphs, begin_list, item, example};
-    static const struct clc_layout inner = {subsection, paragraphs, begin_list, item, example};
+    static const struct clc_layout outer = {section, paragraphs, "", item, NULL};
+    static const struct clc_layout inner = {subsection, paragraphs, "", item, NULL};
     printf(".TH %s 1 \"\" \"clcapture %s\" \"User Commands\"\n.nh\n.ad l\n", root->name,
            CLC_VERSION);
     printf(".SH NAME\n%s \\- %s\n.SH SYNOPSIS\n", root->name, root->summary);

@@ -22,11 +22,6 @@ static void paragraphs(const char *text)
     line(text);
 }
 
-static void begin_list(void)
-{
-    putchar('\n');
-}
-
 static void item(const char *term, const char *text)
 {
     /* The page's introduction covers these two. */
@@ -36,14 +31,9 @@ static void item(const char *term, const char *text)
     line(text);
 }
 
-static void example(const struct clc_example *shown)
-{
-    item(shown->command, shown->purpose);
-}
-
 static void print_tool(const struct clc_tool *root, const struct clc_tool *tool)
 {
-    static const struct clc_layout layout = {heading, paragraphs, begin_list, item, example};
+    static const struct clc_layout layout = {heading, paragraphs, "\n", item, NULL};
     if (tool == root)
         printf("\n## %s\n", root->name);
     else

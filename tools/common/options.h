@@ -49,6 +49,14 @@ struct clc_option {
     bool hidden; /* works, but is not listed */
 };
 
+/* A row of a table. Its help comes last, and other members may follow: `"help", .min = 1`. */
+#define CLC_OPTION(word, shown, kind, at, ...)                                                     \
+    {                                                                                              \
+        .name = (word), .value = (shown), .type = CLC_OPTION_##kind, .offset = (at),               \
+        .help = __VA_ARGS__                                                                        \
+    }
+#define CLC_FLAG(word, at, ...) CLC_OPTION(word, NULL, FLAG, at, __VA_ARGS__)
+
 struct clc_option_group {
     const char *title; /* a heading in --help; NULL lists them under "Options" */
     const struct clc_option *options;
@@ -60,6 +68,12 @@ struct clc_option_use {
     const struct clc_option_group *group;
     size_t offset;
 };
+
+/* The use of a table that fills the command's own struct. */
+#define CLC_OWN_OPTIONS(rows)                                                                      \
+    {                                                                                              \
+        &(const struct clc_option_group){NULL, rows, CLC_COUNT(rows)}, 0                           \
+    }
 
 /* --json. Its struct is a bool. */
 extern const struct clc_option_group clc_json_option;

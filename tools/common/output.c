@@ -89,14 +89,9 @@ static int is_entry(const struct dirent *entry)
 
 clc_status clc_output_new_directory(struct clc_output *output, const char *path)
 {
-    bool occupied = false;
+    bool occupied;
     clc_temporary_sweep(path);
-    DIR *folder = opendir(path);
-    if (folder) {
-        for (const struct dirent *entry; !occupied && (entry = readdir(folder));)
-            occupied = is_entry(entry);
-        closedir(folder);
-    }
+    (void)clc_folder_holds(path, "", &occupied);
     if (occupied)
         return clc_fail(CLC_INVALID, "'%s' is not empty; remove it or choose another path", path);
     return clc_output_directory(output, path);
@@ -244,10 +239,12 @@ void clc_output_close(struct clc_output *output)
     *output = (struct clc_output){0};
 }
 
-clc_status clc_output_bytes(const char *path, const void *data, size_t size)
+clc_status clc_output_member_bytes(const struct clc_output *directory, const char *name,
+                                   const void *data, size_t size)
 {
     struct clc_output output = {0};
-    clc_status status = clc_output_file(&output, path);
+    clc_status status =
+        directory ? clc_output_member(&output, directory, name) : clc_output_file(&output, name);
     if (!clc_failed(status)) {
         if (size)
             fwrite(data, 1, size, output.file);
@@ -255,4 +252,9 @@ clc_status clc_output_bytes(const char *path, const void *data, size_t size)
     }
     clc_output_close(&output);
     return status;
+}
+
+clc_status clc_output_bytes(const char *path, const void *data, size_t size)
+{
+    return clc_output_member_bytes(NULL, path, data, size);
 }

@@ -42,5 +42,8 @@ void clc_output_close(struct clc_output *output);
 
 /* Writes a whole file in one step. */
 CLC_CHECKED clc_status clc_output_bytes(const char *path, const void *data, size_t size);
+/* The same in a directory that is being written, unless that is NULL. */
+CLC_CHECKED clc_status clc_output_member_bytes(const struct clc_output *directory, const char *name,
+                                               const void *data, size_t size);
 
 #endif

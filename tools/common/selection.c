@@ -49,30 +49,18 @@ static clc_status parse_shard(const struct clc_option *option, const char *text,
 }
 
 static const struct clc_option rows[] = {
-    {.name = "process",
-     .value = "N",
-     .help = "only this process, counted from 0",
-     .type = CLC_OPTION_CUSTOM,
-     .parse = parse_process},
-    {.name = "kernel",
-     .value = "SEL",
-     .help = "only these launches: a comma-separated list of 42, 10-20, 100-, a name or glob "
-             "(gemm*), or NAME#3",
-     .type = CLC_OPTION_CUSTOM,
-     .parse = parse_kernel},
-    {.name = "range",
-     .value = "NAME",
-     .help = "only launches inside a marker range with this name or glob",
-     .type = CLC_OPTION_TEXT,
-     .offset = offsetof(struct clc_selection, range)},
-    {.name = "shard",
-     .value = "I/N",
-     .help = "only part I of N of the selected launches, counted from 1",
-     .type = CLC_OPTION_CUSTOM,
-     .parse = parse_shard},
-    {.name = "distinct",
-     .help = "only the first launch of each kernel and shape",
-     .offset = offsetof(struct clc_selection, distinct)},
+    CLC_OPTION("process", "N", CUSTOM, 0, "only this process, counted from 0",
+               .parse = parse_process),
+    CLC_OPTION("kernel", "SEL", CUSTOM, 0,
+               "only these launches: a comma-separated list of 42, 10-20, 100-, a name or glob "
+               "(gemm*), or NAME#3",
+               .parse = parse_kernel),
+    CLC_OPTION("range", "NAME", TEXT, offsetof(struct clc_selection, range),
+               "only launches inside a marker range with this name or glob"),
+    CLC_OPTION("shard", "I/N", CUSTOM, 0,
+               "only part I of N of the selected launches, counted from 1", .parse = parse_shard),
+    CLC_FLAG("distinct", offsetof(struct clc_selection, distinct),
+             "only the first launch of each kernel and shape"),
 };
 
 const struct clc_option_group clc_process_option = {"Selection", &rows[0], 1};

@@ -3,10 +3,10 @@
 #include "base/text/human.h"
 #include "base/text/terminal.h"
 
-static const struct clc_option verbatim_row = {
-    .name = "verbatim",
-    .help = "copy launches as recorded, not for sharing: with bytes that nothing wrote, whole "
-            "parent buffers, device binaries and the command line"};
+static const struct clc_option verbatim_row =
+    CLC_FLAG("verbatim", 0,
+             "copy launches as recorded, not for sharing: with bytes that nothing wrote, whole "
+             "parent buffers, device binaries and the command line");
 const struct clc_option_group clc_verbatim_option = {NULL, &verbatim_row, 1};
 
 static void add_count(struct clc_buffer *list, const char *before, uint64_t count, const char *one,

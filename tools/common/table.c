@@ -12,6 +12,12 @@ enum {
     WIDEST_COLUMN = 64
 };
 
+void clc_print_heading(const char *title)
+{
+    printf("\n%s%s%s\n", clc_style(stdout, CLC_STYLE_BOLD), title,
+           clc_style(stdout, CLC_STYLE_PLAIN));
+}
+
 static size_t width_of(const char *text)
 {
     size_t width = 0;

@@ -1,6 +1,5 @@
 /* Prints rows in aligned columns, in bounded memory: the first rows set the widths, and later ones
- * are printed as they come. Cells may hold any bytes. Start with
- * `{.out = stdout, .columns = columns, .column_count = CLC_COUNT(columns)}`. */
+ * are printed as they come. Cells may hold any bytes. Start with CLC_TABLE(). */
 #ifndef CLC_TOOLS_COMMON_TABLE_H
 #define CLC_TOOLS_COMMON_TABLE_H
 
@@ -26,6 +25,13 @@ struct clc_table {
     bool started;
 };
 
+#define CLC_TABLE(titles, spaces)                                                                  \
+    {                                                                                              \
+        .out = stdout, .columns = (titles), .column_count = CLC_COUNT(titles), .indent = (spaces)  \
+    }
+
+/* On stdout, after an empty line. */
+void clc_print_heading(const char *title);
 /* Adds the next cell. A row ends after its last column. */
 void clc_table_cell(struct clc_table *table, const char *format, ...) CLC_PRINTF(2, 3);
 void clc_table_styled(struct clc_table *table, enum clc_style style, const char *text);

@@ -2,6 +2,7 @@
 
 #include "base/text/nearest.h"
 #include "base/text/terminal.h"
+#include "format/capture.h"
 #include "tools/common/command_line.h"
 #include "tools/common/describe.h"
 #include "tools/common/guard.h"
@@ -66,6 +67,15 @@ static clc_status parse(int argc, char **argv, struct clc_invocation *invocation
     return check_operands(invocation);
 }
 
+clc_status clc_with_capture(struct clc_invocation *invocation, clc_capture_work work)
+{
+    struct clc_capture *capture;
+    CLC_TRY(clc_capture_open(invocation->operands[0], &capture));
+    clc_status status = work(capture, invocation->options);
+    clc_capture_close(capture);
+    return status;
+}
+
 static clc_status run(const struct clc_tool *tool, struct clc_invocation *invocation,
                       const struct clc_standard_options *standard)
 {
@@ -75,6 +85,8 @@ static clc_status run(const struct clc_tool *tool, struct clc_invocation *invoca
         printf("%s %s\n", tool->name, CLC_VERSION);
     else if (standard->describe)
         CLC_TRY(clc_describe(tool, standard->describe));
+    else if (invocation->tool->read)
+        CLC_TRY(clc_with_capture(invocation, invocation->tool->read));
     else
         CLC_TRY(invocation->tool->run(invocation));
     if (fflush(stdout) != 0 || ferror(stdout))

@@ -26,6 +26,9 @@ struct clc_invocation {
     size_t given_count;
 };
 
+struct clc_capture;
+typedef clc_status (*clc_capture_work)(struct clc_capture *capture, const void *options);
+
 struct clc_example {
     const char *command, *purpose;
 };
@@ -44,13 +47,21 @@ struct clc_tool {
     bool options_end_at_operand;
     int trouble_code; /* 0 means CLC_EXIT_TROUBLE */
     clc_status (*run)(struct clc_invocation *invocation);
+    clc_capture_work read; /* or this, which clc_with_capture() runs */
     /* Optional: told of a failure once it is printed, also of the command line's. */
     void (*failed)(const char *message);
     /* Ends with NULL. Where the first operand names none of them, the command itself runs. */
     const struct clc_tool *const *subcommands;
 };
 
+/* Members of that description: its examples, and the struct that its groups of options fill. */
+#define CLC_EXAMPLES(...) .examples = ((const struct clc_example[]){__VA_ARGS__, {0}})
+#define CLC_TAKES(type, ...)                                                                       \
+    .options_size = sizeof(type), .groups = ((const struct clc_option_use[]){__VA_ARGS__, {0}})
+
 int clc_tool_main(const struct clc_tool *tool, int argc, char **argv);
+/* Runs `work` on the capture that the first operand names. */
+CLC_CHECKED clc_status clc_with_capture(struct clc_invocation *invocation, clc_capture_work work);
 
 /* Whether the user typed the option with this long name. */
 bool clc_option_given(const struct clc_invocation *invocation, const char *name);

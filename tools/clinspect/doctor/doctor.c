@@ -16,7 +16,7 @@ struct doctor_options {
 
 static const struct check {
     const char *name;
-    enum verdict (*run)(const char *scratch, struct finding *finding);
+    enum verdict (*run)(struct finding *finding);
     bool needs_earlier; /* it means nothing after a failure */
 } checks[] = {
     {"loader", check_loader, false},         {"platforms", check_platforms, true},
@@ -66,8 +66,8 @@ static bool run_checks(const char *scratch, struct clc_json *json)
     for (size_t i = 0; i < CLC_COUNT(checks); i++) {
         if (checks[i].needs_earlier && !ready)
             continue;
-        struct finding finding = {0};
-        enum verdict verdict = checks[i].run(scratch, &finding);
+        struct finding finding = {.scratch = scratch};
+        enum verdict verdict = checks[i].run(&finding);
         ready &= verdict != VERDICT_FAILED;
         if (json)
             print_json(json, checks[i].name, verdict, &finding);
@@ -115,14 +115,10 @@ static clc_status run(struct clc_invocation *invocation)
     return clc_ok();
 }
 
-static const struct clc_option probe_option = {
-    .name = "probe",
-    .value = "NAME",
-    .help = "act as the child process of a check",
-    .type = CLC_OPTION_CHOICE,
-    .choices = (const char *const[]){"none", "loader", "platforms", "kernel", NULL},
-    .hidden = true,
-};
+static const struct clc_option probe_option =
+    CLC_OPTION("probe", "NAME", CHOICE, 0, "act as the child process of a check",
+               .choices = (const char *const[]){"none", "loader", "platforms", "kernel", NULL},
+               .hidden = true);
 static const struct clc_option_group probe_group = {NULL, &probe_option, 1};
 
 static const struct clc_tool doctor = {
@@ -134,12 +130,9 @@ static const struct clc_tool doctor = {
         "and replays a tiny kernel, looks at counters and free space, and says how to "
         "mend what is missing.",
     .exit_status = "0: ready, perhaps with warnings. 2: not ready.",
-    .examples = (const struct clc_example[]){{"clinspect doctor", "after installing"}, {0}},
-    .groups =
-        (const struct clc_option_use[]){{&clc_json_option, offsetof(struct doctor_options, json)},
-                                        {&probe_group, offsetof(struct doctor_options, probe)},
-                                        {0}},
-    .options_size = sizeof(struct doctor_options),
+    CLC_EXAMPLES({"clinspect doctor", "after installing"}),
+    CLC_TAKES(struct doctor_options, {&clc_json_option, offsetof(struct doctor_options, json)},
+              {&probe_group, offsetof(struct doctor_options, probe)}),
     .run = run,
 };
 CLC_SUBCOMMAND(doctor, 80)

@@ -12,20 +12,21 @@ enum verdict {
 };
 
 struct finding {
+    const char *scratch; /* a directory that all checks share */
     struct clc_buffer found;
     const char *remedy; /* NULL where there is nothing to mend */
 };
 
-/* `scratch` is a directory that all checks share. They are meant to run in this order. */
-enum verdict check_loader(const char *scratch, struct finding *finding);
-enum verdict check_platforms(const char *scratch, struct finding *finding);
-enum verdict check_layers(const char *scratch, struct finding *finding);
-enum verdict check_capture(const char *scratch, struct finding *finding);
-enum verdict check_replay(const char *scratch, struct finding *finding);
-enum verdict check_counters(const char *scratch, struct finding *finding);
-enum verdict check_call_paths(const char *scratch, struct finding *finding);
-enum verdict check_types(const char *scratch, struct finding *finding);
-enum verdict check_space(const char *scratch, struct finding *finding);
+/* They are meant to run in this order. */
+enum verdict check_loader(struct finding *finding);
+enum verdict check_platforms(struct finding *finding);
+enum verdict check_layers(struct finding *finding);
+enum verdict check_capture(struct finding *finding);
+enum verdict check_replay(struct finding *finding);
+enum verdict check_counters(struct finding *finding);
+enum verdict check_call_paths(struct finding *finding);
+enum verdict check_types(struct finding *finding);
+enum verdict check_space(struct finding *finding);
 
 enum probe {
     PROBE_NONE,

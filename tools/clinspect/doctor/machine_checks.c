@@ -32,9 +32,8 @@ static enum verdict warn(struct finding *finding, const char *remedy)
     return VERDICT_WARNING;
 }
 
-enum verdict check_counters(const char *scratch, struct finding *finding)
+enum verdict check_counters(struct finding *finding)
 {
-    (void)scratch;
     if (can_count(PERF_TYPE_HARDWARE, PERF_COUNT_HW_INSTRUCTIONS)) {
         clc_buffer_printf(&finding->found, "hardware and software counters can be read");
         return VERDICT_OK;
@@ -50,9 +49,8 @@ enum verdict check_counters(const char *scratch, struct finding *finding)
                          "container CAP_PERFMON.");
 }
 
-enum verdict check_call_paths(const char *scratch, struct finding *finding)
+enum verdict check_call_paths(struct finding *finding)
 {
-    (void)scratch;
 #ifdef CLC_HAVE_STACKS
     void *library = dlopen("libdw.so.1", RTLD_LAZY);
     clc_buffer_printf(&finding->found, "libdw.so.1 is %s", library ? "there" : "missing");
@@ -66,9 +64,8 @@ enum verdict check_call_paths(const char *scratch, struct finding *finding)
 #endif
 }
 
-enum verdict check_types(const char *scratch, struct finding *finding)
+enum verdict check_types(struct finding *finding)
 {
-    (void)scratch;
     clc_status status = clc_libclang_check(&finding->found);
     if (!clc_failed(status))
         return VERDICT_OK;
@@ -77,9 +74,8 @@ enum verdict check_types(const char *scratch, struct finding *finding)
     return warn(finding, "Install libclang, or name another version of it in CLCAPTURE_LIBCLANG.");
 }
 
-enum verdict check_space(const char *scratch, struct finding *finding)
+enum verdict check_space(struct finding *finding)
 {
-    (void)scratch;
     struct statvfs disk;
     if (statvfs(".", &disk) != 0 || access(".", W_OK) != 0) {
         clc_buffer_printf(&finding->found, "cannot write in this directory: %s", strerror(errno));

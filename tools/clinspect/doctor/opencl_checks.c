@@ -82,18 +82,16 @@ static struct clc_totals totals_of(const char *path)
     return totals;
 }
 
-enum verdict check_loader(const char *scratch, struct finding *finding)
+enum verdict check_loader(struct finding *finding)
 {
-    (void)scratch;
     if (probe_succeeds("loader", NULL, finding))
         return VERDICT_OK;
     return fail(finding, "Install an OpenCL loader (Debian: ocl-icd-libopencl1), or add its "
                          "directory to LD_LIBRARY_PATH.");
 }
 
-enum verdict check_platforms(const char *scratch, struct finding *finding)
+enum verdict check_platforms(struct finding *finding)
 {
-    (void)scratch;
     if (probe_succeeds("platforms", NULL, finding))
         return VERDICT_OK;
     return fail(finding, "Install your GPU's OpenCL driver, or one for the CPU (Debian: "
@@ -101,10 +99,10 @@ enum verdict check_platforms(const char *scratch, struct finding *finding)
                          "/etc/OpenCL/vendors.");
 }
 
-enum verdict check_layers(const char *scratch, struct finding *finding)
+enum verdict check_layers(struct finding *finding)
 {
     char library[PATH_MAX], output[PATH_MAX];
-    (void)snprintf(output, sizeof(output), "%s/layer", scratch);
+    (void)snprintf(output, sizeof(output), "%s/layer", finding->scratch);
     const char *variables[] = {"OPENCL_LAYERS", library, "CLCAPTURE_OUTPUT", output, NULL};
     if (!locate(CLC_LIBRARY_FOLDER "/libclcapture.so", library, finding))
         return VERDICT_FAILED;
@@ -117,10 +115,10 @@ enum verdict check_layers(const char *scratch, struct finding *finding)
     return conclude(finding, VERDICT_WARNING, "the loader ignores OPENCL_LAYERS");
 }
 
-enum verdict check_capture(const char *scratch, struct finding *finding)
+enum verdict check_capture(struct finding *finding)
 {
     char launcher[PATH_MAX], self[PATH_MAX], output[PATH_MAX];
-    (void)snprintf(output, sizeof(output), "%s/capture", scratch);
+    (void)snprintf(output, sizeof(output), "%s/capture", finding->scratch);
     const char *command[] = {launcher, "-o", output, self, "doctor", "--probe", "kernel", NULL};
     if (!locate("bin/clcapture", launcher, finding) || !locate("bin/clinspect", self, finding))
         return VERDICT_FAILED;
@@ -129,10 +127,10 @@ enum verdict check_capture(const char *scratch, struct finding *finding)
     return conclude(finding, VERDICT_OK, "recorded a kernel on the first device");
 }
 
-enum verdict check_replay(const char *scratch, struct finding *finding)
+enum verdict check_replay(struct finding *finding)
 {
     char replayer[PATH_MAX], capture[PATH_MAX];
-    (void)snprintf(capture, sizeof(capture), "%s/capture", scratch);
+    (void)snprintf(capture, sizeof(capture), "%s/capture", finding->scratch);
     if (!locate("bin/clreplay", replayer, finding))
         return VERDICT_FAILED;
     if (!succeeds((const char *[]){replayer, capture, NULL}, NULL, &finding->found))

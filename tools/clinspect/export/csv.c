@@ -179,16 +179,11 @@ static clc_status open_tables(struct tables *tables, const char *path)
 
 static clc_status write_tables(const struct clc_export *request)
 {
-    struct names names = {.shorten = request->short_names};
     struct tables tables = {0};
-    struct timeline timeline = {request->capture,
-                                &request->selection,
-                                request->filter,
-                                EVENT_BIT(EVENT_CALL) | EVENT_BIT(EVENT_KERNEL) |
-                                    EVENT_BIT(EVENT_COMMAND) | EVENT_BIT(EVENT_MARKER),
-                                &names,
-                                .visit = write_row,
-                                .begin_process = begin_process,
+    struct timeline timeline = {CLC_EXPORTED(request),
+                                .kinds = EVENT_BIT(EVENT_CALL) | EVENT_BIT(EVENT_KERNEL) |
+                                         EVENT_BIT(EVENT_COMMAND) | EVENT_BIT(EVENT_MARKER),
+                                .visit = write_row, .begin_process = begin_process,
                                 .context = &tables};
     clc_status status;
     CLC_TRY_CLEANUP(open_tables(&tables, request->path));
@@ -202,7 +197,6 @@ cleanup:
         clc_output_close(&tables.outputs[i]);
     clc_output_close(&tables.directory);
     clc_buffer_free(&tables.field);
-    names_free(&names);
     return status;
 }
 

@@ -65,16 +65,11 @@ static clc_status fold(struct timeline *timeline, const struct event *event)
 
 static clc_status write_folded(const struct clc_export *request)
 {
-    struct names names = {.shorten = request->short_names};
-    struct folding folding = {.paths.names = &names, .stacks.value_size = sizeof(uint64_t)};
-    struct timeline timeline = {request->capture,
-                                &request->selection,
-                                request->filter,
-                                EVENT_BIT(EVENT_KERNEL) | EVENT_BIT(EVENT_COMMAND) |
-                                    EVENT_BIT(EVENT_SAMPLE),
-                                &names,
-                                .visit = fold,
-                                .context = &folding};
+    struct folding folding = {.paths.names = request->names, .stacks.value_size = sizeof(uint64_t)};
+    struct timeline timeline = {CLC_EXPORTED(request),
+                                .kinds = EVENT_BIT(EVENT_KERNEL) | EVENT_BIT(EVENT_COMMAND) |
+                                         EVENT_BIT(EVENT_SAMPLE),
+                                .visit = fold, .context = &folding};
     struct clc_output output = {0};
     clc_status status;
     CLC_TRY_CLEANUP(clc_output_file(&output, request->path));
@@ -90,7 +85,6 @@ cleanup:
     clc_dictionary_free(&folding.stacks);
     clc_buffer_free(&folding.stack);
     paths_free(&folding.paths);
-    names_free(&names);
     return status;
 }
 

@@ -145,16 +145,9 @@ static clc_status write_event(struct timeline *timeline, const struct event *eve
 
 static clc_status write_trace(const struct clc_export *request)
 {
-    struct names names = {.shorten = request->short_names};
-    struct trace trace = {.paths.names = &names};
-    struct timeline timeline = {request->capture,
-                                &request->selection,
-                                request->filter,
-                                ALL_EVENTS,
-                                &names,
-                                .visit = write_event,
-                                .begin_process = begin_process,
-                                .context = &trace};
+    struct trace trace = {.paths.names = request->names};
+    struct timeline timeline = {CLC_EXPORTED(request), .kinds = ALL_EVENTS, .visit = write_event,
+                                .begin_process = begin_process, .context = &trace};
     struct clc_output output = {0};
     clc_status status;
     CLC_TRY_CLEANUP(clc_output_file(&output, request->path));
@@ -172,7 +165,6 @@ cleanup:
     clc_dictionary_free(&trace.pids);
     tracks_free(&trace.tracks);
     paths_free(&trace.paths);
-    names_free(&names);
     return status;
 }
 

@@ -1,23 +1,7 @@
 /* Prints a launch for scripts. */
 #include "tools/clinspect/show/show.h"
 
-#include "base/text/json.h"
-
-#include <math.h>
-
-static void print_scalar(struct clc_json *json, const char *key, const struct clc_member *member,
-                         uint64_t bits)
-{
-    char text[CLC_SCALAR_TEXT];
-    clc_member_format(member, bits, text);
-    double number = clc_member_number(member, bits);
-    if (!isfinite(number))
-        clc_json_double(json, key, number);
-    else if (clc_scalar_info(member->scalar)->class == CLC_CLASS_OPAQUE)
-        clc_json_unsigned(json, key, bits);
-    else
-        clc_json_raw(json, key, text);
-}
+#include "tools/common/difference.h"
 
 /* A number, an array for a vector, an object for a struct, or null where the type is not known. */
 static void print_value(struct clc_json *json, const struct shown_argument *item)
@@ -38,8 +22,8 @@ static void print_value(struct clc_json *json, const struct shown_argument *item
         if (member->count > 1)
             clc_json_begin_array(json, key);
         for (uint32_t lane = 0; lane < member->count; lane++)
-            print_scalar(json, member->count > 1 ? NULL : key, member,
-                         clc_member_bits(member, value.data, lane));
+            clc_json_scalar(json, member->count > 1 ? NULL : key, member,
+                            clc_member_bits(member, value.data, lane));
         if (member->count > 1)
             clc_json_end_array(json);
     }
@@ -52,8 +36,8 @@ static void print_figures(struct clc_json *json, const char *key, const struct c
 {
     clc_json_begin_object(json, key);
     if (each->finite) {
-        print_scalar(json, "min", member, each->min);
-        print_scalar(json, "max", member, each->max);
+        clc_json_scalar(json, "min", member, each->min);
+        clc_json_scalar(json, "max", member, each->max);
         clc_json_double(json, "mean", each->mean);
     } else {
         clc_json_null(json, "min");
@@ -161,7 +145,7 @@ static void print_build(struct clc_json *json, const struct shown_launch *shown)
     clc_json_end_object(json);
 }
 
-void print_api_json(struct clc_json *json, const struct clc_launch_view *view)
+static void print_api(struct clc_json *json, const struct clc_launch_view *view)
 {
     const struct clc_launch *launch = &view->launch;
     uint64_t grid[3];
@@ -175,6 +159,27 @@ void print_api_json(struct clc_json *json, const struct clc_launch_view *view)
     clc_json_unsigned(json, "shared_memory", launch->shared_memory);
 }
 
+void print_launch_json(struct clc_json *json, const struct clc_launch_view *view,
+                       const struct clc_prospect *prospect)
+{
+    const struct clc_launch *launch = &view->launch;
+    uint64_t ns = 0;
+    bool timed = clc_launch_duration(view, &ns);
+    print_api(json, view);
+    clc_json_ranges(json, launch->global, launch->local, launch->dimensions);
+    clc_json_numbers(json, "offset", launch->offset, launch->dimensions);
+    clc_json_optional(json, "duration_ns", ns, timed);
+    clc_json_bool(json, "replayable", !prospect->reason);
+    if (prospect->reason)
+        clc_json_string(json, "reason", prospect->reason);
+    if (prospect->caveat)
+        clc_json_string(json, "caveat", prospect->caveat);
+    if (prospect->unchecked)
+        clc_json_string(json, "unchecked", prospect->unchecked);
+    if (prospect->recomputed)
+        clc_json_bool(json, "recomputed", true);
+}
+
 static void print_overview(struct clc_json *json, const struct shown_launch *shown)
 {
     const struct clc_launch_view *view = &shown->view;
@@ -186,24 +191,8 @@ static void print_overview(struct clc_json *json, const struct shown_launch *sho
     clc_json_unsigned(json, "ordinal", launch->ordinal);
     clc_json_string(json, "attributes", view->kernel.attributes);
     clc_json_string(json, "device", shown->device);
-    print_api_json(json, view);
-    clc_json_ranges(json, launch->global, launch->local, launch->dimensions);
-    clc_json_numbers(json, "offset", launch->offset, launch->dimensions);
-    uint64_t ns;
-    if (clc_launch_duration(view, &ns))
-        clc_json_unsigned(json, "duration_ns", ns);
-    else
-        clc_json_null(json, "duration_ns");
-    const struct clc_prospect *prospect = &shown->prospect;
-    clc_json_bool(json, "replayable", !prospect->reason);
-    if (prospect->reason)
-        clc_json_string(json, "reason", prospect->reason);
-    if (prospect->caveat)
-        clc_json_string(json, "caveat", prospect->caveat);
-    if (prospect->unchecked)
-        clc_json_string(json, "unchecked", prospect->unchecked);
-    if (prospect->recomputed)
-        clc_json_bool(json, "recomputed", true);
+    print_launch_json(json, view, &shown->prospect);
+
     clc_json_strings(json, "ranges", launch->ranges, launch->range_count);
     clc_json_strings(json, "call_path", shown->call_path, shown->call_depth);
 }

@@ -9,11 +9,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-struct options {
-    bool json, short_names;
-    struct clc_selection selection;
-};
-
 struct row {
     unsigned process;
     const struct clc_launch_view *view;
@@ -24,29 +19,13 @@ struct row {
 static void print_json(struct clc_json *json, const struct row *row)
 {
     const struct clc_launch *launch = &row->view->launch;
-    uint64_t ns;
     clc_json_begin_object(json, NULL);
     clc_json_unsigned(json, "process", row->process);
     clc_json_unsigned(json, "id", launch->id);
     clc_json_string(json, "kernel", row->view->kernel.name);
     if (strcmp(row->name, row->view->kernel.name) != 0)
         clc_json_string(json, "demangled", row->name);
-    print_api_json(json, row->view);
-    clc_json_ranges(json, launch->global, launch->local, launch->dimensions);
-    clc_json_numbers(json, "offset", launch->offset, launch->dimensions);
-    if (clc_launch_duration(row->view, &ns))
-        clc_json_unsigned(json, "duration_ns", ns);
-    else
-        clc_json_null(json, "duration_ns");
-    clc_json_bool(json, "replayable", !row->prospect.reason);
-    if (row->prospect.reason)
-        clc_json_string(json, "reason", row->prospect.reason);
-    if (row->prospect.caveat)
-        clc_json_string(json, "caveat", row->prospect.caveat);
-    if (row->prospect.unchecked)
-        clc_json_string(json, "unchecked", row->prospect.unchecked);
-    if (row->prospect.recomputed)
-        clc_json_bool(json, "recomputed", true);
+    print_launch_json(json, row->view, &row->prospect);
     clc_json_bool(json, "saved", launch->saved);
     clc_json_bool(json, "finished", row->view->finished);
     clc_json_unsigned(json, "call", launch->call);
@@ -81,7 +60,7 @@ static void print_row(struct clc_table *table, const struct row *row)
 
 static clc_status list(struct clc_capture *capture, const void *values)
 {
-    const struct options *options = values;
+    const struct clc_listing_options *options = values;
     const struct clc_column columns[] = {
         {"Process", true, clc_capture_process_count(capture) == 1},
         {.title = "Id", .right = true},
@@ -91,8 +70,7 @@ static clc_status list(struct clc_capture *capture, const void *values)
         {.title = "Time", .right = true},
         {.title = "Replayable"},
     };
-    struct clc_table table = {
-        .out = stdout, .columns = columns, .column_count = CLC_COUNT(columns)};
+    struct clc_table table = CLC_TABLE(columns, 0);
     struct clc_json json = {.out = stdout};
     struct names names = {.shorten = options->short_names};
     struct clc_launch_view full = {0};
@@ -131,33 +109,18 @@ static clc_status list(struct clc_capture *capture, const void *values)
     return status;
 }
 
-static clc_status run(struct clc_invocation *invocation)
-{
-    return clc_with_capture(invocation, list);
-}
-
 static const struct clc_tool launches = {
     .name = "launches",
-    .operands = "CAPTURE",
+    ONE_CAPTURE,
     .summary = "list the kernel launches",
     .description = "Each row has a launch's id, shape and device time, and says whether it can be "
                    "replayed. --json prints JSON Lines.",
-    .examples =
-        (const struct clc_example[]){
-            {"clinspect launches run1 --kernel 'gemm*'", "the launches of some kernels"},
-            {"clinspect launches run1 --distinct", "one launch of each kernel and shape"},
-            {0}},
-    .groups =
-        (const struct clc_option_use[]){
-            {&clc_json_option, offsetof(struct options, json)},
-            {&short_names_option, offsetof(struct options, short_names)},
-            {&clc_launch_options, offsetof(struct options, selection)},
-            {&clc_distinct_option, offsetof(struct options, selection)},
-            {&clc_shard_option, offsetof(struct options, selection)},
-            {0}},
-    .options_size = sizeof(struct options),
-    .min_operands = 1,
-    .max_operands = 1,
-    .run = run,
+    CLC_EXAMPLES({"clinspect launches run1 --kernel 'gemm*'", "the launches of some kernels"},
+                 {"clinspect launches run1 --distinct", "one launch of each kernel and shape"}),
+    CLC_TAKES(struct clc_listing_options, {&clc_json_option, LISTING(json)},
+              {&short_names_option, LISTING(short_names)},
+              {&clc_launch_options, LISTING(selection)}, {&clc_distinct_option, LISTING(selection)},
+              {&clc_shard_option, LISTING(selection)}),
+    .read = list,
 };
 CLC_SUBCOMMAND(launches, 10)

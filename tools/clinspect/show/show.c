@@ -13,11 +13,6 @@ enum {
     MOST_LANES = 4
 };
 
-struct show_options {
-    struct clc_selection selection;
-    bool json, short_names;
-};
-
 double shown_share_changed(const struct shown_argument *shown)
 {
     uint64_t changed = 0;
@@ -198,14 +193,12 @@ static clc_status gather(struct shown_launch *shown, struct clc_reader *reader)
     return status;
 }
 
-static clc_status run(struct clc_invocation *invocation)
+static clc_status show(struct clc_capture *capture, const void *values)
 {
-    const struct show_options *options = invocation->options;
+    const struct clc_listing_options *options = values;
     struct shown_launch shown = {.names.shorten = options->short_names};
-    struct clc_capture *capture = NULL;
     struct clc_reader *reader;
     clc_status status;
-    CLC_TRY_CLEANUP(clc_capture_open(invocation->operands[0], &capture));
     CLC_TRY_CLEANUP(clc_select_one_launch(capture, &options->selection, &reader, &shown.view));
     CLC_TRY_CLEANUP(gather(&shown, reader));
     status = options->json ? show_as_json(&shown) : show_as_text(&shown);
@@ -214,31 +207,19 @@ cleanup:
     names_free(&shown.names);
     clc_arena_free(&shown.arena);
     clc_launch_free(&shown.view);
-    clc_capture_close(capture);
     return status;
 }
 
 static const struct clc_tool show_tool = {
     .name = "show",
-    .operands = "CAPTURE",
+    ONE_CAPTURE,
     .summary = "show one launch: its arguments, what it changed, and its build",
-    .examples =
-        (const struct clc_example[]){
-            {"clinspect show run1 --kernel 42", "launch 42"},
-            {"clinspect show run1 --kernel 'jacobi#0' --json", "a kernel's first launch, as JSON"},
-            {0},
-        },
-    .groups =
-        (const struct clc_option_use[]){
-            {&clc_launch_options, offsetof(struct show_options, selection)},
-            {&clc_json_option, offsetof(struct show_options, json)},
-            {&short_names_option, offsetof(struct show_options, short_names)},
-            {0},
-        },
-    .options_size = sizeof(struct show_options),
-    .min_operands = 1,
-    .max_operands = 1,
-    .run = run,
+    CLC_EXAMPLES(
+        {"clinspect show run1 --kernel 42", "launch 42"},
+        {"clinspect show run1 --kernel 'jacobi#0' --json", "a kernel's first launch, as JSON"}),
+    CLC_TAKES(struct clc_listing_options, {&clc_launch_options, LISTING(selection)},
+              {&clc_json_option, LISTING(json)}, {&short_names_option, LISTING(short_names)}),
+    .read = show,
 };
 
 CLC_SUBCOMMAND(show_tool, 30)

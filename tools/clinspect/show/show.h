@@ -51,7 +51,8 @@ double shown_share_changed(const struct shown_argument *shown);
 
 CLC_CHECKED clc_status show_as_text(const struct shown_launch *shown);
 CLC_CHECKED clc_status show_as_json(const struct shown_launch *shown);
-/* Adds the keys of a launch that tell its API, and those that only that API has. */
-void print_api_json(struct clc_json *json, const struct clc_launch_view *view);
+/* Adds the keys that `launches` has too: the launch's API, shape, time and prospect. */
+void print_launch_json(struct clc_json *json, const struct clc_launch_view *view,
+                       const struct clc_prospect *prospect);
 
 #endif

@@ -18,12 +18,6 @@ static void print_fact(const char *label, const char *text)
     putchar('\n');
 }
 
-static void print_heading(const char *text)
-{
-    printf("\n%s%s%s\n", clc_style(stdout, CLC_STYLE_BOLD), text,
-           clc_style(stdout, CLC_STYLE_PLAIN));
-}
-
 static void print_overview(const struct shown_launch *shown)
 {
     const struct clc_launch_view *view = &shown->view;
@@ -58,10 +52,9 @@ static clc_status print_arguments(const struct shown_launch *shown)
 {
     static const struct clc_column columns[] = {
         {.title = "arg", .right = true}, {.title = "name"}, {.title = "type"}, {.title = "value"}};
-    struct clc_table table = {
-        .out = stdout, .columns = columns, .column_count = CLC_COUNT(columns), .indent = 2};
+    struct clc_table table = CLC_TABLE(columns, 2);
     if (shown->view.launch.argument_count)
-        print_heading("Arguments");
+        clc_print_heading("Arguments");
     for (size_t i = 0; i < shown->view.launch.argument_count; i++) {
         const struct shown_argument *item = &shown->arguments[i];
         clc_table_cell(&table, "%zu", i);
@@ -124,15 +117,14 @@ static clc_status print_memory(const struct shown_launch *shown)
         {.title = "mean", .right = true},     {.title = "NaN", .right = true},
         {.title = "Inf", .right = true},      {.title = "changed"},
     };
-    struct clc_table table = {
-        .out = stdout, .columns = columns, .column_count = CLC_COUNT(columns), .indent = 2};
+    struct clc_table table = CLC_TABLE(columns, 2);
     bool any = false;
     for (size_t i = 0; i < shown->view.launch.argument_count; i++) {
         const struct shown_argument *item = &shown->arguments[i];
         if (!item->saved[SHOWN_BEFORE] && !item->saved[SHOWN_AFTER])
             continue;
         if (!any)
-            print_heading("Memory");
+            clc_print_heading("Memory");
         any = true;
         item = item->lanes ? item->lanes : item;
         for (uint32_t m = 0; m < item->type.member_count; m++)
@@ -145,7 +137,7 @@ static void print_build(const struct shown_launch *shown, size_t index)
 {
     const struct shown_build *item = &shown->builds[index];
     const struct clc_build *build = item->build;
-    print_heading(index ? "Linked into it" : "Build");
+    clc_print_heading(index ? "Linked into it" : "Build");
     print_fact("From", clc_build_origin(build));
     print_fact("File", item->source_path);
     for (size_t i = 0; i < build->include_count; i++)
@@ -158,7 +150,7 @@ static void print_build(const struct shown_launch *shown, size_t index)
         print_fact("Log", "empty");
         return;
     }
-    print_heading("Build log");
+    clc_print_heading("Build log");
     clc_write_escaped(stdout, CLC_ESCAPE_TERMINAL, log);
     if (log[strlen(log) - 1] != '\n')
         putchar('\n');

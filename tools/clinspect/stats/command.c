@@ -69,42 +69,27 @@ static clc_status run(struct clc_invocation *invocation)
     return clc_with_capture(invocation, show_stats);
 }
 
+#define AT(member) offsetof(struct options, member)
+
 static const struct clc_option rows[] = {
-    {.name = "top",
-     .value = "N",
-     .help = "rows in each table; 0 shows all (default: 15, and all with --json)",
-     .type = CLC_OPTION_UNSIGNED,
-     .offset = offsetof(struct options, top)},
-    {.name = "depth",
-     .value = "N",
-     .help = "frames in each call path; 0 shows all, with those inside libraries (default: 4)",
-     .type = CLC_OPTION_UNSIGNED,
-     .offset = offsetof(struct options, depth)},
+    CLC_OPTION("top", "N", UNSIGNED, AT(top),
+               "rows in each table; 0 shows all (default: 15, and all with --json)"),
+    CLC_OPTION("depth", "N", UNSIGNED, AT(depth),
+               "frames in each call path; 0 shows all, with those inside libraries (default: 4)"),
 };
-static const struct clc_option_group group = {NULL, rows, CLC_COUNT(rows)};
 
 static const struct clc_tool stats_command = {
     .name = "stats",
-    .operands = "CAPTURE",
+    ONE_CAPTURE,
     .summary = "show where the time went, and what was wasted",
     .description = "It adds up time by kernel, API function, copy direction, marker and call path. "
                    "It also finds uploads of bytes that the device held already, programs built "
                    "twice, launches that changed nothing, idle gaps and leaked objects.",
-    .examples = (const struct clc_example[]){{"clinspect stats run1", "all of it"},
-                                             {"clinspect stats run1 --from 2s --name 'gemm*'",
-                                              "some kernels, after start-up"},
-                                             {0}},
-    .groups =
-        (const struct clc_option_use[]){
-            {&clc_json_option, offsetof(struct options, json)},
-            {&group, 0},
-            {&short_names_option, offsetof(struct options, short_names)},
-            {&clc_launch_options, offsetof(struct options, selection)},
-            {&event_filter_options, offsetof(struct options, filter)},
-            {0}},
-    .options_size = sizeof(struct options),
-    .min_operands = 1,
-    .max_operands = 1,
+    CLC_EXAMPLES({"clinspect stats run1", "all of it"},
+                 {"clinspect stats run1 --from 2s --name 'gemm*'", "some kernels, after start-up"}),
+    CLC_TAKES(struct options, {&clc_json_option, AT(json)}, CLC_OWN_OPTIONS(rows),
+              {&short_names_option, AT(short_names)}, {&clc_launch_options, AT(selection)},
+              {&event_filter_options, AT(filter)}),
     .run = run,
 };
 CLC_SUBCOMMAND(stats_command, 60)

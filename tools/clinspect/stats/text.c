@@ -6,12 +6,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-static void print_heading(const char *title)
-{
-    printf("\n%s%s%s\n", clc_style(stdout, CLC_STYLE_BOLD), title,
-           clc_style(stdout, CLC_STYLE_PLAIN));
-}
-
 static void print_rest(size_t count, uint64_t top)
 {
     if (stats_rows(count, top) < count)
@@ -74,11 +68,10 @@ static clc_status print_table(const struct stats *stats, enum stats_table which,
         {"Look at", true, which != STATS_KERNELS},
         {words[which].name, false, false},
     };
-    struct clc_table table = {
-        .out = stdout, .columns = columns, .column_count = CLC_COUNT(columns), .indent = 2};
+    struct clc_table table = CLC_TABLE(columns, 2);
     if (totals->count == 0)
         return clc_ok();
-    print_heading(words[which].title);
+    clc_print_heading(words[which].title);
     /* Ranges nest, so their times do not add up. */
     uint64_t sum = which == STATS_MARKERS ? stats->run_ns : totals_sum(totals);
     for (size_t i = 0; i < stats_rows(totals->count, top); i++)
@@ -94,11 +87,10 @@ static clc_status print_functions(const struct functions *sampled, uint64_t top)
         {"Self", true, false},  {"Share", true, false}, {"Total", true, false},
         {"Share", true, false}, {.title = "Function"},
     };
-    struct clc_table table = {
-        .out = stdout, .columns = columns, .column_count = CLC_COUNT(columns), .indent = 2};
+    struct clc_table table = CLC_TABLE(columns, 2);
     if (sampled->times.count == 0)
         return clc_ok();
-    print_heading("Host time by function");
+    clc_print_heading("Host time by function");
     for (size_t i = 0; i < stats_rows(sampled->times.count, top); i++) {
         const struct function_time *time = clc_dictionary_at(&sampled->times, i);
         time_cell(&table, time->self_ns, time->self_ns);
@@ -135,9 +127,8 @@ static clc_status print_waste(const struct stats *stats, uint64_t top, bool seve
         {"Time", true, false}, {"Bytes", true, false}, {"Process", true, !several_processes},
         {.title = "First"},    {.title = "Finding"},
     };
-    struct clc_table table = {
-        .out = stdout, .columns = columns, .column_count = CLC_COUNT(columns), .indent = 2};
-    print_heading("Waste");
+    struct clc_table table = CLC_TABLE(columns, 2);
+    clc_print_heading("Waste");
     if (findings->count == 0)
         printf("  none found\n");
     for (size_t i = 0; i < stats_rows(findings->count, top); i++)

@@ -20,10 +20,10 @@ const char *summary_incomplete(const struct clc_stream_info *info)
 }
 
 void process_command(struct clc_buffer *out, const char *program, struct clc_capture *capture,
-                     unsigned process)
+                     const char *path, unsigned process)
 {
     clc_buffer_printf(out, "%s ", program);
-    clc_escape(out, CLC_ESCAPE_SHELL, clc_capture_path(capture));
+    clc_escape(out, CLC_ESCAPE_SHELL, path);
     if (clc_capture_process_count(capture) > 1)
         clc_buffer_printf(out, " --process %u", process);
 }

@@ -65,8 +65,8 @@ void summary_write_json(struct summary *summary, struct clc_json *json);
 
 /* Why the process's record is incomplete, or NULL. */
 const char *summary_incomplete(const struct clc_stream_info *info);
-/* Appends a shell command: `program`, the capture's path, and --process where it is needed. */
+/* Appends a shell command: `program`, a path to the capture, and --process where it is needed. */
 void process_command(struct clc_buffer *out, const char *program, struct clc_capture *capture,
-                     unsigned process);
+                     const char *path, unsigned process);
 
 #endif

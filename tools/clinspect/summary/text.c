@@ -127,8 +127,7 @@ static clc_status print_processes(const struct summary *summary)
         {"Host", false, !ranks},  {"Calls", true, false}, {"Launches", true, false},
         {.title = "Command"},
     };
-    struct clc_table table = {
-        .out = stdout, .columns = columns, .column_count = CLC_COUNT(columns)};
+    struct clc_table table = CLC_TABLE(columns, 0);
     putchar('\n');
     for (size_t i = 0; i < summary->process_count && i < LISTED_PROCESSES; i++) {
         const struct clc_stream_info *info = summary->processes[i].info;
@@ -157,8 +156,7 @@ static clc_status print_kernels(struct summary *summary)
         {"Mean", true, false},    {"Process", true, summary->process_count == 1},
         {"Look at", true, false},
     };
-    struct clc_table table = {
-        .out = stdout, .columns = columns, .column_count = CLC_COUNT(columns)};
+    struct clc_table table = CLC_TABLE(columns, 0);
     uint64_t sum = totals_sum(&summary->kernels);
     putchar('\n');
     for (size_t i = 0; i < summary->kernels.count && i < LISTED_KERNELS; i++) {
@@ -218,7 +216,7 @@ static struct launch_choice choose_launch(const struct summary *summary, bool *d
 static void launch_command(struct clc_buffer *out, const char *program, struct clc_capture *capture,
                            unsigned process, uint64_t launch)
 {
-    process_command(out, program, capture, process);
+    process_command(out, program, capture, clc_capture_path(capture), process);
     clc_buffer_printf(out, " --kernel %" PRIu64, launch);
 }
 
@@ -245,9 +243,8 @@ static void suggest_for_launch(struct clc_table *table, const struct summary *su
 static clc_status print_next_steps(const struct summary *summary)
 {
     static const struct clc_column columns[] = {{0}, {0}};
-    struct clc_table table = {.out = stdout, .columns = columns, .column_count = 2, .indent = 2};
-    printf("\n%sTry next%s\n", clc_style(stdout, CLC_STYLE_BOLD),
-           clc_style(stdout, CLC_STYLE_PLAIN));
+    struct clc_table table = CLC_TABLE(columns, 2);
+    clc_print_heading("Try next");
     if (summary->kernels.count) {
         suggest_for_launch(&table, summary);
         suggest_for_capture(&table, summary, "stats", "where the time went");

@@ -31,37 +31,35 @@ static void generate_literal(struct generator *generator, size_t index, const st
     const struct clc_member *member = &type->members[0];
     const struct clc_scalar_info *info = clc_scalar_info(member->scalar);
     bool vector = member->count > 1;
-    struct clc_buffer *body = &generator->body;
-    clc_buffer_printf(body, "    SET_ARG(kernel, %zu, cl_%s%.0u, %s", index, info->name,
-                      vector ? member->count : 0, vector ? "{{" : "");
+    emit(generator, "    SET_ARG(kernel, %zu, cl_%s%.0u, %s", index, info->name,
+         vector ? member->count : 0, vector ? "{{" : "");
     for (uint32_t lane = 0; lane < member->count; lane++) {
         char text[CLC_SCALAR_TEXT];
         clc_member_format(member, clc_member_bits(member, value.data, lane), text);
-        clc_buffer_printf(body, "%s%s%s%s", lane ? ", " : "", text,
-                          info->class == CLC_CLASS_FLOAT && !strpbrk(text, ".e") ? ".0" : "",
-                          member->scalar == CLC_SCALAR_FLOAT   ? "f"
-                          : member->scalar == CLC_SCALAR_ULONG ? "u"
-                                                               : "");
+        emit(generator, "%s%s%s%s", lane ? ", " : "", text,
+             info->class == CLC_CLASS_FLOAT && !strpbrk(text, ".e") ? ".0" : "",
+             member->scalar == CLC_SCALAR_FLOAT   ? "f"
+             : member->scalar == CLC_SCALAR_ULONG ? "u"
+                                                  : "");
     }
-    clc_buffer_printf(body, "%s);", vector ? "}}" : "");
+    emit(generator, "%s);", vector ? "}}" : "");
 }
 
 static void generate_value(struct generator *generator, size_t index, struct clc_bytes value)
 {
-    struct clc_buffer *body = &generator->body;
     struct clc_type type;
     standalone_type(&generator->launch, index, &type);
     if (has_literal(generator, &type, value)) {
         generate_literal(generator, index, &type, value);
         return;
     }
-    clc_buffer_printf(body, "    unsigned char value%zu[] = ", index);
+    emit(generator, "    unsigned char value%zu[] = ", index);
     generate_bytes(generator, value);
-    clc_buffer_printf(body, ";\n");
+    emit(generator, ";\n");
     if (generator->uses_svm)
-        clc_buffer_printf(body, "    translate(value%zu, sizeof value%zu, 0);\n", index, index);
-    clc_buffer_printf(body, "    CHECK(clSetKernelArg(kernel, %zu, sizeof value%zu, value%zu));",
-                      index, index, index);
+        emit(generator, "    translate(value%zu, sizeof value%zu, 0);\n", index, index);
+    emit(generator, "    CHECK(clSetKernelArg(kernel, %zu, sizeof value%zu, value%zu));", index,
+         index, index);
 }
 
 /* The first argument that was this same handle. */
@@ -83,7 +81,6 @@ static void generate_object(struct generator *generator, size_t index,
     const struct clc_launch_view *view = &generator->launch.view;
     const struct clc_argument *argument = &view->launch.arguments[index];
     const struct clc_allocation *allocation = &memory->allocation;
-    struct clc_buffer *body = &generator->body;
     size_t first = first_use(&view->launch, index);
     size_t number = (size_t)(memory - view->memory);
     bool is_image = allocation->kind == CLC_ALLOCATION_IMAGE;
@@ -96,33 +93,32 @@ static void generate_object(struct generator *generator, size_t index,
     if (!is_image && (!is_buffer || size != allocation->size)) {
         snprintf(name, sizeof name, "part%zu", first);
         if (first == index)
-            clc_buffer_printf(body, "    cl_mem %s = %s(memory%zu%s %" PRIu64 ", %" PRIu64 ");\n",
-                              name, is_buffer ? "sub_buffer" : "buffer_over_svm", number,
-                              is_buffer ? "," : " +", argument->offset, size);
+            emit(generator, "    cl_mem %s = %s(memory%zu%s %" PRIu64 ", %" PRIu64 ");\n", name,
+                 is_buffer ? "sub_buffer" : "buffer_over_svm", number, is_buffer ? "," : " +",
+                 argument->offset, size);
     }
     if (argument->image &&
         (!is_image || argument->image->channel_order != allocation->image.channel_order)) {
         if (first == index) {
-            clc_buffer_printf(body, "    cl_mem image%zu = ", index);
+            emit(generator, "    cl_mem image%zu = ", index);
             generate_image(generator, argument->image, argument->flags, NULL, name);
-            clc_buffer_printf(body, ";\n");
+            emit(generator, ";\n");
         }
         snprintf(name, sizeof name, "image%zu", first);
     }
-    clc_buffer_printf(body, "    SET_ARG(kernel, %zu, cl_mem, %s);", index, name);
+    emit(generator, "    SET_ARG(kernel, %zu, cl_mem, %s);", index, name);
 }
 
 static void generate_sampler(struct generator *generator, size_t index,
                              const struct clc_sampler *sampler)
 {
-    struct clc_buffer *body = &generator->body;
     generator->uses_images = true;
-    clc_buffer_printf(body, "    cl_sampler sampler%zu = create_sampler(%s, ", index,
-                      sampler->normalized ? "CL_TRUE" : "CL_FALSE");
+    emit(generator, "    cl_sampler sampler%zu = create_sampler(%s, ", index,
+         sampler->normalized ? "CL_TRUE" : "CL_FALSE");
     generate_constant(generator, "cl_addressing_mode", sampler->addressing);
-    clc_buffer_printf(body, ", ");
+    emit(generator, ", ");
     generate_constant(generator, "cl_filter_mode", sampler->filter);
-    clc_buffer_printf(body, ");\n    SET_ARG(kernel, %zu, cl_sampler, sampler%zu);", index, index);
+    emit(generator, ");\n    SET_ARG(kernel, %zu, cl_sampler, sampler%zu);", index, index);
 }
 
 static clc_status generate_argument(struct generator *generator, size_t index)
@@ -130,34 +126,33 @@ static clc_status generate_argument(struct generator *generator, size_t index)
     const struct clc_launch_view *view = &generator->launch.view;
     const struct clc_argument *argument = &view->launch.arguments[index];
     const struct clc_launch_memory *memory = clc_launch_memory(view, argument->allocation);
-    struct clc_buffer *body = &generator->body;
     if (argument->kind == CLC_ARGUMENT_VALUE)
         generate_value(generator, index, argument->value);
     else if (argument->kind == CLC_ARGUMENT_LOCAL)
-        clc_buffer_printf(body, "    CHECK(clSetKernelArg(kernel, %zu, %" PRIu64 ", NULL));", index,
-                          argument->size);
+        emit(generator, "    CHECK(clSetKernelArg(kernel, %zu, %" PRIu64 ", NULL));", index,
+             argument->size);
     else if (argument->kind == CLC_ARGUMENT_NULL)
-        clc_buffer_printf(body, "    SET_ARG(kernel, %zu, cl_mem, NULL);", index);
+        emit(generator, "    SET_ARG(kernel, %zu, cl_mem, NULL);", index);
     else if (argument->kind == CLC_ARGUMENT_POINTER && memory)
-        clc_buffer_printf(
-            body, "    CHECK(clSetKernelArgSVMPointer(kernel, %zu, memory%td + %" PRIu64 "));",
-            index, memory - view->memory, argument->offset);
+        emit(generator,
+             "    CHECK(clSetKernelArgSVMPointer(kernel, %zu, memory%td + %" PRIu64 "));", index,
+             memory - view->memory, argument->offset);
     else if (memory)
         generate_object(generator, index, memory);
     else if (argument->sampler)
         generate_sampler(generator, index, argument->sampler);
     else
         return clc_fail(CLC_UNSUPPORTED, "the capture does not say what argument %zu was", index);
-    clc_buffer_printf(body, " /* ");
-    standalone_declaration(&generator->launch, index, body);
-    clc_buffer_printf(body, " */\n");
+    emit(generator, " /* ");
+    standalone_declaration(&generator->launch, index, &generator->body);
+    emit(generator, " */\n");
     return clc_ok();
 }
 
 clc_status generate_arguments(struct generator *generator)
 {
     size_t count = generator->launch.view.launch.argument_count;
-    clc_buffer_printf(&generator->body, "%s", count ? "\n" : "");
+    emit(generator, "%s", count ? "\n" : "");
     for (size_t i = 0; i < count; i++)
         CLC_TRY(generate_argument(generator, i));
     return clc_ok();

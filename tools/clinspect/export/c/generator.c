@@ -18,47 +18,40 @@ void generate_constant(struct generator *generator, const char *type, uint64_t v
     const char *name = clc_api_enum_name(type, (int64_t)value);
     /* CL/cl.h lacks the names that extensions give. */
     if (name && !strstr(name, "_KHR") && !strstr(name, "_EXT") && !strstr(name, "_INTEL"))
-        clc_buffer_printf(&generator->body, "%s", name);
+        emit(generator, "%s", name);
     else
-        clc_buffer_printf(&generator->body, "0x%" PRIx64, value);
+        emit(generator, "0x%" PRIx64, value);
 }
 
 void generate_string(struct generator *generator, const char *text)
 {
-    clc_buffer_printf(&generator->body, "\"");
+    emit(generator, "\"");
     for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
         if (*at < ' ' || *at > '~')
-            clc_buffer_printf(&generator->body, "\\%03o", *at);
+            emit(generator, "\\%03o", *at);
         else
-            clc_buffer_printf(&generator->body, "%s%c", strchr("\"\\?", *at) ? "\\" : "", *at);
+            emit(generator, "%s%c", strchr("\"\\?", *at) ? "\\" : "", *at);
     }
-    clc_buffer_printf(&generator->body, "\"");
+    emit(generator, "\"");
 }
 
 void generate_bytes(struct generator *generator, struct clc_bytes bytes)
 {
-    clc_buffer_printf(&generator->body, "{");
+    emit(generator, "{");
     for (size_t i = 0; i < bytes.size; i++) {
         bool wraps = bytes.size > BYTES_PER_LINE / 2 && i % BYTES_PER_LINE == 0;
-        clc_buffer_printf(&generator->body, "%s%s0x%02x", i ? "," : "",
-                          wraps ? "\n        "
-                          : i   ? " "
-                                : "",
-                          bytes.data[i]);
+        emit(generator, "%s%s0x%02x", i ? "," : "",
+             wraps ? "\n        "
+             : i   ? " "
+                   : "",
+             bytes.data[i]);
     }
-    clc_buffer_printf(&generator->body, bytes.size ? "}" : "0}");
+    emit(generator, bytes.size ? "}" : "0}");
 }
 
 clc_status save_text(struct generator *generator, const char *name, const char *text)
 {
-    struct clc_output output = {0};
-    clc_status status = clc_output_member(&output, &generator->folder, name);
-    if (!clc_failed(status)) {
-        fputs(text, output.file);
-        status = clc_output_commit(&output);
-    }
-    clc_output_close(&output);
-    return status;
+    return clc_output_member_bytes(&generator->folder, name, text, strlen(text));
 }
 
 clc_status save_content(struct generator *generator, const char *name,
@@ -85,34 +78,33 @@ static const char *generate_range(struct generator *generator, const char *name,
 {
     if (!sizes[0] && !sizes[1] && !sizes[2])
         return "NULL";
-    clc_buffer_printf(&generator->body, "    size_t %s[] = {", name);
+    emit(generator, "    size_t %s[] = {", name);
     for (uint32_t i = 0; i < generator->launch.view.launch.dimensions; i++)
-        clc_buffer_printf(&generator->body, "%s%" PRIu64 "%s", i ? ", " : "", sizes[i],
-                          sizes[i] > INT64_MAX ? "u" : "");
-    clc_buffer_printf(&generator->body, "};\n");
+        emit(generator, "%s%" PRIu64 "%s", i ? ", " : "", sizes[i],
+             sizes[i] > INT64_MAX ? "u" : "");
+    emit(generator, "};\n");
     return name;
 }
 
 static void generate_launch(struct generator *generator)
 {
     const struct clc_launch *launch = &generator->launch.view.launch;
-    clc_buffer_printf(&generator->body, "\n");
+    emit(generator, "\n");
     const char *offset = generate_range(generator, "offset", launch->offset);
     const char *global = generate_range(generator, "global", launch->global);
     const char *local = generate_range(generator, "local", launch->local);
-    clc_buffer_printf(&generator->body,
-                      "    CHECK(clEnqueueNDRangeKernel(queue, kernel, %" PRIu32
-                      ", %s, %s, %s, 0, NULL, NULL));\n"
-                      "    CHECK(clFinish(queue));\n\n",
-                      launch->dimensions, offset, global, local);
+    emit(generator,
+         "    CHECK(clEnqueueNDRangeKernel(queue, kernel, %" PRIu32
+         ", %s, %s, %s, 0, NULL, NULL));\n"
+         "    CHECK(clFinish(queue));\n\n",
+         launch->dimensions, offset, global, local);
 }
 
 static clc_status generate_body(struct generator *generator, const struct clc_device *device)
 {
-    struct clc_buffer *body = &generator->body;
-    clc_buffer_printf(body, "    open_device(");
+    emit(generator, "    open_device(");
     generate_string(generator, device->name);
-    clc_buffer_printf(body, ", argc, argv);\n");
+    emit(generator, ", argc, argv);\n");
     CLC_TRY(generate_kernel(generator));
     CLC_TRY(generate_memory(generator));
     CLC_TRY(generate_arguments(generator));
@@ -122,13 +114,12 @@ static clc_status generate_body(struct generator *generator, const struct clc_de
     for (size_t i = 0; i < generator->launch.view.memory_count; i++)
         zeroed |= generator->launch.view.memory[i].before.blank_count != 0;
     if (zeroed && generator->checks)
-        clc_buffer_printf(body, "    if (differing)\n        puts(\"Zeros stand for input that "
-                                "nothing wrote: does the kernel read it?\");\n");
-    clc_buffer_printf(body, generator->checks
-                                ? "    return verdict(differing);\n"
-                                : "    puts(\"The kernel finished, but there are no recorded "
-                                  "outputs to check.\");\n    return 2;\n");
-    return clc_buffer_status(body);
+        emit(generator, "    if (differing)\n        puts(\"Zeros stand for input that "
+                        "nothing wrote: does the kernel read it?\");\n");
+    emit(generator, generator->checks ? "    return verdict(differing);\n"
+                                      : "    puts(\"The kernel finished, but there are no recorded "
+                                        "outputs to check.\");\n    return 2;\n");
+    return clc_buffer_status(&generator->body);
 }
 
 static void describe_origin(const struct generator *generator, const struct clc_device *device,

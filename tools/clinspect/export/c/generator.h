@@ -13,6 +13,8 @@ struct generator {
     unsigned programs, checks;
 };
 
+#define emit(generator, ...) clc_buffer_printf(&(generator)->body, __VA_ARGS__)
+
 /* Leaves the kernel in the variable `kernel`. */
 CLC_CHECKED clc_status generate_kernel(struct generator *generator);
 /* Leaves allocation N of the view in `memoryN`. */

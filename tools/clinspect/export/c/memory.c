@@ -29,7 +29,7 @@ static void generate_size(struct generator *generator, const char *member, uint6
                           bool used)
 {
     if (used)
-        clc_buffer_printf(&generator->body, ", .image_%s = %" PRIu64, member, value);
+        emit(generator, ", .image_%s = %" PRIu64, member, value);
 }
 
 static bool has_rows(const struct clc_image *image)
@@ -41,14 +41,13 @@ static bool has_rows(const struct clc_image *image)
 void generate_image(struct generator *generator, const struct clc_image *image, uint64_t flags,
                     const char *file, const char *parent)
 {
-    struct clc_buffer *body = &generator->body;
     generator->uses_images = true;
-    clc_buffer_printf(body, file ? "load_image(\"%s\", " : "load_image(%s, ", file ? file : "NULL");
-    clc_buffer_printf(body, "%s,\n        (cl_image_format){", access_of(flags));
+    emit(generator, file ? "load_image(\"%s\", " : "load_image(%s, ", file ? file : "NULL");
+    emit(generator, "%s,\n        (cl_image_format){", access_of(flags));
     generate_constant(generator, "cl_channel_order", image->channel_order);
-    clc_buffer_printf(body, ", ");
+    emit(generator, ", ");
     generate_constant(generator, "cl_channel_type", image->channel_type);
-    clc_buffer_printf(body, "},\n        (cl_image_desc){.image_type = ");
+    emit(generator, "},\n        (cl_image_desc){.image_type = ");
     generate_constant(generator, "cl_mem_object_type", image->type);
     generate_size(generator, "width", image->width, true);
     generate_size(generator, "height", image->height, has_rows(image));
@@ -60,44 +59,43 @@ void generate_image(struct generator *generator, const struct clc_image *image, 
                   parent && has_rows(image) &&
                       image->row_pitch != image->width * image->pixel_size);
     if (parent)
-        clc_buffer_printf(body, ", .buffer = %s", parent);
-    clc_buffer_printf(body, "})");
+        emit(generator, ", .buffer = %s", parent);
+    emit(generator, "})");
 }
 
 static void generate_allocation(struct generator *generator, size_t index, const char *file)
 {
     const struct clc_allocation *allocation = &generator->launch.view.memory[index].allocation;
-    struct clc_buffer *body = &generator->body;
     if (is_shared(allocation)) {
         uint64_t flags = allocation->kind == CLC_ALLOCATION_SVM ? allocation->flags : 0;
         generator->uses_svm = true;
-        clc_buffer_printf(
-            body,
-            "    char *memory%zu = allocate_svm(%" PRIu64 ", %s%s, %" PRIu64 ", 0x%" PRIx64 "u);\n",
-            index, allocation->size, access_of(flags),
-            flags & CL_MEM_SVM_ATOMICS ? " | CL_MEM_SVM_FINE_GRAIN_BUFFER | CL_MEM_SVM_ATOMICS"
-            : flags & CL_MEM_SVM_FINE_GRAIN_BUFFER ? " | CL_MEM_SVM_FINE_GRAIN_BUFFER"
-                                                   : "",
-            allocation->alignment, allocation->address);
+        emit(generator,
+             "    char *memory%zu = allocate_svm(%" PRIu64 ", %s%s, %" PRIu64 ", 0x%" PRIx64
+             "u);\n",
+             index, allocation->size, access_of(flags),
+             flags & CL_MEM_SVM_ATOMICS ? " | CL_MEM_SVM_FINE_GRAIN_BUFFER | CL_MEM_SVM_ATOMICS"
+             : flags & CL_MEM_SVM_FINE_GRAIN_BUFFER ? " | CL_MEM_SVM_FINE_GRAIN_BUFFER"
+                                                    : "",
+             allocation->alignment, allocation->address);
         return;
     }
-    clc_buffer_printf(body, "    cl_mem memory%zu = ", index);
+    emit(generator, "    cl_mem memory%zu = ", index);
     if (allocation->kind == CLC_ALLOCATION_IMAGE)
         generate_image(generator, &allocation->image, allocation->flags, file, NULL);
     else if (allocation->flags & CL_MEM_USE_HOST_PTR && allocation->alignment)
-        clc_buffer_printf(
-            body, "load_host_array(\"%s\", %s, %" PRIu64 ")", file, access_of(allocation->flags),
-            allocation->alignment < MAX_ALIGNMENT ? allocation->alignment : MAX_ALIGNMENT);
+        emit(generator, "load_host_array(\"%s\", %s, %" PRIu64 ")", file,
+             access_of(allocation->flags),
+             allocation->alignment < MAX_ALIGNMENT ? allocation->alignment : MAX_ALIGNMENT);
     else
-        clc_buffer_printf(body, "load_buffer(\"%s\", %s)", file, access_of(allocation->flags));
-    clc_buffer_printf(body, ";\n");
+        emit(generator, "load_buffer(\"%s\", %s)", file, access_of(allocation->flags));
+    emit(generator, ";\n");
 }
 
 clc_status generate_memory(struct generator *generator)
 {
     const struct clc_launch_view *view = &generator->launch.view;
     char file[FILE_NAME];
-    clc_buffer_printf(&generator->body, "%s", view->memory_count ? "\n" : "");
+    emit(generator, "%s", view->memory_count ? "\n" : "");
     for (size_t i = 0; i < view->memory_count; i++) {
         name_file(i, false, file);
         CLC_TRY(save_content(generator, file, &view->memory[i].before.content));
@@ -106,10 +104,10 @@ clc_status generate_memory(struct generator *generator)
     for (size_t i = 0; i < view->memory_count; i++) {
         name_file(i, false, file);
         if (is_shared(&view->memory[i].allocation))
-            clc_buffer_printf(&generator->body, "    load_svm(memory%zu, \"%s\");\n", i, file);
+            emit(generator, "    load_svm(memory%zu, \"%s\");\n", i, file);
     }
     if (generator->uses_svm && view->launch.indirect_count)
-        clc_buffer_printf(&generator->body, "    declare_svm(kernel);\n");
+        emit(generator, "    declare_svm(kernel);\n");
     return clc_ok();
 }
 
@@ -155,9 +153,8 @@ static void pass_over_padding(struct generator *generator, size_t index)
         for (end = at; end < type.size && !used[end];)
             end++;
         if (end > at)
-            clc_buffer_printf(
-                &generator->body, "    pass_over(%" PRIu64 ", %zu, %" PRIu64 ", %zu);\n",
-                argument->offset + at, end - at, argument->size / type.size, (size_t)type.size);
+            emit(generator, "    pass_over(%" PRIu64 ", %zu, %" PRIu64 ", %zu);\n",
+                 argument->offset + at, end - at, argument->size / type.size, (size_t)type.size);
     }
 }
 
@@ -165,34 +162,32 @@ static void generate_check(struct generator *generator, size_t index, const char
 {
     const struct clc_allocation *allocation = &generator->launch.view.memory[index].allocation;
     const struct clc_image *image = &allocation->image;
-    struct clc_buffer *body = &generator->body;
     const struct clc_version *before = &generator->launch.view.memory[index].before;
-    clc_buffer_printf(body, "%s", generator->checks++ ? "" : "    int differing = 0;\n");
+    emit(generator, "%s", generator->checks++ ? "" : "    int differing = 0;\n");
     for (const struct clc_blank *at = before->blanks; at < before->blanks + before->blank_count;
          at++)
         if (at->content.size)
-            clc_buffer_printf(body, "    pass_over(%" PRIu64 ", %" PRIu64 ", 1, 0);\n", at->offset,
-                              at->size);
+            emit(generator, "    pass_over(%" PRIu64 ", %" PRIu64 ", 1, 0);\n", at->offset,
+                 at->size);
     for (size_t i = 0; i < generator->launch.view.launch.argument_count; i++)
         if (generator->launch.view.launch.arguments[i].allocation == allocation->id)
             pass_over_padding(generator, i);
-    clc_buffer_printf(body, "    differing += ");
+    emit(generator, "    differing += ");
     if (is_shared(allocation))
-        clc_buffer_printf(body, "check_svm(memory%zu, %" PRIu64, index, allocation->size);
+        emit(generator, "check_svm(memory%zu, %" PRIu64, index, allocation->size);
     else if (allocation->kind == CLC_ALLOCATION_IMAGE)
-        clc_buffer_printf(
-            body, "check_image(memory%zu, (size_t[]){%" PRIu64 ", %" PRIu64 ", %" PRIu64 "}", index,
-            image->width, has_rows(image) ? image->height : image->layers,
-            has_rows(image) ? image->depth * image->layers : 1);
+        emit(generator, "check_image(memory%zu, (size_t[]){%" PRIu64 ", %" PRIu64 ", %" PRIu64 "}",
+             index, image->width, has_rows(image) ? image->height : image->layers,
+             has_rows(image) ? image->depth * image->layers : 1);
     else
-        clc_buffer_printf(body, "check_buffer(memory%zu", index);
+        emit(generator, "check_buffer(memory%zu", index);
     struct clc_buffer names = {0};
     const char *elements = describe_users(generator, allocation, &names);
     if (!names.size)
         clc_buffer_printf(&names, "memory%zu", index);
-    clc_buffer_printf(body, ", %s, \"%s\", ", elements, file);
+    emit(generator, ", %s, \"%s\", ", elements, file);
     generate_string(generator, clc_buffer_text(&names));
-    clc_buffer_printf(body, ");\n");
+    emit(generator, ");\n");
     clc_buffer_free(&names);
 }
 
@@ -208,8 +203,8 @@ clc_status generate_checks(struct generator *generator)
     }
     if (clc_kernel_habits(&generator->launch.types, generator->launch.reader, view) &
         CLC_READS_ADDRESSES)
-        clc_buffer_printf(&generator->body, "    doubt = \"the kernel makes numbers of addresses, "
-                                            "which change from run to run\";\n");
+        emit(generator, "    doubt = \"the kernel makes numbers of addresses, "
+                        "which change from run to run\";\n");
     for (size_t i = 0; i < view->memory_count; i++) {
         const struct clc_launch_memory *memory = &view->memory[i];
         bool changed = !clc_content_equal(&memory->after, &memory->before.content);

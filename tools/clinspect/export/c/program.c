@@ -37,21 +37,20 @@ static clc_status generate_load(struct generator *generator, const struct clc_bu
                                 : build->origin == CLC_ORIGIN_IL   ? ".spv"
                                                                    : ".bin");
     const char *program = numbered(generator, "program", number, "");
-    clc_buffer_printf(&generator->body, "    cl_program %s = load_%s(\"%s\");\n", program, kind,
-                      file);
+    emit(generator, "    cl_program %s = load_%s(\"%s\");\n", program, kind, file);
     for (size_t i = 0; i < build->constant_count; i++) {
-        clc_buffer_printf(&generator->body,
-                          "    CHECK(clSetProgramSpecializationConstant(%s, %" PRIu32
-                          ", %zu, ((unsigned char[])",
-                          program, build->constants[i].id, build->constants[i].value.size);
+        emit(generator,
+             "    CHECK(clSetProgramSpecializationConstant(%s, %" PRIu32
+             ", %zu, ((unsigned char[])",
+             program, build->constants[i].id, build->constants[i].value.size);
         generate_bytes(generator, build->constants[i].value);
-        clc_buffer_printf(&generator->body, ")));\n");
+        emit(generator, ")));\n");
     }
     /* A binary that goes into a link is compiled already. */
     if (build->origin != CLC_ORIGIN_BINARY || number == 0) {
-        clc_buffer_printf(&generator->body, "    %s(%s, ", number ? "compile" : "build", program);
+        emit(generator, "    %s(%s, ", number ? "compile" : "build", program);
         generate_string(generator, options);
-        clc_buffer_printf(&generator->body, ");\n");
+        emit(generator, ");\n");
     }
     if (build->origin == CLC_ORIGIN_SOURCE)
         return save_text(generator, file, source);
@@ -84,13 +83,13 @@ static clc_status generate_program(struct generator *generator, uint64_t id)
         inputs[i] = generator->programs;
         CLC_TRY(generate_program(generator, build.inputs[i]));
     }
-    clc_buffer_printf(&generator->body, "    cl_program %s = link_programs((cl_program[]){",
-                      numbered(generator, "program", number, ""));
+    emit(generator, "    cl_program %s = link_programs((cl_program[]){",
+         numbered(generator, "program", number, ""));
     for (size_t i = 0; i < build.input_count; i++)
-        clc_buffer_printf(&generator->body, "%sprogram%u", i ? ", " : "", inputs[i]);
-    clc_buffer_printf(&generator->body, "}, %zu, ", build.input_count);
+        emit(generator, "%sprogram%u", i ? ", " : "", inputs[i]);
+    emit(generator, "}, %zu, ", build.input_count);
     generate_string(generator, options);
-    clc_buffer_printf(&generator->body, ");\n");
+    emit(generator, ");\n");
     return clc_ok();
 }
 
@@ -98,8 +97,8 @@ clc_status generate_kernel(struct generator *generator)
 {
     const struct clc_kernel *kernel = &generator->launch.view.kernel;
     CLC_TRY(generate_program(generator, kernel->build));
-    clc_buffer_printf(&generator->body, "    cl_kernel kernel = create_kernel(program, ");
+    emit(generator, "    cl_kernel kernel = create_kernel(program, ");
     generate_string(generator, kernel->name);
-    clc_buffer_printf(&generator->body, ");\n");
+    emit(generator, ");\n");
     return clc_ok();
 }

@@ -146,7 +146,7 @@ static clc_status write_launch(struct listing *listing, unsigned process, uint64
     clc_json_unsigned(&report->json, NULL, id);
     clc_json_signed(&report->json, NULL, clc_launch_duration(view, &ns) ? (int64_t)ns : -1);
     clc_json_unsigned(&report->json, NULL, source_number(listing, view->kernel.build));
-    report_string(report, names_readable(&report->names, view->kernel.name));
+    report_string(report, names_readable(report->request->names, view->kernel.name));
     write_facts(listing);
     for (size_t i = 0; i < view->launch.argument_count; i++)
         write_argument(listing, i);
@@ -212,10 +212,9 @@ clc_status report_write_launches(struct report *report, const struct clc_diction
 {
     const struct clc_export *request = report->request;
     struct listing listing = {report, .sources.value_size = sizeof(struct clc_buffer)};
-    struct timeline timeline = {
-        request->capture,           &request->selection, request->filter,
-        EVENT_BIT(EVENT_KERNEL),    &report->names,      .visit = visit_launch,
-        .end_process = end_process, .context = &listing, .quiet = true};
+    struct timeline timeline = {CLC_EXPORTED(request), .kinds = EVENT_BIT(EVENT_KERNEL),
+                                .visit = visit_launch, .end_process = end_process,
+                                .context = &listing,   .quiet = true};
     clc_json_begin_array(&report->json, "launches");
     clc_status status = write_chosen(&listing, kernels);
     if (!clc_failed(status))

@@ -2,13 +2,17 @@
 #include "tools/clinspect/export/html/report.h"
 
 #include "base/text/escape.h"
-#include "tools/clinspect/export/html/page.h"
 #include "tools/clinspect/stats/stats.h"
 #include "tools/clinspect/summary/summary.h"
 #include "tools/common/output.h"
 #include "tools/common/report/style.h"
 
 #include <string.h>
+
+/* The build makes these strings from the files in page/. */
+extern const char report_body_html[], report_layout_css[];
+extern const char report_data_js[], report_table_js[], report_timeline_js[], report_launch_js[],
+    report_main_js[];
 
 enum {
     MOST_STRING_BYTES = 32 << 20,
@@ -51,10 +55,7 @@ static void write_replay_commands(struct report *report)
     clc_json_begin_array(&report->json, "replay");
     for (unsigned i = 0; i < clc_capture_process_count(capture); i++) {
         struct clc_buffer command = {0};
-        clc_buffer_printf(&command, "clreplay ");
-        clc_escape(&command, CLC_ESCAPE_SHELL, capture_name(capture));
-        if (clc_capture_process_count(capture) > 1)
-            clc_buffer_printf(&command, " --process %u", i);
+        process_command(&command, "clreplay", capture, capture_name(capture), i);
         clc_json_string(&report->json, NULL, clc_buffer_text(&command));
         clc_buffer_free(&command);
     }
@@ -109,10 +110,8 @@ static clc_status write_page(struct report *report, const struct stats *stats)
 
 static clc_status write_report(const struct clc_export *request)
 {
-    struct report report = {
-        .request = request, .json.in_html = true, .names.shorten = request->short_names};
-    struct timeline timeline = {request->capture, &request->selection, request->filter,
-                                .names = &report.names};
+    struct report report = {.request = request, .json.in_html = true};
+    struct timeline timeline = {CLC_EXPORTED(request)};
     struct stats stats = {0};
     struct clc_output output = {0};
     clc_status status;
@@ -128,7 +127,6 @@ cleanup:
     stats_free(&stats);
     report_free_pictures(&report);
     clc_dictionary_free(&report.strings);
-    names_free(&report.names);
     return status;
 }
 

@@ -9,7 +9,6 @@
 struct report {
     const struct clc_export *request;
     struct clc_json json;
-    struct names names;
     struct clc_dictionary strings, pictures;
     size_t string_bytes, picture_bytes;
     uint64_t pictured_bytes; /* of memory, read for the pictures */

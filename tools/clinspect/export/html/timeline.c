@@ -108,17 +108,12 @@ static void write_tracks(struct clc_json *json, const struct tracks *tracks)
 clc_status report_write_timeline(struct report *report)
 {
     const struct clc_export *request = report->request;
-    struct drawing drawing = {report, .paths.names = &report->names,
+    struct drawing drawing = {report, .paths.names = report->request->names,
                               .blocks.value_size = sizeof(struct block)};
-    struct timeline timeline = {request->capture,
-                                &request->selection,
-                                request->filter,
-                                ALL_EVENTS & ~EVENT_BIT(EVENT_MEMORY),
-                                &report->names,
-                                .visit = add_event,
-                                .end_process = end_process,
-                                .context = &drawing,
-                                .quiet = true};
+    struct timeline timeline = {
+        CLC_EXPORTED(request), .kinds = ALL_EVENTS & ~EVENT_BIT(EVENT_MEMORY),
+        .visit = add_event,    .end_process = end_process,
+        .context = &drawing,   .quiet = true};
     clc_json_begin_array(&report->json, "events");
     clc_status status = timeline_walk(&timeline);
     clc_json_end_array(&report->json);
