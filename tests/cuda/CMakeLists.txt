@@ -15,9 +15,10 @@ foreach(target cuda_driver cuda_app)
   add_dependencies(${target} clc_format)
 endforeach()
 
-add_executable(cuda_image_test image_test.c ${PROJECT_SOURCE_DIR}/capture/backends/cuda/image.c)
+add_executable(cuda_image_test image_test.c ${PROJECT_SOURCE_DIR}/capture/backends/cuda/image.c
+  ${PROJECT_SOURCE_DIR}/capture/backends/cuda/symbol.c)
 clc_offer_headers(cuda_image_test PRIVATE capture)
 target_compile_options(cuda_image_test PRIVATE -Wno-unused-parameter -Wno-missing-field-initializers)
-target_link_libraries(cuda_image_test PRIVATE unit_support)
+target_link_libraries(cuda_image_test PRIVATE unit_support clc::demangle)
 add_test(NAME unit.cuda_image_test COMMAND cuda_image_test)
 set_tests_properties(unit.cuda_image_test PROPERTIES LABELS "unit;sanitize" TIMEOUT 120)

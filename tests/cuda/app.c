@@ -299,6 +299,21 @@ static void pageable(void)
     read_back(data);
 }
 
+static void pitched(void)
+{
+    size_t pitch;
+    CHECK(cuMemAllocPitch_v2(&data, &pitch, SIZE + 4, 3, sizeof(float)));
+    CHECK(cuMemcpyHtoD_v2(data += 2 * pitch, ramp, SIZE));
+    scale_and_read();
+}
+
+static void collective(void)
+{
+    CHECK(cuModuleLoadData(&module, collective_ptx));
+    launch(function(module, "ncclDevKernel_Empty"), NULL);
+    scale_and_read();
+}
+
 static void pooled(void)
 {
     CHECK(cuMemAllocAsync(&data, SIZE, NULL));
@@ -375,11 +390,12 @@ static void forked(void)
 static const struct {
     const char *name;
     void (*run)(void);
-} scenes[] = {SCENE(plain),    SCENE(looked_up), SCENE(packed),   SCENE(asynchronous),
-              SCENE(threads),  SCENE(hidden),    SCENE(refused),  SCENE(faulty),
-              SCENE(extended), SCENE(graph),     SCENE(managed),  SCENE(pinned),
-              SCENE(pooled),   SCENE(mapped),    SCENE(pageable), SCENE(variable),
-              SCENE(printing), SCENE(rectangle), SCENE(gated),    SCENE(forked)};
+} scenes[] = {SCENE(plain),    SCENE(looked_up), SCENE(packed),     SCENE(asynchronous),
+              SCENE(threads),  SCENE(hidden),    SCENE(refused),    SCENE(faulty),
+              SCENE(extended), SCENE(graph),     SCENE(managed),    SCENE(pinned),
+              SCENE(pooled),   SCENE(pitched),   SCENE(collective), SCENE(mapped),
+              SCENE(pageable), SCENE(variable),  SCENE(printing),   SCENE(rectangle),
+              SCENE(gated),    SCENE(forked)};
 
 int main(int argc, char **argv)
 {

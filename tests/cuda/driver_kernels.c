@@ -32,7 +32,7 @@ struct clc_CUkernel {
 static struct clc_CUmodule {
     char *text;
     CUdeviceptr variable;
-    struct clc_CUkernel kernels[8];
+    struct clc_CUkernel kernels[16];
 } modules[64];
 
 static _Thread_local uint64_t asked_cluster = 1, running_cluster;
@@ -90,6 +90,11 @@ TWIN(clustered)
     return add_to(item(in->pointers[0], i), (float)running_cluster);
 }
 
+TWIN(nothing)
+{
+    return true;
+}
+
 TWIN(say)
 {
     return i || puts("said");
@@ -106,6 +111,7 @@ static const struct twin {
              {"offset", offset, {8}},
              {"count", count_up, {0}},
              {"clustered", clustered, {8}},
+             {"ncclDevKernel_Empty", nothing, {0}},
              {"say", say, {0}}};
 
 CUresult cuModuleLoadData(CUmodule *module, const void *image)

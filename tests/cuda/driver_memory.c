@@ -89,6 +89,13 @@ CUresult cuMemAlloc_v2(CUdeviceptr *address, size_t size)
     return add((struct region){*address, size, calloc(1, size), .type = CU_MEMORYTYPE_DEVICE});
 }
 
+CUresult cuMemAllocPitch_v2(CUdeviceptr *address, size_t *pitch, size_t width, size_t height,
+                            unsigned item_size)
+{
+    *pitch = (width + 511) / 512 * 512;
+    return cuMemAlloc_v2(address, *pitch * height);
+}
+
 CUresult cuMemAllocAsync(CUdeviceptr *address, size_t size, CUstream stream)
 {
     return cuMemAlloc_v2(address, size);

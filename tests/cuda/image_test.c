@@ -1,4 +1,5 @@
 #include "capture/backends/cuda/image.h"
+#include "capture/backends/cuda/symbol.h"
 #include "tests/cuda/kernels.h"
 #include "tests/unit/support.h"
 
@@ -117,11 +118,34 @@ static void a_damaged_image_is_read_within_its_bytes(void **state)
     assert_in_range(found, 1000, 19000);
 }
 
+static void assert_types(const char *symbol, size_t count, const char *expected)
+{
+    const struct clc_span places[] = {{0, 4}, {4, 4}, {8, 8}, {16, 8}, {24, 8}};
+    struct clc_kernel_parameter parameters[CLC_COUNT(places)] = {0};
+    struct clc_buffer text = {0};
+    symbol_types(symbol, places, count, parameters);
+    for (size_t i = 0; i < count; i++)
+        clc_buffer_printf(&text, "%s ", parameters[i].type ? parameters[i].type : "-");
+    assert_string_equal(clc_buffer_text(&text), expected);
+    clc_buffer_free(&text);
+}
+
+static void a_symbol_tells_the_types_of_numbers(void **state)
+{
+    assert_types("_Z5saxpyIfEviT_PKS0_PS0_", 4, "int float - - ");
+    assert_types("_Z1kj4pairIifEdPFviiE", 4, "uint - double - ");
+    assert_types("_Z1kdi", 2, "- int "); /* the driver gives the first another size */
+    assert_types("_Z1kif", 1, "- ");
+    assert_types("_Z1kif", 3, "- - - ");
+    assert_types("plain", 1, "- ");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_kind_of_image_has_its_size),
         cmocka_unit_test(a_cubin_tells_what_it_uses),
+        cmocka_unit_test(a_symbol_tells_the_types_of_numbers),
         cmocka_unit_test(ptx_tells_what_it_uses),
         cmocka_unit_test(a_damaged_image_is_read_within_its_bytes),
     };

@@ -30,8 +30,7 @@ class Plain(CudaCase):
         self.assertEqual(calls["cuModuleGetFunction"]["args"]["name"], "add")
 
     def test_a_replay_that_computes_something_else_differs(self):
-        (self.dir / "three").write_bytes(struct.pack("f", 3))
-        rows = self.replay(self.scene("plain"), "--kernel", 0, "--set-arg", "1=@three", status=1)
+        rows = self.replay(self.scene("plain"), "--kernel", 0, "--set-arg", "1=3", status=1)
         self.assertEqual([row["status"] for row in rows], ["differs"])
 
     def test_equal_runs_are_the_same_and_a_changed_one_is_not(self):
@@ -94,6 +93,9 @@ class Plain(CudaCase):
 
     def test_stream_ordered_memory(self):
         self.assert_replayed_and_compared("pooled", 1)
+
+    def test_pitched_memory(self):
+        self.assert_replayed_and_compared("pitched", 1)
 
     def test_virtual_memory(self):
         self.assert_replayed_and_compared("mapped", 2)

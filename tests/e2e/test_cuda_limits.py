@@ -25,6 +25,9 @@ class Marked(CudaCase):
         self.command("cldiff", path, self.scene("pageable", name="again"), status=2)
         self.assert_never_same("pageable", path, "--results")
 
+    def test_a_collective_kernel(self):
+        self.assert_outcomes(self.scene("collective"), "collective kernel", "match")
+
     def test_a_graph(self):
         path = self.scene("graph")
         self.assertIn("cuGraphLaunch", self.command("clinspect", path, status=None).stdout)

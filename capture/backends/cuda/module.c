@@ -2,16 +2,13 @@
 
 #include "base/file.h"
 #include "capture/backends/cuda/image.h"
+#include "capture/backends/cuda/symbol.h"
 #include "capture/core/moments.h"
 #include "format/api/symbols.h"
 
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
-
-/* Else libiberty declares a basename() that clashes with the C library's. */
-#define HAVE_DECL_BASENAME 1
-#include <libiberty/demangle.h>
 
 #define OBJECT_IMAGE CUDA_OBJECT(0)
 #define OBJECT_HANDLE CUDA_OBJECT(1)
@@ -279,11 +276,13 @@ static bool ask_parameters(const struct handle *handle, struct clc_buffer *param
     }
 }
 
-/* With the lock. Parameters have neither names nor types. */
+/* With the lock. */
 static void write_kernel(const struct handle *handle, const struct device *device)
 {
     size_t count = handle->parameters.size / sizeof(struct clc_span);
     struct clc_kernel_parameter *parameters = track_alloc(count + 1, sizeof *parameters);
+    if (parameters)
+        symbol_types(handle->symbol, (const void *)handle->parameters.data, count, parameters);
     if (handle->image && !handle->image->saved)
         save_image(handle->image, device);
     recorder_write(CLC_RECORD_KERNEL,
@@ -310,10 +309,12 @@ static void describe(struct handle *handle, const struct device *device)
         clc_buffer_free(&parameters);
         return;
     }
-    handle->name = cplus_demangle_v3(symbol, DMGL_ANSI);
+    handle->name = symbol_readable(symbol);
     handle->parameters = parameters;
     if (!known)
         handle->reason = "the driver did not tell its parameters";
+    else if (strstr(symbol, "ncclDevKernel") || strstr(symbol, "ncclKernel"))
+        handle->reason = "it is a collective kernel, which waits for other ranks";
     else if (!handle->image)
         handle->reason = "its module was loaded in a way that capture does not see";
     write_kernel(handle, device);
