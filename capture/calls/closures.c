@@ -18,68 +18,49 @@ struct closure {
     struct closure *next;
     any_function target, code;
     const void *context;
-    const struct backend *backend; /* of an extension */
+    const struct backend *backend; /* of an extension, whose `context` is its description */
+    bool is_handler;
     ffi_cif cif;
     ffi_type *types[CLC_API_MAX_PARAMETERS];
 };
 
-typedef void (*closure_body)(ffi_cif *cif, void *result, void **arguments, void *closure);
-
 /* Lists that only grow need no lock, which a fork could leave held. */
 static struct closure *_Atomic buckets[BUCKETS];
 
-static void gather(const ffi_cif *cif, void **arguments, uint64_t *slots)
+struct closure_call {
+    struct closure *closure;
+    void *result, **arguments;
+};
+
+static void call_closure(void *argument)
 {
-    for (unsigned i = 0; i < cif->nargs; i++) {
-        slots[i] = 0;
-        memcpy(&slots[i], arguments[i], cif->arg_types[i]->size);
+    const struct closure_call *call = argument;
+    struct closure *closure = call->closure;
+    uint64_t words[CLC_API_MAX_PARAMETERS] = {0};
+    for (unsigned i = 0; i < closure->cif.nargs; i++)
+        memcpy(&words[i], call->arguments[i], closure->types[i]->size);
+    if (closure->backend) {
+        *(ffi_arg *)call->result =
+            intercept(closure->backend, closure->context, closure->target, words);
+    } else if (closure->is_handler) {
+        ((closure_handler)closure->target)(words, closure->context);
+        *(ffi_arg *)call->result = 0;
+    } else {
+        if (closure->context)
+            ((any_function)closure->context)();
+        ffi_call(&closure->cif, closure->target, call->result, call->arguments);
     }
 }
 
-static void run_extension(ffi_cif *cif, void *result, void **arguments, void *data)
+static void run(ffi_cif *cif, void *result, void **arguments, void *closure)
 {
-    const struct closure *closure = data;
-    uint64_t slots[CLC_API_MAX_PARAMETERS];
-    gather(cif, arguments, slots);
-    *(ffi_arg *)result = intercept(closure->backend, closure->context, closure->target, slots);
+    (void)cif;
+    stack_run(call_closure, &(struct closure_call){closure, result, arguments});
 }
 
-struct roomy_call {
-    ffi_cif *cif;
-    void *result, **arguments;
-    const struct closure *closure;
-};
-
-static void call_handler(void *argument)
+static bool prepare(struct closure *closure, size_t count)
 {
-    const struct roomy_call *call = argument;
-    uint64_t words[CLC_API_MAX_PARAMETERS];
-    gather(call->cif, call->arguments, words);
-    ((closure_handler)call->closure->target)(words, call->closure->context);
-    *(ffi_arg *)call->result = 0;
-}
-
-static void run_handler(ffi_cif *cif, void *result, void **arguments, void *data)
-{
-    stack_run(call_handler, &(struct roomy_call){cif, result, arguments, data});
-}
-
-static void call_target(void *argument)
-{
-    const struct roomy_call *call = argument;
-    if (call->closure->context)
-        ((any_function)call->closure->context)();
-    ffi_call(call->cif, call->closure->target, call->result, call->arguments);
-}
-
-static void run_target(ffi_cif *cif, void *result, void **arguments, void *data)
-{
-    stack_run(call_target, &(struct roomy_call){cif, result, arguments, data});
-}
-
-static bool prepare(struct closure *closure, const struct clc_api_function *function, size_t count,
-                    closure_body body)
-{
+    const struct clc_api_function *function = closure->backend ? closure->context : NULL;
     for (size_t i = 0; i < count; i++) {
         const struct clc_api_parameter *parameter = function ? &function->parameters[i] : NULL;
         bool narrow = parameter && parameter->role == CLC_ROLE_VALUE && parameter->type->size == 4;
@@ -92,29 +73,26 @@ static bool prepare(struct closure *closure, const struct clc_api_function *func
     closure->code = (any_function)code;
     if (ffi_prep_cif(&closure->cif, FFI_DEFAULT_ABI, (unsigned)count, &ffi_type_uint64,
                      closure->types) == FFI_OK &&
-        ffi_prep_closure_loc(made, &closure->cif, body, closure, code) == FFI_OK)
+        ffi_prep_closure_loc(made, &closure->cif, run, closure, code) == FFI_OK)
         return true;
     ffi_closure_free(made);
     return false;
 }
 
-static any_function find_or_make(any_function target, const void *context,
-                                 const struct backend *backend, size_t count, closure_body body)
+static any_function find_or_make(struct closure wanted, size_t count)
 {
     struct closure *_Atomic *bucket =
-        &buckets[((uintptr_t)target ^ (uintptr_t)context) / 16 % BUCKETS];
+        &buckets[((uintptr_t)wanted.target ^ (uintptr_t)wanted.context) / 16 % BUCKETS];
     for (struct closure *known = atomic_load(bucket); known; known = known->next)
-        if (known->target == target && known->context == context)
+        if (known->target == wanted.target && known->context == wanted.context)
             return known->code;
 
-    struct closure *closure = calloc(1, sizeof(*closure));
-    if (!closure || !prepare(closure, backend ? context : NULL, count, body)) {
+    struct closure *closure = malloc(sizeof *closure);
+    if (!closure || !prepare(memcpy(closure, &wanted, sizeof wanted), count)) {
         free(closure);
         return NULL;
     }
-    closure->target = target;
-    closure->context = context;
-    closure->backend = backend;
+
     closure->next = atomic_load(bucket);
     while (!atomic_compare_exchange_weak(bucket, &closure->next, closure))
         continue;
@@ -124,17 +102,21 @@ static any_function find_or_make(any_function target, const void *context,
 any_function closure_for_extension(const struct backend *backend,
                                    const struct clc_api_function *function, any_function real)
 {
-    return find_or_make(real, function, backend, function->parameter_count, run_extension);
+    return find_or_make((struct closure){.target = real, .context = function, .backend = backend},
+                        function->parameter_count);
 }
 
 any_function closure_for_handler(closure_handler handler, const void *context)
 {
-    return find_or_make((any_function)handler, context, NULL, CALLBACK_WORDS, run_handler);
+    return find_or_make(
+        (struct closure){.target = (any_function)handler, .context = context, .is_handler = true},
+        CALLBACK_WORDS);
 }
 
 any_function closure_with_room(any_function target, size_t words, any_function first)
 {
-    any_function closure = find_or_make(target, (const void *)first, NULL, words, run_target);
+    any_function closure =
+        find_or_make((struct closure){.target = target, .context = (const void *)first}, words);
     return closure ? closure : target;
 }
 

@@ -89,4 +89,13 @@ struct backend {
     size_t (*times)(struct fence *fence, uint64_t *times, size_t count);
 };
 
+/* Accepts NULL. */
+static inline void gate_open_and_release(const struct backend *backend, struct fence *gate)
+{
+    if (gate) {
+        backend->gate_open(gate);
+        backend->release(gate);
+    }
+}
+
 #endif

@@ -7,8 +7,7 @@
  *
  * Launches that become ready together would each hold a copy of their memory. So where that is
  * much, the first reads follow a marker and one more gate, which opens when the budget has room. */
-#include "capture/launch/order/budget.h"
-#include "capture/launch/order/gates.h"
+#include "capture/launch/order/background.h"
 #include "capture/launch/ways.h"
 #include "capture/memory/turn.h"
 
@@ -21,51 +20,26 @@ enum {
 };
 
 struct saving {
-    struct watch watch; /* first, so that a watch is its saving */
+    struct background is; /* its command is the kernel */
     struct launch *launch;
     struct snapshot snapshot;
-    struct chain chain;
-    struct gates gates;
+
     struct fence *ready; /* with GATE_READS: the marker that says so */
-    struct fence *inputs_read, *kernel, *outputs_read;
+    struct fence *inputs_read;
     struct claim claim;    /* its size is 0 until it has been made */
     bool queues_were_idle; /* at its enqueue */
     /* Locked. */
-    bool *saved;     /* tells an enqueue that still waits for this saving */
-    bool is_overdue; /* that enqueue gave up */
+    bool *_Atomic saved; /* tells an enqueue that still waits for this saving */
+    bool is_overdue;     /* that enqueue gave up */
 };
 
-static struct saving *saving_new(struct launch *launch)
+static void release_saving(struct background *background)
 {
-    struct saving *saving = watcher_start() ? track_alloc(1, sizeof *saving) : NULL;
-    if (!saving)
-        return NULL;
-    saving->launch = launch;
-    saving->gates.queue = launch->queue;
-    if (gates_make(&saving->gates, GATE_MARKER))
-        return saving;
-    free(saving);
-    return NULL;
-}
-
-static void end_saving(struct watch *watch, int status)
-{
-    (void)status;
-    struct saving *saving = (struct saving *)watch;
+    struct saving *saving = (struct saving *)background;
     snapshot_release(&saving->snapshot);
-    gates_release(&saving->gates);
-    if (saving->kernel)
-        saving->launch->queue->backend->release(saving->kernel);
-    chain_free(&saving->chain);
     launch_free(saving->launch);
     if (saving->claim.size)
         budget_give_back(&saving->claim);
-    free(saving);
-}
-
-static void watch_for(struct saving *saving, struct fence *event, void (*next)(struct watch *, int))
-{
-    watcher_watch(&saving->watch, saving->launch->queue->backend, event, next);
 }
 
 /* Counts it in, or out, as a launch that goes on behind the app's back. */
@@ -100,14 +74,6 @@ static void wait_patiently(struct saving *saving, const bool *saved, struct queu
     state_unlock();
 }
 
-static bool enqueue_has_returned(const struct saving *saving)
-{
-    state_lock();
-    bool returned = !saving->saved;
-    state_unlock();
-    return returned;
-}
-
 static void refuse(struct saving *saving, const char *reason)
 {
     saving->snapshot.record.version_count = 0;
@@ -117,9 +83,9 @@ static void refuse(struct saving *saving, const char *reason)
 /* Once its gates were given up, the kernel has run on and its outputs overwrite the copies. */
 static void save_snapshot(struct saving *saving, enum clc_kind kind, int status)
 {
-    if (!saving->gates.given_up)
+    if (!saving->is.given_up)
         snapshot_save(&saving->snapshot, kind, status);
-    if (saving->gates.given_up)
+    if (saving->is.given_up)
         refuse(saving, "the app had begun to exit before this launch finished");
 }
 
@@ -127,21 +93,21 @@ static void save_outputs(struct watch *watch, int status)
 {
     struct saving *saving = (struct saving *)watch;
     uint64_t start = recorder_now();
-    int kernel_status = saving->launch->queue->backend->status(saving->kernel);
+    int kernel_status = saving->launch->queue->backend->status(saving->is.command);
     int error = kernel_status < 0 ? kernel_status : status;
-    pending_record(saving->launch->queue, saving->kernel, kernel_status,
+    pending_record(saving->launch->queue, saving->is.command, kernel_status,
                    &saving->launch->execution);
     if (saving->launch->record.saved) {
         launch_record_printed(saving->launch);
-        save_snapshot(saving, CLC_RECORD_OUTPUTS, error ? error : saving->chain.error);
-        snapshot_check_host(&saving->snapshot, enqueue_has_returned(saving));
+        save_snapshot(saving, CLC_RECORD_OUTPUTS, error ? error : saving->is.chain.error);
+        snapshot_check_host(&saving->snapshot, !saving->saved);
         snapshot_write(&saving->snapshot, CLC_RECORD_OUTPUTS);
         recorder_overhead(saving->launch->record.call, start, "save outputs");
     }
     order_leave(saving->launch->ticket);
     saving->launch->ticket = NULL;
     count_saving(saving, -1);
-    gates_finish(&saving->gates, saving->kernel, error == FENCE_PASSED, watch, end_saving);
+    background_finish(&saving->is, error == FENCE_PASSED);
 }
 
 /* Its list of memory is in the capture by now, so it is too late to add to it. */
@@ -167,19 +133,19 @@ static void save_inputs(struct watch *watch, int status)
         snapshot_write(&saving->snapshot, CLC_RECORD_INPUTS);
         recorder_overhead(saving->launch->record.call, start, "save inputs");
     }
-    if (saving->gates.app_event)
-        saving->gates.app_event->started = status == FENCE_PASSED;
+    if (saving->is.app_event)
+        saving->is.app_event->started = status == FENCE_PASSED;
     if (saving->launch->record.saved)
         launch_listen(saving->launch);
-    gates_open(&saving->gates, GATE_KERNEL);
-    watch_for(saving, saving->outputs_read, save_outputs);
+    background_open(&saving->is, GATE_KERNEL);
+    watcher_watch(&saving->is.watch, saving->is.chain.last, save_outputs);
 }
 
 static void start_reads(void *owner)
 {
     struct saving *saving = owner;
-    gates_open(&saving->gates, GATE_READS);
-    watch_for(saving, saving->inputs_read, save_inputs);
+    background_open(&saving->is, GATE_READS);
+    watcher_watch(&saving->is.watch, saving->inputs_read, save_inputs);
 }
 
 static uint64_t size_of_copies(const struct launch *launch)
@@ -208,50 +174,32 @@ static bool needs_claim(const struct launch *launch)
            size_of_copies(launch) >= (launch->queue->in_order ? MIN_CLAIM_IN_ORDER : MIN_CLAIM);
 }
 
-static void hold_reads(struct saving *saving)
-{
-    chain_mark(&saving->chain);
-    saving->ready = saving->chain.last;
-    if (saving->ready)
-        chain_hold(&saving->chain, gates_make(&saving->gates, GATE_READS));
-}
-
 static void start_watching(struct saving *saving)
 {
     count_saving(saving, 1);
-    gates_list(&saving->gates);
-    if (saving->gates.events[GATE_READS]) {
+
+    if (saving->is.gates[GATE_READS]) {
         /* Others may come to wait for it, so it must not lie in the queue until the app flushes. */
         queue_flush(saving->launch->queue);
-        watch_for(saving, saving->ready, claim_room);
+        watcher_watch(&saving->is.watch, saving->ready, claim_room);
     } else {
-        watch_for(saving, saving->inputs_read, save_inputs);
+        watcher_watch(&saving->is.watch, saving->inputs_read, save_inputs);
     }
-}
-
-static void hold_end(struct saving *saving, struct api_call *call)
-{
-    saving->outputs_read = saving->chain.last;
-    int status = gates_hold_end(&saving->gates, saving->kernel, call);
-    if (status != 0)
-        saving->chain.error = status;
-    order_enqueued(saving->launch->ticket, call, NULL);
-    queue_set_busy(saving->launch->queue, true);
 }
 
 /* For reads that were enqueued for a kernel that then was not, or not behind a gate. */
 static void abandon(struct saving *saving, struct api_call *call)
 {
-    if (saving->kernel)
-        launch_leave_pending(saving->launch, call, saving->kernel);
-    saving->kernel = NULL;
+    if (saving->is.command)
+        launch_leave_pending(saving->launch, call, saving->is.command);
+    saving->is.command = NULL;
     queue_set_busy(saving->launch->queue, true);
     for (enum gate gate = 0; gate < GATE_COUNT; gate++)
-        gates_open(&saving->gates, gate);
-    if (saving->chain.last)
-        watch_for(saving, saving->chain.last, end_saving);
+        background_open(&saving->is, gate);
+    if (saving->is.chain.last)
+        watcher_watch(&saving->is.watch, saving->is.chain.last, background_end);
     else
-        end_saving(&saving->watch, FENCE_PASSED);
+        background_end(&saving->is.watch, FENCE_PASSED);
 }
 
 /* Returns whether the kernel went in behind its reads and its gate, or was refused there. */
@@ -260,24 +208,26 @@ static bool enqueue_inputs_and_kernel(struct saving *saving, struct api_call *ca
     struct wait_list waits;
     launch_take_ticket(saving->launch, call, ROLE_SAVED_LAUNCH);
     command_wait_list(call, &waits);
-    saving->chain =
-        (struct chain){.queue = saving->launch->queue, .waits = waits, .keeps_fences = true};
+    saving->is.chain.waits = waits;
     if (needs_claim(saving->launch))
-        hold_reads(saving);
-    snapshot_enqueue(&saving->snapshot, &saving->chain, CLC_RECORD_INPUTS);
-    if (!saving->chain.last)
-        chain_mark(&saving->chain);
-    saving->inputs_read = saving->chain.last;
-    return !saving->chain.error &&
-           launch_forward_gated(saving->launch, call, waits, &saving->gates.events[GATE_KERNEL],
-                                &saving->kernel);
+        chain_mark(&saving->is.chain);
+    if ((saving->ready = saving->is.chain.last))
+        background_hold_reads(&saving->is);
+    snapshot_enqueue(&saving->snapshot, &saving->is.chain, CLC_RECORD_INPUTS);
+    if (!saving->is.chain.last)
+        chain_mark(&saving->is.chain);
+    saving->inputs_read = saving->is.chain.last;
+    return !saving->is.chain.error &&
+           launch_forward_gated(saving->launch, call, waits, &saving->is.gates[GATE_KERNEL],
+                                &saving->is.command);
 }
 
 bool launch_ordered(struct launch *launch, struct api_call *call, bool patient)
 {
-    struct saving *saving = saving_new(launch);
+    struct saving *saving = background_new(sizeof *saving, launch->queue, release_saving);
     if (!saving)
         return false;
+    saving->launch = launch;
     if (!call_in_callback())
         launch_save_code(launch, call->id);
     launch_follow_pointers(launch, false);
@@ -288,17 +238,17 @@ bool launch_ordered(struct launch *launch, struct api_call *call, bool patient)
     if (!gated) {
         /* The launch goes ahead unsaved, and its wait list gets the driver's own verdict. */
         launch->record.reason = REFUSED_SNAPSHOT;
-        saving->kernel = command_forward(call, launch->queue, &launch->execution);
+        saving->is.command = command_forward(call, launch->queue, &launch->execution);
     }
-    if (saving->kernel)
+    if (saving->is.command)
         launch_commit(launch, call, gated);
-    if (saving->kernel && gated) {
-        chain_follow(&saving->chain, saving->kernel);
-        snapshot_enqueue(&saving->snapshot, &saving->chain, CLC_RECORD_OUTPUTS);
-        hold_end(saving, call);
+    if (saving->is.command && gated) {
+        chain_follow(&saving->is.chain, saving->is.command);
+        snapshot_enqueue(&saving->snapshot, &saving->is.chain, CLC_RECORD_OUTPUTS);
+        background_hold_end(&saving->is, saving->launch->ticket, call);
     }
     launch_count_writer(launch, -1);
-    if (!saving->kernel || !gated) {
+    if (!saving->is.command || !gated) {
         abandon(saving, call);
         return true;
     }
@@ -315,25 +265,26 @@ bool launch_ordered(struct launch *launch, struct api_call *call, bool patient)
 bool launch_defer(const struct snapshot *snapshot, const struct chain *chain, struct api_call *call,
                   struct fence *kernel)
 {
-    struct saving *saving = saving_new(snapshot->launch);
+    struct saving *saving = background_new(sizeof *saving, chain->queue, release_saving);
     if (!saving)
         return false;
+    saving->launch = snapshot->launch;
     saving->snapshot = *snapshot;
-    saving->chain = *chain;
-    saving->chain.keeps_fences = saving->is_overdue = true;
-    saving->kernel = kernel;
-    chain_hold(&saving->chain, gates_make(&saving->gates, GATE_READS));
+    saving->is.chain = *chain;
+    saving->is.chain.keeps_fences = saving->is_overdue = true;
+    saving->is.command = kernel;
+    background_hold_reads(&saving->is);
     saving->snapshot.may_wait = false;
     for (size_t i = 0; i < snapshot->count; i++)
-        reading_defer(&snapshot->readings[i], &saving->chain);
+        reading_defer(&snapshot->readings[i], &saving->is.chain);
     /* The reads that were enqueued before may have no events. */
-    chain_mark(&saving->chain);
+    chain_mark(&saving->is.chain);
     snapshot_check(&saving->snapshot, 0);
-    hold_end(saving, call);
+    background_hold_end(&saving->is, saving->launch->ticket, call);
     count_saving(saving, 1);
-    gates_list(&saving->gates);
-    gates_open(&saving->gates, GATE_READS);
+
+    background_open(&saving->is, GATE_READS);
     queue_flush(chain->queue);
-    watch_for(saving, saving->outputs_read, save_outputs);
+    watcher_watch(&saving->is.watch, saving->is.chain.last, save_outputs);
     return true;
 }

@@ -1,8 +1,8 @@
 #include "capture/launch/transfer.h"
 
 #include "capture/launch/order/await.h"
+#include "capture/launch/order/background.h"
 #include "capture/launch/order/command.h"
-#include "capture/launch/order/gates.h"
 #include "capture/memory/host_data.h"
 #include "capture/memory/reading.h"
 #include "capture/memory/turn.h"
@@ -18,26 +18,18 @@
  *
  * The watcher opens the gate once it has stored the bytes, and the app gets the marker's event. */
 struct staging {
-    struct watch watch; /* first, so that a watch is its staging */
+    struct background is;
     struct enqueued transfer;
     struct clc_host_data data;
     struct reading reading;
-    struct chain chain;
-    struct gates gates;
+
     unsigned failed_events; /* of the context, at its enqueue */
     bool overdue;
 };
 
-static void end_staging(struct watch *watch, int status)
+static void release_staging(struct background *background)
 {
-    (void)status;
-    struct staging *staging = (struct staging *)watch;
-    reading_end(&staging->reading, staging->transfer.queue);
-    gates_release(&staging->gates);
-    chain_free(&staging->chain);
-    watch->backend->release(staging->transfer.event);
-    object_drop(staging->transfer.queue);
-    free(staging);
+    reading_end(&((struct staging *)background)->reading, background->chain.queue);
 }
 
 static void save(struct watch *watch, int read_status)
@@ -47,7 +39,7 @@ static void save(struct watch *watch, int read_status)
     struct context *context = transfer->queue->context;
     int status = watch->backend->status(transfer->event);
     struct host_region bytes = host_region_flat(staging->reading.data, staging->reading.size);
-    if (read_status != FENCE_PASSED || staging->chain.error)
+    if (read_status != FENCE_PASSED || staging->is.chain.error)
         staging->data.reason = "the driver refused the command that saves the bytes";
     /* Intel's driver skips a command behind a failed event, and yet calls it complete. */
     else if (context->failed_events != staging->failed_events)
@@ -59,8 +51,7 @@ static void save(struct watch *watch, int read_status)
     context->unfinished--;
     if (staging->overdue)
         turn_count_overdue(-1);
-    gates_finish(&staging->gates, transfer->event, status == FENCE_PASSED && !staging->data.reason,
-                 watch, end_staging);
+    background_finish(&staging->is, status == FENCE_PASSED && !staging->data.reason);
 }
 
 /* `overdue`: the caller has waited for it in vain. */
@@ -68,14 +59,11 @@ static void staging_add(struct api_call *call, const struct enqueued *transfer,
                         const struct view *view, const struct clc_host_data *data, bool overdue)
 {
     struct queue *queue = transfer->queue;
-    bool can = queue_has_gates(queue) && watcher_start();
-    struct staging *staging = can ? track_alloc(1, sizeof *staging) : NULL;
-    if (staging)
-        staging->gates.queue = queue;
-    if (!staging || !gates_make(&staging->gates, GATE_MARKER)) {
+    struct staging *staging = background_new(sizeof *staging, queue, release_staging);
+    if (!staging) {
         struct clc_host_data lost = *data;
         lost.reason = "capture could not wait for it, and its device cannot hold it back";
-        free(staging);
+
         host_data_record(lost, host_region_flat(NULL, host_region_size(&view->shape)));
         pending_add(call, transfer);
         return;
@@ -84,20 +72,16 @@ static void staging_add(struct api_call *call, const struct enqueued *transfer,
     staging->data = *data;
     staging->failed_events = queue->context->failed_events;
     staging->overdue = overdue;
-    staging->chain = (struct chain){.queue = object_hold(queue), .keeps_fences = true};
+    staging->is.command = transfer->event;
     queue->context->unfinished++;
     if (overdue)
         turn_count_overdue(1);
-    chain_follow(&staging->chain, transfer->event);
-    chain_hold(&staging->chain, gates_make(&staging->gates, GATE_READS));
-    reading_copy(&staging->reading, &staging->chain, view, false);
-    if (gates_hold_end(&staging->gates, transfer->event, call) != 0)
-        staging->chain.error = STATUS_REFUSED;
-    order_enqueued(transfer->ticket, call, NULL);
-    gates_list(&staging->gates);
-    gates_open(&staging->gates, GATE_READS);
-    queue_set_busy(queue, true);
-    watcher_watch(&staging->watch, queue->backend, staging->chain.last, save);
+    chain_follow(&staging->is.chain, transfer->event);
+    background_hold_reads(&staging->is);
+    reading_copy(&staging->reading, &staging->is.chain, view, false);
+    background_hold_end(&staging->is, transfer->ticket, call);
+    background_open(&staging->is, GATE_READS);
+    watcher_watch(&staging->is.watch, staging->is.chain.last, save);
 }
 
 void transfer_look_ahead(struct transfer *transfer, const struct allocation *target)

@@ -62,14 +62,6 @@ static int finish(const struct chain *chain)
     return chain->error ? chain->error : status;
 }
 
-static void open_gate(const struct queue *queue, struct fence *gate)
-{
-    if (gate) {
-        queue->backend->gate_open(gate);
-        queue->backend->release(gate);
-    }
-}
-
 static void save_inputs(struct snapshot *snapshot, uint64_t call)
 {
     struct launch *launch = snapshot->launch;
@@ -113,7 +105,7 @@ static void run_and_save(struct snapshot *snapshot, struct api_call *call, struc
     snapshot_enqueue(snapshot, &chain, CLC_RECORD_OUTPUTS);
     if (gate) {
         launch_listen(launch);
-        open_gate(launch->queue, gate);
+        gate_open_and_release(launch->queue->backend, gate);
         if (!await_command(launch->queue, event) && launch_defer(snapshot, &chain, call, event))
             return;
     }
@@ -154,7 +146,7 @@ bool launch_waited(struct launch *launch, struct api_call *call, struct wait_lis
         return true;
     }
     launch_count_writer(launch, 0);
-    open_gate(launch->queue, gate);
+    gate_open_and_release(launch->queue->backend, gate);
     if (event)
         launch_leave_pending(launch, call, event);
     launch_free(launch);

@@ -20,8 +20,9 @@ struct list {
     struct command *commands;
 };
 
-static void empty(struct list *list)
+void ze_list_empty(struct ze_call *call)
 {
+    struct list *list = ze_object(ze_pointer_in(call, 0), ZE_KIND_LIST);
     struct command *command, *next;
     if (!list)
         return;
@@ -35,8 +36,10 @@ static void empty(struct list *list)
 }
 
 /* The functions that create one take a context, a device, a description and where it goes. */
-void ze_queue_or_list_created(const struct ze_call *call, bool is_list, bool is_queue)
+void ze_queue_or_list_created(struct ze_call *call)
 {
+    bool is_list = call->is.function->number != CLC_API_zeCommandQueueCreate;
+    bool is_queue = call->is.function->number != CLC_API_zeCommandListCreate;
     struct ze_device *device = ze_device_of(ze_pointer_in(call, 1));
     struct list *list =
         device && ze_context()
@@ -54,11 +57,6 @@ void ze_queue_or_list_created(const struct ze_call *call, bool is_list, bool is_
         recorder_write(CLC_RECORD_QUEUE, &(struct clc_queue){.id = list->queue.object.id,
                                                              .context = object_id_of(list->context),
                                                              .device = device->device.object.id});
-}
-
-void ze_list_empty(const void *handle)
-{
-    empty(ze_object(handle, ZE_KIND_LIST));
 }
 
 static struct ze_timer *timer_of(const struct command *command)
@@ -104,7 +102,7 @@ static void describe_transfer(const struct ze_call *call, struct clc_command *re
         record->kind = from_host ? CLC_COMMAND_WRITE : CLC_COMMAND_READ;
 }
 
-static struct command *describe(const struct ze_call *call, struct list *list)
+static struct command *describe(struct ze_call *call, struct list *list)
 {
     const struct clc_api_enqueue *enqueue = call->is.function->enqueue;
     struct command *command = track_alloc(1, sizeof *command);
@@ -138,8 +136,8 @@ void ze_list_before_append(struct ze_call *call)
     int8_t event = call->is.function->enqueue->event;
     if (!list)
         return;
-    if (!ze_pointer_in(call, event) && (call->timer = ze_timer_take(list->context)))
-        *(ze_event_handle_t *)call->places[event] = ze_timer_event(call->timer);
+    if (!ze_pointer_in(call, event))
+        call->timer = ze_timer_take(list->context, call->places[event]);
     if (!list->is_immediate)
         return;
     ze_timer_settle(ze_object(ze_pointer_in(call, event), ZE_KIND_TIMED_EVENT));
@@ -163,10 +161,10 @@ void ze_list_after_append(struct ze_call *call)
     if (!list->is_immediate)
         return;
     submit(call, &list->queue, command);
-    empty(list);
+    ze_list_empty(call);
 }
 
-void ze_queue_execute(struct ze_call *call, bool after)
+void ze_queue_execute(struct ze_call *call)
 {
     const struct zeCommandQueueExecuteCommandLists_args *arguments =
         ZE_ARGS(call, zeCommandQueueExecuteCommandLists);
@@ -180,12 +178,12 @@ void ze_queue_execute(struct ze_call *call, bool after)
     for (uint32_t i = 0; i < arguments->numCommandLists; i++) {
         const struct list *list = ze_object(arguments->phCommandLists[i], ZE_KIND_LIST);
         for (const struct command *next = list ? list->commands : NULL; next; next = next->next) {
-            if (after)
+            if (call->has_returned)
                 submit(call, queue, next);
             else
                 ze_timer_settle(timer_of(next));
         }
     }
-    if (!after)
+    if (!call->has_returned)
         call->moment = ze_moment_now((struct ze_device *)queue->device);
 }

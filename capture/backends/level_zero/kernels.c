@@ -36,7 +36,7 @@ static char *read_log(const ze_module_build_log_handle_t *log)
 }
 
 /* A module's object id is also its build's. */
-void ze_module_created(const struct ze_call *call)
+void ze_module_created(struct ze_call *call)
 {
     const struct zeModuleCreate_args *arguments = ZE_ARGS(call, zeModuleCreate);
     const ze_module_desc_t *module = arguments->desc;
@@ -96,7 +96,7 @@ static void destroy_kernel(void *object)
     free(kernel->arguments);
 }
 
-void ze_kernel_created(const struct ze_call *call)
+void ze_kernel_created(struct ze_call *call)
 {
     const struct zeKernelCreate_args *arguments = ZE_ARGS(call, zeKernelCreate);
     ze_kernel_handle_t handle = *arguments->phKernel;
@@ -140,7 +140,7 @@ static void set_argument(struct kernel *kernel, const struct zeKernelSetArgument
     argument->value = (struct clc_bytes){memcpy(copy, set->pArgValue, set->argSize), set->argSize};
 }
 
-void ze_kernel_changed(const struct ze_call *call)
+void ze_kernel_changed(struct ze_call *call)
 {
     bool launched = call->is.function->enqueue;
     struct kernel *kernel = ze_object(ze_pointer_in(call, launched), ZE_KIND_KERNEL);

@@ -70,17 +70,28 @@ struct ze_device *ze_device_of(ze_device_handle_t handle)
     return device;
 }
 
-void ze_memory_add(const struct ze_call *call, enum clc_allocation_kind kind, size_t size,
-                   size_t alignment, void *const *address)
+void ze_memory_add(struct ze_call *call)
 {
-    struct clc_allocation record = {.context = object_id_of(ze_pointer_in(call, 0)),
-                                    .call = call->is.id,
-                                    .kind = kind,
-                                    .size = size,
-                                    .address = as_slot(*address),
-                                    .alignment = alignment};
+    unsigned function = call->is.function->number;
+    void **address = call_pointer(&call->is, "pptr");
+    size_t size = call_number(&call->is, "size");
+    struct clc_allocation record = {
+        .context = object_id_of(ze_pointer_in(call, 0)),
+        .call = call->is.id,
+        .kind = function == CLC_API_zeMemAllocHost     ? CLC_ALLOCATION_USM_HOST
+                : function == CLC_API_zeMemAllocDevice ? CLC_ALLOCATION_USM_DEVICE
+                                                       : CLC_ALLOCATION_USM_SHARED,
+        .size = size,
+        .address = as_slot(*address),
+        .alignment = call_number(&call->is, "alignment")};
     struct allocation *allocation =
         size && ze_context() ? allocation_new(ze_context(), *address, &record, true) : NULL;
     if (allocation)
         pointers_add(allocation);
+}
+
+void ze_memory_free(struct ze_call *call)
+{
+    if (ze_context())
+        pointers_free(ze_context(), call->is.slots[call->is.function->parameter_count - 1]);
 }

@@ -51,7 +51,10 @@ struct ze_call {
     ze_event_pool_desc_t pool; /* replaces the app's description of a pool */
     struct ze_timer *timer;    /* ours, which replaces the signal event that the app left out */
     struct ze_moment moment;
+    bool has_returned;
 };
+
+typedef void ze_hook(struct ze_call *call);
 
 #define ZE_ARGS(call, name) ARGS(&(call)->is, name)
 
@@ -88,15 +91,13 @@ struct context *ze_context(void);
 /* Writes the device's record on first use. NULL where the driver does not describe it. */
 struct ze_device *ze_device_of(ze_device_handle_t handle);
 
-void ze_memory_add(const struct ze_call *call, enum clc_allocation_kind kind, size_t size,
-                   size_t alignment, void *const *address);
+ze_hook ze_memory_add, ze_memory_free;
 
 /* kernels.c */
 
-void ze_module_created(const struct ze_call *call);
-void ze_kernel_created(const struct ze_call *call);
+ze_hook ze_module_created, ze_kernel_created;
 /* After a call that sets a kernel's argument, group size or offset, or launches it with its own. */
-void ze_kernel_changed(const struct ze_call *call);
+ze_hook ze_kernel_changed;
 
 /* The launch that the kernel would make now, or NULL. `groups` may be NULL. */
 struct launch *ze_kernel_launch(ze_kernel_handle_t handle, const ze_group_count_t *groups,
@@ -104,14 +105,13 @@ struct launch *ze_kernel_launch(ze_kernel_handle_t handle, const ze_group_count_
 
 /* timers.c: a timer is an event that gets timestamps, and the command that it is to time. */
 
-void ze_timers_prepare_pool(struct ze_call *call);
-void ze_timers_pool_created(const struct ze_call *call);
-void ze_timers_event_created(const struct ze_call *call);
-/* One of ours, or NULL. */
-struct ze_timer *ze_timer_take(ze_context_handle_t context);
+ze_hook ze_timers_prepare_pool, ze_timers_pool_created, ze_timers_event_created,
+    ze_timers_drop_context;
+/* One of ours, whose event it stores, or NULL. */
+struct ze_timer *ze_timer_take(ze_context_handle_t context, ze_event_handle_t *signal);
 /* It becomes free once its command has finished. Accepts NULL. */
 void ze_timer_give_back(struct ze_timer *timer);
-ze_event_handle_t ze_timer_event(const struct ze_timer *timer);
+
 /* Before its event is reused, reset or destroyed: takes the times if its command has finished, and
  * otherwise gives up on it. Accepts NULL. */
 void ze_timer_settle(struct ze_timer *timer);
@@ -119,23 +119,18 @@ void ze_timer_settle(struct ze_timer *timer);
 void ze_timer_start(struct ze_timer *timer, struct ze_call *call, struct enqueued *enqueued);
 struct ze_moment ze_moment_now(const struct ze_device *device);
 /* Records the commands that have finished. */
-void ze_timers_collect(void);
-void ze_timers_drop_context(ze_context_handle_t context);
+ze_hook ze_timers_collect;
 
 /* commands.c */
 
-void ze_queue_or_list_created(const struct ze_call *call, bool is_list, bool is_queue);
-void ze_list_empty(const void *handle);
-void ze_list_before_append(struct ze_call *call);
-void ze_list_after_append(struct ze_call *call);
+ze_hook ze_queue_or_list_created, ze_list_empty, ze_list_before_append, ze_list_after_append;
 /* Before the call, frees the commands' events for another run. After it, submits the commands. */
-void ze_queue_execute(struct ze_call *call, bool after);
+ze_hook ze_queue_execute;
 
 /* track.c */
 
 /* The app uses a function that is not recorded. Needs no lock. */
 void ze_note_unknown(const char *name);
-void ze_before(struct ze_call *call);
-void ze_after(struct ze_call *call);
+ze_hook ze_before, ze_after;
 
 #endif

@@ -58,7 +58,7 @@ void ze_timers_prepare_pool(struct ze_call *call)
     *(const ze_event_pool_desc_t **)call->places[1] = &call->pool;
 }
 
-void ze_timers_pool_created(const struct ze_call *call)
+void ze_timers_pool_created(struct ze_call *call)
 {
     const uint32_t needed = ZE_EVENT_POOL_FLAG_HOST_VISIBLE | ZE_EVENT_POOL_FLAG_KERNEL_TIMESTAMP;
     if ((call->pool.flags & needed) == needed)
@@ -66,7 +66,7 @@ void ze_timers_pool_created(const struct ze_call *call)
                       sizeof(struct object), NULL);
 }
 
-void ze_timers_event_created(const struct ze_call *call)
+void ze_timers_event_created(struct ze_call *call)
 {
     const struct zeEventCreate_args *arguments = ZE_ARGS(call, zeEventCreate);
     if (!ze_object(arguments->hEventPool, ZE_KIND_TIMED_POOL))
@@ -97,7 +97,7 @@ static struct block *block_with_room(ze_context_handle_t context)
     return block;
 }
 
-struct ze_timer *ze_timer_take(ze_context_handle_t context)
+struct ze_timer *ze_timer_take(ze_context_handle_t context, ze_event_handle_t *signal)
 {
     struct block *block = block_with_room(context);
     if (!block)
@@ -109,16 +109,13 @@ struct ze_timer *ze_timer_take(ze_context_handle_t context)
     timer->block = block;
     timer->given_back = false;
     block->taken |= (uint64_t)1 << event.index;
-    if (timer->event || !ZE_DRIVER(zeEventCreate, block->pool, &event, &timer->event))
+    if (timer->event || !ZE_DRIVER(zeEventCreate, block->pool, &event, &timer->event)) {
+        *signal = timer->event;
         return timer;
+    }
     timer->event = NULL;
     ze_timer_give_back(timer);
     return NULL;
-}
-
-ze_event_handle_t ze_timer_event(const struct ze_timer *timer)
-{
-    return timer->event;
 }
 
 static void free_if_unused(struct ze_timer *timer)
@@ -251,8 +248,9 @@ void ze_timer_start(struct ze_timer *timer, struct ze_call *call, struct enqueue
     pthread_mutex_lock(&ze_lock);
 }
 
-void ze_timers_collect(void)
+void ze_timers_collect(struct ze_call *call)
 {
+    (void)call;
     struct context *context = ze_context();
     pthread_mutex_unlock(&ze_lock);
     if (context)
@@ -278,14 +276,16 @@ static void drop_block(struct block *block)
     free(block);
 }
 
-void ze_timers_drop_context(ze_context_handle_t context)
+void ze_timers_drop_context(struct ze_call *call)
 {
-    ze_timers_collect();
+    ze_context_handle_t context = ze_pointer_in(call, 0);
+    ze_timers_collect(call);
     while (context) {
         struct block *block;
         LL_SEARCH_SCALAR(blocks, block, context, context);
         if (!block)
-            return;
+            break;
         drop_block(block);
     }
+    object_remove(context);
 }

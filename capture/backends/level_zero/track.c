@@ -3,17 +3,6 @@
 
 #include <string.h>
 
-/* Objects are forgotten before the driver destroys them, because it may hand the same handle to
- * another thread at once. */
-static void before_destroy(const struct ze_call *call)
-{
-    void *handle = ze_pointer_in(call, (int)call->is.function->parameter_count - 1);
-    ze_timer_settle(ze_object(handle, ZE_KIND_TIMED_EVENT));
-    ze_timers_collect();
-    ze_list_empty(handle);
-    object_remove(handle);
-}
-
 void ze_note_unknown(const char *name)
 {
     static const char *const changes_work[] = {"Append", "UpdateMutable", "CreateClone", "Graph"};
@@ -23,126 +12,103 @@ void ze_note_unknown(const char *name)
             recorder_note(CLC_NOTE_INCOMPLETE, "the commands of %s are not listed", name);
 }
 
-void ze_before(struct ze_call *call)
+static void before_reset(struct ze_call *call)
 {
-    call->timer = NULL;
-    switch (call->is.function->number) {
-    case CLC_API_zeEventPoolCreate:
-        ze_timers_prepare_pool(call);
-        break;
-    case CLC_API_zeEventHostReset:
-        ze_timer_settle(ze_object(ze_pointer_in(call, 0), ZE_KIND_TIMED_EVENT));
-        ze_timers_collect();
-        break;
-    case CLC_API_zeCommandQueueExecuteCommandLists:
-    case CLC_API_zeCommandListImmediateAppendCommandListsExp:
-    case CLC_API_zeCommandListImmediateAppendCommandListsWithParameters:
-        ze_queue_execute(call, false);
-        break;
-    case CLC_API_zeMemFree:
-    case CLC_API_zeMemFreeExt:
-        if (ze_context())
-            pointers_free(ze_context(), call->is.slots[call->is.function->parameter_count - 1]);
-        break;
-    case CLC_API_zeContextDestroy:
-        ze_timers_drop_context(ze_pointer_in(call, 0));
-        before_destroy(call);
-        break;
-    case CLC_API_zeCommandQueueDestroy:
-    case CLC_API_zeCommandListDestroy:
-    case CLC_API_zeEventPoolDestroy:
-    case CLC_API_zeEventPoolCloseIpcHandle:
-    case CLC_API_zeEventDestroy:
-    case CLC_API_zeFenceDestroy:
-    case CLC_API_zeImageDestroy:
-    case CLC_API_zeModuleDestroy:
-    case CLC_API_zeModuleBuildLogDestroy:
-    case CLC_API_zeKernelDestroy:
-    case CLC_API_zeSamplerDestroy:
-    case CLC_API_zePhysicalMemDestroy:
-        before_destroy(call);
-        break;
-    default:
-        if (call->is.function->enqueue)
-            ze_list_before_append(call);
-    }
+    ze_timer_settle(ze_object(ze_pointer_in(call, 0), ZE_KIND_TIMED_EVENT));
+    ze_timers_collect(call);
 }
 
-#define ALLOCATED(call, name, kind)                                                                \
-    ze_memory_add(call, kind, ZE_ARGS(call, name)->size, ZE_ARGS(call, name)->alignment,           \
-                  ZE_ARGS(call, name)->pptr)
-
-static void after_success(struct ze_call *call)
+/* Objects are forgotten before the driver destroys them, because it may hand the same handle to
+ * another thread at once. */
+static void before_destroy(struct ze_call *call)
 {
-    switch (call->is.function->number) {
-    case CLC_API_zeCommandQueueCreate:
-        ze_queue_or_list_created(call, false, true);
-        break;
-    case CLC_API_zeCommandListCreate:
-    case CLC_API_zeCommandListCreateImmediate:
-        ze_queue_or_list_created(call, true,
-                                 call->is.function->number != CLC_API_zeCommandListCreate);
-        break;
-    case CLC_API_zeCommandListReset:
-        ze_list_empty(ze_pointer_in(call, 0));
-        break;
-    case CLC_API_zeDriverGetExtensionFunctionAddress: /* what it gives goes past the loader */
-        ze_note_unknown(ZE_ARGS(call, zeDriverGetExtensionFunctionAddress)->name);
-        break;
-    case CLC_API_zeCommandQueueExecuteCommandLists:
-    case CLC_API_zeCommandListImmediateAppendCommandListsExp:
-    case CLC_API_zeCommandListImmediateAppendCommandListsWithParameters:
-        ze_queue_execute(call, true);
-        break;
-    case CLC_API_zeCommandListAppendLaunchMultipleKernelsIndirect:
-        recorder_note(CLC_NOTE_INCOMPLETE, "the launches of %s are not listed",
-                      call->is.function->name);
-        break;
-    case CLC_API_zeCommandQueueSynchronize:
-    case CLC_API_zeCommandListHostSynchronize:
-    case CLC_API_zeDeviceSynchronize:
-    case CLC_API_zeFenceHostSynchronize:
-    case CLC_API_zeEventHostSynchronize:
-    case CLC_API_zeFenceQueryStatus:
-    case CLC_API_zeEventQueryStatus:
-        ze_timers_collect();
-        break;
-    case CLC_API_zeEventPoolCreate:
-        ze_timers_pool_created(call);
-        break;
-    case CLC_API_zeEventCreate:
-        ze_timers_event_created(call);
-        break;
-    case CLC_API_zeMemAllocHost:
-        ALLOCATED(call, zeMemAllocHost, CLC_ALLOCATION_USM_HOST);
-        break;
-    case CLC_API_zeMemAllocDevice:
-        ALLOCATED(call, zeMemAllocDevice, CLC_ALLOCATION_USM_DEVICE);
-        break;
-    case CLC_API_zeMemAllocShared:
-        ALLOCATED(call, zeMemAllocShared, CLC_ALLOCATION_USM_SHARED);
-        break;
-    case CLC_API_zeKernelCreate:
-        ze_kernel_created(call);
-        break;
-    case CLC_API_zeKernelSetArgumentValue:
-    case CLC_API_zeKernelSetGroupSize:
-    case CLC_API_zeKernelSetGlobalOffsetExp:
-        ze_kernel_changed(call);
-        break;
-    default:
-        break;
-    }
+    before_reset(call);
+    ze_list_empty(call);
+    object_remove(ze_pointer_in(call, (int)call->is.function->parameter_count - 1));
+}
+
+/* What it gives goes past the loader. */
+static void note_extension(struct ze_call *call)
+{
+    ze_note_unknown(ZE_ARGS(call, zeDriverGetExtensionFunctionAddress)->name);
+}
+
+static void note_unlisted(struct ze_call *call)
+{
+    recorder_note(CLC_NOTE_INCOMPLETE, "the launches of %s are not listed",
+                  call->is.function->name);
+}
+
+#define ON(name) [CLC_API_##name]
+
+/* The second runs only after a call that succeeded. */
+static const struct {
+    ze_hook *before, *after;
+} hooks[CLC_API_LEVEL_ZERO_LIMIT] = {
+    ON(zeCommandQueueCreate) = {NULL, ze_queue_or_list_created},
+    ON(zeCommandListCreate) = {NULL, ze_queue_or_list_created},
+    ON(zeCommandListCreateImmediate) = {NULL, ze_queue_or_list_created},
+    ON(zeCommandListReset) = {NULL, ze_list_empty},
+    ON(zeCommandQueueExecuteCommandLists) = {ze_queue_execute, ze_queue_execute},
+    ON(zeCommandListImmediateAppendCommandListsExp) = {ze_queue_execute, ze_queue_execute},
+    ON(zeCommandListImmediateAppendCommandListsWithParameters) = {ze_queue_execute,
+                                                                  ze_queue_execute},
+    ON(zeCommandListAppendLaunchMultipleKernelsIndirect) = {NULL, note_unlisted},
+    ON(zeDriverGetExtensionFunctionAddress) = {NULL, note_extension},
+    ON(zeCommandQueueSynchronize) = {NULL, ze_timers_collect},
+    ON(zeCommandListHostSynchronize) = {NULL, ze_timers_collect},
+    ON(zeDeviceSynchronize) = {NULL, ze_timers_collect},
+    ON(zeFenceHostSynchronize) = {NULL, ze_timers_collect},
+    ON(zeEventHostSynchronize) = {NULL, ze_timers_collect},
+    ON(zeFenceQueryStatus) = {NULL, ze_timers_collect},
+    ON(zeEventQueryStatus) = {NULL, ze_timers_collect},
+    ON(zeEventPoolCreate) = {ze_timers_prepare_pool, ze_timers_pool_created},
+    ON(zeEventCreate) = {NULL, ze_timers_event_created},
+    ON(zeEventHostReset) = {before_reset, NULL},
+    ON(zeMemAllocHost) = {NULL, ze_memory_add},
+    ON(zeMemAllocDevice) = {NULL, ze_memory_add},
+    ON(zeMemAllocShared) = {NULL, ze_memory_add},
+    ON(zeMemFree) = {ze_memory_free, NULL},
+    ON(zeMemFreeExt) = {ze_memory_free, NULL},
+    ON(zeModuleCreate) = {NULL, ze_module_created},
+    ON(zeKernelCreate) = {NULL, ze_kernel_created},
+    ON(zeKernelSetArgumentValue) = {NULL, ze_kernel_changed},
+    ON(zeKernelSetGroupSize) = {NULL, ze_kernel_changed},
+    ON(zeKernelSetGlobalOffsetExp) = {NULL, ze_kernel_changed},
+    ON(zeContextDestroy) = {ze_timers_drop_context, NULL},
+    ON(zeCommandQueueDestroy) = {before_destroy, NULL},
+    ON(zeCommandListDestroy) = {before_destroy, NULL},
+    ON(zeEventPoolDestroy) = {before_destroy, NULL},
+    ON(zeEventPoolCloseIpcHandle) = {before_destroy, NULL},
+    ON(zeEventDestroy) = {before_destroy, NULL},
+    ON(zeFenceDestroy) = {before_destroy, NULL},
+    ON(zeImageDestroy) = {before_destroy, NULL},
+    ON(zeModuleDestroy) = {before_destroy, NULL},
+    ON(zeModuleBuildLogDestroy) = {before_destroy, NULL},
+    ON(zeKernelDestroy) = {before_destroy, NULL},
+    ON(zeSamplerDestroy) = {before_destroy, NULL},
+    ON(zePhysicalMemDestroy) = {before_destroy, NULL},
+};
+
+void ze_before(struct ze_call *call)
+{
+    const struct clc_api_function *function = call->is.function;
+    ze_hook *before = function->enqueue ? ze_list_before_append : hooks[function->number].before;
+    call->timer = NULL;
+    call->has_returned = false;
+    if (before)
+        before(call);
 }
 
 void ze_after(struct ze_call *call)
 {
-    bool succeeded = call->is.result == ZE_RESULT_SUCCESS;
-    if (call->is.function->enqueue)
+    const struct clc_api_function *function = call->is.function;
+    ze_hook *after = hooks[function->number].after;
+    call->has_returned = true;
+    if (function->enqueue)
         ze_list_after_append(call);
-    else if (call->is.function->number == CLC_API_zeModuleCreate &&
-             (succeeded || call->is.result == ZE_RESULT_ERROR_MODULE_BUILD_FAILURE))
-        ze_module_created(call);
-    else if (succeeded)
-        after_success(call);
+    else if (after && (call->is.result == ZE_RESULT_SUCCESS ||
+                       (after == ze_module_created &&
+                        call->is.result == ZE_RESULT_ERROR_MODULE_BUILD_FAILURE)))
+        after(call);
 }

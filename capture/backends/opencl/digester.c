@@ -1,5 +1,6 @@
 /* The kernel that digests chunks on the device, and what it needs there. */
 #include "capture/backends/opencl/objects/query.h"
+#include "capture/backends/opencl/programs/program.h"
 #include "capture/backends/opencl/table.h"
 
 #include <stdio.h>
@@ -13,7 +14,7 @@ enum {
 struct opencl_digester {
     struct digester digester;
     cl_command_queue queue;
-    cl_program program;
+
     cl_kernel kernel;
     size_t group_size;
     cl_mem digests, pinned;
@@ -66,13 +67,10 @@ static void choose_key(void)
 
 static bool build_kernel(struct opencl_digester *own, cl_context context, cl_device_id device)
 {
-    const char *text = source;
+
     char options[64];
     snprintf(options, sizeof options, "-w -DCHUNK=%zu -DGROUP=%d", CLC_CHUNK_SIZE, MAX_GROUP_SIZE);
-    own->program = driver.clCreateProgramWithSource(context, 1, &text, NULL, NULL);
-    if (own->program &&
-        driver.clBuildProgram(own->program, 1, &device, options, NULL, NULL) == CL_SUCCESS)
-        own->kernel = driver.clCreateKernel(own->program, "digest", NULL);
+    own->kernel = kernel_of_ours(context, device, source, options, "digest");
     size_t limit;
     if (!own->kernel ||
         !QUERY(clGetKernelWorkGroupInfo, &limit, own->kernel, device, CL_KERNEL_WORK_GROUP_SIZE))
@@ -131,8 +129,7 @@ void digester_free(struct digester *digester)
         driver.clReleaseCommandQueue(own->queue);
     if (own->kernel)
         driver.clReleaseKernel(own->kernel);
-    if (own->program)
-        driver.clReleaseProgram(own->program);
+
     free(own);
 }
 

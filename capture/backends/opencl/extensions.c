@@ -1,12 +1,12 @@
 /* Gives the app a recording function where it asks for an extension's address. One that is not
  * described stays as it is, and the capture gets a note. */
 
+#include "capture/backends/opencl/objects/query.h"
 #include "capture/backends/opencl/table.h"
 #include "capture/calls/closures.h"
 #include "capture/core/guest.h"
 #include "capture/memory/turn.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -16,17 +16,15 @@ enum {
 /* 0 where the device does not say. */
 static cl_version device_version(cl_device_id device, const char *extension)
 {
-    size_t size = 0;
+    struct clc_arena arena = {0};
+    struct clc_bytes all =
+        QUERY_BYTES(clGetDeviceInfo, &arena, device, CL_DEVICE_EXTENSIONS_WITH_VERSION);
+    const cl_name_version *list = (const void *)all.data;
     cl_version version = 0;
-    if (driver.clGetDeviceInfo(device, CL_DEVICE_EXTENSIONS_WITH_VERSION, 0, NULL, &size) || !size)
-        return 0;
-    cl_name_version *list = malloc(size);
-    if (list &&
-        !driver.clGetDeviceInfo(device, CL_DEVICE_EXTENSIONS_WITH_VERSION, size, list, NULL))
-        for (size_t i = 0; i < size / sizeof(*list); i++)
-            if (strncmp(list[i].name, extension, sizeof(list[i].name)) == 0)
-                version = list[i].version;
-    free(list);
+    for (size_t i = 0; i < all.size / sizeof *list; i++)
+        if (strncmp(list[i].name, extension, sizeof list[i].name) == 0)
+            version = list[i].version;
+    clc_arena_free(&arena);
     return version;
 }
 

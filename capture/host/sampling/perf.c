@@ -1,5 +1,6 @@
 /* Samples from the kernel's perf events: one event for each processor, which new threads inherit.
  */
+#include "capture/core/moments.h"
 #include "capture/host/sampling/source.h"
 
 #include <asm/perf_regs.h>
@@ -41,7 +42,7 @@ struct lost_record {
 };
 
 static struct perf_event_mmap_page **rings;
-static size_t ring_count;
+static PER_PROCESS size_t ring_count;
 static uint64_t period;
 static uint32_t process;
 
@@ -86,13 +87,6 @@ static clc_status add_rings(struct perf_event_attr *attributes, size_t processor
     return status;
 }
 
-static void perf_forget(void)
-{
-    free(rings);
-    rings = NULL;
-    ring_count = 0;
-}
-
 static clc_status perf_start(uint64_t period_ns)
 {
     struct perf_event_attr attributes = {
@@ -113,6 +107,7 @@ static clc_status perf_start(uint64_t period_ns)
     period = period_ns;
     process = (uint32_t)getpid();
     size_t processors = (size_t)sysconf(_SC_NPROCESSORS_CONF);
+    free((void *)rings);
     rings = calloc(processors, sizeof *rings);
     if (!rings)
         return clc_no_memory();
@@ -125,8 +120,7 @@ static clc_status perf_start(uint64_t period_ns)
         status = add_rings(&attributes, processors, size);
     if (!clc_failed(status) && !ring_count)
         status = clc_fail(CLC_SYSTEM, "perf_event_open knows no processor");
-    if (clc_failed(status))
-        perf_forget();
+
     return status;
 }
 
@@ -178,4 +172,4 @@ static uint64_t perf_drain(void (*take)(const struct raw_sample *))
 }
 
 const struct sample_source perf_source = {
-    .name = "perf events", .start = perf_start, .drain = perf_drain, .forget = perf_forget};
+    .name = "perf events", .start = perf_start, .drain = perf_drain};

@@ -126,8 +126,7 @@ static void unlock_sampler(void)
 static void restart_in_child(void)
 {
     int saved = errno;
-    if (source && source->forget)
-        source->forget();
+
     if (source)
         start();
     unlock_sampler();

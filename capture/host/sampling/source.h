@@ -29,8 +29,6 @@ struct sample_source {
     uint64_t (*drain)(void (*take)(const struct raw_sample *sample));
     /* Optional: called often, to follow the app's threads. */
     void (*tend)(void);
-    /* Optional: in a forked child, which inherits nothing that still works. */
-    void (*forget)(void);
 };
 
 extern const struct sample_source perf_source, timer_source;

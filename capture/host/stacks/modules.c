@@ -144,7 +144,7 @@ static int drop_module(Dwfl_Module *handle, void *unused, const char *name, Dwar
         return 0;
     if (module->visited)
         lost_code = *(bool *)changed = true;
-    free(module->symbols);
+    clc_address_map_free(&module->symbols);
     free(module->path);
     free(module);
     return 0;

@@ -3,13 +3,9 @@
 #ifndef CLC_CAPTURE_HOST_STACKS_MODULES_H
 #define CLC_CAPTURE_HOST_STACKS_MODULES_H
 
+#include "base/address_map.h"
 #include "capture/host/stacks/libdw.h"
 #include "format/record/profile.h"
-
-struct symbol {
-    uintptr_t start, end;
-    const char *name;
-};
 
 enum module_role {
     MODULE_OTHER,
@@ -25,10 +21,10 @@ struct module {
     char *path;
     enum module_role role;
     uintptr_t bias;
-    bool visited;           /* a stack has led here */
-    struct symbol *symbols; /* filled on first use, in order of address */
-    size_t symbol_count;
-    void *image; /* a copy of the vDSO, which has no file */
+    bool visited; /* a stack has led here */
+    bool has_symbols;
+    struct clc_address_map symbols; /* their names; filled on first use */
+    void *image;                    /* a copy of the vDSO, which has no file */
 };
 
 /* Follows dlopen and dlclose. True: what was known about an address may be wrong now. */

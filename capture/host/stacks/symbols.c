@@ -2,68 +2,36 @@
  */
 #include "capture/host/stacks/modules.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #define MAX_SCOPE_DEPTH 64
-
-static int compare_symbols(const void *left, const void *right)
-{
-    const struct symbol *a = left, *b = right;
-    return (a->start > b->start) - (a->start < b->start);
-}
-
-/* Of several names for one function, the shortest is the public one: malloc, not __libc_malloc. */
-static void drop_aliases(struct module *module)
-{
-    size_t kept = 0;
-    for (size_t i = 0; i < module->symbol_count; i++) {
-        const struct symbol *symbol = &module->symbols[i];
-        struct symbol *last = kept ? &module->symbols[kept - 1] : NULL;
-        if (!last || last->start != symbol->start)
-            module->symbols[kept++] = *symbol;
-        else if (strcspn(symbol->name, "@") < strcspn(last->name, "@"))
-            *last = *symbol;
-    }
-    module->symbol_count = kept;
-}
 
 /* libdw's own lookup reads the whole table each time, which is too slow for a compiler's. */
 static void load_symbols(struct module *module)
 {
     int count = dw.dwfl_module_getsymtab(module->handle);
-    module->symbols = calloc(count > 0 ? (size_t)count : 1, sizeof *module->symbols);
-    if (!module->symbols)
-        return;
+    module->has_symbols = true;
     for (int i = 0; i < count; i++) {
         GElf_Sym symbol;
         GElf_Addr start;
         const char *name =
             dw.dwfl_module_getsym_info(module->handle, i, &symbol, &start, NULL, NULL, NULL);
-        if (name && symbol.st_size && GELF_ST_TYPE(symbol.st_info) == STT_FUNC)
-            module->symbols[module->symbol_count++] =
-                (struct symbol){start, start + symbol.st_size, name};
+        if (!name || !symbol.st_size || GELF_ST_TYPE(symbol.st_info) != STT_FUNC)
+            continue;
+        /* Of several names for one function, the shortest is the public one: malloc, not
+         * __libc_malloc. */
+        const char *known = clc_address_map_find(&module->symbols, start);
+        if (!known || strcspn(name, "@") < strcspn(known, "@"))
+            clc_address_map_add(&module->symbols, start, symbol.st_size, (void *)name);
     }
-    qsort(module->symbols, module->symbol_count, sizeof *module->symbols, compare_symbols);
-    drop_aliases(module);
-}
-
-static int compare_address(const void *key, const void *item)
-{
-    uintptr_t address = *(const uintptr_t *)key;
-    const struct symbol *symbol = item;
-    return address < symbol->start ? -1 : address >= symbol->end;
 }
 
 static const char *symbol_name(struct module *module, uintptr_t address)
 {
-    if (!module->symbols)
+    if (!module->has_symbols)
         load_symbols(module);
-    if (!module->symbols)
-        return "";
-    const struct symbol *symbol =
-        bsearch(&address, module->symbols, module->symbol_count, sizeof *symbol, compare_address);
-    return symbol ? symbol->name : "";
+    const char *name = clc_address_map_find(&module->symbols, address);
+    return name ? name : "";
 }
 
 /* "memcpy@@GLIBC_2.14" and the compiler's copy "solve.constprop.0" go by their plain names. */

@@ -1,4 +1,6 @@
-#include "capture/launch/order/budget.h"
+/* Bounds the copies of memory that ordered launches hold at one time. Claims are granted in order,
+ * and one that is larger than the whole budget is granted alone. Any thread may call these. */
+#include "capture/launch/order/background.h"
 
 #include "capture/core/object.h"
 

@@ -1,7 +1,7 @@
 #include "capture/launch/order/order.h"
 
 #include "capture/launch/order/command.h"
-#include "capture/launch/order/gates.h"
+#include "capture/launch/order/watcher.h"
 #include "capture/memory/turn.h"
 
 #include <stdlib.h>
@@ -29,7 +29,7 @@ struct ticket {
     struct ticket *prev, *next; /* among the queue's held commands */
     struct ticket *prev_gated, *next_gated;
     bool may_be_held; /* although the API does not say so */
-    bool is_held, is_admitted, has_left, is_watched;
+    bool is_held, is_admitted, has_left, is_watched, goes_ahead;
     struct fence *end;  /* retained until it has left, or for the watcher */
     struct fence *gate; /* until it is opened */
     struct fence **waits;
@@ -92,21 +92,19 @@ static void act(struct clc_buffer *due)
     for (size_t i = 0; i < count; i++) {
         struct ticket *ticket = list[i];
         state_lock();
-        struct fence *gate = ticket->is_held || ticket->behind ? NULL : take_gate(ticket);
-        bool is_awaited = ticket->blocks.size != 0;
+        struct fence *gate =
+            (ticket->is_held || ticket->behind) && !ticket->goes_ahead ? NULL : take_gate(ticket);
+        bool is_awaited = ticket->blocks.size && !(gate && ticket->goes_ahead);
         struct fence *end = ticket->end;
         bool watches = is_awaited && end && !ticket->is_watched;
         ticket->is_watched |= watches;
         ticket->holders += watches;
         state_unlock();
-        if (gate) {
-            ticket->queue->backend->gate_open(gate);
-            ticket->queue->backend->release(gate);
-        }
+        gate_open_and_release(ticket->watch.backend, gate);
         if (is_awaited)
             context_flush(ticket->queue->context);
         if (watches)
-            watcher_watch(&ticket->watch, ticket->queue->backend, end, watched_end);
+            watcher_watch(&ticket->watch, end, watched_end);
         drop(ticket);
     }
     clc_buffer_free(due);
@@ -217,10 +215,8 @@ static void add_gate(struct ticket *ticket, struct api_call *call, struct wait_l
         DL_APPEND2(gated, ticket, prev_gated, next_gated);
     }
     state_unlock();
-    if (gate && !needed) {
-        ticket->queue->backend->gate_open(gate);
-        ticket->queue->backend->release(gate);
-    }
+    if (!needed)
+        gate_open_and_release(ticket->watch.backend, gate);
     if (!gate) {
         free((void *)list);
         return;
@@ -241,8 +237,11 @@ struct ticket *order_enter(struct api_call *call, struct queue *queue, enum role
     struct ticket *ticket = track_alloc(1, sizeof *ticket + count * sizeof(struct writer));
     if (!ticket)
         return NULL;
-    *ticket =
-        (struct ticket){.queue = object_hold(queue), .role = role, .holders = 1, .count = count};
+    *ticket = (struct ticket){.watch.backend = queue->backend,
+                              .queue = object_hold(queue),
+                              .role = role,
+                              .holders = 1,
+                              .count = count};
     for (size_t i = 0; i < count; i++)
         ticket->writers[i] =
             (struct writer){.ticket = ticket, .allocation = object_hold(written[i])};
@@ -430,20 +429,14 @@ void order_forget_event(struct event *event)
 
 void order_open_gates(bool even_held, uint64_t patience_ns)
 {
-    struct clc_buffer gates = {0};
-    struct ticket *ticket, *next;
+    struct clc_buffer due = {0};
     state_lock();
     if (recorder_now() - progress_ns >= patience_ns) {
-        DL_FOREACH_SAFE2(gated, ticket, next, next_gated)
-        {
-            if ((ticket->is_held && !even_held) || !clc_buffer_room(&gates, sizeof(struct opening)))
-                continue;
-            struct opening opening = {ticket->queue->backend, take_gate(ticket)};
-            clc_buffer_append(&gates, &opening, sizeof opening);
-            ticket->queue->context->is_tangled = true;
-        }
+        for (struct ticket *ticket = gated; ticket; ticket = ticket->next_gated)
+            if ((even_held || !ticket->is_held) && add_ticket(&due, ticket))
+                ticket->queue->context->is_tangled = ticket->goes_ahead = true;
         progress_ns = recorder_now();
     }
     state_unlock();
-    gates_open_claimed(&gates, true);
+    act(&due);
 }

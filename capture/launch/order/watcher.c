@@ -3,8 +3,7 @@
 #include "base/monotonic.h"
 #include "capture/calls/call.h"
 #include "capture/core/stack.h"
-#include "capture/launch/order/budget.h"
-#include "capture/launch/order/gates.h"
+#include "capture/launch/order/background.h"
 #include "capture/launch/order/order.h"
 
 #include <stdlib.h>
@@ -197,7 +196,7 @@ static void wind_down(void)
         continue;
     watcher.rests_until = recorder_now() + REST_NS;
     pthread_mutex_unlock(&watcher.lock);
-    gates_give_up_all();
+    background_give_up_all();
     order_open_gates(true, 0);
     call_observers.next_call = end_rest;
 }
@@ -225,10 +224,11 @@ bool watcher_start(void)
     return started;
 }
 
-void watcher_watch(struct watch *watch, const struct backend *backend, struct fence *event,
+void watcher_watch(struct watch *watch, struct fence *event,
                    void (*finished)(struct watch *watch, int status))
 {
-    watch->backend = backend;
+    const struct backend *backend = watch->backend;
+
     watch->event = event;
     watch->finished = finished;
     pthread_mutex_lock(&watcher.lock);
@@ -265,8 +265,8 @@ bool watcher_call_back(const struct backend *backend, struct fence *event, fence
     struct errand *errand = watcher_start() ? track_alloc(1, sizeof *errand) : NULL;
     if (!errand)
         return false;
-    *errand = (struct errand){.callback = callback, .argument = argument};
+    *errand = (struct errand){.watch.backend = backend, .callback = callback, .argument = argument};
     backend->retain(event);
-    watcher_watch(&errand->watch, backend, event, run_errand);
+    watcher_watch(&errand->watch, event, run_errand);
     return true;
 }

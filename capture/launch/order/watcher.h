@@ -5,7 +5,7 @@
 #include "capture/launch/order/command.h"
 
 struct watch {
-    const struct backend *backend;
+    const struct backend *backend; /* its owner sets this */
     struct fence *event;
     void (*finished)(struct watch *watch, int status);
     /* The watcher's own. */
@@ -18,7 +18,7 @@ struct watch {
 /* False: the thread could not be started. Any thread may call both. */
 bool watcher_start(void);
 /* Calls `finished` once, on the watcher's thread. The watch may be added again from there. */
-void watcher_watch(struct watch *watch, const struct backend *backend, struct fence *event,
+void watcher_watch(struct watch *watch, struct fence *event,
                    void (*finished)(struct watch *watch, int status));
 /* Returns when the watcher has looked at every fence. */
 void watcher_catch_up(void);

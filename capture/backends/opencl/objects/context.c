@@ -6,8 +6,7 @@
 static struct context *new_context(cl_context handle)
 {
     struct clc_arena arena = {0};
-    struct clc_bytes devices = query_bytes((struct query){.of = QUERY_CONTEXT, .handle = handle},
-                                           CL_CONTEXT_DEVICES, &arena);
+    struct clc_bytes devices = QUERY_BYTES(clGetContextInfo, &arena, handle, CL_CONTEXT_DEVICES);
     for (size_t i = 0; i < devices.size / sizeof(cl_device_id); i++)
         device_of(((const cl_device_id *)(const void *)devices.data)[i]);
     clc_arena_free(&arena);

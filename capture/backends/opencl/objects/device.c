@@ -2,10 +2,11 @@
 #include "capture/backends/opencl/objects/query.h"
 
 /* Every query that the API description knows and the driver answers, as text. */
-static size_t list_properties(struct query query, const char *type_name, struct clc_arena *arena,
+static size_t list_properties(void *handle, bool is_device, struct clc_arena *arena,
                               struct clc_property **properties)
 {
-    const struct clc_api_type *type = clc_api_find_type(type_name);
+    const struct clc_api_type *type =
+        clc_api_find_type(is_device ? "cl_device_info" : "cl_platform_info");
     struct clc_buffer text = {0};
     size_t count = 0;
     *properties = clc_arena_array(arena, type->constant_count, sizeof **properties);
@@ -13,7 +14,9 @@ static size_t list_properties(struct query query, const char *type_name, struct 
         const struct clc_api_constant *name = &type->constants[i];
         if (name->type && name->type->class == CLC_CLASS_HANDLE)
             continue;
-        struct clc_bytes value = query_bytes(query, (cl_uint)name->value, arena);
+        struct clc_bytes value =
+            is_device ? QUERY_BYTES(clGetDeviceInfo, arena, handle, (cl_uint)name->value)
+                      : QUERY_BYTES(clGetPlatformInfo, arena, handle, (cl_uint)name->value);
         if (!value.data)
             continue;
         clc_buffer_clear(&text);
@@ -32,12 +35,12 @@ static struct object *platform_of(cl_platform_id handle)
         !(platform = object_new(sizeof *platform, OBJECT_PLATFORM, handle, NULL)))
         return platform;
     struct clc_arena arena = {0};
-    struct query query = {.of = QUERY_PLATFORM, .handle = handle};
-    struct clc_platform record = {.id = platform->id,
-                                  .name = query_text(query, CL_PLATFORM_NAME, &arena),
-                                  .vendor = query_text(query, CL_PLATFORM_VENDOR, &arena),
-                                  .version = query_text(query, CL_PLATFORM_VERSION, &arena)};
-    record.property_count = list_properties(query, "cl_platform_info", &arena, &record.properties);
+    struct clc_platform record = {
+        .id = platform->id,
+        .name = QUERY_TEXT(clGetPlatformInfo, &arena, handle, CL_PLATFORM_NAME),
+        .vendor = QUERY_TEXT(clGetPlatformInfo, &arena, handle, CL_PLATFORM_VENDOR),
+        .version = QUERY_TEXT(clGetPlatformInfo, &arena, handle, CL_PLATFORM_VERSION)};
+    record.property_count = list_properties(handle, false, &arena, &record.properties);
     recorder_write(CLC_RECORD_PLATFORM, &record);
     clc_arena_free(&arena);
     return object_publish_once(platform);
@@ -56,12 +59,12 @@ static struct device *describe_device(cl_device_id handle)
     if (!device)
         return NULL;
     struct clc_arena arena = {0};
-    struct query query = {.of = QUERY_DEVICE, .handle = handle};
-    struct clc_device record = {.id = device->object.id,
-                                .name = query_text(query, CL_DEVICE_NAME, &arena),
-                                .vendor = query_text(query, CL_DEVICE_VENDOR, &arena),
-                                .version = query_text(query, CL_DEVICE_VERSION, &arena),
-                                .driver = query_text(query, CL_DRIVER_VERSION, &arena)};
+    struct clc_device record = {
+        .id = device->object.id,
+        .name = QUERY_TEXT(clGetDeviceInfo, &arena, handle, CL_DEVICE_NAME),
+        .vendor = QUERY_TEXT(clGetDeviceInfo, &arena, handle, CL_DEVICE_VENDOR),
+        .version = QUERY_TEXT(clGetDeviceInfo, &arena, handle, CL_DEVICE_VERSION),
+        .driver = QUERY_TEXT(clGetDeviceInfo, &arena, handle, CL_DRIVER_VERSION)};
     cl_device_id parent = NULL;
     cl_bool unified = CL_FALSE;
     if (QUERY(clGetDeviceInfo, &OPENCL(device, device)->platform, handle, CL_DEVICE_PLATFORM))
@@ -78,7 +81,7 @@ static struct device *describe_device(cl_device_id handle)
     /* Whatever layers lie between. */
     device->driver_code = (const void *)(*(const cl_icd_dispatch **)handle)->clFinish;
     device->runs_in_call = is_pocl_basic(device, record.name);
-    record.property_count = list_properties(query, "cl_device_info", &arena, &record.properties);
+    record.property_count = list_properties(handle, true, &arena, &record.properties);
     recorder_write(CLC_RECORD_DEVICE, &record);
     clc_arena_free(&arena);
     return device;

@@ -22,11 +22,12 @@ void hook_build_info(struct api_call *call)
     struct program *program = object_find(args->program, OBJECT_PROGRAM);
     const struct build *build = program ? program_build(program, args->device) : NULL;
     struct clc_arena arena = {0};
-    struct query query = {.of = QUERY_BUILD, .handle = args->program, .device = args->device};
     char *text = NULL;
     if (build && build->adds_option && !strstr(build->record.options, ARGUMENT_INFO_OPTION) &&
         (args->param_name == CL_PROGRAM_BUILD_OPTIONS || args->param_name == CL_PROGRAM_BUILD_LOG))
-        text = (char *)query_bytes(query, args->param_name, &arena).data;
+        text = (char *)QUERY_BYTES(clGetProgramBuildInfo, &arena, args->program, args->device,
+                                   args->param_name)
+                   .data;
     if (text && strstr(text, ARGUMENT_INFO_OPTION))
         call_answer(call, text, remove_argument_info_option(text) + 1);
     else
@@ -36,23 +37,29 @@ void hook_build_info(struct api_call *call)
         program_settle(program);
 }
 
+cl_kernel kernel_of_ours(cl_context context, cl_device_id device, const char *source,
+                         const char *options, const char *name)
+{
+    cl_program program = driver.clCreateProgramWithSource(context, 1, &source, NULL, NULL);
+    if (!program)
+        return NULL;
+    bool built = driver.clBuildProgram(program, 1, &device, options, NULL, NULL) == CL_SUCCESS;
+    cl_kernel kernel = built ? driver.clCreateKernel(program, name, NULL) : NULL;
+    driver.clReleaseProgram(program);
+    return kernel;
+}
+
 /* Drivers differ: some always have the information, and PoCL has it when there are no options. */
 static bool probe(cl_context context, cl_device_id device, bool with_options)
 {
     const char *source = "kernel void probe(global int *data) { *data = 0; }";
-    cl_program program = driver.clCreateProgramWithSource(context, 1, &source, NULL, NULL);
-    if (!program)
-        return true;
-    cl_kernel kernel = NULL;
-    if (driver.clBuildProgram(program, 1, &device, with_options ? "" : NULL, NULL, NULL) ==
-        CL_SUCCESS)
-        kernel = driver.clCreateKernel(program, "probe", NULL);
+    cl_kernel kernel = kernel_of_ours(context, device, source, with_options ? "" : NULL, "probe");
     size_t size;
     bool given = !kernel || driver.clGetKernelArgInfo(kernel, 0, CL_KERNEL_ARG_NAME, 0, NULL,
                                                       &size) != CL_KERNEL_ARG_INFO_NOT_AVAILABLE;
     if (kernel)
         driver.clReleaseKernel(kernel);
-    driver.clReleaseProgram(program);
+
     return given;
 }
 

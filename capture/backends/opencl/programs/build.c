@@ -90,8 +90,7 @@ void build_attach(struct program *program, struct build *build, const cl_device_
 {
     struct clc_build *record = &build->record;
     struct clc_bytes all =
-        query_bytes((struct query){.of = QUERY_PROGRAM, .handle = program->object.handle},
-                    CL_PROGRAM_DEVICES, &build->arena);
+        QUERY_BYTES(clGetProgramInfo, &build->arena, program->object.handle, CL_PROGRAM_DEVICES);
     size_t count = all.size / sizeof(cl_device_id);
     build->devices = (cl_device_id *)(void *)all.data;
     record->program = program->object.id;
@@ -128,8 +127,9 @@ static void settle(const struct program *program, struct build *build)
             finished = false;
             break;
         }
-        struct query query = {.of = QUERY_BUILD, .handle = handle, .device = device};
-        char *log = (char *)query_bytes(query, CL_PROGRAM_BUILD_LOG, &arena).data;
+        char *log =
+            (char *)QUERY_BYTES(clGetProgramBuildInfo, &arena, handle, device, CL_PROGRAM_BUILD_LOG)
+                .data;
         if (log &&
             (build->adds_option ? remove_argument_info_option(log) : strlen(log)) > MAX_LOG_SIZE)
             log[MAX_LOG_SIZE] = '\0';

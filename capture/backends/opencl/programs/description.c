@@ -6,15 +6,14 @@
 static void describe_parameter(cl_kernel kernel, cl_uint index, struct clc_arena *arena,
                                struct clc_kernel_parameter *parameter)
 {
-    struct query query = {.of = QUERY_ARGUMENT, .handle = kernel, .index = index};
     struct clc_kernel_parameter found = {0};
     if (!QUERY(clGetKernelArgInfo, &found.address_space, kernel, index,
                CL_KERNEL_ARG_ADDRESS_QUALIFIER) ||
         !QUERY(clGetKernelArgInfo, &found.access, kernel, index, CL_KERNEL_ARG_ACCESS_QUALIFIER) ||
         !QUERY(clGetKernelArgInfo, &found.qualifiers, kernel, index, CL_KERNEL_ARG_TYPE_QUALIFIER))
         return;
-    found.name = query_text(query, CL_KERNEL_ARG_NAME, arena);
-    found.type = query_text(query, CL_KERNEL_ARG_TYPE_NAME, arena);
+    found.name = QUERY_TEXT(clGetKernelArgInfo, arena, kernel, index, CL_KERNEL_ARG_NAME);
+    found.type = QUERY_TEXT(clGetKernelArgInfo, arena, kernel, index, CL_KERNEL_ARG_TYPE_NAME);
     *parameter = found;
 }
 
@@ -34,19 +33,31 @@ static struct clc_kernel_limits describe_limits(cl_kernel kernel, cl_device_id d
     return limits;
 }
 
+static bool is_narrow(const char *type)
+{
+    static const char *const names[] = {"char", "uchar", "short", "ushort", "int",
+                                        "uint", "half",  "float", "double"};
+    size_t length = strcspn(type, "123468*");
+    for (size_t i = 0; i < CLC_COUNT(names); i++)
+        if (strlen(names[i]) == length && strncmp(type, names[i], length) == 0)
+            return !type[length + strspn(type + length, "123468")] ||
+                   strcmp(type + length + strspn(type + length, "123468"), "*") == 0;
+    return false;
+}
+
 static struct description *describe(struct build *build, cl_kernel kernel, const char *name,
                                     struct clc_arena *arena)
 {
     cl_uint count = 0;
     if (!QUERY(clGetKernelInfo, &count, kernel, CL_KERNEL_NUM_ARGS))
         count = 0;
-    struct query query = {.of = QUERY_KERNEL, .handle = kernel};
-    struct clc_kernel record = {.id = recorder_new_object_id(),
-                                .build = build ? build->record.id : 0,
-                                .name = name,
-                                .attributes = query_text(query, CL_KERNEL_ATTRIBUTES, arena),
-                                .parameter_count = count,
-                                .limit_count = build ? build->record.result_count : 0};
+    struct clc_kernel record = {
+        .id = recorder_new_object_id(),
+        .build = build ? build->record.id : 0,
+        .name = name,
+        .attributes = QUERY_TEXT(clGetKernelInfo, arena, kernel, CL_KERNEL_ATTRIBUTES),
+        .parameter_count = count,
+        .limit_count = build ? build->record.result_count : 0};
     record.parameters = clc_arena_array(arena, count, sizeof *record.parameters);
     record.limits = clc_arena_array(arena, record.limit_count, sizeof *record.limits);
     size_t size = sizeof(struct description) + count * sizeof(uint32_t);
@@ -63,6 +74,8 @@ static struct description *describe(struct build *build, cl_kernel kernel, const
     for (cl_uint i = 0; i < count; i++) {
         describe_parameter(kernel, i, arena, &record.parameters[i]);
         description->address_spaces[i] = record.parameters[i].address_space;
+        if (i < 64 && record.parameters[i].type && is_narrow(record.parameters[i].type))
+            description->narrow_arguments |= (uint64_t)1 << i;
     }
     for (size_t i = 0; build && i < record.limit_count; i++)
         record.limits[i] = describe_limits(kernel, build->devices[i]);
@@ -79,8 +92,7 @@ const struct description *description_of(struct program *program, cl_kernel kern
     struct build *build = program ? program_build(program, device) : NULL;
     struct description **list = build ? &build->descriptions : &without_build;
     struct clc_arena arena = {0};
-    const char *name = query_text((struct query){.of = QUERY_KERNEL, .handle = kernel},
-                                  CL_KERNEL_FUNCTION_NAME, &arena);
+    const char *name = QUERY_TEXT(clGetKernelInfo, &arena, kernel, CL_KERNEL_FUNCTION_NAME);
     state_lock();
     struct description *description = build ? *list : NULL;
     while (description && strcmp(description->name, name) != 0)

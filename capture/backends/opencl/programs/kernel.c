@@ -36,35 +36,10 @@ static struct kernel *kernel_new(cl_kernel handle, struct program *program,
     return NULL;
 }
 
-static bool is_narrow(const char *type)
-{
-    static const char *const names[] = {"char", "uchar", "short", "ushort", "int",
-                                        "uint", "half",  "float", "double"};
-    size_t length = strcspn(type, "123468*");
-    for (size_t i = 0; i < CLC_COUNT(names); i++)
-        if (strlen(names[i]) == length && strncmp(type, names[i], length) == 0)
-            return !type[length + strspn(type + length, "123468")] ||
-                   strcmp(type + length + strspn(type + length, "123468"), "*") == 0;
-    return false;
-}
-
-static void find_narrow_arguments(struct description *description, cl_kernel handle)
-{
-    char type[16];
-    uint64_t narrow = 0;
-    for (cl_uint i = 0; i < description->parameter_count && i < 64; i++)
-        if (QUERY(clGetKernelArgInfo, &type, handle, i, CL_KERNEL_ARG_TYPE_NAME))
-            narrow |= (uint64_t)is_narrow(type) << i;
-    description->narrow_arguments = narrow;
-    description->knows_narrow_arguments = true;
-}
-
 static struct kernel *track_kernel(cl_kernel handle, cl_program program_handle)
 {
     struct program *program = object_find(program_handle, OBJECT_PROGRAM);
     struct kernel *kernel = kernel_new(handle, program, description_of(program, handle, NULL));
-    if (kernel && !kernel->description->knows_narrow_arguments)
-        find_narrow_arguments((struct description *)kernel->description, handle);
     if (kernel)
         object_publish(kernel);
     return kernel;

@@ -12,10 +12,8 @@ struct description {
     uint64_t id;
     char *name;
     size_t parameter_count;
-    /* Filled in after it is made. */
-    atomic_uint pointer_uses;          /* see pointer_uses.h */
-    _Atomic uint64_t narrow_arguments; /* a bit for each whose built-in type can hold no address */
-    atomic_bool knows_narrow_arguments;
+    uint64_t narrow_arguments; /* a bit for each whose built-in type can hold no address */
+    atomic_uint pointer_uses;  /* filled in at its first launch */
     uint32_t address_spaces[]; /* 0 where the driver does not say */
 };
 

@@ -141,9 +141,10 @@ struct build *program_build(const struct program *program, cl_device_id device)
 static void save_binaries(struct program *program, const struct build *build,
                           struct clc_arena *arena)
 {
-    struct query query = {.of = QUERY_PROGRAM, .handle = program->object.handle};
-    struct clc_bytes devices = query_bytes(query, CL_PROGRAM_DEVICES, arena);
-    struct clc_bytes size_list = query_bytes(query, CL_PROGRAM_BINARY_SIZES, arena);
+    struct clc_bytes devices =
+        QUERY_BYTES(clGetProgramInfo, arena, program->object.handle, CL_PROGRAM_DEVICES);
+    struct clc_bytes size_list =
+        QUERY_BYTES(clGetProgramInfo, arena, program->object.handle, CL_PROGRAM_BINARY_SIZES);
     const size_t *sizes = (const void *)size_list.data;
     size_t count = devices.size / sizeof(cl_device_id);
     struct clc_binary record = {.id = build->record.id};
@@ -154,8 +155,8 @@ static void save_binaries(struct program *program, const struct build *build,
     for (size_t i = 0; i < count; i++)
         if (!(binaries[i] = clc_arena_array(arena, sizes[i], 1)))
             return;
-    if (driver.clGetProgramInfo(query.handle, CL_PROGRAM_BINARIES, count * sizeof *binaries,
-                                binaries, NULL) != CL_SUCCESS)
+    if (driver.clGetProgramInfo(program->object.handle, CL_PROGRAM_BINARIES,
+                                count * sizeof *binaries, binaries, NULL) != CL_SUCCESS)
         return;
     for (size_t i = 0; i < count; i++) {
         cl_device_id device = ((const cl_device_id *)(const void *)devices.data)[i];
@@ -173,10 +174,9 @@ static bool is_pocl(const struct build *build, struct clc_arena *arena)
     if (!build->record.result_count)
         return false;
     const struct device *device = device_of(build->devices[0]);
-    struct query query = {.of = QUERY_PLATFORM,
-                          .handle = device ? OPENCL(device, device)->platform : NULL};
-    return query.handle &&
-           strcmp(query_text(query, CL_PLATFORM_NAME, arena), "Portable Computing Language") == 0;
+    return device && strcmp(QUERY_TEXT(clGetPlatformInfo, arena, OPENCL(device, device)->platform,
+                                       CL_PLATFORM_NAME),
+                            "Portable Computing Language") == 0;
 }
 
 /* PoCL compiles every kernel of a program to make its binary, even those that never run. */

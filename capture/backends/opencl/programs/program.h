@@ -60,6 +60,10 @@ const char *build_caveat(const struct build *build, const char *kernel);
  * checked them. */
 bool build_arguments_readable(struct api_call *call, const void *list, cl_uint count);
 
+/* A kernel of our own, which holds its program, or NULL. */
+cl_kernel kernel_of_ours(cl_context context, cl_device_id device, const char *source,
+                         const char *options, const char *name);
+
 /* Takes our option out of a text in which the driver repeats it. Returns the new length. */
 size_t remove_argument_info_option(char *text);
 
