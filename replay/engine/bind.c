@@ -1,6 +1,5 @@
 /* Works out what a job's arguments are here, and has the backend make a kernel with them. */
 #include "replay/engine/job_state.h"
-#include "replay/engine/program.h"
 
 static clc_status resolve(struct clc_job *job, size_t index, struct clc_operand *operand)
 {

@@ -1,7 +1,6 @@
 /* Brings back state that no snapshot holds, which is program-scope variables and the packets in
  * pipes, by running the launches that made it. */
 #include "replay/engine/job_state.h"
-#include "replay/engine/program.h"
 
 #include <inttypes.h>
 

@@ -2,9 +2,11 @@
 #ifndef CLC_REPLAY_ENGINE_JOB_STATE_H
 #define CLC_REPLAY_ENGINE_JOB_STATE_H
 
+#include "replay/engine/job.h"
 #include "replay/engine/relocation.h"
 #include "replay/engine/resident.h"
 #include "replay/engine/verdict.h"
+#include <uthash.h>
 
 /* The bytes of a guard zone repeat after this many. */
 #define CLC_GUARD_PERIOD 59
@@ -68,5 +70,23 @@ CLC_CHECKED clc_status clc_job_blame_blanks(struct clc_job *job, const char **re
 void clc_job_keep_spares(struct clc_job *job);
 CLC_CHECKED clc_status clc_job_use_spares(struct clc_job *job);
 void clc_job_drop_spares(struct clc_job *job);
+
+struct clc_program {
+    struct clc_hash key;
+    struct clc_context *context;
+    void *handle;       /* the backend's */
+    enum clc_code code; /* of the build */
+    char *failure, *log, *options;
+    size_t users;       /* the table, and the jobs that have a kernel of it */
+    uint64_t last_user; /* see job_state.h */
+    UT_hash_handle hh;
+};
+
+/* The job's program, which lasts until the next call of a function here unless it gets a user. With
+ * `afresh` it is built again if it has been run, so that its variables have their first values. */
+CLC_CHECKED clc_status clc_program_get(const struct clc_job *job, bool afresh,
+                                       struct clc_program **program);
+void clc_program_release(struct clc_program *program);
+void clc_programs_drop(struct clc_context *context, bool only_used);
 
 #endif

@@ -1,7 +1,7 @@
-#include "replay/engine/program.h"
+/* Inside the replay library: the programs that a context has built, so that each is built once. */
+#include "replay/engine/job_state.h"
 
 #include "analysis/source/units.h"
-#include "replay/engine/job_state.h"
 #include "replay/worker/worker.h"
 
 #include <stdlib.h>

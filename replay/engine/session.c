@@ -1,6 +1,5 @@
-#include "replay/engine/context.h"
 #include "replay/engine/job.h"
-#include "replay/engine/program.h"
+#include "replay/engine/job_state.h"
 #include "replay/engine/resident.h"
 #include "replay/worker/worker.h"
 

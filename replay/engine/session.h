@@ -20,7 +20,7 @@ struct clc_session_options {
     const char *cache;  /* NULL, or as for a list of devices */
     bool binary;        /* use recorded device binaries in place of source and IL */
     bool relocate;      /* never ask for the recorded addresses */
-    const struct clc_recomputer *recomputer; /* see replay/trace/recompute.h */
+    const struct clc_recomputer *recomputer; /* see replay/trace/player.h */
 };
 
 /* The reader and the options' strings must outlive the session. */

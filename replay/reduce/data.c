@@ -96,7 +96,7 @@ clc_status clc_zero_data(struct clc_reducer *reducer)
     uint64_t largest = 0;
     clc_status status = clc_ok();
     for (size_t i = 0; i < reducer->specimen.view->memory_count; i++) {
-        uint64_t size = clc_state_size(&reducer->specimen.before, i);
+        uint64_t size = clc_mirror_size(&reducer->specimen.before, i);
         largest = size > largest ? size : largest;
         if (size)
             CLC_TRY_CLEANUP(try_zeros(reducer, (struct piece){i, 0, size}, &lists[0]));
@@ -115,29 +115,29 @@ clc_status clc_zero_junk(struct clc_reducer *reducer, bool *kept)
 {
     struct clc_specimen *specimen = &reducer->specimen;
     struct clc_junk_finder finder = {.reader = specimen->reader};
-    struct clc_state old = {0};
+    struct clc_mirror old = {0};
     struct clc_buffer junk = {0};
     size_t zeroed = 0;
     *kept = false;
     clc_status status;
-    CLC_TRY_CLEANUP(clc_state_open(&old, specimen->view, false));
-    clc_state_copy(&old, &specimen->before);
+    CLC_TRY_CLEANUP(clc_mirror_open(&old, specimen->view, false));
+    clc_mirror_copy(&old, &specimen->before);
     for (size_t i = 0; i < specimen->view->memory_count; i++) {
         clc_buffer_clear(&junk);
         CLC_TRY_CLEANUP(clc_junk_in(&finder, specimen->view, &specimen->view->memory[i], false,
                                     sizeof(float), &junk));
         zeroed += clc_spans_fill(clc_spans(&junk), clc_span_count(&junk), 0,
-                                 clc_state_size(&old, i), specimen->before.bytes[i], 0);
+                                 clc_mirror_size(&old, i), specimen->before.bytes[i], 0);
     }
     if (!zeroed)
         goto cleanup;
     CLC_TRY_CLEANUP(clc_reducer_try(reducer, kept));
     reducer->reduction->needs_junk = !*kept;
     if (!*kept)
-        clc_state_copy(&specimen->before, &old);
+        clc_mirror_copy(&specimen->before, &old);
 cleanup:
     clc_junk_finder_free(&finder);
-    clc_state_close(&old);
+    clc_mirror_close(&old);
     clc_buffer_free(&junk);
     return status;
 }

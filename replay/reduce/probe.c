@@ -21,15 +21,6 @@ struct errand {
     bool repeat;
 };
 
-static clc_status read_state(struct clc_job *job, struct clc_state *state)
-{
-    for (size_t i = 0; i < state->view->memory_count; i++)
-        if (clc_state_size(state, i))
-            CLC_TRY(clc_job_read(job, state->view->memory[i].allocation.id, 0,
-                                 clc_state_size(state, i), state->bytes[i]));
-    return clc_ok();
-}
-
 /* The reply is the size of what it printed, the findings, and that text. */
 static clc_status run_job(const struct errand *errand, struct clc_job *job,
                           struct clc_buffer *reply)
@@ -39,7 +30,7 @@ static clc_status run_job(const struct errand *errand, struct clc_job *job,
     uint64_t ns, runs;
     if (errand->path)
         CLC_TRY(clc_job_run(job, &ns));
-    CLC_TRY(read_state(job, &probe->after[errand->device]));
+    CLC_TRY(clc_mirror_take(&probe->after[errand->device], job));
     struct clc_bytes printed = clc_job_printed(job);
     struct clc_buffer text = {0};
     clc_buffer_append(&text, printed.data, printed.size);
@@ -159,14 +150,10 @@ cleanup:
 static clc_status compare_devices(struct clc_probe *probe, struct clc_bytes printed,
                                   const struct clc_failure *wanted, struct clc_failure *failure)
 {
-    const struct clc_specimen *specimen = probe->specimen;
-    struct clc_memory_source source[] = {clc_state_source(&probe->after[0]),
-                                         clc_state_source(&probe->after[1])};
-    struct clc_side first = {
-        .reader = specimen->reader, .view = specimen->view, .source = &source[0]};
-    struct clc_side second = {.reader = first.reader, .view = first.view, .source = &source[1]};
     struct clc_differences differences = {0};
-    clc_status status = clc_compare_launch(probe->options.comparer, &first, &second, &differences);
+    clc_status status = clc_mirror_compare(&probe->after[0], probe->specimen->reader,
+                                           clc_mirror_source(&probe->after[1]),
+                                           probe->options.comparer, &differences);
     struct clc_failure seen = {.kind = CLC_FAILURE_DISAGREEMENT};
     for (size_t i = 0; i < differences.count; i++) {
         const struct clc_difference *difference = &differences.items[i];
@@ -223,7 +210,7 @@ static clc_status recompute_inputs(struct clc_probe *probe)
     CLC_TRY(status);
     if (failure.kind)
         return clc_fail(CLC_RUNTIME, "its inputs cannot be recomputed: %s", failure.text);
-    clc_state_copy(&probe->specimen->before, &probe->after[0]);
+    clc_mirror_copy(&probe->specimen->before, &probe->after[0]);
     return clc_ok();
 }
 
@@ -236,14 +223,14 @@ clc_status clc_probe_open(struct clc_probe *probe, const struct clc_probe_option
     struct clc_prospect prospect = clc_launch_prospect(specimen->reader, view);
     if (prospect.reason)
         return clc_fail(CLC_UNSUPPORTED, "it cannot be replayed: %s", prospect.reason);
-    CLC_TRY(clc_state_open(&specimen->before, view, false));
+    CLC_TRY(clc_mirror_open(&specimen->before, view, false));
     for (size_t i = 0; i < (options->devices[1] ? 2 : 1); i++)
-        CLC_TRY(clc_state_open(&probe->after[i], view, true));
+        CLC_TRY(clc_mirror_open(&probe->after[i], view, true));
     if (prospect.recomputed)
         return recompute_inputs(probe);
     for (size_t i = 0; i < view->memory_count; i++)
         CLC_TRY(clc_reader_content(specimen->reader, &view->memory[i].before.content, 0,
-                                   clc_state_size(&specimen->before, i),
+                                   clc_mirror_size(&specimen->before, i),
                                    specimen->before.bytes[i]));
     return clc_ok();
 }
@@ -251,8 +238,8 @@ clc_status clc_probe_open(struct clc_probe *probe, const struct clc_probe_option
 void clc_probe_close(struct clc_probe *probe)
 {
     if (probe->specimen)
-        clc_state_close(&probe->specimen->before);
-    clc_state_close(&probe->after[0]);
-    clc_state_close(&probe->after[1]);
+        clc_mirror_close(&probe->specimen->before);
+    clc_mirror_close(&probe->after[0]);
+    clc_mirror_close(&probe->after[1]);
     clc_buffer_free(&probe->printed);
 }

@@ -4,9 +4,24 @@
 #define CLC_REPLAY_REDUCE_PROBE_H
 
 #include "analysis/compare/compare.h"
+#include "analysis/share/copy.h"
 #include "replay/engine/session.h"
-#include "replay/reduce/specimen.h"
+#include "replay/workbench/mirror.h"
 #include "replay/worker/worker.h"
+
+struct clc_specimen {
+    struct clc_reader *reader;
+    struct clc_launch_view *view;
+    const char *source; /* NULL: the recorded program */
+    struct clc_mirror before;
+    struct clc_mirror *after; /* NULL where the kernel does not end */
+    struct clc_bytes printed;
+};
+
+/* Makes the empty directory `path` a capture of it, with any launches whose state it needs.
+ * `report` may be NULL. */
+CLC_CHECKED clc_status clc_specimen_write(struct clc_specimen *specimen, const char *path,
+                                          struct clc_copy_report *report);
 
 enum clc_failure_kind {
     CLC_FAILURE_NONE,
@@ -42,7 +57,7 @@ struct clc_probe {
     struct clc_probe_options options;
     struct clc_specimen *specimen;
     /* What the latest run left on each device, and printed on the first. */
-    struct clc_state after[2];
+    struct clc_mirror after[2];
     struct clc_buffer printed;
     bool finished; /* on the first device */
 };

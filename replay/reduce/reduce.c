@@ -23,7 +23,7 @@ static void measure(const struct clc_reducer *reducer, struct clc_launch_size *s
         size->work_items *= specimen->view->launch.global[i];
     size->data = 0;
     for (size_t i = 0; i < specimen->view->memory_count; i++)
-        for (uint64_t at = 0, end = clc_state_size(&specimen->before, i); at < end; at++)
+        for (uint64_t at = 0, end = clc_mirror_size(&specimen->before, i); at < end; at++)
             size->data += specimen->before.bytes[i][at] != 0;
 }
 
@@ -36,7 +36,7 @@ static bool same_memory(struct clc_reducer *reducer, bool learn)
         const uint8_t *after = reducer->probe.after[0].bytes[i],
                       *wanted = reducer->outputs.bytes[i];
         uint8_t *written = reducer->written.bytes[i];
-        for (uint64_t at = 0, end = clc_state_size(&reducer->outputs, i); at < end; at++) {
+        for (uint64_t at = 0, end = clc_mirror_size(&reducer->outputs, i); at < end; at++) {
             if (after[at] != wanted[at] && (written[at] || after[at] != before[at]))
                 return false;
             if (learn && after[at] != before[at])
@@ -105,9 +105,9 @@ static clc_status take_outputs(struct clc_reducer *reducer)
 {
     const struct clc_specimen *specimen = &reducer->specimen;
     struct clc_probe *probe = &reducer->probe;
-    CLC_TRY(clc_state_open(&reducer->outputs, specimen->view, false));
-    CLC_TRY(clc_state_open(&reducer->written, specimen->view, false));
-    clc_state_copy(&reducer->outputs, &probe->after[0]);
+    CLC_TRY(clc_mirror_open(&reducer->outputs, specimen->view, false));
+    CLC_TRY(clc_mirror_open(&reducer->written, specimen->view, false));
+    clc_mirror_copy(&reducer->outputs, &probe->after[0]);
     clc_buffer_append(&reducer->printed, probe->printed.data, probe->printed.size);
     struct clc_failure seen;
     bool same;
@@ -117,7 +117,7 @@ static clc_status take_outputs(struct clc_reducer *reducer)
                         "its results vary from run to run; add --check to reduce that");
     if (!specimen->view->has_outputs || probe->options.devices[1])
         return clc_ok();
-    struct clc_memory_source source = clc_state_source(&reducer->outputs);
+    struct clc_memory_source source = clc_mirror_source(&reducer->outputs);
     struct clc_side recorded = {.reader = specimen->reader, .view = specimen->view};
     struct clc_side here = {.reader = specimen->reader, .view = specimen->view, .source = &source};
     struct clc_differences differences = {0};
@@ -195,8 +195,8 @@ clc_status clc_reduce(struct clc_reader *reader, struct clc_launch_view *view,
     status = shrink(&reducer, end);
 cleanup:
     clc_probe_close(&reducer.probe);
-    clc_state_close(&reducer.outputs);
-    clc_state_close(&reducer.written);
+    clc_mirror_close(&reducer.outputs);
+    clc_mirror_close(&reducer.written);
     clc_buffer_free(&reducer.printed);
     clc_outline_free(&reducer.outline);
     free(reducer.dropped);

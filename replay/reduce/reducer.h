@@ -12,7 +12,7 @@ struct clc_reducer {
     struct clc_probe probe;
     double deadline; /* of this step */
     /* For a launch that does not fail: its results, and 1 for each byte it is known to write. */
-    struct clc_state outputs, written;
+    struct clc_mirror outputs, written;
     struct clc_buffer printed;
     /* The source, the parts that are gone for good, and the text of the rest. */
     struct clc_outline outline;

@@ -1,77 +1,7 @@
-#include "replay/reduce/specimen.h"
+/* A launch whose source, range and memory can be changed, and that can be written as a capture. */
+#include "replay/reduce/probe.h"
 
 #include <stdlib.h>
-#include <string.h>
-#include <sys/mman.h>
-
-uint64_t clc_state_size(const struct clc_state *state, size_t index)
-{
-    const struct clc_allocation *allocation = &state->view->memory[index].allocation;
-    return allocation->kind == CLC_ALLOCATION_PIPE ? 0 : allocation->size;
-}
-
-clc_status clc_state_open(struct clc_state *state, const struct clc_launch_view *view, bool shared)
-{
-    state->view = view;
-    if (!(state->bytes = calloc(view->memory_count + 1, sizeof *state->bytes)))
-        return clc_no_memory();
-    for (size_t i = 0; i < view->memory_count; i++) {
-        void *bytes = mmap(NULL, clc_state_size(state, i) + 1, PROT_READ | PROT_WRITE,
-                           MAP_ANONYMOUS | (shared ? MAP_SHARED : MAP_PRIVATE), -1, 0);
-        if (bytes == MAP_FAILED)
-            return clc_no_memory();
-        state->bytes[i] = bytes;
-    }
-    return clc_ok();
-}
-
-void clc_state_close(struct clc_state *state)
-{
-    for (size_t i = 0; state->bytes && state->bytes[i]; i++)
-        munmap(state->bytes[i], clc_state_size(state, i) + 1);
-    free(state->bytes);
-    clc_buffer_free(&state->chunks);
-    *state = (struct clc_state){0};
-}
-
-void clc_state_copy(struct clc_state *to, const struct clc_state *from)
-{
-    for (size_t i = 0; i < from->view->memory_count; i++)
-        memcpy(to->bytes[i], from->bytes[i], clc_state_size(from, i));
-}
-
-static size_t index_of(const struct clc_state *state, uint64_t allocation)
-{
-    return (size_t)(clc_launch_memory(state->view, allocation) - state->view->memory);
-}
-
-static clc_status name_chunks(void *context, uint64_t allocation, const struct clc_chunk **chunks)
-{
-    struct clc_state *state = context;
-    size_t index = index_of(state, allocation);
-    uint64_t size = clc_state_size(state, index);
-    clc_buffer_clear(&state->chunks);
-    for (size_t i = 0; i < clc_chunk_count(size); i++) {
-        struct clc_chunk chunk = {.hash = clc_hash_bytes(state->bytes[index] + i * CLC_CHUNK_SIZE,
-                                                         clc_chunk_size(size, i))};
-        clc_buffer_append(&state->chunks, &chunk, sizeof chunk);
-    }
-    *chunks = (const void *)state->chunks.data;
-    return clc_buffer_status(&state->chunks);
-}
-
-static clc_status read_bytes(void *context, uint64_t allocation, uint64_t offset, uint64_t size,
-                             void *data)
-{
-    const struct clc_state *state = context;
-    memcpy(data, state->bytes[index_of(state, allocation)] + offset, size);
-    return clc_ok();
-}
-
-struct clc_memory_source clc_state_source(struct clc_state *state)
-{
-    return (struct clc_memory_source){name_chunks, read_bytes, state};
-}
 
 /* Program-scope variables and pipes are filled by running the launches that filled them. */
 static clc_status copy_history(const struct clc_specimen *specimen, struct clc_copier *copier,
@@ -100,13 +30,13 @@ clc_status clc_specimen_write(struct clc_specimen *specimen, const char *path,
                               struct clc_copy_report *report)
 {
     struct clc_launch_view view = *specimen->view;
-    struct clc_memory_source before = clc_state_source(&specimen->before), after;
+    struct clc_memory_source before = clc_mirror_source(&specimen->before), after;
     struct clc_copy_changes changes = {.before = &before,
                                        .chosen_inputs = true,
                                        .printed = &specimen->printed,
                                        .source = specimen->source};
     if (specimen->after) {
-        after = clc_state_source(specimen->after);
+        after = clc_mirror_source(specimen->after);
         changes.after = &after;
     }
     view.has_outputs = view.finished = false;

@@ -1,8 +1,5 @@
 #include "replay/trace/plan.h"
 
-#include "replay/trace/backend.h"
-#include "replay/trace/ids.h"
-
 /* Commands that are left out would make the others' results mean nothing. */
 static clc_status find_backend(struct clc_reader *reader, const struct clc_trace_backend **found)
 {
@@ -52,7 +49,7 @@ static clc_status index_steps(struct clc_trace_plan *plan)
         CLC_TRY(link_step(plan, step, i));
         if (step->kind != CLC_STEP_LAUNCH)
             continue;
-        size_t *position = clc_ids_add(&plan->launch_steps, step->launch, sizeof i, &plan->arena);
+        size_t *position = clc_ids_add(&plan->launch_steps, step->launch, sizeof i);
         if (!position)
             return clc_no_memory();
         *position = i;
@@ -76,28 +73,16 @@ clc_status clc_trace_plan_make(struct clc_reader *reader, struct clc_trace_plan 
 
 void clc_trace_plan_free(struct clc_trace_plan *plan)
 {
-    clc_ids_clear(&plan->objects);
-    clc_ids_clear(&plan->memories);
-    clc_ids_clear(&plan->launch_steps);
+    clc_dictionary_free(&plan->objects);
+    clc_dictionary_free(&plan->memories);
+    clc_dictionary_free(&plan->launch_steps);
     clc_buffer_free(&plan->step_bytes);
     clc_arena_free(&plan->arena);
     *plan = (struct clc_trace_plan){0};
 }
 
-const struct clc_planned_object *clc_trace_plan_object(const struct clc_trace_plan *plan,
-                                                       uint64_t id)
-{
-    return clc_ids_find(plan->objects, id);
-}
-
-const struct clc_planned_memory *clc_trace_plan_memory(const struct clc_trace_plan *plan,
-                                                       uint64_t allocation)
-{
-    return clc_ids_find(plan->memories, allocation);
-}
-
 const struct clc_step *clc_trace_plan_launch(const struct clc_trace_plan *plan, uint64_t launch)
 {
-    const size_t *position = clc_ids_find(plan->launch_steps, launch);
+    const size_t *position = clc_ids_find(&plan->launch_steps, launch);
     return position ? &plan->steps[*position] : NULL;
 }

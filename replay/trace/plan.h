@@ -3,8 +3,23 @@
 #ifndef CLC_REPLAY_TRACE_PLAN_H
 #define CLC_REPLAY_TRACE_PLAN_H
 
+#include "base/dictionary.h"
 #include "format/api/description.h"
 #include "format/stream/reader.h"
+#include "replay/engine/resident.h"
+
+/* The id's value in a table that starts as all zero. It is made if it is new. NULL: out of memory.
+ */
+static inline void *clc_ids_add(struct clc_dictionary *table, uint64_t id, size_t size)
+{
+    table->value_size = size;
+    return clc_dictionary_add(table, &id, sizeof id);
+}
+
+static inline void *clc_ids_find(const struct clc_dictionary *table, uint64_t id)
+{
+    return clc_dictionary_find(table, &id, sizeof id);
+}
 
 struct clc_planned_memory {
     struct clc_allocation allocation;
@@ -69,8 +84,8 @@ struct clc_trace_plan {
     size_t step_count;
     uint64_t calls;
     const struct clc_trace_backend *backend;
-    /* For the backend only. */
-    struct clc_id_entry *objects, *memories, *launch_steps;
+    /* By id: struct clc_planned_object, struct clc_planned_memory, and a position in `steps`. */
+    struct clc_dictionary objects, memories, launch_steps;
     struct clc_buffer step_bytes;
     struct clc_arena arena;
 };
@@ -79,11 +94,36 @@ struct clc_trace_plan {
 CLC_CHECKED clc_status clc_trace_plan_make(struct clc_reader *reader, struct clc_trace_plan *plan);
 void clc_trace_plan_free(struct clc_trace_plan *plan);
 
-/* Each returns NULL for an id that the plan does not have. */
-const struct clc_planned_object *clc_trace_plan_object(const struct clc_trace_plan *plan,
-                                                       uint64_t id);
-const struct clc_planned_memory *clc_trace_plan_memory(const struct clc_trace_plan *plan,
-                                                       uint64_t allocation);
+/* NULL for a launch that the plan does not have. */
 const struct clc_step *clc_trace_plan_launch(const struct clc_trace_plan *plan, uint64_t launch);
+
+struct clc_transfer {
+    const struct clc_trace_plan *plan;
+    const struct clc_step *step;
+    struct clc_resident *source, *target; /* NULL for the host's own memory */
+    /* The host's side, with rows packed: what is uploaded, or room for what is read back. */
+    uint8_t *host;
+    uint64_t host_size;
+};
+
+/* The bytes of an allocation that a command touches: `rows` rows of `size` bytes to a slice. */
+struct clc_box {
+    uint64_t offset, size, rows, slices, row_pitch, slice_pitch;
+};
+
+static inline uint64_t clc_box_row(const struct clc_box *box, uint64_t row)
+{
+    return box->offset + row / box->rows * box->slice_pitch + row % box->rows * box->row_pitch;
+}
+
+struct clc_trace_backend {
+    /* Gives the plan its memories, its objects and, in `step_bytes`, its steps. */
+    clc_status (*plan)(struct clc_reader *reader, struct clc_trace_plan *plan);
+    /* Runs a step that moves bytes, and waits for it. */
+    clc_status (*run)(const struct clc_transfer *transfer);
+    /* Where the step's target or source lies. The box is not empty, and is inside the allocation.
+     */
+    clc_status (*locate)(const struct clc_transfer *transfer, bool target, struct clc_box *box);
+};
 
 #endif

@@ -18,16 +18,16 @@ void clc_player_close(struct clc_player *player)
     if (!player)
         return;
     clc_job_free(player->job);
-    for (struct clc_played_memory *played = player->played; played; played = played->next) {
+    for (size_t i = 0; i < player->memory.count; i++) {
+        struct clc_played_memory *played = clc_dictionary_at(&player->memory, i);
         clc_resident_release(played->resident);
         free(played->commanded);
     }
-    clc_ids_clear(&player->memory);
+    clc_dictionary_free(&player->memory);
     clc_relocation_free(&player->relocation);
     clc_session_close(player->spare);
     clc_launch_free(&player->view);
     clc_arena_free(&player->scratch);
-    clc_arena_free(&player->arena);
     free(player);
 }
 
@@ -44,13 +44,10 @@ clc_status clc_player_context(struct clc_player *player, uint64_t device,
 clc_status clc_player_hold(struct clc_player *player, const struct clc_planned_memory *memory,
                            struct clc_played_memory **played)
 {
-    *played = clc_ids_add(&player->memory, memory->allocation.id, sizeof **played, &player->arena);
+    *played = clc_ids_add(&player->memory, memory->allocation.id, sizeof **played);
     if (!*played)
         return clc_no_memory();
-    if (!(*played)->planned) {
-        **played = (struct clc_played_memory){.planned = memory, .next = player->played};
-        player->played = *played;
-    }
+    (*played)->planned = memory;
     if ((*played)->resident)
         return clc_ok();
     struct clc_context *context = NULL;
@@ -71,7 +68,7 @@ void clc_player_retire(struct clc_player *player, const struct clc_step *step)
 {
     for (size_t i = 0; i < step->reach_count; i++) {
         const struct clc_allocation *allocation = &step->reach[i]->allocation;
-        struct clc_played_memory *played = clc_ids_find(player->memory, allocation->id);
+        struct clc_played_memory *played = clc_ids_find(&player->memory, allocation->id);
         if (!played || !played->resident ||
             step->reach[i]->last_step > (size_t)(step - player->plan->steps) + 1)
             continue;

@@ -4,6 +4,7 @@
 #ifndef CLC_REPLAY_TRACE_PLAYER_H
 #define CLC_REPLAY_TRACE_PLAYER_H
 
+#include "replay/engine/job.h"
 #include "replay/engine/verdict.h"
 #include "replay/trace/plan.h"
 
@@ -33,5 +34,10 @@ void clc_player_repeat_launch(struct clc_player *player, struct clc_verdict *ver
  * outputs then stand in. A difference that the launch is not to blame for becomes a failure. */
 CLC_CHECKED clc_status clc_player_end_launch(struct clc_player *player, const struct clc_step *step,
                                              struct clc_verdict *verdict);
+
+/* For a session's options. It fills the job's memory whose content is not stored. For a stateful
+ * launch this also brings back the hidden state. Fails unless every such input has its recorded
+ * hash, and says whose fault it is. */
+extern const struct clc_recomputer clc_trace_recomputer;
 
 #endif

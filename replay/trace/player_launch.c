@@ -6,7 +6,7 @@ static clc_status played_of(struct clc_player *player, const struct clc_launch_m
                             struct clc_played_memory **played)
 {
     const struct clc_planned_memory *planned =
-        clc_trace_plan_memory(player->plan, memory->allocation.id);
+        clc_ids_find(&player->plan->memories, memory->allocation.id);
     if (!planned)
         return clc_fail(CLC_UNSUPPORTED, "it uses memory whose creation was not recorded");
     CLC_TRY(clc_player_hold(player, planned, played));

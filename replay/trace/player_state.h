@@ -3,8 +3,7 @@
 #define CLC_REPLAY_TRACE_PLAYER_STATE_H
 
 #include "replay/engine/job_state.h"
-#include "replay/trace/backend.h"
-#include "replay/trace/ids.h"
+#include "replay/trace/plan.h"
 #include "replay/trace/player.h"
 
 /* Why memory may not hold what it held in the app. These are bits. */
@@ -19,7 +18,6 @@ enum clc_trust {
 struct clc_played_memory {
     struct clc_resident *resident; /* NULL until it is first used, and after its last use */
     const struct clc_planned_memory *planned;
-    struct clc_played_memory *next;
     unsigned trust;
     /* Whether some bytes are known to owe nothing to any command: none ever wrote them, or they
      * were the app's since the last that did, and the host can write them. Those are the bytes
@@ -38,8 +36,7 @@ struct clc_player {
     struct clc_session *spare;        /* where a launch runs again, away from the trace's memory */
     struct clc_context *context;      /* if set, everything runs there */
     bool skips_steps;                 /* such as all that led to an input which is stored */
-    struct clc_id_entry *memory;      /* struct clc_played_memory, by allocation */
-    struct clc_played_memory *played; /* all of those */
+    struct clc_dictionary memory;     /* struct clc_played_memory, by allocation */
     struct clc_relocation relocation; /* of all memory in use that has an address */
     bool relocated;
     /* The launch at hand. */
@@ -48,7 +45,7 @@ struct clc_player {
     struct clc_job *job;
     unsigned inputs; /* the trust of them all */
     bool exact_outputs;
-    struct clc_arena arena, scratch;
+    struct clc_arena scratch;
 };
 
 /* Whether it may differ for want of a record, and not by an earlier command's fault. */

@@ -227,7 +227,7 @@ clc_status clc_player_step(struct clc_player *player, const struct clc_step *ste
     clc_status status = play(player, step, verdict, result);
     verdict->unseen = step->kind == CLC_STEP_READ_BACK && verdict->kind == CLC_VERDICT_UNCHECKED;
     struct clc_played_memory *target =
-        step->target.memory ? clc_ids_find(player->memory, step->target.memory->allocation.id)
+        step->target.memory ? clc_ids_find(&player->memory, step->target.memory->allocation.id)
                             : NULL;
     if (clc_failed(status) && target) {
         target->trust |= CLC_TRUST_UNCERTAIN;

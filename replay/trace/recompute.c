@@ -1,4 +1,6 @@
-#include "replay/trace/recompute.h"
+/* Gives a job the inputs of which a capture has only the hashes, as one
+ * made with `--memory uploads` does, by running the commands that they came from. */
+#include "replay/trace/player.h"
 
 #include "base/file.h"
 
@@ -136,7 +138,7 @@ static size_t piece_at(uint64_t size, uint64_t done)
 static clc_status stash_input(struct recomputer *recomputer, struct clc_player *player,
                               const struct clc_launch_memory *memory, uint64_t position)
 {
-    struct clc_played_memory *played = clc_ids_find(player->memory, memory->allocation.id);
+    struct clc_played_memory *played = clc_ids_find(&player->memory, memory->allocation.id);
     bool holds = false;
     if (played && played->resident)
         CLC_TRY(clc_player_holds(player, played, &memory->before.content, &holds));

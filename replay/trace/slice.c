@@ -10,17 +10,16 @@ enum need {
 struct slicer {
     struct clc_player *player;
     struct clc_buffer *steps;
-    struct clc_id_entry *needs; /* an enum need, by allocation */
-    struct clc_arena arena;
-    struct clc_buffer heap; /* of steps that use needed memory, as `earlier` numbers them */
-    bool stateful;          /* all earlier stateful launches must run */
+    struct clc_dictionary needs; /* an enum need, by allocation */
+    struct clc_buffer heap;      /* of steps that use needed memory, as `earlier` numbers them */
+    bool stateful;               /* all earlier stateful launches must run */
     bool reuse, conflict;
     struct clc_launch_view view;
 };
 
 static bool is_needed(const struct slicer *slicer, const struct clc_planned_memory *memory)
 {
-    const enum need *need = memory ? clc_ids_find(slicer->needs, memory->allocation.id) : NULL;
+    const enum need *need = memory ? clc_ids_find(&slicer->needs, memory->allocation.id) : NULL;
     return need && *need == NEEDED;
 }
 
@@ -28,8 +27,7 @@ static void set_need(struct slicer *slicer, const struct clc_planned_memory *mem
 {
     if (!memory)
         return;
-    enum need *known =
-        clc_ids_add(&slicer->needs, memory->allocation.id, sizeof need, &slicer->arena);
+    enum need *known = clc_ids_add(&slicer->needs, memory->allocation.id, sizeof need);
     slicer->steps->failed |= !known;
     if (known) {
         slicer->conflict = slicer->conflict || *known == HELD;
@@ -40,7 +38,7 @@ static void set_need(struct slicer *slicer, const struct clc_planned_memory *mem
 static const struct clc_planned_memory *planned(const struct slicer *slicer,
                                                 const struct clc_launch_memory *memory)
 {
-    return clc_trace_plan_memory(slicer->player->plan, memory->allocation.id);
+    return clc_ids_find(&slicer->player->plan->memories, memory->allocation.id);
 }
 
 static void need_inputs(struct slicer *slicer, const struct clc_launch_view *view)
@@ -168,7 +166,7 @@ static clc_status walk_back(struct slicer *slicer, const struct clc_step *step,
 {
     clc_buffer_clear(slicer->steps);
     clc_buffer_clear(&slicer->heap);
-    clc_ids_clear(&slicer->needs);
+    clc_dictionary_free(&slicer->needs);
     slicer->stateful = slicer->conflict = false;
     need_inputs(slicer, view);
     while (!slicer->conflict && (step = step_before(slicer, step))) {
@@ -190,8 +188,7 @@ clc_status clc_slice(struct clc_player *player, const struct clc_step *launch,
     if (!clc_failed(status) && slicer.conflict)
         status = walk_back(&slicer, launch, view);
     clc_launch_free(&slicer.view);
-    clc_ids_clear(&slicer.needs);
-    clc_arena_free(&slicer.arena);
+    clc_dictionary_free(&slicer.needs);
     clc_buffer_free(&slicer.heap);
     return status;
 }

@@ -3,12 +3,12 @@
 #include "analysis/clang/types.h"
 #include "analysis/data/array.h"
 #include "base/monotonic.h"
-#include "replay/workbench/census.h"
-#include "replay/workbench/measure.h"
+#include "replay/engine/verdict.h"
 #include "replay/workbench/mirror.h"
-#include "replay/workbench/reach.h"
+#include "replay/workbench/resources.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define MIN_RUNS 3
@@ -73,12 +73,18 @@ static clc_status check_guards(struct checker *checker)
     return clc_ok();
 }
 
+static clc_status finish(struct checker *checker, clc_status status)
+{
+    clc_types_free(&checker->types);
+    clc_mirror_close(&checker->before);
+    clc_mirror_close(&checker->after);
+    return clc_failed(status) ? status : clc_buffer_status(checker->findings);
+}
+
 clc_status clc_check_guards(struct clc_job *job, struct clc_buffer *findings)
 {
     struct checker checker = {.job = job, .view = clc_job_view(job), .findings = findings};
-    clc_status status = check_guards(&checker);
-    clc_types_free(&checker.types);
-    return clc_failed(status) ? status : clc_buffer_status(findings);
+    return finish(&checker, check_guards(&checker));
 }
 
 /* Around a sub-buffer, the rest of its parent serves as the guard zone. */
@@ -87,7 +93,7 @@ static void check_writes(struct checker *checker, size_t memory, bool read_only_
     const struct clc_allocation *allocation = &checker->view->memory[memory].allocation;
     const uint8_t *before = checker->before.bytes[memory];
     const uint8_t *after = checker->after.bytes[memory];
-    for (uint64_t at = 0; at < allocation->size;) {
+    for (uint64_t at = 0; at < clc_mirror_size(&checker->after, memory);) {
         struct clc_stretch stretch = clc_stretch_at(checker->view, allocation, at);
         if (!(read_only_too ? stretch.writable : stretch.reachable) &&
             memcmp(before + at, after + at, stretch.end - at) != 0) {
@@ -106,6 +112,42 @@ static void check_writes(struct checker *checker, size_t memory, bool read_only_
     }
 }
 
+/* The NaNs, or the infinities, that a launch left in an argument. */
+struct census {
+    uint64_t written, kept; /* by whether the launch changed them */
+    uint64_t first;         /* the offset of the first written one */
+    bool changed;           /* the launch changed any of the argument */
+};
+
+static void count_item(const struct clc_type *type, const uint8_t *before, const uint8_t *after,
+                       bool nan, uint64_t position, struct census *census)
+{
+    for (const struct clc_member *member = type->members;
+         member < type->members + type->member_count; member++) {
+        if (clc_scalar_info(member->scalar)->class != CLC_CLASS_FLOAT)
+            continue;
+        for (uint32_t lane = 0; lane < member->count; lane++) {
+            uint64_t bits = clc_member_bits(member, after, lane);
+            double number = clc_member_number(member, bits);
+            if (nan ? !isnan(number) : !isinf(number))
+                continue;
+            if (bits == clc_member_bits(member, before, lane))
+                census->kept++;
+            else if (!census->written++)
+                census->first = position + member->offset + (uint64_t)lane * member->size;
+        }
+    }
+}
+
+static struct census census_of(const struct clc_type *type, const uint8_t *before,
+                               const uint8_t *after, uint64_t size, bool nan)
+{
+    struct census census = {.changed = size && memcmp(before, after, size) != 0};
+    for (uint64_t at = 0; at + type->size <= size; at += type->size)
+        count_item(type, before + at, after + at, nan, at, &census);
+    return census;
+}
+
 static bool repeats_earlier_argument(const struct clc_launch *launch, size_t index)
 {
     const struct clc_argument *argument = &launch->arguments[index];
@@ -117,7 +159,7 @@ static bool repeats_earlier_argument(const struct clc_launch *launch, size_t ind
     return false;
 }
 
-static struct clc_census take_census(struct checker *checker, size_t index, bool nan)
+static struct census take_census(struct checker *checker, size_t index, bool nan)
 {
     const struct clc_launch_view *view = checker->view;
     const struct clc_argument *argument = &view->launch.arguments[index];
@@ -125,21 +167,20 @@ static struct clc_census take_census(struct checker *checker, size_t index, bool
     struct clc_type type;
     argument_type(checker, index, &type);
     if (!memory || !clc_argument_has_memory(argument))
-        return clc_census_of(&type, argument->value.data, argument->value.data,
-                             argument->value.size, nan);
+        return census_of(&type, argument->value.data, argument->value.data, argument->value.size,
+                         nan);
     if (repeats_earlier_argument(&view->launch, index))
-        return (struct clc_census){0};
-    return clc_census_of(&type, checker->before.bytes[memory - view->memory] + argument->offset,
-                         checker->after.bytes[memory - view->memory] + argument->offset,
-                         argument->size, nan);
+        return (struct census){0};
+    return census_of(&type, checker->before.bytes[memory - view->memory] + argument->offset,
+                     checker->after.bytes[memory - view->memory] + argument->offset, argument->size,
+                     nan);
 }
 
 /* As many as the inputs held may have been passed on, rather than introduced. */
 static clc_status check_numbers(struct checker *checker, enum clc_finding_kind kind)
 {
     const struct clc_launch *launch = &checker->view->launch;
-    struct clc_census *all =
-        clc_arena_array(&checker->after.arena, launch->argument_count + 1, sizeof *all);
+    struct census *all = calloc(launch->argument_count + 1, sizeof *all);
     if (!all)
         return clc_no_memory();
     uint64_t in_inputs = 0;
@@ -156,6 +197,7 @@ static clc_status check_numbers(struct checker *checker, enum clc_finding_kind k
                                         .count = all[i].written},
                    (int64_t)(launch->arguments[i].offset + all[i].first));
     }
+    free(all);
     return clc_ok();
 }
 
@@ -163,7 +205,8 @@ static clc_status compare_with_first(struct checker *checker, struct clc_compare
                                      uint64_t run, bool *differs)
 {
     struct clc_differences differences = {0};
-    clc_status status = clc_mirror_compare(&checker->after, checker->job, comparer, &differences);
+    clc_status status = clc_mirror_compare(&checker->after, clc_job_reader(checker->job),
+                                           clc_job_memory(checker->job), comparer, &differences);
     *differs = differences.count > 0;
     for (size_t i = 0; i < differences.count && !clc_failed(status); i++) {
         const struct clc_difference *difference = &differences.items[i];
@@ -207,14 +250,6 @@ static clc_status run_and_check_writes(struct checker *checker, bool mirrored, b
     for (size_t i = 0; mirrored && i < checker->view->memory_count; i++)
         check_writes(checker, i, read_only_too);
     return clc_ok();
-}
-
-static clc_status finish(struct checker *checker, clc_status status)
-{
-    clc_types_free(&checker->types);
-    clc_arena_free(&checker->before.arena);
-    clc_arena_free(&checker->after.arena);
-    return clc_failed(status) ? status : clc_buffer_status(checker->findings);
 }
 
 clc_status clc_check_bounds(struct clc_job *job, struct clc_buffer *findings)

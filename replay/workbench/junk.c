@@ -4,9 +4,8 @@
 #include "analysis/data/array.h"
 #include "replay/engine/job_state.h"
 #include "replay/workbench/check.h"
-#include "replay/workbench/junk_values.h"
 #include "replay/workbench/mirror.h"
-#include "replay/workbench/reach.h"
+#include "replay/workbench/resources.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -175,10 +174,10 @@ static clc_status compare_found(struct check *check)
     CLC_TRY_CLEANUP(transfer(check, true, check->expected));
     CLC_TRY_CLEANUP(clc_mirror_take(&mirror, check->edit));
     CLC_TRY_CLEANUP(transfer(check, true, check->found));
-    status =
-        clc_mirror_compare(&mirror, check->edit, check->comparer, &check->verdict->differences);
+    status = clc_mirror_compare(&mirror, clc_job_reader(check->edit), clc_job_memory(check->edit),
+                                check->comparer, &check->verdict->differences);
 cleanup:
-    clc_arena_free(&mirror.arena);
+    clc_mirror_close(&mirror);
     return status;
 }
 

@@ -1,4 +1,6 @@
-#include "replay/workbench/junk_values.h"
+/* Chooses junk for memory that may turn out to be an input. It stays near the real values, so that
+ * an index or a count seldom sends the kernel astray. */
+#include "replay/workbench/junk.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,61 +1,96 @@
 #include "replay/workbench/mirror.h"
 
-#include "replay/engine/verdict.h"
-
+#include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
-clc_status clc_mirror_take(struct clc_mirror *mirror, struct clc_job *job)
+uint64_t clc_mirror_size(const struct clc_mirror *mirror, size_t index)
 {
-    struct clc_arena *arena = &mirror->arena;
-    const struct clc_launch_view *view = mirror->view = clc_job_view(job);
-    mirror->bytes = clc_arena_array(arena, view->memory_count + 1, sizeof *mirror->bytes);
-    mirror->chunks = clc_arena_array(arena, view->memory_count + 1, sizeof *mirror->chunks);
-    if (!mirror->bytes || !mirror->chunks)
+    const struct clc_allocation *allocation = &mirror->view->memory[index].allocation;
+    return allocation->kind == CLC_ALLOCATION_PIPE ? 0 : allocation->size;
+}
+
+clc_status clc_mirror_open(struct clc_mirror *mirror, const struct clc_launch_view *view,
+                           bool shared)
+{
+    mirror->view = view;
+    if (!(mirror->bytes = calloc(view->memory_count + 1, sizeof *mirror->bytes)))
         return clc_no_memory();
     for (size_t i = 0; i < view->memory_count; i++) {
-        const struct clc_allocation *allocation = &view->memory[i].allocation;
-        if (!(mirror->bytes[i] = clc_arena_array(arena, allocation->size + 1, 1)))
+        void *bytes = mmap(NULL, clc_mirror_size(mirror, i) + 1, PROT_READ | PROT_WRITE,
+                           MAP_ANONYMOUS | (shared ? MAP_SHARED : MAP_PRIVATE), -1, 0);
+        if (bytes == MAP_FAILED)
             return clc_no_memory();
-        if (allocation->kind == CLC_ALLOCATION_PIPE)
-            continue;
-        const struct clc_chunk *chunks;
-        CLC_TRY(clc_job_read(job, allocation->id, 0, allocation->size, mirror->bytes[i]));
-        CLC_TRY(clc_job_chunks(job, allocation->id, &chunks));
-        mirror->chunks[i] =
-            clc_arena_copy(arena, chunks, clc_chunk_count(allocation->size) * sizeof *chunks);
-        if (!mirror->chunks[i])
-            return clc_no_memory();
+        mirror->bytes[i] = bytes;
     }
     return clc_ok();
 }
 
-static size_t position_of(const struct clc_mirror *mirror, uint64_t allocation)
+void clc_mirror_close(struct clc_mirror *mirror)
+{
+    for (size_t i = 0; mirror->bytes && mirror->bytes[i]; i++)
+        munmap(mirror->bytes[i], clc_mirror_size(mirror, i) + 1);
+    free(mirror->bytes);
+    clc_buffer_free(&mirror->chunks);
+    *mirror = (struct clc_mirror){0};
+}
+
+void clc_mirror_copy(struct clc_mirror *to, const struct clc_mirror *from)
+{
+    for (size_t i = 0; i < from->view->memory_count; i++)
+        memcpy(to->bytes[i], from->bytes[i], clc_mirror_size(from, i));
+}
+
+static size_t index_of(const struct clc_mirror *mirror, uint64_t allocation)
 {
     return (size_t)(clc_launch_memory(mirror->view, allocation) - mirror->view->memory);
 }
 
-static clc_status kept_chunks(void *context, uint64_t allocation, const struct clc_chunk **chunks)
+static clc_status name_chunks(void *context, uint64_t allocation, const struct clc_chunk **chunks)
+{
+    struct clc_mirror *mirror = context;
+    size_t index = index_of(mirror, allocation);
+    uint64_t size = clc_mirror_size(mirror, index);
+    clc_buffer_clear(&mirror->chunks);
+    for (size_t i = 0; i < clc_chunk_count(size); i++) {
+        struct clc_chunk chunk = {.hash = clc_hash_bytes(mirror->bytes[index] + i * CLC_CHUNK_SIZE,
+                                                         clc_chunk_size(size, i))};
+        clc_buffer_append(&mirror->chunks, &chunk, sizeof chunk);
+    }
+    *chunks = (const void *)mirror->chunks.data;
+    return clc_buffer_status(&mirror->chunks);
+}
+
+static clc_status read_bytes(void *context, uint64_t allocation, uint64_t offset, uint64_t size,
+                             void *data)
 {
     const struct clc_mirror *mirror = context;
-    *chunks = mirror->chunks[position_of(mirror, allocation)];
+    memcpy(data, mirror->bytes[index_of(mirror, allocation)] + offset, size);
     return clc_ok();
 }
 
-static clc_status kept_read(void *context, uint64_t allocation, uint64_t offset, uint64_t size,
-                            void *data)
+struct clc_memory_source clc_mirror_source(struct clc_mirror *mirror)
 {
-    const struct clc_mirror *mirror = context;
-    memcpy(data, mirror->bytes[position_of(mirror, allocation)] + offset, size);
+    return (struct clc_memory_source){name_chunks, read_bytes, mirror};
+}
+
+clc_status clc_mirror_take(struct clc_mirror *mirror, struct clc_job *job)
+{
+    if (!mirror->view)
+        CLC_TRY(clc_mirror_open(mirror, clc_job_view(job), false));
+    for (size_t i = 0; i < mirror->view->memory_count; i++)
+        if (clc_mirror_size(mirror, i))
+            CLC_TRY(clc_job_read(job, mirror->view->memory[i].allocation.id, 0,
+                                 clc_mirror_size(mirror, i), mirror->bytes[i]));
     return clc_ok();
 }
 
-clc_status clc_mirror_compare(struct clc_mirror *mirror, struct clc_job *job,
-                              struct clc_comparer *comparer, struct clc_differences *differences)
+clc_status clc_mirror_compare(struct clc_mirror *mirror, struct clc_reader *reader,
+                              struct clc_memory_source actual, struct clc_comparer *comparer,
+                              struct clc_differences *differences)
 {
-    struct clc_memory_source kept = {kept_chunks, kept_read, mirror};
-    struct clc_memory_source memory = clc_job_memory(job);
-    struct clc_side expected = {
-        .reader = clc_job_reader(job), .view = mirror->view, .source = &kept};
-    struct clc_side actual = {.reader = expected.reader, .view = expected.view, .source = &memory};
-    return clc_compare_launch(comparer, &expected, &actual, differences);
+    struct clc_memory_source kept = clc_mirror_source(mirror);
+    struct clc_side sides[] = {{.reader = reader, .view = mirror->view, .source = &kept},
+                               {.reader = reader, .view = mirror->view, .source = &actual}};
+    return clc_compare_launch(comparer, &sides[0], &sides[1], differences);
 }

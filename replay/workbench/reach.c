@@ -1,4 +1,5 @@
-#include "replay/workbench/reach.h"
+/* Which bytes of an allocation a launch can touch, going by its arguments. */
+#include "replay/workbench/resources.h"
 
 /* As records have them. */
 enum {

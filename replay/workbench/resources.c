@@ -1,7 +1,6 @@
 #include "replay/workbench/resources.h"
 
 #include "base/text/human.h"
-#include "replay/workbench/reach.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,4 +1,5 @@
-#include "replay/workbench/values.h"
+/* Reads what a user gives for an argument. */
+#include "replay/workbench/variant.h"
 
 #include "analysis/clang/types.h"
 #include "analysis/data/array.h"

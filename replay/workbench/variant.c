@@ -2,7 +2,6 @@
 
 #include "analysis/data/shape.h"
 #include "base/text/escape.h"
-#include "replay/workbench/values.h"
 
 #include <inttypes.h>
 #include <string.h>

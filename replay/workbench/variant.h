@@ -3,6 +3,7 @@
 #ifndef CLC_REPLAY_WORKBENCH_VARIANT_H
 #define CLC_REPLAY_WORKBENCH_VARIANT_H
 
+#include "replay/engine/job.h"
 #include "replay/workbench/resources.h"
 
 struct clc_words {
@@ -35,5 +36,12 @@ CLC_CHECKED clc_status clc_variant_prepare(struct clc_variant *variant, struct c
                                            const struct clc_edits *edits, size_t guard_bytes,
                                            struct clc_job **job);
 void clc_variant_free(struct clc_variant *variant);
+
+/* Reads "ARG=VALUE". VALUE is numbers, `@FILE.npy` or `@FILE`; for local memory, a size. One item's
+ * numbers fill a whole buffer. The arena owns the bytes. The error says what would fit. */
+CLC_CHECKED clc_status clc_argument_parse(const char *text, struct clc_reader *reader,
+                                          const struct clc_launch_view *view,
+                                          struct clc_arena *arena,
+                                          struct clc_argument_override *override);
 
 #endif

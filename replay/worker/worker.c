@@ -2,7 +2,6 @@
 
 #include "base/file.h"
 #include "base/monotonic.h"
-#include "replay/worker/channel.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -25,6 +24,7 @@
 /* A compiler may take minutes on a kernel that then runs for microseconds. */
 #define OTHER_STEP_SECONDS 600.0
 #define CLOSING_SECONDS 10.0
+#define MAX_MESSAGE_SIZE ((uint64_t)1 << 32)
 #define POLL_MS 50
 #define STOOD_STILL_SECONDS 2.0
 
@@ -103,9 +103,8 @@ static bool overdue(const struct progress *progress)
 }
 
 /* Time in which this process stood still, as after Ctrl-Z, is not held against the child. */
-static bool wait_for_bytes(int socket, void *context)
+static bool wait_for_bytes(int socket, struct progress *watched)
 {
-    struct progress *watched = context;
     struct pollfd wait = {.fd = socket, .events = POLLIN};
     for (;;) {
         double before = clc_now_seconds();
@@ -118,9 +117,48 @@ static bool wait_for_bytes(int socket, void *context)
     }
 }
 
-static struct clc_channel channel_to_child(const struct clc_worker *worker)
+/* These return false once the other end is gone, or a `watched` child is overdue. */
+static bool send_all(int socket, const void *data, size_t size)
 {
-    return (struct clc_channel){worker->socket, wait_for_bytes, worker->progress};
+    for (size_t done = 0; done < size;) {
+        ssize_t count = send(socket, (const uint8_t *)data + done, size - done, MSG_NOSIGNAL);
+        if (count < 0 && errno != EINTR)
+            return false;
+        done += count > 0 ? (size_t)count : 0;
+    }
+    return true;
+}
+
+static bool receive_all(int socket, struct progress *watched, void *data, size_t size)
+{
+    for (size_t done = 0; done < size;) {
+        if (watched && !wait_for_bytes(socket, watched))
+            return false;
+        ssize_t count = recv(socket, (uint8_t *)data + done, size - done, 0);
+        if (count == 0 || (count < 0 && errno != EINTR))
+            return false;
+        done += count > 0 ? (size_t)count : 0;
+    }
+    return true;
+}
+
+static bool send_message(int socket, struct clc_bytes message)
+{
+    uint64_t size = message.size;
+    return send_all(socket, &size, sizeof size) && send_all(socket, message.data, message.size);
+}
+
+static bool receive_message(int socket, struct progress *watched, struct clc_buffer *message)
+{
+    uint64_t size = 0;
+    clc_buffer_clear(message);
+    if (!receive_all(socket, watched, &size, sizeof size) || size > MAX_MESSAGE_SIZE)
+        return false;
+    uint8_t *data = clc_buffer_room(message, size);
+    if (!data || !receive_all(socket, watched, data, size))
+        return false;
+    message->size = size;
+    return true;
 }
 
 static clc_status handle(struct clc_worker *worker, struct clc_bytes request)
@@ -139,11 +177,11 @@ static _Noreturn void serve(struct clc_worker *worker, int socket, pid_t parent)
     serving = worker;
     if (worker->options.stdout_to_stderr)
         (void)dup2(STDERR_FILENO, STDOUT_FILENO);
-    struct clc_channel channel = {.socket = socket};
-    while (clc_channel_receive(&channel, &worker->message)) {
+    while (receive_message(socket, NULL, &worker->message)) {
         clc_status status = handle(worker, clc_buffer_bytes(&worker->message));
-        if (!clc_channel_send_status(&channel, status) ||
-            !clc_channel_send(&channel, clc_buffer_bytes(&worker->reply)))
+        struct clc_bytes text = {(const uint8_t *)status.message, strlen(status.message)};
+        if (!send_all(socket, &status.code, sizeof status.code) || !send_message(socket, text) ||
+            !send_message(socket, clc_buffer_bytes(&worker->reply)))
             break;
     }
     if (worker->options.finish)
@@ -219,10 +257,10 @@ static clc_status call_child(struct clc_worker *worker, struct clc_bytes request
     (void)fflush(stdout);
     start_clock(worker, "preparing the launch", step_limit(worker));
     enum clc_code code = CLC_OK;
-    struct clc_channel channel = channel_to_child(worker);
-    if (!clc_channel_send(&channel, request) ||
-        !clc_channel_receive_status(&channel, &code, &worker->message) ||
-        !clc_channel_receive(&channel, &worker->reply)) {
+    if (!send_message(worker->socket, request) ||
+        !receive_all(worker->socket, worker->progress, &code, sizeof code) ||
+        !receive_message(worker->socket, worker->progress, &worker->message) ||
+        !receive_message(worker->socket, worker->progress, &worker->reply)) {
         clc_buffer_clear(&worker->reply);
         return explain_loss(worker, fate);
     }

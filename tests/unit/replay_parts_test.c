@@ -2,7 +2,6 @@
 #include "tests/unit/support.h"
 
 #include "replay/backends/opencl/opencl.h"
-#include "replay/backends/opencl/pages.h"
 #include "replay/engine/relocation.h"
 #include "replay/worker/worker.h"
 
@@ -36,7 +35,7 @@ static void pages_are_shared_and_never_taken_from_others(void **state)
     uint8_t *room = mmap(NULL, 6 * page, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     uint64_t base = (uintptr_t)room;
     assert_int_equal(munmap(room, 5 * page), 0);
-    struct clc_page *table = NULL;
+    struct clc_dictionary table = {0};
     assert_ptr_equal(clc_pages_map(&table, base + 8, 3 * page), room + 8);
     uint8_t *neighbour = clc_pages_map(&table, base + 3 * page + 64, 64);
     assert_ptr_equal(neighbour, room + 3 * page + 64);
@@ -45,7 +44,9 @@ static void pages_are_shared_and_never_taken_from_others(void **state)
     clc_pages_unmap(&table, base + 8, 3 * page);
     assert_int_equal(neighbour[0], 42);
     clc_pages_unmap(&table, base + 3 * page + 64, 64);
-    assert_null(table);
+    assert_int_equal(msync(room, page, MS_ASYNC), -1);
+    assert_int_equal(msync(room + 3 * page, page, MS_ASYNC), -1);
+    clc_dictionary_free(&table);
     munmap(room + 5 * page, page);
 }
 

@@ -3,7 +3,7 @@
 
 #include "analysis/data/heatmap.h"
 #include "analysis/data/npy.h"
-#include "replay/workbench/reach.h"
+#include "replay/workbench/resources.h"
 #include "replay/workbench/tune/plan.h"
 #include "replay/workbench/tune/results_file.h"
 

@@ -48,4 +48,6 @@ struct clreplay {
 CLC_CHECKED clc_status clreplay_show_devices(const char *selection, bool json);
 CLC_CHECKED clc_status clreplay_trace(struct clreplay *clreplay);
 
+CLC_CHECKED clc_status clreplay_reduce(struct clreplay *clreplay);
+
 #endif

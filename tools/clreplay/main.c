@@ -1,8 +1,7 @@
 #include "tools/clreplay/clreplay.h"
 
-#include "replay/trace/recompute.h"
+#include "replay/trace/player.h"
 #include "replay/worker/worker.h"
-#include "tools/clreplay/reduce.h"
 #include "tools/clreplay/report.h"
 #include "tools/common/sharing.h"
 #include "tools/common/temporary.h"

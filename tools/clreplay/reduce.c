@@ -1,4 +1,5 @@
-#include "tools/clreplay/reduce.h"
+/* --reduce: writes the smallest capture that still fails as one launch does. */
+#include "tools/clreplay/clreplay.h"
 
 #include "base/monotonic.h"
 #include "base/text/escape.h"

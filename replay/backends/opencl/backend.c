@@ -36,6 +36,7 @@ static void close_device(void *context)
         clc_cl.clReleaseCommandQueue(cl->queue);
     if (cl->context)
         clc_cl.clReleaseContext(cl->context);
+    clc_dictionary_free(&cl->pages);
     free(cl);
 }
 

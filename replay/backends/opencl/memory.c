@@ -1,8 +1,6 @@
 /* Makes the buffers, images, pipes, SVM and USM that hold recorded allocations. */
 #include "replay/backends/opencl/opencl.h"
 
-#include "replay/backends/opencl/pages.h"
-
 #include <inttypes.h>
 #include <stdlib.h>
 

@@ -2,6 +2,7 @@
 #ifndef CLC_REPLAY_BACKENDS_OPENCL_OPENCL_H
 #define CLC_REPLAY_BACKENDS_OPENCL_OPENCL_H
 
+#include "base/dictionary.h"
 #include "replay/engine/backend.h"
 
 #include <CL/cl_ext.h>
@@ -41,7 +42,7 @@ struct clc_opencl {
     cl_command_queue queue, device_queue;
     struct clc_usm usm;
     bool reaches_host_memory; /* kernels can use any address of this process */
-    struct clc_page *pages;
+    struct clc_dictionary pages;
     struct {
         cl_program program;
         cl_kernel kernel;
@@ -140,5 +141,10 @@ CLC_CHECKED clc_status clc_opencl_check_signature(cl_kernel kernel,
  * options of a vendor other than the target's. */
 void clc_adapt_options(const char *recorded, const struct clc_target *target,
                        struct clc_buffer *out);
+
+/* `table` starts as all zero, and counts the users of pages that allocations start or end in.
+ * NULL where this process has something else there. */
+uint8_t *clc_pages_map(struct clc_dictionary *table, uint64_t address, uint64_t size);
+void clc_pages_unmap(struct clc_dictionary *table, uint64_t address, uint64_t size);
 
 #endif

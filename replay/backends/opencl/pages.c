@@ -1,15 +1,9 @@
-#include "replay/backends/opencl/pages.h"
+/* Inside the replay library: maps memory at the addresses that SVM allocations had when they were
+ * recorded. Small allocations may share a page. */
+#include "replay/backends/opencl/opencl.h"
 
-#include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
-#include <uthash.h>
-
-struct clc_page {
-    uint64_t address;
-    size_t users;
-    UT_hash_handle hh;
-};
 
 struct extent {
     uint64_t page_size, first, last; /* the addresses of the first and the last page */
@@ -41,40 +35,24 @@ static bool map_at(uint64_t address, uint64_t size)
     return mapped == pointer_to(address);
 }
 
-static bool hold_page(struct clc_page **table, uint64_t address, uint64_t size)
+static bool hold_page(struct clc_dictionary *table, uint64_t address, uint64_t size)
 {
-    struct clc_page *page = NULL;
-    HASH_FIND(hh, *table, &address, sizeof address, page);
-    if (page) {
-        page->users++;
-        return true;
-    }
-    if (!map_at(address, size))
+    table->value_size = sizeof(size_t);
+    size_t *users = clc_dictionary_add(table, &address, sizeof address);
+    if (!users || (!*users && !map_at(address, size)))
         return false;
-    page = calloc(1, sizeof *page);
-    if (page) {
-        *page = (struct clc_page){.address = address, .users = 1};
-        HASH_ADD(hh, *table, address, sizeof address, page);
-        if (page->hh.tbl)
-            return true;
-    }
-    free(page);
-    munmap(pointer_to(address), size);
-    return false;
+    ++*users;
+    return true;
 }
 
-static void release_page(struct clc_page **table, uint64_t address, uint64_t size)
+static void release_page(struct clc_dictionary *table, uint64_t address, uint64_t size)
 {
-    struct clc_page *page = NULL;
-    HASH_FIND(hh, *table, &address, sizeof address, page);
-    if (!page || --page->users > 0)
-        return;
-    HASH_DEL(*table, page);
-    free(page);
-    munmap(pointer_to(address), size);
+    size_t *users = clc_dictionary_find(table, &address, sizeof address);
+    if (--*users == 0)
+        munmap(pointer_to(address), size);
 }
 
-uint8_t *clc_pages_map(struct clc_page **table, uint64_t address, uint64_t size)
+uint8_t *clc_pages_map(struct clc_dictionary *table, uint64_t address, uint64_t size)
 {
     if (size == 0 || address + size < address)
         return NULL;
@@ -90,7 +68,7 @@ uint8_t *clc_pages_map(struct clc_page **table, uint64_t address, uint64_t size)
     return NULL;
 }
 
-void clc_pages_unmap(struct clc_page **table, uint64_t address, uint64_t size)
+void clc_pages_unmap(struct clc_dictionary *table, uint64_t address, uint64_t size)
 {
     struct extent extent = extent_of(address, size);
     if (extent.inner_size)

@@ -1,4 +1,5 @@
-#include "replay/workbench/tune/combine.h"
+/* Finds the combinations of a space that its constraints allow, without visiting the others. */
+#include "replay/workbench/tune/point.h"
 
 #define OPEN UINT32_MAX
 /* An axis with this many choices left is not counted further. */

@@ -1,4 +1,6 @@
-#include "replay/workbench/tune/expression.h"
+/* Evaluates the integer expressions of a tuning space. They are C's, with `and`, `or` and `not`
+ * as other spellings, and with min(), max(), ceil_div() and round_up(). */
+#include "replay/workbench/tune/space.h"
 
 #include "base/buffer.h"
 #include "base/source/text.h"

@@ -1,7 +1,7 @@
 #include "replay/workbench/tune/plan.h"
 
 #include "format/store/content.h"
-#include "replay/workbench/tune/combine.h"
+#include "replay/workbench/tune/point.h"
 
 #include <stdlib.h>
 #include <string.h>

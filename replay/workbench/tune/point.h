@@ -2,7 +2,6 @@
 #ifndef CLC_REPLAY_WORKBENCH_TUNE_POINT_H
 #define CLC_REPLAY_WORKBENCH_TUNE_POINT_H
 
-#include "replay/workbench/tune/expression.h"
 #include "replay/workbench/tune/space.h"
 #include "replay/workbench/variant.h"
 
@@ -38,5 +37,13 @@ bool clc_point_may_be_allowed(const struct clc_point *point);
  * the texts. */
 CLC_CHECKED clc_status clc_point_edits(const struct clc_point *point, const uint64_t local[3],
                                        struct clc_arena *arena, struct clc_edits *edits);
+
+/* How often the constraints may be evaluated. */
+#define CLC_MAX_COMBINING_STEPS 10000000
+
+/* Moves the point to each in turn, and calls `visit`. `picks` index the axes' choices. */
+CLC_CHECKED clc_status clc_combine(struct clc_point *point,
+                                   clc_status (*visit)(void *context, const uint32_t *picks),
+                                   void *context);
 
 #endif

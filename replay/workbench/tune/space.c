@@ -1,7 +1,6 @@
 #include "replay/workbench/tune/space.h"
 
 #include "base/source/text.h"
-#include "replay/workbench/tune/expression.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -3,7 +3,10 @@
 #ifndef CLC_REPLAY_WORKBENCH_TUNE_SPACE_H
 #define CLC_REPLAY_WORKBENCH_TUNE_SPACE_H
 
+#include "base/status.h"
 #include "base/yaml/load.h"
+#include <stddef.h>
+#include <stdint.h>
 
 #define CLC_MAX_CANDIDATES 1000000
 #define CLC_MAX_AXES 64
@@ -33,5 +36,20 @@ struct clc_space {
 /* An error names the file and the line. */
 CLC_CHECKED clc_status clc_space_load(const char *path, struct clc_arena *arena,
                                       struct clc_space *space);
+
+struct clc_variable {
+    const char *name;
+    int64_t value;
+    uint64_t spread; /* for clc_expression_may_hold(): it may be up to this much more */
+};
+
+/* `defined` becomes false where the result rests on a division by zero or an overflow. Of two
+ * variables with one name, the first counts. */
+CLC_CHECKED clc_status clc_expression_evaluate(const char *text,
+                                               const struct clc_variable *variables, size_t count,
+                                               int64_t *value, bool *defined);
+/* False if it is 0, undefined or malformed whatever values the variables take. True may be wrong.
+ */
+bool clc_expression_may_hold(const char *text, const struct clc_variable *variables, size_t count);
 
 #endif

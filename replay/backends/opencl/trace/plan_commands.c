@@ -24,10 +24,10 @@ static void add(struct clc_planner *planner, const struct clc_step *step)
     clc_buffer_append(&planner->steps, step, sizeof *step);
 }
 
-static clc_status keep(struct clc_planner *planner, struct clc_id_entry **table, uint64_t id,
+static clc_status keep(struct clc_planner *planner, struct clc_dictionary *table, uint64_t id,
                        const struct clc_step *step, bool does_nothing)
 {
-    struct kept_list *list = clc_ids_add(table, id, sizeof *list, &planner->arena);
+    struct kept_list *list = clc_ids_add(table, id, sizeof *list);
     struct kept *kept = clc_arena_array(&planner->arena, 1, sizeof *kept);
     if (!list || !kept)
         return clc_no_memory();
@@ -42,7 +42,7 @@ static clc_status add_launch(struct clc_planner *planner, struct clc_step step, 
     struct clc_trace_plan *plan = planner->plan;
     struct clc_launch launch;
     CLC_TRY(clc_reader_find(planner->reader, CLC_RECORD_LAUNCH, id, &planner->scratch, &launch));
-    const struct clc_planned_queue *queue = clc_ids_find(planner->queues, launch.queue);
+    const struct clc_planned_queue *queue = clc_ids_find(&planner->queues, launch.queue);
     size_t count = launch.argument_count + launch.indirect_count;
     step.kind = CLC_STEP_LAUNCH;
     step.launch = id;
@@ -56,7 +56,7 @@ static clc_status add_launch(struct clc_planner *planner, struct clc_step step, 
         uint64_t allocation = i < launch.argument_count
                                   ? launch.arguments[i].allocation
                                   : launch.indirect[i - launch.argument_count];
-        step.reach[step.reach_count] = clc_ids_find(plan->memories, allocation);
+        step.reach[step.reach_count] = clc_ids_find(&plan->memories, allocation);
         step.reach_count += step.reach[step.reach_count] != NULL;
     }
     add(planner, &step);
@@ -122,7 +122,7 @@ static void add_unmap(struct clc_planner *planner, const struct clc_call *call,
 {
     const struct clc_value *pointer = clc_call_argument(call, "mapped_ptr");
     struct kept_list *list =
-        clc_ids_find(planner->mappings,
+        clc_ids_find(&planner->mappings,
                      clc_value_number(pointer ? pointer : clc_call_argument(call, "svm_ptr")));
     /* An address is handed out again after its buffer was released while it was still mapped. */
     while (list && list->first && list->first->step.target.memory != unmap->target.memory)
@@ -175,9 +175,9 @@ static clc_status record_in_buffer(struct clc_planner *planner, const struct clc
 static clc_status add_launches(struct clc_planner *planner, const struct clc_call *call,
                                const struct clc_step *step)
 {
-    const struct clc_call_launches *launch = clc_ids_find(planner->launches, call->id);
+    const struct clc_call_launches *launch = clc_ids_find(&planner->launches, call->id);
     const struct kept_list *buffer = clc_ids_find(
-        planner->command_buffers, clc_value_number(clc_call_argument(call, "command_buffer")));
+        &planner->command_buffers, clc_value_number(clc_call_argument(call, "command_buffer")));
     for (const struct kept *kept = buffer ? buffer->first : NULL; kept; kept = kept->next) {
         struct clc_step command = kept->step;
         command.call = call->id;

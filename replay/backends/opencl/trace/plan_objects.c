@@ -3,14 +3,13 @@
 
 #include <string.h>
 
-static clc_status survey_queue(struct clc_planner *planner, struct clc_id_entry **contexts,
+static clc_status survey_queue(struct clc_planner *planner, struct clc_dictionary *contexts,
                                uint64_t id)
 {
     struct clc_queue record;
     CLC_TRY(clc_reader_find(planner->reader, CLC_RECORD_QUEUE, id, &planner->scratch, &record));
-    uint64_t *device = clc_ids_add(contexts, record.context, sizeof *device, &planner->arena);
-    struct clc_planned_queue *queue =
-        clc_ids_add(&planner->queues, id, sizeof *queue, &planner->arena);
+    uint64_t *device = clc_ids_add(contexts, record.context, sizeof *device);
+    struct clc_planned_queue *queue = clc_ids_add(&planner->queues, id, sizeof *queue);
     if (!device || !queue)
         return clc_no_memory();
     *device = *device ? *device : record.device;
@@ -19,20 +18,19 @@ static clc_status survey_queue(struct clc_planner *planner, struct clc_id_entry 
     return clc_ok();
 }
 
-static clc_status survey_allocation(struct clc_planner *planner, struct clc_id_entry **contexts,
+static clc_status survey_allocation(struct clc_planner *planner, struct clc_dictionary *contexts,
                                     uint64_t id)
 {
     struct clc_trace_plan *plan = planner->plan;
     struct clc_allocation record;
     CLC_TRY(
         clc_reader_find(planner->reader, CLC_RECORD_ALLOCATION, id, &planner->scratch, &record));
-    const uint64_t *device = clc_ids_find(*contexts, record.context);
+    const uint64_t *device = clc_ids_find(contexts, record.context);
     /* No command can touch the memory of a context that has no queue. */
     if (!device)
         return clc_ok();
-    struct clc_planned_memory *memory =
-        clc_ids_add(&plan->memories, id, sizeof *memory, &plan->arena);
-    uint64_t *creation = clc_ids_add(&planner->creations, record.call, sizeof id, &planner->arena);
+    struct clc_planned_memory *memory = clc_ids_add(&plan->memories, id, sizeof *memory);
+    uint64_t *creation = clc_ids_add(&planner->creations, record.call, sizeof id);
     if (!memory || !creation)
         return clc_no_memory();
     *memory = (struct clc_planned_memory){.allocation = record, .device = *device};
@@ -47,19 +45,19 @@ static clc_status survey_allocation(struct clc_planner *planner, struct clc_id_e
     return clc_ok();
 }
 
-static clc_status survey_launch(struct clc_planner *planner, struct clc_id_entry **contexts,
+static clc_status survey_launch(struct clc_planner *planner, struct clc_dictionary *contexts,
                                 uint64_t id)
 {
     (void)contexts;
     struct clc_launch record;
     CLC_TRY(clc_reader_find(planner->reader, CLC_RECORD_LAUNCH, id, &planner->scratch, &record));
-    struct clc_call_launches *last = clc_ids_find(planner->launches, record.call), *added = NULL;
+    struct clc_call_launches *last = clc_ids_find(&planner->launches, record.call), *added = NULL;
     while (last && last->next)
         last = last->next;
     if (last)
         added = last->next = clc_arena_array(&planner->arena, 1, sizeof *added);
     else
-        added = clc_ids_add(&planner->launches, record.call, sizeof *added, &planner->arena);
+        added = clc_ids_add(&planner->launches, record.call, sizeof *added);
     if (!added)
         return clc_no_memory();
     added->id = id;
@@ -70,12 +68,12 @@ clc_status clc_planner_survey(struct clc_planner *planner)
 {
     static const struct {
         enum clc_kind kind;
-        clc_status (*survey)(struct clc_planner *planner, struct clc_id_entry **contexts,
+        clc_status (*survey)(struct clc_planner *planner, struct clc_dictionary *contexts,
                              uint64_t id);
     } passes[] = {{CLC_RECORD_QUEUE, survey_queue},
                   {CLC_RECORD_ALLOCATION, survey_allocation},
                   {CLC_RECORD_LAUNCH, survey_launch}};
-    struct clc_id_entry *contexts = NULL;
+    struct clc_dictionary contexts = {0};
     clc_status status = clc_ok();
     for (size_t i = 0; i < CLC_COUNT(passes); i++) {
         for (uint64_t id = 0;
@@ -86,13 +84,13 @@ clc_status clc_planner_survey(struct clc_planner *planner)
         }
     }
 cleanup:
-    clc_ids_clear(&contexts);
+    clc_dictionary_free(&contexts);
     return status;
 }
 
 void clc_planner_forget_address(struct clc_planner *planner, uint64_t allocation)
 {
-    const struct clc_planned_memory *memory = clc_trace_plan_memory(planner->plan, allocation);
+    const struct clc_planned_memory *memory = clc_ids_find(&planner->plan->memories, allocation);
     if (memory && clc_address_map_find(&planner->addresses, memory->allocation.address) == memory)
         (void)clc_address_map_take(&planner->addresses, memory->allocation.address, 1);
 }
@@ -101,7 +99,7 @@ struct clc_step_side clc_planner_locate(struct clc_planner *planner, const struc
 {
     if (value && value->kind == CLC_VALUE_OBJECT) {
         const struct clc_planned_object *object =
-            clc_trace_plan_object(planner->plan, value->number);
+            clc_ids_find(&planner->plan->objects, value->number);
         return (struct clc_step_side){object ? object->memory : NULL, object ? object->offset : 0,
                                       false};
     }
@@ -117,7 +115,7 @@ static clc_status add_object(struct clc_planner *planner, const struct clc_call 
     if (call->result.kind != CLC_VALUE_OBJECT)
         return clc_ok();
     struct clc_planned_object *object =
-        clc_ids_add(&plan->objects, call->result.number, sizeof value, &plan->arena);
+        clc_ids_add(&plan->objects, call->result.number, sizeof value);
     if (!object)
         return clc_no_memory();
     *object = value;
@@ -131,7 +129,7 @@ static const struct clc_planned_object *find_parent(const struct clc_trace_plan 
     const struct clc_planned_object *parent = NULL;
     for (size_t i = 0; i < count && !parent; i++) {
         if (values[i].kind == CLC_VALUE_OBJECT)
-            parent = clc_trace_plan_object(plan, values[i].number);
+            parent = clc_ids_find(&plan->objects, values[i].number);
         else if (values[i].kind == CLC_VALUE_LIST)
             parent = find_parent(plan, values[i].items, values[i].item_count);
     }
@@ -169,11 +167,11 @@ clc_status clc_planner_create(struct clc_planner *planner, const struct clc_call
 {
     if (!function->result || !call->returned)
         return clc_ok();
-    const uint64_t *created = clc_ids_find(planner->creations, call->id);
+    const uint64_t *created = clc_ids_find(&planner->creations, call->id);
     if (!created)
         return strcmp(function->result->name, "cl_mem") == 0 ? add_view(planner, call, function)
                                                              : clc_ok();
-    struct clc_planned_memory *memory = clc_ids_find(planner->plan->memories, *created);
+    struct clc_planned_memory *memory = clc_ids_find(&planner->plan->memories, *created);
     struct clc_step step = {.kind = CLC_STEP_ALLOCATE,
                             .call = call->id,
                             .name = function->name,

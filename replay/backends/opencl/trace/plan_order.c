@@ -24,7 +24,7 @@ static bool must_wait(const struct clc_planner *planner, const struct clc_held *
         (queue->barred || (queue->holding && (!queue->out_of_order || command->waits_for_all))))
         return true;
     for (size_t i = 0; i < command->wait_count; i++) {
-        const bool *pending = clc_ids_find(planner->events, command->waits[i]);
+        const bool *pending = clc_ids_find(&planner->events, command->waits[i]);
         if (pending && *pending)
             return true;
     }
@@ -41,7 +41,7 @@ static void block_queue(const struct clc_held *command)
 
 static clc_status set_pending(struct clc_planner *planner, uint64_t event, bool value)
 {
-    bool *pending = clc_ids_add(&planner->events, event, sizeof(uint64_t), &planner->arena);
+    bool *pending = clc_ids_add(&planner->events, event, sizeof(uint64_t));
     if (!pending)
         return clc_no_memory();
     *pending = value && event;
@@ -78,7 +78,7 @@ static uint64_t queue_of(struct clc_planner *planner, const struct clc_call *cal
         return clc_value_number(clc_planner_argument(call, function, function->enqueue->queue));
     if (queues->kind == CLC_VALUE_LIST && queues->item_count)
         return clc_value_number(queues->items);
-    const uint64_t *own = clc_ids_find(planner->buffer_queues,
+    const uint64_t *own = clc_ids_find(&planner->buffer_queues,
                                        clc_value_number(clc_call_argument(call, "command_buffer")));
     return own ? *own : 0;
 }
@@ -86,8 +86,8 @@ static uint64_t queue_of(struct clc_planner *planner, const struct clc_call *cal
 static clc_status note_command_buffer(struct clc_planner *planner, const struct clc_call *call)
 {
     const struct clc_value *queues = clc_call_argument(call, "queues");
-    uint64_t *own = clc_ids_add(&planner->buffer_queues, clc_value_number(&call->result),
-                                sizeof *own, &planner->arena);
+    uint64_t *own =
+        clc_ids_add(&planner->buffer_queues, clc_value_number(&call->result), sizeof *own);
     if (own && queues && queues->kind == CLC_VALUE_LIST && queues->item_count)
         *own = clc_value_number(queues->items);
     return own ? clc_ok() : clc_no_memory();
@@ -103,7 +103,7 @@ clc_status clc_planner_order(struct clc_planner *planner, const struct clc_call 
         return emit(planner, clc_buffer_bytes(&planner->steps));
     const struct clc_value *waits = clc_planner_argument(call, function, enqueue->wait_list);
     struct clc_held command = {
-        .queue = clc_ids_find(planner->queues, queue_of(planner, call, function)),
+        .queue = clc_ids_find(&planner->queues, queue_of(planner, call, function)),
         .call = call->id,
         .event = clc_value_number(clc_planner_argument(call, function, enqueue->event)),
         .wait_count = waits->kind == CLC_VALUE_LIST ? waits->item_count : 0,
@@ -125,7 +125,7 @@ clc_status clc_planner_order(struct clc_planner *planner, const struct clc_call 
 /* A user event that is given an error cancels the commands that wait for it. */
 static bool was_cancelled(struct clc_planner *planner, const struct clc_held *command)
 {
-    const struct clc_call_launches *launch = clc_ids_find(planner->launches, command->call);
+    const struct clc_call_launches *launch = clc_ids_find(&planner->launches, command->call);
     struct clc_command record;
     clc_status status =
         clc_reader_find(planner->reader, launch ? CLC_RECORD_EXECUTION : CLC_RECORD_COMMAND,

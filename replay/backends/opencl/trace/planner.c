@@ -80,13 +80,13 @@ clc_status clc_opencl_plan(struct clc_reader *reader, struct clc_trace_plan *pla
     status = walk_calls(&planner);
 cleanup:
     clc_address_map_free(&planner.addresses);
-    clc_ids_clear(&planner.queues);
-    clc_ids_clear(&planner.creations);
-    clc_ids_clear(&planner.launches);
-    clc_ids_clear(&planner.mappings);
-    clc_ids_clear(&planner.command_buffers);
-    clc_ids_clear(&planner.events);
-    clc_ids_clear(&planner.buffer_queues);
+    clc_dictionary_free(&planner.queues);
+    clc_dictionary_free(&planner.creations);
+    clc_dictionary_free(&planner.launches);
+    clc_dictionary_free(&planner.mappings);
+    clc_dictionary_free(&planner.command_buffers);
+    clc_dictionary_free(&planner.events);
+    clc_dictionary_free(&planner.buffer_queues);
     clc_buffer_free(&planner.steps);
     clc_buffer_free(&planner.values);
     clc_arena_free(&planner.scratch);

@@ -4,7 +4,7 @@
 
 #include "base/address_map.h"
 #include "replay/backends/opencl/opencl.h"
-#include "replay/trace/ids.h"
+#include "replay/engine/resident.h"
 #include "replay/trace/plan.h"
 
 struct clc_planned_queue {
@@ -23,10 +23,10 @@ struct clc_planner {
     struct clc_reader *reader;
     struct clc_trace_plan *plan;
     struct clc_arena arena, scratch; /* the first lasts until the plan is made */
-    struct clc_id_entry *queues;     /* struct clc_planned_queue */
-    struct clc_id_entry *creations;  /* by call: the id of the allocation that it made */
-    struct clc_id_entry *launches;   /* by call: struct clc_call_launches */
-    struct clc_id_entry *mappings, *command_buffers, *buffer_queues, *events;
+    struct clc_dictionary queues;    /* struct clc_planned_queue */
+    struct clc_dictionary creations; /* by call: the id of the allocation that it made */
+    struct clc_dictionary launches;  /* by call: struct clc_call_launches */
+    struct clc_dictionary mappings, command_buffers, buffer_queues, events;
     struct clc_address_map addresses; /* of the SVM and USM that has not been freed */
     struct clc_held *held;
     struct clc_buffer steps; /* of the call at hand */
@@ -61,5 +61,37 @@ CLC_CHECKED clc_status clc_planner_order(struct clc_planner *planner, const stru
                                          const struct clc_api_function *function);
 CLC_CHECKED clc_status clc_planner_user_event(struct clc_planner *planner, uint64_t event,
                                               bool complete);
+
+struct clc_recall {
+    const struct clc_trace_plan *plan;
+    /* The residents of the memory that the call touches. The first is never NULL. */
+    struct clc_resident *residents[2];
+    const struct clc_api_function *function;
+    uint64_t slots[CLC_API_MAX_PARAMETERS];
+    /* Private. */
+    struct clc_arena arena;
+    struct clc_buffer views; /* the cl_mem that were made for it */
+};
+
+static inline void *clc_as_pointer(uint64_t word)
+{
+    return (void *)(uintptr_t)word; // NOLINT(performance-no-int-to-ptr)
+}
+
+static inline const struct clc_opencl *clc_recall_device(const struct clc_recall *recall)
+{
+    return recall->residents[0]->context->handle;
+}
+
+CLC_CHECKED clc_status clc_recall_decode(struct clc_recall *recall,
+                                         const struct clc_planned_call *call);
+/* The slot of the parameter with this name, or NULL. */
+uint64_t *clc_recall_slot(struct clc_recall *recall, const char *name);
+/* What a slot holds, as a pointer; NULL where there is no such parameter. */
+void *clc_recall_pointer(struct clc_recall *recall, int index);
+void *clc_recall_named_pointer(struct clc_recall *recall, const char *name);
+/* `result` is what the function returns, unless that is its status. */
+CLC_CHECKED clc_status clc_recall_invoke(struct clc_recall *recall, void **result);
+void clc_recall_end(struct clc_recall *recall);
 
 #endif

@@ -1,5 +1,6 @@
-#include "replay/backends/opencl/trace/recall.h"
-
+/* Inside trace replay: makes a recorded call again, by walking its description. Contexts and queues
+ * become the replay's, events are dropped, and the call blocks. Zero-initialise one, set `plan` and
+ * `residents`, and end it with clc_recall_end(). */
 #include "replay/backends/opencl/trace/planner.h"
 
 #include <dlfcn.h>
@@ -38,7 +39,7 @@ static clc_status invoke(const struct clc_api_function *function, uint64_t *slot
 
 static clc_status find_object(struct clc_recall *recall, uint64_t id, unsigned depth, void **handle)
 {
-    const struct clc_planned_object *object = clc_trace_plan_object(recall->plan, id);
+    const struct clc_planned_object *object = clc_ids_find(&recall->plan->objects, id);
     struct clc_resident *resident = NULL;
     for (size_t i = 0; object && i < CLC_COUNT(recall->residents); i++)
         if (recall->residents[i] && recall->residents[i]->key.id == object->memory->allocation.id)

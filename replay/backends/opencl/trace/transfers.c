@@ -1,7 +1,6 @@
 /* Runs the steps of a trace that move bytes. */
 #include "replay/backends/opencl/trace/planner.h"
-#include "replay/backends/opencl/trace/recall.h"
-#include "replay/trace/backend.h"
+#include "replay/trace/plan.h"
 
 #include <stdio.h>
 #include <string.h>
