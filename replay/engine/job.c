@@ -49,17 +49,6 @@ static clc_status acquire_memory(struct clc_job *job)
     return clc_ok();
 }
 
-static clc_status plan_relocation(struct clc_job *job)
-{
-    for (size_t i = 0; i < job->view->memory_count; i++) {
-        const struct clc_resident *resident = job->residents[i];
-        if (resident->memory.address)
-            CLC_TRY(clc_relocation_add(&job->relocation, resident->allocation.address,
-                                       clc_resident_address(resident), resident->allocation.size));
-    }
-    return clc_ok();
-}
-
 static clc_status assemble(struct clc_job *job)
 {
     const struct clc_launch_view *view = job->view;
@@ -73,7 +62,12 @@ static clc_status assemble(struct clc_job *job)
 
     clc_worker_doing("preparing the launch");
     CLC_TRY(acquire_memory(job));
-    CLC_TRY(plan_relocation(job));
+    for (size_t i = 0; i < view->memory_count; i++) {
+        const struct clc_resident *resident = job->residents[i];
+        if (resident->memory.address)
+            CLC_TRY(clc_relocation_add(&job->relocation, resident->allocation.address,
+                                       clc_resident_address(resident), resident->allocation.size));
+    }
     return clc_job_bind(job);
 }
 

@@ -4,7 +4,7 @@
 #ifndef CLC_REPLAY_ENGINE_JOB_H
 #define CLC_REPLAY_ENGINE_JOB_H
 
-#include "format/launch.h"
+#include "analysis/compare/memory_source.h"
 #include "replay/engine/backend.h"
 #include "replay/engine/session.h"
 
@@ -63,10 +63,8 @@ void clc_job_silence(struct clc_job *job);
  * at its `offset`. */
 CLC_CHECKED clc_status clc_job_read(struct clc_job *job, uint64_t allocation, uint64_t offset,
                                     uint64_t size, void *data);
-/* Names the chunks of an allocation as it is now: clc_chunk_count(size) of them, without locations.
- * The job owns them until its next restore or run. */
-CLC_CHECKED clc_status clc_job_chunks(struct clc_job *job, uint64_t allocation,
-                                      const struct clc_chunk **chunks);
+/* Its memory as it is now, to compare or to save. */
+struct clc_memory_source clc_job_memory(struct clc_job *job);
 /* The hash of an allocation as it is now. */
 CLC_CHECKED clc_status clc_job_content(struct clc_job *job, uint64_t allocation,
                                        struct clc_content *content);

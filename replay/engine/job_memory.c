@@ -98,12 +98,24 @@ clc_status clc_job_read(struct clc_job *job, uint64_t allocation, uint64_t offse
     return clc_contents_read(resident, &job->relocation, offset, size, data);
 }
 
-clc_status clc_job_chunks(struct clc_job *job, uint64_t allocation, const struct clc_chunk **chunks)
+static clc_status name_chunks(void *context, uint64_t allocation, const struct clc_chunk **chunks)
 {
+    struct clc_job *job = context;
     struct clc_resident *resident = NULL;
     CLC_TRY(readable(job, allocation, &resident));
     *chunks = resident->chunks;
     return clc_contents_scan(resident, &job->relocation);
+}
+
+static clc_status read_bytes(void *job, uint64_t allocation, uint64_t offset, uint64_t size,
+                             void *data)
+{
+    return clc_job_read(job, allocation, offset, size, data);
+}
+
+struct clc_memory_source clc_job_memory(struct clc_job *job)
+{
+    return (struct clc_memory_source){name_chunks, read_bytes, job};
 }
 
 clc_status clc_job_content(struct clc_job *job, uint64_t allocation, struct clc_content *content)

@@ -2,22 +2,6 @@
 
 #include "replay/engine/job_state.h"
 
-static clc_status job_chunks(void *job, uint64_t allocation, const struct clc_chunk **chunks)
-{
-    return clc_job_chunks(job, allocation, chunks);
-}
-
-static clc_status job_read(void *job, uint64_t allocation, uint64_t offset, uint64_t size,
-                           void *data)
-{
-    return clc_job_read(job, allocation, offset, size, data);
-}
-
-struct clc_memory_source clc_job_memory(struct clc_job *job)
-{
-    return (struct clc_memory_source){job_chunks, job_read, job};
-}
-
 static void conclude(struct clc_verdict *verdict, enum clc_verdict_kind kind, const char *reason)
 {
     verdict->kind = kind;

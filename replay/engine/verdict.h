@@ -42,9 +42,6 @@ CLC_CHECKED clc_status clc_job_repeat(struct clc_job *job, struct clc_job *again
 void clc_verdict_clear(struct clc_verdict *verdict);
 void clc_verdict_free(struct clc_verdict *verdict);
 
-/* The job's memory, for comparisons of other kinds. */
-struct clc_memory_source clc_job_memory(struct clc_job *job);
-
 /* "match", "differs", "unchecked" or "failed". */
 const char *clc_verdict_name(enum clc_verdict_kind kind);
 /* A sentence for people; NULL for CLC_REPEAT_NOT_RUN. */

@@ -9,15 +9,13 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#define PIECE_SIZE ((size_t)1 << 20)
-
 struct recomputer {
     struct clc_trace_plan plan;
     /* A nameless file with one launch's inputs, end to end, so that each timed run costs no more
      * than a copy. */
     int stash;
     uint64_t stashed; /* 1 more than that launch's id */
-    uint8_t piece[PIECE_SIZE];
+    uint8_t piece[CLC_WINDOW_SIZE];
     struct clc_buffer culprit; /* the first thing that went wrong on the way to them */
 };
 
@@ -130,11 +128,6 @@ cleanup:
     return status;
 }
 
-static size_t piece_at(uint64_t size, uint64_t done)
-{
-    return size - done < PIECE_SIZE ? (size_t)(size - done) : PIECE_SIZE;
-}
-
 static clc_status stash_input(struct recomputer *recomputer, struct clc_player *player,
                               const struct clc_launch_memory *memory, uint64_t position)
 {
@@ -149,8 +142,8 @@ static clc_status stash_input(struct recomputer *recomputer, struct clc_player *
                 ? clc_buffer_text(&recomputer->culprit)
                 : "they do not have their recorded hashes: some bytes were never written, or not "
                   "by a recorded command, or an earlier kernel is not deterministic");
-    for (uint64_t done = 0; done < memory->allocation.size; done += PIECE_SIZE) {
-        size_t size = piece_at(memory->allocation.size, done);
+    for (uint64_t done = 0; done < memory->allocation.size; done += CLC_WINDOW_SIZE) {
+        size_t size = clc_window_at(memory->allocation.size, done);
         CLC_TRY(clc_contents_read(played->resident, &player->relocation, done, size,
                                   recomputer->piece));
         if (!clc_write_at(recomputer->stash, recomputer->piece, size, position + done))
@@ -183,8 +176,8 @@ cleanup:
 static clc_status unstash(struct recomputer *recomputer, struct clc_job *job,
                           struct clc_resident *resident, uint64_t position)
 {
-    for (uint64_t done = 0; done < resident->allocation.size; done += PIECE_SIZE) {
-        size_t size = piece_at(resident->allocation.size, done);
+    for (uint64_t done = 0; done < resident->allocation.size; done += CLC_WINDOW_SIZE) {
+        size_t size = clc_window_at(resident->allocation.size, done);
         if (!clc_read_at(recomputer->stash, recomputer->piece, size, position + done))
             return clc_fail_errno("cannot read a temporary file");
         if (resident->allocation.kind != CLC_ALLOCATION_IMAGE &&

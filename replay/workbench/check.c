@@ -3,7 +3,6 @@
 #include "analysis/clang/types.h"
 #include "analysis/data/array.h"
 #include "base/monotonic.h"
-#include "replay/engine/verdict.h"
 #include "replay/workbench/mirror.h"
 #include "replay/workbench/resources.h"
 

@@ -51,8 +51,10 @@ static clc_status name_chunks(void *context, uint64_t allocation, const struct c
     struct clc_mirror *mirror = context;
     size_t index = index_of(mirror, allocation);
     uint64_t size = clc_mirror_size(mirror, index);
-    clc_buffer_clear(&mirror->chunks);
-    for (size_t i = 0; i < clc_chunk_count(size); i++) {
+    if (mirror->named != allocation)
+        clc_buffer_clear(&mirror->chunks);
+    mirror->named = allocation;
+    for (size_t i = mirror->chunks.size / sizeof **chunks; i < clc_chunk_count(size); i++) {
         struct clc_chunk chunk = {.hash = clc_hash_bytes(mirror->bytes[index] + i * CLC_CHUNK_SIZE,
                                                          clc_chunk_size(size, i))};
         clc_buffer_append(&mirror->chunks, &chunk, sizeof chunk);
@@ -71,6 +73,7 @@ static clc_status read_bytes(void *context, uint64_t allocation, uint64_t offset
 
 struct clc_memory_source clc_mirror_source(struct clc_mirror *mirror)
 {
+    clc_buffer_clear(&mirror->chunks);
     return (struct clc_memory_source){name_chunks, read_bytes, mirror};
 }
 

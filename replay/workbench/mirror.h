@@ -9,7 +9,8 @@
 struct clc_mirror {
     const struct clc_launch_view *view;
     uint8_t **bytes;
-    struct clc_buffer chunks;
+    struct clc_buffer chunks; /* of the allocation `named` */
+    uint64_t named;
 };
 
 /* Where it is `shared`, what a forked worker writes to it arrives here. */
@@ -19,6 +20,7 @@ void clc_mirror_close(struct clc_mirror *mirror);
 /* 0 for a pipe. */
 uint64_t clc_mirror_size(const struct clc_mirror *mirror, size_t index);
 void clc_mirror_copy(struct clc_mirror *to, const struct clc_mirror *from);
+/* It serves until the bytes change. */
 struct clc_memory_source clc_mirror_source(struct clc_mirror *mirror);
 
 /* Reads the job's memory as it is now. It opens the mirror, unless that is open. */

@@ -7,16 +7,13 @@
 
 #define MAX_SUGGESTIONS 24
 
-struct clc_ranges clc_ranges_of(const struct clc_launch *launch,
-                                const struct clc_overrides *overrides)
+static struct clc_ranges ranges_of(const struct clc_job *job)
 {
-    const uint64_t *global =
-        overrides && overrides->has_global ? overrides->global : launch->global;
-    const uint64_t *local = overrides && overrides->has_local ? overrides->local : launch->local;
-    struct clc_ranges ranges = {.dimensions = launch->dimensions};
+    struct clc_launch launch = clc_job_launch(job);
+    struct clc_ranges ranges = {.dimensions = launch.dimensions};
     for (uint32_t i = 0; i < 3; i++) {
-        ranges.global[i] = i < launch->dimensions ? global[i] : 1;
-        ranges.local[i] = i < launch->dimensions ? local[i] : local[0] != 0;
+        ranges.global[i] = i < launch.dimensions ? launch.global[i] : 1;
+        ranges.local[i] = i < launch.dimensions ? launch.local[i] : launch.local[0] != 0;
     }
     return ranges;
 }
@@ -46,9 +43,8 @@ static void count_bytes(const struct clc_launch_view *view, struct clc_resources
 clc_status clc_resources_of(const struct clc_job *job, struct clc_resources *resources)
 {
     const struct clc_launch_view *view = clc_job_view(job);
-    *resources =
-        (struct clc_resources){.ranges = clc_ranges_of(&view->launch, clc_job_overrides(job)),
-                               .compute_units = clc_job_target(job)->compute_units};
+    *resources = (struct clc_resources){.ranges = ranges_of(job),
+                                        .compute_units = clc_job_target(job)->compute_units};
     count_bytes(view, resources);
     return clc_job_limits(job, &resources->limits);
 }

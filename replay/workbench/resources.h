@@ -17,9 +17,6 @@ struct clc_resources {
     uint32_t compute_units;
 };
 
-/* `overrides` may be NULL. */
-struct clc_ranges clc_ranges_of(const struct clc_launch *launch,
-                                const struct clc_overrides *overrides);
 /* The product of three sizes, or UINT64_MAX where it is too large. */
 uint64_t clc_volume(const uint64_t sizes[3]);
 

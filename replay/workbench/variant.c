@@ -105,8 +105,8 @@ static clc_status vet(struct clc_variant *variant, struct clc_session *session,
         *job = NULL;
         overrides->has_local = true;
         memcpy(overrides->local, resources.limits.required_size, sizeof overrides->local);
-        resources.ranges = clc_ranges_of(&view->launch, overrides);
         CLC_TRY(clc_job_prepare(session, view, overrides, job));
+        CLC_TRY(clc_resources_of(*job, &resources));
     }
     return clc_resources_vet(&resources);
 }

@@ -111,40 +111,46 @@ static const struct clc_option_use groups[] = {
     {0},
 };
 
-/* A trace takes no option that changes or repeats a single launch. */
-static clc_status refuse_for_trace(const struct clc_invocation *invocation)
-{
-    static const char *const refused[] = {"shard", "distinct", "max-slowdown", "budget",
-                                          "cold",  "counters", "check",        "allow-empty"};
-    const struct clreplay_options *options = invocation->options;
-    const struct clc_option_group *const changes[] = {&workbench_edit_options,
-                                                      &workbench_tune_options};
-    if (!options->trace)
-        return clc_option_given(invocation, "stop-at")
-                   ? clc_fail(CLC_INVALID, "--stop-at needs --trace; --kernel picks launches")
-                   : clc_ok();
-    const char *name = options->devices.count > 1 ? "device more than once" : NULL;
-    for (size_t i = 0; i < CLC_COUNT(refused); i++)
-        name = clc_option_given(invocation, refused[i]) ? refused[i] : name;
-    for (size_t i = 0; i < CLC_COUNT(changes); i++)
-        for (size_t j = 0; j < changes[i]->count; j++)
-            name = clc_option_given(invocation, changes[i]->options[j].name)
-                       ? changes[i]->options[j].name
-                       : name;
-    return name ? clc_fail(CLC_INVALID, "--trace cannot be used with --%s", name) : clc_ok();
-}
-
 static clc_status refuse_conflicts(const struct clc_invocation *invocation)
 {
-    static const char *const conflicts[][2] = {
-        {"in-process", "timeout"}, {"binary", "source"}, {"binary", "build-options"},
-        {"binary", "add-options"}, {"watch", "output"},
+    const struct clreplay_options *options = invocation->options;
+    const struct workbench_options *workbench = &options->workbench;
+    bool tunes = workbench->tune && !options->trace && !options->reduce;
+    bool several = options->devices.count > 1,
+         compares = several && !options->trace && !options->reduce;
+    /* Where it applies, none of the names may be given. The name stands between the two texts. */
+    const struct {
+        bool applies;
+        const char *names, *before, *after;
+    } rules[] = {
+        {options->in_process, "timeout", "--in-process cannot be used with ", ""},
+        {options->binary, "source build-options add-options", "--binary cannot be used with ", ""},
+        {workbench->watch, "output", "--watch cannot be used with ", ""},
+        {!options->trace, "stop-at", "", " needs --trace; --kernel picks launches"},
+        /* A trace takes no option that changes or repeats a single launch. */
+        {options->trace,
+         "shard distinct max-slowdown budget cold counters check allow-empty source build-options "
+         "add-options define local global set-arg watch tune resume",
+         "--trace cannot be used with ", ""},
+        {options->trace && several, "device", "--trace cannot be used with ", " more than once"},
+        {!workbench->counters, "csv", "", " goes with --counters"},
+        {!workbench->tune, "resume", "", " goes with --tune"},
+        {tunes, "max-slowdown", "", " cannot go with --tune"},
+        {tunes && several, "device", "--tune works on one ", " at a time"},
+        {tunes, "dump output csv junit", "", " is about one run, so it cannot go with --tune"},
+        {compares, "dump output csv junit", "",
+         " is about one run, so it cannot go with several devices; run once for each"},
+        {tunes, "check watch counters", "",
+         " cannot go with --tune; add it to the command that --tune prints"},
     };
-    for (size_t i = 0; i < CLC_COUNT(conflicts); i++)
-        if (clc_option_given(invocation, conflicts[i][0]) &&
-            clc_option_given(invocation, conflicts[i][1]))
-            return clc_fail(CLC_INVALID, "--%s cannot be used with --%s", conflicts[i][0],
-                            conflicts[i][1]);
+    for (size_t i = 0; i < CLC_COUNT(rules); i++) {
+        char name[32];
+        int used;
+        for (const char *at = rules[i].names;
+             rules[i].applies && sscanf(at, "%31s%n", name, &used) == 1; at += used)
+            if (clc_option_given(invocation, name))
+                return clc_fail(CLC_INVALID, "%s--%s%s", rules[i].before, name, rules[i].after);
+    }
     return clc_ok();
 }
 
@@ -190,7 +196,6 @@ static clc_status run(struct clc_invocation *invocation)
         return clc_fail(CLC_INVALID, "name the capture to replay, as in 'clreplay run1'; "
                                      "'clreplay --help' shows more");
     CLC_TRY(refuse_conflicts(invocation));
-    CLC_TRY(refuse_for_trace(invocation));
     struct clreplay clreplay = describe(invocation);
     char *build_folder = reserve_build_folder();
     clc_status status;

@@ -12,7 +12,7 @@ static clc_status spool_allocation(struct save *save, struct clc_job *job,
     if (allocation->kind != CLC_ALLOCATION_PIPE) {
         struct clc_content content;
         CLC_TRY(clc_job_content(job, allocation->id, &content));
-        CLC_TRY(clc_job_chunks(job, allocation->id, &chunks));
+        CLC_TRY(clc_job_memory(job).chunks(job, allocation->id, &chunks));
         saved.chunk_count = clc_chunk_count(allocation->size);
         saved.position = (uint64_t)ftello(save->spool);
         if (clc_content_equal(&content, &memory->after))

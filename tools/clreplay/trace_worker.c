@@ -3,13 +3,6 @@
 
 #include <string.h>
 
-static uint64_t device_of(const struct clc_step *step)
-{
-    const struct clc_planned_memory *memory =
-        step->target.memory ? step->target.memory : step->source.memory;
-    return memory ? memory->device : step->device;
-}
-
 static clc_status play_transfer(struct attempt *attempt, const struct clc_step *step)
 {
     struct outcome *outcome = &attempt->outcome;
@@ -64,7 +57,11 @@ clc_status trace_attempt_step(void *context, struct clc_bytes request, struct cl
     }
     const struct clc_step *step = &attempt->plan->steps[wanted.step];
     const struct clc_target *target = NULL;
-    CLC_TRY(clc_session_target(attempt->session, device_of(step), &target));
+    CLC_TRY(clc_session_target(attempt->session,
+                               step->kind == CLC_STEP_LAUNCH || !step->reach_count
+                                   ? step->device
+                                   : step->reach[step->reach_count - 1]->device,
+                               &target));
     outcome_clear(&attempt->outcome);
     outcome_set_text(&attempt->outcome, OUTCOME_DEVICE, target->name);
     CLC_TRY(step->kind == CLC_STEP_LAUNCH ? play_launch(attempt, step, wanted.wanted)

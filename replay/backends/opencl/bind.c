@@ -6,8 +6,7 @@
 static clc_status set(const struct clc_opencl_kernel *bound, size_t index, size_t size,
                       const void *value)
 {
-    return clc_cl_status(clc_cl.clSetKernelArg(bound->kernel, (cl_uint)index, size, value),
-                         "clSetKernelArg");
+    return CLC_CL(clSetKernelArg, bound->kernel, (cl_uint)index, size, value);
 }
 
 static clc_status view_as_image(const struct clc_opencl *cl, struct clc_opencl_kernel *bound,

@@ -31,18 +31,14 @@ static clc_status build(struct clc_opencl *cl)
     cl_int error;
     cl->flusher.program = clc_cl.clCreateProgramWithSource(cl->context, 1, &source, NULL, &error);
     CLC_TRY(clc_cl_status(error, "clCreateProgramWithSource"));
-    CLC_TRY(
-        clc_cl_status(clc_cl.clBuildProgram(cl->flusher.program, 1, &cl->device.id, "", NULL, NULL),
-                      "clBuildProgram"));
+    CLC_TRY(CLC_CL(clBuildProgram, cl->flusher.program, 1, &cl->device.id, "", NULL, NULL));
     cl->flusher.kernel = clc_cl.clCreateKernel(cl->flusher.program, "evict", &error);
     CLC_TRY(clc_cl_status(error, "clCreateKernel"));
     cl->flusher.size = size_for(cl);
     cl->flusher.buffer =
         clc_cl.clCreateBuffer(cl->context, CL_MEM_READ_WRITE, cl->flusher.size, NULL, &error);
     CLC_TRY(clc_cl_status(error, "clCreateBuffer"));
-    return clc_cl_status(
-        clc_cl.clSetKernelArg(cl->flusher.kernel, 0, sizeof(cl_mem), &cl->flusher.buffer),
-        "clSetKernelArg");
+    return CLC_CL(clSetKernelArg, cl->flusher.kernel, 0, sizeof(cl_mem), &cl->flusher.buffer);
 }
 
 clc_status clc_opencl_flush_caches(void *context)
@@ -53,10 +49,9 @@ clc_status clc_opencl_flush_caches(void *context)
         CLC_TRY(build(cl));
     }
     size_t lines = cl->flusher.size / STRIDE;
-    CLC_TRY(clc_cl_status(clc_cl.clEnqueueNDRangeKernel(cl->queue, cl->flusher.kernel, 1, NULL,
-                                                        &lines, NULL, 0, NULL, NULL),
-                          "clEnqueueNDRangeKernel"));
-    return clc_cl_status(clc_cl.clFinish(cl->queue), "clFinish");
+    CLC_TRY(CLC_CL(clEnqueueNDRangeKernel, cl->queue, cl->flusher.kernel, 1, NULL, &lines, NULL, 0,
+                   NULL, NULL));
+    return CLC_CL(clFinish, cl->queue);
 }
 
 void clc_opencl_release_flusher(struct clc_opencl *cl)

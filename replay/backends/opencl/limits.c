@@ -32,9 +32,8 @@ clc_status clc_opencl_limits(void *context, void *kernel, struct clc_limits *lim
                  {CL_KERNEL_LOCAL_MEM_SIZE, sizeof(cl_ulong), &limits->local_memory},
                  {CL_KERNEL_PRIVATE_MEM_SIZE, sizeof(cl_ulong), &limits->private_memory}};
     for (size_t i = 0; i < CLC_COUNT(facts); i++)
-        CLC_TRY(clc_cl_status(clc_cl.clGetKernelWorkGroupInfo(bound->kernel, device, facts[i].query,
-                                                              facts[i].size, facts[i].value, NULL),
-                              "clGetKernelWorkGroupInfo"));
+        CLC_TRY(CLC_CL(clGetKernelWorkGroupInfo, bound->kernel, device, facts[i].query,
+                       facts[i].size, facts[i].value, NULL));
     cl_int error =
         clc_cl.clGetDeviceInfo(device, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof items, items, NULL);
     if (error == CL_SUCCESS)

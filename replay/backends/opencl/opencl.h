@@ -109,6 +109,7 @@ CLC_CHECKED clc_status clc_opencl_load(void);
 CLC_CHECKED clc_status clc_opencl_load_driver(const char *file, const char *cache);
 /* Success, or CLC_RUNTIME with a text such as "clCreateBuffer failed with CL_INVALID_VALUE". */
 CLC_CHECKED clc_status clc_cl_status(cl_int error, const char *function);
+#define CLC_CL(function, ...) clc_cl_status(clc_cl.function(__VA_ARGS__), #function)
 bool clc_opencl_has_extension(const struct clc_target *target, const char *name);
 bool clc_opencl_is_pocl(const struct clc_target *target);
 

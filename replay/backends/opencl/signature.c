@@ -69,9 +69,7 @@ static clc_status check_parameter(cl_kernel kernel, const struct clc_launch_view
 clc_status clc_opencl_check_signature(cl_kernel kernel, const struct clc_launch_view *view)
 {
     cl_uint count = 0;
-    CLC_TRY(clc_cl_status(
-        clc_cl.clGetKernelInfo(kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL),
-        "clGetKernelInfo"));
+    CLC_TRY(CLC_CL(clGetKernelInfo, kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL));
     if (count != view->launch.argument_count)
         return clc_fail(
             CLC_INVALID,

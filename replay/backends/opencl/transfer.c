@@ -88,9 +88,7 @@ static clc_status move_shared(const struct clc_opencl *cl, enum clc_storage stor
         return clc_cl_status(cl->usm.copy(cl->queue, CL_TRUE, to, from, size, 0, NULL, NULL),
                              "clEnqueueMemcpyINTEL");
     if (storage == CLC_STORAGE_SVM)
-        return clc_cl_status(
-            clc_cl.clEnqueueSVMMemcpy(cl->queue, CL_TRUE, to, from, size, 0, NULL, NULL),
-            "clEnqueueSVMMemcpy");
+        return CLC_CL(clEnqueueSVMMemcpy, cl->queue, CL_TRUE, to, from, size, 0, NULL, NULL);
     memcpy(to, from, size);
     return clc_ok();
 }
@@ -104,9 +102,8 @@ clc_status clc_opencl_read(void *context, const struct clc_memory *memory, uint6
         return move_image(cl, memory, false, offset, size, data);
     if (own->pointer)
         return move_shared(cl, own->storage, data, own->pointer + offset, size);
-    return clc_cl_status(clc_cl.clEnqueueReadBuffer(cl->queue, own->object, CL_TRUE, offset, size,
-                                                    data, 0, NULL, NULL),
-                         "clEnqueueReadBuffer");
+    return CLC_CL(clEnqueueReadBuffer, cl->queue, own->object, CL_TRUE, offset, size, data, 0, NULL,
+                  NULL);
 }
 
 clc_status clc_opencl_write(void *context, const struct clc_memory *memory, uint64_t offset,
@@ -118,9 +115,8 @@ clc_status clc_opencl_write(void *context, const struct clc_memory *memory, uint
         return move_image(cl, memory, true, offset, size, (void *)data);
     if (own->pointer)
         return move_shared(cl, own->storage, own->pointer + offset, data, size);
-    return clc_cl_status(clc_cl.clEnqueueWriteBuffer(cl->queue, own->object, CL_TRUE, offset, size,
-                                                     data, 0, NULL, NULL),
-                         "clEnqueueWriteBuffer");
+    return CLC_CL(clEnqueueWriteBuffer, cl->queue, own->object, CL_TRUE, offset, size, data, 0,
+                  NULL, NULL);
 }
 
 clc_status clc_opencl_copy(void *context, const struct clc_memory *to,
@@ -132,8 +128,7 @@ clc_status clc_opencl_copy(void *context, const struct clc_memory *to,
         return move_shared(cl,
                            target->storage == CLC_STORAGE_PAGES ? source->storage : target->storage,
                            target->pointer, source->pointer, to->size);
-    CLC_TRY(clc_cl_status(clc_cl.clEnqueueCopyBuffer(cl->queue, source->object, target->object, 0,
-                                                     0, to->size, 0, NULL, NULL),
-                          "clEnqueueCopyBuffer"));
-    return clc_cl_status(clc_cl.clFinish(cl->queue), "clFinish");
+    CLC_TRY(CLC_CL(clEnqueueCopyBuffer, cl->queue, source->object, target->object, 0, 0, to->size,
+                   0, NULL, NULL));
+    return CLC_CL(clFinish, cl->queue);
 }

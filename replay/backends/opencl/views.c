@@ -77,7 +77,7 @@ clc_status clc_opencl_view(const struct clc_opencl *cl, const struct clc_memory 
             return clc_fail(CLC_DAMAGED, "a buffer lies outside its allocation");
         CLC_TRY(find_view(cl, memory, offset, size, &found));
     }
-    CLC_TRY(clc_cl_status(clc_cl.clRetainMemObject(found), "clRetainMemObject"));
+    CLC_TRY(CLC_CL(clRetainMemObject, found));
     *object = found;
     return clc_ok();
 }

@@ -12,36 +12,6 @@
 #define LEAST_BUDGET 0.02
 #define MAX_DETAILED_LAUNCHES 3
 
-static clc_status check_usage(const struct clreplay *clreplay)
-{
-    static const char *const single[] = {"dump", "output", "csv", "junit"};
-    static const char *const not_tuned[] = {"check", "watch", "counters"};
-    const struct workbench_options *options = &clreplay->options->workbench;
-    if (options->csv && !options->counters)
-        return clc_fail(CLC_INVALID, "--csv goes with --counters");
-    if (options->tune && clc_option_given(clreplay->invocation, "max-slowdown"))
-        return clc_fail(CLC_INVALID, "--max-slowdown cannot go with --tune");
-    if (options->resume && !options->tune)
-        return clc_fail(CLC_INVALID, "--resume goes with --tune");
-    if (options->tune && clreplay->options->devices.count > 1)
-        return clc_fail(CLC_INVALID, "--tune works on one --device at a time");
-    for (size_t i = 0;
-         (options->tune || clreplay->options->devices.count > 1) && i < CLC_COUNT(single); i++) {
-        if (clc_option_given(clreplay->invocation, single[i]))
-            return clc_fail(CLC_INVALID, "--%s is about one run, so it cannot go with %s",
-                            single[i],
-                            options->tune ? "--tune" : "several devices; run once for each");
-    }
-    for (size_t i = 0; options->tune && i < CLC_COUNT(not_tuned); i++) {
-        if (clc_option_given(clreplay->invocation, not_tuned[i]))
-            return clc_fail(CLC_INVALID,
-                            "--%s cannot go with --tune; add it to the command that "
-                            "--tune prints",
-                            not_tuned[i]);
-    }
-    return clc_ok();
-}
-
 static clc_status plan_measuring(struct workbench *workbench)
 {
     const struct clreplay *clreplay = workbench->clreplay;
@@ -105,7 +75,6 @@ clc_status workbench_run(struct clreplay *clreplay)
                   .global = options->global,
                   .arguments = {options->arguments.items, options->arguments.count}},
     };
-    CLC_TRY(check_usage(clreplay));
     CLC_TRY(plan_measuring(&workbench));
     clc_status status =
         options->watch ? workbench_watch(&workbench, run_once) : run_once(&workbench);

@@ -195,7 +195,7 @@ void *clc_recall_named_pointer(struct clc_recall *recall, const char *name)
 clc_status clc_recall_invoke(struct clc_recall *recall, void **result)
 {
     CLC_TRY(invoke(recall->function, recall->slots, result));
-    return clc_cl_status(clc_cl.clFinish(clc_recall_device(recall)->queue), "clFinish");
+    return CLC_CL(clFinish, clc_recall_device(recall)->queue);
 }
 
 void clc_recall_end(struct clc_recall *recall)

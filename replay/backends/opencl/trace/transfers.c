@@ -93,10 +93,8 @@ static clc_status run_mapped(const struct clc_transfer *transfer, struct clc_rec
         memcpy(write ? row : host, write ? host : row, shape.size);
     }
     cl_command_queue queue = clc_recall_device(recall)->queue;
-    CLC_TRY(clc_cl_status(
-        clc_cl.clEnqueueUnmapMemObject(queue, object_of(recall), mapped, 0, NULL, NULL),
-        "clEnqueueUnmapMemObject"));
-    return clc_cl_status(clc_cl.clFinish(queue), "clFinish");
+    CLC_TRY(CLC_CL(clEnqueueUnmapMemObject, queue, object_of(recall), mapped, 0, NULL, NULL));
+    return CLC_CL(clFinish, queue);
 }
 
 /* Fills the window with whole repeats of the pattern. Returns how many bytes that is, or 0. */
