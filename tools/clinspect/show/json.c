@@ -157,6 +157,9 @@ static void print_api(struct clc_json *json, const struct clc_launch_view *view)
     clc_json_string(json, "symbol", *view->kernel.symbol ? view->kernel.symbol : view->kernel.name);
     clc_json_numbers(json, "grid", grid, CLC_COUNT(grid));
     clc_json_unsigned(json, "shared_memory", launch->shared_memory);
+    if (launch->cluster[0])
+        clc_json_numbers(json, "cluster", launch->cluster, CLC_COUNT(launch->cluster));
+    clc_json_bool(json, "cooperative", launch->cooperative);
 }
 
 void print_launch_json(struct clc_json *json, const struct clc_launch_view *view,

@@ -34,6 +34,9 @@ static void print_overview(const struct shown_launch *shown)
                                          : "left to the runtime");
     if (launch->offset[0] || launch->offset[1] || launch->offset[2])
         print_fact("Offset", clc_human_shape(launch->offset, launch->dimensions).text);
+    if (launch->cluster[0])
+        print_fact("Cluster", clc_human_shape(launch->cluster, CLC_COUNT(launch->cluster)).text);
+    print_fact("Cooperative", launch->cooperative ? "yes" : NULL);
     if (launch->shared_memory)
         print_fact("Shared", clc_human_size(launch->shared_memory).text);
     uint64_t ns;
