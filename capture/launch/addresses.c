@@ -1,6 +1,6 @@
 /* Finds addresses that a replay cannot give back, in what a launch reads and writes: those of the
  * host's own memory, and those of buffers. Any thread may call these. */
-#include "capture/launch/snapshot.h"
+#include "capture/launch/ways.h"
 
 #include <stdlib.h>
 #include <sys/mman.h>

@@ -1,6 +1,6 @@
 /* Tells whether threads of the app have run, which may have written memory that a kernel shares.
  * Any thread may call this. */
-#include "capture/launch/snapshot.h"
+#include "capture/launch/ways.h"
 
 #include "base/monotonic.h"
 #include "capture/preload/threads.h"

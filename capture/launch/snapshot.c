@@ -1,4 +1,5 @@
-#include "capture/launch/snapshot.h"
+/* The memory that a launch can reach, before it and after it. One thread at a time. */
+#include "capture/launch/ways.h"
 
 #include "capture/core/save.h"
 #include "capture/memory/changes.h"

@@ -137,7 +137,7 @@ void transfer_cross(struct transfer *transfer, const struct view *device, struct
     transfer->device = device;
     transfer->host = host;
     transfer->data = (struct clc_host_data){transfer->call->id, object_id(device->allocation),
-                                            device->offset, .read_back = read_back};
+                                            device->base, .read_back = read_back};
 }
 
 /* A replay cannot make the bytes that nothing wrote. */

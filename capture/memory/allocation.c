@@ -97,6 +97,7 @@ struct view view_of(struct allocation *allocation, uint64_t offset, size_t size)
                          .origin = {is_pointer ? 0 : offset},
                          .box = {size, 1, 1},
                          .offset = offset,
+                         .base = offset,
                          .shape = {NULL, size, 1, 1, size, size}};
 }
 

@@ -50,7 +50,7 @@ struct allocation {
     struct mapping *mappings;
     uint64_t first_launch; /* of a pipe: the first launch that used it, plus 1 */
     /* For the holder of a waiting turn. */
-    struct chunk_list *chunks; /* see changes.c */
+    struct clc_chunk *chunks; /* as changes.c last saved them, followed by their digests */
 };
 
 /* Writes its record, and gives it an id. It is held once. NULL: out of memory. */
@@ -88,6 +88,7 @@ struct view {
     bool hidden;              /* no command may read it for the host */
     size_t origin[3], box[3]; /* in the buffer, as the API counts them */
     uint64_t offset;          /* of the first byte in the allocation */
+    uint64_t base;            /* the same without the origin of a box, as records have it */
     struct host_region shape; /* in the allocation, without a `start` */
 };
 
@@ -106,7 +107,7 @@ struct mapping {
     struct mapping *next;
     struct host_region region;
     struct view view;
-    uint64_t offset; /* for the record of its bytes */
+
     bool writable;
 };
 

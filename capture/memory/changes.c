@@ -3,14 +3,8 @@
 #include "capture/core/save.h"
 #include "capture/memory/reading.h"
 
+#include <stdlib.h>
 #include <utlist.h>
-
-/* What an allocation held when it was last saved this way. */
-struct chunk_list {
-    bool valid;
-    struct digest *digests;
-    struct clc_chunk *chunks;
-};
 
 /* Changed chunks on their way through one half of the pinned memory. */
 struct load {
@@ -22,7 +16,7 @@ struct crossing {
     struct digester *digester;
     struct queue *queue;
     struct allocation *allocation;
-    bool store;
+    bool store, knows_last;
     struct load loads[2], *filling, *arriving;
 };
 
@@ -104,7 +98,7 @@ static const char *rotate(struct crossing *crossing)
         save_chunks(arrived->memory, load_size(crossing, arrived->numbers, arrived->count),
                     crossing->store, chunks);
     for (size_t i = 0; !refusal && i < arrived->count; i++)
-        crossing->allocation->chunks->chunks[arrived->numbers[i]] = chunks[i];
+        crossing->allocation->chunks[arrived->numbers[i]] = chunks[i];
     arrived->count = 0;
     return refusal;
 }
@@ -113,8 +107,8 @@ static const char *move_changes(struct crossing *crossing)
 {
     struct digester *digester = crossing->digester;
     struct allocation *allocation = crossing->allocation;
-    struct chunk_list *state = allocation->chunks;
     size_t total = clc_chunk_count(allocation->record.size);
+    struct digest *digests = (struct digest *)(allocation->chunks + total);
     const char *refusal = NULL;
     for (size_t i = 0; !refusal && i < total; i++) {
         if (i % DIGEST_BATCH == 0 && crossing->queue->backend->digest(
@@ -122,10 +116,10 @@ static const char *move_changes(struct crossing *crossing)
                                          total - i < DIGEST_BATCH ? total - i : DIGEST_BATCH) != 0)
             return REFUSED_SNAPSHOT;
         const struct digest *digest = &digester->staged[i % DIGEST_BATCH];
-        if (state->valid && memcmp(digest, &state->digests[i], sizeof *digest) == 0 &&
-            (!crossing->store || state->chunks[i].location))
+        if (crossing->knows_last && memcmp(digest, &digests[i], sizeof *digest) == 0 &&
+            (!crossing->store || allocation->chunks[i].location))
             continue;
-        state->digests[i] = *digest;
+        digests[i] = *digest;
         crossing->filling->numbers[crossing->filling->count++] = i;
         if (crossing->filling->count == WINDOW_CHUNKS)
             refusal = rotate(crossing);
@@ -135,37 +129,31 @@ static const char *move_changes(struct crossing *crossing)
     return refusal;
 }
 
-static bool make_state(struct allocation *allocation)
-{
-    size_t count = clc_chunk_count(allocation->record.size);
-    struct chunk_list *state = allocation->chunks =
-        track_alloc(1, sizeof *state + count * (sizeof *state->digests + sizeof *state->chunks));
-    if (!state)
-        return false;
-    state->digests = (struct digest *)(state + 1);
-    state->chunks = (struct clc_chunk *)(state->digests + count);
-    return true;
-}
-
 const char *changes_save(struct queue *queue, struct allocation *allocation, bool store,
                          struct clc_content *content)
 {
-    if (!allocation->chunks && !make_state(allocation))
+    bool knows_last = allocation->chunks;
+    if (!knows_last &&
+        !(allocation->chunks = track_alloc(clc_chunk_count(allocation->record.size),
+                                           sizeof(struct clc_chunk) + sizeof(struct digest))))
         return recorder_memory_refusal(0);
     struct digester *digester = borrow(queue);
     const char *refusal = REFUSED_SNAPSHOT;
     if (digester && digester->window) {
-        struct crossing crossing = {digester, queue, allocation, .store = store};
+        struct crossing crossing = {digester, queue, allocation, .store = store,
+                                    .knows_last = knows_last};
         crossing.filling = &crossing.loads[0];
         crossing.arriving = &crossing.loads[1];
         crossing.filling->memory = digester->window;
         crossing.arriving->memory = digester->window + WINDOW_CHUNKS * CLC_CHUNK_SIZE;
         refusal = move_changes(&crossing);
     }
-    if (refusal)
+    if (refusal) {
         queue_finish(queue);
+        free(allocation->chunks);
+        allocation->chunks = NULL;
+    }
     give_back(queue, digester);
-    allocation->chunks->valid = !refusal;
     return refusal ? refusal
-                   : save_tree(allocation->chunks->chunks, allocation->record.size, store, content);
+                   : save_tree(allocation->chunks, allocation->record.size, store, content);
 }

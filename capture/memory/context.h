@@ -71,7 +71,7 @@ struct queue {
         struct queue *queue;
     } links[QUEUE_LISTS];
 
-    struct pending *pending; /* see pending.h */
+    struct enqueued *pending; /* see pending.h */
     size_t pending_count;
     bool harvesting;
     struct ticket *held, *held_barrier; /* see order.c */

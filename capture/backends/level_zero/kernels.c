@@ -15,7 +15,6 @@ enum {
 
 struct kernel {
     struct object object;
-
     uint32_t group[3], offset[3];
     struct clc_argument *arguments; /* each owns its value */
     size_t argument_count;
@@ -48,14 +47,13 @@ void ze_module_created(struct ze_call *call)
 
     struct clc_build_result result = {.device = device ? device->device.object.id : 0,
                                       .status = built ? CL_BUILD_SUCCESS : CL_BUILD_ERROR,
-                                      .log = log ? log : ""};
+                                      .log = log};
     struct clc_build build = {
         .id = built ? object_id_made(*arguments->phModule) : recorder_new_object_id(),
         .call = call->is.id,
         .origin = spirv ? CLC_ORIGIN_IL : CLC_ORIGIN_BINARY,
         .options = guest_string_length(module->pBuildFlags, &length) ? module->pBuildFlags : "",
-        .directory = directory ? directory : "",
-        .built_in_names = "",
+        .directory = directory,
         .results = &result,
         .result_count = 1,
     };
@@ -111,14 +109,12 @@ void ze_kernel_created(struct ze_call *call)
     kernel->group[0] = kernel->group[1] = kernel->group[2] = 1;
 
     ze_kernel_properties_t properties = {.stype = ZE_STRUCTURE_TYPE_KERNEL_PROPERTIES};
-    bool described = ZE_DRIVER(zeKernelGetProperties, handle, &properties) == ZE_RESULT_SUCCESS;
-    if (described)
+    if (ZE_DRIVER(zeKernelGetProperties, handle, &properties) == ZE_RESULT_SUCCESS)
         grow_arguments(kernel, properties.numKernelArgs);
     recorder_write(CLC_RECORD_KERNEL,
                    &(struct clc_kernel){.id = kernel->object.id,
                                         .build = object_id_of(arguments->hModule),
-                                        .name = kernel->name,
-                                        .attributes = ""});
+                                        .name = kernel->name});
 }
 
 static void set_argument(struct kernel *kernel, const struct zeKernelSetArgumentValue_args *set)

@@ -35,8 +35,7 @@ static void write_device(const struct ze_device *device, const ze_device_propert
         .domain = CLC_DOMAIN_LEVEL_ZERO,
         .name = properties->name,
         .vendor = vendor,
-        .version = "",
-        .driver = "",
+
         .type = properties->type == ZE_DEVICE_TYPE_GPU   ? CL_DEVICE_TYPE_GPU
                 : properties->type == ZE_DEVICE_TYPE_CPU ? CL_DEVICE_TYPE_CPU
                                                          : CL_DEVICE_TYPE_ACCELERATOR,

@@ -3,7 +3,6 @@
 #include "capture/memory/pointers.h"
 
 #include <CL/cl.h>
-
 #include <stdio.h>
 
 static const struct backend openmp_backend = {.domain = CLC_DOMAIN_OPENMP};
@@ -52,8 +51,7 @@ static void write_device(int number, const struct queue *queue)
                                                            .platform = platform,
                                                            .domain = CLC_DOMAIN_OPENMP,
                                                            .name = name,
-                                                           .vendor = "",
-                                                           .version = "",
+
                                                            .driver = runtime_version,
                                                            .type = CL_DEVICE_TYPE_ACCELERATOR,
                                                            .properties = &timing,
@@ -109,11 +107,4 @@ struct omp_memory omp_memory_find(int device, const void *address)
                                      found->record.size};
     object_drop(found);
     return memory;
-}
-
-void omp_memory_remove(int device, const void *address)
-{
-    const struct queue *queue = omp_queue(device);
-    if (queue)
-        pointers_free(queue->context, as_slot(address));
 }

@@ -28,7 +28,6 @@ struct queue *omp_queue(int number);
 
 void omp_memory_add(int device, const void *address, size_t size, uint64_t call);
 struct omp_memory omp_memory_find(int device, const void *address);
-void omp_memory_remove(int device, const void *address);
 
 /* Returns the source of this device's times, in words. */
 const char *omp_timing_start(int number, ompt_device_t *device, ompt_function_lookup_t lookup);

@@ -32,10 +32,13 @@ static _Thread_local struct operation {
     bool open;
     struct omp_call call;
     struct clc_command command;
+    struct host_side side;
 } operation;
 
 static void write_host_side(struct host_side *side)
 {
+    if (!side->address || !side->size)
+        return;
     uint64_t start_ns = recorder_now();
     bool save = side->record.read_back && recorder_settings()->memory == CLC_MEMORY_FULL &&
                 !recorder_paused() && !recorder_memory_refusal(side->size);
@@ -61,11 +64,9 @@ static struct construct *begin_construct(ompt_target_t kind, int device, const v
                       (int)kind);
         return NULL;
     }
-    struct construct *construct = calloc(1, sizeof *construct);
-    if (!construct) {
-        recorder_fail(clc_no_memory());
+    struct construct *construct = track_alloc(1, sizeof *construct);
+    if (!construct)
         return NULL;
-    }
     construct->call = (struct omp_call){.function = functions[plain], .device = device};
     omp_call_enter(&construct->call, NULL, return_address);
     return construct;
@@ -76,8 +77,7 @@ static void end_construct(struct construct *construct)
     struct host_side *sides = (void *)construct->read_backs.data;
     for (size_t i = 0; i < construct->read_backs.size / sizeof *sides; i++)
         write_host_side(&sides[i]);
-    if (construct->read_backs.failed)
-        recorder_fail(clc_no_memory());
+    recorder_fail(clc_buffer_status(&construct->read_backs));
     omp_call_return(&construct->call);
     clc_buffer_free(&construct->read_backs);
     free(construct);
@@ -113,56 +113,36 @@ static void begin_command(enum clc_command_kind kind, uint64_t id, ompt_id_t *op
         *operation_id = traced_as;
 }
 
-static struct host_side host_side_of(const struct omp_call *call)
-{
-    struct omp_memory memory = omp_memory_find(call->device, call->device_address);
-    return (struct host_side){.record = {.id = call->id,
-                                         .allocation = memory.allocation,
-                                         .offset = memory.offset,
-                                         .read_back = call->function == OMP_FROM_DEVICE},
-                              .address = call->host_address,
-                              .size = call->bytes};
-}
-
 static void begin_data(struct construct *construct, ompt_id_t *operation_id)
 {
+    static const enum clc_command_kind kinds[] = {[OMP_TO_DEVICE] = CLC_COMMAND_WRITE,
+                                                  [OMP_FROM_DEVICE] = CLC_COMMAND_READ,
+                                                  [OMP_BETWEEN_DEVICES] = CLC_COMMAND_COPY,
+                                                  [OMP_MEMSET] = CLC_COMMAND_FILL};
     const struct omp_call *call = &operation.call;
     /* A `declare target` variable is never allocated, so its first transfer stands for that. */
     bool transfer = call->function == OMP_TO_DEVICE || call->function == OMP_FROM_DEVICE;
     if (transfer && !omp_memory_find(call->device, call->device_address).allocation)
         omp_memory_add(call->device, call->device_address, call->bytes, call->id);
-    struct host_side side = host_side_of(call);
-    bool has_bytes = side.address && side.size;
-    switch (call->function) {
-    case OMP_TO_DEVICE:
-        if (has_bytes)
-            write_host_side(&side);
-        operation.command.target = side.record.allocation;
-        begin_command(CLC_COMMAND_WRITE, call->id, operation_id);
-        break;
-    case OMP_FROM_DEVICE:
-        if (has_bytes && construct)
-            clc_buffer_append(&construct->read_backs, &side, sizeof side);
-        operation.command.source = side.record.allocation;
-        begin_command(CLC_COMMAND_READ, call->id, operation_id);
-        break;
-    case OMP_BETWEEN_DEVICES:
+    struct omp_memory memory = omp_memory_find(call->device, call->device_address);
+    bool reads = call->function == OMP_FROM_DEVICE;
+    operation.side =
+        (struct host_side){{call->id, memory.allocation, memory.offset, .read_back = reads},
+                           call->host_address,
+                           call->bytes};
+    if (call->function == OMP_TO_DEVICE)
+        write_host_side(&operation.side);
+    if (reads && construct)
+        clc_buffer_append(&construct->read_backs, &operation.side, sizeof operation.side);
+    if (call->function == OMP_BETWEEN_DEVICES)
         operation.command.source =
             omp_memory_find(call->source_device, call->source_address).allocation;
-        operation.command.target = side.record.allocation;
-        begin_command(CLC_COMMAND_COPY, call->id, operation_id);
-        break;
-    case OMP_MEMSET:
-        operation.command.target = side.record.allocation;
-        begin_command(CLC_COMMAND_FILL, call->id, operation_id);
-        break;
-    case OMP_DELETE:
-        /* Now, because by the end another thread may have been given the same address. */
-        omp_memory_remove(call->device, call->device_address);
-        break;
-    default:
-        break;
-    }
+    *(reads ? &operation.command.source : &operation.command.target) = memory.allocation;
+    if (kinds[call->function])
+        begin_command(kinds[call->function], call->id, operation_id);
+    /* Now, because by the end another thread may have been given the same address. */
+    if (call->function == OMP_DELETE && memory.allocation)
+        pointers_free(omp_queue(call->device)->context, as_slot(call->device_address));
 }
 
 static void end_operation(const struct construct *construct)
@@ -172,10 +152,8 @@ static void end_operation(const struct construct *construct)
         omp_timing_end(call->device, &operation.command);
     if (call->function == OMP_ALLOC)
         omp_memory_add(call->device, call->device_address, call->bytes, call->id);
-    if (call->function == OMP_FROM_DEVICE && !construct && call->host_address && call->bytes) {
-        struct host_side side = host_side_of(call);
-        write_host_side(&side);
-    }
+    if (call->function == OMP_FROM_DEVICE && !construct)
+        write_host_side(&operation.side);
     omp_call_return(call);
     operation.open = false;
 }

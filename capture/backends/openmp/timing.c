@@ -2,7 +2,6 @@
  * has that, and otherwise from the callbacks around each. Any thread. */
 #include "capture/backends/openmp/objects.h"
 
-#include "capture/core/recorder.h"
 #include "capture/core/stack.h"
 
 #include <stdatomic.h>
@@ -150,12 +149,6 @@ STACK_ROOMY(stop_all)
         omp_timing_stop(number);
 }
 
-/* Registered after the runtime's own exit handlers, so it runs while the devices still work. */
-static void watch_process(void)
-{
-    atexit(stop_all);
-}
-
 static bool enable(ompt_set_trace_ompt_t set, ompt_device_t *device, unsigned type, unsigned older)
 {
     return set(device, 1, type) >= ompt_set_sometimes ||
@@ -199,13 +192,13 @@ ompt_id_t omp_timing_begin(int device, struct clc_command *command)
     if (!running_tracer(device))
         return id;
 
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, watch_process);
-    struct pending *pending = malloc(sizeof *pending);
-    if (!pending) {
-        recorder_fail(clc_no_memory());
+    /* After the runtime's own exit handlers, so that it runs while the devices still work. */
+    static atomic_bool registered;
+    if (!atomic_exchange(&registered, true))
+        atexit(stop_all);
+    struct pending *pending = track_alloc(1, sizeof *pending);
+    if (!pending)
         return id;
-    }
     *pending = (struct pending){.id = id, .device = device, .command = *command};
     pthread_mutex_lock(&lock);
     if (HASH_COUNT(pendings) == MAX_PENDING)

@@ -58,11 +58,9 @@ static struct range *range_begin(struct range **list, enum clc_marker_kind kind,
 {
 
     size_t size = strlen(name) + 1;
-    struct range *range = calloc(1, sizeof *range + size);
-    if (!range) {
-        recorder_fail(clc_no_memory());
+    struct range *range = track_alloc(1, sizeof *range + size);
+    if (!range)
         return NULL;
-    }
     range->marker = (struct clc_marker){.call = call,
                                         .kind = kind,
                                         .thread = (uint32_t)gettid(),

@@ -4,7 +4,6 @@
 #include "capture/core/stack.h"
 
 #include "capture/host/sampling/source.h"
-#include "capture/host/sampling/timer_signal.h"
 #include "capture/host/stacks/paths.h"
 
 #include <errno.h>

@@ -5,7 +5,9 @@
 #define CLC_CAPTURE_HOST_SAMPLING_SOURCE_H
 
 #include "base/buffer.h"
+#include "capture/preload/sampling.h"
 #include "format/record/profile.h"
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -39,5 +41,24 @@ size_t threads_of_app(void (*visit)(uint32_t thread));
 
 /* Fills `addresses` as paths_intern() takes them, as far as the copy reaches. */
 size_t unwind_sample(const struct raw_sample *sample, uintptr_t addresses[CLC_MAX_PATH_DEPTH]);
+
+struct timer_signal_user {
+    /* False: the signal did not come from one of our timers. */
+    bool (*handle)(const siginfo_t *info, void *context);
+    /* Deletes every timer. It runs under the lock below, perhaps in a signal handler. */
+    void (*delete_timers)(void);
+};
+
+extern const struct signal_watch timer_signal_watch;
+
+/* Before anything else. */
+void timer_signal_set_sigaction(sigaction_function *real_sigaction);
+
+/* Called before main(), and again in a forked child. False: no signal is free. */
+bool timer_signal_start(const struct timer_signal_user *user);
+
+/* Returns the signal, or 0 if none is left. It stays ours until the unlock. */
+int timer_signal_lock(void);
+void timer_signal_unlock(void);
 
 #endif

@@ -1,4 +1,6 @@
-#include "capture/host/sampling/timer_signal.h"
+/* Keeps, for the sampling timers, a real-time signal that the app does not use, and moves to
+ * another as soon as the app shows an interest in it. */
+#include "capture/host/sampling/source.h"
 
 #include <errno.h>
 #include <sched.h>

@@ -3,7 +3,6 @@
 #include "base/monotonic.h"
 #include "capture/core/recorder.h"
 #include "capture/host/sampling/source.h"
-#include "capture/host/sampling/timer_signal.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>

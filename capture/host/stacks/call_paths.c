@@ -9,7 +9,6 @@
 #include <execinfo.h>
 #include <stdatomic.h>
 #include <stdio.h>
-#include <string.h>
 
 /* A path that is already known takes a small part of this. */
 #define NOTICEABLE_NS 100000
@@ -59,13 +58,11 @@ static void locate(const struct call_origin *origin, bool whole_stack, struct ca
     const struct path *path = fast ? intern_stack(fast) : paths_intern(PATH_OF_CALL, &address, 1);
     place->path = path ? path->id : 0;
     if (place->path)
-        *(char *)mempcpy(place->text, path->place, strnlen(path->place, sizeof place->text - 1)) =
-            0;
+        snprintf(place->text, sizeof place->text, "%s", path->place);
     paths_unlock();
 }
 
-static void locate_and_time(uint64_t call, const struct call_origin *origin,
-                            struct call_site *place)
+void call_paths_locate(uint64_t call, const struct call_origin *origin, struct call_site *place)
 {
     int saved = errno;
     uint64_t start_ns = recorder_now();
@@ -76,6 +73,8 @@ static void locate_and_time(uint64_t call, const struct call_origin *origin,
     /* Some runtimes give an address inside themselves, which names no line of the app. */
     if (open && !place->path)
         locate(origin, true, place);
+    if (!place->path)
+        snprintf(place->text, sizeof place->text, "%p", origin->return_address);
     if (recorder_now() - start_ns > NOTICEABLE_NS)
         recorder_overhead(call, start_ns, "resolving a call path");
     errno = saved;
@@ -86,16 +85,9 @@ void call_paths_record(uint64_t call)
     if (!recorder_settings()->call_paths)
         return;
     struct call_site place;
-    locate_and_time(call, &(struct call_origin){0}, &place);
+    call_paths_locate(call, &(struct call_origin){0}, &place);
     if (place.path)
         recorder_write(CLC_RECORD_CALLER, &(struct clc_caller){call, place.path});
-}
-
-void call_paths_locate(uint64_t call, const struct call_origin *origin, struct call_site *place)
-{
-    locate_and_time(call, origin, place);
-    if (!place->path)
-        snprintf(place->text, sizeof place->text, "%p", origin->return_address);
 }
 
 __attribute__((constructor)) static void observe_calls(void)

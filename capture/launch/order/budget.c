@@ -2,8 +2,6 @@
  * and one that is larger than the whole budget is granted alone. Any thread may call these. */
 #include "capture/launch/order/background.h"
 
-#include "capture/core/object.h"
-
 #include <utlist.h>
 
 enum {
@@ -14,31 +12,26 @@ enum {
 static PER_PROCESS uint64_t used, granted_ns, era;
 static PER_PROCESS struct claim *waiting;
 
-static struct claim *take_next(void)
+/* With the lock, which it gives up. */
+static void grant(void)
 {
-    state_lock();
-    struct claim *claim = waiting && (!used || used + waiting->size <= BUDGET) ? waiting : NULL;
-    if (claim) {
+    while (waiting && (!used || used + waiting->size <= BUDGET)) {
+        struct claim *claim = waiting;
         DL_DELETE(waiting, claim);
         used += claim->size;
         claim->era = era;
         granted_ns = recorder_now();
+        state_unlock();
+        claim->granted(claim->owner);
+        state_lock();
     }
     state_unlock();
-    return claim;
-}
-
-static void grant(void)
-{
-    for (const struct claim *claim; (claim = take_next());)
-        claim->granted(claim->owner);
 }
 
 void budget_ask(struct claim *claim)
 {
     state_lock();
     DL_APPEND(waiting, claim);
-    state_unlock();
     grant();
 }
 
@@ -46,7 +39,6 @@ void budget_give_back(const struct claim *claim)
 {
     state_lock();
     used -= claim->era == era ? claim->size : 0;
-    state_unlock();
     grant();
 }
 
@@ -57,6 +49,5 @@ void budget_forgive_stalled(uint64_t patience_ns)
         used = 0;
         era++;
     }
-    state_unlock();
     grant();
 }

@@ -12,11 +12,6 @@ enum {
     MAX_LOOKED_AT = 256
 };
 
-struct pending {
-    struct pending *prev, *next;
-    struct enqueued is; /* its queue is held once it is left to a callback */
-};
-
 void pending_record(const struct queue *queue, struct fence *event, int status,
                     struct clc_command *command)
 {
@@ -43,22 +38,20 @@ static void count(const struct enqueued *enqueued, int step)
         context->unfinished += (unsigned)step;
 }
 
-static void finish(struct pending *pending, int status)
+static void finish(struct enqueued *pending, int status)
 {
     if (status != FENCE_LOST)
-        pending_record(pending->is.queue, pending->is.event, status, &pending->is.command);
-    count(&pending->is, -1);
-    order_leave(pending->is.ticket);
-    pending->is.queue->backend->release(pending->is.event);
-    free(pending);
+        pending_record(pending->queue, pending->event, status, &pending->command);
+    count(pending, -1);
+    order_leave(pending->ticket);
 }
 
-static struct pending *take_list(struct queue *queue)
+static struct enqueued *take_list(struct queue *queue)
 {
     state_lock();
     while (queue->harvesting && !call_in_callback())
         state_wait();
-    struct pending *list = queue->harvesting ? NULL : queue->pending;
+    struct enqueued *list = queue->harvesting ? NULL : queue->pending;
     if (list) {
         queue->pending = NULL;
         queue->harvesting = true;
@@ -67,7 +60,7 @@ static struct pending *take_list(struct queue *queue)
     return list;
 }
 
-static void put_back(struct queue *queue, struct pending *list, size_t finished)
+static void put_back(struct queue *queue, struct enqueued *list, size_t finished)
 {
     state_lock();
     DL_CONCAT(list, queue->pending);
@@ -82,15 +75,17 @@ static void put_back(struct queue *queue, struct pending *list, size_t finished)
 static void harvest(struct queue *queue, void *unused)
 {
     (void)unused;
-    struct pending *list = take_list(queue), *pending, *next;
+    struct enqueued *list = take_list(queue), *pending, *next;
     if (!list)
         return;
     size_t finished = 0, passed = 0;
     DL_FOREACH_SAFE (list, pending, next) {
-        int status = queue->backend->status(pending->is.event);
+        int status = queue->backend->status(pending->event);
         if (status <= FENCE_PASSED) {
             DL_DELETE(list, pending);
             finish(pending, status);
+            queue->backend->release(pending->event);
+            free(pending);
             finished++;
         } else if (queue->in_order || ++passed == MAX_LOOKED_AT) {
             break;
@@ -107,14 +102,14 @@ void pending_harvest_context(struct context *context)
 void pending_add(struct api_call *call, const struct enqueued *enqueued)
 {
     struct queue *queue = enqueued->queue;
-    struct pending *pending = track_alloc(1, sizeof *pending);
+    struct enqueued *pending = track_alloc(1, sizeof *pending);
     order_enqueued(enqueued->ticket, call, enqueued->event);
     if (!pending) {
         order_leave(enqueued->ticket);
         queue->backend->release(enqueued->event);
         return;
     }
-    pending->is = *enqueued;
+    *pending = *enqueued;
     count(enqueued, 1);
     state_lock();
     DL_APPEND(queue->pending, pending);
@@ -125,40 +120,34 @@ void pending_add(struct api_call *call, const struct enqueued *enqueued)
         harvest(queue, NULL);
 }
 
-static void forget_orphan(struct pending *pending)
-{
-    count(&pending->is, -1);
-    order_leave(pending->is.ticket);
-    turn_remove_obstacle(pending->is.queue->context);
-    object_drop(pending->is.queue);
-    free(pending);
-}
-
 static void finish_orphan(struct fence *event, int status, void *argument)
 {
+    (void)event;
     enum intercept_caller caller = intercept_set_caller(INTERCEPT_INSIDE);
-    struct pending *pending = argument;
-    pending_record(pending->is.queue, event, status, &pending->is.command);
-    forget_orphan(pending);
+    struct enqueued *pending = argument;
+    finish(pending, status);
+    turn_remove_obstacle(pending->queue->context);
+    object_drop(pending->queue);
+    free(pending);
     intercept_set_caller(caller);
 }
 
 void pending_hand_over(struct queue *queue)
 {
     harvest(queue, NULL);
-    struct pending *list = take_list(queue), *pending, *next;
+    struct enqueued *list = take_list(queue), *pending, *next;
     if (!list)
         return;
     size_t handed = 0;
     DL_FOREACH_SAFE (list, pending, next) {
-        struct fence *event = pending->is.event;
+        struct fence *event = pending->event;
         /* No snapshot can wait for a queue that is gone. */
         object_hold(queue);
         turn_add_obstacle(queue->context);
         if (queue->backend->notify
                 ? !queue->backend->notify(event, finish_orphan, pending)
                 : !watcher_call_back(queue->backend, event, finish_orphan, pending))
-            forget_orphan(pending);
+            finish_orphan(event, FENCE_LOST, pending);
         queue->backend->release(event);
         handed++;
     }
@@ -178,10 +167,10 @@ void pending_hand_over_context(struct context *context)
 
 int pending_holds(struct queue *queue, struct fence *event)
 {
-    struct pending *pending;
+    struct enqueued *pending;
     state_lock();
-    DL_SEARCH_SCALAR(queue->pending, pending, is.event, event);
-    int references = pending ? 1 + order_holds_end(pending->is.ticket) : 0;
+    DL_SEARCH_SCALAR(queue->pending, pending, event, event);
+    int references = pending ? 1 + order_holds_end(pending->ticket) : 0;
     state_unlock();
     return references;
 }

@@ -12,7 +12,8 @@ struct enqueued {
     struct fence *event; /* retained */
     struct clc_command command;
     struct ticket *ticket;
-    bool spares_host; /* it writes no memory that the host can see */
+    bool spares_host;             /* it writes no memory that the host can see */
+    struct enqueued *prev, *next; /* while it is pending */
 };
 
 /* Takes over the event and the ticket, at the end of the call that enqueued it. */

@@ -1,13 +1,12 @@
 #include "capture/launch/order/watcher.h"
 
 #include "base/monotonic.h"
-#include "capture/calls/call.h"
+
 #include "capture/core/stack.h"
 #include "capture/launch/order/background.h"
-#include "capture/launch/order/order.h"
 
 #include <stdlib.h>
-#include <time.h>
+
 #include <utlist.h>
 
 /* Some drivers call back late, or not at all for a command that failed, so events are polled too:
@@ -215,7 +214,6 @@ bool watcher_start(void)
     pthread_mutex_lock(&watcher.lock);
     if (!watcher.started) {
         watcher.started = recorder_spawn("clc-watcher", run, NULL);
-
         /* Exit handlers run last to first, and the driver has registered its own by now. */
         (void)atexit(at_exit);
     }
@@ -227,8 +225,6 @@ bool watcher_start(void)
 void watcher_watch(struct watch *watch, struct fence *event,
                    void (*finished)(struct watch *watch, int status))
 {
-    const struct backend *backend = watch->backend;
-
     watch->event = event;
     watch->finished = finished;
     pthread_mutex_lock(&watcher.lock);
@@ -236,8 +232,8 @@ void watcher_watch(struct watch *watch, struct fence *event,
     watch->is_due = false;
     pthread_mutex_unlock(&watcher.lock);
     /* First, because once it is listed the watcher may end it and release the event. */
-    if (backend->notify)
-        backend->notify(event, notify, as_pointer(watch->number));
+    if (watch->backend->notify)
+        watch->backend->notify(event, notify, as_pointer(watch->number));
     pthread_mutex_lock(&watcher.lock);
     HASH_ADD(hh, watcher.watches, number, sizeof watch->number, watch);
     make_due(watch);

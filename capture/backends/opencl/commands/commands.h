@@ -40,7 +40,6 @@ struct command_buffer {
 struct end {
     struct view view; /* its allocation is held */
     const struct memory *memory;
-    uint64_t offset; /* of the view in its allocation, without the origin of a box */
 };
 
 /* The source or the target of an enqueue, without its extent. */

@@ -8,8 +8,8 @@ struct end end_at(struct context *context, void *pointer)
     struct allocation *allocation =
         context->has_pointers ? pointers_take(context, as_slot(pointer)) : NULL;
     uint64_t offset = allocation ? as_slot(pointer) - allocation->record.address : 0;
-    return (struct end){{allocation, pointer, .is_pointer = true, .offset = offset},
-                        .offset = offset};
+    return (struct end){{allocation, pointer, .is_pointer = true, .offset = offset, .base = offset},
+                        NULL};
 }
 
 struct end end_find(struct api_call *call, struct context *context, bool is_target)
@@ -28,9 +28,8 @@ struct end end_find(struct api_call *call, struct context *context, bool is_targ
         call_number(call, "offset") + call_number(call, is_target ? "dst_offset" : "src_offset");
     return (struct end){{object_hold(memory->allocation), value, .is_image = memory->is_image,
                          .hidden = !host_may_read(memory->flags), .origin = {offset},
-                         .offset = memory->offset + offset},
-                        memory,
-                        memory->offset + offset};
+                         .offset = memory->offset + offset, .base = memory->offset + offset},
+                        memory};
 }
 
 void end_measure(struct end *end, struct api_call *call, bool is_target, uint64_t bytes)

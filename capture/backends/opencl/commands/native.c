@@ -9,23 +9,9 @@ static void native_finished(struct fence *event, int status, void *context)
     object_drop(context);
 }
 
-static void record_native(struct api_call *call, struct launch *launch)
-{
-    const struct clEnqueueNativeKernel_args *args = ARGS(call, clEnqueueNativeKernel);
-    launch->record.kernel = recorder_new_object_id();
-    recorder_write(CLC_RECORD_KERNEL,
-                   &(struct clc_kernel){.id = launch->record.kernel, .name = launch->name});
-    for (cl_uint i = 0; args->mem_list && i < args->num_mem_objects; i++) {
-        const struct memory *memory = object_find(args->mem_list[i], OBJECT_MEMORY);
-        launch_reach(launch, memory ? object_hold(memory->allocation) : NULL);
-    }
-
-    launch->record.reason = "it is a native kernel: a function of the app, which is not captured";
-    launch_list(launch, call);
-}
-
 void hook_native_kernel(struct api_call *call)
 {
+    const struct clEnqueueNativeKernel_args *args = ARGS(call, clEnqueueNativeKernel);
     struct queue *queue = object_take(as_pointer(call->slots[0]), OBJECT_QUEUE);
     struct launch *launch = queue ? launch_new(queue, "(native kernel)", 0) : NULL;
     object_drop(queue);
@@ -38,8 +24,13 @@ void hook_native_kernel(struct api_call *call)
     turn_add_obstacle(context);
     launch_take_ticket(launch, call, ROLE_COMMAND);
     struct fence *event = command_forward(call, launch->queue, &launch->execution);
-    if (event)
-        record_native(call, launch);
+    for (cl_uint i = 0; event && args->mem_list && i < args->num_mem_objects; i++) {
+        const struct memory *memory = object_find(args->mem_list[i], OBJECT_MEMORY);
+        launch_reach(launch, memory ? object_hold(memory->allocation) : NULL);
+    }
+    launch->record.reason = "it is a native kernel: a function of the app, which is not captured";
+    if (event && recorder_name(launch->name, &launch->record.kernel))
+        launch_list(launch, call);
     if (!event || !opencl_backend.notify(event, native_finished, context))
         native_finished(NULL, 0, context);
     if (event)

@@ -31,10 +31,9 @@ static void *pointer_of(const struct end *end)
 
 static void cross(struct transfer *transfer, const struct end *device, bool read_back, void *host)
 {
-    if (!device->view.allocation || !OPENCL(transfer, transfer)->is_whole_call)
-        return;
-    transfer_cross(transfer, &device->view, end_host_side(device, transfer->call, host), read_back);
-    transfer->data.offset = device->offset;
+    if (device->view.allocation && OPENCL(transfer, transfer)->is_whole_call)
+        transfer_cross(transfer, &device->view, end_host_side(device, transfer->call, host),
+                       read_back);
 }
 
 /* Whether it is all of an allocation, in which bytes that nothing wrote may be more than zeros. */
@@ -58,7 +57,7 @@ static void note_map(struct transfer *transfer)
     allocation_map(end->view.allocation,
                    &(struct mapping){.region = end_host_side(end, transfer->call, start),
                                      .view = end->view,
-                                     .offset = end->offset,
+
                                      .writable = flags != CL_MAP_READ});
     /* Where it works, apps write through a mapping for reading, or after the unmap. */
     if (transfer->is.queue->device->shares_host_memory)
@@ -83,7 +82,7 @@ static bool prepare_unmap(struct transfer *transfer, const void *start)
     if (!mapping.writable || !host_data_is_recorded(false))
         return mapping.writable;
     transfer->data = (struct clc_host_data){transfer->call->id, view->allocation->record.id,
-                                            .offset = mapping.offset};
+                                            .offset = mapping.view.base};
     if (transfer->is_settled) {
         host_data_record(transfer->data, mapping.region);
     } else {
