@@ -162,14 +162,6 @@ static clc_status compare_argument(const struct launches *launches, size_t index
     return clc_compare_subject(launches->comparer, &subject, launches->differences);
 }
 
-static bool was_guessed(const struct clc_launch *launch, uint64_t allocation)
-{
-    for (size_t i = 0; i < launch->guessed_count && i < launch->indirect_count; i++)
-        if (launch->indirect[launch->indirect_count - 1 - i] == allocation)
-            return true;
-    return false;
-}
-
 static bool may_follow_pointers(const struct launches *launches)
 {
     for (size_t i = 0; i < 2; i++)
@@ -198,9 +190,7 @@ static clc_status compare_indirect(const struct launches *launches)
          * writing it at the time. */
         const struct clc_region_side *sides = subject.region.sides;
         if (!clc_content_equal(&sides[0].data.content, &sides[1].data.content) &&
-            (subject.written ||
-             was_guessed(&launches->sides[0]->view->launch, sides[0].allocation)) &&
-            !may_follow_pointers(launches))
+            (subject.written || pairs[i].guessed) && !may_follow_pointers(launches))
             continue;
         aim(&subject, name);
         subject.region.row_size = MIN(subject.sizes[0], subject.sizes[1]);

@@ -51,6 +51,14 @@ static bool is_argument(const struct clc_launch_view *view, uint64_t allocation)
     return false;
 }
 
+static bool was_guessed(const struct clc_launch *launch, uint64_t allocation)
+{
+    for (size_t i = 0; i < launch->guessed_count && i < launch->indirect_count; i++)
+        if (launch->indirect[launch->indirect_count - 1 - i] == allocation)
+            return true;
+    return false;
+}
+
 /* Lists a launch's memory in order of creation, with no partners yet. */
 static struct clc_memory_pair *list_memory(const struct clc_launch_view *view,
                                            struct clc_buffer *list)
@@ -58,7 +66,8 @@ static struct clc_memory_pair *list_memory(const struct clc_launch_view *view,
     clc_buffer_clear(list);
     for (size_t i = 0; i < view->memory_count; i++) {
         const struct clc_launch_memory *memory = &view->memory[i];
-        struct clc_memory_pair pair = {memory, NULL, !is_argument(view, memory->allocation.id)};
+        struct clc_memory_pair pair = {memory, NULL, !is_argument(view, memory->allocation.id),
+                                       was_guessed(&view->launch, memory->allocation.id)};
         clc_buffer_append(list, &pair, sizeof pair);
     }
     return (struct clc_memory_pair *)list->data;
@@ -75,19 +84,23 @@ static const struct clc_launch_memory *partner_by_argument(const struct clc_laun
     return partner ? clc_launch_memory(actual, partner->allocation) : NULL;
 }
 
-/* Takes the oldest allocation of this size that is left. Those before `*first` are all taken. */
-static const struct clc_launch_memory *partner_by_size(struct clc_memory_pair *others, size_t count,
-                                                       size_t *first, uint64_t size)
+/* Gives each indirect allocation the oldest of its size that is left on the other side. */
+static void pair_by_size(struct clc_memory_pair *pairs, size_t count,
+                         struct clc_memory_pair *others, size_t other_count, bool with_guessed)
 {
-    while (*first < count && !others[*first].indirect)
-        ++*first;
-    for (size_t i = *first; i < count; i++) {
-        if (others[i].indirect && others[i].expected->allocation.size == size) {
-            others[i].indirect = false;
-            return others[i].expected;
+    for (size_t i = 0, first = 0; i < count; i++) {
+        if (!pairs[i].indirect || (pairs[i].guessed && !with_guessed))
+            continue;
+        while (first < other_count && !others[first].indirect)
+            first++;
+        for (size_t j = first; !pairs[i].actual && j < other_count; j++) {
+            if (others[j].indirect && (with_guessed || !others[j].guessed) &&
+                others[j].expected->allocation.size == pairs[i].expected->allocation.size) {
+                others[j].indirect = false;
+                pairs[i].actual = others[j].expected;
+            }
         }
     }
-    return NULL;
 }
 
 clc_status clc_pointers_pair(struct clc_pointers *pointers, const struct clc_side *expected,
@@ -104,12 +117,14 @@ clc_status clc_pointers_pair(struct clc_pointers *pointers, const struct clc_sid
     struct clc_memory_pair *others = list_memory(actual->view, &list);
     bool failed = list.failed || pointers->pairs.failed;
     clc_buffer_clear(&pointers->addresses);
-    for (size_t i = 0, first = 0; !failed && i < expected->view->memory_count; i++) {
+    /* A stray word may lead to an allocation in one run only, so what the app named comes first. */
+    for (int guessed = 0; !failed && guessed < 2; guessed++)
+        pair_by_size(pairs, expected->view->memory_count, others, actual->view->memory_count,
+                     guessed);
+    for (size_t i = 0; !failed && i < expected->view->memory_count; i++) {
         const struct clc_allocation *allocation = &pairs[i].expected->allocation;
-        pairs[i].actual =
-            pairs[i].indirect
-                ? partner_by_size(others, actual->view->memory_count, &first, allocation->size)
-                : partner_by_argument(expected->view, allocation->id, actual->view);
+        if (!pairs[i].indirect)
+            pairs[i].actual = partner_by_argument(expected->view, allocation->id, actual->view);
         if (!allocation->address || !pairs[i].actual)
             continue;
         struct extent extent = {allocation->address, allocation->size,

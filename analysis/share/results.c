@@ -106,7 +106,7 @@ clc_status clc_copy_result_bytes(struct clc_memory_copy *copy, struct clc_result
     bool of_object = strstr(result->function, "Buffer") || strstr(result->function, "Image");
     struct clc_launch_view view = {0};
     struct clc_buffer junk = {0}, unseen = {0};
-    bool recycled = false; /* a launch may have written all that looks like junk: keep the hash */
+    bool recycled = !of_object; /* all that looks like junk may have been written: keep the hash */
     struct clc_type type;
     struct clc_alteration alteration = clc_zeroing(copy, &unseen);
     clc_status status;
