@@ -22,6 +22,11 @@ static inline bool clc_allocation_has_address(const struct clc_allocation *alloc
     return allocation->kind >= CLC_ALLOCATION_SVM && allocation->kind <= CLC_ALLOCATION_USM_SHARED;
 }
 
+static inline void *clc_as_pointer(uint64_t word)
+{
+    return (void *)(uintptr_t)word; // NOLINT(performance-no-int-to-ptr)
+}
+
 struct clc_build_request {
     struct clc_reader *reader;
     uint64_t build;                       /* the id of its record */

@@ -1,14 +1,8 @@
 #include "replay/engine/relocation.h"
 
-#include "format/store/content.h"
+#include "replay/engine/backend.h"
 
 #include <string.h>
-
-/* A range's value is where it leads. */
-static void *as_value(uint64_t address)
-{
-    return (void *)(uintptr_t)address; // NOLINT(performance-no-int-to-ptr)
-}
 
 static uint64_t identity_of(uint64_t recorded, uint64_t actual, uint64_t size)
 {
@@ -20,8 +14,8 @@ clc_status clc_relocation_add(struct clc_relocation *table, uint64_t recorded, u
 {
     table->moved += recorded != actual;
     table->identity += identity_of(recorded, actual, size);
-    bool added = clc_address_map_add(&table->forward, recorded, size, as_value(actual)) &&
-                 clc_address_map_add(&table->backward, actual, size, as_value(recorded));
+    bool added = clc_address_map_add(&table->forward, recorded, size, clc_as_pointer(actual)) &&
+                 clc_address_map_add(&table->backward, actual, size, clc_as_pointer(recorded));
     return added ? clc_ok() : clc_no_memory();
 }
 
@@ -31,7 +25,7 @@ void clc_relocation_remove(struct clc_relocation *table, uint64_t recorded, uint
     table->moved -= recorded != actual;
     table->identity -= identity_of(recorded, actual, size);
     /* A later allocation may have got its recorded addresses. */
-    if (clc_address_map_find(&table->forward, recorded) == as_value(actual))
+    if (clc_address_map_find(&table->forward, recorded) == clc_as_pointer(actual))
         (void)clc_address_map_take(&table->forward, recorded, size);
     (void)clc_address_map_take(&table->backward, actual, size);
 }
@@ -51,7 +45,7 @@ static size_t translate(const struct clc_address_map *map, uint8_t *data, size_t
         const struct clc_address_range *range = word >= map->lowest && word - 1 <= map->highest
                                                     ? clc_address_map_pointee(map, word)
                                                     : NULL;
-        if (!range || range->value == as_value(range->address))
+        if (!range || range->value == clc_as_pointer(range->address))
             continue;
         word = word - range->address + (uintptr_t)range->value;
         memcpy(data + at, &word, sizeof word);

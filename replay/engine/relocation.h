@@ -8,9 +8,9 @@
 #include "base/status.h"
 
 struct clc_relocation {
-    struct clc_address_map forward, backward;
-    size_t moved;      /* how many are not where they were */
-    uint64_t identity; /* equal for tables that hold the same */
+    struct clc_address_map forward, backward; /* a range's value is where it leads */
+    size_t moved;                             /* how many are not where they were */
+    uint64_t identity;                        /* equal for tables that hold the same */
 };
 
 CLC_CHECKED clc_status clc_relocation_add(struct clc_relocation *table, uint64_t recorded,

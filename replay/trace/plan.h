@@ -111,6 +111,11 @@ struct clc_box {
     uint64_t offset, size, rows, slices, row_pitch, slice_pitch;
 };
 
+static inline uint64_t clc_box_volume(const struct clc_box *box)
+{
+    return box->size * box->rows * box->slices;
+}
+
 static inline uint64_t clc_box_row(const struct clc_box *box, uint64_t row)
 {
     return box->offset + row / box->rows * box->slice_pitch + row % box->rows * box->row_pitch;

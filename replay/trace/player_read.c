@@ -12,18 +12,13 @@ void clc_player_settle(struct clc_played_memory *played, bool equal)
     played->has_free_bytes = equal && played->planned->host_writes_freely;
 }
 
-static uint64_t volume(const struct clc_box *box)
-{
-    return box->size * box->rows * box->slices;
-}
-
 /* The marks of the source's bytes, packed. The caller frees them. */
 static clc_status take_marks(const struct clc_transfer *transfer,
                              const struct clc_played_memory *source, uint64_t size, uint8_t **marks)
 {
     struct clc_box box;
     CLC_TRY(transfer->plan->backend->locate(transfer, false, &box));
-    if (volume(&box) != size)
+    if (clc_box_volume(&box) != size)
         return clc_fail(CLC_DAMAGED, "the two sides of %s differ in size", transfer->step->name);
     *marks = calloc(size, 1);
     for (uint64_t i = 0; *marks && source->commanded && i < box.rows * box.slices; i++)
@@ -74,7 +69,8 @@ clc_status clc_player_note_write(const struct clc_transfer *transfer,
     struct clc_box box;
     uint8_t *marks = NULL;
     CLC_TRY(transfer->plan->backend->locate(transfer, true, &box));
-    clc_status status = brings_free ? take_marks(transfer, source, volume(&box), &marks) : clc_ok();
+    clc_status status =
+        brings_free ? take_marks(transfer, source, clc_box_volume(&box), &marks) : clc_ok();
     if (!clc_failed(status))
         status = put_marks(target, &box, marks, true);
     free(marks);

@@ -94,7 +94,7 @@ static clc_status deliver(const struct clc_transfer *transfer)
 {
     struct clc_box box;
     CLC_TRY(transfer->plan->backend->locate(transfer, true, &box));
-    if (box.size * box.rows * box.slices != transfer->host_size)
+    if (clc_box_volume(&box) != transfer->host_size)
         return clc_fail(CLC_DAMAGED, "the two sides of %s differ in size", transfer->step->name);
     for (uint64_t i = 0; i < box.rows * box.slices; i++)
         CLC_TRY(clc_resident_write(transfer->target, (int64_t)clc_box_row(&box, i), box.size,

@@ -5,7 +5,7 @@
 #include "analysis/data/npy.h"
 #include "replay/workbench/resources.h"
 #include "replay/workbench/tune/plan.h"
-#include "replay/workbench/tune/results_file.h"
+#include "replay/workbench/tune/trial.h"
 
 #include <CL/cl.h>
 #include <math.h>

@@ -109,7 +109,7 @@ void report_verdict(struct report *report, const char *subject, const struct out
         printf("  %s\n", clc_repeat_text(outcome->facts.repeat));
 }
 
-static void report_json_verdict(struct clc_json *json, const struct outcome *outcome)
+void report_json_verdict(struct clc_json *json, const struct outcome *outcome)
 {
     const char *reason = outcome_text(outcome, OUTCOME_REASON);
     clc_json_string(json, "status", clc_verdict_name(outcome->facts.kind));

@@ -39,6 +39,7 @@ CLC_CHECKED clc_status report_close(struct report *report, clc_status status);
 
 /* The pieces of a launch's report, for other things that are checked as launches are. */
 void report_verdict(struct report *report, const char *subject, const struct outcome *outcome);
+void report_json_verdict(struct clc_json *json, const struct outcome *outcome);
 /* A case that comes with a message fails, even where its outputs match. */
 void report_junit_case(struct report *report, struct clc_junit_case *test,
                        const struct outcome *outcome);

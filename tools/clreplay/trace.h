@@ -19,8 +19,7 @@ struct trace_totals {
     uint64_t kernel_ns, recorded_kernel_ns, transfer_ns;
     uint64_t transfers[CLC_VERDICT_KINDS]; /* read-backs, and other transfers that failed */
     struct clc_buffer listed;              /* for JSON */
-    struct clc_arena arena;
-    struct clc_samples passes; /* the time of each pass of --profile */
+    struct clc_samples passes;             /* the time of each pass of --profile */
 };
 
 CLC_CHECKED clc_status trace_report_transfer(struct report *report, struct trace_totals *totals,

@@ -2,23 +2,21 @@
 #include "tools/clreplay/trace.h"
 
 #include "base/text/human.h"
-#include "tools/common/difference.h"
 
 #include <inttypes.h>
+#include <string.h>
 
+/* For JSON. Its outcome follows it, packed. */
 struct listed_transfer {
     unsigned process;
-    const char *function, *reason;
-    uint64_t call, bytes;
-    enum clc_verdict_kind kind;
-    const struct clc_difference *difference; /* may be NULL */
+    const char *function;
+    uint64_t call;
 };
 
 clc_status trace_report_transfer(struct report *report, struct trace_totals *totals,
                                  unsigned process, const struct clc_step *step,
                                  const struct outcome *outcome)
 {
-    const char *reason = outcome_text(outcome, OUTCOME_REASON);
     totals->transfers[outcome->facts.kind]++;
     report_raise_exit(report, outcome);
     char subject[160], prefix[32] = "";
@@ -34,44 +32,32 @@ clc_status trace_report_transfer(struct report *report, struct trace_totals *tot
             report_verdict(report, subject, outcome);
         return clc_ok();
     }
-    struct listed_transfer listed = {process,
-                                     step->name,
-                                     reason ? clc_arena_printf(&totals->arena, "%s", reason) : NULL,
-                                     step->call,
-                                     outcome->facts.bytes,
-                                     outcome->facts.kind,
-                                     NULL};
-    const struct clc_buffer *differences = &outcome->parts[OUTCOME_DIFFERENCES];
-    if (differences->size >= sizeof *listed.difference)
-        listed.difference =
-            clc_arena_copy(&totals->arena, differences->data, sizeof *listed.difference);
+    struct listed_transfer listed = {process, step->name, step->call};
     clc_buffer_append(&totals->listed, &listed, sizeof listed);
+    outcome_pack(outcome, &totals->listed);
     return clc_buffer_status(&totals->listed);
 }
 
 static void write_transfers(struct clc_json *json, const struct trace_totals *totals)
 {
-    const struct listed_transfer *listed = (const void *)totals->listed.data;
+    struct outcome outcome = {0};
+    struct listed_transfer listed;
     clc_json_begin_array(json, "transfers");
-    for (size_t i = 0; i < totals->listed.size / sizeof *listed; i++) {
+    for (struct clc_bytes in = clc_buffer_bytes(&totals->listed); in.size > sizeof listed;) {
+        memcpy(&listed, in.data, sizeof listed);
+        in = (struct clc_bytes){in.data + sizeof listed, in.size - sizeof listed};
+        if (clc_failed(outcome_unpack(&in, &outcome)))
+            break;
         clc_json_begin_object(json, NULL);
-        clc_json_unsigned(json, "process", listed[i].process);
-        clc_json_unsigned(json, "call", listed[i].call);
-        clc_json_string(json, "function", listed[i].function);
-        clc_json_unsigned(json, "bytes", listed[i].bytes);
-        clc_json_string(json, "status", clc_verdict_name(listed[i].kind));
-        if (listed[i].reason)
-            clc_json_string(json, "reason", listed[i].reason);
-        if (listed[i].difference) {
-            clc_json_begin_array(json, "differences");
-            clc_json_begin_object(json, NULL);
-            clc_json_difference(json, listed[i].difference);
-            clc_json_end_object(json);
-            clc_json_end_array(json);
-        }
+        clc_json_unsigned(json, "process", listed.process);
+        clc_json_unsigned(json, "call", listed.call);
+        clc_json_string(json, "function", listed.function);
+        clc_json_unsigned(json, "bytes", outcome.facts.bytes);
+        report_json_verdict(json, &outcome);
         clc_json_end_object(json);
     }
     clc_json_end_array(json);
+    outcome_free(&outcome);
 }
 
 static void write_json(struct clc_json *json, const struct trace_totals *totals,
@@ -130,6 +116,5 @@ clc_status trace_report_totals(struct report *report, const struct trace_totals 
 void trace_totals_free(struct trace_totals *totals)
 {
     clc_buffer_free(&totals->listed);
-    clc_arena_free(&totals->arena);
     clc_samples_free(&totals->passes);
 }

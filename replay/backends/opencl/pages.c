@@ -20,19 +20,14 @@ static struct extent extent_of(uint64_t address, uint64_t size)
     return extent;
 }
 
-static void *pointer_to(uint64_t address)
-{
-    return (void *)(uintptr_t)address; // NOLINT(performance-no-int-to-ptr)
-}
-
 static bool map_at(uint64_t address, uint64_t size)
 {
     /* Kernels before Linux 4.17 ignore the flag, and take the address as a hint. */
-    void *mapped = mmap(pointer_to(address), size, PROT_READ | PROT_WRITE,
+    void *mapped = mmap(clc_as_pointer(address), size, PROT_READ | PROT_WRITE,
                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0);
-    if (mapped != MAP_FAILED && mapped != pointer_to(address))
+    if (mapped != MAP_FAILED && mapped != clc_as_pointer(address))
         munmap(mapped, size);
-    return mapped == pointer_to(address);
+    return mapped == clc_as_pointer(address);
 }
 
 static bool hold_page(struct clc_dictionary *table, uint64_t address, uint64_t size)
@@ -49,7 +44,7 @@ static void release_page(struct clc_dictionary *table, uint64_t address, uint64_
 {
     size_t *users = clc_dictionary_find(table, &address, sizeof address);
     if (--*users == 0)
-        munmap(pointer_to(address), size);
+        munmap(clc_as_pointer(address), size);
 }
 
 uint8_t *clc_pages_map(struct clc_dictionary *table, uint64_t address, uint64_t size)
@@ -61,7 +56,7 @@ uint8_t *clc_pages_map(struct clc_dictionary *table, uint64_t address, uint64_t 
         return NULL;
     if (hold_page(table, extent.last, extent.page_size)) {
         if (extent.inner_size == 0 || map_at(extent.first + extent.page_size, extent.inner_size))
-            return pointer_to(address);
+            return clc_as_pointer(address);
         release_page(table, extent.last, extent.page_size);
     }
     release_page(table, extent.first, extent.page_size);
@@ -72,7 +67,7 @@ void clc_pages_unmap(struct clc_dictionary *table, uint64_t address, uint64_t si
 {
     struct extent extent = extent_of(address, size);
     if (extent.inner_size)
-        munmap(pointer_to(extent.first + extent.page_size), extent.inner_size);
+        munmap(clc_as_pointer(extent.first + extent.page_size), extent.inner_size);
     release_page(table, extent.first, extent.page_size);
     release_page(table, extent.last, extent.page_size);
 }

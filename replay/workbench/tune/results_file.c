@@ -1,4 +1,6 @@
-#include "replay/workbench/tune/results_file.h"
+/* Keeps a tuning run's results in a text file as they come, so that another run can go on from
+ * there. Zero-initialise it; one thread at a time. */
+#include "replay/workbench/tune/trial.h"
 
 #include "base/number.h"
 #include "base/source/text.h"

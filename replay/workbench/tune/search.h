@@ -5,7 +5,7 @@
 
 #include "base/dictionary.h"
 #include "replay/workbench/tune/plan.h"
-#include "replay/workbench/tune/results_file.h"
+#include "replay/workbench/tune/trial.h"
 #include "replay/worker/worker.h"
 
 /* A candidate that has been tried. Its key in `results` is the options that make it. */

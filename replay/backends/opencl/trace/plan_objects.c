@@ -3,12 +3,11 @@
 
 #include <string.h>
 
-static clc_status survey_queue(struct clc_planner *planner, struct clc_dictionary *contexts,
-                               uint64_t id)
+static clc_status survey_queue(struct clc_planner *planner, uint64_t id)
 {
     struct clc_queue record;
     CLC_TRY(clc_reader_find(planner->reader, CLC_RECORD_QUEUE, id, &planner->scratch, &record));
-    uint64_t *device = clc_ids_add(contexts, record.context, sizeof *device);
+    uint64_t *device = clc_ids_add(&planner->contexts, record.context, sizeof *device);
     struct clc_planned_queue *queue = clc_ids_add(&planner->queues, id, sizeof *queue);
     if (!device || !queue)
         return clc_no_memory();
@@ -18,14 +17,13 @@ static clc_status survey_queue(struct clc_planner *planner, struct clc_dictionar
     return clc_ok();
 }
 
-static clc_status survey_allocation(struct clc_planner *planner, struct clc_dictionary *contexts,
-                                    uint64_t id)
+static clc_status survey_allocation(struct clc_planner *planner, uint64_t id)
 {
     struct clc_trace_plan *plan = planner->plan;
     struct clc_allocation record;
     CLC_TRY(
         clc_reader_find(planner->reader, CLC_RECORD_ALLOCATION, id, &planner->scratch, &record));
-    const uint64_t *device = clc_ids_find(contexts, record.context);
+    const uint64_t *device = clc_ids_find(&planner->contexts, record.context);
     /* No command can touch the memory of a context that has no queue. */
     if (!device)
         return clc_ok();
@@ -45,10 +43,8 @@ static clc_status survey_allocation(struct clc_planner *planner, struct clc_dict
     return clc_ok();
 }
 
-static clc_status survey_launch(struct clc_planner *planner, struct clc_dictionary *contexts,
-                                uint64_t id)
+static clc_status survey_launch(struct clc_planner *planner, uint64_t id)
 {
-    (void)contexts;
     struct clc_launch record;
     CLC_TRY(clc_reader_find(planner->reader, CLC_RECORD_LAUNCH, id, &planner->scratch, &record));
     struct clc_call_launches *last = clc_ids_find(&planner->launches, record.call), *added = NULL;
@@ -68,24 +64,19 @@ clc_status clc_planner_survey(struct clc_planner *planner)
 {
     static const struct {
         enum clc_kind kind;
-        clc_status (*survey)(struct clc_planner *planner, struct clc_dictionary *contexts,
-                             uint64_t id);
+        clc_status (*survey)(struct clc_planner *planner, uint64_t id);
     } passes[] = {{CLC_RECORD_QUEUE, survey_queue},
                   {CLC_RECORD_ALLOCATION, survey_allocation},
                   {CLC_RECORD_LAUNCH, survey_launch}};
-    struct clc_dictionary contexts = {0};
-    clc_status status = clc_ok();
     for (size_t i = 0; i < CLC_COUNT(passes); i++) {
         for (uint64_t id = 0;
              clc_reader_next_id(planner->reader, passes[i].kind, id, &id) && id < UINT64_MAX;
              id++) {
             clc_arena_reset(&planner->scratch);
-            CLC_TRY_CLEANUP(passes[i].survey(planner, &contexts, id));
+            CLC_TRY(passes[i].survey(planner, id));
         }
     }
-cleanup:
-    clc_dictionary_free(&contexts);
-    return status;
+    return clc_ok();
 }
 
 void clc_planner_forget_address(struct clc_planner *planner, uint64_t allocation)

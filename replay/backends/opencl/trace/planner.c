@@ -80,6 +80,7 @@ clc_status clc_opencl_plan(struct clc_reader *reader, struct clc_trace_plan *pla
     status = walk_calls(&planner);
 cleanup:
     clc_address_map_free(&planner.addresses);
+    clc_dictionary_free(&planner.contexts);
     clc_dictionary_free(&planner.queues);
     clc_dictionary_free(&planner.creations);
     clc_dictionary_free(&planner.launches);

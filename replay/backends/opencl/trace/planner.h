@@ -24,6 +24,7 @@ struct clc_planner {
     struct clc_trace_plan *plan;
     struct clc_arena arena, scratch; /* the first lasts until the plan is made */
     struct clc_dictionary queues;    /* struct clc_planned_queue */
+    struct clc_dictionary contexts;  /* the device of the first queue of each */
     struct clc_dictionary creations; /* by call: the id of the allocation that it made */
     struct clc_dictionary launches;  /* by call: struct clc_call_launches */
     struct clc_dictionary mappings, command_buffers, buffer_queues, events;
@@ -72,11 +73,6 @@ struct clc_recall {
     struct clc_arena arena;
     struct clc_buffer views; /* the cl_mem that were made for it */
 };
-
-static inline void *clc_as_pointer(uint64_t word)
-{
-    return (void *)(uintptr_t)word; // NOLINT(performance-no-int-to-ptr)
-}
 
 static inline const struct clc_opencl *clc_recall_device(const struct clc_recall *recall)
 {

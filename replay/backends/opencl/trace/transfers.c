@@ -11,10 +11,69 @@ static clc_status wrong_size(const struct clc_transfer *transfer)
                     transfer->step->name);
 }
 
-/* Rows of `size` bytes, `rows` to a slice. */
-struct shape {
-    uint64_t size, rows, slices;
-};
+/* The slot of a parameter such as "dst_" "origin", or 0. */
+static uint64_t slot_of(struct clc_recall *recall, const char *prefix, const char *name)
+{
+    char whole[32];
+    snprintf(whole, sizeof whole, "%s%s", prefix, name);
+    const uint64_t *slot = clc_recall_slot(recall, whole);
+    return slot ? *slot : 0;
+}
+
+static size_t image_fact(uint64_t image, cl_image_info query)
+{
+    size_t fact = 0;
+    clc_cl.clGetImageInfo(clc_as_pointer(image), query, sizeof fact, &fact, NULL);
+    return fact;
+}
+
+static struct clc_box box_of(const struct clc_step *step, struct clc_recall *recall, bool target)
+{
+    const struct clc_step_side *side = target ? &step->target : &step->source;
+    const struct clc_allocation *allocation = &side->memory->allocation;
+    const size_t *region = clc_recall_named_pointer(recall, "region");
+    bool on_host = target && step->kind == CLC_STEP_READ_BACK;
+    bool is_rectangle = clc_recall_slot(recall, "host_origin");
+    const char *own = step->kind == CLC_STEP_COPY ? (target ? "dst_" : "src_")
+                      : is_rectangle              ? (on_host ? "host_" : "buffer_")
+                                                  : "";
+    uint64_t start = side->offset + (side->is_pointer ? 0 : slot_of(recall, own, "offset"));
+    if (!region)
+        return (struct clc_box){start, step->size, 1, 1, 0, 0};
+    uint64_t image = slot_of(recall, own, "image");
+    uint64_t any = image ? image : slot_of(recall, target ? "src_" : "dst_", "image");
+    uint64_t pixel = any ? image_fact(any, CL_IMAGE_ELEMENT_SIZE) : 1;
+    struct clc_box box = {start,
+                          region[0] * pixel,
+                          region[1],
+                          region[2],
+                          slot_of(recall, own, "row_pitch"),
+                          slot_of(recall, own, "slice_pitch")};
+    if (image && !on_host) {
+        box.row_pitch = allocation->kind == CLC_ALLOCATION_IMAGE
+                            ? allocation->image.width * pixel
+                            : image_fact(image, CL_IMAGE_ROW_PITCH);
+        box.slice_pitch = box.row_pitch * allocation->image.height;
+    } else if (image && box.slice_pitch &&
+               step->source.memory->allocation.image.type == CL_MEM_OBJECT_IMAGE1D_ARRAY) {
+        box.row_pitch = box.slice_pitch;
+    }
+    box.row_pitch = box.row_pitch ? box.row_pitch : box.size;
+    box.slice_pitch = box.slice_pitch ? box.slice_pitch : box.row_pitch * box.rows;
+    const size_t *origin = clc_as_pointer(slot_of(recall, own, "origin"));
+    if (origin && !(image && on_host))
+        box.offset += origin[0] * pixel + origin[1] * box.row_pitch + origin[2] * box.slice_pitch;
+    return box;
+}
+
+static bool lies_inside(const struct clc_box *box, uint64_t size)
+{
+    double end = (double)box->offset + (double)box->size +
+                 (double)(box->rows - 1) * (double)box->row_pitch +
+                 (double)(box->slices - 1) * (double)box->slice_pitch;
+    double total = (double)box->size * (double)box->rows * (double)box->slices;
+    return total > 0 && total <= (double)size && end <= (double)size;
+}
 
 static cl_mem object_of(struct clc_recall *recall)
 {
@@ -22,22 +81,15 @@ static cl_mem object_of(struct clc_recall *recall)
     return clc_recall_pointer(recall, enqueue->source >= 0 ? enqueue->source : enqueue->target);
 }
 
+/* The device's side of a transfer to or from the host. */
 static clc_status find_shape(const struct clc_transfer *transfer, struct clc_recall *recall,
-                             struct shape *shape)
+                             struct clc_box *box)
 {
-    const size_t *region = clc_recall_named_pointer(recall, "region");
-    *shape = region ? (struct shape){region[0], region[1], region[2]}
-                    : (struct shape){transfer->step->size, 1, 1};
-    size_t pixel_size = 1;
-    if (clc_recall_slot(recall, "image"))
-        clc_cl.clGetImageInfo(object_of(recall), CL_IMAGE_ELEMENT_SIZE, sizeof pixel_size,
-                              &pixel_size, NULL);
-    uint64_t total = 0;
-    if (__builtin_mul_overflow(shape->size, pixel_size, &shape->size) ||
-        __builtin_mul_overflow(shape->size, shape->rows, &total) ||
-        __builtin_mul_overflow(total, shape->slices, &total) || total != transfer->host_size)
-        return wrong_size(transfer);
-    return clc_ok();
+    bool target = transfer->step->kind != CLC_STEP_READ_BACK;
+    *box = box_of(transfer->step, recall, target);
+    bool fits = lies_inside(box, (target ? transfer->target : transfer->source)->allocation.size) &&
+                clc_box_volume(box) == transfer->host_size;
+    return fits ? clc_ok() : wrong_size(transfer);
 }
 
 /* The capture has the host's rows packed, wherever the app had them. */
@@ -47,7 +99,7 @@ static clc_status run_with_host(const struct clc_transfer *transfer, struct clc_
                                           "row_pitch",       "slice_pitch",
                                           "input_row_pitch", "input_slice_pitch"};
     static const size_t origin[3];
-    struct shape shape;
+    struct clc_box shape;
     CLC_TRY(find_shape(transfer, recall, &shape));
     for (size_t i = 0; i < CLC_COUNT(pitches); i++) {
         uint64_t *slot = clc_recall_slot(recall, pitches[i]);
@@ -64,17 +116,11 @@ static clc_status run_with_host(const struct clc_transfer *transfer, struct clc_
     return clc_recall_invoke(recall, &none);
 }
 
-static size_t pitch_of(struct clc_recall *recall, const char *name)
-{
-    const size_t *pitch = clc_recall_named_pointer(recall, name);
-    return pitch ? *pitch : 0;
-}
-
 /* Each mapping lasts one step: to look at the bytes, or to put in what the host wrote. */
 static clc_status run_mapped(const struct clc_transfer *transfer, struct clc_recall *recall)
 {
     bool write = transfer->step->kind == CLC_STEP_UPLOAD;
-    struct shape shape;
+    struct clc_box shape;
     CLC_TRY(find_shape(transfer, recall, &shape));
     uint64_t *flags = clc_recall_slot(recall, "map_flags");
     if (flags)
@@ -83,13 +129,16 @@ static clc_status run_mapped(const struct clc_transfer *transfer, struct clc_rec
     CLC_TRY(clc_recall_invoke(recall, &mapped));
     cl_mem_object_type type = 0;
     clc_cl.clGetMemObjectInfo(object_of(recall), CL_MEM_TYPE, sizeof type, &type, NULL);
-    size_t slice_pitch = pitch_of(recall, "image_slice_pitch");
-    size_t row_pitch =
-        type == CL_MEM_OBJECT_IMAGE1D_ARRAY ? slice_pitch : pitch_of(recall, "image_row_pitch");
+    const size_t *row_pitch = clc_recall_named_pointer(recall, "image_row_pitch");
+    const size_t *slice_pitch = clc_recall_named_pointer(recall, "image_slice_pitch");
+    shape.offset = (uintptr_t)mapped;
+    shape.slice_pitch = slice_pitch ? *slice_pitch : 0;
+    shape.row_pitch = type == CL_MEM_OBJECT_IMAGE1D_ARRAY ? shape.slice_pitch
+                      : row_pitch                         ? *row_pitch
+                                                          : 0;
     for (uint64_t i = 0; i < shape.rows * shape.slices; i++) {
-        uint8_t *row =
-            (uint8_t *)mapped + i / shape.rows * slice_pitch + i % shape.rows * row_pitch;
-        uint8_t *host = transfer->host + i * shape.size;
+        uint8_t *row = clc_as_pointer(clc_box_row(&shape, i)),
+                *host = transfer->host + i * shape.size;
         memcpy(write ? row : host, write ? host : row, shape.size);
     }
     cl_command_queue queue = clc_recall_device(recall)->queue;
@@ -163,70 +212,6 @@ static clc_status run(const struct clc_transfer *transfer)
 cleanup:
     clc_recall_end(&recall);
     return status;
-}
-
-/* The slot of a parameter such as "dst_" "origin", or 0. */
-static uint64_t slot_of(struct clc_recall *recall, const char *prefix, const char *name)
-{
-    char whole[32];
-    snprintf(whole, sizeof whole, "%s%s", prefix, name);
-    const uint64_t *slot = clc_recall_slot(recall, whole);
-    return slot ? *slot : 0;
-}
-
-static size_t image_fact(uint64_t image, cl_image_info query)
-{
-    size_t fact = 0;
-    clc_cl.clGetImageInfo(clc_as_pointer(image), query, sizeof fact, &fact, NULL);
-    return fact;
-}
-
-static struct clc_box box_of(const struct clc_step *step, struct clc_recall *recall, bool target)
-{
-    const struct clc_step_side *side = target ? &step->target : &step->source;
-    const struct clc_allocation *allocation = &side->memory->allocation;
-    const size_t *region = clc_recall_named_pointer(recall, "region");
-    bool on_host = target && step->kind == CLC_STEP_READ_BACK;
-    bool is_rectangle = clc_recall_slot(recall, "host_origin");
-    const char *own = step->kind == CLC_STEP_COPY ? (target ? "dst_" : "src_")
-                      : is_rectangle              ? (on_host ? "host_" : "buffer_")
-                                                  : "";
-    uint64_t start = side->offset + (side->is_pointer ? 0 : slot_of(recall, own, "offset"));
-    if (!region)
-        return (struct clc_box){start, step->size, 1, 1, 0, 0};
-    uint64_t image = slot_of(recall, own, "image");
-    uint64_t any = image ? image : slot_of(recall, target ? "src_" : "dst_", "image");
-    uint64_t pixel = any ? image_fact(any, CL_IMAGE_ELEMENT_SIZE) : 1;
-    struct clc_box box = {start,
-                          region[0] * pixel,
-                          region[1],
-                          region[2],
-                          slot_of(recall, own, "row_pitch"),
-                          slot_of(recall, own, "slice_pitch")};
-    if (image && !on_host) {
-        box.row_pitch = allocation->kind == CLC_ALLOCATION_IMAGE
-                            ? allocation->image.width * pixel
-                            : image_fact(image, CL_IMAGE_ROW_PITCH);
-        box.slice_pitch = box.row_pitch * allocation->image.height;
-    } else if (image && box.slice_pitch &&
-               step->source.memory->allocation.image.type == CL_MEM_OBJECT_IMAGE1D_ARRAY) {
-        box.row_pitch = box.slice_pitch;
-    }
-    box.row_pitch = box.row_pitch ? box.row_pitch : box.size;
-    box.slice_pitch = box.slice_pitch ? box.slice_pitch : box.row_pitch * box.rows;
-    const size_t *origin = clc_as_pointer(slot_of(recall, own, "origin"));
-    if (origin && !(image && on_host))
-        box.offset += origin[0] * pixel + origin[1] * box.row_pitch + origin[2] * box.slice_pitch;
-    return box;
-}
-
-static bool lies_inside(const struct clc_box *box, uint64_t size)
-{
-    double end = (double)box->offset + (double)box->size +
-                 (double)(box->rows - 1) * (double)box->row_pitch +
-                 (double)(box->slices - 1) * (double)box->slice_pitch;
-    double total = (double)box->size * (double)box->rows * (double)box->slices;
-    return total > 0 && total <= (double)size && end <= (double)size;
 }
 
 static clc_status locate(const struct clc_transfer *transfer, bool target, struct clc_box *box)
