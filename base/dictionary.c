@@ -60,15 +60,11 @@ size_t clc_dictionary_index(const void *value)
     return entry_of(value)->index;
 }
 
-struct ordering {
-    int (*compare)(const void *, const void *);
-};
-
 static int compare_slots(const void *a, const void *b, void *context)
 {
-    const struct ordering *ordering = context;
+    int (**compare)(const void *, const void *) = context;
     const void *first = *(void *const *)a, *second = *(void *const *)b;
-    int order = ordering->compare(first, second);
+    int order = (*compare)(first, second);
     return order ? order : clc_dictionary_index(first) < clc_dictionary_index(second) ? -1 : 1;
 }
 
@@ -77,7 +73,7 @@ void clc_dictionary_sort(struct clc_dictionary *dictionary,
 {
     if (dictionary->count)
         qsort_r(dictionary->order.data, dictionary->count, sizeof(void *), compare_slots,
-                &(struct ordering){compare});
+                (void *)&compare);
 }
 
 void clc_dictionary_free(struct clc_dictionary *dictionary)

@@ -137,8 +137,7 @@ void clc_capture_release(struct clc_capture *capture, unsigned number)
 {
     if (number >= capture->count)
         return;
-    if (capture->readers[number])
-        clc_reader_close(capture->readers[number]);
+    clc_reader_close(capture->readers[number]);
     capture->readers[number] = NULL;
 }
 

@@ -10,6 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+#include <utlist.h>
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER, tapping = PTHREAD_MUTEX_INITIALIZER;
 static struct clc_listener *listeners; /* the oldest first */
@@ -198,21 +199,14 @@ void clc_listen(struct clc_listener *listener, const void *driver)
 {
     tap(driver);
     pthread_mutex_lock(&lock);
-    struct clc_listener **end = &listeners;
-    while (*end)
-        end = &(*end)->next;
-    listener->next = NULL;
-    *end = listener;
+    LL_APPEND(listeners, listener);
     pthread_mutex_unlock(&lock);
 }
 
 void clc_stop_listening(struct clc_listener *listener)
 {
     pthread_mutex_lock(&lock);
-    struct clc_listener **at = &listeners;
-    while (*at && *at != listener)
-        at = &(*at)->next;
-    if (*at)
-        *at = listener->next;
+    if (listeners)
+        LL_DELETE(listeners, listener);
     pthread_mutex_unlock(&lock);
 }

@@ -1,4 +1,4 @@
-#include "base/source/condition.h"
+#include "base/source/macros.h"
 
 #include "base/source/text.h"
 

@@ -45,4 +45,16 @@ void clc_macros_apply(struct clc_macros *macros, const char *text, bool every,
 void clc_macros_apply_each(struct clc_macros *macros, const char *text,
                            void (*take)(void *context, const char *expansion), void *context);
 
+/* Evaluates the condition of an #if, of which some parts may be unknown. Any thread. */
+
+/* `text` has its macros expanded; `defined` says whether a name that is left in it is a macro.
+ * What cannot be understood is CLC_MAYBE. */
+enum clc_truth clc_condition(const char *text, enum clc_truth (*defined)(void *, const char *name),
+                             void *context);
+
+/* What can be known of a runtime's own macros without asking it. Any thread. */
+
+/* For the word that starts `name`. `extensions` are the device's, or NULL for any device. */
+enum clc_truth clc_is_predefined(const char *name, const char *options, const char *extensions);
+
 #endif

@@ -1,7 +1,6 @@
 #include "base/source/preprocess.h"
 
-#include "base/source/condition.h"
-#include "base/source/predefined.h"
+#include "base/source/macros.h"
 #include "base/source/search.h"
 #include "base/source/text.h"
 

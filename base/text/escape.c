@@ -96,27 +96,18 @@ static void escape_csv(struct clc_buffer *out, const char *text)
 
 void clc_escape(struct clc_buffer *out, enum clc_escape language, const char *text)
 {
-    static const struct rules xml = {
-        "&<>\"'\n\t\r", {"&amp;", "&lt;", "&gt;", "&quot;", "&#39;", "&#10;", "&#9;", "&#13;"}};
-    static const struct rules line = {"\n\t\r", {"\\n", "\\t", "\\r"}};
-    static const struct rules terminal = {"\n\t\r", {"\n", "\t", "\\r"}};
-    switch (language) {
-    case CLC_ESCAPE_XML:
-        apply(out, &xml, text);
-        break;
-    case CLC_ESCAPE_CSV:
+    static const struct rules rules[] = {
+        [CLC_ESCAPE_XML] = {"&<>\"'\n\t\r",
+                            {"&amp;", "&lt;", "&gt;", "&quot;", "&#39;", "&#10;", "&#9;", "&#13;"}},
+        [CLC_ESCAPE_LINE] = {"\n\t\r", {"\\n", "\\t", "\\r"}},
+        [CLC_ESCAPE_TERMINAL] = {"\n\t\r", {"\n", "\t", "\\r"}},
+    };
+    if (language == CLC_ESCAPE_CSV)
         escape_csv(out, text);
-        break;
-    case CLC_ESCAPE_SHELL:
+    else if (language == CLC_ESCAPE_SHELL)
         escape_shell(out, text);
-        break;
-    case CLC_ESCAPE_LINE:
-        apply(out, &line, text);
-        break;
-    case CLC_ESCAPE_TERMINAL:
-        apply(out, &terminal, text);
-        break;
-    }
+    else
+        apply(out, &rules[language], text);
 }
 
 void clc_write_escaped(FILE *out, enum clc_escape language, const char *text)

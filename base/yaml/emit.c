@@ -11,21 +11,19 @@ static int collect(void *out, unsigned char *data, size_t size)
     return 1;
 }
 
-static void send(struct clc_emitter *emitter, int made, yaml_event_t *event)
+static void send(struct clc_emitter *emitter, int made)
 {
     if (made && emitter->failed)
-        yaml_event_delete(event);
-    else if (!made || !yaml_emitter_emit(&emitter->yaml, event))
+        yaml_event_delete(&emitter->event);
+    else if (!made || !yaml_emitter_emit(&emitter->yaml, &emitter->event))
         emitter->failed = true;
 }
 
 static void scalar(struct clc_emitter *emitter, const char *text, yaml_scalar_style_t style)
 {
-    yaml_event_t event;
     send(emitter,
-         yaml_scalar_event_initialize(&event, NULL, NULL, (const yaml_char_t *)text,
-                                      (int)strlen(text), 1, 1, style),
-         &event);
+         yaml_scalar_event_initialize(&emitter->event, NULL, NULL, (const yaml_char_t *)text,
+                                      (int)strlen(text), 1, 1, style));
 }
 
 static void emit_key(struct clc_emitter *emitter, const char *key)
@@ -41,18 +39,16 @@ void clc_emit_start(struct clc_emitter *emitter, struct clc_buffer *out, size_t 
     yaml_emitter_set_output(&emitter->yaml, collect, out);
     yaml_emitter_set_unicode(&emitter->yaml, 1);
     yaml_emitter_set_width(&emitter->yaml, -1);
-    yaml_event_t event;
-    send(emitter, yaml_stream_start_event_initialize(&event, YAML_UTF8_ENCODING), &event);
-    send(emitter, yaml_document_start_event_initialize(&event, NULL, NULL, NULL, 1), &event);
+    send(emitter, yaml_stream_start_event_initialize(&emitter->event, YAML_UTF8_ENCODING));
+    send(emitter, yaml_document_start_event_initialize(&emitter->event, NULL, NULL, NULL, 1));
     clc_emit_map(emitter, NULL);
 }
 
 clc_status clc_emit_finish(struct clc_emitter *emitter)
 {
-    yaml_event_t event;
     clc_emit_map_end(emitter);
-    send(emitter, yaml_document_end_event_initialize(&event, 1), &event);
-    send(emitter, yaml_stream_end_event_initialize(&event), &event);
+    send(emitter, yaml_document_end_event_initialize(&emitter->event, 1));
+    send(emitter, yaml_stream_end_event_initialize(&emitter->event));
     yaml_emitter_delete(&emitter->yaml);
     return emitter->failed ? clc_no_memory() : clc_buffer_status(emitter->out);
 }
@@ -66,32 +62,26 @@ size_t clc_emit_size(struct clc_emitter *emitter)
 
 void clc_emit_map(struct clc_emitter *emitter, const char *key)
 {
-    yaml_event_t event;
     emit_key(emitter, key);
-    send(emitter,
-         yaml_mapping_start_event_initialize(&event, NULL, NULL, 1, YAML_BLOCK_MAPPING_STYLE),
-         &event);
+    send(emitter, yaml_mapping_start_event_initialize(&emitter->event, NULL, NULL, 1,
+                                                      YAML_BLOCK_MAPPING_STYLE));
 }
 
 void clc_emit_map_end(struct clc_emitter *emitter)
 {
-    yaml_event_t event;
-    send(emitter, yaml_mapping_end_event_initialize(&event), &event);
+    send(emitter, yaml_mapping_end_event_initialize(&emitter->event));
 }
 
 void clc_emit_list(struct clc_emitter *emitter, const char *key)
 {
-    yaml_event_t event;
     emit_key(emitter, key);
-    send(emitter,
-         yaml_sequence_start_event_initialize(&event, NULL, NULL, 1, YAML_BLOCK_SEQUENCE_STYLE),
-         &event);
+    send(emitter, yaml_sequence_start_event_initialize(&emitter->event, NULL, NULL, 1,
+                                                       YAML_BLOCK_SEQUENCE_STYLE));
 }
 
 void clc_emit_list_end(struct clc_emitter *emitter)
 {
-    yaml_event_t event;
-    send(emitter, yaml_sequence_end_event_initialize(&event), &event);
+    send(emitter, yaml_sequence_end_event_initialize(&emitter->event));
 }
 
 void clc_emit_text(struct clc_emitter *emitter, const char *key, const char *text)

@@ -9,6 +9,7 @@
 
 struct clc_emitter {
     yaml_emitter_t yaml;
+    yaml_event_t event; /* the one that is being sent */
     struct clc_buffer *out;
     size_t text_limit; /* a longer text is cut, and ends with "..." */
     bool failed;

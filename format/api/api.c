@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#ifdef CLC_HAVE_LEVEL_ZERO
 #include "generated/cuda.h"
+#ifdef CLC_HAVE_LEVEL_ZERO
 #include "generated/level_zero.h"
 #endif
 

@@ -32,7 +32,7 @@ CLC_CHECKED clc_status clc_manifest_decode(const struct clc_yaml *root, struct c
 /* Whether the directory has a manifest of ours, of any version. */
 bool clc_manifest_marks_capture(const char *capture);
 /* Of the values rather than the bytes, so that line endings and layout may change. */
-uint64_t clc_manifest_checksum(const struct clc_yaml *root);
+uint64_t clc_manifest_checksum(const struct clc_yaml *node);
 
 /* One process at a time for each capture, for both. This one replaces it in one step. */
 CLC_CHECKED clc_status clc_manifest_write(const char *capture, unsigned version, const char *body);

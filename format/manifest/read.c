@@ -10,22 +10,17 @@ static uint64_t mix(uint64_t hash, const char *text)
     return (hash ^ clc_hash_bytes(text, strlen(text)).low) * UINT64_C(0x9e3779b97f4a7c15);
 }
 
-static uint64_t hash_node(const struct clc_yaml *node)
+uint64_t clc_manifest_checksum(const struct clc_yaml *node)
 {
     uint64_t hash = mix(node->kind, node->text);
     for (size_t i = 0; i < node->count; i++) {
         const struct clc_yaml *item = &node->items[i];
         if (node->kind == CLC_YAML_LIST)
-            hash = mix(hash + hash_node(item), "");
+            hash = mix(hash + clc_manifest_checksum(item), "");
         else if (strcmp(item->key, "checksum") != 0)
-            hash += mix(hash_node(item), item->key);
+            hash += mix(clc_manifest_checksum(item), item->key);
     }
     return hash;
-}
-
-uint64_t clc_manifest_checksum(const struct clc_yaml *root)
-{
-    return hash_node(root);
 }
 
 static bool is_ours(const struct clc_yaml *root)

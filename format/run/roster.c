@@ -38,8 +38,7 @@ static bool still_there(const char *capture, const struct stat *opened)
     struct stat now;
     int fd = open_file(capture, O_PATH);
     bool same = fd >= 0 && fstat(fd, &now) == 0 && now.st_ino == opened->st_ino;
-    if (fd >= 0)
-        close(fd);
+    clc_file_close(fd);
     return same;
 }
 
@@ -145,9 +144,7 @@ bool clc_roster_role_taken(const char *capture, enum clc_role role)
 {
     struct flock range = {.l_type = F_WRLCK, .l_start = role, .l_len = 1};
     int fd = open_file(capture, O_RDONLY);
-    if (fd < 0)
-        return false;
-    bool taken = fcntl(fd, F_OFD_GETLK, &range) == 0 && range.l_type != F_UNLCK;
-    close(fd);
+    bool taken = fd >= 0 && fcntl(fd, F_OFD_GETLK, &range) == 0 && range.l_type != F_UNLCK;
+    clc_file_close(fd);
     return taken;
 }

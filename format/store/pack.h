@@ -4,9 +4,21 @@
 #define CLC_FORMAT_STORE_PACK_H
 
 #include "base/guarded.h"
-#include "format/store/seen.h"
+#include "format/store/content.h"
 
 #include <pthread.h>
+
+/* Remembers where chunks were stored, in bounded memory. A chunk that it forgets is only stored
+ * again. Zero-initialise it; the caller locks. */
+struct seen_chunks {
+    struct clc_chunk *slots;
+    size_t capacity, count;
+};
+
+/* The location, or 0. */
+uint64_t seen_find(const struct seen_chunks *seen, struct clc_hash hash);
+void seen_add(struct seen_chunks *seen, const struct clc_chunk *chunk);
+void seen_free(struct seen_chunks *seen);
 
 #define PACK_MAGIC "CLCPACK1"
 
@@ -28,10 +40,9 @@ CLC_CHECKED clc_status pack_writer_open(struct pack_writer *pack, const char *pa
 void pack_writer_close(struct pack_writer *pack);
 CLC_CHECKED clc_status pack_put_chunk(struct pack_writer *pack, const void *data, size_t size,
                                       struct clc_chunk *chunk);
-/* With a NULL pack, these two only compute hashes. */
-CLC_CHECKED clc_status pack_put_tree(struct pack_writer *pack, const struct clc_chunk *chunks,
-                                     uint64_t size, struct clc_content *content);
-CLC_CHECKED clc_status pack_put_content(struct pack_writer *pack, const void *data, uint64_t size,
+/* Of `chunks`, or where that is NULL of `data`. With a NULL pack, it only computes hashes. */
+CLC_CHECKED clc_status pack_put_content(struct pack_writer *pack, const struct clc_chunk *chunks,
+                                        const void *data, uint64_t size,
                                         struct clc_content *content);
 
 struct pack_reader {

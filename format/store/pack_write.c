@@ -116,33 +116,23 @@ static clc_status put_subtree(const struct leaves *leaves, size_t first, size_t 
     return put_node(leaves->pack, children, child_count, root);
 }
 
-static clc_status put_leaves(const struct leaves *leaves, struct clc_content *content)
+clc_status pack_put_content(struct pack_writer *pack, const struct clc_chunk *chunks,
+                            const void *data, uint64_t size, struct clc_content *content)
 {
     *content = (struct clc_content){0};
-    if (leaves->size > CLC_MAX_CONTENT_SIZE)
+    if (size > CLC_MAX_CONTENT_SIZE)
         return clc_fail(CLC_UNSUPPORTED, "a capture holds no allocation above 1 TiB");
     struct clc_chunk root = {0};
-    if (leaves->size)
-        CLC_TRY(put_subtree(leaves, 0, clc_chunk_count(leaves->size), &root));
-    *content = (struct clc_content){leaves->size, root};
+    if (size)
+        CLC_TRY(put_subtree(&(struct leaves){pack, chunks, data, size}, 0, clc_chunk_count(size),
+                            &root));
+    *content = (struct clc_content){size, root};
     return clc_ok();
-}
-
-clc_status pack_put_tree(struct pack_writer *pack, const struct clc_chunk *chunks, uint64_t size,
-                         struct clc_content *content)
-{
-    return put_leaves(&(struct leaves){.pack = pack, .chunks = chunks, .size = size}, content);
-}
-
-clc_status pack_put_content(struct pack_writer *pack, const void *data, uint64_t size,
-                            struct clc_content *content)
-{
-    return put_leaves(&(struct leaves){.pack = pack, .data = data, .size = size}, content);
 }
 
 struct clc_content clc_content_of(const void *data, uint64_t size)
 {
     struct clc_content content;
-    clc_ignore(pack_put_content(NULL, data, size, &content));
+    clc_ignore(pack_put_content(NULL, NULL, data, size, &content));
     return content;
 }

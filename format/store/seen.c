@@ -1,4 +1,4 @@
-#include "format/store/seen.h"
+#include "format/store/pack.h"
 
 #include <stdlib.h>
 

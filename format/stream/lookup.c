@@ -1,4 +1,4 @@
-#include "format/stream/lookup.h"
+#include "format/stream/reader_state.h"
 
 #include "format/stream/layout.h"
 

@@ -73,6 +73,7 @@ clc_status clc_reader_open(const char *capture, unsigned number, struct clc_read
         return clc_no_memory();
     made->pack.file = -1;
     made->lookup.catalog = &made->catalog;
+    made->functions.value_size = sizeof(struct clc_function);
     made->info.number = number;
     clc_status status;
     CLC_TRY_CLEANUP(catalog_open(&made->catalog, capture, number));
@@ -89,7 +90,7 @@ void clc_reader_close(struct clc_reader *reader)
 {
     if (!reader)
         return;
-    reader_forget_functions(reader);
+    clc_dictionary_free(&reader->functions);
     lookup_free(&reader->lookup);
     catalog_close(&reader->catalog);
     clc_file_close(reader->pack.file);

@@ -1,39 +1,19 @@
 /* Joins a call's entry, its return and its function's description. */
 #include "format/stream/reader_state.h"
 
-#include <uthash.h>
-
-struct known_function {
-    struct clc_function function;
-    UT_hash_handle hh;
-};
-
-void reader_forget_functions(struct clc_reader *reader)
-{
-    HASH_CLEAR(hh, reader->functions);
-}
-
-static const struct clc_function *known_function(struct clc_reader *reader, uint64_t id)
-{
-    struct known_function *known;
-    HASH_FIND(hh, reader->functions, &id, sizeof id, known);
-    return known ? &known->function : NULL;
-}
-
 static clc_status learn_function(struct clc_reader *reader, uint64_t id,
                                  const struct clc_function **function)
 {
     struct clc_function found;
-    if (reader->arena.total > CLC_MAX_DECODED_SIZE)
+    if (reader->arena.total + reader->functions.arena.total > CLC_MAX_DECODED_SIZE)
         return reader_malformed(reader);
     clc_status status = clc_reader_find(reader, CLC_RECORD_FUNCTION, id, &reader->arena, &found);
     CLC_TRY(status.code == CLC_NOT_FOUND ? reader_malformed(reader) : status);
-    struct known_function *known = clc_arena_array(&reader->arena, 1, sizeof *known);
+    struct clc_function *known = clc_dictionary_add(&reader->functions, &id, sizeof id);
     if (!known)
         return clc_no_memory();
-    known->function = found;
-    HASH_ADD(hh, reader->functions, function.id, sizeof id, known);
-    *function = &known->function;
+    *known = found;
+    *function = known;
     return clc_ok();
 }
 
@@ -71,12 +51,13 @@ clc_status reader_decode_call(struct clc_reader *reader, const struct frame *ent
     uint64_t function;
     if (!wire_take_varint(&in, &function))
         return reader_malformed(reader);
-    *call = (struct clc_call){.id = entry->id,
-                              .thread = thread,
-                              .function = known_function(reader, function),
-                              .start_ns = entry->time,
-                              .end_ns = entry->time,
-                              .result.kind = CLC_VALUE_ABSENT};
+    *call = (struct clc_call){
+        .id = entry->id,
+        .thread = thread,
+        .function = clc_dictionary_find(&reader->functions, &function, sizeof function),
+        .start_ns = entry->time,
+        .end_ns = entry->time,
+        .result.kind = CLC_VALUE_ABSENT};
     if (!call->function) {
         /* Another lookup may drop the block that the entry lies in. */
         if (!(in.data = clc_arena_copy(arena, in.data, in.size)))

@@ -199,7 +199,7 @@ clc_status clc_writer_text(struct clc_writer *writer, const void *data, size_t s
 clc_status clc_writer_content(struct clc_writer *writer, const void *data, uint64_t size,
                               struct clc_content *content)
 {
-    return pack_put_content(&writer->pack, data, size, content);
+    return pack_put_content(&writer->pack, NULL, data, size, content);
 }
 
 clc_status clc_writer_chunk(struct clc_writer *writer, const void *data, size_t size,
@@ -211,5 +211,5 @@ clc_status clc_writer_chunk(struct clc_writer *writer, const void *data, size_t 
 clc_status clc_writer_tree(struct clc_writer *writer, const struct clc_chunk *chunks, uint64_t size,
                            struct clc_content *content)
 {
-    return pack_put_tree(writer ? &writer->pack : NULL, chunks, size, content);
+    return pack_put_content(writer ? &writer->pack : NULL, chunks, NULL, size, content);
 }

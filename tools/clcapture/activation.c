@@ -1,4 +1,4 @@
-#include "tools/clcapture/activation.h"
+#include "tools/clcapture/launcher.h"
 
 #include "tools/clcapture/cuda.h"
 #include "tools/common/installation.h"

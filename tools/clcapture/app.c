@@ -1,4 +1,4 @@
-#include "tools/clcapture/app.h"
+#include "tools/clcapture/launcher.h"
 
 #include <errno.h>
 #include <signal.h>

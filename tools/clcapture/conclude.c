@@ -1,9 +1,8 @@
-#include "tools/clcapture/conclude.h"
 
 #include "base/text/escape.h"
 #include "base/text/human.h"
 #include "base/text/terminal.h"
-#include "tools/clcapture/unseen.h"
+#include "tools/clcapture/launcher.h"
 #include "tools/common/selection.h"
 
 #include <string.h>

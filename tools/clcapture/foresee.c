@@ -1,9 +1,8 @@
-#include "tools/clcapture/foresee.h"
+#include "tools/clcapture/launcher.h"
 
 #include "base/file.h"
 #include "base/process/child.h"
 #include "format/api/symbols.h"
-#include "tools/clcapture/app.h"
 
 #include <dlfcn.h>
 #include <fcntl.h>

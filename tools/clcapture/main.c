@@ -1,10 +1,6 @@
 /* clcapture: runs an app with the capture library loaded, and ends as the app did. */
 #include "base/text/terminal.h"
-#include "tools/clcapture/activation.h"
-#include "tools/clcapture/app.h"
-#include "tools/clcapture/conclude.h"
-#include "tools/clcapture/foresee.h"
-#include "tools/clcapture/options.h"
+#include "tools/clcapture/launcher.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,4 +1,4 @@
-#include "tools/clcapture/options.h"
+#include "tools/clcapture/launcher.h"
 
 #include <limits.h>
 #include <stdio.h>

@@ -1,4 +1,4 @@
-#include "tools/clcapture/supervise.h"
+#include "tools/clcapture/launcher.h"
 
 #include "base/monotonic.h"
 #include "base/process/proc.h"

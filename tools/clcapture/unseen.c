@@ -1,7 +1,6 @@
-#include "tools/clcapture/unseen.h"
 
 #include "base/text/terminal.h"
-#include "tools/clcapture/app.h"
+#include "tools/clcapture/launcher.h"
 
 #include <elf.h>
 #include <fcntl.h>

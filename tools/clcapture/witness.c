@@ -1,4 +1,4 @@
-#include "tools/clcapture/witness.h"
+#include "tools/clcapture/launcher.h"
 
 #include "base/process/proc.h"
 

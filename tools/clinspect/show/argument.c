@@ -1,4 +1,4 @@
-#include "tools/clinspect/show/argument.h"
+#include "tools/clinspect/show/show.h"
 
 #include "base/text/human.h"
 #include "format/api/api.h"

@@ -4,7 +4,6 @@
 #include "analysis/clang/types.h"
 #include "format/call_path.h"
 #include "tools/clinspect/clinspect.h"
-#include "tools/clinspect/show/argument.h"
 
 #include <CL/cl.h>
 #include <string.h>

@@ -5,7 +5,9 @@
 #include "analysis/data/figures.h"
 #include "analysis/timeline/names.h"
 #include "analysis/timeline/program.h"
+#include "analysis/types/element.h"
 #include "base/text/json.h"
+#include "format/stream/reader.h"
 
 enum {
     SHOWN_BEFORE,
@@ -54,5 +56,12 @@ CLC_CHECKED clc_status show_as_json(const struct shown_launch *shown);
 /* Adds the keys that `launches` has too: the launch's API, shape, time and prospect. */
 void print_launch_json(struct clc_json *json, const struct clc_launch_view *view,
                        const struct clc_prospect *prospect);
+
+/* Puts a launch's argument into a few words. One thread at a time, as for the reader. */
+
+/* Appends a value, or the size and place of memory. `type` is from clc_argument_type(). The text is
+ * not escaped. */
+void describe_argument(struct clc_reader *reader, const struct clc_argument *argument,
+                       const struct clc_type *type, struct clc_buffer *out);
 
 #endif

@@ -1,4 +1,4 @@
-#include "tools/clinspect/stats/functions.h"
+#include "tools/clinspect/stats/stats.h"
 
 #include "analysis/timeline/totals.h"
 

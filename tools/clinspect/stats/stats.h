@@ -3,10 +3,45 @@
 #define CLC_TOOLS_CLINSPECT_STATS_STATS_H
 
 #include "analysis/timeline/busy.h"
+#include "analysis/timeline/timeline.h"
 #include "analysis/timeline/totals.h"
 #include "analysis/waste/waste.h"
-#include "tools/clinspect/stats/functions.h"
-#include "tools/clinspect/stats/waiting.h"
+#include "base/dictionary.h"
+
+/* Adds up samples by function. Zero-initialise it. One thread at a time. */
+struct function_time {
+    uint64_t self_ns;  /* in its own code */
+    uint64_t total_ns; /* and in all that it called */
+    uint64_t last_sample;
+};
+
+struct functions {
+    struct clc_dictionary times; /* by name */
+    uint64_t samples, ns;
+};
+
+/* `folded` has the outermost frame first. */
+void functions_add_sample(struct functions *functions, const char *folded, uint64_t ns);
+/* The longest own time first. */
+CLC_CHECKED clc_status functions_sort(struct functions *functions);
+
+/* How long one process's threads waited for its devices. Zero-initialise it. One thread at a time.
+ * Capture moves a wait into the enqueue whose memory it saves, and adds work of its own to a call
+ * that waits, so the durations of those calls are not the answer. */
+struct waiting {
+    uint64_t ns;
+    struct clc_dictionary calls; /* the latest of each thread */
+    struct busy held;            /* when capture held a thread for a snapshot */
+};
+
+/* Whether this overhead is no work of capture's, but a wait for the app's commands. */
+bool waiting_is_all_of(const struct event *overhead);
+/* Takes the calls and the overhead, in their order. */
+void waiting_add(struct waiting *waiting, const struct event *event);
+/* Adds the process's time to `*ns`, and starts again. */
+CLC_CHECKED clc_status waiting_finish(struct waiting *waiting, const struct busy *devices,
+                                      uint64_t *ns);
+void waiting_free(struct waiting *waiting);
 
 #define LONGEST_GAPS 5
 

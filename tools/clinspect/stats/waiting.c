@@ -1,4 +1,4 @@
-#include "tools/clinspect/stats/waiting.h"
+#include "tools/clinspect/stats/stats.h"
 
 #include <string.h>
 

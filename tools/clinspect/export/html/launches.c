@@ -6,7 +6,7 @@
 #include "base/text/build_options.h"
 #include "base/text/human.h"
 #include "tools/clinspect/export/html/report.h"
-#include "tools/clinspect/show/argument.h"
+#include "tools/clinspect/show/show.h"
 
 enum {
     MOST_LAUNCHES = 200000,
