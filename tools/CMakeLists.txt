@@ -26,9 +26,7 @@ foreach(main ${mains})
   endforeach()
 endforeach()
 
-if(TARGET clreplay)
-  target_link_libraries(clreplay PRIVATE clc_replay)
-endif()
+target_link_libraries(clreplay PRIVATE clc_replay)
 
 # Each command prints its own man page and completions, from its option tables.
 function(clc_describe command format path)

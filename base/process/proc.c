@@ -6,7 +6,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 bool clc_proc_read(int pid, const char *name, struct clc_buffer *out)
 {

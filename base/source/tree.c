@@ -1,15 +1,12 @@
 #include "base/source/tree.h"
 
 #include "base/file.h"
-#include "base/source/text.h"
 #include "base/text/build_options.h"
 
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #define MAX_SIZE ((size_t)CLC_MAX_HEADER_MIB << 20)
 /* Keeps a build's record within the size of a record. */

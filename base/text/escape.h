@@ -17,8 +17,13 @@ enum clc_escape {
 
 void clc_escape(struct clc_buffer *out, enum clc_escape language, const char *text);
 void clc_write_escaped(FILE *out, enum clc_escape language, const char *text);
+/* Writes the markup as it is, and then the text, which may be NULL, escaped. */
+void clc_write_xml(FILE *out, const char *markup, const char *text);
 
 /* How many bytes the character at the front takes, or 0 if it is not valid UTF-8. */
 size_t clc_utf8_length(const void *text, size_t size);
+
+/* Writes bytes as Base64, for a data: URL. */
+void clc_write_base64(FILE *out, const void *data, size_t size);
 
 #endif

@@ -1,4 +1,4 @@
-#include "format/run/identity.h"
+#include "format/run/roster.h"
 
 #include "base/process/environment.h"
 #include "base/process/proc.h"

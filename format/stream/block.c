@@ -4,7 +4,6 @@
 #include "format/stream/frame.h"
 
 #include <lz4.h>
-#include <stdlib.h>
 
 bool block_describe(struct clc_bytes records, struct block_head *head)
 {

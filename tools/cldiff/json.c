@@ -11,19 +11,18 @@ struct kept {
     size_t size;
 };
 
-struct lists {
+static struct {
     struct clc_json differences, errors; /* each writes an array to a spool */
     struct kept first, culprit;
-};
+} lists;
 
-static clc_status open_json(void *state, struct options *options)
+static clc_status open_json(struct options *options)
 {
     (void)options;
-    struct lists *lists = state;
-    CLC_TRY(clc_spool_open(&lists->differences.out));
-    CLC_TRY(clc_spool_open(&lists->errors.out));
-    clc_json_begin_array(&lists->differences, NULL);
-    clc_json_begin_array(&lists->errors, NULL);
+    CLC_TRY(clc_spool_open(&lists.differences.out));
+    CLC_TRY(clc_spool_open(&lists.errors.out));
+    clc_json_begin_array(&lists.differences, NULL);
+    clc_json_begin_array(&lists.errors, NULL);
     return clc_ok();
 }
 
@@ -145,18 +144,17 @@ static clc_status keep_first(struct kept *kept, const struct finding *finding)
     return fclose(json.out) == 0 ? clc_ok() : clc_no_memory();
 }
 
-static clc_status add_json(void *state, const struct finding *finding)
+static clc_status add_json(const struct finding *finding)
 {
-    struct lists *lists = state;
     if (finding->kind == FINDING_TROUBLE)
-        write_entry(&lists->errors, finding, 0);
+        write_entry(&lists.errors, finding, 0);
     if (!is_difference(finding->kind))
         return clc_ok();
     for (size_t i = 0; i < (finding->outputs ? finding->outputs->count : 1); i++)
-        write_entry(&lists->differences, finding, i);
+        write_entry(&lists.differences, finding, i);
     if (is_culprit(finding))
-        CLC_TRY(keep_first(&lists->culprit, finding));
-    return keep_first(&lists->first, finding);
+        CLC_TRY(keep_first(&lists.culprit, finding));
+    return keep_first(&lists.first, finding);
 }
 
 static clc_status write_list(struct clc_json *json, const char *key, struct clc_json *list)
@@ -166,9 +164,8 @@ static clc_status write_list(struct clc_json *json, const char *key, struct clc_
     return clc_spool_copy(list->out, json->out);
 }
 
-static clc_status finish_json(void *state, const struct summary *summary, clc_status outcome)
+static clc_status finish_json(const struct summary *summary, clc_status outcome)
 {
-    struct lists *lists = state;
     if (clc_failed(outcome) && !summary->compared && !summary->totals[FINDING_TROUBLE] &&
         !summary->counts[OF_ENDING][FINDING_DIFFERS])
         return clc_ok();
@@ -188,24 +185,22 @@ static clc_status finish_json(void *state, const struct summary *summary, clc_st
     clc_json_unsigned(&json, "padding_bytes", summary->padding);
     if (clc_failed(outcome))
         clc_json_string(&json, "error", outcome.message);
-    clc_json_raw(&json, "first_difference", lists->first.text ? lists->first.text : "null");
-    clc_json_raw(&json, "first_culprit", lists->culprit.text ? lists->culprit.text : "null");
-    CLC_TRY(write_list(&json, "errors", &lists->errors));
-    CLC_TRY(write_list(&json, "differences", &lists->differences));
+    clc_json_raw(&json, "first_difference", lists.first.text ? lists.first.text : "null");
+    clc_json_raw(&json, "first_culprit", lists.culprit.text ? lists.culprit.text : "null");
+    CLC_TRY(write_list(&json, "errors", &lists.errors));
+    CLC_TRY(write_list(&json, "differences", &lists.differences));
     clc_json_end_object(&json);
     return clc_ok();
 }
 
-static void close_json(void *state)
+static void close_json(void)
 {
-    struct lists *lists = state;
-    if (lists->differences.out)
-        fclose(lists->differences.out);
-    if (lists->errors.out)
-        fclose(lists->errors.out);
-    free(lists->first.text);
-    free(lists->culprit.text);
+    if (lists.differences.out)
+        fclose(lists.differences.out);
+    if (lists.errors.out)
+        fclose(lists.errors.out);
+    free(lists.first.text);
+    free(lists.culprit.text);
 }
 
-const struct report_format json_report = {sizeof(struct lists), open_json, add_json, finish_json,
-                                          close_json};
+const struct report_format json_report = {open_json, add_json, finish_json, close_json};

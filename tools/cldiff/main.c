@@ -1,4 +1,3 @@
-#include "base/text/terminal.h"
 #include "tools/cldiff/report.h"
 #include "tools/common/junit.h"
 #include "tools/common/selection.h"

@@ -10,24 +10,23 @@
 #define MAX_SIDE 2048
 #define MAX_PICTURES 20
 
-struct pictures {
+static struct {
     struct clc_output output;
     bool one, all;
     uint64_t count;
     struct clc_buffer png;
-};
+} pictures;
 
-static clc_status open_png(void *state, struct options *options)
+static clc_status open_png(struct options *options)
 {
-    struct pictures *pictures = state;
     const char *suffix = strrchr(options->png, '.');
-    pictures->one = suffix && strcasecmp(suffix, ".png") == 0;
-    pictures->all = options->all;
-    return pictures->one ? clc_output_file(&pictures->output, options->png)
-                         : clc_output_directory(&pictures->output, options->png);
+    pictures.one = suffix && strcasecmp(suffix, ".png") == 0;
+    pictures.all = options->all;
+    return pictures.one ? clc_output_file(&pictures.output, options->png)
+                        : clc_output_directory(&pictures.output, options->png);
 }
 
-static clc_status save_member(struct pictures *pictures, const struct finding *finding,
+static clc_status save_member(const struct finding *finding,
                               const struct clc_difference *difference)
 {
     struct clc_buffer name = {0};
@@ -39,49 +38,45 @@ static clc_status save_member(struct pictures *pictures, const struct finding *f
         clc_buffer_printf(&name, "launch%" PRIu64 "-arg%d.png", finding->id, difference->argument);
     else
         clc_buffer_printf(&name, "launch%" PRIu64 "-%s.png", finding->id, difference->name);
-    clc_status status = clc_output_member_bytes(&pictures->output, clc_buffer_text(&name),
-                                                pictures->png.data, pictures->png.size);
+    clc_status status = clc_output_member_bytes(&pictures.output, clc_buffer_text(&name),
+                                                pictures.png.data, pictures.png.size);
     clc_buffer_free(&name);
     return status;
 }
 
-static clc_status add_png(void *state, const struct finding *finding)
+static clc_status add_png(const struct finding *finding)
 {
-    struct pictures *pictures = state;
-    uint64_t most = pictures->one ? 1 : pictures->all ? UINT64_MAX : MAX_PICTURES;
-    for (size_t i = 0; finding->outputs && i < finding->outputs->count && pictures->count < most;
+    uint64_t most = pictures.one ? 1 : pictures.all ? UINT64_MAX : MAX_PICTURES;
+    for (size_t i = 0; finding->outputs && i < finding->outputs->count && pictures.count < most;
          i++) {
         const struct clc_difference *difference = &finding->outputs->items[i];
-        clc_buffer_clear(&pictures->png);
-        CLC_TRY(draw_difference(finding, difference, MAX_SIDE, &pictures->png));
-        if (pictures->png.size == 0)
+        clc_buffer_clear(&pictures.png);
+        CLC_TRY(draw_difference(finding, difference, MAX_SIDE, &pictures.png));
+        if (pictures.png.size == 0)
             continue;
-        pictures->count++;
-        if (pictures->one)
-            fwrite(pictures->png.data, 1, pictures->png.size, pictures->output.file);
+        pictures.count++;
+        if (pictures.one)
+            fwrite(pictures.png.data, 1, pictures.png.size, pictures.output.file);
         else
-            CLC_TRY(save_member(pictures, finding, difference));
+            CLC_TRY(save_member(finding, difference));
     }
     return clc_ok();
 }
 
-static clc_status finish_png(void *state, const struct summary *summary, clc_status outcome)
+static clc_status finish_png(const struct summary *summary, clc_status outcome)
 {
     (void)summary;
-    struct pictures *pictures = state;
-    if (pictures->count)
-        return clc_output_commit(&pictures->output);
+    if (pictures.count)
+        return clc_output_commit(&pictures.output);
     if (!clc_failed(outcome))
         clc_print_note("no picture was written, because there is no differing element to draw");
     return clc_ok();
 }
 
-static void close_png(void *state)
+static void close_png(void)
 {
-    struct pictures *pictures = state;
-    clc_output_close(&pictures->output);
-    clc_buffer_free(&pictures->png);
+    clc_output_close(&pictures.output);
+    clc_buffer_free(&pictures.png);
 }
 
-const struct report_format png_report = {sizeof(struct pictures), open_png, add_png, finish_png,
-                                         close_png};
+const struct report_format png_report = {open_png, add_png, finish_png, close_png};

@@ -2,7 +2,6 @@
 
 #include "base/text/terminal.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* Files come first, so that stdout has the last word. */
@@ -19,9 +18,8 @@ clc_status report_open(struct report *report, struct options *options)
     for (size_t i = 0; i < REPORT_FORMAT_COUNT; i++) {
         if (!wanted[i])
             continue;
-        if (!(report->states[i] = calloc(1, formats[i]->state_size)))
-            return clc_no_memory();
-        CLC_TRY(formats[i]->open(report->states[i], options));
+        report->opened[report->count++] = formats[i];
+        CLC_TRY(formats[i]->open(options));
     }
     return clc_ok();
 }
@@ -29,9 +27,9 @@ clc_status report_open(struct report *report, struct options *options)
 clc_status report_add(const struct finding *finding, void *context)
 {
     struct report *report = context;
-    for (size_t i = 0; i < REPORT_FORMAT_COUNT; i++)
-        if (report->states[i] && formats[i]->add)
-            CLC_TRY(formats[i]->add(report->states[i], finding));
+    for (size_t i = 0; i < report->count; i++)
+        if (report->opened[i]->add)
+            CLC_TRY(report->opened[i]->add(finding));
     return clc_ok();
 }
 
@@ -40,10 +38,8 @@ clc_status report_finish(struct report *report, clc_status outcome)
     char message[2048];
     snprintf(message, sizeof message, "%s", outcome.message);
     outcome.message = message;
-    for (size_t i = 0; i < REPORT_FORMAT_COUNT; i++) {
-        if (!report->states[i])
-            continue;
-        clc_status status = formats[i]->finish(report->states[i], &report->summary, outcome);
+    for (size_t i = 0; i < report->count; i++) {
+        clc_status status = report->opened[i]->finish(&report->summary, outcome);
         if (clc_failed(status) && clc_failed(outcome)) {
             clc_print_error("%s", status.message);
         } else if (clc_failed(status)) {
@@ -56,9 +52,6 @@ clc_status report_finish(struct report *report, clc_status outcome)
 
 void report_close(struct report *report)
 {
-    for (size_t i = 0; i < REPORT_FORMAT_COUNT; i++) {
-        if (report->states[i])
-            formats[i]->close(report->states[i]);
-        free(report->states[i]);
-    }
+    for (size_t i = 0; i < report->count; i++)
+        report->opened[i]->close();
 }

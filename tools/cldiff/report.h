@@ -13,14 +13,13 @@ struct options {
     const char *actual, *png, *html, *suggest_rules;
 };
 
-/* One kind of output. Its state starts as zeros, and `close` is called whatever happens. */
+/* One kind of output. A run has one of each, and `close` is called whatever happens. */
 struct report_format {
-    size_t state_size;
-    clc_status (*open)(void *state, struct options *options);
-    clc_status (*add)(void *state, const struct finding *finding); /* may be NULL */
+    clc_status (*open)(struct options *options);
+    clc_status (*add)(const struct finding *finding); /* may be NULL */
     /* `outcome` is that of the comparison. It returns only its own failure. */
-    clc_status (*finish)(void *state, const struct summary *summary, clc_status outcome);
-    void (*close)(void *state);
+    clc_status (*finish)(const struct summary *summary, clc_status outcome);
+    void (*close)(void);
 };
 
 extern const struct report_format text_report, json_report, junit_report, png_report, html_report,
@@ -31,7 +30,8 @@ extern const struct report_format text_report, json_report, junit_report, png_re
 /* Zero-initialise it, and always end it with report_close(). */
 struct report {
     struct summary summary;
-    void *states[REPORT_FORMAT_COUNT];
+    const struct report_format *opened[REPORT_FORMAT_COUNT];
+    size_t count;
 };
 
 CLC_CHECKED clc_status report_open(struct report *report, struct options *options);

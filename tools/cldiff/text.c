@@ -8,39 +8,38 @@
 
 #define SHOWN_OF_A_KIND 5
 
-struct text {
+static struct {
     const struct options *options;
     uint64_t seen[SUBJECT_COUNT][FINDING_KIND_COUNT], culprits, hidden;
     struct finding first; /* only its numbers: the first culprit, or else the first to differ */
     struct clc_buffer line;
-};
+} text;
 
-static clc_status open_text(void *state, struct options *options)
+static clc_status open_text(struct options *options)
 {
-    struct text *text = state;
-    text->options = options;
+    text.options = options;
     return clc_ok();
 }
 
-static void print(struct text *text, enum clc_style style, enum clc_escape language)
+static void print(enum clc_style style, enum clc_escape language)
 {
     fputs(clc_style(stdout, style), stdout);
-    clc_write_escaped(stdout, language, clc_buffer_text(&text->line));
+    clc_write_escaped(stdout, language, clc_buffer_text(&text.line));
     fputs(clc_style(stdout, CLC_STYLE_PLAIN), stdout);
-    clc_buffer_clear(&text->line);
+    clc_buffer_clear(&text.line);
 }
 
-static bool is_shown(struct text *text, const struct finding *finding)
+static bool is_shown(const struct finding *finding)
 {
-    uint64_t seen = ++text->seen[finding->subject][finding->kind];
-    text->culprits += is_culprit(finding);
+    uint64_t seen = ++text.seen[finding->subject][finding->kind];
+    text.culprits += is_culprit(finding);
     if (finding->kind == FINDING_DIFFERS && (finding->sides || finding->writers[ACTUAL].kernel) &&
-        (!text->first.kind || (is_culprit(finding) && text->culprits == 1)))
-        text->first = *finding;
-    if (text->options->all || seen == 1)
+        (!text.first.kind || (is_culprit(finding) && text.culprits == 1)))
+        text.first = *finding;
+    if (text.options->all || seen == 1)
         return true;
     if (is_culprit(finding))
-        return text->culprits <= SHOWN_OF_A_KIND;
+        return text.culprits <= SHOWN_OF_A_KIND;
     /* A diff comes only once, and may be the news that a second kernel changed. */
     for (const struct change *change = finding->changes; change; change = change->next)
         if (change->diff)
@@ -49,24 +48,23 @@ static bool is_shown(struct text *text, const struct finding *finding)
            !(finding->kind == FINDING_DIFFERS && finding->cause == CAUSE_INHERITED);
 }
 
-static clc_status add_text(void *state, const struct finding *finding)
+static clc_status add_text(const struct finding *finding)
 {
-    struct text *text = state;
-    if (finding->kind == FINDING_SAME || (finding->kind == FINDING_SKIPPED && !text->options->all))
+    if (finding->kind == FINDING_SAME || (finding->kind == FINDING_SKIPPED && !text.options->all))
         return clc_ok();
-    if (!is_shown(text, finding)) {
-        text->hidden++;
+    if (!is_shown(finding)) {
+        text.hidden++;
         return clc_ok();
     }
     clc_clear_transient();
-    describe_title(finding, &text->line);
-    print(text, CLC_STYLE_BOLD, CLC_ESCAPE_LINE);
+    describe_title(finding, &text.line);
+    print(CLC_STYLE_BOLD, CLC_ESCAPE_LINE);
     fputs(": ", stdout);
-    describe_verdict(finding, &text->line);
-    print(text, is_culprit(finding) ? CLC_STYLE_BAD : CLC_STYLE_WARNING, CLC_ESCAPE_LINE);
+    describe_verdict(finding, &text.line);
+    print(is_culprit(finding) ? CLC_STYLE_BAD : CLC_STYLE_WARNING, CLC_ESCAPE_LINE);
     putchar('\n');
-    describe_details(finding, &text->line);
-    print(text, CLC_STYLE_PLAIN, CLC_ESCAPE_TERMINAL);
+    describe_details(finding, &text.line);
+    print(CLC_STYLE_PLAIN, CLC_ESCAPE_TERMINAL);
     return clc_ok();
 }
 
@@ -79,27 +77,24 @@ static void suggest_next_step(const struct finding *first, const char *path)
     printf(" --kernel %" PRIu64 "\n", first->actual_id);
 }
 
-static clc_status finish_text(void *state, const struct summary *summary, clc_status outcome)
+static clc_status finish_text(const struct summary *summary, clc_status outcome)
 {
-    struct text *text = state;
-    if (text->hidden)
-        printf("... and %s more; --all shows every finding\n", clc_human_count(text->hidden).text);
+    if (text.hidden)
+        printf("... and %s more; --all shows every finding\n", clc_human_count(text.hidden).text);
     if (clc_failed(outcome))
         return clc_ok();
-    if (text->first.kind)
-        suggest_next_step(&text->first, text->options->actual);
+    if (text.first.kind)
+        suggest_next_step(&text.first, text.options->actual);
     bool good = !count_differences(summary) && !summary->totals[FINDING_TROUBLE];
-    describe_summary(summary, &text->line);
-    print(text, good ? CLC_STYLE_GOOD : CLC_STYLE_BAD, CLC_ESCAPE_LINE);
+    describe_summary(summary, &text.line);
+    print(good ? CLC_STYLE_GOOD : CLC_STYLE_BAD, CLC_ESCAPE_LINE);
     putchar('\n');
     return clc_ok();
 }
 
-static void close_text(void *state)
+static void close_text(void)
 {
-    struct text *text = state;
-    clc_buffer_free(&text->line);
+    clc_buffer_free(&text.line);
 }
 
-const struct report_format text_report = {sizeof(struct text), open_text, add_text, finish_text,
-                                          close_text};
+const struct report_format text_report = {open_text, add_text, finish_text, close_text};

@@ -4,7 +4,6 @@
 #include "base/text/human.h"
 #include "base/text/terminal.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static clc_status parse_tolerance(const struct clc_option *option, const char *text, void *member)

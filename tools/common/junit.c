@@ -23,12 +23,6 @@ clc_status clc_junit_open(struct clc_junit *junit, const char *path, const char 
     return clc_spool_open(&junit->cases);
 }
 
-static void put(FILE *out, const char *markup, const char *text)
-{
-    fputs(markup, out);
-    clc_write_escaped(out, CLC_ESCAPE_XML, text ? text : "");
-}
-
 void clc_junit_add(struct clc_junit *junit, const struct clc_junit_case *test)
 {
     static const char *const tags[] = {NULL, "failure", "error", "skipped"};
@@ -38,14 +32,14 @@ void clc_junit_add(struct clc_junit *junit, const struct clc_junit_case *test)
     junit->counts[test->result]++;
     junit->total_ns += test->duration_ns;
 
-    put(out, "    <testcase classname=\"", junit->suite);
+    clc_write_xml(out, "    <testcase classname=\"", junit->suite);
     if (test->kernel)
-        put(out, ".", test->kernel);
-    put(out, "\" name=\"", test->name);
+        clc_write_xml(out, ".", test->kernel);
+    clc_write_xml(out, "\" name=\"", test->name);
     if (!test->name)
         fprintf(out, "launch %" PRIu64, test->id);
     if (!test->name && test->kernel)
-        put(out, " of ", test->kernel);
+        clc_write_xml(out, " of ", test->kernel);
     if (test->process)
         fprintf(out, " in process %u", test->process);
     fprintf(out, "\" time=\"%.6f\"", (double)test->duration_ns / 1e9);
@@ -54,8 +48,8 @@ void clc_junit_add(struct clc_junit *junit, const struct clc_junit_case *test)
         return;
     }
     fprintf(out, ">\n      <%s", tags[test->result]);
-    put(out, " message=\"", test->message);
-    put(out, "\">", test->details);
+    clc_write_xml(out, " message=\"", test->message);
+    clc_write_xml(out, "\">", test->details);
     fprintf(out, "</%s>\n    </testcase>\n", tags[test->result]);
 }
 
@@ -64,7 +58,7 @@ static void write_opening(const struct clc_junit *junit, const char *markup)
     uint64_t total = 0;
     for (size_t i = 0; i < CLC_COUNT(junit->counts); i++)
         total += junit->counts[i];
-    put(junit->output.file, markup, junit->suite);
+    clc_write_xml(junit->output.file, markup, junit->suite);
     fprintf(junit->output.file,
             "\" tests=\"%" PRIu64 "\" failures=\"%" PRIu64 "\" errors=\"%" PRIu64
             "\" skipped=\"%" PRIu64 "\" time=\"%.6f\">\n",

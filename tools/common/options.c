@@ -1,7 +1,7 @@
 #include "tools/common/options.h"
 
 #include "base/buffer.h"
-#include "base/text/human.h"
+#include "base/number.h"
 #include "base/text/nearest.h"
 
 #include <stdlib.h>

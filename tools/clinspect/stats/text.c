@@ -6,10 +6,12 @@
 #include <inttypes.h>
 #include <string.h>
 
-static void print_rest(size_t count, uint64_t top)
+static clc_status end_table(struct clc_table *table, size_t count, uint64_t top)
 {
+    CLC_TRY(clc_table_end(table));
     if (stats_rows(count, top) < count)
         printf("  and %zu more; --top 0 shows them\n", count - stats_rows(count, top));
+    return clc_ok();
 }
 
 static void time_cell(struct clc_table *table, bool known, uint64_t ns)
@@ -76,9 +78,7 @@ static clc_status print_table(const struct stats *stats, enum stats_table which,
     uint64_t sum = which == STATS_MARKERS ? stats->run_ns : totals_sum(totals);
     for (size_t i = 0; i < stats_rows(totals->count, top); i++)
         print_total(&table, clc_dictionary_at(totals, i), sum);
-    CLC_TRY(clc_table_end(&table));
-    print_rest(totals->count, top);
-    return clc_ok();
+    return end_table(&table, totals->count, top);
 }
 
 static clc_status print_functions(const struct functions *sampled, uint64_t top)
@@ -99,9 +99,7 @@ static clc_status print_functions(const struct functions *sampled, uint64_t top)
         clc_table_cell(&table, "%.1f%%", percent(time->total_ns, sampled->ns));
         clc_table_cell(&table, "%s", (const char *)clc_dictionary_key(time));
     }
-    CLC_TRY(clc_table_end(&table));
-    print_rest(sampled->times.count, top);
-    return clc_ok();
+    return end_table(&table, sampled->times.count, top);
 }
 
 static void print_finding(struct clc_table *table, const struct finding *finding)
@@ -133,9 +131,7 @@ static clc_status print_waste(const struct stats *stats, uint64_t top, bool seve
         printf("  none found\n");
     for (size_t i = 0; i < stats_rows(findings->count, top); i++)
         print_finding(&table, clc_dictionary_at(findings, i));
-    CLC_TRY(clc_table_end(&table));
-    print_rest(findings->count, top);
-    return clc_ok();
+    return end_table(&table, findings->count, top);
 }
 
 static const char *how_to_avoid(const struct stats *stats, const char *activity)

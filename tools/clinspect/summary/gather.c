@@ -72,13 +72,13 @@ static void add_unfinished(struct summary *summary, struct process_summary *proc
 static void gather_launches(struct summary *summary, struct process_summary *process,
                             struct clc_reader *reader)
 {
-    struct clc_progress progress = {"Reading", "launches", .total = process->info->launches};
+    struct clc_progress progress = {"Reading", "launches", .total = process->info.launches};
     struct clc_launch_view view = {0};
     for (uint64_t id = 0; clc_reader_next_id(reader, CLC_RECORD_LAUNCH, id, &id); id++) {
         clc_progress_add(&progress, 1);
         if (!is_readable(summary, clc_launch_load_brief(reader, id, &view)))
             continue;
-        total_add_launch(totals_row(&summary->kernels, view.kernel.name), process->info->number,
+        total_add_launch(totals_row(&summary->kernels, view.kernel.name), process->info.number,
                          &view);
         process->saved += view.launch.saved;
         summary->savable += clc_api_facts(view.launch.domain)->saves_memory;
@@ -150,7 +150,7 @@ static void gather_records(struct summary *summary, struct process_summary *proc
 {
     uint64_t kinds = CLC_KIND_BIT(CLC_RECORD_BUILD) | CLC_KIND_BIT(CLC_RECORD_QUEUE) |
                      CLC_KIND_BIT(CLC_RECORD_NOTE) |
-                     (process->info->ended ? 0 : CLC_KIND_BIT(CLC_RECORD_ENTRY));
+                     (process->info.ended ? 0 : CLC_KIND_BIT(CLC_RECORD_ENTRY));
     struct clc_cursor *cursor;
     if (!is_readable(summary, clc_cursor_open(reader, kinds, &cursor)))
         return;
@@ -168,28 +168,27 @@ static void gather_records(struct summary *summary, struct process_summary *proc
 }
 
 /* A copy lets the reader be closed, so that many processes take no more memory than one. */
-static const struct clc_stream_info *keep_info(struct summary *summary, struct clc_reader *reader,
-                                               struct process_summary *process)
+static void keep_info(struct summary *summary, struct clc_reader *reader,
+                      struct process_summary *process)
 {
-    process->info_copy = *clc_reader_info(reader);
-    process->info_copy.incomplete = keep(summary, process->info_copy.incomplete);
-    process->info_copy.process = &process->record;
+    process->info = *clc_reader_info(reader);
+    process->info.incomplete = keep(summary, process->info.incomplete);
+    process->info.process = &process->record;
     if (clc_failed(
             clc_reader_find(reader, CLC_RECORD_PROCESS, 0, &summary->arena, &process->record)))
         process->record = (struct clc_process){.host = "", .rank = ""};
-    return &process->info_copy;
 }
 
 static void gather_process(struct summary *summary, struct clc_reader *reader)
 {
     struct process_summary *process = &summary->processes[summary->process_count++];
-    process->info = keep_info(summary, reader, process);
+    keep_info(summary, reader, process);
     gather_launches(summary, process, reader);
     gather_records(summary, process, reader);
     is_readable(summary, clc_reader_damage(reader));
-    summary->bytes += process->info->record_bytes + process->info->pack_bytes;
-    summary->calls += process->info->calls;
-    summary->launches += process->info->launches;
+    summary->bytes += process->info.record_bytes + process->info.pack_bytes;
+    summary->calls += process->info.calls;
+    summary->launches += process->info.launches;
     summary->saved += process->saved;
     summary->binary_builds += process->binary_builds;
 }

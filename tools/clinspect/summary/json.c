@@ -1,7 +1,6 @@
 #include "analysis/share/private.h"
 #include "base/text/terminal.h"
 #include "tools/clinspect/summary/summary.h"
-#include "tools/common/selection.h"
 
 #include <string.h>
 
@@ -9,7 +8,7 @@ static const char *shown(struct summary *summary, const struct process_summary *
                          const char *text)
 {
     return summary->for_sharing && text
-               ? clc_public_text(process->info->process, text, &summary->arena)
+               ? clc_public_text(process->info.process, text, &summary->arena)
                : text;
 }
 
@@ -75,7 +74,7 @@ static void write_failed_build(struct summary *summary, struct clc_json *json,
 static void write_process(struct summary *summary, struct clc_json *json,
                           const struct process_summary *process)
 {
-    const struct clc_stream_info *info = process->info;
+    const struct clc_stream_info *info = &process->info;
     clc_json_begin_object(json, NULL);
     clc_json_unsigned(json, "process", info->number);
     clc_json_unsigned(json, "pid", info->process->pid);

@@ -27,8 +27,7 @@ struct failed_build {
 };
 
 struct process_summary {
-    const struct clc_stream_info *info; /* points to the next two */
-    struct clc_stream_info info_copy;
+    struct clc_stream_info info; /* its `process` is the next */
     struct clc_process record;
     uint64_t saved, unfinished, failed; /* launches */
     uint64_t builds, failed_builds, binary_builds;

@@ -2,7 +2,6 @@
 #include "base/text/escape.h"
 #include "base/text/human.h"
 #include "tools/clinspect/summary/summary.h"
-#include "tools/common/selection.h"
 #include "tools/common/table.h"
 
 #include <inttypes.h>
@@ -64,9 +63,9 @@ static void print_trouble(struct summary *summary, const struct process_summary 
 {
     char who[32] = "";
     if (clc_capture_process_count(summary->capture) > 1)
-        snprintf(who, sizeof who, "process %u: ", process->info->number);
-    if (summary_incomplete(process->info))
-        print_fact("Incomplete", "%s%s", who, summary_incomplete(process->info));
+        snprintf(who, sizeof who, "process %u: ", process->info.number);
+    if (summary_incomplete(&process->info))
+        print_fact("Incomplete", "%s%s", who, summary_incomplete(&process->info));
     for (size_t i = 0; i < process->launch_count; i++) {
         const struct in_progress *launch = &process->launches[i];
         const char *name = names_readable(&summary->names, launch->name);
@@ -121,7 +120,7 @@ static clc_status print_processes(const struct summary *summary)
 {
     bool ranks = false;
     for (size_t i = 0; i < summary->process_count; i++)
-        ranks |= *summary->processes[i].info->process->rank != '\0';
+        ranks |= *summary->processes[i].info.process->rank != '\0';
     const struct clc_column columns[] = {
         {"Process", true, false}, {"Pid", true, false},   {"Rank", true, !ranks},
         {"Host", false, !ranks},  {"Calls", true, false}, {"Launches", true, false},
@@ -130,7 +129,7 @@ static clc_status print_processes(const struct summary *summary)
     struct clc_table table = CLC_TABLE(columns, 0);
     putchar('\n');
     for (size_t i = 0; i < summary->process_count && i < LISTED_PROCESSES; i++) {
-        const struct clc_stream_info *info = summary->processes[i].info;
+        const struct clc_stream_info *info = &summary->processes[i].info;
         struct clc_buffer command = {0};
         append_command(&command, info->process->arguments, info->process->argument_count);
         clc_table_cell(&table, "%u", info->number);
@@ -200,9 +199,9 @@ static struct launch_choice choose_launch(const struct summary *summary, bool *d
 {
     for (size_t i = 0; i < summary->process_count; i++) {
         const struct process_summary *process = &summary->processes[i];
-        *died = process->launch_count && !process->info->ended;
+        *died = process->launch_count && !process->info.ended;
         if (*died)
-            return (struct launch_choice){process->info->number, process->launches[0].id, 0,
+            return (struct launch_choice){process->info.number, process->launches[0].id, 0,
                                           process->launches[0].replayable};
     }
     for (size_t i = 0; i < summary->kernels.count; i++) {

@@ -2,7 +2,7 @@
  * quick to make. */
 #include "analysis/data/figures.h"
 #include "analysis/data/render.h"
-#include "base/text/base64.h"
+#include "base/text/escape.h"
 #include "base/text/terminal.h"
 #include "tools/clinspect/export/html/report.h"
 
