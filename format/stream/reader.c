@@ -130,11 +130,6 @@ clc_status reader_decode(struct clc_reader *reader, const struct clc_schema *sch
                : reader_malformed(reader);
 }
 
-clc_status reader_malformed(struct clc_reader *reader)
-{
-    return catalog_damaged(&reader->catalog, RECORDS_FILE, "a record is malformed");
-}
-
 clc_status clc_reader_find_optional(struct clc_reader *reader, enum clc_kind kind, uint64_t id,
                                     struct clc_arena *arena, void *record, bool *found)
 {

@@ -7,6 +7,7 @@
 #include "format/store/pack.h"
 #include "format/stream/catalog.h"
 #include "format/stream/frame.h"
+#include "format/stream/layout.h"
 #include "format/stream/reader.h"
 
 #include <uthash.h>
@@ -53,6 +54,12 @@ CLC_CHECKED clc_status reader_decode_call(struct clc_reader *reader, const struc
                                           struct clc_arena *arena, struct clc_call *call);
 CLC_CHECKED clc_status reader_decode(struct clc_reader *reader, const struct clc_schema *schema,
                                      struct clc_bytes body, struct clc_arena *arena, void *record);
-clc_status reader_malformed(struct clc_reader *reader);
+
+/* Inline, so that the static analyser sees that it fails. */
+static inline clc_status reader_malformed(struct clc_reader *reader)
+{
+    clc_status noted = catalog_damaged(&reader->catalog, RECORDS_FILE, "a record is malformed");
+    return (clc_status){CLC_DAMAGED, noted.message};
+}
 
 #endif

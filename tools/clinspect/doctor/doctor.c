@@ -16,7 +16,7 @@ struct doctor_options {
 
 static const struct check {
     const char *name;
-    enum verdict (*run)(struct finding *finding);
+    checker *run;
     bool needs_earlier; /* it means nothing after a failure */
 } checks[] = {
     {"loader", check_loader, false},         {"platforms", check_platforms, true},

@@ -17,16 +17,10 @@ struct finding {
     const char *remedy; /* NULL where there is nothing to mend */
 };
 
+typedef enum verdict checker(struct finding *finding);
 /* They are meant to run in this order. */
-enum verdict check_loader(struct finding *finding);
-enum verdict check_platforms(struct finding *finding);
-enum verdict check_layers(struct finding *finding);
-enum verdict check_capture(struct finding *finding);
-enum verdict check_replay(struct finding *finding);
-enum verdict check_counters(struct finding *finding);
-enum verdict check_call_paths(struct finding *finding);
-enum verdict check_types(struct finding *finding);
-enum verdict check_space(struct finding *finding);
+checker check_loader, check_platforms, check_layers, check_capture, check_replay, check_counters,
+    check_call_paths, check_types, check_space;
 
 enum probe {
     PROBE_NONE,

@@ -185,15 +185,6 @@ static void suggest(struct clc_table *table, struct clc_buffer *command, const c
     clc_buffer_free(command);
 }
 
-static void suggest_for_capture(struct clc_table *table, const struct summary *summary,
-                                const char *subcommand, const char *purpose)
-{
-    struct clc_buffer command = {0};
-    clc_buffer_printf(&command, "clinspect %s ", subcommand);
-    clc_escape(&command, CLC_ESCAPE_SHELL, clc_capture_path(summary->capture));
-    suggest(table, &command, "", purpose);
-}
-
 /* A launch that was running when its process died matters more than a slow one. */
 static struct launch_choice choose_launch(const struct summary *summary, bool *died)
 {
@@ -244,12 +235,14 @@ static clc_status print_next_steps(const struct summary *summary)
     static const struct clc_column columns[] = {{0}, {0}};
     struct clc_table table = CLC_TABLE(columns, 2);
     clc_print_heading("Try next");
-    if (summary->kernels.count) {
+    struct clc_buffer command = {0};
+    bool ran = summary->kernels.count;
+    if (ran)
         suggest_for_launch(&table, summary);
-        suggest_for_capture(&table, summary, "stats", "where the time went");
-    } else {
-        suggest_for_capture(&table, summary, "calls", "no kernel ran; see what the app did");
-    }
+    clc_buffer_printf(&command, "clinspect %s ", ran ? "stats" : "calls");
+    clc_escape(&command, CLC_ESCAPE_SHELL, clc_capture_path(summary->capture));
+    suggest(&table, &command, "",
+            ran ? "where the time went" : "no kernel ran; see what the app did");
     return clc_table_end(&table);
 }
 

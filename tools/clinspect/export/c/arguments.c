@@ -113,12 +113,12 @@ static void generate_sampler(struct generator *generator, size_t index,
                              const struct clc_sampler *sampler)
 {
     generator->uses_images = true;
-    emit(generator, "    cl_sampler sampler%zu = create_sampler(%s, ", index,
-         sampler->normalized ? "CL_TRUE" : "CL_FALSE");
-    generate_constant(generator, "cl_addressing_mode", sampler->addressing);
-    emit(generator, ", ");
-    generate_constant(generator, "cl_filter_mode", sampler->filter);
-    emit(generator, ");\n    SET_ARG(kernel, %zu, cl_sampler, sampler%zu);", index, index);
+    emit(generator,
+         "    cl_sampler sampler%zu = create_sampler(%s, %s, %s);\n"
+         "    SET_ARG(kernel, %zu, cl_sampler, sampler%zu);",
+         index, sampler->normalized ? "CL_TRUE" : "CL_FALSE",
+         c_constant(generator, "cl_addressing_mode", sampler->addressing),
+         c_constant(generator, "cl_filter_mode", sampler->filter), index, index);
 }
 
 static clc_status generate_argument(struct generator *generator, size_t index)

@@ -1,5 +1,4 @@
 # The files that every exported program gets as they are.
-include(${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
 foreach(name support images svm programs)
   clc_embed(clinspect exported_${name} ${CMAKE_CURRENT_LIST_DIR}/files/${name}.h)
 endforeach()

@@ -13,26 +13,25 @@
 extern const char exported_support[], exported_images[], exported_svm[], exported_programs[],
     exported_project[];
 
-void generate_constant(struct generator *generator, const char *type, uint64_t value)
+const char *c_constant(struct generator *generator, const char *type, uint64_t value)
 {
     const char *name = clc_api_enum_name(type, (int64_t)value);
     /* CL/cl.h lacks the names that extensions give. */
     if (name && !strstr(name, "_KHR") && !strstr(name, "_EXT") && !strstr(name, "_INTEL"))
-        emit(generator, "%s", name);
-    else
-        emit(generator, "0x%" PRIx64, value);
+        return name;
+    return clc_pool_printf(&generator->pool, "0x%" PRIx64, value);
 }
 
-void generate_string(struct generator *generator, const char *text)
+const char *c_string(struct generator *generator, const char *text)
 {
-    emit(generator, "\"");
+    struct clc_buffer out = {0};
     for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
         if (*at < ' ' || *at > '~')
-            emit(generator, "\\%03o", *at);
+            clc_buffer_printf(&out, "\\%03o", *at);
         else
-            emit(generator, "%s%c", strchr("\"\\?", *at) ? "\\" : "", *at);
+            clc_buffer_printf(&out, "%s%c", strchr("\"\\?", *at) ? "\\" : "", *at);
     }
-    emit(generator, "\"");
+    return clc_pool_printf(&generator->pool, "\"%s\"", clc_pool_take(&generator->pool, &out));
 }
 
 void generate_bytes(struct generator *generator, struct clc_bytes bytes)
@@ -102,9 +101,7 @@ static void generate_launch(struct generator *generator)
 
 static clc_status generate_body(struct generator *generator, const struct clc_device *device)
 {
-    emit(generator, "    open_device(");
-    generate_string(generator, device->name);
-    emit(generator, ", argc, argv);\n");
+    emit(generator, "    open_device(%s, argc, argv);\n", c_string(generator, device->name));
     CLC_TRY(generate_kernel(generator));
     CLC_TRY(generate_memory(generator));
     CLC_TRY(generate_arguments(generator));
@@ -119,7 +116,7 @@ static clc_status generate_body(struct generator *generator, const struct clc_de
     emit(generator, generator->checks ? "    return verdict(differing);\n"
                                       : "    puts(\"The kernel finished, but there are no recorded "
                                         "outputs to check.\");\n    return 2;\n");
-    return clc_buffer_status(&generator->body);
+    return generator->pool.failed ? clc_no_memory() : clc_buffer_status(&generator->body);
 }
 
 static void describe_origin(const struct generator *generator, const struct clc_device *device,
@@ -176,7 +173,7 @@ cleanup:
 
 static clc_status write_c(const struct clc_export *request)
 {
-    struct generator generator = {0};
+    struct generator generator = {.pool.arena = &generator.launch.arena};
     struct standalone *launch = &generator.launch;
     struct clc_device device;
     clc_status status;

@@ -2,6 +2,7 @@
 #ifndef CLC_TOOLS_CLINSPECT_EXPORT_C_GENERATOR_H
 #define CLC_TOOLS_CLINSPECT_EXPORT_C_GENERATOR_H
 
+#include "base/source/pool.h"
 #include "tools/clinspect/export/standalone.h"
 #include "tools/common/output.h"
 
@@ -9,6 +10,7 @@ struct generator {
     struct standalone launch;
     struct clc_output folder;
     struct clc_buffer body;
+    struct clc_pool pool;                      /* over the launch's arena */
     bool uses_images, uses_svm, uses_programs; /* each needs a header of helpers */
     unsigned programs, checks;
 };
@@ -26,9 +28,9 @@ CLC_CHECKED clc_status generate_checks(struct generator *generator);
 /* Appends a call of load_image(). Without a file, the image lies over the variable `parent`. */
 void generate_image(struct generator *generator, const struct clc_image *image, uint64_t flags,
                     const char *file, const char *parent);
-/* Appends an OpenCL constant by its name where it has one. */
-void generate_constant(struct generator *generator, const char *type, uint64_t value);
-void generate_string(struct generator *generator, const char *text);
+/* Each gives C source, in the pool. An OpenCL constant goes by its name where it has one. */
+const char *c_constant(struct generator *generator, const char *type, uint64_t value);
+const char *c_string(struct generator *generator, const char *text);
 /* Appends the initialiser of an array of unsigned char. */
 void generate_bytes(struct generator *generator, struct clc_bytes bytes);
 

@@ -43,12 +43,11 @@ void generate_image(struct generator *generator, const struct clc_image *image, 
 {
     generator->uses_images = true;
     emit(generator, file ? "load_image(\"%s\", " : "load_image(%s, ", file ? file : "NULL");
-    emit(generator, "%s,\n        (cl_image_format){", access_of(flags));
-    generate_constant(generator, "cl_channel_order", image->channel_order);
-    emit(generator, ", ");
-    generate_constant(generator, "cl_channel_type", image->channel_type);
-    emit(generator, "},\n        (cl_image_desc){.image_type = ");
-    generate_constant(generator, "cl_mem_object_type", image->type);
+    emit(generator,
+         "%s,\n        (cl_image_format){%s, %s},\n        (cl_image_desc){.image_type = %s",
+         access_of(flags), c_constant(generator, "cl_channel_order", image->channel_order),
+         c_constant(generator, "cl_channel_type", image->channel_type),
+         c_constant(generator, "cl_mem_object_type", image->type));
     generate_size(generator, "width", image->width, true);
     generate_size(generator, "height", image->height, has_rows(image));
     generate_size(generator, "depth", image->depth, image->type == CL_MEM_OBJECT_IMAGE3D);
@@ -185,9 +184,8 @@ static void generate_check(struct generator *generator, size_t index, const char
     const char *elements = describe_users(generator, allocation, &names);
     if (!names.size)
         clc_buffer_printf(&names, "memory%zu", index);
-    emit(generator, ", %s, \"%s\", ", elements, file);
-    generate_string(generator, clc_buffer_text(&names));
-    emit(generator, ");\n");
+    emit(generator, ", %s, \"%s\", %s);\n", elements, file,
+         c_string(generator, clc_buffer_text(&names)));
     clc_buffer_free(&names);
 }
 

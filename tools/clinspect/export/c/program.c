@@ -10,9 +10,7 @@
 static const char *numbered(struct generator *generator, const char *stem, unsigned number,
                             const char *suffix)
 {
-    const char *name = clc_arena_printf(&generator->launch.arena, "%s%.0u%s", stem, number, suffix);
-    generator->body.failed |= !name;
-    return name ? name : stem;
+    return clc_pool_printf(&generator->pool, "%s%.0u%s", stem, number, suffix);
 }
 
 static clc_status save_binary(struct generator *generator, const struct clc_build *build,
@@ -47,11 +45,9 @@ static clc_status generate_load(struct generator *generator, const struct clc_bu
         emit(generator, ")));\n");
     }
     /* A binary that goes into a link is compiled already. */
-    if (build->origin != CLC_ORIGIN_BINARY || number == 0) {
-        emit(generator, "    %s(%s, ", number ? "compile" : "build", program);
-        generate_string(generator, options);
-        emit(generator, ");\n");
-    }
+    if (build->origin != CLC_ORIGIN_BINARY || number == 0)
+        emit(generator, "    %s(%s, %s);\n", number ? "compile" : "build", program,
+             c_string(generator, options));
     if (build->origin == CLC_ORIGIN_SOURCE)
         return save_text(generator, file, source);
     if (build->origin == CLC_ORIGIN_IL)
@@ -87,9 +83,7 @@ static clc_status generate_program(struct generator *generator, uint64_t id)
          numbered(generator, "program", number, ""));
     for (size_t i = 0; i < build.input_count; i++)
         emit(generator, "%sprogram%u", i ? ", " : "", inputs[i]);
-    emit(generator, "}, %zu, ", build.input_count);
-    generate_string(generator, options);
-    emit(generator, ");\n");
+    emit(generator, "}, %zu, %s);\n", build.input_count, c_string(generator, options));
     return clc_ok();
 }
 
@@ -97,8 +91,7 @@ clc_status generate_kernel(struct generator *generator)
 {
     const struct clc_kernel *kernel = &generator->launch.view.kernel;
     CLC_TRY(generate_program(generator, kernel->build));
-    emit(generator, "    cl_kernel kernel = create_kernel(program, ");
-    generate_string(generator, kernel->name);
-    emit(generator, ");\n");
+    emit(generator, "    cl_kernel kernel = create_kernel(program, %s);\n",
+         c_string(generator, kernel->name));
     return clc_ok();
 }
