@@ -3,9 +3,11 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #define GRANULE ((size_t)2 << 20)
+#define BACKING_SIZE ((size_t)256 << 20)
 #define FIRST_ADDRESS 0x480000000000ULL
 
 static struct region {
@@ -16,8 +18,6 @@ static struct region {
     bool reserved; /* its bytes are a part of `backing` */
 } regions[1024];
 static size_t region_count;
-/* Mappings that lie side by side do so here too. */
-static char backing[256 << 20];
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 static struct region region_at(CUdeviceptr address)
@@ -168,12 +168,21 @@ CUresult cuMemRelease(CUmemGenericAllocationHandle handle)
     return CUDA_SUCCESS;
 }
 
+/* Mappings that lie side by side do so here too. */
+static char *backing;
+
+__attribute__((constructor)) static void make_backing(void)
+{
+    backing = mmap(NULL, BACKING_SIZE, PROT_READ | PROT_WRITE,
+                   MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+}
+
 CUresult cuMemMap(CUdeviceptr address, size_t size, size_t offset,
                   CUmemGenericAllocationHandle handle, unsigned long long flags)
 {
     if (size != handle || address % GRANULE || region_at(address).size)
         return CUDA_ERROR_INVALID_VALUE;
-    return add((struct region){address, size, backing + address % sizeof backing,
+    return add((struct region){address, size, backing + address % BACKING_SIZE,
                                CU_MEMORYTYPE_DEVICE, true});
 }
 

@@ -75,6 +75,8 @@ class Plain(CudaCase):
 
     def test_cooperative_dependent_and_clustered_launches(self):
         path = self.scene("extended")
+        self.assertEqual([(row["cooperative"], row.get("cluster")) for row in self.launches(path)],
+                         [(True, None), (True, None), (False, None), (False, [2, 1, 1])])
         self.assertEqual(self.dump(path, 3, 0)[:4], struct.pack("f", 2))
         self.assert_all_match(path, count=4)
 
