@@ -1,5 +1,4 @@
-#include "analysis/clang/child.h"
-
+/* Runs a function in a child process that has libclang, bounded time and memory, and no output. */
 #include "analysis/clang/parse.h"
 #include "base/file.h"
 

@@ -1,4 +1,4 @@
-/* What libclang can tell about a program's kernels. The visitors are for clc_parse_tree(). Each
+/* What libclang can tell about a program's kernels. The visitors are for clc_parse_build(). Each
  * answers with a series of facts: a head, a function's name and its NUL, and a body. */
 #ifndef CLC_ANALYSIS_CLANG_KERNELS_H
 #define CLC_ANALYSIS_CLANG_KERNELS_H

@@ -1,7 +1,6 @@
 /* work() and what it calls run in the child, which frees nothing. */
 #include "analysis/clang/parse.h"
 
-#include "analysis/clang/child.h"
 #include "analysis/clang/predefined.h"
 #include "base/file.h"
 #include "base/text/build_options.h"
@@ -186,9 +185,9 @@ static clc_status work(void *context, struct clc_buffer *answer)
     return clc_ok();
 }
 
-clc_status clc_parse_tree(struct clc_reader *reader, const struct clc_tree *tree, uint64_t device,
-                          unsigned flags, clc_unit_visitor visit, void *context,
-                          struct clc_buffer *answer)
+static clc_status parse_tree(struct clc_reader *reader, const struct clc_tree *tree,
+                             uint64_t device, unsigned flags, clc_unit_visitor visit, void *context,
+                             struct clc_buffer *answer)
 {
     struct parse parse = {.tree = tree, .flags = flags, .visit = visit, .context = context};
     if (!reader ||
@@ -207,7 +206,7 @@ clc_status clc_parse_build(struct clc_reader *reader, const struct clc_build *bu
     struct clc_tree tree;
     clc_status status = clc_tree_load(reader, build, NULL, &arena, &tree);
     if (!clc_failed(status))
-        status = clc_parse_tree(reader, &tree, device, flags, visit, context, answer);
+        status = parse_tree(reader, &tree, device, flags, visit, context, answer);
     clc_arena_free(&arena);
     return status;
 }
@@ -225,5 +224,5 @@ clc_status clc_libclang_check(struct clc_buffer *version)
                                 "kernel void k(global float4 *a) { a[get_global_id(0)] = 1; }",
                             .options = "",
                             .directory = "/work"};
-    return clc_parse_tree(NULL, &tree, 0, CLC_PARSE_BODIES, tell_version, NULL, version);
+    return parse_tree(NULL, &tree, 0, CLC_PARSE_BODIES, tell_version, NULL, version);
 }

@@ -33,13 +33,13 @@ enum {
 typedef void (*clc_unit_visitor)(CXTranslationUnit unit, void *context, struct clc_buffer *answer);
 
 /* `device` is an id in the reader. It fails without libclang, and on any error in the source. */
-CLC_CHECKED clc_status clc_parse_tree(struct clc_reader *reader, const struct clc_tree *tree,
-                                      uint64_t device, unsigned flags, clc_unit_visitor visit,
-                                      void *context, struct clc_buffer *answer);
 CLC_CHECKED clc_status clc_parse_build(struct clc_reader *reader, const struct clc_build *build,
                                        uint64_t device, unsigned flags, clc_unit_visitor visit,
                                        void *context, struct clc_buffer *answer);
 /* Parses a small program, and appends the version of libclang. */
 CLC_CHECKED clc_status clc_libclang_check(struct clc_buffer *version);
+/* child.c. Gives the status of `work`, and appends what it put in its `answer`. */
+CLC_CHECKED clc_status clc_clang_child(clc_status (*work)(void *context, struct clc_buffer *answer),
+                                       void *context, struct clc_buffer *answer);
 
 #endif

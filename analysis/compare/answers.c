@@ -34,8 +34,9 @@ bool clc_answers_accepted(struct clc_answers *answers, const struct clc_region *
 {
     const struct clc_region_side *sides = region->sides;
     struct clc_dictionary *accepted = answers->accepted;
-    struct clc_hash key[] = {
-        sides[0].data.content.root.hash, sides[1].data.content.root.hash, {sides[0].allocation, 0}};
+    struct clc_hash key[] = {sides[0].data.content.root.hash,
+                             sides[1].data.content.root.hash,
+                             {sides[0].data.allocation, 0}};
     if (clc_hash_equal(key[0], key[1]))
         return false;
     if (accepted[0].count == MAX_ACCEPTED) {

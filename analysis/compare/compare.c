@@ -48,9 +48,7 @@ static clc_status start_subject(const struct launches *launches,
                 clc_memory_source_content(side->source, allocation->id, allocation->size, &after));
         subject->region.sides[i] = (struct clc_region_side){
             .data = {side->reader, side->before && !side->source ? memory->before.content : after,
-                     NULL},
-            .source = side->source,
-            .allocation = allocation->id,
+                     .source = side->source, .allocation = allocation->id},
             .version = replayed ? NULL : &memory->before,
         };
         subject->sizes[i] = allocation->size;
@@ -245,12 +243,10 @@ clc_status clc_compare_pieces(struct clc_comparer *comparer, const struct clc_pi
         if (pieces->argument >= 0 && strcmp(own->kernel.name, view->kernel.name) == 0)
             argument = clc_partner_argument(view, (size_t)pieces->argument, own);
         subject.arguments[i] = argument ? (int)(argument - own->launch.arguments) : -1;
-        subject.region.sides[i] = (struct clc_region_side){.data = pieces->data[i],
-                                                           .offset = pieces->offset,
-                                                           .allocation = pieces->allocations[i]};
-        subject.places[i] = pieces->places[i];
-        if (argument && !pieces->allocations[i]) {
-            subject.region.sides[i].allocation = argument->allocation;
+        subject.region.sides[i] =
+            (struct clc_region_side){.data = pieces->data[i], .offset = pieces->offset};
+        if (argument) {
+            subject.region.sides[i].data.allocation = argument->allocation;
             subject.places[i] = argument->offset + (uint64_t)pieces->position;
         }
     }

@@ -82,14 +82,6 @@ CLC_CHECKED clc_status clc_compare_launch(struct clc_comparer *comparer,
                                           const struct clc_side *actual,
                                           struct clc_differences *differences);
 
-/* Some bytes that belong to no launch: a content of a capture, or memory if `bytes` is not NULL, in
- * which case the content needs no location. */
-struct clc_data {
-    const struct clc_reader *reader;
-    struct clc_content content;
-    const void *bytes;
-};
-
 /* Some bytes that left an argument's memory, as those of a read-back did. */
 struct clc_piece_pair {
     struct clc_data data[2]; /* expected and actual */
@@ -101,10 +93,7 @@ struct clc_piece_pair {
     const char *name;
     const struct clc_type *type; /* optional: of such bytes */
     int64_t position;            /* of byte `offset`, from where the argument points */
-    /* Optional: another name that rules can pick, and where each run's launch left byte `offset`.
-     */
-    const char *alias;
-    uint64_t allocations[2], places[2];
+    const char *alias;           /* optional: another name that rules can pick */
 };
 
 /* Bytes that nothing wrote count like any others. An index counts from the argument's start. */

@@ -1,6 +1,7 @@
 #include "analysis/compare/lines.h"
 
-#include <stdlib.h>
+#include "analysis/common/sort.h"
+
 #include <string.h>
 
 static int order(const void *left, const void *right)
@@ -18,10 +19,7 @@ static size_t sort_lines(struct clc_bytes text, struct clc_buffer *lines)
         line = (struct clc_bytes){text.data, end ? (size_t)(end + 1 - text.data) : text.size};
         clc_buffer_append(lines, &line, sizeof line);
     }
-    size_t count = lines->size / sizeof text;
-    if (count)
-        qsort(lines->data, count, sizeof text, order);
-    return count;
+    return clc_sort(lines, sizeof text, order);
 }
 
 clc_status clc_sort_lines(struct clc_bytes text, struct clc_buffer *out)

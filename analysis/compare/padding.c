@@ -97,7 +97,8 @@ static void find_witness(struct clc_padding *padding, size_t side)
     const struct clc_subject *subject = padding->subject;
     struct clc_reader *reader = subject->sides[side].reader;
     const struct clc_launch_view *writer = subject->sides[side].view;
-    uint64_t allocation = subject->region.sides[side].allocation, place = subject->places[side];
+    uint64_t allocation = subject->region.sides[side].data.allocation,
+             place = subject->places[side];
     uint64_t key[] = {clc_reader_info(reader)->number, allocation, padding->type->size, place};
     struct memo *memo = &padding->memos[side][allocation % MEMO_COUNT];
     uint64_t end = writer->launch.id + 1;
@@ -139,12 +140,12 @@ static void ask(struct clc_padding *padding)
         witness->blind = padding->unordered || side->before || stubs;
         witness->found =
             stubs && subject->arguments[i] >= 0 && opens(padding, side->reader, side->view);
-        if (!clc_launch_memory(side->view, own->allocation))
+        if (!clc_launch_memory(side->view, own->data.allocation))
             continue;
         if (subject->pieces)
             find_witness(padding, i);
-        else if (reaches(padding, side->reader, side->view, own->allocation, own->offset))
-            testify(witness, clc_launch_memory(side->view, own->allocation));
+        else if (reaches(padding, side->reader, side->view, own->data.allocation, own->offset))
+            testify(witness, clc_launch_memory(side->view, own->data.allocation));
     }
 }
 

@@ -9,9 +9,6 @@
 /* A piece is no larger than a chunk, so it touches at most two: an even one and an odd one. */
 struct window {
     struct clc_data data;
-    const struct clc_memory_source *source;
-    uint64_t allocation;
-
     size_t named; /* the number of the first of `names`, or NONE */
     struct clc_chunk names[CLC_NODE_FANOUT];
     size_t held[2];
@@ -40,30 +37,12 @@ struct clc_region_buffers *clc_region_buffers_create(void)
     return malloc(sizeof(struct clc_region_buffers));
 }
 
-static clc_status read_names(struct window *window, size_t first)
-{
-    const struct clc_data *data = &window->data;
-    size_t count = MIN(clc_chunk_count(data->content.size) - first, CLC_NODE_FANOUT);
-    if (window->source) {
-        const struct clc_chunk *all;
-        CLC_TRY(window->source->chunks(window->source->context, window->allocation, &all));
-        memcpy(window->names, all + first, count * sizeof *all);
-    } else if (data->bytes) {
-        for (size_t i = first; i < first + count; i++)
-            window->names[i - first].hash =
-                clc_hash_bytes((const uint8_t *)data->bytes + i * CLC_CHUNK_SIZE,
-                               clc_chunk_size(data->content.size, i));
-    } else {
-        return clc_reader_chunks(data->reader, &data->content, first, count, window->names);
-    }
-    return clc_ok();
-}
-
 static clc_status name_chunk(struct window *window, size_t index, struct clc_chunk *chunk)
 {
     size_t first = index - index % CLC_NODE_FANOUT;
+    size_t left = clc_chunk_count(window->data.content.size) - first;
     if (window->named != first)
-        CLC_TRY(read_names(window, first));
+        CLC_TRY(clc_data_chunks(&window->data, first, MIN(left, CLC_NODE_FANOUT), window->names));
     window->named = first;
     *chunk = window->names[index - first];
     return clc_ok();
@@ -100,13 +79,7 @@ static clc_status load_chunk(struct clc_region_buffers *buffers, size_t array, s
     struct clc_chunk chunk;
     size_t size = clc_chunk_size(window->data.content.size, index);
     CLC_TRY(name_chunk(window, index, &chunk));
-    if (given)
-        memcpy(slot, given, size);
-    else if (window->source)
-        CLC_TRY(window->source->read(window->source->context, window->allocation,
-                                     index * CLC_CHUNK_SIZE, size, slot));
-    else
-        CLC_TRY(clc_reader_chunk(window->data.reader, &chunk, size, slot));
+    CLC_TRY(clc_data_read(&window->data, index * CLC_CHUNK_SIZE, &chunk, slot));
     window->held[index % 2] = index;
 
     const struct clc_region *region = buffers->region;
@@ -270,14 +243,12 @@ clc_status clc_region_compare(struct clc_region_buffers *buffers, const struct c
         struct window *window = &buffers->windows[array];
         window->named = window->held[0] = window->held[1] = NONE;
         window->data = side->data;
-        window->source = array < CLC_EXPECTED_FIRST ? side->source : NULL;
-        window->allocation = side->allocation;
         if (array < CLC_EXPECTED_FIRST)
             continue;
         const struct clc_version *version = side->version;
         if (version && version->unwritten_count && clc_content_stored(&version->first) &&
             version->first.size == side->data.content.size)
-            window->data = (struct clc_data){side->data.reader, version->first, NULL};
+            window->data = (struct clc_data){side->data.reader, .content = version->first};
         else
             buffers->has_firsts = false;
     }

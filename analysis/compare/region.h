@@ -8,8 +8,6 @@
 
 struct clc_region_side {
     struct clc_data data;
-    const struct clc_memory_source *source; /* if not NULL, it has the bytes, as this allocation */
-    uint64_t allocation;
     const struct clc_version *version; /* says what nothing ever wrote; may be NULL */
     uint64_t offset, row_pitch, slice_pitch;
 };

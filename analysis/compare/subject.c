@@ -31,11 +31,6 @@ static bool hashes_equal(const struct clc_region *region)
            clc_content_equal(&a->data.content, &b->data.content);
 }
 
-static bool readable(const struct clc_region_side *side)
-{
-    return side->source || side->data.bytes || clc_content_stored(&side->data.content);
-}
-
 /* Whether both sides may still hold bytes that nothing wrote, and began with different ones. */
 static bool began_unlike(const struct clc_region *region)
 {
@@ -96,7 +91,7 @@ static clc_status compare_as(struct clc_comparer *comparer, const struct clc_sub
     struct clc_region region = subject->region;
     if (subject->reshaped || region.row_size == 0)
         return clc_ok();
-    if (!readable(&region.sides[0]) || !readable(&region.sides[1])) {
+    if (!clc_data_readable(&region.sides[0].data) || !clc_data_readable(&region.sides[1].data)) {
         difference->by_hash = !hashes_equal(&region);
         difference->doubtful =
             difference->by_hash && subject->sizes[0] == subject->sizes[1] &&

@@ -68,8 +68,7 @@ static clc_status diff_results(struct diff *diff)
     }
     for (enum side side = EXPECTED; side <= ACTUAL; side++)
         if (diff->readers[side])
-            CLC_TRY(
-                clc_results_open_knowing(diff->readers[side], diff->plain, &diff->results[side]));
+            CLC_TRY(clc_results_open(diff->readers[side], diff->plain, &diff->results[side]));
     CLC_TRY(diff_read_backs(diff));
     return diff_printed(diff);
 }

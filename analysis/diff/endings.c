@@ -3,9 +3,9 @@
 
 #include <string.h>
 
-static clc_status report_trouble(struct diff *diff, clc_status why)
+clc_status diff_trouble(struct diff *diff, clc_status failure)
 {
-    return diff_give_up(diff, &(struct finding){.subject = OF_CAPTURE, .kernel = ""}, why);
+    return diff_give_up(diff, &(struct finding){.subject = OF_CAPTURE, .kernel = ""}, failure);
 }
 
 static clc_status report_ending(struct diff *diff, const char *expected, const char *actual)
@@ -57,16 +57,16 @@ clc_status diff_process_endings(struct diff *diff)
         /* Launches that were chosen by id have been looked at; any others may be lost. */
         if (*gap && !diff->options->times_only && !diff->summary->totals[FINDING_TROUBLE] &&
             clc_selector_next(diff->selector, info->launch_limit, &next))
-            CLC_TRY(report_trouble(
+            CLC_TRY(diff_trouble(
                 diff, clc_fail(CLC_NOT_FOUND, "%s is incomplete, because %s", names[side], gap)));
     }
     if (!diff->readers[EXPECTED] || !diff->readers[ACTUAL] || !unended || !asks_about_ending(diff))
         return clc_ok();
     if (unended == 2)
         return ended_well ? clc_ok()
-                          : report_trouble(diff, clc_fail(CLC_NOT_FOUND,
-                                                          "both runs were cut short, so nothing "
-                                                          "shows how they would have gone on"));
+                          : diff_trouble(diff, clc_fail(CLC_NOT_FOUND,
+                                                        "both runs were cut short, so nothing "
+                                                        "shows how they would have gone on"));
     static const char *const endings[] = {"never reached exit()", "reached exit()"};
     bool ended = clc_reader_info(diff->readers[EXPECTED])->ended;
     return endings_differ(diff) ? clc_ok() : report_ending(diff, endings[ended], endings[!ended]);
@@ -81,13 +81,13 @@ clc_status diff_endings(struct diff *diff)
         return clc_ok();
     for (enum side side = EXPECTED; side <= ACTUAL; side++)
         if (clc_capture_missed_process(diff->options->captures[side]))
-            CLC_TRY(report_trouble(diff, clc_fail(CLC_NOT_FOUND,
-                                                  "%s lacks a process that could not be recorded",
-                                                  diff->summary->names[side])));
+            CLC_TRY(diff_trouble(diff, clc_fail(CLC_NOT_FOUND,
+                                                "%s lacks a process that could not be recorded",
+                                                diff->summary->names[side])));
     if (!*expected->ending || !*actual->ending || !asks_about_ending(diff))
         return clc_ok();
     if (expected->signalled && actual->signalled && !diff->summary->totals[FINDING_TROUBLE])
         CLC_TRY(
-            report_trouble(diff, clc_fail(CLC_NOT_FOUND, "both runs were cut short by a signal")));
+            diff_trouble(diff, clc_fail(CLC_NOT_FOUND, "both runs were cut short by a signal")));
     return report_ending(diff, expected->ending, actual->ending);
 }

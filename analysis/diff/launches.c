@@ -239,8 +239,8 @@ static clc_status walk(struct diff *diff, struct lineup *lineup)
         diff->recounted |= recounted;
         if (recounted && is_partial(diff->readers[EXPECTED])) {
             diff->summary->doubts++;
-            CLC_TRY(diff_give_up(
-                diff, &(struct finding){.subject = OF_CAPTURE, .kernel = ""},
+            CLC_TRY(diff_trouble(
+                diff,
                 clc_fail(CLC_NOT_FOUND,
                          "%s now runs another number of times, and %s lacks the results that would "
                          "show whether that matters; trim with --golden",

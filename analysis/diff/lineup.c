@@ -1,7 +1,9 @@
 #include "analysis/diff/lineup.h"
 
-#include <stdlib.h>
+#include "analysis/common/sort.h"
+
 #include <string.h>
+#include <sys/param.h>
 
 /* How many launches before and after its place are looked at, for one of an excerpt. */
 #define MAX_SHIFT 256
@@ -70,8 +72,7 @@ static clc_status try_in_step(struct lineup *lineup, bool *paired)
     }
     *paired = !match.has[EXPECTED] || !match.has[ACTUAL];
     if (!*paired) {
-        enum likeness best =
-            signatures[0].best > signatures[1].best ? signatures[0].best : signatures[1].best;
+        enum likeness best = MAX(signatures[0].best, signatures[1].best);
         *paired = signatures[0].hashes[best] == signatures[1].hashes[best];
     }
     lineup->match = match;
@@ -131,18 +132,13 @@ static clc_status number_launches(struct lineup *lineup, enum side side)
     return clc_ok();
 }
 
-static int by_ordinal(const void *left, const void *right)
-{
-    const struct numbered *a = left, *b = right;
-    return (a->ordinal > b->ordinal) - (a->ordinal < b->ordinal);
-}
-
 static clc_status load_numbered(struct lineup *lineup, enum side side,
                                 const struct namesakes *namesakes, uint64_t ordinal, bool *found)
 {
     const struct numbered key = {ordinal, 0};
-    const struct numbered *entry = bsearch(
-        &key, namesakes->list.data, namesakes->list.size / sizeof key, sizeof key, by_ordinal);
+    const struct numbered *entry =
+        bsearch(&key, namesakes->list.data, namesakes->list.size / sizeof key, sizeof key,
+                clc_by_first_number);
     *found = entry != NULL;
     return entry ? load(lineup, side, entry->id) : clc_ok();
 }
@@ -155,8 +151,7 @@ static enum likeness likeness_of(struct lineup *lineup)
         sign_launch(&lineup->views[side], "", &signatures[side]);
         sign_samples(lineup->readers[side], &lineup->views[side], &signatures[side]);
     }
-    enum likeness likeness =
-        signatures[0].best > signatures[1].best ? signatures[0].best : signatures[1].best;
+    enum likeness likeness = MAX(signatures[0].best, signatures[1].best);
     while (likeness < BY_NAME && signatures[0].hashes[likeness] != signatures[1].hashes[likeness])
         likeness++;
     return likeness;

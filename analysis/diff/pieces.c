@@ -67,7 +67,7 @@ static clc_status judge(struct pieces *pieces, enum side side, const struct clc_
 clc_status pieces_wanted(struct pieces *pieces, enum side side, bool ruled, bool *wanted)
 {
     const struct clc_result *result = &pieces->results[side];
-    const struct clc_data data = {pieces->diff->readers[side], {.size = result->size}, NULL};
+    const struct clc_data data = {pieces->diff->readers[side], .content.size = result->size};
     snprintf(pieces->name, sizeof pieces->name, "read-back-%" PRIu64, result->id);
     pieces->comparer = pieces->diff->options->comparer;
     *wanted = false;
@@ -235,7 +235,7 @@ static clc_status pass_over_unwritten(struct pieces *pieces, bool unasked, uint6
     struct clc_data *data = pieces->pair.data;
     bool changed = false;
     for (enum side side = EXPECTED; side <= ACTUAL; side++) {
-        if (!data[side].bytes && !clc_content_stored(&data[side].content)) {
+        if (!clc_data_readable(&data[side])) {
             pieces->left_out |= unasked && result->pieces->by != CLC_BY_FILL;
             return clc_ok();
         }

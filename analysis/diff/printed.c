@@ -1,6 +1,7 @@
 /* Compares what kernels printed. Work-items print in no fixed order, so lines are sorted; numbers
  * with a fraction or an exponent are compared under the rules for the name "printed". */
-#include "analysis/diff/signature.h"
+#include "analysis/common/sort.h"
+#include "analysis/diff/lineup.h"
 #include "analysis/diff/state.h"
 
 #include <ctype.h>
@@ -18,6 +19,7 @@ struct text {
 };
 
 struct group {
+    uint64_t key;
     struct text *texts[2];
 };
 
@@ -122,12 +124,9 @@ static bool find_group(const struct printing *all, enum side side, bool mingled,
         return partner->saved;
     /* A golden keeps the text of the launches that it leaves out. Any other is a finding already.
      */
-    for (enum side own = EXPECTED; own <= ACTUAL && !is_narrowed(diff); own++) {
-        const struct clc_reader *reader = diff->readers[own];
-        if (reader && *process_of(reader)->derived && !process_of(reader)->all_launches)
-            return !is_partial(diff->readers[EXPECTED]) && !is_partial(diff->readers[ACTUAL]);
-    }
-    return false;
+    return !is_narrowed(diff) &&
+           (is_excerpt(diff->readers[EXPECTED]) || is_excerpt(diff->readers[ACTUAL])) &&
+           !is_partial(diff->readers[EXPECTED]) && !is_partial(diff->readers[ACTUAL]);
 }
 
 static clc_status gather(struct printing *all, enum side side, bool mingled)
@@ -147,6 +146,7 @@ static clc_status gather(struct printing *all, enum side side, bool mingled)
         struct group *group = clc_dictionary_add(&all->groups, &key, sizeof key);
         if (!group || !(text->kernel = clc_arena_printf(&all->arena, "%s", all->view.kernel.name)))
             return clc_no_memory();
+        group->key = key;
         text->next = group->texts[side];
         group->texts[side] = text;
     }
@@ -217,8 +217,7 @@ static clc_status read_lines(struct printing *all, enum side side, const struct 
             start += line.size;
         }
     }
-    if (lines->size)
-        qsort(lines->data, lines->size / sizeof(struct line), sizeof(struct line), by_line);
+    clc_sort(lines, sizeof(struct line), by_line);
     return clc_buffer_status(lines);
 }
 
@@ -327,14 +326,6 @@ static clc_status compare_group(struct printing *all, const struct group *group)
     return diff_report(diff, &finding);
 }
 
-static int by_key(const void *left, const void *right)
-{
-    uint64_t a, b;
-    memcpy(&a, clc_dictionary_key(left), sizeof a);
-    memcpy(&b, clc_dictionary_key(right), sizeof b);
-    return (a > b) - (a < b);
-}
-
 static clc_status compare_groups(struct printing *all)
 {
     struct diff *diff = all->diff;
@@ -343,15 +334,14 @@ static clc_status compare_groups(struct printing *all)
         if (!was_heard(diff->readers[side]))
             return diff->options->results &&
                            (may_have_printed(all, EXPECTED) || may_have_printed(all, ACTUAL))
-                       ? diff_give_up(diff, &(struct finding){.subject = OF_CAPTURE, .kernel = ""},
-                                      unheard(diff, side))
+                       ? diff_trouble(diff, unheard(diff, side))
                        : clc_ok();
         for (size_t i = 0; diff->results[side] && i < clc_results_count(diff->results[side]); i++)
             mingled |= clc_results_peek(diff->results[side], i)->kind == CLC_RESULT_LINES;
     }
     CLC_TRY(gather(all, EXPECTED, mingled));
     CLC_TRY(gather(all, ACTUAL, mingled));
-    clc_dictionary_sort(&all->groups, by_key);
+    clc_dictionary_sort(&all->groups, clc_by_first_number);
     for (size_t i = 0; i < all->groups.count; i++)
         CLC_TRY(compare_group(all, clc_dictionary_at(&all->groups, i)));
     return clc_ok();

@@ -27,7 +27,7 @@ static clc_status rebuild(struct pieces *pieces, enum side side, struct clc_buff
     struct clc_content content = clc_content_of(bytes->data, result->size);
     if (result->content.size ? clc_content_equal(&content, &result->content) : sure)
         pieces->pair.data[side] =
-            (struct clc_data){pieces->diff->readers[side], content, bytes->data};
+            (struct clc_data){pieces->diff->readers[side], content, .bytes = bytes->data};
     return clc_ok();
 }
 
@@ -35,7 +35,7 @@ clc_status pieces_find_bytes(struct pieces *pieces, enum side side)
 {
     const struct clc_result *result = &pieces->results[side];
     struct clc_data *data = &pieces->pair.data[side];
-    *data = (struct clc_data){pieces->diff->readers[side], result->content, NULL};
+    *data = (struct clc_data){pieces->diff->readers[side], .content = result->content};
     /* Where a capture meant to keep the bytes and could not, nobody knows what the app saw. */
     if (!clc_content_stored(&result->content) &&
         (result->content.size || result->kind == CLC_RESULT_SHARED ||

@@ -26,7 +26,7 @@ struct diff {
     struct clc_reader *readers[2];
     struct clc_results *results[2];
     bool diverged;  /* it has had a finding */
-    bool plain;     /* every launch has been seen to be; see clc_results_open_knowing() */
+    bool plain;     /* every launch has been seen to be; see clc_results_open() */
     bool recounted; /* a kernel of an excerpt runs another number of times */
     struct clc_dictionary times;
     struct clc_dictionary partners[2]; /* by id; only of launches whose results may ask for it */
@@ -91,5 +91,7 @@ CLC_CHECKED clc_status diff_report(struct diff *diff, struct finding *finding);
 /* Reports that a failure kept something from being compared. The system's failures are returned. */
 CLC_CHECKED clc_status diff_give_up(struct diff *diff, const struct finding *finding,
                                     clc_status failure);
+/* The same, for a failure that concerns a capture as a whole. */
+CLC_CHECKED clc_status diff_trouble(struct diff *diff, clc_status failure);
 
 #endif

@@ -1,5 +1,7 @@
 #include "analysis/history/events.h"
 
+#include "analysis/common/sort.h"
+
 #include <CL/cl.h>
 #include <stdlib.h>
 #include <string.h>
@@ -102,11 +104,8 @@ clc_status clc_history_open(struct clc_reader *reader, struct clc_history **hist
     (*history)->memories.value_size = sizeof(struct memory);
     clc_status status = clc_moves_walk(reader, true, add_move, *history);
     for (size_t i = 0; i < (*history)->memories.count; i++) {
-        struct clc_buffer *events =
-            &((struct memory *)clc_dictionary_at(&(*history)->memories, i))->events;
-        if (events->size)
-            qsort(events->data, events->size / sizeof(struct event), sizeof(struct event),
-                  clc_events_by_time);
+        struct memory *memory = clc_dictionary_at(&(*history)->memories, i);
+        clc_sort(&memory->events, sizeof(struct event), clc_events_by_time);
     }
     if (clc_failed(status)) {
         clc_history_close(*history);

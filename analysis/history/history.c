@@ -1,7 +1,7 @@
 /* Answers a question by going back through the events of an allocation. */
+#include "analysis/common/sort.h"
 #include "analysis/history/events.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 
@@ -222,12 +222,6 @@ static clc_status run_task(struct clc_history *history, struct task *task, enum 
     return clc_ok();
 }
 
-static int by_offset(const void *left, const void *right)
-{
-    const struct clc_stretch *a = left, *b = right;
-    return (a->offset > b->offset) - (a->offset < b->offset);
-}
-
 static bool continues(const struct clc_stretch *a, const struct clc_stretch *b)
 {
     return a->by == b->by && (a->has_launch || a->copied == b->copied) && a->call == b->call &&
@@ -254,9 +248,7 @@ clc_status clc_history_ask(struct clc_history *history, const struct clc_questio
     CLC_TRY(clc_buffer_status(&history->stretches));
 
     struct clc_stretch *all = (struct clc_stretch *)history->stretches.data;
-    size_t found = history->stretches.size / sizeof *all;
-    if (found)
-        qsort(all, found, sizeof *all, by_offset);
+    size_t found = clc_sort(&history->stretches, sizeof *all, clc_by_first_number);
     *stretches = all;
     *count = 0;
     for (size_t i = 0; i < found; i++) {

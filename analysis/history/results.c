@@ -283,8 +283,7 @@ static clc_status list_results(struct clc_results *results, bool plain)
     return add_each(results, CLC_RECORD_PRINTED, add_printed);
 }
 
-clc_status clc_results_open_knowing(struct clc_reader *reader, bool plain,
-                                    struct clc_results **results)
+clc_status clc_results_open(struct clc_reader *reader, bool plain, struct clc_results **results)
 {
     if (!(*results = calloc(1, sizeof **results)))
         return clc_no_memory();

@@ -10,9 +10,8 @@ struct clc_results;
 
 /* Read-backs come first, in the order of their calls. It is quicker for a caller that has seen all
  * launches to be `plain`: their API saves memory, and none writes unseen. */
-CLC_CHECKED clc_status clc_results_open_knowing(struct clc_reader *reader, bool plain,
-                                                struct clc_results **results);
-#define clc_results_open(reader, results) clc_results_open_knowing(reader, false, results)
+CLC_CHECKED clc_status clc_results_open(struct clc_reader *reader, bool plain,
+                                        struct clc_results **results);
 void clc_results_close(struct clc_results *results);
 size_t clc_results_count(const struct clc_results *results);
 

@@ -1,5 +1,5 @@
-#include "analysis/launches/no_match.h"
-
+/* Says why a selection holds no launch, and what to type instead. */
+#include "analysis/launches/selection.h"
 #include "base/dictionary.h"
 #include "base/text/human.h"
 #include "base/text/nearest.h"

@@ -3,6 +3,7 @@
 #ifndef CLC_ANALYSIS_LAUNCHES_SELECTION_H
 #define CLC_ANALYSIS_LAUNCHES_SELECTION_H
 
+#include "base/selector.h"
 #include "format/capture.h"
 #include "format/launch.h"
 
@@ -53,6 +54,10 @@ bool clc_walk_next(struct clc_walk *walk);
 /* Frees the walk, at any point. Fails if it met an error or stepped over damage, and with
  * CLC_NOT_FOUND and the reason if nothing was selected. */
 CLC_CHECKED clc_status clc_walk_end(struct clc_walk *walk);
+/* Always fails: says why a selection holds no launch. `selector` is its `kernel`, parsed. */
+CLC_CHECKED clc_status clc_explain_no_match(struct clc_capture *capture,
+                                            const struct clc_selection *selection,
+                                            const struct clc_selector *selector);
 
 /* Whether `--range` would select it. A NULL `range` selects every launch. */
 bool clc_launch_in_range(const struct clc_launch *launch, const char *range);

@@ -1,6 +1,5 @@
-#include "analysis/launches/no_match.h"
+#include "analysis/launches/selection.h"
 #include "base/dictionary.h"
-#include "base/selector.h"
 #include "base/text/human.h"
 
 #include <stdlib.h>

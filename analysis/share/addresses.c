@@ -1,19 +1,19 @@
 #include "analysis/share/addresses.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #define FIRST_ADDRESS (UINT64_C(0x2a5) << 36)
 #define SPACING (UINT64_C(1) << 16)
 
 struct placement {
-    uint64_t id, recorded, size, address;
+    uint64_t recorded, size, address;
 };
 
 clc_status clc_addresses_open(struct clc_addresses *addresses, struct clc_reader *reader)
 {
     struct clc_arena arena = {0};
-    clc_status status;
+    clc_status status = clc_ok();
+    addresses->all.value_size = sizeof(struct placement);
     for (uint64_t id = 1, next = FIRST_ADDRESS;
          id && clc_reader_next_id(reader, CLC_RECORD_ALLOCATION, id, &id); id++) {
         struct clc_allocation found;
@@ -21,37 +21,27 @@ clc_status clc_addresses_open(struct clc_addresses *addresses, struct clc_reader
         CLC_TRY_CLEANUP(clc_reader_find(reader, CLC_RECORD_ALLOCATION, id, &arena, &found));
         if (found.kind < CLC_ALLOCATION_SVM || !found.address)
             continue;
-        clc_buffer_append(&addresses->all, &(struct placement){id, found.address, found.size, next},
-                          sizeof(struct placement));
+        struct placement *place = clc_dictionary_add(&addresses->all, &id, sizeof id);
+        if (!place)
+            CLC_TRY_CLEANUP(clc_no_memory());
+        *place = (struct placement){found.address, found.size, next};
         next += (found.size / SPACING + 2) * SPACING;
     }
-    status = clc_buffer_status(&addresses->all);
 cleanup:
     clc_arena_free(&arena);
     return status;
 }
 
-static int by_id(const void *id, const void *place)
-{
-    uint64_t a = *(const uint64_t *)id, b = ((const struct placement *)place)->id;
-    return (a > b) - (a < b);
-}
-
-static struct placement *placement_of(const struct clc_addresses *addresses, uint64_t id)
-{
-    size_t count = addresses->all.size / sizeof(struct placement);
-    return count ? bsearch(&id, addresses->all.data, count, sizeof(struct placement), by_id) : NULL;
-}
-
 uint64_t clc_address_of(const struct clc_addresses *addresses, uint64_t allocation)
 {
-    const struct placement *place = placement_of(addresses, allocation);
+    const struct placement *place =
+        clc_dictionary_find(&addresses->all, &allocation, sizeof allocation);
     return place ? place->address : 0;
 }
 
 void clc_addresses_use(struct clc_addresses *addresses, uint64_t allocation)
 {
-    struct placement *place = placement_of(addresses, allocation);
+    struct placement *place = clc_dictionary_find(&addresses->all, &allocation, sizeof allocation);
     if (place && place->size)
         addresses->all.failed |=
             !clc_address_map_add(&addresses->used, place->recorded, place->size, place);
@@ -73,6 +63,6 @@ void clc_addresses_rewrite(void *context, uint8_t *bytes, size_t size)
 
 void clc_addresses_free(struct clc_addresses *addresses)
 {
-    clc_buffer_free(&addresses->all);
+    clc_dictionary_free(&addresses->all);
     clc_address_map_free(&addresses->used);
 }

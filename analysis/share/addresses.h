@@ -5,11 +5,12 @@
 #define CLC_ANALYSIS_SHARE_ADDRESSES_H
 
 #include "base/address_map.h"
+#include "base/dictionary.h"
 #include "format/stream/reader.h"
 
 /* Zero-initialise it. */
 struct clc_addresses {
-    struct clc_buffer all; /* in order of id; `failed` once memory has run out */
+    struct clc_dictionary all; /* by id; `failed` once memory has run out */
     struct clc_address_map used;
 };
 

@@ -1,8 +1,8 @@
 #include "analysis/share/copy.h"
 
 #include "analysis/history/results.h"
+#include "analysis/share/memory.h"
 #include "analysis/share/private.h"
-#include "analysis/share/results.h"
 #include "analysis/source/includes.h"
 #include "analysis/source/units.h"
 #include "format/record/profile.h"
@@ -10,18 +10,8 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <uthash.h>
 
 #define MAX_DEPTH 64
-
-/* Which of 64 neighbouring ids of one kind have been written. */
-struct written {
-    struct id_group {
-        uint64_t kind, group;
-    } group;
-    uint64_t ids;
-    UT_hash_handle hh;
-};
 
 struct clc_copier {
     struct clc_reader *reader;
@@ -31,13 +21,12 @@ struct clc_copier {
     bool ends;
     const struct clc_content *result_bytes; /* in the record being written, and copied already */
     struct clc_log *log;
-    struct written *written;
+    struct clc_dictionary written;     /* by kind and id / 64: a bit for each of those ids */
     struct clc_arena lasting, scratch; /* the second is for one launch */
     uint64_t time;
     unsigned depth;
     const struct clc_copy_changes *changes;
     struct clc_source_edits edits;
-    bool edited;
 };
 
 static const struct clc_copy_changes no_changes;
@@ -85,34 +74,22 @@ static clc_status write_record(struct clc_copier *copier, enum clc_kind kind, vo
     return clc_log_record(copier->log, kind, copier->time, record);
 }
 
-static struct written *find_written(const struct clc_copier *copier, enum clc_kind kind,
-                                    uint64_t id)
-{
-    struct id_group group = {kind, id / 64};
-    struct written *entry;
-    // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): hashes its key by bytes
-    HASH_FIND(hh, copier->written, &group, sizeof group, entry);
-    return entry;
-}
-
 static bool is_written(const struct clc_copier *copier, enum clc_kind kind, uint64_t id)
 {
-    const struct written *entry = find_written(copier, kind, id);
-    return entry && entry->ids >> id % 64 & 1;
+    const uint64_t key[] = {kind, id / 64};
+    const uint64_t *ids = clc_dictionary_find(&copier->written, key, sizeof key);
+    return ids && *ids >> id % 64 & 1;
 }
 
 /* Sets `first` unless the record has been claimed before. */
 static clc_status claim(struct clc_copier *copier, enum clc_kind kind, uint64_t id, bool *first)
 {
-    struct written *entry = find_written(copier, kind, id);
-    if (!entry) {
-        if (!(entry = clc_arena_array(&copier->lasting, 1, sizeof *entry)))
-            return clc_no_memory();
-        entry->group = (struct id_group){kind, id / 64};
-        HASH_ADD(hh, copier->written, group, sizeof entry->group, entry);
-    }
-    *first = !(entry->ids >> id % 64 & 1);
-    entry->ids |= (uint64_t)1 << id % 64;
+    const uint64_t key[] = {kind, id / 64};
+    uint64_t *ids = clc_dictionary_add(&copier->written, key, sizeof key);
+    if (!ids)
+        return clc_no_memory();
+    *first = !(*ids >> id % 64 & 1);
+    *ids |= (uint64_t)1 << id % 64;
     return clc_ok();
 }
 
@@ -126,7 +103,8 @@ static clc_status copy_optional(struct clc_copier *copier, enum clc_kind kind, u
 
 static clc_status write_build(struct clc_copier *copier, struct clc_build *build)
 {
-    const struct clc_source_edits *edits = copier->edited ? &copier->edits : NULL;
+    const struct clc_source_edits *edits =
+        copier->changes->edits || copier->changes->source ? &copier->edits : NULL;
     struct clc_copy_report *report = copier->memory.plan.report;
     bool elsewhere = copier->changes->device, as_recorded = copier->memory.plan.verbatim && !edits;
     if (!as_recorded) {
@@ -271,10 +249,10 @@ clc_status clc_copy_launch(struct clc_copier *copier, const struct clc_launch_vi
         return clc_ok();
     clc_arena_reset(&copier->scratch);
     copier->changes = changes = changes ? changes : &no_changes;
-    copier->edited = changes->edits || changes->source;
     copier->edits =
         changes->edits ? *changes->edits : (struct clc_source_edits){.source = changes->source};
-    if (copier->edited && !is_written(copier, CLC_RECORD_BUILD, view->kernel.build))
+    if ((changes->edits || changes->source) &&
+        !is_written(copier, CLC_RECORD_BUILD, view->kernel.build))
         CLC_TRY(clc_source_edits_aim(copier->reader, view->kernel.build, view->kernel.name,
                                      &copier->edits));
     copier->memory.plan.report->launches++;
@@ -324,9 +302,8 @@ clc_status clc_copy_results(struct clc_copier *copier)
 {
     struct clc_addresses *addresses = &copier->memory.addresses;
     copier->changes = &no_changes;
-    copier->edited = false;
     /* A result may point to memory that no launch of the golden reaches. */
-    for (uint64_t id = 1; addresses->all.size && id &&
+    for (uint64_t id = 1; addresses->all.count && id &&
                           clc_reader_next_id(copier->reader, CLC_RECORD_ALLOCATION, id, &id);
          id++) {
         clc_addresses_use(addresses, id);
@@ -334,7 +311,7 @@ clc_status clc_copy_results(struct clc_copier *copier)
             CLC_TRY(copy_record(copier, CLC_RECORD_ALLOCATION, id));
     }
     struct clc_results *results;
-    CLC_TRY(clc_results_open(copier->reader, &results));
+    CLC_TRY(clc_results_open(copier->reader, false, &results));
     clc_status status = clc_ok();
     for (size_t i = 0; !clc_failed(status) && i < clc_results_count(results); i++)
         status = write_result(copier, results, i);
@@ -426,6 +403,7 @@ clc_status clc_copier_open(struct clc_reader *reader, const char *capture,
     **copier = (struct clc_copier){
         .reader = reader,
         .memory = {*plan, golden, .store.reader = reader, .finder = {reader, .decisive = golden}},
+        .written.value_size = sizeof(uint64_t),
         .changes = &no_changes};
     if (!plan->report)
         (*copier)->memory.plan.report = &(*copier)->unread;
@@ -444,7 +422,7 @@ clc_status clc_copier_close(struct clc_copier *copier)
     clc_status status = end_stream(copier);
     if (!clc_failed(status))
         status = clc_reader_understood(copier->reader);
-    HASH_CLEAR(hh, copier->written);
+    clc_dictionary_free(&copier->written);
     clc_memory_copy_free(&copier->memory);
     clc_arena_free(&copier->lasting);
     clc_arena_free(&copier->scratch);

@@ -3,66 +3,32 @@
 #include "base/spans.h"
 
 #include <string.h>
-#include <uthash.h>
+#include <sys/param.h>
 
 /* The store keeps a chunk once by itself, so forgetting costs only time. */
 #define MAX_REMEMBERED (1u << 18)
 
-/* A chunk or a whole content. */
-struct clc_copied {
-    struct key {
-        struct clc_hash hash;
-        uint64_t size;
-    } key;
-    struct clc_chunk copy;
-    UT_hash_handle hh;
-};
-
+/* Both are of a chunk or of a whole content. */
 static bool recall(struct clc_store_copy *copy, struct clc_hash hash, uint64_t size,
                    struct clc_chunk *chunk)
 {
-    struct key key = {hash, size};
-    struct clc_copied *found;
-    // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): hashes its key by bytes
-    HASH_FIND(hh, copy->copied, &key, sizeof key, found);
+    const uint64_t key[] = {hash.low, hash.high, size};
+    const struct clc_chunk *found = clc_dictionary_find(&copy->copied, key, sizeof key);
     if (found)
-        *chunk = found->copy;
+        *chunk = *found;
     return found != NULL;
 }
 
 static void remember(struct clc_store_copy *copy, struct clc_hash hash, uint64_t size,
                      const struct clc_chunk *chunk)
 {
-    if (HASH_COUNT(copy->copied) == MAX_REMEMBERED) {
-        HASH_CLEAR(hh, copy->copied);
-        clc_arena_reset(&copy->arena);
-    }
-    struct clc_copied *entry = clc_arena_array(&copy->arena, 1, sizeof *entry);
-    if (!entry)
-        return;
-    entry->key = (struct key){hash, size};
-    entry->copy = *chunk;
-    HASH_ADD(hh, copy->copied, key, sizeof entry->key, entry);
-}
-
-clc_status clc_held_read(const struct clc_reader *reader, const struct clc_held *held,
-                         uint64_t offset, uint8_t *bytes)
-{
-    size_t size = clc_chunk_size(held->content.size, offset / CLC_CHUNK_SIZE);
-    return held->source
-               ? held->source->read(held->source->context, held->allocation, offset, size, bytes)
-               : clc_reader_content(reader, &held->content, offset, size, bytes);
-}
-
-static clc_status name_chunks(struct clc_store_copy *copy, const struct clc_held *held,
-                              struct clc_chunk *chunks, size_t count)
-{
-    const struct clc_chunk *given;
-    if (!held->source)
-        return clc_reader_chunks(copy->reader, &held->content, 0, count, chunks);
-    CLC_TRY(held->source->chunks(held->source->context, held->allocation, &given));
-    memcpy(chunks, given, count * sizeof *chunks);
-    return clc_ok();
+    const uint64_t key[] = {hash.low, hash.high, size};
+    if (copy->copied.count == MAX_REMEMBERED)
+        clc_dictionary_free(&copy->copied);
+    copy->copied.value_size = sizeof *chunk;
+    struct clc_chunk *kept = clc_dictionary_add(&copy->copied, key, sizeof key);
+    if (kept)
+        *kept = *chunk;
 }
 
 void clc_zero_padding(const struct clc_type *type, uint64_t at, uint8_t *bytes, size_t size)
@@ -78,7 +44,7 @@ void clc_zero_padding(const struct clc_type *type, uint64_t at, uint8_t *bytes, 
     }
 }
 
-static clc_status copy_chunk(struct clc_store_copy *copy, const struct clc_held *held,
+static clc_status copy_chunk(struct clc_store_copy *copy, const struct clc_data *held,
                              const struct clc_alteration *alteration, size_t index,
                              struct clc_chunk *chunk)
 {
@@ -94,13 +60,11 @@ static clc_status copy_chunk(struct clc_store_copy *copy, const struct clc_held 
         return clc_ok();
     uint8_t *bytes = copy->bytes.data;
     if (zeroed < size)
-        CLC_TRY(held->source ? clc_held_read(copy->reader, held, offset, bytes)
-                             : clc_reader_chunk(copy->reader, chunk, size, bytes));
+        CLC_TRY(clc_data_read(held, offset, chunk, bytes));
     clc_spans_fill(spans, count, offset, size, bytes, 0);
     const struct clc_span *items = &alteration->items;
-    uint64_t from = items->offset > offset ? items->offset : offset;
-    uint64_t to =
-        items->offset + items->size < offset + size ? items->offset + items->size : offset + size;
+    uint64_t from = MAX(items->offset, offset),
+             to = MIN(items->offset + items->size, offset + size);
     if (alteration->padded && from < to)
         clc_zero_padding(alteration->padded, from - items->offset, bytes + (from - offset),
                          to - from);
@@ -114,7 +78,7 @@ static clc_status copy_chunk(struct clc_store_copy *copy, const struct clc_held 
     return clc_ok();
 }
 
-clc_status clc_copy_altered(struct clc_store_copy *copy, const struct clc_held *held,
+clc_status clc_copy_altered(struct clc_store_copy *copy, const struct clc_data *held,
                             struct clc_alteration alteration, struct clc_content *content)
 {
     static const struct clc_buffer nothing;
@@ -126,7 +90,7 @@ clc_status clc_copy_altered(struct clc_store_copy *copy, const struct clc_held *
         all_zero || (!alteration.zeroed->size && !alteration.edit && !alteration.padded);
     struct clc_hash name = all_zero ? (struct clc_hash){0} : held->content.root.hash;
     *content = held->content;
-    if ((!all_zero && !clc_held_readable(held)) ||
+    if ((!all_zero && !clc_data_readable(held)) ||
         (memorable && recall(copy, name, size, &content->root)))
         return clc_ok();
     size_t count = clc_chunk_count(size);
@@ -134,7 +98,7 @@ clc_status clc_copy_altered(struct clc_store_copy *copy, const struct clc_held *
     if (!chunks || !clc_buffer_room(&copy->bytes, CLC_CHUNK_SIZE))
         return clc_no_memory();
     if (!all_zero)
-        CLC_TRY(name_chunks(copy, held, chunks, count));
+        CLC_TRY(clc_data_chunks(held, 0, count, chunks));
     for (size_t i = 0; i < count; i++)
         CLC_TRY(copy_chunk(copy, held, &alteration, i, &chunks[i]));
     CLC_TRY(clc_writer_tree(copy->writer, chunks, size, content));
@@ -145,14 +109,13 @@ clc_status clc_copy_altered(struct clc_store_copy *copy, const struct clc_held *
 
 clc_status clc_copy_content(struct clc_store_copy *copy, struct clc_content *content)
 {
-    return clc_copy_altered(copy, &(struct clc_held){.content = *content},
+    return clc_copy_altered(copy, &(struct clc_data){copy->reader, .content = *content},
                             (struct clc_alteration){0}, content);
 }
 
 void clc_store_copy_free(struct clc_store_copy *copy)
 {
-    HASH_CLEAR(hh, copy->copied);
-    clc_arena_free(&copy->arena);
+    clc_dictionary_free(&copy->copied);
     clc_buffer_free(&copy->names);
     clc_buffer_free(&copy->bytes);
 }

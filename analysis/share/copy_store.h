@@ -5,33 +5,16 @@
 
 #include "analysis/compare/memory_source.h"
 #include "analysis/types/element.h"
-#include "format/stream/reader.h"
+#include "base/dictionary.h"
 #include "format/stream/writer.h"
 
 /* Set the reader and the writer, and zero the rest. */
 struct clc_store_copy {
     struct clc_reader *reader;
     struct clc_writer *writer;
-    struct clc_copied *copied;
-    struct clc_arena arena;
+    struct clc_dictionary copied;
     struct clc_buffer names, bytes;
 };
-
-/* Bytes that the reader's store holds or, where `source` is set, that a replay does. */
-struct clc_held {
-    struct clc_content content;
-    const struct clc_memory_source *source;
-    uint64_t allocation;
-};
-
-static inline bool clc_held_readable(const struct clc_held *held)
-{
-    return held->source || clc_content_stored(&held->content);
-}
-
-/* Reads the chunk that starts at `offset`. */
-CLC_CHECKED clc_status clc_held_read(const struct clc_reader *reader, const struct clc_held *held,
-                                     uint64_t offset, uint8_t *bytes);
 
 /* How a copy differs from its original. */
 struct clc_alteration {
@@ -48,7 +31,7 @@ void clc_zero_padding(const struct clc_type *type, uint64_t at, uint8_t *bytes, 
 /* Gives `content` its location in the writer's store. One that is only a hash stays so. */
 CLC_CHECKED clc_status clc_copy_content(struct clc_store_copy *copy, struct clc_content *content);
 /* Likewise. Bytes that are all zeroed need not be readable. */
-CLC_CHECKED clc_status clc_copy_altered(struct clc_store_copy *copy, const struct clc_held *held,
+CLC_CHECKED clc_status clc_copy_altered(struct clc_store_copy *copy, const struct clc_data *held,
                                         struct clc_alteration alteration,
                                         struct clc_content *content);
 void clc_store_copy_free(struct clc_store_copy *copy);

@@ -1,11 +1,11 @@
 #include "analysis/share/junk.h"
 
+#include "analysis/common/mix.h"
 #include "analysis/share/private.h"
 #include "base/spans.h"
 
 #include <CL/cl.h>
 #include <string.h>
-#include <uthash.h>
 
 enum {
     TWINS_OF_SHAPE = 4,
@@ -27,12 +27,11 @@ struct use {
 /* A shape is an argument of a kernel, with the range and the integers that say where it writes.
  * It lists its first use and its latest ones. An allocation lists its twins: the earlier uses, on
  * other allocations, of the shapes that it has had. */
-struct clc_junk_entry {
-    uint64_t key, first_launch;
+struct entry {
+    uint64_t first_launch;
     uint64_t clean_from; /* the launch from which on it holds no junk */
     bool seen_late;      /* a launch could write to it before its first bytes were saved */
     size_t count;
-    UT_hash_handle hh;
     struct use uses[];
 };
 
@@ -48,48 +47,37 @@ struct run {
     bool varied;
 };
 
-static struct clc_junk_entry *entry_of(struct clc_junk_finder *finder,
-                                       struct clc_junk_entry **table, uint64_t key)
+static struct entry *entry_of(struct clc_junk_finder *finder, struct clc_dictionary *table,
+                              uint64_t key)
 {
-    struct clc_junk_entry *entry;
-    // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): hashes its key by bytes
-    HASH_FIND(hh, *table, &key, sizeof key, entry);
-    size_t room = table == &finder->shapes ? TWINS_OF_SHAPE : MOST_TWINS;
-    if (!entry &&
-        (entry = clc_arena_array(&finder->arena, 1, sizeof *entry + room * sizeof(struct use)))) {
-        entry->key = key;
+    size_t known = table->count, room = table == &finder->shapes ? TWINS_OF_SHAPE : MOST_TWINS;
+    table->value_size = sizeof(struct entry) + room * sizeof(struct use);
+    struct entry *entry = clc_dictionary_add(table, &key, sizeof key);
+    if (entry && table->count > known)
         entry->first_launch = entry->clean_from = UINT64_MAX;
-        HASH_ADD(hh, *table, key, sizeof key, entry);
-    }
     return entry;
-}
-
-static uint64_t mix(uint64_t hash, const void *data, size_t size)
-{
-    return (hash ^ clc_hash_bytes(data, size).low) * UINT64_C(0x9e3779b97f4a7c15);
 }
 
 static uint64_t shape_of(const struct clc_launch_view *view)
 {
     const struct clc_launch *launch = &view->launch;
-    uint64_t hash = mix(0, view->kernel.name, strlen(view->kernel.name));
-    hash = mix(mix(hash, launch->global, sizeof launch->global), launch->offset,
-               sizeof launch->offset);
+    uint64_t hash = clc_mix_text(0, view->kernel.name);
+    hash = CLC_MIX(CLC_MIX(hash, launch->global), launch->offset);
     for (size_t i = 0; i < launch->argument_count; i++) {
         const struct clc_argument *argument = &launch->arguments[i];
         struct clc_type type;
         if (argument->kind == CLC_ARGUMENT_VALUE &&
             clc_type_parse(clc_launch_parameter(view, i)->type, &type) &&
             clc_scalar_info(type.members[0].scalar)->class == CLC_CLASS_INTEGER)
-            hash = mix(hash, argument->value.data, argument->value.size);
+            hash = clc_mix(hash, argument->value.data, argument->value.size);
     }
     return hash;
 }
 
 static clc_status note_use(struct clc_junk_finder *finder, uint64_t key, struct use use)
 {
-    struct clc_junk_entry *shape = entry_of(finder, &finder->shapes, key);
-    struct clc_junk_entry *own = entry_of(finder, &finder->allocations, use.allocation);
+    struct entry *shape = entry_of(finder, &finder->shapes, key);
+    struct entry *own = entry_of(finder, &finder->allocations, use.allocation);
     if (!shape || !own)
         return clc_no_memory();
     if (own->first_launch == UINT64_MAX) {
@@ -126,7 +114,7 @@ static clc_status index_launches(struct clc_junk_finder *finder, uint64_t last)
             uint64_t place[] = {i, argument->offset, argument->size};
             if (argument->allocation &&
                 !(clc_launch_parameter(view, i)->qualifiers & CL_KERNEL_ARG_TYPE_CONST))
-                CLC_TRY(note_use(finder, mix(shape, place, sizeof place),
+                CLC_TRY(note_use(finder, CLC_MIX(shape, place),
                                  (struct use){.launch = id, .allocation = argument->allocation}));
         }
     }
@@ -137,7 +125,7 @@ clc_status clc_junk_untouched(struct clc_junk_finder *finder, uint64_t launch, u
                               bool *untouched)
 {
     CLC_TRY(index_launches(finder, launch));
-    const struct clc_junk_entry *own = entry_of(finder, &finder->allocations, allocation);
+    const struct entry *own = entry_of(finder, &finder->allocations, allocation);
     *untouched =
         own && own->first_launch >= launch && !*clc_reader_info(finder->reader)->process->derived;
     return clc_ok();
@@ -174,7 +162,7 @@ clc_status clc_junk_possible(struct clc_junk_finder *finder, uint64_t launch,
     if (clc_is_public(clc_reader_info(finder->reader)->process) || !version->unwritten_count ||
         !clc_content_stored(&version->first))
         return clc_ok();
-    struct clc_junk_entry *own = entry_of(finder, &finder->allocations, memory->allocation.id);
+    struct entry *own = entry_of(finder, &finder->allocations, memory->allocation.id);
     if (!own)
         return clc_no_memory();
     uint64_t offset = 0;
@@ -189,7 +177,7 @@ clc_status clc_junk_possible(struct clc_junk_finder *finder, uint64_t launch,
 
 struct search {
     const struct clc_junk_question *question;
-    struct clc_held twins[MOST_TWINS][2]; /* before and after */
+    struct clc_data twins[MOST_TWINS][2]; /* before and after */
     size_t twin_count, run_count;         /* the second counts runs of zeros too */
     uint8_t first[CLC_CHUNK_SIZE], bytes[2][CLC_CHUNK_SIZE];
     uint8_t suspect[CLC_CHUNK_SIZE], evidence[CLC_CHUNK_SIZE];
@@ -201,7 +189,7 @@ static clc_status find_twins(struct clc_junk_finder *finder, struct search *sear
     const struct clc_allocation *allocation = &question->memory->allocation;
     uint64_t launch = question->view->launch.id;
     CLC_TRY(index_launches(finder, launch));
-    const struct clc_junk_entry *own = entry_of(finder, &finder->allocations, allocation->id);
+    const struct entry *own = entry_of(finder, &finder->allocations, allocation->id);
     search->twin_count = 0;
     for (size_t i = 0;
          own && i < own->count && own->uses[i].of < launch + (question->after != NULL); i++) {
@@ -212,8 +200,10 @@ static clc_status find_twins(struct clc_junk_finder *finder, struct search *sear
         if (!twin || twin->allocation.size != allocation->size ||
             !clc_content_stored(&twin->before.content) || !clc_content_stored(&twin->after))
             continue;
-        search->twins[search->twin_count][0] = (struct clc_held){.content = twin->before.content};
-        search->twins[search->twin_count++][1] = (struct clc_held){.content = twin->after};
+        search->twins[search->twin_count][0] =
+            (struct clc_data){finder->reader, .content = twin->before.content};
+        search->twins[search->twin_count++][1] =
+            (struct clc_data){finder->reader, .content = twin->after};
     }
     return clc_ok();
 }
@@ -228,15 +218,13 @@ static size_t next_suspect_unit(const struct search *search, size_t at, size_t s
 }
 
 /* A scalar was written where some twin changed it, and some twin left this very value. */
-static clc_status clear_by_twins(struct clc_junk_finder *finder, struct search *search,
-                                 uint64_t offset, size_t size)
+static clc_status clear_by_twins(struct search *search, uint64_t offset, size_t size)
 {
     size_t scalar = search->question->unit, unit = scalar < 4 ? 4 : scalar;
     memset(search->evidence, 0, size);
     for (size_t twin = 0; twin < search->twin_count && memchr(search->suspect, 1, size); twin++) {
         for (size_t i = 0; i < 2; i++)
-            CLC_TRY(
-                clc_held_read(finder->reader, &search->twins[twin][i], offset, search->bytes[i]));
+            CLC_TRY(clc_data_read(&search->twins[twin][i], offset, NULL, search->bytes[i]));
         for (size_t at = 0; (at = next_suspect_unit(search, at, size, unit)) + unit <= size;
              at += unit) {
             bool same = memcmp(search->first + at, search->bytes[1] + at, unit) == 0;
@@ -275,21 +263,21 @@ static clc_status search_chunk(struct clc_junk_finder *finder, struct search *se
 {
     const struct clc_junk_question *question = search->question;
     const struct clc_version *version = &question->memory->before;
-    const struct clc_held *sides[] = {question->before, question->after};
+    const struct clc_data *sides[] = {question->before, question->after};
     size_t size = clc_chunk_size(version->first.size, offset / CLC_CHUNK_SIZE);
-    CLC_TRY(clc_held_read(finder->reader, &(struct clc_held){.content = version->first}, offset,
-                          search->first));
+    CLC_TRY(clc_data_read(&(struct clc_data){finder->reader, .content = version->first}, offset,
+                          NULL, search->first));
     memset(search->suspect, 0, size);
     clc_spans_fill(version->unwritten, version->unwritten_count, offset, size, search->suspect, 1);
     for (size_t side = 0; side < 2 && sides[side]; side++) {
         if (clc_content_equal(&sides[side]->content, &version->first))
             continue;
-        CLC_TRY(clc_held_read(finder->reader, sides[side], offset, search->bytes[0]));
+        CLC_TRY(clc_data_read(sides[side], offset, NULL, search->bytes[0]));
         for (size_t i = 0; i < size; i++)
             search->suspect[i] &= search->bytes[0][i] == search->first[i];
         clear_pointers(search, size);
     }
-    CLC_TRY(clear_by_twins(finder, search, offset, size));
+    CLC_TRY(clear_by_twins(search, offset, size));
     for (size_t at = 0, unit = question->unit;
          (at = next_suspect_unit(search, at, size, unit)) < size; at += unit) {
         struct run next = {offset + at, size - at < unit ? size - at : unit, .weight = 0};
@@ -420,7 +408,7 @@ static void judge(const struct clc_junk_finder *finder, const struct search *sea
 
 static enum knowledge knowledge_of(const struct clc_junk_finder *finder,
                                    const struct clc_junk_question *question,
-                                   const struct clc_junk_entry *own)
+                                   const struct entry *own)
 {
     const struct clc_process *process = clc_reader_info(finder->reader)->process;
     const struct clc_launch_memory *memory = question->memory;
@@ -439,8 +427,7 @@ clc_status clc_junk_find(struct clc_junk_finder *finder, const struct clc_junk_q
 {
     const struct clc_version *version = &question->memory->before;
     struct search *search = (void *)clc_buffer_room(&finder->scratch, sizeof *search);
-    struct clc_junk_entry *own =
-        entry_of(finder, &finder->allocations, question->memory->allocation.id);
+    struct entry *own = entry_of(finder, &finder->allocations, question->memory->allocation.id);
     if (!search || !own)
         return clc_no_memory();
     struct clc_buffer runs = {0};
@@ -467,12 +454,13 @@ clc_status clc_junk_in(struct clc_junk_finder *finder, const struct clc_launch_v
                        const struct clc_launch_memory *memory, bool after, size_t unit,
                        struct clc_buffer *junk)
 {
-    struct clc_held held[] = {{.content = memory->before.content}, {.content = memory->after}};
+    struct clc_data held[] = {{finder->reader, .content = memory->before.content},
+                              {finder->reader, .content = memory->after}};
     struct clc_junk_question question = {view, memory, held, after ? &held[1] : NULL, unit};
     struct clc_buffer doubtful = {0};
     bool possible;
     CLC_TRY(clc_junk_possible(finder, view->launch.id, memory, &possible));
-    if (!possible || !clc_held_readable(held) || !clc_held_readable(&held[after]))
+    if (!possible || !clc_data_readable(held) || !clc_data_readable(&held[after]))
         return clc_ok();
     clc_status status = clc_junk_find(finder, &question, junk, &doubtful);
     clc_buffer_free(&doubtful);
@@ -490,9 +478,8 @@ size_t clc_junk_unit(const struct clc_type *type)
 
 void clc_junk_finder_free(struct clc_junk_finder *finder)
 {
-    HASH_CLEAR(hh, finder->shapes);
-    HASH_CLEAR(hh, finder->allocations);
+    clc_dictionary_free(&finder->shapes);
+    clc_dictionary_free(&finder->allocations);
     clc_launch_free(&finder->view);
-    clc_arena_free(&finder->arena);
     clc_buffer_free(&finder->scratch);
 }

@@ -15,17 +15,16 @@ struct clc_junk_finder {
     /* For a golden, whose bytes must not depend on the junk: single bytes that are equal no more
      * often than chance has it count as written, not as doubtful. */
     bool decisive;
-    struct clc_junk_entry *shapes, *allocations;
+    struct clc_dictionary shapes, allocations;
     uint64_t indexed; /* the launches below this */
     struct clc_launch_view view;
-    struct clc_arena arena;
     struct clc_buffer scratch;
 };
 
 struct clc_junk_question {
     const struct clc_launch_view *view;
     const struct clc_launch_memory *memory;
-    const struct clc_held *before, *after; /* with `after`, it is about what the launch left */
+    const struct clc_data *before, *after; /* with `after`, it is about what the launch left */
     size_t unit;                           /* the size of a scalar: 1, 2, 4 or 8 */
 };
 

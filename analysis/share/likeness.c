@@ -1,9 +1,8 @@
 #include "analysis/share/likeness.h"
 
+#include "analysis/common/mix.h"
 #include "format/capture.h"
 #include "format/launch.h"
-
-#include <string.h>
 
 /* Sums of hashes, which no order changes. */
 struct likeness {
@@ -12,33 +11,17 @@ struct likeness {
     bool timed;
 };
 
-static uint64_t mix(uint64_t hash, const void *data, size_t size)
-{
-    const uint64_t pair[] = {hash, clc_hash_bytes(data, size).low};
-    return clc_hash_bytes(pair, sizeof pair).low;
-}
-
-static uint64_t mix_text(uint64_t hash, const char *text)
-{
-    return mix(hash, text, strlen(text));
-}
-
-static uint64_t mix_content(uint64_t hash, const struct clc_content *content)
-{
-    return mix(hash, &content->root.hash, sizeof content->root.hash);
-}
-
 static clc_status add_program(struct clc_reader *reader, struct clc_launch_view *view,
                               struct likeness *sum)
 {
     struct clc_build build;
     CLC_TRY(clc_reader_find(reader, CLC_RECORD_BUILD, view->kernel.build, &view->arena, &build));
-    uint64_t hash = mix(mix_text(0, build.options), &build.source, sizeof build.source);
+    uint64_t hash = CLC_MIX(clc_mix_text(0, build.options), build.source);
     for (size_t i = 0; i < build.include_count; i++)
-        hash = mix(hash, &build.includes[i].text, sizeof build.includes[i].text);
+        hash = CLC_MIX(hash, build.includes[i].text);
     for (size_t i = 0; i < build.result_count; i++)
-        hash = mix_content(hash, &build.results[i].binary);
-    sum->programs += mix_content(hash, &build.il);
+        hash = CLC_MIX(hash, build.results[i].binary.root.hash);
+    sum->programs += CLC_MIX(hash, build.il.root.hash);
     sum->binaries += build.origin == CLC_ORIGIN_BINARY;
     return build.input_count ? clc_fail(CLC_UNSUPPORTED, "it is linked") : clc_ok();
 }
@@ -49,21 +32,21 @@ static clc_status add_launch(struct clc_reader *reader, struct clc_launch_view *
     const struct clc_launch *launch = &view->launch;
     struct clc_device device;
     CLC_TRY(clc_reader_find(reader, CLC_RECORD_DEVICE, launch->device, &view->arena, &device));
-    uint64_t hash = mix_text(mix_text(mix_text(0, view->kernel.name), device.name), device.driver);
-    hash =
-        mix(mix(hash, launch->global, sizeof launch->global), launch->local, sizeof launch->local);
-    hash = mix(hash, launch->offset, sizeof launch->offset);
+    uint64_t hash =
+        clc_mix_text(clc_mix_text(clc_mix_text(0, view->kernel.name), device.name), device.driver);
+    hash = CLC_MIX(CLC_MIX(hash, launch->global), launch->local);
+    hash = CLC_MIX(hash, launch->offset);
     for (size_t i = 0; i < launch->argument_count; i++) {
         const struct clc_argument *argument = &launch->arguments[i];
         const uint64_t span[] = {argument->offset, argument->size};
-        hash = mix(mix(hash, argument->value.data, argument->value.size), span, sizeof span);
+        hash = CLC_MIX(clc_mix(hash, argument->value.data, argument->value.size), span);
     }
     for (size_t i = 0; i < view->memory_count; i++) {
         const struct clc_launch_memory *memory = &view->memory[i];
         /* Where junk equalled what the launch then wrote, it stays in the inputs. */
         if (!memory->before.unwritten_count)
-            hash = mix_content(hash, &memory->before.content);
-        hash = mix_content(hash, &memory->after);
+            hash = CLC_MIX(hash, memory->before.content.root.hash);
+        hash = CLC_MIX(hash, memory->after.root.hash);
     }
     sum->run += hash;
     sum->timed |= view->execution.timed;
@@ -84,7 +67,7 @@ static clc_status add_process(struct clc_reader *reader, struct likeness *sum)
         clc_arena_reset(&view.arena);
         CLC_TRY_CLEANUP(clc_reader_find(reader, CLC_RECORD_RESULT, id, &view.arena, &result));
         uint64_t *hash = &threads[result.thread % CLC_COUNT(threads)];
-        sum->run += *hash = mix_content(*hash, &result.content);
+        sum->run += *hash = CLC_MIX(*hash, result.content.root.hash);
     }
 cleanup:
     clc_launch_free(&view);
@@ -95,12 +78,12 @@ static clc_status measure(const char *path, struct likeness *sum)
 {
     struct clc_capture *capture;
     CLC_TRY(clc_capture_open(path, &capture));
-    sum->run = mix_text(clc_capture_complete(capture), clc_capture_run(capture)->ending);
+    sum->run = clc_mix_text(clc_capture_complete(capture), clc_capture_run(capture)->ending);
     clc_status status = clc_ok();
     for (unsigned i = 0; i < clc_capture_process_count(capture); i++) {
         struct clc_reader *reader;
         CLC_TRY_CLEANUP(clc_capture_process(capture, i, &reader));
-        sum->run += mix_text(0, clc_reader_info(reader)->process->derived);
+        sum->run += clc_mix_text(0, clc_reader_info(reader)->process->derived);
         CLC_TRY_CLEANUP(add_process(reader, sum));
         CLC_TRY_CLEANUP(clc_reader_damage(reader));
         clc_capture_release(capture, i);

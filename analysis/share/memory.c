@@ -1,12 +1,12 @@
 #include "analysis/share/memory.h"
 
+#include "analysis/common/sort.h"
 #include "analysis/share/private.h"
 #include "analysis/share/stores.h"
 #include "base/spans.h"
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -21,7 +21,7 @@ struct work {
     struct clc_memory_copy *copy;
     const struct clc_launch_view *view;
     const struct clc_launch_memory *memory;
-    struct clc_held held[2];
+    struct clc_data held[2];
     bool chosen_inputs;
     int argument; /* the first that names it, or -1 */
     struct clc_buffer outside, junk[2], doubtful, zeroed[2];
@@ -84,12 +84,12 @@ bool clc_padding_is_idle(struct clc_types *types, struct clc_reader *reader,
 /* Zeros would be at odds with a hash: that of the other side, or of another run's. */
 static bool is_compared_by_hash(const struct work *work)
 {
-    const struct clc_held *held = work->held;
+    const struct clc_data *held = work->held;
     if (clc_reader_info(work->copy->store.reader)->process->memory_mode == CLC_MEMORY_UPLOADS &&
         work->copy->golden && !work->memory->before.unwritten_count)
         return true;
     return held[AFTER].content.size &&
-           clc_held_readable(&held[BEFORE]) != clc_held_readable(&held[AFTER]);
+           clc_data_readable(&held[BEFORE]) != clc_data_readable(&held[AFTER]);
 }
 
 /* The padding of an array holds whatever the app's heap did. `type` must outlive the alteration. */
@@ -123,7 +123,7 @@ static clc_status find_junk(struct work *work)
     struct clc_junk_question question = {work->view, work->memory, &work->held[BEFORE], NULL,
                                          unit_of(work)};
     CLC_TRY(clc_junk_find(finder, &question, &work->junk[BEFORE], &work->doubtful));
-    if (!clc_held_readable(&work->held[AFTER]))
+    if (!clc_data_readable(&work->held[AFTER]))
         return clc_ok();
     struct clc_buffer doubtful = {0};
     question.after = &work->held[AFTER];
@@ -139,7 +139,6 @@ static clc_status find_junk(struct work *work)
 
 static clc_status find_overwritten(struct work *work, struct clc_buffer *spans)
 {
-    const struct clc_reader *reader = work->copy->store.reader;
     uint8_t *before = work->bytes.data, *after = before + CLC_CHUNK_SIZE;
     uint64_t total = work->memory->allocation.size;
     size_t unit = 0;
@@ -148,10 +147,10 @@ static clc_status find_overwritten(struct work *work, struct clc_buffer *spans)
         if (clc_spans_fill(clc_spans(&work->zeroed[BEFORE]), clc_span_count(&work->zeroed[BEFORE]),
                            offset, size, NULL, 0) == size)
             continue;
-        CLC_TRY(clc_held_read(reader, &work->held[BEFORE], offset, before));
+        CLC_TRY(clc_data_read(&work->held[BEFORE], offset, NULL, before));
         if (clc_all_zero(before, size))
             continue;
-        CLC_TRY(clc_held_read(reader, &work->held[AFTER], offset, after));
+        CLC_TRY(clc_data_read(&work->held[AFTER], offset, NULL, after));
         unit = unit ? unit : unit_of(work);
         for (size_t at = 0; at + unit <= size; at += unit)
             if (memcmp(before + at, after + at, unit) != 0)
@@ -211,7 +210,7 @@ static clc_status choose_zeros(struct work *work, bool *noted)
         CLC_TRY(clc_junk_untouched(&copy->finder, work->view->launch.id,
                                    work->memory->allocation.id, &foreign));
     if (foreign && may_list_blanks(work) && !is_compared_by_hash(work) && !work->chosen_inputs &&
-        clc_held_readable(&work->held[AFTER]) &&
+        clc_data_readable(&work->held[AFTER]) &&
         !clc_content_equal(&work->held[BEFORE].content, &work->held[AFTER].content) &&
         is_only_stored_to(work))
         status = find_overwritten(work, &overwritten);
@@ -233,13 +232,6 @@ static void add_blank(struct work *work, struct clc_blank blank, size_t *room)
     *room -= *room != 0;
 }
 
-static int by_offset(const void *left, const void *right)
-{
-    uint64_t a = ((const struct clc_blank *)left)->offset,
-             b = ((const struct clc_blank *)right)->offset;
-    return (a > b) - (a < b);
-}
-
 /* Junk that the launch left is listed chunk by chunk, since it may have rewritten some. */
 static clc_status list_blanks(struct work *work, size_t *room)
 {
@@ -259,16 +251,13 @@ static clc_status list_blanks(struct work *work, size_t *room)
             size = end - at < CLC_CHUNK_SIZE - start ? end - at : CLC_CHUNK_SIZE - start;
             struct clc_blank blank = {at, size, {.size = size}};
             if (size >= LEAST_HASHED) {
-                CLC_TRY(clc_held_read(work->copy->store.reader, &work->held[AFTER], at - start,
-                                      work->bytes.data));
+                CLC_TRY(clc_data_read(&work->held[AFTER], at - start, NULL, work->bytes.data));
                 blank.content = clc_content_of(work->bytes.data + start, size);
             }
             add_blank(work, blank, room);
         }
     }
-    if (work->blanks.size)
-        qsort(work->blanks.data, work->blanks.size / sizeof(struct clc_blank),
-              sizeof(struct clc_blank), by_offset);
+    clc_sort(&work->blanks, sizeof(struct clc_blank), clc_by_first_number);
     return clc_buffer_status(&work->blanks);
 }
 
@@ -303,8 +292,9 @@ static clc_status copy_first(struct work *work, struct clc_alteration alteration
     }
     alteration.zeroed = &zeroed;
     alteration.edit = NULL;
-    clc_status status = clc_copy_altered(store, &(struct clc_held){.content = version->first},
-                                         alteration, &version->first);
+    clc_status status =
+        clc_copy_altered(store, &(struct clc_data){store->reader, .content = version->first},
+                         alteration, &version->first);
     clc_buffer_free(&zeroed);
     return status;
 }
@@ -313,8 +303,8 @@ static clc_status copy_allocation(struct work *work, struct clc_arena *arena, si
                                   bool *noted, struct clc_version versions[2])
 {
     struct clc_memory_copy *copy = work->copy;
-    struct clc_held *held = work->held;
-    if (!clc_held_readable(&held[AFTER]) &&
+    struct clc_data *held = work->held;
+    if (!clc_data_readable(&held[AFTER]) &&
         clc_content_equal(&held[AFTER].content, &held[BEFORE].content))
         held[AFTER] = held[BEFORE];
     if (!clc_buffer_room(&work->bytes, 2 * CLC_CHUNK_SIZE))
@@ -322,11 +312,12 @@ static clc_status copy_allocation(struct work *work, struct clc_arena *arena, si
     if (!copy->plan.verbatim && is_compared_by_hash(work)) {
         find_outside(work);
         for (size_t side = BEFORE; work->outside.size && side <= AFTER; side++)
-            held[side] = (struct clc_held){
+            held[side] = (struct clc_data){
+                copy->store.reader,
                 .content = {held[side].content.size, {.hash = held[side].content.root.hash}}};
         clc_buffer_clear(&work->outside);
     }
-    if (!copy->plan.verbatim && clc_held_readable(&held[BEFORE]))
+    if (!copy->plan.verbatim && clc_data_readable(&held[BEFORE]))
         CLC_TRY(choose_zeros(work, noted));
     versions[BEFORE] = work->memory->before;
     struct clc_type type;
@@ -356,10 +347,12 @@ static clc_status start_work(struct work *work, const struct clc_copy_changes *c
     for (size_t i = launch->argument_count; i-- > 0;)
         if (launch->arguments[i].allocation == allocation->id)
             work->argument = (int)i;
-    work->held[BEFORE] =
-        (struct clc_held){work->memory->before.content, changes->before, allocation->id};
-    work->held[AFTER] = (struct clc_held){work->memory->after, changes->after, allocation->id};
-    for (struct clc_held *held = work->held; held <= &work->held[AFTER]; held++)
+    const struct clc_reader *reader = work->copy->store.reader;
+    work->held[BEFORE] = (struct clc_data){reader, work->memory->before.content, NULL,
+                                           changes->before, allocation->id};
+    work->held[AFTER] =
+        (struct clc_data){reader, work->memory->after, NULL, changes->after, allocation->id};
+    for (struct clc_data *held = work->held; held <= &work->held[AFTER]; held++)
         if (held->source)
             CLC_TRY(clc_memory_source_content(held->source, allocation->id, allocation->size,
                                               &held->content));

@@ -44,4 +44,11 @@ CLC_CHECKED clc_status clc_copy_values(struct clc_memory_copy *copy,
                                        struct clc_launch *launch);
 void clc_memory_copy_free(struct clc_memory_copy *copy);
 
+/* results.c. With its lines in order, since work-items print in none. */
+CLC_CHECKED clc_status clc_copy_printed(struct clc_memory_copy *copy, struct clc_content *text);
+/* Junk that the app need not have looked at becomes zeros. Where it read some, only the hash stays,
+ * so that the junk is neither revealed nor passed over. */
+CLC_CHECKED clc_status clc_copy_result_bytes(struct clc_memory_copy *copy,
+                                             struct clc_result *result);
+
 #endif

@@ -1,7 +1,7 @@
-#include "analysis/share/results.h"
-
-#include "analysis/compare/lines.h"
+/* Copies the bytes of what an app got back into a golden. */
 #include "analysis/history/results.h"
+#include "analysis/compare/lines.h"
+#include "analysis/share/memory.h"
 #include "base/spans.h"
 
 clc_status clc_copy_printed(struct clc_memory_copy *copy, struct clc_content *text)
@@ -130,8 +130,9 @@ clc_status clc_copy_result_bytes(struct clc_memory_copy *copy, struct clc_result
     if (tainted && recycled)
         result->content.root.location = 0;
     else
-        status = clc_copy_altered(&copy->store, &(struct clc_held){.content = result->content},
-                                  alteration, &result->content);
+        status = clc_copy_altered(
+            &copy->store, &(struct clc_data){copy->store.reader, .content = result->content},
+            alteration, &result->content);
 cleanup:
     clc_launch_free(&view);
     clc_buffer_free(&junk);

@@ -1,24 +1,16 @@
 #include "analysis/timeline/busy.h"
 
-#include <stdlib.h>
+#include "analysis/common/sort.h"
 
 enum {
     MOST_INTERVALS = 1 << 19,
     RECENT = MOST_INTERVALS / 8
 };
 
-static int by_start(const void *left, const void *right)
-{
-    const struct interval *a = left, *b = right;
-    return (a->start_ns > b->start_ns) - (a->start_ns < b->start_ns);
-}
-
 static void sort(struct busy *busy)
 {
     busy->intervals = (void *)busy->storage.data;
-    busy->count = busy->storage.size / sizeof *busy->intervals;
-    if (busy->count)
-        qsort(busy->intervals, busy->count, sizeof *busy->intervals, by_start);
+    busy->count = clc_sort(&busy->storage, sizeof *busy->intervals, clc_by_first_number);
 }
 
 /* Gaps between the most recent intervals stay open, because a late command may yet fill them. */

@@ -1,6 +1,6 @@
 #include "analysis/timeline/clock.h"
 
-#include <stdlib.h>
+#include "analysis/common/sort.h"
 
 static const uint64_t unbounded = (uint64_t)1 << 60;
 
@@ -81,12 +81,6 @@ static void bend(struct clc_clock *clock, size_t first, size_t end, uint64_t mar
     bend(clock, worst + 1, end, margin);
 }
 
-static int by_device_time(const void *left, const void *right)
-{
-    const struct clc_clock_anchor *a = left, *b = right;
-    return (a->device_ns > b->device_ns) - (a->device_ns < b->device_ns);
-}
-
 static void keep(struct clc_clock *clock, size_t count, bool only_bends)
 {
     clock->count = 0;
@@ -100,7 +94,7 @@ void clc_clock_fit(struct clc_clock *clock)
     if (!clock->differs)
         return;
     keep(clock, CLC_CLOCK_STRETCHES, false);
-    qsort(clock->anchors, clock->count, sizeof *clock->anchors, by_device_time);
+    qsort(clock->anchors, clock->count, sizeof *clock->anchors, clc_by_first_number);
     size_t tightest = 0;
     for (size_t i = 1; i < clock->count; i++)
         if (is_tighter(&clock->anchors[i], &clock->anchors[tightest]))

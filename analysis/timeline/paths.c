@@ -4,18 +4,13 @@
 #include "base/text/escape.h"
 #include "format/call_path.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum {
     MOST_KNOWN_BYTES = 16 << 20
 };
 
-enum form {
-    FORM_FOLDED,
-    FORM_FUNCTIONS,
-    FORM_BRIEF,
-};
+typedef void (*path_form)(struct paths *paths, struct clc_frame *frames, size_t count);
 
 void fold_frame(struct clc_buffer *stack, const char *name)
 {
@@ -49,8 +44,7 @@ static size_t load(struct paths *paths, struct clc_reader *reader, uint64_t path
 
 static void forget(struct paths *paths)
 {
-    for (size_t i = 0; i < paths->known.count; i++)
-        free(*(char **)clc_dictionary_at(&paths->known, i));
+    clc_arena_free(&paths->known_texts);
     clc_dictionary_free(&paths->known);
     paths->known.value_size = sizeof(char *);
     paths->known_bytes = 0;
@@ -65,7 +59,7 @@ static const char *function_name(struct paths *paths, const struct clc_frame *fr
     return name ? name : "[unknown]";
 }
 
-static void write_folded(struct paths *paths, const struct clc_frame *frames, size_t count)
+static void write_folded(struct paths *paths, struct clc_frame *frames, size_t count)
 {
     for (size_t i = count; i-- > 0;) {
         const char *name = clc_frame_name(&frames[i], &paths->arena);
@@ -73,7 +67,7 @@ static void write_folded(struct paths *paths, const struct clc_frame *frames, si
     }
 }
 
-static void write_functions(struct paths *paths, const struct clc_frame *frames, size_t count)
+static void write_functions(struct paths *paths, struct clc_frame *frames, size_t count)
 {
     for (size_t i = frames_without_start(frames, count); i-- > 0;)
         fold_frame(&paths->text, function_name(paths, &frames[i]));
@@ -99,13 +93,13 @@ static void write_brief(struct paths *paths, struct clc_frame *frames, size_t co
 }
 
 static const char *word(struct paths *paths, struct clc_reader *reader, uint64_t path,
-                        enum form form)
+                        path_form form)
 {
     if (paths->known.count == 0 || clc_reader_info(reader)->number != paths->process ||
         paths->known_bytes > MOST_KNOWN_BYTES)
         forget(paths);
     paths->process = clc_reader_info(reader)->number;
-    uint64_t key[] = {path, form};
+    uint64_t key[] = {path, (uintptr_t)form};
     char **known = clc_dictionary_add(&paths->known, key, sizeof key);
     if (known && *known)
         return *known;
@@ -115,31 +109,26 @@ static const char *word(struct paths *paths, struct clc_reader *reader, uint64_t
     if (count == 0)
         return "";
     clc_buffer_clear(&paths->text);
-    if (form == FORM_FOLDED)
-        write_folded(paths, frames, count);
-    else if (form == FORM_FUNCTIONS)
-        write_functions(paths, frames, count);
-    else
-        write_brief(paths, frames, count);
+    form(paths, frames, count);
     if (known)
-        *known = strdup(clc_buffer_text(&paths->text));
+        *known = clc_arena_printf(&paths->known_texts, "%s", clc_buffer_text(&paths->text));
     paths->known_bytes += paths->text.size + 128;
     return clc_buffer_text(&paths->text);
 }
 
 const char *paths_folded(struct paths *paths, struct clc_reader *reader, uint64_t path)
 {
-    return word(paths, reader, path, FORM_FOLDED);
+    return word(paths, reader, path, write_folded);
 }
 
 const char *paths_functions(struct paths *paths, struct clc_reader *reader, uint64_t path)
 {
-    return word(paths, reader, path, FORM_FUNCTIONS);
+    return word(paths, reader, path, write_functions);
 }
 
 const char *paths_brief(struct paths *paths, struct clc_reader *reader, uint64_t path)
 {
-    return word(paths, reader, path, FORM_BRIEF);
+    return word(paths, reader, path, write_brief);
 }
 
 const char *paths_innermost(struct paths *paths, struct clc_reader *reader, uint64_t path)

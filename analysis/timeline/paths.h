@@ -16,7 +16,7 @@ struct paths {
     struct clc_dictionary known; /* by path id and form */
     size_t known_bytes;
     struct clc_buffer text;
-    struct clc_arena arena;
+    struct clc_arena arena, known_texts;
 };
 
 /* 0 where the call's path was not recorded. */

@@ -29,14 +29,10 @@ void transfers_launch(struct transfers *transfers, const struct clc_launch_view 
 void transfers_release(struct transfers *transfers, uint64_t allocation);
 void transfers_free(struct transfers *transfers);
 
-/* Finds launches that changed nothing. */
-struct launches {
-    struct clc_dictionary recipes; /* of those that reached memory which the host never wrote */
-};
-
-void launches_check(struct launches *launches, struct waste *waste,
+/* Finds launches that changed nothing. It keeps the `recipes` of those that reached memory which
+ * the host never wrote. */
+void launches_check(struct clc_dictionary *recipes, struct waste *waste,
                     const struct clc_launch_view *view);
-void launches_free(struct launches *launches);
 
 /* Counts the app's references to its objects. */
 struct leaks {

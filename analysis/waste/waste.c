@@ -1,3 +1,4 @@
+#include "analysis/common/mix.h"
 #include "analysis/waste/detectors.h"
 #include "base/text/human.h"
 #include "base/text/progress.h"
@@ -14,7 +15,7 @@ enum {
 struct scan {
     struct waste *waste;
     struct transfers transfers;
-    struct launches launches;
+    struct clc_dictionary recipes;
     struct leaks leaks;
     struct clc_dictionary builds; /* by all that a build's result depends on */
     struct clc_launch_view view;
@@ -69,19 +70,18 @@ void waste_report(struct waste *waste, struct finding occurrence)
     sum->ns += occurrence.ns;
 }
 
-static void append_recipe(struct clc_buffer *recipe, const struct clc_build *build)
+static uint64_t recipe_of(const struct clc_build *build)
 {
-    clc_buffer_printf(recipe, "%d %s", build->compile_only, build->options);
-    clc_buffer_append(recipe, &build->source, sizeof build->source);
-    clc_buffer_append(recipe, &build->il.root.hash, sizeof build->il.root.hash);
+    uint64_t hash = clc_mix_text(build->compile_only, build->options);
+    hash = CLC_MIX(CLC_MIX(hash, build->source), build->il.root.hash);
     for (size_t i = 0; i < build->include_count; i++)
-        clc_buffer_append(recipe, &build->includes[i].text, sizeof build->includes[i].text);
-    for (size_t i = 0; i < build->constant_count; i++) {
-        clc_buffer_append(recipe, &build->constants[i].id, sizeof build->constants[i].id);
-        clc_buffer_append(recipe, build->constants[i].value.data, build->constants[i].value.size);
-    }
+        hash = CLC_MIX(hash, build->includes[i].text);
+    for (size_t i = 0; i < build->constant_count; i++)
+        hash = clc_mix(CLC_MIX(hash, build->constants[i].id), build->constants[i].value.data,
+                       build->constants[i].value.size);
     for (size_t i = 0; i < build->result_count; i++)
-        clc_buffer_append(recipe, &build->results[i].device, sizeof build->results[i].device);
+        hash = CLC_MIX(hash, build->results[i].device);
+    return hash;
 }
 
 static void check_build(struct scan *scan, const struct clc_build *build)
@@ -90,10 +90,7 @@ static void check_build(struct scan *scan, const struct clc_build *build)
     if ((build->origin != CLC_ORIGIN_SOURCE && build->origin != CLC_ORIGIN_IL) ||
         scan->builds.count >= MOST_BUILDS)
         return;
-    struct clc_buffer recipe = {0};
-    append_recipe(&recipe, build);
-    struct clc_hash hash = clc_hash_bytes(recipe.data, recipe.size);
-    clc_buffer_free(&recipe);
+    uint64_t hash = recipe_of(build);
     size_t before = scan->builds.count;
     uint64_t *first_call = clc_dictionary_add(&scan->builds, &hash, sizeof hash);
     if (!first_call)
@@ -115,7 +112,7 @@ static void check_launch(struct scan *scan, uint64_t id)
     bool loaded = !clc_failed(clc_launch_load(scan->waste->timeline->reader, id, &scan->view));
     transfers_launch(&scan->transfers, loaded ? &scan->view : NULL);
     if (loaded)
-        launches_check(&scan->launches, scan->waste, &scan->view);
+        launches_check(&scan->recipes, scan->waste, &scan->view);
 }
 
 static void check_record(struct scan *scan, const struct clc_record *record)
@@ -153,7 +150,7 @@ clc_status waste_scan(struct waste *waste, struct timeline *timeline)
     clc_progress_end(&progress);
     clc_cursor_close(cursor);
     transfers_free(&scan.transfers);
-    launches_free(&scan.launches);
+    clc_dictionary_free(&scan.recipes);
     leaks_free(&scan.leaks);
     clc_dictionary_free(&scan.builds);
     clc_launch_free(&scan.view);
