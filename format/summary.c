@@ -79,9 +79,7 @@ static void list_build(struct listing *list, const void *record)
         return;
     clc_emit_map(list->out, NULL);
     clc_emit_text(list->out, "origin", clc_build_origin(build));
-    const char *source = build->source.size
-                             ? clc_reader_text_path(list->reader, &build->source, &list->arena)
-                             : NULL;
+    const char *source = clc_reader_text_path(list->reader, &build->source, &list->arena);
     if (source)
         clc_emit_text(list->out, "source", source);
     clc_emit_text(list->out, "options", build->options);

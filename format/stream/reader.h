@@ -70,7 +70,7 @@ void clc_cursor_close(struct clc_cursor *cursor);
 /* The text, followed by a NUL. */
 CLC_CHECKED clc_status clc_reader_text(struct clc_reader *reader, const struct clc_text *text,
                                        struct clc_arena *arena, const char **data);
-/* Where that text lies, relative to the capture directory. */
+/* Where that text lies, relative to the capture directory. NULL for an empty one. */
 const char *clc_reader_text_path(const struct clc_reader *reader, const struct clc_text *text,
                                  struct clc_arena *arena);
 

@@ -8,6 +8,8 @@
 const char *clc_reader_text_path(const struct clc_reader *reader, const struct clc_text *text,
                                  struct clc_arena *arena)
 {
+    if (!text->size)
+        return NULL;
     char name[TEXT_NAME_SIZE];
     layout_text_name(text, name);
     return clc_arena_printf(arena, STREAM_DIRECTORY "/" TEXTS_DIRECTORY "/%s", reader->info.number,

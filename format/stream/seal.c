@@ -88,10 +88,8 @@ clc_status clc_seal(const char *capture, unsigned number)
     CLC_TRY_CLEANUP(catalog_open(&catalog, capture, number));
     if (catalog.running || catalog.live < 0)
         goto cleanup;
-    if (catalog.damage) {
-        status = clc_fail(CLC_DAMAGED, "%s", catalog.damage);
-        goto cleanup;
-    }
+    if (catalog.damage)
+        CLC_TRY_CLEANUP(clc_fail(CLC_DAMAGED, "%s", catalog.damage));
     if (!catalog.sealed) {
         CLC_TRY_CLEANUP(append_slots(&catalog));
         CLC_TRY_CLEANUP(write_index(&catalog));

@@ -3,12 +3,10 @@
 #define CLC_TOOLS_CLCAPTURE_LAUNCHER_H
 
 #include "base/settings.h"
-#include "base/status.h"
 #include "format/directory.h"
 #include "tools/common/tool.h"
 
 #include <limits.h>
-#include <stdbool.h>
 #include <sys/types.h>
 
 /* Turns the table of settings into options, and given options into their variables. */

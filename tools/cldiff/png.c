@@ -12,8 +12,8 @@
 
 static struct {
     struct clc_output output;
-    bool one, all;
-    uint64_t count;
+    bool one;
+    uint64_t count, most;
     struct clc_buffer png;
 } pictures;
 
@@ -21,7 +21,7 @@ static clc_status open_png(struct options *options)
 {
     const char *suffix = strrchr(options->png, '.');
     pictures.one = suffix && strcasecmp(suffix, ".png") == 0;
-    pictures.all = options->all;
+    pictures.most = pictures.one ? 1 : options->all ? UINT64_MAX : MAX_PICTURES;
     return pictures.one ? clc_output_file(&pictures.output, options->png)
                         : clc_output_directory(&pictures.output, options->png);
 }
@@ -46,9 +46,8 @@ static clc_status save_member(const struct finding *finding,
 
 static clc_status add_png(const struct finding *finding)
 {
-    uint64_t most = pictures.one ? 1 : pictures.all ? UINT64_MAX : MAX_PICTURES;
-    for (size_t i = 0; finding->outputs && i < finding->outputs->count && pictures.count < most;
-         i++) {
+    for (size_t i = 0;
+         finding->outputs && i < finding->outputs->count && pictures.count < pictures.most; i++) {
         const struct clc_difference *difference = &finding->outputs->items[i];
         clc_buffer_clear(&pictures.png);
         CLC_TRY(draw_difference(finding, difference, MAX_SIDE, &pictures.png));

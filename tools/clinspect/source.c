@@ -28,7 +28,7 @@ static clc_status choose(struct clc_capture *capture, struct clc_selection selec
 
 static const char *file_of(struct program *program, const struct clc_text *text)
 {
-    return text->size ? clc_reader_text_path(program->reader, text, &program->arena) : NULL;
+    return clc_reader_text_path(program->reader, text, &program->arena);
 }
 
 static void write_unit(struct program *program, struct clc_json *json,

@@ -27,13 +27,10 @@ struct table {
 static const struct table other_tables[FILE_COUNT] = {
     [MARKERS] = {"marker_api_trace.csv", "MARKER_CORE_API", CALL_COLUMNS},
     [KERNELS] = {"kernel_trace.csv", "KERNEL_DISPATCH",
-                 "Kind,Agent_Id,Queue_Id,Kernel_Id,Kernel_Name,Correlation_Id,Start_Timestamp,End_"
-                 "Timestamp,"
-                 "Private_Segment_Size,Group_Segment_Size,Workgroup_Size_X,Workgroup_Size_Y,"
-                 "Workgroup_Size_Z,"
-                 "Grid_Size_X,Grid_Size_Y,Grid_Size_Z,Stream_Id,Thread_Id,Dispatch_Id,LDS_Block_"
-                 "Size,Scratch_"
-                 "Size"},
+                 "Kind,Agent_Id,Queue_Id,Kernel_Id,Kernel_Name,Correlation_Id,Start_Timestamp,"
+                 "End_Timestamp,Private_Segment_Size,Group_Segment_Size,Workgroup_Size_X,"
+                 "Workgroup_Size_Y,Workgroup_Size_Z,Grid_Size_X,Grid_Size_Y,Grid_Size_Z,Stream_Id,"
+                 "Thread_Id,Dispatch_Id,LDS_Block_Size,Scratch_Size"},
     [COPIES] =
         {"memory_copy_trace.csv", "MEMORY_COPY",
          "Kind,Direction,Source_Agent_Id,Destination_Agent_Id,Correlation_Id,Start_Timestamp,"

@@ -131,8 +131,7 @@ static clc_status gather_builds(struct shown_launch *shown, struct clc_reader *r
         const struct clc_build *build = &program->units[unit].build;
         struct shown_build *item = &shown->builds[unit];
         *item = (struct shown_build){build, .log = ""};
-        if (build->source.size)
-            item->source_path = clc_reader_text_path(reader, &build->source, &shown->arena);
+        item->source_path = clc_reader_text_path(reader, &build->source, &shown->arena);
         for (size_t i = 0; i < build->result_count; i++) {
             if (i == 0 || build->results[i].device == shown->view.launch.device)
                 item->log = build->results[i].log;
