@@ -51,14 +51,6 @@ static bool is_argument(const struct clc_launch_view *view, uint64_t allocation)
     return false;
 }
 
-static bool was_guessed(const struct clc_launch *launch, uint64_t allocation)
-{
-    for (size_t i = 0; i < launch->guessed_count && i < launch->indirect_count; i++)
-        if (launch->indirect[launch->indirect_count - 1 - i] == allocation)
-            return true;
-    return false;
-}
-
 /* Lists a launch's memory in order of creation, with no partners yet. */
 static struct clc_memory_pair *list_memory(const struct clc_launch_view *view,
                                            struct clc_buffer *list)
@@ -67,7 +59,7 @@ static struct clc_memory_pair *list_memory(const struct clc_launch_view *view,
     for (size_t i = 0; i < view->memory_count; i++) {
         const struct clc_launch_memory *memory = &view->memory[i];
         struct clc_memory_pair pair = {memory, NULL, !is_argument(view, memory->allocation.id),
-                                       was_guessed(&view->launch, memory->allocation.id)};
+                                       clc_was_guessed(&view->launch, memory->allocation.id)};
         clc_buffer_append(list, &pair, sizeof pair);
     }
     return (struct clc_memory_pair *)list->data;

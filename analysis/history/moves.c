@@ -14,6 +14,8 @@ struct walk {
     struct clc_reader *reader;
     struct objects objects;
     struct clc_arena arena, scratch;
+    struct clc_dictionary waits; /* by thread */
+    bool notes_waits;            /* once there is memory that the host reads without a call */
     uint64_t launch_call;
     uint32_t launch_step;
     clc_move_visitor visit;
@@ -145,12 +147,28 @@ static clc_status add_command(struct walk *walk, const struct clc_call *call,
                : walk->visit(move, walk->context);
 }
 
+static bool shows_progress(const struct clc_call *call, const struct clc_api_function *function)
+{
+    static const char *const words[] = {"Finish",    "clWaitFor",   "Callback", "CreateUserEvent",
+                                        "EventInfo", "Synchronize", "Query"};
+    for (size_t i = 0; i < sizeof words / sizeof *words; i++)
+        if (strstr(call->function->name, words[i]))
+            return true;
+    return function && function->enqueue && function->enqueue->blocking >= 0;
+}
+
 static clc_status add_call(struct walk *walk, const struct clc_call *call)
 {
     const char *name = call->function->name;
     struct clc_move move = {.call = call->id, .thread = call->thread, .function = name};
     if (!call->returned || call->status != 0)
         return clc_ok();
+    if (walk->notes_waits && shows_progress(call, clc_api_function_of(call->function->id))) {
+        uint64_t *last = clc_dictionary_add(&walk->waits, &call->thread, sizeof call->thread);
+        if (!last)
+            return clc_no_memory();
+        *last = call->id;
+    }
     /* In the other APIs, capture's own record says which calls are read-backs. */
     struct clc_host_data data = {0};
     bool found;
@@ -189,6 +207,7 @@ static clc_status add_call(struct walk *walk, const struct clc_call *call)
 static clc_status add_allocation(struct walk *walk, const struct clc_allocation *allocation)
 {
     CLC_TRY(objects_add_allocation(&walk->objects, allocation));
+    walk->notes_waits |= clc_allocation_host_visible(allocation);
     if (allocation->address || !(allocation->flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR)))
         return clc_ok();
     return walk->visit(
@@ -213,19 +232,25 @@ static clc_status add_record(struct walk *walk, const struct clc_record *record)
     const struct clc_launch *launch = record->data;
     walk->launch_step = launch->call == walk->launch_call ? walk->launch_step + 2 : 1;
     walk->launch_call = launch->call;
+    const uint64_t *wait =
+        clc_dictionary_find(&walk->waits, &record->thread, sizeof record->thread);
     return walk->visit(&(struct clc_move){.kind = CLC_COMMAND_KERNEL,
                                           .call = launch->call,
                                           .step = walk->launch_step,
                                           .thread = record->thread,
-                                          .launch = launch},
+                                          .launch = launch,
+                                          .last_wait = wait ? *wait : 0},
                        walk->context);
 }
 
 clc_status clc_moves_walk(struct clc_reader *reader, bool launches, clc_move_visitor visit,
                           void *context)
 {
-    struct walk walk = {
-        .reader = reader, .launch_call = UINT64_MAX, .visit = visit, .context = context};
+    struct walk walk = {.reader = reader,
+                        .waits.value_size = sizeof(uint64_t),
+                        .launch_call = UINT64_MAX,
+                        .visit = visit,
+                        .context = context};
     struct clc_cursor *cursor;
     CLC_TRY(clc_cursor_open(reader,
                             CLC_KIND_BIT(CLC_RECORD_ENTRY) |
@@ -238,6 +263,7 @@ clc_status clc_moves_walk(struct clc_reader *reader, bool launches, clc_move_vis
     clc_cursor_close(cursor);
     clc_address_map_free(&walk.objects.by_address);
     clc_dictionary_free(&walk.objects.by_id);
+    clc_dictionary_free(&walk.waits);
     clc_arena_free(&walk.scratch);
     clc_arena_free(&walk.arena);
     return status;

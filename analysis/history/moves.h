@@ -37,6 +37,7 @@ struct clc_move {
     struct clc_hash pattern;         /* of a fill that the app may read without a call */
     uint64_t map_call;               /* of an unmap */
     const struct clc_launch *launch; /* of a kernel */
+    uint64_t last_wait; /* of a kernel: the last call by which its thread may have seen work end */
 };
 
 /* Visits the moves of the calls that succeeded, each thread's in the order of its calls. */

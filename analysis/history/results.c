@@ -10,6 +10,7 @@
 struct shared {
     struct entry last;   /* what a launch last left there */
     struct entry filled; /* a fill that no launch has built on */
+    bool guessed;        /* the host may be what changed it during the last launch */
 };
 
 size_t clc_results_count(const struct clc_results *results)
@@ -139,9 +140,13 @@ static clc_status note_shared(struct clc_results *results, const struct clc_move
             (view->has_outputs && clc_content_equal(&memory->before.content, &memory->after)))
             continue;
         const struct clc_content *last = &shared->last.result.content;
-        if (last->size && view->has_inputs && !clc_content_equal(last, &memory->before.content))
+        bool waited = clc_allocation_host_visible(&memory->allocation) && !shared->guessed &&
+                      move->last_wait > shared->last.question.call;
+        if (last->size &&
+            (waited || (view->has_inputs && !clc_content_equal(last, &memory->before.content))))
             CLC_TRY(add_entry(results, shared->last));
         shared->filled = (struct entry){0};
+        shared->guessed = clc_was_guessed(&view->launch, memory->allocation.id);
         shared->last =
             shared_entry(clc_flat_box(memory->allocation.id, 0, memory->allocation.size), move);
         shared->last.result.content = memory->after;

@@ -162,6 +162,22 @@ static bool must_store(const struct snapshot *snapshot, const struct allocation 
             allocation->blanks_stored + allocation->record.size <= MAX_BLANKS_STORED);
 }
 
+/* An app frees no memory that a queued kernel uses, so the word that led there was no pointer. */
+static const char *save_freed(struct allocation *allocation, bool is_input,
+                              struct clc_version *version)
+{
+    if (!is_input)
+        return NULL;
+    void *zeros = calloc(1, allocation->record.size);
+    const char *refusal =
+        zeros ? save_content(zeros, allocation->record.size, true, &version->content)
+              : "the app freed memory that it could reach";
+    free(zeros);
+    if (!refusal)
+        remember(allocation, &(struct blanks){0}, is_input, version);
+    return refusal;
+}
+
 static const char *save_version(struct snapshot *snapshot, size_t index, bool is_input,
                                 struct clc_version *version)
 {
@@ -171,15 +187,21 @@ static const char *save_version(struct snapshot *snapshot, size_t index, bool is
     struct blanks blanks = order_blanks(snapshot->launch->ticket, index);
     *version = (struct clc_version){allocation->record.id, .content = allocation->last};
     bool store = must_store(snapshot, allocation, &blanks, is_input);
+    /* While a kernel runs, the host may write to memory that only a stray word led to, or through
+     * the mapping of another sub-buffer. */
+    bool is_guessed = index + snapshot->launch->guessed_count >= snapshot->launch->reach_count;
+    bool is_raced = is_guessed || (!snapshot->may_wait && !allocation_is_pointer(allocation));
     bool store_if_changed =
-        is_input && !store && (changes_unseen(allocation) || allocation->exposed);
+        (is_input || is_raced) && !store && (changes_unseen(allocation) || allocation->exposed);
     state_unlock();
     struct clc_content last = version->content;
     bool follows = reading->way == WAY_DIRECT || reading->way == WAY_CHANGES;
     if (allocation->unsupported)
         return allocation->unsupported;
     if (follows && !allocation_begin_read(allocation))
-        return "the app freed memory that it could reach";
+        return is_guessed && !snapshot->launch->record.caveat
+                   ? save_freed(allocation, is_input, version)
+                   : "the app freed memory that it could reach";
     const char *refusal = NULL;
     if (reading->way != WAY_NONE) {
         look_for_addresses(snapshot, reading, &blanks, is_input && !last.size, is_input);

@@ -105,8 +105,7 @@ void allocation_define_locked(const struct view *view)
 {
     struct blanks *blanks = &view->allocation->blanks;
     const struct host_region *shape = &view->shape;
-    /* Where the bytes of its birth are known, they tell exactly what was written. */
-    if (view->allocation->first_is_birth || !blanks->spans.size)
+    if (!blanks->spans.size)
         return;
     struct clc_buffer rows = {0};
     for (size_t i = 0; i < shape->rows * shape->slices; i++)

@@ -411,6 +411,12 @@ class Refactoring(TestCase):
         self.steps("b", "junk 85; fine p 256; launch count 7 p 4 0")
         self.assertEqual(self.results("--results"), [(0, 11, 1)])
 
+    def test_shared_memory_that_is_overwritten_after_a_wait(self):
+        for name, count in (("a", 64), ("b", 63)):
+            self.steps(name, f"fine p 256; fill p 0 256; launch set {count} p in; read in 0 4;"
+                             "launch count 8 p 4 0; launch set 64 p in")
+        self.assertEqual([found[1] for found in self.results("--results")], [63, 63])
+
     def test_pointers_in_shared_memory(self):
         for name in "ab":
             self.capture(harness.app("svm/linked"), name=name)

@@ -64,7 +64,11 @@ static void note_map(struct transfer *transfer)
         end->view.allocation->exposed = true;
     if (flags != CL_MAP_READ && transfer->blocking && holds_junk(&end->view, start))
         host_data_note_birth(end->view.allocation, start);
-    if (flags != CL_MAP_READ)
+    /* Where the bytes of its birth are known, they tell what the host writes. */
+    state_lock();
+    bool is_known = end->view.allocation->first_is_birth;
+    state_unlock();
+    if (flags != CL_MAP_READ && !is_known)
         order_define(transfer->is.ticket, &end->view);
     /* A mapping for writing has the latest bytes too, and an app may read them. */
     if (flags & (CL_MAP_READ | CL_MAP_WRITE))
