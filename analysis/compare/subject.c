@@ -93,9 +93,13 @@ static clc_status compare_as(struct clc_comparer *comparer, const struct clc_sub
         return clc_ok();
     if (!clc_data_readable(&region.sides[0].data) || !clc_data_readable(&region.sides[1].data)) {
         difference->by_hash = !hashes_equal(&region);
+        /* Capture stores an output where the host may have written beside the argument. */
+        bool raced =
+            subject->sizes[0] < region.sides[0].data.content.size &&
+            clc_data_readable(&region.sides[0].data) != clc_data_readable(&region.sides[1].data);
         difference->doubtful =
             difference->by_hash && subject->sizes[0] == subject->sizes[1] &&
-            (subject->moved || began_unlike(&region) || clc_type_has_padding(type));
+            (subject->moved || raced || began_unlike(&region) || clc_type_has_padding(type));
         return clc_ok();
     }
     if (policy.counter)

@@ -77,10 +77,9 @@ static clc_status find_cause(struct diff *diff, struct finding *finding)
     finding->inputs = &diff->inputs;
     bool unproven = !diff->diverged && all_doubtful(&diff->inputs);
     if (unproven && !finding->changes && all_doubtful(&diff->outputs))
-        return clc_fail(
-            CLC_NOT_FOUND,
-            "only hashes were saved, and unwritten bytes, padding or SVM addresses may be "
-            "all that differs; capture both runs with --memory full");
+        return clc_fail(CLC_NOT_FOUND, "only hashes were saved, and unwritten bytes, padding, SVM "
+                                       "addresses or bytes beside an argument may be "
+                                       "all that differs; capture both runs with --memory full");
     if (!finding->note && !finding->changes && diff->inputs.identical &&
         clc_kernel_habits(&diff->changes.types, sides[EXPECTED].reader, expected) &
             CLC_READS_ADDRESSES)
