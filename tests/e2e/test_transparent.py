@@ -52,9 +52,7 @@ class Pocl(harness.TestCase):
     def test_command_frees_svm_that_a_waiting_launch_can_reach(self):
         captured = self.capture(harness.app("transparent/frees"))
         self.assertEqual([line.split()[-1] for line in captured.stdout.splitlines()], ["1", "2"])
-        ordered, unordered = self.replay(captured.path, "--kernel", "0-", status=2)
-        self.assertEqual(ordered["status"], "match")
-        self.assertIn("freed memory", unordered["reason"])
+        self.assert_all_match(captured.path, "--kernel", "0-", count=2)
 
     def test_user_events_completed_later(self):
         self.compare_and_replay("gates", "complete", launches=16)
