@@ -417,6 +417,13 @@ class Refactoring(TestCase):
                              "launch count 8 p 4 0; launch set 64 p in")
         self.assertEqual([found[1] for found in self.results("--results")], [63, 63])
 
+    def test_a_command_writes_what_shared_memory_held_as_junk(self):
+        for name, junk in (("a", 85), ("b", 17)):
+            self.steps(name, f"junk {junk}; fine p 256; fill p 85 256; launch set 64 x p;"
+                             "read x 0 256")
+        self.command("clinspect", "trim", "a", "--golden", "-o", "golden")
+        self.command("cldiff", "golden", "b")
+
     def test_pointers_in_shared_memory(self):
         for name in "ab":
             self.capture(harness.app("svm/linked"), name=name)
