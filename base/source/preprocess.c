@@ -322,7 +322,7 @@ clc_status clc_tree_preprocess(struct clc_tree *tree, struct clc_preprocessing w
 {
     struct clc_arena arena = {0};
     struct walk walk = {
-        .tree = tree, .wanted = wanted, .pool = {.arena = &arena}, .macros = {&walk.pool}};
+        .tree = tree, .wanted = wanted, .pool = {.arena = &arena}, .macros = {.pool = &walk.pool}};
     clc_macros_take_options(&walk.macros, wanted.known ? wanted.known : "", CLC_YES);
     clc_macros_take_options(&walk.macros, tree->options, CLC_YES);
     walk.keeps_lines =

@@ -163,8 +163,10 @@ void clc_tree_scan(struct clc_tree *tree, void (*look)(void *context, const stru
                    void *context)
 {
     struct clc_arena arena = {0};
-    struct scan scan = {
-        .pool = {.arena = &arena}, .macros = {&scan.pool}, .look = look, .context = context};
+    struct scan scan = {.pool = {.arena = &arena},
+                        .macros = {.pool = &scan.pool},
+                        .look = look,
+                        .context = context};
     clc_macros_take_options(&scan.macros, tree->options, CLC_MAYBE);
     for (struct clc_tree_file *file = &tree->source; file && !tree->trouble; file = file->next) {
         scan_file(&scan, file);

@@ -104,7 +104,8 @@ static clc_status compare_as_written(struct clc_player *player,
     const struct clc_side sides[] = {{.reader = reader, .view = view},
                                      {.reader = reader, .view = view}};
     struct clc_piece_pair part = {
-        .data = {{reader, data->content, NULL}, {reader, {.size = data->content.size}, ours}},
+        .data = {{reader, .content = data->content},
+                 {reader, {.size = data->content.size}, .bytes = ours}},
         .size = data->content.size,
         .sides = sides,
         .writer = sides,
