@@ -1,5 +1,6 @@
 /* Puts memory at its recorded address where the driver allows, by mapping it there. Small
  * allocations share a granule, as they did in the app. */
+#include "analysis/common/sort.h"
 #include "replay/backends/cuda/state.h"
 
 #include <stdlib.h>
@@ -21,12 +22,6 @@ static CUmemAllocationProp on_device(const struct cuda_context *context)
                                  .location = {CU_MEM_LOCATION_TYPE_DEVICE, context->device}};
 }
 
-static int by_offset(const void *left, const void *right)
-{
-    const struct clc_span *a = left, *b = right;
-    return (a->offset > b->offset) - (a->offset < b->offset);
-}
-
 /* The whole runs around each allocation that has an address, in order. */
 static void list_runs(struct clc_reader *reader, struct clc_buffer *runs)
 {
@@ -44,8 +39,7 @@ static void list_runs(struct clc_reader *reader, struct clc_buffer *runs)
         clc_buffer_append(runs, &(struct clc_span){first, end - first}, sizeof(struct clc_span));
     }
     clc_arena_free(&arena);
-    if (runs->size)
-        qsort(runs->data, runs->size / sizeof(struct clc_span), sizeof(struct clc_span), by_offset);
+    clc_sort(runs, sizeof(struct clc_span), clc_by_first_number);
 }
 
 void clc_cuda_reserve(struct cuda_context *context, struct clc_reader *reader)
