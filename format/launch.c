@@ -64,6 +64,12 @@ static clc_status load_allocations(struct clc_reader *reader, struct clc_launch_
     for (; view->memory_count < distinct; view->memory_count++)
         CLC_TRY(clc_reader_find(reader, CLC_RECORD_ALLOCATION, ids[view->memory_count],
                                 &view->arena, &view->memory[view->memory_count].allocation));
+    for (size_t i = 0; i < launch->guessed_count && i < launch->indirect_count; i++) {
+        struct clc_launch_memory *memory =
+            find_memory(view, launch->indirect[launch->indirect_count - 1 - i]);
+        if (memory)
+            memory->guessed = true;
+    }
     return clc_ok();
 }
 

@@ -16,6 +16,7 @@ struct clc_launch_memory {
     struct clc_allocation allocation;
     struct clc_version before;
     struct clc_content after;
+    bool guessed; /* the app did not name it: only a word in memory led there */
 };
 
 /* Zero-initialise it. It may be loaded again and again; clc_launch_free() ends it. */
@@ -81,14 +82,5 @@ bool clc_launch_changed_nothing(const struct clc_launch_view *view);
 const char *clc_property_of(const struct clc_device *device, const char *name);
 /* "source", "il", "binary", "built-in" or "link". */
 const char *clc_build_origin(const struct clc_build *build);
-
-/* Whether only a word in memory led the launch to the allocation. */
-static inline bool clc_was_guessed(const struct clc_launch *launch, uint64_t allocation)
-{
-    for (size_t i = 0; i < launch->guessed_count && i < launch->indirect_count; i++)
-        if (launch->indirect[launch->indirect_count - 1 - i] == allocation)
-            return true;
-    return false;
-}
 
 #endif

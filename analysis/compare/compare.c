@@ -188,7 +188,7 @@ static clc_status compare_indirect(const struct launches *launches)
          * writing it at the time. */
         const struct clc_region_side *sides = subject.region.sides;
         if (!clc_content_equal(&sides[0].data.content, &sides[1].data.content) &&
-            (subject.written || pairs[i].guessed) && !may_follow_pointers(launches))
+            (subject.written || pairs[i].expected->guessed) && !may_follow_pointers(launches))
             continue;
         aim(&subject, name);
         subject.region.row_size = MIN(subject.sizes[0], subject.sizes[1]);

@@ -58,8 +58,7 @@ static struct clc_memory_pair *list_memory(const struct clc_launch_view *view,
     clc_buffer_clear(list);
     for (size_t i = 0; i < view->memory_count; i++) {
         const struct clc_launch_memory *memory = &view->memory[i];
-        struct clc_memory_pair pair = {memory, NULL, !is_argument(view, memory->allocation.id),
-                                       clc_was_guessed(&view->launch, memory->allocation.id)};
+        struct clc_memory_pair pair = {memory, NULL, !is_argument(view, memory->allocation.id)};
         clc_buffer_append(list, &pair, sizeof pair);
     }
     return (struct clc_memory_pair *)list->data;
@@ -81,12 +80,12 @@ static void pair_by_size(struct clc_memory_pair *pairs, size_t count,
                          struct clc_memory_pair *others, size_t other_count, bool with_guessed)
 {
     for (size_t i = 0, first = 0; i < count; i++) {
-        if (!pairs[i].indirect || (pairs[i].guessed && !with_guessed))
+        if (!pairs[i].indirect || (pairs[i].expected->guessed && !with_guessed))
             continue;
         while (first < other_count && !others[first].indirect)
             first++;
         for (size_t j = first; !pairs[i].actual && j < other_count; j++) {
-            if (others[j].indirect && (with_guessed || !others[j].guessed) &&
+            if (others[j].indirect && (with_guessed || !others[j].expected->guessed) &&
                 others[j].expected->allocation.size == pairs[i].expected->allocation.size) {
                 others[j].indirect = false;
                 pairs[i].actual = others[j].expected;

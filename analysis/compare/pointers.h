@@ -23,7 +23,6 @@ struct clc_pointers {
 struct clc_memory_pair {
     const struct clc_launch_memory *expected, *actual; /* `actual` is NULL where none fits */
     bool indirect;                                     /* no argument names it */
-    bool guessed; /* nor does the app: only a word in memory led there */
 };
 
 /* The argument of `actual` that stands for this one of `expected`: by name, else by index. */

@@ -146,7 +146,7 @@ static clc_status note_shared(struct clc_results *results, const struct clc_move
             (waited || (view->has_inputs && !clc_content_equal(last, &memory->before.content))))
             CLC_TRY(add_entry(results, shared->last));
         shared->filled = (struct entry){0};
-        shared->guessed = clc_was_guessed(&view->launch, memory->allocation.id);
+        shared->guessed = memory->guessed;
         shared->last =
             shared_entry(clc_flat_box(memory->allocation.id, 0, memory->allocation.size), move);
         shared->last.result.content = memory->after;

@@ -141,8 +141,7 @@ static clc_status settle_output(struct clc_player *player, struct clc_played_mem
 {
     bool holds = false, failed = !verdict || verdict->kind == CLC_VERDICT_FAILED;
     /* Then it was the host that changed it meanwhile. */
-    failed = failed || (verdict->kind == CLC_VERDICT_MATCH &&
-                        clc_was_guessed(&player->view.launch, memory->allocation.id));
+    failed = failed || (verdict->kind == CLC_VERDICT_MATCH && memory->guessed);
     note_writer(&player->view, played, memory);
     played->expected = memory->after;
     if (player->view.has_outputs)
