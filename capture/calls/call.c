@@ -181,6 +181,8 @@ static void pass(void *argument)
             prepare_slots(call, &frame->written);
         call_enter(call, frame);
         run_hook(frame->backend, call);
+        if (call->status && frame->backend->after_error)
+            frame->backend->after_error(call);
         recorder_reclaim_signal();
         call_return(call, frame);
         errno = thread->app_errno;

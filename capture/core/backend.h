@@ -87,6 +87,14 @@ struct backend {
      * queued, submitted, started, ended and complete, in nanoseconds. Returns how many of `count`
      * it gave. */
     size_t (*times)(struct fence *fence, uint64_t *times, size_t count);
+
+    /* May, all or none: tell which command faulted or hangs. `is_running` says whether the device
+     * has begun the command of a fence from `submit` and not ended it, also after a fault. It only
+     * reads memory, and like `retain` may be called with the state lock. `name_fault` is NULL for a
+     * status that is no fault of a kernel's. `after_error` follows each call that fails. */
+    bool (*is_running)(const struct fence *fence);
+    const char *(*name_fault)(int status);
+    void (*after_error)(const struct api_call *call);
 };
 
 /* Accepts NULL. */

@@ -40,6 +40,7 @@ struct context {
     atomic_uint unfinished;    /* the same for all commands that may write host memory */
     _Atomic uint64_t strays;   /* launches that may have written behind any pointer */
     atomic_bool is_tangled;    /* commands have had to run out of order since it was last idle */
+    atomic_bool is_watched;    /* see trouble.h */
     /* Locked. */
     struct context *prev, *next; /* among all */
     struct queue_link *queues[QUEUE_LISTS];

@@ -36,6 +36,7 @@ enum clc_kind {
     CLC_RECORD_PRINTED = 22,
     CLC_RECORD_RESULT = 23,
     CLC_RECORD_NEEDS = 24,
+    CLC_RECORD_TROUBLE = 25,
     CLC_FIRST_PROFILE_KIND = 32, /* up to 47: see profile.h */
     CLC_KIND_LIMIT = 64,
 };
@@ -361,6 +362,20 @@ struct clc_command {
     /* The device's clock. `timed` is false where the driver gave no times. */
     bool timed;
     uint64_t queued_ns, submit_ns, start_ns, end_ns;
+};
+
+enum clc_trouble_kind {
+    CLC_TROUBLE_FAULT, /* the device faulted while it ran the command */
+    CLC_TROUBLE_SLOW,  /* the command has been running for a second */
+    CLC_TROUBLE_OVER,  /* that command has ended after all */
+};
+
+/* What became of a command that a device had begun. */
+struct clc_trouble {
+    uint32_t kind;
+    uint64_t call;
+    uint64_t launch;  /* its id plus 1; 0 where the command is no single launch */
+    const char *what; /* of a fault, as in "an illegal memory access" */
 };
 
 /* Time that capture itself took on a thread. */

@@ -323,6 +323,16 @@ static const struct clc_field command_fields[] = {
 SCHEMA(command, .keyed = true);
 #undef RECORD
 
+#define RECORD struct clc_trouble
+static const struct clc_field trouble_fields[] = {
+    FIELD(1, kind, U32),
+    FIELD(2, call, U64),
+    FIELD(3, launch, U64),
+    FIELD(4, what, STRING),
+};
+SCHEMA(trouble, .keyed = false);
+#undef RECORD
+
 #define RECORD struct clc_overhead
 static const struct clc_field overhead_fields[] = {
     FIELD(1, call, U64),
@@ -410,6 +420,7 @@ static const struct clc_schema *const schemas[] = {
     [CLC_RECORD_PRINTED] = &printed_schema,
     [CLC_RECORD_RESULT] = &result_schema,
     [CLC_RECORD_NEEDS] = &needs_schema,
+    [CLC_RECORD_TROUBLE] = &trouble_schema,
 };
 
 const struct clc_schema *clc_schema_of(unsigned kind)

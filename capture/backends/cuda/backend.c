@@ -1,5 +1,6 @@
 /* The way in from the stand-in, the hook of each function, and the engine's table. */
 #include "capture/backends/cuda/entry.h"
+#include "capture/backends/cuda/fault.h"
 #include "capture/backends/cuda/module.h"
 #include "capture/calls/closures.h"
 #include "format/api/api.h"
@@ -93,6 +94,11 @@ static hook *const hooks[CLC_API_CUDA_LIMIT] = {
     ON(cuStreamQuery) = cuda_hook_wait,
     ON(cuEventSynchronize) = cuda_hook_wait,
     ON(cuEventQuery) = cuda_hook_wait,
+    ON(cuStreamWaitEvent) = cuda_hook_hold_up,
+    ON(cuStreamWaitValue32_v2) = cuda_hook_hold_up,
+    ON(cuStreamWaitValue64_v2) = cuda_hook_hold_up,
+    ON(cuStreamAddCallback) = cuda_hook_hold_up,
+    ON(cuLaunchHostFunc) = cuda_hook_hold_up,
 
     ON(cuModuleLoad) = cuda_hook_load,
     ON(cuModuleLoadData) = cuda_hook_load,
@@ -174,4 +180,7 @@ const struct backend cuda_backend = {
     .release = cuda_release,
     .read = cuda_read,
     .times = cuda_times,
+    .is_running = cuda_is_running,
+    .name_fault = cuda_name_fault,
+    .after_error = cuda_after_error,
 };

@@ -1,6 +1,6 @@
 /* Orders and times work by a pair of events around each command. A stream's latest pair serves as
  * its marker, which any thread can wait for, even where the stream is another thread's own. */
-#include "capture/backends/cuda/state.h"
+#include "capture/backends/cuda/fault.h"
 #include "capture/core/moments.h"
 
 #include <sched.h>
@@ -13,6 +13,7 @@
 struct fence {
     struct cuda_context *context;
     CUevent start, end;
+    struct step step;
     uint64_t submit_ns;
     atomic_uint references;
     atomic_int status;
@@ -57,6 +58,7 @@ static struct fence *new_fence(struct cuda_context *context)
     if (fence) {
         fence->references = 1;
         fence->status = NOT_YET;
+        fence->step = (struct step){0};
     }
     return fence;
 }
@@ -82,6 +84,7 @@ struct fence *cuda_submit(struct api_call *call, struct queue *queue)
     struct fence *fence = new_fence(stream->context);
     if (fence) {
         fence->submit_ns = recorder_now();
+        fence->step = cuda_begin_step(stream, !quiet);
         cu.cuEventRecord(fence->start, stream->handle);
     }
     call_forward(call);
@@ -92,6 +95,7 @@ struct fence *cuda_submit(struct api_call *call, struct queue *queue)
     CUresult result = cu.cuEventRecord(fence->end, stream->handle);
     if (result != CUDA_SUCCESS)
         fence->status = -(int)result;
+    cuda_end_step(stream, &fence->step);
     cuda_retain(fence);
     state_lock();
     struct fence *earlier = stream->last;
@@ -120,7 +124,7 @@ static int ask(struct fence *fence, CUresult (*question)(CUevent))
         CUresult result = question(fence->end);
         asking--;
         if (result != CUDA_ERROR_NOT_READY)
-            fence->status = -(int)result;
+            fence->status = cuda_step_ended(&fence->step) ? FENCE_PASSED : -(int)result;
     }
     int status = fence->status;
     return status == NOT_YET && fence->context->dead ? -CUDA_ERROR_CONTEXT_IS_DESTROYED : status;
@@ -129,6 +133,11 @@ static int ask(struct fence *fence, CUresult (*question)(CUevent))
 int cuda_status(struct fence *fence)
 {
     return ask(fence, cu.cuEventQuery);
+}
+
+bool cuda_is_running(const struct fence *fence)
+{
+    return fence->step.word ? *fence->step.word == fence->step.begun : fence->status < 0;
 }
 
 int cuda_finish(struct queue *queue)

@@ -29,6 +29,7 @@ struct cuda_context {
     bool reaches_host;   /* its kernels can use memory from malloc() */
     atomic_bool created; /* by the app: it is not the device's primary one */
     atomic_bool dead;
+    struct progress *_Atomic progress; /* see fault.c */
     /* Locked. */
     struct cuda_context *next;
     struct stream *legacy;
@@ -41,7 +42,8 @@ struct stream {
     struct queue queue;
     CUstream handle;
     struct cuda_context *context;
-    struct fence *last; /* locked; of its latest command */
+    _Atomic uint64_t step; /* the number that its latest command ends with */
+    struct fence *last;    /* locked; of its latest command */
 };
 
 /* context.c. All contexts share one space of addresses, so the engine sees a single one. */
@@ -58,6 +60,7 @@ struct fence *cuda_submit(struct api_call *call, struct queue *queue);
 int cuda_mark(struct queue *queue, struct wait_list waits, bool after_all, struct fence **fence);
 int cuda_finish(struct queue *queue);
 int cuda_status(struct fence *fence);
+bool cuda_is_running(const struct fence *fence);
 size_t cuda_times(struct fence *fence, uint64_t *times, size_t count);
 void cuda_retain(struct fence *fence);
 void cuda_release(struct fence *fence);

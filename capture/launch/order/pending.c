@@ -1,5 +1,6 @@
 #include "capture/launch/order/pending.h"
 
+#include "capture/launch/order/trouble.h"
 #include "capture/launch/order/watcher.h"
 #include "capture/memory/turn.h"
 
@@ -25,6 +26,8 @@ void pending_record(const struct queue *queue, struct fence *event, int status,
         command->start_ns = times[2];
         command->end_ns = times[3];
     }
+    if (status < 0)
+        trouble_note_failure(queue->backend, event, command);
     recorder_command(command);
 }
 
@@ -111,6 +114,8 @@ void pending_add(struct api_call *call, const struct enqueued *enqueued)
     }
     *pending = *enqueued;
     count(enqueued, 1);
+    if (queue->backend->is_running)
+        trouble_watch(queue->context);
     state_lock();
     DL_APPEND(queue->pending, pending);
     queue_list(queue, QUEUES_PENDING, true);

@@ -13,6 +13,7 @@ struct enqueued {
     struct clc_command command;
     struct ticket *ticket;
     bool spares_host;             /* it writes no memory that the host can see */
+    unsigned seen_running;        /* locked; see trouble.c */
     struct enqueued *prev, *next; /* while it is pending */
 };
 

@@ -1,0 +1,117 @@
+#include "capture/backends/cuda/fault.h"
+
+#include "capture/core/moments.h"
+#include "capture/launch/order/pending.h"
+
+#include <sys/mman.h>
+
+enum {
+    WORDS = 8192,
+    PORTABLE_AND_MAPPED = 3,
+    NO_MEMORY_BARRIER = 1
+};
+
+/* Pinned, and ours: what the driver allocates would go with its context. */
+struct progress {
+    _Atomic uint64_t words[WORDS - 1]; /* a stream's is chosen by its id */
+    CUdeviceptr on_device;             /* 0: it could not be pinned */
+};
+
+static PER_PROCESS _Atomic uint64_t numbers;
+/* Only its own commands can hold up this stream's next one. */
+static PER_PROCESS const struct stream *_Atomic unhindered;
+
+static struct progress *progress_of(struct cuda_context *context, bool may_pin)
+{
+    struct progress *progress = context->progress, *other = NULL;
+    CUcontext popped;
+    if (progress || !may_pin)
+        return progress;
+    progress =
+        mmap(NULL, sizeof *progress, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (progress == MAP_FAILED)
+        return NULL;
+    if (cu.cuCtxPushCurrent_v2(context->handle) == CUDA_SUCCESS) {
+        if (cu.cuMemHostRegister_v2(progress, sizeof *progress, PORTABLE_AND_MAPPED) == 0)
+            cu.cuMemHostGetDevicePointer_v2(&progress->on_device, progress, 0);
+        cu.cuCtxPopCurrent_v2(&popped);
+    }
+    return atomic_compare_exchange_strong(&context->progress, &other, progress) ? progress : other;
+}
+
+static size_t place_of(const struct stream *stream)
+{
+    return stream->queue.object.id % (WORDS - 1);
+}
+
+/* 0: the driver refused. */
+static uint64_t write_number(struct stream *stream)
+{
+    uint64_t number = ++numbers;
+    CUdeviceptr word = stream->context->progress->on_device + place_of(stream) * sizeof number;
+    return cu.cuStreamWriteValue64_v2(stream->handle, word, number, NO_MEMORY_BARRIER) == 0
+               ? (stream->step = number)
+               : 0;
+}
+
+struct step cuda_begin_step(struct stream *stream, bool may_pin)
+{
+    struct progress *progress = progress_of(stream->context, may_pin);
+    if (!progress || !progress->on_device)
+        return (struct step){0};
+    bool follows = atomic_exchange(&unhindered, stream) == stream && stream->step;
+    uint64_t begun = follows ? stream->step : write_number(stream);
+    return (struct step){.word = begun ? &progress->words[place_of(stream)] : NULL, .begun = begun};
+}
+
+void cuda_end_step(struct stream *stream, struct step *step)
+{
+    if (step->word && !(step->ended = write_number(stream)))
+        cuda_note_hold_up();
+}
+
+void cuda_note_hold_up(void)
+{
+    unhindered = NULL;
+}
+
+void cuda_hook_hold_up(struct api_call *call)
+{
+    call_forward(call);
+    cuda_note_hold_up();
+}
+
+const char *cuda_name_fault(int status)
+{
+    switch (status < 0 ? -status : status) {
+    case CUDA_ERROR_ILLEGAL_ADDRESS:
+        return "an illegal memory access";
+    case CUDA_ERROR_MISALIGNED_ADDRESS:
+        return "a misaligned memory access";
+    case CUDA_ERROR_INVALID_ADDRESS_SPACE:
+        return "an access to the wrong address space";
+    case CUDA_ERROR_ASSERT:
+        return "a failed assertion";
+    case CUDA_ERROR_LAUNCH_FAILED:
+        return "a trap or another exception";
+    case CUDA_ERROR_ILLEGAL_INSTRUCTION:
+        return "a trap or an illegal instruction";
+    case CUDA_ERROR_INVALID_PC:
+        return "a jump to an invalid address";
+    case CUDA_ERROR_HARDWARE_STACK_ERROR:
+        return "a stack error";
+    case CUDA_ERROR_LAUNCH_TIMEOUT:
+        return "the display's time limit";
+    case CUDA_ERROR_ECC_UNCORRECTABLE:
+        return "an uncorrectable memory error";
+    default:
+        return NULL;
+    }
+}
+
+/* Any call may be the one from which the app learns of a fault, and its last. */
+void cuda_after_error(const struct api_call *call)
+{
+    if (cuda_name_fault(call->status) && cuda_space())
+        pending_harvest_context(cuda_space());
+}
