@@ -20,6 +20,7 @@ clc_status clc_launch_load_brief(struct clc_reader *reader, uint64_t id,
     CLC_TRY(clc_reader_find(reader, CLC_RECORD_LAUNCH, id, &view->arena, &view->launch));
     CLC_TRY(clc_reader_find(reader, CLC_RECORD_KERNEL, view->launch.kernel, &view->arena,
                             &view->kernel));
+    view->operand_count = view->launch.argument_count;
     /* A launch is whole without its timing; the reader remembers any damage. */
     clc_ignore(clc_reader_find_optional(reader, CLC_RECORD_EXECUTION, id, &view->arena,
                                         &view->execution, &view->finished));
@@ -135,6 +136,7 @@ clc_status clc_launch_load(struct clc_reader *reader, uint64_t id, struct clc_la
     CLC_TRY(clc_launch_load_brief(reader, id, view));
     CLC_TRY(load_allocations(reader, view));
     CLC_TRY(check_views(view));
+    CLC_TRY(clc_launch_find_inner_pointers(view));
     view->caveat = or_else(view->launch.caveat, NULL);
     const char *no_inputs =
         clc_reader_info(reader)->process->memory_mode == CLC_MEMORY_NONE
@@ -251,24 +253,29 @@ const struct clc_kernel_parameter *clc_launch_parameter(const struct clc_launch_
                                                         size_t index)
 {
     static const struct clc_kernel_parameter unknown = {.name = "", .type = ""};
+    if (view->inner && index >= view->launch.argument_count && index < view->operand_count)
+        return &view->inner[index - view->launch.argument_count].parameter;
     return index < view->kernel.parameter_count ? &view->kernel.parameters[index] : &unknown;
 }
 
 clc_status clc_launch_find_argument(const struct clc_launch_view *view, const char *text,
                                     size_t *index)
 {
-    size_t count = view->launch.argument_count;
+    size_t plain = view->launch.argument_count, count = view->inner ? view->operand_count : plain;
     bool is_number = text[0] && !text[strspn(text, "0123456789")];
     for (*index = 0; *index < count; ++*index)
-        if (is_number ? strtoull(text, NULL, 10) == *index
+        if (is_number ? strtoull(text, NULL, 10) == *index && *index < plain
                       : text[0] && strcmp(clc_launch_parameter(view, *index)->name, text) == 0)
             return clc_ok();
     struct clc_buffer list = {0};
     for (size_t i = 0; i < count; i++) {
         const char *name = clc_launch_parameter(view, i)->name;
-        clc_buffer_printf(&list, "%s%zu%s%s", i ? ", " : "", i, name[0] ? " " : "", name);
+        if (i < plain)
+            clc_buffer_printf(&list, "%s%zu%s%s", i ? ", " : "", i, name[0] ? " " : "", name);
+        else
+            clc_buffer_printf(&list, ", %s", name);
     }
-    clc_status status = clc_fail(CLC_INVALID, "kernel %s has no argument '%s'; it has: %s",
+    clc_status status = clc_fail(CLC_INVALID, "kernel %.120s has no argument '%s'; it has: %s",
                                  view->kernel.name, text, count ? clc_buffer_text(&list) : "none");
     clc_buffer_free(&list);
     return status;

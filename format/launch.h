@@ -19,6 +19,12 @@ struct clc_launch_memory {
     bool guessed; /* the app did not name it: only a word in memory led there */
 };
 
+/* A pointer that lies `offset` bytes into the value of an argument. It is named as in "2+16". */
+struct clc_inner_pointer {
+    size_t argument, offset;
+    struct clc_kernel_parameter parameter;
+};
+
 /* Zero-initialise it. It may be loaded again and again; clc_launch_free() ends it. */
 struct clc_launch_view {
     struct clc_launch launch;
@@ -29,6 +35,10 @@ struct clc_launch_view {
      * its allocation, and every content to have its allocation's size. */
     struct clc_launch_memory *memory;
     size_t memory_count;
+    /* The launch's arguments are followed by one for each of the `inner` pointers, which makes so
+     * many. Whatever takes an argument's index takes theirs too. */
+    size_t operand_count;
+    struct clc_inner_pointer *inner;
     bool has_inputs, has_outputs; /* at least their hashes */
     const char *reason;           /* why its own records allow no replay, or NULL */
     const char *unchecked;        /* why it has no outputs, or NULL */
@@ -41,6 +51,8 @@ CLC_CHECKED clc_status clc_launch_load_brief(struct clc_reader *reader, uint64_t
                                              struct clc_launch_view *view);
 CLC_CHECKED clc_status clc_launch_load(struct clc_reader *reader, uint64_t id,
                                        struct clc_launch_view *view);
+/* The step of clc_launch_load() that sets `operand_count`, once `memory` has its allocations. */
+CLC_CHECKED clc_status clc_launch_find_inner_pointers(struct clc_launch_view *view);
 void clc_launch_free(struct clc_launch_view *view);
 
 /* What clreplay will make of a launch, as far as the capture can tell. The texts last as long as
@@ -70,7 +82,7 @@ const struct clc_launch_memory *clc_launch_memory(const struct clc_launch_view *
 /* Never NULL: an argument without information has an empty name and type. */
 const struct clc_kernel_parameter *clc_launch_parameter(const struct clc_launch_view *view,
                                                         size_t index);
-/* Reads an argument's index or name. The error lists the arguments. */
+/* Reads an argument's index or name, or INDEX+OFFSET. The error lists the arguments. */
 CLC_CHECKED clc_status clc_launch_find_argument(const struct clc_launch_view *view,
                                                 const char *text, size_t *index);
 /* False where the device gave no times. */

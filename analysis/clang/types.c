@@ -130,11 +130,14 @@ static bool declared_type(struct clc_types *types, struct clc_reader *reader,
     if (star)
         *star = '\0';
     /* The other names that clc_type_parse() knows are free for a program's own use. */
+    enum clc_scalar last =
+        view->launch.domain == CLC_DOMAIN_CUDA ? CLC_SCALAR_FLOAT8_E5M2 : CLC_SCALAR_DOUBLE;
     if (clc_type_parse(name, type) && type->members[0].scalar >= CLC_SCALAR_CHAR &&
-        type->members[0].scalar <= CLC_SCALAR_DOUBLE)
+        type->members[0].scalar <= last)
         return true;
     uint32_t kind = view->launch.arguments[index].kind;
-    if (strcmp(name, "void") == 0 || kind >= CLC_ARGUMENT_SAMPLER)
+    if (strcmp(name, "void") == 0 || index >= view->launch.argument_count ||
+        kind >= CLC_ARGUMENT_SAMPLER)
         return false;
     snprintf(key, sizeof key, "%s %zu", view->kernel.name, index);
     const struct fact *fact = find_fact(types, reader, view, false, key);
@@ -155,23 +158,6 @@ void clc_argument_type(struct clc_types *types, struct clc_reader *reader,
     else if (!declared_type(types, reader, view, index, type) ||
              (argument->kind == CLC_ARGUMENT_VALUE && argument->value.size != type->size))
         clc_type_of_scalar(CLC_SCALAR_BYTE, 1, type);
-}
-
-struct clc_span clc_argument_reach(const struct clc_launch *launch,
-                                   const struct clc_argument *argument)
-{
-    bool pointer = argument->kind == CLC_ARGUMENT_POINTER;
-    uint64_t start = pointer ? 0 : argument->offset, end = argument->offset + argument->size;
-    for (size_t i = 0; pointer && i < launch->argument_count; i++) {
-        const struct clc_argument *other = &launch->arguments[i];
-        if (other->kind != CLC_ARGUMENT_POINTER || other->allocation != argument->allocation)
-            continue;
-        if (other->offset < argument->offset)
-            start = argument->offset;
-        else if (other->offset > argument->offset && other->offset < end)
-            end = other->offset;
-    }
-    return (struct clc_span){start, end - start};
 }
 
 unsigned clc_kernel_habits(struct clc_types *types, struct clc_reader *reader,

@@ -3,6 +3,7 @@
 #ifndef CLC_ANALYSIS_CLANG_TYPES_H
 #define CLC_ANALYSIS_CLANG_TYPES_H
 
+#include "analysis/data/operand.h"
 #include "analysis/types/element.h"
 #include "base/dictionary.h"
 #include "format/launch.h"
@@ -17,11 +18,6 @@ struct clc_types {
  * told for certain, the type is bytes: see clc_type_known(). */
 void clc_argument_type(struct clc_types *types, struct clc_reader *reader,
                        const struct clc_launch_view *view, size_t index, struct clc_type *type);
-
-/* The bytes of its allocation that have an argument's type. A pointer reaches all of them: up to
- * the next argument that points there, and from the start if it is the lowest. */
-struct clc_span clc_argument_reach(const struct clc_launch *launch,
-                                   const struct clc_argument *argument);
 
 /* What a kernel's source lets it do to memory. All are set where that cannot be told. */
 enum {

@@ -38,47 +38,72 @@ struct sums {
 
 INLINE size_t width(enum clc_scalar scalar)
 {
-    return scalar == CLC_SCALAR_CHAR || scalar == CLC_SCALAR_UCHAR ? 1
-           : scalar == CLC_SCALAR_SHORT || scalar == CLC_SCALAR_USHORT || scalar == CLC_SCALAR_HALF
-               ? 2
-           : scalar == CLC_SCALAR_INT || scalar == CLC_SCALAR_UINT || scalar == CLC_SCALAR_FLOAT
-               ? 4
-               : 8;
+    switch (scalar) {
+    case CLC_SCALAR_CHAR:
+    case CLC_SCALAR_UCHAR:
+    case CLC_SCALAR_FLOAT8_E4M3:
+    case CLC_SCALAR_FLOAT8_E5M2:
+        return 1;
+    case CLC_SCALAR_SHORT:
+    case CLC_SCALAR_USHORT:
+    case CLC_SCALAR_HALF:
+    case CLC_SCALAR_BFLOAT16:
+        return 2;
+    case CLC_SCALAR_INT:
+    case CLC_SCALAR_UINT:
+    case CLC_SCALAR_FLOAT:
+        return 4;
+    default:
+        return 8;
+    }
 }
 
 INLINE bool is_real(enum clc_scalar scalar)
 {
-    return scalar == CLC_SCALAR_HALF || scalar == CLC_SCALAR_FLOAT || scalar == CLC_SCALAR_DOUBLE;
+    return scalar >= CLC_SCALAR_HALF && scalar <= CLC_SCALAR_FLOAT8_E5M2;
+}
+
+/* As a float with the same fields, one with a shorter exponent is `scale` times too small. From
+ * `limit` on it is no number. */
+INLINE void widen(const ints *bits, const ints *size, int shift, int limit, double scale,
+                  struct lanes *out)
+{
+    ints wide = *size << shift | (*bits & INT32_MIN) | ((*size >= limit) & 0x7f800000);
+    out->number = CONVERT((floats)wide, reals) * scale;
 }
 
 INLINE void load_narrow(enum clc_scalar scalar, const uint8_t *data, struct lanes *out)
 {
     ints bits;
-    if (scalar == CLC_SCALAR_CHAR)
-        LOAD(int8_t, data, bits);
-    else if (scalar == CLC_SCALAR_UCHAR)
+    if (scalar == CLC_SCALAR_UCHAR)
         LOAD(uint8_t, data, bits);
-    else if (scalar == CLC_SCALAR_SHORT || scalar == CLC_SCALAR_HALF)
-        LOAD(int16_t, data, bits);
     else if (scalar == CLC_SCALAR_USHORT)
         LOAD(uint16_t, data, bits);
+    else if (width(scalar) == 1)
+        LOAD(int8_t, data, bits);
+    else if (width(scalar) == 2)
+        LOAD(int16_t, data, bits);
     else
         memcpy(&bits, data, sizeof bits);
 
-    ints sign = bits >> 31, size = bits & (scalar == CLC_SCALAR_HALF ? INT16_MAX : INT32_MAX);
+    ints sign = bits >> 31, size = bits & (INT32_MAX >> 8 * (4 - width(scalar)));
     out->bits = out->rank = CONVERT(bits, masks);
     out->number = CONVERT(bits, reals);
+    if (is_real(scalar))
+        out->rank = CONVERT((size ^ sign) - sign, masks);
     if (scalar == CLC_SCALAR_UINT) {
         out->rank &= UINT32_MAX;
         out->number = CONVERT(bits ^ INT32_MIN, reals) + 0x1p31;
     } else if (scalar == CLC_SCALAR_FLOAT) {
-        out->rank = CONVERT((size ^ sign) - sign, masks);
         out->number = CONVERT((floats)bits, reals);
     } else if (scalar == CLC_SCALAR_HALF) {
-        /* As a float with the same fields, a half is 2^112 times too small. */
-        ints wide = size << 13 | (sign & INT32_MIN) | ((size >= 0x7c00) & 0x7f800000);
-        out->rank = CONVERT((size ^ sign) - sign, masks);
-        out->number = CONVERT((floats)wide, reals) * 0x1p112;
+        widen(&bits, &size, 13, 0x7c00, 0x1p112, out);
+    } else if (scalar == CLC_SCALAR_BFLOAT16) {
+        widen(&bits, &size, 16, 0x7f80, 1, out);
+    } else if (scalar == CLC_SCALAR_FLOAT8_E4M3) {
+        widen(&bits, &size, 20, 0x7f, 0x1p120, out);
+    } else if (scalar == CLC_SCALAR_FLOAT8_E5M2) {
+        widen(&bits, &size, 21, 0x7c, 0x1p112, out);
     }
 }
 
@@ -191,6 +216,9 @@ INLINE void measure_any(enum clc_scalar scalar, double one, const struct clc_blo
         MEASURE_AS(CLC_SCALAR_HALF);
         MEASURE_AS(CLC_SCALAR_FLOAT);
         MEASURE_AS(CLC_SCALAR_DOUBLE);
+        MEASURE_AS(CLC_SCALAR_BFLOAT16);
+        MEASURE_AS(CLC_SCALAR_FLOAT8_E4M3);
+        MEASURE_AS(CLC_SCALAR_FLOAT8_E5M2);
     default:
         measure_as(CLC_SCALAR_ULONG, one, block, tolerance, sums, errors);
     }

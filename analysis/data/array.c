@@ -1,39 +1,15 @@
 #include "analysis/data/array.h"
 
-#include <CL/cl.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
 #define BLOCK_SIZE ((size_t)1 << 20)
 
-bool clc_argument_has_memory(const struct clc_argument *argument)
-{
-    return argument->allocation &&
-           (argument->kind == CLC_ARGUMENT_BUFFER || argument->kind == CLC_ARGUMENT_IMAGE ||
-            argument->kind == CLC_ARGUMENT_POINTER);
-}
-
-static struct clc_shape image_shape(const struct clc_image *image)
-{
-    switch (image->type) {
-    case CL_MEM_OBJECT_IMAGE1D_ARRAY:
-        return (struct clc_shape){{image->layers, image->width}, 2};
-    case CL_MEM_OBJECT_IMAGE2D:
-        return (struct clc_shape){{image->height, image->width}, 2};
-    case CL_MEM_OBJECT_IMAGE2D_ARRAY:
-        return (struct clc_shape){{image->layers, image->height, image->width}, 3};
-    case CL_MEM_OBJECT_IMAGE3D:
-        return (struct clc_shape){{image->depth, image->height, image->width}, 3};
-    default:
-        return (struct clc_shape){{image->width}, 1};
-    }
-}
-
 static clc_status not_saved(const struct clc_launch_view *view, size_t index, bool after)
 {
     const char *why = after && view->unchecked ? view->unchecked : view->reason;
-    return clc_fail(CLC_NOT_FOUND, "argument %zu was not saved %s launch %" PRIu64 ": %s", index,
-                    after ? "after" : "before", view->launch.id,
+    return clc_fail(CLC_NOT_FOUND, "argument %s was not saved %s launch %" PRIu64 ": %s",
+                    clc_operand(view, index).id, after ? "after" : "before", view->launch.id,
                     why ? why : "the capture has only its hash; 'clreplay --dump' recomputes it");
 }
 
@@ -41,26 +17,27 @@ clc_status clc_array_open(const struct clc_reader *reader, const struct clc_laun
                           size_t index, bool after, const struct clc_type *type,
                           struct clc_array *array)
 {
-    const struct clc_argument *argument = &view->launch.arguments[index];
+    struct clc_launch_operand operand = clc_operand(view, index);
+    const struct clc_argument *argument = operand.argument;
     if (!clc_argument_has_memory(argument))
         return clc_fail(CLC_INVALID,
-                        "argument %zu is not a buffer, an image or shared memory; "
-                        "'clinspect show' prints it",
+                        "argument %zu is not a buffer, an image or a pointer; "
+                        "'clinspect show' prints it, and lists the pointers inside it",
                         index);
-    const struct clc_launch_memory *memory = clc_launch_memory(view, argument->allocation);
+    const struct clc_launch_memory *memory = operand.memory;
     if (!memory || !clc_content_stored(after ? &memory->after : &memory->before.content))
         return not_saved(view, index, after);
     *array = (struct clc_array){
         .reader = reader,
         .content = after ? &memory->after : &memory->before.content,
-        .offset = argument->offset,
-        .size = argument->size,
+        .offset = operand.shown.offset,
+        .size = operand.shown.size,
         .type = type,
-        .shape = {{argument->size / type->size}, 1},
+        .shape = {{operand.shown.size / type->size}, 1},
     };
     if (argument->image && argument->image->pixel_size == type->size) {
         array->image = argument->image;
-        array->shape = image_shape(argument->image);
+        array->shape = operand.shape;
     }
     array->count = clc_shape_elements(&array->shape);
     if (array->count > array->size / type->size)

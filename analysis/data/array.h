@@ -3,7 +3,7 @@
 #ifndef CLC_ANALYSIS_DATA_ARRAY_H
 #define CLC_ANALYSIS_DATA_ARRAY_H
 
-#include "analysis/data/shape.h"
+#include "analysis/data/operand.h"
 #include "analysis/types/element.h"
 #include "format/launch.h"
 
@@ -15,12 +15,9 @@ struct clc_array {
     uint64_t offset, size;         /* the argument's view, in bytes */
     const struct clc_image *image; /* NULL for a buffer or a pointer */
     const struct clc_type *type;
-    struct clc_shape shape; /* in items: flat unless it is an image */
+    struct clc_shape shape; /* in items: flat unless the operand has one */
     uint64_t count;
 };
-
-/* Whether an argument is a buffer, an image or a pointer into a known allocation. */
-bool clc_argument_has_memory(const struct clc_argument *argument);
 
 /* The view and the type must outlive the array. The error says why there is no such data. */
 CLC_CHECKED clc_status clc_array_open(const struct clc_reader *reader,

@@ -67,6 +67,66 @@ void clc_npy_header(const struct clc_type *type, const struct clc_shape *shape,
     }
 }
 
+uint32_t clc_npy_item_size(const struct clc_type *type)
+{
+    uint32_t size = type->size;
+    for (const struct clc_member *member = type->members;
+         member < type->members + type->member_count; member++)
+        if (clc_scalar_widened(member->scalar))
+            size += (is_record(type) ? member->count : clc_npy_lanes(type)) *
+                    ((uint32_t)sizeof(float) - member->size);
+    return size;
+}
+
+void clc_npy_append(const struct clc_type *type, const uint8_t *items, size_t count,
+                    struct clc_buffer *out)
+{
+    for (; count--; items += type->size) {
+        uint32_t done = 0;
+        for (const struct clc_member *member = type->members;
+             member < type->members + type->member_count; member++) {
+            if (!clc_scalar_widened(member->scalar))
+                continue;
+            uint32_t lanes = is_record(type) ? member->count : clc_npy_lanes(type);
+            clc_buffer_append(out, items + done, member->offset - done);
+            for (uint32_t lane = 0; lane < lanes; lane++) {
+                float wide = (float)clc_member_number(member, clc_member_bits(member, items, lane));
+                clc_buffer_append(out, &wide, sizeof wide);
+            }
+            done = member->offset + lanes * member->size;
+        }
+        clc_buffer_append(out, items + done, type->size - done);
+    }
+}
+
+struct widening {
+    const struct clc_type *type;
+    struct clc_buffer block;
+    FILE *file;
+};
+
+static clc_status write_widened(const uint8_t *items, uint64_t first, size_t count, void *context)
+{
+    (void)first;
+    struct widening *state = context;
+    clc_buffer_clear(&state->block);
+    clc_npy_append(state->type, items, count, &state->block);
+    CLC_TRY(clc_buffer_status(&state->block));
+    if (fwrite(state->block.data, state->block.size, 1, state->file) != 1)
+        return clc_fail_errno("cannot write the data");
+    return clc_ok();
+}
+
+clc_status clc_npy_write(const struct clc_array *array, FILE *file)
+{
+    if (clc_npy_item_size(array->type) == array->type->size)
+        return clc_array_write(array, file);
+    struct widening state = {.type = array->type, .file = file};
+    clc_status status = clc_array_visit(array, write_widened, &state);
+    clc_buffer_free(&state.block);
+    return status;
+}
+
 const char *clc_npy_type_name(char kind, size_t item_size)
 {
     static const char kinds[] = "fiuc";
@@ -80,17 +140,12 @@ const char *clc_npy_type_name(char kind, size_t item_size)
 clc_status clc_npy_parse_type(const char *name, struct clc_type *type)
 {
     /* OpenCL's meaning comes first: int8 and float16 are vectors. */
-    if (clc_type_parse(name, type))
+    const char *other;
+    if (clc_type_read(name, type, &other))
         return clc_ok();
-    for (enum clc_scalar scalar = CLC_SCALAR_CHAR; scalar <= CLC_SCALAR_DOUBLE; scalar++) {
-        const struct clc_scalar_info *info = clc_scalar_info(scalar);
-        if (strcmp(name, clc_npy_type_name(info->numpy[1], info->size)) == 0) {
-            clc_type_of_scalar(scalar, 1, type);
-            return clc_ok();
-        }
-    }
-    return clc_fail(CLC_INVALID,
-                    "'%s' is not a type: give char, uchar, short, ushort, int, uint, long, ulong, "
-                    "half, float or double, or a vector such as float4",
-                    name);
+    return clc_fail(
+        CLC_INVALID,
+        "'%s' is not a type: give char, uchar, short, ushort, int, uint, long, ulong, "
+        "half, float, double, bfloat16, float8_e4m3fn or float8_e5m2, or a vector such as float4",
+        name);
 }

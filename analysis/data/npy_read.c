@@ -210,8 +210,16 @@ static const char *dtype_of(const struct field *field)
     return clc_npy_type_name(field->kind, field->size);
 }
 
+static bool is_narrowed(const struct field *field, const struct clc_member *member)
+{
+    return clc_scalar_widened(member->scalar) && field->kind == 'f' && field->size == sizeof(float);
+}
+
 static bool fits(const struct field *field, const struct clc_member *member)
 {
+    if (clc_scalar_widened(member->scalar))
+        return is_narrowed(field, member) ||
+               (strchr("uV", field->kind) && field->size == member->size);
     return field->kind != 'V' && field->size == member->size &&
            (field->kind == 'f') == (clc_scalar_info(member->scalar)->class == CLC_CLASS_FLOAT);
 }
@@ -224,10 +232,14 @@ static clc_status copy_lane(const struct array *array, const struct field *field
     const struct clc_scalar_info *info = clc_scalar_info(member->scalar);
     bool other_sign = field->kind != 'f' && (field->kind == 'i') != info->is_signed &&
                       info->class != CLC_CLASS_OPAQUE;
+    bool narrowed = is_narrowed(field, member);
+    float wide;
     for (size_t i = 0; i < items.size / type->size; i++) {
         uint8_t *out =
             (uint8_t *)items.data + i * type->size + member->offset + (size_t)lane * member->size;
-        copy_number(array, field, first + i * step, out);
+        copy_number(array, field, first + i * step, narrowed ? (uint8_t *)&wide : out);
+        if (narrowed)
+            memcpy(out, &(uint16_t){clc_small_float_bits(member->scalar, wide)}, member->size);
         if (other_sign && out[member->size - 1] & 0x80)
             return clc_fail(CLC_INVALID, "it holds %s values that do not fit %s", dtype_of(field),
                             info->name);

@@ -18,6 +18,9 @@ static const struct clc_scalar_info scalars[] = {
     [CLC_SCALAR_HALF] = {"half", 2, CLC_CLASS_FLOAT, false, "<f2"},
     [CLC_SCALAR_FLOAT] = {"float", 4, CLC_CLASS_FLOAT, false, "<f4"},
     [CLC_SCALAR_DOUBLE] = {"double", 8, CLC_CLASS_FLOAT, false, "<f8"},
+    [CLC_SCALAR_BFLOAT16] = {"bfloat16", 2, CLC_CLASS_FLOAT, false, "<f4"},
+    [CLC_SCALAR_FLOAT8_E4M3] = {"float8_e4m3fn", 1, CLC_CLASS_FLOAT, false, "<f4"},
+    [CLC_SCALAR_FLOAT8_E5M2] = {"float8_e5m2", 1, CLC_CLASS_FLOAT, false, "<f4"},
     [CLC_SCALAR_SNORM8] = {"snorm8", 1, CLC_CLASS_NORMALIZED, true, "|i1"},
     [CLC_SCALAR_UNORM8] = {"unorm8", 1, CLC_CLASS_NORMALIZED, false, "|u1"},
     [CLC_SCALAR_SNORM16] = {"snorm16", 2, CLC_CLASS_NORMALIZED, true, "<i2"},
@@ -80,7 +83,7 @@ bool clc_type_parse(const char *name, struct clc_type *type)
             lanes = strtoul(name + length, &end, 10);
             if (*end || name[length] < '1' || lanes < 2 || lanes > 16 ||
                 (lanes != 3 && !powerof2(lanes)) || scalar < CLC_SCALAR_CHAR ||
-                scalar > CLC_SCALAR_DOUBLE)
+                scalar > CLC_SCALAR_BFLOAT16)
                 continue;
         }
         clc_type_of_scalar(scalar, (unsigned)lanes, type);

@@ -18,6 +18,9 @@ enum clc_scalar {
     CLC_SCALAR_HALF,
     CLC_SCALAR_FLOAT,
     CLC_SCALAR_DOUBLE,
+    CLC_SCALAR_BFLOAT16, /* these three are in neither OpenCL C nor NumPy */
+    CLC_SCALAR_FLOAT8_E4M3,
+    CLC_SCALAR_FLOAT8_E5M2,
     CLC_SCALAR_SNORM8, /* image channels that a kernel sees as -1 to 1, or 0 to 1 */
     CLC_SCALAR_UNORM8,
     CLC_SCALAR_SNORM16,
@@ -38,10 +41,21 @@ struct clc_scalar_info {
     uint8_t size;
     enum clc_scalar_class class;
     bool is_signed;
-    const char *numpy; /* the stored form, such as "<f4" */
+    const char *numpy; /* its form in a .npy file, such as "<f4"; see clc_scalar_widened() */
 };
 
 const struct clc_scalar_info *clc_scalar_info(enum clc_scalar scalar);
+
+/* Whether NumPy has no such type, so that a .npy file holds its values as floats. */
+static inline bool clc_scalar_widened(enum clc_scalar scalar)
+{
+    return scalar >= CLC_SCALAR_BFLOAT16 && scalar <= CLC_SCALAR_FLOAT8_E5M2;
+}
+
+static inline bool clc_scalar_is_small_float(enum clc_scalar scalar)
+{
+    return scalar == CLC_SCALAR_HALF || clc_scalar_widened(scalar);
+}
 
 #define CLC_MAX_MEMBERS 256
 #define CLC_MAX_ITEM_SIZE 65536
@@ -69,8 +83,9 @@ struct clc_type {
 void clc_type_of_scalar(enum clc_scalar scalar, unsigned lanes, struct clc_type *type);
 /* Reads a built-in type of OpenCL C, such as "float4" or "unsigned int". False: it is none. */
 bool clc_type_parse(const char *name, struct clc_type *type);
-/* The same for a name that a person wrote: in any case, or as NumPy or <stdint.h> has it. A name
- * such as "float16" is OpenCL's vector, and `other` then gets what NumPy means by it; else NULL. */
+/* The same for a name that a person wrote: in any case, or as NumPy, PyTorch, CUDA or <stdint.h>
+ * has it. A name such as "float16" is OpenCL's vector, and `other` then gets what NumPy means by
+ * it; else NULL. */
 bool clc_type_read(const char *text, struct clc_type *type, const char **other);
 /* Bytes, for a format that this version does not know. */
 void clc_type_of_image(const struct clc_image *image, struct clc_type *type);
@@ -104,8 +119,9 @@ void clc_item_format(const struct clc_type *type, const void *item, struct clc_b
  * Writes `type->size` bytes. A number that does not fit is an error. */
 CLC_CHECKED clc_status clc_item_parse(const struct clc_type *type, const char *text, void *item);
 
-double clc_half_to_double(uint16_t half);
-/* Rounds to the nearest, ties to even. */
-uint16_t clc_half_from_double(double number);
+/* For a scalar that clc_scalar_is_small_float(). A number is rounded to the nearest, ties to even;
+ * one that is too large becomes an infinity, or NaN where the type has none. */
+double clc_small_float_value(enum clc_scalar scalar, uint16_t bits);
+uint16_t clc_small_float_bits(enum clc_scalar scalar, double number);
 
 #endif

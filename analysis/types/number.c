@@ -9,28 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-double clc_half_to_double(uint16_t half)
-{
-    int exponent = half >> 10 & 31, fraction = half & 1023;
-    double size = exponent == 31  ? (fraction ? NAN : INFINITY)
-                  : exponent == 0 ? fraction * 0x1p-24
-                                  : (fraction + 1024) * 0x1p-25 * (double)(1u << exponent);
-    return half & 0x8000 ? -size : size;
-}
-
-uint16_t clc_half_from_double(double number)
-{
-    uint16_t sign = signbit(number) ? 0x8000 : 0;
-    double size = fabs(number);
-    if (isnan(size))
-        return sign | 0x7e00;
-    if (size >= 65520)
-        return sign | 0x7c00;
-    int exponent = size < 0x1p-14 ? -14 : ilogb(size);
-    /* A fraction that rounds up to the next power of two carries into the exponent. */
-    return sign | (uint16_t)(((exponent + 14) << 10) + lrint(ldexp(size, 10 - exponent)));
-}
-
 uint64_t clc_member_bits(const struct clc_member *member, const void *item, uint32_t lane)
 {
     const uint8_t *bytes = (const uint8_t *)item + member->offset + (size_t)lane * member->size;
@@ -66,8 +44,8 @@ double clc_member_number(const struct clc_member *member, uint64_t bits)
         return narrow.number;
     if (member->scalar == CLC_SCALAR_DOUBLE)
         return wide.number;
-    if (member->scalar == CLC_SCALAR_HALF)
-        return clc_half_to_double((uint16_t)bits);
+    if (clc_scalar_is_small_float(member->scalar))
+        return clc_small_float_value(member->scalar, (uint16_t)bits);
     const struct clc_scalar_info *info = clc_scalar_info(member->scalar);
     double number = info->is_signed ? (double)(int64_t)bits : (double)bits;
     return info->class == CLC_CLASS_NORMALIZED ? fmax(number / normalized_one(member), -1) : number;
@@ -83,8 +61,8 @@ static uint64_t parse_real(const struct clc_member *member, const char *text, ch
         return bits;
     }
     double number = strtod(text, end);
-    if (member->scalar == CLC_SCALAR_HALF)
-        return clc_half_from_double(number);
+    if (clc_scalar_is_small_float(member->scalar))
+        return clc_small_float_bits(member->scalar, number);
     if (member->scalar != CLC_SCALAR_DOUBLE)
         return (uint64_t)llrint(fmin(fmax(number, -1), 1) * normalized_one(member));
     memcpy(&bits, &number, sizeof bits);
@@ -169,8 +147,9 @@ static bool parse_scalar(const struct clc_member *member, const char **text, uin
     } else {
         double number = strtod(*text, NULL);
         *bits = parse_real(member, *text, &end);
-        bool spelled_infinite = tolower((unsigned char)(*text)[strspn(*text, "+-")]) == 'i';
-        if (end == *text || (isinf(clc_member_number(member, *bits)) && !spelled_infinite))
+        int first = tolower((unsigned char)(*text)[strspn(*text, "+-")]);
+        double stored = clc_member_number(member, *bits);
+        if (end == *text || (!isfinite(stored) && first != (isnan(stored) ? 'n' : 'i')))
             return false;
         if (info->class == CLC_CLASS_NORMALIZED &&
             !(number <= 1 && number >= (info->is_signed ? -1 : 0)))

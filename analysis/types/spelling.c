@@ -12,11 +12,31 @@
 static const char *numpy_meaning(const char *name)
 {
     static const char *const meanings[][2] = {
-        {"float16", "half"},       {"float32", "float"},    {"float64", "double"},
-        {"int8", "char"},          {"int16", "short"},      {"int32", "int"},
-        {"int64", "long"},         {"uint8", "uchar"},      {"uint16", "ushort"},
-        {"uint32", "uint"},        {"uint64", "ulong"},     {"single", "float"},
-        {"complex128", "double2"}, {"complex64", "float2"}, {"bool_", "uchar"},
+        {"float16", "half"},
+        {"float32", "float"},
+        {"float64", "double"},
+        {"int8", "char"},
+        {"int16", "short"},
+        {"int32", "int"},
+        {"int64", "long"},
+        {"uint8", "uchar"},
+        {"uint16", "ushort"},
+        {"uint32", "uint"},
+        {"uint64", "ulong"},
+        {"single", "float"},
+        {"complex128", "double2"},
+        {"complex64", "float2"},
+        {"bool_", "uchar"},
+        {"bf16", "bfloat16"},
+        {"fp16", "half"},
+        {"fp32", "float"},
+        {"fp64", "double"},
+        {"fp8_e4m3", "float8_e4m3fn"},
+        {"float8_e4m3", "float8_e4m3fn"},
+        {"e4m3", "float8_e4m3fn"},
+        {"fp8_e5m2", "float8_e5m2"},
+        {"e5m2", "float8_e5m2"},
+        {"complex32", "half2"},
     };
     for (size_t i = 0; i < CLC_COUNT(meanings); i++)
         if (strcmp(name, meanings[i][0]) == 0)
@@ -44,7 +64,10 @@ bool clc_type_read(const char *text, struct clc_type *type, const char **other)
     while (take_prefix(&name, "const ") || take_prefix(&name, "volatile "))
         continue;
     bool opencl = take_prefix(&name, "cl_");
-    bool numpy = take_prefix(&name, "np.") || take_prefix(&name, "numpy.");
+    bool numpy =
+        take_prefix(&name, "np.") || take_prefix(&name, "numpy.") || take_prefix(&name, "torch.");
+    if (!take_prefix(&name, "__nv_"))
+        take_prefix(&name, "__");
     if (size > 2 && strcmp(lower + size - 2, "_t") == 0) {
         lower[size - 2] = '\0';
         numpy = true;

@@ -53,7 +53,7 @@ static clc_status assemble(struct clc_job *job)
 {
     const struct clc_launch_view *view = job->view;
     for (size_t i = 0; i < job->overrides.argument_count; i++)
-        if (job->overrides.arguments[i].index >= view->launch.argument_count)
+        if (job->overrides.arguments[i].index >= view->operand_count)
             return clc_fail(CLC_INVALID, "the kernel has no argument %zu",
                             job->overrides.arguments[i].index);
     job->residents = (struct clc_resident **)calloc(view->memory_count + 1, sizeof(void *));

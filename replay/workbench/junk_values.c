@@ -29,7 +29,10 @@ struct clc_member clc_junk_scalar(const struct clc_type *type, uint64_t at, uint
 static double magnitude(const struct clc_member *scalar, uint64_t bits)
 {
     double number = fabs(clc_member_number(scalar, bits));
-    double largest = scalar->scalar == CLC_SCALAR_HALF ? 3e4 : 1e37;
+    double largest = scalar->scalar == CLC_SCALAR_FLOAT8_E4M3 ? 200
+                     : scalar->size == 1                      ? 2e4
+                     : scalar->scalar == CLC_SCALAR_HALF      ? 3e4
+                                                              : 1e37;
     return number < largest ? number : 0;
 }
 
@@ -39,8 +42,8 @@ static uint64_t float_junk(const struct clc_member *scalar, enum clc_junk_kind k
     double beyond = 2 * fmax(magnitude(scalar, before), magnitude(scalar, after)) + 1;
     double number = kind == CLC_JUNK_SECOND ? -beyond : beyond;
     float narrow = (float)number;
-    if (scalar->scalar == CLC_SCALAR_HALF)
-        return clc_half_from_double(number);
+    if (clc_scalar_is_small_float(scalar->scalar))
+        return clc_small_float_bits(scalar->scalar, number);
     uint64_t bits = 0;
     memcpy(&bits, scalar->size == sizeof narrow ? (void *)&narrow : (void *)&number, scalar->size);
     return bits;

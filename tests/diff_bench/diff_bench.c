@@ -54,7 +54,7 @@ static void fill(const struct workload *workload, size_t launch, bool changed, u
         else if (member->scalar == CLC_SCALAR_DOUBLE)
             memcpy(&bits, &real, sizeof real);
         else if (member->scalar == CLC_SCALAR_HALF)
-            bits = clc_half_from_double(real);
+            bits = clc_small_float_bits(CLC_SCALAR_HALF, real);
         bits ^= clc_hash_bytes(&i, sizeof i).low & 7;
         bits += changed && workload->stride && i % workload->stride == 0;
         memcpy(data + i * member->size, &bits, member->size);

@@ -115,10 +115,10 @@ static clc_status choose_shape(struct dump *dump)
     }
     if (items == 0)
         return clc_fail(CLC_INVALID,
-                        "--shape %s does not fit argument %zu, which holds %" PRIu64
+                        "--shape %s does not fit argument %s, which holds %" PRIu64
                         " of %s: the sizes must multiply to %" PRIu64 " or less",
-                        dump->options->shape, dump->index, array->count, array->type->name,
-                        array->count);
+                        dump->options->shape, dump->options->argument, array->count,
+                        array->type->name, array->count);
     if (items < array->count)
         clc_print_note("--shape takes the first %" PRIu64 " of %" PRIu64 " elements", items,
                        array->count);
@@ -130,9 +130,9 @@ static void warn_of_losses(const struct dump *dump)
 {
     const struct clc_array *array = &dump->array;
     if (dump->form != FORM_RAW && !clc_type_known(array->type))
-        clc_print_warning("the type of argument %zu is not known, so it is written as bytes; "
+        clc_print_warning("the type of argument %s is not known, so it is written as bytes; "
                           "name it with --type",
-                          dump->index);
+                          dump->options->argument);
     if (!array->image && array->size % array->type->size)
         clc_print_warning("the last %" PRIu64 " bytes are less than one %s, and are left out",
                           array->size % array->type->size, array->type->name);
@@ -172,7 +172,7 @@ static clc_status write_file(struct dump *dump)
     if (front.size)
         fwrite(front.data, 1, front.size, output.file);
     if (dump->form != FORM_PNG)
-        CLC_TRY_CLEANUP(clc_array_write(&dump->array, output.file));
+        CLC_TRY_CLEANUP(clc_npy_write(&dump->array, output.file));
     status = clc_output_commit(&output);
 cleanup:
     clc_output_close(&output);
@@ -188,7 +188,10 @@ static void print_json(const struct dump *dump, unsigned process)
     clc_json_unsigned(&json, "process", process);
     clc_json_unsigned(&json, "id", dump->view.launch.id);
     clc_json_string(&json, "kernel", dump->view.kernel.name);
-    clc_json_unsigned(&json, "arg", dump->index);
+    if (dump->index < dump->view.launch.argument_count)
+        clc_json_unsigned(&json, "arg", dump->index);
+    else
+        clc_json_string(&json, "arg", dump->options->argument);
     clc_json_string(&json, "name", clc_launch_parameter(&dump->view, dump->index)->name);
     clc_json_string(&json, "when", dump->options->post ? "post" : "pre");
     clc_json_string(&json, "file", dump->options->path);
@@ -238,7 +241,8 @@ cleanup:
 #define AT(member) offsetof(struct dump_options, member)
 
 static const struct clc_option options[] = {
-    CLC_OPTION("arg", "ARG", TEXT, AT(argument), "the argument's index or name"),
+    CLC_OPTION("arg", "ARG", TEXT, AT(argument),
+               "the argument's index or name, or INDEX+OFFSET for a pointer inside it"),
     CLC_FLAG("pre", AT(pre), "as it was before the launch"),
     CLC_FLAG("post", AT(post), "as it was after the launch"),
     CLC_OPTION("output", "FILE", PATH, AT(path), "where to write; - is stdout", .letter = 'o'),
@@ -253,7 +257,8 @@ static const struct clc_tool dump_tool = {
     .name = "dump",
     ONE_CAPTURE,
     .summary = "write an argument's memory as raw bytes, .npy or .png",
-    .description = "A .npy file has the argument's element type. A .png file shows an image as it "
+    .description = "A .npy file has the argument's element type; bfloat16 and 8-bit floats become "
+                   "float32, with the same values. A .png file shows an image as it "
                    "is, and a buffer as a heat map in which NaN is magenta and infinity is red.",
     CLC_EXAMPLES({"clinspect dump run1 --kernel 42 --arg next --post -o next.npy", "for NumPy"},
                  {"clinspect dump run1 --kernel 42 --arg 0 --pre --shape 480,640 -o in.png",

@@ -51,8 +51,8 @@ static clc_status describe_launch(struct clc_job *job, struct clc_arena *arena,
 {
     const struct clc_overrides *overrides = clc_job_overrides(job);
     struct clc_launch launch = clc_job_launch(job);
-    launch.arguments =
-        clc_arena_copy(arena, launch.arguments, launch.argument_count * sizeof *launch.arguments);
+    launch.arguments = clc_arena_copy(arena, launch.arguments,
+                                      clc_job_view(job)->operand_count * sizeof *launch.arguments);
     if (!launch.arguments)
         return clc_no_memory();
     for (size_t i = 0; i < overrides->argument_count; i++) {
