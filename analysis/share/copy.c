@@ -5,6 +5,7 @@
 #include "analysis/share/private.h"
 #include "analysis/source/includes.h"
 #include "analysis/source/units.h"
+#include "format/fault.h"
 #include "format/record/profile.h"
 #include "format/stream/seal.h"
 
@@ -207,6 +208,21 @@ static clc_status write_printed(struct clc_copier *copier, uint64_t id)
     return clc_log_record(copier->log, CLC_RECORD_PRINTED, copier->time, &printed);
 }
 
+static clc_status copy_trouble(struct clc_copier *copier, const struct clc_launch_view *view)
+{
+    struct clc_fault fault;
+    if (copier->changes->after || (view->finished && view->execution.status >= 0))
+        return clc_ok();
+    CLC_TRY(clc_fault_find(copier->reader, &copier->scratch, &fault));
+    /* Alone in a copy, one of several suspects would seem to be guilty. */
+    if (fault.count != 1 || fault.suspects[0].launch_count != 1 ||
+        fault.suspects[0].first != view->launch.id)
+        return clc_ok();
+    struct clc_trouble trouble = {fault.what ? CLC_TROUBLE_FAULT : CLC_TROUBLE_SLOW,
+                                  view->launch.call, view->launch.id + 1, fault.what};
+    return write_record(copier, CLC_RECORD_TROUBLE, &trouble);
+}
+
 static clc_status write_execution(struct clc_copier *copier, const struct clc_launch_view *view)
 {
     const struct clc_launch *launch = &view->launch;
@@ -268,6 +284,7 @@ clc_status clc_copy_launch(struct clc_copier *copier, const struct clc_launch_vi
     CLC_TRY(write_printed(copier, launch.id));
     if (!copier->memory.golden)
         CLC_TRY(copy_optional(copier, CLC_RECORD_CALLER, launch.call));
+    CLC_TRY(copy_trouble(copier, view));
     return write_execution(copier, view);
 }
 

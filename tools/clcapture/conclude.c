@@ -2,6 +2,7 @@
 #include "base/text/escape.h"
 #include "base/text/human.h"
 #include "base/text/terminal.h"
+#include "format/fault.h"
 #include "tools/clcapture/launcher.h"
 #include "tools/common/selection.h"
 
@@ -69,6 +70,27 @@ static void check_selection(struct clc_capture *capture, const struct clc_settin
         clc_print_warning("no memory was saved: %s", status.message);
 }
 
+/* The app has probably blamed whatever it did when it learnt of it. */
+static void name_faults(struct clc_capture *capture)
+{
+    for (unsigned number = 0; number < clc_capture_process_count(capture); number++) {
+        struct clc_reader *reader;
+        struct clc_arena arena = {0};
+        struct clc_fault fault;
+        struct clc_buffer text = {0};
+        if (!clc_failed(clc_capture_process(capture, number, &reader)) &&
+            !clc_failed(clc_fault_find(reader, &arena, &fault)) && fault.count) {
+            if (clc_capture_process_count(capture) > 1)
+                clc_buffer_printf(&text, "process %u: ", number);
+            clc_fault_describe(&fault, &text);
+            clc_print_note("%s", clc_buffer_text(&text));
+        }
+        clc_buffer_free(&text);
+        clc_arena_free(&arena);
+        clc_capture_release(capture, number);
+    }
+}
+
 static void finish(const char *path, void *context)
 {
     struct conclusion *conclusion = context;
@@ -83,8 +105,10 @@ static void finish(const char *path, void *context)
         return;
     }
     struct clc_totals totals = clc_capture_totals(capture);
-    if (totals.launches && !totals.running && !conclusion->settings->quiet)
+    if (totals.launches && !totals.running && !conclusion->settings->quiet) {
         check_selection(capture, conclusion->settings);
+        name_faults(capture);
+    }
     clc_capture_close(capture);
     conclusion->processes += totals.processes;
     /* Where the capture is incomplete, a process has already told the user of the full disk. */

@@ -179,12 +179,30 @@ static void keep_info(struct summary *summary, struct clc_reader *reader,
         process->record = (struct clc_process){.host = "", .rank = ""};
 }
 
+static void gather_fault(struct summary *summary, struct process_summary *process,
+                         struct clc_reader *reader)
+{
+    const struct clc_fault *fault = &process->fault;
+    if (!is_readable(summary, clc_fault_find(reader, &summary->arena, &process->fault)) ||
+        !fault->count)
+        return;
+    struct clc_launch_view view = {0};
+    process->fault_replayable =
+        fault->suspects[0].launch_count == 1 &&
+        !clc_failed(clc_launch_load(reader, fault->suspects[0].first, &view)) &&
+        !clc_launch_prospect(reader, &view).reason;
+    clc_launch_free(&view);
+    if (!summary->faulty || (fault->what && !summary->faulty->fault.what))
+        summary->faulty = process;
+}
+
 static void gather_process(struct summary *summary, struct clc_reader *reader)
 {
     struct process_summary *process = &summary->processes[summary->process_count++];
     keep_info(summary, reader, process);
     gather_launches(summary, process, reader);
     gather_records(summary, process, reader);
+    gather_fault(summary, process, reader);
     is_readable(summary, clc_reader_damage(reader));
     summary->bytes += process->info.record_bytes + process->info.pack_bytes;
     summary->calls += process->info.calls;

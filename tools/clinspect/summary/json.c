@@ -96,6 +96,42 @@ static void write_process(struct summary *summary, struct clc_json *json,
     clc_json_end_object(json);
 }
 
+/* `id` is null where the capture cannot tell one launch. */
+static void write_fault(struct clc_json *json, const struct process_summary *process)
+{
+    if (!process) {
+        clc_json_null(json, "fault");
+        return;
+    }
+    const struct clc_fault *fault = &process->fault;
+    struct clc_buffer text = {0};
+    clc_fault_describe(fault, &text);
+    clc_json_begin_object(json, "fault");
+    clc_json_unsigned(json, "process", process->info.number);
+    bool single = fault->suspects[0].launch_count == 1;
+    if (single)
+        clc_json_unsigned(json, "id", fault->suspects[0].first);
+    else
+        clc_json_null(json, "id");
+    clc_json_string(json, "kernel", single ? fault->suspects[0].name : NULL);
+    clc_json_string(json, "kind", fault->what ? "fault" : "hang");
+    clc_json_string(json, "text", clc_buffer_text(&text));
+    clc_json_begin_array(json, "suspects");
+    for (const struct clc_suspect *at = fault->suspects; at < fault->suspects + fault->count;
+         at++) {
+        clc_json_begin_object(json, NULL);
+        clc_json_unsigned(json, "call", at->call);
+        if (at->launch_count) {
+            clc_json_unsigned(json, "id", at->first);
+            clc_json_unsigned(json, "last_id", at->last);
+        }
+        clc_json_end_object(json);
+    }
+    clc_json_end_array(json);
+    clc_json_end_object(json);
+    clc_buffer_free(&text);
+}
+
 static void write_kernel(struct summary *summary, struct clc_json *json, const struct total *kernel)
 {
     clc_json_begin_object(json, NULL);
@@ -109,6 +145,7 @@ static void write_kernel(struct summary *summary, struct clc_json *json, const s
 void summary_write_json(struct summary *summary, struct clc_json *json)
 {
     const struct clc_run *run = clc_capture_run(summary->capture);
+    write_fault(json, summary->faulty);
     clc_json_bool(json, "complete", !summary->damage && clc_capture_complete(summary->capture));
     write_command(summary, json, run->command, run->command_count);
     clc_json_string(json, "ending", *run->ending ? run->ending : NULL);

@@ -5,6 +5,7 @@
 
 #include "analysis/timeline/names.h"
 #include "analysis/timeline/totals.h"
+#include "format/fault.h"
 #include "tools/common/selection.h"
 
 #define MOST_IN_PROGRESS 8
@@ -34,6 +35,8 @@ struct process_summary {
     struct failed_build first_failed_build;
     struct in_progress calls[MOST_IN_PROGRESS], launches[MOST_IN_PROGRESS];
     size_t call_count, launch_count;
+    struct clc_fault fault;
+    bool fault_replayable; /* its first suspect is one launch, which clreplay can run */
 };
 
 struct summary {
@@ -41,6 +44,7 @@ struct summary {
     bool for_sharing; /* its JSON has no arguments, host or paths */
     struct process_summary *processes;
     size_t process_count;
+    const struct process_summary *faulty; /* the first with a fault, or else with a hang; or NULL */
     uint64_t bytes, calls, launches, savable, saved;
     uint64_t binary_builds;
     bool caches_binaries; /* its API has programs that are built from source, and then cached */

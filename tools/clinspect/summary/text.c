@@ -36,6 +36,21 @@ static void append_command(struct clc_buffer *out, const char *const *words, siz
     }
 }
 
+static void print_faults(const struct summary *summary)
+{
+    for (size_t i = 0; i < summary->process_count; i++) {
+        const struct process_summary *process = &summary->processes[i];
+        struct clc_buffer text = {0};
+        if (!process->fault.count)
+            continue;
+        if (clc_capture_process_count(summary->capture) > 1)
+            clc_buffer_printf(&text, "process %u: ", process->info.number);
+        clc_fault_describe(&process->fault, &text);
+        print_fact(process->fault.what ? "Fault" : "Hang", "%s", clc_buffer_text(&text));
+        clc_buffer_free(&text);
+    }
+}
+
 static void print_overview(const struct summary *summary)
 {
     const struct clc_run *run = clc_capture_run(summary->capture);
@@ -66,7 +81,7 @@ static void print_trouble(struct summary *summary, const struct process_summary 
         snprintf(who, sizeof who, "process %u: ", process->info.number);
     if (summary_incomplete(&process->info))
         print_fact("Incomplete", "%s%s", who, summary_incomplete(&process->info));
-    for (size_t i = 0; i < process->launch_count; i++) {
+    for (size_t i = 0; !process->fault.count && i < process->launch_count; i++) {
         const struct in_progress *launch = &process->launches[i];
         const char *name = names_readable(&summary->names, launch->name);
         if (launch->last_id == launch->id)
@@ -81,7 +96,7 @@ static void print_trouble(struct summary *summary, const struct process_summary 
     for (size_t i = 0; i < process->call_count; i++)
         print_fact("In progress", "%scall %" PRIu64 " (%s) on thread %" PRIu64 " had not returned",
                    who, process->calls[i].id, process->calls[i].name, process->calls[i].place);
-    if (process->failed)
+    if (process->failed && !process->fault.what)
         print_fact("Failed", "%s%s on the device", who,
                    clc_human_plural(process->failed, "launch", "launches").text);
     if (process->failed_builds) {
@@ -230,6 +245,37 @@ static void suggest_for_launch(struct clc_table *table, const struct summary *su
     }
 }
 
+static void suggest_for_fault(struct clc_table *table, const struct summary *summary)
+{
+    const struct process_summary *process = summary->faulty;
+    const struct clc_suspect *suspect = process->fault.suspects;
+    const struct clc_run *run = clc_capture_run(summary->capture);
+    struct clc_buffer command = {0};
+    unsigned number = process->info.number;
+    if (suspect->launch_count == 1) {
+        launch_command(&command, "clinspect show", summary->capture, number, suspect->first);
+        suggest(table, &command, "", "its arguments");
+    }
+    if (process->fault_replayable) {
+        launch_command(&command, "clreplay", summary->capture, number, suspect->first);
+        suggest(table, &command, process->fault.what ? "" : " --timeout 10", "run it alone");
+        launch_command(&command,
+                       process->fault.what ? "compute-sanitizer clreplay"
+                                           : "cuda-gdb --args clreplay",
+                       summary->capture, number, suspect->first);
+        suggest(table, &command, " --in-process", "find the line");
+    } else if (run->command_count) {
+        clc_buffer_printf(&command, "clcapture -o fault --kernel %" PRIu64, suspect->first);
+        if (suspect->last > suspect->first)
+            clc_buffer_printf(&command, "-%" PRIu64, suspect->last);
+        clc_buffer_printf(&command, " -- ");
+        append_command(&command, run->command, run->command_count);
+        suggest(table, &command, "",
+                suspect->launch_count > 1 ? "run those one by one, to name it"
+                                          : "save its memory, to replay it");
+    }
+}
+
 static clc_status print_next_steps(const struct summary *summary)
 {
     static const struct clc_column columns[] = {{0}, {0}};
@@ -237,7 +283,9 @@ static clc_status print_next_steps(const struct summary *summary)
     clc_print_heading("Try next");
     struct clc_buffer command = {0};
     bool ran = summary->kernels.count;
-    if (ran)
+    if (summary->faulty && summary->faulty->fault.suspects[0].launch_count)
+        suggest_for_fault(&table, summary);
+    else if (ran)
         suggest_for_launch(&table, summary);
     clc_buffer_printf(&command, "clinspect %s ", ran ? "stats" : "calls");
     clc_escape(&command, CLC_ESCAPE_SHELL, clc_capture_path(summary->capture));
@@ -248,6 +296,7 @@ static clc_status print_next_steps(const struct summary *summary)
 
 clc_status summary_print(struct summary *summary)
 {
+    print_faults(summary);
     print_overview(summary);
     if (clc_capture_process_count(summary->capture) == 0) {
         printf("\nThe capture is empty: %s.\n", clc_why_empty(summary->capture));

@@ -16,7 +16,8 @@
  *
  * @typedef {object} Data
  * @property {{command: string[], ending: ?string, size_bytes: number, devices: string[],
- *   notes: string[], processes: Process[]}} summary As `clinspect --json` prints it.
+ *   notes: string[], fault: ?{process: number, text: string}, processes: Process[]}} summary
+ *   As `clinspect --json` prints it.
  * @property {{run_ns: number, device_busy_ns: number, device_idle_ns: number, waiting_ns: number,
  *   overhead_ns: number, kernels: Total[], functions: Total[], copies: Total[], markers: Total[],
  *   untimed: number,

@@ -22,6 +22,7 @@ function drawSummary() {
   byId('command').textContent = summary.command.join(' ');
   byId('facts').textContent =
     [...summary.devices, summary.ending, size(summary.size_bytes)].filter(Boolean).join(' \u00b7 ');
+  if (summary.fault) addNote('bad', `In process ${summary.fault.process}, ${summary.fault.text}.`);
   summary.processes.forEach(drawTrouble);
   summary.notes.forEach(note => addNote('muted', note));
   const untimed = stats.untimed && !stats.device_busy_ns;
