@@ -105,10 +105,16 @@ void clc_api_format_number(const struct clc_api_type *type, uint64_t number, str
 {
     const struct clc_api_constant *constant = clc_api_find_constant(type, (int64_t)number);
     enum clc_api_class class = type ? type->class : CLC_CLASS_UNSIGNED;
+    const union {
+        uint32_t bits;
+        float value;
+    } real = {(uint32_t)number};
     if (constant)
         clc_buffer_append(out, constant->name, strlen(constant->name));
     else if (class == CLC_CLASS_BITS)
         format_bits(type, number, out);
+    else if (class == CLC_CLASS_REAL)
+        clc_buffer_printf(out, "%.9g", (double)real.value);
     else if (class == CLC_CLASS_VERSION)
         clc_buffer_printf(out, "%" PRIu64 ".%" PRIu64 ".%" PRIu64, number >> 22,
                           number >> 12 & 0x3ff, number & 0xfff);

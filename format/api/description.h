@@ -23,8 +23,10 @@ enum clc_api_class {
     CLC_CLASS_CALLBACK,   /* the address of a function */
     CLC_CLASS_STRING,     /* a pointer to text: a string, or a text where it is long */
     CLC_CLASS_CHARACTERS, /* text in place, as in a struct or a query's result: a string */
-    CLC_CLASS_STRUCT,     /* a list of its `members` */
+    CLC_CLASS_STRUCT,     /* a list of its `members`; a union too */
     CLC_CLASS_PROPERTIES, /* a word of a property list, whose keys are the `constants` */
+    CLC_CLASS_REAL,       /* unsigned: the 32 bits of a float */
+    CLC_CLASS_BYTES,      /* an opaque struct: bytes */
 };
 
 struct clc_api_constant {
@@ -38,6 +40,12 @@ struct clc_api_member {
     const char *name;
     const struct clc_api_type *type;
     size_t offset, size;
+    bool is_array;   /* in place: a list */
+    bool is_pointer; /* to one `type`, or to as many as the member `count` says */
+    int8_t count;    /* an index, or -1 */
+    /* Unless this is 0, the member is CLC_VALUE_ABSENT where it has no bit for the value of the
+     * last enum before it, or of the parameter's `selector`. */
+    uint64_t when;
 };
 
 struct clc_api_type {
@@ -51,7 +59,8 @@ struct clc_api_type {
 };
 
 /* How a parameter's slot leads to what is recorded. "The count" is the value of parameter `count`,
- * or else `fixed`. An output of a call that failed is CLC_VALUE_ABSENT, unless it is `always`. */
+ * less `less`, or else `fixed`. An output of a call that failed is CLC_VALUE_ABSENT, unless it is
+ * `always`. */
 enum clc_api_role {
     CLC_ROLE_VALUE,      /* the slot is a `type` */
     CLC_ROLE_IN,         /* points to one `type`, or with a count to a list of them */
@@ -63,7 +72,8 @@ enum clc_api_role {
     CLC_ROLE_CONTENT,    /* the count's bytes as a content */
     CLC_ROLE_SOURCES,    /* a list of texts, with sizes in the array `lengths` */
     CLC_ROLE_BINARIES,   /* a list of contents, with sizes in the array `lengths` */
-    CLC_ROLE_SETTING,    /* the count's bytes, typed by the constant in `selector`, else bytes */
+    CLC_ROLE_SETTING,    /* the count's bytes, typed by the constant in `selector`, else bytes;
+                          * with no count, as many as that type has */
     CLC_ROLE_INFO,       /* the same, filled by the call, with no more than `*written` bytes */
 };
 
@@ -74,6 +84,7 @@ struct clc_api_parameter {
     int8_t count, written, lengths, selector; /* parameter indexes, or -1 */
     uint8_t fixed;
     bool always;
+    uint8_t less;
 };
 
 /* Parameter indexes, or -1. `source` and `target` are the memory object or pointer that is read

@@ -13,6 +13,7 @@ struct walk {
     const struct clc_api_function *function;
     const uint64_t *slots;
     const struct clc_api_outcome *outcome;
+    uint64_t choice; /* of the members of a union */
 };
 
 static uint64_t load(const void *data, size_t size)
@@ -99,6 +100,43 @@ static void put_handle(const struct walk *walk, const void *handle)
         put_pointer(walk, handle);
 }
 
+static void put_item(const struct walk *walk, const struct clc_api_type *type, const void *data,
+                     size_t size);
+static void put_list(const struct walk *walk, const struct clc_api_type *type, const char *data,
+                     size_t count);
+
+static void put_pointer_member(const struct walk *walk, const struct clc_api_type *type,
+                               const struct clc_api_member *member, const char *data)
+{
+    const void *target = as_pointer(load(data + member->offset, member->size));
+    const struct clc_api_member *counter = member->count < 0 ? NULL : &type->members[member->count];
+    uint64_t count = counter ? load(data + counter->offset, counter->size) : 1;
+    if (!follow_array(walk, target, count, member->type->size))
+        return;
+    if (counter)
+        put_list(walk, member->type, target, count);
+    else
+        put_item(walk, member->type, target, member->type->size);
+}
+
+static void put_struct(struct walk walk, const struct clc_api_type *type, const char *data)
+{
+    clc_put_list(walk.out, type->member_count);
+    for (size_t i = 0; i < type->member_count; i++) {
+        const struct clc_api_member *member = &type->members[i];
+        if (member->when && (walk.choice >= 64 || !(member->when >> walk.choice & 1)))
+            clc_put_absent(walk.out);
+        else if (member->is_pointer)
+            put_pointer_member(&walk, type, member, data);
+        else if (member->is_array)
+            put_list(&walk, member->type, data + member->offset, member->size / member->type->size);
+        else
+            put_item(&walk, member->type, data + member->offset, member->size);
+        if (member->type->class == CLC_CLASS_ENUM && !member->when)
+            walk.choice = load(data + member->offset, member->size);
+    }
+}
+
 /* Records the `size` readable bytes at `data` as one value of this type. */
 static void put_item(const struct walk *walk, const struct clc_api_type *type, const void *data,
                      size_t size)
@@ -125,11 +163,10 @@ static void put_item(const struct walk *walk, const struct clc_api_type *type, c
         put_text(walk, data, strnlen(data, size), false);
         break;
     case CLC_CLASS_STRUCT:
-        clc_put_list(walk->out, type->member_count);
-        for (size_t i = 0; i < type->member_count; i++) {
-            const struct clc_api_member *member = &type->members[i];
-            put_item(walk, member->type, (const char *)data + member->offset, member->size);
-        }
+        put_struct(*walk, type, data);
+        break;
+    case CLC_CLASS_BYTES:
+        clc_put_bytes(walk->out, data, size);
         break;
     default:
         clc_put_unsigned(walk->out, load(data, size));
@@ -186,7 +223,8 @@ static uint64_t number_in(const struct walk *walk, int index)
 static uint64_t count_of(const struct walk *walk, const struct clc_api_parameter *parameter)
 {
     if (parameter->written < 0)
-        return parameter->count < 0 ? parameter->fixed : number_in(walk, parameter->count);
+        return parameter->count < 0 ? parameter->fixed
+                                    : number_in(walk, parameter->count) - parameter->less;
     const void *place = as_pointer(walk->slots[parameter->written]);
     size_t size = walk->function->parameters[parameter->written].type->size;
     uint64_t written = walk->outcome->written;
@@ -201,8 +239,10 @@ static void put_pointee(const struct walk *walk, const struct clc_api_parameter 
 {
     const struct clc_api_type *type = parameter->type;
     if (parameter->count < 0 && parameter->written < 0 && parameter->fixed == 0) {
+        struct walk chosen = *walk;
+        chosen.choice = parameter->selector < 0 ? 0 : number_in(walk, parameter->selector);
         if (follow(walk, data, type->size))
-            put_item(walk, type, data, type->size);
+            put_item(&chosen, type, data, type->size);
         return;
     }
     uint64_t count = count_of(walk, parameter);
@@ -247,19 +287,22 @@ static void put_sized(const struct walk *walk, const struct clc_api_parameter *p
                       const void *data)
 {
     uint64_t size = count_of(walk, parameter), id = 0;
+    const struct clc_api_constant *query = NULL;
+    if (parameter->selector >= 0)
+        query = clc_api_find_constant(walk->function->parameters[parameter->selector].type,
+                                      (int64_t)number_in(walk, parameter->selector));
+    if (parameter->selector >= 0 && parameter->count < 0 && !parameter->fixed)
+        size = query && query->type ? query->type->size : UINT64_MAX;
     if (!follow(walk, data, size))
         return;
     if (parameter->role == CLC_ROLE_ARGUMENT && size == sizeof(void *) && load(data, size))
         id = walk->encoder->object_id(as_pointer(load(data, size)));
-    if (id) {
+    if (id)
         clc_put_object(walk->out, id);
-    } else if (parameter->selector >= 0) {
-        const struct clc_api_type *names = walk->function->parameters[parameter->selector].type;
-        int64_t name = (int64_t)number_in(walk, parameter->selector);
-        put_info(walk, clc_api_find_constant(names, name), data, size);
-    } else {
+    else if (parameter->selector >= 0)
+        put_info(walk, query, data, size);
+    else
         put_bytes(walk, data, size, parameter->role == CLC_ROLE_CONTENT);
-    }
 }
 
 static void put_parameter(const struct walk *walk, size_t index)
@@ -293,7 +336,7 @@ void clc_api_encode_entry(const struct clc_api_encoder *encoder,
                           const struct clc_api_function *function, const uint64_t *slots,
                           struct clc_buffer *out)
 {
-    const struct walk walk = {encoder, out, function, slots, &no_outcome};
+    const struct walk walk = {encoder, out, function, slots, &no_outcome, 0};
     for (size_t i = 0; i < function->parameter_count; i++)
         if (!clc_api_is_output(function->parameters[i].role))
             put_parameter(&walk, i);
@@ -303,7 +346,7 @@ void clc_api_encode_return(const struct clc_api_encoder *encoder,
                            const struct clc_api_function *function, const uint64_t *slots,
                            const struct clc_api_outcome *outcome, struct clc_buffer *out)
 {
-    const struct walk walk = {encoder, out, function, slots, outcome};
+    const struct walk walk = {encoder, out, function, slots, outcome, 0};
     if (function->result)
         put_item(&walk, function->result, &outcome->result, function->result->size);
     for (size_t i = 0; function->has_outputs && i < function->parameter_count; i++) {

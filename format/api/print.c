@@ -165,7 +165,11 @@ static void show_list(struct walk *walk, const char *key, const struct clc_api_t
         if (type && type->class == CLC_CLASS_PROPERTIES)
             item_type = clc_api_property_step(&properties, type,
                                               item->kind == CLC_VALUE_NULL ? 0 : item->number);
-        show_value(walk, named ? type->members[i].name : NULL, item_type, false, item);
+        const struct clc_api_member *member = named ? &type->members[i] : NULL;
+        if (!member)
+            show_value(walk, NULL, item_type, false, item);
+        else if (item->kind != CLC_VALUE_ABSENT)
+            show_value(walk, member->name, item_type, member->is_array || member->count >= 0, item);
     }
     if (shown < list->item_count)
         clc_buffer_printf(walk->line, ", ... %zu more", list->item_count - shown);
@@ -183,7 +187,11 @@ static void show_number(struct walk *walk, const char *key, const struct clc_api
         clc_buffer_printf(new_word(walk), "%" PRId64, (int64_t)value->number);
     else
         clc_api_format_number(type, value->number, new_word(walk));
-    show_word(walk, key);
+    const char *word = clc_buffer_text(&walk->printer->word);
+    if (walk->json && type && type->class == CLC_CLASS_REAL && !strpbrk(word, "n#x"))
+        clc_json_raw(walk->json, key, word);
+    else
+        show_word(walk, key);
 }
 
 /* `many` tells an array of structs from one struct. */
@@ -225,7 +233,7 @@ static void show_arguments(struct walk *walk, const struct clc_call *call,
         const struct clc_api_parameter *p = function ? &function->parameters[i] : NULL;
         const struct clc_api_type *type = p ? p->type : clc_api_find_type(recorded->type);
         bool many = !p || p->count >= 0 || p->written >= 0 || p->fixed;
-        if (p && p->selector >= 0) {
+        if (p && p->selector >= 0 && !p->type) {
             const struct clc_api_constant *query =
                 clc_api_find_constant(function->parameters[p->selector].type,
                                       (int64_t)call->arguments[p->selector].number);

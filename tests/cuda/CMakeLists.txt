@@ -1,15 +1,22 @@
-# A driver that runs kernels on the host, and an app that runs on it or on a GPU.
-add_library(cuda_driver SHARED driver.c driver_kernels.c driver_memory.c)
+# A driver that runs kernels on the host, and apps that run on it or on a GPU.
+file(GLOB driver_sources CONFIGURE_DEPENDS driver*.c)
+add_library(cuda_driver SHARED ${driver_sources})
 set_target_properties(cuda_driver PROPERTIES OUTPUT_NAME cuda SOVERSION 1)
 target_compile_options(cuda_driver PRIVATE -Wno-unused-parameter)
 target_link_options(cuda_driver PRIVATE LINKER:-Bsymbolic)
 target_link_libraries(cuda_driver PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 
-add_executable(cuda_app app.c)
-set_target_properties(cuda_app PROPERTIES SKIP_BUILD_RPATH ON)
-target_link_libraries(cuda_app PRIVATE cuda_driver Threads::Threads)
+set(targets cuda_driver)
+file(GLOB apps CONFIGURE_DEPENDS *app.c)
+foreach(source ${apps})
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(cuda_${name} ${source})
+  set_target_properties(cuda_${name} PROPERTIES SKIP_BUILD_RPATH ON)
+  target_link_libraries(cuda_${name} PRIVATE cuda_driver Threads::Threads ${CMAKE_DL_LIBS})
+  list(APPEND targets cuda_${name})
+endforeach()
 
-foreach(target cuda_driver cuda_app)
+foreach(target ${targets})
   target_include_directories(${target}
     PRIVATE $<TARGET_PROPERTY:clc_format,INTERFACE_INCLUDE_DIRECTORIES>)
   add_dependencies(${target} clc_format)

@@ -8,10 +8,6 @@
 #include "generated/cuda_entries.h"
 #undef EXPORTED
 
-/* Two that the description lacks. */
-CUresult cuGetErrorName(CUresult error, const char **name);
-CUresult cuDeviceGetPCIBusId(char *id, int size, CUdevice device);
-
 /* Every kernel of app.c runs on this many floats. */
 enum {
     ITEMS = 256

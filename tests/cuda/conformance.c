@@ -7,6 +7,7 @@
 
 #ifdef CLC_VENDOR_HEADERS
 #undef cuGetProcAddress_v2
+CUresult cuProfilerStart(void), cuProfilerStop(void); /* in a header of another package */
 #define EXPORTED(name, type, give, parameters, ...)                                                \
     _Static_assert(__builtin_types_compatible_p(__typeof__(name), type parameters), #name);
 #include "generated/cuda_entries.h"

@@ -23,4 +23,40 @@ CUresult submit(CUstream stream, struct work work);
  */
 CUresult finish(void);
 
+enum {
+    MAX_PARAMETERS = 6,
+    MAX_TWINS = 96
+};
+
+/* A launch's arguments. Each parameter starts a word. */
+union packed {
+    CUdeviceptr pointers[32];
+    float floats[64];
+    int ints[64];
+};
+
+struct twin {
+    const char *name;
+    bool (*run)(const union packed *in, size_t i, CUmodule module);
+    size_t sizes[MAX_PARAMETERS];
+};
+
+void add_twin(const struct twin *twin);
+
+/* The driver compiles nothing: a kernel has a twin in C, which a module has if its PTX names it.
+ * The sizes are those of its parameters. It runs thread `i`, and returns false where that faults.
+ */
+#define TWIN(function, symbol, ...)                                                                \
+    static bool function(const union packed *in, size_t i, CUmodule module);                       \
+    __attribute__((constructor)) static void add_##function(void)                                  \
+    {                                                                                              \
+        static const struct twin twin = {symbol, function, {__VA_ARGS__}};                         \
+        add_twin(&twin);                                                                           \
+    }                                                                                              \
+    static bool function(const union packed *in, size_t i, CUmodule module)
+
+/* For twins: the float at an index, or NULL; and a change to it, which is false for NULL. */
+float *item(CUdeviceptr array, size_t i);
+bool add_to(float *item, float amount);
+
 #endif

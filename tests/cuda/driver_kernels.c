@@ -1,5 +1,4 @@
-/* The test driver's modules and launches. It compiles nothing: each kernel of kernels.h has a twin
- * in C here, which a module has if its PTX names it. */
+/* The test driver's modules and launches, and the twins of the kernels in kernels.h. */
 #include "tests/cuda/driver.h"
 
 #include <stdio.h>
@@ -10,13 +9,7 @@
 #define HOST_STACKS 0x7f0000000000
 
 enum {
-    MAX_PARAMETERS = 3,
     PLAIN_SHARED_LIMIT = 48 << 10
-};
-
-union packed {
-    CUdeviceptr pointers[MAX_PARAMETERS];
-    float floats[2 * MAX_PARAMETERS];
 };
 
 struct clc_CUfunction {
@@ -32,87 +25,83 @@ struct clc_CUkernel {
 static struct clc_CUmodule {
     char *text;
     CUdeviceptr variable;
-    struct clc_CUkernel kernels[16];
+    struct clc_CUkernel kernels[MAX_TWINS];
 } modules[64];
 
 static _Thread_local uint64_t asked_cluster = 1, running_cluster;
 
-static float *item(CUdeviceptr array, size_t i)
+float *item(CUdeviceptr array, size_t i)
 {
     CUdeviceptr address = array + i * sizeof(float);
     return address >= HOST_STACKS ? (float *)address : bytes_at(address, sizeof(float));
 }
 
-static bool add_to(float *item, float amount)
+bool add_to(float *item, float amount)
 {
     return item && (*item += amount, true);
 }
 
-/* Each runs one thread, and returns false where that faults. */
-#define TWIN(name) static bool name(const union packed *in, size_t i, CUmodule module)
+static const struct twin *twins[MAX_TWINS];
+static size_t twin_count;
 
-TWIN(scale)
+void add_twin(const struct twin *twin)
+{
+    twins[twin_count++] = twin;
+}
+
+TWIN(scale, "_ZN4demo5scaleEPff", 8, 4)
 {
     float *x = item(in->pointers[0], i);
     return x && (*x *= in->floats[2], true);
 }
 
-TWIN(add)
+TWIN(sum_of, "add", 8, 8, 8)
 {
     float *a = item(in->pointers[0], i), *b = item(in->pointers[1], i);
     float *sum = item(in->pointers[2], i);
     return a && b && sum && (*sum = *a + *b, true);
 }
 
-TWIN(through)
+TWIN(through, "through", 16)
 {
     return add_to(item(in->pointers[1], i), 1);
 }
 
-TWIN(follow)
+TWIN(follow, "follow", 8)
 {
     const CUdeviceptr *table = bytes_at(in->pointers[0], sizeof *table);
     return table && add_to(item(*table, i), 1);
 }
 
-TWIN(offset)
+TWIN(offset, "offset", 8)
 {
     return add_to(item(in->pointers[0], i), *item(module->variable, 0));
 }
 
-TWIN(count_up)
+TWIN(count_up, "count", 0)
 {
     return add_to(item(module->variable, 0), 1);
 }
 
-TWIN(clustered)
+TWIN(clustered, "clustered", 8)
 {
     return add_to(item(in->pointers[0], i), (float)running_cluster);
 }
 
-TWIN(nothing)
+TWIN(nothing, "ncclDevKernel_Empty", 0)
 {
     return true;
 }
 
-TWIN(say)
+TWIN(say, "say", 0)
 {
     return i || puts("said");
 }
 
-static const struct twin {
-    const char *name;
-    bool (*run)(const union packed *in, size_t i, CUmodule module);
-    size_t sizes[MAX_PARAMETERS]; /* each parameter starts a word */
-} twins[] = {{"_ZN4demo5scaleEPff", scale, {8, 4}},
-             {"add", add, {8, 8, 8}},
-             {"through", through, {16}},
-             {"follow", follow, {8}},
-             {"offset", offset, {8}},
-             {"count", count_up, {0}},
-             {"clustered", clustered, {8}},
-             {"ncclDevKernel_Empty", nothing, {0}},
-             {"say", say, {0}}};
+static size_t offset_of(const struct twin *twin, size_t index)
+{
+    return index ? offset_of(twin, index - 1) + (twin->sizes[index - 1] + 7) / 8 * 8 : 0;
+}
 
 CUresult cuModuleLoadData(CUmodule *module, const void *image)
 {
@@ -164,11 +153,11 @@ CUresult cuModuleGetGlobal_v2(CUdeviceptr *address, size_t *size, CUmodule modul
 
 CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, const char *name)
 {
-    for (size_t i = 0; i < CLC_COUNT(twins); i++) {
-        if (strcmp(twins[i].name, name) == 0 && strstr(module->text, name)) {
+    for (size_t i = 0; i < twin_count; i++) {
+        if (strcmp(twins[i]->name, name) == 0 && strstr(module->text, name)) {
             *function = &module->kernels[i].function;
             if (!(*function)->twin)
-                **function = (struct clc_CUfunction){&twins[i], module, PLAIN_SHARED_LIMIT};
+                **function = (struct clc_CUfunction){twins[i], module, PLAIN_SHARED_LIMIT};
             return CUDA_SUCCESS;
         }
     }
@@ -217,7 +206,7 @@ CUresult cuFuncGetParamInfo(CUfunction function, size_t index, size_t *offset, s
         return CUDA_ERROR_INVALID_HANDLE;
     if (index >= MAX_PARAMETERS || !function->twin->sizes[index])
         return CUDA_ERROR_INVALID_VALUE;
-    *offset = index * sizeof(CUdeviceptr);
+    *offset = offset_of(function->twin, index);
     *size = function->twin->sizes[index];
     return CUDA_SUCCESS;
 }
@@ -269,7 +258,8 @@ CUresult cuLaunchKernel(CUfunction handle, unsigned grid_x, unsigned grid_y, uns
         return CUDA_ERROR_INVALID_VALUE;
     union packed *packed = calloc(1, sizeof *packed);
     for (size_t i = 0; parameters && i < MAX_PARAMETERS && function->twin->sizes[i]; i++)
-        memcpy(&packed->pointers[i], parameters[i], function->twin->sizes[i]);
+        memcpy((char *)packed + offset_of(function->twin, i), parameters[i],
+               function->twin->sizes[i]);
     if (extra)
         memcpy(packed, extra[1], *(size_t *)extra[3]);
     return submit(stream,

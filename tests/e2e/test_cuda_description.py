@@ -1,4 +1,6 @@
 """Our description of CUDA's driver API says what NVIDIA's header says."""
+import re
+
 from harness import BUILD, ROOT, TestCase, main
 
 VENDOR = ROOT / ".deps" / "cuda" / "targets" / "x86_64-linux" / "include"
@@ -17,6 +19,16 @@ class Description(TestCase):
                               "-D__CUDA_API_VERSION_INTERNAL")
         self.assertIn("CUDA_ERROR_ILLEGAL_ADDRESS = 700", theirs)
         self.assertEqual(self.numbers(), theirs)
+
+    def test_every_function_of_the_header_is_described(self):
+        (self.dir / "header.c").write_text('#include <cuda.h>\n')
+        described = set(re.findall(r"CLC_API_(cu\w+)",
+                                   (BUILD / "include" / "generated" / "cuda.h").read_text()))
+        for options in ((), ("-DCUDA_API_PER_THREAD_DEFAULT_STREAM",)):
+            header = self.command("cc", "-E", "-I", VENDOR, *options, "header.c").stdout
+            declared = set(re.findall(r"(?<!inline )CUresult\s+(cu\w+)\s*\(", header))
+            self.assertGreater(len(declared), 400)
+            self.assertEqual(declared - described, {"cuGetExportTable"})
 
 
 if __name__ == "__main__":

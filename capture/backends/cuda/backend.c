@@ -73,6 +73,7 @@ static hook *const hooks[CLC_API_CUDA_LIMIT] = {
     ON(cuCtxCreate_v2) = cuda_hook_new_context,
     ON(cuCtxCreate_v3) = cuda_hook_new_context,
     ON(cuCtxCreate_v4) = cuda_hook_new_context,
+    ON(cuCtxDestroy) = cuda_hook_end_context,
     ON(cuCtxDestroy_v2) = cuda_hook_end_context,
     ON(cuDevicePrimaryCtxRelease) = cuda_hook_end_context,
     ON(cuDevicePrimaryCtxRelease_v2) = cuda_hook_end_context,
@@ -81,11 +82,13 @@ static hook *const hooks[CLC_API_CUDA_LIMIT] = {
     ON(cuCtxSetLimit) = cuda_hook_limit,
     ON(cuStreamCreate) = cuda_hook_new_stream,
     ON(cuStreamCreateWithPriority) = cuda_hook_new_stream,
+    ON(cuStreamDestroy) = cuda_hook_end_stream,
     ON(cuStreamDestroy_v2) = cuda_hook_end_stream,
     ON(cuStreamBeginCapture) = cuda_hook_begin_capture,
     ON(cuStreamBeginCapture_v2) = cuda_hook_begin_capture,
     ON(cuStreamBeginCaptureToGraph) = cuda_hook_begin_capture,
     ON(cuStreamEndCapture) = cuda_hook_end_capture,
+    ON(cuEventDestroy) = hook_end_event,
     ON(cuEventDestroy_v2) = hook_end_event,
 
     ON(cuCtxSynchronize) = cuda_hook_wait,
@@ -126,6 +129,7 @@ static hook *const hooks[CLC_API_CUDA_LIMIT] = {
     ON(cuMemAllocFromPoolAsync) = cuda_hook_allocate,
     ON(cuMemAllocHost_v2) = cuda_hook_allocate,
     ON(cuMemHostAlloc) = cuda_hook_allocate,
+    ON(cuMemHostRegister) = cuda_hook_allocate,
     ON(cuMemHostRegister_v2) = cuda_hook_allocate,
     ON(cuMemMap) = cuda_hook_allocate,
     ON(cuMemCreate) = cuda_hook_physical,
@@ -149,15 +153,22 @@ static hook *const hooks[CLC_API_CUDA_LIMIT] = {
     ON(cuGraphLaunch) = cuda_hook_unlisted,
     ON(cuMemcpy3DBatchAsync) = cuda_hook_unlisted,
     ON(cuMemcpy3DBatchAsync_v2) = cuda_hook_unlisted,
+    ON(cuMemBatchDecompressAsync) = cuda_hook_unlisted,
     ON(cuMemcpyBatchAsync) = cuda_hook_unlisted,
     ON(cuMemcpyBatchAsync_v2) = cuda_hook_unlisted,
 };
 
-static hook *hook_of(const struct clc_api_function *function, bool *makes)
+hook *cuda_hook_of(const struct clc_api_function *function)
 {
     hook *found = hooks[function->number - cuda_is_twin(function)];
-    *makes = function->enqueue || found == cuda_hook_allocate || found == cuda_hook_load;
     return found ? found : function->enqueue ? cuda_hook_transfer : call_forward;
+}
+
+static hook *hook_of(const struct clc_api_function *function, bool *makes)
+{
+    hook *found = cuda_hook_of(function);
+    *makes = function->enqueue || found == cuda_hook_allocate || found == cuda_hook_load;
+    return found;
 }
 
 static const char *status_name(int status)

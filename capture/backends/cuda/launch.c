@@ -31,8 +31,7 @@ static void give(const char **place, const char *reason)
         *place = reason;
 }
 
-/* The block that `extra` names, or none. */
-static struct clc_bytes packed_block(void *const *extra)
+struct clc_bytes cuda_packed_block(void *const *extra)
 {
     struct clc_bytes block = {0};
     for (; extra && guest_array_readable(extra, 1, sizeof *extra) && *extra &&
@@ -79,7 +78,7 @@ static void set_arguments(struct launch *launch, const struct cuda_kernel *kerne
                           struct api_call *call)
 {
     void *const *each = call_pointer(call, "kernelParams");
-    struct clc_bytes block = packed_block(call_pointer(call, "extra"));
+    struct clc_bytes block = cuda_packed_block(call_pointer(call, "extra"));
     if (each && !guest_array_readable(each, kernel->parameter_count, sizeof *each))
         each = NULL;
     for (size_t i = 0; i < kernel->parameter_count; i++) {
@@ -145,23 +144,18 @@ static void set_attributes(struct clc_launch *record, const CUlaunchConfig *how)
     }
 }
 
-void cuda_hook_launch(struct api_call *call)
+struct launch *cuda_launch_of(struct api_call *call)
 {
     CUlaunchConfig how;
     struct cuda_kernel kernel;
     struct stream *stream =
         read_configuration(call, &how) ? cuda_stream_of(call, how.hStream) : NULL;
-    if (!stream) {
-        call_forward(call);
-        return;
-    }
-    struct launch *launch = cuda_kernel_of(call_pointer(call, "f"), stream->queue.device, &kernel)
-                                ? launch_new(&stream->queue, kernel.name, kernel.parameter_count)
-                                : NULL;
-    if (!launch) {
-        cuda_hook_unlisted(call);
-        return;
-    }
+    struct launch *launch =
+        stream && cuda_kernel_of(call_pointer(call, "f"), stream->queue.device, &kernel)
+            ? launch_new(&stream->queue, kernel.name, kernel.parameter_count)
+            : NULL;
+    if (!launch)
+        return NULL;
     struct clc_launch *record = &launch->record;
     launch->symbol = kernel.symbol;
     launch->code = kernel.prints ? kernel.name : NULL;
@@ -177,7 +171,19 @@ void cuda_hook_launch(struct api_call *call)
     if (has_own_stack_size)
         give(&record->caveat, "the app set the device's stack size, which replay does not repeat");
     set_arguments(launch, &kernel, call);
-    launch_run(launch, call);
+    return launch;
+}
+
+void cuda_hook_launch(struct api_call *call)
+{
+    CUlaunchConfig how;
+    struct launch *launch = cuda_launch_of(call);
+    if (launch)
+        launch_run(launch, call);
+    else if (read_configuration(call, &how) && cuda_stream_of(call, how.hStream))
+        cuda_hook_unlisted(call);
+    else
+        call_forward(call);
 }
 
 /* Its `code` is set where it may print. */

@@ -14,6 +14,8 @@ extern struct clc_cuda_driver cu;
 /* Whether it is the twin of the function before it, for per-thread default streams. */
 bool cuda_is_twin(const struct clc_api_function *function);
 
+hook *cuda_hook_of(const struct clc_api_function *function);
+
 /* The number of a call's function, or of the one whose twin that is. */
 static inline unsigned cuda_number(const struct api_call *call)
 {
@@ -80,6 +82,11 @@ hook cuda_hook_physical, cuda_hook_access, cuda_hook_allocate, cuda_hook_free;
 
 /* transfer.c and launch.c */
 hook cuda_hook_transfer, cuda_hook_unlisted, cuda_hook_launch, cuda_hook_texture, cuda_hook_limit;
+/* The block of arguments that a launch's `extra` names, or none. */
+struct clc_bytes cuda_packed_block(void *const *extra);
+/* Describes a call of cuLaunchKernel() or its like, and does not run it. NULL: the kernel is not
+ * known, the driver will refuse it, or it goes into a graph. */
+struct launch *cuda_launch_of(struct api_call *call);
 void cuda_describe_launch(struct launch *launch, struct api_call *call);
 
 #endif

@@ -1,5 +1,6 @@
 # The functions of CUDA's driver API, under the names that libcuda.so.1 exports. An id is on disk:
-# never change or reuse one. A twin is the variant for per-thread default streams.
+# never change or reuse one. A twin is the variant for per-thread default streams. The later files
+# go on with the ids.
 
 groups:
   device: [dev: CUdevice]
@@ -21,9 +22,10 @@ groups:
   parameter_info: [index: size_t, offset: {out: size_t}, size: {out: size_t}]
   lookup: [symbol: string, pfn: {out: address}, cudaVersion: int, flags: uint64_t]
   library_options: [jitOptions: {in: CUjit_option, count: numJitOptions, as: CUjit_option *},
-    jitOptionValues: addresses, numJitOptions: unsigned,
+    jitOptionValues: {in: address, count: numJitOptions, as: void **}, numJitOptions: unsigned,
     libraryOptions: {in: CUlibraryOption, count: numLibraryOptions, as: CUlibraryOption *},
-    libraryOptionValues: addresses, numLibraryOptions: unsigned]
+    libraryOptionValues: {in: address, count: numLibraryOptions, as: void **},
+    numLibraryOptions: unsigned]
   upload: [dst: CUdeviceptr, src: const_host, size]
   read_back: [dst: host, src: CUdeviceptr, size]
   copy: [dst: CUdeviceptr, src: CUdeviceptr, size]
@@ -32,8 +34,14 @@ groups:
   from_array: [srcArray: CUarray, srcOffset: size_t]
   batch: [dsts: {in: CUdeviceptr, count: count, as: CUdeviceptr *},
     srcs: {in: CUdeviceptr, count: count, as: CUdeviceptr *},
-    sizes: {in: size_t, count: count, as: size_t *}, count: size_t, attrs: copy_attributes,
+    sizes: {in: size_t, count: count, as: size_t *}, count: size_t,
+    attrs: {in: CUmemcpyAttributes, count: numAttrs, as: CUmemcpyAttributes *},
     attrsIdxs: {in: size_t, count: numAttrs, as: size_t *}, numAttrs: size_t]
+  boxes: [count: size_t,
+    copies: {in: CUDA_MEMCPY3D_BATCH_OP, count: count, as: CUDA_MEMCPY3D_BATCH_OP *}]
+  operations: [count: unsigned,
+    operations: {in: CUstreamBatchMemOpParams, count: count, as: CUstreamBatchMemOpParams *}]
+  extra: [extra: {properties: extra_key, as: void **}]
   failure: [failIdx: {out: size_t, always: true}]
   target: [dst: CUdeviceptr]
   rows: [dst: CUdeviceptr, pitch: size_t]
@@ -62,8 +70,11 @@ functions:
   cuDevicePrimaryCtxGetState: {id: 15, takes: [device, flags: {out: unsigned}, active: {out: int}]}
 
   cuCtxCreate_v2: {id: 16, takes: [new_context, flags, device]}
-  cuCtxCreate_v3: {id: 17, takes: [new_context, params: affinities, numParams: int, flags, device]}
-  cuCtxCreate_v4: {id: 18, takes: [new_context, params: context_parameters, flags, device]}
+  cuCtxCreate_v3: {id: 17, takes: [new_context,
+    params: {in: CUexecAffinityParam, count: numParams, as: CUexecAffinityParam *},
+    numParams: int, flags, device]}
+  cuCtxCreate_v4: {id: 18,
+    takes: [new_context, params: {in: CUctxCreateParams, as: CUctxCreateParams *}, flags, device]}
   cuCtxDestroy_v2: {id: 19, takes: [context]}
   cuCtxPushCurrent_v2: {id: 20, takes: [context]}
   cuCtxPopCurrent_v2: {id: 21, takes: [new_context]}
@@ -81,7 +92,7 @@ functions:
   cuModuleLoadData: {id: 32, takes: [new_module, image: const_address]}
   cuModuleLoadDataEx: {id: 33, takes: [new_module, image: const_address, numJitOptions: unsigned,
     jitOptions: {in: CUjit_option, count: numJitOptions, as: CUjit_option *},
-    jitOptionValues: addresses]}
+    jitOptionValues: {in: address, count: numJitOptions, as: void **}]}
   cuModuleLoadFatBinary: {id: 34, takes: [new_module, image: const_address]}
   cuModuleUnload: {id: 35, takes: [module: CUmodule]}
   cuModuleGetFunction: {id: 36, takes: [f: {out: CUfunction}, module: CUmodule, name: string]}
@@ -116,20 +127,21 @@ functions:
   cuMemAlloc_v2: {id: 60, takes: [new_pointer, size]}
   cuMemAllocPitch_v2: {id: 61,
     takes: [new_pointer, pitch: {out: size_t}, area, elementSize: unsigned]}
-  cuMemAllocManaged: {id: 62, takes: [new_pointer, size, flags]}
+  cuMemAllocManaged: {id: 62, takes: [new_pointer, size, flags: CUmemAttach_flags]}
   cuMemAllocAsync: {id: 63, twin: _ptsz, takes: [new_pointer, size, stream]}
   cuMemAllocFromPoolAsync: {id: 65, twin: _ptsz,
     takes: [new_pointer, size, pool: CUmemoryPool, stream]}
   cuMemFree_v2: {id: 67, takes: [pointer]}
   cuMemFreeAsync: {id: 68, twin: _ptsz, takes: [pointer, stream]}
   cuMemAllocHost_v2: {id: 70, takes: [memory: {out: address}, size]}
-  cuMemHostAlloc: {id: 71, takes: [memory: {out: address}, size, flags]}
+  cuMemHostAlloc: {id: 71, takes: [memory: {out: address}, size, flags: host_memory_flags]}
   cuMemFreeHost: {id: 72, takes: [memory: address]}
-  cuMemHostRegister_v2: {id: 73, takes: [memory: address, size, flags]}
+  cuMemHostRegister_v2: {id: 73, takes: [memory: address, size, flags: registration_flags]}
   cuMemHostUnregister: {id: 74, takes: [memory: address]}
   cuMemHostGetDevicePointer_v2: {id: 75, takes: [new_pointer, memory: address, flags]}
   cuMemGetAddressRange_v2: {id: 76, takes: [base: {out: CUdeviceptr}, size: {out: size_t}, pointer]}
-  cuPointerGetAttribute: {id: 77, takes: [data: address, attribute: CUpointer_attribute, pointer]}
+  cuPointerGetAttribute: {id: 77, takes: [data: {info: typed, selector: attribute},
+    attribute: CUpointer_attribute, pointer]}
   cuMemAddressReserve: {id: 78,
     takes: [new_pointer, size, alignment: size_t, wanted: CUdeviceptr, wide_flags]}
   cuMemAddressFree: {id: 79, takes: [pointer, size]}
@@ -143,10 +155,12 @@ functions:
   cuMemUnmap: {id: 84, takes: [pointer, size]}
   cuMemSetAccess: {id: 85,
     takes: [pointer, size, access: {in: CUmemAccessDesc, count: count}, count: size_t]}
-  cuTexObjectCreate: {id: 86, takes: [object: {out: CUtexObject}, resource: resource,
-    sampling: sampling, view: resource_view]}
+  cuTexObjectCreate: {id: 86, takes: [object: {out: CUtexObject},
+    resource: {in: CUDA_RESOURCE_DESC}, sampling: {in: CUDA_TEXTURE_DESC},
+    view: {in: CUDA_RESOURCE_VIEW_DESC}]}
   cuTexObjectDestroy: {id: 87, takes: [object: CUtexObject]}
-  cuSurfObjectCreate: {id: 88, takes: [object: {out: CUsurfObject}, resource: resource]}
+  cuSurfObjectCreate: {id: 88,
+    takes: [object: {out: CUsurfObject}, resource: {in: CUDA_RESOURCE_DESC}]}
   cuSurfObjectDestroy: {id: 89, takes: [object: CUsurfObject]}
 
   cuMemcpyHtoD_v2: {id: 90, twin: _ptds, takes: [upload],
@@ -197,9 +211,9 @@ functions:
   cuMemcpyBatchAsync: {id: 138, twin: _ptsz, takes: [batch, failure, stream], enqueue: copy}
   cuMemcpyBatchAsync_v2: {id: 140, twin: _ptsz, takes: [batch, stream], enqueue: copy}
   cuMemcpy3DBatchAsync: {id: 142, twin: _ptsz,
-    takes: [count: size_t, copies: box_copies, failure, wide_flags, stream], enqueue: copy}
+    takes: [boxes, failure, wide_flags, stream], enqueue: copy}
   cuMemcpy3DBatchAsync_v2: {id: 144, twin: _ptsz,
-    takes: [count: size_t, copies: box_copies, wide_flags, stream], enqueue: copy}
+    takes: [boxes, wide_flags, stream], enqueue: copy}
 
   cuMemsetD8_v2: {id: 146, twin: _ptds, takes: [target, value: uint8_t, size],
     enqueue: {kind: fill, target: dst, size: size}}
@@ -226,9 +240,9 @@ functions:
   cuMemsetD2D32Async: {id: 168, twin: _ptsz, takes: [rows, value: unsigned, area, stream],
     enqueue: {kind: fill, target: dst}}
 
-  cuStreamCreate: {id: 170, takes: [stream: {out: CUstream}, flags: stream_flags]}
+  cuStreamCreate: {id: 170, takes: [stream: {out: CUstream}, flags: CUstream_flags]}
   cuStreamCreateWithPriority: {id: 171,
-    takes: [stream: {out: CUstream}, flags: stream_flags, priority: int]}
+    takes: [stream: {out: CUstream}, flags: CUstream_flags, priority: int]}
   cuStreamDestroy_v2: {id: 172, takes: [stream]}
   cuStreamQuery: {id: 173, twin: _ptsz, takes: [stream]}
   cuStreamSynchronize: {id: 175, twin: _ptsz, takes: [stream]}
@@ -247,34 +261,37 @@ functions:
   cuStreamWriteValue64_v2: {id: 191, twin: _ptsz, takes: [stream, target, value: uint64_t, flags],
     enqueue: {kind: fill, target: dst}}
   cuStreamBatchMemOp_v2: {id: 193, twin: _ptsz,
-    takes: [stream, count: unsigned, operations: memory_operations, flags], enqueue: other}
+    takes: [stream, operations, flags], enqueue: other}
   cuWaitExternalSemaphoresAsync: {id: 195, twin: _ptsz,
-    takes: [semaphores: semaphores, waits: semaphore_waits, count: unsigned, stream],
+    takes: [semaphores: {in: CUexternalSemaphore, count: count},
+    waits: {in: CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS, count: count}, count: unsigned, stream],
     enqueue: other}
   cuStreamBeginCapture_v2: {id: 197, twin: _ptsz, takes: [stream, mode: CUstreamCaptureMode]}
   cuStreamBeginCaptureToGraph: {id: 199, twin: _ptsz, takes: [stream, graph: CUgraph,
-    dependencies: graph_nodes, edges: graph_edges, count: size_t, mode: CUstreamCaptureMode]}
+    dependencies: {in: CUgraphNode, count: count}, edges: {in: CUgraphEdgeData, count: count},
+    count: size_t, mode: CUstreamCaptureMode]}
   cuStreamEndCapture: {id: 201, twin: _ptsz, takes: [stream, graph: {out: CUgraph}]}
   cuStreamIsCapturing: {id: 203, twin: _ptsz, takes: [stream, status: {out: CUstreamCaptureStatus}]}
   cuThreadExchangeStreamCaptureMode: {id: 205, takes: [mode: {out: CUstreamCaptureMode}]}
 
-  cuEventCreate: {id: 206, takes: [event: {out: CUevent}, flags: event_flags]}
+  cuEventCreate: {id: 206, takes: [event: {out: CUevent}, flags: CUevent_flags]}
   cuEventDestroy_v2: {id: 207, takes: [event]}
   cuEventRecord: {id: 208, twin: _ptsz, takes: [event, stream]}
   cuEventRecordWithFlags: {id: 210, twin: _ptsz, takes: [event, stream, flags]}
   cuEventQuery: {id: 212, takes: [event]}
   cuEventSynchronize: {id: 213, takes: [event]}
-  cuEventElapsedTime: {id: 214, takes: [milliseconds: float_address, start: CUevent, end: CUevent]}
+  cuEventElapsedTime: {id: 214, takes: [milliseconds: {out: float}, start: CUevent, end: CUevent]}
   cuEventElapsedTime_v2: {id: 215,
-    takes: [milliseconds: float_address, start: CUevent, end: CUevent]}
+    takes: [milliseconds: {out: float}, start: CUevent, end: CUevent]}
 
-  cuLaunchKernel: {id: 216, twin: _ptsz, takes: [launch, extra: addresses], enqueue: kernel}
+  cuLaunchKernel: {id: 216, twin: _ptsz, takes: [launch, extra], enqueue: kernel}
   cuLaunchCooperativeKernel: {id: 218, twin: _ptsz, takes: [launch], enqueue: kernel}
   cuLaunchKernelEx: {id: 220, twin: _ptsz,
-    takes: [config: {in: CUlaunchConfig}, function, kernelParams: addresses, extra: addresses],
+    takes: [config: {in: CUlaunchConfig}, function, kernelParams: addresses, extra],
     enqueue: kernel}
   cuLaunchCooperativeKernelMultiDevice: {id: 222,
-    takes: [launches: launch_list, count: unsigned, flags]}
+    takes: [launches: {in: CUDA_LAUNCH_PARAMS, count: count, as: CUDA_LAUNCH_PARAMS *},
+    count: unsigned, flags]}
   cuLaunch: {id: 223, takes: [function]}
   cuLaunchGrid: {id: 224, takes: [function, width: int, height: int]}
   cuLaunchGridAsync: {id: 225, takes: [function, width: int, height: int, stream]}
@@ -295,4 +312,4 @@ functions:
   cuStreamWriteValue64: {id: 239, twin: _ptsz, takes: [stream, target, value: uint64_t, flags],
     enqueue: {kind: fill, target: dst}}
   cuStreamBatchMemOp: {id: 241, twin: _ptsz,
-    takes: [stream, count: unsigned, operations: memory_operations, flags], enqueue: other}
+    takes: [stream, operations, flags], enqueue: other}

@@ -1,5 +1,5 @@
-/* The C types that the description of CUDA's driver API needs, so that no toolkit is. The constants
- * are in types.yaml. tests/cuda/conformance.c holds both against NVIDIA's header. */
+/* The C types of types.yaml, so that no toolkit is needed. The generator declares the constants and
+ * the structs. tests/cuda/conformance.c holds them all against NVIDIA's header. */
 #ifndef CLC_FORMAT_API_CUDA_TYPES_H
 #define CLC_FORMAT_API_CUDA_TYPES_H
 
@@ -8,10 +8,7 @@
 
 typedef int CUdevice;
 typedef unsigned long long CUdeviceptr, CUmemGenericAllocationHandle, CUtexObject, CUsurfObject;
-typedef unsigned CUresult, CUdevice_attribute, CUfunction_attribute, CUpointer_attribute,
-    CUmemorytype, CUlimit, CUfunc_cache, CUjit_option, CUlibraryOption, CUstreamCaptureMode,
-    CUstreamCaptureStatus, CUdriverProcAddressQueryResult, CUmemAllocationType, CUmemLocationType,
-    CUmemAccess_flags, CUmemAllocationGranularity_flags, CUlaunchAttributeID;
+typedef uint64_t cuuint64_t, CUgraphConditionalHandle;
 
 #define CLC_CUDA_HANDLE(name) typedef struct clc_##name *name
 CLC_CUDA_HANDLE(CUcontext);
@@ -22,87 +19,44 @@ CLC_CUDA_HANDLE(CUkernel);
 CLC_CUDA_HANDLE(CUstream);
 CLC_CUDA_HANDLE(CUevent);
 CLC_CUDA_HANDLE(CUarray);
+CLC_CUDA_HANDLE(CUmipmappedArray);
+CLC_CUDA_HANDLE(CUtexref);
+CLC_CUDA_HANDLE(CUsurfref);
+CLC_CUDA_HANDLE(CUgraphicsResource);
+CLC_CUDA_HANDLE(CUexternalMemory);
+CLC_CUDA_HANDLE(CUexternalSemaphore);
 CLC_CUDA_HANDLE(CUmemoryPool);
 CLC_CUDA_HANDLE(CUgraph);
-CLC_CUDA_HANDLE(CUgraphExec);
 CLC_CUDA_HANDLE(CUgraphNode);
-CLC_CUDA_HANDLE(CUexternalSemaphore);
+CLC_CUDA_HANDLE(CUgraphExec);
+CLC_CUDA_HANDLE(CUgraphDeviceNode);
+CLC_CUDA_HANDLE(CUuserObject);
+CLC_CUDA_HANDLE(CUgreenCtx);
+CLC_CUDA_HANDLE(CUdevResourceDesc);
+CLC_CUDA_HANDLE(CUlinkState);
+CLC_CUDA_HANDLE(CUasyncCallbackHandle);
+CLC_CUDA_HANDLE(CUlogsCallbackHandle);
 
-/* Only their addresses are recorded. */
-typedef struct clc_cuda_opaque CUctxCreateParams, CUexecAffinityParam, CUDA_RESOURCE_DESC,
-    CUDA_TEXTURE_DESC, CUDA_RESOURCE_VIEW_DESC, CUmemcpyAttributes, CUDA_MEMCPY3D_BATCH_OP,
-    CUDA_LAUNCH_PARAMS, CUgraphEdgeData, CUstreamBatchMemOpParams,
-    CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS;
+typedef struct {
+    char bytes[16];
+} CUuuid;
+
+typedef struct {
+    char reserved[64];
+} CUipcEventHandle, CUipcMemHandle, CUmemFabricHandle, CUmemPoolPtrExportData,
+    CUcheckpointCheckpointArgs, CUcheckpointUnlockArgs;
+
+typedef struct {
+    _Alignas(128) uint64_t opaque[16];
+} CUtensorMap;
 
 typedef void (*CUhostFn)(void *);
-typedef void (*CUstreamCallback)(CUstream, CUresult, void *);
+typedef void (*CUstreamCallback)(CUstream, unsigned status, void *);
+typedef void (*CUasyncCallback)(void *notice, void *, CUasyncCallbackHandle);
+typedef void (*CUlogsCallback)(void *, unsigned level, char *, size_t);
+typedef size_t (*CUoccupancyB2DSize)(int);
 
 #define CU_STREAM_LEGACY ((CUstream)1)
 #define CU_STREAM_PER_THREAD ((CUstream)2)
-
-typedef union {
-    uint64_t room[8];
-    int cooperative;
-    struct {
-        unsigned x, y, z;
-    } clusterDim;
-} CUlaunchAttributeValue;
-
-typedef struct {
-    CUlaunchAttributeID id;
-    CUlaunchAttributeValue value;
-} CUlaunchAttribute;
-
-typedef struct {
-    unsigned gridDimX, gridDimY, gridDimZ, blockDimX, blockDimY, blockDimZ, sharedMemBytes;
-    CUstream hStream;
-    CUlaunchAttribute *attrs;
-    unsigned numAttrs;
-} CUlaunchConfig;
-
-#define CLC_CUDA_PLACE(side)                                                                       \
-    CUmemorytype side##MemoryType;                                                                 \
-    const void *side##Host;                                                                        \
-    CUdeviceptr side##Device;                                                                      \
-    CUarray side##Array
-#define CLC_CUDA_RECTANGLE(side)                                                                   \
-    size_t side##XInBytes, side##Y;                                                                \
-    CLC_CUDA_PLACE(side);                                                                          \
-    size_t side##Pitch
-#define CLC_CUDA_BOX(side)                                                                         \
-    size_t side##XInBytes, side##Y, side##Z, side##LOD;                                            \
-    CLC_CUDA_PLACE(side);                                                                          \
-    CUcontext side##Context;                                                                       \
-    size_t side##Pitch, side##Height
-
-typedef struct {
-    CLC_CUDA_RECTANGLE(src);
-    CLC_CUDA_RECTANGLE(dst);
-    size_t WidthInBytes, Height;
-} CUDA_MEMCPY2D;
-
-/* Only a copy between peers uses the contexts. */
-typedef struct {
-    CLC_CUDA_BOX(src);
-    CLC_CUDA_BOX(dst);
-    size_t WidthInBytes, Height, Depth;
-} CUDA_MEMCPY3D, CUDA_MEMCPY3D_PEER;
-
-typedef struct {
-    CUmemLocationType type;
-    int id;
-} CUmemLocation;
-
-typedef struct {
-    CUmemAllocationType type;
-    unsigned requestedHandleTypes;
-    CUmemLocation location;
-    uint64_t unused[2];
-} CUmemAllocationProp;
-
-typedef struct {
-    CUmemLocation location;
-    CUmemAccess_flags flags;
-} CUmemAccessDesc;
 
 #endif

@@ -24,10 +24,15 @@ void emit_parameters(const struct function *function, const char *format, const 
         const struct parameter *parameter = &function->parameters[i];
         fputs(i ? ", " : "", out);
         for (const char *c = format; *c; c++) {
-            if (*c == '$')
-                fputs(*++c == 't' ? parameter->spelling : parameter->name, out);
-            else
+            bool copied = parameter->is_copied;
+            if (*c != '$')
                 fputc(*c, out);
+            else if (*++c == 't')
+                fputs(copied ? parameter->type->spelling : parameter->spelling, out);
+            else if (*c == 'a')
+                fprintf(out, "%sa->%s", copied ? "*" : "", parameter->name);
+            else
+                fprintf(out, "%s%s", copied && *c == 's' ? "&" : "", parameter->name);
         }
     }
 }
@@ -57,6 +62,41 @@ static void emit_includes(const struct api *api, FILE *out)
         fprintf(out, "#include <%s>\n", api->includes[i].name);
 }
 
+static void emit_members(const struct api *api, const struct type *type, FILE *out)
+{
+    fputs(" {\n", out);
+    for (const struct item *item = type->items; item < type->items + type->item_count; item++) {
+        const struct type *of = api_type(api, item->type);
+        if (of->is_inner) {
+            fputs(of->keyword, out);
+            emit_members(api, of, out);
+        } else if (item->spelling) {
+            fputs(item->spelling, out);
+        } else {
+            fprintf(out, "%s%s", of->spelling, item->is_pointer ? " const *" : "");
+        }
+        fprintf(out, " %s", strcmp(item->name, "_") == 0 ? "" : item->name);
+        if (item->count && !item->is_pointer)
+            fprintf(out, "[%s]", item->count);
+        fputs(";\n", out);
+    }
+    fputs("}", out);
+}
+
+static void emit_own_type(const struct api *api, const struct type *type, FILE *out)
+{
+    if (type->keyword && !type->is_inner) {
+        fprintf(out, "typedef %s", type->keyword);
+        emit_members(api, type, out);
+        fprintf(out, " %s;\n", type->name);
+    } else if (type->item_count && type->items->number && type->spelling == type->name) {
+        fprintf(out, "typedef unsigned %s;\n", type->name);
+    }
+    for (const struct item *item = type->items; item < type->items + type->item_count; item++)
+        if (item->number)
+            fprintf(out, "#define %s%s %s\n", item->prefix, item->name, item->number);
+}
+
 /* CLC_VENDOR_HEADERS is for the test that holds our types and numbers against the vendor's. */
 static void emit_own_types(const struct api *api, FILE *out)
 {
@@ -64,9 +104,7 @@ static void emit_own_types(const struct api *api, FILE *out)
     emit_includes(api, out);
     fprintf(out, "#else\n#include \"%s\"\n", api->own_header);
     for (const struct type *type = api->types; type < api->types + api->type_count; type++)
-        for (const struct item *item = type->items; item < type->items + type->item_count; item++)
-            if (item->number)
-                fprintf(out, "#define %s%s %s\n", item->prefix, item->name, item->number);
+        emit_own_type(api, type, out);
     fputs("#endif\n", out);
 }
 
@@ -134,7 +172,7 @@ void emit_entries(const struct api *api, FILE *out)
         fputs("), (", out);
         emit_parameters(function, "$n", "", out);
         fputs("), ", out);
-        emit_parameters(function, "(uintptr_t)$n", "0", out);
+        emit_parameters(function, "(uintptr_t)$s", "0", out);
         fputs(")\n", out);
     }
 }

@@ -34,13 +34,38 @@ static void emit_constant(const struct api *api, const struct item *item, FILE *
     fprintf(out, ", %d},\n%s", item->many, api->guard ? "#endif\n" : "");
 }
 
+/* Its place among the members that are recorded, or -1. */
+static int member_index(const struct type *type, const char *name)
+{
+    int index = 0;
+    for (size_t i = 0; name && i < type->item_count; i++) {
+        if (is(type->items[i].name, name))
+            return index;
+        index += !type->items[i].is_unused;
+    }
+    return -1;
+}
+
 static void emit_member(const struct api *api, const struct type *type, const struct item *item,
                         FILE *out)
 {
-    fprintf(out, "    {\"%s\", ", item->name);
+    if (item->is_unused)
+        return;
+    bool nameless = is(item->name, "_");
+    fprintf(out, "    {\"%s\", ", nameless ? "as" : item->name);
     emit_type_pointer(api, api_type(api, item->type), out);
-    fprintf(out, ", offsetof(%s, %s), sizeof(((%s *)0)->%s)},\n", type->spelling, item->name,
-            type->spelling, item->name);
+    if (nameless)
+        fprintf(out, ", 0, sizeof(%s)", type->spelling);
+    else
+        fprintf(out, ", offsetof(%s, %s), sizeof(((%s *)0)->%s)", type->spelling, item->name,
+                type->spelling, item->name);
+    fprintf(out, ", %d, %d, %d, 0", item->count && !item->is_pointer, item->is_pointer,
+            member_index(type, item->count));
+    if (item->when && *item->when->text)
+        fprintf(out, " | 1ULL << %s", item->when->text);
+    for (size_t i = 0; item->when && i < item->when->count; i++)
+        fprintf(out, " | 1ULL << %s", item->when->items[i].text);
+    fputs("},\n", out);
 }
 
 static bool has_table(const struct type *type)
@@ -94,7 +119,7 @@ static void emit_invoke(const struct function *function, FILE *out)
             return_spelling(function));
     emit_parameters(function, "$t", "void", out);
     fputs("))real)(", out);
-    emit_parameters(function, "a->$n", "", out);
+    emit_parameters(function, "$a", "", out);
     fprintf(out, ");\n%s}\n", function->returns ? "" : "    return 0;\n");
 }
 
@@ -107,9 +132,9 @@ static void emit_parameter_tables(const struct api *api, const struct function *
         emit_type_pointer(api, p->type, out);
         fputs(", CLC_ROLE_", out);
         emit_upper(p->role, out);
-        fprintf(out, ", %d, %d, %d, %d, %u, %d},\n", parameter_index(function, p->count),
+        fprintf(out, ", %d, %d, %d, %d, %u, %d, %u},\n", parameter_index(function, p->count),
                 parameter_index(function, p->written), parameter_index(function, p->lengths),
-                parameter_index(function, p->selector), p->fixed, p->always);
+                parameter_index(function, p->selector), p->fixed, p->always, p->less);
     }
     fprintf(out, "    {0}};\nstatic struct clc_parameter %s_record[] = {\n", function->symbol);
     for (size_t i = 0; i < function->parameter_count; i++) {

@@ -40,7 +40,15 @@ static clc_status add_items(struct type *type, const struct clc_yaml *list, stru
         const struct clc_yaml *entry = &list->items[i];
         if (!*entry->text || type->item_count == MAX_ITEMS)
             return fail(entry, "too many items, or one that is not a name, in", type->name);
-        struct item *item = &type->items[type->item_count++];
+        struct item *item = type->items;
+        while (item < type->items + type->item_count &&
+               !(item->number && model.type && strcmp(item->name, entry->text) == 0))
+            item++;
+        if (item < type->items + type->item_count) {
+            item->type = model.type;
+            continue;
+        }
+        type->item_count++;
         *item = model;
         item->name = *entry->key ? entry->key : entry->text;
         if (*entry->key)
@@ -49,20 +57,29 @@ static clc_status add_items(struct type *type, const struct clc_yaml *list, stru
     return clc_ok();
 }
 
+struct type *add_type(struct api *api, const char *name)
+{
+    struct item *items = clc_arena_array(&generator_arena, MAX_ITEMS, sizeof *items);
+    if (!items || api->type_count == MAX_TYPES || api_type(api, name))
+        return NULL;
+    api->types[api->type_count] = (struct type){.name = name, .items = items};
+    return &api->types[api->type_count++];
+}
+
 static clc_status load_type(struct api *api, const struct clc_yaml *node)
 {
+    struct type *type;
+    if (child(node, "struct")->count || child(node, "union")->count)
+        return load_struct(api, node, node->key, node->key, &type);
     if (!*node->text)
         CLC_TRY(EXPECT_KEYS(node, "is", "as", "prefix", "values", "numbers", "typed", "members",
                             "takes"));
-    if (api->type_count == MAX_TYPES || api_type(api, node->key))
+    if (!(type = add_type(api, node->key)))
         return fail(node, "too many types, or a second", node->key);
-    struct type *type = &api->types[api->type_count++];
     const char *as = text_of(node, "as"), *prefix = text_of(node, "prefix");
-    type->name = node->key;
     type->class = *node->text ? node->text : text_of(node, "is");
     type->spelling = as ? as : node->key;
-    type->items = clc_arena_array(&generator_arena, MAX_ITEMS, sizeof(struct item));
-    if (!type->class || !type->items)
+    if (!type->class)
         return fail(node, "no 'is' in", node->key);
 
     struct item model = {.prefix = prefix ? prefix : ""};

@@ -15,6 +15,11 @@ const char *text_of(const struct clc_yaml *map, const char *key);
 
 CLC_CHECKED clc_status use_type(const struct api *api, const struct clc_yaml *name,
                                 const struct type **type);
+/* A new type with room for items. NULL: there are too many, or it is a second of that name. */
+struct type *add_type(struct api *api, const char *name);
+/* `node` has the key `struct` or `union`. */
+CLC_CHECKED clc_status load_struct(struct api *api, const struct clc_yaml *node, const char *name,
+                                   const char *spelling, struct type **type);
 CLC_CHECKED clc_status load_function(struct api *api, const struct clc_yaml *node);
 
 #endif

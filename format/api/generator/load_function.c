@@ -16,7 +16,7 @@ static const struct {
     {"bytes", "const void *"},    {"argument", "const void *"},
     {"content", "const void *"},  {"setting", "const void *"},
     {"sources", "const char **"}, {"binaries", "const unsigned char **"},
-    {"info", "void *"},
+    {"info", "void *"},           {"copy", "%s const *"},
 };
 
 int parameter_index(const struct function *function, const char *name)
@@ -32,7 +32,7 @@ static clc_status load_role(const struct api *api, const struct clc_yaml *node,
 {
     CLC_TRY(EXPECT_KEYS(node, "in", "out", "errcode", "properties", "bytes", "argument", "content",
                         "setting", "sources", "binaries", "info", "count", "written", "lengths",
-                        "selector", "always", "as"));
+                        "selector", "always", "as", "copy", "less"));
     size_t role = 0;
     while (role < CLC_COUNT(roles) && !text_of(node, roles[role].role))
         role++;
@@ -42,7 +42,7 @@ static clc_status load_role(const struct api *api, const struct clc_yaml *node,
 
     /* A role's value is its type where the pointer has one, and else its count. */
     const struct clc_yaml *value = child(node, parameter->role);
-    const char *count = value->text;
+    const char *count = strcmp(value->text, "typed") == 0 ? NULL : value->text;
     parameter->spelling = roles[role].spelling;
     if (strchr(parameter->spelling, '%')) {
         CLC_TRY(use_type(api, value, &parameter->type));
@@ -58,6 +58,9 @@ static clc_status load_role(const struct api *api, const struct clc_yaml *node,
     parameter->lengths = text_of(node, "lengths");
     parameter->selector = text_of(node, "selector");
     parameter->always = text_of(node, "always") != NULL;
+    parameter->less = (unsigned)strtoul(child(node, "less")->text, NULL, 10);
+    parameter->is_copied = text_of(node, "copy") != NULL;
+    parameter->role = parameter->is_copied ? "in" : parameter->role;
     return clc_ok();
 }
 

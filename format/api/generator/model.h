@@ -20,6 +20,10 @@ struct item {
     const char *type;   /* or NULL */
     const char *number; /* of a constant that no header of ours defines, else NULL */
     bool many;
+    /* Of a member. `count` is a number, or for a pointer the name of another member. */
+    const char *count, *spelling;
+    const struct clc_yaml *when;
+    bool is_pointer, is_unused;
 };
 
 struct type {
@@ -28,14 +32,17 @@ struct type {
     /* Its constants, its members, or what a callback takes. */
     struct item *items;
     size_t item_count;
+    const char *keyword; /* "struct" or "union", where the generator declares it */
+    bool is_inner;       /* it is declared inside another */
 };
 
 struct parameter {
     const char *name, *role, *spelling;
     const struct type *type;
     const char *count, *written, *lengths, *selector; /* other parameters' names, or NULL */
-    unsigned fixed;
+    unsigned fixed, less;
     bool always;
+    bool is_copied; /* the app passes the value, and the slot points to it */
 };
 
 struct function {
@@ -84,7 +91,8 @@ void emit_versions(const struct api *api, FILE *out);
 
 void emit_upper(const char *text, FILE *out);
 const char *return_spelling(const struct function *function);
-/* Writes `format` for each parameter, with its spelling for "$t" and its name for "$n". */
+/* Writes `format` for each parameter, with its spelling for "$t" and its name for "$n". "$s" is
+ * what its slot gets, and "$a" the argument from the struct `a` of slots. */
 void emit_parameters(const struct function *function, const char *format, const char *if_none,
                      FILE *out);
 
