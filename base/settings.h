@@ -13,6 +13,13 @@ enum clc_memory_mode {
     CLC_MEMORY_FULL,
     CLC_MEMORY_UPLOADS,
     CLC_MEMORY_NONE,
+    CLC_MEMORY_DIGESTS,
+};
+
+/* These numbers are on disk. */
+enum clc_stop_value {
+    CLC_STOP_NAN = 1 << 0,
+    CLC_STOP_INF = 1 << 1,
 };
 
 enum clc_binaries {
@@ -29,6 +36,8 @@ struct clc_settings {
     enum clc_memory_mode memory;
     uint64_t max_size;  /* 0: no limit */
     uint64_t keep_free; /* bytes of the disk that are left to the app */
+    unsigned keep_last; /* launches; 0: all */
+    unsigned stop_on;   /* a set of enum clc_stop_value */
     bool paused;
     int toggle_signal; /* pauses and resumes; 0: none */
     bool call_paths;

@@ -37,6 +37,9 @@ enum clc_kind {
     CLC_RECORD_RESULT = 23,
     CLC_RECORD_NEEDS = 24,
     CLC_RECORD_TROUBLE = 25,
+    CLC_RECORD_WINDOW = 29, /* these three: see long_run.h */
+    CLC_RECORD_STOP = 30,
+    CLC_RECORD_DIGESTS = 31,
     CLC_FIRST_PROFILE_KIND = 32, /* up to 47: see profile.h */
     CLC_KIND_LIMIT = 64,
 };
@@ -244,7 +247,8 @@ struct clc_allocation {
     const char *symbol;                 /* of a CUDA module's variable, else "" */
 };
 
-/* An allocation's last user is gone. The id is the allocation's. */
+/* An allocation's last user is gone. The id is the allocation's. A stream that has a window says
+ * the same of queues and builds. */
 struct clc_free {
     uint64_t id;
 };

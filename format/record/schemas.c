@@ -1,4 +1,5 @@
 #include "format/record/fields.h"
+#include "format/record/long_run.h"
 #include "format/record/profile.h"
 #include "format/record/valid.h"
 
@@ -421,6 +422,8 @@ static const struct clc_schema *const schemas[] = {
     [CLC_RECORD_RESULT] = &result_schema,
     [CLC_RECORD_NEEDS] = &needs_schema,
     [CLC_RECORD_TROUBLE] = &trouble_schema,
+    [CLC_RECORD_WINDOW] = &clc_window_schema,
+    [CLC_RECORD_STOP] = &clc_stop_schema,
 };
 
 const struct clc_schema *clc_schema_of(unsigned kind)

@@ -23,6 +23,10 @@ static bool misread_by_version_1(enum clc_kind kind, const void *record)
                strcmp(((const struct clc_process *)record)->derived, "golden") == 0;
     case CLC_RECORD_LAUNCH: /* it would compare neither results nor dynamic shared memory */
         return ((const struct clc_launch *)record)->domain == CLC_DOMAIN_CUDA;
+    case CLC_RECORD_WINDOW:  /* it would take the end of a run for the whole */
+    case CLC_RECORD_STOP:    /* or its start */
+    case CLC_RECORD_DIGESTS: /* it would take digests for hashes */
+        return true;
     default:
         return false;
     }

@@ -1,0 +1,25 @@
+#include "format/record/long_run.h"
+
+#include "format/record/fields.h"
+
+#define SHARED_SCHEMA(name_)                                                                       \
+    const struct clc_schema clc_##name_##_schema = {#name_, sizeof(RECORD), name_##_fields,        \
+                                                    CLC_COUNT(name_##_fields), .keyed = true}
+
+#define RECORD struct clc_window
+static const struct clc_field window_fields[] = {
+    FIELD(1, launches, U64),
+    FIELD(2, first_launch, U64),
+    FIELD(3, first_call, U64),
+    FIELD(4, first_ns, U64),
+};
+SHARED_SCHEMA(window);
+#undef RECORD
+
+#define RECORD struct clc_stop
+static const struct clc_field stop_fields[] = {
+    FIELD(1, launch, U64),   FIELD(2, call, U64),     FIELD(3, value, U32),
+    FIELD(4, argument, U32), FIELD(5, position, U32), FIELD(6, index, U64),
+};
+SHARED_SCHEMA(stop);
+#undef RECORD
