@@ -59,7 +59,9 @@ void launch_set_memory(struct launch *launch, size_t index, const struct memory 
 void launch_end_arguments(struct launch *launch);
 /* Adds an allocation, if it is new and not NULL, and takes over the hold on it. */
 void launch_reach(struct launch *launch, struct allocation *allocation);
-/* An aligned word that holds an allocation's address may be a pointer to it. */
+bool launch_reaches(const struct launch *launch, const struct allocation *allocation);
+/* A word that holds an allocation's address may be a pointer to it. It must be aligned, unless the
+ * backend `allows_any_pointer`. */
 void launch_reach_by_words(struct launch *launch, struct clc_bytes words);
 
 /* Forwards its call, saves its memory if that is wanted, and frees it. */

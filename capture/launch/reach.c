@@ -53,7 +53,7 @@ static int compare_pointers(const void *left, const void *right)
     return (as_slot(left) > as_slot(right)) - (as_slot(left) < as_slot(right));
 }
 
-static bool is_reached(const struct launch *launch, const struct allocation *allocation)
+bool launch_reaches(const struct launch *launch, const struct allocation *allocation)
 {
     for (size_t i = 0; i < launch->reach_count && i < FEW_ALLOCATIONS; i++)
         if (launch->reach[i] == allocation)
@@ -63,7 +63,7 @@ static bool is_reached(const struct launch *launch, const struct allocation *all
 
 void launch_reach(struct launch *launch, struct allocation *allocation)
 {
-    if (!allocation || launch->memory.failed || is_reached(launch, allocation)) {
+    if (!allocation || launch->memory.failed || launch_reaches(launch, allocation)) {
         object_drop(allocation);
         return;
     }
@@ -89,13 +89,14 @@ void launch_reach_by_words(struct launch *launch, struct clc_bytes words)
     uint64_t low = context->pointers.lowest, span = context->pointers.highest - low;
     state_unlock();
     struct clc_span last = {0};
-    for (size_t at = 0; at + sizeof(uint64_t) <= words.size; at += sizeof(uint64_t)) {
+    bool anywhere = context->backend->allows_any_pointer;
+    size_t step = anywhere ? 1 : sizeof(uint64_t);
+    for (size_t at = 0; at + sizeof(uint64_t) <= words.size; at += step) {
         uint64_t word = word_at(words.data, at);
         if (word - low > span + 1 || word - last.offset < last.size)
             continue;
-        struct allocation *found = pointers_take(context, word);
-        if (!found && context->backend->allows_any_pointer)
-            found = pointers_take(context, word - 1);
+        struct allocation *found =
+            anywhere ? pointers_take_pointee(context, word) : pointers_take(context, word);
         if (found)
             last = (struct clc_span){found->record.address, found->record.size};
         launch_reach(launch, found);
@@ -123,10 +124,7 @@ void launch_set_memory(struct launch *launch, size_t index, const struct memory 
 bool launch_set_pointer(struct launch *launch, size_t index, uint64_t address)
 {
     struct clc_argument *out = &launch->record.arguments[index];
-    struct allocation *allocation = pointers_take(launch->queue->context, address);
-    /* A pointer just past the end is legal C, as the end of a range. */
-    if (!allocation)
-        allocation = pointers_take(launch->queue->context, address - 1);
+    struct allocation *allocation = pointers_take_pointee(launch->queue->context, address);
     out->kind = CLC_ARGUMENT_POINTER;
     if (!allocation)
         return false;
@@ -184,40 +182,40 @@ void launch_end_arguments(struct launch *launch)
         launch_reach_by_words(launch, launch->record.arguments[i].value);
 }
 
-static void scan(struct launch *launch, struct allocation *from, bool may_read)
+static void scan(struct launch *launch, struct allocation *from)
 {
-    struct reading reading = {from, .way = from->host_readable ? WAY_DIRECT : WAY_COPY};
-    if (!allocation_is_pointer(from) || from->unsupported || !(from->host_readable || may_read) ||
+    if (!allocation_is_pointer(from) || from->unsupported || !from->host_readable ||
         !allocation_begin_read(from))
         return;
-    struct chain chain = {.queue = launch->queue, .keeps_fences = !launch->queue->in_order};
-    reading_enqueue(&reading, &chain, true);
-    if ((from->host_readable || (queue_finish(launch->queue) == 0 && !chain.error)) &&
-        reading_bytes(&reading))
-        launch_reach_by_words(launch,
-                              (struct clc_bytes){reading_bytes(&reading), from->record.size});
-    reading_end(&reading, launch->queue);
-    chain_free(&chain);
+    launch_reach_by_words(launch, (struct clc_bytes){from->object.handle, from->record.size});
     allocation_end_read(from);
 }
 
 /* An API may ask the app to declare where stored pointers lead, but on a CPU they work undeclared.
  */
-void launch_follow_pointers(struct launch *launch, bool may_read)
+static void scan_host_memory(struct launch *launch)
 {
     struct context *context = launch->queue->context;
-    if (!context->has_pointers)
-        return;
-    may_read &= context->backend->allows_any_pointer && launch->pointer_uses != USES_KNOWN;
-    size_t known = launch->reach_count;
     state_lock();
     size_t most = context->pointers.count;
-    for (size_t i = 0; i < known; i++)
+    for (size_t i = 0; i < launch->reach_count; i++)
         most += clc_address_map_find(&context->pointers, launch->reach[i]->record.address) !=
                 launch->reach[i];
     state_unlock();
     /* Once it reaches them all, no word can add to that. */
     for (size_t i = 0; i < launch->reach_count && launch->reach_count < most; i++)
-        scan(launch, launch->reach[i], may_read);
+        scan(launch, launch->reach[i]);
+}
+
+void launch_follow_pointers(struct launch *launch, bool may_read)
+{
+    const struct context *context = launch->queue->context;
+    size_t known = launch->reach_count;
+    if (!context->has_pointers)
+        return;
+    if (context->backend->allows_any_pointer && launch->pointer_uses != USES_KNOWN)
+        launch_search(launch, may_read);
+    else
+        scan_host_memory(launch);
     launch->guessed_count += launch->reach_count - known;
 }

@@ -2,7 +2,7 @@
 #ifndef CLC_CAPTURE_LAUNCH_WAYS_H
 #define CLC_CAPTURE_LAUNCH_WAYS_H
 
-#include "capture/launch/launch.h"
+#include "capture/launch/search.h"
 #include "capture/memory/context.h"
 #include "capture/memory/reading.h"
 #include <sys/types.h>

@@ -16,6 +16,15 @@ struct allocation *pointers_take(struct context *context, uint64_t address)
     return found;
 }
 
+struct allocation *pointers_take_pointee(struct context *context, uint64_t address)
+{
+    state_lock();
+    const struct clc_address_range *range = clc_address_map_pointee(&context->pointers, address);
+    struct allocation *found = range ? object_hold(range->value) : NULL;
+    state_unlock();
+    return found;
+}
+
 enum pointee pointers_classify(const struct context *context, uint64_t address)
 {
     state_lock();

@@ -9,6 +9,8 @@
 void pointers_add(struct allocation *allocation);
 /* The one that holds this address, held, or NULL. Without a context, of any. */
 struct allocation *pointers_take(struct context *context, uint64_t address);
+/* The same, or else the one that ends there: a pointer just past an end is legal C. */
+struct allocation *pointers_take_pointee(struct context *context, uint64_t address);
 /* Every one of the context, in order of address. The lock is not held during a visit. */
 void pointers_visit(struct context *context, void (*visit)(struct allocation *, void *),
                     void *argument);

@@ -3,6 +3,7 @@
 
 #include "capture/backends/cuda/state.h"
 #include "capture/core/guest.h"
+#include "capture/launch/search.h"
 #include "capture/memory/host_data.h"
 #include "capture/memory/turn.h"
 
@@ -119,6 +120,9 @@ static void note_move(struct transfer *transfer, const struct move *move, struct
     /* Bytes that seem unwritten are not compared, so rows count as the whole allocation. */
     struct view whole = view_of(target, 0, target->record.size);
     order_define(transfer->is.ticket, device->allocation ? device : &whole);
+    if (command->kind == CLC_COMMAND_WRITE && device->allocation &&
+        recorder_settings()->memory != CLC_MEMORY_NONE)
+        pointers_note_bytes(target, device->offset, as_pointer(move->source.address), move->size);
     if (command->source)
         transfer_note_copy(source, target);
     if (command->kind == CLC_COMMAND_WRITE && device->allocation)

@@ -1,0 +1,272 @@
+#include "capture/launch/search.h"
+
+#include "base/dictionary.h"
+#include "capture/memory/reading.h"
+
+#include <stdlib.h>
+#include <sys/param.h>
+
+enum {
+    WORD = sizeof(uint64_t),
+    WHOLE_SIZE = 1 << 20, /* no pool is this small, so such an allocation is searched whole */
+    GAP = 4 << 10,        /* in a larger one, so many bytes without a pointer end a search */
+    STEP = 64 << 10,
+    MAX_READ = 64 << 20,
+    MAX_RETURNS = 64, /* stored pointers that are followed into memory that is reached already */
+    MAX_GAINED = 1 << 30,
+    MAX_NEIGHBOUR = 16 << 20,
+    FIRST_SEARCHES = 2,
+};
+
+static const char beyond_bound[] =
+    "its memory holds the addresses of more than the 1 GiB that capture follows";
+
+struct place {
+    struct allocation *allocation; /* the launch holds it */
+    uint64_t address;
+    bool is_argument;
+};
+
+struct search {
+    struct launch *launch;
+    struct clc_buffer places;
+    struct clc_address_map searched;
+    uint64_t read, gained;
+    unsigned returns;
+    bool found;
+};
+
+struct habit {
+    unsigned searches;
+    bool found;
+};
+
+/* Locked. */
+static PER_PROCESS struct clc_dictionary habits; /* by kernel */
+static PER_PROCESS struct clc_address_map noted;
+
+static uint64_t end_of(const struct allocation *allocation)
+{
+    return allocation->record.address + allocation->record.size;
+}
+
+/* The addresses that a search from this place begins with. */
+static struct clc_span start_of(struct place place)
+{
+    const struct clc_allocation *record = &place.allocation->record;
+    return record->size <= WHOLE_SIZE ? (struct clc_span){record->address, record->size}
+                                      : (struct clc_span){place.address, GAP};
+}
+
+static void add_argument(struct clc_buffer *places, const struct launch *launch, uint64_t address)
+{
+    struct allocation *found = pointers_take(launch->queue->context, address);
+    if (found && launch_reaches(launch, found))
+        clc_buffer_append(places, &(struct place){found, address, true}, sizeof(struct place));
+    object_drop(found);
+}
+
+static void list_arguments(const struct launch *launch, struct clc_buffer *places)
+{
+    for (size_t i = 0; i < launch->record.argument_count; i++) {
+        const struct clc_argument *argument = &launch->record.arguments[i];
+        for (size_t at = 0; at + WORD <= argument->value.size; at++)
+            if (word_at(argument->value.data, at) >> 32 && !(word_at(argument->value.data, at) >> 56))
+                add_argument(places, launch, word_at(argument->value.data, at));
+        for (size_t j = 0; argument->allocation && j < launch->direct_count; j++)
+            if (launch->reach[j]->record.id == argument->allocation)
+                add_argument(places, launch, launch->reach[j]->record.address + argument->offset);
+    }
+}
+
+/* What the launch reaches in another way, such as a variable, is searched from its start. */
+static void list_places(const struct launch *launch, struct clc_buffer *places)
+{
+    list_arguments(launch, places);
+    const size_t count = places->size / sizeof(struct place);
+    for (size_t i = launch->direct_count; i < launch->reach_count; i++) {
+        size_t at = 0;
+        while (at < count && ((struct place *)(void *)places->data)[at].allocation != launch->reach[i])
+            at++;
+        if (at == count)
+            clc_buffer_append(places,
+                              &(struct place){launch->reach[i], launch->reach[i]->record.address, false},
+                              sizeof(struct place));
+    }
+}
+
+/* The start of one allocation may be meant as the end of another. */
+static void add_neighbour(struct launch *launch, struct place place)
+{
+    const struct clc_allocation *record = &place.allocation->record;
+    struct allocation *before = place.address == record->address
+                                    ? pointers_take(launch->queue->context, place.address - 1)
+                                    : NULL;
+    if (before && before->record.size <= MAX_NEIGHBOUR && before->record.kind == record->kind &&
+        !before->unsupported)
+        launch_reach(launch, before);
+    else
+        object_drop(before);
+}
+
+/* Takes over the hold. What lies just where an argument points is seldom junk, so it `is_free`. */
+static void follow(struct search *search, struct allocation *target, uint64_t address, bool is_free)
+{
+    struct launch *launch = search->launch;
+    bool is_new = !launch_reaches(launch, target);
+    uint64_t cost = is_new && !is_free ? target->record.size : 0;
+    const char *refusal = target->unsupported                 ? target->unsupported
+                          : search->gained + cost > MAX_GAINED ? beyond_bound
+                                                               : NULL;
+    if (refusal) {
+        launch->record.caveat = launch->record.caveat ? launch->record.caveat : refusal;
+        object_drop(target);
+        return;
+    }
+    search->gained += cost;
+    launch_reach(launch, target);
+    if (!launch->memory.failed &&
+        (is_new || (search->returns < MAX_RETURNS &&
+                    !clc_address_map_find(&search->searched, address) && ++search->returns)))
+        clc_buffer_append(&search->places, &(struct place){target, address, false},
+                          sizeof(struct place));
+}
+
+/* Follows the words from `first` up to `*stop`, which moves on with each pointer. */
+static void scan(struct search *search, struct place place, uint64_t first, struct clc_bytes bytes,
+                 uint64_t *stop)
+{
+    struct context *context = search->launch->queue->context;
+    state_lock();
+    uint64_t low = context->pointers.lowest, span = context->pointers.highest - low;
+    state_unlock();
+    for (size_t at = 0; at + WORD <= bytes.size && first + at < *stop; at += WORD) {
+        uint64_t word = word_at(bytes.data, at);
+        struct allocation *target = word - low > span + 1 ? NULL : pointers_take_pointee(context, word);
+        if (!target)
+            continue;
+        search->found = true;
+        *stop = MAX(*stop, first + at + WORD + GAP);
+        follow(search, target, word, place.is_argument && first + at == place.address);
+    }
+}
+
+static bool read_and_scan(struct search *search, struct place place, struct clc_span span,
+                          uint64_t *stop)
+{
+    struct allocation *from = place.allocation;
+    struct view view = view_of(from, span.offset - from->record.address, span.size);
+    struct queue *queue = search->launch->queue;
+    struct chain chain = {.queue = queue, .keeps_fences = !queue->in_order};
+    struct reading reading = {from, .way = WAY_NONE};
+    if (!from->host_readable)
+        reading_copy(&reading, &chain, &view, true);
+    bool arrived = from->host_readable || (queue_finish(queue) == 0 && !chain.error);
+    if (arrived)
+        scan(search, place, span.offset,
+             (struct clc_bytes){from->host_readable ? view.handle : reading.data, span.size}, stop);
+    reading_end(&reading, queue);
+    chain_free(&chain);
+    search->read += span.size;
+    return arrived;
+}
+
+static void search_from(struct search *search, struct place place)
+{
+    struct clc_span start = start_of(place);
+    uint64_t end = end_of(place.allocation), first = roundup(start.offset, WORD), at = first;
+    uint64_t stop = start.offset + start.size;
+    if (clc_address_map_find(&search->searched, MIN(stop, end) - 1) &&
+        clc_address_map_find(&search->searched, first))
+        return;
+    if (!allocation_begin_read(place.allocation))
+        return;
+    for (size_t step = start.size; at < MIN(stop, end) && search->read < MAX_READ; step = STEP) {
+        struct clc_span span = {at, MIN(step, end - at)};
+        if (!read_and_scan(search, place, span, &stop))
+            break;
+        at += span.size;
+    }
+    allocation_end_read(place.allocation);
+    if (at <= first)
+        return;
+    uint64_t size = MIN(at, stop) - first;
+    search->launch->memory.failed |= !clc_address_map_add(&search->searched, first, size, search);
+    state_lock();
+    while (!search->found && clc_address_map_take(&noted, first, size))
+        continue;
+    state_unlock();
+}
+
+/* With the lock. NULL: out of memory. */
+static struct habit *habit_of(const struct launch *launch)
+{
+    habits.value_size = sizeof(struct habit);
+    return clc_dictionary_add(&habits, &launch->record.kernel, sizeof launch->record.kernel);
+}
+
+void launch_search(struct launch *launch, bool may_read)
+{
+    struct search search = {.launch = launch};
+    list_places(launch, &search.places);
+    for (size_t i = 0; i < search.places.size / sizeof(struct place); i++) {
+        struct place place = ((struct place *)(void *)search.places.data)[i];
+        if (!place.allocation->unsupported && (may_read || place.allocation->host_readable))
+            search_from(&search, place);
+    }
+    for (size_t i = 0; i < search.places.size / sizeof(struct place); i++)
+        add_neighbour(launch, ((struct place *)(void *)search.places.data)[i]);
+    launch->memory.failed |= search.places.failed;
+    state_lock();
+    struct habit *habit = may_read ? habit_of(launch) : NULL;
+    if (habit)
+        *habit = (struct habit){MIN(habit->searches + 1, FIRST_SEARCHES), habit->found || search.found};
+    state_unlock();
+    clc_buffer_free(&search.places);
+    clc_address_map_free(&search.searched);
+}
+
+bool launch_needs_search(struct launch *launch)
+{
+    if (!launch->queue->backend->allows_any_pointer || launch->pointer_uses == USES_KNOWN)
+        return false;
+    state_lock();
+    const struct habit *habit = habit_of(launch);
+    bool needs = !habit || habit->found || habit->searches < FIRST_SEARCHES, has_notes = noted.count;
+    state_unlock();
+    if (needs || !has_notes)
+        return needs;
+    struct clc_buffer places = {0};
+    list_places(launch, &places);
+    state_lock();
+    for (size_t i = 0; i < places.size / sizeof(struct place); i++) {
+        struct clc_span start = start_of(((struct place *)(void *)places.data)[i]);
+        needs |= clc_address_map_overlaps(&noted, start.offset, start.size);
+    }
+    state_unlock();
+    needs |= places.failed;
+    clc_buffer_free(&places);
+    return needs;
+}
+
+/* A table starts where its upload does, so the rest of a long one is left alone. */
+void pointers_note_bytes(const struct allocation *allocation, uint64_t offset, const void *bytes,
+                         size_t size)
+{
+    const struct clc_address_map *known = &allocation->context->pointers;
+    uint64_t first = allocation->record.address + offset;
+    state_lock();
+    uint64_t low = known->lowest, span = known->highest - low;
+    state_unlock();
+    for (size_t at = -first % WORD; at + WORD <= MIN(size, WHOLE_SIZE); at += WORD) {
+        if (word_at(bytes, at) - low > span + 1)
+            continue;
+        state_lock();
+        bool is_pointer = clc_address_map_pointee(known, word_at(bytes, at));
+        bool lost = is_pointer && !clc_address_map_add(&noted, first + at, WORD, &noted);
+        state_unlock();
+        if (lost)
+            recorder_fail(clc_no_memory());
+        at += is_pointer ? GAP / 2 : 0;
+    }
+}
