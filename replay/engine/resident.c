@@ -1,6 +1,7 @@
 #include "replay/engine/resident.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <utlist.h>
 
 #define MAX_IDLE_COUNT 1024
@@ -120,7 +121,8 @@ struct clc_resident *clc_resident_find(struct clc_context *context,
 clc_status clc_resident_create(struct clc_context *context, const struct clc_allocation *allocation,
                                size_t guard_bytes, struct clc_resident **resident)
 {
-    struct clc_resident *made = calloc(1, sizeof *made);
+    const char *symbol = allocation->symbol ? allocation->symbol : "";
+    struct clc_resident *made = calloc(1, sizeof *made + strlen(symbol) + 1);
     if (!made)
         return clc_no_memory();
     *made = (struct clc_resident){.key = key_of(context, allocation, guard_bytes),
@@ -128,6 +130,7 @@ clc_status clc_resident_create(struct clc_context *context, const struct clc_all
                                   .allocation = *allocation,
                                   .blank = true,
                                   .users = 1};
+    made->allocation.symbol = memcpy(made + 1, symbol, strlen(symbol) + 1);
     clc_status status = allocate(made);
     if (!clc_failed(status)) {
         size_t count = clc_chunk_count(allocation->size);
