@@ -71,7 +71,8 @@ static void list_arguments(const struct launch *launch, struct clc_buffer *place
     for (size_t i = 0; i < launch->record.argument_count; i++) {
         const struct clc_argument *argument = &launch->record.arguments[i];
         for (size_t at = 0; at + WORD <= argument->value.size; at++)
-            if (word_at(argument->value.data, at) >> 32 && !(word_at(argument->value.data, at) >> 56))
+            if (word_at(argument->value.data, at) >> 32 &&
+                !(word_at(argument->value.data, at) >> 56))
                 add_argument(places, launch, word_at(argument->value.data, at));
         for (size_t j = 0; argument->allocation && j < launch->direct_count; j++)
             if (launch->reach[j]->record.id == argument->allocation)
@@ -86,12 +87,13 @@ static void list_places(const struct launch *launch, struct clc_buffer *places)
     const size_t count = places->size / sizeof(struct place);
     for (size_t i = launch->direct_count; i < launch->reach_count; i++) {
         size_t at = 0;
-        while (at < count && ((struct place *)(void *)places->data)[at].allocation != launch->reach[i])
+        while (at < count &&
+               ((struct place *)(void *)places->data)[at].allocation != launch->reach[i])
             at++;
         if (at == count)
-            clc_buffer_append(places,
-                              &(struct place){launch->reach[i], launch->reach[i]->record.address, false},
-                              sizeof(struct place));
+            clc_buffer_append(
+                places, &(struct place){launch->reach[i], launch->reach[i]->record.address, false},
+                sizeof(struct place));
     }
 }
 
@@ -115,7 +117,7 @@ static void follow(struct search *search, struct allocation *target, uint64_t ad
     struct launch *launch = search->launch;
     bool is_new = !launch_reaches(launch, target);
     uint64_t cost = is_new && !is_free ? target->record.size : 0;
-    const char *refusal = target->unsupported                 ? target->unsupported
+    const char *refusal = target->unsupported                  ? target->unsupported
                           : search->gained + cost > MAX_GAINED ? beyond_bound
                                                                : NULL;
     if (refusal) {
@@ -142,7 +144,8 @@ static void scan(struct search *search, struct place place, uint64_t first, stru
     state_unlock();
     for (size_t at = 0; at + WORD <= bytes.size && first + at < *stop; at += WORD) {
         uint64_t word = word_at(bytes.data, at);
-        struct allocation *target = word - low > span + 1 ? NULL : pointers_take_pointee(context, word);
+        struct allocation *target =
+            word - low > span + 1 ? NULL : pointers_take_pointee(context, word);
         if (!target)
             continue;
         search->found = true;
@@ -220,7 +223,8 @@ void launch_search(struct launch *launch, bool may_read)
     state_lock();
     struct habit *habit = may_read ? habit_of(launch) : NULL;
     if (habit)
-        *habit = (struct habit){MIN(habit->searches + 1, FIRST_SEARCHES), habit->found || search.found};
+        *habit =
+            (struct habit){MIN(habit->searches + 1, FIRST_SEARCHES), habit->found || search.found};
     state_unlock();
     clc_buffer_free(&search.places);
     clc_address_map_free(&search.searched);
@@ -232,7 +236,8 @@ bool launch_needs_search(struct launch *launch)
         return false;
     state_lock();
     const struct habit *habit = habit_of(launch);
-    bool needs = !habit || habit->found || habit->searches < FIRST_SEARCHES, has_notes = noted.count;
+    bool needs = !habit || habit->found || habit->searches < FIRST_SEARCHES,
+         has_notes = noted.count;
     state_unlock();
     if (needs || !has_notes)
         return needs;
