@@ -89,6 +89,20 @@ static clc_status check_views(const struct clc_launch_view *view)
     return clc_ok();
 }
 
+/* A label only names bytes, so a launch is whole without one that its memory does not hold. */
+static void keep_labels_that_fit(struct clc_launch_view *view)
+{
+    struct clc_launch *launch = &view->launch;
+    size_t kept = 0;
+    for (size_t i = 0; i < launch->label_count; i++) {
+        const struct clc_label *label = &launch->labels[i];
+        const struct clc_launch_memory *memory = find_memory(view, label->allocation);
+        if (memory && label->offset + label->size <= memory->allocation.size)
+            launch->labels[kept++] = *label;
+    }
+    launch->label_count = kept;
+}
+
 static const char *or_else(const char *text, const char *fallback)
 {
     return text && text[0] ? text : fallback;
@@ -136,6 +150,7 @@ clc_status clc_launch_load(struct clc_reader *reader, uint64_t id, struct clc_la
     CLC_TRY(clc_launch_load_brief(reader, id, view));
     CLC_TRY(load_allocations(reader, view));
     CLC_TRY(check_views(view));
+    keep_labels_that_fit(view);
     CLC_TRY(clc_launch_find_inner_pointers(view));
     view->caveat = or_else(view->launch.caveat, NULL);
     const char *no_inputs =

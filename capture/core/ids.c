@@ -19,7 +19,7 @@ static PER_PROCESS struct {
 } calls;
 static _Atomic uint64_t objects;
 static PER_PROCESS pthread_mutex_t launch_lock;
-static PER_PROCESS uint64_t launches;
+static PER_PROCESS _Atomic uint64_t launches;
 static PER_PROCESS struct name_count *names;
 
 uint64_t recorder_new_object_id(void)
@@ -52,7 +52,7 @@ uint64_t recorder_launch_id(const char *name, uint64_t *ordinal, bool take)
     pthread_mutex_lock(&launch_lock);
     struct name_count *count = count_of(name);
     uint64_t id = launches;
-    launches += take;
+    atomic_store_explicit(&launches, id + take, memory_order_relaxed);
     *ordinal = count ? count->launches : 0;
     if (count)
         count->launches += take;
@@ -60,6 +60,11 @@ uint64_t recorder_launch_id(const char *name, uint64_t *ordinal, bool take)
     if (!count)
         recorder_fail(clc_no_memory());
     return id;
+}
+
+uint64_t recorder_launch_count(void)
+{
+    return launches;
 }
 
 const char *recorder_name(const char *name, uint64_t *kernel)

@@ -27,6 +27,7 @@ uint64_t recorder_new_call_id(void);
 /* The id that the next launch will get, which may be taken. `ordinal` is the same count for one
  * name. */
 uint64_t recorder_launch_id(const char *name, uint64_t *ordinal, bool take);
+uint64_t recorder_launch_count(void);
 
 /* A lasting copy, which equal names share, or NULL. `kernel`, unless NULL, gets the id of a kernel
  * of which nothing but this name is known. */

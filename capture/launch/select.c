@@ -1,5 +1,6 @@
 /* Decides whether a launch is saved, and writes its record. */
 #include "base/selector.h"
+#include "capture/launch/origin.h"
 #include "capture/launch/ways.h"
 #include "format/launch.h"
 
@@ -37,8 +38,10 @@ static bool is_in_range(const struct clc_launch *record, const char *range)
     return false;
 }
 
-static void take_ranges(struct launch *launch)
+static void take_markers(struct launch *launch)
 {
+    if (!launch->record.operation)
+        launch_take_origin(launch);
     if (!launch->record.ranges && launch_open_ranges)
         launch->record.range_count = launch_open_ranges(&launch->arena, &launch->record.ranges);
 }
@@ -47,7 +50,7 @@ bool launch_is_wanted(struct launch *launch)
 {
     const struct clc_settings *settings = recorder_settings();
     struct clc_launch *record = &launch->record;
-    take_ranges(launch);
+    take_markers(launch);
     if (settings->memory == CLC_MEMORY_NONE || record->reason)
         return false;
     if (launch->memory.failed)
@@ -135,7 +138,7 @@ bool launch_commit(struct launch *launch, struct api_call *call, bool can_save)
 
 void launch_list(struct launch *launch, struct api_call *call)
 {
-    take_ranges(launch);
+    take_markers(launch);
     launch_count_writer(launch, 1);
     launch_commit(launch, call, false);
     launch_count_writer(launch, -1);

@@ -4,6 +4,7 @@
 #include "capture/launch/order/background.h"
 #include "capture/launch/order/command.h"
 #include "capture/memory/host_data.h"
+#include "capture/memory/labels.h"
 #include "capture/memory/reading.h"
 #include "capture/memory/turn.h"
 
@@ -86,6 +87,7 @@ static void staging_add(struct api_call *call, const struct enqueued *transfer,
 
 void transfer_look_ahead(struct transfer *transfer, const struct allocation *target)
 {
+    labels_catch_up();
     const struct queue *queue = transfer->is.queue;
     struct context *context = queue->context;
     struct wait_list waits;

@@ -1,5 +1,6 @@
 #include "capture/memory/allocation.h"
 
+#include "capture/memory/labels.h"
 #include "capture/memory/turn.h"
 
 #include <stdlib.h>
@@ -18,6 +19,7 @@ static void destroy_allocation(void *object)
         free(mapping);
     clc_buffer_free(&allocation->blanks.spans);
     clc_buffer_free(&allocation->junk);
+    labels_free(allocation);
     recorder_write(CLC_RECORD_FREE, &(struct clc_free){allocation->record.id});
     if (allocation->talks)
         turn_remove_obstacle(allocation->context);
@@ -105,6 +107,9 @@ void allocation_define_locked(const struct view *view)
 {
     struct blanks *blanks = &view->allocation->blanks;
     const struct host_region *shape = &view->shape;
+    struct clc_label *label = labels_find_locked(view->allocation, view->offset);
+    if (label)
+        label->fresh = false;
     if (!blanks->spans.size)
         return;
     struct clc_buffer rows = {0};

@@ -48,7 +48,8 @@ struct allocation {
     unsigned readers;       /* snapshots that are following it */
     unsigned launches;      /* that have it as an argument, and are saved in the background */
     struct mapping *mappings;
-    uint64_t first_launch; /* of a pipe: the first launch that used it, plus 1 */
+    struct clc_address_map labels; /* by offset; see labels.h */
+    uint64_t first_launch;         /* of a pipe: the first launch that used it, plus 1 */
     /* For the holder of a waiting turn. */
     struct clc_chunk *chunks; /* as changes.c last saved them, followed by their digests */
 };

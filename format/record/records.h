@@ -284,6 +284,26 @@ struct clc_argument {
     struct clc_sampler *sampler;
 };
 
+#define CLC_MAX_RANK 16
+
+struct clc_label_axis {
+    uint64_t size;
+    int64_t stride; /* in bytes; it may be 0 or negative, and may leave gaps */
+};
+
+/* The array that an argument points into, as the app described it. See format/label.h. */
+struct clc_label {
+    uint32_t argument, position;       /* of the pointer in a by-value argument; else 0 */
+    uint64_t allocation, offset, size; /* all the bytes that it spans */
+    const char *name, *type;
+    struct clc_label_axis *axes;
+    size_t rank;
+    /* Where a pool handed its bytes out: the id of the next launch at that time, plus 1. Else 0. */
+    uint64_t born;
+    bool fresh;      /* and no launch, copy or fill has had them since: they hold junk */
+    bool incidental; /* it is none of the operator's arrays, so the pointer may be junk */
+};
+
 struct clc_launch {
     uint64_t id, call, kernel, queue, device;
     uint64_t ordinal; /* how many launches of a kernel with this name came before */
@@ -311,6 +331,13 @@ struct clc_launch {
     bool unseen; /* it may write memory that the host reads with no call, and no capture holds */
     uint64_t cluster[3]; /* in blocks; all 0 where a CUDA launch asks for none */
     bool cooperative;
+    const char *operation, *place; /* such as "aten::sqrt" and "model.py:88", or "" */
+    uint64_t stack;                /* a call path of the app's interpreter */
+    struct clc_label *labels;      /* in order of argument and position */
+    size_t label_count;
+    uint64_t graph;     /* counts the process's executable graphs from 1; 0: it was in none */
+    uint64_t graph_run; /* counts that graph's runs from 1 */
+    bool whole; /* the driver ran its graph in one piece, so its call's command stands for it */
 };
 
 /* Bytes of an input that a copy for sharing replaced with zeros. Where `content` has a size, they

@@ -226,6 +226,31 @@ static const struct clc_field argument_fields[] = {
 SCHEMA(argument, .keyed = false, .valid = argument_is_valid);
 #undef RECORD
 
+#define RECORD struct clc_label_axis
+static const struct clc_field axis_fields[] = {
+    FIELD(1, size, U64),
+    FIELD(2, stride, I64),
+};
+SCHEMA(axis, .keyed = false);
+#undef RECORD
+
+#define RECORD struct clc_label
+static const struct clc_field label_fields[] = {
+    FIELD(1, argument, U32),
+    FIELD(2, position, U32),
+    FIELD_ID(3, allocation, ALLOCATION),
+    FIELD(4, offset, U64),
+    FIELD(5, size, U64),
+    FIELD(6, name, STRING),
+    FIELD(7, type, STRING),
+    FIELD_STRUCTS(8, axes, rank, axis_schema),
+    FIELD(9, born, U64),
+    FIELD(10, fresh, BOOL),
+    FIELD(11, incidental, BOOL),
+};
+SCHEMA(label, .keyed = false, .valid = label_is_valid);
+#undef RECORD
+
 #define RECORD struct clc_launch
 static const struct clc_field launch_fields[] = {
     FIELD(1, call, U64),
@@ -261,6 +286,13 @@ static const struct clc_field launch_fields[] = {
     FIELD(31, cluster[1], U64),
     FIELD(32, cluster[2], U64),
     FIELD(33, cooperative, BOOL),
+    FIELD(44, operation, STRING),
+    FIELD(45, place, STRING),
+    FIELD_ID(46, stack, CALL_PATH),
+    FIELD_STRUCTS(47, labels, label_count, label_schema),
+    FIELD(50, graph, U64),
+    FIELD(51, graph_run, U64),
+    FIELD(52, whole, BOOL),
 };
 SCHEMA(launch, .keyed = true, .valid = launch_is_valid);
 #undef RECORD

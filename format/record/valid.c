@@ -1,5 +1,7 @@
 #include "format/record/valid.h"
 
+#include "format/label.h"
+
 enum {
     MAX_PARAMETERS = 64,
     MAX_PIXEL_SIZE = 64
@@ -67,6 +69,16 @@ bool argument_is_valid(const void *record)
                         : argument->kind == CLC_ARGUMENT_IMAGE)
         return false;
     return argument->kind != CLC_ARGUMENT_SAMPLER || argument->sampler;
+}
+
+bool label_is_valid(const void *record)
+{
+    const struct clc_label *label = record;
+    const struct clc_label_type *type = clc_label_type(label->type);
+    uint64_t size, before;
+    return label->rank <= CLC_MAX_RANK && fits(label->offset, label->size, CLC_MAX_CONTENT_SIZE) &&
+           clc_axes_span(label->axes, label->rank, type ? type->size : 1, &size, &before) &&
+           (type ? size == label->size : size <= label->size);
 }
 
 bool launch_is_valid(const void *record)

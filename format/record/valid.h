@@ -8,6 +8,7 @@ bool function_is_valid(const void *record);
 bool build_is_valid(const void *record);
 bool allocation_is_valid(const void *record);
 bool argument_is_valid(const void *record);
+bool label_is_valid(const void *record);
 bool launch_is_valid(const void *record);
 bool version_is_valid(const void *record);
 bool result_is_valid(const void *record);

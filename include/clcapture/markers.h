@@ -32,6 +32,19 @@ static inline void clcapture_resume(void);
 /* Names a cl_mem or an SVM allocation. A sub-buffer names its parent. The first name stays. */
 static inline void clcapture_name_buffer(const void *buffer, const char *name);
 
+/* Describes an array to the launches whose arguments point into it. Element [0,0,...] lies `offset`
+ * bytes into `memory`, which is a cl_mem or a pointer that a device can use. `type` is NumPy's
+ * name, such as "float32", "bfloat16" or "int64". `strides` are in bytes, or NULL for C order.
+ * `name` may be NULL. A label ends when a later one takes any of its bytes, or when its memory is
+ * freed. With a NULL `type`, this only ends the label that has that byte. */
+static inline void clcapture_label(const void *memory, size_t offset, const char *name,
+                                   const char *type, size_t rank, const int64_t *shape,
+                                   const int64_t *strides);
+/* The same for an array that a pool has just handed out: what it holds now is junk. */
+static inline void clcapture_label_new(const void *memory, size_t offset, const char *name,
+                                       const char *type, size_t rank, const int64_t *shape,
+                                       const int64_t *strides);
+
 /* What follows connects those functions to the capture library. Apps do not use it directly. */
 
 #define CLCAPTURE_MARKER_MARK 0
@@ -42,6 +55,16 @@ static inline void clcapture_name_buffer(const void *buffer, const char *name);
 #define CLCAPTURE_MARKER_PAUSE 5
 #define CLCAPTURE_MARKER_RESUME 6
 #define CLCAPTURE_MARKER_NAME_BUFFER 7
+#define CLCAPTURE_MARKER_LABEL 8
+#define CLCAPTURE_MARKER_LABEL_NEW 9
+
+struct clcapture_marker_array {
+    const void *memory;
+    size_t offset;
+    const char *type;
+    size_t rank;
+    const int64_t *shape, *strides;
+};
 
 typedef uint64_t clcapture_marker_entry(int operation, const char *name, uint64_t value);
 
@@ -139,6 +162,22 @@ static inline void clcapture_resume(void)
 static inline void clcapture_name_buffer(const void *buffer, const char *name)
 {
     clcapture_marker_send(CLCAPTURE_MARKER_NAME_BUFFER, name, (uintptr_t)buffer);
+}
+
+static inline void clcapture_label(const void *memory, size_t offset, const char *name,
+                                   const char *type, size_t rank, const int64_t *shape,
+                                   const int64_t *strides)
+{
+    struct clcapture_marker_array array = {memory, offset, type, rank, shape, strides};
+    clcapture_marker_send(CLCAPTURE_MARKER_LABEL, name, (uintptr_t)&array);
+}
+
+static inline void clcapture_label_new(const void *memory, size_t offset, const char *name,
+                                       const char *type, size_t rank, const int64_t *shape,
+                                       const int64_t *strides)
+{
+    struct clcapture_marker_array array = {memory, offset, type, rank, shape, strides};
+    clcapture_marker_send(CLCAPTURE_MARKER_LABEL_NEW, name, (uintptr_t)&array);
 }
 
 #endif

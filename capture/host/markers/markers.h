@@ -7,8 +7,14 @@
 #include <stdint.h>
 
 /* `operation` is a CLCAPTURE_MARKER number, and `value` is the range to stop, the buffer to name,
- * or the stack to push or pop (see ranges.h). Returns a started range, or a nested one's depth. */
+ * the array to label, or the stack to push or pop (see ranges.h). Returns a started range, or a
+ * nested one's depth. */
 __attribute__((visibility("default"))) clcapture_marker_entry clcapture_marker_v1;
+
+struct array;
+/* False: it has no known type, or no shape that a label can hold. */
+bool markers_read_array(const struct clcapture_marker_array *given, const char *name,
+                        struct array *array);
 
 /* Records a call of clcapture_marker_v1(), and returns its id. */
 uint64_t backlog_call(int operation, const char *name, uint64_t value);
