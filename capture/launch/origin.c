@@ -1,6 +1,6 @@
 #include "capture/launch/origin.h"
 
-#include "format/label.h"
+#include "format/record/label.h"
 
 void (*_Atomic launch_find_origin)(struct launch *launch, struct origin *origin);
 

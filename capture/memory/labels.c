@@ -1,7 +1,7 @@
 #include "capture/memory/labels.h"
 
 #include "capture/memory/pointers.h"
-#include "format/label.h"
+#include "format/record/label.h"
 
 #include <stdlib.h>
 

@@ -291,7 +291,7 @@ struct clc_label_axis {
     int64_t stride; /* in bytes; it may be 0 or negative, and may leave gaps */
 };
 
-/* The array that an argument points into, as the app described it. See format/label.h. */
+/* The array that an argument points into, as the app described it. See format/record/label.h. */
 struct clc_label {
     uint32_t argument, position;       /* of the pointer in a by-value argument; else 0 */
     uint64_t allocation, offset, size; /* all the bytes that it spans */

@@ -1,6 +1,6 @@
 #include "format/record/valid.h"
 
-#include "format/label.h"
+#include "format/record/label.h"
 
 enum {
     MAX_PARAMETERS = 64,

@@ -4,7 +4,7 @@
 #include "capture/core/stack.h"
 #include "capture/memory/labels.h"
 #include "capture/memory/pointers.h"
-#include "format/label.h"
+#include "format/record/label.h"
 
 #include <errno.h>
 #include <unistd.h>

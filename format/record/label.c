@@ -1,4 +1,4 @@
-#include "format/label.h"
+#include "format/record/label.h"
 
 #include <inttypes.h>
 #include <string.h>

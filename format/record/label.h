@@ -1,7 +1,7 @@
 /* What labels mean: their element types, where their elements lie, and how they read.
  * Any thread may call these functions. */
-#ifndef CLC_FORMAT_LABEL_H
-#define CLC_FORMAT_LABEL_H
+#ifndef CLC_FORMAT_RECORD_LABEL_H
+#define CLC_FORMAT_RECORD_LABEL_H
 
 #include "format/record/records.h"
 
