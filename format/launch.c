@@ -22,10 +22,17 @@ clc_status clc_launch_load_brief(struct clc_reader *reader, uint64_t id,
                             &view->kernel));
     view->operand_count = view->launch.argument_count;
     /* A launch is whole without its timing; the reader remembers any damage. */
-    clc_ignore(clc_reader_find_optional(reader, CLC_RECORD_EXECUTION, id, &view->arena,
+    bool whole = view->launch.whole;
+    clc_ignore(clc_reader_find_optional(reader, whole ? CLC_RECORD_COMMAND : CLC_RECORD_EXECUTION,
+                                        whole ? view->launch.call : id, &view->arena,
                                         &view->execution, &view->finished));
+    /* Neither a graph's time nor its failure is any one kernel's. */
+    view->finished &= !whole || view->execution.status == 0;
     if (!view->finished)
         view->execution = (struct clc_command){0};
+    else if (whole)
+        view->execution = (struct clc_command){id, view->launch.call, view->launch.queue,
+                                               view->launch.device, .kind = CLC_COMMAND_KERNEL};
     return clc_ok();
 }
 

@@ -70,7 +70,9 @@ void launch_run(struct launch *launch, struct api_call *call);
  * writes its record. `call` goes to the backend's `describe`. */
 void launch_list(struct launch *launch, struct api_call *call);
 /* Whether the user wants the memory of the launch that this would be. */
-bool launch_is_wanted(struct launch *launch);
+#define launch_is_wanted(launch) launch_is_wanted_later(launch, 0, 0)
+/* The same if so many others came first, and so many of those had its name. */
+bool launch_is_wanted_later(struct launch *launch, uint64_t launches, uint64_t namesakes);
 /* order_enter() for all that it can reach. */
 void launch_take_ticket(struct launch *launch, struct api_call *call, enum role role);
 /* pending_add() for one that is not saved. */

@@ -46,7 +46,7 @@ static void take_markers(struct launch *launch)
         launch->record.range_count = launch_open_ranges(&launch->arena, &launch->record.ranges);
 }
 
-bool launch_is_wanted(struct launch *launch)
+bool launch_is_wanted_later(struct launch *launch, uint64_t launches, uint64_t namesakes)
 {
     const struct clc_settings *settings = recorder_settings();
     struct clc_launch *record = &launch->record;
@@ -71,7 +71,7 @@ bool launch_is_wanted(struct launch *launch)
     const char *name = launch->name;
     uint64_t ordinal, id = recorder_launch_id(name, &ordinal, false);
     for (uint64_t ahead = 0; ahead < (launching_threads > 1 ? RACING_IDS : 1); ahead++)
-        if (is_selected(launch, id + ahead, ordinal + ahead))
+        if (is_selected(launch, id + launches + ahead, ordinal + namesakes + ahead))
             return true;
     return false;
 }

@@ -1,80 +1,12 @@
 /* usage: cuda_app SCENE [FACTOR]
  * Scenes on CUDA's driver API, for a GPU and for the test driver. Each prints the sum of what it
  * got back, which FACTOR (default 2) changes. */
-#include "tests/cuda/api.h"
-#include "tests/cuda/kernels.h"
+#include "tests/cuda/scene.h"
 
 #include <pthread.h>
 #include <semaphore.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-#define SIZE (ITEMS * sizeof(float))
-#define SHAPE ITEMS / 64, 1, 1, 64, 1, 1
-#define SCALE "_ZN4demo5scaleEPff"
-#define CHECK(call) check(call, #call)
-
-static CUcontext context;
-static CUmodule module;
-static CUstream stream;
-static CUfunction scale;
-static CUdeviceptr data;
-static float factor = 2, ramp[ITEMS];
-static void *scale_arguments[] = {&data, &factor};
-
-static void check(CUresult result, const char *call)
-{
-    const char *name;
-    if (result == CUDA_SUCCESS)
-        return;
-    cuGetErrorName(result, &name);
-    fprintf(stderr, "%s: %s (%u)\n", call, name, result);
-    exit(1);
-}
-
-static CUfunction function(CUmodule in, const char *name)
-{
-    CUfunction found;
-    CHECK(cuModuleGetFunction(&found, in, name));
-    return found;
-}
-
-static CUdeviceptr new_ramp(void)
-{
-    CUdeviceptr made;
-    CHECK(cuMemAlloc_v2(&made, SIZE));
-    CHECK(cuMemcpyHtoD_v2(made, ramp, SIZE));
-    return made;
-}
-
-static void launch(CUfunction kernel, void **arguments)
-{
-    CHECK(cuLaunchKernel(kernel, SHAPE, 0, stream, arguments, NULL));
-}
-
-static void print_sum(const float *items)
-{
-    double sum = 0;
-    for (size_t i = 0; i < ITEMS; i++)
-        sum += items[i];
-    printf("sum %g\n", sum);
-}
-
-static void read_back(CUdeviceptr from)
-{
-    float items[ITEMS];
-    CHECK(cuMemcpyDtoH_v2(items, from, SIZE));
-    print_sum(items);
-}
-
-static void scale_and_read(void)
-{
-    launch(scale, scale_arguments);
-    read_back(data);
-}
 
 /* Fills and copies between launches, and pointers into the middle of an allocation. */
 static void plain(void)
@@ -383,39 +315,13 @@ static void forked(void)
     scale_and_read();
 }
 
-#define SCENE(name)                                                                                \
-    {                                                                                              \
-#name, name                                                                                \
-    }
-static const struct {
-    const char *name;
-    void (*run)(void);
-} scenes[] = {SCENE(plain),    SCENE(looked_up), SCENE(packed),     SCENE(asynchronous),
-              SCENE(threads),  SCENE(hidden),    SCENE(refused),    SCENE(faulty),
-              SCENE(extended), SCENE(graph),     SCENE(managed),    SCENE(pinned),
-              SCENE(pooled),   SCENE(pitched),   SCENE(collective), SCENE(mapped),
-              SCENE(pageable), SCENE(variable),  SCENE(printing),   SCENE(rectangle),
-              SCENE(gated),    SCENE(forked)};
-
 int main(int argc, char **argv)
 {
-    size_t scene = 0;
-    while (argc > 1 && scene < CLC_COUNT(scenes) && strcmp(scenes[scene].name, argv[1]) != 0)
-        scene++;
-    if (argc < 2 || scene == CLC_COUNT(scenes))
-        return 2;
-    if (argc > 2)
-        factor = strtof(argv[2], NULL);
-    for (size_t i = 0; i < ITEMS; i++)
-        ramp[i] = (float)i;
-    CHECK(cuInit(0));
-    CHECK(cuDevicePrimaryCtxRetain(&context, 0));
-    CHECK(cuCtxSetCurrent(context));
-    CHECK(cuModuleLoadData(&module, plain_ptx));
-    scale = function(module, SCALE);
-    data = new_ramp();
-    CHECK(cuCtxSynchronize());
-    scenes[scene].run();
-    cuDevicePrimaryCtxRelease_v2(0);
-    return 0;
+    static const struct scene scenes[] = {
+        SCENE(plain),   SCENE(looked_up), SCENE(packed),   SCENE(asynchronous), SCENE(threads),
+        SCENE(hidden),  SCENE(refused),   SCENE(faulty),   SCENE(extended),     SCENE(graph),
+        SCENE(managed), SCENE(pinned),    SCENE(pooled),   SCENE(pitched),      SCENE(collective),
+        SCENE(mapped),  SCENE(pageable),  SCENE(variable), SCENE(printing),     SCENE(rectangle),
+        SCENE(gated),   SCENE(forked)};
+    return play(argc, argv, scenes, CLC_COUNT(scenes));
 }

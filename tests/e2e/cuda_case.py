@@ -16,6 +16,7 @@ def ramp(factor):
 
 class CudaCase(TestCase):
     runtimes = ()
+    app = APP
 
     def setUp(self):
         super().setUp()
@@ -23,9 +24,9 @@ class CudaCase(TestCase):
             self.env["LD_LIBRARY_PATH"] = str(FOLDER)
 
     def scene(self, *words, name="capture", options=()):
-        """Captures a scene of tests/cuda/app.c, which must print what it prints without us."""
-        alone = self.command(APP, *words).stdout
-        result = self.capture(APP, *words, name=name, options=options)
+        """Captures a scene of `app`, which must print what it prints without us."""
+        alone = self.command(self.app, *words).stdout
+        result = self.capture(self.app, *words, name=name, options=options)
         self.assertEqual(result.stdout, alone)
         return result.path
 

@@ -160,6 +160,11 @@ static void print_api(struct clc_json *json, const struct clc_launch_view *view)
     if (launch->cluster[0])
         clc_json_numbers(json, "cluster", launch->cluster, CLC_COUNT(launch->cluster));
     clc_json_bool(json, "cooperative", launch->cooperative);
+    if (launch->graph) {
+        clc_json_unsigned(json, "graph", launch->graph);
+        clc_json_unsigned(json, "graph_run", launch->graph_run);
+        clc_json_bool(json, "whole", launch->whole);
+    }
 }
 
 void print_launch_json(struct clc_json *json, const struct clc_launch_view *view,

@@ -39,6 +39,10 @@ static void print_overview(const struct shown_launch *shown)
     print_fact("Cooperative", launch->cooperative ? "yes" : NULL);
     if (launch->shared_memory)
         print_fact("Shared", clc_human_size(launch->shared_memory).text);
+    char place[80];
+    snprintf(place, sizeof place, "%" PRIu64 ", run %" PRIu64 "%s", launch->graph,
+             launch->graph_run, launch->whole ? ", whole" : "");
+    print_fact("Graph", launch->graph ? place : NULL);
     uint64_t ns;
     if (clc_launch_duration(view, &ns))
         print_fact("Time", clc_human_duration(ns).text);
