@@ -94,11 +94,10 @@ static bool is_opencl(const struct clc_call *call)
 /* Patterns that fill memory alike have one hash, whatever their sizes. */
 static struct clc_hash hash_pattern(const struct clc_call *call)
 {
-    const struct clc_value *given = clc_call_argument(call, "pattern");
-    uint8_t value = (uint8_t)number(clc_call_argument(call, "value")), widest[128];
-    bool sized = given && given->kind == CLC_VALUE_BYTES && given->bytes.size;
-    for (size_t i = 0; i < sizeof widest; i++)
-        widest[i] = sized ? given->bytes.data[i % given->bytes.size] : value;
+    uint8_t word[sizeof(uint64_t)], widest[128] = {0};
+    struct clc_bytes pattern = clc_fill_pattern(call, word);
+    for (size_t i = 0; pattern.size && i < sizeof widest; i++)
+        widest[i] = pattern.data[i % pattern.size];
     return clc_hash_bytes(widest, sizeof widest);
 }
 
@@ -123,6 +122,11 @@ static clc_status add_command(struct walk *walk, const struct clc_call *call,
     pixel = !pixel && target.object ? target.object->image.pixel_size : pixel;
     move->source = box_of(call, &source, pixel ? pixel : 1);
     move->target = box_of(call, &target, pixel ? pixel : 1);
+    find_described_boxes(&walk->objects, call, function, move);
+    /* Pinned memory is the host's own, so that a copy from it is an upload. */
+    if (source.object && !is_opencl(call) &&
+        source.object->whole->record.kind == CLC_ALLOCATION_USM_HOST)
+        move->source = (struct clc_box){0};
     if (!move->source.size && !move->target.size)
         return clc_ok();
     if (move->kind == CLC_COMMAND_COPY && (!move->source.size || !move->target.size))
@@ -147,14 +151,10 @@ static clc_status add_command(struct walk *walk, const struct clc_call *call,
                : walk->visit(move, walk->context);
 }
 
-static bool shows_progress(const struct clc_call *call, const struct clc_api_function *function)
+static bool shows_progress(const struct clc_api_function *function)
 {
-    static const char *const words[] = {"Finish",    "clWaitFor",   "Callback", "CreateUserEvent",
-                                        "EventInfo", "Synchronize", "Query"};
-    for (size_t i = 0; i < sizeof words / sizeof *words; i++)
-        if (strstr(call->function->name, words[i]))
-            return true;
-    return function && function->enqueue && function->enqueue->blocking >= 0;
+    return function && (function->does == CLC_DOES_WAIT || function->does == CLC_DOES_WATCH ||
+                        (function->enqueue && function->enqueue->blocking >= 0));
 }
 
 static clc_status add_call(struct walk *walk, const struct clc_call *call)
@@ -163,7 +163,7 @@ static clc_status add_call(struct walk *walk, const struct clc_call *call)
     struct clc_move move = {.call = call->id, .thread = call->thread, .function = name};
     if (!call->returned || call->status != 0)
         return clc_ok();
-    if (walk->notes_waits && shows_progress(call, clc_api_function_of(call->function->id))) {
+    if (walk->notes_waits && shows_progress(clc_api_function_of(call->function->id))) {
         uint64_t *last = clc_dictionary_add(&walk->waits, &call->thread, sizeof call->thread);
         if (!last)
             return clc_no_memory();
@@ -194,7 +194,7 @@ static clc_status add_call(struct walk *walk, const struct clc_call *call)
     if (function && function->enqueue)
         return add_command(walk, call, function, &move);
     /* The heap may hand the address out again before the allocation's last user is gone. */
-    if (strstr(name, "Free")) {
+    if (function && function->does == CLC_DOES_FREE) {
         const struct clc_value *pointer = clc_call_argument(call, "svm_pointer");
         objects_forget_address(
             &walk->objects,

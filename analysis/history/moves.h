@@ -45,6 +45,9 @@ typedef clc_status (*clc_move_visitor)(const struct clc_move *move, void *contex
 CLC_CHECKED clc_status clc_moves_walk(struct clc_reader *reader, bool launches,
                                       clc_move_visitor visit, void *context);
 
+/* The bytes that a fill repeats, which may lie in `word`. None, where its call does not tell. */
+struct clc_bytes clc_fill_pattern(const struct clc_call *call, uint8_t word[sizeof(uint64_t)]);
+
 bool clc_allocation_host_visible(const struct clc_allocation *allocation);
 
 #endif

@@ -117,44 +117,123 @@ struct end find_end(const struct objects *objects, const struct clc_call *call,
     return end;
 }
 
-struct clc_box box_of(const struct clc_call *call, const struct end *end, uint64_t pixel)
+struct clc_bytes clc_fill_pattern(const struct clc_call *call, uint8_t word[sizeof(uint64_t)])
 {
-    if (!end->object)
-        return (struct clc_box){0};
-    const struct object *whole = end->object->whole;
-    const struct clc_image *image = &end->object->image;
-    const struct clc_value *region = clc_call_argument(call, "region");
-    const char *side = clc_call_argument(call, "host_origin") ? "buffer_" : end->side;
-    struct clc_box box =
-        clc_flat_box(whole->record.id, end->offset, number(clc_call_argument(call, "size")));
-    bool fits = true;
-    if (region) {
-        const struct clc_value *origin = sided_argument(call, side, "origin");
-        box.rows = number(item(region, 1));
-        fits = !__builtin_mul_overflow(number(item(region, 0)), pixel, &box.row_size) &&
-               !__builtin_mul_overflow(box.row_size, box.rows, &box.size) &&
-               !__builtin_mul_overflow(box.size, number(item(region, 2)), &box.size);
-        bool pixels = image->pixel_size;
-        box.row_pitch = pixels ? image->row_pitch : number(sided_argument(call, side, "row_pitch"));
-        box.slice_pitch =
-            pixels ? image->slice_pitch : number(sided_argument(call, side, "slice_pitch"));
-        box.row_pitch = box.row_pitch > box.row_size ? box.row_pitch : box.row_size;
-        fits &= box.row_pitch <= whole->record.size || box.rows == 1;
-        if (box.slice_pitch < box.row_pitch * box.rows)
-            box.slice_pitch = box.row_pitch * box.rows;
-        box.offset += number(item(origin, 0)) * (pixels ? pixel : 1) +
-                      number(item(origin, 1)) * box.row_pitch +
-                      number(item(origin, 2)) * box.slice_pitch;
-    }
-    fits &= box.size && box.size <= whole->record.size && box.offset < whole->record.size &&
-            box.slice_pitch &&
-            (box.slice_pitch <= whole->record.size || box.size == box.row_size * box.rows);
-    if (!fits || clc_box_offset(&box, box.size - 1) >= whole->record.size)
+    const struct clc_value *given = clc_call_argument(call, "pattern");
+    const struct clc_value *value = clc_call_argument(call, "value");
+    const struct clc_api_function *function = clc_api_describe(call->function);
+    if (given && given->kind == CLC_VALUE_BYTES)
+        return given->bytes;
+    if (!value || !function || (size_t)(value - call->arguments) >= function->parameter_count)
+        return (struct clc_bytes){0};
+    const struct clc_api_type *type = function->parameters[value - call->arguments].type;
+    for (size_t i = 0; i < sizeof(uint64_t); i++)
+        word[i] = (uint8_t)(number(value) >> 8 * i);
+    /* Intel's clEnqueueMemsetINTEL takes its one byte as an int. */
+    return (struct clc_bytes){word, clc_call_argument(call, "size") || !type ? 1 : type->size};
+}
+
+/* Completes a box that has its offset and its pitches, which may be 0. `region` is in bytes, rows
+ * and slices. An empty box, where that makes no sense. */
+static struct clc_box fit_box(const struct object *whole, struct clc_box box,
+                              const uint64_t region[3], const uint64_t origin[3])
+{
+    uint64_t limit = whole->record.size;
+    box.allocation = whole->record.id;
+    box.row_size = region[0];
+    box.rows = region[1];
+    bool fits = !__builtin_mul_overflow(box.row_size, box.rows, &box.size) &&
+                !__builtin_mul_overflow(box.size, region[2], &box.size);
+    box.row_pitch = box.row_pitch > box.row_size ? box.row_pitch : box.row_size;
+    fits &= box.row_pitch <= limit || box.rows == 1;
+    if (box.slice_pitch < box.row_pitch * box.rows)
+        box.slice_pitch = box.row_pitch * box.rows;
+    box.offset += origin[0] + origin[1] * box.row_pitch + origin[2] * box.slice_pitch;
+    fits &= box.size && box.size <= limit && box.offset < limit && box.slice_pitch &&
+            (box.slice_pitch <= limit || box.size == box.row_size * box.rows);
+    if (!fits || clc_box_offset(&box, box.size - 1) >= limit)
         return (struct clc_box){0};
     if (clc_box_offset(&box, box.size - 1) == box.offset + box.size - 1)
         box = clc_flat_box(box.allocation, box.offset, box.size);
     box.host_visible = clc_allocation_host_visible(&whole->record);
     return box;
+}
+
+struct clc_box box_of(const struct clc_call *call, const struct end *end, uint64_t pixel)
+{
+    if (!end->object)
+        return (struct clc_box){0};
+    const struct clc_image *image = &end->object->image;
+    const struct clc_value *given = clc_call_argument(call, "region");
+    const struct clc_value *size = clc_call_argument(call, "size");
+    const char *side = clc_call_argument(call, "host_origin") ? "buffer_" : end->side;
+    struct clc_box box = {.offset = end->offset};
+    uint64_t region[3] = {number(size), 1, 1}, origin[3] = {0};
+    if (given) {
+        bool pixels = image->pixel_size;
+        for (size_t i = 0; i < CLC_COUNT(region); i++) {
+            region[i] = number(item(given, i));
+            origin[i] = number(item(sided_argument(call, side, "origin"), i));
+        }
+        origin[0] *= pixels ? pixel : 1;
+        if (__builtin_mul_overflow(region[0], pixel, &region[0]))
+            return (struct clc_box){0};
+        box.row_pitch = pixels ? image->row_pitch : number(sided_argument(call, side, "row_pitch"));
+        box.slice_pitch =
+            pixels ? image->slice_pitch : number(sided_argument(call, side, "slice_pitch"));
+    } else if (!size) {
+        /* CUDA's fills count values, in one row or in several. */
+        const struct clc_value *height = clc_call_argument(call, "height");
+        const struct clc_value *count = clc_call_argument(call, height ? "width" : "count");
+        uint8_t word[sizeof(uint64_t)];
+        region[0] = (count ? number(count) : 1) * clc_fill_pattern(call, word).size;
+        region[1] = height ? number(height) : 1;
+        box.row_pitch = number(clc_call_argument(call, "pitch"));
+    }
+    return fit_box(end->object->whole, box, region, origin);
+}
+
+struct described {
+    const struct clc_api_type *type;
+    const struct clc_value *value;
+};
+
+static uint64_t member(struct described copy, const char *side, const char *name)
+{
+    for (size_t i = 0; i < copy.type->member_count; i++) {
+        const char *own = copy.type->members[i].name;
+        if (strncmp(own, side, strlen(side)) == 0 && strcmp(own + strlen(side), name) == 0)
+            return number(item(copy.value, i));
+    }
+    return 0;
+}
+
+static struct clc_box described_box(const struct objects *objects, struct described copy,
+                                    const char *side)
+{
+    const char *kind = clc_api_enum_name("CUmemorytype", (int64_t)member(copy, side, "MemoryType"));
+    uint64_t address = member(copy, side, "Device"), depth = member(copy, "", "Depth");
+    const struct object *whole = object_at(objects, address);
+    if (!whole || !kind || strstr(kind, "HOST") || strstr(kind, "ARRAY") ||
+        whole->record.kind == CLC_ALLOCATION_USM_HOST)
+        return (struct clc_box){0};
+    struct clc_box box = {.offset = address - whole->record.address,
+                          .row_pitch = member(copy, side, "Pitch")};
+    box.slice_pitch = box.row_pitch * member(copy, side, "Height");
+    return fit_box(
+        whole, box,
+        (uint64_t[]){member(copy, "", "WidthInBytes"), member(copy, "", "Height"), depth ? depth : 1},
+        (uint64_t[]){member(copy, side, "XInBytes"), member(copy, side, "Y"), member(copy, side, "Z")});
+}
+
+void find_described_boxes(const struct objects *objects, const struct clc_call *call,
+                          const struct clc_api_function *function, struct clc_move *move)
+{
+    const struct clc_api_type *type = function->parameter_count ? function->parameters->type : NULL;
+    if (!type || type->class != CLC_CLASS_STRUCT || !call->function->parameter_count)
+        return;
+    move->source = described_box(objects, (struct described){type, call->arguments}, "src");
+    move->target = described_box(objects, (struct described){type, call->arguments}, "dst");
 }
 
 void find_host_layout(const struct clc_call *call, uint64_t pixel, uint64_t layout[3])

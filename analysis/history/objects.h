@@ -54,6 +54,9 @@ struct end find_end(const struct objects *objects, const struct clc_call *call,
                     const struct clc_api_function *function, int parameter, const char *side);
 /* An empty box, where the call makes no sense. */
 struct clc_box box_of(const struct clc_call *call, const struct end *end, uint64_t pixel);
+/* Of a copy that a struct describes. It leaves any other move alone. */
+void find_described_boxes(const struct objects *objects, const struct clc_call *call,
+                          const struct clc_api_function *function, struct clc_move *move);
 /* Of a read by rows. */
 void find_host_layout(const struct clc_call *call, uint64_t pixel, uint64_t layout[3]);
 

@@ -94,6 +94,17 @@ struct clc_api_enqueue {
     int8_t queue, wait_count, wait_list, event, blocking, source, target, size;
 };
 
+/* What a function does that its parameters do not tell. */
+enum clc_api_deed {
+    CLC_DOES_NOTHING_MORE,
+    CLC_DOES_WAIT,         /* returns once some of a device's work has ended */
+    CLC_DOES_WATCH,        /* lets the app learn that without waiting: a query or a callback */
+    CLC_DOES_BARRIER,      /* later commands of its queue wait for it */
+    CLC_DOES_MARKER,       /* ends when the commands before it have */
+    CLC_DOES_FREE,         /* gives up an address before the memory's last user may be gone */
+    CLC_DOES_WRITE_UNSAID, /* may change memory, and does not say which bytes */
+};
+
 struct clc_api_function {
     const char *name; /* NULL in a row whose number is not in use */
     unsigned number;
@@ -106,6 +117,7 @@ struct clc_api_function {
     const struct clc_api_type *result; /* NULL where it returns nothing, or only its status */
     int8_t errcode;                    /* the index of the parameter with that role, or -1 */
     bool has_outputs, has_callback;
+    enum clc_api_deed does;
     const struct clc_api_enqueue *enqueue; /* NULL unless it enqueues a command */
     /* An older signature, for devices whose `extension` has a version below `before`. */
     const char *extension;

@@ -82,8 +82,8 @@ functions:
   cuCtxGetCurrent: {id: 23, takes: [new_context]}
   cuCtxGetDevice: {id: 24, takes: [device: {out: CUdevice}]}
   cuCtxGetDevice_v2: {id: 25, takes: [device: {out: CUdevice}, context]}
-  cuCtxSynchronize: {id: 26}
-  cuCtxSynchronize_v2: {id: 27, takes: [context]}
+  cuCtxSynchronize: {id: 26, does: wait}
+  cuCtxSynchronize_v2: {id: 27, does: wait, takes: [context]}
   cuCtxSetLimit: {id: 28, takes: [limit: CUlimit, value: size_t]}
   cuCtxGetLimit: {id: 29, takes: [value: {out: size_t}, limit: CUlimit]}
   cuCtxEnablePeerAccess: {id: 30, takes: [context, flags]}
@@ -244,13 +244,14 @@ functions:
   cuStreamCreateWithPriority: {id: 171,
     takes: [stream: {out: CUstream}, flags: CUstream_flags, priority: int]}
   cuStreamDestroy_v2: {id: 172, takes: [stream]}
-  cuStreamQuery: {id: 173, twin: _ptsz, takes: [stream]}
-  cuStreamSynchronize: {id: 175, twin: _ptsz, takes: [stream]}
+  cuStreamQuery: {id: 173, does: watch, twin: _ptsz, takes: [stream]}
+  cuStreamSynchronize: {id: 175, does: wait, twin: _ptsz, takes: [stream]}
   cuStreamGetCtx: {id: 177, twin: _ptsz, takes: [stream, new_context]}
   cuStreamWaitEvent: {id: 179, twin: _ptsz, takes: [stream, event, flags]}
-  cuStreamAddCallback: {id: 181, twin: _ptsz,
+  cuStreamAddCallback: {id: 181, does: watch, twin: _ptsz,
     takes: [stream, callback: CUstreamCallback, userData: address, flags], enqueue: other}
-  cuLaunchHostFunc: {id: 183, twin: _ptsz, takes: [stream, callback: CUhostFn, userData: address],
+  cuLaunchHostFunc: {id: 183, does: watch,
+    twin: _ptsz, takes: [stream, callback: CUhostFn, userData: address],
     enqueue: other}
   cuStreamWaitValue32_v2: {id: 185, twin: _ptsz, takes: [stream, pointer, value: unsigned, flags],
     enqueue: other}
@@ -278,8 +279,8 @@ functions:
   cuEventDestroy_v2: {id: 207, takes: [event]}
   cuEventRecord: {id: 208, twin: _ptsz, takes: [event, stream]}
   cuEventRecordWithFlags: {id: 210, twin: _ptsz, takes: [event, stream, flags]}
-  cuEventQuery: {id: 212, takes: [event]}
-  cuEventSynchronize: {id: 213, takes: [event]}
+  cuEventQuery: {id: 212, does: watch, takes: [event]}
+  cuEventSynchronize: {id: 213, does: wait, takes: [event]}
   cuEventElapsedTime: {id: 214, takes: [milliseconds: {out: float}, start: CUevent, end: CUevent]}
   cuEventElapsedTime_v2: {id: 215,
     takes: [milliseconds: {out: float}, start: CUevent, end: CUevent]}

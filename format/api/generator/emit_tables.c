@@ -182,6 +182,11 @@ static void emit_function(const struct api *api, const struct function *function
     emit_type_pointer(api, result, out);
     fprintf(out, ",\n        .errcode = %d, .has_outputs = %d, .has_callback = %d,\n", errcode,
             outputs, callback);
+    if (function->does) {
+        fputs("        .does = CLC_DOES_", out);
+        emit_upper(function->does, out);
+        fputs(",\n", out);
+    }
     if (function->enqueue_kind)
         emit_enqueue(function, out);
     if (function->extension)

@@ -175,10 +175,11 @@ static clc_status load_twin(struct api *api, const struct clc_yaml *node,
 
 clc_status load_function(struct api *api, const struct clc_yaml *node)
 {
-    CLC_TRY(EXPECT_KEYS(node, "id", "loader", "returns", "takes", "enqueue", "older", "twin"));
+    CLC_TRY(EXPECT_KEYS(node, "id", "loader", "returns", "takes", "enqueue", "older", "twin", "does"));
     struct function *function;
     CLC_TRY(add_function(api, node, 0, &function));
     function->symbol = function->name = node->key;
+    function->does = text_of(node, "does");
     function->loader = text_of(node, "loader") ? text_of(node, "loader") : api->loader;
     const struct clc_yaml *returns = child(node, "returns");
     if (!*returns->text)

@@ -52,6 +52,7 @@ struct function {
     struct parameter parameters[CLC_API_MAX_PARAMETERS];
     size_t parameter_count;
     const char *loader; /* the symbol version that a loader exports it in, "table", or NULL */
+    const char *does;   /* or NULL */
     const char *enqueue_kind;
     int enqueue[ENQUEUE_FIELDS];
     const char *extension;

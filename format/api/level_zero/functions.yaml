@@ -74,7 +74,7 @@ functions:
   zeCommandQueueExecuteCommandLists: {id: 29,
     takes: [hCommandQueue: ze_command_queue_handle_t, numCommandLists: uint32_t,
       phCommandLists: {in: ze_command_list_handle_t, count: numCommandLists}, fence]}
-  zeCommandQueueSynchronize: {id: 30,
+  zeCommandQueueSynchronize: {id: 30, does: wait,
     takes: [hCommandQueue: ze_command_queue_handle_t, timeout: uint64_t]}
   zeCommandListCreate: {id: 31,
     takes: [context, device, desc: {in: ze_command_list_desc_t},
@@ -142,11 +142,12 @@ functions:
   zeCommandListAppendWaitOnEvents: {id: 58,
     takes: [list, numEvents: uint32_t, phEvents: {in: ze_event_handle_t, count: numEvents}]}
   zeEventHostSignal: {id: 59, takes: [event]}
-  zeEventHostSynchronize: {id: 60, takes: [event, timeout: uint64_t]}
-  zeEventQueryStatus: {id: 61, takes: [event]}
+  zeEventHostSynchronize: {id: 60, does: wait, takes: [event, timeout: uint64_t]}
+  zeEventQueryStatus: {id: 61, does: watch, takes: [event]}
   zeCommandListAppendEventReset: {id: 62, takes: [list, event]}
   zeEventHostReset: {id: 63, takes: [event]}
-  zeEventQueryKernelTimestamp: {id: 64, takes: [event, dstptr: {out: ze_kernel_timestamp_result_t}]}
+  zeEventQueryKernelTimestamp: {id: 64, does: watch,
+    takes: [event, dstptr: {out: ze_kernel_timestamp_result_t}]}
   zeCommandListAppendQueryKernelTimestamps: {id: 65,
     takes: [list, numEvents: uint32_t, phEvents: {in: ze_event_handle_t, count: numEvents},
       dstptr: pointer, pOffsets: {in: size_t, count: numEvents}, events]}
@@ -154,8 +155,8 @@ functions:
     takes: [hCommandQueue: ze_command_queue_handle_t, desc: {in: ze_fence_desc_t},
       phFence: {out: ze_fence_handle_t}]}
   zeFenceDestroy: {id: 67, takes: [fence]}
-  zeFenceHostSynchronize: {id: 68, takes: [fence, timeout: uint64_t]}
-  zeFenceQueryStatus: {id: 69, takes: [fence]}
+  zeFenceHostSynchronize: {id: 68, does: wait, takes: [fence, timeout: uint64_t]}
+  zeFenceQueryStatus: {id: 69, does: watch, takes: [fence]}
   zeFenceReset: {id: 70, takes: [fence]}
   zeImageGetProperties: {id: 71,
     takes: [device, desc: {in: ze_image_desc_t}, pImageProperties: {out: ze_image_properties_t}]}
@@ -172,7 +173,7 @@ functions:
   zeMemAllocHost: {id: 76,
     takes: [context, host_desc: {in: ze_host_mem_alloc_desc_t}, size, alignment: size_t,
       pptr: {out: pointer}]}
-  zeMemFree: {id: 77, takes: [context, ptr: pointer]}
+  zeMemFree: {id: 77, does: free, takes: [context, ptr: pointer]}
   zeMemGetAllocProperties: {id: 78,
     takes: [context, ptr: const_pointer,
       pMemAllocProperties: {out: ze_memory_allocation_properties_t},
@@ -246,7 +247,7 @@ functions:
   zeSamplerDestroy: {id: 114, takes: [hSampler: ze_sampler_handle_t]}
   zeVirtualMemReserve: {id: 115,
     takes: [context, pStart: const_pointer, size, pptr: {out: pointer}]}
-  zeVirtualMemFree: {id: 116, takes: [context, ptr: const_pointer, size]}
+  zeVirtualMemFree: {id: 116, does: free, takes: [context, ptr: const_pointer, size]}
   zeVirtualMemQueryPageSize: {id: 117, takes: [context, device, size, pagesize: {out: size_t}]}
   zePhysicalMemCreate: {id: 118,
     takes: [context, device, desc: {in: ze_physical_mem_desc_t},
@@ -263,10 +264,10 @@ functions:
       outSize: {out: size_t}]}
   zeKernelSetGlobalOffsetExp: {id: 124,
     takes: [kernel, offsetX: uint32_t, offsetY: uint32_t, offsetZ: uint32_t]}
-  zeMemFreeExt: {id: 125,
+  zeMemFreeExt: {id: 125, does: free,
     takes: [context, pMemFreeDesc: {in: ze_memory_free_ext_desc_t}, ptr: pointer]}
-  zeCommandListHostSynchronize: {id: 126, takes: [list, timeout: uint64_t]}
-  zeDeviceSynchronize: {id: 127, takes: [device]}
+  zeCommandListHostSynchronize: {id: 126, does: wait, takes: [list, timeout: uint64_t]}
+  zeDeviceSynchronize: {id: 127, does: wait, takes: [device]}
   zeCommandListAppendLaunchKernelWithParameters: {id: 128,
     takes: [list, kernel, pGroupCounts: {in: ze_group_count_t}, next, events], enqueue: kernel}
   # Its counts and sizes are structs that are passed by value.

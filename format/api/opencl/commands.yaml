@@ -3,18 +3,21 @@
 functions:
   clEnqueueNDRangeKernel: {id: 60, loader: 1.0, takes: [queue, launch, events], enqueue: kernel}
   clEnqueueTask: {id: 61, loader: 1.0, takes: [queue, kernel, events], enqueue: kernel}
-  clEnqueueNativeKernel: {id: 62, loader: 1.0,
+  clEnqueueNativeKernel: {id: 62, does: write_unsaid, loader: 1.0,
     takes: [queue, user_func: clcapture_native_kernel, args: {bytes: cb_args, as: void *},
       cb_args: size_t, num_mem_objects: cl_uint, mem_list: {in: cl_mem, count: num_mem_objects},
       args_mem_loc: {in: const_address, count: num_mem_objects, as: const void **}, events],
     enqueue: other}
-  clEnqueueMarker: {id: 63, loader: 1.0, takes: [queue, event: {out: cl_event}], enqueue: other}
-  clEnqueueBarrier: {id: 65, loader: 1.0, takes: [queue], enqueue: other}
-  clEnqueueWaitForEvents: {id: 64, loader: 1.0,
+  clEnqueueMarker: {id: 63, does: marker,
+    loader: 1.0, takes: [queue, event: {out: cl_event}], enqueue: other}
+  clEnqueueBarrier: {id: 65, does: barrier, loader: 1.0, takes: [queue], enqueue: other}
+  clEnqueueWaitForEvents: {id: 64, does: barrier, loader: 1.0,
     takes: [queue, event_list],
     enqueue: {kind: other, wait_count: num_events, wait_list: event_list}}
-  clEnqueueMarkerWithWaitList: {id: 106, loader: 1.2, takes: [queue, events], enqueue: other}
-  clEnqueueBarrierWithWaitList: {id: 107, loader: 1.2, takes: [queue, events], enqueue: other}
+  clEnqueueMarkerWithWaitList: {id: 106, does: marker,
+    loader: 1.2, takes: [queue, events], enqueue: other}
+  clEnqueueBarrierWithWaitList: {id: 107, does: barrier,
+    loader: 1.2, takes: [queue, events], enqueue: other}
 
   # Buffers
   clEnqueueReadBuffer: {id: 49, loader: 1.0,

@@ -50,7 +50,7 @@ functions:
       old_properties: {out: cl_command_queue_properties}]}
   clSetDefaultDeviceCommandQueue: {id: 144, loader: 2.1, takes: [context, device, queue]}
   clFlush: {id: 47, loader: 1.0, takes: [queue]}
-  clFinish: {id: 48, loader: 1.0, takes: [queue]}
+  clFinish: {id: 48, does: wait, loader: 1.0, takes: [queue]}
 
   # Memory objects and samplers
   clCreateBuffer: {id: 15, loader: 1.0, returns: cl_mem,
@@ -84,11 +84,12 @@ functions:
   clGetMemObjectInfo: {id: 21, loader: 1.0, takes: [memobj, param_name: cl_mem_info, info]}
   clGetImageInfo: {id: 22, loader: 1.0, takes: [image: cl_mem, param_name: cl_image_info, info]}
   clGetPipeInfo: {id: 126, loader: 2.0, takes: [pipe: cl_mem, param_name: cl_pipe_info, info]}
-  clSetMemObjectDestructorCallback: {id: 84, loader: 1.1,
+  clSetMemObjectDestructorCallback: {id: 84, does: watch, loader: 1.1,
     takes: [memobj, pfn_notify: clcapture_mem_callback, user_data]}
   clSVMAlloc: {id: 127, loader: 2.0, returns: pointer,
     takes: [context, flags, size, alignment: cl_uint]}
-  clSVMFree: {id: 128, loader: 2.0, returns: nothing, takes: [context, svm_pointer: pointer]}
+  clSVMFree: {id: 128, does: free,
+    loader: 2.0, returns: nothing, takes: [context, svm_pointer: pointer]}
   clCreateSampler: {id: 23, loader: 1.0, returns: cl_sampler,
     takes: [context, normalized_coords: cl_bool, addressing_mode: cl_addressing_mode,
       filter_mode: cl_filter_mode, errcode]}
@@ -156,13 +157,15 @@ functions:
   clGetKernelSubGroupInfo: {id: 143, loader: 2.1, takes: [kernel, device, sub_group_query]}
 
   # Events
-  clWaitForEvents: {id: 42, loader: 1.0, takes: [event_list]}
-  clGetEventInfo: {id: 43, loader: 1.0, takes: [event, param_name: cl_event_info, info]}
-  clCreateUserEvent: {id: 85, loader: 1.1, returns: cl_event, takes: [context, errcode]}
+  clWaitForEvents: {id: 42, does: wait, loader: 1.0, takes: [event_list]}
+  clGetEventInfo: {id: 43, does: watch,
+    loader: 1.0, takes: [event, param_name: cl_event_info, info]}
+  clCreateUserEvent: {id: 85, does: watch,
+    loader: 1.1, returns: cl_event, takes: [context, errcode]}
   clRetainEvent: {id: 44, loader: 1.0, takes: [event]}
   clReleaseEvent: {id: 45, loader: 1.0, takes: [event]}
   clSetUserEventStatus: {id: 86, loader: 1.1, takes: [event, execution_status: cl_execution_status]}
-  clSetEventCallback: {id: 82, loader: 1.1,
+  clSetEventCallback: {id: 82, does: watch, loader: 1.1,
     takes: [event, command_exec_callback_type: cl_execution_status,
       pfn_notify: clcapture_event_callback, user_data]}
   clGetEventProfilingInfo: {id: 46, loader: 1.0,

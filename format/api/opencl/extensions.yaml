@@ -24,7 +24,7 @@ functions:
   clEnqueueMigrateMemObjectEXT: {id: 261,
     takes: [queue, mem_objects, flags: cl_mem_migration_flags, events],
     enqueue: migrate}
-  clEnqueueAcquireExternalMemObjectsKHR: {id: 262,
+  clEnqueueAcquireExternalMemObjectsKHR: {id: 262, does: write_unsaid,
     takes: [queue, mem_objects, events],
     enqueue: other}
   clEnqueueReleaseExternalMemObjectsKHR: {id: 263,
@@ -36,8 +36,8 @@ functions:
   clHostMemAllocINTEL: {id: 265, returns: pointer, takes: [context, usm_shape]}
   clDeviceMemAllocINTEL: {id: 266, returns: pointer, takes: [context, device, usm_shape]}
   clSharedMemAllocINTEL: {id: 267, returns: pointer, takes: [context, device, usm_shape]}
-  clMemFreeINTEL: {id: 268, takes: [context, ptr: pointer]}
-  clMemBlockingFreeINTEL: {id: 269, takes: [context, ptr: pointer]}
+  clMemFreeINTEL: {id: 268, does: free, takes: [context, ptr: pointer]}
+  clMemBlockingFreeINTEL: {id: 269, does: free, takes: [context, ptr: pointer]}
   clGetMemAllocInfoINTEL: {id: 270,
     takes: [context, ptr: const_pointer, param_name: cl_mem_info_intel, info]}
   clSetKernelArgMemPointerINTEL: {id: 271,

@@ -1,5 +1,7 @@
 #include "tools/clinspect/stats/stats.h"
 
+#include "format/api/api.h"
+
 #include <string.h>
 
 struct thread_call {
@@ -11,8 +13,8 @@ struct thread_call {
 static bool waits(const struct clc_call *call)
 {
     const char *name = call->function->name;
-    if (strcmp(name, "clFinish") == 0 || strcmp(name, "clWaitForEvents") == 0 ||
-        strstr(name, "Synchronize"))
+    const struct clc_api_function *function = clc_api_describe(call->function);
+    if (function && function->does == CLC_DOES_WAIT)
         return true;
     /* An OpenMP construct ends when its work has. The submission lies inside it. */
     if (strncmp(name, "omp_target", strlen("omp_target")) == 0)

@@ -178,9 +178,9 @@ static void touch_listed(struct api_call *call)
 
 static enum role role_of(const struct clc_api_function *function)
 {
-    if (strstr(function->name, "Barrier") || function->number == CLC_API_clEnqueueWaitForEvents)
+    if (function->does == CLC_DOES_BARRIER)
         return ROLE_BARRIER;
-    return strstr(function->name, "Marker") ? ROLE_MARKER : ROLE_COMMAND;
+    return function->does == CLC_DOES_MARKER ? ROLE_MARKER : ROLE_COMMAND;
 }
 
 static void forward_untimed(struct api_call *call, struct queue *queue)

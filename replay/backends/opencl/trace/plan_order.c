@@ -108,11 +108,11 @@ clc_status clc_planner_order(struct clc_planner *planner, const struct clc_call 
         .event = clc_value_number(clc_planner_argument(call, function, enqueue->event)),
         .wait_count = waits->kind == CLC_VALUE_LIST ? waits->item_count : 0,
         .is_barrier =
-            strstr(function->name, "Barrier") || function->number == CLC_API_clEnqueueWaitForEvents,
+            function->does == CLC_DOES_BARRIER,
         .steps = clc_buffer_bytes(&planner->steps),
     };
     command.waits_for_all =
-        !command.wait_count && (command.is_barrier || strstr(function->name, "Marker"));
+        !command.wait_count && (command.is_barrier || function->does == CLC_DOES_MARKER);
     command.waits =
         clc_arena_array(&planner->scratch, command.wait_count + 1, sizeof *command.waits);
     if (!command.waits)
