@@ -220,10 +220,11 @@ static struct clc_box described_box(const struct objects *objects, struct descri
     struct clc_box box = {.offset = address - whole->record.address,
                           .row_pitch = member(copy, side, "Pitch")};
     box.slice_pitch = box.row_pitch * member(copy, side, "Height");
-    return fit_box(
-        whole, box,
-        (uint64_t[]){member(copy, "", "WidthInBytes"), member(copy, "", "Height"), depth ? depth : 1},
-        (uint64_t[]){member(copy, side, "XInBytes"), member(copy, side, "Y"), member(copy, side, "Z")});
+    return fit_box(whole, box,
+                   (uint64_t[]){member(copy, "", "WidthInBytes"), member(copy, "", "Height"),
+                                depth ? depth : 1},
+                   (uint64_t[]){member(copy, side, "XInBytes"), member(copy, side, "Y"),
+                                member(copy, side, "Z")});
 }
 
 void find_described_boxes(const struct objects *objects, const struct clc_call *call,

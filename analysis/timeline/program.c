@@ -8,8 +8,8 @@ enum {
 
 const char cached_binary_advice[] =
     "To get the source, capture again with the app's kernel cache off or empty: "
-    "PYOPENCL_NO_CACHE=1 for PyOpenCL, OPENCV_OPENCL_CACHE_ENABLE=0 for OpenCV, "
-    "SYCL_CACHE_PERSISTENT=0 for SYCL.";
+    "OPENCV_OPENCL_CACHE_ENABLE=0 for OpenCV, SYCL_CACHE_PERSISTENT=0 for SYCL, and for PyOpenCL "
+    "PYOPENCL_NO_CACHE=1, which clcapture sets.";
 
 static clc_status add_unit(struct program *program, uint64_t build)
 {

@@ -11,7 +11,8 @@ class PyOpenCL(scripted.TestCase):
                   "x = array.to_device(queue, numpy.complex64([1j * float(sys.argv[1])] * 4));"
                   "(-x).get()")
         for name, value in (("a", 1), ("b", 1.0001)):
-            self.capture(harness.PYTHON, "-c", script, value, name=name)
+            self.capture("env", "-u", "PYOPENCL_NO_CACHE", harness.PYTHON, "-c", script, value,
+                         name=name)
         for order in ({}, {"expected": "b", "actual": "a"}):
             first = self.differences(**order)[0]
             self.assertEqual((first["item_type"], first["index"]), ("cfloat_t", 1))

@@ -34,9 +34,14 @@ class RealPrograms(harness.TestCase):
         self.assertIn("reduce_kernel", kernels)
         self.assertIn("scan", kernels)
 
-        cached = self.capture(harness.PYTHON, script, name="cached")
+        warm = self.capture(harness.PYTHON, script, name="warm")
+        self.assertIn("__kernel",
+                      self.command("clinspect", "source", warm.path, "--kernel=0").stdout)
+
+        cached = self.capture("env", "-u", "PYOPENCL_NO_CACHE", harness.PYTHON, script,
+                              name="cached")
         self.assert_all_match(cached.path)
-        self.assertIn("PYOPENCL_NO_CACHE", self.command("clinspect", cached.path).stdout)
+        self.assertIn("kernel cache off", self.command("clinspect", cached.path).stdout)
 
 
 if __name__ == "__main__":

@@ -98,6 +98,8 @@ clc_status activate(const struct clc_settings *settings, bool newer_loader)
                         "no search path can name %s; move it to a path without : or ;", library);
     if (wants(settings, CLC_DOMAIN_OPENCL)) {
         CLC_TRY(add("OPENCL_LAYERS", library, LAST));
+        /* PyOpenCL would load binaries from its second run on, which have no source or types. */
+        CLC_TRY(set("PYOPENCL_NO_CACHE", "1", false));
         CLC_TRY(newer_loader ? preload(CLC_LIBRARY_FOLDER "/libclcapture-opencl.so")
                              : add("LD_LIBRARY_PATH", stand_in, FIRST));
     }

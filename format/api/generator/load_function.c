@@ -175,7 +175,8 @@ static clc_status load_twin(struct api *api, const struct clc_yaml *node,
 
 clc_status load_function(struct api *api, const struct clc_yaml *node)
 {
-    CLC_TRY(EXPECT_KEYS(node, "id", "loader", "returns", "takes", "enqueue", "older", "twin", "does"));
+    CLC_TRY(
+        EXPECT_KEYS(node, "id", "loader", "returns", "takes", "enqueue", "older", "twin", "does"));
     struct function *function;
     CLC_TRY(add_function(api, node, 0, &function));
     function->symbol = function->name = node->key;

@@ -107,8 +107,7 @@ clc_status clc_planner_order(struct clc_planner *planner, const struct clc_call 
         .call = call->id,
         .event = clc_value_number(clc_planner_argument(call, function, enqueue->event)),
         .wait_count = waits->kind == CLC_VALUE_LIST ? waits->item_count : 0,
-        .is_barrier =
-            function->does == CLC_DOES_BARRIER,
+        .is_barrier = function->does == CLC_DOES_BARRIER,
         .steps = clc_buffer_bytes(&planner->steps),
     };
     command.waits_for_all =
