@@ -153,8 +153,12 @@ void clc_argument_type(struct clc_types *types, struct clc_reader *reader,
                        const struct clc_launch_view *view, size_t index, struct clc_type *type)
 {
     const struct clc_argument *argument = &view->launch.arguments[index];
+    const struct clc_label *label = clc_operand(view, index).label;
+    const struct clc_label_type *labelled = label ? clc_label_type(label->type) : NULL;
     if (argument->image)
         clc_type_of_image(argument->image, type);
+    else if (labelled && clc_type_parse(labelled->scalar, type))
+        clc_type_of_scalar(type->members[0].scalar, labelled->lanes, type);
     else if (!declared_type(types, reader, view, index, type) ||
              (argument->kind == CLC_ARGUMENT_VALUE && argument->value.size != type->size))
         clc_type_of_scalar(CLC_SCALAR_BYTE, 1, type);

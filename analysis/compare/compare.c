@@ -38,21 +38,13 @@ static clc_status start_subject(const struct launches *launches,
         const struct clc_launch_memory *memory = memories[i];
         if (!holds_data(memory))
             continue;
-        const struct clc_allocation *allocation = &memory->allocation;
-        struct clc_content after = memory->after;
-        /* A capture of uploads may hold unchanged memory as an input, and only its hash after. */
-        if (!clc_content_stored(&after) && clc_content_equal(&after, &memory->before.content))
-            after = memory->before.content;
-        if (side->source)
-            CLC_TRY(
-                clc_memory_source_content(side->source, allocation->id, allocation->size, &after));
-        subject->region.sides[i] = (struct clc_region_side){
-            .data = {side->reader, side->before && !side->source ? memory->before.content : after,
-                     .source = side->source, .allocation = allocation->id},
-            .version = replayed ? NULL : &memory->before,
-        };
-        subject->sizes[i] = allocation->size;
-        subject->written |= !clc_content_equal(&memory->before.content, &after);
+        struct clc_region_side *own = &subject->region.sides[i];
+        CLC_TRY(clc_side_data(side, memory, false, &own->data));
+        own->version = replayed ? NULL : &memory->before;
+        subject->sizes[i] = memory->allocation.size;
+        subject->written |= !clc_content_equal(&memory->before.content, &own->data.content);
+        if (side->before && !side->source)
+            own->data.content = memory->before.content;
     }
     subject->moved =
         expected && actual && expected->allocation.address != actual->allocation.address;
@@ -130,6 +122,29 @@ static void view_pointer(struct clc_subject *subject, const struct clc_launch *l
     }
 }
 
+/* A label's type ends with it. The rest of the argument is compared as bytes. */
+static clc_status compare_around(const struct launches *launches, const struct clc_subject *whole,
+                                 struct clc_span typed)
+{
+    struct clc_type bytes;
+    clc_type_of_scalar(CLC_SCALAR_BYTE, 1, &bytes);
+    uint64_t size = whole->sizes[0], offset = whole->region.sides[0].offset;
+    uint64_t start = MIN(size, typed.offset > offset ? typed.offset - offset : 0);
+    const uint64_t edges[] = {0, start, MAX(start, MIN(size, typed.offset + typed.size - offset)),
+                              size};
+    for (size_t i = 0; i < 3; i++) {
+        struct clc_subject part = *whole;
+        part.type = i == 1 ? NULL : &bytes;
+        part.region.start += (int64_t)edges[i];
+        part.region.row_size = part.sizes[0] = part.sizes[1] = edges[i + 1] - edges[i];
+        part.region.sides[0].offset += edges[i];
+        part.region.sides[1].offset += edges[i];
+        if (part.region.row_size)
+            CLC_TRY(clc_compare_subject(launches->comparer, &part, launches->differences));
+    }
+    return clc_ok();
+}
+
 static clc_status compare_argument(const struct launches *launches, size_t index)
 {
     static const struct clc_argument missing;
@@ -157,6 +172,11 @@ static clc_status compare_argument(const struct launches *launches, size_t index
     subject.region.row_size = MIN(subject.sizes[0], subject.sizes[1]);
     if (both && (arguments[0]->image || arguments[1]->image))
         view_image(&subject, arguments);
+    struct clc_launch_operand operand = clc_operand(expected, index);
+    if (operand.label && subject.sizes[0] == subject.sizes[1] &&
+        clc_data_readable(&subject.region.sides[0].data) &&
+        clc_data_readable(&subject.region.sides[1].data))
+        return compare_around(launches, &subject, operand.typed);
     return clc_compare_subject(launches->comparer, &subject, launches->differences);
 }
 
@@ -197,6 +217,56 @@ static clc_status compare_indirect(const struct launches *launches)
     return clc_ok();
 }
 
+static clc_status compare_part(const struct launches *launches, const struct clc_pool_part *part)
+{
+    const struct clc_anchor *anchor = &part->anchor;
+    uint64_t size = (uint64_t)(part->high - part->low);
+    struct clc_subject subject;
+    CLC_TRY(start_subject(launches, size ? anchor->memory[0] : NULL,
+                          size ? anchor->memory[1] : NULL, &subject));
+    subject.argument = anchor->operand[0];
+    subject.pooled = true;
+    subject.slack = (uint64_t)(part->limit - part->high);
+    const struct clc_launch_memory *memory = anchor->memory[!anchor->memory[0]];
+    int64_t origin =
+        subject.argument < 0
+            ? 0
+            : (int64_t)subject.sides[0].view->launch.arguments[subject.argument].offset;
+    subject.region.start = (int64_t)anchor->place[0] + part->low - origin;
+    struct clc_version stale[2];
+    struct clc_span all = {0, CLC_MAX_CONTENT_SIZE};
+    for (size_t i = 0; i < 2; i++) {
+        struct clc_region_side *side = &subject.region.sides[i];
+        subject.arguments[i] = anchor->operand[i];
+        side->offset = size ? anchor->place[i] + (uint64_t)part->low : 0;
+        uint64_t room = side->offset < subject.sizes[i] ? subject.sizes[i] - side->offset : 0;
+        subject.sizes[i] = MIN(room, size && anchor->extent[i] ? anchor->extent[i] : size);
+        subject.slack = MIN(subject.slack, room - subject.sizes[i]);
+        /* What neither launch changed is stale, as if nothing had ever written it. */
+        if (side->version && !subject.sides[i].before) {
+            stale[i] = (struct clc_version){
+                .first = side->version->content, .unwritten = &all, .unwritten_count = 1};
+            side->version = &stale[i];
+        }
+    }
+    subject.region.row_size = MIN(subject.sizes[0], subject.sizes[1]);
+    aim(&subject, *memory->allocation.symbol ? memory->allocation.symbol : "indirect");
+    return clc_compare_subject(launches->comparer, &subject, launches->differences);
+}
+
+static clc_status compare_pools(const struct launches *launches)
+{
+    struct clc_comparer *comparer = launches->comparer;
+    const struct clc_pool_part *parts;
+    size_t count;
+    CLC_TRY(clc_pool_divide(comparer->pool, launches->sides, &comparer->pointers, &parts, &count));
+    for (size_t i = 0; i < count; i++)
+        CLC_TRY(compare_part(launches, &parts[i]));
+    /* A kernel that has only its module's variables, and leaves them as they were or alike. */
+    launches->differences->compared += !count && launches->sides[0]->view->memory_count;
+    return clc_ok();
+}
+
 clc_status clc_compare_launch(struct clc_comparer *comparer, const struct clc_side *expected,
                               const struct clc_side *actual, struct clc_differences *differences)
 {
@@ -209,9 +279,19 @@ clc_status clc_compare_launch(struct clc_comparer *comparer, const struct clc_si
                             side->before ? "inputs" : "outputs", side->view->launch.id);
     }
     CLC_TRY(clc_pointers_pair(&comparer->pointers, expected, actual));
+    if (clc_launch_uses_pools(&expected->view->launch))
+        return compare_pools(&launches);
     for (size_t i = 0; i < expected->view->launch.argument_count; i++)
         CLC_TRY(compare_argument(&launches, i));
     return compare_indirect(&launches);
+}
+
+static bool lies_beyond_label(const struct clc_piece_pair *pieces)
+{
+    struct clc_launch_operand operand = clc_operand(pieces->writer->view, (size_t)pieces->argument);
+    uint64_t start = operand.shown.offset + (uint64_t)pieces->position - operand.typed.offset;
+    return operand.label &&
+           (start > operand.typed.size || pieces->size > operand.typed.size - start);
 }
 
 clc_status clc_compare_pieces(struct clc_comparer *comparer, const struct clc_piece_pair *pieces,
@@ -232,7 +312,7 @@ clc_status clc_compare_pieces(struct clc_comparer *comparer, const struct clc_pi
         .type = pieces->type,
         .pieces = pieces,
     };
-    subject.name = pieces->argument < 0
+    subject.name = pieces->argument < 0 || clc_names_inner_pointer(pieces->name)
                        ? pieces->name
                        : clc_launch_parameter(view, (size_t)pieces->argument)->name;
     subject.target = (struct clc_aim){{{view, view->kernel.name, subject.name, pieces->argument}},
@@ -249,6 +329,11 @@ clc_status clc_compare_pieces(struct clc_comparer *comparer, const struct clc_pi
             subject.region.sides[i].data.allocation = argument->allocation;
             subject.places[i] = argument->offset + (uint64_t)pieces->position;
         }
+    }
+    struct clc_type bytes;
+    if (pieces->argument >= 0 && !subject.type && lies_beyond_label(pieces)) {
+        clc_type_of_scalar(CLC_SCALAR_BYTE, 1, &bytes);
+        subject.type = &bytes;
     }
     clc_differences_clear(differences);
     CLC_TRY(clc_pointers_pair(&comparer->pointers, &pieces->sides[0], &pieces->sides[1]));

@@ -19,7 +19,7 @@ struct clc_mismatch {
 
 /* How one argument differs. It holds no pointer. */
 struct clc_difference {
-    int argument;   /* negative: memory that is reached through stored pointers, or a read-back */
+    int argument;   /* an operand; negative: memory that none leads to, or a read-back */
     char name[64];  /* "" where the driver gave none */
     char type[64];  /* of an item */
     bool written;   /* either launch changed this memory; otherwise it came in different */
@@ -57,7 +57,16 @@ struct clc_side {
     const struct clc_launch_view *view; /* from clc_launch_load() */
     bool before;
     const struct clc_memory_source *source; /* optional: is read in place of the capture */
+    /* Optional: how many bytes from this one on were written along with it, before the launch.
+     * That tells where an input ends in a pool. */
+    uint64_t (*written_from)(const struct clc_side *side, uint64_t allocation, uint64_t offset);
+    void *context;
 };
+
+/* An allocation as the side has it before the launch, or after it. */
+CLC_CHECKED clc_status clc_side_data(const struct clc_side *side,
+                                     const struct clc_launch_memory *memory, bool before,
+                                     struct clc_data *data);
 
 struct clc_comparer;
 
@@ -76,7 +85,8 @@ struct clc_skipped {
 const struct clc_skipped *clc_comparer_skipped(const struct clc_comparer *comparer);
 
 /* Compares what the arguments can see: a buffer's or an image's view, and all of an allocation that
- * is reached by a pointer. The sides agree if `differences->count` is 0. */
+ * is reached by a pointer; of a pool, what either launch changed. The sides agree if
+ * `differences->count` is 0. */
 CLC_CHECKED clc_status clc_compare_launch(struct clc_comparer *comparer,
                                           const struct clc_side *expected,
                                           const struct clc_side *actual,

@@ -3,6 +3,7 @@
 #define CLC_ANALYSIS_COMPARE_COMPARER_H
 
 #include "analysis/clang/types.h"
+#include "analysis/compare/pool.h"
 #include "analysis/compare/region.h"
 
 struct clc_comparer {
@@ -13,6 +14,7 @@ struct clc_comparer {
     struct clc_region_buffers *buffers;
     struct clc_answers *answers;
     struct clc_padding *padding;
+    struct clc_pool *pool;
     struct clc_skipped *skipped;
     clc_observer observer;
     clc_surveyor surveyor;
@@ -26,10 +28,12 @@ struct clc_subject {
     int argument;
     struct clc_region region; /* of the part that both sides have */
     uint64_t sizes[2];
-    bool reshaped; /* images that cannot be compared pixel by pixel */
-    bool moved;    /* its address is not the same, so pointers stored in it may not be */
-    bool written;  /* either launch changed it */
-    bool output;   /* so it is judged here, whatever an earlier launch's rules said of it */
+    uint64_t slack; /* bytes after the region that may complete its last item */
+    bool pooled;    /* its allocation holds other arrays too */
+    bool reshaped;  /* images that cannot be compared pixel by pixel */
+    bool moved;     /* its address is not the same, so pointers stored in it may not be */
+    bool written;   /* either launch changed it */
+    bool output;    /* so it is judged here, whatever an earlier launch's rules said of it */
     /* The launch that has it, or that last wrote it, and as which argument. A side's view may be
      * NULL, and its argument negative. */
     struct clc_side sides[2];

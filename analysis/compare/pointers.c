@@ -1,5 +1,7 @@
 #include "analysis/compare/pointers.h"
 
+#include "analysis/data/operand.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -36,11 +38,12 @@ const struct clc_argument *clc_partner_argument(const struct clc_launch_view *ex
                                                 size_t index, const struct clc_launch_view *actual)
 {
     const char *name = clc_launch_parameter(expected, index)->name;
-    size_t count = actual->launch.argument_count;
+    bool inner = index >= expected->launch.argument_count;
+    size_t count = inner ? actual->operand_count : actual->launch.argument_count;
     for (size_t i = 0; *name && i < count; i++)
         if (strcmp(name, clc_launch_parameter(actual, (index + i) % count)->name) == 0)
             return &actual->launch.arguments[(index + i) % count];
-    return index < count ? &actual->launch.arguments[index] : NULL;
+    return index < count && !inner ? &actual->launch.arguments[index] : NULL;
 }
 
 static bool is_argument(const struct clc_launch_view *view, uint64_t allocation)
@@ -94,6 +97,58 @@ static void pair_by_size(struct clc_memory_pair *pairs, size_t count,
     }
 }
 
+static bool is_changed(const struct clc_launch_memory *memory)
+{
+    return !clc_content_equal(&memory->before.content, &memory->after);
+}
+
+enum likeness {
+    BY_SYMBOL,
+    BY_CHANGE,
+    BY_ID,
+    LIKENESS_COUNT,
+};
+
+static bool is_like(const struct clc_launch_memory *a, const struct clc_launch_memory *b,
+                    enum likeness likeness)
+{
+    if (strcmp(a->allocation.symbol, b->allocation.symbol) != 0)
+        return false;
+    if (likeness == BY_SYMBOL)
+        return *a->allocation.symbol;
+    return a->allocation.size == b->allocation.size &&
+           (likeness == BY_ID ? a->allocation.id == b->allocation.id
+                              : is_changed(a) && is_changed(b));
+}
+
+/* Pools all have the same few sizes, and junk leads to some in one run only. */
+static void pair_pools(struct clc_memory_pair *pairs, const struct clc_launch_view *expected,
+                       struct clc_memory_pair *others, const struct clc_launch_view *actual)
+{
+    for (size_t i = 0; i < expected->operand_count; i++) {
+        const struct clc_argument *own = &expected->launch.arguments[i];
+        const struct clc_argument *partner = clc_partner_argument(expected, i, actual);
+        const struct clc_launch_memory *a = clc_launch_memory(expected, own->allocation);
+        const struct clc_launch_memory *b =
+            partner ? clc_launch_memory(actual, partner->allocation) : NULL;
+        if (!a || !b || pairs[a - expected->memory].actual ||
+            (i >= expected->launch.argument_count && own->offset != partner->offset))
+            continue;
+        pairs[a - expected->memory].actual = b;
+        others[b - actual->memory].actual = a;
+    }
+    for (enum likeness likeness = 0; likeness < LIKENESS_COUNT; likeness++) {
+        for (size_t i = 0; i < expected->memory_count; i++) {
+            for (size_t j = 0; !pairs[i].actual && j < actual->memory_count; j++) {
+                if (others[j].actual || !is_like(pairs[i].expected, others[j].expected, likeness))
+                    continue;
+                pairs[i].actual = others[j].expected;
+                others[j].actual = pairs[i].expected;
+            }
+        }
+    }
+}
+
 clc_status clc_pointers_pair(struct clc_pointers *pointers, const struct clc_side *expected,
                              const struct clc_side *actual)
 {
@@ -108,13 +163,16 @@ clc_status clc_pointers_pair(struct clc_pointers *pointers, const struct clc_sid
     struct clc_memory_pair *others = list_memory(actual->view, &list);
     bool failed = list.failed || pointers->pairs.failed;
     clc_buffer_clear(&pointers->addresses);
+    bool pools = clc_launch_uses_pools(&expected->view->launch);
+    if (pools && !failed)
+        pair_pools(pairs, expected->view, others, actual->view);
     /* A stray word may lead to an allocation in one run only, so what the app named comes first. */
-    for (int guessed = 0; !failed && guessed < 2; guessed++)
+    for (int guessed = 0; !failed && !pools && guessed < 2; guessed++)
         pair_by_size(pairs, expected->view->memory_count, others, actual->view->memory_count,
                      guessed);
     for (size_t i = 0; !failed && i < expected->view->memory_count; i++) {
         const struct clc_allocation *allocation = &pairs[i].expected->allocation;
-        if (!pairs[i].indirect)
+        if (!pairs[i].indirect && !pools)
             pairs[i].actual = partner_by_argument(expected->view, allocation->id, actual->view);
         if (!allocation->address || !pairs[i].actual)
             continue;

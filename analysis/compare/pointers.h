@@ -25,7 +25,7 @@ struct clc_memory_pair {
     bool indirect;                                     /* no argument names it */
 };
 
-/* The argument of `actual` that stands for this one of `expected`: by name, else by index. */
+/* The operand of `actual` that stands for this one of `expected`: by name, else by index. */
 const struct clc_argument *clc_partner_argument(const struct clc_launch_view *expected,
                                                 size_t index, const struct clc_launch_view *actual);
 

@@ -1,5 +1,6 @@
 /* Applies rules to launches, arguments, members and lanes. */
 #include "analysis/compare/rule.h"
+#include "analysis/data/operand.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -39,7 +40,8 @@ static bool picks_target(const struct rule *rule, const struct clc_aim *target)
         const struct clc_yaml *word = rule_words(rule->given[ARG], &count);
         char number[16];
         snprintf(number, sizeof number, "%d", owner->argument);
-        for (size_t i = 0; owner->argument >= 0 && i < count; i++)
+        for (size_t i = 0;
+             owner->argument >= 0 && !clc_names_inner_pointer(owner->name) && i < count; i++)
             if (strcmp(word[i].text, number) == 0)
                 return true;
         if (names(rule->given[ARG], owner->name) || names(rule->given[ARG], target->alias))

@@ -102,6 +102,11 @@ static clc_status compare_as(struct clc_comparer *comparer, const struct clc_sub
             (subject->moved || raced || began_unlike(&region) || clc_type_has_padding(type));
         return clc_ok();
     }
+    uint64_t lacking =
+        (type->size - (clc_region_head(&region, type->size) + region.row_size) % type->size) %
+        type->size;
+    if (lacking <= subject->slack)
+        region.row_size += lacking;
     if (policy.counter)
         CLC_TRY(apply_count(comparer, subject, type, &policy, &region));
     struct clc_buffer groups = {0};
@@ -191,11 +196,12 @@ clc_status clc_compare_subject(struct clc_comparer *comparer, const struct clc_s
     struct clc_policy policy;
     clc_rules_policy(comparer->rules, &comparer->tolerance, &subject->target, &policy);
     bool mismatched = subject->reshaped || subject->sizes[0] != subject->sizes[1];
-    bool ignored = policy.ignore || (!mismatched && leaves_nothing(comparer, subject, &policy));
+    bool ignored = policy.ignore || (!mismatched && (subject->sizes[0] || !subject->pooled) &&
+                                     leaves_nothing(comparer, subject, &policy));
     *(ignored ? &differences->ignored : &differences->compared) += 1;
     if (!mismatched && hashes_equal(region))
         return clc_ok();
-    if (policy.ignore || (!subject->output && !mismatched &&
+    if (policy.ignore || (!subject->output && !subject->pooled && !mismatched &&
                           clc_answers_accepted(comparer->answers, region, false))) {
         differences->identical = false;
         clc_answers_accepted(comparer->answers, region, subject->output);

@@ -38,11 +38,25 @@ clc_status clc_array_open(const struct clc_reader *reader, const struct clc_laun
     if (argument->image && argument->image->pixel_size == type->size) {
         array->image = argument->image;
         array->shape = operand.shape;
+    } else if (operand.label && operand.shape.count &&
+               clc_shape_elements(&operand.shape) * type->size == array->size) {
+        array->shape = operand.shape;
     }
     array->count = clc_shape_elements(&array->shape);
     if (array->count > array->size / type->size)
         return clc_fail(CLC_DAMAGED, "the image in argument %zu is larger than its memory", index);
     return clc_ok();
+}
+
+void clc_array_keep_own(struct clc_array *array, const struct clc_launch_view *view, size_t index)
+{
+    struct clc_span typed = clc_operand(view, index).typed;
+    uint64_t size = typed.offset + typed.size - array->offset;
+    if (!clc_launch_uses_pools(&view->launch) || size >= array->size)
+        return;
+    array->size = size;
+    array->count = size / array->type->size;
+    array->shape = (struct clc_shape){{array->count}, 1};
 }
 
 clc_status clc_array_read(const struct clc_array *array, uint64_t first, size_t count, void *items)

@@ -23,6 +23,8 @@ struct clc_array {
 CLC_CHECKED clc_status clc_array_open(const struct clc_reader *reader,
                                       const struct clc_launch_view *view, size_t index, bool after,
                                       const struct clc_type *type, struct clc_array *array);
+/* Leaves out the items at its end that belong to other arrays of a pool. */
+void clc_array_keep_own(struct clc_array *array, const struct clc_launch_view *view, size_t index);
 /* Reads items, leaving out an image's padding. */
 CLC_CHECKED clc_status clc_array_read(const struct clc_array *array, uint64_t first, size_t count,
                                       void *items);

@@ -2,6 +2,8 @@
 
 #include <CL/cl.h>
 #include <stdio.h>
+#include <string.h>
+#include <sys/param.h>
 
 bool clc_argument_has_memory(const struct clc_argument *argument)
 {
@@ -50,6 +52,47 @@ static struct clc_shape image_shape(const struct clc_image *image)
     }
 }
 
+static struct clc_shape label_shape(const struct clc_label *label)
+{
+    const struct clc_label_type *type = clc_label_type(label->type);
+    struct clc_shape shape = {.count = label->rank};
+    uint64_t stride = type ? type->size : 0;
+    /* The last place is kept for a vector's lanes. */
+    if (label->rank >= CLC_MAX_DIMENSIONS)
+        return (struct clc_shape){0};
+    for (size_t i = label->rank; i--; stride *= shape.sizes[i]) {
+        shape.sizes[i] = label->axes[i].size;
+        if (shape.sizes[i] > 1 && (uint64_t)label->axes[i].stride != stride)
+            return (struct clc_shape){0};
+    }
+    return stride == label->size ? shape : (struct clc_shape){0};
+}
+
+/* Outside a pool, a parameter's type holds for all of its buffer. */
+static bool ends_type(const struct clc_launch_view *view, size_t index,
+                      const struct clc_label *label)
+{
+    const struct clc_label_type *type = clc_label_type(label->type);
+    const char *declared = clc_launch_parameter(view, index)->type;
+    return clc_launch_uses_pools(&view->launch) || !type ||
+           strncmp(declared, type->scalar, strlen(type->scalar)) != 0;
+}
+
+static void apply_label(const struct clc_launch_view *view, size_t index,
+                        const struct clc_label *label, struct clc_launch_operand *operand)
+{
+    const struct clc_argument *argument = operand->argument;
+    if (!label || argument->image || label->allocation != argument->allocation ||
+        argument->offset - label->offset >= label->size)
+        return;
+    operand->label = label;
+    if (ends_type(view, index, label))
+        operand->typed = (struct clc_span){label->offset, label->size};
+    operand->shown.size = MIN(argument->size, label->offset + label->size - argument->offset);
+    if (operand->shown.size == label->size)
+        operand->shape = label_shape(label);
+}
+
 struct clc_launch_operand clc_operand(const struct clc_launch_view *view, size_t index)
 {
     const struct clc_launch *launch = &view->launch;
@@ -69,6 +112,12 @@ struct clc_launch_operand clc_operand(const struct clc_launch_view *view, size_t
                         : clc_argument_reach(launch, argument);
     if (argument->image)
         operand.shape = image_shape(argument->image);
+    const struct clc_inner_pointer *pointer =
+        inner ? &view->inner[index - launch->argument_count] : NULL;
+    apply_label(
+        view, index,
+        clc_label_find(launch, inner ? pointer->argument : index, inner ? pointer->offset : 0),
+        &operand);
     return operand;
 }
 

@@ -6,21 +6,30 @@
 
 #include "analysis/data/shape.h"
 #include "format/launch.h"
+#include "format/record/label.h"
 
 struct clc_launch_operand {
     char id[48]; /* "2", or "2+16" for a pointer inside argument 2 */
     const struct clc_argument *argument;
     const struct clc_launch_memory *memory; /* NULL where it has none; then the rest is 0 */
+    const struct clc_label *label;          /* the array that it points into, or NULL */
     /* In bytes of the allocation. */
-    struct clc_span shown;  /* from where it points to the end of its view */
-    struct clc_span typed;  /* what has its type: never another pointer's part of a pool */
-    struct clc_shape shape; /* of `shown`, in items; it has no sizes where they are not known */
+    struct clc_span shown; /* from where it points to the end of its label, or else of its view */
+    struct clc_span typed; /* what has its type: never another pointer's part of a pool */
+    struct clc_shape
+        shape; /* of `shown`, in items, if that is dense and in C's order; else no sizes */
 };
 
 /* `index` is below the view's `operand_count`. */
 struct clc_launch_operand clc_operand(const struct clc_launch_view *view, size_t index);
 /* The operand whose type a byte has, or -1. Of several, it is one that may write. */
 int clc_operand_at(const struct clc_launch_view *view, uint64_t allocation, uint64_t offset);
+
+/* Whether an operand's name is INDEX+OFFSET, which then stands in for its index. */
+static inline bool clc_names_inner_pointer(const char *name)
+{
+    return *name >= '0' && *name <= '9';
+}
 
 /* Whether the app's allocations are to be taken for pools of arrays. */
 static inline bool clc_launch_uses_pools(const struct clc_launch *launch)

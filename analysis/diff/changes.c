@@ -12,6 +12,7 @@
 
 #define MAX_LINK_DEPTH 4
 #define MAX_SHOWN_BYTES 256
+#define MAX_SHOWN_WORDS 4
 
 static const char *keep(struct changes *changes, const char *text)
 {
@@ -185,6 +186,35 @@ static bool same_value(const struct clc_argument *a, const struct clc_argument *
            memcmp(a->value.data, b->value.data, a->value.size) == 0;
 }
 
+static bool is_address(const uint8_t *bytes)
+{
+    uint64_t word;
+    memcpy(&word, bytes, sizeof word);
+    return word >> 44 && !(word >> 47);
+}
+
+/* A struct of no known type holds addresses, and junk in its padding. Of the other words that
+ * differ, this names the first few. */
+static void check_struct(struct changes *changes, size_t index, const struct clc_bytes values[2])
+{
+    struct clc_buffer texts[2] = {0};
+    for (size_t at = 0, shown = 0; at < values->size && shown < MAX_SHOWN_WORDS; at += 4) {
+        size_t size = values->size - at < 4 ? values->size - at : 4, word = at - at % 8;
+        if (memcmp(values[0].data + at, values[1].data + at, size) == 0 ||
+            (word + 8 <= values->size && is_address(values[0].data + word) &&
+             is_address(values[1].data + word)))
+            continue;
+        for (size_t i = 0; i < 2; i++) {
+            clc_buffer_printf(&texts[i], "%s+%zu: ", shown ? ", " : "", at);
+            describe_bytes((struct clc_bytes){values[i].data + at, size}, &texts[i]);
+        }
+        shown++;
+    }
+    const char *what =
+        clc_arena_printf(&changes->arena, "argument %zu (or only its padding)", index);
+    check_buffers(changes, what ? what : "argument", texts);
+}
+
 static void check_arguments(struct changes *changes, const struct clc_side sides[2])
 {
     const struct clc_launch_view *view = sides[0].view, *other = sides[1].view;
@@ -195,6 +225,14 @@ static void check_arguments(struct changes *changes, const struct clc_side sides
                                   *partner = clc_partner_argument(view, i, other);
         if (partner && same_value(own, partner))
             continue;
+        bool pools = partner && clc_launch_uses_pools(&view->launch);
+        /* Where an array lies in a pool is no part of a launch's meaning. */
+        if (pools && own->allocation && partner->allocation)
+            continue;
+        if (pools && own->value.size > sizeof(uint64_t) && own->value.size == partner->value.size) {
+            check_struct(changes, i, (struct clc_bytes[]){own->value, partner->value});
+            continue;
+        }
         struct clc_buffer texts[2] = {0};
         const char *name = clc_launch_parameter(view, i)->name;
         const char *what = *name ? clc_arena_printf(&changes->arena, "argument %zu (%s)", i, name)

@@ -90,6 +90,8 @@ clc_status diff_pair(struct diff *diff, unsigned number, struct clc_reader *expe
     for (enum side side = EXPECTED; side <= ACTUAL; side++) {
         clc_results_close(diff->results[side]);
         diff->results[side] = NULL;
+        clc_history_close(diff->histories[side]);
+        diff->histories[side] = NULL;
         clc_dictionary_free(&diff->partners[side]);
     }
     CLC_TRY(outcome);

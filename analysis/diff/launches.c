@@ -41,6 +41,31 @@ static void drop_unread(const struct clc_side sides[2], struct clc_differences *
     inputs->count = kept;
 }
 
+/* In a pool, what an output held before is mostly stale, so another input is the likelier cause. */
+static void put_outputs_last(const struct clc_differences *outputs, struct clc_differences *inputs)
+{
+    for (size_t i = 0, front = 0; i < inputs->count; i++) {
+        struct clc_difference input = inputs->items[i];
+        bool written = false;
+        for (size_t j = 0; j < outputs->count; j++)
+            written |= input.argument >= 0 && outputs->items[j].argument == input.argument;
+        if (written)
+            continue;
+        memmove(&inputs->items[front + 1], &inputs->items[front], (i - front) * sizeof input);
+        inputs->items[front++] = input;
+    }
+}
+
+static uint64_t written_from(const struct clc_side *side, uint64_t allocation, uint64_t offset)
+{
+    struct clc_history **history = side->context;
+    /* The host writes pinned and managed memory with no call. */
+    if (clc_allocation_host_visible(&clc_launch_memory(side->view, allocation)->allocation) ||
+        (!*history && clc_failed(clc_history_open(side->reader, history))))
+        return UINT64_MAX;
+    return clc_history_written_from(*history, &side->view->launch, allocation, offset);
+}
+
 /* Memory that neither launch changed is not their result, so a doubt about it is no finding. */
 static void drop_doubtful_inputs(struct clc_differences *outputs)
 {
@@ -70,10 +95,17 @@ static clc_status find_cause(struct diff *diff, struct finding *finding)
     if (!expected->has_inputs || !actual->has_inputs)
         return clc_ok();
 
-    sides[EXPECTED].before = sides[ACTUAL].before = true;
+    for (enum side side = EXPECTED; side <= ACTUAL; side++) {
+        sides[side].before = true;
+        sides[side].written_from = written_from;
+        sides[side].context = &diff->histories[side];
+    }
     CLC_TRY(clc_compare_launch(diff->options->comparer, &sides[EXPECTED], &sides[ACTUAL],
                                &diff->inputs));
-    drop_unread(sides, &diff->inputs);
+    if (clc_launch_uses_pools(&expected->launch))
+        put_outputs_last(&diff->outputs, &diff->inputs);
+    else
+        drop_unread(sides, &diff->inputs);
     finding->inputs = &diff->inputs;
     bool unproven = !diff->diverged && all_doubtful(&diff->inputs);
     if (unproven && !finding->changes && all_doubtful(&diff->outputs))

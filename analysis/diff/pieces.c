@@ -341,7 +341,9 @@ clc_status pieces_writer(struct pieces *pieces, enum side side, size_t index, st
                               .kernel = piece.kernel ? kernel.name : NULL,
                               .id = piece.launch,
                               .argument = piece.argument,
-                              .name = named ? kernel.parameters[piece.argument].name : ""};
+                              .name = named                ? kernel.parameters[piece.argument].name
+                                      : piece.argument < 0 ? ""
+                                                           : piece.name};
     return clc_ok();
 }
 

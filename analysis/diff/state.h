@@ -3,6 +3,7 @@
 #define CLC_ANALYSIS_DIFF_STATE_H
 
 #include "analysis/diff/diff.h"
+#include "analysis/history/history.h"
 #include "analysis/history/results.h"
 #include "base/selector.h"
 #include "base/text/progress.h"
@@ -25,9 +26,10 @@ struct diff {
     unsigned process;
     struct clc_reader *readers[2];
     struct clc_results *results[2];
-    bool diverged;  /* it has had a finding */
-    bool plain;     /* every launch has been seen to be; see clc_results_open() */
-    bool recounted; /* a kernel of an excerpt runs another number of times */
+    struct clc_history *histories[2]; /* opened once a launch in a pool differs */
+    bool diverged;                    /* it has had a finding */
+    bool plain;                       /* every launch has been seen to be; see clc_results_open() */
+    bool recounted;                   /* a kernel of an excerpt runs another number of times */
     struct clc_dictionary times;
     struct clc_dictionary partners[2]; /* by id; only of launches whose results may ask for it */
     /* Why nothing may have been compared. */

@@ -25,12 +25,47 @@ static clc_status add_event(struct clc_history *history, uint64_t allocation, st
     return clc_buffer_status(&memory->events);
 }
 
+/* In a pool, an operand stands only for its own array, and any other byte may have been reached
+ * through a stored pointer. */
+static clc_status add_pools(struct clc_history *history, struct event event)
+{
+    const struct clc_launch_view *view = &history->view;
+    CLC_TRY(clc_launch_load(history->reader, event.launch, &history->view));
+    event.pooled = true;
+    event.argument = -1;
+    for (const struct clc_launch_memory *memory = view->memory;
+         memory < view->memory + view->memory_count; memory++) {
+        event.end = memory->allocation.size;
+        if (!view->has_outputs || !clc_content_equal(&memory->before.content, &memory->after))
+            CLC_TRY(add_event(history, memory->allocation.id, event, NULL));
+    }
+    for (int writing = 0; writing < 2; writing++) {
+        for (size_t i = MIN(view->operand_count, INT16_MAX); i-- > 0;) {
+            struct clc_launch_operand operand = clc_operand(view, i);
+            event.read_only = clc_launch_parameter(view, i)->qualifiers & CL_KERNEL_ARG_TYPE_CONST;
+            if (!operand.memory || event.read_only == writing)
+                continue;
+            event.argument = (int16_t)i;
+            event.labelled = operand.label != NULL;
+            event.base = operand.shown.offset;
+            event.start = operand.typed.offset;
+            event.end = operand.typed.offset + operand.typed.size;
+            CLC_TRY(add_event(history, operand.argument->allocation, event, NULL));
+        }
+    }
+    return clc_ok();
+}
+
 /* Of two arguments on the same bytes, the later event wins, so those that can write go last. */
 static clc_status add_launch(struct clc_history *history, const struct clc_move *move)
 {
     const struct clc_launch *launch = move->launch;
     struct event event = {
         .call = move->call, .step = move->step, .by = CLC_BY_LAUNCH, .launch = launch->id};
+    if (clc_launch_uses_pools(launch)) {
+        clc_status status = add_pools(history, event);
+        return clc_system_failed(status) ? status : clc_ok();
+    }
     if (history->kernel.id != launch->kernel) {
         clc_arena_reset(&history->scratch);
         CLC_TRY(clc_reader_find(history->reader, CLC_RECORD_KERNEL, launch->kernel,

@@ -1,5 +1,6 @@
 /* Answers a question by going back through the events of an allocation. */
 #include "analysis/common/sort.h"
+#include "analysis/compare/anchors.h"
 #include "analysis/history/events.h"
 
 #include <string.h>
@@ -7,6 +8,8 @@
 
 /* How far behind an unmap to look for a launch that knows the bytes' type. */
 #define MAX_LOOK_BACK 1024
+/* How many events to search for the end of an array. */
+#define MAX_SEARCH 65536
 
 /* Bytes whose writer lies among the first `count` events, with what is known of them so far. */
 struct task {
@@ -67,6 +70,22 @@ static clc_status narrow(struct clc_history *history, const struct memory *memor
     return close_in(history, contents, true, low, high);
 }
 
+/* An array ends where a pointer that its launch had in a table leads. */
+static clc_status end_at_table(struct clc_history *history, const struct memory *memory,
+                               struct event *event)
+{
+    const struct clc_side side = {.reader = history->reader, .view = &history->view};
+    struct clc_buffer list = {0};
+    clc_status status = clc_anchors_find((const struct clc_side *[]){&side, &side}, &list);
+    const struct clc_anchor *anchors = (const void *)list.data;
+    for (size_t i = 0; i < list.size / sizeof *anchors; i++)
+        if (anchors[i].memory[0]->allocation.id == memory->id && anchors[i].place[0] > event->base)
+            event->high = MIN(event->high, anchors[i].place[0]);
+    clc_buffer_free(&list);
+    CLC_TRY(status);
+    return narrow(history, memory, event, &event->low, &event->high);
+}
+
 static clc_status measure(struct clc_history *history, const struct memory *memory,
                           struct event *event)
 {
@@ -76,12 +95,24 @@ static clc_status measure(struct clc_history *history, const struct memory *memo
     event->high = event->end;
     CLC_TRY(narrow(history, memory, event, &event->low, &event->high));
     event->measured = true;
+    if (event->pooled && event->argument >= 0 && event->low < event->high) {
+        if (!event->labelled && event->read_only)
+            event->high = event->low;
+        else if (!event->labelled)
+            CLC_TRY(end_at_table(history, memory, event));
+        if (event->low < event->high) {
+            event->low = event->start;
+            event->high = event->labelled ? event->end : event->high;
+        }
+    }
     if (event->low >= event->high || event->low < event->base || event->argument < 0 ||
-        (size_t)event->argument >= history->view.launch.argument_count)
+        (size_t)event->argument >= history->view.operand_count)
         return clc_ok();
     struct clc_type type;
     clc_argument_type(&history->types, history->reader, &history->view, (size_t)event->argument,
                       &type);
+    if (event->pooled && !clc_type_known(&type))
+        type.size = sizeof(float);
     event->low -= (event->low - event->base) % type.size;
     event->high += type.size - 1 - (event->high - 1 - event->base) % type.size;
     return clc_ok();
@@ -123,6 +154,19 @@ static void split(struct clc_history *history, struct task *task, uint64_t size)
     clc_buffer_append(&history->tasks, &rest, sizeof rest);
 }
 
+static size_t count_before(const struct memory *memory, const struct event *before)
+{
+    size_t count = 0, end = memory ? memory->events.size / sizeof *before : 0;
+    while (count < end) {
+        size_t middle = count + (end - count) / 2;
+        if (clc_events_by_time(&events_of(memory)[middle], before) < 0)
+            count = middle + 1;
+        else
+            end = middle;
+    }
+    return count;
+}
+
 /* Makes a task for each row that some bytes of a box lie in. */
 static void add_tasks(struct clc_history *history, const struct clc_box *box, uint64_t first,
                       const struct event *before, struct clc_stretch stretch)
@@ -130,14 +174,7 @@ static void add_tasks(struct clc_history *history, const struct clc_box *box, ui
     struct task rest = {
         .memory = clc_dictionary_find(&history->memories, &box->allocation, sizeof box->allocation),
         .stretch = stretch};
-    size_t end = rest.memory ? rest.memory->events.size / sizeof *before : 0;
-    while (rest.count < end) {
-        size_t middle = rest.count + (end - rest.count) / 2;
-        if (clc_events_by_time(&events_of(rest.memory)[middle], before) < 0)
-            rest.count = middle + 1;
-        else
-            end = middle;
-    }
+    rest.count = count_before(rest.memory, before);
     while (rest.stretch.size && !history->tasks.failed) {
         struct task row = rest;
         row.start = box->size ? clc_box_offset(box, first) : 0;
@@ -170,12 +207,13 @@ static clc_status did_write(struct clc_history *history, struct task *task, stru
 {
     CLC_TRY(measure(history, task->memory, event));
     *wrote = event->low < event->high;
-    if (!*wrote || (grain == CLC_GRAIN_ARGUMENT && !task->memory->mixed))
+    if (!*wrote || (grain == CLC_GRAIN_ARGUMENT && !task->memory->mixed && !event->pooled))
         return clc_ok();
     if (task->start < event->high)
         split(history, task, (task->start < event->low ? event->low : event->high) - task->start);
     *wrote = task->start >= event->low && task->start < event->high;
-    if (!*wrote || grain != CLC_GRAIN_EXACT)
+    /* Other arrays lie between those that a launch wrote through stored pointers. */
+    if (!*wrote || (grain != CLC_GRAIN_EXACT && !(event->pooled && event->argument < 0)))
         return clc_ok();
     uint64_t low = task->start, high = low + task->stretch.size;
     CLC_TRY(narrow(history, task->memory, event, &low, &high));
@@ -211,7 +249,9 @@ static clc_status run_task(struct clc_history *history, struct task *task, enum 
             stretch->by = event->by;
             stretch->call = event->call;
         }
-        if (event->by == CLC_BY_LAUNCH && (wrote || !stretch->has_launch)) {
+        bool given = !event->pooled || event->labelled ||
+                     (event->argument >= 0 && task->start == event->base);
+        if (event->by == CLC_BY_LAUNCH && (wrote || (given && !stretch->has_launch))) {
             stretch->has_launch = true;
             stretch->launch = event->launch;
             stretch->argument = event->argument < 0 ? -(int64_t)task->memory->id : event->argument;
@@ -220,6 +260,31 @@ static clc_status run_task(struct clc_history *history, struct task *task, enum 
     }
     clc_buffer_append(&history->stretches, stretch, sizeof *stretch);
     return clc_ok();
+}
+
+uint64_t clc_history_written_from(struct clc_history *history, const struct clc_launch *launch,
+                                  uint64_t allocation, uint64_t offset)
+{
+    const struct memory *memory =
+        clc_dictionary_find(&history->memories, &allocation, sizeof allocation);
+    size_t count = count_before(memory, &(struct event){.call = launch->call + 1});
+    for (size_t looked = 0; count && looked < MAX_SEARCH; looked++) {
+        struct event *event = &events_of(memory)[--count];
+        if (offset < event->start || offset >= event->end)
+            continue;
+        if (event->by != CLC_BY_LAUNCH)
+            return event->end - offset;
+        if (event->launch >= launch->id)
+            continue;
+        if (clc_failed(measure(history, memory, event)))
+            return UINT64_MAX;
+        uint64_t low = offset, high = MIN(event->high, offset + sizeof(uint64_t));
+        if (offset >= event->low && low < high &&
+            (event->argument >= 0 ||
+             (!clc_failed(narrow(history, memory, event, &low, &high)) && low < high)))
+            return event->high - offset;
+    }
+    return count || *clc_reader_info(history->reader)->process->derived ? UINT64_MAX : 0;
 }
 
 static bool continues(const struct clc_stretch *a, const struct clc_stretch *b)

@@ -1,4 +1,5 @@
 /* Divides a result into pieces, by the launches that wrote it. */
+#include "analysis/data/operand.h"
 #include "analysis/history/entries.h"
 
 #include <inttypes.h>
@@ -11,6 +12,8 @@ static const char *indirect_name(const struct clc_launch *launch, uint64_t alloc
                                  struct clc_arena *arena)
 {
     size_t number = 0;
+    if (clc_launch_uses_pools(launch))
+        return "indirect";
     for (size_t i = 0; i < launch->indirect_count; i++)
         number += launch->indirect[i] < allocation;
     return clc_arena_printf(arena, "indirect-%zu", number);
@@ -42,6 +45,14 @@ static clc_status make_piece(struct clc_reader *reader, const struct clc_stretch
     } else if ((uint64_t)stretch->argument < launch->argument_count) {
         piece->argument = stretch->argument;
         piece->image = launch->arguments[stretch->argument].image;
+    } else if (clc_launch_uses_pools(launch) && stretch->argument < MAX_ARGUMENTS) {
+        struct clc_launch_view view = {0};
+        clc_status status = clc_launch_load(reader, launch->id, &view);
+        piece->argument = stretch->argument;
+        piece->name = clc_arena_printf(
+            arena, "%s", clc_launch_parameter(&view, (size_t)stretch->argument)->name);
+        clc_launch_free(&view);
+        CLC_TRY(status);
     }
     return piece->name ? clc_ok() : clc_no_memory();
 }
@@ -120,7 +131,7 @@ clc_status clc_piece_view(struct clc_reader *reader, const struct clc_piece *pie
     if (piece->kernel && clc_reader_next_id(reader, CLC_RECORD_LAUNCH, piece->launch, &id) &&
         id == piece->launch) {
         CLC_TRY(clc_launch_load(reader, piece->launch, view));
-        if (piece->argument < (int64_t)view->launch.argument_count)
+        if (piece->argument < (int64_t)view->operand_count)
             return clc_ok();
     }
     clc_arena_reset(&view->arena);
@@ -144,7 +155,7 @@ clc_status clc_piece_view(struct clc_reader *reader, const struct clc_piece *pie
     size_t count = (size_t)piece->argument + 1;
     if (!(launch->arguments = clc_arena_array(&view->arena, count, sizeof *launch->arguments)))
         return clc_no_memory();
-    launch->argument_count = count;
+    launch->argument_count = view->operand_count = count;
     launch->device = view->kernel.limit_count ? view->kernel.limits[0].device : 0;
     launch->arguments[count - 1] = (struct clc_argument){
         .kind = piece->image ? CLC_ARGUMENT_IMAGE : CLC_ARGUMENT_BUFFER, .image = piece->image};

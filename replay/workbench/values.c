@@ -145,7 +145,8 @@ static clc_status parse_value(const char *text, struct clc_reader *reader,
                               struct clc_argument_override *override)
 {
     const struct clc_argument *argument = &view->launch.arguments[override->index];
-    struct slot slot = {.size = argument->size,
+    struct clc_launch_operand operand = clc_operand(view, override->index);
+    struct slot slot = {.size = operand.label ? operand.shown.size : argument->size,
                         .declared = clc_launch_parameter(view, override->index)->type};
     text += strspn(text, BLANKS);
     const char *plain =

@@ -1,4 +1,5 @@
 /* Puts findings into words. */
+#include "analysis/data/operand.h"
 #include "base/text/human.h"
 #include "tools/cldiff/report.h"
 #include "tools/common/difference.h"
@@ -109,7 +110,9 @@ static void describe_writer(const struct finding *finding, enum side side, struc
                           writer->kernel ? "" : "a launch that was left out");
     if (writer->kernel)
         clc_buffer_printf(out, "launch %" PRIu64 " (%s)", writer->id, writer->kernel);
-    if (writer->kernel && writer->argument >= 0)
+    if (writer->kernel && writer->argument >= 0 && clc_names_inner_pointer(writer->name))
+        clc_buffer_printf(out, ", argument %s", writer->name);
+    else if (writer->kernel && writer->argument >= 0)
         clc_buffer_printf(
             out, *writer->name ? ", argument %" PRId64 " (%s)" : ", argument %" PRId64 "%s",
             writer->argument, writer->name);

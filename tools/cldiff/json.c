@@ -36,7 +36,8 @@ static void write_cause(struct clc_json *json, const struct finding *finding)
     clc_json_begin_array(json, "different_inputs");
     for (size_t i = 0; finding->inputs && i < finding->inputs->count; i++)
         if (finding->inputs->items[i].argument >= 0)
-            clc_json_signed(json, NULL, finding->inputs->items[i].argument);
+            clc_json_argument(json, NULL, finding->inputs->items[i].argument,
+                              finding->inputs->items[i].name);
     clc_json_end_array(json);
     clc_json_begin_array(json, "changes");
     for (const struct change *change = finding->changes; change; change = change->next) {
@@ -67,7 +68,7 @@ static void write_writer(struct clc_json *json, const char *key, const struct wr
         clc_json_string(json, "kernel", writer->kernel);
     }
     if (writer->kernel && writer->argument >= 0) {
-        clc_json_signed(json, "arg", writer->argument);
+        clc_json_argument(json, "arg", writer->argument, writer->name);
         clc_json_string(json, "name", writer->name);
     }
     clc_json_end_object(json);

@@ -1,4 +1,5 @@
 /* --png: one picture of the first difference, or a directory with those of the first launches. */
+#include "analysis/data/operand.h"
 #include "base/text/terminal.h"
 #include "tools/cldiff/report.h"
 #include "tools/common/output.h"
@@ -34,7 +35,7 @@ static clc_status save_member(const struct finding *finding,
         clc_buffer_printf(&name, "process%u-", finding->process);
     if (finding->result)
         clc_buffer_printf(&name, "read-back%" PRIu64 ".png", finding->result->id);
-    else if (difference->argument >= 0)
+    else if (difference->argument >= 0 && !clc_names_inner_pointer(difference->name))
         clc_buffer_printf(&name, "launch%" PRIu64 "-arg%d.png", finding->id, difference->argument);
     else
         clc_buffer_printf(&name, "launch%" PRIu64 "-%s.png", finding->id, difference->name);

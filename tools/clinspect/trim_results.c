@@ -1,6 +1,7 @@
 #include "tools/clinspect/trim_results.h"
 
 #include "analysis/clang/types.h"
+#include "analysis/compare/pool.h"
 #include "analysis/data/figures.h"
 #include "analysis/history/results.h"
 #include "base/dictionary.h"
@@ -16,6 +17,7 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #define MOST_CHANGES 8
 #define READ_BACK "read-back"
@@ -91,11 +93,44 @@ static void label_argument(struct listing *listing, const struct clc_launch_view
         clc_buffer_printf(&listing->label, "%s %zu", view->kernel.name, index);
 }
 
+/* In a pool, only what the launch changed is its own. */
+static clc_status write_changes(struct listing *listing)
+{
+    const struct clc_launch_view *view = &listing->view;
+    struct clc_pool *pool = clc_pool_create();
+    const struct clc_pool_part *parts;
+    size_t count = 0;
+    clc_status status =
+        pool ? clc_pool_changes(pool, listing->reader, view, &parts, &count) : clc_no_memory();
+    for (size_t i = 0; i < count && !clc_failed(status); i++) {
+        const struct clc_anchor *anchor = &parts[i].anchor;
+        struct clc_span span = {anchor->place[0] + (uint64_t)parts[i].low,
+                                (uint64_t)(parts[i].high - parts[i].low)};
+        if (!span.size)
+            continue;
+        struct clc_type type;
+        clc_type_of_scalar(CLC_SCALAR_BYTE, 1, &type);
+        if (anchor->operand[0] < 0) {
+            clc_buffer_printf(&listing->label, "%s (through a pointer)", view->kernel.name);
+        } else {
+            label_argument(listing, view, (size_t)anchor->operand[0]);
+            clc_argument_type(&listing->types, listing->reader, view, (size_t)anchor->operand[0],
+                              &type);
+        }
+        span.size = MIN(roundup(span.size, type.size), (uint64_t)(parts[i].limit - parts[i].low));
+        status = write_line(listing, &anchor->memory[0]->after, span, &type);
+    }
+    clc_pool_free(pool);
+    return status;
+}
+
 static clc_status write_launch(struct listing *listing, uint64_t id)
 {
     struct clc_launch_view *view = &listing->view;
     struct clc_type type;
     CLC_TRY(clc_launch_load(listing->reader, id, view));
+    if (view->has_outputs && clc_launch_uses_pools(&view->launch))
+        return write_changes(listing);
     for (size_t m = 0; view->has_outputs && m < view->memory_count; m++) {
         const struct clc_launch_memory *memory = &view->memory[m];
         bool changed = !clc_content_equal(&memory->before.content, &memory->after), named = false;

@@ -1,5 +1,6 @@
 #include "tools/common/difference.h"
 
+#include "analysis/data/operand.h"
 #include "base/text/human.h"
 
 #include <inttypes.h>
@@ -12,7 +13,9 @@ static bool has_errors(const struct clc_difference *difference)
 
 void clc_describe_difference(const struct clc_difference *difference, struct clc_buffer *out)
 {
-    if (difference->argument >= 0)
+    if (difference->argument >= 0 && clc_names_inner_pointer(difference->name))
+        clc_buffer_printf(out, "argument %s (%s): ", difference->name, difference->type);
+    else if (difference->argument >= 0)
         clc_buffer_printf(out, "argument %d (%s%s%s): ", difference->argument, difference->name,
                           *difference->name ? ", " : "", difference->type);
     else
@@ -98,6 +101,14 @@ void clc_explain_difference(const struct clc_difference *difference, unsigned in
     clc_buffer_printf(out, "\n");
 }
 
+void clc_json_argument(struct clc_json *json, const char *key, int64_t index, const char *name)
+{
+    if (index >= 0 && clc_names_inner_pointer(name))
+        clc_json_string(json, key, name);
+    else
+        clc_json_optional(json, key, (uint64_t)index, index >= 0);
+}
+
 void clc_json_scalar(struct clc_json *json, const char *key, const struct clc_member *member,
                      uint64_t bits)
 {
@@ -130,7 +141,7 @@ static void json_samples(struct clc_json *json, const struct clc_difference *dif
 
 void clc_json_difference(struct clc_json *json, const struct clc_difference *difference)
 {
-    clc_json_optional(json, "arg", (uint64_t)difference->argument, difference->argument >= 0);
+    clc_json_argument(json, "arg", difference->argument, difference->name);
     clc_json_string(json, "name", difference->name);
     if (difference->count) {
         clc_json_string(json, "type", clc_scalar_info(difference->samples[0].member.scalar)->name);

@@ -13,6 +13,8 @@ void clc_describe_errors(const struct clc_difference *difference, struct clc_buf
 /* Appends the first line, the first elements with both values, and the largest errors. */
 void clc_explain_difference(const struct clc_difference *difference, unsigned indent,
                             struct clc_buffer *out);
+/* An operand's index, or its INDEX+OFFSET as a string; null if `index` is negative. */
+void clc_json_argument(struct clc_json *json, const char *key, int64_t index, const char *name);
 /* One scalar, as a number of its type. */
 void clc_json_scalar(struct clc_json *json, const char *key, const struct clc_member *member,
                      uint64_t bits);

@@ -31,11 +31,18 @@ static void describe_value(struct clc_bytes value, const struct clc_type *type,
         clc_buffer_printf(out, " ... (%zu in all)", value.size);
 }
 
-static void describe_memory(struct clc_reader *reader, const struct clc_argument *argument,
+static void describe_memory(struct clc_reader *reader, const struct clc_launch_operand *operand,
                             struct clc_buffer *out)
 {
+    const struct clc_argument *argument = operand->argument;
     const struct clc_image *image = argument->image;
-    clc_buffer_printf(out, "%s", clc_human_size(argument->size).text);
+    if (operand->label) {
+        clc_buffer_printf(out, *operand->label->name ? "\"%s\" " : "%s", operand->label->name);
+        clc_label_print(operand->label, out);
+        clc_buffer_printf(out, ", ");
+    }
+    clc_buffer_printf(out, "%s",
+                      clc_human_size(operand->label ? operand->shown.size : argument->size).text);
     if (image) {
         uint64_t sizes[] = {image->width, image->height, image->depth * image->layers};
         clc_buffer_printf(out, ", %s", clc_human_shape(sizes, sizes[2] > 1 ? 3 : 2).text);
@@ -59,13 +66,14 @@ static void describe_memory(struct clc_reader *reader, const struct clc_argument
         clc_buffer_printf(out, " from byte %" PRIu64, argument->offset);
 }
 
-void describe_argument(struct clc_reader *reader, const struct clc_argument *argument,
+void describe_argument(struct clc_reader *reader, const struct clc_launch_operand *operand,
                        const struct clc_type *type, struct clc_buffer *out)
 {
+    const struct clc_argument *argument = operand->argument;
     if (argument->kind == CLC_ARGUMENT_VALUE) {
         describe_value(argument->value, type, out);
     } else if (argument->allocation) {
-        describe_memory(reader, argument, out);
+        describe_memory(reader, operand, out);
     } else if (argument->sampler) {
         clc_buffer_printf(out, "%snormalized", argument->sampler->normalized ? "" : "not ");
         add_constant("cl_addressing_mode", argument->sampler->addressing, out);

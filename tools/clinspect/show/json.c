@@ -104,7 +104,7 @@ static void print_argument(struct clc_json *json, const struct shown_launch *sho
     const struct shown_argument *item = &shown->arguments[index];
     const struct clc_argument *argument = item->argument;
     clc_json_begin_object(json, NULL);
-    clc_json_unsigned(json, "index", index);
+    clc_json_argument(json, "index", (int64_t)index, item->name);
     clc_json_string(json, "name", item->name);
     clc_json_string(json, "type", clc_launch_parameter(&shown->view, index)->type);
     clc_json_string(json, "declaration", item->declaration);
@@ -113,7 +113,8 @@ static void print_argument(struct clc_json *json, const struct shown_launch *sho
     if (argument->kind == CLC_ARGUMENT_VALUE)
         print_value(json, item);
     else if (argument->size)
-        clc_json_unsigned(json, "size", argument->size);
+        clc_json_unsigned(json, "size",
+                          item->operand.label ? item->operand.shown.size : argument->size);
     if (clc_argument_has_memory(argument))
         print_memory(json, item);
     clc_json_end_object(json);
@@ -211,7 +212,7 @@ clc_status show_as_json(const struct shown_launch *shown)
     clc_json_begin_object(&json, NULL);
     print_overview(&json, shown);
     clc_json_begin_array(&json, "arguments");
-    for (size_t i = 0; i < shown->view.launch.argument_count; i++)
+    for (size_t i = 0; i < shown->view.operand_count; i++)
         print_argument(&json, shown, i);
     clc_json_end_array(&json);
     if (shown->builds)

@@ -58,6 +58,7 @@ static clc_status tally_memory(const struct clc_reader *reader, const struct clc
         if (status.code == CLC_NOT_FOUND)
             continue;
         CLC_TRY(status);
+        clc_array_keep_own(&arrays[when], view, index);
         if (item->saved[SHOWN_BEFORE] &&
             clc_content_equal(arrays[SHOWN_BEFORE].content, arrays[when].content))
             memcpy(item->figures[when], item->figures[SHOWN_BEFORE], sizeof item->figures[when]);
@@ -81,7 +82,8 @@ static clc_status tally_lanes(struct shown_launch *shown, const struct clc_reade
         return clc_ok();
     if (!(item->lanes = clc_arena_array(&shown->arena, 1, sizeof *item->lanes)))
         return clc_no_memory();
-    *item->lanes = (struct shown_argument){.name = item->name, .type = item->type};
+    *item->lanes =
+        (struct shown_argument){.operand = item->operand, .name = item->name, .type = item->type};
     item->lanes->type.member_count = vector->count;
     for (uint32_t lane = 0; lane < vector->count; lane++) {
         struct clc_member *member = &item->lanes->type.members[lane];
@@ -100,13 +102,14 @@ static clc_status gather_argument(struct shown_launch *shown, struct clc_reader 
     struct shown_argument *item = &shown->arguments[index];
     const struct clc_kernel_parameter *parameter = clc_launch_parameter(&shown->view, index);
     item->argument = &shown->view.launch.arguments[index];
+    item->operand = clc_operand(&shown->view, index);
     item->name = parameter->name;
     item->declaration =
         clc_arena_printf(&shown->arena, "%s%s", qualifier(parameter), parameter->type);
     clc_argument_type(types, reader, &shown->view, index, &item->type);
 
     struct clc_buffer text = {0};
-    describe_argument(reader, item->argument, &item->type, &text);
+    describe_argument(reader, &item->operand, &item->type, &text);
     item->value = clc_arena_printf(&shown->arena, "%s", clc_buffer_text(&text));
     clc_buffer_free(&text);
     if (!item->declaration || !item->value)
@@ -180,12 +183,12 @@ static clc_status gather(struct shown_launch *shown, struct clc_reader *reader)
     CLC_TRY(gather_call_path(shown, reader));
 
     shown->arguments =
-        clc_arena_array(&shown->arena, launch->argument_count + 1, sizeof *shown->arguments);
+        clc_arena_array(&shown->arena, shown->view.operand_count + 1, sizeof *shown->arguments);
     if (!shown->arguments)
         return clc_no_memory();
     struct clc_types types = {0};
     status = clc_ok();
-    for (size_t i = 0; i < launch->argument_count && !clc_failed(status); i++)
+    for (size_t i = 0; i < shown->view.operand_count && !clc_failed(status); i++)
         status = gather_argument(shown, reader, &types, i);
     clc_types_free(&types);
     return status;

@@ -16,6 +16,7 @@ enum {
 
 struct shown_argument {
     const struct clc_argument *argument;
+    struct clc_launch_operand operand;
     const char *name;
     const char *declaration; /* "global const float*", or "" */
     const char *value;       /* the value itself, or a few words on the memory */
@@ -61,7 +62,7 @@ void print_launch_json(struct clc_json *json, const struct clc_launch_view *view
 
 /* Appends a value, or the size and place of memory. `type` is from clc_argument_type(). The text is
  * not escaped. */
-void describe_argument(struct clc_reader *reader, const struct clc_argument *argument,
+void describe_argument(struct clc_reader *reader, const struct clc_launch_operand *operand,
                        const struct clc_type *type, struct clc_buffer *out);
 
 #endif

@@ -55,6 +55,11 @@ static void print_overview(const struct shown_launch *shown)
         print_fact(i ? "" : "Called from", shown->call_path[i]);
 }
 
+static const char *own_name(const struct shown_argument *item)
+{
+    return clc_names_inner_pointer(item->name) ? "" : item->name;
+}
+
 static clc_status print_arguments(const struct shown_launch *shown)
 {
     static const struct clc_column columns[] = {
@@ -62,10 +67,10 @@ static clc_status print_arguments(const struct shown_launch *shown)
     struct clc_table table = CLC_TABLE(columns, 2);
     if (shown->view.launch.argument_count)
         clc_print_heading("Arguments");
-    for (size_t i = 0; i < shown->view.launch.argument_count; i++) {
+    for (size_t i = 0; i < shown->view.operand_count; i++) {
         const struct shown_argument *item = &shown->arguments[i];
-        clc_table_cell(&table, "%zu", i);
-        clc_table_cell(&table, "%s", *item->name ? item->name : "-");
+        clc_table_cell(&table, "%s", item->operand.id);
+        clc_table_cell(&table, "%s", *own_name(item) ? own_name(item) : "-");
         clc_table_cell(&table, "%s", *item->declaration ? item->declaration : "-");
         clc_table_cell(&table, "%s", item->value);
     }
@@ -91,8 +96,7 @@ static void add_figures(struct clc_table *table, const struct clc_member *member
 }
 
 /* One row where the launch changed nothing, else one for each version that was saved. */
-static void add_member(struct clc_table *table, const struct shown_argument *item, size_t index,
-                       uint32_t m)
+static void add_member(struct clc_table *table, const struct shown_argument *item, uint32_t m)
 {
     const struct clc_member *member = &item->type.members[m];
     bool both = item->saved[SHOWN_BEFORE] && item->saved[SHOWN_AFTER];
@@ -101,8 +105,8 @@ static void add_member(struct clc_table *table, const struct shown_argument *ite
     for (int when = SHOWN_BEFORE; when <= SHOWN_AFTER; when++) {
         if (!item->saved[when] || (same && when == SHOWN_BEFORE))
             continue;
-        clc_table_cell(table, "%zu", index);
-        clc_table_cell(table, "%s%s%s", item->name, *member->name ? "." : "", member->name);
+        clc_table_cell(table, "%s", item->operand.id);
+        clc_table_cell(table, "%s%s%s", own_name(item), *member->name ? "." : "", member->name);
         clc_table_cell(table, "%s %s", clc_human_count(scalars).text,
                        clc_scalar_info(member->scalar)->name);
         clc_table_cell(table, "%s", same ? "both" : when ? "after" : "before");
@@ -126,7 +130,7 @@ static clc_status print_memory(const struct shown_launch *shown)
     };
     struct clc_table table = CLC_TABLE(columns, 2);
     bool any = false;
-    for (size_t i = 0; i < shown->view.launch.argument_count; i++) {
+    for (size_t i = 0; i < shown->view.operand_count; i++) {
         const struct shown_argument *item = &shown->arguments[i];
         if (!item->saved[SHOWN_BEFORE] && !item->saved[SHOWN_AFTER])
             continue;
@@ -135,7 +139,7 @@ static clc_status print_memory(const struct shown_launch *shown)
         any = true;
         item = item->lanes ? item->lanes : item;
         for (uint32_t m = 0; m < item->type.member_count; m++)
-            add_member(&table, item, i, m);
+            add_member(&table, item, m);
     }
     return clc_table_end(&table);
 }

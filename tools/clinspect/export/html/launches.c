@@ -22,6 +22,7 @@ struct listing {
     struct clc_launch_view view;
     struct clc_junk_finder finder;
     const struct clc_argument *argument; /* the current one, and whether after the launch */
+    uint64_t shown_size;
     bool after;
     struct clc_type type;          /* of the current argument */
     struct clc_dictionary written; /* by process and launch */
@@ -77,7 +78,7 @@ static bool holds_junk(void *context)
                                         clc_launch_memory(&listing->view, argument->allocation),
                                         listing->after, clc_junk_unit(&listing->type), &junk)) ||
                  clc_spans_fill(clc_spans(&junk), clc_span_count(&junk), argument->offset,
-                                argument->size, NULL, 0);
+                                listing->shown_size, NULL, 0);
     clc_buffer_free(&junk);
     return found;
 }
@@ -86,28 +87,52 @@ static int64_t picture_number(struct listing *listing, size_t index, bool after)
 {
     const struct clc_launch_view *view = &listing->view;
     struct clc_array array;
+    /* Bytes to the end of a pool would be a picture of other arrays. */
+    if (clc_launch_uses_pools(&view->launch) && !clc_type_known(&listing->type))
+        return -1;
     if (!view->has_inputs || !clc_argument_has_memory(&view->launch.arguments[index]) ||
         clc_failed(clc_array_open(listing->reader, view, index, after, &listing->type, &array)))
         return -1;
     listing->argument = &view->launch.arguments[index];
+    clc_array_keep_own(&array, view, index);
+    listing->shown_size = array.size;
     listing->after = after;
     return report_picture(listing->report, &array, &view->launch, holds_junk, listing);
+}
+
+static bool was_changed(const struct listing *listing, size_t index,
+                        const struct clc_launch_memory *memory)
+{
+    struct clc_array arrays[2];
+    struct clc_type bytes;
+    uint64_t changed[CLC_MAX_MEMBERS];
+    bool differs = !clc_content_equal(&memory->before.content, &memory->after);
+    if (!differs || !clc_launch_uses_pools(&listing->view.launch))
+        return differs;
+    clc_type_of_scalar(CLC_SCALAR_BYTE, 1, &bytes);
+    for (int after = 0; after < 2; after++) {
+        if (clc_failed(clc_array_open(listing->reader, &listing->view, index, after, &bytes,
+                                      &arrays[after])))
+            return true;
+        clc_array_keep_own(&arrays[after], &listing->view, index);
+    }
+    return clc_failed(clc_array_changes(&arrays[0], &arrays[1], changed)) || changed[0];
 }
 
 static void write_argument(struct listing *listing, size_t index)
 {
     const struct clc_launch_view *view = &listing->view;
     struct clc_json *json = &listing->report->json;
-    const struct clc_argument *argument = &view->launch.arguments[index];
-    const struct clc_launch_memory *memory = clc_launch_memory(view, argument->allocation);
+    struct clc_launch_operand operand = clc_operand(view, index);
+    const struct clc_launch_memory *memory = clc_launch_memory(view, operand.argument->allocation);
     clc_argument_type(&listing->types, listing->reader, view, index, &listing->type);
     clc_buffer_clear(&listing->text);
-    describe_argument(listing->reader, argument, &listing->type, &listing->text);
+    describe_argument(listing->reader, &operand, &listing->type, &listing->text);
     report_string(listing->report, clc_launch_parameter(view, index)->name);
     report_string(listing->report, clc_launch_parameter(view, index)->type);
     report_string(listing->report, clc_buffer_text(&listing->text));
     if (memory && view->has_inputs && view->has_outputs)
-        clc_json_signed(json, NULL, !clc_content_equal(&memory->before.content, &memory->after));
+        clc_json_signed(json, NULL, was_changed(listing, index, memory));
     else
         clc_json_signed(json, NULL, -1);
     clc_json_signed(json, NULL, picture_number(listing, index, false));
@@ -148,7 +173,7 @@ static clc_status write_launch(struct listing *listing, unsigned process, uint64
     clc_json_unsigned(&report->json, NULL, source_number(listing, view->kernel.build));
     report_string(report, names_readable(report->request->names, view->kernel.name));
     write_facts(listing);
-    for (size_t i = 0; i < view->launch.argument_count; i++)
+    for (size_t i = 0; i < view->operand_count; i++)
         write_argument(listing, i);
     clc_json_end_array(&report->json);
     return listing->sources.failed ? clc_no_memory() : clc_ok();

@@ -46,7 +46,8 @@ function picturesOf({index, name, before, after}) {
 function argumentTable(list) {
   const titles = ['Argument', 'Type', 'Value', 'Memory'].map(title => element('th', '', title));
   return element('table', '', element('tr', '', ...titles), ...list.map(argument => element('tr', '',
-    element('td', '', `${argument.index}\u00a0${argument.name}`),
+    element('td', '', /^\d/.test(argument.name) ? argument.name
+      : `${argument.index}\u00a0${argument.name}`),
     element('td', '', argument.type),
     element('td', '', argument.value),
     element('td', '', ['', 'same', 'changed'][argument.changed + 1]))));

@@ -1,0 +1,115 @@
+/* usage: cuda_pool_app STEP...
+ * Keeps arrays of 256 items in one allocation, as a framework's allocator does. A place is in
+ * bytes. put PLACE COUNT FIRST STEP   uploads floats        get PLACE          prints an array's
+ * sum point PLACE TARGET           stores a pointer      label PLACE TYPE   labels an array, 16 by
+ * 16 scale X FACTOR               x *= factor           add A B SUM        sum = a + b through JUNK
+ * X               x += 1, with both pointers in one struct follow TABLE                 (*table) +=
+ * 1         weigh X TABLE N    x += 1, and (*table) = n
+ */
+#include "include/clcapture/markers.h"
+#include "tests/cuda/api.h"
+#include "tests/cuda/kernels.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define POOL_SIZE (256 << 10)
+
+// clang-format off
+static const char weigh_ptx[] = PTX_START
+    PTX_KERNEL("_Z5weighPfPPii", ".param .u64 data, .param .u64 table, .param .u32 n",
+               PTX_ITEM("data") PTX_CHANGE("add.f32 x, x, 1.0")
+               "ld.param.u64 p, [table]; ld.global.u64 p, [p]; add.u64 p, p, at; "
+               "ld.param.u32 size, [n]; st.global.u32 [p], size;");
+// clang-format on
+
+static CUdeviceptr pool;
+static char **words;
+static float items[POOL_SIZE / sizeof(float)];
+
+static void check(CUresult result)
+{
+    if (result == CUDA_SUCCESS)
+        return;
+    fprintf(stderr, "error %u before '%s'\n", result, *words ? *words : "the end");
+    exit(1);
+}
+
+static double number(void)
+{
+    return strtod(*words++, NULL);
+}
+
+static CUdeviceptr place(void)
+{
+    return pool + (CUdeviceptr)number();
+}
+
+static void launch(CUmodule module, const char *name, void **arguments)
+{
+    CUfunction kernel;
+    check(cuModuleGetFunction(&kernel, module, name));
+    check(cuLaunchKernel(kernel, ITEMS / 64, 1, 1, 64, 1, 1, 0, NULL, arguments, NULL));
+}
+
+static void put(CUdeviceptr to)
+{
+    size_t count = (size_t)number();
+    double first = number(), step = number();
+    for (size_t i = 0; i < count; i++)
+        items[i] = (float)(first + step * (double)i);
+    check(cuMemcpyHtoD_v2(to, items, count * sizeof *items));
+}
+
+static void get(CUdeviceptr from)
+{
+    double sum = 0;
+    check(cuMemcpyDtoH_v2(items, from, ITEMS * sizeof *items));
+    for (size_t i = 0; i < ITEMS; i++)
+        sum += items[i];
+    printf("sum %g\n", sum);
+}
+
+static void run_step(CUmodule plain, CUmodule own)
+{
+    const char *step = *words++;
+    CUdeviceptr at[3] = {place()};
+    if (strcmp(step, "put") == 0) {
+        put(at[0]);
+    } else if (strcmp(step, "get") == 0) {
+        get(at[0]);
+    } else if (strcmp(step, "label") == 0) {
+        clcapture_label((void *)at[0], 0, NULL, *words++, 2, (int64_t[]){16, 16}, NULL);
+    } else if (strcmp(step, "scale") == 0) {
+        launch(plain, "_ZN4demo5scaleEPff", (void *[]){at, &(float){(float)number()}});
+    } else if (strcmp(step, "follow") == 0) {
+        launch(plain, step, (void *[]){at});
+    } else if (at[1] = place(), strcmp(step, "point") == 0) {
+        check(cuMemcpyHtoD_v2(at[0], &at[1], sizeof *at));
+    } else if (strcmp(step, "through") == 0) {
+        launch(plain, step, (void *[]){at});
+    } else if (strcmp(step, "weigh") == 0) {
+        launch(own, "_Z5weighPfPPii", (void *[]){at, at + 1, &(int){(int)number()}});
+    } else {
+        at[2] = place();
+        launch(plain, step, (void *[]){at, at + 1, at + 2});
+    }
+}
+
+int main(int argc, char **argv)
+{
+    CUcontext context;
+    CUmodule plain, own;
+    words = argv + 1;
+    check(cuInit(0));
+    check(cuDevicePrimaryCtxRetain(&context, 0));
+    check(cuCtxSetCurrent(context));
+    check(cuModuleLoadData(&plain, plain_ptx));
+    check(cuModuleLoadData(&own, weigh_ptx));
+    check(cuMemAlloc_v2(&pool, POOL_SIZE));
+    while (words < argv + argc)
+        run_step(plain, own);
+    check(cuCtxSynchronize());
+    return 0;
+}

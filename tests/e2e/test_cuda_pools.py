@@ -1,0 +1,153 @@
+"""Arrays that share one allocation are compared, shown and shared as arrays."""
+# labels: sanitize gpu
+import json
+import random
+import struct
+
+import numpy
+
+from cuda_case import FOLDER, CudaCase
+from harness import main
+
+SIZE = 1024
+
+
+def network(weight=1, a=0, b=4096, c=8192, d=12288, stale=0):
+    """The weights at `c` are in the pool from the start, and launch 2 is the first to read them."""
+    return (f"put 0 20000 {stale} 0.37 put {a} 256 1 1 put {b} 256 2 1 put {c} 256 {weight} 0 "
+            f"scale {a} 2 add {a} {b} {d} add {d} {c} {b} through {c} {b} get {b}")
+
+
+class PoolCase(CudaCase):
+    def run_of(self, steps, *options):
+        self.runs = getattr(self, "runs", 0) + 1
+        return self.capture(FOLDER / "cuda_pool_app", *steps.split(), name=f"run{self.runs}",
+                            options=options).path
+
+    def diff(self, expected, actual, *options, status):
+        paths = [self.run_of(run) if isinstance(run, str) else run for run in (expected, actual)]
+        return self.json("cldiff", *paths, "--json", *options, status=status)
+
+    def rules(self, text):
+        (self.dir / "rules.yaml").write_text(f"rules:\n  - {text}\n")
+        return "--rules", "rules.yaml"
+
+
+class Comparing(PoolCase):
+    def test_stale_bytes_and_another_layout_are_no_difference(self):
+        first = self.run_of(network())
+        self.diff(first, network(stale=5), status=0)
+        self.diff(first, network(a=70000, b=512, c=30000, d=2048, stale=9), status=0)
+
+    def test_the_first_launch_that_reads_a_changed_weight_is_named(self):
+        for other in network(3), network(3, a=70000, b=512, c=30000, d=2048, stale=9):
+            found = self.diff(network(), other, status=1)["differences"]
+            self.assertEqual([(row["id"], row["arg"]) for row in found[:2]], [(2, 2), (3, "0+8")])
+            self.assertEqual(found[0]["different_inputs"], [1])
+            self.assertEqual((found[2]["kind"], found[2]["actual_writer"]["arg"]),
+                             ("read-back", "0+8"))
+
+    def test_a_changed_value_is_the_culprit_although_the_pool_differs(self):
+        steps = "put 0 9000 {} 1 put 512 256 1 1 scale 512 {}"
+        row = self.diff(steps.format(0, 2), steps.format(7, 3), status=1)["differences"][0]
+        self.assertTrue(row["culprit"])
+        self.assertEqual([change["what"] for change in row["changes"]], ["argument 1"])
+
+    def test_a_launch_that_writes_in_one_run_only_differs(self):
+        for factors in (1, 2), (2, 1):
+            self.diff(*(f"put 0 256 1 1 scale 0 {factor}" for factor in factors), status=1)
+
+    def test_a_stale_pointer_into_an_output_misleads_nothing(self):
+        steps = "put 0 9000 {} 1 put 4096 256 1 1 through {} 4096"
+        for junk in 4096, 4400:
+            self.diff(steps.format(0, junk), steps.format(5, 20000), status=0)
+
+    def test_a_table_of_pointers_is_followed_in_each_layout(self):
+        steps = "put {0} 256 {1} 1 point 64 {0} follow 64"
+        self.diff(steps.format(4096, 1), steps.format(9216, 1), status=0)
+        row = self.diff(steps.format(4096, 1), steps.format(9216, 2), status=1)["differences"][0]
+        self.assertFalse(row["culprit"])
+
+    def test_a_tolerance_for_floats_does_not_reach_their_neighbours(self):
+        rules = self.rules("{arg: 0, type: float, atol: 0.1}")
+        steps = "put 1024 256 {} 1 point 0 2048 weigh 1024 0 {} get 1024 get 2048"
+        first = self.run_of(steps.format(1, 7))
+        self.diff(first, steps.format(1.01, 7), *rules, status=0)
+        self.diff(first, steps.format(1, 8), *rules, "--kernel", 0, status=1)
+        self.diff(first, steps.format(1, 8), *rules, "--results", status=1)
+
+    def test_labels_and_rules_give_types_to_inner_pointers(self):
+        steps = "put 4096 256 {} 1 {} through 0 4096 get 4096"
+        label = "label 4096 float32"
+        self.diff(steps.format(1, label), steps.format(1.001, label), "--atol", 0.01, status=0)
+        row = self.diff(steps.format(1, label), steps.format(2, label), status=1)["differences"][0]
+        self.assertEqual((row["arg"], row["type"], row["elements"]), ("0+8", "float", 256))
+        plain = self.run_of(steps.format(1, "")), self.run_of(steps.format(1.001, ""))
+        self.diff(*plain, "--atol", 0.01, status=1)
+        self.diff(*plain, *self.rules("{arg: 0+8, type: float, atol: 0.01}"), status=0)
+
+    def test_random_programs_differ_where_a_model_says(self):
+        for seed in range(20):
+            rng = random.Random(seed)
+            program = [(rng.choice(("scale", "add", "through", "follow")), rng.sample(range(5), 3))
+                       for _ in range(8)]
+            changed = rng.randrange(5)
+            texts, outputs = zip(*(self.model(program, rng, change) for change in (None, changed)))
+            wanted = [i for i in range(len(program)) if outputs[0][i] != outputs[1][i]]
+            report = self.diff(*texts, status=1 if wanted else 0)
+            self.assertEqual(sorted({row["id"] for row in report["differences"]}), wanted, seed)
+
+    @staticmethod
+    def model(program, rng, changed):
+        """Lays five arrays out at random. Gives the steps, and each launch's first output."""
+        places = [SIZE * slot for slot in rng.sample(range(1, 130), 5)]
+        values = [1 + i + 0.5 * (i == changed) for i in range(5)]
+        steps = [f"put 0 40000 {rng.random()} 0.731"]
+        steps += [f"put {place} 256 {value} 1" for place, value in zip(places, values)]
+        outputs = []
+        for kernel, (a, b, c) in program:
+            values[a] = {"scale": 2 * values[a], "add": values[b] + values[c]}.get(kernel,
+                                                                                    values[a] + 1)
+            outputs.append(values[a])
+            junk = rng.choice(places) + rng.choice((0, 0, 200))
+            steps.append({"scale": f"scale {places[a]} 2",
+                          "add": f"add {places[b]} {places[c]} {places[a]}",
+                          "through": f"through {junk} {places[a]}",
+                          "follow": f"point 0 {places[a]} follow 0"}[kernel])
+        return " ".join(steps), outputs
+
+
+class Looking(PoolCase):
+    def test_an_inner_pointer_is_shown_to_the_end_of_its_label_or_allocation(self):
+        path = self.run_of("put 4096 256 1 1 through 0 4096 label 4096 float32 through 0 4096")
+        plain, labelled = (self.json("clinspect", "show", path, "--kernel", launch, "--json")
+                           ["arguments"] for launch in (0, 1))
+        self.assertEqual([row["index"] for row in plain], [0, "0+0", "0+8"])
+        self.assertEqual((plain[2]["size"], labelled[2]["size"]), ((256 << 10) - 4096, SIZE))
+        self.assertEqual((plain[1]["changed"], labelled[2]["post"]["max"]), (0, 258))
+        self.assertEqual(self.dump(path, 0, "0+8")[:8], struct.pack("2f", 2, 3))
+        self.command("clinspect", "dump", path, "--kernel", 1, "--arg", "0+8", "--post",
+                     "-o", "x.npy")
+        self.assertEqual(numpy.load(self.dir / "x.npy")[1, 0], 19)
+        self.assertIn("0+0, 0+8", self.command("clinspect", "dump", path, "--kernel", 0, "--arg",
+                                               "0+4", "--pre", "-o", "x", status=2).stderr)
+
+    def test_small_floats_go_to_numpy_as_floats_and_come_back(self):
+        path = self.run_of("put 0 256 1.5 0 label 0 bfloat16 through 0 0")
+        dump = "clinspect", "dump", path, "--kernel", 0, "--arg", "0+8", "--pre", "-o", "x.npy"
+        for name, pair in ("float8_e4m3fn", [-2, 1.875]), ("e5m2", [-2, 1.75]):
+            self.command(*dump, "--type", name)
+            self.assertEqual(numpy.load(self.dir / "x.npy")[2:4].tolist(), pair)
+        self.command(*dump)
+        array = numpy.load(self.dir / "x.npy")
+        self.assertEqual((array.dtype, array.shape, array[0, :2].tolist()),
+                         ("float32", (16, 16), [0, 1.5]))
+        self.assert_all_match(path, "--set-arg", "0+8=@x.npy")
+        array[0, 1] = 3
+        numpy.save(self.dir / "x.npy", array)
+        result = self.command("clreplay", path, "--set-arg", "0+8=@x.npy", "--json", status=1)
+        self.assertEqual(json.loads(result.stdout)["launches"][0]["status"], "differs")
+
+
+if __name__ == "__main__":
+    main()
