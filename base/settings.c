@@ -182,6 +182,10 @@ const struct clc_setting clc_setting_table[] = {
      "a signal such as USR1, USR2 or RTMIN+3"},
     {"call-paths", 0, NULL, "CLCAPTURE_CALL_PATHS", "record the host call path of each enqueue",
      FLAG(call_paths)},
+    {"python", 0, NULL, "CLCAPTURE_PYTHON",
+     "in a Python app, record each launch's Python stack and operator, and each array's type and "
+     "shape",
+     FLAG(python)},
     {"sample", 0, "HZ", "CLCAPTURE_SAMPLE",
      "take HZ samples of the host for each second of CPU time", NULL, parse_rate, AT(sample_hz),
      "a whole number from 1 to 10000"},

@@ -40,7 +40,7 @@ struct clc_settings {
     unsigned stop_on;   /* a set of enum clc_stop_value */
     bool paused;
     int toggle_signal; /* pauses and resumes; 0: none */
-    bool call_paths;
+    bool call_paths, python;
     unsigned sample_hz;
     const char *tracers;     /* paths, separated by colons */
     unsigned apis;           /* a bit for each enum clc_domain */

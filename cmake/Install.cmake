@@ -45,6 +45,7 @@ function(clc_install_private_libraries folder)
   endforeach()
 endfunction()
 clc_install_private_libraries(${PROJECT_SOURCE_DIR}/capture)
+install(DIRECTORY ${CLC_LIB_DIR}/agent DESTINATION lib/clcapture)
 
 set(generated ${PROJECT_BINARY_DIR}/package)
 write_basic_package_version_file(${generated}/clcapture-config-version.cmake

@@ -117,6 +117,8 @@ clc_status activate(const struct clc_settings *settings, bool newer_loader)
     CLC_TRY(set("CLCAPTURE_MARKER_LIBRARY", library, true));
     CLC_TRY(set("NVTX_INJECTION64_PATH", library, false));
     CLC_TRY(preload(CLC_LIBRARY_FOLDER "/libclcapture-preload.so"));
+    if (settings->python)
+        CLC_TRY(preload(CLC_LIBRARY_FOLDER "/libclcapture-python.so"));
     if (settings->sample_hz)
         CLC_TRY(preload(CLC_LIBRARY_FOLDER "/libclcapture-sampler.so"));
     return clc_ok();

@@ -1,0 +1,65 @@
+"""usage: labelled.py train | fast_path | triton | compile | cupy
+
+Workloads for --python. A comment names the launches that its line makes.
+"""
+import sys
+
+
+def train():
+    import torch
+    torch.manual_seed(0)
+    layer = torch.nn.TransformerEncoderLayer(128, 2, 256, batch_first=True).cuda()
+    batch = torch.randn(4, 64, 128, device="cuda")
+    for options in ({"fused": True}, {"foreach": True}):
+        optimizer = torch.optim.AdamW(layer.parameters(), **options)
+        optimizer.zero_grad()
+        with torch.autocast("cuda", torch.bfloat16):
+            out = layer(batch)  # layer
+        y = out.bfloat16().reshape(64, 512).abs() + 1
+        root = y.sqrt()  # sqrt
+        wide = root.t()[::2] * 2  # view
+        loss = wide.float().mean(dim=0).sum()
+        loss.backward()
+        optimizer.step()  # step
+    return loss.item()
+
+
+def fast_path():
+    """PyTorch leaves this path when a dispatch mode or a function mode is on."""
+    import torch
+    torch.manual_seed(0)
+    layer = torch.nn.TransformerEncoderLayer(128, 2, 256, batch_first=True).cuda().eval()
+    with torch.inference_mode():
+        return layer(torch.randn(4, 64, 128, device="cuda")).sum().item()  # inference
+
+
+def triton():
+    import torch
+    from triton_kernel import double
+    x = torch.arange(4096.0, device="cuda").view(16, 256)
+    double[(16,)](x, 256)  # triton
+    return x.sum().item()
+
+
+def compile():
+    import torch
+    torch.manual_seed(0)
+    x = torch.rand(32, 48, device="cuda", requires_grad=True)
+    function = torch.compile(lambda x: (x.sin() + 2).sqrt() * x, fullgraph=True)
+    y = function(x)  # compiled
+    y.sum().backward()
+    return x.grad.sum().item()
+
+
+def cupy():
+    import cupy as cp
+    import numpy as np
+    a = cp.asarray(np.arange(24, dtype=np.float32)).reshape(4, 6)
+    transposed = a.T
+    b = cp.sqrt(a)  # ufunc
+    c = b @ transposed  # product
+    d = cp.linalg.inv(c + cp.eye(4, dtype=cp.float32))  # inverse
+    return float(d.astype(cp.float64).sum())
+
+
+print("result", globals()[sys.argv[1]]())
