@@ -293,6 +293,7 @@ static const struct clc_field launch_fields[] = {
     FIELD(50, graph, U64),
     FIELD(51, graph_run, U64),
     FIELD(52, whole, BOOL),
+    FIELD(60, held, BOOL),
 };
 SCHEMA(launch, .keyed = true, .valid = launch_is_valid);
 #undef RECORD
