@@ -22,7 +22,8 @@ enum finding {
 
 bool addresses_may_be_in(const struct launch *launch, const struct allocation *allocation)
 {
-    if (allocation->record.kind == CLC_ALLOCATION_IMAGE || launch->pointer_uses == USES_KNOWN)
+    if (allocation->record.kind == CLC_ALLOCATION_IMAGE || launch->pointer_uses == USES_KNOWN ||
+        launch->pointer_uses & USES_NO_HOST_MEMORY)
         return false;
     bool is_argument = false, is_wide = false;
     for (size_t i = 0; i < launch->record.argument_count; i++) {
@@ -97,7 +98,8 @@ bool addresses_check_memory(const struct launch *launch, const struct allocation
 
 void addresses_check_values(const struct launch *launch, struct clc_snapshot *record)
 {
-    if (!(launch->pointer_uses & (USES_STORED_POINTERS | USES_POINTER_CASTS)))
+    if (!(launch->pointer_uses & (USES_STORED_POINTERS | USES_POINTER_CASTS)) ||
+        launch->pointer_uses & USES_NO_HOST_MEMORY)
         return;
     for (size_t i = 0; i < launch->record.argument_count; i++)
         if (i >= 64 || !(launch->narrow_arguments >> i & 1))

@@ -17,7 +17,8 @@ enum {
     USES_FLOAT_MEMBERS = 1 << 2,
     USES_POINTER_CASTS = 1 << 3, /* of what may be an integer */
     USES_ADDRESS_AS_NUMBER = 1 << 4,
-    USES_UNSEEN = 1 << 5, /* there is no source to go by */
+    USES_UNSEEN = 1 << 5,         /* there is no source to go by */
+    USES_NO_HOST_MEMORY = 1 << 6, /* that is sure: its device has no access to it */
     USES_ANYTHING = USES_KNOWN | USES_POINTER_CASTS | USES_UNSEEN
 };
 

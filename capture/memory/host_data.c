@@ -46,12 +46,6 @@ struct host_region host_region_of_box(const void *start, const size_t box[3], si
                                 row_pitch,     slice_pitch ? slice_pitch : row_pitch * box[1]};
 }
 
-static size_t extent(const struct host_region *region)
-{
-    return (region->slices - 1) * region->slice_pitch + (region->rows - 1) * region->row_pitch +
-           region->row_size;
-}
-
 static uint8_t *pack_rows(const struct host_region *region)
 {
     uint8_t *packed = track_alloc(1, host_region_size(region)), *at = packed;
@@ -70,7 +64,7 @@ void host_data_record(struct clc_host_data data, struct host_region region)
     if (!size || !host_data_is_recorded(data.read_back))
         return;
     uint64_t start = recorder_now();
-    bool has_gaps = extent(&region) != size;
+    bool has_gaps = host_region_extent(&region) != size;
     uint8_t *packed = region.start && !data.reason && has_gaps ? pack_rows(&region) : NULL;
     const void *bytes = has_gaps ? packed : region.start;
     if (!bytes && !data.reason)

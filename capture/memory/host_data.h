@@ -30,4 +30,11 @@ static inline size_t host_region_size(const struct host_region *region)
     return region->row_size * region->rows * region->slices;
 }
 
+/* From its first byte to its last. It must not be empty. */
+static inline size_t host_region_extent(const struct host_region *region)
+{
+    return (region->slices - 1) * region->slice_pitch + (region->rows - 1) * region->row_pitch +
+           region->row_size;
+}
+
 #endif

@@ -66,7 +66,13 @@ struct clc_backend {
     enum clc_domain domain;
     const char *name;
     bool compiles; /* it can build a program with another source, options or macros */
+    /* Not 0 where kernels may keep addresses in any form, so that a replay needs the recorded ones.
+     * Memory there comes in pieces of this size, and all of a piece can be read and written. */
+    uint64_t granule;
 
+    /* May be NULL. Before any runtime starts: whether this process's own mappings keep clear of the
+     * addresses that the reader's memory had. */
+    bool (*has_addresses)(struct clc_reader *reader);
     /* Loads the vendor's library, and calls clc_targets_add() for each device. Where it finds none,
      * it fails and says what to install. `driver` is NULL, or the file of the one driver to use. */
     clc_status (*list)(const char *driver, struct clc_targets *targets);
@@ -92,7 +98,8 @@ struct clc_backend {
                        void **kernel);
     void (*release_kernel)(void *context, void *kernel);
     /* `launch` has the sizes to use. `ns` is the time on the device, or 0 if unknown. After a fault
-     * that leaves the context useless, it calls clc_worker_device_lost() and fails. */
+     * that leaves the context useless, it calls clc_worker_device_lost() and fails: with
+     * CLC_NOT_FOUND if the kernel touched an address that has no memory. */
     clc_status (*run)(void *context, void *kernel, const struct clc_launch *launch, uint64_t *ns);
 
     /* These may be NULL. The engine then refuses what needs them. */

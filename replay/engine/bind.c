@@ -37,7 +37,9 @@ static clc_status resolve(struct clc_job *job, size_t index, struct clc_operand 
     uint8_t *copy = clc_arena_copy(&job->bound, value.data, value.size);
     if (!copy)
         return clc_no_memory();
-    if (argument->kind == CLC_ARGUMENT_VALUE && clc_relocate(&job->relocation, copy, value.size))
+    if (argument->kind == CLC_ARGUMENT_VALUE &&
+        (job->context->backend->granule ? clc_relocate_packed : clc_relocate)(&job->relocation,
+                                                                              copy, value.size))
         job->relocated_values = true;
     operand->value = (struct clc_bytes){copy, value.size};
     return clc_ok();

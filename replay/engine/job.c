@@ -77,7 +77,8 @@ clc_status clc_job_assemble(const struct clc_choice *choice, const struct clc_la
     struct clc_job *made = calloc(1, sizeof *made);
     if (!made)
         return clc_no_memory();
-    *made = (struct clc_job){.choice = choice, .context = choice->context, .view = view};
+    *made = (struct clc_job){
+        .choice = choice, .context = choice->context, .view = view, .surrounding = 0xa5};
     if (overrides)
         made->overrides = *overrides;
     clc_status status = assemble(made);
@@ -122,6 +123,7 @@ clc_status clc_job_restore(struct clc_job *job)
     if (job->view->launch.stateful && !clc_session_has_only_uploads(job->context->session))
         CLC_TRY(clc_history_restore(job));
     CLC_TRY(clc_job_fill(job));
+    CLC_TRY(clc_job_surround(job));
     if (++job->restores == 2)
         clc_job_keep_spares(job);
     return clc_ok();
@@ -139,12 +141,21 @@ void clc_job_silence(struct clc_job *job)
     job->silent = true;
 }
 
+bool clc_job_lost_addresses(const struct clc_job *job)
+{
+    return job->context->backend->granule && !job->overrides.guard_bytes &&
+           !clc_relocation_is_empty(&job->relocation);
+}
+
 const char *clc_job_caveat(const struct clc_job *job)
 {
     if (job->view->caveat)
         return job->view->caveat;
     if (job->history_has_gaps)
         return CLC_HISTORY_GAP;
+    if (clc_job_lost_addresses(job))
+        return "its memory could not be put at the recorded addresses, so its pointers were "
+               "relocated by guessing";
     if (job->relocated_values || job->relocated_memory)
         return "its shared memory is not at the recorded addresses, so values that look like "
                "pointers were relocated, and one of them may be an integer";

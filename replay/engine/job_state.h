@@ -25,6 +25,7 @@ struct clc_job {
     struct clc_relocation relocation;
     bool relocated_values, relocated_memory; /* a word there was taken for a pointer */
     bool history_has_gaps; /* launches that may have made its hidden state were trimmed away */
+    uint8_t surrounding;   /* what lies around its memory after a restore */
     bool silent;
     struct clc_buffer printed;
 };
@@ -46,6 +47,15 @@ void clc_job_unbind(struct clc_job *job);
 
 /* The part of clc_job_restore() that leaves hidden state alone. */
 CLC_CHECKED clc_status clc_job_fill(struct clc_job *job);
+
+#define CLC_UNSAVED_MEMORY                                                                         \
+    "memory that was not saved: it lies out of bounds, is the host's or another process's, or "    \
+    "only a pointer beyond capture's search leads there"
+/* Whether it needs the recorded addresses, and did not get them all. */
+bool clc_job_lost_addresses(const struct clc_job *job);
+/* The first fills the bytes that share a granule with its memory, and the second looks at them. */
+CLC_CHECKED clc_status clc_job_surround(struct clc_job *job);
+CLC_CHECKED clc_status clc_job_stayed_inside(struct clc_job *job, bool *inside);
 
 /* Unchecked with no `reason` means that there is no text to compare. */
 CLC_CHECKED clc_status clc_job_check_printed(struct clc_job *job, enum clc_verdict_kind *kind,

@@ -59,6 +59,17 @@ size_t clc_relocate(const struct clc_relocation *table, void *data, size_t size)
     return table->moved ? translate(&table->forward, data, size) : 0;
 }
 
+size_t clc_relocate_packed(const struct clc_relocation *table, void *data, size_t size)
+{
+    size_t changed = 0;
+    for (size_t at = 0; table->moved && at + sizeof(uint64_t) <= size;) {
+        size_t moved = translate(&table->forward, (uint8_t *)data + at, sizeof(uint64_t));
+        changed += moved;
+        at += moved ? sizeof(uint64_t) : 1;
+    }
+    return changed;
+}
+
 size_t clc_relocate_back(const struct clc_relocation *table, void *data, size_t size)
 {
     return table->moved ? translate(&table->backward, data, size) : 0;

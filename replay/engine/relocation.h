@@ -25,6 +25,8 @@ static inline bool clc_relocation_is_empty(const struct clc_relocation *table)
     return table->moved == 0;
 }
 
+/* The same as clc_relocate(), for words at any alignment. */
+size_t clc_relocate_packed(const struct clc_relocation *table, void *data, size_t size);
 /* Both return how many words they changed. */
 size_t clc_relocate(const struct clc_relocation *table, void *data, size_t size);
 size_t clc_relocate_back(const struct clc_relocation *table, void *data, size_t size);

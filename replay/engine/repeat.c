@@ -70,6 +70,21 @@ static bool follows_addresses(const struct clc_job *job, const struct clc_verdic
     return follows;
 }
 
+/* For a job whose outputs are steady. */
+static bool reads_surroundings(struct clc_job *job, const struct clc_verdict *verdict,
+                               struct clc_hash usual)
+{
+    struct clc_hash hashes[2];
+    bool reads = !clc_overrides_change_launch(&job->overrides);
+    job->surrounding ^= 0xe7;
+    for (size_t i = 0; reads && i < CLC_COUNT(hashes); i++)
+        reads = !clc_failed(clc_job_surround(job)) &&
+                !clc_failed(run_again(job, verdict, &hashes[i])) &&
+                !clc_hash_equal(hashes[i], usual) && clc_hash_equal(hashes[i], hashes[0]);
+    job->surrounding ^= 0xe7;
+    return !clc_failed(clc_job_surround(job)) && reads;
+}
+
 static clc_status excuse(struct clc_verdict *verdict, const char *reason)
 {
     verdict->kind = CLC_VERDICT_FAILED;
@@ -92,7 +107,10 @@ clc_status clc_job_repeat(struct clc_job *job, struct clc_job *again, struct clc
     if (again != job)
         CLC_TRY(run_again(again, verdict, &third));
     bool steady = clc_hash_equal(second, third);
-    if (steady && may_hold_address(again, &verdict->differences) &&
+    bool in_place = again->context->backend->granule && clc_relocation_is_empty(&again->relocation);
+    if (steady && in_place && reads_surroundings(again, verdict, second))
+        return excuse(verdict, "it reads " CLC_UNSAVED_MEMORY);
+    if (steady && !in_place && may_hold_address(again, &verdict->differences) &&
         follows_addresses(again, verdict))
         return excuse(verdict,
                       "they depend on the addresses of its buffers, which a replay cannot choose");

@@ -1,5 +1,7 @@
 #include "replay/engine/resident.h"
 
+#include "replay/worker/worker.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <utlist.h>
@@ -51,7 +53,8 @@ static void evict(struct clc_resident *resident)
 void clc_residents_trim(struct clc_context *context, uint64_t bytes)
 {
     uint64_t half = context->target->memory_size / 2;
-    uint64_t budget = half < MAX_KEPT_BYTES ? half : MAX_KEPT_BYTES;
+    /* A framework's launches go round all of its pool. */
+    uint64_t budget = half < MAX_KEPT_BYTES || context->backend->granule ? half : MAX_KEPT_BYTES;
     struct clc_resident *resident, *following;
     DL_FOREACH_SAFE (context->idle, resident, following) {
         if (context->idle_count <= MAX_IDLE_COUNT && context->resident_bytes + bytes <= budget)
@@ -73,15 +76,19 @@ void clc_residents_distrust(struct clc_context *context)
         resident->scanned = false;
 }
 
-/* The app may have got these addresses from an allocation that it had freed. */
-static void vacate(struct clc_context *context, const struct clc_allocation *wanted)
+/* The app may have got these addresses from an allocation that it had freed, or used them from
+ * another device, which then has their whole granules. */
+static void vacate(const struct clc_context *own, const struct clc_allocation *wanted)
 {
-    struct clc_resident *other, *following;
-    DL_FOREACH_SAFE (context->idle, other, following)
-        if (other->memory.address && !clc_resident_has_moved(other) &&
-            other->allocation.address < wanted->address + wanted->size &&
-            wanted->address < other->allocation.address + other->allocation.size)
-            evict(other);
+    for (struct clc_context *context = own->session->contexts; context; context = context->next) {
+        uint64_t margin = context == own ? 0 : own->backend->granule;
+        struct clc_resident *other, *following;
+        DL_FOREACH_SAFE (context->idle, other, following)
+            if (other->memory.address && !clc_resident_has_moved(other) &&
+                other->allocation.address < wanted->address + wanted->size + margin &&
+                wanted->address < other->allocation.address + other->allocation.size + margin)
+                evict(other);
+    }
 }
 
 static clc_status allocate(struct clc_resident *resident)
@@ -95,8 +102,20 @@ static clc_status allocate(struct clc_resident *resident)
         clc_allocation_has_address(allocation) && !guard && !context->session->options.relocate;
     if (stays)
         vacate(context, allocation);
-    CLC_TRY(context->backend->allocate(context->handle, &memory, stays ? allocation->address : 0));
+    clc_status status =
+        context->backend->allocate(context->handle, &memory, stays ? allocation->address : 0);
+    bool lost = clc_failed(status) || (stays && memory.address != allocation->address);
+    /* Other programs may have filled the device. */
+    if (lost && context->backend->granule && context->idle) {
+        if (!clc_failed(status))
+            context->backend->release_memory(context->handle, &memory);
+        clc_residents_drop(context);
+        return allocate(resident);
+    }
+    CLC_TRY(status);
     resident->memory = memory;
+    if (lost && context->backend->granule && clc_worker_try_afresh())
+        return clc_fail(CLC_RUNTIME, "its memory cannot have the recorded address");
     return clc_ok();
 }
 

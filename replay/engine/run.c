@@ -31,6 +31,21 @@ static void unmute(int saved)
     close(saved);
 }
 
+/* The same kernel found memory there in the app. */
+static clc_status explain_fault(const struct clc_job *job, clc_status status)
+{
+    const struct clc_launch_view *view = job->view;
+    if (status.code != CLC_NOT_FOUND || !job->context->backend->granule ||
+        clc_overrides_change_launch(&job->overrides) ||
+        !(view->has_outputs || (view->finished && view->execution.status == 0)))
+        return status;
+    clc_worker_excuse_loss();
+    if (clc_job_lost_addresses(job))
+        return clc_fail(CLC_UNSUPPORTED, "%s, but %s", status.message, clc_job_caveat(job));
+    return clc_fail(CLC_UNSUPPORTED, "it touches " CLC_UNSAVED_MEMORY "%s%s",
+                    view->caveat ? "; " : "", view->caveat ? view->caveat : "");
+}
+
 clc_status clc_job_run(struct clc_job *job, uint64_t *ns)
 {
     for (size_t i = 0; i < job->view->memory_count; i++)
@@ -51,5 +66,5 @@ clc_status clc_job_run(struct clc_job *job, uint64_t *ns)
     job->printed = listener.text;
     unmute(saved);
     clc_worker_doing("reading the results");
-    return status;
+    return explain_fault(job, status);
 }

@@ -27,7 +27,12 @@ clc_status clc_job_check(struct clc_job *job, struct clc_comparer *comparer,
     CLC_TRY(clc_job_check_printed(job, &printed, &verdict->text));
     const char *caveat = clc_job_caveat(job);
     const char *remark = verdict->text.size ? clc_buffer_text(&verdict->text) : NULL;
-    if (differences->count || printed == CLC_VERDICT_DIFFERS) {
+    bool inside = true;
+    if (!job->spares && !clc_overrides_change_launch(&job->overrides))
+        CLC_TRY(clc_job_stayed_inside(job, &inside));
+    if (!inside) {
+        conclude(verdict, CLC_VERDICT_FAILED, "it writes to " CLC_UNSAVED_MEMORY);
+    } else if (differences->count || printed == CLC_VERDICT_DIFFERS) {
         clc_job_distrust(job);
         conclude(verdict, caveat ? CLC_VERDICT_FAILED : CLC_VERDICT_DIFFERS,
                  caveat ? caveat : remark);

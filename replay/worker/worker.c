@@ -28,10 +28,20 @@
 #define POLL_MS 50
 #define STOOD_STILL_SECONDS 2.0
 
+#define FRESH_TRIES 2
+
+/* What becomes of the child once it has answered. */
+enum future {
+    FUTURE_KEPT,
+    FUTURE_CRASHED,
+    FUTURE_ENDED,
+    FUTURE_ASKED_AGAIN,
+};
+
 /* What the child is doing, in memory that both processes see. */
 struct progress {
     _Atomic double started, limit; /* seconds; a limit of 0 is none */
-    _Atomic bool device_lost;
+    _Atomic enum future future;
     char doing[64];
     char folder[PATH_MAX];
 };
@@ -41,6 +51,7 @@ struct clc_worker {
     struct progress *progress;
     pid_t child;
     int socket;
+    unsigned fresh_tries;         /* since the last that was of use */
     _Atomic uint64_t recorded_ns; /* of the latest kernel */
     struct clc_buffer reply, message;
 };
@@ -87,7 +98,21 @@ void clc_worker_kernel_began(void)
 void clc_worker_device_lost(void)
 {
     if (serving)
-        serving->progress->device_lost = true;
+        serving->progress->future = FUTURE_CRASHED;
+}
+
+void clc_worker_excuse_loss(void)
+{
+    if (serving)
+        serving->progress->future = FUTURE_ENDED;
+}
+
+bool clc_worker_try_afresh(void)
+{
+    if (!serving || serving->fresh_tries == FRESH_TRIES)
+        return false;
+    serving->progress->future = FUTURE_ASKED_AGAIN;
+    return true;
 }
 
 void clc_worker_using_folder(const char *path)
@@ -256,6 +281,7 @@ static clc_status call_child(struct clc_worker *worker, struct clc_bytes request
         CLC_TRY(start_child(worker));
     (void)fflush(stdout);
     start_clock(worker, "preparing the launch", step_limit(worker));
+    worker->progress->future = FUTURE_KEPT;
     enum clc_code code = CLC_OK;
     if (!send_message(worker->socket, request) ||
         !receive_all(worker->socket, worker->progress, &code, sizeof code) ||
@@ -264,10 +290,17 @@ static clc_status call_child(struct clc_worker *worker, struct clc_bytes request
         clc_buffer_clear(&worker->reply);
         return explain_loss(worker, fate);
     }
-    if (atomic_exchange(&worker->progress->device_lost, false)) {
+    enum future future = worker->progress->future;
+    if (future != FUTURE_KEPT)
         (void)end_child(worker);
-        *fate = CLC_FATE_CRASHED;
+    if (future == FUTURE_ASKED_AGAIN) {
+        worker->fresh_tries++;
+        return call_child(worker, request, fate);
     }
+    if (worker->fresh_tries < FRESH_TRIES)
+        worker->fresh_tries = 0;
+    if (future == FUTURE_CRASHED)
+        *fate = CLC_FATE_CRASHED;
     return code == CLC_OK ? clc_ok() : clc_fail(code, "%s", clc_buffer_text(&worker->message));
 }
 

@@ -49,6 +49,11 @@ void clc_worker_kernel_began(void);
 /* The device failed a kernel, as a GPU does where a CPU would crash. The call's fate is then a
  * crash, whatever the handler answers, and the next call gets a new child. */
 void clc_worker_device_lost(void);
+/* After that: the kernel was not to blame, so the handler's answer stands. */
+void clc_worker_excuse_loss(void);
+/* This child lacks something that a new one may have. If true, its answer is dropped and a new one
+ * gets the request. That is tried twice in a row, and then no more. */
+bool clc_worker_try_afresh(void);
 /* Names a temporary folder that must be removed if the child dies, or NULL once it is gone. */
 void clc_worker_using_folder(const char *path);
 

@@ -220,29 +220,11 @@ static void pinned(void)
     scale_in_place(items);
 }
 
-/* Only some GPUs can use the host's own memory. */
-static void pageable(void)
-{
-    int can = 0;
-    float items[ITEMS];
-    CHECK(cuDeviceGetAttribute(&can, CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS, 0));
-    if (can)
-        scale_in_place(items);
-    read_back(data);
-}
-
 static void pitched(void)
 {
     size_t pitch;
     CHECK(cuMemAllocPitch_v2(&data, &pitch, SIZE + 4, 3, sizeof(float)));
     CHECK(cuMemcpyHtoD_v2(data += 2 * pitch, ramp, SIZE));
-    scale_and_read();
-}
-
-static void collective(void)
-{
-    CHECK(cuModuleLoadData(&module, collective_ptx));
-    launch(function(module, "ncclDevKernel_Empty"), NULL);
     scale_and_read();
 }
 
@@ -318,10 +300,9 @@ static void forked(void)
 int main(int argc, char **argv)
 {
     static const struct scene scenes[] = {
-        SCENE(plain),   SCENE(looked_up), SCENE(packed),   SCENE(asynchronous), SCENE(threads),
-        SCENE(hidden),  SCENE(refused),   SCENE(faulty),   SCENE(extended),     SCENE(graph),
-        SCENE(managed), SCENE(pinned),    SCENE(pooled),   SCENE(pitched),      SCENE(collective),
-        SCENE(mapped),  SCENE(pageable),  SCENE(variable), SCENE(printing),     SCENE(rectangle),
-        SCENE(gated),   SCENE(forked)};
+        SCENE(plain),    SCENE(looked_up), SCENE(packed),    SCENE(asynchronous), SCENE(threads),
+        SCENE(hidden),   SCENE(refused),   SCENE(faulty),    SCENE(extended),     SCENE(graph),
+        SCENE(managed),  SCENE(pinned),    SCENE(pooled),    SCENE(pitched),      SCENE(mapped),
+        SCENE(variable), SCENE(printing),  SCENE(rectangle), SCENE(gated),        SCENE(forked)};
     return play(argc, argv, scenes, CLC_COUNT(scenes));
 }

@@ -15,8 +15,9 @@ static CUstream capturing;
 static _Atomic CUresult fault;
 static _Atomic bool invalidated;
 static struct clc_CUcontext {
-    char unused;
-} primary;
+    CUdevice device;
+} primaries[] = {{0}, {1}};
+_Thread_local CUdevice running_device = -1;
 static _Thread_local CUcontext contexts[8];
 static _Thread_local size_t depth;
 
@@ -28,6 +29,7 @@ static void *run_device(void *unused)
             pthread_cond_wait(&changed, &lock);
         struct work *work = queued;
         pthread_mutex_unlock(&lock);
+        running_device = work->device;
         fault = fault ? fault : work->run(work);
         pthread_mutex_lock(&lock);
         queued = work->next;
@@ -45,6 +47,17 @@ static void start_device(void)
     pthread_detach(thread);
 }
 
+CUdevice current_device(void)
+{
+    return contexts[depth] ? contexts[depth]->device : 0;
+}
+
+/* A stream's handle tells its device. */
+static CUdevice device_of(CUstream stream)
+{
+    return (uintptr_t)stream < 0x1000 ? current_device() : (CUdevice)((uintptr_t)stream >> 3 & 1);
+}
+
 CUresult submit(CUstream stream, struct work work)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
@@ -52,6 +65,7 @@ CUresult submit(CUstream stream, struct work work)
         free(work.held);
         return fault ? fault : CUDA_ERROR_INVALID_CONTEXT;
     }
+    work.device = device_of(stream);
     pthread_once(&once, start_device);
     pthread_mutex_lock(&lock);
     struct work **end = stream && stream == capturing ? &graph : &queued;
@@ -95,6 +109,7 @@ static int attribute_value(CUdevice_attribute attribute)
                                  [CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT] = 1,
                                  [CU_DEVICE_ATTRIBUTE_WARP_SIZE] = 32,
                                  [CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS] = 1,
+                                 [CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS] = 1,
                                  [CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE] = 1 << 20,
                                  [CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR] = 9,
                                  [CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN] = 1 << 17};
@@ -104,7 +119,7 @@ static int attribute_value(CUdevice_attribute attribute)
 SUCCEEDS(cuInit, (unsigned flags), )
 SUCCEEDS(cuDriverGetVersion, (int *version), *version = 13000)
 SUCCEEDS(cuGetErrorName, (CUresult error, const char **name), *name = "an error")
-SUCCEEDS(cuDeviceGetCount, (int *count), *count = 1)
+SUCCEEDS(cuDeviceGetCount, (int *count), *count = getenv("TEST_CUDA_TWO_DEVICES") ? 2 : 1)
 SUCCEEDS(cuDeviceGet, (CUdevice * device, int ordinal), *device = ordinal)
 SUCCEEDS(cuDeviceGetName, (char *name, int size, CUdevice device),
          snprintf(name, (size_t)size, "Test GPU"))
@@ -113,7 +128,8 @@ SUCCEEDS(cuDeviceGetPCIBusId, (char *id, int size, CUdevice device),
 SUCCEEDS(cuDeviceTotalMem_v2, (size_t * size, CUdevice device), *size = 1 << 30)
 SUCCEEDS(cuDeviceGetAttribute, (int *value, CUdevice_attribute attribute, CUdevice device),
          *value = attribute_value(attribute))
-SUCCEEDS(cuDevicePrimaryCtxRetain, (CUcontext * context, CUdevice device), *context = &primary)
+SUCCEEDS(cuDevicePrimaryCtxRetain, (CUcontext * context, CUdevice device),
+         *context = &primaries[device])
 SUCCEEDS(cuDevicePrimaryCtxRelease_v2, (CUdevice device), finish())
 SUCCEEDS(cuDevicePrimaryCtxGetState, (CUdevice device, unsigned *flags, int *active),
          *flags = *active = 0)
@@ -121,8 +137,9 @@ SUCCEEDS(cuCtxSetCurrent, (CUcontext context), contexts[depth] = context)
 SUCCEEDS(cuCtxGetCurrent, (CUcontext * context), *context = contexts[depth])
 SUCCEEDS(cuCtxPushCurrent_v2, (CUcontext context), contexts[++depth] = context)
 SUCCEEDS(cuCtxPopCurrent_v2, (CUcontext * context), *context = contexts[depth--])
-SUCCEEDS(cuCtxGetDevice, (CUdevice * device), *device = 0)
-SUCCEEDS(cuStreamGetCtx, (CUstream stream, CUcontext *context), *context = &primary)
+SUCCEEDS(cuCtxGetDevice, (CUdevice * device), *device = current_device())
+SUCCEEDS(cuStreamGetCtx, (CUstream stream, CUcontext *context),
+         *context = &primaries[device_of(stream)])
 SUCCEEDS(cuStreamDestroy_v2, (CUstream stream), )
 SUCCEEDS(cuStreamWaitEvent, (CUstream stream, CUevent event, unsigned flags), )
 SUCCEEDS(cuStreamBeginCapture_v2, (CUstream stream, CUstreamCaptureMode mode), capturing = stream)
@@ -139,7 +156,7 @@ CUresult cuCtxSynchronize(void)
 CUresult cuStreamCreate(CUstream *stream, unsigned flags)
 {
     static _Atomic uintptr_t count;
-    *stream = (CUstream)(0x1000 + 16 * count++);
+    *stream = (CUstream)(0x1000 + 16 * count++ + 8 * (uintptr_t)current_device());
     return CUDA_SUCCESS;
 }
 
@@ -180,6 +197,7 @@ CUresult cuLaunchHostFunc(CUstream stream, CUhostFn function, void *data)
 }
 
 static struct clc_CUevent {
+    CUdevice device;
     _Atomic unsigned pending;
     _Atomic double milliseconds;
 } events[1 << 16];
@@ -198,6 +216,7 @@ CUresult cuEventCreate(CUevent *event, unsigned flags)
 {
     static _Atomic size_t count;
     *event = &events[count++ % CLC_COUNT(events)];
+    (*event)->device = current_device();
     return CUDA_SUCCESS;
 }
 
@@ -205,6 +224,8 @@ SUCCEEDS(cuEventDestroy_v2, (CUevent event), )
 
 CUresult cuEventRecord(CUevent event, CUstream stream)
 {
+    if (event->device != device_of(stream))
+        return CUDA_ERROR_INVALID_HANDLE;
     event->pending++;
     return submit(stream, (struct work){run_event, .words = {(uintptr_t)event}});
 }
@@ -233,7 +254,7 @@ CUresult cuGetProcAddress_v2(const char *symbol, void **function, int version, u
     static const char *const suffixes[] = {"_ptsz", "_v2", ""};
     char name[128];
     Dl_info self;
-    dladdr(&primary, &self);
+    dladdr(primaries, &self);
     void *library = dlopen(self.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
     *function = NULL;
     for (size_t i = flags != 2; i < CLC_COUNT(suffixes) && !*function; i++) {

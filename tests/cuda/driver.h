@@ -6,14 +6,21 @@
 
 #include <pthread.h>
 
-/* A device address means nothing to the host. NULL: these bytes are not all mapped. */
+CUdevice current_device(void);
+extern _Thread_local CUdevice running_device; /* -1 on the app's threads */
+
+/* A device address means nothing to the host. NULL: these bytes are not all mapped, or the running
+ * device has no access to them. */
 void *bytes_at(CUdeviceptr address, size_t size);
+/* Whether the driver has any memory there. */
+bool is_known(CUdeviceptr address);
 
 /* Work for the device's one thread. It owns `held`, and frees it. */
 struct work {
     CUresult (*run)(struct work *work);
     uint64_t words[4];
     void *held;
+    CUdevice device;
     struct work *next;
 };
 

@@ -33,7 +33,8 @@ static _Thread_local uint64_t asked_cluster = 1, running_cluster;
 float *item(CUdeviceptr array, size_t i)
 {
     CUdeviceptr address = array + i * sizeof(float);
-    return address >= HOST_STACKS ? (float *)address : bytes_at(address, sizeof(float));
+    return address >= HOST_STACKS && !is_known(address) ? (float *)address
+                                                        : bytes_at(address, sizeof(float));
 }
 
 bool add_to(float *item, float amount)

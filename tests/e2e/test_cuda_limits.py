@@ -1,6 +1,6 @@
 """What CUDA capture cannot do yet leaves the app alone, and never passes for a result."""
 # labels: sanitize gpu
-from cuda_case import ON_GPU, CudaCase
+from cuda_case import CudaCase
 from harness import main
 
 
@@ -12,21 +12,6 @@ class Marked(CudaCase):
         for (status, reason), words in zip(outcomes, expected):
             self.assertEqual(status, "match" if words == "match" else "failed", outcomes)
             self.assertIn(words, reason or status)
-
-    def assert_never_same(self, scene, path, *options):
-        changed = self.scene(scene, 3, name="changed", options=("--force",))
-        self.command("cldiff", path, changed, *options, status=(1, 2))
-
-    def test_the_hosts_own_memory(self):
-        path = self.scene("pageable")
-        if ON_GPU and "cuLaunchKernel" not in self.command("clinspect", "calls", path).stdout:
-            return  # this GPU cannot use it
-        self.assert_outcomes(path, "the host's own memory")
-        self.command("cldiff", path, self.scene("pageable", name="again"), status=2)
-        self.assert_never_same("pageable", path, "--results")
-
-    def test_a_collective_kernel(self):
-        self.assert_outcomes(self.scene("collective"), "collective kernel", "match")
 
     def test_a_graph(self):
         path = self.scene("graph")

@@ -140,6 +140,13 @@ static hook *const hooks[CLC_API_CUDA_LIMIT] = {
     ON(cuMemFreeHost) = cuda_hook_free,
     ON(cuMemHostUnregister) = cuda_hook_free,
     ON(cuMemUnmap) = cuda_hook_free,
+    ON(cuIpcCloseMemHandle) = cuda_hook_free,
+    ON(cuIpcOpenMemHandle) = cuda_hook_import,
+    ON(cuIpcOpenMemHandle_v2) = cuda_hook_import,
+    ON(cuMemPoolImportPointer) = cuda_hook_import,
+    ON(cuIpcGetMemHandle) = cuda_hook_export,
+    ON(cuMemPoolExportPointer) = cuda_hook_export,
+    ON(cuMemExportToShareableHandle) = cuda_hook_export,
     ON(cuTexObjectCreate) = cuda_hook_texture,
     ON(cuSurfObjectCreate) = cuda_hook_texture,
 
@@ -151,11 +158,11 @@ static hook *const hooks[CLC_API_CUDA_LIMIT] = {
     ON(cuLaunchGrid) = cuda_hook_unlisted,
     ON(cuLaunchGridAsync) = cuda_hook_unlisted,
     ON(cuGraphLaunch) = cuda_hook_unlisted,
-    ON(cuMemcpy3DBatchAsync) = cuda_hook_unlisted,
-    ON(cuMemcpy3DBatchAsync_v2) = cuda_hook_unlisted,
+    ON(cuMemcpy3DBatchAsync) = cuda_hook_batch,
+    ON(cuMemcpy3DBatchAsync_v2) = cuda_hook_batch,
     ON(cuMemBatchDecompressAsync) = cuda_hook_unlisted,
-    ON(cuMemcpyBatchAsync) = cuda_hook_unlisted,
-    ON(cuMemcpyBatchAsync_v2) = cuda_hook_unlisted,
+    ON(cuMemcpyBatchAsync) = cuda_hook_batch,
+    ON(cuMemcpyBatchAsync_v2) = cuda_hook_batch,
 };
 
 hook *cuda_hook_of(const struct clc_api_function *function)

@@ -93,10 +93,6 @@ static void set_arguments(struct launch *launch, const struct cuda_kernel *kerne
     }
     launch_end_arguments(launch);
     cuda_reach_variables(launch, kernel->image);
-    for (size_t i = 0; i < launch->reach_count; i++)
-        if (launch->reach[i]->record.kind != CLC_ALLOCATION_USM_DEVICE)
-            give(&launch->record.caveat,
-                 "the host may change its pinned or managed memory while it runs");
 }
 
 static bool read_configuration(struct api_call *call, CUlaunchConfig *how)
@@ -170,7 +166,12 @@ struct launch *cuda_launch_of(struct api_call *call)
         give(&record->caveat, "the app has textures or surfaces, which are not saved for CUDA yet");
     if (has_own_stack_size)
         give(&record->caveat, "the app set the device's stack size, which replay does not repeat");
+    if (!stream->context->reaches_host)
+        launch->pointer_uses |= USES_NO_HOST_MEMORY;
     set_arguments(launch, &kernel, call);
+    if (strstr(kernel.symbol, "ncclDevKernel") || strstr(kernel.symbol, "ncclKernel") ||
+        strstr(kernel.symbol, "ncclSym"))
+        record->reason = cuda_collective;
     return launch;
 }
 
@@ -179,7 +180,7 @@ void cuda_hook_launch(struct api_call *call)
     CUlaunchConfig how;
     struct launch *launch = cuda_launch_of(call);
     if (launch)
-        launch_run(launch, call);
+        cuda_run_launch(launch, call);
     else if (read_configuration(call, &how) && cuda_stream_of(call, how.hStream))
         cuda_hook_unlisted(call);
     else
@@ -190,6 +191,7 @@ void cuda_hook_launch(struct api_call *call)
 void cuda_describe_launch(struct launch *launch, struct api_call *call)
 {
     (void)call;
+    cuda_note_sharing(launch);
     if (launch->code && recorder_settings()->memory != CLC_MEMORY_NONE)
         recorder_write(CLC_RECORD_PRINTED,
                        &(struct clc_printed){.id = launch->record.id,

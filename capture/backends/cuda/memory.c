@@ -8,16 +8,26 @@
 /* Virtual memory says so by its alignment. */
 #define VIRTUAL_ALIGNMENT 4096
 
+#define OBJECT_PHYSICAL CUDA_OBJECT(32)
+
+/* What cuMemCreate() gave. Locked. */
+struct physical {
+    struct object object;
+    uint64_t address;   /* of its latest mapping */
+    const char *caveat; /* for its mappings, or NULL */
+};
+
+static const char with_process[] = "it shares memory with another process, which may write to it";
 static const char not_accessible[] =
     "it uses virtual memory that no device had been given access to";
 
 /* Returns it held. Only what cuMemAlloc() and its like give starts out unwritten. */
-static struct allocation *add(struct clc_allocation record, const char *unsupported)
+static struct allocation *add(struct clc_allocation record, const char *unsupported, bool is_pinned)
 {
     const struct cuda_context *context = cuda_current_context();
     bool unwritten =
         record.kind == CLC_ALLOCATION_USM_DEVICE && !record.alignment && !record.symbol;
-    record.context = context ? context->id : 0;
+    record.context = context && !record.context ? context->id : record.context;
     struct allocation *allocation =
         record.size && record.address && cuda_space()
             ? allocation_new(cuda_space(), as_pointer(record.address), &record, !unwritten)
@@ -27,56 +37,159 @@ static struct allocation *add(struct clc_allocation record, const char *unsuppor
     allocation->record.symbol = NULL; /* the caller's */
     allocation->unwatched = true;     /* graphs and other processes write to it unseen */
     allocation->unsupported = unsupported;
+    allocation->fine_grained = record.kind != CLC_ALLOCATION_USM_DEVICE;
+    allocation->host_readable = is_pinned;
     pointers_add(object_hold(allocation));
+    const char *caveat = cuda_unshare(record.address, record.size);
+    if (caveat && record.alignment)
+        cuda_share(record.address, caveat);
     return allocation;
+}
+
+/* A pool may be of any kind. */
+static enum clc_allocation_kind kind_at(uint64_t address)
+{
+    unsigned managed = 0;
+    cu.cuPointerGetAttribute(&managed, CU_POINTER_ATTRIBUTE_IS_MANAGED, address);
+    return managed                           ? CLC_ALLOCATION_USM_SHARED
+           : cuda_is_device_address(address) ? CLC_ALLOCATION_USM_DEVICE
+                                             : CLC_ALLOCATION_USM_HOST;
+}
+
+static void add_mapping(struct clc_allocation record, struct physical *physical)
+{
+    record.alignment = VIRTUAL_ALIGNMENT;
+    object_drop(
+        add(record,
+            physical ? not_accessible : "it uses imported or multicast memory, which is not saved",
+            false));
+    if (!physical)
+        return;
+    state_lock();
+    uint64_t earlier = physical->address;
+    physical->address = record.address;
+    const char *caveat = physical->caveat;
+    state_unlock();
+    if (!caveat && earlier != record.address &&
+        pointers_classify(cuda_space(), earlier + 1) == POINTEE_ALLOCATED)
+        cuda_share(earlier,
+                   caveat = "its memory is mapped at two addresses, which a replay keeps apart");
+    if (caveat)
+        cuda_share(record.address, caveat);
+}
+
+/* While a stream is being captured nothing happens yet. */
+static bool goes_into_graph(struct api_call *call)
+{
+    return call_slot(call, "hStream") && !cuda_stream_of(call, call_pointer(call, "hStream"));
 }
 
 void cuda_hook_allocate(struct api_call *call)
 {
     call_forward(call);
-    if (call->status != CUDA_SUCCESS)
+    if (call->status != CUDA_SUCCESS || goes_into_graph(call))
         return;
     const size_t *pitch = call_pointer(call, "pitch");
     bool is_output = call->function->parameters[0].role == CLC_ROLE_OUT;
+    bool is_pinned = call_slot(call, "memory");
     struct clc_allocation record = {
         .call = call->id,
-        .kind = call_slot(call, "memory") ? CLC_ALLOCATION_USM_HOST : CLC_ALLOCATION_USM_DEVICE,
+        .kind = is_pinned ? CLC_ALLOCATION_USM_HOST : CLC_ALLOCATION_USM_DEVICE,
         .size = pitch ? *pitch * call_number(call, "height") : call_number(call, "size"),
         .address = is_output ? word_at(as_pointer(call->slots[0]), 0) : call->slots[0],
     };
-    const char *unsupported = NULL;
     if (cuda_number(call) == CLC_API_cuMemAllocManaged)
         record.kind = CLC_ALLOCATION_USM_SHARED;
-    if (call_slot(call, "hStream") && !cuda_stream_of(call, call_pointer(call, "hStream")))
-        unsupported = "it uses memory that a graph allocates";
-    if (cuda_number(call) == CLC_API_cuMemMap) {
-        record.alignment = VIRTUAL_ALIGNMENT;
-        unsupported = object_id_of(call_pointer(call, "handle"))
-                          ? not_accessible
-                          : "it uses imported or multicast memory, which is not saved";
-    }
-    object_drop(add(record, unsupported));
+    if (cuda_number(call) == CLC_API_cuMemAllocFromPoolAsync)
+        record.kind = kind_at(record.address);
+    if (cuda_number(call) == CLC_API_cuMemMap)
+        add_mapping(record, object_find(call_pointer(call, "handle"), OBJECT_PHYSICAL));
+    else if (is_pinned && !is_output && call_number(call, "flags") & CU_MEMHOSTREGISTER_IOMEMORY)
+        object_drop(add(record, "it uses another device's memory, which is not saved", false));
+    else
+        object_drop(add(record, NULL, is_pinned));
 }
 
 void cuda_hook_physical(struct api_call *call)
 {
+    const struct cuMemCreate_args *given = ARGS(call, cuMemCreate);
     bool creates = cuda_number(call) == CLC_API_cuMemCreate;
     if (!creates)
         object_remove(as_pointer(call->slots[0]));
     call_forward(call);
-    if (creates && call->status == CUDA_SUCCESS)
-        object_id_made(as_pointer(*ARGS(call, cuMemCreate)->handle));
+    struct physical *physical =
+        creates && call->status == CUDA_SUCCESS
+            ? object_new(sizeof *physical, OBJECT_PHYSICAL, as_pointer(*given->handle), NULL)
+            : NULL;
+    if (!physical)
+        return;
+    if (given->properties->location.type != CU_MEM_LOCATION_TYPE_DEVICE)
+        physical->caveat = "the host may change its virtual memory while it runs";
+    object_publish(physical);
 }
 
-static void add_virtual(uint64_t call, uint64_t address, uint64_t end)
+/* The second parameter is an address, or physical memory. */
+void cuda_hook_export(struct api_call *call)
+{
+    uint64_t address = call->slots[1];
+    call_forward(call);
+    if (call->status != CUDA_SUCCESS || !cuda_space())
+        return;
+    state_lock();
+    struct physical *physical = object_find_locked(as_pointer(address), OBJECT_PHYSICAL);
+    if (physical) {
+        physical->caveat = with_process;
+        address = physical->address;
+    }
+    state_unlock();
+    cuda_share(address, with_process);
+}
+
+void cuda_hook_import(struct api_call *call)
+{
+    CUdeviceptr first;
+    size_t size;
+    call_forward(call);
+    if (call->status != CUDA_SUCCESS ||
+        cu.cuMemGetAddressRange_v2(&first, &size, word_at(as_pointer(call->slots[0]), 0)) !=
+            CUDA_SUCCESS)
+        return;
+    struct allocation *allocation = add(
+        (struct clc_allocation){
+            .call = call->id, .kind = CLC_ALLOCATION_USM_DEVICE, .size = size, .address = first},
+        NULL, false);
+    if (!allocation)
+        return;
+    struct view whole = view_of(allocation, 0, size);
+    state_lock();
+    allocation_define_locked(&whole);
+    state_unlock();
+    cuda_share(first, with_process);
+    object_drop(allocation);
+}
+
+/* `context` is 0 for the current one. */
+static void add_virtual(uint64_t call, uint64_t context, uint64_t address, uint64_t end)
 {
     if (address < end)
-        object_drop(add((struct clc_allocation){.call = call,
+        object_drop(add((struct clc_allocation){.context = context,
+                                                .call = call,
                                                 .kind = CLC_ALLOCATION_USM_DEVICE,
                                                 .size = end - address,
                                                 .address = address,
                                                 .alignment = VIRTUAL_ALIGNMENT},
-                        NULL));
+                        NULL, false));
+}
+
+/* Memory counts as a context's own only where its kernels can read it. */
+static uint64_t owner_of(const struct cuMemSetAccess_args *given)
+{
+    const struct cuda_context *context = cuda_current_context();
+    for (size_t i = 0; context && i < given->count; i++)
+        if (given->access[i].location.type == CU_MEM_LOCATION_TYPE_DEVICE &&
+            given->access[i].location.id == context->ordinal && given->access[i].flags)
+            return context->id;
+    return object_id(cuda_space());
 }
 
 /* Takes the virtual memory at `address` out of the table if it can be read, and gives its place. */
@@ -107,27 +220,32 @@ void cuda_hook_access(struct api_call *call)
         first = MIN(first, place.offset);
     if (first < end && take_virtual(first - 1, false, &place))
         first = place.offset;
-    add_virtual(call->id, first, end);
+    add_virtual(call->id, owner_of(given), first, end);
 }
 
 /* One cuMemUnmap may end several mappings, or a part of those that became one. */
 void cuda_hook_free(struct api_call *call)
 {
-    struct context *space = cuda_space();
+    struct context *space = goes_into_graph(call) ? NULL : cuda_space();
     uint64_t address = call->slots[0], end = address + call_number(call, "size");
     for (struct allocation *found; space && (found = pointers_take(space, address));) {
         bool unmaps = found->record.alignment && !found->unsupported && end > address;
         uint64_t past = found->record.address + found->record.size;
         pointers_free(space, unmaps ? found->record.address : address);
+        const char *caveat = cuda_unshare(found->record.address, found->record.size);
         if (unmaps) {
-            add_virtual(call->id, found->record.address, address);
-            add_virtual(call->id, end, past);
+            add_virtual(call->id, found->record.context, found->record.address, address);
+            add_virtual(call->id, found->record.context, end, past);
+        }
+        if (unmaps && caveat) {
+            cuda_share(found->record.address, caveat);
+            cuda_share(past - 1, caveat);
         }
         object_drop(found);
         if ((address = past) >= end)
             break;
     }
-    cuda_hook_wait(call);
+    (space ? cuda_hook_wait : call_forward)(call);
 }
 
 struct allocation *cuda_variable(uint64_t load, const char *name, uint64_t address, size_t size)
@@ -141,7 +259,7 @@ struct allocation *cuda_variable(uint64_t load, const char *name, uint64_t addre
                                        .size = size,
                                        .address = address,
                                        .symbol = name},
-               NULL);
+               NULL, false);
 }
 
 static void forget_if_loaded_by(struct allocation *allocation, void *load)
@@ -159,7 +277,7 @@ void cuda_forget_variables(uint64_t load)
 static void forget_if_of(struct allocation *allocation, void *context)
 {
     if (allocation->record.context == ((const struct cuda_context *)context)->id)
-        pointers_forget(allocation->context, allocation->record.address);
+        pointers_free(allocation->context, allocation->record.address);
 }
 
 void cuda_forget_memory(struct cuda_context *context)

@@ -313,8 +313,6 @@ static void describe(struct handle *handle, const struct device *device)
     handle->parameters = parameters;
     if (!known)
         handle->reason = "the driver did not tell its parameters";
-    else if (strstr(symbol, "ncclDevKernel") || strstr(symbol, "ncclKernel"))
-        handle->reason = "it is a collective kernel, which waits for other ranks";
     else if (!handle->image)
         handle->reason = "its module was loaded in a way that capture does not see";
     write_kernel(handle, device);

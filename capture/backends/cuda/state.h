@@ -78,7 +78,25 @@ bool cuda_is_device_address(uint64_t address);
 /* A variable of the module that the call `load` loaded, held. */
 struct allocation *cuda_variable(uint64_t load, const char *name, uint64_t address, size_t size);
 void cuda_forget_variables(uint64_t load);
-hook cuda_hook_physical, cuda_hook_access, cuda_hook_allocate, cuda_hook_free;
+hook cuda_hook_physical, cuda_hook_access, cuda_hook_allocate, cuda_hook_free, cuda_hook_export,
+    cuda_hook_import;
+
+/* sharing.c. The first gives a caveat to the launches that reach the allocation at an address from
+ * now on. The second ends that for these addresses, and returns it or NULL. */
+void cuda_share(uint64_t address, const char *caveat);
+const char *cuda_unshare(uint64_t address, uint64_t size);
+/* Once a launch's reach is known: gives it such a caveat or, for a collective, shares its memory.
+ */
+void cuda_note_sharing(struct launch *launch);
+/* The reason that marks a collective, and launch_run() that never holds one back. */
+extern const char cuda_collective[];
+void cuda_run_launch(struct launch *launch, struct api_call *call);
+
+/* batch.c. The first records a call that the app's call stands for, and gives it to a hook. The
+ * second is a `real` for one whose work the driver has taken already. */
+CUresult cuda_nested_call(struct api_call *call, hook *handle);
+CUresult cuda_did_already(void);
+hook cuda_hook_batch;
 
 /* transfer.c and launch.c */
 hook cuda_hook_transfer, cuda_hook_unlisted, cuda_hook_launch, cuda_hook_texture, cuda_hook_limit;

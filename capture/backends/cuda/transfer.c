@@ -12,18 +12,18 @@ struct end {
     uint64_t address;
     bool on_host;
     struct allocation *allocation; /* held, or NULL */
+    struct host_region rows;       /* from `address` on */
 };
 
 struct move {
     struct end source, target;
-    uint64_t size;           /* 0: not known */
-    bool is_flat;            /* the bytes lie side by side at both ends */
-    struct host_region host; /* the target's rows, if that is on the host */
+    uint64_t size; /* 0: not known */
 };
 
 static struct end end_at(uint64_t address, CUmemorytype type)
 {
-    struct end end = {address, type == CU_MEMORYTYPE_HOST, pointers_take(cuda_space(), address)};
+    struct end end = {address, type == CU_MEMORYTYPE_HOST,
+                      .allocation = pointers_take(cuda_space(), address)};
     if (type == CU_MEMORYTYPE_UNIFIED)
         end.on_host = end.allocation ? end.allocation->record.kind == CLC_ALLOCATION_USM_HOST
                                      : !cuda_is_device_address(address);
@@ -40,26 +40,29 @@ static struct end end_named(struct api_call *call, const char *name)
     return end_at(*slot, either ? CU_MEMORYTYPE_UNIFIED : CU_MEMORYTYPE_HOST);
 }
 
-static struct end end_of_box(CUmemorytype type, const void *host, CUdeviceptr device)
+/* `first` is the distance of the first byte. */
+static struct end end_of_box(const CUDA_MEMCPY3D *box, CUmemorytype type, uint64_t address,
+                             uint64_t first, size_t pitch, size_t height)
 {
-    if (type == CU_MEMORYTYPE_ARRAY)
-        return (struct end){0};
-    return end_at(type == CU_MEMORYTYPE_HOST ? as_slot(host) : device, type);
+    struct end end = type == CU_MEMORYTYPE_ARRAY ? (struct end){0} : end_at(address + first, type);
+    end.rows = host_region_of_box(as_pointer(end.address),
+                                  (size_t[]){box->WidthInBytes, box->Height, box->Depth}, pitch,
+                                  pitch * height);
+    return end;
 }
 
 #define BOX_END(box, side)                                                                         \
-    end_of_box((box)->side##MemoryType, (box)->side##Host, (box)->side##Device)
+    end_of_box(box, (box)->side##MemoryType,                                                       \
+               (box)->side##MemoryType == CU_MEMORYTYPE_HOST ? as_slot((box)->side##Host)          \
+                                                             : (box)->side##Device,                \
+               (box)->side##XInBytes +                                                             \
+                   ((box)->side##Y + (box)->side##Z * (box)->side##Height) * (box)->side##Pitch,   \
+               (box)->side##Pitch, (box)->side##Height)
 
 static struct move move_of_box(const CUDA_MEMCPY3D *box)
 {
-    struct move move = {BOX_END(box, src), BOX_END(box, dst),
-                        .size = box->WidthInBytes * box->Height * box->Depth};
-    size_t slice_pitch = box->dstPitch * box->dstHeight;
-    uint64_t first = box->dstXInBytes + box->dstY * box->dstPitch + box->dstZ * slice_pitch;
-    move.host = host_region_of_box(as_pointer(move.target.address + first),
-                                   (size_t[]){box->WidthInBytes, box->Height, box->Depth},
-                                   box->dstPitch, slice_pitch);
-    return move;
+    return (struct move){BOX_END(box, src), BOX_END(box, dst),
+                         box->WidthInBytes * box->Height * box->Depth};
 }
 
 static struct move move_of(struct api_call *call)
@@ -72,6 +75,9 @@ static struct move move_of(struct api_call *call)
         return move_of_box(&(CUDA_MEMCPY3D){.srcMemoryType = flat->srcMemoryType,
                                             .srcHost = flat->srcHost,
                                             .srcDevice = flat->srcDevice,
+                                            .srcXInBytes = flat->srcXInBytes,
+                                            .srcY = flat->srcY,
+                                            .srcPitch = flat->srcPitch,
                                             .dstMemoryType = flat->dstMemoryType,
                                             .dstHost = flat->dstHost,
                                             .dstDevice = flat->dstDevice,
@@ -81,26 +87,50 @@ static struct move move_of(struct api_call *call)
                                             .WidthInBytes = flat->WidthInBytes,
                                             .Height = flat->Height,
                                             .Depth = 1});
-    struct move move = {end_named(call, "src"), end_named(call, "dst"),
-                        .size = call_number(call, "size"), .is_flat = !call_slot(call, "pitch")};
-    const uint64_t *value = call_slot(call, "value");
+    struct move move = {end_named(call, "src"), end_named(call, "dst"), call_number(call, "size")};
+    const uint64_t *value = call_slot(call, "value"), *pitch = call_slot(call, "pitch");
+    size_t shape[3] = {move.size, pitch ? call_number(call, "height") : 1, 1};
     if (value && move.target.address && !call_slot(call, "size")) {
-        uint64_t count = call_slot(call, "count") ? call_number(call, "count") : 1;
-        if (!move.is_flat)
-            count = call_number(call, "width") * call_number(call, "height");
-        move.size = count * call->function->parameters[value - call->slots].type->size;
+        const uint64_t *count = call_slot(call, pitch ? "width" : "count");
+        shape[0] =
+            (count ? *count : 1) * call->function->parameters[value - call->slots].type->size;
+        move.size = shape[0] * shape[1];
     }
-    move.host = host_region_flat(as_pointer(move.target.address), move.size);
+    move.source.rows = host_region_flat(as_pointer(move.source.address), move.size);
+    move.target.rows =
+        host_region_of_box(as_pointer(move.target.address), shape, pitch ? *pitch : 0, 0);
     return move;
 }
 
-/* Without an allocation where the bytes do not lie side by side in one. */
+/* Without an allocation where the bytes do not lie in one. */
 static struct view view_at(const struct move *move, const struct end *end)
 {
     const struct clc_allocation *record = end->allocation ? &end->allocation->record : NULL;
-    if (record && move->is_flat && move->size <= record->address + record->size - end->address)
-        return view_of(end->allocation, end->address - record->address, move->size);
-    return (struct view){.shape = host_region_flat(NULL, move->size)};
+    size_t extent = move->size ? host_region_extent(&end->rows) : 0;
+    if (!record || extent > record->address + record->size - end->address)
+        return (struct view){.shape = host_region_flat(NULL, move->size)};
+    struct view view = view_of(end->allocation, end->address - record->address, move->size);
+    if (extent != move->size) {
+        view.shape = end->rows;
+        view.shape.start = NULL;
+    }
+    return view;
+}
+
+/* The app may read what a copy leaves in managed memory. Where the host may not touch that while
+ * the device works, neither may we. */
+static void note_managed_result(struct transfer *transfer, const struct move *move,
+                                const struct view *device)
+{
+    int is_safe = 0;
+    cu.cuDeviceGetAttribute(&is_safe, CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS,
+                            ((const struct stream *)transfer->is.queue)->context->ordinal);
+    if (is_safe && device->shape.row_size == move->size)
+        transfer_cross(transfer, device, move->target.rows, true);
+    else
+        host_data_record((struct clc_host_data){transfer->call->id, .read_back = true,
+                                                .reason = "it was copied into managed memory"},
+                         move->target.rows);
 }
 
 static void note_move(struct transfer *transfer, const struct move *move, struct view *device)
@@ -112,27 +142,26 @@ static void note_move(struct transfer *transfer, const struct move *move, struct
     command->target = target && !move->target.on_host ? target->record.id : 0;
     *device = view_at(move, command->kind == CLC_COMMAND_READ ? &move->source : &move->target);
     if (command->kind == CLC_COMMAND_READ) {
-        transfer_cross(transfer, device, move->host, true);
+        /* Readers take the bytes of a read-back to lie side by side in its allocation. */
+        if (device->shape.row_size != move->size)
+            *device = (struct view){.shape = host_region_flat(NULL, move->size)};
+        transfer_cross(transfer, device, move->target.rows, true);
         return;
     }
-    if (!command->target)
+    if (command->kind == CLC_COMMAND_WRITE && move->source.on_host)
+        transfer_cross(transfer, device, move->source.rows, false);
+    if (!target || move->target.on_host)
         return;
-    /* Bytes that seem unwritten are not compared, so rows count as the whole allocation. */
     struct view whole = view_of(target, 0, target->record.size);
     order_define(transfer->is.ticket, device->allocation ? device : &whole);
-    if (command->kind == CLC_COMMAND_WRITE && device->allocation &&
-        recorder_settings()->memory != CLC_MEMORY_NONE)
-        pointers_note_bytes(target, device->offset, as_pointer(move->source.address), move->size);
+    if (command->kind == CLC_COMMAND_WRITE && move->source.on_host && device->allocation &&
+        move->size && recorder_settings()->memory != CLC_MEMORY_NONE)
+        pointers_note_bytes(target, device->offset, move->source.rows.start,
+                            move->source.rows.row_size);
     if (command->source)
         transfer_note_copy(source, target);
-    if (command->kind == CLC_COMMAND_WRITE && device->allocation)
-        transfer_cross(transfer, device,
-                       host_region_flat(as_pointer(move->source.address), move->size), false);
-    else if (command->kind == CLC_COMMAND_COPY &&
-             target->record.kind == CLC_ALLOCATION_USM_SHARED && host_data_is_recorded(true))
-        host_data_record((struct clc_host_data){transfer->call->id, .read_back = true,
-                                                .reason = "it was copied into managed memory"},
-                         move->host);
+    if (command->kind == CLC_COMMAND_COPY && target->record.kind == CLC_ALLOCATION_USM_SHARED)
+        note_managed_result(transfer, move, device);
 }
 
 static enum clc_command_kind kind_of(const struct api_call *call, const struct move *move)

@@ -59,7 +59,7 @@ static void close_device(void *opened)
         clc_cu.cuEventDestroy_v2(context->end);
         clc_cu.cuDevicePrimaryCtxRelease_v2(context->device);
     }
-    clc_cuda_unreserve(context);
+    clc_cuda_unreserve();
     free(context);
 }
 
@@ -78,7 +78,7 @@ static clc_status open_device(const struct clc_target *target, struct clc_reader
     if (!context)
         return clc_no_memory();
     context->device = (CUdevice)(intptr_t)target->handle;
-    clc_cuda_reserve(context, reader);
+    clc_cuda_reserve(reader);
     clc_status status = make_context(context);
     if (clc_failed(status))
         close_device(context);
@@ -91,6 +91,8 @@ static clc_status open_device(const struct clc_target *target, struct clc_reader
 static clc_status move(void *context, CUdeviceptr to, CUdeviceptr from, size_t size)
 {
     cuda_enter(context);
+    CLC_TRY(clc_cuda_allow(to, size));
+    CLC_TRY(clc_cuda_allow(from, size));
     CU_TRY(cuMemcpy(to, from, size), "copy memory");
     return clc_cuda_status(clc_cu.cuCtxSynchronize(), "copy memory");
 }
@@ -116,6 +118,8 @@ static clc_status copy_memory(void *context, const struct clc_memory *to,
 const struct clc_backend clc_cuda_backend = {
     .domain = CLC_DOMAIN_CUDA,
     .name = "CUDA",
+    .granule = GRANULE,
+    .has_addresses = clc_cuda_has_addresses,
     .list = list,
     .open = open_device,
     .close = close_device,

@@ -156,6 +156,7 @@ clc_status clc_cuda_run(void *context, void *kernel, const struct clc_launch *la
         block[i] = (unsigned)local;
     }
     cuda_enter(device);
+    CLC_TRY(clc_cuda_isolate(bound->request));
     CLC_TRY(copy_variables(bound, true));
     CU_TRY(cuEventRecord(device->start, NULL), "time the kernel");
     CLC_TRY(clc_cuda_status(launch_kernel(bound, grid, block), "launch the kernel"));
@@ -166,7 +167,10 @@ clc_status clc_cuda_run(void *context, void *kernel, const struct clc_launch *la
     else
         clc_cu.cuEventElapsedTime(&milliseconds, device->start, device->end);
     *ns = (uint64_t)(milliseconds * 1e6);
-    CLC_TRY(clc_cuda_status(result, "finish the kernel"));
+    clc_status status = clc_cuda_status(result, "finish the kernel");
+    if (result == CUDA_ERROR_ILLEGAL_ADDRESS)
+        status.code = CLC_NOT_FOUND;
+    CLC_TRY(status);
     return copy_variables(bound, false);
 }
 

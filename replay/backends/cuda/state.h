@@ -9,15 +9,19 @@
 extern struct clc_cuda_driver clc_cu;
 #define CU_TRY(call, what) CLC_TRY(clc_cuda_status(clc_cu.call, what))
 
-/* A device's primary context, and the addresses that are reserved for recorded memory. */
+/* The unit in which every GPU maps memory. */
+#define GRANULE ((uint64_t)2 << 20)
+
+static inline uint64_t round_down(uint64_t address, uint64_t unit)
+{
+    return address / unit * unit;
+}
+
+/* A device's primary context. */
 struct cuda_context {
     CUdevice device;
     CUcontext handle;
     CUevent start, end;
-    size_t granule;                  /* the unit in which memory is mapped */
-    struct clc_address_map runs;     /* the reserved addresses */
-    struct clc_address_map granules; /* those that are mapped, with a count of their users */
-    struct clc_address_map placed;   /* the memory that lies at its recorded address */
 };
 
 /* The worker may have several devices open. */
@@ -27,8 +31,16 @@ static inline void cuda_enter(const struct cuda_context *context)
 }
 
 /* Before the context is made, since that takes addresses for itself. What cannot be had is left. */
-void clc_cuda_reserve(struct cuda_context *context, struct clc_reader *reader);
-void clc_cuda_unreserve(struct cuda_context *context);
+void clc_cuda_reserve(struct clc_reader *reader);
+void clc_cuda_unreserve(void);
+bool clc_cuda_has_addresses(struct clc_reader *reader);
+/* How many bytes from there on are in one reservation. */
+uint64_t clc_cuda_reserved_from(uint64_t address);
+
+/* Before a run: the device loses its access to other launches' memory, so a stray access faults. */
+clc_status clc_cuda_isolate(const struct clc_bind_request *request);
+/* Gives it back, before a copy. */
+clc_status clc_cuda_allow(uint64_t address, uint64_t size);
 clc_status clc_cuda_allocate(void *context, struct clc_memory *memory, uint64_t wanted);
 void clc_cuda_release_memory(void *context, struct clc_memory *memory);
 

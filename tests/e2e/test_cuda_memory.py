@@ -1,0 +1,145 @@
+"""Each kind of CUDA memory is saved, however a kernel reaches it, or its launch says why not."""
+# labels: sanitize gpu
+import struct
+
+from cuda_case import FOLDER, ON_GPU, CudaCase, ramp
+from harness import main
+
+UNSAVED = "memory that was not saved"
+
+
+class MemoryCase(CudaCase):
+    app = FOLDER / "cuda_memory_app"
+
+    def assert_exact(self, scene, count):
+        """It replays, equals a second run, and another factor changes the app's result."""
+        path = self.scene(scene)
+        self.assert_all_match(path, count=count)
+        self.command("cldiff", path, self.scene(scene, name="again"))
+        self.command("cldiff", path, self.scene(scene, 3, name="changed"), "--results", status=1)
+        return path
+
+    def prospects(self, path):
+        return [row.get("caveat") or row.get("reason") or "" for row in self.launches(path)]
+
+
+class Reach(MemoryCase):
+    def test_a_pointer_at_an_odd_offset_of_an_argument(self):
+        path = self.assert_exact("unaligned", 2)
+        self.assertEqual(self.dump(path, 0, "0+3")[:8], struct.pack("2f", 1, 2))
+        self.assert_all_match(path, "--kernel", 0, env={"TEST_CUDA_IGNORE_HINTS": 1})
+
+    def test_pointers_just_past_an_end(self):
+        self.assert_exact("ends", 3)
+
+    def test_a_table_of_pointers_in_a_pool(self):
+        self.assert_exact("table", 2)
+        self.assert_all_match(self.scene("table", name="one", options=("--kernel", 0)), count=1)
+
+    def test_a_chain_that_kernels_wrote(self):
+        self.assert_exact("chain", 11)
+
+    def test_a_pointer_in_pinned_memory(self):
+        self.assert_exact("pinned_table", 2)
+
+    def test_junk_pulls_in_no_pool(self):
+        path = self.scene("junk")
+        self.assertIn("1 GiB", self.prospects(path)[1])
+        self.assert_all_match(path, count=2)
+
+
+class Unsaved(MemoryCase):
+    def assert_fails(self, path, *expected):
+        """Each is "match", or words of a reason, alone and after the launches before it."""
+        outcomes = self.outcomes(path, "--kernel", "0-", status=2)
+        self.assertEqual([status for status, _ in outcomes],
+                         ["match" if words == "match" else "failed" for words in expected],
+                         outcomes)
+        for launch, words in enumerate(expected):
+            if words != "match":
+                self.assertIn(words, outcomes[launch][1])
+                self.assertEqual(self.outcomes(path, "--kernel", launch, status=2),
+                                 [outcomes[launch]])
+
+    def test_a_pointer_beyond_the_search(self):
+        self.assert_fails(self.scene("beyond"), "match", "touches " + UNSAVED, "match")
+
+    def test_a_neighbour_in_the_same_granule(self):
+        self.assert_fails(self.scene("disguised"), "match", "reads " + UNSAVED,
+                          "writes to " + UNSAVED, "match")
+
+    def test_memory_from_malloc(self):
+        path = self.scene("from_malloc")
+        if "pageable 0, error 700" in self.command(self.app, "from_malloc").stdout:
+            self.assertEqual(self.json("clinspect", path)["fault"]["id"], 0)
+            self.replay(path, status=3)
+            return
+        self.assert_fails(path, "the host's own memory")
+        self.command("cldiff", path, self.scene("from_malloc", name="again"), status=2)
+        self.command("cldiff", path, self.scene("from_malloc", 3, name="changed"), "--results",
+                     status=2)
+
+    def test_a_collective_gives_a_caveat_to_what_shares_its_memory(self):
+        path = self.scene("collective")
+        self.assert_fails(path, "match", "collective kernel", "match", "match")
+        self.assertEqual(["collective" in prospect for prospect in self.prospects(path)],
+                         [False, True, True, False])
+
+    def test_memory_at_two_addresses(self):
+        self.assert_fails(self.scene("aliased"), "two addresses", "match")
+
+    def test_memory_that_two_processes_share(self):
+        path = self.scene("shared")
+        self.assert_all_match(path, count=3)
+        self.assertEqual(sorted("another process" in text for text in self.prospects(path)),
+                         [False, True, True])
+
+
+class Kinds(MemoryCase):
+    def test_pinned_memory_is_a_result(self):
+        self.assert_exact("pinned", 2)
+
+    def test_managed_memory_is_a_result(self):
+        self.assert_exact("managed", 2)
+
+    def test_registered_memory(self):
+        self.assert_exact("registered", 1)
+
+    def test_a_copy_into_managed_memory_is_a_result(self):
+        self.assert_exact("copied_to_managed", 1)
+
+    def test_a_pool_of_the_apps_own(self):
+        self.assert_exact("own_pool", 2)
+
+    def test_uploads_of_rows_are_kept(self):
+        path = self.assert_exact("rows", 1)
+        self.assertEqual(self.dump(path, 0, 0, "pre"), ramp(1))
+
+    def test_batched_copies(self):
+        for scene, function in (("batch", "cuMemcpyAsync"),
+                                ("batch_of_boxes", "cuMemcpy3DAsync_v2")):
+            with self.subTest(scene):
+                self.setUp()
+                path = self.assert_exact(scene, 1)
+                self.assertEqual(self.dump(path, 0, 0, "pre"), ramp(1)[512:] + ramp(1)[:512])
+                self.assertEqual([call["function"] for call in self.calls(path)].count(function), 4)
+
+
+if not ON_GPU:
+    class OnTheTestDriver(MemoryCase):
+        def test_a_lost_address_gets_a_fresh_worker(self):
+            path, once = self.scene("ends"), self.dir / "ignored once"
+            self.assert_all_match(path, count=3, env={"TEST_CUDA_IGNORE_HINTS": once})
+            self.assertTrue(once.exists())
+
+        def test_two_gpus(self):
+            self.env["TEST_CUDA_TWO_DEVICES"] = "1"
+            path = self.assert_exact("two_gpus", 4)
+            devices = [row["device"] for row in self.launches(path)]
+            self.assertEqual([device == devices[0] for device in devices],
+                             [True, False, False, True])
+            self.assert_all_match(path, count=4, env={"TEST_CUDA_TWO_DEVICES": None})
+
+
+if __name__ == "__main__":
+    main()
