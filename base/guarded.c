@@ -73,6 +73,15 @@ clc_status guarded_write(struct guarded_file *file, const void *data, size_t siz
     return clc_ok();
 }
 
+clc_status guarded_follow(struct guarded_file *file)
+{
+    struct guarded_file next;
+    CLC_TRY(guarded_open(&next, file->path, file->flags));
+    guarded_close(file);
+    *file = next;
+    return clc_ok();
+}
+
 void guarded_abandon(struct guarded_file *file)
 {
     int descriptor = file->path ? atomic_exchange(&file->descriptor, -1) : -1;

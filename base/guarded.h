@@ -23,6 +23,8 @@ CLC_CHECKED clc_status guarded_open(struct guarded_file *file, const char *path,
 int guarded_descriptor(struct guarded_file *file);
 CLC_CHECKED clc_status guarded_write(struct guarded_file *file, const void *data, size_t size,
                                      uint64_t offset);
+/* Opens the file that has taken this one's name. Nobody else may be using it. */
+CLC_CHECKED clc_status guarded_follow(struct guarded_file *file);
 /* Closes without freeing, so a forked child may call it. Both accept a file never opened. */
 void guarded_abandon(struct guarded_file *file);
 void guarded_close(struct guarded_file *file);

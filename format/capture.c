@@ -163,6 +163,7 @@ struct clc_totals clc_capture_totals(struct clc_capture *capture)
         }
         const struct clc_stream_info *info = clc_reader_info(reader);
         totals.version = MAX(totals.version, info->version);
+        totals.cut |= clc_stream_is_cut(info);
         totals.calls += info->calls;
         totals.launches += info->launches;
         totals.bytes += info->record_bytes + info->pack_bytes;

@@ -28,6 +28,7 @@ struct clc_totals {
     unsigned version; /* the highest that a stream needs */
     uint64_t calls, launches, bytes;
     bool complete;
+    bool cut; /* --keep-last has dropped more */
 };
 
 struct clc_totals clc_capture_totals(struct clc_capture *capture);

@@ -128,8 +128,10 @@ static void emit_records(struct summary *writer, struct clc_reader *reader, cons
 
 static void emit_process(struct summary *writer, struct clc_reader *reader)
 {
-    static const char *const modes[] = {
-        [CLC_MEMORY_FULL] = "full", [CLC_MEMORY_UPLOADS] = "uploads", [CLC_MEMORY_NONE] = "none"};
+    static const char *const modes[] = {[CLC_MEMORY_FULL] = "full",
+                                        [CLC_MEMORY_UPLOADS] = "uploads",
+                                        [CLC_MEMORY_NONE] = "none",
+                                        [CLC_MEMORY_DIGESTS] = "digests"};
     const struct clc_stream_info *info = clc_reader_info(reader);
     const struct clc_process *process = info->process;
     struct clc_emitter *out = &writer->emitter;
@@ -143,6 +145,12 @@ static void emit_process(struct summary *writer, struct clc_reader *reader)
     emit_texts(writer, "environment", process->environment, process->environment_count);
     if (process->memory_mode < CLC_COUNT(modes))
         clc_emit_text(out, "memory", modes[process->memory_mode]);
+    if (info->window.launches) {
+        clc_emit_number(out, "keep_last", info->window.launches);
+        clc_emit_number(out, "first_launch", info->window.first_launch);
+    }
+    if (info->stopped)
+        clc_emit_number(out, "stopped_at", info->stop.launch);
     clc_emit_bool(out, "ended", info->ended);
     if (*info->incomplete)
         clc_emit_text(out, "incomplete", info->incomplete);

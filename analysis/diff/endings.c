@@ -1,6 +1,7 @@
 /* Compares how two runs ended, and says where a capture does not hold all of its run. */
 #include "analysis/diff/state.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 clc_status diff_trouble(struct diff *diff, clc_status failure)
@@ -39,6 +40,23 @@ static bool endings_differ(const struct diff *diff)
            strcmp(expected, actual) != 0;
 }
 
+/* Launches that were chosen by id have been looked at, if a cut stream has them all. */
+static clc_status check_window(struct diff *diff, enum side side)
+{
+    const struct clc_stream_info *info = clc_reader_info(diff->readers[side]);
+    uint64_t next, first = info->window.first_launch;
+    if (!clc_stream_is_cut(info) || diff->options->times_only ||
+        !((clc_selector_next(diff->selector, 0, &next) && next < first) ||
+          clc_selector_next(diff->selector, info->launch_limit, &next)))
+        return clc_ok();
+    diff->summary->doubts++;
+    return diff_trouble(diff, clc_fail(CLC_NOT_FOUND,
+                                       "%s was made with --keep-last, and lacks the rest of its "
+                                       "run; --kernel %" PRIu64 "-%" PRIu64
+                                       " asks only about what it holds",
+                                       diff->summary->names[side], first, info->launch_limit - 1));
+}
+
 clc_status diff_process_endings(struct diff *diff)
 {
     const char *const *names = diff->summary->names;
@@ -59,6 +77,7 @@ clc_status diff_process_endings(struct diff *diff)
             clc_selector_next(diff->selector, info->launch_limit, &next))
             CLC_TRY(diff_trouble(
                 diff, clc_fail(CLC_NOT_FOUND, "%s is incomplete, because %s", names[side], gap)));
+        CLC_TRY(check_window(diff, side));
     }
     if (!diff->readers[EXPECTED] || !diff->readers[ACTUAL] || !unended || !asks_about_ending(diff))
         return clc_ok();

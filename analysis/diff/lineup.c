@@ -21,8 +21,9 @@ struct namesakes {
 
 bool is_excerpt(const struct clc_reader *reader)
 {
-    const struct clc_process *process = reader ? clc_reader_info(reader)->process : NULL;
-    return process && *process->derived && !process->all_launches;
+    const struct clc_stream_info *info = reader ? clc_reader_info(reader) : NULL;
+    return info &&
+           (*info->process->derived ? !info->process->all_launches : clc_stream_is_cut(info));
 }
 
 static const char *name_of(const struct lineup *lineup, enum side side)

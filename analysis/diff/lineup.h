@@ -28,7 +28,7 @@ struct lineup {
 CLC_CHECKED clc_status lineup_next(struct lineup *lineup);
 void lineup_free(struct lineup *lineup);
 
-/* Whether a tool made this stream, from only some of a run's launches. */
+/* Whether this stream has only some of a run's launches: a tool made it, or --keep-last. */
 bool is_excerpt(const struct clc_reader *reader);
 
 #endif

@@ -273,7 +273,8 @@ static clc_status list_results(struct clc_results *results, bool plain)
         CLC_TRY(add_each(results, CLC_RECORD_RESULT, add_recorded));
         if (process->keeps_results)
             return clc_ok();
-    } else if (process->memory_mode != CLC_MEMORY_NONE) {
+    } else if (process->memory_mode != CLC_MEMORY_NONE &&
+               !clc_stream_is_cut(clc_reader_info(results->reader))) {
         CLC_TRY(add_each(results, CLC_RECORD_ALLOCATION, add_allocation));
         CLC_TRY(
             clc_moves_walk(results->reader, !plain || results->shared.count, add_move, results));

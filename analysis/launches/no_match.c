@@ -17,6 +17,7 @@ enum {
 struct survey {
     uint64_t launches, lowest_id, highest_id;
     uint64_t by_kernel, by_range; /* how many pass each condition in turn */
+    bool cut;                     /* by --keep-last */
     uint64_t savable;             /* among those that pass both */
     struct clc_dictionary kernels, ranges;
 };
@@ -33,6 +34,7 @@ static void survey_process(struct survey *survey, struct clc_reader *reader, con
                            const struct clc_selector *selector)
 {
     struct clc_launch_view view = {0};
+    survey->cut |= clc_stream_is_cut(clc_reader_info(reader));
     for (uint64_t id = 0; clc_reader_next_id(reader, CLC_RECORD_LAUNCH, id, &id); id++) {
         if (clc_failed(clc_launch_load_brief(reader, id, &view)))
             continue;
@@ -83,6 +85,8 @@ static void explain_kernel(struct clc_buffer *out, const struct survey *survey, 
                           survey->highest_id);
     else
         advise(out, name, "kernels", &survey->kernels);
+    if (survey->cut)
+        clc_buffer_printf(out, " --keep-last dropped the others.");
     clc_buffer_printf(out, " 'clinspect launches' lists the launches.");
 }
 

@@ -145,7 +145,7 @@ clc_status waste_scan(struct waste *waste, struct timeline *timeline)
     }
     /* Only a whole record of a process that came to its end shows what it never released. */
     if (timeline->info->ended && !*timeline->info->process->derived &&
-        !clc_failed(clc_reader_damage(timeline->reader)))
+        !clc_stream_is_cut(timeline->info) && !clc_failed(clc_reader_damage(timeline->reader)))
         leaks_report(&scan.leaks, waste);
     clc_progress_end(&progress);
     clc_cursor_close(cursor);

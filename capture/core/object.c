@@ -210,6 +210,12 @@ void object_let_go(void *held)
         let_go(object);
 }
 
+void object_note_gone(uint64_t id)
+{
+    if (recorder_settings()->keep_last)
+        recorder_write(CLC_RECORD_FREE, &(struct clc_free){id});
+}
+
 void object_drop(void *held)
 {
     struct object *object = held;
@@ -229,6 +235,8 @@ void object_drop(void *held)
     object_let_go(object);
     if (object->destroy)
         object->destroy(object);
+    if (object->type == OBJECT_QUEUE)
+        object_note_gone(object->id);
     free(object);
 }
 

@@ -75,6 +75,8 @@ void *object_take(const void *handle, enum object_type type);
 /* Both accept NULL. */
 void *object_hold(void *object);
 void object_drop(void *held);
+/* No later record will name this build or queue, so --keep-last may drop those that describe it. */
+void object_note_gone(uint64_t id);
 /* Calls `kept`, once. The last holder does so too. */
 void object_let_go(void *held);
 /* For an API that counts no references: the app is about to destroy it. Accepts any handle. */

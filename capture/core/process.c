@@ -2,6 +2,7 @@
 
 #include "base/process/environment.h"
 #include "base/process/proc.h"
+#include "format/record/long_run.h"
 
 #include <math.h>
 #include <signal.h>
@@ -101,6 +102,10 @@ void process_write_record(uint64_t start_ns)
         .keeps_results = settings->memory != CLC_MEMORY_NONE,
     };
     recorder_write(CLC_RECORD_PROCESS, &process);
+    if (settings->keep_last) {
+        clc_writer_keep_window(recorder_writer());
+        recorder_write(CLC_RECORD_WINDOW, &(struct clc_window){.launches = settings->keep_last});
+    }
     free(directory);
     clc_buffer_free(&text);
     clc_buffer_free(&arguments);

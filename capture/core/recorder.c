@@ -25,7 +25,7 @@ static struct clc_writer *writer;
 static char path[PATH_MAX];
 static uint64_t start_ns;
 static atomic_int paused;
-static PER_PROCESS const char *_Atomic refusal;
+static PER_PROCESS const char *_Atomic refusal, *_Atomic ended_saving;
 
 /* The latest pauses and resumes: the time, whose lowest bit says whether it was paused until then.
  */
@@ -185,8 +185,15 @@ static void stop_saving(const char *reason, const char *cause)
     recorder_say("%s; the app runs on, and the capture is incomplete", cause);
 }
 
+void recorder_end_saving(const char *reason)
+{
+    ended_saving = reason;
+}
+
 const char *recorder_memory_refusal(uint64_t size)
 {
+    if (ended_saving)
+        return ended_saving;
     if (!refusal && settings.max_size && clc_writer_size(writer) + size > settings.max_size)
         stop_saving("the capture had reached --max-size",
                     "the capture reached --max-size, so no more memory is saved");

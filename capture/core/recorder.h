@@ -55,6 +55,8 @@ bool recorder_was_paused(uint64_t time_ns);
 void recorder_reclaim_signal(void);
 /* Why `size` more bytes of memory may not be saved (--max-size, a full disk), or NULL. */
 const char *recorder_memory_refusal(uint64_t size);
+/* Has that give this reason from now on, which the user asked for: the capture stays complete. */
+void recorder_end_saving(const char *reason);
 
 /* Tells the user, once, that capture lost something, and marks the capture as incomplete. */
 void recorder_fail(clc_status status);

@@ -14,13 +14,15 @@ struct clc_window {
 };
 
 /* No memory was saved after this launch, which made a NaN or an Inf. Its id is 0. */
-struct clc_stop {
+struct clc_stop_point {
     uint64_t id;
     uint64_t launch, call;
     uint32_t value;              /* an enum clc_stop_value */
     uint32_t argument, position; /* as a label has them */
     uint64_t index;              /* of the first such number in that array */
 };
+
+void clc_window_merge(struct clc_window *window, const struct clc_window *other);
 
 extern const struct clc_schema clc_window_schema, clc_stop_schema;
 

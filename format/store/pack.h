@@ -4,7 +4,7 @@
 #define CLC_FORMAT_STORE_PACK_H
 
 #include "base/guarded.h"
-#include "format/store/content.h"
+#include "format/store/stock.h"
 
 #include <pthread.h>
 
@@ -31,8 +31,11 @@ enum {
 struct pack_writer {
     struct guarded_file file;
     _Atomic uint64_t size;
-    pthread_mutex_t lock; /* for `seen` */
+    bool reuses;          /* its space: `stock` then takes the place of `seen` */
+    _Atomic uint64_t put; /* how many bytes it has then written in all */
+    pthread_mutex_t lock; /* for these two */
     struct seen_chunks seen;
+    struct stock stock;
 };
 
 /* The file must exist and hold the magic. Closing accepts a zeroed writer. */
@@ -48,6 +51,7 @@ CLC_CHECKED clc_status pack_put_content(struct pack_writer *pack, const struct c
 struct pack_reader {
     int file; /* -1: every read fails */
     const char *path;
+    bool reused; /* its writer is filling the space of what it has dropped */
 };
 
 CLC_CHECKED clc_status pack_get_chunk(const struct pack_reader *pack, const struct clc_chunk *chunk,
@@ -58,6 +62,13 @@ CLC_CHECKED clc_status pack_list_chunks(const struct pack_reader *pack,
 CLC_CHECKED clc_status pack_get_content(const struct pack_reader *pack,
                                         const struct clc_content *content, uint64_t offset,
                                         uint64_t size, void *data);
+
+/* Calls `visit` for each chunk that differs between two contents of one size, in order. */
+typedef clc_status (*pack_change_visitor)(size_t index, const struct clc_chunk chunks[2],
+                                          void *context);
+CLC_CHECKED clc_status pack_visit_changes(const struct pack_reader *pack,
+                                          const struct clc_content contents[2],
+                                          pack_change_visitor visit, void *context);
 
 /* How many chunks lie under each child of a node that has `count` chunks under it. */
 static inline size_t pack_root_stride(size_t count)

@@ -11,6 +11,10 @@ static clc_status damaged(const struct pack_reader *pack, const struct clc_chunk
 {
     if (pack->file < 0)
         return clc_fail(CLC_DAMAGED, "%s is missing or cannot be read", pack->path);
+    if (pack->reused)
+        return clc_fail(CLC_NOT_FOUND,
+                        "the app still runs, and --keep-last has dropped that memory "
+                        "by now; end the app, or stop it with 'kill -STOP'");
     return clc_fail(CLC_DAMAGED, "%s is damaged: the chunk at byte %" PRIu64 " fails its check",
                     pack->path, chunk->location);
 }
@@ -92,6 +96,32 @@ clc_status pack_list_chunks(const struct pack_reader *pack, const struct clc_con
         return clc_fail(CLC_INVALID, "that range lies outside the saved memory");
     return count ? list_subtree(pack, &content->root, total, first, first + count, chunks)
                  : clc_ok();
+}
+
+static clc_status visit_subtrees(const struct pack_reader *pack, const struct clc_chunk roots[2],
+                                 size_t first, size_t total, pack_change_visitor visit,
+                                 void *context)
+{
+    if (clc_hash_equal(roots[0].hash, roots[1].hash))
+        return clc_ok();
+    if (total == 1)
+        return visit(first, roots, context);
+    struct clc_chunk children[2][CLC_NODE_FANOUT] = {0};
+    size_t stride = pack_root_stride(total), count = (total + stride - 1) / stride;
+    CLC_TRY(get_node(pack, &roots[0], count, children[0]));
+    CLC_TRY(get_node(pack, &roots[1], count, children[1]));
+    for (size_t i = 0; i < count; i++)
+        CLC_TRY(visit_subtrees(pack, (struct clc_chunk[]){children[0][i], children[1][i]},
+                               first + i * stride, i + 1 < count ? stride : total - i * stride,
+                               visit, context));
+    return clc_ok();
+}
+
+clc_status pack_visit_changes(const struct pack_reader *pack, const struct clc_content contents[2],
+                              pack_change_visitor visit, void *context)
+{
+    return visit_subtrees(pack, (struct clc_chunk[]){contents[0].root, contents[1].root}, 0,
+                          clc_chunk_count(contents[0].size), visit, context);
 }
 
 static clc_status get_piece(const struct pack_reader *pack, const struct clc_chunk *chunk,

@@ -11,42 +11,78 @@ clc_status pack_writer_open(struct pack_writer *pack, const char *path)
 {
     pthread_mutex_init(&pack->lock, NULL);
     atomic_init(&pack->size, PACK_MAGIC_SIZE);
-    return guarded_open(&pack->file, path, O_WRONLY);
+    return guarded_open(&pack->file, path, O_RDWR);
 }
 
 void pack_writer_close(struct pack_writer *pack)
 {
     guarded_close(&pack->file);
     seen_free(&pack->seen);
+    stock_free(&pack->stock);
 }
 
 static bool already_stored(struct pack_writer *pack, struct clc_chunk *chunk)
 {
     pthread_mutex_lock(&pack->lock);
-    chunk->location = seen_find(&pack->seen, chunk->hash);
+    if (pack->reuses)
+        stock_find(&pack->stock, chunk);
+    else
+        chunk->location = seen_find(&pack->seen, chunk->hash);
     pthread_mutex_unlock(&pack->lock);
     return chunk->location != 0;
 }
 
-/* Entries are found only by reference, so one that a crash leaves unwritten harms nothing. */
-static clc_status append(struct pack_writer *pack, const void *data, size_t size,
-                         struct clc_chunk *chunk)
+static clc_status write_at_end(struct pack_writer *pack, struct clc_bytes entry,
+                               struct clc_chunk *chunk)
 {
-    uint8_t *entry = malloc(PACK_ENTRY_HEAD + size);
-    uint8_t *scratch = malloc(size);
-    clc_status status = clc_no_memory();
-    if (!entry || !scratch)
-        goto cleanup;
-    enum codec codec;
-    size_t stored = codec_pack(data, size, scratch, entry + PACK_ENTRY_HEAD, &codec);
-    wire_store32(entry, (uint32_t)stored << 8 | codec);
-    uint64_t location = atomic_fetch_add(&pack->size, PACK_ENTRY_HEAD + stored);
-    CLC_TRY_CLEANUP(guarded_write(&pack->file, entry, PACK_ENTRY_HEAD + stored, location));
+    uint64_t location = atomic_fetch_add(&pack->size, entry.size);
+    CLC_TRY(guarded_write(&pack->file, entry.data, entry.size, location));
     chunk->location = location;
     pthread_mutex_lock(&pack->lock);
     seen_add(&pack->seen, chunk);
     pthread_mutex_unlock(&pack->lock);
+    return clc_ok();
+}
+
+/* It writes under the lock, so that a sweep meets no space that is taken and not yet in stock. */
+static clc_status write_in_gap(struct pack_writer *pack, struct clc_bytes entry,
+                               const struct clc_chunk *children, size_t count,
+                               struct clc_chunk *chunk)
+{
+    clc_status status = clc_ok();
+    int cancel_state;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+    pthread_mutex_lock(&pack->lock);
+    if (stock_find(&pack->stock, chunk))
+        goto cleanup;
+    struct clc_chunk placed = {chunk->hash, stock_take_gap(&pack->stock, entry.size)};
+    if (!placed.location)
+        placed.location = atomic_fetch_add(&pack->size, entry.size);
+    pack->put += entry.size;
+    CLC_TRY_CLEANUP(guarded_write(&pack->file, entry.data, entry.size, placed.location));
+    CLC_TRY_CLEANUP(stock_add(&pack->stock, &placed, entry.size, children, count));
+    *chunk = placed;
 cleanup:
+    pthread_mutex_unlock(&pack->lock);
+    pthread_setcancelstate(cancel_state, NULL);
+    return status;
+}
+
+/* Entries are found only by reference, so one that a crash leaves unwritten harms nothing. */
+static clc_status append(struct pack_writer *pack, const void *data, size_t size,
+                         const struct clc_chunk *children, size_t count, struct clc_chunk *chunk)
+{
+    uint8_t *entry = malloc(PACK_ENTRY_HEAD + size);
+    uint8_t *scratch = malloc(size);
+    clc_status status = clc_no_memory();
+    if (entry && scratch) {
+        enum codec codec;
+        size_t stored = codec_pack(data, size, scratch, entry + PACK_ENTRY_HEAD, &codec);
+        wire_store32(entry, (uint32_t)stored << 8 | codec);
+        struct clc_bytes whole = {entry, PACK_ENTRY_HEAD + stored};
+        status = pack->reuses ? write_in_gap(pack, whole, children, count, chunk)
+                              : write_at_end(pack, whole, chunk);
+    }
     free(scratch);
     free(entry);
     return status;
@@ -62,7 +98,7 @@ clc_status pack_put_chunk(struct pack_writer *pack, const void *data, size_t siz
     if (!copy)
         return clc_no_memory();
     chunk->hash = clc_hash_bytes(memcpy(copy, data, size), size);
-    clc_status status = append(pack, copy, size, chunk);
+    clc_status status = append(pack, copy, size, NULL, 0, chunk);
     free(copy);
     return status;
 }
@@ -79,7 +115,7 @@ static clc_status put_node(struct pack_writer *pack, const struct clc_chunk *chi
         wire_store64(bytes[i] + 8, children[i].hash.high);
         wire_store64(bytes[i] + 16, children[i].location);
     }
-    return append(pack, bytes, count * PACK_CHILD_SIZE, node);
+    return append(pack, bytes, count * PACK_CHILD_SIZE, children, count, node);
 }
 
 /* The leaves of a tree are given either by name or as bytes. */

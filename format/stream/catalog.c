@@ -45,7 +45,8 @@ clc_status catalog_add(struct catalog *catalog, const struct block_head *head, u
                         catalog->path, CATALOG_MAX_BLOCKS);
     struct catalog_block block = {
         offset,       head->serial,    head->checksum, head->first_ns,    head->kinds,
-        head->thread, head->head_size, head->raw_size, head->stored_size, live};
+        head->thread, head->head_size, head->raw_size, head->stored_size, live,
+        live != NULL};
     clc_buffer_append(&catalog->blocks, &block, sizeof block);
     for (unsigned kind = 0; kind < CLC_KIND_LIMIT; kind++) {
         if (!(head->kinds >> kind & 1))

@@ -4,6 +4,7 @@
 #define CLC_FORMAT_STREAM_CATALOG_H
 
 #include "base/arena.h"
+#include "format/record/long_run.h"
 #include "format/stream/block.h"
 
 #define INDEX_MAGIC "CLCINDX1"
@@ -16,7 +17,8 @@ enum {
 struct catalog_block {
     uint64_t offset, serial, checksum, first_ns, kinds;
     uint32_t thread, head_size, raw_size, stored_size;
-    const uint8_t *live; /* the records themselves, for a slot of the live log */
+    const uint8_t *live; /* the records themselves, where the file does not have just these */
+    bool in_slot;        /* of the live log */
 };
 
 /* The ids of one kind in one block. */
@@ -37,15 +39,19 @@ struct catalog {
     uint64_t records_size; /* where the whole blocks end */
     uint64_t pack_size;    /* as the index has it, else 0 */
     bool sealed, running;
+    bool missed_slot;    /* of a running process, which changed it while it was being read */
     const char *failure; /* from the live log, or NULL */
     const char *damage;  /* the first that was met, or NULL */
     const char *lost;    /* damage that took an unknown set of records, or NULL */
     /* For sealing: keep the live log locked, and collect the heads. */
     bool exclusive;
     struct clc_buffer heads;
+    /* For a writer that has a window: is told of every content that a record in it names. */
+    void (*keep)(const struct clc_content *content, void *context);
+    void *context;
 };
 
-/* Zero it, but for `exclusive`. Close it even after a failure. */
+/* Zero it, but for `exclusive` and `keep`. Close it even after a failure. */
 CLC_CHECKED clc_status catalog_open(struct catalog *catalog, const char *capture, unsigned number);
 void catalog_close(struct catalog *catalog);
 
@@ -80,6 +86,14 @@ void catalog_note_loss(struct catalog *catalog, clc_status damage);
 
 CLC_CHECKED clc_status catalog_add(struct catalog *catalog, const struct block_head *head,
                                    uint64_t offset, const uint8_t *live);
+
+/* Moves the stream's window up to its last launches, and leaves out what lies outside it. */
+CLC_CHECKED clc_status catalog_narrow(struct catalog *catalog);
+/* Packs either the slots or the other blocks onto `out`, and collects their heads. */
+CLC_CHECKED clc_status catalog_pack(struct catalog *catalog, bool slots, struct clc_buffer *out);
+/* Makes those the records file, so that the stream is whole at every moment. Nobody may be
+ * appending to it. */
+CLC_CHECKED clc_status catalog_replace(struct catalog *catalog, struct clc_bytes blocks);
 
 /* The slots of a live log that hold records, as struct catalog_block with `live` set. */
 struct live_contents {

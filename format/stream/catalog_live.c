@@ -87,9 +87,10 @@ clc_status catalog_read_live(struct catalog *catalog, struct live_contents *live
     }
     /* A running process may move a slot into a block while it is being read. */
     for (uint64_t i = 0; i < slot_count; i++)
-        if (!read_slot(catalog, LIVE_FIRST_SLOT + i * LIVE_SLOT_SIZE, live) && !catalog->running)
-            catalog_note_loss(catalog, catalog_damaged(catalog, LIVE_FILE,
-                                                       "a thread's records fail their checksum"));
+        catalog->missed_slot |= !read_slot(catalog, LIVE_FIRST_SLOT + i * LIVE_SLOT_SIZE, live);
+    if (catalog->missed_slot && !catalog->running)
+        catalog_note_loss(
+            catalog, catalog_damaged(catalog, LIVE_FILE, "a thread's records fail their checksum"));
     if (live->whole && catalog->running)
         live->whole = read_head(catalog, head, &slot_count, &live->committed);
     uint64_t check = live->whole ? wire_load64(head + LIVE_FAILURE_CHECK) : 0;

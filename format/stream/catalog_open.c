@@ -4,6 +4,7 @@
 #include "format/store/hash.h"
 #include "format/stream/catalog.h"
 #include "format/stream/layout.h"
+#include "format/stream/live.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -132,6 +133,8 @@ static clc_status find_blocks(struct catalog *catalog, struct live_contents *liv
             catalog_damaged(catalog, RECORDS_FILE, "its size is not what the index says");
         return clc_ok();
     }
+    if (live->committed == LIVE_WHOLE_FILE)
+        live->committed = size;
     CLC_TRY(scan_records(catalog, live->whole && live->committed < size ? live->committed : size));
     if (catalog->records_size > size || (live->whole && live->committed > size))
         catalog_note_loss(catalog, catalog_damaged(catalog, RECORDS_FILE, "it is cut short"));
@@ -141,7 +144,8 @@ static clc_status find_blocks(struct catalog *catalog, struct live_contents *liv
                                    "%s is damaged: it has neither " INDEX_FILE " nor " LIVE_FILE
                                    ", so its last records may be missing",
                                    catalog->path));
-    return add_slots(catalog, live);
+    CLC_TRY(add_slots(catalog, live));
+    return catalog->counts[CLC_RECORD_WINDOW] ? catalog_narrow(catalog) : clc_ok();
 }
 
 clc_status catalog_open(struct catalog *catalog, const char *capture, unsigned number)

@@ -48,4 +48,10 @@ static inline bool frame_next(struct frame_walk *walk, struct frame *frame)
     return true;
 }
 
+/* Appends a frame that a walk gave. `end` has the time and the call that `out` ends with. */
+void frame_put(struct clc_buffer *out, struct frame_walk *end, const struct frame *frame);
+/* Makes a record the only frame of an empty buffer. */
+void frame_put_record(struct clc_buffer *out, enum clc_kind kind, uint64_t time,
+                      const void *record);
+
 #endif

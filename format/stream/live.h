@@ -27,6 +27,9 @@ enum {
     LIVE_SLOT_SIZE = 128 << 10,
 };
 
+/* What is committed while the records file is being replaced: all of whichever is there. */
+#define LIVE_WHOLE_FILE (((uint64_t)1 << 48) - 1)
+
 /* Offsets in a slot. */
 enum {
     SLOT_STATE = 0, /* bytes used | running checksum << 32 */

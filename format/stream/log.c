@@ -18,8 +18,7 @@ struct pending {
     struct clc_bytes body;
 };
 
-/* Writing a file is a cancellation point, and a thread that ended there would keep the lock. */
-static int lock_writer(struct clc_writer *writer)
+int lock_writer(struct clc_writer *writer)
 {
     int cancel_state;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
@@ -27,7 +26,7 @@ static int lock_writer(struct clc_writer *writer)
     return cancel_state;
 }
 
-static void unlock_writer(struct clc_writer *writer, int cancel_state)
+void unlock_writer(struct clc_writer *writer, int cancel_state)
 {
     pthread_mutex_unlock(&writer->lock);
     pthread_setcancelstate(cancel_state, NULL);
@@ -58,10 +57,10 @@ static clc_status append_block(struct clc_log *log, struct clc_bytes records)
     if (!clc_failed(status)) {
         atomic_store(&writer->records_size, end);
         live_publish(writer->live_head + LIVE_COMMITTED, live_checked_word(end));
+        restart_slot(log);
+        status = writer_drop_if_due(writer);
     }
     unlock_writer(writer, cancel_state);
-    if (!clc_failed(status))
-        restart_slot(log);
     return status;
 }
 

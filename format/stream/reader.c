@@ -5,10 +5,15 @@
 
 #include <stdlib.h>
 
+enum {
+    MAX_TRIES = 8
+};
+
 static void open_pack(struct clc_reader *reader)
 {
     struct catalog *catalog = &reader->catalog;
     char magic[PACK_MAGIC_SIZE];
+    reader->pack.reused = catalog->running && catalog->counts[CLC_RECORD_WINDOW];
     reader->pack.path = catalog_file(catalog, PACK_FILE);
     clc_status status = clc_file_open(catalog->directory, PACK_FILE, reader->pack.path,
                                       &reader->pack.file, &reader->info.pack_bytes);
@@ -21,20 +26,40 @@ static void open_pack(struct clc_reader *reader)
         catalog_damaged(catalog, PACK_FILE, "its size is not what the index says");
 }
 
-static clc_status find_incomplete(struct clc_reader *reader)
+/* What it says of itself: why it is incomplete, its window and its stop. */
+static clc_status find_terms(struct clc_reader *reader)
 {
     const char *text = reader->catalog.failure;
     struct clc_cursor *cursor;
     struct clc_record record;
-    CLC_TRY(clc_cursor_open(reader, CLC_KIND_BIT(CLC_RECORD_NOTE), &cursor));
-    while (!text && clc_cursor_next(cursor, &record)) {
+    CLC_TRY(clc_cursor_open(reader,
+                            CLC_KIND_BIT(CLC_RECORD_NOTE) | CLC_KIND_BIT(CLC_RECORD_WINDOW) |
+                                CLC_KIND_BIT(CLC_RECORD_STOP),
+                            &cursor));
+    while (clc_cursor_next(cursor, &record)) {
         const struct clc_note *note = record.data;
-        if (note->kind == CLC_NOTE_INCOMPLETE)
+        if (record.kind == CLC_RECORD_WINDOW)
+            clc_window_merge(&reader->info.window, record.data);
+        else if (record.kind == CLC_RECORD_STOP)
+            reader->info.stop = *(const struct clc_stop_point *)record.data;
+        else if (!text && note->kind == CLC_NOTE_INCOMPLETE)
             text = clc_arena_copy(&reader->arena, note->text, strlen(note->text));
     }
     clc_cursor_close(cursor);
     reader->info.incomplete = text ? text : "";
     return clc_ok();
+}
+
+/* A launch may be older than the calls that stay. */
+static uint64_t window_start(struct clc_reader *reader)
+{
+    uint64_t start = reader->info.window.first_ns, id;
+    struct clc_command first;
+    if (clc_reader_next_id(reader, CLC_RECORD_EXECUTION, 0, &id) &&
+        !clc_failed(clc_reader_find(reader, CLC_RECORD_EXECUTION, id, &reader->arena, &first)) &&
+        first.host_ns < start)
+        start = first.host_ns;
+    return start < reader->info.last_ns ? start : reader->info.last_ns;
 }
 
 static clc_status gather_info(struct clc_reader *reader)
@@ -54,6 +79,7 @@ static clc_status gather_info(struct clc_reader *reader)
     info->last_ns = catalog->last_ns;
     info->record_bytes = catalog->records_size;
     info->ended = catalog->counts[CLC_RECORD_END] != 0;
+    info->stopped = catalog->counts[CLC_RECORD_STOP] != 0;
     info->running = catalog->running;
     info->process = &reader->process;
     static const uint8_t empty[] = {0};
@@ -62,7 +88,23 @@ static clc_status gather_info(struct clc_reader *reader)
         clc_record_decode(clc_schema_of(CLC_RECORD_PROCESS),
                           (struct clc_bytes){empty, sizeof empty}, &reader->arena,
                           &reader->process);
-    return find_incomplete(reader);
+    CLC_TRY(find_terms(reader));
+    reader->process.keeps_results &= !clc_stream_is_cut(info);
+    if (info->window.first_ns)
+        info->first_ns = window_start(reader);
+    return clc_ok();
+}
+
+/* A process that has a window may replace its records file while it is being opened. */
+static clc_status open_catalog(struct catalog *catalog, const char *capture, unsigned number)
+{
+    for (unsigned tries = 1;; tries++) {
+        CLC_TRY(catalog_open(catalog, capture, number));
+        if (!catalog->running || !catalog->damage || tries == MAX_TRIES)
+            return clc_ok();
+        catalog_close(catalog);
+        *catalog = (struct catalog){0};
+    }
 }
 
 clc_status clc_reader_open(const char *capture, unsigned number, struct clc_reader **reader)
@@ -76,7 +118,7 @@ clc_status clc_reader_open(const char *capture, unsigned number, struct clc_read
     made->functions.value_size = sizeof(struct clc_function);
     made->info.number = number;
     clc_status status;
-    CLC_TRY_CLEANUP(catalog_open(&made->catalog, capture, number));
+    CLC_TRY_CLEANUP(open_catalog(&made->catalog, capture, number));
     open_pack(made);
     CLC_TRY_CLEANUP(gather_info(made));
     *reader = made;

@@ -5,6 +5,7 @@
 #define CLC_FORMAT_STREAM_READER_H
 
 #include "format/record/call.h"
+#include "format/record/long_run.h"
 
 /* Opens the message of a caller that finds records at odds with each other. */
 #define CLC_RECORDS_DAMAGED "records.bin is damaged: "
@@ -19,10 +20,20 @@ struct clc_stream_info {
     uint64_t launch_limit; /* above every launch id; ids have gaps in a trimmed capture */
     uint64_t first_ns, last_ns;
     uint64_t record_bytes, pack_bytes;
-    bool ended;             /* the process reached exit() */
-    bool running;           /* it is still writing */
-    const char *incomplete; /* why capture stopped saving something, or "" */
+    bool ended;               /* the process reached exit() */
+    bool running;             /* it is still writing */
+    const char *incomplete;   /* why capture stopped saving something, or "" */
+    struct clc_window window; /* all 0 without --keep-last */
+    bool stopped;             /* by --stop-on */
+    struct clc_stop_point stop;
 };
+
+/* Whether --keep-last has dropped the start of the run, or the rest of it after a stop. */
+static inline bool clc_stream_is_cut(const struct clc_stream_info *info)
+{
+    return info->window.first_ns || info->window.first_call ||
+           (info->window.launches && info->stopped);
+}
 
 CLC_CHECKED clc_status clc_reader_open(const char *capture, unsigned number,
                                        struct clc_reader **reader);

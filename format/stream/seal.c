@@ -5,6 +5,7 @@
 #include "format/record/schema.h"
 #include "format/store/hash.h"
 #include "format/stream/catalog.h"
+#include "format/stream/frame.h"
 #include "format/stream/layout.h"
 
 #include <dirent.h>
@@ -13,31 +14,18 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static clc_status add_block(struct catalog *catalog, const struct catalog_block *slot,
-                            struct clc_buffer *blocks)
-{
-    size_t start = blocks->size, head_size;
-    CLC_TRY(block_pack((struct clc_bytes){slot->live, slot->raw_size}, slot->serial, slot->thread,
-                       blocks, &head_size));
-    clc_buffer_append(&catalog->heads, blocks->data + start, head_size);
-    return clc_ok();
-}
-
 /* The live log is about to go, so what it says of a failure becomes a note. */
 static clc_status add_failure(struct catalog *catalog, struct clc_buffer *blocks)
 {
-    struct clc_buffer body = {0}, frame = {0};
-    clc_record_encode(clc_schema_of(CLC_RECORD_NOTE),
-                      &(struct clc_note){CLC_NOTE_INCOMPLETE, catalog->failure}, &body);
-    wire_put_varint(&frame, CLC_RECORD_NOTE);
-    wire_put_varint(&frame, catalog->last_ns);
-    wire_put_varint(&frame, body.size);
-    clc_buffer_append(&frame, body.data, body.size);
-    struct catalog_block slot = {
-        .serial = UINT64_MAX, .live = frame.data, .raw_size = (uint32_t)frame.size};
+    struct clc_buffer frame = {0};
+    size_t start = blocks->size, head_size;
+    frame_put_record(&frame, CLC_RECORD_NOTE, catalog->last_ns,
+                     &(struct clc_note){CLC_NOTE_INCOMPLETE, catalog->failure});
     clc_status status =
-        body.failed || frame.failed ? clc_no_memory() : add_block(catalog, &slot, blocks);
-    clc_buffer_free(&body);
+        frame.failed ? clc_no_memory()
+                     : block_pack(clc_buffer_bytes(&frame), UINT64_MAX, 0, blocks, &head_size);
+    if (!clc_failed(status))
+        clc_buffer_append(&catalog->heads, blocks->data + start, head_size);
     clc_buffer_free(&frame);
     return status;
 }
@@ -45,13 +33,20 @@ static clc_status add_failure(struct catalog *catalog, struct clc_buffer *blocks
 static clc_status append_slots(struct catalog *catalog)
 {
     struct clc_buffer blocks = {0};
-    clc_status status = clc_ok();
+    clc_status status;
     int file = -1;
-    for (size_t i = 0; i < catalog_block_count(catalog); i++)
-        if (catalog_block(catalog, i)->live)
-            CLC_TRY_CLEANUP(add_block(catalog, catalog_block(catalog, i), &blocks));
+    bool narrowed = catalog->counts[CLC_RECORD_WINDOW];
+    if (narrowed) {
+        clc_buffer_clear(&catalog->heads);
+        CLC_TRY_CLEANUP(catalog_pack(catalog, false, &blocks));
+    }
+    CLC_TRY_CLEANUP(catalog_pack(catalog, true, &blocks));
     if (catalog->failure)
         CLC_TRY_CLEANUP(add_failure(catalog, &blocks));
+    if (narrowed) {
+        status = catalog_replace(catalog, clc_buffer_bytes(&blocks));
+        goto cleanup;
+    }
     file = openat(catalog->directory, RECORDS_FILE, O_WRONLY | O_NOFOLLOW | O_CLOEXEC);
     if (file < 0 || ftruncate(file, (off_t)catalog->records_size) != 0 ||
         !clc_write_at(file, blocks.data, blocks.size, catalog->records_size))

@@ -199,7 +199,18 @@ clc_status clc_writer_text(struct clc_writer *writer, const void *data, size_t s
 clc_status clc_writer_content(struct clc_writer *writer, const void *data, uint64_t size,
                               struct clc_content *content)
 {
-    return pack_put_content(&writer->pack, NULL, data, size, content);
+    struct clc_lease lease = {0};
+    clc_writer_lease(writer, &lease);
+    clc_status status = pack_put_content(&writer->pack, NULL, data, size, content);
+    clc_writer_hold(writer, &(struct clc_content){0}, content);
+    clc_status ended = clc_writer_end_lease(writer, &lease);
+    return clc_failed(status) ? status : ended;
+}
+
+struct pack_reader clc_writer_pack(struct clc_writer *writer)
+{
+    return (struct pack_reader){.file = guarded_descriptor(&writer->pack.file),
+                                .path = writer->pack.file.path};
 }
 
 clc_status clc_writer_chunk(struct clc_writer *writer, const void *data, size_t size,

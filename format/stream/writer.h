@@ -6,6 +6,7 @@
 #define CLC_FORMAT_STREAM_WRITER_H
 
 #include "format/record/call.h"
+#include "format/store/pack.h"
 
 struct clc_writer;
 struct clc_log;
@@ -49,5 +50,20 @@ CLC_CHECKED clc_status clc_writer_chunk(struct clc_writer *writer, const void *d
 /* With a NULL writer this only computes the content's hash. */
 CLC_CHECKED clc_status clc_writer_tree(struct clc_writer *writer, const struct clc_chunk *chunks,
                                        uint64_t size, struct clc_content *content);
+
+/* To read back what has been stored. It is good for a short while: the app may close any file. */
+struct pack_reader clc_writer_pack(struct clc_writer *writer);
+
+/* Has the stream keep only its last launches, in bounded space. Call it first, and then write a
+ * window record. A content then stays for as long as a record in the window names it, it is held,
+ * or a lease from before it was stored or held is open. Those of clc_writer_content() stay for
+ * good. Holds and leases cost nothing in any other stream. */
+void clc_writer_keep_window(struct clc_writer *writer);
+/* Stores a content at `place`, and moves a hold to it from the one there. Either may be empty. */
+void clc_writer_hold(struct clc_writer *writer, struct clc_content *place,
+                     const struct clc_content *content);
+/* Zero a lease first. The first accepts one that is open, and the second one that is not. */
+void clc_writer_lease(struct clc_writer *writer, struct clc_lease *lease);
+CLC_CHECKED clc_status clc_writer_end_lease(struct clc_writer *writer, struct clc_lease *lease);
 
 #endif

@@ -18,6 +18,7 @@ struct clc_writer {
     pthread_mutex_t lock; /* for appending a block, and for the slots */
     uint64_t slot_count;
     struct clc_log *spare_logs; /* closed, with their slots still mapped */
+    _Atomic uint64_t drop_at;   /* with a window: the weight at which it is next moved up */
 };
 
 struct clc_log {
@@ -35,5 +36,12 @@ struct clc_log {
  * and not a SIGBUS later. */
 CLC_CHECKED clc_status writer_map_live(struct clc_writer *writer, uint64_t offset, size_t size,
                                        uint8_t **memory);
+
+/* Writing a file is a cancellation point, and a thread that ended there would keep the lock. */
+int lock_writer(struct clc_writer *writer);
+void unlock_writer(struct clc_writer *writer, int cancel_state);
+/* Drops what has left the stream's window, if it has one and enough has been written since.
+ * The caller has the lock, so that slots only grow. */
+CLC_CHECKED clc_status writer_drop_if_due(struct clc_writer *writer);
 
 #endif

@@ -45,7 +45,7 @@ static void summarise(const char *path, const struct clc_totals *totals)
     clc_escape(&word, CLC_ESCAPE_SHELL, shortened(path));
     if (totals->processes > 1)
         clc_buffer_printf(&from, " of %u processes", totals->processes);
-    clc_print_note("recorded %s and %s%s (%s%s); next: clinspect %s",
+    clc_print_note("%s %s and %s%s (%s%s); next: clinspect %s", totals->cut ? "kept" : "recorded",
                    clc_human_plural(totals->launches, "launch", "launches").text,
                    clc_human_plural(totals->calls, "call", "calls").text, clc_buffer_text(&from),
                    clc_human_size(totals->bytes).text,

@@ -1,4 +1,5 @@
 /* clinspect trim: a capture of some launches, with only what they need. */
+#include "analysis/diff/lineup.h"
 #include "analysis/share/copy.h"
 #include "analysis/share/likeness.h"
 #include "analysis/timeline/program.h"
@@ -89,11 +90,14 @@ static clc_status start_process(struct trim *trim, unsigned number)
 {
     CLC_TRY(end_process(trim));
     CLC_TRY(clc_capture_process(trim->capture, number, &trim->reader));
-    const struct clc_process *process = clc_reader_info(trim->reader)->process;
-    trim->plan.all_launches =
-        selects_all(trim->selection) && (!*process->derived || process->all_launches);
+    bool whole = !is_excerpt(trim->reader);
+    if (clc_stream_is_cut(clc_reader_info(trim->reader)) &&
+        strcmp(trim->plan.derived, "golden") == 0)
+        return clc_fail(CLC_INVALID, "a golden stands for a whole run, and --keep-last has dropped "
+                                     "some of this one; trim it without --golden");
+    trim->plan.all_launches = selects_all(trim->selection) && whole;
     trim->next_process = number + 1;
-    if (!*process->derived || process->all_launches)
+    if (whole)
         CLC_TRY(count_namesakes(trim));
     return clc_copier_open(trim->reader, trim->output.temporary, &trim->plan, &trim->copier);
 }

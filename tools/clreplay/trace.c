@@ -145,22 +145,33 @@ static clc_status time_pass(struct trace *trace, size_t end, uint64_t *ns,
     return clc_ok();
 }
 
-static clc_status require_uploads(const struct clc_process *process)
+/* The option that kept uploads out of the capture, or NULL. */
+static const char *without_uploads(const struct clc_stream_info *info)
 {
-    bool selective =
-        process->memory_mode == CLC_MEMORY_FULL && process->selection && *process->selection;
-    if (process->memory_mode != CLC_MEMORY_NONE && !selective)
+    const struct clc_process *process = info->process;
+    if (info->window.launches || info->stopped)
+        return info->stopped ? "--stop-on" : "--keep-last";
+    if (process->memory_mode == CLC_MEMORY_FULL)
+        return *process->selection ? "--kernel" : NULL;
+    return process->memory_mode == CLC_MEMORY_NONE      ? "--memory none"
+           : process->memory_mode == CLC_MEMORY_DIGESTS ? "--memory digests"
+                                                        : NULL;
+}
+
+static clc_status require_uploads(const struct clc_stream_info *info)
+{
+    if (!without_uploads(info))
         return clc_ok();
     return clc_fail(CLC_UNSUPPORTED,
                     "--trace needs all that the app uploaded, and this capture was made with %s; "
                     "capture it with --memory uploads",
-                    selective ? "--kernel" : "--memory none");
+                    without_uploads(info));
 }
 
 static clc_status play_process(struct trace *trace)
 {
     CLC_TRY(clc_capture_process(trace->run.clreplay->capture, trace->process, &trace->reader));
-    CLC_TRY(require_uploads(clc_reader_info(trace->reader)->process));
+    CLC_TRY(require_uploads(clc_reader_info(trace->reader)));
     /* The next worker must be forked with this process's plan. */
     clc_worker_restart(trace->run.worker);
     clc_trace_plan_free(&trace->plan);

@@ -41,7 +41,8 @@ static void write_host_side(struct host_side *side)
         return;
     uint64_t start_ns = recorder_now();
     bool save = side->record.read_back && recorder_settings()->memory == CLC_MEMORY_FULL &&
-                !recorder_paused() && !recorder_memory_refusal(side->size);
+                !recorder_settings()->keep_last && !recorder_paused() &&
+                !recorder_memory_refusal(side->size);
     if (!save || save_content(side->address, side->size, true, &side->record.content))
         side->record.content = clc_content_of(side->address, side->size);
     recorder_write(CLC_RECORD_HOST_DATA, &side->record);

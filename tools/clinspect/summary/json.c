@@ -1,6 +1,7 @@
 #include "analysis/share/private.h"
 #include "base/text/terminal.h"
 #include "tools/clinspect/summary/summary.h"
+#include "tools/common/long_run.h"
 
 #include <string.h>
 
@@ -92,6 +93,7 @@ static void write_process(struct summary *summary, struct clc_json *json,
     clc_json_string(json, "rank", *info->process->rank ? info->process->rank : NULL);
     clc_json_unsigned(json, "duration_ns", info->last_ns - info->first_ns);
     clc_json_string(json, "incomplete", shown(summary, process, summary_incomplete(info)));
+    clc_long_run_json(info, json);
     write_in_progress(json, process);
     clc_json_end_object(json);
 }

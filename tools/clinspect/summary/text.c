@@ -2,6 +2,7 @@
 #include "base/text/escape.h"
 #include "base/text/human.h"
 #include "tools/clinspect/summary/summary.h"
+#include "tools/common/long_run.h"
 #include "tools/common/table.h"
 
 #include <inttypes.h>
@@ -79,6 +80,13 @@ static void print_trouble(struct summary *summary, const struct process_summary 
     char who[32] = "";
     if (clc_capture_process_count(summary->capture) > 1)
         snprintf(who, sizeof who, "process %u: ", process->info.number);
+    struct clc_buffer kept = {0}, stopped = {0};
+    if (clc_describe_window(&process->info, &kept))
+        print_fact("Kept", "%s%s", who, clc_buffer_text(&kept));
+    if (clc_describe_stop(&process->info, &stopped))
+        print_fact("Stopped", "%s%s", who, clc_buffer_text(&stopped));
+    clc_buffer_free(&kept);
+    clc_buffer_free(&stopped);
     if (summary_incomplete(&process->info))
         print_fact("Incomplete", "%s%s", who, summary_incomplete(&process->info));
     for (size_t i = 0; !process->fault.count && i < process->launch_count; i++) {
@@ -205,6 +213,8 @@ static struct launch_choice choose_launch(const struct summary *summary, bool *d
 {
     for (size_t i = 0; i < summary->process_count; i++) {
         const struct process_summary *process = &summary->processes[i];
+        if (process->info.stopped)
+            return (struct launch_choice){process->info.number, process->info.stop.launch, 0, true};
         *died = process->launch_count && !process->info.ended;
         if (*died)
             return (struct launch_choice){process->info.number, process->launches[0].id, 0,

@@ -48,6 +48,7 @@ static bool program_has_variables(const struct program *program, const struct bu
 
 void build_free(struct build *build)
 {
+    object_note_gone(build->record.id);
     descriptions_free(build);
     clc_arena_free(&build->arena);
     free(build);

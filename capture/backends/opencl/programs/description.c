@@ -1,5 +1,6 @@
 #include "capture/backends/opencl/objects/query.h"
 #include "capture/backends/opencl/programs/kernel.h"
+#include "capture/launch/declared.h"
 
 #include <stdlib.h>
 
@@ -80,6 +81,7 @@ static struct description *describe(struct build *build, cl_kernel kernel, const
     for (size_t i = 0; build && i < record.limit_count; i++)
         record.limits[i] = describe_limits(kernel, build->devices[i]);
     recorder_write(CLC_RECORD_KERNEL, &record);
+    declared_note(&record, build ? build->tree : NULL);
     return description;
 }
 

@@ -1,0 +1,105 @@
+#include "capture/launch/arrays.h"
+
+#include "capture/launch/declared.h"
+#include "capture/memory/allocation.h"
+
+#include <sys/param.h>
+
+/* A capture has OpenCL's numbers for these. */
+enum {
+    CHANNEL_HALF = 0x10DD,
+    CHANNEL_FLOAT = 0x10DE
+};
+
+static bool find_memory(const struct launch *launch, uint64_t allocation, struct array *array)
+{
+    for (array->memory = 0; array->memory < launch->reach_count; array->memory++)
+        if (launch->reach[array->memory]->record.id == allocation)
+            return true;
+    return false;
+}
+
+static bool take_label(const struct launch *launch, const struct clc_label *label,
+                       struct array *array)
+{
+    *array = (struct array){label->argument, label->position, .span = {label->offset, label->size},
+                            .type = clc_label_type(label->type), .fresh = label->fresh};
+    return !label->incidental && find_memory(launch, label->allocation, array);
+}
+
+static bool take_argument(const struct launch *launch, size_t index, struct array *array)
+{
+    const struct clc_launch *record = &launch->record;
+    const struct clc_argument *argument = &record->arguments[index];
+    *array =
+        (struct array){(uint32_t)index, .span = {argument->offset, argument->size},
+                       .type = argument->allocation ? declared_type(record->kernel, index) : NULL};
+    if (argument->image) {
+        uint32_t channel = argument->image->channel_type;
+        array->type = clc_label_type(channel == CHANNEL_FLOAT  ? "float32"
+                                     : channel == CHANNEL_HALF ? "float16"
+                                                               : "uint8");
+    }
+    for (size_t i = 0; argument->kind == CLC_ARGUMENT_POINTER && i < record->argument_count; i++) {
+        const struct clc_argument *other = &record->arguments[i];
+        if (other->allocation != argument->allocation)
+            continue;
+        array->endless |= other->offset != 0;
+        if (other->offset > argument->offset)
+            array->span.size = MIN(array->span.size, other->offset - argument->offset);
+    }
+    return !clc_label_find(record, index, 0) && find_memory(launch, argument->allocation, array);
+}
+
+static bool is_new(const struct array *arrays, size_t count)
+{
+    const struct array *last = &arrays[count];
+    for (const struct array *other = arrays; other < last; other++)
+        if (other->memory == last->memory && other->span.offset == last->span.offset &&
+            other->span.size == last->span.size && other->type == last->type)
+            return false;
+    return true;
+}
+
+size_t launch_arrays(struct launch *launch, struct array **arrays)
+{
+    const struct clc_launch *record = &launch->record;
+    size_t most = record->label_count + record->argument_count, count = 0;
+    *arrays = clc_arena_array(&launch->arena, most, sizeof **arrays);
+    launch->memory.failed |= !*arrays;
+    for (size_t i = 0; *arrays && i < most; i++) {
+        struct array *array = &(*arrays)[count];
+        bool found = i < record->label_count
+                         ? take_label(launch, &record->labels[i], array)
+                         : take_argument(launch, i - record->label_count, array);
+        if (!found || !array->type)
+            continue;
+        size_t size = array->type->size / array->type->lanes;
+        array->span.size -= array->span.size % size;
+        count += array->span.size && array->span.offset % size == 0 && is_new(*arrays, count);
+    }
+    return count;
+}
+
+struct specials specials_of(const struct clc_label_type *type)
+{
+    if (!type->exponent_bits)
+        return (struct specials){0};
+    uint64_t magnitude = ((uint64_t)1 << (type->exponent_bits + type->mantissa_bits)) - 1;
+    uint64_t inf =
+        type->finite ? magnitude : magnitude >> type->mantissa_bits << type->mantissa_bits;
+    return (struct specials){type->size / type->lanes, magnitude, inf + !type->finite, inf};
+}
+
+/* Adding the lowest bit of `inf` to a special magnitude carries into the sign, so whole words can
+ * be searched at once. */
+bool specials_among(const struct specials *specials, const uint8_t *bytes, size_t size)
+{
+    uint64_t each = UINT64_MAX / (specials->magnitude << 1 | 1), found = 0, last = 0;
+    uint64_t magnitudes = specials->magnitude * each;
+    uint64_t carries = (specials->inf & -specials->inf) * each;
+    for (size_t at = 0; at + sizeof found <= size; at += sizeof found)
+        found |= (word_at(bytes, at) & magnitudes) + carries;
+    memcpy(&last, bytes + size - size % sizeof last, size % sizeof last);
+    return (found | ((last & magnitudes) + carries)) & ~magnitudes;
+}

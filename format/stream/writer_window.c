@@ -1,0 +1,110 @@
+/* Keeps a stream that has a window from growing. The records go first, in one step, and only then
+ * is the space of their chunks used again, so the stream is whole at every moment. */
+#include "format/stream/catalog.h"
+#include "format/stream/writer_state.h"
+
+#include <sys/param.h>
+
+/* A drop takes time in proportion to the weight that stays, so the next waits for half as much. */
+enum {
+    RECORD_WEIGHT = 4,
+    LEAST_GROWTH = 1 << 20
+};
+
+static uint64_t weight(const struct clc_writer *writer)
+{
+    return writer->pack.put + RECORD_WEIGHT * writer->records_size;
+}
+
+static bool is_due(const struct clc_writer *writer)
+{
+    return writer->pack.reuses && weight(writer) >= writer->drop_at;
+}
+
+void clc_writer_keep_window(struct clc_writer *writer)
+{
+    writer->pack.reuses = true;
+    writer->drop_at = LEAST_GROWTH;
+}
+
+static void hold(struct clc_writer *writer, const struct clc_content *content, int step)
+{
+    pthread_mutex_lock(&writer->pack.lock);
+    stock_hold(&writer->pack.stock, &content->root, step);
+    pthread_mutex_unlock(&writer->pack.lock);
+}
+
+void clc_writer_hold(struct clc_writer *writer, struct clc_content *place,
+                     const struct clc_content *content)
+{
+    if (writer && writer->pack.reuses) {
+        hold(writer, content, 1);
+        hold(writer, place, -1);
+    }
+    *place = *content;
+}
+
+void clc_writer_lease(struct clc_writer *writer, struct clc_lease *lease)
+{
+    if (!writer->pack.reuses || lease->since)
+        return;
+    pthread_mutex_lock(&writer->pack.lock);
+    stock_lease(&writer->pack.stock, lease);
+    pthread_mutex_unlock(&writer->pack.lock);
+}
+
+clc_status clc_writer_end_lease(struct clc_writer *writer, struct clc_lease *lease)
+{
+    if (!lease->since)
+        return clc_ok();
+    pthread_mutex_lock(&writer->pack.lock);
+    stock_end_lease(&writer->pack.stock, lease);
+    pthread_mutex_unlock(&writer->pack.lock);
+    if (!is_due(writer))
+        return clc_ok();
+    int cancel_state = lock_writer(writer);
+    clc_status status = writer_drop_if_due(writer);
+    unlock_writer(writer, cancel_state);
+    return status;
+}
+
+static void keep(const struct clc_content *content, void *writer)
+{
+    hold(writer, content, 0);
+}
+
+static clc_status replace_records(struct clc_writer *writer, struct catalog *catalog)
+{
+    struct clc_buffer blocks = {0};
+    clc_status status;
+    CLC_TRY_CLEANUP(catalog->damage ? clc_fail(CLC_DAMAGED, "%s", catalog->damage) : clc_ok());
+    CLC_TRY_CLEANUP(catalog_pack(catalog, false, &blocks));
+    CLC_TRY_CLEANUP(catalog_replace(catalog, clc_buffer_bytes(&blocks)));
+    writer->records_size = blocks.size;
+    status = guarded_follow(&writer->records);
+cleanup:
+    clc_buffer_free(&blocks);
+    return status;
+}
+
+clc_status writer_drop_if_due(struct clc_writer *writer)
+{
+    if (!is_due(writer))
+        return clc_ok();
+    struct pack_writer *pack = &writer->pack;
+    struct catalog catalog = {.keep = keep, .context = writer};
+    pthread_mutex_lock(&pack->lock);
+    uint64_t horizon = stock_begin_sweep(&pack->stock), kept = 0;
+    pthread_mutex_unlock(&pack->lock);
+    clc_status status = catalog_open(&catalog, writer->capture, writer->number);
+    if (!clc_failed(status) && !catalog.missed_slot &&
+        !clc_failed(status = replace_records(writer, &catalog))) {
+        pthread_mutex_lock(&pack->lock);
+        kept = stock_sweep(&pack->stock, horizon, PACK_MAGIC_SIZE, pack->size);
+        pthread_mutex_unlock(&pack->lock);
+    }
+    catalog_close(&catalog);
+    writer->drop_at =
+        weight(writer) + MAX(LEAST_GROWTH, (kept + RECORD_WEIGHT * writer->records_size) / 2);
+    return status;
+}
