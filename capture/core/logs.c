@@ -1,5 +1,6 @@
 /* Gives each thread its log. */
 #include "base/text/human.h"
+#include "capture/core/clock.h"
 #include "capture/core/process.h"
 #include "capture/core/stack.h"
 
@@ -75,7 +76,7 @@ void recorder_write(enum clc_kind kind, const void *record)
 {
     struct clc_log *log = log_of(THREAD_OWN(thread));
     if (log)
-        check(clc_log_record(log, kind, recorder_now(), record));
+        check(clc_log_record(log, kind, clock_stamp(), record));
 }
 
 void (*recorder_command_observer)(const struct clc_command *command);
@@ -125,7 +126,7 @@ void recorder_entry(uint64_t call, const struct clc_function *function)
     }
     struct clc_log *log = log_for_values(own);
     if (log)
-        check(clc_log_entry(log, recorder_now(), call, (uint32_t)function->id,
+        check(clc_log_entry(log, clock_stamp(), call, (uint32_t)function->id,
                             clc_buffer_bytes(&own->values)));
 }
 
@@ -134,7 +135,7 @@ void recorder_return(uint64_t call, int64_t status)
     struct thread *own = THREAD_OWN(thread);
     struct clc_log *log = log_for_values(own);
     if (log)
-        check(clc_log_return(log, recorder_now(), call, status, clc_buffer_bytes(&own->values)));
+        check(clc_log_return(log, clock_stamp(), call, status, clc_buffer_bytes(&own->values)));
 }
 
 void recorder_overhead(uint64_t call, uint64_t start_ns, const char *what)
