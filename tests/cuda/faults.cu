@@ -48,10 +48,9 @@ int main(int, char **words)
             innocent<<<count / 64, 64, 0, stream>>>(data);
         cudaEventRecord(event, stream);
     }
-    usleep(300000);
     if (how == 'h' || how == 'n')
-        cudaDeviceSynchronize();
-    if (cudaMalloc(&data, 1 << 24) != cudaSuccess)
-        abort();
-    puts("done");
+        return cudaDeviceSynchronize() || !puts("done");
+    for (int tries = 0; tries < 200 && cudaMalloc(&data, 1 << 22) == cudaSuccess; tries++)
+        usleep(100000);
+    abort();
 }

@@ -48,7 +48,8 @@ class Faults(TestCase):
 
     def test_a_hang(self):
         for name, mode in ("unsaved", "none"), ("capture", "full"):
-            self.blame("hang", "--timeout", 8, "--memory", mode, name=name, kind="hang", status=124)
+            self.blame("hang", "--timeout", 10, "--memory", mode, name=name, kind="hang",
+                       status=-signal.SIGTERM)
         rows = self.replay("capture", "--kernel", "49-50", "--timeout", 2, status=3)
         self.assertIn("timed out", rows[1]["reason"])
         self.assertEqual(self.command("./app", "none").stdout, "done\n")

@@ -6,9 +6,7 @@
 #include <sys/mman.h>
 
 enum {
-    WORDS = 8192,
-    PORTABLE_AND_MAPPED = 3,
-    NO_MEMORY_BARRIER = 1
+    WORDS = 8192
 };
 
 /* Pinned, and ours: what the driver allocates would go with its context. */
@@ -32,7 +30,7 @@ static struct progress *progress_of(struct cuda_context *context, bool may_pin)
     if (progress == MAP_FAILED)
         return NULL;
     if (cu.cuCtxPushCurrent_v2(context->handle) == CUDA_SUCCESS) {
-        if (cu.cuMemHostRegister_v2(progress, sizeof *progress, PORTABLE_AND_MAPPED) == 0)
+        if (cu.cuMemHostRegister_v2(progress, sizeof *progress, CU_MEMHOSTREGISTER_PORTABLE | CU_MEMHOSTREGISTER_DEVICEMAP) == 0)
             cu.cuMemHostGetDevicePointer_v2(&progress->on_device, progress, 0);
         cu.cuCtxPopCurrent_v2(&popped);
     }
@@ -49,7 +47,7 @@ static uint64_t write_number(struct stream *stream)
 {
     uint64_t number = ++numbers;
     CUdeviceptr word = stream->context->progress->on_device + place_of(stream) * sizeof number;
-    return cu.cuStreamWriteValue64_v2(stream->handle, word, number, NO_MEMORY_BARRIER) == 0
+    return cu.cuStreamWriteValue64_v2(stream->handle, word, number, 0) == 0
                ? (stream->step = number)
                : 0;
 }
