@@ -32,3 +32,9 @@ TWIN(spin, "spin", 8)
         usleep(1000);
     return flag;
 }
+
+CUresult cuMemHostGetDevicePointer_v2(CUdeviceptr *address, void *memory, unsigned flags)
+{
+    *address = (uintptr_t)memory;
+    return bytes_at(*address, 1) ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+}

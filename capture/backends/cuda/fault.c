@@ -30,7 +30,9 @@ static struct progress *progress_of(struct cuda_context *context, bool may_pin)
     if (progress == MAP_FAILED)
         return NULL;
     if (cu.cuCtxPushCurrent_v2(context->handle) == CUDA_SUCCESS) {
-        if (cu.cuMemHostRegister_v2(progress, sizeof *progress, CU_MEMHOSTREGISTER_PORTABLE | CU_MEMHOSTREGISTER_DEVICEMAP) == 0)
+        if (cu.cuMemHostRegister_v2(progress, sizeof *progress,
+                                    CU_MEMHOSTREGISTER_PORTABLE | CU_MEMHOSTREGISTER_DEVICEMAP) ==
+            0)
             cu.cuMemHostGetDevicePointer_v2(&progress->on_device, progress, 0);
         cu.cuCtxPopCurrent_v2(&popped);
     }
