@@ -49,9 +49,10 @@ static uint64_t write_number(struct stream *stream)
 {
     uint64_t number = ++numbers;
     CUdeviceptr word = stream->context->progress->on_device + place_of(stream) * sizeof number;
-    return cu.cuStreamWriteValue64_v2(stream->handle, word, number, 0) == 0
-               ? (stream->step = number)
-               : 0;
+    if (cu.cuStreamWriteValue64_v2(stream->handle, word, number, 0) != CUDA_SUCCESS)
+        return 0;
+    stream->step = number;
+    return number;
 }
 
 struct step cuda_begin_step(struct stream *stream, bool may_pin)
