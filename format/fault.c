@@ -39,7 +39,7 @@ static void find_launches_of_call(struct clc_reader *reader, struct clc_suspect 
     clc_launch_free(&view);
 }
 
-/* False: it ended well after all, too late for a record to say so. */
+/* False: it is innocent, as where it ended well too late for a record to say so. */
 static bool identify(struct clc_reader *reader, struct clc_arena *arena,
                      struct clc_suspect *suspect)
 {
@@ -52,6 +52,9 @@ static bool identify(struct clc_reader *reader, struct clc_arena *arena,
         return false;
     if (!suspect->launch_count)
         find_launches_of_call(reader, suspect);
+    /* A wait or a host function makes no fault. */
+    if (ended && !suspect->launch_count && command.kind == CLC_COMMAND_OTHER)
+        return false;
     struct clc_launch_view view = {0};
     struct clc_call call;
     if (suspect->launch_count && !clc_failed(clc_launch_load_brief(reader, suspect->first, &view)))
