@@ -90,6 +90,10 @@ void explain_unseen(const struct clc_settings *settings, const char *const *comm
 /* For a capture that is not empty: warns if the app cannot give a source that --api names. */
 void explain_unseen_source(const struct clc_settings *settings, const char *const *command);
 
+struct clc_capture;
+/* For a capture that ran out of room: says what it holds, and how to select. */
+void explain_shortfall(struct clc_capture *capture, const struct clc_settings *settings);
+
 /* Finishes the run's captures once the app has ended, and tells the user what they hold. */
 void conclude(const struct clc_settings *settings, const char *path, struct clc_run run,
               struct ending ending);

@@ -184,6 +184,8 @@ static char *reserve_build_folder(void)
     return path;
 }
 
+static char **words;
+
 static clc_status run(struct clc_invocation *invocation)
 {
     const struct clreplay_options *options = invocation->options;
@@ -200,6 +202,7 @@ static clc_status run(struct clc_invocation *invocation)
     char *build_folder = reserve_build_folder();
     clc_status status;
     CLC_TRY_CLEANUP(clc_capture_open(invocation->operands[0], &clreplay.capture));
+    clreplay_find_layout(&clreplay, words);
     CLC_TRY_CLEANUP(clc_comparison_open(&options->comparison, &clreplay.comparison));
     CLC_TRY_CLEANUP(clc_require_terms(clreplay.capture, &options->selection));
     status = options->reduce  ? clreplay_reduce(&clreplay)
@@ -245,6 +248,7 @@ static const struct clc_tool tool = {
 
 int main(int argc, char **argv)
 {
+    words = argv;
     report_begin(argc, argv);
     return clc_tool_main(&tool, argc, argv);
 }
