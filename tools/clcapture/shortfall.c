@@ -35,10 +35,12 @@ void explain_shortfall(struct clc_capture *capture, const struct clc_settings *s
         clc_capture_release(capture, number);
         if (saved == total)
             continue;
-        clc_print_note("%s has memory for the first %" PRIu64 " of its %" PRIu64 " launches. To get "
+        clc_print_note("%s has memory for the first %" PRIu64 " of its %" PRIu64
+                       " launches. To get "
                        "others, select them: --kernel %" PRIu64 "-%" PRIu64 ", --kernel NAME or "
                        "--range NAME. --memory digests and --keep-last N cover a whole run",
-                       clc_capture_process_count(capture) > 1 ? clc_message("process %u", number) : "the capture",
+                       clc_capture_process_count(capture) > 1 ? clc_message("process %u", number)
+                                                              : "the capture",
                        saved, total, saved, total - 1 < saved + 99 ? total - 1 : saved + 99);
         return;
     }

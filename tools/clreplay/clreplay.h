@@ -45,7 +45,8 @@ struct clreplay {
     struct clc_worker_options worker; /* without handlers */
 };
 
-/* Runs this program again, a few times at most, if it has mapped addresses that the replay needs. */
+/* Runs this program again, a few times at most, if it has mapped addresses that the replay needs.
+ */
 void clreplay_find_layout(const struct clreplay *clreplay, char **argv);
 
 CLC_CHECKED clc_status clreplay_show_devices(const char *selection, bool json);

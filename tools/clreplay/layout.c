@@ -15,9 +15,11 @@ static bool has_addresses(struct clc_reader *reader)
     struct clc_device device;
     const struct clc_backend *backend, *asked = NULL;
     bool has_all = true;
-    for (uint64_t id = 0; has_all && clc_reader_next_id(reader, CLC_RECORD_DEVICE, id, &id) && id < UINT64_MAX; id++)
+    for (uint64_t id = 0;
+         has_all && clc_reader_next_id(reader, CLC_RECORD_DEVICE, id, &id) && id < UINT64_MAX; id++)
         if (!clc_failed(clc_reader_find(reader, CLC_RECORD_DEVICE, id, &arena, &device)) &&
-            !clc_failed(clc_backend_of(device.domain, &backend)) && backend->has_addresses && backend != asked)
+            !clc_failed(clc_backend_of(device.domain, &backend)) && backend->has_addresses &&
+            backend != asked)
             has_all = (asked = backend)->has_addresses(reader);
     clc_arena_free(&arena);
     return has_all;
@@ -35,7 +37,8 @@ void clreplay_find_layout(const struct clreplay *clreplay, char **argv)
         clc_failed(clc_select_processes(clreplay->capture, &clreplay->selection, &first, &end)))
         return;
     for (unsigned number = first; suits && number < end; number++) {
-        suits = clc_failed(clc_capture_process(clreplay->capture, number, &reader)) || has_addresses(reader);
+        suits = clc_failed(clc_capture_process(clreplay->capture, number, &reader)) ||
+                has_addresses(reader);
         if (number > first)
             clc_capture_release(clreplay->capture, number);
     }

@@ -23,7 +23,8 @@ static void list_runs(struct clc_reader *reader, struct clc_buffer *runs)
          clc_reader_next_id(reader, CLC_RECORD_ALLOCATION, id, &id) && id < UINT64_MAX; id++) {
         clc_arena_reset(&arena);
         if (clc_failed(clc_reader_find(reader, CLC_RECORD_ALLOCATION, id, &arena, &record)) ||
-            record.address < RUN_ALIGNMENT || record.address >= ADDRESS_LIMIT || record.size > CLC_MAX_CONTENT_SIZE)
+            record.address < RUN_ALIGNMENT || record.address >= ADDRESS_LIMIT ||
+            record.size > CLC_MAX_CONTENT_SIZE)
             continue;
         uint64_t first = round_down(record.address, RUN_ALIGNMENT);
         uint64_t end = round_down(record.address + record.size + RUN_ALIGNMENT - 1, RUN_ALIGNMENT);
