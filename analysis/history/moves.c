@@ -16,6 +16,7 @@ struct walk {
     struct clc_arena arena, scratch;
     struct clc_dictionary waits; /* by thread */
     bool notes_waits;            /* once there is memory that the host reads without a call */
+    struct clc_dictionary latest; /* each thread's call of CUDA's */
     uint64_t launch_call;
     uint32_t launch_step;
     clc_move_visitor visit;
@@ -161,6 +162,12 @@ static clc_status add_call(struct walk *walk, const struct clc_call *call)
 {
     const char *name = call->function->name;
     struct clc_move move = {.call = call->id, .thread = call->thread, .function = name};
+    if (CLC_FUNCTION_DOMAIN(call->function->id) == CLC_DOMAIN_CUDA) {
+        uint64_t *latest = clc_dictionary_add(&walk->latest, &call->thread, sizeof call->thread);
+        if (!latest)
+            return clc_no_memory();
+        *latest = call->id;
+    }
     if (!call->returned || call->status != 0)
         return clc_ok();
     if (walk->notes_waits && shows_progress(clc_api_function_of(call->function->id))) {
@@ -230,12 +237,17 @@ static clc_status add_record(struct walk *walk, const struct clc_record *record)
         return clc_ok();
     }
     const struct clc_launch *launch = record->data;
-    walk->launch_step = launch->call == walk->launch_call ? walk->launch_step + 2 : 1;
-    walk->launch_call = launch->call;
+    /* A graph's copies and fills are calls inside the one that launches its kernels. */
+    const uint64_t *inner =
+        launch->graph ? clc_dictionary_find(&walk->latest, &record->thread, sizeof record->thread)
+                      : NULL;
+    uint64_t call = inner ? *inner : launch->call;
+    walk->launch_step = call == walk->launch_call ? walk->launch_step + 2 : 1;
+    walk->launch_call = call;
     const uint64_t *wait =
         clc_dictionary_find(&walk->waits, &record->thread, sizeof record->thread);
     return walk->visit(&(struct clc_move){.kind = CLC_COMMAND_KERNEL,
-                                          .call = launch->call,
+                                          .call = call,
                                           .step = walk->launch_step,
                                           .thread = record->thread,
                                           .launch = launch,
@@ -248,6 +260,7 @@ clc_status clc_moves_walk(struct clc_reader *reader, bool launches, clc_move_vis
 {
     struct walk walk = {.reader = reader,
                         .waits.value_size = sizeof(uint64_t),
+                        .latest.value_size = sizeof(uint64_t),
                         .launch_call = UINT64_MAX,
                         .visit = visit,
                         .context = context};
@@ -264,6 +277,7 @@ clc_status clc_moves_walk(struct clc_reader *reader, bool launches, clc_move_vis
     clc_address_map_free(&walk.objects.by_address);
     clc_dictionary_free(&walk.objects.by_id);
     clc_dictionary_free(&walk.waits);
+    clc_dictionary_free(&walk.latest);
     clc_arena_free(&walk.scratch);
     clc_arena_free(&walk.arena);
     return status;

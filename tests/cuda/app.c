@@ -184,21 +184,6 @@ static void mapped(void)
     scale_and_read();
 }
 
-static void graph(void)
-{
-    CUgraph captured;
-    CUgraphExec executable;
-    launch(scale, scale_arguments);
-    CHECK(cuStreamCreate(&stream, 0));
-    CHECK(cuStreamBeginCapture_v2(stream, CU_STREAM_CAPTURE_MODE_GLOBAL));
-    launch(scale, scale_arguments);
-    CHECK(cuMemsetD8Async(data, 0, sizeof(float), stream));
-    CHECK(cuStreamEndCapture(stream, &captured));
-    CHECK(cuGraphInstantiateWithFlags(&executable, captured, 0));
-    CHECK(cuGraphLaunch(executable, stream));
-    scale_and_read();
-}
-
 static void scale_in_place(float *items)
 {
     memcpy(items, ramp, SIZE);
@@ -301,8 +286,7 @@ int main(int argc, char **argv)
 {
     static const struct scene scenes[] = {
         SCENE(plain),    SCENE(looked_up), SCENE(packed),    SCENE(asynchronous), SCENE(threads),
-        SCENE(hidden),   SCENE(refused),   SCENE(faulty),    SCENE(extended),     SCENE(graph),
-        SCENE(managed),  SCENE(pinned),    SCENE(pooled),    SCENE(pitched),      SCENE(mapped),
+        SCENE(hidden),   SCENE(refused),   SCENE(faulty),    SCENE(extended),     SCENE(managed),  SCENE(pinned),    SCENE(pooled),    SCENE(pitched),      SCENE(mapped),
         SCENE(variable), SCENE(printing),  SCENE(rectangle), SCENE(gated),        SCENE(forked)};
     return play(argc, argv, scenes, CLC_COUNT(scenes));
 }

@@ -10,8 +10,8 @@
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t changed = PTHREAD_COND_INITIALIZER;
-static struct work *queued, *graph;
-static CUstream capturing;
+static struct work *queued;
+static _Atomic(CUstream) capturing;
 static _Atomic CUresult fault;
 static _Atomic bool invalidated;
 static struct clc_CUcontext {
@@ -20,6 +20,7 @@ static struct clc_CUcontext {
 _Thread_local CUdevice running_device = -1;
 static _Thread_local CUcontext contexts[8];
 static _Thread_local size_t depth;
+static _Thread_local CUstreamCaptureMode capture_mode;
 
 static void *run_device(void *unused)
 {
@@ -58,9 +59,15 @@ static CUdevice device_of(CUstream stream)
     return (uintptr_t)stream < 0x1000 ? current_device() : (CUdevice)((uintptr_t)stream >> 3 & 1);
 }
 
+bool is_captured(CUstream stream)
+{
+    return stream && stream == capturing;
+}
+
 CUresult submit(CUstream stream, struct work work)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
+    invalidated |= is_captured(stream);
     if (!contexts[depth] || fault) {
         free(work.held);
         return fault ? fault : CUDA_ERROR_INVALID_CONTEXT;
@@ -68,7 +75,7 @@ CUresult submit(CUstream stream, struct work work)
     work.device = device_of(stream);
     pthread_once(&once, start_device);
     pthread_mutex_lock(&lock);
-    struct work **end = stream && stream == capturing ? &graph : &queued;
+    struct work **end = &queued;
     while (*end)
         end = &(*end)->next;
     *end = memcpy(malloc(sizeof work), &work, sizeof work);
@@ -79,8 +86,9 @@ CUresult submit(CUstream stream, struct work work)
 
 static CUresult refuse_in_capture(void)
 {
-    invalidated |= capturing != NULL;
-    return capturing ? CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED : fault;
+    bool refused = capturing && capture_mode != CU_STREAM_CAPTURE_MODE_RELAXED;
+    invalidated |= refused;
+    return refused ? CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED : fault;
 }
 
 CUresult finish(void)
@@ -91,14 +99,6 @@ CUresult finish(void)
     pthread_mutex_unlock(&lock);
     return refuse_in_capture();
 }
-
-/* Defines a function that stores or does something, and succeeds. */
-#define SUCCEEDS(name, parameters, effect)                                                         \
-    CUresult name parameters                                                                       \
-    {                                                                                              \
-        effect;                                                                                    \
-        return CUDA_SUCCESS;                                                                       \
-    }
 
 static int attribute_value(CUdevice_attribute attribute)
 {
@@ -144,9 +144,8 @@ SUCCEEDS(cuStreamDestroy_v2, (CUstream stream), )
 SUCCEEDS(cuStreamWaitEvent, (CUstream stream, CUevent event, unsigned flags), )
 SUCCEEDS(cuStreamBeginCapture_v2, (CUstream stream, CUstreamCaptureMode mode), capturing = stream)
 SUCCEEDS(cuStreamIsCapturing, (CUstream stream, CUstreamCaptureStatus *status),
-         *status = stream && stream == capturing)
-SUCCEEDS(cuGraphInstantiateWithFlags, (CUgraphExec * made, CUgraph from, unsigned long long flags),
-         *made = (CUgraphExec)from)
+         *status = is_captured(stream))
+SUCCEEDS(cuThreadExchangeStreamCaptureMode, (CUstreamCaptureMode * mode), CUstreamCaptureMode former = capture_mode; capture_mode = *mode; *mode = former)
 
 CUresult cuCtxSynchronize(void)
 {
@@ -168,20 +167,8 @@ CUresult cuStreamSynchronize(CUstream stream)
 CUresult cuStreamEndCapture(CUstream stream, CUgraph *made)
 {
     capturing = NULL;
-    *made = (CUgraph)&graph;
+    *made = take_captured();
     return invalidated ? CUDA_ERROR_STREAM_CAPTURE_INVALIDATED : CUDA_SUCCESS;
-}
-
-/* A graph runs once. */
-CUresult cuGraphLaunch(CUgraphExec executable, CUstream stream)
-{
-    finish();
-    pthread_mutex_lock(&lock);
-    queued = graph;
-    graph = NULL;
-    pthread_cond_broadcast(&changed);
-    pthread_mutex_unlock(&lock);
-    return CUDA_SUCCESS;
 }
 
 static CUresult run_host_function(struct work *work)

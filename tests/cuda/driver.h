@@ -24,7 +24,19 @@ struct work {
     struct work *next;
 };
 
-/* While the stream is being captured, the work goes into its graph. */
+/* Defines a function that stores or does something, and succeeds. */
+#define SUCCEEDS(name, parameters, effect)                                                         \
+    CUresult name parameters                                                                       \
+    {                                                                                              \
+        effect;                                                                                    \
+        return CUDA_SUCCESS;                                                                       \
+    }
+
+/* What a captured stream is given becomes a node. It takes no other work. */
+bool is_captured(CUstream stream);
+CUresult capture_node(CUgraphNodeParams is);
+CUgraph take_captured(void);
+
 CUresult submit(CUstream stream, struct work work);
 /* Waits for all work, and returns the first fault. It invalidates a capture, as a real wait does.
  */

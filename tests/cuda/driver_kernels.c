@@ -257,6 +257,10 @@ CUresult cuLaunchKernel(CUfunction handle, unsigned grid_x, unsigned grid_y, uns
     if (!block_x || block_x > 1024 || shared > (unsigned)function->shared_limit ||
         (!parameters && !extra && function->twin->sizes[0]))
         return CUDA_ERROR_INVALID_VALUE;
+    if (is_captured(stream))
+        return capture_node((CUgraphNodeParams){
+            CU_GRAPH_NODE_TYPE_KERNEL, .kernel = {function, grid_x, 1, 1, block_x, 1, 1, shared,
+                                                  parameters, .extra = extra}});
     union packed *packed = calloc(1, sizeof *packed);
     for (size_t i = 0; parameters && i < MAX_PARAMETERS && function->twin->sizes[i]; i++)
         memcpy((char *)packed + offset_of(function->twin, i), parameters[i],

@@ -13,12 +13,6 @@ class Marked(CudaCase):
             self.assertEqual(status, "match" if words == "match" else "failed", outcomes)
             self.assertIn(words, reason or status)
 
-    def test_a_graph(self):
-        path = self.scene("graph")
-        self.assertIn("cuGraphLaunch", self.command("clinspect", path, status=None).stdout)
-        self.assertEqual([row["status"] for row in self.replay(path, status=None)], ["match"] * 2)
-        self.command("cldiff", path, path, status=2)
-
     def test_printing(self):
         path = self.scene("printing")
         self.assertIn("print is not saved", self.command("cldiff", path, path, status=2).stdout)

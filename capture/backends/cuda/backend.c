@@ -1,7 +1,7 @@
 /* The way in from the stand-in, the hook of each function, and the engine's table. */
 #include "capture/backends/cuda/entry.h"
 #include "capture/backends/cuda/fault.h"
-#include "capture/backends/cuda/module.h"
+#include "capture/backends/cuda/graph.h"
 #include "capture/calls/closures.h"
 #include "format/api/api.h"
 
@@ -150,6 +150,30 @@ static hook *const hooks[CLC_API_CUDA_LIMIT] = {
     ON(cuTexObjectCreate) = cuda_hook_texture,
     ON(cuSurfObjectCreate) = cuda_hook_texture,
 
+    ON(cuGraphInstantiate) = cuda_hook_instantiate,
+    ON(cuGraphInstantiate_v2) = cuda_hook_instantiate,
+    ON(cuGraphInstantiateWithFlags) = cuda_hook_instantiate,
+    ON(cuGraphInstantiateWithParams) = cuda_hook_instantiate,
+    ON(cuGraphExecUpdate) = cuda_hook_update_graph,
+    ON(cuGraphExecUpdate_v2) = cuda_hook_update_graph,
+    ON(cuGraphExecNodeSetParams) = cuda_hook_update_node,
+    ON(cuGraphExecKernelNodeSetParams) = cuda_hook_update_node,
+    ON(cuGraphExecKernelNodeSetParams_v2) = cuda_hook_update_node,
+    ON(cuGraphExecMemcpyNodeSetParams) = cuda_hook_update_node,
+    ON(cuGraphExecMemsetNodeSetParams) = cuda_hook_update_node,
+    ON(cuGraphExecHostNodeSetParams) = cuda_hook_update_node,
+    ON(cuGraphExecBatchMemOpNodeSetParams) = cuda_hook_update_node,
+    ON(cuGraphExecChildGraphNodeSetParams) = cuda_hook_update_node,
+    ON(cuGraphExecEventRecordNodeSetEvent) = cuda_hook_update_node,
+    ON(cuGraphExecEventWaitNodeSetEvent) = cuda_hook_update_node,
+    ON(cuGraphNodeSetEnabled) = cuda_hook_enable_node,
+    ON(cuGraphLaunch) = cuda_hook_launch_graph,
+    ON(cuGraphExecDestroy) = cuda_hook_end_executable,
+    ON(cuGraphDestroy) = cuda_hook_end_graph,
+    ON(cuGraphUpload) = cuda_hook_graph_memory,
+    ON(cuDeviceGraphMemTrim) = cuda_hook_graph_memory,
+    ON(cuUserObjectCreate) = cuda_hook_user_object,
+
     ON(cuLaunchKernel) = cuda_hook_launch,
     ON(cuLaunchKernelEx) = cuda_hook_launch,
     ON(cuLaunchCooperativeKernel) = cuda_hook_launch,
@@ -157,7 +181,6 @@ static hook *const hooks[CLC_API_CUDA_LIMIT] = {
     ON(cuLaunch) = cuda_hook_unlisted,
     ON(cuLaunchGrid) = cuda_hook_unlisted,
     ON(cuLaunchGridAsync) = cuda_hook_unlisted,
-    ON(cuGraphLaunch) = cuda_hook_unlisted,
     ON(cuMemcpy3DBatchAsync) = cuda_hook_batch,
     ON(cuMemcpy3DBatchAsync_v2) = cuda_hook_batch,
     ON(cuMemBatchDecompressAsync) = cuda_hook_unlisted,

@@ -59,6 +59,7 @@ static struct fence *new_fence(struct cuda_context *context)
         fence->references = 1;
         fence->status = NOT_YET;
         fence->step = (struct step){0};
+        fence->submit_ns = 0;
     }
     return fence;
 }
@@ -82,7 +83,7 @@ struct fence *cuda_submit(struct api_call *call, struct queue *queue)
 {
     struct stream *stream = (struct stream *)queue;
     struct fence *fence = new_fence(stream->context);
-    if (fence) {
+    if (fence && call->real != (any_function)cuda_did_already) {
         fence->submit_ns = recorder_now();
         fence->step = cuda_begin_step(stream, !quiet);
         cu.cuEventRecord(fence->start, stream->handle);
@@ -179,7 +180,7 @@ static uint64_t start_on_host(struct fence *fence)
 size_t cuda_times(struct fence *fence, uint64_t *times, size_t count)
 {
     float took;
-    if (count < 4 || !may_ask(fence))
+    if (count < 4 || !fence->submit_ns || !may_ask(fence))
         return 0;
     bool timed = cu.cuEventElapsedTime(&took, fence->start, fence->end) == CUDA_SUCCESS;
     if (timed) {

@@ -1,5 +1,5 @@
 /* Tells the engine of each allocation, and reads memory for it. */
-#include "capture/backends/cuda/state.h"
+#include "capture/backends/cuda/graph.h"
 #include "capture/memory/reading.h"
 #include "capture/memory/turn.h"
 
@@ -300,8 +300,12 @@ void cuda_read(struct chain *chain, const struct view *view, void *to, bool whol
     CUcontext popped;
     CUresult result = cu.cuCtxPushCurrent_v2(stream->context->handle);
     if (result == CUDA_SUCCESS) {
-        result = cu.cuMemcpyAsync(as_slot(to), as_slot(view->handle), view->shape.row_size,
-                                  stream->handle);
+        size_t size = view->shape.row_size;
+        CUdeviceptr from = as_slot(view->handle);
+        result = view->allocation && view->allocation->record.kind == CLC_ALLOCATION_USM_DEVICE &&
+                         !cuda_is_device_address(from)
+                     ? cuda_read_graph_memory(to, from, size, stream->handle)
+                     : cu.cuMemcpyAsync(as_slot(to), from, size, stream->handle);
         if (result == CUDA_SUCCESS)
             result = cu.cuStreamSynchronize(stream->handle);
         cu.cuCtxPopCurrent_v2(&popped);

@@ -1,0 +1,111 @@
+/* Memory that graphs allocate. Only the driver can put it at their fixed addresses, and only by
+ * launching the graph. So an opened run follows an empty one, and uses memory that the driver takes
+ * to be free again. It stays mapped until another call on graphs needs it. */
+#include "capture/backends/cuda/fault.h"
+#include "capture/backends/cuda/graph.h"
+#include "capture/memory/turn.h"
+
+#include <unistd.h>
+
+/* The run may be waiting for the app. */
+#define MAX_WAIT_NS (10ULL * PATIENCE_NS)
+#define POLL_US 50
+
+static PER_PROCESS pthread_mutex_t lock; /* taken after an executable's */
+static PER_PROCESS CUevent in_use_until;
+
+void graph_memory_lock(void)
+{
+    CUstreamCaptureMode mode = CU_STREAM_CAPTURE_MODE_RELAXED;
+    pthread_mutex_lock(&lock);
+    uint64_t deadline = recorder_now() + MAX_WAIT_NS;
+    cu.cuThreadExchangeStreamCaptureMode(&mode);
+    while (in_use_until && cu.cuEventQuery(in_use_until) == CUDA_ERROR_NOT_READY &&
+           recorder_now() < deadline)
+        usleep(POLL_US);
+    cu.cuThreadExchangeStreamCaptureMode(&mode);
+}
+
+void graph_memory_unlock(CUevent end)
+{
+    in_use_until = end;
+    pthread_mutex_unlock(&lock);
+}
+
+void cuda_hook_graph_memory(struct api_call *call)
+{
+    graph_memory_lock();
+    call_forward(call);
+    graph_memory_unlock(NULL);
+}
+
+static void do_nothing(void *unused)
+{
+    (void)unused;
+}
+
+static CUresult set_empty(const struct executable *executable, bool empty)
+{
+    CUgraphExec handle = executable->object.handle;
+    CUresult first = CUDA_SUCCESS;
+    for (size_t i = 0; i < plan_count(&executable->plan); i++) {
+        const struct node *node = plan_node(&executable->plan, i);
+        CUgraphNodeType type = node->is.type;
+        CUresult result = CUDA_SUCCESS;
+        if (type == CU_GRAPH_NODE_TYPE_HOST)
+            result = cu.cuGraphExecHostNodeSetParams(
+                handle, node->handle,
+                &(CUDA_HOST_NODE_PARAMS){empty ? do_nothing : node->is.host.fn,
+                                         node->is.host.userData});
+        else if (type == CU_GRAPH_NODE_TYPE_KERNEL || type == CU_GRAPH_NODE_TYPE_MEMCPY ||
+                 type == CU_GRAPH_NODE_TYPE_MEMSET)
+            result = cu.cuGraphNodeSetEnabled(handle, node->handle, !empty && !node->disabled);
+        first = first ? first : result;
+    }
+    return first;
+}
+
+bool graph_allocate(const struct graph_run *run)
+{
+    bool is_empty = set_empty(run->executable, true) == CUDA_SUCCESS;
+    if (is_empty)
+        call_forward(run->call);
+    set_empty(run->executable, false);
+    cuda_note_hold_up();
+    return is_empty;
+}
+
+CUresult cuda_run_alone(const CUgraphNodeParams *is, CUstream stream, CUgraphExec *kept)
+{
+    CUgraph graph = NULL;
+    CUgraphNode node;
+    CUcontext context = NULL;
+    CUresult result = *kept ? CUDA_SUCCESS : cu.cuGraphCreate(&graph, 0);
+    if (graph) {
+        cu.cuCtxGetCurrent(&context);
+        result = is->type == CU_GRAPH_NODE_TYPE_MEMCPY
+                     ? cu.cuGraphAddMemcpyNode(&node, graph, NULL, 0, &is->memcpy.copyParams, context)
+                     : cu.cuGraphAddMemsetNode(&node, graph, NULL, 0, (const void *)&is->memset, context);
+        if (result == CUDA_SUCCESS)
+            result = cu.cuGraphInstantiateWithFlags(kept, graph, 0);
+        cu.cuGraphDestroy(graph);
+    }
+    return result ? result : cu.cuGraphLaunch(*kept, stream);
+}
+
+CUresult cuda_read_graph_memory(void *to, CUdeviceptr from, size_t size, CUstream stream)
+{
+    CUgraphExec copy = NULL;
+    CUgraphNodeParams is = {CU_GRAPH_NODE_TYPE_MEMCPY,
+                            .memcpy.copyParams = {.srcMemoryType = CU_MEMORYTYPE_DEVICE,
+                                                  .srcDevice = from,
+                                                  .dstMemoryType = CU_MEMORYTYPE_HOST,
+                                                  .dstHost = to,
+                                                  .WidthInBytes = size,
+                                                  .Height = 1,
+                                                  .Depth = 1}};
+    CUresult result = cuda_run_alone(&is, stream, &copy);
+    if (copy)
+        cu.cuGraphExecDestroy(copy);
+    return result;
+}

@@ -1,0 +1,212 @@
+/* Turns a node into the command that does the same in a stream. A kernel is a launch of the app's
+ * call. Anything else is recorded as a call inside that one, so that readers need know no graphs. */
+#include "capture/backends/cuda/fault.h"
+#include "capture/backends/cuda/graph.h"
+#include "capture/memory/host_data.h"
+
+#define FUNCTION(name) (&clc_cuda_functions[CLC_API_##name])
+#define CALL(name, ...)                                                                            \
+    ((struct api_call){.function = FUNCTION(name), .slots = {__VA_ARGS__}})
+
+/* The node that a call stands for. */
+static _Thread_local struct current {
+    struct node *node;
+    CUstream lane;
+} current;
+
+/* In a stream, a copy would take or give pageable memory at the call, and not in its turn. */
+static CUresult run_alone(void)
+{
+    return cuda_run_alone(&current.node->is, current.lane, &current.node->alone);
+}
+
+static uint64_t address_of(CUmemorytype type, const void *host, CUdeviceptr device)
+{
+    return type == CU_MEMORYTYPE_HOST ? as_slot(host) : device;
+}
+
+#define FIRST_BYTE(box, side)                                                                      \
+    (address_of((box)->side##MemoryType, (box)->side##Host, (box)->side##Device) +                 \
+     (box)->side##XInBytes + ((box)->side##Y + (box)->side##Z * (box)->side##Height) * (box)->side##Pitch)
+
+static bool is_flat(const CUDA_MEMCPY3D *box)
+{
+    return box->Height == 1 && box->Depth == 1 && box->srcMemoryType != CU_MEMORYTYPE_ARRAY &&
+           box->dstMemoryType != CU_MEMORYTYPE_ARRAY;
+}
+
+static struct api_call copy_call(const CUDA_MEMCPY3D *box, uint64_t lane)
+{
+    return is_flat(box) ? CALL(cuMemcpyAsync, FIRST_BYTE(box, dst), FIRST_BYTE(box, src),
+                               box->WidthInBytes, lane)
+                        : CALL(cuMemcpy3DAsync_v2, as_slot(box), lane);
+}
+
+static struct api_call fill_call(const CUDA_MEMSET_NODE_PARAMS_v2 *fill, uint64_t lane)
+{
+    const struct clc_api_function *const functions[][2] = {
+        {FUNCTION(cuMemsetD8Async), FUNCTION(cuMemsetD2D8Async)},
+        {FUNCTION(cuMemsetD16Async), FUNCTION(cuMemsetD2D16Async)},
+        {FUNCTION(cuMemsetD32Async), FUNCTION(cuMemsetD2D32Async)}};
+    struct api_call call = fill->height > 1
+                               ? CALL(cuMemsetD2D8Async, fill->dst, fill->pitch, fill->value,
+                                      fill->width, fill->height, lane)
+                               : CALL(cuMemsetD8Async, fill->dst, fill->value, fill->width, lane);
+    call.function = functions[fill->elementSize / 2][fill->height > 1];
+    return call;
+}
+
+/* It has no function where there is nothing to do, or to record. */
+static struct api_call call_of(CUgraphNodeParams *is, uint64_t lane, bool whole)
+{
+    switch (is->type) {
+    case CU_GRAPH_NODE_TYPE_MEMCPY:
+        return copy_call(&is->memcpy.copyParams, lane);
+    case CU_GRAPH_NODE_TYPE_MEMSET:
+        return fill_call(&is->memset, lane);
+    case CU_GRAPH_NODE_TYPE_MEM_ALLOC:
+        return CALL(cuMemAllocAsync, as_slot(&is->alloc.dptr), is->alloc.bytesize, lane);
+    case CU_GRAPH_NODE_TYPE_MEM_FREE:
+        return CALL(cuMemFreeAsync, is->free.dptr, lane);
+    case CU_GRAPH_NODE_TYPE_BATCH_MEM_OP:
+        return CALL(cuStreamBatchMemOp_v2, lane, is->memOp.count, as_slot(is->memOp.paramArray),
+                    is->memOp.flags);
+    default:
+        break;
+    }
+    switch (whole ? CU_GRAPH_NODE_TYPE_EMPTY : is->type) {
+    case CU_GRAPH_NODE_TYPE_HOST:
+        return CALL(cuLaunchHostFunc, lane, (uintptr_t)is->host.fn, as_slot(is->host.userData));
+    case CU_GRAPH_NODE_TYPE_WAIT_EVENT:
+        return CALL(cuStreamWaitEvent, lane, as_slot(is->eventWait.event), 0);
+    case CU_GRAPH_NODE_TYPE_EVENT_RECORD:
+        return CALL(cuEventRecord, as_slot(is->eventRecord.event), lane);
+    default:
+        return (struct api_call){0};
+    }
+}
+
+/* A host function may have changed the bytes by the time that its graph ends. */
+static void record_lost_read_back(struct api_call *call)
+{
+    const CUDA_MEMCPY3D *box = &current.node->is.memcpy.copyParams;
+    host_data_record(
+        (struct clc_host_data){call->id, .read_back = true,
+                               .reason = "a host function followed it in a graph that ran whole"},
+        host_region_flat(NULL, box->WidthInBytes * box->Height * box->Depth));
+}
+
+static bool reads_back(const CUDA_MEMCPY3D *box)
+{
+    struct allocation *target = pointers_take(cuda_space(), FIRST_BYTE(box, dst));
+    bool on_host = target ? target->record.kind != CLC_ALLOCATION_USM_DEVICE
+                          : box->dstMemoryType != CU_MEMORYTYPE_ARRAY;
+    object_drop(target);
+    return on_host;
+}
+
+static CUresult run_command(const struct graph_run *run, size_t index, CUstream lane)
+{
+    struct node *node = plan_node(&run->executable->plan, index);
+    CUgraphNodeType type = node->is.type;
+    struct api_call call = call_of(&node->is, as_slot(lane), run->whole);
+    if (!call.function)
+        return CUDA_SUCCESS;
+    hook *handle = cuda_hook_of(call.function);
+    current = (struct current){node, lane};
+    call.real = cu.by_number[call.function->number];
+    if (run->whole || type == CU_GRAPH_NODE_TYPE_MEM_ALLOC || type == CU_GRAPH_NODE_TYPE_MEM_FREE)
+        call.real = (any_function)cuda_did_already;
+    else if (type == CU_GRAPH_NODE_TYPE_MEMCPY ||
+ (type == CU_GRAPH_NODE_TYPE_MEMSET && run->executable->plan.allocates))
+        call.real = (any_function)run_alone;
+    if (run->whole && type == CU_GRAPH_NODE_TYPE_MEMCPY &&
+        index < run->executable->plan.last_host && reads_back(&node->is.memcpy.copyParams))
+        handle = record_lost_read_back;
+    return cuda_nested_call(&call, handle);
+}
+
+/* A node keeps the limit on shared memory that its function had when the graph was made. */
+static CUresult launch_kernel(const CUlaunchConfig *how, CUfunction function, void **each,
+                              void **extra)
+{
+    const CUfunction_attribute limit = CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
+    function = current.node->is.kernel.func;
+    CUresult result = cu.cuLaunchKernelEx(how, function, each, extra);
+    int bytes;
+    if (result != CUDA_ERROR_INVALID_VALUE || cu.cuFuncGetAttribute(&bytes, limit, function) ||
+        (unsigned)bytes >= how->sharedMemBytes)
+        return result;
+    cu.cuFuncSetAttribute(function, limit, (int)how->sharedMemBytes);
+    result = cu.cuLaunchKernelEx(how, function, each, extra);
+    cu.cuFuncSetAttribute(function, limit, bytes);
+    return result;
+}
+
+static void place_in_run(struct clc_launch *record, const struct graph_run *run)
+{
+    record->graph = run->executable->number;
+    record->graph_run = run->executable->runs;
+    record->whole = run->whole;
+    if (run->reason)
+        record->reason = run->reason;
+}
+
+static bool still_holds(const struct launch *described, const struct stream *stream)
+{
+    bool holds = described->queue == &stream->queue;
+    state_lock();
+    for (size_t i = 0; holds && i < described->reach_count; i++)
+        holds = !described->reach[i]->freed;
+    state_unlock();
+    return holds;
+}
+
+/* A graph may run thousands of times, so a kernel is described once. */
+static bool list_kernel(const struct graph_run *run, struct node *node, struct api_call *call)
+{
+    if (node->described && !still_holds(node->described, run->stream)) {
+        launch_free(node->described);
+        node->described = NULL;
+    }
+    if (!node->described && !(node->described = cuda_launch_of(call)))
+        return false;
+    struct launch launch = *node->described;
+    launch.arena = (struct clc_arena){0};
+    place_in_run(&launch.record, run);
+    launch_list(&launch, call);
+    clc_arena_free(&launch.arena);
+    return true;
+}
+
+static CUresult run_kernel(const struct graph_run *run, struct node *node, CUstream lane)
+{
+    const CUDA_KERNEL_NODE_PARAMS_v3 *k = &node->is.kernel;
+    CUlaunchConfig how = {k->gridDimX,  k->gridDimY,      k->gridDimZ,          k->blockDimX,
+                          k->blockDimY, k->blockDimZ,     k->sharedMemBytes,    lane,
+                          node->attributes, node->attribute_count};
+    struct api_call call = CALL(cuLaunchKernelEx, as_slot(&how), as_slot(node->kernel),
+                                as_slot((void *)k->kernelParams), as_slot((void *)k->extra));
+    current = (struct current){node, lane};
+    call.id = run->call->id;
+    call.real = (any_function)launch_kernel;
+    struct launch *launch = run->whole ? NULL : cuda_launch_of(&call);
+    if (launch) {
+        place_in_run(&launch->record, run);
+        cuda_run_launch(launch, &call);
+    } else if (!run->whole || !list_kernel(run, node, &call)) {
+        recorder_note(CLC_NOTE_INCOMPLETE, "a kernel of a graph could not be listed");
+        if (!run->whole)
+            call_forward(&call);
+    }
+    return (CUresult)call.status;
+}
+
+CUresult graph_run_node(const struct graph_run *run, size_t index, CUstream lane)
+{
+    struct node *node = plan_node(&run->executable->plan, index);
+    if (node->disabled)
+        return CUDA_SUCCESS;
+    return node->is.type == CU_GRAPH_NODE_TYPE_KERNEL ? run_kernel(run, node, lane)
+                                                      : run_command(run, index, lane);
+}
