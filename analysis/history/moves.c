@@ -17,6 +17,7 @@ struct walk {
     struct clc_dictionary waits; /* by thread */
     bool notes_waits;            /* once there is memory that the host reads without a call */
     struct clc_dictionary latest; /* each thread's call of CUDA's */
+    unsigned open_graphs; /* that streams are being captured into */
     uint64_t launch_call;
     uint32_t launch_step;
     clc_move_visitor visit;
@@ -158,17 +159,35 @@ static bool shows_progress(const struct clc_api_function *function)
                         (function->enqueue && function->enqueue->blocking >= 0));
 }
 
+static clc_status follow_graphs(struct walk *walk, const struct clc_call *call)
+{
+    uint64_t *latest = clc_dictionary_add(&walk->latest, &call->thread, sizeof call->thread);
+    if (!latest)
+        return clc_no_memory();
+    *latest = call->id;
+    if (call->status == 0 && strstr(call->function->name, "cuStreamBeginCapture"))
+        walk->open_graphs++;
+    else if (walk->open_graphs && strstr(call->function->name, "cuStreamEndCapture"))
+        walk->open_graphs--;
+    return clc_ok();
+}
+
+/* What a captured stream is given does not run, and so leaves no command. */
+static bool went_into_graph(const struct walk *walk, const struct clc_call *call)
+{
+    uint64_t next;
+    return walk->open_graphs && clc_call_argument(call, "hStream") &&
+           !(clc_reader_next_id(walk->reader, CLC_RECORD_COMMAND, call->id, &next) &&
+             next == call->id);
+}
+
 static clc_status add_call(struct walk *walk, const struct clc_call *call)
 {
     const char *name = call->function->name;
     struct clc_move move = {.call = call->id, .thread = call->thread, .function = name};
-    if (CLC_FUNCTION_DOMAIN(call->function->id) == CLC_DOMAIN_CUDA) {
-        uint64_t *latest = clc_dictionary_add(&walk->latest, &call->thread, sizeof call->thread);
-        if (!latest)
-            return clc_no_memory();
-        *latest = call->id;
-    }
-    if (!call->returned || call->status != 0)
+    if (CLC_FUNCTION_DOMAIN(call->function->id) == CLC_DOMAIN_CUDA)
+        CLC_TRY(follow_graphs(walk, call));
+    if (!call->returned || call->status != 0 || went_into_graph(walk, call))
         return clc_ok();
     if (walk->notes_waits && shows_progress(clc_api_function_of(call->function->id))) {
         uint64_t *last = clc_dictionary_add(&walk->waits, &call->thread, sizeof call->thread);

@@ -34,6 +34,7 @@ static CUgraphNode add(CUgraph graph, const CUgraphNode *needs, size_t count, CU
 #define HOST(side, address) .side##MemoryType = CU_MEMORYTYPE_HOST, .side##Host = (address)
 #define FILL(array, bits) NODE(MEMSET, .memset = {array, 0, bits, sizeof(float), 16, 1, context})
 #define ONE 0x3f800000
+#define ASSIGN_DEFAULT 1
 
 static CUgraphExec instantiate(CUgraph graph, unsigned long long flags)
 {
@@ -231,7 +232,7 @@ static void conditional(void)
     CUgraphNodeParams *is = NODE(
         CONDITIONAL, .conditional = {.type = CU_GRAPH_COND_TYPE_IF, .size = 1, .ctx = context});
     CHECK(cuGraphConditionalHandleCreate(&is->conditional.handle, graph, context, 1,
-                                         CU_GRAPH_COND_ASSIGN_DEFAULT));
+                                         ASSIGN_DEFAULT));
     add(graph, NEEDS(add(graph, NO_NEEDS, SCALING(data, 3))), is);
     add(is->conditional.phGraph_out[0], NO_NEEDS, SCALING(data, factor));
     run_and_read(instantiate(graph, 0));
