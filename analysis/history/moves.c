@@ -14,10 +14,10 @@ struct walk {
     struct clc_reader *reader;
     struct objects objects;
     struct clc_arena arena, scratch;
-    struct clc_dictionary waits; /* by thread */
-    bool notes_waits;            /* once there is memory that the host reads without a call */
+    struct clc_dictionary waits;  /* by thread */
+    bool notes_waits;             /* once there is memory that the host reads without a call */
     struct clc_dictionary latest; /* each thread's call of CUDA's */
-    unsigned open_graphs; /* that streams are being captured into */
+    unsigned open_graphs;         /* that streams are being captured into */
     uint64_t launch_call;
     uint32_t launch_step;
     clc_move_visitor visit;

@@ -7,7 +7,7 @@ WIDTH, SLOTS, STEPS = 256, 499, 600
 NO_SLOT = 1 << 30
 
 
-@triton.jit
+@triton.jit  # type: ignore[misc]
 def append(cache: tl.tensor, slots: tl.tensor, step: tl.tensor, state: tl.tensor,
            width: tl.constexpr) -> None:
     slot = tl.load(slots + tl.load(step))

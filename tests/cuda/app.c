@@ -285,8 +285,9 @@ static void forked(void)
 int main(int argc, char **argv)
 {
     static const struct scene scenes[] = {
-        SCENE(plain),    SCENE(looked_up), SCENE(packed),    SCENE(asynchronous), SCENE(threads),
-        SCENE(hidden),   SCENE(refused),   SCENE(faulty),    SCENE(extended),     SCENE(managed),  SCENE(pinned),    SCENE(pooled),    SCENE(pitched),      SCENE(mapped),
-        SCENE(variable), SCENE(printing),  SCENE(rectangle), SCENE(gated),        SCENE(forked)};
+        SCENE(plain),    SCENE(looked_up), SCENE(packed),  SCENE(asynchronous), SCENE(threads),
+        SCENE(hidden),   SCENE(refused),   SCENE(faulty),  SCENE(extended),     SCENE(managed),
+        SCENE(pinned),   SCENE(pooled),    SCENE(pitched), SCENE(mapped),       SCENE(variable),
+        SCENE(printing), SCENE(rectangle), SCENE(gated),   SCENE(forked)};
     return play(argc, argv, scenes, CLC_COUNT(scenes));
 }

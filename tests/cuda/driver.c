@@ -145,7 +145,9 @@ SUCCEEDS(cuStreamWaitEvent, (CUstream stream, CUevent event, unsigned flags), )
 SUCCEEDS(cuStreamBeginCapture_v2, (CUstream stream, CUstreamCaptureMode mode), capturing = stream)
 SUCCEEDS(cuStreamIsCapturing, (CUstream stream, CUstreamCaptureStatus *status),
          *status = is_captured(stream))
-SUCCEEDS(cuThreadExchangeStreamCaptureMode, (CUstreamCaptureMode * mode), CUstreamCaptureMode former = capture_mode; capture_mode = *mode; *mode = former)
+SUCCEEDS(cuThreadExchangeStreamCaptureMode, (CUstreamCaptureMode * mode),
+         CUstreamCaptureMode former = capture_mode;
+         capture_mode = *mode; *mode = former)
 
 CUresult cuCtxSynchronize(void)
 {

@@ -19,8 +19,13 @@ CUresult cuMemcpyAsync(CUdeviceptr to, CUdeviceptr from, size_t size, CUstream s
         return CUDA_ERROR_INVALID_VALUE;
     if (is_captured(stream))
         return capture_node((CUgraphNodeParams){
-            CU_GRAPH_NODE_TYPE_MEMCPY,
-            .memcpy.copyParams = {.srcMemoryType = CU_MEMORYTYPE_UNIFIED, .srcDevice = from, .dstMemoryType = CU_MEMORYTYPE_UNIFIED, .dstDevice = to, .WidthInBytes = size, .Height = 1, .Depth = 1}});
+            CU_GRAPH_NODE_TYPE_MEMCPY, .memcpy.copyParams = {.srcMemoryType = CU_MEMORYTYPE_UNIFIED,
+                                                             .srcDevice = from,
+                                                             .dstMemoryType = CU_MEMORYTYPE_UNIFIED,
+                                                             .dstDevice = to,
+                                                             .WidthInBytes = size,
+                                                             .Height = 1,
+                                                             .Depth = 1}});
     char *staged = is_known(from) ? NULL : memcpy(malloc(size), source, size);
     CUresult result = submit(
         stream, (struct work){run_copy,

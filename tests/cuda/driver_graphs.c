@@ -173,7 +173,8 @@ SUCCEEDS(cuUserObjectCreate,
          *(*made = malloc(sizeof **made)) = ((struct clc_CUuserObject){destroy, data, count}))
 SUCCEEDS(cuGraphRetainUserObject,
          (CUgraph graph, CUuserObject object, unsigned count, unsigned moves),
-         graph->object = object; object->references += !moves)
+         graph->object = object;
+         object->references += !moves)
 SUCCEEDS(cuGraphNodeGetType, (CUgraphNode node, CUgraphNodeType *type), *type = node->is.type)
 SUCCEEDS(cuGraphKernelNodeSetAttribute,
          (CUgraphNode node, CUlaunchAttributeID id, const CUlaunchAttributeValue *value),
@@ -213,7 +214,8 @@ CUresult cuGraphNodeGetDependencies_v2(CUgraphNode node, CUgraphNode *needs, CUg
 }
 
 SUCCEEDS(cuGraphInstantiateWithFlags, (CUgraphExec * made, CUgraph from, unsigned long long flags),
-         *made = (CUgraphExec)copy_of(from); ((CUgraph)*made)->flags = flags)
+         *made = (CUgraphExec)copy_of(from);
+         ((CUgraph)*made)->flags = flags)
 SUCCEEDS(cuGraphExecGetFlags, (CUgraphExec executable, cuuint64_t *flags),
          *flags = ((CUgraph)executable)->flags)
 SUCCEEDS(cuGraphUpload, (CUgraphExec executable, CUstream stream), )
@@ -228,7 +230,8 @@ static CUgraphNode copy_in(CUgraph graph, CUgraphNode origin)
     CUgraphNode found = NULL;
     for (size_t i = 0; i < graph->count && !found; i++) {
         CUgraphNode node = graph->nodes[i];
-        if (node->origin == origin && origin->graph) /* a destroyed one is the sanitizer's to find */
+        if (node->origin == origin &&
+            origin->graph) /* a destroyed one is the sanitizer's to find */
             found = node;
         else if (inner_graph(node))
             found = copy_in(*inner_graph(node), origin);
@@ -255,7 +258,8 @@ static bool update_from(CUgraphNode node, CUgraphNode newer)
 {
     bool paired = node->need_count == newer->need_count && update_node(node, &newer->is);
     for (size_t i = 0; paired && i < node->need_count; i++)
-        paired = update_from(node->graph->nodes[node->needs[i]], newer->graph->nodes[newer->needs[i]]);
+        paired =
+            update_from(node->graph->nodes[node->needs[i]], newer->graph->nodes[newer->needs[i]]);
     return paired;
 }
 
@@ -277,8 +281,9 @@ CUresult cuGraphExecUpdate_v2(CUgraphExec executable, CUgraph newer,
                               CUgraphExecUpdateResultInfo *info)
 {
     bool paired = update_graph((CUgraph)executable, newer);
-    *info = (CUgraphExecUpdateResultInfo){
-        .result = paired ? CU_GRAPH_EXEC_UPDATE_SUCCESS : CU_GRAPH_EXEC_UPDATE_ERROR_TOPOLOGY_CHANGED};
+    *info = (CUgraphExecUpdateResultInfo){.result =
+                                              paired ? CU_GRAPH_EXEC_UPDATE_SUCCESS
+                                                     : CU_GRAPH_EXEC_UPDATE_ERROR_TOPOLOGY_CHANGED};
     return paired ? CUDA_SUCCESS : CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE;
 }
 
@@ -346,9 +351,9 @@ static CUresult run_node(CUgraphNode node, CUstream stream)
     const CUDA_KERNEL_NODE_PARAMS_v3 *k = &is->kernel;
     switch (node->disabled ? CU_GRAPH_NODE_TYPE_EMPTY : is->type) {
     case CU_GRAPH_NODE_TYPE_KERNEL:
-        return cuLaunchKernelEx(&(CUlaunchConfig){k->gridDimX, 1, 1, k->blockDimX, 1, 1, 0, stream,
-                                                  &node->cluster, 1},
-                                k->func, k->kernelParams, NULL);
+        return cuLaunchKernelEx(
+            &(CUlaunchConfig){k->gridDimX, 1, 1, k->blockDimX, 1, 1, 0, stream, &node->cluster, 1},
+            k->func, k->kernelParams, NULL);
     case CU_GRAPH_NODE_TYPE_MEMCPY:
     case CU_GRAPH_NODE_TYPE_MEMSET:
         return submit_copy_or_fill(is, stream);
@@ -370,7 +375,8 @@ static CUresult run_node(CUgraphNode node, CUstream stream)
 CUresult cuGraphLaunch(CUgraphExec executable, CUstream stream)
 {
     CUgraph graph = (CUgraph)executable;
-    CUresult earlier = submit_copy_or_fill(&(CUgraphNodeParams){.type = CU_GRAPH_NODE_TYPE_EMPTY}, stream);
+    CUresult earlier =
+        submit_copy_or_fill(&(CUgraphNodeParams){.type = CU_GRAPH_NODE_TYPE_EMPTY}, stream);
     for (size_t i = 0; i < graph->count; i++)
         run_node(graph->nodes[i], stream);
     if (graph->object && !earlier) {

@@ -259,8 +259,8 @@ CUresult cuLaunchKernel(CUfunction handle, unsigned grid_x, unsigned grid_y, uns
         return CUDA_ERROR_INVALID_VALUE;
     if (is_captured(stream))
         return capture_node((CUgraphNodeParams){
-            CU_GRAPH_NODE_TYPE_KERNEL, .kernel = {function, grid_x, 1, 1, block_x, 1, 1, shared,
-                                                  parameters, .extra = extra}});
+            CU_GRAPH_NODE_TYPE_KERNEL,
+            .kernel = {function, grid_x, 1, 1, block_x, 1, 1, shared, parameters, .extra = extra}});
     union packed *packed = calloc(1, sizeof *packed);
     for (size_t i = 0; parameters && i < MAX_PARAMETERS && function->twin->sizes[i]; i++)
         memcpy((char *)packed + offset_of(function->twin, i), parameters[i],

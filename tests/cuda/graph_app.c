@@ -28,8 +28,9 @@ static CUgraphNode add(CUgraph graph, const CUgraphNode *needs, size_t count, CU
 #define KERNEL(f, ...) NODE(KERNEL, .kernel = {f, SHAPE, .kernelParams = (void *[]){__VA_ARGS__}})
 #define SCALING(array, by) KERNEL(scale, &(array), &(float){by})
 #define COPY(to, from)                                                                             \
-    NODE(MEMCPY, .memcpy = {.copyCtx = context,                                                    \
-                            .copyParams = {to, from, .WidthInBytes = SIZE, .Height = 1, .Depth = 1}})
+    NODE(MEMCPY,                                                                                   \
+         .memcpy = {.copyCtx = context,                                                            \
+                    .copyParams = {to, from, .WidthInBytes = SIZE, .Height = 1, .Depth = 1}})
 #define DEVICE(side, address) .side##MemoryType = CU_MEMORYTYPE_DEVICE, .side##Device = (address)
 #define HOST(side, address) .side##MemoryType = CU_MEMORYTYPE_HOST, .side##Host = (address)
 #define FILL(array, bits) NODE(MEMSET, .memset = {array, 0, bits, sizeof(float), 16, 1, context})
@@ -231,8 +232,8 @@ static void conditional(void)
     CUgraph graph = new_graph();
     CUgraphNodeParams *is = NODE(
         CONDITIONAL, .conditional = {.type = CU_GRAPH_COND_TYPE_IF, .size = 1, .ctx = context});
-    CHECK(cuGraphConditionalHandleCreate(&is->conditional.handle, graph, context, 1,
-                                         ASSIGN_DEFAULT));
+    CHECK(
+        cuGraphConditionalHandleCreate(&is->conditional.handle, graph, context, 1, ASSIGN_DEFAULT));
     add(graph, NEEDS(add(graph, NO_NEEDS, SCALING(data, 3))), is);
     add(is->conditional.phGraph_out[0], NO_NEEDS, SCALING(data, factor));
     run_and_read(instantiate(graph, 0));

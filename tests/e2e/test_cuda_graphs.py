@@ -36,7 +36,8 @@ class Graphs(CudaCase):
         self.command("cldiff", "--results", path, whole)
         self.command("cldiff", path, self.scene("captured", 3, name="changed"), status=1)
         changed = self.scene("captured", 3, name="changed whole", options=NOTHING)
-        self.command("cldiff", "--results", whole, changed, status=1)
+        self.assertIn("they differ",
+                      self.command("cldiff", "--results", whole, changed, status=2).stdout)
 
     def test_only_a_run_with_a_selected_launch_is_opened(self):
         for selection in ("3", f"{SCALE}#3"):
@@ -57,7 +58,8 @@ class Graphs(CudaCase):
         self.command("cldiff", path, self.scene("built", name="again"))
         # The host function has cleared what was read back by the time that the graph ends.
         changed = self.scene("built", 3, name="changed", options=NOTHING)
-        self.command("cldiff", "--results", whole, changed, status=2)
+        self.assertIn("host function",
+                      self.command("cldiff", "--results", whole, changed, status=2).stdout)
 
     def test_updates_of_nodes(self):
         path, _ = self.both_ways("updated")

@@ -83,9 +83,11 @@ CUresult cuda_run_alone(const CUgraphNodeParams *is, CUstream stream, CUgraphExe
     CUresult result = *kept ? CUDA_SUCCESS : cu.cuGraphCreate(&graph, 0);
     if (graph) {
         cu.cuCtxGetCurrent(&context);
-        result = is->type == CU_GRAPH_NODE_TYPE_MEMCPY
-                     ? cu.cuGraphAddMemcpyNode(&node, graph, NULL, 0, &is->memcpy.copyParams, context)
-                     : cu.cuGraphAddMemsetNode(&node, graph, NULL, 0, (const void *)&is->memset, context);
+        result =
+            is->type == CU_GRAPH_NODE_TYPE_MEMCPY
+                ? cu.cuGraphAddMemcpyNode(&node, graph, NULL, 0, &is->memcpy.copyParams, context)
+                : cu.cuGraphAddMemsetNode(&node, graph, NULL, 0, (const void *)&is->memset,
+                                          context);
         if (result == CUDA_SUCCESS)
             result = cu.cuGraphInstantiateWithFlags(kept, graph, 0);
         cu.cuGraphDestroy(graph);

@@ -1,12 +1,12 @@
 /* Turns a node into the command that does the same in a stream. A kernel is a launch of the app's
- * call. Anything else is recorded as a call inside that one, so that readers need know no graphs. */
+ * call. Anything else is recorded as a call inside that one, so that readers need know no graphs.
+ */
 #include "capture/backends/cuda/fault.h"
 #include "capture/backends/cuda/graph.h"
 #include "capture/memory/host_data.h"
 
 #define FUNCTION(name) (&clc_cuda_functions[CLC_API_##name])
-#define CALL(name, ...)                                                                            \
-    ((struct api_call){.function = FUNCTION(name), .slots = {__VA_ARGS__}})
+#define CALL(name, ...) ((struct api_call){.function = FUNCTION(name), .slots = {__VA_ARGS__}})
 
 /* The node that a call stands for. */
 static _Thread_local struct current {
@@ -27,7 +27,8 @@ static uint64_t address_of(CUmemorytype type, const void *host, CUdeviceptr devi
 
 #define FIRST_BYTE(box, side)                                                                      \
     (address_of((box)->side##MemoryType, (box)->side##Host, (box)->side##Device) +                 \
-     (box)->side##XInBytes + ((box)->side##Y + (box)->side##Z * (box)->side##Height) * (box)->side##Pitch)
+     (box)->side##XInBytes +                                                                       \
+     ((box)->side##Y + (box)->side##Z * (box)->side##Height) * (box)->side##Pitch)
 
 static bool is_flat(const CUDA_MEMCPY3D *box)
 {
@@ -118,7 +119,7 @@ static CUresult run_command(const struct graph_run *run, size_t index, CUstream 
     if (run->whole || type == CU_GRAPH_NODE_TYPE_MEM_ALLOC || type == CU_GRAPH_NODE_TYPE_MEM_FREE)
         call.real = (any_function)cuda_did_already;
     else if (type == CU_GRAPH_NODE_TYPE_MEMCPY ||
- (type == CU_GRAPH_NODE_TYPE_MEMSET && run->executable->plan.allocates))
+             (type == CU_GRAPH_NODE_TYPE_MEMSET && run->executable->plan.allocates))
         call.real = (any_function)run_alone;
     if (run->whole && type == CU_GRAPH_NODE_TYPE_MEMCPY &&
         index < run->executable->plan.last_host && reads_back(&node->is.memcpy.copyParams))
@@ -182,8 +183,8 @@ static bool list_kernel(const struct graph_run *run, struct node *node, struct a
 static CUresult run_kernel(const struct graph_run *run, struct node *node, CUstream lane)
 {
     const CUDA_KERNEL_NODE_PARAMS_v3 *k = &node->is.kernel;
-    CUlaunchConfig how = {k->gridDimX,  k->gridDimY,      k->gridDimZ,          k->blockDimX,
-                          k->blockDimY, k->blockDimZ,     k->sharedMemBytes,    lane,
+    CUlaunchConfig how = {k->gridDimX,      k->gridDimY,          k->gridDimZ,       k->blockDimX,
+                          k->blockDimY,     k->blockDimZ,         k->sharedMemBytes, lane,
                           node->attributes, node->attribute_count};
     struct api_call call = CALL(cuLaunchKernelEx, as_slot(&how), as_slot(node->kernel),
                                 as_slot((void *)k->kernelParams), as_slot((void *)k->extra));

@@ -94,8 +94,8 @@ static void list_whole(const struct graph_run *run)
 static void follow_last_run(const struct graph_run *run)
 {
     if (run->executable->end) {
-        call_set_status(run->call,
-                        (int32_t)cu.cuStreamWaitEvent(run->stream->handle, run->executable->end, 0));
+        call_set_status(
+            run->call, (int32_t)cu.cuStreamWaitEvent(run->stream->handle, run->executable->end, 0));
         cuda_note_hold_up();
     }
 }

@@ -85,10 +85,9 @@ void lanes_free(struct lanes *lanes)
             cu.cuEventDestroy_v2(lanes->places[i].done);
     for (size_t i = 0; lanes && i < MAX_LANES; i++)
         if (lanes->streams[i])
-            cuda_hook_end_stream(
-                &(struct api_call){&clc_cuda_functions[CLC_API_cuStreamDestroy_v2],
-                                   (any_function)cu.cuStreamDestroy_v2,
-                                   .slots = {as_slot(lanes->streams[i])}});
+            cuda_hook_end_stream(&(struct api_call){&clc_cuda_functions[CLC_API_cuStreamDestroy_v2],
+                                                    (any_function)cu.cuStreamDestroy_v2,
+                                                    .slots = {as_slot(lanes->streams[i])}});
     free(lanes);
 }
 

@@ -44,7 +44,7 @@ static bool keep_packed(struct node *node)
     struct packed {
         void *extra[5];
         size_t size;
-    } *packed;
+    } * packed;
     struct clc_bytes block = cuda_packed_block(node->is.kernel.extra);
     if (!(packed = (void *)clc_buffer_room(&node->own, sizeof *packed + block.size)))
         return false;
@@ -120,7 +120,8 @@ static CUresult ask_kernel(struct plan *plan, struct node *node)
     for (size_t i = 0; i < CLC_COUNT(kept_attributes); i++) {
         next->id = kept_attributes[i];
         /* Each begins with a number that is 0 where it is not set. */
-        if (cu.cuGraphKernelNodeGetAttribute(node->handle, next->id, &next->value) != CUDA_SUCCESS ||
+        if (cu.cuGraphKernelNodeGetAttribute(node->handle, next->id, &next->value) !=
+                CUDA_SUCCESS ||
             !next->value.cooperative)
             continue;
         if (next->id == CU_LAUNCH_ATTRIBUTE_DEVICE_UPDATABLE_KERNEL_NODE)

@@ -18,7 +18,6 @@ static PER_PROCESS atomic_uint alive;
 static PER_PROCESS unsigned holds;
 static PER_PROCESS struct destructor *due;
 
-
 static void run_due(struct destructor *newly_due, unsigned ended_holds)
 {
     state_lock();
