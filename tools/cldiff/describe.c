@@ -1,6 +1,7 @@
 /* Puts findings into words. */
 #include "analysis/data/operand.h"
 #include "base/text/human.h"
+#include "base/text/kernel_name.h"
 #include "tools/cldiff/report.h"
 #include "tools/common/difference.h"
 
@@ -25,12 +26,13 @@ void describe_title(const struct finding *finding, struct clc_buffer *out)
     else if (finding->subject >= OF_ENDING)
         clc_buffer_printf(out, finding->subject == OF_ENDING ? "ending" : "whole run");
     else if (finding->kind == FINDING_SLOWER)
-        clc_buffer_printf(out, "kernel %s", finding->kernel);
+        clc_buffer_printf(out, "kernel %s", clc_human_kernel(finding->kernel).text);
     else if (finding->actual_id != finding->id)
         clc_buffer_printf(out, "launch %" PRIu64 " (%s, now launch %" PRIu64 ")", finding->id,
-                          finding->kernel, finding->actual_id);
+                          clc_human_kernel(finding->kernel).text, finding->actual_id);
     else
-        clc_buffer_printf(out, "launch %" PRIu64 " (%s)", finding->id, finding->kernel);
+        clc_buffer_printf(out, "launch %" PRIu64 " (%s)", finding->id,
+                          clc_human_kernel(finding->kernel).text);
 }
 
 void describe_verdict(const struct finding *finding, struct clc_buffer *out)
@@ -109,7 +111,8 @@ static void describe_writer(const struct finding *finding, enum side side, struc
         clc_buffer_printf(out, "it was last written by %s",
                           writer->kernel ? "" : "a launch that was left out");
     if (writer->kernel)
-        clc_buffer_printf(out, "launch %" PRIu64 " (%s)", writer->id, writer->kernel);
+        clc_buffer_printf(out, "launch %" PRIu64 " (%s)", writer->id,
+                          clc_human_kernel(writer->kernel).text);
     if (writer->kernel && writer->argument >= 0 && clc_names_inner_pointer(writer->name))
         clc_buffer_printf(out, ", argument %s", writer->name);
     else if (writer->kernel && writer->argument >= 0)

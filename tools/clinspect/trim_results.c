@@ -7,6 +7,7 @@
 #include "base/dictionary.h"
 #include "base/file.h"
 #include "base/text/escape.h"
+#include "base/text/kernel_name.h"
 #include "base/text/terminal.h"
 #include "format/capture.h"
 #include "format/members.h"
@@ -88,9 +89,10 @@ static void label_argument(struct listing *listing, const struct clc_launch_view
 {
     const char *name = clc_launch_parameter(view, index)->name;
     if (*name)
-        clc_buffer_printf(&listing->label, "%s %s", view->kernel.name, name);
+        clc_buffer_printf(&listing->label, "%s %s", clc_human_kernel(view->kernel.name).text, name);
     else
-        clc_buffer_printf(&listing->label, "%s %zu", view->kernel.name, index);
+        clc_buffer_printf(&listing->label, "%s %zu", clc_human_kernel(view->kernel.name).text,
+                          index);
 }
 
 /* In a pool, only what the launch changed is its own. */
@@ -111,7 +113,8 @@ static clc_status write_changes(struct listing *listing)
         struct clc_type type;
         clc_type_of_scalar(CLC_SCALAR_BYTE, 1, &type);
         if (anchor->operand[0] < 0) {
-            clc_buffer_printf(&listing->label, "%s (through a pointer)", view->kernel.name);
+            clc_buffer_printf(&listing->label, "%s (through a pointer)",
+                              clc_human_kernel(view->kernel.name).text);
         } else {
             label_argument(listing, view, (size_t)anchor->operand[0]);
             clc_argument_type(&listing->types, listing->reader, view, (size_t)anchor->operand[0],
@@ -150,7 +153,8 @@ static clc_status write_launch(struct listing *listing, uint64_t id)
         }
         if (!changed || named)
             continue;
-        clc_buffer_printf(&listing->label, "%s (through a pointer)", view->kernel.name);
+        clc_buffer_printf(&listing->label, "%s (through a pointer)",
+                          clc_human_kernel(view->kernel.name).text);
         clc_type_of_scalar(CLC_SCALAR_BYTE, 1, &type);
         CLC_TRY(
             write_line(listing, &memory->after, (struct clc_span){0, memory->after.size}, &type));
@@ -174,7 +178,8 @@ static clc_status write_result(struct listing *listing, const struct clc_result 
             clc_argument_type(&listing->types, listing->reader, &listing->view,
                               (size_t)piece->argument, &type);
         } else {
-            clc_buffer_printf(&listing->label, "%s", listing->view.kernel.name);
+            clc_buffer_printf(&listing->label, "%s",
+                              clc_human_kernel(listing->view.kernel.name).text);
         }
         if (piece->size % type.size || piece->position % (int64_t)type.size)
             clc_type_of_scalar(CLC_SCALAR_BYTE, 1, &type);

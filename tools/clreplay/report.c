@@ -3,6 +3,7 @@
 #include "analysis/share/private.h"
 #include "base/text/escape.h"
 #include "base/text/human.h"
+#include "base/text/kernel_name.h"
 #include "base/text/terminal.h"
 #include "tools/common/difference.h"
 
@@ -234,7 +235,8 @@ static clc_status write_text(struct report *report, unsigned process,
         snprintf(prefix, sizeof prefix, "process %u ", process);
     report_verdict(report,
                    clc_message("%slaunch %" PRIu64 "%s%s", prefix, view->launch.id,
-                               *view->kernel.name ? " " : "", view->kernel.name),
+                               *view->kernel.name ? " " : "",
+                               clc_human_kernel(view->kernel.name).text),
                    outcome);
     const char *slowdown = describe_slowdown(view, outcome);
     if (slowdown)

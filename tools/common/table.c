@@ -9,7 +9,7 @@
 /* A wider cell pushes the rest of its own row aside, not its whole column. */
 enum {
     HELD_ROWS = 1000,
-    WIDEST_COLUMN = 64
+    WIDEST_COLUMN = 71
 };
 
 void clc_print_heading(const char *title)

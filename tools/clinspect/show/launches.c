@@ -2,6 +2,7 @@
 #include "analysis/timeline/names.h"
 #include "base/text/human.h"
 #include "base/text/json.h"
+#include "base/text/kernel_name.h"
 #include "tools/clinspect/clinspect.h"
 #include "tools/clinspect/show/show.h"
 #include "tools/common/table.h"
@@ -27,6 +28,8 @@ static void print_json(struct clc_json *json, const struct row *row)
         clc_json_string(json, "demangled", row->name);
     print_launch_json(json, row->view, &row->prospect);
     clc_json_bool(json, "saved", launch->saved);
+    if (row->view->has_inputs && row->view->has_outputs)
+        clc_json_bool(json, "changed_memory", !clc_launch_changed_nothing(row->view));
     clc_json_bool(json, "finished", row->view->finished);
     clc_json_unsigned(json, "call", launch->call);
     clc_json_unsigned(json, "queue", launch->queue);
@@ -41,7 +44,7 @@ static void print_row(struct clc_table *table, const struct row *row)
     uint64_t ns;
     clc_table_cell(table, "%u", row->process);
     clc_table_cell(table, "%" PRIu64, launch->id);
-    clc_table_cell(table, "%s", row->name);
+    clc_table_cell(table, "%s", clc_human_kernel(row->name).text);
     clc_table_cell(table, "%s", clc_human_shape(launch->global, launch->dimensions).text);
     clc_table_cell(table, "%s",
                    launch->local[0] ? clc_human_shape(launch->local, launch->dimensions).text

@@ -1,5 +1,6 @@
 #include "base/text/escape.h"
 #include "base/text/human.h"
+#include "base/text/kernel_name.h"
 #include "tools/clinspect/stats/stats.h"
 #include "tools/common/table.h"
 
@@ -19,7 +20,8 @@ static void time_cell(struct clc_table *table, bool known, uint64_t ns)
     clc_table_cell(table, "%s", known ? clc_human_duration(ns).text : "-");
 }
 
-static void print_total(struct clc_table *table, const struct total *total, uint64_t sum)
+static void print_total(struct clc_table *table, const struct total *total, uint64_t sum,
+                        bool kernel)
 {
     time_cell(table, total->timed, total->ns);
     clc_table_cell(table, total->timed ? "%.1f%%" : "-", percent(total->ns, sum));
@@ -37,7 +39,8 @@ static void print_total(struct clc_table *table, const struct total *total, uint
     time_cell(table, total->device_ns, total->device_ns);
     clc_table_cell(table, "%u", total->choice.process);
     clc_table_cell(table, "%" PRIu64, total->choice.id);
-    clc_table_cell(table, "%s", total_name(total));
+    clc_table_cell(table, "%s",
+                   kernel ? clc_human_kernel(total_name(total)).text : total_name(total));
 }
 
 static clc_status print_table(const struct stats *stats, enum stats_table which, uint64_t top,
@@ -77,7 +80,7 @@ static clc_status print_table(const struct stats *stats, enum stats_table which,
     /* Ranges nest, so their times do not add up. */
     uint64_t sum = which == STATS_MARKERS ? stats->run_ns : totals_sum(totals);
     for (size_t i = 0; i < stats_rows(totals->count, top); i++)
-        print_total(&table, clc_dictionary_at(totals, i), sum);
+        print_total(&table, clc_dictionary_at(totals, i), sum, which == STATS_KERNELS);
     return end_table(&table, totals->count, top);
 }
 

@@ -1,4 +1,5 @@
 /* Several --device options: each launch runs on each device in turn, each in its own worker. */
+#include "base/text/kernel_name.h"
 #include "replay/engine/device.h"
 #include "tools/clreplay/report.h"
 #include "tools/clreplay/workbench.h"
@@ -56,7 +57,7 @@ static clc_status add_row(struct contest *contest, const struct clc_walk *walk,
     const char *device = outcome_text(outcome, OUTCOME_DEVICE);
     clc_table_cell(table, "%u", walk->process);
     clc_table_cell(table, "%" PRIu64, walk->id);
-    clc_table_cell(table, "%s", walk->damage ? "" : walk->view.kernel.name);
+    clc_table_cell(table, "%s", walk->damage ? "" : clc_human_kernel(walk->view.kernel.name).text);
     /* Two platforms may give one device the same name. */
     clc_table_cell(table, "%s (%s)", device ? device : "-", lane->clreplay.session.device);
     clc_table_styled(table,

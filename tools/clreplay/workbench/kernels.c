@@ -1,4 +1,5 @@
 /* Adds up the medians of many launches by kernel name. */
+#include "base/text/kernel_name.h"
 #include "tools/clreplay/workbench.h"
 #include "tools/common/table.h"
 
@@ -71,7 +72,7 @@ static clc_status print_table(const struct clc_dictionary *kernels, const struct
     putchar('\n');
     for (size_t i = 0; i < kernels->count; i++) {
         const struct total *total = clc_dictionary_at(kernels, i);
-        clc_table_cell(&table, "%s", (const char *)clc_dictionary_key(total));
+        clc_table_cell(&table, "%s", clc_human_kernel(clc_dictionary_key(total)).text);
         clc_table_cell(&table, "%s", clc_human_count(total->launches).text);
         clc_table_cell(&table, "%s", human_ns(total->ns).text);
         clc_table_cell(&table, "%.1f%%", 100 * total->ns / fmax(all->ns, 1));

@@ -1,0 +1,47 @@
+#include "base/text/kernel_name.h"
+#include "tests/unit/support.h"
+
+#include <string.h>
+
+static void long_names_keep_what_tells_them_apart(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {
+        {"demo::scale<float>", "demo::scale<float>"},
+        {"lib::(anonymous namespace)::map_kernel<4, lib::Wrap<float, lib::detail::Multiply<float> "
+         ">, "
+         "std::array<char*, 2ul> >",
+         "map_kernel<Wrap, Multiply, float, array, char...>"},
+        {"lib::each<128, lib::copy_all(lib::Iterator&)::{lambda()#3}::operator()() "
+         "const::{lambda(double)#1}>",
+         "each<copy_all...>"},
+        {"sm90_gemm_f32f32_f32f32_f32_tn_n_tilesize128x128x32_warpgroupsize1x1x1_execute_kernel",
+         "sm90_gemm_f32f32_f32f32_f32_tn_n_tilesize128x128...1x1x1_execute_kernel"},
+    };
+    for (size_t i = 0; i < CLC_COUNT(cases); i++)
+        assert_string_equal(clc_human_kernel(cases[i][0]).text, cases[i][1]);
+}
+
+static void any_name_fits(void **state)
+{
+    (void)state;
+    static const char letters[] = "aaaaaaaaaaaB_1<>(){}:, ";
+    uint64_t seed = 1;
+    for (size_t round = 0; round < 5000; round++) {
+        uint8_t name[300] = "";
+        size_t size = 1 + round % (sizeof name - 1);
+        random_fill(&seed, name, size);
+        for (size_t i = 0; i < size; i++)
+            name[i] = (uint8_t)letters[name[i] % (round % 2 ? 15 : sizeof letters - 1)];
+        struct clc_human shown = clc_human_kernel((const char *)name);
+        assert_true(size < sizeof shown.text ? strcmp(shown.text, (const char *)name) == 0
+                                             : strstr(shown.text, "...") != NULL);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {cmocka_unit_test(long_names_keep_what_tells_them_apart),
+                                       cmocka_unit_test(any_name_fits)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
