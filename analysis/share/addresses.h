@@ -23,6 +23,9 @@ uint64_t clc_address_of(const struct clc_addresses *addresses, uint64_t allocati
 void clc_addresses_use(struct clc_addresses *addresses, uint64_t allocation);
 /* Rewrites the pointers into the allocations in use. `context` is the struct. */
 void clc_addresses_rewrite(void *context, uint8_t *bytes, size_t size);
+/* The same in an argument's value, where a packed struct may have one at any offset. */
+void clc_addresses_rewrite_value(const struct clc_addresses *addresses, uint8_t *bytes,
+                                 size_t size);
 void clc_addresses_free(struct clc_addresses *addresses);
 
 #endif

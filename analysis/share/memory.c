@@ -417,7 +417,7 @@ clc_status clc_copy_values(struct clc_memory_copy *copy, const struct clc_launch
             return clc_no_memory();
         if (launch->arguments[i].kind == CLC_ARGUMENT_VALUE)
             drop_padding(copy, view, i, bytes);
-        clc_addresses_rewrite(&copy->addresses, bytes, value->size);
+        clc_addresses_rewrite_value(&copy->addresses, bytes, value->size);
         value->data = bytes;
     }
     return launch->arguments && !copy->addresses.all.failed ? clc_ok() : clc_no_memory();

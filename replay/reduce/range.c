@@ -25,7 +25,8 @@ static clc_status narrow(struct clc_reducer *reducer, uint32_t dimension)
     while (groups > 1 && step && clc_reducer_has_time(reducer)) {
         bool kept;
         CLC_TRY(try_cut(reducer, dimension, step * group, false, &kept));
-        if (!kept && clc_reducer_has_time(reducer))
+        /* A CUDA grid has no offset. */
+        if (!kept && launch->domain != CLC_DOMAIN_CUDA && clc_reducer_has_time(reducer))
             CLC_TRY(try_cut(reducer, dimension, step * group, true, &kept));
         groups -= kept ? step : 0;
         step = !kept ? step / 2 : step < groups / 2 ? step : groups / 2;

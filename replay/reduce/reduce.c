@@ -1,6 +1,7 @@
 #include "replay/reduce/reducer.h"
 
 #include "analysis/compare/lines.h"
+#include "analysis/data/operand.h"
 #include "base/monotonic.h"
 
 #include <math.h>
@@ -69,7 +70,7 @@ static clc_status keep(struct clc_reducer *reducer)
     specimen->after = reducer->probe.finished ? &reducer->probe.after[0] : NULL;
     specimen->printed = clc_buffer_bytes(&reducer->probe.printed);
     measure(reducer, &reducer->reduction->best);
-    return reducer->options->tried(reducer->options->context, specimen);
+    return reducer->options->tried(reducer->options->context, reducer->private ? NULL : specimen);
 }
 
 bool clc_reducer_has_time(struct clc_reducer *reducer)
@@ -130,7 +131,20 @@ static clc_status take_outputs(struct clc_reducer *reducer)
     return status;
 }
 
-static clc_status first_run(struct clc_reducer *reducer)
+/* The last trial may have failed, so one more gives the outputs that go with the result. */
+static clc_status leave_pools(struct clc_reducer *reducer, double end)
+{
+    bool kept;
+    reducer->reduction->step = "data";
+    reducer->deadline = end;
+    reducer->private = true;
+    CLC_TRY(clc_isolate_arrays(reducer));
+    reducer->private = false;
+    CLC_TRY(clc_reducer_try(reducer, &kept));
+    return kept ? clc_ok() : clc_fail(CLC_INVALID, "it does not behave alike in every run");
+}
+
+static clc_status first_run(struct clc_reducer *reducer, double end)
 {
     struct clc_reduction *reduction = reducer->reduction;
     measure(reducer, &reduction->first);
@@ -148,6 +162,8 @@ static clc_status first_run(struct clc_reducer *reducer)
         *timeout = fmax(LEAST_PATIENCE_SECONDS, PATIENCE * (clc_now_seconds() - start));
     if (!reduction->failure.kind)
         CLC_TRY(take_outputs(reducer));
+    if (clc_launch_uses_pools(&reducer->specimen.view->launch))
+        return leave_pools(reducer, end);
     /* No result, however early, holds what the heap held unless it must. */
     bool kept;
     CLC_TRY(clc_zero_junk(reducer, &kept));
@@ -177,6 +193,8 @@ static clc_status shrink(struct clc_reducer *reducer, double end)
         reducer->reduction->step = steps[i].name;
         if (steps[i].run)
             CLC_TRY(steps[i].run(reducer));
+        if (steps[i].run == clc_zero_data)
+            reducer->reduction->pools_in_doubt &= reducer->reduction->cut_short;
     }
     return clc_ok();
 }
@@ -191,7 +209,7 @@ clc_status clc_reduce(struct clc_reader *reader, struct clc_launch_view *view,
     clc_status status;
     CLC_TRY_CLEANUP(clc_probe_open(&reducer.probe, &options->probe, &reducer.specimen));
     CLC_TRY_CLEANUP(clc_reducer_read_source(&reducer));
-    CLC_TRY_CLEANUP(first_run(&reducer));
+    CLC_TRY_CLEANUP(first_run(&reducer, end));
     status = shrink(&reducer, end);
 cleanup:
     clc_probe_close(&reducer.probe);

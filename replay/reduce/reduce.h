@@ -15,10 +15,11 @@ struct clc_reduction {
     struct clc_failure failure;
     struct clc_launch_size first, best;
     uint64_t trials;
-    double timeout;   /* after which the launch counted as hanging */
-    const char *step; /* what is being shrunk */
-    bool needs_junk;  /* bytes that nothing wrote could not all go */
-    bool cut_short;   /* by the budget */
+    double timeout;      /* after which the launch counted as hanging */
+    const char *step;    /* what is being shrunk */
+    bool needs_junk;     /* bytes that nothing wrote could not all go */
+    bool pools_in_doubt; /* other arrays of its pools may be left */
+    bool cut_short;      /* by the budget */
 };
 
 struct clc_reduce_options {

@@ -10,6 +10,7 @@ struct clc_reducer {
     struct clc_reduction *reduction;
     struct clc_specimen specimen;
     struct clc_probe probe;
+    bool private;    /* the specimen holds what no result may */
     double deadline; /* of this step */
     /* For a launch that does not fail: its results, and 1 for each byte it is known to write. */
     struct clc_mirror outputs, written;
@@ -31,6 +32,7 @@ CLC_CHECKED clc_status clc_drop_other_code(struct clc_reducer *reducer);
 CLC_CHECKED clc_status clc_narrow_range(struct clc_reducer *reducer);
 /* `kept` as above; false if there is no junk. */
 CLC_CHECKED clc_status clc_zero_junk(struct clc_reducer *reducer, bool *kept);
+CLC_CHECKED clc_status clc_isolate_arrays(struct clc_reducer *reducer);
 CLC_CHECKED clc_status clc_zero_data(struct clc_reducer *reducer);
 
 #endif

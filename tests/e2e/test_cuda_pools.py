@@ -149,5 +149,50 @@ class Looking(PoolCase):
         self.assertEqual(json.loads(result.stdout)["launches"][0]["status"], "differs")
 
 
+class Sharing(PoolCase):
+    SECRET = struct.pack("f", 1234.5)
+
+    def assert_reduced(self, steps, launch, arg, most):
+        path = self.run_of(steps)
+        small = self.dir / f"small{self.runs}"
+        result = self.command("clreplay", path, "--kernel", launch, "--reduce", "-o", small,
+                              "--json")
+        self.assertNotIn("other tensors", result.stderr)
+        self.assertLessEqual(json.loads(result.stdout)["after"]["data_bytes"], most)
+        self.assertIn(self.SECRET, self.dump(path, launch, arg, "pre"))
+        for when in "pre", "post":
+            self.assertNotIn(self.SECRET, self.dump(small, launch, arg, when))
+        self.assert_all_match(small, count=1)
+
+    def test_reduce_leaves_no_other_array(self):
+        steps = "put 0 9000 1234.5 0 put 0 256 0.1 1 put 2048 256 0.3 1 add 0 2048 4096"
+        self.assert_reduced(steps, 0, 0, 2 * SIZE)
+
+    def test_nor_one_that_a_stale_pointer_leads_to(self):
+        self.assert_reduced("put 0 256 1234.5 0 put 1024 256 0.1 1 through 0 1024", 0, "0+0", SIZE)
+
+    def test_nor_where_the_pool_was_uploaded_in_one_piece(self):
+        self.assert_reduced("put 0 9000 0.1 1 put 1100 9 1234.5 0 point 0 64 follow 0",
+                            0, 0, SIZE + 8)
+
+    def test_other_copies_warn(self):
+        path = self.run_of(network())
+        hurried = "--reduce", "--budget", 0.001, "--kernel", 2
+        for i, argv in enumerate((("clinspect", "trim", path), ("clreplay", path),
+                                  ("clreplay", path, *hurried))):
+            self.assertIn("other tensors", self.command(*argv, "-o", f"copy{i}").stderr)
+
+    def test_a_golden_serves_other_layouts(self):
+        first, moved = self.run_of(network()), dict(a=70000, b=512, c=30000, d=2048, stale=9)
+        self.command("clinspect", "trim", first, "--golden", "-o", "golden")
+        golden = self.dir / "golden"
+        self.assert_all_match(golden, count=4)
+        self.diff(golden, network(**moved), status=0)
+        self.diff(golden, network(**moved), "--results", status=0)
+        found = self.diff(golden, network(3, **moved), status=1)["differences"]
+        self.assertEqual(found[0]["id"], 2)
+        self.assertRegex((golden / "results.txt").read_text(), r"through 0\+8  byte\[102\d\]")
+
+
 if __name__ == "__main__":
     main()

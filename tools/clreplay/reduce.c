@@ -1,9 +1,11 @@
 /* --reduce: writes the smallest capture that still fails as one launch does. */
 #include "tools/clreplay/clreplay.h"
 
+#include "analysis/data/operand.h"
 #include "base/monotonic.h"
 #include "base/text/escape.h"
 #include "base/text/human.h"
+#include "base/text/kernel_name.h"
 #include "base/text/terminal.h"
 #include "replay/reduce/reduce.h"
 #include "replay/workbench/variant.h"
@@ -125,6 +127,8 @@ static void print_json(const struct job *job, const struct clc_launch_view *view
     print_sizes(&json, "after", &reduction->best);
     clc_json_unsigned(&json, "trials", reduction->trials);
     clc_json_bool(&json, "out_of_budget", reduction->cut_short);
+    if (clc_launch_uses_pools(&view->launch))
+        clc_json_bool(&json, "may_hold_other_arrays", reduction->pools_in_doubt);
     clc_json_end_object(&json);
 }
 
@@ -133,7 +137,8 @@ static void print_text(const struct job *job, const struct clc_launch_view *view
     const struct clc_reduction *reduction = &job->reduction;
     const struct clc_launch_size *first = &reduction->first, *best = &reduction->best;
     struct clc_buffer text = {0};
-    clc_buffer_printf(&text, "launch %" PRIu64 " %s: %s", view->launch.id, view->kernel.name,
+    clc_buffer_printf(&text, "launch %" PRIu64 " %s: %s", view->launch.id,
+                      clc_human_kernel(view->kernel.name).text,
                       reduction->failure.kind
                           ? reduction->failure.text
                           : "it does not fail, so the reduced launch gives the same outputs");
@@ -185,8 +190,12 @@ clc_status clreplay_reduce(struct clreplay *clreplay)
         CLC_TRY_CLEANUP(clc_fail_errno("cannot make a temporary folder"));
     status = clc_reduce(reader, &view, &reduce, &job.reduction);
     clc_clear_transient();
+    job.report.pools = 0;
     if (job.written)
         clc_print_revealed(options->output, &(struct clc_copy_plan){.report = &job.report});
+    if (job.written && job.reduction.pools_in_doubt)
+        clc_print_warning(
+            "the result may still hold other tensors of a pool; give a larger --budget");
     if (job.reduction.needs_junk)
         clc_print_warning("it depends on bytes that nothing wrote, so the result may hold some of "
                           "what the app's heap held");

@@ -29,6 +29,10 @@ void clc_print_revealed(const char *path, const struct clc_copy_plan *plan)
                    clc_human_plural(report->launches, "launch", "launches").text, path,
                    clc_buffer_text(&list));
     clc_buffer_free(&list);
+    if (report->pools)
+        clc_print_warning("CUDA allocations are whole, so a framework's pool brings its other "
+                          "tensors, such as weights; 'clreplay --kernel N --reduce' leaves only "
+                          "what one launch reads");
     if (plan->verbatim)
         clc_print_note("it also reveals the command line, the host, paths, other launches' data "
                        "and whatever the app's heap held");
