@@ -5,7 +5,8 @@
 #   sanitize  the tests labelled `sanitize`, under ASan and UBSan, in build-sanitize/
 #   thread    the tests labelled `thread`, under ThreadSanitizer, in build-thread/
 #   test      every test, in build/
-#   gpu       only if it is named: the CUDA tests on a real GPU, with nvcc
+#   gpu       only if it is named: tests/cuda/run.sh, on a real GPU. Alone, it installs nothing,
+#             and takes a build that was made elsewhere from CLC_BUILD_DIR
 set -euo pipefail
 
 cd "$(dirname "$0")/.."
@@ -15,7 +16,7 @@ passes=("$@")
 for pass in "${passes[@]}"; do
     case $pass in
     lint | sanitize | thread | test | gpu) ;;
-    *) sed -n '2,8s/^# //p' tests/run.sh >&2 && exit 2 ;;
+    *) sed -n '2,9s/^# //p' tests/run.sh >&2 && exit 2 ;;
     esac
 done
 
@@ -52,9 +53,14 @@ run_pass() {
     sanitize) run_sanitized sanitize address,undefined ;;
     thread) run_sanitized thread thread ;;
     test) run_tests build ;;
-    gpu) CLC_CUDA=gpu run_tests build -L '^gpu$' && python3 -B tests/e2e/cuda_runtime.py ;;
+    gpu) tests/cuda/run.sh ;;
     esac
 }
+
+if [ "${passes[*]}" = gpu ]; then
+    [ -n "${CLC_BUILD_DIR:-}" ] || build build
+    exec tests/cuda/run.sh
+fi
 
 announce install
 tests/install.sh conda &

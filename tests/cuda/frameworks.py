@@ -2,6 +2,7 @@
 
 Small workloads of real libraries. Each prints its result, and how many kernels CUPTI saw.
 """
+import os
 import sys
 
 import torch
@@ -47,6 +48,10 @@ def cupy():
 
 
 torch.manual_seed(0)
+# CUPTI takes one subscriber, and table.py brings its own to the run that is not captured.
+if "CUDA_INJECTION64_PATH" in os.environ:
+    print("result", globals()[sys.argv[1]]())
+    sys.exit()
 with torch.profiler.profile(activities=[torch.profiler.ProfilerActivity.CUDA]) as profile:
     print("result", globals()[sys.argv[1]]())
     torch.cuda.synchronize()
