@@ -1,6 +1,7 @@
 #include "analysis/clang/types.h"
 
 #include "analysis/clang/kernels.h"
+#include "analysis/data/given.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -155,13 +156,19 @@ void clc_argument_type(struct clc_types *types, struct clc_reader *reader,
     const struct clc_argument *argument = &view->launch.arguments[index];
     const struct clc_label *label = clc_operand(view, index).label;
     const struct clc_label_type *labelled = label ? clc_label_type(label->type) : NULL;
-    if (argument->image)
+    bool memory = clc_argument_has_memory(argument) || argument->kind == CLC_ARGUMENT_BUFFER;
+    const struct clc_type *given = memory ? clc_given_type(view, index) : NULL;
+    if (given)
+        *type = *given;
+    else if (argument->image)
         clc_type_of_image(argument->image, type);
     else if (labelled && clc_type_parse(labelled->scalar, type))
         clc_type_of_scalar(type->members[0].scalar, labelled->lanes, type);
     else if (!declared_type(types, reader, view, index, type) ||
              (argument->kind == CLC_ARGUMENT_VALUE && argument->value.size != type->size))
         clc_type_of_scalar(CLC_SCALAR_BYTE, 1, type);
+    if (memory && !given && !clc_type_known(type) && clc_given_bare_type())
+        *type = *clc_given_bare_type();
 }
 
 unsigned clc_kernel_habits(struct clc_types *types, struct clc_reader *reader,

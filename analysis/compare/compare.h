@@ -5,6 +5,7 @@
 
 #include "analysis/compare/memory_source.h"
 #include "analysis/compare/rules.h"
+#include "analysis/data/shape.h"
 #include "format/launch.h"
 
 #define CLC_MAX_SAMPLES 5
@@ -15,6 +16,7 @@ struct clc_mismatch {
     uint64_t offset;          /* in bytes from the start of the expected allocation */
     struct clc_member member; /* for clc_member_format() and clc_member_number() */
     uint64_t expected, actual;
+    struct clc_shape at; /* the coordinates of its item; none unless it has two or more */
 };
 
 /* How one argument differs. It holds no pointer. */

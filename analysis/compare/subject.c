@@ -1,5 +1,6 @@
 /* Compares one argument, or other memory, under its rules. */
 #include "analysis/compare/comparer.h"
+#include "analysis/data/elements.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -189,6 +190,28 @@ static void note_skipped(struct clc_skipped *skipped, const struct clc_subject *
     skipped->bytes += tally->skipped;
 }
 
+static void find_coordinates(const struct clc_subject *subject, const struct clc_type *type,
+                             struct clc_difference *difference)
+{
+    const struct clc_launch_view *view = subject->sides[0].view;
+    if (!difference->sample_count || !view || (size_t)subject->arguments[0] >= view->operand_count)
+        return;
+    struct clc_elements elements = clc_elements_of(view, (size_t)subject->arguments[0], type);
+    size_t rank = elements.operand.memory ? clc_elements_shape(&elements).count : 0;
+    const struct clc_image *image = elements.operand.argument->image;
+    for (size_t i = 0; rank > 1 && i < difference->sample_count; i++) {
+        struct clc_mismatch *sample = &difference->samples[i];
+        uint64_t item = (uint64_t)sample->index / type->scalars;
+        uint64_t offset = elements.operand.shown.offset + item * type->size;
+        if (image && image->width && image->row_pitch > image->width * type->size)
+            offset += item / image->width * (image->row_pitch - image->width * type->size);
+        if (sample->index < 0 || !clc_elements_hold(&elements, offset))
+            continue;
+        clc_element_coordinates(&elements, offset, sample->at.sizes);
+        sample->at.count = rank;
+    }
+}
+
 clc_status clc_compare_subject(struct clc_comparer *comparer, const struct clc_subject *subject,
                                struct clc_differences *differences)
 {
@@ -222,6 +245,7 @@ clc_status clc_compare_subject(struct clc_comparer *comparer, const struct clc_s
     label(subject, type, &difference);
     CLC_TRY(compare_as(comparer, subject, policy, &tally));
     label(subject, type, &difference);
+    find_coordinates(subject, type, &difference);
     bool lenient = policy.tolerance.numeric || policy.unordered || policy.counter;
     difference.strict = difference.by_hash ? lenient
                                            : policy.tolerance.numeric && difference.count &&

@@ -1,12 +1,13 @@
 #include "replay/workbench/check.h"
 
 #include "analysis/clang/types.h"
-#include "analysis/data/array.h"
+#include "analysis/nans/judge.h"
 #include "base/monotonic.h"
 #include "replay/workbench/mirror.h"
 #include "replay/workbench/resources.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -111,93 +112,39 @@ static void check_writes(struct checker *checker, size_t memory, bool read_only_
     }
 }
 
-/* The NaNs, or the infinities, that a launch left in an argument. */
-struct census {
-    uint64_t written, kept; /* by whether the launch changed them */
-    uint64_t first;         /* the offset of the first written one */
-    bool changed;           /* the launch changed any of the argument */
-};
-
-static void count_item(const struct clc_type *type, const uint8_t *before, const uint8_t *after,
-                       bool nan, uint64_t position, struct census *census)
+static void report_made(struct checker *checker, struct clc_judge *judge,
+                        const struct clc_judged *array, enum clc_special kind)
 {
-    for (const struct clc_member *member = type->members;
-         member < type->members + type->member_count; member++) {
-        if (clc_scalar_info(member->scalar)->class != CLC_CLASS_FLOAT)
-            continue;
-        for (uint32_t lane = 0; lane < member->count; lane++) {
-            uint64_t bits = clc_member_bits(member, after, lane);
-            double number = clc_member_number(member, bits);
-            if (nan ? !isnan(number) : !isinf(number))
-                continue;
-            if (bits == clc_member_bits(member, before, lane))
-                census->kept++;
-            else if (!census->written++)
-                census->first = position + member->offset + (uint64_t)lane * member->size;
-        }
-    }
+    const struct clc_judgement *judgement = &judge->of[kind];
+    struct clc_some wrote = array->of[kind].wrote;
+    if (!wrote.count || array->of[kind].constant || (judgement->source && !judgement->junk))
+        return;
+    struct clc_elements elements = clc_judge_elements(judge, array->operand);
+    struct clc_finding finding = {.kind = kind == CLC_NAN ? CLC_FINDING_NAN : CLC_FINDING_INFINITY,
+                                  .argument = (int)array->operand,
+                                  .allocation = elements.operand.argument->allocation,
+                                  .count = wrote.count,
+                                  .from_junk = judgement->junk};
+    struct clc_buffer name = {0};
+    if (clc_elements_shape(&elements).count > 1)
+        clc_element_name(&elements, wrote.first, &name);
+    snprintf(finding.element, sizeof finding.element, "%s", clc_buffer_text(&name));
+    clc_buffer_free(&name);
+    report(checker, finding, (int64_t)wrote.first);
 }
 
-static struct census census_of(const struct clc_type *type, const uint8_t *before,
-                               const uint8_t *after, uint64_t size, bool nan)
+static clc_status check_numbers(struct checker *checker, uint64_t *untyped)
 {
-    struct census census = {.changed = size && memcmp(before, after, size) != 0};
-    for (uint64_t at = 0; at + type->size <= size; at += type->size)
-        count_item(type, before + at, after + at, nan, at, &census);
-    return census;
-}
-
-static bool repeats_earlier_argument(const struct clc_launch *launch, size_t index)
-{
-    const struct clc_argument *argument = &launch->arguments[index];
-    for (const struct clc_argument *other = launch->arguments; other < argument; other++) {
-        if (other->allocation == argument->allocation && other->offset == argument->offset &&
-            other->size == argument->size)
-            return true;
-    }
-    return false;
-}
-
-static struct census take_census(struct checker *checker, size_t index, bool nan)
-{
-    const struct clc_launch_view *view = checker->view;
-    const struct clc_argument *argument = &view->launch.arguments[index];
-    const struct clc_launch_memory *memory = clc_launch_memory(view, argument->allocation);
-    struct clc_type type;
-    argument_type(checker, index, &type);
-    if (!memory || !clc_argument_has_memory(argument))
-        return census_of(&type, argument->value.data, argument->value.data, argument->value.size,
-                         nan);
-    if (repeats_earlier_argument(&view->launch, index))
-        return (struct census){0};
-    return census_of(&type, checker->before.bytes[memory - view->memory] + argument->offset,
-                     checker->after.bytes[memory - view->memory] + argument->offset, argument->size,
-                     nan);
-}
-
-/* As many as the inputs held may have been passed on, rather than introduced. */
-static clc_status check_numbers(struct checker *checker, enum clc_finding_kind kind)
-{
-    const struct clc_launch *launch = &checker->view->launch;
-    struct census *all = calloc(launch->argument_count + 1, sizeof *all);
-    if (!all)
-        return clc_no_memory();
-    uint64_t in_inputs = 0;
-    for (size_t i = 0; i < launch->argument_count; i++) {
-        all[i] = take_census(checker, i, kind == CLC_FINDING_NAN);
-        in_inputs += all[i].changed ? 0 : all[i].kept;
-    }
-    for (size_t i = 0; i < launch->argument_count; i++) {
-        if (all[i].written > in_inputs)
-            report(checker,
-                   (struct clc_finding){.kind = kind,
-                                        .argument = (int)i,
-                                        .allocation = launch->arguments[i].allocation,
-                                        .count = all[i].written},
-                   (int64_t)(launch->arguments[i].offset + all[i].first));
-    }
-    free(all);
-    return clc_ok();
+    struct clc_judge judge = {.reader = clc_job_reader(checker->job),
+                              .before = checker->before.bytes,
+                              .after = checker->after.bytes};
+    clc_status status = clc_judge_launch(&judge, checker->view);
+    for (size_t i = 0; i < judge.count * CLC_SPECIALS; i++)
+        report_made(checker, &judge, &judge.arrays[i % judge.count], i / judge.count);
+    for (size_t i = 0; untyped && i < judge.count; i++)
+        *untyped += judge.arrays[i].unchecked != NULL;
+    clc_judge_free(&judge);
+    return status;
 }
 
 static clc_status compare_with_first(struct checker *checker, struct clc_comparer *comparer,
@@ -265,20 +212,15 @@ clc_status clc_check_bounds(struct clc_job *job, struct clc_buffer *findings)
     return finish(&checker, run_and_check_writes(&checker, partial, false));
 }
 
-static clc_status check_first_run(struct checker *checker)
-{
-    CLC_TRY(run_and_check_writes(checker, true, true));
-    CLC_TRY(check_numbers(checker, CLC_FINDING_NAN));
-    return check_numbers(checker, CLC_FINDING_INFINITY);
-}
-
 clc_status clc_check(struct clc_job *job, const struct clc_check_options *options,
                      struct clc_buffer *findings, uint64_t *runs)
 {
     struct checker checker = {.job = job, .view = clc_job_view(job), .findings = findings};
     *runs = 1;
     clc_job_silence(job);
-    clc_status status = check_first_run(&checker);
+    clc_status status = run_and_check_writes(&checker, true, true);
+    if (!clc_failed(status))
+        status = check_numbers(&checker, options->untyped);
     if (!clc_failed(status))
         status = check_repeats(&checker, options, runs);
     return finish(&checker, status);

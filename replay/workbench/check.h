@@ -28,12 +28,15 @@ struct clc_finding {
     int64_t index;       /* the same in scalars */
     uint64_t count;      /* bytes for a stray write, else scalars */
     uint64_t run;        /* the one, from 1, that differed from the first */
+    bool from_junk;      /* the NaN or Inf was read from memory that nothing wrote */
+    char element[96];    /* "out[41,77]" where its shape is known, else "" */
 };
 
 struct clc_check_options {
     uint64_t runs;                 /* 0: as many as fit the budget, within bounds */
     double budget;                 /* seconds */
     struct clc_comparer *comparer; /* says how far two runs may differ */
+    uint64_t *untyped; /* optional: counts the arguments that cannot be checked for NaN */
 };
 
 /* Runs the job several times, and appends a struct clc_finding for each fault. */

@@ -1,6 +1,7 @@
 /* Puts what check.c found into words. */
 #include "replay/workbench/check.h"
 
+#include "analysis/data/operand.h"
 #include "base/text/human.h"
 
 #include <inttypes.h>
@@ -11,6 +12,8 @@ static const char *name_memory(const struct clc_finding *finding,
     if (finding->argument < 0)
         return "memory that stored pointers reach";
     const char *name = clc_launch_parameter(view, (size_t)finding->argument)->name;
+    if (clc_names_inner_pointer(name))
+        return clc_message("argument %s", name);
     return clc_message(*name ? "argument %d (%s)" : "argument %d%s", finding->argument, name);
 }
 
@@ -28,14 +31,16 @@ static const char *name_fault(const struct clc_finding *finding, const char *mem
         return clc_message("results differ from run to run: %s of %s in run %" PRIu64,
                            elements.text, memory, finding->run);
     default:
-        return clc_message("the launch introduced %s: %s of %s",
+        return clc_message("the launch %s %s: %s of %s",
+                           finding->from_junk ? "read memory that nothing wrote, and so stored"
+                                              : "introduced",
                            finding->kind == CLC_FINDING_NAN ? "NaN" : "Inf", elements.text, memory);
     }
 }
 
 const char *clc_finding_text(const struct clc_finding *finding, const struct clc_launch_view *view)
 {
-    return clc_message("%s, first at offset %" PRId64 " (element %" PRId64 ")",
+    return clc_message("%s, first at offset %" PRId64 " (element %" PRId64 "%s%s)",
                        name_fault(finding, name_memory(finding, view)), finding->offset,
-                       finding->index);
+                       finding->index, *finding->element ? ", " : "", finding->element);
 }

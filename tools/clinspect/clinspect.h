@@ -6,6 +6,7 @@
 #include "analysis/timeline/timeline.h"
 #include "tools/common/selection.h"
 #include "tools/common/tool.h"
+#include "tools/common/typing.h"
 
 #define CLC_MOST_PLUG_INS 32
 

@@ -1,10 +1,12 @@
 /* clinspect dump: writes an argument's memory as raw bytes, a NumPy array or a picture. */
 #include "analysis/clang/types.h"
+#include "analysis/data/given.h"
 #include "analysis/data/npy.h"
 #include "analysis/data/render.h"
 #include "base/text/json.h"
 #include "base/text/terminal.h"
 #include "tools/clinspect/clinspect.h"
+#include "tools/clinspect/dump_launch.h"
 #include "tools/common/output.h"
 
 #include <inttypes.h>
@@ -17,14 +19,15 @@ enum form {
     FORM_RAW,
     FORM_NPY,
     FORM_PNG,
+    FORM_NPZ,
 };
 
-static const char *const form_names[] = {"auto", "raw", "npy", "png", NULL};
+static const char *const form_names[] = {"auto", "raw", "npy", "png", "npz", NULL};
 
 struct dump_options {
     struct clc_selection selection;
     bool json, pre, post;
-    const char *argument, *path, *type, *shape;
+    const char *argument, *path, *shape;
     enum form form;
 };
 
@@ -44,7 +47,7 @@ static enum form form_of(const struct dump_options *options)
     if (options->form != FORM_BY_SUFFIX)
         return options->form;
     const char *dot = strrchr(options->path, '.');
-    for (enum form form = FORM_NPY; dot && form <= FORM_PNG; form++) {
+    for (enum form form = FORM_NPY; dot && form <= FORM_NPZ; form++) {
         if (strcasecmp(dot + 1, form_names[form]) == 0)
             return form;
     }
@@ -53,10 +56,14 @@ static enum form form_of(const struct dump_options *options)
 
 static clc_status check_usage(const struct dump_options *options)
 {
-    if (!options->argument)
-        return clc_fail(CLC_INVALID, "name an argument with --arg; 'clinspect show' lists them");
-    if (options->pre == options->post)
+    bool whole = options->path && form_of(options) == FORM_NPZ;
+    if (!whole && !options->argument)
+        return clc_fail(CLC_INVALID, "name an argument with --arg, which 'clinspect show' lists, "
+                                     "or write them all with -o FILE.npz");
+    if (!whole && options->pre == options->post)
         return clc_fail(CLC_INVALID, "give one of --pre (before the launch) and --post (after it)");
+    if (whole && options->shape)
+        return clc_fail(CLC_INVALID, "--shape is for one argument; write that to FILE.npy");
     if (!options->path)
         return clc_fail(CLC_INVALID, "name a file with -o: FILE.npy, FILE.png, or any other for "
                                      "raw bytes");
@@ -65,10 +72,10 @@ static clc_status check_usage(const struct dump_options *options)
     return clc_ok();
 }
 
-static clc_status choose_type(struct dump *dump, struct clc_reader *reader)
+static void choose_type(struct dump *dump, struct clc_reader *reader)
 {
-    if (dump->options->type) {
-        CLC_TRY(clc_npy_parse_type(dump->options->type, &dump->type));
+    if (clc_given_bare_type()) {
+        dump->type = *clc_given_bare_type();
     } else {
         struct clc_types types = {0};
         clc_argument_type(&types, reader, &dump->view, dump->index, &dump->type);
@@ -76,7 +83,6 @@ static clc_status choose_type(struct dump *dump, struct clc_reader *reader)
     }
     if (dump->form == FORM_RAW)
         clc_type_of_scalar(CLC_SCALAR_BYTE, 1, &dump->type);
-    return clc_ok();
 }
 
 /* Fills in an open size, rounding down. Returns how many items the shape holds, or 0 where the
@@ -215,8 +221,20 @@ static clc_status dump_argument(struct clc_capture *capture, const void *values)
     CLC_TRY_CLEANUP(check_usage(options));
     dump.form = form_of(options);
     CLC_TRY_CLEANUP(clc_select_one_launch(capture, &options->selection, &reader, &dump.view));
-    CLC_TRY_CLEANUP(clc_launch_find_argument(&dump.view, options->argument, &dump.index));
-    CLC_TRY_CLEANUP(choose_type(&dump, reader));
+    if (options->argument)
+        CLC_TRY_CLEANUP(clc_launch_find_argument(&dump.view, options->argument, &dump.index));
+    if (dump.form == FORM_NPZ) {
+        status = dump_launch(
+            &(struct launch_dump){reader,
+                                  &dump.view,
+                                  options->path,
+                                  dump.index,
+                                  options->argument ? dump.index + 1 : dump.view.operand_count,
+                                  {options->pre || !options->post, options->post || !options->pre},
+                                  options->json});
+        goto cleanup;
+    }
+    choose_type(&dump, reader);
     CLC_TRY_CLEANUP(
         clc_array_open(reader, &dump.view, dump.index, options->post, &dump.type, &dump.array));
     if (dump.form == FORM_RAW) {
@@ -248,7 +266,6 @@ static const struct clc_option options[] = {
     CLC_OPTION("output", "FILE", PATH, AT(path), "where to write; - is stdout", .letter = 'o'),
     CLC_OPTION("format", "FORMAT", CHOICE, AT(form), "the kind of file; auto goes by its suffix",
                .choices = form_names),
-    CLC_OPTION("type", "TYPE", TEXT, AT(type), "the element type, such as float or int4"),
     CLC_OPTION("shape", "ROWS,COLUMNS", TEXT, AT(shape),
                "the array's sizes, slowest first; one may be -1; memory beyond them is left out"),
 };
@@ -256,15 +273,19 @@ static const struct clc_option options[] = {
 static const struct clc_tool dump_tool = {
     .name = "dump",
     ONE_CAPTURE,
-    .summary = "write an argument's memory as raw bytes, .npy or .png",
+    .summary = "write an argument's memory as raw bytes, .npy or .png, or a whole launch as .npz",
     .description = "A .npy file has the argument's element type; bfloat16 and 8-bit floats become "
                    "float32, with the same values. A .png file shows an image as it "
-                   "is, and a buffer as a heat map in which NaN is magenta and infinity is red.",
-    CLC_EXAMPLES({"clinspect dump run1 --kernel 42 --arg next --post -o next.npy", "for NumPy"},
-                 {"clinspect dump run1 --kernel 42 --arg 0 --pre --shape 480,640 -o in.png",
-                  "a heat map of 480 rows"}),
+                   "is, and a buffer as a heat map in which NaN is magenta and infinity is red. A "
+                   ".npz file holds every argument: NAME for a value, and NAME.pre and NAME.post "
+                   "for memory. With --arg, a bare --type is that argument's.",
+    CLC_EXAMPLES(
+        {"clinspect dump run1 --kernel 42 --arg next --post -o next.npy", "for NumPy"},
+        {"clinspect dump run1 --kernel 42 -o launch.npz", "every argument, before and after"},
+        {"clinspect dump run1 --kernel 42 --arg 0 --pre --shape 480,640 -o in.png",
+         "a heat map of 480 rows"}),
     CLC_TAKES(struct dump_options, CLC_OWN_OPTIONS(options), {&clc_launch_options, AT(selection)},
-              {&clc_json_option, AT(json)}),
+              {&clc_typing_options, 0}, {&clc_json_option, AT(json)}),
     .read = dump_argument,
 };
 

@@ -42,7 +42,7 @@ static const struct clc_tool clinspect = {
         {"clinspect show run1 --kernel 42", "the arguments of launch 42, and what it changed"},
         {"clinspect export run1 --format html -o report.html", "a report with a timeline"}),
     CLC_TAKES(struct clc_listing_options, {&clc_json_option, LISTING(json)},
-              {&clc_process_option, LISTING(selection)}),
+              {&clc_process_option, LISTING(selection)}, {&clc_typing_options, 0}),
     .read = summarize,
     .subcommands = subcommands,
 };

@@ -43,6 +43,7 @@ struct examination {
     struct clc_resources resources;
     size_t run_count;
     uint64_t checked_runs; /* 0 without --check */
+    uint64_t untyped;      /* arguments that it could not check for NaN */
     size_t finding_count;
 };
 

@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "base/text/human.h"
 #include "base/text/terminal.h"
+#include "tools/common/typing.h"
 
 #include <string.h>
 
@@ -29,6 +30,7 @@ static const struct clc_option options[] = {
                .parse = parse_tolerance),
     CLC_OPTION("rules", "FILE", PATH, AT(rules),
                "read tolerances, types and what to ignore, by kernel and argument, from YAML"),
+    CLC_TYPE_OPTION,
     CLC_OPTION("junit", "FILE", PATH, AT(junit), "also write the results as JUnit XML"),
 };
 
@@ -40,6 +42,7 @@ clc_status clc_comparison_open(const struct clc_comparison_options *given,
 {
     if (given->rules)
         CLC_TRY(clc_rules_load(given->rules, &comparison->rules));
+    clc_use_types_of(comparison->rules);
     return clc_comparer_create(&given->tolerance, comparison->rules, &comparison->comparer);
 }
 
@@ -63,6 +66,7 @@ void clc_comparison_warn(const struct clc_comparison *comparison)
 void clc_comparison_close(struct clc_comparison *comparison)
 {
     clc_comparer_free(comparison->comparer);
+    clc_use_types_of(NULL);
     clc_rules_free(comparison->rules);
     *comparison = (struct clc_comparison){0};
 }

@@ -11,6 +11,14 @@ static bool has_errors(const struct clc_difference *difference)
     return difference->count > difference->not_finite + difference->opaque;
 }
 
+static void print_coordinates(const char *before, const struct clc_shape *at,
+                              struct clc_buffer *out)
+{
+    for (size_t i = 0; i < at->count; i++)
+        clc_buffer_printf(out, "%s%s%" PRIu64 "%s", i ? "" : before, i ? "," : "[", at->sizes[i],
+                          i + 1 == at->count ? "]" : "");
+}
+
 void clc_describe_difference(const struct clc_difference *difference, struct clc_buffer *out)
 {
     if (difference->argument >= 0 && clc_names_inner_pointer(difference->name))
@@ -36,6 +44,8 @@ void clc_describe_difference(const struct clc_difference *difference, struct clc
                           clc_human_plural(difference->elements, "element", "elements").text,
                           difference->count == 1 ? "differs" : "differ",
                           difference->samples[0].index);
+    if (difference->count)
+        print_coordinates(", element ", &difference->samples[0].at, out);
 }
 
 void clc_describe_errors(const struct clc_difference *difference, struct clc_buffer *out)
@@ -56,8 +66,13 @@ static void explain_sample(const struct clc_mismatch *sample, struct clc_buffer 
     const struct clc_member *member = &sample->member;
     clc_member_format(member, sample->expected, expected);
     clc_member_format(member, sample->actual, actual);
-    clc_buffer_printf(out, "[%" PRId64 "]%s%s expected %s, got %s", sample->index,
-                      *member->name ? " " : "", member->name, expected, actual);
+    print_coordinates("", &sample->at, out);
+    if (!sample->at.count)
+        clc_buffer_printf(out, "[%" PRId64 "]", sample->index);
+    else if (member->count > 1)
+        clc_buffer_printf(out, " (index %" PRId64 ")", sample->index);
+    clc_buffer_printf(out, "%s%s expected %s, got %s", *member->name ? " " : "", member->name,
+                      expected, actual);
     if (isnan(clc_member_number(member, sample->expected)) &&
         isnan(clc_member_number(member, sample->actual)))
         clc_buffer_printf(out, " (bits 0x%" PRIx64 " and 0x%" PRIx64 ")", sample->expected,
@@ -130,6 +145,8 @@ static void json_samples(struct clc_json *json, const struct clc_difference *dif
         const struct clc_mismatch *sample = &difference->samples[i];
         clc_json_begin_object(json, NULL);
         clc_json_signed(json, "index", sample->index);
+        if (sample->at.count)
+            clc_json_numbers(json, "coordinates", sample->at.sizes, sample->at.count);
         if (*sample->member.name)
             clc_json_string(json, "member", sample->member.name);
         clc_json_scalar(json, "expected", &sample->member, sample->expected);
@@ -146,6 +163,9 @@ void clc_json_difference(struct clc_json *json, const struct clc_difference *dif
     if (difference->count) {
         clc_json_string(json, "type", clc_scalar_info(difference->samples[0].member.scalar)->name);
         clc_json_signed(json, "index", difference->samples[0].index);
+        if (difference->samples[0].at.count)
+            clc_json_numbers(json, "coordinates", difference->samples[0].at.sizes,
+                             difference->samples[0].at.count);
         clc_json_unsigned(json, "count", difference->count);
     } else {
         clc_json_string(json, "type", difference->type);

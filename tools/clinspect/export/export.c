@@ -125,7 +125,7 @@ static const struct clc_tool export_command = {
     CLC_TAKES(struct options, CLC_OWN_OPTIONS(rows), {&clc_verbatim_option, AT(verbatim)},
               {&short_names_option, AT(names.shorten)},
               {&clc_launch_options, AT(request.selection)},
-              {&event_filter_options, AT(request.filter)}),
+              {&event_filter_options, AT(request.filter)}, {&clc_typing_options, 0}),
     .run = run,
 };
 CLC_SUBCOMMAND(export_command, 100)

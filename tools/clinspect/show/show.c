@@ -219,7 +219,8 @@ static const struct clc_tool show_tool = {
         {"clinspect show run1 --kernel 42", "launch 42"},
         {"clinspect show run1 --kernel 'jacobi#0' --json", "a kernel's first launch, as JSON"}),
     CLC_TAKES(struct clc_listing_options, {&clc_launch_options, LISTING(selection)},
-              {&clc_json_option, LISTING(json)}, {&short_names_option, LISTING(short_names)}),
+              {&clc_json_option, LISTING(json)}, {&short_names_option, LISTING(short_names)},
+              {&clc_typing_options, 0}),
     .read = show,
 };
 

@@ -1,4 +1,5 @@
 #include "tools/clreplay/workbench.h"
+#include "tools/common/difference.h"
 
 #include <math.h>
 
@@ -138,6 +139,7 @@ void findings_as_json(const struct clc_launch_view *view, const struct examined 
         [CLC_FINDING_INFINITY] = "inf",
     };
     clc_json_unsigned(json, "checked_runs", examined->facts.checked_runs);
+    clc_json_unsigned(json, "untyped_arguments", examined->facts.untyped);
     clc_json_begin_array(json, "findings");
     for (size_t i = 0; i < examined->facts.finding_count; i++) {
         const struct clc_finding *finding = &examined->findings[i];
@@ -145,9 +147,9 @@ void findings_as_json(const struct clc_launch_view *view, const struct examined 
         clc_json_string(json, "kind",
                         finding->kind < CLC_COUNT(kinds) ? kinds[finding->kind] : NULL);
         if (finding->argument >= 0) {
-            clc_json_signed(json, "arg", finding->argument);
-            clc_json_string(json, "name",
-                            clc_launch_parameter(view, (size_t)finding->argument)->name);
+            const char *name = clc_launch_parameter(view, (size_t)finding->argument)->name;
+            clc_json_argument(json, "arg", finding->argument, name);
+            clc_json_string(json, "name", name);
         } else {
             clc_json_null(json, "arg");
         }

@@ -177,6 +177,9 @@ void findings_as_text(const struct clc_launch_view *view, const struct examined 
     if (examined->facts.finding_count == 0)
         printf(LABEL "nothing found in %s\n", "check",
                clc_human_plural(examined->facts.checked_runs, "run", "runs").text);
+    if (examined->facts.untyped)
+        printf(LABEL "NaN and Inf, in %s of no known type; give one with --type\n", "not checked",
+               clc_human_plural(examined->facts.untyped, "argument", "arguments").text);
     for (size_t i = 0; i < examined->facts.finding_count; i++) {
         printf("%s" LABEL "%s", clc_style(stdout, CLC_STYLE_BAD), "finding",
                clc_style(stdout, CLC_STYLE_PLAIN));

@@ -1,5 +1,6 @@
 /* --tune: starts a search, and presents the fastest candidates, those that failed, and the winning
  * command. */
+#include "analysis/data/given.h"
 #include "base/text/escape.h"
 #include "replay/engine/user_file.h"
 #include "replay/workbench/tune/search.h"
@@ -28,6 +29,8 @@ static void common_options(const struct clreplay *clreplay, struct clc_buffer *o
     if (clc_option_given(clreplay->invocation, "ulp"))
         clc_buffer_printf(out, " --ulp %" PRIu64, tolerance->ulp);
     clc_option_format("--rules", clreplay->options->comparison.rules, out);
+    for (size_t i = 0; clc_given_type_text(i); i++)
+        clc_option_format("--type", clc_given_type_text(i), out);
 }
 
 static void format_command(const struct clreplay *clreplay, const struct clc_tuning *tuning,

@@ -125,9 +125,9 @@ clc_status workbench_examine(struct workbench *workbench, struct clc_session *se
     const struct clreplay *clreplay = workbench->clreplay;
     if (!workbench->profile && !clreplay->options->workbench.check)
         return clc_ok();
-    struct clc_check_options check = {workbench->measure.runs, workbench->measure.budget / 2,
-                                      clreplay->comparison.comparer};
     struct examination facts = {.process = clc_reader_info(clc_job_reader(job))->number};
+    struct clc_check_options check = {workbench->measure.runs, workbench->measure.budget / 2,
+                                      clreplay->comparison.comparer, &facts.untyped};
     struct clc_buffer runs = {0};
     struct clc_buffer findings = {0};
     clc_status status;

@@ -1,0 +1,195 @@
+#include "analysis/nans/nans.h"
+
+#include "analysis/common/mix.h"
+#include "analysis/nans/sources.h"
+#include "base/monotonic.h"
+#include "base/text/progress.h"
+
+#include <stdlib.h>
+
+static clc_status add_unchecked(struct search *search, const char *argument, const char *why)
+{
+    struct clc_nans *nans = search->nans;
+    const struct clc_launch_view *view = search->view;
+    const char *kernel = argument ? view->kernel.name : "";
+    uint64_t key =
+        clc_mix_text(clc_mix_text(clc_mix_text(0, kernel), argument ? argument : ""), why);
+    struct clc_unchecked *entry = clc_dictionary_add(&nans->unchecked, &key, sizeof key);
+    if (!entry)
+        return clc_no_memory();
+    if (entry->launches++)
+        return clc_ok();
+    *entry =
+        (struct clc_unchecked){clc_arena_printf(&nans->arena, "%s", kernel),
+                               argument ? clc_arena_printf(&nans->arena, "%s", argument) : NULL,
+                               clc_arena_printf(&nans->arena, "%s", why),
+                               search->process,
+                               view->launch.id,
+                               1};
+    return entry->kernel && entry->why ? clc_ok() : clc_no_memory();
+}
+
+static clc_status note_unchecked(struct search *search)
+{
+    const struct clc_judge *judge = &search->judge;
+    const struct clc_launch_view *view = search->view;
+    for (size_t i = 0; i < judge->count; i++) {
+        size_t operand = judge->arrays[i].operand;
+        const char *name = clc_launch_parameter(view, operand)->name;
+        if (judge->arrays[i].unchecked)
+            CLC_TRY(add_unchecked(search, *name ? name : clc_operand(view, operand).id,
+                                  judge->arrays[i].unchecked));
+    }
+    if (judge->wrote_elsewhere)
+        CLC_TRY(add_unchecked(search, "", "it wrote through a stored pointer, which has no type"));
+    return view->has_outputs ? clc_ok() : add_unchecked(search, NULL, view->unchecked);
+}
+
+/* The origin of what an array held before the launch. It counts from now on. */
+static clc_status origin_of_input(struct search *search, const struct clc_judged *array,
+                                  enum clc_special kind, uint64_t *tag)
+{
+    *tag = array->of[kind].tag;
+    if (*tag)
+        return clc_ok();
+    return add_origin(search, array, kind,
+                      (struct clc_nan_origin){CLC_NAN_JUNK, .before = true,
+                                              .elements = array->census.of[kind].junk},
+                      tag);
+}
+
+static clc_status follow_kind(struct search *search, enum clc_special kind)
+{
+    struct clc_judge *judge = &search->judge;
+    const struct clc_judgement *judgement = &judge->of[kind];
+    struct clc_judged *end = judge->arrays + judge->count;
+    uint64_t source = 0, launch = search->view->launch.id;
+    for (const struct clc_judged *array = judge->arrays; array < end; array++) {
+        uint64_t tag = array->of[kind].tag;
+        if (!array->of[kind].read || !tag)
+            continue;
+        struct clc_nan_origin *origin = origin_at(search, tag);
+        origin->used = true;
+        origin->led_to_nan |=
+            kind == CLC_INF && judge->of[CLC_NAN].wrote && !judge->of[CLC_NAN].source;
+        if (judgement->wrote && origin->last_spread != launch + 1) {
+            origin->first_spread = origin->spreads++ ? origin->first_spread : launch;
+            origin->last_spread = launch + 1;
+        }
+        source = source && source < tag ? source : tag;
+    }
+    if (judgement->wrote && judgement->source && !source)
+        CLC_TRY(origin_of_input(search, judgement->source, kind, &source));
+    if (judgement->junk) {
+        origin_at(search, source)->spreads = 1;
+        origin_at(search, source)->first_spread = launch;
+    }
+    for (struct clc_judged *array = judge->arrays; array < end; array++) {
+        const struct clc_judged_special *own = &array->of[kind];
+        uint64_t tag = own->wrote.count ? source : own->read ? own->tag : 0;
+        if (own->wrote.count && !source)
+            CLC_TRY(add_origin(
+                search, array, kind,
+                (struct clc_nan_origin){own->constant ? CLC_NAN_CONSTANT : CLC_NAN_MADE,
+                                        .elements = own->wrote, .over_same = own->over_same},
+                &tag));
+        if (tag && own->wrote.count)
+            CLC_TRY(note_written(search, array, kind, tag));
+    }
+    return clc_ok();
+}
+
+static clc_status check_launch(struct search *search, struct clc_launch_view *view)
+{
+    struct clc_judge *judge = &search->judge;
+    search->view = view;
+    CLC_TRY(clc_launch_load(judge->reader, view->launch.id, view));
+    if (!view->has_inputs)
+        return add_unchecked(search, NULL, view->reason);
+    CLC_TRY(clc_judge_launch(judge, view));
+    CLC_TRY(note_unchecked(search));
+    bool junk = false;
+    for (size_t i = 0; i < judge->count; i++)
+        junk |= judge->arrays[i].census.of[CLC_NAN].junk.count ||
+                judge->arrays[i].census.of[CLC_INF].junk.count;
+    search->nans->launches++;
+    search->nans->junk_launches += junk;
+    for (int kind = 0; judge->count && kind < CLC_SPECIALS; kind++)
+        CLC_TRY(follow_kind(search, kind));
+    return clc_ok();
+}
+
+bool clc_nan_origin_idle(const struct clc_nan_origin *origin)
+{
+    if (origin->how == CLC_NAN_MADE)
+        return origin->pooled && !origin->used;
+    /* Apps pass infinities around on purpose, as masks and as limits. */
+    if (origin->kind == CLC_INF && origin->how != CLC_NAN_UNTYPED)
+        return origin->how != CLC_NAN_GIVEN || !origin->led_to_nan;
+    return !origin->spreads;
+}
+
+static int rank_of(const struct clc_nan_origin *origin)
+{
+    return !clc_nan_origin_idle(origin) ? 0 : origin->how == CLC_NAN_MADE ? 1 : 2;
+}
+
+static clc_status end_process(struct search *search)
+{
+    struct clc_reader *reader = search->judge.reader;
+    clc_status status = clc_ok();
+    if (reader && !search->nans->cut)
+        status = find_read_backs(search);
+    if (reader && !clc_failed(status) && *clc_reader_info(reader)->incomplete)
+        status = add_unchecked(search, NULL, clc_reader_info(reader)->incomplete);
+    forget_sources(search);
+    if (reader)
+        clc_capture_release(search->nans->capture, search->process);
+    search->judge.reader = NULL;
+    return status;
+}
+
+clc_status clc_nans_find(struct clc_nans *nans, const struct clc_selection *selection)
+{
+    struct search search = {.judge.witness = trace_sources, .nans = nans};
+    struct clc_walk walk = {.capture = nans->capture, .selection = selection};
+    struct clc_progress progress = {.what = "Looking for NaN", .unit = "launches"};
+    clc_status status = clc_ok();
+    nans->unchecked.value_size = sizeof(struct clc_unchecked);
+    while (!clc_failed(status) && !nans->cut && clc_walk_next(&walk)) {
+        search.view = &walk.view;
+        if (walk.reader != search.judge.reader)
+            status = end_process(&search);
+        search.judge.reader = walk.reader;
+        search.process = walk.process;
+        if (!clc_failed(status))
+            status = check_launch(&search, &walk.view);
+        nans->cut = nans->deadline_ns && clc_now_ns() > nans->deadline_ns;
+        clc_progress_add(&progress, !nans->deadline_ns);
+    }
+    if (!clc_failed(status))
+        status = end_process(&search);
+    clc_progress_end(&progress);
+    forget_sources(&search);
+    clc_judge_free(&search.judge);
+    const char *message = clc_arena_printf(&nans->arena, "%s", status.message);
+    clc_status ended = clc_walk_end(&walk);
+
+    nans->origins = (struct clc_nan_origin *)nans->storage.data;
+    nans->count = nans->storage.size / sizeof *nans->origins;
+    for (size_t i = 0; i < nans->count; i++) {
+        const struct clc_nan_origin *origin = &nans->origins[i], *first = nans->first;
+        if (!first || rank_of(origin) < rank_of(first) ||
+            (rank_of(origin) == rank_of(first) && origin->process != first->process &&
+             origin->time < first->time))
+            nans->first = origin;
+    }
+    return clc_failed(status) ? clc_fail(status.code, "%s", message ? message : "") : ended;
+}
+
+void clc_nans_free(struct clc_nans *nans)
+{
+    clc_dictionary_free(&nans->unchecked);
+    clc_buffer_free(&nans->storage);
+    clc_arena_free(&nans->arena);
+}

@@ -1,0 +1,242 @@
+"""clinspect nans and history, and what else says where a value came from."""
+import json
+import os
+
+import numpy as np
+
+import harness
+import scripted
+
+APPS = harness.ROOT / "tests" / "apps" / "nans"
+PIXEL = 41 * 128 + 77
+SOURCE = """
+typedef struct { int id; float mass; } body;
+typedef struct __attribute__((packed)) { char tag; float x; } odd;
+#define I get_global_id(0)
+kernel void root(global float *out, global const float *in, global float *other)
+{
+    out[I] = sqrt(in[I]);
+}
+kernel void invert(global float *x) { x[I] = 1 / x[I]; }
+kernel void cancel(global float *out, global const float *in) { out[I] = in[I] - in[I]; }
+kernel void hidden(global void *x) { ((global float *)x)[I] = sqrt(((global float *)x)[I]); }
+kernel void weigh(global body *bodies) { bodies[I].mass = sqrt(bodies[I].mass); }
+kernel void look(global odd *odds, global half *halves, global double *doubles) {}
+"""
+SHARING = """
+import numpy, pyopencl as cl
+queue = cl.CommandQueue(cl.create_some_context(False))
+twice = cl.Program(queue.context,
+                   "kernel void twice(global float *x) { x[get_global_id(0)] *= 2; }").build().twice
+x = cl.fsvm_empty(queue.context, 16, numpy.float32)
+x[:] = 3
+twice(queue, (16,), (1,), cl.SVM(x)).wait()
+x[2] = numpy.nan
+twice(queue, (16,), (1,), cl.SVM(x)).wait()
+"""
+
+
+def values(count=256, **at):
+    array = np.arange(1, count + 1, dtype=np.float32)
+    for index, value in at.items():
+        array[int(index[1:])] = value
+    return array
+
+
+def brief(origin):
+    return origin and tuple(origin[key] for key in ("id", "arg", "index", "value", "origin"))
+
+
+class Pipeline(harness.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        space = cls.shared_workspace()
+        space.command(harness.PYTHON, APPS / "tomography.py", "clean")
+        cls.clean, cls.pixel, cls.upload = (
+            space.capture(harness.PYTHON, APPS / "tomography.py", way, name=way).path
+            for way in ("clean", "pixel", "upload"))
+
+    def test_a_clean_run(self):
+        found = self.json("clinspect", "nans", self.clean)
+        self.assertEqual((found["first"], found["unchecked"], found["launches"]), (None, 0, 24))
+
+    def test_one_bad_pixel_with_a_warm_cache(self):
+        found = self.json("clinspect", "nans", self.pixel, status=1)
+        self.assertEqual([brief(each) for each in found["origins"]],
+                         [(16, 0, PIXEL, "nan", "made")])
+        self.assertEqual((found["first"]["kernel"], found["unchecked"]), ("absorb", 0))
+        text = self.command("clinspect", "nans", self.pixel, status=1).stdout
+        self.assertIn("out[41,77] = nan", text)
+        self.assertIn("y[41,77] = -0.01, written by launch 15 (correct)", text)
+        replay, trace = (line.split("#")[0].split() for line in text.splitlines()[-2:])
+        self.assertIn("introduced NaN", self.command(*replay, status=1).stdout)
+        self.assertRegex(self.command(*trace).stdout, r"-0.01 +launch 15 \(correct\)")
+        self.assertEqual(self.replay(self.pixel, "--kernel=17", "--check")[0]["findings"], [])
+
+    def test_an_uploaded_nan(self):
+        found = self.json("clinspect", "nans", self.upload, status=1)
+        self.assertEqual([brief(each) for each in found["origins"]],
+                         [(15, 1, PIXEL, "nan", "upload")])
+        calls = {call["id"]: call["function"] for call in self.calls(self.upload)}
+        self.assertEqual(calls[found["first"]["writer"]["id"]], "clEnqueueWriteBuffer")
+
+    def test_a_whole_launch_as_npz(self):
+        self.command("clinspect", "dump", self.pixel, "--kernel=15", "-o", "launch.npz")
+        with np.load(self.dir / "launch.npz") as arrays:
+            self.assertEqual(list(arrays), [f"{name}.{when}" for name in ("y", "raw", "dark")
+                                            for when in ("pre", "post")] + ["gain"])
+            self.assertEqual((arrays["gain"].shape, arrays["raw.pre"][PIXEL]), ((), 9))
+            np.testing.assert_array_equal(
+                arrays["y.post"], (arrays["raw.pre"] - arrays["dark.pre"]) / arrays["gain"])
+            self.assertIsNone(arrays.zip.testzip())
+
+    def test_differences_have_coordinates(self):
+        first = self.json("cldiff", self.clean, self.pixel, status=1)["differences"][0]
+        self.assertEqual((first["id"], first["coordinates"]), (15, [41, 77]))
+        self.assertIn("element [41,77]",
+                      self.command("cldiff", self.clean, self.pixel, status=1).stdout)
+
+
+class Origins(scripted.TestCase):
+    def origins(self, script, *options, status=1, **arrays):
+        self.path = self.record("run", script, SOURCE, **arrays) if script else self.path
+        self.found = self.json("clinspect", "nans", self.path, *options, status=status)
+        return [brief(each) for each in self.found["origins"]]
+
+    def findings(self, launch, status):
+        return [(each["kind"], each["arg"], each["index"], each["count"]) for each in self.replay(
+            self.path, "--kernel", launch, "--check", status=status)[0]["findings"]]
+
+    def test_junk_is_no_origin_and_cancels_none(self):
+        script = "buffer x x.bin; junk -1; fresh out 1024; fresh other 1024; "
+        self.assertEqual(self.origins(script + "launch root 128 out x other", status=0, x=values()),
+                         [])
+        self.assertEqual(self.found["launches_with_junk"], 1)
+        self.assertEqual(self.origins(script + "launch root 128 out x other", x=values(_7=-1)),
+                         [(0, 0, 7, "nan", "made")])
+        self.assertEqual(self.findings(0, 1), [("nan", 0, 7, 1)])
+
+    def test_junk_that_is_read(self):
+        self.assertEqual(self.origins("junk -1; fresh x 1024; buffer out x.bin; "
+                                      "launch cancel 256 out x", x=values()),
+                         [(0, 1, 0, "nan", "junk")])
+
+    def test_an_output_that_held_uploaded_nans(self):
+        for poison in (np.nan, -np.nan):
+            self.origins("buffer x x.bin; buffer out out.bin; launch root 256 out x x",
+                         x=values(_9=-1), out=np.full(256, poison, np.float32))
+            self.assertEqual(brief(self.found["first"]), (0, 0, 9, "nan", "made"))
+
+    def test_a_nan_is_followed_through_copies(self):
+        self.assertEqual(
+            self.origins("buffer x x.bin; fresh a 1024; fresh b 1024; fresh c 1024; "
+                         "launch root 256 a x x; copy a 0 b 512 512; copy x 512 b 0 512; "
+                         "copy b 0 x 0 1024; launch cancel 256 c x", x=values(_3=-1)),
+            [(0, 0, 3, "nan", "made")])
+        self.assertEqual(self.found["first"]["spread_by"], 1)
+
+    def test_an_infinity_that_becomes_a_nan_comes_first(self):
+        script = "buffer x x.bin; fresh out 1024; launch invert 256 x; launch cancel 256 out x"
+        self.assertEqual(self.origins(script, x=values(_5=0)),
+                         [(0, 0, 5, "inf", "made"), (1, 0, 5, "nan", "made")])
+        self.assertEqual(self.found["first"]["value"], "inf")
+        self.assertEqual(self.found["first"]["inputs"][0]["value"], 0)
+
+    def test_an_uploaded_infinity_that_does_no_harm_does_not(self):
+        self.origins("buffer x x.bin; fresh out 1024; buffer y y.bin; launch root 256 out x x; "
+                     "launch root 256 out y y", x=values(_5=np.inf), y=values(_6=-1))
+        self.assertEqual(brief(self.found["first"]), (1, 0, 6, "nan", "made"))
+
+    def test_memory_with_no_type_is_not_checked(self):
+        self.assertEqual(self.origins("buffer x x.bin; launch hidden 256 x", status=2,
+                                      x=values(_4=-1)), [])
+        self.assertEqual(self.found["unchecked"], 1)
+        rules = self.rules("rules: [{kernel: hidden, arg: x, type: float}]")
+        for given in (rules, ("--type", "float"), ("--type", "x=float32"),
+                      ("--type", "hid*:0=float")):
+            self.assertEqual(self.origins(None, *given), [(0, 0, 4, "nan", "made")])
+            shown = self.json("clinspect", "show", self.path, "--kernel=0", *given)
+            self.assertEqual(shown["arguments"][0]["post"]["nan"], 1)
+            self.assertIn("introduced NaN",
+                          self.command("clreplay", self.path, "--check", *given, status=1).stdout)
+        self.assertIn("not checked", self.command("clreplay", self.path, "--check").stdout)
+        self.assertIn("y=float names no argument", self.command(
+            "clinspect", "nans", self.path, "--type", "y=float", status=2).stderr)
+        for bad in ("x=floot", "=float", "x="):
+            self.assertIn("--type", self.command("clinspect", "nans", self.path, "--type", bad,
+                                                 status=2).stderr)
+
+    def test_memory_that_was_not_saved_is_not_checked(self):
+        for options in (["--memory", "none"], ["--memory", "uploads"], ["--kernel", "0"]):
+            path = self.record("run", "buffer x x.bin; launch invert 256 x; launch invert 256 x",
+                               SOURCE, options=options, x=values())
+            self.assertGreater(self.json("clinspect", "nans", path, status=2)["unchecked"], 0)
+
+    def test_structs_halves_and_doubles(self):
+        bodies = np.array([(-1, 4)] * 8, [("id", "<i4"), ("mass", "<f4")])
+        bodies["mass"][6] = -1
+        self.assertEqual(self.origins("buffer b b.bin; launch weigh 8 b", b=bodies),
+                         [(0, 0, 13, "nan", "made")])
+        self.assertIn("bodies[6].mass = nan",
+                      self.command("clinspect", "nans", self.path, status=1).stdout)
+        odds = np.zeros(14000, [("tag", "i1"), ("x", "<f4")])
+        halves, doubles = np.full(40001, 65504, np.float16), np.full(9, 1.7e308)
+        odds["x"][13107] = halves[40000] = np.nan  # the first ends in the second chunk
+        doubles[8] = -np.inf
+        self.assertEqual(
+            self.origins("buffer o o.bin; buffer h h.bin; buffer d d.bin; launch look 1 o h d",
+                         o=odds, h=halves, d=doubles),
+            [(0, 0, 26215, "nan", "upload"), (0, 1, 40000, "nan", "upload"),
+             (0, 2, 8, "inf", "upload")])
+
+
+class History(scripted.TestCase):
+    def history(self, path, launch, arg, *options):
+        return self.json_lines("clinspect", "history", path, "--kernel", launch, "--arg", arg,
+                               *options)
+
+    def test_random_changes_against_a_host_model(self):
+        for seed in range(int(os.environ.get("CLC_SEEDS", 2))):
+            run = self.capture(harness.PYTHON, APPS / "changes.py", seed)
+            steps = [json.loads(line) for line in run.stdout.splitlines()]
+            for buffer in range(3):
+                own = [step for step in steps if step["buffer"] == buffer]
+                pairs = list(zip([None, *own], own))[::-1]
+                keys = "by", "min", "max", "nan"
+                self.assertEqual(
+                    [[row[key] for key in keys] for row in self.history(run.path, "look", buffer)],
+                    [[new[key] for key in keys] for old, new in pairs
+                     if not old or old["hash"] != new["hash"]], seed)
+                for index in own[0]["values"]:
+                    changes = [(new["by"], old and str(old["values"][index]),
+                                str(new["values"][index])) for old, new in pairs]
+                    self.assertEqual(
+                        [(row["by"], None if row["old"] is None else str(float(row["old"])),
+                          str(float(row["new"])))
+                         for row in self.history(run.path, "look", buffer, "--index", index)],
+                        [change for change in changes if change[1] != change[2]], (seed, index))
+
+    def test_the_host_writes_to_shared_memory_with_no_call(self):
+        (self.dir / "app.py").write_text(SHARING)
+        path = self.capture(harness.PYTHON, "app.py").path
+        self.assertEqual([row["by"] for row in self.history(path, 1, "x", "--index=2")],
+                         ["host", "launch", "host"])
+        self.assertEqual([row["by"] for row in self.history(path, 1, "x", "--index=9")],
+                         ["launch", "host"])
+        first = self.json("clinspect", "nans", path, status=1)["first"]
+        self.assertEqual((brief(first), first["writer"]["by"]),
+                         ((1, 0, 2, "nan", "upload"), "host"))
+
+    def test_a_launch_that_was_not_saved_may_have_written(self):
+        path = self.record("run", "buffer x x.bin; launch invert 256 x; launch invert 256 x",
+                           SOURCE, options=["--kernel=1"], x=values())
+        self.assertEqual([(row["by"], row["certain"], row["new"])
+                          for row in self.history(path, 1, 0, "--index=1")],
+                         [("launch", False, 0.5), ("upload", True, None)])
+        for index in ("256", "-1", "1,2,3", "x", ""):
+            self.assertRegex(self.command("clinspect", "history", path, "--kernel=1", "--arg=0",
+                                          "--index", index, status=2).stderr, "no (index|element)")
+
+
+if __name__ == "__main__":
+    harness.main()
