@@ -209,6 +209,8 @@ const struct clc_setting clc_setting_table[] = {
      "let no enqueue wait for its inputs to be saved", FLAG(never_wait)},
     {"device-diff", 0, NULL, "CLCAPTURE_DEVICE_DIFF",
      "find changed memory on the device even if it shares the host's memory", FLAG(device_diff)},
+    {"ring", 0, NULL, "CLCAPTURE_RING",
+     "save memory in the background, as on a discrete GPU, even on a CPU", FLAG(ring)},
     {"binaries", 0, "WHICH", "CLCAPTURE_BINARIES",
      "device binaries to save for clreplay --binary: auto, those that are quick to get (default); "
      "all; none",

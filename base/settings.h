@@ -50,6 +50,7 @@ struct clc_settings {
     const char *opencl_library; /* the real loader, for the stand-in */
     bool never_wait;            /* order every snapshot by events; no enqueue waits for one */
     bool device_diff;           /* find changed chunks on the device, whatever its kind */
+    bool ring;                  /* save through the ring, whatever the device's kind */
     enum clc_binaries binaries; /* which programs the driver is asked for the binary of */
 };
 

@@ -13,6 +13,8 @@ struct device;
 struct digester;
 struct launch;
 struct queue;
+struct sweep;
+struct sweeper;
 struct view;
 
 /* A point in a queue's work, which the backend makes and counts the references to. */
@@ -83,15 +85,26 @@ struct backend {
                   const struct allocation *allocation, uint64_t first, size_t count);
     void (*digester_free)(struct digester *digester);
 
+    /* May: sweep it into a ring of `size` bytes; see ring.h. `sweep` enqueues the kernel of sweep.h
+     * on these allocations, of which only the last can be an image. `hold` may be NULL: it makes
+     * the queue wait until a word of the ring is at least `value`, counting round. */
+    struct sweeper *(*sweeper_new)(struct queue *queue, size_t size);
+    bool (*can_sweep)(const struct queue *queue, const struct allocation *allocation);
+    int (*sweep)(struct sweeper *sweeper, struct queue *queue, const struct sweep *sweep,
+                 struct allocation *const *parts);
+    int (*hold)(struct sweeper *sweeper, struct queue *queue, const void *word, uint32_t value);
+    void (*sweeper_free)(struct sweeper *sweeper);
+
     /* Tell device times, of a fence from `submit` that has been passed: when its command was
      * queued, submitted, started, ended and complete, in nanoseconds. Returns how many of `count`
      * it gave. */
     size_t (*times)(struct fence *fence, uint64_t *times, size_t count);
 
-    /* May, all or none: tell which command faulted or hangs. `is_running` says whether the device
-     * has begun the command of a fence from `submit` and not ended it, also after a fault. It only
-     * reads memory, and like `retain` may be called with the state lock. `name_fault` is NULL for a
-     * status that is no fault of a kernel's. `after_error` follows each call that fails. */
+    /* May, the first two together: tell which command faulted or hangs. `is_running` says whether
+     * the device has begun the command of a fence from `submit` and not ended it, also after a
+     * fault. It only reads memory, and like `retain` may be called with the state lock.
+     * `name_fault` is NULL for a status that is no fault of a kernel's. `after_error` follows each
+     * call that fails. */
     bool (*is_running)(const struct fence *fence);
     const char *(*name_fault)(int status);
     void (*after_error)(const struct api_call *call);

@@ -16,6 +16,8 @@ enum {
 struct job {
     const uint8_t *data;
     uint64_t size;
+    const struct clc_bytes *pieces; /* in place of those two */
+    size_t count;
     bool store;
     struct clc_chunk *chunks;
     atomic_size_t next;
@@ -38,8 +40,9 @@ static const char *failure(clc_status status)
 
 static const char *save_chunk(struct job *job, size_t index)
 {
-    const uint8_t *data = job->data + index * CLC_CHUNK_SIZE;
-    size_t size = clc_chunk_size(job->size, index);
+    const uint8_t *data =
+        job->pieces ? job->pieces[index].data : job->data + index * CLC_CHUNK_SIZE;
+    size_t size = job->pieces ? job->pieces[index].size : clc_chunk_size(job->size, index);
     struct clc_chunk *chunk = &job->chunks[index];
     *chunk = (struct clc_chunk){clc_hash_bytes(data, size), 0};
     if (!job->store)
@@ -50,7 +53,7 @@ static const char *save_chunk(struct job *job, size_t index)
 
 static void work_on(struct job *job)
 {
-    size_t count = clc_chunk_count(job->size);
+    size_t count = job->count;
     for (size_t first; !job->refusal && (first = atomic_fetch_add(&job->next, BATCH)) < count;) {
         for (size_t i = first; i < first + BATCH && i < count; i++) {
             const char *refusal = save_chunk(job, i);
@@ -109,15 +112,25 @@ static void work_together(struct job *job)
     pthread_mutex_unlock(&pool.lock);
 }
 
+static const char *run(struct job *job)
+{
+    job->wanted = (unsigned)(job->count / CHUNKS_PER_WORKER);
+    if (job->wanted)
+        work_together(job);
+    else
+        work_on(job);
+    return job->refusal;
+}
+
 const char *save_chunks(const void *data, uint64_t size, bool store, struct clc_chunk *chunks)
 {
-    struct job job = {.data = data, .size = size, .store = store, .chunks = chunks};
-    job.wanted = (unsigned)(clc_chunk_count(size) / CHUNKS_PER_WORKER);
-    if (job.wanted)
-        work_together(&job);
-    else
-        work_on(&job);
-    return job.refusal;
+    return run(&(struct job){data, size, .count = clc_chunk_count(size), .store = store,
+                             .chunks = chunks});
+}
+
+const char *save_pieces(const struct clc_bytes *pieces, size_t count, struct clc_chunk *chunks)
+{
+    return run(&(struct job){.pieces = pieces, .count = count, .store = true, .chunks = chunks});
 }
 
 const char *save_tree(const struct clc_chunk *chunks, uint64_t size, bool store,

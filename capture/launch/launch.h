@@ -34,6 +34,7 @@ struct launch {
     uint64_t *first_launch;    /* if its program has variables: the first to use them, plus 1 */
     unsigned pointer_uses;     /* USES_ANYTHING at first */
     uint64_t narrow_arguments; /* a bit for each whose type can hold no address */
+    bool prints;               /* it may, so it is waited for while we listen */
     /* The engine's. */
     struct clc_command execution;
     struct allocation **reach; /* held */

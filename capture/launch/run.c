@@ -2,6 +2,7 @@
 #include "capture/core/save.h"
 #include "capture/launch/order/watcher.h"
 #include "capture/launch/ways.h"
+#include "capture/memory/ring.h"
 #include "capture/memory/turn.h"
 
 void launch_count_writer(const struct launch *launch, int step)
@@ -80,6 +81,30 @@ bool launch_may_wait_for_others(const struct launch *launch)
     return false;
 }
 
+/* Returns whether it is saved through a ring. If not, `*idle` says whether all queues are. */
+static bool try_ring(struct launch *launch, struct api_call *call, enum turn turn, bool *idle)
+{
+    struct queue *queue = launch->queue;
+    bool suits = turn != TURN_FREE && launch_suits_ring(launch), is_tried = false;
+    struct ring *ring = suits ? ring_take(queue, false, &is_tried) : NULL;
+    for (size_t i = 0; ring && i < launch->reach_count; i++)
+        launch->record.held |= ring_has_rival(queue, launch->reach[i]);
+    bool searches = suits && launch_needs_search(launch), drains_all = !ring || searches;
+    *idle = turn == TURN_WAITING &&
+            (drains_all ? launch_drain(queue->context, call->id) : launch_drain_others(queue));
+    if (suits && !is_tried && *idle && launch_merits_ring(launch))
+        ring = ring_take(queue, true, &is_tried);
+    bool done = false;
+    if (ring && (*idle || !queue_has_gates(queue))) {
+        launch_follow_pointers(launch, searches && *idle);
+        done = launch_ringed(launch, call, ring, *idle);
+    }
+    ring_give_back(ring);
+    if (!done && !drains_all && *idle)
+        *idle = launch_drain(queue->context, call->id);
+    return done;
+}
+
 /* Returns whether the call was forwarded, and the launch is no longer the caller's to free. */
 static bool try_to_save(struct launch *launch, struct api_call *call)
 {
@@ -93,8 +118,10 @@ static bool try_to_save(struct launch *launch, struct api_call *call)
         watcher_catch_up();
     enum turn turn = turn_take(context, (must_wait || !recorder_settings()->never_wait) &&
                                             command_waits_are_commands(context, waits));
-    bool idle = turn == TURN_WAITING && launch_drain(context, call->id);
-    if (idle && (must_wait || !launch_may_wait_for_others(launch)))
+    bool idle;
+    if (try_ring(launch, call, turn, &idle))
+        done = true;
+    else if (idle && (must_wait || !launch_may_wait_for_others(launch)))
         done = launch_waited(launch, call, waits);
     else if (!must_wait)
         done = launch_ordered(launch, call, idle);

@@ -68,14 +68,50 @@ static bool changes_unseen(const struct allocation *allocation)
 }
 
 /* With the lock. Whether its last version is what it holds now. */
-static bool is_unchanged(const struct allocation *allocation)
+static bool is_unchanged(const struct allocation *allocation, bool in_ring)
 {
-    if (allocation->exposed || allocation->clean_stamp != allocation->stamp)
+    if (allocation->exposed || allocation->clean_stamp != allocation->stamp ||
+        allocation->clean_in_ring != in_ring)
         return false;
     if (allocation->needs_calls)
         return allocation->clean_strays == allocation->context->strays && !allocation->mappings &&
                turn_sees_all_commands();
     return !changes_unseen(allocation);
+}
+
+/* The search for addresses needs the bytes, and so does knowing which of them are junk. */
+static bool is_searched_whole(const struct launch *launch, const struct allocation *allocation)
+{
+    return !(launch->pointer_uses & USES_UNSEEN) && addresses_may_be_in(launch, allocation);
+}
+
+/* With the lock. */
+static bool may_hold_junk(const struct allocation *allocation)
+{
+    return allocation->blanks.spans.size && !allocation->last.size && !allocation->track &&
+           allocation->record.size <= MAX_JUNK_SIZE;
+}
+
+/* The host's addresses are not among the junk in a device's own memory. */
+bool snapshot_needs_bytes(const struct launch *launch)
+{
+    bool needs = false;
+    state_lock();
+    for (size_t i = 0; i < launch->reach_count; i++)
+        needs |= is_searched_whole(launch, launch->reach[i]) ||
+                 (launch->queue->device->shares_host_memory && may_hold_junk(launch->reach[i]));
+    state_unlock();
+    return needs;
+}
+
+void snapshot_plan_sweeps(struct snapshot *snapshot)
+{
+    state_lock();
+    for (size_t i = 0; i < snapshot->count; i++) {
+        struct reading *reading = &snapshot->readings[i];
+        reading->way = is_unchanged(reading->allocation, true) ? WAY_NONE : WAY_RING;
+    }
+    state_unlock();
 }
 
 /* With the lock. */
@@ -84,14 +120,11 @@ static enum way choose_way(const struct snapshot *snapshot, const struct allocat
 {
     bool is_searched = addresses_may_be_in(snapshot->launch, allocation);
     if (allocation->unsupported ||
-        (kind == CLC_RECORD_INPUTS && snapshot->may_wait && is_unchanged(allocation) &&
+        (kind == CLC_RECORD_INPUTS && snapshot->may_wait && is_unchanged(allocation, false) &&
          (allocation->has_no_addresses || !is_searched)))
         return WAY_NONE;
     enum way way = reading_choose(allocation, snapshot->launch->queue, snapshot->may_wait);
-    /* The search for addresses needs the bytes, and so does knowing which of them are junk. */
-    bool needs_bytes = (is_searched && !(snapshot->launch->pointer_uses & USES_UNSEEN)) ||
-                       (allocation->blanks.spans.size && !allocation->last.size &&
-                        allocation->record.size <= MAX_JUNK_SIZE);
+    bool needs_bytes = is_searched_whole(snapshot->launch, allocation) || may_hold_junk(allocation);
     return way == WAY_CHANGES && needs_bytes && !allocation->host_readable ? WAY_COPY : way;
 }
 
@@ -115,6 +148,10 @@ static const char *save_reading(const struct snapshot *snapshot, const struct re
                                 bool store, struct clc_content *content)
 {
     struct allocation *allocation = reading->allocation;
+    if (reading->way == WAY_RING) {
+        *content = reading->content;
+        return reading->refusal;
+    }
     if (reading->way == WAY_CHANGES)
         return changes_save(snapshot->launch->queue, allocation, store, content);
     return save_content(reading_bytes(reading), allocation->record.size, store, content);
@@ -140,7 +177,6 @@ static void remember(struct allocation *allocation, const struct blanks *blanks,
     if (blanks->spans.size && !clc_content_equal(&allocation->last, &version->content))
         allocation->blanks_stored += version->content.size;
     allocation->last = version->content;
-    allocation->clean_stamp = 0;
     if (is_input && blanks->spans.size) {
         if (!allocation->first.size)
             allocation->first = version->content;
@@ -184,7 +220,8 @@ static const char *save_version(struct snapshot *snapshot, size_t index, bool is
     const struct reading *reading = &snapshot->readings[index];
     struct allocation *allocation = reading->allocation;
     state_lock();
-    struct blanks blanks = order_blanks(snapshot->launch->ticket, index);
+    struct blanks blanks =
+        reading->way == WAY_RING ? reading->blanks : order_blanks(snapshot->launch->ticket, index);
     *version = (struct clc_version){allocation->record.id, .content = allocation->last};
     bool store = must_store(snapshot, allocation, &blanks, is_input);
     /* While a kernel runs, the host may write to memory that only a stray word led to, or through
@@ -193,6 +230,9 @@ static const char *save_version(struct snapshot *snapshot, size_t index, bool is
     bool is_raced = is_guessed || (!snapshot->may_wait && !allocation_is_pointer(allocation));
     bool store_if_changed =
         (is_input || is_raced) && !store && (changes_unseen(allocation) || allocation->exposed);
+    /* A ring's launches have moved on since, and said what is clean. */
+    if (reading->way != WAY_RING)
+        allocation->clean_stamp = 0;
     state_unlock();
     struct clc_content last = version->content;
     bool follows = reading->way == WAY_DIRECT || reading->way == WAY_CHANGES;
@@ -220,7 +260,7 @@ static void find_caveat(struct snapshot *snapshot)
 {
     struct context *context = snapshot->launch->queue->context;
     if (!snapshot->may_wait && context->is_tangled)
-        snapshot->record.caveat = "other commands may have written to its memory while it ran";
+        snapshot->record.caveat = CAVEAT_TANGLED;
     /* Intel's driver skips a command behind a failed event, and yet calls it complete. */
     if (context->failed_events && snapshot->may_be_skipped)
         snapshot->record.caveat = "the app failed a user event, so the driver may have skipped it";
@@ -249,7 +289,7 @@ void snapshot_save(struct snapshot *snapshot, enum clc_kind kind, int error)
         record->version_count = 0;
 }
 
-void snapshot_check(struct snapshot *snapshot, unsigned own)
+static void check(struct snapshot *snapshot, unsigned own, bool in_ring)
 {
     state_lock();
     for (size_t i = 0; i < snapshot->count; i++)
@@ -260,8 +300,19 @@ void snapshot_check(struct snapshot *snapshot, unsigned own)
         struct allocation *allocation = snapshot->readings[i].allocation;
         allocation->clean_stamp = clean ? allocation->stamp : 0;
         allocation->clean_strays = snapshot->launch->strays;
+        allocation->clean_in_ring = in_ring;
     }
     state_unlock();
+}
+
+void snapshot_check(struct snapshot *snapshot, unsigned own)
+{
+    check(snapshot, own, false);
+}
+
+void snapshot_note_sweeps(struct snapshot *snapshot)
+{
+    check(snapshot, 0, true);
 }
 
 void snapshot_check_host(struct snapshot *snapshot, bool ran_on)

@@ -5,7 +5,7 @@
 #include "capture/launch/order/command.h"
 #include "capture/memory/host_data.h"
 #include "capture/memory/labels.h"
-#include "capture/memory/reading.h"
+#include "capture/memory/ring.h"
 #include "capture/memory/turn.h"
 
 #include <stdlib.h>
@@ -122,6 +122,9 @@ bool transfer_submit(struct transfer *transfer, struct allocation *written)
     if ((transfer->written = written))
         turn_begin_write(enqueued->queue->context);
     allocation_count_writer(written, 1);
+    /* It may be a graph. */
+    if (enqueued->command.kind == CLC_COMMAND_OTHER && enqueued->queue->backend->hold)
+        ring_make_way(enqueued->queue, NULL, 0);
     enqueued->ticket =
         order_enter(transfer->call, enqueued->queue, ROLE_COMMAND, &written, written != NULL);
     if ((enqueued->event = command_forward(transfer->call, enqueued->queue, &enqueued->command)))

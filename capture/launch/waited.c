@@ -12,7 +12,7 @@ static void end_overdue(struct fence *fence, int status, void *unused)
     turn_count_overdue(-1);
 }
 
-static void count_as_overdue(const struct queue *queue, struct fence *fence)
+void launch_count_overdue(const struct queue *queue, struct fence *fence)
 {
     turn_count_overdue(1);
     if (!watcher_call_back(queue->backend, fence, end_overdue, NULL))
@@ -26,7 +26,7 @@ static bool drain_past_kernels(struct queue *queue)
         return false;
     bool ended = await_command(queue, marker);
     if (!ended)
-        count_as_overdue(queue, marker);
+        launch_count_overdue(queue, marker);
     queue->backend->release(marker);
     return ended;
 }
@@ -53,6 +53,28 @@ bool launch_drain(struct context *context, uint64_t call)
     if (may_take_long)
         recorder_overhead(call, start, "wait for earlier commands");
     return drained;
+}
+
+struct others {
+    const struct queue *but;
+    bool drained;
+};
+
+static void drain_other(struct queue *queue, void *argument)
+{
+    struct others *others = argument;
+    if (queue == others->but || !atomic_exchange(&queue->unswept, false))
+        return;
+    drain(queue, &others->drained);
+    if (!others->drained)
+        queue->unswept = true;
+}
+
+bool launch_drain_others(struct queue *queue)
+{
+    struct others others = {queue, true};
+    context_visit_queues(queue->context, QUEUES_BUSY, drain_other, &others);
+    return others.drained;
 }
 
 static int finish(const struct chain *chain)
@@ -85,7 +107,7 @@ static void give_up_outputs(struct launch *launch, struct api_call *call, struct
             .id = launch->record.id,
             .reason = "it ran for longer than the second that capture waits on its device"});
     launch_count_writer(launch, 0);
-    count_as_overdue(launch->queue, event);
+    launch_count_overdue(launch->queue, event);
     launch_leave_pending(launch, call, event);
     launch_free(launch);
 }

@@ -7,6 +7,8 @@
 #include "capture/memory/reading.h"
 #include <sys/types.h>
 
+#define CAVEAT_TANGLED "other commands may have written to its memory while it ran"
+
 struct snapshot {
     struct launch *launch;
     bool may_wait;       /* the launch has a waiting turn */
@@ -25,6 +27,12 @@ struct snapshot {
 bool snapshot_begin(struct snapshot *snapshot, struct launch *launch, bool may_wait);
 /* Enqueues the commands that read memory, and returns whether there are any to wait for. */
 bool snapshot_enqueue(struct snapshot *snapshot, struct chain *chain, enum clc_kind kind);
+/* In place of that, for a ring: the readings of what it has already are WAY_NONE. */
+void snapshot_plan_sweeps(struct snapshot *snapshot);
+/* snapshot_check() for a launch whose outputs are about to be swept. */
+void snapshot_note_sweeps(struct snapshot *snapshot);
+/* Whether it could be saved only by a way that brings the host all of an allocation's bytes. */
+bool snapshot_needs_bytes(const struct launch *launch);
 /* Once the chain has ended: hashes and stores. `error` is how it ended. */
 void snapshot_save(struct snapshot *snapshot, enum clc_kind kind, int error);
 /* Looks for writes by other threads. `own` is how far this launch has moved each stamp. */
@@ -68,6 +76,12 @@ void launch_record_printed(struct launch *launch);
  * second waits a while for the launch. */
 bool launch_waited(struct launch *launch, struct api_call *call, struct wait_list waits);
 bool launch_ordered(struct launch *launch, struct api_call *call, bool patient);
+/* The same through a ring. Without `idle`, other queues may be writing to its memory, and it waits
+ * for nothing. */
+bool launch_ringed(struct launch *launch, struct api_call *call, struct ring *ring, bool idle);
+/* Whether a ring can take it, and whether it is time to make one. */
+bool launch_suits_ring(const struct launch *launch);
+bool launch_merits_ring(const struct launch *launch);
 /* Turns a waited launch whose kernel still runs into an ordered one, and takes over its snapshot,
  * its reads and the kernel's fence. False: nothing was changed. */
 bool launch_defer(const struct snapshot *snapshot, const struct chain *chain, struct api_call *call,
@@ -75,6 +89,10 @@ bool launch_defer(const struct snapshot *snapshot, const struct chain *chain, st
 /* With a waiting turn: once every queue is idle, no command can write behind a snapshot's back.
  * False: an earlier kernel still runs. */
 bool launch_drain(struct context *context, uint64_t call);
+/* The same for what a ring cannot order a launch of this queue behind. */
+bool launch_drain_others(struct queue *queue);
+/* See turn_count_overdue(): until the fence has been passed. */
+void launch_count_overdue(const struct queue *queue, struct fence *fence);
 
 /* Forwards the call so that the kernel also waits for `gate`, which is made here. `event` is the
  * kernel's, or NULL if the driver refused. False: no gate, and the call was not forwarded. */

@@ -24,6 +24,7 @@ static void destroy_allocation(void *object)
     if (allocation->talks)
         turn_remove_obstacle(allocation->context);
     free(allocation->chunks);
+    track_drop(allocation->track);
     object_drop(allocation->context);
 }
 

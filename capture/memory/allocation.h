@@ -38,6 +38,8 @@ struct allocation {
     unsigned writers;      /* such calls in progress */
     uint64_t clean_stamp;  /* `last` is what it holds as long as `stamp` is this */
     uint64_t clean_strays; /* and, for a pointer's, as long as its context's `strays` is this */
+    bool clean_in_ring;    /* then it is `track` that has those bytes, or will have */
+    struct track *track;   /* see ring_state.h; set by the holder of a turn */
     struct clc_content last, first;
     struct blanks blanks;
     struct clc_buffer junk; /* see pointers.h; sorted, and set once */
@@ -57,6 +59,9 @@ struct allocation {
 /* Writes its record, and gives it an id. It is held once. NULL: out of memory. */
 struct allocation *allocation_new(struct context *context, void *handle,
                                   const struct clc_allocation *record, bool initialised);
+
+/* Accepts NULL. */
+void track_drop(struct track *track);
 
 /* Sets `talks`, before any launch can reach it. */
 void allocation_set_talks(struct allocation *allocation);

@@ -1,7 +1,7 @@
 #include "capture/memory/changes.h"
 
 #include "capture/core/save.h"
-#include "capture/memory/reading.h"
+#include "capture/memory/ring.h"
 
 #include <stdlib.h>
 #include <utlist.h>
@@ -50,6 +50,7 @@ bool changes_ready(struct queue *queue)
 
 void changes_release(struct context *context)
 {
+    ring_close(context, NULL);
     state_lock();
     struct digester *list = context->digesters, *digester, *next;
     context->digesters = NULL;

@@ -54,7 +54,7 @@ struct queue *queue_new(size_t size, struct context *context, struct device *dev
         return NULL;
     queue->backend = context->backend;
     queue->context = object_hold(context);
-    queue->device = device;
+    queue->home = queue->device = device;
     queue->in_order = true;
     state_lock();
     queue_list(queue, QUEUES_OPEN, true);

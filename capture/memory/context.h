@@ -33,14 +33,16 @@ enum queue_list {
 struct context {
     struct object object;
     const struct backend *backend;
-    atomic_bool has_pointers;  /* it has ever had an allocation with an address */
-    atomic_uint open_events;   /* user events that the app has yet to set */
-    atomic_uint failed_events; /* and those that it has set to an error */
-    atomic_uint running;       /* kernels that are not known to have ended */
-    atomic_uint unfinished;    /* the same for all commands that may write host memory */
-    _Atomic uint64_t strays;   /* launches that may have written behind any pointer */
-    atomic_bool is_tangled;    /* commands have had to run out of order since it was last idle */
-    atomic_bool is_watched;    /* see trouble.h */
+    atomic_bool has_pointers;   /* it has ever had an allocation with an address */
+    atomic_uint open_events;    /* user events that the app has yet to set */
+    atomic_uint failed_events;  /* and those that it has set to an error */
+    atomic_uint running;        /* kernels that are not known to have ended */
+    atomic_uint unfinished;     /* the same for all commands that may write host memory */
+    _Atomic uint64_t strays;    /* launches that may have written behind any pointer */
+    atomic_bool is_tangled;     /* commands have had to run out of order since it was last idle */
+    atomic_bool is_watched;     /* see trouble.h */
+    atomic_bool has_rings;      /* or has had */
+    atomic_uint small_launches; /* that were saved without one */
     /* Locked. */
     struct context *prev, *next; /* among all */
     struct queue_link *queues[QUEUE_LISTS];
@@ -54,6 +56,7 @@ struct context {
     unsigned writers;   /* calls in progress that may change its memory */
     unsigned obstacles; /* things that a wait for its commands could deadlock on */
     struct digester *digesters;
+    struct ring *rings;
     size_t admitted; /* see order.c */
 };
 
@@ -62,10 +65,12 @@ struct queue {
     const struct backend *backend;
     struct context *context; /* held */
     struct device *device;
+    const void *home; /* queues with the same can share a kernel of ours; at first, its device */
     bool in_order;
-    bool on_device;     /* only kernels enqueue to it */
-    atomic_bool busy;   /* it is among QUEUES_BUSY */
-    atomic_bool closed; /* the app has released it */
+    bool on_device;      /* only kernels enqueue to it */
+    atomic_bool busy;    /* it is among QUEUES_BUSY */
+    atomic_bool unswept; /* some of its unfinished commands may not be launches in a ring */
+    atomic_bool closed;  /* the app has released it */
     /* Locked. */
     struct queue_link {
         struct queue_link *prev, *next; /* `prev` is NULL while it is not in the list */

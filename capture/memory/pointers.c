@@ -1,6 +1,7 @@
 #include "capture/memory/pointers.h"
 
 #include "capture/memory/host_data.h"
+#include "capture/memory/ring.h"
 #include "capture/memory/turn.h"
 
 #include <stdlib.h>
@@ -84,13 +85,15 @@ void pointers_forget(struct context *context, uint64_t address)
     forget(context, address, 0);
 }
 
-void pointers_free(struct context *context, uint64_t address)
+void pointers_free_behind(struct context *context, uint64_t address, struct queue *queue)
 {
     /* A kernel that could reach it need not use it, so the app may free it during a snapshot. */
     turn_begin_write(context);
     struct allocation *allocation = pointers_take(context, address);
-    if (allocation && allocation->record.address == address)
+    if (allocation && allocation->record.address == address) {
+        ring_forget(allocation, queue);
         allocation_mark_freed(allocation);
+    }
     object_drop(allocation);
     pointers_forget(context, address);
     turn_end_write(context);

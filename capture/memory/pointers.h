@@ -17,7 +17,9 @@ void pointers_visit(struct context *context, void (*visit)(struct allocation *, 
 /* The app has freed the one that starts at this address. */
 void pointers_forget(struct context *context, uint64_t address);
 /* The app is about to: this also waits for a snapshot that is reading it. */
-void pointers_free(struct context *context, uint64_t address);
+#define pointers_free(context, address) pointers_free_behind(context, address, NULL)
+/* The same where it goes only after the commands that this queue has. */
+void pointers_free_behind(struct context *context, uint64_t address, struct queue *queue);
 
 enum pointee {
     POINTEE_OTHER,

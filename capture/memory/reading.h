@@ -34,6 +34,7 @@ enum way {
     WAY_MAP,
     WAY_COPY,
     WAY_CHANGES, /* see changes.h */
+    WAY_RING,    /* see ring.h */
 };
 
 struct reading {
@@ -42,6 +43,12 @@ struct reading {
     void *data;
     size_t size;
     bool is_mapped; /* `data` is pages of its own, which take no memory until they are written */
+    /* For WAY_RING. */
+    struct track *track; /* held */
+    uint64_t sweeps;     /* so many of that make the inputs */
+    struct clc_content content;
+    const char *refusal;
+    struct blanks blanks;
 };
 
 /* With the state lock. `may_wait` allows the ways that need the thread to wait for the device. */

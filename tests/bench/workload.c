@@ -1,6 +1,9 @@
-/* The benchmark's programs: workload NAME COUNT [read|store|time|-] [SIZE].
+/* The benchmark's programs: workload NAME COUNT [read|store|time|steady|floor|-] [SIZE].
  * "read" and "store" add the baselines of plain.h, and "time" has the app time its own launches.
+ * "steady" prints the nanoseconds of each launch once the run is under way. So does "floor", which
+ * asks for each launch's event and follows it with a kernel that only reads what it can reach.
  * SIZE is threads for `calls`, else MiB. */
+#include "tests/bench/data.h"
 #include "tests/bench/plain.h"
 
 #include <pthread.h>
@@ -27,6 +30,11 @@ static const char source[] =
     "    uint i = get_global_id(0), run = get_global_size(0) / 4;\n"
     "    data[mix32(step * 4 + i / run) % (words - run) + i % run] = mix32(i ^ step << 20);\n"
     "}\n"
+    "kernel void only_read(global uint4 *out, global const uint4 *in, uint count) {\n"
+    "    uint4 sum = 0;\n"
+    "    for (uint i = get_global_id(0); i < count; i += get_global_size(0)) sum += in[i];\n"
+    "    if (sum.x == 1 && sum.y == 2 && sum.z == 3 && sum.w == 4) *out = sum;\n"
+    "}\n"
     "kernel void heavy(global float *data, uint step) {\n"
     "    float x = data[get_global_id(0)];\n"
     "    for (int k = 0; k < 400; k++) x = x * 0.999f + 0.25f / (1.0f + x * x);\n"
@@ -43,7 +51,13 @@ struct arguments {
     cl_mem buffers[2]; /* the first is the one that changes */
     size_t sizes[2], items;
     cl_uint extra;
+    bool swaps; /* the buffers, after each launch */
 };
+
+static cl_kernel kernel(const char *name)
+{
+    return CREATE(clCreateKernel, program, name);
+}
 
 static void read_all(const struct arguments *work)
 {
@@ -55,7 +69,8 @@ static void launch(const struct arguments *work, cl_uint step, cl_event *event)
 {
     cl_uint index = 0;
     for (; index < 2 && work->buffers[index]; index++)
-        CHECK(clSetKernelArg(work->kernel, index, sizeof(cl_mem), &work->buffers[index]));
+        CHECK(clSetKernelArg(work->kernel, index, sizeof(cl_mem),
+                             &work->buffers[work->swaps ? (index + step) % 2 : index]));
     ARG(work->kernel, index, step);
     if (work->extra)
         ARG(work->kernel, index + 1, work->extra);
@@ -65,7 +80,7 @@ static void launch(const struct arguments *work, cl_uint step, cl_event *event)
                                  event));
     read_all(work);
     if (strcmp(baseline, "store") == 0)
-        plain_store(&app, work->buffers[0], work->sizes[0]);
+        plain_store(&app, work->buffers[work->swaps ? step % 2 : 0], work->sizes[0]);
 }
 
 /* The least that any tool must ask of the driver to get each launch's four times. */
@@ -86,32 +101,63 @@ static void repeat_timed(const struct arguments *work)
     free(events);
 }
 
+/* An output of more than a page goes to pinned memory too. */
+static void launch_with_floor(const struct arguments *work, cl_uint step, cl_kernel reader,
+                              void *pinned)
+{
+    cl_event event;
+    size_t items = work->sizes[1] < 8 * MIB ? work->sizes[1] / 16 : MIB / 2;
+    launch(work, step, &event);
+    CHECK(clEnqueueNDRangeKernel(app.queue, reader, 1, NULL, &items, NULL, 0, NULL, NULL));
+    if (work->sizes[0] > 4096)
+        CHECK(clEnqueueReadBuffer(app.queue, work->buffers[0], CL_FALSE, 0, work->sizes[0], pinned,
+                                  0, NULL, NULL));
+    CHECK(clReleaseEvent(event));
+}
+
+static void repeat_steadily(const struct arguments *work, bool with_floor)
+{
+    cl_kernel reader = kernel("only_read");
+    cl_uint warm = count / 10 + 2, vectors = (cl_uint)(work->sizes[1] / 16);
+    cl_mem host = CREATE(clCreateBuffer, app.context, CL_MEM_ALLOC_HOST_PTR, work->sizes[0], NULL);
+    void *pinned = CREATE(clEnqueueMapBuffer, app.queue, host, CL_TRUE, CL_MAP_WRITE, 0,
+                          work->sizes[0], 0, NULL, NULL);
+    double start = 0;
+    if (with_floor)
+        app.queue = app_queue(&app, CL_QUEUE_PROFILING_ENABLE);
+    for (cl_uint i = 0; i < 2; i++)
+        CHECK(clSetKernelArg(reader, i, sizeof(cl_mem), &work->buffers[i]));
+    ARG(reader, 2, vectors);
+    for (cl_uint step = 0; step < warm + count; step++) {
+        if (step == warm) {
+            CHECK(clFinish(app.queue));
+            start = now_ns();
+        }
+        if (with_floor)
+            launch_with_floor(work, step, reader, pinned);
+        else
+            launch(work, step, NULL);
+    }
+    CHECK(clFinish(app.queue));
+    printf("%.0f\n", (now_ns() - start) / count);
+}
+
 static void repeat(const struct arguments *work)
 {
     if (strcmp(baseline, "time") == 0)
         repeat_timed(work);
+    else if (strcmp(baseline, "steady") == 0 || strcmp(baseline, "floor") == 0)
+        repeat_steadily(work, *baseline == 'f');
     else
         for (cl_uint step = 0; step < count; step++)
             launch(work, step, NULL);
-}
-
-static cl_kernel kernel(const char *name)
-{
-    return CREATE(clCreateKernel, program, name);
 }
 
 /* Random words, or a smooth field of floats. Beyond 64 MiB it repeats, to keep the disk small. */
 static cl_mem filled(size_t size, bool smooth)
 {
     size_t piece = size < 64 * MIB ? size : 64 * MIB;
-    uint32_t *words = malloc(piece), state = 1;
-    EXPECT(words);
-    float value = 1;
-    for (size_t i = 0; i < piece / sizeof *words; i++) {
-        state ^= state << 13, state ^= state >> 17, state ^= state << 5;
-        value += 1e-3F * ((float)(state >> 8) / (float)(1 << 23) - value / 2 - 0.5F);
-        memcpy(&words[i], smooth ? (void *)&value : &state, sizeof *words);
-    }
+    uint32_t *words = make_words(piece, smooth);
     cl_mem buffer = CREATE(clCreateBuffer, app.context, CL_MEM_READ_WRITE, size, NULL);
     for (size_t at = 0; at < size; at += piece)
         CHECK(clEnqueueWriteBuffer(app.queue, buffer, CL_TRUE, at, piece, words, 0, NULL, NULL));
@@ -141,14 +187,17 @@ static void calls(size_t threads)
 static void tiny(size_t unused)
 {
     (void)unused;
-    repeat(&(struct arguments){kernel("bump"), {filled(256, false)}, {256}, 64, 0});
+    repeat(&(struct arguments){kernel("bump"), {filled(256, false)}, {256}, 64, .extra = 0});
 }
 
 static void small(size_t unused)
 {
     (void)unused;
-    repeat(&(struct arguments){
-        kernel("blend"), {filled(4096, false), filled(4096, false)}, {4096, 4096}, 1024, 0});
+    repeat(&(struct arguments){kernel("blend"),
+                               {filled(4096, false), filled(4096, false)},
+                               {4096, 4096},
+                               1024,
+                               .extra = 0});
 }
 
 static void lookup(size_t mib)
@@ -157,7 +206,7 @@ static void lookup(size_t mib)
                                {filled(MIB, false), filled(mib * MIB, false)},
                                {MIB, mib * MIB},
                                MIB / 4,
-                               (cl_uint)(mib * MIB / 4 - 1)});
+                               .extra = (cl_uint)(mib * MIB / 4 - 1)});
 }
 
 static void stencil(size_t mib)
@@ -167,13 +216,9 @@ static void stencil(size_t mib)
                              {filled(size, true), filled(size, true)},
                              {size, size},
                              size / 4,
-                             (cl_uint)(size / 4 - 1)};
-    for (cl_uint step = 0; step < count; step++) {
-        launch(&work, step, NULL);
-        cl_mem written = work.buffers[0];
-        work.buffers[0] = work.buffers[1];
-        work.buffers[1] = written;
-    }
+                             (cl_uint)(size / 4 - 1),
+                             true};
+    repeat(&work);
 }
 
 static void sparse(size_t mib)
@@ -183,13 +228,14 @@ static void sparse(size_t mib)
                                {filled(mib * MIB, false)},
                                {mib * MIB},
                                (words / 1000 + 255) / 256 * 256,
-                               (cl_uint)words});
+                               .extra = (cl_uint)words});
 }
 
 /* Every launch is queued before any may start. */
 static void gated(size_t mib)
 {
-    struct arguments work = {kernel("bump"), {filled(mib * MIB, true)}, {mib * MIB}, 64, 0};
+    struct arguments work = {
+        kernel("bump"), {filled(mib * MIB, true)}, {mib * MIB}, 64, .extra = 0};
     cl_event gate = CREATE(clCreateUserEvent, app.context);
     CHECK(clEnqueueBarrierWithWaitList(app.queue, 1, &gate, NULL));
     repeat(&work);
@@ -271,7 +317,7 @@ static void heavy(size_t mib)
 {
     app.queue = app_queue(&app, CL_QUEUE_PROFILING_ENABLE);
     struct arguments work = {
-        kernel("heavy"), {filled(mib * MIB, true)}, {mib * MIB}, mib * MIB / 64, 0};
+        kernel("heavy"), {filled(mib * MIB, true)}, {mib * MIB}, mib * MIB / 64, .extra = 0};
     for (cl_uint step = 0; step < count; step++) {
         cl_event event;
         cl_ulong start, end;

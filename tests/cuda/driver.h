@@ -49,9 +49,9 @@ enum {
 
 /* A launch's arguments. Each parameter starts a word. */
 union packed {
-    CUdeviceptr pointers[32];
-    float floats[64];
-    int ints[64];
+    CUdeviceptr pointers[64];
+    float floats[128];
+    int ints[128];
 };
 
 struct twin {

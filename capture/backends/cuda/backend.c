@@ -2,6 +2,8 @@
 #include "capture/backends/cuda/entry.h"
 #include "capture/backends/cuda/fault.h"
 #include "capture/backends/cuda/graph.h"
+#include "capture/backends/cuda/module.h"
+#include "capture/backends/cuda/sweeper.h"
 #include "capture/calls/closures.h"
 #include "format/api/api.h"
 
@@ -220,6 +222,11 @@ const struct backend cuda_backend = {
     .retain = cuda_retain,
     .release = cuda_release,
     .read = cuda_read,
+    .sweeper_new = cuda_sweeper_new,
+    .can_sweep = cuda_can_sweep,
+    .sweep = cuda_sweep,
+    .hold = cuda_hold,
+    .sweeper_free = cuda_sweeper_free,
     .times = cuda_times,
     .is_running = cuda_is_running,
     .name_fault = cuda_name_fault,

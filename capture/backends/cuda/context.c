@@ -3,6 +3,7 @@
 #include "capture/core/moments.h"
 #include "capture/launch/order/await.h"
 #include "capture/launch/order/pending.h"
+#include "capture/memory/ring.h"
 #include "capture/memory/turn.h"
 
 #include <stdlib.h>
@@ -123,7 +124,7 @@ static struct stream *new_stream(struct cuda_context *context, CUstream handle)
     if (!stream)
         return NULL;
     stream->handle = handle;
-    stream->context = context;
+    stream->queue.home = stream->context = context;
     recorder_write(CLC_RECORD_QUEUE, &(struct clc_queue){.id = object_id(stream),
                                                          .context = context->id,
                                                          .device = object_id(context->device)});
@@ -323,6 +324,7 @@ void cuda_hook_end_context(struct api_call *call)
         if (active)
             continue;
         context->dead = true;
+        ring_close(space, context);
         cuda_forget_memory(context);
     }
     cuda_count_quiet(-1);

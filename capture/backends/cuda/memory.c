@@ -38,6 +38,7 @@ static struct allocation *add(struct clc_allocation record, const char *unsuppor
     allocation->unwatched = true;     /* graphs and other processes write to it unseen */
     allocation->unsupported = unsupported;
     allocation->fine_grained = record.kind != CLC_ALLOCATION_USM_DEVICE;
+    allocation->needs_calls = !allocation->fine_grained;
     allocation->host_readable = is_pinned;
     pointers_add(object_hold(allocation));
     const char *caveat = cuda_unshare(record.address, record.size);
@@ -227,11 +228,14 @@ void cuda_hook_access(struct api_call *call)
 void cuda_hook_free(struct api_call *call)
 {
     struct context *space = goes_into_graph(call) ? NULL : cuda_space();
+    struct stream *stream =
+        call_slot(call, "hStream") ? cuda_stream_of(call, call_pointer(call, "hStream")) : NULL;
     uint64_t address = call->slots[0], end = address + call_number(call, "size");
     for (struct allocation *found; space && (found = pointers_take(space, address));) {
         bool unmaps = found->record.alignment && !found->unsupported && end > address;
         uint64_t past = found->record.address + found->record.size;
-        pointers_free(space, unmaps ? found->record.address : address);
+        pointers_free_behind(space, unmaps ? found->record.address : address,
+                             (struct queue *)stream);
         const char *caveat = cuda_unshare(found->record.address, found->record.size);
         if (unmaps) {
             add_virtual(call->id, found->record.context, found->record.address, address);

@@ -1,4 +1,5 @@
 /* The kernel that digests chunks on the device, and what it needs there. */
+#include "capture/backends/opencl/digest.h"
 #include "capture/backends/opencl/objects/query.h"
 #include "capture/backends/opencl/programs/program.h"
 #include "capture/backends/opencl/table.h"
@@ -20,41 +21,18 @@ struct opencl_digester {
     cl_mem digests, pinned;
 };
 
-/* A digest is two sums, over the chunk's words, of a bijective mix of the word, its place and a
- * key. So a change to one word always shows, and any other change, a swap too, must make two
- * unrelated 64-bit sums cancel. The keys are random for each process, so no data is unlucky twice.
- * Sums need no order, which lets neighbouring work-items read neighbouring words. */
-static const char source[] =
-    "ulong2 scramble(ulong2 x) {\n"
-    "    x = (x ^ x >> 30) * 0xbf58476d1ce4e5b9UL;\n"
-    "    x = (x ^ x >> 27) * 0x94d049bb133111ebUL;\n"
-    "    return x ^ x >> 31;\n"
-    "}\n"
-    "ulong2 term(ulong word, uint place, ulong2 base, ulong2 step) {\n"
-    "    return scramble((ulong2)(word, word << 32 | word >> 32) ^ (base + step * (ulong)place));\n"
-    "}\n"
+static const char digest_source[] = DIGEST_SOURCE
     "kernel void digest(global const uchar *data, ulong size, ulong first, ulong4 key,\n"
     "                   global ulong2 *digests) {\n"
     "    local ulong2 sums[GROUP];\n"
-    "    uint item = get_local_id(0), items = get_local_size(0);\n"
     "    ulong start = (first + get_group_id(0)) * CHUNK;\n"
     "    uint bytes = (uint)min(size - start, (ulong)CHUNK);\n"
-    "    global const ulong *words = (global const ulong *)(data + start);\n"
-    "    ulong2 sum = 0;\n"
-    "    for (uint i = item; i < bytes / 8; i += items)\n"
-    "        sum += term(words[i], i, key.lo, key.hi);\n"
-    "    for (uint i = bytes / 8 * 8 + item; i < bytes; i += items)\n"
-    "        sum += term(data[start + i], CHUNK + i, key.lo, key.hi);\n"
-    "    sums[item] = sum;\n"
-    "    for (uint step = items / 2; step > 0; step /= 2) {\n"
-    "        barrier(CLK_LOCAL_MEM_FENCE);\n"
-    "        if (item < step)\n"
-    "            sums[item] += sums[item + step];\n"
-    "    }\n"
-    "    if (item == 0)\n"
-    "        digests[get_group_id(0)] = sums[0];\n"
+    "    ulong2 sum = digest_chunk(data + start, bytes, key, 0, sums);\n"
+    "    if (get_local_id(0) == 0)\n"
+    "        digests[get_group_id(0)] = sum;\n"
     "}\n";
 
+/* It is random for each process, so no data is unlucky twice. */
 static cl_ulong4 key;
 static pthread_once_t key_once = PTHREAD_ONCE_INIT;
 
@@ -65,21 +43,24 @@ static void choose_key(void)
     key.s[3] |= 1;
 }
 
-static bool build_kernel(struct opencl_digester *own, cl_context context, cl_device_id device)
+cl_kernel digesting_kernel(cl_context context, const struct device *device, const char *source,
+                           const char *options, const char *name, size_t *group_size)
 {
-
-    char options[64];
-    snprintf(options, sizeof options, "-w -DCHUNK=%zu -DGROUP=%d", CLC_CHUNK_SIZE, MAX_GROUP_SIZE);
-    own->kernel = kernel_of_ours(context, device, source, options, "digest");
-    size_t limit;
-    if (!own->kernel ||
-        !QUERY(clGetKernelWorkGroupInfo, &limit, own->kernel, device, CL_KERNEL_WORK_GROUP_SIZE))
-        return false;
+    char all[256];
+    size_t limit = 0;
+    snprintf(all, sizeof all, "-w -DCHUNK=%zu -DGROUP=%d %s", CLC_CHUNK_SIZE, MAX_GROUP_SIZE,
+             options);
+    cl_kernel kernel = kernel_of_ours(context, device->object.handle, source, all, name);
+    if (kernel && (!QUERY(clGetKernelWorkGroupInfo, &limit, kernel, device->object.handle,
+                          CL_KERNEL_WORK_GROUP_SIZE) ||
+                   !limit)) {
+        driver.clReleaseKernel(kernel);
+        return NULL;
+    }
     /* On a CPU, a work-item that takes small steps is far kinder to the cache. */
-    for (own->group_size = own->digester.device->is_cpu ? 4 : MAX_GROUP_SIZE;
-         own->group_size > limit;)
-        own->group_size /= 2;
-    return own->group_size > 0;
+    for (*group_size = device->is_cpu ? 4 : MAX_GROUP_SIZE; *group_size > limit;)
+        *group_size /= 2;
+    return kernel;
 }
 
 struct digester *digester_new(const struct queue *queue)
@@ -93,7 +74,9 @@ struct digester *digester_new(const struct queue *queue)
     pthread_once(&key_once, choose_key);
     own->digester.device = queue->device;
 
-    if (build_kernel(own, context, device)) {
+    own->kernel =
+        digesting_kernel(context, queue->device, digest_source, "", "digest", &own->group_size);
+    if (own->kernel) {
         /* The queue only maps and unmaps the pinned memory, which may outlive the app's queues. */
         own->queue = driver.clCreateCommandQueue(context, device, 0, NULL);
         own->digests = driver.clCreateBuffer(context, CL_MEM_READ_WRITE, digests, NULL, NULL);

@@ -94,6 +94,12 @@ static const char *status_name(int status)
     return clc_api_error_name(status);
 }
 
+static void after_error(const struct api_call *call)
+{
+    (void)call;
+    ring_take_in();
+}
+
 const struct backend opencl_backend = {
     .domain = CLC_DOMAIN_OPENCL,
     .hook_of = track_hook_of,
@@ -119,5 +125,10 @@ const struct backend opencl_backend = {
     .digester_new = digester_new,
     .digest = digester_run,
     .digester_free = digester_free,
+    .sweeper_new = sweeper_new,
+    .can_sweep = sweeper_takes,
+    .sweep = sweeper_run,
+    .sweeper_free = sweeper_free,
+    .after_error = after_error,
     .times = event_read_times,
 };

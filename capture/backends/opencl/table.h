@@ -4,6 +4,7 @@
 
 #include "capture/backends/opencl/objects/objects.h"
 #include "capture/memory/changes.h"
+#include "capture/memory/ring.h"
 
 hook hook_extension_address;
 hook *track_hook_of(const struct clc_api_function *function, bool *makes);
@@ -16,5 +17,11 @@ struct digester *digester_new(const struct queue *queue);
 int digester_run(struct digester *digester, struct queue *queue,
                  const struct allocation *allocation, uint64_t first, size_t count);
 void digester_free(struct digester *digester);
+
+struct sweeper *sweeper_new(struct queue *queue, size_t size);
+bool sweeper_takes(const struct queue *queue, const struct allocation *allocation);
+int sweeper_run(struct sweeper *sweeper, struct queue *queue, const struct sweep *sweep,
+                struct allocation *const *parts);
+void sweeper_free(struct sweeper *sweeper);
 
 #endif

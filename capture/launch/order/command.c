@@ -31,6 +31,7 @@ struct fence *command_forward(struct api_call *call, struct queue *queue,
     command->host_span_ns = recorder_now() - command->host_ns;
     if (!fence)
         return NULL;
+    queue->unswept = true;
     queue_set_busy(queue, true);
     command->id = command->call = call->id;
     command->queue = queue->object.id;

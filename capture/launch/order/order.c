@@ -2,6 +2,7 @@
 
 #include "capture/launch/order/command.h"
 #include "capture/launch/order/watcher.h"
+#include "capture/memory/ring.h"
 #include "capture/memory/turn.h"
 
 #include <stdlib.h>
@@ -230,6 +231,8 @@ struct ticket *order_enter(struct api_call *call, struct queue *queue, enum role
                            struct allocation *const *written, size_t count)
 {
     struct wait_list waits = {0};
+    if (count)
+        ring_make_way(queue, written, count);
     bool has_open_events = call && queue->context->open_events;
     if ((!count && !has_open_events) || recorder_settings()->memory == CLC_MEMORY_NONE ||
         (call && (!queue_has_gates(queue) || !command_wait_list(call, &waits))))

@@ -2,6 +2,7 @@
 
 #include "capture/launch/order/trouble.h"
 #include "capture/launch/order/watcher.h"
+#include "capture/memory/ring.h"
 #include "capture/memory/turn.h"
 
 #include <stdlib.h>
@@ -45,6 +46,7 @@ static void finish(struct enqueued *pending, int status)
 {
     if (status != FENCE_LOST)
         pending_record(pending->queue, pending->event, status, &pending->command);
+    ring_note_end(pending->queue, pending->sweep, status);
     count(pending, -1);
     order_leave(pending->ticket);
 }
@@ -100,6 +102,7 @@ static void harvest(struct queue *queue, void *unused)
 void pending_harvest_context(struct context *context)
 {
     context_visit_queues(context, QUEUES_PENDING, harvest, NULL);
+    ring_settle(context);
 }
 
 void pending_add(struct api_call *call, const struct enqueued *enqueued)
@@ -139,6 +142,7 @@ static void finish_orphan(struct fence *event, int status, void *argument)
 
 void pending_hand_over(struct queue *queue)
 {
+    ring_finish(queue->context, queue);
     harvest(queue, NULL);
     struct enqueued *list = take_list(queue), *pending, *next;
     if (!list)

@@ -12,6 +12,7 @@ struct enqueued {
     struct fence *event; /* retained */
     struct clc_command command;
     struct ticket *ticket;
+    uint64_t sweep;               /* from ring_end(), or 0 */
     bool spares_host;             /* it writes no memory that the host can see */
     unsigned seen_running;        /* locked; see trouble.c */
     struct enqueued *prev, *next; /* while it is pending */
@@ -23,7 +24,7 @@ void pending_add(struct api_call *call, const struct enqueued *enqueued);
 void pending_record(const struct queue *queue, struct fence *event, int status,
                     struct clc_command *command);
 
-/* Records and lets go of the commands that have finished. */
+/* Records and lets go of the commands that have finished. Their memory is then in the capture. */
 void pending_harvest_context(struct context *context);
 /* The app is releasing the queue: lets go of all, and leaves the unfinished to callbacks,
  * or to the watcher where the backend has none. */

@@ -97,7 +97,8 @@ struct launch *launch_of(const struct kernel *kernel, struct queue *queue)
         launch->first_launch = &description->build->first_launch;
     if (!description->pointer_uses && recorder_settings()->memory != CLC_MEMORY_NONE)
         ((struct description *)description)->pointer_uses = pointer_uses_of(description->build);
-    launch->pointer_uses = description->pointer_uses;
+    launch->pointer_uses = description->pointer_uses & ~USES_PRINTF;
+    launch->prints = description->pointer_uses & (USES_PRINTF | USES_UNSEEN);
     launch->narrow_arguments = kernel->description->narrow_arguments;
     struct clc_launch *record = &launch->record;
     record->kernel = description->id;

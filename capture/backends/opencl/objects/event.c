@@ -1,6 +1,7 @@
 #include "capture/backends/opencl/objects/objects.h"
 #include "capture/backends/opencl/objects/query.h"
 #include "capture/launch/order/pending.h"
+#include "capture/memory/ring.h"
 #include "capture/memory/turn.h"
 
 struct event *event_track(struct queue *queue, cl_event handle)
@@ -64,6 +65,9 @@ void hook_set_user_event(struct api_call *call)
 
 void hook_set_event_callback(struct api_call *call)
 {
+    const struct event *event = object_find(as_pointer(call->slots[0]), OBJECT_EVENT);
+    if (event && !call_in_callback())
+        ring_finish(event->context, NULL);
     call_with_callback(call, call_forward, "pfn_notify", 3);
 }
 

@@ -47,7 +47,8 @@ void hook_allocate_pointer(struct api_call *call)
                                 record.kind == CLC_ALLOCATION_USM_HOST ||
                                 has_only_a_cpu(context->object.handle);
     allocation->needs_calls = !allocation->fine_grained &&
-                              (!allocation->host_readable || recorder_settings()->device_diff);
+                              (!allocation->host_readable || recorder_settings()->device_diff ||
+                               recorder_settings()->ring);
     if (record.kind == CLC_ALLOCATION_SVM && record.flags & CL_MEM_SVM_ATOMICS)
         allocation_set_talks(allocation);
     pointers_add(allocation);

@@ -100,6 +100,6 @@ unsigned pointer_uses_of(const struct build *build)
         return USES_ANYTHING;
     unsigned uses = USES_KNOWN;
     for (const struct clc_tree_file *file = &build->tree->source; file; file = file->next)
-        uses |= scan(file->text);
+        uses |= scan(file->text) | (strstr(file->text, "printf") ? USES_PRINTF : 0);
     return uses;
 }

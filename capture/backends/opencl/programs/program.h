@@ -67,7 +67,8 @@ cl_kernel kernel_of_ours(cl_context context, cl_device_id device, const char *so
 /* Takes our option out of a text in which the driver repeats it. Returns the new length. */
 size_t remove_argument_info_option(char *text);
 
-/* The USES_ bits. Accepts NULL. */
+#define USES_PRINTF (1U << 16)
+/* The USES_ bits, and that one. Accepts NULL. */
 unsigned pointer_uses_of(const struct build *build);
 
 #endif

@@ -1,0 +1,98 @@
+#include "capture/backends/cuda/sweeper.h"
+
+#include "capture/backends/cuda/fault.h"
+#include "capture/backends/cuda/sweep_ptx.h"
+
+#include <stdlib.h>
+#include <sys/mman.h>
+
+struct cuda_sweeper {
+    struct sweeper sweeper;
+    size_t size;
+    CUdeviceptr on_device;
+    CUfunction kernel;
+};
+
+static bool load_kernel(struct cuda_sweeper *own)
+{
+    struct clc_buffer text = {0};
+    CUmodule module;
+    for (size_t i = 0; i < CLC_COUNT(sweep_ptx); i++)
+        clc_buffer_printf(&text, "%s", sweep_ptx[i]);
+    bool loaded = !text.failed &&
+                  cu.cuModuleLoadData(&module, clc_buffer_text(&text)) == CUDA_SUCCESS &&
+                  cu.cuModuleGetFunction(&own->kernel, module, SWEEP_KERNEL) == CUDA_SUCCESS;
+    clc_buffer_free(&text);
+    return loaded;
+}
+
+/* The memory is ours, so that it outlives a context that has faulted. */
+static void *pin(struct cuda_sweeper *own)
+{
+    void *memory =
+        mmap(NULL, own->size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (memory == MAP_FAILED)
+        return NULL;
+    madvise(memory, own->size, MADV_DONTFORK);
+    if (cu.cuMemHostRegister_v2(memory, own->size, CU_MEMHOSTREGISTER_DEVICEMAP) == CUDA_SUCCESS) {
+        if (cu.cuMemHostGetDevicePointer_v2(&own->on_device, memory, 0) == CUDA_SUCCESS)
+            return memory;
+        cu.cuMemHostUnregister(memory);
+    }
+    munmap(memory, own->size);
+    return NULL;
+}
+
+struct sweeper *cuda_sweeper_new(struct queue *queue, size_t size)
+{
+    struct cuda_sweeper *own = track_alloc(1, sizeof *own);
+    CUcontext popped;
+    if (!own)
+        return NULL;
+    own->size = size;
+    if (cu.cuCtxPushCurrent_v2(((struct stream *)queue)->context->handle) == CUDA_SUCCESS) {
+        own->sweeper.memory = load_kernel(own) ? pin(own) : NULL;
+        cu.cuCtxPopCurrent_v2(&popped);
+    }
+    return &own->sweeper;
+}
+
+void cuda_sweeper_free(struct sweeper *sweeper)
+{
+    if (sweeper->memory)
+        munmap(sweeper->memory, ((struct cuda_sweeper *)sweeper)->size);
+    free(sweeper);
+}
+
+/* Junk can lead to another context's memory, on which a sweep would fault. */
+bool cuda_can_sweep(const struct queue *queue, const struct allocation *allocation)
+{
+    const struct clc_allocation *record = &allocation->record;
+    CUdeviceptr on_device = 0;
+    if (!record->address || record->context != ((const struct stream *)queue)->context->id)
+        return false;
+    return record->kind != CLC_ALLOCATION_USM_HOST ||
+           (cu.cuMemHostGetDevicePointer_v2(&on_device, allocation->object.handle, 0) ==
+                CUDA_SUCCESS &&
+            on_device == record->address);
+}
+
+int cuda_sweep(struct sweeper *sweeper, struct queue *queue, const struct sweep *sweep,
+               struct allocation *const *parts)
+{
+    (void)parts;
+    struct cuda_sweeper *own = (struct cuda_sweeper *)sweeper;
+    void *arguments[] = {(void *)sweep, &own->on_device};
+    return -(int)cu.cuLaunchKernel(own->kernel, sweep->groups, 1, 1, SWEEP_THREADS, 1, 1, 0,
+                                   ((struct stream *)queue)->handle, arguments, NULL);
+}
+
+int cuda_hold(struct sweeper *sweeper, struct queue *queue, const void *word, uint32_t value)
+{
+    CUdeviceptr address =
+        ((struct cuda_sweeper *)sweeper)->on_device + (as_slot(word) - as_slot(sweeper->memory));
+    CUresult result = cu.cuStreamWaitValue32_v2(((struct stream *)queue)->handle, address, value,
+                                                CU_STREAM_WAIT_VALUE_GEQ);
+    cuda_note_hold_up();
+    return -(int)result;
+}

@@ -1,0 +1,403 @@
+/* A ring's life, its table, and the sweeps that go into it. */
+#include "capture/memory/ring_state.h"
+#include "capture/memory/turn.h"
+
+#include <stdlib.h>
+#include <sys/param.h>
+#include <sys/random.h>
+#include <utlist.h>
+
+enum {
+    SLOTS = 1 << 10,
+    SLOTS_WITHOUT_BYTES = 1 << 16,
+    ENTRIES_START = 64 << 10,
+    TABLE_SIZE = 40 << 20 /* enough for 160 GiB */
+};
+
+static uint32_t table_start(const struct sweep *plan)
+{
+    return plan->slots + (plan->slot_mask + 1) * plan->slot_size;
+}
+
+/* With a key that is random, no data is unlucky twice. */
+static void make_plan(struct sweep *plan)
+{
+    (void)!getrandom(&plan->key, sizeof plan->key, 0);
+    plan->key.step[0] |= 1;
+    plan->key.step[1] |= 1;
+    plan->slot_mask = SLOTS - 1;
+    plan->slot_size = CLC_CHUNK_SIZE;
+    plan->entries = ENTRIES_START;
+    plan->slots =
+        ENTRIES_START + roundup((plan->slot_mask + 1) * sizeof(struct ring_entry), CLC_CHUNK_SIZE);
+}
+
+/* One that could not be made stays in the list as a broken one, so that it is not tried again. */
+static struct ring *ring_new(struct queue *queue)
+{
+    struct ring *ring = track_alloc(1, sizeof *ring);
+    if (!ring)
+        return NULL;
+    make_plan(&ring->plan);
+    clc_spans_add(&ring->spare, table_start(&ring->plan), TABLE_SIZE);
+    ring->backend = queue->backend;
+    ring->home = queue->home;
+    ring->sweeper = ring->backend->sweeper_new(queue, table_start(&ring->plan) + TABLE_SIZE);
+    ring->head = ring->sweeper ? (struct ring_head *)(void *)ring->sweeper->memory : NULL;
+    if (ring->head)
+        memset(ring->head, 0, ring->plan.slots);
+    ring->holders = 2;
+    ring_watch_exit();
+    if (!ring->head || !recorder_spawn("clc-ring", ring_run, ring)) {
+        ring->holders--;
+        ring->is_broken = true;
+        recorder_note(CLC_NOTE_INFO, "a device could not be given a ring, so its launches waited");
+    }
+    return ring;
+}
+
+void ring_drop(struct ring *ring)
+{
+    if (--ring->holders)
+        return;
+    clc_buffer_free(&ring->spare);
+    free(ring);
+}
+
+struct ring *ring_take(struct queue *queue, bool opens, bool *is_tried)
+{
+    struct ring *ring;
+    state_lock();
+    LL_SEARCH_SCALAR(queue->context->rings, ring, home, queue->home);
+    if (!ring && opens) {
+        state_unlock();
+        ring = ring_new(queue);
+        state_lock();
+        if (ring)
+            LL_PREPEND(queue->context->rings, ring);
+        queue->context->has_rings = true;
+    }
+    *is_tried = ring != NULL;
+    if (ring && ring->is_broken)
+        ring = NULL;
+    if (ring)
+        ring->users++;
+    state_unlock();
+    return ring;
+}
+
+void ring_give_back(struct ring *ring)
+{
+    if (!ring)
+        return;
+    state_lock();
+    ring->users--;
+    state_unlock();
+}
+
+void ring_visit(struct context *context, void (*visit)(struct ring *, void *), void *argument)
+{
+    if (!context->has_rings)
+        return;
+    state_lock();
+    for (struct ring *ring = context->rings; ring; ring = ring->next) {
+        if (!ring->head)
+            continue;
+        ring->users++;
+        state_unlock();
+        visit(ring, argument);
+        state_lock();
+        ring->users--;
+    }
+    state_unlock();
+}
+
+static void end_jobs_of(struct ring *ring, void *home)
+{
+    if (home && ring->home == home) {
+        pthread_mutex_lock(&ring->draining);
+        ring_break(ring, STATUS_REFUSED);
+        pthread_mutex_unlock(&ring->draining);
+    }
+    ring_reap(ring);
+}
+
+void ring_close(struct context *context, const void *home)
+{
+    struct ring *ring, *next, *closed = NULL;
+    ring_visit(context, end_jobs_of, (void *)home);
+    state_lock();
+    LL_FOREACH_SAFE (context->rings, ring, next) {
+        if (!ring->users && !ring->flying && (!home || ring->home == home)) {
+            LL_DELETE(context->rings, ring);
+            LL_PREPEND(closed, ring);
+            ring->is_closed = true;
+        }
+    }
+    state_unlock();
+    LL_FOREACH_SAFE (closed, ring, next) {
+        /* Its thread looks at `is_closed` with either of these. */
+        pthread_mutex_lock(&ring->draining);
+        pthread_mutex_lock(&ring->lock);
+        pthread_cond_signal(&ring->wake);
+        pthread_mutex_unlock(&ring->lock);
+        pthread_mutex_unlock(&ring->draining);
+        ring_reap(ring);
+        if (ring->sweeper)
+            ring->backend->sweeper_free(ring->sweeper);
+        ring_drop(ring);
+    }
+}
+
+static size_t table_size(uint64_t size)
+{
+    return clc_chunk_count(size) * sizeof(struct clc_hash);
+}
+
+struct track *track_new(struct ring *ring, uint64_t size)
+{
+    struct track *track =
+        table_size(size) <= TABLE_SIZE
+            ? track_alloc(1, sizeof *track + clc_chunk_count(size) * sizeof(struct clc_chunk))
+            : NULL;
+    if (!track)
+        return NULL;
+    pthread_mutex_lock(&ring->lock);
+    for (size_t i = 0; !track->table && i < clc_span_count(&ring->spare); i++) {
+        struct clc_span *span = &clc_spans(&ring->spare)[i];
+        if (span->size > table_size(size)) {
+            span->size -= table_size(size);
+            track->table = (uint32_t)(span->offset + span->size);
+        }
+    }
+    pthread_mutex_unlock(&ring->lock);
+    if (!track->table) {
+        free(track);
+        return NULL;
+    }
+    memset(ring->sweeper->memory + track->table, 0, table_size(size));
+    ring->holders++;
+    track->holders = 1;
+    track->ring = ring;
+    track->size = size;
+    track->era = ring->era;
+    return track;
+}
+
+void track_drop(struct track *track)
+{
+    if (!track || --track->holders)
+        return;
+    struct ring *ring = track->ring;
+    struct clc_span span = {track->table, table_size(track->size)};
+    pthread_mutex_lock(&ring->lock);
+    clc_spans_join(&ring->spare, &(struct clc_buffer){.data = (void *)&span, .size = sizeof span});
+    pthread_mutex_unlock(&ring->lock);
+    ring_drop(ring);
+    free(track);
+}
+
+static void release_readings(struct job *job)
+{
+    for (size_t i = 0; i < job->count; i++) {
+        track_drop(job->readings[i].track);
+        job->readings[i].track = NULL;
+    }
+}
+
+void ring_reap(struct ring *ring)
+{
+    struct job *job, *next, *reaped = NULL;
+    pthread_mutex_lock(&ring->lock);
+    DL_FOREACH_SAFE (ring->over, job, next) {
+        if (job->is_let_go) {
+            DL_DELETE(ring->over, job);
+            DL_APPEND(reaped, job);
+        }
+    }
+    pthread_mutex_unlock(&ring->lock);
+    DL_FOREACH_SAFE (reaped, job, next) {
+        release_readings(job);
+        job->release(job);
+    }
+}
+
+/* Gives the reading a hold on its allocation's track, which is new if the old one will not do. */
+static bool find_track(struct job *job, struct reading *reading)
+{
+    struct ring *ring = job->ring;
+    struct allocation *allocation = reading->allocation;
+    struct track *old = allocation->track, *track = old;
+    if (!old || old->ring != ring || old->era != ring->era) {
+        if (!ring->backend->can_sweep(job->queue, allocation) ||
+            !(track = track_new(ring, allocation->record.size)))
+            return false;
+        state_lock();
+        allocation->track = track;
+        state_unlock();
+        track_drop(old);
+    }
+    if (!track->issued)
+        reading->way = WAY_RING;
+    track->holders++;
+    reading->track = track;
+    return true;
+}
+
+static struct flight *take_off(struct ring *ring, uint64_t *serial)
+{
+    pthread_mutex_lock(&ring->lock);
+    do
+        *serial = ++ring->serials;
+    while (flight_of(ring, *serial)->serial);
+    ring->flying++;
+    if (ring->sleeps)
+        pthread_cond_signal(&ring->wake);
+    pthread_mutex_unlock(&ring->lock);
+    return flight_of(ring, *serial);
+}
+
+static void count_issued(const struct job *job, const struct flight *flight, uint64_t serial)
+{
+    state_lock();
+    for (size_t i = 0; i < flight->count; i++) {
+        struct track *track = flight->parts[i].track;
+        track->issued++;
+        track->serial = serial;
+        track->queue = job->queue;
+    }
+    state_unlock();
+}
+
+/* Sweeps the readings from `*next` on that fit into one kernel. An image ends it. */
+static int sweep_some(struct job *job, enum clc_kind kind, size_t *next)
+{
+    struct ring *ring = job->ring;
+    struct allocation *parts[SWEEP_PARTS];
+    struct sweep sweep = ring->plan;
+    struct flight made = {.count = 0};
+    for (bool is_full = false; *next < job->count && !is_full; ++*next) {
+        const struct reading *reading = &job->readings[*next];
+        const struct clc_allocation *record = &reading->allocation->record;
+        if (reading->way == WAY_NONE)
+            continue;
+        parts[made.count] = reading->allocation;
+        sweep.parts[made.count] =
+            (struct sweep_part){record->address, record->size, reading->track->table, sweep.groups};
+        made.parts[made.count++] = (struct flown){reading->track, sweep.groups, (uint32_t)*next};
+        reading->track->holders++;
+        sweep.groups += (uint32_t)clc_chunk_count(record->size);
+        is_full = made.count == SWEEP_PARTS || record->kind == CLC_ALLOCATION_IMAGE;
+    }
+    if (!made.count && kind == CLC_RECORD_INPUTS)
+        return 0;
+    uint64_t serial;
+    struct flight *flight = take_off(ring, &serial);
+    flight->job = job;
+    flight->kind = kind;
+    flight->is_last = kind == CLC_RECORD_OUTPUTS && *next == job->count;
+    flight->count = made.count;
+    memcpy(flight->parts, made.parts, made.count * sizeof *made.parts);
+    flight->serial = job->serial = serial;
+    sweep.serial = (uint32_t)serial;
+    sweep.part_count = made.count;
+    sweep.groups = MAX(sweep.groups, 1);
+    int status = ring->is_broken ? STATUS_REFUSED
+                                 : ring->backend->sweep(ring->sweeper, job->queue, &sweep, parts);
+    if (status == 0) {
+        count_issued(job, &made, serial);
+        return 0;
+    }
+    pthread_mutex_lock(&ring->draining);
+    if (flight->serial == serial)
+        ring_land(ring, flight);
+    pthread_mutex_unlock(&ring->draining);
+    return status;
+}
+
+static int sweep_all(struct job *job, enum clc_kind kind)
+{
+    int status;
+    size_t next = 0;
+    do
+        status = sweep_some(job, kind, &next);
+    while (status == 0 && next < job->count);
+    return status;
+}
+
+/* A fault of the launch itself can be why its last sweep was refused, so its inputs may be there.
+ */
+static void give_up(struct job *job, int error)
+{
+    pthread_mutex_lock(&job->ring->draining);
+    ring_drain(job->ring);
+    ring_end_job(job, error);
+    pthread_mutex_unlock(&job->ring->draining);
+}
+
+static bool make_room(struct ring *ring, const struct job *job)
+{
+    size_t needed = 2;
+    for (size_t i = 0; i < job->count; i++)
+        needed += job->readings[i].allocation->record.kind == CLC_ALLOCATION_IMAGE ? 2 : 0;
+    needed += job->count / SWEEP_PARTS * 2;
+    return needed <= MAX_SWEEPS / 2 &&
+           (ring->flying + needed <= MAX_SWEEPS ||
+            (queue_flush(job->queue), ring_wait(ring, WAIT_FOR_HALF, PATIENCE_NS)));
+}
+
+bool ring_begin(struct ring *ring, struct job *job)
+{
+    job->ring = ring;
+    ring_reap(ring);
+    bool fits = make_room(ring, job);
+    for (size_t i = 0; fits && i < job->count; i++)
+        ring_make_way(job->queue, &job->readings[i].allocation, 1);
+    for (size_t i = 0; fits && i < job->count; i++)
+        fits = find_track(job, &job->readings[i]);
+    if (!fits) {
+        release_readings(job);
+        return false;
+    }
+    pthread_mutex_lock(&ring->lock);
+    job->is_tangled |= ring_is_flying(ring, ring->overrun);
+    if (!ring->jobs)
+        ring->progress_ns = recorder_now();
+    DL_APPEND(ring->jobs, job);
+    pthread_mutex_unlock(&ring->lock);
+    int status = sweep_all(job, CLC_RECORD_INPUTS);
+    for (size_t i = 0; i < job->count; i++) {
+        job->readings[i].way = WAY_RING;
+        job->readings[i].sweeps = job->readings[i].track->issued;
+    }
+    if (status == 0)
+        return true;
+    give_up(job, status);
+    pthread_mutex_lock(&ring->lock);
+    DL_DELETE(ring->over, job);
+    pthread_mutex_unlock(&ring->lock);
+    release_readings(job);
+    return false;
+}
+
+uint64_t ring_end(struct job *job)
+{
+    job->has_id = true;
+    int status = sweep_all(job, CLC_RECORD_OUTPUTS);
+    if (status == 0)
+        return job->serial;
+    /* What the launch changes is in no track. */
+    job->ring->era++;
+    give_up(job, status);
+    return 0;
+}
+
+void ring_cancel(struct job *job)
+{
+    give_up(job, 0);
+}
+
+void ring_let_go(struct job *job)
+{
+    job->is_let_go = true;
+}
