@@ -337,9 +337,16 @@ void clc_api_encode_entry(const struct clc_api_encoder *encoder,
                           struct clc_buffer *out)
 {
     const struct walk walk = {encoder, out, function, slots, &no_outcome, 0};
-    for (size_t i = 0; i < function->parameter_count; i++)
-        if (!clc_api_is_output(function->parameters[i].role))
+    for (size_t i = 0; i < function->parameter_count; i++) {
+        const struct clc_api_parameter *parameter = &function->parameters[i];
+        bool is_value = parameter->role == CLC_ROLE_VALUE; /* as most are: spare them the detour */
+        if (is_value && parameter->type->class == CLC_CLASS_UNSIGNED)
+            clc_put_unsigned(out, load(&slots[i], parameter->type->size));
+        else if (is_value && parameter->type->class == CLC_CLASS_HANDLE)
+            put_handle(&walk, as_pointer(slots[i]));
+        else if (!clc_api_is_output(parameter->role))
             put_parameter(&walk, i);
+    }
 }
 
 void clc_api_encode_return(const struct clc_api_encoder *encoder,

@@ -86,11 +86,8 @@ static inline size_t store_frame(struct clc_log *log, const struct pending *reco
     end = wire_store_varint(end, log->last_ns - log->slot_ns);
     end = wire_store_varint(end, (size_t)(prefix_end - prefix) + record->body.size);
     log->slot_ns = log->last_ns;
-    for (const uint8_t *at = prefix; at < prefix_end; at++)
-        *end++ = *at;
-    if (record->body.size)
-        memcpy(end, record->body.data, record->body.size);
-    return (size_t)(end - start) + record->body.size;
+    end = wire_store_bytes(end, prefix, (size_t)(prefix_end - prefix));
+    return (size_t)(wire_store_bytes(end, record->body.data, record->body.size) - start);
 }
 
 /* A record too large for a slot is a block of its own. The slot is empty by now. */
