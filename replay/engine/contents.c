@@ -81,15 +81,10 @@ static clc_status put_run(struct upload *upload, const struct clc_chunk *chunks,
     struct clc_session *session = upload->resident->context->session;
     size_t length = 0;
     for (size_t i = 0; i < count; i++) {
-        size_t size = clc_chunk_size(upload->content->size, first + i);
-        uint8_t *data = session->window + length;
-        if (i > 0 && size == CLC_CHUNK_SIZE && clc_hash_equal(chunks[i].hash, chunks[i - 1].hash))
-            memcpy(data, data - CLC_CHUNK_SIZE, size);
-        else
-            CLC_TRY(clc_reader_chunk(session->reader, &chunks[i], size, data));
         upload->resident->chunks[first + i] = (struct clc_chunk){.hash = chunks[i].hash};
-        length += size;
+        length += clc_chunk_size(upload->content->size, first + i);
     }
+    CLC_TRY(clc_unpack_chunks(session->reader, chunks, length, session->window));
     for (size_t i = 0; i < count; i++)
         upload->resident->pointers[first + i] =
             upload->relocation &&

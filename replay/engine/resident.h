@@ -115,6 +115,10 @@ CLC_CHECKED clc_status clc_resident_read(struct clc_resident *resident, int64_t 
 CLC_CHECKED clc_status clc_resident_write(struct clc_resident *resident, int64_t offset,
                                           size_t size, const void *data);
 
+/* Reads the chunks of `size` bytes, of which only the last may be short. */
+CLC_CHECKED clc_status clc_unpack_chunks(const struct clc_reader *reader,
+                                         const struct clc_chunk *chunks, size_t size, uint8_t *data);
+
 /* In these, `relocation` translates the pointers that it holds, and may be NULL. */
 /* Brings `resident->chunks` up to date. */
 CLC_CHECKED clc_status clc_contents_scan(struct clc_resident *resident,
