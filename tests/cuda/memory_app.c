@@ -1,19 +1,16 @@
 /* usage: cuda_memory_app SCENE [NUMBER]
  * Kinds of memory, and ways for a kernel to reach it, for a GPU and for the test driver. Each scene
  * prints the sum of what it got back, which NUMBER (default 2) changes. */
-#include "tests/cuda/api.h"
-#include "tests/cuda/kernels.h"
+#include "tests/cuda/scene.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
+#include <pthread.h>
+#include <semaphore.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define SIZE (ITEMS * sizeof(float))
+#define ALL_REDUCE "ncclDevKernel_AllReduce"
 #define MIB ((size_t)1 << 20)
-#define CHECK(call) check(call, #call)
-#define LAUNCH(name, ...) launch(name, (void *[]){__VA_ARGS__})
+#define LAUNCH(name, ...) launch(kernel_named(name), (void *[]){__VA_ARGS__})
 #define WORD(value) (&(CUdeviceptr){value})
 #define ADD_ONE PTX_CHANGE("add.f32 x, x, 1.0")
 #define UNMASK(parameter)                                                                          \
@@ -40,44 +37,21 @@ static const char pointers_ptx[] = PTX_START
     PTX_KERNEL("disguised", ".param .u64 source, .param .u64 target",
                ".reg .u64 q; " UNMASK("source") "ld.global.f32 y, [p]; " UNMASK("target")
                PTX_CHANGE("add.f32 x, x, y"))
-    PTX_KERNEL("ncclDevKernel_AllReduce", ".param .align 8 .b8 work[16]", PTX_ITEM("work+8") ADD_ONE);
+    PTX_KERNEL(ALL_REDUCE, ".param .align 8 .b8 work[16]", PTX_ITEM("work+8") ADD_ONE);
 // clang-format on
 
-static CUcontext contexts[2];
-static CUmodule modules[2][2];
-static CUdevice device;
-static CUstream stream;
-static float factor = 2, ramp[ITEMS];
+static CUmodule pointers_module;
 
-static void check(CUresult result, const char *call)
+static CUfunction kernel_named(const char *name)
 {
-    if (result == CUDA_SUCCESS)
-        return;
-    fprintf(stderr, "%s: error %u\n", call, result);
-    exit(1);
+    if (!pointers_module)
+        CHECK(cuModuleLoadData(&pointers_module, pointers_ptx));
+    return function(pointers_module, name);
 }
 
-static void use_device(CUdevice wanted)
+static void scale_at(CUdeviceptr array)
 {
-    bool is_new = !contexts[device = wanted];
-    if (is_new)
-        CHECK(cuDevicePrimaryCtxRetain(&contexts[device], device));
-    CHECK(cuCtxSetCurrent(contexts[device]));
-    for (size_t i = 0; is_new && i < 2; i++)
-        CHECK(cuModuleLoadData(&modules[device][i], i ? plain_ptx : pointers_ptx));
-}
-
-static void launch(const char *name, void **arguments)
-{
-    CUfunction kernel;
-    if (cuModuleGetFunction(&kernel, modules[device][0], name) != CUDA_SUCCESS)
-        CHECK(cuModuleGetFunction(&kernel, modules[device][1], name));
-    CHECK(cuLaunchKernel(kernel, ITEMS / 64, 1, 1, 64, 1, 1, 0, stream, arguments, NULL));
-}
-
-static void scale(CUdeviceptr data)
-{
-    LAUNCH("_ZN4demo5scaleEPff", &data, &factor);
+    launch(scale, (void *[]){&array, &factor});
 }
 
 static CUdeviceptr zeros(size_t size)
@@ -88,7 +62,7 @@ static CUdeviceptr zeros(size_t size)
     return made;
 }
 
-static CUdeviceptr new_ramp(size_t size)
+static CUdeviceptr ramp_in(size_t size)
 {
     CUdeviceptr made = zeros(size);
     CHECK(cuMemcpyHtoD_v2(made, ramp, SIZE));
@@ -100,44 +74,28 @@ static void put(CUdeviceptr slot, CUdeviceptr address)
     CHECK(cuMemcpyHtoD_v2(slot, &address, sizeof address));
 }
 
-static void print_sum(const float *items)
+static void end_with(CUdeviceptr array)
 {
-    double sum = 0;
-    for (size_t i = 0; i < ITEMS; i++)
-        sum += items[i];
-    printf("sum %g\n", sum);
-}
-
-static void read_back(CUdeviceptr from)
-{
-    float items[ITEMS];
-    CHECK(cuCtxSynchronize());
-    CHECK(cuMemcpyDtoH_v2(items, from, SIZE));
-    print_sum(items);
-}
-
-static void scale_and_read(CUdeviceptr data)
-{
-    scale(data);
-    read_back(data);
+    data = array;
+    scale_and_read();
 }
 
 static void unaligned(void)
 {
-    CUdeviceptr data = new_ramp(SIZE);
+    CUdeviceptr array = ramp_in(SIZE);
     unsigned char bytes[12] = {1, 2, 3};
-    memcpy(bytes + 3, &data, sizeof data);
+    memcpy(bytes + 3, &array, sizeof array);
     LAUNCH("unaligned", bytes);
-    scale_and_read(data);
+    end_with(array);
 }
 
 /* The end of the first is the start of the second. */
 static void ends(void)
 {
-    CUdeviceptr first = new_ramp(SIZE), second = new_ramp(SIZE);
+    CUdeviceptr first = data, second = new_ramp();
     LAUNCH("backwards", WORD(first + SIZE));
     LAUNCH("backwards", WORD(second + SIZE));
-    scale_and_read(first);
+    end_with(first);
     read_back(second);
 }
 
@@ -146,47 +104,47 @@ static void table(void)
 {
     CUdeviceptr entries[ITEMS], pool = zeros(4 * MIB);
     for (size_t i = 0; i < ITEMS; i++)
-        entries[i] = i % 32 ? entries[i - 1] + sizeof(float) : new_ramp(SIZE + 4);
+        entries[i] = i % 32 ? entries[i - 1] + sizeof(float) : ramp_in(SIZE + 4);
     CHECK(cuMemcpyHtoD_v2(pool + 3 * MIB, entries, sizeof entries));
     LAUNCH("batched", WORD(pool + 3 * MIB));
-    scale_and_read(entries[ITEMS - 32]);
+    end_with(entries[ITEMS - 32]);
 }
 
 /* Kernels write the links, and the last leads elsewhere each time. */
 static void chain(void)
 {
-    CUdeviceptr pool = zeros(4 * MIB), node = zeros(64), data = 0;
+    CUdeviceptr pool = zeros(4 * MIB), node = zeros(64), array = 0;
     LAUNCH("store_pointer", WORD(pool + MIB), WORD(pool + 3 * MIB));
     LAUNCH("store_pointer", WORD(pool + 3 * MIB), WORD(node + 56));
     for (size_t i = 0; i < 4; i++) {
-        LAUNCH("store_pointer", WORD(node + 56), WORD(data = new_ramp(SIZE + 4)));
+        LAUNCH("store_pointer", WORD(node + 56), WORD(array = ramp_in(SIZE + 4)));
         LAUNCH("chase", WORD(pool + MIB), WORD(0), WORD(3));
     }
-    scale_and_read(data);
+    end_with(array);
 }
 
 /* A kernel that has led to no pointer so far, and then does. */
 static void late(void)
 {
-    CUdeviceptr pool = zeros(4 * MIB), data = new_ramp(SIZE + 4);
+    CUdeviceptr pool = zeros(4 * MIB), array = ramp_in(SIZE + 4);
     for (size_t i = 0; i < 4; i++)
-        scale(pool + MIB);
-    put(pool + MIB + SIZE, data);
-    scale(pool + MIB);
-    scale_and_read(data);
+        scale_at(pool + MIB);
+    put(pool + MIB + SIZE, array);
+    scale_at(pool + MIB);
+    end_with(array);
 }
 
 /* Stale addresses of a whole pool lie behind the array: far from it, and then near it. */
 static void junk(void)
 {
-    CUdeviceptr stale[4], pool = new_ramp(2 * MIB), huge;
+    CUdeviceptr stale[4], pool = ramp_in(2 * MIB), huge;
     for (size_t i = 0; i < CLC_COUNT(stale); i++)
         stale[i] = zeros(2 * MIB) + 512;
     CHECK(cuMemcpyHtoD_v2(pool + (16 << 10), stale, sizeof stale));
-    scale(pool + SIZE);
+    scale_at(pool + SIZE);
     CHECK(cuMemAlloc_v2(&huge, 1025 * MIB));
     put(pool + 2 * SIZE, huge + 512);
-    scale(pool + SIZE);
+    scale_at(pool + SIZE);
     CHECK(cuMemFree_v2(huge));
     read_back(pool);
 }
@@ -194,21 +152,21 @@ static void junk(void)
 /* The last launch follows a pointer that lies too far from its argument. */
 static void beyond(void)
 {
-    CUdeviceptr pool = zeros(4 * MIB), data = new_ramp(4 * MIB);
-    put(pool + 2 * MIB, data);
-    scale(data);
+    CUdeviceptr pool = zeros(4 * MIB), array = ramp_in(4 * MIB);
+    put(pool + 2 * MIB, array);
+    scale_at(array);
     LAUNCH("chase", WORD(pool + SIZE), WORD(2 * MIB - SIZE), WORD(1));
-    scale_and_read(data);
+    end_with(array);
 }
 
 /* No search finds a pointer whose bits are flipped. These lead to a small allocation close by. */
 static void disguised(void)
 {
-    CUdeviceptr near = new_ramp(SIZE + 4), data = new_ramp(SIZE + 4);
-    scale(near);
-    LAUNCH("disguised", WORD(~near), &data);
-    LAUNCH("disguised", &data, WORD(~near));
-    scale_and_read(near);
+    CUdeviceptr near = ramp_in(SIZE + 4), array = ramp_in(SIZE + 4);
+    scale_at(near);
+    LAUNCH("disguised", WORD(~near), &array);
+    LAUNCH("disguised", &array, WORD(~near));
+    end_with(near);
 }
 
 static void registered(void)
@@ -216,7 +174,7 @@ static void registered(void)
     float *items = aligned_alloc(4096, 4096);
     memcpy(memset(items, 0, 4096), ramp, SIZE);
     CHECK(cuMemHostRegister_v2(items, 4096, CU_MEMHOSTREGISTER_DEVICEMAP));
-    scale((uintptr_t)items);
+    scale_at((uintptr_t)items);
     CHECK(cuCtxSynchronize());
     print_sum(items);
     CHECK(cuMemHostUnregister(items));
@@ -228,7 +186,7 @@ static void in_place(float *items)
 {
     for (size_t i = 0; i < 2; i++) {
         memcpy(items, ramp, SIZE);
-        scale((uintptr_t)items);
+        scale_at((uintptr_t)items);
         CHECK(cuCtxSynchronize());
         print_sum(items);
         factor = 2;
@@ -251,10 +209,10 @@ static void managed(void)
 
 static void copied_to_managed(void)
 {
-    CUdeviceptr items, data = new_ramp(SIZE + 4);
+    CUdeviceptr items, array = ramp_in(SIZE + 4);
     CHECK(cuMemAllocManaged(&items, SIZE, CU_MEM_ATTACH_GLOBAL));
-    scale(data);
-    CHECK(cuMemcpyDtoD_v2(items, data, SIZE));
+    scale_at(array);
+    CHECK(cuMemcpyDtoD_v2(items, array, SIZE));
     CHECK(cuCtxSynchronize());
     print_sum((float *)(uintptr_t)items);
 }
@@ -262,11 +220,11 @@ static void copied_to_managed(void)
 /* The host's memory leads to the device's. */
 static void pinned_table(void)
 {
-    CUdeviceptr *slot, data = new_ramp(SIZE);
+    CUdeviceptr *slot, array = ramp_in(SIZE);
     CHECK(cuMemAllocHost_v2((void **)&slot, sizeof *slot));
-    *slot = data;
+    *slot = array;
     LAUNCH("chase", &slot, WORD(0), WORD(1));
-    scale_and_read(data);
+    end_with(array);
 }
 
 /* A GPU that cannot use memory from malloc() faults. */
@@ -275,8 +233,8 @@ static void from_malloc(void)
     int can = 0;
     float items[ITEMS];
     memcpy(items, ramp, SIZE);
-    CHECK(cuDeviceGetAttribute(&can, CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS, device));
-    scale((uintptr_t)items);
+    CHECK(cuDeviceGetAttribute(&can, CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS, 0));
+    scale_at((uintptr_t)items);
     printf("pageable %d, error %u\n", can, cuCtxSynchronize());
     print_sum(items);
 }
@@ -284,14 +242,14 @@ static void from_malloc(void)
 static void own_pool(void)
 {
     CUmemoryPool pool;
-    CUdeviceptr data;
+    CUdeviceptr array;
     CHECK(cuMemPoolCreate(&pool, &(CUmemPoolProps){.allocType = CU_MEM_ALLOCATION_TYPE_PINNED,
                                                    .location = {CU_MEM_LOCATION_TYPE_DEVICE, 0}}));
     for (size_t i = 0; i < 2; i++) {
-        CHECK(cuMemAllocFromPoolAsync(&data, SIZE, pool, NULL));
-        CHECK(cuMemcpyHtoDAsync_v2(data, ramp, SIZE, NULL));
-        scale_and_read(data);
-        CHECK(cuMemFreeAsync(data, NULL));
+        CHECK(cuMemAllocFromPoolAsync(&array, SIZE, pool, NULL));
+        CHECK(cuMemcpyHtoDAsync_v2(array, ramp, SIZE, NULL));
+        end_with(array);
+        CHECK(cuMemFreeAsync(array, NULL));
     }
 }
 
@@ -299,12 +257,12 @@ static void own_pool(void)
 static void rows(void)
 {
     const size_t row = SIZE / 8;
-    CUdeviceptr data = zeros(SIZE);
+    CUdeviceptr array = zeros(SIZE);
     CHECK(cuMemcpy2D_v2(&(CUDA_MEMCPY2D){.srcMemoryType = CU_MEMORYTYPE_HOST,
                                          .srcHost = ramp,
                                          .srcPitch = 2 * row,
                                          .dstMemoryType = CU_MEMORYTYPE_DEVICE,
-                                         .dstDevice = data,
+                                         .dstDevice = array,
                                          .dstPitch = 2 * row,
                                          .WidthInBytes = row,
                                          .Height = 4}));
@@ -314,26 +272,26 @@ static void rows(void)
                                          .srcPitch = 2 * row,
                                          .srcHeight = 2,
                                          .dstMemoryType = CU_MEMORYTYPE_DEVICE,
-                                         .dstDevice = data,
+                                         .dstDevice = array,
                                          .dstXInBytes = row,
                                          .dstPitch = 2 * row,
                                          .dstHeight = 2,
                                          .WidthInBytes = row,
                                          .Height = 2,
                                          .Depth = 2}));
-    scale_and_read(data);
+    end_with(array);
 }
 
 /* The halves go up swapped, in one call, and come back in one. */
 static void batches(bool boxes)
 {
     float *got;
-    CUdeviceptr data = zeros(SIZE), host = (uintptr_t)ramp;
+    CUdeviceptr array = zeros(SIZE), host = (uintptr_t)ramp;
     CHECK(cuMemAllocHost_v2((void **)&got, SIZE));
     CHECK(cuStreamCreate(&stream, 0));
     for (size_t back = 0; back < 2; back++, host = (uintptr_t)got) {
-        CUdeviceptr to[] = {back ? host : data, (back ? host : data) + SIZE / 2};
-        CUdeviceptr from[] = {(back ? data : host) + SIZE / 2, back ? data : host};
+        CUdeviceptr to[] = {back ? host : array, (back ? host : array) + SIZE / 2};
+        CUdeviceptr from[] = {(back ? array : host) + SIZE / 2, back ? array : host};
         CUmemcpyAttributes how = {.srcAccessOrder = CU_MEMCPY_SRC_ACCESS_ORDER_STREAM};
         CUDA_MEMCPY3D_BATCH_OP copies[2];
         for (size_t i = 0; i < 2; i++)
@@ -346,7 +304,7 @@ static void batches(bool boxes)
                     : cuMemcpyBatchAsync_v2(to, from, (size_t[]){SIZE / 2, SIZE / 2}, 2, &how,
                                             &(size_t){0}, 1, stream));
         if (!back)
-            scale(data);
+            scale_at(array);
     }
     CHECK(cuStreamSynchronize(stream));
     print_sum(got);
@@ -364,36 +322,101 @@ static void batch_of_boxes(void)
 
 static void collective(void)
 {
-    CUdeviceptr own = new_ramp(SIZE + 4), gradients = new_ramp(SIZE + 4), work[2] = {1, gradients};
-    scale(gradients);
-    LAUNCH("ncclDevKernel_AllReduce", work);
-    scale(gradients);
-    scale_and_read(own);
+    CUdeviceptr own = ramp_in(SIZE + 4), gradients = ramp_in(SIZE + 4), work[2] = {1, gradients};
+    scale_at(gradients);
+    LAUNCH(ALL_REDUCE, work);
+    scale_at(gradients);
+    end_with(own);
 }
 
-/* Only a process that has not started CUDA may fork, so the child waits for the handle. */
-static void shared(void)
+static void borrower(void)
+{
+    CUipcMemHandle handle;
+    CHECK(fread(&handle, sizeof handle, 1, stdin) != 1);
+    CHECK(cuIpcOpenMemHandle_v2(&data, handle, CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS));
+    scale_and_read();
+    CHECK(cuIpcCloseMemHandle(data));
+}
+
+static void lender(void)
 {
     int ends[2], ending;
     CUipcMemHandle handle;
-    CUdeviceptr data;
-    CHECK(pipe(ends) != 0);
-    if (fork() == 0) {
-        CHECK(read(ends[0], &handle, sizeof handle) != sizeof handle);
-        CHECK(cuInit(0));
-        use_device(0);
-        CHECK(cuIpcOpenMemHandle_v2(&data, handle, CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS));
-        scale_and_read(data);
-        CHECK(cuIpcCloseMemHandle(data));
-        exit(0);
-    }
-    CHECK(cuInit(0));
-    use_device(0);
-    scale(data = new_ramp(SIZE));
+    scale_at(data);
     CHECK(cuCtxSynchronize());
     CHECK(cuIpcGetMemHandle(&handle, data));
-    CHECK(write(ends[1], &handle, sizeof handle) != sizeof handle || wait(&ending) < 0 || ending);
-    scale_and_read(data);
+    CHECK(pipe(ends) != 0 || write(ends[1], &handle, sizeof handle) != sizeof handle);
+    if (fork() == 0) {
+        dup2(ends[0], STDIN_FILENO);
+        _exit(execl("/proc/self/exe", "cuda_memory_app", "borrower", NULL));
+    }
+    CHECK(wait(&ending) < 0 || ending);
+    scale_and_read();
+}
+
+static void wait_for_partner(void *gate)
+{
+    while (sem_wait(gate) != 0)
+        continue;
+}
+
+static void *be_partner(void *gate)
+{
+    CUstream own;
+    CUdeviceptr work[2] = {1, data};
+    CHECK(cuCtxSetCurrent(context));
+    CHECK(cuStreamCreate(&own, CU_STREAM_NON_BLOCKING));
+    usleep(50000);
+    CHECK(cuLaunchKernel(kernel_named(ALL_REDUCE), SHAPE, 0, own, (void *[]){work}, NULL));
+    sem_post(gate);
+    return NULL;
+}
+
+/* A launch is behind work that ends only once another thread has launched its collective. */
+static void partners(void)
+{
+    sem_t gate;
+    pthread_t partner;
+    CUdeviceptr own = ramp_in(2 * MIB);
+    kernel_named(ALL_REDUCE);
+    scale_at(own + SIZE);
+    sem_init(&gate, 0, 0);
+    CHECK(cuLaunchHostFunc(NULL, wait_for_partner, &gate));
+    pthread_create(&partner, NULL, be_partner, &gate);
+    scale_at(own + SIZE);
+    pthread_join(partner, NULL);
+    CHECK(cuCtxSynchronize());
+}
+
+static uint64_t random_below(uint64_t limit)
+{
+    return (uint64_t)random() % limit;
+}
+
+/* Chains of pointers through small allocations and pools, from the seed NUMBER. It prints whether
+ * the first link of each lies where the search must find it. */
+static void mazes(void)
+{
+    CUdeviceptr firsts[6];
+    size_t sizes[CLC_COUNT(firsts)];
+    srandom((unsigned)factor);
+    for (size_t i = 0; i < CLC_COUNT(firsts); i++)
+        firsts[i] = zeros(sizes[i] = i % 2 ? 2 * MIB : 8 * SIZE + 8 * random_below(MIB / 16));
+    for (size_t round = 0; round < 12; round++) {
+        size_t at = random_below(CLC_COUNT(firsts)), hops = 1 + random_below(3);
+        size_t distance = 8 * random_below(round % 2 ? 512 : sizes[at] / 16);
+        CUdeviceptr start = firsts[at] + 8 * random_below(sizes[at] / 16), link = start + distance;
+        puts(distance < 4096 || sizes[at] <= MIB ? "near" : "far");
+        for (size_t hop = 0; hop < hops; hop++) {
+            at = (at + 1) % CLC_COUNT(firsts);
+            CUdeviceptr next = firsts[at] + 8 * random_below((sizes[at] - SIZE) / 8);
+            put(link, next);
+            link = next;
+        }
+        CHECK(cuMemsetD8_v2(link, 0, SIZE));
+        LAUNCH("chase", &start, &distance, &hops);
+    }
+    CHECK(cuCtxSynchronize());
 }
 
 static void aliased(void)
@@ -411,58 +434,36 @@ static void aliased(void)
     }
     CHECK(cuMemcpyHtoD_v2(first, ramp, SIZE));
     LAUNCH("disguised", &first, WORD(first + 4 * MIB));
-    scale_and_read(first);
+    end_with(first);
 }
 
 /* An address of the other GPU's lies beside the second array, before there is access to it. */
 static void two_gpus(void)
 {
-    CUdeviceptr first = new_ramp(SIZE + 8);
-    scale(first);
-    use_device(1);
-    CUdeviceptr second = zeros(SIZE + 8);
-    CHECK(cuMemcpyPeer(second, contexts[1], first, contexts[0], SIZE));
+    CUcontext other;
+    CUdeviceptr first = data;
+    scale_at(first);
+    CHECK(cuDevicePrimaryCtxRetain(&other, 1));
+    CHECK(cuCtxPushCurrent_v2(other));
+    CUdeviceptr second = zeros(SIZE + 8), spare = zeros(SIZE);
+    CHECK(cuMemcpyPeer(second, other, first, context, SIZE));
     put(second + SIZE, first);
     CHECK(cuStreamCreate(&stream, 0));
-    scale(second);
-    CHECK(cuCtxEnablePeerAccess(contexts[0], 0));
-    LAUNCH("disguised", &second, &first);
+    LAUNCH("disguised", &second, &spare);
+    CHECK(cuCtxEnablePeerAccess(context, 0));
+    LAUNCH("disguised", &spare, &first);
     CHECK(cuCtxSynchronize());
+    CHECK(cuCtxPopCurrent_v2(&other));
     stream = NULL;
-    use_device(0);
-    scale_and_read(first);
+    scale_and_read();
 }
 
-#define SCENE(name)                                                                                \
-    {                                                                                              \
-#name, name                                                                                \
-    }
-static const struct {
-    const char *name;
-    void (*run)(void);
-} scenes[] = {
-    SCENE(unaligned),    SCENE(ends),           SCENE(table),      SCENE(chain),
-    SCENE(late),         SCENE(junk),           SCENE(beyond),     SCENE(disguised),
-    SCENE(registered),   SCENE(pinned),         SCENE(managed),    SCENE(copied_to_managed),
-    SCENE(pinned_table), SCENE(from_malloc),    SCENE(own_pool),   SCENE(rows),
-    SCENE(batch),        SCENE(batch_of_boxes), SCENE(collective), SCENE(shared),
-    SCENE(aliased),      SCENE(two_gpus)};
+static const struct scene scenes[] = {SCENE(unaligned), SCENE(ends), SCENE(table), SCENE(chain), SCENE(late), SCENE(junk), SCENE(beyond),
+    SCENE(disguised), SCENE(registered), SCENE(pinned), SCENE(managed), SCENE(copied_to_managed), SCENE(pinned_table),
+    SCENE(from_malloc), SCENE(own_pool), SCENE(rows), SCENE(batch), SCENE(batch_of_boxes), SCENE(collective), SCENE(partners),
+    SCENE(lender), SCENE(borrower), SCENE(aliased), SCENE(two_gpus), SCENE(mazes)};
 
 int main(int argc, char **argv)
 {
-    size_t scene = 0;
-    while (argc > 1 && scene < CLC_COUNT(scenes) && strcmp(scenes[scene].name, argv[1]) != 0)
-        scene++;
-    if (argc < 2 || scene == CLC_COUNT(scenes))
-        return 2;
-    if (argc > 2)
-        factor = strtof(argv[2], NULL);
-    for (size_t i = 0; i < ITEMS; i++)
-        ramp[i] = (float)i;
-    if (scenes[scene].run != shared) {
-        CHECK(cuInit(0));
-        use_device(0);
-    }
-    scenes[scene].run();
-    return 0;
+    return play(argc, argv, scenes, CLC_COUNT(scenes));
 }

@@ -2,7 +2,8 @@
 # labels: sanitize gpu
 import struct
 
-from cuda_case import FOLDER, ON_GPU, CudaCase, ramp
+from cuda_case import FOLDER, ON_GPU, SCALE, CudaCase, ramp
+from format_reader import Stream
 from harness import main
 
 UNSAVED = "memory that was not saved"
@@ -21,6 +22,13 @@ class MemoryCase(CudaCase):
 
     def prospects(self, path):
         return [row.get("caveat") or row.get("reason") or "" for row in self.launches(path)]
+
+    def records(self, path, kind):
+        return sorted(Stream(path / "process-0").records[kind], key=lambda record: record["id"])
+
+    def gained(self, path):
+        """How many allocations each launch holds besides those of its arguments."""
+        return [len(launch.get("indirect") or ()) for launch in self.records(path, "launch")]
 
 
 class Reach(MemoryCase):
@@ -42,10 +50,25 @@ class Reach(MemoryCase):
     def test_a_pointer_in_pinned_memory(self):
         self.assert_exact("pinned_table", 2)
 
+    def test_a_pointer_that_is_uploaded_late(self):
+        self.assertEqual(self.gained(self.scene("late"))[:5], [0, 0, 0, 0, 1])
+
     def test_junk_pulls_in_no_pool(self):
         path = self.scene("junk")
+        self.assertEqual(self.gained(path), [0, 0])
         self.assertIn("1 GiB", self.prospects(path)[1])
         self.assert_all_match(path, count=2)
+
+    def test_random_chains_match_or_say_that_they_were_too_far(self):
+        seen = set()
+        for seed in (1, 2):
+            result = self.capture(self.app, "mazes", seed, name=f"maze{seed}")
+            outcomes = self.outcomes(result.path, status=(0, 2))
+            for place, (status, reason) in zip(result.stdout.split(), outcomes, strict=True):
+                self.assertTrue(status == "match" or place == "far" and UNSAVED in reason,
+                                (seed, place, status, reason))
+                seen.add(status)
+        self.assertEqual(seen, {"match", "failed"})
 
 
 class Unsaved(MemoryCase):
@@ -85,11 +108,14 @@ class Unsaved(MemoryCase):
         self.assertEqual(["collective" in prospect for prospect in self.prospects(path)],
                          [False, True, True, False])
 
+    def test_a_collective_is_not_held_back_by_a_launch_that_waits_for_it(self):
+        self.assert_all_match(self.scene("partners"), "--kernel", SCALE, count=2)
+
     def test_memory_at_two_addresses(self):
         self.assert_fails(self.scene("aliased"), "two addresses", "match")
 
     def test_memory_that_two_processes_share(self):
-        path = self.scene("shared")
+        path = self.scene("lender")
         self.assert_all_match(path, count=3)
         self.assertEqual(sorted("another process" in text for text in self.prospects(path)),
                          [False, True, True])
@@ -113,7 +139,10 @@ class Kinds(MemoryCase):
 
     def test_uploads_of_rows_are_kept(self):
         path = self.assert_exact("rows", 1)
-        self.assertEqual(self.dump(path, 0, 0, "pre"), ramp(1))
+        stream, rows = Stream(path / "process-0"), [ramp(1)[at:][:128] for at in range(0, 1024, 128)]
+        self.assertEqual([stream.content(*data["content"])
+                          for data in self.records(path, "host_data")[1:3]],
+                         [b"".join(rows[0::2]), b"".join(rows[1::2])])
 
     def test_batched_copies(self):
         for scene, function in (("batch", "cuMemcpyAsync"),
@@ -131,6 +160,12 @@ if not ON_GPU:
             path, once = self.scene("ends"), self.dir / "ignored once"
             self.assert_all_match(path, count=3, env={"TEST_CUDA_IGNORE_HINTS": once})
             self.assertTrue(once.exists())
+
+        def test_what_relocation_gets_wrong_is_not_called_a_difference(self):
+            path = self.scene("disguised")
+            for launch in (1, 2):
+                row, = self.replay(path, "--kernel", launch, "--relocate", status=2)
+                self.assertIn("recorded addresses", row["reason"])
 
         def test_two_gpus(self):
             self.env["TEST_CUDA_TWO_DEVICES"] = "1"
