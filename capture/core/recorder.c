@@ -24,6 +24,7 @@ static _Atomic enum state state;
 static struct clc_writer *writer;
 static char path[PATH_MAX];
 static uint64_t start_ns;
+static PER_PROCESS _Atomic uint64_t default_max_size;
 static atomic_int paused;
 static PER_PROCESS const char *_Atomic refusal, *_Atomic ended_saving;
 
@@ -190,6 +191,13 @@ void recorder_end_saving(const char *reason)
     ended_saving = reason;
 }
 
+void recorder_bound_size(uint64_t size)
+{
+    if (!settings.max_size && settings.memory == CLC_MEMORY_FULL && !settings.kernel &&
+        !settings.range && !settings.keep_last && !settings.paused && !settings.toggle_signal)
+        default_max_size = size;
+}
+
 const char *recorder_memory_refusal(uint64_t size)
 {
     if (ended_saving)
@@ -197,6 +205,11 @@ const char *recorder_memory_refusal(uint64_t size)
     if (!refusal && settings.max_size && clc_writer_size(writer) + size > settings.max_size)
         stop_saving("the capture had reached --max-size",
                     "the capture reached --max-size, so no more memory is saved");
+    if (!refusal && default_max_size && clc_writer_size(writer) + size > default_max_size)
+        stop_saving("the capture had reached the default --max-size",
+                    clc_message("the capture reached %s, the default --max-size where no launches "
+                                "are selected, so no more memory is saved",
+                                clc_human_size(default_max_size).text));
     if (!refusal && writer && room_left() != ROOM_FOR_ALL)
         stop_saving(
             "the disk was nearly full",

@@ -53,6 +53,8 @@ bool recorder_paused(void);
 bool recorder_was_paused(uint64_t time_ns);
 /* Takes the user's pause signal again: a driver's compiler may have installed its own handler. */
 void recorder_reclaim_signal(void);
+/* For an API whose apps write gigabytes a second: the --max-size where no option saves less. */
+void recorder_bound_size(uint64_t size);
 /* Why `size` more bytes of memory may not be saved (--max-size, a full disk), or NULL. */
 const char *recorder_memory_refusal(uint64_t size);
 /* Has that give this reason from now on, which the user asked for: the capture stays complete. */

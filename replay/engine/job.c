@@ -78,7 +78,7 @@ clc_status clc_job_assemble(const struct clc_choice *choice, const struct clc_la
     if (!made)
         return clc_no_memory();
     *made = (struct clc_job){
-        .choice = choice, .context = choice->context, .view = view, .surrounding = 0xa5};
+        .choice = choice, .context = choice->context, .view = view, .surrounding = 0xa0};
     if (overrides)
         made->overrides = *overrides;
     clc_status status = assemble(made);

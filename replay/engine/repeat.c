@@ -76,12 +76,12 @@ static bool reads_surroundings(struct clc_job *job, const struct clc_verdict *ve
 {
     struct clc_hash hashes[2];
     bool reads = !clc_overrides_change_launch(&job->overrides);
-    job->surrounding ^= 0xe7;
+    job->surrounding ^= 0xe0;
     for (size_t i = 0; reads && i < CLC_COUNT(hashes); i++)
         reads = !clc_failed(clc_job_surround(job)) &&
                 !clc_failed(run_again(job, verdict, &hashes[i])) &&
                 !clc_hash_equal(hashes[i], usual) && clc_hash_equal(hashes[i], hashes[0]);
-    job->surrounding ^= 0xe7;
+    job->surrounding ^= 0xe0;
     return !clc_failed(clc_job_surround(job)) && reads;
 }
 

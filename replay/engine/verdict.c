@@ -18,6 +18,11 @@ clc_status clc_job_check(struct clc_job *job, struct clc_comparer *comparer,
     conclude(verdict, CLC_VERDICT_UNCHECKED, view->unchecked);
     if (!view->has_outputs)
         return clc_ok();
+    bool inside = true;
+    if (!job->spares && !clc_overrides_change_launch(&job->overrides))
+        CLC_TRY(clc_job_stayed_inside(job, &inside));
+    if (!inside)
+        return clc_fail(CLC_UNSUPPORTED, "it writes to " CLC_UNSAVED_MEMORY);
     CLC_TRY(clc_job_settle_blanks(job));
     struct clc_memory_source memory = clc_job_memory(job);
     struct clc_side expected = {.reader = clc_job_reader(job), .view = view};
@@ -27,12 +32,7 @@ clc_status clc_job_check(struct clc_job *job, struct clc_comparer *comparer,
     CLC_TRY(clc_job_check_printed(job, &printed, &verdict->text));
     const char *caveat = clc_job_caveat(job);
     const char *remark = verdict->text.size ? clc_buffer_text(&verdict->text) : NULL;
-    bool inside = true;
-    if (!job->spares && !clc_overrides_change_launch(&job->overrides))
-        CLC_TRY(clc_job_stayed_inside(job, &inside));
-    if (!inside) {
-        conclude(verdict, CLC_VERDICT_FAILED, "it writes to " CLC_UNSAVED_MEMORY);
-    } else if (differences->count || printed == CLC_VERDICT_DIFFERS) {
+    if (differences->count || printed == CLC_VERDICT_DIFFERS) {
         clc_job_distrust(job);
         conclude(verdict, caveat ? CLC_VERDICT_FAILED : CLC_VERDICT_DIFFERS,
                  caveat ? caveat : remark);

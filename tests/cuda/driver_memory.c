@@ -101,7 +101,7 @@ CUresult cuMemAlloc_v2(CUdeviceptr *address, size_t size)
 {
     if (!size)
         return CUDA_ERROR_INVALID_VALUE;
-    *address = fresh_address(size, 512);
+    *address = fresh_address(size, size < GRANULE ? 512 : GRANULE);
     return add((struct region){*address, size, calloc(1, size), CU_MEMORYTYPE_DEVICE,
                                .access = 1U << current_device()});
 }

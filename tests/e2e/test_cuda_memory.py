@@ -1,5 +1,6 @@
 """Each kind of CUDA memory is saved, however a kernel reaches it, or its launch says why not."""
 # labels: sanitize gpu
+import re
 import struct
 
 from cuda_case import FOLDER, ON_GPU, SCALE, CudaCase, ramp
@@ -139,7 +140,8 @@ class Kinds(MemoryCase):
 
     def test_uploads_of_rows_are_kept(self):
         path = self.assert_exact("rows", 1)
-        stream, rows = Stream(path / "process-0"), [ramp(1)[at:][:128] for at in range(0, 1024, 128)]
+        stream = Stream(path / "process-0")
+        rows = [ramp(1)[at:][:128] for at in range(0, 1024, 128)]
         self.assertEqual([stream.content(*data["content"])
                           for data in self.records(path, "host_data")[1:3]],
                          [b"".join(rows[0::2]), b"".join(rows[1::2])])
@@ -152,6 +154,15 @@ class Kinds(MemoryCase):
                 path = self.assert_exact(scene, 1)
                 self.assertEqual(self.dump(path, 0, 0, "pre"), ramp(1)[512:] + ramp(1)[:512])
                 self.assertEqual([call["function"] for call in self.calls(path)].count(function), 4)
+
+    def test_a_capture_that_runs_out_of_room_says_how_to_select(self):
+        result = self.capture(self.app, "mazes", options=("--max-size", "90K"))
+        self.assertEqual(result.stdout, self.command(self.app, "mazes").stdout)
+        saved = int(re.search(r"memory for the first (\d+) of its 12 launches", result.stderr)[1])
+        self.assertEqual([row["status"] == "unchecked" or "--max-size" in row.get("reason", "")
+                          for row in self.replay(result.path, "--kernel", "0-", status=2)],
+                         [False] * saved + [True] * (12 - saved))
+        self.assertIn(f"--kernel {saved}-11", result.stderr)
 
 
 if not ON_GPU:

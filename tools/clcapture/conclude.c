@@ -107,6 +107,7 @@ static void finish(const char *path, void *context)
     struct clc_totals totals = clc_capture_totals(capture);
     if (totals.launches && !totals.running && !conclusion->settings->quiet) {
         check_selection(capture, conclusion->settings);
+        explain_shortfall(capture, conclusion->settings);
         name_faults(capture);
     }
     clc_capture_close(capture);

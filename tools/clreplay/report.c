@@ -285,6 +285,7 @@ clc_status report_launch(struct report *report, unsigned process,
         outcome->facts.unexplained && outcome->facts.repeat != CLC_REPEAT_DOWNSTREAM;
     report->varies |= outcome->facts.unexplained && outcome->facts.repeat == CLC_REPEAT_VARIES;
     report->crashed |= outcome->facts.crashed;
+    report->has_cuda |= view->launch.domain == CLC_DOMAIN_CUDA;
     report_raise_exit(report, outcome);
     struct clc_junit_case test = {.kernel = view->kernel.name,
                                   .process = process,
@@ -382,11 +383,12 @@ clc_status report_close(struct report *report, clc_status status)
     }
     if (report->unexplained && !report->clreplay->options->workbench.check)
         clc_print_note("the device, driver and kernel are as recorded, so it may %sread "
-                       "memory that is not its own or not set; try --check, or Oclgrind",
-                       report->varies ? "race or " : "");
+                       "memory that is not its own or not set; try --check, or %s",
+                       report->varies ? "race or " : "",
+                       report->has_cuda ? "--in-process under compute-sanitizer" : "Oclgrind");
     if (report->crashed)
         clc_print_note("to see where a kernel crashes or hangs, replay it with --in-process under "
-                       "gdb or oclgrind");
+                       "%s", report->has_cuda ? "compute-sanitizer or cuda-gdb" : "gdb or oclgrind");
     clc_junit_close(&report->junit);
     clc_buffer_free(&report->device);
     clc_buffer_free(&report->build_log);

@@ -12,6 +12,7 @@ struct report {
     struct clc_json json;
     struct clc_junit junit;
     bool started, unexplained, varies, crashed;
+    bool has_cuda; /* which has other tools */
     uint64_t counts[CLC_VERDICT_KINDS], slower, unseen, flagged;
     struct clc_buffer device, build_log; /* the latest that were shown */
     struct clc_buffer text;
