@@ -104,17 +104,14 @@ static clc_status allocate(struct clc_resident *resident)
         vacate(context, allocation);
     clc_status status =
         context->backend->allocate(context->handle, &memory, stays ? allocation->address : 0);
-    bool lost = clc_failed(status) || (stays && memory.address != allocation->address);
     /* Other programs may have filled the device. */
-    if (lost && context->backend->granule && context->idle) {
-        if (!clc_failed(status))
-            context->backend->release_memory(context->handle, &memory);
+    if (clc_failed(status) && context->backend->granule && context->idle) {
         clc_residents_drop(context);
         return allocate(resident);
     }
     CLC_TRY(status);
     resident->memory = memory;
-    if (lost && context->backend->granule && clc_worker_try_afresh())
+    if (stays && clc_resident_has_moved(resident) && context->backend->granule && clc_worker_try_afresh())
         return clc_fail(CLC_RUNTIME, "its memory cannot have the recorded address");
     return clc_ok();
 }
