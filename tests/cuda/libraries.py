@@ -38,7 +38,10 @@ def collective():
     x = torch.arange(1 << 20, device="cuda").float() * 2
     y = torch.empty_like(x)
     dist.all_reduce(x)
-    dist.all_to_all_single(y, x)
+    # With one rank, only sending and receiving launches a kernel.
+    for request in dist.batch_isend_irecv([dist.P2POp(dist.isend, x, 0),
+                                           dist.P2POp(dist.irecv, y, 0)]):
+        request.wait()
     total = (y * 2).sum().item()
     dist.destroy_process_group()
     return total

@@ -4,7 +4,7 @@ import re
 import struct
 
 from cuda_case import FOLDER, ON_GPU, SCALE, CudaCase, ramp
-from format_reader import Stream
+from format_reader import CHUNK, Stream
 from harness import main
 
 UNSAVED = "memory that was not saved"
@@ -156,8 +156,10 @@ class Kinds(MemoryCase):
                 self.assertEqual([call["function"] for call in self.calls(path)].count(function), 4)
 
     def test_a_capture_that_runs_out_of_room_says_how_to_select(self):
-        result = self.capture(self.app, "mazes", options=("--max-size", "90K"))
-        self.assertEqual(result.stdout, self.command(self.app, "mazes").stdout)
+        whole = self.capture(self.app, "mazes", name="whole")
+        half = sum(file.stat().st_size for file in whole.path.glob("process-0/*")) // 2
+        result = self.capture(self.app, "mazes", options=("--max-size", CHUNK + half))
+        self.assertEqual(result.stdout, whole.stdout)
         saved = int(re.search(r"memory for the first (\d+) of its 12 launches", result.stderr)[1])
         self.assertEqual([row["status"] == "unchecked" or "--max-size" in row.get("reason", "")
                           for row in self.replay(result.path, "--kernel", "0-", status=2)],

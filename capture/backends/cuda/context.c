@@ -9,6 +9,9 @@
 #include <stdlib.h>
 #include <utlist.h>
 
+/* A real model writes gigabytes in each step. */
+#define DEFAULT_MAX_SIZE ((uint64_t)16 << 30)
+
 enum {
     MAX_DEVICES = 64,
     DEVICE_TYPE_GPU = 4
@@ -25,6 +28,7 @@ static pthread_key_t own_stream;
 struct context *cuda_space(void)
 {
     if (!space) {
+        recorder_bound_size(DEFAULT_MAX_SIZE);
         pthread_mutex_lock(&making);
         if (!space)
             space = context_new(sizeof(struct context), &cuda_backend, NULL);
