@@ -111,7 +111,8 @@ static clc_status allocate(struct clc_resident *resident)
     }
     CLC_TRY(status);
     resident->memory = memory;
-    if (stays && clc_resident_has_moved(resident) && context->backend->granule && clc_worker_try_afresh())
+    if (stays && clc_resident_has_moved(resident) && context->backend->granule &&
+        clc_worker_try_afresh())
         return clc_fail(CLC_RUNTIME, "its memory cannot have the recorded address");
     return clc_ok();
 }

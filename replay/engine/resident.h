@@ -117,7 +117,8 @@ CLC_CHECKED clc_status clc_resident_write(struct clc_resident *resident, int64_t
 
 /* Reads the chunks of `size` bytes, of which only the last may be short. */
 CLC_CHECKED clc_status clc_unpack_chunks(const struct clc_reader *reader,
-                                         const struct clc_chunk *chunks, size_t size, uint8_t *data);
+                                         const struct clc_chunk *chunks, size_t size,
+                                         uint8_t *data);
 
 /* In these, `relocation` translates the pointers that it holds, and may be NULL. */
 /* Brings `resident->chunks` up to date. */

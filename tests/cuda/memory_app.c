@@ -458,10 +458,14 @@ static void two_gpus(void)
     scale_and_read();
 }
 
-static const struct scene scenes[] = {SCENE(unaligned), SCENE(ends), SCENE(table), SCENE(chain), SCENE(late), SCENE(junk), SCENE(beyond),
-    SCENE(disguised), SCENE(registered), SCENE(pinned), SCENE(managed), SCENE(copied_to_managed), SCENE(pinned_table),
-    SCENE(from_malloc), SCENE(own_pool), SCENE(rows), SCENE(batch), SCENE(batch_of_boxes), SCENE(collective), SCENE(partners),
-    SCENE(lender), SCENE(borrower), SCENE(aliased), SCENE(two_gpus), SCENE(mazes)};
+static const struct scene scenes[] = {
+    SCENE(unaligned),    SCENE(ends),           SCENE(table),      SCENE(chain),
+    SCENE(late),         SCENE(junk),           SCENE(beyond),     SCENE(disguised),
+    SCENE(registered),   SCENE(pinned),         SCENE(managed),    SCENE(copied_to_managed),
+    SCENE(pinned_table), SCENE(from_malloc),    SCENE(own_pool),   SCENE(rows),
+    SCENE(batch),        SCENE(batch_of_boxes), SCENE(collective), SCENE(partners),
+    SCENE(lender),       SCENE(borrower),       SCENE(aliased),    SCENE(two_gpus),
+    SCENE(mazes)};
 
 int main(int argc, char **argv)
 {

@@ -24,7 +24,8 @@ static uint64_t count_saved(struct clc_reader *reader)
 void explain_shortfall(struct clc_capture *capture, const struct clc_settings *settings)
 {
     struct clc_reader *reader;
-    if (settings->kernel || settings->range || settings->keep_last || settings->memory != CLC_MEMORY_FULL)
+    if (settings->kernel || settings->range || settings->keep_last ||
+        settings->memory != CLC_MEMORY_FULL)
         return;
     for (unsigned number = 0; number < clc_capture_process_count(capture); number++) {
         if (clc_failed(clc_capture_process(capture, number, &reader)))

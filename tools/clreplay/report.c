@@ -388,7 +388,8 @@ clc_status report_close(struct report *report, clc_status status)
                        report->has_cuda ? "--in-process under compute-sanitizer" : "Oclgrind");
     if (report->crashed)
         clc_print_note("to see where a kernel crashes or hangs, replay it with --in-process under "
-                       "%s", report->has_cuda ? "compute-sanitizer or cuda-gdb" : "gdb or oclgrind");
+                       "%s",
+                       report->has_cuda ? "compute-sanitizer or cuda-gdb" : "gdb or oclgrind");
     clc_junit_close(&report->junit);
     clc_buffer_free(&report->device);
     clc_buffer_free(&report->build_log);
