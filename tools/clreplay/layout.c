@@ -3,6 +3,7 @@
 #include "replay/engine/backend.h"
 #include "tools/clreplay/clreplay.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -42,6 +43,7 @@ void clreplay_find_layout(const struct clreplay *clreplay, char **argv)
         if (number > first)
             clc_capture_release(clreplay->capture, number);
     }
-    if (!suits && setenv(TRIES, marks[tried], true) == 0)
-        execv("/proc/self/exe", argv);
+    char program[PATH_MAX];
+    if (!suits && realpath("/proc/self/exe", program) && setenv(TRIES, marks[tried], true) == 0)
+        execv(program, argv);
 }
