@@ -41,6 +41,7 @@ struct writer {
     bool kept;          /* the launch changed other elements, and not this one */
     const char *kernel; /* of the launch that wrote it, or else was last given it; NULL: none */
     uint64_t id;
+    const struct clc_launch *launch; /* where the capture has it; else NULL */
     int64_t argument; /* negative: none */
     const char *name;
 };
@@ -52,6 +53,7 @@ struct finding {
     unsigned process;
     uint64_t id, actual_id; /* an added launch has its own id in both */
     const char *kernel;     /* "" where no launch is concerned */
+    const struct clc_launch *launch; /* for its operator and line; may be NULL */
     const char *note;       /* a phrase that says more, or NULL */
     uint64_t duration_ns;
     /* Of FINDING_DIFFERS. Only a launch has inputs and sides, and only memory has outputs. */

@@ -334,12 +334,18 @@ clc_status pieces_writer(struct pieces *pieces, enum side side, size_t index, st
     if (piece.kernel)
         CLC_TRY(clc_reader_find(pieces->diff->readers[side], CLC_RECORD_KERNEL, piece.kernel,
                                 &pieces->arenas[side], &kernel));
+    struct clc_launch *launch =
+        piece.kernel ? clc_arena_array(&pieces->arenas[side], 1, sizeof *launch) : NULL;
+    if (launch && clc_failed(clc_reader_find(pieces->diff->readers[side], CLC_RECORD_LAUNCH,
+                                             piece.launch, &pieces->arenas[side], launch)))
+        launch = NULL;
     bool named = piece.argument >= 0 && (uint64_t)piece.argument < kernel.parameter_count;
     *writer = (struct writer){.known = true,
                               .by = piece.by,
                               .kept = exact.by != piece.by,
                               .kernel = piece.kernel ? kernel.name : NULL,
                               .id = piece.launch,
+.launch = launch,
                               .argument = piece.argument,
                               .name = named                ? kernel.parameters[piece.argument].name
                                       : piece.argument < 0 ? ""

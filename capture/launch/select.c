@@ -3,6 +3,7 @@
 #include "capture/launch/origin.h"
 #include "capture/launch/ways.h"
 #include "format/launch.h"
+#include "format/record/profile.h"
 
 /* An id is given only once the driver has accepted the launch, but the memory before it is saved
  * earlier. Where threads race for ids, this many of the next ones count as possible. */
@@ -133,6 +134,8 @@ bool launch_commit(struct launch *launch, struct api_call *call, bool can_save)
             allocation_lose_track(launch->reach[i]);
     }
     recorder_write(CLC_RECORD_LAUNCH, record);
+    if (record->stack && !record->graph && !recorder_settings()->call_paths)
+        recorder_write(CLC_RECORD_CALLER, &(struct clc_caller){call->id, record->stack});
     return record->saved;
 }
 

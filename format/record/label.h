@@ -35,5 +35,8 @@ bool clc_label_coordinates(const struct clc_label *label, uint64_t offset,
 void clc_label_print(const struct clc_label *label, struct clc_buffer *out);
 /* Appends "aten::sqrt at model.py:88", or the part that is known. False: neither is. */
 bool clc_launch_print_origin(const struct clc_launch *launch, struct clc_buffer *out);
+/* The same for a message, with the kernel's name where no operator is known. Accepts a NULL launch.
+ * It lasts until this thread's next clc_message(). */
+const char *clc_launch_title(const struct clc_launch *launch, const char *kernel);
 
 #endif

@@ -2,6 +2,7 @@
 #include "base/spool.h"
 #include "tools/cldiff/report.h"
 #include "tools/common/difference.h"
+#include "tools/common/origin.h"
 
 #include <stdlib.h>
 
@@ -66,6 +67,7 @@ static void write_writer(struct clc_json *json, const char *key, const struct wr
     if (writer->kernel) {
         clc_json_unsigned(json, "id", writer->id);
         clc_json_string(json, "kernel", writer->kernel);
+        clc_json_origin(json, writer->launch);
     }
     if (writer->kernel && writer->argument >= 0) {
         clc_json_argument(json, "arg", writer->argument, writer->name);
@@ -113,6 +115,7 @@ static void write_entry(struct clc_json *json, const struct finding *finding, si
     clc_json_unsigned(json, "process", finding->process);
     clc_json_optional(json, "id", finding->id, of_launch || *finding->kernel);
     clc_json_string(json, "kernel", of_launch || *finding->kernel ? finding->kernel : NULL);
+    clc_json_origin(json, finding->launch);
     if (finding->kind == FINDING_DIFFERS) {
         clc_json_optional(json, "actual_id", finding->actual_id,
                           of_launch || finding->writers[ACTUAL].kernel);

@@ -3,6 +3,7 @@
 #include "analysis/timeline/tracks.h"
 #include "base/text/json.h"
 #include "tools/clinspect/clinspect.h"
+#include "tools/common/origin.h"
 #include "tools/common/output.h"
 
 /* Linux gives no process or thread an id this high. */
@@ -74,6 +75,7 @@ static void write_arguments(struct timeline *timeline, const struct event *event
     if (event->launch) {
         const struct clc_launch *launch = &event->launch->launch;
         clc_json_unsigned(json, "launch", launch->id);
+        clc_json_origin(json, launch);
         clc_json_numbers(json, "global", launch->global, launch->dimensions);
         if (launch->local[0])
             clc_json_numbers(json, "local", launch->local, launch->dimensions);

@@ -154,6 +154,9 @@ static void write_facts(struct listing *listing)
     report_string(listing->report, clc_buffer_text(text));
     const char *reason = clc_launch_prospect(listing->reader, &listing->view).reason;
     report_string(listing->report, reason ? public_text(listing, reason) : "");
+    clc_buffer_clear(text);
+    clc_launch_print_origin(launch, text);
+    report_string(listing->report, clc_buffer_text(text));
 }
 
 /* Leaves out a launch that is damaged; the statistics have said so. */

@@ -37,7 +37,7 @@
  * @property {string[]} strings
  *
  * @typedef {{process: number, id: number, ns: number, kernel: string, shape: string,
- *   row: Name[]}} Launch
+ *   origin: string, row: Name[]}} Launch
  */
 
 /** @param {string} id */
@@ -56,7 +56,7 @@ function text(name) {
 /** @type {Launch[]} */
 const launches = data.launches.map(row => ({
   process: Number(row[0]), id: Number(row[1]), ns: Number(row[2]),
-  kernel: text(row[4]), shape: text(row[5]), row,
+  kernel: text(row[4]), shape: text(row[5]), origin: text(row[8]), row,
 })).sort((a, b) => a.process - b.process || a.id - b.id);
 
 const severalProcesses = data.replay.length > 1;

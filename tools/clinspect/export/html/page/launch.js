@@ -9,7 +9,7 @@
 function argumentsOf({row}) {
   /** @type {Argument[]} */
   const found = [];
-  for (let at = 8; at < row.length; at += 6) {
+  for (let at = 9; at < row.length; at += 6) {
     const [name, type, value] = row.slice(at, at + 3).map(text);
     const [changed, before, after] = row.slice(at + 3, at + 6).map(Number);
     found.push({index: found.length, name, type, value, changed, before, after});
@@ -62,7 +62,9 @@ function drawLaunch(launch, onLocate) {
   const process = severalProcesses ? ` of process ${launch.process}` : '';
   const lacksPictures = list.some(({changed, before}) => changed >= 0 && before < 0);
   byId('launch').replaceChildren(
-    element('div', 'bar', element('h2', '', `Launch ${launch.id}${process}: ${launch.kernel}`), locate),
+    element('div', 'bar', element('h2', '', `Launch ${launch.id}${process}: ${launch.origin || launch.kernel}`),
+      locate),
+    launch.origin ? element('p', 'muted', launch.kernel) : '',
     element('p', 'muted', `${launch.ns < 0 ? 'No device time' : duration(launch.ns)}, ` +
       `size ${launch.shape}${ranges ? `, in ${ranges}` : ''}`),
     reason ? element('p', '', `It cannot be replayed: ${reason}.`)

@@ -116,6 +116,8 @@ function chooseKernel({name, look_at: {process, id}}) {
 const launchColumns = [
   {title: 'Process', value: launch => launch.process, format: String},
   {title: 'Id', value: launch => launch.id, format: String},
+  ...launches.some(launch => launch.origin)
+    ? [{title: 'From', value: (/** @type {Launch} */ launch) => launch.origin}] : [],
   {title: 'Kernel', value: launch => launch.kernel},
   {title: 'Global / local', value: launch => launch.shape},
   {title: 'Time', value: launch => launch.ns, format: duration},
@@ -129,7 +131,8 @@ const launchTable = new Table(byId('launches'), launchColumns.slice(severalProce
   launches, launch => chooseLaunch(launch.process, launch.id));
 
 search.oninput = () => launchTable.setRows(launches.filter(
-  launch => launch.kernel.includes(search.value) || String(launch.id) === search.value));
+  launch => launch.kernel.includes(search.value) || launch.origin.includes(search.value) ||
+    String(launch.id) === search.value));
 
 drawSummary();
 drawStatistics();
