@@ -11,6 +11,7 @@ add_subdirectory(capture)
 add_subdirectory(analysis)
 add_subdirectory(replay)
 add_subdirectory(tools)
+add_subdirectory(python)
 include(cmake/Install.cmake)
 
 if(CLC_BUILD_TESTS)

@@ -25,6 +25,8 @@ install(TARGETS ${clc_commands} clc_reader clc_markers clc_tracer EXPORT clcaptu
   RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
 install(DIRECTORY include/clcapture ${PROJECT_BINARY_DIR}/include/clcapture DESTINATION include)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/share/ DESTINATION share OPTIONAL)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/python/clcapture ${clc_python_metadata}
+  DESTINATION lib/python3/dist-packages PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY docs DESTINATION share/doc/clcapture)
 install(FILES README.md CONTRIBUTING.md DESTINATION share/doc/clcapture)
 install(FILES LICENSE DESTINATION share/doc/clcapture RENAME copyright)
@@ -76,7 +78,8 @@ replays, profiles, tunes and compares its kernel launches without it.")
   set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
   set(CPACK_DEBIAN_PACKAGE_DEPENDS "ocl-icd-libopencl1, ${clc_libclang_package}")
-  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "pocl-opencl-icd | opencl-icd, libdw1 | libdw1t64, libunwind8")
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
+    "pocl-opencl-icd | opencl-icd, libdw1 | libdw1t64, libunwind8, python3-numpy")
   file(WRITE ${generated}/triggers "activate-noawait ldconfig\n")
   set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${generated}/triggers)
   include(CPack)

@@ -43,6 +43,16 @@ static void describe_record(const struct clc_type *type, struct clc_buffer *out)
     clc_buffer_printf(out, "]");
 }
 
+void clc_npy_describe(const struct clc_type *type, struct clc_buffer *out)
+{
+    if (is_record(type))
+        describe_record(type, out);
+    else if (is_packed(type))
+        clc_buffer_printf(out, "'<u%" PRIu32 "'", type->size);
+    else
+        clc_buffer_printf(out, "'%s'", clc_scalar_info(type->members[0].scalar)->numpy);
+}
+
 void clc_npy_header(const struct clc_type *type, const struct clc_shape *shape,
                     struct clc_buffer *out)
 {
@@ -50,12 +60,7 @@ void clc_npy_header(const struct clc_type *type, const struct clc_shape *shape,
     clc_buffer_append(out, CLC_NPY_MAGIC "\1\0\0\0", sizeof CLC_NPY_MAGIC + 3);
     size_t text_start = out->size;
     clc_buffer_printf(out, "{'descr': ");
-    if (is_record(type))
-        describe_record(type, out);
-    else if (is_packed(type))
-        clc_buffer_printf(out, "'<u%" PRIu32 "'", type->size);
-    else
-        clc_buffer_printf(out, "'%s'", clc_scalar_info(type->members[0].scalar)->numpy);
+    clc_npy_describe(type, out);
     clc_buffer_printf(out, ", 'fortran_order': False, 'shape': ");
     clc_shape_format(shape, out);
     clc_buffer_printf(out, ", }");

@@ -6,6 +6,8 @@
 
 #define CLC_NPY_MAGIC "\x93NUMPY"
 
+/* Appends the `descr` of a file's header, as a Python literal. */
+void clc_npy_describe(const struct clc_type *type, struct clc_buffer *out);
 /* Appends all that precedes the data of an array of items. A struct becomes a structured dtype. For
  * any other type the dtype is its scalar's, so a vector's lanes belong in `shape`. */
 void clc_npy_header(const struct clc_type *type, const struct clc_shape *shape,

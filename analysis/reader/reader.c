@@ -1,27 +1,12 @@
-#include "include/clcapture/reader.h"
-
-#include "format/capture.h"
-#include "format/launch.h"
+#include "analysis/reader/state.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-struct clcapture_reader {
-    struct clc_capture *capture;
-    unsigned process;
-    struct clc_cursor *calls;
-    bool calls_ended, launches_ended, has_launch;
-    uint64_t next_id;
-    struct clc_launch_view view;
-    struct clcapture_call call;
-    struct clcapture_launch launch;
-    struct clcapture_argument argument;
-};
-
 static _Thread_local char last_error[1024];
 
-static enum clcapture_result result_of(clc_status status)
+enum clcapture_result result_of(clc_status status)
 {
     if (!clc_failed(status))
         return CLCAPTURE_OK;
@@ -30,13 +15,6 @@ static enum clcapture_result result_of(clc_status status)
         return CLCAPTURE_NOT_FOUND;
     return status.code == CLC_DAMAGED ? CLCAPTURE_DAMAGED : CLCAPTURE_FAILED;
 }
-
-#define TRY(expression)                                                                            \
-    do {                                                                                           \
-        clc_status tried = (expression);                                                           \
-        if (clc_failed(tried))                                                                     \
-            return result_of(tried);                                                               \
-    } while (0)
 
 const char *clcapture_reader_error(void)
 {
@@ -62,8 +40,10 @@ static void leave_process(struct clcapture_reader *reader)
     if (reader->calls)
         clc_cursor_close(reader->calls);
     clc_launch_free(&reader->view);
+    clc_types_free(&reader->types);
+    clc_buffer_free(&reader->numpy);
     clc_capture_release(reader->capture, reader->process);
-    *reader = (struct clcapture_reader){.capture = reader->capture};
+    *reader = (struct clcapture_reader){.capture = reader->capture, .selector = reader->selector};
 }
 
 void clcapture_reader_close(struct clcapture_reader *reader)
@@ -71,6 +51,7 @@ void clcapture_reader_close(struct clcapture_reader *reader)
     if (!reader)
         return;
     leave_process(reader);
+    clc_selector_free(reader->selector);
     clc_capture_close(reader->capture);
     free(reader);
 }
@@ -131,6 +112,10 @@ static void describe_launch(const struct clc_launch_view *view, struct clcapture
         .dimensions = view->launch.dimensions,
         .argument_count = view->launch.argument_count,
         .not_replayable = view->reason,
+        .operand_count = view->operand_count,
+        .api = clc_api_facts(view->launch.domain)->option,
+        .operation = view->launch.operation,
+        .place = view->launch.place,
     };
     launch->timed = clc_launch_duration(view, &launch->duration_ns);
     memcpy(launch->offset, view->launch.offset, sizeof(launch->offset));
@@ -147,9 +132,15 @@ enum clcapture_result clcapture_reader_next_launch(struct clcapture_reader *read
     clc_status status = clc_capture_process(reader->capture, reader->process, &stream);
     if (clc_failed(status))
         return end_walk(status, &reader->launches_ended);
-    if (!clc_reader_next_id(stream, CLC_RECORD_LAUNCH, reader->next_id, &id))
-        return end_walk(clc_reader_damage(stream), &reader->launches_ended);
-    reader->next_id = id + 1;
+    for (bool selected = false; !selected;) {
+        if (!clc_reader_next_id(stream, CLC_RECORD_LAUNCH, reader->next_id, &id))
+            return end_walk(clc_reader_damage(stream), &reader->launches_ended);
+        reader->next_id = id + 1;
+        if (reader->selector)
+            TRY(clc_launch_load_brief(stream, id, &reader->view));
+        selected = !reader->selector ||
+                   clc_launch_selected(reader->selector, &reader->view.launch, &reader->view.kernel);
+    }
     TRY(clc_launch_load(stream, id, &reader->view));
     describe_launch(&reader->view, &reader->launch);
     reader->has_launch = true;
@@ -163,6 +154,17 @@ void clcapture_reader_seek_launch(struct clcapture_reader *reader, uint64_t id)
     reader->launches_ended = false;
 }
 
+enum clcapture_result clcapture_reader_select_launches(struct clcapture_reader *reader,
+                                                       const char *selection)
+{
+    struct clc_selector *selector = NULL;
+    if (selection)
+        TRY(clc_selector_parse(selection, &selector));
+    clc_selector_free(reader->selector);
+    reader->selector = selector;
+    return CLCAPTURE_OK;
+}
+
 static clc_status current_stream(struct clcapture_reader *reader, struct clc_reader **stream)
 {
     if (!reader->has_launch)
@@ -171,9 +173,11 @@ static clc_status current_stream(struct clcapture_reader *reader, struct clc_rea
     return clc_capture_process(reader->capture, reader->process, stream);
 }
 
-static clc_status check_index(const struct clc_launch_view *view, size_t index)
+clc_status find_operand(struct clcapture_reader *reader, size_t index, struct clc_reader **stream)
 {
-    if (index >= view->launch.argument_count)
+    const struct clc_launch_view *view = &reader->view;
+    CLC_TRY(current_stream(reader, stream));
+    if (index >= view->operand_count)
         return clc_fail(CLC_NOT_FOUND, "kernel %s has no argument %zu", view->kernel.name, index);
     return clc_ok();
 }
@@ -182,8 +186,7 @@ enum clcapture_result clcapture_reader_argument(struct clcapture_reader *reader,
                                                 const struct clcapture_argument **argument)
 {
     struct clc_reader *stream;
-    TRY(current_stream(reader, &stream));
-    TRY(check_index(&reader->view, index));
+    TRY(find_operand(reader, index, &stream));
     const struct clc_argument *found = &reader->view.launch.arguments[index];
     const struct clc_kernel_parameter *parameter = clc_launch_parameter(&reader->view, index);
     bool by_value = found->kind == CLC_ARGUMENT_VALUE;
@@ -204,8 +207,7 @@ enum clcapture_result clcapture_reader_memory(struct clcapture_reader *reader, s
 {
     const struct clc_launch_view *view = &reader->view;
     struct clc_reader *stream;
-    TRY(current_stream(reader, &stream));
-    TRY(check_index(view, index));
+    TRY(find_operand(reader, index, &stream));
     const struct clc_argument *argument = &view->launch.arguments[index];
     const struct clc_launch_memory *memory = clc_launch_memory(view, argument->allocation);
     if (!memory || offset > argument->size || size > argument->size - offset)

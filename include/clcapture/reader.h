@@ -59,6 +59,10 @@ struct clcapture_launch {
     uint64_t duration_ns; /* on the device */
     size_t argument_count;
     const char *not_replayable; /* the reason, or NULL */
+    /* The indices from `argument_count` up to this are the pointers inside by-value arguments. */
+    size_t operand_count;
+    const char *api;               /* "opencl", "cuda", "level-zero" or "openmp" */
+    const char *operation, *place; /* "aten::sqrt" and "model.py:88", from --python; or "" */
 };
 
 /* Makes the next launch the current one; what belonged to the one before is gone. A launch that
@@ -67,6 +71,9 @@ enum clcapture_result clcapture_reader_next_launch(struct clcapture_reader *read
                                                    const struct clcapture_launch **launch);
 /* The next launch will be the first whose id is at least this. */
 void clcapture_reader_seek_launch(struct clcapture_reader *reader, uint64_t id);
+/* From now on, steps over the launches that `--kernel SELECTION` would leave out. NULL takes all. */
+enum clcapture_result clcapture_reader_select_launches(struct clcapture_reader *reader,
+                                                       const char *selection);
 
 struct clcapture_argument {
     const char *name, *type; /* "" where the driver gave none */
@@ -87,6 +94,28 @@ enum clcapture_result clcapture_reader_argument(struct clcapture_reader *reader,
 enum clcapture_result clcapture_reader_memory(struct clcapture_reader *reader, size_t index,
                                               enum clcapture_moment moment, uint64_t offset,
                                               size_t size, void *data);
+/* Whether the launch changed an argument's memory. */
+enum clcapture_result clcapture_reader_changed(struct clcapture_reader *reader, size_t index,
+                                               bool *changed);
+
+/* How the first `size` bytes of a value, or of an argument's memory, are to be read. */
+struct clcapture_array {
+    const char *id, *name; /* "2" or "2+16"; the parameter's name, else the label's, else "" */
+    /* Of an element: a label's type, such as "bfloat16"; else "float", "struct cell" or "byte". */
+    const char *type;
+    const char *numpy; /* unless the type is a label's: its `descr` in a .npy file; else NULL */
+    uint64_t item_size, size, origin; /* element [0,0,...] lies at `origin` */
+    size_t rank;                      /* a vector's lanes are the last dimension */
+    const uint64_t *shape;
+    const int64_t *strides; /* in bytes */
+    uint64_t allocation, offset; /* where its memory starts, which tells aliases */
+    bool labelled;
+    bool incidental; /* the array is none of its operator's, so the pointer may be junk */
+};
+
+/* It lasts until the next is asked for. CLCAPTURE_NOT_FOUND: it is neither a value nor memory. */
+enum clcapture_result clcapture_reader_array(struct clcapture_reader *reader, size_t index,
+                                             const struct clcapture_array **array);
 enum clcapture_result clcapture_reader_source(struct clcapture_reader *reader, const char **source);
 
 #ifdef __cplusplus
