@@ -2,6 +2,7 @@
 #include "tools/clinspect/show/show.h"
 
 #include "tools/common/difference.h"
+#include "tools/common/origin.h"
 
 /* A number, an array for a vector, an object for a struct, or null where the type is not known. */
 static void print_value(struct clc_json *json, const struct shown_argument *item)
@@ -79,6 +80,7 @@ static void print_memory(struct clc_json *json, const struct shown_argument *ite
     const struct clc_type *type = &item->type;
     clc_json_unsigned(json, "allocation", item->argument->allocation);
     clc_json_unsigned(json, "offset", item->argument->offset);
+    clc_json_label(json, item->operand.label);
     clc_json_string(json, "element_type", type->name);
     if (item->saved[SHOWN_BEFORE] || item->saved[SHOWN_AFTER])
         clc_json_unsigned(json, "elements", item->items);
@@ -175,6 +177,7 @@ void print_launch_json(struct clc_json *json, const struct clc_launch_view *view
     uint64_t ns = 0;
     bool timed = clc_launch_duration(view, &ns);
     print_api(json, view);
+    clc_json_origin(json, launch);
     clc_json_ranges(json, launch->global, launch->local, launch->dimensions);
     clc_json_numbers(json, "offset", launch->offset, launch->dimensions);
     clc_json_optional(json, "duration_ns", ns, timed);

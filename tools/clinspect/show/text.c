@@ -27,6 +27,8 @@ static void print_overview(const struct shown_launch *shown)
     clc_write_escaped(stdout, CLC_ESCAPE_LINE, shown->kernel);
     printf("#%" PRIu64 "%s\n", launch->ordinal, clc_style(stdout, CLC_STYLE_PLAIN));
 
+    print_fact("Operator", launch->operation);
+    print_fact("Line", launch->place);
     print_fact("Symbol", view->kernel.symbol);
     print_fact("Device", shown->device);
     print_fact("Global", clc_human_shape(launch->global, launch->dimensions).text);
