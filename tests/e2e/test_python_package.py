@@ -88,7 +88,7 @@ class Kinds(Package):
         axpy, split, weigh = map(self.kinds.launch, (0, 2, 3))
         self.assertRaisesRegex(ValueError, r"\(x\) is float32\[8\]", axpy.run, x=RAMP[:7])
         self.assertRaisesRegex(TypeError, "takes float32", axpy.run, alpha="2")
-        self.assertRaisesRegex(ValueError, "cannot hold", split.run, all=[0.5, 1])
+        self.assertRaisesRegex(ValueError, "cannot hold", split.run, whole=[0.5, 1])
         self.assertRaisesRegex(ValueError, "cannot hold", split.run, high=256)
         self.assertRaisesRegex(TypeError, "not known", weigh.run, raw=1.0)
         self.assertRaisesRegex(ValueError, "cannot take", weigh.run, picture=np.zeros((3, 2, 4)))
@@ -109,11 +109,11 @@ class Kinds(Package):
         axpy.check(lambda x, y, alpha: y + alpha * x)
         axpy.check(lambda a, b: a + b / 2, "y", 1)
         axpy.check(lambda x: {"y": 1.001 + x / 2}, atol=0.01)
-        split.check(lambda all: (all % 256 + 10, all // 256 + 20))
+        split.check(lambda whole: (whole % 256 + 10, whole // 256 + 20))
         with self.assertRaisesRegex(clcapture.Mismatch, r"1 of 8 elements differ, first at index 7"):
             axpy.check(lambda x: 1 + np.minimum(x, 6) / 2)
         self.assertRaises(clcapture.Mismatch, axpy.check, lambda: None)
-        self.assertRaisesRegex(TypeError, "'low', 'high'", split.check, lambda all: all)
+        self.assertRaisesRegex(TypeError, "'low', 'high'", split.check, lambda whole: whole)
 
     def test_check_needs_every_output_that_no_rule_ignores(self):
         split, rules = self.kinds.launch("split"), self.dir / "rules.yaml"

@@ -9,7 +9,7 @@
 #include "tests/apps/support/app.h"
 
 static const char source[] = "struct view { int n; global float *p; };\n"
-                             "kernel void step(global float *x, struct view y) { x[1] = y.p[0] + 1; }";
+                             "kernel void bump(global float *x, struct view y) { x[1] = y.p[0] + 1; }";
 
 static const char *text_or_null(const char *word)
 {
@@ -37,7 +37,7 @@ static char *new_pool(const struct app *app)
 int main(int argc, char **argv)
 {
     struct app app = app_open();
-    cl_kernel kernel = app_kernel(&app, source, "step");
+    cl_kernel kernel = app_kernel(&app, source, "bump");
     char *pool = new_pool(&app);
     for (char **word = argv + 1; word < argv + argc;) {
         const char *step = *word++;

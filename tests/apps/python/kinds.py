@@ -9,9 +9,9 @@ typedef struct { float mass; char kind; int2 cell; } body;
 kernel void axpy(global float *y, global const float *x, float alpha, local int *unused) {
     y[get_global_id(0)] += alpha * x[get_global_id(0)];
 }
-kernel void split(global int *low, global uchar *high, global const int *all, int2 shift) {
-    low[get_global_id(0)] = all[get_global_id(0)] % 256 + shift.x;
-    high[get_global_id(0)] = all[get_global_id(0)] / 256 + shift.y;
+kernel void split(global int *low, global uchar *high, global const int *whole, int2 shift) {
+    low[get_global_id(0)] = whole[get_global_id(0)] % 256 + shift.x;
+    high[get_global_id(0)] = whole[get_global_id(0)] / 256 + shift.y;
 }
 kernel void weigh(global body *bodies, read_only image2d_t picture, global void *raw) {
     bodies[get_global_id(0)].mass = read_imagef(picture, (int2)(get_global_id(0), 1)).y;
