@@ -406,6 +406,9 @@ clc_status clc_copy_values(struct clc_memory_copy *copy, const struct clc_launch
 {
     for (size_t i = 0; i < view->memory_count; i++)
         clc_addresses_use(&copy->addresses, view->memory[i].allocation.id);
+    /* Its outer frames depend on how the app was started. */
+    if (copy->golden)
+        launch->stack = 0;
     launch->arguments = clc_arena_copy(arena, launch->arguments,
                                        launch->argument_count * sizeof *launch->arguments);
     for (size_t i = 0; launch->arguments && i < launch->argument_count; i++) {

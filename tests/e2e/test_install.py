@@ -7,6 +7,7 @@ import shlex
 import shutil
 
 import harness
+from python_case import SCRIPTS
 
 # Optimising would double the time that this takes.
 QUICK = ("-G", "Ninja", "-DCMAKE_BUILD_TYPE=Debug", "-DCMAKE_C_FLAGS_DEBUG=-O0")
@@ -38,9 +39,38 @@ class Install(harness.TestCase):
         work.command("cmake", "--build", "clone/build", timeout=500)
         work.command("cmake", "--install", "clone/build", "--prefix", work.dir / "first")
         work.command("cpack", "--config", "clone/build/CPackConfig.cmake", "-B", work.dir)
+        cls.install_with_pip(work)
         shutil.rmtree(work.dir / "clone")
         cls.prefix = (work.dir / "first").rename(work.dir / "moved here")
         cls.sample = work.capture(harness.app("basic"), 1).path
+
+    @classmethod
+    def install_with_pip(cls, work):
+        """Each way takes the finished build, since a build of its own would take a minute."""
+        pip = (harness.PYTHON, "-m", "pip", "--isolated", "--no-cache-dir")
+        options = ("--no-index", "--no-deps", "--no-build-isolation",
+                   f"--config-settings=build={work.dir / 'clone/build'}")
+        work.command(*pip, "wheel", *options, "./clone")
+        work.command(*pip, "install", *options, "--target", "from-git", f"git+{cls.url}")
+
+    def assert_package_works(self, python, folder, prefix):
+        """No command of ours is on PATH."""
+        script = ("import clcapture, sys; launch = clcapture.open(sys.argv[1]).launch(0); "
+                  "print(launch.run(factor=5).outputs['out'][3], clcapture._installation.prefix())")
+        result = self.command(python, "-c", script, self.sample,
+                              env={"PYTHONPATH": folder, "PATH": os.defpath})
+        self.assertEqual(result.stdout, f"15 {prefix}\n")
+
+    def test_pip_from_a_wheel_of_the_checkout(self):
+        [wheel] = self.work.dir.glob("*.whl")
+        self.command(harness.PYTHON, "-m", "venv", "--without-pip", "--system-site-packages", "venv")
+        self.command("venv/bin/python", "-m", "pip", "--isolated", "install", "--no-index", wheel)
+        self.assert_package_works("venv/bin/python", None, self.dir / "venv")
+        self.assert_works(self.dir / "venv")
+
+    def test_pip_from_a_git_url(self):
+        folder = self.work.dir / "from-git"
+        self.assert_package_works(harness.PYTHON, folder, folder)
 
     def assert_works(self, prefix):
         self.env["PATH"] = f"{prefix / 'bin'}{os.pathsep}{os.defpath}"
@@ -67,6 +97,10 @@ class Install(harness.TestCase):
             self.assertIn(name, depends)
         self.command("dpkg-deb", "--extract", package, self.dir)
         self.assert_works(self.dir / "usr")
+        self.assert_package_works(harness.PYTHON, self.dir / "usr/lib/python3/dist-packages",
+                                  self.dir / "usr")
+        result = self.capture(harness.PYTHON, SCRIPTS / "bare.py", name="py", options=["--python"])
+        self.assertIn("bare.py", self.launches(result.path)[0]["place"])
 
     def build_example(self, *options):
         shutil.copytree(harness.ROOT / "examples" / "reader", self.dir / "source")
@@ -112,8 +146,9 @@ class Install(harness.TestCase):
         symbols = self.command("nm", "-D", "--defined-only", "-j",
                                self.prefix / "lib/libclcapture-reader.so.1").stdout.split()
         self.assertEqual(
-            {symbol for symbol in symbols if not symbol.startswith("CLCAPTURE_READER_")},
-            {f"{name}@@CLCAPTURE_READER_1" for name in re.findall(r"(clcapture_\w+)\(", header)})
+            {re.sub(r"@@CLCAPTURE_READER_\d+$", "(", symbol) for symbol in symbols
+             if not symbol.startswith("CLCAPTURE_READER_")},
+            set(re.findall(r"clcapture_\w+\(", header)))
 
 
 if __name__ == "__main__":

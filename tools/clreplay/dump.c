@@ -1,6 +1,8 @@
 /* Writes a job's memory to files. For the worker. */
 #include "tools/clreplay/save.h"
 
+#include "analysis/data/operand.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -23,10 +25,11 @@ cleanup:
 }
 
 /* An image in a buffer may have padding after each row, which `clinspect dump` leaves out too. */
-static clc_status dump_view(struct clc_job *job, const struct clc_argument *argument, FILE *file)
+static clc_status dump_view(struct clc_job *job, const struct clc_launch_operand *operand, FILE *file)
 {
+    const struct clc_argument *argument = operand->argument;
     const struct clc_image *image = argument->image;
-    struct clc_span span = {argument->offset, argument->size};
+    struct clc_span span = operand->shown;
     if (!image || image->row_pitch <= image->width * image->pixel_size)
         return dump_range(job, argument->allocation, span, file);
     span.size = image->width * image->pixel_size;
@@ -36,12 +39,12 @@ static clc_status dump_view(struct clc_job *job, const struct clc_argument *argu
 }
 
 static clc_status dump_argument(const struct clc_output *directory, const char *name,
-                                struct clc_job *job, const struct clc_argument *argument)
+                                struct clc_job *job, const struct clc_launch_operand *operand)
 {
     struct clc_output output = {0};
     clc_status status;
     CLC_TRY_CLEANUP(clc_output_member(&output, directory, name));
-    CLC_TRY_CLEANUP(dump_view(job, argument, output.file));
+    CLC_TRY_CLEANUP(dump_view(job, operand, output.file));
     status = clc_output_commit(&output);
 cleanup:
     clc_output_close(&output);
@@ -51,17 +54,17 @@ cleanup:
 clc_status dump_arguments(const struct clc_output *directory, const unsigned *process,
                           struct clc_job *job)
 {
-    const struct clc_launch *launch = &clc_job_view(job)->launch;
+    const struct clc_launch_view *view = clc_job_view(job);
     char prefix[32] = "";
     if (process)
         snprintf(prefix, sizeof prefix, "process%u-", *process);
-    for (size_t i = 0; i < launch->argument_count; i++) {
-        const struct clc_argument *argument = &launch->arguments[i];
-        if (!argument->allocation || argument->kind == CLC_ARGUMENT_PIPE)
+    for (size_t i = 0; i < view->operand_count; i++) {
+        struct clc_launch_operand operand = clc_operand(view, i);
+        if (!operand.memory)
             continue;
-        char name[96];
-        snprintf(name, sizeof name, "%slaunch%" PRIu64 "-arg%zu.bin", prefix, launch->id, i);
-        CLC_TRY(dump_argument(directory, name, job, argument));
+        char name[128];
+        snprintf(name, sizeof name, "%slaunch%" PRIu64 "-arg%s.bin", prefix, view->launch.id, operand.id);
+        CLC_TRY(dump_argument(directory, name, job, &operand));
     }
     return clc_ok();
 }

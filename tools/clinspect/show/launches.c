@@ -10,6 +10,10 @@
 #include <inttypes.h>
 #include <string.h>
 
+enum {
+    FROM = 2 /* the column that only a capture of --python has */
+};
+
 struct row {
     unsigned process;
     const struct clc_launch_view *view;
@@ -44,6 +48,10 @@ static void print_row(struct clc_table *table, const struct row *row)
     uint64_t ns;
     clc_table_cell(table, "%u", row->process);
     clc_table_cell(table, "%" PRIu64, launch->id);
+    struct clc_buffer origin = {0};
+    clc_launch_print_origin(launch, &origin);
+    clc_table_cell(table, "%s", clc_buffer_text(&origin));
+    clc_buffer_free(&origin);
     clc_table_cell(table, "%s", clc_human_kernel(row->name).text);
     clc_table_cell(table, "%s", clc_human_shape(launch->global, launch->dimensions).text);
     clc_table_cell(table, "%s",
@@ -64,9 +72,10 @@ static void print_row(struct clc_table *table, const struct row *row)
 static clc_status list(struct clc_capture *capture, const void *values)
 {
     const struct clc_listing_options *options = values;
-    const struct clc_column columns[] = {
+    struct clc_column columns[] = {
         {"Process", true, clc_capture_process_count(capture) == 1},
         {.title = "Id", .right = true},
+        [FROM] = {.title = "From", .hidden = true},
         {.title = "Kernel"},
         {.title = "Global", .right = true},
         {.title = "Local", .right = true},
@@ -94,6 +103,8 @@ static clc_status list(struct clc_capture *capture, const void *values)
             row.view = &full;
             row.prospect = clc_launch_prospect(walk.reader, &full);
         }
+        if (!table.rows && *walk.view.launch.place)
+            columns[FROM].hidden = false;
         if (options->json)
             print_json(&json, &row);
         else

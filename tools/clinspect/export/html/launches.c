@@ -45,7 +45,9 @@ static size_t source_number(struct listing *listing, uint64_t build)
         return source ? clc_dictionary_index(source) : 0;
     struct program program = {.reader = listing->reader};
     clc_status status = program_load(&program, build, listing->view.kernel.name);
-    if (clc_failed(status))
+    if (clc_failed(status) && listing->view.launch.domain == CLC_DOMAIN_CUDA)
+        clc_buffer_printf(source, "// A CUDA module has no source.");
+    else if (clc_failed(status))
         clc_buffer_printf(source, "// %s", public_text(listing, status.message));
     for (size_t i = 0; !clc_failed(status) && i < program.unit_count; i++) {
         const struct program_unit *unit = &program.units[i];
