@@ -31,7 +31,8 @@ def run(*command: str | Path) -> None:
                          "Ubuntu, 'tests/install.sh packages build' installs all it needs.")
 
 
-def prepare_metadata_for_build_wheel(metadata_directory: str, config_settings: object = None) -> str:
+def prepare_metadata_for_build_wheel(metadata_directory: str,
+                                     config_settings: object = None) -> str:
     """Without this, pip would build everything once more to learn the dependencies."""
     folder = Path(metadata_directory, f"{NAME}.dist-info")
     folder.mkdir()

@@ -25,14 +25,16 @@ static clc_status read_patched(void *context, uint64_t allocation, uint64_t offs
                                void *data)
 {
     const struct clc_overlay *overlay = context;
-    const struct clc_content *content = &clc_launch_memory(overlay->view, allocation)->before.content;
+    const struct clc_content *content =
+        &clc_launch_memory(overlay->view, allocation)->before.content;
     CLC_TRY(clc_buffer_status(&overlay->patches));
     CLC_TRY(clc_reader_content(overlay->reader, content, offset, size, data));
     uint8_t *before = malloc(size + 1), *out = data;
     if (!before)
         return clc_no_memory();
     memcpy(before, data, size);
-    EACH_PATCH(patch, overlay) {
+    EACH_PATCH(patch, overlay)
+    {
         uint64_t end = MIN(offset + size, patch->offset + patch->bytes.size);
         for (uint64_t at = MAX(offset, patch->offset); patch->allocation == allocation && at < end;
              at++)
@@ -46,16 +48,17 @@ static clc_status read_patched(void *context, uint64_t allocation, uint64_t offs
 static bool is_patched(const struct clc_overlay *overlay, uint64_t allocation, uint64_t offset)
 {
     EACH_PATCH(patch, overlay)
-        if (patch->allocation == allocation && patch->offset < offset + CLC_CHUNK_SIZE &&
-            offset < patch->offset + patch->bytes.size)
-            return true;
+    if (patch->allocation == allocation && patch->offset < offset + CLC_CHUNK_SIZE &&
+        offset < patch->offset + patch->bytes.size)
+        return true;
     return false;
 }
 
 static clc_status name_chunks(void *context, uint64_t allocation, const struct clc_chunk **result)
 {
     struct clc_overlay *overlay = context;
-    const struct clc_content *content = &clc_launch_memory(overlay->view, allocation)->before.content;
+    const struct clc_content *content =
+        &clc_launch_memory(overlay->view, allocation)->before.content;
     size_t count = clc_chunk_count(content->size);
     clc_buffer_clear(&overlay->chunks);
     struct clc_chunk *chunks =

@@ -35,7 +35,7 @@ clc_status diff_give_up(struct diff *diff, const struct finding *finding, clc_st
                                                .id = finding->id,
                                                .actual_id = finding->actual_id,
                                                .kernel = finding->kernel,
-.launch = finding->launch,
+                                               .launch = finding->launch,
                                                .note = reason,
                                                .result = finding->result});
 }

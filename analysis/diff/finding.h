@@ -42,7 +42,7 @@ struct writer {
     const char *kernel; /* of the launch that wrote it, or else was last given it; NULL: none */
     uint64_t id;
     const struct clc_launch *launch; /* where the capture has it; else NULL */
-    int64_t argument; /* negative: none */
+    int64_t argument;                /* negative: none */
     const char *name;
 };
 
@@ -51,10 +51,10 @@ struct finding {
     bool as_launch; /* it is counted as a launch, because launches' memory is not compared */
     enum finding_kind kind;
     unsigned process;
-    uint64_t id, actual_id; /* an added launch has its own id in both */
-    const char *kernel;     /* "" where no launch is concerned */
+    uint64_t id, actual_id;          /* an added launch has its own id in both */
+    const char *kernel;              /* "" where no launch is concerned */
     const struct clc_launch *launch; /* for its operator and line; may be NULL */
-    const char *note;       /* a phrase that says more, or NULL */
+    const char *note;                /* a phrase that says more, or NULL */
     uint64_t duration_ns;
     /* Of FINDING_DIFFERS. Only a launch has inputs and sides, and only memory has outputs. */
     enum cause cause;

@@ -194,7 +194,8 @@ static clc_status compare_pair(struct diff *diff, const struct clc_launch_view v
     struct finding finding = {.id = views[EXPECTED].launch.id,
                               .actual_id = views[ACTUAL].launch.id,
                               .kernel = views[EXPECTED].kernel.name,
-.launch = &views[*views[ACTUAL].launch.place ? ACTUAL : EXPECTED].launch,
+                              .launch =
+                                  &views[*views[ACTUAL].launch.place ? ACTUAL : EXPECTED].launch,
                               .sides = sides};
     clc_launch_duration(&views[ACTUAL], &finding.duration_ns);
     diff->paired++;
@@ -222,7 +223,7 @@ static clc_status report_single(struct diff *diff, enum side side,
                               .id = view->launch.id,
                               .actual_id = view->launch.id,
                               .kernel = view->kernel.name,
-.launch = &view->launch};
+                              .launch = &view->launch};
     if (clc_rules_optional(diff->options->rules, view)) {
         finding.kind = FINDING_SKIPPED;
         finding.note = "only one run has it, and the rules let it come and go";

@@ -345,7 +345,7 @@ clc_status pieces_writer(struct pieces *pieces, enum side side, size_t index, st
                               .kept = exact.by != piece.by,
                               .kernel = piece.kernel ? kernel.name : NULL,
                               .id = piece.launch,
-.launch = launch,
+                              .launch = launch,
                               .argument = piece.argument,
                               .name = named                ? kernel.parameters[piece.argument].name
                                       : piece.argument < 0 ? ""

@@ -36,7 +36,8 @@ static void shape_by_type(struct clcapture_reader *reader, const struct clc_argu
     const struct clc_image *image = argument->image;
     struct clcapture_array *array = &reader->array;
     uint32_t lanes = clc_npy_lanes(type);
-    array->type = type->members[0].name[0] ? type->name : clc_scalar_info(type->members[0].scalar)->name;
+    array->type =
+        type->members[0].name[0] ? type->name : clc_scalar_info(type->members[0].scalar)->name;
     array->item_size = type->size / lanes;
     const struct clc_shape *shape = &reader->operand.shape;
     if (image && image->pixel_size == type->size) {
@@ -65,8 +66,8 @@ enum clcapture_result clcapture_reader_array(struct clcapture_reader *reader, si
     reader->operand = clc_operand(&reader->view, index);
     bool by_value = operand->argument->kind == CLC_ARGUMENT_VALUE;
     if (!by_value && !operand->memory)
-        return result_of(clc_fail(CLC_NOT_FOUND, "argument %s is neither a value nor memory",
-                                  operand->id));
+        return result_of(
+            clc_fail(CLC_NOT_FOUND, "argument %s is neither a value nor memory", operand->id));
     const char *name = clc_launch_parameter(&reader->view, index)->name;
     if (!*name || clc_names_inner_pointer(name))
         name = operand->label ? operand->label->name : "";

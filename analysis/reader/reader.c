@@ -138,8 +138,8 @@ enum clcapture_result clcapture_reader_next_launch(struct clcapture_reader *read
         reader->next_id = id + 1;
         if (reader->selector)
             TRY(clc_launch_load_brief(stream, id, &reader->view));
-        selected = !reader->selector ||
-                   clc_launch_selected(reader->selector, &reader->view.launch, &reader->view.kernel);
+        selected = !reader->selector || clc_launch_selected(reader->selector, &reader->view.launch,
+                                                            &reader->view.kernel);
     }
     TRY(clc_launch_load(stream, id, &reader->view));
     describe_launch(&reader->view, &reader->launch);

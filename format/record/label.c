@@ -110,9 +110,10 @@ bool clc_launch_print_origin(const struct clc_launch *launch, struct clc_buffer 
     return *operation || *place;
 }
 
-const char *clc_launch_title(const struct clc_launch *launch, const char *kernel)
+const char *clc_launch_caption(const struct clc_launch *launch, const char *kernel)
 {
-    const char *name = launch && launch->operation && *launch->operation ? launch->operation : kernel;
+    const char *name =
+        launch && launch->operation && *launch->operation ? launch->operation : kernel;
     return launch && launch->place && *launch->place ? clc_message("%s at %s", name, launch->place)
                                                      : name;
 }

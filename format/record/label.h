@@ -37,6 +37,6 @@ void clc_label_print(const struct clc_label *label, struct clc_buffer *out);
 bool clc_launch_print_origin(const struct clc_launch *launch, struct clc_buffer *out);
 /* The same for a message, with the kernel's name where no operator is known. Accepts a NULL launch.
  * It lasts until this thread's next clc_message(). */
-const char *clc_launch_title(const struct clc_launch *launch, const char *kernel);
+const char *clc_launch_caption(const struct clc_launch *launch, const char *kernel);
 
 #endif

@@ -71,7 +71,8 @@ enum clcapture_result clcapture_reader_next_launch(struct clcapture_reader *read
                                                    const struct clcapture_launch **launch);
 /* The next launch will be the first whose id is at least this. */
 void clcapture_reader_seek_launch(struct clcapture_reader *reader, uint64_t id);
-/* From now on, steps over the launches that `--kernel SELECTION` would leave out. NULL takes all. */
+/* From now on, steps over the launches that `--kernel SELECTION` would leave out. NULL takes all.
+ */
 enum clcapture_result clcapture_reader_select_launches(struct clcapture_reader *reader,
                                                        const char *selection);
 
@@ -107,7 +108,7 @@ struct clcapture_array {
     uint64_t item_size, size, origin; /* element [0,0,...] lies at `origin` */
     size_t rank;                      /* a vector's lanes are the last dimension */
     const uint64_t *shape;
-    const int64_t *strides; /* in bytes */
+    const int64_t *strides;      /* in bytes */
     uint64_t allocation, offset; /* where its memory starts, which tells aliases */
     bool labelled;
     bool incidental; /* the array is none of its operator's, so the pointer may be junk */

@@ -177,7 +177,7 @@ class Launch:
         folder = _Scratch()
         done = _installation.run(
             "clinspect", "check", *self._selection(),
-            *(f"--result={layout.key}={path}" for layout, path in self._write(results, folder.path)),
+            *(f"--result={one.key}={path}" for one, path in self._write(results, folder.path)),
             *_installation.comparison(rtol, atol, ulp, rules))
         if done.returncode == 1:
             raise Mismatch((done.stdout + done.stderr).strip())
@@ -210,7 +210,7 @@ class Launch:
         return [self.capture.path, f"--process={self.process}", f"--kernel={self.id}"]
 
     def _write(self, values: Sequence[tuple[Key, Any]], folder: Path) -> list[tuple[Layout, Path]]:
-        files = []
+        files: list[tuple[Layout, Path]] = []
         for key, value in values:
             layout = self._layout(key)
             data = self._bytes(layout, after=False)
@@ -252,7 +252,7 @@ class Launch:
     def _layout(self, key: Key) -> Layout:
         for layout in self._matching(key):
             return layout
-        raise KeyError(f"launch {self.id} has no array or value {key!r}; it has {list(self.inputs)}")
+        raise KeyError(f"launch {self.id} has no argument {key!r}; it has {list(self.inputs)}")
 
     def _key(self, layout: Layout) -> Key:
         return layout.name if self._matching(layout.name)[:1] == [layout] else layout.key

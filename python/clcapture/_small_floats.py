@@ -28,12 +28,11 @@ def magnitudes(name: str) -> NDArray[np.float64]:
 def widen(name: str, bits: NDArray[Any]) -> NDArray[np.float32]:
     """A NaN keeps its sign and payload."""
     exponent_bits, mantissa_bits, has_infinity = FORMATS[name]
-    table = np.arange(1 << exponent_bits + mantissa_bits, dtype=np.uint32)
-    table = table << 23 - mantissa_bits | 0x7f800000
+    patterns = np.arange(1 << exponent_bits + mantissa_bits)
+    table = (patterns << 23 - mantissa_bits & 0x7fffff | 0x7f800000).astype(np.uint32)
     finite = magnitudes(name)[:-1].astype(np.float32)
     table[:len(finite)] = finite.view(np.uint32)
-    table &= 0x7fffffff
-    return np.asarray(np.concatenate([table, table | 0x80000000])[bits]).view(np.float32)
+    return np.asarray(np.concatenate([table, table | np.uint32(1 << 31)])[bits]).view(np.float32)
 
 
 def narrow(name: str, values: NDArray[Any]) -> NDArray[Any]:
@@ -41,11 +40,11 @@ def narrow(name: str, values: NDArray[Any]) -> NDArray[Any]:
     exponent_bits, mantissa_bits, has_infinity = FORMATS[name]
     width, steps = exponent_bits + mantissa_bits, magnitudes(name)
     with np.errstate(all="ignore"):
-        size, payload = np.abs(values.astype(np.float64)), values.astype(np.float32).view(np.uint32)
+        size, words = np.abs(values.astype(np.float64)), values.astype(np.float32).view(np.uint32)
     middles = (steps[:-1] + steps[1:]) / 2
-    below, above = (np.searchsorted(middles, size, side) for side in ("left", "right"))
+    below, above = np.searchsorted(middles, size), np.searchsorted(middles, size, "right")
     bits = np.where(below % 2 == 0, below, above)
-    payload = payload >> 23 - mantissa_bits & (1 << mantissa_bits) - 1
+    payload = words >> 23 - mantissa_bits & (1 << mantissa_bits) - 1
     nan = len(steps) - 1 | np.where(payload > 0, payload, 1 << mantissa_bits - 1)
     bits = np.where(np.isnan(size), nan, bits) | np.signbit(values).astype(np.int64) << width
     return np.asarray(bits, np.uint16 if width > 8 else np.uint8)

@@ -63,7 +63,8 @@ class Install(harness.TestCase):
 
     def test_pip_from_a_wheel_of_the_checkout(self):
         [wheel] = self.work.dir.glob("*.whl")
-        self.command(harness.PYTHON, "-m", "venv", "--without-pip", "--system-site-packages", "venv")
+        self.command(harness.PYTHON, "-m", "venv", "--without-pip", "--system-site-packages",
+                     "venv")
         self.command("venv/bin/python", "-m", "pip", "--isolated", "install", "--no-index", wheel)
         self.assert_package_works("venv/bin/python", None, self.dir / "venv")
         self.assert_works(self.dir / "venv")

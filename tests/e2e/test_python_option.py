@@ -99,8 +99,8 @@ class Interpreter(harness.TestCase):
 
     def test_a_framework_that_cannot_be_followed_still_runs(self):
         (self.dir / "torch.py").write_text("answer = 42")
-        result = self.run_python(harness.PYTHON, "-c",
-                                 "import torch; print(torch.answer, type(torch.__loader__).__name__)")
+        script = "import torch; print(torch.answer, type(torch.__loader__).__name__)"
+        result = self.run_python(harness.PYTHON, "-c", script)
         self.assertEqual(result.stdout, "42 SourceFileLoader\n")
         self.assertIn("--python cannot follow torch", result.stderr)
 

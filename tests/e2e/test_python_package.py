@@ -48,7 +48,7 @@ class Kinds(Package):
                          ((8,), (1,), ("y",), "opencl"))
         self.assertEqual(list(launch.inputs), ["y", "x", "alpha"])
         self.assertEqual((type(launch.inputs["alpha"]), launch.inputs[2]), (np.float32, 0.5))
-        self.assertEqual((launch.inputs["x"].dtype, launch.inputs["x"].type), (np.float32, "float32"))
+        self.assertEqual((launch.inputs["x"].dtype, launch.inputs["x"].type), ("f4", "float32"))
         assert_array_equal(launch.outputs[0], 1 + RAMP / 2)
         self.assertIs(type(launch.inputs["x"] + 1), np.ndarray)
         self.assertIn("kernel void axpy", launch.source)
@@ -69,7 +69,8 @@ class Kinds(Package):
     def test_threads_share_a_capture_until_it_is_closed(self):
         with clcapture.open(self.path) as capture, ThreadPoolExecutor(4) as pool:
             launches = list(capture.launches("axpy")) * 100
-            self.assertEqual(list(pool.map(lambda one: one.outputs["y"][2], launches)), [2, 8] * 100)
+            self.assertEqual(list(pool.map(lambda one: one.outputs["y"][2], launches)),
+                             [2, 8] * 100)
         self.assertRaisesRegex(clcapture.Error, "closed", lambda: launches[0].inputs["x"])
 
     def test_run(self):
@@ -110,7 +111,7 @@ class Kinds(Package):
         axpy.check(lambda a, b: a + b / 2, "y", 1)
         axpy.check(lambda x: {"y": 1.001 + x / 2}, atol=0.01)
         split.check(lambda whole: (whole % 256 + 10, whole // 256 + 20))
-        with self.assertRaisesRegex(clcapture.Mismatch, r"1 of 8 elements differ, first at index 7"):
+        with self.assertRaisesRegex(clcapture.Mismatch, "1 of 8 elements differs, first at"):
             axpy.check(lambda x: 1 + np.minimum(x, 6) / 2)
         self.assertRaises(clcapture.Mismatch, axpy.check, lambda: None)
         self.assertRaisesRegex(TypeError, "'low', 'high'", split.check, lambda whole: whole)
@@ -143,10 +144,12 @@ class Kinds(Package):
 
 
 class Labelled(Package):
+    def first_launch(self, app, steps):
+        return clcapture.open(self.capture(app, *steps.split()).path).launch(0)
+
     def test_strided_arrays(self):
         steps = "label 0 x float32 2,3 4,16 label 512 y float32 2,3 0,8 launch 0 512"
-        launch = clcapture.open(self.capture(harness.app("profile/labels"), *steps.split()).path
-                                ).launch(0)
+        launch = self.first_launch(harness.app("profile/labels"), steps)
         assert_array_equal(launch.outputs["x"], [[0, 4, 8], [129, 5, 9]])
         assert_array_equal(launch.inputs["1+8"], [[128, 130, 132]] * 2)
         result = launch.run({"1+8": [[7, 8, 9]] * 2}, x=[[1, 2, 3], [4, 5, 6]])
@@ -156,7 +159,7 @@ class Labelled(Package):
     def test_bfloat16_in_a_cuda_pool(self):
         self.env["LD_LIBRARY_PATH"] = os.environ["LD_LIBRARY_PATH"] = str(FOLDER)
         steps = "put 0 256 1 0 put 1024 256 2 0 label 0 bfloat16 add 0 1024 2048"
-        launch = clcapture.open(self.capture(FOLDER / "cuda_pool_app", *steps.split()).path).launch(0)
+        launch = self.first_launch(FOLDER / "cuda_pool_app", steps)
         [array] = [array for array in launch.inputs.values() if array.shape == (16, 16)]
         self.assertEqual((array.type, array[0].type, array.dtype), ("bfloat16", "bfloat16", "f4"))
         assert_array_equal(array[0, :4], [0, 1, 0, 1])

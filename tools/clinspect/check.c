@@ -4,6 +4,7 @@
 #include "analysis/data/npy.h"
 #include "base/file.h"
 #include "base/text/escape.h"
+#include "base/text/kernel_name.h"
 #include "tools/clinspect/clinspect.h"
 #include "tools/common/comparison.h"
 #include "tools/common/difference.h"
@@ -56,8 +57,9 @@ static clc_status read_result(struct check *check, size_t index, const char *pat
         CLC_TRY(clc_reader_content(check->reader, array.content, array.offset, array.size, bytes));
         CLC_TRY(clc_npy_read(clc_buffer_bytes(file), &type, bytes, array.size));
     } else {
-        return clc_fail(CLC_INVALID, "%s is no .npy file, nor the %" PRIu64 " bytes of the argument",
-                        path, array.size);
+        return clc_fail(CLC_INVALID,
+                        "%s is no .npy file, nor the %" PRIu64 " bytes of the argument", path,
+                        array.size);
     }
     clc_overlay_add(&check->overlay, check->view.launch.arguments[index].allocation, array.offset,
                     (struct clc_bytes){bytes, array.size});
@@ -117,7 +119,8 @@ static void report(struct check *check, bool as_json)
         return;
     }
     printf("launch %" PRIu64 " ", view->launch.id);
-    clc_write_escaped(stdout, CLC_ESCAPE_LINE, clc_launch_title(&view->launch, view->kernel.name));
+    clc_write_escaped(stdout, CLC_ESCAPE_LINE,
+                      clc_launch_caption(&view->launch, clc_human_kernel(view->kernel.name).text));
     printf(": %s\n", verdict);
     clc_write_escaped(stdout, CLC_ESCAPE_TERMINAL, clc_buffer_text(&check->text));
 }
@@ -137,7 +140,8 @@ static clc_status compare(struct check *check, struct clc_capture *capture,
     struct clc_memory_source source = clc_overlay_source(&check->overlay);
     struct clc_side expected = {.reader = check->reader, .view = view}, actual = expected;
     actual.source = &source;
-    CLC_TRY(clc_compare_launch(check->comparison.comparer, &expected, &actual, &check->differences));
+    CLC_TRY(
+        clc_compare_launch(check->comparison.comparer, &expected, &actual, &check->differences));
     clc_comparison_warn(&check->comparison);
     if (!check->differences.count && !check->differences.compared)
         return clc_fail(CLC_NOT_FOUND, "nothing was compared: the launch has no memory, or the "

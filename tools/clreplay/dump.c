@@ -25,7 +25,8 @@ cleanup:
 }
 
 /* An image in a buffer may have padding after each row, which `clinspect dump` leaves out too. */
-static clc_status dump_view(struct clc_job *job, const struct clc_launch_operand *operand, FILE *file)
+static clc_status dump_view(struct clc_job *job, const struct clc_launch_operand *operand,
+                            FILE *file)
 {
     const struct clc_argument *argument = operand->argument;
     const struct clc_image *image = argument->image;
@@ -63,7 +64,8 @@ clc_status dump_arguments(const struct clc_output *directory, const unsigned *pr
         if (!operand.memory)
             continue;
         char name[128];
-        snprintf(name, sizeof name, "%slaunch%" PRIu64 "-arg%s.bin", prefix, view->launch.id, operand.id);
+        snprintf(name, sizeof name, "%slaunch%" PRIu64 "-arg%s.bin", prefix, view->launch.id,
+                 operand.id);
         CLC_TRY(dump_argument(directory, name, job, &operand));
     }
     return clc_ok();

@@ -8,8 +8,9 @@
 #include "clcapture/markers.h"
 #include "tests/apps/support/app.h"
 
-static const char source[] = "struct view { int n; global float *p; };\n"
-                             "kernel void bump(global float *x, struct view y) { x[1] = y.p[0] + 1; }";
+static const char source[] =
+    "struct view { int n; global float *p; };\n"
+    "kernel void bump(global float *x, struct view y) { x[1] = y.p[0] + 1; }";
 
 static const char *text_or_null(const char *word)
 {
