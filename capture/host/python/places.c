@@ -142,6 +142,9 @@ static void write_place(const struct step *steps, size_t count, struct place *pl
                                   .file = text_of(step->file, &scratch),
                                   .module = ""};
         const struct library *library = library_of(frame.file);
+        /* Code that exec() made belongs to whoever calls it. */
+        if (strcmp(frame.file, "<string>") == 0 && step + 1 < steps + count)
+            library = library_of(text_of(step[1].file, &scratch));
         if (library && strcmp(library->name, "-") == 0)
             continue;
         int line = python.line_of(step->code, (int)step->offset);

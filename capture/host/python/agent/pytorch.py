@@ -110,8 +110,14 @@ def follow_torch(torch: Any) -> None:
     tensor_type = torch.Tensor
 
 
+@functools.lru_cache(maxsize=None)
+def encoded(name: str) -> bytes:
+    """The capture library keeps the pointer."""
+    return name.encode()
+
+
 def enter(operation: bytes, names: Any, arguments: Any, keywords: dict[str, Any]) -> None:
-    given = [(value._cdata, name.encode())
+    given = [(value._cdata, encoded(name))
              for name, value in (*zip(names, arguments), *keywords.items())
              if isinstance(value, tensor_type)]
     library.clcapture_python_enter(operation, c_size_t(len(given)),
