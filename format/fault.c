@@ -61,6 +61,8 @@ static bool identify(struct clc_reader *reader, struct clc_arena *arena,
         suspect->name = clc_arena_printf(arena, "%s", view.kernel.name);
     else if (!clc_failed(clc_reader_find(reader, CLC_RECORD_ENTRY, suspect->call, arena, &call)))
         suspect->name = clc_arena_printf(arena, "%s", call.function->name);
+    suspect->graph = view.launch.graph;
+    suspect->graph_run = view.launch.graph_run;
     clc_launch_free(&view);
     suspect->name = suspect->name ? suspect->name : "unknown";
     return true;
@@ -94,11 +96,14 @@ clc_status clc_fault_find(struct clc_reader *reader, struct clc_arena *arena,
 static void describe_suspect(const struct clc_suspect *suspect, struct clc_buffer *text)
 {
     if (suspect->launch_count > 1)
-        clc_buffer_printf(text, "one of a graph's launches %" PRIu64 " to %" PRIu64, suspect->first,
+        clc_buffer_printf(text, "one of launches %" PRIu64 " to %" PRIu64, suspect->first,
                           suspect->last);
     else
         clc_buffer_printf(text, "%s %" PRIu64 " (%s)", suspect->launch_count ? "launch" : "call",
                           suspect->launch_count ? suspect->first : suspect->call, suspect->name);
+    if (suspect->graph)
+        clc_buffer_printf(text, " in run %" PRIu64 " of graph %" PRIu64, suspect->graph_run,
+                          suspect->graph);
 }
 
 void clc_fault_describe(const struct clc_fault *fault, struct clc_buffer *text)

@@ -9,9 +9,10 @@
 /* A command that was running then. */
 struct clc_suspect {
     uint64_t call;
-    uint64_t launch_count; /* 0 for a copy or a fill; above 1 for a graph that ran whole */
-    uint64_t first, last;  /* launches */
-    const char *name;      /* of the first one's kernel, or else of the call's function */
+    uint64_t launch_count;     /* 0 for a copy or a fill; above 1 for a graph that ran whole */
+    uint64_t first, last;      /* launches */
+    uint64_t graph, graph_run; /* as in a launch */
+    const char *name;          /* of the first one's kernel, or else of the call's function */
 };
 
 struct clc_fault {

@@ -1,9 +1,10 @@
 #!/bin/bash
-# usage: tests/install.sh packages [LIST...] | conda | piglit
+# usage: tests/install.sh packages [LIST...] | conda | piglit | openmm
 # Installs what the build and the tests need, and nothing that is there already.
 #   packages  the Debian packages of tests/packages/LIST.txt (default: every list)
 #   conda     more OpenCL runtimes and loaders, NVIDIA's headers and ruff, from conda-forge, into .deps/
 #   piglit    the OpenCL part of Debian's piglit, into .deps/piglit
+#   openmm    OpenMM, for the table of tests/cuda/run.sh, from conda-forge, into .deps/openmm
 set -euo pipefail
 
 root=$(cd "$(dirname "$0")/.." && pwd)
@@ -103,5 +104,6 @@ case ${1:-} in
 packages) install_packages "${@:2}" ;;
 conda) install_conda_packages ;;
 piglit) install_piglit ;;
-*) fail "usage: tests/install.sh packages [LIST...] | conda | piglit" ;;
+openmm) install_conda openmm lib/plugins/libOpenMMCUDA.so openmm=8.6 cuda-version=13.0 ;;
+*) fail "usage: tests/install.sh packages [LIST...] | conda | piglit | openmm" ;;
 esac

@@ -36,6 +36,8 @@ struct work {
 bool is_captured(CUstream stream);
 CUresult capture_node(CUgraphNodeParams is);
 CUgraph take_captured(void);
+/* Only kernels can use what a graph frees itself. */
+bool is_freed_by_node(CUdeviceptr address);
 
 CUresult submit(CUstream stream, struct work work);
 /* Waits for all work, and returns the first fault. It invalidates a capture, as a real wait does.

@@ -35,6 +35,28 @@ struct clc_CUgraph {
 };
 
 static CUgraph captured;
+static _Atomic CUdeviceptr freed_by_node;
+
+bool is_freed_by_node(CUdeviceptr address)
+{
+    return freed_by_node && address - freed_by_node < ITEMS * sizeof(float);
+}
+
+/* Capture's own kernel: see graph_copy.c. */
+TWIN(move_rows, "clcapture_move", 80)
+{
+    const CUdeviceptr *to = in->pointers, *from = to + 3, *shape = to + 6;
+    for (size_t at = 0; i == 0 && at < shape[2]; at++) {
+        size_t x = at % shape[0], y = at / shape[0] % shape[1], z = at / shape[0] / shape[1];
+        char *target = bytes_at(to[0] + x + y * to[1] + z * to[2], 1);
+        const char *source = from[0] ? bytes_at(from[0] + x + y * from[1] + z * from[2], 1)
+                                     : (const char *)&in->pointers[9] + x % 4;
+        if (!target || !source)
+            return false;
+        *target = *source;
+    }
+    return true;
+}
 
 CUresult cuGraphCreate(CUgraph *graph, unsigned flags)
 {
@@ -116,6 +138,8 @@ CUresult cuGraphAddNode_v2(CUgraphNode *made, CUgraph graph, const CUgraphNode *
     CUgraphNode node = *made = calloc(1, sizeof *node);
     if (is->type == CU_GRAPH_NODE_TYPE_MEM_ALLOC)
         cuMemAlloc_v2(&is->alloc.dptr, is->alloc.bytesize);
+    if (is->type == CU_GRAPH_NODE_TYPE_MEM_FREE)
+        freed_by_node = is->free.dptr;
     *node = (struct clc_CUgraphNode){*is, .graph = graph, .need_count = count};
     for (size_t i = 0; i < count; i++) {
         while (graph->nodes[node->needs[i]] != needs[i])
@@ -136,14 +160,8 @@ CUresult cuGraphAddMemcpyNode(CUgraphNode *made, CUgraph graph, const CUgraphNod
                               size_t count, const CUDA_MEMCPY3D *copy, CUcontext context)
 {
     CUgraphNodeParams is = {CU_GRAPH_NODE_TYPE_MEMCPY, .memcpy.copyParams = *copy};
-    return cuGraphAddNode_v2(made, graph, needs, NULL, count, &is);
-}
-
-CUresult cuGraphAddMemsetNode(CUgraphNode *made, CUgraph graph, const CUgraphNode *needs,
-                              size_t count, const CUDA_MEMSET_NODE_PARAMS *fill, CUcontext context)
-{
-    CUgraphNodeParams is = {.type = CU_GRAPH_NODE_TYPE_MEMSET};
-    memcpy(&is.memset, fill, sizeof *fill);
+    if (is_freed_by_node(copy->srcDevice) || is_freed_by_node(copy->dstDevice))
+        return CUDA_ERROR_INVALID_VALUE;
     return cuGraphAddNode_v2(made, graph, needs, NULL, count, &is);
 }
 
@@ -155,6 +173,15 @@ CUresult capture_node(CUgraphNodeParams is)
     size_t count = captured->count;
     return cuGraphAddNode_v2(&made, captured, &captured->nodes[count - (count > 0)], NULL,
                              count > 0, &is);
+}
+
+CUresult cuStreamGetCaptureInfo_v3(CUstream stream, CUstreamCaptureStatus *status, cuuint64_t *id,
+                                   CUgraph *graph, const CUgraphNode **latest,
+                                   const CUgraphEdgeData **edges, size_t *count)
+{
+    *count = *status = is_captured(stream) && captured;
+    *latest = *count ? &captured->nodes[captured->count - 1] : NULL;
+    return CUDA_SUCCESS;
 }
 
 CUgraph take_captured(void)
@@ -342,6 +369,8 @@ CUresult cuMemsetD32Async(CUdeviceptr address, unsigned value, size_t count, CUs
 {
     CUgraphNodeParams is = {CU_GRAPH_NODE_TYPE_MEMSET,
                             .memset = {address, 0, value, sizeof value, count, .height = 1}};
+    if (is_freed_by_node(address))
+        return CUDA_ERROR_INVALID_VALUE;
     return is_captured(stream) ? capture_node(is) : submit_copy_or_fill(&is, stream);
 }
 

@@ -207,7 +207,7 @@ CUresult cuMemFreeHost(void *memory)
 CUresult cuPointerGetAttribute(void *data, CUpointer_attribute attribute, CUdeviceptr address)
 {
     struct region region = region_at(address);
-    if (!region.size || attribute != CU_POINTER_ATTRIBUTE_MEMORY_TYPE)
+    if (!region.size || is_freed_by_node(address) || attribute != CU_POINTER_ATTRIBUTE_MEMORY_TYPE)
         return CUDA_ERROR_INVALID_VALUE;
     *(CUmemorytype *)data = region.type;
     return CUDA_SUCCESS;

@@ -1,6 +1,7 @@
 /* usage: cuda_graph_app SCENE [NUMBER]
  * Scenes with graphs, for a GPU and for the test driver. Each prints what it got back, which NUMBER
  * (default 2) changes. */
+#include "include/clcapture/markers.h"
 #include "tests/cuda/scene.h"
 
 #include <pthread.h>
@@ -72,7 +73,9 @@ static void captured(void)
     CHECK(cuMemAllocHost_v2((void **)&result, SIZE));
     CHECK(cuStreamCreate(&stream, 0));
     CHECK(cuStreamBeginCapture_v2(stream, CU_STREAM_CAPTURE_MODE_GLOBAL));
+    clcapture_label((void *)data, 0, "state", "float32", 1, (int64_t[]){ITEMS}, NULL);
     launch(scale, scale_arguments);
+    clcapture_label((void *)data, 0, NULL, NULL, 0, NULL, NULL);
     CHECK(cuMemsetD32Async(data, ONE, 16, stream));
     launch(scale, (void *[]){&data, &(float){0.25F}});
     CHECK(cuMemcpyDtoHAsync_v2(result, data, SIZE, stream));
@@ -288,25 +291,31 @@ static void owning(void)
     sem_wait(&destroyed);
 }
 
-static void *launch_beside(void *array)
+static void *launch_beside(void *executable)
 {
     CUstream own;
     CHECK(cuCtxSetCurrent(context));
     CHECK(cuStreamCreate(&own, CU_STREAM_NON_BLOCKING));
-    for (int i = 0; i < 20; i++)
-        CHECK(cuLaunchKernel(scale, SHAPE, 0, own, (void *[]){array, &(float){1.5F}}, NULL));
+    for (int i = 0; i < 5; i++) {
+        CHECK(cuLaunchKernel(scale, SHAPE, 0, own, scale_arguments, NULL));
+        CHECK(cuGraphLaunch(executable, own));
+    }
     return NULL;
 }
 
 /* Another thread launches before, during and after captures in the strictest mode. */
 static void beside(void)
 {
+    static float copied[ITEMS];
     CUdeviceptr other = new_ramp();
     pthread_t thread;
-    CUgraphExec executable = NULL;
+    CUgraphNode left;
+    CUgraph graph = diamond(other, 3, false, &left);
+    add(graph, NO_NEEDS, COPY(HOST(dst, copied), DEVICE(src, new_ramp())));
+    CUgraphExec executable = instantiate(graph, 0);
     CHECK(cuStreamCreate(&stream, 0));
     CHECK(cuCtxSynchronize());
-    pthread_create(&thread, NULL, launch_beside, &other);
+    pthread_create(&thread, NULL, launch_beside, executable);
     for (bool ended = false; !ended; CHECK(cuGraphExecDestroy(executable))) {
         CHECK(cuStreamBeginCapture_v2(stream, CU_STREAM_CAPTURE_MODE_GLOBAL));
         launch(scale, scale_arguments);
@@ -315,7 +324,8 @@ static void beside(void)
         executable = end_capture();
     }
     CHECK(cuCtxSynchronize());
-    read_back(other);
+    read_back(data);
+    print_sum(copied);
 }
 
 /* The middle kernel is given a wild pointer before the fifth run, and the app goes on. */

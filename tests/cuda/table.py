@@ -13,9 +13,11 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 sys.path.insert(0, str(HERE.parent / "e2e"))
-from harness import PYTHON, Workspace  # noqa: E402
+from harness import PYTHON, ROOT, Workspace  # noqa: E402
 
 FRAMEWORKS = PYTHON, HERE / "frameworks.py"
+COMPILED = PYTHON, HERE / "compiled.py"
+OPENMM = ROOT / ".deps" / "openmm"  # tests/install.sh openmm
 # A workload prints a line "result ...".
 WORKLOADS = {
     "transformer": ("PyTorch: two training steps of a transformer layer, bf16",
@@ -25,6 +27,18 @@ WORKLOADS = {
                    "PYTORCH_CUDA_ALLOC_CONF=expandable_segments:True", *FRAMEWORKS, "convolution"),
     "triton": ("A Triton kernel", *FRAMEWORKS, "triton"),
     "cupy": ("CuPy with cuBLAS, cuFFT, cuSOLVER and cuRAND", *FRAMEWORKS, "cupy"),
+    "compile": ("`torch.compile`: five training steps", *COMPILED, "default"),
+    "overhead": ('That, with `mode="reduce-overhead"`', *COMPILED, "reduce-overhead"),
+    "jax": ("JAX: five training steps", *COMPILED, "jax"),
+    "openmm": ("OpenMM, from C++: ten steps with PME", "./openmm",
+               OPENMM / "lib" / "plugins" / "libOpenMMCUDA.so"),
+}
+# What runs first. A compiler tunes by the clock, until its cache is warm.
+PREPARATIONS = {
+    "compile": WORKLOADS["compile"][1:],
+    "overhead": WORKLOADS["overhead"][1:],
+    "openmm": ("c++", HERE / "openmm.cpp", "-I", OPENMM / "include", "-L", OPENMM / "lib",
+               "-lOpenMM", f"-Wl,-rpath,{OPENMM / 'lib'}", "-o", "openmm"),
 }
 TITLES = ("Workload", "Launches", "CUPTI's count", "Kernels that change memory", "Match",
           "Differ from themselves", "Others", "Kernels that change nothing")
@@ -45,6 +59,7 @@ def measure(name, counter):
     title, *argv = WORKLOADS[name]
     with ExitStack() as stack, ThreadPoolExecutor() as pool:
         space = Workspace(stack.callback, ())
+        space.command(*PREPARATIONS.get(name, ["true"]))
         alone = pool.submit(space.command, *argv, env={"CUDA_INJECTION64_PATH": str(counter)})
         captured = space.capture(*argv)
         launches, replays = space.launches(captured.path), space.replay(captured.path, status=None)

@@ -46,6 +46,12 @@ class Graphs(CudaCase):
                              [(i // 2 != 1, i == 3) for i in range(6)])
             self.assert_all_match(path, "--kernel", 3, count=1)
 
+    def test_a_copy_is_ordered_among_the_kernels(self):
+        path = self.scene("captured")
+        changes = self.json_lines("clinspect", "history", path, "--kernel", 3, "--arg", 0)
+        self.assertEqual([row["by"] for row in changes],
+                         ["fill", "launch", "launch", "fill", "launch", "upload"])
+
     def test_no_memory(self):
         path = self.scene("captured", options=("--memory", "none"))
         self.assertEqual(self.rows(path, "whole", "finished"), [(True, True)] * 6)
@@ -102,7 +108,11 @@ class Graphs(CudaCase):
         path = self.scene("faulting")
         fault = self.json("clinspect", path, status=None)["fault"]
         self.assertEqual((fault["id"], fault["kernel"]), (13, "follow"))
+        self.assertIn("in run 5 of graph 1", fault["text"])
         self.replay(path, "--kernel", 13, status=3)
+        whole = self.scene("faulting", name="whole", options=NOTHING)
+        self.assertIn("one of launches 12 to 14 in run 5",
+                      self.json("clinspect", whole, status=None)["fault"]["text"])
 
     def test_random_graphs(self):
         for seed in range(1, 5):

@@ -63,7 +63,7 @@ void cuda_hook_instantiate(struct api_call *call)
     cu.cuGraphExecGetFlags(handle, &flags);
     executable->is_for_device = flags & CUDA_GRAPH_INSTANTIATE_FLAG_DEVICE_LAUNCH;
     device_graphs += executable->is_for_device;
-    plan_read(&executable->plan, graph);
+    RELAXED(plan_read(&executable->plan, graph));
     if (executable->plan.allocates)
         keep_source(executable, graph);
     object_publish(executable);
@@ -73,6 +73,7 @@ void cuda_hook_end_graph(struct api_call *call)
 {
     void *handle = as_pointer(call->slots[0]);
     const struct source *source = object_find(handle, OBJECT_SOURCE);
+    node_origin_forget(handle);
     if (source)
         source->executable->owns_source = true;
     object_remove(handle);
@@ -101,7 +102,7 @@ void cuda_hook_update_graph(struct api_call *call)
     if (!executable)
         return;
     CUgraphNodeParams is = {CU_GRAPH_NODE_TYPE_GRAPH, .graph.graph = as_pointer(call->slots[1])};
-    plan_update(&executable->plan, NULL, &is);
+    RELAXED(plan_update(&executable->plan, NULL, &is));
     pthread_mutex_unlock(&executable->lock);
 }
 
@@ -149,7 +150,7 @@ void cuda_hook_update_node(struct api_call *call)
     if (!executable)
         return;
     CUgraphNodeParams is = parameters_of(call);
-    plan_update(&executable->plan, as_pointer(call->slots[1]), &is);
+    RELAXED(plan_update(&executable->plan, as_pointer(call->slots[1]), &is));
     pthread_mutex_unlock(&executable->lock);
 }
 
@@ -169,5 +170,5 @@ void cuda_hook_end_executable(struct api_call *call)
     object_remove(handle);
     (executable && executable->source ? cuda_hook_graph_memory : call_forward)(call);
     if (call->status == CUDA_SUCCESS) /* else what we made for it has gone with its context */
-        object_drop(executable);
+        RELAXED(object_drop(executable));
 }

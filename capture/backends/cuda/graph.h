@@ -52,9 +52,20 @@ bool graph_allocate(const struct graph_run *run);
 void graph_memory_lock(void);
 void graph_memory_unlock(CUevent end);
 hook cuda_hook_graph_memory;
-/* Runs a copy or a fill as a graph of its own, which is made if `kept` is NULL. A stream's
- * functions take a graph's memory for the host's, once the driver thinks that it is free. */
-CUresult cuda_run_alone(const CUgraphNodeParams *is, CUstream stream, CUgraphExec *kept);
+
+/* graph_copy.c. The first loads what the others need for a graph's memory, in this context. */
+bool graph_copy_prepare(void);
+/* `kept` starts as NULL, and may get an executable that is for the caller to destroy. */
+CUresult graph_copy(const CUDA_MEMCPY3D *box, CUstream stream, CUgraphExec *kept);
+CUresult graph_fill(const CUDA_MEMSET_NODE_PARAMS_v2 *fill, CUstream stream);
+/* Whether that is an opened graph's memory, which the driver takes to be free. */
+bool graph_borrows(uint64_t address);
 CUresult cuda_read_graph_memory(void *to, CUdeviceptr from, size_t size, CUstream stream);
+
+#define BOX_START(box, side)                                                                       \
+    (((box)->side##MemoryType == CU_MEMORYTYPE_HOST ? as_slot((box)->side##Host)                   \
+                                                    : (box)->side##Device) +                       \
+     (box)->side##XInBytes +                                                                       \
+     ((box)->side##Y + (box)->side##Z * (box)->side##Height) * (box)->side##Pitch)
 
 #endif

@@ -14,16 +14,18 @@
 static PER_PROCESS pthread_mutex_t lock; /* taken after an executable's */
 static PER_PROCESS CUevent in_use_until;
 
+static void await_use(void)
+{
+    uint64_t deadline = recorder_now() + MAX_WAIT_NS;
+    while (cu.cuEventQuery(in_use_until) == CUDA_ERROR_NOT_READY && recorder_now() < deadline)
+        usleep(POLL_US);
+}
+
 void graph_memory_lock(void)
 {
-    CUstreamCaptureMode mode = CU_STREAM_CAPTURE_MODE_RELAXED;
     pthread_mutex_lock(&lock);
-    uint64_t deadline = recorder_now() + MAX_WAIT_NS;
-    cu.cuThreadExchangeStreamCaptureMode(&mode);
-    while (in_use_until && cu.cuEventQuery(in_use_until) == CUDA_ERROR_NOT_READY &&
-           recorder_now() < deadline)
-        usleep(POLL_US);
-    cu.cuThreadExchangeStreamCaptureMode(&mode);
+    if (in_use_until)
+        RELAXED(await_use());
 }
 
 void graph_memory_unlock(CUevent end)
@@ -67,47 +69,12 @@ static CUresult set_empty(const struct executable *executable, bool empty)
 
 bool graph_allocate(const struct graph_run *run)
 {
+    if (!graph_copy_prepare())
+        return false;
     bool is_empty = set_empty(run->executable, true) == CUDA_SUCCESS;
     if (is_empty)
         call_forward(run->call);
     set_empty(run->executable, false);
     cuda_note_hold_up();
     return is_empty;
-}
-
-CUresult cuda_run_alone(const CUgraphNodeParams *is, CUstream stream, CUgraphExec *kept)
-{
-    CUgraph graph = NULL;
-    CUgraphNode node;
-    CUcontext context = NULL;
-    CUresult result = *kept ? CUDA_SUCCESS : cu.cuGraphCreate(&graph, 0);
-    if (graph) {
-        cu.cuCtxGetCurrent(&context);
-        result =
-            is->type == CU_GRAPH_NODE_TYPE_MEMCPY
-                ? cu.cuGraphAddMemcpyNode(&node, graph, NULL, 0, &is->memcpy.copyParams, context)
-                : cu.cuGraphAddMemsetNode(&node, graph, NULL, 0, (const void *)&is->memset,
-                                          context);
-        if (result == CUDA_SUCCESS)
-            result = cu.cuGraphInstantiateWithFlags(kept, graph, 0);
-        cu.cuGraphDestroy(graph);
-    }
-    return result ? result : cu.cuGraphLaunch(*kept, stream);
-}
-
-CUresult cuda_read_graph_memory(void *to, CUdeviceptr from, size_t size, CUstream stream)
-{
-    CUgraphExec copy = NULL;
-    CUgraphNodeParams is = {CU_GRAPH_NODE_TYPE_MEMCPY,
-                            .memcpy.copyParams = {.srcMemoryType = CU_MEMORYTYPE_DEVICE,
-                                                  .srcDevice = from,
-                                                  .dstMemoryType = CU_MEMORYTYPE_HOST,
-                                                  .dstHost = to,
-                                                  .WidthInBytes = size,
-                                                  .Height = 1,
-                                                  .Depth = 1}};
-    CUresult result = cuda_run_alone(&is, stream, &copy);
-    if (copy)
-        cu.cuGraphExecDestroy(copy);
-    return result;
 }

@@ -14,21 +14,15 @@ static _Thread_local struct current {
     CUstream lane;
 } current;
 
-/* In a stream, a copy would take or give pageable memory at the call, and not in its turn. */
-static CUresult run_alone(void)
+static CUresult copy(void)
 {
-    return cuda_run_alone(&current.node->is, current.lane, &current.node->alone);
+    return graph_copy(&current.node->is.memcpy.copyParams, current.lane, &current.node->alone);
 }
 
-static uint64_t address_of(CUmemorytype type, const void *host, CUdeviceptr device)
+static CUresult fill(void)
 {
-    return type == CU_MEMORYTYPE_HOST ? as_slot(host) : device;
+    return graph_fill(&current.node->is.memset, current.lane);
 }
-
-#define FIRST_BYTE(box, side)                                                                      \
-    (address_of((box)->side##MemoryType, (box)->side##Host, (box)->side##Device) +                 \
-     (box)->side##XInBytes +                                                                       \
-     ((box)->side##Y + (box)->side##Z * (box)->side##Height) * (box)->side##Pitch)
 
 static bool is_flat(const CUDA_MEMCPY3D *box)
 {
@@ -38,22 +32,22 @@ static bool is_flat(const CUDA_MEMCPY3D *box)
 
 static struct api_call copy_call(const CUDA_MEMCPY3D *box, uint64_t lane)
 {
-    return is_flat(box) ? CALL(cuMemcpyAsync, FIRST_BYTE(box, dst), FIRST_BYTE(box, src),
+    return is_flat(box) ? CALL(cuMemcpyAsync, BOX_START(box, dst), BOX_START(box, src),
                                box->WidthInBytes, lane)
                         : CALL(cuMemcpy3DAsync_v2, as_slot(box), lane);
 }
 
-static struct api_call fill_call(const CUDA_MEMSET_NODE_PARAMS_v2 *fill, uint64_t lane)
+static struct api_call fill_call(const CUDA_MEMSET_NODE_PARAMS_v2 *is, uint64_t lane)
 {
     const struct clc_api_function *const functions[][2] = {
         {FUNCTION(cuMemsetD8Async), FUNCTION(cuMemsetD2D8Async)},
         {FUNCTION(cuMemsetD16Async), FUNCTION(cuMemsetD2D16Async)},
         {FUNCTION(cuMemsetD32Async), FUNCTION(cuMemsetD2D32Async)}};
-    struct api_call call = fill->height > 1
-                               ? CALL(cuMemsetD2D8Async, fill->dst, fill->pitch, fill->value,
-                                      fill->width, fill->height, lane)
-                               : CALL(cuMemsetD8Async, fill->dst, fill->value, fill->width, lane);
-    call.function = functions[fill->elementSize / 2][fill->height > 1];
+    struct api_call call =
+        is->height > 1
+            ? CALL(cuMemsetD2D8Async, is->dst, is->pitch, is->value, is->width, is->height, lane)
+            : CALL(cuMemsetD8Async, is->dst, is->value, is->width, lane);
+    call.function = functions[is->elementSize / 2][is->height > 1];
     return call;
 }
 
@@ -99,7 +93,7 @@ static void record_lost_read_back(struct api_call *call)
 
 static bool reads_back(const CUDA_MEMCPY3D *box)
 {
-    struct allocation *target = pointers_take(cuda_space(), FIRST_BYTE(box, dst));
+    struct allocation *target = pointers_take(cuda_space(), BOX_START(box, dst));
     bool on_host = target ? target->record.kind != CLC_ALLOCATION_USM_DEVICE
                           : box->dstMemoryType != CU_MEMORYTYPE_ARRAY;
     object_drop(target);
@@ -118,9 +112,10 @@ static CUresult run_command(const struct graph_run *run, size_t index, CUstream 
     call.real = cu.by_number[call.function->number];
     if (run->whole || type == CU_GRAPH_NODE_TYPE_MEM_ALLOC || type == CU_GRAPH_NODE_TYPE_MEM_FREE)
         call.real = (any_function)cuda_did_already;
-    else if (type == CU_GRAPH_NODE_TYPE_MEMCPY ||
-             (type == CU_GRAPH_NODE_TYPE_MEMSET && run->executable->plan.allocates))
-        call.real = (any_function)run_alone;
+    else if (type == CU_GRAPH_NODE_TYPE_MEMCPY)
+        call.real = (any_function)copy;
+    else if (type == CU_GRAPH_NODE_TYPE_MEMSET && graph_borrows(node->is.memset.dst))
+        call.real = (any_function)fill;
     if (run->whole && type == CU_GRAPH_NODE_TYPE_MEMCPY &&
         index < run->executable->plan.last_host && reads_back(&node->is.memcpy.copyParams))
         handle = record_lost_read_back;
@@ -149,8 +144,16 @@ static void place_in_run(struct clc_launch *record, const struct graph_run *run)
     record->graph = run->executable->number;
     record->graph_run = run->executable->runs;
     record->whole = run->whole;
-    if (run->reason)
+    if (!record->reason)
         record->reason = run->reason;
+}
+
+static struct launch *describe(const struct node *node, struct api_call *call)
+{
+    struct launch *launch = cuda_launch_of(call);
+    if (launch)
+        node_origin_give(node->origin, launch);
+    return launch;
 }
 
 static bool still_holds(const struct launch *described, const struct stream *stream)
@@ -170,7 +173,7 @@ static bool list_kernel(const struct graph_run *run, struct node *node, struct a
         launch_free(node->described);
         node->described = NULL;
     }
-    if (!node->described && !(node->described = cuda_launch_of(call)))
+    if (!node->described && !(node->described = describe(node, call)))
         return false;
     struct launch launch = *node->described;
     launch.arena = (struct clc_arena){0};
@@ -191,7 +194,7 @@ static CUresult run_kernel(const struct graph_run *run, struct node *node, CUstr
     current = (struct current){node, lane};
     call.id = run->call->id;
     call.real = (any_function)launch_kernel;
-    struct launch *launch = run->whole ? NULL : cuda_launch_of(&call);
+    struct launch *launch = run->whole ? NULL : describe(node, &call);
     if (launch) {
         place_in_run(&launch->record, run);
         cuda_run_launch(launch, &call);

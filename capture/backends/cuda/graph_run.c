@@ -145,7 +145,7 @@ void cuda_hook_launch_graph(struct api_call *call)
     pthread_mutex_lock(&run.executable->lock);
     if (allocates)
         graph_memory_lock();
-    launch(&run);
+    RELAXED(launch(&run));
     if (allocates)
         graph_memory_unlock(run.executable->was_opened ? run.executable->end : NULL);
     pthread_mutex_unlock(&run.executable->lock);

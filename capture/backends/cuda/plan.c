@@ -28,6 +28,7 @@ static void free_node(struct node *node)
         cu.cuGraphExecDestroy(node->alone);
     clc_buffer_free(&node->own);
     free(node->attributes);
+    object_drop(node->origin);
 }
 
 void plan_free(struct plan *plan)
@@ -133,6 +134,7 @@ static CUresult ask_kernel(struct plan *plan, struct node *node)
         return CUDA_ERROR_OUT_OF_MEMORY;
     for (; found + node->attribute_count < next; node->attribute_count++)
         node->attributes[node->attribute_count] = found[node->attribute_count];
+    node->origin = node_origin_take(node->handle);
     return cu.cuGraphKernelNodeGetParams_v2(node->handle, (void *)&node->is.kernel);
 }
 

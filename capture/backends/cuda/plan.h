@@ -4,7 +4,7 @@
 #define CLC_CAPTURE_BACKENDS_CUDA_PLAN_H
 
 #include "base/dictionary.h"
-#include "capture/backends/cuda/module.h"
+#include "capture/backends/cuda/node_origin.h"
 
 /* Each graph, the outermost too, lies between two nodes that do nothing. */
 struct node {
@@ -18,6 +18,7 @@ struct node {
     /* Of a kernel. */
     void *kernel; /* its CUfunction or CUkernel */
     const char *name, *symbol;
+    struct node_origin *origin; /* held, or NULL */
     CUlaunchAttribute *attributes;
     unsigned attribute_count;
     /* Made when they are first needed, and forgotten in an update. */
