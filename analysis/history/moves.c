@@ -1,19 +1,14 @@
 #include "analysis/history/objects.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <utlist.h>
 
-struct kept_move {
-    struct clc_move move;
-    uint64_t address; /* of a mapping */
-    struct kept_move *prev, *next;
-};
-
-struct walk {
+struct clc_moves {
     struct clc_reader *reader;
     struct objects objects;
-    struct clc_arena arena, scratch;
+    struct clc_arena scratch;
     struct clc_dictionary waits;  /* by thread */
     bool notes_waits;             /* once there is memory that the host reads without a call */
     struct clc_dictionary latest; /* each thread's call of CUDA's */
@@ -24,18 +19,18 @@ struct walk {
     void *context;
 };
 
-static clc_status keep(struct walk *walk, struct object *object, const struct clc_move *move,
+static clc_status keep(struct object *object, const struct clc_move *move,
                        uint64_t address)
 {
-    struct kept_move *kept = clc_arena_array(&walk->arena, 1, sizeof *kept);
-    if (!object || !kept)
+    struct kept_move *kept = object ? malloc(sizeof *kept) : NULL;
+    if (!kept)
         return clc_no_memory();
     *kept = (struct kept_move){.move = *move, .address = address};
     DL_APPEND(object->moves, kept);
     return clc_ok();
 }
 
-static clc_status map(struct walk *walk, const struct clc_call *call, struct object *whole,
+static clc_status map(struct clc_moves *walk, const struct clc_call *call, struct object *whole,
                       struct clc_move *move)
 {
     const struct clc_value *pointer = clc_call_argument(call, "svm_ptr");
@@ -44,11 +39,11 @@ static clc_status map(struct walk *walk, const struct clc_call *call, struct obj
     move->write_only = !(flags & CL_MAP_READ);
     /* Apps map pinned memory for reading just to get its address. */
     move->staging = move->writable || whole->record.flags & CL_MEM_ALLOC_HOST_PTR;
-    CLC_TRY(keep(walk, whole, move, number(pointer ? pointer : &call->result)));
+    CLC_TRY(keep(whole, move, number(pointer ? pointer : &call->result)));
     return flags & (CL_MAP_READ | CL_MAP_WRITE) ? walk->visit(move, walk->context) : clc_ok();
 }
 
-static clc_status unmap(struct walk *walk, const struct clc_call *call, struct object *whole,
+static clc_status unmap(struct clc_moves *walk, const struct clc_call *call, struct object *whole,
                         struct clc_move *move)
 {
     const struct clc_value *pointer = clc_call_argument(call, "svm_ptr");
@@ -60,10 +55,12 @@ static clc_status unmap(struct walk *walk, const struct clc_call *call, struct o
     DL_DELETE(whole->moves, mapping);
     move->target = mapping->move.source;
     move->map_call = mapping->move.call;
-    return mapping->move.writable ? walk->visit(move, walk->context) : clc_ok();
+    bool writable = mapping->move.writable;
+    free(mapping);
+    return writable ? walk->visit(move, walk->context) : clc_ok();
 }
 
-static clc_status run_command_buffer(struct walk *walk, const struct object *buffer,
+static clc_status run_command_buffer(struct clc_moves *walk, const struct object *buffer,
                                      const struct clc_move *enqueue)
 {
     uint32_t step = 0;
@@ -103,16 +100,19 @@ static struct clc_hash hash_pattern(const struct clc_call *call)
     return clc_hash_bytes(widest, sizeof widest);
 }
 
-static clc_status add_command(struct walk *walk, const struct clc_call *call,
+static clc_status add_command(struct clc_moves *walk, const struct clc_call *call,
                               const struct clc_api_function *function, struct clc_move *move)
 {
     const struct clc_api_enqueue *enqueue = function->enqueue;
     const struct clc_value *buffer = clc_call_argument(call, "command_buffer");
     move->kind = enqueue->kind;
+    if (function->does == CLC_DOES_WRITE_UNSAID)
+        return walk->visit(&(struct clc_move){.call = move->call, .function = move->function},
+                           walk->context);
     if (move->kind == CLC_COMMAND_OTHER && object_named(&walk->objects, buffer))
         return run_command_buffer(walk, object_named(&walk->objects, buffer), move);
     if (move->kind == CLC_COMMAND_KERNEL && buffer)
-        return keep(walk, object_add(&walk->objects, number(buffer)), move, 0);
+        return keep(object_add(&walk->objects, number(buffer)), move, 0);
     if (move->kind < CLC_COMMAND_WRITE || move->kind > CLC_COMMAND_UNMAP)
         return clc_ok();
 
@@ -147,7 +147,7 @@ static clc_status add_command(struct walk *walk, const struct clc_call *call,
         move->target =
             clc_flat_box(shared->record.id, host - shared->record.address, move->source.size);
     if (buffer)
-        return keep(walk, object_add(&walk->objects, number(buffer)), move, 0);
+        return keep(object_add(&walk->objects, number(buffer)), move, 0);
     return move->kind == CLC_COMMAND_MAP && source.object
                ? map(walk, call, source.object->whole, move)
                : walk->visit(move, walk->context);
@@ -159,7 +159,7 @@ static bool shows_progress(const struct clc_api_function *function)
                         (function->enqueue && function->enqueue->blocking >= 0));
 }
 
-static clc_status follow_graphs(struct walk *walk, const struct clc_call *call)
+static clc_status follow_graphs(struct clc_moves *walk, const struct clc_call *call)
 {
     uint64_t *latest = clc_dictionary_add(&walk->latest, &call->thread, sizeof call->thread);
     if (!latest)
@@ -173,7 +173,7 @@ static clc_status follow_graphs(struct walk *walk, const struct clc_call *call)
 }
 
 /* What a captured stream is given does not run, and so leaves no command. */
-static bool went_into_graph(const struct walk *walk, const struct clc_call *call)
+static bool went_into_graph(const struct clc_moves *walk, const struct clc_call *call)
 {
     uint64_t next;
     return walk->open_graphs && clc_call_argument(call, "hStream") &&
@@ -181,7 +181,7 @@ static bool went_into_graph(const struct walk *walk, const struct clc_call *call
              next == call->id);
 }
 
-static clc_status add_call(struct walk *walk, const struct clc_call *call)
+static clc_status add_call(struct clc_moves *walk, const struct clc_call *call)
 {
     const char *name = call->function->name;
     struct clc_move move = {.call = call->id, .thread = call->thread, .function = name};
@@ -205,8 +205,7 @@ static clc_status add_call(struct walk *walk, const struct clc_call *call)
     if (data.read_back && (data.content.size || *data.reason)) {
         const struct object *object =
             clc_api_facts(CLC_FUNCTION_DOMAIN(call->function->id))->saves_memory
-                ? clc_dictionary_find(&walk->objects.by_id, &data.allocation,
-                                      sizeof data.allocation)
+                ? object_of(&walk->objects, data.allocation)
                 : NULL;
         move.kind = CLC_COMMAND_READ;
         move.source = clc_flat_box(object && data.content.size ? data.allocation : 0, data.offset,
@@ -230,7 +229,7 @@ static clc_status add_call(struct walk *walk, const struct clc_call *call)
                                                  : clc_ok();
 }
 
-static clc_status add_allocation(struct walk *walk, const struct clc_allocation *allocation)
+static clc_status add_allocation(struct clc_moves *walk, const struct clc_allocation *allocation)
 {
     CLC_TRY(objects_add_allocation(&walk->objects, allocation));
     walk->notes_waits |= clc_allocation_host_visible(allocation);
@@ -243,7 +242,7 @@ static clc_status add_allocation(struct walk *walk, const struct clc_allocation 
         walk->context);
 }
 
-static clc_status add_record(struct walk *walk, const struct clc_record *record)
+clc_status clc_moves_add(struct clc_moves *walk, const struct clc_record *record)
 {
     if (record->kind == CLC_RECORD_ENTRY)
         return add_call(walk, record->data);
@@ -251,8 +250,7 @@ static clc_status add_record(struct walk *walk, const struct clc_record *record)
         return add_allocation(walk, record->data);
     if (record->kind == CLC_RECORD_FREE) {
         const struct clc_free *freed = record->data;
-        objects_forget_address(&walk->objects, clc_dictionary_find(&walk->objects.by_id, &freed->id,
-                                                                   sizeof freed->id));
+        objects_remove(&walk->objects, object_of(&walk->objects, freed->id));
         return clc_ok();
     }
     const struct clc_launch *launch = record->data;
@@ -274,30 +272,41 @@ static clc_status add_record(struct walk *walk, const struct clc_record *record)
                        walk->context);
 }
 
+struct clc_moves *clc_moves_open(struct clc_reader *reader, clc_move_visitor visit, void *context)
+{
+    struct clc_moves *walk = malloc(sizeof *walk);
+    if (walk)
+        *walk = (struct clc_moves){.reader = reader,
+                                   .waits.value_size = sizeof(uint64_t),
+                                   .latest.value_size = sizeof(uint64_t),
+                                   .launch_call = UINT64_MAX,
+                                   .visit = visit,
+                                   .context = context};
+    return walk;
+}
+
+void clc_moves_close(struct clc_moves *walk)
+{
+    if (!walk)
+        return;
+    objects_free(&walk->objects);
+    clc_dictionary_free(&walk->waits);
+    clc_dictionary_free(&walk->latest);
+    clc_arena_free(&walk->scratch);
+    free(walk);
+}
+
 clc_status clc_moves_walk(struct clc_reader *reader, bool launches, clc_move_visitor visit,
                           void *context)
 {
-    struct walk walk = {.reader = reader,
-                        .waits.value_size = sizeof(uint64_t),
-                        .latest.value_size = sizeof(uint64_t),
-                        .launch_call = UINT64_MAX,
-                        .visit = visit,
-                        .context = context};
     struct clc_cursor *cursor;
-    CLC_TRY(clc_cursor_open(reader,
-                            CLC_KIND_BIT(CLC_RECORD_ENTRY) |
-                                (launches ? CLC_KIND_BIT(CLC_RECORD_LAUNCH) : 0) |
-                                CLC_KIND_BIT(CLC_RECORD_ALLOCATION) | CLC_KIND_BIT(CLC_RECORD_FREE),
-                            &cursor));
-    clc_status status = clc_ok();
+    CLC_TRY(clc_cursor_open(
+        reader, CLC_MOVES_KINDS & ~(launches ? 0 : CLC_KIND_BIT(CLC_RECORD_LAUNCH)), &cursor));
+    struct clc_moves *walk = clc_moves_open(reader, visit, context);
+    clc_status status = walk ? clc_ok() : clc_no_memory();
     for (struct clc_record record; !clc_failed(status) && clc_cursor_next(cursor, &record);)
-        status = add_record(&walk, &record);
+        status = clc_moves_add(walk, &record);
     clc_cursor_close(cursor);
-    clc_address_map_free(&walk.objects.by_address);
-    clc_dictionary_free(&walk.objects.by_id);
-    clc_dictionary_free(&walk.waits);
-    clc_dictionary_free(&walk.latest);
-    clc_arena_free(&walk.scratch);
-    clc_arena_free(&walk.arena);
+    clc_moves_close(walk);
     return status;
 }

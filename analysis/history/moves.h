@@ -23,7 +23,8 @@ uint64_t clc_box_offset(const struct clc_box *box, uint64_t byte);
 /* The first byte of the box that lies at `offset` or after it; `size` if there is none. */
 uint64_t clc_box_byte(const struct clc_box *box, uint64_t offset);
 
-/* A map is one that keeps the bytes, and an unmap one that ends a mapping for writing. */
+/* A map is one that keeps the bytes, and an unmap one that ends a mapping for writing. A move of
+ * kind "other" may have written anywhere. */
 struct clc_move {
     enum clc_command_kind kind;
     uint64_t call;
@@ -44,6 +45,15 @@ struct clc_move {
 typedef clc_status (*clc_move_visitor)(const struct clc_move *move, void *context);
 CLC_CHECKED clc_status clc_moves_walk(struct clc_reader *reader, bool launches,
                                       clc_move_visitor visit, void *context);
+
+/* The same for a caller that walks the records itself, and adds those of CLC_MOVES_KINDS. Launches
+ * may be left out. NULL: out of memory. */
+#define CLC_MOVES_KINDS                                                                            \
+    (CLC_KIND_BIT(CLC_RECORD_ENTRY) | CLC_KIND_BIT(CLC_RECORD_LAUNCH) |                            \
+     CLC_KIND_BIT(CLC_RECORD_ALLOCATION) | CLC_KIND_BIT(CLC_RECORD_FREE))
+struct clc_moves *clc_moves_open(struct clc_reader *reader, clc_move_visitor visit, void *context);
+CLC_CHECKED clc_status clc_moves_add(struct clc_moves *walk, const struct clc_record *record);
+void clc_moves_close(struct clc_moves *walk);
 
 /* The bytes that a fill repeats, which may lie in `word`. None, where its call does not tell. */
 struct clc_bytes clc_fill_pattern(const struct clc_call *call, uint8_t word[sizeof(uint64_t)]);

@@ -2,7 +2,9 @@
 
 #include "analysis/types/element.h"
 
+#include <stdlib.h>
 #include <string.h>
+#include <utlist.h>
 
 uint64_t clc_box_offset(const struct clc_box *box, uint64_t byte)
 {
@@ -45,25 +47,73 @@ const struct clc_value *sided_argument(const struct clc_call *call, const char *
     return value ? value : clc_call_argument(call, name);
 }
 
+struct object *object_of(const struct objects *objects, uint64_t id)
+{
+    struct object *object;
+    HASH_FIND(hh, objects->by_id, &id, sizeof id, object);
+    return object;
+}
+
 struct object *object_named(const struct objects *objects, const struct clc_value *value)
 {
-    return value && value->kind == CLC_VALUE_OBJECT
-               ? clc_dictionary_find(&objects->by_id, &value->number, sizeof value->number)
-               : NULL;
+    return value && value->kind == CLC_VALUE_OBJECT ? object_of(objects, value->number) : NULL;
 }
 
 struct object *object_add(struct objects *objects, uint64_t id)
 {
-    objects->by_id.value_size = sizeof(struct object);
-    return clc_dictionary_add(&objects->by_id, &id, sizeof id);
+    struct object *object = object_of(objects, id);
+    if (object || !(object = calloc(1, sizeof *object)))
+        return object;
+    object->id = id;
+    HASH_ADD(hh, objects->by_id, id, sizeof id, object);
+    if (object->hh.tbl)
+        return object;
+    free(object);
+    return NULL;
+}
+
+static void object_free(struct object *object)
+{
+    for (struct kept_move *kept = object->moves, *next; kept; kept = next) {
+        next = kept->next;
+        free(kept);
+    }
+    free(object);
+}
+
+void objects_remove(struct objects *objects, struct object *object)
+{
+    if (!object || object->whole != object)
+        return;
+    objects_forget_address(objects, object);
+    for (struct object *next; object && objects->by_id; object = next) {
+        next = object->next_view;
+        HASH_DEL(objects->by_id, object);
+        object_free(object);
+    }
+}
+
+void objects_free(struct objects *objects)
+{
+    struct object *object = objects->by_id;
+    HASH_CLEAR(hh, objects->by_id);
+    for (struct object *next; object; object = next) {
+        next = object->hh.next;
+        object_free(object);
+    }
+    clc_address_map_free(&objects->by_address);
 }
 
 clc_status objects_add_allocation(struct objects *objects, const struct clc_allocation *allocation)
 {
+    if (object_of(objects, allocation->id))
+        return clc_ok();
     struct object *object = object_add(objects, allocation->id);
     if (!object)
         return clc_no_memory();
-    *object = (struct object){.whole = object, .record = *allocation, .image = allocation->image};
+    object->whole = object;
+    object->record = *allocation;
+    object->image = allocation->image;
     return !allocation->address || clc_address_map_add(&objects->by_address, allocation->address,
                                                        allocation->size, object)
                ? clc_ok()
@@ -93,6 +143,7 @@ clc_status objects_add_view(struct objects *objects, const struct clc_call *call
     if (!view)
         return clc_no_memory();
     view->whole = parent->whole;
+    LL_PREPEND2(view->whole->next_view, view, next_view);
     view->offset = parent->offset + offset;
     view->image = parent->image;
     if (!shape || parent->image.pixel_size)

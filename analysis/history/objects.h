@@ -7,6 +7,14 @@
 #include "base/dictionary.h"
 #include "format/api/api.h"
 
+#include <uthash.h>
+
+struct kept_move {
+    struct clc_move move;
+    uint64_t address; /* of a mapping */
+    struct kept_move *prev, *next;
+};
+
 /* An allocation, a view of one, or a command buffer. */
 struct object {
     struct object *whole;         /* the allocation */
@@ -14,10 +22,13 @@ struct object {
     uint64_t offset;
     struct clc_image image;
     struct kept_move *moves; /* an allocation's open mappings, or a command buffer's commands */
+    struct object *next_view; /* from the allocation on */
+    uint64_t id;
+    UT_hash_handle hh;
 };
 
 struct objects {
-    struct clc_dictionary by_id;
+    struct object *by_id;
     struct clc_address_map by_address;
 };
 
@@ -44,7 +55,11 @@ static inline struct object *object_at(const struct objects *objects, uint64_t a
 const struct clc_value *sided_argument(const struct clc_call *call, const char *side,
                                        const char *name);
 struct object *object_named(const struct objects *objects, const struct clc_value *value);
+struct object *object_of(const struct objects *objects, uint64_t id);
 struct object *object_add(struct objects *objects, uint64_t id);
+/* With its views. `object` may be NULL. */
+void objects_remove(struct objects *objects, struct object *object);
+void objects_free(struct objects *objects);
 CLC_CHECKED clc_status objects_add_allocation(struct objects *objects,
                                               const struct clc_allocation *allocation);
 /* If the call made a sub-buffer, an image from other memory, or a buffer on SVM. */

@@ -22,6 +22,7 @@ enum {
 
 /* Both tables are direct-mapped: a newer entry takes an older one's place. */
 struct clc_counter {
+    uint64_t bytes_seen;
     uint64_t clean[CLEAN_SLOTS];
     struct remembered {
         uint64_t key;
@@ -50,6 +51,11 @@ struct taking {
 struct clc_counter *clc_counter_create(void)
 {
     return calloc(1, sizeof(struct clc_counter));
+}
+
+uint64_t clc_counter_bytes(const struct clc_counter *counter)
+{
+    return counter->bytes_seen;
 }
 
 static bool is_float(const struct clc_member *member)
@@ -183,6 +189,7 @@ static clc_status read_side(struct taking *taking, int side)
     if (taking->bytes[side])
         return clc_ok();
     taking->bytes[side] = taking->counter->bytes[side];
+    taking->counter->bytes_seen += CLC_CHUNK_SIZE;
     return clc_data_bytes(&taking->sides[side], to_read(taking), taking->counter->bytes[side]);
 }
 
@@ -266,6 +273,7 @@ static clc_status count_part(struct taking *taking, const struct clc_hash hashes
     CLC_TRY(read_side(taking, AFTER));
     CLC_TRY(read_junk(taking));
     taking->census = census;
+    taking->counter->bytes_seen += 4 * taking->part.size;
     taking->pending = taking->last_changed = false;
     clc_elements_visit(taking->elements, taking->part, is_float, count_element, taking);
     *slot = (struct remembered){key, *census};
@@ -335,6 +343,7 @@ static void make_keys(struct taking *taking)
 static clc_status name_chunks(struct clc_counter *counter, const struct clc_data sides[2],
                               size_t first, size_t count)
 {
+    counter->bytes_seen += count * 256;
     CLC_TRY(clc_data_chunks(&sides[BEFORE], first, count, counter->names[BEFORE]));
     return clc_data_chunks(&sides[AFTER], first, count, counter->names[AFTER]);
 }

@@ -36,6 +36,8 @@ bool clc_type_has_floats(const struct clc_type *type);
 
 /* Remembers, in bounded memory, what it has counted. Free it with free(). */
 struct clc_counter *clc_counter_create(void);
+/* How many it has had to look at. */
+uint64_t clc_counter_bytes(const struct clc_counter *counter);
 
 /* `sides` are the array's allocation before and after the launch; both must be readable. */
 CLC_CHECKED clc_status clc_census_take(struct clc_counter *counter,

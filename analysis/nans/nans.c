@@ -2,7 +2,6 @@
 
 #include "analysis/common/mix.h"
 #include "analysis/nans/sources.h"
-#include "base/monotonic.h"
 #include "base/text/progress.h"
 
 #include <stdlib.h>
@@ -122,7 +121,7 @@ static clc_status check_launch(struct search *search, struct clc_launch_view *vi
 bool clc_nan_origin_idle(const struct clc_nan_origin *origin)
 {
     if (origin->how == CLC_NAN_MADE)
-        return origin->pooled && !origin->used;
+        return origin->dropped && !origin->used && (origin->kind == CLC_INF || !origin->read_back);
     /* Apps pass infinities around on purpose, as masks and as limits. */
     if (origin->kind == CLC_INF && origin->how != CLC_NAN_UNTYPED)
         return origin->how != CLC_NAN_GIVEN || !origin->led_to_nan;
@@ -139,7 +138,7 @@ static clc_status end_process(struct search *search)
     struct clc_reader *reader = search->judge.reader;
     clc_status status = clc_ok();
     if (reader && !search->nans->cut)
-        status = find_read_backs(search);
+        status = find_fates(search);
     if (reader && !clc_failed(status) && *clc_reader_info(reader)->incomplete)
         status = add_unchecked(search, NULL, clc_reader_info(reader)->incomplete);
     forget_sources(search);
@@ -147,6 +146,13 @@ static clc_status end_process(struct search *search)
         clc_capture_release(search->nans->capture, search->process);
     search->judge.reader = NULL;
     return status;
+}
+
+/* In bytes that take as long to read. It is not time, so that an answer can be had again. */
+static uint64_t work_done(const struct clc_judge *judge, uint64_t launches)
+{
+    return (judge->counter ? clc_counter_bytes(judge->counter) : 0) + launches * (32 << 10) +
+           judge->types.programs.count * (64 << 20);
 }
 
 clc_status clc_nans_find(struct clc_nans *nans, const struct clc_selection *selection)
@@ -164,8 +170,8 @@ clc_status clc_nans_find(struct clc_nans *nans, const struct clc_selection *sele
         search.process = walk.process;
         if (!clc_failed(status))
             status = check_launch(&search, &walk.view);
-        nans->cut = nans->deadline_ns && clc_now_ns() > nans->deadline_ns;
-        clc_progress_add(&progress, !nans->deadline_ns);
+        nans->cut = nans->budget && work_done(&search.judge, walk.count) > nans->budget;
+        clc_progress_add(&progress, 1);
     }
     if (!clc_failed(status))
         status = end_process(&search);

@@ -27,8 +27,9 @@ struct clc_nan_origin {
     uint8_t size;                 /* of the first */
     bool before;                  /* they are in the launch's inputs */
     bool over_same;               /* as in a struct clc_judged */
-    bool pooled;                  /* in a labelled part of a pool */
-    bool used, led_to_nan;        /* a later launch was given them, or the app read them back */
+    bool dropped;          /* in a pool's array, or in memory that was freed while launches went on */
+    bool used, read_back;  /* a later launch was given them; the app took them */
+    bool led_to_nan;
     struct clc_writer_of *writer; /* unless it is the launch */
     uint64_t spreads, first_spread,
         last_spread; /* launches that passed them on; the last is plus 1 */
@@ -44,7 +45,7 @@ struct clc_unchecked {
 /* Start with `{.capture = capture}`, and end it with clc_nans_free(). */
 struct clc_nans {
     struct clc_capture *capture;
-    uint64_t deadline_ns; /* optional: it then stops short, and sets `cut` */
+    uint64_t budget; /* optional: after the work of reading so many bytes, it stops and sets `cut` */
     bool cut;
     struct clc_nan_origin *origins; /* in the order of their launches */
     size_t count;

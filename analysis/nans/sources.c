@@ -6,7 +6,7 @@
 enum {
     TRACED_SLOTS = 1 << 16,
     MAX_COPIES = 1024, /* that an element is followed through */
-    MAX_READ_BACK_CANDIDATES = 64,
+    MOST_FATES = 256,
 };
 
 struct write {
@@ -49,7 +49,7 @@ clc_status add_origin(struct search *search, const struct clc_judged *array, enu
     origin.allocation = operand.argument->allocation;
     struct clc_elements elements = clc_judge_elements(&search->judge, array->operand);
     origin.size = clc_element_at(&elements, origin.elements.first).member->size;
-    origin.pooled = operand.label && operand.label->born;
+    origin.dropped = operand.label && operand.label->born;
     clc_buffer_append(origins, &origin, sizeof origin);
     *tag = origins->size / sizeof origin;
     return clc_buffer_status(origins);
@@ -231,9 +231,11 @@ clc_status trace_sources(struct clc_judge *judge, struct clc_judged *array,
     return clc_ok();
 }
 
+/* The origins that no later launch had, up to the first that one did. */
 struct reading {
     struct search *search;
-    uint64_t tags[MAX_READ_BACK_CANDIDATES];
+    uint64_t tags[MOST_FATES];
+    bool freed[MOST_FATES];
     size_t count;
 };
 
@@ -244,7 +246,7 @@ static clc_status meet_read_back(const struct clc_move *move, void *context)
     for (size_t i = 0; i < reading->count && move->kind != CLC_COMMAND_COPY && box->size; i++) {
         struct clc_nan_origin *origin = origin_at(reading->search, reading->tags[i]);
         uint64_t offset = origin->elements.first, byte = clc_box_byte(box, offset);
-        if (origin->used || origin->allocation != box->allocation || byte == box->size ||
+        if (origin->read_back || origin->kind != CLC_NAN || origin->allocation != box->allocation || byte == box->size ||
             clc_box_offset(box, byte) != offset)
             continue;
         struct tracing tracing = {reading->search,
@@ -253,26 +255,46 @@ static clc_status meet_read_back(const struct clc_move *move, void *context)
                                   offset,
                                   .pointer = UINT64_MAX};
         CLC_TRY(follow(&tracing, origin->size));
-        origin->used = !tracing.stale && tracing.tag == reading->tags[i];
+        origin->read_back = !tracing.stale && tracing.tag == reading->tags[i];
     }
     return clc_ok();
 }
 
-clc_status find_read_backs(struct search *search)
+static void meet_record(struct reading *reading, const struct clc_record *record)
+{
+    for (size_t i = 0; i < reading->count; i++) {
+        struct clc_nan_origin *origin = origin_at(reading->search, reading->tags[i]);
+        if (record->kind == CLC_RECORD_FREE)
+            reading->freed[i] |= ((const struct clc_free *)record->data)->id == origin->allocation;
+        origin->dropped |= reading->freed[i] && record->kind == CLC_RECORD_LAUNCH;
+    }
+}
+
+clc_status find_fates(struct search *search)
 {
     struct reading reading = {.search = search};
     size_t count = search->nans->storage.size / sizeof(struct clc_nan_origin);
-    for (uint64_t tag = 1; tag <= count && reading.count < CLC_COUNT(reading.tags); tag++) {
+    for (uint64_t tag = 1; tag <= count && reading.count < MOST_FATES; tag++) {
         const struct clc_nan_origin *origin = origin_at(search, tag);
-        if (origin->process != search->process)
-            continue;
-        if (!clc_nan_origin_idle(origin))
+        if (origin->process == search->process && origin->how == CLC_NAN_MADE && origin->used)
             break;
-        if (origin->how == CLC_NAN_MADE)
+        if (origin->process == search->process && origin->how == CLC_NAN_MADE)
             reading.tags[reading.count++] = tag;
     }
-    return reading.count ? clc_moves_walk(search->judge.reader, false, meet_read_back, &reading)
-                         : clc_ok();
+    if (!reading.count)
+        return clc_ok();
+    struct clc_cursor *cursor;
+    CLC_TRY(clc_cursor_open(search->judge.reader, CLC_MOVES_KINDS, &cursor));
+    struct clc_moves *moves = clc_moves_open(search->judge.reader, meet_read_back, &reading);
+    clc_status status = moves ? clc_ok() : clc_no_memory();
+    for (struct clc_record record; !clc_failed(status) && clc_cursor_next(cursor, &record);) {
+        if (record.kind == CLC_RECORD_FREE || record.kind == CLC_RECORD_LAUNCH)
+            meet_record(&reading, &record);
+        status = clc_moves_add(moves, &record);
+    }
+    clc_moves_close(moves);
+    clc_cursor_close(cursor);
+    return status;
 }
 
 void forget_sources(struct search *search)

@@ -33,8 +33,8 @@ CLC_CHECKED clc_status note_written(struct search *search, const struct clc_judg
 /* The judge's witness: it tags the array. */
 CLC_CHECKED clc_status trace_sources(struct clc_judge *judge, struct clc_judged *array,
                                      const struct clc_elements *elements, enum clc_special kind);
-/* Marks as used the process's origins that no launch had, but the app read back. */
-CLC_CHECKED clc_status find_read_backs(struct search *search);
+/* Finds out whether those that no later launch had were dropped, or read back. */
+CLC_CHECKED clc_status find_fates(struct search *search);
 void forget_sources(struct search *search);
 
 #endif

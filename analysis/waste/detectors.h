@@ -3,6 +3,7 @@
 #ifndef CLC_ANALYSIS_WASTE_DETECTORS_H
 #define CLC_ANALYSIS_WASTE_DETECTORS_H
 
+#include "analysis/history/moves.h"
 #include "analysis/waste/waste.h"
 
 /* Counts an occurrence, if its call passes the timeline's filters. */
@@ -21,8 +22,14 @@ struct transfers {
     struct departed *departed;
     uint64_t epoch; /* counts the launches that may have written anywhere */
     struct id_gap no_data, no_command;
+    /* The device's side of the last command that crossed to or from the host, and its call plus 1. */
+    struct clc_box box;
+    uint64_t box_call;
+    uint64_t written_call; /* likewise, of the last copy or fill whose bytes were followed */
 };
 
+/* A call follows its moves. */
+void transfers_move(struct transfers *transfers, const struct clc_move *move);
 void transfers_call(struct transfers *transfers, struct waste *waste, const struct clc_call *call);
 /* A NULL view is a launch that cannot be read. */
 void transfers_launch(struct transfers *transfers, const struct clc_launch_view *view);

@@ -38,16 +38,22 @@ void holder_lose_track(struct holder *holder, bool for_certain)
     }
 }
 
-static bool overlap(const struct piece *a, const struct piece *b)
+static bool overlap(const struct clc_box *a, const struct clc_box *b)
 {
-    return a->shape || b->shape ||
-           (a->offset < b->offset + b->content.size && b->offset < a->offset + a->content.size);
+    return a->size && b->size && a->offset <= clc_box_offset(b, b->size - 1) &&
+           b->offset <= clc_box_offset(a, a->size - 1);
+}
+
+static bool same_place(const struct clc_box *a, const struct clc_box *b)
+{
+    return a->offset == b->offset && a->row_size == b->row_size && a->rows == b->rows &&
+           a->row_pitch == b->row_pitch && a->slice_pitch == b->slice_pitch;
 }
 
 struct piece *holder_find_piece(struct holder *holder, const struct piece *wanted)
 {
     for (struct piece *piece = holder->pieces; piece < holder->pieces + PIECES; piece++)
-        if (piece->offset == wanted->offset && piece->shape == wanted->shape &&
+        if (same_place(&piece->box, &wanted->box) &&
             clc_content_equal(&piece->content, &wanted->content))
             return piece;
     return NULL;
@@ -57,29 +63,33 @@ bool holder_whole_holds(const struct holder *holder, const struct clc_reader *re
                         const struct piece *piece)
 {
     uint64_t size = piece->content.size;
-    struct piece unwritten = {.offset = holder->unwritten.offset,
-                              .content.size = holder->unwritten.size};
-    if (holder->unwritten.size && overlap(piece, &unwritten))
+    struct clc_box unwritten = clc_flat_box(0, holder->unwritten.offset, holder->unwritten.size);
+    if (overlap(&piece->box, &unwritten))
         return false;
     if (size >= holder->whole.size)
         return clc_content_equal(&holder->whole, &piece->content);
-    void *part = piece->shape || size > LARGEST_COMPARED_PART ? NULL : malloc(size);
+    void *part = piece->box.row_size < size || size > LARGEST_COMPARED_PART ? NULL : malloc(size);
     bool held =
         part &&
-        !clc_failed(clc_reader_content(reader, &holder->whole, piece->offset, size, part)) &&
+        !clc_failed(clc_reader_content(reader, &holder->whole, piece->box.offset, size, part)) &&
         clc_hash_equal(clc_content_of(part, size).root.hash, piece->content.root.hash);
     free(part);
     return held;
 }
 
+void holder_overwrite(struct holder *holder, const struct clc_box *box)
+{
+    holder->whole.size = 0;
+    for (size_t i = 0; i < PIECES; i++)
+        if (overlap(&holder->pieces[i].box, box))
+            holder->pieces[i] = (struct piece){0};
+}
+
 void holder_remember(struct holder *holder, const struct piece *piece, bool changes_it)
 {
     struct piece *slot = holder_find_piece(holder, piece);
-    for (size_t i = 0; changes_it && i < PIECES; i++)
-        if (overlap(&holder->pieces[i], piece))
-            holder->pieces[i] = (struct piece){0};
     if (changes_it)
-        holder->whole.size = 0;
+        holder_overwrite(holder, &piece->box);
     *(slot ? slot : &holder->pieces[holder->next_piece++ % PIECES]) = *piece;
 }
 

@@ -2,7 +2,7 @@
 #ifndef CLC_ANALYSIS_WASTE_HOLDERS_H
 #define CLC_ANALYSIS_WASTE_HOLDERS_H
 
-#include "format/stream/reader.h"
+#include "analysis/history/moves.h"
 
 #include <uthash.h>
 
@@ -10,10 +10,9 @@
 
 /* Bytes that crossed to or from an allocation. */
 struct piece {
-    uint64_t offset;
+    struct clc_box box;
     struct clc_content content; /* size 0: an empty slot */
     bool read_back;
-    uint64_t shape;  /* a hash of a rectangle or an image region, whose extent is not known; or 0 */
     uint64_t epoch;  /* the allocation still holds it if this is the current one */
     uint64_t device; /* 0 where the call names none */
 };
@@ -38,6 +37,7 @@ void holders_free(struct holder **holders);
 struct piece *holder_find_piece(struct holder *holder, const struct piece *wanted);
 bool holder_whole_holds(const struct holder *holder, const struct clc_reader *reader,
                         const struct piece *piece);
+void holder_overwrite(struct holder *holder, const struct clc_box *box);
 void holder_remember(struct holder *holder, const struct piece *piece, bool changes_it);
 /* Something wrote to the allocation for certain, or only perhaps. */
 void holder_lose_track(struct holder *holder, bool for_certain);

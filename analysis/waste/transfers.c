@@ -62,19 +62,19 @@ static void report(struct waste *waste, enum finding_kind kind, const struct clc
                                          .call = data->id});
 }
 
-static uint64_t shape_of(const struct clc_call *call)
+void transfers_move(struct transfers *transfers, const struct clc_move *move)
 {
-    static const char *const names[] = {"region", "origin", "buffer_origin", "buffer_row_pitch",
-                                        "buffer_slice_pitch"};
-    if (!clc_call_argument(call, "region"))
-        return 0;
-    struct clc_buffer values = {0};
-    for (size_t i = 0; i < CLC_COUNT(names); i++)
-        if (clc_call_argument(call, names[i]))
-            clc_put_value(&values, clc_call_argument(call, names[i]));
-    uint64_t shape = clc_hash_bytes(values.data, values.size).low | 1;
-    clc_buffer_free(&values);
-    return shape;
+    struct holder *target = holders_find(&transfers->holders, move->target.allocation);
+    bool uploads = move->kind == CLC_COMMAND_WRITE || move->kind == CLC_COMMAND_UNMAP;
+    transfers->epoch += move->kind == CLC_COMMAND_OTHER;
+    if (uploads || move->kind == CLC_COMMAND_READ || move->kind == CLC_COMMAND_MAP) {
+        transfers->box = uploads ? move->target : move->source;
+        transfers->box_call = move->call + 1;
+    }
+    if (target && !uploads) {
+        holder_overwrite(target, &move->target);
+        transfers->written_call = move->call + 1;
+    }
 }
 
 static void follow_data(struct transfers *transfers, struct waste *waste,
@@ -84,8 +84,11 @@ static void follow_data(struct transfers *transfers, struct waste *waste,
     struct holder *holder = holders_add(&transfers->holders, data->allocation);
     if (!holder || !data->content.size)
         return;
-    struct piece piece = {data->offset,   data->content,    data->read_back,
-                          shape_of(call), transfers->epoch, command ? command->device : 0};
+    struct piece piece = {clc_flat_box(data->allocation, data->offset, data->content.size),
+                          data->content, data->read_back, transfers->epoch,
+                          command ? command->device : 0};
+    if (transfers->box_call == call->id + 1 && transfers->box.size == data->content.size)
+        piece.box = transfers->box;
     enum finding_kind kind;
     bool wasted = classify(transfers, holder, waste->timeline->reader, &piece, &kind);
     /* A mapping moves no bytes where the device shares the host's memory. */
@@ -118,15 +121,10 @@ void transfers_call(struct transfers *transfers, struct waste *waste, const stru
         find_for_call(waste, CLC_RECORD_HOST_DATA, &transfers->no_data, call->id, &data);
     if (has_data)
         follow_data(transfers, waste, call, &data, has_command ? &command : NULL);
-    /* A command buffer, a native kernel or another API does not say what it wrote. */
-    const char *name = call->function->name;
-    if (strstr(name, "EnqueueCommandBuffer") || strstr(name, "EnqueueNative") ||
-        strstr(name, "EnqueueAcquire"))
-        transfers->epoch++;
-    if (!has_command || (has_data && !data.read_back))
-        return;
-    struct holder *target = holders_find(&transfers->holders, command.target);
-    if (target && command.kind != CLC_COMMAND_MAP && command.kind != CLC_COMMAND_MIGRATE)
+    /* An upload whose bytes are not known, or a command of which only the target is. */
+    struct holder *target = has_command ? holders_find(&transfers->holders, command.target) : NULL;
+    if (target && !(has_data && !data.read_back) && transfers->written_call != call->id + 1 &&
+        command.kind != CLC_COMMAND_MAP && command.kind != CLC_COMMAND_MIGRATE)
         holder_lose_track(target, true);
 }
 

@@ -14,6 +14,7 @@ enum {
 
 struct scan {
     struct waste *waste;
+    struct clc_moves *moves;
     struct transfers transfers;
     struct clc_dictionary recipes;
     struct leaks leaks;
@@ -107,39 +108,46 @@ static void check_build(struct scan *scan, const struct clc_build *build)
                                          .ns = timed ? call.end_ns - call.start_ns : 0});
 }
 
-static void check_launch(struct scan *scan, uint64_t id)
+static clc_status check_move(const struct clc_move *move, void *context)
 {
-    bool loaded = !clc_failed(clc_launch_load(scan->waste->timeline->reader, id, &scan->view));
+    struct scan *scan = context;
+    if (!move->launch) {
+        transfers_move(&scan->transfers, move);
+        return clc_ok();
+    }
+    struct clc_reader *reader = scan->waste->timeline->reader;
+    bool loaded = !clc_failed(clc_launch_load(reader, move->launch->id, &scan->view));
     transfers_launch(&scan->transfers, loaded ? &scan->view : NULL);
     if (loaded)
         launches_check(&scan->recipes, scan->waste, &scan->view);
+    return clc_ok();
 }
 
 static void check_record(struct scan *scan, const struct clc_record *record)
 {
     clc_arena_reset(&scan->waste->scratch);
+    if (record->kind == CLC_RECORD_BUILD)
+        check_build(scan, record->data);
+    else if (clc_failed(clc_moves_add(scan->moves, record)))
+        scan->transfers.epoch++;
     if (record->kind == CLC_RECORD_ENTRY) {
         transfers_call(&scan->transfers, scan->waste, record->data);
         leaks_call(&scan->leaks, record->data);
-    } else if (record->kind == CLC_RECORD_LAUNCH) {
-        check_launch(scan, ((const struct clc_launch *)record->data)->id);
-    } else if (record->kind == CLC_RECORD_BUILD) {
-        check_build(scan, record->data);
-    } else {
+    } else if (record->kind == CLC_RECORD_FREE) {
         transfers_release(&scan->transfers, ((const struct clc_free *)record->data)->id);
     }
 }
 
 clc_status waste_scan(struct waste *waste, struct timeline *timeline)
 {
-    const uint64_t kinds = CLC_KIND_BIT(CLC_RECORD_ENTRY) | CLC_KIND_BIT(CLC_RECORD_LAUNCH) |
-                           CLC_KIND_BIT(CLC_RECORD_BUILD) | CLC_KIND_BIT(CLC_RECORD_FREE);
+    const uint64_t kinds = CLC_MOVES_KINDS | CLC_KIND_BIT(CLC_RECORD_BUILD);
     struct scan scan = {.waste = waste, .builds.value_size = sizeof(uint64_t)};
     struct clc_progress progress = {"Looking for waste", "calls", .total = timeline->info->calls};
     struct clc_cursor *cursor;
     waste->timeline = timeline;
     CLC_TRY(clc_cursor_open(timeline->reader, kinds, &cursor));
-    for (struct clc_record record; clc_cursor_next(cursor, &record);) {
+    scan.moves = clc_moves_open(timeline->reader, check_move, &scan);
+    for (struct clc_record record; scan.moves && clc_cursor_next(cursor, &record);) {
         check_record(&scan, &record);
         clc_progress_add(&progress, record.kind == CLC_RECORD_ENTRY);
     }
@@ -149,12 +157,13 @@ clc_status waste_scan(struct waste *waste, struct timeline *timeline)
         leaks_report(&scan.leaks, waste);
     clc_progress_end(&progress);
     clc_cursor_close(cursor);
+    clc_moves_close(scan.moves);
     transfers_free(&scan.transfers);
     clc_dictionary_free(&scan.recipes);
     leaks_free(&scan.leaks);
     clc_dictionary_free(&scan.builds);
     clc_launch_free(&scan.view);
-    return waste->findings.failed ? clc_no_memory() : clc_ok();
+    return waste->findings.failed || !scan.moves ? clc_no_memory() : clc_ok();
 }
 
 static int costliest_first(const void *left, const void *right)

@@ -52,7 +52,10 @@ static void write_member(FILE *out, const struct clc_member *member, const struc
         fprintf(out, "  .%s", member->name);
     if (each->finite)
         fprintf(out, "  range %s to %s  mean %.9g", min, max, each->mean);
-    fprintf(out, "  NaN %" PRIu64, each->nan);
+    if (member->scalar == CLC_SCALAR_BYTE)
+        fprintf(out, "  NaN not checked");
+    else
+        fprintf(out, "  NaN %" PRIu64, each->nan);
     if (each->infinite)
         fprintf(out, "  Inf %" PRIu64, each->infinite);
 }

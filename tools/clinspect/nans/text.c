@@ -117,10 +117,15 @@ static clc_status print_first(struct printing *printing)
 
 static clc_status print_others(struct printing *printing, const struct clc_dictionary *groups)
 {
-    static const struct clc_column columns[] = {{.title = "Origin"},
-                                                {.title = "Where"},
-                                                {"Times", true, false},
-                                                {"Spread by", true, false}};
+    static const char *const ways[] = {[CLC_NAN_MADE] = "made",
+                                       [CLC_NAN_CONSTANT] = "a constant",
+                                       [CLC_NAN_GIVEN] = "from the host",
+                                       [CLC_NAN_UNTYPED] = "from unchecked memory",
+                                       [CLC_NAN_JUNK] = "read from junk"};
+    const struct clc_column columns[] = {
+        {"Process", true, clc_capture_process_count(printing->nans->capture) == 1},
+        {"Launch", true, false}, {.title = "Origin"}, {.title = "Where"},
+        {"Times", true, false}, {"Spread by", true, false}, {.title = "In"}};
     struct clc_capture *capture = printing->nans->capture;
     if (groups->count == 1 && printing->nans->count == 1)
         return clc_ok();
@@ -135,12 +140,19 @@ static clc_status print_others(struct printing *printing, const struct clc_dicti
         listed++;
         idle += is_idle;
         CLC_TRY(origin_load(&printing->shown, capture, group->origin));
-        clc_table_cell(&printing->table, "%s", origin_headline(&printing->shown, capture));
+        clc_table_cell(&printing->table, "%u", group->origin->process);
+        clc_table_cell(&printing->table, "%" PRIu64, group->origin->launch);
+        clc_table_cell(&printing->table, "%s %s%s", group->origin->kind == CLC_NAN ? "NaN" : "Inf",
+                       ways[group->origin->how], is_idle ? ", idle" : "");
         clc_table_cell(&printing->table, "%s", origin_element(&printing->shown));
         clc_table_cell(&printing->table, "%s", clc_human_count(group->launches).text);
         clc_table_cell(&printing->table, "%s", clc_human_count(group->spreads).text);
+        clc_launch_title(&printing->shown.view, &printing->text);
+        clc_table_cell(&printing->table, "%s", flush(&printing->text));
     }
     CLC_TRY(clc_table_end(&printing->table));
+    if (idle)
+        printf("  Those that are idle led to no NaN: the app asked for them, or dropped them.\n");
     if (listed < groups->count)
         printf("  and %zu more; --json lists them\n", groups->count - listed);
     return clc_ok();
