@@ -19,8 +19,7 @@ struct clc_moves {
     void *context;
 };
 
-static clc_status keep(struct object *object, const struct clc_move *move,
-                       uint64_t address)
+static clc_status keep(struct object *object, const struct clc_move *move, uint64_t address)
 {
     struct kept_move *kept = object ? malloc(sizeof *kept) : NULL;
     if (!kept)

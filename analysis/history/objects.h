@@ -21,7 +21,7 @@ struct object {
     struct clc_allocation record; /* if it is that itself */
     uint64_t offset;
     struct clc_image image;
-    struct kept_move *moves; /* an allocation's open mappings, or a command buffer's commands */
+    struct kept_move *moves;  /* an allocation's open mappings, or a command buffer's commands */
     struct object *next_view; /* from the allocation on */
     uint64_t id;
     UT_hash_handle hh;

@@ -24,11 +24,11 @@ struct clc_nan_origin {
     size_t operand;
     uint64_t allocation;
     struct clc_some elements;
-    uint8_t size;                 /* of the first */
-    bool before;                  /* they are in the launch's inputs */
-    bool over_same;               /* as in a struct clc_judged */
-    bool dropped;          /* in a pool's array, or in memory that was freed while launches went on */
-    bool used, read_back;  /* a later launch was given them; the app took them */
+    uint8_t size;   /* of the first */
+    bool before;    /* they are in the launch's inputs */
+    bool over_same; /* as in a struct clc_judged */
+    bool dropped;   /* in a pool's array, or in memory that was freed while launches went on */
+    bool used, read_back; /* a later launch was given them; the app took them */
     bool led_to_nan;
     struct clc_writer_of *writer; /* unless it is the launch */
     uint64_t spreads, first_spread,
@@ -45,7 +45,8 @@ struct clc_unchecked {
 /* Start with `{.capture = capture}`, and end it with clc_nans_free(). */
 struct clc_nans {
     struct clc_capture *capture;
-    uint64_t budget; /* optional: after the work of reading so many bytes, it stops and sets `cut` */
+    uint64_t
+        budget; /* optional: after the work of reading so many bytes, it stops and sets `cut` */
     bool cut;
     struct clc_nan_origin *origins; /* in the order of their launches */
     size_t count;

@@ -246,8 +246,8 @@ static clc_status meet_read_back(const struct clc_move *move, void *context)
     for (size_t i = 0; i < reading->count && move->kind != CLC_COMMAND_COPY && box->size; i++) {
         struct clc_nan_origin *origin = origin_at(reading->search, reading->tags[i]);
         uint64_t offset = origin->elements.first, byte = clc_box_byte(box, offset);
-        if (origin->read_back || origin->kind != CLC_NAN || origin->allocation != box->allocation || byte == box->size ||
-            clc_box_offset(box, byte) != offset)
+        if (origin->read_back || origin->kind != CLC_NAN || origin->allocation != box->allocation ||
+            byte == box->size || clc_box_offset(box, byte) != offset)
             continue;
         struct tracing tracing = {reading->search,
                                   origin->kind,

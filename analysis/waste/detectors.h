@@ -22,7 +22,8 @@ struct transfers {
     struct departed *departed;
     uint64_t epoch; /* counts the launches that may have written anywhere */
     struct id_gap no_data, no_command;
-    /* The device's side of the last command that crossed to or from the host, and its call plus 1. */
+    /* The device's side of the last command that crossed to or from the host, and its call plus 1.
+     */
     struct clc_box box;
     uint64_t box_call;
     uint64_t written_call; /* likewise, of the last copy or fill whose bytes were followed */

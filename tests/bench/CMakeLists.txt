@@ -3,3 +3,6 @@ target_link_libraries(workload PRIVATE $<LINK_ONLY:apps_support> clc_format clc:
 
 add_executable(codecs codecs.c)
 target_link_libraries(codecs PRIVATE clc_format clc::lz4)
+
+add_executable(poisoned poisoned.c)
+target_link_libraries(poisoned PRIVATE $<LINK_ONLY:apps_support> clc_format)

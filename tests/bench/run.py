@@ -14,7 +14,8 @@ import scale
 USUAL = [overhead.start, overhead.calls, overhead.tiny, overhead.small, overhead.lookup,
          overhead.stencil, overhead.sparse, overhead.kernel_times, overhead.clblast,
          overhead.clpeak,
-         scale.growth, scale.memory, scale.opening, scale.streaming, scale.profile]
+         scale.growth, scale.memory, scale.opening, scale.streaming, scale.tracing,
+         scale.profile]
 BY_NAME = {function.__name__: function for function in [*USUAL, overhead.large_lookup]}
 
 

@@ -57,6 +57,23 @@ def streaming(bench):
         yield f"cldiff MiB, {count} launches", cldiff.rss / MIB, 256
 
 
+def tracing(bench):
+    """Where a value came from, beside one reading of every chunk."""
+    for count in (10_000, 100_000):
+        bench.captured([str(bench.build / "tests/bench/poisoned"), str(count)], keep="first")
+        inspect, first = bench.tool("clinspect"), bench.kept("first")
+        verify = bench.run([inspect, "verify", first]).cpu
+        history = ["history", "--kernel", str(count - 1), "--arg", "in"]
+        for name, words in (("nans", ["nans"]), ("history", history),
+                            ("history --index", [*history, "--index", "5"])):
+            run = bench.run([inspect, *words, first, "--json"], statuses=(0, 1))
+            if name == "nans" and json.loads(run.output)["first"]["id"] != count // 2:
+                raise AssertionError(run.output)
+            yield f"{name}, {count} launches: CPU seconds", run.cpu, None
+            yield f"{name}, {count} launches: of verify's", run.cpu / verify, None
+            yield f"{name}, {count} launches: MiB", run.rss / MIB, 256
+
+
 def profile(bench):
     for mib in (1, 10):
         argv = bench.workload("heavy", 40 // mib + 5, "-", mib)

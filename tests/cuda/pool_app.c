@@ -1,10 +1,20 @@
 /* usage: cuda_pool_app STEP...
- * Keeps arrays of 256 items in one allocation, as a framework's allocator does. A place is in
- * bytes. put PLACE COUNT FIRST STEP   uploads floats        get PLACE          prints an array's
- * sum point PLACE TARGET           stores a pointer      label PLACE TYPE   labels an array, 16 by
- * 16 scale X FACTOR               x *= factor           add A B SUM        sum = a + b through JUNK
- * X               x += 1, with both pointers in one struct follow TABLE                 (*table) +=
- * 1         weigh X TABLE N    x += 1, and (*table) = n
+ * Keeps arrays of 256 items in one allocation, as a framework's allocator does.
+ * A place is in bytes. The steps:
+ *
+ *     put PLACE COUNT FIRST STEP    uploads floats
+ *     get PLACE                     prints an array's sum
+ *     point PLACE TARGET            stores a pointer
+ *     label PLACE TYPE              labels an array, 16 by 16
+ *     new PLACE TYPE                the same, for one that holds junk
+ *     words PLACE BITS              fills an array
+ *     rows PLACE BITS               fills the first 4 items of its first 4 rows
+ *     box FROM TO                   copies 2 items of 2 rows, 2 items further on
+ *     scale X FACTOR                x *= factor
+ *     add A B SUM                   sum = a + b
+ *     through JUNK X                x += 1, with both pointers in one struct
+ *     follow TABLE                  (*table) += 1
+ *     weigh X TABLE N               x += 1, and (*table) = n
  */
 #include "include/clcapture/markers.h"
 #include "tests/cuda/api.h"
@@ -81,6 +91,22 @@ static void run_step(CUmodule plain, CUmodule own)
         get(at[0]);
     } else if (strcmp(step, "label") == 0) {
         clcapture_label((void *)at[0], 0, NULL, *words++, 2, (int64_t[]){16, 16}, NULL);
+    } else if (strcmp(step, "new") == 0) {
+        clcapture_label_new((void *)at[0], 0, NULL, *words++, 2, (int64_t[]){16, 16}, NULL);
+    } else if (strcmp(step, "words") == 0) {
+        check(cuMemsetD32Async(at[0], (unsigned)number(), ITEMS, NULL));
+    } else if (strcmp(step, "rows") == 0) {
+        check(cuMemsetD2D32_v2(at[0], 64, (unsigned)number(), 4, 4));
+    } else if (strcmp(step, "box") == 0) {
+        check(cuMemcpy2D_v2(&(CUDA_MEMCPY2D){.srcMemoryType = CU_MEMORYTYPE_DEVICE,
+                                             .srcDevice = at[0],
+                                             .srcPitch = 64,
+                                             .dstXInBytes = 8,
+                                             .dstMemoryType = CU_MEMORYTYPE_DEVICE,
+                                             .dstDevice = place(),
+                                             .dstPitch = 64,
+                                             .WidthInBytes = 8,
+                                             .Height = 2}));
     } else if (strcmp(step, "scale") == 0) {
         launch(plain, "_ZN4demo5scaleEPff", (void *[]){at, &(float){(float)number()}});
     } else if (strcmp(step, "follow") == 0) {

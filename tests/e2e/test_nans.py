@@ -23,6 +23,17 @@ kernel void hidden(global void *x) { ((global float *)x)[I] = sqrt(((global floa
 kernel void weigh(global body *bodies) { bodies[I].mass = sqrt(bodies[I].mass); }
 kernel void look(global odd *odds, global half *halves, global double *doubles) {}
 """
+PROBING = """
+import numpy, pyopencl as cl, pyopencl.array as array
+queue = cl.CommandQueue(cl.create_some_context(False))
+program = cl.Program(queue.context, "kernel void probe(global float *x) { *x = exp(*x); }"
+                                    "kernel void work(global float *x) { *x = 1 / *x; }").build()
+for kernel, value in (program.probe, 1000), (program.work, 0):
+    x = array.to_device(queue, numpy.float32([value]))
+    kernel(queue, (1,), (1,), x.data)
+    x.get()
+    del x
+"""
 SHARING = """
 import numpy, pyopencl as cl
 queue = cl.CommandQueue(cl.create_some_context(False))
@@ -72,6 +83,9 @@ class Pipeline(harness.TestCase):
         self.assertIn("introduced NaN", self.command(*replay, status=1).stdout)
         self.assertRegex(self.command(*trace).stdout, r"-0.01 +launch 15 \(correct\)")
         self.assertEqual(self.replay(self.pixel, "--kernel=17", "--check")[0]["findings"], [])
+
+    def test_the_summary_mentions_it(self):
+        self.assertEqual(self.json("clinspect", self.pixel)["nans"]["first"]["id"], 16)
 
     def test_an_uploaded_nan(self):
         found = self.json("clinspect", "nans", self.upload, status=1)
@@ -188,6 +202,16 @@ class Origins(scripted.TestCase):
                          o=odds, h=halves, d=doubles),
             [(0, 0, 26215, "nan", "upload"), (0, 1, 40000, "nan", "upload"),
              (0, 2, 8, "inf", "upload")])
+
+
+class Probing(harness.TestCase):
+    def test_an_infinity_in_a_buffer_that_is_dropped_is_not_first(self):
+        """OpenMM starts like this: it overflows on purpose, to measure the device."""
+        (self.dir / "app.py").write_text(PROBING)
+        found = self.json("clinspect", "nans", self.capture(harness.PYTHON, "app.py").path, status=1)
+        self.assertEqual([(each["id"], each["idle"]) for each in found["origins"]],
+                         [(0, True), (1, False)])
+        self.assertEqual(found["first"]["id"], 1)
 
 
 class History(scripted.TestCase):

@@ -3,7 +3,7 @@
 #define CLC_TOOLS_CLINSPECT_NANS_NANS_H
 
 #include "analysis/nans/nans.h"
-#include "base/text/json.h"
+#include "tools/clinspect/summary/summary.h"
 
 /* An origin with its launch loaded. Zero-initialise it; it may be loaded again and again. */
 struct shown_origin {
@@ -35,6 +35,8 @@ struct origin_group {
 /* Adds a struct origin_group for each argument of a kernel that is an origin again and again. */
 CLC_CHECKED clc_status group_origins(const struct clc_nans *nans, struct clc_dictionary *groups);
 
+/* Looks for a short while, and puts what it found in the summary. */
+void nans_mention(struct summary *summary, const struct clc_selection *selection);
 CLC_CHECKED clc_status nans_print(const struct clc_nans *nans);
 CLC_CHECKED clc_status nans_print_json(const struct clc_nans *nans);
 /* Writes an object, or null for a NULL origin. */

@@ -4,7 +4,6 @@
 #include "base/text/escape.h"
 #include "base/text/human.h"
 #include "tools/clinspect/nans/nans.h"
-#include "tools/clinspect/summary/summary.h"
 #include "tools/common/table.h"
 
 #include <inttypes.h>
@@ -124,8 +123,12 @@ static clc_status print_others(struct printing *printing, const struct clc_dicti
                                        [CLC_NAN_JUNK] = "read from junk"};
     const struct clc_column columns[] = {
         {"Process", true, clc_capture_process_count(printing->nans->capture) == 1},
-        {"Launch", true, false}, {.title = "Origin"}, {.title = "Where"},
-        {"Times", true, false}, {"Spread by", true, false}, {.title = "In"}};
+        {"Launch", true, false},
+        {.title = "Origin"},
+        {.title = "Where"},
+        {"Times", true, false},
+        {"Spread by", true, false},
+        {.title = "In"}};
     struct clc_capture *capture = printing->nans->capture;
     if (groups->count == 1 && printing->nans->count == 1)
         return clc_ok();
@@ -152,7 +155,8 @@ static clc_status print_others(struct printing *printing, const struct clc_dicti
     }
     CLC_TRY(clc_table_end(&printing->table));
     if (idle)
-        printf("  Those that are idle led to no NaN: the app asked for them, or dropped them.\n");
+        printf("  Idle: the app asked for them or dropped them, and no later launch got a NaN of "
+               "them.\n");
     if (listed < groups->count)
         printf("  and %zu more; --json lists them\n", groups->count - listed);
     return clc_ok();

@@ -169,6 +169,7 @@ clc_status summary_print_json(struct summary *summary)
     struct clc_json json = {.out = stdout};
     clc_json_begin_object(&json, NULL);
     summary_write_json(summary, &json);
+    clc_json_raw(&json, "nans", summary->numbers_json ? summary->numbers_json : "null");
     clc_json_end_object(&json);
     if (clc_capture_process_count(summary->capture) == 0)
         clc_print_note("%s", clc_why_empty(summary->capture));

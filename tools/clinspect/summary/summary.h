@@ -52,6 +52,8 @@ struct summary {
     struct clc_dictionary devices;            /* keys: the names of those that have a queue */
     struct clc_dictionary notes, unsupported; /* keys: texts, and reasons; values: counts */
     const char *damage;                       /* the first that was met, or NULL */
+    const char *numbers, *numbers_json;       /* what is known of NaN and Inf, or NULL */
+    bool suggests_nans;
     struct names names;
     struct clc_arena arena;
 };
