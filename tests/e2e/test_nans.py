@@ -208,7 +208,8 @@ class Probing(harness.TestCase):
     def test_an_infinity_in_a_buffer_that_is_dropped_is_not_first(self):
         """OpenMM starts like this: it overflows on purpose, to measure the device."""
         (self.dir / "app.py").write_text(PROBING)
-        found = self.json("clinspect", "nans", self.capture(harness.PYTHON, "app.py").path, status=1)
+        path = self.capture(harness.PYTHON, "app.py").path
+        found = self.json("clinspect", "nans", path, status=1)
         self.assertEqual([(each["id"], each["idle"]) for each in found["origins"]],
                          [(0, True), (1, False)])
         self.assertEqual(found["first"]["id"], 1)

@@ -6,6 +6,7 @@
 #include "base/text/human.h"
 #include "tools/clinspect/clinspect.h"
 #include "tools/common/difference.h"
+#include "tools/common/origin.h"
 #include "tools/common/table.h"
 
 #include <inttypes.h>
@@ -67,10 +68,7 @@ static void print_json(const struct listing *listing, const struct clc_change *c
         json_figures(&json, &change->new, clc_type_known(&listing->type));
     if (change->view) {
         clc_json_string(&json, "kernel", change->view->kernel.name);
-        if (*change->view->launch.operation)
-            clc_json_string(&json, "operation", change->view->launch.operation);
-        if (*change->view->launch.place)
-            clc_json_string(&json, "place", change->view->launch.place);
+        clc_json_origin(&json, &change->view->launch);
     } else {
         clc_json_string(&json, "function", change->unseen ? NULL : writer->name);
     }

@@ -1,5 +1,5 @@
 #include "tools/clinspect/clinspect.h"
-#include "tools/clinspect/nans/nans.h"
+#include "tools/clinspect/summary/summary.h"
 
 #include <assert.h>
 
@@ -18,7 +18,7 @@ static clc_status summarize(struct clc_capture *capture, const void *values)
     struct summary summary = {.capture = capture};
     clc_status status = summary_gather(&summary, &options->selection);
     if (!clc_failed(status) && !summary.damage)
-        nans_mention(&summary, &options->selection);
+        summary_find_nans(&summary, &options->selection);
     if (!clc_failed(status))
         status = options->json ? summary_print_json(&summary) : summary_print(&summary);
     if (!clc_failed(status) && summary.damage)

@@ -2,6 +2,7 @@
 #include "analysis/nans/inputs.h"
 #include "tools/clinspect/nans/nans.h"
 #include "tools/common/difference.h"
+#include "tools/common/origin.h"
 
 static void write_place(struct clc_json *json, const struct clc_elements *elements, uint64_t offset)
 {
@@ -48,7 +49,6 @@ static void write_origin(struct clc_json *json, struct shown_origin *shown)
                                        [CLC_NAN_UNTYPED] = "unchecked",
                                        [CLC_NAN_JUNK] = "junk"};
     const struct clc_nan_origin *origin = shown->origin;
-    const struct clc_launch *launch = &shown->view.launch;
     clc_json_unsigned(json, "process", origin->process);
     clc_json_unsigned(json, "id", origin->launch);
     clc_json_string(json, "kernel", shown->view.kernel.name);
@@ -58,10 +58,7 @@ static void write_origin(struct clc_json *json, struct shown_origin *shown)
     clc_json_string(json, "type", clc_scalar_info(shown->element.member->scalar)->name);
     clc_json_unsigned(json, "count", origin->elements.count);
     clc_json_unsigned(json, "spread_by", origin->spreads);
-    if (*launch->operation)
-        clc_json_string(json, "operation", launch->operation);
-    if (*launch->place)
-        clc_json_string(json, "place", launch->place);
+    clc_json_origin(json, &shown->view.launch);
     if (origin->how == CLC_NAN_CONSTANT)
         clc_json_bool(json, "constant", true);
     clc_json_bool(json, "idle", clc_nan_origin_idle(origin));

@@ -46,7 +46,7 @@ static const char *as_json(struct summary *summary, const struct clc_nans *nans)
     return kept;
 }
 
-void nans_mention(struct summary *summary, const struct clc_selection *selection)
+void summary_find_nans(struct summary *summary, const struct clc_selection *selection)
 {
     struct clc_nans nans = {.capture = summary->capture, .budget = BUDGET};
     if (summary->saved && !clc_failed(clc_nans_find(&nans, selection))) {

@@ -35,8 +35,6 @@ struct origin_group {
 /* Adds a struct origin_group for each argument of a kernel that is an origin again and again. */
 CLC_CHECKED clc_status group_origins(const struct clc_nans *nans, struct clc_dictionary *groups);
 
-/* Looks for a short while, and puts what it found in the summary. */
-void nans_mention(struct summary *summary, const struct clc_selection *selection);
 CLC_CHECKED clc_status nans_print(const struct clc_nans *nans);
 CLC_CHECKED clc_status nans_print_json(const struct clc_nans *nans);
 /* Writes an object, or null for a NULL origin. */

@@ -61,6 +61,8 @@ struct summary {
 /* Damage is no failure: the summary holds what could be read. */
 CLC_CHECKED clc_status summary_gather(struct summary *summary,
                                       const struct clc_selection *selection);
+/* Looks for NaN and Inf for a short while. It is in nans/mention.c. */
+void summary_find_nans(struct summary *summary, const struct clc_selection *selection);
 void summary_free(struct summary *summary);
 
 CLC_CHECKED clc_status summary_print(struct summary *summary);
