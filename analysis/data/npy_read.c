@@ -351,6 +351,17 @@ static clc_status read_bytes(const struct array *array, struct clc_bytes items)
     return clc_ok();
 }
 
+uint64_t clc_npy_size(struct clc_bytes file, const struct clc_type *type)
+{
+    struct array array = {0};
+    if (clc_failed(open_array(file, &array)))
+        return 0;
+    if (!clc_type_known(type))
+        return array.elements * array.element_size;
+    return array.elements *
+           (array.is_record ? type->size : array.fields->count * type->members->size);
+}
+
 clc_status clc_npy_read(struct clc_bytes file, const struct clc_type *type, void *out, size_t size)
 {
     struct array array = {0};

@@ -1,5 +1,7 @@
 #include "analysis/diff/signature.h"
 
+#include "analysis/data/operand.h"
+
 #include <string.h>
 
 #define SAMPLE_SIZE 1024
@@ -24,11 +26,13 @@ void sign_launch(const struct clc_launch_view *view, const char *name, struct si
     for (size_t i = 0; i < launch->argument_count; i++) {
         const struct clc_argument *argument = &launch->arguments[i];
         const struct clc_launch_memory *memory = clc_launch_memory(view, argument->allocation);
-        if (argument->value.size)
+        /* Addresses, junk in structs and places in a pool change from run to run. */
+        bool pools = clc_launch_uses_pools(launch);
+        if (argument->value.size && !(pools && argument->value.size > sizeof(uint64_t)))
             mix(&hashes[BY_SHAPE], clc_hash_bytes(argument->value.data, argument->value.size).low);
         if (!memory)
             continue;
-        mix(&hashes[BY_SHAPE], argument->size);
+        mix(&hashes[BY_SHAPE], pools ? 0 : argument->size);
         mix(&hashes[BY_INPUTS], memory->before.content.root.hash.low);
         mix(&hashes[BY_OUTPUTS], memory->after.root.hash.low);
         if (!memory->before.unwritten_count && !memory->allocation.address)

@@ -14,6 +14,7 @@ static clc_status add_event(struct clc_history *history, uint64_t allocation, st
     if (!memory)
         return clc_no_memory();
     memory->id = allocation;
+    memory->divided |= event.start > 0;
     if (type && *type) {
         uint64_t hash = clc_hash_bytes(type, strlen(type)).low;
         memory->mixed |= memory->type && memory->type != hash;

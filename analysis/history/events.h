@@ -28,6 +28,7 @@ struct event {
 struct memory {
     uint64_t id, type; /* the second is a hash of the name that it was last given by */
     bool mixed;
+    bool divided; /* some pointer or command starts inside it */
     struct clc_buffer events;
 };
 

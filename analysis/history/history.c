@@ -262,16 +262,17 @@ static clc_status run_task(struct clc_history *history, struct task *task, enum 
     return clc_ok();
 }
 
-uint64_t clc_history_written_from(struct clc_history *history, const struct clc_launch *launch,
-                                  uint64_t allocation, uint64_t offset)
+/* `*began` is where the bytes of that write start. */
+static uint64_t find_write(struct clc_history *history, const struct clc_launch *launch,
+                           const struct memory *memory, uint64_t offset, uint64_t *began)
 {
-    const struct memory *memory =
-        clc_dictionary_find(&history->memories, &allocation, sizeof allocation);
     size_t count = count_before(memory, &(struct event){.call = launch->call + 1});
+    *began = UINT64_MAX;
     for (size_t looked = 0; count && looked < MAX_SEARCH; looked++) {
         struct event *event = &events_of(memory)[--count];
         if (offset < event->start || offset >= event->end)
             continue;
+        *began = event->start;
         if (event->by != CLC_BY_LAUNCH)
             return event->end - offset;
         if (event->launch >= launch->id)
@@ -284,7 +285,44 @@ uint64_t clc_history_written_from(struct clc_history *history, const struct clc_
              (!clc_failed(narrow(history, memory, event, &low, &high)) && low < high)))
             return event->high - offset;
     }
+    *began = UINT64_MAX;
     return count || *clc_reader_info(history->reader)->process->derived ? UINT64_MAX : 0;
+}
+
+uint64_t clc_history_written_from(struct clc_history *history, const struct clc_launch *launch,
+                                  uint64_t allocation, uint64_t offset)
+{
+    uint64_t began;
+    return find_write(history, launch,
+                      clc_dictionary_find(&history->memories, &allocation, sizeof allocation),
+                      offset, &began);
+}
+
+uint64_t clc_history_array_size(struct clc_history *history, const struct clc_launch_view *view,
+                                size_t index)
+{
+    struct clc_launch_operand operand = clc_operand(view, index);
+    const uint64_t *allocation = &operand.argument->allocation;
+    const struct memory *memory =
+        clc_dictionary_find(&history->memories, allocation, sizeof *allocation);
+    uint64_t start = operand.typed.offset, size = operand.typed.size, began;
+    if (operand.label || !operand.memory || !clc_launch_uses_pools(&view->launch) || !memory ||
+        !memory->divided)
+        return size;
+    struct event own = {.start = start,
+                        .end = start + size,
+                        .by = CLC_BY_LAUNCH,
+                        .argument = (int16_t)index,
+                        .pooled = true,
+                        .launch = view->launch.id,
+                        .base = start};
+    if (clc_failed(measure(history, memory, &own)))
+        return size;
+    uint64_t changed = own.low < own.high ? own.high - start : 0;
+    uint64_t written = find_write(history, &view->launch, memory, start, &began);
+    /* An output mostly lies in the midst of an older array's bytes. */
+    uint64_t known = changed && began != start ? changed : MAX(changed, written);
+    return known && known < size ? known : size;
 }
 
 static bool continues(const struct clc_stretch *a, const struct clc_stretch *b)

@@ -4,6 +4,7 @@
 #define CLC_ANALYSIS_HISTORY_HISTORY_H
 
 #include "analysis/history/moves.h"
+#include "format/launch.h"
 
 /* How much a launch is taken to have written. */
 enum clc_grain {
@@ -48,5 +49,9 @@ CLC_CHECKED clc_status clc_history_ask(struct clc_history *history,
  * pool, about the rest of an array. 0 if nothing wrote it, and UINT64_MAX if that is not known. */
 uint64_t clc_history_written_from(struct clc_history *history, const struct clc_launch *launch,
                                   uint64_t allocation, uint64_t offset);
+/* The same for an operand's array, which also has what the launch changed through it. This is its
+ * `typed` size, unless it has no label and shares its allocation with others. */
+uint64_t clc_history_array_size(struct clc_history *history, const struct clc_launch_view *view,
+                                size_t index);
 
 #endif

@@ -1,7 +1,7 @@
 /* Says why a selection holds no launch, and what to type instead. */
 #include "analysis/launches/selection.h"
 #include "base/dictionary.h"
-#include "base/text/human.h"
+#include "base/text/kernel_name.h"
 #include "base/text/nearest.h"
 
 #include <inttypes.h>
@@ -42,7 +42,7 @@ static void survey_process(struct survey *survey, struct clc_reader *reader, con
             survey->lowest_id = id;
         if (id > survey->highest_id)
             survey->highest_id = id;
-        count_name(&survey->kernels, view.kernel.name);
+        count_name(&survey->kernels, clc_human_kernel(view.kernel.name).text);
         for (size_t i = 0; i < view.launch.range_count; i++)
             count_name(&survey->ranges, view.launch.ranges[i]);
         if (clc_launch_selected(selector, &view.launch, &view.kernel)) {

@@ -1,6 +1,7 @@
 #include "analysis/share/likeness.h"
 
 #include "analysis/common/mix.h"
+#include "analysis/data/operand.h"
 #include "format/capture.h"
 #include "format/launch.h"
 
@@ -36,13 +37,19 @@ static clc_status add_launch(struct clc_reader *reader, struct clc_launch_view *
         clc_mix_text(clc_mix_text(clc_mix_text(0, view->kernel.name), device.name), device.driver);
     hash = CLC_MIX(CLC_MIX(hash, launch->global), launch->local);
     hash = CLC_MIX(hash, launch->offset);
+    /* There, junk in a struct's padding differs between runs, and so does what it leads to. */
+    bool pools = clc_launch_uses_pools(launch);
     for (size_t i = 0; i < launch->argument_count; i++) {
         const struct clc_argument *argument = &launch->arguments[i];
+        if (pools && argument->value.size > sizeof(uint64_t))
+            continue;
         const uint64_t span[] = {argument->offset, argument->size};
         hash = CLC_MIX(clc_mix(hash, argument->value.data, argument->value.size), span);
     }
     for (size_t i = 0; i < view->memory_count; i++) {
         const struct clc_launch_memory *memory = &view->memory[i];
+        if (pools && view->has_inputs && clc_content_equal(&memory->before.content, &memory->after))
+            continue;
         /* Where junk equalled what the launch then wrote, it stays in the inputs. */
         if (!memory->before.unwritten_count)
             hash = CLC_MIX(hash, memory->before.content.root.hash);

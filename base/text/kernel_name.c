@@ -66,6 +66,12 @@ static struct clc_human without_middle(const char *name)
     return out;
 }
 
+const char *clc_kernel_function(const char *name, size_t *size)
+{
+    *size = next_word(&name);
+    return name;
+}
+
 struct clc_human clc_human_kernel(const char *name)
 {
     struct clc_human out = {""};

@@ -11,9 +11,10 @@
 /* An array's end is found to within so many bytes. */
 #define GRAIN 4
 
-/* From one pointer to the next. The array is thought to have the first `kept` bytes. */
+/* From one pointer to the next. The specimen has the first `kept` bytes. */
 struct stretch {
     uint64_t start, size, kept;
+    uint64_t given, changed; /* so many seem to be the array; the launch changed none after these */
     size_t memory;
     bool labelled;
 };
@@ -36,15 +37,16 @@ static void add_stretches(const struct clc_launch_view *view, size_t index,
                 labelled = MAX(labelled, start + at->extent[0]);
             pointed |= at->place[0] == start && !at->fresh;
         }
-        struct stretch stretch = {start, end - start, 0, index, labelled > start};
+        struct stretch stretch = {start, end - start, .memory = index,
+                                  .labelled = labelled > start};
         if (stretch.labelled)
-            stretch.kept = labelled - start;
+            stretch.given = labelled - start;
         else if (pointed)
-            stretch.kept =
+            stretch.given =
                 clc_allocation_host_visible(allocation) || *allocation->symbol
                     ? stretch.size
                     : clc_history_written_from(history, &view->launch, allocation->id, start);
-        stretch.kept = MIN(stretch.kept, stretch.size);
+        stretch.given = MIN(stretch.given, stretch.size);
         clc_buffer_append(list, &stretch, sizeof stretch);
     }
 }
@@ -90,7 +92,7 @@ static void tighten(const struct isolation *isolation, struct stretch *stretch)
 }
 
 /* Finds how few of its first bytes will do. Most guesses are right, or else wholly wrong. */
-static clc_status shorten(struct isolation *isolation, struct stretch *stretch, bool *done)
+static clc_status shorten(struct isolation *isolation, struct stretch *stretch)
 {
     uint64_t enough = 0;
     tighten(isolation, stretch);
@@ -98,8 +100,6 @@ static clc_status shorten(struct isolation *isolation, struct stretch *stretch, 
         uint64_t old = stretch->kept, last = (old - 1) / GRAIN * GRAIN;
         uint64_t size = round == 0 ? 0 : round == 1 ? last : (enough + last) / 2 / GRAIN * GRAIN;
         bool kept;
-        if (!(*done = clc_reducer_has_time(isolation->reducer)))
-            return clc_ok();
         set_kept(isolation, stretch, size);
         CLC_TRY(clc_reducer_try(isolation->reducer, &kept));
         if (kept) {
@@ -112,19 +112,53 @@ static clc_status shorten(struct isolation *isolation, struct stretch *stretch, 
     return clc_ok();
 }
 
-static clc_status isolate(struct isolation *isolation, bool *done)
+enum guess {
+    OUTPUTS_ARE_NOT_READ,
+    OUTPUTS_ARE_READ,
+    MORE_IS_READ_THAN_WRITTEN,
+    GUESS_COUNT,
+};
+
+static uint64_t size_under(const struct stretch *stretch, enum guess guess)
+{
+    if (guess == GUESS_COUNT)
+        return stretch->size;
+    if (guess == MORE_IS_READ_THAN_WRITTEN || !stretch->changed)
+        return MAX(stretch->given, stretch->changed);
+    return guess == OUTPUTS_ARE_NOT_READ ? 0
+           : stretch->labelled           ? stretch->given
+                                         : stretch->changed;
+}
+
+static void find_changed(const struct isolation *isolation, struct stretch *stretch)
+{
+    const struct clc_probe *probe = &isolation->reducer->probe;
+    const uint8_t *before = isolation->whole.bytes[stretch->memory] + stretch->start;
+    const uint8_t *after = probe->after[0].bytes[stretch->memory] + stretch->start;
+    uint64_t size = probe->finished && memcmp(before, after, stretch->size) ? stretch->size : 0;
+    while (size && before[size - 1] == after[size - 1])
+        size--;
+    stretch->changed = MIN(roundup(size, GRAIN), stretch->size);
+}
+
+static clc_status isolate(struct isolation *isolation)
 {
     struct stretch *stretches = isolation->stretches, *end = stretches + isolation->count;
-    bool guessed;
+    bool guessed = false;
     for (struct stretch *stretch = stretches; stretch < end; stretch++)
-        set_kept(isolation, stretch, stretch->kept);
-    CLC_TRY(clc_reducer_try(isolation->reducer, &guessed));
-    for (struct stretch *stretch = stretches; !guessed && stretch < end; stretch++)
-        set_kept(isolation, stretch, stretch->size);
-    *done = true;
-    for (struct stretch *stretch = stretches; *done && stretch < end; stretch++)
+        find_changed(isolation, stretch);
+    for (enum guess guess = 0; !guessed && guess <= GUESS_COUNT; guess++) {
+        bool other = guess == 0;
+        for (struct stretch *stretch = stretches; stretch < end; stretch++) {
+            other |= size_under(stretch, guess) != stretch->kept;
+            set_kept(isolation, stretch, size_under(stretch, guess));
+        }
+        if (other && guess < GUESS_COUNT)
+            CLC_TRY(clc_reducer_try(isolation->reducer, &guessed));
+    }
+    for (struct stretch *stretch = stretches; stretch < end; stretch++)
         if (!guessed || !stretch->labelled)
-            CLC_TRY(shorten(isolation, stretch, done));
+            CLC_TRY(shorten(isolation, stretch));
     /* Where the launch reads past an array or before it, others may lie in between. */
     isolation->reducer->reduction->pools_in_doubt = !guessed;
     return clc_ok();
@@ -134,15 +168,13 @@ clc_status clc_isolate_arrays(struct clc_reducer *reducer)
 {
     struct isolation isolation = {.reducer = reducer};
     struct clc_buffer list = {0};
-    bool done = false;
     clc_status status;
     CLC_TRY_CLEANUP(list_stretches(&reducer->specimen, &list));
     CLC_TRY_CLEANUP(clc_mirror_open(&isolation.whole, reducer->specimen.view, false));
     clc_mirror_copy(&isolation.whole, &reducer->specimen.before);
     isolation.stretches = (struct stretch *)list.data;
     isolation.count = list.size / sizeof *isolation.stretches;
-    status = isolate(&isolation, &done);
-    reducer->reduction->pools_in_doubt |= !done;
+    status = isolate(&isolation);
 cleanup:
     clc_mirror_close(&isolation.whole);
     clc_buffer_free(&list);

@@ -131,12 +131,12 @@ static clc_status take_outputs(struct clc_reducer *reducer)
     return status;
 }
 
-/* The last trial may have failed, so one more gives the outputs that go with the result. */
-static clc_status leave_pools(struct clc_reducer *reducer, double end)
+/* No budget cuts this short. Its last trial may have failed, so one more gives the outputs that go
+ * with the result. */
+static clc_status leave_pools(struct clc_reducer *reducer)
 {
     bool kept;
     reducer->reduction->step = "data";
-    reducer->deadline = end;
     reducer->private = true;
     CLC_TRY(clc_isolate_arrays(reducer));
     reducer->private = false;
@@ -144,7 +144,7 @@ static clc_status leave_pools(struct clc_reducer *reducer, double end)
     return kept ? clc_ok() : clc_fail(CLC_INVALID, "it does not behave alike in every run");
 }
 
-static clc_status first_run(struct clc_reducer *reducer, double end)
+static clc_status first_run(struct clc_reducer *reducer)
 {
     struct clc_reduction *reduction = reducer->reduction;
     measure(reducer, &reduction->first);
@@ -163,7 +163,7 @@ static clc_status first_run(struct clc_reducer *reducer, double end)
     if (!reduction->failure.kind)
         CLC_TRY(take_outputs(reducer));
     if (clc_launch_uses_pools(&reducer->specimen.view->launch))
-        return leave_pools(reducer, end);
+        return leave_pools(reducer);
     /* No result, however early, holds what the heap held unless it must. */
     bool kept;
     CLC_TRY(clc_zero_junk(reducer, &kept));
@@ -209,7 +209,7 @@ clc_status clc_reduce(struct clc_reader *reader, struct clc_launch_view *view,
     clc_status status;
     CLC_TRY_CLEANUP(clc_probe_open(&reducer.probe, &options->probe, &reducer.specimen));
     CLC_TRY_CLEANUP(clc_reducer_read_source(&reducer));
-    CLC_TRY_CLEANUP(first_run(&reducer, end));
+    CLC_TRY_CLEANUP(first_run(&reducer));
     status = shrink(&reducer, end);
 cleanup:
     clc_probe_close(&reducer.probe);

@@ -1,6 +1,8 @@
 /* Which bytes of an allocation a launch can touch, going by its arguments. */
 #include "replay/workbench/resources.h"
 
+#include "analysis/data/operand.h"
+
 /* As records have them. */
 enum {
     MEMORY_READ_ONLY = 4,
@@ -27,7 +29,7 @@ struct clc_stretch clc_stretch_at(const struct clc_launch_view *view,
             stretch.reachable = stretch.writable = true;
     }
     uint64_t nearest = UINT64_MAX;
-    for (size_t i = 0; i < launch->argument_count; i++) {
+    for (size_t i = 0; i < view->operand_count; i++) {
         const struct clc_argument *argument = &launch->arguments[i];
         if (argument->allocation != allocation->id)
             continue;
@@ -38,7 +40,11 @@ struct clc_stretch clc_stretch_at(const struct clc_launch_view *view,
         if (offset < edge && edge < stretch.end)
             stretch.end = edge;
         uint64_t distance = offset < start ? start - offset : offset < end ? 0 : offset - end + 1;
-        if (distance < nearest) {
+        /* Of several pointers into a pool, the last one before it. */
+        if (distance < nearest ||
+            (clc_launch_uses_pools(launch) && !distance && argument->offset <= offset &&
+             (launch->arguments[stretch.argument].offset > offset ||
+              launch->arguments[stretch.argument].offset < argument->offset))) {
             nearest = distance;
             stretch.argument = (int)i;
         }

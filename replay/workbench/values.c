@@ -24,6 +24,7 @@ struct slot {
     uint64_t size;
     uint8_t *data;
     const char *declared; /* the parameter's type, or "" */
+    bool open;            /* where its array ends is not known, so a file may be shorter */
 };
 
 static clc_status wrong_size(const char *path, const char *holds, const struct slot *slot)
@@ -56,7 +57,7 @@ static clc_status fill_from_npy(const char *path, struct clc_bytes file, const s
     return clc_failed(status) ? clc_fail(status.code, "%s: %s", path, status.message) : status;
 }
 
-static clc_status fill_from_file(const char *path, const struct slot *slot)
+static clc_status fill_from_file(const char *path, struct slot *slot)
 {
     const char *dot = strrchr(path, '.');
     bool npy = dot && strcasecmp(dot, ".npy") == 0;
@@ -65,6 +66,11 @@ static clc_status fill_from_file(const char *path, const struct slot *slot)
     struct clc_buffer file = {0};
     clc_status status;
     CLC_TRY_CLEANUP(clc_read_user_file(path, limit, &file));
+    uint64_t given = clc_is_npy(clc_buffer_bytes(&file))
+                         ? clc_npy_size(clc_buffer_bytes(&file), &slot->type)
+                         : file.size;
+    if (slot->open && given && given < slot->size && given % slot->type.size == 0)
+        slot->size = given;
     if (file.size > limit)
         status = wrong_size(path, clc_message("over %" PRIu64 " bytes", limit), slot);
     else if (npy || (file.size != slot->size && clc_is_npy(clc_buffer_bytes(&file))))
@@ -173,8 +179,12 @@ static clc_status parse_value(const char *text, struct clc_reader *reader,
     slot.data = clc_arena_array(arena, slot.size, 1);
     if (!slot.data)
         return clc_no_memory();
+    slot.open = operand.memory && !operand.label && clc_launch_uses_pools(&view->launch);
+    if (slot.open && *text != '@')
+        slot.size = operand.typed.size;
+    CLC_TRY(*text == '@' ? fill_from_file(text + 1, &slot) : fill_from_numbers(text, plain, &slot));
     override->bytes = (struct clc_bytes){slot.data, slot.size};
-    return *text == '@' ? fill_from_file(text + 1, &slot) : fill_from_numbers(text, plain, &slot);
+    return clc_ok();
 }
 
 clc_status clc_argument_parse(const char *text, struct clc_reader *reader,

@@ -132,6 +132,12 @@ class Looking(PoolCase):
         self.assertIn("0+0, 0+8", self.command("clinspect", "dump", path, "--kernel", 0, "--arg",
                                                "0+4", "--pre", "-o", "x", status=2).stderr)
 
+    def test_the_figures_of_an_array_leave_out_its_neighbours(self):
+        path = self.run_of("put 0 9000 nan 0 put 1024 256 1 1 put 4096 256 1 0 add 1024 4096 8192")
+        rows = self.json("clinspect", "show", path, "--kernel", 0, "--type", "*=float", "--json")
+        self.assertEqual([(row["post"]["nan"], row["post"]["max"]) for row in rows["arguments"]],
+                         [(0, 256), (0, 1), (0, 257)])
+
     def test_small_floats_go_to_numpy_as_floats_and_come_back(self):
         path = self.run_of("put 0 256 1.5 0 label 0 bfloat16 through 0 0")
         dump = "clinspect", "dump", path, "--kernel", 0, "--arg", "0+8", "--pre", "-o", "x.npy"
@@ -148,6 +154,13 @@ class Looking(PoolCase):
         result = self.command("clreplay", path, "--set-arg", "0+8=@x.npy", "--json", status=1)
         self.assertEqual(json.loads(result.stdout)["launches"][0]["status"], "differs")
 
+    def test_an_array_without_a_label_takes_a_file_of_its_own_size(self):
+        path = self.run_of("put 0 256 1 0 put 1024 256 2 0 add 0 1024 4096")
+        numpy.save(self.dir / "x.npy", numpy.full(256, 5, "f4"))
+        for i, (value, total) in enumerate((("@x.npy", 7), ("0", 2))):
+            self.command("clreplay", path, "--set-arg", f"0={value}", "-o", f"out{i}", status=1)
+            self.assertEqual(self.dump(f"out{i}", 0, 2)[:SIZE], struct.pack("f", total) * 256)
+
 
 class Sharing(PoolCase):
     SECRET = struct.pack("f", 1234.5)
@@ -156,7 +169,7 @@ class Sharing(PoolCase):
         path = self.run_of(steps)
         small = self.dir / f"small{self.runs}"
         result = self.command("clreplay", path, "--kernel", launch, "--reduce", "-o", small,
-                              "--json")
+                              "--json", "--budget", 0.001)
         self.assertNotIn("other tensors", result.stderr)
         self.assertLessEqual(json.loads(result.stdout)["after"]["data_bytes"], most)
         self.assertIn(self.SECRET, self.dump(path, launch, arg, "pre"))
@@ -177,14 +190,13 @@ class Sharing(PoolCase):
 
     def test_other_copies_warn(self):
         path = self.run_of(network())
-        hurried = "--reduce", "--budget", 0.001, "--kernel", 2
-        for i, argv in enumerate((("clinspect", "trim", path), ("clreplay", path),
-                                  ("clreplay", path, *hurried))):
+        for i, argv in enumerate((("clinspect", "trim", path), ("clreplay", path))):
             self.assertIn("other tensors", self.command(*argv, "-o", f"copy{i}").stderr)
 
     def test_a_golden_serves_other_layouts(self):
         first, moved = self.run_of(network()), dict(a=70000, b=512, c=30000, d=2048, stale=9)
-        self.command("clinspect", "trim", first, "--golden", "-o", "golden")
+        stderr = self.command("clinspect", "trim", first, "--golden", "-o", "golden").stderr
+        self.assertNotIn("OpenCL", stderr)
         golden = self.dir / "golden"
         self.assert_all_match(golden, count=4)
         self.diff(golden, network(**moved), status=0)

@@ -23,6 +23,7 @@ NOT_RUN = {
     "is a benchmark": ["*tests/bench/*", "*diff_bench*", "*examples/gemm/*"],
     "needs a cluster": ["srun *", "parallel *", "exec clreplay *$SLURM_*", "jq * part[*].json"],
     "needs a person, or perf": ["gdb *", "perf *", "* --watch"],
+    "needs a GPU": ["*examples/pytorch/*"],
     "needs a second compiler": ["clang-19 *"],
     "is run by test_drivers.py": ["*--device new[/.]*"],
 }
@@ -174,7 +175,7 @@ class Text(harness.TestCase):
         if command == ["clinspect"] and words and re.fullmatch("[a-z]+", words[0]):
             command.append(words[0])
         for word in words:
-            if command == ["clcapture"] and word in ("./app", "mpirun", "--"):
+            if command == ["clcapture"] and word in ("./app", "mpirun", "python3", "--"):
                 break
             if re.fullmatch(r"--?[a-zA-Z][\w-]*", word):
                 self.assertIn(word, options_of(*command))

@@ -1,3 +1,4 @@
+#include "base/selector.h"
 #include "base/text/kernel_name.h"
 #include "tests/unit/support.h"
 
@@ -39,9 +40,38 @@ static void any_name_fits(void **state)
     }
 }
 
+static void a_selection_takes_any_form_of_a_name(void **state)
+{
+    (void)state;
+    static const char name[] =
+        "lib::detail::each<128, lib::copy_all(lib::Iterator&)::{lambda()#3}, "
+        "std::array<char*, 2ul> >";
+    const struct {
+        const char *text;
+        bool matches;
+    } cases[] = {{name, true},
+                 {"each", true},
+                 {"ea*", true},
+                 {"lib::detail::each", true},
+                 {"x<1,2>,each#0", true},
+                 {"each<copy_all, array, char...>", true},
+                 {"each<128*,other", true},
+                 {"each#1", false},
+                 {"eac", false},
+                 {"copy_all", false},
+                 {"detail", false}};
+    for (size_t i = 0; i < CLC_COUNT(cases); i++) {
+        struct clc_selector *selector;
+        assert_ok(clc_selector_parse(cases[i].text, &selector));
+        assert_int_equal(clc_selector_matches(selector, 5, name, 0), cases[i].matches);
+        clc_selector_free(selector);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(long_names_keep_what_tells_them_apart),
-                                       cmocka_unit_test(any_name_fits)};
+                                       cmocka_unit_test(any_name_fits),
+                                       cmocka_unit_test(a_selection_takes_any_form_of_a_name)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

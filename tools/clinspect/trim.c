@@ -156,7 +156,7 @@ static void print_result(const struct trim *trim, const struct trim_options *opt
         clc_print_revealed(options->output, &trim->plan);
     else
         clc_print_note("%s is up to date", options->output);
-    if (trim->report.binaries && options->golden && changed)
+    if (trim->report.binaries > trim->report.modules && options->golden && changed)
         clc_print_warning("a golden of a binary has no types, and fits one device. %s",
                           cached_binary_advice);
     if (trim->unreplayable && changed)

@@ -2,6 +2,7 @@
 #include "tools/clinspect/show/show.h"
 
 #include "analysis/clang/types.h"
+#include "analysis/history/history.h"
 #include "format/call_path.h"
 #include "tools/clinspect/clinspect.h"
 
@@ -58,7 +59,8 @@ static clc_status tally_memory(const struct clc_reader *reader, const struct clc
         if (status.code == CLC_NOT_FOUND)
             continue;
         CLC_TRY(status);
-        clc_array_keep_own(&arrays[when], view, index);
+        if (item->own_size / item->type.size < arrays[when].count)
+            arrays[when].count = item->own_size / item->type.size;
         if (item->saved[SHOWN_BEFORE] &&
             clc_content_equal(arrays[SHOWN_BEFORE].content, arrays[when].content))
             memcpy(item->figures[when], item->figures[SHOWN_BEFORE], sizeof item->figures[when]);
@@ -82,8 +84,10 @@ static clc_status tally_lanes(struct shown_launch *shown, const struct clc_reade
         return clc_ok();
     if (!(item->lanes = clc_arena_array(&shown->arena, 1, sizeof *item->lanes)))
         return clc_no_memory();
-    *item->lanes =
-        (struct shown_argument){.operand = item->operand, .name = item->name, .type = item->type};
+    *item->lanes = (struct shown_argument){.operand = item->operand,
+                                           .own_size = item->own_size,
+                                           .name = item->name,
+                                           .type = item->type};
     item->lanes->type.member_count = vector->count;
     for (uint32_t lane = 0; lane < vector->count; lane++) {
         struct clc_member *member = &item->lanes->type.members[lane];
@@ -116,6 +120,8 @@ static clc_status gather_argument(struct shown_launch *shown, struct clc_reader 
         return clc_no_memory();
     if (!clc_argument_has_memory(item->argument))
         return clc_ok();
+    item->own_size =
+        shown->history ? clc_history_array_size(shown->history, &shown->view, index) : UINT64_MAX;
     CLC_TRY(tally_memory(reader, &shown->view, index, item));
     return tally_lanes(shown, reader, index);
 }
@@ -179,7 +185,11 @@ static clc_status gather(struct shown_launch *shown, struct clc_reader *reader)
         CLC_TRY(status);
     shown->device = clc_failed(status) ? NULL : device.name;
     shown->prospect = clc_launch_prospect(reader, &shown->view);
-    CLC_TRY(gather_builds(shown, reader));
+    if (clc_launch_uses_pools(launch) && shown->view.has_inputs)
+        CLC_TRY(clc_history_open(reader, &shown->history));
+    /* A CUDA module has no source, options or log. */
+    if (launch->domain != CLC_DOMAIN_CUDA)
+        CLC_TRY(gather_builds(shown, reader));
     CLC_TRY(gather_call_path(shown, reader));
 
     shown->arguments =
@@ -206,6 +216,7 @@ static clc_status show(struct clc_capture *capture, const void *values)
 cleanup:
     program_free(&shown.program);
     names_free(&shown.names);
+    clc_history_close(shown.history);
     clc_arena_free(&shown.arena);
     clc_launch_free(&shown.view);
     return status;

@@ -21,6 +21,7 @@ struct shown_argument {
     const char *declaration; /* "global const float*", or "" */
     const char *value;       /* the value itself, or a few words on the memory */
     struct clc_type type;
+    uint64_t own_size; /* of the part of a pool that its figures are of */
     uint64_t items;
     bool saved[2];
     struct clc_figures figures[2][CLC_MAX_MEMBERS];
@@ -46,6 +47,7 @@ struct shown_launch {
     const char **call_path;     /* innermost first */
     size_t call_depth;
     struct names names;
+    struct clc_history *history; /* of a launch in pools */
     struct clc_arena arena;
 };
 

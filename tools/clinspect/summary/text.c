@@ -1,6 +1,6 @@
 #include "analysis/timeline/program.h"
 #include "base/text/escape.h"
-#include "base/text/human.h"
+#include "base/text/kernel_name.h"
 #include "tools/clinspect/summary/summary.h"
 #include "tools/common/long_run.h"
 #include "tools/common/table.h"
@@ -91,7 +91,8 @@ static void print_trouble(struct summary *summary, const struct process_summary 
         print_fact("Incomplete", "%s%s", who, summary_incomplete(&process->info));
     for (size_t i = 0; !process->fault.count && i < process->launch_count; i++) {
         const struct in_progress *launch = &process->launches[i];
-        const char *name = names_readable(&summary->names, launch->name);
+        struct clc_human shown = clc_human_kernel(names_readable(&summary->names, launch->name));
+        const char *name = shown.text;
         if (launch->last_id == launch->id)
             print_fact("In progress", "%slaunch %" PRIu64 " (%s) had not finished", who, launch->id,
                        name);
@@ -183,7 +184,8 @@ static clc_status print_kernels(struct summary *summary)
     putchar('\n');
     for (size_t i = 0; i < summary->kernels.count && i < LISTED_KERNELS; i++) {
         const struct total *kernel = clc_dictionary_at(&summary->kernels, i);
-        clc_table_cell(&table, "%s", names_readable(&summary->names, total_name(kernel)));
+        clc_table_cell(&table, "%s",
+                       clc_human_kernel(names_readable(&summary->names, total_name(kernel))).text);
         clc_table_cell(&table, "%s", clc_human_count(kernel->count).text);
         clc_table_cell(&table, "%s", kernel->timed ? clc_human_duration(kernel->ns).text : "-");
         clc_table_cell(&table, "%.1f%%", percent(kernel->ns, sum));

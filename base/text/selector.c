@@ -2,6 +2,7 @@
 
 #include "base/arena.h"
 #include "base/number.h"
+#include "base/text/kernel_name.h"
 
 #include <ctype.h>
 #include <fnmatch.h>
@@ -47,6 +48,9 @@ static char *trim(char *text)
 static clc_status parse_term(char *text, struct term *term)
 {
     char *hash = strrchr(text, '#');
+    /* As in "{lambda()#1}". */
+    if (hash && strchr(hash, '}'))
+        hash = NULL;
     bool named = !isdigit((unsigned char)*text) && *text != '-';
     *term = (struct term){named ? text : NULL, 0, UINT64_MAX};
     if (!*text || hash == text || ((hash || !named) && !parse_range(named ? hash + 1 : text, term)))
@@ -59,6 +63,17 @@ static clc_status parse_term(char *text, struct term *term)
     if (hash)
         *hash = '\0';
     return clc_ok();
+}
+
+/* As strsep() at commas, but for those between a template's arguments. */
+static char *next_term(char **rest)
+{
+    char *term = *rest, *at = term;
+    for (size_t depth = 0; *at && (depth || *at != ','); at++)
+        depth += (size_t)((*at == '<' && strchr(at, '>')) - (*at == '>' && depth));
+    *rest = *at ? at + 1 : NULL;
+    *at = '\0';
+    return term;
 }
 
 static clc_status parse_terms(const char *text, struct clc_selector *selector)
@@ -74,7 +89,7 @@ static clc_status parse_terms(const char *text, struct clc_selector *selector)
     if (!rest || !selector->terms)
         return clc_no_memory();
     while (rest)
-        CLC_TRY(parse_term(trim(strsep(&rest, ",")), &selector->terms[selector->count++]));
+        CLC_TRY(parse_term(trim(next_term(&rest)), &selector->terms[selector->count++]));
     return clc_ok();
 }
 
@@ -103,6 +118,21 @@ bool clc_name_matches(const char *pattern, const char *name)
     return strcmp(pattern, name) == 0 || fnmatch(pattern, name, 0) == 0;
 }
 
+bool clc_kernel_name_matches(const char *pattern, const char *name)
+{
+    if (clc_name_matches(pattern, name))
+        return true;
+    if (strstr(pattern, "...") && strcmp(pattern, clc_human_kernel(name).text) == 0)
+        return true;
+    if (!strpbrk(name, ":<"))
+        return false;
+    size_t size, length = strlen(pattern);
+    const char *function = clc_kernel_function(name, &size);
+    return clc_name_matches(pattern, function) ||
+           (length == size && strncmp(pattern, function, size) == 0) ||
+           (length == (size_t)(function - name) + size && strncmp(pattern, name, length) == 0);
+}
+
 bool clc_globs_match(const char *const *globs, const char *name, int flags)
 {
     while (*globs && fnmatch(*globs, name, flags) != 0)
@@ -119,7 +149,7 @@ bool clc_selector_matches(const struct clc_selector *selector, uint64_t id, cons
         const struct term *term = &selector->terms[i];
         uint64_t number = term->glob ? ordinal : id;
         if (number >= term->first && number <= term->last &&
-            (!term->glob || clc_name_matches(term->glob, name)))
+            (!term->glob || clc_kernel_name_matches(term->glob, name)))
             return true;
     }
     return false;
