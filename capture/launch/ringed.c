@@ -40,12 +40,12 @@ bool launch_suits_ring(const struct launch *launch)
 {
     const struct queue *queue = launch->queue;
     const struct clc_settings *settings = recorder_settings();
-    if (!settings->ring || !queue->backend->sweep || !queue->in_order ||
+    if (!queue->backend->sweep || !queue->in_order ||
         settings->memory != CLC_MEMORY_FULL)
         return false;
     if (!queue->backend->gate_new)
         return true;
-    return (settings->ring || !queue->device->shares_host_memory) && queue_has_gates(queue) &&
+    return settings->ring && queue_has_gates(queue) &&
            !needs_host(launch);
 }
 

@@ -16,7 +16,7 @@ def ramp_plus(amount):
 
 class Ring(CudaCase):
     def played(self, scene, **options):
-        return self.capture(APP, scene, options=["--ring"], **options)
+        return self.capture(APP, scene, **options)
 
     def test_the_app_runs_ahead_of_a_slow_kernel_and_all_is_saved(self):
         result = self.played("slow")
