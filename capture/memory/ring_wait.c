@@ -58,8 +58,10 @@ static void follow(struct queue *queue, struct ring *ring, uint64_t serial)
         if (ring_is_flying(ring, serial) && !ring->flights[place].held_ns)
             ring->flights[place].held_ns = recorder_now();
         pthread_mutex_unlock(&ring->lock);
-        if (ring->backend->hold(ring->sweeper, queue, &ring->head->ended[place],
-                                (uint32_t)serial) == 0)
+        int status =
+            ring->backend->hold(ring->sweeper, queue, &ring->head->ended[place], (uint32_t)serial);
+        /* After a fault nothing runs. */
+        if (status == 0 || ring->backend->name_fault(status))
             return;
     }
     context_flush(queue->context);
