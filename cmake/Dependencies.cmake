@@ -21,6 +21,7 @@ endfunction()
 
 # Static where the capture library needs them, so that its copies cannot clash with an app's.
 clc_require(lz4 lz4.h liblz4-dev liblz4.a lz4)
+clc_require(zstd zstd.h libzstd-dev libzstd.a zstd)
 clc_require(yaml yaml.h libyaml-dev libyaml.a yaml)
 clc_require(ffi ffi.h libffi-dev libffi_pic.a ffi)
 clc_require(xxhash xxhash.h libxxhash-dev)

@@ -122,6 +122,7 @@ static const struct clc_import imports[] = {
     {"puts", on_puts},
     {"fputc", on_fputc},
     {"putc", on_fputc},
+    {"_IO_putc", on_fputc},
     {"putchar", on_putchar},
     {"printf", on_printf},
     {"fprintf", on_fprintf},

@@ -11,6 +11,7 @@
  * takes fewer can be called as if it took four. */
 enum {
     CALLBACK_WORDS = 4,
+    FLOAT_REGISTERS = 8,
     BUCKETS = 64
 };
 
@@ -20,8 +21,10 @@ struct closure {
     const void *context;
     const struct backend *backend; /* of an extension, whose `context` is its description */
     bool is_handler;
+    char *name;       /* of an unknown function, whose `context` is to be told of it */
+    atomic_bool used; /* likewise */
     ffi_cif cif;
-    ffi_type *types[CLC_API_MAX_PARAMETERS];
+    ffi_type *types[CLC_API_MAX_PARAMETERS + FLOAT_REGISTERS];
 };
 
 /* Lists that only grow need no lock, which a fork could leave held. */
@@ -37,7 +40,7 @@ static void call_closure(void *argument)
     const struct closure_call *call = argument;
     struct closure *closure = call->closure;
     uint64_t words[CLC_API_MAX_PARAMETERS] = {0};
-    for (unsigned i = 0; i < closure->cif.nargs; i++)
+    for (unsigned i = 0; i < closure->cif.nargs && i < CLC_COUNT(words); i++)
         memcpy(&words[i], call->arguments[i], closure->types[i]->size);
     if (closure->backend) {
         *(ffi_arg *)call->result =
@@ -46,7 +49,9 @@ static void call_closure(void *argument)
         ((closure_handler)closure->target)(words, closure->context);
         *(ffi_arg *)call->result = 0;
     } else {
-        if (closure->context)
+        if (closure->name && !atomic_exchange(&closure->used, true))
+            ((void (*)(const char *))closure->context)(closure->name);
+        else if (!closure->name && closure->context)
             ((any_function)closure->context)();
         ffi_call(&closure->cif, closure->target, call->result, call->arguments);
     }
@@ -65,6 +70,8 @@ static bool prepare(struct closure *closure, size_t count)
         const struct clc_api_parameter *parameter = function ? &function->parameters[i] : NULL;
         bool narrow = parameter && parameter->role == CLC_ROLE_VALUE && parameter->type->size == 4;
         closure->types[i] = narrow ? &ffi_type_uint32 : &ffi_type_uint64;
+        if (i >= CLC_API_MAX_PARAMETERS)
+            closure->types[i] = &ffi_type_double;
     }
     void *code;
     ffi_closure *made = ffi_closure_alloc(sizeof(*made), &code);
@@ -88,7 +95,9 @@ static any_function find_or_make(struct closure wanted, size_t count)
             return known->code;
 
     struct closure *closure = malloc(sizeof *closure);
-    if (!closure || !prepare(memcpy(closure, &wanted, sizeof wanted), count)) {
+    bool named = !wanted.name || (wanted.name = strdup(wanted.name));
+    if (!closure || !named || !prepare(memcpy(closure, &wanted, sizeof wanted), count)) {
+        free(wanted.name);
         free(closure);
         return NULL;
     }
@@ -118,6 +127,24 @@ any_function closure_with_room(any_function target, size_t words, any_function f
     any_function closure =
         find_or_make((struct closure){.target = target, .context = (const void *)first}, words);
     return closure ? closure : target;
+}
+
+any_function closure_for_unknown(any_function target, const char *name,
+                                 void (*on_first_use)(const char *name))
+{
+    any_function closure = find_or_make(
+        (struct closure){.target = target, .context = (void *)on_first_use, .name = (char *)name},
+        CLC_API_MAX_PARAMETERS + FLOAT_REGISTERS);
+    return closure ? closure : target;
+}
+
+bool closure_is_ours(any_function function)
+{
+    for (size_t i = 0; i < BUCKETS; i++)
+        for (struct closure *known = atomic_load(&buckets[i]); known; known = known->next)
+            if (known->code == function)
+                return true;
+    return false;
 }
 
 static void run_callback(const uint64_t *words, const void *callback)

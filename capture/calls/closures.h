@@ -21,4 +21,10 @@ any_function closure_for_handler(closure_handler handler, const void *context);
  * most `words` integers or pointers. Where no closure can be made, returns `target`. */
 any_function closure_with_room(any_function target, size_t words, any_function first);
 
+/* For a function whose signature is not known: it may also take floats. `name` is copied. */
+any_function closure_for_unknown(any_function target, const char *name,
+                                 void (*on_first_use)(const char *name));
+
+bool closure_is_ours(any_function function);
+
 #endif

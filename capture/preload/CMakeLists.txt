@@ -14,7 +14,7 @@ function(clc_preload name)
   add_dependencies(clc_capture clc_${name})
 endfunction()
 
-clc_preload(preload level_zero.c roctx.c offload.c threads.c beside.c)
+clc_preload(preload cuda.c level_zero.c roctx.c offload.c threads.c beside.c)
 clc_preload(sampler signals.c beside.c)
 clc_preload(libomp libomp_forward.c)
 set_target_properties(clc_libomp PROPERTIES NO_SONAME ON)

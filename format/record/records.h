@@ -304,6 +304,21 @@ struct clc_label {
     bool incidental; /* it is none of the operator's arrays, so the pointer may be junk */
 };
 
+/* A texture or surface object of CUDA's. Each list of numbers has the members of a descriptor. */
+struct clc_texture {
+    uint64_t handle;
+    uint32_t resource;     /* CUresourcetype */
+    uint64_t *allocations; /* its linear memory, or an image for each level of its array */
+    size_t allocation_count;
+    uint64_t offset, pitch; /* of linear memory */
+    uint64_t *layout;       /* CUDA_ARRAY3D_DESCRIPTOR; without rows, `Width` is in bytes */
+    size_t layout_count;
+    uint64_t *sampling; /* CUDA_TEXTURE_DESC; none for a surface */
+    size_t sampling_count;
+    uint64_t *view; /* CUDA_RESOURCE_VIEW_DESC, or none */
+    size_t view_count;
+};
+
 struct clc_launch {
     uint64_t id, call, kernel, queue, device;
     uint64_t ordinal; /* how many launches of a kernel with this name came before */
@@ -331,6 +346,10 @@ struct clc_launch {
     bool unseen; /* it may write memory that the host reads with no call, and no capture holds */
     uint64_t cluster[3]; /* in blocks; all 0 where a CUDA launch asks for none */
     bool cooperative;
+    struct clc_texture *textures; /* that it may use, in order of handle */
+    size_t texture_count;
+    uint64_t stack_size, print_buffer_size, heap_size; /* where the app set CUDA's limit, else 0 */
+    uint32_t carveout; /* the percentage that it prefers as shared memory, plus 1; or 0 */
     const char *operation, *place; /* such as "aten::sqrt" and "model.py:88", or "" */
     uint64_t stack;                /* a call path of the app's interpreter */
     struct clc_label *labels;      /* in order of argument and position */

@@ -251,6 +251,20 @@ static const struct clc_field label_fields[] = {
 SCHEMA(label, .keyed = false, .valid = label_is_valid);
 #undef RECORD
 
+#define RECORD struct clc_texture
+static const struct clc_field texture_fields[] = {
+    FIELD(1, handle, U64),
+    FIELD(2, resource, U32),
+    FIELD_IDS(3, allocations, allocation_count, ALLOCATION),
+    FIELD(4, offset, U64),
+    FIELD(5, pitch, U64),
+    FIELD_LIST(6, layout, layout_count, U64),
+    FIELD_LIST(7, sampling, sampling_count, U64),
+    FIELD_LIST(8, view, view_count, U64),
+};
+SCHEMA(texture, .keyed = false);
+#undef RECORD
+
 #define RECORD struct clc_launch
 static const struct clc_field launch_fields[] = {
     FIELD(1, call, U64),
@@ -286,6 +300,11 @@ static const struct clc_field launch_fields[] = {
     FIELD(31, cluster[1], U64),
     FIELD(32, cluster[2], U64),
     FIELD(33, cooperative, BOOL),
+    FIELD_STRUCTS(34, textures, texture_count, texture_schema),
+    FIELD(35, stack_size, U64),
+    FIELD(36, print_buffer_size, U64),
+    FIELD(37, heap_size, U64),
+    FIELD(38, carveout, U32),
     FIELD(44, operation, STRING),
     FIELD(45, place, STRING),
     FIELD_ID(46, stack, CALL_PATH),

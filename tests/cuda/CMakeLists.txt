@@ -26,6 +26,6 @@ add_executable(cuda_image_test image_test.c ${PROJECT_SOURCE_DIR}/capture/backen
   ${PROJECT_SOURCE_DIR}/capture/backends/cuda/symbol.c)
 clc_offer_headers(cuda_image_test PRIVATE capture)
 target_compile_options(cuda_image_test PRIVATE -Wno-unused-parameter -Wno-missing-field-initializers)
-target_link_libraries(cuda_image_test PRIVATE unit_support clc::demangle)
+target_link_libraries(cuda_image_test PRIVATE unit_support clc::demangle clc::lz4 clc::zstd)
 add_test(NAME unit.cuda_image_test COMMAND cuda_image_test)
 set_tests_properties(unit.cuda_image_test PROPERTIES LABELS "unit;sanitize" TIMEOUT 120)

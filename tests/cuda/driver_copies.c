@@ -1,5 +1,5 @@
 /* The test driver's copies and fills. */
-#include "tests/cuda/driver.h"
+#include "tests/cuda/driver_textures.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -74,6 +74,8 @@ CUresult cuMemcpy2D_v2(const CUDA_MEMCPY2D *copy)
 
 CUresult cuMemcpy3D_v2(const CUDA_MEMCPY3D *copy)
 {
+    if (copy->srcMemoryType == CU_MEMORYTYPE_ARRAY || copy->dstMemoryType == CU_MEMORYTYPE_ARRAY)
+        return copy_array(copy);
     CUresult result = CUDA_SUCCESS;
     for (size_t z = 0; z < copy->Depth; z++)
         for (size_t y = 0; y < copy->Height && !result; y++)

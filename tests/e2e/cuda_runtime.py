@@ -25,22 +25,6 @@ class Runtime(TestCase):
     def test_ptx_and_per_thread_streams(self):
         self.assert_all_match(self.record("runtime.cu", "--default-stream=per-thread"), count=2)
 
-    def test_variables(self):
-        path = self.record("variables.cu", "-arch=native")
-        self.assert_all_match(path, "--kernel", 1, count=1)
-        self.assert_all_match(path, count=2)
-
-    def assert_marked(self, words, *options):
-        path = self.record("unsaved.cu", "-arch=native", *options)
-        self.assertIn(words, self.replay(path, "--kernel", 0, status=2)[0]["reason"])
-        self.command("cldiff", path, path, status=2)
-
-    def test_a_texture_is_marked(self):
-        self.assert_marked("texture")
-
-    def test_a_managed_variable_is_marked(self):
-        self.assert_marked("__managed__", "-DMANAGED")
-
 
 if __name__ == "__main__":
     main()

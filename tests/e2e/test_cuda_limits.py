@@ -13,10 +13,6 @@ class Marked(CudaCase):
             self.assertEqual(status, "match" if words == "match" else "failed", outcomes)
             self.assertIn(words, reason or status)
 
-    def test_printing(self):
-        path = self.scene("printing")
-        self.assertIn("print is not saved", self.command("cldiff", path, path, status=2).stdout)
-
     def test_a_stream_that_waits_for_the_app(self):
         self.assert_outcomes(self.scene("gated"), "could not wait", "match")
 

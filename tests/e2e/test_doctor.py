@@ -30,6 +30,21 @@ class Doctor(harness.TestCase):
         self.assertIn("ocl-icd-libopencl1", checks["loader"]["remedy"])
         self.assertNotIn("capture", checks)
 
+    def test_cuda_alone_is_enough(self):
+        self.use_runtime()
+        checks = self.checks(True, env={"LD_LIBRARY_PATH": harness.BUILD / "tests" / "cuda"})
+        self.assertEqual(checks["cuda"]["found"], "cuda:0 Test GPU, sm_90, CUDA 13.0")
+        self.assertEqual([checks[name]["status"] for name in ("cuda replay", "platforms")],
+                         ["ok", "warning"])
+
+    def test_a_driver_with_no_gpu(self):
+        self.command("cc", "-shared", "-xc", "-", "-o", "libcuda.so.1",
+                     input="int cuInit(unsigned flags) { return 100; }")
+        checks = self.checks(True, env={"LD_LIBRARY_PATH": self.dir})
+        self.assertEqual(checks["cuda"]["status"], "warning")
+        self.assertIn("CUDA_ERROR_NO_DEVICE", checks["cuda"]["found"])
+        self.assertNotIn("cuda capture", checks)
+
 
 if __name__ == "__main__":
     harness.main()

@@ -121,21 +121,18 @@ class Symbols(Case):
             "libclcapture.so": """clGetLayerInfo clInitLayer clInitLayerWithProperties
                 InitializeInjectionNvtx2
                 ompt_start_tool clcapture_level_zero_start clcapture_marker_v1
-                clcapture_stand_in_table clcapture_start_sampling clcapture_cuda_call""",
+                clcapture_stand_in_table clcapture_start_sampling clcapture_cuda_start""",
             "libclcapture-libomp.so": "ompt_libomp_connect",
             "libclcapture-preload.so": """clcapture_offload_ident __tgt_register_lib
                 __tgt_target_data_begin_mapper __tgt_target_data_end_mapper __tgt_target_kernel
                 __tgt_target_data_update_mapper roctxMarkA roctxProfilerPause roctxProfilerResume
                 roctxRangePop roctxRangePushA roctxRangeStartA roctxRangeStop
                 zeGetGlobalProcAddrTable zeInit zeInitDrivers clcapture_started_threads
-                pthread_create""",
+                pthread_create __gmon_start__""",
             "libclcapture-sampler.so": """__sysv_signal pthread_create pthread_sigmask sigaction
                 signal sigprocmask""",
             "libclcapture-opencl.so": " ".join(self.exports(STAND_IN)),
         }
-        described = (harness.BUILD / "include" / "generated" / "cuda_entries.h").read_text()
-        expected["libclcapture-cuda.so"] = " ".join(
-            ["clcapture_cuda_call", *re.findall(r"EXPORTED\((\w+)", described)])
         self.assertEqual({path.name: self.exports(path) for path in harness.LIB.glob("*.so")},
                          {name: set(symbols.split()) for name, symbols in expected.items()})
 

@@ -2,7 +2,7 @@
 # usage: tests/fuzz/run.sh quick|SECONDS [TARGET...]
 # Builds the libFuzzer targets with clang in build-fuzz/, and runs each for SECONDS. `quick` runs
 # a fixed number of inputs from a fixed seed. An input that fails is kept in build-fuzz/.
-# Targets (default: all): record index pack manifest selector
+# Targets (default: all): record index pack manifest selector module
 set -euo pipefail
 
 root=$(cd "$(dirname "$0")/../.." && pwd)
@@ -13,7 +13,7 @@ quick) limit=(-runs=500 -seed=1) level=-O0 ;;
 *) sed -n '2,5s/^# //p' "$0" >&2 && exit 2 ;;
 esac
 shift
-[ $# -gt 0 ] || set -- record index pack manifest selector
+[ $# -gt 0 ] || set -- record index pack manifest selector module
 
 mkdir -p "$build"
 {

@@ -1,6 +1,5 @@
 #include "tools/clcapture/launcher.h"
 
-#include "tools/clcapture/cuda.h"
 #include "tools/common/installation.h"
 
 #include <libgen.h>
@@ -102,11 +101,6 @@ clc_status activate(const struct clc_settings *settings, bool newer_loader)
         CLC_TRY(set("PYOPENCL_NO_CACHE", "1", false));
         CLC_TRY(newer_loader ? preload(CLC_LIBRARY_FOLDER "/libclcapture-opencl.so")
                              : add("LD_LIBRARY_PATH", stand_in, FIRST));
-    }
-    if (wants(settings, CLC_DOMAIN_CUDA)) {
-        CLC_TRY(cuda_stand_in_folder(stand_in));
-        if (*stand_in)
-            CLC_TRY(add("LD_LIBRARY_PATH", stand_in, FIRST));
     }
 #ifdef CLC_HAVE_LEVEL_ZERO
     if (wants(settings, CLC_DOMAIN_LEVEL_ZERO))

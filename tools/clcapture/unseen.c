@@ -54,9 +54,8 @@ static const char *cuda_reason(struct clc_bytes file, mode_t mode)
     (void)mode;
     if (!mentions(file, "libcuda"))
         return NULL;
-    return "uses CUDA, but no call was seen: this machine has no NVIDIA driver; or the app loads "
-           "libcuda.so.1 by an RPATH or a fixed path; or a wrapper dropped LD_LIBRARY_PATH (put "
-           "clcapture inside the wrapper)";
+    return "uses CUDA, but no call was seen: this machine has no NVIDIA driver ('clinspect doctor' "
+           "checks); or a wrapper dropped LD_PRELOAD (put clcapture inside the wrapper)";
 }
 
 static const char *reason_for(const char *word, reason_finder *find)

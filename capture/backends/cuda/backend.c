@@ -1,66 +1,11 @@
-/* The way in from the stand-in, the hook of each function, and the engine's table. */
+/* The hook of each function, and the engine's table. */
 #include "capture/backends/cuda/entry.h"
 #include "capture/backends/cuda/fault.h"
 #include "capture/backends/cuda/graph.h"
 #include "capture/backends/cuda/module.h"
 #include "capture/backends/cuda/sweeper.h"
-#include "capture/calls/closures.h"
+#include "capture/backends/cuda/texture.h"
 #include "format/api/api.h"
-
-#include <dlfcn.h>
-#include <errno.h>
-
-struct clc_cuda_driver cu;
-static struct clc_cuda_driver stand_in;
-static bool twins[CLC_API_CUDA_LIMIT];
-
-bool cuda_is_twin(const struct clc_api_function *function)
-{
-    return twins[function->number];
-}
-
-static void bind_driver(void)
-{
-    int saved = errno;
-    clc_cuda_bind(dlopen(CLC_CUDA_REAL_LIBRARY, RTLD_LAZY | RTLD_NOLOAD), &cu);
-    clc_cuda_bind(dlopen(CLC_CUDA_LIBRARY, RTLD_LAZY | RTLD_NOLOAD), &stand_in);
-    for (size_t i = 0; i < CLC_API_CUDA_LIMIT; i++)
-        twins[i] = clc_cuda_functions[i].name && strstr(clc_cuda_functions[i].name, "_pt");
-    errno = saved;
-}
-
-uint64_t clcapture_cuda_call(unsigned number, const uint64_t *slots)
-{
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, bind_driver);
-    return intercept(&cuda_backend, &clc_cuda_functions[number], cu.by_number[number], slots);
-}
-
-static void note_newer_function(void)
-{
-    if (intercept_records(INTERCEPT_UNKNOWN, CLC_DOMAIN_CUDA))
-        recorder_note(CLC_NOTE_INCOMPLETE, "the app launches or copies through a function of CUDA "
-                                           "that this version does not know");
-}
-
-/* One name has several versions, so it is the address that tells which function the app gets. */
-static void hook_address(struct api_call *call)
-{
-    const struct cuGetProcAddress_args *asked = ARGS(call, cuGetProcAddress);
-    any_function *found = (any_function *)asked->pfn;
-    call_forward(call);
-    if (call->status != CUDA_SUCCESS || !*found)
-        return;
-    for (size_t i = 0; i < CLC_API_CUDA_LIMIT; i++) {
-        if (cu.by_number[i] == *found) {
-            *found = stand_in.by_number[i];
-            return;
-        }
-    }
-    if (strstr(asked->symbol, "Launch") ||
-        strncmp(asked->symbol, "cuMemcpy", strlen("cuMemcpy")) == 0)
-        *found = closure_with_room(*found, CLC_API_MAX_PARAMETERS, note_newer_function);
-}
 
 static void hook_end_event(struct api_call *call)
 {
@@ -70,8 +15,8 @@ static void hook_end_event(struct api_call *call)
 
 #define ON(name) [CLC_API_##name]
 static hook *const hooks[CLC_API_CUDA_LIMIT] = {
-    ON(cuGetProcAddress) = hook_address,
-    ON(cuGetProcAddress_v2) = hook_address,
+    ON(cuGetProcAddress) = cuda_hook_address,
+    ON(cuGetProcAddress_v2) = cuda_hook_address,
     ON(cuCtxCreate_v2) = cuda_hook_new_context,
     ON(cuCtxCreate_v3) = cuda_hook_new_context,
     ON(cuCtxCreate_v4) = cuda_hook_new_context,
@@ -151,6 +96,12 @@ static hook *const hooks[CLC_API_CUDA_LIMIT] = {
     ON(cuMemExportToShareableHandle) = cuda_hook_export,
     ON(cuTexObjectCreate) = cuda_hook_texture,
     ON(cuSurfObjectCreate) = cuda_hook_texture,
+    ON(cuTexObjectDestroy) = cuda_hook_end_texture,
+    ON(cuSurfObjectDestroy) = cuda_hook_end_texture,
+    ON(cuArrayDestroy) = cuda_hook_end_array,
+    ON(cuMipmappedArrayDestroy) = cuda_hook_end_array,
+    ON(cuModuleGetTexRef) = cuda_hook_reference,
+    ON(cuModuleGetSurfRef) = cuda_hook_reference,
 
     ON(cuGraphInstantiate) = cuda_hook_instantiate,
     ON(cuGraphInstantiate_v2) = cuda_hook_instantiate,

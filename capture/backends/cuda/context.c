@@ -42,6 +42,7 @@ static struct device *new_device(const struct clc_cuda_device *found)
     struct device *device = object_new(sizeof *device, OBJECT_DEVICE, NULL, NULL);
     if (!device)
         return NULL;
+    device->driver_code = (const void *)cu.cuInit;
     if (!platform) {
         platform = recorder_new_object_id();
         recorder_write(CLC_RECORD_PLATFORM, &(struct clc_platform){.id = platform,

@@ -1,56 +1,34 @@
 #include "capture/backends/cuda/image.h"
 
+#include "format/api/cuda/code.h"
+
 #include <elf.h>
+#include <lz4.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
+#include <zstd.h>
 
 #define WRAPPER_MAGIC "\xb1\x43\x62\x46"
-#define FATBIN_MAGIC "\x50\xed\x55\xba"
+
+enum {
+    MAX_EQUALS = 16,     /* pieces of code for one architecture, such as sm_90 and sm_90a */
+    MAX_NAME_SIZE = 4096 /* of a variable */
+};
 
 struct wrapper {
     uint32_t magic, version;
     const void *fatbin;
 };
 
-struct fatbin {
-    uint32_t magic;
-    uint16_t version, header_size;
-    uint64_t size;
-};
-
-/* One cubin or PTX text of a fatbin, which may be compressed. */
-struct fatbin_entry {
-    uint16_t kind, version;
-    uint32_t header_size;
-    uint64_t size;
-};
-
-static struct clc_bytes slice(struct clc_bytes whole, uint64_t offset, uint64_t size)
-{
-    bool fits = offset <= whole.size && size <= whole.size - offset;
-    return fits ? (struct clc_bytes){whole.data + offset, size} : (struct clc_bytes){0};
-}
-
-static bool load(struct clc_bytes whole, uint64_t offset, void *item, size_t size)
-{
-    struct clc_bytes part = slice(whole, offset, size);
-    return part.size && memcpy(item, part.data, size);
-}
-
-static bool starts(struct clc_bytes text, const char *start)
-{
-    return text.size >= strlen(start) &&
-           strncmp((const char *)text.data, start, strlen(start)) == 0;
-}
-
 static bool load_section(struct clc_bytes cubin, size_t index, Elf64_Shdr *section)
 {
     Elf64_Ehdr elf;
-    if (!load(cubin, 0, &elf, sizeof elf) || !elf.e_shoff ||
-        !load(cubin, elf.e_shoff, section, sizeof *section))
+    if (!clc_bytes_load(cubin, 0, &elf, sizeof elf) || !elf.e_shoff ||
+        !clc_bytes_load(cubin, elf.e_shoff, section, sizeof *section))
         return false;
     return index < (elf.e_shnum ? elf.e_shnum : section->sh_size) &&
-           load(cubin, elf.e_shoff + index * sizeof *section, section, sizeof *section);
+           clc_bytes_load(cubin, elf.e_shoff + index * sizeof *section, section, sizeof *section);
 }
 
 /* A cubin does not say how long it is. It mostly ends with its tables of headers. */
@@ -72,12 +50,14 @@ struct clc_bytes image_extent(const void *image)
 {
     struct clc_bytes bytes = {image, PTRDIFF_MAX};
     struct wrapper wrapper;
-    struct fatbin fatbin;
-    if (starts(bytes, WRAPPER_MAGIC) && load(bytes, 0, &wrapper, sizeof wrapper))
+    struct clc_fatbin fatbin;
+    if (clc_bytes_start_with(bytes, WRAPPER_MAGIC) &&
+        clc_bytes_load(bytes, 0, &wrapper, sizeof wrapper))
         bytes.data = wrapper.fatbin;
-    if (starts(bytes, FATBIN_MAGIC) && load(bytes, 0, &fatbin, sizeof fatbin))
+    if (clc_bytes_start_with(bytes, CLC_FATBIN_MAGIC) &&
+        clc_bytes_load(bytes, 0, &fatbin, sizeof fatbin))
         bytes.size = fatbin.header_size + fatbin.size;
-    else if (starts(bytes, ELFMAG))
+    else if (clc_bytes_start_with(bytes, ELFMAG))
         bytes.size = cubin_size(bytes);
     else
         bytes.size = strlen((const char *)bytes.data) + 1;
@@ -98,16 +78,19 @@ void image_add_name(struct clc_buffer *names, struct clc_bytes name)
 /* The compiler's strings and tables never change, and C++ libraries define empty objects. */
 static void note_variable(struct clc_bytes name, bool one_byte, struct image_survey *found)
 {
-    if (starts(name, "$") || starts(name, "__unnamed_") || starts(name, "__cudart_") ||
-        starts(name, "__const_") || (one_byte && memmem(name.data, name.size, "_INTERNAL_", 10)))
+    if (clc_bytes_start_with(name, "$") || clc_bytes_start_with(name, "__unnamed_") ||
+        clc_bytes_start_with(name, "__cudart_") || clc_bytes_start_with(name, "__const_") ||
+        (one_byte && name.size && memmem(name.data, name.size, "_INTERNAL_", 10)))
         return;
-    image_add_name(&found->variables, name);
+    found->variable_count += name.size < MAX_NAME_SIZE ? 1 : IMAGE_MAX_VARIABLES + 1;
+    if (found->variable_count <= IMAGE_MAX_VARIABLES)
+        image_add_name(&found->variables, name);
 }
 
 static void note_import(struct clc_bytes name, struct image_survey *found)
 {
-    found->prints |= starts(name, "vprintf");
-    found->allocates |= starts(name, "malloc");
+    found->prints |= name.size == strlen("vprintf") && clc_bytes_start_with(name, "vprintf");
+    found->allocates |= name.size == strlen("malloc") && clc_bytes_start_with(name, "malloc");
 }
 
 static struct clc_bytes string_at(struct clc_bytes cubin, size_t table, uint64_t offset)
@@ -115,9 +98,9 @@ static struct clc_bytes string_at(struct clc_bytes cubin, size_t table, uint64_t
     Elf64_Shdr section;
     struct clc_bytes text = {0};
     if (load_section(cubin, table, &section))
-        text = slice(slice(cubin, section.sh_offset, section.sh_size), offset,
-                     section.sh_size - offset);
-    text.size = text.size ? strnlen((const char *)text.data, text.size) : 0;
+        text = clc_bytes_slice(clc_bytes_slice(cubin, section.sh_offset, section.sh_size), offset,
+                               section.sh_size - offset);
+    text.size = text.size ? strnlen((const char *)text.data, MIN(text.size, MAX_NAME_SIZE)) : 0;
     return text;
 }
 
@@ -126,19 +109,23 @@ static void survey_cubin(struct clc_bytes cubin, struct image_survey *found)
     Elf64_Ehdr elf;
     Elf64_Shdr table, section;
     Elf64_Sym symbol;
-    for (size_t i = 0; load(cubin, 0, &elf, sizeof elf) && load_section(cubin, i, &table); i++) {
+    for (size_t i = 0; clc_bytes_load(cubin, 0, &elf, sizeof elf) && load_section(cubin, i, &table);
+         i++) {
         if (table.sh_type != SHT_SYMTAB)
             continue;
-        struct clc_bytes symbols = slice(cubin, table.sh_offset, table.sh_size);
+        struct clc_bytes symbols = clc_bytes_slice(cubin, table.sh_offset, table.sh_size);
         found->read |= symbols.size != 0;
-        for (size_t at = 0; load(symbols, at, &symbol, sizeof symbol); at += sizeof symbol) {
+        for (size_t at = 0; clc_bytes_load(symbols, at, &symbol, sizeof symbol);
+             at += sizeof symbol) {
             struct clc_bytes name = string_at(cubin, table.sh_link, symbol.st_name);
             if (symbol.st_shndx == SHN_UNDEF)
                 note_import(name, found);
             else if (symbol.st_size && load_section(cubin, symbol.st_shndx, &section) &&
-                     starts(string_at(cubin, elf.e_shstrndx, section.sh_name), ".nv.global"))
+                     clc_bytes_start_with(string_at(cubin, elf.e_shstrndx, section.sh_name),
+                                          ".nv.global"))
                 note_variable(name, symbol.st_size == 1, found);
         }
+        return; /* there is only one */
     }
 }
 
@@ -147,14 +134,16 @@ static struct clc_bytes next_token(struct clc_bytes *rest)
 {
     static const char signs[] = "[](){},;=\"/";
     while (rest->size) {
-        const char *end = starts(*rest, "//") ? "\n" : starts(*rest, "/*") ? "*/" : NULL;
+        const char *end = clc_bytes_start_with(*rest, "//")   ? "\n"
+                          : clc_bytes_start_with(*rest, "/*") ? "*/"
+                                                              : NULL;
         const uint8_t *stop = end ? memmem(rest->data, rest->size, end, strlen(end)) : NULL;
         size_t size = stop ? (size_t)(stop - rest->data) + strlen(end) : end ? rest->size : 0;
         while (!end && size < rest->size && rest->data[size] > ' ' &&
                !strchr(signs, rest->data[size]))
             size++;
         struct clc_bytes token = {rest->data, MAX(size, 1)};
-        *rest = slice(*rest, token.size, rest->size - token.size);
+        *rest = clc_bytes_slice(*rest, token.size, rest->size - token.size);
         if (!end && *token.data > ' ')
             return token;
     }
@@ -170,30 +159,52 @@ static void survey_ptx(struct clc_bytes rest, struct image_survey *found)
         note_import(token, found);
         if (!strchr(".0123456789()", *token.data)) {
             if (declaring && !parameter)
-                note_variable(token, starts(rest, "[1]"), found);
+                note_variable(token, clc_bytes_start_with(rest, "[1]"), found);
             declaring = parameter = false;
         }
-        declaring |= starts(token, ".global");
-        parameter |= starts(token, ".param");
+        declaring |= clc_bytes_start_with(token, ".global");
+        parameter |= clc_bytes_start_with(token, ".param");
     }
 }
 
-struct image_survey image_survey(struct clc_bytes image)
+static size_t unpack(const struct clc_cuda_code *code, void *to)
+{
+    if (code->packing == CLC_CUDA_ZSTD)
+        return ZSTD_decompress(to, code->unpacked_size, code->bytes.data, code->bytes.size);
+    return (size_t)LZ4_decompress_safe((const char *)code->bytes.data, to, (int)code->bytes.size,
+                                       (int)code->unpacked_size);
+}
+
+static void survey_code(const struct clc_cuda_code *code, struct image_survey *found)
+{
+    struct clc_bytes bytes = code->bytes;
+    void *unpacked = NULL;
+    if (code->packing != CLC_CUDA_PLAIN) {
+        bool fits = MAX(code->unpacked_size, bytes.size) <= IMAGE_MAX_UNPACKED_SIZE;
+        unpacked = fits ? malloc(code->unpacked_size + 1) : NULL;
+        bytes = (struct clc_bytes){unpacked, unpacked ? unpack(code, unpacked) : SIZE_MAX};
+    }
+    if (code->packing == CLC_CUDA_PLAIN || (unpacked && bytes.size <= code->unpacked_size))
+        (code->kind == CLC_CUDA_CUBIN ? survey_cubin : survey_ptx)(bytes, found);
+    free(unpacked);
+}
+
+/* The driver takes a cubin before PTX, and the newest of either. */
+static unsigned rank_of(const struct clc_cuda_code *code, unsigned architecture)
+{
+    return clc_cuda_code_runs(code, architecture) ? code->kind << 16 | code->architecture : 0;
+}
+
+struct image_survey image_survey(struct clc_bytes image, unsigned architecture)
 {
     struct image_survey found = {0};
-    struct fatbin fatbin;
-    struct fatbin_entry entry;
-    if (!starts(image, FATBIN_MAGIC) || !load(image, 0, &fatbin, sizeof fatbin)) {
-        (starts(image, ELFMAG) ? survey_cubin : survey_ptx)(image, &found);
-        return found;
-    }
-    for (size_t at = fatbin.header_size; load(image, at, &entry, sizeof entry);
-         at += entry.header_size + entry.size) {
-        struct clc_bytes code = slice(image, at + entry.header_size, entry.size);
-        if (!code.size)
-            break;
-        if (starts(code, ELFMAG))
-            survey_cubin(code, &found);
-    }
+    struct clc_cuda_code code;
+    unsigned best = 0, surveyed = 0;
+    for (size_t at = 0; clc_cuda_next_code(image, &at, &code);)
+        best = MAX(best, rank_of(&code, architecture));
+    for (size_t at = 0; best && clc_cuda_next_code(image, &at, &code);)
+        if (rank_of(&code, architecture) == best && surveyed++ < MAX_EQUALS)
+            survey_code(&code, &found);
+    found.read &= surveyed <= MAX_EQUALS && found.variable_count <= IMAGE_MAX_VARIABLES;
     return found;
 }

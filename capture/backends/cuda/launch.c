@@ -2,26 +2,27 @@
 #include "capture/launch/launch.h"
 
 #include "capture/backends/cuda/module.h"
+#include "capture/backends/cuda/texture.h"
 #include "capture/core/guest.h"
 #include "capture/core/moments.h"
 #include "format/api/api.h"
 
-/* Texture and surface objects are small numbers, which the driver counts up. */
-static PER_PROCESS _Atomic uint64_t last_texture;
-static PER_PROCESS atomic_bool has_own_stack_size;
-
-void cuda_hook_texture(struct api_call *call)
-{
-    call_forward(call);
-    if (call->status == CUDA_SUCCESS && word_at(as_pointer(call->slots[0]), 0) > last_texture)
-        last_texture = word_at(as_pointer(call->slots[0]), 0);
-}
+static PER_PROCESS atomic_uint own_limits; /* a bit for each CUlimit that the app has set */
 
 void cuda_hook_limit(struct api_call *call)
 {
+    CUlimit limit = ARGS(call, cuCtxSetLimit)->limit;
     call_forward(call);
-    if (call->status == CUDA_SUCCESS && ARGS(call, cuCtxSetLimit)->limit == CU_LIMIT_STACK_SIZE)
-        has_own_stack_size = true;
+    if (call->status == CUDA_SUCCESS && limit <= CU_LIMIT_MALLOC_HEAP_SIZE)
+        own_limits |= 1U << limit;
+}
+
+static uint64_t own_limit(CUlimit limit)
+{
+    size_t value = 0;
+    if (own_limits >> limit & 1)
+        cu.cuCtxGetLimit(&value, limit);
+    return value;
 }
 
 /* The first reason stands. */
@@ -68,10 +69,6 @@ static void set_argument(struct launch *launch, size_t index, struct clc_bytes v
         launch_set_pointer(launch, index, word);
     else
         launch_set_value(launch, index, value, true);
-    for (size_t at = 0; at + sizeof word <= value.size; at += sizeof word)
-        if (word_at(value.data, at) - 1 < last_texture)
-            give(&launch->record.reason,
-                 "it may use a texture or a surface, which are not saved for CUDA yet");
 }
 
 static void set_arguments(struct launch *launch, const struct cuda_kernel *kernel,
@@ -93,6 +90,7 @@ static void set_arguments(struct launch *launch, const struct cuda_kernel *kerne
     }
     launch_end_arguments(launch);
     cuda_reach_variables(launch, kernel->image);
+    cuda_reach_textures(launch);
 }
 
 static bool read_configuration(struct api_call *call, CUlaunchConfig *how)
@@ -134,6 +132,8 @@ static void set_attributes(struct clc_launch *record, const CUlaunchConfig *how)
             record->cluster[0] = value->clusterDim.x;
             record->cluster[1] = value->clusterDim.y;
             record->cluster[2] = value->clusterDim.z;
+        } else if (how->attrs[i].id == CU_LAUNCH_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT) {
+            record->carveout = value->sharedMemCarveout + 1;
         } else if (!clc_api_enum_name("CUlaunchAttributeID", how->attrs[i].id)) {
             give(&record->reason, "it has a launch attribute that this version does not know");
         }
@@ -154,18 +154,18 @@ struct launch *cuda_launch_of(struct api_call *call)
         return NULL;
     struct clc_launch *record = &launch->record;
     launch->symbol = kernel.symbol;
-    launch->code = kernel.prints ? kernel.name : NULL;
+    launch->prints = kernel.prints;
     record->kernel = kernel.id;
-    record->unseen = kernel.shares_variables;
+    record->carveout = kernel.carveout;
+    memcpy(record->cluster, kernel.cluster, sizeof record->cluster);
     set_geometry(record, &how);
     record->cooperative = cuda_number(call) == CLC_API_cuLaunchCooperativeKernel;
     set_attributes(record, &how);
     give(&record->reason, kernel.reason);
     give(&record->caveat, kernel.caveat);
-    if (last_texture)
-        give(&record->caveat, "the app has textures or surfaces, which are not saved for CUDA yet");
-    if (has_own_stack_size)
-        give(&record->caveat, "the app set the device's stack size, which replay does not repeat");
+    record->stack_size = own_limit(CU_LIMIT_STACK_SIZE);
+    record->print_buffer_size = own_limit(CU_LIMIT_PRINTF_FIFO_SIZE);
+    record->heap_size = own_limit(CU_LIMIT_MALLOC_HEAP_SIZE);
     if (!stream->context->reaches_host)
         launch->pointer_uses |= USES_NO_HOST_MEMORY;
     set_arguments(launch, &kernel, call);
@@ -187,13 +187,8 @@ void cuda_hook_launch(struct api_call *call)
         call_forward(call);
 }
 
-/* Its `code` is set where it may print. */
 void cuda_describe_launch(struct launch *launch, struct api_call *call)
 {
     (void)call;
     cuda_note_sharing(launch);
-    if (launch->code && recorder_settings()->memory != CLC_MEMORY_NONE)
-        recorder_write(CLC_RECORD_PRINTED,
-                       &(struct clc_printed){.id = launch->record.id,
-                                             .reason = "what CUDA kernels print is not saved yet"});
 }

@@ -1,5 +1,6 @@
 /* Tells the engine of each allocation, and reads memory for it. */
 #include "capture/backends/cuda/graph.h"
+#include "capture/backends/cuda/texture.h"
 #include "capture/memory/reading.h"
 #include "capture/memory/turn.h"
 
@@ -259,7 +260,7 @@ struct allocation *cuda_variable(uint64_t load, const char *name, uint64_t addre
         return known;
     object_drop(known);
     return add((struct clc_allocation){.call = load,
-                                       .kind = CLC_ALLOCATION_USM_DEVICE,
+                                       .kind = kind_at(address),
                                        .size = size,
                                        .address = address,
                                        .symbol = name},
@@ -306,7 +307,8 @@ void cuda_read(struct chain *chain, const struct view *view, void *to, bool whol
     if (result == CUDA_SUCCESS) {
         size_t size = view->shape.row_size;
         CUdeviceptr from = as_slot(view->handle);
-        result = view->allocation && view->allocation->record.kind == CLC_ALLOCATION_USM_DEVICE &&
+        result = view->is_image ? cuda_read_array(view->allocation, to, stream->handle)
+                 : view->allocation && view->allocation->record.kind == CLC_ALLOCATION_USM_DEVICE &&
                          !cuda_is_device_address(from)
                      ? cuda_read_graph_memory(to, from, size, stream->handle)
                      : cu.cuMemcpyAsync(as_slot(to), from, size, stream->handle);

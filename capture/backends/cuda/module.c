@@ -5,6 +5,7 @@
 #include "capture/backends/cuda/symbol.h"
 #include "capture/core/moments.h"
 #include "format/api/symbols.h"
+#include "format/store/hash.h"
 
 #include <fcntl.h>
 #include <stdio.h>
@@ -23,7 +24,8 @@ struct image {
     /* Under `lock`. */
     struct clc_bytes bytes; /* until it is saved or unloaded */
     struct clc_buffer copy; /* the app may free its own at once */
-    bool saved, prints, shares_variables;
+    bool saved, unloaded, prints;
+    bool has_attributes; /* the app has set some that a launch must record */
     const char *reason, *caveat;
     struct clc_buffer variables; /* their names, each with its NUL */
 };
@@ -39,7 +41,14 @@ struct handle {
     const char *reason;
 };
 
-static PER_PROCESS pthread_mutex_t lock; /* taken before the state lock */
+/* A CUkernel that the app has got. */
+struct named_kernel {
+    uint64_t name_hash;
+    CUkernel handle;
+};
+
+static PER_PROCESS pthread_mutex_t lock;            /* taken before the state lock */
+static PER_PROCESS struct clc_buffer named_kernels; /* under `lock` */
 
 static void destroy_image(void *image)
 {
@@ -62,8 +71,16 @@ static struct image *image_of(const void *app_handle)
     return handle ? handle->image : NULL;
 }
 
+static uint64_t hash_of(const char *name)
+{
+    return hash_checksum(name, strlen(name), 0);
+}
+
 static struct handle *add_handle(void *app_handle, struct image *image, bool is_kernel)
 {
+    const char *name = NULL;
+    if (is_kernel)
+        cu.cuKernelGetName(&name, app_handle);
     pthread_mutex_lock(&lock);
     struct handle *handle = object_find(app_handle, OBJECT_HANDLE);
     if ((!handle || handle->image != image) &&
@@ -71,6 +88,9 @@ static struct handle *add_handle(void *app_handle, struct image *image, bool is_
         handle->image = object_hold(image);
         handle->is_kernel = is_kernel;
         object_publish(handle);
+        if (name)
+            clc_buffer_append(&named_kernels, &(struct named_kernel){hash_of(name), app_handle},
+                              sizeof(struct named_kernel));
     }
     pthread_mutex_unlock(&lock);
     return handle;
@@ -140,8 +160,10 @@ void cuda_hook_unload(struct api_call *call)
 {
     struct image *image = image_of(as_pointer(call->slots[0]));
     pthread_mutex_lock(&lock);
-    if (image)
+    if (image) {
         let_go_of_bytes(image);
+        image->unloaded = true;
+    }
     bool has_variables = image && image->variables.size;
     pthread_mutex_unlock(&lock);
     if (has_variables)
@@ -171,6 +193,18 @@ static struct clc_bytes bytes_of(const char *text)
     return (struct clc_bytes){(const uint8_t *)text, strlen(text)};
 }
 
+/* Held, or NULL. A library tells of its managed variables apart. */
+static struct allocation *variable_of(const struct image *image, const char *name)
+{
+    CUdeviceptr address;
+    size_t size;
+    bool found = image->is_library
+                     ? cu.cuLibraryGetGlobal(&address, &size, image->loaded, name) == 0 ||
+                           cu.cuLibraryGetManaged(&address, &size, image->loaded, name) == 0
+                     : cu.cuModuleGetGlobal_v2(&address, &size, image->loaded, name) == 0;
+    return found ? cuda_variable(image->call, name, address, size) : NULL;
+}
+
 /* Only through this address can the host change a variable, even a constant one. */
 void cuda_hook_variable(struct api_call *call)
 {
@@ -179,20 +213,23 @@ void cuda_hook_variable(struct api_call *call)
     struct image *image = call->status == CUDA_SUCCESS ? image_of(asked->module) : NULL;
     if (!image)
         return;
-    bool managed = cuda_number(call) == CLC_API_cuLibraryGetManaged;
     pthread_mutex_lock(&lock);
-    if (managed) {
-        image->shares_variables = true;
-        image->reason = "its module has a __managed__ variable, and those are not saved yet";
-    } else {
-        image_add_name(&image->variables, bytes_of(asked->name));
-    }
+    image_add_name(&image->variables, bytes_of(asked->name));
     pthread_mutex_unlock(&lock);
-    if (!managed && asked->dptr && asked->size)
-        object_drop(cuda_variable(image->call, asked->name, *asked->dptr, *asked->size));
+    object_drop(variable_of(image, asked->name));
 }
 
-/* Replay copies them in and out, so a pointer to one would lead to the copy. */
+void cuda_hook_reference(struct api_call *call)
+{
+    call_forward(call);
+    struct image *image =
+        call->status == CUDA_SUCCESS ? image_of(call_pointer(call, "hmod")) : NULL;
+    pthread_mutex_lock(&lock);
+    if (image)
+        image->reason = "its module has a texture or surface reference, and only objects are saved";
+    pthread_mutex_unlock(&lock);
+}
+
 void cuda_reach_variables(struct launch *launch, struct image *image)
 {
     struct clc_buffer names = {0};
@@ -200,56 +237,63 @@ void cuda_reach_variables(struct launch *launch, struct image *image)
     if (image && image->variables.size)
         clc_buffer_append(&names, image->variables.data, image->variables.size);
     pthread_mutex_unlock(&lock);
-    for (size_t i = 0; names.size && i < launch->reach_count; i++)
-        if (launch->reach[i]->record.call == image->call)
-            launch->record.reason = "an argument points to a variable of its own module";
-    if (names.size)
-        launch->record.caveat = "its module has variables, whose addresses are others in a replay";
     CLC_FOR_NAMES(name, &names)
     {
-        CUdeviceptr address;
-        size_t size;
-        if ((image->is_library ? cu.cuLibraryGetGlobal(&address, &size, image->loaded, name)
-                               : cu.cuModuleGetGlobal_v2(&address, &size, image->loaded, name)))
-            launch->record.reason = "its module has a variable that the driver does not find";
-        else
-            launch_reach(launch, cuda_variable(image->call, name, address, size));
+        struct allocation *variable = variable_of(image, name);
+        if (!variable)
+            launch->record.caveat = "its module has a variable that the driver does not find";
+        launch_reach(launch, variable);
     }
     recorder_fail(clc_buffer_status(&names));
     clc_buffer_free(&names);
 }
 
+/* The app may set one on a CUkernel and launch its CUfunction, so each launch asks the driver. */
 void cuda_hook_attribute(struct api_call *call)
 {
     call_forward(call);
     uint64_t attribute = call_number(call, "attribute");
     struct image *image = image_of(call_pointer(call, call_slot(call, "f") ? "f" : "kernel"));
     pthread_mutex_lock(&lock);
-    if (image && call->status == CUDA_SUCCESS && call_number(call, "value") &&
-        attribute >= CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH &&
-        attribute <= CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_DEPTH)
-        image->reason = "the app set a cluster size in its module, which is not recorded yet";
+    if (image && attribute != CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES &&
+        attribute != CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED)
+        image->has_attributes = true;
     pthread_mutex_unlock(&lock);
 }
 
-static void save_image(struct image *image, const struct device *device)
+static void ask_attributes(const struct handle *handle, struct cuda_kernel *kernel)
+{
+    CUfunction function = handle->object.handle;
+    int carveout = -1, sizes[3] = {0};
+    if (handle->is_kernel && cu.cuKernelGetFunction(&function, handle->object.handle) != 0)
+        return;
+    cu.cuFuncGetAttribute(&carveout, CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT, function);
+    kernel->carveout = (uint32_t)(carveout + 1);
+    for (unsigned i = 0; i < 3; i++) {
+        cu.cuFuncGetAttribute(&sizes[i], CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH + i, function);
+        kernel->cluster[i] = sizes[0] ? (uint64_t)sizes[i] : 0;
+    }
+}
+
+static void save_image(struct image *image, const struct device *device, unsigned architecture)
 {
     struct clc_build_result result = {.device = object_id(device)};
-    struct image_survey survey = image_survey(image->bytes);
+    struct image_survey survey = image_survey(image->bytes, architecture);
     clc_status status =
         clc_writer_content(recorder_writer(), image->bytes.data, image->bytes.size, &result.binary);
     recorder_fail(status);
     if (clc_failed(status) || !image->bytes.size)
         image->reason = "its module could not be saved";
     else if (survey.allocates)
-        image->reason = "its module calls malloc(), and the device's heap is not saved";
+        image->caveat = "its module calls malloc(), and the device's heap is not saved";
     else if (!survey.read)
-        image->caveat = "its module is compressed, so it may have variables that were not saved";
+        image->caveat =
+            "its module could not be read, so it may have variables that were not saved";
     CLC_FOR_NAMES(name, &survey.variables)
     image_add_name(&image->variables, bytes_of(name));
     recorder_fail(clc_buffer_status(&survey.variables));
     clc_buffer_free(&survey.variables);
-    image->prints = survey.prints;
+    image->prints = survey.prints || !survey.read;
     image->saved = true;
     let_go_of_bytes(image);
     recorder_write(CLC_RECORD_BUILD, &(struct clc_build){.id = object_id(image),
@@ -277,14 +321,15 @@ static bool ask_parameters(const struct handle *handle, struct clc_buffer *param
 }
 
 /* With the lock. */
-static void write_kernel(const struct handle *handle, const struct device *device)
+static void write_kernel(const struct handle *handle)
 {
+    struct clc_arena arena = {0};
     size_t count = handle->parameters.size / sizeof(struct clc_span);
-    struct clc_kernel_parameter *parameters = track_alloc(count + 1, sizeof *parameters);
+    struct clc_kernel_parameter *parameters =
+        clc_arena_array(&arena, count + 1, sizeof *parameters);
     if (parameters)
-        symbol_types(handle->symbol, (const void *)handle->parameters.data, count, parameters);
-    if (handle->image && !handle->image->saved)
-        save_image(handle->image, device);
+        symbol_types(handle->symbol, (const void *)handle->parameters.data, count, &arena,
+                     parameters);
     recorder_write(CLC_RECORD_KERNEL,
                    &(struct clc_kernel){.id = object_id(handle),
                                         .build = object_id(handle->image),
@@ -292,17 +337,21 @@ static void write_kernel(const struct handle *handle, const struct device *devic
                                         .symbol = handle->name ? handle->symbol : "",
                                         .parameters = parameters,
                                         .parameter_count = parameters ? count : 0});
-    free(parameters);
+    clc_arena_free(&arena);
 }
 
 /* With the lock, which it lets go while it asks the driver. */
 static void describe(struct handle *handle, const struct device *device)
 {
     struct clc_buffer parameters = {0};
+    struct clc_cuda_device found;
+    CUdevice ordinal = 0;
     const char *symbol = NULL;
     pthread_mutex_unlock(&lock);
     CUresult result = handle->is_kernel ? cu.cuKernelGetName(&symbol, handle->object.handle)
                                         : cu.cuFuncGetName(&symbol, handle->object.handle);
+    cu.cuCtxGetDevice(&ordinal);
+    clc_cuda_describe(&cu, ordinal, &found);
     bool known = ask_parameters(handle, &parameters);
     pthread_mutex_lock(&lock);
     if (result != CUDA_SUCCESS || handle->symbol || !(handle->symbol = strdup(symbol))) {
@@ -315,16 +364,50 @@ static void describe(struct handle *handle, const struct device *device)
         handle->reason = "the driver did not tell its parameters";
     else if (!handle->image)
         handle->reason = "its module was loaded in a way that capture does not see";
-    write_kernel(handle, device);
+    if (handle->image && !handle->image->saved)
+        save_image(handle->image, device, found.architecture);
+    write_kernel(handle);
 }
 
-/* One that came from a function which the description lacks. */
+static bool is_stale(const struct handle *handle)
+{
+    pthread_mutex_lock(&lock);
+    bool stale = !handle || (handle->image && handle->image->unloaded);
+    pthread_mutex_unlock(&lock);
+    return stale;
+}
+
+/* A graph gives a CUfunction for the CUkernel that went into it. Asking each library for its module
+ * would load them all. */
+static struct image *library_of(CUfunction function)
+{
+    const char *name;
+    CUfunction candidate;
+    if (cu.cuFuncGetName(&name, function) != CUDA_SUCCESS)
+        return NULL;
+    uint64_t hash = hash_of(name);
+    for (size_t at = 0;; at += sizeof(struct named_kernel)) {
+        struct named_kernel kernel = {0};
+        pthread_mutex_lock(&lock);
+        if (at < named_kernels.size)
+            memcpy(&kernel, named_kernels.data + at, sizeof kernel);
+        pthread_mutex_unlock(&lock);
+        if (!kernel.handle)
+            return NULL;
+        if (kernel.name_hash == hash && !is_stale(object_find(kernel.handle, OBJECT_HANDLE)) &&
+            cu.cuKernelGetFunction(&candidate, kernel.handle) == 0 && candidate == function)
+            return image_of(kernel.handle);
+    }
+}
+
+/* One that came from a call with no hook. */
 static struct handle *adopt(void *app_handle)
 {
     CUmodule module;
     CUlibrary library;
     if (cu.cuFuncGetModule(&module, app_handle) == CUDA_SUCCESS)
-        return add_handle(app_handle, image_of(module), false);
+        return add_handle(app_handle, image_of(module) ? image_of(module) : library_of(app_handle),
+                          false);
     if (cu.cuKernelGetLibrary(&library, app_handle) == CUDA_SUCCESS)
         return add_handle(app_handle, image_of(library), true);
     return NULL;
@@ -333,7 +416,7 @@ static struct handle *adopt(void *app_handle)
 bool cuda_kernel_of(void *app_handle, const struct device *device, struct cuda_kernel *kernel)
 {
     struct handle *handle = object_find(app_handle, OBJECT_HANDLE);
-    if (!handle && (!app_handle || !(handle = adopt(app_handle))))
+    if (is_stale(handle) && (!app_handle || !(handle = adopt(app_handle))))
         return false;
     pthread_mutex_lock(&lock);
     if (!handle->symbol)
@@ -347,10 +430,12 @@ bool cuda_kernel_of(void *app_handle, const struct device *device, struct cuda_k
         .caveat = image->caveat,
         .image = handle->image,
         .prints = image->prints,
-        .shares_variables = image->shares_variables,
         .parameters = (const struct clc_span *)(const void *)handle->parameters.data,
         .parameter_count = handle->parameters.size / sizeof(struct clc_span),
     };
+    bool has_attributes = image->has_attributes;
     pthread_mutex_unlock(&lock);
+    if (has_attributes)
+        ask_attributes(handle, kernel);
     return kernel->symbol;
 }

@@ -5,14 +5,15 @@
 #include "capture/backends/cuda/state.h"
 #include "capture/launch/launch.h"
 
-/* A kernel as it was at its first launch. It lasts as long as the app may launch it. */
+/* A kernel as it is for a launch. It lasts as long as the app may launch it. */
 struct cuda_kernel {
     uint64_t id;
     struct image *image; /* the code that holds it, or NULL */
     const char *name, *symbol;
     const char *reason, *caveat; /* for each launch, or NULL */
     bool prints;
-    bool shares_variables;             /* with the host, which reads them with no call */
+    uint64_t cluster[3]; /* as set on the function, like the next */
+    uint32_t carveout;
     const struct clc_span *parameters; /* where each lies in a packed block */
     size_t parameter_count;
 };
@@ -23,6 +24,7 @@ bool cuda_kernel_of(void *handle, const struct device *device, struct cuda_kerne
 /* After the arguments: adds the variables of the launch's module to what it reaches. */
 void cuda_reach_variables(struct launch *launch, struct image *image);
 
-hook cuda_hook_load, cuda_hook_unload, cuda_hook_derive, cuda_hook_variable, cuda_hook_attribute;
+hook cuda_hook_load, cuda_hook_unload, cuda_hook_derive, cuda_hook_variable, cuda_hook_attribute,
+    cuda_hook_reference;
 
 #endif

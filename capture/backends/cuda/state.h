@@ -99,7 +99,7 @@ CUresult cuda_did_already(void);
 hook cuda_hook_batch;
 
 /* transfer.c and launch.c */
-hook cuda_hook_transfer, cuda_hook_unlisted, cuda_hook_launch, cuda_hook_texture, cuda_hook_limit;
+hook cuda_hook_transfer, cuda_hook_unlisted, cuda_hook_launch, cuda_hook_limit;
 /* The block of arguments that a launch's `extra` names, or none. */
 struct clc_bytes cuda_packed_block(void *const *extra);
 /* Describes a call of cuLaunchKernel() or its like, and does not run it. NULL: the kernel is not

@@ -1,5 +1,6 @@
 #include "capture/backends/cuda/symbol.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -7,14 +8,44 @@
 #define HAVE_DECL_BASENAME 1
 #include <libiberty/demangle.h>
 
-static const struct {
-    const char *written, *type;
+enum {
+    QUALIFIER_CONST = 1 /* CL_KERNEL_ARG_TYPE_CONST */
+};
+
+/* The first spelling is C++'s. A vector's name is the second, followed by its length. */
+static const struct number {
+    const char *written, *in_vector, *type;
     size_t size;
 } numbers[] = {
-    {"bool", "uchar", 1},  {"char", "char", 1},           {"signed char", "char", 1},
-    {"short", "short", 2}, {"unsigned char", "uchar", 1}, {"unsigned short", "ushort", 2},
-    {"int", "int", 4},     {"unsigned int", "uint", 4},   {"__half", "half", 2},
-    {"float", "float", 4}, {"double", "double", 8},
+    {"bool", NULL, "uchar", 1},
+    {"char", "char", "char", 1},
+    {"signed char", NULL, "char", 1},
+    {"unsigned char", "uchar", "uchar", 1},
+    {"short", "short", "short", 2},
+    {"unsigned short", "ushort", "ushort", 2},
+    {"int", "int", "int", 4},
+    {"unsigned int", "uint", "uint", 4},
+    {"long", "long", "long", 8},
+    {"unsigned long", "ulong", "ulong", 8},
+    {"long long", "longlong", "long", 8},
+    {"unsigned long long", "ulonglong", "ulong", 8},
+    {"float", "float", "float", 4},
+    {"double", "double", "double", 8},
+    {"__half", "__half", "half", 2},
+    {"_Float16", NULL, "half", 2},
+    {"c10::Half", NULL, "half", 2},
+    {"cutlass::half_t", NULL, "half", 2},
+    {"Eigen::half", NULL, "half", 2},
+    {"__nv_bfloat16", "__nv_bfloat16", "bfloat16", 2},
+    {"c10::BFloat16", NULL, "bfloat16", 2},
+    {"cutlass::bfloat16_t", NULL, "bfloat16", 2},
+    {"Eigen::bfloat16", NULL, "bfloat16", 2},
+    {"__nv_fp8_e4m3", NULL, "float8_e4m3fn", 1},
+    {"c10::Float8_e4m3fn", NULL, "float8_e4m3fn", 1},
+    {"cutlass::float_e4m3_t", NULL, "float8_e4m3fn", 1},
+    {"__nv_fp8_e5m2", NULL, "float8_e5m2", 1},
+    {"c10::Float8_e5m2", NULL, "float8_e5m2", 1},
+    {"cutlass::float_e5m2_t", NULL, "float8_e5m2", 1},
 };
 
 char *symbol_readable(const char *symbol)
@@ -22,17 +53,73 @@ char *symbol_readable(const char *symbol)
     return cplus_demangle_v3(symbol, DMGL_ANSI);
 }
 
-static const char *type_of(const char *written, size_t size)
+static bool take_ending(char *text, const char *ending)
 {
-    for (size_t i = 0; i < CLC_COUNT(numbers); i++)
-        if (strcmp(written, numbers[i].written) == 0 && size == numbers[i].size)
-            return numbers[i].type;
+    size_t size = strlen(text), length = strlen(ending);
+    bool ends = size >= length && strcmp(text + size - length, ending) == 0;
+    if (ends)
+        text[size - length] = '\0';
+    return ends;
+}
+
+/* Returns whether there was a `const` among them. */
+static bool take_qualifiers(char *written)
+{
+    bool is_const = false;
+    for (;;) {
+        if (take_ending(written, " const"))
+            is_const = true;
+        else if (!take_ending(written, " volatile") && !take_ending(written, " restrict"))
+            return is_const;
+    }
+}
+
+/* `lanes` is 1, or how many of the number lie side by side. */
+static const struct number *number_of(char *written, unsigned *lanes)
+{
+    static const char complex[] = "::complex<";
+    char *inner = strstr(written, complex);
+    bool is_complex =
+        inner && !memchr(written, '<', (size_t)(inner - written)) && take_ending(written, ">");
+    *lanes = is_complex ? 2 : 1;
+    if (is_complex)
+        written = inner + strlen(complex);
+    /* CUDA 13 has each vector of 32 bytes in two alignments. */
+    if (!take_ending(written, "_16a"))
+        take_ending(written, "_32a");
+    for (const struct number *number = numbers; number < numbers + CLC_COUNT(numbers); number++) {
+        size_t stem = number->in_vector ? strlen(number->in_vector) : 0;
+        if (strcmp(written, number->written) == 0)
+            return number;
+        if (stem && !is_complex && strncmp(written, number->in_vector, stem) == 0 &&
+            written[stem] >= '1' && written[stem] <= '4' && !written[stem + 1]) {
+            *lanes = (unsigned)(written[stem] - '0');
+            return number;
+        }
+    }
     return NULL;
+}
+
+/* Three lanes have no padding here, so a pointer to them is one to their scalars. */
+static void read_type(char *written, size_t size, struct clc_arena *arena,
+                      struct clc_kernel_parameter *parameter)
+{
+    unsigned lanes;
+    take_qualifiers(written);
+    bool is_pointer = take_ending(written, "*");
+    bool is_const = take_qualifiers(written);
+    const struct number *number = number_of(written, &lanes);
+    if (!number ||
+        (is_pointer ? size != sizeof(void *) : size != number->size * lanes || lanes == 3))
+        return;
+    parameter->qualifiers = is_const ? QUALIFIER_CONST : 0;
+    parameter->type = clc_arena_printf(arena, "%s%.0u%s", number->type, lanes % 2 ? 0 : lanes,
+                                       is_pointer ? "*" : "");
 }
 
 /* Reads the list backwards from its closing bracket, since the name has brackets too. */
 void symbol_types(const char *symbol, const struct clc_span *places, size_t count,
-                  struct clc_kernel_parameter *parameters)
+                  struct clc_arena *arena, struct clc_kernel_parameter *parameters)
 {
     char *text = cplus_demangle_v3(symbol, DMGL_ANSI | DMGL_PARAMS);
     char *at = text ? strrchr(text, ')') : NULL;
@@ -47,11 +134,11 @@ void symbol_types(const char *symbol, const struct clc_span *places, size_t coun
             continue;
         }
         left--;
-        parameters[left].type = type_of(at + 1 + (sign == ','), places[left].size);
+        read_type(at + 1 + (at[1] == ' '), places[left].size, arena, &parameters[left]);
         whole = sign == '(';
         *at = '\0';
     }
     for (size_t i = 0; (left || !whole) && i < count; i++)
-        parameters[i].type = NULL;
+        parameters[i] = (struct clc_kernel_parameter){0};
     free(text);
 }

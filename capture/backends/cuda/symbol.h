@@ -2,13 +2,14 @@
 #ifndef CLC_CAPTURE_BACKENDS_CUDA_SYMBOL_H
 #define CLC_CAPTURE_BACKENDS_CUDA_SYMBOL_H
 
+#include "base/arena.h"
 #include "format/record/records.h"
 
 /* Its readable name without parameters, from malloc(). NULL where it is not mangled. */
 char *symbol_readable(const char *symbol);
-/* Gives the plain numbers among its `count` parameters their types, as OpenCL C spells them. A
- * 64-bit integer may be an address, and a pointer's allocation may be a pool, so those get none. */
+/* Gives those of its `count` parameters that are numbers, or point to numbers, their types, as
+ * OpenCL C spells them. */
 void symbol_types(const char *symbol, const struct clc_span *places, size_t count,
-                  struct clc_kernel_parameter *parameters);
+                  struct clc_arena *arena, struct clc_kernel_parameter *parameters);
 
 #endif

@@ -44,6 +44,7 @@ void clc_cuda_describe(const struct clc_cuda_driver *driver, CUdevice device,
     driver->cuDeviceGetAttribute(&multiprocessors, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT,
                                  device);
     driver->cuDriverGetVersion(&version);
+    found->architecture = (unsigned)(major * 10 + minor);
     found->multiprocessors = (uint32_t)multiprocessors;
     (void)snprintf(found->version, sizeof found->version, "sm_%d%d", major, minor);
     (void)snprintf(found->driver, sizeof found->driver, "CUDA %d.%d", version / 1000,

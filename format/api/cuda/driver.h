@@ -5,8 +5,6 @@
 #include "generated/cuda.h"
 
 #define CLC_CUDA_LIBRARY "libcuda.so.1"
-/* The name under which our stand-in for it depends on the real one. */
-#define CLC_CUDA_REAL_LIBRARY "libclcapture-cuda-driver.so"
 
 struct clc_cuda_driver {
     void (*by_number[CLC_API_CUDA_LIMIT])(void);
@@ -26,6 +24,7 @@ CLC_CHECKED clc_status clc_cuda_status(CUresult result, const char *what);
 /* A device as both a capture and a replay name it. */
 struct clc_cuda_device {
     char name[256], version[32], driver[32];
+    unsigned architecture; /* 90 for sm_90 */
     uint32_t multiprocessors;
     size_t memory_size;
 };

@@ -1,51 +1,39 @@
-/* Loads a recorded module, and runs its kernels. */
-#include "replay/backends/cuda/state.h"
+/* Runs the kernels of a loaded module. */
+#include "replay/backends/cuda/texture.h"
+#include "replay/backends/cuda/variables.h"
 #include "replay/worker/worker.h"
 
+#include <inttypes.h>
 #include <limits.h>
 #include <stdlib.h>
 
 struct kernel {
     CUfunction function;
-    CUmodule module;
+    struct cuda_module *module;
     const struct clc_bind_request *request;
     uint64_t shared_memory;
-    void *arguments[];
 };
 
-static clc_status load_image(const struct clc_build_request *request, struct clc_arena *arena,
-                             CUmodule *module)
+const struct clc_memory *clc_cuda_next_memory(const struct clc_bind_request *request, size_t *at)
 {
-    struct clc_build build;
-    CLC_TRY(clc_reader_find(request->reader, CLC_RECORD_BUILD, request->build, arena, &build));
-    if (!build.result_count || !build.results[0].binary.size)
-        return clc_fail(CLC_NOT_FOUND, "its module was not saved");
-    const struct clc_content *content = &build.results[0].binary;
-    char *image = clc_arena_array(arena, content->size + 1, 1); /* PTX must end in a NUL */
-    if (!image)
-        return clc_no_memory();
-    CLC_TRY(clc_reader_content(request->reader, content, 0, content->size, image));
-    CUresult result = clc_cu.cuModuleLoadData(module, image);
-    if (result == CUDA_ERROR_NO_BINARY_FOR_GPU)
-        return clc_fail(CLC_UNSUPPORTED, "its module has no code for this GPU, and no PTX");
-    return clc_cuda_status(result, "load its module");
+    size_t count = request->view->launch.argument_count;
+    while (*at < count + request->indirect_count) {
+        size_t i = (*at)++, earlier = 0;
+        const struct clc_memory *memory =
+            i < count ? request->operands[i].memory : request->indirect[i - count];
+        while (earlier < i && earlier < count && request->operands[earlier].memory != memory)
+            earlier++;
+        if (memory && (earlier == i || earlier == count))
+            return memory;
+    }
+    return NULL;
 }
 
-clc_status clc_cuda_build(void *context, const struct clc_build_request *request, void **program)
+static uint64_t of_device(const struct cuda_context *context, CUdevice_attribute attribute)
 {
-    struct clc_arena arena = {0};
-    CUmodule module = NULL;
-    cuda_enter(context);
-    clc_status status = load_image(request, &arena, &module);
-    clc_arena_free(&arena);
-    *program = module;
-    return status;
-}
-
-void clc_cuda_release_program(void *context, void *program)
-{
-    cuda_enter(context);
-    clc_cu.cuModuleUnload(program);
+    int value = 0;
+    clc_cu.cuDeviceGetAttribute(&value, attribute, context->device);
+    return (uint64_t)value;
 }
 
 static uint64_t of_kernel(CUfunction function, CUfunction_attribute attribute)
@@ -69,30 +57,61 @@ static clc_status check_arguments(CUfunction function, const struct clc_bind_req
     }
 }
 
+/* The driver would only call such a launch invalid. */
+static clc_status check_device(const struct cuda_context *context, CUfunction function,
+                               const struct clc_launch *launch)
+{
+    uint64_t shared =
+        launch->shared_memory + of_kernel(function, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
+    uint64_t most = of_device(context, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN);
+    if (shared > most)
+        return clc_fail(CLC_UNSUPPORTED,
+                        "it needs %" PRIu64 " bytes of shared memory, and this GPU has %" PRIu64,
+                        shared, most);
+    if (launch->cluster[0] * launch->cluster[1] * launch->cluster[2] > 1 &&
+        of_device(context, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) < 9)
+        return clc_fail(CLC_UNSUPPORTED, "it runs in clusters, which need sm_90 or later");
+    return clc_ok();
+}
+
+/* The stack only grows, as the driver may have grown it for other kernels. */
+static clc_status set_limit(CUlimit limit, uint64_t wanted, const char *what)
+{
+    size_t now = 0;
+    if (!wanted || (clc_cu.cuCtxGetLimit(&now, limit) == CUDA_SUCCESS && now == wanted) ||
+        (limit == CU_LIMIT_STACK_SIZE && now > wanted))
+        return clc_ok();
+    return clc_cuda_status(clc_cu.cuCtxSetLimit(limit, wanted), what);
+}
+
 clc_status clc_cuda_bind_kernel(void *context, void *program,
                                 const struct clc_bind_request *request, void **kernel)
 {
     const struct clc_launch_view *view = request->view;
+    const struct clc_launch *launch = &view->launch;
     const char *symbol = *view->kernel.symbol ? view->kernel.symbol : view->kernel.name;
-    uint64_t shared = view->launch.shared_memory;
     CUfunction function;
     cuda_enter(context);
-    CU_TRY(cuModuleGetFunction(&function, program, symbol), "find the kernel in its module");
+    CLC_TRY(set_limit(CU_LIMIT_STACK_SIZE, launch->stack_size, "set the app's stack size"));
+    CLC_TRY(set_limit(CU_LIMIT_MALLOC_HEAP_SIZE, launch->heap_size, "set the app's heap size"));
+    CLC_TRY(set_limit(CU_LIMIT_PRINTF_FIFO_SIZE, launch->print_buffer_size,
+                      "set the app's size of the printf buffer"));
+    CLC_TRY(clc_cuda_find_function(program, symbol, &function));
     CLC_TRY(check_arguments(function, request));
-    if (shared > of_kernel(function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES))
+    CLC_TRY(check_device(context, function, launch));
+    if (launch->shared_memory >
+        of_kernel(function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES))
         CU_TRY(cuFuncSetAttribute(function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
-                                  shared < INT_MAX ? (int)shared : INT_MAX),
+                                  (int)launch->shared_memory),
                "give the kernel its shared memory");
-    if (view->launch.cluster[0])
+    if (launch->cluster[0])
         clc_cu.cuFuncSetAttribute(function, CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED, 1);
-    struct kernel *bound = malloc(sizeof *bound + view->launch.argument_count * sizeof(void *));
-    if (!bound)
-        return clc_no_memory();
-    *bound = (struct kernel){function, program, request, shared};
-    for (size_t i = 0; i < view->launch.argument_count; i++)
-        bound->arguments[i] = (void *)request->operands[i].value.data;
-    *kernel = bound;
-    return clc_ok();
+    clc_cu.cuFuncSetAttribute(function, CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT,
+                              (int)(launch->carveout - 1));
+    struct kernel *bound = *kernel = malloc(sizeof *bound);
+    if (bound)
+        *bound = (struct kernel){function, program, request, launch->shared_memory};
+    return bound ? clc_ok() : clc_no_memory();
 }
 
 void clc_cuda_release_kernel(void *context, void *kernel)
@@ -101,24 +120,23 @@ void clc_cuda_release_kernel(void *context, void *kernel)
     free(kernel);
 }
 
-/* The engine restores and checks a variable like any memory, so the module's own gets a copy. */
-static clc_status copy_variables(const struct kernel *bound, bool to_module)
+/* Copies of the arguments, whose pointers to variables lead to the module's own. */
+static void **copy_arguments(const struct clc_bind_request *request,
+                             const struct clc_relocation *moved, struct clc_arena *arena)
 {
-    for (size_t i = 0; i < bound->request->indirect_count; i++) {
-        const struct clc_memory *memory = bound->request->indirect[i];
-        const struct clc_allocation *variable = memory->allocation;
-        CUdeviceptr own, copy = memory->address + memory->guard;
-        size_t size;
-        if (variable->symbol && *variable->symbol &&
-            clc_cu.cuModuleGetGlobal_v2(&own, &size, bound->module, variable->symbol) == 0 &&
-            size == variable->size)
-            CU_TRY(cuMemcpyDtoD_v2(to_module ? own : copy, to_module ? copy : own, size),
-                   "copy a module's variable");
+    size_t count = request->view->launch.argument_count;
+    void **arguments = (void **)clc_arena_array(arena, count + 1, sizeof *arguments);
+    for (size_t i = 0; arguments && i < count; i++) {
+        struct clc_bytes value = request->operands[i].value;
+        if (!(arguments[i] = clc_arena_copy(arena, value.data, value.size)))
+            return NULL;
+        clc_relocate_packed(moved, arguments[i], value.size);
     }
-    return clc_ok();
+    return arguments;
 }
 
-static CUresult launch_kernel(struct kernel *bound, const unsigned grid[3], const unsigned block[3])
+static clc_status launch_kernel(const struct kernel *bound, const unsigned grid[3],
+                                const unsigned block[3], void **arguments)
 {
     const struct clc_launch *recorded = &bound->request->view->launch;
     const uint64_t *cluster = recorded->cluster;
@@ -138,28 +156,20 @@ static CUresult launch_kernel(struct kernel *bound, const unsigned grid[3], cons
         attributes[how.numAttrs++] = (CUlaunchAttribute){
             CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION,
             {.clusterDim = {(unsigned)cluster[0], (unsigned)cluster[1], (unsigned)cluster[2]}}};
-    return clc_cu.cuLaunchKernelEx(&how, bound->function, bound->arguments, NULL);
+    CUresult result = clc_cu.cuLaunchKernelEx(&how, bound->function, arguments, NULL);
+    if (result == CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE)
+        return clc_fail(CLC_UNSUPPORTED,
+                        "it is cooperative, and this GPU cannot run all of its blocks at once");
+    return clc_cuda_status(result, "launch the kernel");
 }
 
-clc_status clc_cuda_run(void *context, void *kernel, const struct clc_launch *launch, uint64_t *ns)
+static clc_status time_kernel(const struct cuda_context *device, const struct kernel *bound,
+                              const unsigned grid[3], const unsigned block[3], void **arguments,
+                              uint64_t *ns)
 {
-    const struct cuda_context *device = context;
-    struct kernel *bound = kernel;
-    unsigned grid[3], block[3];
     float milliseconds = 0;
-    for (uint32_t i = 0; i < 3; i++) {
-        uint64_t global = i < launch->dimensions ? launch->global[i] : 1;
-        uint64_t local = i < launch->dimensions ? launch->local[i] : 1;
-        if (!local || global % local || local > UINT_MAX || global / local > UINT_MAX)
-            return clc_fail(CLC_INVALID, "CUDA needs a block size that divides the global size");
-        grid[i] = (unsigned)(global / local);
-        block[i] = (unsigned)local;
-    }
-    cuda_enter(device);
-    CLC_TRY(clc_cuda_isolate(bound->request));
-    CLC_TRY(copy_variables(bound, true));
     CU_TRY(cuEventRecord(device->start, NULL), "time the kernel");
-    CLC_TRY(clc_cuda_status(launch_kernel(bound, grid, block), "launch the kernel"));
+    CLC_TRY(launch_kernel(bound, grid, block, arguments));
     clc_cu.cuEventRecord(device->end, NULL);
     CUresult result = clc_cu.cuCtxSynchronize();
     if (result != CUDA_SUCCESS)
@@ -170,15 +180,41 @@ clc_status clc_cuda_run(void *context, void *kernel, const struct clc_launch *la
     clc_status status = clc_cuda_status(result, "finish the kernel");
     if (result == CUDA_ERROR_ILLEGAL_ADDRESS)
         status.code = CLC_NOT_FOUND;
-    CLC_TRY(status);
-    return copy_variables(bound, false);
+    return status;
 }
 
-static uint64_t of_device(const struct cuda_context *context, CUdevice_attribute attribute)
+clc_status clc_cuda_run(void *context, void *kernel, const struct clc_launch *launch, uint64_t *ns)
 {
-    int value = 0;
-    clc_cu.cuDeviceGetAttribute(&value, attribute, context->device);
-    return (uint64_t)value;
+    const struct cuda_context *device = context;
+    struct kernel *bound = kernel;
+    unsigned grid[3], block[3];
+    for (uint32_t i = 0; i < 3; i++) {
+        uint64_t global = i < launch->dimensions ? launch->global[i] : 1;
+        uint64_t local = i < launch->dimensions ? launch->local[i] : 1;
+        if (!local || global % local || local > UINT_MAX || global / local > UINT_MAX)
+            return clc_fail(CLC_INVALID, "CUDA needs a block size that divides the global size");
+        grid[i] = (unsigned)(global / local);
+        block[i] = (unsigned)local;
+    }
+    cuda_enter(device);
+    CLC_TRY(clc_cuda_isolate(bound->request));
+    struct clc_relocation moved = {0};
+    struct cuda_textures textures = {0};
+    struct clc_arena arena = {0};
+    clc_status status = clc_cuda_lend_variables(bound->module, bound->request, &moved);
+    void **arguments = copy_arguments(bound->request, &moved, &arena);
+    if (!clc_failed(status))
+        status = arguments ? clc_cuda_make_textures(bound->request, &textures) : clc_no_memory();
+    if (!clc_failed(status))
+        status = time_kernel(device, bound, grid, block, arguments, ns);
+    if (!clc_failed(status))
+        status = clc_cuda_read_arrays(&textures);
+    if (!clc_failed(status))
+        status = clc_cuda_return_variables(bound->module, bound->request, &moved);
+    clc_cuda_free_textures(&textures);
+    clc_relocation_free(&moved);
+    clc_arena_free(&arena);
+    return status;
 }
 
 clc_status clc_cuda_limits(void *context, void *kernel, struct clc_limits *limits)

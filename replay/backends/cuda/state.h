@@ -30,6 +30,9 @@ static inline void cuda_enter(const struct cuda_context *context)
     clc_cu.cuCtxSetCurrent(context->handle);
 }
 
+/* Steps through the memory of a launch, and gives each once. `at` starts at 0. */
+const struct clc_memory *clc_cuda_next_memory(const struct clc_bind_request *request, size_t *at);
+
 /* Before the context is made, since that takes addresses for itself. What cannot be had is left. */
 void clc_cuda_reserve(struct clc_reader *reader);
 void clc_cuda_unreserve(void);

@@ -16,6 +16,9 @@
 #define REPORT_IT                                                                                  \
     "Run the same with another platform, by setting OCL_ICD_VENDORS, to tell a driver's fault "    \
     "from clcapture's."
+#define CHECK_THE_GPU                                                                              \
+    "Check with nvidia-smi that the GPU has free memory, and that no other process holds it "      \
+    "exclusively."
 
 /* `variables` holds names and values in turn, and ends with NULL. */
 static void prepare(const void *context)
@@ -72,6 +75,12 @@ static enum verdict fail(struct finding *finding, const char *remedy)
     return VERDICT_FAILED;
 }
 
+static enum verdict unusable(struct finding *finding, const char *remedy)
+{
+    finding->remedy = remedy;
+    return VERDICT_UNUSABLE;
+}
+
 static struct clc_totals totals_of(const char *path)
 {
     struct clc_capture *capture;
@@ -86,17 +95,17 @@ enum verdict check_loader(struct finding *finding)
 {
     if (probe_succeeds("loader", NULL, finding))
         return VERDICT_OK;
-    return fail(finding, "Install an OpenCL loader (Debian: ocl-icd-libopencl1), or add its "
-                         "directory to LD_LIBRARY_PATH.");
+    return unusable(finding, "Install an OpenCL loader (Debian: ocl-icd-libopencl1), or add its "
+                             "directory to LD_LIBRARY_PATH.");
 }
 
 enum verdict check_platforms(struct finding *finding)
 {
     if (probe_succeeds("platforms", NULL, finding))
         return VERDICT_OK;
-    return fail(finding, "Install your GPU's OpenCL driver, or one for the CPU (Debian: "
-                         "pocl-opencl-icd). The loader looks in OCL_ICD_VENDORS, or else in "
-                         "/etc/OpenCL/vendors.");
+    return unusable(finding, "Install your GPU's OpenCL driver, or one for the CPU (Debian: "
+                             "pocl-opencl-icd). The loader looks in OCL_ICD_VENDORS, or else in "
+                             "/etc/OpenCL/vendors.");
 }
 
 enum verdict check_layers(struct finding *finding)
@@ -115,25 +124,55 @@ enum verdict check_layers(struct finding *finding)
     return conclude(finding, VERDICT_WARNING, "the loader ignores OPENCL_LAYERS");
 }
 
-enum verdict check_capture(struct finding *finding)
+static enum verdict capture_probe(struct finding *finding, const char *probe, const char *remedy)
 {
     char launcher[PATH_MAX], self[PATH_MAX], output[PATH_MAX];
-    (void)snprintf(output, sizeof(output), "%s/capture", finding->scratch);
-    const char *command[] = {launcher, "-o", output, self, "doctor", "--probe", "kernel", NULL};
+    (void)snprintf(output, sizeof(output), "%s/%s", finding->scratch, probe);
+    const char *command[] = {launcher, "-o", output, self, "doctor", "--probe", probe, NULL};
     if (!locate("bin/clcapture", launcher, finding) || !locate("bin/clinspect", self, finding))
         return VERDICT_FAILED;
     if (!succeeds(command, NULL, &finding->found) || totals_of(output).launches != 1)
-        return fail(finding, REPORT_IT);
+        return fail(finding, remedy);
     return conclude(finding, VERDICT_OK, "recorded a kernel on the first device");
+}
+
+static enum verdict replay_probe(struct finding *finding, const char *probe, const char *remedy)
+{
+    char replayer[PATH_MAX], capture[PATH_MAX];
+    (void)snprintf(capture, sizeof(capture), "%s/%s", finding->scratch, probe);
+    if (!locate("bin/clreplay", replayer, finding))
+        return VERDICT_FAILED;
+    if (!succeeds((const char *[]){replayer, capture, NULL}, NULL, &finding->found))
+        return fail(finding, remedy);
+    return conclude(finding, VERDICT_OK, "replayed it, and the output matches");
+}
+
+enum verdict check_capture(struct finding *finding)
+{
+    return capture_probe(finding, "kernel", REPORT_IT);
 }
 
 enum verdict check_replay(struct finding *finding)
 {
-    char replayer[PATH_MAX], capture[PATH_MAX];
-    (void)snprintf(capture, sizeof(capture), "%s/capture", finding->scratch);
-    if (!locate("bin/clreplay", replayer, finding))
-        return VERDICT_FAILED;
-    if (!succeeds((const char *[]){replayer, capture, NULL}, NULL, &finding->found))
-        return fail(finding, REPORT_IT);
-    return conclude(finding, VERDICT_OK, "replayed it, and the output matches");
+    return replay_probe(finding, "kernel", REPORT_IT);
+}
+
+enum verdict check_cuda(struct finding *finding)
+{
+    if (probe_succeeds("cuda", NULL, finding))
+        return VERDICT_OK;
+    if (strcmp(clc_buffer_text(&finding->found), NO_CUDA_DRIVER) == 0)
+        return VERDICT_ABSENT;
+    return unusable(finding, "CUDA needs driver 550 (CUDA 12.4) or later, and a GPU that "
+                             "nvidia-smi lists and CUDA_VISIBLE_DEVICES does not hide.");
+}
+
+enum verdict check_cuda_capture(struct finding *finding)
+{
+    return capture_probe(finding, "cuda-kernel", CHECK_THE_GPU);
+}
+
+enum verdict check_cuda_replay(struct finding *finding)
+{
+    return replay_probe(finding, "cuda-kernel", CHECK_THE_GPU);
 }

@@ -1,0 +1,8 @@
+/* How the preloaded library tells the capture library of NVIDIA's driver. */
+#ifndef CLC_CAPTURE_PRELOAD_CUDA_H
+#define CLC_CAPTURE_PRELOAD_CUDA_H
+
+/* Called once, with the dynamic linker's name for the driver, before anything has called that. */
+__attribute__((visibility("default"))) void clcapture_cuda_start(const char *driver);
+
+#endif

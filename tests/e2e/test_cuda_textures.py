@@ -1,0 +1,36 @@
+"""Textures and surfaces are saved, and replayed under their recorded numbers."""
+# labels: sanitize gpu
+from cuda_case import FOLDER, CudaCase
+from harness import main
+
+APP = FOLDER / "cuda_texture_app"
+
+
+class Textures(CudaCase):
+    def record(self, spare, number, name="capture"):
+        result = self.capture(APP, spare, number, name=name)
+        self.assertEqual(result.stdout, f"{2 * 129 + number + 1} 0.5\n")
+        return result.path
+
+    def test_each_launch_replays_alone(self):
+        path = self.record(2, 1)
+        self.assert_all_match(path, count=4)
+        self.assert_all_match(path, "--kernel", 2, "--profile", "--runs", 2, count=1)
+        self.command("clinspect", "trim", path, "--kernel", 2, "-o", "trimmed")
+        self.assert_all_match(self.dir / "trimmed", count=1)
+
+    def test_a_changed_array_is_found_at_the_launch_that_writes_it(self):
+        path = self.record(0, 1)
+        self.command("cldiff", path, self.record(0, 1, "again"))
+        report = self.command("cldiff", path, self.record(0, 5, "changed"), status=1).stdout
+        self.assertIn("paint", report)
+
+    def test_of_very_many_only_those_in_arguments_are_saved(self):
+        path = self.record(300, 1)
+        self.assert_all_match(path, "--kernel", "0-1", count=2)
+        (status, reason), = self.outcomes(path, "--kernel", 2, status=2)
+        self.assertEqual(status, "failed")
+
+
+if __name__ == "__main__":
+    main()
