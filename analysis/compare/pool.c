@@ -22,7 +22,8 @@ struct clc_pool {
     /* The allocation in hand. */
     size_t side;
     const struct clc_launch_memory *memory;
-    struct version before, after, other;
+    struct version before, after;
+    struct version other[2]; /* of the other run: after its launch, and before */
 };
 
 struct clc_pool *clc_pool_create(void)
@@ -34,8 +35,9 @@ void clc_pool_free(struct clc_pool *pool)
 {
     if (!pool)
         return;
-    struct clc_buffer *buffers[] = {&pool->anchors, &pool->parts, &pool->before.names,
-                                    &pool->after.names, &pool->other.names};
+    struct clc_buffer *buffers[] = {&pool->anchors,        &pool->parts,
+                                    &pool->before.names,   &pool->after.names,
+                                    &pool->other[0].names, &pool->other[1].names};
     for (size_t i = 0; i < CLC_COUNT(buffers); i++)
         clc_buffer_free(buffers[i]);
     free(pool);
@@ -116,19 +118,27 @@ static struct clc_anchor untyped(struct clc_anchor anchor)
     return anchor;
 }
 
-/* How many of the first bytes that changed are not at the anchor's other place. */
-static clc_status count_misfits(struct clc_pool *pool, const struct clc_anchor *anchor,
-                                uint64_t low, uint64_t high, uint64_t *count)
+/* Of the first bytes that changed: those that the other run lacks at the anchor's other place, and
+ * those that it wrote there too. */
+struct score {
+    uint64_t misfits, fits;
+};
+
+static clc_status score_anchor(struct clc_pool *pool, const struct clc_anchor *anchor, uint64_t low,
+                               uint64_t high, struct score *score)
 {
     size_t own = pool->side;
-    struct clc_data data = {0};
-    if (anchor->memory[!own])
-        CLC_TRY(clc_side_data(pool->sides[!own], anchor->memory[!own], false, &data));
-    *count = UINT32_MAX;
-    if (!clc_data_readable(&data))
-        return clc_ok();
-    CLC_TRY(open_version(&pool->other, data));
-    *count = 0;
+    struct version *other = pool->other;
+    *score = (struct score){.misfits = UINT32_MAX};
+    for (size_t before = 0; before < 2; before++) {
+        struct clc_data data = {0};
+        if (anchor->memory[!own])
+            CLC_TRY(clc_side_data(pool->sides[!own], anchor->memory[!own], before, &data));
+        if (!clc_data_readable(&data))
+            return clc_ok();
+        CLC_TRY(open_version(&other[before], data));
+    }
+    score->misfits = 0;
     for (uint64_t at = low; at < MIN(high, low + TRIAL_SIZE); at++) {
         uint64_t there = at - anchor->place[own] + anchor->place[!own];
         CLC_TRY(hold(&pool->before, at));
@@ -136,40 +146,43 @@ static clc_status count_misfits(struct clc_pool *pool, const struct clc_anchor *
         uint8_t value = pool->after.bytes[at % CLC_CHUNK_SIZE];
         if (value == pool->before.bytes[at % CLC_CHUNK_SIZE])
             continue;
-        if (there < data.content.size)
-            CLC_TRY(hold(&pool->other, there));
-        *count += there >= data.content.size || pool->other.bytes[there % CLC_CHUNK_SIZE] != value;
+        bool inside = there < other->data.content.size;
+        for (size_t before = 0; inside && before < 2; before++)
+            CLC_TRY(hold(&other[before], there));
+        bool equal = inside && other[0].bytes[there % CLC_CHUNK_SIZE] == value;
+        score->misfits += !equal;
+        score->fits += equal && other[1].bytes[there % CLC_CHUNK_SIZE] != value;
     }
     return clc_ok();
 }
 
 /* A stale pointer in a struct's padding leads to one array in one run, and to another in the next.
- * So an anchor gives way to a rival under which the bytes agree far better. */
+ * So an anchor gives way to a rival under which the bytes agree far better, but only if the other
+ * launch wrote them too: zeros agree with much of any pool. */
 struct contest {
     uint64_t low, high;
     struct clc_anchor best;
-    bool entered, counted;
-    uint64_t misfits;
+    bool entered, scored;
+    struct score score;
 };
 
 static clc_status enter(struct clc_pool *pool, struct contest *contest, struct clc_anchor rival)
 {
-    uint64_t misfits;
+    struct score score;
     if (!contest->entered)
         contest->best = rival;
     contest->entered = true;
     if (maps_alike(&contest->best, &rival))
         return clc_ok();
-    if (!contest->counted)
-        CLC_TRY(
-            count_misfits(pool, &contest->best, contest->low, contest->high, &contest->misfits));
-    contest->counted = true;
-    if (!contest->misfits)
+    if (!contest->scored)
+        CLC_TRY(score_anchor(pool, &contest->best, contest->low, contest->high, &contest->score));
+    contest->scored = true;
+    if (!contest->score.misfits)
         return clc_ok();
-    CLC_TRY(count_misfits(pool, &rival, contest->low, contest->high, &misfits));
-    if (2 * misfits < contest->misfits) {
+    CLC_TRY(score_anchor(pool, &rival, contest->low, contest->high, &score));
+    if (2 * score.misfits < contest->score.misfits && score.fits > contest->score.fits) {
         contest->best = rival;
-        contest->misfits = misfits;
+        contest->score = score;
     }
     return clc_ok();
 }

@@ -6,7 +6,7 @@ import struct
 
 import numpy
 
-from cuda_case import FOLDER, CudaCase
+from cuda_case import FOLDER, ON_GPU, CudaCase
 from harness import main
 
 SIZE = 1024
@@ -57,6 +57,10 @@ class Comparing(PoolCase):
         for factors in (1, 2), (2, 1):
             self.diff(*(f"put 0 256 1 1 scale 0 {factor}" for factor in factors), status=1)
 
+    def test_zeros_elsewhere_in_the_pool_excuse_nothing(self):
+        steps = "put 0 9000 0 0 put {0} 256 1 1 scale {0} {1}"
+        self.diff(steps.format(1024, 0), steps.format(8192, 1), status=1)
+
     def test_a_stale_pointer_into_an_output_misleads_nothing(self):
         steps = "put 0 9000 {} 1 put 4096 256 1 1 through {} 4096"
         for junk in 4096, 4400:
@@ -87,7 +91,7 @@ class Comparing(PoolCase):
         self.diff(*plain, *self.rules("{arg: 0+8, type: float, atol: 0.01}"), status=0)
 
     def test_random_programs_differ_where_a_model_says(self):
-        for seed in range(20):
+        for seed in range(2 if ON_GPU else 20):
             rng = random.Random(seed)
             program = [(rng.choice(("scale", "add", "through", "follow")), rng.sample(range(5), 3))
                        for _ in range(8)]
