@@ -4,7 +4,6 @@ The programs time themselves once they are under way, up to a last wait, which r
 all is saved. Each function is one round, and yields (label, value, target).
 """
 import pathlib
-import shutil
 import sys
 
 GPT2 = pathlib.Path(__file__).with_name("gpt2.py")

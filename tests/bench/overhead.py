@@ -76,17 +76,6 @@ def sparse(bench):
     yield "bytes a further launch / buffer", size / (256 * MIB), 0.01
 
 
-def large_lookup(bench):
-    """A 4 GiB table. One launch under the peer would write 8 GiB, so the baseline only reads."""
-    def workload(count, baseline="-"):
-        return bench.workload("lookup", count, baseline, 4096)
-    native, ours = bench.run(workload(100)), bench.captured(workload(100))
-    plain, _ = further_launch(lambda n: bench.run(workload(n, "read")), 1, 5)
-    added = (ours.seconds - native.seconds) / 100
-    yield "added ms a launch", added * 1e3, None
-    yield "added time / reading every argument twice", added / plain, 1 / 20
-
-
 def kernel_times(bench):
     def median(run):
         return statistics.median(map(int, run.output.split()))

@@ -7,6 +7,7 @@ their range. A run's time lasts until its output is complete, and that output is
 import argparse
 import pathlib
 
+import gpu
 import overhead
 import runs
 import scale
@@ -16,13 +17,14 @@ USUAL = [overhead.start, overhead.calls, overhead.tiny, overhead.small, overhead
          overhead.clpeak,
          scale.growth, scale.memory, scale.opening, scale.streaming, scale.tracing,
          scale.profile]
-BY_NAME = {function.__name__: function for function in [*USUAL, overhead.large_lookup]}
+ON_GPU = [gpu.gpu_small, gpu.gpu_lookup, gpu.gpu_large_lookup, gpu.gpu_stencil, gpu.gpt2]
+BY_NAME = {function.__name__: function for function in [*USUAL, *ON_GPU]}
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME",
-                        help=f"of {', '.join(BY_NAME)}; default: all but large_lookup")
+                        help=f"of {', '.join(BY_NAME)}; default: those before gpu_small")
     parser.add_argument("--build", default=pathlib.Path(__file__).resolve().parents[2] / "build")
     parser.add_argument("--peer", metavar="LIBRARY", help="the Intercept Layer's libOpenCL.so")
     parser.add_argument("--loader", default="/usr/lib/x86_64-linux-gnu/libOpenCL.so.1",

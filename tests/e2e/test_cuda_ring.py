@@ -22,7 +22,8 @@ class Ring(CudaCase):
         result = self.played("slow")
         self.assertIn("the app is ahead", result.stdout)
         before = struct.unpack("256f", self.dump(result.path, 4, 0, "pre"))
-        self.assertEqual(self.dump(result.path, 4, 0), struct.pack("256f", *(x + 1 for x in before)))
+        after = struct.unpack("256f", self.dump(result.path, 4, 0))
+        self.assertEqual(after, tuple(x + 1 for x in before))
         self.assert_all_match(result.path, "--kernel", "5-7", count=3)
 
     def test_a_launch_that_changes_more_than_the_ring_holds_loses_nothing(self):
@@ -46,6 +47,8 @@ class Ring(CudaCase):
         path = self.played("race").path
         self.assertEqual(self.dump(path, 5, 0, "pre"), self.dump(path, 4, 0))
         self.assert_all_match(path, "--kernel", "4-5", count=2)
+        self.assertEqual(self.json("clinspect", path)["ordered_launches"], 1)
+        self.assertIn("can hide a race", self.command("clinspect", path).stdout)
 
     def test_a_free_waits_for_the_outputs(self):
         self.assert_all_match(self.played("freed").path, count=5)

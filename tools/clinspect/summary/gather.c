@@ -1,4 +1,5 @@
 #include "base/text/escape.h"
+#include "base/text/human.h"
 #include "base/text/progress.h"
 #include "tools/clinspect/summary/summary.h"
 
@@ -81,6 +82,7 @@ static void gather_launches(struct summary *summary, struct process_summary *pro
         total_add_launch(totals_row(&summary->kernels, view.kernel.name), process->info.number,
                          &view);
         process->saved += view.launch.saved;
+        summary->ordered += view.launch.held;
         summary->savable += clc_api_facts(view.launch.domain)->saves_memory;
         summary->caches_binaries |= view.launch.domain != CLC_DOMAIN_CUDA;
         process->failed += view.finished && view.execution.status < 0;
@@ -225,6 +227,11 @@ clc_status summary_gather(struct summary *summary, const struct clc_selection *s
             gather_process(summary, reader);
         clc_capture_release(summary->capture, number);
     }
+    if (summary->ordered)
+        count_text(&summary->notes,
+                   clc_message("capture made %s wait for another queue's launch on the same "
+                               "allocation, which can hide a race",
+                               clc_human_plural(summary->ordered, "launch", "launches").text));
     totals_sort(&summary->kernels);
     return summary->kernels.failed ? clc_no_memory() : clc_ok();
 }

@@ -152,6 +152,7 @@ void summary_write_json(struct summary *summary, struct clc_json *json)
     write_command(summary, json, run->command, run->command_count);
     clc_json_string(json, "ending", *run->ending ? run->ending : NULL);
     clc_json_unsigned(json, "size_bytes", summary->bytes);
+    clc_json_unsigned(json, "ordered_launches", summary->ordered);
     write_keys(summary, json, "devices", &summary->devices);
     write_keys(summary, json, "notes", &summary->notes);
     clc_json_begin_array(json, "processes");

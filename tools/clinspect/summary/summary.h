@@ -46,6 +46,7 @@ struct summary {
     size_t process_count;
     const struct process_summary *faulty; /* the first with a fault, or else with a hang; or NULL */
     uint64_t bytes, calls, launches, savable, saved;
+    uint64_t ordered; /* launches that capture made wait for another queue's */
     uint64_t binary_builds;
     bool caches_binaries; /* its API has programs that are built from source, and then cached */
     struct clc_dictionary kernels;            /* totals, the longest first */
