@@ -1,6 +1,7 @@
 """Labels the arrays of PyOpenCL and CuPy."""
 from __future__ import annotations
 
+import contextlib
 import ctypes
 import functools
 import sys
@@ -39,22 +40,24 @@ def follow_pyopencl(module: Any) -> None:
     init = module.Array.__init__
 
     def label_whole(array: Any, is_new: bool) -> None:
-        data = array.__dict__["base_data"]
-        memory = getattr(data, "int_ptr", None) or getattr(data, "svm_ptr", None)
-        if memory and not array.offset and (is_new or array.nbytes >= sizes.get(memory, 0)):
-            sizes[memory] = array.nbytes
-            label(memory, array, is_new)
+        # It may be half made.
+        with contextlib.suppress(AttributeError, KeyError):
+            data = array.__dict__["base_data"]
+            memory = getattr(data, "int_ptr", None) or data.svm_ptr
+            if not array.offset and (is_new or array.nbytes >= sizes.get(memory, 0)):
+                sizes[memory] = array.nbytes
+                label(memory, array, is_new)
 
     @functools.wraps(init)
     def init_and_label(self: Any, /, *arguments: Any, **keywords: Any) -> None:
         init(self, *arguments, **keywords)
-        self.__dict__["_clcapture"] = True
         if keywords.get("data") is None and len(arguments) < 6:
             label_whole(self, True)
 
     def get_data(self: Any) -> Any:
-        if "_clcapture" in self.__dict__:
-            label_whole(self, False)
+        if "base_data" not in self.__dict__:
+            raise AttributeError("base_data")
+        label_whole(self, False)
         return self.__dict__["base_data"]
 
     def set_data(self: Any, data: Any) -> None:

@@ -13,6 +13,9 @@ from .native import WORD, address_of, library, note_library, offset_of, pack, pr
 OPERATORS, NODES, SCOPES = 0, 1, 10  # at::RecordScope
 TENSOR_WORDS, CALL_WORDS, VALUE_WORDS = 22, 56, 2
 BFLOAT16 = 15
+# The preloaded library stands before this one.
+EMPTY = ("_ZN2at6detail13empty_genericEN3c108ArrayRefIlEEPNS1_9AllocatorENS1_14DispatchKeySetENS1_"
+         "10ScalarTypeESt8optionalINS1_12MemoryFormatEE")
 
 
 class Callback(ctypes.Structure):
@@ -100,6 +103,8 @@ def follow_torch(torch: Any) -> None:
     hooks = [c_void_p.in_dll(process, f"clcapture_on_{name}")
              for name in ("tensor_made", "bytes_reused")]
     native = ctypes.CDLL(torch._C.__file__)
+    if not hasattr(native, EMPTY):
+        raise LookupError("it makes its tensors in an unknown way")
     library.clcapture_python_torch(pack(*measure_tensors(torch), *measure_calls(torch, native)))
     hooks[0].value = address_of(library.clcapture_python_tensor_made)
     hooks[1].value = address_of(library.clcapture_python_bytes_reused)
