@@ -1,7 +1,10 @@
 #include "analysis/data/array.h"
 
+#include "analysis/data/strided.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define BLOCK_SIZE ((size_t)1 << 20)
 
@@ -59,10 +62,28 @@ void clc_array_keep_own(struct clc_array *array, const struct clc_launch_view *v
     array->shape = (struct clc_shape){{array->count}, 1};
 }
 
+clc_status clc_array_gather(struct clc_array *array, const struct clc_launch_operand *operand,
+                            struct clc_arena *arena)
+{
+    struct clc_strided strided = clc_strided_of(operand, array->type);
+    if (!strided.label)
+        return clc_ok();
+    uint8_t *items = clc_arena_array(arena, strided.size, 1);
+    array->gathered = items;
+    array->shape = strided.shape;
+    array->count = clc_shape_elements(&strided.shape);
+    return items ? clc_strided_gather(&strided, array->reader, array->content, items)
+                 : clc_no_memory();
+}
+
 clc_status clc_array_read(const struct clc_array *array, uint64_t first, size_t count, void *items)
 {
     const struct clc_image *image = array->image;
     size_t size = array->type->size;
+    if (array->gathered) {
+        memcpy(items, array->gathered + first * size, count * size);
+        return clc_ok();
+    }
     /* Only a 2D image over a buffer has padding, so rows are all that can lie apart. */
     if (!image || image->row_pitch <= image->width * size)
         return clc_reader_content(array->reader, array->content, array->offset + first * size,

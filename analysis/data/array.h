@@ -17,6 +17,7 @@ struct clc_array {
     const struct clc_type *type;
     struct clc_shape shape; /* in items: flat unless the operand has one */
     uint64_t count;
+    const uint8_t *gathered; /* the items, where they do not lie in order */
 };
 
 /* The view and the type must outlive the array. The error says why there is no such data. */
@@ -25,6 +26,11 @@ CLC_CHECKED clc_status clc_array_open(const struct clc_reader *reader,
                                       const struct clc_type *type, struct clc_array *array);
 /* Leaves out the items at its end that belong to other arrays of a pool. */
 void clc_array_keep_own(struct clc_array *array, const struct clc_launch_view *view, size_t index);
+/* Gives a transposed or sliced array its label's shape and order. The arena then holds its items.
+ */
+CLC_CHECKED clc_status clc_array_gather(struct clc_array *array,
+                                        const struct clc_launch_operand *operand,
+                                        struct clc_arena *arena);
 /* Reads items, leaving out an image's padding. */
 CLC_CHECKED clc_status clc_array_read(const struct clc_array *array, uint64_t first, size_t count,
                                       void *items);

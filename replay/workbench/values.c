@@ -4,6 +4,7 @@
 #include "analysis/clang/types.h"
 #include "analysis/data/array.h"
 #include "analysis/data/npy.h"
+#include "analysis/data/strided.h"
 #include "base/text/human.h"
 #include "replay/engine/user_file.h"
 
@@ -13,6 +14,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #define BLANKS " \t\r\n"
@@ -23,8 +25,9 @@ struct slot {
     struct clc_type type;
     uint64_t size;
     uint8_t *data;
-    const char *declared; /* the parameter's type, or "" */
-    bool open;            /* where its array ends is not known, so a file may be shorter */
+    const char *declared;       /* the parameter's type, or "" */
+    bool open;                  /* where its array ends is not known, so a file may be shorter */
+    struct clc_strided strided; /* numbers and a .npy file go by it; raw bytes do not */
 };
 
 static clc_status wrong_size(const char *path, const char *holds, const struct slot *slot)
@@ -62,10 +65,14 @@ static clc_status fill_from_file(const char *path, struct slot *slot)
     const char *dot = strrchr(path, '.');
     bool npy = dot && strcasecmp(dot, ".npy") == 0;
     /* Room for NumPy's widest numbers, so that the error can name a wrong dtype. */
-    uint64_t limit = slot->size * sizeof(double) + MAX_NPY_HEADER;
+    uint64_t limit = MAX(slot->size, slot->strided.size) * sizeof(double) + MAX_NPY_HEADER;
     struct clc_buffer file = {0};
     clc_status status;
     CLC_TRY_CLEANUP(clc_read_user_file(path, limit, &file));
+    if (!clc_is_npy(clc_buffer_bytes(&file)))
+        slot->strided.label = NULL;
+    else if (slot->strided.label)
+        slot->size = slot->strided.size;
     uint64_t given = clc_is_npy(clc_buffer_bytes(&file))
                          ? clc_npy_size(clc_buffer_bytes(&file), &slot->type)
                          : file.size;
@@ -176,15 +183,18 @@ static clc_status parse_value(const char *text, struct clc_reader *reader,
     struct clc_types types = {0};
     clc_argument_type(&types, reader, view, override->index, &slot.type);
     clc_types_free(&types);
-    slot.data = clc_arena_array(arena, slot.size, 1);
+    slot.strided = clc_strided_of(&operand, &slot.type);
+    slot.data = clc_arena_array(arena, MAX(slot.size, slot.strided.size), 1);
     if (!slot.data)
         return clc_no_memory();
     slot.open = operand.memory && !operand.label && clc_launch_uses_pools(&view->launch);
     if (slot.open && *text != '@')
         slot.size = operand.typed.size;
+    if (slot.strided.label && *text != '@')
+        slot.size = slot.strided.size;
     CLC_TRY(*text == '@' ? fill_from_file(text + 1, &slot) : fill_from_numbers(text, plain, &slot));
     override->bytes = (struct clc_bytes){slot.data, slot.size};
-    return clc_ok();
+    return clc_strided_scatter(&slot.strided, reader, &operand, arena, &override->bytes);
 }
 
 clc_status clc_argument_parse(const char *text, struct clc_reader *reader,

@@ -1,4 +1,4 @@
-"""usage: labelled.py train | fast_path | triton | compile | cupy
+"""usage: labelled.py train | fast_path | triton | compile | graph | cupy
 
 Workloads for --python. A comment names the launches that its line makes.
 """
@@ -45,10 +45,24 @@ def compile():
     import torch
     torch.manual_seed(0)
     x = torch.rand(32, 48, device="cuda", requires_grad=True)
-    function = torch.compile(lambda x: (x.sin() + 2).sqrt() * x, fullgraph=True)
+    # Timing the variants of a kernel would launch each an uncertain number of times.
+    function = torch.compile(lambda x: (x.sin() + 2).sqrt() * x, fullgraph=True,
+                             options={"triton.autotune_pointwise": False})
     y = function(x)  # compiled
     y.sum().backward()
     return x.grad.sum().item()
+
+
+def graph():
+    import torch
+    x = torch.full((8, 16), 4.0, device="cuda")
+    recording = torch.cuda.CUDAGraph()
+    with torch.cuda.graph(recording):
+        y = x.sqrt()  # captured
+    recording.replay()
+    with torch.profiler.profile(record_shapes=True) as profile:
+        total = y.sum().item()
+    return total, [event.input_shapes for event in profile.events() if event.name == "aten::sum"]
 
 
 def cupy():

@@ -1,6 +1,7 @@
 """Labels that an app gives through markers.h."""
 # labels: sanitize
 import harness
+import numpy as np
 
 APP = harness.app("profile/labels")
 
@@ -59,6 +60,20 @@ class Labels(harness.TestCase):
         self.assertEqual(result.stderr.count("is ignored"), 1)
         self.assertIn("the label 'y' of type 'float'", result.stderr)
         self.assertEqual(self.labels(0), {})
+
+    def test_files_hold_a_view_in_its_own_order(self):
+        self.run_steps("label 0 x float32 2,3 4,16 launch 0 128")
+        launch = ("capture", "--kernel", 0)
+        self.command("clinspect", "dump", *launch, "--arg", 0, "--post", "-o", "x.npy")
+        self.assertEqual(np.load(self.dir / "x.npy").tolist(), [[0, 4, 8], [33, 5, 9]])
+        self.command("clinspect", "check", *launch, "--result", "x=x.npy")
+        self.assertEqual(self.json("clinspect", "show", *launch)["arguments"][0]["elements"], 6)
+        np.save(self.dir / "x.npy", -np.arange(6, dtype=np.float32).reshape(2, 3))
+        for value, expected in (("@x.npy", [0, 33, 2, 3, -1, -4, 6, 7, -2, -5]),
+                                ("7", [7, 33, 2, 3, 7, 7, 6, 7, 7, 7])):
+            self.command("clreplay", *launch, "--set-arg", f"x={value}", "--dump", value, status=1)
+            self.assertEqual(np.fromfile(self.dir / value / "launch0-arg0.bin", "f4").tolist(),
+                             expected)
 
     def test_copies_keep_labels(self):
         self.run_steps("label 0 x float32 4,8 - launch 0 128")

@@ -45,7 +45,8 @@ class Arrays(harness.TestCase):
         changed = self.dir / ARRAYS.name
         changed.write_text(ARRAYS.read_text().replace("= sqrt(", "= 2 * sqrt("))
         self.capture(harness.PYTHON, changed, options=["--python"])
-        for command in (["clinspect", "launches", path],
+        for command in (["clinspect", "launches", path], ["clinspect", "stats", path],
+                        ["clreplay", path, "--kernel", 0],
                         ["cldiff", path, "capture"], ["clinspect", "nans", path]):
             for form in ([], ["--json"]):
                 with self.subTest(command=command, form=form):

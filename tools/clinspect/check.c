@@ -2,6 +2,7 @@
 #include "analysis/clang/types.h"
 #include "analysis/compare/overlay.h"
 #include "analysis/data/npy.h"
+#include "analysis/data/strided.h"
 #include "base/file.h"
 #include "base/text/escape.h"
 #include "base/text/kernel_name.h"
@@ -42,27 +43,36 @@ static clc_status read_result(struct check *check, size_t index, const char *pat
     clc_argument_type(&types, check->reader, &check->view, index, &type);
     clc_types_free(&types);
     CLC_TRY(clc_array_open(check->reader, &check->view, index, false, &type, &array));
+    struct clc_launch_operand operand = clc_operand(&check->view, index);
+    struct clc_strided strided = clc_strided_of(&operand, &type);
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     bool read = descriptor >= 0 &&
-                clc_read_rest(descriptor, array.size * sizeof(double) + CLC_CHUNK_SIZE, file);
+                clc_read_rest(descriptor,
+                              (array.size + strided.size) * sizeof(double) + CLC_CHUNK_SIZE, file);
     clc_status status = read ? clc_ok() : clc_fail_errno("cannot read %s", path);
     clc_file_close(descriptor);
     CLC_TRY(status);
-    uint8_t *bytes = clc_arena_array(&check->view.arena, array.size, 1);
-    if (!bytes)
-        return clc_no_memory();
-    if (file->size == array.size) {
-        memcpy(bytes, file->data, file->size);
-    } else if (clc_is_npy(clc_buffer_bytes(file))) {
-        CLC_TRY(clc_reader_content(check->reader, array.content, array.offset, array.size, bytes));
-        CLC_TRY(clc_npy_read(clc_buffer_bytes(file), &type, bytes, array.size));
-    } else {
+    bool is_npy = clc_is_npy(clc_buffer_bytes(file));
+    if (!is_npy && file->size != array.size)
         return clc_fail(CLC_INVALID,
                         "%s is no .npy file, nor the %" PRIu64 " bytes of the argument", path,
                         array.size);
+    struct clc_bytes result = {.size = is_npy && strided.label ? strided.size : array.size};
+    uint8_t *bytes = clc_arena_array(&check->view.arena, result.size, 1);
+    if (!(result.data = bytes))
+        return clc_no_memory();
+    if (is_npy) {
+        /* For a struct's padding. */
+        if (!strided.label)
+            CLC_TRY(
+                clc_reader_content(check->reader, array.content, array.offset, array.size, bytes));
+        CLC_TRY(clc_npy_read(clc_buffer_bytes(file), &type, bytes, result.size));
+        CLC_TRY(
+            clc_strided_scatter(&strided, check->reader, &operand, &check->view.arena, &result));
+    } else if (file->data) {
+        memcpy(bytes, file->data, file->size);
     }
-    clc_overlay_add(&check->overlay, check->view.launch.arguments[index].allocation, array.offset,
-                    (struct clc_bytes){bytes, array.size});
+    clc_overlay_add(&check->overlay, operand.argument->allocation, array.offset, result);
     return clc_ok();
 }
 

@@ -243,6 +243,8 @@ static clc_status dump_argument(struct clc_capture *capture, const void *values)
         dump.array.count = dump.array.size;
         dump.array.shape = (struct clc_shape){{dump.array.size}, 1};
     }
+    struct clc_launch_operand operand = clc_operand(&dump.view, dump.index);
+    CLC_TRY_CLEANUP(clc_array_gather(&dump.array, &operand, &dump.view.arena));
     CLC_TRY_CLEANUP(choose_shape(&dump));
     warn_of_losses(&dump);
     CLC_TRY_CLEANUP(write_file(&dump));

@@ -8,8 +8,6 @@
 #include "base/text/terminal.h"
 #include "tools/common/output.h"
 
-#include <stdlib.h>
-
 struct writing {
     const struct launch_dump *dump;
     struct clc_npz npz;
@@ -18,7 +16,7 @@ struct writing {
     struct clc_elements elements;
     struct clc_array array;
     struct clc_buffer bytes, keys;
-    struct clc_arena arena;
+    struct clc_arena arena, items;
 };
 
 static void add_header(struct writing *writing, struct clc_shape shape)
@@ -55,31 +53,6 @@ static clc_status write_array(FILE *file, void *context)
     return clc_npy_write(&writing->array, file);
 }
 
-/* A transposed or sliced array, in the order of its own coordinates. */
-static clc_status write_strided(FILE *file, void *context)
-{
-    struct writing *writing = context;
-    const struct clc_label *label = writing->elements.operand.label;
-    struct clc_shape shape = clc_elements_shape(&writing->elements);
-    uint64_t at[CLC_MAX_DIMENSIONS] = {0};
-    uint8_t *all = malloc(label->size);
-    clc_status status = all ? clc_reader_content(writing->dump->reader, writing->array.content,
-                                                 label->offset, label->size, all)
-                            : clc_no_memory();
-    add_header(writing, shape);
-    for (uint64_t left = clc_shape_elements(&shape); left-- && !clc_failed(status);) {
-        clc_npy_append(&writing->type,
-                       all + (clc_item_offset(&writing->elements, at) - label->offset), 1,
-                       &writing->bytes);
-        for (size_t i = shape.count; i-- > 0 && ++at[i] == shape.sizes[i];)
-            at[i] = 0;
-        if (!left || writing->bytes.size >= CLC_CHUNK_SIZE)
-            status = flush(writing, file);
-    }
-    free(all);
-    return status;
-}
-
 static clc_status add(struct writing *writing, const char *suffix,
                       clc_status (*write)(FILE *, void *))
 {
@@ -96,16 +69,12 @@ static clc_status add_operand(struct writing *writing, size_t index)
     clc_argument_type(&writing->types, dump->reader, dump->view, index, &writing->type);
     writing->elements = clc_elements_of(dump->view, index, &writing->type);
     const struct clc_launch_operand *operand = &writing->elements.operand;
-    const struct clc_label_type *labelled =
-        operand->label ? clc_label_type(operand->label->type) : NULL;
     if (operand->argument->kind == CLC_ARGUMENT_VALUE)
         return add(writing, "", write_value);
     if (operand->memory && !clc_type_known(&writing->type))
         clc_print_warning("the type of argument %s is not known, so it is written as bytes; name "
                           "it with --type %s=TYPE",
                           operand->id, operand->id);
-    bool strided = labelled && labelled->size == writing->type.size && !operand->shape.count &&
-                   operand->label->rank < CLC_MAX_DIMENSIONS;
     for (int after = 0; operand->memory && after < 2; after++) {
         if (!dump->when[after])
             continue;
@@ -118,7 +87,9 @@ static clc_status add_operand(struct writing *writing, size_t index)
         }
         CLC_TRY(status);
         clc_array_keep_own(&writing->array, dump->view, index);
-        CLC_TRY(add(writing, after ? ".post" : ".pre", strided ? write_strided : write_array));
+        clc_arena_reset(&writing->items);
+        CLC_TRY(clc_array_gather(&writing->array, operand, &writing->items));
+        CLC_TRY(add(writing, after ? ".post" : ".pre", write_array));
     }
     return clc_ok();
 }
@@ -158,5 +129,6 @@ cleanup:
     clc_buffer_free(&writing.bytes);
     clc_buffer_free(&writing.keys);
     clc_arena_free(&writing.arena);
+    clc_arena_free(&writing.items);
     return status;
 }

@@ -6,6 +6,7 @@
 #include "base/text/kernel_name.h"
 #include "base/text/terminal.h"
 #include "tools/common/difference.h"
+#include "tools/common/origin.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -202,6 +203,7 @@ static clc_status write_json(struct report *report, unsigned process,
     clc_json_unsigned(json, "process", process);
     clc_json_unsigned(json, "id", view->launch.id);
     clc_json_string(json, "kernel", view->kernel.name);
+    clc_json_origin(json, &view->launch);
     report_json_verdict(json, outcome);
     if (device)
         clc_json_string(json, "device", device);
@@ -233,11 +235,12 @@ static clc_status write_text(struct report *report, unsigned process,
     char prefix[32] = "";
     if (clc_capture_process_count(report->clreplay->capture) > 1)
         snprintf(prefix, sizeof prefix, "process %u ", process);
-    report_verdict(report,
-                   clc_message("%slaunch %" PRIu64 "%s%s", prefix, view->launch.id,
-                               *view->kernel.name ? " " : "",
-                               clc_human_kernel(view->kernel.name).text),
-                   outcome);
+    report_verdict(
+        report,
+        clc_message("%slaunch %" PRIu64 "%s%s", prefix, view->launch.id,
+                    *view->kernel.name ? " " : "",
+                    clc_launch_caption(&view->launch, clc_human_kernel(view->kernel.name).text)),
+        outcome);
     const char *slowdown = describe_slowdown(view, outcome);
     if (slowdown)
         printf("  %s\n", slowdown);

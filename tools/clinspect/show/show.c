@@ -50,8 +50,9 @@ static const char *qualifier(const struct clc_kernel_parameter *parameter)
     return "";
 }
 
-static clc_status tally_memory(const struct clc_reader *reader, const struct clc_launch_view *view,
-                               size_t index, struct shown_argument *item)
+static clc_status tally_versions(const struct clc_reader *reader,
+                                 const struct clc_launch_view *view, size_t index,
+                                 struct shown_argument *item, struct clc_arena *arena)
 {
     struct clc_array arrays[2];
     for (int when = SHOWN_BEFORE; when <= SHOWN_AFTER; when++) {
@@ -61,6 +62,7 @@ static clc_status tally_memory(const struct clc_reader *reader, const struct clc
         CLC_TRY(status);
         if (item->own_size / item->type.size < arrays[when].count)
             arrays[when].count = item->own_size / item->type.size;
+        CLC_TRY(clc_array_gather(&arrays[when], &item->operand, arena));
         if (item->saved[SHOWN_BEFORE] &&
             clc_content_equal(arrays[SHOWN_BEFORE].content, arrays[when].content))
             memcpy(item->figures[when], item->figures[SHOWN_BEFORE], sizeof item->figures[when]);
@@ -72,6 +74,15 @@ static clc_status tally_memory(const struct clc_reader *reader, const struct clc
     if (!item->saved[SHOWN_BEFORE] || !item->saved[SHOWN_AFTER])
         return clc_ok();
     return clc_array_changes(&arrays[SHOWN_BEFORE], &arrays[SHOWN_AFTER], item->changed);
+}
+
+static clc_status tally_memory(const struct clc_reader *reader, const struct clc_launch_view *view,
+                               size_t index, struct shown_argument *item)
+{
+    struct clc_arena arena = {0};
+    clc_status status = tally_versions(reader, view, index, item, &arena);
+    clc_arena_free(&arena);
+    return status;
 }
 
 /* Lanes often mean different things, and one that is unused may hold garbage. */

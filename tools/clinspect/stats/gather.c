@@ -1,6 +1,15 @@
 #include "tools/clinspect/stats/stats.h"
 
+#include "base/text/kernel_name.h"
+#include "format/record/label.h"
+
 #include <string.h>
+
+static const char *caption_of(const struct event *event)
+{
+    return clc_message(
+        "%s", clc_launch_caption(&event->launch->launch, clc_human_kernel(event->name).text));
+}
 
 static void add_device_work(struct timeline *timeline, const struct event *event)
 {
@@ -19,7 +28,10 @@ static void add_device_work(struct timeline *timeline, const struct event *event
     total_add(totals_row(&stats->tables[STATS_DEVICE_PATHS], clc_buffer_text(&stats->text)), true,
               ns);
     clc_buffer_clear(&stats->text);
-    clc_buffer_printf(&stats->text, "%s < %s", event->name,
+    clc_buffer_printf(&stats->text, "%s < %s",
+                      event->launch && *event->launch->launch.operation
+                          ? event->launch->launch.operation
+                          : event->name,
                       paths_brief(&stats->paths, timeline->reader, path));
     total_add(totals_row(&stats->tables[STATS_DEVICE_CALLERS], clc_buffer_text(&stats->text)), true,
               ns);
@@ -60,6 +72,9 @@ static clc_status add_event(struct timeline *timeline, const struct event *event
     case EVENT_KERNEL:
         total_add_launch(totals_row(&stats->tables[STATS_KERNELS], event->name),
                          timeline->info->number, event->launch);
+        if (*event->launch->launch.place || *event->launch->launch.operation)
+            total_add_launch(totals_row(&stats->tables[STATS_OPERATORS], caption_of(event)),
+                             timeline->info->number, event->launch);
         if (!timeline->filter.name)
             add_to_ranges(stats, &event->launch->launch, ns);
         add_device_work(timeline, event);

@@ -4,17 +4,12 @@ static void write_table(const struct stats *stats, enum stats_table which, uint6
                         struct clc_json *json)
 {
     static const char *const keys[] = {
-        [STATS_KERNELS] = "kernels",
-        [STATS_FUNCTIONS] = "functions",
-        [STATS_COPIES] = "copies",
-        [STATS_MARKERS] = "markers",
-        [STATS_DEVICE_CALLERS] = "device_callers",
-        [STATS_HOST_CALLERS] = "host_callers",
-        [STATS_IDLE_CALLERS] = "idle_callers",
-        [STATS_DEVICE_PATHS] = "device_paths",
-        [STATS_HOST_PATHS] = "host_paths",
-        [STATS_IDLE_PATHS] = "idle_paths",
-        [STATS_OVERHEAD] = "overhead",
+        [STATS_KERNELS] = "kernels",           [STATS_OPERATORS] = "operators",
+        [STATS_FUNCTIONS] = "functions",       [STATS_COPIES] = "copies",
+        [STATS_MARKERS] = "markers",           [STATS_DEVICE_CALLERS] = "device_callers",
+        [STATS_HOST_CALLERS] = "host_callers", [STATS_IDLE_CALLERS] = "idle_callers",
+        [STATS_DEVICE_PATHS] = "device_paths", [STATS_HOST_PATHS] = "host_paths",
+        [STATS_IDLE_PATHS] = "idle_paths",     [STATS_OVERHEAD] = "overhead",
     };
     const struct clc_dictionary *table = &stats->tables[which];
     clc_json_begin_array(json, keys[which]);
@@ -23,7 +18,7 @@ static void write_table(const struct stats *stats, enum stats_table which, uint6
         clc_json_begin_object(json, NULL);
         clc_json_string(json, "name", total_name(total));
         total_write_json(json, total);
-        if (which == STATS_KERNELS)
+        if (which <= STATS_OPERATORS)
             total_write_choice(json, total);
         else if (which == STATS_COPIES)
             clc_json_unsigned(json, "bytes", total->bytes);

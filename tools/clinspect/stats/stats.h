@@ -47,6 +47,7 @@ void waiting_free(struct waiting *waiting);
 
 enum stats_table {
     STATS_KERNELS,
+    STATS_OPERATORS, /* the same launches, by operator and line */
     STATS_FUNCTIONS,
     STATS_COPIES,
     STATS_MARKERS,

@@ -50,6 +50,7 @@ static clc_status print_table(const struct stats *stats, enum stats_table which,
         const char *title, *count, *name;
     } words[] = {
         [STATS_KERNELS] = {"Kernels", "Launches", "Kernel"},
+        [STATS_OPERATORS] = {"Operators", "Launches", "Operator"},
         [STATS_FUNCTIONS] = {"API functions", "Calls", "Function"},
         [STATS_COPIES] = {"Copies", "Count", "Direction"},
         [STATS_MARKERS] = {"Markers", "Count", "Marker"},
@@ -69,8 +70,8 @@ static clc_status print_table(const struct stats *stats, enum stats_table which,
         {"Bytes", true, which != STATS_COPIES},
         {"Rate", true, which != STATS_COPIES},
         {"In kernels", true, which != STATS_MARKERS},
-        {"Process", true, which != STATS_KERNELS || !several_processes},
-        {"Look at", true, which != STATS_KERNELS},
+        {"Process", true, which > STATS_OPERATORS || !several_processes},
+        {"Look at", true, which > STATS_OPERATORS},
         {words[which].name, false, false},
     };
     struct clc_table table = CLC_TABLE(columns, 2);

@@ -19,7 +19,8 @@
  *   notes: string[], fault: ?{process: number, text: string}, processes: Process[]}} summary
  *   As `clinspect --json` prints it.
  * @property {{run_ns: number, device_busy_ns: number, device_idle_ns: number, waiting_ns: number,
- *   overhead_ns: number, kernels: Total[], functions: Total[], copies: Total[], markers: Total[],
+ *   overhead_ns: number, kernels: Total[], functions: Total[], copies: Total[], operators: Total[],
+ *   markers: Total[],
  *   untimed: number,
  *   device_callers: Total[], host_callers: Total[], idle_callers: Total[], waste: Finding[],
  *   host_functions: {name: string, self_ns: number, total_ns: number}[]}} stats

@@ -75,6 +75,7 @@ function drawStatistics() {
     {title: 'Time', value: finding => finding.total_ns || -1, format: duration},
     {title: 'Bytes', value: finding => finding.bytes, format: bytes => bytes ? size(bytes) : '-'},
   ], stats.waste);
+  addTable('Operators', totalColumns('Operator', 'Launches', stats.operators), stats.operators);
   addTable('Markers', [
     ...totalColumns('Marker', 'Count', stats.markers, stats.run_ns),
     {title: 'In kernels', value: total => total.device_ns, format: duration},
