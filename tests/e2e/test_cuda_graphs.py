@@ -46,6 +46,11 @@ class Graphs(CudaCase):
                              [(i // 2 != 1, i == 3) for i in range(6)])
             self.assert_all_match(path, "--kernel", 3, count=1)
 
+    def test_a_kernel_keeps_the_label_that_it_was_captured_with(self):
+        for path in self.both_ways("captured"):
+            shown = [self.command("clinspect", "show", path, "--kernel", i).stdout for i in (4, 5)]
+            self.assertEqual(["state" in text for text in shown], [True, False])
+
     def test_a_copy_is_ordered_among_the_kernels(self):
         path = self.scene("captured")
         changes = self.json_lines("clinspect", "history", path, "--kernel", 3, "--arg", 0)

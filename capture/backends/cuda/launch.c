@@ -1,7 +1,7 @@
 /* Describes a launch to the engine, and says what keeps it from being replayed. */
 #include "capture/launch/launch.h"
 
-#include "capture/backends/cuda/module.h"
+#include "capture/backends/cuda/node_origin.h"
 #include "capture/backends/cuda/texture.h"
 #include "capture/core/guest.h"
 #include "capture/core/moments.h"
@@ -181,10 +181,12 @@ void cuda_hook_launch(struct api_call *call)
     struct launch *launch = cuda_launch_of(call);
     if (launch)
         cuda_run_launch(launch, call);
-    else if (read_configuration(call, &how) && cuda_stream_of(call, how.hStream))
+    else if (!read_configuration(call, &how))
+        call_forward(call);
+    else if (cuda_stream_of(call, how.hStream))
         cuda_hook_unlisted(call);
     else
-        call_forward(call);
+        node_origin_note(call, how);
 }
 
 void cuda_describe_launch(struct launch *launch, struct api_call *call)

@@ -307,11 +307,9 @@ void cuda_read(struct chain *chain, const struct view *view, void *to, bool whol
     if (result == CUDA_SUCCESS) {
         size_t size = view->shape.row_size;
         CUdeviceptr from = as_slot(view->handle);
-        result = view->is_image ? cuda_read_array(view->allocation, to, stream->handle)
-                 : view->allocation && view->allocation->record.kind == CLC_ALLOCATION_USM_DEVICE &&
-                         !cuda_is_device_address(from)
-                     ? cuda_read_graph_memory(to, from, size, stream->handle)
-                     : cu.cuMemcpyAsync(as_slot(to), from, size, stream->handle);
+        result = view->is_image        ? cuda_read_array(view->allocation, to, stream->handle)
+                 : graph_borrows(from) ? cuda_read_graph_memory(to, from, size, stream->handle)
+                                       : cu.cuMemcpyAsync(as_slot(to), from, size, stream->handle);
         if (result == CUDA_SUCCESS)
             result = cu.cuStreamSynchronize(stream->handle);
         cu.cuCtxPopCurrent_v2(&popped);
