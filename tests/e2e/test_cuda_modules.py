@@ -1,6 +1,6 @@
 """What a kernel gets from its module, and what it prints."""
 # labels: sanitize gpu
-from cuda_case import CudaCase
+from cuda_case import FOLDER, CudaCase
 from harness import main
 
 
@@ -9,6 +9,17 @@ class Modules(CudaCase):
         path = self.scene("printing")
         self.assert_all_match(path, count=1)  # it has no memory, so only its text can
         self.command("cldiff", path, self.scene("printing", name="again"))
+
+    def test_pointers_to_a_variable_and_a_larger_stack(self):
+        result = self.capture(FOLDER / "cuda_state_app")
+        self.assertEqual(result.stdout, "8\n")
+        self.assert_all_match(result.path, count=4)
+        for launch in (2, 3):
+            self.assert_all_match(result.path, "--kernel", launch, count=1)
+
+    def test_a_mangled_name_gives_the_types(self):
+        shown = self.json("clinspect", "show", self.scene("plain"), "--kernel", "demo::scale#0")
+        self.assertEqual([argument["type"] for argument in shown["arguments"]], ["float*", "float"])
 
 
 if __name__ == "__main__":

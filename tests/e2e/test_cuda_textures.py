@@ -25,11 +25,19 @@ class Textures(CudaCase):
         report = self.command("cldiff", path, self.record(0, 5, "changed"), status=1).stdout
         self.assertIn("paint", report)
 
+    def test_calls_show_structs_with_the_member_of_a_union_that_counts(self):
+        first, *_, last = [call["args"] for call in self.calls(self.record(0, 1))
+                           if call["function"] == "cuTexObjectCreate"]
+        self.assertEqual(list(first["resource"]["res"]), ["linear"])
+        self.assertEqual(first["resource"]["res"]["linear"]["format"], "CU_AD_FORMAT_FLOAT")
+        self.assertEqual(list(last["resource"]["res"]), ["array"])
+        self.assertEqual(last["sampling"]["borderColor"], [0.5, 0, 0, 0])
+
     def test_of_very_many_only_those_in_arguments_are_saved(self):
         path = self.record(300, 1)
         self.assert_all_match(path, "--kernel", "0-1", count=2)
-        (status, reason), = self.outcomes(path, "--kernel", 2, status=2)
-        self.assertEqual(status, "failed")
+        row, = self.replay(path, "--kernel", 2, status=2)
+        self.assertIn("over 256 textures", row["reason"])
 
 
 if __name__ == "__main__":
