@@ -74,7 +74,8 @@ install_conda_packages() {
     install_conda ruff bin/ruff ruff=0.16 --no-deps
     install_conda intel lib/intel-ocl-cpu/libintelocl.so intel-opencl-rt
     install_conda nvtx targets/x86_64-linux/include/nvtx3/nvToolsExt.h cuda-nvtx-dev --no-deps
-    install_conda cuda targets/x86_64-linux/include/cuda.h cuda-cudart-dev_linux-64=13.0 --no-deps
+    install_conda cuda13.2 targets/x86_64-linux/include/cuda.h cuda-cudart-dev_linux-64=13.2 \
+        --no-deps
     # For built-in kernels, which crash PoCL 3.1 and which 7.1 cannot find.
     install_conda pocl6 lib/libpocl.so.2 pocl-cpu=6.0
     cp "$root/tests/apps/programs/built_in.cl" "$deps/pocl6/share/pocl/common_builtin_kernels.cl"

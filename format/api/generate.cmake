@@ -22,7 +22,7 @@ function(clc_describe_api name)
 endfunction()
 
 clc_describe_api(opencl types queries groups core commands graphics extensions)
-clc_describe_api(cuda types constants structs functions graphs textures others)
+clc_describe_api(cuda types constants structs functions graphs textures others later)
 
 # What a tracer plug-in compiles against.
 add_library(clc_tracer_headers INTERFACE)

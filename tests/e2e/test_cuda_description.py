@@ -3,7 +3,7 @@ import re
 
 from harness import BUILD, ROOT, TestCase, main
 
-VENDOR = ROOT / ".deps" / "cuda" / "targets" / "x86_64-linux" / "include"
+VENDOR = ROOT / ".deps" / "cuda13.2" / "targets" / "x86_64-linux" / "include"
 
 
 class Description(TestCase):

@@ -49,6 +49,7 @@ static hook *const hooks[CLC_API_CUDA_LIMIT] = {
     ON(cuStreamWaitValue64_v2) = cuda_hook_hold_up,
     ON(cuStreamAddCallback) = cuda_hook_hold_up,
     ON(cuLaunchHostFunc) = cuda_hook_hold_up,
+    ON(cuLaunchHostFunc_v2) = cuda_hook_hold_up,
 
     ON(cuModuleLoad) = cuda_hook_load,
     ON(cuModuleLoadData) = cuda_hook_load,
@@ -136,6 +137,7 @@ static hook *const hooks[CLC_API_CUDA_LIMIT] = {
     ON(cuLaunchGridAsync) = cuda_hook_unlisted,
     ON(cuMemcpy3DBatchAsync) = cuda_hook_batch,
     ON(cuMemcpy3DBatchAsync_v2) = cuda_hook_batch,
+    ON(cuMemcpy3DWithAttributesAsync) = cuda_hook_batch,
     ON(cuMemBatchDecompressAsync) = cuda_hook_unlisted,
     ON(cuMemcpyBatchAsync) = cuda_hook_batch,
     ON(cuMemcpyBatchAsync_v2) = cuda_hook_batch,

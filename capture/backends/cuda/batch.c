@@ -85,9 +85,10 @@ void cuda_hook_batch(struct api_call *call)
     const CUDA_MEMCPY3D_BATCH_OP *boxes = call_pointer(call, "copies");
     const CUdeviceptr *to = call_pointer(call, "dsts"), *from = call_pointer(call, "srcs");
     const size_t *sizes = call_pointer(call, "sizes");
+    size_t count = call_slot(call, "count") ? call_number(call, "count") : 1;
     turn_begin_write(cuda_space());
     cuda_hook_transfer(call);
-    for (size_t i = 0; call->status == CUDA_SUCCESS && i < call_number(call, "count"); i++) {
+    for (size_t i = 0; call->status == CUDA_SUCCESS && i < count; i++) {
         if (boxes)
             record_box(&boxes[i], stream->handle);
         else

@@ -41,7 +41,7 @@ bool clc_cuda_code_runs(const struct clc_cuda_code *code, unsigned architecture)
 static inline struct clc_bytes clc_bytes_slice(struct clc_bytes whole, uint64_t offset,
                                                uint64_t size)
 {
-    bool fits = offset <= whole.size && size <= whole.size - offset;
+    bool fits = size && offset <= whole.size && size <= whole.size - offset;
     return fits ? (struct clc_bytes){whole.data + offset, size} : (struct clc_bytes){0};
 }
 

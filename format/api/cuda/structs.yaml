@@ -13,7 +13,10 @@ types:
     flushRemoteWrites: {struct: {operation: CUstreamBatchMemOpType, flags: unsigned},
     when: CU_STREAM_MEM_OP_FLUSH_REMOTE_WRITES},
     memoryBarrier: {struct: {operation: CUstreamBatchMemOpType, flags: unsigned},
-    when: CU_STREAM_MEM_OP_BARRIER}, pad: {unused: uint64_t, count: 6}}}
+    when: CU_STREAM_MEM_OP_BARRIER}, atomicReduction: {struct: {operation: CUstreamBatchMemOpType,
+    flags: unsigned, reductionOp: CUstreamAtomicReductionOpType,
+    dataType: CUstreamAtomicReductionDataType, address: CUdeviceptr, value: uint64_t,
+    alias: CUdeviceptr}, when: CU_STREAM_MEM_OP_ATOMIC_REDUCTION}, pad: {unused: uint64_t, count: 6}}}
   CUDA_BATCH_MEM_OP_NODE_PARAMS: {struct: {ctx: CUcontext, count: unsigned,
     paramArray: {in: CUstreamBatchMemOpParams, count: count, as: CUstreamBatchMemOpParams *},
     flags: unsigned}}
@@ -41,7 +44,7 @@ types:
   CUDA_MEMSET_NODE_PARAMS_v2: {struct: {dst: CUdeviceptr, pitch: size_t, value: unsigned,
     elementSize: unsigned, width: size_t, height: size_t, ctx: CUcontext}}
   CUDA_HOST_NODE_PARAMS: {struct: {fn: CUhostFn, userData: address}}
-  CUDA_HOST_NODE_PARAMS_v2: {struct: {fn: CUhostFn, userData: address}}
+  CUDA_HOST_NODE_PARAMS_v2: {struct: {fn: CUhostFn, userData: address, syncMode: unsigned}}
   CUDA_CONDITIONAL_NODE_PARAMS: {struct: {handle: uint64_t, type: CUgraphConditionalNodeType,
     size: unsigned, phGraph_out: graphs, ctx: CUcontext}}
   CUgraphEdgeData: {struct: {from_port: uint8_t, to_port: uint8_t, type: uint8_t,
@@ -70,7 +73,10 @@ types:
     when: CU_LAUNCH_ATTRIBUTE_DEVICE_UPDATABLE_KERNEL_NODE}, sharedMemCarveout: {is: unsigned,
     when: CU_LAUNCH_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT},
     nvlinkUtilCentricScheduling: {is: unsigned,
-    when: CU_LAUNCH_ATTRIBUTE_NVLINK_UTIL_CENTRIC_SCHEDULING}}}
+    when: CU_LAUNCH_ATTRIBUTE_NVLINK_UTIL_CENTRIC_SCHEDULING},
+    portableClusterSizeMode: {is: CUlaunchAttributePortableClusterMode,
+    when: CU_LAUNCH_ATTRIBUTE_PORTABLE_CLUSTER_SIZE_MODE},
+    sharedMemoryMode: {is: CUsharedMemoryMode, when: CU_LAUNCH_ATTRIBUTE_SHARED_MEMORY_MODE}}}
   CUlaunchAttribute: {struct: {id: CUlaunchAttributeID, value: CUlaunchAttributeValue}}
   CUlaunchConfig: {struct: {gridDimX: unsigned, gridDimY: unsigned, gridDimZ: unsigned,
     blockDimX: unsigned, blockDimY: unsigned, blockDimZ: unsigned, sharedMemBytes: unsigned,
@@ -238,7 +244,12 @@ types:
     src: const_address, dst: address, algo: CUmemDecompressAlgorithm, padding: {unused: uint8_t,
     count: 20}}}
   CUdevSmResource: {struct: {smCount: unsigned, minSmPartitionSize: unsigned,
-    smCoscheduledAlignment: unsigned}}
+    smCoscheduledAlignment: unsigned, flags: unsigned}}
   CUdevResource: {struct: {type: CUdevResourceType, _internal_padding: {unused: uint8_t, count: 92},
     _: {union: {sm: {is: CUdevSmResource, when: CU_DEV_RESOURCE_TYPE_SM},
     _oversize: {unused: uint8_t, count: 48}}}}}
+  CU_DEV_SM_RESOURCE_GROUP_PARAMS: {struct: {smCount: unsigned, coscheduledSmCount: unsigned,
+    preferredCoscheduledSmCount: unsigned, flags: unsigned,
+    reserved: {unused: unsigned, count: 12}}}
+  CUstreamCigParam: {struct: {streamSharedDataType: CUstreamCigDataType, streamSharedData: address}}
+  CUstreamCigCaptureParams: {struct: {streamCigParams: {in: CUstreamCigParam}}}

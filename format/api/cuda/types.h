@@ -36,6 +36,7 @@ CLC_CUDA_HANDLE(CUdevResourceDesc);
 CLC_CUDA_HANDLE(CUlinkState);
 CLC_CUDA_HANDLE(CUasyncCallbackHandle);
 CLC_CUDA_HANDLE(CUlogsCallbackHandle);
+CLC_CUDA_HANDLE(CUcoredumpCallbackHandle);
 
 typedef struct {
     char bytes[16];
@@ -54,6 +55,7 @@ typedef void (*CUhostFn)(void *);
 typedef void (*CUstreamCallback)(CUstream, unsigned status, void *);
 typedef void (*CUasyncCallback)(void *notice, void *, CUasyncCallbackHandle);
 typedef void (*CUlogsCallback)(void *, unsigned level, char *, size_t);
+typedef void (*CUcoredumpStatusCallback)(void *, int process, CUdevice);
 typedef size_t (*CUoccupancyB2DSize)(int);
 
 #define CU_STREAM_LEGACY ((CUstream)1)

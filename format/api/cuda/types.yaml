@@ -25,6 +25,7 @@ types:
   CUstreamCallback: address
   CUasyncCallback: address
   CUlogsCallback: address
+  CUcoredumpStatusCallback: address
   CUoccupancyB2DSize: address
 
   CUcontext: handle
@@ -52,6 +53,7 @@ types:
   CUlinkState: address
   CUasyncCallbackHandle: address
   CUlogsCallbackHandle: address
+  CUcoredumpCallbackHandle: address
 
   CUcheckpointCheckpointArgs: bytes
   CUcheckpointUnlockArgs: bytes
