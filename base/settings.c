@@ -42,8 +42,10 @@ static bool parse_selection(const char *text, void *member)
 
 static bool parse_memory(const char *text, void *member)
 {
-    static const char *const words[] = {
-        [CLC_MEMORY_FULL] = "full", [CLC_MEMORY_UPLOADS] = "uploads", [CLC_MEMORY_NONE] = "none"};
+    static const char *const words[] = {[CLC_MEMORY_FULL] = "full",
+                                        [CLC_MEMORY_UPLOADS] = "uploads",
+                                        [CLC_MEMORY_NONE] = "none",
+                                        [CLC_MEMORY_DIGESTS] = "digests"};
     int index = find_word(text, strlen(text), words, CLC_COUNT(words));
     if (index >= 0)
         *(enum clc_memory_mode *)member = (enum clc_memory_mode)index;
@@ -91,6 +93,21 @@ static bool parse_whole(const char *text, unsigned low, unsigned high, unsigned 
 static bool parse_rate(const char *text, void *member)
 {
     return parse_whole(text, 1, 10000, member);
+}
+
+static bool parse_count(const char *text, void *member)
+{
+    return parse_whole(text, 1, 1000000, member);
+}
+
+static bool parse_stop(const char *text, void *member)
+{
+    static const char *const words[] = {"inf,nan", [CLC_STOP_NAN] = "nan", [CLC_STOP_INF] = "inf",
+                                        [CLC_STOP_NAN | CLC_STOP_INF] = "nan,inf"};
+    int index = find_word(text, strlen(text), words, CLC_COUNT(words));
+    if (index >= 0)
+        *(unsigned *)member = index ? (unsigned)index : CLC_STOP_NAN | CLC_STOP_INF;
+    return index >= 0;
 }
 
 static bool parse_seconds(const char *text, void *member)
@@ -165,11 +182,20 @@ const struct clc_setting clc_setting_table[] = {
      "save memory only for launches inside the marker ranges of this name or glob", NULL,
      parse_text, AT(range), "the name of a marker range"},
     {"memory", 0, "MODE", "CLCAPTURE_MEMORY",
-     "full: before and after each launch (default); uploads: only what the host put in; none",
-     WORDS("full", "uploads", "none"), parse_memory, AT(memory), "full, uploads or none"},
+     "full: before and after each launch (default); uploads: only what the host put in; "
+     "digests: only enough to compare runs; none",
+     WORDS("full", "uploads", "digests", "none"), parse_memory, AT(memory),
+     "full, uploads, digests or none"},
+    {"keep-last", 0, "N", "CLCAPTURE_KEEP_LAST",
+     "keep only the last N launches and their calls, in bounded disk space", NULL, parse_count,
+     AT(keep_last), "a whole number from 1 to 1000000"},
+    {"stop-on", 0, "VALUE", "CLCAPTURE_STOP_ON",
+     "save no more memory after the first launch that makes a nan, or an inf",
+     WORDS("nan", "inf", "nan,inf"), parse_stop, AT(stop_on), "nan, inf or nan,inf"},
     {"max-size", 0, "SIZE", "CLCAPTURE_MAX_SIZE",
-     "stop saving memory when a process has written SIZE, such as 500M or 20G", NULL, parse_size,
-     AT(max_size), "a size such as 500M or 20G"},
+     "stop saving memory when a process has written SIZE, such as 500M or 20G (default: none, "
+     "but 16G for a CUDA app with no selection)",
+     NULL, parse_size, AT(max_size), "a size such as 500M or 20G"},
     {"keep-free", 0, "SIZE", "CLCAPTURE_KEEP_FREE",
      "stop saving memory when the disk has only SIZE left, and calls at half of that (default: "
      "half of what is free, and at most 2G)",
@@ -240,6 +266,17 @@ uint64_t clc_default_keep_free(const char *path)
     return half < most ? half : most;
 }
 
+static clc_status check_together(const struct clc_settings *settings)
+{
+    if (settings->keep_last && settings->memory == CLC_MEMORY_UPLOADS)
+        return clc_fail(CLC_INVALID, "--keep-last drops the start of the run, from which --memory "
+                                     "uploads computes the rest; leave one of them out");
+    if (settings->stop_on && settings->memory != CLC_MEMORY_FULL)
+        return clc_fail(CLC_INVALID, "--stop-on looks at the memory that is saved, so it needs "
+                                     "--memory full");
+    return clc_ok();
+}
+
 clc_status clc_settings_from_environment(struct clc_settings *settings)
 {
     *settings = (struct clc_settings){
@@ -259,5 +296,5 @@ clc_status clc_settings_from_environment(struct clc_settings *settings)
         if (clc_failed(applied))
             status = applied;
     }
-    return status;
+    return clc_failed(status) ? status : check_together(settings);
 }

@@ -221,6 +221,9 @@ struct clc_prospect clc_launch_prospect(struct clc_reader *reader, struct clc_la
                                !clc_content_stored(&view->memory[i].before.content);
     if (!clc_api_facts(view->launch.domain)->replays_launches)
         prospect.reason = or_else(prospect.reason, "only OpenCL and CUDA launches can be replayed");
+    if (process->memory_mode == CLC_MEMORY_DIGESTS)
+        prospect.reason = or_else(prospect.reason, "the capture was made with --memory digests; "
+                                                   "capture this launch with --kernel");
     if (prospect.recomputed && !has_calls)
         prospect.reason = or_else(prospect.reason,
                                   "the capture has only the hashes of its inputs; 'clreplay -o' on "
@@ -248,6 +251,7 @@ bool clc_launch_left_out(struct clc_reader *reader, const struct clc_launch_view
     if (launch->saved)
         return false;
     if (!*launch->reason || process->memory_mode == CLC_MEMORY_NONE ||
+        (clc_reader_info(reader)->stopped && launch->id > clc_reader_info(reader)->stop.launch) ||
         strcmp(launch->reason, "capture was paused") == 0 ||
         strcmp(launch->reason, "it lay outside the capture's --range") == 0)
         return true;

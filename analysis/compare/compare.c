@@ -1,6 +1,8 @@
 /* Works out which memory each argument of a launch can see. */
 #include "analysis/compare/comparer.h"
 
+#include "format/digests.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -52,8 +54,7 @@ static clc_status start_subject(const struct launches *launches,
     return clc_ok();
 }
 
-/* Says what rules know the subject by. `name` is for memory that is no argument. */
-static void aim(struct clc_subject *subject, const char *name)
+void clc_subject_aim(struct clc_subject *subject, const char *name)
 {
     struct clc_owner *owners = subject->target.owners;
     for (size_t i = 0; i < 2; i++) {
@@ -160,7 +161,7 @@ static clc_status compare_argument(const struct launches *launches, size_t index
         return clc_ok();
     subject.argument = subject.arguments[0] = (int)index;
     subject.arguments[1] = partner ? (int)(partner - actual->launch.arguments) : -1;
-    aim(&subject, "");
+    clc_subject_aim(&subject, "");
     bool both = subject.sizes[0] && subject.sizes[1];
     for (size_t i = 0; i < 2; i++) {
         subject.region.sides[i].offset = arguments[i]->offset;
@@ -210,7 +211,7 @@ static clc_status compare_indirect(const struct launches *launches)
         if (!clc_content_equal(&sides[0].data.content, &sides[1].data.content) &&
             (subject.written || pairs[i].expected->guessed) && !may_follow_pointers(launches))
             continue;
-        aim(&subject, name);
+        clc_subject_aim(&subject, name);
         subject.region.row_size = MIN(subject.sizes[0], subject.sizes[1]);
         CLC_TRY(clc_compare_subject(launches->comparer, &subject, launches->differences));
     }
@@ -250,7 +251,7 @@ static clc_status compare_part(const struct launches *launches, const struct clc
         }
     }
     subject.region.row_size = MIN(subject.sizes[0], subject.sizes[1]);
-    aim(&subject, *memory->allocation.symbol ? memory->allocation.symbol : "indirect");
+    clc_subject_aim(&subject, *memory->allocation.symbol ? memory->allocation.symbol : "indirect");
     return clc_compare_subject(launches->comparer, &subject, launches->differences);
 }
 
@@ -278,6 +279,8 @@ clc_status clc_compare_launch(struct clc_comparer *comparer, const struct clc_si
             return clc_fail(CLC_NOT_FOUND, "the %s of launch %" PRIu64 " were not saved",
                             side->before ? "inputs" : "outputs", side->view->launch.id);
     }
+    if (clc_has_digests(expected->reader) || clc_has_digests(actual->reader))
+        return clc_compare_digests(comparer, launches.sides, differences);
     CLC_TRY(clc_pointers_pair(&comparer->pointers, expected, actual));
     if (clc_launch_uses_pools(&expected->view->launch))
         return compare_pools(&launches);

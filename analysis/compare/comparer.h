@@ -47,6 +47,13 @@ CLC_CHECKED clc_status clc_compare_subject(struct clc_comparer *comparer,
                                            const struct clc_subject *subject,
                                            struct clc_differences *differences);
 void clc_differences_clear(struct clc_differences *differences);
+/* Says what rules know the subject by. `name` is for memory that is no argument. */
+void clc_subject_aim(struct clc_subject *subject, const char *name);
+
+/* digests.c: clc_compare_launch() for captures made with --memory digests. */
+CLC_CHECKED clc_status clc_compare_digests(struct clc_comparer *comparer,
+                                           const struct clc_side *const sides[2],
+                                           struct clc_differences *differences);
 
 /* answers.c: whether these contents passed as a launch's output, so that kernels that only read
  * them need no rule; with `accept`, they have. The last runs a tally, unless it knows the outcome.

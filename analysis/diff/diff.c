@@ -1,6 +1,7 @@
 /* The steps of a comparison in their order, and why it may have compared nothing. */
 #include "analysis/diff/lineup.h"
 #include "analysis/diff/state.h"
+#include "format/digests.h"
 
 #include <string.h>
 
@@ -58,6 +59,11 @@ static clc_status diff_results(struct diff *diff)
     const char *const *names = diff->summary->names;
     for (enum side side = EXPECTED; side <= ACTUAL; side++) {
         struct clc_reader *reader = any_stream(diff, side);
+        if (reader && clc_stream_is_cut(clc_reader_info(reader)))
+            return diff->options->results
+                       ? clc_fail(CLC_NOT_FOUND, "--keep-last dropped some of what %s read back",
+                                  names[side])
+                       : clc_ok();
         if (diff->options->results && (is_partial(reader) || has_no_memory(reader)))
             return clc_fail(CLC_NOT_FOUND, "%s does not hold what the app read back. %s",
                             names[side],
@@ -74,13 +80,30 @@ static clc_status diff_results(struct diff *diff)
     return diff_printed(diff);
 }
 
+static clc_status require_like_memory(const struct diff *diff)
+{
+    struct clc_reader *const *readers = diff->readers;
+    if (diff->options->results || diff->options->times_only || !readers[EXPECTED] ||
+        !readers[ACTUAL] || clc_has_digests(readers[EXPECTED]) == clc_has_digests(readers[ACTUAL]))
+        return clc_ok();
+    return clc_fail(
+        CLC_INVALID,
+        "only %s was made with --memory digests. Capture both runs that way, or compare "
+        "what they read back with --results",
+        diff->summary->names[clc_has_digests(readers[ACTUAL])]);
+}
+
 clc_status diff_pair(struct diff *diff, unsigned number, struct clc_reader *expected,
                      struct clc_reader *actual)
 {
     diff->process = number;
     diff->readers[EXPECTED] = expected;
     diff->readers[ACTUAL] = actual;
-    diff->diverged = diff->recounted = diff->plain = false;
+    diff->recounted = diff->plain = false;
+    /* Where the start of a run is gone, the cause of different inputs may lie there. */
+    diff->diverged = (expected && clc_reader_info(expected)->window.first_launch) ||
+                     (actual && clc_reader_info(actual)->window.first_launch);
+    CLC_TRY(require_like_memory(diff));
     /* An excerpt may have left out all of a process's launches. */
     bool left_out = !expected && is_excerpt(any_stream(diff, EXPECTED));
     clc_status outcome = diff->options->results || left_out ? clc_ok() : diff_launches(diff);

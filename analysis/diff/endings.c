@@ -45,16 +45,18 @@ static clc_status check_window(struct diff *diff, enum side side)
 {
     const struct clc_stream_info *info = clc_reader_info(diff->readers[side]);
     uint64_t next, first = info->window.first_launch;
-    if (!clc_stream_is_cut(info) || diff->options->times_only ||
+    uint64_t end = info->stopped ? info->stop.launch + 1 : info->launch_limit;
+    if (!(clc_stream_is_cut(info) || info->stopped) || diff->options->times_only ||
         !((clc_selector_next(diff->selector, 0, &next) && next < first) ||
-          clc_selector_next(diff->selector, info->launch_limit, &next)))
+          clc_selector_next(diff->selector, end, &next)))
         return clc_ok();
     diff->summary->doubts++;
-    return diff_trouble(diff, clc_fail(CLC_NOT_FOUND,
-                                       "%s was made with --keep-last, and lacks the rest of its "
-                                       "run; --kernel %" PRIu64 "-%" PRIu64
-                                       " asks only about what it holds",
-                                       diff->summary->names[side], first, info->launch_limit - 1));
+    return diff_trouble(
+        diff, clc_fail(CLC_NOT_FOUND,
+                       "%s was made with %s, and lacks the rest of its "
+                       "run; --kernel %" PRIu64 "-%" PRIu64 " asks only about what it holds",
+                       diff->summary->names[side], info->stopped ? "--stop-on" : "--keep-last",
+                       first, end - 1));
 }
 
 clc_status diff_process_endings(struct diff *diff)

@@ -193,6 +193,7 @@ static clc_status write_snapshots(struct clc_copier *copier, const struct clc_la
     }
     CLC_TRY(clc_copy_memory(&copier->memory, view, changes, &copier->scratch, snapshots));
     CLC_TRY(clc_log_record(copier->log, CLC_RECORD_INPUTS, copier->time, &snapshots[0]));
+    CLC_TRY(copy_optional(copier, CLC_RECORD_DIGESTS, view->launch.id));
     return clc_log_record(copier->log, CLC_RECORD_OUTPUTS, copier->time, &snapshots[1]);
 }
 

@@ -1,6 +1,7 @@
 #include "capture/core/save.h"
 
 #include "capture/core/recorder.h"
+#include "format/store/digest.h"
 
 #include <sched.h>
 #include <stdatomic.h>
@@ -19,6 +20,7 @@ struct job {
     const struct clc_bytes *pieces; /* in place of those two */
     size_t count;
     bool store;
+    const struct specials *specials; /* set for digests */
     struct clc_chunk *chunks;
     atomic_size_t next;
     const char *_Atomic refusal;
@@ -44,7 +46,9 @@ static const char *save_chunk(struct job *job, size_t index)
         job->pieces ? job->pieces[index].data : job->data + index * CLC_CHUNK_SIZE;
     size_t size = job->pieces ? job->pieces[index].size : clc_chunk_size(job->size, index);
     struct clc_chunk *chunk = &job->chunks[index];
-    *chunk = (struct clc_chunk){clc_hash_bytes(data, size), 0};
+    *chunk = job->specials ? (struct clc_chunk){clc_digest_chunk(data, size, &CLC_FORMAT_KEY),
+                                                specials_count(job->specials, data, size).word}
+                           : (struct clc_chunk){clc_hash_bytes(data, size), 0};
     if (!job->store)
         return NULL;
     const char *refusal = recorder_memory_refusal(size);
@@ -150,4 +154,27 @@ const char *save_content(const void *data, uint64_t size, bool store, struct clc
         refusal = save_tree(chunks, size, store, content);
     free(chunks);
     return refusal;
+}
+
+void save_digests(const void *data, uint64_t size, const struct specials *specials,
+                  struct clc_chunk *chunks)
+{
+    run(&(struct job){data, size, .count = clc_chunk_count(size), .specials = specials,
+                      .chunks = chunks});
+}
+
+void save_lease(struct clc_lease *lease)
+{
+    clc_writer_lease(recorder_writer(), lease);
+}
+
+void save_end_lease(struct clc_lease *lease)
+{
+    recorder_fail(clc_writer_end_lease(recorder_writer(), lease));
+}
+
+void save_hold(struct clc_content *place, struct clc_content content)
+{
+    place->size = content.size;
+    clc_writer_hold(recorder_writer(), &place->root, content.root);
 }

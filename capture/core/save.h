@@ -4,7 +4,8 @@
 #define CLC_CAPTURE_CORE_SAVE_H
 
 #include "base/buffer.h"
-#include "format/store/content.h"
+#include "capture/core/specials.h"
+#include "format/store/stock.h"
 
 /* Both return why they gave up, or NULL. Without `store` they only hash. */
 const char *save_content(const void *data, uint64_t size, bool store, struct clc_content *content);
@@ -14,5 +15,15 @@ const char *save_chunks(const void *data, uint64_t size, bool store, struct clc_
 const char *save_pieces(const struct clc_bytes *pieces, size_t count, struct clc_chunk *chunks);
 const char *save_tree(const struct clc_chunk *chunks, uint64_t size, bool store,
                       struct clc_content *content);
+/* Names chunks by their digests, with their special_counts for a location. */
+void save_digests(const void *data, uint64_t size, const struct specials *specials,
+                  struct clc_chunk *chunks);
+
+/* --keep-last drops what no recent record names. So store under a lease, which is zeroed first,
+ * until the record is written or the content is held. Holding one sets `place`, and lets go of what
+ * was there. */
+void save_lease(struct clc_lease *lease);
+void save_end_lease(struct clc_lease *lease);
+void save_hold(struct clc_content *place, struct clc_content content);
 
 #endif

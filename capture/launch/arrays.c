@@ -83,23 +83,6 @@ size_t launch_arrays(struct launch *launch, struct array **arrays)
 
 struct specials specials_of(const struct clc_label_type *type)
 {
-    if (!type->exponent_bits)
-        return (struct specials){0};
-    uint64_t magnitude = ((uint64_t)1 << (type->exponent_bits + type->mantissa_bits)) - 1;
-    uint64_t inf =
-        type->finite ? magnitude : magnitude >> type->mantissa_bits << type->mantissa_bits;
-    return (struct specials){type->size / type->lanes, magnitude, inf + !type->finite, inf};
-}
-
-/* Adding the lowest bit of `inf` to a special magnitude carries into the sign, so whole words can
- * be searched at once. */
-bool specials_among(const struct specials *specials, const uint8_t *bytes, size_t size)
-{
-    uint64_t each = UINT64_MAX / (specials->magnitude << 1 | 1), found = 0, last = 0;
-    uint64_t magnitudes = specials->magnitude * each;
-    uint64_t carries = (specials->inf & -specials->inf) * each;
-    for (size_t at = 0; at + sizeof found <= size; at += sizeof found)
-        found |= (word_at(bytes, at) & magnitudes) + carries;
-    memcpy(&last, bytes + size - size % sizeof last, size % sizeof last);
-    return (found | ((last & magnitudes) + carries)) & ~magnitudes;
+    uint64_t all = ((uint64_t)1 << (type->exponent_bits + type->mantissa_bits)) - 1;
+    return specials_from(type->finite ? all : all >> type->mantissa_bits << type->mantissa_bits);
 }

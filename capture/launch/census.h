@@ -8,9 +8,10 @@
 /* A launch whose inputs and outputs are stored. Both have a version for each place in its reach. */
 struct outcome {
     const struct launch *launch;
-    const struct array *arrays;
+    struct array *arrays;
     size_t array_count;
-    const struct clc_version *inputs, *outputs;
+    struct clc_version *inputs, *outputs;
+    bool has_inputs;
 };
 
 struct special_census {

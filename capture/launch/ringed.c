@@ -3,6 +3,7 @@
  *     [sweep of what may have changed] kernel, sweep of all that it can reach
  *
  * and the enqueue returns at once. The ring's thread writes the records; see memory/ring.h. */
+#include "capture/launch/digests.h"
 #include "capture/launch/order/await.h"
 #include "capture/launch/ways.h"
 #include "capture/memory/ring.h"
@@ -40,13 +41,11 @@ bool launch_suits_ring(const struct launch *launch)
 {
     const struct queue *queue = launch->queue;
     const struct clc_settings *settings = recorder_settings();
-    if (!queue->backend->sweep || !queue->in_order ||
-        settings->memory != CLC_MEMORY_FULL)
+    if (!queue->backend->sweep || !queue->in_order || settings->memory == CLC_MEMORY_UPLOADS)
         return false;
     if (!queue->backend->gate_new)
         return true;
-    return settings->ring && queue_has_gates(queue) &&
-           !needs_host(launch);
+    return settings->ring && queue_has_gates(queue) && !needs_host(launch);
 }
 
 bool launch_merits_ring(const struct launch *launch)
@@ -68,6 +67,11 @@ static void save(struct job *job, enum clc_kind kind, int error)
     if (kind == CLC_RECORD_OUTPUTS)
         snapshot_check_host(snapshot, !ringed->is_awaited);
     snapshot_write(snapshot, kind);
+}
+
+static void take(struct job *job, size_t reading, const struct aftermath *aftermath)
+{
+    digests_take(((struct ringed *)job)->snapshot.digesting, reading, aftermath);
 }
 
 static void release(struct job *job)
@@ -96,8 +100,12 @@ static struct ringed *begin(struct launch *launch, struct ring *ring, bool idle)
     if (!ringed || launch->record.reason || !snapshot_begin(&ringed->snapshot, launch, true))
         return NULL;
     struct job *job = &ringed->job;
-    *job = (struct job){launch->queue, ringed->snapshot.readings, launch->reach_count, save,
-                        .release = release};
+    *job = (struct job){launch->queue, ringed->snapshot.readings, launch->reach_count,
+                        save,          .release = release,        .take = take};
+    const struct digesting *digesting = ringed->snapshot.digesting;
+    for (size_t i = 0; digesting && i < digesting->probe_count; i++)
+        job->readings[job->count++] = (struct reading){launch->reach[digesting->probes[i].memory],
+                                                       .probe = &digesting->probes[i]};
     ringed->is_awaited = idle && (launch->prints || launch_may_wait_for_others(launch));
     if (!idle)
         context_visit_queues(launch->queue->context, QUEUES_BUSY, note_unswept, job);
@@ -105,7 +113,7 @@ static struct ringed *begin(struct launch *launch, struct ring *ring, bool idle)
     if (!ring_begin(ring, job))
         return NULL;
     state_lock();
-    for (size_t i = 0; i < job->count; i++)
+    for (size_t i = 0; i < launch->reach_count; i++)
         allocation_take_blanks(launch->reach[i], &job->readings[i].blanks);
     state_unlock();
     return ringed;

@@ -2,6 +2,8 @@
 #include "capture/launch/ways.h"
 
 #include "capture/core/save.h"
+#include "capture/launch/digests.h"
+#include "capture/launch/stop.h"
 #include "capture/memory/changes.h"
 #include "capture/memory/turn.h"
 
@@ -34,8 +36,12 @@ bool snapshot_begin(struct snapshot *snapshot, struct launch *launch, bool may_w
 {
     *snapshot =
         (struct snapshot){.launch = launch, .may_wait = may_wait, .may_be_skipped = !may_wait};
-    snapshot->readings =
-        clc_arena_array(&launch->arena, launch->reach_count, sizeof *snapshot->readings);
+    snapshot->digesting = digests_begin(launch);
+    snapshot->outcome = stop_begin(launch);
+    snapshot->readings = clc_arena_array(
+        &launch->arena,
+        launch->reach_count + (snapshot->digesting ? snapshot->digesting->probe_count : 0),
+        sizeof *snapshot->readings);
     snapshot->stamps =
         clc_arena_array(&launch->arena, launch->reach_count, sizeof *snapshot->stamps);
     snapshot->record.versions =
@@ -120,11 +126,13 @@ static enum way choose_way(const struct snapshot *snapshot, const struct allocat
 {
     bool is_searched = addresses_may_be_in(snapshot->launch, allocation);
     if (allocation->unsupported ||
-        (kind == CLC_RECORD_INPUTS && snapshot->may_wait && is_unchanged(allocation, false) &&
-         (allocation->has_no_addresses || !is_searched)))
+        (kind == CLC_RECORD_INPUTS && snapshot->may_wait && !snapshot->digesting &&
+         is_unchanged(allocation, false) && (allocation->has_no_addresses || !is_searched)))
         return WAY_NONE;
     enum way way = reading_choose(allocation, snapshot->launch->queue, snapshot->may_wait);
     bool needs_bytes = is_searched_whole(snapshot->launch, allocation) || may_hold_junk(allocation);
+    if (way == WAY_CHANGES && snapshot->digesting)
+        return allocation->host_readable ? WAY_DIRECT : WAY_COPY;
     return way == WAY_CHANGES && needs_bytes && !allocation->host_readable ? WAY_COPY : way;
 }
 
@@ -176,10 +184,10 @@ static void remember(struct allocation *allocation, const struct blanks *blanks,
     state_lock();
     if (blanks->spans.size && !clc_content_equal(&allocation->last, &version->content))
         allocation->blanks_stored += version->content.size;
-    allocation->last = version->content;
-    if (is_input && blanks->spans.size) {
+    save_hold(&allocation->last, version->content);
+    if (is_input && blanks->spans.size && recorder_settings()->memory != CLC_MEMORY_DIGESTS) {
         if (!allocation->first.size)
-            allocation->first = version->content;
+            save_hold(&allocation->first, version->content);
         version->first = allocation->first;
         version->unwritten = clc_spans(&blanks->spans);
         version->unwritten_count = clc_span_count(&blanks->spans);
@@ -206,7 +214,8 @@ static const char *save_freed(struct allocation *allocation, bool is_input,
         return NULL;
     void *zeros = calloc(1, allocation->record.size);
     const char *refusal =
-        zeros ? save_content(zeros, allocation->record.size, true, &version->content)
+        zeros ? save_content(zeros, allocation->record.size,
+                             recorder_settings()->memory != CLC_MEMORY_DIGESTS, &version->content)
               : "the app freed memory that it could reach";
     free(zeros);
     if (!refusal)
@@ -228,8 +237,8 @@ static const char *save_version(struct snapshot *snapshot, size_t index, bool is
      * the mapping of another sub-buffer. */
     bool is_guessed = index + snapshot->launch->guessed_count >= snapshot->launch->reach_count;
     bool is_raced = is_guessed || (!snapshot->may_wait && !allocation_is_pointer(allocation));
-    bool store_if_changed =
-        (is_input || is_raced) && !store && (changes_unseen(allocation) || allocation->exposed);
+    bool store_if_changed = (is_input || is_raced) && !store && !snapshot->digesting &&
+                            (changes_unseen(allocation) || allocation->exposed);
     /* A ring's launches have moved on since, and said what is clean. */
     if (reading->way != WAY_RING)
         allocation->clean_stamp = 0;
@@ -245,7 +254,10 @@ static const char *save_version(struct snapshot *snapshot, size_t index, bool is
     const char *refusal = NULL;
     if (reading->way != WAY_NONE) {
         look_for_addresses(snapshot, reading, &blanks, is_input && !last.size, is_input);
-        refusal = save_reading(snapshot, reading, store, &version->content);
+        refusal = snapshot->digesting && reading->way != WAY_RING
+                      ? digests_save(snapshot->digesting, index, reading_bytes(reading), &blanks,
+                                     is_input, &version->content)
+                      : save_reading(snapshot, reading, store, &version->content);
     }
     if (!refusal && store_if_changed && !clc_content_equal(&last, &version->content))
         refusal = save_reading(snapshot, reading, true, &version->content);
@@ -281,10 +293,13 @@ void snapshot_save(struct snapshot *snapshot, enum clc_kind kind, int error)
                                               snapshot->launch->queue->backend->status_name(error));
         record->reason = reason ? reason : "a command failed";
     }
+    struct clc_lease lease = {0};
+    save_lease(&lease);
     for (size_t i = 0; !record->reason && i < snapshot->count; i++)
         if (snapshot->readings[i].allocation->record.kind != CLC_ALLOCATION_PIPE)
             record->reason = save_version(snapshot, i, kind == CLC_RECORD_INPUTS,
                                           &record->versions[record->version_count++]);
+    save_end_lease(&lease);
     if (record->reason)
         record->version_count = 0;
 }
@@ -333,6 +348,10 @@ void snapshot_write(struct snapshot *snapshot, enum clc_kind kind)
     snapshot->record.id = snapshot->launch->record.id;
     if (snapshot->disturbed)
         snapshot->record.caveat = "another thread enqueued a write to its memory at the same time";
+    if (snapshot->outcome)
+        stop_see(snapshot->outcome, kind, &snapshot->record);
+    if (snapshot->digesting && kind == CLC_RECORD_OUTPUTS && !snapshot->record.reason)
+        digests_write(snapshot->digesting);
     recorder_write(kind, &snapshot->record);
 }
 

@@ -1,5 +1,6 @@
 #include "capture/launch/stop.h"
 
+#include "capture/memory/allocation.h"
 #include "format/record/long_run.h"
 
 #include <inttypes.h>
@@ -11,11 +12,6 @@ static const char *const names[] = {[SPECIAL_NAN] = "a NaN", [SPECIAL_INF] = "an
 
 static PER_PROCESS _Atomic uint64_t last_saved; /* plus 1 */
 static PER_PROCESS atomic_bool told_untyped, told_given;
-
-const char *stop_refusal(uint64_t launch)
-{
-    return last_saved && launch >= last_saved ? STOPPED : NULL;
-}
 
 /* A device makes other NaNs than the one that a program spells, so ones in an index do not count.
  */
@@ -35,6 +31,15 @@ static bool is_among_values(const struct clc_launch *launch, const struct specia
     return false;
 }
 
+static bool is_new(const struct outcome *outcome, const struct array *array)
+{
+    const struct clc_version *input = &outcome->inputs[array->memory];
+    return array->fresh ||
+           (clc_content_equal(&input->first, &input->content) &&
+            clc_spans_fill(input->unwritten, input->unwritten_count, array->span.offset,
+                           array->span.size, NULL, 0) == array->span.size);
+}
+
 static bool is_constant(const struct outcome *outcome, const struct census *census,
                         const struct array *array, enum special kind)
 {
@@ -46,7 +51,7 @@ static bool is_constant(const struct outcome *outcome, const struct census *cens
         is_alone &= other == array || !other->type->exponent_bits;
     return !own->mixed && (is_among_values(&outcome->launch->record, &specials, own->bits) ||
                            (is_alone && own->written == array->span.size / specials.size &&
-                            (array->fresh || outcome->inputs[array->memory].unwritten_count)));
+                            is_new(outcome, array)));
 }
 
 /* One that it overwrote was only an output's old value, unless it works in place. */
@@ -130,7 +135,7 @@ static void tell_untyped(const struct launch *launch)
                   launch->record.id);
 }
 
-void stop_check(const struct outcome *outcome)
+static void check(const struct outcome *outcome)
 {
     struct census *censuses = track_alloc(outcome->array_count, sizeof *censuses);
     bool wrote_untyped = false, has_inputs = false;
@@ -145,4 +150,36 @@ void stop_check(const struct outcome *outcome)
             status = judge(outcome, censuses, kind, &has_inputs);
     recorder_fail(status);
     free(censuses);
+}
+
+struct outcome *stop_begin(struct launch *launch)
+{
+    if (!recorder_settings()->stop_on)
+        return NULL;
+    struct outcome *outcome = clc_arena_array(&launch->arena, 1, sizeof *outcome);
+    struct clc_version *versions =
+        clc_arena_array(&launch->arena, 2 * launch->reach_count, sizeof *versions);
+    if ((launch->memory.failed |= !outcome || !versions))
+        return NULL;
+    *outcome =
+        (struct outcome){launch, .inputs = versions, .outputs = versions + launch->reach_count};
+    outcome->array_count = launch_arrays(launch, &outcome->arrays);
+    return outcome;
+}
+
+void stop_see(struct outcome *outcome, enum clc_kind kind, struct clc_snapshot *snapshot)
+{
+    const struct launch *launch = outcome->launch;
+    if (last_saved && launch->record.id >= last_saved) {
+        snapshot->reason = STOPPED;
+        snapshot->version_count = 0;
+    }
+    struct clc_version *versions = kind == CLC_RECORD_INPUTS ? outcome->inputs : outcome->outputs;
+    for (size_t i = 0, taken = 0; i < launch->reach_count && taken < snapshot->version_count; i++)
+        if (snapshot->versions[taken].allocation == launch->reach[i]->record.id)
+            versions[i] = snapshot->versions[taken++];
+    if (kind == CLC_RECORD_INPUTS)
+        outcome->has_inputs = !snapshot->reason;
+    else if (outcome->has_inputs && !snapshot->reason)
+        check(outcome);
 }

@@ -5,8 +5,10 @@
 
 #include "capture/launch/census.h"
 
-void stop_check(const struct outcome *outcome);
-/* Why a launch that was on its way at the stop is not saved, or NULL. */
-const char *stop_refusal(uint64_t launch);
+/* It lies in the launch's arena. NULL without the option, or if the launch's memory has `failed`.
+ */
+struct outcome *stop_begin(struct launch *launch);
+/* Before each snapshot is written. One that was on its way at the stop gets a reason. */
+void stop_see(struct outcome *outcome, enum clc_kind kind, struct clc_snapshot *snapshot);
 
 #endif

@@ -21,6 +21,8 @@ struct snapshot {
     pid_t thread;      /* that enqueued it, or 0 */
     uint64_t progress; /* of the others; see host_threads.h */
     struct clc_snapshot record;
+    struct digesting *digesting; /* with --memory digests; its probes have the last readings */
+    struct outcome *outcome;     /* with --stop-on */
 };
 
 /* Its memory lies in the launch's arena. False: out of memory. */

@@ -1,5 +1,6 @@
 #include "capture/memory/allocation.h"
 
+#include "capture/core/save.h"
 #include "capture/memory/labels.h"
 #include "capture/memory/turn.h"
 
@@ -24,6 +25,10 @@ static void destroy_allocation(void *object)
     if (allocation->talks)
         turn_remove_obstacle(allocation->context);
     free(allocation->chunks);
+    free(allocation->junk_bytes);
+    save_hold(&allocation->last, (struct clc_content){0});
+    save_hold(&allocation->first, (struct clc_content){0});
+    save_hold(&allocation->tree, (struct clc_content){0});
     track_drop(allocation->track);
     object_drop(allocation->context);
 }

@@ -40,7 +40,7 @@ struct allocation {
     uint64_t clean_strays; /* and, for a pointer's, as long as its context's `strays` is this */
     bool clean_in_ring;    /* then it is `track` that has those bytes, or will have */
     struct track *track;   /* see ring_state.h; set by the holder of a turn */
-    struct clc_content last, first;
+    struct clc_content last, first; /* held; see save_hold() */
     struct blanks blanks;
     struct clc_buffer junk; /* see pointers.h; sorted, and set once */
 
@@ -54,6 +54,8 @@ struct allocation {
     uint64_t first_launch;         /* of a pipe: the first launch that used it, plus 1 */
     /* For the holder of a waiting turn. */
     struct clc_chunk *chunks; /* as changes.c last saved them, followed by their digests */
+    struct clc_content tree;  /* of those; held */
+    uint8_t *junk_bytes;      /* see digests_host.c */
 };
 
 /* Writes its record, and gives it an id. It is held once. NULL: out of memory. */

@@ -149,12 +149,15 @@ const char *changes_save(struct queue *queue, struct allocation *allocation, boo
         crossing.arriving->memory = digester->window + WINDOW_CHUNKS * CLC_CHUNK_SIZE;
         refusal = move_changes(&crossing);
     }
+    if (!refusal)
+        refusal = save_tree(allocation->chunks, allocation->record.size, store, content);
     if (refusal) {
         queue_finish(queue);
         free(allocation->chunks);
         allocation->chunks = NULL;
+    } else {
+        save_hold(&allocation->tree, *content);
     }
     give_back(queue, digester);
-    return refusal ? refusal
-                   : save_tree(allocation->chunks, allocation->record.size, store, content);
+    return refusal;
 }

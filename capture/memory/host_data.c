@@ -12,7 +12,8 @@ enum {
 bool host_data_wanted(void)
 {
     const struct clc_settings *settings = recorder_settings();
-    if (settings->memory == CLC_MEMORY_NONE || recorder_memory_refusal(0))
+    if (settings->memory == CLC_MEMORY_NONE || settings->memory == CLC_MEMORY_DIGESTS ||
+        settings->keep_last || recorder_memory_refusal(0))
         return false;
     /* Recomputing any launch may need any upload. */
     return settings->memory == CLC_MEMORY_UPLOADS ||

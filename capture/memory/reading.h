@@ -44,8 +44,9 @@ struct reading {
     size_t size;
     bool is_mapped; /* `data` is pages of its own, which take no memory until they are written */
     /* For WAY_RING. */
-    struct track *track; /* held */
-    uint64_t sweeps;     /* so many of that make the inputs */
+    const struct probe *probe; /* NULL: all of the allocation */
+    struct track *track;       /* held */
+    uint64_t sweeps;           /* so many of that make the inputs */
     struct clc_content content;
     const char *refusal;
     struct blanks blanks;

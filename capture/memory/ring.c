@@ -1,4 +1,5 @@
 /* A ring's life, its table, and the sweeps that go into it. */
+#include "capture/core/save.h"
 #include "capture/memory/ring_state.h"
 #include "capture/memory/turn.h"
 
@@ -27,6 +28,8 @@ static void make_plan(struct sweep *plan)
     plan->key.step[1] |= 1;
     plan->slot_mask = SLOTS - 1;
     plan->slot_size = CLC_CHUNK_SIZE;
+    if (recorder_settings()->memory == CLC_MEMORY_DIGESTS)
+        *plan = (struct sweep){CLC_FORMAT_KEY, .slot_mask = SLOTS_WITHOUT_BYTES - 1};
     plan->entries = ENTRIES_START;
     plan->slots =
         ENTRIES_START + roundup((plan->slot_mask + 1) * sizeof(struct ring_entry), CLC_CHUNK_SIZE);
@@ -194,6 +197,10 @@ void track_drop(struct track *track)
     clc_spans_join(&ring->spare, &(struct clc_buffer){.data = (void *)&span, .size = sizeof span});
     pthread_mutex_unlock(&ring->lock);
     ring_drop(ring);
+    for (size_t i = 0; recorder_settings()->keep_last && i < clc_chunk_count(track->size); i++)
+        clc_writer_hold(recorder_writer(), &track->chunks[i], (struct clc_chunk){0});
+    save_hold(&track->content, (struct clc_content){0});
+    clc_buffer_free(&track->replaced);
     free(track);
 }
 
@@ -228,6 +235,10 @@ static bool find_track(struct job *job, struct reading *reading)
     struct ring *ring = job->ring;
     struct allocation *allocation = reading->allocation;
     struct track *old = allocation->track, *track = old;
+    if (reading->probe) {
+        reading->way = WAY_RING;
+        return (reading->track = track_new(ring, reading->probe->span.size));
+    }
     if (!old || old->ring != ring || old->era != ring->era) {
         if (!ring->backend->can_sweep(job->queue, allocation) ||
             !(track = track_new(ring, allocation->record.size)))
@@ -282,11 +293,14 @@ static int sweep_some(struct job *job, enum clc_kind kind, size_t *next)
         if (reading->way == WAY_NONE)
             continue;
         parts[made.count] = reading->allocation;
+        struct probe all = {.span = {0, record->size}};
+        const struct probe *probe = reading->probe ? reading->probe : &all;
         sweep.parts[made.count] =
-            (struct sweep_part){record->address, record->size, reading->track->table, sweep.groups};
+            (struct sweep_part){record->address + probe->span.offset, probe->span.size,
+                                reading->track->table, sweep.groups, probe->specials.inf};
         made.parts[made.count++] = (struct flown){reading->track, sweep.groups, (uint32_t)*next};
         reading->track->holders++;
-        sweep.groups += (uint32_t)clc_chunk_count(record->size);
+        sweep.groups += (uint32_t)clc_chunk_count(probe->span.size);
         is_full = made.count == SWEEP_PARTS || record->kind == CLC_ALLOCATION_IMAGE;
     }
     if (!made.count && kind == CLC_RECORD_INPUTS)
@@ -352,7 +366,8 @@ bool ring_begin(struct ring *ring, struct job *job)
     ring_reap(ring);
     bool fits = make_room(ring, job);
     for (size_t i = 0; fits && i < job->count; i++)
-        ring_make_way(job->queue, &job->readings[i].allocation, 1);
+        if (!job->readings[i].probe)
+            ring_make_way(job->queue, &job->readings[i].allocation, 1);
     for (size_t i = 0; fits && i < job->count; i++)
         fits = find_track(job, &job->readings[i]);
     if (!fits) {

@@ -7,6 +7,7 @@
 #ifndef CLC_CAPTURE_MEMORY_RING_H
 #define CLC_CAPTURE_MEMORY_RING_H
 
+#include "capture/memory/probe.h"
 #include "capture/memory/reading.h"
 #include "capture/memory/sweep.h"
 
@@ -26,7 +27,9 @@ struct job {
      * refusal set. It must not call the driver. `error` says why the sweeps did not all run. */
     void (*save)(struct job *job, enum clc_kind kind, int error);
     void (*release)(struct job *job); /* later, on a thread of the app's */
-    atomic_bool is_tangled;           /* it may have run beside a command that shares its memory */
+    /* With --memory digests, called like `save` for each reading, before the outputs. */
+    void (*take)(struct job *job, size_t reading, const struct aftermath *aftermath);
+    atomic_bool is_tangled; /* it may have run beside a command that shares its memory */
     /* The ring's. */
     struct ring *ring;
     uint64_t serial; /* of its last sweep */

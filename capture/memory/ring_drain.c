@@ -133,8 +133,15 @@ static void end_sweep(struct ring *ring, struct flight *flight)
         save_inputs(job, 0);
     for (uint32_t i = 0; i < flight->count; i++) {
         struct track *track = flight->parts[i].track;
+        struct clc_content content = track->content;
         if (track->has_changed && !track->refusal)
-            track->refusal = save_tree(track->chunks, track->size, true, &track->content);
+            track->refusal = save_tree(track->chunks, track->size, ring->plan.slot_size, &content);
+        save_hold(&track->content, content);
+        if (job && !ring->plan.slot_size)
+            job->take(job, flight->parts[i].reading,
+                      &(struct aftermath){track->chunks, (const void *)track->replaced.data,
+                                          track->replaced.size / sizeof(struct replaced)});
+        clc_buffer_clear(&track->replaced);
         track->has_changed = false;
         track->ended++;
         if (job)
@@ -145,12 +152,23 @@ static void end_sweep(struct ring *ring, struct flight *flight)
     ring_land(ring, flight);
 }
 
+static void place_chunk(struct track *track, size_t index, struct clc_chunk chunk)
+{
+    if (!track->ring->plan.slot_size)
+        clc_buffer_append(&track->replaced, &(struct replaced){index, track->chunks[index]},
+                          sizeof(struct replaced));
+    if (track->replaced.failed)
+        track->refusal = "capture had run out of memory";
+    clc_writer_hold(recorder_writer(), &track->chunks[index], chunk);
+    track->has_changed = true;
+}
+
 /* Chunks are stored on all cores, and then take their places in the order of their tickets. */
 static void take_batch(struct ring *ring, uint32_t first, uint32_t count)
 {
     struct arrival arrivals[BATCH];
     struct clc_bytes pieces[BATCH];
-    struct clc_chunk chunks[BATCH];
+    struct clc_chunk chunks[BATCH] = {0};
     size_t arrived = 0, piece_count = 0;
     bool moves_oldest = false;
     pthread_mutex_lock(&ring->lock);
@@ -162,13 +180,18 @@ static void take_batch(struct ring *ring, uint32_t first, uint32_t count)
             continue;
         arrived++;
         moves_oldest |= arrival->flight->job == oldest;
-        if (arrival->track)
+        if (arrival->track && !ring->plan.slot_size)
+            chunks[piece_count++] =
+                (struct clc_chunk){entry_of(ring, ticket)->digest, entry_of(ring, ticket)->counts};
+        else if (arrival->track)
             pieces[piece_count++] =
                 (struct clc_bytes){ring->sweeper->memory + ring->plan.slots +
                                        (size_t)(ticket & ring->plan.slot_mask) * CLC_CHUNK_SIZE,
                                    clc_chunk_size(arrival->track->size, arrival->chunk)};
     }
-    const char *refusal = save_pieces(pieces, piece_count, chunks);
+    struct clc_lease lease = {0};
+    save_lease(&lease);
+    const char *refusal = ring->plan.slot_size ? save_pieces(pieces, piece_count, chunks) : NULL;
     if (first == ring->head->consumed)
         ring->head->consumed = first + count;
     for (size_t i = 0, piece = 0; i < arrived; i++) {
@@ -178,11 +201,11 @@ static void take_batch(struct ring *ring, uint32_t first, uint32_t count)
         } else if (!track) {
             end_sweep(ring, arrivals[i].flight);
         } else {
-            track->chunks[arrivals[i].chunk] = chunks[piece++];
-            track->has_changed = true;
+            place_chunk(track, arrivals[i].chunk, chunks[piece++]);
             track->refusal = track->refusal ? track->refusal : refusal;
         }
     }
+    save_end_lease(&lease);
     ring->drained_ns = recorder_now();
     if (moves_oldest)
         ring->progress_ns = ring->drained_ns;

@@ -18,7 +18,8 @@ struct track {
     uint64_t ended;
     bool has_changed;
     const char *refusal;
-    struct clc_content content;
+    struct clc_buffer replaced; /* without bytes: by the sweep that is arriving */
+    struct clc_content content; /* held, as are the chunks; see save_hold() */
     struct clc_chunk chunks[];
 };
 

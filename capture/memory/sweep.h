@@ -27,7 +27,7 @@ struct ring_head {
 struct ring_entry {
     struct clc_hash digest;
     _Atomic uint64_t tag;
-    uint64_t unused;
+    uint64_t counts; /* the word of its special_counts, where its part has an `inf` */
 };
 
 /* One store publishes a tag, so it is one word. */
@@ -45,9 +45,10 @@ struct sweep {
     uint32_t entries, slots;       /* offsets */
     uint32_t groups, unused;
     struct sweep_part {
-        uint64_t address, size; /* the address is 0 where memory has only a handle */
+        uint64_t address, size; /* the address counts from 0 where memory has only a handle */
         uint32_t table;         /* the offset of its first chunk's digest */
         uint32_t first_group;
+        uint64_t inf; /* 0, or see specials_from() */
     } parts[SWEEP_PARTS];
 };
 

@@ -476,6 +476,7 @@ static const struct clc_schema *const schemas[] = {
     [CLC_RECORD_TROUBLE] = &trouble_schema,
     [CLC_RECORD_WINDOW] = &clc_window_schema,
     [CLC_RECORD_STOP] = &clc_stop_schema,
+    [CLC_RECORD_DIGESTS] = &clc_digests_schema,
 };
 
 const struct clc_schema *clc_schema_of(unsigned kind)

@@ -18,14 +18,14 @@ static bool misread_by_version_1(enum clc_kind kind, const void *record)
         return has_blanks(record);
     case CLC_RECORD_BUILD: /* it finds a header by its name alone */
         return ((const struct clc_build *)record)->searched;
-    case CLC_RECORD_PROCESS: /* it would pass a run whose results are not the golden's */
-        return ((const struct clc_process *)record)->derived &&
-               strcmp(((const struct clc_process *)record)->derived, "golden") == 0;
+    case CLC_RECORD_PROCESS: /* it would take digests for hashes, and overlook a golden's results */
+        return ((const struct clc_process *)record)->memory_mode == CLC_MEMORY_DIGESTS ||
+               (((const struct clc_process *)record)->derived &&
+                strcmp(((const struct clc_process *)record)->derived, "golden") == 0);
     case CLC_RECORD_LAUNCH: /* it would compare neither results nor dynamic shared memory */
         return ((const struct clc_launch *)record)->domain == CLC_DOMAIN_CUDA;
-    case CLC_RECORD_WINDOW:  /* it would take the end of a run for the whole */
-    case CLC_RECORD_STOP:    /* or its start */
-    case CLC_RECORD_DIGESTS: /* it would take digests for hashes */
+    case CLC_RECORD_WINDOW: /* it would take the end of a run for the whole */
+    case CLC_RECORD_STOP:   /* or its start */
         return true;
     default:
         return false;

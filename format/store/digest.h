@@ -16,6 +16,11 @@ struct clc_digest_key {
     uint64_t step[2]; /* odd */
 };
 
+/* That of the digests in a capture. */
+#define CLC_FORMAT_KEY                                                                             \
+    ((struct clc_digest_key){{0x243f6a8885a308d3, 0x13198a2e03707344},                             \
+                             {0xa4093822299f31d1, 0x082efa98ec4e6c89}})
+
 static inline uint64_t clc_digest_mix(uint64_t x)
 {
     x = (x ^ x >> 30) * UINT64_C(0xbf58476d1ce4e5b9);

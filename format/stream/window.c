@@ -36,9 +36,10 @@ static const uint8_t scopes[CLC_KIND_LIMIT] = {
 
 struct launch {
     uint64_t id, call;
-    bool listed, saved, has_inputs;
-    bool counts;  /* towards the number that is kept */
-    int troubles; /* that have not come to an end */
+    bool listed, saved;
+    bool began, ended; /* it has its inputs; it has outputs, or a reason in their place */
+    bool counts;       /* towards the number that is kept */
+    int troubles;      /* that have not come to an end */
     bool stays;
 };
 
@@ -186,7 +187,9 @@ static void see_launch(struct stream_window *window, const struct frame *frame)
         launch->call = ((const struct clc_launch *)record)->call;
         launch->saved = ((const struct clc_launch *)record)->saved;
     } else if (frame->kind == CLC_RECORD_INPUTS) {
-        launch->has_inputs = true;
+        launch->began = !*((const struct clc_snapshot *)record)->reason;
+    } else if (frame->kind == CLC_RECORD_OUTPUTS) {
+        launch->ended = true;
         launch->counts = !*((const struct clc_snapshot *)record)->reason;
     } else {
         launch->counts = ((const struct clc_command *)record)->status >= 0;
@@ -195,13 +198,13 @@ static void see_launch(struct stream_window *window, const struct frame *frame)
 
 static void see_all(struct stream_window *window, const struct frame *frame, bool in_slot)
 {
-    enum clc_kind counted = window->saves_memory ? CLC_RECORD_INPUTS : CLC_RECORD_EXECUTION;
+    enum clc_kind counted = window->saves_memory ? CLC_RECORD_OUTPUTS : CLC_RECORD_EXECUTION;
     if (frame->kind == CLC_RECORD_ENTRY && frame->time < window->bounds.first_ns)
         window->bounds.first_call = MAX(window->bounds.first_call, frame->id + 1);
     else if (scopes[frame->kind] == OF_OBJECT)
         see_object(window, frame, in_slot);
     else if (frame->kind == CLC_RECORD_LAUNCH || frame->kind == CLC_RECORD_TROUBLE ||
-             frame->kind == counted)
+             frame->kind == CLC_RECORD_INPUTS || frame->kind == counted)
         see_launch(window, frame);
 }
 
@@ -217,16 +220,19 @@ static bool is_within(const struct stream_window *window, uint64_t launch)
            (!window->stop_ns || launch <= window->stop.launch);
 }
 
-/* Launches count only once they have run: an app may have queued thousands behind a fault. */
+/* An app may have queued thousands behind a fault, so those after the last that has finished count
+ * as one. */
 static void move_up(struct stream_window *window)
 {
     struct clc_window *bounds = &window->bounds;
     uint64_t counted = 0, first_launch = 0, first_call = UINT64_MAX;
+    bool has_unfinished = false;
     for (size_t i = 0; i < window->launches.count; i++) {
         const struct launch *launch = clc_dictionary_at(&window->launches, i);
         if (!launch->listed || !is_within(window, launch->id))
             continue;
-        if (counted < bounds->launches) {
+        has_unfinished |= !counted && launch->began && !launch->counts;
+        if (counted + has_unfinished < bounds->launches || (!counted && !launch->counts)) {
             counted += launch->counts;
             first_launch = launch->id;
             first_call = MIN(first_call, launch->call);
@@ -238,6 +244,14 @@ static void move_up(struct stream_window *window)
     }
 }
 
+/* Launches on other queues may have gone on since. */
+static bool is_of_note(const struct stream_window *window, const struct launch *launch)
+{
+    if (window->stop_ns && launch->id >= window->stop.launch)
+        return launch->id == window->stop.launch;
+    return launch->troubles > 0 || (launch->began && !launch->ended);
+}
+
 static void choose_launches(struct stream_window *window)
 {
     clc_dictionary_sort(&window->launches, by_later_id);
@@ -245,10 +259,10 @@ static void choose_launches(struct stream_window *window)
     for (size_t i = 0, later = 0; i < window->launches.count; i++) {
         struct launch *launch = clc_dictionary_at(&window->launches, i);
         launch->stays =
-            launch->troubles > 0 ||
+            is_of_note(window, launch) ||
             (is_within(window, launch->id) &&
              (later++ < window->bounds.launches || launch->counts ||
-              (launch->saved && !launch->has_inputs) || launch->call >= window->bounds.first_call));
+              (launch->saved && !launch->ended) || launch->call >= window->bounds.first_call));
     }
 }
 

@@ -202,7 +202,7 @@ clc_status clc_writer_content(struct clc_writer *writer, const void *data, uint6
     struct clc_lease lease = {0};
     clc_writer_lease(writer, &lease);
     clc_status status = pack_put_content(&writer->pack, NULL, data, size, content);
-    clc_writer_hold(writer, &(struct clc_content){0}, content);
+    clc_writer_hold(writer, &(struct clc_chunk){0}, content->root);
     clc_status ended = clc_writer_end_lease(writer, &lease);
     return clc_failed(status) ? status : ended;
 }

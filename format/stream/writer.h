@@ -59,9 +59,9 @@ struct pack_reader clc_writer_pack(struct clc_writer *writer);
  * or a lease from before it was stored or held is open. Those of clc_writer_content() stay for
  * good. Holds and leases cost nothing in any other stream. */
 void clc_writer_keep_window(struct clc_writer *writer);
-/* Stores a content at `place`, and moves a hold to it from the one there. Either may be empty. */
-void clc_writer_hold(struct clc_writer *writer, struct clc_content *place,
-                     const struct clc_content *content);
+/* Stores a chunk, or a content's root, at `place`, and moves a hold to it from the one there.
+ * Either may be zeros. */
+void clc_writer_hold(struct clc_writer *writer, struct clc_chunk *place, struct clc_chunk chunk);
 /* Zero a lease first. The first accepts one that is open, and the second one that is not. */
 void clc_writer_lease(struct clc_writer *writer, struct clc_lease *lease);
 CLC_CHECKED clc_status clc_writer_end_lease(struct clc_writer *writer, struct clc_lease *lease);

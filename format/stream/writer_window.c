@@ -27,21 +27,20 @@ void clc_writer_keep_window(struct clc_writer *writer)
     writer->drop_at = LEAST_GROWTH;
 }
 
-static void hold(struct clc_writer *writer, const struct clc_content *content, int step)
+static void hold(struct clc_writer *writer, const struct clc_chunk *chunk, int step)
 {
     pthread_mutex_lock(&writer->pack.lock);
-    stock_hold(&writer->pack.stock, &content->root, step);
+    stock_hold(&writer->pack.stock, chunk, step);
     pthread_mutex_unlock(&writer->pack.lock);
 }
 
-void clc_writer_hold(struct clc_writer *writer, struct clc_content *place,
-                     const struct clc_content *content)
+void clc_writer_hold(struct clc_writer *writer, struct clc_chunk *place, struct clc_chunk chunk)
 {
     if (writer && writer->pack.reuses) {
-        hold(writer, content, 1);
+        hold(writer, &chunk, 1);
         hold(writer, place, -1);
     }
-    *place = *content;
+    *place = chunk;
 }
 
 void clc_writer_lease(struct clc_writer *writer, struct clc_lease *lease)
@@ -70,7 +69,7 @@ clc_status clc_writer_end_lease(struct clc_writer *writer, struct clc_lease *lea
 
 static void keep(const struct clc_content *content, void *writer)
 {
-    hold(writer, content, 0);
+    hold(writer, &content->root, 0);
 }
 
 static clc_status replace_records(struct clc_writer *writer, struct catalog *catalog)

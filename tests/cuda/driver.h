@@ -51,9 +51,9 @@ enum {
 
 /* A launch's arguments. Each parameter starts a word. */
 union packed {
-    CUdeviceptr pointers[64];
-    float floats[128];
-    int ints[128];
+    CUdeviceptr pointers[128];
+    float floats[256];
+    int ints[256];
 };
 
 struct twin {

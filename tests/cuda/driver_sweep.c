@@ -1,4 +1,5 @@
 /* The twin of capture's own kernel, as capture/memory/sweep.h describes it. */
+#include "../../capture/core/specials.h"
 #include "../../capture/memory/sweep.h"
 #include "tests/cuda/driver.h"
 
@@ -33,6 +34,9 @@ static bool sweep_part(const struct sweep *sweep, const struct sweep_part *part,
             memcpy(ring + sweep->slots + (ticket & sweep->slot_mask) * sweep->slot_size, chunk,
                    size);
         *known = entry_of(sweep, ring, ticket)->digest = digest;
+        struct specials specials = specials_from(part->inf);
+        entry_of(sweep, ring, ticket)->counts =
+            specials_count(&specials, (const uint8_t *)chunk, size).word;
         entry_of(sweep, ring, ticket)->tag =
             sweep_tag(ticket, sweep->serial, part->first_group + i);
     }

@@ -7,7 +7,7 @@
 #define SWEEP_KERNEL "clcapture_sweep"
 #define SWEEP_THREADS 256
 
-_Static_assert(sizeof(struct sweep) == 448 && offsetof(struct sweep, parts) == 64 &&
+_Static_assert(sizeof(struct sweep) == 576 && offsetof(struct sweep, parts) == 64 &&
                    offsetof(struct ring_head, ended) == 128 && sizeof(struct ring_entry) == 32 &&
                    MAX_SWEEPS == 4096 && CLC_CHUNK_SIZE == 65536,
                "the PTX has these as numbers");
@@ -34,6 +34,11 @@ _Static_assert(sizeof(struct sweep) == 448 && offsetof(struct sweep, parts) == 6
 #define PTX_GATHER(sum) \
     "mov.b64 {a, b}, " sum "; shfl.sync.down.b32 a, a, n, 31, -1;\n" \
     "shfl.sync.down.b32 b, b, n, 31, -1; mov.b64 x, {a, b}; add.u64 " sum ", " sum ", x;\n"
+#define PTX_LOAD(size, type) "setp.eq.u32 p, b, " size "; @p ld.global." type " w0, [x];\n"
+/* Packs a count and its first place. */
+#define PTX_TALLY(to, offset) \
+    "ld.shared.v2.u32 {n, at}, [tallies+" offset "]; min.u32 n, n, 65535; setp.eq.u32 p, n, 0;\n" \
+    "mad.lo.u32 " to ", at, 65536, n; @p mov.u32 " to ", 0;\n"
 /* Takes a ticket, waits for its slot, and sets `entry` and the low bits of `tag`. The device keeps
  * the last count that it saw, and rests between looks, to spare the bus. */
 #define PTX_TICKET(label) \
@@ -52,13 +57,14 @@ static const char *const sweep_ptx[] = {
     ".version 6.0\n.target sm_50\n.address_size 64\n"
     ".global .align 4 .u32 tickets;\n.global .align 4 .u32 seen;\n"
     ".global .align 4 .u32 arrivals[4096];\n"
-    ".visible .entry " SWEEP_KERNEL "(.param .align 8 .b8 sweep[448], .param .u64 memory)\n"
+    ".visible .entry " SWEEP_KERNEL "(.param .align 8 .b8 sweep[576], .param .u64 memory)\n"
     ".maxntid 256, 1, 1\n{\n"
     ".shared .align 16 .u64 sums[16]; .shared .align 8 .u64 verdict;\n"
+    ".shared .align 16 .u32 tallies[4];\n"
     ".reg .pred p, q, leads, copies;\n"
     ".reg .u32 a, b, n, at, bytes, thread, group, ticket, mask, serial, place, slot_size;\n"
     ".reg .u64 x, y, w<8>, sum<2>, key<2>, step<2>, leap<2>, old<2>;\n"
-    ".reg .u64 ring, part, chunk, slot, from, to, table, entry, tag;\n"
+    ".reg .u64 ring, part, chunk, slot, from, to, table, entry, tag, inf, counts;\n"
     "mov.u32 thread, %tid.x; mov.u32 group, %ctaid.x; setp.eq.u32 leads, thread, 0;\n"
     "ld.param.u64 ring, [memory]; ld.param.u32 serial, [sweep+32]; and.b32 place, serial, 4095;\n"
     "ld.param.u32 mask, [sweep+40]; ld.param.u32 slot_size, [sweep+44];\n"
@@ -66,8 +72,8 @@ static const char *const sweep_ptx[] = {
     "mul.lo.u64 leap0, step0, 511; mul.lo.u64 leap1, step1, 511;\n"
     "ld.param.u32 n, [sweep+36]; setp.eq.u32 p, n, 0; @p bra ARRIVE;\n"
     /* The last part that starts at or before this group. */
-    "mov.u64 part, sweep; mad.wide.u32 part, n, 24, part;\n"
-    "PART: sub.u64 part, part, 24; ld.param.u32 a, [part+84]; setp.gt.u32 p, a, group;\n"
+    "mov.u64 part, sweep; mad.wide.u32 part, n, 32, part;\n"
+    "PART: sub.u64 part, part, 32; ld.param.u32 a, [part+84]; setp.gt.u32 p, a, group;\n"
     "@p bra PART;\n"
     "sub.u32 n, group, a; mul.wide.u32 x, n, 65536;\n"
     "ld.param.u64 chunk, [part+64]; add.u64 chunk, chunk, x;\n"
@@ -75,7 +81,7 @@ static const char *const sweep_ptx[] = {
     "ld.param.u32 a, [part+80]; mad.lo.u32 a, n, 16, a;\n"
     "cvt.u64.u32 table, a; add.u64 table, table, ring;\n"
     "@leads ld.volatile.global.v2.u64 {old0, old1}, [table];\n"
-    "mov.u64 slot, 0;\n"
+    "mov.u64 slot, 0; mov.u64 counts, 0; ld.param.u64 inf, [part+88];\n"
     /* Once to compare, and for a changed chunk again while it is copied. */
     "DIGEST: setp.ne.u64 copies, slot, 0; mov.u64 sum0, 0; mov.u64 sum1, 0;\n"
     "and.b64 x, chunk, 15; setp.eq.u64 p, x, 0; and.b32 n, bytes, -16384; selp.u32 n, n, 0, p;\n"
@@ -109,14 +115,29 @@ static const char *const sweep_ptx[] = {
     "@copies bra PUBLISH;\n"
     "mov.u64 slot, 0; setp.eq.u64 q, sum0, old0; setp.eq.and.u64 p, sum1, old1, q; @p bra TELL;\n"
     PTX_TICKET("CHUNK")
-    "setp.eq.u32 p, slot_size, 0; @p bra PUBLISH;\n"
+    "setp.ne.u64 p, inf, 0; @p st.shared.v4.u32 [tallies], {0, -1, 0, -1};\n"
+    "@p mov.u64 slot, 1; @p bra TELL; setp.eq.u32 p, slot_size, 0; @p bra PUBLISH;\n"
     "ld.param.u32 a, [sweep+52]; mad.lo.u32 a, n, slot_size, a;\n"
     "cvt.u64.u32 slot, a; add.u64 slot, slot, ring; bra TELL;\n"
     "PUBLISH: st.global.v2.u64 [table], {sum0, sum1}; st.global.v2.u64 [entry], {sum0, sum1};\n"
-    "cvt.u64.u32 x, group; shl.b64 x, x, 36; or.b64 tag, tag, x;\n"
+    "st.global.u64 [entry+24], counts; cvt.u64.u32 x, group; shl.b64 x, x, 36; or.b64 tag, tag, x;\n"
     "membar.sys; st.volatile.global.u64 [entry+16], tag; mov.u64 slot, 0;\n"
     "TELL: st.shared.u64 [verdict], slot;\n"
-    "TOLD: bar.sync 0; ld.shared.u64 slot, [verdict]; setp.ne.u64 p, slot, 0; @p bra DIGEST;\n"
+    "TOLD: bar.sync 0; ld.shared.u64 slot, [verdict]; setp.gt.u64 p, slot, 1; @p bra DIGEST;\n"
+    "setp.eq.u64 p, slot, 0; @p bra ARRIVE;\n",
+    /* A slot of 1 asks for counts. A number has `b` bytes, `w1` masks its sign, `w2` is a NaN. */
+    "bfind.u64 a, inf; add.u32 b, a, 2; shr.u32 b, b, 3; mov.u64 w1, 2; shl.b64 w1, w1, a;\n"
+    "sub.u64 w1, w1, 1; add.u64 w2, inf, 1; min.u64 w2, w2, w1; mov.u32 n, thread;\n"
+    "NUMBER: mul.lo.u32 at, n, b; setp.ge.u32 p, at, bytes; @p bra COUNTED;\n"
+    "cvt.u64.u32 x, at; add.u64 x, x, chunk;\n"
+    PTX_LOAD("1", "u8") PTX_LOAD("2", "u16") PTX_LOAD("4", "u32") PTX_LOAD("8", "u64")
+    "and.b64 w0, w0, w1; setp.lt.u64 p, w0, inf; @p bra NEXT;\n"
+    "setp.lt.u64 p, w0, w2; mov.u32 a, tallies; @p add.u32 a, a, 8;\n"
+    "red.shared.add.u32 [a], 1; red.shared.min.u32 [a+4], n;\n"
+    "NEXT: add.u32 n, n, 256; bra NUMBER;\n"
+    "COUNTED: bar.sync 0; @!leads bra TOLD;\n"
+    PTX_TALLY("a", "0") PTX_TALLY("b", "8")
+    "mov.b64 counts, {a, b}; bra PUBLISH;\n"
     "ARRIVE: @!leads ret;\n"
     "ld.param.u32 n, [sweep+56]; sub.u32 n, n, 1;\n"
     "mov.u64 x, arrivals; mad.wide.u32 x, place, 4, x; atom.global.inc.u32 a, [x], n;\n"

@@ -4,8 +4,8 @@
 
 #include "capture/backends/opencl/objects/objects.h"
 
-/* A whole work-group calls digest_chunk(), and its first work-item gets the digest. `data` is
- * aligned to a word. Unless `copy` is 0, the words go there too. `sums` has GROUP items. */
+/* A whole work-group calls digest_chunk(), and its first work-item gets the digest.
+ * Unless `copy` is 0, the words go there too. `sums` has GROUP items. */
 // clang-format off
 #define DIGEST_SOURCE \
     "ulong2 scramble(ulong2 x) {\n" \
@@ -23,18 +23,19 @@
     "                    local ulong2 *sums) {\n" \
     "    uint item = get_local_id(0), items = get_local_size(0), i = item;\n" \
     "    global const ulong *words = (global const ulong *)data;\n" \
+    "    uint whole = (size_t)data % 8 ? 0 : bytes / 8;\n" \
     "    ulong2 sum = 0;\n" \
-    "    for (; i + 3 * items < bytes / 8; i += 4 * items) {\n" \
+    "    for (; i + 3 * items < whole; i += 4 * items) {\n" \
     "        ulong a = words[i], b = words[i + items];\n" \
     "        ulong c = words[i + 2 * items], d = words[i + 3 * items];\n" \
     "        sum += term(a, i, key, copy) + term(b, i + items, key, copy) +\n" \
     "               term(c, i + 2 * items, key, copy) + term(d, i + 3 * items, key, copy);\n" \
     "    }\n" \
-    "    for (; i < bytes / 8; i += items)\n" \
+    "    for (; i < whole; i += items)\n" \
     "        sum += term(words[i], i, key, copy);\n" \
-    "    if (i * 8 < bytes) {\n" \
+    "    for (; i * 8 < bytes; i += items) {\n" \
     "        ulong word = 0;\n" \
-    "        for (uint at = bytes; at > i * 8; at--)\n" \
+    "        for (uint at = min(bytes, i * 8 + 8); at > i * 8; at--)\n" \
     "            word = word << 8 | data[at - 1];\n" \
     "        sum += term(word, i, key, copy);\n" \
     "    }\n" \

@@ -159,7 +159,7 @@ static void save_binaries(struct program *program, const struct build *build,
                                 count * sizeof *binaries, binaries, NULL) != CL_SUCCESS)
         return;
     struct clc_lease lease = {0};
-    clc_writer_lease(recorder_writer(), &lease);
+    save_lease(&lease);
     for (size_t i = 0; i < count; i++) {
         cl_device_id device = ((const cl_device_id *)(const void *)devices.data)[i];
         struct clc_build_result *result = &record.results[record.result_count];
@@ -169,7 +169,7 @@ static void save_binaries(struct program *program, const struct build *build,
             record.result_count++;
     }
     recorder_write(CLC_RECORD_BINARY, &record);
-    recorder_fail(clc_writer_end_lease(recorder_writer(), &lease));
+    save_end_lease(&lease);
 }
 
 static bool is_pocl(const struct build *build, struct clc_arena *arena)

@@ -1,0 +1,63 @@
+"""The ways to capture a long run, where arrays share a pool."""
+# labels: sanitize gpu
+from cuda_case import FOLDER, CudaCase
+from harness import main
+
+DIGESTS = ("--memory", "digests")
+
+
+def network(stale=0, weight=1, a=0, b=4096, c=65024, labels="float32"):
+    """The sum at `c` overwrites stale bytes, and lies across two chunks."""
+    named = " ".join(f"label {place} {labels}" for place in (a, b, c)) if labels else ""
+    return (f"put 0 40000 {stale} 0.37 put {a} 256 1 1 put {b} 256 {weight} 0 {named} "
+            f"scale {a} 2 add {a} {b} {c} scale {c} 3")
+
+
+class LongRuns(CudaCase):
+    def run_of(self, steps, *options):
+        self.runs = getattr(self, "runs", 0) + 1
+        return self.capture(FOLDER / "cuda_pool_app", *steps.split(), name=f"run{self.runs}",
+                            options=options)
+
+    def first_difference(self, expected, actual):
+        paths = [self.run_of(steps, *DIGESTS).path for steps in (expected, actual)]
+        return self.json("cldiff", *paths, status=(0, 1))["first_difference"]
+
+    def test_stale_bytes_beside_labelled_arrays_are_no_difference(self):
+        self.assertIsNone(self.first_difference(network(), network(5, a=70004, b=516, c=30000)))
+
+    def test_the_first_launch_that_reads_a_changed_weight_is_named(self):
+        for labels in "float32", None:
+            first = self.first_difference(network(labels=labels), network(weight=3, labels=labels))
+            self.assertEqual((first["id"], first["arg"]), (1, 2 if labels else None))
+
+    def test_a_write_beside_a_label_is_seen(self):
+        steps = "put 0 256 1 0 put 512 128 {} 0 label 0 float16 scale 0 2"
+        self.assertEqual(self.first_difference(steps.format(1), steps.format(2))["id"], 0)
+
+    def test_stale_bytes_that_stay_and_junk_pointers_are_no_difference(self):
+        steps = "put 0 9000 {} 1 put 512 256 1 1 through {} 512"
+        self.assertIsNone(self.first_difference(steps.format(0, 0), steps.format(7, 1 << 30)))
+
+    def test_the_last_launches_replay(self):
+        path = self.run_of("put 0 65536 0.1 0.37 " + "through 0 70000 " * 300, "--keep-last", 4).path
+        self.assertEqual([row["id"] for row in self.assert_all_match(path)], [296, 297, 298, 299])
+        self.command("clinspect", "verify", path)
+        self.assertLess((path / "process-0" / "chunks.pack").stat().st_size, 3 << 20)
+
+    def test_the_first_nan_is_kept_although_stale_ones_lie_in_the_pool(self):
+        steps = ("put 0 9000 nan 0 put 1024 256 1e30 0 label 1024 float32 "
+                 + "scale 1024 100 " * 6 + "scale 1024 0 " + "through 0 1024 " * 50)
+        for on, last in ("inf", 4), ("nan", 6):
+            result = self.run_of(steps, "--keep-last", 2, "--stop-on", on)
+            self.assertRegex(result.stderr, f"launch {last} .* made an? (?i:{on}) in argument 0")
+            self.assertEqual([row["id"] for row in self.assert_all_match(result.path)],
+                             [last - 1, last])
+
+    def test_it_says_at_once_that_it_has_no_types(self):
+        result = self.run_of("put 0 256 1 1 through 0 0 through 0 0", "--stop-on", "nan")
+        self.assertEqual(result.stderr.count("--stop-on cannot check all that launch 0"), 1)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,71 @@
+"""--memory digests finds the first launch where two runs part, and saves no bytes."""
+# labels: sanitize
+import numpy as np
+
+import scripted
+from harness import main
+
+ITEMS = 40_000  # two chunks and a part of a third
+DIGESTS = ("--memory", "digests", "--binaries", "none")
+
+
+def steps(wrong=None, count=6):
+    launches = "".join(f"launch advance 64 x force {1 + (i == wrong)};" for i in range(count))
+    return f"buffer x x.bin; buffer force force.bin; {launches} read x 0 256"
+
+
+class Digests(scripted.TestCase):
+    def digest(self, name, script, *options, **arrays):
+        arrays = {"x": np.arange(ITEMS, dtype=np.float32), "force": np.ones(64, np.float32), **arrays}
+        return self.record(name, script, options=(*DIGESTS, *options), **arrays)
+
+    def test_every_way_to_read_memory_gives_the_same_digests(self):
+        self.digest("a", steps())
+        for way in "--ring", "--never-wait", "--device-diff":
+            self.digest("b", steps(), "--force", way)
+            self.assertEqual(self.json("cldiff", "a", "b")["compared"], 6)
+        self.assertEqual((self.dir / "a" / "process-0" / "chunks.pack").stat().st_size, 8)
+
+    def test_the_first_launch_that_differs_is_named(self):
+        self.digest("a", steps(), "--ring")
+        self.digest("b", steps(wrong=3))
+        first = self.json("cldiff", "a", "b", status=1)["first_difference"]
+        self.assertEqual((first["id"], first["name"], first["culprit"]), (3, "x", True))
+        self.command("cldiff", "a", "b", "--rtol", "1", status=(1, 2))
+        self.command("cldiff", "a", "b", "--kernel", "0-2")
+
+    def test_a_different_input_is_no_culprit(self):
+        self.digest("a", steps())
+        self.digest("b", steps(), force=np.full(64, 2, np.float32))
+        first = self.json("cldiff", "a", "b", status=1)["first_difference"]
+        self.assertEqual((first["id"], first["culprit"], first["different_inputs"]), (0, False, [1]))
+
+    def test_bytes_that_nothing_wrote_are_no_difference(self):
+        script = "junk {}; fresh out 4096; buffer in x.bin; launch copy {} out in; launch copy 128 out in"
+        self.digest("a", script.format(1, 64))
+        self.digest("b", script.format(2, 64))
+        self.command("cldiff", "a", "b")
+        self.digest("c", script.format(2, 68))
+        self.assertEqual(self.json("cldiff", "a", "c", status=1)["first_difference"]["id"], 0)
+
+    def test_what_needs_bytes_says_so(self):
+        path = self.digest("a", steps())
+        self.record("full", steps())
+        for argv in (("clreplay", path), ("clreplay", path, "--trace"), ("cldiff", "a", "full"),
+                     ("cldiff", "full", "a")):
+            result = self.command(*argv, status=(2, 3))
+            self.assertIn("--memory digests", result.stdout + result.stderr)
+        self.command("cldiff", "a", "full", "--results")
+        self.command("clinspect", "dump", path, "--kernel", 0, "--arg", 0, "-o", "x.npy", status=2)
+        self.command("clinspect", "show", path, "--kernel", 0)
+        self.command("clinspect", "verify", path)
+
+    def test_a_golden_of_digests(self):
+        self.command("clinspect", "trim", self.digest("a", steps()), "--golden", "-o", "golden")
+        self.command("cldiff", "golden", self.digest("b", steps()))
+        self.assertEqual(self.json("cldiff", "golden", self.digest("c", steps(wrong=2)),
+                                   status=1)["first_difference"]["id"], 2)
+
+
+if __name__ == "__main__":
+    main()
