@@ -9,6 +9,7 @@ import base64
 import hashlib
 import os
 import re
+import shutil
 import subprocess
 import sysconfig
 import tempfile
@@ -43,6 +44,7 @@ def prepare_metadata_for_build_wheel(metadata_directory: str,
 
 def pack(tree: Path, path: Path) -> None:
     (tree / PACKAGES / f"{NAME}.dist-info/WHEEL").write_text(WHEEL)
+    shutil.copy(tree / "lib/libclcapture-reader.so.1", tree / PACKAGES / "clcapture")
     record = f"{NAME}.dist-info/RECORD"
     lines = [f"{record},,\n"]
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as wheel:

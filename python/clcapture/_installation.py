@@ -11,7 +11,7 @@ from typing import Union
 from ._errors import Error
 
 Word = Union[str, "os.PathLike[str]"]
-READER = "lib/libclcapture-reader.so.1"
+READER = "libclcapture-reader.so.1"
 
 
 @functools.cache
@@ -19,9 +19,15 @@ def prefix() -> Path:
     """Every way to install puts the package somewhere under it. Else PATH decides."""
     here, command = Path(__file__).resolve(), shutil.which("clreplay")
     for folder in (*here.parents[1:5], *(Path(command).resolve().parents[1:2] if command else ())):
-        if (folder / READER).exists() and (folder / "bin/clreplay").exists():
+        if (folder / "bin/clreplay").exists():
             return folder
-    raise Error(f"cannot find {READER} above {here.parent}, nor beside a clreplay on PATH")
+    raise Error(f"cannot find bin/clreplay above {here.parent}, nor clreplay on PATH")
+
+
+def reader() -> Path:
+    """A wheel has a copy in the package, because `pip install --target` leaves lib/ out."""
+    own = Path(__file__).with_name(READER)
+    return own if own.exists() else prefix() / "lib" / READER
 
 
 def run(command: str, *words: Word) -> subprocess.CompletedProcess[str]:

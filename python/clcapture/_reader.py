@@ -38,7 +38,7 @@ class ArrayStruct(ctypes.Structure):
 
 @functools.cache
 def library() -> ctypes.CDLL:
-    result = ctypes.CDLL(str(_installation.prefix() / _installation.READER))
+    result = ctypes.CDLL(str(_installation.reader()))
     result.clcapture_reader_error.restype = c_char_p
     result.clcapture_reader_complete.restype = c_bool
     return result
