@@ -1,6 +1,7 @@
 #include "format/fault.h"
 
 #include "format/launch.h"
+#include "format/record/label.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -63,8 +64,11 @@ static bool identify(struct clc_reader *reader, struct clc_arena *arena,
         suspect->name = clc_arena_printf(arena, "%s", call.function->name);
     suspect->graph = view.launch.graph;
     suspect->graph_run = view.launch.graph_run;
-    clc_launch_free(&view);
     suspect->name = suspect->name ? suspect->name : "unknown";
+    const char *caption =
+        clc_arena_printf(arena, "%s", clc_launch_caption(&view.launch, suspect->name));
+    suspect->caption = caption ? caption : suspect->name;
+    clc_launch_free(&view);
     return true;
 }
 
@@ -100,7 +104,7 @@ static void describe_suspect(const struct clc_suspect *suspect, struct clc_buffe
                           suspect->last);
     else
         clc_buffer_printf(text, "%s %" PRIu64 " (%s)", suspect->launch_count ? "launch" : "call",
-                          suspect->launch_count ? suspect->first : suspect->call, suspect->name);
+                          suspect->launch_count ? suspect->first : suspect->call, suspect->caption);
     if (suspect->graph)
         clc_buffer_printf(text, " in run %" PRIu64 " of graph %" PRIu64, suspect->graph_run,
                           suspect->graph);

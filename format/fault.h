@@ -13,6 +13,7 @@ struct clc_suspect {
     uint64_t first, last;      /* launches */
     uint64_t graph, graph_run; /* as in a launch */
     const char *name;          /* of the first one's kernel, or else of the call's function */
+    const char *caption;       /* the same, or its operator and line */
 };
 
 struct clc_fault {

@@ -105,6 +105,12 @@ class Interpreter(harness.TestCase):
         self.assertEqual(result.stdout, "42 SourceFileLoader\n")
         self.assertIn("--python cannot follow torch", result.stderr)
 
+    def test_arrays_that_are_labelled_at_the_launch(self):
+        result = self.run_python(harness.PYTHON, SCRIPTS / "imitation/app.py", status=5)
+        self.assertEqual(result.stdout, "")
+        self.assertEqual([shapes(self, "capture", row) for row in self.launches("capture")],
+                         [["float32[24]"], ["float32[4, 6]"], ["float32[4, 6]"], [], []])
+
     def test_other_programs_are_left_alone(self):
         self.run_python(harness.app("basic"), 1)
         self.assertNotIn("place", self.launches("capture")[0])

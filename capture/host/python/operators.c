@@ -1,12 +1,9 @@
 /* The operators that each thread is inside, and what the engine is told of them at a launch. */
 #include "capture/host/python/python.h"
 
-#include <dlfcn.h>
-
 static _Thread_local struct activity {
     struct clc_buffer operators, operands;
     const struct place *forward;
-    bool asks;
 } activity;
 
 static pthread_key_t activity_key;
@@ -97,55 +94,6 @@ static void find_origin(struct launch *launch, struct origin *origin)
     } else if (!origin->operation) {
         origin->operation = operation_in_name(launch);
     }
-}
-
-static void *supplier;
-static struct {
-    int (*lock)(void);
-    void (*unlock)(int state);
-    void *(*call)(void *function, void *arguments);
-    void (*release)(void *object);
-    void (*clear_error)(void);
-    int (*error_matches)(void *type);
-    void (*interrupt)(void);
-    void **interruption;
-} python;
-
-/* This does wait for the interpreter's lock, but only on a thread that has just made arrays, and
- * that would wait for it when its call returns. */
-static void supply(void)
-{
-    if (!activity.asks)
-        return;
-    activity.asks = false;
-    int state = python.lock();
-    void *result = python.call(supplier, NULL);
-    bool interrupted = !result && python.error_matches(*python.interruption);
-    python.release(result);
-    python.clear_error();
-    /* Ctrl-C was meant for the app. */
-    if (interrupted)
-        python.interrupt();
-    python.unlock(state);
-}
-
-void clcapture_python_supplier(void *function)
-{
-    supplier = function;
-    python.lock = dlsym(RTLD_DEFAULT, "PyGILState_Ensure");
-    python.unlock = dlsym(RTLD_DEFAULT, "PyGILState_Release");
-    python.call = dlsym(RTLD_DEFAULT, "PyObject_CallObject");
-    python.release = dlsym(RTLD_DEFAULT, "Py_DecRef");
-    python.clear_error = dlsym(RTLD_DEFAULT, "PyErr_Clear");
-    python.error_matches = dlsym(RTLD_DEFAULT, "PyErr_ExceptionMatches");
-    python.interrupt = dlsym(RTLD_DEFAULT, "PyErr_SetInterrupt");
-    python.interruption = dlsym(RTLD_DEFAULT, "PyExc_KeyboardInterrupt");
-    labels_supplier = function ? supply : NULL;
-}
-
-void clcapture_python_ask(void)
-{
-    activity.asks = true;
 }
 
 void clcapture_python_attach(void)

@@ -65,6 +65,9 @@ void operator_set_forward(const struct place *place);
 
 /* The agent's first call. */
 EXPORTED void clcapture_python_attach(void);
+
+/* supplier.c */
+
 /* `supply` is a Python function that labels arrays. After clcapture_python_ask(), it is called
  * once, before this thread's next launch or transfer. NULL ends that. */
 EXPORTED void clcapture_python_supplier(void *supply);

@@ -4,6 +4,7 @@ from __future__ import annotations
 import contextlib
 import ctypes
 import functools
+import gc
 import sys
 import threading
 import weakref
@@ -96,22 +97,35 @@ def label_cupy(array: Any, is_new: bool) -> None:
         owners[address] = weakref.ref(array, functools.partial(forget_owner, address))
 
 
-def supply() -> None:
+def label_made(launching: tuple[int, int]) -> None:
     """A ufunc flattens and broadcasts its operands through views. So a view that the launching
     instruction made itself stands for the array that it came from."""
-    frame = sys._getframe(1)
     arrays, made.arrays = made.arrays, []
     operands = []
     for reference, source, site in arrays:
         array = reference()
         if array is not None and array.base is None:
             label_cupy(array, not source or not source() or source().data is not array.data)
-        elif site == (id(frame), frame.f_lasti):
+        elif site == launching:
             operands.append(source and source())
         else:
             label_cupy(array, False)
     for array in reversed(operands):
         label_cupy(array, False)
+
+
+def supply() -> None:
+    """It runs inside a call to the driver, where the app's finalizers must not. Any other error
+    comes from a signal's handler, and goes on to the app."""
+    collecting = gc.isenabled()
+    try:
+        gc.disable()
+        with contextlib.suppress(AttributeError, TypeError, ValueError):
+            frame = sys._getframe(1)
+            label_made((id(frame), frame.f_lasti))
+    finally:
+        if collecting:
+            gc.enable()
 
 
 def follow_cupy(cupy: Any) -> None:
