@@ -3,12 +3,15 @@
 #include "analysis/data/operand.h"
 
 #include <CL/cl.h>
+#include <string.h>
 #include <sys/param.h>
 
 /* A table ends after so many words, or so many in a row that are no pointers. */
 #define MAX_TABLE_WORDS 2048
-#define MAX_TABLE_GAP 8
+#define MAX_TABLE_GAP 32
 #define MAX_ANCHORS 8192
+/* So many anchors that are no operands may be tables in their turn. */
+#define MAX_NESTED 64
 
 static void add_operand(const struct clc_side *const sides[2], const int operands[2],
                         struct clc_buffer *anchors)
@@ -50,6 +53,31 @@ static const struct clc_launch_memory *pointee(const struct clc_launch_view *vie
     return NULL;
 }
 
+static bool is_listed(const struct clc_buffer *anchors, const struct clc_anchor *anchor)
+{
+    const struct clc_anchor *all = (const void *)anchors->data;
+    for (size_t i = 0; i < anchors->size / sizeof *all; i++)
+        if (all[i].place[0] == anchor->place[0] && all[i].place[1] == anchor->place[1] &&
+            all[i].memory[0] == anchor->memory[0] && all[i].memory[1] == anchor->memory[1])
+            return true;
+    return false;
+}
+
+static void add_variables(const struct clc_launch_view *expected,
+                          const struct clc_launch_view *actual, struct clc_buffer *anchors)
+{
+    for (size_t i = 0; i < expected->memory_count; i++) {
+        const char *symbol = expected->memory[i].allocation.symbol;
+        for (size_t j = 0; *symbol && j < actual->memory_count; j++) {
+            struct clc_anchor anchor = {{&expected->memory[i], &actual->memory[j]},
+                                        .operand = {-1, -1}};
+            if (strcmp(symbol, actual->memory[j].allocation.symbol) == 0 &&
+                !is_listed(anchors, &anchor))
+                clc_buffer_append(anchors, &anchor, sizeof anchor);
+        }
+    }
+}
+
 static clc_status add_table(const struct clc_side *const sides[2], struct clc_anchor table,
                             struct clc_buffer *anchors)
 {
@@ -72,13 +100,14 @@ static clc_status add_table(const struct clc_side *const sides[2], struct clc_an
                 anchor.place[i] = words[i][at] - anchor.memory[i]->allocation.address;
         if (!anchor.memory[0] || !anchor.memory[1])
             continue;
-        clc_buffer_append(anchors, &anchor, sizeof anchor);
+        if (!is_listed(anchors, &anchor))
+            clc_buffer_append(anchors, &anchor, sizeof anchor);
         gap = 0;
     }
     return clc_ok();
 }
 
-clc_status clc_anchors_find(const struct clc_side *const sides[2], struct clc_buffer *anchors)
+void clc_anchors_of_operands(const struct clc_side *const sides[2], struct clc_buffer *anchors)
 {
     const struct clc_launch_view *expected = sides[0]->view, *actual = sides[1]->view;
     clc_buffer_clear(anchors);
@@ -89,7 +118,14 @@ clc_status clc_anchors_find(const struct clc_side *const sides[2], struct clc_bu
                         (int[]){(int)i, partner ? (int)(partner - actual->launch.arguments) : -1},
                         anchors);
     }
-    for (size_t i = 0, count = anchors->size / sizeof(struct clc_anchor); i < count; i++)
+}
+
+clc_status clc_anchors_find(const struct clc_side *const sides[2], struct clc_buffer *anchors)
+{
+    clc_anchors_of_operands(sides, anchors);
+    size_t most = anchors->size / sizeof(struct clc_anchor) + MAX_NESTED;
+    add_variables(sides[0]->view, sides[1]->view, anchors);
+    for (size_t i = 0; i < MIN(most, anchors->size / sizeof(struct clc_anchor)); i++)
         CLC_TRY(add_table(sides, ((const struct clc_anchor *)anchors->data)[i], anchors));
     return clc_buffer_status(anchors);
 }

@@ -14,10 +14,12 @@ struct clc_anchor {
     uint64_t extent[2]; /* of an array that a label vouches for, on both sides; else 0 */
 };
 
-/* Fills `anchors`: one for each operand that either launch has memory for, and then one for each
- * pointer in a table that an operand of both points to. Junk may look like a pointer, so an anchor
- * without an extent proves nothing. */
+/* Fills `anchors`: one for each operand that either launch has memory for, then for each
+ * variable of their module, and each pointer in a table that starts at an anchor. Junk may look
+ * like a pointer, so an anchor without an extent proves nothing. */
 CLC_CHECKED clc_status clc_anchors_find(const struct clc_side *const sides[2],
                                         struct clc_buffer *anchors);
+/* Only those of the operands, which takes no reading. */
+void clc_anchors_of_operands(const struct clc_side *const sides[2], struct clc_buffer *anchors);
 
 #endif

@@ -19,6 +19,7 @@ struct clc_pool {
     const struct clc_side *const *sides;
     const struct clc_pointers *pointers; /* NULL where both sides are one launch */
     struct clc_buffer anchors, parts;
+    bool has_all_anchors;
     /* The allocation in hand. */
     size_t side;
     const struct clc_launch_memory *memory;
@@ -316,6 +317,9 @@ static clc_status add_changes(struct clc_pool *pool)
         add_part(pool, whole, 0, after.content.size, after.content.size);
         return clc_ok();
     }
+    if (!pool->has_all_anchors)
+        CLC_TRY(clc_anchors_find(pool->sides, &pool->anchors));
+    pool->has_all_anchors = true;
     CLC_TRY(open_version(&pool->before, before));
     CLC_TRY(open_version(&pool->after, after));
     return divide_allocation(pool);
@@ -358,10 +362,12 @@ static void add_inputs(struct clc_pool *pool)
     const struct clc_launch_view *view = pool->sides[0]->view;
     for (pool->memory = view->memory; pool->memory < view->memory + view->memory_count;
          pool->memory++) {
-        struct clc_anchor variable = whole_allocation(pool);
+        struct clc_anchor whole = whole_allocation(pool);
         uint64_t size = pool->memory->allocation.size;
-        if (*pool->memory->allocation.symbol && variable.memory[1])
-            add_part(pool, variable, 0, size, size);
+        if ((*pool->memory->allocation.symbol ||
+             pool->memory->allocation.kind == CLC_ALLOCATION_IMAGE) &&
+            whole.memory[1])
+            add_part(pool, whole, 0, size, size);
     }
 }
 
@@ -373,7 +379,12 @@ clc_status clc_pool_divide(struct clc_pool *pool, const struct clc_side *const s
     pool->pointers = pointers;
     pool->side = 0;
     clc_buffer_clear(&pool->parts);
-    CLC_TRY(clc_anchors_find(sides, &pool->anchors));
+    pool->has_all_anchors = sides[0]->before;
+    if (pool->has_all_anchors)
+        CLC_TRY(clc_anchors_find(sides, &pool->anchors));
+    else
+        clc_anchors_of_operands(sides, &pool->anchors);
+    CLC_TRY(clc_buffer_status(&pool->anchors));
     for (const struct clc_anchor *anchor = anchors_of(pool, count); (*count)--; anchor++)
         if (anchor->operand[0] >= 0)
             clc_buffer_append(&pool->parts, &(struct clc_pool_part){.anchor = *anchor},
