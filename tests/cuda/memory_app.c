@@ -419,22 +419,45 @@ static void mazes(void)
     CHECK(cuCtxSynchronize());
 }
 
-static void aliased(void)
+static void set_access(CUdeviceptr address, CUmemAccess_flags flags)
+{
+    CHECK(cuMemSetAccess(address, 2 * MIB, &(CUmemAccessDesc){{CU_MEM_LOCATION_TYPE_DEVICE, 0}, flags}, 1));
+}
+
+/* Maps one granule `count` times, with a gap between. */
+static CUdeviceptr map_granule(size_t count)
 {
     const CUmemAllocationProp where = {CU_MEM_ALLOCATION_TYPE_PINNED,
                                        .location = {CU_MEM_LOCATION_TYPE_DEVICE, 0}};
-    const CUmemAccessDesc access = {where.location, CU_MEM_ACCESS_FLAGS_PROT_READWRITE};
     CUmemGenericAllocationHandle physical;
     CUdeviceptr first;
-    CHECK(cuMemAddressReserve(&first, 6 * MIB, 0, 0, 0));
+    CHECK(cuMemAddressReserve(&first, 4 * MIB * count, 0, 0, 0));
     CHECK(cuMemCreate(&physical, 2 * MIB, &where, 0));
-    for (size_t at = 0; at <= 4 * MIB; at += 4 * MIB) {
-        CHECK(cuMemMap(first + at, 2 * MIB, 0, physical, 0));
-        CHECK(cuMemSetAccess(first + at, 2 * MIB, &access, 1));
+    for (CUdeviceptr at = first; at < first + 4 * MIB * count; at += 4 * MIB) {
+        CHECK(cuMemMap(at, 2 * MIB, 0, physical, 0));
+        set_access(at, CU_MEM_ACCESS_FLAGS_PROT_READWRITE);
     }
+    return first;
+}
+
+static void aliased(void)
+{
+    CUdeviceptr first = map_granule(2);
     CHECK(cuMemcpyHtoD_v2(first, ramp, SIZE));
     LAUNCH("disguised", &first, WORD(first + 4 * MIB));
     end_with(first);
+}
+
+/* A stale address leads to memory that the device may not read for now. */
+static void revoked(void)
+{
+    CUdeviceptr closed = map_granule(1), array = ramp_in(SIZE + 8);
+    put(array + SIZE, closed);
+    set_access(closed, CU_MEM_ACCESS_FLAGS_PROT_NONE);
+    end_with(array);
+    set_access(closed, CU_MEM_ACCESS_FLAGS_PROT_READWRITE);
+    CHECK(cuMemcpyHtoD_v2(closed, ramp, SIZE));
+    end_with(closed);
 }
 
 /* An address of the other GPU's lies beside the second array, before there is access to it. */
@@ -464,7 +487,7 @@ static const struct scene scenes[] = {
     SCENE(registered),   SCENE(pinned),         SCENE(managed),    SCENE(copied_to_managed),
     SCENE(pinned_table), SCENE(from_malloc),    SCENE(own_pool),   SCENE(rows),
     SCENE(batch),        SCENE(batch_of_boxes), SCENE(collective), SCENE(partners),
-    SCENE(lender),       SCENE(borrower),       SCENE(aliased),    SCENE(two_gpus),
+    SCENE(lender),       SCENE(borrower),       SCENE(aliased), SCENE(revoked),    SCENE(two_gpus),
     SCENE(mazes)};
 
 int main(int argc, char **argv)

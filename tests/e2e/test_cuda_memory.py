@@ -60,6 +60,9 @@ class Reach(MemoryCase):
         self.assertIn("1 GiB", self.prospects(path)[1])
         self.assert_all_match(path, count=2)
 
+    def test_junk_that_leads_to_memory_with_no_access_does_not_harm_the_app(self):
+        self.assert_all_match(self.scene("revoked"), "--kernel", 1, count=1)
+
     def test_random_chains_match_or_say_that_they_were_too_far(self):
         seen = set()
         for seed in (1, 2):
@@ -124,10 +127,10 @@ class Unsaved(MemoryCase):
 
 class Kinds(MemoryCase):
     def test_pinned_memory_is_a_result(self):
-        self.assert_exact("pinned", 2)
+        self.assertEqual(self.prospects(self.assert_exact("pinned", 2)), ["", ""])
 
     def test_managed_memory_is_a_result(self):
-        self.assert_exact("managed", 2)
+        self.assertEqual(self.prospects(self.assert_exact("managed", 2)), ["", ""])
 
     def test_registered_memory(self):
         self.assert_exact("registered", 1)

@@ -182,6 +182,6 @@ const struct backend cuda_backend = {
     .sweeper_free = cuda_sweeper_free,
     .times = cuda_times,
     .is_running = cuda_is_running,
-    .name_fault = cuda_name_fault,
+    .name_fault = clc_cuda_name_fault,
     .after_error = cuda_after_error,
 };

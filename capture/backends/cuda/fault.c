@@ -86,37 +86,9 @@ void cuda_hook_hold_up(struct api_call *call)
     cuda_note_hold_up();
 }
 
-const char *cuda_name_fault(int status)
-{
-    switch (status < 0 ? -status : status) {
-    case CUDA_ERROR_ILLEGAL_ADDRESS:
-        return "an illegal memory access";
-    case CUDA_ERROR_MISALIGNED_ADDRESS:
-        return "a misaligned memory access";
-    case CUDA_ERROR_INVALID_ADDRESS_SPACE:
-        return "an access to the wrong address space";
-    case CUDA_ERROR_ASSERT:
-        return "a failed assertion";
-    case CUDA_ERROR_LAUNCH_FAILED:
-        return "a trap or another exception";
-    case CUDA_ERROR_ILLEGAL_INSTRUCTION:
-        return "a trap or an illegal instruction";
-    case CUDA_ERROR_INVALID_PC:
-        return "a jump to an invalid address";
-    case CUDA_ERROR_HARDWARE_STACK_ERROR:
-        return "a stack error";
-    case CUDA_ERROR_LAUNCH_TIMEOUT:
-        return "the display's time limit";
-    case CUDA_ERROR_ECC_UNCORRECTABLE:
-        return "an uncorrectable memory error";
-    default:
-        return NULL;
-    }
-}
-
 /* Any call may be the one from which the app learns of a fault, and its last. */
 void cuda_after_error(const struct api_call *call)
 {
-    if (cuda_name_fault(call->status) && cuda_space())
+    if (clc_cuda_name_fault(call->status) && cuda_space())
         pending_harvest_context(cuda_space());
 }

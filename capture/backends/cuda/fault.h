@@ -25,7 +25,6 @@ static inline bool cuda_step_ended(const struct step *step)
 void cuda_note_hold_up(void);
 hook cuda_hook_hold_up;
 
-const char *cuda_name_fault(int status);
 void cuda_after_error(const struct api_call *call);
 
 #endif

@@ -71,7 +71,7 @@ static void run_opened(const struct graph_run *run)
         lanes_leave(executable->lanes, i, lane);
     }
     cuda_hold_user_objects(run->stream->handle);
-    if (result != CUDA_SUCCESS && !cuda_name_fault((int)result)) {
+    if (result != CUDA_SUCCESS && !clc_cuda_name_fault((int)result)) {
         recorder_fail(clc_cuda_status(result, "run a node of a graph on its own"));
         call_set_status(run->call, (int32_t)result);
     }

@@ -58,6 +58,15 @@ static enum clc_allocation_kind kind_at(uint64_t address)
                                              : CLC_ALLOCATION_USM_HOST;
 }
 
+/* A stream or a pool may be another device's. */
+static bool is_on_current_device(uint64_t address)
+{
+    const struct cuda_context *context = cuda_current_context();
+    int ordinal;
+    return context && (cu.cuPointerGetAttribute(&ordinal, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL, address) != CUDA_SUCCESS ||
+                       ordinal == context->ordinal);
+}
+
 static void add_mapping(struct clc_allocation record, struct physical *physical)
 {
     record.alignment = VIRTUAL_ALIGNMENT;
@@ -104,6 +113,8 @@ void cuda_hook_allocate(struct api_call *call)
         record.kind = CLC_ALLOCATION_USM_SHARED;
     if (cuda_number(call) == CLC_API_cuMemAllocFromPoolAsync)
         record.kind = kind_at(record.address);
+    if (call_slot(call, "hStream") && !is_on_current_device(record.address))
+        record.context = object_id(cuda_space());
     if (cuda_number(call) == CLC_API_cuMemMap)
         add_mapping(record, object_find(call_pointer(call, "handle"), OBJECT_PHYSICAL));
     else if (is_pinned && !is_output && call_number(call, "flags") & CU_MEMHOSTREGISTER_IOMEMORY)
@@ -183,26 +194,37 @@ static void add_virtual(uint64_t call, uint64_t context, uint64_t address, uint6
                         NULL, false));
 }
 
-/* Memory counts as a context's own only where its kernels can read it. */
+/* Memory counts as a context's own only where its kernels can read it, and else as the space's.
+ * 0: the call does not concern the current context. */
 static uint64_t owner_of(const struct cuMemSetAccess_args *given)
 {
     const struct cuda_context *context = cuda_current_context();
     for (size_t i = 0; context && i < given->count; i++)
         if (given->access[i].location.type == CU_MEM_LOCATION_TYPE_DEVICE &&
-            given->access[i].location.id == context->ordinal && given->access[i].flags)
-            return context->id;
-    return object_id(cuda_space());
+            given->access[i].location.id == context->ordinal)
+            return given->access[i].flags ? context->id : object_id(cuda_space());
+    return 0;
 }
 
-/* Takes the virtual memory at `address` out of the table if it can be read, and gives its place. */
-static bool take_virtual(uint64_t address, bool is_granted, struct clc_span *place)
+struct merger {
+    uint64_t first, end, owner;
+    uint64_t granted_to; /* see owner_of() */
+};
+
+/* Takes the virtual memory at `address` out of the table, if it can be read. */
+static bool merge(struct merger *merger, uint64_t address, bool is_granted)
 {
     struct allocation *found = pointers_take(cuda_space(), address);
     bool taken = found && found->record.alignment &&
                  (!found->unsupported || (is_granted && found->unsupported == not_accessible));
     if (taken) {
-        *place = (struct clc_span){found->record.address, found->record.size};
-        pointers_free(cuda_space(), place->offset);
+        uint64_t owner = is_granted && merger->granted_to ? merger->granted_to
+                         : found->unsupported             ? object_id(cuda_space())
+                                                          : found->record.context;
+        merger->owner = !merger->owner || merger->owner == owner ? owner : object_id(cuda_space());
+        merger->first = MIN(merger->first, found->record.address);
+        merger->end = MAX(merger->end, found->record.address + found->record.size);
+        pointers_free(cuda_space(), found->record.address);
     }
     object_drop(found);
     return taken;
@@ -212,17 +234,15 @@ static bool take_virtual(uint64_t address, bool is_granted, struct clc_span *pla
 void cuda_hook_access(struct api_call *call)
 {
     const struct cuMemSetAccess_args *given = ARGS(call, cuMemSetAccess);
-    uint64_t first = given->dptr, end = first;
-    struct clc_span place;
     call_forward(call);
-    if (call->status != CUDA_SUCCESS || !given->count || !given->access->flags || !cuda_space())
+    if (call->status != CUDA_SUCCESS || !given->count || !cuda_space())
         return;
-    for (; take_virtual(end, end < given->dptr + given->size, &place);
-         end = place.offset + place.size)
-        first = MIN(first, place.offset);
-    if (first < end && take_virtual(first - 1, false, &place))
-        first = place.offset;
-    add_virtual(call->id, owner_of(given), first, end);
+    struct merger merger = {given->dptr, given->dptr, .granted_to = owner_of(given)};
+    while (merge(&merger, merger.end, merger.end < given->dptr + given->size))
+        continue;
+    if (merger.first < merger.end)
+        merge(&merger, merger.first - 1, false);
+    add_virtual(call->id, merger.owner, merger.first, merger.end);
 }
 
 /* One cuMemUnmap may end several mappings, or a part of those that became one. */

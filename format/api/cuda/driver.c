@@ -23,11 +23,42 @@ void clc_cuda_bind(void *library, struct clc_cuda_driver *driver)
 #include "generated/cuda_entries.h"
 }
 
+const char *clc_cuda_name_fault(int status)
+{
+    switch (status < 0 ? -status : status) {
+    case CUDA_ERROR_ILLEGAL_ADDRESS:
+        return "an illegal memory access";
+    case CUDA_ERROR_MISALIGNED_ADDRESS:
+        return "a misaligned memory access";
+    case CUDA_ERROR_INVALID_ADDRESS_SPACE:
+        return "an access to the wrong address space";
+    case CUDA_ERROR_ASSERT:
+        return "a failed assertion";
+    case CUDA_ERROR_LAUNCH_FAILED:
+        return "a trap or another exception";
+    case CUDA_ERROR_ILLEGAL_INSTRUCTION:
+        return "a trap or an illegal instruction";
+    case CUDA_ERROR_INVALID_PC:
+        return "a jump to an invalid address";
+    case CUDA_ERROR_HARDWARE_STACK_ERROR:
+        return "a stack error";
+    case CUDA_ERROR_LAUNCH_TIMEOUT:
+        return "the display's time limit";
+    case CUDA_ERROR_ECC_UNCORRECTABLE:
+        return "an uncorrectable memory error";
+    default:
+        return NULL;
+    }
+}
+
 clc_status clc_cuda_status(CUresult result, const char *what)
 {
     if (result == CUDA_SUCCESS)
         return clc_ok();
     const char *name = clc_api_enum_name("CUresult", result);
+    const char *fault = clc_cuda_name_fault((int)result);
+    if (fault)
+        return clc_fail(CLC_RUNTIME, "cannot %s: the device faulted with %s (%s)", what, fault, name);
     return name ? clc_fail(CLC_RUNTIME, "cannot %s: %s", what, name)
                 : clc_fail(CLC_RUNTIME, "cannot %s: CUDA error %u", what, result);
 }
