@@ -421,7 +421,8 @@ static void mazes(void)
 
 static void set_access(CUdeviceptr address, CUmemAccess_flags flags)
 {
-    CHECK(cuMemSetAccess(address, 2 * MIB, &(CUmemAccessDesc){{CU_MEM_LOCATION_TYPE_DEVICE, 0}, flags}, 1));
+    CHECK(cuMemSetAccess(address, 2 * MIB,
+                         &(CUmemAccessDesc){{CU_MEM_LOCATION_TYPE_DEVICE, 0}, flags}, 1));
 }
 
 /* Maps one granule `count` times, with a gap between. */
@@ -487,8 +488,8 @@ static const struct scene scenes[] = {
     SCENE(registered),   SCENE(pinned),         SCENE(managed),    SCENE(copied_to_managed),
     SCENE(pinned_table), SCENE(from_malloc),    SCENE(own_pool),   SCENE(rows),
     SCENE(batch),        SCENE(batch_of_boxes), SCENE(collective), SCENE(partners),
-    SCENE(lender),       SCENE(borrower),       SCENE(aliased), SCENE(revoked),    SCENE(two_gpus),
-    SCENE(mazes)};
+    SCENE(lender),       SCENE(borrower),       SCENE(aliased),    SCENE(revoked),
+    SCENE(two_gpus),     SCENE(mazes)};
 
 int main(int argc, char **argv)
 {

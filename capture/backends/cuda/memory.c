@@ -63,7 +63,8 @@ static bool is_on_current_device(uint64_t address)
 {
     const struct cuda_context *context = cuda_current_context();
     int ordinal;
-    return context && (cu.cuPointerGetAttribute(&ordinal, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL, address) != CUDA_SUCCESS ||
+    return context && (cu.cuPointerGetAttribute(&ordinal, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL,
+                                                address) != CUDA_SUCCESS ||
                        ordinal == context->ordinal);
 }
 

@@ -58,7 +58,8 @@ clc_status clc_cuda_status(CUresult result, const char *what)
     const char *name = clc_api_enum_name("CUresult", result);
     const char *fault = clc_cuda_name_fault((int)result);
     if (fault)
-        return clc_fail(CLC_RUNTIME, "cannot %s: the device faulted with %s (%s)", what, fault, name);
+        return clc_fail(CLC_RUNTIME, "cannot %s: the device faulted with %s (%s)", what, fault,
+                        name);
     return name ? clc_fail(CLC_RUNTIME, "cannot %s: %s", what, name)
                 : clc_fail(CLC_RUNTIME, "cannot %s: CUDA error %u", what, result);
 }

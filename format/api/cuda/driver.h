@@ -15,7 +15,8 @@ struct clc_cuda_driver {
 
 /* `library` is from dlopen(). A function that it lacks returns CUDA_ERROR_NOT_SUPPORTED. */
 void clc_cuda_bind(void *library, struct clc_cuda_driver *driver);
-/* Words such as "an illegal memory access" for an error of either sign, or NULL if it is no fault. */
+/* Words such as "an illegal memory access" for an error of either sign, or NULL if it is no fault.
+ */
 const char *clc_cuda_name_fault(int status);
 /* CLC_RUNTIME with "cannot WHAT: CUDA_ERROR_...", unless `result` is CUDA_SUCCESS. */
 CLC_CHECKED clc_status clc_cuda_status(CUresult result, const char *what);
