@@ -157,7 +157,6 @@ bool launch_ringed(struct launch *launch, struct api_call *call, struct ring *ri
         queue->unswept = unswept;
         snapshot_note_sweeps(&ringed->snapshot);
         sweep = ring_end(&ringed->job);
-        queue_flush(queue);
         await_end(ringed, event);
     } else {
         launch_count_writer(launch, 0);

@@ -153,6 +153,8 @@ void launch_run(struct launch *launch, struct api_call *call)
         launch->record.reason = launch->record.reason ? launch->record.reason : REFUSED_SNAPSHOT;
         turn_begin_write(queue->context);
     }
+    if (launch_may_wait_for_others(launch))
+        ring_hold_news(launch->queue, false);
     launch_count_writer(launch, 1);
     run_unsaved(launch, call);
     launch_count_writer(launch, -1);

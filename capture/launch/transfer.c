@@ -122,9 +122,9 @@ bool transfer_submit(struct transfer *transfer, struct allocation *written)
     if ((transfer->written = written))
         turn_begin_write(enqueued->queue->context);
     allocation_count_writer(written, 1);
-    /* It may be a graph. */
-    if (enqueued->command.kind == CLC_COMMAND_OTHER && enqueued->queue->backend->hold)
-        ring_make_way(enqueued->queue, NULL, 0);
+    /* It may write the host's memory, or be a function of the app's or a graph. */
+    if (!transfer->blocking && (!written || written->fine_grained))
+        ring_hold_news(enqueued->queue, enqueued->command.kind == CLC_COMMAND_OTHER);
     enqueued->ticket =
         order_enter(transfer->call, enqueued->queue, ROLE_COMMAND, &written, written != NULL);
     if ((enqueued->event = command_forward(transfer->call, enqueued->queue, &enqueued->command)))

@@ -336,6 +336,8 @@ static int sweep_all(struct job *job, enum clc_kind kind)
     do
         status = sweep_some(job, kind, &next);
     while (status == 0 && next < job->count);
+    if (job->serial)
+        queue_flush(job->queue);
     return status;
 }
 
@@ -356,8 +358,7 @@ static bool make_room(struct ring *ring, const struct job *job)
         needed += job->readings[i].allocation->record.kind == CLC_ALLOCATION_IMAGE ? 2 : 0;
     needed += job->count / SWEEP_PARTS * 2;
     return needed <= MAX_SWEEPS / 2 &&
-           (ring->flying + needed <= MAX_SWEEPS ||
-            (queue_flush(job->queue), ring_wait(ring, WAIT_FOR_HALF, PATIENCE_NS)));
+           (ring->flying + needed <= MAX_SWEEPS || ring_wait(ring, WAIT_FOR_HALF, PATIENCE_NS));
 }
 
 bool ring_begin(struct ring *ring, struct job *job)

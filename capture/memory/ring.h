@@ -14,6 +14,7 @@
 /* The first member of a backend's means to sweep. */
 struct sweeper {
     uint8_t *memory; /* the ring's; NULL where the device cannot write to the host's */
+    bool is_ours;    /* else the driver may take it away at exit */
 };
 
 struct ring;
@@ -59,9 +60,11 @@ void ring_let_go(struct job *job);
 
 /* Whether a launch on another queue has yet to end, whose memory this is too. */
 bool ring_has_rival(const struct queue *queue, const struct allocation *allocation);
-/* Before a command that may write to these allocations, or with NULL to any: it follows the sweeps
- * that other queues have of them. */
+/* Before a command that may write to these allocations: it follows other queues' sweeps of them. */
 void ring_make_way(struct queue *queue, struct allocation *const *written, size_t count);
+/* Before a command through which the app could learn, with no call, that earlier launches have
+ * ended: where the device can, it waits until those of this queue, or `of_all`, are saved. */
+void ring_hold_news(struct queue *queue, bool of_all);
 /* Before memory goes: waits for its sweeps, except those that `queue` runs first anyway. */
 void ring_forget(struct allocation *allocation, struct queue *queue);
 

@@ -60,6 +60,8 @@ void ring_land(struct ring *ring, struct flight *flight)
     ring->seen -= flight->is_seen;
     flight->is_seen = false;
     flight->held_ns = 0;
+    if (!ring->is_broken)
+        ring->head->saved[flight->serial % MAX_SWEEPS] = (uint32_t)flight->serial;
     flight->serial = 0;
     ring->flying--;
     pthread_mutex_unlock(&ring->lock);
@@ -213,6 +215,8 @@ static void take_batch(struct ring *ring, uint32_t first, uint32_t count)
 
 bool ring_drain_some(struct ring *ring)
 {
+    if (!ring->flying || ring->is_broken)
+        return false;
     uint32_t first = ring->head->consumed, count = 0;
     while (count < BATCH && has_arrived(ring, first + count))
         count++;
@@ -223,8 +227,7 @@ bool ring_drain_some(struct ring *ring)
 
 void ring_drain(struct ring *ring)
 {
-    uint32_t first = ring->head->consumed;
-    while (ring->head->consumed - first <= ring->plan.slot_mask && ring_drain_some(ring))
+    for (uint32_t i = 0; i <= ring->plan.slot_mask / BATCH && ring_drain_some(ring); i++)
         continue;
     save_known_inputs(ring);
 }
@@ -245,12 +248,14 @@ void ring_break(struct ring *ring, int error)
         return;
     ring_drain(ring);
     drain_past_gaps(ring);
+    /* Whatever still runs must wait for nothing. */
+    ring->head->consumed += INT32_MAX / 2;
     ring->is_broken = true;
     for (size_t i = 0; i < MAX_SWEEPS; i++) {
         struct flight *flight = &ring->flights[i];
         if (!flight->serial)
             continue;
-        ring->head->ended[i] = (uint32_t)flight->serial;
+        ring->head->ended[i] = ring->head->saved[i] = (uint32_t)flight->serial;
         ring_land(ring, flight);
     }
     /* One with no id is still being enqueued, and its next sweep is refused. */
@@ -261,6 +266,7 @@ void ring_break(struct ring *ring, int error)
             continue;
         }
         pthread_mutex_unlock(&ring->lock);
+        job->has_id = error != FENCE_LOST;
         finish_job(job, error);
         pthread_mutex_lock(&ring->lock);
         job = ring->jobs;
@@ -285,7 +291,7 @@ static void forgive(struct ring *ring, uint64_t now)
         if (flight->held_ns && now > flight->held_ns + FORGIVE_NS) {
             flight->held_ns = 0;
             ring_overrun(ring, flight->serial);
-            ring->head->ended[i] = (uint32_t)flight->serial;
+            ring->head->ended[i] = ring->head->saved[i] = (uint32_t)flight->serial;
         }
     }
     pthread_mutex_unlock(&ring->lock);
@@ -295,7 +301,7 @@ static void rest(struct ring *ring, bool is_quiet)
 {
     struct timespec pause = clc_timespec_of(is_quiet ? QUIET_POLL_NS : BUSY_POLL_NS);
     pthread_mutex_lock(&ring->lock);
-    ring->sleeps = is_quiet && !ring->flying && !ring->is_broken && !ring->is_closed;
+    ring->sleeps = is_quiet && !ring->flying && !ring->is_closed;
     bool slept = ring->sleeps;
     if (slept)
         pthread_cond_wait(&ring->wake, &ring->lock);

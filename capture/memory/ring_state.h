@@ -95,7 +95,7 @@ void ring_drain(struct ring *ring);
 /* The job is over. If it has an id, this saves what is known of it. */
 void ring_end_job(struct job *job, int error);
 void ring_land(struct ring *ring, struct flight *flight);
-/* No more will arrive. */
+/* No more will arrive. With FENCE_LOST, its jobs get no more records. */
 void ring_break(struct ring *ring, int error);
 /* With `lock`: a command goes ahead although this sweep of its memory has not ended. */
 void ring_overrun(struct ring *ring, uint64_t serial);

@@ -10,8 +10,7 @@
 
 enum {
     SPIN_NS = 1000000,
-    POLL_NS = 100000,
-    EXIT_PATIENCE_NS = 500000000
+    POLL_NS = 100000
 };
 
 static bool is_awaited(struct ring *ring, uint64_t serial)
@@ -45,26 +44,28 @@ bool ring_wait(struct ring *ring, uint64_t serial, uint64_t patience_ns)
 
 bool ring_await(struct job *job)
 {
-    queue_flush(job->queue);
     return ring_wait(job->ring, job->serial, PATIENCE_NS);
 }
 
-/* Makes the queue wait on the device if it can, and else waits here. */
+/* Makes the queue wait on the device. A sweep of its own queue cannot be waiting for it in turn. */
+static bool hold(struct queue *queue, struct ring *ring, uint64_t serial, const void *word,
+                 bool is_own)
+{
+    if (ring->home != queue->home || !ring->backend->hold)
+        return false;
+    pthread_mutex_lock(&ring->lock);
+    if (!is_own && ring_is_flying(ring, serial) && !flight_of(ring, serial)->held_ns)
+        flight_of(ring, serial)->held_ns = recorder_now();
+    pthread_mutex_unlock(&ring->lock);
+    int status = ring->backend->hold(ring->sweeper, queue, word, (uint32_t)serial);
+    /* After a fault nothing runs. */
+    return status == 0 || ring->backend->name_fault(status);
+}
+
 static void follow(struct queue *queue, struct ring *ring, uint64_t serial)
 {
-    size_t place = serial % MAX_SWEEPS;
-    if (ring->home == queue->home && ring->backend->hold) {
-        pthread_mutex_lock(&ring->lock);
-        if (ring_is_flying(ring, serial) && !ring->flights[place].held_ns)
-            ring->flights[place].held_ns = recorder_now();
-        pthread_mutex_unlock(&ring->lock);
-        int status =
-            ring->backend->hold(ring->sweeper, queue, &ring->head->ended[place], (uint32_t)serial);
-        /* After a fault nothing runs. */
-        if (status == 0 || ring->backend->name_fault(status))
-            return;
-    }
-    context_flush(queue->context);
+    if (hold(queue, ring, serial, &ring->head->ended[serial % MAX_SWEEPS], false))
+        return;
     if (ring_wait(ring, serial, ring_is_flying(ring, ring->overrun) ? 0 : PATIENCE_NS))
         return;
     pthread_mutex_lock(&ring->lock);
@@ -113,40 +114,53 @@ static void follow_sweep_of(struct queue *queue, const struct allocation *alloca
     ring_give_back(ring);
 }
 
-/* The latest job of a queue follows all its others. */
-static void follow_all(struct ring *ring, void *argument)
-{
-    struct queue *queue = argument;
-    struct clc_buffer found = {0};
-    struct latest {
-        const struct queue *queue;
-        uint64_t serial;
-    } *list = NULL;
-    size_t count = 0;
-    pthread_mutex_lock(&ring->lock);
-    for (const struct job *job = ring->jobs; job && !found.failed; job = job->next) {
-        size_t i = 0;
-        while (i < count && list[i].queue != job->queue)
-            i++;
-        if (i < count && job->is_let_go)
-            list[i].serial = job->serial;
-        else if (job->queue != queue && job->is_let_go)
-            clc_buffer_append(&found, &(struct latest){job->queue, job->serial}, sizeof *list);
-        list = (struct latest *)(void *)found.data;
-        count = found.size / sizeof *list;
-    }
-    pthread_mutex_unlock(&ring->lock);
-    for (size_t i = 0; i < count; i++)
-        follow(queue, ring, list[i].serial);
-    clc_buffer_free(&found);
-}
-
 void ring_make_way(struct queue *queue, struct allocation *const *written, size_t count)
 {
-    if (!written)
-        ring_visit(queue->context, follow_all, queue);
-    for (size_t i = 0; written && queue->context->has_rings && i < count; i++)
+    for (size_t i = 0; queue->context->has_rings && i < count; i++)
         follow_sweep_of(queue, written[i]);
+}
+
+/* Of its last job, which follows all its others; or 0. */
+static uint64_t latest_sweep(struct ring *ring, const struct queue *queue)
+{
+    uint64_t serial = 0;
+    pthread_mutex_lock(&ring->lock);
+    for (const struct job *job = ring->jobs; job; job = job->next)
+        if (job->queue == queue && job->is_let_go)
+            serial = job->serial;
+    pthread_mutex_unlock(&ring->lock);
+    return serial;
+}
+
+struct news {
+    struct queue *queue;
+    bool of_all;
+    struct ring *ring;
+};
+
+static void hold_behind(struct queue *other, void *argument)
+{
+    const struct news *news = argument;
+    uint64_t serial = latest_sweep(news->ring, other);
+    if (serial)
+        hold(news->queue, news->ring, serial, &news->ring->head->saved[serial % MAX_SWEEPS],
+             other == news->queue);
+}
+
+static void hold_news(struct ring *ring, void *argument)
+{
+    struct news *news = argument;
+    news->ring = ring;
+    if (ring->flying && news->of_all)
+        context_visit_queues(news->queue->context, QUEUES_OPEN, hold_behind, news);
+    else if (ring->flying)
+        hold_behind(news->queue, news);
+}
+
+void ring_hold_news(struct queue *queue, bool of_all)
+{
+    if (queue->backend->hold)
+        ring_visit(queue->context, hold_news, &(struct news){queue, of_all, NULL});
 }
 
 /* A sweep of memory that is gone would fault, so this outlasts any kernel. */
@@ -156,7 +170,6 @@ void ring_forget(struct allocation *allocation, struct queue *queue)
     struct ring *ring = sweeping(allocation, queue, &serial);
     if (!ring)
         return;
-    context_flush(allocation->context);
     if (!ring_wait(ring, serial, PATIENCE_NS)) {
         pthread_mutex_lock(&ring->draining);
         const struct job *job = ring_is_flying(ring, serial) ? flight_of(ring, serial)->job : NULL;
@@ -202,10 +215,9 @@ void ring_note_end(struct queue *queue, uint64_t serial, int status)
         ring_visit(queue->context, note_end, &(struct ending){queue->home, serial, status});
 }
 
-static void settle(struct ring *ring, void *context)
+static void settle(struct ring *ring, void *unused)
 {
-    if (ring->seen)
-        context_flush(context);
+    (void)unused;
     bool is_stuck = !ring_wait(ring, WAIT_FOR_SEEN, PATIENCE_NS);
     pthread_mutex_lock(&ring->lock);
     for (size_t i = 0; is_stuck && i < MAX_SWEEPS; i++) {
@@ -218,7 +230,7 @@ static void settle(struct ring *ring, void *context)
 
 void ring_settle(struct context *context)
 {
-    ring_visit(context, settle, context);
+    ring_visit(context, settle, NULL);
 }
 
 static void take_in(struct ring *ring, void *unused)
@@ -255,14 +267,7 @@ void ring_take_in(void)
 
 static void finish(struct ring *ring, void *queue)
 {
-    uint64_t serial = queue ? 0 : WAIT_FOR_ALL;
-    pthread_mutex_lock(&ring->lock);
-    for (const struct job *job = ring->jobs; job; job = job->next)
-        if (job->queue == queue && job->is_let_go)
-            serial = job->serial;
-    pthread_mutex_unlock(&ring->lock);
-    if (serial && queue)
-        queue_flush(queue);
+    uint64_t serial = queue ? latest_sweep(ring, queue) : WAIT_FOR_ALL;
     if (!ring_is_flying(ring, ring->overrun))
         ring_wait(ring, serial, PATIENCE_NS);
     ring_reap(ring);
@@ -270,15 +275,19 @@ static void finish(struct ring *ring, void *queue)
 
 void ring_finish(struct context *context, struct queue *queue)
 {
-    if (context->has_rings && !queue)
-        context_flush(context);
     ring_visit(context, finish, queue);
 }
 
 static void finish_at_exit(struct ring *ring, void *unused)
 {
-    ring_wait(ring, WAIT_FOR_ALL, EXIT_PATIENCE_NS);
-    take_in(ring, unused);
+    (void)unused;
+    if (ring_wait(ring, WAIT_FOR_ALL, PATIENCE_NS))
+        return;
+    pthread_mutex_lock(&ring->draining);
+    ring_drain(ring);
+    if (!ring->sweeper->is_ours)
+        ring_break(ring, FENCE_LOST);
+    pthread_mutex_unlock(&ring->draining);
 }
 
 /* A signal handler that exits in the middle of a call may hold our locks. */

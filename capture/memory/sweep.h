@@ -22,6 +22,7 @@ struct ring_head {
     _Atomic uint32_t consumed; /* tickets, by the host */
     uint32_t apart[31];
     _Atomic uint32_t ended[MAX_SWEEPS]; /* a sweep's serial, at that modulo their number */
+    _Atomic uint32_t saved[MAX_SWEEPS]; /* the same, by the host, once it is in the capture */
 };
 
 struct ring_entry {

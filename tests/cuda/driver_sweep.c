@@ -9,7 +9,7 @@ static uint32_t take_ticket(const struct sweep *sweep, struct ring_head *head)
 {
     /* The real kernel counts in its module's variable. */
     uint32_t ticket = head->apart[0]++;
-    while (ticket - head->consumed > sweep->slot_mask)
+    while ((int32_t)(ticket - head->consumed) > (int32_t)sweep->slot_mask)
         usleep(100);
     return ticket;
 }
@@ -69,13 +69,6 @@ TWIN(linger, "linger", 8, 8)
 TWIN(each_chunk, "each_chunk", 8)
 {
     return add_to(item(in->pointers[0], i * CLC_CHUNK_SIZE / sizeof(float)), (float)i);
-}
-
-__attribute__((weak)) CUresult cuMemHostGetDevicePointer_v2(CUdeviceptr *address, void *memory,
-                                                            unsigned flags)
-{
-    *address = (uintptr_t)memory;
-    return CUDA_SUCCESS;
 }
 
 static CUresult run_wait(struct work *work)

@@ -156,6 +156,19 @@ static void killed(void)
     raise(SIGKILL);
 }
 
+static void die(void *unused)
+{
+    (void)unused;
+    raise(SIGKILL);
+}
+
+static void called_back(void)
+{
+    many();
+    CHECK(cuLaunchHostFunc(stream, die, NULL));
+    pause();
+}
+
 static void leaves(void)
 {
     many();
@@ -186,7 +199,7 @@ int main(int argc, char **argv)
 {
     static const struct scene scenes[] = {SCENE(slow),    SCENE(wide),   SCENE(scattered),
                                           SCENE(between), SCENE(race),   SCENE(handshake),
-                                          SCENE(freed),   SCENE(killed), SCENE(leaves),
-                                          SCENE(faults),  SCENE(hangs)};
+                                          SCENE(freed),   SCENE(killed), SCENE(called_back),
+                                          SCENE(leaves),  SCENE(faults), SCENE(hangs)};
     return play(argc, argv, scenes, CLC_COUNT(scenes));
 }

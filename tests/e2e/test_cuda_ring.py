@@ -58,7 +58,9 @@ class Ring(CudaCase):
         self.assertEqual(self.dump(path, launch, 0), ramp_plus(launch + 1))
 
     def test_what_the_app_saw_finish_outlives_a_kill(self):
-        self.assert_saved(self.played("killed", status=-signal.SIGKILL).path, LAUNCHES - 1)
+        for scene in "killed", "called_back":
+            path = self.played(scene, name=scene, status=-signal.SIGKILL).path
+            self.assert_saved(path, LAUNCHES - 1)
 
     def test_an_exit_without_a_wait_loses_nothing(self):
         self.assert_saved(self.played("leaves").path, LAUNCHES - 1)

@@ -43,9 +43,9 @@ _Static_assert(sizeof(struct sweep) == 576 && offsetof(struct sweep, parts) == 6
  * the last count that it saw, and rests between looks, to spare the bus. */
 #define PTX_TICKET(label) \
     "atom.global.add.u32 ticket, [tickets], 1; ld.volatile.global.u32 n, [seen];\n" \
-    "sub.u32 n, ticket, n; setp.le.u32 p, n, mask; @p bra " label "_ROOM;\n" \
+    "sub.u32 n, ticket, n; setp.le.s32 p, n, mask; @p bra " label "_ROOM;\n" \
     label "_LOOK: ld.volatile.global.u32 n, [ring]; st.volatile.global.u32 [seen], n;\n" \
-    "sub.u32 n, ticket, n; setp.le.u32 p, n, mask; @p bra " label "_ROOM; mov.u32 a, %clock;\n" \
+    "sub.u32 n, ticket, n; setp.le.s32 p, n, mask; @p bra " label "_ROOM; mov.u32 a, %clock;\n" \
     label "_REST: mov.u32 b, %clock; sub.u32 b, b, a; setp.lt.u32 p, b, 20000;\n" \
     "@p bra " label "_REST; bra " label "_LOOK;\n" \
     label "_ROOM: and.b32 n, ticket, mask; ld.param.u32 a, [sweep+48]; mad.lo.u32 a, n, 32, a;\n" \

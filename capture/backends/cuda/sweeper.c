@@ -50,6 +50,7 @@ struct sweeper *cuda_sweeper_new(struct queue *queue, size_t size)
     if (!own)
         return NULL;
     own->size = size;
+    own->sweeper.is_ours = true;
     if (cu.cuCtxPushCurrent_v2(((struct stream *)queue)->context->handle) == CUDA_SUCCESS) {
         own->sweeper.memory = load_kernel(own) ? pin(own) : NULL;
         cu.cuCtxPopCurrent_v2(&popped);

@@ -47,7 +47,7 @@ static const char source[] = DIGEST_SOURCE
     /* Counter 0 has the tickets, and 1 the last count of those consumed that the device saw. */
     "uint take_ticket(global uchar *ring, volatile global uint *counters, uint mask) {\n"
     "    uint ticket = atomic_inc(counters), seen = counters[1];\n"
-    "    while (ticket - seen > mask)\n"
+    "    while ((int)(ticket - seen) > (int)mask)\n"
     "        counters[1] = seen = *(volatile global uint *)ring;\n"
     "    return ticket;\n"
     "}\n"
