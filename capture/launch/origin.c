@@ -13,7 +13,7 @@ struct operand {
 struct search {
     struct launch *launch;
     struct operand *operands;
-    size_t operand_count;
+    size_t operand_count, next; /* pointers mostly come in the order of their operands */
     uint64_t began;
     struct clc_buffer found;
 };
@@ -39,8 +39,10 @@ static struct operand *choose_operand(struct search *search, uint64_t allocation
 {
     struct operand *best = NULL;
     int best_score = 0;
-    for (size_t i = 0; i < search->operand_count; i++) {
-        struct operand *operand = &search->operands[i];
+    for (size_t i = 0; i < search->operand_count && best_score < 3; i++) {
+        size_t at = search->next + i;
+        struct operand *operand =
+            &search->operands[at < search->operand_count ? at : at - search->operand_count];
         if (operand->label.allocation != allocation ||
             offset - operand->label.offset >= operand->label.size)
             continue;
@@ -70,8 +72,10 @@ static void label_pointer(struct search *search, size_t argument, size_t positio
     const char *name = !*label.name && standing ? standing->name : label.name;
     label.name = *name ? clc_arena_copy(arena, name, strlen(name)) : "";
     label.axes = clc_arena_copy(arena, label.axes, label.rank * sizeof *label.axes);
-    if (operand)
+    if (operand) {
         operand->taken = true;
+        search->next = (size_t)(operand - search->operands);
+    }
     if (label.name && label.axes)
         clc_buffer_append(&search->found, &label, sizeof label);
 }

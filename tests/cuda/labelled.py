@@ -46,9 +46,9 @@ def compile():
     torch.manual_seed(0)
     x = torch.rand(32, 48, device="cuda", requires_grad=True)
     # Timing the variants of a kernel would launch each an uncertain number of times.
-    function = torch.compile(lambda x: (x.sin() + 2).sqrt() * x, fullgraph=True,
-                             options={"triton.autotune_pointwise": False})
-    y = function(x)  # compiled
+    function = torch.compile(lambda x: (x.sin() + 2).sqrt() * x,  # compiled
+                             fullgraph=True, options={"triton.autotune_pointwise": False})
+    y = function(x)
     y.sum().backward()
     return x.grad.sum().item()
 

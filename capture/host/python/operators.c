@@ -1,6 +1,8 @@
 /* The operators that each thread is inside, and what the engine is told of them at a launch. */
 #include "capture/host/python/python.h"
 
+#include "capture/core/stack.h"
+
 static _Thread_local struct activity {
     struct clc_buffer operators, operands;
     const struct place *forward;
@@ -15,41 +17,55 @@ static void free_activity(void *argument)
     clc_buffer_free(&own->operands);
 }
 
-static struct running *outermost(void)
+static struct running *outermost(const struct activity *own)
 {
-    return (struct running *)(void *)activity.operators.data;
+    return (struct running *)(void *)own->operators.data;
 }
 
-static size_t depth(void)
+static size_t depth(const struct activity *own)
 {
-    return activity.operators.size / sizeof(struct running);
+    return own->operators.size / sizeof(struct running);
 }
 
 void operator_begin(const struct running *given)
 {
-    if (!activity.operators.data)
-        pthread_setspecific(activity_key, &activity);
+    struct activity *own = THREAD_OWN(activity);
+    if (!own->operators.data)
+        pthread_setspecific(activity_key, own);
     struct running running = *given;
     running.began = recorder_launch_count() + 1;
-    running.first_operand = activity.operands.size / sizeof(struct array);
+    running.first_operand = own->operands.size / sizeof(struct array);
     running.place = running.is_backward_step ? place_find() : NULL;
-    clc_buffer_append(&activity.operators, &running, sizeof running);
+    clc_buffer_append(&own->operators, &running, sizeof running);
 }
 
 void operator_add_operand(const struct array *array)
 {
-    if (!activity.operators.failed)
-        clc_buffer_append(&activity.operands, array, sizeof *array);
+    struct activity *own = THREAD_OWN(activity);
+    if (!own->operators.failed)
+        clc_buffer_append(&own->operands, array, sizeof *array);
 }
 
 void operator_end(const void *key)
 {
-    for (size_t i = depth(); i--;)
-        if (outermost()[i].key == key) {
-            activity.operands.size = outermost()[i].first_operand * sizeof(struct array);
-            activity.operators.size = i * sizeof(struct running);
+    struct activity *own = THREAD_OWN(activity);
+    for (size_t i = depth(own); i--;)
+        if (outermost(own)[i].key == key) {
+            own->operands.size = outermost(own)[i].first_operand * sizeof(struct array);
+            own->operators.size = i * sizeof(struct running);
             return;
         }
+}
+
+const struct place *operator_place(void)
+{
+    struct activity *own = THREAD_OWN(activity);
+    struct running *first = NULL;
+    for (size_t i = depth(own); i-- && outermost(own)[i].is_closed;)
+        first = &outermost(own)[i];
+    if (first && !first->place)
+        first->place = place_find();
+    return first ? first->place : place_find();
 }
 
 void operator_set_forward(const struct place *place)
@@ -70,14 +86,15 @@ static const char *operation_in_name(struct launch *launch)
 
 static void find_origin(struct launch *launch, struct origin *origin)
 {
-    const struct place *place = place_find();
-    const struct running *inner = depth() ? &outermost()[depth() - 1] : NULL, *step = NULL;
-    for (size_t i = 0; i < depth(); i++)
-        if (outermost()[i].is_backward_step)
-            step = &outermost()[i];
+    struct activity *own = THREAD_OWN(activity);
+    const struct place *place = operator_place();
+    const struct running *inner = depth(own) ? &outermost(own)[depth(own) - 1] : NULL, *step = NULL;
+    for (size_t i = 0; i < depth(own); i++)
+        if (outermost(own)[i].is_backward_step)
+            step = &outermost(own)[i];
     /* Unless the app has its own code for it, a step belongs to the line of the forward pass. */
-    if (step && activity.forward && (!place || !place->is_own || place == step->place))
-        place = activity.forward;
+    if (step && own->forward && (!place || !place->is_own || place == step->place))
+        place = own->forward;
     if (place)
         *origin = (struct origin){place->operation, place->line, .stack = place->stack};
     if (inner) {
@@ -85,11 +102,9 @@ static void find_origin(struct launch *launch, struct origin *origin)
             step && step != inner
                 ? clc_arena_printf(&launch->arena, "%s in %s", inner->name, step->name)
                 : clc_arena_copy(&launch->arena, inner->name, strlen(inner->name));
-        origin->operand_count =
-            activity.operands.size / sizeof(struct array) - inner->first_operand;
+        origin->operand_count = own->operands.size / sizeof(struct array) - inner->first_operand;
         if (origin->operand_count)
-            origin->operands =
-                (struct array *)(void *)activity.operands.data + inner->first_operand;
+            origin->operands = (struct array *)(void *)own->operands.data + inner->first_operand;
         origin->began = inner->is_closed ? inner->began : 0;
     } else if (!origin->operation) {
         origin->operation = operation_in_name(launch);

@@ -51,7 +51,7 @@ struct running {
     /* operators.c fills these in. */
     uint64_t began;
     size_t first_operand;
-    const struct place *place; /* where a backward step began */
+    const struct place *place; /* where it began, once that was asked for */
 };
 
 /* The calling thread's operators nest. The name must last until the end. */
@@ -60,6 +60,8 @@ void operator_begin(const struct running *given);
 void operator_add_operand(const struct array *array);
 /* Also ends those inside it. An unknown key is ignored. */
 void operator_end(const void *key);
+/* place_find(), which closed operators inside one another need only once. */
+const struct place *operator_place(void);
 /* What the calling thread's backward steps belong to from now on. */
 void operator_set_forward(const struct place *place);
 

@@ -130,7 +130,7 @@ static void note_forward(const void *call)
     uint64_t key;
     struct forward *forward = forward_of(call, layout.thread_id(), &key);
     if (forward) {
-        forward->place = place_find();
+        forward->place = operator_place();
         forward->key = key;
     }
 }
