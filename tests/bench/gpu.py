@@ -55,5 +55,7 @@ def gpt2(bench):
     [none] = times(bench.captured(argv, "--memory", "none"))
     yield "--memory none / native", none / native, 1.2
     yield "its added time / torch.profiler's", (none - native) / (profiled - native), 1 / 3
+    [python] = times(bench.captured(argv, "--memory", "none", "--python"))
+    yield "with --python / without", python / none, None
     [one] = times(bench.captured(argv, "--kernel", "2000"))
     yield "one launch selected / native", one / native, 1.25
