@@ -61,6 +61,29 @@ struct clc_limits {
     bool ragged_groups; /* the work-group size need not divide the global size */
 };
 
+/* Shares and rates are at most 1. */
+enum clc_gpu_counter {
+    CLC_GPU_DRAM_READ,
+    CLC_GPU_DRAM_WRITTEN,
+    CLC_GPU_DRAM_SHARE,
+    CLC_GPU_MEMORY_SHARE,
+    CLC_GPU_COMPUTE_SHARE,
+    CLC_GPU_OCCUPANCY,
+    CLC_GPU_REGISTERS,
+    CLC_GPU_SPILLS,
+    CLC_GPU_L1_HIT_RATE,
+    CLC_GPU_L2_HIT_RATE,
+    CLC_GPU_TIME,
+    CLC_GPU_COUNTER_COUNT
+};
+
+struct clc_count_request {
+    clc_status (*run)(void *argument); /* restores the kernel's inputs, and runs it once */
+    void *argument;
+    double values[CLC_GPU_COUNTER_COUNT]; /* each stays as it is unless it was counted */
+    const char *absent;                   /* why they were not, as static text; or NULL */
+};
+
 /* `context`, `program` and `kernel` are the backend's own. What fails has released all it made. */
 struct clc_backend {
     enum clc_domain domain;
@@ -105,6 +128,7 @@ struct clc_backend {
     /* These may be NULL. The engine then refuses what needs them. */
     clc_status (*limits)(void *context, void *kernel, struct clc_limits *limits);
     clc_status (*flush_caches)(void *context);
+    clc_status (*count)(void *context, void *kernel, struct clc_count_request *request);
     const struct clc_trace_backend *trace;
 };
 

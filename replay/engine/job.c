@@ -212,6 +212,14 @@ clc_status clc_job_limits(const struct clc_job *job, struct clc_limits *limits)
                            : clc_backend_lacks(backend, "measuring or changing a launch");
 }
 
+clc_status clc_job_count(const struct clc_job *job, struct clc_count_request *request)
+{
+    const struct clc_backend *backend = job->context->backend;
+    request->absent = backend->count ? NULL : "only CUDA launches have it";
+    clc_worker_doing("reading the counters");
+    return backend->count ? backend->count(job->context->handle, job->kernel, request) : clc_ok();
+}
+
 clc_status clc_job_flush_caches(const struct clc_job *job)
 {
     const struct clc_backend *backend = job->context->backend;

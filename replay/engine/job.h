@@ -102,6 +102,8 @@ bool clc_job_runs_where_recorded(const struct clc_job *job);
 struct clc_launch clc_job_launch(const struct clc_job *job);
 
 CLC_CHECKED clc_status clc_job_limits(const struct clc_job *job, struct clc_limits *limits);
+/* Reads a GPU's hardware counters. It is no failure where there are none. */
+CLC_CHECKED clc_status clc_job_count(const struct clc_job *job, struct clc_count_request *request);
 /* Pushes the job's data out of the device's caches. */
 CLC_CHECKED clc_status clc_job_flush_caches(const struct clc_job *job);
 

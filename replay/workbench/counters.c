@@ -42,11 +42,12 @@ struct definition {
 };
 
 #define HARDWARE(name, text, event)                                                                \
-    .counter = {name, "hardware", text}, .type = PERF_TYPE_HARDWARE, .config = PERF_COUNT_HW_##event
-#define SOFTWARE(name, text, event)                                                                \
-    .counter = {name, "software", text}, .type = PERF_TYPE_SOFTWARE, .config = PERF_COUNT_SW_##event
+    .counter = {name, "hardware", text, CLC_UNIT_COUNT}, .type = PERF_TYPE_HARDWARE, .config = PERF_COUNT_HW_##event
+#define SOFTWARE(name, text, event, unit)                                                                \
+    .counter = {name, "software", text, CLC_UNIT_##unit}, .type = PERF_TYPE_SOFTWARE, .config = PERF_COUNT_SW_##event
 #define DERIVED(name, text, a, b)                                                                  \
-    .counter = {name, "derived", text}, .dividend = (a), .divisor = (b)
+    .counter = {name, "derived", text, CLC_UNIT_RATIO}, .dividend = (a), .divisor = (b)
+#define GPU(index, name, text, unit) [CLC_CPU_COUNTER_COUNT + CLC_GPU_##index] = {.counter = {name, "gpu", text, CLC_UNIT_##unit}}
 #define BIT(index) ((clc_counter_set)1 << (index))
 
 static const struct definition definitions[CLC_COUNTER_COUNT] = {
@@ -57,15 +58,15 @@ static const struct definition definitions[CLC_COUNTER_COUNT] = {
     [CACHE_MISSES] = {HARDWARE("cache-misses", "last-level cache misses", CACHE_MISSES)},
     [BRANCHES] = {HARDWARE("branches", "branches retired", BRANCH_INSTRUCTIONS)},
     [BRANCH_MISSES] = {HARDWARE("branch-misses", "mispredicted branches", BRANCH_MISSES)},
-    [L1_MISSES] = {.counter = {"l1-misses", "hardware", "loads that missed the L1 data cache"},
+    [L1_MISSES] = {.counter = {"l1-misses", "hardware", "loads that missed the L1 data cache", CLC_UNIT_COUNT},
                    .type = PERF_TYPE_HW_CACHE,
                    .config = PERF_COUNT_HW_CACHE_L1D | PERF_COUNT_HW_CACHE_OP_READ << 8 |
                              PERF_COUNT_HW_CACHE_RESULT_MISS << 16},
-    [TASK_CLOCK] = {SOFTWARE("task-clock", "nanoseconds on a processor", TASK_CLOCK)},
-    [PAGE_FAULTS] = {SOFTWARE("page-faults", "page faults", PAGE_FAULTS)},
-    [CONTEXT_SWITCHES] = {SOFTWARE("context-switches", "context switches", CONTEXT_SWITCHES),
+    [TASK_CLOCK] = {SOFTWARE("task-clock", "nanoseconds on a processor", TASK_CLOCK, NS)},
+    [PAGE_FAULTS] = {SOFTWARE("page-faults", "page faults", PAGE_FAULTS, COUNT)},
+    [CONTEXT_SWITCHES] = {SOFTWARE("context-switches", "context switches", CONTEXT_SWITCHES, COUNT),
                           .in_kernel = true},
-    [MIGRATIONS] = {SOFTWARE("cpu-migrations", "moves to another processor", CPU_MIGRATIONS),
+    [MIGRATIONS] = {SOFTWARE("cpu-migrations", "moves to another processor", CPU_MIGRATIONS, COUNT),
                     .in_kernel = true},
     [IPC] = {DERIVED("ipc", "instructions / cycles", INSTRUCTIONS, CYCLES)},
     [CACHE_MISS_RATE] = {DERIVED("cache-miss-rate", "cache-misses / cache-references", CACHE_MISSES,
@@ -74,6 +75,17 @@ static const struct definition definitions[CLC_COUNTER_COUNT] = {
                                   BRANCHES)},
     [GHZ] = {DERIVED("ghz", "cycles / task-clock", CYCLES, TASK_CLOCK)},
     [CPUS_BUSY] = {DERIVED("cpus-busy", "task-clock / elapsed time", TASK_CLOCK, ELAPSED)},
+    GPU(DRAM_READ, "dram-read", "bytes from device memory", BYTES),
+    GPU(DRAM_WRITTEN, "dram-written", "bytes to device memory", BYTES),
+    GPU(DRAM_SHARE, "dram-share", "of device memory's peak bandwidth", SHARE),
+    GPU(MEMORY_SHARE, "memory-share", "of the peak of the busiest memory or cache", SHARE),
+    GPU(COMPUTE_SHARE, "compute-share", "of the peak of the busiest part of an SM", SHARE),
+    GPU(OCCUPANCY, "occupancy", "of the warps that an SM can hold, while it works", SHARE),
+    GPU(REGISTERS, "registers", "for each thread", COUNT),
+    GPU(SPILLS, "spills", "bytes stored to local memory: spills and indexed arrays", BYTES),
+    GPU(L1_HIT_RATE, "l1-hit-rate", "of the sectors asked of the L1 cache", SHARE),
+    GPU(L2_HIT_RATE, "l2-hit-rate", "of the sectors asked of the L2 cache", SHARE),
+    GPU(TIME, "gpu-time", "nanoseconds, as the counters saw the kernel", NS),
 };
 
 struct reading {
@@ -99,11 +111,6 @@ const struct clc_counter *clc_counter_at(size_t index)
     return &definitions[index].counter;
 }
 
-bool clc_counter_is_ratio(size_t index)
-{
-    return index >= BASIC_COUNT;
-}
-
 static int open_event(const struct definition *definition, pid_t thread)
 {
     struct perf_event_attr attributes = {
@@ -127,6 +134,14 @@ static clc_counter_set default_set(void)
     return set | BIT(CYCLES) | BIT(INSTRUCTIONS) | BIT(CACHE_MISSES) | BIT(IPC);
 }
 
+clc_counter_set clc_counters_resolve(clc_counter_set set, bool on_cpu)
+{
+    clc_counter_set of_gpu = BIT(CLC_CPU_COUNTER_COUNT + CLC_GPU_TIME) - BIT(CLC_CPU_COUNTER_COUNT);
+    if (set & CLC_DEFAULT_COUNTERS)
+        set |= on_cpu ? default_set() : of_gpu;
+    return set & CLC_ALL_COUNTERS;
+}
+
 static bool spells(const char *text, size_t length, const char *name)
 {
     return strlen(name) == length && strncasecmp(text, name, length) == 0;
@@ -139,7 +154,7 @@ static clc_counter_set named_set(const char *text, size_t length)
             return BIT(i);
     }
     if (spells(text, length, "default"))
-        return default_set();
+        return CLC_DEFAULT_COUNTERS;
     return spells(text, length, "all") ? CLC_ALL_COUNTERS : 0;
 }
 
@@ -201,7 +216,7 @@ clc_status clc_counters_open(clc_counter_set set, struct clc_counters **counters
     *counters = made;
     if (!made)
         return clc_no_memory();
-    for (size_t i = BASIC_COUNT; i < CLC_COUNTER_COUNT; i++) {
+    for (size_t i = BASIC_COUNT; i < CLC_CPU_COUNTER_COUNT; i++) {
         if (set & BIT(i))
             set |= BIT(definitions[i].dividend) | BIT(definitions[i].divisor);
     }
@@ -219,7 +234,7 @@ clc_status clc_counters_open(clc_counter_set set, struct clc_counters **counters
         }
         closedir(threads);
     }
-    for (size_t i = BASIC_COUNT; i < CLC_COUNTER_COUNT; i++) {
+    for (size_t i = BASIC_COUNT; i < CLC_CPU_COUNTER_COUNT; i++) {
         const char *dividend = made->absent[definitions[i].dividend];
         made->absent[i] = dividend ? dividend : made->absent[definitions[i].divisor];
     }
@@ -240,7 +255,7 @@ void clc_counters_close(struct clc_counters *counters)
 
 const char *clc_counters_absent(const struct clc_counters *counters, size_t index)
 {
-    return counters->absent[index];
+    return index < CLC_CPU_COUNTER_COUNT ? counters->absent[index] : "it needs a CUDA launch";
 }
 
 static bool read_probe(const struct probe *probe, struct reading *reading)
@@ -273,7 +288,7 @@ static double count_since_start(const struct probe *probe)
     return running ? value * (double)enabled / (double)running : NAN;
 }
 
-void clc_counters_stop(struct clc_counters *counters, double values[CLC_COUNTER_COUNT])
+void clc_counters_stop(struct clc_counters *counters, double values[CLC_CPU_COUNTER_COUNT])
 {
     double totals[ELAPSED + 1] = {0};
     size_t count;
@@ -281,7 +296,7 @@ void clc_counters_stop(struct clc_counters *counters, double values[CLC_COUNTER_
     for (size_t i = 0; i < count; i++)
         totals[probes[i].counter] += count_since_start(&probes[i]);
     totals[ELAPSED] = (clc_now_seconds() - counters->start) * 1e9;
-    for (size_t i = 0; i < CLC_COUNTER_COUNT; i++) {
+    for (size_t i = 0; i < CLC_CPU_COUNTER_COUNT; i++) {
         const struct definition *definition = &definitions[i];
         if (i >= BASIC_COUNT)
             totals[i] = totals[definition->divisor] > 0

@@ -1,6 +1,7 @@
 #include "replay/workbench/measure.h"
 
 #include "base/monotonic.h"
+#include "replay/workbench/bottleneck.h"
 
 #include <math.h>
 
@@ -17,7 +18,7 @@
 
 struct series {
     struct clc_job *job;
-    struct clc_samples times, counters[CLC_COUNTER_COUNT];
+    struct clc_samples times, counters[CLC_CPU_COUNTER_COUNT];
     struct clc_buffer *runs;
     uint64_t latest_ns;
 };
@@ -63,7 +64,7 @@ static clc_status run_once(struct bench *bench, struct series *series)
     if (bench->counters)
         clc_counters_stop(bench->counters, run.counters);
 
-    for (size_t i = 0; i < CLC_COUNTER_COUNT; i++) {
+    for (size_t i = 0; i < CLC_CPU_COUNTER_COUNT; i++) {
         if (!bench->counters)
             run.counters[i] = NAN;
         else if (!isnan(run.counters[i]))
@@ -143,7 +144,7 @@ static clc_status summarize_series(const struct bench *bench, const struct serie
 {
     CLC_TRY(clc_summarize(&series->times, CLC_MEDIAN_CONFIDENCE, &timing->times));
     timing->histogram = clc_histogram_of(&series->times, &timing->times);
-    for (size_t i = 0; i < CLC_COUNTER_COUNT; i++) {
+    for (size_t i = 0; i < CLC_CPU_COUNTER_COUNT; i++) {
         struct clc_summary summary;
         CLC_TRY(clc_summarize(&series->counters[i], CLC_MEDIAN_CONFIDENCE, &summary));
         timing->counters[i] = summary.count ? summary.median : NAN;
@@ -154,6 +155,38 @@ static clc_status summarize_series(const struct bench *bench, const struct serie
     return series->runs ? clc_buffer_status(series->runs) : clc_ok();
 }
 
+struct pass {
+    struct clc_job *job;
+    bool cold;
+};
+
+static clc_status run_pass(void *argument)
+{
+    const struct pass *pass = argument;
+    uint64_t ns;
+    CLC_TRY(clc_job_restore(pass->job));
+    if (pass->cold)
+        CLC_TRY(clc_job_flush_caches(pass->job));
+    return clc_job_run(pass->job, &ns);
+}
+
+/* They slow the kernel down, so they have runs of their own. */
+static clc_status count_on_gpu(struct pass pass, clc_counter_set set, struct clc_timing *timing)
+{
+    struct clc_count_request request = {.run = run_pass, .argument = &pass};
+    for (size_t i = 0; i < CLC_GPU_COUNTER_COUNT; i++)
+        request.values[i] = NAN;
+    if (set >> CLC_CPU_COUNTER_COUNT)
+        CLC_TRY(clc_job_count(pass.job, &request));
+    for (size_t i = 0; i < CLC_GPU_COUNTER_COUNT; i++) {
+        const char *why = request.absent ? request.absent : "this GPU does not have it";
+        timing->counters[CLC_CPU_COUNTER_COUNT + i] = request.values[i];
+        timing->absent[CLC_CPU_COUNTER_COUNT + i] = isnan(request.values[i]) ? why : NULL;
+    }
+    timing->limit = clc_bottleneck(pass.job, request.values);
+    return clc_ok();
+}
+
 clc_status clc_measure(struct clc_job *job, struct clc_job *original,
                        const struct clc_measure_options *options,
                        struct clc_measurement *measurement, struct clc_buffer *runs)
@@ -161,21 +194,26 @@ clc_status clc_measure(struct clc_job *job, struct clc_job *original,
     struct bench bench = {.options = options,
                           .series = {{.job = job, .runs = runs}, {.job = original}},
                           .series_count = original ? 2 : 1};
-    *measurement = (struct clc_measurement){.stop = CLC_STOP_RUNS, .paired = original != NULL};
+    bool on_cpu = clc_job_target(job)->type & CLC_DEVICE_CPU;
+    clc_counter_set set = clc_counters_resolve(options->counters, on_cpu);
+    *measurement = (struct clc_measurement){.stop = CLC_STOP_RUNS, .counters = set, .paired = original != NULL};
     clc_status status;
     for (size_t i = 0; i < bench.series_count; i++)
         CLC_TRY_CLEANUP(warm_up(bench.series[i].job, fmin(WARM_UP_SECONDS, options->budget / 10)));
-    if (options->counters && clc_job_target(job)->type & CLC_DEVICE_CPU)
-        CLC_TRY_CLEANUP(clc_counters_open(options->counters, &bench.counters));
+    if (set && on_cpu)
+        CLC_TRY_CLEANUP(clc_counters_open(set, &bench.counters));
     CLC_TRY_CLEANUP(run_rounds(&bench, measurement));
     CLC_TRY_CLEANUP(summarize_series(&bench, &bench.series[0], &measurement->timing));
-    status = summarize_series(&bench, &bench.series[1], &measurement->original);
+    CLC_TRY_CLEANUP(summarize_series(&bench, &bench.series[1], &measurement->original));
+    if (original)
+        CLC_TRY_CLEANUP(count_on_gpu((struct pass){original, options->cold}, set, &measurement->original));
+    status = count_on_gpu((struct pass){job, options->cold}, set, &measurement->timing);
 cleanup:
     clc_counters_close(bench.counters);
     clc_samples_free(&bench.speedups);
     for (size_t i = 0; i < bench.series_count; i++) {
         clc_samples_free(&bench.series[i].times);
-        for (size_t counter = 0; counter < CLC_COUNTER_COUNT; counter++)
+        for (size_t counter = 0; counter < CLC_CPU_COUNTER_COUNT; counter++)
             clc_samples_free(&bench.series[i].counters[counter]);
     }
     return status;

@@ -32,11 +32,13 @@ struct clc_timing {
     struct clc_histogram histogram;
     double counters[CLC_COUNTER_COUNT];    /* medians; NaN where absent */
     const char *absent[CLC_COUNTER_COUNT]; /* why, as static text */
+    const char *limit;                     /* what limits the kernel, as static text; or NULL */
 };
 
 struct clc_measurement {
     enum clc_stop stop;
     struct clc_timing timing;
+    clc_counter_set counters; /* those that were asked for, on this device */
     bool paired;
     struct clc_timing original;
     struct clc_summary speedup; /* the original's time over the job's, pair by pair; or none */
@@ -44,7 +46,7 @@ struct clc_measurement {
 
 struct clc_timed_run {
     uint64_t ns;
-    double counters[CLC_COUNTER_COUNT];
+    double counters[CLC_CPU_COUNTER_COUNT];
 };
 
 /* Whether it takes over `factor` times its recorded time. Noise only ever adds time, so it does if

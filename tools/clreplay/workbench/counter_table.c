@@ -50,7 +50,7 @@ clc_status counter_table_add(struct workbench *workbench, const struct clc_launc
 
     const struct clc_timing *timing = &facts->measurement.timing;
     for (size_t i = 0; i < CLC_COUNTER_COUNT; i++) {
-        if (!(workbench->measure.counters >> i & 1) || timing->absent[i])
+        if (!(facts->measurement.counters >> i & 1) || timing->absent[i])
             continue;
         fprintf(out,
                 "%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%" PRIu32 ",%" PRIu64

@@ -20,6 +20,14 @@ static bool is_space(const char *word)
     return dot && (strcasecmp(dot, ".yaml") == 0 || strcasecmp(dot, ".yml") == 0);
 }
 
+/* Likewise for --counters. */
+static bool is_list(const char *word)
+{
+    clc_counter_set set;
+    struct stat facts;
+    return !clc_failed(clc_counters_parse(word, &set)) || (*word != '-' && stat(word, &facts) != 0);
+}
+
 static const struct clc_option measure[] = {
     {.name = "profile",
      .help = "time each launch until its median is stable",
@@ -50,9 +58,11 @@ static const struct clc_option measure[] = {
      .min = 1},
     {.name = "counters",
      .value = "LIST",
-     .help = "count these events in each run; also 'default' or 'all'",
+     .help = "read the device's main counters, or these, or 'all'",
      .type = CLC_OPTION_TEXT,
-     AT(counters)},
+     AT(counters),
+     .implied = "default",
+     .is_value = is_list},
     {.name = "csv",
      .value = "DIR",
      .help = "write the counters as DIR/counter_collection.csv",

@@ -49,7 +49,7 @@ static void write_count(struct clc_json *json, const char *key, size_t counter, 
 {
     if (isnan(value))
         clc_json_null(json, key);
-    else if (clc_counter_is_ratio(counter))
+    else if (clc_counter_at(counter)->unit >= CLC_UNIT_RATIO)
         clc_json_double(json, key, value);
     else
         clc_json_unsigned(json, key, (uint64_t)llround(value));
@@ -68,7 +68,7 @@ static void write_counters(struct clc_json *json, clc_counter_set set,
         write_count(json, "median", i, timing->counters[i]);
         if (timing->absent[i]) {
             clc_json_string(json, "absent", timing->absent[i]);
-        } else if (runs) {
+        } else if (runs && i < CLC_CPU_COUNTER_COUNT) {
             clc_json_begin_array(json, "values");
             for (size_t run = 0; run < timing->times.count; run++)
                 write_count(json, NULL, i, runs[run].counters[i]);
@@ -77,6 +77,7 @@ static void write_counters(struct clc_json *json, clc_counter_set set,
         clc_json_end_object(json);
     }
     clc_json_end_object(json);
+    clc_json_string(json, "limit", timing->limit);
 }
 
 static void write_resources(struct clc_json *json, const struct clc_resources *resources,
@@ -117,11 +118,11 @@ void profile_as_json(const struct workbench *workbench, const struct clc_launch_
     for (size_t i = 0; i < examined->facts.run_count; i++)
         clc_json_unsigned(json, NULL, examined->runs[i].ns);
     clc_json_end_array(json);
-    write_counters(json, workbench->measure.counters, &measurement->timing, examined->runs);
+    write_counters(json, measurement->counters, &measurement->timing, examined->runs);
     if (measurement->paired) {
         clc_json_begin_object(json, "original");
         times_as_json(&measurement->original.times, json);
-        write_counters(json, workbench->measure.counters, &measurement->original, NULL);
+        write_counters(json, measurement->counters, &measurement->original, NULL);
         clc_json_end_object(json);
         speedup_as_json(&measurement->speedup, json);
     }

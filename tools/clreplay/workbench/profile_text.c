@@ -5,7 +5,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <string.h>
 
 #define LABEL "  %-12s"
 #define BAR_WIDTH 40
@@ -113,33 +112,44 @@ static void print_resources(const struct clc_resources *resources)
 
 static void print_count(size_t counter, double value)
 {
-    if (clc_counter_is_ratio(counter))
+    enum clc_unit unit = clc_counter_at(counter)->unit;
+    if (unit == CLC_UNIT_RATIO)
         printf("%.3g", value);
-    else if (strcmp(clc_counter_at(counter)->name, "task-clock") == 0)
+    else if (unit == CLC_UNIT_SHARE)
+        printf("%.1f%%", 100 * value);
+    else if (unit == CLC_UNIT_NS)
         printf("%s", human_ns(value).text);
+    else if (unit == CLC_UNIT_BYTES)
+        printf("%s", clc_human_size((uint64_t)llround(value)).text);
     else
         printf("%s", clc_human_count((uint64_t)llround(value)).text);
 }
 
-static void print_counters(clc_counter_set set, const struct clc_measurement *measurement)
+static void print_counters(const struct clc_measurement *measurement)
 {
-    const char *label = "counters";
+    const struct clc_timing *timing = &measurement->timing, *original = &measurement->original;
+    const char *label = "counters", *said = NULL;
     for (size_t i = 0; i < CLC_COUNTER_COUNT; i++) {
-        if (!(set >> i & 1))
+        if (!(measurement->counters >> i & 1))
             continue;
         printf(LABEL "%-18s", label, clc_counter_at(i)->name);
         label = "";
-        if (measurement->timing.absent[i]) {
-            printf("absent: %s\n", measurement->timing.absent[i]);
+        if (timing->absent[i]) {
+            printf("absent: %s\n", timing->absent[i] == said ? "likewise" : timing->absent[i]);
+            said = timing->absent[i];
             continue;
         }
-        print_count(i, measurement->timing.counters[i]);
-        if (measurement->paired && !measurement->original.absent[i]) {
+        print_count(i, timing->counters[i]);
+        if (measurement->paired && !original->absent[i]) {
             printf(", against the original's ");
-            print_count(i, measurement->original.counters[i]);
+            print_count(i, original->counters[i]);
         }
         putchar('\n');
     }
+    if (timing->limit)
+        printf(LABEL "%s\n", "limit", timing->limit);
+    if (original->limit && original->limit != timing->limit)
+        printf(LABEL "the original's: %s\n", "", original->limit);
 }
 
 void profile_as_text(const struct workbench *workbench, const struct clc_launch_view *view,
@@ -169,7 +179,7 @@ void profile_as_text(const struct workbench *workbench, const struct clc_launch_
                (double)moved / times->median, clc_human_size(moved).text);
     if (workbench->detailed)
         print_resources(&facts->resources);
-    print_counters(workbench->measure.counters, measurement);
+    print_counters(measurement);
 }
 
 void findings_as_text(const struct clc_launch_view *view, const struct examined *examined)

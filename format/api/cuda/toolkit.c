@@ -1,0 +1,54 @@
+#include "format/api/cuda/toolkit.h"
+
+#include <dlfcn.h>
+#include <glob.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define OLDEST_VERSION 12
+/* As NVIDIA's installer, conda and pip lay it out. */
+#define PLACES "{lib64,lib,extras/CUPTI/lib64,lib/python3*/site-packages/nvidia/*/lib}"
+
+static void *open_under(const char *root, size_t length, const char *way, const char *file)
+{
+    char pattern[PATH_MAX];
+    glob_t found;
+    void *library = NULL;
+    if (*root != '/' ||
+        snprintf(pattern, sizeof pattern, "%.*s/%s" PLACES "/%s", (int)length, root, way, file) >=
+            (int)sizeof pattern ||
+        glob(pattern, GLOB_BRACE, NULL, &found) != 0)
+        return NULL;
+    for (size_t i = 0; i < found.gl_pathc && !library; i++)
+        library = dlopen(found.gl_pathv[i], RTLD_LAZY | RTLD_LOCAL);
+    globfree(&found);
+    return library;
+}
+
+static void *open_among(const char *roots, const char *way, const char *file)
+{
+    void *library = NULL;
+    for (size_t length; !library && roots && *roots; roots += length + (roots[length] == ':')) {
+        length = strcspn(roots, ":");
+        library = open_under(roots, length, way, file);
+    }
+    return library;
+}
+
+void *clc_toolkit_open(const struct clc_cuda_driver *driver, const char *name)
+{
+    int newest = 0;
+    void *library = NULL;
+    driver->cuDriverGetVersion(&newest);
+    for (int version = newest / 1000; !library && version >= OLDEST_VERSION; version--) {
+        char file[64];
+        (void)snprintf(file, sizeof file, "lib%s.so.%d", name, version);
+        library = dlopen(file, RTLD_LAZY | RTLD_LOCAL);
+        library = library ? library : open_among(getenv("CUDA_HOME"), "", file);
+        library = library ? library : open_among(getenv("PATH"), "../", file);
+        library = library ? library : open_among("/usr/local/cuda", "", file);
+    }
+    return library;
+}
