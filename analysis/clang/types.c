@@ -38,7 +38,7 @@ static void list_builds(struct question *question, uint64_t id, unsigned depth)
             clc_reader_find(question->reader, CLC_RECORD_BUILD, id, &question->arena, &build)))
         return;
     /* C++ has more ways to reach memory than are looked for. */
-    if (build.source.size && !(question->habits && strstr(build.options, "++")))
+    if (build.origin == CLC_ORIGIN_SOURCE && build.source.size && !(question->habits && strstr(build.options, "++")))
         clc_buffer_append(&question->builds, &build, sizeof build);
     for (size_t i = 0; depth < MAX_LINK_DEPTH && i < build.input_count; i++)
         list_builds(question, build.inputs[i], depth + 1);

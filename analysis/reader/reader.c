@@ -227,7 +227,7 @@ enum clcapture_result clcapture_reader_source(struct clcapture_reader *reader, c
     struct clc_build build;
     TRY(current_stream(reader, &stream));
     TRY(clc_reader_find(stream, CLC_RECORD_BUILD, view->kernel.build, &view->arena, &build));
-    if (build.origin != CLC_ORIGIN_SOURCE)
+    if (build.origin != CLC_ORIGIN_SOURCE && !build.source.size)
         return result_of(clc_fail(CLC_NOT_FOUND,
                                   "the program of kernel %s was not built from one source",
                                   view->kernel.name));

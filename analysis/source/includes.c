@@ -115,17 +115,32 @@ static void keep_opened(struct clc_tree *all, struct clc_preprocessing compiler,
     kept->pool.failed |= all->pool.failed;
 }
 
+static clc_status share_binary(struct clc_bytes binary, struct clc_writer *writer,
+                               struct clc_arena *arena, struct clc_build *build)
+{
+    struct clc_build_result *result = clc_arena_array(arena, 1, sizeof *result);
+    if (!result)
+        return clc_no_memory();
+    result->device = build->result_count ? build->results[0].device : 0;
+    *build = (struct clc_build){build->id, build->program, build->call, CLC_ORIGIN_BINARY,
+                                .results = result, .result_count = 1};
+    return clc_writer_content(writer, binary.data, binary.size, &result->binary);
+}
+
 clc_status clc_build_share(struct clc_reader *reader, const struct clc_source_edits *edits,
                            bool elsewhere, struct clc_writer *writer, struct clc_arena *arena,
                            struct clc_build *build)
 {
     struct clc_tree all, kept;
+    bool edited = edits && edits->unit == build->id;
+    if (edited && edits->binary.size)
+        return share_binary(edits->binary, writer, arena, build);
     CLC_TRY(clc_tree_load(reader, build, edits, arena, &all));
     keep_opened(&all, elsewhere ? (struct clc_preprocessing){0} : compiler_of(reader, build, arena),
                 &kept);
     if (kept.trouble)
         return clc_fail(CLC_UNSUPPORTED, "%s", kept.trouble);
-    if (edits && edits->source && edits->unit == build->id && build->origin != CLC_ORIGIN_SOURCE)
+    if (edited && (edits->source || build->source.size) && build->origin != CLC_ORIGIN_SOURCE)
         *build = (struct clc_build){
             .id = build->id, .program = build->program, .call = build->call, .built_in_names = ""};
     build->options = kept.options;

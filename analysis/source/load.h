@@ -8,6 +8,7 @@
 /* What a user changes in a program. All zero changes nothing. */
 struct clc_source_edits {
     const char *source, *source_path; /* files beside it take the place of recorded headers */
+    struct clc_bytes binary;          /* a CUDA module in place of a source; a NUL follows it */
     const char *options, *extra_options;
     const char *const *defines; /* NAME or NAME=VALUE */
     size_t define_count;

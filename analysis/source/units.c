@@ -30,7 +30,7 @@ static clc_status find_name(struct visit *visit, uint64_t id)
         CLC_TRY_CLEANUP(clc_reader_find(visit->reader, CLC_RECORD_BUILD, id, &arena, &build));
         clc_buffer_append(&ids, build.inputs, build.input_count * sizeof id);
         CLC_TRY_CLEANUP(clc_tree_load(visit->reader, &build, visit->edits, &arena, &tree));
-        if (build.origin == CLC_ORIGIN_SOURCE && !visit->first)
+        if ((build.origin == CLC_ORIGIN_SOURCE || build.source.size) && !visit->first)
             visit->first = id;
         if (*tree.source.text && clc_tree_may_use(&tree, visit->name))
             visit->found = id;

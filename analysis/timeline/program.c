@@ -28,7 +28,7 @@ static clc_status keep_sources(struct program *program, const char *kernel)
     size_t kept = 0;
     for (size_t i = 0; i < program->unit_count; i++) {
         struct program_unit unit = program->units[i];
-        if (unit.build.origin != CLC_ORIGIN_SOURCE)
+        if (unit.build.origin != CLC_ORIGIN_SOURCE && !unit.build.source.size)
             continue;
         CLC_TRY(
             clc_reader_text(program->reader, &unit.build.source, &program->arena, &unit.source));

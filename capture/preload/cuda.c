@@ -1,4 +1,4 @@
-/* Notices that NVIDIA's driver has been loaded, whichever way the app found it. */
+/* Notices that NVIDIA's driver or compiler has been loaded, whichever way the app found it. */
 #include "capture/preload/cuda.h"
 #include "capture/preload/beside.h"
 
@@ -11,41 +11,49 @@
 #include <string.h>
 
 struct search {
+    const char *prefix; /* of the file's name */
     unsigned long long loads;
-    const char *driver;
+    const char *path;
 };
 
 static _Atomic unsigned long long searched_loads;
-static atomic_bool found;
 
-static int find_driver(struct dl_phdr_info *module, size_t size, void *argument)
+static int find_library(struct dl_phdr_info *module, size_t size, void *argument)
 {
     (void)size;
     struct search *search = argument;
     const char *slash = strrchr(module->dlpi_name, '/');
     search->loads = module->dlpi_adds;
-    if (slash && strncmp(slash, "/libcuda.so", strlen("/libcuda.so")) == 0)
-        search->driver = module->dlpi_name;
-    return search->driver || search->loads == searched_loads;
+    if (slash && strncmp(slash + 1, search->prefix, strlen(search->prefix)) == 0)
+        search->path = module->dlpi_name;
+    return search->path || search->loads == searched_loads;
+}
+
+/* Returns how many libraries had been loaded, or 0 if it did not look. */
+static unsigned long long look_for(const char *prefix, const char *entry, atomic_bool *found)
+{
+    struct search search = {.prefix = prefix};
+    if (!*found)
+        dl_iterate_phdr(find_library, &search);
+    if (!search.path || atomic_exchange(found, true))
+        return search.loads;
+    int saved = errno;
+    void *library = open_beside("libclcapture.so");
+    void *function = library ? dlsym(library, entry) : NULL;
+    if (function)
+        ((__typeof__(clcapture_cuda_start) *)function)(search.path);
+    else
+        fprintf(stderr, "clcapture: CUDA is not recorded: %s\n", dlerror());
+    errno = saved;
+    return search.loads;
 }
 
 __attribute__((constructor)) static void look_for_driver(void)
 {
-    struct search search = {0};
-    if (found)
-        return;
-    dl_iterate_phdr(find_driver, &search);
-    searched_loads = search.loads;
-    if (!search.driver || atomic_exchange(&found, true))
-        return;
-    int saved = errno;
-    void *library = open_beside("libclcapture.so");
-    void *function = library ? dlsym(library, "clcapture_cuda_start") : NULL;
-    if (function)
-        ((__typeof__(clcapture_cuda_start) *)function)(search.driver);
-    else
-        fprintf(stderr, "clcapture: CUDA is not recorded: %s\n", dlerror());
-    errno = saved;
+    static atomic_bool has_driver, has_compiler;
+    unsigned long long first = look_for("libcuda.so", "clcapture_cuda_start", &has_driver);
+    unsigned long long second = look_for("libnvrtc.so", "clcapture_cuda_watch_compiler", &has_compiler);
+    searched_loads = first ? first : second;
 }
 
 /* The C library's start files make every shared library call this, where it exists, once that is

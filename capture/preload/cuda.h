@@ -4,5 +4,7 @@
 
 /* Called once, with the dynamic linker's name for the driver, before anything has called that. */
 __attribute__((visibility("default"))) void clcapture_cuda_start(const char *driver);
+/* The same for NVRTC. */
+__attribute__((visibility("default"))) void clcapture_cuda_watch_compiler(const char *path);
 
 #endif

@@ -30,6 +30,7 @@ static inline void *clc_as_pointer(uint64_t word)
 struct clc_build_request {
     struct clc_reader *reader;
     uint64_t build;                       /* the id of its record */
+    const struct clc_kernel *kernel;      /* that is wanted of it */
     const struct clc_device *recorded;    /* the device that it was built for */
     bool binary;                          /* take the recorded binary, not the source */
     const struct clc_source_edits *edits; /* NULL, unless the backend `compiles` */

@@ -28,6 +28,11 @@ static clc_status key_of(const struct clc_job *job, const struct clc_build *buil
     } else {
         clc_buffer_append(&facts, &build->id, sizeof build->id);
     }
+    /* A template is compiled for the one instance that is asked for. */
+    if (job->view->launch.domain == CLC_DOMAIN_CUDA &&
+        (build->origin == CLC_ORIGIN_SOURCE || clc_source_is_edited(edits)))
+        append_text(&facts, job->view->kernel.name);
+    clc_buffer_append(&facts, edits->binary.data, edits->binary.size);
     append_text(&facts, edits->source);
     append_text(&facts, edits->source_path);
     append_text(&facts, edits->options);
@@ -69,6 +74,7 @@ static clc_status compile(const struct clc_job *job, struct clc_buffer *log, voi
     struct clc_source_edits edits = job->overrides.program;
     struct clc_build_request request = {.reader = context->session->reader,
                                         .build = job->view->kernel.build,
+                                        .kernel = &job->view->kernel,
                                         .recorded = &job->choice->recorded,
                                         .binary = context->session->options.binary,
                                         .log = log};

@@ -10,6 +10,6 @@
 CLC_CHECKED clc_status clc_read_user_file(const char *path, uint64_t limit, struct clc_buffer *out);
 /* Reads a kernel file as an editor saved it. The arena owns the text. */
 CLC_CHECKED clc_status clc_read_source(const char *path, struct clc_arena *arena,
-                                       const char **text);
+                                       const char **text, struct clc_bytes *binary);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "capture/backends/cuda/image.h"
+#include "capture/backends/cuda/sources.h"
 #include "capture/backends/cuda/symbol.h"
 #include "capture/core/moments.h"
 #include "format/api/symbols.h"
@@ -295,13 +296,17 @@ static void save_image(struct image *image, const struct device *device, unsigne
     clc_buffer_free(&survey.variables);
     image->prints = survey.prints || !survey.read;
     image->saved = true;
+    struct clc_arena arena = {0};
+    struct clc_build build = {.id = object_id(image),
+                              .program = object_id(image),
+                              .call = image->call,
+                              .origin = CLC_ORIGIN_BINARY,
+                              .results = &result,
+                              .result_count = 1};
+    cuda_add_source(image->bytes, &arena, &build);
     let_go_of_bytes(image);
-    recorder_write(CLC_RECORD_BUILD, &(struct clc_build){.id = object_id(image),
-                                                         .program = object_id(image),
-                                                         .call = image->call,
-                                                         .origin = CLC_ORIGIN_BINARY,
-                                                         .results = &result,
-                                                         .result_count = 1});
+    recorder_write(CLC_RECORD_BUILD, &build);
+    clc_arena_free(&arena);
 }
 
 /* False: the driver cannot tell. A CUkernel is loaded here, or its first launch's time would

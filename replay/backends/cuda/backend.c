@@ -55,6 +55,7 @@ static void close_device(void *opened)
     struct cuda_context *context = opened;
     if (context->handle) {
         cuda_enter(context);
+        clc_cuda_release_flusher(&context->flusher);
         clc_cu.cuEventDestroy_v2(context->start);
         clc_cu.cuEventDestroy_v2(context->end);
         clc_cu.cuDevicePrimaryCtxRelease_v2(context->device);
@@ -118,6 +119,7 @@ static clc_status copy_memory(void *context, const struct clc_memory *to,
 const struct clc_backend clc_cuda_backend = {
     .domain = CLC_DOMAIN_CUDA,
     .name = "CUDA",
+    .compiles = true,
     .granule = GRANULE,
     .has_addresses = clc_cuda_has_addresses,
     .list = list,
@@ -134,4 +136,6 @@ const struct clc_backend clc_cuda_backend = {
     .release_kernel = clc_cuda_release_kernel,
     .run = clc_cuda_run,
     .limits = clc_cuda_limits,
+    .flush_caches = clc_cuda_flush_caches,
+    .count = clc_cuda_count,
 };

@@ -47,8 +47,11 @@ static uint64_t of_kernel(CUfunction function, CUfunction_attribute attribute)
 static clc_status check_arguments(CUfunction function, const struct clc_bind_request *request)
 {
     for (size_t i = 0, offset, size;; i++) {
-        CUresult result = clc_cu.cuFuncGetParamInfo(function, i, &offset, &size);
         bool given = i < request->view->launch.argument_count;
+        /* compute-sanitizer would report the refusal, ahead of what the user is after. */
+        if (!given && !request->edited && getenv("NV_SANITIZER_INJECTION_PORT_BASE"))
+            return clc_ok();
+        CUresult result = clc_cu.cuFuncGetParamInfo(function, i, &offset, &size);
         if (result == CUDA_ERROR_INVALID_VALUE && !given)
             return clc_ok();
         CLC_TRY(clc_cuda_status(result, "learn the kernel's parameters"));
@@ -89,14 +92,13 @@ clc_status clc_cuda_bind_kernel(void *context, void *program,
 {
     const struct clc_launch_view *view = request->view;
     const struct clc_launch *launch = &view->launch;
-    const char *symbol = *view->kernel.symbol ? view->kernel.symbol : view->kernel.name;
     CUfunction function;
     cuda_enter(context);
     CLC_TRY(set_limit(CU_LIMIT_STACK_SIZE, launch->stack_size, "set the app's stack size"));
     CLC_TRY(set_limit(CU_LIMIT_MALLOC_HEAP_SIZE, launch->heap_size, "set the app's heap size"));
     CLC_TRY(set_limit(CU_LIMIT_PRINTF_FIFO_SIZE, launch->print_buffer_size,
                       "set the app's size of the printf buffer"));
-    CLC_TRY(clc_cuda_find_function(program, symbol, &function));
+    CLC_TRY(clc_cuda_find_function(program, &view->kernel, &function));
     CLC_TRY(check_arguments(function, request));
     CLC_TRY(check_device(context, function, launch));
     if (launch->shared_memory >
@@ -169,7 +171,12 @@ static clc_status time_kernel(const struct cuda_context *device, const struct ke
 {
     float milliseconds = 0;
     CU_TRY(cuEventRecord(device->start, NULL), "time the kernel");
-    CLC_TRY(launch_kernel(bound, grid, block, arguments));
+    if (device->counting)
+        clc_cuda_begin_pass(device->counting);
+    clc_status launched = launch_kernel(bound, grid, block, arguments);
+    if (device->counting)
+        clc_cuda_end_pass(device->counting);
+    CLC_TRY(launched);
     clc_cu.cuEventRecord(device->end, NULL);
     CUresult result = clc_cu.cuCtxSynchronize();
     if (result != CUDA_SUCCESS)
@@ -215,6 +222,11 @@ clc_status clc_cuda_run(void *context, void *kernel, const struct clc_launch *la
     clc_relocation_free(&moved);
     clc_arena_free(&arena);
     return status;
+}
+
+uint64_t clc_cuda_registers(const void *kernel)
+{
+    return of_kernel(((const struct kernel *)kernel)->function, CU_FUNC_ATTRIBUTE_NUM_REGS);
 }
 
 clc_status clc_cuda_limits(void *context, void *kernel, struct clc_limits *limits)

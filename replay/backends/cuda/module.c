@@ -44,6 +44,9 @@ static clc_status load_image(const struct cuda_context *context,
 {
     struct clc_build build;
     CLC_TRY(clc_reader_find(request->reader, CLC_RECORD_BUILD, request->build, arena, &build));
+    module->call = build.call;
+    if (request->edits || build.origin == CLC_ORIGIN_SOURCE)
+        return clc_cuda_load_source(context, request, &build, arena, module);
     if (!build.result_count || !build.results[0].binary.size)
         return clc_fail(CLC_NOT_FOUND, "its module was not saved");
     const struct clc_content *content = &build.results[0].binary;
@@ -51,8 +54,11 @@ static clc_status load_image(const struct cuda_context *context,
     if (!image)
         return clc_no_memory();
     CLC_TRY(clc_reader_content(request->reader, content, 0, content->size, image));
-    module->call = build.call;
     describe_misfit((struct clc_bytes){image, content->size}, context->device, module);
+    if (*module->misfit && build.source.size && !request->binary) {
+        *module->misfit = '\0';
+        return clc_cuda_load_source(context, request, &build, arena, module);
+    }
     return explain(module, clc_cu.cuModuleLoadData(&module->handle, image), "load its module");
 }
 
@@ -77,12 +83,16 @@ void clc_cuda_release_program(void *context, void *program)
     clc_cu.cuModuleUnload(module->handle);
     clc_address_map_free(&module->seen);
     clc_buffer_free(&module->links);
+    free(module->symbol);
     free(module);
 }
 
-clc_status clc_cuda_find_function(const struct cuda_module *module, const char *symbol,
+clc_status clc_cuda_find_function(const struct cuda_module *module, const struct clc_kernel *kernel,
                                   CUfunction *function)
 {
-    return explain(module, clc_cu.cuModuleGetFunction(function, module->handle, symbol),
-                   "find the kernel in its module");
+    const char *symbol = module->symbol ? module->symbol : *kernel->symbol ? kernel->symbol : kernel->name;
+    CUresult result = clc_cu.cuModuleGetFunction(function, module->handle, symbol);
+    if (result == CUDA_ERROR_NOT_FOUND)
+        return clc_fail(CLC_NOT_FOUND, "its module has no kernel %s", symbol);
+    return explain(module, result, "find the kernel in its module");
 }

@@ -17,11 +17,20 @@ static inline uint64_t round_down(uint64_t address, uint64_t unit)
     return address / unit * unit;
 }
 
+struct cuda_flusher {
+    CUmodule module;
+    CUfunction kernel;
+    CUdeviceptr buffer; /* 0 until all is ready */
+    size_t size;
+};
+
 /* A device's primary context. */
 struct cuda_context {
     CUdevice device;
     CUcontext handle;
     CUevent start, end;
+    struct cuda_flusher flusher;
+    struct counting *counting; /* set while runs are passes of the counters */
 };
 
 /* The worker may have several devices open. */
@@ -54,5 +63,14 @@ clc_status clc_cuda_bind_kernel(void *context, void *program,
 void clc_cuda_release_kernel(void *context, void *kernel);
 clc_status clc_cuda_run(void *context, void *kernel, const struct clc_launch *launch, uint64_t *ns);
 clc_status clc_cuda_limits(void *context, void *kernel, struct clc_limits *limits);
+uint64_t clc_cuda_registers(const void *kernel);
+
+clc_status clc_cuda_flush_caches(void *opened);
+void clc_cuda_release_flusher(struct cuda_flusher *flusher);
+
+clc_status clc_cuda_count(void *opened, void *kernel, struct clc_count_request *request);
+/* These bracket the kernel of a pass. */
+void clc_cuda_begin_pass(struct counting *counting);
+void clc_cuda_end_pass(struct counting *counting);
 
 #endif

@@ -16,7 +16,7 @@
 static clc_status read_icd(const char *path, struct clc_arena *arena, const char **library)
 {
     const char *text;
-    CLC_TRY(clc_read_source(path, arena, &text));
+    CLC_TRY(clc_read_source(path, arena, &text, NULL));
     text += strspn(text, " \t\r\n");
     size_t size = strlen(text);
     while (size && isspace((unsigned char)text[size - 1]))
