@@ -76,6 +76,8 @@ install_conda_packages() {
     install_conda nvtx targets/x86_64-linux/include/nvtx3/nvToolsExt.h cuda-nvtx-dev --no-deps
     install_conda cuda13.2 targets/x86_64-linux/include/cuda.h cuda-cudart-dev_linux-64=13.2 \
         --no-deps
+    install_conda nvrtc lib/libnvrtc.so.13 cuda-nvrtc=13.0 --no-deps
+    install_conda cupti targets/x86_64-linux/include/cupti.h cuda-cupti-dev=13.2 --no-deps
     # For built-in kernels, which crash PoCL 3.1 and which 7.1 cannot find.
     install_conda pocl6 lib/libpocl.so.2 pocl-cpu=6.0
     cp "$root/tests/apps/programs/built_in.cl" "$deps/pocl6/share/pocl/common_builtin_kernels.cl"

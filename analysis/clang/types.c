@@ -130,6 +130,9 @@ static bool declared_type(struct clc_types *types, struct clc_reader *reader,
     char *star = strrchr(name, '*');
     if (star)
         *star = '\0';
+    /* An address may be passed as an integer, and a pointer may be NULL. */
+    if (view->launch.domain == CLC_DOMAIN_CUDA && !star == (view->launch.arguments[index].kind == CLC_ARGUMENT_POINTER))
+        return false;
     /* The other names that clc_type_parse() knows are free for a program's own use. */
     enum clc_scalar last =
         view->launch.domain == CLC_DOMAIN_CUDA ? CLC_SCALAR_FLOAT8_E5M2 : CLC_SCALAR_DOUBLE;

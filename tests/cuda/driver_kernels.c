@@ -110,6 +110,8 @@ CUresult cuModuleLoadData(CUmodule *module, const void *image)
     static _Atomic size_t loaded;
     if (memcmp(image, "\x50\xed\x55\xba", 4) == 0) /* any fatbin has this one kernel */
         image = ".version _ZN4demo5scaleEPff";
+    if (memcmp(image, "\177ELF", 4) == 0) /* and any cubin has those of compiled_app.c */
+        image = ".version _ZN4demo5scaleEPff _Z5shiftIfEvPT_";
     if (!strstr(image, ".version"))
         return CUDA_ERROR_INVALID_IMAGE;
     *module = &modules[loaded++ % CLC_COUNT(modules)];

@@ -1,4 +1,5 @@
 #include "capture/backends/cuda/image.h"
+#include "format/api/cuda/code.h"
 #include "capture/backends/cuda/symbol.h"
 #include "tests/cuda/kernels.h"
 #include "tests/cuda/samples.h"
@@ -67,7 +68,7 @@ static void a_fatbin_tells_of_the_code_that_the_gpu_runs(void **state)
         assert_string_equal(survey_for(75, bytes).variable, "amount");
         assert_string_equal(survey_for(86, bytes).variable, "counter");
         assert_string_equal(survey_for(90, bytes).variable, "amount");
-        memcpy(fatbin.data + 16 + 56, &(uint64_t){IMAGE_MAX_UNPACKED_SIZE + 1}, 8);
+        memcpy(fatbin.data + 16 + 56, &(uint64_t){CLC_CUDA_MAX_UNPACKED + 1}, 8);
         assert_int_equal(survey_for(90, bytes).read, packing == CLC_CUDA_PLAIN);
         clc_buffer_free(&fatbin);
     }

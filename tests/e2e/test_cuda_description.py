@@ -30,6 +30,11 @@ class Description(TestCase):
             self.assertGreater(len(declared), 400)
             self.assertEqual(declared - described, {"cuGetExportTable"})
 
+    def test_the_blocks_for_cupti_are_those_of_its_headers(self):
+        self.command("cc", "-fsyntax-only", "-I", ROOT, "-isystem", VENDOR, "-isystem",
+                     ROOT / ".deps" / "cupti" / "targets" / "x86_64-linux" / "include",
+                     ROOT / "tests" / "cuda" / "cupti_layout.c")
+
 
 if __name__ == "__main__":
     main()

@@ -8,7 +8,7 @@ set_tests_properties(fuzz.damage PROPERTIES LABELS "fuzz;sanitize" TIMEOUT 300)
 
 add_library(fuzz_module STATIC ${PROJECT_SOURCE_DIR}/capture/backends/cuda/image.c)
 clc_offer_headers(fuzz_module PUBLIC capture)
-target_link_libraries(fuzz_module PUBLIC clc_format clc::lz4 clc::zstd)
+target_link_libraries(fuzz_module PUBLIC clc_format)
 
 # Every build compiles the targets, but only the one that run.sh configures has libFuzzer to link.
 file(GLOB fuzzers CONFIGURE_DEPENDS *_fuzzer.c)

@@ -102,6 +102,9 @@ clc_status activate(const struct clc_settings *settings, bool newer_loader)
         CLC_TRY(newer_loader ? preload(CLC_LIBRARY_FOLDER "/libclcapture-opencl.so")
                              : add("LD_LIBRARY_PATH", stand_in, FIRST));
     }
+    /* CuPy's cache would keep its sources from us likewise. */
+    if (wants(settings, CLC_DOMAIN_CUDA) && settings->memory != CLC_MEMORY_NONE)
+        CLC_TRY(set("CUPY_CACHE_IN_MEMORY", "1", false));
 #ifdef CLC_HAVE_LEVEL_ZERO
     if (wants(settings, CLC_DOMAIN_LEVEL_ZERO))
         CLC_TRY(set("ZE_ENABLE_TRACING_LAYER", "1", true));

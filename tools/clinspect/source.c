@@ -4,6 +4,9 @@
 #include "base/text/json.h"
 #include "base/text/terminal.h"
 #include "tools/clinspect/clinspect.h"
+#include "tools/clinspect/module.h"
+
+#define MOST_NAMED_HEADERS 100
 
 /* Any number of launches will do, as long as they share a program. */
 static clc_status choose(struct clc_capture *capture, struct clc_selection selection,
@@ -76,6 +79,10 @@ static void print_unit(struct program *program, const struct program_unit *unit,
     } else {
         fwrite(unit->source, 1, size, stdout);
     }
+    if (unit->build.include_count > MOST_NAMED_HEADERS) {
+        clc_print_note("--json says where its %zu included files are", unit->build.include_count);
+        return;
+    }
     for (size_t i = 0; i < unit->build.include_count; i++) {
         const struct clc_include *include = &unit->build.includes[i];
         const char *file = file_of(program, &include->text);
@@ -91,9 +98,12 @@ static clc_status show_source(struct clc_capture *capture, const void *values)
     struct clc_launch_view view = {0};
     clc_status status;
     CLC_TRY_CLEANUP(choose(capture, options->selection, &program.reader, &view));
-    if (view.launch.domain == CLC_DOMAIN_CUDA)
-        CLC_TRY_CLEANUP(clc_fail(CLC_UNSUPPORTED, "a CUDA launch has its module, but no source"));
-    CLC_TRY_CLEANUP(program_load(&program, view.kernel.build, view.kernel.name));
+    status = program_load(&program, view.kernel.build, view.kernel.name);
+    if (status.code == CLC_NOT_FOUND && view.launch.domain == CLC_DOMAIN_CUDA && view.kernel.build) {
+        status = show_module(program.reader, &view, options->json);
+        goto cleanup;
+    }
+    CLC_TRY_CLEANUP(status);
     if (options->json)
         print_json(&program, &view);
     for (size_t i = 0; !options->json && i < program.unit_count; i++) {
@@ -112,7 +122,8 @@ static const struct clc_tool source = {
     ONE_CAPTURE,
     .summary = "print the source of a launch's program",
     .description = "The selected launches must share one program. A linked program prints each of "
-                   "its sources. --json adds the build options and the included files.",
+                   "its sources. --json adds the build options and the included files. A CUDA module "
+                   "with no source gives its PTX, or else its cubin.",
     CLC_EXAMPLES({"clinspect source run1 --kernel 42 > kernel.cl",
                   "save it, to edit it and pass it to clreplay --source"}),
     CLC_TAKES(struct clc_listing_options, {&clc_json_option, LISTING(json)},

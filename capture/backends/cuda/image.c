@@ -3,11 +3,9 @@
 #include "format/api/cuda/code.h"
 
 #include <elf.h>
-#include <lz4.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
-#include <zstd.h>
 
 #define WRAPPER_MAGIC "\xb1\x43\x62\x46"
 
@@ -167,26 +165,13 @@ static void survey_ptx(struct clc_bytes rest, struct image_survey *found)
     }
 }
 
-static size_t unpack(const struct clc_cuda_code *code, void *to)
-{
-    if (code->packing == CLC_CUDA_ZSTD)
-        return ZSTD_decompress(to, code->unpacked_size, code->bytes.data, code->bytes.size);
-    return (size_t)LZ4_decompress_safe((const char *)code->bytes.data, to, (int)code->bytes.size,
-                                       (int)code->unpacked_size);
-}
-
 static void survey_code(const struct clc_cuda_code *code, struct image_survey *found)
 {
-    struct clc_bytes bytes = code->bytes;
-    void *unpacked = NULL;
-    if (code->packing != CLC_CUDA_PLAIN) {
-        bool fits = MAX(code->unpacked_size, bytes.size) <= IMAGE_MAX_UNPACKED_SIZE;
-        unpacked = fits ? malloc(code->unpacked_size + 1) : NULL;
-        bytes = (struct clc_bytes){unpacked, unpacked ? unpack(code, unpacked) : SIZE_MAX};
-    }
-    if (code->packing == CLC_CUDA_PLAIN || (unpacked && bytes.size <= code->unpacked_size))
+    struct clc_buffer room = {0};
+    struct clc_bytes bytes;
+    if (clc_cuda_unpack(code, &room, &bytes))
         (code->kind == CLC_CUDA_CUBIN ? survey_cubin : survey_ptx)(bytes, found);
-    free(unpacked);
+    clc_buffer_free(&room);
 }
 
 /* The driver takes a cubin before PTX, and the newest of either. */

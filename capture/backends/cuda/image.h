@@ -9,7 +9,6 @@
 struct clc_bytes image_extent(const void *image);
 
 enum {
-    IMAGE_MAX_UNPACKED_SIZE = 256 << 20, /* of one cubin or PTX text */
     IMAGE_MAX_VARIABLES = 4096
 };
 

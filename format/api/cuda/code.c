@@ -2,7 +2,9 @@
 
 #include <ctype.h>
 #include <elf.h>
+#include <lz4.h>
 #include <string.h>
+#include <zstd.h>
 
 /* NVIDIA publishes none of this; it is what nvcc writes. */
 struct entry {
@@ -96,4 +98,20 @@ bool clc_cuda_code_runs(const struct clc_cuda_code *code, unsigned architecture)
         return code->architecture == architecture;
     return (code->kind == CLC_CUDA_PTX && !*code->suffix) ||
            code->architecture / 10 == architecture / 10;
+}
+
+bool clc_cuda_unpack(const struct clc_cuda_code *code, struct clc_buffer *room, struct clc_bytes *bytes)
+{
+    *bytes = code->bytes;
+    if (code->packing == CLC_CUDA_PLAIN)
+        return true;
+    size_t most = code->unpacked_size;
+    uint8_t *to = most <= CLC_CUDA_MAX_UNPACKED && bytes->size <= CLC_CUDA_MAX_UNPACKED ? clc_buffer_room(room, most + 1) : NULL;
+    if (!to)
+        return false;
+    size_t size = code->packing == CLC_CUDA_ZSTD
+                      ? ZSTD_decompress(to, most, bytes->data, bytes->size)
+                      : (size_t)LZ4_decompress_safe((const char *)bytes->data, (char *)to, (int)bytes->size, (int)most);
+    *bytes = (struct clc_bytes){to, size};
+    return size <= most;
 }

@@ -165,25 +165,17 @@ static clc_status launch_kernel(const struct kernel *bound, const unsigned grid[
     return clc_cuda_status(result, "launch the kernel");
 }
 
-static clc_status time_kernel(const struct cuda_context *device, const struct kernel *bound,
+static clc_status time_kernel(struct cuda_context *device, const struct kernel *bound,
                               const unsigned grid[3], const unsigned block[3], void **arguments,
                               uint64_t *ns)
 {
-    float milliseconds = 0;
-    CU_TRY(cuEventRecord(device->start, NULL), "time the kernel");
-    if (device->counting)
-        clc_cuda_begin_pass(device->counting);
+    CLC_TRY(clc_cuda_start_clock(device));
     clc_status launched = launch_kernel(bound, grid, block, arguments);
-    if (device->counting)
-        clc_cuda_end_pass(device->counting);
-    CLC_TRY(launched);
-    clc_cu.cuEventRecord(device->end, NULL);
-    CUresult result = clc_cu.cuCtxSynchronize();
+    CUresult result = clc_cuda_stop_clock(device, ns);
     if (result != CUDA_SUCCESS)
         clc_worker_device_lost();
     else
-        clc_cu.cuEventElapsedTime(&milliseconds, device->start, device->end);
-    *ns = (uint64_t)(milliseconds * 1e6);
+        CLC_TRY(launched);
     clc_status status = clc_cuda_status(result, "finish the kernel");
     if (result == CUDA_ERROR_ILLEGAL_ADDRESS)
         status.code = CLC_NOT_FOUND;
@@ -192,7 +184,7 @@ static clc_status time_kernel(const struct cuda_context *device, const struct ke
 
 clc_status clc_cuda_run(void *context, void *kernel, const struct clc_launch *launch, uint64_t *ns)
 {
-    const struct cuda_context *device = context;
+    struct cuda_context *device = context;
     struct kernel *bound = kernel;
     unsigned grid[3], block[3];
     for (uint32_t i = 0; i < 3; i++) {

@@ -6,6 +6,8 @@
 #include "format/api/cuda/driver.h"
 #include "replay/engine/backend.h"
 
+#include <stdatomic.h>
+
 extern struct clc_cuda_driver clc_cu;
 #define CU_TRY(call, what) CLC_TRY(clc_cuda_status(clc_cu.call, what))
 
@@ -29,6 +31,8 @@ struct cuda_context {
     CUdevice device;
     CUcontext handle;
     CUevent start, end;
+    atomic_bool launched; /* see clock.c, like the next */
+    uint64_t event_ns;
     struct cuda_flusher flusher;
     struct counting *counting; /* set while runs are passes of the counters */
 };
@@ -64,6 +68,10 @@ void clc_cuda_release_kernel(void *context, void *kernel);
 clc_status clc_cuda_run(void *context, void *kernel, const struct clc_launch *launch, uint64_t *ns);
 clc_status clc_cuda_limits(void *context, void *kernel, struct clc_limits *limits);
 uint64_t clc_cuda_registers(const void *kernel);
+
+/* These bracket a launch. The second waits for it. */
+clc_status clc_cuda_start_clock(struct cuda_context *context);
+CUresult clc_cuda_stop_clock(struct cuda_context *context, uint64_t *ns);
 
 clc_status clc_cuda_flush_caches(void *opened);
 void clc_cuda_release_flusher(struct cuda_flusher *flusher);

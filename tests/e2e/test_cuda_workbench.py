@@ -1,0 +1,88 @@
+"""Sources, edits and counters of CUDA launches, with the real NVRTC. The test driver runs a kernel's
+twin whatever its code, so only a GPU shows that an edit changes the result."""
+# labels: gpu
+import shutil
+
+from cuda_case import FOLDER, ON_GPU, SCALE, CudaCase
+from harness import ROOT, main
+
+EDIT = """namespace demo {
+__global__ void scale(float *x, float by) { x[blockIdx.x * blockDim.x + threadIdx.x] *= %s; }
+}
+"""
+
+
+class Compiled(CudaCase):
+    app = FOLDER / "cuda_compiled_app"
+
+    def setUp(self):
+        super().setUp()
+        nvrtc = "/usr/local/cuda/lib64" if ON_GPU else ROOT / ".deps" / "nvrtc" / "lib"
+        self.env["LD_LIBRARY_PATH"] = f"{self.env.get('LD_LIBRARY_PATH', FOLDER.parent)}:{nvrtc}"
+        (self.dir / "include").mkdir()
+        (self.dir / "include" / "found.h").write_text("#define STEP 1\n")
+        self.path = self.scene("compiled")
+        shutil.rmtree(self.dir / "include")
+
+    def edited(self, text, *options, name="k.cu", status=0):
+        (self.dir / name).write_text(text)
+        [row] = self.replay(self.path, "--kernel", 0, "--source", name, *options, status=status)
+        return row
+
+    def test_the_source_is_saved_with_its_headers_and_options(self):
+        source = self.json("clinspect", "source", self.path, "--kernel", 0)
+        self.assertIn("x[INDEX] *= by * GAIN", source["source"])
+        self.assertEqual([header["name"] for header in source["includes"]], ["given.h", "found.h"])
+        self.assertEqual(self.edited(source["source"])["status"], "match")
+        self.assert_all_match(self.path, "--add-options=--fmad=false", count=2)
+        self.command("clinspect", "trim", self.path, "--kernel", 1, "-o", "alone")
+        self.assert_all_match("alone", "-D", "STEP=(3-2)", count=1)
+        self.assertEqual([row[0] for row in self.outcomes("alone", "-D", "STEP=2", status=+ON_GPU)],
+                         ["differs" if ON_GPU else "match"])
+
+    def test_an_edit_is_compiled_and_can_be_saved(self):
+        self.assertEqual(self.edited(EDIT % "by", "-o", "saved")["status"], "match")
+        self.assertEqual(self.command("clinspect", "source", "saved").stdout, EDIT % "by")
+        self.assert_all_match("saved", count=1)
+        self.assertEqual(self.edited(EDIT % "-by", status=+ON_GPU)["status"],
+                         "differs" if ON_GPU else "match")
+
+    def test_mistakes_are_named(self):
+        self.assertRegex(self.edited(EDIT % "bye", status=2)["reason"], r'k\.cu\(2\): error: .*"bye"')
+        self.assertIn(f"k.cu has no kernel '{SCALE}'",
+                      self.edited("__global__ void other() {}\n", status=2)["reason"])
+        self.assertIn("never uses the macro GAINS",
+                      self.command("clreplay", self.path, "-D", "GAINS=1", status=2).stderr)
+
+    def test_ptx_and_cubins(self):
+        plain = self.capture(CudaCase.app, "plain", name="plain").path
+        ptx = self.command("clinspect", "source", plain, "--kernel", 0)
+        self.assertIn("this is its PTX", ptx.stderr)
+        self.assertEqual(self.edited(ptx.stdout, name="k.ptx")["status"], "match")
+        self.assertIn("cannot change PTX", self.edited(ptx.stdout, "--add-options=-G", name="k.ptx",
+                                                       status=2)["reason"])
+        bare = self.capture("sh", "-c",
+                            f"mkdir include; echo '#define STEP 1' > include/found.h; {self.app} compiled",
+                            name="bare", options=["--memory", "none"]).path
+        with open(self.dir / "k.cubin", "wb") as file:
+            self.command("clinspect", "source", bare, "--kernel", 0, stdout=file)
+        self.assert_all_match(self.path, "--kernel", 0, "--source", "k.cubin", "-o", "saved", count=1)
+        with open(self.dir / "again.cubin", "wb") as file:
+            self.command("clinspect", "source", "saved", stdout=file)
+        self.assertEqual((self.dir / "again.cubin").read_bytes(), (self.dir / "k.cubin").read_bytes())
+        self.assert_all_match("saved", count=1)
+
+    def test_counters_and_cold_caches(self):
+        [row] = self.replay(self.path, "--kernel", 0, "--counters", "--cold", "--runs", 2)
+        counters = row["profile"]["counters"]
+        self.assertNotIn("cycles", counters)
+        self.assertIsNotNone(counters["registers"]["median"])
+        if ON_GPU:
+            self.assertGreaterEqual(counters["dram-read"]["median"], 1024)
+            self.assertIn("too short", row["profile"]["limit"])
+        else:
+            self.assertIn("CUPTI", counters["dram-read"]["absent"])
+
+
+if __name__ == "__main__":
+    main()
