@@ -38,7 +38,8 @@ static void list_builds(struct question *question, uint64_t id, unsigned depth)
             clc_reader_find(question->reader, CLC_RECORD_BUILD, id, &question->arena, &build)))
         return;
     /* C++ has more ways to reach memory than are looked for. */
-    if (build.origin == CLC_ORIGIN_SOURCE && build.source.size && !(question->habits && strstr(build.options, "++")))
+    if (build.origin == CLC_ORIGIN_SOURCE && build.source.size &&
+        !(question->habits && strstr(build.options, "++")))
         clc_buffer_append(&question->builds, &build, sizeof build);
     for (size_t i = 0; depth < MAX_LINK_DEPTH && i < build.input_count; i++)
         list_builds(question, build.inputs[i], depth + 1);
@@ -131,7 +132,8 @@ static bool declared_type(struct clc_types *types, struct clc_reader *reader,
     if (star)
         *star = '\0';
     /* An address may be passed as an integer, and a pointer may be NULL. */
-    if (view->launch.domain == CLC_DOMAIN_CUDA && !star == (view->launch.arguments[index].kind == CLC_ARGUMENT_POINTER))
+    if (view->launch.domain == CLC_DOMAIN_CUDA &&
+        !star == (view->launch.arguments[index].kind == CLC_ARGUMENT_POINTER))
         return false;
     /* The other names that clc_type_parse() knows are free for a program's own use. */
     enum clc_scalar last =

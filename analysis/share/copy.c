@@ -117,7 +117,7 @@ static clc_status write_build(struct clc_copier *copier, struct clc_build *build
     report->binaries += build->origin == CLC_ORIGIN_IL || build->origin == CLC_ORIGIN_BINARY;
     if (!(edits && edits->binary.size && edits->unit == build->id))
         CLC_TRY(clc_record_visit(clc_schema_of(CLC_RECORD_BUILD), build,
-                             as_recorded ? copy_field : copy_reference, copier));
+                                 as_recorded ? copy_field : copy_reference, copier));
     CLC_TRY(clc_log_record(copier->log, CLC_RECORD_BUILD, copier->time, build));
     /* What the driver made of the program describes only the recorded build, and may hold paths. */
     return as_recorded && !elsewhere ? copy_optional(copier, CLC_RECORD_BINARY, build->id)

@@ -122,8 +122,8 @@ static clc_status share_binary(struct clc_bytes binary, struct clc_writer *write
     if (!result)
         return clc_no_memory();
     result->device = build->result_count ? build->results[0].device : 0;
-    *build = (struct clc_build){build->id, build->program, build->call, CLC_ORIGIN_BINARY,
-                                .results = result, .result_count = 1};
+    *build = (struct clc_build){build->id,         build->program,    build->call,
+                                CLC_ORIGIN_BINARY, .results = result, .result_count = 1};
     return clc_writer_content(writer, binary.data, binary.size, &result->binary);
 }
 

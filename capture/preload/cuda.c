@@ -52,7 +52,8 @@ __attribute__((constructor)) static void look_for_driver(void)
 {
     static atomic_bool has_driver, has_compiler;
     unsigned long long first = look_for("libcuda.so", "clcapture_cuda_start", &has_driver);
-    unsigned long long second = look_for("libnvrtc.so", "clcapture_cuda_watch_compiler", &has_compiler);
+    unsigned long long second =
+        look_for("libnvrtc.so", "clcapture_cuda_watch_compiler", &has_compiler);
     searched_loads = first ? first : second;
 }
 

@@ -29,7 +29,8 @@ struct clc_overrides {
 
 static inline bool clc_source_is_edited(const struct clc_source_edits *edits)
 {
-    return edits->source || edits->binary.size || edits->options || edits->extra_options || edits->define_count;
+    return edits->source || edits->binary.size || edits->options || edits->extra_options ||
+           edits->define_count;
 }
 
 static inline bool clc_overrides_change_launch(const struct clc_overrides *overrides)

@@ -2,7 +2,6 @@
 
 #include "base/source/text.h"
 #include "base/text/human.h"
-#include "format/api/cuda/code.h"
 
 #include <elf.h>
 #include <stdio.h>
@@ -25,14 +24,15 @@ clc_status clc_read_user_file(const char *path, uint64_t limit, struct clc_buffe
     return status;
 }
 
-clc_status clc_read_source(const char *path, struct clc_arena *arena, const char **text, struct clc_bytes *binary)
+clc_status clc_read_source(const char *path, struct clc_arena *arena, const char **text,
+                           struct clc_bytes *binary)
 {
     struct clc_buffer file = {0};
     clc_status status;
     CLC_TRY_CLEANUP(clc_read_user_file(path, MAX_SOURCE_SIZE, &file));
     const char *start = clc_buffer_text(&file);
     struct clc_bytes whole = clc_buffer_bytes(&file);
-    bool is_module = binary && (clc_bytes_start_with(whole, ELFMAG) || clc_bytes_start_with(whole, CLC_FATBIN_MAGIC));
+    bool is_module = binary && strncmp(start, ELFMAG, SELFMAG) == 0;
     if (binary)
         *binary = (struct clc_bytes){0};
     *text = NULL;

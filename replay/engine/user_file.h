@@ -9,8 +9,8 @@
 /* Appends a file, which may be a link or a pipe, but stops soon after `limit` bytes. */
 CLC_CHECKED clc_status clc_read_user_file(const char *path, uint64_t limit, struct clc_buffer *out);
 /* Reads a kernel file as an editor saved it. The arena owns the text. Unless `binary` is NULL,
- * a cubin or a fatbin goes there instead. */
-CLC_CHECKED clc_status clc_read_source(const char *path, struct clc_arena *arena,
-                                       const char **text, struct clc_bytes *binary);
+ * a cubin goes there instead. */
+CLC_CHECKED clc_status clc_read_source(const char *path, struct clc_arena *arena, const char **text,
+                                       struct clc_bytes *binary);
 
 #endif

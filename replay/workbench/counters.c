@@ -42,12 +42,15 @@ struct definition {
 };
 
 #define HARDWARE(name, text, event)                                                                \
-    .counter = {name, "hardware", text, CLC_UNIT_COUNT}, .type = PERF_TYPE_HARDWARE, .config = PERF_COUNT_HW_##event
-#define SOFTWARE(name, text, event, unit)                                                                \
-    .counter = {name, "software", text, CLC_UNIT_##unit}, .type = PERF_TYPE_SOFTWARE, .config = PERF_COUNT_SW_##event
+    .counter = {name, "hardware", text, CLC_UNIT_COUNT}, .type = PERF_TYPE_HARDWARE,               \
+    .config = PERF_COUNT_HW_##event
+#define SOFTWARE(name, text, event, unit)                                                          \
+    .counter = {name, "software", text, CLC_UNIT_##unit}, .type = PERF_TYPE_SOFTWARE,              \
+    .config = PERF_COUNT_SW_##event
 #define DERIVED(name, text, a, b)                                                                  \
     .counter = {name, "derived", text, CLC_UNIT_RATIO}, .dividend = (a), .divisor = (b)
-#define GPU(index, name, text, unit) [CLC_CPU_COUNTER_COUNT + CLC_GPU_##index] = {.counter = {name, "gpu", text, CLC_UNIT_##unit}}
+#define GPU(index, name, text, unit)                                                               \
+    [CLC_CPU_COUNTER_COUNT + CLC_GPU_##index] = {.counter = {name, "gpu", text, CLC_UNIT_##unit}}
 #define BIT(index) ((clc_counter_set)1 << (index))
 
 static const struct definition definitions[CLC_COUNTER_COUNT] = {
@@ -58,7 +61,8 @@ static const struct definition definitions[CLC_COUNTER_COUNT] = {
     [CACHE_MISSES] = {HARDWARE("cache-misses", "last-level cache misses", CACHE_MISSES)},
     [BRANCHES] = {HARDWARE("branches", "branches retired", BRANCH_INSTRUCTIONS)},
     [BRANCH_MISSES] = {HARDWARE("branch-misses", "mispredicted branches", BRANCH_MISSES)},
-    [L1_MISSES] = {.counter = {"l1-misses", "hardware", "loads that missed the L1 data cache", CLC_UNIT_COUNT},
+    [L1_MISSES] = {.counter = {"l1-misses", "hardware", "loads that missed the L1 data cache",
+                               CLC_UNIT_COUNT},
                    .type = PERF_TYPE_HW_CACHE,
                    .config = PERF_COUNT_HW_CACHE_L1D | PERF_COUNT_HW_CACHE_OP_READ << 8 |
                              PERF_COUNT_HW_CACHE_RESULT_MISS << 16},

@@ -196,7 +196,8 @@ clc_status clc_measure(struct clc_job *job, struct clc_job *original,
                           .series_count = original ? 2 : 1};
     bool on_cpu = clc_job_target(job)->type & CLC_DEVICE_CPU;
     clc_counter_set set = clc_counters_resolve(options->counters, on_cpu);
-    *measurement = (struct clc_measurement){.stop = CLC_STOP_RUNS, .counters = set, .paired = original != NULL};
+    *measurement = (struct clc_measurement){
+        .stop = CLC_STOP_RUNS, .counters = set, .paired = original != NULL};
     clc_status status;
     for (size_t i = 0; i < bench.series_count; i++)
         CLC_TRY_CLEANUP(warm_up(bench.series[i].job, fmin(WARM_UP_SECONDS, options->budget / 10)));
@@ -206,7 +207,8 @@ clc_status clc_measure(struct clc_job *job, struct clc_job *original,
     CLC_TRY_CLEANUP(summarize_series(&bench, &bench.series[0], &measurement->timing));
     CLC_TRY_CLEANUP(summarize_series(&bench, &bench.series[1], &measurement->original));
     if (original)
-        CLC_TRY_CLEANUP(count_on_gpu((struct pass){original, options->cold}, set, &measurement->original));
+        CLC_TRY_CLEANUP(
+            count_on_gpu((struct pass){original, options->cold}, set, &measurement->original));
     status = count_on_gpu((struct pass){job, options->cold}, set, &measurement->timing);
 cleanup:
     clc_counters_close(bench.counters);

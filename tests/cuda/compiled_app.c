@@ -4,12 +4,13 @@
 
 #include <dlfcn.h>
 
-static const char source[] = "#include \"given.h\"\n"
-                             "#include <found.h>\n"
-                             "namespace demo {\n"
-                             "__global__ void scale(float *x, float by) { x[INDEX] *= by * GAIN; }\n"
-                             "}\n"
-                             "template <typename T> __global__ void shift(T *x) { x[INDEX] += STEP; }\n";
+static const char source[] =
+    "#include \"given.h\"\n"
+    "#include <found.h>\n"
+    "namespace demo {\n"
+    "__global__ void scale(float *x, float by) { x[INDEX] *= by * GAIN; }\n"
+    "}\n"
+    "template <typename T> __global__ void shift(T *x) { x[INDEX] += STEP; }\n";
 
 /* All that they take are pointers and integers. */
 #define NVRTC(name, ...) CHECK(((CUresult(*)(void *, ...))dlsym(nvrtc, "nvrtc" #name))(__VA_ARGS__))

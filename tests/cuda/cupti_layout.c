@@ -15,7 +15,8 @@
 
 SAME(ProfilerInitialize, head.reserved, Profiler_Initialize, pPriv);
 SAME(DeviceGetChipName, chip, Device_GetChipName, pChipName);
-SAME(ProfilerGetCounterAvailability, image, Profiler_GetCounterAvailability, pCounterAvailabilityImage);
+SAME(ProfilerGetCounterAvailability, image, Profiler_GetCounterAvailability,
+     pCounterAvailabilityImage);
 SAME(ProfilerHostInitialize, chip, Profiler_Host_Initialize, pChipName);
 SAME(ProfilerHostInitialize, host, Profiler_Host_Initialize, pHostObject);
 SAME(ProfilerHostDeinitialize, host, Profiler_Host_Deinitialize, pHostObject);
@@ -26,9 +27,11 @@ SAME(ProfilerHostEvaluateToGpuValues, range, Profiler_Host_EvaluateToGpuValues, 
 SAME(ProfilerHostEvaluateToGpuValues, values, Profiler_Host_EvaluateToGpuValues, pMetricValues);
 SAME(RangeProfilerEnable, profiler, RangeProfiler_Enable, pRangeProfilerObject);
 SAME(RangeProfilerDisable, profiler, RangeProfiler_Disable, pRangeProfilerObject);
-SAME(RangeProfilerGetCounterDataSize, nodes, RangeProfiler_GetCounterDataSize, maxNumRangeTreeNodes);
+SAME(RangeProfilerGetCounterDataSize, nodes, RangeProfiler_GetCounterDataSize,
+     maxNumRangeTreeNodes);
 SAME(RangeProfilerGetCounterDataSize, size, RangeProfiler_GetCounterDataSize, counterDataSize);
-SAME(RangeProfilerCounterDataImageInitialize, data, RangeProfiler_CounterDataImage_Initialize, pCounterData);
+SAME(RangeProfilerCounterDataImageInitialize, data, RangeProfiler_CounterDataImage_Initialize,
+     pCounterData);
 SAME(RangeProfilerSetConfig, replaying, RangeProfiler_SetConfig, replayMode);
 SAME(RangeProfilerSetConfig, least_level, RangeProfiler_SetConfig, minNestingLevel);
 SAME(RangeProfilerSetConfig, level, RangeProfiler_SetConfig, targetNestingLevel);

@@ -1,6 +1,6 @@
 #include "capture/backends/cuda/image.h"
-#include "format/api/cuda/code.h"
 #include "capture/backends/cuda/symbol.h"
+#include "format/api/cuda/code.h"
 #include "tests/cuda/kernels.h"
 #include "tests/cuda/samples.h"
 #include "tests/unit/support.h"

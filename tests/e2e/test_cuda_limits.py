@@ -21,11 +21,7 @@ class Marked(CudaCase):
 
     def test_what_is_for_opencl_is_refused_in_one_line(self):
         path = self.scene("plain")
-        (self.dir / "edit.cu").write_text("\n")
         for command in (("clreplay", path, "--trace"),
-                        ("clreplay", path, "--kernel", 0, "--source", "edit.cu"),
-                        ("clreplay", path, "--kernel", 0, "-D", "A=1"),
-                        ("clinspect", "source", path, "--kernel", 0),
                         ("clinspect", "export", path, "--format", "c", "--kernel", 0, "-o", "c"),
                         ("clinspect", "export", path, "--format", "oclgrind", "--kernel", 0,
                          "-o", "sim")):

@@ -1,5 +1,5 @@
-"""Sources, edits and counters of CUDA launches, with the real NVRTC. The test driver runs a kernel's
-twin whatever its code, so only a GPU shows that an edit changes the result."""
+"""Sources, edits and counters of CUDA launches, with the real NVRTC. The test driver runs a
+kernel's twin whatever its code, so only a GPU shows that an edit changes the result."""
 # labels: gpu
 import shutil
 
@@ -19,10 +19,19 @@ class Compiled(CudaCase):
         super().setUp()
         nvrtc = "/usr/local/cuda/lib64" if ON_GPU else ROOT / ".deps" / "nvrtc" / "lib"
         self.env["LD_LIBRARY_PATH"] = f"{self.env.get('LD_LIBRARY_PATH', FOLDER.parent)}:{nvrtc}"
+        self.path = self.compile()
+
+    def compile(self, *options, name="capture"):
         (self.dir / "include").mkdir()
         (self.dir / "include" / "found.h").write_text("#define STEP 1\n")
-        self.path = self.scene("compiled")
+        path = self.scene("compiled", name=name, options=options)
         shutil.rmtree(self.dir / "include")
+        return path
+
+    def source_of(self, path, name):
+        with open(self.dir / name, "wb") as file:
+            self.command("clinspect", "source", path, "--kernel", 0, stdout=file)
+        return (self.dir / name).read_bytes()
 
     def edited(self, text, *options, name="k.cu", status=0):
         (self.dir / name).write_text(text)
@@ -48,7 +57,8 @@ class Compiled(CudaCase):
                          "differs" if ON_GPU else "match")
 
     def test_mistakes_are_named(self):
-        self.assertRegex(self.edited(EDIT % "bye", status=2)["reason"], r'k\.cu\(2\): error: .*"bye"')
+        self.assertRegex(self.edited(EDIT % "bye", status=2)["reason"],
+                         r'k\.cu\(2\): error: .*"bye"')
         self.assertIn(f"k.cu has no kernel '{SCALE}'",
                       self.edited("__global__ void other() {}\n", status=2)["reason"])
         self.assertIn("never uses the macro GAINS",
@@ -61,15 +71,10 @@ class Compiled(CudaCase):
         self.assertEqual(self.edited(ptx.stdout, name="k.ptx")["status"], "match")
         self.assertIn("cannot change PTX", self.edited(ptx.stdout, "--add-options=-G", name="k.ptx",
                                                        status=2)["reason"])
-        bare = self.capture("sh", "-c",
-                            f"mkdir include; echo '#define STEP 1' > include/found.h; {self.app} compiled",
-                            name="bare", options=["--memory", "none"]).path
-        with open(self.dir / "k.cubin", "wb") as file:
-            self.command("clinspect", "source", bare, "--kernel", 0, stdout=file)
-        self.assert_all_match(self.path, "--kernel", 0, "--source", "k.cubin", "-o", "saved", count=1)
-        with open(self.dir / "again.cubin", "wb") as file:
-            self.command("clinspect", "source", "saved", stdout=file)
-        self.assertEqual((self.dir / "again.cubin").read_bytes(), (self.dir / "k.cubin").read_bytes())
+        cubin = self.source_of(self.compile("--memory", "none", name="bare"), "k.cubin")
+        self.assertEqual(cubin[:4], b"\x7fELF")
+        self.assert_all_match(self.path, "--kernel", 0, "--source", "k.cubin", "-o", "saved")
+        self.assertEqual(self.source_of("saved", "again.cubin"), cubin)
         self.assert_all_match("saved", count=1)
 
     def test_counters_and_cold_caches(self):

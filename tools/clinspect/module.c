@@ -87,9 +87,10 @@ clc_status show_module(struct clc_reader *reader, const struct clc_launch_view *
     struct clc_bytes bytes;
     clc_status status;
     CLC_TRY_CLEANUP(read_module(reader, view, &arena, &code));
-    status = clc_cuda_unpack(&code, &room, &bytes)
-                 ? print_code(reader, view, code.kind == CLC_CUDA_PTX, bytes, json, &arena)
-                 : clc_fail(CLC_DAMAGED, "the module of '%s' cannot be unpacked", view->kernel.name);
+    status =
+        clc_cuda_unpack(&code, &room, &bytes)
+            ? print_code(reader, view, code.kind == CLC_CUDA_PTX, bytes, json, &arena)
+            : clc_fail(CLC_DAMAGED, "the module of '%s' cannot be unpacked", view->kernel.name);
 cleanup:
     clc_buffer_free(&room);
     clc_arena_free(&arena);

@@ -99,7 +99,8 @@ static clc_status show_source(struct clc_capture *capture, const void *values)
     clc_status status;
     CLC_TRY_CLEANUP(choose(capture, options->selection, &program.reader, &view));
     status = program_load(&program, view.kernel.build, view.kernel.name);
-    if (status.code == CLC_NOT_FOUND && view.launch.domain == CLC_DOMAIN_CUDA && view.kernel.build) {
+    if (status.code == CLC_NOT_FOUND && view.launch.domain == CLC_DOMAIN_CUDA &&
+        view.kernel.build) {
         status = show_module(program.reader, &view, options->json);
         goto cleanup;
     }
@@ -121,9 +122,10 @@ static const struct clc_tool source = {
     .name = "source",
     ONE_CAPTURE,
     .summary = "print the source of a launch's program",
-    .description = "The selected launches must share one program. A linked program prints each of "
-                   "its sources. --json adds the build options and the included files. A CUDA module "
-                   "with no source gives its PTX, or else its cubin.",
+    .description =
+        "The selected launches must share one program. A linked program prints each of "
+        "its sources. --json adds the build options and the included files. A CUDA module "
+        "with no source gives its PTX, or else its cubin.",
     CLC_EXAMPLES({"clinspect source run1 --kernel 42 > kernel.cl",
                   "save it, to edit it and pass it to clreplay --source"}),
     CLC_TAKES(struct clc_listing_options, {&clc_json_option, LISTING(json)},

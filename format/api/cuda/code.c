@@ -100,18 +100,22 @@ bool clc_cuda_code_runs(const struct clc_cuda_code *code, unsigned architecture)
            code->architecture / 10 == architecture / 10;
 }
 
-bool clc_cuda_unpack(const struct clc_cuda_code *code, struct clc_buffer *room, struct clc_bytes *bytes)
+bool clc_cuda_unpack(const struct clc_cuda_code *code, struct clc_buffer *room,
+                     struct clc_bytes *bytes)
 {
     *bytes = code->bytes;
     if (code->packing == CLC_CUDA_PLAIN)
         return true;
     size_t most = code->unpacked_size;
-    uint8_t *to = most <= CLC_CUDA_MAX_UNPACKED && bytes->size <= CLC_CUDA_MAX_UNPACKED ? clc_buffer_room(room, most + 1) : NULL;
+    uint8_t *to = most <= CLC_CUDA_MAX_UNPACKED && bytes->size <= CLC_CUDA_MAX_UNPACKED
+                      ? clc_buffer_room(room, most + 1)
+                      : NULL;
     if (!to)
         return false;
     size_t size = code->packing == CLC_CUDA_ZSTD
                       ? ZSTD_decompress(to, most, bytes->data, bytes->size)
-                      : (size_t)LZ4_decompress_safe((const char *)bytes->data, (char *)to, (int)bytes->size, (int)most);
+                      : (size_t)LZ4_decompress_safe((const char *)bytes->data, (char *)to,
+                                                    (int)bytes->size, (int)most);
     *bytes = (struct clc_bytes){to, size};
     return size <= most;
 }

@@ -38,7 +38,8 @@ bool clc_cuda_next_code(struct clc_bytes module, size_t *at, struct clc_cuda_cod
 /* Whether a GPU of that architecture can run it. */
 bool clc_cuda_code_runs(const struct clc_cuda_code *code, unsigned architecture);
 /* `bytes` may come to lie in `room`. False: it is damaged, or larger than CLC_CUDA_MAX_UNPACKED. */
-bool clc_cuda_unpack(const struct clc_cuda_code *code, struct clc_buffer *room, struct clc_bytes *bytes);
+bool clc_cuda_unpack(const struct clc_cuda_code *code, struct clc_buffer *room,
+                     struct clc_bytes *bytes);
 
 /* Empty unless all of those bytes are there. */
 static inline struct clc_bytes clc_bytes_slice(struct clc_bytes whole, uint64_t offset,

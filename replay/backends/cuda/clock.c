@@ -10,7 +10,8 @@ enum {
 
 static void hold(void *launched)
 {
-    for (uint64_t end = clc_now_ns() + MOST_HELD_NS; !*(atomic_bool *)launched && clc_now_ns() < end;)
+    for (uint64_t end = clc_now_ns() + MOST_HELD_NS;
+         !*(atomic_bool *)launched && clc_now_ns() < end;)
         continue;
 }
 

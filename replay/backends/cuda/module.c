@@ -90,7 +90,9 @@ void clc_cuda_release_program(void *context, void *program)
 clc_status clc_cuda_find_function(const struct cuda_module *module, const struct clc_kernel *kernel,
                                   CUfunction *function)
 {
-    const char *symbol = module->symbol ? module->symbol : *kernel->symbol ? kernel->symbol : kernel->name;
+    const char *symbol = module->symbol    ? module->symbol
+                         : *kernel->symbol ? kernel->symbol
+                                           : kernel->name;
     CUresult result = clc_cu.cuModuleGetFunction(function, module->handle, symbol);
     if (result == CUDA_ERROR_NOT_FOUND)
         return clc_fail(CLC_NOT_FOUND, "its module has no kernel %s", symbol);

@@ -14,7 +14,8 @@ struct cuda_module {
     struct clc_buffer links;     /* the addresses that the driver put in those */
 };
 
-CLC_CHECKED clc_status clc_cuda_find_function(const struct cuda_module *module, const struct clc_kernel *kernel,
+CLC_CHECKED clc_status clc_cuda_find_function(const struct cuda_module *module,
+                                              const struct clc_kernel *kernel,
                                               CUfunction *function);
 /* Compiles the build's source, or the edits', and loads it. */
 CLC_CHECKED clc_status clc_cuda_load_source(const struct cuda_context *context,

@@ -17,7 +17,8 @@ static clc_status compile_in_tree(struct clc_tree *tree, struct clc_cuda_source 
     CLC_TRY(clc_folder_create(pool->arena, &root));
     clc_worker_using_folder(root);
     for (size_t i = 0; i <= tree->folder_count; i++)
-        folders[i] = clc_pool_printf(pool, "%s%s", root, i ? tree->folders[i - 1] : tree->directory);
+        folders[i] =
+            clc_pool_printf(pool, "%s%s", root, i ? tree->folders[i - 1] : tree->directory);
     source->folders = folders;
     source->folder_count = tree->folder_count + 1;
     clc_status status = clc_tree_write(tree, root);
@@ -33,7 +34,7 @@ static clc_status compile(const struct clc_build_request *request, const struct 
                           struct clc_cuda_compiled *compiled)
 {
     const struct clc_source_edits *edits = request->edits;
-    struct clc_tree tree;
+    struct clc_tree tree = {0};
     if (edits && edits->binary.size)
         compiled->image = edits->binary;
     else if (!build->source.size && !(edits && edits->source))

@@ -182,7 +182,8 @@ clc_status clc_opencl_build(void *context, const struct clc_build_request *reque
 {
     struct clc_builder builder = {.cl = context, .request = request};
     if (request->edits && request->edits->binary.size)
-        return clc_fail(CLC_INVALID, "%s is no text; an OpenCL launch needs OpenCL C", request->edits->source_path);
+        return clc_fail(CLC_INVALID, "%s is no text; an OpenCL launch needs OpenCL C",
+                        request->edits->source_path);
     cl_program made = NULL;
     clc_status status = make(&builder, request->build, 0, &made);
     if (clc_failed(status) && made)

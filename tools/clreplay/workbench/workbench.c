@@ -43,7 +43,8 @@ static clc_status run_once(struct workbench *workbench)
     clc_dictionary_free(&workbench->kernels);
     if (clreplay->options->workbench.source)
         CLC_TRY(clc_read_source(clreplay->options->workbench.source, &workbench->arena,
-                                &workbench->edits.program.source, &workbench->edits.program.binary));
+                                &workbench->edits.program.source,
+                                &workbench->edits.program.binary));
     for (size_t i = 0; i < workbench->edits.program.define_count; i++)
         CLC_TRY(workbench_check_macro(workbench, workbench->edits.program.defines[i]));
     if (clreplay->options->workbench.tune)
