@@ -19,7 +19,8 @@ struct clc_launch_memory {
     bool guessed; /* the app did not name it: only a word in memory led there */
 };
 
-/* A pointer that lies `offset` bytes into the value of an argument. It is named as in "2+16". */
+/* A pointer that lies `offset` bytes into the value of an argument. It is named as in "2+16".
+ * The memory of a texture is one too, whose `argument` is SIZE_MAX. */
 struct clc_inner_pointer {
     size_t argument, offset;
     struct clc_kernel_parameter parameter;

@@ -1,5 +1,7 @@
 """Textures and surfaces are saved, and replayed under their recorded numbers."""
 # labels: sanitize gpu
+import struct
+
 from cuda_case import FOLDER, CudaCase
 from harness import main
 
@@ -19,11 +21,15 @@ class Textures(CudaCase):
         self.command("clinspect", "trim", path, "--kernel", 2, "-o", "trimmed")
         self.assert_all_match(self.dir / "trimmed", count=1)
 
-    def test_a_changed_array_is_found_at_the_launch_that_writes_it(self):
+    def test_a_changed_array_is_an_input_that_differs(self):
         path = self.record(0, 1)
         self.command("cldiff", path, self.record(0, 1, "again"))
         report = self.command("cldiff", path, self.record(0, 5, "changed"), status=1).stdout
-        self.assertIn("paint", report)
+        self.assertIn("surface4", report)
+        self.assertNotIn("culprit,", report)
+        before, after = (struct.unpack("128f", self.dump(path, 1, "surface4", when))[1]
+                         for when in ("pre", "post"))
+        self.assertEqual((before, after), (1, 2))
 
     def test_calls_show_structs_with_the_member_of_a_union_that_counts(self):
         first, *_, last = [call["args"] for call in self.calls(self.record(0, 1))

@@ -241,7 +241,8 @@ void cuda_reach_textures(struct launch *launch)
     launch->memory.failed |= !record->textures;
     for (size_t i = 0; record->textures && i < count; i++) {
         bool named = is_named(record, all[i].record.handle);
-        if (all[i].context != ((const struct stream *)launch->queue)->context)
+        if (all[i].context != ((const struct stream *)launch->queue)->context ||
+            (all[i].address && pointers_classify(cuda_space(), all[i].address) == POINTEE_FREED))
             continue;
         if (count > MAX_UNNAMED && !named)
             record->caveat = "the app has over 256 textures and surfaces, and only those in its "
