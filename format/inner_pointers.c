@@ -38,7 +38,7 @@ static void search(struct clc_launch_view *view, size_t index, struct found *fou
     }
 }
 
-/* They are named as in "texture4" or "surface5", and a further level as in "texture4.1". */
+/* They are named as in "texture-4" or "surface-5", and a further level as in "texture-4.1". */
 static void add_texture(struct clc_launch_view *view, const struct clc_texture *texture,
                         struct found *found)
 {
@@ -57,7 +57,7 @@ static void add_texture(struct clc_launch_view *view, const struct clc_texture *
                                         .offset = offset,
                                         .size = allocation->size - offset,
                                         .image = is_image ? &allocation->image : NULL};
-        const char *name = clc_arena_printf(&view->arena, "%s%" PRIu64 "%s%.0zu",
+        const char *name = clc_arena_printf(&view->arena, "%s-%" PRIu64 "%s%.0zu",
                                             texture->sampling_count ? "texture" : "surface",
                                             texture->handle, level ? "." : "", level);
         struct clc_inner_pointer pointer = {SIZE_MAX, 0, {.name = name, .type = ""}};

@@ -341,7 +341,7 @@ static uint64_t input_size(const struct clc_pool *pool, const struct clc_anchor 
         for (const struct clc_anchor *other = anchors_of(pool, &count); count--; other++)
             if (other->memory[i] == anchor->memory[i] && other->place[i] > anchor->place[i])
                 size = MIN(size, other->place[i] - anchor->place[i]);
-        uint64_t written = side->written_from
+        uint64_t written = side->written_from && allocation->kind != CLC_ALLOCATION_IMAGE
                                ? side->written_from(side, allocation->id, anchor->place[i])
                                : UINT64_MAX;
         size = MIN(size, written);

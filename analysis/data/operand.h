@@ -8,6 +8,8 @@
 #include "format/launch.h"
 #include "format/record/label.h"
 
+#include <string.h>
+
 struct clc_launch_operand {
     char id[48]; /* "2", or "2+16" for a pointer inside argument 2 */
     const struct clc_argument *argument;
@@ -28,7 +30,8 @@ int clc_operand_at(const struct clc_launch_view *view, uint64_t allocation, uint
 /* Whether an operand's name is INDEX+OFFSET, which then stands in for its index. */
 static inline bool clc_names_inner_pointer(const char *name)
 {
-    return *name >= '0' && *name <= '9';
+    return (*name >= '0' && *name <= '9') || strncmp(name, "texture-", 8) == 0 ||
+           strncmp(name, "surface-", 8) == 0;
 }
 
 /* Whether the app's allocations are to be taken for pools of arrays. */

@@ -25,9 +25,9 @@ class Textures(CudaCase):
         path = self.record(0, 1)
         self.command("cldiff", path, self.record(0, 1, "again"))
         report = self.command("cldiff", path, self.record(0, 5, "changed"), status=1).stdout
-        self.assertIn("surface4", report)
+        self.assertIn("argument texture-3 (float)", report)
         self.assertNotIn("culprit,", report)
-        before, after = (struct.unpack("128f", self.dump(path, 1, "surface4", when))[1]
+        before, after = (struct.unpack("128f", self.dump(path, 1, "surface-4", when))[1]
                          for when in ("pre", "post"))
         self.assertEqual((before, after), (1, 2))
 

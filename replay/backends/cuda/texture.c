@@ -3,6 +3,7 @@
 #include "format/api/cuda/array.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 enum {
     MAX_HANDLE = 1 << 20 /* no device has more objects */
@@ -41,11 +42,25 @@ static const struct array *find_array(const struct cuda_textures *made, uint64_t
     return NULL;
 }
 
+/* Through the host, since for a copy on the device the driver takes an object's number. */
 static clc_status copy_array(const struct array *array, bool to_array)
 {
-    const CUDA_MEMCPY3D copy = clc_cuda_array_copy(array->handle, &array->memory->allocation->image,
-                                                   array->memory->address, to_array);
-    return clc_cuda_status(clc_cu.cuMemcpy3D_v2(&copy), "copy an array");
+    const struct clc_memory *memory = array->memory;
+    void *staged = calloc(1, memory->size);
+    if (!staged)
+        return clc_no_memory();
+    const CUDA_MEMCPY3D copy =
+        clc_cuda_array_copy(array->handle, &memory->allocation->image, (uintptr_t)staged, to_array);
+    CUresult result = to_array ? clc_cu.cuMemcpy((uintptr_t)staged, memory->address, memory->size)
+                               : CUDA_SUCCESS;
+    if (result == CUDA_SUCCESS)
+        result = clc_cu.cuMemcpy3D_v2(&copy);
+    if (result == CUDA_SUCCESS && !to_array)
+        result = clc_cu.cuMemcpy(memory->address, (uintptr_t)staged, memory->size);
+    if (result == CUDA_SUCCESS)
+        result = clc_cu.cuCtxSynchronize();
+    free(staged);
+    return clc_cuda_status(result, "copy an array");
 }
 
 static CUDA_ARRAY3D_DESCRIPTOR layout_of(const struct clc_texture *texture)
@@ -72,8 +87,11 @@ static clc_status make_arrays(const struct clc_bind_request *request,
             clc_cu.cuMipmappedArrayGetLevel(&array.handle, array.mipmap, (unsigned)array.level);
         clc_buffer_append(&made->arrays, &array, sizeof array);
         CLC_TRY(clc_buffer_status(&made->arrays));
-        if (array.memory->allocation->kind != CLC_ALLOCATION_IMAGE)
-            return clc_fail(CLC_DAMAGED, "a texture's array is no image");
+        const struct clc_image *image = &array.memory->allocation->image;
+        if (array.memory->allocation->kind != CLC_ALLOCATION_IMAGE ||
+            image->row_pitch != image->width * image->pixel_size ||
+            image->slice_pitch != image->row_pitch * image->height)
+            return clc_fail(CLC_DAMAGED, "a texture's array is no image with packed rows");
         CLC_TRY(copy_array(&array, true));
     }
     return clc_ok();
@@ -125,9 +143,9 @@ static clc_status make_object(const struct clc_texture *texture, const CUDA_RESO
     return object.handle == texture->handle
                ? clc_ok()
                : clc_fail(CLC_UNSUPPORTED,
-                          "this driver does not give a texture the number %" PRIu64
-                          ", by which the kernel knows it",
-                          texture->handle);
+                          "the kernel knows a texture by the number %" PRIu64
+                          ", but this driver gives %llu",
+                          texture->handle, object.handle);
 }
 
 /* A reduced launch has lost the memory that it does not use. */
