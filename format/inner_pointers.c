@@ -47,12 +47,14 @@ static void add_texture(struct clc_launch_view *view, const struct clc_texture *
          level++) {
         const struct clc_launch_memory *memory =
             clc_launch_memory(view, texture->allocations[level]);
-        struct clc_allocation *allocation = memory ? &view->memory[memory - view->memory].allocation : NULL;
+        struct clc_allocation *allocation =
+            memory ? &view->memory[memory - view->memory].allocation : NULL;
         bool is_image = memory && allocation->kind == CLC_ALLOCATION_IMAGE;
         uint64_t offset = is_image ? 0 : texture->offset;
         if (!memory || offset > allocation->size || (!is_image && !allocation->address))
             continue;
-        struct clc_argument argument = {.kind = is_image ? CLC_ARGUMENT_IMAGE : CLC_ARGUMENT_POINTER,
+        struct clc_argument argument = {.kind =
+                                            is_image ? CLC_ARGUMENT_IMAGE : CLC_ARGUMENT_POINTER,
                                         .allocation = allocation->id,
                                         .offset = offset,
                                         .size = allocation->size - offset,

@@ -51,8 +51,8 @@ static clc_status copy_array(const struct array *array, bool to_array)
         return clc_no_memory();
     const CUDA_MEMCPY3D copy =
         clc_cuda_array_copy(array->handle, &memory->allocation->image, (uintptr_t)staged, to_array);
-    CUresult result = to_array ? clc_cu.cuMemcpy((uintptr_t)staged, memory->address, memory->size)
-                               : CUDA_SUCCESS;
+    CUresult result =
+        to_array ? clc_cu.cuMemcpy((uintptr_t)staged, memory->address, memory->size) : CUDA_SUCCESS;
     if (result == CUDA_SUCCESS)
         result = clc_cu.cuMemcpy3D_v2(&copy);
     if (result == CUDA_SUCCESS && !to_array)
