@@ -12,6 +12,18 @@ static clc_status inconsistent(const struct clc_launch_view *view, const char *w
                     what);
 }
 
+/* Neither a graph's time nor its failure is any one kernel's. */
+static void end_with_graph(struct clc_reader *reader, struct clc_launch_view *view)
+{
+    const struct clc_launch *launch = &view->launch;
+    struct clc_command graph;
+    clc_ignore(clc_reader_find_optional(reader, CLC_RECORD_COMMAND, launch->call, &view->arena,
+                                        &graph, &view->finished));
+    view->finished = view->finished && graph.status == 0;
+    view->execution = (struct clc_command){launch->id, launch->call, launch->queue, launch->device,
+                                           .kind = CLC_COMMAND_KERNEL};
+}
+
 clc_status clc_launch_load_brief(struct clc_reader *reader, uint64_t id,
                                  struct clc_launch_view *view)
 {
@@ -22,17 +34,12 @@ clc_status clc_launch_load_brief(struct clc_reader *reader, uint64_t id,
                             &view->kernel));
     view->operand_count = view->launch.argument_count;
     /* A launch is whole without its timing; the reader remembers any damage. */
-    bool whole = view->launch.whole;
-    clc_ignore(clc_reader_find_optional(reader, whole ? CLC_RECORD_COMMAND : CLC_RECORD_EXECUTION,
-                                        whole ? view->launch.call : id, &view->arena,
+    clc_ignore(clc_reader_find_optional(reader, CLC_RECORD_EXECUTION, id, &view->arena,
                                         &view->execution, &view->finished));
-    /* Neither a graph's time nor its failure is any one kernel's. */
-    view->finished &= !whole || view->execution.status == 0;
+    if (!view->finished && view->launch.whole)
+        end_with_graph(reader, view);
     if (!view->finished)
         view->execution = (struct clc_command){0};
-    else if (whole)
-        view->execution = (struct clc_command){id, view->launch.call, view->launch.queue,
-                                               view->launch.device, .kind = CLC_COMMAND_KERNEL};
     return clc_ok();
 }
 

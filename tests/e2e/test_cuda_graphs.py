@@ -60,6 +60,9 @@ class Graphs(CudaCase):
     def test_no_memory(self):
         path = self.scene("captured", options=("--memory", "none"))
         self.assertEqual(self.rows(path, "whole", "finished"), [(True, True)] * 6)
+        self.assertIn("ran whole have no times", self.command("clinspect", path).stdout)
+        self.command("clinspect", "trim", path, "--kernel", 4, "-o", "part")
+        self.assertEqual(self.rows("part", "graph_run", "finished"), [(3, True)])
 
     def test_branches_children_and_host_functions(self):
         path, whole = self.both_ways("built")

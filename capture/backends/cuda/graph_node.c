@@ -173,6 +173,8 @@ static bool list_kernel(const struct graph_run *run, struct node *node, struct a
         launch_free(node->described);
         node->described = NULL;
     }
+    if (!node->described && run->executable->runs == 1)
+        recorder_note(CLC_NOTE_INFO, "the kernels of a graph that ran whole have no times");
     if (!node->described && !(node->described = describe(node, call)))
         return false;
     struct launch launch = *node->described;
