@@ -51,15 +51,20 @@ clc_status clc_array_open(const struct clc_reader *reader, const struct clc_laun
     return clc_ok();
 }
 
-void clc_array_keep_own(struct clc_array *array, const struct clc_launch_view *view, size_t index)
+void clc_array_cut(struct clc_array *array, uint64_t size)
 {
-    struct clc_span typed = clc_operand(view, index).typed;
-    uint64_t size = typed.offset + typed.size - array->offset;
-    if (!clc_launch_uses_pools(&view->launch) || size >= array->size)
+    if (size >= array->size)
         return;
     array->size = size;
     array->count = size / array->type->size;
     array->shape = (struct clc_shape){{array->count}, 1};
+}
+
+void clc_array_keep_own(struct clc_array *array, const struct clc_launch_view *view, size_t index)
+{
+    struct clc_span typed = clc_operand(view, index).typed;
+    if (clc_launch_uses_pools(&view->launch))
+        clc_array_cut(array, typed.offset + typed.size - array->offset);
 }
 
 clc_status clc_array_gather(struct clc_array *array, const struct clc_launch_operand *operand,

@@ -24,6 +24,8 @@ struct clc_array {
 CLC_CHECKED clc_status clc_array_open(const struct clc_reader *reader,
                                       const struct clc_launch_view *view, size_t index, bool after,
                                       const struct clc_type *type, struct clc_array *array);
+/* Keeps the items in its first `size` bytes. */
+void clc_array_cut(struct clc_array *array, uint64_t size);
 /* Leaves out the items at its end that belong to other arrays of a pool. */
 void clc_array_keep_own(struct clc_array *array, const struct clc_launch_view *view, size_t index);
 /* Gives a transposed or sliced array its label's shape and order. The arena then holds its items.

@@ -2,14 +2,22 @@
 
 #include "analysis/common/mix.h"
 #include "analysis/data/operand.h"
+#include "base/file.h"
 #include "format/capture.h"
 #include "format/launch.h"
+#include "format/members.h"
+
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+
+#define MAX_LISTING ((size_t)256 << 20)
 
 /* Sums of hashes, which no order changes. */
 struct likeness {
     uint64_t run, programs;
     uint64_t binaries; /* how many launches have no other program */
-    bool timed;
+    bool timed, pools;
 };
 
 static clc_status add_program(struct clc_reader *reader, struct clc_launch_view *view,
@@ -37,19 +45,18 @@ static clc_status add_launch(struct clc_reader *reader, struct clc_launch_view *
         clc_mix_text(clc_mix_text(clc_mix_text(0, view->kernel.name), device.name), device.driver);
     hash = CLC_MIX(CLC_MIX(hash, launch->global), launch->local);
     hash = CLC_MIX(hash, launch->offset);
-    /* There, junk in a struct's padding differs between runs, and so does what it leads to. */
+    /* There, addresses and junk fill structs and memory, so the list of results must do. */
     bool pools = clc_launch_uses_pools(launch);
+    sum->pools |= pools;
     for (size_t i = 0; i < launch->argument_count; i++) {
         const struct clc_argument *argument = &launch->arguments[i];
-        if (pools && argument->value.size > sizeof(uint64_t))
+        if (pools && (argument->allocation || argument->value.size >= sizeof(uint64_t)))
             continue;
         const uint64_t span[] = {argument->offset, argument->size};
         hash = CLC_MIX(clc_mix(hash, argument->value.data, argument->value.size), span);
     }
-    for (size_t i = 0; i < view->memory_count; i++) {
+    for (size_t i = 0; !pools && i < view->memory_count; i++) {
         const struct clc_launch_memory *memory = &view->memory[i];
-        if (pools && view->has_inputs && clc_content_equal(&memory->before.content, &memory->after))
-            continue;
         /* Where junk equalled what the launch then wrote, it stays in the inputs. */
         if (!memory->before.unwritten_count)
             hash = CLC_MIX(hash, memory->before.content.root.hash);
@@ -81,6 +88,17 @@ cleanup:
     return status;
 }
 
+static clc_status add_listing(const char *path, struct likeness *sum)
+{
+    char file[PATH_MAX];
+    struct clc_buffer text = {0};
+    snprintf(file, sizeof file, "%s/" CLC_RESULTS_FILE, path);
+    clc_status status = clc_file_read(AT_FDCWD, file, file, MAX_LISTING, &text);
+    sum->run += clc_mix(0, text.data, text.size);
+    clc_buffer_free(&text);
+    return status;
+}
+
 static clc_status measure(const char *path, struct likeness *sum)
 {
     struct clc_capture *capture;
@@ -95,6 +113,8 @@ static clc_status measure(const char *path, struct likeness *sum)
         CLC_TRY_CLEANUP(clc_reader_damage(reader));
         clc_capture_release(capture, i);
     }
+    if (sum->pools)
+        status = add_listing(path, sum);
 cleanup:
     clc_capture_close(capture);
     return status;

@@ -4,6 +4,7 @@
 #include "analysis/share/private.h"
 #include "analysis/share/stores.h"
 #include "base/spans.h"
+#include "base/text/kernel_name.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -178,9 +179,9 @@ static clc_status note_reader(struct work *work, bool *noted)
     *noted = given;
     const char *name = clc_launch_parameter(work->view, (size_t)work->argument)->name;
     if (given && report->junk_readers++ == 0)
-        snprintf(report->junk_reader, sizeof report->junk_reader,
-                 "launch %" PRIu64 " (%.60s)%s%.60s", work->view->launch.id,
-                 work->view->kernel.name, *name ? ", in argument " : "", name);
+        snprintf(report->junk_reader, sizeof report->junk_reader, "launch %" PRIu64 " (%s)%s%.60s",
+                 work->view->launch.id, clc_human_kernel(work->view->kernel.name).text,
+                 *name ? ", in argument " : "", name);
     return clc_ok();
 }
 

@@ -1,4 +1,4 @@
-"""A capture of tests/cuda/runtime.cu, made on an NVIDIA H200, reads as it did then."""
+"""Captures of runtime.cu and pool_app.c in tests/cuda, made on an NVIDIA H200, read as then."""
 import struct
 
 from harness import ROOT, TestCase, main
@@ -20,6 +20,17 @@ class Golden(TestCase):
         self.assertEqual(self.dump(GOLDEN, 0, 3)[:2048], struct.pack("512f", *doubled))
         self.assertEqual(self.dump(GOLDEN, 1, 0)[:1024], struct.pack("256f", *doubled[255::-1]))
         self.command("cldiff", GOLDEN, GOLDEN)
+
+    def test_pools_of_three_runs(self):
+        """They are network() of test_cuda_pools.py: in two layouts, and with another weight."""
+        pools = GOLDEN.with_name("cuda-pool-h200")
+        self.command("cldiff", pools / "first", pools / "moved")
+        found = self.json("cldiff", pools / "first", pools / "changed", "--json", status=1)
+        self.assertEqual([(row["id"], row["arg"]) for row in found["differences"][:2]],
+                         [(2, 2), (3, "0+8")])
+        self.assertEqual(self.dump(pools / "moved", 0, 0),
+                         struct.pack("256f", *range(2, 514, 2)))
+        self.assertEqual(self.dump(pools / "moved", 3, "0+8")[:8], struct.pack("2f", 6, 9))
 
 
 if __name__ == "__main__":

@@ -73,7 +73,7 @@ class Comparing(PoolCase):
         self.assertFalse(row["culprit"])
 
     def test_a_tolerance_for_floats_does_not_reach_their_neighbours(self):
-        rules = self.rules("{arg: 0, type: float, atol: 0.1}")
+        rules = "--atol", 0.1
         steps = "put 1024 256 {} 1 point 0 2048 weigh 1024 0 {} get 1024 get 2048"
         first = self.run_of(steps.format(1, 7))
         self.diff(first, steps.format(1.01, 7), *rules, status=0)
@@ -207,6 +207,10 @@ class Sharing(PoolCase):
         self.diff(golden, network(**moved), "--results", status=0)
         found = self.diff(golden, network(3, **moved), status=1)["differences"]
         self.assertEqual(found[0]["id"], 2)
+        for weight, changed in (1, False), (3, True):
+            again = self.run_of(network(weight, stale=0.5))
+            self.assertEqual(self.json("clinspect", "trim", again, "--golden", "--update", "-o",
+                                       golden, "--json")["changed"], changed)
         self.assertRegex((golden / "results.txt").read_text(), r"through 0\+8  byte\[102\d\]")
 
 

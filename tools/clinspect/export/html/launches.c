@@ -1,4 +1,5 @@
 #include "analysis/clang/types.h"
+#include "analysis/history/history.h"
 #include "analysis/share/junk.h"
 #include "analysis/share/private.h"
 #include "analysis/timeline/program.h"
@@ -21,6 +22,7 @@ struct listing {
     struct clc_types types;
     struct clc_launch_view view;
     struct clc_junk_finder finder;
+    struct clc_history *history;         /* opened for the first array that needs it */
     const struct clc_argument *argument; /* the current one, and whether after the launch */
     uint64_t shown_size;
     bool after;
@@ -96,7 +98,11 @@ static int64_t picture_number(struct listing *listing, size_t index, bool after)
         clc_failed(clc_array_open(listing->reader, view, index, after, &listing->type, &array)))
         return -1;
     listing->argument = &view->launch.arguments[index];
-    clc_array_keep_own(&array, view, index);
+    if (clc_launch_uses_pools(&view->launch) && !clc_operand(view, index).label) {
+        if (!listing->history && clc_failed(clc_history_open(listing->reader, &listing->history)))
+            return -1;
+        clc_array_cut(&array, clc_history_array_size(listing->history, view, index));
+    }
     listing->shown_size = array.size;
     listing->after = after;
     return report_picture(listing->report, &array, &view->launch, holds_junk, listing);
@@ -189,6 +195,8 @@ static void forget_types(struct listing *listing)
 {
     clc_types_free(&listing->types);
     clc_junk_finder_free(&listing->finder);
+    clc_history_close(listing->history);
+    listing->history = NULL;
     listing->types = (struct clc_types){0};
     listing->finder = (struct clc_junk_finder){0};
 }
