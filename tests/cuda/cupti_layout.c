@@ -1,6 +1,8 @@
 /* Compiles only if our blocks for CUPTI are laid out as NVIDIA's headers have them. */
 #include "replay/backends/cuda/cupti.h"
 
+#include <stdbool.h>
+
 #include <cupti_profiler_host.h>
 #include <cupti_profiler_target.h>
 #include <cupti_range_profiler.h>
