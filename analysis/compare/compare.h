@@ -24,6 +24,7 @@ struct clc_difference {
     int argument;   /* an operand; negative: memory that none leads to, or a read-back */
     char name[64];  /* "" where the driver gave none */
     char type[64];  /* of an item */
+    char array[64]; /* "bfloat16[64,512]" where it has a label, else "" */
     bool written;   /* either launch changed this memory; otherwise it came in different */
     bool by_hash;   /* only hashes were saved, so nothing below is known */
     bool doubtful;  /* and unwritten bytes, padding or addresses may be all that differs */

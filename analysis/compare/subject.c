@@ -199,6 +199,11 @@ static void find_coordinates(const struct clc_subject *subject, const struct clc
     struct clc_elements elements = clc_elements_of(view, (size_t)subject->arguments[0], type);
     size_t rank = elements.operand.memory ? clc_elements_shape(&elements).count : 0;
     const struct clc_image *image = elements.operand.argument->image;
+    struct clc_buffer text = {0};
+    if (rank && elements.operand.label)
+        clc_elements_describe(&elements, &text);
+    snprintf(difference->array, sizeof difference->array, "%s", clc_buffer_text(&text));
+    clc_buffer_free(&text);
     for (size_t i = 0; rank > 1 && i < difference->sample_count; i++) {
         struct clc_mismatch *sample = &difference->samples[i];
         uint64_t item = (uint64_t)sample->index / type->scalars;

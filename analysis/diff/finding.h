@@ -4,6 +4,7 @@
 
 #include "analysis/diff/changes.h"
 #include "analysis/diff/window.h"
+#include "analysis/history/trail.h"
 
 enum subject {
     OF_LAUNCH,
@@ -46,6 +47,13 @@ struct writer {
     const char *name;
 };
 
+#define MOST_SOURCES 8
+
+/* What last wrote the first differing element of an input in each run, and behind a copy. */
+struct input_source {
+    struct clc_writer_of writers[2], copied[2];
+};
+
 struct finding {
     enum subject subject;
     bool as_launch; /* it is counted as a launch, because launches' memory is not compared */
@@ -59,6 +67,7 @@ struct finding {
     /* Of FINDING_DIFFERS. Only a launch has inputs and sides, and only memory has outputs. */
     enum cause cause;
     const struct clc_differences *outputs, *inputs;
+    const struct input_source *sources; /* of the first MOST_SOURCES inputs, or NULL */
     const struct change *changes;
     const struct clc_side *sides;
     struct clc_comparer *comparer; /* that can compare them again */

@@ -124,7 +124,7 @@ static clc_status find_cause(struct diff *diff, struct finding *finding)
         finding->cause = unproven ? CAUSE_UNKNOWN : diff->diverged ? CAUSE_INHERITED : CAUSE_HOST;
     else if (!finding->note && (!expected->launch.stateful || !diff->diverged))
         finding->cause = diff->inputs.identical ? CAUSE_CULPRIT : CAUSE_AMPLIFIED;
-    return clc_ok();
+    return diff_trace_inputs(diff, finding);
 }
 
 /* The expected capture says which launches are asked about: those that it meant to save. */

@@ -39,6 +39,8 @@ struct diff {
     /* Used again for each launch. */
     struct clc_differences outputs, inputs;
     struct changes changes;
+    struct input_source sources[MOST_SOURCES];
+    uint64_t traced; /* launches that have had them */
 };
 
 /* Pairs the processes, and hands each pair to diff_pair(). One of a pair may be NULL. */
@@ -50,6 +52,8 @@ CLC_CHECKED clc_status diff_endings(struct diff *diff);
 
 /* These work on the pair in hand. */
 CLC_CHECKED clc_status diff_launches(struct diff *diff);
+/* Gives the finding its `sources`. */
+CLC_CHECKED clc_status diff_trace_inputs(struct diff *diff, struct finding *finding);
 CLC_CHECKED clc_status diff_read_backs(struct diff *diff);
 CLC_CHECKED clc_status diff_printed(struct diff *diff);
 CLC_CHECKED clc_status diff_process_endings(struct diff *diff);

@@ -376,7 +376,8 @@ clc_status clc_history_trail(struct clc_history *history, const struct clc_momen
     CLC_TRY_CLEANUP(clc_reader_find(history->reader, CLC_RECORD_ALLOCATION, from->allocation,
                                     &trail->view.arena, &allocation));
     trail->host_visible = clc_allocation_host_visible(&allocation);
-    status = walk_back(trail, from);
+    if (span.offset < allocation.size && span.size <= allocation.size - span.offset)
+        status = walk_back(trail, from);
 cleanup:
     clc_launch_free(&trail->view);
     free(trail->parts);

@@ -61,10 +61,11 @@ struct clc_writer_of {
     char name[128]; /* of the kernel, the operator or the function */
 };
 
+/* Where that is a copy, `beyond` gets what wrote its source, past any other copies. It may be NULL. */
 CLC_CHECKED clc_status clc_history_last_writer(struct clc_history *history,
                                                const struct clc_launch_view *view,
                                                uint64_t allocation, struct clc_span span,
-                                               struct clc_writer_of *writer);
+                                               struct clc_writer_of *writer, struct clc_writer_of *beyond);
 void clc_change_writer(struct clc_reader *reader, const struct clc_change *change,
                        struct clc_writer_of *writer);
 /* Appends "launch 41 (blur)" or "an upload in call 97 (clEnqueueWriteBuffer)". Not escaped. */

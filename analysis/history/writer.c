@@ -7,6 +7,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#define MAX_COPIES 1024
+
 const char *clc_author_name(enum clc_author by)
 {
     static const char *const names[] = {
@@ -18,12 +20,7 @@ const char *clc_author_name(enum clc_author by)
 void clc_launch_title(const struct clc_launch_view *view, struct clc_buffer *out)
 {
     struct names names = {0};
-    bool has_operator = view->launch.operation && *view->launch.operation;
-    if (!has_operator)
-        clc_buffer_printf(out, "%s", names_bare(&names, view->kernel.name));
-    if (!has_operator && view->launch.place && *view->launch.place)
-        clc_buffer_printf(out, " at ");
-    clc_launch_print_origin(&view->launch, out);
+    clc_buffer_printf(out, "%s", clc_launch_caption(&view->launch, names_bare(&names, view->kernel.name)));
     names_free(&names);
 }
 
@@ -48,27 +45,38 @@ void clc_change_writer(struct clc_reader *reader, const struct clc_change *chang
 struct search {
     struct clc_reader *reader;
     struct clc_writer_of *writer;
+    struct clc_moment source; /* of a copy */
+    uint64_t source_offset;
 };
 
 static clc_status take_first(const struct clc_change *change, void *context, bool *done)
 {
-    const struct search *search = context;
+    struct search *search = context;
     bool wrote = change->changed || !change->view;
     if (wrote)
         clc_change_writer(search->reader, change, search->writer);
+    search->source = change->source;
+    search->source_offset = change->source_offset;
     *done = wrote || change->oldest;
     return clc_ok();
 }
 
 clc_status clc_history_last_writer(struct clc_history *history, const struct clc_launch_view *view,
                                    uint64_t allocation, struct clc_span span,
-                                   struct clc_writer_of *writer)
+                                   struct clc_writer_of *writer, struct clc_writer_of *beyond)
 {
     /* An excerpt lacks the calls, and perhaps the launches, that came between its own. */
     bool whole = !*clc_reader_info(history->reader)->process->derived;
-    *writer = (struct clc_writer_of){.certain = whole};
-    CLC_TRY(clc_history_trail(history, &(struct clc_moment){allocation, .view = view}, span, NULL,
-                              take_first, &(struct search){history->reader, writer}));
+    struct search search = {.reader = history->reader, .source = {allocation, .view = view}};
+    for (size_t copies = 0; search.source.allocation && copies < MAX_COPIES; copies++) {
+        const struct clc_moment moment = search.source;
+        search.source.allocation = 0;
+        if (!(search.writer = copies ? beyond : writer))
+            break;
+        *search.writer = (struct clc_writer_of){.certain = whole};
+        CLC_TRY(clc_history_trail(history, &moment, span, NULL, take_first, &search));
+        span = (struct clc_span){search.source_offset, span.size <= sizeof(double) ? span.size : 1};
+    }
     if (!whole && writer->unseen)
         *writer = (struct clc_writer_of){0};
     return clc_ok();

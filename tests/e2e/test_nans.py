@@ -111,6 +111,22 @@ class Pipeline(harness.TestCase):
                       self.command("cldiff", self.clean, self.pixel, status=1).stdout)
 
 
+class Causes(scripted.TestCase):
+    def test_the_upload_behind_a_copy_is_the_first_cause(self):
+        """A culprit comes later, and must not take its place."""
+        for name, value, source in ("a", 4, SOURCE), ("b", 9, SOURCE.replace("1 / x", "2 / x")):
+            self.record(name, "buffer x x.bin; fresh y 1024; buffer z z.bin; buffer w z.bin; "
+                        "copy x 0 y 0 1024; launch cancel 256 z y; launch invert 256 w", source,
+                        x=values(_7=value), z=values())
+        writer = self.differences()[0]["input_writers"][0]
+        self.assertEqual((writer["arg"], writer["index"], writer["actual"]["name"],
+                          writer["actual"]["source"]["by"]),
+                         (1, 7, "clEnqueueCopyBuffer", "upload"))
+        cause, step = self.command("cldiff", "a", "b", status=1).stdout.splitlines()[-3:-1]
+        self.assertRegex(cause, r"^First cause: a copy .* an upload in call .* to launch 0")
+        self.assertRegex(self.command(*step.split(": ")[1].split()).stdout, r" 9 +a copy in call")
+
+
 class Origins(scripted.TestCase):
     def origins(self, script, *options, status=1, **arrays):
         self.path = self.record("run", script, SOURCE, **arrays) if script else self.path

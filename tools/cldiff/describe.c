@@ -4,6 +4,7 @@
 #include "base/text/kernel_name.h"
 #include "tools/cldiff/report.h"
 #include "tools/common/difference.h"
+#include "tools/common/writers.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -128,6 +129,34 @@ static void describe_writer(const struct finding *finding, enum side side, struc
     clc_buffer_printf(out, "%s\n", writer->kept ? ", which left this element as it was" : "");
 }
 
+bool describe_source(const struct finding *finding, size_t input, enum side side,
+                     struct clc_buffer *out)
+{
+    const struct input_source *source =
+        finding->sources && input < MOST_SOURCES ? &finding->sources[input] : NULL;
+    if (!source || (!source->writers[side].by && !source->writers[side].certain))
+        return false;
+    clc_describe_writers(&source->writers[side], &source->copied[side], out);
+    return true;
+}
+
+static void describe_sources(const struct finding *finding, size_t input, struct clc_buffer *out)
+{
+    struct clc_buffer texts[2] = {0};
+    bool known[] = {describe_source(finding, input, EXPECTED, &texts[EXPECTED]),
+                    describe_source(finding, input, ACTUAL, &texts[ACTUAL])};
+    bool alike = strcmp(clc_buffer_text(&texts[EXPECTED]), clc_buffer_text(&texts[ACTUAL])) == 0;
+    for (enum side side = EXPECTED; side <= ACTUAL; side++) {
+        if (known[side] && !(alike && side == EXPECTED))
+            clc_buffer_printf(out, "    in %s, that was written by %s\n",
+                              alike              ? "both runs"
+                              : side == EXPECTED ? "the expected run"
+                                                 : "the actual run",
+                              clc_buffer_text(&texts[side]));
+        clc_buffer_free(&texts[side]);
+    }
+}
+
 void describe_circumstances(const struct finding *finding, struct clc_buffer *out)
 {
     for (enum side side = EXPECTED; side <= ACTUAL; side++)
@@ -135,11 +164,14 @@ void describe_circumstances(const struct finding *finding, struct clc_buffer *ou
             describe_writer(finding, side, out);
     for (size_t i = 0; finding->inputs && finding->outputs && i < finding->inputs->count; i++) {
         const struct clc_difference *shown = &finding->outputs->items[0];
-        if (!shown->written && shown->argument == finding->inputs->items[i].argument)
+        if (!shown->written && shown->argument == finding->inputs->items[i].argument) {
+            describe_sources(finding, i, out);
             continue;
+        }
         clc_buffer_printf(out, "  before the launch, ");
         clc_describe_difference(&finding->inputs->items[i], out);
         clc_buffer_printf(out, "\n");
+        describe_sources(finding, i, out);
     }
     for (const struct change *change = finding->changes; change; change = change->next)
         describe_change(change, out);

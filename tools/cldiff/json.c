@@ -3,6 +3,7 @@
 #include "tools/cldiff/report.h"
 #include "tools/common/difference.h"
 #include "tools/common/origin.h"
+#include "tools/common/writers.h"
 
 #include <stdlib.h>
 
@@ -39,6 +40,19 @@ static void write_cause(struct clc_json *json, const struct finding *finding)
         if (finding->inputs->items[i].argument >= 0)
             clc_json_argument(json, NULL, finding->inputs->items[i].argument,
                               finding->inputs->items[i].name);
+    clc_json_end_array(json);
+    clc_json_begin_array(json, "input_writers");
+    for (size_t i = 0; finding->sources && i < finding->inputs->count && i < MOST_SOURCES; i++) {
+        const struct clc_difference *input = &finding->inputs->items[i];
+        const struct input_source *source = &finding->sources[i];
+        clc_json_begin_object(json, NULL);
+        clc_json_argument(json, "arg", input->argument, input->name);
+        if (input->sample_count)
+            clc_json_signed(json, "index", input->samples->index);
+        clc_json_writers(json, "expected", &source->writers[EXPECTED], &source->copied[EXPECTED]);
+        clc_json_writers(json, "actual", &source->writers[ACTUAL], &source->copied[ACTUAL]);
+        clc_json_end_object(json);
+    }
     clc_json_end_array(json);
     clc_json_begin_array(json, "changes");
     for (const struct change *change = finding->changes; change; change = change->next) {

@@ -44,6 +44,9 @@ void report_close(struct report *report);
  * "launch 42 (jacobi)" and "equal inputs, different outputs". */
 void describe_title(const struct finding *finding, struct clc_buffer *out);
 void describe_verdict(const struct finding *finding, struct clc_buffer *out);
+/* What wrote one of the differing inputs. False: that is not known. */
+bool describe_source(const struct finding *finding, size_t input, enum side side,
+                     struct clc_buffer *out);
 /* Lines that say which inputs differ, and what else changed. */
 void describe_circumstances(const struct finding *finding, struct clc_buffer *out);
 /* Lines for the differing arguments, and then those. */

@@ -21,13 +21,14 @@ static void print_coordinates(const char *before, const struct clc_shape *at,
 
 void clc_describe_difference(const struct clc_difference *difference, struct clc_buffer *out)
 {
+    const char *type = *difference->array ? difference->array : difference->type;
     if (difference->argument >= 0 && clc_names_inner_pointer(difference->name))
-        clc_buffer_printf(out, "argument %s (%s): ", difference->name, difference->type);
+        clc_buffer_printf(out, "argument %s (%s): ", difference->name, type);
     else if (difference->argument >= 0)
         clc_buffer_printf(out, "argument %d (%s%s%s): ", difference->argument, difference->name,
-                          *difference->name ? ", " : "", difference->type);
+                          *difference->name ? ", " : "", type);
     else
-        clc_buffer_printf(out, "%s (%s): ", difference->name, difference->type);
+        clc_buffer_printf(out, "%s (%s): ", difference->name, type);
 
     bool resized = difference->expected_size != difference->actual_size;
     if (resized)

@@ -5,6 +5,7 @@
 #include "base/text/human.h"
 #include "tools/clinspect/nans/nans.h"
 #include "tools/common/table.h"
+#include "tools/common/writers.h"
 
 #include <inttypes.h>
 
@@ -50,14 +51,14 @@ static clc_status add_input(const struct clc_input *input, void *context)
     clc_item_format(elements->type, input->item, text);
     clc_table_cell(&printing->table, "%s", printing->inputs++ ? "" : "Inputs");
     if (elements->operand.memory) {
-        struct clc_writer_of writer;
+        struct clc_writer_of writer, beyond = {0};
         if (!printing->history)
             CLC_TRY(clc_history_open(printing->shown.reader, &printing->history));
         CLC_TRY(clc_history_last_writer(
             printing->history, elements->view, elements->operand.argument->allocation,
-            (struct clc_span){input->offset, elements->type->size}, &writer));
+            (struct clc_span){input->offset, elements->type->size}, &writer, &beyond));
         clc_buffer_printf(text, ", written by ");
-        clc_writer_describe(&writer, text);
+        clc_describe_writers(&writer, &beyond, text);
         choose_next_step(printing, elements, input->offset);
     }
     clc_table_cell(&printing->table, "%s", flush(text));
