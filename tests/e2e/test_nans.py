@@ -86,6 +86,8 @@ class Pipeline(harness.TestCase):
 
     def test_the_summary_mentions_it(self):
         self.assertEqual(self.json("clinspect", self.pixel)["nans"]["first"]["id"], 16)
+        self.assertRegex(self.command("clinspect", self.pixel).stdout,
+                         r"NaN made by launch 16 \(absorb\)(?s:.*)clinspect nans ")
 
     def test_an_uploaded_nan(self):
         found = self.json("clinspect", "nans", self.upload, status=1)

@@ -61,7 +61,6 @@ static clc_status compare(struct options *options, char *const *paths, struct re
 {
     for (enum side side = EXPECTED; side <= ACTUAL; side++)
         CLC_TRY(clc_capture_open(paths[side], &options->diff.captures[side]));
-    options->actual = paths[ACTUAL];
     options->diff.tolerance = options->comparison.tolerance;
     options->diff.report = report_add;
     options->diff.context = report;

@@ -10,7 +10,7 @@ struct options {
     struct clc_diff_options diff;
     struct clc_comparison_options comparison;
     bool json, all;
-    const char *actual, *png, *html, *suggest_rules;
+    const char *png, *html, *suggest_rules;
 };
 
 /* One kind of output. A run has one of each, and `close` is called whatever happens. */

@@ -123,6 +123,8 @@ static void print_notes(struct summary *summary)
 {
     for (size_t i = 0; i < summary->process_count; i++)
         print_trouble(summary, &summary->processes[i]);
+    if (summary->numbers)
+        print_fact("Numbers", "%s", summary->numbers);
     for (size_t i = 0; i < summary->unsupported.count; i++) {
         const uint64_t *count = clc_dictionary_at(&summary->unsupported, i);
         print_fact("Note", "%s cannot be replayed: %s",
@@ -299,6 +301,11 @@ static clc_status print_next_steps(const struct summary *summary)
         suggest_for_fault(&table, summary);
     else if (ran)
         suggest_for_launch(&table, summary);
+    if (summary->suggests_nans) {
+        clc_buffer_printf(&command, "clinspect nans ");
+        clc_escape(&command, CLC_ESCAPE_SHELL, clc_capture_path(summary->capture));
+        suggest(&table, &command, "", "where NaN and Inf came from");
+    }
     clc_buffer_printf(&command, "clinspect %s ", ran ? "stats" : "calls");
     clc_escape(&command, CLC_ESCAPE_SHELL, clc_capture_path(summary->capture));
     suggest(&table, &command, "",
