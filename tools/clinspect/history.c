@@ -151,7 +151,7 @@ static void print_heading(struct listing *listing, struct clc_span span)
     printf("), newest first%s\n", clc_style(stdout, CLC_STYLE_PLAIN));
 }
 
-static clc_status choose(struct listing *listing, struct clc_span *span)
+static clc_status choose(struct listing *listing, struct clc_history *history, struct clc_span *span)
 {
     const struct history_options *options = listing->options;
     struct clc_types types = {0};
@@ -171,9 +171,13 @@ static clc_status choose(struct listing *listing, struct clc_span *span)
                           "with --type",
                           options->argument);
     listing->elements = clc_elements_of(&listing->view, index, &listing->type);
-    *span = listing->elements.span;
-    if (!options->index)
+    if (!options->index) {
+        uint64_t size = clc_history_array_size(history, &listing->view, index);
+        if (size < listing->elements.span.size)
+            listing->elements.span.size = size / listing->type.size * listing->type.size;
+        *span = listing->elements.span;
         return clc_ok();
+    }
     CLC_TRY(clc_element_parse(&listing->elements, options->index, &element));
     *span = (struct clc_span){element.offset, element.member->size};
     /* The user's index may lie past the next pointer into the allocation. */
@@ -199,8 +203,8 @@ static clc_status list_history(struct clc_capture *capture, const void *values)
         return clc_fail(CLC_INVALID, "name an argument with --arg; 'clinspect show' lists them");
     CLC_TRY_CLEANUP(
         clc_select_one_launch(capture, &options->selection, &listing.reader, &listing.view));
-    CLC_TRY_CLEANUP(choose(&listing, &span));
     CLC_TRY_CLEANUP(clc_history_open(listing.reader, &history));
+    CLC_TRY_CLEANUP(choose(&listing, history, &span));
     if (!options->json)
         print_heading(&listing, span);
     const struct clc_moment moment = {listing.elements.operand.argument->allocation,

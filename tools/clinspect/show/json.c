@@ -3,6 +3,7 @@
 
 #include "tools/common/difference.h"
 #include "tools/common/origin.h"
+#include "tools/common/writers.h"
 
 /* A number, an array for a vector, an object for a struct, or null where the type is not known. */
 static void print_value(struct clc_json *json, const struct shown_argument *item)
@@ -45,8 +46,8 @@ static void print_figures(struct clc_json *json, const char *key, const struct c
         clc_json_null(json, "max");
         clc_json_null(json, "mean");
     }
-    clc_json_unsigned(json, "nan", each->nan);
-    clc_json_unsigned(json, "inf", each->infinite);
+    clc_json_optional(json, "nan", each->nan, member->scalar != CLC_SCALAR_BYTE);
+    clc_json_optional(json, "inf", each->infinite, member->scalar != CLC_SCALAR_BYTE);
     clc_json_end_object(json);
 }
 
@@ -81,6 +82,7 @@ static void print_memory(struct clc_json *json, const struct shown_argument *ite
     clc_json_unsigned(json, "allocation", item->argument->allocation);
     clc_json_unsigned(json, "offset", item->argument->offset);
     clc_json_label(json, item->operand.label);
+    clc_json_writers(json, "writer", &item->writer, &item->copied);
     clc_json_string(json, "element_type", type->name);
     if (item->saved[SHOWN_BEFORE] || item->saved[SHOWN_AFTER])
         clc_json_unsigned(json, "elements", item->items);

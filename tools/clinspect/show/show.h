@@ -3,6 +3,7 @@
 #define CLC_TOOLS_CLINSPECT_SHOW_SHOW_H
 
 #include "analysis/data/figures.h"
+#include "analysis/history/trail.h"
 #include "analysis/timeline/names.h"
 #include "analysis/timeline/program.h"
 #include "analysis/types/element.h"
@@ -24,6 +25,7 @@ struct shown_argument {
     uint64_t own_size; /* of the part of a pool that its figures are of */
     uint64_t items;
     bool saved[2];
+    struct clc_writer_of writer, copied; /* of what it held before; as in tools/common/writers.h */
     struct clc_figures figures[2][CLC_MAX_MEMBERS];
     uint64_t changed[CLC_MAX_MEMBERS]; /* where both versions were saved */
     /* Of pixels and short vectors: the same memory, with a member for each lane. Else NULL. */
@@ -47,7 +49,7 @@ struct shown_launch {
     const char **call_path;     /* innermost first */
     size_t call_depth;
     struct names names;
-    struct clc_history *history; /* of a launch in pools */
+    struct clc_history *history; /* of a launch whose inputs were saved */
     struct clc_arena arena;
 };
 

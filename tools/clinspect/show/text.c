@@ -4,6 +4,7 @@
 #include "base/text/escape.h"
 #include "base/text/human.h"
 #include "tools/common/table.h"
+#include "tools/common/writers.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -91,6 +92,11 @@ static void add_figures(struct clc_table *table, const struct clc_member *member
     clc_table_cell(table, "%s", min);
     clc_table_cell(table, "%s", max);
     clc_table_cell(table, each->finite ? "%g" : "-", each->mean);
+    if (member->scalar == CLC_SCALAR_BYTE) {
+        clc_table_styled(table, CLC_STYLE_WARNING, "not checked");
+        clc_table_cell(table, "-");
+        return;
+    }
     clc_table_styled(table, each->nan ? CLC_STYLE_BAD : CLC_STYLE_PLAIN,
                      clc_human_count(each->nan).text);
     clc_table_styled(table, each->infinite ? CLC_STYLE_BAD : CLC_STYLE_PLAIN,
@@ -146,6 +152,29 @@ static clc_status print_memory(const struct shown_launch *shown)
     return clc_table_end(&table);
 }
 
+static clc_status print_writers(const struct shown_launch *shown)
+{
+    static const struct clc_column columns[] = {{.right = true}, {0}, {0}};
+    struct clc_table table = CLC_TABLE(columns, 2);
+    struct clc_buffer text = {0};
+    bool any = false;
+    for (size_t i = 0; i < shown->view.operand_count; i++) {
+        const struct shown_argument *item = &shown->arguments[i];
+        if (!item->writer.by && !item->writer.certain)
+            continue;
+        if (!any)
+            clc_print_heading("Last written, before it, by");
+        any = true;
+        clc_buffer_clear(&text);
+        clc_describe_writers(&item->writer, &item->copied, &text);
+        clc_table_cell(&table, "%s", item->operand.id);
+        clc_table_cell(&table, "%s", own_name(item));
+        clc_table_cell(&table, "%s", clc_buffer_text(&text));
+    }
+    clc_buffer_free(&text);
+    return clc_table_end(&table);
+}
+
 static void print_build(const struct shown_launch *shown, size_t index)
 {
     const struct shown_build *item = &shown->builds[index];
@@ -174,6 +203,7 @@ clc_status show_as_text(const struct shown_launch *shown)
     print_overview(shown);
     CLC_TRY(print_arguments(shown));
     CLC_TRY(print_memory(shown));
+    CLC_TRY(print_writers(shown));
     for (size_t i = 0; i < shown->program.unit_count; i++)
         print_build(shown, i);
     return clc_ok();
