@@ -29,9 +29,9 @@ static clc_status trace_input(struct diff *diff, const struct finding *finding,
         struct clc_launch_operand operand = clc_operand(view, index);
         struct clc_span span = operand.typed;
         if (input->sample_count)
-            span = (struct clc_span){
-                operand.shown.offset + (input->samples->offset - own.shown.offset),
-                input->samples->member.size};
+            span = (struct clc_span){operand.shown.offset +
+                                         (input->samples->offset - own.shown.offset),
+                                     input->samples->member.size};
         if (operand.memory && span.offset < operand.memory->allocation.size &&
             span.size <= operand.memory->allocation.size - span.offset)
             CLC_TRY(trace_side(diff, side, view, index, span, source));
@@ -46,7 +46,8 @@ clc_status diff_trace_inputs(struct diff *diff, struct finding *finding)
         return clc_ok();
     for (size_t i = 0; i < finding->inputs->count && i < MOST_SOURCES; i++) {
         diff->sources[i] = (struct input_source){0};
-        clc_status status = trace_input(diff, finding, &finding->inputs->items[i], &diff->sources[i]);
+        clc_status status =
+            trace_input(diff, finding, &finding->inputs->items[i], &diff->sources[i]);
         /* The difference stands without it. */
         if (clc_system_failed(status))
             return status;

@@ -205,13 +205,14 @@ static struct clc_holding compare_from_here(struct trail *trail)
 /* Nothing on record lies between the two points that were compared. */
 static clc_status report_unseen(struct trail *trail, const struct clc_holding *new)
 {
+    const struct clc_stream_info *info = clc_reader_info(trail->history->reader);
     if (!trail->differs)
         return clc_ok();
     const struct clc_change change = {.by = CLC_BY_HOST,
                                       .call = trail->call,
                                       .unseen = true,
                                       .changed = true,
-                                      .certain = true,
+                                      .certain = !*info->process->derived,
                                       .old = total(trail),
                                       .new = *new};
     return trail->visit(&change, trail->context, &trail->done);
@@ -320,7 +321,10 @@ static clc_status walk_back(struct trail *trail, const struct clc_moment *from)
         return clc_ok();
     if (own)
         CLC_TRY(take_content(trail, &own->before.content));
-    while (count && !trail->done) {
+    /* Of the calls that --keep-last has dropped, only the making of allocations is left. */
+    size_t gone =
+        events_before(memory, clc_reader_info(trail->history->reader)->window.first_call, 0);
+    while (count > gone && !trail->done) {
         const struct event *event = event_at(memory, --count);
         if (event->by != CLC_BY_LAUNCH) {
             CLC_TRY(pass_command(trail, count));
@@ -335,6 +339,8 @@ static clc_status walk_back(struct trail *trail, const struct clc_moment *from)
         }
         CLC_TRY(pass_launch(trail, event, may_write));
     }
+    if (!clc_history_whole(trail->history->reader))
+        return clc_ok();
     /* What such memory first holds is the host's doing, unless a command put it there. */
     struct clc_holding later = total(trail);
     trail->differs = false;

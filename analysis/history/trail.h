@@ -61,11 +61,13 @@ struct clc_writer_of {
     char name[128]; /* of the kernel, the operator or the function */
 };
 
-/* Where that is a copy, `beyond` gets what wrote its source, past any other copies. It may be NULL. */
+/* Where that is a copy, `beyond` gets what wrote its source, past any other copies.
+ */
 CLC_CHECKED clc_status clc_history_last_writer(struct clc_history *history,
                                                const struct clc_launch_view *view,
                                                uint64_t allocation, struct clc_span span,
-                                               struct clc_writer_of *writer, struct clc_writer_of *beyond);
+                                               struct clc_writer_of *writer,
+                                               struct clc_writer_of *beyond);
 void clc_change_writer(struct clc_reader *reader, const struct clc_change *change,
                        struct clc_writer_of *writer);
 /* Appends "launch 41 (blur)" or "an upload in call 97 (clEnqueueWriteBuffer)". Not escaped. */
@@ -74,6 +76,13 @@ void clc_writer_describe(const struct clc_writer_of *writer, struct clc_buffer *
 void clc_launch_title(const struct clc_launch_view *view, struct clc_buffer *out);
 /* "launch", "upload", "copy", "fill", "host" or "nothing". */
 const char *clc_author_name(enum clc_author by);
+
+/* Whether the stream holds all of its run's calls and launches, from the start. */
+static inline bool clc_history_whole(const struct clc_reader *reader)
+{
+    return !*clc_reader_info(reader)->process->derived &&
+           !clc_stream_is_cut(clc_reader_info(reader));
+}
 
 /* Whether an argument of some launch points at this very byte. */
 bool clc_history_points_at(const struct clc_history *history, uint64_t allocation, uint64_t offset);

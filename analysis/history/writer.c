@@ -20,7 +20,8 @@ const char *clc_author_name(enum clc_author by)
 void clc_launch_title(const struct clc_launch_view *view, struct clc_buffer *out)
 {
     struct names names = {0};
-    clc_buffer_printf(out, "%s", clc_launch_caption(&view->launch, names_bare(&names, view->kernel.name)));
+    clc_buffer_printf(out, "%s",
+                      clc_launch_caption(&view->launch, names_bare(&names, view->kernel.name)));
     names_free(&names);
 }
 
@@ -65,19 +66,17 @@ clc_status clc_history_last_writer(struct clc_history *history, const struct clc
                                    uint64_t allocation, struct clc_span span,
                                    struct clc_writer_of *writer, struct clc_writer_of *beyond)
 {
-    /* An excerpt lacks the calls, and perhaps the launches, that came between its own. */
-    bool whole = !*clc_reader_info(history->reader)->process->derived;
+    bool whole = clc_history_whole(history->reader);
     struct search search = {.reader = history->reader, .source = {allocation, .view = view}};
     for (size_t copies = 0; search.source.allocation && copies < MAX_COPIES; copies++) {
         const struct clc_moment moment = search.source;
         search.source.allocation = 0;
-        if (!(search.writer = copies ? beyond : writer))
-            break;
+        search.writer = copies ? beyond : writer;
         *search.writer = (struct clc_writer_of){.certain = whole};
         CLC_TRY(clc_history_trail(history, &moment, span, NULL, take_first, &search));
         span = (struct clc_span){search.source_offset, span.size <= sizeof(double) ? span.size : 1};
     }
-    if (!whole && writer->unseen)
+    if (writer->unseen && !writer->certain)
         *writer = (struct clc_writer_of){0};
     return clc_ok();
 }

@@ -1,7 +1,10 @@
 #include "analysis/nans/judge.h"
 
+#include "analysis/history/moves.h"
+
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 enum {
     /* A launch that changed this share of a new array is taken to have written all of it. */
@@ -51,6 +54,58 @@ static bool repeats_earlier(struct clc_judge *judge, const struct clc_elements *
     return false;
 }
 
+static uint64_t pattern_of(const struct clc_member *member, enum clc_special kind)
+{
+    struct clc_type type;
+    uint64_t bits = 0;
+    clc_type_of_scalar(member->scalar, 1, &type);
+    clc_ignore(clc_item_parse(&type, kind == CLC_NAN ? "nan" : "-inf", &bits));
+    return bits;
+}
+
+/* Two counts do not tell which were kept. As many as can be are taken to have been, unless the
+ * launch overwrote nearly all. */
+static void take_counts(const struct clc_array_digest *digest, const struct clc_elements *elements,
+                        enum clc_special kind, struct clc_census *all)
+{
+    const struct clc_special_count *count = kind == CLC_NAN ? &digest->nans : &digest->infs;
+    const struct clc_member *member = elements->type->members;
+    struct clc_special_census *census = &all->of[kind];
+    uint64_t first = digest->offset + count->first * member->size;
+    uint64_t kept = !digest->delta ? count->after : MIN(count->before, count->after);
+    if (!count->after || first - elements->span.offset >= elements->span.size)
+        first = elements->span.offset;
+    if (digest->delta && (digest->fresh || count->before - kept >= kept * CLEARED_FOR_EACH_LONE))
+        kept = 0;
+    const struct clc_version *version = &elements->operand.memory->before;
+    bool junk = digest->fresh;
+    for (size_t i = 0; !clc_allocation_host_visible(&elements->operand.memory->allocation) &&
+                       i < version->unwritten_count;
+         i++)
+        junk |= first - version->unwritten[i].offset < version->unwritten[i].size;
+    *(junk ? &census->junk : &census->held) = (struct clc_some){count->before, first};
+    census->written = (struct clc_some){count->after - kept, first};
+    census->kept = (struct clc_some){kept, first};
+    census->cleared = count->before - MIN(kept, count->before);
+    census->bits = pattern_of(member, kind);
+    all->mixed |= kind == CLC_NAN && count->after && count->after != digest->size / member->size;
+}
+
+static void take_digest(struct clc_judge *judge, const struct clc_elements *elements,
+                        struct clc_judged *array)
+{
+    const struct clc_array_digest *digest =
+        clc_digests_array(&judge->digests, judge->view, elements->index);
+    if (!digest || !digest->floats || elements->type->member_count > 1) {
+        array->unchecked = "--memory digests counted nothing for its type";
+        return;
+    }
+    array->digest = digest->before;
+    array->census.changed = digest->delta ? digest->size : 0;
+    for (int kind = 0; kind < CLC_SPECIALS; kind++)
+        take_counts(digest, elements, kind, &array->census);
+}
+
 static clc_status add_array(struct clc_judge *judge, size_t index)
 {
     const struct clc_launch_view *view = judge->view;
@@ -63,13 +118,18 @@ static clc_status add_array(struct clc_judge *judge, size_t index)
         return clc_ok();
     bool readable = find_sides(judge, elements.operand.memory, sides), changed = true;
     /* Where the app named its arrays, any other pointer in an argument may be junk in padding. */
-    if (readable && (label ? label->incidental
-                           : view->launch.label_count && index >= view->launch.argument_count))
+    bool stray = label ? label->incidental
+                       : view->launch.label_count && index >= view->launch.argument_count;
+    if (stray && clc_has_digests(judge->reader))
+        return clc_ok();
+    if (stray && readable)
         CLC_TRY(clc_span_changed(judge->counter, sides, elements.span, &changed));
     if (!changed)
         return clc_ok();
     if (!clc_type_known(&judge->type))
         array.unchecked = CLC_NO_TYPE;
+    else if (!readable && clc_has_digests(judge->reader))
+        take_digest(judge, &elements, &array);
     else if (!readable)
         array.unchecked = "the capture has only its hash; capture with --memory full";
     else
@@ -192,6 +252,9 @@ clc_status clc_judge_launch(struct clc_judge *judge, const struct clc_launch_vie
     judge->wrote_elsewhere = false;
     memset(judge->of, 0, sizeof judge->of);
     clc_buffer_clear(&judge->storage);
+    clc_arena_reset(&judge->arena);
+    if (clc_has_digests(judge->reader))
+        CLC_TRY(clc_digests_load(judge->reader, view, &judge->arena, &judge->digests));
     for (size_t i = 0; i < view->operand_count; i++)
         if (clc_argument_has_memory(&view->launch.arguments[i]))
             CLC_TRY(add_array(judge, i));
@@ -213,5 +276,6 @@ void clc_judge_free(struct clc_judge *judge)
 {
     clc_types_free(&judge->types);
     clc_buffer_free(&judge->storage);
+    clc_arena_free(&judge->arena);
     free(judge->counter);
 }

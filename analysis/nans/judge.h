@@ -6,6 +6,7 @@
 
 #include "analysis/clang/types.h"
 #include "analysis/nans/census.h"
+#include "format/digests.h"
 
 /* One of a launch's arrays. */
 struct clc_judged {
@@ -13,6 +14,7 @@ struct clc_judged {
     const char *unchecked; /* why its numbers were not looked at, or NULL */
     bool floats;           /* it was looked at, and has some */
     struct clc_census census;
+    uint64_t digest; /* of what it held before, where the capture has only that */
     struct clc_judged_special {
         struct clc_some wrote;
         bool over_same; /* some of those had these very bits before, so it may have left them */
@@ -49,6 +51,8 @@ struct clc_judge {
     struct clc_type type;
     struct clc_counter *counter;
     struct clc_buffer storage;
+    struct clc_digests digests;
+    struct clc_arena arena;
 };
 
 #define CLC_NO_TYPE "its type is not known"

@@ -141,6 +141,9 @@ static clc_status end_process(struct search *search)
         status = find_fates(search);
     if (reader && !clc_failed(status) && *clc_reader_info(reader)->incomplete)
         status = add_unchecked(search, NULL, clc_reader_info(reader)->incomplete);
+    if (reader && !clc_failed(status) && search->wants_all &&
+        clc_stream_is_cut(clc_reader_info(reader)))
+        status = add_unchecked(search, NULL, "--keep-last dropped the other launches");
     forget_sources(search);
     if (reader)
         clc_capture_release(search->nans->capture, search->process);
@@ -157,7 +160,9 @@ static uint64_t work_done(const struct clc_judge *judge, uint64_t launches)
 
 clc_status clc_nans_find(struct clc_nans *nans, const struct clc_selection *selection)
 {
-    struct search search = {.judge.witness = trace_sources, .nans = nans};
+    struct search search = {.judge.witness = trace_sources,
+                            .nans = nans,
+                            .wants_all = !selection->kernel && !selection->range};
     struct clc_walk walk = {.capture = nans->capture, .selection = selection};
     struct clc_progress progress = {.what = "Looking for NaN", .unit = "launches"};
     clc_status status = clc_ok();

@@ -4,7 +4,7 @@
 #include "analysis/common/sort.h"
 
 enum {
-    TRACED_SLOTS = 1 << 16,
+    MOST_TRACED = 1 << 18,
     MAX_COPIES = 1024, /* that an element is followed through */
     MOST_FATES = 256,
 };
@@ -16,9 +16,11 @@ struct write {
     enum clc_special kind;
 };
 
-/* What an element's trail led to, for as long as its chunk stays the same. Tag 0 is junk. */
+/* What an element's trail led to from a launch, so that no later one goes back further. Tag 0 is
+ * junk. */
 struct traced {
-    uint64_t key, tag;
+    uint64_t launch; /* plus 1 */
+    uint64_t chunk, tag;
 };
 
 struct tracing {
@@ -27,6 +29,7 @@ struct tracing {
     struct clc_moment at;
     uint64_t offset;
     uint64_t pointer; /* of an array whose end is not known, else UINT64_MAX */
+    struct traced known;
     bool copied, stale;
     uint64_t tag;
     struct clc_writer_of writer;
@@ -90,21 +93,42 @@ static bool lies_beside(const struct tracing *tracing, uint64_t start)
            clc_history_points_at(tracing->search->history, tracing->at.allocation, start);
 }
 
+/* A digest says only that something in an allocation changed, but the counts show that it was not
+ * one of these. */
+static bool was_counted(struct clc_reader *reader, const struct clc_launch_view *view, int operand)
+{
+    struct clc_arena arena = {0};
+    struct clc_digests digests;
+    if (!clc_has_digests(reader) || !view->has_outputs)
+        return false;
+    const struct clc_array_digest *array =
+        operand < 0 || clc_failed(clc_digests_load(reader, view, &arena, &digests))
+            ? NULL
+            : clc_digests_array(&digests, view, (size_t)operand);
+    bool counted = operand < 0 || (array && (array->floats || !array->delta));
+    clc_arena_free(&arena);
+    return counted;
+}
+
 static void meet_launch(struct tracing *tracing, const struct clc_change *change, bool *done)
 {
     const struct clc_launch_view *view = change->view;
     const struct write *write = find_write(tracing, view->launch.id);
+    int operand = clc_operand_at(view, tracing->at.allocation, tracing->offset);
     if (write &&
         (change->changed || change->oldest || origin_at(tracing->search, write->tag)->over_same)) {
         bool asked_for = origin_at(tracing->search, write->tag)->how == CLC_NAN_CONSTANT;
         tracing->stale = asked_for && lies_beside(tracing, write->span.offset);
         tracing->tag = write->tag;
         *done = true;
-    } else if (change->changed) {
-        int operand = clc_operand_at(view, tracing->at.allocation, tracing->offset);
+    } else if (change->changed && !was_counted(tracing->search->judge.reader, view, operand)) {
         tracing->stale = operand >= 0 && !tracing->copied &&
                          view->launch.arguments[operand].offset > tracing->pointer;
         clc_change_writer(tracing->search->judge.reader, change, &tracing->writer);
+        *done = true;
+    } else if (!tracing->copied && view->launch.id + 1 == tracing->known.launch) {
+        tracing->tag = tracing->known.tag;
+        tracing->stale = !tracing->tag;
         *done = true;
     } else {
         /* A step that repeats the last one gets the same place in the pool, and changes nothing. */
@@ -156,6 +180,10 @@ static clc_status tag_writer(struct tracing *tracing, const struct clc_judged *a
 {
     struct search *search = tracing->search;
     const struct clc_writer_of *writer = &tracing->writer;
+    if (writer->unseen && !writer->certain)
+        tracing->writer = (struct clc_writer_of){0};
+    bool unchecked =
+        writer->by ? writer->by == CLC_BY_LAUNCH : !clc_history_whole(search->judge.reader);
     const uint64_t key[] = {writer->by, writer->id, tracing->at.allocation, tracing->kind};
     search->commands.value_size = sizeof tracing->tag;
     uint64_t *tag = clc_dictionary_add(&search->commands, key, sizeof key);
@@ -163,8 +191,7 @@ static clc_status tag_writer(struct tracing *tracing, const struct clc_judged *a
         return clc_no_memory();
     if (!*tag) {
         struct clc_nan_origin origin = {
-            writer->by == CLC_BY_LAUNCH ? CLC_NAN_UNTYPED : CLC_NAN_GIVEN, .before = true,
-            .elements = elements,
+            unchecked ? CLC_NAN_UNTYPED : CLC_NAN_GIVEN, .before = true, .elements = elements,
             .writer = clc_arena_copy(&search->nans->arena, writer, sizeof *writer)};
         CLC_TRY(origin.writer ? add_origin(search, array, tracing->kind, origin, tag)
                               : clc_no_memory());
@@ -186,24 +213,31 @@ static clc_status trace(struct search *search, const struct clc_judged *array,
                               {operand->argument->allocation, .view = view},
                               some.first,
                               .pointer = endless ? operand->argument->offset : UINT64_MAX};
-    struct clc_chunk chunk;
-    CLC_TRY(clc_reader_chunks(search->judge.reader, &operand->memory->before.content,
-                              some.first / CLC_CHUNK_SIZE, 1, &chunk));
-    const uint64_t facts[] = {
-        tracing.at.allocation, some.first,     kind,
-        tracing.pointer,       chunk.hash.low, operand->label ? operand->label->born : 0};
-    uint64_t key = CLC_MIX(0, facts);
-    if (!search->traced && !(search->traced = calloc(TRACED_SLOTS, sizeof *search->traced)))
+    struct clc_chunk chunk = {.hash.low = array->digest};
+    if (!clc_has_digests(search->judge.reader))
+        CLC_TRY(clc_reader_chunks(search->judge.reader, &operand->memory->before.content,
+                                  some.first / CLC_CHUNK_SIZE, 1, &chunk));
+    const uint64_t key[] = {tracing.at.allocation, some.first, kind, tracing.pointer,
+                            operand->label ? operand->label->born : 0};
+    if (search->traced.count == MOST_TRACED)
+        clc_dictionary_free(&search->traced);
+    search->traced.value_size = sizeof(struct traced);
+    struct traced *slot = clc_dictionary_add(&search->traced, key, sizeof key);
+    if (!slot)
         return clc_no_memory();
-    struct traced *slot = &search->traced[key % TRACED_SLOTS];
-    if (slot->key != key) {
+    tracing.known = *slot;
+    if (!slot->launch || slot->chunk != chunk.hash.low) {
         CLC_TRY(follow(&tracing, clc_element_at(elements, some.first).member->size));
-        /* Memory may start out with values, as a module's variables do, or in an excerpt. */
-        bool had_them = census->held.count && !tracing.copied;
+        /* Memory may start out with values, as a module's variables do, or in an excerpt. Counts
+         * that a device made include junk. */
+        bool had_them = census->held.count && !tracing.copied &&
+                        (!array->digest || *operand->memory->allocation.symbol);
+        had_them |= census->held.count && !clc_history_whole(search->judge.reader);
         if (!tracing.stale && !tracing.tag && (tracing.writer.by || had_them))
             CLC_TRY(tag_writer(&tracing, array, some));
-        *slot = (struct traced){key, tracing.stale ? 0 : tracing.tag};
+        *slot = (struct traced){.chunk = chunk.hash.low, .tag = tracing.stale ? 0 : tracing.tag};
     }
+    slot->launch = view->launch.id + 1;
     *tag = slot->tag;
     return clc_ok();
 }
@@ -303,7 +337,6 @@ void forget_sources(struct search *search)
     clc_buffer_free(&search->writes);
     clc_dictionary_free(&search->written);
     clc_dictionary_free(&search->commands);
-    free(search->traced);
+    clc_dictionary_free(&search->traced);
     search->history = NULL;
-    search->traced = NULL;
 }

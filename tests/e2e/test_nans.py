@@ -84,6 +84,13 @@ class Pipeline(harness.TestCase):
         self.assertRegex(self.command(*trace).stdout, r"-0.01 +launch 15 \(correct\)")
         self.assertEqual(self.replay(self.pixel, "--kernel=17", "--check")[0]["findings"], [])
 
+    def test_show_says_what_wrote_each_input(self):
+        shown = self.json("clinspect", "show", self.pixel, "--kernel=17")["arguments"]
+        self.assertEqual([(each["writer"]["by"], each["writer"]["id"]) for each in shown],
+                         [("launch", 14), ("launch", 16)])
+        self.assertRegex(self.command("clinspect", "show", self.pixel, "--kernel=15").stdout,
+                         r"y +nothing\n +1 +raw +an upload in call")
+
     def test_the_summary_mentions_it(self):
         self.assertEqual(self.json("clinspect", self.pixel)["nans"]["first"]["id"], 16)
         self.assertRegex(self.command("clinspect", self.pixel).stdout,
@@ -183,6 +190,9 @@ class Origins(scripted.TestCase):
         self.assertEqual(self.origins("buffer x x.bin; launch hidden 256 x", status=2,
                                       x=values(_4=-1)), [])
         self.assertEqual(self.found["unchecked"], 1)
+        show = "clinspect", "show", self.path, "--kernel=0"
+        self.assertIsNone(self.json(*show)["arguments"][0]["post"]["nan"])
+        self.assertIn("not checked", self.command(*show).stdout)
         rules = self.rules("rules: [{kernel: hidden, arg: x, type: float}]")
         for given in (rules, ("--type", "float"), ("--type", "x=float32"),
                       ("--type", "hid*:0=float")):
@@ -203,6 +213,32 @@ class Origins(scripted.TestCase):
             path = self.record("run", "buffer x x.bin; launch invert 256 x; launch invert 256 x",
                                SOURCE, options=options, x=values())
             self.assertGreater(self.json("clinspect", "nans", path, status=2)["unchecked"], 0)
+
+    def test_digests_give_the_same_answers(self):
+        cases = [
+            "buffer x x.bin; junk -1; fresh a 1024; fresh b 1024; launch root 4 a x b; "
+            "launch root 256 a x b; copy a 0 b 0 1024; launch cancel 256 x b",
+            "buffer y y.bin; fresh a 1024; launch invert 4 y; launch cancel 256 a y",
+            "buffer x x.bin; fresh a 1024; launch invert 256 x; launch cancel 256 a x"]
+        arrays = {"x": values(_7=-1, _200=0), "y": values(_9=np.nan)}
+        for script in cases:
+            expected = self.origins(script, **arrays)
+            for way in ([], ["--ring"]):
+                self.path = self.record("run", script, SOURCE, options=["--memory=digests", *way])
+                self.assertEqual(self.origins(None), expected, (script, way))
+        only_junk = cases[0].replace("root 256", "root 5").split("; copy")[0]
+        for way in ([], ["--ring"]):
+            self.path = self.record("run", only_junk, SOURCE, options=["--memory=digests", *way])
+            self.assertEqual(self.origins(None, status=0), [])
+
+    def test_a_nan_that_is_older_than_the_kept_launches_is_no_upload(self):
+        script = "buffer x x.bin; buffer y x.bin; launch root 256 y x x;" + \
+            "launch cancel 256 x y;" * 40
+        for first, status, origins in (1, 2, []), (-1, 1, ["unchecked"]):
+            self.path = self.record("run", script, SOURCE, options=["--keep-last=3"],
+                                    x=values(_0=first))
+            self.assertEqual(sorted({each[-1] for each in self.origins(None, status=status)}),
+                             origins)
 
     def test_structs_halves_and_doubles(self):
         bodies = np.array([(-1, 4)] * 8, [("id", "<i4"), ("mass", "<f4")])

@@ -33,9 +33,9 @@ static void print(enum clc_style style, enum clc_escape language)
 /* The input that the host, or else anything that is known, wrote. */
 static size_t blamed_input(const struct finding *finding)
 {
-    size_t count = !finding->sources                        ? 0
+    size_t count = !finding->sources                       ? 0
                    : finding->inputs->count < MOST_SOURCES ? finding->inputs->count
-                                                            : MOST_SOURCES;
+                                                           : MOST_SOURCES;
     size_t blamed = SIZE_MAX;
     for (size_t i = count; i-- > 0;) {
         enum clc_author by = finding->sources[i].writers[ACTUAL].by;
@@ -69,8 +69,10 @@ static void note_cause(const struct finding *finding)
         describe_verdict(finding, cause);
     }
     clc_buffer_printf(step, "clinspect %s ", given ? "history" : "show");
-    clc_escape(step, CLC_ESCAPE_SHELL,
-               clc_capture_path(text.options->diff.captures[finding->kind == FINDING_MISSING ? EXPECTED : ACTUAL]));
+    clc_escape(
+        step, CLC_ESCAPE_SHELL,
+        clc_capture_path(
+            text.options->diff.captures[finding->kind == FINDING_MISSING ? EXPECTED : ACTUAL]));
     if (finding->process)
         clc_buffer_printf(step, " --process %u", finding->process);
     clc_buffer_printf(step, " --kernel %" PRIu64, finding->actual_id);

@@ -151,7 +151,8 @@ static void print_heading(struct listing *listing, struct clc_span span)
     printf("), newest first%s\n", clc_style(stdout, CLC_STYLE_PLAIN));
 }
 
-static clc_status choose(struct listing *listing, struct clc_history *history, struct clc_span *span)
+static clc_status choose(struct listing *listing, struct clc_history *history,
+                         struct clc_span *span)
 {
     const struct history_options *options = listing->options;
     struct clc_types types = {0};
@@ -213,6 +214,8 @@ static clc_status list_history(struct clc_capture *capture, const void *values)
         clc_history_trail(history, &moment, span, &listing.elements, list_change, &listing));
     if (!listing.count && !options->json)
         printf("  Nothing in this capture wrote it.\n");
+    if (!clc_history_whole(listing.reader))
+        clc_print_note("the capture holds only a part of the run");
     status = clc_reader_damage(listing.reader);
 cleanup:
     if (clc_failed(clc_table_end(&listing.table)) && !clc_failed(status))

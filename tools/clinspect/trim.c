@@ -252,7 +252,8 @@ static const struct clc_tool trim_tool = {
         {"clinspect trim run --golden --update -o golden", "a golden for version control"}),
     CLC_TAKES(struct trim_options, CLC_OWN_OPTIONS(rows), {&clc_verbatim_option, AT(verbatim)},
               {&clc_json_option, AT(json)}, {&clc_launch_options, AT(selection)},
-              {&clc_distinct_option, AT(selection)}, {&clc_shard_option, AT(selection)}, {&clc_typing_options, 0}),
+              {&clc_distinct_option, AT(selection)}, {&clc_shard_option, AT(selection)},
+              {&clc_typing_options, 0}),
     .run = run_trim,
 };
 CLC_SUBCOMMAND(trim_tool, 90)

@@ -48,7 +48,7 @@ const char *origin_headline(struct shown_origin *shown, struct clc_capture *capt
     clc_buffer_clear(out);
     clc_buffer_printf(out, "%s %s launch %" PRIu64, origin->kind == CLC_NAN ? "NaN" : "Inf",
                       uploaded ? "uploaded by the host, and first given to"
-                      : older  ? "older than the capture, first given to"
+                      : older  ? "that was there from the start, first given to"
                                : ways[origin->how],
                       origin->launch);
     if (clc_capture_process_count(capture) > 1)

@@ -199,10 +199,25 @@ static clc_status print_next_steps(struct printing *printing)
     struct clc_buffer *text = &printing->text;
     CLC_TRY(origin_load(&printing->shown, capture, origin));
     bool replays = !clc_launch_prospect(printing->shown.reader, &printing->shown.view).reason;
-    if (!replays && !printing->next_step.size)
+    const struct clc_run *run = clc_capture_run(capture);
+    bool again = clc_has_digests(printing->shown.reader) && run->command_count;
+    if (again)
+        clc_buffer_clear(&printing->next_step);
+    if (!replays && !again && !printing->next_step.size)
         return clc_ok();
     printing->table = (struct clc_table)CLC_TABLE(columns, 2);
     clc_print_heading("Try next");
+    if (again) {
+        clc_buffer_printf(text, "clcapture -o launch%" PRIu64 " --kernel %" PRIu64 "%s --",
+                          origin->launch, origin->launch,
+                          printing->shown.view.launch.label_count ? " --python" : "");
+        for (size_t i = 0; i < run->command_count; i++) {
+            clc_buffer_printf(text, " ");
+            clc_escape(text, CLC_ESCAPE_SHELL, run->command[i]);
+        }
+        clc_table_cell(&printing->table, "%s", flush(text));
+        clc_table_cell(&printing->table, "# save its memory");
+    }
     if (replays) {
         process_command(text, "clreplay", capture, clc_capture_path(capture), origin->process);
         clc_table_cell(&printing->table, "%s --kernel %" PRIu64 " --check", flush(text),

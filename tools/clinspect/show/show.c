@@ -133,6 +133,13 @@ static clc_status gather_argument(struct shown_launch *shown, struct clc_reader 
         return clc_ok();
     item->own_size =
         shown->history ? clc_history_array_size(shown->history, &shown->view, index) : UINT64_MAX;
+    struct clc_span own = item->operand.typed;
+    own.size = item->own_size < own.size && item->own_size ? item->own_size : own.size;
+    /* Damage in what came before takes nothing from this launch. */
+    if (shown->history && item->operand.memory &&
+        clc_failed(clc_history_last_writer(shown->history, &shown->view, item->argument->allocation,
+                                           own, &item->writer, &item->copied)))
+        item->writer = (struct clc_writer_of){0};
     CLC_TRY(tally_memory(reader, &shown->view, index, item));
     return tally_lanes(shown, reader, index);
 }
@@ -196,8 +203,8 @@ static clc_status gather(struct shown_launch *shown, struct clc_reader *reader)
         CLC_TRY(status);
     shown->device = clc_failed(status) ? NULL : device.name;
     shown->prospect = clc_launch_prospect(reader, &shown->view);
-    if (clc_launch_uses_pools(launch) && shown->view.has_inputs)
-        CLC_TRY(clc_history_open(reader, &shown->history));
+    if (shown->view.has_inputs)
+        clc_ignore(clc_history_open(reader, &shown->history));
     /* A CUDA module has no source, options or log. */
     if (launch->domain != CLC_DOMAIN_CUDA)
         CLC_TRY(gather_builds(shown, reader));
