@@ -42,7 +42,9 @@ static void write_cause(struct clc_json *json, const struct finding *finding)
                               finding->inputs->items[i].name);
     clc_json_end_array(json);
     clc_json_begin_array(json, "input_writers");
-    for (size_t i = 0; finding->inputs && finding->sources && i < finding->inputs->count && i < MOST_SOURCES; i++) {
+    for (size_t i = 0;
+         finding->inputs && finding->sources && i < finding->inputs->count && i < MOST_SOURCES;
+         i++) {
         const struct clc_difference *input = &finding->inputs->items[i];
         const struct input_source *source = &finding->sources[i];
         clc_json_begin_object(json, NULL);
