@@ -1,5 +1,7 @@
 #include "format/launch.h"
 
+#include "format/record/label.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -300,6 +302,14 @@ clc_status clc_launch_find_argument(const struct clc_launch_view *view, const ch
         if (is_number ? strtoull(text, NULL, 10) == *index && *index < plain
                       : text[0] && strcmp(clc_launch_parameter(view, *index)->name, text) == 0)
             return clc_ok();
+    for (*index = 0; text[0] && !is_number && *index < count; ++*index) {
+        const struct clc_inner_pointer *inner =
+            *index < plain ? NULL : &view->inner[*index - plain];
+        const struct clc_label *label = clc_label_find(
+            &view->launch, inner ? inner->argument : *index, inner ? inner->offset : 0);
+        if (label && strcmp(label->name, text) == 0)
+            return clc_ok();
+    }
     struct clc_buffer list = {0};
     for (size_t i = 0; i < count; i++) {
         const char *name = clc_launch_parameter(view, i)->name;

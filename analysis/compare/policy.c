@@ -31,6 +31,15 @@ static bool picks_launch(const struct rule *rule, const char *kernel,
     return named && inside;
 }
 
+static const char *label_name(const struct clc_owner *owner)
+{
+    const struct clc_label *label =
+        owner->view && (size_t)owner->argument < owner->view->operand_count
+            ? clc_operand(owner->view, (size_t)owner->argument).label
+            : NULL;
+    return label && *label->name ? label->name : NULL;
+}
+
 static bool picks_target(const struct rule *rule, const struct clc_aim *target)
 {
     for (const struct clc_owner *owner = target->owners; owner < target->owners + 2; owner++) {
@@ -44,7 +53,8 @@ static bool picks_target(const struct rule *rule, const struct clc_aim *target)
              owner->argument >= 0 && !clc_names_inner_pointer(owner->name) && i < count; i++)
             if (strcmp(word[i].text, number) == 0)
                 return true;
-        if (names(rule->given[ARG], owner->name) || names(rule->given[ARG], target->alias))
+        if (names(rule->given[ARG], owner->name) || names(rule->given[ARG], target->alias) ||
+            names(rule->given[ARG], label_name(owner)))
             return true;
     }
     return false;

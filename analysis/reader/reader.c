@@ -216,8 +216,11 @@ enum clcapture_result clcapture_reader_memory(struct clcapture_reader *reader, s
     bool before = moment == CLCAPTURE_BEFORE;
     if (before ? !view->has_inputs : !view->has_outputs)
         return result_of(clc_fail(CLC_NOT_FOUND, "%s", before ? view->reason : view->unchecked));
-    return result_of(clc_reader_content(stream, before ? &memory->before.content : &memory->after,
-                                        argument->offset + offset, size, data));
+    const struct clc_content *content = before ? &memory->before.content : &memory->after;
+    if (!clc_content_stored(content))
+        return result_of(clc_fail(CLC_NOT_FOUND, "only a hash of this memory was saved; its bytes "
+                                                 "need a capture made with --memory full"));
+    return result_of(clc_reader_content(stream, content, argument->offset + offset, size, data));
 }
 
 enum clcapture_result clcapture_reader_source(struct clcapture_reader *reader, const char **source)

@@ -24,6 +24,7 @@ NOT_RUN = {
     "needs a cluster": ["srun *", "parallel *", "exec clreplay *$SLURM_*", "jq * part[*].json"],
     "needs a person, or perf": ["gdb *", "perf *", "* --watch"],
     "needs a GPU": ["*examples/pytorch/*", "*decode*"],
+    "is run by test_python_option.py": ["clcapture --python * train.py"],
     "needs a second compiler": ["clang-19 *"],
     "is run by test_drivers.py": ["*--device new[/.]*"],
 }

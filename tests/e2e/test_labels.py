@@ -75,6 +75,13 @@ class Labels(harness.TestCase):
             self.assertEqual(np.fromfile(self.dir / value / "launch0-arg0.bin", "f4").tolist(),
                              expected)
 
+    def test_its_name_stands_for_the_argument(self):
+        self.run_steps("label 0 sums float32 4 - label 128 terms float32 4 - launch 0 128")
+        edit = ("clreplay", "capture", "--set-arg", "terms=32.5")
+        self.command(*edit, status=1)
+        (self.dir / "rules.yaml").write_text("rules: [{arg: [sums, terms], atol: 3}]")
+        self.command(*edit, "--rules", "rules.yaml")
+
     def test_copies_keep_labels(self):
         self.run_steps("label 0 x float32 4,8 - launch 0 128")
         before = self.labels(0)
