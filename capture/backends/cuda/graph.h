@@ -48,9 +48,9 @@ CUresult graph_run_node(const struct graph_run *run, size_t index, CUstream lane
 /* graph_memory.c. Launches the executable without its work, which maps its memory. False: it could
  * not be taken out. Else the call has the launch's status. */
 bool graph_allocate(const struct graph_run *run);
-/* Bracket a call that may take memory from graphs. `end` is that of an opened run, or NULL. */
+/* Bracket a call that may take memory from graphs. `opened` may be NULL. */
 void graph_memory_lock(void);
-void graph_memory_unlock(CUevent end);
+void graph_memory_unlock(const struct graph_run *opened);
 hook cuda_hook_graph_memory;
 
 /* graph_copy.c. The first loads what the others need for a graph's memory, in this context. */

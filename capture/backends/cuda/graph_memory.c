@@ -12,6 +12,7 @@
 #define POLL_US 50
 
 static PER_PROCESS pthread_mutex_t lock; /* taken after an executable's */
+static PER_PROCESS const struct cuda_context *in_use_by;
 static PER_PROCESS CUevent in_use_until;
 
 static void await_use(void)
@@ -24,13 +25,14 @@ static void await_use(void)
 void graph_memory_lock(void)
 {
     pthread_mutex_lock(&lock);
-    if (in_use_until)
+    if (in_use_by && !in_use_by->dead)
         RELAXED(await_use());
 }
 
-void graph_memory_unlock(CUevent end)
+void graph_memory_unlock(const struct graph_run *opened)
 {
-    in_use_until = end;
+    in_use_by = opened ? opened->stream->context : NULL;
+    in_use_until = opened ? opened->executable->end : NULL;
     pthread_mutex_unlock(&lock);
 }
 

@@ -147,7 +147,7 @@ void cuda_hook_launch_graph(struct api_call *call)
         graph_memory_lock();
     RELAXED(launch(&run));
     if (allocates)
-        graph_memory_unlock(run.executable->was_opened ? run.executable->end : NULL);
+        graph_memory_unlock(run.executable->was_opened ? &run : NULL);
     pthread_mutex_unlock(&run.executable->lock);
     cu.cuCtxPopCurrent_v2(&popped);
 }
