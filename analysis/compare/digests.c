@@ -142,6 +142,8 @@ static clc_status report(const struct digested *work, const struct pair *pair, b
                          bool doubtful)
 {
     const struct clc_launch_memory *memory = pair->memory[!pair->memory[0]];
+    if (!memory)
+        return clc_ok();
     uint64_t size = pair->arrays[0] ? pair->arrays[0]->size : memory->allocation.size;
     struct clc_subject subject = {
         .argument = pair->operands[0],
@@ -210,8 +212,7 @@ static clc_status compare_outputs(struct digested *work, struct clc_arena *arena
     }
     for (size_t i = 0; i < work->sides[0]->view->operand_count; i++) {
         struct pair pair = pair_at(work, i);
-        if (pair.memory[0] || pair.memory[1])
-            CLC_TRY(report(work, &pair, blame(work, &pair), false));
+        CLC_TRY(report(work, &pair, blame(work, &pair), false));
     }
     for (size_t side = 0; side < 2; side++) {
         const struct clc_launch_view *view = work->sides[side]->view;

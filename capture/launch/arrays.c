@@ -40,15 +40,20 @@ static bool take_argument(const struct launch *launch, size_t index, struct arra
                                      : channel == CHANNEL_HALF ? "float16"
                                                                : "uint8");
     }
+    if (!find_memory(launch, argument->allocation, array))
+        return false;
+    struct allocation *allocation = launch->reach[array->memory];
     for (size_t i = 0; argument->kind == CLC_ARGUMENT_POINTER && i < record->argument_count; i++) {
         const struct clc_argument *other = &record->arguments[i];
         if (other->allocation != argument->allocation)
             continue;
-        array->endless |= other->offset != 0;
+        if (other->offset)
+            allocation->is_pool = true;
+        array->endless = allocation->is_pool;
         if (other->offset > argument->offset)
             array->span.size = MIN(array->span.size, other->offset - argument->offset);
     }
-    return !clc_label_find(record, index, 0) && find_memory(launch, argument->allocation, array);
+    return !clc_label_find(record, index, 0);
 }
 
 static bool is_new(const struct array *arrays, size_t count)

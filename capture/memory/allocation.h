@@ -32,6 +32,7 @@ struct allocation {
     atomic_bool exposed;        /* a map gave the host its very bytes, which stay within reach */
     atomic_bool has_no_addresses; /* in `last` */
     atomic_bool launched;         /* a kernel could reach it */
+    atomic_bool is_pool;          /* see arrays.c: an argument has pointed past its start */
     /* Locked. */
     struct writer *queued; /* see order.c */
     uint64_t stamp;        /* grows when a call that may write begins, and when it ends */
