@@ -1,5 +1,7 @@
 """The ways to capture a long run, where arrays share a pool."""
 # labels: sanitize gpu
+import signal
+
 from cuda_case import FOLDER, CudaCase
 from harness import main
 
@@ -44,6 +46,29 @@ class LongRuns(CudaCase):
         self.assertEqual([row["id"] for row in self.assert_all_match(path)], [296, 297, 298, 299])
         self.command("clinspect", "verify", path)
         self.assertLess((path / "process-0" / "chunks.pack").stat().st_size, 3 << 20)
+
+    def test_a_fault_is_kept_although_launches_were_queued_behind_it(self):
+        for memory in "full", "none":
+            path = self.capture(FOLDER / "cuda_fault_app", "late", name=memory,
+                                options=("--keep-last", 2, "--memory", memory),
+                                status=-signal.SIGABRT).path
+            self.assertEqual(self.json("clinspect", path)["fault"]["id"], 5)
+            self.assertIn(self.launches(path)[0]["id"], (3, 4))
+        outcomes = self.outcomes("full", "--kernel", "4,5", status=3)
+        self.assertEqual([status for status, _ in outcomes], ["match", "failed"])
+
+    def test_copies_of_digests_compare_as_their_originals_do(self):
+        path = self.run_of(network(), *DIGESTS).path
+        same, other = (self.run_of(network(5, weight), *DIGESTS).path for weight in (1, 3))
+        for name, options in ("trimmed", ()), ("golden", ("--golden",)):
+            self.command("clinspect", "trim", path, *options, "-o", name)
+            self.command("cldiff", name, same)
+            first = self.json("cldiff", name, other, status=1)["first_difference"]
+            self.assertEqual(first["id"], 1)
+
+    def test_a_parameter_gives_its_type(self):
+        result = self.run_of("put 0 256 0 0 scale 0 inf", "--stop-on", "nan")
+        self.assertIn("launch 0 (demo::scale) made a NaN", result.stderr)
 
     def test_the_first_nan_is_kept_although_stale_ones_lie_in_the_pool(self):
         steps = ("put 0 9000 nan 0 put 1024 256 1e30 0 label 1024 float32 "

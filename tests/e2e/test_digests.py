@@ -6,7 +6,7 @@ import scripted
 from harness import main
 
 ITEMS = 40_000  # two chunks and a part of a third
-DIGESTS = ("--memory", "digests", "--binaries", "none")
+DIGESTS = ("--memory", "digests")
 
 
 def steps(wrong=None, count=6):
