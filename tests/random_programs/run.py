@@ -22,6 +22,7 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 ALONE = "the program without capture"
+KEPT = 3
 
 
 class Seed:
@@ -52,8 +53,8 @@ class Seed:
     def capture(self, name, mode, expected, *arguments):
         """Whether the capture was made. Without `expected`, returns what the program printed."""
         check = f"{mode}: capture"
-        out = self.run(check, ["clcapture", "-o", name, "--memory", mode, "--", *self.program,
-                               *arguments])
+        options = ["--keep-last", KEPT] if mode == "last" else ["--memory", mode]
+        out = self.run(check, ["clcapture", "-o", name, *options, "--", *self.program, *arguments])
         if out and expected and out != expected:
             return self.faults.append((check, f"printed {out!r}, not {expected!r}"))
         return out
@@ -70,11 +71,11 @@ class Seed:
         return launches
 
     def compare(self, mode, expected, same, planted):
-        """A capture without memory has nothing to compare, so it may also give 2."""
+        """A capture without bytes cannot tell junk from a result, so it may also give 2."""
         for options in ([], ["--results"]):
             check = " ".join([f"{mode}: cldiff", *options, expected])
             self.run(check + " same", ["cldiff", *options, expected, same],
-                     allowed=(0, 2) if mode == "none" else (0,))
+                     allowed=(0, 2) if mode in ("none", "digests") else (0,))
             if planted:
                 self.counts["planted comparisons"] += 1
                 self.run(f"{check} planted", ["cldiff", *options, expected, planted],
@@ -87,8 +88,13 @@ class Seed:
         changed = self.capture(planted, mode, None, "planted")
         if changed and changed.split()[0] == alone.split()[0]:
             self.faults.append((ALONE, "the planted change left its result as it was"))
+        if mode == "last":
+            self.run("last: verify", ["clinspect", "verify", first])
+            self.replay("last: clreplay", first)
+            self.run("last: cldiff planted", ["cldiff", first, planted], allowed=(1, 2))
+            return
         self.compare(mode, first, second, changed and planted)
-        if mode == "none":
+        if mode in ("none", "digests"):
             return
         listed = self.run(f"{mode}: launches", ["clinspect", "launches", first, "--json"]) or ""
         for check, options in (("clreplay", []), ("clreplay --trace", ["--trace"])):
@@ -136,7 +142,8 @@ def parse_options():
     where = parser.add_mutually_exclusive_group()
     where.add_argument("--runtime", help="one of the tests' own, such as pocl or intel")
     where.add_argument("--icd", type=Path, help="a folder of .icd files (default: the system's)")
-    parser.add_argument("--memory", type=lambda text: text.split(","), default="full,uploads,none")
+    parser.add_argument("--memory", type=lambda text: text.split(","), default="full,uploads,none",
+                        help="modes of --memory, and 'last' for --keep-last")
     parser.add_argument("--timeout", type=int, default=120, help="seconds for each command")
     parser.add_argument("--keep", type=Path, help="copy each failing seed's captures to here")
     return parser.parse_args()
