@@ -1,6 +1,7 @@
 #include "analysis/data/array.h"
 
 #include "analysis/data/strided.h"
+#include "format/digests.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -8,9 +9,12 @@
 
 #define BLOCK_SIZE ((size_t)1 << 20)
 
-static clc_status not_saved(const struct clc_launch_view *view, size_t index, bool after)
+static clc_status not_saved(const struct clc_reader *reader, const struct clc_launch_view *view,
+                            size_t index, bool after)
 {
     const char *why = after && view->unchecked ? view->unchecked : view->reason;
+    if (!why && clc_has_digests(reader))
+        why = "the capture was made with --memory digests";
     return clc_fail(CLC_NOT_FOUND, "argument %s was not saved %s launch %" PRIu64 ": %s",
                     clc_operand(view, index).id, after ? "after" : "before", view->launch.id,
                     why ? why : "the capture has only its hash; 'clreplay --dump' recomputes it");
@@ -29,7 +33,7 @@ clc_status clc_array_open(const struct clc_reader *reader, const struct clc_laun
                         index);
     const struct clc_launch_memory *memory = operand.memory;
     if (!memory || !clc_content_stored(after ? &memory->after : &memory->before.content))
-        return not_saved(view, index, after);
+        return not_saved(reader, view, index, after);
     *array = (struct clc_array){
         .reader = reader,
         .content = after ? &memory->after : &memory->before.content,

@@ -53,14 +53,16 @@ static void store(struct run *run, struct memory *memory)
     for (size_t i = 0; i < clc_chunk_count(memory->size); i++) {
         const uint8_t *bytes = memory->bytes + i * CLC_CHUNK_SIZE;
         chunks[i].hash = clc_hash_bytes(bytes, clc_chunk_size(memory->size, i));
-        assert_ok(clc_writer_chunk(run->writer, bytes, clc_chunk_size(memory->size, i), &chunks[i]));
+        assert_ok(
+            clc_writer_chunk(run->writer, bytes, clc_chunk_size(memory->size, i), &chunks[i]));
     }
     assert_ok(clc_writer_tree(run->writer, chunks, memory->size, &content));
     clc_writer_hold(run->writer, &memory->held, content.root);
     assert_ok(clc_writer_end_lease(run->writer, &lease));
 }
 
-static void put_version(struct run *run, enum clc_kind kind, uint64_t id, const struct memory *memory)
+static void put_version(struct run *run, enum clc_kind kind, uint64_t id,
+                        const struct memory *memory)
 {
     struct clc_version version = {memory->id, .content = {memory->size, memory->held}};
     put(run, kind, &(struct clc_snapshot){id, &version, .version_count = 1});

@@ -5,6 +5,7 @@
 #include "capture/backends/cuda/sources.h"
 #include "capture/backends/cuda/symbol.h"
 #include "capture/core/moments.h"
+#include "capture/launch/declared.h"
 #include "format/api/symbols.h"
 #include "format/store/hash.h"
 
@@ -53,6 +54,7 @@ static PER_PROCESS struct clc_buffer named_kernels; /* under `lock` */
 
 static void destroy_image(void *image)
 {
+    object_note_gone(object_id(image));
     clc_buffer_free(&((struct image *)image)->copy);
     clc_buffer_free(&((struct image *)image)->variables);
 }
@@ -335,13 +337,14 @@ static void write_kernel(const struct handle *handle)
     if (parameters)
         symbol_types(handle->symbol, (const void *)handle->parameters.data, count, &arena,
                      parameters);
-    recorder_write(CLC_RECORD_KERNEL,
-                   &(struct clc_kernel){.id = object_id(handle),
-                                        .build = object_id(handle->image),
-                                        .name = handle->name ? handle->name : handle->symbol,
-                                        .symbol = handle->name ? handle->symbol : "",
-                                        .parameters = parameters,
-                                        .parameter_count = parameters ? count : 0});
+    struct clc_kernel record = {.id = object_id(handle),
+                                .build = object_id(handle->image),
+                                .name = handle->name ? handle->name : handle->symbol,
+                                .symbol = handle->name ? handle->symbol : "",
+                                .parameters = parameters,
+                                .parameter_count = parameters ? count : 0};
+    recorder_write(CLC_RECORD_KERNEL, &record);
+    declared_note(&record, NULL);
     clc_arena_free(&arena);
 }
 

@@ -194,8 +194,9 @@ void program_save_binaries(struct program *program, struct build *build, uint64_
 {
     uint32_t origin = build->record.origin;
     enum clc_binaries wanted = recorder_settings()->binaries;
-    if (wanted == CLC_BINARIES_NONE || recorder_settings()->memory == CLC_MEMORY_DIGESTS || origin == CLC_ORIGIN_BINARY ||
-        origin == CLC_ORIGIN_BUILT_IN || atomic_exchange(&build->has_binaries, true))
+    if (wanted == CLC_BINARIES_NONE || recorder_settings()->memory == CLC_MEMORY_DIGESTS ||
+        origin == CLC_ORIGIN_BINARY || origin == CLC_ORIGIN_BUILT_IN ||
+        atomic_exchange(&build->has_binaries, true))
         return;
     uint64_t start = recorder_now();
     struct clc_arena arena = {0};
