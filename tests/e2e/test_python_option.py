@@ -92,6 +92,12 @@ class Interpreter(harness.TestCase):
         self.assertEqual(self.run_python(harness.PYTHON, "-c", script, env=env, status=7).stdout,
                          alone.stdout)
 
+    def test_the_app_may_import_a_sitecustomize_later(self):
+        (self.dir / "sitecustomize.py").write_text("print('own')")
+        script = ("import sys; sys.modules.pop('sitecustomize', None); sys.path.insert(0, '.'); "
+                  "import sitecustomize")
+        self.assertEqual(self.run_python(harness.PYTHON, "-c", script).stdout, "own\n")
+
     def test_a_broken_sitecustomize_is_reported_as_usual(self):
         (self.dir / "sitecustomize.py").write_text("1 / 0")
         result = self.run_python(harness.PYTHON, BARE, env={"PYTHONPATH": self.dir})

@@ -8,22 +8,24 @@ enum {
     FILE_INPUT = 257
 };
 
+/* The app may import the module again. */
 static const char script[] =
     "import sys\n"
-    "from os.path import dirname\n"
-    "from importlib.machinery import ModuleSpec, SourceFileLoader\n"
-    "folder = dirname(library) + '/agent'\n"
-    "loader = SourceFileLoader('_clcapture', folder + '/__init__.py')\n"
-    "agent = sys.modules[loader.name] = type(sys)(loader.name)\n"
-    "agent.__spec__ = ModuleSpec(loader.name, loader, is_package=True)\n"
-    "agent.__path__, agent.__package__ = [folder], loader.name\n"
-    "writes, sys.dont_write_bytecode = sys.dont_write_bytecode, True\n"
-    "try:\n"
-    "    loader.exec_module(agent)\n"
-    "    agent.start(folder)\n"
-    "finally:\n"
-    "    sys.dont_write_bytecode = writes\n"
-    "agent.customize()\n"
+    "if '_clcapture' not in sys.modules:\n"
+    "    from os.path import dirname\n"
+    "    from importlib.machinery import ModuleSpec, SourceFileLoader\n"
+    "    folder = dirname(library) + '/agent'\n"
+    "    loader = SourceFileLoader('_clcapture', folder + '/__init__.py')\n"
+    "    agent = sys.modules[loader.name] = type(sys)(loader.name)\n"
+    "    agent.__spec__ = ModuleSpec(loader.name, loader, is_package=True)\n"
+    "    agent.__path__, agent.__package__ = [folder], loader.name\n"
+    "    writes, sys.dont_write_bytecode = sys.dont_write_bytecode, True\n"
+    "    try:\n"
+    "        loader.exec_module(agent)\n"
+    "        agent.start(folder)\n"
+    "    finally:\n"
+    "        sys.dont_write_bytecode = writes\n"
+    "sys.modules['_clcapture'].customize()\n"
     "raise ModuleNotFoundError(\"No module named 'sitecustomize'\", name='sitecustomize')\n";
 
 #define PYTHON(result, name, ...) result (*name)(__VA_ARGS__) = dlsym(RTLD_DEFAULT, #name)

@@ -28,6 +28,13 @@ def find_spec(finders: Sequence[Any], name: str, *rest: object) -> ModuleSpec | 
     return next(filter(None, specs), None)
 
 
+def find_customization() -> Any:
+    """The environment's own sitecustomize, whose place the agent took."""
+    return find_spec([one for one in sys.meta_path
+                      if one is not BuiltinImporter and not isinstance(one, Finder)],
+                     "sitecustomize", None)
+
+
 class Loader:
     """Has the real loader run a module, and then follows it. The module never sees this one."""
 
@@ -52,6 +59,8 @@ class Finder:
         self.finding: set[str] = set()
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> Any:
+        if name == "sitecustomize":
+            return find_customization()
         if name in self.finding or not (name in self.followers or name in FRAMEWORKS):
             return None
         self.finding.add(name)
@@ -90,9 +99,7 @@ def start(folder: str) -> None:
 
 
 def customize() -> None:
-    """Imports the environment's own sitecustomize, whose place the agent took."""
-    spec: Any = find_spec([one for one in sys.meta_path if one is not BuiltinImporter],
-                          "sitecustomize", None)
+    spec = find_customization()
     if spec:
         from importlib.util import module_from_spec
         module = sys.modules[spec.name] = module_from_spec(spec)
