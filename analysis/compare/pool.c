@@ -341,7 +341,8 @@ static uint64_t input_size(const struct clc_pool *pool, const struct clc_anchor 
         for (const struct clc_anchor *other = anchors_of(pool, &count); count--; other++)
             if (other->memory[i] == anchor->memory[i] && other->place[i] > anchor->place[i])
                 size = MIN(size, other->place[i] - anchor->place[i]);
-        uint64_t written = side->written_from && allocation->kind != CLC_ALLOCATION_IMAGE
+        bool one_array = *allocation->symbol || allocation->kind == CLC_ALLOCATION_IMAGE;
+        uint64_t written = side->written_from && !one_array
                                ? side->written_from(side, allocation->id, anchor->place[i])
                                : UINT64_MAX;
         size = MIN(size, written);
@@ -356,18 +357,16 @@ static void add_inputs(struct clc_pool *pool)
     for (const struct clc_anchor *anchor = anchors_of(pool, &count); count--; anchor++) {
         uint64_t size = is_repeated(pool, anchor) ? 0 : input_size(pool, anchor);
         uint64_t place = anchor->place[0];
-        if (size)
+        if (!size)
+            continue;
+        pool->memory = anchor->memory[0];
+        uint64_t all = pool->memory->allocation.size;
+        /* A hash of a whole pool tells nothing of one array. */
+        if (clc_content_stored(&pool->memory->before.content) && anchor->memory[1] &&
+            clc_content_stored(&anchor->memory[1]->before.content))
             add_part(pool, *anchor, place, place + size, place + size);
-    }
-    const struct clc_launch_view *view = pool->sides[0]->view;
-    for (pool->memory = view->memory; pool->memory < view->memory + view->memory_count;
-         pool->memory++) {
-        struct clc_anchor whole = whole_allocation(pool);
-        uint64_t size = pool->memory->allocation.size;
-        if ((*pool->memory->allocation.symbol ||
-             pool->memory->allocation.kind == CLC_ALLOCATION_IMAGE) &&
-            whole.memory[1])
-            add_part(pool, whole, 0, size, size);
+        else
+            add_part(pool, whole_allocation(pool), 0, all, all);
     }
 }
 

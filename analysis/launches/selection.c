@@ -1,5 +1,7 @@
 #include "analysis/launches/selection.h"
 
+#include "base/text/kernel_name.h"
+
 #include "base/text/human.h"
 #include "base/text/terminal.h"
 
@@ -74,7 +76,8 @@ clc_status clc_select_one_launch(struct clc_capture *capture, const struct clc_s
         else if (clc_capture_process_count(capture) > 1)
             clc_buffer_printf(&choices, "--process %u ", walk.process);
         if (walk.count <= LISTED_CHOICES)
-            clc_buffer_printf(&choices, "--kernel %" PRIu64 "  (%.60s)", id, walk.view.kernel.name);
+            clc_buffer_printf(&choices, "--kernel %" PRIu64 "  (%s)", id,
+                              clc_human_kernel(walk.view.kernel.name).text);
     }
     uint64_t count = walk.count;
     clc_status status = clc_walk_end(&walk);

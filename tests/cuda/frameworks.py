@@ -55,5 +55,6 @@ if "CUDA_INJECTION64_PATH" in os.environ:
 with torch.profiler.profile(activities=[torch.profiler.ProfilerActivity.CUDA]) as profile:
     print("result", globals()[sys.argv[1]]())
     torch.cuda.synchronize()
-print("kernels", sum(event.device_type.name == "CUDA" and not event.name.startswith("Mem")
+print("kernels", sum(event.device_type.name == "CUDA"
+                     and not event.name.startswith(("Mem", "clcapture_"))
                      for event in profile.events()))

@@ -127,6 +127,17 @@ static void add_member(struct clc_table *table, const struct shown_argument *ite
     }
 }
 
+/* A library's struct may point to one array a dozen times. */
+static bool is_repeated(const struct shown_launch *shown, size_t index)
+{
+    const struct shown_argument *item = &shown->arguments[index];
+    for (size_t i = 0; clc_names_inner_pointer(item->name) && i < index; i++)
+        if (strcmp(shown->arguments[i].value, item->value) == 0 &&
+            strcmp(shown->arguments[i].type.name, item->type.name) == 0)
+            return true;
+    return false;
+}
+
 static clc_status print_memory(const struct shown_launch *shown)
 {
     static const struct clc_column columns[] = {
@@ -140,7 +151,7 @@ static clc_status print_memory(const struct shown_launch *shown)
     bool any = false;
     for (size_t i = 0; i < shown->view.operand_count; i++) {
         const struct shown_argument *item = &shown->arguments[i];
-        if (!item->saved[SHOWN_BEFORE] && !item->saved[SHOWN_AFTER])
+        if ((!item->saved[SHOWN_BEFORE] && !item->saved[SHOWN_AFTER]) || is_repeated(shown, i))
             continue;
         if (!any)
             clc_print_heading("Memory");
@@ -160,7 +171,7 @@ static clc_status print_writers(const struct shown_launch *shown)
     bool any = false;
     for (size_t i = 0; i < shown->view.operand_count; i++) {
         const struct shown_argument *item = &shown->arguments[i];
-        if (!item->writer.by && !item->writer.certain)
+        if ((!item->writer.by && !item->writer.certain) || is_repeated(shown, i))
             continue;
         if (!any)
             clc_print_heading("Last written, before it, by");
