@@ -287,7 +287,9 @@ void snapshot_save(struct snapshot *snapshot, enum clc_kind kind, int error)
     find_caveat(snapshot);
     if (kind == CLC_RECORD_INPUTS)
         addresses_check_values(snapshot->launch, record);
-    if (error != 0) {
+    if (error == STATUS_REFUSED) {
+        record->reason = REFUSED_SNAPSHOT;
+    } else if (error != 0) {
         const char *reason = clc_arena_printf(&snapshot->launch->arena,
                                               "it, or a command that it waited for, failed with %s",
                                               snapshot->launch->queue->backend->status_name(error));

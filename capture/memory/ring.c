@@ -81,7 +81,7 @@ struct ring *ring_take(struct queue *queue, bool opens, bool *is_tried)
         queue->context->has_rings = true;
     }
     *is_tried = ring != NULL;
-    if (ring && ring->is_broken)
+    if (ring && (ring->is_broken || ring->is_retired))
         ring = NULL;
     if (ring)
         ring->users++;
@@ -316,12 +316,16 @@ static int sweep_some(struct job *job, enum clc_kind kind, size_t *next)
     sweep.serial = (uint32_t)serial;
     sweep.part_count = made.count;
     sweep.groups = MAX(sweep.groups, 1);
-    int status = ring->is_broken ? STATUS_REFUSED
-                                 : ring->backend->sweep(ring->sweeper, job->queue, &sweep, parts);
+    int status = ring->is_broken ? STATUS_REFUSED : 0;
+    for (; status == 0 && sweep.first_group < sweep.groups;
+         sweep.first_group += sweep_kernel_groups(ring->sweeper, &sweep))
+        status = ring->backend->sweep(ring->sweeper, job->queue, &sweep, parts);
     if (status == 0) {
         count_issued(job, &made, serial);
         return 0;
     }
+    /* Its tracks may no longer be what the table says. */
+    ring->is_retired = true;
     pthread_mutex_lock(&ring->draining);
     if (flight->serial == serial)
         ring_land(ring, flight);
@@ -402,8 +406,6 @@ uint64_t ring_end(struct job *job)
     int status = sweep_all(job, CLC_RECORD_OUTPUTS);
     if (status == 0)
         return job->serial;
-    /* What the launch changes is in no track. */
-    job->ring->era++;
     give_up(job, status);
     return 0;
 }

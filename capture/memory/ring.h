@@ -11,11 +11,24 @@
 #include "capture/memory/reading.h"
 #include "capture/memory/sweep.h"
 
+enum {
+    MAX_LIMITED_GROUPS = 1024
+};
+
 /* The first member of a backend's means to sweep. */
 struct sweeper {
-    uint8_t *memory; /* the ring's; NULL where the device cannot write to the host's */
-    bool is_ours;    /* else the driver may take it away at exit */
+    uint8_t *memory;     /* the ring's; NULL where the device cannot write to the host's */
+    bool is_ours;        /* else the driver may take it away at exit */
+    bool has_time_limit; /* the driver ends a kernel that runs for seconds, as beside a display */
 };
+
+/* How many groups the kernel has that begins at `first_group`. A kernel that waits for the ring
+ * takes as long as the disk does. */
+static inline uint32_t sweep_kernel_groups(const struct sweeper *sweeper, const struct sweep *sweep)
+{
+    uint32_t rest = sweep->groups - sweep->first_group;
+    return sweeper->has_time_limit && rest > MAX_LIMITED_GROUPS ? MAX_LIMITED_GROUPS : rest;
+}
 
 struct ring;
 

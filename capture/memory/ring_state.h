@@ -45,7 +45,8 @@ struct ring {
     const void *home;
     struct sweeper *sweeper;
     struct ring_head *head;
-    struct sweep plan; /* all but what differs between sweeps */
+    struct sweep plan;      /* all but what differs between sweeps */
+    atomic_bool is_retired; /* it takes no more jobs */
     atomic_bool is_broken, is_closed;
     _Atomic uint64_t progress_ns; /* of the oldest job */
     _Atomic uint64_t drained_ns;  /* of any */
@@ -86,8 +87,8 @@ struct track *track_new(struct ring *ring, uint64_t size);
 /* Releases the jobs that are over. */
 void ring_reap(struct ring *ring);
 
-/* ring_drain.c. The first is the thread. */
-void *ring_run(void *ring);
+/* ring_drain.c. The first is a ring's thread. */
+void *ring_run(void *argument);
 /* With `draining`, as are the next four. Takes in a batch; false: nothing has arrived. */
 bool ring_drain_some(struct ring *ring);
 /* Takes in what has arrived, and saves all inputs that are known. */

@@ -44,7 +44,7 @@ struct sweep {
     uint32_t serial, part_count;
     uint32_t slot_mask, slot_size; /* with no size, only digests cross the bus */
     uint32_t entries, slots;       /* offsets */
-    uint32_t groups, unused;
+    uint32_t groups, first_group;  /* a sweep may take several kernels */
     struct sweep_part {
         uint64_t address, size; /* the address counts from 0 where memory has only a handle */
         uint32_t table;         /* the offset of its first chunk's digest */

@@ -108,6 +108,7 @@ static int attribute_value(CUdevice_attribute attribute)
                                  [CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z] = 64,
                                  [CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT] = 1,
                                  [CU_DEVICE_ATTRIBUTE_WARP_SIZE] = 32,
+                                 [CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT] = 1,
                                  [CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS] = 1,
                                  [CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS] = 1,
                                  [CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE] = 1 << 20,

@@ -19,39 +19,43 @@ static struct ring_entry *entry_of(const struct sweep *sweep, char *ring, uint32
     return (struct ring_entry *)(ring + sweep->entries) + (ticket & sweep->slot_mask);
 }
 
-static bool sweep_part(const struct sweep *sweep, const struct sweep_part *part, char *ring)
+static bool sweep_chunk(const struct sweep *sweep, uint32_t group, char *ring)
 {
-    const char *bytes = bytes_at(part->address, part->size);
-    for (uint32_t i = 0; bytes && i < clc_chunk_count(part->size); i++) {
-        const char *chunk = bytes + i * CLC_CHUNK_SIZE;
-        size_t size = clc_chunk_size(part->size, i);
-        struct clc_hash *known = (struct clc_hash *)(ring + part->table) + i;
-        struct clc_hash digest = clc_digest_chunk(chunk, size, &sweep->key);
-        if (clc_hash_equal(digest, *known))
-            continue;
-        uint32_t ticket = take_ticket(sweep, (struct ring_head *)ring);
-        if (sweep->slot_size)
-            memcpy(ring + sweep->slots + (ticket & sweep->slot_mask) * sweep->slot_size, chunk,
-                   size);
-        *known = entry_of(sweep, ring, ticket)->digest = digest;
-        struct specials specials = specials_from(part->inf);
-        entry_of(sweep, ring, ticket)->counts =
-            specials_count(&specials, (const uint8_t *)chunk, size).word;
-        entry_of(sweep, ring, ticket)->tag =
-            sweep_tag(ticket, sweep->serial, part->first_group + i);
-    }
-    return bytes;
+    const struct sweep_part *part = &sweep->parts[sweep->part_count - 1];
+    while (part->first_group > group)
+        part--;
+    size_t index = group - part->first_group, size = clc_chunk_size(part->size, index);
+    const uint8_t *chunk = bytes_at(part->address + index * CLC_CHUNK_SIZE, size);
+    if (!chunk)
+        return false;
+    struct clc_hash *known = (struct clc_hash *)(ring + part->table) + index;
+    struct clc_hash digest = clc_digest_chunk(chunk, size, &sweep->key);
+    if (clc_hash_equal(digest, *known))
+        return true;
+    uint32_t ticket = take_ticket(sweep, (struct ring_head *)ring);
+    struct ring_entry *entry = entry_of(sweep, ring, ticket);
+    struct specials specials = specials_from(part->inf);
+    if (sweep->slot_size)
+        memcpy(ring + sweep->slots + (size_t)(ticket & sweep->slot_mask) * sweep->slot_size, chunk,
+               size);
+    *known = entry->digest = digest;
+    entry->counts = specials_count(&specials, chunk, size).word;
+    entry->tag = sweep_tag(ticket, sweep->serial, group);
+    return true;
 }
 
+/* The first of a group's 256 threads does its work. */
 TWIN(sweep_all, "clcapture_sweep", sizeof(struct sweep), 8)
 {
     const struct sweep *sweep = (const struct sweep *)in;
     char *ring = (char *)in->pointers[sizeof *sweep / 8];
-    if (i)
+    uint32_t group = sweep->first_group + (uint32_t)(i / 256);
+    if (i % 256)
         return true;
-    for (uint32_t part = 0; part < sweep->part_count; part++)
-        if (!sweep_part(sweep, &sweep->parts[part], ring))
-            return false;
+    if (sweep->part_count && !sweep_chunk(sweep, group, ring))
+        return false;
+    if (group + 1 < sweep->groups)
+        return true;
     uint32_t ticket = take_ticket(sweep, (struct ring_head *)ring);
     entry_of(sweep, ring, ticket)->tag = sweep_tag(ticket, sweep->serial, SWEEP_END);
     ((struct ring_head *)ring)->ended[sweep->serial % MAX_SWEEPS] = sweep->serial;

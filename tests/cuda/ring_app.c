@@ -142,6 +142,21 @@ static void handshake(void)
     read_back(data);
 }
 
+/* The app takes all of the device's memory before its first launch. */
+static void full(void)
+{
+    size_t left;
+    CUdeviceptr taken;
+    CHECK(cuDeviceTotalMem_v2(&left, 0));
+    for (size_t size = left / 2; size >= 4096; size /= 2)
+        while (size < left && cuMemAlloc_v2(&taken, size) == CUDA_SUCCESS)
+            left -= size;
+    while (cuMemAlloc_v2(&taken, 512) == CUDA_SUCCESS)
+        continue;
+    for (int i = 0; i < 3; i++)
+        scale_and_read();
+}
+
 static void freed(void)
 {
     warm_up();
@@ -197,9 +212,9 @@ static void hangs(void)
 
 int main(int argc, char **argv)
 {
-    static const struct scene scenes[] = {SCENE(slow),    SCENE(wide),   SCENE(scattered),
-                                          SCENE(between), SCENE(race),   SCENE(handshake),
-                                          SCENE(freed),   SCENE(killed), SCENE(called_back),
-                                          SCENE(leaves),  SCENE(faults), SCENE(hangs)};
+    static const struct scene scenes[] = {
+        SCENE(slow),      SCENE(wide),   SCENE(scattered), SCENE(between), SCENE(race),
+        SCENE(handshake), SCENE(freed),  SCENE(full),      SCENE(killed),  SCENE(called_back),
+        SCENE(leaves),    SCENE(faults), SCENE(hangs)};
     return play(argc, argv, scenes, CLC_COUNT(scenes));
 }

@@ -75,6 +75,12 @@ class Ring(CudaCase):
         path = self.played("hangs", status=-signal.SIGKILL).path
         self.assertEqual(self.dump(path, LAUNCHES, 0, "pre"), ramp_plus(LAUNCHES))
 
+    if not ON_GPU:  # which others may be using
+        def test_a_device_with_no_room_for_a_ring(self):
+            path = self.played("full").path
+            self.assertIn("could not be given a ring", self.command("clinspect", path).stdout)
+            self.assertEqual(self.dump(path, 2, 0), ramp(8))
+
     if ON_GPU:
         def test_a_kernel_that_waits_for_a_later_copy_gets_it(self):
             path = self.played("handshake").path

@@ -51,6 +51,10 @@ struct sweeper *cuda_sweeper_new(struct queue *queue, size_t size)
         return NULL;
     own->size = size;
     own->sweeper.is_ours = true;
+    int has_limit = 0;
+    cu.cuDeviceGetAttribute(&has_limit, CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT,
+                            ((struct stream *)queue)->context->ordinal);
+    own->sweeper.has_time_limit = has_limit;
     if (cu.cuCtxPushCurrent_v2(((struct stream *)queue)->context->handle) == CUDA_SUCCESS) {
         own->sweeper.memory = load_kernel(own) ? pin(own) : NULL;
         cu.cuCtxPopCurrent_v2(&popped);
@@ -84,8 +88,9 @@ int cuda_sweep(struct sweeper *sweeper, struct queue *queue, const struct sweep 
     (void)parts;
     struct cuda_sweeper *own = (struct cuda_sweeper *)sweeper;
     void *arguments[] = {(void *)sweep, &own->on_device};
-    return -(int)cu.cuLaunchKernel(own->kernel, sweep->groups, 1, 1, SWEEP_THREADS, 1, 1, 0,
-                                   ((struct stream *)queue)->handle, arguments, NULL);
+    return -(int)cu.cuLaunchKernel(own->kernel, sweep_kernel_groups(sweeper, sweep), 1, 1,
+                                   SWEEP_THREADS, 1, 1, 0, ((struct stream *)queue)->handle,
+                                   arguments, NULL);
 }
 
 int cuda_hold(struct sweeper *sweeper, struct queue *queue, const void *word, uint32_t value)

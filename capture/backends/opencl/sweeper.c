@@ -11,6 +11,7 @@ enum {
     MAX_IMAGE_SIZE = 64 << 20,
     FIRST_PART = 3,           /* among the kernel's arguments */
     MEM_LOCATION_HOST_NV = 1, /* of cl_nv_create_buffer */
+    DEVICE_KERNEL_EXEC_TIMEOUT_NV = 0x4005
 };
 
 struct opencl_sweeper {
@@ -41,7 +42,7 @@ static const char source[] = DIGEST_SOURCE
     "    table = s.parts[i].table; chunk = group - s.parts[i].first_group; }\n"
     "struct sweep {\n"
     "    ulong key[4];\n"
-    "    uint serial, part_count, slot_mask, slot_size, entries, slots, groups, unused;\n"
+    "    uint serial, part_count, slot_mask, slot_size, entries, slots, groups, first_group;\n"
     "    struct { ulong offset, size; uint table, first_group; ulong inf; } parts[16];\n"
     "};\n"
     /* Counter 0 has the tickets, and 1 the last count of those consumed that the device saw. */
@@ -75,7 +76,7 @@ static const char source[] = DIGEST_SOURCE
     "                            struct sweep s PARTS(PARAMETER)) {\n"
     "    local ulong2 sums[GROUP];\n"
     "    local uint changed, ticket, tallies[4];\n"
-    "    uint group = get_group_id(0), table = 0, chunk = 0;\n"
+    "    uint group = s.first_group + get_group_id(0), table = 0, chunk = 0;\n"
     "    bool leads = get_local_id(0) == 0;\n"
     "    global const uchar *data = 0;\n"
     "    ulong size = 0, inf = 0;\n"
@@ -174,6 +175,10 @@ struct sweeper *sweeper_new(struct queue *queue, size_t size)
     if (!own)
         return NULL;
     own->context = queue->context->object.handle;
+    cl_bool has_limit;
+    own->sweeper.has_time_limit = !QUERY(clGetDeviceInfo, &has_limit, queue->device->object.handle,
+                                         DEVICE_KERNEL_EXEC_TIMEOUT_NV) ||
+                                  has_limit;
     if (make_kernel(own, queue->device) &&
         !(own->sweeper.memory = share_svm(own, queue->device->object.handle, size)))
         own->sweeper.memory = share_buffer(own, queue->device, size);
@@ -246,7 +251,7 @@ int sweeper_run(struct sweeper *sweeper, struct queue *queue, const struct sweep
     struct opencl_sweeper *own = OPENCL(sweeper, sweeper);
     cl_uint count = sweep->part_count;
     bool has_image = count && parts[count - 1]->record.kind == CLC_ALLOCATION_IMAGE;
-    size_t global = sweep->groups * own->group_size;
+    size_t global = sweep_kernel_groups(sweeper, sweep) * own->group_size;
     cl_event swept = NULL;
     struct sweep with_offsets = *sweep;
     for (cl_uint i = 0; i < count; i++)
