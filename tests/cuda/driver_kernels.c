@@ -90,11 +90,6 @@ TWIN(clustered, "clustered", 8)
     return add_to(item(in->pointers[0], i), (float)running_cluster);
 }
 
-TWIN(nothing, "ncclDevKernel_Empty", 0)
-{
-    return true;
-}
-
 TWIN(say, "say", 0)
 {
     return i || puts("said");

@@ -31,8 +31,6 @@ static const char cluster_ptx[] = ".version 7.8\n.target sm_90\n.address_size 64
                "mov.u32 size, %cluster_nctaid.x; cvt.rn.f32.u32 y, size; "
                PTX_ITEM("data") PTX_CHANGE("add.f32 x, x, y"));
 
-static const char collective_ptx[] = PTX_START PTX_KERNEL("ncclDevKernel_Empty", "", "");
-
 static const char variable_ptx[] = PTX_START
     ".global .align 4 .f32 amount;\n"
     PTX_KERNEL("offset", ".param .u64 data",
