@@ -6,8 +6,7 @@
 
 void fuzz_start(void)
 {
-    const char *const texts[] = {plain_ptx, cluster_ptx, variable_ptx,
-                                 printing_ptx};
+    const char *const texts[] = {plain_ptx, cluster_ptx, variable_ptx, printing_ptx};
     struct cubin cubin = cubin_with("counter", GLOBAL_SECTION);
     fuzz_add_seed((struct clc_bytes){(const uint8_t *)&cubin, sizeof cubin});
     for (size_t i = 0; i < CLC_COUNT(texts); i++)
