@@ -81,6 +81,11 @@ class Interpreter(harness.TestCase):
                 self.assertEqual(self.run_python(*argv, BARE).stdout, "0 0\n")
                 self.assert_followed()
 
+    def test_a_command_is_the_apps_own_code(self):
+        self.run_python(harness.PYTHON, "-c", BARE.read_text())
+        self.assertEqual(self.launches("capture")[0]["place"],
+                         place(BARE, "launch").replace(BARE.name, "<string>"))
+
     def test_the_app_keeps_its_sitecustomize_path_and_status(self):
         (self.dir / "sitecustomize.py").write_text("runs = globals().get('runs', 0) + 1")
         script = ("import json, os, sys, sitecustomize as own; "

@@ -57,6 +57,14 @@ void operator_end(const void *key)
         }
 }
 
+static const struct running *backward_step(const struct activity *own)
+{
+    for (size_t i = depth(own); i--;)
+        if (outermost(own)[i].is_backward_step)
+            return &outermost(own)[i];
+    return NULL;
+}
+
 const struct place *operator_place(void)
 {
     struct activity *own = THREAD_OWN(activity);
@@ -65,7 +73,10 @@ const struct place *operator_place(void)
         first = &outermost(own)[i];
     if (first && !first->place)
         first->place = place_find();
-    return first ? first->place : place_find();
+    const struct place *place = first ? first->place : place_find();
+    /* Unless the app has its own code for it, a step belongs to the line of the forward pass. */
+    const struct running *step = own->forward ? backward_step(own) : NULL;
+    return step && (!place || !place->is_own || place == step->place) ? own->forward : place;
 }
 
 void operator_set_forward(const struct place *place)
@@ -88,13 +99,8 @@ static void find_origin(struct launch *launch, struct origin *origin)
 {
     struct activity *own = THREAD_OWN(activity);
     const struct place *place = operator_place();
-    const struct running *inner = depth(own) ? &outermost(own)[depth(own) - 1] : NULL, *step = NULL;
-    for (size_t i = 0; i < depth(own); i++)
-        if (outermost(own)[i].is_backward_step)
-            step = &outermost(own)[i];
-    /* Unless the app has its own code for it, a step belongs to the line of the forward pass. */
-    if (step && own->forward && (!place || !place->is_own || place == step->place))
-        place = own->forward;
+    const struct running *inner = depth(own) ? &outermost(own)[depth(own) - 1] : NULL;
+    const struct running *step = backward_step(own);
     if (place)
         *origin = (struct origin){place->operation, place->line, .stack = place->stack};
     if (inner) {

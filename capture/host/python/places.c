@@ -131,6 +131,23 @@ static bool names_operation(const char *function)
            (function[0] != '_' || function[1] == '_');
 }
 
+static bool is_hidden(const struct library *library)
+{
+    return library && strcmp(library->name, "-") == 0;
+}
+
+/* Of the first step that is not hidden. */
+static const struct library *first_library(const struct step *step, const struct step *end,
+                                           struct clc_arena *scratch)
+{
+    for (; step < end; step++) {
+        const struct library *library = library_of(text_of(step->file, scratch));
+        if (!is_hidden(library))
+            return library;
+    }
+    return NULL;
+}
+
 static void write_place(const struct step *steps, size_t count, struct place *place)
 {
     struct clc_arena scratch = {0};
@@ -142,11 +159,11 @@ static void write_place(const struct step *steps, size_t count, struct place *pl
                                   .file = text_of(step->file, &scratch),
                                   .module = ""};
         const struct library *library = library_of(frame.file);
-        /* Code that exec() made belongs to whoever calls it. */
-        if (strcmp(frame.file, "<string>") == 0 && step + 1 < steps + count)
-            library = library_of(text_of(step[1].file, &scratch));
-        if (library && strcmp(library->name, "-") == 0)
+        if (is_hidden(library))
             continue;
+        /* Code that exec() made belongs to whoever calls it. */
+        if (strcmp(frame.file, "<string>") == 0)
+            library = first_library(step + 1, steps + count, &scratch);
         int line = python.line_of(step->code, (int)step->offset);
         frame.line = line > 0 ? (uint32_t)line : 0;
         ids[path.frame_count] = write_frame(step, &frame);

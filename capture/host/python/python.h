@@ -60,7 +60,7 @@ void operator_begin(const struct running *given);
 void operator_add_operand(const struct array *array);
 /* Also ends those inside it. An unknown key is ignored. */
 void operator_end(const void *key);
-/* place_find(), which closed operators inside one another need only once. */
+/* The place that the calling thread's operator belongs to, or NULL. */
 const struct place *operator_place(void);
 /* What the calling thread's backward steps belong to from now on. */
 void operator_set_forward(const struct place *place);

@@ -9,9 +9,9 @@ from importlib.machinery import BuiltinImporter, ModuleSpec
 from types import ModuleType
 from typing import Any, Callable, Sequence
 
-# A line in one of these is not the app's own.
-FRAMEWORKS = {"torch", "triton", "cupy", "cupyx", "cupy_backends", "pyopencl", "pytools", "jax",
-              "numba", "numpy"}
+# A line in one of these is not the app's own. The functions of the first few serve as operators.
+NAMED = {"torch", "cupy", "cupyx", "pyopencl"}
+FRAMEWORKS = {*NAMED, "triton", "cupy_backends", "pytools", "jax", "numba", "numpy"}
 GENERATED = ("<frozen ", "<eval_with_key>", "<pyopencl", "<generated")
 
 
@@ -70,7 +70,7 @@ class Finder:
             self.finding.discard(name)
         if spec and name in FRAMEWORKS:
             for folder in spec.submodule_search_locations or ():
-                self.note_library(folder + os.sep, name)
+                self.note_library(folder + os.sep, name if name in NAMED else "")
         if spec and spec.loader and name in self.followers:
             spec.loader = Loader(spec.loader, self.followers[name])
         return spec
