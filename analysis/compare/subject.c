@@ -197,6 +197,7 @@ static void find_coordinates(const struct clc_subject *subject, const struct clc
     if (!difference->sample_count || !view || (size_t)subject->arguments[0] >= view->operand_count)
         return;
     struct clc_elements elements = clc_elements_of(view, (size_t)subject->arguments[0], type);
+    clc_elements_focus(&elements, elements.operand.shown.offset);
     size_t rank = elements.operand.memory ? clc_elements_shape(&elements).count : 0;
     const struct clc_image *image = elements.operand.argument->image;
     struct clc_buffer text = {0};

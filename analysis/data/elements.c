@@ -27,20 +27,36 @@ static uint64_t row_pitch(const struct clc_image *image)
     return MAX(MAX(image->row_pitch, image->width * image->pixel_size), 1);
 }
 
+static void set_span(struct clc_elements *elements, struct clc_span typed)
+{
+    const struct clc_label *label = elements->operand.label;
+    uint64_t start = elements->operand.shown.offset, size = elements->type->size;
+    bool labelled = label && label->size == typed.size;
+    uint64_t head =
+        !labelled && start > typed.offset ? MIN((start - typed.offset) % size, typed.size) : 0;
+    elements->span = (struct clc_span){typed.offset + head, (typed.size - head) / size * size};
+    struct clc_shape shape = clc_elements_shape(elements);
+    elements->gaps =
+        (labelled || !label) && clc_shape_elements(&shape) < elements->span.size / size;
+    elements->fresh = labelled && label->fresh;
+}
+
 struct clc_elements clc_elements_of(const struct clc_launch_view *view, size_t index,
                                     const struct clc_type *type)
 {
     struct clc_elements elements = {view, index, clc_operand(view, index), .type = type};
-    struct clc_span typed = elements.operand.typed;
-    uint64_t start = elements.operand.shown.offset;
-    uint64_t head = !elements.operand.label && start > typed.offset
-                        ? MIN((start - typed.offset) % type->size, typed.size)
-                        : 0;
-    elements.span =
-        (struct clc_span){typed.offset + head, (typed.size - head) / type->size * type->size};
-    struct clc_shape shape = clc_elements_shape(&elements);
-    elements.gaps = clc_shape_elements(&shape) < elements.span.size / type->size;
+    set_span(&elements, elements.operand.typed);
     return elements;
+}
+
+void clc_elements_focus(struct clc_elements *elements, uint64_t offset)
+{
+    const struct clc_label *label = elements->operand.label;
+    uint64_t at[CLC_MAX_RANK];
+    if (label && clc_label_coordinates(label, offset, at))
+        set_span(elements, (struct clc_span){label->offset, label->size});
+    else if (label && !elements->gaps)
+        elements->operand.label = NULL;
 }
 
 bool clc_elements_hold(const struct clc_elements *elements, uint64_t offset)

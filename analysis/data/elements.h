@@ -13,6 +13,7 @@ struct clc_elements {
     const struct clc_type *type;
     struct clc_span span; /* the whole items that have the type */
     bool gaps;            /* some items there are not the array's, as between a slice's rows */
+    bool fresh;           /* a pool has just handed all of it out, so it holds junk */
 };
 
 struct clc_element {
@@ -25,6 +26,9 @@ struct clc_element {
 /* The type must outlive them. */
 struct clc_elements clc_elements_of(const struct clc_launch_view *view, size_t index,
                                     const struct clc_type *type);
+/* A parameter's type may go on past its label. This keeps only the label's elements if that byte is
+ * among them, and else forgets the label. Call it before asking for a shape or a name. */
+void clc_elements_focus(struct clc_elements *elements, uint64_t offset);
 bool clc_elements_hold(const struct clc_elements *elements, uint64_t offset);
 /* The part of `span` that lies in one chunk. */
 struct clc_span clc_span_in_chunk(struct clc_span span, size_t chunk);

@@ -319,7 +319,7 @@ static void make_keys(struct taking *taking)
             is_float(member) &&
             ((elements->span.offset + member->offset) % member->size || type->size % member->size);
     }
-    taking->fresh = label && label->fresh;
+    taking->fresh = elements->fresh;
     /* The host writes to memory that it shares with no call. */
     if (version->unwritten_count && version->first.size == version->content.size &&
         clc_content_stored(&version->first) &&

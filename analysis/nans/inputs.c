@@ -45,6 +45,7 @@ clc_status clc_inputs_at(struct clc_types *types, struct clc_reader *reader,
             continue;
         clc_argument_type(types, reader, view, index, &type);
         struct clc_elements elements = clc_elements_of(view, index, &type);
+        clc_elements_focus(&elements, elements.operand.shown.offset);
         struct clc_input input = {&elements, .item = pass == 2 ? argument->value.data : items[0]};
         const struct clc_launch_memory *memory = elements.operand.memory;
         const struct clc_label *label = elements.operand.label;

@@ -168,8 +168,7 @@ static void find_writes(struct clc_judge *judge, struct clc_judged *array, enum 
     if (!array->census.changed || !(census->written.count || census->kept.count))
         return;
     struct clc_elements elements = clc_judge_elements(judge, array->operand);
-    const struct clc_label *label = elements.operand.label;
-    bool fresh = label && label->fresh;
+    bool fresh = elements.fresh;
     struct clc_some same = {0};
     if (fresh && array->census.changed * FRESH_SHARE >= census->kept.count)
         same = census->kept;

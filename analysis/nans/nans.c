@@ -187,7 +187,10 @@ clc_status clc_nans_find(struct clc_nans *nans, const struct clc_selection *sele
     clc_status ended = clc_walk_end(&walk);
 
     nans->origins = (struct clc_nan_origin *)nans->storage.data;
-    nans->count = nans->storage.size / sizeof *nans->origins;
+    /* Integers that an output held before a launch overwrote them were no numbers. */
+    for (size_t i = 0; i < nans->storage.size / sizeof *nans->origins; i++)
+        if (nans->origins[i].how != CLC_NAN_UNTYPED || nans->origins[i].used)
+            nans->origins[nans->count++] = nans->origins[i];
     for (size_t i = 0; i < nans->count; i++) {
         const struct clc_nan_origin *origin = &nans->origins[i], *first = nans->first;
         if (!first || rank_of(origin) < rank_of(first) ||

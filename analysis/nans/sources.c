@@ -250,9 +250,8 @@ clc_status trace_sources(struct clc_judge *judge, struct clc_judged *array,
     const struct clc_launch_operand *operand = &elements->operand;
     uint64_t allocation = operand->argument->allocation, *tag = &array->of[kind].tag;
     /* What looks like junk is none if a launch has written the same bits there since. */
-    if ((operand->label && operand->label->fresh) ||
-        (!census->held.count &&
-         !clc_dictionary_find(&search->written, &allocation, sizeof allocation)))
+    if (elements->fresh || (!census->held.count &&
+                            !clc_dictionary_find(&search->written, &allocation, sizeof allocation)))
         return clc_ok();
     CLC_TRY(trace(search, array, elements, kind, tag));
     if (*tag && !census->held.count) {

@@ -126,6 +126,7 @@ static void report_made(struct checker *checker, struct clc_judge *judge,
                                   .count = wrote.count,
                                   .from_junk = judgement->junk};
     struct clc_buffer name = {0};
+    clc_elements_focus(&elements, wrote.first);
     if (clc_elements_shape(&elements).count > 1)
         clc_element_name(&elements, wrote.first, &name);
     snprintf(finding.element, sizeof finding.element, "%s", clc_buffer_text(&name));

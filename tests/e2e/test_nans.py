@@ -34,6 +34,18 @@ for kernel, value in (program.probe, 1000), (program.work, 0):
     x.get()
     del x
 """
+PARTIAL = """
+import numpy, pyopencl as cl, pyopencl.array as array
+queue = cl.CommandQueue(cl.create_some_context(False))
+root = cl.Program(queue.context, "kernel void root(global float *x)"
+                  "{ x[get_global_id(0)] = sqrt(x[get_global_id(0)]); }").build().root
+for negative in 20, 8:
+    values = numpy.float32(numpy.arange(24) != negative) - 0.5
+    buffer = cl.Buffer(queue.context, cl.mem_flags.COPY_HOST_PTR, hostbuf=values)
+    first_rows = array.Array(queue, (2, 6), numpy.float32, data=buffer)
+    root(queue, (24,), (1,), first_rows.data)
+queue.finish()
+"""
 SHARING = """
 import numpy, pyopencl as cl
 queue = cl.CommandQueue(cl.create_some_context(False))
@@ -267,6 +279,16 @@ class Probing(harness.TestCase):
         self.assertEqual([(each["id"], each["idle"]) for each in found["origins"]],
                          [(0, True), (1, False)])
         self.assertEqual(found["first"]["id"], 1)
+
+
+class Labels(harness.TestCase):
+    def test_a_label_does_not_limit_what_is_checked(self):
+        (self.dir / "app.py").write_text(PARTIAL)
+        path = self.capture(harness.PYTHON, "app.py", options=["--python"]).path
+        firsts = [self.json("clinspect", "nans", path, "--kernel", launch, status=1)["first"]
+                  for launch in range(2)]
+        self.assertEqual([(each["index"], each["coordinates"]) for each in firsts],
+                         [(20, [20]), (8, [1, 2])])
 
 
 class History(scripted.TestCase):

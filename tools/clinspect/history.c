@@ -172,6 +172,8 @@ static clc_status choose(struct listing *listing, struct clc_history *history,
                           "with --type",
                           options->argument);
     listing->elements = clc_elements_of(&listing->view, index, &listing->type);
+    if (listing->elements.operand.label)
+        clc_elements_focus(&listing->elements, listing->elements.operand.shown.offset);
     if (!options->index) {
         uint64_t size = clc_history_array_size(history, &listing->view, index);
         if (size < listing->elements.span.size)

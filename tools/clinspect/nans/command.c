@@ -13,6 +13,7 @@ clc_status origin_load(struct shown_origin *shown, struct clc_capture *capture,
     CLC_TRY(clc_launch_load(shown->reader, origin->launch, &shown->view));
     clc_argument_type(&shown->types, shown->reader, &shown->view, origin->operand, &shown->type);
     shown->elements = clc_elements_of(&shown->view, origin->operand, &shown->type);
+    clc_elements_focus(&shown->elements, origin->elements.first);
     shown->element = clc_element_at(&shown->elements, origin->elements.first);
     const struct clc_launch_memory *memory = shown->elements.operand.memory;
     const struct clc_content *content = origin->before ? &memory->before.content : &memory->after;

@@ -112,6 +112,10 @@ static clc_status print_first(struct printing *printing)
     else
         clc_buffer_printf(text, "by no launch that was checked");
     add_fact(printing, "Spread");
+    if (origin->kind == CLC_INF && clc_nan_origin_idle(origin)) {
+        clc_buffer_printf(text, "it led to no NaN, and may be meant");
+        add_fact(printing, "Note");
+    }
     return clc_table_end(&printing->table);
 }
 
