@@ -111,7 +111,7 @@ static clc_status add_array(struct clc_judge *judge, size_t index)
     const struct clc_launch_view *view = judge->view;
     struct clc_elements elements = clc_judge_elements(judge, index);
     const struct clc_label *label = elements.operand.label;
-    struct clc_judged array = {.operand = index};
+    struct clc_judged array = {.operand = index, .fresh = elements.fresh};
     struct clc_data sides[2];
     if (!elements.operand.memory || repeats_earlier(judge, &elements) ||
         (clc_type_known(&judge->type) && !clc_type_has_floats(&judge->type)))

@@ -13,6 +13,7 @@ struct clc_judged {
     size_t operand;
     const char *unchecked; /* why its numbers were not looked at, or NULL */
     bool floats;           /* it was looked at, and has some */
+    bool fresh;            /* as in a struct clc_elements */
     struct clc_census census;
     uint64_t digest; /* of what it held before, where the capture has only that */
     struct clc_judged_special {

@@ -92,7 +92,11 @@ static clc_status follow_kind(struct search *search, enum clc_special kind)
                 (struct clc_nan_origin){own->constant ? CLC_NAN_CONSTANT : CLC_NAN_MADE,
                                         .elements = own->wrote, .over_same = own->over_same},
                 &tag));
-        if (tag && own->wrote.count)
+        /* A new array that has them with the bits that lay there before has most likely got them
+         * from the same source. */
+        bool renewed = source && array->fresh && array->census.of[kind].kept.count;
+        tag = renewed ? source : tag;
+        if (tag && (own->wrote.count || renewed))
             CLC_TRY(note_written(search, array, kind, tag));
     }
     return clc_ok();

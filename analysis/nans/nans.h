@@ -27,6 +27,7 @@ struct clc_nan_origin {
     uint8_t size;   /* of the first */
     bool before;    /* they are in the launch's inputs */
     bool over_same; /* as in a struct clc_judged */
+    bool blind;     /* some of the launch's memory was not checked, and may have held them */
     bool dropped;   /* in a pool's array, or in memory that was freed while launches went on */
     bool used, read_back; /* a later launch was given them; the app took them */
     bool led_to_nan;

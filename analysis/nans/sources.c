@@ -52,6 +52,8 @@ clc_status add_origin(struct search *search, const struct clc_judged *array, enu
     origin.allocation = operand.argument->allocation;
     struct clc_elements elements = clc_judge_elements(&search->judge, array->operand);
     origin.size = clc_element_at(&elements, origin.elements.first).member->size;
+    for (size_t i = 0; origin.how == CLC_NAN_MADE && i < search->judge.count; i++)
+        origin.blind |= search->judge.arrays[i].unchecked != NULL;
     origin.dropped = operand.label && operand.label->born;
     clc_buffer_append(origins, &origin, sizeof origin);
     *tag = origins->size / sizeof origin;

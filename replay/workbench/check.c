@@ -43,6 +43,9 @@ static void report(struct checker *checker, struct clc_finding finding, int64_t 
     if (finding.argument >= 0) {
         struct clc_type type;
         argument_type(checker, (size_t)finding.argument, &type);
+        if ((size_t)finding.argument >= checker->view->launch.argument_count)
+            snprintf(finding.inner, sizeof finding.inner, "%s",
+                     clc_operand(checker->view, (size_t)finding.argument).id);
         finding.offset -= (int64_t)checker->view->launch.arguments[finding.argument].offset;
         finding.index = (int64_t)floor((double)finding.offset * type.scalars / type.size);
     }

@@ -28,6 +28,7 @@ struct clc_finding {
     int64_t index;       /* the same in scalars */
     uint64_t count;      /* bytes for a stray write, else scalars */
     uint64_t run;        /* the one, from 1, that differed from the first */
+    char inner[48];      /* "2+16" where that is a pointer inside an argument, else "" */
     bool from_junk;      /* the NaN or Inf was read from memory that nothing wrote */
     char element[96];    /* "out[41,77]" where its shape is known, else "" */
 };

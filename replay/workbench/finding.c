@@ -1,7 +1,6 @@
 /* Puts what check.c found into words. */
 #include "replay/workbench/check.h"
 
-#include "analysis/data/operand.h"
 #include "base/text/human.h"
 
 #include <inttypes.h>
@@ -12,8 +11,8 @@ static const char *name_memory(const struct clc_finding *finding,
     if (finding->argument < 0)
         return "memory that stored pointers reach";
     const char *name = clc_launch_parameter(view, (size_t)finding->argument)->name;
-    if (clc_names_inner_pointer(name))
-        return clc_message("argument %s", name);
+    if (*finding->inner)
+        return clc_message("argument %s", finding->inner);
     return clc_message(*name ? "argument %d (%s)" : "argument %d%s", finding->argument, name);
 }
 

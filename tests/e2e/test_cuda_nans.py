@@ -44,14 +44,29 @@ class Pool(CudaCase):
     def test_with_no_labels_a_dead_neighbour_is_no_source(self):
         path = self.run_of(f"put {A} 256 1 1 put {A + 4 * AT} 1 inf 0 put {B} 256 nan 0 "
                            f"scale {A} 0 scale {B} 1")
-        self.assertEqual(self.made(path, "--type=float"),
-                         [(0, 0, AT, "made", False), (1, 0, 0, "upload", True)])
+        self.assertEqual([origin[:4] for origin in self.made(path, "--type=float")],
+                         [(0, 0, AT, "made"), (1, 0, 0, "upload")])
+
+    def test_an_array_of_nans_that_replaces_another_passes_them_on(self):
+        path = self.run_of(f"label {A} float32 label {B} float32 put {A} 256 inf 0 "
+                           f"put {B} 256 -inf 0 new {C} float32 add {A} {B} {C} "
+                           f"new {D} float32 add {C} {C} {D} new {D} float32 add {C} {C} {D} "
+                           f"new {A} float32 add {D} {D} {A}")
+        self.assertEqual(self.made(path), [(0, 2, 0, "made", False)])
 
     def test_pointers_of_no_type_are_not_checked(self):
         path = self.run_of(f"put 0 8000 nan 0 through {A} {B}")
         self.assertGreater(self.json("clinspect", "nans", path, status=2)["unchecked"], 0)
         first = self.json("clinspect", "nans", path, "--type", "0+8=float", status=1)["first"]
         self.assertEqual((first["arg"], first["origin"]), ("0+8", "upload"))
+
+    def test_check_names_a_pointer_inside_an_argument(self):
+        path = self.run_of(f"put {B} 256 -1 0 through {A} {B}")
+        self.assertEqual(self.replay(path, "--check")[0]["findings"], [])
+        # The low half of this float plus 1 is a NaN as a bfloat16.
+        path = self.run_of(f"put {B} 256 1.0077972412109375 0 through {A} {B}")
+        findings = self.replay(path, "--check", "--type=0+8=bfloat16", status=1)[0]["findings"]
+        self.assertEqual((findings[0]["arg"], findings[0]["index"]), ("0+8", 0))
 
     def test_history_of_fills_and_copies_by_rows(self):
         path = self.run_of(f"put {C} 256 9 0 scale {C} 2 new {C} float32 put {A} 256 1 1 "

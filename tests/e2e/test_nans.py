@@ -252,6 +252,16 @@ class Origins(scripted.TestCase):
             self.assertEqual(sorted({each[-1] for each in self.origins(None, status=status)}),
                              origins)
 
+    def test_a_chunk_is_read_once_however_many_launches_have_it(self):
+        table = np.random.default_rng(0).random(1 << 19, np.float32)
+        path = self.record("run", "buffer x x.bin; buffer table table.bin;" +
+                           "launch root 256 x x table; launch invert 1 table;" * 15, SOURCE,
+                           x=values(), table=table)
+        for words in ["nans"], ["history", "--kernel=29", "--arg=0"]:
+            counts = self.command("sh", "-c", 'clinspect "$@" >/dev/null && cat /proc/$$/io', "sh",
+                                  *words, path).stdout
+            self.assertLess(int(counts.split()[1]), 3 * table.nbytes)
+
     def test_structs_halves_and_doubles(self):
         bodies = np.array([(-1, 4)] * 8, [("id", "<i4"), ("mass", "<f4")])
         bodies["mass"][6] = -1

@@ -62,6 +62,8 @@ static void write_origin(struct clc_json *json, struct shown_origin *shown)
     if (origin->how == CLC_NAN_CONSTANT)
         clc_json_bool(json, "constant", true);
     clc_json_bool(json, "idle", clc_nan_origin_idle(origin));
+    if (origin->blind)
+        clc_json_bool(json, "unchecked_inputs", true);
     if (origin->over_same)
         clc_json_bool(json, "over_same_bits", true);
     if (!origin->writer || !origin->writer->by)

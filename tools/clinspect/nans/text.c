@@ -91,6 +91,10 @@ static clc_status print_first(struct printing *printing)
     clc_elements_describe(&shown->elements, text);
     clc_buffer_printf(text, ", index %" PRId64, shown->element.index);
     add_fact(printing, "In");
+    if (origin->blind) {
+        clc_buffer_printf(text, "it may instead have come from an argument that was not checked");
+        add_fact(printing, "Note");
+    }
     if (origin->over_same) {
         clc_buffer_printf(text, "the same bits lay there before, and the launch overwrote those "
                                 "around them; it may instead have skipped this element");
@@ -151,7 +155,9 @@ static clc_status print_others(struct printing *printing, const struct clc_dicti
         clc_table_cell(&printing->table, "%u", group->origin->process);
         clc_table_cell(&printing->table, "%" PRIu64, group->origin->launch);
         clc_table_cell(&printing->table, "%s %s%s", group->origin->kind == CLC_NAN ? "NaN" : "Inf",
-                       ways[group->origin->how], is_idle ? ", idle" : "");
+                       group->origin->blind ? "made, or from unchecked memory"
+                                            : ways[group->origin->how],
+                       is_idle ? ", idle" : "");
         clc_table_cell(&printing->table, "%s", origin_element(&printing->shown));
         clc_table_cell(&printing->table, "%s", clc_human_count(group->launches).text);
         clc_table_cell(&printing->table, "%s", clc_human_count(group->spreads).text);

@@ -148,7 +148,9 @@ void findings_as_json(const struct clc_launch_view *view, const struct examined 
         clc_json_string(json, "kind",
                         finding->kind < CLC_COUNT(kinds) ? kinds[finding->kind] : NULL);
         if (finding->argument >= 0) {
-            const char *name = clc_launch_parameter(view, (size_t)finding->argument)->name;
+            const char *name = *finding->inner
+                                   ? finding->inner
+                                   : clc_launch_parameter(view, (size_t)finding->argument)->name;
             clc_json_argument(json, "arg", finding->argument, name);
             clc_json_string(json, "name", name);
         } else {
