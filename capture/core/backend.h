@@ -61,6 +61,9 @@ struct backend {
     int (*mark)(struct queue *queue, struct wait_list waits, bool after_all, struct fence **fence);
     void (*flush)(struct queue *queue); /* may */
     int (*finish)(struct queue *queue);
+    /* May: has the driver write out what kernels have printed. The queue is idle, and this thread
+     * enqueues to it. */
+    void (*flush_printed)(struct queue *queue);
     int (*status)(struct fence *fence);
     void (*wait)(struct fence *fence); /* may: for one that has been passed, or is about to be */
     bool (*notify)(struct fence *fence, fence_callback *callback, void *argument); /* may */

@@ -148,7 +148,7 @@ bool launch_ringed(struct launch *launch, struct api_call *call, struct ring *ri
     struct ringed *ringed = begin(launch, ring, idle);
     if (!ringed)
         return false;
-    if (launch->prints)
+    if (launch->prints && ringed->is_awaited)
         launch_listen(launch);
     bool unswept = queue->unswept;
     struct fence *event = command_forward(call, queue, &launch->execution);

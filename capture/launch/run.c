@@ -43,14 +43,23 @@ void launch_save_code(struct launch *launch, uint64_t call)
         launch->queue->backend->save_code(launch, call);
 }
 
+static void flush_printed(struct queue *queue)
+{
+    if (queue->backend->flush_printed)
+        queue->backend->flush_printed(queue);
+}
+
 void launch_listen(struct launch *launch)
 {
+    flush_printed(launch->queue); /* that of earlier launches */
     if (launch->queue->device->driver_code)
         clc_listen(&launch->listener, launch->queue->device->driver_code);
 }
 
 void launch_record_printed(struct launch *launch)
 {
+    if (launch->prints)
+        flush_printed(launch->queue);
     clc_stop_listening(&launch->listener);
     struct clc_buffer *text = &launch->listener.text;
     struct clc_printed printed = {.id = launch->record.id, .mingled = launch->listener.mingled};

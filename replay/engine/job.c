@@ -64,7 +64,7 @@ static clc_status assemble(struct clc_job *job)
     CLC_TRY(acquire_memory(job));
     for (size_t i = 0; i < view->memory_count; i++) {
         const struct clc_resident *resident = job->residents[i];
-        if (resident->memory.address)
+        if (resident->memory.address && clc_allocation_has_address(&resident->allocation))
             CLC_TRY(clc_relocation_add(&job->relocation, resident->allocation.address,
                                        clc_resident_address(resident), resident->allocation.size));
     }

@@ -3,6 +3,7 @@
 #include "tests/cuda/driver.h"
 
 #include <dlfcn.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -91,13 +92,23 @@ static CUresult refuse_in_capture(void)
     return refused ? CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED : fault;
 }
 
-CUresult finish(void)
+_Atomic unsigned unprinted;
+
+static CUresult drain(void)
 {
     pthread_mutex_lock(&lock);
     while (queued)
         pthread_cond_wait(&changed, &lock);
     pthread_mutex_unlock(&lock);
     return refuse_in_capture();
+}
+
+CUresult finish(void)
+{
+    CUresult result = drain();
+    for (unsigned lines = atomic_exchange(&unprinted, 0); lines; lines--)
+        puts("said");
+    return result;
 }
 
 static int attribute_value(CUdevice_attribute attribute)
@@ -228,7 +239,7 @@ CUresult cuEventQuery(CUevent event)
 
 CUresult cuEventSynchronize(CUevent event)
 {
-    return finish();
+    return drain();
 }
 
 CUresult cuEventElapsedTime(float *milliseconds, CUevent start, CUevent end)

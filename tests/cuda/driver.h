@@ -43,6 +43,8 @@ CUresult submit(CUstream stream, struct work work);
 /* Waits for all work, and returns the first fault. It invalidates a capture, as a real wait does.
  */
 CUresult finish(void);
+/* How many lines kernels have left for that to print. A wait for an event prints none. */
+extern _Atomic unsigned unprinted;
 
 enum {
     MAX_PARAMETERS = 6,

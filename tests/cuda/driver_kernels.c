@@ -92,7 +92,8 @@ TWIN(clustered, "clustered", 8)
 
 TWIN(say, "say", 0)
 {
-    return i || puts("said");
+    unprinted += i == 0;
+    return true;
 }
 
 static size_t offset_of(const struct twin *twin, size_t index)

@@ -82,7 +82,7 @@ CUresult cuSurfObjectDestroy(CUsurfObject handle)
 static float *texel(CUtexObject handle, size_t i)
 {
     struct object *object = &objects[handle % CLC_COUNT(objects)];
-    if (!object->is_used)
+    if (!object->is_used || handle >= CLC_COUNT(objects))
         return NULL;
     if (object->resource.resType == CU_RESOURCE_TYPE_LINEAR)
         return item(object->resource.res.linear.devPtr, i);

@@ -171,6 +171,7 @@ const struct backend cuda_backend = {
     .submit = cuda_submit,
     .mark = cuda_mark,
     .finish = cuda_finish,
+    .flush_printed = cuda_flush_printed,
     .status = cuda_status,
     .retain = cuda_retain,
     .release = cuda_release,

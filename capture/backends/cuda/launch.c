@@ -194,3 +194,9 @@ void cuda_describe_launch(struct launch *launch, struct api_call *call)
     (void)call;
     cuda_note_sharing(launch);
 }
+
+/* After a wait for an event, a thread of the driver's may still have the text to write. */
+void cuda_flush_printed(struct queue *queue)
+{
+    cu.cuStreamSynchronize(((struct stream *)queue)->handle);
+}

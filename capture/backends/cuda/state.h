@@ -105,6 +105,7 @@ struct clc_bytes cuda_packed_block(void *const *extra);
 /* Describes a call of cuLaunchKernel() or its like, and does not run it. NULL: the kernel is not
  * known, the driver will refuse it, or it goes into a graph. */
 struct launch *cuda_launch_of(struct api_call *call);
+void cuda_flush_printed(struct queue *queue);
 void cuda_describe_launch(struct launch *launch, struct api_call *call);
 
 #endif
