@@ -120,7 +120,10 @@ class Loading(CudaCase):
         self.assert_all_match(self.dir / "inner", count=3)
 
     def test_opencl_beside_it(self):
-        self.use_runtime("pocl")
+        if ON_GPU:  # each loader reads one of these
+            self.env["OCL_ICD_VENDORS"] = self.env["OCL_ICD_FILENAMES"] = "libnvidia-opencl.so.1"
+        else:
+            self.use_runtime("pocl")
         self.assert_all_match(self.capture(app("arguments/aliases")).path)
 
     def test_replay_without_a_driver_says_so(self):
