@@ -303,28 +303,24 @@ static void *launch_beside(void *executable)
     return NULL;
 }
 
-/* Another thread launches before, during and after captures in the strictest mode. */
+/* Another thread makes the process's first launches inside a capture of the strictest mode. */
 static void beside(void)
 {
     static float copied[ITEMS];
-    CUdeviceptr other = new_ramp();
     pthread_t thread;
     CUgraphNode left;
-    CUgraph graph = diamond(other, 3, false, &left);
+    CUgraph graph = diamond(new_ramp(), 3, false, &left);
     add(graph, NO_NEEDS, COPY(HOST(dst, copied), DEVICE(src, new_ramp())));
     CUgraphExec executable = instantiate(graph, 0);
     CHECK(cuStreamCreate(&stream, 0));
     CHECK(cuCtxSynchronize());
+    CHECK(cuStreamBeginCapture_v2(stream, CU_STREAM_CAPTURE_MODE_GLOBAL));
+    launch(scale, scale_arguments);
     pthread_create(&thread, NULL, launch_beside, executable);
-    for (bool ended = false; !ended; CHECK(cuGraphExecDestroy(executable))) {
-        CHECK(cuStreamBeginCapture_v2(stream, CU_STREAM_CAPTURE_MODE_GLOBAL));
-        launch(scale, scale_arguments);
-        nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
-        ended = pthread_tryjoin_np(thread, NULL) == 0;
-        executable = end_capture();
-    }
+    pthread_join(thread, NULL);
+    executable = end_capture();
     CHECK(cuCtxSynchronize());
-    read_back(data);
+    run_and_read(executable);
     print_sum(copied);
 }
 

@@ -9,14 +9,14 @@
 #include <stdlib.h>
 
 struct findings {
-    bool read, prints, allocates;
+    bool read, prints, allocates, launches;
     char variable[32]; /* the first */
 };
 
 static struct findings survey_for(unsigned architecture, struct clc_bytes image)
 {
     struct image_survey found = image_survey(image, architecture);
-    struct findings kept = {found.read, found.prints, found.allocates, ""};
+    struct findings kept = {found.read, found.prints, found.allocates, found.launches, ""};
     snprintf(kept.variable, sizeof kept.variable, "%s", clc_buffer_text(&found.variables));
     clc_buffer_free(&found.variables);
     return kept;
@@ -54,6 +54,7 @@ static void a_cubin_tells_what_it_uses(void **state)
     assert_true(text.read && !text.prints && !text.allocates && !*text.variable);
     assert_true(survey_symbol("vprintf", SHN_UNDEF).prints);
     assert_true(survey_symbol("malloc", SHN_UNDEF).allocates);
+    assert_true(survey_symbol("cudaLaunchDeviceV2", SHN_UNDEF).launches);
 }
 
 static void a_fatbin_tells_of_the_code_that_the_gpu_runs(void **state)

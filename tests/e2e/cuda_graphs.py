@@ -40,6 +40,12 @@ class Graphs(Case):
         self.assertIn("from the device", self.replay(path, status=2)[0]["reason"])
         self.command("cldiff", path, path, status=2)
 
+    def test_a_kernel_that_launches_another_is_marked(self):
+        self.command("nvcc", "-arch=native", "-rdc=true", SOURCES / "children.cu", "-o", "app")
+        path = self.unchanged("./app")
+        self.assertIn("launches kernels from the device", self.command("clinspect", path).stdout)
+        self.assert_all_match(path, count=1)
+
     def test_the_example(self):
         result = self.capture(PYTHON, ROOT / "examples" / "decode" / "decode.py", status=1)
         fault = self.json("clinspect", result.path)["fault"]

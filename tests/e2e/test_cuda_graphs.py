@@ -110,7 +110,8 @@ class Graphs(CudaCase):
         self.assert_all_match(self.scene("owning"), count=1)
 
     def test_launches_beside_a_capture(self):
-        self.assertEqual(len(self.launches(self.scene("beside"))), 20)
+        self.both_ways("beside")
+        self.scene("beside", name="digests", options=("--memory", "digests"))
 
     def test_a_fault(self):
         path = self.scene("faulting")

@@ -250,24 +250,12 @@ void cuda_hook_wait(struct api_call *call)
         pending_harvest_context(space);
 }
 
-static void count_capture(int step)
-{
-    if (step > 0)
-        turn_add_obstacle(space);
-    cuda_count_quiet(step);
-    open_captures += (unsigned)step;
-    if (step < 0)
-        turn_remove_obstacle(space);
-}
-
 void cuda_hook_begin_capture(struct api_call *call)
 {
-    bool counted = cuda_space();
-    if (counted)
-        count_capture(1);
+    open_captures++;
     call_forward(call);
-    if (counted && call->status != CUDA_SUCCESS)
-        count_capture(-1);
+    if (call->status != CUDA_SUCCESS)
+        open_captures--;
 }
 
 /* A capture that has failed ends too, with an error. */
@@ -277,7 +265,7 @@ void cuda_hook_end_capture(struct api_call *call)
     bool was_open = open_captures && is_capturing(handle);
     call_forward(call);
     if (was_open && !is_capturing(handle))
-        count_capture(-1);
+        open_captures--;
 }
 
 static bool may_end(const struct cuda_context *context, struct api_call *call)
@@ -290,7 +278,7 @@ static bool may_end(const struct cuda_context *context, struct api_call *call)
 static void await_stream(struct queue *queue, void *call)
 {
     struct fence *last;
-    if (!open_captures && may_end(((struct stream *)queue)->context, call) &&
+    if (may_end(((struct stream *)queue)->context, call) &&
         cuda_mark(queue, (struct wait_list){0}, true, &last) == 0) {
         await_command(queue, last);
         cuda_release(last);

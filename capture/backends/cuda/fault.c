@@ -19,20 +19,21 @@ static PER_PROCESS _Atomic uint64_t numbers;
 /* Only its own commands can hold up this stream's next one. */
 static PER_PROCESS const struct stream *_Atomic unhindered;
 
-static struct progress *progress_of(struct cuda_context *context, bool may_pin)
+static struct progress *progress_of(struct cuda_context *context)
 {
     struct progress *progress = context->progress, *other = NULL;
     CUcontext popped;
-    if (progress || !may_pin)
+    if (progress)
         return progress;
     progress =
         mmap(NULL, sizeof *progress, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (progress == MAP_FAILED)
         return NULL;
     if (cu.cuCtxPushCurrent_v2(context->handle) == CUDA_SUCCESS) {
-        if (cu.cuMemHostRegister_v2(progress, sizeof *progress,
-                                    CU_MEMHOSTREGISTER_PORTABLE | CU_MEMHOSTREGISTER_DEVICEMAP) ==
-            0)
+        CUresult pinned;
+        RELAXED(pinned = cu.cuMemHostRegister_v2(progress, sizeof *progress,
+                                    CU_MEMHOSTREGISTER_PORTABLE | CU_MEMHOSTREGISTER_DEVICEMAP));
+        if (pinned == CUDA_SUCCESS)
             cu.cuMemHostGetDevicePointer_v2(&progress->on_device, progress, 0);
         cu.cuCtxPopCurrent_v2(&popped);
     }
@@ -55,9 +56,9 @@ static uint64_t write_number(struct stream *stream)
     return number;
 }
 
-struct step cuda_begin_step(struct stream *stream, bool may_pin)
+struct step cuda_begin_step(struct stream *stream)
 {
-    struct progress *progress = progress_of(stream->context, may_pin);
+    struct progress *progress = progress_of(stream->context);
     if (!progress || !progress->on_device)
         return (struct step){0};
     bool follows = atomic_exchange(&unhindered, stream) == stream && stream->step;

@@ -3,7 +3,7 @@
 #ifndef CLC_CAPTURE_BACKENDS_CUDA_FAULT_H
 #define CLC_CAPTURE_BACKENDS_CUDA_FAULT_H
 
-#include "capture/backends/cuda/state.h"
+#include "capture/backends/cuda/relaxed.h"
 
 /* A command's place in its stream. The device sets the word to `begun` when nothing holds the
  * command up any more, and to `ended` after it. */
@@ -12,8 +12,8 @@ struct step {
     uint64_t begun, ended;
 };
 
-/* These bracket a command. `may_pin`: no graph is being captured, which pinning would spoil. */
-struct step cuda_begin_step(struct stream *stream, bool may_pin);
+/* These bracket a command. */
+struct step cuda_begin_step(struct stream *stream);
 void cuda_end_step(struct stream *stream, struct step *step);
 
 static inline bool cuda_step_ended(const struct step *step)

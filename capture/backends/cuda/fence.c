@@ -85,7 +85,7 @@ struct fence *cuda_submit(struct api_call *call, struct queue *queue)
     struct fence *fence = new_fence(stream->context);
     if (fence && call->real != (any_function)cuda_did_already) {
         fence->submit_ns = recorder_now();
-        fence->step = cuda_begin_step(stream, !quiet);
+        fence->step = cuda_begin_step(stream);
         cu.cuEventRecord(fence->start, stream->handle);
     }
     call_forward(call);
@@ -122,7 +122,8 @@ int cuda_mark(struct queue *queue, struct wait_list waits, bool after_all, struc
 static int ask(struct fence *fence, CUresult (*question)(CUevent))
 {
     if (fence->status == NOT_YET && may_ask(fence)) {
-        CUresult result = question(fence->end);
+        CUresult result;
+        RELAXED(result = question(fence->end));
         asking--;
         if (result != CUDA_ERROR_NOT_READY)
             fence->status = cuda_step_ended(&fence->step) ? FENCE_PASSED : -(int)result;
@@ -177,17 +178,23 @@ static uint64_t start_on_host(struct fence *fence)
     return start;
 }
 
-size_t cuda_times(struct fence *fence, uint64_t *times, size_t count)
+static size_t ask_times(struct fence *fence, uint64_t *times)
 {
     float took;
-    if (count < 4 || !fence->submit_ns || !may_ask(fence))
-        return 0;
     bool timed = cu.cuEventElapsedTime(&took, fence->start, fence->end) == CUDA_SUCCESS;
     if (timed) {
         times[0] = times[1] = fence->submit_ns;
         times[2] = start_on_host(fence);
         times[3] = times[2] + (uint64_t)(took * 1e6);
     }
-    asking--;
     return timed ? 4 : 0;
+}
+
+size_t cuda_times(struct fence *fence, uint64_t *times, size_t count)
+{
+    if (count < 4 || !fence->submit_ns || !may_ask(fence))
+        return 0;
+    RELAXED(count = ask_times(fence, times));
+    asking--;
+    return count;
 }

@@ -88,6 +88,7 @@ static void note_variable(struct clc_bytes name, bool one_byte, struct image_sur
 static void note_import(struct clc_bytes name, struct image_survey *found)
 {
     found->prints |= name.size == strlen("vprintf") && clc_bytes_start_with(name, "vprintf");
+    found->launches |= name.size && memmem(name.data, name.size, "LaunchDevice", 12);
     found->allocates |= name.size == strlen("malloc") && clc_bytes_start_with(name, "malloc");
 }
 

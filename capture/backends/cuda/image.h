@@ -17,6 +17,7 @@ struct image_survey {
     bool read;      /* false: it is past a limit or in an unknown form, so the rest may lack some */
     bool prints;    /* printf() */
     bool allocates; /* malloc() */
+    bool launches;  /* kernels, from the device */
     struct clc_buffer variables; /* the symbols of its __device__ ones, each with its NUL */
     size_t variable_count;
 };

@@ -292,6 +292,9 @@ static void save_image(struct image *image, const struct device *device, unsigne
     else if (!survey.read)
         image->caveat =
             "its module could not be read, so it may have variables that were not saved";
+    if (survey.launches)
+        recorder_note(CLC_NOTE_INFO, "a module launches kernels from the device; those are not "
+                                     "listed, but are a part of the launch that starts them");
     CLC_FOR_NAMES(name, &survey.variables)
     image_add_name(&image->variables, bytes_of(name));
     recorder_fail(clc_buffer_status(&survey.variables));

@@ -4,15 +4,7 @@
 #define CLC_CAPTURE_BACKENDS_CUDA_NODE_ORIGIN_H
 
 #include "capture/backends/cuda/module.h"
-
-/* Runs a statement whose calls must not spoil a graph that is being captured. */
-#define RELAXED(statement)                                                                         \
-    do {                                                                                           \
-        CUstreamCaptureMode mode_ = CU_STREAM_CAPTURE_MODE_RELAXED;                                \
-        cu.cuThreadExchangeStreamCaptureMode(&mode_);                                              \
-        statement;                                                                                 \
-        cu.cuThreadExchangeStreamCaptureMode(&mode_);                                              \
-    } while (0)
+#include "capture/backends/cuda/relaxed.h"
 
 struct node_origin;
 

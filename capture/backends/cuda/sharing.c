@@ -1,7 +1,7 @@
 /* Memory that can change behind a launch's back: another process or rank has it too, or it has a
  * second address. It is kept by address, since virtual memory becomes a new allocation as it grows.
  */
-#include "capture/backends/cuda/state.h"
+#include "capture/backends/cuda/relaxed.h"
 #include "capture/core/moments.h"
 #include "capture/launch/launch.h"
 
@@ -57,7 +57,7 @@ void cuda_note_sharing(struct launch *launch)
 void cuda_run_launch(struct launch *launch, struct api_call *call)
 {
     if (!is_collective(launch)) {
-        launch_run(launch, call);
+        RELAXED(launch_run(launch, call));
         return;
     }
     struct fence *fence = command_forward(call, launch->queue, &launch->execution);
