@@ -32,7 +32,8 @@ static struct progress *progress_of(struct cuda_context *context)
     if (cu.cuCtxPushCurrent_v2(context->handle) == CUDA_SUCCESS) {
         CUresult pinned;
         RELAXED(pinned = cu.cuMemHostRegister_v2(progress, sizeof *progress,
-                                    CU_MEMHOSTREGISTER_PORTABLE | CU_MEMHOSTREGISTER_DEVICEMAP));
+                                                 CU_MEMHOSTREGISTER_PORTABLE |
+                                                     CU_MEMHOSTREGISTER_DEVICEMAP));
         if (pinned == CUDA_SUCCESS)
             cu.cuMemHostGetDevicePointer_v2(&progress->on_device, progress, 0);
         cu.cuCtxPopCurrent_v2(&popped);
