@@ -1,10 +1,15 @@
 /* Counts objects, calls and launches, and keeps names. */
 #include "capture/core/recorder.h"
 
+#include "format/store/hash.h"
+
 #include <stdalign.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+
+/* CUDA's names run to thousands of bytes. */
+#define HASH_FUNCTION(key, size, hash) ((hash) = (unsigned)hash_checksum(key, size, 0))
 #include <uthash.h>
 
 struct name_count {

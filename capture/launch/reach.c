@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 enum {
-    FEW_ALLOCATIONS = 16
+    FEW_ALLOCATIONS = 64
 };
 
 struct launch *launch_new(struct queue *queue, const char *name, size_t argument_count)
@@ -91,7 +91,13 @@ void launch_reach_by_words(struct launch *launch, struct clc_bytes words)
     struct clc_span last = {0};
     bool anywhere = context->backend->allows_any_pointer;
     size_t step = anywhere ? 1 : sizeof(uint64_t);
+    /* Addresses mostly share their sixth byte, which is quicker to look for. */
+    bool skips = anywhere && low >> 40 == (low + span + 1) >> 40;
     for (size_t at = 0; at + sizeof(uint64_t) <= words.size; at += step) {
+        const uint8_t *sixth = words.data + at + 5;
+        if (skips && !(sixth = memchr(sixth, (uint8_t)(low >> 40), words.size - at - 7)))
+            break;
+        at = (size_t)(sixth - 5 - words.data);
         uint64_t word = word_at(words.data, at);
         if (word - low > span + 1 || word - last.offset < last.size)
             continue;

@@ -70,6 +70,7 @@ struct queue {
     bool on_device;      /* only kernels enqueue to it */
     atomic_bool busy;    /* it is among QUEUES_BUSY */
     atomic_bool unswept; /* some of its unfinished commands may not be launches in a ring */
+    atomic_bool harvest_is_due; /* see pending.c */
     atomic_bool closed;  /* the app has released it */
     /* Locked. */
     struct queue_link {

@@ -11,7 +11,8 @@
 /* An app that never waits is harvested every so many commands, which bounds the list. */
 enum {
     HARVEST_INTERVAL = 64,
-    MAX_LOOKED_AT = 256
+    MAX_LOOKED_AT = 256,
+    MAX_LEFT_TO_WATCHER = 4096
 };
 
 void pending_record(const struct queue *queue, struct fence *event, int status,
@@ -105,6 +106,27 @@ void pending_harvest_context(struct context *context)
     ring_settle(context);
 }
 
+static void harvest_aside(struct fence *none, int status, void *argument)
+{
+    (void)none, (void)status;
+    struct queue *queue = argument;
+    queue->harvest_is_due = false;
+    harvest(queue, NULL);
+    object_drop(queue);
+}
+
+/* A GPU's driver takes as long to tell a command's times as to enqueue it. On a CPU, another thread
+ * would take a core from the kernels. */
+static void harvest_soon(struct queue *queue, size_t count)
+{
+    if (queue->device->is_cpu || !queue->backend->submit || count > MAX_LEFT_TO_WATCHER) {
+        harvest(queue, NULL);
+    } else if (!atomic_exchange(&queue->harvest_is_due, true) &&
+               !watcher_call_back(queue->backend, NULL, harvest_aside, object_hold(queue))) {
+        harvest_aside(NULL, FENCE_PASSED, queue);
+    }
+}
+
 void pending_add(struct api_call *call, const struct enqueued *enqueued)
 {
     struct queue *queue = enqueued->queue;
@@ -122,10 +144,11 @@ void pending_add(struct api_call *call, const struct enqueued *enqueued)
     state_lock();
     DL_APPEND(queue->pending, pending);
     queue_list(queue, QUEUES_PENDING, true);
-    bool due = ++queue->pending_count % HARVEST_INTERVAL == 0 && !queue->harvesting;
+    size_t count = ++queue->pending_count;
+    bool due = count % HARVEST_INTERVAL == 0 && (!queue->harvesting || count > MAX_LEFT_TO_WATCHER);
     state_unlock();
     if (due)
-        harvest(queue, NULL);
+        harvest_soon(queue, count);
 }
 
 static void finish_orphan(struct fence *event, int status, void *argument)

@@ -125,7 +125,7 @@ static void *run(void *unused)
         DL_DELETE(watcher.due, watch);
         watch->is_due = false;
         pthread_mutex_unlock(&watcher.lock);
-        int status = watch->backend->status(watch->event);
+        int status = watch->event ? watch->backend->status(watch->event) : FENCE_PASSED;
         if (status > FENCE_PASSED) {
             if (polls % POLLS_PER_SWEEP == POLLS_PER_SWEEP - 1) {
                 budget_forgive_stalled(FORGIVE_NS);
@@ -232,7 +232,7 @@ void watcher_watch(struct watch *watch, struct fence *event,
     watch->is_due = false;
     pthread_mutex_unlock(&watcher.lock);
     /* First, because once it is listed the watcher may end it and release the event. */
-    if (watch->backend->notify)
+    if (event && watch->backend->notify)
         watch->backend->notify(event, notify, as_pointer(watch->number));
     pthread_mutex_lock(&watcher.lock);
     HASH_ADD(hh, watcher.watches, number, sizeof watch->number, watch);
@@ -251,7 +251,8 @@ static void run_errand(struct watch *watch, int status)
 {
     struct errand *errand = (struct errand *)watch;
     errand->callback(watch->event, status, errand->argument);
-    watch->backend->release(watch->event);
+    if (watch->event)
+        watch->backend->release(watch->event);
     free(errand);
 }
 
@@ -262,7 +263,8 @@ bool watcher_call_back(const struct backend *backend, struct fence *event, fence
     if (!errand)
         return false;
     *errand = (struct errand){.watch.backend = backend, .callback = callback, .argument = argument};
-    backend->retain(event);
+    if (event)
+        backend->retain(event);
     watcher_watch(&errand->watch, event, run_errand);
     return true;
 }

@@ -25,7 +25,7 @@ void watcher_catch_up(void);
 /* Some drivers run the app's callbacks inside the call that opens a gate, and a callback may block.
  * So another thread takes over from here. On any thread but the watcher's, this does nothing. */
 void watcher_stand_aside(void);
-/* Calls back once the fence has been passed, and then releases it. False: it will not. */
+/* Calls back once the fence has been passed, or with none soon. False: it will not. */
 bool watcher_call_back(const struct backend *backend, struct fence *event, fence_callback *callback,
                        void *argument);
 
