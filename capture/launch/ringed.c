@@ -45,7 +45,8 @@ bool launch_suits_ring(const struct launch *launch)
         return false;
     if (!queue->backend->gate_new)
         return true;
-    return settings->ring && queue_has_gates(queue) && !needs_host(launch);
+    return (settings->ring || !queue->device->shares_host_memory) && queue_has_gates(queue) &&
+           !needs_host(launch);
 }
 
 bool launch_merits_ring(const struct launch *launch)

@@ -7,8 +7,10 @@
 
 void launch_count_writer(const struct launch *launch, int step)
 {
+    state_lock();
     for (size_t i = 0; i < launch->reach_count; i++)
-        allocation_count_writer(launch->reach[i], step);
+        allocation_count_writer_locked(launch->reach[i], step);
+    state_unlock();
 }
 
 void launch_take_ticket(struct launch *launch, struct api_call *call, enum role role)

@@ -64,8 +64,7 @@ void allocation_count_writer(struct allocation *allocation, int step)
     if (!allocation)
         return;
     state_lock();
-    allocation->stamp++;
-    allocation->writers += (unsigned)step;
+    allocation_count_writer_locked(allocation, step);
     state_unlock();
 }
 

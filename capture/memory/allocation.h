@@ -78,6 +78,12 @@ static inline bool allocation_is_pointer(const struct allocation *allocation)
  * that has been enqueued. Accepts NULL. */
 void allocation_count_writer(struct allocation *allocation, int step);
 
+static inline void allocation_count_writer_locked(struct allocation *allocation, int step)
+{
+    allocation->stamp++;
+    allocation->writers += (unsigned)step;
+}
+
 /* Bracket reading through its pointer. False: it has been freed. Marking waits for readers. */
 bool allocation_begin_read(struct allocation *allocation);
 void allocation_end_read(struct allocation *allocation);

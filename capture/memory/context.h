@@ -67,11 +67,11 @@ struct queue {
     struct device *device;
     const void *home; /* queues with the same can share a kernel of ours; at first, its device */
     bool in_order;
-    bool on_device;      /* only kernels enqueue to it */
-    atomic_bool busy;    /* it is among QUEUES_BUSY */
-    atomic_bool unswept; /* some of its unfinished commands may not be launches in a ring */
+    bool on_device;             /* only kernels enqueue to it */
+    atomic_bool busy;           /* it is among QUEUES_BUSY */
+    atomic_bool unswept;        /* some of its unfinished commands may not be launches in a ring */
     atomic_bool harvest_is_due; /* see pending.c */
-    atomic_bool closed;  /* the app has released it */
+    atomic_bool closed;         /* the app has released it */
     /* Locked. */
     struct queue_link {
         struct queue_link *prev, *next; /* `prev` is NULL while it is not in the list */

@@ -50,7 +50,8 @@ struct clc_bytes cuda_packed_block(void *const *extra)
 /* Why an address leads to memory that the engine does not know of, or NULL. */
 static const char *unknown_memory(const struct stream *stream, uint64_t word)
 {
-    if (!(word >> 32) || pointers_classify(cuda_space(), word) == POINTEE_ALLOCATED)
+    if (!(word >> 32) || recorder_settings()->memory == CLC_MEMORY_NONE ||
+        pointers_classify(cuda_space(), word) == POINTEE_ALLOCATED)
         return NULL;
     if (cuda_is_device_address(word))
         return "it uses device memory that capture did not see allocated";
@@ -89,7 +90,8 @@ static void set_arguments(struct launch *launch, const struct cuda_kernel *kerne
             give(&launch->record.reason, "its arguments could not be read");
     }
     launch_end_arguments(launch);
-    cuda_reach_variables(launch, kernel->image);
+    if (recorder_settings()->memory != CLC_MEMORY_NONE)
+        cuda_reach_variables(launch, kernel->image);
     cuda_reach_textures(launch);
 }
 
