@@ -105,6 +105,9 @@ const char *digests_save(struct digesting *digesting, size_t memory, const uint8
     if (is_input)
         note_junk(allocation, bytes, blanks);
     uint8_t *clean = without_junk(allocation, bytes, blanks);
+    /* Zeros that it writes over junk then show as a change of nothing. */
+    if (clean)
+        digesting->changes[memory].allocation = allocation->record.id;
     bool taken = take_parts(digesting, memory, clean ? clean : bytes, is_input, &chunks);
     if (taken && clean)
         taken = (chunks = digest(digesting, bytes, allocation->record.size, &(struct specials){0}));

@@ -45,6 +45,9 @@ class Digests(scripted.TestCase):
         self.digest("a", script.format(1, 64))
         self.digest("b", script.format(2, 64))
         self.command("cldiff", "a", "b")
+        self.digest("zeros", script.format(0, 64), x=np.zeros(64, np.float32))
+        self.digest("over", script.format(3, 64), x=np.zeros(64, np.float32))
+        self.command("cldiff", "zeros", "over")
         self.digest("c", script.format(2, 68))
         self.assertEqual(self.json("cldiff", "a", "c", status=1)["first_difference"]["id"], 0)
 

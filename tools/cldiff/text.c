@@ -2,6 +2,7 @@
 #include "base/text/escape.h"
 #include "base/text/human.h"
 #include "base/text/terminal.h"
+#include "format/digests.h"
 #include "tools/cldiff/report.h"
 
 #include <inttypes.h>
@@ -67,6 +68,11 @@ static void note_cause(const struct finding *finding)
     if (!given) {
         clc_buffer_printf(cause, ": ");
         describe_verdict(finding, cause);
+    }
+    if (finding->sides && clc_has_digests(finding->sides[ACTUAL].reader)) {
+        clc_buffer_printf(step, "clcapture --kernel %" PRIu64 " for each run, and then cldiff",
+                          finding->actual_id);
+        return;
     }
     clc_buffer_printf(step, "clinspect %s ", given ? "history" : "show");
     clc_escape(

@@ -52,6 +52,11 @@ static void print_faults(const struct summary *summary)
     }
 }
 
+static bool has_digests(const struct summary *summary)
+{
+    return summary->processes[0].info.process->memory_mode == CLC_MEMORY_DIGESTS;
+}
+
 static void print_overview(const struct summary *summary)
 {
     const struct clc_run *run = clc_capture_run(summary->capture);
@@ -67,10 +72,10 @@ static void print_overview(const struct summary *summary)
     if (summary->process_count == 0)
         return;
     bool complete = !summary->damage && clc_capture_complete(summary->capture);
-    print_fact("Recorded", "%s and %s, %s with memory",
+    print_fact("Recorded", "%s and %s, %s with %s",
                clc_human_plural(summary->calls, "call", "calls").text,
                clc_human_plural(summary->launches, "launch", "launches").text,
-               clc_human_count(summary->saved).text);
+               clc_human_count(summary->saved).text, has_digests(summary) ? "digests" : "memory");
     print_fact("Size", "%s, %s", clc_human_size(summary->bytes).text,
                complete ? "complete" : "incomplete");
 }
@@ -247,11 +252,11 @@ static void suggest_for_launch(struct clc_table *table, const struct summary *su
     struct launch_choice launch = choose_launch(summary, &died);
     launch_command(&command, "clinspect show", summary->capture, launch.process, launch.id);
     suggest(table, &command, "", died ? "the first unfinished launch" : "its arguments");
-    if (launch.saved) {
+    if (launch.saved && !has_digests(summary)) {
         launch_command(&command, "clreplay", summary->capture, launch.process, launch.id);
         suggest(table, &command, died ? " --check" : " --profile",
                 died ? "run it alone, and look for bad writes" : "run it alone, and time it");
-    } else if (summary->saved == 0 && summary->savable && run->command_count) {
+    } else if ((summary->saved == 0 || has_digests(summary)) && summary->savable && run->command_count) {
         clc_buffer_printf(&command, "clcapture -o launch%" PRIu64 " --kernel %" PRIu64 "%s -- ",
                           launch.id, launch.id, died ? "-" : "");
         append_command(&command, run->command, run->command_count);
