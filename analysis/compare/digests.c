@@ -247,6 +247,7 @@ static bool is_named(const struct clc_launch_view *view, const struct clc_launch
 static clc_status compare_inputs(const struct digested *work)
 {
     const struct clc_launch_view *view = work->sides[0]->view;
+    const struct clc_launch_memory *unnamed = NULL;
     for (size_t i = 0; i < view->operand_count; i++) {
         struct pair pair = pair_at(work, i);
         if (!pair.memory[0] || !pair.memory[1])
@@ -255,13 +256,16 @@ static clc_status compare_inputs(const struct digested *work)
             !clc_content_equal(&pair.memory[0]->before.content, &pair.memory[1]->before.content);
         if (are_alike(&pair))
             differs = !pair.arrays[0]->fresh && pair.arrays[0]->before != pair.arrays[1]->before;
-        CLC_TRY(report(work, &pair, differs, !are_alike(&pair)));
+        if (are_alike(&pair) || !clc_launch_uses_pools(&view->launch))
+            CLC_TRY(report(work, &pair, differs, !are_alike(&pair)));
+        else if (differs)
+            unnamed = pair.memory[0];
     }
     for (const struct clc_launch_memory *memory = view->memory;
          memory < view->memory + view->memory_count; memory++)
         if (!is_named(view, memory) && !has_equal_input(work->sides[1]->view, memory))
-            return report(work, &(struct pair){{-1, -1}, .memory = {memory}}, true, true);
-    return clc_ok();
+            unnamed = memory;
+    return report(work, &(struct pair){{-1, -1}, .memory = {unnamed}}, true, true);
 }
 
 clc_status clc_compare_digests(struct clc_comparer *comparer, const struct clc_side *const sides[2],

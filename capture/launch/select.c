@@ -119,8 +119,10 @@ bool launch_commit(struct launch *launch, struct api_call *call, bool can_save)
     record->device = queue->device->object.id;
     if (queue->backend->describe)
         queue->backend->describe(launch, call);
+    /* With digests, a write through a pointer that we missed counts for the next launch there. */
     bool strays =
-        record->reason || launch->pointer_uses & (USES_STORED_POINTERS | USES_POINTER_CASTS);
+        record->reason || (launch->pointer_uses & (USES_STORED_POINTERS | USES_POINTER_CASTS) &&
+                           !(can_save && recorder_settings()->memory == CLC_MEMORY_DIGESTS));
     launch->strays = strays ? ++queue->context->strays : queue->context->strays;
     take_memory(launch);
     bool selected = recorder_settings()->memory != CLC_MEMORY_NONE &&

@@ -178,7 +178,6 @@ struct track *track_new(struct ring *ring, uint64_t size)
         free(track);
         return NULL;
     }
-    memset(ring->sweeper->memory + track->table, 0, table_size(size));
     ring->holders++;
     track->holders = 1;
     track->ring = ring;
@@ -297,7 +296,8 @@ static int sweep_some(struct job *job, enum clc_kind kind, size_t *next)
         const struct probe *probe = reading->probe ? reading->probe : &all;
         sweep.parts[made.count] =
             (struct sweep_part){record->address + probe->span.offset, probe->span.size,
-                                reading->track->table, sweep.groups, probe->specials.inf};
+                                reading->track->table | (reading->track->issued ? 0 : SWEEP_FRESH),
+                                sweep.groups, probe->specials.inf};
         made.parts[made.count++] = (struct flown){reading->track, sweep.groups, (uint32_t)*next};
         reading->track->holders++;
         sweep.groups += (uint32_t)clc_chunk_count(probe->span.size);

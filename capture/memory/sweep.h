@@ -16,6 +16,7 @@
 #define SWEEP_PARTS 16
 #define MAX_SWEEPS 4096 /* in flight */
 #define SWEEP_END 0xfffffff
+#define SWEEP_FRESH 1 /* the table has nothing of this part yet */
 
 /* The start of the ring's memory. */
 struct ring_head {
@@ -47,7 +48,7 @@ struct sweep {
     uint32_t groups, first_group;  /* a sweep may take several kernels */
     struct sweep_part {
         uint64_t address, size; /* the address counts from 0 where memory has only a handle */
-        uint32_t table;         /* the offset of its first chunk's digest */
+        uint32_t table;         /* the offset of its first chunk's digest, and SWEEP_FRESH */
         uint32_t first_group;
         uint64_t inf; /* 0, or see specials_from() */
     } parts[SWEEP_PARTS];

@@ -22,8 +22,9 @@ struct clc_stop_point {
     uint64_t index;              /* of the first such number in that array */
 };
 
-/* What a launch did to an allocation, where it may have changed it. Each is a sum of digests of parts, so a delta
- * does not depend on the bytes that stayed. The `rest` is what lies outside its arrays. */
+/* What a launch did to an allocation, where it may have changed it. Each is a sum of digests of
+ * parts, so a delta does not depend on the bytes that stayed. The `rest` is what lies outside its
+ * arrays. */
 struct clc_change_digest {
     uint64_t allocation;
     uint64_t after;                  /* of the chunks that changed */

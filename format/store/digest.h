@@ -13,13 +13,11 @@
 
 struct clc_digest_key {
     uint64_t base[2];
-    uint64_t step[2]; /* odd */
+    uint64_t step[2]; /* odd; or the second is 0, and so is the second sum */
 };
 
-/* That of the digests in a capture. */
-#define CLC_FORMAT_KEY                                                                             \
-    ((struct clc_digest_key){{0x243f6a8885a308d3, 0x13198a2e03707344},                             \
-                             {0xa4093822299f31d1, 0x082efa98ec4e6c89}})
+/* That of the digests in a capture. One sum is quicker than a GPU's memory, and two are not. */
+#define CLC_FORMAT_KEY ((struct clc_digest_key){{0x243f6a8885a308d3}, {0xa4093822299f31d1}})
 
 static inline uint64_t clc_digest_mix(uint64_t x)
 {
@@ -38,8 +36,9 @@ static inline struct clc_hash clc_digest_chunk(const void *data, size_t size,
         const uint8_t *at = (const uint8_t *)data + place * 8;
         uint64_t word = wire_load64(size - place * 8 < 8 ? memcpy(last, at, size % 8) : at);
         sum.low += clc_digest_mix(word ^ (key->base[0] + key->step[0] * place));
-        sum.high +=
-            clc_digest_mix((word << 32 | word >> 32) ^ (key->base[1] + key->step[1] * place));
+        if (key->step[1])
+            sum.high +=
+                clc_digest_mix((word << 32 | word >> 32) ^ (key->base[1] + key->step[1] * place));
     }
     return sum;
 }

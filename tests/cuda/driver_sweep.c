@@ -28,9 +28,9 @@ static bool sweep_chunk(const struct sweep *sweep, uint32_t group, char *ring)
     const uint8_t *chunk = bytes_at(part->address + index * CLC_CHUNK_SIZE, size);
     if (!chunk)
         return false;
-    struct clc_hash *known = (struct clc_hash *)(ring + part->table) + index;
+    struct clc_hash *known = (struct clc_hash *)(ring + (part->table & ~SWEEP_FRESH)) + index;
     struct clc_hash digest = clc_digest_chunk(chunk, size, &sweep->key);
-    if (clc_hash_equal(digest, *known))
+    if (!(part->table & SWEEP_FRESH) && clc_hash_equal(digest, *known))
         return true;
     uint32_t ticket = take_ticket(sweep, (struct ring_head *)ring);
     struct ring_entry *entry = entry_of(sweep, ring, ticket);

@@ -33,6 +33,10 @@ class LongRuns(CudaCase):
             first = self.first_difference(network(labels=labels), network(weight=3, labels=labels))
             self.assertEqual((first["id"], first["arg"]), (1, 2 if labels else None))
 
+    def test_no_argument_is_blamed_for_the_rest_of_its_pool(self):
+        first = self.first_difference(network(labels=None), network(weight=3, labels=None))
+        self.assertEqual((first["culprit"], first["different_inputs"]), (False, []))
+
     def test_a_write_beside_a_label_is_seen(self):
         steps = "put 0 256 1 0 put 512 128 {} 0 label 0 float16 scale 0 2"
         self.assertEqual(self.first_difference(steps.format(1), steps.format(2))["id"], 0)

@@ -12,6 +12,13 @@ _Static_assert(sizeof(struct sweep) == 576 && offsetof(struct sweep, parts) == 6
                    MAX_SWEEPS == 4096 && CLC_CHUNK_SIZE == 65536,
                "the PTX has these as numbers");
 
+/* One of these takes its place. Where only digests cross the bus, the kernel is as quick as the
+ * device's memory once it drops the second sum, and has the table there. */
+#define SWEEP_VARIANT NULL
+#define SWEEP_FOR_BYTES "mov.u64 wide, -1; mov.u64 x, ring;\n"
+#define SWEEP_FOR_DIGESTS "mov.u64 wide, 0; mov.u64 x, ring;\n"
+#define SWEEP_WITH_TABLE ".global .align 16 .b8 known[%zu]; mov.u64 x, known;\n"
+
 // clang-format off
 /* Adds the mix of `x` to a sum. */
 #define PTX_MIX(sum) \
@@ -64,7 +71,7 @@ static const char *const sweep_ptx[] = {
     ".reg .pred p, q, leads, copies;\n"
     ".reg .u32 a, b, n, at, bytes, thread, group, ticket, mask, serial, place, slot_size;\n"
     ".reg .u64 x, y, w<8>, sum<2>, key<2>, step<2>, leap<2>, old<2>;\n"
-    ".reg .u64 ring, part, chunk, slot, from, to, table, entry, tag, inf, counts;\n"
+    ".reg .u64 ring, part, chunk, slot, from, to, table, entry, tag, inf, counts, wide;\n"
     "mov.u32 thread, %tid.x; setp.eq.u32 leads, thread, 0;\n"
     "mov.u32 group, %ctaid.x; ld.param.u32 a, [sweep+60]; add.u32 group, group, a;\n"
     "ld.param.u64 ring, [memory]; ld.param.u32 serial, [sweep+32]; and.b32 place, serial, 4095;\n"
@@ -80,8 +87,10 @@ static const char *const sweep_ptx[] = {
     "ld.param.u64 chunk, [part+64]; add.u64 chunk, chunk, x;\n"
     "ld.param.u64 y, [part+72]; sub.u64 y, y, x; min.u64 y, y, 65536; cvt.u32.u64 bytes, y;\n"
     "ld.param.u32 a, [part+80]; mad.lo.u32 a, n, 16, a;\n"
-    "cvt.u64.u32 table, a; add.u64 table, table, ring;\n"
-    "@leads ld.volatile.global.v2.u64 {old0, old1}, [table];\n"
+    "and.b32 b, a, 1; setp.eq.and.u32 p, b, 0, leads; sub.u32 a, a, b; cvt.u64.u32 table, a;\n",
+    SWEEP_VARIANT,
+    "add.u64 table, table, x; mov.u64 old0, 0; mov.u64 old1, 0;\n"
+    "@p ld.volatile.global.v2.u64 {old0, old1}, [table];\n"
     "mov.u64 slot, 0; mov.u64 counts, 0; ld.param.u64 inf, [part+88];\n"
     /* Once to compare, and for a changed chunk again while it is copied. */
     "DIGEST: setp.ne.u64 copies, slot, 0; mov.u64 sum0, 0; mov.u64 sum1, 0;\n"
@@ -105,7 +114,7 @@ static const char *const sweep_ptx[] = {
     "shl.b64 w0, w0, 8; or.b64 w0, w0, y; setp.ne.u32 p, n, 0; @p bra BYTE;\n"
     "WHOLE: @copies st.global.u64 [to], w0;\n" PTX_KEYS PTX_WORD("w0", "step")
     "add.u32 at, at, 2048; bra WORD;\n"
-    "GATHER: mov.u32 n, 16;\n"
+    "GATHER: and.b64 sum1, sum1, wide; mov.u32 n, 16;\n"
     "LANES:\n" PTX_GATHER("sum0") PTX_GATHER("sum1")
     "shr.u32 n, n, 1; setp.ne.u32 p, n, 0; @p bra LANES;\n"
     "and.b32 a, thread, 31; setp.eq.u32 p, a, 0; shr.u32 a, thread, 1; mov.u32 b, sums;\n"

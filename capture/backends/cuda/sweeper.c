@@ -13,12 +13,16 @@ struct cuda_sweeper {
     CUfunction kernel;
 };
 
-static bool load_kernel(struct cuda_sweeper *own)
+static bool load_kernel(struct cuda_sweeper *own, bool for_digests, bool with_table)
 {
     struct clc_buffer text = {0};
     CUmodule module;
-    for (size_t i = 0; i < CLC_COUNT(sweep_ptx); i++)
-        clc_buffer_printf(&text, "%s", sweep_ptx[i]);
+    for (size_t i = 0; i < CLC_COUNT(sweep_ptx); i++) {
+        const char *variant = for_digests ? SWEEP_FOR_DIGESTS : SWEEP_FOR_BYTES;
+        clc_buffer_printf(&text, "%s", sweep_ptx[i] == SWEEP_VARIANT ? variant : sweep_ptx[i]);
+        if (sweep_ptx[i] == SWEEP_VARIANT && with_table)
+            clc_buffer_printf(&text, SWEEP_WITH_TABLE, own->size);
+    }
     bool loaded = !text.failed &&
                   cu.cuModuleLoadData(&module, clc_buffer_text(&text)) == CUDA_SUCCESS &&
                   cu.cuModuleGetFunction(&own->kernel, module, SWEEP_KERNEL) == CUDA_SUCCESS;
@@ -56,7 +60,9 @@ struct sweeper *cuda_sweeper_new(struct queue *queue, size_t size)
                             ((struct stream *)queue)->context->ordinal);
     own->sweeper.has_time_limit = has_limit;
     if (cu.cuCtxPushCurrent_v2(((struct stream *)queue)->context->handle) == CUDA_SUCCESS) {
-        own->sweeper.memory = load_kernel(own) ? pin(own) : NULL;
+        bool for_digests = recorder_settings()->memory == CLC_MEMORY_DIGESTS;
+        if ((for_digests && load_kernel(own, true, true)) || load_kernel(own, for_digests, false))
+            own->sweeper.memory = pin(own);
         cu.cuCtxPopCurrent_v2(&popped);
     }
     return &own->sweeper;

@@ -46,7 +46,7 @@
     "            sums[item] += sums[item + step];\n" \
     "    }\n" \
     "    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);\n" \
-    "    return sums[0];\n" \
+    "    return (ulong2)(sums[0].x, key.w ? sums[0].y : 0);\n" \
     "}\n"
 // clang-format on
 

@@ -256,7 +256,8 @@ static void suggest_for_launch(struct clc_table *table, const struct summary *su
         launch_command(&command, "clreplay", summary->capture, launch.process, launch.id);
         suggest(table, &command, died ? " --check" : " --profile",
                 died ? "run it alone, and look for bad writes" : "run it alone, and time it");
-    } else if ((summary->saved == 0 || has_digests(summary)) && summary->savable && run->command_count) {
+    } else if ((summary->saved == 0 || has_digests(summary)) && summary->savable &&
+               run->command_count) {
         clc_buffer_printf(&command, "clcapture -o launch%" PRIu64 " --kernel %" PRIu64 "%s -- ",
                           launch.id, launch.id, died ? "-" : "");
         append_command(&command, run->command, run->command_count);
