@@ -3,13 +3,29 @@
 The programs time themselves once they are under way, up to a last wait, which returns only when
 all is saved. Each function is one round, and yields (label, value, target).
 """
+import os
 import pathlib
 import sys
+import time
+
+from runs import MIB
 
 GPT2 = pathlib.Path(__file__).with_name("gpt2.py")
 
 
-def both_apis(bench, name, count, targets, size=(), peer_count=0):
+def plain_write(bench, size):
+    """The microseconds that writing so many bytes to a growing file takes."""
+    piece, count = os.urandom(1 << 16), 4096
+    with open(bench.scratch / "plain", "wb", buffering=0) as file:
+        start = time.perf_counter()
+        for _ in range(count):
+            file.write(piece)
+        seconds = time.perf_counter() - start
+    os.remove(file.name)
+    return seconds * 1e6 * size / (count * len(piece))
+
+
+def both_apis(bench, name, count, targets, size=(), peer_count=0, table=0):
     def microseconds(run):
         return float(run.output) / 1e3
     cuda = [str(bench.build / "tests/cuda/cuda_bench_app"), name]
@@ -17,10 +33,14 @@ def both_apis(bench, name, count, targets, size=(), peer_count=0):
         def argv(how, launches=count):
             return [*start, str(launches), how, *size]
         native = microseconds(bench.run(argv("steady")))
-        added = microseconds(bench.captured(argv("steady"))) - native
+        ours = bench.captured(argv("steady"))
+        added = microseconds(ours) - native
         yield f"{api}: native us a launch", native, None
         yield f"{api}: added us, the floor", microseconds(bench.run(argv("floor"))) - native, None
         yield f"{api}: added us", added, target
+    stored = (ours.bytes - table) / (count + count // 10 + 2)
+    yield "KiB a launch", stored / 1024, None
+    yield "us to write that to a file", plain_write(bench, stored), None
     if bench.peer and peer_count:
         peer = microseconds(bench.under_peer(argv("steady", peer_count), "CaptureReplay")) - native
         yield "OpenCL: added us, the peer", peer, None
@@ -32,12 +52,12 @@ def gpu_small(bench):
 
 
 def gpu_lookup(bench):
-    yield from both_apis(bench, "lookup", 400, (300, 300), peer_count=3)
+    yield from both_apis(bench, "lookup", 400, (300, 300), peer_count=3, table=64 * MIB)
 
 
 def gpu_large_lookup(bench):
     """One launch under the peer would write 8 GiB."""
-    yield from both_apis(bench, "lookup", 100, (2000, 2000), size=["4096"])
+    yield from both_apis(bench, "lookup", 100, (2000, 2000), size=["4096"], table=64 * MIB)
 
 
 def gpu_stencil(bench):
@@ -59,3 +79,5 @@ def gpt2(bench):
     yield "with --python / without", python / none, None
     [one] = times(bench.captured(argv, "--kernel", "2000"))
     yield "one launch selected / native", one / native, 1.25
+    [digests] = times(bench.captured(argv, "--memory", "digests"))
+    yield "--memory digests / native", digests / native, 4

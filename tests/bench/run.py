@@ -30,6 +30,7 @@ def main():
     parser.add_argument("--loader", default="/usr/lib/x86_64-linux-gnu/libOpenCL.so.1",
                         help="the real loader, which the peer forwards to")
     parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--short", action="store_true", help="one round, with no warm-up")
     options = parser.parse_args()
     for name in set(options.names) - set(BY_NAME):
         parser.error(f"there is no workload '{name}'")

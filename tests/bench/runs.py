@@ -22,7 +22,7 @@ class Bench:
         self.build = pathlib.Path(options.build).resolve()
         self.peer = options.peer and os.path.abspath(options.peer)
         self.loader = options.loader
-        self.rounds = options.rounds
+        self.rounds = [True] if options.short else [False] + [True] * options.rounds
         self.scratch = pathlib.Path(tempfile.mkdtemp(prefix="clc-bench-"))
 
     def close(self):
@@ -70,9 +70,9 @@ class Bench:
     def repeat(self, one_round):
         """Prints the median and range of each figure that `one_round` yields, after a warm-up."""
         figures = collections.defaultdict(list)
-        for number in range(self.rounds + 1):
+        for counts in self.rounds:
             for label, value, target in one_round():
-                if number:
+                if counts:
                     figures[label, target].append(value)
         for (label, target), values in figures.items():
             median = statistics.median(values)

@@ -122,8 +122,10 @@ int cuda_mark(struct queue *queue, struct wait_list waits, bool after_all, struc
 static int ask(struct fence *fence, CUresult (*question)(CUevent))
 {
     if (fence->status == NOT_YET && may_ask(fence)) {
-        CUresult result;
-        RELAXED(result = question(fence->end));
+        /* The newest is always asked about, since the driver prints a kernel's text then. */
+        CUresult result = CUDA_SUCCESS;
+        if (!cuda_step_ended(&fence->step) || *fence->step.word == fence->step.ended)
+            RELAXED(result = question(fence->end));
         asking--;
         if (result != CUDA_ERROR_NOT_READY)
             fence->status = cuda_step_ended(&fence->step) ? FENCE_PASSED : -(int)result;

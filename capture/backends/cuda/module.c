@@ -30,6 +30,10 @@ struct image {
     bool has_attributes; /* the app has set some that a launch must record */
     const char *reason, *caveat;
     struct clc_buffer variables; /* their names, each with its NUL */
+    /* Asking the driver for each would cost more than a launch, so the last answers are kept. */
+    struct clc_buffer found;              /* of struct allocation *, held; NULL: it has none */
+    size_t found_names;                   /* the size of `variables` then */
+    const struct cuda_context *found_for; /* NULL: none are kept */
 };
 
 /* A module, a library, a function or a kernel. */
@@ -52,8 +56,17 @@ struct named_kernel {
 static PER_PROCESS pthread_mutex_t lock;            /* taken before the state lock */
 static PER_PROCESS struct clc_buffer named_kernels; /* under `lock` */
 
+static void forget_found(struct image *image)
+{
+    for (size_t at = 0; at < image->found.size; at += sizeof(struct allocation *))
+        object_drop(as_pointer(word_at(image->found.data, at)));
+    clc_buffer_free(&image->found);
+    image->found_for = NULL;
+}
+
 static void destroy_image(void *image)
 {
+    forget_found(image);
     object_note_gone(object_id(image));
     clc_buffer_free(&((struct image *)image)->copy);
     clc_buffer_free(&((struct image *)image)->variables);
@@ -165,6 +178,7 @@ void cuda_hook_unload(struct api_call *call)
     pthread_mutex_lock(&lock);
     if (image) {
         let_go_of_bytes(image);
+        forget_found(image);
         image->unloaded = true;
     }
     bool has_variables = image && image->variables.size;
@@ -233,22 +247,42 @@ void cuda_hook_reference(struct api_call *call)
     pthread_mutex_unlock(&lock);
 }
 
-void cuda_reach_variables(struct launch *launch, struct image *image)
+/* With the lock, which it lets go while it asks the driver. */
+static void find_variables(struct image *image, const struct cuda_context *context)
 {
-    struct clc_buffer names = {0};
-    pthread_mutex_lock(&lock);
-    if (image && image->variables.size)
-        clc_buffer_append(&names, image->variables.data, image->variables.size);
+    struct clc_buffer names = {0}, found = {0};
+    clc_buffer_append(&names, image->variables.data, image->variables.size);
     pthread_mutex_unlock(&lock);
     CLC_FOR_NAMES(name, &names)
     {
         struct allocation *variable = variable_of(image, name);
+        clc_buffer_append(&found, (const void *)&variable, sizeof(struct allocation *));
+    }
+    recorder_fail(clc_buffer_status(names.failed ? &names : &found));
+    pthread_mutex_lock(&lock);
+    forget_found(image);
+    image->found = found;
+    image->found_names = names.size;
+    image->found_for = context;
+    clc_buffer_free(&names);
+}
+
+void cuda_reach_variables(struct launch *launch, struct image *image)
+{
+    const struct cuda_context *context = ((const struct stream *)launch->queue)->context;
+    if (!image)
+        return;
+    pthread_mutex_lock(&lock);
+    if (image->variables.size &&
+        (image->found_for != context || image->found_names != image->variables.size))
+        find_variables(image, context);
+    for (size_t at = 0; at < image->found.size; at += sizeof(struct allocation *)) {
+        struct allocation *variable = as_pointer(word_at(image->found.data, at));
         if (!variable)
             launch->record.caveat = "its module has a variable that the driver does not find";
-        launch_reach(launch, variable);
+        launch_reach(launch, object_hold(variable));
     }
-    recorder_fail(clc_buffer_status(&names));
-    clc_buffer_free(&names);
+    pthread_mutex_unlock(&lock);
 }
 
 /* The app may set one on a CUkernel and launch its CUfunction, so each launch asks the driver. */
