@@ -189,6 +189,12 @@ clc_status events_visit(struct event_maker *maker, const struct clc_record *reco
     } else {
         event = host_event(record, timeline->info->last_ns);
     }
+    /* With --keep-last, a range or an allocation may be older than the stream. */
+    if (timeline->info->window.first_ns && event.start_ns < timeline->info->first_ns) {
+        if (event.kind == EVENT_SAMPLE)
+            return clc_ok();
+        event.start_ns = timeline->info->first_ns;
+    }
     event.start_ns += timeline->shift_ns;
     event.end_ns += timeline->shift_ns;
     if (event.end_ns < event.start_ns)

@@ -11,6 +11,7 @@
 enum {
     MAX_WORKERS = 15,
     BATCH = 4,
+    MEMOS = 1 << 16,
     CHUNKS_PER_WORKER = 8
 };
 
@@ -40,14 +41,44 @@ static const char *failure(clc_status status)
     return clc_failed(status) ? recorder_memory_refusal(0) : NULL;
 }
 
+struct memo {
+    struct clc_hash hash;
+    uint64_t inf;
+    struct clc_chunk chunk;
+};
+
+/* The host hashes many times faster than it digests, so it remembers digests by their hashes. */
+static struct clc_chunk digest_chunk(const uint8_t *data, size_t size,
+                                     const struct specials *specials)
+{
+    static PER_PROCESS pthread_mutex_t lock;
+    static struct memo *memos;
+    struct memo wanted = {clc_hash_bytes(data, size), .inf = specials->inf};
+    size_t place = wanted.hash.low % MEMOS;
+    pthread_mutex_lock(&lock);
+    memos = memos ? memos : calloc(MEMOS, sizeof *memos);
+    struct memo known = memos ? memos[place] : (struct memo){0};
+    pthread_mutex_unlock(&lock);
+    if (clc_hash_equal(known.hash, wanted.hash) && known.inf == wanted.inf)
+        return known.chunk;
+    wanted.chunk = (struct clc_chunk){clc_digest_chunk(data, size, &CLC_FORMAT_KEY),
+                                      specials_count(specials, data, size).word};
+    /* Another thread may be writing to the app's memory. */
+    bool is_steady = clc_hash_equal(clc_hash_bytes(data, size), wanted.hash);
+    pthread_mutex_lock(&lock);
+    if (memos && is_steady)
+        memos[place] = wanted;
+    pthread_mutex_unlock(&lock);
+    return wanted.chunk;
+}
+
 static const char *save_chunk(struct job *job, size_t index)
 {
     const uint8_t *data =
         job->pieces ? job->pieces[index].data : job->data + index * CLC_CHUNK_SIZE;
     size_t size = job->pieces ? job->pieces[index].size : clc_chunk_size(job->size, index);
     struct clc_chunk *chunk = &job->chunks[index];
-    *chunk = job->specials ? (struct clc_chunk){clc_digest_chunk(data, size, &CLC_FORMAT_KEY),
-                                                specials_count(job->specials, data, size).word}
+    *chunk = job->specials ? digest_chunk(data, size, job->specials)
                            : (struct clc_chunk){clc_hash_bytes(data, size), 0};
     if (!job->store)
         return NULL;

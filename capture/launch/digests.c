@@ -141,14 +141,17 @@ static void take_array(struct clc_array_digest *array, const struct probe *probe
 void digests_take(struct digesting *digesting, size_t part, const struct aftermath *aftermath)
 {
     size_t reach = digesting->launch->reach_count;
-    const struct probe *probe = part < reach ? NULL : &digesting->probes[part - reach];
-    if (probe && part - reach < digesting->record.array_count) {
-        take_array(&digesting->record.arrays[part - reach], probe, aftermath);
+    if (part < reach) {
+        take_change(digesting, part, NULL, aftermath);
+        if (aftermath->replaced_count)
+            digesting->changes[part].allocation = digesting->launch->reach[part]->record.id;
         return;
     }
-    take_change(digesting, probe ? probe->memory : part, probe, aftermath);
-    if (!probe && aftermath->replaced_count)
-        digesting->changes[part].allocation = digesting->launch->reach[part]->record.id;
+    const struct probe *probe = &digesting->probes[part - reach];
+    if (part - reach < digesting->record.array_count)
+        take_array(&digesting->record.arrays[part - reach], probe, aftermath);
+    else
+        take_change(digesting, probe->memory, probe, aftermath);
 }
 
 void digests_write(struct digesting *digesting)

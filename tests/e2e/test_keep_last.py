@@ -1,5 +1,6 @@
 """--keep-last keeps the end of a run, in bounded space, whatever becomes of the app."""
 # labels: sanitize thread
+import json
 import os
 import random
 import signal
@@ -92,7 +93,8 @@ class Commands(TestCase):
 
     def test_the_summary_says_what_is_left(self):
         self.assertRegex(self.command("clinspect", self.cut).stdout, "Kept +launches 15 to 19")
-        self.assertEqual(self.json("clinspect", self.cut)["processes"][0]["kept"]["first_launch"], 15)
+        kept = self.json("clinspect", self.cut)["processes"][0]["kept"]
+        self.assertEqual(kept["first_launch"], 15)
         names = [call["function"] for call in self.calls(self.cut)]
         self.assertEqual(names[:4], ["clSetKernelArg"] * 3 + ["clEnqueueNDRangeKernel"])
 
@@ -117,9 +119,13 @@ class Commands(TestCase):
         self.assertEqual(self.json("cldiff", "copy", self.whole)["compared"], 5)
 
     def test_reports_and_exports(self):
-        self.command("clinspect", "stats", self.cut)
+        path = self.capture(app("profile/markers"), options=("--keep-last", 1)).path
         for kind in "html", "perfetto", "csv":
-            self.command("clinspect", "export", self.cut, "--format", kind, "-o", f"out.{kind}")
+            self.command("clinspect", "export", path, "--format", kind, "-o", f"out.{kind}")
+        events = json.loads((self.dir / "out.perfetto").read_text())["traceEvents"]
+        length_us = self.json("clinspect", path)["processes"][0]["duration_ns"] / 1000
+        times = [event["ts"] for event in events if event["ph"] != "M"]
+        self.assertLessEqual(max(times) - min(times), length_us + 1)
 
     def test_bad_options_are_refused_before_the_app_starts(self):
         for options in (("--keep-last", "0"), ("--keep-last", "1.5"), ("--stop-on", "zero"),
