@@ -16,12 +16,13 @@ enum {
 
 struct cubin {
     Elf64_Ehdr elf;
-    char names[64];
+    char names[80];
     Elf64_Sym symbol;
     Elf64_Shdr sections[5];
 };
 
-static const char cubin_names[] = "\0.nv.global\0.nv.constant0\0counter\0$str\0vprintf\0malloc";
+static const char cubin_names[] =
+    "\0.nv.global\0.nv.constant0\0counter\0$str\0vprintf\0malloc\0cudaLaunchDeviceV2";
 
 static inline uint32_t name_at(const char *name)
 {
