@@ -1,0 +1,83 @@
+#include "capture/launch/replace.h"
+
+#include "base/selector.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    MOST_LINES_OF_A_LOG = 20
+};
+
+static struct clc_buffer replacements;
+
+static void read_all(void)
+{
+    static struct clc_arena arena;
+    for (const char *lines = recorder_settings()->replace; *lines;) {
+        struct clc_replacement next;
+        if (replacement_settle(&next, NULL, clc_replacement_read(&lines, &arena, &next), ""))
+            clc_buffer_append(&replacements, &next, sizeof next);
+    }
+    recorder_fail(clc_buffer_status(&replacements));
+}
+
+const struct clc_replacement *replacement_for(const char *name, const char *symbol)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, read_all);
+    const struct clc_replacement *all = (const void *)replacements.data;
+    for (size_t i = 0; i < replacements.size / sizeof *all; i++)
+        if (clc_name_matches(all[i].kernel, name) ||
+            (symbol && clc_name_matches(all[i].kernel, symbol)))
+            return &all[i];
+    return NULL;
+}
+
+bool replacement_resize(const struct clc_replacement *replacement, const char *name,
+                        uint32_t dimensions, uint64_t global[3], uint64_t local[3])
+{
+    static atomic_flag said;
+    if (clc_replacement_resize(replacement, dimensions, global, local))
+        return true;
+    if (!atomic_flag_test_and_set(&said))
+        replacement_settle(replacement, name,
+                           clc_fail(CLC_INVALID,
+                                    "its sizes do not divide a global size of %" PRIu64 ",%" PRIu64
+                                    ",%" PRIu64,
+                                    global[0], global[1], global[2]),
+                           "");
+    return false;
+}
+
+bool replacement_settle(const struct clc_replacement *replacement, const char *name,
+                        clc_status status, const char *log)
+{
+    if (!clc_failed(status)) {
+        if (name)
+            recorder_note(CLC_NOTE_REPLACED, "%s", replacement->words);
+        return true;
+    }
+    char why[512];
+    (void)snprintf(why, sizeof why, "%s", status.message);
+    recorder_say("--replace %s: %s; the app runs its own %s", replacement->words, why,
+                 name ? name : "kernel");
+    for (int lines = 0; *log && lines < MOST_LINES_OF_A_LOG; lines++, log += *log == '\n') {
+        int length = (int)strcspn(log, "\n");
+        if (length)
+            recorder_say("  %.*s", length, log);
+        log += length;
+    }
+    recorder_note(CLC_NOTE_NOT_REPLACED, "--replace %s: %s", replacement->words, why);
+    return false;
+}
+
+uint64_t replacement_call(const struct backend *backend, const struct clc_api_function *function,
+                          any_function real, const uint64_t *slots)
+{
+    enum intercept_caller caller = intercept_set_caller(INTERCEPT_APP);
+    uint64_t result = intercept(backend, function, real, slots);
+    intercept_set_caller(caller);
+    return result;
+}

@@ -1,0 +1,21 @@
+/* The kernels that --replace puts in the place of the app's. A backend builds and launches them,
+ * with calls that are recorded as the app's are. Any thread may call these functions. */
+#ifndef CLC_CAPTURE_LAUNCH_REPLACE_H
+#define CLC_CAPTURE_LAUNCH_REPLACE_H
+
+#include "base/replacement.h"
+#include "capture/calls/call.h"
+
+/* The first that names this kernel, or NULL. It lasts. `symbol` may be NULL. */
+const struct clc_replacement *replacement_for(const char *name, const char *symbol);
+/* clc_replacement_resize(), which tells the user where it fails. */
+bool replacement_resize(const struct clc_replacement *replacement, const char *name,
+                        uint32_t dimensions, uint64_t global[3], uint64_t local[3]);
+/* Notes that it runs, or says why it does not. Returns whether it does. */
+bool replacement_settle(const struct clc_replacement *replacement, const char *name,
+                        clc_status status, const char *log);
+/* Calls a function of the driver from inside a hook, as the app would. */
+uint64_t replacement_call(const struct backend *backend, const struct clc_api_function *function,
+                          any_function real, const uint64_t *slots);
+
+#endif
