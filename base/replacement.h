@@ -10,13 +10,13 @@
 #define CLC_MOST_SIZED_ARGUMENTS 64
 
 struct clc_replacement {
-    const char *words;         /* KERNEL=FILE */
-    const char *kernel, *path; /* the first is a name or a glob */
-    struct clc_bytes file;     /* a NUL follows it */
-    const char *options;       /* to add to the app's */
-    uint64_t local[3];         /* all 0: the app's */
-    bool only_prefers_local;   /* the kernel works with the app's size too */
-    uint64_t divisors[3];      /* of the app's global size */
+    const char *words;                              /* KERNEL=FILE */
+    const char *kernel, *path;                      /* the first is a name or a glob */
+    struct clc_bytes file;                          /* a NUL follows it */
+    const char *options;                            /* to add to the app's */
+    uint64_t local[3];                              /* all 0: the app's */
+    bool only_prefers_local;                        /* the kernel works with the app's size too */
+    uint64_t divisors[3];                           /* of the app's global size */
     uint64_t local_bytes[CLC_MOST_SIZED_ARGUMENTS]; /* the least for each `local` argument */
 };
 

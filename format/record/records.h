@@ -95,6 +95,8 @@ enum clc_note_kind {
     CLC_NOTE_INFO,
     CLC_NOTE_INCOMPLETE,       /* something that was asked for is missing; the text says why */
     CLC_NOTE_UNKNOWN_FUNCTION, /* the text is the name of an extension function passed through */
+    CLC_NOTE_REPLACED,         /* the text is the KERNEL=FILE of a kernel that ran */
+    CLC_NOTE_NOT_REPLACED,     /* the text says why the app's own ran */
 };
 
 struct clc_note {

@@ -111,6 +111,14 @@ static clc_status vet(struct clc_variant *variant, struct clc_session *session,
     return clc_resources_vet(&resources);
 }
 
+clc_status clc_variant_resolve(struct clc_variant *variant, struct clc_reader *reader,
+                               const struct clc_launch_view *view, const struct clc_edits *edits)
+{
+    variant->overrides.program = edits->program;
+    CLC_TRY(resolve_ranges(edits, &view->launch, &variant->overrides));
+    return resolve_arguments(variant, edits->arguments, reader, view);
+}
+
 clc_status clc_variant_prepare(struct clc_variant *variant, struct clc_session *session,
                                const struct clc_launch_view *view, const struct clc_edits *edits,
                                size_t guard_bytes, struct clc_job **job)
@@ -121,10 +129,7 @@ clc_status clc_variant_prepare(struct clc_variant *variant, struct clc_session *
     if (!clc_edits_any(edits) || view->reason)
         return clc_job_prepare(session, view, &variant->overrides, job);
 
-    struct clc_reader *reader = clc_session_reader(session);
-    CLC_TRY(resolve_ranges(edits, &view->launch, &variant->overrides));
-    CLC_TRY(resolve_arguments(variant, edits->arguments, reader, view));
-    variant->overrides.program = edits->program;
+    CLC_TRY(clc_variant_resolve(variant, clc_session_reader(session), view, edits));
     clc_status status = clc_job_prepare(session, view, &variant->overrides, job);
     if (!clc_failed(status))
         status = vet(variant, session, job);

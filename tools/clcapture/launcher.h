@@ -97,5 +97,9 @@ void explain_shortfall(struct clc_capture *capture, const struct clc_settings *s
 /* Finishes the run's captures once the app has ended, and tells the user what they hold. */
 void conclude(const struct clc_settings *settings, const char *path, struct clc_run run,
               struct ending ending);
+/* Checks one KERNEL=FILE, and appends it as a line that holds in any working directory. */
+CLC_CHECKED clc_status append_replacement(struct clc_buffer *lines, const char *words);
+/* Says which of those did not run every time in the capture at `path`. False: there was one. */
+bool all_were_replaced(const char *lines, const char *path);
 
 #endif

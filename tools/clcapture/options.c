@@ -12,11 +12,16 @@ static bool names_library(const struct clc_setting *setting)
     return setting->value && strcmp(setting->value, "LIB") == 0;
 }
 
+static bool names_kernel(const struct clc_setting *setting)
+{
+    return setting->offset == offsetof(struct clc_settings, replace);
+}
+
 static enum clc_option_type type_of(const struct clc_setting *setting)
 {
     if (!setting->value)
         return CLC_OPTION_FLAG;
-    if (setting->offset == offsetof(struct clc_settings, tracers))
+    if (setting->offset == offsetof(struct clc_settings, tracers) || names_kernel(setting))
         return CLC_OPTION_LIST;
     return names_library(setting) || strcmp(setting->value, "DIR") == 0 ? CLC_OPTION_PATH
                                                                         : CLC_OPTION_TEXT;
@@ -66,6 +71,8 @@ static clc_status export_setting(const struct clc_setting *setting, const char *
     for (size_t i = 0; i < count; i++) {
         if (names_library(setting))
             CLC_TRY_CLEANUP(append_library(&text, option, words[i]));
+        else if (names_kernel(setting))
+            CLC_TRY_CLEANUP(append_replacement(&text, words[i]));
         else
             clc_buffer_printf(&text, "%s", words[i]);
     }

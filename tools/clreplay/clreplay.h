@@ -13,7 +13,7 @@ struct workbench_options {
     bool profile, cold, list_counters;
     uint64_t runs, bytes;
     double budget;
-    const char *counters, *csv;
+    const char *counters, *csv, *write_kernel;
 
     const char *source, *build_options, *added_options, *local, *global;
     struct clc_option_list defines, arguments;

@@ -125,12 +125,12 @@ static clc_status refuse_conflicts(const struct clc_invocation *invocation)
     } rules[] = {
         {options->in_process, "timeout", "--in-process cannot be used with ", ""},
         {options->binary, "source build-options add-options", "--binary cannot be used with ", ""},
-        {workbench->watch, "output", "--watch cannot be used with ", ""},
+        {workbench->watch, "output write-kernel", "--watch cannot be used with ", ""},
         {!options->trace, "stop-at", "", " needs --trace; --kernel picks launches"},
         /* A trace takes no option that changes or repeats a single launch. */
         {options->trace,
          "shard distinct max-slowdown budget cold counters check allow-empty source build-options "
-         "add-options define local global set-arg watch tune resume",
+         "add-options define local global set-arg watch tune resume write-kernel",
          "--trace cannot be used with ", ""},
         {options->trace && several, "device", "--trace cannot be used with ", " more than once"},
         {!workbench->counters, "csv", "", " goes with --counters"},
@@ -138,9 +138,9 @@ static clc_status refuse_conflicts(const struct clc_invocation *invocation)
         {tunes, "max-slowdown", "", " cannot go with --tune"},
         {tunes && several, "device", "--tune works on one ", " at a time"},
         {tunes, "dump output csv junit", "", " is about one run, so it cannot go with --tune"},
-        {compares, "dump output csv junit", "",
+        {compares, "dump output csv junit write-kernel", "",
          " is about one run, so it cannot go with several devices; run once for each"},
-        {tunes, "check watch counters", "",
+        {tunes, "check watch counters write-kernel", "",
          " cannot go with --tune; add it to the command that --tune prints"},
     };
     for (size_t i = 0; i < CLC_COUNT(rules); i++) {

@@ -82,6 +82,9 @@ CLC_CHECKED clc_status counter_table_add(struct workbench *workbench,
 CLC_CHECKED clc_status counter_table_commit(struct counter_table *table);
 void counter_table_close(struct counter_table *table);
 
+/* For --write-kernel, once the launch has matched. */
+CLC_CHECKED clc_status workbench_write_kernel(const struct workbench *workbench);
+
 /* For --list-counters, which needs no capture. */
 CLC_CHECKED clc_status workbench_list_counters(bool json);
 

@@ -135,6 +135,8 @@ static void add_note(struct summary *summary, const struct clc_note *note)
 {
     if (note->kind == CLC_NOTE_UNKNOWN_FUNCTION)
         count_text(&summary->notes, clc_message("calls of %s were not recorded", note->text));
+    else if (note->kind == CLC_NOTE_REPLACED)
+        count_text(&summary->notes, clc_message("it ran with --replace %s", note->text));
     else
         count_text(&summary->notes, note->text);
 }

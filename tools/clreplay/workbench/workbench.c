@@ -1,5 +1,6 @@
 /* Chooses the mode, and adds measuring and checking to an ordinary replay. */
 #include "tools/clreplay/workbench.h"
+#include "base/text/terminal.h"
 
 #include "replay/engine/user_file.h"
 
@@ -58,7 +59,13 @@ static clc_status run_once(struct workbench *workbench)
     if (!clc_failed(status))
         status = clreplay_launches(workbench);
     counter_table_close(&workbench->counter_table);
-    return status;
+    if (clc_failed(status) || !workbench->options->write_kernel)
+        return status;
+    if (clreplay->invocation->exit_code) {
+        clc_print_note("%s was not written", workbench->options->write_kernel);
+        return clc_ok();
+    }
+    return workbench_write_kernel(workbench);
 }
 
 clc_status workbench_run(struct clreplay *clreplay)

@@ -1,4 +1,5 @@
 /* Describes a launch to the engine: what its kernel's arguments are, and its sizes. */
+#include "capture/backends/opencl/programs/substitute.h"
 #include "capture/backends/opencl/commands/commands.h"
 #include "capture/backends/opencl/programs/program.h"
 
@@ -191,7 +192,10 @@ static void enqueue_unknown(struct api_call *call)
 void hook_launch(struct api_call *call)
 {
     struct queue *queue = object_hold(object_find(as_pointer(call->slots[0]), OBJECT_QUEUE));
-    const struct kernel *kernel = object_find(as_pointer(call->slots[1]), OBJECT_KERNEL);
+    struct kernel *kernel = object_find(as_pointer(call->slots[1]), OBJECT_KERNEL);
+    struct substitute_sizes sizes;
+    if (queue && kernel && recorder_settings()->replace)
+        kernel = substitute_take_over(call, kernel, &sizes);
     if (queue && kernel)
         launch_enqueue(call, kernel, queue);
     else

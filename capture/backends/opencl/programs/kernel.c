@@ -1,6 +1,7 @@
 #include "capture/backends/opencl/programs/kernel.h"
 
 #include "capture/backends/opencl/objects/query.h"
+#include "capture/backends/opencl/programs/substitute.h"
 #include "capture/core/guest.h"
 
 #include <CL/cl_ext.h>
@@ -17,6 +18,7 @@ static void destroy_kernel(void *object)
     free(kernel->arguments);
     for (size_t i = 0; i < EXEC_LISTS; i++)
         clc_buffer_free(&kernel->exec_pointers[i]);
+    substitute_release_kernel(kernel->substitute);
     object_drop(kernel->program);
 }
 
@@ -145,20 +147,22 @@ void hook_set_pointer_argument(struct api_call *call)
     set(call, SETTING_POINTER, &call->slots[2], sizeof(void *));
 }
 
+cl_kernel_exec_info kernel_opener_of(enum clc_allocation_kind kind)
+{
+    static const cl_kernel_exec_info names[CLC_ALLOCATION_PIPE] = {
+        [CLC_ALLOCATION_SVM] = KERNEL_EXEC_INFO_SVM_INDIRECT_ACCESS,
+        [CLC_ALLOCATION_USM_HOST] = CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL,
+        [CLC_ALLOCATION_USM_DEVICE] = CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL,
+        [CLC_ALLOCATION_USM_SHARED] = CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL};
+    return names[kind];
+}
+
 static enum clc_allocation_kind kind_opened_by(cl_kernel_exec_info name)
 {
-    switch (name) {
-    case CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL:
-        return CLC_ALLOCATION_USM_HOST;
-    case CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL:
-        return CLC_ALLOCATION_USM_DEVICE;
-    case CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL:
-        return CLC_ALLOCATION_USM_SHARED;
-    case KERNEL_EXEC_INFO_SVM_INDIRECT_ACCESS:
-        return CLC_ALLOCATION_SVM;
-    default:
-        return CLC_ALLOCATION_BUFFER;
-    }
+    enum clc_allocation_kind kind = CLC_ALLOCATION_USM_SHARED;
+    while (kind != CLC_ALLOCATION_BUFFER && kernel_opener_of(kind) != name)
+        kind--;
+    return kind;
 }
 
 void hook_set_exec_info(struct api_call *call)

@@ -47,12 +47,16 @@ struct kernel {
     struct clc_buffer exec_pointers[EXEC_LISTS];
     unsigned indirect_kinds; /* a bit for each enum clc_allocation_kind that it may reach freely */
     bool uses_system_svm;
+    bool has_sought_substitute;
+    cl_kernel substitute; /* see substitute.h; may be NULL */
 };
 
 /* Adopts a handle that the driver has accepted. NULL: out of memory. */
 struct kernel *kernel_of(cl_kernel handle);
 /* An unpublished copy with the same arguments, or NULL. */
 struct kernel *kernel_copy(const struct kernel *kernel, cl_kernel handle);
+/* The setting that lets a kernel reach all memory of this kind. */
+cl_kernel_exec_info kernel_opener_of(enum clc_allocation_kind kind);
 
 /* Describes a live kernel of a program, which may be NULL, as built for a device, or for any. */
 const struct description *description_of(struct program *program, cl_kernel kernel,

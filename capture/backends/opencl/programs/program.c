@@ -1,4 +1,5 @@
 /* How programs are made. */
+#include "capture/backends/opencl/programs/substitute.h"
 #include "capture/backends/opencl/programs/program.h"
 
 #include "capture/backends/opencl/objects/query.h"
@@ -9,6 +10,7 @@
 static void destroy_program(void *object)
 {
     struct program *program = object;
+    substitute_release_programs(program->substitutes);
     for (struct build *build = program->newest, *older; build; build = older) {
         older = build->older;
         build_free(build);

@@ -37,6 +37,7 @@ struct program {
     const char *source;
     struct clc_buffer constants; /* of struct clc_constant */
     struct build *_Atomic newest;
+    struct substitute_program *_Atomic substitutes; /* see substitute.h */
 };
 
 /* An empty, unpublished program. NULL: out of memory. */

@@ -1,0 +1,229 @@
+#include "capture/backends/opencl/programs/substitute.h"
+
+#include "capture/backends/opencl/objects/query.h"
+#include "capture/core/guest.h"
+#include "capture/launch/replace.h"
+#include "format/api/symbols.h"
+
+#include <CL/cl_ext.h>
+#include <stdlib.h>
+
+/* A replacement's file, built as one build of the app's was. */
+struct substitute_program {
+    const struct clc_replacement *replacement;
+    const struct build *original;
+    cl_program handle; /* NULL: it did not build */
+    struct substitute_program *next;
+};
+
+#define CALL(name, ...)                                                                            \
+    replacement_call(&opencl_backend, &clc_opencl_functions[CLC_API_##name],                       \
+                     (any_function)driver.name, (const uint64_t[]){__VA_ARGS__})
+
+static cl_program build_substitute(const struct program *program, const struct build *original,
+                             const struct clc_replacement *replacement, const char *name)
+{
+    struct clc_arena arena = {0};
+    const char *text = (const char *)replacement->file.data, *path = replacement->path;
+    const char *slash = strrchr(path, '/'), *quote = strchr(path, ' ') ? "\"" : "";
+    const char *options = clc_arena_printf(
+        &arena, "-I %s%.*s/.%s %s %s", quote, slash ? (int)(slash - path) : 1, slash ? path : ".",
+        quote, original->record.origin == CLC_ORIGIN_LINK ? "" : original->record.options,
+        replacement->options);
+    cl_program made =
+        as_pointer(CALL(clCreateProgramWithSource, as_slot(program->context->object.handle), 1,
+                        as_slot((const void *)&text), 0, 0));
+    if (!made || CALL(clBuildProgram, as_slot(made), original->record.result_count,
+                      as_slot((const void *)original->devices), as_slot(options), 0, 0)) {
+        replacement_settle(replacement, name, clc_fail(CLC_INVALID, "it does not build"),
+                           made ? QUERY_TEXT(clGetProgramBuildInfo, &arena, made,
+                                             original->devices[0], CL_PROGRAM_BUILD_LOG)
+                                : "");
+        if (made)
+            CALL(clReleaseProgram, as_slot(made));
+        made = NULL;
+    }
+    clc_arena_free(&arena);
+    return made;
+}
+
+/* Two threads may each build one, which only costs time. */
+static cl_program program_for(const struct kernel *kernel,
+                              const struct clc_replacement *replacement)
+{
+    struct program *program = kernel->program;
+    const struct build *original = kernel->description->build;
+    struct substitute_program *substitute = program->substitutes;
+    while (substitute && (substitute->replacement != replacement || substitute->original != original))
+        substitute = substitute->next;
+    if (substitute || !(substitute = track_alloc(1, sizeof *substitute)))
+        return substitute ? substitute->handle : NULL;
+    *substitute = (struct substitute_program){
+        replacement, original,
+        build_substitute(program, original, replacement, kernel->description->name), program->substitutes};
+    while (!atomic_compare_exchange_weak(&program->substitutes, &substitute->next, substitute))
+        continue;
+    return substitute->handle;
+}
+
+static uint32_t passed_as(uint32_t space)
+{
+    return space == CL_KERNEL_ARG_ADDRESS_CONSTANT ? CL_KERNEL_ARG_ADDRESS_GLOBAL : space;
+}
+
+/* A pointer's type may change, as to a vector. A value's may not: its bytes would mean another. */
+static clc_status check_signature(const struct kernel *own, const struct kernel *substitute,
+                                  struct clc_arena *arena)
+{
+    size_t count = own->description->parameter_count;
+    if (substitute->description->parameter_count != count)
+        return clc_fail(CLC_INVALID, "its kernel takes %zu arguments, and the app's takes %zu",
+                        substitute->description->parameter_count, count);
+    for (cl_uint i = 0; i < count; i++) {
+        uint32_t space = passed_as(own->description->address_spaces[i]);
+        const char *types[] = {
+            QUERY_TEXT(clGetKernelArgInfo, arena, own->object.handle, i, CL_KERNEL_ARG_TYPE_NAME),
+            QUERY_TEXT(clGetKernelArgInfo, arena, substitute->object.handle, i, CL_KERNEL_ARG_TYPE_NAME)};
+        if (space && space != passed_as(substitute->description->address_spaces[i]))
+            return clc_fail(CLC_INVALID, "argument %u is in another address space than the app's",
+                            i);
+        if (space == CL_KERNEL_ARG_ADDRESS_PRIVATE && strcmp(types[0], types[1]) != 0)
+            return clc_fail(CLC_INVALID, "argument %u has the type %s, not the app's %s", i, types[1],
+                            types[0]);
+    }
+    return clc_ok();
+}
+
+static cl_kernel make_substitute(const struct kernel *own, const struct clc_replacement *replacement)
+{
+    const char *name = own->description->name;
+    const struct build *original = own->description->build;
+    if (!original || original->has_variables) {
+        replacement_settle(
+            replacement, name,
+            clc_fail(CLC_UNSUPPORTED, original
+                                          ? "it could not share the variables of the app's program"
+                                          : "the app's program was made before capture began"),
+            "");
+        return NULL;
+    }
+    cl_program program = program_for(own, replacement);
+    if (!program)
+        return NULL;
+    struct clc_arena arena = {0};
+    cl_kernel handle = as_pointer(CALL(clCreateKernel, as_slot(program), as_slot(name), 0));
+    const struct kernel *substitute = handle ? kernel_of(handle) : NULL;
+    clc_status status = substitute ? check_signature(own, substitute, &arena)
+                             : clc_fail(CLC_NOT_FOUND, "it has no kernel of that name");
+    clc_arena_free(&arena);
+    if (!clc_failed(status))
+        return handle;
+    replacement_settle(replacement, name, status, "");
+    substitute_release_kernel(handle);
+    return NULL;
+}
+
+static void copy_reach(const struct kernel *own, uint64_t substitute)
+{
+    static const cl_kernel_exec_info lists[] = {CL_KERNEL_EXEC_INFO_SVM_PTRS,
+                                                CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL};
+    static const cl_bool yes = CL_TRUE;
+    for (size_t i = 0; i < EXEC_LISTS; i++)
+        if (own->exec_pointers[i].size)
+            CALL(clSetKernelExecInfo, substitute, lists[i], own->exec_pointers[i].size,
+                 as_slot(own->exec_pointers[i].data));
+    if (own->uses_system_svm)
+        CALL(clSetKernelExecInfo, substitute, CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM, sizeof yes,
+             as_slot(&yes));
+    for (unsigned kind = 0; own->indirect_kinds >> kind; kind++)
+        if (own->indirect_kinds >> kind & 1)
+            CALL(clSetKernelExecInfo, substitute, kernel_opener_of(kind), sizeof yes, as_slot(&yes));
+}
+
+static clc_status copy_arguments(const struct kernel *own,
+                                 const struct clc_replacement *replacement)
+{
+    uint64_t substitute = as_slot(own->substitute);
+    for (size_t i = 0; i < own->description->parameter_count; i++) {
+        const struct argument *argument = &own->arguments[i];
+        uint64_t size = argument->size, value = as_slot(argument->value.data);
+        if (argument->setting == SETTING_NO_BYTES && i < CLC_MOST_SIZED_ARGUMENTS &&
+            replacement->local_bytes[i] > size)
+            size = replacement->local_bytes[i];
+        if (argument->setting == SETTING_UNSEEN ||
+            (argument->setting == SETTING_POINTER
+                 ? CALL(clSetKernelArgSVMPointer, substitute, i, word_at(argument->value.data, 0))
+                 : CALL(clSetKernelArg, substitute, i, size,
+                        argument->setting == SETTING_BYTES ? value : 0)))
+            return clc_fail(CLC_INVALID, "its kernel does not take the app's argument %zu", i);
+    }
+    copy_reach(own, substitute);
+    return clc_ok();
+}
+
+static bool resize(struct api_call *call, const struct kernel *own,
+                   const struct clc_replacement *replacement, struct substitute_sizes *sizes)
+{
+    if (call->function->number != CLC_API_clEnqueueNDRangeKernel)
+        return true;
+    struct clEnqueueNDRangeKernel_args *args = ARGS(call, clEnqueueNDRangeKernel);
+    size_t size = args->work_dim * sizeof(size_t);
+    if (args->work_dim > 3 || !guest_readable(args->global_work_size, size) ||
+        (args->local_work_size && !guest_readable(args->local_work_size, size)))
+        return false;
+    *sizes = (struct substitute_sizes){{1, 1, 1}, {0}};
+    memcpy(sizes->global, args->global_work_size, size);
+    if (args->local_work_size)
+        memcpy(sizes->local, args->local_work_size, size);
+    struct clc_replacement sized = *replacement;
+    if (!sized.local[0])
+        driver.clGetKernelWorkGroupInfo(own->substitute, own->description->build->devices[0],
+                                        CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof sized.local,
+                                        sized.local, NULL);
+    if (!replacement_resize(&sized, own->description->name, args->work_dim, sizes->global,
+                            sizes->local))
+        return false;
+    args->global_work_size = sizes->global;
+    args->local_work_size = sizes->local[0] ? sizes->local : NULL;
+    return true;
+}
+
+struct kernel *substitute_take_over(struct api_call *call, struct kernel *kernel,
+                              struct substitute_sizes *sizes)
+{
+    const char *name = kernel->description->name;
+    const struct clc_replacement *replacement = replacement_for(name, NULL);
+    if (replacement && !kernel->has_sought_substitute)
+        kernel->substitute = make_substitute(kernel, replacement);
+    kernel->has_sought_substitute = true;
+    if (!kernel->substitute)
+        return kernel;
+    clc_status status = copy_arguments(kernel, replacement);
+    if (clc_failed(status)) {
+        replacement_settle(replacement, name, status, "");
+        substitute_release_kernel(kernel->substitute);
+        kernel->substitute = NULL;
+    }
+    struct kernel *substitute = kernel->substitute ? kernel_of(kernel->substitute) : NULL;
+    if (!substitute || !resize(call, kernel, replacement, sizes))
+        return kernel;
+    replacement_settle(replacement, name, clc_ok(), "");
+    call->slots[1] = as_slot(kernel->substitute);
+    return substitute;
+}
+
+void substitute_release_kernel(cl_kernel substitute)
+{
+    if (substitute)
+        CALL(clReleaseKernel, as_slot(substitute));
+}
+
+void substitute_release_programs(struct substitute_program *programs)
+{
+    for (struct substitute_program *next; programs; programs = next) {
+        next = programs->next;
+        if (programs->handle)
+            CALL(clReleaseProgram, as_slot(programs->handle));
+        free(programs);
+    }
+}

@@ -1,0 +1,86 @@
+"""clcapture --replace runs the app with an edited kernel, and clreplay --write-kernel makes one."""
+# labels: sanitize
+import harness
+
+APP = harness.app("workbench/replaced")
+GAIN = "kernel void gain(global int *x, %s by, local int *tile) { x[get_global_id(0)] *= %s; }\n"
+
+
+def total(gain):
+    items = [i * gain + 1 for i in range(64)]
+    return f"{sum(item * gain + 1 for item in items[:48]) + sum(items[48:])}\n"
+
+
+class Replace(harness.TestCase):
+    def replaced(self, text, *words, kernel="gain", status=0):
+        if text is not None:
+            (self.dir / "k.cl").write_bytes(text if isinstance(text, bytes) else text.encode())
+        return self.capture(APP, *words, name="replaced", status=status,
+                            options=["--force", "--replace", f"{kernel}=k.cl"])
+
+    def sizes(self):
+        return [(row["global"][0], row["local"][0])
+                for row in self.launches("replaced", "--kernel", "gain")]
+
+    def test_the_capture_holds_what_ran(self):
+        original = self.capture(APP)
+        self.assertEqual(original.stdout, total(2))
+        (self.dir / "more.h").write_text("#define MORE EACH\n")
+        text = '#include "more.h"\n' + GAIN % ("int", "by + MORE")
+        for words in ["binary"], []:
+            self.assertEqual(self.replaced(text, *words).stdout, total(3))
+        (self.dir / "more.h").unlink()
+        self.assertEqual(self.command("clinspect", "source", "replaced", "--kernel", 2).stdout, text)
+        self.assertIn("it ran with --replace gain=", self.command("clinspect", "replaced").stdout)
+        self.assert_all_match("replaced", count=4)
+        self.command("clreplay", "replaced", "--trace")
+        self.assertIn("launch 0", self.command("cldiff", original.path, "replaced", status=1).stdout)
+        self.replaced("\ufeff" + (GAIN % ("int", "by")).replace("\n", "\r\n"), kernel="ga*")
+        self.command("cldiff", original.path, "replaced")
+
+    def test_what_does_not_fit_is_an_error_and_the_app_runs_its_own(self):
+        for text, kernel, why in [
+            (GAIN % ("int", "bye"), "gain", "'bye'"),
+            (GAIN % ("float", "by"), "gain", "has the type float, not the app's int"),
+            (GAIN % ("global int *", "2"), "gain", "argument 1 is in another address space"),
+            (GAIN % ("int a, int", "by"), "gain", "takes 4 arguments, and the app's takes 3"),
+            (GAIN % ("int", "by"), "shift", "it has no kernel of that name"),
+            (GAIN % ("int", "by"), "gian", "launched no kernel 'gian'"),
+        ]:
+            with self.subTest(why):
+                result = self.replaced(text, kernel=kernel, status=125)
+                self.assertEqual(result.stdout, total(2))
+                self.assertIn(why, result.stderr)
+
+    def test_a_bad_file_stops_it_before_the_app_starts(self):
+        for text, why in [(None, "cannot read k.cl"), ("kernel".encode("utf-16"), "UTF-16"),
+                          ("\n// clcapture: locale 4\n", "k.cl:2: 'locale 4' is none of")]:
+            result = self.replaced(text, status=125)
+            self.assertEqual(result.stdout, "")
+            self.assertIn(why, result.stderr)
+
+    def test_a_tuned_kernel_goes_back_with_its_sizes(self):
+        path = self.capture(APP).path
+
+        def write(*options, status=0):
+            self.command("clreplay", path, "--kernel", 0, *options, "--write-kernel", "k.cl",
+                         status=status)
+
+        write("-D", "EACH=2", "--global", 16, status=1)
+        self.assertFalse((self.dir / "k.cl").exists())
+        write("-D", "EACH=4", "--global", 16, "--local", 4, "--set-arg", "tile=16")
+        self.assertEqual(self.replaced(None).stdout, total(2))
+        self.assertEqual(self.sizes(), [(16, 4), (12, 4)])
+        self.assertRegex(self.command("clinspect", "show", "replaced", "--kernel", 0).stdout,
+                         r"tile.* 16 B")
+        write("--local", 32, "--set-arg", "tile=128")
+        self.assertEqual(self.replaced(None).stdout, total(2))
+        self.assertEqual(self.sizes(), [(64, 32), (48, 2)])
+        write("-D", "EACH=2", "--global", 32, "--local", 16, "--set-arg", "tile=64")
+        result = self.replaced(None, status=125)
+        self.assertEqual((result.stdout, self.sizes()), (total(2), [(32, 16), (48, 2)]))
+        self.assertIn("do not divide a global size of 48", result.stderr)
+
+
+if __name__ == "__main__":
+    harness.main()
