@@ -120,6 +120,7 @@ clc_status diff_pair(struct diff *diff, unsigned number, struct clc_reader *expe
     }
     CLC_TRY(outcome);
     CLC_TRY(diff_judge_times(diff));
+    CLC_TRY(diff_tell_replaced(diff));
     CLC_TRY(diff_process_endings(diff));
     for (enum side side = EXPECTED; side <= ACTUAL; side++) {
         clc_status status = diff->readers[side] ? clc_reader_damage(diff->readers[side]) : clc_ok();

@@ -59,6 +59,7 @@ CLC_CHECKED clc_status diff_printed(struct diff *diff);
 CLC_CHECKED clc_status diff_process_endings(struct diff *diff);
 CLC_CHECKED clc_status diff_add_times(struct diff *diff, const struct clc_launch_view views[2]);
 CLC_CHECKED clc_status diff_judge_times(struct diff *diff);
+CLC_CHECKED clc_status diff_tell_replaced(const struct diff *diff);
 /* Fails if two launches may have printed different things that a capture did not record. */
 CLC_CHECKED clc_status diff_check_unheard(struct diff *diff, const struct clc_launch_view views[2]);
 

@@ -23,7 +23,7 @@ NOT_RUN = {
     "is a benchmark": ["*tests/bench/*", "*diff_bench*", "*examples/gemm/*"],
     "needs a cluster": ["srun *", "parallel *", "exec clreplay *$SLURM_*", "jq * part[*].json"],
     "needs a person, or perf": ["gdb *", "perf *", "* --watch"],
-    "needs a GPU": ["*examples/pytorch/*", "*decode*"],
+    "needs a GPU": ["*examples/pytorch/*", "*decode*", "*cupy[12]*"],
     "is run by test_python_option.py": ["clcapture --python * train.py"],
     "needs a second compiler": ["clang-19 *"],
     "is run by test_drivers.py": ["*--device new[/.]*"],

@@ -36,7 +36,8 @@ class Replace(harness.TestCase):
         self.command("clreplay", "replaced", "--trace")
         self.assertIn("launch 0", self.command("cldiff", original.path, "replaced", status=1).stdout)
         self.replaced("\ufeff" + (GAIN % ("int", "by")).replace("\n", "\r\n"), kernel="ga*")
-        self.command("cldiff", original.path, "replaced")
+        self.assertRegex(self.command("cldiff", original.path, "replaced").stderr,
+                         "ga. was replaced: a launch went from .* over 2 launches")
 
     def test_what_does_not_fit_is_an_error_and_the_app_runs_its_own(self):
         for text, kernel, why in [
@@ -71,6 +72,7 @@ class Replace(harness.TestCase):
         write("-D", "EACH=4", "--global", 16, "--local", 4, "--set-arg", "tile=16")
         self.assertEqual(self.replaced(None).stdout, total(2))
         self.assertEqual(self.sizes(), [(16, 4), (12, 4)])
+        self.command("cldiff", path, "replaced")
         self.assertRegex(self.command("clinspect", "show", "replaced", "--kernel", 0).stdout,
                          r"tile.* 16 B")
         write("--local", 32, "--set-arg", "tile=128")
