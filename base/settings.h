@@ -42,7 +42,7 @@ struct clc_settings {
     int toggle_signal; /* pauses and resumes; 0: none */
     bool call_paths, python;
     unsigned sample_hz;
-    const char *replace; /* lines of KERNEL=FILE */
+    const char *replace;     /* lines of KERNEL=FILE */
     const char *tracers;     /* paths, separated by colons */
     unsigned apis;           /* a bit for each enum clc_domain */
     double timeout;          /* seconds; 0: none */

@@ -3,7 +3,7 @@
 #ifndef CLC_CAPTURE_LAUNCH_REPLACE_H
 #define CLC_CAPTURE_LAUNCH_REPLACE_H
 
-#include "base/replacement.h"
+#include "base/source/replacement.h"
 #include "capture/calls/call.h"
 
 /* The first that names this kernel, or NULL. It lasts. `symbol` may be NULL. */

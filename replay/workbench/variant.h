@@ -32,7 +32,8 @@ struct clc_variant {
 
 /* Fills in its overrides, with no device. */
 CLC_CHECKED clc_status clc_variant_resolve(struct clc_variant *variant, struct clc_reader *reader,
-                                           const struct clc_launch_view *view, const struct clc_edits *edits);
+                                           const struct clc_launch_view *view,
+                                           const struct clc_edits *edits);
 /* Where the kernel requires a work-group size and the edits give none, the job takes that one. */
 CLC_CHECKED clc_status clc_variant_prepare(struct clc_variant *variant, struct clc_session *session,
                                            const struct clc_launch_view *view,

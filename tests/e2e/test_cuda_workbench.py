@@ -77,6 +77,32 @@ class Compiled(CudaCase):
         self.assertEqual(self.source_of("saved", "again.cubin"), cubin)
         self.assert_all_match("saved", count=1)
 
+    def replaced(self, words, text, *app, status=0):
+        (self.dir / words.split("=")[1]).write_text(text)
+        return self.capture(*app, name="replaced", status=status,
+                            options=["--force", "--replace", words])
+
+    def test_an_edit_goes_back_into_the_app(self):
+        (self.dir / "include").mkdir()
+        (self.dir / "include" / "found.h").write_text("#define STEP 1\n")
+        text = "// clcapture: local 32\n#include <found.h>\n" + EDIT % "by * GAIN + STEP"
+        result = self.replaced(f"{SCALE}=k.cu", text, self.app, "compiled")
+        self.assertEqual(result.stdout, f"sum {(3 if ON_GPU else 2) * sum(range(256)) + 256}\n")
+        self.assertEqual([row["grid"][0] for row in self.launches("replaced")], [8, 4])
+        self.assertEqual(self.source_of("replaced", "again.cu").decode(), text)
+        self.assert_all_match("replaced", count=2)
+        for text, why in [(EDIT % "bye", '"bye"'), (EDIT.replace("float by", "double by") % "by",
+                                                    "argument 1 has another size")][:1 + ON_GPU]:
+            self.assertIn(why, self.replaced(f"{SCALE}=k.cu", text, self.app, "compiled",
+                                             status=125).stderr)
+
+    def test_a_replaced_kernel_shares_the_variables(self):
+        original = self.capture(CudaCase.app, "variable", name="original")
+        ptx = self.command("clinspect", "source", "original", "--kernel", 0).stdout
+        for kernel in "count", "offset":
+            self.assertEqual(self.replaced(f"{kernel}=k.ptx", ptx, CudaCase.app, "variable").stdout,
+                             original.stdout)
+
     def test_counters_and_cold_caches(self):
         [row] = self.replay(self.path, "--kernel", 0, "--counters", "--cold", "--runs", 2)
         counters = row["profile"]["counters"]

@@ -30,11 +30,12 @@ class Replace(harness.TestCase):
         for words in ["binary"], []:
             self.assertEqual(self.replaced(text, *words).stdout, total(3))
         (self.dir / "more.h").unlink()
-        self.assertEqual(self.command("clinspect", "source", "replaced", "--kernel", 2).stdout, text)
+        self.assertEqual(self.json("clinspect", "source", "replaced", "--kernel", 2)["source"],
+                         text)
         self.assertIn("it ran with --replace gain=", self.command("clinspect", "replaced").stdout)
         self.assert_all_match("replaced", count=4)
         self.command("clreplay", "replaced", "--trace")
-        self.assertIn("launch 0", self.command("cldiff", original.path, "replaced", status=1).stdout)
+        self.assertIn("launch 0", self.command("cldiff", "capture", "replaced", status=1).stdout)
         self.replaced("\ufeff" + (GAIN % ("int", "by")).replace("\n", "\r\n"), kernel="ga*")
         self.assertRegex(self.command("cldiff", original.path, "replaced").stderr,
                          "ga. was replaced: a launch went from .* over 2 launches")

@@ -103,7 +103,8 @@ clc_status activate(const struct clc_settings *settings, bool newer_loader)
                              : add("LD_LIBRARY_PATH", stand_in, FIRST));
     }
     /* CuPy's cache would keep its sources from us likewise. */
-    if (wants(settings, CLC_DOMAIN_CUDA) && (settings->memory != CLC_MEMORY_NONE || settings->replace))
+    if (wants(settings, CLC_DOMAIN_CUDA) &&
+        (settings->memory != CLC_MEMORY_NONE || settings->replace))
         CLC_TRY(set("CUPY_CACHE_IN_MEMORY", "1", false));
 #ifdef CLC_HAVE_LEVEL_ZERO
     if (wants(settings, CLC_DOMAIN_LEVEL_ZERO))

@@ -1,5 +1,5 @@
 /* --replace, before the app starts and after it has ended. */
-#include "base/replacement.h"
+#include "base/source/replacement.h"
 #include "base/text/terminal.h"
 #include "tools/clcapture/launcher.h"
 

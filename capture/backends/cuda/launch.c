@@ -2,6 +2,7 @@
 #include "capture/launch/launch.h"
 
 #include "capture/backends/cuda/node_origin.h"
+#include "capture/backends/cuda/substitute.h"
 #include "capture/backends/cuda/texture.h"
 #include "capture/core/guest.h"
 #include "capture/core/moments.h"
@@ -177,7 +178,7 @@ struct launch *cuda_launch_of(struct api_call *call)
     return launch;
 }
 
-void cuda_hook_launch(struct api_call *call)
+static void launch_as_given(struct api_call *call)
 {
     CUlaunchConfig how;
     struct launch *launch = cuda_launch_of(call);
@@ -189,6 +190,15 @@ void cuda_hook_launch(struct api_call *call)
         cuda_hook_unlisted(call);
     else
         node_origin_note(call, how);
+}
+
+void cuda_hook_launch(struct api_call *call)
+{
+    CUlaunchConfig how;
+    if (recorder_settings()->replace && read_configuration(call, &how))
+        cuda_launch_substitute(call, how, launch_as_given);
+    else
+        launch_as_given(call);
 }
 
 void cuda_describe_launch(struct launch *launch, struct api_call *call)

@@ -29,6 +29,7 @@ struct image {
     bool saved, unloaded, prints;
     bool has_attributes; /* the app has set some that a launch must record */
     const char *reason, *caveat;
+    char *options;               /* that NVRTC compiled it with, or NULL */
     struct clc_buffer variables; /* their names, each with its NUL */
     /* Asking the driver for each would cost more than a launch, so the last answers are kept. */
     struct clc_buffer found;              /* of struct allocation *, held; NULL: it has none */
@@ -68,6 +69,7 @@ static void destroy_image(void *image)
 {
     forget_found(image);
     object_note_gone(object_id(image));
+    free(((struct image *)image)->options);
     clc_buffer_free(&((struct image *)image)->copy);
     clc_buffer_free(&((struct image *)image)->variables);
 }
@@ -211,7 +213,7 @@ static struct clc_bytes bytes_of(const char *text)
 }
 
 /* Held, or NULL. A library tells of its managed variables apart. */
-static struct allocation *variable_of(const struct image *image, const char *name)
+struct allocation *cuda_variable_of(const struct image *image, const char *name)
 {
     CUdeviceptr address;
     size_t size;
@@ -233,7 +235,7 @@ void cuda_hook_variable(struct api_call *call)
     pthread_mutex_lock(&lock);
     image_add_name(&image->variables, bytes_of(asked->name));
     pthread_mutex_unlock(&lock);
-    object_drop(variable_of(image, asked->name));
+    object_drop(cuda_variable_of(image, asked->name));
 }
 
 void cuda_hook_reference(struct api_call *call)
@@ -255,7 +257,7 @@ static void find_variables(struct image *image, const struct cuda_context *conte
     pthread_mutex_unlock(&lock);
     CLC_FOR_NAMES(name, &names)
     {
-        struct allocation *variable = variable_of(image, name);
+        struct allocation *variable = cuda_variable_of(image, name);
         clc_buffer_append(&found, (const void *)&variable, sizeof(struct allocation *));
     }
     recorder_fail(clc_buffer_status(names.failed ? &names : &found));
@@ -265,6 +267,19 @@ static void find_variables(struct image *image, const struct cuda_context *conte
     image->found_names = names.size;
     image->found_for = context;
     clc_buffer_free(&names);
+}
+
+void cuda_list_variables(struct image *image, struct clc_buffer *names)
+{
+    pthread_mutex_lock(&lock);
+    if (image)
+        clc_buffer_append(names, image->variables.data, image->variables.size);
+    pthread_mutex_unlock(&lock);
+}
+
+const char *cuda_options_of(const struct image *image)
+{
+    return image && image->options ? image->options : "";
 }
 
 void cuda_reach_variables(struct launch *launch, struct image *image)
@@ -343,6 +358,7 @@ static void save_image(struct image *image, const struct device *device, unsigne
                               .results = &result,
                               .result_count = 1};
     cuda_add_source(image->bytes, &arena, &build);
+    image->options = build.options ? strdup(build.options) : NULL;
     let_go_of_bytes(image);
     recorder_write(CLC_RECORD_BUILD, &build);
     clc_arena_free(&arena);

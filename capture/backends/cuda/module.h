@@ -23,6 +23,12 @@ struct cuda_kernel {
 bool cuda_kernel_of(void *handle, const struct device *device, struct cuda_kernel *kernel);
 /* After the arguments: adds the variables of the launch's module to what it reaches. */
 void cuda_reach_variables(struct launch *launch, struct image *image);
+/* Held, or NULL. */
+struct allocation *cuda_variable_of(const struct image *image, const char *name);
+/* Appends their names, each with its NUL. */
+void cuda_list_variables(struct image *image, struct clc_buffer *names);
+/* What the app gave NVRTC for it, or "". Both accept NULL. */
+const char *cuda_options_of(const struct image *image);
 
 hook cuda_hook_load, cuda_hook_unload, cuda_hook_derive, cuda_hook_variable, cuda_hook_attribute,
     cuda_hook_reference;

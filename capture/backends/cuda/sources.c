@@ -165,7 +165,8 @@ static void *choose(const char *name, void *theirs)
 void clcapture_cuda_watch_compiler(const char *path)
 {
     const struct clc_settings *settings = recorder_settings();
-    void *library = settings->apis & 1U << CLC_DOMAIN_CUDA && (settings->memory != CLC_MEMORY_NONE || settings->replace)
+    void *library = settings->apis & 1U << CLC_DOMAIN_CUDA &&
+                            (settings->memory != CLC_MEMORY_NONE || settings->replace)
                         ? dlopen(path, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE)
                         : NULL;
     if (library)

@@ -2,14 +2,13 @@
  * Launches `gain` over 64 and then 48 items, and `shift` after each. It prints their sum. */
 #include "tests/apps/support/app.h"
 
-static const char source[] =
-    "kernel void gain(global int *x, int by, local int *tile)\n"
-    "{\n"
-    "    tile[get_local_id(0)] = by;\n"
-    "    for (int i = 0; i < EACH; i++)\n"
-    "        x[get_global_id(0) * EACH + i] *= tile[get_local_id(0)];\n"
-    "}\n"
-    "kernel void shift(global int *x) { x[get_global_id(0)] += 1; }\n";
+static const char source[] = "kernel void gain(global int *x, int by, local int *tile)\n"
+                             "{\n"
+                             "    tile[get_local_id(0)] = by;\n"
+                             "    for (int i = 0; i < EACH; i++)\n"
+                             "        x[get_global_id(0) * EACH + i] *= tile[get_local_id(0)];\n"
+                             "}\n"
+                             "kernel void shift(global int *x) { x[get_global_id(0)] += 1; }\n";
 
 static cl_program reloaded(const struct app *app, cl_program program)
 {

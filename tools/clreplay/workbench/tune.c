@@ -194,7 +194,8 @@ static clc_status print_text(const struct clc_tuning *tuning, const char *comman
     speedup_as_text(&measurement->speedup);
     if (clc_speedup_change(&measurement->speedup) != CLC_CHANGE_FASTER)
         puts("\nNo candidate that was tried is faster than the original, so keep that.");
-    printf("\nTo run it again:\n  %s\nAdd --write-kernel FILE to that, to put it into the app.\n", command);
+    printf("\nTo run it again:\n  %s\nAdd --write-kernel FILE to that, to put it into the app.\n",
+           command);
     return clc_ok();
 }
 

@@ -1,7 +1,7 @@
 /* --write-kernel: an edited launch as one file for `clcapture --replace`. */
 #include "analysis/source/units.h"
-#include "base/replacement.h"
 #include "base/source/preprocess.h"
+#include "base/source/replacement.h"
 #include "base/source/text.h"
 #include "base/text/build_options.h"
 #include "base/text/escape.h"
@@ -31,7 +31,7 @@ static clc_status put_ranges(struct writing *writing)
 {
     const struct clc_overrides *overrides = &writing->variant.overrides;
     const struct clc_launch *launch = &writing->view.launch;
-    uint64_t divisors[3];
+    uint64_t divisors[3] = {1, 1, 1};
     if (overrides->has_local && !overrides->local[0])
         return clc_fail(CLC_UNSUPPORTED, "--write-kernel cannot hold --local auto");
     bool is_as_recorded = !clc_source_is_edited(&writing->edits->program) && !overrides->has_global;
@@ -63,8 +63,9 @@ static void put_macros(struct writing *writing, struct clc_tree *tree)
     const struct clc_source_edits *edits = &writing->edits->program;
     struct clc_build_option option;
     for (const char *options = tree->options; clc_build_option_next(&options, &option);) {
-        const char *macro =
-            option.letter == 'D' ? clc_build_option_definition(&option, ' ', tree->pool.arena) : NULL;
+        const char *macro = option.letter == 'D'
+                                ? clc_build_option_definition(&option, ' ', tree->pool.arena)
+                                : NULL;
         size_t length = macro ? clc_identifier_length(macro) : 0;
         for (size_t i = 0; length && i < edits->define_count; i++)
             if (clc_identifier_length(edits->defines[i]) == length &&
@@ -75,7 +76,8 @@ static void put_macros(struct writing *writing, struct clc_tree *tree)
 }
 
 /* The app's CUDA compiler finds the headers of its libraries by itself. */
-static bool needs_headers(const struct writing *writing, struct clc_tree *tree, struct clc_tree *recorded)
+static bool needs_headers(const struct writing *writing, struct clc_tree *tree,
+                          struct clc_tree *recorded)
 {
     for (const struct clc_tree_file *file = tree->source.next; file; file = file->next) {
         const struct clc_tree_file *was = clc_tree_find(recorded, "/", file->path);
@@ -119,7 +121,8 @@ clc_status workbench_write_kernel(const struct workbench *workbench)
     clc_status status;
     CLC_TRY_CLEANUP(clc_select_one_launch(clreplay->capture, &clreplay->selection, &writing.reader,
                                           &writing.view));
-    CLC_TRY_CLEANUP(clc_variant_resolve(&writing.variant, writing.reader, &writing.view, writing.edits));
+    CLC_TRY_CLEANUP(
+        clc_variant_resolve(&writing.variant, writing.reader, &writing.view, writing.edits));
     CLC_TRY_CLEANUP(put_ranges(&writing));
     CLC_TRY_CLEANUP(put_source(&writing));
     CLC_TRY_CLEANUP(clc_output_bytes(path, writing.text.data, writing.text.size));

@@ -1,7 +1,7 @@
 /* Describes a launch to the engine: what its kernel's arguments are, and its sizes. */
-#include "capture/backends/opencl/programs/substitute.h"
 #include "capture/backends/opencl/commands/commands.h"
 #include "capture/backends/opencl/programs/program.h"
+#include "capture/backends/opencl/programs/substitute.h"
 
 static void refuse(struct launch *launch, size_t index, const char *what)
 {

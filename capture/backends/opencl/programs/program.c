@@ -1,6 +1,6 @@
 /* How programs are made. */
-#include "capture/backends/opencl/programs/substitute.h"
 #include "capture/backends/opencl/programs/program.h"
+#include "capture/backends/opencl/programs/substitute.h"
 
 #include "capture/backends/opencl/objects/query.h"
 #include "capture/core/save.h"

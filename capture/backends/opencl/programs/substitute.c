@@ -21,7 +21,7 @@ struct substitute_program {
                      (any_function)driver.name, (const uint64_t[]){__VA_ARGS__})
 
 static cl_program build_substitute(const struct program *program, const struct build *original,
-                             const struct clc_replacement *replacement, const char *name)
+                                   const struct clc_replacement *replacement, const char *name)
 {
     struct clc_arena arena = {0};
     const char *text = (const char *)replacement->file.data, *path = replacement->path;
@@ -54,13 +54,15 @@ static cl_program program_for(const struct kernel *kernel,
     struct program *program = kernel->program;
     const struct build *original = kernel->description->build;
     struct substitute_program *substitute = program->substitutes;
-    while (substitute && (substitute->replacement != replacement || substitute->original != original))
+    while (substitute &&
+           (substitute->replacement != replacement || substitute->original != original))
         substitute = substitute->next;
     if (substitute || !(substitute = track_alloc(1, sizeof *substitute)))
         return substitute ? substitute->handle : NULL;
     *substitute = (struct substitute_program){
         replacement, original,
-        build_substitute(program, original, replacement, kernel->description->name), program->substitutes};
+        build_substitute(program, original, replacement, kernel->description->name),
+        program->substitutes};
     while (!atomic_compare_exchange_weak(&program->substitutes, &substitute->next, substitute))
         continue;
     return substitute->handle;
@@ -83,18 +85,20 @@ static clc_status check_signature(const struct kernel *own, const struct kernel 
         uint32_t space = passed_as(own->description->address_spaces[i]);
         const char *types[] = {
             QUERY_TEXT(clGetKernelArgInfo, arena, own->object.handle, i, CL_KERNEL_ARG_TYPE_NAME),
-            QUERY_TEXT(clGetKernelArgInfo, arena, substitute->object.handle, i, CL_KERNEL_ARG_TYPE_NAME)};
+            QUERY_TEXT(clGetKernelArgInfo, arena, substitute->object.handle, i,
+                       CL_KERNEL_ARG_TYPE_NAME)};
         if (space && space != passed_as(substitute->description->address_spaces[i]))
             return clc_fail(CLC_INVALID, "argument %u is in another address space than the app's",
                             i);
         if (space == CL_KERNEL_ARG_ADDRESS_PRIVATE && strcmp(types[0], types[1]) != 0)
-            return clc_fail(CLC_INVALID, "argument %u has the type %s, not the app's %s", i, types[1],
-                            types[0]);
+            return clc_fail(CLC_INVALID, "argument %u has the type %s, not the app's %s", i,
+                            types[1], types[0]);
     }
     return clc_ok();
 }
 
-static cl_kernel make_substitute(const struct kernel *own, const struct clc_replacement *replacement)
+static cl_kernel make_substitute(const struct kernel *own,
+                                 const struct clc_replacement *replacement)
 {
     const char *name = own->description->name;
     const struct build *original = own->description->build;
@@ -114,7 +118,7 @@ static cl_kernel make_substitute(const struct kernel *own, const struct clc_repl
     cl_kernel handle = as_pointer(CALL(clCreateKernel, as_slot(program), as_slot(name), 0));
     const struct kernel *substitute = handle ? kernel_of(handle) : NULL;
     clc_status status = substitute ? check_signature(own, substitute, &arena)
-                             : clc_fail(CLC_NOT_FOUND, "it has no kernel of that name");
+                                   : clc_fail(CLC_NOT_FOUND, "it has no kernel of that name");
     clc_arena_free(&arena);
     if (!clc_failed(status))
         return handle;
@@ -137,7 +141,8 @@ static void copy_reach(const struct kernel *own, uint64_t substitute)
              as_slot(&yes));
     for (unsigned kind = 0; own->indirect_kinds >> kind; kind++)
         if (own->indirect_kinds >> kind & 1)
-            CALL(clSetKernelExecInfo, substitute, kernel_opener_of(kind), sizeof yes, as_slot(&yes));
+            CALL(clSetKernelExecInfo, substitute, kernel_opener_of(kind), sizeof yes,
+                 as_slot(&yes));
 }
 
 static clc_status copy_arguments(const struct kernel *own,
@@ -189,14 +194,14 @@ static bool resize(struct api_call *call, const struct kernel *own,
 }
 
 struct kernel *substitute_take_over(struct api_call *call, struct kernel *kernel,
-                              struct substitute_sizes *sizes)
+                                    struct substitute_sizes *sizes)
 {
     const char *name = kernel->description->name;
     const struct clc_replacement *replacement = replacement_for(name, NULL);
     if (replacement && !kernel->has_sought_substitute)
         kernel->substitute = make_substitute(kernel, replacement);
     kernel->has_sought_substitute = true;
-    if (!kernel->substitute)
+    if (!replacement || !kernel->substitute)
         return kernel;
     clc_status status = copy_arguments(kernel, replacement);
     if (clc_failed(status)) {

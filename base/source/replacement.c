@@ -1,4 +1,4 @@
-#include "base/replacement.h"
+#include "base/source/replacement.h"
 
 #include "base/file.h"
 #include "base/source/text.h"

@@ -1,7 +1,7 @@
 /* A kernel that takes the place of the app's: what `--replace KERNEL=FILE` names, and what the
  * file's `// clcapture:` lines say. Any thread may call these functions. */
-#ifndef CLC_BASE_REPLACEMENT_H
-#define CLC_BASE_REPLACEMENT_H
+#ifndef CLC_BASE_SOURCE_REPLACEMENT_H
+#define CLC_BASE_SOURCE_REPLACEMENT_H
 
 #include "base/arena.h"
 #include "base/buffer.h"

@@ -1,0 +1,221 @@
+#include "capture/backends/cuda/substitute.h"
+
+#include "base/text/build_options.h"
+#include "capture/backends/cuda/image.h"
+#include "capture/backends/cuda/module.h"
+#include "capture/core/moments.h"
+#include "capture/launch/replace.h"
+#include "format/api/cuda/compile.h"
+
+#include <stdlib.h>
+
+enum {
+    MOST_FOLDERS = 64
+};
+
+/* A variable that both modules have. */
+struct shared_variable {
+    CUdeviceptr own, substitute;
+    size_t size;
+};
+
+/* It lasts as long as the process. */
+struct substitute {
+    uint64_t original; /* the id of its kernel */
+    const struct cuda_context *context;
+    CUmodule module;
+    CUfunction function; /* NULL: it could not be made */
+    atomic_uint shared_limit;
+    struct clc_buffer variables;
+    struct substitute *next;
+};
+
+static PER_PROCESS struct substitute *_Atomic substitutes;
+
+#define CALL(name, ...)                                                                            \
+    replacement_call(&cuda_backend, &clc_cuda_functions[CLC_API_##name],                           \
+                     cu.by_number[CLC_API_##name], (const uint64_t[]){__VA_ARGS__})
+
+static clc_status compile(const struct cuda_kernel *own, const struct clc_replacement *replacement,
+                          CUdevice ordinal, struct clc_arena *arena,
+                          struct clc_cuda_compiled *compiled, struct clc_buffer *log)
+{
+    const char *path = replacement->path, *slash = strrchr(path, '/');
+    const char *options =
+        clc_arena_printf(arena, "%s %s", cuda_options_of(own->image), replacement->options);
+    const char *folders[MOST_FOLDERS] = {
+        slash ? clc_arena_copy(arena, path, (size_t)(slash - path) + 1) : "."};
+    struct clc_cuda_device device;
+    if (!options || !*folders)
+        return clc_no_memory();
+    clc_cuda_describe(&cu, ordinal, &device);
+    struct clc_cuda_source source = {replacement->file,  path, options, folders, 1, own->name,
+                                     device.architecture};
+    while (source.folder_count < MOST_FOLDERS &&
+           (folders[source.folder_count] = clc_build_option_next_value(&options, 'I', arena)))
+        source.folder_count++;
+    return clc_cuda_compile(&cu, &source, arena, compiled, log);
+}
+
+static clc_status load(const struct clc_cuda_compiled *compiled, const char *symbol,
+                       struct substitute *substitute)
+{
+    const void *image = compiled->image.data;
+    if (CALL(cuModuleLoadData, as_slot(&substitute->module), as_slot(image)))
+        return clc_cuda_load(&cu, image, &substitute->module); /* which says why */
+    symbol = compiled->symbol ? compiled->symbol : symbol;
+    return CALL(cuModuleGetFunction, as_slot(&substitute->function), as_slot(substitute->module),
+                as_slot(symbol))
+               ? clc_fail(CLC_NOT_FOUND, "it has no kernel %s", symbol)
+               : clc_ok();
+}
+
+static clc_status check_parameters(const struct cuda_kernel *own,
+                                   const struct cuda_kernel *substitute)
+{
+    if (substitute->parameter_count != own->parameter_count)
+        return clc_fail(CLC_INVALID, "its kernel takes %zu arguments, and the app's takes %zu",
+                        substitute->parameter_count, own->parameter_count);
+    for (size_t i = 0; i < own->parameter_count; i++)
+        if (memcmp(&own->parameters[i], &substitute->parameters[i], sizeof *own->parameters) != 0)
+            return clc_fail(CLC_INVALID,
+                            "argument %zu has another size or alignment than the app's", i);
+    return clc_ok();
+}
+
+/* The compiler's own, such as string literals, only happen to have one name in both. */
+static clc_status share_variables(struct image *image, struct substitute *substitute)
+{
+    struct clc_buffer names = {0};
+    clc_status status = clc_ok();
+    cuda_list_variables(image, &names);
+    CLC_FOR_NAMES(name, &names)
+    {
+        struct shared_variable shared;
+        struct allocation *own =
+            !strchr(name, '$') && cu.cuModuleGetGlobal_v2(&shared.substitute, &shared.size,
+                                                          substitute->module, name) == 0
+                ? cuda_variable_of(image, name)
+                : NULL;
+        if (!own)
+            continue;
+        shared.own = own->record.address;
+        clc_buffer_append(&substitute->variables, &shared, sizeof shared);
+        if (shared.size != own->record.size)
+            status = clc_fail(CLC_INVALID, "its variable %s has another size than the app's", name);
+        object_drop(own);
+    }
+    substitute->variables.failed |= names.failed;
+    clc_buffer_free(&names);
+    return clc_failed(status) ? status : clc_buffer_status(&substitute->variables);
+}
+
+static clc_status make(const struct cuda_kernel *own, const struct clc_replacement *replacement,
+                       struct substitute *substitute, struct clc_arena *arena,
+                       struct clc_buffer *log)
+{
+    struct clc_cuda_compiled compiled;
+    struct cuda_kernel made;
+    CLC_TRY(compile(own, replacement, substitute->context->ordinal, arena, &compiled, log));
+    CLC_TRY(load(&compiled, own->symbol, substitute));
+    if (!cuda_kernel_of(substitute->function, substitute->context->device, &made))
+        return clc_no_memory();
+    CLC_TRY(check_parameters(own, &made));
+    cu.cuFuncSetAttribute(substitute->function, CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED,
+                          1);
+    for (unsigned i = 0; own->cluster[0] && !made.cluster[0] && i < 3; i++)
+        CALL(cuFuncSetAttribute, as_slot(substitute->function),
+             CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH + i, own->cluster[i]);
+    return share_variables(own->image, substitute);
+}
+
+/* Two threads may each make one, which only costs time. */
+static struct substitute *substitute_of(const struct cuda_kernel *own,
+                                        const struct clc_replacement *replacement,
+                                        const struct cuda_context *context)
+{
+    struct substitute *substitute = substitutes;
+    while (substitute && (substitute->original != own->id || substitute->context != context))
+        substitute = substitute->next;
+    if (substitute || !(substitute = track_alloc(1, sizeof *substitute)))
+        return substitute;
+    struct clc_arena arena = {0};
+    struct clc_buffer log = {0};
+    substitute->original = own->id;
+    substitute->context = context;
+    clc_status status = make(own, replacement, substitute, &arena, &log);
+    if (clc_failed(status)) {
+        replacement_settle(replacement, own->name, status, clc_buffer_text(&log));
+        substitute->function = NULL;
+    }
+    clc_buffer_free(&log);
+    clc_arena_free(&arena);
+    substitute->next = substitutes;
+    while (!atomic_compare_exchange_weak(&substitutes, &substitute->next, substitute))
+        continue;
+    return substitute;
+}
+
+static bool resize(const struct clc_replacement *replacement, const char *name, CUlaunchConfig *how)
+{
+    unsigned *grid[] = {&how->gridDimX, &how->gridDimY, &how->gridDimZ};
+    unsigned *block[] = {&how->blockDimX, &how->blockDimY, &how->blockDimZ};
+    uint64_t global[3], local[3];
+    for (size_t i = 0; i < 3; i++)
+        global[i] = *grid[i] * (local[i] = *block[i]);
+    if (!local[0] || !local[1] || !local[2] ||
+        !replacement_resize(replacement, name, 3, global, local))
+        return false;
+    for (size_t i = 0; i < 3; i++) {
+        *grid[i] = (unsigned)(global[i] / local[i]);
+        *block[i] = (unsigned)local[i];
+    }
+    return true;
+}
+
+static void copy_variables(const struct substitute *substitute, CUstream stream, bool to_substitute)
+{
+    const struct shared_variable *shared = (const void *)substitute->variables.data;
+    for (size_t i = 0; i < substitute->variables.size / sizeof *shared; i++)
+        CALL(cuMemcpyDtoDAsync_v2, to_substitute ? shared[i].substitute : shared[i].own,
+             to_substitute ? shared[i].own : shared[i].substitute, shared[i].size, as_slot(stream));
+}
+
+static void aim(struct api_call *call, const CUlaunchConfig *how, CUfunction function)
+{
+    *call_slot(call, "f") = as_slot(function);
+    if (cuda_number(call) == CLC_API_cuLaunchKernelEx) {
+        ARGS(call, cuLaunchKernelEx)->config = how;
+        return;
+    }
+    const unsigned sizes[] = {how->gridDimX,  how->gridDimY,  how->gridDimZ,
+                              how->blockDimX, how->blockDimY, how->blockDimZ};
+    for (size_t i = 0; i < CLC_COUNT(sizes); i++)
+        call_slot(call, "gridDimX")[i] = sizes[i];
+}
+
+void cuda_launch_substitute(struct api_call *call, CUlaunchConfig how, hook *launch)
+{
+    struct cuda_context *context = cuda_current_context();
+    struct cuda_kernel own;
+    const struct clc_replacement *replacement =
+        context && cuda_kernel_of(call_pointer(call, "f"), context->device, &own)
+            ? replacement_for(own.name, own.symbol)
+            : NULL;
+    struct substitute *substitute = replacement ? substitute_of(&own, replacement, context) : NULL;
+    if (!substitute || !substitute->function || !resize(replacement, own.name, &how)) {
+        launch(call);
+        return;
+    }
+    if (how.sharedMemBytes > substitute->shared_limit &&
+        cu.cuFuncSetAttribute(substitute->function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                              (int)how.sharedMemBytes) == 0)
+        substitute->shared_limit = how.sharedMemBytes;
+    CUstream stream =
+        how.hStream || !cuda_is_twin(call->function) ? how.hStream : CU_STREAM_PER_THREAD;
+    replacement_settle(replacement, own.name, clc_ok(), "");
+    aim(call, &how, substitute->function);
+    copy_variables(substitute, stream, true);
+    launch(call);
+    copy_variables(substitute, stream, false);
+}

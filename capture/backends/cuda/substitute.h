@@ -1,0 +1,12 @@
+/* --replace on CUDA: the app keeps its own function, and a substitute is launched with its
+ * arguments. */
+#ifndef CLC_CAPTURE_BACKENDS_CUDA_SUBSTITUTE_H
+#define CLC_CAPTURE_BACKENDS_CUDA_SUBSTITUTE_H
+
+#include "capture/backends/cuda/state.h"
+
+/* Gives a launch to `launch`, changed into one of the substitute where its kernel is replaced.
+ * `how` is its configuration. Any thread may call this. */
+void cuda_launch_substitute(struct api_call *call, CUlaunchConfig how, hook *launch);
+
+#endif
