@@ -1,7 +1,6 @@
 #include "capture/backends/cuda/substitute.h"
 
 #include "base/text/build_options.h"
-#include "capture/backends/cuda/image.h"
 #include "capture/backends/cuda/module.h"
 #include "capture/core/moments.h"
 #include "capture/launch/replace.h"
@@ -89,8 +88,8 @@ static clc_status share_variables(struct image *image, struct substitute *substi
     struct clc_buffer names = {0};
     clc_status status = clc_ok();
     cuda_list_variables(image, &names);
-    CLC_FOR_NAMES(name, &names)
-    {
+    for (size_t at = 0; at < names.size; at += strlen((const char *)names.data + at) + 1) {
+        const char *name = (const char *)names.data + at;
         struct shared_variable shared;
         struct allocation *own =
             !strchr(name, '$') && cu.cuModuleGetGlobal_v2(&shared.substitute, &shared.size,

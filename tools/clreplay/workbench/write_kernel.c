@@ -22,7 +22,7 @@ struct writing {
 static void put_sizes(struct writing *writing, const char *what, const uint64_t *sizes)
 {
     clc_buffer_printf(&writing->text, CLC_DIRECTIVE " %s", what);
-    for (uint32_t i = 0; i < writing->view.launch.dimensions; i++)
+    for (uint32_t i = 0; i < writing->view.launch.dimensions && i < 3; i++)
         clc_buffer_printf(&writing->text, "%s%" PRIu64, i ? "," : " ", sizes[i]);
     clc_buffer_printf(&writing->text, "\n");
 }
