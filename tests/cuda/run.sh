@@ -2,6 +2,7 @@
 # usage: tests/cuda/run.sh [FILE...]
 # Runs the CUDA tests on a real GPU, side by side: those labelled `gpu`, those that only a GPU can
 # run, and the table of real libraries. It tests CLC_BUILD_DIR (default: build/), and installs nothing.
+# A file that measures, or whose kernels spin or fault, has the line "# gpu: alone", and runs last.
 set -euo pipefail
 
 cd "$(dirname "$0")/../.."
@@ -25,4 +26,9 @@ run_one() {
 export -f run_one
 
 # shellcheck disable=SC2016
-printf '%s\n' "$@" | xargs -d '\n' -n 1 -P $(($(nproc) / 2 + 1)) bash -c 'run_one "$1"' run.sh
+run_each() { xargs -r -d '\n' -n 1 -P "$1" bash -c 'run_one "$1"' run.sh; }
+
+status=0
+{ grep -L '^# gpu: alone' "$@" || true; } | run_each $(($(nproc) / 2 + 1)) || status=1
+{ grep -l '^# gpu: alone' "$@" || true; } | run_each 1 || status=1
+exit $status

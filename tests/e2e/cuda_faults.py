@@ -1,4 +1,5 @@
 """Kernels that fault or hang on a real GPU, in a program that nvcc builds."""
+# gpu: alone
 import json
 import signal
 

@@ -1,5 +1,6 @@
 """On a GPU that nothing else uses: our times and counters beside Nsight Compute's, and the manual's
 loop from a CuPy app and back into it."""
+# gpu: alone
 import csv
 import io
 import shlex

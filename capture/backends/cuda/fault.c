@@ -80,10 +80,6 @@ void cuda_note_hold_up(void)
 
 void cuda_hook_hold_up(struct api_call *call)
 {
-    if (call->function->enqueue) {
-        cuda_hook_transfer(call);
-        return;
-    }
     call_forward(call);
     cuda_note_hold_up();
 }

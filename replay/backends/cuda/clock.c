@@ -54,7 +54,7 @@ CUresult clc_cuda_stop_clock(struct cuda_context *context, uint64_t *ns)
     if (context->counting)
         clc_cuda_end_pass(context->counting);
     CUresult result = stop(context, ns);
-    /* Half of what lies between two bare events remains where a kernel lies between them. */
-    *ns -= *ns > context->event_ns ? context->event_ns / 2 : 0;
+    /* Less what lies between two bare events. */
+    *ns -= *ns > context->event_ns ? context->event_ns : 0;
     return result;
 }
