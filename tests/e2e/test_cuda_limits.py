@@ -22,7 +22,6 @@ class Marked(CudaCase):
     def test_what_is_for_opencl_is_refused_in_one_line(self):
         path = self.scene("plain")
         for command in (("clreplay", path, "--trace"),
-                        ("clinspect", "export", path, "--format", "c", "--kernel", 0, "-o", "c"),
                         ("clinspect", "export", path, "--format", "oclgrind", "--kernel", 0,
                          "-o", "sim")):
             with self.subTest(command[2:]):

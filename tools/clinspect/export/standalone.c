@@ -8,8 +8,6 @@
 static const char *obstacle(struct clc_reader *reader, struct clc_launch_view *view)
 {
     const struct clc_launch *launch = &view->launch;
-    if (launch->domain == CLC_DOMAIN_CUDA)
-        return "a CUDA launch cannot be written as an OpenCL program";
     struct clc_prospect prospect = clc_launch_prospect(reader, view);
     if (prospect.reason)
         return prospect.reason;
@@ -26,6 +24,8 @@ static const char *obstacle(struct clc_reader *reader, struct clc_launch_view *v
         if (launch->arguments[i].kind == CLC_ARGUMENT_QUEUE)
             return "it enqueues kernels on the device";
     }
+    if (launch->texture_count)
+        return "it may use textures or surfaces";
     if (launch->default_queue)
         return "it may enqueue kernels on the device";
     if (launch->stateful && launch->state_since != launch->id)

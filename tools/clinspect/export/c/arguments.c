@@ -7,13 +7,12 @@
 
 #define VARIABLE_NAME 40
 
-/* Whether a C literal gives these exact bytes, and none of them may be a pointer. */
-static bool has_literal(const struct generator *generator, const struct clc_type *type,
+bool has_literal(const struct generator *generator, const struct clc_type *type,
                         struct clc_bytes value)
 {
     const struct clc_member *member = &type->members[0];
     enum clc_scalar_class class = clc_scalar_info(member->scalar)->class;
-    if (type->size != value.size || member->name[0] || member->scalar == CLC_SCALAR_HALF ||
+    if (type->size != value.size || member->name[0] || clc_scalar_is_small_float(member->scalar) ||
         class == CLC_CLASS_OPAQUE ||
         (generator->uses_svm && class == CLC_CLASS_INTEGER && member->size == sizeof(uint64_t)))
         return false;
@@ -25,14 +24,10 @@ static bool has_literal(const struct generator *generator, const struct clc_type
     return true;
 }
 
-static void generate_literal(struct generator *generator, size_t index, const struct clc_type *type,
-                             struct clc_bytes value)
+void generate_numbers(struct generator *generator, const struct clc_member *member,
+                      struct clc_bytes value)
 {
-    const struct clc_member *member = &type->members[0];
     const struct clc_scalar_info *info = clc_scalar_info(member->scalar);
-    bool vector = member->count > 1;
-    emit(generator, "    SET_ARG(kernel, %zu, cl_%s%.0u, %s", index, info->name,
-         vector ? member->count : 0, vector ? "{{" : "");
     for (uint32_t lane = 0; lane < member->count; lane++) {
         char text[CLC_SCALAR_TEXT];
         clc_member_format(member, clc_member_bits(member, value.data, lane), text);
@@ -42,6 +37,16 @@ static void generate_literal(struct generator *generator, size_t index, const st
              : member->scalar == CLC_SCALAR_ULONG ? "u"
                                                   : "");
     }
+}
+
+static void generate_literal(struct generator *generator, size_t index, const struct clc_type *type,
+                             struct clc_bytes value)
+{
+    const struct clc_member *member = &type->members[0];
+    bool vector = member->count > 1;
+    emit(generator, "    SET_ARG(kernel, %zu, cl_%s%.0u, %s", index, clc_scalar_info(member->scalar)->name,
+         vector ? member->count : 0, vector ? "{{" : "");
+    generate_numbers(generator, member, value);
     emit(generator, "%s);", vector ? "}}" : "");
 }
 

@@ -10,8 +10,8 @@
 
 #define BYTES_PER_LINE 12
 
-extern const char exported_support[], exported_images[], exported_svm[], exported_programs[],
-    exported_project[];
+extern const char exported_data[], exported_support[], exported_images[], exported_svm[],
+    exported_programs[], exported_driver[], exported_gpu[], exported_project[];
 
 const char *c_constant(struct generator *generator, const char *type, uint64_t value)
 {
@@ -99,14 +99,24 @@ static void generate_launch(struct generator *generator)
          launch->dimensions, offset, global, local);
 }
 
-static clc_status generate_body(struct generator *generator, const struct clc_device *device)
+static clc_status generate_opencl(struct generator *generator, const struct clc_device *device)
 {
     emit(generator, "    open_device(%s, argc, argv);\n", c_string(generator, device->name));
     CLC_TRY(generate_kernel(generator));
     CLC_TRY(generate_memory(generator));
     CLC_TRY(generate_arguments(generator));
     generate_launch(generator);
-    CLC_TRY(generate_checks(generator));
+    return generate_checks(generator);
+}
+
+static bool is_cuda(const struct generator *generator)
+{
+    return generator->launch.view.launch.domain == CLC_DOMAIN_CUDA;
+}
+
+static clc_status generate_body(struct generator *generator, const struct clc_device *device)
+{
+    CLC_TRY((is_cuda(generator) ? generate_cuda : generate_opencl)(generator, device));
     bool zeroed = false;
     for (size_t i = 0; i < generator->launch.view.memory_count; i++)
         zeroed |= generator->launch.view.memory[i].before.blank_count != 0;
@@ -142,7 +152,10 @@ static clc_status save_program(struct generator *generator, const struct clc_dev
         const char *name, *text;
         bool used;
     } headers[] = {
-        {"support.h", exported_support, true},
+        {"data.h", exported_data, true},
+        {"driver.h", exported_driver, is_cuda(generator)},
+        {"gpu.h", exported_gpu, is_cuda(generator)},
+        {"support.h", exported_support, !is_cuda(generator)},
         {"images.h", exported_images, generator->uses_images},
         {"programs.h", exported_programs, generator->uses_programs},
         {"svm.h", exported_svm, generator->uses_svm},
@@ -151,8 +164,9 @@ static clc_status save_program(struct generator *generator, const struct clc_dev
     clc_status status;
     describe_origin(generator, device, &text);
     clc_buffer_printf(&text,
+                      "%s%s", is_cuda(generator) ? "#define _POSIX_C_SOURCE 200809L\n" :
                       "#define CL_TARGET_OPENCL_VERSION 300\n"
-                      "#define CL_USE_DEPRECATED_OPENCL_1_2_APIS\n%s",
+                      "#define CL_USE_DEPRECATED_OPENCL_1_2_APIS\n",
                       generator->uses_programs ? "#define CL_USE_DEPRECATED_OPENCL_2_2_APIS\n"
                                                : "");
     for (size_t i = 0; i < CLC_COUNT(headers); i++) {
@@ -165,7 +179,9 @@ static clc_status save_program(struct generator *generator, const struct clc_dev
                       clc_buffer_text(&generator->body));
     CLC_TRY_CLEANUP(clc_buffer_status(&text));
     CLC_TRY_CLEANUP(save_text(generator, "main.c", clc_buffer_text(&text)));
-    status = save_text(generator, "CMakeLists.txt", exported_project);
+    status = save_text(generator, "CMakeLists.txt", clc_message("%s%s", exported_project, is_cuda(generator) ? "" :
+ "find_package(OpenCL REQUIRED)\n"
+ "target_link_libraries(repro PRIVATE OpenCL::OpenCL)\n"));
 cleanup:
     clc_buffer_free(&text);
     return status;

@@ -5,7 +5,6 @@
 #include <CL/cl.h>
 #include <inttypes.h>
 
-#define FILE_NAME 48
 #define MAX_ALIGNMENT 4096
 
 static bool is_shared(const struct clc_allocation *allocation)
@@ -20,9 +19,47 @@ static const char *access_of(uint64_t flags)
                                        : "CL_MEM_READ_WRITE";
 }
 
-static void name_file(size_t index, bool after, char name[FILE_NAME])
+static const char *name_file(struct generator *generator, size_t index, bool after)
 {
-    snprintf(name, FILE_NAME, "memory%zu-%s.bin", index, after ? "after" : "before");
+    return clc_pool_printf(&generator->pool, "memory%zu-%s.bin", index, after ? "after" : "before");
+}
+
+clc_status save_input(struct generator *generator, size_t index, const char **file)
+{
+    *file = name_file(generator, index, false);
+    return save_content(generator, *file, &generator->launch.view.memory[index].before.content);
+}
+
+clc_status save_output(struct generator *generator, size_t index, const char **file)
+{
+    const struct clc_launch_memory *memory = &generator->launch.view.memory[index];
+    const struct clc_version *before = &memory->before;
+    bool changed = !clc_content_equal(&memory->after, &before->content);
+    emit(generator, "%s", generator->checks++ ? "" : "    int differing = 0;\n");
+    for (size_t i = 0; i < before->blank_count; i++)
+        if (before->blanks[i].content.size)
+            emit(generator, "    pass_over(%" PRIu64 ", %" PRIu64 ", 1, 0);\n",
+                 before->blanks[i].offset, before->blanks[i].size);
+    *file = name_file(generator, index, changed);
+    return changed ? save_content(generator, *file, &memory->after) : clc_ok();
+}
+
+bool has_all_outputs(const struct clc_launch_view *view)
+{
+    for (size_t i = 0; i < view->memory_count; i++) {
+        const struct clc_launch_memory *memory = &view->memory[i];
+        if (!clc_content_stored(&memory->after) &&
+            !clc_content_equal(&memory->after, &memory->before.content))
+            return false;
+    }
+    return true;
+}
+
+const char *c_elements(enum clc_scalar scalar)
+{
+    return scalar == CLC_SCALAR_FLOAT    ? "FLOATS"
+           : scalar == CLC_SCALAR_DOUBLE ? "DOUBLES"
+                                         : "BYTES";
 }
 
 static void generate_size(struct generator *generator, const char *member, uint64_t value,
@@ -93,15 +130,14 @@ static void generate_allocation(struct generator *generator, size_t index, const
 clc_status generate_memory(struct generator *generator)
 {
     const struct clc_launch_view *view = &generator->launch.view;
-    char file[FILE_NAME];
+    const char *file;
     emit(generator, "%s", view->memory_count ? "\n" : "");
     for (size_t i = 0; i < view->memory_count; i++) {
-        name_file(i, false, file);
-        CLC_TRY(save_content(generator, file, &view->memory[i].before.content));
+        CLC_TRY(save_input(generator, i, &file));
         generate_allocation(generator, i, file);
     }
     for (size_t i = 0; i < view->memory_count; i++) {
-        name_file(i, false, file);
+        file = name_file(generator, i, false);
         if (is_shared(&view->memory[i].allocation))
             emit(generator, "    load_svm(memory%zu, \"%s\");\n", i, file);
     }
@@ -131,9 +167,7 @@ static const char *describe_users(struct generator *generator,
         else
             clc_buffer_printf(names, "argument %zu", i);
     }
-    return scalar == CLC_SCALAR_FLOAT    ? "FLOATS"
-           : scalar == CLC_SCALAR_DOUBLE ? "DOUBLES"
-                                         : "BYTES";
+    return c_elements(scalar);
 }
 
 /* A compiler may store anything there. */
@@ -161,13 +195,6 @@ static void generate_check(struct generator *generator, size_t index, const char
 {
     const struct clc_allocation *allocation = &generator->launch.view.memory[index].allocation;
     const struct clc_image *image = &allocation->image;
-    const struct clc_version *before = &generator->launch.view.memory[index].before;
-    emit(generator, "%s", generator->checks++ ? "" : "    int differing = 0;\n");
-    for (const struct clc_blank *at = before->blanks; at < before->blanks + before->blank_count;
-         at++)
-        if (at->content.size)
-            emit(generator, "    pass_over(%" PRIu64 ", %" PRIu64 ", 1, 0);\n", at->offset,
-                 at->size);
     for (size_t i = 0; i < generator->launch.view.launch.argument_count; i++)
         if (generator->launch.view.launch.arguments[i].allocation == allocation->id)
             pass_over_padding(generator, i);
@@ -192,24 +219,15 @@ static void generate_check(struct generator *generator, size_t index, const char
 clc_status generate_checks(struct generator *generator)
 {
     const struct clc_launch_view *view = &generator->launch.view;
-    /* To check only some would let the program claim a match that it has not shown. */
-    for (size_t i = 0; i < view->memory_count; i++) {
-        const struct clc_launch_memory *memory = &view->memory[i];
-        if (!clc_content_stored(&memory->after) &&
-            !clc_content_equal(&memory->after, &memory->before.content))
-            return clc_ok();
-    }
+    if (!has_all_outputs(view))
+        return clc_ok();
     if (clc_kernel_habits(&generator->launch.types, generator->launch.reader, view) &
         CLC_READS_ADDRESSES)
         emit(generator, "    doubt = \"the kernel makes numbers of addresses, "
                         "which change from run to run\";\n");
     for (size_t i = 0; i < view->memory_count; i++) {
-        const struct clc_launch_memory *memory = &view->memory[i];
-        bool changed = !clc_content_equal(&memory->after, &memory->before.content);
-        char file[FILE_NAME];
-        name_file(i, changed, file);
-        if (changed)
-            CLC_TRY(save_content(generator, file, &memory->after));
+        const char *file;
+        CLC_TRY(save_output(generator, i, &file));
         generate_check(generator, i, file);
     }
     return clc_ok();

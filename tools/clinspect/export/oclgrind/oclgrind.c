@@ -150,6 +150,8 @@ static clc_status write_oclgrind(const struct clc_export *request)
     struct clc_output output = {0};
     clc_status status;
     CLC_TRY_CLEANUP(standalone_open(&simulation.launch, request));
+    if (simulation.launch.view.launch.domain == CLC_DOMAIN_CUDA)
+        CLC_TRY_CLEANUP(standalone_refuse(&simulation.launch, "Oclgrind cannot run CUDA"));
     CLC_TRY_CLEANUP(make_source(&simulation));
     CLC_TRY_CLEANUP(choose_paths(&simulation, request->path));
     CLC_TRY_CLEANUP(clc_output_file(&output, simulation.path));
