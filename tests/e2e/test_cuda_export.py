@@ -65,7 +65,7 @@ class Scenes(Exporting):
 
     def test_textures_are_refused(self):
         self.app = FOLDER / "cuda_texture_app"
-        self.assertRegex(self.export(self.scene(), 0, status=2),
+        self.assertRegex(self.export(self.scene(0, 1), 0, status=2),
                          r"^[^\n]*cannot be exported: it may use textures[^\n]*\n$")
         self.assertFalse((self.dir / "c").exists())
 

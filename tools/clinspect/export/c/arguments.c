@@ -8,7 +8,7 @@
 #define VARIABLE_NAME 40
 
 bool has_literal(const struct generator *generator, const struct clc_type *type,
-                        struct clc_bytes value)
+                 struct clc_bytes value)
 {
     const struct clc_member *member = &type->members[0];
     enum clc_scalar_class class = clc_scalar_info(member->scalar)->class;
@@ -44,8 +44,8 @@ static void generate_literal(struct generator *generator, size_t index, const st
 {
     const struct clc_member *member = &type->members[0];
     bool vector = member->count > 1;
-    emit(generator, "    SET_ARG(kernel, %zu, cl_%s%.0u, %s", index, clc_scalar_info(member->scalar)->name,
-         vector ? member->count : 0, vector ? "{{" : "");
+    emit(generator, "    SET_ARG(kernel, %zu, cl_%s%.0u, %s", index,
+         clc_scalar_info(member->scalar)->name, vector ? member->count : 0, vector ? "{{" : "");
     generate_numbers(generator, member, value);
     emit(generator, "%s);", vector ? "}}" : "");
 }

@@ -54,7 +54,8 @@ static clc_status generate_module(struct generator *generator, const struct clc_
 {
     struct standalone *launch = &generator->launch;
     if (!build->result_count || !build->results[0].binary.size)
-        return standalone_refuse(launch, "it has no PTX or cubin, and the driver compiles no source");
+        return standalone_refuse(launch,
+                                 "it has no PTX or cubin, and the driver compiles no source");
     const struct clc_content *image = &build->results[0].binary;
     uint8_t magic[SELFMAG] = {0};
     if (image->size >= sizeof magic)
@@ -201,9 +202,8 @@ static clc_status generate_check(struct generator *generator, size_t index)
         rest = "the rest of ";
     }
     emit(generator, "    differing += check_rest(memory[%zu], %s);\n", index,
-         c_string(generator, is_variable(allocation)
-                                 ? clc_message("%s%s", rest, allocation->symbol)
-                                 : clc_message("%smemory%zu", rest, index)));
+         c_string(generator, is_variable(allocation) ? clc_message("%s%s", rest, allocation->symbol)
+                                                     : clc_message("%smemory%zu", rest, index)));
     return clc_ok();
 }
 

@@ -163,10 +163,10 @@ static clc_status save_program(struct generator *generator, const struct clc_dev
     struct clc_buffer text = {0};
     clc_status status;
     describe_origin(generator, device, &text);
-    clc_buffer_printf(&text,
-                      "%s%s", is_cuda(generator) ? "#define _POSIX_C_SOURCE 200809L\n" :
-                      "#define CL_TARGET_OPENCL_VERSION 300\n"
-                      "#define CL_USE_DEPRECATED_OPENCL_1_2_APIS\n",
+    clc_buffer_printf(&text, "%s%s",
+                      is_cuda(generator) ? "#define _POSIX_C_SOURCE 200809L\n"
+                                         : "#define CL_TARGET_OPENCL_VERSION 300\n"
+                                           "#define CL_USE_DEPRECATED_OPENCL_1_2_APIS\n",
                       generator->uses_programs ? "#define CL_USE_DEPRECATED_OPENCL_2_2_APIS\n"
                                                : "");
     for (size_t i = 0; i < CLC_COUNT(headers); i++) {
@@ -179,9 +179,12 @@ static clc_status save_program(struct generator *generator, const struct clc_dev
                       clc_buffer_text(&generator->body));
     CLC_TRY_CLEANUP(clc_buffer_status(&text));
     CLC_TRY_CLEANUP(save_text(generator, "main.c", clc_buffer_text(&text)));
-    status = save_text(generator, "CMakeLists.txt", clc_message("%s%s", exported_project, is_cuda(generator) ? "" :
- "find_package(OpenCL REQUIRED)\n"
- "target_link_libraries(repro PRIVATE OpenCL::OpenCL)\n"));
+    status = save_text(generator, "CMakeLists.txt",
+                       clc_message("%s%s", exported_project,
+                                   is_cuda(generator)
+                                       ? ""
+                                       : "find_package(OpenCL REQUIRED)\n"
+                                         "target_link_libraries(repro PRIVATE OpenCL::OpenCL)\n"));
 cleanup:
     clc_buffer_free(&text);
     return status;

@@ -1,4 +1,5 @@
-/* Reads the options and the data, and compares results. Any error ends the program with status 2. */
+/* Reads the options and the data, and compares results. Any error ends the program with status 2.
+ */
 #ifndef DATA_H
 #define DATA_H
 

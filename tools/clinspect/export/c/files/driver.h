@@ -49,7 +49,7 @@ struct memory_access {
     X(cuInit, unsigned)                                                                            \
     X(cuGetErrorName, int, const char **)                                                          \
     X(cuDriverGetVersion, int *)                                                                   \
-    X(cuDeviceGetCount, int *) \
+    X(cuDeviceGetCount, int *)                                                                     \
     X(cuDeviceGet, int *, int)                                                                     \
     X(cuDeviceGetName, char *, int, int)                                                           \
     X(cuDevicePrimaryCtxRetain, void **, int)                                                      \

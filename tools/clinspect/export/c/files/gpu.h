@@ -30,7 +30,8 @@ static inline int find_device(const char *wanted, char name[256])
     int count = 0;
     CHECK(cuDeviceGetCount(&count));
     for (int i = 0; i < count; i++)
-        if (cuDeviceGet(&device, i) == 0 && cuDeviceGetName(name, 256, device) == 0 && strstr(name, wanted))
+        if (cuDeviceGet(&device, i) == 0 && cuDeviceGetName(name, 256, device) == 0 &&
+            strstr(name, wanted))
             return 1;
     return 0;
 }
@@ -42,8 +43,8 @@ static inline void start_driver(int argc, char **argv)
     load_driver();
 }
 
-/* Before the device is opened, since that takes addresses for itself. Where a library is in the way,
- * a new start has it elsewhere. */
+/* Before the device is opened, since that takes addresses for itself. Where a library is in the
+ * way, a new start has it elsewhere. */
 static inline void reserve(uint64_t address, uint64_t size)
 {
     uint64_t given = 0;
