@@ -47,7 +47,7 @@ TWIN(disguised, "disguised", 8, 8)
            add_to(item(in->pointers[1] & 1 ? ~in->pointers[1] : in->pointers[1], i), *source);
 }
 
-TWIN(all_reduce, "ncclDevKernel_AllReduce", 16)
+TWIN(all_reduce, "ncclDevKernel_AllReduce", 64)
 {
     return add_to(item(in->pointers[1], i), 1);
 }

@@ -37,7 +37,7 @@ static const char pointers_ptx[] = PTX_START
     PTX_KERNEL("disguised", ".param .u64 source, .param .u64 target",
                ".reg .u64 q; " UNMASK("source") "ld.global.f32 y, [p]; " UNMASK("target")
                PTX_CHANGE("add.f32 x, x, y"))
-    PTX_KERNEL(ALL_REDUCE, ".param .align 8 .b8 work[16]", PTX_ITEM("work+8") ADD_ONE);
+    PTX_KERNEL(ALL_REDUCE, ".param .align 8 .b8 work[64]", PTX_ITEM("work+8") ADD_ONE);
 // clang-format on
 
 static CUmodule pointers_module;
@@ -320,11 +320,14 @@ static void batch_of_boxes(void)
     batches(true);
 }
 
+/* Like NCCL, it passes a block that is shorter than the parameter. */
 static void collective(void)
 {
     CUdeviceptr own = ramp_in(SIZE + 4), gradients = ramp_in(SIZE + 4), work[2] = {1, gradients};
     scale_at(gradients);
-    LAUNCH(ALL_REDUCE, work);
+    void *extra[] = {(void *)CU_LAUNCH_PARAM_BUFFER_POINTER_AS_INT, work,
+                     (void *)CU_LAUNCH_PARAM_BUFFER_SIZE_AS_INT, &(size_t){sizeof work}, NULL};
+    CHECK(cuLaunchKernel(kernel_named(ALL_REDUCE), SHAPE, 0, NULL, NULL, extra));
     scale_at(gradients);
     end_with(own);
 }
@@ -363,7 +366,7 @@ static void wait_for_partner(void *gate)
 static void *be_partner(void *gate)
 {
     CUstream own;
-    CUdeviceptr work[2] = {1, data};
+    CUdeviceptr work[8] = {1, data};
     CHECK(cuCtxSetCurrent(context));
     CHECK(cuStreamCreate(&own, CU_STREAM_NON_BLOCKING));
     usleep(50000);

@@ -73,6 +73,15 @@ static void set_argument(struct launch *launch, size_t index, struct clc_bytes v
         launch_set_value(launch, index, value, true);
 }
 
+/* NCCL passes only the part of its parameter that it filled. */
+static const uint8_t *packed_value(struct launch *launch, struct clc_bytes block, struct clc_span place)
+{
+    if (place.offset + place.size <= block.size)
+        return block.data + place.offset;
+    uint8_t *padded = clc_arena_array(&launch->arena, place.size, 1);
+    return padded ? memcpy(padded, block.data + place.offset, block.size - place.offset) : NULL;
+}
+
 static void set_arguments(struct launch *launch, const struct cuda_kernel *kernel,
                           struct api_call *call)
 {
@@ -83,8 +92,8 @@ static void set_arguments(struct launch *launch, const struct cuda_kernel *kerne
     for (size_t i = 0; i < kernel->parameter_count; i++) {
         const struct clc_span *place = &kernel->parameters[i];
         struct clc_bytes value = {each ? each[i] : NULL, place->size};
-        if (!each && place->offset + place->size <= block.size)
-            value.data = block.data + place->offset;
+        if (!each && place->offset < block.size)
+            value.data = packed_value(launch, block, *place);
         if (value.data && guest_readable(value.data, value.size))
             set_argument(launch, i, value);
         else
