@@ -74,7 +74,8 @@ static void set_argument(struct launch *launch, size_t index, struct clc_bytes v
 }
 
 /* NCCL passes only the part of its parameter that it filled. */
-static const uint8_t *packed_value(struct launch *launch, struct clc_bytes block, struct clc_span place)
+static const uint8_t *packed_value(struct launch *launch, struct clc_bytes block,
+                                   struct clc_span place)
 {
     if (place.offset + place.size <= block.size)
         return block.data + place.offset;
