@@ -28,7 +28,7 @@ export -f run_one
 # shellcheck disable=SC2016
 run_each() { xargs -r -d '\n' -n 1 -P "$1" bash -c 'run_one "$1"' run.sh; }
 
-status=0
-{ grep -L '^# gpu: alone' "$@" || true; } | run_each $(($(nproc) / 2 + 1)) || status=1
-{ grep -l '^# gpu: alone' "$@" || true; } | run_each 1 || status=1
-exit $status
+failed=
+{ grep -L '^# gpu: alone' "$@" || true; } | run_each $(($(nproc) / 2 + 1)) || failed=yes
+{ grep -l '^# gpu: alone' "$@" || true; } | run_each 1 || failed=yes
+[ -z "$failed" ]

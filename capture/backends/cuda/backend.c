@@ -45,7 +45,6 @@ static hook *const hooks[CLC_API_CUDA_LIMIT] = {
     ON(cuEventSynchronize) = cuda_hook_wait,
     ON(cuEventQuery) = cuda_hook_wait,
     ON(cuStreamWaitEvent) = cuda_hook_hold_up,
-    ON(cuLaunchHostFunc_v2) = cuda_hook_hold_up,
 
     ON(cuModuleLoad) = cuda_hook_load,
     ON(cuModuleLoadData) = cuda_hook_load,
