@@ -21,6 +21,7 @@ struct clc_CUgraphNode {
     union packed values;
     void *each[MAX_PARAMETERS];
     CUlaunchAttribute cluster;
+    CUstreamBatchMemOpParams operation;
     size_t needs[MAX_NEEDS], need_count;
     CUgraph graph;
     CUgraphNode origin; /* that it is a copy of */
@@ -113,6 +114,17 @@ static void set_kernel(CUgraphNode node, CUDA_KERNEL_NODE_PARAMS_v3 given)
     node->is.kernel = given;
 }
 
+/* A batch is one write. */
+static void keep_parameters(CUgraphNode node)
+{
+    if (node->is.type == CU_GRAPH_NODE_TYPE_KERNEL)
+        set_kernel(node, node->is.kernel);
+    if (node->is.type == CU_GRAPH_NODE_TYPE_BATCH_MEM_OP) {
+        node->operation = *node->is.memOp.paramArray;
+        node->is.memOp.paramArray = &node->operation;
+    }
+}
+
 static CUgraph copy_of(CUgraph graph)
 {
     CUgraph copy = memcpy(malloc(sizeof *copy), graph, sizeof *copy);
@@ -123,8 +135,7 @@ static CUgraph copy_of(CUgraph graph)
         node->origin = graph->nodes[i];
         if (inner_graph(node))
             *inner_graph(node) = copy_of(*inner_graph(node));
-        if (node->is.type == CU_GRAPH_NODE_TYPE_KERNEL)
-            set_kernel(node, node->is.kernel);
+        keep_parameters(node);
     }
     if (copy->object)
         copy->object->references++;
@@ -146,9 +157,8 @@ CUresult cuGraphAddNode_v2(CUgraphNode *made, CUgraph graph, const CUgraphNode *
             node->needs[i]++;
         needs[i]->is_needed = true;
     }
-    if (is->type == CU_GRAPH_NODE_TYPE_KERNEL)
-        set_kernel(node, is->kernel);
-    else if (is->type == CU_GRAPH_NODE_TYPE_GRAPH)
+    keep_parameters(node);
+    if (is->type == CU_GRAPH_NODE_TYPE_GRAPH)
         node->is.graph.graph = copy_of(is->graph.graph);
     else if (is->type == CU_GRAPH_NODE_TYPE_CONDITIONAL)
         cuGraphCreate(is->conditional.phGraph_out = inner_graph(node), 0);
@@ -221,6 +231,7 @@ GIVES(cuGraphChildGraphNodeGetGraph, CUgraph, graph.graph)
 GIVES(cuGraphEventRecordNodeGetEvent, CUevent, eventRecord.event)
 GIVES(cuGraphEventWaitNodeGetEvent, CUevent, eventWait.event)
 GIVES(cuGraphMemAllocNodeGetParams, CUDA_MEM_ALLOC_NODE_PARAMS, alloc)
+GIVES(cuGraphBatchMemOpNodeGetParams, CUDA_BATCH_MEM_OP_NODE_PARAMS, memOp)
 GIVES(cuGraphMemFreeNodeGetParams, CUdeviceptr, free.dptr)
 
 CUresult cuGraphGetNodes(CUgraph graph, CUgraphNode *nodes, size_t *count)
@@ -274,10 +285,8 @@ static bool update_node(CUgraphNode node, const CUgraphNodeParams *is)
         return false;
     if (is->type == CU_GRAPH_NODE_TYPE_GRAPH)
         return update_graph(node->is.graph.graph, is->graph.graph);
-    if (is->type == CU_GRAPH_NODE_TYPE_KERNEL)
-        set_kernel(node, is->kernel);
-    else
-        node->is = *is;
+    node->is = *is;
+    keep_parameters(node);
     return true;
 }
 
@@ -320,21 +329,21 @@ CUresult cuGraphExecNodeSetParams(CUgraphExec executable, CUgraphNode node, CUgr
                                                                : CUDA_ERROR_INVALID_VALUE;
 }
 
-#define UPDATES(name, given, kind, member)                                                         \
-    CUresult name(CUgraphExec executable, CUgraphNode node, const __typeof__(given) *in)           \
+#define UPDATES(name, kind, member, bytes, ...)                                                    \
+    CUresult cuGraphExec##name(CUgraphExec executable, CUgraphNode node, __VA_ARGS__)              \
     {                                                                                              \
         CUgraphNodeParams is = {.type = CU_GRAPH_NODE_TYPE_##kind};                                \
-        memcpy(&is.member, in, sizeof *in);                                                        \
+        memcpy((void *)&is.member, (const void *)&(bytes), sizeof(__typeof__(bytes)));             \
         return cuGraphExecNodeSetParams(executable, node, &is);                                    \
     }
-UPDATES(cuGraphExecKernelNodeSetParams_v2, CUDA_KERNEL_NODE_PARAMS, KERNEL, kernel)
-UPDATES(cuGraphExecHostNodeSetParams, CUDA_HOST_NODE_PARAMS, HOST, host)
-
-CUresult cuGraphExecChildGraphNodeSetParams(CUgraphExec executable, CUgraphNode node, CUgraph child)
-{
-    return cuGraphExecNodeSetParams(
-        executable, node, &(CUgraphNodeParams){CU_GRAPH_NODE_TYPE_GRAPH, .graph.graph = child});
-}
+UPDATES(KernelNodeSetParams_v2, KERNEL, kernel, *in, const CUDA_KERNEL_NODE_PARAMS *in)
+UPDATES(HostNodeSetParams, HOST, host, *in, const CUDA_HOST_NODE_PARAMS *in)
+UPDATES(MemcpyNodeSetParams, MEMCPY, memcpy.copyParams, *in, const CUDA_MEMCPY3D *in, CUcontext c)
+UPDATES(MemsetNodeSetParams, MEMSET, memset, *in, const CUDA_MEMSET_NODE_PARAMS *in, CUcontext c)
+UPDATES(BatchMemOpNodeSetParams, BATCH_MEM_OP, memOp, *in, const CUDA_BATCH_MEM_OP_NODE_PARAMS *in)
+UPDATES(ChildGraphNodeSetParams, GRAPH, graph.graph, in, CUgraph in)
+UPDATES(EventWaitNodeSetEvent, WAIT_EVENT, eventWait.event, in, CUevent in)
+UPDATES(EventRecordNodeSetEvent, EVENT_RECORD, eventRecord.event, in, CUevent in)
 
 SUCCEEDS(cuGraphNodeSetEnabled, (CUgraphExec executable, CUgraphNode node, unsigned enabled),
          copy_in((CUgraph)executable, node)->disabled = !enabled)
@@ -374,6 +383,12 @@ CUresult cuMemsetD32Async(CUdeviceptr address, unsigned value, size_t count, CUs
     return is_captured(stream) ? capture_node(is) : submit_copy_or_fill(&is, stream);
 }
 
+CUresult cuStreamBatchMemOp_v2(CUstream stream, unsigned count, CUstreamBatchMemOpParams *batch,
+                               unsigned flags)
+{
+    return cuMemsetD32Async(batch->writeValue.address, batch->writeValue.value, 1, stream);
+}
+
 static CUresult run_node(CUgraphNode node, CUstream stream)
 {
     const CUgraphNodeParams *is = &node->is;
@@ -386,6 +401,8 @@ static CUresult run_node(CUgraphNode node, CUstream stream)
     case CU_GRAPH_NODE_TYPE_MEMCPY:
     case CU_GRAPH_NODE_TYPE_MEMSET:
         return submit_copy_or_fill(is, stream);
+    case CU_GRAPH_NODE_TYPE_BATCH_MEM_OP:
+        return cuStreamBatchMemOp_v2(stream, 1, is->memOp.paramArray, 0);
     case CU_GRAPH_NODE_TYPE_HOST:
         return cuLaunchHostFunc(stream, is->host.fn, is->host.userData);
     case CU_GRAPH_NODE_TYPE_EVENT_RECORD:

@@ -219,6 +219,52 @@ static void allocating(void)
     read_back(data);
 }
 
+/* Every other kind of node, each changed by its own function after the first run. */
+static void retargeted(void)
+{
+    CUdeviceptr other = new_ramp(), third = new_ramp();
+    CUevent events[4];
+    int calls[2] = {0};
+    for (size_t i = 0; i < CLC_COUNT(events); i++)
+        CHECK(cuEventCreate(&events[i], 0));
+    CUstreamBatchMemOpParams write = {
+        .writeValue = {CU_STREAM_MEM_OP_WRITE_VALUE_32, data + SIZE / 2, .value = ONE}};
+    CUgraphNodeParams *batch = NODE(BATCH_MEM_OP, .memOp = {context, 1, &write, 0});
+    CUgraph graph = new_graph();
+    CUgraphNode wait = add(graph, NO_NEEDS, NODE(WAIT_EVENT, .eventWait.event = events[0]));
+    CUgraphNode copy = add(graph, NEEDS(wait), COPY(DEVICE(dst, data), DEVICE(src, other)));
+    CUgraphNode fill = add(graph, NEEDS(copy), FILL(data, 0));
+    CUgraphNode value = add(graph, NEEDS(fill), batch);
+    CUgraphNode host = add(graph, NEEDS(add(graph, NEEDS(value), SCALING(data, factor))),
+                           NODE(HOST, .host = {count_call, &calls[0]}));
+    CUgraphNode record =
+        add(graph, NEEDS(host), NODE(EVENT_RECORD, .eventRecord.event = events[1]));
+    CUgraphExec executable = instantiate(graph, 0);
+    run_and_read(executable);
+
+    write.writeValue.value = 0;
+    CHECK(cuGraphExecEventWaitNodeSetEvent(executable, wait, events[2]));
+    CHECK(cuGraphExecMemcpyNodeSetParams(
+        executable, copy, &COPY(DEVICE(dst, data), DEVICE(src, third))->memcpy.copyParams,
+        context));
+    CHECK(cuGraphExecMemsetNodeSetParams(executable, fill, (void *)&FILL(data, ONE)->memset,
+                                         context));
+    CHECK(cuGraphExecBatchMemOpNodeSetParams(executable, value, (void *)&batch->memOp));
+    CHECK(cuGraphExecHostNodeSetParams(executable, host,
+                                       &(CUDA_HOST_NODE_PARAMS){count_call, &calls[1]}));
+    CHECK(cuGraphExecEventRecordNodeSetEvent(executable, record, events[3]));
+    write.writeValue.value = ONE + ONE / 8;
+    CUstream side;
+    CHECK(cuStreamCreate(&side, CU_STREAM_NON_BLOCKING));
+    CHECK(cuLaunchHostFunc(side, fill_slowly, ramp));
+    CHECK(cuLaunchKernel(scale, SHAPE, 0, side, (void *[]){&third, &(float){3}}, NULL));
+    CHECK(cuEventRecord(events[2], side));
+    CHECK(cuGraphLaunch(executable, stream));
+    CHECK(cuEventSynchronize(events[3]));
+    printf("%d and %d calls\n", calls[0], calls[1]);
+    read_back(data);
+}
+
 static void clustered(void)
 {
     CUmodule own;
@@ -407,9 +453,10 @@ static void random_graph(void)
 
 int main(int argc, char **argv)
 {
-    static const struct scene scenes[] = {
-        SCENE(captured),   SCENE(built),     SCENE(updated),     SCENE(replaced),
-        SCENE(allocating), SCENE(clustered), SCENE(conditional), SCENE(for_device),
-        SCENE(owning),     SCENE(beside),    SCENE(faulting),    SCENE(random_graph)};
+    static const struct scene scenes[] = {SCENE(captured),    SCENE(retargeted),  SCENE(built),
+                                          SCENE(updated),     SCENE(replaced),    SCENE(allocating),
+                                          SCENE(clustered),   SCENE(conditional), SCENE(for_device),
+                                          SCENE(owning),      SCENE(beside),      SCENE(faulting),
+                                          SCENE(random_graph)};
     return play(argc, argv, scenes, CLC_COUNT(scenes));
 }

@@ -80,6 +80,9 @@ class Graphs(CudaCase):
         self.assertEqual(self.rows(path, "graph", "graph_run"),
                          [(1, 1), (1, 1), (1, 2), (1, 2), (1, 3), (2, 1), (2, 1)])
 
+    def test_updates_of_other_nodes_than_kernels(self):
+        self.both_ways("retargeted")
+
     def test_an_update_of_the_whole_graph(self):
         path, _ = self.both_ways("replaced")
         self.assertEqual(self.dump(path, 0, 0), ramp(6))

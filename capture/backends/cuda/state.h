@@ -66,8 +66,7 @@ bool cuda_is_running(const struct fence *fence);
 size_t cuda_times(struct fence *fence, uint64_t *times, size_t count);
 void cuda_retain(struct fence *fence);
 void cuda_release(struct fence *fence);
-/* Brackets, with 1 and -1, a time in which no event may be asked about: that would spoil a graph
- * that is being captured, or meet a context that is being destroyed. */
+/* Brackets, with 1 and -1, the end of a context, in which no event may be asked about. */
 void cuda_count_quiet(int step);
 
 /* memory.c */
