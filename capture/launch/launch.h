@@ -40,10 +40,11 @@ struct launch {
     struct allocation **reach; /* held */
     size_t reach_count;
     struct clc_buffer memory; /* behind `reach`; `failed` if any of its description was lost */
-    void *reached;            /* the same as a search tree, once they are many */
-    size_t direct_count;      /* the first so many are behind its arguments */
-    size_t guessed_count;     /* and the last so many were found only by words in memory */
-    uint64_t strays;          /* its context's, with this one */
+    const struct allocation **reached; /* the same as a hash set, once they are many */
+    size_t reached_size;               /* a power of 2 */
+    size_t direct_count;               /* the first so many are behind its arguments */
+    size_t guessed_count;              /* and the last so many were found only by words in memory */
+    uint64_t strays;                   /* its context's, with this one */
     struct ticket *ticket;
     struct clc_listener listener;
 };

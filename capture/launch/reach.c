@@ -1,11 +1,10 @@
 /* A launch's arguments, and the memory that it can reach through them. */
 #include "capture/launch/ways.h"
 
-#include <search.h>
 #include <stdlib.h>
 
 enum {
-    FEW_ALLOCATIONS = 64
+    FEW_ALLOCATIONS = 16
 };
 
 struct launch *launch_new(struct queue *queue, const char *name, size_t argument_count)
@@ -28,11 +27,6 @@ struct launch *launch_new(struct queue *queue, const char *name, size_t argument
     return NULL;
 }
 
-static void keep(void *allocation)
-{
-    (void)allocation;
-}
-
 void launch_free(struct launch *launch)
 {
     clc_stop_listening(&launch->listener);
@@ -40,7 +34,6 @@ void launch_free(struct launch *launch)
     order_leave(launch->ticket);
     for (size_t i = 0; i < launch->reach_count; i++)
         object_drop(launch->reach[i]);
-    tdestroy(launch->reached, keep);
     clc_buffer_free(&launch->memory);
     clc_arena_free(&launch->arena);
     object_drop(launch->program);
@@ -48,17 +41,40 @@ void launch_free(struct launch *launch)
     free(launch);
 }
 
-static int compare_pointers(const void *left, const void *right)
+/* Its place in the hash set, or the empty one that it would take. Ids are consecutive numbers. */
+static const struct allocation **place_of(const struct launch *launch,
+                                          const struct allocation *allocation)
 {
-    return (as_slot(left) > as_slot(right)) - (as_slot(left) < as_slot(right));
+    size_t mask = launch->reached_size - 1, at = (allocation->object.id * 40503) & mask;
+    while (launch->reached[at] && launch->reached[at] != allocation)
+        at = (at + 1) & mask;
+    return &launch->reached[at];
 }
 
 bool launch_reaches(const struct launch *launch, const struct allocation *allocation)
 {
-    for (size_t i = 0; i < launch->reach_count && i < FEW_ALLOCATIONS; i++)
+    for (size_t i = 0; !launch->reached && i < launch->reach_count; i++)
         if (launch->reach[i] == allocation)
             return true;
-    return launch->reached && tfind(allocation, &launch->reached, compare_pointers);
+    return launch->reached && allocation && *place_of(launch, allocation);
+}
+
+/* A module of cuDNN's has 600 variables, and each of its launches reaches them all. */
+static bool add_to_set(struct launch *launch, const struct allocation *allocation)
+{
+    if (launch->reach_count >= launch->reached_size / 2) {
+        size_t size = launch->reach_count * 8;
+        const struct allocation **set =
+            (const struct allocation **)clc_arena_array(&launch->arena, size, sizeof(void *));
+        if (!set)
+            return false;
+        launch->reached = set;
+        launch->reached_size = size;
+        for (size_t i = 0; i < launch->reach_count; i++)
+            *place_of(launch, launch->reach[i]) = launch->reach[i];
+    }
+    *place_of(launch, allocation) = allocation;
+    return true;
 }
 
 void launch_reach(struct launch *launch, struct allocation *allocation)
@@ -71,8 +87,7 @@ void launch_reach(struct launch *launch, struct allocation *allocation)
         launch->record.reason = allocation->unsupported;
     if (allocation->talks && allocation_is_pointer(allocation))
         launch->record.caveat = "it uses SVM atomics, which the host may change while it runs";
-    if (launch->reach_count >= FEW_ALLOCATIONS &&
-        !tsearch(allocation, &launch->reached, compare_pointers))
+    if (launch->reach_count >= FEW_ALLOCATIONS && !add_to_set(launch, allocation))
         launch->memory.failed = true;
     else
         clc_buffer_append(&launch->memory, &allocation, sizeof(struct allocation *));

@@ -116,7 +116,14 @@ static void follow_sweep_of(struct queue *queue, const struct allocation *alloca
 
 void ring_make_way(struct queue *queue, struct allocation *const *written, size_t count)
 {
-    for (size_t i = 0; queue->context->has_rings && i < count; i++)
+    bool flies = false;
+    if (!queue->context->has_rings)
+        return;
+    state_lock();
+    for (const struct ring *ring = queue->context->rings; ring; ring = ring->next)
+        flies |= ring->flying != 0;
+    state_unlock();
+    for (size_t i = 0; flies && i < count; i++)
         follow_sweep_of(queue, written[i]);
 }
 
