@@ -59,9 +59,17 @@ TWIN(move_rows, "clcapture_move", 80)
     return true;
 }
 
+/* An app need not destroy its graphs, so the driver knows of them all. */
+static CUgraph new_graph(void)
+{
+    __attribute__((used)) static _Atomic(CUgraph) made[1024];
+    static _Atomic size_t count;
+    return made[count++ % CLC_COUNT(made)] = calloc(1, sizeof(struct clc_CUgraph));
+}
+
 CUresult cuGraphCreate(CUgraph *graph, unsigned flags)
 {
-    *graph = calloc(1, sizeof **graph);
+    *graph = new_graph();
     return CUDA_SUCCESS;
 }
 
@@ -127,7 +135,7 @@ static void keep_parameters(CUgraphNode node)
 
 static CUgraph copy_of(CUgraph graph)
 {
-    CUgraph copy = memcpy(malloc(sizeof *copy), graph, sizeof *copy);
+    CUgraph copy = memcpy(new_graph(), graph, sizeof *copy);
     for (size_t i = 0; i < graph->count; i++) {
         CUgraphNode node = copy->nodes[i] = malloc(sizeof *node);
         *node = *graph->nodes[i];

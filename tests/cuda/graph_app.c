@@ -109,14 +109,15 @@ static void built(void)
     CUevent event;
     CHECK(cuEventCreate(&event, 0));
     add(child, NEEDS(add(child, NO_NEEDS, FILL(other, ONE))), SCALING(other, 3));
-    CUgraphNode filled = add(graph, NO_NEEDS, NODE(HOST, .host = {fill_slowly, in}));
+    CUgraphNode filled = add(graph, NO_NEEDS, NODE(HOST, .host = {fill_slowly, .userData = in}));
     CUgraphNode uploaded = add(graph, NEEDS(filled), COPY(DEVICE(dst, data), HOST(src, in)));
     CUgraphNode left = add(graph, NEEDS(uploaded), SCALING(data, 5));
     CUgraphNode right = add(graph, NEEDS(uploaded), NODE(GRAPH, .graph.graph = child));
     CUgraphNode sum =
         add(graph, NEEDS(left, right), KERNEL(function(module, "add"), &data, &other, &data));
     CUgraphNode read = add(graph, NEEDS(sum), COPY(HOST(dst, out), DEVICE(src, data)));
-    CUgraphNode printed = add(graph, NEEDS(read), NODE(HOST, .host = {print_and_clear, out}));
+    CUgraphNode printed =
+        add(graph, NEEDS(read), NODE(HOST, .host = {print_and_clear, .userData = out}));
     add(graph, NEEDS(printed), NODE(EVENT_RECORD, .eventRecord.event = event));
     CUgraphExec executable = instantiate(graph, 0);
     for (int i = 0; i < 2; i++) {
@@ -205,7 +206,7 @@ static void allocating(void)
     CUdeviceptr kept = memory->alloc.dptr;
     last = add(graph, NEEDS(last), KERNEL(function(module, "add"), &brief, &data, &kept));
     last = add(graph, NEEDS(last), NODE(MEM_FREE, .free.dptr = brief));
-    add(graph, NEEDS(last), NODE(HOST, .host = {count_call, &calls}));
+    add(graph, NEEDS(last), NODE(HOST, .host = {count_call, .userData = &calls}));
     CUgraphExec executable = instantiate(graph, CUDA_GRAPH_INSTANTIATE_FLAG_AUTO_FREE_ON_LAUNCH);
     CHECK(cuGraphDestroy(graph));
     for (int i = 0; i < 3; i++) {
@@ -236,7 +237,7 @@ static void retargeted(void)
     CUgraphNode fill = add(graph, NEEDS(copy), FILL(data, 0));
     CUgraphNode value = add(graph, NEEDS(fill), batch);
     CUgraphNode host = add(graph, NEEDS(add(graph, NEEDS(value), SCALING(data, factor))),
-                           NODE(HOST, .host = {count_call, &calls[0]}));
+                           NODE(HOST, .host = {count_call, .userData = &calls[0]}));
     CUgraphNode record =
         add(graph, NEEDS(host), NODE(EVENT_RECORD, .eventRecord.event = events[1]));
     CUgraphExec executable = instantiate(graph, 0);
