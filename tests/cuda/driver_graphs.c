@@ -64,7 +64,9 @@ static CUgraph new_graph(void)
 {
     __attribute__((used)) static _Atomic(CUgraph) made[1024];
     static _Atomic size_t count;
-    return made[count++ % CLC_COUNT(made)] = calloc(1, sizeof(struct clc_CUgraph));
+    CUgraph graph = calloc(1, sizeof *graph);
+    made[count++ % CLC_COUNT(made)] = graph;
+    return graph;
 }
 
 CUresult cuGraphCreate(CUgraph *graph, unsigned flags)
