@@ -81,5 +81,3 @@ def gpt2(bench):
     yield "one launch selected / native", one / native, 1.25
     [digests] = times(bench.captured(argv, "--memory", "digests"))
     yield "--memory digests / native", digests / native, 4
-    [digests] = times(bench.captured(argv, "--memory", "digests"))
-    yield "--memory digests / native", digests / native, 4
