@@ -12,6 +12,15 @@ static void mix(uint64_t *hash, uint64_t value)
     *hash = (*hash ^ *hash >> 29) * 0x9e3779b97f4a7c15 + value;
 }
 
+/* What has no known type may be a struct, with addresses or junk in it: even an empty one has a
+ * byte. Only one of the size of an int is taken for a number. */
+static bool is_number(const struct clc_launch_view *view, size_t index)
+{
+    size_t size = view->launch.arguments[index].value.size;
+    return *clc_launch_parameter(view, index)->type ? size <= sizeof(uint64_t)
+                                                    : size == sizeof(uint32_t);
+}
+
 void sign_launch(const struct clc_launch_view *view, const char *name, struct signature *signature)
 {
     const struct clc_launch *launch = &view->launch;
@@ -28,7 +37,7 @@ void sign_launch(const struct clc_launch_view *view, const char *name, struct si
         const struct clc_launch_memory *memory = clc_launch_memory(view, argument->allocation);
         /* Addresses, junk in structs and places in a pool change from run to run. */
         bool pools = clc_launch_uses_pools(launch);
-        if (argument->value.size && !(pools && argument->value.size > sizeof(uint64_t)))
+        if (argument->value.size && (!pools || is_number(view, i)))
             mix(&hashes[BY_SHAPE], clc_hash_bytes(argument->value.data, argument->value.size).low);
         if (!memory)
             continue;

@@ -1,5 +1,10 @@
-/* The twin of pool_app.c's own kernel. */
+/* The twins of pool_app.c's own kernels. */
 #include "tests/cuda/driver.h"
+
+TWIN(apply, "_Z5applyPf4Step", 8, 1)
+{
+    return add_to(item(in->pointers[0], i), 1);
+}
 
 TWIN(weigh, "_Z5weighPfPPii", 8, 8, 4)
 {

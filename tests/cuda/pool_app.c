@@ -15,6 +15,7 @@
  *     through JUNK X                x += 1, with both pointers in one struct
  *     follow TABLE                  (*table) += 1
  *     weigh X TABLE N               x += 1, and (*table) = n
+ *     apply X JUNK                  x += 1, with an empty functor, whose one byte is junk
  */
 #include "include/clcapture/markers.h"
 #include "tests/cuda/api.h"
@@ -31,7 +32,9 @@ static const char weigh_ptx[] = PTX_START
     PTX_KERNEL("_Z5weighPfPPii", ".param .u64 data, .param .u64 table, .param .u32 n",
                PTX_ITEM("data") PTX_CHANGE("add.f32 x, x, 1.0")
                "ld.param.u64 p, [table]; ld.global.u64 p, [p]; add.u64 p, p, at; "
-               "ld.param.u32 size, [n]; st.global.u32 [p], size;");
+               "ld.param.u32 size, [n]; st.global.u32 [p], size;")
+    PTX_KERNEL("_Z5applyPf4Step", ".param .u64 data, .param .align 1 .b8 step[1]",
+               PTX_ITEM("data") PTX_CHANGE("add.f32 x, x, 1.0"));
 // clang-format on
 
 static CUdeviceptr pool;
@@ -109,6 +112,8 @@ static void run_step(CUmodule plain, CUmodule own)
                                              .Height = 2}));
     } else if (strcmp(step, "scale") == 0) {
         launch(plain, "_ZN4demo5scaleEPff", (void *[]){at, &(float){(float)number()}});
+    } else if (strcmp(step, "apply") == 0) {
+        launch(own, "_Z5applyPf4Step", (void *[]){at, &(char){(char)number()}});
     } else if (strcmp(step, "follow") == 0) {
         launch(plain, step, (void *[]){at});
     } else if (at[1] = place(), strcmp(step, "point") == 0) {

@@ -39,6 +39,10 @@ class Comparing(PoolCase):
         self.diff(first, network(stale=5), status=0)
         self.diff(first, network(a=70000, b=512, c=30000, d=2048, stale=9), status=0)
 
+    def test_junk_in_a_functor_does_not_decide_which_launches_are_paired(self):
+        steps = "put 0 9000 {} 1 put 0 256 1 0 put 4096 256 5 0 apply 0 {} apply 4096 {}"
+        self.diff(steps.format(0, 1, 2), steps.format(7, 2, 1), status=0)
+
     def test_the_first_launch_that_reads_a_changed_weight_is_named(self):
         for other in network(3), network(3, a=70000, b=512, c=30000, d=2048, stale=9):
             found = self.diff(network(), other, status=1)["differences"]
