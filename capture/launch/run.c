@@ -163,6 +163,8 @@ void launch_run(struct launch *launch, struct api_call *call)
             return;
         launch->record.reason = launch->record.reason ? launch->record.reason : REFUSED_SNAPSHOT;
         turn_begin_write(queue->context);
+    } else {
+        launch_search_anew();
     }
     if (launch_may_wait_for_others(launch))
         ring_hold_news(launch->queue, false);

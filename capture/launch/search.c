@@ -16,6 +16,7 @@ enum {
     MAX_GAINED = 1 << 30,
     MAX_NEIGHBOUR = 16 << 20,
     FIRST_SEARCHES = 2,
+    MAX_DOUBTS = 4096, /* that copies add to, between two saved launches */
 };
 
 static const char beyond_bound[] =
@@ -34,20 +35,58 @@ struct search {
     uint64_t read, gained;
     unsigned returns;
     bool found;
+    bool only_notes; /* the places are not the launch's, so it gains nothing */
+    struct clc_span run;
 };
 
+/* What a kernel's first launches have shown. */
 struct habit {
-    unsigned searches;
+    unsigned searches, era;
     bool found;
+};
+
+/* A place where a launch or a copy may have left pointers, which the next launch looks at. */
+struct doubt {
+    uint64_t address;
+    uint64_t kernel; /* whose habit that would be, or 0 */
 };
 
 /* Locked. */
 static PER_PROCESS struct clc_dictionary habits; /* by kernel */
-static PER_PROCESS struct clc_address_map noted;
+static PER_PROCESS struct clc_address_map noted; /* runs of stored pointers */
+static PER_PROCESS struct clc_buffer doubts;
+
+static PER_PROCESS atomic_uint era; /* of the habits */
 
 static uint64_t end_of(const struct allocation *allocation)
 {
     return allocation->record.address + allocation->record.size;
+}
+
+static void note_run(struct clc_span run)
+{
+    if (!run.size)
+        return;
+    uint64_t first = run.offset, end = first + run.size;
+    state_lock();
+    const struct clc_address_range *before = clc_address_map_pointee(&noted, first);
+    const struct clc_address_range *after = clc_address_map_pointee(&noted, end);
+    first = before ? before->address : first;
+    end = after ? after->address + after->size : end;
+    bool lost = !clc_address_map_add(&noted, first, end - first, &noted);
+    state_unlock();
+    if (lost)
+        recorder_fail(clc_no_memory());
+}
+
+/* A pointer lies at `address`. A search that starts anywhere in a run must come upon one. */
+static void extend_run(struct clc_span *run, uint64_t address)
+{
+    if (address - (run->offset + run->size) > GAP / 2) {
+        note_run(*run);
+        run->offset = address;
+    }
+    run->size = address + WORD - run->offset;
 }
 
 /* The addresses that a search from this place begins with. */
@@ -150,7 +189,12 @@ static void scan(struct search *search, struct place place, uint64_t first, stru
             continue;
         search->found = true;
         *stop = MAX(*stop, first + at + WORD + GAP);
-        follow(search, target, word, place.is_argument && first + at == place.address);
+        if (search->only_notes) {
+            extend_run(&search->run, first + at);
+            object_drop(target);
+        } else {
+            follow(search, target, word, place.is_argument && first + at == place.address);
+        }
     }
 }
 
@@ -202,15 +246,72 @@ static void search_from(struct search *search, struct place place)
 }
 
 /* With the lock. NULL: out of memory. */
-static struct habit *habit_of(const struct launch *launch)
+static struct habit *habit_of(uint64_t kernel)
 {
     habits.value_size = sizeof(struct habit);
-    return clc_dictionary_add(&habits, &launch->record.kernel, sizeof launch->record.kernel);
+    struct habit *habit = clc_dictionary_add(&habits, &kernel, sizeof kernel);
+    if (habit && habit->era != era)
+        *habit = (struct habit){.era = era, .found = habit->found};
+    return habit;
+}
+
+void launch_search_anew(void)
+{
+    era++;
+}
+
+static void settle_doubts(struct launch *launch)
+{
+    struct search search = {.launch = launch, .only_notes = true};
+    state_lock();
+    struct clc_buffer taken = doubts;
+    doubts = (struct clc_buffer){0};
+    state_unlock();
+    for (size_t i = 0; i < taken.size / sizeof(struct doubt); i++) {
+        struct doubt doubt = ((struct doubt *)(void *)taken.data)[i];
+        struct place place = {pointers_take(launch->queue->context, doubt.address), doubt.address,
+                              false};
+        search.found = false;
+        if (place.allocation && !place.allocation->unsupported)
+            search_from(&search, place);
+        object_drop(place.allocation);
+        state_lock();
+        struct habit *habit = search.found && doubt.kernel ? habit_of(doubt.kernel) : NULL;
+        if (habit)
+            habit->found = true;
+        state_unlock();
+    }
+    note_run(search.run);
+    launch->memory.failed |= taken.failed;
+    clc_buffer_free(&taken);
+    clc_address_map_free(&search.searched);
+}
+
+/* Junk would make a habit of every kernel in time, so only the first launches count. */
+static void learn(const struct search *search)
+{
+    uint64_t kernel = search->launch->record.kernel;
+    state_lock();
+    struct habit *habit = habit_of(kernel);
+    bool is_new = habit && habit->searches < FIRST_SEARCHES;
+    if (is_new) {
+        habit->searches++;
+        habit->found |= search->found;
+    }
+    const struct place *places = (const void *)search->places.data;
+    bool may_store = !habit || is_new || habit->found || search->found;
+    for (size_t i = 0; may_store && i < search->places.size / sizeof *places; i++)
+        if (!places[i].allocation->fine_grained)
+            clc_buffer_append(&doubts, &(struct doubt){places[i].address, is_new ? kernel : 0},
+                              sizeof(struct doubt));
+    state_unlock();
 }
 
 void launch_search(struct launch *launch, bool may_read)
 {
     struct search search = {.launch = launch};
+    if (may_read)
+        settle_doubts(launch);
     list_places(launch, &search.places);
     for (size_t i = 0; i < search.places.size / sizeof(struct place); i++) {
         struct place place = ((struct place *)(void *)search.places.data)[i];
@@ -220,12 +321,8 @@ void launch_search(struct launch *launch, bool may_read)
     for (size_t i = 0; i < search.places.size / sizeof(struct place); i++)
         add_neighbour(launch, ((struct place *)(void *)search.places.data)[i]);
     launch->memory.failed |= search.places.failed;
-    state_lock();
-    struct habit *habit = may_read ? habit_of(launch) : NULL;
-    if (habit)
-        *habit =
-            (struct habit){MIN(habit->searches + 1, FIRST_SEARCHES), habit->found || search.found};
-    state_unlock();
+    if (may_read)
+        learn(&search);
     clc_buffer_free(&search.places);
     clc_address_map_free(&search.searched);
 }
@@ -235,10 +332,13 @@ bool launch_needs_search(struct launch *launch)
     if (!launch->queue->backend->allows_any_pointer || launch->pointer_uses == USES_KNOWN)
         return false;
     state_lock();
-    const struct habit *habit = habit_of(launch);
-    bool needs = !habit || habit->found || habit->searches < FIRST_SEARCHES,
+    const struct habit *habit = habit_of(launch->record.kernel);
+    bool needs = !habit || habit->found || habit->searches < FIRST_SEARCHES || doubts.size,
          has_notes = noted.count;
     state_unlock();
+    /* The host writes to managed memory with no call. */
+    for (size_t i = 0; i < launch->reach_count; i++)
+        needs |= launch->reach[i]->fine_grained && !launch->reach[i]->host_readable;
     if (needs || !has_notes)
         return needs;
     struct clc_buffer places = {0};
@@ -260,6 +360,7 @@ void pointers_note_bytes(const struct allocation *allocation, uint64_t offset, c
 {
     const struct clc_address_map *known = &allocation->context->pointers;
     uint64_t first = allocation->record.address + offset;
+    struct clc_span run = {0};
     state_lock();
     uint64_t low = known->lowest, span = known->highest - low;
     state_unlock();
@@ -268,10 +369,18 @@ void pointers_note_bytes(const struct allocation *allocation, uint64_t offset, c
             continue;
         state_lock();
         bool is_pointer = clc_address_map_pointee(known, word_at(bytes, at));
-        bool lost = is_pointer && !clc_address_map_add(&noted, first + at, WORD, &noted);
         state_unlock();
-        if (lost)
-            recorder_fail(clc_no_memory());
-        at += is_pointer ? GAP / 2 : 0;
+        if (is_pointer)
+            extend_run(&run, first + at);
     }
+    note_run(run);
+}
+
+void pointers_note_copy(uint64_t source, uint64_t target, uint64_t size)
+{
+    state_lock();
+    if (doubts.size < MAX_DOUBTS * sizeof(struct doubt) &&
+        (doubts.size || clc_address_map_overlaps(&noted, source, size)))
+        clc_buffer_append(&doubts, &(struct doubt){target, 0}, sizeof(struct doubt));
+    state_unlock();
 }

@@ -1,6 +1,6 @@
 /* Where a kernel may follow any pointer that is stored in the device's memory, these find them.
  * An allocation may be a pool, full of other arrays and of stale addresses, so the search keeps
- * near the places that pointers lead to. docs/cuda.md states its bounds. */
+ * near the places that pointers lead to. docs/cuda-memory.md states its bounds. */
 #ifndef CLC_CAPTURE_LAUNCH_SEARCH_H
 #define CLC_CAPTURE_LAUNCH_SEARCH_H
 
@@ -9,10 +9,15 @@
 /* For launch_follow_pointers(). Without `may_read` it reads only the host's memory. */
 void launch_search(struct launch *launch, bool may_read);
 /* Whether it is worth waiting for its queue, so as to search with `may_read`: its kernel is new or
- * has led to a stored pointer before, or one was noted near an argument. */
+ * deals in stored pointers, one was noted near an argument, or the last command may have left one.
+ */
 bool launch_needs_search(struct launch *launch);
+/* A launch that nothing looked at may have stored pointers anywhere: all kernels are new again. */
+void launch_search_anew(void);
 /* These bytes are, or will be, at this offset. Any thread. */
 void pointers_note_bytes(const struct allocation *allocation, uint64_t offset, const void *bytes,
                          size_t size);
+/* The same for a copy between two addresses of the device's. */
+void pointers_note_copy(uint64_t source, uint64_t target, uint64_t size);
 
 #endif

@@ -134,6 +134,30 @@ static void late(void)
     end_with(array);
 }
 
+/* The same where the pointer comes from a kernel, a copy, and a long upload. */
+static void written_late(void)
+{
+    CUdeviceptr pool = zeros(4 * MIB), array = ramp_in(2 * MIB), entries[64];
+    for (size_t i = 0; i < 3; i++)
+        scale_at(pool);
+    for (size_t i = 1; i < 5; i++) {
+        LAUNCH("store_pointer", WORD(pool + i * MIB / 2 + SIZE), WORD(array));
+        scale_at(pool);
+        scale_at(pool + i * MIB / 2);
+    }
+    CHECK(cuMemcpyDtoD_v2(pool + 3 * MIB + SIZE, pool + MIB + SIZE, sizeof array));
+    scale_at(pool);
+    scale_at(pool + 3 * MIB);
+    for (size_t i = 0; i < CLC_COUNT(entries); i++)
+        entries[i] = array;
+    CHECK(cuMemcpyHtoD_v2(pool + MIB / 4, entries, sizeof entries));
+    put(pool + MIB / 4, array);
+    LAUNCH("disguised", WORD(pool), WORD(pool));
+    LAUNCH("disguised", WORD(pool), WORD(pool));
+    scale_at(pool);
+    LAUNCH("disguised", WORD(pool + MIB / 4 + sizeof entries / 2), WORD(pool));
+}
+
 /* Stale addresses of a whole pool lie behind the array: far from it, and then near it. */
 static void junk(void)
 {
@@ -486,13 +510,13 @@ static void two_gpus(void)
 }
 
 static const struct scene scenes[] = {
-    SCENE(unaligned),    SCENE(ends),           SCENE(table),      SCENE(chain),
-    SCENE(late),         SCENE(junk),           SCENE(beyond),     SCENE(disguised),
-    SCENE(registered),   SCENE(pinned),         SCENE(managed),    SCENE(copied_to_managed),
-    SCENE(pinned_table), SCENE(from_malloc),    SCENE(own_pool),   SCENE(rows),
-    SCENE(batch),        SCENE(batch_of_boxes), SCENE(collective), SCENE(partners),
-    SCENE(lender),       SCENE(borrower),       SCENE(aliased),    SCENE(revoked),
-    SCENE(two_gpus),     SCENE(mazes)};
+    SCENE(unaligned),    SCENE(ends),           SCENE(table),       SCENE(chain),
+    SCENE(late),         SCENE(junk),           SCENE(beyond),      SCENE(disguised),
+    SCENE(registered),   SCENE(pinned),         SCENE(managed),     SCENE(copied_to_managed),
+    SCENE(pinned_table), SCENE(from_malloc),    SCENE(own_pool),    SCENE(rows),
+    SCENE(batch),        SCENE(batch_of_boxes), SCENE(collective),  SCENE(partners),
+    SCENE(lender),       SCENE(borrower),       SCENE(aliased),     SCENE(revoked),
+    SCENE(two_gpus),     SCENE(mazes),          SCENE(written_late)};
 
 int main(int argc, char **argv)
 {

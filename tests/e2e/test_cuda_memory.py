@@ -54,6 +54,13 @@ class Reach(MemoryCase):
     def test_a_pointer_that_is_uploaded_late(self):
         self.assertEqual(self.gained(self.scene("late"))[:5], [0, 0, 0, 0, 1])
 
+    def test_a_pointer_that_a_kernel_or_a_copy_writes_late(self):
+        gained = self.gained(self.scene("written_late"))
+        self.assertEqual(gained[4:15:3] + gained[15:16], [0] * 5)
+        self.assertEqual(gained[5:15:3] + gained[16:17] + gained[20:], [1] * 6)
+        selected = self.scene("written_late", name="some", options=("--kernel", SCALE))
+        self.assertEqual(self.gained(selected)[5:15:3], [1] * 4)
+
     def test_junk_pulls_in_no_pool(self):
         path = self.scene("junk")
         self.assertEqual(self.gained(path), [0, 0])

@@ -158,8 +158,10 @@ static void note_move(struct transfer *transfer, const struct move *move, struct
         move->size && recorder_settings()->memory != CLC_MEMORY_NONE)
         pointers_note_bytes(target, device->offset, move->source.rows.start,
                             move->source.rows.row_size);
-    if (command->source)
+    if (command->source) {
         transfer_note_copy(source, target);
+        pointers_note_copy(move->source.address, move->target.address, move->size);
+    }
     if (command->kind == CLC_COMMAND_COPY && target->record.kind == CLC_ALLOCATION_USM_SHARED)
         note_managed_result(transfer, move, device);
 }
