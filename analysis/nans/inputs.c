@@ -2,12 +2,21 @@
 
 #include <string.h>
 
+/* How far a pointer lies from its label's first element, as that of a slice does. */
+static uint64_t displacement(const struct clc_elements *elements)
+{
+    const struct clc_label *label = elements->operand.label;
+    return label ? elements->operand.shown.offset - clc_label_origin(label) : 0;
+}
+
 /* As NumPy broadcasts shapes. Flat arrays line up if they are as long, or may be. */
 static bool line_up(const struct clc_elements *output, uint64_t offset,
                     const struct clc_elements *input, uint64_t *item)
 {
     struct clc_shape own = clc_elements_shape(input), other = clc_elements_shape(output);
     uint64_t at[CLC_MAX_DIMENSIONS], place[CLC_MAX_DIMENSIONS], number = 0;
+    if (displacement(input) / input->type->size != displacement(output) / output->type->size)
+        return false;
     clc_element_coordinates(output, offset, at);
     bool shaped = input->operand.label && output->operand.label && own.count <= other.count;
     for (size_t i = 0; shaped && i < own.count; i++) {

@@ -1,7 +1,7 @@
 #include "analysis/nans/nans.h"
 
 #include "analysis/common/mix.h"
-#include "analysis/nans/sources.h"
+#include "analysis/nans/acquit.h"
 #include "base/text/progress.h"
 
 #include <stdlib.h>
@@ -63,6 +63,8 @@ static clc_status follow_kind(struct search *search, enum clc_special kind)
     const struct clc_judgement *judgement = &judge->of[kind];
     struct clc_judged *end = judge->arrays + judge->count;
     uint64_t source = 0, launch = search->view->launch.id;
+    bool acquitted;
+    CLC_TRY(acquit_inputs(search, kind, &acquitted));
     for (const struct clc_judged *array = judge->arrays; array < end; array++) {
         uint64_t tag = array->of[kind].tag;
         if (!array->of[kind].read || !tag)
@@ -90,7 +92,8 @@ static clc_status follow_kind(struct search *search, enum clc_special kind)
             CLC_TRY(add_origin(
                 search, array, kind,
                 (struct clc_nan_origin){own->constant ? CLC_NAN_CONSTANT : CLC_NAN_MADE,
-                                        .elements = own->wrote, .over_same = own->over_same},
+                                        .elements = own->wrote, .over_same = own->over_same,
+                                        .beside_others = acquitted},
                 &tag));
         /* A new array that has them with the bits that lay there before has most likely got them
          * from the same source. */

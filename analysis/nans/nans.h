@@ -24,11 +24,12 @@ struct clc_nan_origin {
     size_t operand;
     uint64_t allocation;
     struct clc_some elements;
-    uint8_t size;   /* of the first */
-    bool before;    /* they are in the launch's inputs */
-    bool over_same; /* as in a struct clc_judged */
-    bool blind;     /* some of the launch's memory was not checked, and may have held them */
-    bool dropped;   /* in a pool's array, or in memory that was freed while launches went on */
+    uint8_t size;       /* of the first */
+    bool before;        /* they are in the launch's inputs */
+    bool over_same;     /* as in a struct clc_judged */
+    bool blind;         /* some of the launch's memory was not checked, and may have held them */
+    bool beside_others; /* an input held some that its kernel had let be before */
+    bool dropped;       /* in a pool's array, or in memory that was freed while launches went on */
     bool used, read_back; /* a later launch was given them; the app took them */
     bool led_to_nan;
     struct clc_writer_of *writer; /* unless it is the launch */

@@ -16,6 +16,7 @@ struct search {
     struct clc_buffer writes;       /* in the order of their launches */
     struct clc_dictionary written;  /* the allocations among them */
     struct clc_dictionary commands; /* the tags of those that are origins */
+    struct clc_dictionary harmless; /* see acquit.h */
     struct clc_dictionary traced;   /* what elements' trails have led to */
 };
 

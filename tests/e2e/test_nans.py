@@ -17,6 +17,18 @@ kernel void root(global float *out, global const float *in, global float *other)
 {
     out[I] = sqrt(in[I]);
 }
+kernel void masked(global float *out, global const float *in)
+{
+    out[I] = isnan(in[I]) ? 0 : sqrt(in[I]);
+}
+kernel void frame(global float *out, global const float *stack, global const float *dark, int n)
+{
+    out[I] = sqrt(stack[n * get_global_size(0) + I] - dark[I]);
+}
+kernel void pick(global float *out, global const float *table, global const int *row)
+{
+    out[I] = table[row[I]];
+}
 kernel void invert(global float *x) { x[I] = 1 / x[I]; }
 kernel void cancel(global float *out, global const float *in) { out[I] = in[I] - in[I]; }
 kernel void hidden(global void *x) { ((global float *)x)[I] = sqrt(((global float *)x)[I]); }
@@ -177,6 +189,29 @@ class Origins(scripted.TestCase):
             self.origins("buffer x x.bin; buffer out out.bin; launch root 256 out x x",
                          x=values(_9=-1), out=np.full(256, poison, np.float32))
             self.assertEqual(brief(self.found["first"]), (0, 0, 9, "nan", "made"))
+
+    def test_one_that_is_made_beside_harmless_ones(self):
+        buffers = "buffer x x.bin; buffer y y.bin; buffer z z.bin; fresh out 1024; "
+        self.origins(buffers + "launch masked 256 out x; launch masked 256 out y",
+                     x=values(_3=np.nan), y=values(_3=np.nan, _9=-1), z=values())
+        self.assertEqual(brief(self.found["first"]), (1, 0, 9, "nan", "made"))
+        self.origins(buffers + "launch frame 256 out x y 0; launch frame 256 out x z 0",
+                     x=values(512, _300=np.nan), y=values(), z=values(_9=99))
+        self.assertEqual(brief(self.found["first"]), (1, 0, 9, "nan", "made"))
+
+    def test_one_that_a_kernel_reads_only_later_is_spread(self):
+        buffers = "buffer x x.bin; buffer y y.bin; buffer z z.bin; fresh out 1024; "
+        rows = np.arange(256, dtype=np.int32)
+        for script, y in (("launch frame 256 out x y 0; launch frame 256 out x y 1", values()),
+                          ("launch pick 256 out x y; launch pick 256 out x z", rows)):
+            self.assertEqual(self.origins(buffers + script, x=values(512, _300=np.nan), y=y,
+                                          z=rows + 256), [(0, 1, 300, "nan", "upload")])
+
+    def test_a_launch_that_repeats_itself_does_not_make_them_harmless(self):
+        self.assertEqual(
+            self.origins("buffer x x.bin; buffer y y.bin; fresh a 1024; fresh b 1024;" +
+                         "launch frame 256 a x y 1;" * 2 + "launch frame 256 b x y 1",
+                         x=values(512, _300=np.nan), y=values()), [(0, 1, 300, "nan", "upload")])
 
     def test_a_nan_is_followed_through_copies(self):
         self.assertEqual(

@@ -81,6 +81,10 @@ class Interpreter(harness.TestCase):
                 self.assertEqual(self.run_python(*argv, BARE).stdout, "0 0\n")
                 self.assert_followed()
 
+    def test_an_interpreter_that_cannot_be_followed_is_reported(self):
+        self.assertIn("without -S", self.run_python(harness.PYTHON, "-S", BARE).stderr)
+        self.assertNotIn("without -S", self.run_python(harness.PYTHON, BARE).stderr)
+
     def test_a_command_is_the_apps_own_code(self):
         self.run_python(harness.PYTHON, "-c", BARE.read_text())
         self.assertEqual(self.launches("capture")[0]["place"],

@@ -70,6 +70,17 @@ static void check_selection(struct clc_capture *capture, const struct clc_settin
         clc_print_warning("no memory was saved: %s", status.message);
 }
 
+static void check_python(struct clc_capture *capture)
+{
+    struct clc_walk walk = {.capture = capture, .selection = &(struct clc_selection){0}};
+    bool found = false;
+    while (!found && clc_walk_next(&walk))
+        found = *walk.view.launch.place;
+    if (!clc_failed(clc_walk_end(&walk)) && !found)
+        clc_print_warning("--python found no launch that Python made: it needs CPython 3.8 or "
+                          "later, started without -S");
+}
+
 /* The app has probably blamed whatever it did when it learnt of it. */
 static void name_faults(struct clc_capture *capture)
 {
@@ -108,6 +119,8 @@ static void finish(const char *path, void *context)
     if (totals.launches && !totals.running && !conclusion->settings->quiet) {
         check_selection(capture, conclusion->settings);
         explain_shortfall(capture, conclusion->settings);
+        if (conclusion->settings->python)
+            check_python(capture);
         name_faults(capture);
     }
     clc_capture_close(capture);

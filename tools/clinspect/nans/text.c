@@ -95,6 +95,11 @@ static clc_status print_first(struct printing *printing)
         clc_buffer_printf(text, "it may instead have come from an argument that was not checked");
         add_fact(printing, "Note");
     }
+    if (origin->beside_others) {
+        clc_buffer_printf(text, "an input held some elsewhere, as in earlier launches of this "
+                                "kernel that wrote none");
+        add_fact(printing, "Note");
+    }
     if (origin->over_same) {
         clc_buffer_printf(text, "the same bits lay there before, and the launch overwrote those "
                                 "around them; it may instead have skipped this element");
