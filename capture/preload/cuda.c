@@ -17,6 +17,7 @@ struct search {
 };
 
 static _Atomic unsigned long long searched_loads;
+static atomic_bool has_driver, has_compiler;
 
 static int find_library(struct dl_phdr_info *module, size_t size, void *argument)
 {
@@ -50,11 +51,22 @@ static unsigned long long look_for(const char *prefix, const char *entry, atomic
 
 __attribute__((constructor)) static void look_for_driver(void)
 {
-    static atomic_bool has_driver, has_compiler;
     unsigned long long first = look_for("libcuda.so", "clcapture_cuda_start", &has_driver);
     unsigned long long second =
         look_for("libnvrtc.so", "clcapture_cuda_watch_compiler", &has_compiler);
     searched_loads = first ? first : second;
+}
+
+/* A program that was built with -pg may have a __gmon_start__() of its own. */
+__attribute__((destructor)) static void tell_of_missed_driver(void)
+{
+    struct search search = {.prefix = "libcuda.so"};
+    if (!has_driver)
+        dl_iterate_phdr(find_library, &search);
+    if (search.path)
+        fputs("clcapture: CUDA was not recorded: a program that is built with -pg must link the "
+              "driver (-lcuda)\n",
+              stderr);
 }
 
 /* The C library's start files make every shared library call this, where it exists, once that is

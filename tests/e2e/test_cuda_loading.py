@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 from cuda_case import APP, FOLDER, ON_GPU, CudaCase
-from harness import PYTHON, app, main
+from harness import BUILD, PYTHON, ROOT, app, main
 
 PROBE = """
 import ctypes, sys
@@ -24,6 +24,10 @@ int cuInit(unsigned), cuDriverGetVersion(int *);
 static int (*volatile stored)(int *) = cuDriverGetVersion;
 __attribute__((constructor)) static void early(void) { cuInit(0); }
 int main(void) { int version; return stored(&version); }
+"""
+LATE = """
+#include <dlfcn.h>
+int main(void) { return ((int (*)(unsigned))dlsym(dlopen("libcuda.so.1", 1), "cuInit"))(0); }
 """
 NEWER = """
 #include <dlfcn.h>
@@ -76,6 +80,17 @@ class Loading(CudaCase):
         self.assertEqual(
             self.functions(PYTHON, "-c", "import ctypes; ctypes.CDLL('./early.so').main()"),
             ["cuInit", "cuDriverGetVersion"])
+
+    def test_a_driver_that_a_profiled_program_loads_unseen_is_named(self):
+        for options in ((), ("-pg", "-rdynamic")):
+            self.command("cc", *options, "-xc", "-", "-o", "late", input=LATE)
+            result = self.capture("./late", options=("--force",))
+            self.assertEqual("built with -pg" in result.stderr, bool(options), result.stderr)
+
+    def test_an_app_with_thread_sanitizer_reports_no_race_of_ours(self):
+        self.command("gcc", "-fsanitize=thread", "-I", ROOT, "-I", BUILD / "include",
+                     ROOT / "tests" / "cuda" / "app.c", FOLDER / "libcuda.so.1", "-o", "racy")
+        self.assertNotIn("Sanitizer", self.capture("./racy", "plain").stderr)
 
     def test_the_app_keeps_the_driver_that_it_chose(self):
         (self.dir / "own").mkdir()
