@@ -17,9 +17,12 @@ struct extent {
 static int by_address(const void *left, const void *right)
 {
     const struct extent *a = left, *b = right;
-    uint64_t x = a->address != b->address ? a->address : a->size,
-             y = a->address != b->address ? b->address : b->size;
-    return (x > y) - (x < y);
+    const uint64_t keys[][2] = {
+        {a->address, b->address}, {a->size, b->size}, {a->partner, b->partner}};
+    for (size_t i = 0; i < CLC_COUNT(keys); i++)
+        if (keys[i][0] != keys[i][1])
+            return keys[i][0] < keys[i][1] ? -1 : 1;
+    return 0;
 }
 
 static void sort_extents(struct clc_buffer *list)
@@ -121,9 +124,11 @@ static bool is_like(const struct clc_launch_memory *a, const struct clc_launch_m
                               : is_changed(a) && is_changed(b));
 }
 
-/* Pools all have the same few sizes, and junk leads to some in one run only. */
+/* Pools all have the same few sizes, and junk leads to some in one run only. Their arrays may lie
+ * at other places in each run, so each pair of pointers is added to `addresses` too. */
 static void pair_pools(struct clc_memory_pair *pairs, const struct clc_launch_view *expected,
-                       struct clc_memory_pair *others, const struct clc_launch_view *actual)
+                       struct clc_memory_pair *others, const struct clc_launch_view *actual,
+                       struct clc_buffer *addresses)
 {
     for (size_t i = 0; i < expected->operand_count; i++) {
         const struct clc_argument *own = &expected->launch.arguments[i];
@@ -131,6 +136,12 @@ static void pair_pools(struct clc_memory_pair *pairs, const struct clc_launch_vi
         const struct clc_launch_memory *a = clc_launch_memory(expected, own->allocation);
         const struct clc_launch_memory *b =
             partner ? clc_launch_memory(actual, partner->allocation) : NULL;
+        if (a && b && a->allocation.address)
+            clc_buffer_append(addresses,
+                              &(struct extent){a->allocation.address + own->offset,
+                                               a->allocation.size - own->offset,
+                                               b->allocation.address + partner->offset},
+                              sizeof(struct extent));
         if (!a || !b || pairs[a - expected->memory].actual ||
             (i >= expected->launch.argument_count && own->offset != partner->offset))
             continue;
@@ -165,7 +176,7 @@ clc_status clc_pointers_pair(struct clc_pointers *pointers, const struct clc_sid
     clc_buffer_clear(&pointers->addresses);
     bool pools = clc_launch_uses_pools(&expected->view->launch);
     if (pools && !failed)
-        pair_pools(pairs, expected->view, others, actual->view);
+        pair_pools(pairs, expected->view, others, actual->view, &pointers->addresses);
     /* A stray word may lead to an allocation in one run only, so what the app named comes first. */
     for (int guessed = 0; !failed && !pools && guessed < 2; guessed++)
         pair_by_size(pairs, expected->view->memory_count, others, actual->view->memory_count,

@@ -82,14 +82,20 @@ static clc_status load_chunk(struct clc_region_buffers *buffers, size_t array, s
     CLC_TRY(clc_data_read(&window->data, index * CLC_CHUNK_SIZE, &chunk, slot));
     window->held[index % 2] = index;
 
+    /* In a pool the sides may start at different places, so two expected chunks face this one. */
     const struct clc_region *region = buffers->region;
     const struct clc_region_side *other = &region->sides[CLC_EXPECTED];
-    if (array == CLC_ACTUAL && region->pointers && other->offset == region->sides[array].offset &&
-        index < clc_chunk_count(other->data.content.size)) {
+    uint64_t shift = other->offset - region->sides[CLC_ACTUAL].offset;
+    bool aligns = array == CLC_ACTUAL && region->pointers && shift % sizeof(uint64_t) == 0;
+    for (size_t done = 0, part; aligns && done < size; done += part) {
+        uint64_t there = index * CLC_CHUNK_SIZE + done + shift;
         const uint8_t *expected;
-        CLC_TRY(load_chunk(buffers, CLC_EXPECTED, index, &expected));
-        clc_pointers_align(region->pointers, expected, slot,
-                           MIN(size, clc_chunk_size(other->data.content.size, index)));
+        part = MIN(size - done, CLC_CHUNK_SIZE - there % CLC_CHUNK_SIZE);
+        if (there >= other->data.content.size)
+            continue;
+        CLC_TRY(load_chunk(buffers, CLC_EXPECTED, there / CLC_CHUNK_SIZE, &expected));
+        clc_pointers_align(region->pointers, expected + there % CLC_CHUNK_SIZE, slot + done,
+                           MIN(part, other->data.content.size - there));
     }
     return clc_ok();
 }

@@ -5,6 +5,7 @@
  *     put PLACE COUNT FIRST STEP    uploads floats
  *     get PLACE                     prints an array's sum
  *     point PLACE TARGET            stores a pointer
+ *     store PLACE TARGET            a kernel does that
  *     label PLACE TYPE              labels an array, 16 by 16
  *     new PLACE TYPE                the same, for one that holds junk
  *     words PLACE BITS              fills an array
@@ -33,6 +34,8 @@ static const char weigh_ptx[] = PTX_START
                PTX_ITEM("data") PTX_CHANGE("add.f32 x, x, 1.0")
                "ld.param.u64 p, [table]; ld.global.u64 p, [p]; add.u64 p, p, at; "
                "ld.param.u32 size, [n]; st.global.u32 [p], size;")
+    PTX_KERNEL("store_pointer", ".param .u64 slot, .param .u64 address",
+               "ld.param.u64 p, [slot]; ld.param.u64 at, [address]; st.global.u64 [p], at;")
     PTX_KERNEL("_Z5applyPf4Step", ".param .u64 data, .param .align 1 .b8 step[1]",
                PTX_ITEM("data") PTX_CHANGE("add.f32 x, x, 1.0"));
 // clang-format on
@@ -118,6 +121,8 @@ static void run_step(CUmodule plain, CUmodule own)
         launch(plain, step, (void *[]){at});
     } else if (at[1] = place(), strcmp(step, "point") == 0) {
         check(cuMemcpyHtoD_v2(at[0], &at[1], sizeof *at));
+    } else if (strcmp(step, "store") == 0) {
+        launch(own, "store_pointer", (void *[]){at, at + 1});
     } else if (strcmp(step, "through") == 0) {
         launch(plain, step, (void *[]){at});
     } else if (strcmp(step, "weigh") == 0) {

@@ -70,6 +70,11 @@ class Comparing(PoolCase):
         for junk in 4096, 4400:
             self.diff(steps.format(0, junk), steps.format(5, 20000), status=0)
 
+    def test_an_address_that_a_kernel_stores_is_equal_in_each_layout(self):
+        steps = "put 0 9000 0 0 put {1} 256 1 1 store {0} {1} follow {0}"
+        self.diff(steps.format(64, 4096), steps.format(70000, 9216), status=0)
+        self.diff(steps.format(70000, 4096), steps.format(512, 9216), status=0)
+
     def test_a_table_of_pointers_is_followed_in_each_layout(self):
         steps = "put {0} 256 {1} 1 point 64 {0} follow 64"
         self.diff(steps.format(4096, 1), steps.format(9216, 1), status=0)
