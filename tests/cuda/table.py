@@ -82,6 +82,9 @@ def measure(name, counter):
         faults.append(f"it printed {result_of(captured)}, and {result_of(alone)} without capture")
     if counted != len(launches):
         faults.append(f"it has {len(launches)} launches, and CUPTI counted {counted}")
+    for profiled in re.findall(r"^kernels (\d+)", captured.stdout, re.MULTILINE):
+        if int(profiled) != counted:
+            faults.append(f"torch.profiler saw {profiled} of its {counted} kernels under capture")
     row = title, len(launches), counted, len(changing), *counts, len(ranks) - len(changing)
     return row, [f"{name}: {fault}" for fault in faults]
 

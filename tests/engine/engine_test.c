@@ -253,6 +253,38 @@ static void finds_a_pointer_in_any_context_and_starts_afresh_in_a_forked_child(v
     assert_int_equal(saved_byte(CLC_RECORD_OUTPUTS, 0, 0, 0), 9);
 }
 
+/* As CUDA's backend does, but with room for some of the launches only. */
+static void outgrow_the_bound(struct queue *queue)
+{
+    uint64_t data = device_allocate(queue, SMALL), noise[SMALL / sizeof(uint64_t)];
+    recorder_bound_size(STEPS / 2 * SMALL);
+    for (uint64_t step = 0; step < STEPS; step++) {
+        for (uint64_t i = 0; i < CLC_COUNT(noise); i++)
+            noise[i] = clc_hash_bytes((uint64_t[]){step, i}, 2 * sizeof i).low;
+        device_upload(queue, data, noise, SMALL);
+        launch_add(queue, "add", data, 1);
+        device_finish(queue);
+        EXPECT(*device_bytes(data) == (uint8_t)(noise[0] + 1));
+    }
+}
+
+static void stops_saving_at_the_default_size_and_lists_the_rest(void **state)
+{
+    record(state, outgrow_the_bound, NULL);
+    assert_int_equal(clc_reader_info(reader)->launches, STEPS);
+    assert_in_range(clc_reader_info(reader)->pack_bytes, STEPS / 3 * SMALL, STEPS / 2 * SMALL);
+    assert_non_null(strstr(clc_reader_info(reader)->incomplete, "the default --max-size"));
+    assert_string_equal(snapshot_of(CLC_RECORD_OUTPUTS, 0).reason, "");
+    assert_string_equal(launch_of(STEPS - 1).reason,
+                        "the capture had reached the default --max-size");
+}
+
+static void has_no_default_size_where_launches_are_selected(void **state)
+{
+    record(state, outgrow_the_bound, "add");
+    assert_string_equal(snapshot_of(CLC_RECORD_OUTPUTS, STEPS - 1).reason, "");
+}
+
 #define SCENE(test) cmocka_unit_test_setup_teardown(test, scratch_create, close_capture)
 
 int main(void)
@@ -262,6 +294,8 @@ int main(void)
         SCENE(moves_only_the_chunks_that_the_device_finds_changed),
         SCENE(reaches_through_stored_pointers_even_of_a_launch_that_is_not_saved),
         SCENE(lets_the_app_go_on_past_a_kernel_that_hangs),
+        SCENE(stops_saving_at_the_default_size_and_lists_the_rest),
+        SCENE(has_no_default_size_where_launches_are_selected),
         SCENE(gives_threads_turns),
         SCENE(finds_a_pointer_in_any_context_and_starts_afresh_in_a_forked_child),
     };

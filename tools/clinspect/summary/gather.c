@@ -107,8 +107,22 @@ static const char *first_error(struct summary *summary, const char *log)
     return keep(summary, clc_message("%.*s", (int)strcspn(line, "\r\n"), line));
 }
 
+/* Every CUDA module counts as a binary, although most have PTX or code for many GPUs. */
+static bool is_tied_to_device(struct clc_reader *reader, const struct clc_build *build)
+{
+    struct clc_arena arena = {0};
+    struct clc_device device;
+    bool is_tied = build->origin == CLC_ORIGIN_BINARY &&
+                   (!build->result_count ||
+                    clc_failed(clc_reader_find(reader, CLC_RECORD_DEVICE, build->results->device,
+                                               &arena, &device)) ||
+                    device.domain != CLC_DOMAIN_CUDA);
+    clc_arena_free(&arena);
+    return is_tied;
+}
+
 static void add_build(struct summary *summary, struct process_summary *process,
-                      const struct clc_build *build)
+                      struct clc_reader *reader, const struct clc_build *build)
 {
     const struct clc_build_result *failed = NULL;
     for (size_t i = 0; i < build->result_count && !failed; i++)
@@ -118,7 +132,7 @@ static void add_build(struct summary *summary, struct process_summary *process,
                                                             first_error(summary, failed->log)};
     process->builds++;
     process->failed_builds += failed != NULL;
-    process->binary_builds += build->origin == CLC_ORIGIN_BINARY;
+    process->binary_builds += is_tied_to_device(reader, build);
 }
 
 static void add_queue(struct summary *summary, struct clc_reader *reader,
@@ -160,7 +174,7 @@ static void gather_records(struct summary *summary, struct process_summary *proc
         return;
     for (struct clc_record record; clc_cursor_next(cursor, &record);) {
         if (record.kind == CLC_RECORD_BUILD)
-            add_build(summary, process, record.data);
+            add_build(summary, process, reader, record.data);
         else if (record.kind == CLC_RECORD_QUEUE)
             add_queue(summary, reader, record.data);
         else if (record.kind == CLC_RECORD_NOTE)
