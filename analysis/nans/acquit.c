@@ -17,7 +17,6 @@ static uint64_t key_of(struct search *search, const struct clc_judged *array, en
     const uint64_t facts[] = {kind,      with_values, array->operand,
                               span.size, held.count,  held.first - span.offset};
     uint64_t key = clc_mix_text(CLC_MIX(0, facts), view->kernel.name);
-    key = clc_mix_text(key, view->launch.place);
     for (size_t i = 0; with_values && i < view->launch.argument_count; i++) {
         const struct clc_argument *argument = &view->launch.arguments[i];
         if (argument->kind == CLC_ARGUMENT_VALUE)

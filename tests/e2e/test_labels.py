@@ -75,6 +75,15 @@ class Labels(harness.TestCase):
             self.assertEqual(np.fromfile(self.dir / value / "launch0-arg0.bin", "f4").tolist(),
                              expected)
 
+    def test_a_reversed_view_is_dumped_whole(self):
+        self.run_steps("label 64 x float32 2,3 -32,-4 launch 64 128")
+        for name in "x.npy", "x.npz":
+            self.command("clinspect", "dump", "capture", "--kernel=0", "--arg=0", "--pre",
+                         "-o", name)
+        with np.load(self.dir / "x.npz") as arrays:
+            for array in np.load(self.dir / "x.npy"), arrays["x.pre"]:
+                self.assertEqual(array.tolist(), [[16, 15, 14], [8, 7, 6]])
+
     def test_its_name_stands_for_the_argument(self):
         self.run_steps("label 0 sums float32 4 - label 128 terms float32 4 - launch 0 128")
         edit = ("clreplay", "capture", "--set-arg", "terms=32.5")
