@@ -12,6 +12,8 @@ enum {
     /* One that overwrote this many for each that stands alone is taken to have written those too.
      */
     CLEARED_FOR_EACH_LONE = 64,
+    /* A pool of whole buffers hands out one that is larger by at most this share of the array. */
+    ROUNDING_SHARE = 4,
 };
 
 struct clc_elements clc_judge_elements(struct clc_judge *judge, size_t operand)
@@ -106,12 +108,29 @@ static void take_digest(struct clc_judge *judge, const struct clc_elements *elem
         take_counts(digest, elements, kind, &array->census);
 }
 
+/* The end of such a buffer is stale, and counts only if the launch wrote there. */
+static clc_status leave_out_rounding(struct clc_judge *judge, const struct clc_data sides[2],
+                                     struct clc_elements *elements)
+{
+    const struct clc_label *label = elements->operand.label;
+    struct clc_span typed = elements->operand.typed;
+    if (!label || !label->born || label->offset != typed.offset ||
+        typed.size - label->size > label->size / ROUNDING_SHARE)
+        return clc_ok();
+    struct clc_span rest = {typed.offset + label->size, typed.size - label->size};
+    bool changed;
+    CLC_TRY(clc_span_changed(judge->counter, sides, rest, &changed));
+    if (rest.size && !changed)
+        clc_elements_focus(elements, label->offset);
+    return clc_ok();
+}
+
 static clc_status add_array(struct clc_judge *judge, size_t index)
 {
     const struct clc_launch_view *view = judge->view;
     struct clc_elements elements = clc_judge_elements(judge, index);
     const struct clc_label *label = elements.operand.label;
-    struct clc_judged array = {.operand = index, .fresh = elements.fresh};
+    struct clc_judged array = {.operand = index};
     struct clc_data sides[2];
     if (!elements.operand.memory || repeats_earlier(judge, &elements) ||
         (clc_type_known(&judge->type) && !clc_type_has_floats(&judge->type)))
@@ -126,6 +145,9 @@ static clc_status add_array(struct clc_judge *judge, size_t index)
         CLC_TRY(clc_span_changed(judge->counter, sides, elements.span, &changed));
     if (!changed)
         return clc_ok();
+    if (readable)
+        CLC_TRY(leave_out_rounding(judge, sides, &elements));
+    array.fresh = elements.fresh;
     if (!clc_type_known(&judge->type))
         array.unchecked = CLC_NO_TYPE;
     else if (!readable && clc_has_digests(judge->reader))
@@ -168,7 +190,7 @@ static void find_writes(struct clc_judge *judge, struct clc_judged *array, enum 
     if (!array->census.changed || !(census->written.count || census->kept.count))
         return;
     struct clc_elements elements = clc_judge_elements(judge, array->operand);
-    bool fresh = elements.fresh;
+    bool fresh = array->fresh;
     struct clc_some same = {0};
     if (fresh && array->census.changed * FRESH_SHARE >= census->kept.count)
         same = census->kept;

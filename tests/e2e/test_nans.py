@@ -58,6 +58,16 @@ for negative in 20, 8:
     root(queue, (24,), (1,), first_rows.data)
 queue.finish()
 """
+POOLED = """
+import sys, numpy, pyopencl as cl, pyopencl.array as array, pyopencl.clmath, pyopencl.tools as tools
+queue = cl.CommandQueue(cl.create_some_context(False))
+pool = tools.MemoryPool(tools.ImmediateAllocator(queue))
+stale = [array.to_device(queue, numpy.full(134, numpy.nan, numpy.float32), pool) for _ in range(2)]
+del stale
+values = numpy.ones(128, numpy.float32)
+values[9] = float(sys.argv[1])
+cl.clmath.sqrt(array.to_device(queue, values, pool)).get()
+"""
 SHARING = """
 import numpy, pyopencl as cl
 queue = cl.CommandQueue(cl.create_some_context(False))
@@ -334,6 +344,15 @@ class Labels(harness.TestCase):
                   for launch in range(2)]
         self.assertEqual([(each["index"], each["coordinates"]) for each in firsts],
                          [(20, [20]), (8, [1, 2])])
+
+    def test_stale_nans_in_a_pool_of_buffers(self):
+        (self.dir / "app.py").write_text(POOLED)
+        for value, status, origins in (4, 0, []), (-4, 1, [(0, 0, 9, "nan", "made")]):
+            path = self.capture(harness.PYTHON, "app.py", value, name=f"run{status}",
+                                options=["--python"]).path
+            found = self.json("clinspect", "nans", path, status=status)
+            self.assertEqual([brief(each) for each in found["origins"]], origins)
+        self.assertNotIn("operator", found["first"])
 
 
 class History(scripted.TestCase):

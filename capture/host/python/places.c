@@ -128,7 +128,7 @@ static uint64_t write_frame(const struct step *step, struct clc_frame *frame)
 static bool names_operation(const char *function)
 {
     return function[0] && function[1] && function[0] != '<' && !strstr(function, "call") &&
-           (function[0] != '_' || function[1] == '_');
+           !strstr(function, "runner") && (function[0] != '_' || function[1] == '_');
 }
 
 static bool is_hidden(const struct library *library)
