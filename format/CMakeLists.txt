@@ -1,8 +1,15 @@
 clc_glob_sources(sources)
-list(FILTER sources EXCLUDE REGEX "/format/api/generator/[^/]+$")
+list(FILTER sources EXCLUDE REGEX "/format/(api/generator|symbols)/[^/]+$")
 add_library(clc_format STATIC ${sources})
 set_target_properties(clc_format PROPERTIES C_VISIBILITY_PRESET hidden)
 clc_offer_headers(clc_format PUBLIC format)
 target_link_libraries(clc_format PUBLIC clc_base clc::opencl_headers PRIVATE clc::lz4 clc::xxhash clc::zstd)
 
 include(api/generate.cmake)
+
+include(symbols/Find.cmake)
+if(clc_have_stacks)
+  target_sources(clc_format PRIVATE symbols/libdw.c symbols/symbols.c)
+  target_include_directories(clc_format PUBLIC ${CLC_libdw_INCLUDE})
+  target_compile_definitions(clc_format PUBLIC CLC_HAVE_STACKS)
+endif()

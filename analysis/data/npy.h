@@ -24,6 +24,8 @@ uint32_t clc_npy_lanes(const struct clc_type *type);
 bool clc_is_npy(struct clc_bytes file);
 /* How many bytes of such items a file fills; 0 if it is malformed. */
 uint64_t clc_npy_size(struct clc_bytes file, const struct clc_type *type);
+/* It has no sizes if the file is malformed. */
+struct clc_shape clc_npy_shape(struct clc_bytes file);
 /* Fills `size` bytes of items from a file in either byte order and array order. The fields of a
  * struct go by name, and padding is left alone. A scalar that NumPy lacks is given as a float, or
  * as its bits. The error says what does not fit. */

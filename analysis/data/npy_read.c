@@ -268,6 +268,10 @@ static clc_status read_numbers(const struct array *array, const struct clc_type 
         shape->sizes[shape->count - 1] != lanes)
         return clc_fail(CLC_INVALID, "the lanes of %s belong on its last axis, not its first",
                         type->name);
+    if (shape->count > 1 && shape->sizes[shape->count - 1] * field->count % lanes)
+        return clc_fail(CLC_INVALID,
+                        "its last axis has %" PRIu64 " numbers, which make no whole number of %s",
+                        shape->sizes[shape->count - 1], type->name);
     for (uint32_t lane = 0; lane < lanes; lane++)
         CLC_TRY(copy_lane(array, field, lane, lanes, type, member, lane, items));
     return clc_ok();
@@ -360,6 +364,12 @@ uint64_t clc_npy_size(struct clc_bytes file, const struct clc_type *type)
         return array.elements * array.element_size;
     return array.elements *
            (array.is_record ? type->size : array.fields->count * type->members->size);
+}
+
+struct clc_shape clc_npy_shape(struct clc_bytes file)
+{
+    struct array array = {0};
+    return clc_failed(open_array(file, &array)) ? (struct clc_shape){0} : array.shape;
 }
 
 clc_status clc_npy_read(struct clc_bytes file, const struct clc_type *type, void *out, size_t size)

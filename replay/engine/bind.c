@@ -3,8 +3,9 @@
 
 static clc_status resolve(struct clc_job *job, size_t index, struct clc_operand *operand)
 {
-    const struct clc_argument *argument = &job->view->launch.arguments[index];
-    const struct clc_bytes *override = clc_job_override(job, index);
+    const struct clc_argument *argument = &job->extended.launch.arguments[index];
+    const struct clc_bytes *override =
+        index < job->view->launch.argument_count ? clc_job_override(job, index) : NULL;
     struct clc_resident *resident = clc_job_resident(job, argument->allocation);
     uint64_t address = 0;
     struct clc_bytes value = {(const uint8_t *)&address, sizeof address};
@@ -47,7 +48,7 @@ static clc_status resolve(struct clc_job *job, size_t index, struct clc_operand 
 
 clc_status clc_job_bind(struct clc_job *job)
 {
-    const struct clc_launch *launch = &job->view->launch;
+    const struct clc_launch *launch = &job->extended.launch;
     clc_job_unbind(job);
     struct clc_program *program = NULL;
     CLC_TRY(clc_program_get(job, false, &program));
@@ -59,8 +60,12 @@ clc_status clc_job_bind(struct clc_job *job)
     if (!request || !operands || !indirect)
         return clc_no_memory();
     *request = (struct clc_bind_request){
-        job->view, operands,         indirect,
-        0,         program->options, clc_source_is_edited(&job->overrides.program)};
+        &job->extended,
+        operands,
+        indirect,
+        0,
+        program->options,
+        clc_source_is_edited(&job->overrides.program) || job->overrides.own_count};
     for (size_t i = 0; i < launch->argument_count; i++) {
         clc_status status = resolve(job, i, &operands[i]);
         if (clc_failed(status))

@@ -8,6 +8,9 @@
 struct clc_resident *clc_job_resident(const struct clc_job *job, uint64_t allocation)
 {
     const struct clc_launch_memory *memory = clc_launch_memory(job->view, allocation);
+    for (size_t i = 0; job->own && i < job->overrides.own_count; i++)
+        if (job->own[i] && job->own[i]->allocation.id == allocation)
+            return job->own[i];
     return memory ? job->residents[memory - job->view->memory] : NULL;
 }
 
@@ -68,6 +71,7 @@ static clc_status assemble(struct clc_job *job)
             CLC_TRY(clc_relocation_add(&job->relocation, resident->allocation.address,
                                        clc_resident_address(resident), resident->allocation.size));
     }
+    CLC_TRY(clc_job_extend(job));
     return clc_job_bind(job);
 }
 
@@ -107,6 +111,7 @@ void clc_job_free(struct clc_job *job)
     clc_worker_doing("releasing the kernel and its arguments");
     clc_job_unbind(job);
     clc_job_drop_spares(job);
+    clc_job_drop_own(job);
     for (size_t i = 0; job->residents && i < job->view->memory_count; i++)
         clc_resident_release(job->residents[i]);
     clc_relocation_free(&job->relocation);
@@ -118,6 +123,7 @@ void clc_job_free(struct clc_job *job)
 clc_status clc_job_restore(struct clc_job *job)
 {
     clc_worker_doing("restoring the inputs");
+    CLC_TRY(clc_job_fill_own(job));
     if (job->spares)
         return clc_job_use_spares(job);
     if (job->view->launch.stateful && !clc_session_has_only_uploads(job->context->session))

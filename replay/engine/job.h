@@ -9,6 +9,7 @@
 #include "replay/engine/session.h"
 
 struct clc_job;
+struct clc_type;
 
 /* For a by-value argument, `bytes` is the value. For a memory argument, it replaces the first
  * bytes of its view. For local memory, only `bytes.size` counts. */
@@ -17,6 +18,19 @@ struct clc_argument_override {
     struct clc_bytes bytes;
 };
 
+/* An argument after the recorded ones, or a buffer that has another size than the recorded one. */
+struct clc_own_argument {
+    size_t index;
+    uint32_t kind;          /* CLC_ARGUMENT_VALUE, _LOCAL or _BUFFER */
+    struct clc_bytes bytes; /* as in an override, but all of a buffer */
+    uint64_t shared;        /* so many at its start are instead those of the recorded buffer */
+    const char *name;
+    const struct clc_type *type; /* of its items */
+};
+
+/* For `guard_bytes`. */
+#define CLC_GUARD_BYTES ((size_t)64 << 10)
+
 /* What to do otherwise than recorded. All zero changes nothing. */
 struct clc_overrides {
     struct clc_source_edits program;
@@ -24,6 +38,8 @@ struct clc_overrides {
     uint64_t global[3], local[3]; /* `local` all 0 leaves the choice to the runtime */
     const struct clc_argument_override *arguments;
     size_t argument_count;
+    const struct clc_own_argument *own;
+    size_t own_count;
     size_t guard_bytes; /* at least this many on both sides of each buffer and SVM allocation */
 };
 
@@ -36,7 +52,7 @@ static inline bool clc_source_is_edited(const struct clc_source_edits *edits)
 static inline bool clc_overrides_change_launch(const struct clc_overrides *overrides)
 {
     return clc_source_is_edited(&overrides->program) || overrides->has_global ||
-           overrides->has_local || overrides->argument_count;
+           overrides->has_local || overrides->argument_count || overrides->own_count;
 }
 
 /* Builds the program, or finds it built, and makes the memory objects. `view` comes from
@@ -94,6 +110,8 @@ void clc_job_distrust(struct clc_job *job);
 
 /* The job keeps these. */
 const struct clc_launch_view *clc_job_view(const struct clc_job *job);
+/* With its own arguments, whose allocations can be read like any other. They have no contents. */
+const struct clc_launch_view *clc_job_extended_view(const struct clc_job *job);
 const struct clc_overrides *clc_job_overrides(const struct clc_job *job);
 struct clc_reader *clc_job_reader(const struct clc_job *job);
 const struct clc_target *clc_job_target(const struct clc_job *job);

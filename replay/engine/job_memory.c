@@ -25,6 +25,12 @@ static clc_status fill_guard(struct clc_resident *resident, int64_t start)
     return clc_ok();
 }
 
+clc_status clc_fill_guards(struct clc_resident *resident)
+{
+    CLC_TRY(fill_guard(resident, -(int64_t)resident->key.guard));
+    return fill_guard(resident, (int64_t)resident->allocation.size);
+}
+
 static clc_status inspect_guard(struct clc_resident *resident, int64_t start,
                                 struct clc_guard_damage *damage)
 {
@@ -40,7 +46,7 @@ static clc_status inspect_guard(struct clc_resident *resident, int64_t start,
     return clc_ok();
 }
 
-static clc_status apply_override(struct clc_job *job, const struct clc_argument_override *override)
+clc_status clc_job_apply_override(struct clc_job *job, const struct clc_argument_override *override)
 {
     const struct clc_argument *argument = &job->view->launch.arguments[override->index];
     struct clc_resident *resident = clc_job_resident(job, argument->allocation);
@@ -74,11 +80,10 @@ clc_status clc_job_fill(struct clc_job *job)
         const struct clc_content *content = &job->view->memory[i].before.content;
         if (clc_content_stored(content))
             CLC_TRY(clc_contents_put(resident, content, &job->relocation, &job->relocated_memory));
-        CLC_TRY(fill_guard(resident, -(int64_t)resident->key.guard));
-        CLC_TRY(fill_guard(resident, (int64_t)resident->allocation.size));
+        CLC_TRY(clc_fill_guards(resident));
     }
     for (size_t i = 0; i < job->overrides.argument_count; i++)
-        CLC_TRY(apply_override(job, &job->overrides.arguments[i]));
+        CLC_TRY(clc_job_apply_override(job, &job->overrides.arguments[i]));
     return clc_ok();
 }
 

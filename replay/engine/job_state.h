@@ -17,6 +17,9 @@ struct clc_job {
     const struct clc_launch_view *view;
     struct clc_overrides overrides;
     struct clc_resident **residents; /* one for each of view->memory */
+    struct clc_launch_view extended; /* what the backend gets */
+    struct clc_resident **own;       /* for each of its own arguments; NULL unless it is a buffer */
+    struct clc_arena extension;
     struct clc_program *program;
     void *kernel;              /* the backend's */
     struct clc_arena bound;    /* what the kernel was bound to */
@@ -45,8 +48,32 @@ const struct clc_bytes *clc_job_override(const struct clc_job *job, size_t index
 CLC_CHECKED clc_status clc_job_bind(struct clc_job *job);
 void clc_job_unbind(struct clc_job *job);
 
+/* Makes `extended` and `own`. */
+CLC_CHECKED clc_status clc_job_extend(struct clc_job *job);
+void clc_job_drop_own(struct clc_job *job);
+CLC_CHECKED clc_status clc_job_fill_own(struct clc_job *job);
+/* Around a run: copies what resized buffers share with the recorded ones. */
+CLC_CHECKED clc_status clc_job_pass_shared(struct clc_job *job, bool to_own);
+CLC_CHECKED clc_status clc_fill_guards(struct clc_resident *resident);
+
+/* Zero-initialise it, and free its buffers. */
+struct clc_masking {
+    struct clc_job *job;
+    struct clc_buffer inputs, chunks;
+    uint64_t named; /* the allocation of `chunks` */
+};
+
+/* Its memory after a run, with the recorded inputs in place of those that the user gave. */
+CLC_CHECKED clc_status clc_job_mask_inputs(struct clc_job *job, struct clc_masking *masking,
+                                           struct clc_memory_source *source);
+
 /* The part of clc_job_restore() that leaves hidden state alone. */
 CLC_CHECKED clc_status clc_job_fill(struct clc_job *job);
+CLC_CHECKED clc_status clc_job_apply_override(struct clc_job *job,
+                                              const struct clc_argument_override *override);
+/* Drops what is printed. The first returns a copy of what stdout was, or -1. */
+int clc_mute(void);
+void clc_unmute(int saved);
 
 #define CLC_UNSAVED_MEMORY                                                                         \
     "memory that was not saved: it lies out of bounds, is the host's or another process's, or "    \

@@ -8,8 +8,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-/* Returns a copy of what stdout was, or -1. */
-static int mute(void)
+int clc_mute(void)
 {
     (void)fflush(stdout);
     int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
@@ -22,7 +21,7 @@ static int mute(void)
     return saved;
 }
 
-static void unmute(int saved)
+void clc_unmute(int saved)
 {
     (void)fflush(stdout);
     if (saved < 0)
@@ -52,7 +51,8 @@ clc_status clc_job_run(struct clc_job *job, uint64_t *ns)
         job->residents[i]->scanned = job->residents[i]->blank = false;
     if (job->view->launch.stateful)
         CLC_TRY(clc_history_note_run(job));
-    int saved = job->silent ? mute() : -1;
+    CLC_TRY(clc_job_pass_shared(job, true));
+    int saved = job->silent ? clc_mute() : -1;
     const struct clc_context *context = job->context;
     struct clc_launch launch = clc_job_launch(job);
     struct clc_listener listener = {0};
@@ -64,7 +64,8 @@ clc_status clc_job_run(struct clc_job *job, uint64_t *ns)
     clc_stop_listening(&listener);
     clc_buffer_free(&job->printed);
     job->printed = listener.text;
-    unmute(saved);
+    clc_unmute(saved);
     clc_worker_doing("reading the results");
-    return explain_fault(job, status);
+    CLC_TRY(explain_fault(job, status));
+    return clc_job_pass_shared(job, false);
 }

@@ -8,6 +8,21 @@ static void conclude(struct clc_verdict *verdict, enum clc_verdict_kind kind, co
     verdict->reason = reason;
 }
 
+static clc_status compare(struct clc_job *job, struct clc_comparer *comparer,
+                          struct clc_differences *differences)
+{
+    struct clc_masking masking = {0};
+    struct clc_memory_source memory;
+    struct clc_side expected = {.reader = clc_job_reader(job), .view = job->view};
+    struct clc_side actual = {.reader = expected.reader, .view = job->view, .source = &memory};
+    clc_status status = clc_job_mask_inputs(job, &masking, &memory);
+    if (!clc_failed(status))
+        status = clc_compare_launch(comparer, &expected, &actual, differences);
+    clc_buffer_free(&masking.inputs);
+    clc_buffer_free(&masking.chunks);
+    return status;
+}
+
 clc_status clc_job_check(struct clc_job *job, struct clc_comparer *comparer,
                          struct clc_verdict *verdict)
 {
@@ -24,11 +39,8 @@ clc_status clc_job_check(struct clc_job *job, struct clc_comparer *comparer,
     if (!inside)
         return clc_fail(CLC_UNSUPPORTED, "it writes to " CLC_UNSAVED_MEMORY);
     CLC_TRY(clc_job_settle_blanks(job));
-    struct clc_memory_source memory = clc_job_memory(job);
-    struct clc_side expected = {.reader = clc_job_reader(job), .view = view};
-    struct clc_side actual = {.reader = expected.reader, .view = view, .source = &memory};
     enum clc_verdict_kind printed;
-    CLC_TRY(clc_compare_launch(comparer, &expected, &actual, differences));
+    CLC_TRY(compare(job, comparer, differences));
     CLC_TRY(clc_job_check_printed(job, &printed, &verdict->text));
     const char *caveat = clc_job_caveat(job);
     const char *remark = verdict->text.size ? clc_buffer_text(&verdict->text) : NULL;

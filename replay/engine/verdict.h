@@ -29,6 +29,7 @@ struct clc_verdict {
     bool unseen; /* unchecked, although it has a result that could be wrong */
     struct clc_differences differences;
     enum clc_repeat repeat;
+    unsigned checks;        /* of a changed launch: see replay/workbench/junk.h */
     struct clc_buffer text; /* private */
 };
 

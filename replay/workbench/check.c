@@ -30,23 +30,20 @@ size_t clc_harmless_guard_bytes(const struct clc_launch_view *view)
     return CLC_GUARD_BYTES;
 }
 
-static void argument_type(struct checker *checker, size_t index, struct clc_type *type)
-{
-    clc_argument_type(&checker->types, clc_job_reader(checker->job), checker->view, index, type);
-}
-
 /* `position` counts from the allocation's start. */
-static void report(struct checker *checker, struct clc_finding finding, int64_t position)
+static void report(struct checker *checker, const struct clc_launch_view *view,
+                   struct clc_finding finding, int64_t position)
 {
     clc_job_distrust(checker->job);
     finding.index = finding.offset = position;
     if (finding.argument >= 0) {
         struct clc_type type;
-        argument_type(checker, (size_t)finding.argument, &type);
-        if ((size_t)finding.argument >= checker->view->launch.argument_count)
+        clc_argument_type(&checker->types, clc_job_reader(checker->job), view,
+                          (size_t)finding.argument, &type);
+        if ((size_t)finding.argument >= view->launch.argument_count)
             snprintf(finding.inner, sizeof finding.inner, "%s",
-                     clc_operand(checker->view, (size_t)finding.argument).id);
-        finding.offset -= (int64_t)checker->view->launch.arguments[finding.argument].offset;
+                     clc_operand(view, (size_t)finding.argument).id);
+        finding.offset -= (int64_t)view->launch.arguments[finding.argument].offset;
         finding.index = (int64_t)floor((double)finding.offset * type.scalars / type.size);
     }
     clc_buffer_append(checker->findings, &finding, sizeof finding);
@@ -54,8 +51,9 @@ static void report(struct checker *checker, struct clc_finding finding, int64_t 
 
 static clc_status check_guards(struct checker *checker)
 {
-    for (size_t i = 0; i < checker->view->memory_count; i++) {
-        const struct clc_allocation *allocation = &checker->view->memory[i].allocation;
+    const struct clc_launch_view *view = clc_job_extended_view(checker->job);
+    for (size_t i = 0; i < view->memory_count; i++) {
+        const struct clc_allocation *allocation = &view->memory[i].allocation;
         struct clc_guard_damage sides[2] = {0};
         if (allocation->kind == CLC_ALLOCATION_PIPE)
             continue;
@@ -64,12 +62,11 @@ static clc_status check_guards(struct checker *checker)
             if (!sides[side].count)
                 continue;
             uint64_t edge = side ? allocation->size - 1 : 0;
-            report(checker,
-                   (struct clc_finding){
-                       .kind = CLC_FINDING_OUT_OF_BOUNDS,
-                       .argument = clc_stretch_at(checker->view, allocation, edge).argument,
-                       .allocation = allocation->id,
-                       .count = sides[side].count},
+            report(checker, view,
+                   (struct clc_finding){.kind = CLC_FINDING_OUT_OF_BOUNDS,
+                                        .argument = clc_stretch_at(view, allocation, edge).argument,
+                                        .allocation = allocation->id,
+                                        .count = sides[side].count},
                    sides[side].first);
         }
     }
@@ -109,7 +106,7 @@ static void check_writes(struct checker *checker, size_t memory, bool read_only_
             };
             for (uint64_t i = at; i < stretch.end; i++)
                 finding.count += before[i] != after[i];
-            report(checker, finding, (int64_t)at);
+            report(checker, checker->view, finding, (int64_t)at);
         }
         at = stretch.end;
     }
@@ -134,7 +131,7 @@ static void report_made(struct checker *checker, struct clc_judge *judge,
         clc_element_name(&elements, wrote.first, &name);
     snprintf(finding.element, sizeof finding.element, "%s", clc_buffer_text(&name));
     clc_buffer_free(&name);
-    report(checker, finding, (int64_t)wrote.first);
+    report(checker, checker->view, finding, (int64_t)wrote.first);
 }
 
 static clc_status check_numbers(struct checker *checker, uint64_t *untyped)
@@ -160,7 +157,7 @@ static clc_status compare_with_first(struct checker *checker, struct clc_compare
     *differs = differences.count > 0;
     for (size_t i = 0; i < differences.count && !clc_failed(status); i++) {
         const struct clc_difference *difference = &differences.items[i];
-        report(checker,
+        report(checker, checker->view,
                (struct clc_finding){.kind = CLC_FINDING_UNSTABLE,
                                     .argument = difference->argument,
                                     .count = difference->count,

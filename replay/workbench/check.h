@@ -5,10 +5,7 @@
 #include "analysis/compare/compare.h"
 #include "replay/engine/job.h"
 
-/* Prepare the job with guard zones of this size. */
-#define CLC_GUARD_BYTES ((size_t)64 << 10)
-
-/* That, or 0 where guard zones would move memory from its recorded addresses. */
+/* CLC_GUARD_BYTES, or 0 where guard zones would move memory from its recorded addresses. */
 size_t clc_harmless_guard_bytes(const struct clc_launch_view *view);
 
 enum clc_finding_kind {

@@ -8,24 +8,33 @@
 #include "replay/engine/verdict.h"
 #include "replay/worker/worker.h"
 
+/* The checks of a changed launch, besides that of its outputs. */
+enum {
+    CLC_CHECKED_BOUNDS = 1,   /* a write outside its arguments differs */
+    CLC_CHECKED_JUNK = 2,     /* this one needs no asking */
+    CLC_CHECKED_PERTURBED = 4 /* from other floats, it gives what the original gives */
+};
+
 /* In a worker, for a changed job whose verdict is a match. Runs it and the original several times,
  * and changes the verdict if the match does not hold, or cannot be confirmed. The new reason lasts
- * as a status message does. With `bounds`, a write outside its arguments differs too.
- */
-CLC_CHECKED clc_status clc_junk_check(struct clc_session *session, struct clc_job *job,
-                                      struct clc_comparer *comparer, bool bounds,
-                                      struct clc_verdict *verdict);
+ * as a status message does. Those of the `wanted` checks that could run are in its `checks`. */
+CLC_CHECKED clc_status clc_confirm_match(struct clc_session *session, struct clc_job *job,
+                                         struct clc_comparer *comparer, unsigned wanted,
+                                         struct clc_verdict *verdict);
 
 /* For any job that was just checked: runs it again, to see whether a difference comes back, or
  * whether an edit's match holds. */
 CLC_CHECKED clc_status clc_question_verdict(struct clc_session *session, struct clc_job *job,
-                                            struct clc_comparer *comparer, bool bounds,
+                                            struct clc_comparer *comparer, unsigned wanted,
                                             struct clc_verdict *verdict);
 
 /* clc_worker_call() for a handler that may do those. Junk in what turns out to be an input can
  * crash or hang the original; the request is then made again, and the check takes other junk. */
 CLC_CHECKED clc_status clc_junk_call(struct clc_worker *worker, struct clc_bytes request,
                                      struct clc_bytes *reply, enum clc_fate *fate);
+
+/* A word of no known type that is below this would be a subnormal float, so it is an integer. */
+#define CLC_LEAST_FLOAT_BITS 0x800000
 
 /* The first two differ from the input, from the result and from 0, and lie on either side of them,
  * so that a minimum or a maximum overwrites one. The next two end a search along links. */
@@ -44,5 +53,10 @@ struct clc_member clc_junk_scalar(const struct clc_type *type, uint64_t at, uint
 /* Writes the junk for items that the launch turns from `before` into `after`. */
 void clc_junk_fill(const struct clc_type *type, enum clc_junk_kind kind, const uint8_t *before,
                    const uint8_t *after, size_t size, uint8_t *junk);
+
+/* Gives the floats among the items other values, which follow from `seed`. A number keeps its sign
+ * and shrinks, since it may serve as a coordinate. False: nothing changed. */
+bool clc_perturb(const struct clc_type *type, bool zeros_too, uint64_t seed, uint8_t *items,
+                 size_t size);
 
 #endif

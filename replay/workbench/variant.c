@@ -70,24 +70,31 @@ static clc_status resolve_ranges(const struct clc_edits *edits, const struct clc
     return clc_ok();
 }
 
-static clc_status resolve_arguments(struct clc_variant *variant, struct clc_words texts,
+static clc_status resolve_arguments(struct clc_variant *variant, const struct clc_edits *edits,
                                     struct clc_reader *reader, const struct clc_launch_view *view)
 {
-    struct clc_argument_override *items =
-        clc_arena_array(&variant->arena, texts.count + 1, sizeof *items);
-    if (!items)
+    struct clc_overrides *overrides = &variant->overrides;
+    size_t room = edits->arguments.count + 1;
+    struct clc_argument_override *items = clc_arena_array(&variant->arena, room, sizeof *items);
+    struct clc_own_argument *own = clc_arena_array(&variant->arena, room, sizeof *own);
+    if (!items || !own)
         return clc_no_memory();
-    size_t count = 0;
-    for (size_t i = 0; i < texts.count; i++) {
-        CLC_TRY(clc_argument_parse(texts.items[i], reader, view, &variant->arena, &items[count]));
-        size_t first = 0;
-        while (items[first].index != items[count].index)
-            first++;
-        items[first] = items[count];
-        count += first == count;
+    overrides->arguments = items;
+    overrides->own = own;
+    for (size_t i = 0; i < edits->arguments.count; i++) {
+        struct clc_assignment setting;
+        CLC_TRY(clc_assignment_parse(edits->arguments.items[i], edits, reader, view,
+                                     &variant->arena, &setting));
+        size_t at = 0;
+        while (at < overrides->argument_count && items[at].index != setting.override.index)
+            at++;
+        items[at] = setting.overrides ? setting.override : items[at];
+        overrides->argument_count += setting.overrides && at == overrides->argument_count;
+        for (at = 0; at < overrides->own_count && own[at].index != setting.own.index;)
+            at++;
+        own[at] = setting.own.kind ? setting.own : own[at];
+        overrides->own_count += setting.own.kind && at == overrides->own_count;
     }
-    variant->overrides.arguments = items;
-    variant->overrides.argument_count = count;
     return clc_ok();
 }
 
@@ -116,7 +123,7 @@ clc_status clc_variant_resolve(struct clc_variant *variant, struct clc_reader *r
 {
     variant->overrides.program = edits->program;
     CLC_TRY(resolve_ranges(edits, &view->launch, &variant->overrides));
-    return resolve_arguments(variant, edits->arguments, reader, view);
+    return resolve_arguments(variant, edits, reader, view);
 }
 
 clc_status clc_variant_prepare(struct clc_variant *variant, struct clc_session *session,

@@ -41,11 +41,20 @@ CLC_CHECKED clc_status clc_variant_prepare(struct clc_variant *variant, struct c
                                            struct clc_job **job);
 void clc_variant_free(struct clc_variant *variant);
 
-/* Reads "ARG=VALUE". VALUE is numbers, `@FILE.npy` or `@FILE`; for local memory, a size. One item's
- * numbers fill a whole buffer. The arena owns the bytes. The error says what would fit. */
-CLC_CHECKED clc_status clc_argument_parse(const char *text, struct clc_reader *reader,
-                                          const struct clc_launch_view *view,
-                                          struct clc_arena *arena,
-                                          struct clc_argument_override *override);
+/* What one --set-arg comes to: either part, or both. */
+struct clc_assignment {
+    bool overrides;
+    struct clc_argument_override override;
+    struct clc_own_argument own; /* its kind is 0 where there is none */
+};
+
+/* Reads "ARG=VALUE", one of the edits. VALUE is numbers, `@FILE.npy`, `@FILE` or `TYPE[COUNT]`; for
+ * local memory, a size. One item's numbers fill a whole buffer. The arena owns the bytes. The error
+ * says what would fit. */
+CLC_CHECKED clc_status clc_assignment_parse(const char *text, const struct clc_edits *edits,
+                                            struct clc_reader *reader,
+                                            const struct clc_launch_view *view,
+                                            struct clc_arena *arena,
+                                            struct clc_assignment *setting);
 
 #endif

@@ -252,7 +252,7 @@ class Values(scripted.TestCase):
 
     def given(self, setting, index, dtype):
         out = self.dir / f"out{len(list(self.dir.iterdir()))}"
-        self.command("clreplay", self.path, "--set-arg", setting, "--dump", out, status=1)
+        self.command("clreplay", self.path, "--set-arg", setting, "--dump", out, status=(0, 1))
         return np.fromfile(out / f"launch0-arg{index}.bin", dtype)
 
     def refusal(self, setting):

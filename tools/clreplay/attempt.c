@@ -34,7 +34,9 @@ static clc_status measure(struct attempt *attempt, struct clc_job *job)
 {
     struct outcome *outcome = &attempt->outcome;
     CLC_TRY(clc_question_verdict(attempt->session, job, attempt->clreplay->comparison.comparer,
-                                 !attempt->clreplay->options->workbench.check, &attempt->verdict));
+                                 attempt->clreplay->options->workbench.check ? CLC_CHECKED_PERTURBED
+                                                                             : CLC_CHECKED_BOUNDS,
+                                 &attempt->verdict));
     outcome_set_verdict(outcome, &attempt->verdict);
     double factor = attempt->clreplay->options->max_slowdown;
     if (factor > 0)

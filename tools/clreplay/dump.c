@@ -55,7 +55,7 @@ cleanup:
 clc_status dump_arguments(const struct clc_output *directory, const unsigned *process,
                           struct clc_job *job)
 {
-    const struct clc_launch_view *view = clc_job_view(job);
+    const struct clc_launch_view *view = clc_job_extended_view(job);
     char prefix[32] = "";
     if (process)
         snprintf(prefix, sizeof prefix, "process%u-", *process);

@@ -39,6 +39,7 @@ void outcome_set_verdict(struct outcome *outcome, const struct clc_verdict *verd
     const struct clc_differences *differences = &verdict->differences;
     outcome->facts.kind = verdict->kind;
     outcome->facts.repeat = verdict->repeat;
+    outcome->facts.checks = verdict->checks;
     outcome->facts.unseen = verdict->unseen;
     outcome->facts.unexplained &= verdict->kind == CLC_VERDICT_DIFFERS;
     outcome_set_text(outcome, OUTCOME_REASON,

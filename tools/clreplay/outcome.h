@@ -23,6 +23,7 @@ enum outcome_part {
 struct outcome_facts {
     enum clc_verdict_kind kind;
     enum clc_repeat repeat;
+    unsigned checks; /* that a changed launch got */
     bool ran, crashed;
     bool unsaved;     /* the capture stopped saving memory before it */
     bool slower;      /* than --max-slowdown allows, even at `best_ns` */

@@ -41,6 +41,9 @@ static clc_status spool_memory(struct save *save, struct clc_job *job, struct cl
 
 clc_status save_inputs(struct save *save, struct clc_job *job, struct outcome *outcome)
 {
+    if (clc_job_overrides(job)->own_count)
+        return clc_fail(CLC_UNSUPPORTED,
+                        "-o cannot save added arguments or resized buffers; use --dump");
     if (fseeko(save->spool, 0, SEEK_SET) != 0)
         return clc_fail_errno("cannot write a temporary file");
     return spool_memory(save, job, &outcome->parts[OUTCOME_SAVED_INPUTS]);

@@ -6,6 +6,7 @@
 #include "base/dictionary.h"
 #include "base/text/human.h"
 #include "replay/workbench/check.h"
+#include "replay/workbench/hot.h"
 #include "replay/workbench/measure.h"
 #include "replay/workbench/variant.h"
 #include "tools/clreplay/clreplay.h"
@@ -26,6 +27,8 @@ struct workbench {
     struct clreplay *clreplay;
     const struct workbench_options *options;
     struct clc_edits edits;
+    bool scoped; /* the edits are only for the program that has this source: */
+    struct clc_text scope;
     bool profile;
     bool detailed; /* few enough launches to show all about each */
     struct clc_measure_options measure;
@@ -41,10 +44,15 @@ struct examination {
     bool profiled;
     struct clc_measurement measurement;
     struct clc_resources resources;
+    struct clc_hot_spots hot; /* all 0 unless they were looked for */
     size_t run_count;
     uint64_t checked_runs; /* 0 without --check */
     uint64_t untyped;      /* arguments that it could not check for NaN */
     size_t finding_count;
+    const char *discrepancy; /* why the recorded time is far from this one, as static text */
+    bool edited, matched;
+    unsigned checks;
+    char buffers[2048]; /* lines on those that the user added or resized */
 };
 
 /* The same, unpacked. Free `storage` in any case. */
@@ -61,6 +69,15 @@ CLC_CHECKED clc_status workbench_unpack(const struct workbench *workbench, struc
 
 /* Fails if no selected launch's source uses it. `define` is NAME or NAME=VALUE. */
 CLC_CHECKED clc_status workbench_check_macro(const struct workbench *workbench, const char *define);
+
+/* Without --kernel, a --source is for the one program that it is most like. Other launches get no
+ * edits. The view may be brief. */
+void workbench_find_scope(struct workbench *workbench);
+const struct clc_edits *workbench_edits_for(const struct workbench *workbench,
+                                            struct clc_reader *reader,
+                                            const struct clc_launch_view *view);
+/* Appends the path of each header on the disk that a build would read now, and a NUL. */
+void workbench_list_headers(const struct workbench *workbench, struct clc_buffer *paths);
 
 /* The other modes. */
 CLC_CHECKED clc_status workbench_tune(struct workbench *workbench);
@@ -122,6 +139,11 @@ void profile_as_json(const struct workbench *workbench, const struct clc_launch_
 void findings_as_text(const struct clc_launch_view *view, const struct examined *examined);
 void findings_as_json(const struct clc_launch_view *view, const struct examined *examined,
                       struct clc_json *json);
+
+/* The same for a changed launch. The first is for the worker. */
+CLC_CHECKED clc_status edited_describe(struct clc_job *job, struct examination *facts);
+void edited_as_text(const struct workbench *workbench, const struct examination *facts);
+void edited_as_json(const struct examination *facts, struct clc_json *json);
 
 /* Pieces of these. */
 struct clc_human human_ns(double ns);

@@ -396,6 +396,7 @@ static void write_kernel(const struct handle *handle)
                                 .symbol = handle->name ? handle->symbol : "",
                                 .parameters = parameters,
                                 .parameter_count = parameters ? count : 0};
+    cuda_name_parameters((const void *)handle->parameters.data, &arena, &record);
     recorder_write(CLC_RECORD_KERNEL, &record);
     declared_note(&record, NULL);
     clc_arena_free(&arena);

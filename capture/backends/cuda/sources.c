@@ -3,6 +3,7 @@
 #include "base/process/imports.h"
 #include "base/source/search.h"
 #include "capture/backends/cuda/image.h"
+#include "capture/backends/cuda/symbol.h"
 #include "capture/core/moments.h"
 #include "capture/preload/cuda.h"
 #include "format/headers.h"
@@ -19,6 +20,7 @@
 struct program {
     void *handle;          /* NULL once the app has destroyed it */
     struct clc_hash image; /* of the latest that it gave */
+    uint64_t build;        /* the latest that was made of it */
     const char *source, *options, *directory;
     const char **headers, **names;
     int header_count;
@@ -201,7 +203,21 @@ void cuda_add_source(struct clc_bytes image, struct clc_arena *arena, struct clc
     DL_FOREACH (programs, program)
         if (clc_hash_equal(program->image, hash))
             break;
-    if (program)
+    if (program) {
+        program->build = build->id;
         recorder_fail(store(program, arena, build));
+    }
+    pthread_mutex_unlock(&lock);
+}
+
+void cuda_name_parameters(const struct clc_span *places, struct clc_arena *arena,
+                          struct clc_kernel *kernel)
+{
+    struct program *program;
+    pthread_mutex_lock(&lock);
+    DL_SEARCH_SCALAR(programs, program, build, kernel->build);
+    if (program && kernel->build)
+        symbol_declared(program->source, program->options, kernel->name, *kernel->symbol, places,
+                        kernel->parameter_count, arena, kernel->parameters);
     pthread_mutex_unlock(&lock);
 }

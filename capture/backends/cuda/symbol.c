@@ -1,5 +1,7 @@
 #include "capture/backends/cuda/symbol.h"
 
+#include "base/source/signature.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -141,4 +143,49 @@ void symbol_types(const char *symbol, const struct clc_span *places, size_t coun
     for (size_t i = 0; (left || !whole) && i < count; i++)
         parameters[i] = (struct clc_kernel_parameter){0};
     free(text);
+}
+
+/* As a mangled name has it. */
+static const char *usual_spelling(const char *type)
+{
+    static const char *const pairs[][2] = {{"unsigned", "unsigned int"},
+                                           {"long int", "long"},
+                                           {"long long int", "long long"},
+                                           {"size_t", "unsigned long"},
+                                           {"ptrdiff_t", "long"},
+                                           {"half", "__half"},
+                                           {"half2", "__half2"},
+                                           {"nv_bfloat16", "__nv_bfloat16"},
+                                           {"int8_t", "char"},
+                                           {"uint8_t", "unsigned char"},
+                                           {"int16_t", "short"},
+                                           {"uint16_t", "unsigned short"},
+                                           {"int32_t", "int"},
+                                           {"uint32_t", "unsigned int"},
+                                           {"int64_t", "long"},
+                                           {"uint64_t", "unsigned long"},
+                                           {"unsigned long long int", "unsigned long long"}};
+    for (size_t i = 0; i < CLC_COUNT(pairs); i++)
+        if (strcmp(type, pairs[i][0]) == 0)
+            return pairs[i][1];
+    return type;
+}
+
+void symbol_declared(const char *source, const char *options, const char *name, bool mangled,
+                     const struct clc_span *places, size_t count, struct clc_arena *arena,
+                     struct clc_kernel_parameter *parameters)
+{
+    struct clc_signature signature;
+    if (!clc_signature_read(source, options, name, arena, &signature) || signature.conditional ||
+        signature.count != count)
+        return;
+    for (size_t i = 0; i < count; i++) {
+        const struct clc_written_parameter *written = &signature.parameters[i];
+        char *type = clc_arena_printf(arena, "%s%s%s", usual_spelling(written->type),
+                                      written->is_const && written->is_pointer ? " const" : "",
+                                      written->is_pointer ? "*" : "");
+        parameters[i].name = written->name;
+        if (type && !mangled)
+            read_type(type, places[i].size, arena, &parameters[i]);
+    }
 }

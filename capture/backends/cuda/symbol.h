@@ -11,5 +11,10 @@ char *symbol_readable(const char *symbol);
  * OpenCL C spells them. */
 void symbol_types(const char *symbol, const struct clc_span *places, size_t count,
                   struct clc_arena *arena, struct clc_kernel_parameter *parameters);
+/* Gives them their names from the kernel's source, and their types too unless it is `mangled`. It
+ * gives nothing where the text does not agree with `places`. */
+void symbol_declared(const char *source, const char *options, const char *name, bool mangled,
+                     const struct clc_span *places, size_t count, struct clc_arena *arena,
+                     struct clc_kernel_parameter *parameters);
 
 #endif

@@ -1,9 +1,7 @@
-include(Find.cmake)
+include(${PROJECT_SOURCE_DIR}/format/symbols/Find.cmake)
 
 if(clc_have_stacks)
-  target_sources(clc_capture PRIVATE call_paths.c libdw.c modules.c paths.c symbols.c)
-  target_include_directories(clc_capture PRIVATE ${CLC_libdw_INCLUDE})
-  target_compile_definitions(clc_format PUBLIC CLC_HAVE_STACKS)
+  target_sources(clc_capture PRIVATE call_paths.c modules.c paths.c)
 else()
   message(STATUS "Building without call paths, which need libdw-dev")
   target_sources(clc_capture PRIVATE unavailable.c)

@@ -54,8 +54,16 @@ static clc_status check_arguments(CUfunction function, const struct clc_bind_req
         CUresult result = clc_cu.cuFuncGetParamInfo(function, i, &offset, &size);
         if (result == CUDA_ERROR_INVALID_VALUE && !given)
             return clc_ok();
+        if (result == CUDA_ERROR_INVALID_VALUE)
+            return clc_fail(CLC_INVALID, "the kernel's signature changed: it has no argument %zu",
+                            i);
         CLC_TRY(clc_cuda_status(result, "learn the kernel's parameters"));
-        if (!given || request->operands[i].value.size != size)
+        if (!given)
+            return clc_fail(CLC_INVALID,
+                            "the kernel's signature changed: it also takes argument %zu; give that "
+                            "with --set-arg",
+                            i);
+        if (request->operands[i].value.size != size)
             return clc_fail(CLC_INVALID, "the kernel takes %zu bytes as argument %zu", size, i);
     }
 }

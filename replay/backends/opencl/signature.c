@@ -73,8 +73,10 @@ clc_status clc_opencl_check_signature(cl_kernel kernel, const struct clc_launch_
     if (count != view->launch.argument_count)
         return clc_fail(
             CLC_INVALID,
-            "the kernel's signature changed: it takes %u arguments, and %zu were recorded", count,
-            view->launch.argument_count);
+            "the kernel's signature changed: it takes %u arguments, and %zu were recorded%s", count,
+            view->launch.argument_count,
+            count > view->launch.argument_count ? "; give those at the end with --set-arg"
+                                                : " or given");
     for (cl_uint i = 0; i < count; i++)
         CLC_TRY(check_parameter(kernel, view, i));
     return clc_ok();

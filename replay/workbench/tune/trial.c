@@ -1,13 +1,11 @@
 #include "replay/workbench/tune/trial.h"
 
+#include "analysis/data/operand.h"
 #include "replay/workbench/check.h"
 #include "replay/workbench/junk.h"
 
 #include <inttypes.h>
 #include <stdio.h>
-
-/* The same guard zones put the original in the same memory as a candidate. */
-static const struct clc_overrides guarded = {.guard_bytes = CLC_GUARD_BYTES};
 
 const char *clc_trial_outcome_name(enum clc_trial_outcome outcome)
 {
@@ -42,7 +40,8 @@ static clc_status run_and_judge(const struct clc_trial_request *request, struct 
     CLC_TRY_CLEANUP(clc_job_check(job, request->comparer, &verdict));
     CLC_TRY_CLEANUP(clc_check_guards(job, &findings));
     if (with_junk && verdict.kind == CLC_VERDICT_MATCH && !findings.size)
-        CLC_TRY_CLEANUP(clc_junk_check(request->session, job, request->comparer, true, &verdict));
+        CLC_TRY_CLEANUP(clc_confirm_match(request->session, job, request->comparer,
+                                          CLC_CHECKED_BOUNDS, &verdict));
     if (verdict.kind == CLC_VERDICT_DIFFERS || findings.size)
         trial->outcome = CLC_TRIAL_WRONG;
     if (findings.size)
@@ -63,16 +62,20 @@ clc_status clc_trial_run(const struct clc_trial_request *request, struct clc_tri
     struct clc_variant variant = {0};
     struct clc_job *job = NULL;
     struct clc_job *original = NULL;
+    /* The same guard zones put the original in the same memory as a candidate. They would move a
+     * pool from its recorded addresses, and guard none of its arrays. */
+    const struct clc_overrides guarded = {
+        .guard_bytes = clc_launch_uses_pools(&request->view->launch) ? 0 : CLC_GUARD_BYTES};
     *trial = (struct clc_trial){.outcome = CLC_TRIAL_FAILED};
     clc_status status = clc_variant_prepare(&variant, request->session, request->view,
-                                            request->edits, CLC_GUARD_BYTES, &job);
+                                            request->edits, guarded.guard_bytes, &job);
     if (clc_failed(status)) {
         trial->outcome = status.code == CLC_INVALID ? CLC_TRIAL_ILLEGAL : CLC_TRIAL_BUILD_FAILED;
         goto cleanup;
     }
     snprintf(trial->device, sizeof trial->device, "%s", clc_job_target(job)->name);
     CLC_TRY_CLEANUP(clc_resources_of(job, &trial->resources));
-    CLC_TRY_CLEANUP(run_and_judge(request, job, true, trial));
+    CLC_TRY_CLEANUP(run_and_judge(request, job, false, trial));
     if (request->against_original)
         CLC_TRY_CLEANUP(clc_job_prepare(request->session, request->view, &guarded, &original));
     CLC_TRY_CLEANUP(clc_measure(job, original, &request->measure, &trial->measurement, NULL));
@@ -80,8 +83,8 @@ clc_status clc_trial_run(const struct clc_trial_request *request, struct clc_tri
         trial->outcome = CLC_TRIAL_DROPPED;
         goto cleanup;
     }
-    /* A candidate with a race gets a second chance to show it. */
-    CLC_TRY_CLEANUP(run_and_judge(request, job, false, trial));
+    /* A race gets a second chance to show. Junk takes long, so only one that may win gets it. */
+    CLC_TRY_CLEANUP(run_and_judge(request, job, true, trial));
     trial->outcome = CLC_TRIAL_MEASURED;
 cleanup:
     clc_job_free(original);

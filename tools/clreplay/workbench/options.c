@@ -112,7 +112,7 @@ static const struct clc_option edit[] = {
      AT(global)},
     {.name = "set-arg",
      .value = "ARG=VALUE",
-     .help = "set an argument, by index or name, to numbers, @FILE.npy or @FILE.bin",
+     .help = "set or add an argument, by index or name: numbers, @FILE, or TYPE[COUNT]",
      .type = CLC_OPTION_LIST,
      AT(arguments)},
     {.name = "write-kernel",
@@ -121,7 +121,7 @@ static const struct clc_option edit[] = {
      .type = CLC_OPTION_PATH,
      AT(write_kernel)},
     {.name = "watch",
-     .help = "run again whenever a file of --source or --set-arg is saved",
+     .help = "run again whenever a source, header or --set-arg file is saved",
      .type = CLC_OPTION_FLAG,
      AT(watch)},
 };

@@ -80,6 +80,30 @@ static void write_counters(struct clc_json *json, clc_counter_set set,
     clc_json_string(json, "limit", timing->limit);
 }
 
+static void write_spots(struct clc_json *json, const char *key, const struct clc_hot_spot *spots)
+{
+    clc_json_begin_array(json, key);
+    for (size_t i = 0; i < CLC_HOT_SPOTS && spots[i].samples; i++) {
+        clc_json_begin_object(json, NULL);
+        clc_json_string(json, "name", spots[i].name);
+        clc_json_unsigned(json, "samples", spots[i].samples);
+        clc_json_end_object(json);
+    }
+    clc_json_end_array(json);
+}
+
+static void write_hot_spots(struct clc_json *json, const struct clc_hot_spots *hot)
+{
+    if (!hot->samples && !hot->absent)
+        return;
+    clc_json_begin_object(json, "hot");
+    clc_json_unsigned(json, "samples", hot->samples);
+    clc_json_string(json, "absent", hot->absent);
+    write_spots(json, "functions", hot->functions);
+    write_spots(json, "lines", hot->lines);
+    clc_json_end_object(json);
+}
+
 static void write_resources(struct clc_json *json, const struct clc_resources *resources,
                             uint64_t moved, double median_ns)
 {
@@ -111,6 +135,7 @@ void profile_as_json(const struct workbench *workbench, const struct clc_launch_
         clc_json_unsigned(json, "recorded_ns", recorded);
     else
         clc_json_null(json, "recorded_ns");
+    clc_json_string(json, "recorded_note", examined->facts.discrepancy);
     clc_json_bool(json, "stable", clc_summary_within(times, CLC_STABLE_SHARE));
     clc_json_bool(json, "cold", workbench->measure.cold);
     write_resources(json, &examined->facts.resources, workbench->options->bytes, times->median);
@@ -119,6 +144,7 @@ void profile_as_json(const struct workbench *workbench, const struct clc_launch_
         clc_json_unsigned(json, NULL, examined->runs[i].ns);
     clc_json_end_array(json);
     write_counters(json, measurement->counters, &measurement->timing, examined->runs);
+    write_hot_spots(json, &examined->facts.hot);
     if (measurement->paired) {
         clc_json_begin_object(json, "original");
         times_as_json(&measurement->original.times, json);

@@ -152,6 +152,26 @@ static void print_counters(const struct clc_measurement *measurement)
         printf(LABEL "the original's: %s\n", "", original->limit);
 }
 
+static void print_spots(const char *label, const struct clc_hot_spot *spots, uint64_t samples)
+{
+    for (size_t i = 0; i < CLC_HOT_SPOTS && spots[i].samples; i++) {
+        printf(LABEL "%3.0f%%  ", i ? "" : label, 100 * (double)spots[i].samples / (double)samples);
+        clc_write_escaped(stdout, CLC_ESCAPE_LINE, spots[i].name);
+        putchar('\n');
+    }
+}
+
+static void print_hot_spots(const struct clc_hot_spots *hot)
+{
+    if (hot->absent)
+        printf(LABEL "absent: %s\n", "samples", hot->absent);
+    else if (hot->samples)
+        printf(LABEL "%" PRIu64 "%s\n", "samples", hot->samples,
+               hot->lines->samples ? "" : "; the runtime gives no source lines for them");
+    print_spots("functions", hot->functions, hot->samples);
+    print_spots("lines", hot->lines, hot->samples);
+}
+
 void profile_as_text(const struct workbench *workbench, const struct clc_launch_view *view,
                      const struct examination *facts)
 {
@@ -173,6 +193,8 @@ void profile_as_text(const struct workbench *workbench, const struct clc_launch_
     uint64_t recorded;
     if (clc_launch_duration(view, &recorded))
         printf(LABEL "%s in the app\n", "recorded", clc_human_duration(recorded).text);
+    if (facts->discrepancy && workbench->detailed)
+        printf(LABEL "%s\n", "", facts->discrepancy);
     uint64_t moved = workbench->options->bytes;
     if (moved)
         printf(LABEL "%.4g GB/s for the %s of --bytes\n", "bandwidth",
@@ -180,6 +202,7 @@ void profile_as_text(const struct workbench *workbench, const struct clc_launch_
     if (workbench->detailed)
         print_resources(&facts->resources);
     print_counters(measurement);
+    print_hot_spots(&facts->hot);
 }
 
 void findings_as_text(const struct clc_launch_view *view, const struct examined *examined)
@@ -188,7 +211,8 @@ void findings_as_text(const struct clc_launch_view *view, const struct examined 
         printf(LABEL "nothing found in %s\n", "check",
                clc_human_plural(examined->facts.checked_runs, "run", "runs").text);
     if (examined->facts.untyped)
-        printf(LABEL "NaN and Inf, in %s of no known type; give one with --type\n", "not checked",
+        printf(LABEL "NaN and Inf%s, in %s of no known type; give one with --type\n", "not checked",
+               examined->facts.edited ? ", and perturbed floats" : "",
                clc_human_plural(examined->facts.untyped, "argument", "arguments").text);
     for (size_t i = 0; i < examined->facts.finding_count; i++) {
         printf("%s" LABEL "%s", clc_style(stdout, CLC_STYLE_BAD), "finding",

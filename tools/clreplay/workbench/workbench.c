@@ -3,6 +3,8 @@
 #include "base/text/terminal.h"
 
 #include "replay/engine/user_file.h"
+#include "replay/workbench/discrepancy.h"
+#include "replay/workbench/junk.h"
 
 #include <math.h>
 #include <string.h>
@@ -22,7 +24,7 @@ static clc_status plan_measuring(struct workbench *workbench)
                          ((options->runs || options->budget > 0) && !options->check);
     uint64_t launches = 1;
     /* The replay itself reports a selection that cannot be walked. */
-    if (workbench->profile || options->check)
+    if (workbench->profile || options->check || options->source || clc_edits_any(&workbench->edits))
         clc_ignore(clc_count_selected(clreplay->capture, &clreplay->selection, &launches));
     workbench->detailed = launches <= MAX_DETAILED_LAUNCHES;
     double share =
@@ -46,6 +48,7 @@ static clc_status run_once(struct workbench *workbench)
         CLC_TRY(clc_read_source(clreplay->options->workbench.source, &workbench->arena,
                                 &workbench->edits.program.source,
                                 &workbench->edits.program.binary));
+    workbench_find_scope(workbench);
     for (size_t i = 0; i < workbench->edits.program.define_count; i++)
         CLC_TRY(workbench_check_macro(workbench, workbench->edits.program.defines[i]));
     if (clreplay->options->workbench.tune)
@@ -95,12 +98,13 @@ clc_status workbench_run(struct clreplay *clreplay)
 clc_status workbench_prepare(struct workbench *workbench, struct clc_session *session,
                              const struct clc_launch_view *view, struct clc_job **job)
 {
+    const struct clc_edits *edits =
+        workbench_edits_for(workbench, clc_session_reader(session), view);
     /* An edit that writes past an end would otherwise damage the runtime's heap. */
-    size_t guard_bytes = workbench->options->check          ? CLC_GUARD_BYTES
-                         : clc_edits_any(&workbench->edits) ? clc_harmless_guard_bytes(view)
-                                                            : 0;
-    return clc_variant_prepare(&workbench->variant, session, view, &workbench->edits, guard_bytes,
-                               job);
+    size_t guard_bytes = workbench->options->check ? CLC_GUARD_BYTES
+                         : clc_edits_any(edits)    ? clc_harmless_guard_bytes(view)
+                                                   : 0;
+    return clc_variant_prepare(&workbench->variant, session, view, edits, guard_bytes, job);
 }
 
 static clc_status profile(struct workbench *workbench, struct clc_session *session,
@@ -113,7 +117,7 @@ static clc_status profile(struct workbench *workbench, struct clc_session *sessi
     struct clc_job *original = NULL;
     CLC_TRY(clc_resources_of(job, &facts->resources));
     /* An original that never finished is the crash or the hang that the edit is to mend. */
-    if (clc_edits_any(&workbench->edits) && (view->finished || view->has_outputs)) {
+    if (clc_overrides_change_launch(overrides) && (view->finished || view->has_outputs)) {
         clc_status status = clc_job_prepare(session, view, &as_recorded, &original);
         if (clc_failed(status))
             return clc_fail(status.code, "the original cannot be timed beside it: %s",
@@ -121,6 +125,14 @@ static clc_status profile(struct workbench *workbench, struct clc_session *sessi
     }
     clc_status status = clc_measure(job, original, &workbench->measure, &facts->measurement, runs);
     clc_job_free(original);
+    const struct clc_measurement *found = &facts->measurement;
+    if (!clc_failed(status) && (found->paired || !clc_overrides_change_launch(overrides)))
+        facts->discrepancy = clc_explain_recorded_time(
+            job, (found->paired ? found->original : found->timing).times.median,
+            workbench->measure.cold);
+    if (!clc_failed(status) && found->counters && workbench->detailed &&
+        clc_job_target(job)->type & CLC_DEVICE_CPU)
+        status = clc_find_hot_spots(session, job, workbench->measure.budget / 2, &facts->hot);
     facts->profiled = true;
     facts->run_count = runs->size / sizeof(struct clc_timed_run);
     return status;
@@ -131,9 +143,12 @@ clc_status workbench_examine(struct workbench *workbench, struct clc_session *se
 {
     struct clc_buffer *result = &outcome->parts[OUTCOME_WORKBENCH];
     const struct clreplay *clreplay = workbench->clreplay;
-    if (!workbench->profile && !clreplay->options->workbench.check)
+    struct examination facts = {.process = clc_reader_info(clc_job_reader(job))->number,
+                                .edited = clc_overrides_change_launch(clc_job_overrides(job)),
+                                .checks = outcome->facts.checks};
+    if (!workbench->profile && !clreplay->options->workbench.check && !facts.edited)
         return clc_ok();
-    struct examination facts = {.process = clc_reader_info(clc_job_reader(job))->number};
+    CLC_TRY(edited_describe(job, &facts));
     struct clc_check_options check = {workbench->measure.runs, workbench->measure.budget / 2,
                                       clreplay->comparison.comparer, &facts.untyped};
     struct clc_buffer runs = {0};
@@ -141,12 +156,14 @@ clc_status workbench_examine(struct workbench *workbench, struct clc_session *se
     clc_status status;
     if (clreplay->options->workbench.check)
         CLC_TRY_CLEANUP(clc_check(job, &check, &findings, &facts.checked_runs));
+    facts.checks |= facts.checked_runs ? CLC_CHECKED_BOUNDS : 0;
     if (workbench->profile) {
         CLC_TRY_CLEANUP(profile(workbench, session, job, &facts, &runs));
         outcome->facts.duration_ns = (uint64_t)llround(facts.measurement.timing.times.median);
     }
     /* Getting it wrong sooner is no speed-up. */
-    if (outcome->facts.kind != CLC_VERDICT_MATCH || findings.size)
+    facts.matched = outcome->facts.kind == CLC_VERDICT_MATCH && !findings.size;
+    if (!facts.matched)
         facts.measurement.speedup = (struct clc_summary){0};
     facts.finding_count = findings.size / sizeof(struct clc_finding);
     clc_buffer_append(result, &facts, sizeof facts);
@@ -167,6 +184,7 @@ clc_status workbench_unpack(const struct workbench *workbench, struct clc_bytes 
     if (result.size < sizeof *facts)
         return clc_ok();
     memcpy(facts, result.data, sizeof *facts);
+    facts->buffers[sizeof facts->buffers - 1] = '\0';
     size_t rest = result.size - sizeof *facts;
     if (facts->run_count > rest || facts->finding_count > rest ||
         facts->run_count * sizeof *examined->runs +
@@ -191,6 +209,10 @@ clc_status workbench_report(struct workbench *workbench, const struct clc_launch
     const struct examination *facts = &examined.facts;
     clc_status status;
     CLC_TRY_CLEANUP(workbench_unpack(workbench, result, &examined));
+    if (facts->edited && json)
+        edited_as_json(facts, json);
+    else if (facts->edited)
+        edited_as_text(workbench, facts);
     if (facts->profiled && json)
         profile_as_json(workbench, view, &examined, json);
     else if (facts->profiled)

@@ -32,6 +32,9 @@ static clc_status put_ranges(struct writing *writing)
     const struct clc_overrides *overrides = &writing->variant.overrides;
     const struct clc_launch *launch = &writing->view.launch;
     uint64_t divisors[3] = {1, 1, 1};
+    if (overrides->own_count)
+        return clc_fail(CLC_UNSUPPORTED,
+                        "--write-kernel cannot hold added arguments or resized buffers");
     if (overrides->has_local && !overrides->local[0])
         return clc_fail(CLC_UNSUPPORTED, "--write-kernel cannot hold --local auto");
     bool is_as_recorded = !clc_source_is_edited(&writing->edits->program) && !overrides->has_global;

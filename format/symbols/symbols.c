@@ -1,6 +1,4 @@
-/* Turns an address into functions, files and lines. Call between paths_lock() and paths_unlock().
- */
-#include "capture/host/stacks/modules.h"
+#include "format/symbols/symbols.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "capture/host/stacks/libdw.h"
+#include "format/symbols/libdw.h"
 
 #include <dlfcn.h>
 

@@ -1,7 +1,7 @@
 /* The functions of libdw and libelf, loaded at run time so that an app that asks for no stacks
  * pays nothing for them. */
-#ifndef CLC_CAPTURE_HOST_STACKS_LIBDW_H
-#define CLC_CAPTURE_HOST_STACKS_LIBDW_H
+#ifndef CLC_FORMAT_SYMBOLS_LIBDW_H
+#define CLC_FORMAT_SYMBOLS_LIBDW_H
 
 #include "base/status.h"
 
@@ -25,8 +25,11 @@
     X(dwfl_attach_state)                                                                           \
     X(dwfl_begin)                                                                                  \
     X(dwfl_build_id_find_debuginfo)                                                                \
+    X(dwfl_end)                                                                                    \
     X(dwfl_frame_pc)                                                                               \
     X(dwfl_getthread_frames)                                                                       \
+    X(dwfl_linux_proc_find_elf)                                                                    \
+    X(dwfl_linux_proc_report)                                                                      \
     X(dwfl_module_addrdie)                                                                         \
     X(dwfl_module_getelf)                                                                          \
     X(dwfl_module_getsym_info)                                                                     \
