@@ -44,6 +44,11 @@ check_types() {
         xargs -r -d '\n' mypy --strict --ignore-missing-imports --cache-dir "$build/mypy-cache"
 }
 
+check_scripts() {
+    matching '\.(js|ts|css)$' | xargs -r -d '\n' .deps/biome/bin/biome check --error-on-warnings &&
+        matching '/report/page/' | sed 's|[^/]*$|jsconfig.json|' | uniq | xargs -r -n 1 tsc -p
+}
+
 # Only the build knows a file's flags, so this leaves out the files that it does not compile.
 check_tidy() {
     local file
@@ -60,6 +65,7 @@ check_format || failed+=(format)
 check_shell || failed+=(shell)
 check_python || failed+=(python)
 check_types || failed+=(types)
+check_scripts || failed+=(scripts)
 check_tidy || failed+=(tidy)
 if [ ${#failed[@]} -gt 0 ]; then
     echo "lint failed: ${failed[*]}" >&2

@@ -4,7 +4,7 @@ file(GLOB_RECURSE common_sources CONFIGURE_DEPENDS common/*.c)
 add_library(clc_tools STATIC ${common_sources})
 clc_offer_headers(clc_tools PUBLIC tools)
 target_link_libraries(clc_tools PUBLIC clc_analysis)
-clc_embed(clc_tools clc_report_style ${CMAKE_CURRENT_SOURCE_DIR}/common/report/style.css)
+include(common/report/page.cmake)
 
 # Every folder with a main.c is a command. A *.cmake file anywhere in that folder is included after
 # the command's target, which has the folder's name, has been defined.

@@ -114,10 +114,16 @@ CLC_CHECKED clc_status clc_compare_pieces(struct clc_comparer *comparer,
                                           const struct clc_piece_pair *pieces,
                                           struct clc_differences *differences);
 
-/* From now on, tells `observer` of every differing element of every comparison; NULL stops that.
- * `item` counts the argument's items or pixels from the first that is compared, up to `items`. */
-typedef void (*clc_observer)(const struct clc_difference *difference, uint64_t item, uint64_t items,
-                             double absolute_error, void *context);
+struct clc_observed {
+    const struct clc_difference *difference;
+    const struct clc_type *type;
+    uint64_t item, items;       /* count items or pixels from the first that is compared */
+    int64_t index, first_index; /* as in a struct clc_mismatch: its own, and that of that item */
+    double absolute_error;
+};
+
+/* From now on, tells `observer` of every differing element of every comparison; NULL stops that. */
+typedef void (*clc_observer)(const struct clc_observed *element, void *context);
 void clc_comparer_observe(struct clc_comparer *comparer, clc_observer observer, void *context);
 
 /* Outputs that are not the same bit for bit, for a caller that wants to look at every element. */

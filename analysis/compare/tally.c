@@ -180,8 +180,11 @@ static void add_slice(struct clc_tally *tally, const struct clc_items *run,
             break;
     for (size_t i = 0; tally->observer && i < block.count; i++)
         if (errors[i] != CLC_AGREES)
-            tally->observer(tally->difference, run->item + slice->item + i / slice->lanes,
-                            tally->items, errors[i], tally->context);
+            tally->observer(&(struct clc_observed){difference, tally->type,
+                                                   run->item + slice->item + i / slice->lanes,
+                                                   tally->items, index_of(tally, run, slice, i),
+                                                   tally->first_index, errors[i]},
+                            tally->context);
 }
 
 void clc_tally_add(struct clc_tally *tally, const struct clc_items *run)

@@ -21,7 +21,7 @@ static uint64_t divide_up(uint64_t a, uint64_t b)
 }
 
 /* A square array keeps its shape. Otherwise a power of two lines up the usual strides. */
-static uint64_t near_square(uint64_t count)
+uint64_t clc_near_square(uint64_t count)
 {
     uint64_t root = (uint64_t)llround(sqrt((double)count));
     if (root * root == count)
@@ -39,7 +39,7 @@ clc_status clc_heatmap_create(uint64_t count, uint64_t row_length, size_t max_si
     if (count == 0 || max_side == 0)
         return clc_fail(CLC_INVALID, "there are no elements to draw");
     if (row_length == 0)
-        row_length = near_square(count);
+        row_length = clc_near_square(count);
     uint64_t rows = divide_up(count, row_length);
     struct clc_heatmap shape = {
         .count = count,

@@ -8,6 +8,9 @@
 
 struct clc_heatmap;
 
+/* A length for the rows of an array that has none. */
+uint64_t clc_near_square(uint64_t count);
+
 /* The array has `count` elements in rows of `row_length`; 0 picks a near square. Where a side would
  * exceed `max_side`, one pixel stands for a block and shows its value of greatest magnitude, so a
  * lone outlier or NaN stays visible. */

@@ -15,8 +15,7 @@ struct painting {
     struct clc_picture picture;
 };
 
-/* What each stored channel is: red, green, blue, alpha, or a level of grey. */
-static const char *channels_of(const struct clc_array *array)
+const char *clc_render_channels(const struct clc_array *array)
 {
     switch (array->image->channel_order) {
     case CL_RA:
@@ -119,7 +118,7 @@ static clc_status paint_block(const uint8_t *items, uint64_t first, size_t count
 clc_status clc_render_image(const struct clc_array *array, struct clc_buffer *png,
                             struct clc_scale *scale)
 {
-    struct painting painting = {.type = array->type, .channels = channels_of(array)};
+    struct painting painting = {.type = array->type, .channels = clc_render_channels(array)};
     CLC_TRY(choose_scale(array, &painting));
     *scale = painting.scale;
     uint64_t width = array->image->width;
@@ -180,14 +179,4 @@ uint64_t clc_render_row_length(const struct clc_array *array, const struct clc_l
     struct clc_shape range = {{launch->global[0], launch->global[1], launch->global[2]},
                               launch->dimensions};
     return range.count > 1 && clc_shape_elements(&range) == array->count ? launch->global[0] : 0;
-}
-
-clc_status clc_render_thumbnail(const struct clc_array *array, const struct clc_launch *launch,
-                                size_t max_side, struct clc_buffer *png)
-{
-    struct clc_scale scale;
-    uint64_t width = clc_render_row_length(array, launch);
-    if (array->image && width <= 2 * max_side && array->count <= 2 * max_side * width)
-        return clc_render_image(array, png, &scale);
-    return clc_render_heatmap(array, width, max_side, png, &scale);
 }

@@ -9,6 +9,8 @@ struct clc_scale {
     double low, high;
 };
 
+/* What each stored channel of an image is: r, g, b, a, or L for a level of grey. */
+const char *clc_render_channels(const struct clc_array *array);
 /* For an image. Values from 0 to 1, and bytes, are shown as they are; others are stretched. */
 CLC_CHECKED clc_status clc_render_image(const struct clc_array *array, struct clc_buffer *png,
                                         struct clc_scale *scale);
@@ -19,9 +21,5 @@ CLC_CHECKED clc_status clc_render_heatmap(const struct clc_array *array, uint64_
                                           struct clc_scale *scale);
 /* An image's width, or that of a launch with one work-item for each item; else 0. */
 uint64_t clc_render_row_length(const struct clc_array *array, const struct clc_launch *launch);
-/* An image as it is if its sides are at most twice `max_side`, and anything else as a heat map. */
-CLC_CHECKED clc_status clc_render_thumbnail(const struct clc_array *array,
-                                            const struct clc_launch *launch, size_t max_side,
-                                            struct clc_buffer *png);
 
 #endif

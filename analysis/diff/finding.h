@@ -70,6 +70,7 @@ struct finding {
     const struct input_source *sources; /* of the first MOST_SOURCES inputs, or NULL */
     const struct change *changes;
     const struct clc_side *sides;
+    struct clc_side input_sides[2];
     struct clc_comparer *comparer; /* that can compare them again */
     double slowdown;               /* of FINDING_SLOWER */
     /* Of the other subjects. */

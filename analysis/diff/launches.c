@@ -86,7 +86,8 @@ static bool all_doubtful(const struct clc_differences *differences)
 
 static clc_status find_cause(struct diff *diff, struct finding *finding)
 {
-    struct clc_side sides[] = {finding->sides[EXPECTED], finding->sides[ACTUAL]};
+    struct clc_side *sides =
+        memcpy(finding->input_sides, finding->sides, sizeof finding->input_sides);
     const struct clc_launch_view *expected = sides[EXPECTED].view, *actual = sides[ACTUAL].view;
     finding->note = expected->caveat ? expected->caveat : actual->caveat;
     finding->cause = CAUSE_UNKNOWN;

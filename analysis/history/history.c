@@ -362,3 +362,24 @@ clc_status clc_history_ask(struct clc_history *history, const struct clc_questio
     }
     return clc_ok();
 }
+
+clc_status clc_history_ask_before(struct clc_history *history, const struct clc_launch *launch,
+                                  struct clc_question question,
+                                  const struct clc_stretch **stretches, size_t *count)
+{
+    const struct memory *memory =
+        clc_dictionary_find(&history->memories, &question.box.allocation, sizeof(uint64_t));
+    size_t end = memory ? memory->events.size / sizeof(struct event) : 0;
+    question.call = launch->call;
+    question.step = 0;
+    /* In a graph, it comes after other work of the same call. */
+    for (size_t i = count_before(memory, &(struct event){.call = launch->call}); i < end; i++) {
+        const struct event *event = &events_of(memory)[i];
+        if (event->by == CLC_BY_LAUNCH && event->launch == launch->id) {
+            question.call = event->call;
+            question.step = event->step - 1;
+            break;
+        }
+    }
+    return clc_history_ask(history, &question, stretches, count);
+}

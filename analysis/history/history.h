@@ -45,6 +45,12 @@ CLC_CHECKED clc_status clc_history_ask(struct clc_history *history,
                                        const struct clc_question *question,
                                        const struct clc_stretch **stretches, size_t *count);
 
+/* The same for what a launch found. The question's call and step are filled in. */
+CLC_CHECKED clc_status clc_history_ask_before(struct clc_history *history,
+                                              const struct clc_launch *launch,
+                                              struct clc_question question,
+                                              const struct clc_stretch **stretches, size_t *count);
+
 /* How many bytes from `offset` on were written by what last wrote that one before `launch`: in a
  * pool, about the rest of an array. 0 if nothing wrote it, and UINT64_MAX if that is not known. */
 uint64_t clc_history_written_from(struct clc_history *history, const struct clc_launch *launch,

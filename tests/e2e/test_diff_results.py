@@ -83,7 +83,7 @@ class ReadBacks(TestCase):
                      "out.png", status=1)
         [failure] = xml.parse(self.dir / "out.xml").iter("failure")
         self.assertIn("launch 0 (set)", failure.text)
-        self.assertIn("image/png", (self.dir / "out.html").read_text())
+        self.assertIn('"errors":0', (self.dir / "out.html").read_text())
         self.assertTrue((self.dir / "out.png").exists())
 
     def test_types_and_rules_follow_the_bytes(self):

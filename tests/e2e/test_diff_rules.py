@@ -1,6 +1,5 @@
 """Rules, suggested rules, and what cldiff writes for CI and for people."""
 # labels: sanitize
-import base64
 import re
 import struct
 import zlib
@@ -237,11 +236,10 @@ class Outputs(TestCase):
         self.command("cldiff", "a", "b", "--png", "many", status=1)
         page = (self.dir / "page.html").read_text()
         for png in ((self.dir / "one.png").read_bytes(),
-                    (self.dir / "many" / "launch0-arg0.png").read_bytes(),
-                    base64.b64decode(re.search('base64,([^"]*)', page)[1], validate=True)):
+                    (self.dir / "many" / "launch0-arg0.png").read_bytes()):
             self.assertEqual(opaque_pixels(png), ((10, 6), [(2, 0), (7, 4)]))
         self.assertNotIn("<script>alert", page)
-        self.assertIn("&lt;script&gt;alert", page)
+        self.assertIn(r"\u003cscript\u003ealert", page)
         self.command("cldiff", "a", "a", "--png", "none.png")
         self.assertFalse((self.dir / "none.png").exists())
 

@@ -119,7 +119,8 @@ class Look(harness.TestCase):
         row, = (row for row in report["launches"] if row[1] == BLEND)
         arguments = self.json("clinspect", "show", self.path, "--kernel", BLEND)["arguments"]
         for index in 0, 1, 4:
-            picture, digest = report["pictures"][row[9 + 6 * index + 5]], arguments[index]["post"]
+            picture = report["arrays"][report["arguments"][row[10]][index][6]]
+            digest = arguments[index]["post"]
             self.assertAlmostEqual(picture["low"], digest["min"], places=5)
             self.assertAlmostEqual(picture["high"], digest["max"], places=5)
 

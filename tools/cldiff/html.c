@@ -1,187 +1,188 @@
-/* --html: one page, without scripts, that shows the first findings with pictures. */
-#include "base/spool.h"
-#include "base/text/escape.h"
-#include "base/text/human.h"
+/* --html: the findings, as the data of a page. */
+#include "format/digests.h"
 #include "tools/cldiff/report.h"
 #include "tools/common/difference.h"
-#include "tools/common/output.h"
-#include "tools/common/report/style.h"
 
-#include <inttypes.h>
-#include <string.h>
-
-#define MAX_CARDS 20 /* of culprits, and of other findings */
-#define MAX_ROWS 1000
-#define MAX_SIDE 128
-
-/* A picture is never shrunk, which could hide its only coloured pixel. */
-static const char own_style[] = ".pictures img { width: 256px; height: 256px }\n"
-                                ".pictures figure { width: 256px }\n"
-                                ".pictures table { width: auto; align-self: start }\n"
-                                ".findings { max-height: 20em; overflow: auto }\n";
+#define MOST_FINDINGS 100000
 
 static struct {
-    struct clc_output output;
-    FILE *rows, *cards;
-    uint64_t findings, culprits, others;
+    const struct options *options;
+    struct clc_page page;
+    uint64_t findings;
+    struct clc_junk_finder finders[2];
+    unsigned process; /* that they are for */
     struct clc_buffer text;
-} page;
+} html;
 
 static clc_status open_html(struct options *options)
 {
-    CLC_TRY(clc_spool_open(&page.rows));
-    CLC_TRY(clc_spool_open(&page.cards));
-    return clc_output_file(&page.output, options->html);
+    html.options = options;
+    CLC_TRY(clc_page_open(&html.page, options->html));
+    clc_json_begin_array(&html.page.json, "findings");
+    return clc_ok();
 }
 
 /* Writes the text that has been gathered, and starts afresh. */
-static void flush(FILE *out, const char *markup)
+static void flush(const char *key)
 {
-    clc_write_xml(out, markup, clc_buffer_text(&page.text));
-    clc_buffer_clear(&page.text);
+    clc_page_string(&html.page, key, clc_buffer_text(&html.text));
+    clc_buffer_clear(&html.text);
 }
 
-static void write_samples(FILE *out, const struct clc_difference *difference)
+static void write_samples(struct clc_json *json, const struct clc_difference *difference)
 {
-    fputs("<table><tr><th class=num>Index<th class=num>Expected<th class=num>Actual", out);
-    for (size_t i = 0; i < difference->sample_count; i++) {
-        const struct clc_mismatch *sample = &difference->samples[i];
+    clc_json_begin_array(json, "samples");
+    for (const struct clc_mismatch *sample = difference->samples;
+         sample < difference->samples + difference->sample_count; sample++) {
         char expected[CLC_SCALAR_TEXT], actual[CLC_SCALAR_TEXT];
         clc_member_format(&sample->member, sample->expected, expected);
         clc_member_format(&sample->member, sample->actual, actual);
-        clc_write_xml(out, "<tr><td class=num>", sample->member.name);
-        fprintf(out, " %" PRId64 "<td class=num>%s<td class=num>%s", sample->index, expected,
-                actual);
+        clc_json_begin_array(json, NULL);
+        clc_json_signed(json, NULL, sample->index);
+        clc_json_numbers(json, NULL, sample->at.sizes, sample->at.count);
+        clc_json_string(json, NULL, sample->member.name);
+        clc_json_string(json, NULL, expected);
+        clc_json_string(json, NULL, actual);
+        clc_json_end_array(json);
     }
-    fputs("</table>\n", out);
+    clc_json_end_array(json);
 }
 
-static clc_status write_argument(const struct finding *finding,
-                                 const struct clc_difference *difference)
+/* What last wrote the first element that differs, in the actual run. */
+static void write_source(struct clc_json *json, const struct finding *finding, size_t input)
 {
-    FILE *out = page.cards;
-    clc_describe_difference(difference, &page.text);
-    flush(out, "<p><b>");
-    clc_describe_errors(difference, &page.text);
-    flush(out, "</b><br>");
-    fputs("</p><div class=pictures>", out);
-    CLC_TRY(draw_difference(finding, difference, MAX_SIDE, &page.text));
-    if (page.text.size) {
-        fputs("<figure><img alt=\"Where the elements differ\" src=\"data:image/png;base64,", out);
-        clc_write_base64(out, page.text.data, page.text.size);
-        fputs("\"><figcaption class=muted>Errors, from small (blue) to large (yellow). Magenta is "
-              "NaN and red is infinite.</figcaption></figure>",
-              out);
-        clc_buffer_clear(&page.text);
-    }
-    if (difference->sample_count)
-        write_samples(out, difference);
-    fputs("</div>\n", out);
-    return clc_ok();
-}
-
-/* The lines of a diff are the ones that are indented further. */
-static void write_circumstances(const struct finding *finding)
-{
-    describe_circumstances(finding, &page.text);
-    if (page.text.size == 0)
+    if (!describe_source(finding, input, ACTUAL, &html.text))
         return;
-    clc_buffer_append(&page.text, "", 1);
-    fputs("<pre>", page.cards);
-    char *rest = page.text.failed ? NULL : (char *)page.text.data;
-    for (char *line; (line = strsep(&rest, "\n")) && *line;) {
-        clc_write_xml(page.cards,
-                      strncmp(line, "    +", 5) == 0   ? "<span class=good>"
-                      : strncmp(line, "    -", 5) == 0 ? "<span class=bad>"
-                                                       : "<span>",
-                      line + (line[0] == ' ' && line[1] == ' ' ? 2 : 0));
-        fputs("</span>\n", page.cards);
+    flush("writer");
+    const struct input_source *source = &finding->sources[input];
+    const struct clc_writer_of *writer = &source->writers[ACTUAL];
+    writer = writer->by == CLC_BY_COPY ? &source->copied[ACTUAL] : writer;
+    if (writer->by == CLC_BY_LAUNCH)
+        clc_json_unsigned(json, "writer_id", writer->id);
+}
+
+static clc_status write_difference(const struct finding *finding, size_t index, bool input)
+{
+    struct clc_json *json = &html.page.json;
+    const struct clc_difference *difference =
+        &(input ? finding->inputs : finding->outputs)->items[index];
+    const struct clc_launch_view *view = finding->sides ? finding->sides[EXPECTED].view : NULL;
+    bool is_operand = view && (size_t)difference->argument < view->operand_count;
+    clc_json_begin_object(json, NULL);
+    clc_json_string(json, "arg",
+                    is_operand ? clc_operand(view, (size_t)difference->argument).id : NULL);
+    clc_page_string(&html.page, "name", difference->name);
+    clc_json_bool(json, "input", input);
+    clc_describe_difference(difference, &html.text);
+    flush("text");
+    clc_describe_errors(difference, &html.text);
+    flush("largest");
+    if (difference->by_hash)
+        clc_json_bool(json, "by_hash", true);
+    write_samples(json, difference);
+    if (input)
+        write_source(json, finding, index);
+    else if (finding->writers[ACTUAL].kernel && finding->writers[ACTUAL].by == CLC_BY_LAUNCH)
+        clc_json_unsigned(json, "writer_id", finding->writers[ACTUAL].id);
+    clc_status status = write_layers(&html.page, html.finders, finding, difference, input);
+    clc_json_end_object(json);
+    return status;
+}
+
+static void free_finders(void)
+{
+    for (enum side side = EXPECTED; side <= ACTUAL; side++) {
+        clc_junk_finder_free(&html.finders[side]);
+        html.finders[side] = (struct clc_junk_finder){0};
     }
-    fputs("</pre>\n", page.cards);
-    clc_buffer_clear(&page.text);
 }
 
-static clc_status write_card(const struct finding *finding)
+static void write_launch(const struct finding *finding)
 {
-    fprintf(page.cards, "<section class=card id=finding%" PRIu64 ">", page.findings);
-    describe_title(finding, &page.text);
-    flush(page.cards, "<h2>");
-    describe_verdict(finding, &page.text);
-    flush(page.cards, is_culprit(finding) ? "</h2><p class=bad>" : "</h2><p class=muted>");
-    fputs("</p>\n", page.cards);
-    for (size_t i = 0; finding->outputs && i < finding->outputs->count; i++)
-        if (i == 0 || finding->outputs->items[i].written)
-            CLC_TRY(write_argument(finding, &finding->outputs->items[i]));
-    write_circumstances(finding);
-    fputs("</section>\n", page.cards);
-    return clc_ok();
+    const struct clc_side *actual = &finding->sides[ACTUAL];
+    unsigned process = clc_reader_info(actual->reader)->number;
+    if (finding->process != html.process)
+        free_finders();
+    html.process = finding->process;
+    for (enum side side = EXPECTED; side <= ACTUAL; side++)
+        html.finders[side].reader = finding->sides[side].reader;
+    clc_json_unsigned(&html.page.json, "actual_process", process);
+    clc_json_bool(&html.page.json, "replayable",
+                  !actual->view->reason && !clc_has_digests(actual->reader));
+    clc_page_source(&html.page, "source", actual->reader, process, actual->view);
 }
 
-static void write_row(const struct finding *finding, bool has_card)
+/* An output that no launch changed is among the inputs. */
+static clc_status write_differences(const struct finding *finding)
 {
-    fputs("<tr><td><a", page.rows);
-    if (has_card)
-        fprintf(page.rows, " href=#finding%" PRIu64, page.findings);
-    describe_title(finding, &page.text);
-    flush(page.rows, ">");
-    describe_verdict(finding, &page.text);
-    flush(page.rows, is_culprit(finding) ? "</a><td class=bad>" : "</a><td>");
-    if (finding->outputs)
-        clc_describe_difference(&finding->outputs->items[0], &page.text);
-    flush(page.rows, "<td>");
-    fputc('\n', page.rows);
+    size_t inputs = finding->inputs ? finding->inputs->count : 0;
+    clc_status status = clc_ok();
+    clc_json_begin_array(&html.page.json, "differences");
+    for (size_t i = 0; finding->outputs && i < finding->outputs->count && !clc_failed(status); i++)
+        if (!inputs || finding->outputs->items[i].written)
+            status = write_difference(finding, i, false);
+    for (size_t i = 0; i < inputs && !clc_failed(status); i++)
+        status = write_difference(finding, i, true);
+    clc_json_end_array(&html.page.json);
+    return status;
 }
 
 static clc_status add_html(const struct finding *finding)
 {
-    if (!is_difference(finding->kind) && finding->kind != FINDING_TROUBLE)
+    struct clc_json *json = &html.page.json;
+    if ((!is_difference(finding->kind) && finding->kind != FINDING_TROUBLE) ||
+        html.findings++ >= MOST_FINDINGS)
         return clc_ok();
-    bool has_card = finding->kind == FINDING_DIFFERS &&
-                    ++*(is_culprit(finding) ? &page.culprits : &page.others) <= MAX_CARDS;
-    if (++page.findings <= MAX_ROWS)
-        write_row(finding, has_card);
-    return has_card ? write_card(finding) : clc_ok();
+    bool has_launch = finding->subject == OF_LAUNCH && finding->kind != FINDING_SLOWER;
+    clc_json_begin_object(json, NULL);
+    clc_json_unsigned(json, "process", finding->process);
+    clc_json_optional(json, "id", finding->id, has_launch);
+    clc_json_optional(json, "actual_id", finding->actual_id,
+                      has_launch && finding->kind != FINDING_MISSING);
+    clc_page_string(&html.page, "kernel", finding->kernel);
+    clc_json_bool(json, "culprit", is_culprit(finding));
+    describe_title(finding, &html.text);
+    flush("title");
+    describe_verdict(finding, &html.text);
+    flush("verdict");
+    if (finding->kind == FINDING_DIFFERS)
+        describe_circumstances(finding, &html.text);
+    flush("circumstances");
+    if (finding->sides && finding->kind == FINDING_DIFFERS)
+        write_launch(finding);
+    clc_status status = write_differences(finding);
+    clc_json_end_object(json);
+    return status;
 }
 
 static clc_status finish_html(const struct summary *summary, clc_status outcome)
 {
-    FILE *out = page.output.file;
-    fputs("<!DOCTYPE html>\n<html lang=en><meta charset=utf-8>\n"
-          "<meta name=viewport content=\"width=device-width, initial-scale=1\">\n",
-          out);
-    clc_write_xml(out, "<title>cldiff: ", summary->names[ACTUAL]);
-    fprintf(out, "</title>\n<style>%s%s</style>\n", clc_report_style, own_style);
-    clc_write_xml(out, "<main><h1>", summary->names[ACTUAL]);
-    clc_write_xml(out, " compared with ", summary->names[EXPECTED]);
+    struct clc_json *json = &html.page.json;
+    const struct clc_diff_options *diff = &html.options->diff;
+    clc_json_end_array(json);
+    clc_json_unsigned(json, "findings_left_out",
+                      html.findings > MOST_FINDINGS ? html.findings - MOST_FINDINGS : 0);
     if (clc_failed(outcome))
-        clc_buffer_printf(&page.text, "%s", outcome.message);
+        clc_buffer_printf(&html.text, "%s", outcome.message);
     else
-        describe_summary(summary, &page.text);
-    flush(out, page.findings || clc_failed(outcome) ? "</h1><p class=bad>" : "</h1><p class=good>");
-    fputs("</p>\n", out);
-    if (page.findings) {
-        fputs("<div class=findings><table>"
-              "<tr><th>Where<th>Finding<th>First argument that differs\n",
-              out);
-        CLC_TRY(clc_spool_copy(page.rows, out));
-        fputs("</table></div>\n", out);
-    }
-    if (page.findings > MAX_ROWS)
-        fprintf(out, "<p class=muted>And %s more, which <code>cldiff --json</code> lists.</p>\n",
-                clc_human_count(page.findings - MAX_ROWS).text);
-    CLC_TRY(clc_spool_copy(page.cards, out));
-    fputs("</main></html>\n", out);
-    return clc_output_commit(&page.output);
+        describe_summary(summary, &html.text);
+    flush("outcome");
+    clc_json_bool(json, "same", !html.findings && !clc_failed(outcome));
+    clc_json_begin_object(json, "filter");
+    clc_page_selection(&html.page, &diff->selection);
+    clc_json_end_object(json);
+    clc_json_begin_array(json, "captures");
+    for (enum side side = EXPECTED; side <= ACTUAL; side++)
+        clc_page_capture(&html.page, diff->captures[side]);
+    clc_json_end_array(json);
+    return clc_page_commit(&html.page);
 }
 
 static void close_html(void)
 {
-    if (page.rows)
-        fclose(page.rows);
-    if (page.cards)
-        fclose(page.cards);
-    clc_output_close(&page.output);
-    clc_buffer_free(&page.text);
+    free_finders();
+    clc_page_close(&html.page);
+    clc_buffer_free(&html.text);
 }
 
 const struct report_format html_report = {open_html, add_html, finish_html, close_html};

@@ -2,8 +2,6 @@
 #include "analysis/data/heatmap.h"
 #include "tools/cldiff/report.h"
 
-#include <string.h>
-
 struct drawing {
     const struct clc_difference *difference;
     const struct clc_launch *launch;
@@ -25,39 +23,27 @@ static uint64_t row_length(const struct drawing *drawing, uint64_t items)
     return launch->dimensions > 1 && width > 1 && items > width && items % width == 0 ? width : 0;
 }
 
-static void plot(const struct clc_difference *difference, uint64_t item, uint64_t items,
-                 double error, void *context)
+static void plot(const struct clc_observed *element, void *context)
 {
     struct drawing *drawing = context;
-    if (!drawing->pair &&
-        (difference->argument != drawing->difference->argument ||
-         (difference->argument < 0 && strcmp(difference->name, drawing->difference->name) != 0)))
-        return;
     if (!drawing->map && !clc_failed(drawing->status))
-        drawing->status =
-            clc_heatmap_create(items, row_length(drawing, items), drawing->max_side, &drawing->map);
+        drawing->status = clc_heatmap_create(element->items, row_length(drawing, element->items),
+                                             drawing->max_side, &drawing->map);
     if (drawing->map)
-        clc_heatmap_set(drawing->map, item, error);
+        clc_heatmap_set(drawing->map, element->item, element->absolute_error);
 }
 
 clc_status draw_difference(const struct finding *finding, const struct clc_difference *difference,
                            size_t max_side, struct clc_buffer *png)
 {
-    const struct clc_piece_pair *pair = finding->pair;
-    if ((!finding->sides && !pair) || difference->count == 0)
+    if (!can_observe(finding, difference))
         return clc_ok();
-    const struct clc_side *sides = pair ? pair->writer : finding->sides;
-    struct drawing drawing = {difference, &sides[EXPECTED].view->launch, pair, max_side, NULL,
-                              clc_ok()};
-    struct clc_differences again = {0};
-    clc_comparer_observe(finding->comparer, plot, &drawing);
-    clc_status status =
-        pair ? clc_compare_pieces(finding->comparer, pair, &again)
-             : clc_compare_launch(finding->comparer, &sides[EXPECTED], &sides[ACTUAL], &again);
-    clc_comparer_observe(finding->comparer, NULL, NULL);
+    const struct clc_side *sides = finding->pair ? finding->pair->writer : finding->sides;
+    struct drawing drawing = {
+        difference, &sides[EXPECTED].view->launch, finding->pair, max_side, NULL, clc_ok()};
+    clc_status status = observe_difference(finding, difference, false, plot, &drawing);
     if (!clc_failed(status))
         status = drawing.map ? clc_heatmap_encode(drawing.map, png) : drawing.status;
     clc_heatmap_free(drawing.map);
-    clc_differences_free(&again);
     return status;
 }

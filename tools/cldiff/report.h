@@ -4,6 +4,7 @@
 
 #include "analysis/diff/diff.h"
 #include "tools/common/comparison.h"
+#include "tools/common/report/arrays.h"
 
 /* What the user asked for. */
 struct options {
@@ -54,8 +55,17 @@ void describe_details(const struct finding *finding, struct clc_buffer *out);
 /* One sentence without its end. */
 void describe_summary(const struct summary *summary, struct clc_buffer *out);
 
+/* Compares again, to tell `observer` of each element of one of the outputs, or of the inputs. */
+bool can_observe(const struct finding *finding, const struct clc_difference *difference);
+CLC_CHECKED clc_status observe_difference(const struct finding *finding,
+                                          const struct clc_difference *difference, bool input,
+                                          clc_observer observer, void *context);
+/* Writes the members of a page's object that name the errors' array, and those of both runs. */
+CLC_CHECKED clc_status write_layers(struct clc_page *page, struct clc_junk_finder finders[2],
+                                    const struct finding *finding,
+                                    const struct clc_difference *difference, bool input);
 /* Appends a PNG file of where an argument differs, or nothing where there are no elements to show.
- * It compares them again. */
+ */
 CLC_CHECKED clc_status draw_difference(const struct finding *finding,
                                        const struct clc_difference *difference, size_t max_side,
                                        struct clc_buffer *png);

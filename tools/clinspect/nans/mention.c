@@ -54,5 +54,10 @@ void summary_find_nans(struct summary *summary, const struct clc_selection *sele
         summary->numbers_json = as_json(summary, &nans);
         summary->suggests_nans = nans.first || nans.cut;
     }
+    if (summary->numbers && nans.first) {
+        summary->has_nan_launch = true;
+        summary->nan_process = nans.first->process;
+        summary->nan_launch = nans.first->launch;
+    }
     clc_nans_free(&nans);
 }

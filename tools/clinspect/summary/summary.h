@@ -55,6 +55,8 @@ struct summary {
     const char *damage;                       /* the first that was met, or NULL */
     const char *numbers, *numbers_json;       /* what is known of NaN and Inf, or NULL */
     bool suggests_nans;
+    bool has_nan_launch; /* the one that `numbers` names */
+    uint64_t nan_process, nan_launch;
     struct names names;
     struct clc_arena arena;
 };

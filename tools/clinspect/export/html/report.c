@@ -1,132 +1,102 @@
-/* One HTML file that works offline: fixed markup, the capture as JSON, and a script. */
+/* A capture as one HTML file that works offline. */
 #include "tools/clinspect/export/html/report.h"
 
-#include "base/text/escape.h"
 #include "tools/clinspect/stats/stats.h"
 #include "tools/clinspect/summary/summary.h"
-#include "tools/common/output.h"
-#include "tools/common/report/style.h"
-
-#include <string.h>
-
-/* The build makes these strings from the files in page/. */
-extern const char report_body_html[], report_layout_css[];
-extern const char report_data_js[], report_table_js[], report_timeline_js[], report_launch_js[],
-    report_main_js[];
 
 enum {
-    MOST_STRING_BYTES = 32 << 20,
-    STRING_OVERHEAD = 128,
     MOST_ROWS = 5000
 };
 
-void report_string(struct report *report, const char *text)
+static void write_filter(struct clc_page *page, const struct clc_export *request)
 {
-    size_t size = strlen(text);
-    const void *known = clc_dictionary_find(&report->strings, text, size);
-    if (!known && report->string_bytes < MOST_STRING_BYTES) {
-        known = clc_dictionary_add(&report->strings, text, size);
-        report->string_bytes += size + STRING_OVERHEAD;
-    }
-    if (known)
-        clc_json_unsigned(&report->json, NULL, clc_dictionary_index(known));
-    else
-        clc_json_string(&report->json, NULL, text);
+    const struct event_filter *filter = &request->filter;
+    clc_json_begin_object(&page->json, "filter");
+    clc_page_selection(page, &request->selection);
+    if (filter->name)
+        clc_json_string(&page->json, "name", filter->name);
+    if (filter->thread)
+        clc_json_unsigned(&page->json, "thread", filter->thread);
+    if (filter->from > 0)
+        clc_json_double(&page->json, "from", filter->from);
+    if (filter->to > 0)
+        clc_json_double(&page->json, "to", filter->to);
+    clc_json_end_object(&page->json);
 }
 
-static void write_strings(struct report *report)
+static void choose(struct clc_buffer *first, uint64_t process, uint64_t id)
 {
-    clc_json_begin_array(&report->json, "strings");
-    for (size_t i = 0; i < report->strings.count; i++)
-        clc_json_string(&report->json, NULL,
-                        clc_dictionary_key(clc_dictionary_at(&report->strings, i)));
-    clc_json_end_array(&report->json);
+    clc_buffer_append(first, &(struct launch_key){process, id}, sizeof(struct launch_key));
 }
 
-/* The folders above it are nobody else's business. */
-static const char *capture_name(const struct clc_capture *capture)
+/* The launches that it names are the first that a reader will open. */
+static clc_status write_summary(struct clc_json *json, const struct clc_export *request,
+                                struct clc_buffer *first)
 {
-    return basename(clc_capture_path(capture));
-}
-
-static void write_replay_commands(struct report *report)
-{
-    struct clc_capture *capture = report->request->capture;
-    clc_json_begin_array(&report->json, "replay");
-    for (unsigned i = 0; i < clc_capture_process_count(capture); i++) {
-        struct clc_buffer command = {0};
-        process_command(&command, "clreplay", capture, capture_name(capture), i);
-        clc_json_string(&report->json, NULL, clc_buffer_text(&command));
-        clc_buffer_free(&command);
-    }
-    clc_json_end_array(&report->json);
-}
-
-static clc_status write_summary(struct report *report)
-{
-    struct summary summary = {.capture = report->request->capture, .for_sharing = true};
-    clc_status status = summary_gather(&summary, &report->request->selection);
-    if (!clc_failed(status)) {
-        clc_json_begin_object(&report->json, "summary");
-        summary_write_json(&summary, &report->json);
-        clc_json_end_object(&report->json);
-    }
+    struct summary summary = {.capture = request->capture, .for_sharing = true};
+    const struct event_filter *filter = &request->filter;
+    clc_status status;
+    CLC_TRY_CLEANUP(summary_gather(&summary, &request->selection));
+    summary_find_nans(&summary, &request->selection);
+    clc_json_begin_object(json, "summary");
+    summary_write_json(&summary, json);
+    clc_json_string(json, "numbers", summary.numbers);
+    if (summary.has_nan_launch)
+        clc_json_numbers(json, "numbers_launch",
+                         (uint64_t[]){summary.nan_process, summary.nan_launch}, 2);
+    clc_json_end_object(json);
+    if (summary.has_nan_launch && !filter->name && !filter->thread && filter->from <= 0 &&
+        filter->to <= 0)
+        choose(first, summary.nan_process, summary.nan_launch);
+cleanup:
     summary_free(&summary);
     return status;
 }
 
-static clc_status write_data(struct report *report, const struct stats *stats)
+static clc_status write_data(struct clc_page *page, const struct clc_export *request,
+                             const struct stats *stats)
 {
-    clc_json_begin_object(&report->json, NULL);
-    CLC_TRY(write_summary(report));
-    clc_json_begin_object(&report->json, "stats");
-    stats_write_json(stats, MOST_ROWS, &report->json);
-    clc_json_end_object(&report->json);
-    write_replay_commands(report);
-    CLC_TRY(report_write_timeline(report));
-    CLC_TRY(report_write_launches(report, &stats->tables[STATS_KERNELS]));
-    report_write_pictures(report);
-    write_strings(report);
-    clc_json_end_object(&report->json);
-    return clc_ok();
-}
-
-static clc_status write_page(struct report *report, const struct stats *stats)
-{
-    FILE *out = report->json.out;
-    fputs("<!DOCTYPE html>\n<html lang=en>\n<meta charset=utf-8>\n"
-          "<meta name=viewport content=\"width=device-width, initial-scale=1\">\n"
-          "<meta http-equiv=Content-Security-Policy content=\"default-src 'none'; img-src data:; "
-          "style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n<title>",
-          out);
-    clc_write_escaped(out, CLC_ESCAPE_XML, capture_name(report->request->capture));
-    fprintf(out, "</title>\n<style>\n%s%s</style>\n%s<script type=application/json id=data>",
-            clc_report_style, report_layout_css, report_body_html);
-    CLC_TRY(write_data(report, stats));
-    fprintf(out, "</script>\n<script>\n%s%s%s%s%s</script>\n</html>\n", report_data_js,
-            report_table_js, report_timeline_js, report_launch_js, report_main_js);
-    return clc_ok();
+    struct clc_json *json = &page->json;
+    const struct clc_dictionary *kernels = &stats->tables[STATS_KERNELS];
+    struct clc_buffer first = {0};
+    clc_status status;
+    clc_json_begin_array(json, "captures");
+    clc_page_capture(page, request->capture);
+    clc_json_end_array(json);
+    write_filter(page, request);
+    CLC_TRY_CLEANUP(write_summary(json, request, &first));
+    clc_json_begin_object(json, "stats");
+    stats_write_json(stats, MOST_ROWS, json);
+    clc_json_end_object(json);
+    for (size_t i = 0; i < kernels->count; i++) {
+        const struct total *kernel = clc_dictionary_at(kernels, i);
+        choose(&first, kernel->choice.process, kernel->choice.id);
+        page->one_launch = kernels->count == 1 && kernel->count == 1;
+    }
+    CLC_TRY_CLEANUP(clc_buffer_status(&first));
+    CLC_TRY_CLEANUP(report_write_timeline(page, request));
+    status = report_write_launches(page, request, (const struct launch_key *)first.data,
+                                   first.size / sizeof(struct launch_key));
+cleanup:
+    clc_buffer_free(&first);
+    return status;
 }
 
 static clc_status write_report(const struct clc_export *request)
 {
-    struct report report = {.request = request, .json.in_html = true};
+    struct clc_page page = {0};
     struct timeline timeline = {CLC_EXPORTED(request)};
     struct stats stats = {0};
-    struct clc_output output = {0};
     clc_status status;
-    CLC_TRY_CLEANUP(clc_output_file(&output, request->path));
-    report.json.out = output.file;
+    CLC_TRY_CLEANUP(clc_page_open(&page, request->path));
     CLC_TRY_CLEANUP(stats_gather(&stats, &timeline, USUAL_PATH_DEPTH));
-    CLC_TRY_CLEANUP(write_page(&report, &stats));
-    CLC_TRY_CLEANUP(clc_output_commit(&output));
-    timeline.damaged |= report.damaged;
+    CLC_TRY_CLEANUP(write_data(&page, request, &stats));
+    CLC_TRY_CLEANUP(clc_page_commit(&page));
+    timeline.damaged |= page.damaged;
     status = timeline_status(&timeline);
 cleanup:
-    clc_output_close(&output);
+    clc_page_close(&page);
     stats_free(&stats);
-    report_free_pictures(&report);
-    clc_dictionary_free(&report.strings);
     return status;
 }
 

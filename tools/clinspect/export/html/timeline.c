@@ -16,7 +16,7 @@ struct block {
 };
 
 struct drawing {
-    struct report *report;
+    struct clc_page *page;
     struct tracks tracks;
     struct paths paths;
     struct clc_dictionary blocks; /* the open one of each track, by its number */
@@ -27,11 +27,11 @@ static void write_event(struct timeline *timeline, size_t track, const char *nam
                         const struct block *span, int64_t launch)
 {
     struct drawing *drawing = timeline->context;
-    struct clc_json *json = &drawing->report->json;
+    struct clc_json *json = &drawing->page->json;
     if (drawing->written++ >= MOST_WRITTEN)
         return;
     clc_json_unsigned(json, NULL, track);
-    report_string(drawing->report, name);
+    clc_page_kernel(drawing->page, NULL, name);
     clc_json_signed(json, NULL, (int64_t)(span->start_ns - timeline->first_ns));
     clc_json_unsigned(json, NULL, span->end_ns - span->start_ns);
     clc_json_signed(json, NULL, launch);
@@ -105,21 +105,20 @@ static void write_tracks(struct clc_json *json, const struct tracks *tracks)
     clc_json_end_array(json);
 }
 
-clc_status report_write_timeline(struct report *report)
+clc_status report_write_timeline(struct clc_page *page, const struct clc_export *request)
 {
-    const struct clc_export *request = report->request;
-    struct drawing drawing = {report, .paths.names = report->request->names,
+    struct drawing drawing = {page, .paths.names = request->names,
                               .blocks.value_size = sizeof(struct block)};
     struct timeline timeline = {
         CLC_EXPORTED(request), .kinds = ALL_EVENTS & ~EVENT_BIT(EVENT_MEMORY),
         .visit = add_event,    .end_process = end_process,
         .context = &drawing,   .quiet = true};
-    clc_json_begin_array(&report->json, "events");
+    clc_json_begin_array(&page->json, "events");
     clc_status status = timeline_walk(&timeline);
-    clc_json_end_array(&report->json);
-    clc_json_unsigned(&report->json, "events_left_out",
+    clc_json_end_array(&page->json);
+    clc_json_unsigned(&page->json, "events_left_out",
                       drawing.written > MOST_WRITTEN ? drawing.written - MOST_WRITTEN : 0);
-    write_tracks(&report->json, &drawing.tracks);
+    write_tracks(&page->json, &drawing.tracks);
     clc_dictionary_free(&drawing.blocks);
     tracks_free(&drawing.tracks);
     paths_free(&drawing.paths);
