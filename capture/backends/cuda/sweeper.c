@@ -1,7 +1,9 @@
 #include "capture/backends/cuda/sweeper.h"
 
 #include "capture/backends/cuda/fault.h"
+#include "capture/backends/cuda/relaxed.h"
 #include "capture/backends/cuda/sweep_ptx.h"
+#include "capture/backends/cuda/texture.h"
 
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -80,7 +82,7 @@ bool cuda_can_sweep(const struct queue *queue, const struct allocation *allocati
 {
     const struct clc_allocation *record = &allocation->record;
     CUdeviceptr on_device = 0;
-    if (!record->address || record->context != ((const struct stream *)queue)->context->id)
+    if (record->context != ((const struct stream *)queue)->context->id)
         return false;
     return record->kind != CLC_ALLOCATION_USM_HOST ||
            (cu.cuMemHostGetDevicePointer_v2(&on_device, allocation->object.handle, 0) ==
@@ -88,15 +90,29 @@ bool cuda_can_sweep(const struct queue *queue, const struct allocation *allocati
             on_device == record->address);
 }
 
+/* A kernel cannot read an array's bytes, so it gets a copy that lasts as long as it does. */
 int cuda_sweep(struct sweeper *sweeper, struct queue *queue, const struct sweep *sweep,
                struct allocation *const *parts)
 {
-    (void)parts;
     struct cuda_sweeper *own = (struct cuda_sweeper *)sweeper;
-    void *arguments[] = {(void *)sweep, &own->on_device};
-    return -(int)cu.cuLaunchKernel(own->kernel, sweep_kernel_groups(sweeper, sweep), 1, 1,
-                                   SWEEP_THREADS, 1, 1, 0, ((struct stream *)queue)->handle,
-                                   arguments, NULL);
+    CUstream stream = ((struct stream *)queue)->handle;
+    const struct allocation *last = sweep->part_count ? parts[sweep->part_count - 1] : NULL;
+    struct sweep given = *sweep;
+    CUdeviceptr copy = 0;
+    CUresult result = CUDA_SUCCESS;
+    if (last && last->record.kind == CLC_ALLOCATION_IMAGE)
+        RELAXED(result = cu.cuMemAllocAsync(&copy, last->record.size, stream));
+    if (copy) {
+        given.parts[sweep->part_count - 1].address += copy;
+        result = cuda_read_array(last, as_pointer(copy), stream);
+    }
+    if (result == CUDA_SUCCESS)
+        result =
+            cu.cuLaunchKernel(own->kernel, sweep_kernel_groups(sweeper, sweep), 1, 1, SWEEP_THREADS,
+                              1, 1, 0, stream, (void *[]){&given, &own->on_device}, NULL);
+    if (copy)
+        RELAXED(cu.cuMemFreeAsync(copy, stream));
+    return -(int)result;
 }
 
 int cuda_hold(struct sweeper *sweeper, struct queue *queue, const void *word, uint32_t value)

@@ -8,7 +8,6 @@
 #include <stdlib.h>
 
 enum {
-    MAX_IMAGE_SIZE = 64 << 20,
     FIRST_PART = 3,           /* among the kernel's arguments */
     MEM_LOCATION_HOST_NV = 1, /* of cl_nv_create_buffer */
     DEVICE_KERNEL_EXEC_TIMEOUT_NV = 0x4005
@@ -210,10 +209,9 @@ void sweeper_free(struct sweeper *sweeper)
 bool sweeper_takes(const struct queue *queue, const struct allocation *allocation)
 {
     (void)queue;
-    const struct clc_allocation *record = &allocation->record;
-    return record->kind == CLC_ALLOCATION_IMAGE
-               ? record->size <= MAX_IMAGE_SIZE
-               : (record->address | as_slot(allocation->host_pointer)) % sizeof(cl_ulong) == 0;
+    return (allocation->record.address | as_slot(allocation->host_pointer)) % sizeof(cl_ulong) ==
+               0 ||
+           allocation->record.kind == CLC_ALLOCATION_IMAGE;
 }
 
 static cl_int copy_image(struct opencl_sweeper *own, struct queue *queue,
