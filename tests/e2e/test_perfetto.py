@@ -78,11 +78,12 @@ class Perfetto(harness.TestCase):
     def test_the_checks_see_a_broken_trace(self):
         slices = [{"ph": "X", "name": name, "pid": 1, "tid": 1, "ts": start, "dur": 10}
                   for name, start in (("a", 0), ("b", 5))]
-        timeless = {"ph": "X", "name": "c", "pid": 1, "tid": 1, "ts": 20}
-        (self.dir / "broken").write_text(json.dumps({"traceEvents": [*slices, timeless]}))
+        slices += [{"ph": "X", "name": "c", "pid": 1, "tid": 1, key: 20} for key in ("ts", "dur")]
+        (self.dir / "broken").write_text(json.dumps({"traceEvents": slices}))
         seen = self.load("broken")
         self.assertEqual(seen["crossing"], [["a", "b"]])
-        self.assertEqual(seen["trouble"], [["json_parser_failure", 1]])
+        self.assertEqual([row[1] for row in seen["slices"]], ["a", "b"])
+        self.assertEqual(seen["trouble"], [["json_tokenizer_failure", 1]])
 
 
 if __name__ == "__main__":
