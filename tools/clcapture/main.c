@@ -91,7 +91,7 @@ int main(int argc, char **argv)
     const struct clc_tool tool = {
         .name = "clcapture",
         .operands = "[--] APP [ARGS...]",
-        .summary = "record what an OpenCL program does, to inspect and replay it",
+        .summary = "record what an OpenCL or CUDA program does, to inspect and replay it",
         .description =
             "Runs APP unchanged, and records its calls, programs, launches and their memory into a "
             "directory. Each process that uses a device gets a stream of its own. Options end at "

@@ -35,7 +35,7 @@ static const struct clc_tool clinspect = {
     ONE_CAPTURE,
     .summary = "read, export and trim a capture",
     .description = "With no command, it prints a summary: what ran, the kernels by total time, and "
-                   "what to try next. Reading a capture needs no OpenCL device.",
+                   "what to try next. Reading a capture needs no device.",
     .exit_status = "0 when done, and 2 for trouble: bad usage, an unreadable or damaged capture, "
                    "or nothing selected.",
     CLC_EXAMPLES(
