@@ -127,6 +127,9 @@ struct clc_backend {
     clc_status (*run)(void *context, void *kernel, const struct clc_launch *launch, uint64_t *ns);
 
     /* These may be NULL. The engine then refuses what needs them. */
+    /* Makes later runs slow and exact, or quick again. Returns whether earlier ones
+     * cut a corner. */
+    bool (*try_harder)(void *kernel, bool harder);
     clc_status (*limits)(void *context, void *kernel, struct clc_limits *limits);
     clc_status (*flush_caches)(void *context);
     clc_status (*count)(void *context, void *kernel, struct clc_count_request *request);

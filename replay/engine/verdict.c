@@ -23,6 +23,28 @@ static clc_status compare(struct clc_job *job, struct clc_comparer *comparer,
     return status;
 }
 
+/* A difference may be the backend's own doing. */
+static clc_status try_harder(struct clc_job *job, struct clc_comparer *comparer,
+                             struct clc_differences *differences)
+{
+    const struct clc_backend *backend = job->context->backend;
+    if (!differences->count || !backend->try_harder ||
+        clc_overrides_change_launch(&job->overrides) || !backend->try_harder(job->kernel, true))
+        return clc_ok();
+    uint64_t ns;
+    bool silent = job->silent;
+    clc_job_distrust(job);
+    CLC_TRY(clc_job_restore(job));
+    job->silent = true;
+    clc_status status = clc_job_run(job, &ns);
+    job->silent = silent;
+    CLC_TRY(status);
+    CLC_TRY(clc_job_settle_blanks(job));
+    CLC_TRY(compare(job, comparer, differences));
+    (void)backend->try_harder(job->kernel, !differences->count);
+    return clc_ok();
+}
+
 clc_status clc_job_check(struct clc_job *job, struct clc_comparer *comparer,
                          struct clc_verdict *verdict)
 {
@@ -41,6 +63,7 @@ clc_status clc_job_check(struct clc_job *job, struct clc_comparer *comparer,
     CLC_TRY(clc_job_settle_blanks(job));
     enum clc_verdict_kind printed;
     CLC_TRY(compare(job, comparer, differences));
+    CLC_TRY(try_harder(job, comparer, differences));
     CLC_TRY(clc_job_check_printed(job, &printed, &verdict->text));
     const char *caveat = clc_job_caveat(job);
     const char *remark = verdict->text.size ? clc_buffer_text(&verdict->text) : NULL;

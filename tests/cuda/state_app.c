@@ -1,4 +1,5 @@
-/* Kernels that get pointers to their module's variable, and one that needs a larger stack. */
+/* Kernels that get pointers to their module's variable, and one that needs a larger stack. With an
+ * argument, the stored pointer lies in a pool. */
 #include "tests/cuda/api.h"
 #include "tests/cuda/kernels.h"
 
@@ -25,8 +26,10 @@ static CUresult launch(const char *name, CUdeviceptr argument)
            cuLaunchKernel(function, 1, 1, 1, 1, 1, 1, 0, NULL, (void *[]){&argument}, NULL);
 }
 
-int main(void)
+int main(int count, char **words)
 {
+    (void)words;
+    size_t before = count > 1 ? 17 << 20 : 0;
     CUcontext context;
     CUdeviceptr variable, table;
     size_t size;
@@ -34,9 +37,9 @@ int main(void)
     return cuInit(0) || cuDevicePrimaryCtxRetain(&context, 0) || cuCtxSetCurrent(context) ||
            cuModuleLoadData(&module, ptx) ||
            cuModuleGetGlobal_v2(&variable, &size, module, "amount") ||
-           cuMemcpyHtoD_v2(variable, &value, size) || cuMemAlloc_v2(&table, sizeof variable) ||
-           launch("offset", variable) || launch("export_address", table) ||
-           launch("follow", table) || cuCtxSetLimit(CU_LIMIT_STACK_SIZE, 4096) ||
-           launch("deep", variable) || cuMemcpyDtoH_v2(&value, variable, size) ||
-           printf("%g\n", (double)value) < 0;
+           cuMemcpyHtoD_v2(variable, &value, size) ||
+           cuMemAlloc_v2(&table, before + sizeof variable) || launch("offset", variable) ||
+           launch("export_address", table + before) || launch("follow", table + before) ||
+           cuCtxSetLimit(CU_LIMIT_STACK_SIZE, 4096) || launch("deep", variable) ||
+           cuMemcpyDtoH_v2(&value, variable, size) || printf("%g\n", (double)value) < 0;
 }

@@ -17,6 +17,9 @@ class Modules(CudaCase):
         for launch in (2, 3):
             self.assert_all_match(result.path, "--kernel", launch, count=1)
 
+    def test_a_pointer_to_a_variable_in_a_pool(self):
+        self.assert_all_match(self.capture(FOLDER / "cuda_state_app", "pool").path, count=4)
+
     def test_a_mangled_name_gives_the_types(self):
         shown = self.json("clinspect", "show", self.scene("plain"), "--kernel", "demo::scale#0")
         self.assertEqual([argument["type"] for argument in shown["arguments"]], ["float*", "float"])

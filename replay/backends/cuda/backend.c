@@ -135,6 +135,7 @@ const struct clc_backend clc_cuda_backend = {
     .bind = clc_cuda_bind_kernel,
     .release_kernel = clc_cuda_release_kernel,
     .run = clc_cuda_run,
+    .try_harder = clc_cuda_try_harder,
     .limits = clc_cuda_limits,
     .flush_caches = clc_cuda_flush_caches,
     .count = clc_cuda_count,

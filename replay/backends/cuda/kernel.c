@@ -12,6 +12,7 @@ struct kernel {
     struct cuda_module *module;
     const struct clc_bind_request *request;
     uint64_t shared_memory;
+    struct cuda_search search;
 };
 
 const struct clc_memory *clc_cuda_next_memory(const struct clc_bind_request *request, size_t *at)
@@ -120,7 +121,8 @@ clc_status clc_cuda_bind_kernel(void *context, void *program,
                               (int)(launch->carveout - 1));
     struct kernel *bound = *kernel = malloc(sizeof *bound);
     if (bound)
-        *bound = (struct kernel){function, program, request, launch->shared_memory};
+        *bound =
+            (struct kernel){function, program, request, .shared_memory = launch->shared_memory};
     return bound ? clc_ok() : clc_no_memory();
 }
 
@@ -208,7 +210,8 @@ clc_status clc_cuda_run(void *context, void *kernel, const struct clc_launch *la
     struct clc_relocation moved = {0};
     struct cuda_textures textures = {0};
     struct clc_arena arena = {0};
-    clc_status status = clc_cuda_lend_variables(bound->module, bound->request, &moved);
+    clc_status status =
+        clc_cuda_lend_variables(bound->module, bound->request, &bound->search, &moved);
     void **arguments = copy_arguments(bound->request, &moved, &arena);
     if (!clc_failed(status))
         status = arguments ? clc_cuda_make_textures(bound->request, &textures) : clc_no_memory();
@@ -217,11 +220,19 @@ clc_status clc_cuda_run(void *context, void *kernel, const struct clc_launch *la
     if (!clc_failed(status))
         status = clc_cuda_read_arrays(&textures);
     if (!clc_failed(status))
-        status = clc_cuda_return_variables(bound->module, bound->request, &moved);
+        status = clc_cuda_return_variables(bound->module, bound->request, &bound->search, &moved);
     clc_cuda_free_textures(&textures);
     clc_relocation_free(&moved);
     clc_arena_free(&arena);
     return status;
+}
+
+bool clc_cuda_try_harder(void *kernel, bool harder)
+{
+    struct cuda_search *search = &((struct kernel *)kernel)->search;
+    bool helps = search->has_skipped && !search->is_whole;
+    search->is_whole = harder;
+    return helps;
 }
 
 uint64_t clc_cuda_registers(const void *kernel)
@@ -231,7 +242,7 @@ uint64_t clc_cuda_registers(const void *kernel)
 
 clc_status clc_cuda_limits(void *context, void *kernel, struct clc_limits *limits)
 {
-    const struct kernel *bound = kernel;
+    struct kernel *bound = kernel;
     cuda_enter(context);
     *limits = (struct clc_limits){
         .max_group_size = of_kernel(bound->function, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK),

@@ -67,6 +67,7 @@ clc_status clc_cuda_bind_kernel(void *context, void *program,
 void clc_cuda_release_kernel(void *context, void *kernel);
 clc_status clc_cuda_run(void *context, void *kernel, const struct clc_launch *launch, uint64_t *ns);
 clc_status clc_cuda_limits(void *context, void *kernel, struct clc_limits *limits);
+bool clc_cuda_try_harder(void *kernel, bool harder);
 uint64_t clc_cuda_registers(const void *kernel);
 
 /* These bracket a launch. The second waits for it. */

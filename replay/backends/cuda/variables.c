@@ -1,8 +1,9 @@
 #include "replay/backends/cuda/variables.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
-/* Pointers are looked for in allocations of up to the first size, until they come to the second. */
+/* A quick search looks in allocations of up to the first size, until they come to the second. */
 #define MAX_SEARCHED_SIZE ((uint64_t)16 << 20)
 #define MAX_SEARCHED_SUM ((uint64_t)64 << 20)
 
@@ -82,7 +83,19 @@ static clc_status add_links(const struct cuda_module *module,
     return clc_ok();
 }
 
-static clc_status translate(const struct clc_bind_request *request,
+static clc_status translate_piece(CUdeviceptr start, size_t size,
+                                  const struct clc_relocation *moved,
+                                  __typeof__(clc_relocate) *relocate)
+{
+    void *bytes = malloc(size);
+    clc_status status = bytes ? copy((uintptr_t)bytes, start, size) : clc_no_memory();
+    if (!clc_failed(status) && relocate(moved, bytes, size))
+        status = copy(start, (uintptr_t)bytes, size);
+    free(bytes);
+    return status;
+}
+
+static clc_status translate(const struct clc_bind_request *request, struct cuda_search *search,
                             const struct clc_relocation *moved, __typeof__(clc_relocate) *relocate)
 {
     const struct clc_memory *memory;
@@ -90,16 +103,16 @@ static clc_status translate(const struct clc_bind_request *request,
     for (size_t at = 0; moved->moved && (memory = clc_cuda_next_memory(request, &at));) {
         const struct clc_allocation *allocation = memory->allocation;
         bool is_variable = allocation->symbol && *allocation->symbol;
-        if (allocation->size > MAX_SEARCHED_SIZE || !clc_allocation_has_address(allocation) ||
-            (!is_variable && (sum += allocation->size) > MAX_SEARCHED_SUM))
+        if (!clc_allocation_has_address(allocation))
             continue;
-        void *bytes = malloc(allocation->size);
-        clc_status status =
-            bytes ? copy((uintptr_t)bytes, start_of(memory), allocation->size) : clc_no_memory();
-        if (!clc_failed(status) && relocate(moved, bytes, allocation->size))
-            status = copy(start_of(memory), (uintptr_t)bytes, allocation->size);
-        free(bytes);
-        CLC_TRY(status);
+        bool skips =
+            !search->is_whole && (allocation->size > MAX_SEARCHED_SIZE ||
+                                  (!is_variable && (sum += allocation->size) > MAX_SEARCHED_SUM));
+        search->has_skipped |= skips;
+        for (uint64_t done = 0; !skips && done < allocation->size; done += MAX_SEARCHED_SIZE)
+            CLC_TRY(translate_piece(start_of(memory) + done,
+                                    MIN(allocation->size - done, MAX_SEARCHED_SIZE), moved,
+                                    relocate));
     }
     return clc_ok();
 }
@@ -119,7 +132,7 @@ static clc_status copy_all(const struct cuda_module *module, const struct clc_bi
 
 clc_status clc_cuda_lend_variables(struct cuda_module *module,
                                    const struct clc_bind_request *request,
-                                   struct clc_relocation *moved)
+                                   struct cuda_search *search, struct clc_relocation *moved)
 {
     const struct clc_memory *memory;
     for (size_t at = 0; (memory = clc_cuda_next_memory(request, &at));) {
@@ -130,14 +143,14 @@ clc_status clc_cuda_lend_variables(struct cuda_module *module,
         CLC_TRY(add_links(module, request, memory, own, moved));
         CLC_TRY(clc_relocation_add(moved, start_of(memory), own, memory->allocation->size));
     }
-    CLC_TRY(translate(request, moved, clc_relocate));
+    CLC_TRY(translate(request, search, moved, clc_relocate));
     return copy_all(module, request, true);
 }
 
 clc_status clc_cuda_return_variables(const struct cuda_module *module,
                                      const struct clc_bind_request *request,
-                                     const struct clc_relocation *moved)
+                                     struct cuda_search *search, const struct clc_relocation *moved)
 {
     CLC_TRY(copy_all(module, request, false));
-    return translate(request, moved, clc_relocate_back);
+    return translate(request, search, moved, clc_relocate_back);
 }

@@ -6,12 +6,19 @@
 #include "replay/backends/cuda/module.h"
 #include "replay/engine/relocation.h"
 
+/* For pointers to variables. Reading a whole pool takes far longer than its launch. */
+struct cuda_search {
+    bool is_whole, has_skipped;
+};
+
 /* Fills `moved`, which is empty, with where pointers must lead during the run. */
 CLC_CHECKED clc_status clc_cuda_lend_variables(struct cuda_module *module,
                                                const struct clc_bind_request *request,
+                                               struct cuda_search *search,
                                                struct clc_relocation *moved);
 CLC_CHECKED clc_status clc_cuda_return_variables(const struct cuda_module *module,
                                                  const struct clc_bind_request *request,
+                                                 struct cuda_search *search,
                                                  const struct clc_relocation *moved);
 
 #endif
