@@ -5,16 +5,20 @@
 
 #include <sched.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 /* The driver gives times as floats, which lose precision as they grow. */
 #define MAX_ORIGIN_MS 1000
 #define NOT_YET 1
+/* A launch that takes the driver longer than this has loaded something. */
+#define MIN_LOAD_NS 200000
 
 struct fence {
     struct cuda_context *context;
     CUevent start, end;
     struct step step;
     uint64_t submit_ns;
+    uint64_t loaded_ns; /* the kernel did not start before then; may be 0 */
     atomic_uint references;
     atomic_int status;
     struct fence *next; /* among the spare ones */
@@ -59,7 +63,7 @@ static struct fence *new_fence(struct cuda_context *context)
         fence->references = 1;
         fence->status = NOT_YET;
         fence->step = (struct step){0};
-        fence->submit_ns = 0;
+        fence->submit_ns = fence->loaded_ns = 0;
     }
     return fence;
 }
@@ -79,6 +83,16 @@ void cuda_release(struct fence *fence)
     state_unlock();
 }
 
+/* The driver loads code and makes buffers inside a kernel's first launch, after our first event. */
+static void note_load(struct stream *stream, struct fence *fence)
+{
+    stream->may_load = false;
+    const char *blocks = getenv("CUDA_LAUNCH_BLOCKING");
+    uint64_t now = recorder_now();
+    if (now - fence->submit_ns > MIN_LOAD_NS && (!blocks || *blocks == '0'))
+        fence->loaded_ns = now;
+}
+
 struct fence *cuda_submit(struct api_call *call, struct queue *queue)
 {
     struct stream *stream = (struct stream *)queue;
@@ -93,6 +107,8 @@ struct fence *cuda_submit(struct api_call *call, struct queue *queue)
         cuda_release(fence);
         return NULL;
     }
+    if (stream->may_load)
+        note_load(stream, fence);
     CUresult result = cu.cuEventRecord(fence->end, stream->handle);
     if (result != CUDA_SUCCESS)
         fence->status = -(int)result;
@@ -188,6 +204,7 @@ static size_t ask_times(struct fence *fence, uint64_t *times)
         times[0] = times[1] = fence->submit_ns;
         times[2] = start_on_host(fence);
         times[3] = times[2] + (uint64_t)(took * 1e6);
+        times[2] = MAX(times[2], MIN(fence->loaded_ns, times[3]));
     }
     return timed ? 4 : 0;
 }

@@ -168,6 +168,8 @@ struct launch *cuda_launch_of(struct api_call *call)
     struct clc_launch *record = &launch->record;
     launch->symbol = kernel.symbol;
     launch->prints = kernel.prints;
+    if (kernel.is_new)
+        stream->may_load = true;
     record->kernel = kernel.id;
     record->carveout = kernel.carveout;
     memcpy(record->cluster, kernel.cluster, sizeof record->cluster);

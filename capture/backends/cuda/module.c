@@ -481,7 +481,8 @@ bool cuda_kernel_of(void *app_handle, const struct device *device, struct cuda_k
     if (is_stale(handle) && (!app_handle || !(handle = adopt(app_handle))))
         return false;
     pthread_mutex_lock(&lock);
-    if (!handle->symbol)
+    bool is_new = !handle->symbol;
+    if (is_new)
         describe(handle, device);
     const struct image *image = handle->image ? handle->image : &(struct image){0};
     *kernel = (struct cuda_kernel){
@@ -492,6 +493,7 @@ bool cuda_kernel_of(void *app_handle, const struct device *device, struct cuda_k
         .caveat = image->caveat,
         .image = handle->image,
         .prints = image->prints,
+        .is_new = is_new,
         .parameters = (const struct clc_span *)(const void *)handle->parameters.data,
         .parameter_count = handle->parameters.size / sizeof(struct clc_span),
     };

@@ -11,7 +11,7 @@ struct cuda_kernel {
     struct image *image; /* the code that holds it, or NULL */
     const char *name, *symbol;
     const char *reason, *caveat; /* for each launch, or NULL */
-    bool prints;
+    bool prints, is_new;
     uint64_t cluster[3]; /* as set on the function, like the next */
     uint32_t carveout;
     const struct clc_span *parameters; /* where each lies in a packed block */

@@ -45,6 +45,7 @@ struct stream {
     CUstream handle;
     struct cuda_context *context;
     _Atomic uint64_t step; /* the number that its latest command ends with */
+    atomic_bool may_load;  /* its next command is a kernel's first launch */
     struct fence *last;    /* locked; of its latest command */
 };
 
