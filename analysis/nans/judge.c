@@ -38,6 +38,11 @@ static bool find_sides(const struct clc_judge *judge, const struct clc_launch_me
     return clc_data_readable(&sides[0]) && clc_data_readable(&sides[1]);
 }
 
+static bool have_same_axes(const struct clc_label *a, const struct clc_label *b)
+{
+    return a && b && a->rank == b->rank && memcmp(a->axes, b->axes, a->rank * sizeof *a->axes) == 0;
+}
+
 static bool repeats_earlier(struct clc_judge *judge, const struct clc_elements *elements)
 {
     const struct clc_launch_view *view = judge->view;
@@ -50,7 +55,8 @@ static bool repeats_earlier(struct clc_judge *judge, const struct clc_elements *
             continue;
         struct clc_type type;
         clc_argument_type(&judge->types, judge->reader, view, i, &type);
-        if (strcmp(type.name, elements->type->name) == 0 && !elements->gaps)
+        if (strcmp(type.name, elements->type->name) == 0 &&
+            (!elements->gaps || have_same_axes(other.label, elements->operand.label)))
             return true;
     }
     return false;
@@ -164,9 +170,19 @@ static clc_status add_array(struct clc_judge *judge, size_t index)
     return clc_buffer_status(&judge->storage);
 }
 
-/* Not counting an address that happens to hold the bits. */
-static bool is_among_values(const struct clc_launch *launch, uint64_t bits, size_t size)
+static bool points_from(const struct clc_launch_view *view, size_t argument, size_t offset)
 {
+    for (size_t i = 0; i < view->operand_count - view->launch.argument_count; i++)
+        if (view->inner[i].argument == argument && view->inner[i].offset == offset)
+            return true;
+    return false;
+}
+
+/* Not counting an address that happens to hold the bits. But the padding behind a value may hold
+ * the rest of a stale one, as in PyTorch's masked_fill. */
+static bool is_among_values(const struct clc_launch_view *view, uint64_t bits, size_t size)
+{
+    const struct clc_launch *launch = &view->launch;
     for (size_t i = 0; i < launch->argument_count; i++) {
         struct clc_bytes value = launch->arguments[i].value;
         for (size_t at = 0;
@@ -175,7 +191,8 @@ static bool is_among_values(const struct clc_launch *launch, uint64_t bits, size
             uint64_t word = 0, start = at / sizeof word * sizeof word;
             if (start + sizeof word <= value.size)
                 memcpy(&word, value.data + start, sizeof word);
-            if (word >> 44 != 7 && memcmp(value.data + at, &bits, size) == 0)
+            if (memcmp(value.data + at, &bits, size) == 0 &&
+                (word >> 44 != 7 || (at == start && !points_from(view, i, at))))
                 return true;
         }
     }
@@ -209,9 +226,9 @@ static void find_writes(struct clc_judge *judge, struct clc_judged *array, enum 
         struct clc_bytes value = judge->view->launch.arguments[i].value;
         typed_value |= value.size == size && memcmp(value.data, &census->bits, size) == 0;
     }
-    own->constant = typed_value || (!array->census.mixed &&
-                                    (is_among_values(&judge->view->launch, census->bits, size) ||
-                                     (fresh && judge->count == 1)));
+    own->constant =
+        typed_value || (!array->census.mixed && (is_among_values(judge->view, census->bits, size) ||
+                                                 (fresh && judge->count == 1)));
 }
 
 /* Junk may lie in any array, so it is to blame only if the output got as many, from that place on.

@@ -137,7 +137,10 @@ bool clc_nan_origin_idle(const struct clc_nan_origin *origin)
 
 static int rank_of(const struct clc_nan_origin *origin)
 {
-    return !clc_nan_origin_idle(origin) ? 0 : origin->how == CLC_NAN_MADE ? 1 : 2;
+    if (clc_nan_origin_idle(origin))
+        return origin->how == CLC_NAN_MADE ? 2 : 3;
+    /* A framework also computes its masks, as the logarithm of 0. */
+    return origin->kind == CLC_INF && origin->dropped && !origin->led_to_nan;
 }
 
 static clc_status end_process(struct search *search)

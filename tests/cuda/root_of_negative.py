@@ -21,6 +21,7 @@ del stale
 for step in range(6):
     x = torch.rand(SHAPE, **bf16)
     y = (x @ weight).abs() + (x + mask).softmax(-1)
+    y += x.masked_fill(mask < 0, float("-inf")).mul(2).softmax(-1)
     if step == 3 and len(sys.argv) == 2:
         y[5, 77] = -0.01
     root = torch.sqrt(y)  # the root

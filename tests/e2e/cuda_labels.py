@@ -60,6 +60,17 @@ class Frameworks(harness.TestCase):
         result = launch.run({"2+8": torch.full((64, 512), 9, dtype=torch.bfloat16, device="cuda")})
         self.assertEqual((result.status, set(result.outputs["2+0"].flat)), ("differs", {3}))
 
+    def test_the_first_nan_among_masks_and_stale_ones(self):
+        script = SCRIPT.with_name("root_of_negative.py")
+        stale = "full", "upload", "ints", "computed"
+        with ThreadPoolExecutor() as pool:
+            runs = list(pool.map(lambda way: self.capture(harness.PYTHON, script, way, name=way,
+                                                          options=["--python"]), stale))
+        for run in runs:
+            first = self.json("clinspect", "nans", run.path, status=1)["first"]
+            self.assertEqual([first[key] for key in ("operator", "place", "coordinates", "origin")],
+                             ["aten::sqrt", place(script, "the root"), [5, 77], "made"], run.path)
+
     def test_the_fast_path_of_inference(self):
         self.follow("fast_path")
         self.find("aten::_addmm_activation", "inference")

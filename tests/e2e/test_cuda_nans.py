@@ -54,6 +54,13 @@ class Pool(CudaCase):
                            f"new {A} float32 add {D} {D} {A}")
         self.assertEqual(self.made(path), [(0, 2, 0, "made", False)])
 
+    def test_an_infinity_that_leads_to_no_nan_gives_way_to_one(self):
+        path = self.run_of(f"label {A} float32 put {A} 256 3e38 0 new {C} float32 add {A} {A} {C} "
+                           f"scale {C} -1 {INPUTS} new {D} float32 add {A} {B} {D} get {D}")
+        origins = self.json("clinspect", "nans", path, "--kernel=0-1", status=1)["origins"]
+        self.assertEqual([(each["id"], each["idle"]) for each in origins], [(0, False)])
+        self.assertEqual(self.json("clinspect", "nans", path, status=1)["first"]["id"], 2)
+
     def test_pointers_of_no_type_are_not_checked(self):
         path = self.run_of(f"put 0 8000 nan 0 through {A} {B}")
         self.assertGreater(self.json("clinspect", "nans", path, status=2)["unchecked"], 0)

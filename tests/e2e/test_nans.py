@@ -68,6 +68,15 @@ values = numpy.ones(128, numpy.float32)
 values[9] = float(sys.argv[1])
 cl.clmath.sqrt(array.to_device(queue, values, pool)).get()
 """
+MASKING = """
+import numpy, pyopencl as cl, pyopencl.array as array
+queue = cl.CommandQueue(cl.create_some_context(False))
+mask = cl.Program(queue.context, "typedef struct { float value; long stale; } fill;"
+                  "kernel void mask(global float *x, fill f) { x[3] = f.value; }").build().mask
+x = array.to_device(queue, numpy.ones(8, numpy.float32))
+mask(queue, (1,), (1,), x.data, numpy.uint64([0x7ffdff800000, 0]))
+x.get()
+"""
 SHARING = """
 import numpy, pyopencl as cl
 queue = cl.CommandQueue(cl.create_some_context(False))
@@ -334,6 +343,11 @@ class Probing(harness.TestCase):
         self.assertEqual([(each["id"], each["idle"]) for each in found["origins"]],
                          [(0, True), (1, False)])
         self.assertEqual(found["first"]["id"], 1)
+
+    def test_a_mask_whose_value_lies_over_a_stale_address_is_a_constant(self):
+        (self.dir / "app.py").write_text(MASKING)
+        path = self.capture(harness.PYTHON, "app.py").path
+        self.assertTrue(self.json("clinspect", "nans", path, status=1)["first"]["constant"])
 
 
 class Labels(harness.TestCase):
