@@ -93,6 +93,8 @@ void transfer_look_ahead(struct transfer *transfer, const struct allocation *tar
     struct wait_list waits;
     transfer->is.spares_host = transfer->is.command.kind == CLC_COMMAND_UNMAP ||
                                (target && !target->unwatched && !target->exposed);
+    if (transfer->is.command.kind == CLC_COMMAND_FILL)
+        return; /* no bytes cross */
     if (transfer->blocking || queue->device->runs_in_call) {
         transfer->is_calm = transfer->is_settled = true;
         return;
