@@ -9,14 +9,15 @@
 
 struct clc_hot_spot {
     char name[160]; /* a function, or FILE:LINE */
-    uint64_t samples;
+    double share;
 };
 
 /* Plain data, so that a worker can send it. The hottest come first, and unused ones are 0. */
 struct clc_hot_spots {
     uint64_t samples;
     struct clc_hot_spot functions[CLC_HOT_SPOTS], lines[CLC_HOT_SPOTS];
-    const char *absent; /* why there are none, as static text */
+    bool lines_unoptimized; /* they come from another build */
+    const char *absent;     /* why there are none, as static text */
 };
 
 /* Builds the job again with -g, and runs that for about so long. */

@@ -34,14 +34,14 @@ void clc_edits_format(const struct clc_edits *edits, struct clc_buffer *out)
         clc_option_format("--set-arg", edits->arguments.items[i], out);
 }
 
-/* Sizes that are left out are 1 where `pad` allows it. */
-static clc_status parse_range(const char *option, const char *text, uint32_t dimensions, bool pad,
-                              uint64_t sizes[3])
+/* Sizes after the `least` may be left out, and are then 1. */
+static clc_status parse_range(const char *option, const char *text, uint32_t dimensions,
+                              uint32_t least, uint64_t sizes[3])
 {
     static const char *const forms[] = {"X", "X,Y", "X,Y,Z"};
     struct clc_shape shape;
     bool fits = !clc_failed(clc_shape_parse(text, &shape)) && clc_shape_elements(&shape) != 0 &&
-                clc_shape_elements(&shape) != UINT64_MAX && (pad || shape.count >= dimensions);
+                clc_shape_elements(&shape) != UINT64_MAX && shape.count >= least;
     for (size_t i = dimensions; fits && i < shape.count; i++)
         fits = shape.sizes[i] == 1;
     if (!fits)
@@ -62,11 +62,15 @@ static clc_status resolve_ranges(const struct clc_edits *edits, const struct clc
 {
     overrides->has_global = edits->global != NULL;
     overrides->has_local = edits->local != NULL;
+    /* CUDA's launches always have three dimensions. */
+    uint32_t used = launch->dimensions;
+    while (used > 1 && used <= 3 && launch->global[used - 1] == 1)
+        used--;
     if (edits->global)
         CLC_TRY(
-            parse_range("--global", edits->global, launch->dimensions, false, overrides->global));
+            parse_range("--global", edits->global, launch->dimensions, used, overrides->global));
     if (edits->local && strcasecmp(edits->local, "auto") != 0)
-        CLC_TRY(parse_range("--local", edits->local, launch->dimensions, true, overrides->local));
+        CLC_TRY(parse_range("--local", edits->local, launch->dimensions, 1, overrides->local));
     return clc_ok();
 }
 

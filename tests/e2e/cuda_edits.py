@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from harness import PYTHON, ROOT, TestCase, main
+from harness import BUILD, PYTHON, ROOT, TestCase, main
 
 SCRIPT = ROOT / "tests" / "cuda" / "edited.py"
 SOURCE = re.search('SOURCE = """(.*?)"""', SCRIPT.read_text(), re.S)[1]
@@ -77,10 +77,18 @@ class Edits(TestCase):
 
     def test_tuning(self):
         (self.dir / "space.yaml").write_text("parameters:\n  W: [32, 256, 1024]\nlocal: [W]\n")
-        tune = self.json("clreplay", self.path, "--kernel", "square#1", "--tune", "space.yaml",
-                         "--json")["launches"][0]["tune"]
+        tune = self.one("square#1", "--tune", "space.yaml")["tune"]
         self.assertEqual(tune["tried"], 3)
         self.assertNotIn("--local 32", tune["winner"]["options"])
+
+    def test_other_tools(self):
+        replay = (BUILD / "bin" / "clreplay", self.path, "--kernel", "axpy#0", "--in-process")
+        self.assertIn("axpy (32768, 1, 1)", self.command("ncu", "--section", "LaunchStats",
+                                                         *replay).stdout)
+        steps = ("set breakpoint pending on", "break axpy", "run", "print n", "delete", "continue")
+        shown = self.command("cuda-gdb", "-batch", *(f"--ex={step}" for step in steps), "--args",
+                             *replay, "--add-options=-G").stdout
+        self.assertRegex(shown, f"(?s)= {COUNT}\n.*axpy: match")
 
     def test_watching(self):
         (self.dir / "gain.h").write_text("#define GAIN a\n")

@@ -35,7 +35,7 @@ kernel void paint(write_only image2d_t picture, global float4 *colours)
 {
     write_imagef(picture, (int2)(0, 0), colours[0]);
 }
-__attribute__((noinline)) float churn(float x)
+float churn(float x)
 {
     for (int i = 0; i < 200000; i++) x = x * x * 1e-3f + 1;
     return x;
@@ -159,10 +159,20 @@ class Loop(scripted.TestCase):
                 watcher.terminate()
 
     def test_samples_find_the_hot_function_and_line(self):
-        hot = self.one("slow", "--counters", "--runs", 2)["profile"]["hot"]
+        hot = self.one("slow", "--counters", "--runs", 2, "--budget", 0.5)["profile"]["hot"]
         line = SOURCE.split("200000")[0].count("\n") + 1
         self.assertEqual((hot["functions"][0]["name"], hot["lines"][0]["name"]),
-                         ("churn", f"source:{line}"))
+                         ("slow", f"source:{line}"))
+
+    def test_a_time_far_from_the_recorded_one_is_explained(self):
+        def note(path, *options, env=None):
+            [row] = self.replay(path, "--kernel", 1, "--runs", 1, *options, env=env)
+            return row["profile"]["recorded_note"]
+        late = {"LD_PRELOAD": harness.app("workbench/libclock.so"), "FAULT_CLOCK": "late"}
+        self.assertIn("busier", note(self.path, env=late))
+        self.assertIn("without --cold", note(self.path, "--cold", "-o", "slow", env=late))
+        self.assertIn("first launch", note("slow"))
+        self.assertIsNone(note("slow", env=late))
 
 
 if __name__ == "__main__":

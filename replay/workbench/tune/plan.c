@@ -45,8 +45,10 @@ static clc_status add_sizes(struct clc_plan *plan, uint32_t combination,
                             const struct clc_resources *limits)
 {
     struct clc_candidate candidate = {.combination = combination, .sets_local = true};
-    /* Local memory is sized for a known work-group, so the runtime may choose only without it. */
-    if (!limits->ranges.local[0] || !limits->limits.local_memory)
+    /* Local memory is sized for a known work-group, so the runtime may choose only without it.
+     * CUDA's never does. */
+    if (!limits->ranges.local[0] ||
+        (!limits->limits.local_memory && plan->point->view->launch.domain != CLC_DOMAIN_CUDA))
         CLC_TRY(add(plan, candidate, true));
     candidate.local[0] = candidate.local[1] = candidate.local[2] = 1;
     do {

@@ -51,7 +51,10 @@ static size_t count_of(const struct clc_yaml *node)
 
 static clc_status check_dimensions(const struct clc_point *point, const struct clc_yaml *sizes)
 {
-    if (!sizes || sizes->count == point->start.dimensions)
+    bool fits = sizes && sizes->count && sizes->count <= point->start.dimensions;
+    for (size_t i = count_of(sizes); fits && i < 3; i++)
+        fits = point->start.global[i] == 1;
+    if (!sizes || fits)
         return clc_ok();
     return clc_yaml_fail(sizes,
                          "'%s' takes one size for each dimension, and the launch has %" PRIu32

@@ -11,8 +11,9 @@ static const char *obstacle(struct clc_reader *reader, struct clc_launch_view *v
     struct clc_prospect prospect = clc_launch_prospect(reader, view);
     if (prospect.reason)
         return prospect.reason;
-    /* The export might then tell of a difference that is none. */
-    if (prospect.caveat && view->has_outputs)
+    /* The export might then tell of a difference that is none. A CUDA module's caveat goes
+     * for all of its kernels, so there the program gives it if they differ. */
+    if (prospect.caveat && view->has_outputs && launch->domain != CLC_DOMAIN_CUDA)
         return prospect.caveat;
     if (prospect.recomputed)
         return "the capture has only the hashes of its inputs; 'clreplay -o' recomputes them";

@@ -83,10 +83,10 @@ static void write_counters(struct clc_json *json, clc_counter_set set,
 static void write_spots(struct clc_json *json, const char *key, const struct clc_hot_spot *spots)
 {
     clc_json_begin_array(json, key);
-    for (size_t i = 0; i < CLC_HOT_SPOTS && spots[i].samples; i++) {
+    for (size_t i = 0; i < CLC_HOT_SPOTS && spots[i].share > 0; i++) {
         clc_json_begin_object(json, NULL);
         clc_json_string(json, "name", spots[i].name);
-        clc_json_unsigned(json, "samples", spots[i].samples);
+        clc_json_double(json, "share", spots[i].share);
         clc_json_end_object(json);
     }
     clc_json_end_array(json);
@@ -99,6 +99,7 @@ static void write_hot_spots(struct clc_json *json, const struct clc_hot_spots *h
     clc_json_begin_object(json, "hot");
     clc_json_unsigned(json, "samples", hot->samples);
     clc_json_string(json, "absent", hot->absent);
+    clc_json_bool(json, "lines_unoptimized", hot->lines_unoptimized);
     write_spots(json, "functions", hot->functions);
     write_spots(json, "lines", hot->lines);
     clc_json_end_object(json);

@@ -152,10 +152,10 @@ static void print_counters(const struct clc_measurement *measurement)
         printf(LABEL "the original's: %s\n", "", original->limit);
 }
 
-static void print_spots(const char *label, const struct clc_hot_spot *spots, uint64_t samples)
+static void print_spots(const char *label, const struct clc_hot_spot *spots)
 {
-    for (size_t i = 0; i < CLC_HOT_SPOTS && spots[i].samples; i++) {
-        printf(LABEL "%3.0f%%  ", i ? "" : label, 100 * (double)spots[i].samples / (double)samples);
+    for (size_t i = 0; i < CLC_HOT_SPOTS && spots[i].share > 0; i++) {
+        printf(LABEL "%3.0f%%  ", i ? "" : label, 100 * spots[i].share);
         clc_write_escaped(stdout, CLC_ESCAPE_LINE, spots[i].name);
         putchar('\n');
     }
@@ -167,9 +167,11 @@ static void print_hot_spots(const struct clc_hot_spots *hot)
         printf(LABEL "absent: %s\n", "samples", hot->absent);
     else if (hot->samples)
         printf(LABEL "%" PRIu64 "%s\n", "samples", hot->samples,
-               hot->lines->samples ? "" : "; the runtime gives no source lines for them");
-    print_spots("functions", hot->functions, hot->samples);
-    print_spots("lines", hot->lines, hot->samples);
+               hot->lines_unoptimized  ? "; the lines are those of a build without optimisation"
+               : hot->lines->share > 0 ? ""
+                                       : "; the runtime gives no source lines for them");
+    print_spots("functions", hot->functions);
+    print_spots("lines", hot->lines);
 }
 
 void profile_as_text(const struct workbench *workbench, const struct clc_launch_view *view,
