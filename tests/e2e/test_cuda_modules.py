@@ -14,6 +14,8 @@ class Modules(CudaCase):
         result = self.capture(FOLDER / "cuda_state_app")
         self.assertEqual(result.stdout, "8\n")
         self.assert_all_match(result.path, count=4)
+        self.assertEqual([self.json("clinspect", "show", result.path, "--kernel", launch)
+                          ["also_changed"] for launch in (1, 2)], [[], ["amount"]])
         for launch in (2, 3):
             self.assert_all_match(result.path, "--kernel", launch, count=1)
 

@@ -220,6 +220,8 @@ clc_status show_as_json(const struct shown_launch *shown)
     for (size_t i = 0; i < shown->view.operand_count; i++)
         print_argument(&json, shown, i);
     clc_json_end_array(&json);
+    if (shown->also_changed)
+        clc_json_strings(&json, "also_changed", shown->also_changed, shown->also_count);
     if (shown->builds)
         print_build(&json, shown);
     else

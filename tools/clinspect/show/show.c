@@ -2,11 +2,13 @@
 #include "tools/clinspect/show/show.h"
 
 #include "analysis/clang/types.h"
+#include "analysis/compare/pool.h"
 #include "analysis/history/history.h"
 #include "format/call_path.h"
 #include "tools/clinspect/clinspect.h"
 
 #include <CL/cl.h>
+#include <inttypes.h>
 #include <string.h>
 
 enum {
@@ -191,6 +193,35 @@ static clc_status gather_call_path(struct shown_launch *shown, struct clc_reader
     return clc_ok();
 }
 
+static clc_status gather_other_changes(struct shown_launch *shown, struct clc_reader *reader)
+{
+    const struct clc_launch_view *view = &shown->view;
+    const struct clc_pool_part *parts;
+    size_t count = 0;
+    struct clc_pool *pool = clc_pool_create();
+    shown->also_changed = clc_arena_array(&shown->arena, view->memory_count + 1, sizeof(char *));
+    clc_status status = pool && shown->also_changed
+                            ? clc_pool_changes(pool, reader, view, &parts, &count)
+                            : clc_no_memory();
+    const struct clc_launch_memory *last = NULL;
+    for (size_t i = 0; !clc_failed(status) && i < count; i++) {
+        if (parts[i].anchor.operand[0] >= 0 || parts[i].anchor.memory[0] == last)
+            continue;
+        last = parts[i].anchor.memory[0];
+        /* Without the bytes, all changes seem to lie there. */
+        if (!clc_content_stored(&last->before.content) || !clc_content_stored(&last->after))
+            continue;
+        const char *name =
+            *last->allocation.symbol
+                ? last->allocation.symbol
+                : clc_arena_printf(&shown->arena, "allocation %" PRIu64, last->allocation.id);
+        shown->also_changed[shown->also_count++] = name;
+        status = name ? status : clc_no_memory();
+    }
+    clc_pool_free(pool);
+    return status;
+}
+
 static clc_status gather(struct shown_launch *shown, struct clc_reader *reader)
 {
     const struct clc_launch *launch = &shown->view.launch;
@@ -208,6 +239,8 @@ static clc_status gather(struct shown_launch *shown, struct clc_reader *reader)
     /* A CUDA module has no source, options or log. */
     if (launch->domain != CLC_DOMAIN_CUDA)
         CLC_TRY(gather_builds(shown, reader));
+    if (clc_launch_uses_pools(launch) && shown->view.has_inputs && shown->view.has_outputs)
+        CLC_TRY(gather_other_changes(shown, reader));
     CLC_TRY(gather_call_path(shown, reader));
 
     shown->arguments =

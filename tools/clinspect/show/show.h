@@ -48,6 +48,8 @@ struct shown_launch {
     struct shown_build *builds; /* one for each of the program's units, if it has any */
     const char **call_path;     /* innermost first */
     size_t call_depth;
+    const char **also_changed; /* variables and allocations, where no argument leads */
+    size_t also_count;
     struct names names;
     struct clc_history *history; /* of a launch whose inputs were saved */
     struct clc_arena arena;

@@ -214,6 +214,13 @@ clc_status show_as_text(const struct shown_launch *shown)
     print_overview(shown);
     CLC_TRY(print_arguments(shown));
     CLC_TRY(print_memory(shown));
+    if (shown->also_count)
+        clc_print_heading("Changed where no argument points");
+    for (size_t i = 0; i < shown->also_count; i++) {
+        fputs("  ", stdout);
+        clc_write_escaped(stdout, CLC_ESCAPE_LINE, shown->also_changed[i]);
+        putchar('\n');
+    }
     CLC_TRY(print_writers(shown));
     for (size_t i = 0; i < shown->program.unit_count; i++)
         print_build(shown, i);
