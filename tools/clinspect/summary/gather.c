@@ -84,7 +84,6 @@ static void gather_launches(struct summary *summary, struct process_summary *pro
         process->saved += view.launch.saved;
         summary->ordered += view.launch.held;
         summary->savable += clc_api_facts(view.launch.domain)->saves_memory;
-        summary->caches_binaries |= view.launch.domain != CLC_DOMAIN_CUDA;
         process->failed += view.finished && view.execution.status < 0;
         if (view.launch.saved && *view.launch.reason)
             count_text(&summary->unsupported, view.launch.reason);

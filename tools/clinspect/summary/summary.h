@@ -48,7 +48,6 @@ struct summary {
     uint64_t bytes, calls, launches, savable, saved;
     uint64_t ordered; /* launches that capture made wait for another queue's */
     uint64_t binary_builds;
-    bool caches_binaries; /* its API has programs that are built from source, and then cached */
     struct clc_dictionary kernels;            /* totals, the longest first */
     struct clc_dictionary devices;            /* keys: the names of those that have a queue */
     struct clc_dictionary notes, unsupported; /* keys: texts, and reasons; values: counts */

@@ -142,8 +142,7 @@ static void print_notes(struct summary *summary)
     if (summary->binary_builds) {
         print_fact("Note", "%s loaded from a binary: no source, and tied to this kind of device.",
                    clc_human_plural(summary->binary_builds, "program was", "programs were").text);
-        if (summary->caches_binaries)
-            print_fact("", "%s", cached_binary_advice);
+        print_fact("", "%s", cached_binary_advice);
     }
 }
 
