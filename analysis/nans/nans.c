@@ -2,6 +2,7 @@
 
 #include "analysis/common/mix.h"
 #include "analysis/nans/acquit.h"
+#include "analysis/nans/surplus.h"
 #include "base/text/progress.h"
 
 #include <stdlib.h>
@@ -57,6 +58,16 @@ static clc_status origin_of_input(struct search *search, const struct clc_judged
                       tag);
 }
 
+/* They go on among the others, so what becomes of them is not followed. */
+static clc_status add_surplus(struct search *search, const struct clc_judged *array,
+                              enum clc_special kind)
+{
+    struct clc_nan_origin origin = {CLC_NAN_MADE, .beside_others = true, .used = true};
+    uint64_t tag;
+    CLC_TRY(find_surplus(search, array, kind, &origin.elements));
+    return origin.elements.count ? add_origin(search, array, kind, origin, &tag) : clc_ok();
+}
+
 static clc_status follow_kind(struct search *search, enum clc_special kind)
 {
     struct clc_judge *judge = &search->judge;
@@ -88,6 +99,8 @@ static clc_status follow_kind(struct search *search, enum clc_special kind)
     for (struct clc_judged *array = judge->arrays; array < end; array++) {
         const struct clc_judged_special *own = &array->of[kind];
         uint64_t tag = own->wrote.count ? source : own->read ? own->tag : 0;
+        if (own->wrote.count && source)
+            CLC_TRY(add_surplus(search, array, kind));
         if (own->wrote.count && !source)
             CLC_TRY(add_origin(
                 search, array, kind,

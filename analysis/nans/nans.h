@@ -28,7 +28,7 @@ struct clc_nan_origin {
     bool before;        /* they are in the launch's inputs */
     bool over_same;     /* as in a struct clc_judged */
     bool blind;         /* some of the launch's memory was not checked, and may have held them */
-    bool beside_others; /* an input held some that its kernel had let be before */
+    bool beside_others; /* an input held some, which its kernel's earlier launches rule out */
     bool dropped;       /* in a pool's array, or in memory that was freed while launches went on */
     bool used, read_back; /* a later launch was given them; the app took them */
     bool led_to_nan;

@@ -339,6 +339,7 @@ void forget_sources(struct search *search)
     clc_dictionary_free(&search->written);
     clc_dictionary_free(&search->commands);
     clc_dictionary_free(&search->harmless);
+    clc_dictionary_free(&search->elementwise);
     clc_dictionary_free(&search->traced);
     search->history = NULL;
 }

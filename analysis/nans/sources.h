@@ -13,11 +13,12 @@ struct search {
     bool wants_all; /* no launches were selected */
     /* Of the process. */
     struct clc_history *history;
-    struct clc_buffer writes;       /* in the order of their launches */
-    struct clc_dictionary written;  /* the allocations among them */
-    struct clc_dictionary commands; /* the tags of those that are origins */
-    struct clc_dictionary harmless; /* see acquit.h */
-    struct clc_dictionary traced;   /* what elements' trails have led to */
+    struct clc_buffer writes;          /* in the order of their launches */
+    struct clc_dictionary written;     /* the allocations among them */
+    struct clc_dictionary commands;    /* the tags of those that are origins */
+    struct clc_dictionary harmless;    /* see acquit.h */
+    struct clc_dictionary elementwise; /* see surplus.h */
+    struct clc_dictionary traced;      /* what elements' trails have led to */
 };
 
 static inline struct clc_nan_origin *origin_at(const struct search *search, uint64_t tag)

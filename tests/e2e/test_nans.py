@@ -218,6 +218,15 @@ class Origins(scripted.TestCase):
                      x=values(512, _300=np.nan), y=values(), z=values(_9=99))
         self.assertEqual(brief(self.found["first"]), (1, 0, 9, "nan", "made"))
 
+    def test_one_that_is_made_among_those_that_are_spread(self):
+        for out in "ab":
+            self.assertEqual(
+                self.origins("buffer x x.bin; buffer y y.bin; fresh a 8192; fresh b 8192; "
+                             f"launch root 2048 a x x; launch root 2048 {out} y y",
+                             x=values(2048, _3=np.nan),
+                             y=values(2048, _3=np.nan, _700=np.nan, _1500=-1))[-1],
+                (1, 0, 1500, "nan", "made"))
+
     def test_one_that_a_kernel_reads_only_later_is_spread(self):
         buffers = "buffer x x.bin; buffer y y.bin; buffer z z.bin; fresh out 1024; "
         rows = np.arange(256, dtype=np.int32)

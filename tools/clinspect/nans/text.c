@@ -96,8 +96,8 @@ static clc_status print_first(struct printing *printing)
         add_fact(printing, "Note");
     }
     if (origin->beside_others) {
-        clc_buffer_printf(text, "an input held some elsewhere, as in earlier launches of this "
-                                "kernel that wrote none");
+        clc_buffer_printf(text, "an input held some elsewhere, which did not reach other places in "
+                                "earlier launches of this kernel");
         add_fact(printing, "Note");
     }
     if (origin->over_same) {
