@@ -44,8 +44,12 @@ static clc_status index_steps(struct clc_trace_plan *plan)
 {
     plan->steps = (const void *)plan->step_bytes.data;
     plan->step_count = plan->step_bytes.size / sizeof *plan->steps;
-    for (size_t i = 0; i < plan->step_count; i++) {
+    plan->orders = (const void *)plan->order_bytes.data;
+    for (size_t i = 0, order = 0; i < plan->step_count; i++) {
         struct clc_step *step = (struct clc_step *)plan->step_bytes.data + i;
+        while (plan->orders[order].end <= i)
+            order++;
+        step->order = order;
         CLC_TRY(link_step(plan, step, i));
         if (step->kind != CLC_STEP_LAUNCH)
             continue;
@@ -77,6 +81,7 @@ void clc_trace_plan_free(struct clc_trace_plan *plan)
     clc_dictionary_free(&plan->memories);
     clc_dictionary_free(&plan->launch_steps);
     clc_buffer_free(&plan->step_bytes);
+    clc_buffer_free(&plan->order_bytes);
     clc_arena_free(&plan->arena);
     *plan = (struct clc_trace_plan){0};
 }

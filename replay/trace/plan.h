@@ -67,6 +67,8 @@ struct clc_step {
     const char *name; /* of the function that the app called */
     /* For the unmapping of what the host wrote, this is the call that mapped it. */
     struct clc_planned_call command;
+    /* Of an unmapping whose bytes the host need not all have written: the call that mapped them. */
+    uint64_t mapped_by;
     struct clc_step_side source, target;
     uint64_t size; /* 0 for rectangles */
     bool whole;    /* it overwrites all of the target */
@@ -77,16 +79,29 @@ struct clc_step {
     struct clc_planned_memory **reach;
     size_t *earlier;
     size_t reach_count;
+    size_t order; /* its position in the plan's */
+};
+
+/* One of the app's commands with the steps that it has, or a wait of the host's. Those of a lane
+ * run one after another. Nothing starts before the host's earlier ones have ended. */
+struct clc_order {
+    size_t end;            /* of its steps, which start where those of the one before end */
+    uint64_t lane, device; /* 0 for the host */
+    const size_t *waits;   /* the positions of those in other lanes that must end first */
+    size_t wait_count;
+    bool awaited; /* another has it among those */
 };
 
 struct clc_trace_plan {
     const struct clc_step *steps;
     size_t step_count;
+    const struct clc_order *orders; /* every step is in one */
+    bool has_unseen_waits;          /* the host may have waited where these do not say so */
     uint64_t calls;
     const struct clc_trace_backend *backend;
     /* By id: struct clc_planned_object, struct clc_planned_memory, and a position in `steps`. */
     struct clc_dictionary objects, memories, launch_steps;
-    struct clc_buffer step_bytes;
+    struct clc_buffer step_bytes, order_bytes;
     struct clc_arena arena;
 };
 
@@ -104,6 +119,7 @@ struct clc_transfer {
     /* The host's side, with rows packed: what is uploaded, or room for what is read back. */
     uint8_t *host;
     uint64_t host_size;
+    void *lane; /* if set, it goes there and need not be waited for */
 };
 
 /* The bytes of an allocation that a command touches: `rows` rows of `size` bytes to a slice. */
@@ -121,14 +137,36 @@ static inline uint64_t clc_box_row(const struct clc_box *box, uint64_t row)
     return box->offset + row / box->rows * box->slice_pitch + row % box->rows * box->row_pitch;
 }
 
+/* The host's memory, of a kind that a device can reach while it does other work. */
+struct clc_pinned {
+    size_t size;
+    uint8_t *data;
+    void *handle;
+};
+
+/* Queues that run side by side. Only `finish`, and `await` with no lane, wait for the device. */
+struct clc_lane_backend {
+    clc_status (*open)(void *context, void **lane);
+    void (*close)(void *lane);
+    clc_status (*launch)(void *context, void *lane, void *kernel, const struct clc_launch *launch);
+    /* A mark stands for all that the lane has been given so far. */
+    clc_status (*mark)(void *lane, void **mark);
+    clc_status (*await)(void *lane, void *mark);
+    void (*release_mark)(void *mark);
+    clc_status (*finish)(void *lane);
+    clc_status (*pin)(void *context, struct clc_pinned *pinned); /* which has its size */
+    void (*unpin)(void *context, const struct clc_pinned *pinned);
+};
+
 struct clc_trace_backend {
-    /* Gives the plan its memories, its objects and, in `step_bytes`, its steps. */
+    /* Gives the plan its memories, its objects, and the bytes of its steps and orders. */
     clc_status (*plan)(struct clc_reader *reader, struct clc_trace_plan *plan);
     /* Runs a step that moves bytes, and waits for it. */
     clc_status (*run)(const struct clc_transfer *transfer);
     /* Where the step's target or source lies. The box is not empty, and is inside the allocation.
      */
     clc_status (*locate)(const struct clc_transfer *transfer, bool target, struct clc_box *box);
+    const struct clc_lane_backend *lanes;
 };
 
 #endif

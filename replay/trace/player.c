@@ -17,7 +17,7 @@ void clc_player_close(struct clc_player *player)
 {
     if (!player)
         return;
-    clc_job_free(player->job);
+    clc_played_launch_free(&player->launch);
     for (size_t i = 0; i < player->memory.count; i++) {
         struct clc_played_memory *played = clc_dictionary_at(&player->memory, i);
         clc_resident_release(played->resident);
@@ -26,9 +26,26 @@ void clc_player_close(struct clc_player *player)
     clc_dictionary_free(&player->memory);
     clc_relocation_free(&player->relocation);
     clc_session_close(player->spare);
-    clc_launch_free(&player->view);
+    clc_dictionary_free(&player->stateful_builds);
+    clc_buffer_free(&player->mends);
+    free(player->memos);
     clc_arena_free(&player->scratch);
     free(player);
+}
+
+unsigned clc_player_take_doubts(struct clc_player *player)
+{
+    unsigned doubts = player->doubts;
+    player->doubts = 0;
+    return doubts;
+}
+
+void clc_player_relocate(struct clc_player *player, const struct clc_resident *resident,
+                         uint8_t *bytes, size_t size)
+{
+    if (resident->allocation.kind != CLC_ALLOCATION_IMAGE &&
+        clc_relocate(&player->relocation, bytes, size))
+        player->relocated = true;
 }
 
 clc_status clc_player_context(struct clc_player *player, uint64_t device,
@@ -64,21 +81,63 @@ clc_status clc_player_hold(struct clc_player *player, const struct clc_planned_m
                               resident->memory.address, memory->allocation.size);
 }
 
+struct clc_resident *clc_player_resident(const struct clc_player *player,
+                                         const struct clc_planned_memory *memory)
+{
+    const struct clc_played_memory *played =
+        memory ? clc_ids_find(&player->memory, memory->allocation.id) : NULL;
+    return played ? played->resident : NULL;
+}
+
+static void let_go(struct clc_player *player, struct clc_played_memory *played)
+{
+    if (!played || !played->resident)
+        return;
+    const struct clc_allocation *allocation = &played->planned->allocation;
+    if (played->resident->memory.address)
+        clc_relocation_remove(&player->relocation, allocation->address,
+                              played->resident->memory.address, allocation->size);
+    clc_resident_release(played->resident);
+    played->resident = NULL;
+    clc_player_settle(played, false);
+}
+
 void clc_player_retire(struct clc_player *player, const struct clc_step *step)
 {
-    for (size_t i = 0; i < step->reach_count; i++) {
-        const struct clc_allocation *allocation = &step->reach[i]->allocation;
-        struct clc_played_memory *played = clc_ids_find(&player->memory, allocation->id);
-        if (!played || !played->resident ||
-            step->reach[i]->last_step > (size_t)(step - player->plan->steps) + 1)
-            continue;
-        if (played->resident->memory.address)
-            clc_relocation_remove(&player->relocation, allocation->address,
-                                  played->resident->memory.address, allocation->size);
-        clc_resident_release(played->resident);
-        played->resident = NULL;
-        clc_player_settle(played, false);
-    }
+    for (size_t i = 0; i < step->reach_count; i++)
+        if (step->reach[i]->last_step <= (size_t)(step - player->plan->steps) + 1)
+            let_go(player, clc_ids_find(&player->memory, step->reach[i]->allocation.id));
+}
+
+clc_status clc_player_remember(struct clc_player *player)
+{
+    player->memos = calloc(player->plan->step_count + 1, sizeof *player->memos);
+    player->remembers = player->memos;
+    return player->memos ? clc_ok() : clc_no_memory();
+}
+
+void clc_player_note_run(struct clc_player *player, struct clc_memo memo)
+{
+    memo.ran = true;
+    if (player->remembers)
+        player->memos[player->now / 2] = memo;
+}
+
+clc_status clc_player_note_mend(struct clc_player *player, const struct clc_played_memory *played,
+                                struct clc_merge merge)
+{
+    struct clc_mend mend = {player->now, played->planned, merge};
+    if (player->remembers)
+        clc_buffer_append(&player->mends, &mend, sizeof mend);
+    return clc_buffer_status(&player->mends);
+}
+
+void clc_player_rewind(struct clc_player *player)
+{
+    player->remembers = false;
+    for (size_t i = 0; i < player->memory.count; i++)
+        let_go(player, clc_dictionary_at(&player->memory, i));
+    clc_session_forget_state(player->session);
 }
 
 clc_status clc_player_put(struct clc_player *player, struct clc_played_memory *played,

@@ -99,8 +99,8 @@ static clc_status compare_as_written(struct clc_player *player,
                                      struct clc_verdict *verdict)
 {
     struct clc_reader *reader = player->session->reader;
-    const struct clc_launch_view *view = &player->view;
-    CLC_TRY(clc_launch_load(reader, source->writer - 1, &player->view));
+    const struct clc_launch_view *view = &player->launch.view;
+    CLC_TRY(clc_launch_load(reader, source->writer - 1, &player->launch.view));
     const struct clc_side sides[] = {{.reader = reader, .view = view},
                                      {.reader = reader, .view = view}};
     struct clc_piece_pair part = {
@@ -155,6 +155,8 @@ clc_status clc_player_check_read(struct clc_player *player, const struct clc_tra
     }
     if (equal)
         return clc_player_note_known(transfer, false, source);
+    if (source->trust & CLC_TRUST_EDITED)
+        player->doubts |= CLC_DOUBT_HOST_READ;
     if (has_bytes && source->writer && player->comparer) {
         CLC_TRY(compare_as_written(player, source, data, transfer->host, verdict));
         if (!verdict->differences.count)

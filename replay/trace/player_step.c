@@ -8,11 +8,11 @@
 #include <string.h>
 
 /* Its content has size 0 where the call has none. */
-static clc_status find_host_data(struct clc_player *player, const struct clc_step *step,
-                                 bool read_back, struct clc_host_data *data)
+static clc_status find_host_data(struct clc_player *player, uint64_t call, bool read_back,
+                                 struct clc_host_data *data)
 {
     clc_arena_reset(&player->scratch);
-    clc_status status = clc_reader_find(player->session->reader, CLC_RECORD_HOST_DATA, step->call,
+    clc_status status = clc_reader_find(player->session->reader, CLC_RECORD_HOST_DATA, call,
                                         &player->scratch, data);
     if (clc_failed(status) || data->read_back != read_back)
         *data = (struct clc_host_data){.reason = ""};
@@ -37,7 +37,7 @@ static clc_status allocate(struct clc_player *player, const struct clc_step *ste
     if (target->resident->allocation.kind == CLC_ALLOCATION_PIPE)
         return target->resident->last_user ? clc_resident_renew(target->resident) : clc_ok();
     struct clc_host_data data;
-    CLC_TRY(find_host_data(player, step, false, &data));
+    CLC_TRY(find_host_data(player, step->call, false, &data));
     if (clc_content_stored(&data.content) &&
         data.content.size == target->resident->allocation.size) {
         uint64_t start = clc_now_ns();
@@ -72,25 +72,18 @@ static clc_status stage(struct clc_transfer *transfer, const struct clc_resident
     return transfer->host ? clc_ok() : clc_no_memory();
 }
 
-static void relocate_host(struct clc_player *player, struct clc_transfer *transfer,
-                          const struct clc_resident *resident)
-{
-    if (resident->allocation.kind != CLC_ALLOCATION_IMAGE &&
-        clc_relocate(&player->relocation, transfer->host, transfer->host_size))
-        player->relocated = true;
-}
-
 static clc_status upload(struct clc_player *player, struct clc_transfer *transfer,
                          const struct clc_content *content, struct clc_step_result *result)
 {
     CLC_TRY(stage(transfer, transfer->target, content->size));
     CLC_TRY(clc_reader_content(player->session->reader, content, 0, content->size, transfer->host));
-    relocate_host(player, transfer, transfer->target);
-    return timed_run(transfer, result);
+    clc_player_relocate(player, transfer->target, transfer->host, transfer->host_size);
+    CLC_TRY(timed_run(transfer, result));
+    clc_player_note_run(player, (struct clc_memo){.host = *content});
+    return clc_ok();
 }
 
-/* The app read into shared memory, so the bytes go there, as the call lays them out. */
-static clc_status deliver(const struct clc_transfer *transfer)
+clc_status clc_transfer_deliver(const struct clc_transfer *transfer)
 {
     struct clc_box box;
     CLC_TRY(transfer->plan->backend->locate(transfer, true, &box));
@@ -111,14 +104,25 @@ static clc_status read_back(struct clc_player *player, struct clc_transfer *tran
     CLC_TRY(timed_run(transfer, result));
     if (source->resident->allocation.kind != CLC_ALLOCATION_IMAGE)
         (void)clc_relocate_back(&player->relocation, transfer->host, transfer->host_size);
+    if (player->remembers)
+        clc_player_note_run(
+            player, (struct clc_memo){.host = clc_content_of(transfer->host, transfer->host_size)});
     CLC_TRY(clc_player_check_read(player, transfer, source, data, verdict, &adopted));
     if (adopted || transfer->target)
-        relocate_host(player, transfer, source->resident);
+        clc_player_relocate(player, source->resident, transfer->host, transfer->host_size);
+    player->now++;
+    if (adopted && transfer->step->size && source->planned->host_writes_freely &&
+        !(source->trust & CLC_TRUST_EDITED))
+        CLC_TRY(clc_player_note_mend(
+            player, source,
+            (struct clc_merge){.box = {data->offset, transfer->host_size, 1, 1, 0, 0},
+                               .content = data->content,
+                               .unit = 1}));
     /* Launches may come with only a hash of what the host wrote. */
     if (adopted && transfer->step->size)
         CLC_TRY(clc_resident_write(source->resident, (int64_t)data->offset, transfer->host_size,
                                    transfer->host));
-    return transfer->target ? deliver(transfer) : clc_ok();
+    return transfer->target ? clc_transfer_deliver(transfer) : clc_ok();
 }
 
 /* Sets `*brought` to the trust of the bytes that reach the target. */
@@ -128,21 +132,24 @@ static clc_status move(struct clc_player *player, struct clc_transfer *transfer,
 {
     enum clc_step_kind kind = transfer->step->kind;
     struct clc_host_data data;
-    CLC_TRY(find_host_data(player, transfer->step, kind == CLC_STEP_READ_BACK, &data));
+    CLC_TRY(find_host_data(player, transfer->step->call, kind == CLC_STEP_READ_BACK, &data));
     *brought = source ? source->trust : CLC_TRUST_EXACT;
     if (kind == CLC_STEP_READ_BACK && source && data.content.size)
         return read_back(player, transfer, source, &data, verdict, result);
     /* A copy has its bytes too where the host may have written them with no call. They would hide
      * a difference that the source has. */
     if (transfer->target && (!source || transfer->step->target.is_pointer) &&
-        clc_content_stored(&data.content) && !(*brought & (CLC_TRUST_NEAR | CLC_TRUST_WRONG))) {
+        clc_content_stored(&data.content) &&
+        !(*brought & (CLC_TRUST_NEAR | CLC_TRUST_WRONG | CLC_TRUST_EDITED))) {
         *brought = CLC_TRUST_EXACT;
         return upload(player, transfer, &data.content, result);
     }
     if (kind == CLC_STEP_COPY || kind == CLC_STEP_FILL) {
         if (source && transfer->step->source.is_pointer && source->planned->host_writes_freely)
             *brought |= CLC_TRUST_UNCERTAIN;
-        return timed_run(transfer, result);
+        CLC_TRY(timed_run(transfer, result));
+        clc_player_note_run(player, (struct clc_memo){0});
+        return clc_ok();
     }
     *brought = CLC_TRUST_UNCERTAIN;
     verdict->kind = CLC_VERDICT_UNCHECKED;
@@ -156,7 +163,7 @@ static clc_status check_copy(struct clc_player *player, const struct clc_transfe
 {
     const struct clc_step *step = transfer->step;
     struct clc_host_data data;
-    CLC_TRY(find_host_data(player, step, true, &data));
+    CLC_TRY(find_host_data(player, step->call, true, &data));
     if (data.content.size != step->size)
         return clc_ok();
     uint8_t *ours = clc_arena_array(&player->scratch, step->size, 1);
@@ -188,6 +195,22 @@ static clc_status note_write(struct clc_player *player, const struct clc_transfe
                  : clc_player_note_write(transfer, copied ? source : NULL, target);
 }
 
+/* An unmapping has all the mapped bytes, though the host may have written few of them, or none. */
+static clc_status unmap_edited(struct clc_player *player, const struct clc_transfer *transfer,
+                               struct clc_played_memory *target, bool *merged)
+{
+    struct clc_host_data written, seen;
+    CLC_TRY(find_host_data(player, transfer->step->mapped_by, true, &seen));
+    CLC_TRY(find_host_data(player, transfer->step->call, false, &written));
+    struct clc_merge merge = {.content = written.content,
+                              .base = seen.content.size ? seen.content : target->expected};
+    CLC_TRY(transfer->plan->backend->locate(transfer, true, &merge.box));
+    CLC_TRY(clc_player_merge(player, target, merge, merged));
+    if (*merged && !clc_content_equal(&merge.base, &merge.content))
+        target->expected = transfer->step->whole ? merge.content : (struct clc_content){0};
+    return clc_ok();
+}
+
 static clc_status play(struct clc_player *player, const struct clc_step *step,
                        struct clc_verdict *verdict, struct clc_step_result *result)
 {
@@ -197,12 +220,20 @@ static clc_status play(struct clc_player *player, const struct clc_step *step,
     if (step->target.memory)
         CLC_TRY(clc_player_hold(player, step->target.memory, &target));
     clc_worker_doing("moving data");
-    if (step->kind == CLC_STEP_ALLOCATE && target)
-        return allocate(player, step, target, result);
+    if (step->kind == CLC_STEP_ALLOCATE && target) {
+        CLC_TRY(allocate(player, step, target, result));
+        clc_player_note_run(player, (struct clc_memo){0});
+        return clc_ok();
+    }
     struct clc_transfer transfer = {.plan = player->plan,
                                     .step = step,
                                     .source = source ? source->resident : NULL,
                                     .target = target ? target->resident : NULL};
+    bool merged = false;
+    if (step->mapped_by && target && target->trust & CLC_TRUST_EDITED)
+        CLC_TRY(unmap_edited(player, &transfer, target, &merged));
+    if (merged)
+        return clc_ok();
     unsigned brought = CLC_TRUST_EXACT;
     clc_status status = move(player, &transfer, source, verdict, result, &brought);
     free(transfer.host);
@@ -223,6 +254,7 @@ clc_status clc_player_step(struct clc_player *player, const struct clc_step *ste
                            struct clc_verdict *verdict, struct clc_step_result *result)
 {
     *result = (struct clc_step_result){0};
+    player->now = 2 * (size_t)(step - player->plan->steps);
     clc_verdict_clear(verdict);
     clc_status status = play(player, step, verdict, result);
     verdict->unseen = step->kind == CLC_STEP_READ_BACK && verdict->kind == CLC_VERDICT_UNCHECKED;

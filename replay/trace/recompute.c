@@ -52,14 +52,14 @@ static bool is_missing(const struct clc_launch_memory *memory)
 
 static void blame_launch(struct clc_player *player, struct clc_buffer *culprit, const char *caveat)
 {
-    const struct clc_launch_view *view = &player->view;
+    const struct clc_launch_view *view = &player->launch.view;
     if (culprit->size || !view->has_outputs || player->exact_outputs ||
         player->inputs != CLC_TRUST_EXACT)
         return;
     clc_buffer_printf(culprit, "launch %" PRIu64 " (%s) ", view->launch.id, view->kernel.name);
     if (caveat)
         clc_buffer_printf(culprit, "gave other results, and %s", caveat);
-    else if (clc_target_is_recorded(player->context->target, &player->choice.recorded))
+    else if (clc_target_is_recorded(player->context->target, &player->launch.choice.recorded))
         clc_buffer_printf(culprit,
                           "is not deterministic: it gave other results from the same inputs");
     else
@@ -71,7 +71,7 @@ static clc_status run_launch(struct clc_player *player, const struct clc_step *s
 {
     struct clc_job *job = NULL;
     uint64_t ns = 0;
-    clc_status status = clc_player_begin_launch(player, step, &job);
+    clc_status status = clc_player_begin_launch(player, step, NULL, &job);
     if (!clc_failed(status)) {
         clc_job_silence(job);
         status = clc_job_run(job, &ns);

@@ -6,3 +6,6 @@ target_link_libraries(codecs PRIVATE clc_format clc::lz4)
 
 add_executable(poisoned poisoned.c)
 target_link_libraries(poisoned PRIVATE $<LINK_ONLY:apps_support> clc_format)
+
+add_executable(overlap overlap.c)
+target_link_libraries(overlap PRIVATE $<LINK_ONLY:apps_support> clc_format)

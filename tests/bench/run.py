@@ -16,7 +16,7 @@ USUAL = [overhead.start, overhead.calls, overhead.tiny, overhead.small, overhead
          overhead.stencil, overhead.sparse, overhead.kernel_times, overhead.clblast,
          overhead.clpeak,
          scale.growth, scale.memory, scale.opening, scale.streaming, scale.tracing,
-         scale.profile]
+         scale.profile, scale.queues]
 ON_GPU = [gpu.gpu_small, gpu.gpu_lookup, gpu.gpu_large_lookup, gpu.gpu_stencil, gpu.gpt2]
 BY_NAME = {function.__name__: function for function in [*USUAL, *ON_GPU]}
 

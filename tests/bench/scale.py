@@ -32,6 +32,12 @@ def memory(bench):
         argv = bench.workload(name, count)
         added = bench.captured(argv).rss - bench.run(argv).rss
         yield f"added MiB, {count} {name} launches", added / MIB, 256
+    argv = bench.workload("gated", 100_000, "-", 0)
+    native = bench.run(argv).rss
+    floor = bench.run(bench.workload("gated", 100_000, "floor", 0)).rss
+    yield "added MiB, 100000 gated launches on 256 bytes", \
+        (bench.captured(argv).rss - native) / MIB, 256
+    yield "  by the driver's events alone", (floor - native) / MIB, None
 
 
 def opening(bench):
@@ -85,3 +91,21 @@ def profile(bench):
         yield f"size {mib}: distance of a second native run", abs(again / in_app - 1), None
         yield f"size {mib}: kernel ms in the app", in_app / 1e6, None
         yield f"size {mib}: distance of --profile from that", abs(median / in_app - 1), 0.05
+
+
+def queues(bench):
+    """A timed trace beside its app, whose queues overlap. Each first run is a warm-up."""
+    def in_app(count):
+        return statistics.median(map(int, bench.run([program, count, "6"]).output.split()[1:]))
+
+    program = str(bench.build / "tests/bench/overlap")
+    bench.captured([program, "4", "1"], "--memory", "uploads", keep="first")
+    overlapped = in_app("4")
+    replay = bench.run([bench.tool("clreplay"), bench.kept("first"), "--trace", "--profile",
+                        "--json"])
+    timed = json.loads(replay.output)["trace"]["profile"]
+    if not timed["read_the_same"]:
+        raise AssertionError(replay.output)
+    yield "device ms in the app, on 4 queues", overlapped / 1e6, None
+    yield "the app on 1 queue / on 4", in_app("1") / overlapped, None
+    yield "--trace --profile / the app", timed["median_ns"] / overlapped, 1.2

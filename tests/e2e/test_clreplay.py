@@ -174,7 +174,7 @@ class Replay(harness.TestCase):
                 ((self.acts, "--kernel", "99"), "99"),
                 ((self.acts, "--device", "abacus"), "no device matches 'abacus'; choose one of"),
                 ((self.acts, "--stop-at", "1"), "--trace"),
-                ((self.acts, "--trace", "--local", "1"), "cannot be used with --local"),
+                ((self.acts, "--trace", "--cold"), "cannot be used with --cold"),
                 ((self.acts, "--tune", "--junit", "out.xml"), "cannot go with --tune"),
                 ((self.acts, *("--device", "0:0") * 2, "--dump", "d"), "run once for each"),
                 ((self.acts, "--in-process", "--timeout", "1"), "cannot be used"),

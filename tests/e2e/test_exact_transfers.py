@@ -25,7 +25,8 @@ class Pocl(harness.TestCase):
                 self.assertEqual((first.stdout, second.stdout), (alone, alone))
                 count = len(self.launches(first.path))
                 self.assert_all_match(first.path, count=count)
-                trace = self.json("clreplay", first.path, "--trace", status=None)
+                trace = self.json("clreplay", first.path, "--trace", "--runs", 1, status=None)
+                self.assertTrue(trace["trace"]["profile"]["read_the_same"])
                 checked = trace["launches"] + trace["transfers"]
                 self.assertEqual([item for item in checked if item["status"] != "match"], [])
                 self.assertEqual(len(checked), count + self.read_backs(first.path))

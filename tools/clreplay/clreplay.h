@@ -50,8 +50,6 @@ struct clreplay {
 void clreplay_find_layout(const struct clreplay *clreplay, char **argv);
 
 CLC_CHECKED clc_status clreplay_show_devices(const char *selection, bool json);
-CLC_CHECKED clc_status clreplay_trace(struct clreplay *clreplay);
-
 CLC_CHECKED clc_status clreplay_reduce(struct clreplay *clreplay);
 
 #endif

@@ -127,11 +127,13 @@ static clc_status refuse_conflicts(const struct clc_invocation *invocation)
         {options->binary, "source build-options add-options", "--binary cannot be used with ", ""},
         {workbench->watch, "output write-kernel", "--watch cannot be used with ", ""},
         {!options->trace, "stop-at", "", " needs --trace; --kernel picks launches"},
-        /* A trace takes no option that changes or repeats a single launch. */
+        /* A trace takes no option that repeats a single launch. */
         {options->trace,
-         "shard distinct max-slowdown budget cold counters check allow-empty source build-options "
-         "add-options define local global set-arg watch tune resume write-kernel",
+         "shard distinct max-slowdown budget cold counters check allow-empty watch tune resume "
+         "write-kernel",
          "--trace cannot be used with ", ""},
+        {options->trace && options->output, "source build-options add-options define",
+         "--trace with -o cannot be used with ", ""},
         {options->trace && several, "device", "--trace cannot be used with ", " more than once"},
         {!workbench->counters, "csv", "", " goes with --counters"},
         {!workbench->tune, "resume", "", " goes with --tune"},
@@ -205,9 +207,7 @@ static clc_status run(struct clc_invocation *invocation)
     clreplay_find_layout(&clreplay, words);
     CLC_TRY_CLEANUP(clc_comparison_open(&options->comparison, &clreplay.comparison));
     CLC_TRY_CLEANUP(clc_require_terms(clreplay.capture, &options->selection));
-    status = options->reduce  ? clreplay_reduce(&clreplay)
-             : options->trace ? clreplay_trace(&clreplay)
-                              : workbench_run(&clreplay);
+    status = options->reduce ? clreplay_reduce(&clreplay) : workbench_run(&clreplay);
 cleanup:
     clc_folder_prefer(NULL);
     clc_temporary_remove(build_folder);
@@ -223,6 +223,7 @@ static const struct clc_example examples[] = {
     {"clreplay run1 --device intel --rtol 1e-5", "check another device, within a tolerance"},
     {"clreplay run1 --device old.icd --device new.icd", "what changed between two drivers"},
     {"clreplay run1 --trace", "run the app's whole stream of commands, without the app"},
+    {"clreplay run1 --trace --kernel blur -D R=2", "see what a change does to all that follows"},
     {"clreplay run1 --kernel 42 --reduce -o bug", "the least of a launch that still fails"},
     {"clreplay golden --shard 2/8 --junit part2.xml", "one eighth of a regression test"},
     {0},

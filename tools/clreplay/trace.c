@@ -8,14 +8,17 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define DEFAULT_TIMED_PASSES 5
 
 struct trace {
     struct run run;
     struct trace_totals totals;
-    struct clc_dictionary chosen; /* launches, by process and id; empty where all are */
-    uint64_t *pass_ns;            /* of each timed pass, over all processes */
+    struct clc_dictionary chosen;      /* launches, by process and id; empty where all are */
+    const struct workbench *workbench; /* only its edits, which are for the chosen launches */
+    bool has_edits;
+    uint64_t *pass_ns; /* of each timed pass, over all processes */
     size_t pass_count;
     bool reached_stop, stopped;
     uint64_t passed_over;
@@ -47,6 +50,15 @@ static bool is_chosen(const struct trace *trace, const struct clc_step *step)
            (trace->chosen.count == 0 || clc_dictionary_find(&trace->chosen, key, sizeof key));
 }
 
+/* NULL where it has none. A launch's view is loaded. */
+static const struct clc_edits *edits_of(const struct trace *trace, const struct clc_step *step)
+{
+    const struct clc_edits *edits =
+        is_chosen(trace, step) ? workbench_edits_for(trace->workbench, trace->reader, &trace->view)
+                               : NULL;
+    return edits && clc_edits_any(edits) ? edits : NULL;
+}
+
 static size_t steps_to_play(struct trace *trace)
 {
     const struct clreplay *clreplay = trace->run.clreplay;
@@ -57,7 +69,8 @@ static size_t steps_to_play(struct trace *trace)
         trace->reached_stop = trace->reached_stop || last;
         end = last ? (size_t)(last - trace->plan.steps) + 1 : 0;
     }
-    while (trace->chosen.count && end > 0 && !is_chosen(trace, &trace->plan.steps[end - 1]))
+    while (trace->chosen.count && !trace->has_edits && end > 0 &&
+           !is_chosen(trace, &trace->plan.steps[end - 1]))
         end--;
     return end;
 }
@@ -91,7 +104,11 @@ static size_t steps_saved(struct trace *trace, size_t end)
 
 static clc_status play(struct trace *trace, size_t index, bool wanted)
 {
-    struct trace_request request = {trace->process, index, wanted};
+    struct trace_request request = {.process = trace->process,
+                                    .step = index,
+                                    .wanted = wanted,
+                                    .edits = edits_of(trace, &trace->plan.steps[index]),
+                                    .will_time = trace->pass_count};
     CLC_TRY(attempt_call(trace->run.worker,
                          (struct clc_bytes){(const uint8_t *)&request, sizeof request},
                          &trace->run.outcome));
@@ -100,12 +117,43 @@ static clc_status play(struct trace *trace, size_t index, bool wanted)
     return clc_ok();
 }
 
+static void note_doubts(struct trace *trace, const struct clc_step *step)
+{
+    struct trace_edits *edits = &trace->totals.edits;
+    struct outcome *outcome = &trace->run.outcome;
+    const struct clc_buffer *part = &outcome->parts[OUTCOME_WORKBENCH];
+    unsigned doubts = part->size ? *part->data : 0;
+    if (doubts & CLC_DOUBT_HOST_WROTE && !edits->host_wrote)
+        edits->host_wrote = step->call;
+    if (step->kind != CLC_STEP_READ_BACK) {
+        bool brings = step->kind != CLC_STEP_UPLOAD || outcome->facts.bytes;
+        edits->went_on |= edits->changed_read && brings;
+        if (edits->went_on && !edits->host_read)
+            edits->host_read = edits->changed_read;
+        return;
+    }
+    if (edits->went_on && outcome->facts.kind == CLC_VERDICT_MATCH)
+        outcome_set_text(outcome, OUTCOME_REASON,
+                         clc_message("unless the app would act on what changed in call %" PRIu64,
+                                     edits->changed_read));
+    if (doubts & CLC_DOUBT_HOST_READ && !edits->changed_read)
+        edits->changed_read = step->call;
+    edits->last_read = step->call;
+    edits->last_verdict = outcome->facts.kind;
+}
+
 static clc_status check_step(struct trace *trace, size_t index)
 {
     const struct clc_step *step = &trace->plan.steps[index];
     const struct outcome *outcome = &trace->run.outcome;
     struct trace_totals *totals = &trace->totals;
-    CLC_TRY(play(trace, index, is_chosen(trace, step)));
+    if (step->kind == CLC_STEP_LAUNCH)
+        CLC_TRY(clc_launch_load_brief(trace->reader, step->launch, &trace->view));
+    bool wanted = trace->has_edits || is_chosen(trace, step), edited = edits_of(trace, step);
+    CLC_TRY(play(trace, index, wanted));
+    note_doubts(trace, step);
+    totals->edits.launches += edited && outcome->facts.ran;
+    trace->stopped |= edited && !outcome->facts.ran;
     totals->commands += step->kind != CLC_STEP_ALLOCATE;
     if (step->kind != CLC_STEP_LAUNCH) {
         totals->transfer_ns += outcome->facts.duration_ns;
@@ -116,32 +164,37 @@ static clc_status check_step(struct trace *trace, size_t index)
         return trace_report_transfer(&trace->run.report, totals, trace->process, step, outcome);
     }
     uint64_t recorded = 0;
-    CLC_TRY(clc_launch_load_brief(trace->reader, step->launch, &trace->view));
     if (clc_launch_duration(&trace->view, &recorded))
         totals->recorded_kernel_ns += recorded;
     totals->kernel_ns += outcome->facts.duration_ns;
     /* As without --trace, a launch that the capture did not select counts only where it is named.
      */
-    bool unselected = !trace->chosen.count && clc_launch_left_out(trace->reader, &trace->view);
+    bool unselected = (!trace->chosen.count || trace->has_edits) &&
+                      clc_launch_left_out(trace->reader, &trace->view);
     trace->passed_over += unselected && outcome->facts.ran;
-    if ((unselected || !is_chosen(trace, step)) && outcome->facts.ran)
+    if ((unselected || !wanted) && outcome->facts.ran)
         return clc_ok();
     return run_report(&trace->run, trace->reader, &trace->view);
 }
 
-static clc_status time_pass(struct trace *trace, size_t end, uint64_t *ns,
-                            struct clc_progress *progress)
+static clc_status time_pass(struct trace *trace, size_t end, size_t pass)
 {
-    for (size_t i = 0; i < end; i++) {
-        CLC_TRY(play(trace, i, false));
-        if (trace->stopped) {
-            report_raise_exit(&trace->run.report, &trace->run.outcome);
-            return clc_fail(CLC_RUNTIME, "a timed run %s",
-                            outcome_text(&trace->run.outcome, OUTCOME_REASON));
-        }
-        *ns += trace->run.outcome.facts.duration_ns;
-        clc_progress_add(progress, 1);
-    }
+    struct trace_request request = {.process = trace->process, .step = end, .timed = true};
+    struct clc_bytes reply = {0};
+    enum clc_fate fate = CLC_FATE_ANSWERED;
+    struct clc_trace_time time = {0};
+    clc_status status = clc_worker_call(
+        trace->run.worker, (struct clc_bytes){(const uint8_t *)&request, sizeof request}, &reply,
+        &fate);
+    if (fate != CLC_FATE_ANSWERED)
+        clc_raise_exit(trace->run.clreplay->invocation, CLC_EXIT_CRASHED);
+    if (clc_failed(status))
+        return clc_fail(status.code, "in a timed run: %s", status.message);
+    if (reply.size == sizeof time)
+        memcpy(&time, reply.data, sizeof time);
+    trace->pass_ns[pass] += time.ns;
+    trace->totals.queues += pass == 0 ? time.queues : 0;
+    trace->totals.unsteady |= time.unsteady;
     return clc_ok();
 }
 
@@ -180,14 +233,16 @@ static clc_status play_process(struct trace *trace)
     struct clc_progress progress = {
         .what = "Replaying", .unit = "commands", .total = end * (1 + trace->pass_count)};
     clc_status status = clc_ok();
-    trace->stopped = false;
+    trace->stopped = trace->totals.edits.went_on = false;
+    trace->totals.edits.changed_read = 0;
     for (size_t i = 0; i < end && !trace->stopped && !ferror(stdout); i++) {
         CLC_TRY_CLEANUP(check_step(trace, i));
         clc_progress_add(&progress, 1);
     }
     if (trace->stopped) {
-        clc_print_error("the trace cannot go on after that; 'clreplay' without --trace replays the "
-                        "later launches");
+        clc_print_error(
+            "the trace cannot go on after that%s",
+            trace->has_edits ? "" : "; 'clreplay' without --trace replays the later launches");
         trace->pass_count = 0;
     } else if (end < wanted) {
         clc_print_error("left out the last %s: %s",
@@ -196,8 +251,10 @@ static clc_status play_process(struct trace *trace)
         clc_raise_exit(trace->run.clreplay->invocation, CLC_EXIT_TROUBLE);
         trace->totals.left_out += wanted - end;
     }
-    for (size_t i = 0; i < trace->pass_count; i++)
-        CLC_TRY_CLEANUP(time_pass(trace, end, &trace->pass_ns[i], &progress));
+    for (size_t i = 0; i < trace->pass_count && end && !ferror(stdout); i++) {
+        CLC_TRY_CLEANUP(time_pass(trace, end, i));
+        clc_progress_add(&progress, end);
+    }
 cleanup:
     clc_progress_end(&progress);
     return status;
@@ -226,6 +283,9 @@ static clc_status play_all(struct trace *trace)
                         "no launch %" PRIu64
                         " ran in this capture; 'clinspect launches' lists them",
                         clreplay->options->stop_at);
+    if (trace->has_edits && !trace->totals.edits.launches && !trace->stopped)
+        return clc_fail(CLC_NOT_FOUND,
+                        "nothing was changed: the trace ends before a selected launch");
     return clc_ok();
 }
 
@@ -239,11 +299,13 @@ static bool compared_something(const struct trace *trace)
     return count > 0;
 }
 
-clc_status clreplay_trace(struct clreplay *clreplay)
+clc_status clreplay_trace(const struct workbench *workbench)
 {
-    struct trace trace = {.chosen.value_size = 1};
+    struct trace trace = {.chosen.value_size = 1,
+                          .workbench = workbench,
+                          .has_edits = clc_edits_any(&workbench->edits)};
     clc_status status;
-    CLC_TRY_CLEANUP(run_open(&trace.run, clreplay, NULL, trace_attempt_step));
+    CLC_TRY_CLEANUP(run_open(&trace.run, workbench->clreplay, NULL, trace_attempt_step));
     trace.run.attempt.plan = &trace.plan;
     status = play_all(&trace);
     if (!clc_failed(status))

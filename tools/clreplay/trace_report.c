@@ -2,6 +2,7 @@
 #include "tools/clreplay/trace.h"
 
 #include "base/text/human.h"
+#include "base/text/terminal.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -60,6 +61,17 @@ static void write_transfers(struct clc_json *json, const struct trace_totals *to
     outcome_free(&outcome);
 }
 
+static void write_edits(struct clc_json *json, const struct trace_edits *edits)
+{
+    clc_json_begin_object(json, "edits");
+    clc_json_unsigned(json, "launches", edits->launches);
+    if (edits->host_read)
+        clc_json_unsigned(json, "host_read_call", edits->host_read);
+    if (edits->host_wrote)
+        clc_json_unsigned(json, "host_wrote_call", edits->host_wrote);
+    clc_json_end_object(json);
+}
+
 static void write_json(struct clc_json *json, const struct trace_totals *totals,
                        const struct clc_summary *passes)
 {
@@ -72,9 +84,13 @@ static void write_json(struct clc_json *json, const struct trace_totals *totals,
     clc_json_unsigned(json, "kernel_ns", totals->kernel_ns);
     clc_json_unsigned(json, "recorded_kernel_ns", totals->recorded_kernel_ns);
     clc_json_unsigned(json, "transfer_ns", totals->transfer_ns);
+    if (totals->edits.launches)
+        write_edits(json, &totals->edits);
     if (passes->count) {
         clc_json_begin_object(json, "profile");
         clc_json_unsigned(json, "runs", passes->count);
+        clc_json_unsigned(json, "queues", totals->queues);
+        clc_json_bool(json, "read_the_same", !totals->unsteady);
         clc_json_unsigned(json, "min_ns", (uint64_t)passes->min);
         clc_json_unsigned(json, "median_ns", (uint64_t)passes->median);
         clc_json_unsigned(json, "max_ns", (uint64_t)passes->max);
@@ -93,12 +109,36 @@ static void write_text(const struct trace_totals *totals, const struct clc_summa
            clc_human_duration(totals->recorded_kernel_ns).text,
            clc_human_duration(totals->transfer_ns).text,
            clc_human_size(totals->uploaded_bytes).text, clc_human_size(totals->read_bytes).text);
+    const struct trace_edits *edits = &totals->edits;
+    if (edits->launches && edits->last_read)
+        printf("with %s changed, the last read-back (call %" PRIu64 "): %s\n",
+               clc_human_plural(edits->launches, "launch", "launches").text, edits->last_read,
+               clc_verdict_name(edits->last_verdict));
     if (passes->count)
-        printf("%s: min %s, median %s, max %s\n",
+        printf("%s on %s: min %s, median %s, max %s\n",
                clc_human_plural(passes->count, "timed run", "timed runs").text,
+               clc_human_plural(totals->queues, "queue", "queues").text,
                clc_human_duration((uint64_t)passes->min).text,
                clc_human_duration((uint64_t)passes->median).text,
                clc_human_duration((uint64_t)passes->max).text);
+}
+
+/* A trace has none of the app's own code. */
+static void tell_doubts(const struct clreplay *clreplay, const struct trace_edits *edits)
+{
+    if (edits->host_read)
+        clc_print_note("the app would get other bytes from call %" PRIu64 ", but its later uploads "
+                       "and arguments are the recorded ones; 'clcapture --replace' runs the app "
+                       "itself with a changed kernel",
+                       edits->host_read);
+    if (edits->host_wrote)
+        clc_print_note("by call %" PRIu64 " the host had written to mapped or shared memory that "
+                       "the edit changed; its recorded bytes may hide some of the change",
+                       edits->host_wrote);
+    /* A changed output has been reported. A changed input that was lost again has not. */
+    if (edits->host_wrote && clreplay->options->workbench.arguments.count &&
+        !clreplay->invocation->exit_code)
+        clc_raise_exit(clreplay->invocation, CLC_EXIT_TROUBLE);
 }
 
 clc_status trace_report_totals(struct report *report, const struct trace_totals *totals)
@@ -110,6 +150,10 @@ clc_status trace_report_totals(struct report *report, const struct trace_totals 
         write_json(json, totals, &passes);
     else
         write_text(totals, &passes);
+    tell_doubts(report->clreplay, &totals->edits);
+    if (totals->unsteady)
+        clc_print_note("a timed run read back other bytes than the checked one: a kernel may not "
+                       "be deterministic, or the app's queues may race");
     return status;
 }
 

@@ -21,11 +21,13 @@ static clc_status play_transfer(struct attempt *attempt, const struct clc_step *
     return clc_ok();
 }
 
-static clc_status play_launch(struct attempt *attempt, const struct clc_step *step, bool wanted)
+static clc_status play_launch(struct attempt *attempt, const struct clc_step *step,
+                              const struct clc_edits *edits, bool wanted)
 {
     struct outcome *outcome = &attempt->outcome;
     struct clc_job *job = NULL;
-    bool checked = attempt_went_well(attempt, clc_player_begin_launch(attempt->player, step, &job));
+    bool checked =
+        attempt_went_well(attempt, clc_player_begin_launch(attempt->player, step, edits, &job));
     if (checked && !wanted)
         clc_job_silence(job);
     checked = checked && attempt_went_well(attempt, attempt_run(attempt, job));
@@ -48,12 +50,20 @@ clc_status trace_attempt_step(void *context, struct clc_bytes request, struct cl
     struct trace_request wanted;
     memcpy(&wanted, request.data, sizeof wanted);
     CLC_TRY(attempt_use_process(attempt, (unsigned)wanted.process));
+    if (wanted.timed) {
+        struct clc_trace_time time;
+        CLC_TRY(clc_player_time(attempt->player, wanted.step, &time));
+        clc_buffer_append(reply, &time, sizeof time);
+        return clc_buffer_status(reply);
+    }
     if (wanted.step == 0) {
         clc_player_close(attempt->player);
         attempt->player = NULL;
         clc_session_forget_state(attempt->session);
         CLC_TRY(clc_player_open(attempt->session, attempt->plan,
                                 attempt->clreplay->comparison.comparer, &attempt->player));
+        if (wanted.will_time)
+            CLC_TRY(clc_player_remember(attempt->player));
     }
     const struct clc_step *step = &attempt->plan->steps[wanted.step];
     const struct clc_target *target = NULL;
@@ -64,8 +74,10 @@ clc_status trace_attempt_step(void *context, struct clc_bytes request, struct cl
                                &target));
     outcome_clear(&attempt->outcome);
     outcome_set_text(&attempt->outcome, OUTCOME_DEVICE, target->name);
-    CLC_TRY(step->kind == CLC_STEP_LAUNCH ? play_launch(attempt, step, wanted.wanted)
+    CLC_TRY(step->kind == CLC_STEP_LAUNCH ? play_launch(attempt, step, wanted.edits, wanted.wanted)
                                           : play_transfer(attempt, step));
+    uint8_t doubts = (uint8_t)clc_player_take_doubts(attempt->player);
+    clc_buffer_append(&attempt->outcome.parts[OUTCOME_WORKBENCH], &doubts, 1);
     outcome_pack(&attempt->outcome, reply);
     return clc_ok();
 }

@@ -80,6 +80,7 @@ const struct clc_edits *workbench_edits_for(const struct workbench *workbench,
 void workbench_list_headers(const struct workbench *workbench, struct clc_buffer *paths);
 
 /* The other modes. */
+CLC_CHECKED clc_status clreplay_trace(const struct workbench *workbench);
 CLC_CHECKED clc_status workbench_tune(struct workbench *workbench);
 CLC_CHECKED clc_status workbench_compare_devices(struct workbench *workbench);
 /* Calls `run` now and after each save, until a signal ends the process. */

@@ -102,6 +102,10 @@ void clc_opencl_release_flusher(struct clc_opencl *cl);
 extern const struct clc_backend clc_opencl_backend;
 extern const struct clc_trace_backend clc_opencl_trace;
 
+/* Does not wait. `gate` and `event` may be NULL. */
+CLC_CHECKED clc_status clc_opencl_enqueue(const struct clc_opencl *cl, cl_command_queue queue,
+                                          cl_kernel kernel, const struct clc_launch *launch,
+                                          cl_event gate, cl_event *event);
 /* Fills `clc_cl`. */
 CLC_CHECKED clc_status clc_opencl_load(void);
 /* Loads that driver and hides every other from the loader. It changes the environment, so call it

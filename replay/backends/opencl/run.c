@@ -33,8 +33,8 @@ static clc_status explain_refusal(const struct clc_opencl *cl, cl_kernel kernel,
     return clc_cl_status(error, "clEnqueueNDRangeKernel");
 }
 
-static clc_status enqueue(const struct clc_opencl *cl, cl_kernel kernel,
-                          const struct clc_launch *launch, cl_event gate, cl_event *event)
+clc_status clc_opencl_enqueue(const struct clc_opencl *cl, cl_command_queue queue, cl_kernel kernel,
+                              const struct clc_launch *launch, cl_event gate, cl_event *event)
 {
     size_t offset[3], global[3], local[3];
     for (size_t i = 0; i < 3; i++) {
@@ -43,9 +43,8 @@ static clc_status enqueue(const struct clc_opencl *cl, cl_kernel kernel,
         local[i] = launch->local[i];
     }
     const size_t *group = local[0] ? local : NULL;
-    cl_int error =
-        clc_cl.clEnqueueNDRangeKernel(cl->queue, kernel, launch->dimensions, offset, global, group,
-                                      gate ? 1 : 0, gate ? &gate : NULL, event);
+    cl_int error = clc_cl.clEnqueueNDRangeKernel(queue, kernel, launch->dimensions, offset, global,
+                                                 group, gate ? 1 : 0, gate ? &gate : NULL, event);
     return error == CL_SUCCESS ? clc_ok() : explain_refusal(cl, kernel, launch, error);
 }
 
@@ -65,9 +64,9 @@ static clc_status start(const struct clc_opencl *cl, cl_kernel kernel,
     cl_event gate =
         runs_on_pocl_threads(cl->target) ? clc_cl.clCreateUserEvent(cl->context, NULL) : NULL;
     if (!gate)
-        return enqueue(cl, kernel, launch, NULL, event);
+        return clc_opencl_enqueue(cl, cl->queue, kernel, launch, NULL, event);
     clc_worker_doing("starting the kernel");
-    clc_status status = enqueue(cl, kernel, launch, gate, event);
+    clc_status status = clc_opencl_enqueue(cl, cl->queue, kernel, launch, gate, event);
     awaited = *event;
     if (clc_failed(status) ||
         clc_cl.clSetEventCallback(*event, CL_RUNNING, on_running, NULL) != CL_SUCCESS)

@@ -51,6 +51,8 @@ static clc_status run_once(struct workbench *workbench)
     workbench_find_scope(workbench);
     for (size_t i = 0; i < workbench->edits.program.define_count; i++)
         CLC_TRY(workbench_check_macro(workbench, workbench->edits.program.defines[i]));
+    if (clreplay->options->trace)
+        return clreplay_trace(workbench);
     if (clreplay->options->workbench.tune)
         return workbench_tune(workbench);
     if (clreplay->options->devices.count > 1)

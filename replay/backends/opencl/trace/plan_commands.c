@@ -111,6 +111,7 @@ static clc_status add_map(struct clc_planner *planner, const struct clc_call *ca
                            ? step.source.memory->allocation.address + step.source.offset
                            : clc_value_number(&call->result);
     step.kind = CLC_STEP_UPLOAD;
+    step.mapped_by = access & CL_MAP_WRITE_INVALIDATE_REGION ? 0 : call->id;
     step.target = step.source;
     step.source = (struct clc_step_side){.is_pointer = true};
     step.whole = step.size == step.target.memory->allocation.size;

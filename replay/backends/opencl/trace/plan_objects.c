@@ -39,6 +39,9 @@ static clc_status survey_allocation(struct clc_planner *planner, uint64_t id)
     memory->host_writes_freely = record.kind == CLC_ALLOCATION_SVM
                                      ? record.flags & CL_MEM_SVM_FINE_GRAIN_BUFFER
                                      : memory->host_can_write;
+    /* The host may watch such memory for a kernel's word. */
+    plan->has_unseen_waits |=
+        record.kind == CLC_ALLOCATION_SVM && record.flags & CL_MEM_SVM_ATOMICS;
     *creation = id;
     return clc_ok();
 }

@@ -7,16 +7,6 @@
 #include <string.h>
 #include <utlist.h>
 
-struct clc_held {
-    struct clc_planned_queue *queue;
-    uint64_t call, event;
-    uint64_t *waits;
-    size_t wait_count;
-    bool waits_for_all, is_barrier; /* in a queue that is out of order */
-    struct clc_bytes steps;
-    struct clc_held *prev, *next;
-};
-
 static bool must_wait(const struct clc_planner *planner, const struct clc_held *command)
 {
     const struct clc_planned_queue *queue = command->queue;
@@ -48,10 +38,15 @@ static clc_status set_pending(struct clc_planner *planner, uint64_t event, bool 
     return clc_ok();
 }
 
-static clc_status emit(struct clc_planner *planner, struct clc_bytes steps)
+/* `command` is NULL for what the host does itself. */
+static clc_status emit(struct clc_planner *planner, const struct clc_held *command,
+                       struct clc_bytes steps)
 {
     clc_buffer_append(&planner->plan->step_bytes, steps.data, steps.size);
-    return clc_buffer_status(&planner->plan->step_bytes);
+    CLC_TRY(clc_buffer_status(&planner->plan->step_bytes));
+    if (command)
+        return clc_planner_place(planner, command);
+    return steps.size ? clc_planner_place_on_host(planner) : clc_ok();
 }
 
 static clc_status hold(struct clc_planner *planner, const struct clc_held *command)
@@ -100,7 +95,7 @@ clc_status clc_planner_order(struct clc_planner *planner, const struct clc_call 
     if (function->number == CLC_API_clCreateCommandBufferKHR)
         return note_command_buffer(planner, call);
     if (!enqueue)
-        return emit(planner, clc_buffer_bytes(&planner->steps));
+        return emit(planner, NULL, clc_buffer_bytes(&planner->steps));
     const struct clc_value *waits = clc_planner_argument(call, function, enqueue->wait_list);
     struct clc_held command = {
         .queue = clc_ids_find(&planner->queues, queue_of(planner, call, function)),
@@ -118,7 +113,8 @@ clc_status clc_planner_order(struct clc_planner *planner, const struct clc_call 
         return clc_no_memory();
     for (size_t i = 0; i < command.wait_count; i++)
         command.waits[i] = clc_value_number(&waits->items[i]);
-    return must_wait(planner, &command) ? hold(planner, &command) : emit(planner, command.steps);
+    return must_wait(planner, &command) ? hold(planner, &command)
+                                        : emit(planner, &command, command.steps);
 }
 
 /* A user event that is given an error cancels the commands that wait for it. */
@@ -150,7 +146,7 @@ clc_status clc_planner_user_event(struct clc_planner *planner, uint64_t event, b
         DL_DELETE(planner->held, command);
         CLC_TRY(set_pending(planner, command->event, false));
         if (!was_cancelled(planner, command))
-            CLC_TRY(emit(planner, command->steps));
+            CLC_TRY(emit(planner, command, command->steps));
     }
     return clc_ok();
 }

@@ -43,6 +43,8 @@ static clc_status plan_call(struct clc_planner *planner, const struct clc_call *
     const struct clc_api_function *function = clc_api_describe(call->function);
     if (!function || (call->returned && call->status != CL_SUCCESS))
         return clc_ok();
+    CLC_TRY(clc_planner_end_waits(planner, call->start_ns));
+    CLC_TRY(clc_planner_note_wait(planner, call, function));
     if (function->number == CLC_API_clCreateUserEvent)
         return clc_planner_user_event(planner, clc_value_number(&call->result), false);
     if (function->number == CLC_API_clSetUserEventStatus)
@@ -88,6 +90,8 @@ cleanup:
     clc_dictionary_free(&planner.command_buffers);
     clc_dictionary_free(&planner.events);
     clc_dictionary_free(&planner.buffer_queues);
+    clc_dictionary_free(&planner.event_orders);
+    clc_buffer_free(&planner.waits);
     clc_buffer_free(&planner.steps);
     clc_buffer_free(&planner.values);
     clc_arena_free(&planner.scratch);

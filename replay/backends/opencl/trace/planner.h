@@ -7,10 +7,28 @@
 #include "replay/engine/resident.h"
 #include "replay/trace/plan.h"
 
+/* A queue that is out of order gets so many. */
+#define CLC_LANES_OF_QUEUE 8
+
 struct clc_planned_queue {
     uint64_t device; /* as for memory */
     bool out_of_order;
     bool holding, barred; /* it has a command that is held back; one of those is a barrier */
+    uint64_t lanes[CLC_LANES_OF_QUEUE];
+    /* 1 more than the position of an order, or 0: each lane's last, and the latest barrier. */
+    size_t tails[CLC_LANES_OF_QUEUE], barrier;
+    size_t turn;
+};
+
+/* An enqueued command, until it has its place in the plan. */
+struct clc_held {
+    struct clc_planned_queue *queue;
+    uint64_t call, event;
+    uint64_t *waits;
+    size_t wait_count;
+    bool waits_for_all, is_barrier; /* in a queue that is out of order */
+    struct clc_bytes steps;
+    struct clc_held *prev, *next;
 };
 
 /* The launches that one call enqueued. */
@@ -30,6 +48,10 @@ struct clc_planner {
     struct clc_dictionary mappings, command_buffers, buffer_queues, events;
     struct clc_address_map addresses; /* of the SVM and USM that has not been freed */
     struct clc_held *held;
+    struct clc_host_wait *host_waits;   /* that have not returned yet */
+    struct clc_dictionary event_orders; /* as `tails` has them */
+    struct clc_buffer waits;            /* of the order at hand */
+    uint64_t lane_count;
     struct clc_buffer steps; /* of the call at hand */
     struct clc_buffer values;
 };
@@ -63,7 +85,21 @@ CLC_CHECKED clc_status clc_planner_order(struct clc_planner *planner, const stru
 CLC_CHECKED clc_status clc_planner_user_event(struct clc_planner *planner, uint64_t event,
                                               bool complete);
 
+/* These two make an order of the plan's newest steps. */
+CLC_CHECKED clc_status clc_planner_place(struct clc_planner *planner,
+                                         const struct clc_held *command);
+CLC_CHECKED clc_status clc_planner_place_on_host(struct clc_planner *planner);
+/* The first notes a call in which the host waits, and the second places those that have returned.
+ */
+CLC_CHECKED clc_status clc_planner_note_wait(struct clc_planner *planner,
+                                             const struct clc_call *call,
+                                             const struct clc_api_function *function);
+CLC_CHECKED clc_status clc_planner_end_waits(struct clc_planner *planner, uint64_t now_ns);
+
+extern const struct clc_lane_backend clc_opencl_lanes;
+
 struct clc_recall {
+    cl_command_queue lane; /* if set, the call goes there and does not block */
     const struct clc_trace_plan *plan;
     /* The residents of the memory that the call touches. The first is never NULL. */
     struct clc_resident *residents[2];

@@ -1,6 +1,6 @@
 /* Inside trace replay: makes a recorded call again, by walking its description. Contexts and queues
- * become the replay's, events are dropped, and the call blocks. Zero-initialise one, set `plan` and
- * `residents`, and end it with clc_recall_end(). */
+ * become the replay's, events are dropped, and the call blocks unless it has a lane.
+ * Zero-initialise one, set `plan` and `residents`, and end it with clc_recall_end(). */
 #include "replay/backends/opencl/trace/planner.h"
 
 #include <dlfcn.h>
@@ -85,7 +85,7 @@ static clc_status decode_item(struct clc_recall *recall, const struct clc_api_ty
     } else if (strcmp(type->name, "cl_context") == 0) {
         word = (uintptr_t)cl->context;
     } else if (strcmp(type->name, "cl_command_queue") == 0) {
-        word = (uintptr_t)cl->queue;
+        word = (uintptr_t)(recall->lane ? recall->lane : cl->queue);
     } else if (strcmp(type->name, "cl_mem") == 0 && value->kind == CLC_VALUE_OBJECT) {
         void *handle = NULL;
         CLC_TRY(find_object(recall, value->number, depth, &handle));
@@ -163,7 +163,7 @@ static clc_status decode_call(struct clc_recall *recall, const struct clc_planne
             CLC_TRY(decode_pointee(recall, function, values, i, depth, &slots[i]));
     }
     if (function->enqueue && function->enqueue->blocking >= 0)
-        slots[function->enqueue->blocking] = CL_TRUE;
+        slots[function->enqueue->blocking] = !recall->lane;
     return clc_ok();
 }
 
@@ -195,7 +195,8 @@ void *clc_recall_named_pointer(struct clc_recall *recall, const char *name)
 clc_status clc_recall_invoke(struct clc_recall *recall, void **result)
 {
     CLC_TRY(invoke(recall->function, recall->slots, result));
-    return CLC_CL(clFinish, clc_recall_device(recall)->queue);
+    return recall->lane ? CLC_CL(clFlush, recall->lane)
+                        : CLC_CL(clFinish, clc_recall_device(recall)->queue);
 }
 
 void clc_recall_end(struct clc_recall *recall)

@@ -183,11 +183,76 @@ static clc_status run_on_pointers(const struct clc_transfer *transfer, struct cl
     return clc_ok();
 }
 
+static bool is_on_pointers(const struct clc_step *step)
+{
+    return step->kind == CLC_STEP_READ_BACK ? step->source.is_pointer : step->target.is_pointer;
+}
+
+/* Where a side of a transfer is, and what kind of memory that is unless it is the host's. */
+static uint8_t *address_of(const struct clc_resident *resident, uint64_t offset,
+                           enum clc_storage *storage)
+{
+    const struct clc_opencl_memory *own = clc_opencl_memory(&resident->memory);
+    *storage = *storage == CLC_STORAGE_OBJECT || *storage == own->storage ? own->storage
+                                                                          : CLC_STORAGE_PAGES;
+    return own->pointer ? own->pointer + offset : NULL;
+}
+
+/* For a step whose own call is of no use on a lane. `*started` stays false if no other is either.
+ */
+static clc_status start_plainly(const struct clc_transfer *transfer, struct clc_recall *recall,
+                                bool *started)
+{
+    const struct clc_step *step = transfer->step;
+    bool reads = step->kind == CLC_STEP_READ_BACK;
+    if (!step->size || step->kind == CLC_STEP_FILL)
+        return clc_ok();
+    if (!is_on_pointers(step)) {
+        size_t offset = slot_of(recall, "", "offset");
+        *started = true;
+        return reads ? CLC_CL(clEnqueueReadBuffer, recall->lane, object_of(recall), CL_FALSE,
+                              offset, step->size, transfer->host, 0, NULL, NULL)
+                     : CLC_CL(clEnqueueWriteBuffer, recall->lane, object_of(recall), CL_FALSE,
+                              offset, step->size, transfer->host, 0, NULL, NULL);
+    }
+    enum clc_storage storage = CLC_STORAGE_OBJECT;
+    uint8_t *to =
+        reads ? transfer->host : address_of(transfer->target, step->target.offset, &storage);
+    const uint8_t *from = !reads && transfer->host
+                              ? transfer->host
+                              : address_of(transfer->source, step->source.offset, &storage);
+    *started = to && from && (storage == CLC_STORAGE_SVM || storage == CLC_STORAGE_USM);
+    if (!*started)
+        return clc_ok();
+    if (storage == CLC_STORAGE_SVM)
+        return CLC_CL(clEnqueueSVMMemcpy, recall->lane, CL_FALSE, to, from, step->size, 0, NULL,
+                      NULL);
+    return clc_cl_status(clc_recall_device(recall)->usm.copy(recall->lane, CL_FALSE, to, from,
+                                                             step->size, 0, NULL, NULL),
+                         "clEnqueueMemcpyINTEL");
+}
+
 static struct clc_recall recall_for(const struct clc_transfer *transfer)
 {
     return (struct clc_recall){
+        .lane = transfer->lane,
         .plan = transfer->plan,
         .residents = {transfer->target ? transfer->target : transfer->source, transfer->source}};
+}
+
+static clc_status run(const struct clc_transfer *transfer);
+
+/* What needs the host's hand runs once its lane is idle. The other lanes go on meanwhile. */
+static clc_status run_on_lane(const struct clc_transfer *transfer, struct clc_recall *recall)
+{
+    bool started = false;
+    CLC_TRY(start_plainly(transfer, recall, &started));
+    if (started)
+        return CLC_CL(clFlush, recall->lane);
+    CLC_TRY(CLC_CL(clFinish, recall->lane));
+    struct clc_transfer alone = *transfer;
+    alone.lane = NULL;
+    return run(&alone);
 }
 
 static clc_status run(const struct clc_transfer *transfer)
@@ -201,9 +266,12 @@ static clc_status run(const struct clc_transfer *transfer)
     void *none = NULL;
     clc_status status;
     CLC_TRY_CLEANUP(clc_recall_decode(&recall, &step->command));
-    if (step->kind == CLC_STEP_READ_BACK ? step->source.is_pointer : step->target.is_pointer)
+    bool maps = recall.function->enqueue->kind == CLC_COMMAND_MAP;
+    if (recall.lane && (maps || is_on_pointers(step)))
+        status = run_on_lane(transfer, &recall);
+    else if (is_on_pointers(step))
         status = run_on_pointers(transfer, &recall);
-    else if (recall.function->enqueue->kind == CLC_COMMAND_MAP)
+    else if (maps)
         status = run_mapped(transfer, &recall);
     else if (transfer->host)
         status = run_with_host(transfer, &recall);
@@ -227,4 +295,4 @@ static clc_status locate(const struct clc_transfer *transfer, bool target, struc
     return status;
 }
 
-const struct clc_trace_backend clc_opencl_trace = {clc_opencl_plan, run, locate};
+const struct clc_trace_backend clc_opencl_trace = {clc_opencl_plan, run, locate, &clc_opencl_lanes};
