@@ -157,8 +157,8 @@ static clc_status report(const struct digested *work, const struct pair *pair, b
         .arguments = {pair->operands[0], pair->operands[1]},
     };
     for (size_t i = 0; i < 2; i++)
-        subject.region.sides[i].data =
-            (struct clc_data){work->sides[i]->reader, .content = {size, {{.low = differs && i}}}};
+        subject.region.sides[i].data = (struct clc_data){
+            work->sides[i]->reader, .content = {size, {.hash.low = differs && i}}};
     clc_subject_aim(&subject, *memory->allocation.symbol ? memory->allocation.symbol : "memory");
     return clc_compare_subject(work->comparer, &subject, work->differences);
 }

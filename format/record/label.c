@@ -26,7 +26,7 @@ static const struct clc_label_type types[] = {
 
 const struct clc_label_type *clc_label_type(const char *name)
 {
-    for (size_t i = 0; i < CLC_COUNT(types); i++)
+    for (size_t i = 0; name && i < CLC_COUNT(types); i++)
         if (strcmp(types[i].name, name) == 0)
             return &types[i];
     return NULL;

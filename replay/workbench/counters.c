@@ -259,7 +259,7 @@ void clc_counters_close(struct clc_counters *counters)
 
 const char *clc_counters_absent(const struct clc_counters *counters, size_t index)
 {
-    return index < CLC_CPU_COUNTER_COUNT ? counters->absent[index] : "it needs a CUDA launch";
+    return index < CLC_CPU_COUNTER_COUNT ? counters->absent[index] : "only CUDA launches have it";
 }
 
 static bool read_probe(const struct probe *probe, struct reading *reading)

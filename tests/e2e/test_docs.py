@@ -37,7 +37,8 @@ STATUS = {
 }
 # What the manual's imagined app and machine have, what is here instead, and less patience.
 REWRITES = [
-    (r"gemm\*", "jac*"), ("480,640", "32,32"), ("--kernel 900", "--kernel 45"),
+    (r"gemm\*", "jac*"), ("480,640", "32,32"), ("--index 5325", "--index 53"),
+    ("--kernel 900", "--kernel 45"),
     ("--device NVIDIA", "--device intel"), ("--range solve ./app", "--range outer ./marked"),
     (r"solve\*", "out*"), ("--from 2s", "--from 1ms"),
     ("mpirun -n 4", "mpirun -n 2"), ("--runs 1000", "--runs 2"), (r" --budget \d+", ""),
@@ -106,6 +107,8 @@ class Commands(harness.TestCase):
             (stock / name).symlink_to("run1")
         for name in ("k.cl", "edited.cl"):
             shutil.copy(harness.ROOT / "examples/solver/jacobi.cl", stock / name)
+        work.command("clinspect", "dump", "run1", "--kernel", 42, "--arg", "next", "--post", "-o",
+                     "mine.npy")
         (stock / "rules.yaml").write_text(listing("comparing.md", "yaml"))
         (stock / "space.yaml").write_text(listing("tuning.md", "yaml"))
         (stock / "sizes.c").write_text(listing("tracers.md", "c"))
@@ -122,7 +125,7 @@ class Commands(harness.TestCase):
             command = shown
             for pattern, replacement in REWRITES:
                 command = re.sub(pattern, replacement, command)
-            for name in re.findall(r"(?<!-o)(?<!>) (?:\./)?(\w[\w.]*)(?= |$)", command):
+            for name in re.findall(r"(?<!-o)(?<!>)[ =](?:\./)?(\w[\w.]*)(?= |$)", command):
                 source, target = self.stock / name, place / name
                 if source.exists() and not target.exists():
                     (shutil.copytree if source.is_dir() else shutil.copy)(source, target)

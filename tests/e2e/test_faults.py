@@ -164,7 +164,8 @@ class Shortages(FaultTest):
 
     def test_max_size(self):
         result = self.capture(STEPS, NOISY, "launch=8", options=["--max-size", "1M"])
-        result.stderr = result.stderr.partition("clcapture: recorded")[0]
+        self.assertRegex(result.stderr, r"has memory for the first \d of its 8 launches")
+        result.stderr = result.stderr.partition("clcapture: the capture has memory")[0]
         self.assert_partly_saved(result, "--max-size")
         self.assertEqual(len(self.launches(result.path)), 8)
         self.assertLess(sum(file.stat().st_size for file in result.path.rglob("*")), 1.5 * 2**20)

@@ -106,7 +106,7 @@ class PassThrough(harness.TestCase):
 
 class OwnFailures(harness.TestCase):
     def test_bad_options_name_what_would_fit(self):
-        for option, value, hint in [("--memory", "all", "full, uploads or none"),
+        for option, value, hint in [("--memory", "all", "full, uploads, digests or none"),
                                     ("--max-size", "big", "500M"), ("--kernel", "9-3", "10-20"),
                                     ("--api", "vulkan", "opencl"), ("--sample", "0", "10000"),
                                     ("--process-fraction", "2", "0 to 1"),

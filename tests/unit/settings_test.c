@@ -33,7 +33,7 @@ static void values_are_read_and_a_bad_one_spoils_no_other(void **state)
     setenv("CLCAPTURE_OUTPUT", "", 1);
     setenv("CLCAPTURE_MEMORY", "some", 1);
     assert_fails(clc_settings_from_environment(&settings), CLC_INVALID,
-                 "CLCAPTURE_MEMORY needs full, uploads or none, not 'some'");
+                 "CLCAPTURE_MEMORY needs full, uploads, digests or none, not 'some'");
     assert_int_equal(settings.max_size, (uint64_t)3 << 29);
     assert_int_equal(settings.apis, 1 << CLC_DOMAIN_OPENMP | 1 << CLC_DOMAIN_MARKER);
     assert_int_equal(settings.toggle_signal, SIGRTMIN + 2);

@@ -120,7 +120,8 @@ static void stretches_agree_with_each_byte(void **state)
                                                  .size = 1 + random_next(&seed) % 20,
                                                  .flags = i ? 0 : CL_MEM_READ_ONLY};
         struct clc_launch_view view = {
-            .launch = {.arguments = arguments, .argument_count = CLC_COUNT(arguments)}};
+            .launch = {.arguments = arguments, .argument_count = CLC_COUNT(arguments)},
+            .operand_count = CLC_COUNT(arguments)};
         struct clc_stretch stretch = {0};
         for (uint64_t at = 0; at < allocation.size; at++) {
             if (at == stretch.end)

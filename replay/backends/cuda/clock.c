@@ -36,6 +36,10 @@ static CUresult stop(struct cuda_context *context, uint64_t *ns)
 
 clc_status clc_cuda_start_clock(struct cuda_context *context)
 {
+    if (context->counting) {
+        clc_cuda_begin_pass(context->counting);
+        return clc_ok();
+    }
     for (int i = context->event_ns ? CALIBRATIONS : 0; i < CALIBRATIONS; i++) {
         uint64_t ns;
         CLC_TRY(start(context));
@@ -43,16 +47,16 @@ clc_status clc_cuda_start_clock(struct cuda_context *context)
         if (!context->event_ns || ns < context->event_ns)
             context->event_ns = ns + 1;
     }
-    CLC_TRY(start(context));
-    if (context->counting)
-        clc_cuda_begin_pass(context->counting);
-    return clc_ok();
+    return start(context);
 }
 
 CUresult clc_cuda_stop_clock(struct cuda_context *context, uint64_t *ns)
 {
-    if (context->counting)
+    if (context->counting) {
+        *ns = 0;
         clc_cuda_end_pass(context->counting);
+        return clc_cu.cuCtxSynchronize();
+    }
     CUresult result = stop(context, ns);
     /* Less what lies between two bare events. */
     *ns -= *ns > context->event_ns ? context->event_ns : 0;

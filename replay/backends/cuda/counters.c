@@ -2,6 +2,7 @@
 #include "format/api/cuda/toolkit.h"
 #include "replay/backends/cuda/cupti.h"
 #include "replay/backends/cuda/state.h"
+#include "replay/worker/worker.h"
 
 #include <dlfcn.h>
 #include <math.h>
@@ -174,6 +175,13 @@ clc_status clc_cuda_count(void *opened, void *kernel, struct clc_count_request *
     if (!clc_failed(status))
         evaluate(&counting, request->values);
     request->absent = explain(&counting);
+    /* It ran well without them. */
+    if (status.code == CLC_RUNTIME) {
+        clc_worker_device_lost();
+        clc_worker_excuse_loss();
+        request->absent = "the GPU failed while it counted: give it no other work meanwhile";
+        status = clc_ok();
+    }
     end_counting(&counting);
     return status;
 }

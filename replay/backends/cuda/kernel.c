@@ -50,7 +50,7 @@ static clc_status check_arguments(CUfunction function, const struct clc_bind_req
     for (size_t i = 0, offset, size;; i++) {
         bool given = i < request->view->launch.argument_count;
         /* compute-sanitizer would report the refusal, ahead of what the user is after. */
-        if (!given && !request->edited && getenv("NV_SANITIZER_INJECTION_PORT_BASE"))
+        if (!given && !request->edited)
             return clc_ok();
         CUresult result = clc_cu.cuFuncGetParamInfo(function, i, &offset, &size);
         if (result == CUDA_ERROR_INVALID_VALUE && !given)
