@@ -271,9 +271,10 @@ static clc_status parse_memory(const char *text, const char *plain, const struct
     slot->strided = clc_strided_of(&operand, &slot->type);
     slot->shape = slot->strided.label ? slot->strided.shape : operand.shape;
     slot->open = !operand.label && clc_launch_uses_pools(&view->launch);
-    slot->size = slot->open ? operand.typed.size : operand.shown.size;
-    slot->resizable = can_resize(view, index) && changes_more(edits) && !slot->strided.label;
-    uint64_t recorded = slot->size;
+    uint64_t recorded = slot->open ? operand.typed.size : operand.shown.size;
+    slot->size = *text == '@' ? operand.shown.size : recorded;
+    slot->resizable = can_resize(view, index) && changes_more(edits) && !slot->strided.label &&
+                      slot->shape.count < 2;
     if (slot->strided.label && *text != '@')
         slot->size = slot->strided.size;
     if (is_array(text) && !can_resize(view, index))
@@ -285,7 +286,9 @@ static clc_status parse_memory(const char *text, const char *plain, const struct
     if (slot->strided.label && setting->overrides)
         return clc_strided_scatter(&slot->strided, reader, &operand, slot->arena,
                                    &setting->override.bytes);
-    if (setting->overrides && (slot->size == recorded || (slot->open && slot->size < recorded)))
+    /* In a pool, a file that runs into the next array is a larger one, or a dump of them all. */
+    if (setting->overrides && (!slot->resizable || slot->size == operand.shown.size ||
+                               (slot->open && slot->size <= recorded)))
         return clc_ok();
     setting->own.shared = setting->override.bytes.size = MIN(slot->size, recorded);
     return make_own(slot, CLC_ARGUMENT_BUFFER, &setting->own);

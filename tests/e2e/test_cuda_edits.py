@@ -33,6 +33,13 @@ class Pool(CudaCase):
         self.one(2, "--set-arg", "0=float[100000]", "--dump", "out")
         self.assertEqual((self.dir / "out" / "launch2-arg0.bin").stat().st_size, 400000)
 
+    def test_a_file_may_run_to_the_end_of_the_pool(self):
+        (self.dir / "all.bin").write_bytes(self.dump(self.path, 0, 0, "pre"))
+        self.one(0, "--set-arg", "0=@all.bin")
+        (self.dir / "more.bin").write_bytes(self.dump(self.path, 0, 0, "pre")[:1024] * 2)
+        self.one(0, "--set-arg", "0=@more.bin", status=1)
+        self.one(0, "--set-arg", "0=@more.bin", "--global", 256)
+
     def test_tuning(self):
         (self.dir / "space.yaml").write_text("parameters: {W: [32, 64]}\nlocal: [W]\n")
         tune = self.one(1, "--tune", "space.yaml", "--runs", 3)["tune"]
