@@ -71,7 +71,8 @@ class Measure(Workbench):
 
     def test_a_counter_has_values_or_is_absent(self):
         listed = self.json("clreplay", "--list-counters")["counters"]
-        self.assertEqual({row["kind"] for row in listed}, {"hardware", "software", "derived", "gpu"})
+        self.assertEqual({row["kind"] for row in listed},
+                         {"hardware", "software", "derived", "gpu"})
         counters = self.one(SCALE, "--counters", "all", "--runs", 3,
                             "--csv", "tables")["profile"]["counters"]
         for row in listed:
