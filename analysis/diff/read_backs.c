@@ -159,6 +159,7 @@ static clc_status report_pair(struct read_backs *all, const struct paired *expec
         finding.note = "the trimmed capture has only its hash, which may differ harmlessly";
         return diff_report(diff, &finding);
     }
+    diff->summary->doubts += status.code == CLC_NOT_FOUND && pieces->difference.by_hash;
     if (clc_failed(status))
         return diff_give_up(diff, &finding, status);
     diff->results_judged += pieces->judged;

@@ -33,6 +33,12 @@ class LongRuns(CudaCase):
             first = self.first_difference(network(labels=labels), network(weight=3, labels=labels))
             self.assertEqual((first["id"], first["arg"]), (1, 2 if labels else None))
 
+    def test_a_launch_that_differs_outweighs_a_read_back_that_may(self):
+        steps = "put 0 256 1 1 scale 0 {} get 0"
+        paths = [self.run_of(steps.format(by), *DIGESTS).path for by in (2, 3)]
+        self.assertIn("perhaps harmlessly", self.command("cldiff", *paths, status=1).stdout)
+        self.command("cldiff", "--results", *paths, status=2)
+
     def test_no_argument_is_blamed_for_the_rest_of_its_pool(self):
         first = self.first_difference(network(labels=None), network(weight=3, labels=None))
         self.assertEqual((first["culprit"], first["different_inputs"]), (False, []))
