@@ -127,6 +127,19 @@ static void built(void)
     }
 }
 
+/* One array of the host's is uploaded, and then gets two results in turn. */
+static void in_place(void)
+{
+    CUgraph graph = new_graph();
+    CUgraphNode last = add(graph, NO_NEEDS, COPY(DEVICE(dst, data), HOST(src, ramp)));
+    for (int i = 0; i < 2; i++) {
+        last = add(graph, NEEDS(last), SCALING(data, factor));
+        last = add(graph, NEEDS(last), COPY(HOST(dst, ramp), DEVICE(src, data)));
+    }
+    run(instantiate(graph, 0));
+    print_sum(ramp);
+}
+
 static CUgraph scaling_graph(float by)
 {
     CUgraph graph = new_graph();
@@ -299,6 +312,12 @@ static void for_device(void)
     run_and_read(instantiate(scaling_graph(3), 0));
 }
 
+static void in_place_whole(void)
+{
+    instantiate(scaling_graph(1), CUDA_GRAPH_INSTANTIATE_FLAG_DEVICE_LAUNCH);
+    in_place();
+}
+
 static sem_t go_on, destroyed;
 
 static void await_app(void *unused)
@@ -454,10 +473,10 @@ static void random_graph(void)
 
 int main(int argc, char **argv)
 {
-    static const struct scene scenes[] = {SCENE(captured),    SCENE(retargeted),  SCENE(built),
-                                          SCENE(updated),     SCENE(replaced),    SCENE(allocating),
-                                          SCENE(clustered),   SCENE(conditional), SCENE(for_device),
-                                          SCENE(owning),      SCENE(beside),      SCENE(faulting),
-                                          SCENE(random_graph)};
+    static const struct scene scenes[] = {
+        SCENE(captured),     SCENE(retargeted), SCENE(built),         SCENE(updated),
+        SCENE(replaced),     SCENE(allocating), SCENE(clustered),     SCENE(conditional),
+        SCENE(for_device),   SCENE(owning),     SCENE(beside),        SCENE(faulting),
+        SCENE(random_graph), SCENE(in_place),   SCENE(in_place_whole)};
     return play(argc, argv, scenes, CLC_COUNT(scenes));
 }

@@ -3,6 +3,7 @@
 import struct
 
 from cuda_case import FOLDER, SCALE, CudaCase, ramp
+from format_reader import Stream
 from harness import main
 
 APP = FOLDER / "cuda_graph_app"
@@ -74,6 +75,14 @@ class Graphs(CudaCase):
         changed = self.scene("built", 3, name="changed", options=NOTHING)
         self.assertIn("host function",
                       self.command("cldiff", "--results", whole, changed, status=2).stdout)
+
+    def test_no_copy_of_a_whole_graph_gets_the_bytes_of_a_later_node(self):
+        opened, whole = (
+            [row.get("content", ())[:2]
+             for row in Stream(self.scene(scene, name=scene) / "process-0").records["host_data"]]
+            for scene in ("in_place", "in_place_whole"))
+        self.assertEqual([content[0] for content in opened], [len(ramp(1))] * 4)
+        self.assertEqual(whole, [opened[0], (), (), opened[3]])
 
     def test_updates_of_nodes(self):
         path, _ = self.both_ways("updated")

@@ -12,6 +12,7 @@
 static _Thread_local struct current {
     struct node *node;
     CUstream lane;
+    const struct plan *plan;
 } current;
 
 static CUresult copy(void)
@@ -81,23 +82,33 @@ static struct api_call call_of(CUgraphNodeParams *is, uint64_t lane, bool whole)
     }
 }
 
-/* A host function may have changed the bytes by the time that its graph ends. */
-static void record_lost_read_back(struct api_call *call)
+static bool copies_over(const CUDA_MEMCPY3D *box, const struct host_region *host)
 {
-    const CUDA_MEMCPY3D *box = &current.node->is.memcpy.copyParams;
-    host_data_record(
-        (struct clc_host_data){call->id, .read_back = true,
-                               .reason = "a host function followed it in a graph that ran whole"},
-        host_region_flat(NULL, box->WidthInBytes * box->Height * box->Depth));
+    struct host_region rows = host_region_of_box(
+        as_pointer(BOX_START(box, dst)), (size_t[]){box->WidthInBytes, box->Height, box->Depth},
+        box->dstPitch, box->dstPitch * box->dstHeight);
+    return box->dstMemoryType != CU_MEMORYTYPE_ARRAY &&
+           as_slot(rows.start) < as_slot(host->start) + host_region_extent(host) &&
+           as_slot(host->start) < as_slot(rows.start) + host_region_extent(&rows);
 }
 
-static bool reads_back(const CUDA_MEMCPY3D *box)
+/* The host's side of a copy can be looked at only once its graph has ended. */
+static const char *why_gone(const struct host_region *host)
 {
-    struct allocation *target = pointers_take(cuda_space(), BOX_START(box, dst));
-    bool on_host = target ? target->record.kind != CLC_ALLOCATION_USM_DEVICE
-                          : box->dstMemoryType != CU_MEMORYTYPE_ARRAY;
-    object_drop(target);
-    return on_host;
+    const struct node *end = plan_node(current.plan, plan_count(current.plan));
+    for (const struct node *later = current.node + 1; later < end; later++) {
+        if (later->is.type == CU_GRAPH_NODE_TYPE_HOST)
+            return "a host function followed it in a graph that ran whole";
+        if (later->is.type == CU_GRAPH_NODE_TYPE_MEMCPY && !later->disabled &&
+            copies_over(&later->is.memcpy.copyParams, host))
+            return "a later copy overwrote its bytes in a graph that ran whole";
+    }
+    return NULL;
+}
+
+static void record_past_copy(struct api_call *call)
+{
+    cuda_past_transfer(call, why_gone);
 }
 
 static CUresult run_command(const struct graph_run *run, size_t index, CUstream lane)
@@ -108,7 +119,7 @@ static CUresult run_command(const struct graph_run *run, size_t index, CUstream 
     if (!call.function)
         return CUDA_SUCCESS;
     hook *handle = cuda_hook_of(call.function);
-    current = (struct current){node, lane};
+    current = (struct current){node, lane, &run->executable->plan};
     call.real = cu.by_number[call.function->number];
     if (run->whole || type == CU_GRAPH_NODE_TYPE_MEM_ALLOC || type == CU_GRAPH_NODE_TYPE_MEM_FREE)
         call.real = (any_function)cuda_did_already;
@@ -116,9 +127,8 @@ static CUresult run_command(const struct graph_run *run, size_t index, CUstream 
         call.real = (any_function)copy;
     else if (type == CU_GRAPH_NODE_TYPE_MEMSET && graph_borrows(node->is.memset.dst))
         call.real = (any_function)fill;
-    if (run->whole && type == CU_GRAPH_NODE_TYPE_MEMCPY &&
-        index < run->executable->plan.last_host && reads_back(&node->is.memcpy.copyParams))
-        handle = record_lost_read_back;
+    if (run->whole && type == CU_GRAPH_NODE_TYPE_MEMCPY)
+        handle = record_past_copy;
     return cuda_nested_call(&call, handle);
 }
 
@@ -193,7 +203,7 @@ static CUresult run_kernel(const struct graph_run *run, struct node *node, CUstr
                           node->attributes, node->attribute_count};
     struct api_call call = CALL(cuLaunchKernelEx, as_slot(&how), as_slot(node->kernel),
                                 as_slot((void *)k->kernelParams), as_slot((void *)k->extra));
-    current = (struct current){node, lane};
+    current = (struct current){node, lane, &run->executable->plan};
     call.id = run->call->id;
     call.real = (any_function)launch_kernel;
     struct launch *launch = run->whole ? NULL : describe(node, &call);

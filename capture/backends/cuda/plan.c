@@ -156,7 +156,6 @@ static CUresult ask(struct plan *plan, struct node *node)
     case CU_GRAPH_NODE_TYPE_MEMSET:
         return cu.cuGraphMemsetNodeGetParams(handle, (void *)&is->memset);
     case CU_GRAPH_NODE_TYPE_HOST:
-        plan->last_host = plan_count(plan);
         return cu.cuGraphHostNodeGetParams(handle, (void *)&is->host);
     case CU_GRAPH_NODE_TYPE_GRAPH:
         return cu.cuGraphChildGraphNodeGetGraph(handle, &is->graph.graph);

@@ -33,7 +33,6 @@ struct plan {
     const char *closed;            /* why its nodes cannot run one by one, or NULL */
     const char *hidden;            /* what it has that runs unlisted, or NULL */
     bool allocates;                /* or frees */
-    size_t last_host;              /* the index of its last host function, or 0 */
 };
 
 static inline size_t plan_count(const struct plan *plan)

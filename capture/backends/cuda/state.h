@@ -100,6 +100,10 @@ hook cuda_hook_batch;
 
 /* transfer.c and launch.c */
 hook cuda_hook_transfer, cuda_hook_unlisted, cuda_hook_launch, cuda_hook_limit;
+/* For a copy that the driver has taken already: why the host may no longer have its bytes. */
+struct host_region;
+typedef const char *cuda_why_gone(const struct host_region *host);
+void cuda_past_transfer(struct api_call *call, cuda_why_gone *why_gone);
 /* The block of arguments that a launch's `extra` names, or none. */
 struct clc_bytes cuda_packed_block(void *const *extra);
 /* Describes a call of cuLaunchKernel() or its like, and does not run it. NULL: the kernel is not

@@ -177,7 +177,7 @@ static enum clc_command_kind kind_of(const struct api_call *call, const struct m
 }
 
 /* Returns false where the command went into a graph, or was refused. */
-static bool run(struct api_call *call, bool unlisted)
+static bool run(struct api_call *call, bool unlisted, cuda_why_gone *why_gone)
 {
     struct stream *stream = cuda_stream_of(call, call_pointer(call, "hStream"));
     if (!stream) {
@@ -199,6 +199,8 @@ static bool run(struct api_call *call, bool unlisted)
     bool submitted = transfer_submit(&transfer, written);
     if (submitted) {
         note_move(&transfer, &move, &device);
+        if (why_gone && host_region_size(&transfer.host))
+            transfer.data.reason = why_gone(&transfer.host);
         transfer_end(&transfer);
     }
     if (takes_turn)
@@ -210,13 +212,18 @@ static bool run(struct api_call *call, bool unlisted)
 
 void cuda_hook_transfer(struct api_call *call)
 {
-    run(call, false);
+    run(call, false, NULL);
+}
+
+void cuda_past_transfer(struct api_call *call, cuda_why_gone *why_gone)
+{
+    run(call, false, why_gone);
 }
 
 void cuda_hook_unlisted(struct api_call *call)
 {
     const char *name = call->function->name;
-    if (run(call, true) || (call->status == CUDA_SUCCESS && !call_slot(call, "hStream")))
+    if (run(call, true, NULL) || (call->status == CUDA_SUCCESS && !call_slot(call, "hStream")))
         recorder_note(CLC_NOTE_INCOMPLETE, "the %s of %s are not listed or saved yet",
                       strstr(name, "Launch") ? "launches" : "copies", name);
 }
