@@ -107,6 +107,8 @@ class Commands(harness.TestCase):
             (stock / name).symlink_to("run1")
         for name in ("k.cl", "edited.cl"):
             shutil.copy(harness.ROOT / "examples/solver/jacobi.cl", stock / name)
+        (stock / "seen.cl").write_text(re.sub(r"(void jacobi\([^)]*)", r"\1, global float *seen",
+                                              (stock / "k.cl").read_text()))
         work.command("clinspect", "dump", "run1", "--kernel", 42, "--arg", "next", "--post", "-o",
                      "mine.npy")
         (stock / "rules.yaml").write_text(listing("comparing.md", "yaml"))
