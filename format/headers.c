@@ -47,11 +47,12 @@ clc_status clc_tree_store(struct clc_tree *tree, struct clc_writer *writer, stru
     build->searched = count && needs_search(tree);
     CLC_TRY(clc_pool_status(&tree->pool));
     for (const struct clc_tree_file *file = tree->source.next; file; file = file->next) {
-        struct clc_text text;
-        CLC_TRY(clc_writer_text(writer, file->text, strlen(file->text), &text));
-        for (const struct clc_spelling *way = file->spellings; way; way = way->next)
+        for (const struct clc_spelling *way = file->spellings; way; way = way->next) {
+            struct clc_text text;
+            CLC_TRY(clc_writer_text(writer, file->text, strlen(file->text), &text));
             build->includes[build->include_count++] = (struct clc_include){
                 .name = way->name, .folder = way->folder, .path = file->identity, .text = text};
+        }
     }
     return clc_ok();
 }

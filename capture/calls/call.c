@@ -14,14 +14,17 @@ static bool stored(clc_status status)
     return !clc_failed(status);
 }
 
+/* With --keep-last a call has only the address, since those bytes would outlast it. */
 static bool store_text(const void *data, size_t size, struct clc_text *text)
 {
-    return stored(clc_writer_text(recorder_writer(), data, size, text));
+    return !recorder_settings()->keep_last &&
+           stored(clc_writer_text(recorder_writer(), data, size, text));
 }
 
 static bool store_content(const void *data, size_t size, struct clc_content *content)
 {
-    return stored(clc_writer_content(recorder_writer(), data, size, content));
+    return !recorder_settings()->keep_last &&
+           stored(clc_writer_content(recorder_writer(), data, size, content));
 }
 
 static const struct clc_api_encoder known_handles = {guest_readable, guest_string_length,

@@ -5,6 +5,7 @@
 
 #include "base/arena.h"
 #include "format/record/long_run.h"
+#include "format/record/schema.h"
 #include "format/stream/block.h"
 
 #define INDEX_MAGIC "CLCINDX1"
@@ -46,8 +47,8 @@ struct catalog {
     /* For sealing: keep the live log locked, and collect the heads. */
     bool exclusive;
     struct clc_buffer heads;
-    /* For a writer that has a window: is told of every content that a record in it names. */
-    void (*keep)(const struct clc_content *content, void *context);
+    /* For a writer that has a window: is shown every field of the records in it. */
+    clc_field_visitor keep;
     void *context;
 };
 

@@ -132,8 +132,8 @@ static clc_status see_field(const struct clc_field *field, void *value, void *co
 {
     const struct visit *visit = context;
     struct stream_window *window = visit->window;
-    if (field->type == CLC_FIELD_CONTENT && !visit->from && window->catalog->keep)
-        window->catalog->keep(value, window->catalog->context);
+    if (!visit->from && window->catalog->keep)
+        clc_ignore(window->catalog->keep(field, value, window->catalog->context));
     if (scopes[field->refers_to] != OF_OBJECT || !*(const uint64_t *)value)
         return clc_ok();
     struct object *to = note(window, &window->objects, *(const uint64_t *)value);
@@ -347,7 +347,7 @@ const struct window_round stream_window_rounds[3] = {
 bool stream_window_holds(struct stream_window *window, const struct frame *frame)
 {
     bool held = holds(window, frame);
-    if (held && frame->kind == CLC_RECORD_BINARY)
+    if (held && (frame->kind == CLC_RECORD_BUILD || frame->kind == CLC_RECORD_BINARY))
         see_fields(window, frame, decode(window, frame), NULL);
     return held;
 }

@@ -29,7 +29,7 @@ struct window_round {
 };
 extern const struct window_round stream_window_rounds[3];
 
-/* The catalog's `keep` hears of the contents of those that stay. */
+/* The catalog's `keep` hears of those that stay. */
 bool stream_window_holds(struct stream_window *window, const struct frame *frame);
 void stream_window_free(struct stream_window *window);
 

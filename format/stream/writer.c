@@ -125,6 +125,7 @@ static void release_files(struct clc_writer *writer)
     guarded_close(&writer->live);
     guarded_close(&writer->texts);
     pack_writer_close(&writer->pack);
+    clc_dictionary_free(&writer->text_uses);
 }
 
 clc_status clc_writer_open(const char *capture, struct clc_writer **writer)
@@ -190,6 +191,7 @@ clc_status clc_writer_text(struct clc_writer *writer, const void *data, size_t s
     int directory = guarded_descriptor(&writer->texts);
     if (directory < 0)
         return clc_fail_errno("cannot write in %s", writer->texts.path);
+    CLC_TRY(writer_hold_text(writer, &named));
     if (faccessat(directory, name, F_OK, 0) != 0)
         CLC_TRY(clc_file_replace(directory, name, data, size));
     *text = named;

@@ -56,9 +56,11 @@ struct pack_reader clc_writer_pack(struct clc_writer *writer);
 
 /* Has the stream keep only its last launches, in bounded space. Call it first, and then write a
  * window record. A content then stays for as long as a record in the window names it, it is held,
- * or a lease from before it was stored or held is open. Those of clc_writer_content() stay for
- * good. Holds and leases cost nothing in any other stream. */
+ * or a lease from before it was stored or held is open. clc_writer_content() and
+ * clc_writer_text() take a hold. Holds and leases cost nothing in any other stream. */
 void clc_writer_keep_window(struct clc_writer *writer);
+/* Ends one such hold on each text and content that `build` names. */
+void clc_writer_let_go(struct clc_writer *writer, struct clc_build *build);
 /* Stores a chunk, or a content's root, at `place`, and moves a hold to it from the one there.
  * Either may be zeros. */
 void clc_writer_hold(struct clc_writer *writer, struct clc_chunk *place, struct clc_chunk chunk);

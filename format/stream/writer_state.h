@@ -2,6 +2,7 @@
 #ifndef CLC_FORMAT_STREAM_WRITER_STATE_H
 #define CLC_FORMAT_STREAM_WRITER_STATE_H
 
+#include "base/dictionary.h"
 #include "format/store/pack.h"
 #include "format/stream/writer.h"
 
@@ -17,8 +18,9 @@ struct clc_writer {
     atomic_flag marked;
     pthread_mutex_t lock; /* for appending a block, and for the slots */
     uint64_t slot_count;
-    struct clc_log *spare_logs; /* closed, with their slots still mapped */
-    _Atomic uint64_t drop_at;   /* with a window: the weight at which it is next moved up */
+    struct clc_log *spare_logs;      /* closed, with their slots still mapped */
+    _Atomic uint64_t drop_at;        /* with a window: the weight at which it is next moved up */
+    struct clc_dictionary text_uses; /* with a window, by text; under the pack's lock */
 };
 
 struct clc_log {
@@ -40,6 +42,8 @@ CLC_CHECKED clc_status writer_map_live(struct clc_writer *writer, uint64_t offse
 /* Writing a file is a cancellation point, and a thread that ended there would keep the lock. */
 int lock_writer(struct clc_writer *writer);
 void unlock_writer(struct clc_writer *writer, int cancel_state);
+/* With a window: keeps a text's file, which need not exist yet, until clc_writer_let_go(). */
+CLC_CHECKED clc_status writer_hold_text(struct clc_writer *writer, const struct clc_text *text);
 /* Drops what has left the stream's window, if it has one and enough has been written since.
  * The caller has the lock, so that slots only grow. */
 CLC_CHECKED clc_status writer_drop_if_due(struct clc_writer *writer);

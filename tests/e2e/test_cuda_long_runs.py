@@ -52,7 +52,8 @@ class LongRuns(CudaCase):
         self.assertIsNone(self.first_difference(steps.format(0, 0), steps.format(7, 1 << 30)))
 
     def test_the_last_launches_replay(self):
-        path = self.run_of("put 0 65536 0.1 0.37 " + "through 0 70000 " * 300, "--keep-last", 4).path
+        steps = "put 0 65536 0.1 0.37 " + "through 0 70000 " * 300
+        path = self.run_of(steps, "--keep-last", 4).path
         self.assertEqual([row["id"] for row in self.assert_all_match(path)], [296, 297, 298, 299])
         self.command("clinspect", "verify", path)
         self.assertLess((path / "process-0" / "chunks.pack").stat().st_size, 3 << 20)

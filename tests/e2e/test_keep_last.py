@@ -39,6 +39,11 @@ class KeepLast(TestCase):
         self.assertLess(records[1], records[0] * 1.1)
         self.assertEqual(self.json("clinspect", long)["processes"][0]["builds"], 1)
 
+    def test_sources_go_with_their_programs(self):
+        path = self.keep(3, 300, "write")
+        self.assert_holds(path, range(297, 300))
+        self.assertLess(size_of(path / "process-0" / "programs"), 2 * MIB)
+
     def test_threads_with_a_context_each(self):
         path = self.keep(8, 100, "threads", "churn")
         self.assert_holds(path, range(292, 300))

@@ -361,6 +361,7 @@ static void save_image(struct image *image, const struct device *device, unsigne
     image->options = build.options ? strdup(build.options) : NULL;
     let_go_of_bytes(image);
     recorder_write(CLC_RECORD_BUILD, &build);
+    clc_writer_let_go(recorder_writer(), &build);
     clc_arena_free(&arena);
 }
 

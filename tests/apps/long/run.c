@@ -1,5 +1,6 @@
 /* run LAUNCHES [WORD...]: each launch adds 1 + table[i] to one part of a buffer, and the others
  * stay. churn    each also gets a new buffer and kernel, and now and then a queue and a program
+ *     write    each also makes a program of a new source, and the last runs one from the start
  *     threads  three threads do so, in a context each
  *     poll     afterwards, it makes so many thousands of calls
  *     talk     it prints the number of each launch that it has seen finish
@@ -51,6 +52,14 @@ static void renew(struct app *app, cl_kernel *kernel)
     *kernel = app_kernel(app, source, "advance");
 }
 
+/* It is never built, which would take long. */
+static cl_program new_program(const struct app *app, long number)
+{
+    char text[1 << 15];
+    snprintf(text, sizeof text, "%s// %30000ld\n", source, number);
+    return CREATE(clCreateProgramWithSource, app->context, 1, (const char *[]){text}, NULL);
+}
+
 static void *run(void *argument)
 {
     cl_uint seed = (cl_uint)(uintptr_t)argument, sum;
@@ -58,10 +67,18 @@ static void *run(void *argument)
     cl_kernel kernel = app_kernel(&app, source, "advance");
     cl_mem state = noise(&app, (size_t)PART * PARTS, &seed), table = noise(&app, ITEMS, &seed);
     cl_mem idle = noise(&app, (size_t)PART * PARTS, &seed);
+    cl_program early = has("write") ? new_program(&app, -1) : NULL;
     for (long i = 0; i < launches || !launches; i++) {
         cl_uint first = (cl_uint)(i % 2) * PART;
         if (has("churn") && i % 250 == 100)
             renew(&app, &kernel);
+        if (early)
+            CHECK(clReleaseProgram(new_program(&app, i)));
+        if (early && i == launches - 1) {
+            CHECK(clBuildProgram(early, 0, NULL, NULL, NULL, NULL));
+            CHECK(clReleaseKernel(kernel));
+            kernel = CREATE(clCreateKernel, early, "advance");
+        }
         if (has("churn")) {
             CHECK(clReleaseMemObject(table));
             table = noise(&app, ITEMS, &seed);

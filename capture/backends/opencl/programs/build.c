@@ -49,6 +49,9 @@ static bool program_has_variables(const struct program *program, const struct bu
 void build_free(struct build *build)
 {
     object_note_gone(build->record.id);
+    clc_writer_let_go(recorder_writer(),
+                      &(struct clc_build){.includes = build->record.includes,
+                                          .include_count = build->record.include_count});
     descriptions_free(build);
     clc_arena_free(&build->arena);
     free(build);

@@ -15,6 +15,7 @@ static void destroy_program(void *object)
         older = build->older;
         build_free(build);
     }
+    clc_writer_let_go(recorder_writer(), &program->origin);
     clc_buffer_free(&program->constants);
     clc_arena_free(&program->arena);
     object_drop(program->context);
