@@ -40,7 +40,7 @@ CLC_CHECKED clc_status clc_player_end_launch(struct clc_player *player, const st
 
 /* Where a trace with edits may part from what the app would do with them. These are bits. */
 enum clc_doubt {
-    CLC_DOUBT_HOST_READ = 1,  /* a read-back has other bytes, if only within a tolerance */
+    CLC_DOUBT_HOST_READ = 1,  /* a read-back or shared memory has other bytes, however near */
     CLC_DOUBT_HOST_WROTE = 2, /* with no call, to memory that they changed */
 };
 

@@ -1,6 +1,9 @@
 /* Changes a trace's launches as the user asks, and keeps track of what that may have changed. */
 #include "replay/trace/player_state.h"
 
+#include "analysis/clang/types.h"
+#include "analysis/data/strided.h"
+
 #include <string.h>
 
 /* A program that is built anew has variables of its own. */
@@ -76,15 +79,52 @@ bool clc_player_sets_inputs(struct clc_player *player, const struct clc_played_l
     return false;
 }
 
+/* An array that is a slice comes with the recorded bytes between its items. This gives it those
+ * that are there now, which are the ones that stay the same whatever its items are. */
+static clc_status keep_gaps(struct clc_player *player, const struct clc_played_launch *launch,
+                            struct clc_argument_override *override)
+{
+    struct clc_reader *reader = player->session->reader;
+    struct clc_launch_operand operand = clc_operand(&launch->view, override->index);
+    if (!operand.label)
+        return clc_ok();
+    struct clc_types types = {0};
+    struct clc_type type;
+    clc_argument_type(&types, reader, &launch->view, override->index, &type);
+    clc_types_free(&types);
+    struct clc_strided strided = clc_strided_of(&operand, &type);
+    size_t size = override->bytes.size;
+    if (!strided.label || strided.size >= size)
+        return clc_ok();
+    clc_arena_reset(&player->scratch);
+    uint8_t *items = clc_arena_array(&player->scratch, size, 1),
+            *now = clc_arena_array(&player->scratch, size, 1);
+    if (!items || !now)
+        return clc_no_memory();
+    struct clc_bytes spread[2];
+    for (int i = 0; i < 2; i++) {
+        spread[i] = (struct clc_bytes){memset(items, i, strided.size), strided.size};
+        CLC_TRY(clc_strided_scatter(&strided, reader, &operand, &player->scratch, &spread[i]));
+    }
+    const struct clc_argument *argument = &launch->view.launch.arguments[override->index];
+    CLC_TRY(clc_job_read(launch->job, argument->allocation, argument->offset, size, now));
+    for (size_t i = 0; i < size && i < spread[0].size; i++)
+        if (spread[0].data[i] != spread[1].data[i])
+            now[i] = override->bytes.data[i];
+    override->bytes.data = now;
+    return clc_ok();
+}
+
 clc_status clc_player_set_inputs(struct clc_player *player, const struct clc_played_launch *launch)
 {
     const struct clc_overrides *overrides = &launch->job->overrides;
     for (size_t i = 0; i < overrides->argument_count; i++) {
-        const struct clc_argument_override *override = &overrides->arguments[i];
-        struct clc_played_memory *played = memory_of(player, &launch->view, override->index);
+        struct clc_argument_override override = overrides->arguments[i];
+        struct clc_played_memory *played = memory_of(player, &launch->view, override.index);
         if (!played)
             continue;
-        CLC_TRY(clc_job_apply_override(launch->job, override));
+        CLC_TRY(keep_gaps(player, launch, &override));
+        CLC_TRY(clc_job_apply_override(launch->job, &override));
         CLC_TRY(clc_contents_hash(played->resident, &player->relocation, &played->set));
         played->trust |= CLC_TRUST_EDITED | CLC_TRUST_WRONG;
         clc_player_settle(played, false);

@@ -178,6 +178,8 @@ static clc_status settle_output(struct clc_player *player, struct clc_played_mem
     clc_player_settle(played, holds);
     if (player->inputs & CLC_TRUST_EDITED)
         played->trust |= CLC_TRUST_EDITED;
+    if (!holds && played->trust & CLC_TRUST_EDITED && played->planned->host_writes_freely)
+        player->doubts |= CLC_DOUBT_HOST_READ;
     if (holds)
         played->trust = CLC_TRUST_EXACT;
     else if (failed && clc_content_stored(&memory->after) && !(played->trust & CLC_TRUST_EDITED))

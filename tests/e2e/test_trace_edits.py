@@ -68,7 +68,18 @@ class Edits(Case):
                 self.assertEqual(self.ints(f"{name}d/launch1-arg0.bin"), expected)
                 self.assertEqual(result["transfers"][-1]["status"], "differs")
                 self.assertEqual("host_wrote_call" in result["trace"]["edits"], poked)
+                self.assertEqual("host_read_call" in result["trace"]["edits"], scene != "pokes")
                 self.assertTrue(result["trace"]["profile"]["read_the_same"])
+
+    def test_setting_a_slice_keeps_what_changed_between_its_items(self):
+        path = self.capture(PIPELINE, "slices").path
+        self.trace(path, "--kernel", "first", "--set-arg", "in=10", "--dump", "d", status=1)
+        self.assertEqual(self.ints("d/launch1-arg0.bin"), [20, 40] * 32)
+
+    def test_a_changed_launch_with_no_saved_outputs_does_not_pass(self):
+        path = self.capture(PIPELINE, "plain", options=[*UPLOADS, "--kernel", "1"]).path
+        result = self.trace(path, "--kernel", 0, "--set-arg", "add=1", "--stop-at", 0, status=2)
+        self.assertEqual(statuses(result["launches"]), ["unchecked"])
 
     def test_it_says_where_the_host_stands_between(self):
         path = self.capture(PIPELINE, "relays").path
@@ -99,6 +110,16 @@ class Edits(Case):
         run = self.command("clreplay", path, "--trace", "--kernel", 2, "--stop-at", 1, "--global",
                            1, status=2)
         self.assertIn("nothing was changed", run.stderr)
+
+
+class Variables(Case):
+    runtimes = ("intel",)
+
+    def test_a_program_with_variables_is_changed_whole(self):
+        path = self.capture(harness.app("hidden/globals")).path
+        self.trace(path, "--add-options=-w")
+        last = self.trace(path, "--kernel", "next", "--add-options=-w", status=2)["launches"][-1]
+        self.assertIn("select all of that program's kernels", last["reason"])
 
 
 class Queues(Case):

@@ -125,21 +125,19 @@ static void note_doubts(struct trace *trace, const struct clc_step *step)
     unsigned doubts = part->size ? *part->data : 0;
     if (doubts & CLC_DOUBT_HOST_WROTE && !edits->host_wrote)
         edits->host_wrote = step->call;
-    if (step->kind != CLC_STEP_READ_BACK) {
-        bool brings = step->kind != CLC_STEP_UPLOAD || outcome->facts.bytes;
-        edits->went_on |= edits->changed_read && brings;
-        if (edits->went_on && !edits->host_read)
-            edits->host_read = edits->changed_read;
-        return;
+    if (step->kind == CLC_STEP_READ_BACK) {
+        if (edits->went_on && outcome->facts.kind == CLC_VERDICT_MATCH)
+            outcome_set_text(outcome, OUTCOME_REASON,
+                             clc_message("unless the app would act on what changed in call %" PRIu64,
+                                         edits->changed_read));
+        edits->last_read = step->call;
+        edits->last_verdict = outcome->facts.kind;
+    } else if (edits->changed_read && (step->kind != CLC_STEP_UPLOAD || outcome->facts.bytes)) {
+        edits->went_on = true;
+        edits->host_read = edits->host_read ? edits->host_read : edits->changed_read;
     }
-    if (edits->went_on && outcome->facts.kind == CLC_VERDICT_MATCH)
-        outcome_set_text(outcome, OUTCOME_REASON,
-                         clc_message("unless the app would act on what changed in call %" PRIu64,
-                                     edits->changed_read));
     if (doubts & CLC_DOUBT_HOST_READ && !edits->changed_read)
         edits->changed_read = step->call;
-    edits->last_read = step->call;
-    edits->last_verdict = outcome->facts.kind;
 }
 
 static clc_status check_step(struct trace *trace, size_t index)
@@ -169,7 +167,7 @@ static clc_status check_step(struct trace *trace, size_t index)
     totals->kernel_ns += outcome->facts.duration_ns;
     /* As without --trace, a launch that the capture did not select counts only where it is named.
      */
-    bool unselected = (!trace->chosen.count || trace->has_edits) &&
+    bool unselected = !edited && (!trace->chosen.count || trace->has_edits) &&
                       clc_launch_left_out(trace->reader, &trace->view);
     trace->passed_over += unselected && outcome->facts.ran;
     if ((unselected || !wanted) && outcome->facts.ran)

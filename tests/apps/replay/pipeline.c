@@ -1,6 +1,8 @@
 /* pipeline SCENE: `first` feeds `second`, and the scene says what the host does between them. */
 #include "tests/apps/support/app.h"
 
+#include <clcapture/markers.h>
+
 #define ELEMENTS 64
 #define SIZE (ELEMENTS * sizeof(cl_int))
 
@@ -70,6 +72,11 @@ int main(int argc, char **argv)
         return 0;
     }
     launch("first", middle, in);
+    if (strcmp(scene, "slices") == 0) {
+        clcapture_label(middle, 0, "even", "int32", 1, (int64_t[]){ELEMENTS / 2},
+                        (int64_t[]){2 * sizeof(cl_int)});
+        launch("first", out, middle);
+    }
     if (strcmp(scene, "looks") == 0)
         map(middle, CL_MAP_READ | CL_MAP_WRITE, false);
     if (strcmp(scene, "pokes") == 0)
