@@ -127,9 +127,10 @@ static void note_doubts(struct trace *trace, const struct clc_step *step)
         edits->host_wrote = step->call;
     if (step->kind == CLC_STEP_READ_BACK) {
         if (edits->went_on && outcome->facts.kind == CLC_VERDICT_MATCH)
-            outcome_set_text(outcome, OUTCOME_REASON,
-                             clc_message("unless the app would act on what changed in call %" PRIu64,
-                                         edits->changed_read));
+            outcome_set_text(
+                outcome, OUTCOME_REASON,
+                clc_message("unless the app would act on what changed in call %" PRIu64,
+                            edits->changed_read));
         edits->last_read = step->call;
         edits->last_verdict = outcome->facts.kind;
     } else if (edits->changed_read && (step->kind != CLC_STEP_UPLOAD || outcome->facts.bytes)) {
