@@ -1,40 +1,41 @@
 /* Says what a kernel of `clcapture --replace` did to the time. */
+#include "analysis/common/sort.h"
 #include "analysis/diff/state.h"
 #include "base/text/human.h"
 #include "base/text/terminal.h"
 
 #include <string.h>
 
-/* 0 where none of its launches has a time. */
-static uint64_t total_ns(struct clc_reader *reader, const char *kernel, uint64_t *count)
+/* 0 where none of its launches has a time. A mean would be that of a first launch that compiles. */
+static uint64_t median_ns(struct clc_reader *reader, const char *kernel, size_t *count)
 {
     struct clc_launch_view view = {0};
-    uint64_t total = 0, ns;
-    for (uint64_t id = 0; clc_reader_next_id(reader, CLC_RECORD_LAUNCH, id, &id); id++) {
+    struct clc_buffer times = {0};
+    uint64_t ns;
+    for (uint64_t id = 0; clc_reader_next_id(reader, CLC_RECORD_LAUNCH, id, &id); id++)
         if (!clc_failed(clc_launch_load_brief(reader, id, &view)) &&
             (clc_name_matches(kernel, view.kernel.name) ||
              clc_name_matches(kernel, view.kernel.symbol)) &&
-            clc_launch_duration(&view, &ns)) {
-            total += ns;
-            ++*count;
-        }
-    }
+            clc_launch_duration(&view, &ns))
+            clc_buffer_append(&times, &ns, sizeof ns);
     clc_launch_free(&view);
-    return total;
+    *count = clc_sort(&times, sizeof ns, clc_by_first_number);
+    ns = *count ? ((const uint64_t *)(const void *)times.data)[(*count - 1) / 2] : 0;
+    clc_buffer_free(&times);
+    return ns;
 }
 
 static void tell(struct clc_reader *const readers[2], const char *words)
 {
     char kernel[1024];
-    uint64_t counts[2] = {0}, totals[2];
+    size_t count;
     (void)snprintf(kernel, sizeof kernel, "%.*s", (int)strcspn(words, "="), words);
-    for (enum side side = EXPECTED; side <= ACTUAL; side++)
-        totals[side] = total_ns(readers[side], kernel, &counts[side]);
-    if (totals[EXPECTED] && totals[ACTUAL])
-        clc_print_note("%s was replaced: a launch went from %s to %s on average, over %s", kernel,
-                       clc_human_duration(totals[EXPECTED] / counts[EXPECTED]).text,
-                       clc_human_duration(totals[ACTUAL] / counts[ACTUAL]).text,
-                       clc_human_plural(counts[ACTUAL], "launch", "launches").text);
+    uint64_t before = median_ns(readers[EXPECTED], kernel, &count);
+    uint64_t after = median_ns(readers[ACTUAL], kernel, &count);
+    if (before && after)
+        clc_print_note("%s was replaced: a launch went from %s to %s, as the median over %s", kernel,
+                       clc_human_duration(before).text, clc_human_duration(after).text,
+                       clc_human_plural(count, "launch", "launches").text);
 }
 
 clc_status diff_tell_replaced(const struct diff *diff)

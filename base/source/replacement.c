@@ -8,6 +8,7 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #define MAX_FILE_SIZE ((uint64_t)64 << 20)
 #define BLANKS " \t"
@@ -32,14 +33,12 @@ static size_t take_numbers(const char *text, uint64_t least, uint64_t numbers[3]
         if (numbers[count] < least || numbers[count++] > UINT32_MAX)
             return 0;
     }
-    return *text ? 0 : count;
+    return *text && strncmp(text, "//", 2) != 0 ? 0 : count;
 }
 
 static bool read_directive(const char *text, struct clc_replacement *replacement)
 {
     uint64_t numbers[3];
-    if (take_word(&text, "options"))
-        return (replacement->options = text);
     if (take_word(&text, "divide"))
         return take_numbers(text, 1, replacement->divisors);
     if (take_word(&text, "bytes"))
@@ -49,20 +48,34 @@ static bool read_directive(const char *text, struct clc_replacement *replacement
     return take_word(&text, "local") && take_numbers(text, 1, replacement->local);
 }
 
+const char *clc_replacement_directive(const char *line)
+{
+    static const char name[] = "clcapture";
+    line += strspn(line, BLANKS);
+    size_t slashes = strspn(line, "/");
+    line += slashes + strspn(line + slashes, BLANKS);
+    if (slashes < 2 || strncasecmp(line, name, strlen(name)) != 0)
+        return NULL;
+    line += strlen(name) + strspn(line + strlen(name), BLANKS);
+    return *line == ':' ? line + 1 + strspn(line + 1, BLANKS) : NULL;
+}
+
 static clc_status read_directives(struct clc_arena *arena, struct clc_replacement *replacement)
 {
     const char *line = (const char *)replacement->file.data;
-    for (unsigned number = 1; *line; number++, line += *line != 0) {
-        const char *text = line + strspn(line, BLANKS);
-        line += strcspn(line, "\n");
-        if (strncmp(text, CLC_DIRECTIVE, strlen(CLC_DIRECTIVE)) != 0)
+    for (unsigned number = 1; *line; number += *line == '\n', line += *line != 0) {
+        const char *text = clc_replacement_directive(line);
+        line += strcspn(line, "\r\n");
+        if (!text)
             continue;
-        text += strlen(CLC_DIRECTIVE);
-        text += strspn(text, BLANKS);
         size_t length = strcspn(text, "\r\n");
         if (!(text = clc_arena_copy(arena, text, length)))
             return clc_no_memory();
-        if (!read_directive(text, replacement))
+        if (take_word(&text, "options")) {
+            replacement->options = clc_arena_printf(arena, "%s %s", replacement->options, text);
+            if (!replacement->options)
+                return clc_no_memory();
+        } else if (!read_directive(text, replacement))
             return clc_fail(CLC_INVALID,
                             "%s:%u: '%.60s' is none of 'local X,Y,Z', 'prefer local X,Y,Z', "
                             "'divide X,Y,Z', 'bytes ARGUMENT SIZE' and 'options TEXT'",

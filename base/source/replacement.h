@@ -23,6 +23,8 @@ struct clc_replacement {
 /* Reads the next of some lines of KERNEL=FILE, and moves `lines` past it. The arena owns all. */
 CLC_CHECKED clc_status clc_replacement_read(const char **lines, struct clc_arena *arena,
                                             struct clc_replacement *replacement);
+/* What follows CLC_DIRECTIVE, however that is spaced, if the line starts with it; or NULL. */
+const char *clc_replacement_directive(const char *line);
 /* Changes a launch's sizes to the replacement's. `local` is all 0 where the app leaves it open.
  * False: they do not divide, and are as they were. */
 bool clc_replacement_resize(const struct clc_replacement *replacement, uint32_t dimensions,

@@ -56,13 +56,15 @@ static bool is_new_note(const char *text)
     return false;
 }
 
-void recorder_note(enum clc_note_kind kind, const char *format, ...)
+bool recorder_note(enum clc_note_kind kind, const char *format, ...)
 {
     char text[MAX_LINE];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    if (recorder_started() && is_new_note(text))
+    bool is_new = recorder_started() && is_new_note(text);
+    if (is_new)
         recorder_write(CLC_RECORD_NOTE, &(struct clc_note){kind, text});
+    return is_new;
 }

@@ -64,8 +64,8 @@ void recorder_end_saving(const char *reason);
 void recorder_fail(clc_status status);
 /* Writes a line to stderr. It is for what the user must know, so -q does not stop it. */
 void recorder_say(const char *format, ...) CLC_PRINTF(1, 2);
-/* Adds a note to the capture, unless the same one is there. */
-void recorder_note(enum clc_note_kind kind, const char *format, ...) CLC_PRINTF(2, 3);
+/* Adds a note to the capture, unless the same one is there. Returns whether it did. */
+bool recorder_note(enum clc_note_kind kind, const char *format, ...) CLC_PRINTF(2, 3);
 
 /* Starts a detached thread of our own, with every signal blocked. */
 bool recorder_spawn(const char *name, void *(*run)(void *), void *argument);

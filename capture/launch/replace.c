@@ -17,7 +17,10 @@ static void read_all(void)
     static struct clc_arena arena;
     for (const char *lines = recorder_settings()->replace; *lines;) {
         struct clc_replacement next;
-        if (replacement_settle(&next, NULL, clc_replacement_read(&lines, &arena, &next), ""))
+        clc_status status = clc_replacement_read(&lines, &arena, &next);
+        if (clc_failed(status))
+            replacement_fail(&next, "kernel", status, "");
+        else
             clc_buffer_append(&replacements, &next, sizeof next);
     }
     recorder_fail(clc_buffer_status(&replacements));
@@ -38,38 +41,50 @@ const struct clc_replacement *replacement_for(const char *name, const char *symb
 bool replacement_resize(const struct clc_replacement *replacement, const char *name,
                         uint32_t dimensions, uint64_t global[3], uint64_t local[3])
 {
-    static atomic_flag said;
+    char sizes[128];
     if (clc_replacement_resize(replacement, dimensions, global, local))
         return true;
-    if (!atomic_flag_test_and_set(&said))
-        replacement_settle(replacement, name,
-                           clc_fail(CLC_INVALID,
-                                    "its sizes do not divide a global size of %" PRIu64 ",%" PRIu64
-                                    ",%" PRIu64,
-                                    global[0], global[1], global[2]),
-                           "");
+    (void)snprintf(sizes, sizeof sizes,
+                   "they do not divide a global size of %" PRIu64 ",%" PRIu64 ",%" PRIu64,
+                   global[0], global[1], global[2]);
+    replacement_fail(replacement, name, clc_fail(CLC_INVALID, "its sizes do not fit a launch"),
+                     sizes);
     return false;
 }
 
-bool replacement_settle(const struct clc_replacement *replacement, const char *name,
-                        clc_status status, const char *log)
+void replacement_fail(const struct clc_replacement *replacement, const char *name,
+                      clc_status status, const char *log)
 {
-    if (!clc_failed(status)) {
-        if (name)
-            recorder_note(CLC_NOTE_REPLACED, "%s", replacement->words);
-        return true;
-    }
     char why[512];
     (void)snprintf(why, sizeof why, "%s", status.message);
-    recorder_say("--replace %s: %s; the app runs its own %s", replacement->words, why,
-                 name ? name : "kernel");
+    if (!recorder_note(CLC_NOTE_NOT_REPLACED, "--replace %s: %s", replacement->words, why))
+        return;
+    recorder_say("--replace %s: %s; the app runs its own %s", replacement->words, why, name);
     for (int lines = 0; *log && lines < MOST_LINES_OF_A_LOG; lines++, log += *log == '\n') {
         int length = (int)strcspn(log, "\n");
         if (length)
             recorder_say("  %.*s", length, log);
         log += length;
     }
-    recorder_note(CLC_NOTE_NOT_REPLACED, "--replace %s: %s", replacement->words, why);
+}
+
+bool replacement_launch(const struct backend *backend, const struct clc_replacement *replacement,
+                        const char *name, struct api_call *call, struct api_call *changed,
+                        hook *launch)
+{
+    launch(changed);
+    if (!changed->status) {
+        call->result = changed->result;
+        recorder_note(CLC_NOTE_REPLACED, "%s", replacement->words);
+        return true;
+    }
+    launch(call);
+    const char *error = backend->status_name(changed->status);
+    if (call->status != changed->status)
+        replacement_fail(replacement, name,
+                         clc_fail(CLC_RUNTIME, "the driver refuses to launch it, with %s",
+                                  error ? error : "an error"),
+                         "");
     return false;
 }
 

@@ -11,9 +11,14 @@ const struct clc_replacement *replacement_for(const char *name, const char *symb
 /* clc_replacement_resize(), which tells the user where it fails. */
 bool replacement_resize(const struct clc_replacement *replacement, const char *name,
                         uint32_t dimensions, uint64_t global[3], uint64_t local[3]);
-/* Notes that it runs, or says why it does not. Returns whether it does. */
-bool replacement_settle(const struct clc_replacement *replacement, const char *name,
-                        clc_status status, const char *log);
+/* Says why the app's own kernel runs, once for each reason. */
+void replacement_fail(const struct clc_replacement *replacement, const char *name,
+                      clc_status status, const char *log);
+/* Gives `launch` the changed copy of a call, and if the driver refuses that, the call itself.
+ * Returns whether the copy ran. */
+bool replacement_launch(const struct backend *backend, const struct clc_replacement *replacement,
+                        const char *name, struct api_call *call, struct api_call *changed,
+                        hook *launch);
 /* Calls a function of the driver from inside a hook, as the app would. */
 uint64_t replacement_call(const struct backend *backend, const struct clc_api_function *function,
                           any_function real, const uint64_t *slots);

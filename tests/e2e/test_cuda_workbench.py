@@ -96,6 +96,14 @@ class Compiled(CudaCase):
             self.assertIn(why, self.replaced(f"{SCALE}=k.cu", text, self.app, "compiled",
                                              status=125).stderr)
 
+    def test_a_graph_never_runs_the_apps_own_kernel_in_silence(self):
+        app = FOLDER / "cuda_graph_app"
+        self.replaced(f"{SCALE}=k.cu", "// clcapture: local 32\n" + EDIT % "by", app, "captured")
+        self.assertEqual({row["local"][0] for row in self.launches("replaced")}, {32})
+        self.command("clinspect", "trim", "replaced", "--kernel", 0, "-o", "shared")
+        self.assertIn("not in a graph's node",
+                      self.replaced(f"{SCALE}=k.cu", EDIT % "by", app, "built", status=125).stderr)
+
     def test_a_replaced_kernel_shares_the_variables(self):
         original = self.capture(CudaCase.app, "variable", name="original")
         ptx = self.command("clinspect", "source", "original", "--kernel", 0).stdout

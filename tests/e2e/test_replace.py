@@ -46,6 +46,9 @@ class Replace(harness.TestCase):
             (GAIN % ("float", "by"), "gain", "has the type float, not the app's int"),
             (GAIN % ("global int *", "2"), "gain", "argument 1 is in another address space"),
             (GAIN % ("int a, int", "by"), "gain", "takes 4 arguments, and the app's takes 3"),
+            ("// clcapture: bytes 2 4\n__attribute__((reqd_work_group_size(8, 1, 1)))\n"
+             "//clcapture : local 4 // not 8\n" + GAIN % ("int", "0"), "gain",
+             "refuses to launch it, with CL_INVALID_WORK_GROUP_SIZE"),
             (GAIN % ("int", "by"), "shift", "it has no kernel of that name"),
             (GAIN % ("int", "by"), "gian", "launched no kernel 'gian'"),
         ]:
@@ -53,6 +56,20 @@ class Replace(harness.TestCase):
                 result = self.replaced(text, kernel=kernel, status=125)
                 self.assertEqual(result.stdout, total(2))
                 self.assertIn(why, result.stderr)
+                self.assertLessEqual(result.stderr.count("the app runs its own"), 1)
+
+    def test_a_kernel_of_a_command_buffer(self):
+        app = harness.app("order/command_buffer")
+        (self.dir / "k.cl").write_text("""// clcapture: local 4
+            kernel void scale_add(global int *out, global const int *in, int factor)
+            { out[get_global_id(0)] += in[get_global_id(0)] * (factor == 2 ? 3 : factor); }""")
+        wanted = self.capture(app, 3).path
+        for memory in "all", "none":
+            path = self.capture(app, 2, name=memory, options=[
+                "--replace", "scale_add=k.cl", *["--memory", "none"] * (memory == "none")]).path
+            self.assertEqual([row["local"][0] for row in self.launches(path)], [4] * 4)
+        self.command("cldiff", "--results", wanted, "all")
+        self.assert_all_match("all", count=4)
 
     def test_a_bad_file_stops_it_before_the_app_starts(self):
         for text, why in [(None, "cannot read k.cl"), ("kernel".encode("utf-16"), "UTF-16"),
@@ -76,6 +93,11 @@ class Replace(harness.TestCase):
         self.command("cldiff", path, "replaced")
         self.assertRegex(self.command("clinspect", "show", "replaced", "--kernel", 0).stdout,
                          r"tile.* 16 B")
+        self.assertIn("made without --replace", self.command(
+            "clreplay", "replaced", "--kernel", 0, "--write-kernel", "again.cl", status=2).stderr)
+        (self.dir / "k.cl").rename(self.dir / "old.cl")
+        write("--source", "old.cl", "--global", 16, "--local", 2)
+        self.assertEqual((self.replaced(None).stdout, self.sizes()), (total(2), [(16, 2), (12, 2)]))
         write("--local", 32, "--set-arg", "tile=128")
         self.assertEqual(self.replaced(None).stdout, total(2))
         self.assertEqual(self.sizes(), [(64, 32), (48, 2)])

@@ -1,6 +1,7 @@
 /* Launches an executable graph: whole, or opened. */
 #include "capture/backends/cuda/fault.h"
 #include "capture/backends/cuda/graph.h"
+#include "capture/backends/cuda/substitute.h"
 #include "capture/memory/turn.h"
 
 static bool is_kernel(const struct node *node)
@@ -100,6 +101,15 @@ static void follow_last_run(const struct graph_run *run)
     }
 }
 
+static void check_replacements(const struct plan *plan)
+{
+    for (size_t i = 0; recorder_settings()->replace && i < plan_count(plan); i++) {
+        const struct node *node = plan_node(plan, i);
+        if (is_kernel(node) && node->name)
+            cuda_check_substituted(node->is.kernel.func, node->name, node->symbol);
+    }
+}
+
 static void launch(struct graph_run *run)
 {
     struct executable *executable = run->executable;
@@ -122,6 +132,7 @@ static void launch(struct graph_run *run)
     }
     if (call->status == CUDA_SUCCESS) {
         executable->runs++;
+        check_replacements(&executable->plan);
         executable->was_opened = !run->whole;
         (run->whole ? list_whole : run_opened)(run);
         if (executable->end)

@@ -2,6 +2,7 @@
 
 #include "base/text/build_options.h"
 #include "capture/backends/cuda/module.h"
+#include "capture/backends/cuda/relaxed.h"
 #include "capture/core/moments.h"
 #include "capture/launch/replace.h"
 #include "format/api/cuda/compile.h"
@@ -142,9 +143,10 @@ static struct substitute *substitute_of(const struct cuda_kernel *own,
     struct clc_buffer log = {0};
     substitute->original = own->id;
     substitute->context = context;
-    clc_status status = make(own, replacement, substitute, &arena, &log);
+    clc_status status;
+    RELAXED(status = make(own, replacement, substitute, &arena, &log));
     if (clc_failed(status)) {
-        replacement_settle(replacement, own->name, status, clc_buffer_text(&log));
+        replacement_fail(replacement, own->name, status, clc_buffer_text(&log));
         substitute->function = NULL;
     }
     clc_buffer_free(&log);
@@ -212,9 +214,22 @@ void cuda_launch_substitute(struct api_call *call, CUlaunchConfig how, hook *lau
         substitute->shared_limit = how.sharedMemBytes;
     CUstream stream =
         how.hStream || !cuda_is_twin(call->function) ? how.hStream : CU_STREAM_PER_THREAD;
-    replacement_settle(replacement, own.name, clc_ok(), "");
-    aim(call, &how, substitute->function);
+    struct api_call changed = *call;
+    aim(&changed, &how, substitute->function);
     copy_variables(substitute, stream, true);
-    launch(call);
-    copy_variables(substitute, stream, false);
+    if (replacement_launch(&cuda_backend, replacement, own.name, call, &changed, launch))
+        copy_variables(substitute, stream, false);
+}
+
+void cuda_check_substituted(const void *function, const char *name, const char *symbol)
+{
+    const struct clc_replacement *replacement = replacement_for(name, symbol);
+    const struct substitute *substitute = replacement ? substitutes : NULL;
+    while (substitute && substitute->function != function)
+        substitute = substitute->next;
+    if (replacement && !substitute)
+        replacement_fail(replacement, name,
+                         clc_fail(CLC_UNSUPPORTED, "it is not in a graph's node, which gets it "
+                                                   "only from a captured stream"),
+                         "");
 }

@@ -91,6 +91,18 @@ static bool needs_headers(const struct writing *writing, struct clc_tree *tree,
     return false;
 }
 
+/* Blanks the `// clcapture:` lines, which no replay follows. Returns whether there were any. */
+static bool drop_directives(char *line)
+{
+    bool any = false;
+    for (size_t length; *line; line += length + (line[length] != 0)) {
+        length = strcspn(line, "\r\n");
+        if (clc_replacement_directive(line))
+            any = memset(line, ' ', length);
+    }
+    return any;
+}
+
 static clc_status put_source(struct writing *writing)
 {
     struct clc_source_edits edits = writing->edits->program;
@@ -106,13 +118,22 @@ static clc_status put_source(struct writing *writing)
                                          "with --add-options in place of --build-options");
     CLC_TRY(clc_tree_load(writing->reader, &build, &edits, arena, &tree));
     CLC_TRY(clc_tree_load(writing->reader, &build, NULL, arena, &recorded));
+    char *was = clc_arena_printf(arena, "%s", recorded.source.text ? recorded.source.text : "");
+    if (was && drop_directives(was))
+        return clc_fail(CLC_UNSUPPORTED, "--write-kernel needs the app's own sizes and options: "
+                                         "take a capture that was made without --replace");
     if (edits.extra_options)
         clc_buffer_printf(&writing->text, CLC_DIRECTIVE " options %s\n", edits.extra_options);
     put_macros(writing, &tree);
+    size_t start = writing->text.size;
     if (needs_headers(writing, &tree, &recorded))
-        return clc_tree_preprocess(&tree, (struct clc_preprocessing){.flat = &writing->text});
-    clc_buffer_printf(&writing->text, "%s", tree.source.text);
-    return clc_buffer_status(&writing->text);
+        CLC_TRY(clc_tree_preprocess(&tree, (struct clc_preprocessing){.flat = &writing->text}));
+    else
+        clc_buffer_printf(&writing->text, "%s", tree.source.text);
+    clc_buffer_text(&writing->text);
+    CLC_TRY(clc_buffer_status(&writing->text));
+    drop_directives((char *)writing->text.data + start);
+    return clc_ok();
 }
 
 clc_status workbench_write_kernel(const struct workbench *workbench)

@@ -1,5 +1,6 @@
 /* Follows what the app records into a command buffer. */
 #include "capture/backends/opencl/commands/commands.h"
+#include "capture/backends/opencl/programs/substitute.h"
 
 #include <stdio.h>
 #include <utlist.h>
@@ -114,7 +115,7 @@ static bool keep_kernel(struct command_buffer *buffer, struct recorded_command *
     return true;
 }
 
-void hook_record_command(struct api_call *call)
+static void record_as_given(struct api_call *call)
 {
     struct command_buffer *buffer = forward_and_find(call);
     if (!buffer)
@@ -128,4 +129,12 @@ void hook_record_command(struct api_call *call)
         buffer->held.failed = true;
     if (buffer->held.failed)
         buffer->opaque = "its command buffer holds a command that capture could not follow";
+}
+
+void hook_record_command(struct api_call *call)
+{
+    if (recorder_settings()->replace)
+        substitute_launch(call, record_as_given);
+    else
+        record_as_given(call);
 }

@@ -189,16 +189,21 @@ static void enqueue_unknown(struct api_call *call)
     launch_free(launch);
 }
 
-void hook_launch(struct api_call *call)
+static void launch_as_given(struct api_call *call)
 {
     struct queue *queue = object_hold(object_find(as_pointer(call->slots[0]), OBJECT_QUEUE));
     struct kernel *kernel = object_find(as_pointer(call->slots[1]), OBJECT_KERNEL);
-    struct substitute_sizes sizes;
-    if (queue && kernel && recorder_settings()->replace)
-        kernel = substitute_take_over(call, kernel, &sizes);
     if (queue && kernel)
         launch_enqueue(call, kernel, queue);
     else
         enqueue_unknown(call);
     object_drop(queue);
+}
+
+void hook_launch(struct api_call *call)
+{
+    if (recorder_settings()->replace)
+        substitute_launch(call, launch_as_given);
+    else
+        launch_as_given(call);
 }

@@ -35,7 +35,7 @@ static cl_program build_substitute(const struct program *program, const struct b
                         as_slot((const void *)&text), 0, 0));
     if (!made || CALL(clBuildProgram, as_slot(made), original->record.result_count,
                       as_slot((const void *)original->devices), as_slot(options), 0, 0)) {
-        replacement_settle(replacement, name, clc_fail(CLC_INVALID, "it does not build"),
+        replacement_fail(replacement, name, clc_fail(CLC_INVALID, "it does not build"),
                            made ? QUERY_TEXT(clGetProgramBuildInfo, &arena, made,
                                              original->devices[0], CL_PROGRAM_BUILD_LOG)
                                 : "");
@@ -103,7 +103,7 @@ static cl_kernel make_substitute(const struct kernel *own,
     const char *name = own->description->name;
     const struct build *original = own->description->build;
     if (!original || original->has_variables) {
-        replacement_settle(
+        replacement_fail(
             replacement, name,
             clc_fail(CLC_UNSUPPORTED, original
                                           ? "it could not share the variables of the app's program"
@@ -122,7 +122,7 @@ static cl_kernel make_substitute(const struct kernel *own,
     clc_arena_free(&arena);
     if (!clc_failed(status))
         return handle;
-    replacement_settle(replacement, name, status, "");
+    replacement_fail(replacement, name, status, "");
     substitute_release_kernel(handle);
     return NULL;
 }
@@ -166,55 +166,69 @@ static clc_status copy_arguments(const struct kernel *own,
     return clc_ok();
 }
 
+struct sizes {
+    uint64_t global[3], local[3];
+};
+
 static bool resize(struct api_call *call, const struct kernel *own,
-                   const struct clc_replacement *replacement, struct substitute_sizes *sizes)
+                   const struct clc_replacement *replacement, struct sizes *sizes)
 {
-    if (call->function->number != CLC_API_clEnqueueNDRangeKernel)
+    uint64_t *global = call_slot(call, "global_work_size");
+    uint64_t *local = call_slot(call, "local_work_size");
+    cl_uint dimensions = (cl_uint)call_number(call, "work_dim");
+    size_t size = dimensions * sizeof(size_t);
+    if (!global)
         return true;
-    struct clEnqueueNDRangeKernel_args *args = ARGS(call, clEnqueueNDRangeKernel);
-    size_t size = args->work_dim * sizeof(size_t);
-    if (args->work_dim > 3 || !guest_readable(args->global_work_size, size) ||
-        (args->local_work_size && !guest_readable(args->local_work_size, size)))
+    if (dimensions > 3 || !guest_readable(as_pointer(*global), size) ||
+        (*local && !guest_readable(as_pointer(*local), size)))
         return false;
-    *sizes = (struct substitute_sizes){{1, 1, 1}, {0}};
-    memcpy(sizes->global, args->global_work_size, size);
-    if (args->local_work_size)
-        memcpy(sizes->local, args->local_work_size, size);
+    *sizes = (struct sizes){{1, 1, 1}, {0}};
+    memcpy(sizes->global, as_pointer(*global), size);
+    if (*local)
+        memcpy(sizes->local, as_pointer(*local), size);
     struct clc_replacement sized = *replacement;
     if (!sized.local[0])
         driver.clGetKernelWorkGroupInfo(own->substitute, own->description->build->devices[0],
                                         CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof sized.local,
                                         sized.local, NULL);
-    if (!replacement_resize(&sized, own->description->name, args->work_dim, sizes->global,
+    if (!replacement_resize(&sized, own->description->name, dimensions, sizes->global,
                             sizes->local))
         return false;
-    args->global_work_size = sizes->global;
-    args->local_work_size = sizes->local[0] ? sizes->local : NULL;
+    *global = as_slot(sizes->global);
+    *local = sizes->local[0] ? as_slot(sizes->local) : 0;
     return true;
 }
 
-struct kernel *substitute_take_over(struct api_call *call, struct kernel *kernel,
-                                    struct substitute_sizes *sizes)
+static bool prepare(struct api_call *call, struct kernel *own,
+                    const struct clc_replacement *replacement, struct sizes *sizes)
 {
-    const char *name = kernel->description->name;
-    const struct clc_replacement *replacement = replacement_for(name, NULL);
-    if (replacement && !kernel->has_sought_substitute)
-        kernel->substitute = make_substitute(kernel, replacement);
-    kernel->has_sought_substitute = true;
-    if (!replacement || !kernel->substitute)
-        return kernel;
-    clc_status status = copy_arguments(kernel, replacement);
-    if (clc_failed(status)) {
-        replacement_settle(replacement, name, status, "");
-        substitute_release_kernel(kernel->substitute);
-        kernel->substitute = NULL;
-    }
-    struct kernel *substitute = kernel->substitute ? kernel_of(kernel->substitute) : NULL;
-    if (!substitute || !resize(call, kernel, replacement, sizes))
-        return kernel;
-    replacement_settle(replacement, name, clc_ok(), "");
-    call->slots[1] = as_slot(kernel->substitute);
-    return substitute;
+    if (!own->has_sought_substitute)
+        own->substitute = make_substitute(own, replacement);
+    own->has_sought_substitute = true;
+    if (!own->substitute)
+        return false;
+    clc_status status =
+        call_pointer(call, "mutable_handle")
+            ? clc_fail(CLC_UNSUPPORTED, "the app may change its command in a command buffer")
+            : copy_arguments(own, replacement);
+    if (clc_failed(status))
+        replacement_fail(replacement, own->description->name, status, "");
+    *call_slot(call, "kernel") = as_slot(own->substitute);
+    return !clc_failed(status) && resize(call, own, replacement, sizes);
+}
+
+void substitute_launch(struct api_call *call, hook *launch)
+{
+    struct kernel *own = object_find(call_pointer(call, "kernel"), OBJECT_KERNEL);
+    const struct clc_replacement *replacement =
+        own ? replacement_for(own->description->name, NULL) : NULL;
+    struct api_call changed = *call;
+    struct sizes sizes;
+    if (replacement && prepare(&changed, own, replacement, &sizes))
+        replacement_launch(&opencl_backend, replacement, own->description->name, call, &changed,
+                           launch);
+    else
+        launch(call);
 }
 
 void substitute_release_kernel(cl_kernel substitute)

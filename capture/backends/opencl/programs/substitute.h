@@ -5,14 +5,8 @@
 
 #include "capture/backends/opencl/programs/kernel.h"
 
-struct substitute_sizes {
-    uint64_t global[3], local[3];
-};
-
-/* Where the kernel is replaced, changes the enqueue to launch its substitute, and returns that. The
- * call may then point into `sizes`. */
-struct kernel *substitute_take_over(struct api_call *call, struct kernel *kernel,
-                                    struct substitute_sizes *sizes);
+/* Gives a call with a kernel to `launch`, changed to the substitute where it is replaced. */
+void substitute_launch(struct api_call *call, hook *launch);
 /* For the destructors of their originals. */
 void substitute_release_kernel(cl_kernel substitute);
 void substitute_release_programs(struct substitute_program *programs);
