@@ -33,8 +33,8 @@ static void tell(struct clc_reader *const readers[2], const char *words)
     uint64_t before = median_ns(readers[EXPECTED], kernel, &count);
     uint64_t after = median_ns(readers[ACTUAL], kernel, &count);
     if (before && after)
-        clc_print_note("%s was replaced: a launch went from %s to %s, as the median over %s", kernel,
-                       clc_human_duration(before).text, clc_human_duration(after).text,
+        clc_print_note("%s was replaced: a launch went from %s to %s, as the median over %s",
+                       kernel, clc_human_duration(before).text, clc_human_duration(after).text,
                        clc_human_plural(count, "launch", "launches").text);
 }
 

@@ -100,7 +100,8 @@ class Compiled(CudaCase):
         app = FOLDER / "cuda_graph_app"
         self.replaced(f"{SCALE}=k.cu", "// clcapture: local 32\n" + EDIT % "by", app, "captured")
         self.assertEqual({row["local"][0] for row in self.launches("replaced")}, {32})
-        self.command("clinspect", "trim", "replaced", "--kernel", 0, "-o", "shared")
+        self.command("clinspect", "export", "replaced", "--kernel", 0, "--format", "c", "-o", "out")
+        self.assertNotIn(bytes(self.dir), (self.dir / "out" / "module.cubin").read_bytes())
         self.assertIn("not in a graph's node",
                       self.replaced(f"{SCALE}=k.cu", EDIT % "by", app, "built", status=125).stderr)
 

@@ -49,8 +49,10 @@ static clc_status compile(const struct cuda_kernel *own, const struct clc_replac
     if (!options || !*folders)
         return clc_no_memory();
     clc_cuda_describe(&cu, ordinal, &device);
-    struct clc_cuda_source source = {replacement->file,  path, options, folders, 1, own->name,
-                                     device.architecture};
+    /* The module is saved, and may be shared, so it gets no path. */
+    struct clc_cuda_source source = {
+        replacement->file,   slash ? slash + 1 : path, options, folders, 1, own->name,
+        device.architecture, .with_lines = false};
     while (source.folder_count < MOST_FOLDERS &&
            (folders[source.folder_count] = clc_build_option_next_value(&options, 'I', arena)))
         source.folder_count++;

@@ -94,7 +94,7 @@ static void list_options(const struct nvrtc *nvrtc, const struct clc_cuda_source
     add(words, clc_arena_printf(arena, "-arch=sm_%u%s", source->architecture,
                                 source->architecture >= FIRST_WITH_OWN_FEATURES ? "a" : ""));
     add_own_options(source->options, arena, words);
-    if (!strstr(source->options, "line") && !strstr(source->options, "-G"))
+    if (source->with_lines && !strstr(source->options, "line") && !strstr(source->options, "-G"))
         add(words, "-lineinfo");
     for (size_t i = 0; i < source->folder_count; i++)
         add(words, clc_arena_printf(arena, "-I%s", source->folders[i]));

@@ -14,6 +14,7 @@ struct clc_cuda_source {
     size_t folder_count;
     const char *kernel;    /* its readable name, which makes an instance of a template */
     unsigned architecture; /* 90 for sm_90 */
+    bool with_lines;       /* the code then holds the paths of its files */
 };
 
 struct clc_cuda_compiled {

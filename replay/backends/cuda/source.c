@@ -53,7 +53,8 @@ static clc_status compile(const struct clc_build_request *request, const struct 
                                      .path = tree.source.origin ? tree.source.origin : "source.cu",
                                      .options = tree.options,
                                      .kernel = request->kernel->name,
-                                     .architecture = architecture};
+                                     .architecture = architecture,
+                                     .with_lines = true};
     return tree.source.next ? compile_in_tree(&tree, &source, compiled, request->log)
                             : clc_cuda_compile(&clc_cu, &source, arena, compiled, request->log);
 }

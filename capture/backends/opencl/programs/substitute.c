@@ -36,9 +36,9 @@ static cl_program build_substitute(const struct program *program, const struct b
     if (!made || CALL(clBuildProgram, as_slot(made), original->record.result_count,
                       as_slot((const void *)original->devices), as_slot(options), 0, 0)) {
         replacement_fail(replacement, name, clc_fail(CLC_INVALID, "it does not build"),
-                           made ? QUERY_TEXT(clGetProgramBuildInfo, &arena, made,
-                                             original->devices[0], CL_PROGRAM_BUILD_LOG)
-                                : "");
+                         made ? QUERY_TEXT(clGetProgramBuildInfo, &arena, made,
+                                           original->devices[0], CL_PROGRAM_BUILD_LOG)
+                              : "");
         if (made)
             CALL(clReleaseProgram, as_slot(made));
         made = NULL;
@@ -103,12 +103,11 @@ static cl_kernel make_substitute(const struct kernel *own,
     const char *name = own->description->name;
     const struct build *original = own->description->build;
     if (!original || original->has_variables) {
-        replacement_fail(
-            replacement, name,
-            clc_fail(CLC_UNSUPPORTED, original
-                                          ? "it could not share the variables of the app's program"
-                                          : "the app's program was made before capture began"),
-            "");
+        replacement_fail(replacement, name,
+                         clc_fail(CLC_UNSUPPORTED,
+                                  original ? "it could not share the variables of the app's program"
+                                           : "the app's program was made before capture began"),
+                         "");
         return NULL;
     }
     cl_program program = program_for(own, replacement);
