@@ -3,6 +3,7 @@
 #include "../../capture/memory/sweep.h"
 #include "tests/cuda/driver.h"
 
+#include <stdlib.h>
 #include <unistd.h>
 
 static uint32_t take_ticket(const struct sweep *sweep, struct ring_head *head)
@@ -52,6 +53,9 @@ TWIN(sweep_all, "clcapture_sweep", sizeof(struct sweep), 8)
     uint32_t group = sweep->first_group + (uint32_t)(i / 256);
     if (i % 256)
         return true;
+    const char *faulty = getenv("TEST_CUDA_FAULTY_SWEEP");
+    if (faulty && strtoul(faulty, NULL, 10) == sweep->serial && usleep(300000) == 0)
+        return false;
     if (sweep->part_count && !sweep_chunk(sweep, group, ring))
         return false;
     if (group + 1 < sweep->groups)

@@ -80,6 +80,14 @@ static void wide(void)
     read_back(data + (size_t)(CHUNKS - 1) * CHUNK);
 }
 
+static void roomy(void)
+{
+    CHECK(cuMemAlloc_v2(&data, (size_t)16 * CHUNK));
+    for (int i = 0; i < 12; i++)
+        launch(scale, scale_arguments);
+    CHECK(cuCtxSynchronize());
+}
+
 /* More allocations than one sweep takes, whose sizes are no whole words. */
 static void scattered(void)
 {
@@ -213,8 +221,8 @@ static void hangs(void)
 int main(int argc, char **argv)
 {
     static const struct scene scenes[] = {
-        SCENE(slow),      SCENE(wide),   SCENE(scattered), SCENE(between), SCENE(race),
-        SCENE(handshake), SCENE(freed),  SCENE(full),      SCENE(killed),  SCENE(called_back),
-        SCENE(leaves),    SCENE(faults), SCENE(hangs)};
+        SCENE(slow),        SCENE(wide),      SCENE(roomy),  SCENE(scattered), SCENE(between),
+        SCENE(race),        SCENE(handshake), SCENE(freed),  SCENE(full),      SCENE(killed),
+        SCENE(called_back), SCENE(leaves),    SCENE(faults), SCENE(hangs)};
     return play(argc, argv, scenes, CLC_COUNT(scenes));
 }

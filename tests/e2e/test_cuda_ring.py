@@ -76,6 +76,12 @@ class Ring(CudaCase):
         self.assertEqual(self.dump(path, LAUNCHES, 0, "pre"), ramp_plus(LAUNCHES))
 
     if not ON_GPU:  # which others may be using
+        def test_a_launch_behind_a_sweep_has_not_begun(self):
+            self.env["TEST_CUDA_FAULTY_SWEEP"] = "10"
+            result = self.played("roomy", status=1)
+            self.assertIn("(700)", result.stderr)
+            self.assertIsNone(self.json("clinspect", result.path)["fault"])
+
         def test_a_device_with_no_room_for_a_ring(self):
             path = self.played("full").path
             self.assertIn("could not be given a ring", self.command("clinspect", path).stdout)

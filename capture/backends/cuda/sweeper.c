@@ -8,6 +8,11 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
+/* A sweep of more can wait so long for the disk that the next launch would seem to hang. */
+enum {
+    MAX_BRIEF_GROUPS = 4
+};
+
 struct cuda_sweeper {
     struct sweeper sweeper;
     size_t size;
@@ -112,6 +117,8 @@ int cuda_sweep(struct sweeper *sweeper, struct queue *queue, const struct sweep 
                               1, 1, 0, stream, (void *[]){&given, &own->on_device}, NULL);
     if (copy)
         RELAXED(cu.cuMemFreeAsync(copy, stream));
+    if (sweep->groups > MAX_BRIEF_GROUPS)
+        cuda_note_hold_up();
     return -(int)result;
 }
 
