@@ -223,7 +223,7 @@ static const struct clc_example examples[] = {
     {"clreplay run1 --device intel --rtol 1e-5", "check another device, within a tolerance"},
     {"clreplay run1 --device old.icd --device new.icd", "what changed between two drivers"},
     {"clreplay run1 --trace", "run the app's whole stream of commands, without the app"},
-    {"clreplay run1 --trace --kernel blur -D R=2", "see what a change does to all that follows"},
+    {"clreplay run1 --trace --kernel 42 --source edited.cl", "what an edit changes downstream"},
     {"clreplay run1 --kernel 42 --reduce -o bug", "the least of a launch that still fails"},
     {"clreplay golden --shard 2/8 --junit part2.xml", "one eighth of a regression test"},
     {0},
