@@ -54,9 +54,16 @@ struct clc_member clc_junk_scalar(const struct clc_type *type, uint64_t at, uint
 void clc_junk_fill(const struct clc_type *type, enum clc_junk_kind kind, const uint8_t *before,
                    const uint8_t *after, size_t size, uint8_t *junk);
 
-/* Gives the floats among the items other values, which follow from `seed`. A number keeps its sign
- * and shrinks, since it may serve as a coordinate. False: nothing changed. */
-bool clc_perturb(const struct clc_type *type, bool zeros_too, uint64_t seed, uint8_t *items,
-                 size_t size);
+/* A number that keeps its sign and shrinks can still serve as a coordinate. */
+enum clc_perturbation {
+    CLC_PERTURB_GENTLY,  /* that, and a zero becomes a small number */
+    CLC_PERTURB_NONZERO, /* that alone */
+    CLC_PERTURB_WILDLY,  /* any sign, and up to four times the size */
+    CLC_PERTURBATIONS
+};
+
+/* Gives the floats among the items other values, which follow from `seed`. False: none changed. */
+bool clc_perturb(const struct clc_type *type, enum clc_perturbation how, uint64_t seed,
+                 uint8_t *items, size_t size);
 
 #endif

@@ -126,17 +126,21 @@ static inline uint64_t scramble(uint64_t number)
 
 /* To between a half and all of what it was, and a zero to between 1/16 and 1/8. What is subnormal
  * or not finite stays: it may be an integer in disguise. */
-static inline uint64_t perturb_float(struct format format, bool zeros_too, uint64_t random,
-                                     uint64_t bits)
+static inline uint64_t perturb_float(struct format format, enum clc_perturbation how,
+                                     uint64_t random, uint64_t bits)
 {
     uint64_t size = magnitude(format, bits), less = 1 + (random & (format.step - 1));
-    if (bits == 0 && zeros_too)
+    if (bits == 0 && how == CLC_PERTURB_GENTLY)
         return format.one - 3 * format.step - less;
-    return size >= 2 * format.step ? bits - less : bits;
+    if (size < 2 * format.step)
+        return bits;
+    if (how != CLC_PERTURB_WILDLY)
+        return bits - less;
+    return (bits - less + (random >> 62) % 3 * format.step) ^ (random >> 61 & 1 ? format.sign : 0);
 }
 
-bool clc_perturb(const struct clc_type *type, bool zeros_too, uint64_t seed, uint8_t *items,
-                 size_t size)
+bool clc_perturb(const struct clc_type *type, enum clc_perturbation how, uint64_t seed,
+                 uint8_t *items, size_t size)
 {
     bool changed = false;
     for (size_t at = 0; at < size;) {
@@ -148,7 +152,7 @@ bool clc_perturb(const struct clc_type *type, bool zeros_too, uint64_t seed, uin
         for (; (format.sign || channel) && at < end; at += width) {
             uint64_t old = load(items + at, width), random = scramble(seed + at);
             uint64_t new = channel ? old ^ (random & ((1U << (8 * width - 3)) - 1))
-                                   : perturb_float(format, zeros_too, random, old);
+                                   : perturb_float(format, how, random, old);
             store(items + at, width, new);
             changed |= new != old;
         }

@@ -7,11 +7,15 @@
 #include <string.h>
 
 #define ON_PERTURBED "it holds only for the recorded inputs: on perturbed floats"
+#define GROSS_ERROR 0.5
+#define FEW 8
 #define WHETHER "holds for other inputs"
 
 struct perturbation {
     struct rig *rig;
-    bool zeros_too, changed;
+    enum clc_perturbation kind;
+    bool exact; /* a gentle round needed no tolerance */
+    bool changed;
     struct clc_arena arena;
     struct clc_job *original, *edit;
     struct clc_mirror expected;
@@ -67,7 +71,7 @@ static clc_status perturb_target(struct perturbation *how, size_t target)
     CLC_TRY_CLEANUP(clc_rig_transfer(rig, false, rig->before));
     rig->junk = memcpy(rig->before + rig->size, rig->before, rig->size);
     how->changed |=
-        clc_perturb(&rig->type, how->zeros_too, (uint64_t)target << 40, rig->junk, rig->size);
+        clc_perturb(&rig->type, how->kind, (uint64_t)target << 40, rig->junk, rig->size);
     clc_rig_spare_pointers(rig);
     status = clc_rig_transfer(rig, true, rig->junk);
 cleanup:
@@ -110,7 +114,7 @@ static clc_status prepare(struct perturbation *how, const struct clc_job *from,
         if (!copy)
             return clc_no_memory();
         clc_argument_type(&how->rig->types, clc_job_reader(from), view, i, &type);
-        if (!clc_perturb(&type, how->zeros_too, (uint64_t)i << 40, copy, value.size))
+        if (!clc_perturb(&type, how->kind, (uint64_t)i << 40, copy, value.size))
             continue;
         items[overrides.argument_count++] = (struct clc_argument_override){i, {copy, value.size}};
         how->changed = true;
@@ -134,6 +138,21 @@ static clc_status compare(struct perturbation *how, struct clc_differences *diff
                               how->rig->comparer, differences);
 }
 
+/* Other signs make NaN, which a right edit may spread otherwise, and sums that cancel, which blow
+ * up its rounding in a few elements. Neither counts. */
+static void keep_plain_differences(const struct perturbation *how, struct clc_differences *found)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < found->count; i++) {
+        const struct clc_difference *item = &found->items[i];
+        uint64_t finite = item->count - item->not_finite;
+        if (finite &&
+            (how->exact || (item->max_relative > GROSS_ERROR && finite > item->elements / FEW)))
+            found->items[kept++] = *item;
+    }
+    found->count = kept;
+}
+
 static clc_status try_both(struct perturbation *how, uint8_t *attempt)
 {
     struct rig *rig = how->rig;
@@ -152,6 +171,8 @@ static clc_status try_both(struct perturbation *how, uint8_t *attempt)
     clc_job_distrust(how->edit);
     CLC_TRY(compare(how, &rig->verdict->differences));
     rig->checks |= CLC_CHECKED_PERTURBED;
+    if (how->kind == CLC_PERTURB_WILDLY)
+        keep_plain_differences(how, &rig->verdict->differences);
     if (!rig->verdict->differences.count)
         return clc_ok();
 
@@ -166,23 +187,37 @@ static clc_status try_both(struct perturbation *how, uint8_t *attempt)
     if (!varies)
         return clc_rig_conclude(rig, CLC_VERDICT_DIFFERS,
                                 ON_PERTURBED ", it differs from the original");
+    if (how->kind == CLC_PERTURB_WILDLY)
+        return clc_rig_conclude(rig, CLC_VERDICT_MATCH, NULL);
     rig->checks &= ~(unsigned)CLC_CHECKED_PERTURBED;
     return clc_rig_give_up(rig, WHETHER,
                            "on perturbed floats the original differs from itself; allow for that "
                            "with --rtol or --atol");
 }
 
-clc_status clc_check_perturbed(struct rig *rig)
+static clc_status try_kind(struct rig *rig, enum clc_perturbation kind)
 {
-    /* Zeros that crash the original were integers, and stay in a second attempt. */
-    uint8_t *attempt = memchr(rig->notes->perturbed, OPEN, sizeof rig->notes->perturbed);
-    if (!attempt)
-        return clc_rig_give_up(rig, WHETHER, "the original crashes or hangs on perturbed floats");
-    struct perturbation how = {rig, .zeros_too = attempt == rig->notes->perturbed};
-    clc_status status = try_both(&how, attempt);
+    struct perturbation how = {rig, kind, .exact = rig->verdict->differences.identical};
+    clc_status status = try_both(&how, &rig->notes->perturbed[kind]);
     clc_mirror_close(&how.expected);
     clc_job_free(how.edit);
     clc_job_free(how.original);
     clc_arena_free(&how.arena);
     return status;
+}
+
+clc_status clc_check_perturbed(struct rig *rig)
+{
+    /* Zeros that crash the original were integers, and stay in a second attempt. */
+    const uint8_t *attempts = rig->notes->perturbed;
+    enum clc_perturbation kind =
+        attempts[CLC_PERTURB_GENTLY] == OPEN ? CLC_PERTURB_GENTLY : CLC_PERTURB_NONZERO;
+    if (attempts[kind] != OPEN)
+        return clc_rig_give_up(rig, WHETHER, "the original crashes or hangs on perturbed floats");
+    CLC_TRY(try_kind(rig, kind));
+    /* Only this shows a clamp that was dropped. Not every original survives it. */
+    if (rig->verdict->kind == CLC_VERDICT_MATCH && rig->checks & CLC_CHECKED_PERTURBED &&
+        attempts[CLC_PERTURB_WILDLY] == OPEN)
+        CLC_TRY(try_kind(rig, CLC_PERTURB_WILDLY));
+    return clc_ok();
 }

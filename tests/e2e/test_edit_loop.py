@@ -35,6 +35,12 @@ kernel void paint(write_only image2d_t picture, global float4 *colours)
 {
     write_imagef(picture, (int2)(0, 0), colours[0]);
 }
+kernel void ramp(global float *out, global const float *x, int way)
+{
+    I;
+    float v = way == 2 ? x[i] : way == 3 ? fmax(x[i], 0) : clamp(x[i], 0.0f, 15.0f);
+    out[i] = way == 1 ? v * (1 / 3.0f) : v / 3;
+}
 float churn(float x)
 {
     for (int i = 0; i < 200000; i++) x = x * x * 1e-3f + 1;
@@ -59,7 +65,8 @@ class Loop(scripted.TestCase):
             buffer n zeros.bin; buffer z zeros.bin; image picture 4277 4306 2 2 zeros.bin
             launch axpy 16 y x at 1073741824 0; launch count 16 n 0; launch fussy 16 y x 0
             launch flush 16 z 0; launch paint 1 picture x; launch slow 16 y
-            program other.cl; launch count 16 n 0""", source=SOURCE, zeros=np.zeros(16, "f4"),
+            program other.cl; launch count 16 n 0
+            program kernels.cl; launch ramp 16 z x 0""", source=SOURCE, zeros=np.zeros(16, "f4"),
             ramp=RAMP, order=np.arange(16, dtype="i4"))
 
     def one(self, kernel, *options, status=0):
@@ -87,6 +94,12 @@ class Loop(scripted.TestCase):
             with self.subTest(way):
                 self.way(0, way)
                 self.assertIn("perturbed floats", self.way(0, way, "--check", status=1)["reason"])
+
+    def test_a_dropped_clamp_differs_and_other_rounding_does_not(self):
+        self.way("ramp", 1, "--check", "--rtol", 1e-6)
+        for way in 2, 3:
+            self.way("ramp", way)
+            self.way("ramp", way, "--check", status=1)
 
     def test_an_original_that_needs_its_floats_is_not_passed(self):
         row = self.way("fussy", 1, "--check", status=2)
@@ -142,7 +155,7 @@ class Loop(scripted.TestCase):
         (self.dir / "k.cl").write_text(OTHER.replace("-1", "-2"))
         self.assertEqual([row["status"] for row in self.replay(self.path, "--source", "k.cl",
                                                                status=1)],
-                         ["match"] * 6 + ["differs"])
+                         ["match"] * 6 + ["differs", "match"])
 
     def test_watch_follows_headers(self):
         (self.dir / "k.cl").write_text('#include "a.h"\n' + OTHER.replace("-1", "VALUE"))

@@ -65,7 +65,8 @@ static void floats_shrink_and_junk_lies_beyond(void **state)
     for (size_t i = 0; i < CLC_COUNT(scalars); i++) {
         const struct clc_member *member = type.members;
         clc_type_of_scalar(scalars[i], 1, &type);
-        assert_true(clc_perturb(&type, true, i, memcpy(after, before, sizeof after), sizeof after));
+        assert_true(clc_perturb(&type, CLC_PERTURB_GENTLY, i, memcpy(after, before, sizeof after),
+                                sizeof after));
         clc_junk_fill(&type, CLC_JUNK_FIRST, before, after, sizeof junk, junk);
         for (size_t at = 0; at < sizeof before; at += type.size) {
             double old = clc_member_number(member, clc_member_bits(member, before + at, 0));
@@ -79,7 +80,7 @@ static void floats_shrink_and_junk_lies_beyond(void **state)
         }
     }
     clc_type_of_scalar(CLC_SCALAR_INT, 4, &type);
-    assert_false(clc_perturb(&type, true, 0, after, sizeof after));
+    assert_false(clc_perturb(&type, CLC_PERTURB_GENTLY, 0, after, sizeof after));
 }
 
 int main(void)

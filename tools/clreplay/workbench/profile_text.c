@@ -210,7 +210,7 @@ void profile_as_text(const struct workbench *workbench, const struct clc_launch_
 void findings_as_text(const struct clc_launch_view *view, const struct examined *examined)
 {
     if (examined->facts.finding_count == 0)
-        printf(LABEL "nothing found in %s\n", "check",
+        printf(LABEL "nothing %sfound in %s\n", "check", examined->facts.matched ? "" : "else ",
                clc_human_plural(examined->facts.checked_runs, "run", "runs").text);
     if (examined->facts.untyped)
         printf(LABEL "NaN and Inf%s, in %s of no known type; give one with --type\n", "not checked",
