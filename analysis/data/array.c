@@ -74,11 +74,7 @@ void clc_array_keep_own(struct clc_array *array, const struct clc_launch_view *v
 clc_status clc_array_gather(struct clc_array *array, const struct clc_launch_operand *operand,
                             struct clc_arena *arena)
 {
-    /* A reversed view has its items before where it points. */
-    struct clc_launch_operand whole = *operand;
-    if (whole.label && whole.shown.offset == clc_label_origin(whole.label))
-        whole.shown = (struct clc_span){whole.label->offset, whole.label->size};
-    struct clc_strided strided = clc_strided_of(&whole, array->type);
+    struct clc_strided strided = clc_strided_whole(operand, array->type);
     if (!strided.label)
         return clc_ok();
     uint8_t *items = clc_arena_array(arena, strided.size, 1);

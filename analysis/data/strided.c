@@ -22,6 +22,15 @@ struct clc_strided clc_strided_of(const struct clc_launch_operand *operand,
     return strided.size <= label->size + MAX_GROWTH ? strided : (struct clc_strided){0};
 }
 
+struct clc_strided clc_strided_whole(const struct clc_launch_operand *operand,
+                                     const struct clc_type *type)
+{
+    struct clc_launch_operand whole = *operand;
+    if (whole.label && whole.shown.offset == clc_label_origin(whole.label))
+        whole.shown = (struct clc_span){whole.label->offset, whole.label->size};
+    return clc_strided_of(&whole, type);
+}
+
 /* Steps to the next item, and returns its place in the label's span. */
 static uint64_t advance(const struct clc_label *label, uint64_t *at, uint64_t place)
 {

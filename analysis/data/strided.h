@@ -15,6 +15,9 @@ struct clc_strided {
 
 struct clc_strided clc_strided_of(const struct clc_launch_operand *operand,
                                   const struct clc_type *type);
+/* The same, also for a reversed view, which has items before where it points. */
+struct clc_strided clc_strided_whole(const struct clc_launch_operand *operand,
+                                     const struct clc_type *type);
 /* Replaces `*bytes`, which are the items, with all that the label spans. What lies between the
  * items is as it was before the launch. It does nothing without a label. */
 CLC_CHECKED clc_status clc_strided_scatter(const struct clc_strided *strided,

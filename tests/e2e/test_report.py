@@ -254,6 +254,38 @@ class Captures(PageCase):
         self.assertEqual([blob for blob in data["blobs"]
                           if b"Z" * 4 in zlib.decompress(base64.b64decode(blob))], [])
 
+    def test_values_read_as_dump_gives_them(self):
+        noise = np.random.default_rng(1).integers(0, 256, 64, np.uint8)
+        path = self.record("a", "buffer x x.bin; launch copy 1 x x", x=noise)
+        for name in "half", "bfloat16", "float8_e4m3fn", "float8_e5m2", "short", "long", "double":
+            self.command("clinspect", "dump", path, "--arg", 0, "--post", "--type", f"0={name}",
+                         "-o", "x.npy")
+            self.open(self.export(path, "--type", f"0={name}"), "#launch=0&arg=0&at=0")
+            for value in np.load(self.dir / "x.npy")[:3]:
+                shown = self.texts(".element p")[0].split()[-1]
+                np.testing.assert_allclose(type(value)(shown), value, rtol=1e-4, err_msg=name)
+                self.type(".plot", Keys.RIGHT)
+
+    def test_an_image_has_its_colours(self):
+        pixels = np.zeros((6, 10, 4), np.uint8)
+        pixels[4, 7] = *ORANGE[::-1], 255
+        self.open(self.export(self.record(
+            "a", "image i 0x10B6 0x10D2 10 6 i.bin; launch view 1 i", i=pixels)))
+        self.point_at(ORANGE)
+        self.assertEqual(self.text(".readout"), "picture[4,7]: after (0, 0.43922, 0.87843, 1)")
+
+    def test_a_value_is_followed_through_a_reversed_and_transposed_view(self):
+        steps = ("label 0 x float32 4,8 - launch 0 1280 label 28 t float32 8,4 -4,32 "
+                 "launch 28 1280 launch 28 1280")
+        page = self.export(self.capture(harness.app("profile/labels"), *steps.split()).path)
+        self.open(page, "#launch=1&arg=0&show=before&at=24")
+        self.assertIn("[6,0] (index -6)", self.text(".element"))
+        self.click("launch 0", ".writer")
+        self.assertIn("[0,1]", self.text(".element"))
+        self.open(page, "#launch=2&arg=0&show=before&at=29")
+        self.click("launch 1", ".writer")
+        self.assertRegex(self.text(".element"), r"(?s)\[7,1\].*This launch wrote it")
+
     def test_cuda_arrays_in_a_pool(self):
         steps = ("put 0 8000 nan 0 label 0 float32 put 0 256 1 1 new 4096 float32 add 0 0 4096 "
                  "box 4096 0 through 8192 0 label 12288 bfloat16 words 12288 0xc0203fc0 "
@@ -262,7 +294,7 @@ class Captures(PageCase):
                                         env={"LD_LIBRARY_PATH": FOLDER}).path)
         self.open(page, "#launch=0&arg=2&at=18")
         self.assertEqual(self.texts(".element p"),
-                         ["arg2[1,2] (index 18): before NaN, after 38", "This launch wrote it."])
+                         ["arg2[1,2] (index 18): after 38", "This launch wrote it."])
         self.assertNotIn("NaN", self.text(".arguments"))
         self.open(page, "#launch=1&arg=0%2B8&show=before&at=19")
         self.assertRegex(self.text(".element"), r"(?s)before 36.*launch 0 \(add\), and then copied")

@@ -3,6 +3,8 @@
 #include "tools/cldiff/report.h"
 #include "tools/common/difference.h"
 
+#include <string.h>
+
 #define MOST_FINDINGS 100000
 
 static struct {
@@ -16,7 +18,9 @@ static struct {
 
 static clc_status open_html(struct options *options)
 {
+    const char *kernel = options->diff.selection.kernel;
     html.options = options;
+    html.page.one_launch = kernel && !kernel[strspn(kernel, "0123456789")];
     CLC_TRY(clc_page_open(&html.page, options->html));
     clc_json_begin_array(&html.page.json, "findings");
     return clc_ok();

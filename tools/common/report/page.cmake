@@ -2,8 +2,8 @@
 # imports.
 set(folder ${CMAKE_CURRENT_LIST_DIR}/page)
 set(script "")
-foreach(module data words dom place table steering commands source scalars cells raster plot viewer
-               writers launch timeline statistics run findings main)
+foreach(module data words dom place table steering commands source scalars cells raster plot
+               captions viewer writers launch timeline statistics run findings main)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${folder}/${module}.js)
   file(READ ${folder}/${module}.js text)
   string(REGEX REPLACE "\nimport [^;]*;" "" text "${text}")

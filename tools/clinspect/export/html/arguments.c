@@ -14,7 +14,8 @@ struct argument {
     size_t index;
     struct clc_launch_operand operand;
     struct clc_type type;
-    uint64_t size; /* of the bytes that are shown */
+    const struct clc_label *strided; /* where its items do not lie in order */
+    struct clc_span span;            /* of the bytes that are shown */
     const struct clc_array_digest *digest;
 };
 
@@ -39,6 +40,8 @@ static int64_t array_number(struct shown *shown, struct argument *argument, bool
     if (!view->has_inputs || clc_failed(clc_array_open(shown->reader, view, argument->index, after,
                                                        &argument->type, &given.array)))
         return CLC_PAGE_NOT_SAVED;
+    if (!after && argument->operand.label && argument->operand.label->fresh)
+        return CLC_PAGE_UNWRITTEN;
     /* The bytes up to the end of a pool are other arrays. */
     if (clc_launch_uses_pools(&view->launch) && !argument->operand.label) {
         if (!clc_page_has_room(shown->page, 0, shown->important))
@@ -49,7 +52,11 @@ static int64_t array_number(struct shown *shown, struct argument *argument, bool
     }
     if (!argument->operand.label)
         clc_page_guess_shape(&given.array, &view->launch);
-    argument->size = given.array.size;
+    if (argument->strided) {
+        given.array.offset = argument->strided->offset;
+        given.array.size = argument->strided->size;
+    }
+    argument->span = (struct clc_span){given.array.offset, given.array.size};
     return clc_page_array(shown->page, &given);
 }
 
@@ -100,12 +107,11 @@ static void write_writers(struct shown *shown, const struct argument *argument)
     const struct clc_launch_operand *operand = &argument->operand;
     const struct clc_launch *launch = &shown->view.launch;
     const struct clc_question question = {
-        clc_flat_box(operand->argument->allocation, operand->shown.offset, argument->size),
-        .size = argument->size, .grain = CLC_GRAIN_HULL};
+        clc_flat_box(operand->argument->allocation, argument->span.offset, argument->span.size),
+        .size = argument->span.size, .grain = CLC_GRAIN_HULL};
     const struct clc_stretch *stretches;
     size_t count;
-    if ((shown->stretches >= MOST_STRETCHES_IN_ALL && !shown->important) ||
-        (operand->label && operand->label->fresh) || !history_of(shown) ||
+    if ((shown->stretches >= MOST_STRETCHES_IN_ALL && !shown->important) || !history_of(shown) ||
         clc_failed(clc_history_ask_before(shown->history, launch, question, &stretches, &count)))
         return;
     shown->stretches += count;
@@ -120,10 +126,11 @@ static void write_writers(struct shown *shown, const struct argument *argument)
 /* Where the items lie, if not one after another. */
 static void write_layout(struct clc_json *json, const struct argument *argument)
 {
-    const struct clc_label *label = clc_strided_of(&argument->operand, &argument->type).label;
+    const struct clc_label *label = argument->strided;
     const struct clc_image *image = argument->operand.argument->image;
     if (label) {
         clc_json_unsigned(json, "origin", clc_label_origin(label) - label->offset);
+        clc_json_unsigned(json, "pointer", argument->operand.shown.offset - label->offset);
         clc_json_begin_array(json, "axes");
         for (size_t i = 0; i < label->rank; i++) {
             clc_json_begin_array(json, NULL);
@@ -140,6 +147,13 @@ static void write_layout(struct clc_json *json, const struct argument *argument)
     }
 }
 
+/* What a fresh array held before belongs to another. */
+static void write_count(struct clc_json *json, const char *key,
+                        const struct clc_special_count *count, bool fresh)
+{
+    clc_json_numbers(json, key, (uint64_t[]){fresh ? 0 : count->before, count->after}, 2);
+}
+
 static void write_memory(struct shown *shown, struct argument *argument)
 {
     struct clc_json *json = &shown->page->json;
@@ -152,11 +166,9 @@ static void write_memory(struct shown *shown, struct argument *argument)
         return;
     clc_json_begin_object(json, NULL);
     if (digest && digest->floats) {
-        clc_json_numbers(json, "nan", (uint64_t[]){digest->nans.before, digest->nans.after}, 2);
-        clc_json_numbers(json, "inf", (uint64_t[]){digest->infs.before, digest->infs.after}, 2);
+        write_count(json, "nan", &digest->nans, digest->fresh);
+        write_count(json, "inf", &digest->infs, digest->fresh);
     }
-    if (argument->operand.label && argument->operand.label->fresh)
-        clc_json_bool(json, "fresh", true);
     if (before >= 0)
         write_writers(shown, argument);
     write_layout(json, argument);
@@ -180,6 +192,7 @@ static void write_rows(void *context)
         argument.operand = clc_operand(view, i);
         argument.digest = clc_digests_array(&digests, view, i);
         clc_argument_type(&shown->types, shown->reader, view, i, &argument.type);
+        argument.strided = clc_strided_whole(&argument.operand, &argument.type).label;
         clc_buffer_clear(&value);
         describe_argument(shown->reader, &argument.operand, &argument.type, &value);
         clc_json_begin_array(&page->json, NULL);

@@ -36,7 +36,7 @@ export function coordinates(item, shape) {
 
 export class Cells {
   /**
-   * @param {ArrayEntry} entry @param {string | undefined} typeName
+   * @param {ArrayEntry} entry @param {string} typeName
    * @param {ArrayBuffer} bytes @param {Float64Array} [picks] The item of each cell of an overview.
    */
   constructor(entry, typeName, bytes, picks) {
@@ -102,13 +102,31 @@ export class Cells {
   }
 }
 
+/** @param {ArrayEntry} entry @param {string} typeName */
+async function readCells(entry, typeName) {
+  const picks = entry.picks && new Float64Array(await joinBlobs(entry.picks));
+  return new Cells(entry, typeName, await joinBlobs(entry.items ?? []), picks);
+}
+
+const MOST_KEPT = 8;
+
+/**
+ * The latest last.
+ * @type {Map<string, Promise<Cells>>}
+ */
+const kept = new Map();
+
 /**
  * Nothing where the page does not have the array's values.
- * @param {ArrayNumber} number @param {string} [typeName] As for chosenType().
+ * @param {ArrayNumber} number @param {string} typeName As for chosenType().
  */
-export async function loadCells(number, typeName) {
+export async function loadCells(number, typeName = '') {
   const entry = data.arrays[number];
   if (!entry?.items) return undefined;
-  const picks = entry.picks && new Float64Array(await joinBlobs(entry.picks));
-  return new Cells(entry, typeName, await joinBlobs(entry.items), picks);
+  const key = `${number} ${typeName}`;
+  const cells = kept.get(key) ?? readCells(entry, typeName);
+  kept.delete(key);
+  kept.set(key, cells);
+  if (kept.size > MOST_KEPT) kept.delete([...kept.keys()][0]);
+  return cells;
 }

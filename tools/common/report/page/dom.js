@@ -73,11 +73,14 @@ export function redraw(parent, ...children) {
   (heir ?? parent).focus({preventScroll: true});
 }
 
-/** Scrolls until the details can be read. Below their list, they leave that in view if it fits. */
-export function revealDetails() {
+/**
+ * Scrolls until the details can be read. Below their list, they leave that in view if it fits.
+ * @param {boolean} alone They need the whole screen.
+ */
+export function revealDetails(alone = false) {
   const top = byId('details').getBoundingClientRect().top;
   const list = byId('list').getBoundingClientRect();
-  const room = 0.55 * innerHeight;
+  const room = alone ? 8 : 0.55 * innerHeight;
   if (top >= 0 && top <= room) return;
   scrollBy(0, top - (list.bottom <= top ? Math.min(top - list.top, room) : 8));
 }

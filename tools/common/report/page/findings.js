@@ -105,7 +105,7 @@ class FindingPanel {
       firstIndex: difference.first_index ?? 0,
       explain: async ({layer}, index) => {
         const words = this.wordsOf(layer.name === 'expected' ? EXPECTED : ACTUAL);
-        return arg
+        return arg && index >= 0
           ? [command(['clinspect', 'history', ...words, '--arg', arg, '--index', String(index)])]
           : [];
       },
@@ -161,9 +161,7 @@ class FindingPanel {
     if (errors === Lack.noMemory || id === null) return [];
     const [, ...selection] = launchWords(EXPECTED, process, id);
     return [
-      note(
-        'The report had no room for its picture. This, with the same rules, writes one that has:',
-      ),
+      note('The report had no room for its picture. Add your rules to this, for one that has:'),
       command(['cldiff', EXPECTED, ACTUAL, ...selection, '--html', `launch${id}.html`]),
     ];
   }
@@ -277,6 +275,6 @@ export class DiffPage {
       this.list.choose(finding);
     }
     this.panel?.show(place);
-    if (place.finding && (opens || !place.arg)) revealDetails();
+    if (place.finding && (opens || !place.arg)) revealDetails(Boolean(place.at));
   }
 }

@@ -23,7 +23,7 @@ function hasValues({before, after}) {
 /** @param {Argument} argument @param {boolean} after */
 function specialsIn(argument, after) {
   const found = specialsOf(after ? argument.after : argument.before, argument.facts, after);
-  return found && (after || !argument.facts.fresh) ? specials(found) : '';
+  return found ? specials(found) : '';
 }
 
 /** @param {Argument} argument */
@@ -142,13 +142,11 @@ export class LaunchPanel {
       usual: 'after',
       place: {process: this.place.process, launch: String(id), arg: argument.id},
       firstIndex: 0,
-      indexOf: ({
-        layer: {
-          cells: {type},
-        },
-        item,
-        lane,
-      }) => Math.floor(positionOf(facts, item, type.size) / type.size) * type.scalars + lane.index,
+      indexOf: ({layer, item, lane}) => {
+        const {size, scalars} = layer.cells.type;
+        const position = positionOf(facts, item, size) - (facts.pointer ?? 0);
+        return Math.floor(position / size) * scalars + lane.index;
+      },
       explain: async ({layer, item, lane}, index) => {
         const {type} = layer.cells;
         const spot = {
@@ -156,20 +154,14 @@ export class LaunchPanel {
           position: positionOf(facts, item, type.size) + lane.offset,
           size: lane.member.size,
         };
+        const history = ['clinspect', 'history', ...words, ...this.typeWords(argument, layer)];
         return [
           element(
             'p',
             'writer',
             ...(await writerOf(process, spot, layer.name === 'after', type.name)),
           ),
-          command([
-            'clinspect',
-            'history',
-            ...words,
-            ...this.typeWords(argument, layer),
-            '--index',
-            String(index),
-          ]),
+          index < 0 ? '' : command([...history, '--index', String(index)]),
         ];
       },
       footer: (layer) => {

@@ -259,5 +259,6 @@ export class Plot {
     this.drawPicture(pen, this.scene);
     this.drawAxes(pen, this.scene);
     this.drawMarks(pen, this.scene);
+    this.hover();
   }
 }

@@ -78,12 +78,7 @@ function launchColumns() {
   const columns = [
     {title: 'Id', value: (launch) => launch.id, format: String},
     severalProcesses && {title: 'Process', value: (launch) => launch.process, format: String},
-    launches.some((launch) => launch.origin) && {title: 'From', value: (launch) => launch.origin},
-    {
-      title: 'Kernel',
-      value: (launch) => launch.kernel,
-      draw: (launch) => kernelName(launch.kernel),
-    },
+    {title: 'Kernel', value: (launch) => launch.origin || launch.kernel, draw: launchName},
     {title: 'Size', value: (launch) => launch.shape, draw: (launch) => launchSize(launch.shape)},
     {title: 'Time', value: (launch) => launch.ns, format: duration},
     launches.some((launch) => launch.specials > 0) && {
@@ -95,6 +90,12 @@ function launchColumns() {
     },
   ];
   return columns.flatMap((column) => column || []);
+}
+
+/** @param {Launch} launch */
+function launchName({origin, kernel}) {
+  if (!origin) return kernelName(kernel);
+  return element('div', '', origin, element('div', 'muted small', kernelName(kernel)));
 }
 
 /**
@@ -191,6 +192,7 @@ export class RunPage {
     if (this.search.value !== q) this.search.value = q;
     this.list.setRows(q || kernel ? launches.filter(isListed) : launches);
     const all = button('Show all', () => go({kernel: ''}));
+    this.kernels.choose(data.stats.kernels.find(({name}) => shortName(name) === kernel));
     redraw(byId('only'), ...(kernel ? [element('span', 'muted', `Only ${kernel}`), all] : []));
   }
 
@@ -205,7 +207,6 @@ export class RunPage {
     };
     this.panel = launch && new LaunchPanel(byId('details'), launch, locate);
     if (!launch) redraw(byId('details'), ...absentLaunch(place));
-    this.kernels.choose(data.stats.kernels.find(({name}) => name === launch?.kernel));
     this.timeline.chosen = launch;
     this.timeline.draw();
   }
@@ -224,7 +225,8 @@ export class RunPage {
     if (opens) this.open(place);
     if (changed('launch', 'process', 'kernel')) this.list.choose(this.panel?.launch);
     this.panel?.show(place);
-    if (place.launch && (opens || (changed('launch') && !place.arg))) revealDetails();
+    if (place.launch && (opens || (changed('launch') && !place.arg)))
+      revealDetails(Boolean(place.at));
     if (changed('waste')) this.waste.choose(data.stats.waste[Number(place.waste) - 1]);
     if (changed('waste') && place.waste) this.waste.parent.scrollIntoView({block: 'nearest'});
   }

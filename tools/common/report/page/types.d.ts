@@ -55,8 +55,8 @@ interface MemoryFacts {
   /** The size and the stride of each axis, where the items do not follow each other. */
   axes?: [number, number][];
   origin?: number;
-  /** What it held before belongs to another array. */
-  fresh?: boolean;
+  /** The byte that it points at. Indices count from there, and so do stretches that it wrote. */
+  pointer?: number;
   /** From digests: before and after. */
   nan?: [number, number];
   inf?: [number, number];

@@ -1,13 +1,14 @@
 // Shows one array in its versions, with the controls, the colour key and the chosen element.
+import {colorKey, overviewNote, valueText} from './captions.js';
 import {coordinates, loadCells, product} from './cells.js';
 import {data} from './data.js';
 import {button, element, redraw} from './dom.js';
 import {amend, here} from './place.js';
 import {Plot} from './plot.js';
-import {cssColor, INF_COLOR, laneChoices, NAN_COLOR, Picture, RAMP_STYLE} from './raster.js';
-import {PLAIN_TYPES, scalarText} from './scalars.js';
+import {laneChoices, Picture} from './raster.js';
+import {PLAIN_TYPES} from './scalars.js';
 import {STEERING_HINT} from './steering.js';
-import {count, rangeEnds, rounded} from './words.js';
+import {count} from './words.js';
 
 /**
  * @typedef {import('./cells.js').Cells} Cells
@@ -25,9 +26,6 @@ import {count, rangeEnds, rounded} from './words.js';
  * @property {(choice: Choice, index: number) => Promise<Content[]>} explain
  * @property {(layer: Layer) => Content[]} footer
  */
-
-/** An error of this size stands for any smaller one, as between 0 and -0. */
-const LEAST_ERROR = 2 ** -126;
 
 /**
  * Reads "64,512", "64x-1" or the length of a row. Nothing if that does not hold the items.
@@ -60,62 +58,6 @@ function chooser(label, key, names, current, change) {
   return element('label', '', `${label} `, select);
 }
 
-/** @param {string} style @param {string} label */
-function swatch(style, label) {
-  const box = element('i', '');
-  box.style.background = style;
-  return element('span', '', box, label);
-}
-
-/** @param {Picture} picture */
-function colorKey({low, high, errors, choice, rgb, cells, nan, inf}) {
-  const meanings = {
-    length: 'Length',
-    any: 'Largest error of a lane',
-    colour: 'Black to full colour',
-  };
-  const meaning =
-    Reflect.get(meanings, choice) ??
-    [choice, errors ? 'Absolute error' : 'Value'].filter(Boolean).join(': ');
-  const [from, to] = rangeEnds(low, high).map((end, i) =>
-    errors && [low, high][i] <= LEAST_ERROR ? '0' : end,
-  );
-  const ramp = element('i', 'ramp');
-  ramp.style.background = rgb.length ? 'linear-gradient(to right, #000, #fff)' : RAMP_STYLE;
-  const scale =
-    low < high ? [`${from} `, ramp, to] : [low > high ? 'none is finite' : `all ${from}`];
-  const counted = cells.picks ? cells.entry : {nan, inf};
-  const untyped = cells.lanes[0].member.scalar === 'byte';
-  return [
-    element('span', 'scale', `${meaning}: `, ...scale),
-    untyped ? '' : swatch(cssColor(NAN_COLOR), `${count(counted.nan)} NaN`),
-    untyped ? '' : swatch(cssColor(INF_COLOR), `${count(counted.inf)} Inf`),
-    errors ? swatch('var(--stripe)', 'agrees') : '',
-    cells.entry.unwritten.length ? swatch('var(--stripe)', 'never written') : '',
-  ];
-}
-
-/** @param {Cells} cells */
-function overviewNote({block, entry: {low, high}}) {
-  const range = typeof low === 'number' && typeof high === 'number' ? rangeEnds(low, high) : [];
-  return (
-    `This is an overview: of each ${block[1]} by ${block[0]} items, it has one that differs, a NaN or the largest. ` +
-    `The counts are of all items${range.length ? `, whose values run from ${range.join(' to ')}` : ''}.`
-  );
-}
-
-/** @param {Layer} layer @param {number} item @param {number} laneNumber */
-function valueText({name, cells}, item, laneNumber) {
-  const cell = cells.cellOf(item);
-  const lane = cells.lanes[laneNumber];
-  if (cell < 0) return cells.isUnwritten(item) ? 'never written' : 'not in the overview';
-  if (name !== 'error') return scalarText(cells.scalar(cell, lane), lane.member);
-  const error = cells.number(cell, lane);
-  if (error === 0) return 'none';
-  if (error === LEAST_ERROR) return 'only in its bits';
-  return Number.isFinite(error) ? rounded(error, 3) : scalarText(error, lane.member);
-}
-
 export class Viewer {
   /** @param {Subject} subject */
   constructor(subject) {
@@ -134,17 +76,17 @@ export class Viewer {
       'viewer',
       this.controls,
       this.key,
-      this.plot.canvas,
       this.readout,
+      this.plot.canvas,
       this.chosen,
       this.footer,
     );
-    /** @type {Map<string, Promise<Layer[]>>} */
-    this.loaded = new Map();
     /** @type {Layer[]} */
     this.layers = [];
     /** @type {Picture | undefined} */
     this.picture = undefined;
+    /** @type {Layer | undefined} */
+    this.layer = undefined;
     this.shape = [1];
     /** Counts the places asked for, so that a slow answer does not replace a later one. */
     this.turn = 0;
@@ -197,9 +139,11 @@ export class Viewer {
 
   /** @param {number} item */
   hover(item) {
-    const layer = this.layers.find(({cells}) => cells === this.picture?.cells);
+    const layer = this.layer;
     if (item < 0 || !layer) {
-      this.readout.textContent = `${STEERING_HINT} Choose: click, arrows.`;
+      const [x, y] = this.plot.bin;
+      const crowded = x * y > 1 ? ` A pixel shows the largest of ${y} by ${x} values.` : '';
+      this.readout.textContent = `${STEERING_HINT} Choose: click, arrows.${crowded}`;
     } else if (
       this.picture?.errors ||
       layer.cells.lanes.some(({name}) => name === this.picture?.choice)
@@ -325,14 +269,14 @@ export class Viewer {
     const place = here();
     const turn = ++this.turn;
     const typeName = 'error' in this.subject.layers ? '' : (place.type ?? '');
-    if (!this.loaded.has(typeName)) this.loaded.set(typeName, this.load(typeName));
     this.element.ariaBusy = 'true';
-    const layers = (await this.loaded.get(typeName)) ?? [];
+    const layers = await this.load(typeName);
     if (turn !== this.turn) return;
     this.layers = layers;
     const named = (/** @type {string} */ wanted) => layers.find(({name}) => name === wanted);
     const layer = named(place.show) ?? named(this.subject.usual) ?? layers[0];
     if (!layer) return this.change({type: ''});
+    this.layer = layer;
     const {cells} = layer;
     const choices = laneChoices(cells, layer.name === 'error');
     const lane = choices.includes(place.lane) ? place.lane : choices[0];
@@ -345,7 +289,6 @@ export class Viewer {
     this.drawControls(place, layer, Boolean(shape), [item, laneNumber]);
     this.key.replaceChildren(...colorKey(this.picture));
     this.drawPlot(this.picture, item);
-    this.hover(-1);
     redraw(
       this.footer,
       cells.picks ? element('p', 'muted', overviewNote(cells)) : '',

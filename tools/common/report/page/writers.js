@@ -7,7 +7,7 @@ import {launchPlace, link} from './place.js';
 import {chosenType, lanesOf} from './scalars.js';
 
 /**
- * Some bytes of an argument, counted from where it points.
+ * Some bytes of an argument, counted from the first that is shown.
  * @typedef {{argument: import('./data.js').Argument, position: number, size: number}} Spot
  */
 
@@ -97,11 +97,10 @@ function commandWords(by, call) {
  * @returns {Promise<Content[]>}
  */
 export async function writerOf(process, start, after, typeName) {
-  const {before, changed, facts} = start.argument;
+  const {before, changed} = start.argument;
   const found = await bytesAt(start, before);
   const value = after ? await bytesAt(start, start.argument.after) : found;
   if (value === undefined || value === UNWRITTEN) return [];
-  if (facts.fresh) return [after ? 'This launch wrote it.' : 'It was left there by another array.'];
   if (found === undefined && changed) return ['The report cannot tell if this launch changed it.'];
   if (found !== undefined && found !== value) return ['This launch wrote it.'];
 
@@ -116,7 +115,11 @@ export async function writerOf(process, start, after, typeName) {
     const argument = findLaunch(process, id)?.arguments[operand];
     const unsure = [opening, 'This part of the array was last changed by '];
     if (!argument) return [...unsure, launchLink(process, id), closing];
-    spot = {argument, position: spot.position + shift, size: spot.size};
+    spot = {
+      argument,
+      position: spot.position + shift + (argument.facts.pointer ?? 0),
+      size: spot.size,
+    };
     const [was, left] = await Promise.all(
       [argument.before, argument.after].map((n) => bytesAt(spot, n)),
     );
@@ -124,7 +127,7 @@ export async function writerOf(process, start, after, typeName) {
     if (was === undefined || left === undefined) return [...unsure, writer, closing];
     if (left !== value)
       return [opening, 'It was changed after ', writer, ', which left another value.'];
-    if (was !== left || argument.facts.fresh) return [opening, 'Written by ', writer, closing];
+    if (was !== left) return [opening, 'Written by ', writer, closing];
   }
-  return [opening, 'The report cannot tell what wrote it, but this command can.'];
+  return [opening, 'The report cannot tell what wrote it.'];
 }
