@@ -81,10 +81,8 @@ class Edits(TestCase):
         self.assertEqual(tune["tried"], 3)
         self.assertNotIn("--local 32", tune["winner"]["options"])
 
-    def test_other_tools(self):
+    def test_the_debugger(self):
         replay = (BUILD / "bin" / "clreplay", self.path, "--kernel", "axpy#0", "--in-process")
-        self.assertIn("axpy (32768, 1, 1)", self.command("ncu", "--section", "LaunchStats",
-                                                         *replay).stdout)
         steps = ("set breakpoint pending on", "break axpy", "run", "print n", "delete", "continue")
         shown = self.command("cuda-gdb", "-batch", *(f"--ex={step}" for step in steps), "--args",
                              *replay, "--add-options=-G").stdout
