@@ -179,14 +179,15 @@ clc_status clc_probe_run(struct clc_probe *probe, const struct clc_failure *want
                          struct clc_failure *failure)
 {
     *failure = (struct clc_failure){0};
-    struct clc_specimen bare = *probe->specimen;
-    bare.after = NULL;
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/trial", probe->options.scratch);
     struct clc_buffer printed = {0};
     clc_buffer_clear(&probe->printed);
-    clc_status status;
-    CLC_TRY_CLEANUP(clc_specimen_write(&bare, path, NULL));
+    struct clc_mirror *after = probe->specimen->after;
+    probe->specimen->after = NULL;
+    clc_status status = clc_specimen_write(probe->specimen, path, NULL);
+    probe->specimen->after = after;
+    CLC_TRY_CLEANUP(status);
     struct errand errand = {probe, 0, path, !wanted || wanted->by_chance};
     CLC_TRY_CLEANUP(run_on(&errand, &probe->printed, wanted, failure));
     if (!probe->finished || !probe->options.devices[1])

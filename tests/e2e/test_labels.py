@@ -4,6 +4,8 @@ import harness
 import numpy as np
 
 APP = harness.app("profile/labels")
+# ASan keeps the recorded addresses for itself, and a difference after a relocation has a caveat.
+DIFFERS = (1, 2) if harness.SANITIZE else 1
 
 
 class Labels(harness.TestCase):
@@ -71,7 +73,8 @@ class Labels(harness.TestCase):
         np.save(self.dir / "x.npy", -np.arange(6, dtype=np.float32).reshape(2, 3))
         for value, expected in (("@x.npy", [0, 33, 2, 3, -1, -4, 6, 7, -2, -5]),
                                 ("7", [7, 33, 2, 3, 7, 7, 6, 7, 7, 7])):
-            self.command("clreplay", *launch, "--set-arg", f"x={value}", "--dump", value, status=1)
+            self.command("clreplay", *launch, "--set-arg", f"x={value}", "--dump", value,
+                         status=DIFFERS)
             self.assertEqual(np.fromfile(self.dir / value / "launch0-arg0.bin", "f4").tolist(),
                              expected)
 
@@ -87,7 +90,7 @@ class Labels(harness.TestCase):
     def test_its_name_stands_for_the_argument(self):
         self.run_steps("label 0 sums float32 4 - label 128 terms float32 4 - launch 0 128")
         edit = ("clreplay", "capture", "--set-arg", "terms=32.5")
-        self.command(*edit, status=1)
+        self.command(*edit, status=DIFFERS)
         (self.dir / "rules.yaml").write_text("rules: [{arg: [sums, terms], atol: 3}]")
         self.command(*edit, "--rules", "rules.yaml")
 
