@@ -12,6 +12,7 @@
 #define NOT_YET 1
 /* A launch that takes the driver longer than this has loaded something. */
 #define MIN_LOAD_NS 200000
+#define MIN_KERNEL_NS 3000 /* between two events */
 
 struct fence {
     struct cuda_context *context;
@@ -204,7 +205,7 @@ static size_t ask_times(struct fence *fence, uint64_t *times)
         times[0] = times[1] = fence->submit_ns;
         times[2] = start_on_host(fence);
         times[3] = times[2] + (uint64_t)(took * 1e6);
-        times[2] = MAX(times[2], MIN(fence->loaded_ns, times[3]));
+        times[2] = MAX(times[2], MIN(fence->loaded_ns, times[3] - MIN_KERNEL_NS));
     }
     return timed ? 4 : 0;
 }
