@@ -123,8 +123,6 @@ class Variables(Case):
 
 
 class Queues(Case):
-    runtimes = ("pocl", "intel")
-
     def test_timed_runs_keep_every_kind_of_wait(self):
         for arguments in ([1], [2], [1, "callback"]):
             with self.subTest(arguments):
@@ -133,6 +131,10 @@ class Queues(Case):
                 profile = self.trace(path, "--runs", 3)["trace"]["profile"]
                 self.assertGreater(profile["queues"], 1)
                 self.assertTrue(profile["read_the_same"])
+
+
+class IntelQueues(Queues):
+    runtimes = ("intel",)
 
 
 class Timed(Case):
