@@ -1,6 +1,8 @@
 #include "capture/launch/replace.h"
 
+#include "base/dictionary.h"
 #include "base/selector.h"
+#include "capture/core/moments.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -66,6 +68,25 @@ void replacement_fail(const struct clc_replacement *replacement, const char *nam
             recorder_say("  %.*s", length, log);
         log += length;
     }
+}
+
+void replacement_note_variant(const struct clc_replacement *replacement, const char *name,
+                              const char *key, uint64_t variant)
+{
+    static PER_PROCESS pthread_mutex_t lock;
+    static PER_PROCESS struct clc_dictionary firsts;
+    pthread_mutex_lock(&lock);
+    firsts.value_size = sizeof variant;
+    uint64_t *first = clc_dictionary_add(&firsts, key, strlen(key));
+    if (first && !*first)
+        *first = variant;
+    bool is_another = first && *first != variant;
+    pthread_mutex_unlock(&lock);
+    const char *text = clc_message("the app has %s in several programs, as for several types or "
+                                   "sizes, and one file replaces them all; check with cldiff",
+                                   name);
+    if (is_another && recorder_note(CLC_NOTE_INFO, "%s", text))
+        recorder_say("warning: --replace %s: %s", replacement->words, text);
 }
 
 bool replacement_launch(const struct backend *backend, const struct clc_replacement *replacement,

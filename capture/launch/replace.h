@@ -14,6 +14,9 @@ bool replacement_resize(const struct clc_replacement *replacement, const char *n
 /* Says why the app's own kernel runs, once for each reason. */
 void replacement_fail(const struct clc_replacement *replacement, const char *name,
                       clc_status status, const char *log);
+/* Warns where the kernels of one key come in more than one variant, which is not 0. */
+void replacement_note_variant(const struct clc_replacement *replacement, const char *name,
+                              const char *key, uint64_t variant);
 /* Gives `launch` the changed copy of a call, and if the driver refuses that, the call itself.
  * Returns whether the copy ran. */
 bool replacement_launch(const struct backend *backend, const struct clc_replacement *replacement,

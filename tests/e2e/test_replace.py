@@ -71,6 +71,10 @@ class Replace(harness.TestCase):
         self.command("cldiff", "--results", wanted, "all")
         self.assert_all_match("all", count=4)
 
+    def test_namesakes_in_several_programs_get_a_warning(self):
+        self.assertNotIn("warning", self.replaced(GAIN % ("int", "by")).stderr)
+        self.assertEqual(self.replaced(None, "twice").stderr.count("gain in several programs"), 1)
+
     def test_a_bad_file_stops_it_before_the_app_starts(self):
         for text, why in [(None, "cannot read k.cl"), ("kernel".encode("utf-16"), "UTF-16"),
                           ("\n// clcapture: locale 4\n", "k.cl:2: 'locale 4' is none of")]:

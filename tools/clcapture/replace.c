@@ -47,6 +47,7 @@ static void follow(struct clc_reader *reader, const char *words, size_t length, 
 bool all_were_replaced(const char *lines, const char *path)
 {
     struct clc_capture *capture = NULL;
+    const char *first = lines;
     bool all = true;
     clc_ignore(clc_capture_open(path, &capture));
     /* Another rank may yet launch it. */
@@ -65,9 +66,9 @@ bool all_were_replaced(const char *lines, const char *path)
             clc_print_error("the app ran its own '%.*s'%s, for the reason above", name, lines,
                             fate.ran ? " in some launches" : "");
         else if (!fate.ran && is_over)
-            clc_print_error("--replace: the app launched no kernel '%.*s'; 'clinspect stats' lists "
-                            "its kernels",
-                            name, lines);
+            clc_print_error("--replace: the app launched no kernel '%.*s'%s; 'clinspect stats' "
+                            "lists its kernels",
+                            name, lines, lines == first ? "" : " that an earlier --replace left");
         all &= !fate.failed && (fate.ran || !is_over);
     }
     clc_capture_close(capture);

@@ -27,10 +27,12 @@ struct substitute {
     CUfunction function; /* NULL: it could not be made */
     atomic_uint shared_limit;
     struct clc_buffer variables;
+    CUevent copied; /* follows the latest copy of variables in its context */
     struct substitute *next;
 };
 
 static PER_PROCESS struct substitute *_Atomic substitutes;
+static PER_PROCESS pthread_mutex_t making, copying;
 
 #define CALL(name, ...)                                                                            \
     replacement_call(&cuda_backend, &clc_cuda_functions[CLC_API_##name],                           \
@@ -131,7 +133,16 @@ static clc_status make(const struct cuda_kernel *own, const struct clc_replaceme
     return share_variables(own->image, substitute);
 }
 
-/* Two threads may each make one, which only costs time. */
+static void share_event(struct substitute *substitute)
+{
+    for (const struct substitute *other = substitutes; other; other = other->next)
+        if (other->context == substitute->context && other->copied)
+            substitute->copied = other->copied;
+    if (!substitute->copied)
+        CALL(cuEventCreate, as_slot(&substitute->copied), CU_EVENT_DISABLE_TIMING);
+}
+
+/* With `making`. */
 static struct substitute *substitute_of(const struct cuda_kernel *own,
                                         const struct clc_replacement *replacement,
                                         const struct cuda_context *context)
@@ -145,17 +156,20 @@ static struct substitute *substitute_of(const struct cuda_kernel *own,
     struct clc_buffer log = {0};
     substitute->original = own->id;
     substitute->context = context;
+    const char *key = clc_arena_printf(&arena, "%p %s", (const void *)context, own->symbol);
+    replacement_note_variant(replacement, own->name, key ? key : "", own->id + 1);
     clc_status status;
     RELAXED(status = make(own, replacement, substitute, &arena, &log));
     if (clc_failed(status)) {
         replacement_fail(replacement, own->name, status, clc_buffer_text(&log));
         substitute->function = NULL;
+    } else if (substitute->variables.size) {
+        share_event(substitute);
     }
     clc_buffer_free(&log);
     clc_arena_free(&arena);
     substitute->next = substitutes;
-    while (!atomic_compare_exchange_weak(&substitutes, &substitute->next, substitute))
-        continue;
+    substitutes = substitute;
     return substitute;
 }
 
@@ -205,7 +219,12 @@ void cuda_launch_substitute(struct api_call *call, CUlaunchConfig how, hook *lau
         context && cuda_kernel_of(call_pointer(call, "f"), context->device, &own)
             ? replacement_for(own.name, own.symbol)
             : NULL;
-    struct substitute *substitute = replacement ? substitute_of(&own, replacement, context) : NULL;
+    struct substitute *substitute = NULL;
+    if (replacement) {
+        pthread_mutex_lock(&making);
+        substitute = substitute_of(&own, replacement, context);
+        pthread_mutex_unlock(&making);
+    }
     if (!substitute || !substitute->function || !resize(replacement, own.name, &how)) {
         launch(call);
         return;
@@ -218,9 +237,19 @@ void cuda_launch_substitute(struct api_call *call, CUlaunchConfig how, hook *lau
         how.hStream || !cuda_is_twin(call->function) ? how.hStream : CU_STREAM_PER_THREAD;
     struct api_call changed = *call;
     aim(&changed, &how, substitute->function);
+    /* Streams take turns, or one would copy stale values over what another has written. */
+    bool takes_turn = substitute->copied && cuda_stream_of(call, how.hStream);
+    if (takes_turn) {
+        pthread_mutex_lock(&copying);
+        CALL(cuStreamWaitEvent, as_slot(stream), as_slot(substitute->copied), 0);
+    }
     copy_variables(substitute, stream, true);
     if (replacement_launch(&cuda_backend, replacement, own.name, call, &changed, launch))
         copy_variables(substitute, stream, false);
+    if (takes_turn) {
+        CALL(cuEventRecord, as_slot(substitute->copied), as_slot(stream));
+        pthread_mutex_unlock(&copying);
+    }
 }
 
 void cuda_check_substituted(const void *function, const char *name, const char *symbol)

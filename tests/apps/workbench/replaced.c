@@ -1,8 +1,8 @@
-/* usage: replaced [binary]
+/* usage: replaced [binary|twice]
  * Launches `gain` over 64 and then 48 items, and `shift` after each. It prints their sum. */
 #include "tests/apps/support/app.h"
 
-static const char source[] = "kernel void gain(global int *x, int by, local int *tile)\n"
+static const char source[] = " kernel void gain(global int *x, int by, local int *tile)\n"
                              "{\n"
                              "    tile[get_local_id(0)] = by;\n"
                              "    for (int i = 0; i < EACH; i++)\n"
@@ -26,15 +26,19 @@ static cl_program reloaded(const struct app *app, cl_program program)
 
 int main(int argc, char **argv)
 {
-    (void)argv;
     struct app app = app_open();
     cl_program program = app_program(&app, source, "-DEACH=1");
-    if (argc > 1)
+    bool twice = argc > 1 && strcmp(argv[1], "twice") == 0;
+    if (argc > 1 && !twice)
         program = reloaded(&app, program);
     cl_mem x = app_ramp(&app, 64, 0, 1);
     cl_int by = 2, items[64], sum = 0;
     for (size_t count = 64; count >= 48; count -= 16) {
         cl_kernel kernels[2];
+        if (twice && count == 48) {
+            CHECK(clReleaseProgram(program));
+            program = app_program(&app, source + 1, "-DEACH=1");
+        }
         kernels[0] = CREATE(clCreateKernel, program, "gain");
         kernels[1] = CREATE(clCreateKernel, program, "shift");
         ARG(kernels[0], 1, by);

@@ -149,7 +149,7 @@ static void print_counters(const struct clc_measurement *measurement)
     if (timing->limit)
         printf(LABEL "%s\n", "limit", timing->limit);
     if (original->limit && original->limit != timing->limit)
-        printf(LABEL "the original's: %s\n", "", original->limit);
+        printf(LABEL "the original's: %s\n", timing->limit ? "" : "limit", original->limit);
 }
 
 static void print_spots(const char *label, const struct clc_hot_spot *spots)

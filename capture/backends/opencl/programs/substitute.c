@@ -4,6 +4,7 @@
 #include "capture/core/guest.h"
 #include "capture/launch/replace.h"
 #include "format/api/symbols.h"
+#include "format/store/hash.h"
 
 #include <CL/cl_ext.h>
 #include <stdlib.h>
@@ -110,6 +111,10 @@ static cl_kernel make_substitute(const struct kernel *own,
                          "");
         return NULL;
     }
+    const char *source = own->program->source;
+    if (source)
+        replacement_note_variant(replacement, name, name,
+                                 clc_hash_bytes(source, strlen(source)).low | 1);
     cl_program program = program_for(own, replacement);
     if (!program)
         return NULL;
