@@ -10,6 +10,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+enum {
+    MOST_LOOKS = 10,
+    LOOK_EVERY_US = 100000
+};
+
 struct conclusion {
     const struct clc_settings *settings;
     const struct clc_run *run;
@@ -132,6 +137,22 @@ static void finish(const char *path, void *context)
         summarise(path, &totals);
 }
 
+/* A GPU's driver can keep a killed process's memory, and with it the stream's lock, a little
+ * longer.
+ */
+static void await_release(const char *path)
+{
+    struct clc_capture *capture;
+    bool running = true;
+    for (int looks = 0;
+         running && looks < MOST_LOOKS && !clc_failed(clc_capture_open(path, &capture)); looks++) {
+        running = clc_capture_totals(capture).running;
+        clc_capture_close(capture);
+        if (running)
+            usleep(LOOK_EVERY_US);
+    }
+}
+
 void conclude(const struct clc_settings *settings, const char *path, struct clc_run run,
               struct ending ending)
 {
@@ -146,6 +167,8 @@ void conclude(const struct clc_settings *settings, const char *path, struct clc_
     clc_directory_visit_others(path, finish, &others);
     bool visited = clc_directory_visited(path);
     if (clc_directory_leave(path)) {
+        if (run.signalled)
+            await_release(path);
         finish(path, &own);
         if (!own.processes && others.processes)
             clc_directory_discard_empty(path);
