@@ -2,6 +2,7 @@
 #include "capture/backends/cuda/graph.h"
 #include "capture/backends/cuda/texture.h"
 #include "capture/memory/reading.h"
+#include "capture/memory/ring.h"
 #include "capture/memory/turn.h"
 
 #include <sys/param.h>
@@ -231,10 +232,23 @@ static bool merge(struct merger *merger, uint64_t address, bool is_granted)
     return taken;
 }
 
+/* Access may end while a launch runs that never uses the memory, but not while its sweep does. */
+static void await_sweeps(uint64_t address, uint64_t end)
+{
+    for (struct allocation *found;
+         address < end && cuda_space() && (found = pointers_take(cuda_space(), address));) {
+        uint64_t past = found->record.address + found->record.size;
+        ring_forget(found, NULL);
+        object_drop(found);
+        address = MAX(past, address + 1);
+    }
+}
+
 /* An array may span mappings that lie side by side, so they become one allocation. */
 void cuda_hook_access(struct api_call *call)
 {
     const struct cuMemSetAccess_args *given = ARGS(call, cuMemSetAccess);
+    await_sweeps(given->dptr, given->dptr + given->size);
     call_forward(call);
     if (call->status != CUDA_SUCCESS || !given->count || !cuda_space())
         return;
