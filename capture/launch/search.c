@@ -376,11 +376,19 @@ void pointers_note_bytes(const struct allocation *allocation, uint64_t offset, c
     note_run(run);
 }
 
+void pointers_note_unknown(uint64_t target)
+{
+    state_lock();
+    if (doubts.size < MAX_DOUBTS * sizeof(struct doubt))
+        clc_buffer_append(&doubts, &(struct doubt){target, 0}, sizeof(struct doubt));
+    state_unlock();
+}
+
 void pointers_note_copy(uint64_t source, uint64_t target, uint64_t size)
 {
     state_lock();
-    if (doubts.size < MAX_DOUBTS * sizeof(struct doubt) &&
-        (doubts.size || clc_address_map_overlaps(&noted, source, size)))
-        clc_buffer_append(&doubts, &(struct doubt){target, 0}, sizeof(struct doubt));
+    bool may_point = doubts.size || clc_address_map_overlaps(&noted, source, size);
     state_unlock();
+    if (may_point)
+        pointers_note_unknown(target);
 }

@@ -17,6 +17,8 @@ void launch_search_anew(void);
 /* These bytes are, or will be, at this offset. Any thread. */
 void pointers_note_bytes(const struct allocation *allocation, uint64_t offset, const void *bytes,
                          size_t size);
+/* The same for bytes that cannot be looked at now. */
+void pointers_note_unknown(uint64_t target);
 /* The same for a copy between two addresses of the device's. */
 void pointers_note_copy(uint64_t source, uint64_t target, uint64_t size);
 

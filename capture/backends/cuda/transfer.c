@@ -20,6 +20,8 @@ struct move {
     uint64_t size; /* 0: not known */
 };
 
+static atomic_bool has_host_functions;
+
 static struct end end_at(uint64_t address, CUmemorytype type)
 {
     struct end end = {address, type == CU_MEMORYTYPE_HOST,
@@ -154,16 +156,26 @@ static void note_move(struct transfer *transfer, const struct move *move, struct
         return;
     struct view whole = view_of(target, 0, target->record.size);
     order_define(transfer->is.ticket, device->allocation ? device : &whole);
-    if (command->kind == CLC_COMMAND_WRITE && move->source.on_host && device->allocation &&
-        move->size && recorder_settings()->memory != CLC_MEMORY_NONE)
-        pointers_note_bytes(target, device->offset, move->source.rows.start,
-                            move->source.rows.row_size);
     if (command->source) {
         transfer_note_copy(source, target);
         pointers_note_copy(move->source.address, move->target.address, move->size);
     }
     if (command->kind == CLC_COMMAND_COPY && target->record.kind == CLC_ALLOCATION_USM_SHARED)
         note_managed_result(transfer, move, device);
+}
+
+/* After the transfer's end. A host function may have yet to write the bytes. */
+static void note_pointers(const struct transfer *transfer, const struct move *move,
+                          const struct view *device, bool is_past)
+{
+    if (transfer->is.command.kind != CLC_COMMAND_WRITE || !move->source.on_host ||
+        !device->allocation || !move->size || recorder_settings()->memory == CLC_MEMORY_NONE)
+        return;
+    if (is_past || (has_host_functions && !transfer->blocking && !transfer->is_settled))
+        pointers_note_unknown(move->target.address);
+    else
+        pointers_note_bytes(device->allocation, device->offset, move->source.rows.start,
+                            move->source.rows.row_size);
 }
 
 static enum clc_command_kind kind_of(const struct api_call *call, const struct move *move)
@@ -193,6 +205,9 @@ static bool run(struct api_call *call, bool unlisted, cuda_why_gone *why_gone)
     struct allocation *written = move.target.on_host ? NULL : move.target.allocation;
     /* It may write anywhere or wait for the app, so it must not come between a launch's reads. */
     bool takes_turn = unlisted || kind == CLC_COMMAND_OTHER;
+    if (cuda_number(call) == CLC_API_cuLaunchHostFunc ||
+        cuda_number(call) == CLC_API_cuStreamAddCallback)
+        has_host_functions = true;
     if (takes_turn)
         turn_begin_write(cuda_space());
     transfer_look_ahead(&transfer, written);
@@ -202,6 +217,7 @@ static bool run(struct api_call *call, bool unlisted, cuda_why_gone *why_gone)
         if (why_gone && host_region_size(&transfer.host))
             transfer.data.reason = why_gone(&transfer.host);
         transfer_end(&transfer);
+        note_pointers(&transfer, &move, &device, why_gone);
     }
     if (takes_turn)
         turn_end_write(cuda_space());
