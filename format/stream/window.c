@@ -39,7 +39,8 @@ struct launch {
     bool listed, saved;
     bool began, ended; /* it has its inputs; it has outputs, or a reason in their place */
     bool counts;       /* towards the number that is kept */
-    int troubles;      /* that have not come to an end */
+    bool failed;
+    int troubles; /* that have not come to an end */
     bool stays;
 };
 
@@ -182,6 +183,7 @@ static void see_launch(struct stream_window *window, const struct frame *frame)
     launch->id = id;
     if (trouble) {
         launch->troubles += trouble->kind == CLC_TROUBLE_OVER ? -1 : 1;
+        window->has_fault |= trouble->kind == CLC_TROUBLE_FAULT;
     } else if (frame->kind == CLC_RECORD_LAUNCH) {
         launch->listed = true;
         launch->call = ((const struct clc_launch *)record)->call;
@@ -192,19 +194,20 @@ static void see_launch(struct stream_window *window, const struct frame *frame)
         launch->ended = true;
         launch->counts = !*((const struct clc_snapshot *)record)->reason;
     } else {
-        launch->counts = ((const struct clc_command *)record)->status >= 0;
+        launch->failed = ((const struct clc_command *)record)->status < 0;
+        launch->counts |= !window->saves_memory && !launch->failed;
     }
 }
 
 static void see_all(struct stream_window *window, const struct frame *frame, bool in_slot)
 {
-    enum clc_kind counted = window->saves_memory ? CLC_RECORD_OUTPUTS : CLC_RECORD_EXECUTION;
     if (frame->kind == CLC_RECORD_ENTRY && frame->time < window->bounds.first_ns)
         window->bounds.first_call = MAX(window->bounds.first_call, frame->id + 1);
     else if (scopes[frame->kind] == OF_OBJECT)
         see_object(window, frame, in_slot);
     else if (frame->kind == CLC_RECORD_LAUNCH || frame->kind == CLC_RECORD_TROUBLE ||
-             frame->kind == CLC_RECORD_INPUTS || frame->kind == counted)
+             frame->kind == CLC_RECORD_INPUTS || frame->kind == CLC_RECORD_OUTPUTS ||
+             frame->kind == CLC_RECORD_EXECUTION)
         see_launch(window, frame);
 }
 
@@ -252,6 +255,11 @@ static bool is_of_note(const struct stream_window *window, const struct launch *
     return launch->troubles > 0 || (launch->began && !launch->ended);
 }
 
+static bool never_ran(const struct stream_window *window, const struct launch *launch)
+{
+    return window->has_fault && launch->saved && launch->failed && !launch->began;
+}
+
 static void choose_launches(struct stream_window *window)
 {
     clc_dictionary_sort(&window->launches, by_later_id);
@@ -260,7 +268,7 @@ static void choose_launches(struct stream_window *window)
         struct launch *launch = clc_dictionary_at(&window->launches, i);
         launch->stays =
             is_of_note(window, launch) ||
-            (is_within(window, launch->id) &&
+            (is_within(window, launch->id) && !never_ran(window, launch) &&
              (later++ < window->bounds.launches || launch->counts ||
               (launch->saved && !launch->ended) || launch->call >= window->bounds.first_call));
     }

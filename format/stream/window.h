@@ -15,7 +15,7 @@ struct stream_window {
     /* Private. */
     struct clc_stop_point stop;
     uint64_t stop_ns; /* 0: it has none */
-    bool saves_memory;
+    bool saves_memory, has_fault;
     uint64_t first_entry_ns;
     struct clc_dictionary launches, objects;
     struct clc_buffer links;

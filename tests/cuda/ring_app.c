@@ -210,6 +210,43 @@ static void faults(void)
         raise(SIGKILL);
 }
 
+/* The app runs ahead of the third, which uses only `last`. */
+static void pass_thrice(CUdeviceptr unused, CUdeviceptr last)
+{
+    warm_up();
+    for (int i = 0; i < 3; i++) {
+        linger(i == 2 ? 200 : 0);
+        launch(function(module, "through"),
+               (void *[]){(CUdeviceptr[]){unused, i == 2 ? last : data}});
+    }
+}
+
+static void faults_early(void)
+{
+    pass_thrice(data, 8);
+    for (int i = 0; i < LAUNCHES; i++)
+        cuLaunchKernel(scale, SHAPE, 0, stream, scale_arguments, NULL);
+    printf("%u\n", cuCtxSynchronize());
+}
+
+static void revokes(void)
+{
+    const size_t size = 2 << 20;
+    CUmemAccessDesc access = {{CU_MEM_LOCATION_TYPE_DEVICE, 0}, CU_MEM_ACCESS_FLAGS_PROT_READWRITE};
+    CUmemGenericAllocationHandle physical;
+    CUdeviceptr unused;
+    CHECK(cuMemAddressReserve(&unused, size, 0, 0, 0));
+    CHECK(cuMemCreate(
+        &physical, size,
+        &(CUmemAllocationProp){CU_MEM_ALLOCATION_TYPE_PINNED, .location = access.location}, 0));
+    CHECK(cuMemMap(unused, size, 0, physical, 0));
+    CHECK(cuMemSetAccess(unused, size, &access, 1));
+    pass_thrice(unused, data);
+    access.flags = CU_MEM_ACCESS_FLAGS_PROT_NONE;
+    CHECK(cuMemSetAccess(unused, size, &access, 1));
+    read_back(data);
+}
+
 static void hangs(void)
 {
     many();
@@ -221,8 +258,9 @@ static void hangs(void)
 int main(int argc, char **argv)
 {
     static const struct scene scenes[] = {
-        SCENE(slow),        SCENE(wide),      SCENE(roomy),  SCENE(scattered), SCENE(between),
-        SCENE(race),        SCENE(handshake), SCENE(freed),  SCENE(full),      SCENE(killed),
-        SCENE(called_back), SCENE(leaves),    SCENE(faults), SCENE(hangs)};
+        SCENE(slow),        SCENE(wide),      SCENE(roomy),   SCENE(faults_early),
+        SCENE(revokes),     SCENE(scattered), SCENE(between), SCENE(race),
+        SCENE(handshake),   SCENE(freed),     SCENE(full),    SCENE(killed),
+        SCENE(called_back), SCENE(leaves),    SCENE(faults),  SCENE(hangs)};
     return play(argc, argv, scenes, CLC_COUNT(scenes));
 }

@@ -71,6 +71,14 @@ class Ring(CudaCase):
         self.assertEqual(self.dump(path, LAUNCHES, "0+0", "pre"), ramp_plus(LAUNCHES))
         self.replay(path, "--kernel", LAUNCHES, status=3)
 
+    def test_launches_behind_a_fault_are_not_among_the_last(self):
+        path = self.played("faults_early", options=("--keep-last", 3)).path
+        self.assertEqual([row["id"] for row in self.launches(path)], [7, 8, 9])
+        self.command("clinspect", "verify", path)
+
+    def test_access_to_memory_outlasts_its_sweep(self):
+        self.assert_all_match(self.played("revokes").path, "--kernel", 9, count=1)
+
     def test_the_inputs_of_a_launch_that_hangs_are_saved(self):
         path = self.played("hangs", status=-signal.SIGKILL).path
         self.assertEqual(self.dump(path, LAUNCHES, 0, "pre"), ramp_plus(LAUNCHES))
