@@ -247,6 +247,16 @@ static void revokes(void)
     read_back(data);
 }
 
+static void reloads(void)
+{
+    for (int i = 0; i < LAUNCHES; i++) {
+        CHECK(cuModuleLoadData(&module, plain_ptx));
+        launch(function(module, SCALE), scale_arguments);
+        CHECK(cuCtxSynchronize());
+        CHECK(cuModuleUnload(module));
+    }
+}
+
 static void hangs(void)
 {
     many();
@@ -258,9 +268,9 @@ static void hangs(void)
 int main(int argc, char **argv)
 {
     static const struct scene scenes[] = {
-        SCENE(slow),        SCENE(wide),      SCENE(roomy),   SCENE(faults_early),
-        SCENE(revokes),     SCENE(scattered), SCENE(between), SCENE(race),
-        SCENE(handshake),   SCENE(freed),     SCENE(full),    SCENE(killed),
-        SCENE(called_back), SCENE(leaves),    SCENE(faults),  SCENE(hangs)};
+        SCENE(slow),    SCENE(wide),      SCENE(roomy),   SCENE(faults_early), SCENE(revokes),
+        SCENE(reloads), SCENE(scattered), SCENE(between), SCENE(race),         SCENE(handshake),
+        SCENE(freed),   SCENE(full),      SCENE(killed),  SCENE(called_back),  SCENE(leaves),
+        SCENE(faults),  SCENE(hangs)};
     return play(argc, argv, scenes, CLC_COUNT(scenes));
 }

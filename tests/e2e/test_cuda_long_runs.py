@@ -58,6 +58,11 @@ class LongRuns(CudaCase):
         self.command("clinspect", "verify", path)
         self.assertLess((path / "process-0" / "chunks.pack").stat().st_size, 3 << 20)
 
+    def test_modules_go_once_they_are_unloaded(self):
+        path = self.capture(FOLDER / "cuda_ring_app", "reloads", options=("--keep-last", 2)).path
+        self.assert_all_match(path, count=2)
+        self.assertLess(self.json("clinspect", path)["processes"][0]["builds"], 5)
+
     def test_a_fault_is_kept_although_launches_were_queued_behind_it(self):
         for memory in "full", "none":
             path = self.capture(FOLDER / "cuda_fault_app", "late", name=memory,

@@ -68,7 +68,8 @@ static void forget_found(struct image *image)
 static void destroy_image(void *image)
 {
     forget_found(image);
-    object_note_gone(object_id(image));
+    if (!((struct image *)image)->unloaded)
+        object_note_gone(object_id(image));
     free(((struct image *)image)->options);
     clc_buffer_free(&((struct image *)image)->copy);
     clc_buffer_free(&((struct image *)image)->variables);
@@ -187,6 +188,8 @@ void cuda_hook_unload(struct api_call *call)
     pthread_mutex_unlock(&lock);
     if (has_variables)
         cuda_forget_variables(image->call);
+    if (image) /* the handles of its functions may hold it for good */
+        object_note_gone(object_id(image));
     object_remove(as_pointer(call->slots[0]));
     call_forward(call);
 }
