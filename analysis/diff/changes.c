@@ -144,7 +144,15 @@ static clc_status check_build(struct changes *changes, const struct clc_side sid
         while (texts[i].size && texts[i].data[texts[i].size - 1] == ' ')
             texts[i].size--;
     }
-    check_buffers(changes, "build options", texts);
+    const char *options[2];
+    for (size_t i = 0; i < 2; i++)
+        options[i] = clc_public_text(clc_reader_info(sides[i].reader)->process, clc_buffer_text(&texts[i]), &changes->arena);
+    if (strcmp(options[0], options[1]) != 0)
+        append(changes, "build options", options[0], options[1], NULL);
+    else if (strcmp(clc_buffer_text(&texts[0]), clc_buffer_text(&texts[1])) != 0)
+        append(changes, "a folder in the build options", NULL, NULL, NULL);
+    for (size_t i = 0; i < 2; i++)
+        clc_buffer_clear(&texts[i]);
     describe_code(&builds[0], &texts[0]);
     describe_code(&builds[1], &texts[1]);
     check_buffers(changes, "program", texts);

@@ -185,6 +185,8 @@ static clc_status report_pair(struct read_backs *all, const struct paired *expec
     finding.kind = FINDING_DIFFERS;
     const struct clc_differences outputs = {.items = &pieces->difference, .count = 1};
     finding.outputs = pieces->differs ? &outputs : NULL;
+    finding.results = pieces->results;
+    finding.readers = diff->readers;
     finding.pair = pieces->pairs == 1 && pieces->failed_pairs ? &pieces->pair : NULL;
     return report(diff, &finding);
 }

@@ -322,7 +322,14 @@ uint64_t clc_history_array_size(struct clc_history *history, const struct clc_la
     uint64_t written = find_write(history, &view->launch, memory, start, &began);
     /* An output mostly lies in the midst of an older array's bytes. */
     uint64_t known = changed && began != start ? changed : MAX(changed, written);
-    return known && known < size ? known : size;
+    if (known && known != UINT64_MAX)
+        return MIN(known, size);
+    /* Nothing says where it ends, but an array that starts after it is another. */
+    size_t count = count_before(memory, &(struct event){.call = view->launch.call});
+    for (size_t i = count - MIN(count, MAX_SEARCH); i < count; i++)
+        if (events_of(memory)[i].start > start)
+            size = MIN(size, events_of(memory)[i].start - start);
+    return size;
 }
 
 static bool continues(const struct clc_stretch *a, const struct clc_stretch *b)

@@ -21,12 +21,22 @@ cleanup:
     return status;
 }
 
-/* Adds the junk that a piece's launch left in it, counted from the start of the result. */
-static clc_status find_left(struct clc_memory_copy *copy, const struct clc_result *result,
+/* The host may have written to memory behind a pointer without a call. */
+static bool is_of_object(const struct clc_result *result)
+{
+    return strstr(result->function, "Buffer") || strstr(result->function, "Image");
+}
+
+clc_status clc_junk_in_piece(struct clc_junk_finder *finder, struct clc_types *types, const struct clc_result *result,
                             const struct clc_piece *piece, struct clc_launch_view *view,
                             struct clc_buffer *junk)
 {
-    CLC_TRY(clc_piece_view(copy->store.reader, piece, view));
+    if (!piece->kernel && piece->by == CLC_BY_NOTHING &&
+        (is_of_object(result) || result->kind == CLC_RESULT_WRITABLE_MAP))
+        clc_spans_add(junk, piece->offset, piece->size);
+    if (!piece->kernel || piece->by > CLC_BY_LAUNCH)
+        return clc_ok();
+    CLC_TRY(clc_piece_view(finder->reader, piece, view));
     const struct clc_launch_memory *memory = NULL;
     uint64_t start = (uint64_t)piece->position;
     struct clc_type type;
@@ -38,11 +48,11 @@ static clc_status find_left(struct clc_memory_copy *copy, const struct clc_resul
         const struct clc_argument *argument = &view->launch.arguments[piece->argument];
         memory = clc_launch_memory(view, argument->allocation);
         start += argument->offset;
-        clc_argument_type(&copy->types, copy->store.reader, view, (size_t)piece->argument, &type);
+        clc_argument_type(types, finder->reader, view, (size_t)piece->argument, &type);
     }
     struct clc_buffer left = {0};
     clc_status status =
-        memory ? clc_junk_in(&copy->finder, view, memory, true, clc_junk_unit(&type), &left)
+        memory ? clc_junk_in(finder, view, memory, true, clc_junk_unit(&type), &left)
                : clc_ok();
     for (size_t i = 0; i < clc_span_count(&left); i++) {
         struct clc_span span = clc_spans(&left)[i];
@@ -102,11 +112,9 @@ clc_status clc_copy_result_bytes(struct clc_memory_copy *copy, struct clc_result
 {
     if (clc_result_printed(result) || !clc_content_stored(&result->content))
         return clc_copy_printed(copy, &result->content);
-    /* The host may have written to memory behind a pointer without a call. */
-    bool of_object = strstr(result->function, "Buffer") || strstr(result->function, "Image");
     struct clc_launch_view view = {0};
     struct clc_buffer junk = {0}, unseen = {0};
-    bool recycled = !of_object; /* all that looks like junk may have been written: keep the hash */
+    bool recycled = !is_of_object(result); /* all that looks like junk may have been written: keep the hash */
     struct clc_type type;
     struct clc_alteration alteration = clc_zeroing(copy, &unseen);
     clc_status status;
@@ -114,13 +122,8 @@ clc_status clc_copy_result_bytes(struct clc_memory_copy *copy, struct clc_result
     for (size_t i = 0; i < result->piece_count; i++) {
         const struct clc_piece *piece = &result->pieces[i];
         uint64_t before = clc_spans_total(&junk);
-        if (piece->kernel && piece->by <= CLC_BY_LAUNCH)
-            CLC_TRY_CLEANUP(find_left(copy, result, piece, &view,
-                                      result->kind == CLC_RESULT_SHARED ? &unseen : &junk));
-        else if (piece->by == CLC_BY_NOTHING &&
-                 (of_object || result->kind == CLC_RESULT_WRITABLE_MAP))
-            clc_spans_add(result->kind == CLC_RESULT_READ ? &junk : &unseen, piece->offset,
-                          piece->size);
+        bool seen = piece->kernel ? result->kind != CLC_RESULT_SHARED : result->kind == CLC_RESULT_READ;
+        CLC_TRY_CLEANUP(clc_junk_in_piece(&copy->finder, &copy->types, result, piece, &view, seen ? &junk : &unseen));
         recycled |= piece->by == CLC_BY_LAUNCH && clc_spans_total(&junk) - before == piece->size;
     }
     bool tainted;

@@ -1,5 +1,7 @@
 """The page of a run and that of a comparison, in Chromium, on a wide and on a narrow screen."""
 import base64
+import json
+import re
 import unittest
 import zlib
 
@@ -10,7 +12,6 @@ from selenium.webdriver.support.select import Select
 
 import browser
 import harness
-import profiling
 import report_scene
 import synthetic
 from cuda_case import FOLDER
@@ -19,6 +20,11 @@ from report_scene import AT, LOOK
 
 TITLE, IDS = "#details h2", "#rows tbody td:first-child"
 pages = {}
+
+
+def blobs(page):
+    data = json.loads(re.search("id=data>(.*?)</script>", page.read_text("utf-8"), re.S)[1])
+    return b"".join(zlib.decompress(base64.b64decode(blob)) for blob in data["blobs"])
 
 
 def setUpModule():
@@ -250,9 +256,35 @@ class Captures(PageCase):
             "a", "junk 90; fresh o 256; buffer i i.bin; launch copy 100 o i",
             i=np.arange(256, dtype=np.uint8) % 50)), "#launch=0&arg=0&at=200")
         self.assertIn("after never written", self.text(".element"))
-        data = profiling.report(self, "a")
-        self.assertEqual([blob for blob in data["blobs"]
-                          if b"Z" * 4 in zlib.decompress(base64.b64decode(blob))], [])
+        self.assertNotIn(b"Z" * 4, blobs(self.dir / "report.html"))
+
+    def test_a_read_back_s_junk_stays_out_of_a_comparison(self):
+        for written in 100, 2:
+            runs = [self.record(
+                f"{junk}-{written}", f"junk {junk}; fresh o 256; buffer i i.bin;"
+                f"launch copy {written} o i; read o 0 256", i=np.full(256, value, np.uint8))
+                for junk, value in ((90, 1), (67, 2))]
+            self.assertIn("It reveals", self.command("cldiff", *runs, "--html", "d", status=1).stderr)
+            held = blobs(self.dir / "d")
+            for secret in b"Z" * 4, b"C" * 4, np.float32([90 - 67] * 4).tobytes():
+                self.assertNotIn(secret, held)
+        self.open((self.dir / "d").rename(self.dir / "d.html"), "#finding=2")
+        self.assertEqual(self.texts(".samples td")[-2:], ["never written"] * 2)
+        self.assertIn("[0]: error 1, expected 1, actual 2", self.text(".element"))
+
+    def test_no_page_names_the_working_directory(self):
+        work = self.dir / "client-acme"
+        work.mkdir()
+        for name, value in ("a", 1), ("b", 2):
+            self.record(f"client-acme/{name}", "buffer x x.bin; launch copy 1 x x",
+                        build=f"-DTABLE={work}/{name}", x=[value])
+        self.command("cldiff", "a", "b", "--html", "../d.html", cwd=work, status=1)
+        self.command("clinspect", "export", "a", "--format=html", "-o", "../e.html", cwd=work)
+        for page in "d.html", "e.html":
+            self.assertNotIn("acme", (self.dir / page).read_text(encoding="utf-8"))
+        self.open(self.dir / "e.html")
+        self.type(".path input", str(work / "a"))
+        self.run_command("dump")
 
     def test_values_read_as_dump_gives_them(self):
         noise = np.random.default_rng(1).integers(0, 256, 64, np.uint8)
@@ -301,6 +333,12 @@ class Captures(PageCase):
         self.assertIn("copy", self.run_command("history"))
         self.open(page, "#launch=2&at=1")
         self.assertRegex(self.text(".element"), "(?s)before -2.5.*a fill")
+
+    def test_an_idle_pointer_does_not_bring_the_rest_of_the_pool(self):
+        steps = "put 8192 256 777 0 scale 1024 2"
+        page = self.export(self.capture(FOLDER / "cuda_pool_app", *steps.split(),
+                                        env={"LD_LIBRARY_PATH": FOLDER}).path)
+        self.assertNotIn(np.float32(777).tobytes(), blobs(page))
 
     def test_memory_of_no_type_is_read_as_one(self):
         self.open(self.export(harness.ROOT / "tests/golden/cuda-pool-h200/first"),

@@ -1,4 +1,5 @@
 /* --html: the findings, as the data of a page. */
+#include "base/text/terminal.h"
 #include "format/digests.h"
 #include "tools/cldiff/report.h"
 #include "tools/common/difference.h"
@@ -13,6 +14,7 @@ static struct {
     uint64_t findings;
     struct clc_junk_finder finders[2];
     unsigned process; /* that they are for */
+    struct clc_buffer junk[2]; /* spans of the read-back in hand that nothing wrote */
     struct clc_buffer text;
 } html;
 
@@ -33,20 +35,27 @@ static void flush(const char *key)
     clc_buffer_clear(&html.text);
 }
 
+static const char *sample_text(const struct clc_mismatch *sample, enum side side, char text[CLC_SCALAR_TEXT])
+{
+    const struct clc_buffer *junk = &html.junk[side];
+    if (clc_spans_fill(clc_spans(junk), clc_span_count(junk), sample->offset, sample->member.size, NULL, 0))
+        return "never written";
+    clc_member_format(&sample->member, side == EXPECTED ? sample->expected : sample->actual, text);
+    return text;
+}
+
 static void write_samples(struct clc_json *json, const struct clc_difference *difference)
 {
     clc_json_begin_array(json, "samples");
     for (const struct clc_mismatch *sample = difference->samples;
          sample < difference->samples + difference->sample_count; sample++) {
-        char expected[CLC_SCALAR_TEXT], actual[CLC_SCALAR_TEXT];
-        clc_member_format(&sample->member, sample->expected, expected);
-        clc_member_format(&sample->member, sample->actual, actual);
+        char text[CLC_SCALAR_TEXT];
         clc_json_begin_array(json, NULL);
         clc_json_signed(json, NULL, sample->index);
         clc_json_numbers(json, NULL, sample->at.sizes, sample->at.count);
         clc_json_string(json, NULL, sample->member.name);
-        clc_json_string(json, NULL, expected);
-        clc_json_string(json, NULL, actual);
+        for (enum side side = EXPECTED; side <= ACTUAL; side++)
+            clc_json_string(json, NULL, sample_text(sample, side, text));
         clc_json_end_array(json);
     }
     clc_json_end_array(json);
@@ -88,7 +97,7 @@ static clc_status write_difference(const struct finding *finding, size_t index, 
         write_source(json, finding, index);
     else if (finding->writers[ACTUAL].kernel && finding->writers[ACTUAL].by == CLC_BY_LAUNCH)
         clc_json_unsigned(json, "writer_id", finding->writers[ACTUAL].id);
-    clc_status status = write_layers(&html.page, html.finders, finding, difference, input);
+    clc_status status = write_layers(&html.page, html.finders, html.junk, finding, difference, input);
     clc_json_end_object(json);
     return status;
 }
@@ -101,15 +110,41 @@ static void free_finders(void)
     }
 }
 
+static void aim_finder(const struct finding *finding, enum side side, struct clc_reader *reader)
+{
+    if (finding->process != html.process)
+        free_finders();
+    html.process = finding->process;
+    html.finders[side].reader = reader;
+}
+
+/* Only in the pieces that the page shows something of. */
+static clc_status find_junk(const struct finding *finding, enum side side)
+{
+    const struct clc_result *result = &finding->results[side];
+    const struct clc_difference *difference = finding->outputs->items;
+    struct clc_launch_view view = {0};
+    struct clc_types types = {0};
+    clc_status status = clc_ok();
+    aim_finder(finding, side, finding->readers[side]);
+    for (const struct clc_piece *piece = result->pieces; piece < result->pieces + result->piece_count && !clc_failed(status); piece++) {
+        bool shown = finding->pair != NULL;
+        for (size_t i = 0; i < difference->sample_count; i++)
+            shown |= difference->samples[i].offset - piece->offset < piece->size;
+        if (shown)
+            status = clc_junk_in_piece(&html.finders[side], &types, result, piece, &view, &html.junk[side]);
+    }
+    clc_types_free(&types);
+    clc_launch_free(&view);
+    return clc_failed(status) ? status : clc_buffer_status(&html.junk[side]);
+}
+
 static void write_launch(const struct finding *finding)
 {
     const struct clc_side *actual = &finding->sides[ACTUAL];
     unsigned process = clc_reader_info(actual->reader)->number;
-    if (finding->process != html.process)
-        free_finders();
-    html.process = finding->process;
     for (enum side side = EXPECTED; side <= ACTUAL; side++)
-        html.finders[side].reader = finding->sides[side].reader;
+        aim_finder(finding, side, finding->sides[side].reader);
     clc_json_unsigned(&html.page.json, "actual_process", process);
     clc_json_bool(&html.page.json, "replayable",
                   !actual->view->reason && !clc_has_digests(actual->reader));
@@ -137,6 +172,11 @@ static clc_status add_html(const struct finding *finding)
     if ((!is_difference(finding->kind) && finding->kind != FINDING_TROUBLE) ||
         html.findings++ >= MOST_FINDINGS)
         return clc_ok();
+    for (enum side side = EXPECTED; side <= ACTUAL; side++) {
+        clc_buffer_clear(&html.junk[side]);
+        if (finding->results && finding->outputs && finding->outputs->items->sample_count)
+            CLC_TRY(find_junk(finding, side));
+    }
     bool has_launch = finding->subject == OF_LAUNCH && finding->kind != FINDING_SLOWER;
     clc_json_begin_object(json, NULL);
     clc_json_unsigned(json, "process", finding->process);
@@ -179,7 +219,10 @@ static clc_status finish_html(const struct summary *summary, clc_status outcome)
     for (enum side side = EXPECTED; side <= ACTUAL; side++)
         clc_page_capture(&html.page, diff->captures[side]);
     clc_json_end_array(json);
-    return clc_page_commit(&html.page);
+    CLC_TRY(clc_page_commit(&html.page));
+    if (html.findings)
+        clc_print_note("wrote %s. It reveals the names, source and arguments of the kernels that differ, and their memory in both runs", html.options->html);
+    return clc_ok();
 }
 
 static void close_html(void)
@@ -187,6 +230,8 @@ static void close_html(void)
     free_finders();
     clc_page_close(&html.page);
     clc_buffer_free(&html.text);
+    for (enum side side = EXPECTED; side <= ACTUAL; side++)
+        clc_buffer_free(&html.junk[side]);
 }
 
 const struct report_format html_report = {open_html, add_html, finish_html, close_html};

@@ -15,6 +15,7 @@ struct layers {
     struct clc_array frame;        /* has their shape */
     int64_t first_index, first_differing;
     float *errors; /* for each scalar; 0 where it agrees */
+    const struct clc_buffer *junk; /* in both runs of a read-back */
     bool begun;
 };
 
@@ -39,7 +40,7 @@ static void open_piece(struct layers *layers, enum side side)
     const struct clc_piece_pair *pair = layers->finding->pair;
     const struct clc_data *data = &pair->data[side];
     uint64_t count = pair->size / layers->type.size;
-    layers->runs[side].finder = NULL;
+    layers->runs[side].junk = &layers->junk[side];
     layers->runs[side].array = (struct clc_array){
         data->reader,
         &data->content,
@@ -135,19 +136,40 @@ static void type_of_errors(const struct clc_type *type, struct clc_type *errors)
     }
 }
 
+/* An error would tell what the junk was. */
+static void junk_of_errors(const struct layers *layers, size_t item_size, struct clc_buffer *out)
+{
+    const struct clc_piece_pair *pair = layers->finding->pair;
+    for (enum side side = EXPECTED; pair && side <= ACTUAL; side++) {
+        struct clc_buffer own = {0};
+        for (size_t i = 0; i < clc_span_count(&layers->junk[side]); i++) {
+            struct clc_span span = clc_spans(&layers->junk[side])[i];
+            uint64_t from = (MAX(span.offset, pair->offset) - pair->offset) / layers->type.size;
+            uint64_t end = howmany(MAX(span.offset + span.size, pair->offset) - pair->offset, layers->type.size);
+            clc_spans_add(&own, from * item_size, (end - from) * item_size);
+        }
+        clc_spans_join(out, &own);
+        out->failed |= own.failed;
+        clc_buffer_free(&own);
+    }
+}
+
 static void write_arrays(struct clc_page *page, struct layers *layers, bool important)
 {
     static const char *const keys[] = {"expected", "actual"};
     struct clc_type type;
     type_of_errors(&layers->type, &type);
+    struct clc_buffer junk = {0};
+    junk_of_errors(layers, type.size, &junk);
     const struct clc_page_array errors = {{.size = layers->frame.count * type.size,
                                            .type = &type,
                                            .shape = layers->frame.shape,
                                            .count = layers->frame.count,
                                            .gathered = (const uint8_t *)layers->errors},
                                           .important = important,
-                                          .errors = layers->errors};
-    clc_json_signed(&page->json, "errors", clc_page_array(page, &errors));
+                                          .errors = layers->errors, .junk = &junk};
+    clc_json_signed(&page->json, "errors", junk.failed ? CLC_PAGE_NO_ROOM : clc_page_array(page, &errors));
+    clc_buffer_free(&junk);
     clc_json_signed(&page->json, "first_index",
                     layers->difference->samples->index -
                         (layers->first_differing - layers->first_index));
@@ -161,7 +183,7 @@ static void write_arrays(struct clc_page *page, struct layers *layers, bool impo
     }
 }
 
-clc_status write_layers(struct clc_page *page, struct clc_junk_finder finders[2],
+clc_status write_layers(struct clc_page *page, struct clc_junk_finder finders[2], const struct clc_buffer junk[2],
                         const struct finding *finding, const struct clc_difference *difference,
                         bool input)
 {
@@ -172,7 +194,7 @@ clc_status write_layers(struct clc_page *page, struct clc_junk_finder finders[2]
         clc_json_signed(&page->json, "errors", CLC_PAGE_NO_ROOM);
         return clc_ok();
     }
-    struct layers layers = {finding, difference, input,
+    struct layers layers = {finding, difference, input, .junk = junk,
                             .runs = {{.finder = &finders[EXPECTED]}, {.finder = &finders[ACTUAL]}}};
     clc_status status = observe_difference(finding, difference, input, note_error, &layers);
     if (!clc_failed(status) && layers.errors)

@@ -87,8 +87,7 @@ static clc_status export(struct clc_capture *capture, const void *values)
                        "callers, markers and kernels%s",
                        request.path,
                        strcmp(format->name, "html") ? ""
-                                                    : ", with their source, arguments and memory, "
-                                                      "and the way from there to the capture");
+                                                    : ", with their source, arguments and memory");
     return clc_ok();
 }
 

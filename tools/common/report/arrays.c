@@ -182,19 +182,20 @@ static clc_status find_unwritten(const struct clc_page_array *given, struct clc_
 {
     const struct clc_array *array = &given->array;
     const struct clc_type *type = array->type;
-    struct clc_buffer junk = {0};
-    clc_status status =
+    struct clc_buffer found = {0};
+    const struct clc_buffer *junk = given->junk ? given->junk : &found;
+    clc_status status = given->junk ? clc_ok() :
         clc_junk_in(given->finder, given->view, clc_operand(given->view, given->index).memory,
-                    given->after, clc_junk_unit(type), &junk);
-    for (size_t i = 0; i < clc_span_count(&junk); i++) {
-        struct clc_span span = clc_spans(&junk)[i];
+                    given->after, clc_junk_unit(type), &found);
+    for (size_t i = 0; i < clc_span_count(junk); i++) {
+        struct clc_span span = clc_spans(junk)[i];
         uint64_t from = MAX(span.offset, array->offset) - array->offset;
         uint64_t end = MIN(span.offset + span.size, array->offset + array->size);
         if (array->offset + from < end && !is_padding(type, from, end - array->offset))
             clc_spans_add(runs, from / type->size,
                           howmany(end - array->offset, type->size) - from / type->size);
     }
-    clc_buffer_free(&junk);
+    clc_buffer_free(&found);
     return clc_failed(status) ? status : clc_buffer_status(runs);
 }
 
@@ -243,14 +244,14 @@ static int64_t add_array(struct clc_page *page, const struct clc_page_array *giv
     struct clc_arena arena = {0};
     int64_t outcome = CLC_PAGE_UNREADABLE;
     clc_status status = clc_ok();
-    if (given->finder)
+    if (given->finder || given->junk)
         CLC_TRY_CLEANUP(find_unwritten(given, &reading.unwritten));
     if (given->gather) {
         struct clc_launch_operand operand = clc_operand(given->view, given->index);
         CLC_TRY_CLEANUP(clc_array_gather(&array, &operand, &arena));
     }
     uint64_t size = array.count * array.type->size;
-    bool in_order = !array.gathered && array.size - size < array.type->size;
+    bool in_order = (given->junk || !array.gathered) && array.size - size < array.type->size;
     if (clc_span_count(&reading.unwritten) > (in_order ? MOST_UNWRITTEN_RUNS : 0) ||
         clc_spans_total(&reading.unwritten) >= array.count) {
         outcome = CLC_PAGE_UNWRITTEN;

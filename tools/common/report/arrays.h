@@ -26,6 +26,7 @@ struct clc_page_array {
     const struct clc_launch_view *view;
     size_t index;
     bool after;
+    const struct clc_buffer *junk; /* optional, for another array: spans of such bytes */
     bool gather; /* its label's order is wanted, and not that of its memory */
 };
 

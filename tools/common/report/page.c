@@ -128,31 +128,42 @@ void clc_page_kernel(struct clc_page *page, const char *key, const char *name)
     clc_page_string(page, key, name);
 }
 
-/* Both paths are absolute and resolved. */
-static void add_relative(const char *folder, const char *target, struct clc_buffer *out)
+/* The length of the folder that holds both. They are absolute and resolved. */
+static size_t shared_length(const char *a, const char *b)
 {
-    size_t shared = 0;
-    for (size_t i = 0;; i++) {
-        if ((!folder[i] || folder[i] == '/') && (!target[i] || target[i] == '/'))
+    for (size_t i = 0, shared = 0;; i++) {
+        if ((!a[i] || a[i] == '/') && (!b[i] || b[i] == '/'))
             shared = i;
-        if (!folder[i] || folder[i] != target[i])
-            break;
+        if (!a[i] || a[i] != b[i])
+            return shared;
     }
-    for (const char *at = folder + shared; *at; at++)
-        if (at[0] == '/' && at[1])
-            clc_buffer_printf(out, "../");
-    clc_buffer_printf(out, "%s", target[shared] ? target + shared + 1 : ".");
+}
+
+/* Whether a path, past its first bytes, names a part of our working directory or of the app's. */
+static bool names_work(struct clc_capture *capture, const char *path, size_t skipped)
+{
+    struct clc_reader *reader;
+    char *own = realpath(".", NULL);
+    bool names = own && shared_length(own, path) > skipped;
+    free(own);
+    return names || (!clc_failed(clc_capture_process(capture, 0, &reader)) &&
+                     shared_length(clc_reader_info(reader)->process->directory, path) > skipped);
 }
 
 /* The browser knows where the page lies, so the folders above both need not be told. */
-static void write_way(struct clc_page *page, const char *path)
+static void write_way(struct clc_page *page, struct clc_capture *capture)
 {
     struct clc_buffer way = {0};
     int size = (int)(basename(page->path) - page->path);
     char *folder = realpath(clc_message("%.*s.", size, page->path), NULL);
-    char *target = realpath(path, NULL);
-    if (folder && target)
-        add_relative(folder, target, &way);
+    char *target = realpath(clc_capture_path(capture), NULL);
+    size_t shared = folder && target ? shared_length(folder, target) : 0;
+    if (folder && target && !names_work(capture, target, shared)) {
+        for (const char *at = folder + shared; *at; at++)
+            if (at[0] == '/' && at[1])
+                clc_buffer_printf(&way, "../");
+        clc_buffer_printf(&way, "%s", target[shared] ? target + shared + 1 : ".");
+    }
     clc_json_string(&page->json, "path", clc_buffer_text(&way));
     clc_json_string(&page->json, "name", target ? basename(target) : "");
     clc_buffer_free(&way);
@@ -165,7 +176,7 @@ void clc_page_capture(struct clc_page *page, struct clc_capture *capture)
     if (!capture)
         return;
     clc_json_begin_object(&page->json, NULL);
-    write_way(page, clc_capture_path(capture));
+    write_way(page, capture);
     clc_json_unsigned(&page->json, "processes", clc_capture_process_count(capture));
     clc_json_end_object(&page->json);
 }

@@ -13,7 +13,8 @@ export function quoted(word) {
 }
 
 /** The page knows the way from its folder. A ".." stays, since that folder may be a link. */
-const capturePaths = data.captures.map(({path}) => {
+const capturePaths = data.captures.map(({path, name}) => {
+  if (!path) return name;
   if (location.protocol !== 'file:') return path;
   const folder = location.pathname.replace(/[^/]*$/, '').replace(/%(?![\da-f]{2})/gi, '%25');
   try {
@@ -29,10 +30,11 @@ const capturePaths = data.captures.map(({path}) => {
  */
 export function captureField(number, label) {
   const field = element('input', '');
-  field.value = capturePaths[number];
+  if (data.captures[number].path) field.value = capturePaths[number];
+  field.placeholder = `Put the path of ${data.captures[number].name} here, for the commands below`;
   field.spellcheck = false;
   field.oninput = () => {
-    capturePaths[number] = field.value.trim();
+    capturePaths[number] = field.value.trim() || data.captures[number].name;
     for (const word of document.querySelectorAll(`.capture${number}`)) {
       word.textContent = pathWord(number);
     }

@@ -196,7 +196,7 @@ interface DiffData {
 
 /** A page has the members of a run, or those of a comparison. */
 interface Data extends RunData, DiffData {
-  /** `path` leads there from the page's folder. */
+  /** `path` leads there from the page's folder. It is empty where it would name a working directory. */
   captures: {path: string; name: string; processes: number}[];
   /** The options that left something out. */
   filter: Record<string, string | number>;
