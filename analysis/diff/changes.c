@@ -146,7 +146,8 @@ static clc_status check_build(struct changes *changes, const struct clc_side sid
     }
     const char *options[2];
     for (size_t i = 0; i < 2; i++)
-        options[i] = clc_public_text(clc_reader_info(sides[i].reader)->process, clc_buffer_text(&texts[i]), &changes->arena);
+        options[i] = clc_public_text(clc_reader_info(sides[i].reader)->process,
+                                     clc_buffer_text(&texts[i]), &changes->arena);
     if (strcmp(options[0], options[1]) != 0)
         append(changes, "build options", options[0], options[1], NULL);
     else if (strcmp(clc_buffer_text(&texts[0]), clc_buffer_text(&texts[1])) != 0)

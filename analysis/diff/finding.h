@@ -76,7 +76,7 @@ struct finding {
     /* Of the other subjects. */
     const struct clc_result *result;   /* the read-back */
     const struct clc_piece_pair *pair; /* all of it that was compared, if that is one piece */
-    const struct clc_result *results; /* of both runs, where they differ */
+    const struct clc_result *results;  /* of both runs, where they differ */
     struct clc_reader *const *readers; /* of those */
     struct writer writers[2];
     const char *values[2]; /* the endings, or the first printed line that the other run lacks */

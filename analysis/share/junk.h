@@ -43,9 +43,10 @@ CLC_CHECKED clc_status clc_junk_in(struct clc_junk_finder *finder,
                                    const struct clc_launch_memory *memory, bool after, size_t unit,
                                    struct clc_buffer *junk);
 /* results.c. Adds the junk in a piece of a result, counted from the start of the result. */
-CLC_CHECKED clc_status clc_junk_in_piece(struct clc_junk_finder *finder, struct clc_types *types, const struct clc_result *result,
-                            const struct clc_piece *piece, struct clc_launch_view *view,
-                            struct clc_buffer *junk);
+CLC_CHECKED clc_status clc_junk_in_piece(struct clc_junk_finder *finder, struct clc_types *types,
+                                         const struct clc_result *result,
+                                         const struct clc_piece *piece,
+                                         struct clc_launch_view *view, struct clc_buffer *junk);
 /* Whether no launch before this one could have written to the allocation. */
 CLC_CHECKED clc_status clc_junk_untouched(struct clc_junk_finder *finder, uint64_t launch,
                                           uint64_t allocation, bool *untouched);

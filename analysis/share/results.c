@@ -27,9 +27,9 @@ static bool is_of_object(const struct clc_result *result)
     return strstr(result->function, "Buffer") || strstr(result->function, "Image");
 }
 
-clc_status clc_junk_in_piece(struct clc_junk_finder *finder, struct clc_types *types, const struct clc_result *result,
-                            const struct clc_piece *piece, struct clc_launch_view *view,
-                            struct clc_buffer *junk)
+clc_status clc_junk_in_piece(struct clc_junk_finder *finder, struct clc_types *types,
+                             const struct clc_result *result, const struct clc_piece *piece,
+                             struct clc_launch_view *view, struct clc_buffer *junk)
 {
     if (!piece->kernel && piece->by == CLC_BY_NOTHING &&
         (is_of_object(result) || result->kind == CLC_RESULT_WRITABLE_MAP))
@@ -52,8 +52,7 @@ clc_status clc_junk_in_piece(struct clc_junk_finder *finder, struct clc_types *t
     }
     struct clc_buffer left = {0};
     clc_status status =
-        memory ? clc_junk_in(finder, view, memory, true, clc_junk_unit(&type), &left)
-               : clc_ok();
+        memory ? clc_junk_in(finder, view, memory, true, clc_junk_unit(&type), &left) : clc_ok();
     for (size_t i = 0; i < clc_span_count(&left); i++) {
         struct clc_span span = clc_spans(&left)[i];
         uint64_t from = span.offset > start ? span.offset - start : 0;
@@ -114,7 +113,8 @@ clc_status clc_copy_result_bytes(struct clc_memory_copy *copy, struct clc_result
         return clc_copy_printed(copy, &result->content);
     struct clc_launch_view view = {0};
     struct clc_buffer junk = {0}, unseen = {0};
-    bool recycled = !is_of_object(result); /* all that looks like junk may have been written: keep the hash */
+    bool recycled =
+        !is_of_object(result); /* all that looks like junk may have been written: keep the hash */
     struct clc_type type;
     struct clc_alteration alteration = clc_zeroing(copy, &unseen);
     clc_status status;
@@ -122,8 +122,10 @@ clc_status clc_copy_result_bytes(struct clc_memory_copy *copy, struct clc_result
     for (size_t i = 0; i < result->piece_count; i++) {
         const struct clc_piece *piece = &result->pieces[i];
         uint64_t before = clc_spans_total(&junk);
-        bool seen = piece->kernel ? result->kind != CLC_RESULT_SHARED : result->kind == CLC_RESULT_READ;
-        CLC_TRY_CLEANUP(clc_junk_in_piece(&copy->finder, &copy->types, result, piece, &view, seen ? &junk : &unseen));
+        bool seen =
+            piece->kernel ? result->kind != CLC_RESULT_SHARED : result->kind == CLC_RESULT_READ;
+        CLC_TRY_CLEANUP(clc_junk_in_piece(&copy->finder, &copy->types, result, piece, &view,
+                                          seen ? &junk : &unseen));
         recycled |= piece->by == CLC_BY_LAUNCH && clc_spans_total(&junk) - before == piece->size;
     }
     bool tainted;

@@ -264,13 +264,27 @@ class Captures(PageCase):
                 f"{junk}-{written}", f"junk {junk}; fresh o 256; buffer i i.bin;"
                 f"launch copy {written} o i; read o 0 256", i=np.full(256, value, np.uint8))
                 for junk, value in ((90, 1), (67, 2))]
-            self.assertIn("It reveals", self.command("cldiff", *runs, "--html", "d", status=1).stderr)
+            said = self.command("cldiff", *runs, "--html", "d", status=1).stderr
+            self.assertIn("It reveals", said)
             held = blobs(self.dir / "d")
             for secret in b"Z" * 4, b"C" * 4, np.float32([90 - 67] * 4).tobytes():
                 self.assertNotIn(secret, held)
         self.open((self.dir / "d").rename(self.dir / "d.html"), "#finding=2")
         self.assertEqual(self.texts(".samples td")[-2:], ["never written"] * 2)
         self.assertIn("[0]: error 1, expected 1, actual 2", self.text(".element"))
+
+    def test_a_comparison_s_commands_count_in_the_type_that_it_was_given(self):
+        runs = [self.record(name, "buffer x x.bin; buffer o o.bin; launch copy 16 o x",
+                            x=np.float32([1, 2, 3, value]), o=np.zeros(4, np.float32))
+                for name, value in (("a", 4.5), ("b", 7.25))]
+        for given in ("--type", "out=float"), self.rules("- arg: out\n  type: float32\n"):
+            self.command("cldiff", *runs, *given, "--html", "d.html", status=1)
+            self.open(self.dir / "d.html", "#finding=1&show=actual&at=3")
+            self.assertIn("7.25", self.run_command("history"))
+            self.run_command("dump")
+            dumped = self.dir / "elsewhere" / "actual.npy"
+            self.assertEqual(np.load(dumped)[3], 7.25)
+            dumped.unlink()
 
     def test_no_page_names_the_working_directory(self):
         work = self.dir / "client-acme"

@@ -1,4 +1,5 @@
 /* --html: the findings, as the data of a page. */
+#include "analysis/data/given.h"
 #include "base/text/terminal.h"
 #include "format/digests.h"
 #include "tools/cldiff/report.h"
@@ -13,7 +14,7 @@ static struct {
     struct clc_page page;
     uint64_t findings;
     struct clc_junk_finder finders[2];
-    unsigned process; /* that they are for */
+    unsigned process;          /* that they are for */
     struct clc_buffer junk[2]; /* spans of the read-back in hand that nothing wrote */
     struct clc_buffer text;
 } html;
@@ -35,10 +36,12 @@ static void flush(const char *key)
     clc_buffer_clear(&html.text);
 }
 
-static const char *sample_text(const struct clc_mismatch *sample, enum side side, char text[CLC_SCALAR_TEXT])
+static const char *sample_text(const struct clc_mismatch *sample, enum side side,
+                               char text[CLC_SCALAR_TEXT])
 {
     const struct clc_buffer *junk = &html.junk[side];
-    if (clc_spans_fill(clc_spans(junk), clc_span_count(junk), sample->offset, sample->member.size, NULL, 0))
+    if (clc_spans_fill(clc_spans(junk), clc_span_count(junk), sample->offset, sample->member.size,
+                       NULL, 0))
         return "never written";
     clc_member_format(&sample->member, side == EXPECTED ? sample->expected : sample->actual, text);
     return text;
@@ -97,7 +100,8 @@ static clc_status write_difference(const struct finding *finding, size_t index, 
         write_source(json, finding, index);
     else if (finding->writers[ACTUAL].kernel && finding->writers[ACTUAL].by == CLC_BY_LAUNCH)
         clc_json_unsigned(json, "writer_id", finding->writers[ACTUAL].id);
-    clc_status status = write_layers(&html.page, html.finders, html.junk, finding, difference, input);
+    clc_status status =
+        write_layers(&html.page, html.finders, html.junk, finding, difference, input);
     clc_json_end_object(json);
     return status;
 }
@@ -127,12 +131,14 @@ static clc_status find_junk(const struct finding *finding, enum side side)
     struct clc_types types = {0};
     clc_status status = clc_ok();
     aim_finder(finding, side, finding->readers[side]);
-    for (const struct clc_piece *piece = result->pieces; piece < result->pieces + result->piece_count && !clc_failed(status); piece++) {
+    for (const struct clc_piece *piece = result->pieces;
+         piece < result->pieces + result->piece_count && !clc_failed(status); piece++) {
         bool shown = finding->pair != NULL;
         for (size_t i = 0; i < difference->sample_count; i++)
             shown |= difference->samples[i].offset - piece->offset < piece->size;
         if (shown)
-            status = clc_junk_in_piece(&html.finders[side], &types, result, piece, &view, &html.junk[side]);
+            status = clc_junk_in_piece(&html.finders[side], &types, result, piece, &view,
+                                       &html.junk[side]);
     }
     clc_types_free(&types);
     clc_launch_free(&view);
@@ -211,6 +217,7 @@ static clc_status finish_html(const struct summary *summary, clc_status outcome)
     else
         describe_summary(summary, &html.text);
     flush("outcome");
+    clc_json_bool(json, "retyped", html.options->comparison.rules || clc_given_type_text(0));
     clc_json_bool(json, "same", !html.findings && !clc_failed(outcome));
     clc_json_begin_object(json, "filter");
     clc_page_selection(&html.page, &diff->selection);
@@ -221,7 +228,9 @@ static clc_status finish_html(const struct summary *summary, clc_status outcome)
     clc_json_end_array(json);
     CLC_TRY(clc_page_commit(&html.page));
     if (html.findings)
-        clc_print_note("wrote %s. It reveals the names, source and arguments of the kernels that differ, and their memory in both runs", html.options->html);
+        clc_print_note("wrote %s. It reveals the names, source and arguments of the kernels that "
+                       "differ, and their memory in both runs",
+                       html.options->html);
     return clc_ok();
 }
 

@@ -14,7 +14,7 @@ struct layers {
     struct clc_page_array runs[2]; /* one with no items cannot be shown */
     struct clc_array frame;        /* has their shape */
     int64_t first_index, first_differing;
-    float *errors; /* for each scalar; 0 where it agrees */
+    float *errors;                 /* for each scalar; 0 where it agrees */
     const struct clc_buffer *junk; /* in both runs of a read-back */
     bool begun;
 };
@@ -145,7 +145,8 @@ static void junk_of_errors(const struct layers *layers, size_t item_size, struct
         for (size_t i = 0; i < clc_span_count(&layers->junk[side]); i++) {
             struct clc_span span = clc_spans(&layers->junk[side])[i];
             uint64_t from = (MAX(span.offset, pair->offset) - pair->offset) / layers->type.size;
-            uint64_t end = howmany(MAX(span.offset + span.size, pair->offset) - pair->offset, layers->type.size);
+            uint64_t end = howmany(MAX(span.offset + span.size, pair->offset) - pair->offset,
+                                   layers->type.size);
             clc_spans_add(&own, from * item_size, (end - from) * item_size);
         }
         clc_spans_join(out, &own);
@@ -167,8 +168,10 @@ static void write_arrays(struct clc_page *page, struct layers *layers, bool impo
                                            .count = layers->frame.count,
                                            .gathered = (const uint8_t *)layers->errors},
                                           .important = important,
-                                          .errors = layers->errors, .junk = &junk};
-    clc_json_signed(&page->json, "errors", junk.failed ? CLC_PAGE_NO_ROOM : clc_page_array(page, &errors));
+                                          .errors = layers->errors,
+                                          .junk = &junk};
+    clc_json_signed(&page->json, "errors",
+                    junk.failed ? CLC_PAGE_NO_ROOM : clc_page_array(page, &errors));
     clc_buffer_free(&junk);
     clc_json_signed(&page->json, "first_index",
                     layers->difference->samples->index -
@@ -183,9 +186,9 @@ static void write_arrays(struct clc_page *page, struct layers *layers, bool impo
     }
 }
 
-clc_status write_layers(struct clc_page *page, struct clc_junk_finder finders[2], const struct clc_buffer junk[2],
-                        const struct finding *finding, const struct clc_difference *difference,
-                        bool input)
+clc_status write_layers(struct clc_page *page, struct clc_junk_finder finders[2],
+                        const struct clc_buffer junk[2], const struct finding *finding,
+                        const struct clc_difference *difference, bool input)
 {
     bool important = finding->subject != OF_LAUNCH || finding->cause != CAUSE_INHERITED;
     if (!can_observe(finding, difference))

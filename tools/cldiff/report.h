@@ -61,8 +61,8 @@ CLC_CHECKED clc_status observe_difference(const struct finding *finding,
                                           const struct clc_difference *difference, bool input,
                                           clc_observer observer, void *context);
 /* Writes the members of a page's object that name the errors' array, and those of both runs. */
-CLC_CHECKED clc_status write_layers(struct clc_page *page, struct clc_junk_finder finders[2], const struct clc_buffer junk[2],
-                                    const struct finding *finding,
+CLC_CHECKED clc_status write_layers(struct clc_page *page, struct clc_junk_finder finders[2],
+                                    const struct clc_buffer junk[2], const struct finding *finding,
                                     const struct clc_difference *difference, bool input);
 /* Appends a PNG file of where an argument differs, or nothing where there are no elements to show.
  */

@@ -184,9 +184,10 @@ static clc_status find_unwritten(const struct clc_page_array *given, struct clc_
     const struct clc_type *type = array->type;
     struct clc_buffer found = {0};
     const struct clc_buffer *junk = given->junk ? given->junk : &found;
-    clc_status status = given->junk ? clc_ok() :
-        clc_junk_in(given->finder, given->view, clc_operand(given->view, given->index).memory,
-                    given->after, clc_junk_unit(type), &found);
+    clc_status status = given->junk ? clc_ok()
+                                    : clc_junk_in(given->finder, given->view,
+                                                  clc_operand(given->view, given->index).memory,
+                                                  given->after, clc_junk_unit(type), &found);
     for (size_t i = 0; i < clc_span_count(junk); i++) {
         struct clc_span span = clc_spans(junk)[i];
         uint64_t from = MAX(span.offset, array->offset) - array->offset;

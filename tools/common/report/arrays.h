@@ -27,7 +27,7 @@ struct clc_page_array {
     size_t index;
     bool after;
     const struct clc_buffer *junk; /* optional, for another array: spans of such bytes */
-    bool gather; /* its label's order is wanted, and not that of its memory */
+    bool gather;                   /* its label's order is wanted, and not that of its memory */
 };
 
 /* Gives a flat array the shape of a launch that has one work-item for each item. */

@@ -97,34 +97,42 @@ class FindingPanel {
   subjectOf(difference) {
     const {arg, input, errors, expected, actual} = difference;
     const name = text(difference.name);
+    // An index counts in the type that was compared, which a rule or --type may have given.
+    const wordsFor = (/** @type {import('./viewer.js').Layer} */ layer) => {
+      const type = layer.cells.type.name;
+      const known = /^(u?(char|short|int|long)|half|float|double)\d*$|^(bfloat16|float8_)/.test(
+        type,
+      );
+      return [
+        ...this.wordsOf(layer.name === 'expected' ? EXPECTED : ACTUAL),
+        '--arg',
+        String(arg),
+        ...(known && data.retyped ? ['--type', `${arg}=${type}`] : []),
+      ];
+    };
     return {
       name: /^[a-z_]\w*$/i.test(name) ? name : arg ? `arg${arg}` : 'item',
       layers: {error: errors, expected, actual},
       usual: 'error',
       place: this.placeOf(difference),
       firstIndex: difference.first_index ?? 0,
-      explain: async ({layer}, index) => {
-        const words = this.wordsOf(layer.name === 'expected' ? EXPECTED : ACTUAL);
-        return arg && index >= 0
-          ? [command(['clinspect', 'history', ...words, '--arg', arg, '--index', String(index)])]
-          : [];
-      },
-      footer: ({name: layer}) => {
-        if (!arg || layer === 'error') return [];
-        const words = this.wordsOf(layer === 'expected' ? EXPECTED : ACTUAL);
-        return [
-          command([
-            'clinspect',
-            'dump',
-            ...words,
-            '--arg',
-            arg,
-            input ? '--pre' : '--post',
-            '-o',
-            `${layer}.npy`,
-          ]),
-        ];
-      },
+      explain: async ({layer}, index) =>
+        arg && index >= 0
+          ? [command(['clinspect', 'history', ...wordsFor(layer), '--index', String(index)])]
+          : [],
+      footer: (layer) =>
+        arg && layer.name !== 'error'
+          ? [
+              command([
+                'clinspect',
+                'dump',
+                ...wordsFor(layer),
+                input ? '--pre' : '--post',
+                '-o',
+                `${layer.name}.npy`,
+              ]),
+            ]
+          : [],
     };
   }
 

@@ -190,6 +190,8 @@ interface Finding {
 interface DiffData {
   findings: Finding[];
   findings_left_out: number;
+  /** Rules or --type were given. */
+  retyped: boolean;
   outcome: Name;
   same: boolean;
 }
