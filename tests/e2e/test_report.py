@@ -204,6 +204,7 @@ class Captures(PageCase):
         self.assertEqual(marked[0], "2 of 34launchesfiltered")
         self.assertIn("Kernelsfiltered", marked)
         self.assertIn("API functions", self.texts("h2"))
+        self.type(".path input", str(pages["capture"]))
         self.run_command("export")
         self.open(self.dir / "elsewhere" / "launch7.html")
         self.assertEqual(self.text(TITLE), "Launch 7: Xgemv")
@@ -280,7 +281,7 @@ class Captures(PageCase):
         for given in ("--type", "out=float"), self.rules("- arg: out\n  type: float32\n"):
             self.command("cldiff", *runs, *given, "--html", "d.html", status=1)
             self.open(self.dir / "d.html", "#finding=1&show=actual&at=3")
-            self.assertIn("7.25", self.run_command("history"))
+            self.assertIn("out[3], float[4]", self.run_command("history"))
             self.run_command("dump")
             dumped = self.dir / "elsewhere" / "actual.npy"
             self.assertEqual(np.load(dumped)[3], 7.25)

@@ -228,9 +228,10 @@ static clc_status finish_html(const struct summary *summary, clc_status outcome)
     clc_json_end_array(json);
     CLC_TRY(clc_page_commit(&html.page));
     if (html.findings)
-        clc_print_note("wrote %s. It reveals the names, source and arguments of the kernels that "
-                       "differ, and their memory in both runs",
-                       html.options->html);
+        clc_print_note(
+            "wrote %s. It reveals the names, source and arguments of the kernels that "
+            "differ, and their memory in both runs, and the way from there to the captures",
+            html.options->html);
     return clc_ok();
 }
 

@@ -87,7 +87,8 @@ static clc_status export(struct clc_capture *capture, const void *values)
                        "callers, markers and kernels%s",
                        request.path,
                        strcmp(format->name, "html") ? ""
-                                                    : ", with their source, arguments and memory");
+                                                    : ", with their source, arguments and memory, "
+                                                      "and the way from there to the capture");
     return clc_ok();
 }
 
