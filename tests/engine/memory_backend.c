@@ -167,9 +167,10 @@ struct queue *device_open(void)
 
 uint64_t device_allocate(const struct queue *queue, size_t size)
 {
+    /* A byte more, since a launch also reaches the allocation that ends where its own starts. */
     struct clc_allocation record = {.kind = CLC_ALLOCATION_USM_DEVICE,
                                     .size = size,
-                                    .address = as_slot(calloc(1, size)) | DEVICE_BIT};
+                                    .address = as_slot(calloc(1, size + 1)) | DEVICE_BIT};
     struct allocation *allocation =
         allocation_new(queue->context, as_pointer(record.address), &record, true);
     allocation->unwatched = allocation->needs_calls = true;
