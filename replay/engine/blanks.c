@@ -3,7 +3,6 @@
 #include "base/spans.h"
 #include "replay/engine/job_state.h"
 
-#define FILLER 0x3f /* a plain number as any float type */
 #define REMEDY ", which this copy leaves out; make it with --verbatim to keep them"
 
 enum step {
@@ -13,9 +12,16 @@ enum step {
     UNFILL, /* the others, where the launch left the filler */
 };
 
+/* A plain number as any float type. It differs among a launch's allocations, so that a filler which
+ * was copied does not pass for one that was left alone. */
+static uint8_t filler_of(size_t allocation)
+{
+    return (uint8_t)(0x3f - allocation % 8);
+}
+
 /* `touched` is set where something other than zeros was replaced. */
 static clc_status treat(struct clc_resident *resident, const struct clc_blank *blank,
-                        enum step step, bool *touched)
+                        enum step step, uint8_t filler, bool *touched)
 {
     uint8_t bytes[CLC_CHUNK_SIZE];
     for (uint64_t done = 0; done < blank->size; done += sizeof bytes) {
@@ -28,8 +34,8 @@ static clc_status treat(struct clc_resident *resident, const struct clc_blank *b
             continue;
         *touched = true;
         for (size_t i = 0; i < size; i++)
-            if (step != UNFILL || bytes[i] == FILLER)
-                bytes[i] = step == FILL ? FILLER : 0;
+            if (step != UNFILL || bytes[i] == filler)
+                bytes[i] = step == FILL ? filler : 0;
         CLC_TRY(clc_resident_write(resident, offset, size, bytes));
     }
     return clc_ok();
@@ -44,7 +50,7 @@ static clc_status treat_all(struct clc_job *job, enum step step, bool *touched)
             const struct clc_blank *blank = &version->blanks[j];
             if (step == FILL || (step == SETTLE ? blank->content.root.hash.low != 0
                                                 : (step == CLEAR) == (blank->content.size != 0)))
-                CLC_TRY(treat(job->residents[i], blank, step, touched));
+                CLC_TRY(treat(job->residents[i], blank, step, filler_of(i), touched));
         }
     }
     if (*touched)

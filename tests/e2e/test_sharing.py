@@ -84,6 +84,10 @@ class Sharing(Scenes):
         self.trim(run, "whole", "--verbatim")
         self.assert_all_match("whole")
 
+    def test_a_launch_that_copies_junk_says_so(self):
+        self.trim(self.record("copied"), "copy")
+        self.assertIn("reads bytes that nothing wrote", self.replay("copy", status=2)[0]["reason"])
+
     def test_other_launches_data_is_left_out(self):
         run = self.record("pool")
         self.assertIn(b"SECRET!", self.dump(run, 1, 0, "pre"))

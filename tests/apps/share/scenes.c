@@ -30,6 +30,9 @@ static const char source[] =
     "kernel void weigh(global Scale *out, global const Scale *in) {\n"
     "    out[get_global_id(0)] = in[get_global_id(0)];\n"
     "}\n"
+    "kernel void copy(global int *out, global const int *in) {\n"
+    "    out[get_global_id(0)] = in[get_global_id(0)];\n"
+    "}\n"
     "kernel void bump(global int *sums) { sums[get_global_id(0)] += 1; }\n"
     "kernel void chain(global ulong *nodes) { nodes[get_global_id(0)] = (ulong)(nodes + 3); }\n";
 
@@ -96,6 +99,13 @@ static void recycled(void)
 static void unwritten(void)
 {
     run("bump", N, fresh(BYTES), NULL);
+}
+
+static void copied(void)
+{
+    static cl_int old[N];
+    memset(old, 1, sizeof old);
+    run("copy", N, app_buffer(&app, BYTES, old), fresh(BYTES));
 }
 
 /* Launch 1 gets half of a pool, and overwrites all but the ends of a buffer that held a secret. */
@@ -170,9 +180,9 @@ int main(int argc, char **argv)
         const char *name;
         void (*play)(void);
     } scenes[] = {{"partial", partial},     {"longer", longer}, {"recycled", recycled},
-                  {"unwritten", unwritten}, {"pool", pool},     {"pointers", pointers},
-                  {"mask", mask},           {"padded", padded}, {"tail", tail},
-                  {"either", either}};
+                  {"unwritten", unwritten}, {"copied", copied}, {"pool", pool},
+                  {"pointers", pointers},   {"mask", mask},     {"padded", padded},
+                  {"tail", tail},           {"either", either}};
     static cl_float values[N];
     EXPECT(argc > 2);
     uint32_t state = (uint32_t)strtoul(argv[2], NULL, 10);
