@@ -111,6 +111,7 @@ class Compiled(CudaCase):
         for kernel in "count", "offset":
             self.assertEqual(self.replaced(f"{kernel}=k.ptx", ptx, CudaCase.app, "variable").stdout,
                              original.stdout)
+            self.assert_all_match("replaced", "--kernel", kernel)
 
     def test_counters_and_cold_caches(self):
         [row] = self.replay(self.path, "--kernel", 0, "--counters", "--cold", "--runs", 2)

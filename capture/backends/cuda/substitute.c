@@ -27,6 +27,7 @@ struct substitute {
     CUfunction function; /* NULL: it could not be made */
     atomic_uint shared_limit;
     struct clc_buffer variables;
+    size_t known;   /* bytes of variables' names; the app may ask for another constant later */
     CUevent copied; /* follows the latest copy of variables in its context */
     struct substitute *next;
 };
@@ -103,6 +104,9 @@ static clc_status share_variables(struct image *image, struct substitute *substi
                 : NULL;
         if (!own)
             continue;
+        /* Capture saves a constant only once the app has asked for its address. */
+        CALL(cuModuleGetGlobal_v2, as_slot(&shared.substitute), as_slot(&shared.size),
+             as_slot(substitute->module), as_slot(name));
         shared.own = own->record.address;
         clc_buffer_append(&substitute->variables, &shared, sizeof shared);
         if (shared.size != own->record.size)
@@ -147,8 +151,13 @@ static struct substitute *substitute_of(const struct cuda_kernel *own,
                                         const struct clc_replacement *replacement,
                                         const struct cuda_context *context)
 {
+    struct clc_buffer names = {0};
+    cuda_list_variables(own->image, &names);
+    size_t known = names.size;
+    clc_buffer_free(&names);
     struct substitute *substitute = substitutes;
-    while (substitute && (substitute->original != own->id || substitute->context != context))
+    while (substitute && (substitute->original != own->id || substitute->context != context ||
+                          substitute->known != known))
         substitute = substitute->next;
     if (substitute || !(substitute = track_alloc(1, sizeof *substitute)))
         return substitute;
@@ -156,6 +165,7 @@ static struct substitute *substitute_of(const struct cuda_kernel *own,
     struct clc_buffer log = {0};
     substitute->original = own->id;
     substitute->context = context;
+    substitute->known = known;
     const char *key = clc_arena_printf(&arena, "%p %s", (const void *)context, own->symbol);
     replacement_note_variant(replacement, own->name, key ? key : "", own->id + 1);
     clc_status status;
