@@ -108,9 +108,11 @@ class Compiled(CudaCase):
     def test_a_replaced_kernel_shares_the_variables(self):
         original = self.capture(CudaCase.app, "variable", name="original")
         ptx = self.command("clinspect", "source", "original", "--kernel", 0).stdout
-        for kernel in "count", "offset":
-            self.assertEqual(self.replaced(f"{kernel}=k.ptx", ptx, CudaCase.app, "variable").stdout,
-                             original.stdout)
+        constant = (ptx[:ptx.rindex(".visible")].replace(".global .align", ".const .align")
+                    .replace("ld.global.f32 y, [amount]", "ld.const.f32 y, [amount]"))
+        for kernel, text in ("count", ptx), ("offset", ptx), ("offset", constant):
+            self.assertEqual(self.replaced(f"{kernel}=k.ptx", text, CudaCase.app,
+                                           "variable").stdout, original.stdout)
             self.assert_all_match("replaced", "--kernel", kernel)
 
     def test_counters_and_cold_caches(self):
