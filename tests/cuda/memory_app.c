@@ -126,7 +126,8 @@ static void chain(void)
 /* A kernel that has led to no pointer so far, and then does. */
 static void late(void)
 {
-    CUdeviceptr pool = zeros(4 * MIB), array = ramp_in(SIZE + 4);
+    /* A small array would adjoin the scene's own on a GPU, which the launch would gain too. */
+    CUdeviceptr pool = zeros(4 * MIB), array = ramp_in(2 * MIB);
     for (size_t i = 0; i < 4; i++)
         scale_at(pool + MIB);
     put(pool + MIB + SIZE, array);
