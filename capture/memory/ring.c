@@ -214,14 +214,13 @@ static void release_readings(struct job *job)
 
 void ring_reap(struct ring *ring)
 {
-    struct job *job, *next, *reaped = NULL;
+    struct job *job, *next, *reaped = NULL, *kept = NULL;
     pthread_mutex_lock(&ring->lock);
     DL_FOREACH_SAFE (ring->over, job, next) {
-        if (job->is_let_go) {
-            DL_DELETE(ring->over, job);
-            DL_APPEND(reaped, job);
-        }
+        struct job **list = job->is_let_go ? &reaped : &kept;
+        DL_APPEND(*list, job);
     }
+    ring->over = kept;
     pthread_mutex_unlock(&ring->lock);
     DL_FOREACH_SAFE (reaped, job, next) {
         release_readings(job);

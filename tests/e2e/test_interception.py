@@ -121,14 +121,26 @@ class Symbols(Case):
             "libclcapture.so": """clGetLayerInfo clInitLayer clInitLayerWithProperties
                 InitializeInjectionNvtx2
                 ompt_start_tool clcapture_level_zero_start clcapture_marker_v1
-                clcapture_stand_in_table clcapture_start_sampling clcapture_cuda_start""",
+                clcapture_stand_in_table clcapture_start_sampling clcapture_cuda_start
+                clcapture_cuda_watch_compiler clcapture_python_ask clcapture_python_attach
+                clcapture_python_bytes_reused clcapture_python_enter clcapture_python_frames
+                clcapture_python_leave clcapture_python_library clcapture_python_node_starts
+                clcapture_python_operator_ends clcapture_python_operator_starts
+                clcapture_python_supplier clcapture_python_tensor_made clcapture_python_torch""",
+            "libclcapture-python.so": " ".join((
+                "clcapture_on_bytes_reused clcapture_on_tensor_made",
+                "_ZN2at6detail13empty_genericEN3c108ArrayRefIlEEPNS1_9AllocatorENS1_14"
+                "DispatchKeySetENS1_10ScalarTypeESt8optionalINS1_12MemoryFormatEE",
+                "_ZN2at6detail21empty_strided_genericEN3c108ArrayRefIlEES3_PNS1_9AllocatorENS1_14"
+                "DispatchKeySetENS1_10ScalarTypeE",
+                "_ZN3c1027reportMemoryUsageToProfilerEPvlmmNS_6DeviceE")),
             "libclcapture-libomp.so": "ompt_libomp_connect",
             "libclcapture-preload.so": """clcapture_offload_ident __tgt_register_lib
                 __tgt_target_data_begin_mapper __tgt_target_data_end_mapper __tgt_target_kernel
                 __tgt_target_data_update_mapper roctxMarkA roctxProfilerPause roctxProfilerResume
                 roctxRangePop roctxRangePushA roctxRangeStartA roctxRangeStop
                 zeGetGlobalProcAddrTable zeInit zeInitDrivers clcapture_started_threads
-                pthread_create __gmon_start__""",
+                pthread_create __gmon_start__ __tsan_default_suppressions""",
             "libclcapture-sampler.so": """__sysv_signal pthread_create pthread_sigmask sigaction
                 signal sigprocmask""",
             "libclcapture-opencl.so": " ".join(self.exports(STAND_IN)),

@@ -13,8 +13,12 @@ typedef float real;
 #endif
 typedef struct { float x; int id; } point;
 kernel void lower(global real *x) { x[get_global_id(0)] -= 1; }
-kernel void root(global real *y, global const real *x) { y[get_global_id(0)] = sqrt(x[get_global_id(0)]); }
-kernel void invert(global real *y, global const real *x) { y[get_global_id(0)] = 1 / x[get_global_id(0)]; }
+kernel void root(global real *y, global const real *x) {
+    y[get_global_id(0)] = sqrt(x[get_global_id(0)]);
+}
+kernel void invert(global real *y, global const real *x) {
+    y[get_global_id(0)] = 1 / x[get_global_id(0)];
+}
 kernel void fill(global real *y, int bits) { y[get_global_id(0)] = as_float(bits); }
 kernel void spoil(global point *p) { p[get_global_id(0)].x = sqrt(-1.0f - p[0].id); }
 """

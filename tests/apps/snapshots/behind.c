@@ -38,9 +38,11 @@ int main(int argc, char **argv)
         pause();
     } else if (strcmp(argv[1], "poll") == 0) {
         while (status != CL_COMPLETE)
-            CHECK(clGetEventInfo(last, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL));
+            CHECK(clGetEventInfo(last, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status,
+                                 NULL));
     } else if (strcmp(argv[1], "fault") == 0) {
-        kernel = app_kernel(&app, "kernel void wild(global int *out) { out[1L << 38] = 1; }", "wild");
+        kernel =
+            app_kernel(&app, "kernel void wild(global int *out) { out[1L << 38] = 1; }", "wild");
         ARG(kernel, 0, sum);
         app_launch(&app, kernel, 1);
         EXPECT(clFinish(app.queue) != CL_SUCCESS);
