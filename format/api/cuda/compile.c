@@ -1,5 +1,6 @@
 #include "format/api/cuda/compile.h"
 
+#include "base/text/build_log.h"
 #include "base/text/build_options.h"
 #include "format/api/cuda/code.h"
 #include "format/api/cuda/toolkit.h"
@@ -9,7 +10,6 @@
 #include <string.h>
 
 enum {
-    MAX_QUOTED_LOG = 300,
     FIRST_WITH_OWN_FEATURES = 90
 };
 
@@ -107,18 +107,6 @@ static void list_options(const struct nvrtc *nvrtc, const struct clc_cuda_source
                                     library.dli_fname, i ? "/cccl" : ""));
 }
 
-static clc_status first_error(const char *log, const char *what)
-{
-    const char *line = strstr(log, "error");
-    if (!line)
-        line = log + strspn(log, "\n");
-    while (line > log && line[-1] != '\n')
-        line--;
-    size_t length = strcspn(line, "\n");
-    return clc_fail(CLC_RUNTIME, "%s: %.*s", what,
-                    (int)(length < MAX_QUOTED_LOG ? length : MAX_QUOTED_LOG), line);
-}
-
 static clc_status run_compiler(const struct nvrtc *nvrtc, void *program, struct clc_bytes words,
                                struct clc_buffer *log)
 {
@@ -129,7 +117,8 @@ static clc_status run_compiler(const struct nvrtc *nvrtc, void *program, struct 
     char *room = (char *)clc_buffer_room(log, size + 1);
     if (room && size && nvrtc->nvrtcGetProgramLog(program, room) == 0)
         log->size += strnlen(room, size);
-    return failed ? first_error(clc_buffer_text(log), "its program does not build") : clc_ok();
+    return failed ? clc_build_log_failure(clc_buffer_text(log), "its program does not build")
+                  : clc_ok();
 }
 
 static clc_status take_result(const struct nvrtc *nvrtc, void *program, const char *kernel,
@@ -188,6 +177,6 @@ clc_status clc_cuda_load(const struct clc_cuda_driver *driver, const void *image
     CUjit_option options[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
     void *values[] = {log, (void *)(sizeof log - 1)}; /* NOLINT(performance-no-int-to-ptr) */
     CUresult result = driver->cuModuleLoadDataEx(module, image, 2, options, values);
-    return result != CUDA_SUCCESS && *log ? first_error(log, "its module does not load")
+    return result != CUDA_SUCCESS && *log ? clc_build_log_failure(log, "its module does not load")
                                           : clc_cuda_status(result, "load its module");
 }

@@ -2,6 +2,7 @@
 #include "replay/backends/opencl/opencl.h"
 
 #include "base/file.h"
+#include "base/text/build_log.h"
 #include "replay/worker/worker.h"
 
 #include <fcntl.h>
@@ -11,7 +12,6 @@
 /* Also ends the walk through a damaged capture whose links form a circle. */
 #define MAX_UNITS 4096
 #define MAX_LINK_DEPTH 16
-#define MAX_QUOTED_LOG 300
 
 static clc_status load_build(struct clc_builder *builder, uint64_t id, unsigned depth,
                              struct clc_build *build)
@@ -35,16 +35,9 @@ static clc_status explain_failure(const struct clc_builder *builder, cl_program 
             CL_SUCCESS)
         builder->request->log->size = strnlen((const char *)room, size);
     const char *log = clc_buffer_text(builder->request->log);
-    const char *line = strstr(log, "error");
-    if (!line)
-        line = log + strspn(log, "\n");
-    while (line > log && line[-1] != '\n')
-        line--;
-    size_t length = strcspn(line, "\n");
-    if (length == 0)
+    if (!log[strspn(log, "\n")])
         return clc_cl_status(error, function);
-    return clc_fail(CLC_RUNTIME, "its program does not build: %.*s",
-                    (int)(length < MAX_QUOTED_LOG ? length : MAX_QUOTED_LOG), line);
+    return clc_build_log_failure(log, "its program does not build");
 }
 
 static clc_status compile(const struct clc_builder *builder, cl_program program, bool compile_only,
