@@ -1,5 +1,6 @@
 #include "format/launch.h"
 
+#include "base/sort.h"
 #include "format/record/label.h"
 
 #include <inttypes.h>
@@ -45,18 +46,13 @@ clc_status clc_launch_load_brief(struct clc_reader *reader, uint64_t id,
     return clc_ok();
 }
 
-static int by_allocation(const void *left, const void *right)
-{
-    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
-    return (a > b) - (a < b);
-}
-
 /* `memory` is sorted by id, which is the first member of its items. */
 static struct clc_launch_memory *find_memory(const struct clc_launch_view *view, uint64_t id)
 {
     if (!view->memory_count)
         return NULL;
-    return bsearch(&id, view->memory, view->memory_count, sizeof *view->memory, by_allocation);
+    return bsearch(&id, view->memory, view->memory_count, sizeof *view->memory,
+                   clc_by_first_number);
 }
 
 static clc_status load_allocations(struct clc_reader *reader, struct clc_launch_view *view)
@@ -69,7 +65,7 @@ static clc_status load_allocations(struct clc_reader *reader, struct clc_launch_
     for (size_t i = 0; i < count; i++)
         ids[i] = i < launch->argument_count ? launch->arguments[i].allocation
                                             : launch->indirect[i - launch->argument_count];
-    qsort(ids, count, sizeof *ids, by_allocation);
+    qsort(ids, count, sizeof *ids, clc_by_first_number);
     for (size_t i = 0; i < count; i++)
         if (ids[i] && (!distinct || ids[i] != ids[distinct - 1]))
             ids[distinct++] = ids[i];

@@ -1,6 +1,6 @@
 #include "analysis/compare/lines.h"
 
-#include "analysis/common/sort.h"
+#include "base/sort.h"
 
 #include <string.h>
 

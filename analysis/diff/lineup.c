@@ -1,6 +1,6 @@
 #include "analysis/diff/lineup.h"
 
-#include "analysis/common/sort.h"
+#include "base/sort.h"
 
 #include <string.h>
 #include <sys/param.h>

@@ -1,8 +1,8 @@
 /* Compares what kernels printed. Work-items print in no fixed order, so lines are sorted; numbers
  * with a fraction or an exponent are compared under the rules for the name "printed". */
-#include "analysis/common/sort.h"
 #include "analysis/diff/lineup.h"
 #include "analysis/diff/state.h"
+#include "base/sort.h"
 
 #include <ctype.h>
 #include <stdlib.h>

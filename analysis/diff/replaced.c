@@ -1,6 +1,6 @@
 /* Says what a kernel of `clcapture --replace` did to the time. */
-#include "analysis/common/sort.h"
 #include "analysis/diff/state.h"
+#include "base/sort.h"
 #include "base/text/human.h"
 #include "base/text/terminal.h"
 

@@ -1,6 +1,6 @@
 #include "analysis/history/events.h"
 
-#include "analysis/common/sort.h"
+#include "base/sort.h"
 
 #include <CL/cl.h>
 #include <stdlib.h>

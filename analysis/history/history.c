@@ -1,7 +1,7 @@
 /* Answers a question by going back through the events of an allocation. */
-#include "analysis/common/sort.h"
 #include "analysis/compare/anchors.h"
 #include "analysis/history/events.h"
+#include "base/sort.h"
 
 #include <string.h>
 #include <sys/param.h>

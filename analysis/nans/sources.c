@@ -1,7 +1,7 @@
 #include "analysis/nans/sources.h"
 
 #include "analysis/common/mix.h"
-#include "analysis/common/sort.h"
+#include "base/sort.h"
 
 enum {
     MOST_TRACED = 1 << 18,

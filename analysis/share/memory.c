@@ -1,8 +1,8 @@
 #include "analysis/share/memory.h"
 
-#include "analysis/common/sort.h"
 #include "analysis/share/private.h"
 #include "analysis/share/stores.h"
+#include "base/sort.h"
 #include "base/spans.h"
 #include "base/text/kernel_name.h"
 

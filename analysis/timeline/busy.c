@@ -1,6 +1,6 @@
 #include "analysis/timeline/busy.h"
 
-#include "analysis/common/sort.h"
+#include "base/sort.h"
 
 enum {
     MOST_INTERVALS = 1 << 19,

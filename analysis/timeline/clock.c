@@ -1,6 +1,6 @@
 #include "analysis/timeline/clock.h"
 
-#include "analysis/common/sort.h"
+#include "base/sort.h"
 
 static const uint64_t unbounded = (uint64_t)1 << 60;
 

@@ -1,7 +1,7 @@
 /* Memory at its recorded address comes in whole granules, so a kernel that strays to a neighbour
  * which was not saved meets no fault. What lies around a job's memory gets a known value instead.
  */
-#include "analysis/common/sort.h"
+#include "base/sort.h"
 #include "replay/engine/job_state.h"
 
 #include <string.h>

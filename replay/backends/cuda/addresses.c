@@ -1,6 +1,6 @@
 /* Reserves the addresses that a capture's memory had. They belong to the process, so all of its
  * devices share them. */
-#include "analysis/common/sort.h"
+#include "base/sort.h"
 #include "replay/backends/cuda/state.h"
 
 #include <sys/mman.h>

@@ -1,5 +1,5 @@
 /* Writes the statements that run a CUDA launch on the driver alone, and check it. */
-#include "analysis/common/sort.h"
+#include "base/sort.h"
 #include "format/api/cuda/code.h"
 #include "tools/clinspect/export/c/generator.h"
 

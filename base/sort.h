@@ -1,6 +1,6 @@
 /* Sorts items that lie side by side in a buffer. Any thread. */
-#ifndef CLC_ANALYSIS_COMMON_SORT_H
-#define CLC_ANALYSIS_COMMON_SORT_H
+#ifndef CLC_BASE_SORT_H
+#define CLC_BASE_SORT_H
 
 #include "base/buffer.h"
 
