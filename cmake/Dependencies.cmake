@@ -1,5 +1,11 @@
 # Finds the libraries that the build needs, and names the Debian package of one that is missing.
 
+# CMake looks again for what it did not find, but only when it configures. So a build configures
+# anew after any change of Debian's packages, and gains the parts that it had to leave out.
+if(EXISTS /var/lib/dpkg/status)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS /var/lib/dpkg/status)
+endif()
+
 set(THREADS_PREFER_PTHREAD_FLAG ON)
 find_package(Threads REQUIRED)
 

@@ -6,10 +6,14 @@
 #             into .deps/
 #   piglit    the OpenCL part of Debian's piglit, into .deps/piglit
 #   openmm    OpenMM, for the table of tests/cuda/run.sh, from conda-forge, into .deps/openmm
+# conda-forge is reached with the micromamba, mamba or conda on PATH. Where there is none, micromamba's
+# own release is downloaded into .deps/. CLC_MICROMAMBA names a copy of that file, by URL or path.
 set -euo pipefail
 
 root=$(cd "$(dirname "$0")/.." && pwd)
 deps=$root/.deps
+micromamba_url=https://github.com/mamba-org/micromamba-releases/releases/download/2.9.0-0/micromamba-linux-64
+micromamba_sha256=366cd9cd8be14df1ab8ed50352a82111082a36686b2d389fdb79a92c3fafb3e3
 
 fail() {
     echo "install.sh: $*" >&2
@@ -57,18 +61,35 @@ install_packages() {
         apt_as_root install -y --no-install-recommends "${offered[@]}" >/dev/null
 }
 
+fetch_micromamba() {
+    local source=${CLC_MICROMAMBA:-$micromamba_url} partial=$deps/micromamba/partial
+    local advice="Put micromamba, mamba or conda on PATH, or name a copy of $micromamba_url in CLC_MICROMAMBA."
+    echo "fetching $source into $deps/micromamba" >&2
+    mkdir -p "$deps/micromamba"
+    if [[ $source == *://* ]]; then
+        install_packages download
+        curl --fail --silent --show-error --location --connect-timeout 30 -o "$partial" "$source"
+    else
+        cat -- "$source" >"$partial"
+    fi || fail "cannot get micromamba. $advice"
+    [ "$(sha256sum <"$partial")" = "$micromamba_sha256  -" ] ||
+        fail "$source does not have the SHA-256 $micromamba_sha256, so it is not run. $advice"
+    chmod +x "$partial"
+    mv "$partial" "$deps/micromamba/micromamba"
+}
+
 # install_conda FOLDER FILE PACKAGE [OPTION...]: FILE, in .deps/FOLDER, shows that it is there.
 install_conda() {
     local tool
     [ ! -e "$deps/$1/$2" ] || return 0
-    for tool in micromamba mamba conda; do
-        command -v $tool >/dev/null || continue
-        echo "installing $3 into $deps/$1" >&2
-        rm -rf "${deps:?}/$1"
-        $tool create -y -q -p "$deps/$1" --override-channels -c conda-forge "${@:3}" >/dev/null
-        return
-    done
-    fail "the tests need $3 from conda-forge. Put micromamba, mamba or conda on PATH."
+    if ! tool=$(type -P micromamba || type -P mamba || type -P conda); then
+        tool=$deps/micromamba/micromamba
+        [ -x "$tool" ] || fetch_micromamba
+        local -x MAMBA_ROOT_PREFIX=$deps/micromamba
+    fi
+    echo "installing $3 into $deps/$1" >&2
+    rm -rf "${deps:?}/$1"
+    "$tool" create -y -q -p "$deps/$1" --override-channels -c conda-forge "${@:3}" >/dev/null
 }
 
 install_conda_packages() {

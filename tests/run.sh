@@ -63,6 +63,8 @@ if [ "${passes[*]}" = gpu ]; then
 fi
 
 announce install
+# In the foreground, where sudo can ask for a password.
+tests/install.sh packages download
 tests/install.sh conda &
 conda=$!
 tests/install.sh packages
