@@ -7,7 +7,7 @@ endforeach()
 
 # What demo.sh needs, which is far less than the tests do.
 add_custom_target(demo)
-add_dependencies(demo solver)
+add_dependencies(demo solver rod clc_reader clc_python_package)
 foreach(folder capture tools)
   get_property(targets DIRECTORY ${PROJECT_SOURCE_DIR}/${folder} PROPERTY BUILDSYSTEM_TARGETS)
   if(targets)

@@ -1,7 +1,7 @@
 """The CUDA and PyTorch examples, on a real GPU."""
 from concurrent.futures import ThreadPoolExecutor
 
-from harness import PYTHON, ROOT, TestCase, main
+from harness import BUILD, PYTHON, ROOT, TestCase, main
 
 EXAMPLES = ROOT / "examples"
 
@@ -28,6 +28,12 @@ class Examples(TestCase):
         self.assertEqual([found[0][key] for key in ("id", "arg", "type", "culprit")],
                          [1, 1, "float", True])
         self.assertEqual(len(self.dump(path, 0, "0+8")), 128 * 128 * 4)
+
+    def test_demo(self):
+        self.use_runtime("pocl")
+        shown = self.command(ROOT / "examples/demo.sh", env={"CLC_BUILD_DIR": BUILD}).stdout
+        self.assertIn("launch 42 diffuse: match", shown)
+        self.assertRegex(shown, r"Inf made by launch \d+ \(diffuse\)")
 
     def test_pytorch(self):
         path, found = self.three_runs([PYTHON, EXAMPLES / "pytorch" / "train.py"],
