@@ -44,7 +44,9 @@ def prepare_metadata_for_build_wheel(metadata_directory: str,
 
 def pack(tree: Path, path: Path) -> None:
     (tree / PACKAGES / f"{NAME}.dist-info/WHEEL").write_text(WHEEL)
+    # `pip install --target` leaves lib/ out, so nothing that runs may depend on it.
     shutil.copy(tree / "lib/libclcapture-reader.so.1", tree / PACKAGES / "clcapture")
+    os.renames(tree / "lib/clcapture", tree / "libexec/clcapture")
     record = f"{NAME}.dist-info/RECORD"
     lines = [f"{record},,\n"]
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as wheel:

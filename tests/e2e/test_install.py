@@ -67,21 +67,24 @@ class Install(harness.TestCase):
                      "venv")
         self.command("venv/bin/python", "-m", "pip", "--isolated", "install", "--no-index", wheel)
         self.assert_package_works("venv/bin/python", None, self.dir / "venv")
-        self.assert_works(self.dir / "venv")
+        self.assert_works(self.dir / "venv", "libexec")
 
     def test_pip_from_a_git_url(self):
         folder = self.work.dir / "from-git"
         self.assert_package_works(harness.PYTHON, folder, folder)
+        self.assert_works(folder, "libexec")
 
-    def assert_works(self, prefix):
+    def assert_works(self, prefix, libraries="lib"):
         self.env["PATH"] = f"{prefix / 'bin'}{os.pathsep}{os.defpath}"
         result = self.capture("sh", "-c", '"$0" 2 && cat /proc/$$/maps', harness.app("basic"))
-        self.assertIn(f"{prefix}/lib/clcapture/", result.stdout)
+        self.assertIn(f"{prefix}/{libraries}/clcapture/", result.stdout)
         self.assert_all_match(result.path, count=2)
         self.capture(harness.app("basic"), 2, 3, name="other")
         self.command("cldiff", "capture", "capture")
         self.command("cldiff", "capture", "other", status=1)
         self.assertTrue((prefix / "share/man/man1/clcapture.1").exists())
+        result = self.capture(harness.PYTHON, SCRIPTS / "bare.py", name="py", options=["--python"])
+        self.assertIn("bare.py", self.launches(result.path)[0]["place"])
 
     def test_moved_tree(self):
         self.assert_works(self.prefix)
@@ -100,8 +103,6 @@ class Install(harness.TestCase):
         self.assert_works(self.dir / "usr")
         self.assert_package_works(harness.PYTHON, self.dir / "usr/lib/python3/dist-packages",
                                   self.dir / "usr")
-        result = self.capture(harness.PYTHON, SCRIPTS / "bare.py", name="py", options=["--python"])
-        self.assertIn("bare.py", self.launches(result.path)[0]["place"])
 
     def build_example(self, *options):
         shutil.copytree(harness.ROOT / "examples" / "reader", self.dir / "source")
