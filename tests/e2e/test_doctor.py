@@ -1,5 +1,6 @@
 """clinspect doctor, on a machine that is ready and on ones that are not."""
 import os
+import shutil
 
 import harness
 
@@ -36,6 +37,34 @@ class Doctor(harness.TestCase):
         self.assertEqual(checks["cuda"]["found"], "cuda:0 Test GPU, sm_90, CUDA 13.0")
         self.assertEqual([checks[name]["status"] for name in ("cuda replay", "platforms")],
                          ["ok", "warning"])
+
+    def test_toolkit_libraries_are_found_wherever_pip_puts_them(self):
+        """They are of a version that only this driver asks for, so the machine's do not count."""
+        self.command("cc", "-shared", "-xc", "-", "-o", "libcuda.so.1",
+                     input="int cuDriverGetVersion(int *it) { *it = 99000; return 0; }")
+        self.command("cc", "-shared", "-fPIC", "-xc", "-", "-o", "library", input="""
+            int puts(const char *);
+            __attribute__((constructor)) void loaded(void) { puts("ours"); }""")
+        packages = "lib/python3.12/site-packages/nvidia"
+        places = {"target/nvidia/cu99/lib": {"PYTHONPATH": self.dir / "target"},
+                  f"home/.local/{packages}/cu99/lib": {"HOME": self.dir / "home"},
+                  f"venv/{packages}/cuda_nvrtc/lib": {"PATH": self.dir / "venv/bin"},
+                  "local/lib/python3.12/dist-packages/nvidia/cu99/lib":
+                      {"PATH": self.dir / "local/bin"},
+                  f"own/{packages}/cu99/lib": {}}
+        for name in ("venv", "local", "own"):
+            (self.dir / name / "bin").mkdir(parents=True)
+        doctor = [shutil.copy(harness.BIN / "clinspect", self.dir / "own/bin"), "doctor", "--probe",
+                  "cuda-toolkit"]
+        for place, env in places.items():
+            with self.subTest(place):
+                env["LD_LIBRARY_PATH"] = self.dir
+                self.assertNotIn("ours", self.command(*doctor, env=env, status=None).stdout)
+                (self.dir / place).mkdir(parents=True)
+                for name in ("nvrtc", "cupti"):
+                    shutil.copy(self.dir / "library", self.dir / place / f"lib{name}.so.99")
+                self.assertEqual(self.command(*doctor, env=env).stdout,
+                                 "ours\nours\nNVRTC and CUPTI are there\n")
 
     def test_a_driver_with_no_gpu(self):
         self.command("cc", "-shared", "-xc", "-", "-o", "libcuda.so.1",

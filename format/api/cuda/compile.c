@@ -37,8 +37,8 @@ static clc_status bind(const struct clc_cuda_driver *driver, struct nvrtc *nvrtc
         BIND(nvrtcGetCUBINSize) && BIND(nvrtcGetCUBIN) && BIND(nvrtcGetLoweredName) &&
         BIND(nvrtcDestroyProgram))
         return clc_ok();
-    return clc_fail(CLC_NOT_FOUND, "compiling CUDA C++ needs NVRTC: " CLC_TOOLKIT_ADVICE
-                                   "; or give a .ptx or .cubin file");
+    return clc_fail(CLC_NOT_FOUND, "compiling CUDA C++ needs NVRTC: " CLC_TOOLKIT_ADVICE(
+                                       "nvrtc") "; or give a .ptx or .cubin file");
 }
 
 static bool is_blank(char letter)

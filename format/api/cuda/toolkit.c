@@ -2,14 +2,15 @@
 
 #include <dlfcn.h>
 #include <glob.h>
+#include <libgen.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define OLDEST_VERSION 12
-/* As NVIDIA's installer, conda and pip lay it out. */
-#define PLACES "{lib64,lib,extras/CUPTI/lib64,lib/python3*/site-packages/nvidia/*/lib}"
+/* Under a prefix, as NVIDIA's installer, conda, pip and `pip install --target` lay it out. */
+#define PLACES "{lib64,lib,extras/CUPTI/lib64,{lib/python3*/{site,dist}-packages/,}nvidia/*/lib}"
 
 static void *open_under(const char *root, size_t length, const char *way, const char *file)
 {
@@ -39,6 +40,14 @@ static void *open_among(const char *roots, const char *way, const char *file)
 
 void *clc_toolkit_open(const struct clc_cuda_driver *driver, const char *name)
 {
+    char program[PATH_MAX];
+    const char *own_folder = realpath("/proc/self/exe", program) ? dirname(program) : NULL;
+    const struct {
+        const char *roots, *way;
+    } prefixes[] = {
+        {getenv("CUDA_HOME"), ""},  {getenv("PATH"), "../"},     {own_folder, "../"},
+        {getenv("PYTHONPATH"), ""}, {getenv("HOME"), ".local/"}, {"/usr/local/cuda:/usr/local", ""},
+    };
     int newest = 0;
     void *library = NULL;
     driver->cuDriverGetVersion(&newest);
@@ -46,9 +55,8 @@ void *clc_toolkit_open(const struct clc_cuda_driver *driver, const char *name)
         char file[64];
         (void)snprintf(file, sizeof file, "lib%s.so.%d", name, version);
         library = dlopen(file, RTLD_LAZY | RTLD_LOCAL);
-        library = library ? library : open_among(getenv("CUDA_HOME"), "", file);
-        library = library ? library : open_among(getenv("PATH"), "../", file);
-        library = library ? library : open_among("/usr/local/cuda", "", file);
+        for (size_t i = 0; !library && i < CLC_COUNT(prefixes); i++)
+            library = open_among(prefixes[i].roots, prefixes[i].way, file);
     }
     return library;
 }

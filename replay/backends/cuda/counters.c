@@ -158,7 +158,7 @@ clc_status clc_cuda_count(void *opened, void *kernel, struct clc_count_request *
     struct cuda_context *context = opened;
     request->values[CLC_GPU_REGISTERS] = (double)clc_cuda_registers(kernel);
     if (!library && !(library = clc_toolkit_open(&clc_cu, "cupti"))) {
-        request->absent = "CUPTI was not found: " CLC_TOOLKIT_ADVICE;
+        request->absent = "CUPTI was not found: " CLC_TOOLKIT_ADVICE("cupti");
         return clc_ok();
     }
     struct counting counting = {.library = library};

@@ -1,6 +1,7 @@
 /* The checks that run a child process. */
 #include "base/process/child.h"
 #include "base/settings.h"
+#include "format/api/cuda/toolkit.h"
 #include "format/capture.h"
 #include "tools/clinspect/doctor/doctor.h"
 #include "tools/common/installation.h"
@@ -175,4 +176,14 @@ enum verdict check_cuda_capture(struct finding *finding)
 enum verdict check_cuda_replay(struct finding *finding)
 {
     return replay_probe(finding, "cuda-kernel", CHECK_THE_GPU);
+}
+
+enum verdict check_cuda_toolkit(struct finding *finding)
+{
+    if (probe_succeeds("cuda-toolkit", NULL, finding))
+        return VERDICT_OK;
+    finding->remedy =
+        "To edit a kernel as CUDA C++ (NVRTC) or read --counters (CUPTI), " CLC_TOOLKIT_ADVICE(
+            "nvrtc nvidia-cuda-cupti") ".";
+    return VERDICT_WARNING;
 }

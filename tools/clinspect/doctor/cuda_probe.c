@@ -1,4 +1,4 @@
-#include "format/api/cuda/driver.h"
+#include "format/api/cuda/toolkit.h"
 #include "tools/clinspect/doctor/doctor.h"
 
 #include <dlfcn.h>
@@ -34,6 +34,16 @@ static clc_status run_kernel(CUdevice device)
     return value == 42 ? clc_ok() : clc_fail(CLC_RUNTIME, "the kernel gave %d, not 42", value);
 }
 
+static clc_status find_toolkit(void)
+{
+    bool nvrtc = clc_toolkit_open(&cu, "nvrtc"), cupti = clc_toolkit_open(&cu, "cupti");
+    if (!nvrtc || !cupti)
+        return clc_fail(CLC_NOT_FOUND, "NVRTC is %s, and CUPTI is %s", nvrtc ? "there" : "missing",
+                        cupti ? "there" : "missing");
+    puts("NVRTC and CUPTI are there");
+    return clc_ok();
+}
+
 clc_status run_cuda_probe(enum probe probe)
 {
     void *library = dlopen(CLC_CUDA_LIBRARY, RTLD_LAZY);
@@ -42,6 +52,8 @@ clc_status run_cuda_probe(enum probe probe)
     if (!library)
         return clc_fail(CLC_NOT_FOUND, NO_CUDA_DRIVER);
     clc_cuda_bind(library, &cu);
+    if (probe == PROBE_CUDA_TOOLKIT)
+        return find_toolkit();
     CU_TRY(cuInit(0), "start NVIDIA's driver");
     CU_TRY(cuDriverGetVersion(&version), "learn the driver's version");
     if (version < OLDEST_DRIVER)

@@ -22,6 +22,7 @@ static const struct check {
     {"cuda", check_cuda, false},
     {"cuda capture", check_cuda_capture, true},
     {"cuda replay", check_cuda_replay, true},
+    {"cuda toolkit", check_cuda_toolkit, true},
     {"loader", check_loader, false},
     {"platforms", check_platforms, true},
     {"layers", check_layers, true},
@@ -131,7 +132,7 @@ static clc_status run(struct clc_invocation *invocation)
 static const struct clc_option probe_option =
     CLC_OPTION("probe", "NAME", CHOICE, 0, "act as the child process of a check",
                .choices = (const char *const[]){"none", "loader", "platforms", "kernel", "cuda",
-                                                "cuda-kernel", NULL},
+                                                "cuda-kernel", "cuda-toolkit", NULL},
                .hidden = true);
 static const struct clc_option_group probe_group = {NULL, &probe_option, 1};
 

@@ -21,7 +21,7 @@ struct finding {
 
 typedef enum verdict checker(struct finding *finding);
 /* They are meant to run in this order. */
-checker check_cuda, check_cuda_capture, check_cuda_replay;
+checker check_cuda, check_cuda_capture, check_cuda_replay, check_cuda_toolkit;
 checker check_loader, check_platforms, check_layers, check_capture, check_replay, check_counters,
     check_call_paths, check_types, check_space;
 
@@ -31,7 +31,8 @@ enum probe {
     PROBE_PLATFORMS,
     PROBE_KERNEL,
     PROBE_CUDA,
-    PROBE_CUDA_KERNEL
+    PROBE_CUDA_KERNEL,
+    PROBE_CUDA_TOOLKIT
 };
 
 #define NO_CUDA_DRIVER "this machine has no NVIDIA driver"
