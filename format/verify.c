@@ -2,6 +2,7 @@
 
 #include "format/launch.h"
 #include "format/record/schema.h"
+#include "format/store/pack.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -23,7 +24,7 @@ struct verifier {
     /* One slot for each hash value. What is pushed out is checked again, so memory is bounded. */
     struct checked *checked;
     uint8_t *chunk;
-    uint64_t furthest; /* in the pack */
+    uint64_t furthest[PACK_FILES];
     struct clc_arena arena;
     struct clc_launch_view view;
 };
@@ -53,13 +54,15 @@ static clc_status report(struct verifier *verifier, clc_status status)
 
 static clc_status check_chunk(struct verifier *verifier, const struct clc_chunk *chunk, size_t size)
 {
-    if (!is_new(verifier, chunk->hash, chunk->location ^ (uint64_t)size << 44))
+    if (!is_new(verifier, chunk->hash, chunk->location + size * 0x9e3779b97f4a7c15U))
         return clc_ok();
     verifier->result->chunks++;
     verifier->result->bytes += size;
-    if (verifier->result->progress && chunk->location > verifier->furthest) {
-        verifier->result->progress(chunk->location - verifier->furthest, verifier->result->context);
-        verifier->furthest = chunk->location;
+    uint64_t *furthest = &verifier->furthest[pack_file_of(chunk->location) % PACK_FILES];
+    uint64_t offset = pack_offset_of(chunk->location);
+    if (verifier->result->progress && offset > *furthest) {
+        verifier->result->progress(offset - *furthest, verifier->result->context);
+        *furthest = offset;
     }
     return report(verifier, clc_reader_chunk(verifier->reader, chunk, size, verifier->chunk));
 }

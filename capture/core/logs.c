@@ -79,6 +79,13 @@ void recorder_write(enum clc_kind kind, const void *record)
         check(clc_log_record(log, kind, clock_stamp(), record));
 }
 
+void recorder_spread(unsigned threads)
+{
+    struct clc_log *log = log_of(THREAD_OWN(thread));
+    if (log)
+        check(clc_log_spread(log, clock_stamp(), threads));
+}
+
 void (*recorder_command_observer)(const struct clc_command *command);
 
 void recorder_command(const struct clc_command *command)

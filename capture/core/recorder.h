@@ -35,6 +35,8 @@ const char *recorder_name(const char *name, uint64_t *kernel);
 
 /* Appends to the calling thread's log. `record` is the struct of its kind. */
 void recorder_write(enum clc_kind kind, const void *record);
+/* See clc_log_spread(). */
+void recorder_spread(unsigned threads);
 /* Writes a command that has finished, as an execution if it is a kernel, and tells the observer. */
 void recorder_command(const struct clc_command *command);
 extern void (*recorder_command_observer)(const struct clc_command *command);

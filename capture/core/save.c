@@ -1,18 +1,19 @@
 #include "capture/core/save.h"
 
 #include "capture/core/recorder.h"
+#include "capture/core/workers.h"
 #include "format/store/digest.h"
 
-#include <sched.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
 /* Waking a worker costs about as much as hashing a few chunks. */
 enum {
-    MAX_WORKERS = 15,
     BATCH = 4,
     MEMOS = 1 << 16,
-    CHUNKS_PER_WORKER = 8
+    CHUNKS_PER_WORKER = 8,
+    BYTES_PER_STORER = 2 * CLC_CHUNK_SIZE, /* what a ring holds has changed, and is mostly new */
+    SPREAD_SIZE = 16 << 20                 /* a smaller stream gains nothing from more files */
 };
 
 struct job {
@@ -25,15 +26,7 @@ struct job {
     struct clc_chunk *chunks;
     atomic_size_t next;
     const char *_Atomic refusal;
-    unsigned wanted, helping; /* under the pool's lock */
 };
-
-static PER_PROCESS struct {
-    pthread_mutex_t lock;
-    pthread_cond_t work, done;
-    struct job *job;
-    bool started;
-} pool;
 
 static const char *failure(clc_status status)
 {
@@ -83,14 +76,18 @@ static const char *save_chunk(struct job *job, size_t index)
     if (!job->store)
         return NULL;
     const char *refusal = recorder_memory_refusal(size);
-    return refusal ? refusal : failure(clc_writer_chunk(recorder_writer(), data, size, chunk));
+    if (refusal)
+        return refusal;
+    return failure(job->pieces ? clc_writer_steady_chunk(recorder_writer(), data, size, chunk)
+                               : clc_writer_chunk(recorder_writer(), data, size, chunk));
 }
 
-static void work_on(struct job *job)
+static void work_on(void *argument)
 {
-    size_t count = job->count;
-    for (size_t first; !job->refusal && (first = atomic_fetch_add(&job->next, BATCH)) < count;) {
-        for (size_t i = first; i < first + BATCH && i < count; i++) {
+    struct job *job = argument;
+    size_t count = job->count, step = job->pieces ? 1 : BATCH;
+    for (size_t first; !job->refusal && (first = atomic_fetch_add(&job->next, step)) < count;) {
+        for (size_t i = first; i < first + step && i < count; i++) {
             const char *refusal = save_chunk(job, i);
             if (refusal)
                 job->refusal = refusal;
@@ -98,62 +95,9 @@ static void work_on(struct job *job)
     }
 }
 
-static void *run_worker(void *unused)
-{
-    pthread_mutex_lock(&pool.lock);
-    for (;;) {
-        while (!pool.job || !pool.job->wanted)
-            pthread_cond_wait(&pool.work, &pool.lock);
-        struct job *job = pool.job;
-        job->wanted--;
-        job->helping++;
-        pthread_mutex_unlock(&pool.lock);
-        work_on(job);
-        pthread_mutex_lock(&pool.lock);
-        job->wanted = 0;
-        if (--job->helping == 0)
-            pthread_cond_broadcast(&pool.done);
-    }
-    return unused;
-}
-
-static void start_workers(void)
-{
-    cpu_set_t cores;
-    int count = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) - 1 : 1;
-    pool.started = true;
-
-    for (int i = 0; i < count && i < MAX_WORKERS; i++)
-        recorder_spawn("clc-save", run_worker, NULL);
-}
-
-/* A second caller works alone, as the cores are busy already. */
-static void work_together(struct job *job)
-{
-    pthread_mutex_lock(&pool.lock);
-    if (!pool.started)
-        start_workers();
-    if (!pool.job) {
-        pool.job = job;
-        pthread_cond_broadcast(&pool.work);
-    }
-    pthread_mutex_unlock(&pool.lock);
-    work_on(job);
-    pthread_mutex_lock(&pool.lock);
-    if (pool.job == job)
-        pool.job = NULL;
-    while (job->helping)
-        pthread_cond_wait(&pool.done, &pool.lock);
-    pthread_mutex_unlock(&pool.lock);
-}
-
 static const char *run(struct job *job)
 {
-    job->wanted = (unsigned)(job->count / CHUNKS_PER_WORKER);
-    if (job->wanted)
-        work_together(job);
-    else
-        work_on(job);
+    workers_run(&(struct errand){work_on, job, job->count / CHUNKS_PER_WORKER, false});
     return job->refusal;
 }
 
@@ -165,7 +109,17 @@ const char *save_chunks(const void *data, uint64_t size, bool store, struct clc_
 
 const char *save_pieces(const struct clc_bytes *pieces, size_t count, struct clc_chunk *chunks)
 {
-    return run(&(struct job){.pieces = pieces, .count = count, .store = true, .chunks = chunks});
+    static PER_PROCESS atomic_bool is_spread;
+    struct job job = {.pieces = pieces, .count = count, .store = true, .chunks = chunks};
+    size_t bytes = 0;
+    for (size_t i = 0; i < count; i++)
+        bytes += pieces[i].size;
+    size_t helpers = bytes / BYTES_PER_STORER;
+    if (helpers && clc_writer_size(recorder_writer()) > SPREAD_SIZE &&
+        !atomic_exchange(&is_spread, true))
+        recorder_spread(workers_width());
+    workers_run(&(struct errand){work_on, &job, helpers, true});
+    return job.refusal;
 }
 
 const char *save_tree(const struct clc_chunk *chunks, uint64_t size, bool store,

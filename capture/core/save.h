@@ -11,7 +11,7 @@
 const char *save_content(const void *data, uint64_t size, bool store, struct clc_content *content);
 /* For a content that arrives in parts: names this part's chunks, for clc_writer_tree(). */
 const char *save_chunks(const void *data, uint64_t size, bool store, struct clc_chunk *chunks);
-/* The same for chunks that lie apart. */
+/* The same for chunks that a device has brought, which lie apart and do not change. */
 const char *save_pieces(const struct clc_bytes *pieces, size_t count, struct clc_chunk *chunks);
 const char *save_tree(const struct clc_chunk *chunks, uint64_t size, bool store,
                       struct clc_content *content);

@@ -1,4 +1,4 @@
-/* The pack file, which holds chunks and the tree nodes that list them.
+/* The pack, which holds chunks and the tree nodes that list them.
  * Any thread may use an open pack. */
 #ifndef CLC_FORMAT_STORE_PACK_H
 #define CLC_FORMAT_STORE_PACK_H
@@ -26,33 +26,70 @@ enum {
     PACK_MAGIC_SIZE = 8,
     PACK_ENTRY_HEAD = 4, /* stored size << 8 | codec */
     PACK_CHILD_SIZE = 24,
+    /* A file takes one write at a time, so a pack that many threads fill is spread over several. */
+    PACK_FILES = 16,
+    PACK_OFFSET_BITS = 48,   /* of a location; those above them number its file */
+    PACK_SPREAD_VERSION = 2, /* of the format */
 };
 
+/* Makes the name of a later file from that of the first, and its number. */
+#define PACK_LATER_FILE "%s-%u"
+
+static inline uint64_t pack_file_of(uint64_t location)
+{
+    return location >> PACK_OFFSET_BITS;
+}
+
+static inline uint64_t pack_offset_of(uint64_t location)
+{
+    return location & ((UINT64_C(1) << PACK_OFFSET_BITS) - 1);
+}
+
 struct pack_writer {
-    struct guarded_file file;
-    _Atomic uint64_t size;
-    bool reuses;          /* its space: `stock` then takes the place of `seen` */
-    _Atomic uint64_t put; /* how many bytes it has then written in all */
-    pthread_mutex_t lock; /* for these two */
+    struct pack_file {
+        struct guarded_file guarded;
+        _Atomic uint64_t end;
+    } files[PACK_FILES];
+    atomic_uint file_count;
+    /* A thread takes one while it stores an entry, and writes to the file of the same number. */
+    struct pack_desk {
+        atomic_bool is_taken;
+        struct pack_room *room;
+    } desks[PACK_FILES];
+    _Atomic uint64_t size; /* of all files */
+    bool reuses;           /* its space: `stock` then takes the place of `seen` */
+    _Atomic uint64_t put;  /* how many bytes it has then written in all */
+    pthread_mutex_t lock;  /* for these two */
     struct seen_chunks seen;
     struct stock stock;
 };
 
-/* The file must exist and hold the magic. Closing accepts a zeroed writer. */
+/* Appends to a first file that exists and holds the magic. Closing accepts a zeroed writer. */
 CLC_CHECKED clc_status pack_writer_open(struct pack_writer *pack, const char *path);
 void pack_writer_close(struct pack_writer *pack);
+/* Adds files up to `count`, as far as they can be made. Once, and not where it reuses space. */
+void pack_spread(struct pack_writer *pack, unsigned count);
+/* `chunk->hash` is given. The first is for bytes that another thread may have changed since. */
 CLC_CHECKED clc_status pack_put_chunk(struct pack_writer *pack, const void *data, size_t size,
                                       struct clc_chunk *chunk);
+CLC_CHECKED clc_status pack_put_steady_chunk(struct pack_writer *pack, const void *data,
+                                             size_t size, struct clc_chunk *chunk);
 /* Of `chunks`, or where that is NULL of `data`. With a NULL pack, it only computes hashes. */
 CLC_CHECKED clc_status pack_put_content(struct pack_writer *pack, const struct clc_chunk *chunks,
                                         const void *data, uint64_t size,
                                         struct clc_content *content);
 
+/* Later files are opened for each read, since a capture may have hundreds of packs. */
 struct pack_reader {
-    int file; /* -1: every read fails */
-    const char *path;
-    bool reused; /* its writer is filling the space of what it has dropped */
+    int file;         /* the first; -1: every read of it fails */
+    int directory;    /* which `name` counts from */
+    const char *name; /* of the first file */
+    const char *path; /* the same, for messages */
+    bool reused;      /* its writer is filling the space of what it has dropped */
 };
+
+/* How many bytes the later files have. */
+uint64_t pack_later_size(int directory, const char *name);
 
 CLC_CHECKED clc_status pack_get_chunk(const struct pack_reader *pack, const struct clc_chunk *chunk,
                                       size_t size, void *data);

@@ -4,19 +4,82 @@
 #include "format/store/hash.h"
 #include "format/store/pack.h"
 
+#include <fcntl.h>
 #include <inttypes.h>
+#include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
+
+static const char *name_file(const char *first, uint64_t number, char name[PATH_MAX])
+{
+    if (!number)
+        return first;
+    return snprintf(name, PATH_MAX, PACK_LATER_FILE, first, (unsigned)number) < PATH_MAX ? name
+                                                                                         : "";
+}
+
+uint64_t pack_later_size(int directory, const char *name)
+{
+    uint64_t size = 0;
+    for (unsigned number = 1; number < PACK_FILES; number++) {
+        char later[PATH_MAX];
+        struct stat file;
+        if (fstatat(directory, name_file(name, number, later), &file, AT_SYMLINK_NOFOLLOW) == 0)
+            size += (uint64_t)file.st_size;
+    }
+    return size;
+}
 
 static clc_status damaged(const struct pack_reader *pack, const struct clc_chunk *chunk)
 {
-    if (pack->file < 0)
-        return clc_fail(CLC_DAMAGED, "%s is missing or cannot be read", pack->path);
+    char path[PATH_MAX];
     if (pack->reused)
         return clc_fail(CLC_NOT_FOUND,
                         "the app still runs, and --keep-last has dropped that memory "
                         "by now; end the app, or stop it with 'kill -STOP'");
     return clc_fail(CLC_DAMAGED, "%s is damaged: the chunk at byte %" PRIu64 " fails its check",
-                    pack->path, chunk->location);
+                    name_file(pack->path, pack_file_of(chunk->location), path),
+                    pack_offset_of(chunk->location));
+}
+
+static clc_status read_from(const struct pack_reader *pack, int file, const struct clc_chunk *chunk,
+                            size_t size, void *data)
+{
+    uint8_t head[PACK_ENTRY_HEAD];
+    uint64_t offset = pack_offset_of(chunk->location), body = offset + sizeof head;
+    if (!size || size > CLC_CHUNK_SIZE || !clc_read_at(file, head, sizeof head, offset))
+        return damaged(pack, chunk);
+    size_t stored = wire_load32(head) >> 8;
+    if (stored > size)
+        return damaged(pack, chunk);
+    if (head[0] == CODEC_RAW && stored == size)
+        return clc_read_at(file, data, size, body) ? clc_ok() : damaged(pack, chunk);
+    uint8_t *scratch = malloc(stored + size);
+    if (!scratch)
+        return clc_no_memory();
+    bool whole =
+        clc_read_at(file, scratch, stored, body) &&
+        codec_unpack(head[0], (struct clc_bytes){scratch, stored}, scratch + stored, data, size);
+    free(scratch);
+    return whole ? clc_ok() : damaged(pack, chunk);
+}
+
+static clc_status read_later_file(const struct pack_reader *pack, const struct clc_chunk *chunk,
+                                  size_t size, void *data)
+{
+    char name[PATH_MAX], path[PATH_MAX];
+    uint64_t number = pack_file_of(chunk->location), file_size;
+    int file;
+    clc_status status = clc_file_open(pack->directory, name_file(pack->name, number, name),
+                                      name_file(pack->path, number, path), &file, &file_size);
+    if (clc_failed(status)) {
+        status.code = status.code == CLC_NOT_FOUND ? CLC_DAMAGED : status.code;
+        return status;
+    }
+    status = read_from(pack, file, chunk, size, data);
+    clc_file_close(file);
+    return status;
 }
 
 static clc_status read_entry(const struct pack_reader *pack, const struct clc_chunk *chunk,
@@ -24,24 +87,11 @@ static clc_status read_entry(const struct pack_reader *pack, const struct clc_ch
 {
     if (!chunk->location)
         return clc_fail(CLC_NOT_FOUND, "only a hash of this memory was saved");
-    uint8_t head[PACK_ENTRY_HEAD];
-    if (!size || size > CLC_CHUNK_SIZE || chunk->location > INT64_MAX / 2 ||
-        !clc_read_at(pack->file, head, sizeof head, chunk->location))
-        return damaged(pack, chunk);
-    size_t stored = wire_load32(head) >> 8;
-    uint64_t body = chunk->location + sizeof head;
-    if (stored > size)
-        return damaged(pack, chunk);
-    if (head[0] == CODEC_RAW && stored == size)
-        return clc_read_at(pack->file, data, size, body) ? clc_ok() : damaged(pack, chunk);
-    uint8_t *scratch = malloc(stored + size);
-    if (!scratch)
-        return clc_no_memory();
-    bool whole =
-        clc_read_at(pack->file, scratch, stored, body) &&
-        codec_unpack(head[0], (struct clc_bytes){scratch, stored}, scratch + stored, data, size);
-    free(scratch);
-    return whole ? clc_ok() : damaged(pack, chunk);
+    if (pack_file_of(chunk->location))
+        return read_later_file(pack, chunk, size, data);
+    if (pack->file < 0)
+        return clc_fail(CLC_DAMAGED, "%s is missing or cannot be read", pack->path);
+    return read_from(pack, pack->file, chunk, size, data);
 }
 
 clc_status pack_get_chunk(const struct pack_reader *pack, const struct clc_chunk *chunk,

@@ -1,22 +1,67 @@
+#include "base/file.h"
 #include "base/wire.h"
 #include "format/store/codec.h"
 #include "format/store/hash.h"
 #include "format/store/pack.h"
 
 #include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
+
+/* It is kept, because malloc() would give so much back to the system after each entry. */
+struct pack_room {
+    uint8_t copy[CLC_CHUNK_SIZE], scratch[CLC_CHUNK_SIZE], entry[PACK_ENTRY_HEAD + CLC_CHUNK_SIZE];
+};
+
+struct entry {
+    const void *data;
+    size_t size;
+    bool may_change;
+    const struct clc_chunk *children; /* of a node */
+    size_t child_count;
+};
+
+static clc_status add_file(struct pack_writer *pack, const char *path)
+{
+    struct pack_file *file = &pack->files[pack->file_count];
+    CLC_TRY(guarded_open(&file->guarded, path, O_RDWR));
+    off_t end = lseek(file->guarded.descriptor, 0, SEEK_END);
+    if (end < 0)
+        return clc_fail_errno("cannot write %s", path);
+    file->end = (uint64_t)end;
+    pack->size += (uint64_t)end;
+    pack->file_count++;
+    return clc_ok();
+}
 
 clc_status pack_writer_open(struct pack_writer *pack, const char *path)
 {
-    pthread_mutex_init(&pack->lock, NULL);
-    atomic_init(&pack->size, PACK_MAGIC_SIZE);
-    return guarded_open(&pack->file, path, O_RDWR);
+    /* It is held for less time than a thread takes to wake. */
+    pack->lock = (pthread_mutex_t)PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
+    return add_file(pack, path);
+}
+
+void pack_spread(struct pack_writer *pack, unsigned count)
+{
+    for (unsigned number = 1; number < count && number < PACK_FILES; number++) {
+        char path[PATH_MAX];
+        if (snprintf(path, sizeof path, PACK_LATER_FILE, pack->files[0].guarded.path, number) >=
+                PATH_MAX ||
+            clc_failed(clc_file_replace(AT_FDCWD, path, PACK_MAGIC, PACK_MAGIC_SIZE)) ||
+            clc_failed(add_file(pack, path)))
+            return;
+    }
 }
 
 void pack_writer_close(struct pack_writer *pack)
 {
-    guarded_close(&pack->file);
+    for (size_t i = 0; i < PACK_FILES; i++) {
+        guarded_close(&pack->files[i].guarded);
+        free(pack->desks[i].room);
+    }
     seen_free(&pack->seen);
     stock_free(&pack->stock);
 }
@@ -32,11 +77,23 @@ static bool already_stored(struct pack_writer *pack, struct clc_chunk *chunk)
     return chunk->location != 0;
 }
 
-static clc_status write_at_end(struct pack_writer *pack, struct clc_bytes entry,
+static uint64_t extend(struct pack_writer *pack, unsigned number, size_t size)
+{
+    pack->size += size;
+    return (uint64_t)number << PACK_OFFSET_BITS | atomic_fetch_add(&pack->files[number].end, size);
+}
+
+static clc_status write_at(struct pack_writer *pack, struct clc_bytes bytes, uint64_t location)
+{
+    return guarded_write(&pack->files[pack_file_of(location)].guarded, bytes.data, bytes.size,
+                         pack_offset_of(location));
+}
+
+static clc_status write_at_end(struct pack_writer *pack, unsigned number, struct clc_bytes entry,
                                struct clc_chunk *chunk)
 {
-    uint64_t location = atomic_fetch_add(&pack->size, entry.size);
-    CLC_TRY(guarded_write(&pack->file, entry.data, entry.size, location));
+    uint64_t location = extend(pack, number, entry.size);
+    CLC_TRY(write_at(pack, entry, location));
     chunk->location = location;
     pthread_mutex_lock(&pack->lock);
     seen_add(&pack->seen, chunk);
@@ -57,9 +114,9 @@ static clc_status write_in_gap(struct pack_writer *pack, struct clc_bytes entry,
         goto cleanup;
     struct clc_chunk placed = {chunk->hash, stock_take_gap(&pack->stock, entry.size)};
     if (!placed.location)
-        placed.location = atomic_fetch_add(&pack->size, entry.size);
+        placed.location = extend(pack, 0, entry.size);
     pack->put += entry.size;
-    CLC_TRY_CLEANUP(guarded_write(&pack->file, entry.data, entry.size, placed.location));
+    CLC_TRY_CLEANUP(write_at(pack, entry, placed.location));
     CLC_TRY_CLEANUP(stock_add(&pack->stock, &placed, entry.size, children, count));
     *chunk = placed;
 cleanup:
@@ -69,38 +126,58 @@ cleanup:
 }
 
 /* Entries are found only by reference, so one that a crash leaves unwritten harms nothing. */
-static clc_status append(struct pack_writer *pack, const void *data, size_t size,
-                         const struct clc_chunk *children, size_t count, struct clc_chunk *chunk)
+static clc_status append_in(struct pack_writer *pack, unsigned number, struct pack_room *room,
+                            const struct entry *entry, struct clc_chunk *chunk)
 {
-    uint8_t *entry = malloc(PACK_ENTRY_HEAD + size);
-    uint8_t *scratch = malloc(size);
-    clc_status status = clc_no_memory();
-    if (entry && scratch) {
-        enum codec codec;
-        size_t stored = codec_pack(data, size, scratch, entry + PACK_ENTRY_HEAD, &codec);
-        wire_store32(entry, (uint32_t)stored << 8 | codec);
-        struct clc_bytes whole = {entry, PACK_ENTRY_HEAD + stored};
-        status = pack->reuses ? write_in_gap(pack, whole, children, count, chunk)
-                              : write_at_end(pack, whole, chunk);
+    const void *data = entry->data;
+    if (entry->may_change) {
+        data = memcpy(room->copy, data, entry->size);
+        chunk->hash = clc_hash_bytes(data, entry->size);
     }
-    free(scratch);
-    free(entry);
+    enum codec codec;
+    size_t stored =
+        codec_pack(data, entry->size, room->scratch, room->entry + PACK_ENTRY_HEAD, &codec);
+    wire_store32(room->entry, (uint32_t)stored << 8 | codec);
+    struct clc_bytes whole = {room->entry, PACK_ENTRY_HEAD + stored};
+    return pack->reuses ? write_in_gap(pack, whole, entry->children, entry->child_count, chunk)
+                        : write_at_end(pack, number % pack->file_count, whole, chunk);
+}
+
+static clc_status append(struct pack_writer *pack, const struct entry *entry,
+                         struct clc_chunk *chunk)
+{
+    /* A thread goes back to its last desk, whose room its core still has in cache. */
+    static _Thread_local unsigned last;
+    struct pack_desk spare = {0}, *desk = &spare;
+    for (unsigned next = 0; desk == &spare && next <= PACK_FILES; next++) {
+        if (atomic_exchange(&pack->desks[last].is_taken, true))
+            last = next % PACK_FILES;
+        else
+            desk = &pack->desks[last];
+    }
+    if (!desk->room)
+        desk->room = malloc(sizeof *desk->room);
+    clc_status status =
+        desk->room ? append_in(pack, last, desk->room, entry, chunk) : clc_no_memory();
+    desk->is_taken = false;
+    free(spare.room);
     return status;
 }
 
 clc_status pack_put_chunk(struct pack_writer *pack, const void *data, size_t size,
                           struct clc_chunk *chunk)
 {
-    if (already_stored(pack, chunk))
-        return clc_ok();
-    /* Another thread may be writing to the app's memory. What is stored must have its own hash. */
-    void *copy = malloc(size);
-    if (!copy)
-        return clc_no_memory();
-    chunk->hash = clc_hash_bytes(memcpy(copy, data, size), size);
-    clc_status status = append(pack, copy, size, NULL, 0, chunk);
-    free(copy);
-    return status;
+    return already_stored(pack, chunk)
+               ? clc_ok()
+               : append(pack, &(struct entry){data, size, .may_change = true}, chunk);
+}
+
+clc_status pack_put_steady_chunk(struct pack_writer *pack, const void *data, size_t size,
+                                 struct clc_chunk *chunk)
+{
+    return already_stored(pack, chunk)
+               ? clc_ok()
+               : append(pack, &(struct entry){data, size, .may_change = false}, chunk);
 }
 
 static clc_status put_node(struct pack_writer *pack, const struct clc_chunk *children, size_t count,
@@ -115,7 +192,8 @@ static clc_status put_node(struct pack_writer *pack, const struct clc_chunk *chi
         wire_store64(bytes[i] + 8, children[i].hash.high);
         wire_store64(bytes[i] + 16, children[i].location);
     }
-    return append(pack, bytes, count * PACK_CHILD_SIZE, children, count, node);
+    return append(pack, &(struct entry){bytes, count * PACK_CHILD_SIZE, false, children, count},
+                  node);
 }
 
 /* The leaves of a tree are given either by name or as bytes. */

@@ -28,7 +28,8 @@ static void place(struct seen_chunks *seen, const struct clc_chunk *chunk)
 {
     struct clc_chunk *oldest = slot(seen, chunk->hash, 0);
     for (size_t way = 1; way < WAYS && oldest->location; way++)
-        if (slot(seen, chunk->hash, way)->location < oldest->location)
+        if (pack_offset_of(slot(seen, chunk->hash, way)->location) <
+            pack_offset_of(oldest->location))
             oldest = slot(seen, chunk->hash, way);
     seen->count += !oldest->location;
     *oldest = *chunk;

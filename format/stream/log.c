@@ -151,6 +151,16 @@ static clc_status require_version(struct clc_log *log, uint64_t time, unsigned v
     return clc_ok();
 }
 
+clc_status clc_log_spread(struct clc_log *log, uint64_t time, unsigned threads)
+{
+    if (threads < 2 || log->writer->pack.reuses)
+        return clc_ok();
+    if (log->writer->version < PACK_SPREAD_VERSION)
+        CLC_TRY(require_version(log, time, PACK_SPREAD_VERSION));
+    pack_spread(&log->writer->pack, threads);
+    return clc_ok();
+}
+
 clc_status clc_log_record(struct clc_log *log, enum clc_kind kind, uint64_t time,
                           const void *record)
 {

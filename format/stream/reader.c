@@ -15,15 +15,21 @@ static void open_pack(struct clc_reader *reader)
     char magic[PACK_MAGIC_SIZE];
     reader->pack.reused = catalog->running && catalog->counts[CLC_RECORD_WINDOW];
     reader->pack.path = catalog_file(catalog, PACK_FILE);
+    reader->pack.directory = catalog->directory;
+    reader->pack.name = PACK_FILE;
     clc_status status = clc_file_open(catalog->directory, PACK_FILE, reader->pack.path,
                                       &reader->pack.file, &reader->info.pack_bytes);
+    uint64_t later = pack_later_size(catalog->directory, PACK_FILE);
+    reader->info.pack_bytes += later;
     if (clc_failed(status))
         catalog_note_damage(catalog, status);
     else if (!clc_read_at(reader->pack.file, magic, sizeof magic, 0) ||
              memcmp(magic, PACK_MAGIC, sizeof magic) != 0)
         catalog_damaged(catalog, PACK_FILE, "it does not start as a pack does");
     else if (catalog->sealed && catalog->pack_size != reader->info.pack_bytes)
-        catalog_damaged(catalog, PACK_FILE, "its size is not what the index says");
+        catalog_damaged(catalog, PACK_FILE,
+                        later ? "its size, with its numbered files, is not what the index says"
+                              : "its size is not what the index says");
 }
 
 /* What it says of itself: why it is incomplete, its window and its stop. */

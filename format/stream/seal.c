@@ -4,6 +4,7 @@
 #include "base/wire.h"
 #include "format/record/schema.h"
 #include "format/store/hash.h"
+#include "format/store/pack.h"
 #include "format/stream/catalog.h"
 #include "format/stream/frame.h"
 #include "format/stream/layout.h"
@@ -64,7 +65,7 @@ static clc_status write_index(struct catalog *catalog)
         return clc_fail_errno("cannot read %s/" PACK_FILE, catalog->path);
     struct clc_buffer index = {0};
     clc_buffer_append(&index, INDEX_MAGIC, INDEX_MAGIC_SIZE);
-    wire_put64(&index, (uint64_t)pack.st_size);
+    wire_put64(&index, (uint64_t)pack.st_size + pack_later_size(catalog->directory, PACK_FILE));
     clc_buffer_append(&index, catalog->heads.data, catalog->heads.size);
     wire_put64(&index, hash_checksum(index.data, index.size, 0));
     clc_status status =

@@ -46,14 +46,14 @@ static clc_status fill_draft(int draft)
     return clc_file_replace(draft, RECORDS_FILE, "", 0);
 }
 
+/* With no `file`, it opens the pack. */
 static clc_status open_file(struct clc_writer *writer, const char *directory, const char *name,
                             int flags, struct guarded_file *file)
 {
     const char *path = clc_arena_printf(&writer->names, "%s/%s", directory, name);
     if (!path)
         return clc_no_memory();
-    return file == &writer->pack.file ? pack_writer_open(&writer->pack, path)
-                                      : guarded_open(file, path, flags);
+    return file ? guarded_open(file, path, flags) : pack_writer_open(&writer->pack, path);
 }
 
 /* rename() refuses a directory that has files, so it hands each number to one process. */
@@ -108,7 +108,7 @@ static clc_status start(struct clc_writer *writer, const char *capture)
     free(writer->live.path);
     writer->live.path = live;
     CLC_TRY(open_file(writer, stream, RECORDS_FILE, O_WRONLY, &writer->records));
-    CLC_TRY(open_file(writer, stream, PACK_FILE, O_WRONLY, &writer->pack.file));
+    CLC_TRY(open_file(writer, stream, PACK_FILE, O_RDWR, NULL));
     return open_file(writer, stream, TEXTS_DIRECTORY, O_RDONLY | O_DIRECTORY, &writer->texts);
 }
 
@@ -161,7 +161,8 @@ void clc_writer_abandon(struct clc_writer *writer)
     guarded_abandon(&writer->records);
     guarded_abandon(&writer->live);
     guarded_abandon(&writer->texts);
-    guarded_abandon(&writer->pack.file);
+    for (size_t i = 0; i < PACK_FILES; i++)
+        guarded_abandon(&writer->pack.files[i].guarded);
 }
 
 uint64_t clc_writer_size(const struct clc_writer *writer)
@@ -211,14 +212,21 @@ clc_status clc_writer_content(struct clc_writer *writer, const void *data, uint6
 
 struct pack_reader clc_writer_pack(struct clc_writer *writer)
 {
-    return (struct pack_reader){.file = guarded_descriptor(&writer->pack.file),
-                                .path = writer->pack.file.path};
+    struct guarded_file *first = &writer->pack.files[0].guarded;
+    return (struct pack_reader){guarded_descriptor(first), AT_FDCWD, first->path, first->path,
+                                false};
 }
 
 clc_status clc_writer_chunk(struct clc_writer *writer, const void *data, size_t size,
                             struct clc_chunk *chunk)
 {
     return pack_put_chunk(&writer->pack, data, size, chunk);
+}
+
+clc_status clc_writer_steady_chunk(struct clc_writer *writer, const void *data, size_t size,
+                                   struct clc_chunk *chunk)
+{
+    return pack_put_steady_chunk(&writer->pack, data, size, chunk);
 }
 
 clc_status clc_writer_tree(struct clc_writer *writer, const struct clc_chunk *chunks, uint64_t size,

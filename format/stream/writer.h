@@ -38,6 +38,10 @@ CLC_CHECKED clc_status clc_log_entry(struct clc_log *log, uint64_t time, uint64_
 CLC_CHECKED clc_status clc_log_return(struct clc_log *log, uint64_t time, uint64_t call,
                                       int64_t status, struct clc_bytes values);
 
+/* Lets so many threads store chunks at once, for which the stream needs format version 2. Call it
+ * at most once. A stream that has a window stays as it is. */
+CLC_CHECKED clc_status clc_log_spread(struct clc_log *log, uint64_t time, unsigned threads);
+
 CLC_CHECKED clc_status clc_writer_text(struct clc_writer *writer, const void *data, size_t size,
                                        struct clc_text *text);
 CLC_CHECKED clc_status clc_writer_content(struct clc_writer *writer, const void *data,
@@ -47,6 +51,9 @@ CLC_CHECKED clc_status clc_writer_content(struct clc_writer *writer, const void 
  * which ones changed. `chunk->hash` is given, and `chunk->location` is set. */
 CLC_CHECKED clc_status clc_writer_chunk(struct clc_writer *writer, const void *data, size_t size,
                                         struct clc_chunk *chunk);
+/* The same, and quicker, for bytes that nothing changes meanwhile. */
+CLC_CHECKED clc_status clc_writer_steady_chunk(struct clc_writer *writer, const void *data,
+                                               size_t size, struct clc_chunk *chunk);
 /* With a NULL writer this only computes the content's hash. */
 CLC_CHECKED clc_status clc_writer_tree(struct clc_writer *writer, const struct clc_chunk *chunks,
                                        uint64_t size, struct clc_content *content);

@@ -121,7 +121,8 @@ class Stream:
 
     def __init__(self, path):
         self.path, self.records, self.entries = path, {}, {}
-        self.pack = (path / "chunks.pack").read_bytes()
+        self.pack = {int(file.name.partition("-")[2] or 0): file.read_bytes()
+                     for file in path.glob("chunks.pack*")}
         source, heads = Bytes((path / "records.bin").read_bytes()), b""
         while source:
             start = source.at
@@ -133,7 +134,7 @@ class Stream:
             stored = source.take(size)
             assert checksum(stored) == expected
             self.read_block(Bytes(unpack(stored, raw)))
-        index = b"CLCINDX1" + len(self.pack).to_bytes(8, "little") + heads
+        index = b"CLCINDX1" + sum(map(len, self.pack.values())).to_bytes(8, "little") + heads
         assert (path / "index.bin").read_bytes() == index + checksum(index).to_bytes(8, "little")
 
     def read_block(self, source):
@@ -156,8 +157,9 @@ class Stream:
         return (self.path / "programs" / f"{text[1][::-1].hex()}.cl").read_text()
 
     def entry(self, location, size):
-        length, codec = divmod(int.from_bytes(self.pack[location:location + 4], "little"), 256)
-        data = self.pack[location + 4:location + 4 + length]
+        file, offset = self.pack[location >> 48], location % (1 << 48)
+        length, codec = divmod(int.from_bytes(file[offset:offset + 4], "little"), 256)
+        data = file[offset + 4:offset + 4 + length]
         data = unpack(data, size) if codec else data
         if codec >= 2:
             planes, width, data = data, 1 << codec, bytearray(data)

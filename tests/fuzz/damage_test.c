@@ -75,6 +75,7 @@ static void sealed_capture(void **state)
     sample_write(*state, true);
     assert_true(damage_file(*state, "process-0/" RECORDS_FILE).survivors > 0);
     assert_true(damage_file(*state, "process-0/" PACK_FILE).survivors > 0);
+    assert_true(damage_file(*state, SAMPLE_LATER_FILE).survivors > 0);
     struct trial index = damage_file(*state, "process-0/" INDEX_FILE);
     assert_int_equal(index.survivors, index.noticed * SAMPLE_LAUNCHES);
     assert_true(damage_file(*state, "manifest.yaml").survivors > 0);
@@ -99,7 +100,8 @@ static void links_and_pipes_are_refused(void **state)
 {
     static const char *const names[] = {"manifest.yaml",           "process-0",
                                         "process-0/" RECORDS_FILE, "process-0/" INDEX_FILE,
-                                        "process-0/" PACK_FILE,    "process-0/" TEXTS_DIRECTORY};
+                                        "process-0/" PACK_FILE,    "process-0/" TEXTS_DIRECTORY,
+                                        SAMPLE_LATER_FILE};
     char path[PATH_MAX], aside[PATH_MAX];
     struct reading reading;
     sample_write(*state, true);

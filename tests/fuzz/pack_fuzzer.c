@@ -1,4 +1,4 @@
-/* The input is the pack file, which holds chunks and the tree nodes that list them. */
+/* The input is each file of the pack, which hold chunks and the tree nodes that list them. */
 #include "format/stream/layout.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -10,5 +10,6 @@ void fuzz_start(void)
 
 void fuzz_one(struct clc_bytes input)
 {
+    sample_store("sample", SAMPLE_LATER_FILE, input);
     fuzz_read_with("sample", "process-0/" PACK_FILE, input);
 }

@@ -5,8 +5,10 @@
 #include "format/capture.h"
 
 #define SAMPLE_LAUNCHES 3
+#define SAMPLE_LATER_FILE "process-0/chunks.pack-1"
 
-/* Each launch has a block and chunks of its own. Unsealed, the last one is in the live log. */
+/* Each launch has a block and chunks of its own. The last one's chunks are in the pack's second
+ * file, and unsealed, its records are in the live log. */
 void sample_write(const char *path, bool sealed);
 
 struct reading {

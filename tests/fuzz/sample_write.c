@@ -1,7 +1,7 @@
 #include "tests/fuzz/sample.h"
 
 #include "base/file.h"
-#include "format/stream/writer.h"
+#include "format/stream/writer_state.h"
 
 #include <fcntl.h>
 #include <limits.h>
@@ -132,6 +132,10 @@ static void write_stream(const char *path, bool sealed)
     for (uint32_t id = 0; id < SAMPLE_LAUNCHES; id++) {
         must(clc_log_close(log));
         must(clc_log_open(writer, 1 + id % 2, &log));
+        if (id == SAMPLE_LAUNCHES - 1) {
+            must(clc_log_spread(log, 10 * (uint64_t)id, 2));
+            writer->pack.desks[0].is_taken = true;
+        }
         write_launch(writer, log, id);
     }
     if (!sealed)
