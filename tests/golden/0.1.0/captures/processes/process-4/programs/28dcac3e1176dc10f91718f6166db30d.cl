@@ -1,0 +1,1 @@
+int ones(void) { return DIGIT; }

@@ -1,0 +1,3 @@
+#include "base.h"
+int tens(void);
+int ones(void);

@@ -1,0 +1,2 @@
+#include "parts.h"
+kernel void answer(global int *out) { *out = BASE + tens() + ones(); }

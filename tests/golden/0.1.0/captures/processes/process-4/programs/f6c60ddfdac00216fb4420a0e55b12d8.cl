@@ -1,0 +1,1 @@
+int tens(void) { return DIGIT * 10; }

@@ -1,0 +1,3 @@
+#pragma once
+#include "deep/inner.h"
+#define OUTER 20

@@ -1,0 +1,1 @@
+#define ABSOLUTE 400000

@@ -1,0 +1,3 @@
+#include "here.h"
+#include "../outer.h"
+#define INNER 300
