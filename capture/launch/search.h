@@ -1,6 +1,6 @@
 /* Where a kernel may follow any pointer that is stored in the device's memory, these find them.
  * An allocation may be a pool, full of other arrays and of stale addresses, so the search keeps
- * near the places that pointers lead to. docs/cuda-memory.md states its bounds. */
+ * near the places that pointers lead to. docs/cuda.md states its bounds. */
 #ifndef CLC_CAPTURE_LAUNCH_SEARCH_H
 #define CLC_CAPTURE_LAUNCH_SEARCH_H
 

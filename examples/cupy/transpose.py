@@ -1,4 +1,12 @@
-"""A CuPy app with a slow kernel of its own. docs/replacing.md makes it faster."""
+"""A CuPy app with a slow kernel of its own. To make it faster:
+
+    clcapture --python -o before python3 transpose.py
+    clreplay before --kernel 'transpose#0' --counters
+    clreplay before --kernel 'transpose#0' --source tiled.cu --tune space.yaml
+    (the winner's command) --write-kernel best.cu
+    clcapture -o after --replace transpose=best.cu python3 transpose.py
+    cldiff before after
+"""
 import hashlib
 
 import cupy

@@ -1,7 +1,8 @@
 """The manual: its commands run, and its options, links and paths exist.
 
-Each section of a page is a shell session in a directory of its own, where the app is the example
-solver. What a command reads, and no earlier command of its section wrote, comes from a stock.
+A guide is one shell session in an empty directory, and prints what it shows. In the other pages,
+each section is a session of its own, where the app is the example solver. What a command reads
+there, and no earlier command of its section wrote, comes from a stock.
 """
 import fnmatch
 import functools
@@ -11,29 +12,32 @@ import subprocess
 
 import harness
 
+GUIDES = sorted((harness.ROOT / "docs/guide").glob("*.md"))
 PAGES = [harness.ROOT / "README.md", harness.ROOT / "CONTRIBUTING.md",
-         *sorted((harness.ROOT / "docs").glob("*.md"))]
+         *sorted((harness.ROOT / "docs").glob("*.md")), *GUIDES]
 OURS = r"(?<![\w/.-])(clcapture|clreplay|cldiff|clinspect)(?= |$)"
 
 # These do not run here. The options that they give to our commands are still checked.
 NOT_RUN = {
-    "installs or builds": ["apt *", "sudo *", "examples/demo.sh*", "cmake -S . *",
-                           "cmake --build build*", "cmake --install *", "cd build && cpack*"],
+    "installs or builds": ["examples/demo.sh*", "cmake -S . *", "cmake --build build*",
+                           "cmake --install *"],
     "runs the tests": ["tests/*", "ctest *", "*python3 tests/e2e/*"],
-    "is a benchmark": ["*tests/bench/*", "*diff_bench*", "*examples/gemm/*"],
-    "needs a cluster": ["srun *", "parallel *", "exec clreplay *$SLURM_*", "jq * part[*].json"],
-    "needs a person, or perf": ["gdb *", "perf *", "* --watch"],
-    "needs a GPU": ["*examples/pytorch/*", "*decode*", "*cupy[12]*"],
-    "is run by test_python_option.py": ["clcapture --python * train.py"],
-    "needs a second compiler": ["clang-19 *"],
-    "is run by test_drivers.py": ["*--device new[/.]*"],
+    "is a benchmark": ["*tests/bench/*"],
+    "needs a cluster": ["srun *"],
+    "needs a person": ["gdb *"],
+    "needs a GPU": ["compute-sanitizer *"],
+    "needs two versions of a driver": ["* --device new.icd"],
 }
+ELSEWHERE = {"pytorch.md": "cuda_examples.py and cuda_graphs.py", "drivers.md": "test_drivers.py"}
 # Code blocks that start like this hold no commands.
-NOT_SHELL = ("app ->", "manifest.yaml ", '"CLCB"', "varint ", "u32 ", "|actual", "6  ", "replay:")
-# The others must exit with 0.
+NOT_SHELL = ("app ->", "manifest.yaml ", '"CLCB"', "varint ", "u32 ", "|actual")
+# What these exit with in the guides. All others must exit with 0.
 STATUS = {
-    "cldiff run1 run2*": 1,
-    "cldiff before broken*": 1,
+    "cldiff golden run": 1,
+    "cldiff first second": 1,
+    "clinspect nans wild": 1,
+    "clreplay crash --kernel 0": 3,
+    "clcapture -o crash *": 139,
 }
 # What the manual's imagined app and machine have, what is here instead, and less patience.
 REWRITES = [
@@ -41,8 +45,8 @@ REWRITES = [
     ("--kernel 900", "--kernel 45"),
     ("--device NVIDIA", "--device intel"), ("--range solve ./app", "--range outer ./marked"),
     (r"solve\*", "out*"), ("--from 2s", "--from 1ms"),
-    ("mpirun -n 4", "mpirun -n 2"), ("--runs 1000", "--runs 2"), (r" --budget \d+", ""),
-    ("--(profile|tune|reduce)", r"--budget 0.1 \g<0>"),
+    ("mpirun -n 4", "mpirun -n 2"), (r" --budget \d+", ""),
+    ("--(profile|tune)|(?<=42 )--reduce", r"--budget 0.1 \g<0>"),
 ]
 
 
@@ -62,30 +66,47 @@ def sections(page):
 
 
 def commands_in(block):
+    """Returns each command, with the lines of its output that the block shows."""
     lines = [line.strip() for line in block.replace("\\\n", "").splitlines()]
-    if lines[0].startswith("$ "):
-        lines = [line[2:] for line in lines if line.startswith("$ ")]
-    elif lines[0].startswith(NOT_SHELL):
+    if lines[0].startswith(NOT_SHELL):
         return []
-    return [re.sub(" +# .*", "", line) for line in lines if line and not line.startswith("#")]
+    prompt, commands = "$ " * lines[0].startswith("$ "), []
+    for line in lines:
+        if line.startswith(prompt):
+            commands.append((re.sub(" +# .*", "", line[len(prompt):]), []))
+        elif line != "...":
+            commands[-1][1].append(line)
+    return [command for command in commands if command[0] and not command[0].startswith("#")]
 
 
 def sessions(page):
     """Yields lists of commands. An example of the reference is a session of its own."""
+    whole = []
     for prose, blocks in sections(page):
-        yield [line for kind, text in blocks if kind == "sh" for line in commands_in(text)]
+        commands = [line for kind, text in blocks if kind == "sh" for line in commands_in(text)]
+        if page in GUIDES:
+            whole += commands
+        else:
+            yield commands
         if "**Examples**" in prose:
             examples = prose.split("**Examples**")[1]
-            yield from ([line] for line in re.findall("^- `(.*?)`: ", examples, re.M))
+            yield from ([(line, [])] for line in re.findall("^- `(.*?)`: ", examples, re.M))
+    yield whole
+
+
+def without_figures(text):
+    """Times and sizes change from run to run, and the columns with them."""
+    text = re.sub(r"\d[\d.,]*(e[+-]\d+)?( ([nmu]?s|B|[KM]iB)\b)?", "N", text)
+    return re.sub(" +", " ", text)
 
 
 def matches(command, patterns):
     return [pattern for pattern in patterns if fnmatch.fnmatchcase(command, pattern)]
 
 
-def listing(page, language):
+def listing(page, language, start=""):
     return next(text for _, blocks in sections(harness.ROOT / "docs" / page)
-                for kind, text in blocks if kind == language)
+                for kind, text in blocks if kind == language and text.startswith(start))
 
 
 class Commands(harness.TestCase):
@@ -96,12 +117,10 @@ class Commands(harness.TestCase):
         work = cls.shared_workspace()
         stock = cls.stock = work.dir
         solver = f"{harness.example('solver')} --size 32 --steps 50"
-        for name, command in {"app": solver, "solver": solver,
-                              "marked": harness.app("profile/markers")}.items():
+        for name, command in {"app": solver, "marked": harness.app("profile/markers")}.items():
             (stock / name).write_text(f"#!/bin/sh\nexec {command}\n")
             (stock / name).chmod(0o755)
         work.capture("./app", name="run1")
-        work.capture(*solver.split(), "--disturb", 42, name="run2")
         work.capture("./app", name="small", options=["--memory", "uploads"])
         for name in ("run", "golden", "good1", "good2", "light", "one", "capture"):
             (stock / name).symlink_to("run1")
@@ -112,16 +131,16 @@ class Commands(harness.TestCase):
         work.command("clinspect", "dump", "run1", "--kernel", 42, "--arg", "next", "--post", "-o",
                      "mine.npy")
         (stock / "rules.yaml").write_text(listing("comparing.md", "yaml"))
-        (stock / "space.yaml").write_text(listing("tuning.md", "yaml"))
-        (stock / "sizes.c").write_text(listing("tracers.md", "c"))
+        (stock / "space.yaml").write_text(listing("workbench.md", "yaml"))
+        (stock / "sizes.c").write_text(listing("library.md", "c", "#include"))
 
-    def run_session(self, commands):
+    def run_session(self, commands, stocked):
         place = self.dir / "session"
         shutil.rmtree(place, ignore_errors=True)
         place.mkdir()
         (place / "build").symlink_to(harness.BUILD)
         (place / "include").symlink_to(harness.ROOT / "include")
-        for shown in commands:
+        for shown, lines in commands:
             if any(matches(shown, patterns) for patterns in NOT_RUN.values()):
                 continue
             command = shown
@@ -129,24 +148,29 @@ class Commands(harness.TestCase):
                 command = re.sub(pattern, replacement, command)
             for name in re.findall(r"(?<!-o)(?<!>)[ =](?:\./)?(\w[\w.]*)(?= |$)", command):
                 source, target = self.stock / name, place / name
-                if source.exists() and not target.exists():
+                if stocked and source.exists() and not target.exists():
                     (shutil.copytree if source.is_dir() else shutil.copy)(source, target)
             self.use_runtime("pocl", *["intel"] * ("--device" in command))
-            status = [STATUS[pattern] for pattern in matches(shown, STATUS)] or [0]
+            status = [STATUS[pattern] for pattern in matches(shown, STATUS) if not stocked] or [0]
             with self.subTest(shown):
-                result = self.command("bash", "-ec", command, cwd=place, status=status[0], env={
+                script = f"PATH+=:$SOLVER; set -o pipefail; {command}; exit"
+                result = self.command("bash", "-c", script, cwd=place, status=status[0], env={
+                    "SOLVER": harness.example("solver").parent,
                     "OMPI_ALLOW_RUN_AS_ROOT": 1, "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": 1,
                     "OMPI_MCA_rmaps_base_oversubscribe": 1})
+                for line in lines:
+                    self.assertIn(without_figures(line),
+                                  without_figures(result.stdout + result.stderr))
                 if "--tune" in command and "--json" not in command:
                     self.assertRegex(result.stdout, "(?s)Tried [1-9].*To run it again:")
                     self.assertNotRegex(result.stdout, "wrong|failed|illegal")
 
     def run_page(self, page):
         for commands in sessions(page):
-            self.run_session(commands)
+            self.run_session(commands, stocked=page not in GUIDES)
 
 
-for each in filter(lambda page: any(sessions(page)), PAGES):
+for each in filter(lambda page: any(sessions(page)) and page.name not in ELSEWHERE, PAGES):
     setattr(Commands, f"test_{each.stem}", lambda self, page=each: self.run_page(page))
 
 
@@ -158,7 +182,7 @@ def options_of(*command):
 
 class Text(harness.TestCase):
     def test_the_commands_are_found(self):
-        shown = [line for page in PAGES for session in sessions(page) for line in session]
+        shown = [line for page in PAGES for session in sessions(page) for line, _ in session]
         self.assertGreater(len(shown), 100)
         for pattern in STATUS:
             self.assertTrue(fnmatch.filter(shown, pattern), pattern)
@@ -181,7 +205,7 @@ class Text(harness.TestCase):
         if command == ["clinspect"] and words and re.fullmatch("[a-z]+", words[0]):
             command.append(words[0])
         for word in words:
-            if command == ["clcapture"] and word in ("./app", "mpirun", "python3", "--"):
+            if command == ["clcapture"] and word in ("./app", "solver", "mpirun", "python3", "--"):
                 break
             if re.fullmatch(r"--?[a-zA-Z][\w-]*", word):
                 self.assertIn(word, options_of(*command))
@@ -191,8 +215,7 @@ class Text(harness.TestCase):
         known = set(re.findall(r"^- `(?:-\w, )?(--[\w-]+)", reference, re.M))
         for page in PAGES:
             named = set(re.findall(r"`(--\w[\w-]*)", page.read_text()))
-            scripts = {"--build", "--icd"} if page.name == "testing.md" else set()
-            self.assertEqual(named - known - scripts - {"--help", "--version"}, set(), page.name)
+            self.assertEqual(named - known - {"--help", "--version"}, set(), page.name)
 
     def test_links_lead_somewhere(self):
         for page in PAGES:

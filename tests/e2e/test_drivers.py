@@ -83,8 +83,8 @@ class Drivers(harness.TestCase):
 
     def test_the_manuals_commands(self):
         (self.dir / "new").symlink_to(PREFIX)
-        page = (harness.ROOT / "docs" / "drivers.md").read_text()
-        commands = re.findall(r"^    (cl.*)", page.replace("./app", f"{APP} steady"), re.M)
+        page = (harness.ROOT / "docs/guide/drivers.md").read_text()
+        commands = re.findall(r"^    (cl.*)", page.replace("solver", f"{APP} steady"), re.M)
         *_, last = [self.command(*shlex.split(command)) for command in commands]
         self.assertEqual(len(commands), 3)
         self.assertRegex(last.stdout, r"before .*debian.*\nafter .*\n.*\nsteady +1 +same")

@@ -16,6 +16,23 @@ SHARE = harness.BUILD / "share"
 REFERENCE = harness.ROOT / "docs" / "commands.md"
 
 
+def without_repeats(page):
+    """Describes an option once. Later commands that take it only name it."""
+    seen = set()
+
+    def shorten(options):
+        names, lists = [], ""
+        for heading, rows in re.findall(r"(\n\*\*.*\n\n)((?:- `-.*\n)+)", options[0]):
+            rows = rows.splitlines(keepends=True)
+            names += [re.search(r"--[\w-]+", row)[0] for row in rows if row in seen]
+            new = "".join(row for row in rows if row not in seen)
+            lists += heading + new if new else ""
+            seen.update(rows)
+        return lists + (f"\nAs above: `{'`, `'.join(names)}`.\n" if names else "")
+
+    return re.sub(r"(?:\n\*\*.*\n\n(?:- `-.*\n)+)+", shorten, page)
+
+
 class Options(harness.TestCase):
     def error(self, *argv):
         result = self.command("clinspect", *argv, status=2)
@@ -110,8 +127,8 @@ class Manual(harness.TestCase):
 
     def test_the_reference_is_that_of_the_option_tables(self):
         introduction = REFERENCE.read_text().split("\n## ")[0]
-        expected = introduction + "".join(
-            self.command(command, "--describe=markdown").stdout for command in COMMANDS)
+        expected = introduction + without_repeats("".join(
+            self.command(command, "--describe=markdown").stdout for command in COMMANDS))
         if os.environ.get("CLC_UPDATE"):
             REFERENCE.write_text(expected)
         self.assertEqual(REFERENCE.read_text(), expected,
