@@ -13,7 +13,7 @@ enum {
     MEMOS = 1 << 16,
     CHUNKS_PER_WORKER = 8,
     BYTES_PER_STORER = 2 * CLC_CHUNK_SIZE, /* what a ring holds has changed, and is mostly new */
-    SPREAD_SIZE = 16 << 20                 /* a smaller stream gains nothing from more files */
+    SPREAD_SIZE = 16 << 20                 /* less is not worth a newer format */
 };
 
 struct job {
@@ -109,16 +109,16 @@ const char *save_chunks(const void *data, uint64_t size, bool store, struct clc_
 
 const char *save_pieces(const struct clc_bytes *pieces, size_t count, struct clc_chunk *chunks)
 {
-    static PER_PROCESS atomic_bool is_spread;
+    static PER_PROCESS _Atomic uint64_t stored;
     struct job job = {.pieces = pieces, .count = count, .store = true, .chunks = chunks};
-    size_t bytes = 0;
+    uint64_t bytes = 0, start = clc_writer_size(recorder_writer());
     for (size_t i = 0; i < count; i++)
         bytes += pieces[i].size;
-    size_t helpers = bytes / BYTES_PER_STORER;
-    if (helpers && clc_writer_size(recorder_writer()) > SPREAD_SIZE &&
-        !atomic_exchange(&is_spread, true))
+    workers_run(&(struct errand){work_on, &job, bytes / BYTES_PER_STORER, true});
+    uint64_t growth = clc_writer_size(recorder_writer()) - start;
+    uint64_t before = atomic_fetch_add(&stored, growth);
+    if (before < SPREAD_SIZE && before + growth >= SPREAD_SIZE)
         recorder_spread(workers_width());
-    workers_run(&(struct errand){work_on, &job, helpers, true});
     return job.refusal;
 }
 

@@ -1,10 +1,13 @@
 /* Contents come back as they went in, and cost only what is new. */
 #include "format/stream/reader.h"
-#include "format/stream/writer.h"
+#include "format/stream/writer_state.h"
 #include "tests/unit/support.h"
 
+#include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #define NODE_BYTES (CLC_CHUNK_SIZE * CLC_NODE_FANOUT)
 
@@ -136,6 +139,86 @@ static void a_chunk_that_changed_after_it_was_hashed_is_still_sound(void **state
     clc_reader_close(reader);
 }
 
+enum {
+    STORERS = PACK_FILES + 4,
+    EACH = 40
+};
+
+struct storer {
+    struct clc_writer *writer;
+    uint64_t seed;
+    struct clc_chunk chunks[EACH];
+    clc_status status;
+};
+
+static size_t make_chunk(uint64_t *seed, uint8_t data[CLC_CHUNK_SIZE])
+{
+    size_t size = 1 + random_next(seed) % CLC_CHUNK_SIZE;
+    memset(data, 0, size);
+    random_fill(seed, data, 1 + random_next(seed) % size);
+    return size;
+}
+
+static void *store_some(void *argument)
+{
+    struct storer *storer = argument;
+    uint8_t data[CLC_CHUNK_SIZE];
+    uint64_t seed = storer->seed;
+    for (size_t i = 0; i < EACH && !clc_failed(storer->status); i++) {
+        size_t size = make_chunk(&seed, data);
+        storer->chunks[i].hash = clc_hash_bytes(data, size);
+        storer->status = clc_writer_steady_chunk(storer->writer, data, size, &storer->chunks[i]);
+    }
+    return NULL;
+}
+
+/* There are more threads than files, and each two store the same bytes. */
+static void threads_store_into_several_files(void **state)
+{
+    static struct storer storers[STORERS];
+    pthread_t threads[STORERS];
+    struct clc_writer *writer;
+    struct clc_log *log;
+    assert_ok(clc_writer_open(*state, &writer));
+    assert_ok(clc_log_open(writer, 1, &log));
+    assert_ok(clc_log_spread(log, 1, STORERS));
+    assert_ok(clc_log_close(log));
+    writer->pack.desks[0].is_taken = true;
+    for (size_t i = 0; i < STORERS; i++) {
+        storers[i] = (struct storer){.writer = writer, .seed = 1 + i / 2};
+        assert_int_equal(pthread_create(&threads[i], NULL, store_some, &storers[i]), 0);
+    }
+    for (size_t i = 0; i < STORERS; i++)
+        pthread_join(threads[i], NULL);
+    uint64_t stored = writer->pack.size;
+    assert_ok(clc_writer_close(writer));
+
+    struct clc_reader *reader;
+    static uint8_t data[CLC_CHUNK_SIZE], back[CLC_CHUNK_SIZE];
+    assert_ok(clc_reader_open(*state, 0, &reader));
+    assert_ok(clc_reader_damage(reader));
+    assert_int_equal(clc_reader_info(reader)->version, 2);
+    assert_int_equal(clc_reader_info(reader)->pack_bytes, stored);
+    struct clc_chunk later = {0};
+    size_t later_size = 0;
+    for (struct storer *storer = storers; storer < storers + STORERS; storer++) {
+        assert_ok(storer->status);
+        for (size_t i = 0; i < EACH; i++) {
+            size_t size = make_chunk(&storer->seed, data);
+            assert_ok(clc_reader_chunk(reader, &storer->chunks[i], size, back));
+            assert_int_equal(memcmp(back, data, size), 0);
+            if (pack_file_of(storer->chunks[i].location) == 1)
+                later = storer->chunks[i], later_size = size;
+        }
+    }
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/process-0/chunks.pack-1", (char *)*state);
+    assert_int_equal(unlink(path), 0);
+    assert_fails(clc_reader_chunk(reader, &later, later_size, back), CLC_DAMAGED,
+                 "chunks.pack-1 is missing");
+    clc_reader_close(reader);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -143,6 +226,7 @@ int main(void)
         scratch_test(a_change_costs_its_chunk_and_its_path),
         scratch_test(chunks_are_listed_through_three_levels),
         scratch_test(a_chunk_that_changed_after_it_was_hashed_is_still_sound),
+        scratch_test(threads_store_into_several_files),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
