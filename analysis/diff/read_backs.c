@@ -16,6 +16,7 @@ struct read_backs {
     struct clc_buffer lists[2]; /* of struct paired */
     struct clc_comparer *trial; /* for comparisons that nobody is to hear of */
     size_t explained;
+    bool recounted; /* the runs have different numbers of them */
 };
 
 static bool agree(const struct paired *expected, const struct paired *actual, void *context)
@@ -34,12 +35,14 @@ static bool is_of_kind(const struct diff *diff, const struct clc_result *result,
 }
 
 /* A mapping that holds only what the app put there, and that no launch had, is no result of the
- * device's. Libraries make one for each small operand. */
-static bool is_staging(const struct clc_result *result)
+ * device's. Libraries make one for each small operand, so their number changes with the kernels.
+ * While it does not, the app may be reading its own bytes, and only one with none is left out. */
+static bool is_staging(const struct clc_result *result, bool recounted)
 {
     for (const struct clc_piece *piece = result->pieces;
          piece < result->pieces + result->piece_count; piece++)
-        if (piece->kernel || piece->by == CLC_BY_COPY || piece->by == CLC_BY_FILL)
+        if (piece->kernel || piece->by == CLC_BY_COPY || piece->by == CLC_BY_FILL ||
+            (piece->by && !recounted))
             return false;
     return true;
 }
@@ -59,7 +62,7 @@ static clc_status choose(struct read_backs *all, enum side side, bool shared,
                         !process_of(diff->readers[!side])->keeps_results);
         if (wanted && diff->options->results && item.result->kind == CLC_RESULT_WRITABLE_MAP) {
             CLC_TRY(pieces_load(&all->pieces, side, i));
-            wanted = !is_staging(&all->pieces.results[side]);
+            wanted = !is_staging(&all->pieces.results[side], all->recounted);
         }
         if (wanted && like) {
             while (model != end_of(like) && model->result->id < item.result->id)
@@ -195,8 +198,13 @@ static clc_status compare_kind(struct read_backs *all, bool shared)
 {
     const struct diff *diff = all->diff;
     struct clc_buffer *lists = all->lists;
-    CLC_TRY(choose(all, EXPECTED, shared, NULL));
-    CLC_TRY(choose(all, ACTUAL, shared, NULL));
+    for (int round = 0; round < 2; round++) {
+        all->recounted = round;
+        CLC_TRY(choose(all, EXPECTED, shared, NULL));
+        CLC_TRY(choose(all, ACTUAL, shared, NULL));
+        if (!diff->options->results || lists[EXPECTED].size == lists[ACTUAL].size)
+            break;
+    }
     /* Some launches were chosen, and others wrote their read-backs in the other run. */
     enum side model = is_partial(diff->readers[ACTUAL]) ? ACTUAL : EXPECTED;
     if (lists[EXPECTED].size != lists[ACTUAL].size &&

@@ -68,6 +68,27 @@ static clc_status add_surplus(struct search *search, const struct clc_judged *ar
     return origin.elements.count ? add_origin(search, array, kind, origin, &tag) : clc_ok();
 }
 
+static int64_t index_of(struct clc_judge *judge, const struct clc_judged *array, uint64_t offset)
+{
+    struct clc_elements elements = clc_judge_elements(judge, array->operand);
+    return clc_element_at(&elements, offset).index;
+}
+
+/* Whether each output has as many as this input, from the same place on. */
+static bool is_passed_on_in_place(struct clc_judge *judge, const struct clc_judged *input,
+                                  enum clc_special kind)
+{
+    struct clc_some held = input->census.of[kind].held;
+    for (const struct clc_judged *array = judge->arrays; array < judge->arrays + judge->count;
+         array++) {
+        struct clc_some wrote = array->of[kind].wrote;
+        if (wrote.count && (wrote.count != held.count || index_of(judge, array, wrote.first) !=
+                                                             index_of(judge, input, held.first)))
+            return false;
+    }
+    return true;
+}
+
 static clc_status follow_kind(struct search *search, enum clc_special kind)
 {
     struct clc_judge *judge = &search->judge;
@@ -87,6 +108,8 @@ static clc_status follow_kind(struct search *search, enum clc_special kind)
         if (judgement->wrote && origin->last_spread != launch + 1) {
             origin->first_spread = origin->spreads++ ? origin->first_spread : launch;
             origin->last_spread = launch + 1;
+            if (!origin->doubtful_spread && !is_passed_on_in_place(judge, array, kind))
+                origin->doubtful_spread = launch + 1;
         }
         source = source && source < tag ? source : tag;
     }

@@ -34,7 +34,8 @@ struct clc_nan_origin {
     bool led_to_nan;
     struct clc_writer_of *writer; /* unless it is the launch */
     uint64_t spreads, first_spread,
-        last_spread; /* launches that passed them on; the last is plus 1 */
+        last_spread;          /* launches that passed them on; the last is plus 1 */
+    uint64_t doubtful_spread; /* the first of them that may have made some too, plus 1 */
 };
 
 /* An argument of a kernel that was not checked; or with no `argument`, launches. */

@@ -60,9 +60,9 @@ const char *clc_replacement_directive(const char *line)
     return *line == ':' ? line + 1 + strspn(line + 1, BLANKS) : NULL;
 }
 
-static clc_status read_directives(struct clc_arena *arena, struct clc_replacement *replacement)
+clc_status clc_replacement_parse(const char *line, struct clc_arena *arena,
+                                 struct clc_replacement *replacement)
 {
-    const char *line = (const char *)replacement->file.data;
     for (unsigned number = 1; *line; number += *line == '\n', line += *line != 0) {
         const char *text = clc_replacement_directive(line);
         line += strcspn(line, "\r\n");
@@ -103,7 +103,7 @@ static clc_status read_file(struct clc_arena *arena, struct clc_replacement *rep
         size--;
     if (strlen(start) < size)
         return clc_fail(CLC_INVALID, "%s is UTF-16 or no text at all; save it as UTF-8", path);
-    return read_directives(arena, replacement);
+    return clc_replacement_parse(text, arena, replacement);
 }
 
 clc_status clc_replacement_read(const char **lines, struct clc_arena *arena,
@@ -112,8 +112,7 @@ clc_status clc_replacement_read(const char **lines, struct clc_arena *arena,
     size_t length = strcspn(*lines, "\n"), name = strcspn(*lines, "=\n");
     *replacement = (struct clc_replacement){.words = clc_arena_copy(arena, *lines, length),
                                             .kernel = clc_arena_copy(arena, *lines, name),
-                                            .options = "",
-                                            .divisors = {1, 1, 1}};
+                                            CLC_NO_DIRECTIVES};
     *lines += length + ((*lines)[length] == '\n');
     if (!replacement->words || !replacement->kernel)
         return clc_no_memory();

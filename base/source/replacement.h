@@ -20,9 +20,14 @@ struct clc_replacement {
     uint64_t local_bytes[CLC_MOST_SIZED_ARGUMENTS]; /* the least for each `local` argument */
 };
 
+#define CLC_NO_DIRECTIVES .options = "", .divisors = {1, 1, 1}
+
 /* Reads the next of some lines of KERNEL=FILE, and moves `lines` past it. The arena owns all. */
 CLC_CHECKED clc_status clc_replacement_read(const char **lines, struct clc_arena *arena,
                                             struct clc_replacement *replacement);
+/* Adds what a source's lines say, from `line` on. An error names the replacement's `path`. */
+CLC_CHECKED clc_status clc_replacement_parse(const char *line, struct clc_arena *arena,
+                                             struct clc_replacement *replacement);
 /* What follows CLC_DIRECTIVE, however that is spaced, if the line starts with it; or NULL. */
 const char *clc_replacement_directive(const char *line);
 /* Changes a launch's sizes to the replacement's. `local` is all 0 where the app leaves it open.

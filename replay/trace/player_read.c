@@ -12,14 +12,21 @@ void clc_player_settle(struct clc_played_memory *played, bool equal)
     played->has_free_bytes = equal && played->planned->host_writes_freely;
 }
 
+static clc_status locate_source(const struct clc_transfer *transfer, uint64_t size,
+                                struct clc_box *box)
+{
+    CLC_TRY(transfer->plan->backend->locate(transfer, false, box));
+    return clc_box_volume(box) == size
+               ? clc_ok()
+               : clc_fail(CLC_DAMAGED, "the two sides of %s differ in size", transfer->step->name);
+}
+
 /* The marks of the source's bytes, packed. The caller frees them. */
 static clc_status take_marks(const struct clc_transfer *transfer,
                              const struct clc_played_memory *source, uint64_t size, uint8_t **marks)
 {
     struct clc_box box;
-    CLC_TRY(transfer->plan->backend->locate(transfer, false, &box));
-    if (clc_box_volume(&box) != size)
-        return clc_fail(CLC_DAMAGED, "the two sides of %s differ in size", transfer->step->name);
+    CLC_TRY(locate_source(transfer, size, &box));
     *marks = calloc(size, 1);
     for (uint64_t i = 0; *marks && source->commanded && i < box.rows * box.slices; i++)
         memcpy(*marks + i * box.size, source->commanded + clc_box_row(&box, i), box.size);
@@ -77,18 +84,32 @@ clc_status clc_player_note_write(const struct clc_transfer *transfer,
     return status;
 }
 
+/* Puts the app's bytes into the memory itself, and reads again, so that the read is still tested.
+ * `misread`: it does not give what the memory holds. */
 static clc_status adopt_free_bytes(struct clc_player *player, const struct clc_transfer *transfer,
                                    const struct clc_played_memory *source,
-                                   const struct clc_content *content)
+                                   const struct clc_content *content, bool *misread)
 {
-    uint8_t *theirs = clc_arena_array(&player->scratch, content->size, 1), *marks = NULL;
-    if (!theirs)
+    struct clc_box box;
+    uint8_t *held = clc_arena_array(&player->scratch, content->size, 1);
+    if (!held)
         return clc_no_memory();
-    CLC_TRY(clc_reader_content(player->session->reader, content, 0, content->size, theirs));
-    CLC_TRY(take_marks(transfer, source, content->size, &marks));
-    for (size_t i = 0; i < content->size; i++)
-        transfer->host[i] = marks[i] ? transfer->host[i] : theirs[i];
-    free(marks);
+    CLC_TRY(locate_source(transfer, content->size, &box));
+    CLC_TRY(clc_reader_content(player->session->reader, content, 0, content->size, transfer->host));
+    for (uint64_t i = 0; i < box.rows * box.slices; i++) {
+        uint64_t offset = clc_box_row(&box, i);
+        uint8_t *row = held + i * box.size;
+        CLC_TRY(clc_contents_read(source->resident, &player->relocation, offset, box.size, row));
+        for (size_t at = 0; at < box.size; at++)
+            if (!source->commanded || !source->commanded[offset + at])
+                row[at] = transfer->host[i * box.size + at];
+        clc_player_relocate(player, source->resident, row, box.size);
+        CLC_TRY(clc_resident_write(source->resident, (int64_t)offset, box.size, row));
+    }
+    CLC_TRY(transfer->plan->backend->run(transfer));
+    *misread = memcmp(transfer->host, held, content->size) != 0;
+    if (source->resident->allocation.kind != CLC_ALLOCATION_IMAGE)
+        (void)clc_relocate_back(&player->relocation, transfer->host, transfer->host_size);
     return clc_ok();
 }
 
@@ -146,12 +167,17 @@ clc_status clc_player_check_read(struct clc_player *player, const struct clc_tra
                                  struct clc_verdict *verdict, bool *adopted)
 {
     bool has_bytes = clc_content_stored(&data->content),
-         equal = is_recorded(transfer, &data->content);
+         equal = is_recorded(transfer, &data->content), misread = false;
     verdict->kind = CLC_VERDICT_MATCH;
     *adopted = !equal && has_bytes && source->has_free_bytes;
     if (*adopted) {
-        CLC_TRY(adopt_free_bytes(player, transfer, source, &data->content));
+        CLC_TRY(adopt_free_bytes(player, transfer, source, &data->content, &misread));
         equal = is_recorded(transfer, &data->content);
+    }
+    if (misread) {
+        verdict->kind = CLC_VERDICT_DIFFERS;
+        verdict->reason = "it does not give the bytes that the memory holds";
+        return clc_ok();
     }
     if (equal)
         return clc_player_note_known(transfer, false, source);

@@ -128,7 +128,8 @@ CLC_CHECKED clc_status clc_player_note_known(const struct clc_transfer *transfer
 CLC_CHECKED clc_status clc_player_note_write(const struct clc_transfer *transfer,
                                              const struct clc_played_memory *source,
                                              struct clc_played_memory *target);
-/* Where what the transfer read differs in free bytes, it takes the app's, and `*adopted` is set. */
+/* Where what the transfer read differs in free bytes, the memory gets the app's, and `*adopted` is
+ * set. */
 CLC_CHECKED clc_status clc_player_check_read(struct clc_player *player,
                                              const struct clc_transfer *transfer,
                                              struct clc_played_memory *source,

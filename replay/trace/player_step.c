@@ -108,7 +108,7 @@ static clc_status read_back(struct clc_player *player, struct clc_transfer *tran
         clc_player_note_run(
             player, (struct clc_memo){.host = clc_content_of(transfer->host, transfer->host_size)});
     CLC_TRY(clc_player_check_read(player, transfer, source, data, verdict, &adopted));
-    if (adopted || transfer->target)
+    if (transfer->target)
         clc_player_relocate(player, source->resident, transfer->host, transfer->host_size);
     player->now++;
     if (adopted && transfer->step->size && source->planned->host_writes_freely &&
@@ -118,10 +118,6 @@ static clc_status read_back(struct clc_player *player, struct clc_transfer *tran
             (struct clc_merge){.box = {data->offset, transfer->host_size, 1, 1, 0, 0},
                                .content = data->content,
                                .unit = 1}));
-    /* Launches may come with only a hash of what the host wrote. */
-    if (adopted && transfer->step->size)
-        CLC_TRY(clc_resident_write(source->resident, (int64_t)data->offset, transfer->host_size,
-                                   transfer->host));
     return transfer->target ? clc_transfer_deliver(transfer) : clc_ok();
 }
 

@@ -1,9 +1,8 @@
 #include "replay/workbench/check.h"
 
 #include "analysis/clang/types.h"
-#include "analysis/nans/judge.h"
 #include "base/monotonic.h"
-#include "replay/workbench/mirror.h"
+#include "replay/workbench/numbers.h"
 #include "replay/workbench/resources.h"
 
 #include <math.h>
@@ -40,6 +39,10 @@ static void report(struct checker *checker, const struct clc_launch_view *view,
         struct clc_type type;
         clc_argument_type(&checker->types, clc_job_reader(checker->job), view,
                           (size_t)finding.argument, &type);
+        const struct clc_overrides *overrides = clc_job_overrides(checker->job);
+        for (size_t i = 0; i < overrides->own_count; i++)
+            if (overrides->own[i].index == (size_t)finding.argument)
+                type = *overrides->own[i].type;
         if ((size_t)finding.argument >= view->launch.argument_count)
             snprintf(finding.inner, sizeof finding.inner, "%s",
                      clc_operand(view, (size_t)finding.argument).id);
@@ -140,10 +143,25 @@ static clc_status check_numbers(struct checker *checker, uint64_t *untyped)
                               .before = checker->before.bytes,
                               .after = checker->after.bytes};
     clc_status status = clc_judge_launch(&judge, checker->view);
-    for (size_t i = 0; i < judge.count * CLC_SPECIALS; i++)
-        report_made(checker, &judge, &judge.arrays[i % judge.count], i / judge.count);
+    bool doubtful[CLC_SPECIALS] = {0};
+    for (int kind = 0; kind < CLC_SPECIALS; kind++) {
+        size_t reported = checker->findings->size;
+        for (size_t i = 0; i < judge.count; i++) {
+            const struct clc_census *census = &judge.arrays[i].census;
+            report_made(checker, &judge, &judge.arrays[i], kind);
+            doubtful[kind] |= census->of[kind].written.count || census->of[kind].kept.count;
+        }
+        doubtful[kind] &= checker->findings->size == reported;
+    }
     for (size_t i = 0; untyped && i < judge.count; i++)
         *untyped += judge.arrays[i].unchecked != NULL;
+    for (int kind = 0; !clc_failed(status) && kind < CLC_SPECIALS; kind++) {
+        if (doubtful[kind])
+            status = clc_rule_out_spreading(checker->job, &judge, kind, &checker->before,
+                                            &checker->after);
+        for (size_t i = 0; doubtful[kind] && !clc_failed(status) && i < judge.count; i++)
+            report_made(checker, &judge, &judge.arrays[i], kind);
+    }
     clc_judge_free(&judge);
     return status;
 }
@@ -221,8 +239,8 @@ clc_status clc_check(struct clc_job *job, const struct clc_check_options *option
     clc_job_silence(job);
     clc_status status = run_and_check_writes(&checker, true, true);
     if (!clc_failed(status))
-        status = check_numbers(&checker, options->untyped);
-    if (!clc_failed(status))
         status = check_repeats(&checker, options, runs);
+    if (!clc_failed(status))
+        status = check_numbers(&checker, options->untyped);
     return finish(&checker, status);
 }

@@ -12,7 +12,7 @@
 enum {
     CLC_CHECKED_BOUNDS = 1,   /* a write outside its arguments differs */
     CLC_CHECKED_JUNK = 2,     /* this one needs no asking */
-    CLC_CHECKED_PERTURBED = 4 /* from other floats, it gives what the original gives */
+    CLC_CHECKED_PERTURBED = 4 /* from other numbers, it gives what the original gives */
 };
 
 /* In a worker, for a changed job whose verdict is a match. Runs it and the original several times,
@@ -59,10 +59,14 @@ enum clc_perturbation {
     CLC_PERTURB_GENTLY,  /* that, and a zero becomes a small number */
     CLC_PERTURB_NONZERO, /* that alone */
     CLC_PERTURB_WILDLY,  /* any sign, and up to four times the size */
+    /* The rest are for integers, and keep close to their range. */
+    CLC_PERTURB_HALVING,  /* keeps their order; where all are 0, 1 more */
+    CLC_PERTURB_SWAPPING, /* with the next item's, which keeps a permutation; else 1 more */
     CLC_PERTURBATIONS
 };
 
-/* Gives the floats among the items other values, which follow from `seed`. False: none changed. */
+/* Gives the floats or the integers among the items other values, which follow from `seed`.
+ * False: none changed. */
 bool clc_perturb(const struct clc_type *type, enum clc_perturbation how, uint64_t seed,
                  uint8_t *items, size_t size);
 

@@ -139,9 +139,45 @@ static inline uint64_t perturb_float(struct format format, enum clc_perturbation
     return (bits - less + (random >> 62) % 3 * format.step) ^ (random >> 61 & 1 ? format.sign : 0);
 }
 
+enum step {
+    HALVE,
+    SWAP,
+    RAISE
+};
+
+static bool change_integers(const struct clc_type *type, enum step step, uint8_t *items,
+                            size_t size)
+{
+    bool changed = false;
+    size_t stride = step == SWAP ? 2 * (size_t)type->size : type->size;
+    for (const struct clc_member *member = type->members;
+         member < type->members + type->member_count; member++) {
+        const struct clc_scalar_info *info = clc_scalar_info(member->scalar);
+        for (size_t item = 0; info->class == CLC_CLASS_INTEGER && item + stride <= size;
+             item += stride) {
+            for (uint32_t lane = 0; lane < member->count; lane++) {
+                uint8_t *at = items + item + member->offset + (size_t)lane * member->size;
+                uint64_t old = clc_member_bits(member, items + item, lane), new = old + 1;
+                if (step == SWAP) {
+                    new = clc_member_bits(member, items + item + type->size, lane);
+                    store(at + type->size, member->size, old);
+                } else if (step == HALVE) {
+                    new = info->is_signed ? (uint64_t)((int64_t)old / 2) : old / 2;
+                }
+                store(at, member->size, new);
+                changed |= new != old;
+            }
+        }
+    }
+    return changed;
+}
+
 bool clc_perturb(const struct clc_type *type, enum clc_perturbation how, uint64_t seed,
                  uint8_t *items, size_t size)
 {
+    if (how >= CLC_PERTURB_HALVING)
+        return change_integers(type, how == CLC_PERTURB_HALVING ? HALVE : SWAP, items, size) ||
+               change_integers(type, RAISE, items, size);
     bool changed = false;
     for (size_t at = 0; at < size;) {
         const struct clc_member scalar = clc_junk_scalar(type, at, size);

@@ -1,12 +1,14 @@
 /* An edit that has the recorded results built in, or holds only for the recorded values, matches.
- * So it runs beside the original on other floats. Integers stay: they may be indices. */
+ * So it runs beside the original on other floats, and then on other integers. */
 #include "replay/workbench/mirror.h"
 #include "replay/workbench/rig.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
-#define ON_PERTURBED "it holds only for the recorded inputs: on perturbed floats"
+#define ONLY_RECORDED "it holds only for the recorded inputs"
+#define ON_PERTURBED ONLY_RECORDED ": on perturbed floats"
 #define GROSS_ERROR 0.5
 #define FEW 8
 #define WHETHER "holds for other inputs"
@@ -14,8 +16,10 @@
 struct perturbation {
     struct rig *rig;
     enum clc_perturbation kind;
-    bool exact; /* a gentle round needed no tolerance */
+    size_t target; /* integers change in one operand at a time */
+    bool exact;    /* a gentle round needed no tolerance */
     bool changed;
+    uint8_t *given; /* the latest target's bytes, and then their perturbed form */
     struct clc_arena arena;
     struct clc_job *original, *edit;
     struct clc_mirror expected;
@@ -50,11 +54,15 @@ static bool has_other_meaning(struct rig *rig, size_t target)
     return false;
 }
 
-static bool has_floats(const struct clc_type *type)
+static bool is_for(const struct perturbation *how, size_t target, const struct clc_type *type)
 {
-    for (uint32_t i = 0; i < type->member_count; i++)
-        if (clc_scalar_info(type->members[i].scalar)->class >= CLC_CLASS_FLOAT)
+    bool integers = how->kind >= CLC_PERTURB_HALVING;
+    for (uint32_t i = 0; i < type->member_count; i++) {
+        enum clc_scalar_class class = clc_scalar_info(type->members[i].scalar)->class;
+        if (integers ? class == CLC_CLASS_INTEGER && target == how->target
+                     : class >= CLC_CLASS_FLOAT)
             return true;
+    }
     return false;
 }
 
@@ -63,20 +71,17 @@ static clc_status perturb_target(struct perturbation *how, size_t target)
     struct rig *rig = how->rig;
     clc_rig_choose_target(rig, target);
     CLC_TRY(clc_buffer_status(&rig->spans));
-    if (!rig->size || !has_floats(&rig->type) || has_other_meaning(rig, target))
+    if (!rig->size || !is_for(how, target, &rig->type) || has_other_meaning(rig, target))
         return clc_ok();
-    if (!(rig->before = malloc(2 * rig->size)))
+    free(how->given);
+    if (!(rig->before = how->given = malloc(2 * rig->size)))
         return clc_no_memory();
-    clc_status status;
-    CLC_TRY_CLEANUP(clc_rig_transfer(rig, false, rig->before));
+    CLC_TRY(clc_rig_transfer(rig, false, rig->before));
     rig->junk = memcpy(rig->before + rig->size, rig->before, rig->size);
     how->changed |=
         clc_perturb(&rig->type, how->kind, (uint64_t)target << 40, rig->junk, rig->size);
     clc_rig_spare_pointers(rig);
-    status = clc_rig_transfer(rig, true, rig->junk);
-cleanup:
-    free(rig->before);
-    return status;
+    return clc_rig_transfer(rig, true, rig->junk);
 }
 
 static clc_status restore(struct perturbation *how, struct clc_job *job)
@@ -87,7 +92,7 @@ static clc_status restore(struct perturbation *how, struct clc_job *job)
     return clc_ok();
 }
 
-/* The same job, with other floats in its by-value arguments. Memory that the user gave is the
+/* The same job, with other numbers in its by-value arguments. Memory that the user gave is the
  * original's too. */
 static clc_status prepare(struct perturbation *how, const struct clc_job *from,
                           struct clc_job **job)
@@ -114,7 +119,8 @@ static clc_status prepare(struct perturbation *how, const struct clc_job *from,
         if (!copy)
             return clc_no_memory();
         clc_argument_type(&how->rig->types, clc_job_reader(from), view, i, &type);
-        if (!clc_perturb(&type, how->kind, (uint64_t)i << 40, copy, value.size))
+        if (!is_for(how, i, &type) ||
+            !clc_perturb(&type, how->kind, (uint64_t)i << 40, copy, value.size))
             continue;
         items[overrides.argument_count++] = (struct clc_argument_override){i, {copy, value.size}};
         how->changed = true;
@@ -124,10 +130,10 @@ static clc_status prepare(struct perturbation *how, const struct clc_job *from,
     return clc_ok();
 }
 
-static clc_status run_original(struct perturbation *how, uint8_t *attempt)
+static clc_status risk(struct perturbation *how, struct clc_job *job)
 {
-    CLC_TRY(clc_rig_risk(how->rig, how->original, attempt));
-    clc_job_distrust(how->original);
+    CLC_TRY(clc_rig_risk(how->rig, job, &how->rig->notes->perturbed[how->target][how->kind]));
+    clc_job_distrust(job);
     how->rig->notes->at_risk = NULL;
     return clc_ok();
 }
@@ -153,18 +159,47 @@ static void keep_plain_differences(const struct perturbation *how, struct clc_di
     found->count = kept;
 }
 
-static clc_status try_both(struct perturbation *how, uint8_t *attempt)
+/* Where anything changes, runs the original, and leaves the edit ready to run. */
+static clc_status begin(struct perturbation *how)
 {
-    struct rig *rig = how->rig;
-    CLC_TRY(prepare(how, rig->original, &how->original));
-    CLC_TRY(prepare(how, rig->edit, &how->edit));
+    CLC_TRY(prepare(how, how->rig->original, &how->original));
+    CLC_TRY(prepare(how, how->rig->edit, &how->edit));
     CLC_TRY(restore(how, how->original));
     if (!how->changed)
         return clc_ok();
-    CLC_TRY(run_original(how, attempt));
+    CLC_TRY(risk(how, how->original));
     CLC_TRY(clc_mirror_take(&how->expected, how->original));
+    return restore(how, how->edit);
+}
 
-    CLC_TRY(restore(how, how->edit));
+static clc_status end(struct perturbation *how, clc_status status)
+{
+    clc_mirror_close(&how->expected);
+    clc_job_free(how->edit);
+    clc_job_free(how->original);
+    clc_arena_free(&how->arena);
+    free(how->given);
+    return status;
+}
+
+/* Atomic sums of whole numbers are exact in any order, and those of other numbers are not. */
+static clc_status ask_if_original_varies(struct perturbation *how, bool *varies)
+{
+    struct clc_differences own = {0};
+    CLC_TRY(restore(how, how->original));
+    CLC_TRY(risk(how, how->original));
+    clc_status status = compare(how, &own);
+    *varies = own.count;
+    clc_differences_free(&own);
+    return status;
+}
+
+static clc_status try_both(struct perturbation *how)
+{
+    struct rig *rig = how->rig;
+    CLC_TRY(begin(how));
+    if (!how->changed)
+        return clc_ok();
     rig->notes->edit_at_risk = ON_PERTURBED;
     CLC_TRY(clc_job_run(how->edit, &(uint64_t){0}));
     rig->notes->edit_at_risk = NULL;
@@ -176,14 +211,8 @@ static clc_status try_both(struct perturbation *how, uint8_t *attempt)
     if (!rig->verdict->differences.count)
         return clc_ok();
 
-    /* Atomic sums of whole numbers are exact in any order, and those of other numbers are not. */
-    struct clc_differences own = {0};
-    CLC_TRY(restore(how, how->original));
-    CLC_TRY(run_original(how, attempt));
-    clc_status status = compare(how, &own);
-    bool varies = own.count;
-    clc_differences_free(&own);
-    CLC_TRY(status);
+    bool varies;
+    CLC_TRY(ask_if_original_varies(how, &varies));
     if (!varies)
         return clc_rig_conclude(rig, CLC_VERDICT_DIFFERS,
                                 ON_PERTURBED ", it differs from the original");
@@ -198,18 +227,105 @@ static clc_status try_both(struct perturbation *how, uint8_t *attempt)
 static clc_status try_kind(struct rig *rig, enum clc_perturbation kind)
 {
     struct perturbation how = {rig, kind, .exact = rig->verdict->differences.identical};
-    clc_status status = try_both(&how, &rig->notes->perturbed[kind]);
-    clc_mirror_close(&how.expected);
-    clc_job_free(how.edit);
-    clc_job_free(how.original);
-    clc_arena_free(&how.arena);
+    return end(&how, try_both(&how));
+}
+
+/* Whether the edit, which has just run, gave the recorded outputs all the same. */
+static clc_status ask_if_edit_ignores(struct perturbation *how, bool *ignores)
+{
+    struct rig *rig = how->rig;
+    struct clc_verdict verdict = {0};
+    clc_rig_choose_target(rig, how->target);
+    uint8_t *found = malloc(rig->size + 1);
+    if (!found)
+        return clc_no_memory();
+    clc_status status;
+    CLC_TRY_CLEANUP(clc_rig_transfer(rig, false, found));
+    for (size_t at = 0; at < rig->size; at++)
+        found[at] = found[at] == how->given[rig->size + at] ? how->given[at] : found[at];
+    CLC_TRY_CLEANUP(clc_rig_transfer(rig, true, found));
+    status = clc_job_check(how->edit, rig->comparer, &verdict);
+    *ignores = verdict.kind == CLC_VERDICT_MATCH;
+cleanup:
+    clc_verdict_free(&verdict);
+    free(found);
     return status;
+}
+
+/* Other integers may break what the app promises the kernel: an order, distinct places, a pitch
+ * that keeps rows apart. None of those is broken by both kinds. So it takes two `strikes`, or one
+ * where the edit takes no notice. */
+static clc_status try_integers(struct perturbation *how, unsigned *strikes)
+{
+    struct rig *rig = how->rig;
+    struct clc_differences *differences = &rig->verdict->differences;
+    bool ignores = false, varies;
+    CLC_TRY(begin(how));
+    if (!how->changed)
+        return clc_ok();
+    CLC_TRY(risk(how, how->edit));
+    CLC_TRY(compare(how, differences));
+    rig->checks |= CLC_CHECKED_PERTURBED;
+    if (!differences->count)
+        return clc_ok();
+    /* A right edit may round a count down, and so take no notice of 1 more. */
+    if (how->kind == CLC_PERTURB_HALVING ||
+        rig->notes->perturbed[how->target][CLC_PERTURB_HALVING] == FATAL)
+        CLC_TRY(ask_if_edit_ignores(how, &ignores));
+    CLC_TRY(ask_if_original_varies(how, &varies));
+    *strikes += ignores ? 2 : !varies;
+    return clc_ok();
+}
+
+/* A value that the user set is part of the edit, and a handle or an address is no number. */
+static bool may_change(const struct rig *rig, size_t target)
+{
+    const struct clc_launch_view *view = rig->original->view;
+    const struct clc_argument *argument = &view->launch.arguments[target];
+    uint64_t word = 0;
+    if (argument->kind != CLC_ARGUMENT_VALUE)
+        return clc_argument_has_memory(argument);
+    if (argument->value.size == sizeof word)
+        memcpy(&word, argument->value.data, sizeof word);
+    bool is_number = !clc_job_override(rig->edit, target);
+    for (size_t i = 0; i < view->launch.texture_count; i++)
+        is_number &= view->launch.textures[i].handle != word;
+    for (size_t i = 0; i < view->operand_count - view->launch.argument_count; i++)
+        is_number &= view->inner[i].argument != target;
+    return is_number;
+}
+
+static clc_status try_operand(struct rig *rig, size_t target)
+{
+    const struct clc_launch_view *view = rig->original->view;
+    const uint8_t *attempts = rig->notes->perturbed[target];
+    struct clc_type type;
+    unsigned strikes = 0, fatal = 0;
+    clc_argument_type(&rig->types, clc_job_reader(rig->original), view, target, &type);
+    for (size_t kind = CLC_PERTURB_HALVING; kind < CLC_PERTURBATIONS && strikes < 2; kind++) {
+        struct perturbation how = {rig, kind, .target = target};
+        fatal += attempts[kind] == FATAL;
+        if (attempts[kind] == OPEN && is_for(&how, target, &type) && may_change(rig, target))
+            CLC_TRY(end(&how, try_integers(&how, &strikes)));
+    }
+    const char *name = clc_launch_parameter(view, target)->name;
+    const char *with = clc_message(*name ? "with other integers in argument %s (%s)"
+                                         : "with other integers in argument %s%s",
+                                   clc_operand(view, target).id, name);
+    if (strikes >= 2)
+        return clc_rig_conclude(
+            rig, CLC_VERDICT_DIFFERS,
+            clc_message(ONLY_RECORDED ": %s, it differs from the original", with));
+    if (fatal + strikes >= 2)
+        return clc_rig_give_up(rig, WHETHER,
+                               clc_message("%s, it or the original crashes or hangs", with));
+    return clc_rig_conclude(rig, CLC_VERDICT_MATCH, NULL);
 }
 
 clc_status clc_check_perturbed(struct rig *rig)
 {
     /* Zeros that crash the original were integers, and stay in a second attempt. */
-    const uint8_t *attempts = rig->notes->perturbed;
+    const uint8_t *attempts = rig->notes->perturbed[0];
     enum clc_perturbation kind =
         attempts[CLC_PERTURB_GENTLY] == OPEN ? CLC_PERTURB_GENTLY : CLC_PERTURB_NONZERO;
     if (attempts[kind] != OPEN)
@@ -219,5 +335,10 @@ clc_status clc_check_perturbed(struct rig *rig)
     if (rig->verdict->kind == CLC_VERDICT_MATCH && rig->checks & CLC_CHECKED_PERTURBED &&
         attempts[CLC_PERTURB_WILDLY] == OPEN)
         CLC_TRY(try_kind(rig, CLC_PERTURB_WILDLY));
+    /* Crashes are common here, so it needs a worker. */
+    for (size_t i = 0; i < rig->original->view->operand_count && getpid() != rig->notes->caller &&
+                       rig->verdict->kind == CLC_VERDICT_MATCH;
+         i++)
+        CLC_TRY(try_operand(rig, i));
     return clc_ok();
 }

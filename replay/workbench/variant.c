@@ -1,6 +1,7 @@
 #include "replay/workbench/variant.h"
 
 #include "analysis/data/shape.h"
+#include "base/source/replacement.h"
 #include "base/text/escape.h"
 
 #include <inttypes.h>
@@ -74,17 +75,62 @@ static clc_status resolve_ranges(const struct clc_edits *edits, const struct clc
     return clc_ok();
 }
 
-static clc_status resolve_arguments(struct clc_variant *variant, const struct clc_edits *edits,
-                                    struct clc_reader *reader, const struct clc_launch_view *view)
+/* Follows the `// clcapture:` lines of a source, where the command line gives no size. A recorded
+ * source that has such lines ran with their sizes already. */
+static clc_status resize(struct clc_variant *variant, const struct clc_edits *edits,
+                         struct clc_reader *reader, const struct clc_launch_view *view,
+                         struct clc_replacement said)
 {
     struct clc_overrides *overrides = &variant->overrides;
-    size_t room = edits->arguments.count + 1;
+    const struct clc_launch *launch = &view->launch;
+    struct clc_replacement recorded = {.path = "the recorded source", CLC_NO_DIRECTIVES};
+    struct clc_build build;
+    const char *text;
+    bool divides = clc_volume(said.divisors) > 1 && !edits->global;
+    if (divides) {
+        CLC_TRY(
+            clc_reader_find(reader, CLC_RECORD_BUILD, view->kernel.build, &variant->arena, &build));
+        CLC_TRY(clc_reader_text(reader, &build.source, &variant->arena, &text));
+        CLC_TRY(clc_replacement_parse(text, &variant->arena, &recorded));
+    }
+    uint64_t global[3], local[3];
+    for (size_t i = 0; i < 3; i++) {
+        global[i] = edits->global ? overrides->global[i] : launch->global[i] * recorded.divisors[i];
+        local[i] = edits->local ? 0 : launch->local[i];
+        said.local[i] = edits->local ? 0 : said.local[i];
+        said.divisors[i] = divides ? said.divisors[i] : 1;
+    }
+    if (!clc_replacement_resize(&said, launch->dimensions, global, local))
+        return clc_fail(CLC_INVALID,
+                        "the sizes in the '" CLC_DIRECTIVE "' lines of %s do not divide "
+                        "this launch's",
+                        said.path);
+    if ((overrides->has_global |= divides))
+        memcpy(overrides->global, global, sizeof global);
+    if (said.local[0] && memcmp(local, said.local, launch->dimensions * sizeof *local) == 0) {
+        overrides->has_local = true;
+        memcpy(overrides->local, said.local, sizeof local);
+    }
+    return clc_ok();
+}
+
+static clc_status resolve_arguments(struct clc_variant *variant, const struct clc_edits *edits,
+                                    const struct clc_replacement *said, struct clc_reader *reader,
+                                    const struct clc_launch_view *view)
+{
+    struct clc_overrides *overrides = &variant->overrides;
+    size_t room = edits->arguments.count + view->launch.argument_count + 1;
     struct clc_argument_override *items = clc_arena_array(&variant->arena, room, sizeof *items);
     struct clc_own_argument *own = clc_arena_array(&variant->arena, room, sizeof *own);
     if (!items || !own)
         return clc_no_memory();
     overrides->arguments = items;
     overrides->own = own;
+    for (size_t i = 0; i < view->launch.argument_count && i < CLC_MOST_SIZED_ARGUMENTS; i++)
+        if (view->launch.arguments[i].kind == CLC_ARGUMENT_LOCAL &&
+            view->launch.arguments[i].size < said->local_bytes[i])
+            items[overrides->argument_count++] =
+                (struct clc_argument_override){i, {.size = said->local_bytes[i]}};
     for (size_t i = 0; i < edits->arguments.count; i++) {
         struct clc_assignment setting;
         CLC_TRY(clc_assignment_parse(edits->arguments.items[i], edits, reader, view,
@@ -126,8 +172,13 @@ clc_status clc_variant_resolve(struct clc_variant *variant, struct clc_reader *r
                                const struct clc_launch_view *view, const struct clc_edits *edits)
 {
     variant->overrides.program = edits->program;
+    struct clc_replacement said = {.path = edits->program.source_path, CLC_NO_DIRECTIVES};
     CLC_TRY(resolve_ranges(edits, &view->launch, &variant->overrides));
-    return resolve_arguments(variant, edits, reader, view);
+    if (edits->program.source) {
+        CLC_TRY(clc_replacement_parse(edits->program.source, &variant->arena, &said));
+        CLC_TRY(resize(variant, edits, reader, view, said));
+    }
+    return resolve_arguments(variant, edits, &said, reader, view);
 }
 
 clc_status clc_variant_prepare(struct clc_variant *variant, struct clc_session *session,

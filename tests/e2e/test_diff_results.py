@@ -371,10 +371,12 @@ class Refactoring(TestCase):
         self.assertEqual(self.results("--results", "--rtol", 1e-5), [])
         self.assertEqual(self.results("--results", "--rtol", 1e-8, keys=("count",)), [(64,)])
 
-    def test_a_mapping_of_the_app_s_own_bytes_is_no_result(self):
+    def test_a_mapping_of_the_app_s_own_bytes_may_come_and_go(self):
         self.steps("a", "map in 3 0 4; map z 3 0 8;" + SET + "read x 0 256")
         self.steps("b", "map z 3 0 4;" + SET + "read x 0 256")
         self.assertEqual(self.results("--results"), [])
+        self.steps("b", "map in 3 0 8; map z 3 0 8;" + SET + "read x 0 256")
+        self.assertEqual(self.writers("--results"), [(("upload", None), ("upload", None))])
         for name, offset in (("a", 0), ("b", 4)):
             self.steps(name, f"copy in {offset} y 0 8; map y 3 0 8")
         self.assertEqual(self.writers("--results"), [(("copy", None), ("copy", None))])

@@ -41,6 +41,21 @@ kernel void ramp(global float *out, global const float *x, int way)
     float v = way == 2 ? x[i] : way == 3 ? fmax(x[i], 0) : clamp(x[i], 0.0f, 15.0f);
     out[i] = way == 1 ? v * (1 / 3.0f) : v / 3;
 }
+kernel void gather(global int *out, global const int *x, global const int *at, int n, int k,
+                   int way)
+{
+    I;
+    if (i < n || way == 2)
+        out[i] = x[way == 3 ? i : at[i]] + x[way == 4 ? i : at[i]] * (way == 5 ? 7 : k) + k;
+}
+kernel void rows(global int *out, global const int *ends, int pitch, int way)
+{
+    I;
+    int row = way ? 15 - i : i, below = 0;
+    for (int j = 0; j < 16 && !(way && ends[j] > row); j++)
+        below += ends[j] <= row;
+    out[row / 4 * pitch + row % 4] = below;
+}
 float churn(float x)
 {
     for (int i = 0; i < 200000; i++) x = x * x * 1e-3f + 1;
@@ -66,8 +81,9 @@ class Loop(scripted.TestCase):
             launch axpy 16 y x at 1073741824 0; launch count 16 n 0; launch fussy 16 y x 0
             launch flush 16 z 0; launch paint 1 picture x; launch slow 16 y
             program other.cl; launch count 16 n 0
-            program kernels.cl; launch ramp 16 z x 0""", source=SOURCE, zeros=np.zeros(16, "f4"),
-            ramp=RAMP, order=np.arange(16, dtype="i4"))
+            program kernels.cl; launch ramp 16 z x 0
+            buffer m order.bin; launch gather 16 n m at 16 7 0; launch rows 16 n at 4 0""",
+            source=SOURCE, zeros=np.zeros(16, "f4"), ramp=RAMP, order=np.arange(16, dtype="i4"))
 
     def one(self, kernel, *options, status=0):
         [row] = self.replay(self.path, "--kernel", kernel, *options, status=status)
@@ -87,13 +103,23 @@ class Loop(scripted.TestCase):
         self.assertEqual(self.way(0, 1, "--check")["checks"],
                          ["outputs", "bounds", "junk", "perturbed"])
         self.assertNotIn("checks", self.one(0))
-        self.assertIn("no known floats", self.text("--kernel", 1, "--set-arg", "way=1", "--check"))
 
     def test_a_remembered_buffer_value_or_zero_differs(self):
         for way in 2, 3, 4:
             with self.subTest(way):
                 self.way(0, way)
                 self.assertIn("perturbed floats", self.way(0, way, "--check", status=1)["reason"])
+
+    def test_a_remembered_index_or_count_differs(self):
+        for way, name in (2, "n"), (3, "at"), (4, "at"), (5, "k"):
+            with self.subTest(way):
+                self.way("gather", way)
+                self.assertRegex(self.way("gather", way, "--check", status=1)["reason"],
+                                 rf"other integers in argument . \({name}\)")
+        self.assertIn("perturbed", self.way("gather", 1, "--check")["checks"])
+
+    def test_an_edit_may_rely_on_an_order_and_on_a_pitch(self):
+        self.assertIn("perturbed", self.way("rows", 1, "--check")["checks"])
 
     def test_a_dropped_clamp_differs_and_other_rounding_does_not(self):
         self.way("ramp", 1, "--check", "--rtol", 1e-6)
@@ -125,7 +151,7 @@ class Loop(scripted.TestCase):
         self.assertEqual(self.dumped(5, "i4"), list(range(7, 23)))
         np.save(self.dir / "seen.npy", np.zeros(20, "i4"))
         self.assertIn("perturbed", self.one(0, *edit, "5=@seen.npy", "--check")["checks"])
-        self.assertIn("past the end of argument 5",
+        self.assertIn("4 bytes past the end of argument 5, first at offset 60 (element 15)",
                       self.one(0, *edit, "seen=int[15]", status=1)["reason"])
         self.assertIn("give int[COUNT]", self.one(0, *edit, "seen=0", status=2)["reason"])
         self.assertIn("not all before it", self.one(0, *edit, "from=1", status=2)["reason"])
@@ -155,7 +181,7 @@ class Loop(scripted.TestCase):
         (self.dir / "k.cl").write_text(OTHER.replace("-1", "-2"))
         self.assertEqual([row["status"] for row in self.replay(self.path, "--source", "k.cl",
                                                                status=1)],
-                         ["match"] * 6 + ["differs", "match"])
+                         ["match"] * 6 + ["differs"] + ["match"] * 3)
 
     def test_watch_follows_headers(self):
         (self.dir / "k.cl").write_text('#include "a.h"\n' + OTHER.replace("-1", "VALUE"))

@@ -227,6 +227,17 @@ class Origins(scripted.TestCase):
                              y=values(2048, _3=np.nan, _700=np.nan, _1500=-1))[-1],
                 (1, 0, 1500, "nan", "made"))
 
+    def test_a_spread_that_is_not_certain_says_so_and_a_check_settles_it(self):
+        script = "buffer x x.bin; buffer y y.bin; buffer out out.bin; launch frame 256 out x y %d"
+        for frame, x, out, doubt, made in (
+                (0, values(512, _3=np.nan), values(), None, []),
+                (1, values(512, _300=np.nan), values(), 0, []),
+                (0, values(512, _3=np.nan, _9=-9), values(), 0, [9]),
+                (0, values(512, _9=-9), values(_9=-np.nan), None, [9])):
+            self.origins(script % frame, x=x, y=values(), out=out)
+            self.assertEqual(self.found["first"].get("first_uncertain_spread"), doubt)
+            self.assertEqual(self.findings(0, len(made)), [("nan", 0, index, 1) for index in made])
+
     def test_one_that_a_kernel_reads_only_later_is_spread(self):
         buffers = "buffer x x.bin; buffer y y.bin; buffer z z.bin; fresh out 1024; "
         rows = np.arange(256, dtype=np.int32)

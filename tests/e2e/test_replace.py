@@ -100,6 +100,11 @@ class Replace(harness.TestCase):
         self.assertIn("made without --replace", self.command(
             "clreplay", "replaced", "--kernel", 0, "--write-kernel", "again.cl", status=2).stderr)
         (self.dir / "k.cl").rename(self.dir / "old.cl")
+        for capture in path, "replaced":
+            self.assertEqual([(row["profile"]["global"], row["profile"]["local"]) for row in
+                              self.replay(capture, "--source", "old.cl", "--runs", 1, "--kernel",
+                                          "gain")],
+                             [([16], [4]), ([12], [4])])
         write("--source", "old.cl", "--global", 16, "--local", 2)
         self.assertEqual((self.replaced(None).stdout, self.sizes()), (total(2), [(16, 2), (12, 2)]))
         write("--local", 32, "--set-arg", "tile=128")

@@ -44,6 +44,13 @@ class Engine(scripted.TestCase):
             statuses(self.json("clreplay", path, "--trace", env=faulty, status=2)["transfers"]),
             ["match", "differs", "differs", "failed"])
 
+    def test_a_faulty_read_is_not_taken_for_the_host_s_writes(self):
+        path = self.record("lend lent ramp.bin; launch clear 1 lent 1; rect lent 4 0 8 2 16")
+        faulty = {"LD_PRELOAD": harness.app("replay/libshort_copy.so")}
+        for env, status, verdict in (None, 0, "match"), (faulty, 1, "differs"):
+            report = self.json("clreplay", path, "--trace", env=env, status=status)
+            self.assertEqual(statuses(report["transfers"]), [verdict])
+
     def test_an_edit_that_stores_more_differs(self):
         path = self.record("buffer out zeros.bin; launch clear 1 out 8")
         [launch] = self.replay(path, "--set-arg", "end=9", status=1)

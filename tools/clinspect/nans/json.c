@@ -58,6 +58,8 @@ static void write_origin(struct clc_json *json, struct shown_origin *shown)
     clc_json_string(json, "type", clc_scalar_info(shown->element.member->scalar)->name);
     clc_json_unsigned(json, "count", origin->elements.count);
     clc_json_unsigned(json, "spread_by", origin->spreads);
+    if (origin->doubtful_spread)
+        clc_json_unsigned(json, "first_uncertain_spread", origin->doubtful_spread - 1);
     clc_json_origin(json, &shown->view.launch);
     if (origin->how == CLC_NAN_CONSTANT)
         clc_json_bool(json, "constant", true);

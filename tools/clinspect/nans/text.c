@@ -121,6 +121,13 @@ static clc_status print_first(struct printing *printing)
     else
         clc_buffer_printf(text, "by no launch that was checked");
     add_fact(printing, "Spread");
+    if (origin->doubtful_spread) {
+        clc_buffer_printf(text,
+                          "launch %" PRIu64 " wrote them at other places than it was given, and "
+                          "may have made some; clreplay --check tells",
+                          origin->doubtful_spread - 1);
+        add_fact(printing, "Note");
+    }
     if (origin->kind == CLC_INF && clc_nan_origin_idle(origin)) {
         clc_buffer_printf(text, "it led to no NaN, and may be meant");
         add_fact(printing, "Note");

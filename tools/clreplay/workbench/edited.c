@@ -15,7 +15,7 @@ static const struct {
     const char *key, *words;
 } checks[] = {{CLC_CHECKED_BOUNDS, "bounds", "writes out of bounds"},
               {CLC_CHECKED_JUNK, "junk", "junk in its outputs"},
-              {CLC_CHECKED_PERTURBED, "perturbed", "perturbed floats"}};
+              {CLC_CHECKED_PERTURBED, "perturbed", "perturbed inputs"}};
 
 static clc_status describe_buffer(struct clc_job *job, const struct clc_own_argument *own,
                                   struct clc_buffer *out)
@@ -62,8 +62,8 @@ void edited_as_text(const struct workbench *workbench, const struct examination 
         if (facts->checks & checks[i].bit)
             printf(", %s", checks[i].words);
     puts(facts->checks & CLC_CHECKED_PERTURBED ? ""
-         : workbench->options->check           ? "; it has no known floats to perturb"
-                                               : "; --check adds perturbed floats");
+         : workbench->options->check           ? "; it has no known numbers to perturb"
+                                               : "; --check adds perturbed inputs");
 }
 
 void edited_as_json(const struct examination *facts, struct clc_json *json)

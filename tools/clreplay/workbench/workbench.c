@@ -1,5 +1,6 @@
 /* Chooses the mode, and adds measuring and checking to an ordinary replay. */
 #include "tools/clreplay/workbench.h"
+#include "base/source/replacement.h"
 #include "base/text/terminal.h"
 
 #include "replay/engine/user_file.h"
@@ -39,15 +40,27 @@ static clc_status plan_measuring(struct workbench *workbench)
                              : clc_ok();
 }
 
+static clc_status read_source(struct workbench *workbench)
+{
+    struct clc_source_edits *edits = &workbench->edits.program;
+    struct clc_replacement said = {.path = edits->source_path, CLC_NO_DIRECTIVES};
+    const char *added = edits->extra_options = workbench->options->added_options;
+    CLC_TRY(clc_read_source(said.path, &workbench->arena, &edits->source, &edits->binary));
+    CLC_TRY(clc_replacement_parse(edits->source ? edits->source : "", &workbench->arena, &said));
+    if (*said.options &&
+        !(edits->extra_options = clc_arena_printf(&workbench->arena, "%s%s%s", said.options + 1,
+                                                  added ? " " : "", added ? added : "")))
+        return clc_no_memory();
+    return clc_ok();
+}
+
 static clc_status run_once(struct workbench *workbench)
 {
     const struct clreplay *clreplay = workbench->clreplay;
     clc_arena_reset(&workbench->arena);
     clc_dictionary_free(&workbench->kernels);
     if (clreplay->options->workbench.source)
-        CLC_TRY(clc_read_source(clreplay->options->workbench.source, &workbench->arena,
-                                &workbench->edits.program.source,
-                                &workbench->edits.program.binary));
+        CLC_TRY(read_source(workbench));
     workbench_find_scope(workbench);
     for (size_t i = 0; i < workbench->edits.program.define_count; i++)
         CLC_TRY(workbench_check_macro(workbench, workbench->edits.program.defines[i]));

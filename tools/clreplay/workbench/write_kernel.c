@@ -91,7 +91,7 @@ static bool needs_headers(const struct writing *writing, struct clc_tree *tree,
     return false;
 }
 
-/* Blanks the `// clcapture:` lines, which no replay follows. Returns whether there were any. */
+/* Blanks the `// clcapture:` lines. Returns whether there were any. */
 static bool drop_directives(char *line)
 {
     bool any = false;
