@@ -4,7 +4,7 @@
 #define CLC_CAPTURE_CORE_SAVE_H
 
 #include "base/buffer.h"
-#include "capture/core/specials.h"
+#include "format/ring/specials.h"
 #include "format/store/stock.h"
 
 /* Both return why they gave up, or NULL. Without `store` they only hash. */

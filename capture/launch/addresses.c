@@ -96,10 +96,15 @@ bool addresses_check_memory(const struct launch *launch, const struct allocation
     return found;
 }
 
+bool addresses_may_be_among_values(const struct launch *launch)
+{
+    return launch->pointer_uses & (USES_STORED_POINTERS | USES_POINTER_CASTS) &&
+           !(launch->pointer_uses & USES_NO_HOST_MEMORY);
+}
+
 void addresses_check_values(const struct launch *launch, struct clc_snapshot *record)
 {
-    if (!(launch->pointer_uses & (USES_STORED_POINTERS | USES_POINTER_CASTS)) ||
-        launch->pointer_uses & USES_NO_HOST_MEMORY)
+    if (!addresses_may_be_among_values(launch))
         return;
     for (size_t i = 0; i < launch->record.argument_count; i++)
         if (i >= 64 || !(launch->narrow_arguments >> i & 1))

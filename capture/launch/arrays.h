@@ -3,7 +3,7 @@
 #ifndef CLC_CAPTURE_LAUNCH_ARRAYS_H
 #define CLC_CAPTURE_LAUNCH_ARRAYS_H
 
-#include "capture/core/specials.h"
+#include "format/ring/specials.h"
 #include "capture/launch/launch.h"
 #include "format/record/label.h"
 

@@ -55,8 +55,8 @@ static bool take_part(struct digesting *digesting, size_t part, struct clc_chunk
     for (size_t i = 0; i < count; i++)
         if (!clc_hash_equal(before[i].hash, chunks[i].hash))
             clc_buffer_append(&list, &(struct replaced){i, before[i]}, sizeof(struct replaced));
-    digests_take(
-        digesting, part,
+    const struct launch *launch = digesting->launch;
+    sums_take(&digesting->sums, part, part < launch->reach_count ? launch->reach[part]->record.id : 0,
         &(struct aftermath){chunks, (const void *)list.data, list.size / sizeof(struct replaced)});
     bool taken = !list.failed;
     clc_buffer_free(&list);
@@ -80,8 +80,8 @@ static bool take_parts(struct digesting *digesting, size_t memory, const uint8_t
     const struct launch *launch = digesting->launch;
     uint64_t size = launch->reach[memory]->record.size;
     *whole = NULL;
-    for (size_t i = 0; i < digesting->probe_count; i++) {
-        const struct probe *probe = &digesting->probes[i];
+    for (size_t i = 0; i < digesting->sums.probe_count; i++) {
+        const struct probe *probe = &digesting->sums.probes[i];
         if (probe->memory != memory)
             continue;
         struct clc_chunk *chunks =
@@ -107,7 +107,7 @@ const char *digests_save(struct digesting *digesting, size_t memory, const uint8
     uint8_t *clean = without_junk(allocation, bytes, blanks);
     /* Zeros that it writes over junk then show as a change of nothing. */
     if (clean)
-        digesting->changes[memory].allocation = allocation->record.id;
+        digesting->sums.changes[memory].allocation = allocation->record.id;
     bool taken = take_parts(digesting, memory, clean ? clean : bytes, is_input, &chunks);
     if (taken && clean)
         taken = (chunks = digest(digesting, bytes, allocation->record.size, &(struct specials){0}));

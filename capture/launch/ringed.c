@@ -62,23 +62,25 @@ static void save(struct job *job, enum clc_kind kind, int error)
 {
     struct ringed *ringed = (struct ringed *)job;
     struct snapshot *snapshot = &ringed->snapshot;
-    if (job->is_tangled)
+    if (job->kept->is_tangled)
         snapshot->record.caveat = CAVEAT_TANGLED;
+    if (snapshot->digesting)
+        snapshot->digesting->sums = ledger_sums(job->kept);
     snapshot_save(snapshot, kind, error);
     if (kind == CLC_RECORD_OUTPUTS)
         snapshot_check_host(snapshot, !ringed->is_awaited);
     snapshot_write(snapshot, kind);
 }
 
-static void take(struct job *job, size_t reading, const struct aftermath *aftermath)
+static void free_blanks(struct job *job)
 {
-    digests_take(((struct ringed *)job)->snapshot.digesting, reading, aftermath);
+    for (size_t i = 0; i < job->count; i++)
+        clc_buffer_free(&job->readings[i].blanks.spans);
 }
 
 static void release(struct job *job)
 {
-    for (size_t i = 0; i < job->count; i++)
-        clc_buffer_free(&job->readings[i].blanks.spans);
+    free_blanks(job);
     launch_free(((struct ringed *)job)->snapshot.launch);
 }
 
@@ -101,23 +103,24 @@ static struct ringed *begin(struct launch *launch, struct ring *ring, bool idle)
     if (!ringed || launch->record.reason || !snapshot_begin(&ringed->snapshot, launch, true))
         return NULL;
     struct job *job = &ringed->job;
-    *job = (struct job){launch->queue, ringed->snapshot.readings, launch->reach_count,
-                        save,          .release = release,        .take = take};
     const struct digesting *digesting = ringed->snapshot.digesting;
-    for (size_t i = 0; digesting && i < digesting->probe_count; i++)
-        job->readings[job->count++] = (struct reading){launch->reach[digesting->probes[i].memory],
-                                                       .probe = &digesting->probes[i]};
+    *job = (struct job){launch->queue, ringed->snapshot.readings, launch->reach_count,
+                        digesting ? &digesting->sums : NULL, save, .release = release};
+    for (size_t i = 0; job->sums && i < job->sums->probe_count; i++)
+        job->readings[job->count++] = (struct reading){launch->reach[job->sums->probes[i].memory],
+                                                       .probe = &job->sums->probes[i]};
     ringed->is_awaited = idle && (launch->prints || launch_may_wait_for_others(launch));
     if (!idle)
         context_visit_queues(launch->queue->context, QUEUES_BUSY, note_unswept, job);
     snapshot_plan_sweeps(&ringed->snapshot);
-    if (!ring_begin(ring, job))
-        return NULL;
     state_lock();
-    for (size_t i = 0; i < launch->reach_count; i++)
+    for (size_t i = 0; !digesting && i < launch->reach_count; i++)
         allocation_take_blanks(launch->reach[i], &job->readings[i].blanks);
     state_unlock();
-    return ringed;
+    if (ring_begin(ring, job))
+        return ringed;
+    free_blanks(job);
+    return NULL;
 }
 
 /* The host may share its memory, or the driver may have its text to print. */
@@ -157,7 +160,9 @@ bool launch_ringed(struct launch *launch, struct api_call *call, struct ring *ri
     if (event && launch_commit(launch, call, true)) {
         queue->unswept = unswept;
         snapshot_note_sweeps(&ringed->snapshot);
-        sweep = ring_end(&ringed->job);
+        struct clc_snapshot foreseen = {.id = launch->record.id};
+        snapshot_foresee(&ringed->snapshot, &foreseen);
+        sweep = ring_end(&ringed->job, &foreseen);
         await_end(ringed, event);
     } else {
         launch_count_writer(launch, 0);

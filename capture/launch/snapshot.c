@@ -15,6 +15,8 @@ enum {
     MAX_BLANKS_STORED = 512 << 10
 };
 
+#define CAVEAT_DISTURBED "another thread enqueued a write to its memory at the same time"
+
 /* How the host may write its memory while it runs, as a caveat, or NULL. */
 static const char *sharing_with_host(const struct snapshot *snapshot)
 {
@@ -40,7 +42,7 @@ bool snapshot_begin(struct snapshot *snapshot, struct launch *launch, bool may_w
     snapshot->outcome = stop_begin(launch);
     snapshot->readings = clc_arena_array(
         &launch->arena,
-        launch->reach_count + (snapshot->digesting ? snapshot->digesting->probe_count : 0),
+        launch->reach_count + (snapshot->digesting ? snapshot->digesting->sums.probe_count : 0),
         sizeof *snapshot->readings);
     snapshot->stamps =
         clc_arena_array(&launch->arena, launch->reach_count, sizeof *snapshot->stamps);
@@ -345,11 +347,23 @@ void snapshot_check_host(struct snapshot *snapshot, bool ran_on)
         allocation_lose_track(snapshot->readings[i].allocation);
 }
 
+void snapshot_foresee(const struct snapshot *snapshot, struct clc_snapshot *record)
+{
+    if (addresses_may_be_among_values(snapshot->launch))
+        record->caveat = "the app died before its arguments were searched for system pointers";
+    if (snapshot->thread)
+        record->caveat = sharing_with_host(snapshot);
+    if (snapshot->disturbed)
+        record->caveat = CAVEAT_DISTURBED;
+    for (size_t i = 0; !record->reason && i < snapshot->count; i++)
+        record->reason = snapshot->readings[i].allocation->unsupported;
+}
+
 void snapshot_write(struct snapshot *snapshot, enum clc_kind kind)
 {
     snapshot->record.id = snapshot->launch->record.id;
     if (snapshot->disturbed)
-        snapshot->record.caveat = "another thread enqueued a write to its memory at the same time";
+        snapshot->record.caveat = CAVEAT_DISTURBED;
     if (snapshot->outcome)
         stop_see(snapshot->outcome, kind, &snapshot->record);
     if (snapshot->digesting && kind == CLC_RECORD_OUTPUTS && !snapshot->record.reason)

@@ -5,9 +5,9 @@
 #include "capture/launch/search.h"
 #include "capture/memory/context.h"
 #include "capture/memory/reading.h"
-#include <sys/types.h>
+#include "format/ring/ledger.h"
 
-#define CAVEAT_TANGLED "other commands may have written to its memory while it ran"
+#include <sys/types.h>
 
 struct snapshot {
     struct launch *launch;
@@ -42,6 +42,8 @@ void snapshot_check(struct snapshot *snapshot, unsigned own);
 /* Once the outputs are saved: whether the host could write beside the kernel. `ran_on` says that
  * the thread which enqueued it did not wait. */
 void snapshot_check_host(struct snapshot *snapshot, bool ran_on);
+/* The reason and the caveat for records that must be written without this process. */
+void snapshot_foresee(const struct snapshot *snapshot, struct clc_snapshot *record);
 /* Writes what was saved, under the launch's id. */
 void snapshot_write(struct snapshot *snapshot, enum clc_kind kind);
 /* Gives up the mappings and copies. With a waiting turn, it waits for the unmaps. */
@@ -49,6 +51,7 @@ void snapshot_release(struct snapshot *snapshot);
 
 /* Whether its kernel could keep addresses in this one of its allocations. */
 bool addresses_may_be_in(const struct launch *launch, const struct allocation *allocation);
+bool addresses_may_be_among_values(const struct launch *launch);
 
 /* Both give `record` a reason where the kernel is all but sure to follow one, and else a caveat.
  * The first returns whether it found any. */

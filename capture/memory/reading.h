@@ -46,7 +46,6 @@ struct reading {
     /* For WAY_RING. */
     const struct probe *probe; /* NULL: all of the allocation */
     struct track *track;       /* held */
-    uint64_t sweeps;           /* so many of that make the inputs */
     struct clc_content content;
     const char *refusal;
     struct blanks blanks;

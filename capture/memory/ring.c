@@ -1,9 +1,12 @@
 /* A ring's life, its table, and the sweeps that go into it. */
+#include "base/file.h"
 #include "capture/core/save.h"
 #include "capture/memory/ring_state.h"
 #include "capture/memory/turn.h"
+#include "format/ring/rescue.h"
 
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/param.h>
 #include <sys/random.h>
 #include <utlist.h>
@@ -36,6 +39,26 @@ static void make_plan(struct sweep *plan)
         ENTRIES_START + roundup((plan->slot_mask + 1) * sizeof(struct ring_entry), CLC_CHUNK_SIZE);
 }
 
+static void open_memory(struct ring *ring, struct queue *queue)
+{
+    int file;
+    void *ledger = clc_rescue_memory(LEDGER_SIZE, &file);
+    if (ledger) {
+        ring_open_ledger(ring, ledger);
+        ring->sweeper = ring->backend->sweeper_new(queue, table_start(&ring->plan) + TABLE_SIZE);
+    }
+    const struct sweeper *sweeper = ring->sweeper;
+    if (sweeper && sweeper->memory) {
+        ring->ledger.ring = memset(sweeper->memory, 0, ring->plan.slots);
+        ring->head = (struct ring_head *)(void *)sweeper->memory;
+    }
+    if (ring->head && sweeper->is_ours) {
+        clc_rescue_enlist(recorder_writer(), file, sweeper->file);
+        clc_file_close(sweeper->file);
+    }
+    clc_file_close(file);
+}
+
 /* One that could not be made stays in the list as a broken one, so that it is not tried again. */
 static struct ring *ring_new(struct queue *queue)
 {
@@ -46,10 +69,7 @@ static struct ring *ring_new(struct queue *queue)
     clc_spans_add(&ring->spare, table_start(&ring->plan), TABLE_SIZE);
     ring->backend = queue->backend;
     ring->home = queue->home;
-    ring->sweeper = ring->backend->sweeper_new(queue, table_start(&ring->plan) + TABLE_SIZE);
-    ring->head = ring->sweeper ? (struct ring_head *)(void *)ring->sweeper->memory : NULL;
-    if (ring->head)
-        memset(ring->head, 0, ring->plan.slots);
+    open_memory(ring, queue);
     ring->holders = 2;
     ring_watch_exit();
     if (!ring->head || !recorder_spawn("clc-ring", ring_run, ring)) {
@@ -65,6 +85,8 @@ void ring_drop(struct ring *ring)
     if (--ring->holders)
         return;
     clc_buffer_free(&ring->spare);
+    if (ring->ledger.head)
+        munmap(ring->ledger.head, LEDGER_SIZE);
     free(ring);
 }
 
@@ -147,8 +169,10 @@ void ring_close(struct context *context, const void *home)
         pthread_mutex_unlock(&ring->lock);
         pthread_mutex_unlock(&ring->draining);
         ring_reap(ring);
-        if (ring->sweeper)
+        if (ring->sweeper) {
+            ring->ledger.head->is_closed = true;
             ring->backend->sweeper_free(ring->sweeper);
+        }
         ring_drop(ring);
     }
 }
@@ -160,12 +184,11 @@ static size_t table_size(uint64_t size)
 
 struct track *track_new(struct ring *ring, uint64_t size)
 {
-    struct track *track =
-        table_size(size) <= TABLE_SIZE
-            ? track_alloc(1, sizeof *track + clc_chunk_count(size) * sizeof(struct clc_chunk))
-            : NULL;
-    if (!track)
+    struct track *track = table_size(size) <= TABLE_SIZE ? track_alloc(1, sizeof *track) : NULL;
+    if (!track || !(track->kept = ledger_track_new(&ring->ledger, size, track))) {
+        free(track);
         return NULL;
+    }
     pthread_mutex_lock(&ring->lock);
     for (size_t i = 0; !track->table && i < clc_span_count(&ring->spare); i++) {
         struct clc_span *span = &clc_spans(&ring->spare)[i];
@@ -176,13 +199,13 @@ struct track *track_new(struct ring *ring, uint64_t size)
     }
     pthread_mutex_unlock(&ring->lock);
     if (!track->table) {
+        ledger_free(&ring->ledger, &track->kept->block);
         free(track);
         return NULL;
     }
     ring->holders++;
     track->holders = 1;
     track->ring = ring;
-    track->size = size;
     track->era = ring->era;
     return track;
 }
@@ -192,20 +215,25 @@ void track_drop(struct track *track)
     if (!track || --track->holders)
         return;
     struct ring *ring = track->ring;
-    struct clc_span span = {track->table, table_size(track->size)};
+    struct ledger_track *kept = track->kept;
+    struct clc_span span = {track->table, table_size(kept->size)};
     pthread_mutex_lock(&ring->lock);
     clc_spans_join(&ring->spare, &(struct clc_buffer){.data = (void *)&span, .size = sizeof span});
     pthread_mutex_unlock(&ring->lock);
+    for (size_t i = 0; recorder_settings()->keep_last && i < clc_chunk_count(kept->size); i++)
+        clc_writer_hold(recorder_writer(), &kept->chunks[i], (struct clc_chunk){0});
+    save_hold(&kept->content, (struct clc_content){0});
+    save_hold(&kept->first, (struct clc_content){0});
+    ledger_free(&ring->ledger, &kept->block);
     ring_drop(ring);
-    for (size_t i = 0; recorder_settings()->keep_last && i < clc_chunk_count(track->size); i++)
-        clc_writer_hold(recorder_writer(), &track->chunks[i], (struct clc_chunk){0});
-    save_hold(&track->content, (struct clc_content){0});
-    clc_buffer_free(&track->replaced);
     free(track);
 }
 
 static void release_readings(struct job *job)
 {
+    if (job->kept)
+        ledger_free(&job->ring->ledger, &job->kept->block);
+    job->kept = NULL;
     for (size_t i = 0; i < job->count; i++) {
         track_drop(job->readings[i].track);
         job->readings[i].track = NULL;
@@ -246,6 +274,7 @@ static bool find_track(struct job *job, struct reading *reading)
             return false;
         state_lock();
         allocation->track = track;
+        ledger_set_first(&ring->ledger, track->kept, allocation->first);
         state_unlock();
         track_drop(old);
     }
@@ -253,6 +282,30 @@ static bool find_track(struct job *job, struct reading *reading)
         reading->way = WAY_RING;
     track->holders++;
     reading->track = track;
+    return true;
+}
+
+/* Enters it in the ledger, once its readings have their tracks. */
+static bool keep(struct job *job)
+{
+    struct ledger *ledger = &job->ring->ledger;
+    size_t span_count = 0;
+    for (size_t i = 0; i < job->count; i++)
+        span_count += clc_span_count(&job->readings[i].blanks.spans);
+    job->kept = ledger_job_new(ledger, job->sums ? job->sums : &(struct sums){.memory_count = job->count},
+                               span_count, job);
+    if (!job->kept)
+        return false;
+    struct clc_span *unwritten = ledger_unwritten(job->kept);
+    for (size_t i = 0; i < job->count; i++) {
+        const struct reading *reading = &job->readings[i];
+        const struct clc_buffer *spans = &reading->blanks.spans;
+        job->kept->readings[i] = (struct ledger_reading){
+            ledger_offset(ledger, reading->track->kept), (uint32_t)clc_span_count(spans),
+            .allocation = reading->allocation->record.id};
+        if (spans->size)
+            unwritten = mempcpy(unwritten, spans->data, spans->size);
+    }
     return true;
 }
 
@@ -269,11 +322,12 @@ static struct flight *take_off(struct ring *ring, uint64_t *serial)
     return flight_of(ring, *serial);
 }
 
-static void count_issued(const struct job *job, const struct flight *flight, uint64_t serial)
+static void count_issued(const struct job *job, struct track *const *tracks, size_t count,
+                         uint64_t serial)
 {
     state_lock();
-    for (size_t i = 0; i < flight->count; i++) {
-        struct track *track = flight->parts[i].track;
+    for (size_t i = 0; i < count; i++) {
+        struct track *track = tracks[i];
         track->issued++;
         track->serial = serial;
         track->queue = job->queue;
@@ -287,6 +341,7 @@ static int sweep_some(struct job *job, enum clc_kind kind, size_t *next)
     struct ring *ring = job->ring;
     struct allocation *parts[SWEEP_PARTS];
     struct sweep sweep = ring->plan;
+    struct track *tracks[SWEEP_PARTS];
     struct flight made = {.count = 0};
     for (bool is_full = false; *next < job->count && !is_full; ++*next) {
         const struct reading *reading = &job->readings[*next];
@@ -300,7 +355,8 @@ static int sweep_some(struct job *job, enum clc_kind kind, size_t *next)
             (struct sweep_part){record->address + probe->span.offset, probe->span.size,
                                 reading->track->table | (reading->track->issued ? 0 : SWEEP_FRESH),
                                 sweep.groups, probe->specials.inf};
-        made.parts[made.count++] = (struct flown){reading->track, sweep.groups, (uint32_t)*next};
+        tracks[made.count] = reading->track;
+        made.parts[made.count++] = (struct flown){job->kept->readings[*next].track, sweep.groups, .reading = (uint32_t)*next};
         reading->track->holders++;
         sweep.groups += (uint32_t)clc_chunk_count(probe->span.size);
         is_full = made.count == SWEEP_PARTS || record->kind == CLC_ALLOCATION_IMAGE;
@@ -309,9 +365,9 @@ static int sweep_some(struct job *job, enum clc_kind kind, size_t *next)
         return 0;
     uint64_t serial;
     struct flight *flight = take_off(ring, &serial);
-    flight->job = job;
-    flight->kind = kind;
-    flight->is_last = kind == CLC_RECORD_OUTPUTS && *next == job->count;
+    atomic_store_explicit(&flight->job, ledger_offset(&ring->ledger, job->kept), memory_order_relaxed);
+    flight->is_output = kind == CLC_RECORD_OUTPUTS;
+    flight->is_last = flight->is_output && *next == job->count;
     flight->count = made.count;
     memcpy(flight->parts, made.parts, made.count * sizeof *made.parts);
     flight->serial = job->serial = serial;
@@ -323,7 +379,7 @@ static int sweep_some(struct job *job, enum clc_kind kind, size_t *next)
          sweep.first_group += sweep_kernel_groups(ring->sweeper, &sweep))
         status = ring->backend->sweep(ring->sweeper, job->queue, &sweep, parts);
     if (status == 0) {
-        count_issued(job, &made, serial);
+        count_issued(job, tracks, made.count, serial);
         return 0;
     }
     /* Its tracks may no longer be what the table says. */
@@ -377,12 +433,13 @@ bool ring_begin(struct ring *ring, struct job *job)
             ring_make_way(job->queue, &job->readings[i].allocation, 1);
     for (size_t i = 0; fits && i < job->count; i++)
         fits = find_track(job, &job->readings[i]);
-    if (!fits) {
+    if (!fits || !keep(job)) {
         release_readings(job);
         return false;
     }
     pthread_mutex_lock(&ring->lock);
-    job->is_tangled |= ring_is_flying(ring, ring->overrun);
+    if (job->is_tangled || ring_is_flying(ring, ring->overrun))
+        job->kept->is_tangled = true;
     if (!ring->jobs)
         ring->progress_ns = recorder_now();
     DL_APPEND(ring->jobs, job);
@@ -390,7 +447,7 @@ bool ring_begin(struct ring *ring, struct job *job)
     int status = sweep_all(job, CLC_RECORD_INPUTS);
     for (size_t i = 0; i < job->count; i++) {
         job->readings[i].way = WAY_RING;
-        job->readings[i].sweeps = job->readings[i].track->issued;
+        job->kept->readings[i].sweeps = job->readings[i].track->issued;
     }
     if (status == 0)
         return true;
@@ -402,9 +459,17 @@ bool ring_begin(struct ring *ring, struct job *job)
     return false;
 }
 
-uint64_t ring_end(struct job *job)
+static void keep_text(char place[LEDGER_TEXT_SIZE], const char *text)
 {
-    job->has_id = true;
+    if (text)
+        memcpy(place, text, strnlen(text, LEDGER_TEXT_SIZE - 1));
+}
+
+uint64_t ring_end(struct job *job, const struct clc_snapshot *foreseen)
+{
+    keep_text(job->kept->reason, foreseen->reason);
+    keep_text(job->kept->caveat, foreseen->caveat);
+    job->kept->launch = foreseen->id + 1;
     int status = sweep_all(job, CLC_RECORD_OUTPUTS);
     if (status == 0)
         return job->serial;

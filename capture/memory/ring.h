@@ -1,15 +1,15 @@
 /* Saves memory without stopping the device. Sweeps (sweep.h) go into the app's own queue, and write
  * the chunks that changed to a ring, which a thread of ours drains into the capture. A full ring
- * makes the device wait for that thread, so it never calls a driver and drops no object.
+ * makes the device wait for that thread, so it never calls a driver and drops no object. What the
+ * thread knows is in a ledger, from which the launcher can go on after the app's death.
  *
  * Any thread may call these functions, without the state lock. Those that take a job need the
  * context's turn. */
 #ifndef CLC_CAPTURE_MEMORY_RING_H
 #define CLC_CAPTURE_MEMORY_RING_H
 
-#include "capture/memory/probe.h"
 #include "capture/memory/reading.h"
-#include "capture/memory/sweep.h"
+#include "format/ring/ledger.h"
 
 enum {
     MAX_LIMITED_GROUPS = 1024
@@ -19,6 +19,7 @@ enum {
 struct sweeper {
     uint8_t *memory;     /* the ring's; NULL where the device cannot write to the host's */
     bool is_ours;        /* else the driver may take it away at exit */
+    int file;            /* if ours: from clc_rescue_memory(); the ring closes it */
     bool has_time_limit; /* the driver ends a kernel that runs for seconds, as beside a display */
 };
 
@@ -37,18 +38,17 @@ struct job {
     struct queue *queue; /* the owner holds it, and the allocations */
     struct reading *readings;
     size_t count;
+    const struct sums *sums; /* with --memory digests; those of `kept` get the results */
     /* Called for the inputs and then the outputs, by whoever drains, with each reading's content or
      * refusal set. It must not call the driver. `error` says why the sweeps did not all run. */
     void (*save)(struct job *job, enum clc_kind kind, int error);
     void (*release)(struct job *job); /* later, on a thread of the app's */
-    /* With --memory digests, called like `save` for each reading, before the outputs. */
-    void (*take)(struct job *job, size_t reading, const struct aftermath *aftermath);
-    atomic_bool is_tangled; /* it may have run beside a command that shares its memory */
+    bool is_tangled; /* from its start; `kept` says so later */
     /* The ring's. */
     struct ring *ring;
+    struct ledger_job *kept;
     uint64_t serial; /* of its last sweep */
-    atomic_bool has_id, is_let_go;
-    bool has_inputs, is_over;
+    atomic_bool is_let_go;
     struct job *prev, *next;
 };
 
@@ -62,8 +62,9 @@ void ring_close(struct context *context, const void *home);
 /* Orders the job behind others that share its memory, and sweeps those of its readings that are not
  * WAY_NONE. All are WAY_RING afterwards. False: the job is still the caller's. */
 bool ring_begin(struct ring *ring, struct job *job);
-/* For a launch that has its id: sweeps all again. Returns the number to pass to ring_note_end(). */
-uint64_t ring_end(struct job *job);
+/* For a launch that has its id: sweeps all again. `foreseen` has that id, and the reason and caveat
+ * for a rescue. Returns the number to pass to ring_note_end(). */
+uint64_t ring_end(struct job *job, const struct clc_snapshot *foreseen);
 /* In place of that, for a launch that is not saved after all. */
 void ring_cancel(struct job *job);
 /* Waits a while until it is saved. */

@@ -17,45 +17,38 @@ enum {
 /* How long a queue is held behind another that does not move. */
 #define FORGIVE_NS UINT64_C(5000000000)
 
-/* An entry that has arrived. */
-struct arrival {
-    struct flight *flight;
-    struct track *track; /* NULL for a sweep's end */
-    size_t chunk;
-};
-
-static const struct ring_entry *entry_of(const struct ring *ring, uint32_t ticket)
+static const char *store_tree(struct ledger *ledger, const struct clc_chunk *chunks, uint64_t size,
+                              bool store, struct clc_content *content)
 {
-    const uint8_t *entries = ring->sweeper->memory + ring->plan.entries;
-    return (const struct ring_entry *)(const void *)entries + (ticket & ring->plan.slot_mask);
+    (void)ledger;
+    return save_tree(chunks, size, store, content);
 }
 
-static bool has_arrived(const struct ring *ring, uint32_t ticket)
+static void save_job(struct ledger *ledger, struct ledger_job *kept, enum clc_kind kind, int error)
 {
-    return (entry_of(ring, ticket)->tag & 0xffffff) == sweep_tag(ticket, 0, 0);
-}
-
-/* A wild kernel of the app's can write to the ring too. False: the entry means nothing. */
-static bool read_entry(struct ring *ring, uint32_t ticket, struct arrival *arrival)
-{
-    uint64_t tag = entry_of(ring, ticket)->tag;
-    uint32_t group = (uint32_t)(tag >> 36);
-    struct flight *flight = flight_of(ring, tag >> 24);
-    *arrival = (struct arrival){flight, NULL, 0};
-    if (!has_arrived(ring, ticket) || !flight->serial)
-        return false;
-    for (uint32_t i = 0; group != SWEEP_END && i < flight->count; i++) {
-        const struct flown *part = &flight->parts[i];
-        if (group - part->first_group < clc_chunk_count(part->track->size))
-            *arrival = (struct arrival){flight, part->track, group - part->first_group};
+    (void)ledger;
+    struct job *job = kept->block.owner;
+    for (size_t i = 0; i < job->count; i++) {
+        job->readings[i].content = kept->readings[i].content;
+        job->readings[i].refusal = kept->readings[i].refusal;
     }
-    return group == SWEEP_END || arrival->track;
+    job->save(job, kind, error);
 }
 
+void ring_open_ledger(struct ring *ring, void *memory)
+{
+    ring->ledger = (struct ledger){.writer = recorder_writer(), .save_tree = store_tree, .save = save_job};
+    ledger_begin(&ring->ledger, memory, &ring->plan);
+    ring->ledger.head->checks_values = recorder_settings()->stop_on;
+}
+
+/* Its tracks outlast it, for whoever reads the ledger after a death. */
 void ring_land(struct ring *ring, struct flight *flight)
 {
-    for (uint32_t i = 0; i < flight->count; i++)
-        track_drop(flight->parts[i].track);
+    struct track *tracks[SWEEP_PARTS];
+    uint32_t count = flight->count;
+    for (uint32_t i = 0; i < count; i++)
+        tracks[i] = ((struct ledger_track *)ledger_at(&ring->ledger, flight->parts[i].track))->block.owner;
     pthread_mutex_lock(&ring->lock);
     ring->seen -= flight->is_seen;
     flight->is_seen = false;
@@ -65,30 +58,8 @@ void ring_land(struct ring *ring, struct flight *flight)
     flight->serial = 0;
     ring->flying--;
     pthread_mutex_unlock(&ring->lock);
-}
-
-static bool has_inputs(const struct job *job)
-{
-    for (size_t i = 0; i < job->count; i++)
-        if (job->readings[i].track->ended != job->readings[i].sweeps)
-            return false;
-    return true;
-}
-
-static void take_content(struct reading *reading)
-{
-    reading->content = reading->track->content;
-    reading->refusal = reading->track->refusal;
-}
-
-static void save_inputs(struct job *job, int error)
-{
-    if (job->has_inputs)
-        return;
-    job->has_inputs = true;
-    for (size_t i = 0; i < job->count; i++)
-        take_content(&job->readings[i]);
-    job->save(job, CLC_RECORD_INPUTS, has_inputs(job) || !error ? 0 : error);
+    for (uint32_t i = 0; i < count; i++)
+        track_drop(tracks[i]);
 }
 
 /* For a kernel that hangs, or that is the last thing the app does. */
@@ -96,23 +67,20 @@ static void save_known_inputs(struct ring *ring)
 {
     pthread_mutex_lock(&ring->lock);
     for (struct job *job = ring->jobs; job; job = job->next) {
-        if (job->has_id && !job->has_inputs && has_inputs(job)) {
+        struct ledger_job *kept = job->kept;
+        if (kept->launch && !kept->has_inputs && ledger_knows_inputs(&ring->ledger, kept)) {
             pthread_mutex_unlock(&ring->lock);
-            save_inputs(job, 0);
+            ledger_save_inputs(&ring->ledger, kept, 0);
             pthread_mutex_lock(&ring->lock);
         }
     }
     pthread_mutex_unlock(&ring->lock);
 }
 
-static void finish_job(struct job *job, int error)
+/* No flight may name it any more. */
+static void retire(struct job *job)
 {
     struct ring *ring = job->ring;
-    if (job->has_id) {
-        save_inputs(job, error);
-        job->save(job, CLC_RECORD_OUTPUTS, error);
-    }
-    job->is_over = true;
     pthread_mutex_lock(&ring->lock);
     DL_DELETE(ring->jobs, job);
     DL_APPEND(ring->over, job);
@@ -121,48 +89,28 @@ static void finish_job(struct job *job, int error)
 
 void ring_end_job(struct job *job, int error)
 {
-    for (size_t i = 0; i < MAX_SWEEPS; i++)
-        if (job->ring->flights[i].serial && job->ring->flights[i].job == job)
-            job->ring->flights[i].job = NULL;
-    if (!job->is_over)
-        finish_job(job, error);
-}
-
-static void end_sweep(struct ring *ring, struct flight *flight)
-{
-    struct job *job = flight->kind == CLC_RECORD_OUTPUTS ? flight->job : NULL;
-    if (job)
-        save_inputs(job, 0);
-    for (uint32_t i = 0; i < flight->count; i++) {
-        struct track *track = flight->parts[i].track;
-        struct clc_content content = track->content;
-        if (track->has_changed && !track->refusal)
-            track->refusal = save_tree(track->chunks, track->size, ring->plan.slot_size, &content);
-        save_hold(&track->content, content);
-        if (job && !ring->plan.slot_size)
-            job->take(job, flight->parts[i].reading,
-                      &(struct aftermath){track->chunks, (const void *)track->replaced.data,
-                                          track->replaced.size / sizeof(struct replaced)});
-        clc_buffer_clear(&track->replaced);
-        track->has_changed = false;
-        track->ended++;
-        if (job)
-            take_content(&job->readings[flight->parts[i].reading]);
+    struct ring *ring = job->ring;
+    for (size_t i = 0; i < MAX_SWEEPS; i++) {
+        struct flight *flight = flight_of(ring, i);
+        if (flight->serial && flight->job == ledger_offset(&ring->ledger, job->kept))
+            flight->job = 0;
     }
-    if (job && flight->is_last)
-        finish_job(job, 0);
-    ring_land(ring, flight);
+    if (job->kept->is_over)
+        return;
+    ledger_end_job(&ring->ledger, job->kept, error);
+    retire(job);
 }
 
-static void place_chunk(struct track *track, size_t index, struct clc_chunk chunk)
+static void take(struct ring *ring, const struct arrival *arrival)
 {
-    if (!track->ring->plan.slot_size)
-        clc_buffer_append(&track->replaced, &(struct replaced){index, track->chunks[index]},
-                          sizeof(struct replaced));
-    if (track->replaced.failed)
-        track->refusal = "capture had run out of memory";
-    clc_writer_hold(recorder_writer(), &track->chunks[index], chunk);
-    track->has_changed = true;
+    struct flight *flight = arrival->flight;
+    if (!ledger_take(&ring->ledger, arrival))
+        return;
+    struct job *job = flight->is_last ? job_of(ring, flight) : NULL;
+    flight->job = 0;
+    if (job)
+        retire(job);
+    ring_land(ring, flight);
 }
 
 /* Chunks are stored on all cores, and then take their places in the order of their tickets. */
@@ -171,41 +119,26 @@ static void take_batch(struct ring *ring, uint32_t first, uint32_t count)
     struct arrival arrivals[BATCH];
     struct clc_bytes pieces[BATCH];
     struct clc_chunk chunks[BATCH] = {0};
-    size_t arrived = 0, piece_count = 0;
+    size_t piece_count = 0;
     bool moves_oldest = false;
     pthread_mutex_lock(&ring->lock);
     const struct job *oldest = ring->jobs;
     pthread_mutex_unlock(&ring->lock);
-    for (uint32_t ticket = first; ticket != first + count; ticket++) {
-        struct arrival *arrival = &arrivals[arrived];
-        if (!read_entry(ring, ticket, arrival))
-            continue;
-        arrived++;
-        moves_oldest |= arrival->flight->job == oldest;
-        if (arrival->track && !ring->plan.slot_size)
-            chunks[piece_count++] =
-                (struct clc_chunk){entry_of(ring, ticket)->digest, entry_of(ring, ticket)->counts};
-        else if (arrival->track)
-            pieces[piece_count++] =
-                (struct clc_bytes){ring->sweeper->memory + ring->plan.slots +
-                                       (size_t)(ticket & ring->plan.slot_mask) * CLC_CHUNK_SIZE,
-                                   clc_chunk_size(arrival->track->size, arrival->chunk)};
+    for (uint32_t i = 0; i < count; i++) {
+        arrivals[i] = ledger_read(&ring->ledger, first + i);
+        moves_oldest |= arrivals[i].flight && job_of(ring, arrivals[i].flight) == oldest;
+        if (arrivals[i].bytes.size)
+            pieces[piece_count++] = arrivals[i].bytes;
     }
     struct clc_lease lease = {0};
     save_lease(&lease);
-    const char *refusal = ring->plan.slot_size ? save_pieces(pieces, piece_count, chunks) : NULL;
-    if (first == ring->head->consumed)
-        ring->head->consumed = first + count;
-    for (size_t i = 0, piece = 0; i < arrived; i++) {
-        struct track *track = arrivals[i].track;
-        if (!arrivals[i].flight->serial) {
-            piece += track != NULL;
-        } else if (!track) {
-            end_sweep(ring, arrivals[i].flight);
-        } else {
-            place_chunk(track, arrivals[i].chunk, chunks[piece++]);
-            track->refusal = track->refusal ? track->refusal : refusal;
+    const char *refusal = save_pieces(pieces, piece_count, chunks);
+    for (uint32_t i = 0, piece = 0; i < count; i++) {
+        if (arrivals[i].bytes.size) {
+            arrivals[i].chunk = chunks[piece++];
+            arrivals[i].refusal = refusal;
         }
+        take(ring, &arrivals[i]);
     }
     save_end_lease(&lease);
     ring->drained_ns = recorder_now();
@@ -213,16 +146,19 @@ static void take_batch(struct ring *ring, uint32_t first, uint32_t count)
         ring->progress_ns = ring->drained_ns;
 }
 
+/* A slot is free only once the ledger has taken its ticket. */
 bool ring_drain_some(struct ring *ring)
 {
     if (!ring->flying || ring->is_broken)
         return false;
-    uint32_t first = ring->head->consumed, count = 0;
-    while (count < BATCH && has_arrived(ring, first + count))
+    uint32_t first = ring->ledger.head->taken, count = 0;
+    while (count < BATCH && ledger_has_arrived(&ring->ledger, first + count))
         count++;
-    if (count)
-        take_batch(ring, first, count);
-    return count;
+    if (!count)
+        return false;
+    take_batch(ring, first, count);
+    ring->head->consumed = first + count;
+    return true;
 }
 
 void ring_drain(struct ring *ring)
@@ -232,27 +168,19 @@ void ring_drain(struct ring *ring)
     save_known_inputs(ring);
 }
 
-/* A fault leaves tickets that were taken and never filled. No sweep that has an end has one. */
-static void drain_past_gaps(struct ring *ring)
-{
-    uint32_t first = ring->head->consumed, end = first + ring->plan.slot_mask + 1;
-    while (end != first && !has_arrived(ring, end - 1))
-        end--;
-    for (uint32_t ticket = first + 1; ticket - first < end - first; ticket++)
-        take_batch(ring, ticket, 1);
-}
-
 void ring_break(struct ring *ring, int error)
 {
     if (ring->is_broken)
         return;
     ring_drain(ring);
-    drain_past_gaps(ring);
+    for (uint32_t end = ledger_arrivals_end(&ring->ledger); ring->ledger.head->taken != end;)
+        take_batch(ring, ring->ledger.head->taken, 1);
+    ring->ledger.head->is_broken = true;
     /* Whatever still runs must wait for nothing. */
     ring->head->consumed += INT32_MAX / 2;
     ring->is_broken = true;
     for (size_t i = 0; i < MAX_SWEEPS; i++) {
-        struct flight *flight = &ring->flights[i];
+        struct flight *flight = flight_of(ring, i);
         if (!flight->serial)
             continue;
         ring->head->ended[i] = ring->head->saved[i] = (uint32_t)flight->serial;
@@ -261,13 +189,15 @@ void ring_break(struct ring *ring, int error)
     /* One with no id is still being enqueued, and its next sweep is refused. */
     pthread_mutex_lock(&ring->lock);
     for (struct job *job = ring->jobs; job;) {
-        if (!job->has_id) {
+        if (!job->kept->launch) {
             job = job->next;
             continue;
         }
         pthread_mutex_unlock(&ring->lock);
-        job->has_id = error != FENCE_LOST;
-        finish_job(job, error);
+        if (error == FENCE_LOST)
+            job->kept->launch = 0;
+        ledger_end_job(&ring->ledger, job->kept, error);
+        retire(job);
         pthread_mutex_lock(&ring->lock);
         job = ring->jobs;
     }
@@ -279,7 +209,7 @@ void ring_overrun(struct ring *ring, uint64_t serial)
     ring->era++;
     ring->overrun = serial;
     for (struct job *job = ring->jobs; job; job = job->next)
-        job->is_tangled = true;
+        job->kept->is_tangled = true;
 }
 
 /* The kernel that does not end may be waiting for a command that we hold back. */
@@ -287,7 +217,7 @@ static void forgive(struct ring *ring, uint64_t now)
 {
     pthread_mutex_lock(&ring->lock);
     for (size_t i = 0; i < MAX_SWEEPS; i++) {
-        struct flight *flight = &ring->flights[i];
+        struct flight *flight = flight_of(ring, i);
         if (flight->held_ns && now > flight->held_ns + FORGIVE_NS) {
             flight->held_ns = 0;
             ring_overrun(ring, flight->serial);

@@ -9,37 +9,18 @@
 struct track {
     atomic_uint holders;
     struct ring *ring; /* held */
-    uint64_t size, era;
+    uint64_t era;
     uint32_t table;
     /* Under the state lock. */
     uint64_t issued, serial;   /* how many sweeps it was given, and the latest */
     const struct queue *queue; /* of that one; not held */
-    /* For whoever drains. */
-    uint64_t ended;
-    bool has_changed;
-    const char *refusal;
-    struct clc_buffer replaced; /* without bytes: by the sweep that is arriving */
-    struct clc_content content; /* held, as are the chunks; see save_hold() */
-    struct clc_chunk chunks[];
+    struct ledger_track *kept; /* for whoever drains */
 };
 
-/* A sweep from its enqueue until it has been drained. */
-struct flight {
-    _Atomic uint64_t serial; /* 0: the place is free */
-    struct job *job;         /* NULL once that is over */
-    enum clc_kind kind;
-    bool is_last; /* of its job */
-    uint32_t count;
-    struct flown {
-        struct track *track; /* held */
-        uint32_t first_group, reading;
-    } parts[SWEEP_PARTS];
-    /* Under the ring's lock. */
-    bool is_seen;     /* the app may know that its launch has ended */
-    uint64_t held_ns; /* since when another queue waits for it, or 0 */
-};
-
+/* A flight holds its tracks. Under the ring's lock, its `is_seen` says that the app may know of its
+ * launch's end, and `held_ns` since when another queue waits for it, or 0. */
 struct ring {
+    struct ledger ledger;
     atomic_uint holders; /* of this struct */
     const struct backend *backend;
     const void *home;
@@ -65,12 +46,18 @@ struct ring {
     _Atomic uint64_t overrun; /* the sweep that others then did not wait for */
     struct clc_buffer spare;  /* spans of the table */
     struct job *jobs, *over;
-    struct flight flights[MAX_SWEEPS];
 };
 
 static inline struct flight *flight_of(struct ring *ring, uint64_t serial)
 {
-    return &ring->flights[serial % MAX_SWEEPS];
+    return ledger_flight(&ring->ledger, serial);
+}
+
+/* With `draining`. NULL once it is over. */
+static inline struct job *job_of(struct ring *ring, const struct flight *flight)
+{
+    const struct ledger_job *kept = ledger_at(&ring->ledger, flight->job);
+    return kept ? kept->block.owner : NULL;
 }
 
 static inline bool ring_is_flying(struct ring *ring, uint64_t serial)
@@ -87,7 +74,8 @@ struct track *track_new(struct ring *ring, uint64_t size);
 /* Releases the jobs that are over. */
 void ring_reap(struct ring *ring);
 
-/* ring_drain.c. The first is a ring's thread. */
+/* ring_drain.c. The second is a ring's thread. */
+void ring_open_ledger(struct ring *ring, void *memory);
 void *ring_run(void *argument);
 /* With `draining`, as are the next four. Takes in a batch; false: nothing has arrived. */
 bool ring_drain_some(struct ring *ring);

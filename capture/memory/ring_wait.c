@@ -179,7 +179,7 @@ void ring_forget(struct allocation *allocation, struct queue *queue)
         return;
     if (!ring_wait(ring, serial, PATIENCE_NS)) {
         pthread_mutex_lock(&ring->draining);
-        const struct job *job = ring_is_flying(ring, serial) ? flight_of(ring, serial)->job : NULL;
+        const struct job *job = ring_is_flying(ring, serial) ? job_of(ring, flight_of(ring, serial)) : NULL;
         struct queue *behind = job ? object_hold(job->queue) : NULL;
         pthread_mutex_unlock(&ring->draining);
         if (behind && (behind->closed || queue_finish(behind) == 0))
@@ -228,8 +228,8 @@ static void settle(struct ring *ring, void *unused)
     bool is_stuck = !ring_wait(ring, WAIT_FOR_SEEN, PATIENCE_NS);
     pthread_mutex_lock(&ring->lock);
     for (size_t i = 0; is_stuck && i < MAX_SWEEPS; i++) {
-        ring->seen -= ring->flights[i].is_seen;
-        ring->flights[i].is_seen = false;
+        ring->seen -= flight_of(ring, i)->is_seen;
+        flight_of(ring, i)->is_seen = false;
     }
     pthread_mutex_unlock(&ring->lock);
     ring_reap(ring);

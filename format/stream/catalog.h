@@ -96,6 +96,9 @@ CLC_CHECKED clc_status catalog_pack(struct catalog *catalog, bool slots, struct 
  * appending to it. */
 CLC_CHECKED clc_status catalog_replace(struct catalog *catalog, struct clc_bytes blocks);
 
+/* Adds a block to the stream of a process that has ended. The catalog does not list it. */
+CLC_CHECKED clc_status catalog_append(struct catalog *catalog, struct clc_bytes records);
+
 /* The slots of a live log that hold records, as struct catalog_block with `live` set. */
 struct live_contents {
     struct clc_buffer slots;

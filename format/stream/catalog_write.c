@@ -50,3 +50,24 @@ cleanup:
     clc_file_close(live);
     return status;
 }
+
+/* The block's serial is one that no slot has. */
+clc_status catalog_append(struct catalog *catalog, struct clc_bytes records)
+{
+    int live = openat(catalog->directory, LIVE_FILE, O_WRONLY | O_NOFOLLOW | O_CLOEXEC);
+    int file = openat(catalog->directory, RECORDS_FILE, O_WRONLY | O_NOFOLLOW | O_CLOEXEC);
+    struct clc_buffer block = {0};
+    size_t head_size;
+    clc_status status;
+    CLC_TRY_CLEANUP(block_pack(records, INT64_MAX + catalog->records_size, 0, &block, &head_size));
+    if (live < 0 || file < 0 || !commit(live, catalog->records_size) ||
+        !clc_write_at(file, block.data, block.size, catalog->records_size) ||
+        !commit(live, catalog->records_size + block.size))
+        CLC_TRY_CLEANUP(clc_fail_errno("cannot write in %s", catalog->path));
+    catalog->records_size += block.size;
+cleanup:
+    clc_buffer_free(&block);
+    clc_file_close(file);
+    clc_file_close(live);
+    return status;
+}

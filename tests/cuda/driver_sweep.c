@@ -1,6 +1,6 @@
-/* The twin of capture's own kernel, as capture/memory/sweep.h describes it. */
-#include "../../capture/core/specials.h"
-#include "../../capture/memory/sweep.h"
+/* The twin of capture's own kernel, as format/ring/sweep.h describes it. */
+#include "format/ring/specials.h"
+#include "format/ring/sweep.h"
 #include "tests/cuda/driver.h"
 
 #include <stdlib.h>

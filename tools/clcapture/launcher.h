@@ -4,6 +4,7 @@
 
 #include "base/settings.h"
 #include "format/directory.h"
+#include "format/ring/rescue.h"
 #include "tools/common/tool.h"
 
 #include <limits.h>
@@ -76,14 +77,15 @@ struct witness witness_start(void);
 bool witness_saw(const struct witness *witness, int signal);
 void witness_stop(const struct witness *witness);
 
-/* Waits for the app, passes on the signals that missed it, and ends it at the timeout. */
+/* Waits for the app, passes on the signals that missed it, and ends it at the timeout. It
+ * finishes the rings of the processes that die meanwhile, or with it. */
 struct ending {
     int wait_status;
     bool timed_out;
 };
 
 /* Every signal must be blocked. A `timeout` of 0 sets no limit. */
-struct ending supervise(pid_t app, const struct witness *witness, double timeout);
+struct ending supervise(pid_t app, const struct witness *witness, struct clc_rescuer *rescuer, double timeout);
 
 /* Explains a run in which no process made a call, from the settings and the app's files. */
 void explain_unseen(const struct clc_settings *settings, const char *const *command);

@@ -38,6 +38,11 @@ static clc_status settle_room(const struct clc_settings *settings, const char *p
     return given || setenv("CLCAPTURE_KEEP_FREE", size, 1) == 0 ? clc_ok() : clc_no_memory();
 }
 
+static void warn(clc_status status)
+{
+    clc_print_warning("%s", status.message);
+}
+
 static clc_status capture(struct clc_invocation *invocation)
 {
     struct clc_settings settings;
@@ -71,8 +76,12 @@ static clc_status capture(struct clc_invocation *invocation)
     CLC_TRY(settle_room(&settings, path));
     let_go_of_input_and_output();
     struct witness witness = witness_start();
+    struct clc_rescuer rescuer = {&settings, .warn = warn};
+    clc_status listens = clc_rescuer_start(&rescuer);
+    if (clc_failed(listens))
+        clc_print_warning("an app that is killed may lose its last CUDA launches: %s", listens.message);
     error = app_start(&app);
-    struct ending ending = supervise(app.pid, &witness, settings.timeout);
+    struct ending ending = supervise(app.pid, &witness, &rescuer, settings.timeout);
     witness_stop(&witness);
     if (error) {
         clc_directory_discard_empty(path);

@@ -6,10 +6,14 @@
 #include <dirent.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/param.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #define GRACE_SECONDS 2.0
+#define LOOK_EVERY_SECONDS 0.1
+/* What killed the app may be about to kill its children. */
+#define FOLLOW_SECONDS 1.0
 
 /* Stops as the app does, so that the shell sees its job stop. */
 static void stop_too(int number)
@@ -89,23 +93,25 @@ static void end_family(pid_t app)
     clc_buffer_free(&pids);
 }
 
-struct ending supervise(pid_t app, const struct witness *witness, double timeout)
+struct ending supervise(pid_t app, const struct witness *witness, struct clc_rescuer *rescuer, double timeout)
 {
     struct ending ending = {0};
     double deadline = clc_now_seconds() + timeout;
     sigset_t all;
     sigfillset(&all);
     while (waitpid(app, &ending.wait_status, ending.timed_out ? 0 : WNOHANG) == 0) {
-        double rest = timeout > 0 ? deadline - clc_now_seconds() : 3600;
+        double rest = timeout > 0 ? deadline - clc_now_seconds() : LOOK_EVERY_SECONDS;
         if (rest <= 0) {
             ending.timed_out = true;
             end_family(app);
             continue;
         }
-        struct timespec wait = clc_timespec_of((uint64_t)(rest * 1e9));
+        struct timespec wait = clc_timespec_of((uint64_t)(MIN(rest, LOOK_EVERY_SECONDS) * 1e9));
         siginfo_t signal;
         if (sigtimedwait(&all, &signal, &wait) > 0)
             pass_on(&signal, app, witness);
+        clc_rescuer_look(rescuer);
     }
+    clc_rescuer_finish(rescuer, WIFSIGNALED(ending.wait_status) ? FOLLOW_SECONDS : 0);
     return ending;
 }

@@ -1,8 +1,8 @@
-/* The kernel of memory/sweep.h, in PTX, which every driver compiles for its own GPU. */
+/* The kernel of format/ring/sweep.h, in PTX, which every driver compiles for its own GPU. */
 #ifndef CLC_CAPTURE_BACKENDS_CUDA_SWEEP_PTX_H
 #define CLC_CAPTURE_BACKENDS_CUDA_SWEEP_PTX_H
 
-#include "capture/memory/sweep.h"
+#include "format/ring/sweep.h"
 
 #define SWEEP_KERNEL "clcapture_sweep"
 #define SWEEP_THREADS 256

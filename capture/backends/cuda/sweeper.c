@@ -1,9 +1,11 @@
 #include "capture/backends/cuda/sweeper.h"
 
+#include "base/file.h"
 #include "capture/backends/cuda/fault.h"
 #include "capture/backends/cuda/relaxed.h"
 #include "capture/backends/cuda/sweep_ptx.h"
 #include "capture/backends/cuda/texture.h"
+#include "format/ring/rescue.h"
 
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -37,20 +39,19 @@ static bool load_kernel(struct cuda_sweeper *own, bool for_digests, bool with_ta
     return loaded;
 }
 
-/* The memory is ours, so that it outlives a context that has faulted. */
+/* The memory is ours, so that it outlives a context that has faulted, and this process too. */
 static void *pin(struct cuda_sweeper *own)
 {
-    void *memory =
-        mmap(NULL, own->size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (memory == MAP_FAILED)
-        return NULL;
-    madvise(memory, own->size, MADV_DONTFORK);
-    if (cu.cuMemHostRegister_v2(memory, own->size, CU_MEMHOSTREGISTER_DEVICEMAP) == CUDA_SUCCESS) {
+    void *memory = clc_rescue_memory(own->size, &own->sweeper.file);
+    if (memory &&
+        cu.cuMemHostRegister_v2(memory, own->size, CU_MEMHOSTREGISTER_DEVICEMAP) == CUDA_SUCCESS) {
         if (cu.cuMemHostGetDevicePointer_v2(&own->on_device, memory, 0) == CUDA_SUCCESS)
             return memory;
         cu.cuMemHostUnregister(memory);
     }
-    munmap(memory, own->size);
+    if (memory)
+        munmap(memory, own->size);
+    clc_file_close(own->sweeper.file);
     return NULL;
 }
 

@@ -1,4 +1,4 @@
-/* The kernel of memory/sweep.h, and host memory that it can write to while the host reads. */
+/* The kernel of format/ring/sweep.h, and host memory that it can write to while the host reads. */
 #include "capture/backends/opencl/digest.h"
 #include "capture/backends/opencl/objects/query.h"
 #include "capture/backends/opencl/programs/program.h"

@@ -1,6 +1,6 @@
 /* Finds the NaNs and Infs among floating-point numbers of any format. Any thread. */
-#ifndef CLC_CAPTURE_CORE_SPECIALS_H
-#define CLC_CAPTURE_CORE_SPECIALS_H
+#ifndef CLC_FORMAT_RING_SPECIALS_H
+#define CLC_FORMAT_RING_SPECIALS_H
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -6,8 +6,8 @@
  * there are slots lie between `consumed` and its own, copies the chunk to the ticket's slot, puts
  * the digest of what it copied in the table and in the ticket's entry, and last sets the entry's
  * tag. The last group to end takes one more ticket for a tag of SWEEP_END, and sets `ended`. */
-#ifndef CLC_CAPTURE_MEMORY_SWEEP_H
-#define CLC_CAPTURE_MEMORY_SWEEP_H
+#ifndef CLC_FORMAT_RING_SWEEP_H
+#define CLC_FORMAT_RING_SWEEP_H
 
 #include "format/store/digest.h"
 
