@@ -68,8 +68,9 @@ static bool identify(struct clc_reader *reader, struct clc_arena *arena,
     const char *caption =
         clc_arena_printf(arena, "%s", clc_launch_caption(&view.launch, suspect->name));
     suspect->caption = caption ? caption : suspect->name;
+    bool has_outputs = !ended && view.finished;
     clc_launch_free(&view);
-    return true;
+    return !has_outputs;
 }
 
 clc_status clc_fault_find(struct clc_reader *reader, struct clc_arena *arena,

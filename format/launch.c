@@ -16,15 +16,23 @@ static clc_status inconsistent(const struct clc_launch_view *view, const char *w
 }
 
 /* Neither a graph's time nor its failure is any one kernel's. */
-static void end_with_graph(struct clc_reader *reader, struct clc_launch_view *view)
+static bool ended_with_graph(struct clc_reader *reader, struct clc_launch_view *view)
 {
-    const struct clc_launch *launch = &view->launch;
     struct clc_command graph;
-    clc_ignore(clc_reader_find_optional(reader, CLC_RECORD_COMMAND, launch->call, &view->arena,
-                                        &graph, &view->finished));
-    view->finished = view->finished && graph.status == 0;
-    view->execution = (struct clc_command){launch->id, launch->call, launch->queue, launch->device,
-                                           .kind = CLC_COMMAND_KERNEL};
+    bool found = false;
+    clc_ignore(clc_reader_find_optional(reader, CLC_RECORD_COMMAND, view->launch.call, &view->arena,
+                                        &graph, &found));
+    return found && graph.status == 0;
+}
+
+/* A ring brings a launch's outputs, while only the driver of a living process has its times. */
+static bool ended_with_outputs(struct clc_reader *reader, struct clc_launch_view *view)
+{
+    struct clc_snapshot outputs;
+    bool found = false;
+    clc_ignore(clc_reader_find_optional(reader, CLC_RECORD_OUTPUTS, view->launch.id, &view->arena,
+                                        &outputs, &found));
+    return found && !*outputs.reason;
 }
 
 clc_status clc_launch_load_brief(struct clc_reader *reader, uint64_t id,
@@ -39,10 +47,12 @@ clc_status clc_launch_load_brief(struct clc_reader *reader, uint64_t id,
     /* A launch is whole without its timing; the reader remembers any damage. */
     clc_ignore(clc_reader_find_optional(reader, CLC_RECORD_EXECUTION, id, &view->arena,
                                         &view->execution, &view->finished));
-    if (!view->finished && view->launch.whole)
-        end_with_graph(reader, view);
-    if (!view->finished)
-        view->execution = (struct clc_command){0};
+    if (view->finished)
+        return clc_ok();
+    const struct clc_launch *launch = &view->launch;
+    view->finished = launch->whole ? ended_with_graph(reader, view)
+                                   : launch->saved && ended_with_outputs(reader, view);
+    view->execution = view->finished ? (struct clc_command){id, launch->call, launch->queue, launch->device, .kind = CLC_COMMAND_KERNEL} : (struct clc_command){0};
     return clc_ok();
 }
 

@@ -96,15 +96,34 @@ bool addresses_check_memory(const struct launch *launch, const struct allocation
     return found;
 }
 
-bool addresses_may_be_among_values(const struct launch *launch)
+static bool values_may_lead_to_host(const struct launch *launch)
 {
     return launch->pointer_uses & (USES_STORED_POINTERS | USES_POINTER_CASTS) &&
            !(launch->pointer_uses & USES_NO_HOST_MEMORY);
 }
 
+static bool is_in_reach(const struct launch *launch, uint64_t word)
+{
+    for (size_t i = 0; i < launch->reach_count; i++)
+        if (word - launch->reach[i]->record.address <= launch->reach[i]->record.size)
+            return true;
+    return false;
+}
+
+bool addresses_may_be_among_values(const struct launch *launch)
+{
+    for (size_t i = 0; values_may_lead_to_host(launch) && i < launch->record.argument_count; i++) {
+        struct clc_bytes value = launch->record.arguments[i].value;
+        for (size_t at = 0; at + 8 <= value.size; at += 8)
+            if (may_be_address(word_at(value.data, at)) && !is_in_reach(launch, word_at(value.data, at)))
+                return true;
+    }
+    return false;
+}
+
 void addresses_check_values(const struct launch *launch, struct clc_snapshot *record)
 {
-    if (!addresses_may_be_among_values(launch))
+    if (!values_may_lead_to_host(launch))
         return;
     for (size_t i = 0; i < launch->record.argument_count; i++)
         if (i >= 64 || !(launch->narrow_arguments >> i & 1))

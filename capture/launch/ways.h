@@ -51,6 +51,7 @@ void snapshot_release(struct snapshot *snapshot);
 
 /* Whether its kernel could keep addresses in this one of its allocations. */
 bool addresses_may_be_in(const struct launch *launch, const struct allocation *allocation);
+/* A quick look, which asks the system nothing: whether addresses_check_values() could find any. */
 bool addresses_may_be_among_values(const struct launch *launch);
 
 /* Both give `record` a reason where the kernel is all but sure to follow one, and else a caveat.

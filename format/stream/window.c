@@ -257,13 +257,19 @@ static bool is_of_note(const struct stream_window *window, const struct launch *
 
 static bool never_ran(const struct stream_window *window, const struct launch *launch)
 {
-    return window->has_fault && launch->saved && launch->failed && !launch->began;
+    bool is_behind = window->stuck && launch->id >= window->stuck && !launch->ended;
+    return launch->saved && !launch->began && (is_behind || (window->has_fault && launch->failed));
 }
 
 static void choose_launches(struct stream_window *window)
 {
     clc_dictionary_sort(&window->launches, by_later_id);
     move_up(window);
+    for (size_t i = 0; !window->catalog->running && i < window->launches.count; i++) {
+        const struct launch *launch = clc_dictionary_at(&window->launches, i);
+        if (launch->began && !launch->ended)
+            window->stuck = launch->id + 1;
+    }
     for (size_t i = 0, later = 0; i < window->launches.count; i++) {
         struct launch *launch = clc_dictionary_at(&window->launches, i);
         launch->stays =
