@@ -52,7 +52,10 @@ clc_status clc_launch_load_brief(struct clc_reader *reader, uint64_t id,
     const struct clc_launch *launch = &view->launch;
     view->finished = launch->whole ? ended_with_graph(reader, view)
                                    : launch->saved && ended_with_outputs(reader, view);
-    view->execution = view->finished ? (struct clc_command){id, launch->call, launch->queue, launch->device, .kind = CLC_COMMAND_KERNEL} : (struct clc_command){0};
+    view->execution = view->finished
+                          ? (struct clc_command){id, launch->call, launch->queue, launch->device,
+                                                 .kind = CLC_COMMAND_KERNEL}
+                          : (struct clc_command){0};
     return clc_ok();
 }
 

@@ -115,7 +115,8 @@ bool addresses_may_be_among_values(const struct launch *launch)
     for (size_t i = 0; values_may_lead_to_host(launch) && i < launch->record.argument_count; i++) {
         struct clc_bytes value = launch->record.arguments[i].value;
         for (size_t at = 0; at + 8 <= value.size; at += 8)
-            if (may_be_address(word_at(value.data, at)) && !is_in_reach(launch, word_at(value.data, at)))
+            if (may_be_address(word_at(value.data, at)) &&
+                !is_in_reach(launch, word_at(value.data, at)))
                 return true;
     }
     return false;

@@ -3,9 +3,9 @@
 #ifndef CLC_CAPTURE_LAUNCH_ARRAYS_H
 #define CLC_CAPTURE_LAUNCH_ARRAYS_H
 
-#include "format/ring/specials.h"
 #include "capture/launch/launch.h"
 #include "format/record/label.h"
+#include "format/ring/specials.h"
 
 struct array {
     uint32_t argument, position;

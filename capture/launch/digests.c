@@ -66,7 +66,8 @@ struct digesting *digests_begin(struct launch *launch)
         digesting->listed = clc_arena_array(arena, launch->reach_count, sizeof *digesting->listed);
         digesting->before = clc_arena_array(arena, parts, sizeof(struct clc_chunk *));
     }
-    launch->memory.failed |= !digesting || !digesting->sums.changes || !digesting->listed || !digesting->before;
+    launch->memory.failed |=
+        !digesting || !digesting->sums.changes || !digesting->listed || !digesting->before;
     return launch->memory.failed ? NULL : digesting;
 }
 

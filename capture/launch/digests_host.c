@@ -56,7 +56,8 @@ static bool take_part(struct digesting *digesting, size_t part, struct clc_chunk
         if (!clc_hash_equal(before[i].hash, chunks[i].hash))
             clc_buffer_append(&list, &(struct replaced){i, before[i]}, sizeof(struct replaced));
     const struct launch *launch = digesting->launch;
-    sums_take(&digesting->sums, part, part < launch->reach_count ? launch->reach[part]->record.id : 0,
+    sums_take(
+        &digesting->sums, part, part < launch->reach_count ? launch->reach[part]->record.id : 0,
         &(struct aftermath){chunks, (const void *)list.data, list.size / sizeof(struct replaced)});
     bool taken = !list.failed;
     clc_buffer_free(&list);

@@ -104,8 +104,12 @@ static struct ringed *begin(struct launch *launch, struct ring *ring, bool idle)
         return NULL;
     struct job *job = &ringed->job;
     const struct digesting *digesting = ringed->snapshot.digesting;
-    *job = (struct job){launch->queue, ringed->snapshot.readings, launch->reach_count,
-                        digesting ? &digesting->sums : NULL, save, .release = release};
+    *job = (struct job){launch->queue,
+                        ringed->snapshot.readings,
+                        launch->reach_count,
+                        digesting ? &digesting->sums : NULL,
+                        save,
+                        .release = release};
     for (size_t i = 0; job->sums && i < job->sums->probe_count; i++)
         job->readings[job->count++] = (struct reading){launch->reach[job->sums->probes[i].memory],
                                                        .probe = &job->sums->probes[i]};

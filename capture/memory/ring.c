@@ -51,11 +51,10 @@ static void open_memory(struct ring *ring, struct queue *queue)
     if (sweeper && sweeper->memory) {
         ring->ledger.ring = memset(sweeper->memory, 0, ring->plan.slots);
         ring->head = (struct ring_head *)(void *)sweeper->memory;
-    }
-    if (ring->head && sweeper->is_ours) {
+        if (sweeper->is_ours) {
         clc_rescue_enlist(recorder_writer(), file, sweeper->file);
         clc_file_close(sweeper->file);
-    }
+    }}
     clc_file_close(file);
 }
 
@@ -292,8 +291,9 @@ static bool keep(struct job *job)
     size_t span_count = 0;
     for (size_t i = 0; i < job->count; i++)
         span_count += clc_span_count(&job->readings[i].blanks.spans);
-    job->kept = ledger_job_new(ledger, job->sums ? job->sums : &(struct sums){.memory_count = job->count},
-                               span_count, job);
+    job->kept =
+        ledger_job_new(ledger, job->sums ? job->sums : &(struct sums){.memory_count = job->count},
+                       span_count, job);
     if (!job->kept)
         return false;
     struct clc_span *unwritten = ledger_unwritten(job->kept);
@@ -356,7 +356,8 @@ static int sweep_some(struct job *job, enum clc_kind kind, size_t *next)
                                 reading->track->table | (reading->track->issued ? 0 : SWEEP_FRESH),
                                 sweep.groups, probe->specials.inf};
         tracks[made.count] = reading->track;
-        made.parts[made.count++] = (struct flown){job->kept->readings[*next].track, sweep.groups, .reading = (uint32_t)*next};
+        made.parts[made.count++] = (struct flown){job->kept->readings[*next].track, sweep.groups,
+                                                  .reading = (uint32_t)*next};
         reading->track->holders++;
         sweep.groups += (uint32_t)clc_chunk_count(probe->span.size);
         is_full = made.count == SWEEP_PARTS || record->kind == CLC_ALLOCATION_IMAGE;
@@ -365,7 +366,8 @@ static int sweep_some(struct job *job, enum clc_kind kind, size_t *next)
         return 0;
     uint64_t serial;
     struct flight *flight = take_off(ring, &serial);
-    atomic_store_explicit(&flight->job, ledger_offset(&ring->ledger, job->kept), memory_order_relaxed);
+    atomic_store_explicit(&flight->job, ledger_offset(&ring->ledger, job->kept),
+                          memory_order_relaxed);
     flight->is_output = kind == CLC_RECORD_OUTPUTS;
     flight->is_last = flight->is_output && *next == job->count;
     flight->count = made.count;

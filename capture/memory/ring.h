@@ -43,7 +43,7 @@ struct job {
      * refusal set. It must not call the driver. `error` says why the sweeps did not all run. */
     void (*save)(struct job *job, enum clc_kind kind, int error);
     void (*release)(struct job *job); /* later, on a thread of the app's */
-    bool is_tangled; /* from its start; `kept` says so later */
+    bool is_tangled;                  /* from its start; `kept` says so later */
     /* The ring's. */
     struct ring *ring;
     struct ledger_job *kept;

@@ -37,7 +37,8 @@ static void save_job(struct ledger *ledger, struct ledger_job *kept, enum clc_ki
 
 void ring_open_ledger(struct ring *ring, void *memory)
 {
-    ring->ledger = (struct ledger){.writer = recorder_writer(), .save_tree = store_tree, .save = save_job};
+    ring->ledger =
+        (struct ledger){.writer = recorder_writer(), .save_tree = store_tree, .save = save_job};
     ledger_begin(&ring->ledger, memory, &ring->plan);
     ring->ledger.head->checks_values = recorder_settings()->stop_on;
 }
@@ -48,7 +49,8 @@ void ring_land(struct ring *ring, struct flight *flight)
     struct track *tracks[SWEEP_PARTS];
     uint32_t count = flight->count;
     for (uint32_t i = 0; i < count; i++)
-        tracks[i] = ((struct ledger_track *)ledger_at(&ring->ledger, flight->parts[i].track))->block.owner;
+        tracks[i] =
+            ((struct ledger_track *)ledger_at(&ring->ledger, flight->parts[i].track))->block.owner;
     pthread_mutex_lock(&ring->lock);
     ring->seen -= flight->is_seen;
     flight->is_seen = false;
@@ -103,8 +105,8 @@ void ring_end_job(struct job *job, int error)
 
 static void take(struct ring *ring, const struct arrival *arrival)
 {
-    struct flight *flight = arrival->flight;
-    if (!ledger_take(&ring->ledger, arrival))
+    struct flight *flight = ledger_take(&ring->ledger, arrival);
+    if (!flight)
         return;
     struct job *job = flight->is_last ? job_of(ring, flight) : NULL;
     flight->job = 0;

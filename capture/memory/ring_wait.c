@@ -179,7 +179,8 @@ void ring_forget(struct allocation *allocation, struct queue *queue)
         return;
     if (!ring_wait(ring, serial, PATIENCE_NS)) {
         pthread_mutex_lock(&ring->draining);
-        const struct job *job = ring_is_flying(ring, serial) ? job_of(ring, flight_of(ring, serial)) : NULL;
+        const struct job *job =
+            ring_is_flying(ring, serial) ? job_of(ring, flight_of(ring, serial)) : NULL;
         struct queue *behind = job ? object_hold(job->queue) : NULL;
         pthread_mutex_unlock(&ring->draining);
         if (behind && (behind->closed || queue_finish(behind) == 0))

@@ -142,7 +142,8 @@ static bool receive(struct ward *ward)
     close(ward->connection);
     ward->connection = -1;
     const struct cmsghdr *rights = CMSG_FIRSTHDR(&parcel.head);
-    if (rights && rights->cmsg_type == SCM_RIGHTS && rights->cmsg_len <= CMSG_LEN(sizeof ward->files))
+    if (rights && rights->cmsg_type == SCM_RIGHTS &&
+        rights->cmsg_len <= CMSG_LEN(sizeof ward->files))
         memcpy(ward->files, CMSG_DATA(rights), rights->cmsg_len - CMSG_LEN(0));
     /* The descriptor that came shares the app's lock, so only another can tell when that ends. */
     char path[32];

@@ -117,8 +117,9 @@ static void end_part(struct ledger *ledger, struct ledger_job *job, const struct
     take_content(ledger, reading);
     if (!has_bytes) {
         struct sums sums = ledger_sums(job);
-        sums_take(&sums, part->reading, reading->allocation,
-                  &(struct aftermath){track->chunks, ledger_replaced(track), track->replaced_count});
+        sums_take(
+            &sums, part->reading, reading->allocation,
+            &(struct aftermath){track->chunks, ledger_replaced(track), track->replaced_count});
     }
 }
 
@@ -159,7 +160,7 @@ static void place_chunk(struct ledger *ledger, const struct arrival *arrival)
     track->has_changed = true;
 }
 
-bool ledger_take(struct ledger *ledger, const struct arrival *arrival)
+struct flight *ledger_take(struct ledger *ledger, const struct arrival *arrival)
 {
     bool flies = arrival->flight && arrival->flight->serial;
     if (flies && arrival->track)
@@ -167,5 +168,5 @@ bool ledger_take(struct ledger *ledger, const struct arrival *arrival)
     else if (flies)
         end_sweep(ledger, arrival->flight);
     ledger->head->taken = arrival->ticket + 1;
-    return flies && !arrival->track;
+    return flies && !arrival->track ? arrival->flight : NULL;
 }

@@ -20,7 +20,11 @@ struct clc_writer;
 /* Tracks and entries start with this, and lie in a row behind the head. They are known by their
  * offsets. An `owner` or a `refusal` points into the first process. */
 struct ledger_block {
-    _Atomic enum ledger_use { LEDGER_FREE, LEDGER_TRACK, LEDGER_JOB } use;
+    _Atomic enum ledger_use {
+        LEDGER_FREE,
+        LEDGER_TRACK,
+        LEDGER_JOB
+    } use;
     uint32_t order; /* its size is 2 to this */
     uint32_t next_free;
     void *owner;
@@ -147,8 +151,8 @@ bool ledger_has_arrived(const struct ledger *ledger, uint32_t ticket);
  * taken and never filled, but no sweep that has an end has one. */
 uint32_t ledger_arrivals_end(const struct ledger *ledger);
 struct arrival ledger_read(const struct ledger *ledger, uint32_t ticket);
-/* In the order of their tickets. True: a sweep has ended, and its flight may be used again. */
-bool ledger_take(struct ledger *ledger, const struct arrival *arrival);
+/* In the order of their tickets. Returns the flight of a sweep that has ended, or NULL. */
+struct flight *ledger_take(struct ledger *ledger, const struct arrival *arrival);
 void ledger_set_first(struct ledger *ledger, struct ledger_track *track, struct clc_content first);
 /* Whether the job's inputs are there to save. */
 bool ledger_knows_inputs(const struct ledger *ledger, const struct ledger_job *job);

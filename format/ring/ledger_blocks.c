@@ -173,7 +173,8 @@ static struct ledger_job *sound_job(const struct ledger *ledger, uint32_t offset
         const struct ledger_track *track = sound_track(ledger, job->readings[i].track);
         size_t array = i - job->memory_count;
         unwritten_count += job->readings[i].unwritten_count;
-        if (!track || (array < job->array_count && ledger_sums(job).arrays[array].size != track->size))
+        if (!track ||
+            (array < job->array_count && ledger_sums(job).arrays[array].size != track->size))
             return NULL;
     }
     return unwritten_count <= job->unwritten_count ? job : NULL;
@@ -187,7 +188,8 @@ static bool flight_is_sound(const struct ledger *ledger, const struct flight *fl
         return false;
     for (const struct flown *part = flight->parts; part < flight->parts + flight->count; part++)
         if (!sound_track(ledger, part->track) ||
-            (job && (part->reading >= job->count || job->readings[part->reading].track != part->track)))
+            (job &&
+             (part->reading >= job->count || job->readings[part->reading].track != part->track)))
             return false;
     return true;
 }
@@ -196,9 +198,10 @@ bool ledger_is_sound(const struct ledger *ledger, size_t ring_size)
 {
     const struct ledger_head *head = ledger->head;
     uint64_t slots = (uint64_t)head->plan.slot_mask + 1;
-    bool is_sound = head->end <= LEDGER_SIZE && head->plan.entries % sizeof(uint64_t) == 0 &&
-                    head->plan.entries + slots * sizeof(struct ring_entry) <= ring_size &&
-                    head->plan.slots + (head->plan.slot_size ? slots * CLC_CHUNK_SIZE : 0) <= ring_size;
+    bool is_sound =
+        head->end <= LEDGER_SIZE && head->plan.entries % sizeof(uint64_t) == 0 &&
+        head->plan.entries + slots * sizeof(struct ring_entry) <= ring_size &&
+        head->plan.slots + (head->plan.slot_size ? slots * CLC_CHUNK_SIZE : 0) <= ring_size;
     for (uint32_t at = FIRST_BLOCK; is_sound && at < head->end;) {
         if ((is_sound = block_at(ledger, at)))
             at = after(ledger, ledger_at(ledger, at));

@@ -76,7 +76,8 @@ static const char *save_tree(struct ledger *ledger, const struct clc_chunk *chun
                              bool store, struct clc_content *content)
 {
     struct rescue *rescue = (struct rescue *)ledger;
-    return check(rescue, pack_put_content(store ? &rescue->pack : NULL, chunks, NULL, size, content));
+    return check(rescue,
+                 pack_put_content(store ? &rescue->pack : NULL, chunks, NULL, size, content));
 }
 
 static void list_versions(struct rescue *rescue, struct ledger_job *job, bool is_input,
@@ -148,8 +149,9 @@ static void take_ticket(struct rescue *rescue, uint32_t ticket)
         arrival.refusal =
             check(rescue, pack_put_chunk(&rescue->pack, bytes.data, bytes.size, &arrival.chunk));
     }
-    if (ledger_take(&rescue->ledger, &arrival))
-        arrival.flight->serial = 0;
+    struct flight *ended = ledger_take(&rescue->ledger, &arrival);
+    if (ended)
+        ended->serial = 0;
 }
 
 /* Any of them may have made the first NaN, so the window grows by as many. */
@@ -186,7 +188,8 @@ static uint64_t room_for(const struct clc_settings *settings, const char *captur
                                                                  : settings->keep_free;
     uint64_t available = clc_free_space(capture), size = info->record_bytes + info->pack_bytes;
     uint64_t room = MIN(available - MIN(available, kept), UINT32_MAX);
-    return settings->max_size ? MIN(room, settings->max_size - MIN(settings->max_size, size)) : room;
+    return settings->max_size ? MIN(room, settings->max_size - MIN(settings->max_size, size))
+                              : room;
 }
 
 static clc_status append(struct rescue *rescue, const struct clc_settings *settings,
@@ -210,8 +213,7 @@ static void *map(int file, size_t *size)
 {
     struct stat facts;
     *size = fstat(file, &facts) == 0 ? (size_t)facts.st_size : 0;
-    void *memory =
-        mmap(NULL, *size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_NORESERVE, file, 0);
+    void *memory = mmap(NULL, *size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_NORESERVE, file, 0);
     return memory == MAP_FAILED ? NULL : memory;
 }
 

@@ -19,25 +19,27 @@ static bool shares_chunk_with_array(const struct sums *sums, size_t memory, size
     return false;
 }
 
-static void take_change(const struct sums *sums, size_t part, const struct probe *border,
+static void take_change(const struct sums *sums, size_t part,
                         const struct aftermath *aftermath)
 {
     struct clc_change_digest *change = &sums->changes[part];
-    size_t memory = border ? border->memory : part;
+    bool is_border = part >= sums->memory_count;
+    struct probe border = is_border ? sums->probes[part - sums->memory_count] : (struct probe){.memory = part};
+    size_t memory = border.memory;
     bool has_arrays = false;
     *change = (struct clc_change_digest){.allocation = change->allocation};
     for (size_t i = 0; i < sums->array_count; i++)
         has_arrays |= sums->probes[i].memory == memory;
     for (size_t i = 0; i < aftermath->replaced_count; i++) {
         const struct replaced *old = &aftermath->replaced[i];
-        uint64_t offset = (border ? border->span.offset : 0) + old->index * CLC_CHUNK_SIZE;
+        uint64_t offset = border.span.offset + old->index * CLC_CHUNK_SIZE;
         uint64_t after = term(&aftermath->chunks[old->index], offset);
         uint64_t delta = after - term(&old->chunk, offset);
-        if (!border) {
+        if (!is_border) {
             change->after += after;
             change->delta += delta;
         }
-        if (border || (has_arrays && !shares_chunk_with_array(sums, memory, old->index))) {
+        if (is_border || (has_arrays && !shares_chunk_with_array(sums, memory, old->index))) {
             change->rest_after += after;
             change->rest_delta += delta;
         }
@@ -77,15 +79,12 @@ void sums_take(const struct sums *sums, size_t part, uint64_t allocation,
                const struct aftermath *aftermath)
 {
     size_t probe = part - sums->memory_count;
-    if (part < sums->memory_count) {
-        take_change(sums, part, NULL, aftermath);
-        if (aftermath->replaced_count)
-            sums->changes[part].allocation = allocation;
-    } else if (probe < sums->array_count) {
+    if (part >= sums->memory_count && probe < sums->array_count)
         take_array(&sums->arrays[probe], &sums->probes[probe], aftermath);
-    } else {
-        take_change(sums, part, &sums->probes[probe], aftermath);
-    }
+    else
+        take_change(sums, part, aftermath);
+    if (part < sums->memory_count && aftermath->replaced_count)
+        sums->changes[part].allocation = allocation;
 }
 
 bool sums_record(const struct sums *sums, uint64_t launch, struct clc_change_digest *changes,

@@ -37,7 +37,7 @@ static atomic_bool freezes, is_frozen;
 static atomic_uint launched;
 
 /* Capture's thread rests here, with no lock, whenever the ring is empty. */
-int nanosleep(const struct timespec *time, struct timespec *rest)
+int nanosleep(const struct timespec *requested_time, struct timespec *remaining)
 {
     char name[16] = "";
     prctl(PR_GET_NAME, name);
@@ -45,7 +45,7 @@ int nanosleep(const struct timespec *time, struct timespec *rest)
         is_frozen = true;
         syscall(SYS_pause);
     }
-    return (int)syscall(SYS_nanosleep, time, rest);
+    return (int)syscall(SYS_nanosleep, requested_time, remaining);
 }
 
 static size_t find_ring(void)
@@ -245,9 +245,9 @@ static void many_contexts(void)
 
 int main(int argc, char **argv)
 {
-    static const struct scene scenes[] = {SCENE(killed),     SCENE(aborts),     SCENE(quits),
-                                          SCENE(replaced),   SCENE(closes_all), SCENE(forks),
-                                          SCENE(scribbles),  SCENE(faults),     SCENE(hangs),
-                                          SCENE(any_moment), SCENE(finishes),   SCENE(many_contexts)};
+    static const struct scene scenes[] = {
+        SCENE(killed),     SCENE(aborts),     SCENE(quits),     SCENE(replaced),
+        SCENE(closes_all), SCENE(forks),      SCENE(scribbles), SCENE(faults),
+        SCENE(hangs),      SCENE(any_moment), SCENE(finishes),  SCENE(many_contexts)};
     return play(argc, argv, scenes, CLC_COUNT(scenes));
 }

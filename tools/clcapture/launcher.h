@@ -85,7 +85,8 @@ struct ending {
 };
 
 /* Every signal must be blocked. A `timeout` of 0 sets no limit. */
-struct ending supervise(pid_t app, const struct witness *witness, struct clc_rescuer *rescuer, double timeout);
+struct ending supervise(pid_t app, const struct witness *witness, struct clc_rescuer *rescuer,
+                        double timeout);
 
 /* Explains a run in which no process made a call, from the settings and the app's files. */
 void explain_unseen(const struct clc_settings *settings, const char *const *command);

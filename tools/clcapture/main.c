@@ -79,7 +79,8 @@ static clc_status capture(struct clc_invocation *invocation)
     struct clc_rescuer rescuer = {&settings, .warn = warn};
     clc_status listens = clc_rescuer_start(&rescuer);
     if (clc_failed(listens))
-        clc_print_warning("an app that is killed may lose its last CUDA launches: %s", listens.message);
+        clc_print_warning("an app that is killed may lose its last CUDA launches: %s",
+                          listens.message);
     error = app_start(&app);
     struct ending ending = supervise(app.pid, &witness, &rescuer, settings.timeout);
     witness_stop(&witness);

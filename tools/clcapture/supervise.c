@@ -93,7 +93,8 @@ static void end_family(pid_t app)
     clc_buffer_free(&pids);
 }
 
-struct ending supervise(pid_t app, const struct witness *witness, struct clc_rescuer *rescuer, double timeout)
+struct ending supervise(pid_t app, const struct witness *witness, struct clc_rescuer *rescuer,
+                        double timeout)
 {
     struct ending ending = {0};
     double deadline = clc_now_seconds() + timeout;
