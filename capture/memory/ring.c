@@ -52,9 +52,10 @@ static void open_memory(struct ring *ring, struct queue *queue)
         ring->ledger.ring = memset(sweeper->memory, 0, ring->plan.slots);
         ring->head = (struct ring_head *)(void *)sweeper->memory;
         if (sweeper->is_ours) {
-        clc_rescue_enlist(recorder_writer(), file, sweeper->file);
-        clc_file_close(sweeper->file);
-    }}
+            clc_rescue_enlist(recorder_writer(), file, sweeper->file);
+            clc_file_close(sweeper->file);
+        }
+    }
     clc_file_close(file);
 }
 

@@ -19,12 +19,12 @@ static bool shares_chunk_with_array(const struct sums *sums, size_t memory, size
     return false;
 }
 
-static void take_change(const struct sums *sums, size_t part,
-                        const struct aftermath *aftermath)
+static void take_change(const struct sums *sums, size_t part, const struct aftermath *aftermath)
 {
     struct clc_change_digest *change = &sums->changes[part];
     bool is_border = part >= sums->memory_count;
-    struct probe border = is_border ? sums->probes[part - sums->memory_count] : (struct probe){.memory = part};
+    struct probe border =
+        is_border ? sums->probes[part - sums->memory_count] : (struct probe){.memory = part};
     size_t memory = border.memory;
     bool has_arrays = false;
     *change = (struct clc_change_digest){.allocation = change->allocation};
