@@ -1,6 +1,7 @@
 #include "analysis/share/junk.h"
 
 #include "analysis/common/mix.h"
+#include "analysis/share/fills.h"
 #include "analysis/share/private.h"
 #include "base/spans.h"
 
@@ -422,6 +423,23 @@ static enum knowledge knowledge_of(const struct clc_junk_finder *finder,
     return untouched ? UNTOUCHED : WEIGHED;
 }
 
+/* Whether the first launch that had the allocation stored to all of it, before the question. */
+static bool was_filled(struct clc_junk_finder *finder, const struct clc_junk_question *question,
+                       const struct entry *own)
+{
+    const struct clc_allocation *allocation = &question->memory->allocation;
+    const struct clc_launch *first = &finder->view.launch;
+    if (own->first_launch >= question->view->launch.id + (question->after != NULL) ||
+        clc_failed(clc_launch_load_brief(finder->reader, own->first_launch, &finder->view)))
+        return false;
+    for (size_t i = 0; i < first->argument_count; i++)
+        if (first->arguments[i].allocation == allocation->id &&
+            first->arguments[i].size == allocation->size &&
+            clc_fills(finder->reader, &finder->view, i))
+            return true;
+    return false;
+}
+
 clc_status clc_junk_find(struct clc_junk_finder *finder, const struct clc_junk_question *question,
                          struct clc_buffer *junk, struct clc_buffer *doubtful)
 {
@@ -435,7 +453,8 @@ clc_status clc_junk_find(struct clc_junk_finder *finder, const struct clc_junk_q
     search->question = question;
     search->run_count = 0;
     CLC_TRY_CLEANUP(find_twins(finder, search));
-    for (uint64_t offset = 0;; offset += CLC_CHUNK_SIZE) {
+    for (uint64_t offset = was_filled(finder, question, own) ? version->first.size : 0;;
+         offset += CLC_CHUNK_SIZE) {
         CLC_TRY_CLEANUP(next_suspect(finder, version, &offset));
         if (offset >= version->first.size)
             break;

@@ -2,8 +2,11 @@
 # labels: sanitize
 import socket
 
+import numpy as np
+
 import format_reader
 import harness
+import scripted
 from test_outputs import tree
 
 SCENES = harness.app("share/scenes")
@@ -170,6 +173,32 @@ class Sharing(Scenes):
         self.assert_all_match("edited")
         self.assertEqual(self.dump("edited", 0, 0)[:4], (-6).to_bytes(4, "little", signed=True))
         self.assertNotIn(b"not opened", b"".join(tree(self.dir / "edited").values()))
+
+
+class Filled(scripted.TestCase):
+    """Where the results equal the junk under them, only the source tells whether they were written."""
+
+    def test_results_stay_and_junk_goes(self):
+        fills = ("out[get_global_id(0)] = in[i];", "if (i >= n) return; out[i] = in[i];",
+                 "int at = get_group_id(0) * get_local_size(0) + get_local_id(0);"
+                 "if (at < n) { if (n < 0) at = 0 - n; }; if (i < n) { out[i] = in[i]; }")
+        leaves = ("if (i < half_n) out[i] = in[i];", "if (i >= half_n) return; out[i] = in[i];",
+                  "if (in[i] == 1) out[i] = 1;", "out[i % half_n] = 1;", "i /= 2; out[i] = 1;",
+                  "out[get_local_id(0) / 2] = 1;", "if (i + 32 < n) out[i] = in[i];",
+                  "if (in[i] != 1) return; out[i] = 1;", "if (i < n && in[i] == 1) out[i] = 1;",
+                  "if (i < n) ; else out[i] = 1;", "for (; i < half_n; i += n) out[i] = 1;")
+        bodies = fills + leaves
+        source = "".join(f"kernel void k{i}(global int *out, global const int *in, int n, int half_n)"
+                         f"{{ int i = get_global_id(0); {body} }}\n" for i, body in enumerate(bodies))
+        given = np.int32([1] * 32 + [JUNK * 0x01010101] * 32)
+        run = self.record("run", f"buffer in given.bin; junk {JUNK};" + "".join(
+            f"fresh out{i} 256; launch k{i} 64 out{i} in 64 32;" for i in range(len(bodies))),
+            source, given=given)
+        self.command("clinspect", "trim", run, "-o", "copy")
+        for i, body in enumerate(bodies):
+            with self.subTest(body):
+                self.assertEqual(self.dump(run, i, 0)[-4:], bytes([JUNK] * 4))
+                self.assertEqual(self.dump("copy", i, 0)[-4:], bytes([JUNK * (body in fills)] * 4))
 
 
 class Goldens(Scenes):
