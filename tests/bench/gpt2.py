@@ -1,6 +1,10 @@
 #!/usr/bin/env python3
-"""Prints the median seconds of a training step of GPT-2 small: 8 by 512 tokens, bf16, fused AdamW.
-With --profiler, it then does so again under torch.profiler."""
+"""Times a training step of GPT-2 small: 8 by 512 tokens, bf16, fused AdamW.
+
+For each line of input, it takes a few steps and prints their median seconds, so that several
+processes can take turns on one GPU. With --profiler, it runs under torch.profiler.
+"""
+import os
 import statistics
 import sys
 import time
@@ -23,13 +27,12 @@ def make_step():
         optimizer.step()
         optimizer.zero_grad()
         return loss.item()
-    for _ in range(3):
-        step()
     return step
 
 
-def median_seconds(step, count=15):
+def median_seconds(step, count=7):
     seconds = []
+    step()
     for _ in range(count):
         start = time.perf_counter()
         step()
@@ -39,10 +42,14 @@ def median_seconds(step, count=15):
 
 def main():
     step = make_step()
-    print(median_seconds(step))
     if "--profiler" in sys.argv:
-        with torch.profiler.profile():
-            print(median_seconds(step))
+        profiler = torch.profiler.profile()
+        profiler.start()
+    for _ in sys.stdin:
+        seconds = median_seconds(step)
+        torch.cuda.empty_cache()
+        print(seconds, flush=True)
+    os._exit(0)  # the profiler would take long to sort its events
 
 
 if __name__ == "__main__":

@@ -5,10 +5,11 @@ all is saved. Each function is one round, and yields (label, value, target).
 """
 import os
 import pathlib
+import statistics
 import sys
 import time
 
-from runs import MIB
+from runs import MIB, take_turns
 
 GPT2 = pathlib.Path(__file__).with_name("gpt2.py")
 
@@ -65,19 +66,24 @@ def gpu_stencil(bench):
 
 
 def gpt2(bench):
-    """Needs PyTorch."""
-    def times(run):
-        return [float(word) for word in run.output.split()]
+    """Needs PyTorch. A host's speed drifts, so the processes take turns, and a figure is the median
+    over the turns."""
+    def captured(name, *options):
+        return [bench.tool("clcapture"), "-q", "-o", str(bench.scratch / name), "--force", *options,
+                "--", *argv]
+
+    def ratio(name, base="native"):
+        return statistics.median(turn[name] / turn[base] for turn in turns)
     argv = [sys.executable, str(GPT2)]
-    native, profiled = times(bench.run([*argv, "--profiler"]))
-    yield "native ms a step", native * 1e3, None
-    yield "torch.profiler / native", profiled / native, None
-    [none] = times(bench.captured(argv, "--memory", "none"))
-    yield "--memory none / native", none / native, 1.2
-    yield "its added time / torch.profiler's", (none - native) / (profiled - native), 1 / 3
-    [python] = times(bench.captured(argv, "--memory", "none", "--python"))
-    yield "with --python / without", python / none, None
-    [one] = times(bench.captured(argv, "--kernel", "2000"))
-    yield "one launch selected / native", one / native, 1.25
-    [digests] = times(bench.captured(argv, "--memory", "digests"))
-    yield "--memory digests / native", digests / native, 4
+    turns = take_turns(7, {"native": argv, "profiler": [*argv, "--profiler"],
+                           "none": captured("none", "--memory", "none"),
+                           "python": captured("python", "--memory", "none", "--python"),
+                           "one": captured("one", "--kernel", "2000"),
+                           "digests": captured("digests", "--memory", "digests")})
+    yield "native ms a step", statistics.median(turn["native"] for turn in turns) * 1e3, None
+    yield "torch.profiler / native", ratio("profiler"), None
+    yield "--memory none / native", ratio("none"), 1.2
+    yield "its added time / torch.profiler's", (ratio("none") - 1) / (ratio("profiler") - 1), 1 / 3
+    yield "with --python / without", ratio("python", "none"), None
+    yield "one launch selected / native", ratio("one"), 1.25
+    yield "--memory digests / native", ratio("digests"), 4

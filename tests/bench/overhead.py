@@ -30,9 +30,10 @@ def tiny(bench):
     argv = bench.workload("tiny", 50_000)
     native, ours = bench.run(argv), bench.captured(argv, "--memory", "none")
     yield "native us a launch", native.seconds / 50_000 * 1e6, None
-    yield "time / native", ours.seconds / native.seconds, 1.15
+    yield "time / native", ours.seconds / native.seconds, None
     timed = bench.run(bench.workload("tiny", 50_000, "time"))
     yield "the app timing its own launches / native", timed.seconds / native.seconds, None
+    yield "time / that app's", ours.seconds / timed.seconds, 1.1
 
 
 def start(bench):

@@ -1,5 +1,6 @@
 """Runs a program natively, under clcapture or under the peer, and reports ratios."""
 import collections
+import contextlib
 import os
 import pathlib
 import shutil
@@ -15,6 +16,20 @@ MIB = 1 << 20
 
 def size_of(path):
     return sum(file.stat().st_size for file in pathlib.Path(path).rglob("*") if file.is_file())
+
+
+def take_turns(count, commands):
+    """Starts them all, and gives each a line in turn, which it answers with a number. Returns the
+    numbers of each turn by name, after one turn to warm up."""
+    def ask(child):
+        child.stdin.write(b"\n")
+        return float(child.stdout.readline() or sys.exit(f"{child.args} failed"))
+    with contextlib.ExitStack() as stack:
+        children = {name: stack.enter_context(subprocess.Popen(argv, 0, stdin=subprocess.PIPE,
+                                                               stdout=subprocess.PIPE))
+                    for name, argv in commands.items()}
+        return [{name: ask(child) for name, child in children.items()}
+                for _ in range(count + 1)][1:]
 
 
 class Bench:
