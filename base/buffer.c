@@ -10,7 +10,8 @@ bool clc_buffer_grow(struct clc_buffer *buffer, size_t extra)
     uint8_t *data = NULL;
     size_t capacity = 0;
     if (!buffer->failed && extra < SIZE_MAX / 4 - buffer->size) {
-        capacity = buffer->size + extra + buffer->size / 2 + 64;
+        /* Many never get a second item. */
+        capacity = buffer->size + extra + (buffer->data ? buffer->size / 2 + 64 : 16);
         data = realloc(buffer->data, capacity);
     }
     if (!data) {

@@ -7,8 +7,7 @@
  *
  * Launches that become ready together would each hold a copy of their memory. So where that is
  * much, the first reads follow a marker and one more gate, which opens when the budget has room. */
-#include "capture/launch/order/background.h"
-#include "capture/launch/ways.h"
+#include "capture/launch/saving.h"
 #include "capture/memory/turn.h"
 
 #include <stdlib.h>
@@ -17,20 +16,6 @@
 enum {
     MIN_CLAIM = 1 << 10,
     MIN_CLAIM_IN_ORDER = 1 << 20
-};
-
-struct saving {
-    struct background is; /* its command is the kernel */
-    struct launch *launch;
-    struct snapshot snapshot;
-
-    struct fence *ready; /* with GATE_READS: the marker that says so */
-    struct fence *inputs_read;
-    struct claim claim;    /* its size is 0 until it has been made */
-    bool queues_were_idle; /* at its enqueue */
-    /* Locked. */
-    bool *_Atomic saved; /* tells an enqueue that still waits for this saving */
-    bool is_overdue;     /* that enqueue gave up */
 };
 
 static void release_saving(struct background *background)
@@ -107,7 +92,8 @@ static void save_outputs(struct watch *watch, int status)
     order_leave(saving->launch->ticket);
     saving->launch->ticket = NULL;
     count_saving(saving, -1);
-    background_finish(&saving->is, error == FENCE_PASSED);
+    saving->error = error;
+    series_go_on(saving);
 }
 
 /* Its list of memory is in the capture by now, so it is too late to add to it. */
@@ -121,12 +107,14 @@ static bool reaches_more(struct saving *saving)
     return false;
 }
 
-static void save_inputs(struct watch *watch, int status)
+void saving_save_inputs(struct saving *saving, int status, const char *refusal)
 {
-    struct saving *saving = (struct saving *)watch;
     uint64_t start = recorder_now();
     if (saving->launch->record.saved) {
-        save_snapshot(saving, CLC_RECORD_INPUTS, status);
+        if (refusal)
+            refuse(saving, refusal);
+        else
+            save_snapshot(saving, CLC_RECORD_INPUTS, status);
         if (!saving->snapshot.record.reason && !saving->queues_were_idle && reaches_more(saving))
             refuse(saving,
                    "a pointer to undeclared memory was stored in its SVM after its enqueue");
@@ -135,10 +123,20 @@ static void save_inputs(struct watch *watch, int status)
     }
     if (saving->is.app_event)
         saving->is.app_event->started = status == FENCE_PASSED;
+}
+
+void saving_let_run(struct saving *saving)
+{
     if (saving->launch->record.saved)
         launch_listen(saving->launch);
     background_open(&saving->is, GATE_KERNEL);
     watcher_watch(&saving->is.watch, saving->is.chain.last, save_outputs);
+}
+
+static void save_inputs(struct watch *watch, int status)
+{
+    saving_save_inputs((struct saving *)watch, status, NULL);
+    saving_let_run((struct saving *)watch);
 }
 
 static void start_reads(void *owner)
@@ -176,8 +174,6 @@ static bool needs_claim(const struct launch *launch)
 
 static void start_watching(struct saving *saving)
 {
-    count_saving(saving, 1);
-
     if (saving->is.gates[GATE_READS]) {
         /* Others may come to wait for it, so it must not lie in the queue until the app flushes. */
         queue_flush(saving->launch->queue);
@@ -206,7 +202,7 @@ static void abandon(struct saving *saving, struct api_call *call)
 static bool enqueue_inputs_and_kernel(struct saving *saving, struct api_call *call)
 {
     struct wait_list waits;
-    launch_take_ticket(saving->launch, call, ROLE_SAVED_LAUNCH);
+    order_gate(saving->launch->ticket, call);
     command_wait_list(call, &waits);
     saving->is.chain.waits = waits;
     if (needs_claim(saving->launch))
@@ -222,6 +218,15 @@ static bool enqueue_inputs_and_kernel(struct saving *saving, struct api_call *ca
                                 &saving->is.command);
 }
 
+/* Returns its follower, if it is one. */
+static struct follower *take_place(struct saving *saving, struct api_call *call, bool patient)
+{
+    struct wait_list waits;
+    launch_take_ticket(saving->launch, call, ROLE_SAVED_LAUNCH);
+    command_wait_list(call, &waits);
+    return series_join(saving, waits, !patient && !needs_claim(saving->launch));
+}
+
 bool launch_ordered(struct launch *launch, struct api_call *call, bool patient)
 {
     struct saving *saving = background_new(sizeof *saving, launch->queue, release_saving);
@@ -234,21 +239,25 @@ bool launch_ordered(struct launch *launch, struct api_call *call, bool patient)
     saving->queues_were_idle = patient;
     bool begun = snapshot_begin(&saving->snapshot, launch, false);
     launch_count_writer(launch, 1);
-    bool gated = begun && enqueue_inputs_and_kernel(saving, call);
-    if (!gated) {
-        /* The launch goes ahead unsaved, and its wait list gets the driver's own verdict. */
+    struct follower *follower = begun ? take_place(saving, call, patient) : NULL;
+    bool gated = follower || (begun && enqueue_inputs_and_kernel(saving, call));
+    /* Else the launch goes ahead unsaved, and its wait list gets the driver's own verdict. */
+    if (!gated)
         launch->record.reason = REFUSED_SNAPSHOT;
+    if (follower || !gated)
         saving->is.command = command_forward(call, launch->queue, &launch->execution);
-    }
     if (saving->is.command)
         launch_commit(launch, call, gated);
     if (saving->is.command && gated) {
+        if (follower)
+            series_borrow_copies(saving);
         chain_follow(&saving->is.chain, saving->is.command);
         snapshot_enqueue(&saving->snapshot, &saving->is.chain, CLC_RECORD_OUTPUTS);
         background_hold_end(&saving->is, saving->launch->ticket, call);
     }
     launch_count_writer(launch, -1);
     if (!saving->is.command || !gated) {
+        series_withdraw(follower);
         abandon(saving, call);
         return true;
     }
@@ -256,6 +265,10 @@ bool launch_ordered(struct launch *launch, struct api_call *call, bool patient)
     struct queue *queue = launch->queue;
     bool saved = false;
     saving->saved = patient ? &saved : NULL;
+    count_saving(saving, 1);
+    series_add(saving, follower);
+    if (follower)
+        return true;
     start_watching(saving);
     if (patient)
         wait_patiently(saving, &saved, queue);

@@ -33,11 +33,14 @@ struct allocation {
     atomic_bool has_no_addresses; /* in `last` */
     atomic_bool launched;         /* a kernel could reach it */
     atomic_bool is_pool;          /* see arrays.c: an argument has pointed past its start */
+    atomic_bool missed_outputs;   /* of the last ordered launch on it, so `last` is older */
     /* Locked. */
-    struct writer *queued; /* see order.c */
-    uint64_t stamp;        /* grows when a call that may write begins, and when it ends */
-    unsigned writers;      /* such calls in progress */
-    uint64_t clean_stamp;  /* `last` is what it holds as long as `stamp` is this */
+    uint64_t series, series_stamp;   /* that launch's, and the stamp it left; see series.c */
+    struct series_part *series_part; /* its copy, while it is a follower */
+    struct writer *queued;           /* see order.c */
+    uint64_t stamp;                  /* grows when a call that may write begins, and when it ends */
+    unsigned writers;                /* such calls in progress */
+    uint64_t clean_stamp;            /* `last` is what it holds as long as `stamp` is this */
     uint64_t clean_strays; /* and, for a pointer's, as long as its context's `strays` is this */
     bool clean_in_ring;    /* then it is `track` that has those bytes, or will have */
     struct track *track;   /* see ring_state.h; set by the holder of a turn */

@@ -3,7 +3,9 @@
 #include <stdlib.h>
 #include <utlist.h>
 
-static PER_PROCESS struct background *listed; /* locked */
+/* Locked. One that was given up is in neither. */
+static PER_PROCESS struct background *listed;
+static PER_PROCESS struct shelved *shelf;
 
 void *background_new(size_t size, struct queue *queue, void (*release)(struct background *))
 {
@@ -120,10 +122,71 @@ void background_end(struct watch *watch, int status)
     free(background);
 }
 
+void background_shelve(struct background *background, struct shelved *shelved)
+{
+    state_lock();
+    *shelved = (struct shelved){
+        background->chain.queue, background->chain.fences,       background->chain.last,
+        background->command,     background->gates[GATE_MARKER], background->marker,
+        background->app_event,   background->chain.error,        .given_up = background->given_up};
+    if (!shelved->given_up) {
+        DL_DELETE(listed, background);
+        DL_APPEND(shelf, shelved);
+    }
+    state_unlock();
+    free(background);
+}
+
+void background_unshelve(struct background *background, struct shelved *shelved,
+                         const struct background *like)
+{
+    background->watch.backend = like->watch.backend;
+    background->release = like->release;
+    background->chain =
+        (struct chain){shelved->queue, .keeps_fences = true, .fences = shelved->fences,
+                       .last = shelved->last, .error = shelved->error};
+    background->command = shelved->command;
+    background->gates[GATE_MARKER] = shelved->gate;
+    background->marker = shelved->marker;
+    background->app_event = shelved->app_event;
+    state_lock();
+    background->given_up = background->opened[GATE_MARKER] = shelved->given_up;
+    if (!shelved->given_up) {
+        DL_DELETE(shelf, shelved);
+        DL_APPEND(listed, background);
+    }
+    state_unlock();
+}
+
+/* With the lock, which it gives up for a while. */
+static void give_up_shelved(struct shelved *shelved)
+{
+    const struct backend *backend = shelved->queue->backend;
+    struct fence *gate = shelved->gate;
+    DL_DELETE(shelf, shelved);
+    shelved->given_up = true;
+    state_unlock();
+    backend->gate_open(gate);
+    state_lock();
+}
+
+void background_open_shelved(struct shelved *shelved)
+{
+    state_lock();
+    if (!shelved->given_up)
+        give_up_shelved(shelved);
+    state_unlock();
+}
+
+/* Followers go first, since they would run as soon as the launch before them was let go. */
 void background_give_up_all(void)
 {
     state_lock();
-    while (listed) {
+    while (shelf || listed) {
+        if (shelf) {
+            give_up_shelved(shelf->prev);
+            continue;
+        }
         struct background *background = listed;
         const struct backend *backend = background->watch.backend;
         struct fence *closed[GATE_COUNT];

@@ -48,6 +48,25 @@ void background_finish(struct background *background, bool ended_well);
 /* Frees it, as a watch or at once. */
 void background_end(struct watch *watch, int status);
 
+/* What must be kept of one that has only GATE_MARKER, while nothing watches it. */
+struct shelved {
+    struct queue *queue;
+    struct clc_buffer fences;
+    struct fence *last, *command, *gate, *marker;
+    struct event *app_event;
+    int error;
+    bool given_up; /* locked, like the rest */
+    struct shelved *prev, *next;
+};
+
+/* Frees the struct, and nothing that it owns. */
+void background_shelve(struct background *background, struct shelved *shelved);
+/* Fills in a zeroed one, with the `release` of `like`. */
+void background_unshelve(struct background *background, struct shelved *shelved,
+                         const struct background *like);
+/* In place of that: lets its commands run, and keeps their fences for good. */
+void background_open_shelved(struct shelved *shelved);
+
 /* Opens every gate of all, whatever has been saved. */
 void background_give_up_all(void);
 

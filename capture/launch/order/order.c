@@ -18,10 +18,9 @@ struct writer {
 
 /* All but the first line is locked. Every list of tickets holds them. */
 struct ticket {
-    struct watch watch;  /* first, so that a watch is its ticket */
     struct queue *queue; /* held; NULL for a user event */
-    enum role role;
     uint64_t number;
+    enum role role;
     unsigned holders;
     unsigned held_by;           /* user events and held commands that it waits for */
     unsigned behind;            /* unfinished commands that we make it wait for */
@@ -31,11 +30,12 @@ struct ticket {
     struct ticket *prev_gated, *next_gated;
     bool may_be_held; /* although the API does not say so */
     bool is_held, is_admitted, has_left, is_watched, goes_ahead;
+    uint32_t wait_count;
     struct fence *end;  /* retained until it has left, or for the watcher */
     struct fence *gate; /* until it is opened */
     struct fence **waits;
-    uint32_t wait_count;
     struct view *defined;
+    struct series_link *link;
     size_t count;
     struct writer writers[];
 };
@@ -73,7 +73,7 @@ static void drop(struct ticket *ticket)
     free(ticket);
 }
 
-static void watched_end(struct watch *watch, int status);
+static fence_callback watched_end;
 
 /* With the lock. */
 static struct fence *take_gate(struct ticket *ticket)
@@ -101,11 +101,15 @@ static void act(struct clc_buffer *due)
         ticket->is_watched |= watches;
         ticket->holders += watches;
         state_unlock();
-        gate_open_and_release(ticket->watch.backend, gate);
+        gate_open_and_release(ticket->queue->backend, gate);
         if (is_awaited)
             context_flush(ticket->queue->context);
+        if (watches && !watcher_call_back(ticket->queue->backend, end, watched_end, ticket)) {
+            ticket->queue->context->is_tangled = true;
+            watched_end(end, FENCE_LOST, ticket);
+        }
         if (watches)
-            watcher_watch(&ticket->watch, end, watched_end);
+            ticket->queue->backend->release(end);
         drop(ticket);
     }
     clc_buffer_free(due);
@@ -198,9 +202,19 @@ static void find_holders(struct ticket *ticket, struct wait_list waits)
         queue->held_barrier = ticket;
 }
 
-static void add_gate(struct ticket *ticket, struct api_call *call, struct wait_list waits)
+static bool needs_gate(const struct ticket *ticket)
 {
+    state_lock();
+    bool needs = ticket->is_held || ticket->behind;
+    state_unlock();
+    return needs;
+}
 
+void order_gate(struct ticket *ticket, struct api_call *call)
+{
+    struct wait_list waits;
+    if (!ticket || !ticket->count || !needs_gate(ticket) || !command_wait_list(call, &waits))
+        return;
     struct fence **list =
         watcher_start() ? track_alloc(waits.count + 1, sizeof(struct fence *)) : NULL;
     struct fence *gate = list ? ticket->queue->backend->gate_new(ticket->queue->context) : NULL;
@@ -217,7 +231,7 @@ static void add_gate(struct ticket *ticket, struct api_call *call, struct wait_l
     }
     state_unlock();
     if (!needed)
-        gate_open_and_release(ticket->watch.backend, gate);
+        gate_open_and_release(ticket->queue->backend, gate);
     if (!gate) {
         free((void *)list);
         return;
@@ -240,11 +254,8 @@ struct ticket *order_enter(struct api_call *call, struct queue *queue, enum role
     struct ticket *ticket = track_alloc(1, sizeof *ticket + count * sizeof(struct writer));
     if (!ticket)
         return NULL;
-    *ticket = (struct ticket){.watch.backend = queue->backend,
-                              .queue = object_hold(queue),
-                              .role = role,
-                              .holders = 1,
-                              .count = count};
+    *ticket =
+        (struct ticket){.queue = object_hold(queue), .role = role, .holders = 1, .count = count};
     for (size_t i = 0; i < count; i++)
         ticket->writers[i] =
             (struct writer){.ticket = ticket, .allocation = object_hold(written[i])};
@@ -257,12 +268,25 @@ struct ticket *order_enter(struct api_call *call, struct queue *queue, enum role
         queue->may_be_held = false;
     if (!ticket->is_held)
         admit(ticket, &due);
-    bool needs_gate = call && count && (ticket->is_held || ticket->behind);
     state_unlock();
     act(&due);
-    if (needs_gate)
-        add_gate(ticket, call, waits);
+    if (call && role != ROLE_SAVED_LAUNCH)
+        order_gate(ticket, call);
     return ticket;
+}
+
+struct series_link *order_link_before(const struct ticket *ticket)
+{
+    return ticket && ticket->is_held && ticket->queue->in_order && ticket != ticket->queue->held &&
+                   !ticket->prev->has_left
+               ? ticket->prev->link
+               : NULL;
+}
+
+void order_set_link(struct ticket *ticket, struct series_link *link)
+{
+    if (ticket)
+        ticket->link = link;
 }
 
 static void forget_waits(struct ticket *ticket)
@@ -328,11 +352,9 @@ static void finish(struct ticket *ticket)
         object_drop(ticket->writers[i].allocation);
 }
 
-static void watched_end(struct watch *watch, int status)
+static void watched_end(struct fence *end, int status, void *ticket)
 {
-    (void)status;
-    struct ticket *ticket = (struct ticket *)watch;
-    ticket->queue->backend->release(watch->event);
+    (void)end, (void)status;
     finish(ticket);
     drop(ticket);
 }

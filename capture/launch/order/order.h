@@ -17,16 +17,23 @@ enum role {
     ROLE_SAVED_LAUNCH,
 };
 
-/* Before the call is forwarded: may add an event of ours to its wait list. `call` is NULL for a
- * launch that runs already. NULL: the command needs no ticket. End any other with order_leave(). */
+/* Before the call is forwarded: may add an event of ours to its wait list, which for a saved launch
+ * is left to order_gate(). `call` is NULL for a launch that runs already.
+ * NULL: the command needs no ticket. End any other with order_leave(). */
 struct ticket *order_enter(struct api_call *call, struct queue *queue, enum role role,
                            struct allocation *const *written, size_t count);
+void order_gate(struct ticket *ticket, struct api_call *call);
 /* Once the call has been forwarded. `end`, which may be NULL, completes with the command. */
 void order_enqueued(struct ticket *ticket, struct api_call *call, struct fence *end);
 /* With the lock: whether it has a reference to that event. */
 bool order_holds_end(const struct ticket *ticket);
 /* The command has ended, or was refused, or writes nothing. */
 void order_leave(struct ticket *ticket);
+
+/* With the lock. If a user event holds it back behind another command of a queue that is in order,
+ * the first gives the link of that command, or NULL. */
+struct series_link *order_link_before(const struct ticket *ticket);
+void order_set_link(struct ticket *ticket, struct series_link *link);
 
 /* allocation_define(), put off until the command's turn. */
 void order_define(struct ticket *ticket, const struct view *view);
