@@ -29,15 +29,16 @@ static inline uint8_t *wire_store_varint(uint8_t *at, uint64_t value)
     return at;
 }
 
-/* Most values and records are a few bytes, which were just stored one by one: a wider load of them
- * would stall. */
-static inline uint8_t *wire_store_bytes(uint8_t *at, const volatile uint8_t *data, size_t size)
+/* Most values and records are a few bytes, which two moves copy sooner than a call would. */
+static inline uint8_t *wire_store_bytes(uint8_t *at, const uint8_t *data, size_t size)
 {
-    if (size > 16)
-        return mempcpy(at, (const void *)data, size);
-    for (size_t i = 0; i < size; i++)
-        *at++ = data[i];
-    return at;
+    if (size - 4 <= 4) {
+        memcpy(at, data, 4);
+        memcpy(at + size - 4, data + size - 4, 4);
+    } else if (size) {
+        memcpy(at, data, size);
+    }
+    return at + size;
 }
 
 static inline void wire_store32(uint8_t *at, uint32_t value)

@@ -2,10 +2,12 @@
 
 #include "capture/calls/closures.h"
 #include "capture/core/guest.h"
+#include "capture/core/logs.h"
 #include "capture/core/stack.h"
-#include "format/api/encode.h"
+#include "format/api/plan.h"
 
 #include <errno.h>
+#include <stdalign.h>
 #include <string.h>
 
 static bool stored(clc_status status)
@@ -34,33 +36,31 @@ static const struct clc_api_encoder new_handles = {guest_readable, guest_string_
 
 struct call_observers call_observers;
 
-/* What the backends have said of their functions. */
+/* What is worked out at a function's first call. Its first cache line is all that most calls need.
+ */
 static struct handling {
-    hook *_Atomic run;
-    atomic_bool makes;
+    alignas(64) hook *_Atomic run;
+    atomic_bool makes, is_planned;
+    bool alters_slots; /* prepare_slots() has something to do */
+    struct clc_api_plan plan;
 } handlings[CLC_FUNCTION_ID(CLC_DOMAIN_COUNT, 0)];
-
-static _Thread_local struct intercept_thread {
-    enum intercept_caller caller;
-    int app_errno;  /* as only the app and the driver have left it */
-    unsigned depth; /* of the calls and callbacks that it is inside */
-} intercept_thread;
 
 enum intercept_caller intercept_set_caller(enum intercept_caller caller)
 {
-    enum intercept_caller previous = intercept_thread.caller;
-    intercept_thread.caller = caller;
+    struct calling *calling = &this_thread()->calling;
+    enum intercept_caller previous = calling->caller;
+    calling->caller = caller;
     return previous;
 }
 
 bool call_in_callback(void)
 {
-    return intercept_thread.depth > 1;
+    return thread_state.calling.depth > 1;
 }
 
 void call_count_callback(int step)
 {
-    intercept_thread.depth += (unsigned)step;
+    thread_state.calling.depth += (unsigned)step;
 }
 
 uint64_t *call_slot(struct api_call *call, const char *name)
@@ -71,27 +71,37 @@ uint64_t *call_slot(struct api_call *call, const char *name)
     return NULL;
 }
 
-void call_forward(struct api_call *call)
+static inline void invoke(struct api_call *call)
 {
-    const struct clc_api_function *function = call->function;
-    uint64_t *errcode = function->errcode >= 0 ? &call->slots[function->errcode] : NULL;
+    struct thread *thread = call->thread ? call->thread : this_thread();
+    *thread->errno_place = thread->calling.app_errno;
+    call->result = call->function->invoke(call->real, call->slots);
+    thread->calling.app_errno = *thread->errno_place;
+}
+
+__attribute__((noinline)) static void invoke_with_errcode(struct api_call *call)
+{
+    uint64_t *errcode = &call->slots[call->function->errcode];
     int32_t status = 0;
-    bool ours = errcode && *errcode == 0;
+    bool ours = *errcode == 0;
     if (ours)
         *errcode = (uintptr_t)&status;
-
-    struct intercept_thread *thread = THREAD_OWN(intercept_thread);
-    errno = thread->app_errno;
-    call->result = function->invoke(call->real, call->slots);
-    thread->app_errno = errno;
-
+    invoke(call);
     if (ours)
         *errcode = 0;
-    else if (errcode && guest_readable((void *)(uintptr_t)*errcode, sizeof(status)))
-        memcpy(&status, (void *)(uintptr_t)*errcode, sizeof(status));
-    else if (!errcode && function->status)
-        status = (int32_t)call->result;
+    else if (guest_readable(as_pointer(*errcode), sizeof(status)))
+        memcpy(&status, as_pointer(*errcode), sizeof(status));
     call->status = status;
+}
+
+void call_forward(struct api_call *call)
+{
+    if (call->function->errcode >= 0) {
+        invoke_with_errcode(call);
+        return;
+    }
+    invoke(call);
+    call->status = call->function->status ? (int32_t)call->result : 0;
 }
 
 /* Makes the driver say how much of an output it filled, and makes the app's callbacks known. */
@@ -110,31 +120,72 @@ static void prepare_slots(struct api_call *call, uint64_t *written)
     }
 }
 
-void call_enter(struct api_call *call, struct call_frame *frame)
+__attribute__((noinline, cold)) static void make_plan(const struct clc_api_function *function,
+                                                      struct handling *handling)
+{
+    static PER_PROCESS pthread_mutex_t lock;
+    pthread_mutex_lock(&lock);
+    if (!handling->is_planned) {
+        clc_api_plan_make(function, &handling->plan);
+        handling->alters_slots = false;
+        for (size_t i = 0; i < function->parameter_count; i++)
+            handling->alters_slots |=
+                function->has_callback || function->parameters[i].written >= 0;
+    }
+    handling->is_planned = true;
+    pthread_mutex_unlock(&lock);
+}
+
+static inline struct handling *handling_of(const struct clc_api_function *function)
+{
+    struct handling *handling = &handlings[function->record.id];
+    if (!handling->is_planned)
+        make_plan(function, handling);
+    return handling;
+}
+
+/* `reach` is that of the app's arguments, as a plan takes it. */
+static inline void record_entry(struct thread *thread, const struct clc_api_plan *plan,
+                                struct api_call *call, struct call_frame *frame, size_t reach)
 {
     __typeof__(&*call_observers.before) before = call_observers.before;
     call->id = recorder_new_call_id();
     frame->entered = 0;
     if (before)
         before(frame, call);
-    clc_api_encode_entry(&known_handles, call->function, frame->slots, recorder_values());
-    recorder_entry(call->id, &call->function->record);
+    clc_api_plan_entry(plan, &known_handles, (struct clc_api_arguments){frame->slots, reach},
+                       logs_values(thread));
+    logs_entry(thread, call->id, &call->function->record);
 }
 
-void call_return(const struct api_call *call, struct call_frame *frame)
+static inline void record_return(struct thread *thread, const struct clc_api_plan *plan,
+                                 const struct api_call *call, struct call_frame *frame,
+                                 size_t reach)
 {
-    const struct clc_api_outcome outcome = {
-        .result = call->result, .written = frame->written, .succeeded = call->status == 0};
-    clc_api_encode_return(frame->backend->counts_references ? &known_handles : &new_handles,
-                          call->function, frame->slots, &outcome, recorder_values());
-    recorder_return(call->id, call->status);
+    struct clc_buffer *values = logs_values(thread);
+    if (plan->count > plan->entry_count)
+        clc_api_plan_return(
+            plan, frame->backend->counts_references ? &known_handles : &new_handles,
+            (struct clc_api_arguments){frame->slots, reach},
+            &(struct clc_api_outcome){call->result, call->status == 0, frame->written}, values);
+    logs_return(thread, call->id, call->status);
     if (frame->entered)
         call_observers.after(frame, call);
 }
 
-static void run_hook(const struct backend *backend, struct api_call *call)
+void call_enter(struct api_call *call, struct call_frame *frame)
 {
-    struct handling *handling = &handlings[call->function->record.id];
+    record_entry(this_thread(), &handling_of(call->function)->plan, call, frame, 0);
+}
+
+void call_return(const struct api_call *call, struct call_frame *frame)
+{
+    record_return(this_thread(), &handling_of(call->function)->plan, call, frame, 0);
+}
+
+__attribute__((noinline)) static void
+run_hook_with_care(const struct backend *backend, struct handling *handling, struct api_call *call)
+{
     if (!handling->run) {
         bool makes = false;
         hook *run = backend->hook_of(call->function, &makes);
@@ -157,59 +208,94 @@ static void run_hook(const struct backend *backend, struct api_call *call)
     pthread_setcancelstate(cancel_state, NULL);
 }
 
+static inline void run_hook(const struct backend *backend, struct handling *handling,
+                            struct api_call *call)
+{
+    hook *run = handling->run;
+    if (run && !handling->makes && !call_observers.next_call)
+        run(call);
+    else
+        run_hook_with_care(backend, handling, call);
+}
+
+static inline bool records(const struct thread *thread, enum intercept_caller caller,
+                           enum clc_domain domain)
+{
+    if (caller == INTERCEPT_INSIDE || (caller == INTERCEPT_UNKNOWN && thread->is_own))
+        return false;
+    return recorder_settings()->apis & 1U << domain && (recorder_started() || recorder_start());
+}
+
 bool intercept_records(enum intercept_caller caller, enum clc_domain domain)
 {
-    if (caller == INTERCEPT_INSIDE || (caller == INTERCEPT_UNKNOWN && recorder_is_own_thread()))
-        return false;
-    return recorder_settings()->apis & 1U << domain && recorder_start();
+    return records(this_thread(), caller, domain);
+}
+
+/* All that most calls do of ours is inlined here, since an app evicts our code between them. */
+__attribute__((noinline)) static uint64_t pass(const struct backend *backend,
+                                               const struct clc_api_function *function,
+                                               any_function real, const uint64_t *slots,
+                                               struct thread *thread)
+{
+    const struct calling outer = thread->calling;
+    thread->calling = (struct calling){INTERCEPT_INSIDE, *thread->errno_place, outer.depth + 1};
+    /* Member by member: the rest is large, and is filled only as far as it is used. */
+    struct api_call call;
+    struct call_frame frame;
+    if (__builtin_expect(records(thread, outer.caller, backend->domain), true)) {
+        struct handling *handling = handling_of(function);
+        size_t reach = guest_stack_above(thread, slots);
+        call.function = function;
+        call.real = real;
+        call.result = 0;
+        call.status = 0;
+        call.thread = thread;
+        frame.backend = backend;
+        frame.slots = slots;
+        frame.written = 0;
+        for (size_t i = 0; i < function->parameter_count; i++)
+            call.slots[i] = ((const volatile uint64_t *)slots)[i];
+        if (handling->alters_slots)
+            prepare_slots(&call, &frame.written);
+        record_entry(thread, &handling->plan, &call, &frame, reach);
+        run_hook(backend, handling, &call);
+        if (call.status && backend->after_error)
+            backend->after_error(&call);
+        recorder_reclaim_signal();
+        record_return(thread, &handling->plan, &call, &frame, reach);
+        *thread->errno_place = thread->calling.app_errno;
+    } else {
+        *thread->errno_place = thread->calling.app_errno;
+        call.result = function->invoke(real, slots);
+    }
+    thread->calling = outer;
+    return call.result;
 }
 
 struct passage {
-    struct api_call call;
-    struct call_frame frame;
+    const struct backend *backend;
+    const struct clc_api_function *function;
+    any_function real;
+    const uint64_t *slots;
+    uint64_t result;
 };
 
-static void pass(void *argument)
+static void pass_with_room(void *argument)
 {
-    struct api_call *call = &((struct passage *)argument)->call;
-    struct call_frame *frame = &((struct passage *)argument)->frame;
-    const struct clc_api_function *function = call->function;
-    struct intercept_thread *thread = THREAD_OWN(intercept_thread);
-    const struct intercept_thread outer = *thread;
-    *thread = (struct intercept_thread){INTERCEPT_INSIDE, errno, outer.depth + 1};
-    if (intercept_records(outer.caller, frame->backend->domain)) {
-        for (size_t i = 0; i < function->parameter_count; i++)
-            call->slots[i] = frame->slots[i];
-        if (function->has_outputs || function->has_callback)
-            prepare_slots(call, &frame->written);
-        call_enter(call, frame);
-        run_hook(frame->backend, call);
-        if (call->status && frame->backend->after_error)
-            frame->backend->after_error(call);
-        recorder_reclaim_signal();
-        call_return(call, frame);
-        errno = thread->app_errno;
-    } else {
-        errno = thread->app_errno;
-        call->result = function->invoke(call->real, frame->slots);
-    }
-    *thread = outer;
+    struct passage *is = argument;
+    is->result = pass(is->backend, is->function, is->real, is->slots, this_thread());
 }
 
 uint64_t intercept(const struct backend *backend, const struct clc_api_function *function,
                    any_function real, const uint64_t *slots)
 {
-    if (intercept_thread.caller == INTERCEPT_INSIDE)
+    struct thread *thread = this_thread();
+    if (thread->calling.caller == INTERCEPT_INSIDE)
         return function->invoke(real, slots);
-    /* Member by member: the rest is large, and is filled only as far as it is used. */
     struct passage passage;
-    passage.call.function = function;
-    passage.call.real = real;
-    passage.call.result = 0;
-    passage.call.status = 0;
-    passage.frame.backend = backend;
-    passage.frame.slots = slots;
-    passage.frame.written = 0;
-    stack_run(pass, &passage);
-    return passage.call.result;
+    if (stack_has_room(&thread->stacks, (uintptr_t)&passage))
+        return pass(backend, function, real, slots, thread);
+    passage = (struct passage){backend, function, real, slots, 0};
+    stack_run(pass_with_room, &passage);
+    return passage.result;
 }

@@ -3,6 +3,7 @@
 #define CLC_CAPTURE_CALLS_CALL_H
 
 #include "capture/core/object.h"
+#include "capture/core/thread.h"
 #include "include/clcapture/tracer.h"
 
 typedef void (*any_function)(void);
@@ -14,8 +15,9 @@ struct api_call {
     uint64_t id;
     /* A copy of the app's arguments, which a hook may change before it forwards the call. */
     uint64_t slots[CLC_API_MAX_PARAMETERS];
-    uint64_t result; /* what the app gets back */
-    int32_t status;  /* the result, or what went to the error code; 0 is success */
+    uint64_t result;       /* what the app gets back */
+    int32_t status;        /* the result, or what went to the error code; 0 is success */
+    struct thread *thread; /* that makes it; may be NULL */
 };
 
 /* The arguments by name and type: ARGS(call, function)->size. */
@@ -50,13 +52,6 @@ extern struct call_observers {
     void (*makes)(uint64_t call);    /* it is about to make an object or a command */
     void (*_Atomic next_call)(void); /* called once, and then forgotten */
 } call_observers;
-
-/* Whose code a thread is running. Only the app's calls are recorded. */
-enum intercept_caller {
-    INTERCEPT_UNKNOWN, /* the app's, unless the thread is one of ours */
-    INTERCEPT_APP,     /* a callback of the app's */
-    INTERCEPT_INSIDE,  /* ours, a tracer's or the driver's */
-};
 
 /* Returns the previous state, which the caller restores. */
 enum intercept_caller intercept_set_caller(enum intercept_caller caller);

@@ -106,6 +106,15 @@ bool guest_readable(const void *data, size_t size)
 #endif
 }
 
+size_t guest_stack_above(const struct thread *thread, const void *variable)
+{
+    uintptr_t at = (uintptr_t)variable;
+#ifdef __SANITIZE_ADDRESS__
+    at = 0; /* some of those bytes are poisoned */
+#endif
+    return at > thread->stacks.low && at < thread->stacks.high ? thread->stacks.high - at : 0;
+}
+
 bool guest_array_readable(const void *data, size_t count, size_t item_size)
 {
     size_t size;

@@ -3,8 +3,7 @@
 #ifndef CLC_CAPTURE_CORE_GUEST_H
 #define CLC_CAPTURE_CORE_GUEST_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "capture/core/thread.h"
 
 /* No bytes are always readable. */
 bool guest_readable(const void *data, size_t size);
@@ -12,5 +11,7 @@ bool guest_readable(const void *data, size_t size);
 bool guest_array_readable(const void *data, size_t count, size_t item_size);
 /* False: the text is NULL, or runs into unreadable memory before its NUL. */
 bool guest_string_length(const char *text, size_t *length);
+/* How many bytes from a live variable on are readable because they are this thread's stack. */
+size_t guest_stack_above(const struct thread *thread, const void *variable);
 
 #endif

@@ -1,11 +1,12 @@
 /* Gives each thread its log. */
+#include "capture/core/logs.h"
+
 #include "base/text/human.h"
 #include "capture/core/clock.h"
 #include "capture/core/process.h"
 #include "capture/core/stack.h"
 
 #include <stdatomic.h>
-
 #include <unistd.h>
 
 enum {
@@ -13,45 +14,38 @@ enum {
     CALLS_BETWEEN_LOOKS = 64
 };
 
-struct thread {
-    struct clc_log *log;
-    struct clc_buffer values;
-};
-
-static _Thread_local struct thread thread;
 static pthread_key_t exit_key;
 static PER_PROCESS atomic_bool stopped;
 static PER_PROCESS atomic_bool described[FUNCTION_LIMIT];
 
-/* After this, no thread's log takes another record, so that none refers to one that was lost. */
-static void logs_stop(clc_status cause)
+__attribute__((noinline, cold)) static void stop(clc_status cause)
 {
     stopped = true;
     recorder_fail(cause);
 }
 
-static inline void check(clc_status status)
+void logs_check(clc_status status)
 {
     if (clc_failed(status))
-        logs_stop(status);
+        stop(status);
 }
 
-static void close_log(void *unused)
+static void close_log(void *ended)
 {
-    (void)unused;
-    check(clc_log_close(thread.log));
-    thread.log = NULL;
-    clc_buffer_free(&thread.values);
+    struct thread *thread = ended;
+    logs_check(clc_log_close(thread->log));
+    thread->log = NULL;
+    clc_buffer_free(&thread->values);
 }
 
-static void end_thread(void *unused)
+static void end_thread(void *thread)
 {
-    stack_run(close_log, unused);
+    stack_run(close_log, thread);
 }
 
 static void drop_parents_log(void)
 {
-    thread.log = NULL;
+    thread_state.log = NULL;
 }
 AT_MOMENT(MOMENT_IN_CHILD, 1, drop_parents_log)
 
@@ -60,30 +54,36 @@ __attribute__((constructor)) static void create_key(void)
     pthread_key_create(&exit_key, end_thread);
 }
 
-static inline struct clc_log *log_of(struct thread *own)
+__attribute__((noinline, cold)) static struct clc_log *open_log(struct thread *thread)
+{
+    if (!recorder_writer())
+        return NULL;
+    pthread_setspecific(exit_key, thread);
+    logs_check(clc_log_open(recorder_writer(), (uint32_t)gettid(), &thread->log));
+    if (thread->log)
+        clc_log_share_packing(thread->log, packer_take);
+    return thread->log;
+}
+
+static inline struct clc_log *log_of(struct thread *thread)
 {
     if (atomic_load_explicit(&stopped, memory_order_relaxed))
         return NULL;
-    if (!own->log && recorder_writer()) {
-
-        pthread_setspecific(exit_key, own);
-        check(clc_log_open(recorder_writer(), (uint32_t)gettid(), &own->log));
-    }
-    return own->log;
+    return thread->log ? thread->log : open_log(thread);
 }
 
 void recorder_write(enum clc_kind kind, const void *record)
 {
-    struct clc_log *log = log_of(THREAD_OWN(thread));
+    struct clc_log *log = log_of(this_thread());
     if (log)
-        check(clc_log_record(log, kind, clock_stamp(), record));
+        logs_check(clc_log_record(log, kind, clock_stamp(), record));
 }
 
 void recorder_spread(unsigned threads)
 {
-    struct clc_log *log = log_of(THREAD_OWN(thread));
+    struct clc_log *log = log_of(this_thread());
     if (log)
-        check(clc_log_spread(log, clock_stamp(), threads));
+        logs_check(clc_log_spread(log, clock_stamp(), threads));
 }
 
 void (*recorder_command_observer)(const struct clc_command *command);
@@ -96,20 +96,14 @@ void recorder_command(const struct clc_command *command)
         recorder_command_observer(command);
 }
 
-struct clc_buffer *recorder_values(void)
+static inline struct clc_log *log_for_values(struct thread *thread)
 {
-    clc_buffer_clear(&thread.values);
-    return &thread.values;
+    if (thread->values.failed)
+        stop(clc_no_memory());
+    return log_of(thread);
 }
 
-static inline struct clc_log *log_for_values(struct thread *own)
-{
-    if (own->values.failed)
-        logs_stop(clc_no_memory());
-    return log_of(own);
-}
-
-static void stop_if_disk_is_full(void)
+__attribute__((noinline)) static void stop_if_disk_is_full(void)
 {
     if (stopped || !recorder_writer() || room_left() != ROOM_FOR_NOTHING ||
         atomic_exchange(&stopped, true))
@@ -120,29 +114,32 @@ static void stop_if_disk_is_full(void)
     recorder_say("%s; the app runs on", why);
 }
 
-void recorder_entry(uint64_t call, const struct clc_function *function)
+/* Two threads may both describe it, which is better than one using it before it is written. */
+__attribute__((noinline, cold)) static void describe(const struct thread *thread,
+                                                     const struct clc_function *function)
 {
-    struct thread *own = THREAD_OWN(thread);
-    if (call % CALLS_BETWEEN_LOOKS == CALLS_BETWEEN_LOOKS - 1)
-        stop_if_disk_is_full();
-    atomic_bool *known = &described[function->id];
-    /* Two threads may both describe it, which is better than one using it before it is written. */
-    if (!atomic_load_explicit(known, memory_order_acquire)) {
-        recorder_write(CLC_RECORD_FUNCTION, function);
-        atomic_store(known, own->log != NULL);
-    }
-    struct clc_log *log = log_for_values(own);
-    if (log)
-        check(clc_log_entry(log, clock_stamp(), call, (uint32_t)function->id,
-                            clc_buffer_bytes(&own->values)));
+    recorder_write(CLC_RECORD_FUNCTION, function);
+    described[function->id] = thread->log != NULL;
 }
 
-void recorder_return(uint64_t call, int64_t status)
+void logs_entry(struct thread *thread, uint64_t call, const struct clc_function *function)
 {
-    struct thread *own = THREAD_OWN(thread);
-    struct clc_log *log = log_for_values(own);
+    if (call % CALLS_BETWEEN_LOOKS == CALLS_BETWEEN_LOOKS - 1)
+        stop_if_disk_is_full();
+    if (!described[function->id])
+        describe(thread, function);
+    struct clc_log *log = log_for_values(thread);
     if (log)
-        check(clc_log_return(log, clock_stamp(), call, status, clc_buffer_bytes(&own->values)));
+        logs_check(clc_log_entry(log, clock_stamp(), call, (uint32_t)function->id,
+                                 clc_buffer_bytes(&thread->values)));
+}
+
+void logs_return(struct thread *thread, uint64_t call, int64_t status)
+{
+    struct clc_log *log = log_for_values(thread);
+    if (log)
+        logs_check(
+            clc_log_return(log, clock_stamp(), call, status, clc_buffer_bytes(&thread->values)));
 }
 
 void recorder_overhead(uint64_t call, uint64_t start_ns, const char *what)

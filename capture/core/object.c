@@ -6,30 +6,41 @@
 
 #include "base/monotonic.h"
 
+#include <stdalign.h>
 #include <stdlib.h>
 
 enum {
-    RECENT_COUNT = 16
-};
-
-/* Spares the lock for the calls that name the same few objects all the time. */
-struct recent {
-    const void *handle;
-    struct object *object;
-    uint64_t removals;
+    RECENT_BITS = 10
 };
 
 static PER_PROCESS pthread_mutex_t lock;
 static PER_PROCESS pthread_cond_t changed;
 static PER_PROCESS struct object *table;
-static _Atomic uint64_t removals; /* of anything but events, which come and go too often */
-static _Thread_local struct recent recents[RECENT_COUNT];
 
-static void forget_recents(void)
+/* What the table said of some handles, known or not, so that most calls need no lock. A row changes
+ * only under the lock, and its version is odd meanwhile. */
+static PER_PROCESS struct recent {
+    alignas(32) _Atomic uint64_t version;
+    const void *_Atomic handle;
+    struct object *_Atomic object;
+    _Atomic uint64_t id;
+} recents[1 << RECENT_BITS];
+
+static inline struct recent *recent_of(const void *handle)
 {
-    removals++;
+    return &recents[(uintptr_t)handle * 0x9e3779b97f4a7c15U >> (64 - RECENT_BITS)];
 }
-AT_MOMENT(MOMENT_IN_CHILD, 1, forget_recents)
+
+static void remember(const void *handle, struct object *object)
+{
+    struct recent *recent = recent_of(handle);
+    uint64_t version = recent->version;
+    atomic_store_explicit(&recent->version, version + 1, memory_order_relaxed);
+    atomic_store_explicit(&recent->handle, handle, memory_order_release);
+    atomic_store_explicit(&recent->object, object, memory_order_release);
+    atomic_store_explicit(&recent->id, object_id(object), memory_order_release);
+    atomic_store_explicit(&recent->version, version + 2, memory_order_release);
+}
 
 void state_lock(void)
 {
@@ -92,8 +103,8 @@ static void unlist(struct object *object)
 {
     HASH_DEL(table, object);
     object->listed = false;
-    if (object->type != OBJECT_EVENT)
-        removals++;
+    if (recent_of(object->handle)->handle == object->handle)
+        remember(object->handle, NULL);
 }
 
 void *object_find_locked(const void *handle, enum object_type type)
@@ -119,6 +130,7 @@ static struct object *publish(struct object *object, bool once)
         object->id = bare->id;
     HASH_ADD_PTR(table, handle, object);
     bool listed = object->listed = object->hh.tbl != NULL;
+    remember(object->handle, listed ? object : NULL);
     state_unlock();
     object_drop(bare);
     if (!listed)
@@ -146,36 +158,39 @@ void object_rename(void *listed, void *handle)
     publish(object, false);
 }
 
-static inline struct object *find(const void *handle, uint64_t *id)
+/* Only the id may be used of an object that another thread could be releasing. */
+struct found {
+    struct object *object;
+    uint64_t id;
+};
+
+__attribute__((noinline, cold)) static struct found find_in_table(const void *handle)
 {
-    struct recent *recent = &recents[(uintptr_t)handle * 0x9e3779b97f4a7c15U >> 60];
-    struct object *object = recent->object;
-    if (recent->handle == handle &&
-        recent->removals == atomic_load_explicit(&removals, memory_order_acquire)) {
-        *id = object_id(object);
-        return object;
-    }
     state_lock();
-    object = object_find_locked(handle, OBJECT_ANY);
-    *id = object_id(object);
-    if (object && object->type != OBJECT_EVENT)
-        *recent = (struct recent){handle, object, removals};
+    struct object *object = object_find_locked(handle, OBJECT_ANY);
+    struct found found = {object, object_id(object)};
+    remember(handle, object);
     state_unlock();
-    return object;
+    return found;
+}
+
+static inline struct found find(const void *handle)
+{
+    const struct recent *recent = recent_of(handle);
+    uint64_t version = recent->version & ~UINT64_C(1);
+    struct found found = {recent->object, recent->id};
+    return recent->handle == handle && recent->version == version ? found : find_in_table(handle);
 }
 
 void *object_find(const void *handle, enum object_type type)
 {
-    uint64_t id;
-    struct object *object = find(handle, &id);
+    struct object *object = find(handle).object;
     return object && (type == OBJECT_ANY || object->type == type) ? object : NULL;
 }
 
 uint64_t object_id_of(const void *handle)
 {
-    uint64_t id;
-    find(handle, &id);
-    return id;
+    return find(handle).id;
 }
 
 uint64_t object_id_made(const void *handle)

@@ -40,11 +40,6 @@ void recorder_spread(unsigned threads);
 /* Writes a command that has finished, as an execution if it is a kernel, and tells the observer. */
 void recorder_command(const struct clc_command *command);
 extern void (*recorder_command_observer)(const struct clc_command *command);
-/* This thread's buffer for a call's values, emptied. It lasts until the entry or return below. */
-struct clc_buffer *recorder_values(void);
-/* Both take the values from that buffer. The function's record is written on its first use. */
-void recorder_entry(uint64_t call, const struct clc_function *function);
-void recorder_return(uint64_t call, int64_t status);
 /* Records that capture itself worked on this thread from `start_ns` until now. */
 void recorder_overhead(uint64_t call, uint64_t start_ns, const char *what);
 

@@ -4,28 +4,19 @@
 #include <pthread.h>
 #include <sys/mman.h>
 
-/* libdw, for call paths, is the deepest of what we call, at about 200 KiB. Only the pages of a
- * spare stack that are touched cost memory. */
+/* Only the pages of a spare stack that are touched cost memory. */
 enum {
-    ENOUGH = 384 << 10,
     SPARE_SIZE = 8 << 20,
     GUARD_SIZE = 64 << 10
 };
-
-static _Thread_local struct stacks {
-    bool known;
-    uintptr_t low, high; /* of the thread's own */
-    char *spare;
-    uintptr_t left_at; /* while the spare is in use */
-} stacks;
 
 static pthread_key_t spare_key;
 
 static void free_spare(void *spare)
 {
     munmap(spare, SPARE_SIZE);
-    stacks.spare = NULL;
-    stacks.left_at = 0;
+    thread_state.stacks.spare = NULL;
+    thread_state.stacks.left_at = 0;
 }
 
 __attribute__((constructor)) static void create_key(void)
@@ -64,7 +55,7 @@ static bool is_on_spare(const struct stacks *own, uintptr_t address)
 
 bool stack_holds(uintptr_t first, uintptr_t last)
 {
-    struct stacks *own = THREAD_OWN(stacks);
+    struct stacks *own = &THREAD_OWN(thread_state)->stacks;
     uintptr_t here = (uintptr_t)__builtin_frame_address(0);
     if (is_on_spare(own, here))
         here = own->left_at;
@@ -114,11 +105,11 @@ void stack_run(void (*run)(void *), void *argument)
 {
     /* Through a pointer, so that the compiler assumes nothing about what it does. */
     static void (*volatile const call)(void *, void (*)(void *), char *) = call_on;
-    struct stacks *own = THREAD_OWN(stacks);
+    struct stacks *own = &THREAD_OWN(thread_state)->stacks;
     uintptr_t here = (uintptr_t)__builtin_frame_address(0);
     /* Through a pointer too, or its frame could become part of this one. */
     void (*volatile in_place)(void *) = run;
-    if ((is_on_own(own, here) && here - own->low > ENOUGH) || !spare_is_free(own, here)) {
+    if ((is_on_own(own, here) && stack_has_room(own, here)) || !spare_is_free(own, here)) {
         in_place(argument);
         return;
     }

@@ -3,8 +3,16 @@
 #ifndef CLC_CAPTURE_CORE_STACK_H
 #define CLC_CAPTURE_CORE_STACK_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "capture/core/thread.h"
+
+/* libdw, for call paths, is the deepest of what we call, at about 200 KiB. */
+#define STACK_ENOUGH (384 << 10)
+
+/* Whether the thread is known to be on its own stack at `here`, with room for our code below. */
+static inline bool stack_has_room(const struct stacks *own, uintptr_t here)
+{
+    return here < own->high && here > own->low + STACK_ENOUGH;
+}
 
 /* Calls `run`, on a stack of ours unless this one is known to have room. It leaves errno to `run`.
  */
@@ -21,13 +29,5 @@ bool stack_holds(uintptr_t first, uintptr_t last);
         stack_run(name##_body, (void *)0);                                                         \
     }                                                                                              \
     static void name##_body(__attribute__((unused)) void *unused)
-
-/* The address of a thread-local variable, which the compiler would look up again at each use. */
-#define THREAD_OWN(variable)                                                                       \
-    __extension__({                                                                                \
-        __typeof__(variable) *own_ = &(variable);                                                  \
-        __asm__("" : "+r"(own_));                                                                  \
-        own_;                                                                                      \
-    })
 
 #endif

@@ -1,5 +1,6 @@
 /* Capture's own threads, which live until the process ends. */
 #include "capture/core/recorder.h"
+#include "capture/core/thread.h"
 
 #include <signal.h>
 #include <stdatomic.h>
@@ -18,13 +19,13 @@ struct start {
 
 static PER_PROCESS _Atomic uint32_t own_threads[MAX_THREADS];
 static PER_PROCESS atomic_uint thread_count;
-static _Thread_local bool is_own;
+_Thread_local struct thread thread_state;
 
 static void *run_thread(void *argument)
 {
     struct start start = *(struct start *)argument;
     free(argument);
-    is_own = true;
+    thread_state.is_own = true;
     own_threads[atomic_fetch_add(&thread_count, 1) % MAX_THREADS] = (uint32_t)gettid();
     pthread_setname_np(pthread_self(), start.name);
     return start.run(start.argument);
@@ -51,7 +52,7 @@ bool recorder_spawn(const char *name, void *(*run)(void *), void *argument)
 
 bool recorder_is_own_thread(void)
 {
-    return is_own;
+    return thread_state.is_own;
 }
 
 bool recorder_owns_thread(uint32_t tid)

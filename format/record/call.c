@@ -2,23 +2,13 @@
 
 #include "format/record/reference.h"
 #include "format/record/schema.h"
-
-/* A value opens with one byte: its kind in the low half and a number in the high half. The number
- * is the value itself, a length or a count. From SMALL_LIMIT up, it follows as a varint. */
-enum {
-    SMALL_LIMIT = 15
-};
+#include "format/record/value_head.h"
 
 static inline void put_head(struct clc_buffer *out, enum clc_value_kind kind, uint64_t number)
 {
-    uint8_t *start = clc_buffer_room(out, 1 + WIRE_MAX_VARINT);
-    if (!start)
-        return;
-    uint8_t *end = start + 1;
-    *start = (uint8_t)(kind | (number < SMALL_LIMIT ? number : SMALL_LIMIT) << 4);
-    if (number >= SMALL_LIMIT)
-        end = wire_store_varint(end, number);
-    out->size += (size_t)(end - start);
+    uint8_t *start = clc_buffer_room(out, VALUE_MAX_HEAD);
+    if (start)
+        out->size += (size_t)(value_store_head(start, kind, number) - start);
 }
 
 void clc_put_null(struct clc_buffer *out)
@@ -118,7 +108,7 @@ static bool take_value(struct clc_bytes *in, struct clc_arena *arena, size_t are
     if (depth > CLC_MAX_VALUE_DEPTH || !wire_take_bytes(in, 1, &head))
         return false;
     uint64_t number = head.data[0] >> 4;
-    if (number == SMALL_LIMIT && !wire_take_varint(in, &number))
+    if (number == VALUE_SMALL_LIMIT && !wire_take_varint(in, &number))
         return false;
     memset(value, 0, sizeof *value);
     value->kind = head.data[0] & 0xf;

@@ -1,24 +1,5 @@
+#include "format/record/put_fields.h"
 #include "format/record/reference.h"
-#include "format/record/walk.h"
-
-static void put_fields(const struct clc_schema *schema, const void *record, struct clc_buffer *out);
-
-static inline uint64_t number_of(const struct clc_field *field, const void *record,
-                                 const void *value)
-{
-    switch (field->type) {
-    case CLC_FIELD_BOOL:
-        return *(const bool *)value;
-    case CLC_FIELD_U32:
-        return *(const uint32_t *)value;
-    case CLC_FIELD_I64:
-        return wire_zigzag(*(const int64_t *)value);
-    case CLC_FIELD_AFTER:
-        return wire_zigzag((int64_t)(*(const uint64_t *)value - field_base(field, record)));
-    default:
-        return *(const uint64_t *)value;
-    }
-}
 
 /* A length is known only after its bytes. Most take one byte, so one is kept free for it. */
 static size_t open_length(struct clc_buffer *out)
@@ -30,12 +11,15 @@ static size_t open_length(struct clc_buffer *out)
 static size_t close_length(struct clc_buffer *out, size_t start)
 {
     size_t size = out->size - start;
+    if (!out->failed && size < 0x80) {
+        out->data[start - 1] = (uint8_t)size;
+        return size;
+    }
     if (out->failed || !clc_buffer_room(out, WIRE_MAX_VARINT))
         return size;
     uint8_t length[WIRE_MAX_VARINT];
     size_t extra = (size_t)(wire_store_varint(length, size) - length) - 1;
-    if (extra)
-        memmove(out->data + start + extra, out->data + start, size);
+    memmove(out->data + start + extra, out->data + start, size);
     memcpy(out->data + start - 1, length, extra + 1);
     out->size += extra;
     return size;
@@ -62,7 +46,7 @@ static void put_body(const struct clc_field *field, const void *value, struct cl
             reference_put_text(out, value);
         break;
     default:
-        put_fields(field->schema, value, out);
+        field->schema->put(value, out);
     }
 }
 
@@ -73,7 +57,7 @@ static void put_list(const struct clc_field *field, const char *items, size_t co
     for (size_t i = 0; i < count; i++) {
         const char *item = items + i * field_item_size(field);
         if (field_is_number(field)) {
-            wire_put_varint(out, number_of(field, item, item));
+            wire_put_varint(out, field_number(field, item, item));
             continue;
         }
         size_t start = open_length(out);
@@ -82,8 +66,7 @@ static void put_list(const struct clc_field *field, const char *items, size_t co
     }
 }
 
-static void put_sized_field(const struct clc_field *field, const void *record,
-                            struct clc_buffer *out)
+void put_sized_field(const struct clc_field *field, const void *record, struct clc_buffer *out)
 {
     size_t count;
     const char *items = field_items(field, record, &count);
@@ -100,39 +83,10 @@ static void put_sized_field(const struct clc_field *field, const void *record,
         out->size = before;
 }
 
-/* Whatever is not a number or a struct is empty when its first word, a pointer or a size, is 0. */
-static inline bool is_empty(const struct clc_field *field, const void *value)
-{
-    uintptr_t word;
-    if (field->shape == CLC_SHAPE_ONE && field->type == CLC_FIELD_STRUCT)
-        return false;
-    memcpy(&word, value, sizeof word);
-    return !word;
-}
-
-/* A field that is zero or empty is left out. */
-static void put_fields(const struct clc_schema *schema, const void *record, struct clc_buffer *out)
-{
-    for (const struct clc_field *field = schema->fields;
-         field && field < schema->fields + schema->field_count; field++) {
-        const char *value = (const char *)record + field->offset;
-        if (field->shape != CLC_SHAPE_ONE || !field_is_number(field)) {
-            if (!is_empty(field, value))
-                put_sized_field(field, record, out);
-            continue;
-        }
-        uint64_t number = number_of(field, record, value);
-        uint8_t *start = number ? clc_buffer_room(out, 2 * WIRE_MAX_VARINT) : NULL;
-        if (start)
-            out->size += (size_t)(wire_store_varint(
-                                      wire_store_varint(start, (uint64_t)field->tag << 1), number) -
-                                  start);
-    }
-}
-
 void clc_record_encode(const struct clc_schema *schema, const void *record, struct clc_buffer *out)
 {
     if (schema->keyed)
         wire_put_varint(out, *(const uint64_t *)record);
-    put_fields(schema, record, out);
+    if (schema->put)
+        schema->put(record, out);
 }

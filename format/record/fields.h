@@ -2,7 +2,7 @@
 #ifndef CLC_FORMAT_RECORD_FIELDS_H
 #define CLC_FORMAT_RECORD_FIELDS_H
 
-#include "format/record/schema.h"
+#include "format/record/put_fields.h"
 
 #define FIELD_ROW(tag_, member, type_, ...)                                                        \
     {                                                                                              \
@@ -24,12 +24,18 @@
 #define FIELD_STRUCTS(tag, member, count, of)                                                      \
     FIELD_ROW(tag, member, STRUCT, FIELD_COUNTED(count), .schema = &(of))
 
-/* Defines NAME_schema from NAME_fields. A keyed struct's `id` has no row. */
-#define SCHEMA(name_, ...)                                                                         \
-    static const struct clc_schema name_##_schema = {.name = #name_,                               \
-                                                     .size = sizeof(RECORD),                       \
-                                                     .fields = name_##_fields,                     \
-                                                     .field_count = CLC_COUNT(name_##_fields),     \
-                                                     __VA_ARGS__}
+/* Defines the schema `variable` from NAME_fields. A keyed struct's `id` has no row. */
+#define SCHEMA_AS(storage, variable, name_, ...)                                                   \
+    static void name_##_put(const void *record, struct clc_buffer *out)                            \
+    {                                                                                              \
+        put_fields(name_##_fields, CLC_COUNT(name_##_fields), record, out);                        \
+    }                                                                                              \
+    storage struct clc_schema variable = {.name = #name_,                                          \
+                                          .size = sizeof(RECORD),                                  \
+                                          .fields = name_##_fields,                                \
+                                          .field_count = CLC_COUNT(name_##_fields),                \
+                                          .put = name_##_put,                                      \
+                                          __VA_ARGS__}
+#define SCHEMA(name, ...) SCHEMA_AS(static const, name##_schema, name, __VA_ARGS__)
 
 #endif

@@ -4,9 +4,7 @@
 
 #include <sys/param.h>
 
-#define SHARED_SCHEMA(name_)                                                                       \
-    const struct clc_schema clc_##name_##_schema = {#name_, sizeof(RECORD), name_##_fields,        \
-                                                    CLC_COUNT(name_##_fields), .keyed = true}
+#define SHARED_SCHEMA(name) SCHEMA_AS(const, clc_##name##_schema, name, .keyed = true)
 
 #define RECORD struct clc_window
 static const struct clc_field window_fields[] = {

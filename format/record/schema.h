@@ -46,6 +46,7 @@ struct clc_schema {
     bool keyed;
     /* Optional: whether a decoded struct is consistent, so that its users need not ask. */
     bool (*valid)(const void *record);
+    void (*put)(const void *record, struct clc_buffer *out); /* its fields; NULL if it has none */
 };
 
 /* NULL for calls, and for kinds that this version does not know. */

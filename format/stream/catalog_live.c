@@ -7,6 +7,7 @@
 
 #include <errno.h>
 #include <sys/file.h>
+#include <sys/param.h>
 
 enum {
     MAX_LIVE_BYTES = 128 << 20,
@@ -29,7 +30,8 @@ static bool slot_is_whole(const struct catalog_block *slot, uint32_t expected)
     return walk.rest.size == 0 && checksum == expected;
 }
 
-static bool read_slot(struct catalog *catalog, uint64_t offset, struct live_contents *live)
+static bool read_slot(struct catalog *catalog, uint64_t offset, uint64_t newest,
+                      struct live_contents *live)
 {
     uint8_t head[SLOT_RECORDS];
     if (!clc_read_at(catalog->live, head, sizeof head, offset))
@@ -40,6 +42,8 @@ static bool read_slot(struct catalog *catalog, uint64_t offset, struct live_cont
                                  .raw_size = (uint32_t)state};
     if (!slot.raw_size || slot.raw_size > SLOT_CAPACITY || catalog->arena.total > MAX_LIVE_BYTES)
         return state == 0;
+    if (slot.serial > newest)
+        return false;
     uint8_t *records = clc_arena_array(&catalog->arena, slot.raw_size, 1);
     slot.live = records;
     if (!records || !clc_read_at(catalog->live, records, slot.raw_size, offset + SLOT_RECORDS) ||
@@ -56,6 +60,28 @@ static bool read_head(struct catalog *catalog, uint8_t head[LIVE_HEAD_SIZE], uin
            memcmp(head, LIVE_MAGIC, LIVE_MAGIC_SIZE) == 0 &&
            take_checked_word(head + LIVE_SLOT_COUNT, slot_count) && *slot_count <= MAX_SLOTS &&
            take_checked_word(head + LIVE_COMMITTED, committed);
+}
+
+static uint64_t serial_of(struct catalog *catalog, uint64_t slot)
+{
+    uint8_t word[8] = {0};
+    clc_read_at(catalog->live, word, sizeof word,
+                LIVE_FIRST_SLOT + slot * LIVE_SLOT_SIZE + SLOT_SERIAL);
+    return wire_load64(word);
+}
+
+/* A running process may move a slot into a block while it is being read, or go on in another. That
+ * one is left out, since its thread's earlier records may have been missed. */
+static void read_slots(struct catalog *catalog, uint64_t count, struct live_contents *live)
+{
+    uint64_t newest = catalog->running ? 0 : UINT64_MAX;
+    for (uint64_t i = 0; catalog->running && i < count; i++) {
+        uint64_t serial = serial_of(catalog, i);
+        newest = MAX(newest, serial);
+    }
+    for (uint64_t i = 0; i < count; i++)
+        catalog->missed_slot |=
+            !read_slot(catalog, LIVE_FIRST_SLOT + i * LIVE_SLOT_SIZE, newest, live);
 }
 
 /* The writer holds the lock for as long as it lives. */
@@ -85,9 +111,7 @@ clc_status catalog_read_live(struct catalog *catalog, struct live_contents *live
         catalog_note_loss(catalog, catalog_damaged(catalog, LIVE_FILE, "its head fails its check"));
         slot_count = size / LIVE_SLOT_SIZE < MAX_SLOTS ? size / LIVE_SLOT_SIZE : MAX_SLOTS;
     }
-    /* A running process may move a slot into a block while it is being read. */
-    for (uint64_t i = 0; i < slot_count; i++)
-        catalog->missed_slot |= !read_slot(catalog, LIVE_FIRST_SLOT + i * LIVE_SLOT_SIZE, live);
+    read_slots(catalog, slot_count, live);
     if (catalog->missed_slot && !catalog->running)
         catalog_note_loss(
             catalog, catalog_damaged(catalog, LIVE_FILE, "a thread's records fail their checksum"));

@@ -63,9 +63,12 @@ static inline uint32_t live_first_checksum(uint64_t serial, uint32_t thread)
     return (uint32_t)serial ^ (uint32_t)(serial >> 32) ^ thread;
 }
 
-static inline uint32_t live_next_checksum(uint32_t checksum, const uint8_t *record, size_t size)
+/* The two ways give the same number. The first has none of the code for long records in it. */
+__attribute__((flatten)) static inline uint32_t
+live_next_checksum(uint32_t checksum, const uint8_t *record, size_t size)
 {
-    return (uint32_t)XXH3_64bits_withSeed(record, size, checksum);
+    return (uint32_t)(size <= 16 ? XXH3_64bits_withSeed(record, size, checksum)
+                                 : hash_checksum(record, size, checksum));
 }
 
 #endif

@@ -10,6 +10,8 @@
 
 /* Kind, time and length, then a call's id and its function or status. */
 #define MAX_FRAME (5 * WIRE_MAX_VARINT)
+/* With no more than this, a record's length is sure to take one byte. */
+#define SHORT_BODY (0x7f - 2 * WIRE_MAX_VARINT)
 
 /* A record on its way into a log. `detail` is an entry's function or a return's status. */
 struct pending {
@@ -34,15 +36,15 @@ void unlock_writer(struct clc_writer *writer, int cancel_state)
 
 static void restart_slot(struct clc_log *log)
 {
-    live_publish(log->slot + SLOT_STATE, 0);
+    live_publish(log->slot.memory + SLOT_STATE, 0);
     /* The old records must be disowned before their serial changes. */
     atomic_signal_fence(memory_order_seq_cst);
-    log->serial = atomic_fetch_add(&log->writer->serials, 1);
-    wire_store64(log->slot + SLOT_SERIAL, log->serial);
-    wire_store32(log->slot + SLOT_THREAD, log->thread);
-    log->checksum = live_first_checksum(log->serial, log->thread);
-    log->used = 0;
-    log->slot_ns = log->slot_call = 0;
+    log->slot.serial = atomic_fetch_add(&log->writer->serials, 1);
+    wire_store64(log->slot.memory + SLOT_SERIAL, log->slot.serial);
+    wire_store32(log->slot.memory + SLOT_THREAD, log->thread);
+    log->slot.checksum = live_first_checksum(log->slot.serial, log->thread);
+    log->slot.used = 0;
+    log->slot.ns = log->slot.call = 0;
 }
 
 static clc_status append_block(struct clc_log *log, struct clc_bytes records)
@@ -50,7 +52,7 @@ static clc_status append_block(struct clc_log *log, struct clc_bytes records)
     struct clc_writer *writer = log->writer;
     size_t head_size;
     clc_buffer_clear(&log->block);
-    CLC_TRY(block_pack(records, log->serial, log->thread, &log->block, &head_size));
+    CLC_TRY(block_pack(records, log->slot.serial, log->thread, &log->block, &head_size));
     int cancel_state = lock_writer(writer);
     uint64_t offset = atomic_load(&writer->records_size), end = offset + log->block.size;
     clc_status status = guarded_write(&writer->records, log->block.data, log->block.size, offset);
@@ -66,28 +68,53 @@ static clc_status append_block(struct clc_log *log, struct clc_bytes records)
 
 static clc_status flush(struct clc_log *log)
 {
-    if (!log->used)
+    if (!log->slot.used)
         return clc_ok();
-    return append_block(log, (struct clc_bytes){log->slot + SLOT_RECORDS, log->used});
+    return append_block(log, (struct clc_bytes){log->slot.memory + SLOT_RECORDS, log->slot.used});
 }
 
-static inline size_t store_frame(struct clc_log *log, const struct pending *record, uint8_t *start)
+void clc_log_share_packing(struct clc_log *log, bool (*take)(struct clc_log *full))
 {
-    uint8_t prefix[2 * WIRE_MAX_VARINT], *prefix_end = prefix;
-    if (record->kind <= CLC_RECORD_RETURN) {
-        prefix_end =
-            wire_store_varint(prefix, wire_zigzag((int64_t)(record->call - log->slot_call)));
-        prefix_end = wire_store_varint(prefix_end, record->detail);
-        log->slot_call = record->call;
-    }
+    log->take = take;
+}
+
+/* Leaves the log with an empty slot. Where it gets a second one, their blocks may be written in
+ * either order, so no time may be in both. */
+static clc_status make_room(struct clc_log *log)
+{
+    struct clc_log *full;
+    if (!log->take || !log->slot.used || clc_failed(clc_log_open(log->writer, log->thread, &full)))
+        return flush(log);
+    struct slot empty = full->slot;
+    full->slot = log->slot;
+    log->slot = empty;
+    log->last_ns++;
+    return log->take(full) ? clc_ok() : clc_log_close(full);
+}
+
+static inline uint8_t *store_frame(struct clc_log *log, const struct pending *record, uint8_t *at)
+{
+    uint8_t prefix[2 * WIRE_MAX_VARINT];
     if (record->time > log->last_ns)
         log->last_ns = record->time;
-    uint8_t *end = wire_store_varint(start, record->kind);
-    end = wire_store_varint(end, log->last_ns - log->slot_ns);
-    end = wire_store_varint(end, (size_t)(prefix_end - prefix) + record->body.size);
-    log->slot_ns = log->last_ns;
-    end = wire_store_bytes(end, prefix, (size_t)(prefix_end - prefix));
-    return (size_t)(wire_store_bytes(end, record->body.data, record->body.size) - start);
+    uint64_t elapsed = log->last_ns - log->slot.ns;
+    log->slot.ns = log->last_ns;
+    *at = (uint8_t)record->kind;
+    uint8_t *length = wire_store_varint(at + 1, elapsed);
+    bool is_short = record->body.size <= SHORT_BODY;
+    uint8_t *start = is_short ? length + 1 : prefix, *end = start;
+    if (record->kind <= CLC_RECORD_RETURN) {
+        uint64_t distance = record->call - log->slot.call;
+        log->slot.call = record->call;
+        end = wire_store_varint(end, wire_zigzag((int64_t)distance));
+        end = wire_store_varint(end, record->detail);
+    }
+    size_t size = (size_t)(end - start);
+    if (is_short)
+        *length = (uint8_t)(size + record->body.size);
+    else
+        end = wire_store_bytes(wire_store_varint(length, size + record->body.size), prefix, size);
+    return wire_store_bytes(end, record->body.data, record->body.size);
 }
 
 /* A record too large for a slot is a block of its own. The slot is empty by now. */
@@ -98,40 +125,56 @@ static clc_status append_large(struct clc_log *log, const struct pending *record
     uint8_t *frame = malloc(MAX_FRAME + record->body.size);
     if (!frame)
         return clc_no_memory();
-    clc_status status =
-        append_block(log, (struct clc_bytes){frame, store_frame(log, record, frame)});
-    log->slot_ns = log->slot_call = 0;
+    size_t size = (size_t)(store_frame(log, record, frame) - frame);
+    clc_status status = append_block(log, (struct clc_bytes){frame, size});
+    log->slot.ns = log->slot.call = 0;
     free(frame);
     clc_buffer_free(&log->block);
     return status;
 }
 
-static inline clc_status append(struct clc_log *log, const struct pending *record)
+static inline void append_to_slot(struct clc_log *log, const struct pending *record)
 {
-    if (MAX_FRAME + record->body.size > SLOT_CAPACITY - log->used) {
-        CLC_TRY(flush(log));
-        if (MAX_FRAME + record->body.size > SLOT_CAPACITY)
-            return append_large(log, record);
+    struct slot *slot = &log->slot;
+    uint8_t *start = slot->memory + SLOT_RECORDS + slot->used;
+    size_t size = (size_t)(store_frame(log, record, start) - start);
+    slot->used += (uint32_t)size;
+    slot->checksum = live_next_checksum(slot->checksum, start, size);
+    live_publish(slot->memory + SLOT_STATE, (uint64_t)slot->checksum << 32 | slot->used);
+}
+
+__attribute__((noinline)) static clc_status append(struct clc_log *log, struct pending record)
+{
+    if (MAX_FRAME + record.body.size > SLOT_CAPACITY - log->slot.used) {
+        CLC_TRY(make_room(log));
+        if (MAX_FRAME + record.body.size > SLOT_CAPACITY)
+            return append_large(log, &record);
     }
-    uint8_t *start = log->slot + SLOT_RECORDS + log->used;
-    size_t size = store_frame(log, record, start);
-    log->checksum = live_next_checksum(log->checksum, start, size);
-    log->used += (uint32_t)size;
-    live_publish(log->slot + SLOT_STATE, (uint64_t)log->checksum << 32 | log->used);
+    append_to_slot(log, &record);
+    return clc_ok();
+}
+
+/* The same, with only what a short record needs. */
+__attribute__((always_inline)) static inline clc_status append_call(struct clc_log *log,
+                                                                    struct pending record)
+{
+    if (record.body.size > SHORT_BODY || log->slot.used > SLOT_CAPACITY - MAX_FRAME - SHORT_BODY)
+        return append(log, record);
+    append_to_slot(log, &record);
     return clc_ok();
 }
 
 clc_status clc_log_entry(struct clc_log *log, uint64_t time, uint64_t call, uint32_t function,
                          struct clc_bytes values)
 {
-    return append(log, &(struct pending){CLC_RECORD_ENTRY, time, call, function, values});
+    return append_call(log, (struct pending){CLC_RECORD_ENTRY, time, call, function, values});
 }
 
 clc_status clc_log_return(struct clc_log *log, uint64_t time, uint64_t call, int64_t status,
                           struct clc_bytes values)
 {
-    return append(log,
-                  &(struct pending){CLC_RECORD_RETURN, time, call, wire_zigzag(status), values});
+    return append_call(
+        log, (struct pending){CLC_RECORD_RETURN, time, call, wire_zigzag(status), values});
 }
 
 /* The manifest follows at once, since the process may be killed. Whoever rewrites it holds the
@@ -174,7 +217,7 @@ clc_status clc_log_record(struct clc_log *log, enum clc_kind kind, uint64_t time
     clc_record_encode(schema, record, &log->body);
     CLC_TRY(clc_buffer_status(&log->body));
     return append(
-        log, &(struct pending){.kind = kind, .time = time, .body = clc_buffer_bytes(&log->body)});
+        log, (struct pending){.kind = kind, .time = time, .body = clc_buffer_bytes(&log->body)});
 }
 
 static clc_status add_slot(struct clc_writer *writer, struct clc_log **log)
@@ -184,7 +227,7 @@ static clc_status add_slot(struct clc_writer *writer, struct clc_log **log)
         return clc_no_memory();
     clc_status status =
         writer_map_live(writer, LIVE_FIRST_SLOT + writer->slot_count * LIVE_SLOT_SIZE,
-                        LIVE_SLOT_SIZE, &(*log)->slot);
+                        LIVE_SLOT_SIZE, &(*log)->slot.memory);
     if (clc_failed(status)) {
         free(*log);
         *log = NULL;
@@ -203,11 +246,13 @@ clc_status clc_log_open(struct clc_writer *writer, uint32_t thread, struct clc_l
         writer->spare_logs = (*log)->next_spare;
     else
         status = add_slot(writer, log);
+    if (!clc_failed(status)) {
+        **log = (struct clc_log){
+            .writer = writer, .slot.memory = (*log)->slot.memory, .thread = thread};
+        restart_slot(*log);
+    }
     unlock_writer(writer, cancel_state);
-    CLC_TRY(status);
-    **log = (struct clc_log){.writer = writer, .slot = (*log)->slot, .thread = thread};
-    restart_slot(*log);
-    return clc_ok();
+    return status;
 }
 
 clc_status clc_log_close(struct clc_log *log)
@@ -220,7 +265,7 @@ clc_status clc_log_close(struct clc_log *log)
     clc_buffer_free(&log->block);
     if (clc_failed(status)) {
         /* The slot keeps its records for the reader, so it cannot be used again. */
-        munmap(log->slot, LIVE_SLOT_SIZE);
+        munmap(log->slot.memory, LIVE_SLOT_SIZE);
         free(log);
         return status;
     }

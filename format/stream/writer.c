@@ -116,7 +116,7 @@ static void release_files(struct clc_writer *writer)
 {
     for (struct clc_log *log = writer->spare_logs, *next; log; log = next) {
         next = log->next_spare;
-        munmap(log->slot, LIVE_SLOT_SIZE);
+        munmap(log->slot.memory, LIVE_SLOT_SIZE);
         free(log);
     }
     if (writer->live_head)

@@ -26,12 +26,16 @@ struct clc_writer {
 struct clc_log {
     struct clc_writer *writer;
     struct clc_log *next_spare;
-    uint8_t *slot;
-    uint64_t serial;
-    uint32_t thread, used, checksum;
-    uint64_t last_ns;            /* of this log */
-    uint64_t slot_ns, slot_call; /* what the slot's next record is relative to */
+    struct slot {
+        uint8_t *memory;
+        uint64_t serial;
+        uint32_t used, checksum;
+        uint64_t ns, call; /* what its next record is relative to */
+    } slot;
+    uint64_t last_ns;
+    uint32_t thread;
     struct clc_buffer body, block;
+    bool (*take)(struct clc_log *full);
 };
 
 /* Maps part of the live log, after reserving its disk space: a full disk is then an error here,

@@ -1,5 +1,5 @@
 #include "format/api/api.h"
-#include "format/api/encode.h"
+#include "format/api/plan.h"
 #include "format/api/print.h"
 #include "format/api/symbols.h"
 #include "tests/unit/support.h"
@@ -112,21 +112,41 @@ static uint64_t random_word(uint64_t *seed)
     return choices[random_next(seed) % CLC_COUNT(choices)];
 }
 
+static const struct clc_api_encoder encoder = {readable, string_length, object_id, NULL, NULL};
+
+static void check_against_encoder(const struct clc_api_function *function, const uint64_t *slots,
+                                  const struct clc_api_outcome *outcome,
+                                  const struct clc_buffer *planned)
+{
+    struct clc_buffer values = {0};
+    if (outcome && function->result)
+        clc_api_encode(&encoder, function, slots, outcome, CLC_API_RESULT, &values);
+    for (size_t i = 0; i < function->parameter_count; i++)
+        if (function->record.parameters[i].at_return == (outcome != NULL))
+            clc_api_encode(&encoder, function, slots, outcome, i, &values);
+    assert_int_equal(planned->size, values.size);
+    assert_memory_equal(planned->data, values.data, values.size);
+    clc_buffer_free(&values);
+}
+
 static void check_random_call(const struct clc_api_function *function, uint64_t *seed, FILE *sink)
 {
-    static const struct clc_api_encoder encoder = {readable, string_length, object_id, NULL, NULL};
     uint64_t slots[CLC_API_MAX_PARAMETERS];
     struct clc_value values[CLC_API_MAX_PARAMETERS];
     struct clc_call call = {.function = &function->record, .returned = true, .arguments = values};
-    struct clc_api_outcome outcome = {random_word(seed), true, random_word(seed)};
+    struct clc_api_outcome outcome = {random_word(seed), random_next(seed) % 4, random_word(seed)};
     struct clc_buffer entry = {0}, back = {0}, line = {0};
     struct clc_call_printer printer = {0};
     struct clc_arena arena = {0};
     for (size_t i = 0; i < WORDS; i++)
         slots[i % CLC_COUNT(slots)] = memory[i] = random_word(seed);
 
-    clc_api_encode_entry(&encoder, function, slots, &entry);
-    clc_api_encode_return(&encoder, function, slots, &outcome, &back);
+    struct clc_api_plan plan;
+    clc_api_plan_make(function, &plan);
+    clc_api_plan_entry(&plan, &encoder, (struct clc_api_arguments){slots, 0}, &entry);
+    clc_api_plan_return(&plan, &encoder, (struct clc_api_arguments){slots, 0}, &outcome, &back);
+    check_against_encoder(function, slots, NULL, &entry);
+    check_against_encoder(function, slots, &outcome, &back);
     struct clc_bytes in[] = {clc_buffer_bytes(&entry), clc_buffer_bytes(&back)};
     if (function->result)
         assert_true(clc_take_value(&in[1], &arena, &call.result));
@@ -154,7 +174,7 @@ static void any_arguments_give_one_printable_value_for_each_parameter(void **sta
     uint64_t seed = 1;
     FILE *sink = fopen("/dev/null", "w");
     assert_non_null(sink);
-    for (uint32_t id = 0; id < CLC_FUNCTION_ID(CLC_DOMAIN_LEVEL_ZERO + 1, 0); id++)
+    for (uint32_t id = 0; id < CLC_FUNCTION_ID(CLC_DOMAIN_COUNT, 0); id++)
         for (int round = 0; clc_api_function_of(id) && round < 50; round++)
             check_random_call(clc_api_function_of(id), &seed, sink);
     fclose(sink);

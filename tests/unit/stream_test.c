@@ -117,8 +117,42 @@ static void live_and_sealed_streams_agree(void **state)
     check_stream(*state, false);
 }
 
+static struct clc_log *waiting[2];
+static size_t waiting_count, offers;
+
+static bool take_some(struct clc_log *full)
+{
+    bool takes = ++offers % 2 && waiting_count < CLC_COUNT(waiting);
+    if (takes)
+        waiting[waiting_count++] = full;
+    return takes;
+}
+
+/* Some full parts wait while later ones are written, and then become blocks in reverse. */
+static void logs_may_be_packed_late_and_in_any_order(void **state)
+{
+    struct clc_writer *writer;
+    struct clc_log *logs[THREADS];
+    assert_ok(clc_writer_open(*state, &writer));
+    for (uint32_t i = 0; i < THREADS; i++) {
+        assert_ok(clc_log_open(writer, i, &logs[i]));
+        clc_log_share_packing(logs[i], take_some);
+    }
+    write_calls(logs);
+    clc_writer_mark_incomplete(writer, "the first cause");
+    assert_int_equal(waiting_count, CLC_COUNT(waiting));
+    check_stream(*state, true);
+    for (uint32_t i = 0; i < THREADS; i++)
+        assert_ok(clc_log_close(logs[i]));
+    while (waiting_count)
+        assert_ok(clc_log_close(waiting[--waiting_count]));
+    assert_ok(clc_writer_close(writer));
+    check_stream(*state, false);
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {scratch_test(live_and_sealed_streams_agree)};
+    const struct CMUnitTest tests[] = {scratch_test(live_and_sealed_streams_agree),
+                                       scratch_test(logs_may_be_packed_late_and_in_any_order)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,6 @@
 #include "capture/backends/openmp/calls.h"
 
-#include "capture/core/recorder.h"
+#include "capture/core/logs.h"
 #include "capture/preload/offload.h"
 #include "format/record/profile.h"
 
@@ -83,7 +83,7 @@ static void put_argument(struct clc_buffer *out, const struct omp_call *call, co
 static void put_arguments(const struct omp_call *call, bool at_return)
 {
     const struct clc_function *function = &functions[call->function];
-    struct clc_buffer *out = recorder_values();
+    struct clc_buffer *out = logs_values(this_thread());
     for (size_t i = 0; i < function->parameter_count; i++)
         if (function->parameters[i].at_return == at_return)
             put_argument(out, call, function->parameters[i].name);
@@ -126,11 +126,11 @@ void omp_call_enter(struct omp_call *call, const struct omp_call *construct,
     if (call->site.path)
         recorder_write(CLC_RECORD_CALLER, &(struct clc_caller){call->id, call->site.path});
     put_arguments(call, false);
-    recorder_entry(call->id, &functions[call->function]);
+    logs_entry(this_thread(), call->id, &functions[call->function]);
 }
 
 void omp_call_return(const struct omp_call *call)
 {
     put_arguments(call, true);
-    recorder_return(call->id, 0);
+    logs_return(this_thread(), call->id, 0);
 }

@@ -2,7 +2,7 @@
  * that come before the first GPU call wait in memory. Any thread. */
 #include "capture/host/markers/markers.h"
 
-#include "capture/core/recorder.h"
+#include "capture/core/logs.h"
 #include "include/clcapture/markers.h"
 
 #include <stdatomic.h>
@@ -79,7 +79,7 @@ static clc_status write_waiting(struct clc_log *log, const struct waiting *item)
     const struct clc_marker *marker = &item->marker;
     if (item->operation == NOT_A_CALL)
         return clc_log_record(log, CLC_RECORD_MARKER, marker->end_ns, marker);
-    struct clc_buffer *values = recorder_values();
+    struct clc_buffer *values = logs_values(this_thread());
     put_values(values, item->operation, marker->name, item->value);
     CLC_TRY(clc_buffer_status(values));
     CLC_TRY(clc_log_entry(log, marker->start_ns, marker->call,
@@ -140,10 +140,10 @@ uint64_t backlog_call(int operation, const char *name, uint64_t value)
         return call;
     }
     backlog_flush();
-    put_values(recorder_values(), operation, name, value);
-    recorder_entry(call, &functions[operation]);
-    recorder_values();
-    recorder_return(call, 0);
+    put_values(logs_values(this_thread()), operation, name, value);
+    logs_entry(this_thread(), call, &functions[operation]);
+    logs_values(this_thread());
+    logs_return(this_thread(), call, 0);
     return call;
 }
 
