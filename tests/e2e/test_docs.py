@@ -28,13 +28,15 @@ NOT_RUN = {
     "needs a GPU": ["compute-sanitizer *"],
     "needs two versions of a driver": ["* --device new.icd"],
 }
-ELSEWHERE = {"pytorch.md": "cuda_examples.py and cuda_graphs.py", "drivers.md": "test_drivers.py"}
+ELSEWHERE = {"pytorch.md": "cuda_guide.py", "drivers.md": "test_drivers.py"}
 # Code blocks that start like this hold no commands.
 NOT_SHELL = ("app ->", "manifest.yaml ", '"CLCB"', "varint ", "u32 ", "|actual")
 # What these exit with in the guides. All others must exit with 0.
 STATUS = {
     "cldiff golden run": 1,
     "cldiff first second": 1,
+    "cldiff run1 run2": 1,
+    "clcapture -o decode *": 1,
     "clinspect nans wild": 1,
     "clreplay crash --kernel 0": 3,
     "clcapture -o crash *": 139,
@@ -109,7 +111,45 @@ def listing(page, language, start=""):
                 for kind, text in blocks if kind == language and text.startswith(start))
 
 
-class Commands(harness.TestCase):
+class Pages(harness.TestCase):
+    def run_session(self, commands, stock):
+        place = self.dir / "session"
+        shutil.rmtree(place, ignore_errors=True)
+        place.mkdir()
+        (place / "build").symlink_to(harness.BUILD)
+        for folder in ("include", "examples"):
+            (place / folder).symlink_to(harness.ROOT / folder)
+        for shown, lines in commands:
+            if any(matches(shown, patterns) for patterns in NOT_RUN.values()):
+                continue
+            command = shown
+            for pattern, replacement in REWRITES:
+                command = re.sub(pattern, replacement, command)
+            for name in re.findall(r"(?<!-o)(?<!>)[ =](?:\./)?(\w[\w.]*)(?= |$)", command):
+                if stock and (stock / name).exists() and not (place / name).exists():
+                    copy = shutil.copytree if (stock / name).is_dir() else shutil.copy
+                    copy(stock / name, place / name)
+            self.use_runtime("pocl", *["intel"] * ("--device" in command))
+            status = [STATUS[pattern] for pattern in matches(shown, STATUS) if not stock] or [0]
+            with self.subTest(shown):
+                script = f"PATH+=:$SOLVER; set -o pipefail; {command}; exit"
+                result = self.command("bash", "-c", script, cwd=place, status=status[0], env={
+                    "SOLVER": harness.example("solver").parent,
+                    "OMPI_ALLOW_RUN_AS_ROOT": 1, "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": 1,
+                    "OMPI_MCA_rmaps_base_oversubscribe": 1})
+                for line in lines:
+                    self.assertIn(without_figures(line),
+                                  without_figures(result.stdout + result.stderr))
+                if "--tune" in command and "--json" not in command:
+                    self.assertRegex(result.stdout, "(?s)Tried [1-9].*To run it again:")
+                    self.assertNotRegex(result.stdout, "wrong|failed|illegal")
+
+    def run_page(self, page):
+        for commands in sessions(page):
+            self.run_session(commands, None if page in GUIDES else self.stock)
+
+
+class Commands(Pages):
     """Has a test for each page."""
 
     @classmethod
@@ -133,41 +173,6 @@ class Commands(harness.TestCase):
         (stock / "rules.yaml").write_text(listing("comparing.md", "yaml"))
         (stock / "space.yaml").write_text(listing("workbench.md", "yaml"))
         (stock / "sizes.c").write_text(listing("library.md", "c", "#include"))
-
-    def run_session(self, commands, stocked):
-        place = self.dir / "session"
-        shutil.rmtree(place, ignore_errors=True)
-        place.mkdir()
-        (place / "build").symlink_to(harness.BUILD)
-        (place / "include").symlink_to(harness.ROOT / "include")
-        for shown, lines in commands:
-            if any(matches(shown, patterns) for patterns in NOT_RUN.values()):
-                continue
-            command = shown
-            for pattern, replacement in REWRITES:
-                command = re.sub(pattern, replacement, command)
-            for name in re.findall(r"(?<!-o)(?<!>)[ =](?:\./)?(\w[\w.]*)(?= |$)", command):
-                source, target = self.stock / name, place / name
-                if stocked and source.exists() and not target.exists():
-                    (shutil.copytree if source.is_dir() else shutil.copy)(source, target)
-            self.use_runtime("pocl", *["intel"] * ("--device" in command))
-            status = [STATUS[pattern] for pattern in matches(shown, STATUS) if not stocked] or [0]
-            with self.subTest(shown):
-                script = f"PATH+=:$SOLVER; set -o pipefail; {command}; exit"
-                result = self.command("bash", "-c", script, cwd=place, status=status[0], env={
-                    "SOLVER": harness.example("solver").parent,
-                    "OMPI_ALLOW_RUN_AS_ROOT": 1, "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": 1,
-                    "OMPI_MCA_rmaps_base_oversubscribe": 1})
-                for line in lines:
-                    self.assertIn(without_figures(line),
-                                  without_figures(result.stdout + result.stderr))
-                if "--tune" in command and "--json" not in command:
-                    self.assertRegex(result.stdout, "(?s)Tried [1-9].*To run it again:")
-                    self.assertNotRegex(result.stdout, "wrong|failed|illegal")
-
-    def run_page(self, page):
-        for commands in sessions(page):
-            self.run_session(commands, stocked=page not in GUIDES)
 
 
 for each in filter(lambda page: any(sessions(page)) and page.name not in ELSEWHERE, PAGES):
