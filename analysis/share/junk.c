@@ -7,6 +7,7 @@
 
 #include <CL/cl.h>
 #include <string.h>
+#include <sys/param.h>
 
 enum {
     TWINS_OF_SHAPE = 4,
@@ -19,7 +20,7 @@ enum {
     CHANCE = 64,      /* nor is more than one equal byte in this many */
 };
 
-/* A launch that had an allocation where it could write to it. */
+/* A launch that had an allocation where it could write to it, or was the first to have it. */
 struct use {
     uint64_t launch, allocation;
     uint64_t of; /* for a twin: the launch that it resembles */
@@ -29,9 +30,9 @@ struct use {
  * It lists its first use and its latest ones. An allocation lists its twins: the earlier uses, on
  * other allocations, of the shapes that it has had. */
 struct entry {
-    uint64_t first_launch;
-    uint64_t clean_from; /* the launch from which on it holds no junk */
-    bool seen_late;      /* a launch could write to it before its first bytes were saved */
+    uint64_t first_launch, first_use; /* the second counts `const` arguments too */
+    uint64_t clean_from;              /* the launch from which on it holds no junk */
+    bool seen_late; /* a launch could write to it before its first bytes were saved */
     size_t count;
     struct use uses[];
 };
@@ -55,7 +56,7 @@ static struct entry *entry_of(struct clc_junk_finder *finder, struct clc_diction
     table->value_size = sizeof(struct entry) + room * sizeof(struct use);
     struct entry *entry = clc_dictionary_add(table, &key, sizeof key);
     if (entry && table->count > known)
-        entry->first_launch = entry->clean_from = UINT64_MAX;
+        entry->first_launch = entry->first_use = entry->clean_from = UINT64_MAX;
     return entry;
 }
 
@@ -75,13 +76,17 @@ static uint64_t shape_of(const struct clc_launch_view *view)
     return hash;
 }
 
-static clc_status note_use(struct clc_junk_finder *finder, uint64_t key, struct use use)
+static clc_status note_use(struct clc_junk_finder *finder, uint64_t key, bool writes,
+                           struct use use)
 {
     struct entry *shape = entry_of(finder, &finder->shapes, key);
     struct entry *own = entry_of(finder, &finder->allocations, use.allocation);
     if (!shape || !own)
         return clc_no_memory();
-    if (own->first_launch == UINT64_MAX) {
+    own->first_use = MIN(own->first_use, use.launch);
+    if (!writes && own->first_use != use.launch)
+        return clc_ok();
+    if (writes && own->first_launch == UINT64_MAX) {
         own->first_launch = use.launch;
         own->seen_late = !finder->view.launch.saved;
     }
@@ -108,14 +113,14 @@ static clc_status index_launches(struct clc_junk_finder *finder, uint64_t last)
             continue;
         uint64_t shape = shape_of(view);
         for (size_t i = 0; i < view->launch.indirect_count; i++)
-            CLC_TRY(note_use(finder, shape,
+            CLC_TRY(note_use(finder, shape, true,
                              (struct use){.launch = id, .allocation = view->launch.indirect[i]}));
         for (size_t i = 0; i < view->launch.argument_count; i++) {
             const struct clc_argument *argument = &view->launch.arguments[i];
             uint64_t place[] = {i, argument->offset, argument->size};
-            if (argument->allocation &&
-                !(clc_launch_parameter(view, i)->qualifiers & CL_KERNEL_ARG_TYPE_CONST))
-                CLC_TRY(note_use(finder, CLC_MIX(shape, place),
+            bool writes = !(clc_launch_parameter(view, i)->qualifiers & CL_KERNEL_ARG_TYPE_CONST);
+            if (argument->allocation)
+                CLC_TRY(note_use(finder, CLC_MIX(shape, place), writes,
                                  (struct use){.launch = id, .allocation = argument->allocation}));
         }
     }
@@ -178,8 +183,9 @@ clc_status clc_junk_possible(struct clc_junk_finder *finder, uint64_t launch,
 
 struct search {
     const struct clc_junk_question *question;
-    struct clc_data twins[MOST_TWINS][2]; /* before and after */
+    struct clc_data twins[MOST_TWINS][2]; /* before and after; with no size, the first is zeros */
     size_t twin_count, run_count;         /* the second counts runs of zeros too */
+    bool host_wrote;                      /* its inputs differ where no command wrote */
     uint8_t first[CLC_CHUNK_SIZE], bytes[2][CLC_CHUNK_SIZE];
     uint8_t suspect[CLC_CHUNK_SIZE], evidence[CLC_CHUNK_SIZE];
 };
@@ -192,8 +198,7 @@ static clc_status find_twins(struct clc_junk_finder *finder, struct search *sear
     CLC_TRY(index_launches(finder, launch));
     const struct entry *own = entry_of(finder, &finder->allocations, allocation->id);
     search->twin_count = 0;
-    for (size_t i = 0;
-         own && i < own->count && own->uses[i].of < launch + (question->after != NULL); i++) {
+    for (size_t i = 0; own && i < own->count && own->uses[i].of <= launch; i++) {
         if (clc_failed(clc_launch_load(finder->reader, own->uses[i].launch, &finder->view)))
             continue;
         const struct clc_launch_memory *twin =
@@ -201,8 +206,15 @@ static clc_status find_twins(struct clc_junk_finder *finder, struct search *sear
         if (!twin || twin->allocation.size != allocation->size ||
             !clc_content_stored(&twin->before.content) || !clc_content_stored(&twin->after))
             continue;
+        /* Of a new input, the host may be what wrote the same again, as it did to the twin. */
+        bool is_input = own->uses[i].of == own->first_use &&
+                        clc_content_equal(&twin->before.content, &twin->after);
+        const struct clc_content *before = is_input ? &twin->before.first : &twin->before.content;
+        if (is_input ? before->size && !clc_content_stored(before)
+                     : own->uses[i].of == launch && !question->after)
+            continue;
         search->twins[search->twin_count][0] =
-            (struct clc_data){finder->reader, .content = twin->before.content};
+            (struct clc_data){finder->reader, .content = *before};
         search->twins[search->twin_count++][1] =
             (struct clc_data){finder->reader, .content = twin->after};
     }
@@ -224,7 +236,8 @@ static clc_status clear_by_twins(struct search *search, uint64_t offset, size_t 
     size_t scalar = search->question->unit, unit = scalar < 4 ? 4 : scalar;
     memset(search->evidence, 0, size);
     for (size_t twin = 0; twin < search->twin_count && memchr(search->suspect, 1, size); twin++) {
-        for (size_t i = 0; i < 2; i++)
+        memset(search->bytes[0], 0, size);
+        for (size_t i = !search->twins[twin][0].content.size; i < 2; i++)
             CLC_TRY(clc_data_read(&search->twins[twin][i], offset, NULL, search->bytes[i]));
         for (size_t at = 0; (at = next_suspect_unit(search, at, size, unit)) + unit <= size;
              at += unit) {
@@ -274,8 +287,11 @@ static clc_status search_chunk(struct clc_junk_finder *finder, struct search *se
         if (clc_content_equal(&sides[side]->content, &version->first))
             continue;
         CLC_TRY(clc_data_read(sides[side], offset, NULL, search->bytes[0]));
-        for (size_t i = 0; i < size; i++)
-            search->suspect[i] &= search->bytes[0][i] == search->first[i];
+        for (size_t i = 0; i < size; i++) {
+            bool same = search->bytes[0][i] == search->first[i];
+            search->host_wrote |= !side && !same && search->suspect[i];
+            search->suspect[i] &= same;
+        }
         clear_pointers(search, size);
     }
     CLC_TRY(clear_by_twins(search, offset, size));
@@ -408,18 +424,15 @@ static void judge(const struct clc_junk_finder *finder, const struct search *sea
 }
 
 static enum knowledge knowledge_of(const struct clc_junk_finder *finder,
-                                   const struct clc_junk_question *question,
-                                   const struct entry *own)
+                                   const struct search *search, const struct entry *own)
 {
+    const struct clc_junk_question *question = search->question;
     const struct clc_process *process = clc_reader_info(finder->reader)->process;
-    const struct clc_launch_memory *memory = question->memory;
     if (own->seen_late || (*process->derived && *process->selection))
         return SEEN_LATE;
-    /* A copy lacks launches, and the host may write to shared memory without a call. */
+    /* A copy lacks launches, and the host may write to shared or mapped memory without a call. */
     bool untouched = !question->after && !*process->derived &&
-                     own->first_launch >= question->view->launch.id &&
-                     (memory->allocation.kind < CLC_ALLOCATION_SVM ||
-                      clc_content_equal(&memory->before.first, &question->before->content));
+                     own->first_launch >= question->view->launch.id && !search->host_wrote;
     return untouched ? UNTOUCHED : WEIGHED;
 }
 
@@ -452,6 +465,7 @@ clc_status clc_junk_find(struct clc_junk_finder *finder, const struct clc_junk_q
     clc_status status;
     search->question = question;
     search->run_count = 0;
+    search->host_wrote = false;
     CLC_TRY_CLEANUP(find_twins(finder, search));
     for (uint64_t offset = was_filled(finder, question, own) ? version->first.size : 0;;
          offset += CLC_CHUNK_SIZE) {
@@ -460,7 +474,7 @@ clc_status clc_junk_find(struct clc_junk_finder *finder, const struct clc_junk_q
             break;
         CLC_TRY_CLEANUP(search_chunk(finder, search, offset, &runs));
     }
-    judge(finder, search, &runs, knowledge_of(finder, question, own), junk, doubtful);
+    judge(finder, search, &runs, knowledge_of(finder, search, own), junk, doubtful);
     /* Each launch of a replay starts from the recorded memory, whatever the one before it left. */
     if (!junk->size && !doubtful->size && !question->before->source)
         own->clean_from = question->view->launch.id + 1;

@@ -111,6 +111,33 @@ void transfer_look_ahead(struct transfer *transfer, const struct allocation *tar
     transfer->is_settled = !context->unfinished;
 }
 
+void transfer_note_birth(struct transfer *transfer, struct allocation *allocation)
+{
+    struct queue *queue = transfer->is.queue;
+    struct reading reading = {.allocation = allocation, .way = WAY_COPY};
+    struct chain chain = {.queue = queue, .keeps_fences = true};
+    state_lock();
+    bool is_new = allocation->blanks.spans.size && !allocation->first.size &&
+                  !allocation->launched && !allocation->mappings;
+    state_unlock();
+    if (!is_new || allocation->record.size > MAX_JUNK_SIZE || !host_data_wanted() ||
+        !transfer->is_calm || !turn_is_calm(queue->context) ||
+        (!transfer->blocking && recorder_settings()->never_wait))
+        return;
+    reading_enqueue(&reading, &chain, true);
+    while (chain.last && !await_command(queue, chain.last))
+        ;
+    if (!chain.error && chain.last && queue->backend->status(chain.last) == FENCE_PASSED)
+        host_data_note_birth(allocation, reading.data);
+    /* Zeros give nothing away, so there a mapping may as well count as written. */
+    bool has_junk = !chain.error && !clc_all_zero(reading.data, reading.size);
+    state_lock();
+    allocation->first_is_birth &= has_junk;
+    state_unlock();
+    reading_end(&reading, queue);
+    chain_free(&chain);
+}
+
 static void end_write(const struct transfer *transfer)
 {
     allocation_count_writer(transfer->written, -1);

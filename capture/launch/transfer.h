@@ -24,6 +24,9 @@ struct transfer {
 
 /* `target` is what it writes on the device, or NULL. */
 void transfer_look_ahead(struct transfer *transfer, const struct allocation *target);
+/* After that, for a mapping that the host may write. Takes the first bytes of a new allocation,
+ * which tell what the host then leaves alone. */
+void transfer_note_birth(struct transfer *transfer, struct allocation *allocation);
 /* Forwards the call, which may write to `written`. False: the driver refused it. After this, the
  * backend calls order_define() for the bytes that it gives a value, and transfer_cross(). */
 bool transfer_submit(struct transfer *transfer, struct allocation *written);

@@ -176,7 +176,7 @@ class Sharing(Scenes):
 
 
 class Filled(scripted.TestCase):
-    """Where the results equal the junk under them, only the source tells whether they were written."""
+    """Where the results equal the junk under them, only the source tells that they are."""
 
     def test_results_stay_and_junk_goes(self):
         fills = ("out[get_global_id(0)] = in[i];", "if (i >= n) return; out[i] = in[i];",
@@ -188,8 +188,9 @@ class Filled(scripted.TestCase):
                   "if (in[i] != 1) return; out[i] = 1;", "if (i < n && in[i] == 1) out[i] = 1;",
                   "if (i < n) ; else out[i] = 1;", "for (; i < half_n; i += n) out[i] = 1;")
         bodies = fills + leaves
-        source = "".join(f"kernel void k{i}(global int *out, global const int *in, int n, int half_n)"
-                         f"{{ int i = get_global_id(0); {body} }}\n" for i, body in enumerate(bodies))
+        source = "".join(
+            f"kernel void k{i}(global int *out, global const int *in, int n, int half_n)"
+            f"{{ int i = get_global_id(0); {body} }}\n" for i, body in enumerate(bodies))
         given = np.int32([1] * 32 + [JUNK * 0x01010101] * 32)
         run = self.record("run", f"buffer in given.bin; junk {JUNK};" + "".join(
             f"fresh out{i} 256; launch k{i} 64 out{i} in 64 32;" for i in range(len(bodies))),
@@ -199,6 +200,29 @@ class Filled(scripted.TestCase):
             with self.subTest(body):
                 self.assertEqual(self.dump(run, i, 0)[-4:], bytes([JUNK] * 4))
                 self.assertEqual(self.dump("copy", i, 0)[-4:], bytes([JUNK * (body in fills)] * 4))
+
+
+class Mapped(scripted.TestCase):
+    def test_junk_that_any_map_leaves_goes_and_bytes_that_equal_it_by_chance_stay(self):
+        data = np.arange(1024).astype("u1")
+        maps = "2 0 4096", "2 0 2048", "10 0 4096", "12 0 2048"
+        run = self.record("run", f"buffer out data.bin; junk {JUNK};" + "".join(
+            f"fresh in{i} 4096; map in{i} {how} data.bin; launch copy {1024 - i} out in{i};"
+            for i, how in enumerate(maps)), data=data)
+        for name, options in ("copy", ()), ("golden", ("--golden",)):
+            self.command("clinspect", "trim", run, "-o", name, *options)
+            self.assert_all_match(name, count=len(maps))
+            for i in range(len(maps)):
+                self.assertIn(bytes([JUNK] * 3000), self.dump(run, i, 1))
+                self.assertNotIn(bytes([JUNK] * 4), self.dump(name, i, 1))
+
+    def test_what_the_host_writes_again_to_recycled_memory_stays(self):
+        frames = ("fresh a 4096; map a 2 0 4096 data.bin; launch copy 4096 out a;"
+                  f"junk {JUNK}; fresh b 4096; map b 2 0 4096 data.bin; launch copy 4096 out b")
+        run = self.record("run", "buffer out data.bin; junk 7;" + frames,
+                          data=np.full(4096, JUNK, "u1"))
+        self.command("clinspect", "trim", run, "--kernel", 1, "-o", "copy")
+        self.assert_all_match("copy", count=1)
 
 
 class Goldens(Scenes):

@@ -10,7 +10,7 @@
  *     read NAME OFFSET SIZE               copy SOURCE OFFSET TARGET OFFSET SIZE
  *     rect NAME X Y WIDTH HEIGHT PITCH    (reads bytes of a buffer, or pixels of an image)
  *     crop NAME X Y WIDTH HEIGHT PITCH TARGET   (copies them to a buffer's start)
- *     map NAME FLAGS OFFSET SIZE [FILE]   (puts the file's bytes there)
+ *     map NAME FLAGS OFFSET SIZE [FILE]   (puts the file's bytes there; flag 8: not blocking)
  *     fine NAME SIZE                      (fine-grained SVM)
  *     fill NAME BYTE SIZE                 (of SVM)      pinned NAME SIZE
  *     scatter NAME X PITCH                (reads two rows of 8 bytes to there)
@@ -199,8 +199,11 @@ static void transfer_box(const struct memory *memory, char **words, void *host)
 
 static void map(const struct memory *memory, char **words)
 {
-    void *mapped = CREATE(clEnqueueMapBuffer, app.queue, memory->object, CL_TRUE, number(words[2]),
+    size_t flags = number(words[2]);
+    void *mapped = CREATE(clEnqueueMapBuffer, app.queue, memory->object, flags < 8, flags % 8,
                           number(words[3]), number(words[4]), 0, NULL, NULL);
+    if (flags >= 8)
+        CHECK(clFinish(app.queue));
     size_t size = words[5] ? load(words[5]) : 0;
     memcpy(mapped, contents, size);
     CHECK(clEnqueueUnmapMemObject(app.queue, memory->object, mapped, 0, NULL, NULL));

@@ -212,6 +212,10 @@ static void forward_timed(struct transfer *transfer, const struct end *source, s
     transfer_look_ahead(transfer, written);
     if (kind == CLC_COMMAND_MAP && map_flags(call) != CL_MAP_READ)
         written = source->view.allocation;
+    /* A blocking map of all of it brings those bytes by itself. */
+    if (kind == CLC_COMMAND_MAP && written &&
+        !(transfer->blocking && call_number(call, "size") == written->record.size))
+        transfer_note_birth(transfer, written);
     if (kind == CLC_COMMAND_UNMAP && !prepare_unmap(transfer, unmapped))
         written = NULL;
     if (!transfer_submit(transfer, written))
