@@ -6,6 +6,7 @@
 
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 /* Waking a worker costs about as much as hashing a few chunks. */
 enum {
@@ -95,8 +96,24 @@ static void work_on(void *argument)
     }
 }
 
+static atomic_bool is_format_new;
+
+void save_in_new_format(void)
+{
+    is_format_new = true;
+}
+
+static void spread_for(uint64_t size)
+{
+    static PER_PROCESS atomic_bool is_spread;
+    if (size >= SPREAD_SIZE && !atomic_exchange(&is_spread, true))
+        recorder_spread(workers_width());
+}
+
 static const char *run(struct job *job)
 {
+    if (job->store && is_format_new)
+        spread_for(clc_writer_size(recorder_writer()) + job->size);
     workers_run(&(struct errand){work_on, job, job->count / CHUNKS_PER_WORKER, false});
     return job->refusal;
 }
@@ -115,10 +132,9 @@ const char *save_pieces(const struct clc_bytes *pieces, size_t count, struct clc
     for (size_t i = 0; i < count; i++)
         bytes += pieces[i].size;
     workers_run(&(struct errand){work_on, &job, bytes / BYTES_PER_STORER, true});
-    uint64_t growth = clc_writer_size(recorder_writer()) - start;
-    uint64_t before = atomic_fetch_add(&stored, growth);
-    if (before < SPREAD_SIZE && before + growth >= SPREAD_SIZE)
-        recorder_spread(workers_width());
+    uint64_t end = clc_writer_size(recorder_writer());
+    stored += end - MIN(start, end);
+    spread_for(stored);
     return job.refusal;
 }
 

@@ -7,6 +7,10 @@
 #include "format/ring/specials.h"
 #include "format/store/stock.h"
 
+/* Storing on many cores takes format version 2, so only a ring that brings much asks for that.
+ * This is for an API that needs that version anyway: its uploads then do too. */
+void save_in_new_format(void);
+
 /* Both return why they gave up, or NULL. Without `store` they only hash. */
 const char *save_content(const void *data, uint64_t size, bool store, struct clc_content *content);
 /* For a content that arrives in parts: names this part's chunks, for clc_writer_tree(). */

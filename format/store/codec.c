@@ -5,7 +5,9 @@
 
 enum {
     SAMPLE_SIZE = 2048,
-    MIN_SAMPLE_SIZE = 64
+    MIN_SAMPLE_SIZE = 64,
+    /* How fast lz4 skips ahead where it finds nothing. A plane is mostly either runs or noise. */
+    PLANE_ACCELERATION = 8
 };
 
 static inline void transpose(const uint8_t *restrict in, size_t size, size_t word, bool split,
@@ -40,10 +42,12 @@ static void join_planes(enum codec codec, const uint8_t *planes, size_t size, ui
 static size_t compress(enum codec codec, const uint8_t *data, size_t size, uint8_t *scratch,
                        uint8_t *out)
 {
-    if (codec != CODEC_LZ4)
+    bool has_planes = codec != CODEC_LZ4;
+    if (has_planes)
         split_planes(codec, data, size, scratch);
-    int packed = LZ4_compress_default((const char *)(codec == CODEC_LZ4 ? data : scratch),
-                                      (char *)out, (int)size, (int)(size - size / 16 - 1));
+    int packed =
+        LZ4_compress_fast((const char *)(has_planes ? scratch : data), (char *)out, (int)size,
+                          (int)(size - size / 16 - 1), has_planes ? PLANE_ACCELERATION : 1);
     return packed > 0 ? (size_t)packed : size;
 }
 

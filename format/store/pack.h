@@ -26,24 +26,11 @@ enum {
     PACK_MAGIC_SIZE = 8,
     PACK_ENTRY_HEAD = 4, /* stored size << 8 | codec */
     PACK_CHILD_SIZE = 24,
-    /* A file takes one write at a time, so a pack that many threads fill is spread over several. */
-    PACK_FILES = 16,
-    PACK_OFFSET_BITS = 48,   /* of a location; those above them number its file */
-    PACK_SPREAD_VERSION = 2, /* of the format */
+    PACK_SPREAD_VERSION = 2, /* of the format, for a pack of several files */
 };
 
 /* Makes the name of a later file from that of the first, and its number. */
 #define PACK_LATER_FILE "%s-%u"
-
-static inline uint64_t pack_file_of(uint64_t location)
-{
-    return location >> PACK_OFFSET_BITS;
-}
-
-static inline uint64_t pack_offset_of(uint64_t location)
-{
-    return location & ((UINT64_C(1) << PACK_OFFSET_BITS) - 1);
-}
 
 struct pack_writer {
     struct pack_file {
@@ -59,7 +46,9 @@ struct pack_writer {
     _Atomic uint64_t size; /* of all files */
     bool reuses;           /* its space: `stock` then takes the place of `seen` */
     _Atomic uint64_t put;  /* how many bytes it has then written in all */
-    pthread_mutex_t lock;  /* for these two */
+    /* Shared while space is taken and not yet in stock, which no sweep may meet. Before `lock`. */
+    pthread_rwlock_t writing;
+    pthread_mutex_t lock; /* for these two */
     struct seen_chunks seen;
     struct stock stock;
 };
@@ -67,8 +56,10 @@ struct pack_writer {
 /* Appends to a first file that exists and holds the magic. Closing accepts a zeroed writer. */
 CLC_CHECKED clc_status pack_writer_open(struct pack_writer *pack, const char *path);
 void pack_writer_close(struct pack_writer *pack);
-/* Adds files up to `count`, as far as they can be made. Once, and not where it reuses space. */
+/* Adds files up to `count`, as far as they can be made. Call it at most once. */
 void pack_spread(struct pack_writer *pack, unsigned count);
+/* Where it reuses space: stock_sweep() of all its files. */
+uint64_t pack_sweep(struct pack_writer *pack, uint64_t horizon);
 /* `chunk->hash` is given. The first is for bytes that another thread may have changed since. */
 CLC_CHECKED clc_status pack_put_chunk(struct pack_writer *pack, const void *data, size_t size,
                                       struct clc_chunk *chunk);

@@ -41,6 +41,7 @@ clc_status pack_writer_open(struct pack_writer *pack, const char *path)
 {
     /* It is held for less time than a thread takes to wake. */
     pack->lock = (pthread_mutex_t)PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
+    pack->writing = (pthread_rwlock_t)PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
     return add_file(pack, path);
 }
 
@@ -80,7 +81,7 @@ static bool already_stored(struct pack_writer *pack, struct clc_chunk *chunk)
 static uint64_t extend(struct pack_writer *pack, unsigned number, size_t size)
 {
     pack->size += size;
-    return (uint64_t)number << PACK_OFFSET_BITS | atomic_fetch_add(&pack->files[number].end, size);
+    return pack_location(number, atomic_fetch_add(&pack->files[number].end, size));
 }
 
 static clc_status write_at(struct pack_writer *pack, struct clc_bytes bytes, uint64_t location)
@@ -101,28 +102,49 @@ static clc_status write_at_end(struct pack_writer *pack, unsigned number, struct
     return clc_ok();
 }
 
-/* It writes under the lock, so that a sweep meets no space that is taken and not yet in stock. */
-static clc_status write_in_gap(struct pack_writer *pack, struct clc_bytes entry,
-                               const struct clc_chunk *children, size_t count,
-                               struct clc_chunk *chunk)
+/* Another file's gap will do too, so that several files take no more space than one. */
+static uint64_t take_space(struct pack_writer *pack, unsigned number, size_t size)
 {
-    clc_status status = clc_ok();
+    uint64_t location = 0;
+    pthread_mutex_lock(&pack->lock);
+    for (unsigned i = 0, count = pack->file_count; !location && i < count; i++)
+        location = stock_take_gap(&pack->stock, (number + i) % count, size);
+    pthread_mutex_unlock(&pack->lock);
+    pack->put += size;
+    return location ? location : extend(pack, number, size);
+}
+
+/* Of two threads that store the same bytes, the later leaves its space to the next sweep. */
+static clc_status write_in_gap(struct pack_writer *pack, unsigned number, struct clc_bytes bytes,
+                               const struct entry *entry, struct clc_chunk *chunk)
+{
     int cancel_state;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+    pthread_rwlock_rdlock(&pack->writing);
+    struct clc_chunk placed = {chunk->hash, take_space(pack, number, bytes.size)};
+    clc_status status = write_at(pack, bytes, placed.location);
     pthread_mutex_lock(&pack->lock);
-    if (stock_find(&pack->stock, chunk))
-        goto cleanup;
-    struct clc_chunk placed = {chunk->hash, stock_take_gap(&pack->stock, entry.size)};
-    if (!placed.location)
-        placed.location = extend(pack, 0, entry.size);
-    pack->put += entry.size;
-    CLC_TRY_CLEANUP(write_at(pack, entry, placed.location));
-    CLC_TRY_CLEANUP(stock_add(&pack->stock, &placed, entry.size, children, count));
-    *chunk = placed;
-cleanup:
+    if (!clc_failed(status) && !stock_find(&pack->stock, chunk)) {
+        status = stock_add(&pack->stock, &placed, bytes.size, entry->children, entry->child_count);
+        chunk->location = clc_failed(status) ? 0 : placed.location;
+    }
     pthread_mutex_unlock(&pack->lock);
+    pthread_rwlock_unlock(&pack->writing);
     pthread_setcancelstate(cancel_state, NULL);
     return status;
+}
+
+uint64_t pack_sweep(struct pack_writer *pack, uint64_t horizon)
+{
+    uint64_t ends[PACK_FILES] = {0};
+    pthread_rwlock_wrlock(&pack->writing);
+    for (unsigned i = 0; i < pack->file_count; i++)
+        ends[i] = pack->files[i].end;
+    pthread_mutex_lock(&pack->lock);
+    uint64_t kept = stock_sweep(&pack->stock, horizon, PACK_MAGIC_SIZE, ends);
+    pthread_mutex_unlock(&pack->lock);
+    pthread_rwlock_unlock(&pack->writing);
+    return kept;
 }
 
 /* Entries are found only by reference, so one that a crash leaves unwritten harms nothing. */
@@ -139,8 +161,9 @@ static clc_status append_in(struct pack_writer *pack, unsigned number, struct pa
         codec_pack(data, entry->size, room->scratch, room->entry + PACK_ENTRY_HEAD, &codec);
     wire_store32(room->entry, (uint32_t)stored << 8 | codec);
     struct clc_bytes whole = {room->entry, PACK_ENTRY_HEAD + stored};
-    return pack->reuses ? write_in_gap(pack, whole, entry->children, entry->child_count, chunk)
-                        : write_at_end(pack, number % pack->file_count, whole, chunk);
+    number %= pack->file_count;
+    return pack->reuses ? write_in_gap(pack, number, whole, entry, chunk)
+                        : write_at_end(pack, number, whole, chunk);
 }
 
 static clc_status append(struct pack_writer *pack, const struct entry *entry,

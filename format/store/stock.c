@@ -41,13 +41,14 @@ bool stock_find(struct stock *stock, struct clc_chunk *chunk)
     return entry;
 }
 
-uint64_t stock_take_gap(struct stock *stock, size_t size)
+uint64_t stock_take_gap(struct stock *stock, unsigned file, size_t size)
 {
-    struct clc_span *gaps = clc_spans(&stock->gaps);
-    size_t *next = &stock->next_gap[64 - __builtin_clzll(size)];
-    while (*next < clc_span_count(&stock->gaps) && gaps[*next].size < size)
+    struct clc_span *gaps = clc_spans(&stock->gaps[file].spans);
+    size_t count = clc_span_count(&stock->gaps[file].spans);
+    size_t *next = &stock->gaps[file].next[64 - __builtin_clzll(size)];
+    while (*next < count && gaps[*next].size < size)
         ++*next;
-    if (*next == clc_span_count(&stock->gaps))
+    if (*next == count)
         return 0;
     gaps[*next].size -= size;
     gaps[*next].offset += size;
@@ -118,32 +119,38 @@ static int by_location(const struct stock_entry *a, const struct stock_entry *b)
 static void add_gap(struct stock *stock, uint64_t start, uint64_t end)
 {
     if (start < end)
-        clc_buffer_append(&stock->gaps, &(struct clc_span){start, end - start},
-                          sizeof(struct clc_span));
+        clc_buffer_append(&stock->gaps[pack_file_of(start)].spans,
+                          &(struct clc_span){start, end - start}, sizeof(struct clc_span));
 }
 
-uint64_t stock_sweep(struct stock *stock, uint64_t horizon, uint64_t start, uint64_t end)
+uint64_t stock_sweep(struct stock *stock, uint64_t horizon, uint64_t start,
+                     const uint64_t ends[PACK_FILES])
 {
     struct stock_entry *entry, *next;
     HASH_SORT(stock->entries, by_location);
     HASH_ITER (hh, stock->entries, entry, next)
         if (entry->holds > 0 || entry->touched >= horizon)
             need(entry);
-    clc_buffer_clear(&stock->gaps);
-    memset(stock->next_gap, 0, sizeof stock->next_gap);
-    uint64_t kept = 0;
+    uint64_t kept = 0, starts[PACK_FILES];
+    for (unsigned file = 0; file < PACK_FILES; file++) {
+        clc_buffer_clear(&stock->gaps[file].spans);
+        memset(stock->gaps[file].next, 0, sizeof stock->gaps[file].next);
+        starts[file] = pack_location(file, start);
+    }
     HASH_ITER (hh, stock->entries, entry, next) {
         if (!entry->needed) {
             HASH_DEL(stock->entries, entry); // NOLINT(clang-analyzer-*): it is in the table
             free(entry);
             continue;
         }
-        add_gap(stock, start, entry->chunk.location);
-        start = entry->chunk.location + entry->size;
+        uint64_t *after_last = &starts[pack_file_of(entry->chunk.location)];
+        add_gap(stock, *after_last, entry->chunk.location);
+        *after_last = entry->chunk.location + entry->size;
         kept += entry->size;
         entry->needed = false;
     }
-    add_gap(stock, start, end);
+    for (unsigned file = 0; file < PACK_FILES; file++)
+        add_gap(stock, starts[file], pack_location(file, ends[file]));
     return kept;
 }
 
@@ -155,5 +162,6 @@ void stock_free(struct stock *stock)
         next = entry->hh.next;
         free(entry);
     }
-    clc_buffer_free(&stock->gaps);
+    for (unsigned file = 0; file < PACK_FILES; file++)
+        clc_buffer_free(&stock->gaps[file].spans);
 }

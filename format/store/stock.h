@@ -5,6 +5,7 @@
 
 #include "base/buffer.h"
 #include "format/store/content.h"
+#include "format/store/location.h"
 
 /* While one is open, no entry that has been stored or found since it began is swept. */
 struct clc_lease {
@@ -21,14 +22,16 @@ struct stock {
     struct stock_entry *entries;
     struct clc_lease *leases; /* oldest first */
     uint64_t clock;
-    struct clc_buffer gaps;              /* of struct clc_span */
-    size_t next_gap[STOCK_SIZE_CLASSES]; /* those before it are too small for that class */
+    struct stock_gaps {
+        struct clc_buffer spans;
+        size_t next[STOCK_SIZE_CLASSES]; /* those before it are too small for that class */
+    } gaps[PACK_FILES];
 };
 
 /* Sets its location, if it is there. */
 bool stock_find(struct stock *stock, struct clc_chunk *chunk);
-/* The location of a gap that is now taken, or 0. */
-uint64_t stock_take_gap(struct stock *stock, size_t size);
+/* The location of a gap in that file that is now taken, or 0. */
+uint64_t stock_take_gap(struct stock *stock, unsigned file, size_t size);
 /* `size` is what it takes in the pack. A node has children, which must be in stock. */
 CLC_CHECKED clc_status stock_add(struct stock *stock, const struct clc_chunk *chunk, size_t size,
                                  const struct clc_chunk *children, size_t child_count);
@@ -40,9 +43,10 @@ void stock_lease(struct stock *stock, struct clc_lease *lease);
 void stock_end_lease(struct stock *stock, struct clc_lease *lease);
 
 /* Call the first before looking for what is needed, and give the second what it returns. That one
- * returns how many bytes stay. */
+ * returns how many bytes stay. Each file's entries lie between `start` and its end. */
 uint64_t stock_begin_sweep(struct stock *stock);
-uint64_t stock_sweep(struct stock *stock, uint64_t horizon, uint64_t start, uint64_t end);
+uint64_t stock_sweep(struct stock *stock, uint64_t horizon, uint64_t start,
+                     const uint64_t ends[PACK_FILES]);
 void stock_free(struct stock *stock);
 
 #endif

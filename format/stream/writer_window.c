@@ -165,9 +165,9 @@ clc_status writer_drop_if_due(struct clc_writer *writer)
     clc_status status = catalog_open(&catalog, writer->capture, writer->number);
     if (!clc_failed(status) && !catalog.missed_slot &&
         !clc_failed(status = replace_records(writer, &catalog))) {
+        kept = pack_sweep(pack, horizon);
         pthread_mutex_lock(&pack->lock);
-        kept = stock_sweep(&pack->stock, horizon, PACK_MAGIC_SIZE, pack->size) +
-               sweep_texts(writer, horizon);
+        kept += sweep_texts(writer, horizon);
         pthread_mutex_unlock(&pack->lock);
     }
     catalog_close(&catalog);

@@ -3,6 +3,7 @@
 The programs time themselves once they are under way, up to a last wait, which returns only when
 all is saved. Each function is one round, and yields (label, value, target).
 """
+import concurrent.futures
 import os
 import pathlib
 import statistics
@@ -15,15 +16,21 @@ GPT2 = pathlib.Path(__file__).with_name("gpt2.py")
 
 
 def plain_write(bench, size):
-    """The microseconds that writing so many bytes to a growing file takes."""
-    piece, count = os.urandom(1 << 16), 4096
-    with open(bench.scratch / "plain", "wb", buffering=0) as file:
-        start = time.perf_counter()
-        for _ in range(count):
-            file.write(piece)
-        seconds = time.perf_counter() - start
-    os.remove(file.name)
-    return seconds * 1e6 * size / (count * len(piece))
+    """The microseconds that writing so many bytes takes, to a growing file for each core."""
+    piece, count = os.urandom(MIB), 32
+    cores = min(len(os.sched_getaffinity(0)), 16)
+
+    def fill(number):
+        with open(bench.scratch / f"plain-{number}", "wb", buffering=0) as file:
+            for _ in range(count):
+                file.write(piece)
+    start = time.perf_counter()
+    with concurrent.futures.ThreadPoolExecutor(cores) as pool:
+        list(pool.map(fill, range(cores)))
+    seconds = time.perf_counter() - start
+    for file in bench.scratch.glob("plain-*"):
+        file.unlink()
+    return seconds * 1e6 * size / (cores * count * len(piece))
 
 
 def both_apis(bench, name, count, targets, size=(), peer_count=0, table=0):
@@ -41,7 +48,7 @@ def both_apis(bench, name, count, targets, size=(), peer_count=0, table=0):
         yield f"{api}: added us", added, target
     stored = (ours.bytes - table) / (count + count // 10 + 2)
     yield "KiB a launch", stored / 1024, None
-    yield "us to write that to a file", plain_write(bench, stored), None
+    yield "us to write that on all cores", plain_write(bench, stored), None
     if bench.peer and peer_count:
         peer = microseconds(bench.under_peer(argv("steady", peer_count), "CaptureReplay")) - native
         yield "OpenCL: added us, the peer", peer, None

@@ -1,6 +1,6 @@
 /* A stream with a window stays small, and holds its last launches at every moment. */
 #include "format/stream/reader.h"
-#include "format/stream/writer.h"
+#include "format/stream/writer_state.h"
 #include "format/verify.h"
 #include "tests/unit/support.h"
 
@@ -11,6 +11,7 @@ enum {
     ALLOCATIONS = 5,
     MAX_SIZE = 3 * CLC_CHUNK_SIZE,
     LAUNCHES = 1500,
+    FILES = 4,
     KERNEL = 1
 };
 
@@ -114,12 +115,19 @@ static void the_last_launches_are_whole_at_every_moment(void **state)
     put(run, CLC_RECORD_WINDOW, &(struct clc_window){.launches = KEPT});
     put(run, CLC_RECORD_KERNEL, &(struct clc_kernel){KERNEL, .name = "k"});
     for (uint64_t id = 0; id < LAUNCHES; id++) {
+        if (id == LAUNCHES / 10)
+            pack_spread(&run->writer->pack, FILES);
+        /* As if other threads were storing. */
+        uint64_t desk = random_next(&run->seed) % FILES;
+        for (size_t i = 0; i < FILES; i++)
+            run->writer->pack.desks[i].is_taken = i != desk;
         launch(run, id);
         if (id % 37 == 36)
             check(*state, id + 1);
     }
     for (size_t i = 0; i < CLC_COUNT(run->logs); i++)
         assert_ok(clc_log_close(run->logs[i]));
+    assert_true(run->writer->pack.files[FILES - 1].end > PACK_MAGIC_SIZE);
     assert_ok(clc_writer_close(run->writer));
     check(*state, LAUNCHES);
     free(run);

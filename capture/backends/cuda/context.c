@@ -1,6 +1,7 @@
 /* Devices, contexts and streams. Each is learnt from the driver when it is first used. */
 #include "capture/backends/cuda/state.h"
 #include "capture/core/moments.h"
+#include "capture/core/save.h"
 #include "capture/launch/order/await.h"
 #include "capture/launch/order/pending.h"
 #include "capture/memory/ring.h"
@@ -29,6 +30,7 @@ struct context *cuda_space(void)
 {
     if (!space) {
         recorder_bound_size(DEFAULT_MAX_SIZE);
+        save_in_new_format();
         pthread_mutex_lock(&making);
         if (!space)
             space = context_new(sizeof(struct context), &cuda_backend, NULL);
