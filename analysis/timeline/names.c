@@ -1,12 +1,10 @@
 #include "analysis/timeline/names.h"
 
+#include "base/text/demangle.h"
+
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* Else libiberty declares a basename() that clashes with the C library's. */
-#define HAVE_DECL_BASENAME 1
-#include <libiberty/demangle.h>
 
 /* Keeps the last named component outside all brackets: "ns::gemm<float>" becomes "gemm", and
  * "solve()::{lambda()#1}::operator()" becomes "solve". */
@@ -56,7 +54,7 @@ static void drop_template_arguments(char *name)
 static char *demangle(const char *symbol, bool short_form, bool bare)
 {
     static const char type_name[] = "typeinfo name for ";
-    char *name = cplus_demangle_v3(symbol, DMGL_ANSI | (short_form || bare ? 0 : DMGL_PARAMS));
+    char *name = clc_demangle(symbol, !short_form && !bare);
     /* SYCL names a kernel by the symbol of its type's name. */
     if (name && strncmp(name, type_name, strlen(type_name)) == 0)
         memmove(name, name + strlen(type_name), strlen(name) - strlen(type_name) + 1);

@@ -3,6 +3,8 @@
 #include "format/store/content.h"
 
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 int initialize(int *argc, char ***argv) __asm__("LLVMFuzzerInitialize");
 int test_one_input(const uint8_t *data, size_t size) __asm__("LLVMFuzzerTestOneInput");
@@ -41,6 +43,20 @@ void fuzz_add_seed(struct clc_bytes seed)
     char name[32];
     (void)snprintf(name, sizeof(name), "seed-%u", count++);
     sample_store("corpus", name, seed);
+}
+
+void fuzz_add_seed_text(const char *seed)
+{
+    fuzz_add_seed((struct clc_bytes){(const uint8_t *)seed, strlen(seed)});
+}
+
+const char *fuzz_text(struct clc_bytes input)
+{
+    static char *text;
+    free(text);
+    text = strndup(input.size ? (const char *)input.data : "", input.size);
+    must(text ? clc_ok() : clc_no_memory());
+    return text;
 }
 
 void fuzz_add_seed_file(const char *capture, const char *name)

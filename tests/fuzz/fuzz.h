@@ -9,7 +9,10 @@ void fuzz_start(void);
 void fuzz_one(struct clc_bytes input);
 
 void fuzz_add_seed(struct clc_bytes seed);
+void fuzz_add_seed_text(const char *seed);
 void fuzz_add_seed_file(const char *capture, const char *name);
+/* The input up to its first NUL, with no byte to spare. It lasts until the next input. */
+const char *fuzz_text(struct clc_bytes input);
 /* Replaces a file of a capture, and reads the whole capture. */
 void fuzz_read_with(const char *capture, const char *name, struct clc_bytes data);
 

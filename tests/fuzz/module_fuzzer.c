@@ -10,7 +10,7 @@ void fuzz_start(void)
     struct cubin cubin = cubin_with("counter", GLOBAL_SECTION);
     fuzz_add_seed((struct clc_bytes){(const uint8_t *)&cubin, sizeof cubin});
     for (size_t i = 0; i < CLC_COUNT(texts); i++)
-        fuzz_add_seed((struct clc_bytes){(const uint8_t *)texts[i], strlen(texts[i])});
+        fuzz_add_seed_text(texts[i]);
     for (enum clc_cuda_packing packing = 0; packing <= CLC_CUDA_ZSTD; packing++) {
         struct clc_buffer fatbin = {0};
         add_code(&fatbin, CLC_CUDA_CUBIN, 90, packing, &cubin, sizeof cubin);

@@ -2,7 +2,7 @@
 # usage: tests/fuzz/run.sh quick|SECONDS [TARGET...]
 # Builds the libFuzzer targets with clang in build-fuzz/, and runs each for SECONDS. `quick` runs
 # a fixed number of inputs from a fixed seed. An input that fails is kept in build-fuzz/.
-# Targets (default: all): record index pack manifest selector module
+# A target is the NAME of a tests/fuzz/NAME_fuzzer.c; the default is all.
 set -euo pipefail
 
 root=$(cd "$(dirname "$0")/../.." && pwd)
@@ -13,7 +13,10 @@ quick) limit=(-runs=500 -seed=1) level=-O0 ;;
 *) sed -n '2,5s/^# //p' "$0" >&2 && exit 2 ;;
 esac
 shift
-[ $# -gt 0 ] || set -- record index pack manifest selector module
+if [ $# -eq 0 ]; then
+    mapfile -t all < <(basename -s _fuzzer.c "$root"/tests/fuzz/*_fuzzer.c)
+    set -- "${all[@]}"
+fi
 
 mkdir -p "$build"
 {

@@ -3,24 +3,20 @@
 #include "tests/fuzz/fuzz.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 void fuzz_start(void)
 {
-    static const char seed[] = "4,10-20, 100-,gemm*,[a-h]e?m#3,k#1-2";
-    fuzz_add_seed((struct clc_bytes){(const uint8_t *)seed, strlen(seed)});
+    fuzz_add_seed_text("4,10-20, 100-,gemm*,[a-h]e?m#3,k#1-2");
 }
 
 void fuzz_one(struct clc_bytes input)
 {
-    char *text = strndup((const char *)input.data, input.size);
     struct clc_selector *selector;
-    if (text && !clc_failed(clc_selector_parse(text, &selector))) {
+    if (!clc_failed(clc_selector_parse(fuzz_text(input), &selector))) {
         for (uint64_t id = 0, next; id < 24; id++)
             if (clc_selector_matches(selector, id, "gemm", id / 2) &&
                 !(clc_selector_next(selector, id, &next) && next == id))
                 abort();
         clc_selector_free(selector);
     }
-    free(text);
 }

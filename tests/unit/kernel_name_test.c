@@ -1,7 +1,10 @@
 #include "base/selector.h"
+#include "base/text/demangle.h"
 #include "base/text/kernel_name.h"
 #include "tests/unit/support.h"
 
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static void long_names_keep_what_tells_them_apart(void **state)
@@ -68,10 +71,30 @@ static void a_selection_takes_any_form_of_a_name(void **state)
     }
 }
 
+/* Each parameter is a template of two of the one before, so its text is twice as long. */
+static char *demangle_doubling(int parameters)
+{
+    static const char digits[] = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ";
+    char symbol[512] = "_Z1f1AIiiE";
+    for (int i = 0; i < parameters; i++)
+        sprintf(symbol + strlen(symbol), "S_IS%c_S%c_E", digits[i], digits[i]);
+    return clc_demangle(symbol, true);
+}
+
+static void a_symbol_that_stands_for_a_terabyte_stays_mangled(void **state)
+{
+    (void)state;
+    char *name = demangle_doubling(1);
+    assert_string_equal(name, "f(A<int, int>, A<A<int, int>, A<int, int> >)");
+    free(name);
+    assert_null(demangle_doubling(36));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(long_names_keep_what_tells_them_apart),
                                        cmocka_unit_test(any_name_fits),
-                                       cmocka_unit_test(a_selection_takes_any_form_of_a_name)};
+                                       cmocka_unit_test(a_selection_takes_any_form_of_a_name),
+ cmocka_unit_test(a_symbol_that_stands_for_a_terabyte_stays_mangled)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

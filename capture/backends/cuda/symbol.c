@@ -1,14 +1,11 @@
 #include "capture/backends/cuda/symbol.h"
 
 #include "base/source/signature.h"
+#include "base/text/demangle.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* Else libiberty declares a basename() that clashes with the C library's. */
-#define HAVE_DECL_BASENAME 1
-#include <libiberty/demangle.h>
 
 enum {
     QUALIFIER_CONST = 1 /* CL_KERNEL_ARG_TYPE_CONST */
@@ -52,7 +49,7 @@ static const struct number {
 
 char *symbol_readable(const char *symbol)
 {
-    return cplus_demangle_v3(symbol, DMGL_ANSI);
+    return clc_demangle(symbol, false);
 }
 
 static bool take_ending(char *text, const char *ending)
@@ -123,7 +120,7 @@ static void read_type(char *written, size_t size, struct clc_arena *arena,
 void symbol_types(const char *symbol, const struct clc_span *places, size_t count,
                   struct clc_arena *arena, struct clc_kernel_parameter *parameters)
 {
-    char *text = cplus_demangle_v3(symbol, DMGL_ANSI | DMGL_PARAMS);
+    char *text = clc_demangle(symbol, true);
     char *at = text ? strrchr(text, ')') : NULL;
     size_t left = count;
     bool whole = false;
