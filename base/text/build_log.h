@@ -4,7 +4,10 @@
 
 #include "base/status.h"
 
-/* Fails with `what` and the first line that names an error, or else the first that is not empty. */
+/* The first line that names an error, or else the first that says anything. It lasts as a status
+ * message does. */
+const char *clc_build_log_error(const char *log);
+/* Fails with `what` and that line. */
 CLC_CHECKED clc_status clc_build_log_failure(const char *log, const char *what);
 
 #endif

@@ -1,5 +1,5 @@
 #include "tools/clinspect/clinspect.h"
-#include "tools/clinspect/summary/summary.h"
+#include "tools/clinspect/summary/print.h"
 
 #include <assert.h>
 
@@ -15,7 +15,7 @@ void clc_add_subcommand(const struct clc_tool *subcommand)
 static clc_status summarize(struct clc_capture *capture, const void *values)
 {
     const struct clc_listing_options *options = values;
-    struct summary summary = {.capture = capture};
+    struct capture_summary summary = {.capture = capture};
     clc_status status = summary_gather(&summary, &options->selection);
     if (!clc_failed(status) && !summary.damage)
         summary_find_nans(&summary, &options->selection);

@@ -1,19 +1,20 @@
 /* clinspect trim: a capture of some launches, with only what they need. */
-#include "analysis/diff/lineup.h"
-#include "analysis/share/copy.h"
+#include "analysis/trim/results_file.h"
+#include "analysis/trim/trim.h"
 #include "analysis/share/likeness.h"
 #include "analysis/timeline/program.h"
-#include "base/dictionary.h"
 #include "base/text/human.h"
 #include "base/text/json.h"
-#include "base/text/progress.h"
+#include "format/members.h"
 #include "base/text/terminal.h"
 #include "tools/clinspect/clinspect.h"
-#include "tools/clinspect/trim_results.h"
+#include "tools/common/output.h"
 #include "tools/common/sharing.h"
 
 #include <inttypes.h>
-#include <string.h>
+#include <stdlib.h>
+
+#define MOST_CHANGES 8
 
 struct trim_options {
     struct clc_selection selection;
@@ -24,130 +25,34 @@ struct trim_options {
 struct trim {
     struct clc_output output;
     struct clc_capture *capture;
-    const struct clc_selection *selection;
     struct clc_copy_plan plan;
     struct clc_copy_report report;
-    unsigned next_process;
-    struct clc_reader *reader;
-    struct clc_copier *copier;
-    struct clc_launch_view earlier;
-    struct clc_dictionary namesakes; /* of uint64_t: the launches of each kernel */
-    uint64_t state_from, state_to;   /* the ids that were searched for launches that left state */
-    uint64_t kept, unreplayable;
-    char reason[256]; /* why the first of those cannot be replayed */
+    struct clc_trimmed result;
 };
 
-/* A launch that uses program-scope variables or a pipe replays only after those that filled them.
- */
-static clc_status keep_state(struct trim *trim, const struct clc_launch *launch)
+/* The lines that committing the output would take from results.txt, and those that it would add. */
+static void print_changes(const struct clc_output *golden, const char *path)
 {
-    uint64_t id = launch->state_since;
-    if (id >= trim->state_from && id < trim->state_to)
-        id = trim->state_to;
-    else
-        trim->state_from = id;
-    for (; clc_reader_next_id(trim->reader, CLC_RECORD_LAUNCH, id, &id) && id < launch->id; id++) {
-        CLC_TRY(clc_launch_load(trim->reader, id, &trim->earlier));
-        if (trim->earlier.launch.stateful)
-            CLC_TRY(clc_copy_launch(trim->copier, &trim->earlier, NULL));
+    struct clc_dictionary lines = {.value_size = sizeof(int64_t)};
+    uint64_t changes[2] = {0}, shown[2][2] = {0};
+    clc_golden_count_results(path, -1, &lines);
+    bool is_new = lines.count == 0;
+    clc_golden_count_results(golden->temporary, 1, &lines);
+    for (size_t i = 0; !is_new && i < lines.count; i++) {
+        const int64_t *count = clc_dictionary_at(&lines, i);
+        const char *line = clc_dictionary_key(count);
+        /* Many launches must not crowd out what the app got back. */
+        bool of_app = clc_golden_result_is_apps(line);
+        changes[*count > 0] += (uint64_t)llabs(*count);
+        if (*count && shown[of_app][*count > 0]++ < MOST_CHANGES)
+            clc_print_note("%c %s", *count > 0 ? '+' : '-', line);
     }
-    trim->state_to = launch->id;
-    return clc_ok();
-}
-
-static clc_status end_process(struct trim *trim)
-{
-    struct clc_copier *copier = trim->copier;
-    if (copier)
-        CLC_TRY(clc_copy_results(copier));
-    trim->copier = NULL;
-    trim->state_from = trim->state_to = 0;
-    clc_dictionary_free(&trim->namesakes);
-    return clc_copier_close(copier);
-}
-
-static bool selects_all(const struct clc_selection *selection)
-{
-    return !selection->kernel && !selection->range && !selection->distinct &&
-           selection->shard_count <= 1;
-}
-
-static clc_status count_namesakes(struct trim *trim)
-{
-    for (uint64_t id = 0; clc_reader_next_id(trim->reader, CLC_RECORD_LAUNCH, id, &id); id++) {
-        if (clc_failed(clc_launch_load_brief(trim->reader, id, &trim->earlier)))
-            continue;
-        const char *name = trim->earlier.kernel.name;
-        uint64_t *count = clc_dictionary_add(&trim->namesakes, name, strlen(name));
-        if (!count)
-            return clc_no_memory();
-        ++*count;
-    }
-    return clc_ok();
-}
-
-static clc_status start_process(struct trim *trim, unsigned number)
-{
-    CLC_TRY(end_process(trim));
-    CLC_TRY(clc_capture_process(trim->capture, number, &trim->reader));
-    bool whole = !is_excerpt(trim->reader);
-    if (clc_stream_is_cut(clc_reader_info(trim->reader)) &&
-        strcmp(trim->plan.derived, "golden") == 0)
-        return clc_fail(CLC_INVALID, "a golden stands for a whole run, and --keep-last has dropped "
-                                     "some of this one; trim it without --golden");
-    trim->plan.all_launches = selects_all(trim->selection) && whole;
-    trim->next_process = number + 1;
-    if (whole)
-        CLC_TRY(count_namesakes(trim));
-    return clc_copier_open(trim->reader, trim->output.temporary, &trim->plan, &trim->copier);
-}
-
-/* A copy has what every process got back, even one with no launch in it. */
-static clc_status pass_processes(struct trim *trim, unsigned end)
-{
-    while (!trim->selection->one_process && trim->next_process < end)
-        CLC_TRY(start_process(trim, trim->next_process));
-    return end_process(trim);
-}
-
-static clc_status keep(struct trim *trim, struct clc_walk *walk)
-{
-    struct clc_launch_view *view = &walk->view;
-    if (walk->reader != trim->reader) {
-        CLC_TRY(pass_processes(trim, walk->process));
-        CLC_TRY(start_process(trim, walk->process));
-    }
-    CLC_TRY(clc_launch_load(walk->reader, walk->id, view));
-    struct clc_prospect prospect = clc_launch_prospect(walk->reader, view);
-    if ((prospect.reason || prospect.recomputed) && trim->unreplayable++ == 0)
-        snprintf(trim->reason, sizeof trim->reason, "launch %" PRIu64 ": %s", walk->id,
-                 prospect.reason ? prospect.reason
-                                 : "the capture saved only uploads; 'clreplay -o' on it saves a "
-                                   "launch with its inputs");
-    if (view->launch.stateful)
-        CLC_TRY(keep_state(trim, &view->launch));
-    const uint64_t *namesakes =
-        clc_dictionary_find(&trim->namesakes, view->kernel.name, strlen(view->kernel.name));
-    if (namesakes)
-        view->launch.namesakes = *namesakes;
-    trim->kept++;
-    return clc_copy_launch(trim->copier, view, NULL);
-}
-
-static clc_status keep_all(struct trim *trim)
-{
-    struct clc_walk walk = {.capture = trim->capture, .selection = trim->selection};
-    struct clc_progress progress = {.what = "Trimming", .unit = "launches"};
-    clc_status status = clc_ok();
-    while (!clc_failed(status) && clc_walk_next(&walk)) {
-        status = keep(trim, &walk);
-        clc_progress_add(&progress, 1);
-    }
-    clc_progress_end(&progress);
-    char message[1024];
-    snprintf(message, sizeof message, "%s", status.message);
-    clc_status walked = clc_walk_end(&walk);
-    return clc_failed(status) ? clc_fail(status.code, "%s", message) : walked;
+    if (changes[0] || changes[1])
+        clc_print_note("%s/" CLC_RESULTS_FILE " loses %" PRIu64 " lines and gains %" PRIu64, path,
+                       changes[0], changes[1]);
+    else if (!is_new)
+        clc_print_note("no result moved: programs, arguments, inputs or the device changed");
+    clc_dictionary_free(&lines);
 }
 
 static void print_result(const struct trim *trim, const struct trim_options *options, bool changed)
@@ -159,17 +64,17 @@ static void print_result(const struct trim *trim, const struct trim_options *opt
     if (trim->report.binaries > trim->report.modules && options->golden && changed)
         clc_print_warning("a golden of a binary has no types, and fits one device. %s",
                           cached_binary_advice);
-    if (trim->unreplayable && changed)
+    if (trim->result.unreplayable && changed)
         clc_print_warning("%s cannot be replayed; %s",
-                          clc_human_plural(trim->unreplayable, "launch", "launches").text,
-                          trim->reason);
+                          clc_human_plural(trim->result.unreplayable, "launch", "launches").text,
+                          trim->result.reason);
     if (!options->json)
         return;
     struct clc_json json = {.out = stdout};
     clc_json_begin_object(&json, NULL);
     clc_json_string(&json, "path", options->output);
-    clc_json_unsigned(&json, "launches", trim->kept);
-    clc_json_unsigned(&json, "replayable", trim->kept - trim->unreplayable);
+    clc_json_unsigned(&json, "launches", trim->result.kept);
+    clc_json_unsigned(&json, "replayable", trim->result.kept - trim->result.unreplayable);
     clc_json_bool(&json, "changed", changed);
     clc_json_unsigned(&json, "unwritten_bytes", trim->report.junk_bytes);
     clc_json_unsigned(&json, "may_read_unwritten", trim->report.junk_readers);
@@ -178,22 +83,15 @@ static void print_result(const struct trim *trim, const struct trim_options *opt
 
 static clc_status write_copy(struct trim *trim, const struct trim_options *options)
 {
-    CLC_TRY(clc_require_terms(trim->capture, trim->selection));
-    if (options->golden && clc_capture_missed_process(trim->capture))
-        return clc_fail(CLC_INVALID, "a process is missing from the capture; record it again");
+    CLC_TRY(clc_require_terms(trim->capture, &options->selection));
     CLC_TRY((options->update ? clc_output_capture : clc_output_new_directory)(&trim->output,
                                                                               options->output));
-    CLC_TRY(clc_copy_create(trim->output.temporary, trim->capture, &trim->plan));
-    CLC_TRY(keep_all(trim));
-    CLC_TRY(pass_processes(trim, clc_capture_process_count(trim->capture)));
-    CLC_TRY(clc_capture_finish(trim->output.temporary, NULL));
-    if (options->golden)
-        CLC_TRY(results_write(&trim->output));
+    CLC_TRY(clc_trim(trim->capture, &options->selection, &trim->plan, trim->output.temporary, &trim->result));
     bool changed = !clc_output_unchanged(&trim->output);
     if (changed && options->golden && options->update)
         changed = !clc_golden_adds_nothing(options->output, trim->output.temporary);
     if (changed && options->golden)
-        results_print_changes(&trim->output, options->output);
+        print_changes(&trim->output, options->output);
     if (changed)
         CLC_TRY(clc_output_commit(&trim->output));
     print_result(trim, options, changed);
@@ -209,16 +107,11 @@ static clc_status run_trim(struct clc_invocation *invocation)
         return clc_fail(CLC_INVALID,
                         "a golden has no marks of its run, so it cannot be --verbatim");
     options->selection.saved_only = options->selection.distinct;
-    struct trim trim = {.selection = &options->selection,
-                        .namesakes.value_size = sizeof(uint64_t),
-                        .plan = {options->golden ? "golden" : "trim", .verbatim = options->verbatim,
+    struct trim trim = {                        .plan = {options->golden ? "golden" : "trim", .verbatim = options->verbatim,
                                  .keep_times = options->golden && options->keep_times,
                                  .report = &trim.report}};
     CLC_TRY(clc_capture_open(invocation->operands[0], &trim.capture));
     clc_status status = write_copy(&trim, options);
-    clc_ignore(clc_copier_close(trim.copier));
-    clc_dictionary_free(&trim.namesakes);
-    clc_launch_free(&trim.earlier);
     clc_output_close(&trim.output);
     clc_capture_close(trim.capture);
     return status;

@@ -8,7 +8,7 @@
 /* About half a second's work. */
 #define BUDGET ((uint64_t)1 << 30)
 
-static const char *describe(struct summary *summary, const struct clc_nans *nans)
+static const char *describe(struct capture_summary *summary, const struct clc_nans *nans)
 {
     struct shown_origin shown = {0};
     const char *text = NULL;
@@ -27,7 +27,7 @@ static const char *describe(struct summary *summary, const struct clc_nans *nans
     return text;
 }
 
-static const char *as_json(struct summary *summary, const struct clc_nans *nans)
+static const char *as_json(struct capture_summary *summary, const struct clc_nans *nans)
 {
     char *text = NULL;
     size_t size = 0;
@@ -46,7 +46,7 @@ static const char *as_json(struct summary *summary, const struct clc_nans *nans)
     return kept;
 }
 
-void summary_find_nans(struct summary *summary, const struct clc_selection *selection)
+void summary_find_nans(struct capture_summary *summary, const struct clc_selection *selection)
 {
     struct clc_nans nans = {.capture = summary->capture, .budget = BUDGET};
     if (summary->saved && !clc_failed(clc_nans_find(&nans, selection))) {

@@ -3,7 +3,7 @@
 #define CLC_TOOLS_CLINSPECT_NANS_NANS_H
 
 #include "analysis/nans/nans.h"
-#include "tools/clinspect/summary/summary.h"
+#include "tools/clinspect/summary/print.h"
 
 /* An origin with its launch loaded. Zero-initialise it; it may be loaded again and again. */
 struct shown_origin {

@@ -1,7 +1,7 @@
 /* `clinspect stats`: time by kernel, function, copy direction, marker and call path. */
 #include "base/text/human.h"
 #include "tools/clinspect/clinspect.h"
-#include "tools/clinspect/stats/stats.h"
+#include "tools/clinspect/stats/print.h"
 
 enum {
     USUAL_TOP = 15

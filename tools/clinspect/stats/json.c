@@ -1,4 +1,4 @@
-#include "tools/clinspect/stats/stats.h"
+#include "tools/clinspect/stats/print.h"
 
 static void write_table(const struct stats *stats, enum stats_table which, uint64_t top,
                         struct clc_json *json)

@@ -1,7 +1,7 @@
 #include "base/text/escape.h"
 #include "base/text/human.h"
 #include "base/text/kernel_name.h"
-#include "tools/clinspect/stats/stats.h"
+#include "tools/clinspect/stats/print.h"
 #include "tools/common/table.h"
 
 #include <inttypes.h>

@@ -1,11 +1,11 @@
 #include "analysis/share/private.h"
 #include "base/text/terminal.h"
-#include "tools/clinspect/summary/summary.h"
+#include "tools/clinspect/summary/print.h"
 #include "tools/common/long_run.h"
 
 #include <string.h>
 
-static const char *shown(struct summary *summary, const struct process_summary *process,
+static const char *shown(struct capture_summary *summary, const struct process_summary *process,
                          const char *text)
 {
     return summary->for_sharing && text
@@ -13,7 +13,7 @@ static const char *shown(struct summary *summary, const struct process_summary *
                : text;
 }
 
-static void write_command(const struct summary *summary, struct clc_json *json, const char **words,
+static void write_command(const struct capture_summary *summary, struct clc_json *json, const char **words,
                           size_t count)
 {
     if (summary->for_sharing && count)
@@ -22,7 +22,7 @@ static void write_command(const struct summary *summary, struct clc_json *json, 
         clc_json_strings(json, "command", words, count);
 }
 
-static void write_keys(struct summary *summary, struct clc_json *json, const char *key,
+static void write_keys(struct capture_summary *summary, struct clc_json *json, const char *key,
                        const struct clc_dictionary *texts)
 {
     clc_json_begin_array(json, key);
@@ -58,7 +58,7 @@ static void write_in_progress(struct clc_json *json, const struct process_summar
     clc_json_end_object(json);
 }
 
-static void write_failed_build(struct summary *summary, struct clc_json *json,
+static void write_failed_build(struct capture_summary *summary, struct clc_json *json,
                                const struct process_summary *process)
 {
     if (process->failed_builds == 0) {
@@ -72,7 +72,7 @@ static void write_failed_build(struct summary *summary, struct clc_json *json,
     clc_json_end_object(json);
 }
 
-static void write_process(struct summary *summary, struct clc_json *json,
+static void write_process(struct capture_summary *summary, struct clc_json *json,
                           const struct process_summary *process)
 {
     const struct clc_stream_info *info = &process->info;
@@ -134,7 +134,7 @@ static void write_fault(struct clc_json *json, const struct process_summary *pro
     clc_buffer_free(&text);
 }
 
-static void write_kernel(struct summary *summary, struct clc_json *json, const struct total *kernel)
+static void write_kernel(struct capture_summary *summary, struct clc_json *json, const struct total *kernel)
 {
     clc_json_begin_object(json, NULL);
     clc_json_string(json, "name", names_readable(&summary->names, total_name(kernel)));
@@ -144,7 +144,7 @@ static void write_kernel(struct summary *summary, struct clc_json *json, const s
     clc_json_end_object(json);
 }
 
-void summary_write_json(struct summary *summary, struct clc_json *json)
+void summary_write_json(struct capture_summary *summary, struct clc_json *json)
 {
     const struct clc_run *run = clc_capture_run(summary->capture);
     write_fault(json, summary->faulty);
@@ -165,7 +165,7 @@ void summary_write_json(struct summary *summary, struct clc_json *json)
     clc_json_end_array(json);
 }
 
-clc_status summary_print_json(struct summary *summary)
+clc_status summary_print_json(struct capture_summary *summary)
 {
     struct clc_json json = {.out = stdout};
     clc_json_begin_object(&json, NULL);

@@ -1,7 +1,7 @@
 #include "analysis/timeline/program.h"
 #include "base/text/escape.h"
 #include "base/text/kernel_name.h"
-#include "tools/clinspect/summary/summary.h"
+#include "tools/clinspect/summary/print.h"
 #include "tools/common/long_run.h"
 #include "tools/common/table.h"
 
@@ -29,6 +29,15 @@ CLC_PRINTF(2, 3) static void print_fact(const char *label, const char *format, .
     free(text);
 }
 
+void process_command(struct clc_buffer *out, const char *program, struct clc_capture *capture,
+                     const char *path, unsigned process)
+{
+    clc_buffer_printf(out, "%s ", program);
+    clc_escape(out, CLC_ESCAPE_SHELL, path);
+    if (clc_capture_process_count(capture) > 1)
+        clc_buffer_printf(out, " --process %u", process);
+}
+
 static void append_command(struct clc_buffer *out, const char *const *words, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
@@ -37,7 +46,7 @@ static void append_command(struct clc_buffer *out, const char *const *words, siz
     }
 }
 
-static void print_faults(const struct summary *summary)
+static void print_faults(const struct capture_summary *summary)
 {
     for (size_t i = 0; i < summary->process_count; i++) {
         const struct process_summary *process = &summary->processes[i];
@@ -52,12 +61,12 @@ static void print_faults(const struct summary *summary)
     }
 }
 
-static bool has_digests(const struct summary *summary)
+static bool has_digests(const struct capture_summary *summary)
 {
     return summary->processes[0].info.process->memory_mode == CLC_MEMORY_DIGESTS;
 }
 
-static void print_overview(const struct summary *summary)
+static void print_overview(const struct capture_summary *summary)
 {
     const struct clc_run *run = clc_capture_run(summary->capture);
     struct clc_buffer command = {0};
@@ -80,7 +89,7 @@ static void print_overview(const struct summary *summary)
                complete ? "complete" : "incomplete");
 }
 
-static void print_trouble(struct summary *summary, const struct process_summary *process)
+static void print_trouble(struct capture_summary *summary, const struct process_summary *process)
 {
     char who[32] = "";
     if (clc_capture_process_count(summary->capture) > 1)
@@ -124,7 +133,7 @@ static void print_trouble(struct summary *summary, const struct process_summary 
     }
 }
 
-static void print_notes(struct summary *summary)
+static void print_notes(struct capture_summary *summary)
 {
     for (size_t i = 0; i < summary->process_count; i++)
         print_trouble(summary, &summary->processes[i]);
@@ -146,7 +155,7 @@ static void print_notes(struct summary *summary)
     }
 }
 
-static clc_status print_processes(const struct summary *summary)
+static clc_status print_processes(const struct capture_summary *summary)
 {
     bool ranks = false;
     for (size_t i = 0; i < summary->process_count; i++)
@@ -177,7 +186,7 @@ static clc_status print_processes(const struct summary *summary)
     return clc_ok();
 }
 
-static clc_status print_kernels(struct summary *summary)
+static clc_status print_kernels(struct capture_summary *summary)
 {
     const struct clc_column columns[] = {
         {.title = "Kernel"},      {"Launches", true, false},
@@ -217,7 +226,7 @@ static void suggest(struct clc_table *table, struct clc_buffer *command, const c
 }
 
 /* A launch that was running when its process died matters more than a slow one. */
-static struct launch_choice choose_launch(const struct summary *summary, bool *died)
+static struct launch_choice choose_launch(const struct capture_summary *summary, bool *died)
 {
     for (size_t i = 0; i < summary->process_count; i++) {
         const struct process_summary *process = &summary->processes[i];
@@ -243,7 +252,7 @@ static void launch_command(struct clc_buffer *out, const char *program, struct c
     clc_buffer_printf(out, " --kernel %" PRIu64, launch);
 }
 
-static void suggest_for_launch(struct clc_table *table, const struct summary *summary)
+static void suggest_for_launch(struct clc_table *table, const struct capture_summary *summary)
 {
     const struct clc_run *run = clc_capture_run(summary->capture);
     struct clc_buffer command = {0};
@@ -264,7 +273,7 @@ static void suggest_for_launch(struct clc_table *table, const struct summary *su
     }
 }
 
-static void suggest_for_fault(struct clc_table *table, const struct summary *summary)
+static void suggest_for_fault(struct clc_table *table, const struct capture_summary *summary)
 {
     const struct process_summary *process = summary->faulty;
     const struct clc_suspect *suspect = process->fault.suspects;
@@ -295,7 +304,7 @@ static void suggest_for_fault(struct clc_table *table, const struct summary *sum
     }
 }
 
-static clc_status print_next_steps(const struct summary *summary)
+static clc_status print_next_steps(const struct capture_summary *summary)
 {
     static const struct clc_column columns[] = {{0}, {0}};
     struct clc_table table = CLC_TABLE(columns, 2);
@@ -318,7 +327,7 @@ static clc_status print_next_steps(const struct summary *summary)
     return clc_table_end(&table);
 }
 
-clc_status summary_print(struct summary *summary)
+clc_status summary_print(struct capture_summary *summary)
 {
     print_faults(summary);
     print_overview(summary);

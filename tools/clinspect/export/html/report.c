@@ -1,8 +1,8 @@
 /* A capture as one HTML file that works offline. */
 #include "tools/clinspect/export/html/report.h"
 
-#include "tools/clinspect/stats/stats.h"
-#include "tools/clinspect/summary/summary.h"
+#include "tools/clinspect/stats/print.h"
+#include "tools/clinspect/summary/print.h"
 
 enum {
     MOST_ROWS = 5000
@@ -33,7 +33,7 @@ static void choose(struct clc_buffer *first, uint64_t process, uint64_t id)
 static clc_status write_summary(struct clc_json *json, const struct clc_export *request,
                                 struct clc_buffer *first)
 {
-    struct summary summary = {.capture = request->capture, .for_sharing = true};
+    struct capture_summary summary = {.capture = request->capture, .for_sharing = true};
     const struct event_filter *filter = &request->filter;
     clc_status status;
     CLC_TRY_CLEANUP(summary_gather(&summary, &request->selection));

@@ -1,4 +1,4 @@
-#include "tools/clinspect/trim_results.h"
+#include "analysis/trim/results_file.h"
 
 #include "analysis/clang/types.h"
 #include "analysis/compare/pool.h"
@@ -8,7 +8,6 @@
 #include "base/file.h"
 #include "base/text/escape.h"
 #include "base/text/kernel_name.h"
-#include "base/text/terminal.h"
 #include "format/capture.h"
 #include "format/members.h"
 
@@ -20,7 +19,6 @@
 #include <string.h>
 #include <sys/param.h>
 
-#define MOST_CHANGES 8
 #define READ_BACK "read-back"
 #define ENDING "ending: "
 
@@ -205,16 +203,16 @@ static clc_status write_process(struct listing *listing)
     return clc_ok();
 }
 
-clc_status results_write(const struct clc_output *golden)
+clc_status clc_golden_write_results(const char *golden)
 {
     char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/" CLC_RESULTS_FILE, golden->temporary);
+    snprintf(path, sizeof path, "%s/" CLC_RESULTS_FILE, golden);
     struct listing listing = {.out = fopen(path, "we")};
     if (!listing.out)
         return clc_fail_errno("cannot write " CLC_RESULTS_FILE);
     struct clc_capture *capture = NULL;
     clc_status status;
-    CLC_TRY_CLEANUP(clc_capture_open(golden->temporary, &capture));
+    CLC_TRY_CLEANUP(clc_capture_open(golden, &capture));
     fputs(CLC_RESULTS_HEADING ": what each launch wrote, then what the app got back\n",
           listing.out);
     for (unsigned i = 0; i < clc_capture_process_count(capture); i++) {
@@ -239,8 +237,7 @@ cleanup:
     return status;
 }
 
-/* Adds `step` to the count of each line of a golden's file. A file that is missing has none. */
-static void count_lines(const char *golden, int step, struct clc_dictionary *lines)
+void clc_golden_count_results(const char *golden, int step, struct clc_dictionary *lines)
 {
     char path[PATH_MAX];
     struct clc_buffer text = {0};
@@ -256,27 +253,8 @@ static void count_lines(const char *golden, int step, struct clc_dictionary *lin
     clc_buffer_free(&text);
 }
 
-void results_print_changes(const struct clc_output *golden, const char *path)
+bool clc_golden_result_is_apps(const char *line)
 {
-    struct clc_dictionary lines = {.value_size = sizeof(int64_t)};
-    uint64_t changes[2] = {0}, shown[2][2] = {0};
-    count_lines(path, -1, &lines);
-    bool is_new = lines.count == 0;
-    count_lines(golden->temporary, 1, &lines);
-    for (size_t i = 0; !is_new && i < lines.count; i++) {
-        const int64_t *count = clc_dictionary_at(&lines, i);
-        const char *line = clc_dictionary_key(count);
-        /* Many launches must not crowd out what the app got back. */
-        bool of_app = strncmp(line, READ_BACK, strlen(READ_BACK)) == 0 ||
-                      strncmp(line, ENDING, strlen(ENDING)) == 0;
-        changes[*count > 0] += (uint64_t)llabs(*count);
-        if (*count && shown[of_app][*count > 0]++ < MOST_CHANGES)
-            clc_print_note("%c %s", *count > 0 ? '+' : '-', line);
-    }
-    if (changes[0] || changes[1])
-        clc_print_note("%s/" CLC_RESULTS_FILE " loses %" PRIu64 " lines and gains %" PRIu64, path,
-                       changes[0], changes[1]);
-    else if (!is_new)
-        clc_print_note("no result moved: programs, arguments, inputs or the device changed");
-    clc_dictionary_free(&lines);
+    return strncmp(line, READ_BACK, strlen(READ_BACK)) == 0 ||
+           strncmp(line, ENDING, strlen(ENDING)) == 0;
 }

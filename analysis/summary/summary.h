@@ -1,12 +1,12 @@
-/* What a capture holds, in brief, for `clinspect CAPTURE` and the report.
+/* What a capture holds, in brief. One thread at a time, as for the capture.
  * Start with `{.capture = capture}`. The summary owns its memory, but not the capture. */
-#ifndef CLC_TOOLS_CLINSPECT_SUMMARY_SUMMARY_H
-#define CLC_TOOLS_CLINSPECT_SUMMARY_SUMMARY_H
+#ifndef CLC_ANALYSIS_SUMMARY_SUMMARY_H
+#define CLC_ANALYSIS_SUMMARY_SUMMARY_H
 
 #include "analysis/timeline/names.h"
 #include "analysis/timeline/totals.h"
 #include "format/fault.h"
-#include "tools/common/selection.h"
+#include "analysis/launches/selection.h"
 
 #define MOST_IN_PROGRESS 8
 
@@ -39,7 +39,7 @@ struct process_summary {
     bool fault_replayable; /* its first suspect is one launch, which clreplay can run */
 };
 
-struct summary {
+struct capture_summary {
     struct clc_capture *capture;
     bool for_sharing; /* its JSON has no arguments, host or paths */
     struct process_summary *processes;
@@ -61,21 +61,11 @@ struct summary {
 };
 
 /* Damage is no failure: the summary holds what could be read. */
-CLC_CHECKED clc_status summary_gather(struct summary *summary,
+CLC_CHECKED clc_status summary_gather(struct capture_summary *summary,
                                       const struct clc_selection *selection);
-/* Looks for NaN and Inf for a short while. It is in nans/mention.c. */
-void summary_find_nans(struct summary *summary, const struct clc_selection *selection);
-void summary_free(struct summary *summary);
-
-CLC_CHECKED clc_status summary_print(struct summary *summary);
-CLC_CHECKED clc_status summary_print_json(struct summary *summary);
-/* Writes the members of an open object. */
-void summary_write_json(struct summary *summary, struct clc_json *json);
+void summary_free(struct capture_summary *summary);
 
 /* Why the process's record is incomplete, or NULL. */
 const char *summary_incomplete(const struct clc_stream_info *info);
-/* Appends a shell command: `program`, a path to the capture, and --process where it is needed. */
-void process_command(struct clc_buffer *out, const char *program, struct clc_capture *capture,
-                     const char *path, unsigned process);
 
 #endif

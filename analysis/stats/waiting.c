@@ -1,4 +1,4 @@
-#include "tools/clinspect/stats/stats.h"
+#include "analysis/stats/stats.h"
 
 #include "format/api/api.h"
 

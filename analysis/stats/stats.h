@@ -1,6 +1,6 @@
-/* Where the time went, for `clinspect stats` and the report. The statistics own their memory. */
-#ifndef CLC_TOOLS_CLINSPECT_STATS_STATS_H
-#define CLC_TOOLS_CLINSPECT_STATS_STATS_H
+/* Adds up where the time went. The statistics own their memory. One thread at a time. */
+#ifndef CLC_ANALYSIS_STATS_STATS_H
+#define CLC_ANALYSIS_STATS_STATS_H
 
 #include "analysis/timeline/busy.h"
 #include "analysis/timeline/timeline.h"
@@ -89,15 +89,5 @@ struct stats {
  * `depth` is that of struct paths. */
 CLC_CHECKED clc_status stats_gather(struct stats *stats, struct timeline *timeline, uint64_t depth);
 void stats_free(struct stats *stats);
-
-/* `top` limits the rows of each table; 0 prints them all. */
-CLC_CHECKED clc_status stats_print(const struct stats *stats, uint64_t top, bool several_processes);
-/* Writes the members of an open object. */
-void stats_write_json(const struct stats *stats, uint64_t top, struct clc_json *json);
-
-static inline size_t stats_rows(size_t count, uint64_t top)
-{
-    return top && top < count ? (size_t)top : count;
-}
 
 #endif

@@ -1,7 +1,8 @@
-#include "base/text/escape.h"
+#include "analysis/summary/summary.h"
+
+#include "base/text/build_log.h"
 #include "base/text/human.h"
 #include "base/text/progress.h"
-#include "tools/clinspect/summary/summary.h"
 
 #include <CL/cl.h>
 #include <string.h>
@@ -20,22 +21,13 @@ const char *summary_incomplete(const struct clc_stream_info *info)
     return info->ended || info->calls == 0 ? NULL : "the process ended without reaching exit()";
 }
 
-void process_command(struct clc_buffer *out, const char *program, struct clc_capture *capture,
-                     const char *path, unsigned process)
-{
-    clc_buffer_printf(out, "%s ", program);
-    clc_escape(out, CLC_ESCAPE_SHELL, path);
-    if (clc_capture_process_count(capture) > 1)
-        clc_buffer_printf(out, " --process %u", process);
-}
-
-static const char *keep(struct summary *summary, const char *text)
+static const char *keep(struct capture_summary *summary, const char *text)
 {
     const char *copy = clc_arena_printf(&summary->arena, "%s", text);
     return copy ? copy : "(out of memory)";
 }
 
-static bool is_readable(struct summary *summary, clc_status status)
+static bool is_readable(struct capture_summary *summary, clc_status status)
 {
     if (clc_failed(status) && !summary->damage)
         summary->damage = keep(summary, status.message);
@@ -51,7 +43,7 @@ static void count_text(struct clc_dictionary *texts, const char *text)
         ++*count;
 }
 
-static void add_unfinished(struct summary *summary, struct process_summary *process,
+static void add_unfinished(struct capture_summary *summary, struct process_summary *process,
                            struct clc_reader *reader, struct clc_launch_view *view)
 {
     process->unfinished++;
@@ -70,7 +62,7 @@ static void add_unfinished(struct summary *summary, struct process_summary *proc
                          !clc_launch_prospect(reader, view).reason;
 }
 
-static void gather_launches(struct summary *summary, struct process_summary *process,
+static void gather_launches(struct capture_summary *summary, struct process_summary *process,
                             struct clc_reader *reader)
 {
     struct clc_progress progress = {"Reading", "launches", .total = process->info.launches};
@@ -94,18 +86,6 @@ static void gather_launches(struct summary *summary, struct process_summary *pro
     clc_launch_free(&view);
 }
 
-/* The first line that names an error, or else the first that says anything. */
-static const char *first_error(struct summary *summary, const char *log)
-{
-    log += strspn(log, " \t\r\n");
-    const char *line = strcasestr(log, "error:");
-    if (!line && !(line = strcasestr(log, "error ")))
-        line = log;
-    while (line > log && line[-1] != '\n')
-        line--;
-    return keep(summary, clc_message("%.*s", (int)strcspn(line, "\r\n"), line));
-}
-
 /* Every CUDA module counts as a binary, although most have PTX or code for many GPUs. */
 static bool is_tied_to_device(struct clc_reader *reader, const struct clc_build *build)
 {
@@ -120,7 +100,7 @@ static bool is_tied_to_device(struct clc_reader *reader, const struct clc_build 
     return is_tied;
 }
 
-static void add_build(struct summary *summary, struct process_summary *process,
+static void add_build(struct capture_summary *summary, struct process_summary *process,
                       struct clc_reader *reader, const struct clc_build *build)
 {
     const struct clc_build_result *failed = NULL;
@@ -128,13 +108,13 @@ static void add_build(struct summary *summary, struct process_summary *process,
         failed = build->results[i].status == CL_BUILD_ERROR ? &build->results[i] : NULL;
     if (failed && process->failed_builds == 0)
         process->first_failed_build = (struct failed_build){build->call, keep(summary, failed->log),
-                                                            first_error(summary, failed->log)};
+                                                            keep(summary, clc_build_log_error(failed->log))};
     process->builds++;
     process->failed_builds += failed != NULL;
     process->binary_builds += is_tied_to_device(reader, build);
 }
 
-static void add_queue(struct summary *summary, struct clc_reader *reader,
+static void add_queue(struct capture_summary *summary, struct clc_reader *reader,
                       const struct clc_queue *queue)
 {
     struct clc_arena arena = {0};
@@ -144,7 +124,7 @@ static void add_queue(struct summary *summary, struct clc_reader *reader,
     clc_arena_free(&arena);
 }
 
-static void add_note(struct summary *summary, const struct clc_note *note)
+static void add_note(struct capture_summary *summary, const struct clc_note *note)
 {
     if (note->kind == CLC_NOTE_UNKNOWN_FUNCTION)
         count_text(&summary->notes, clc_message("calls of %s were not recorded", note->text));
@@ -154,7 +134,7 @@ static void add_note(struct summary *summary, const struct clc_note *note)
         count_text(&summary->notes, note->text);
 }
 
-static void add_call(struct summary *summary, struct process_summary *process,
+static void add_call(struct capture_summary *summary, struct process_summary *process,
                      const struct clc_call *call)
 {
     if (!call->returned && process->call_count < MOST_IN_PROGRESS)
@@ -162,7 +142,7 @@ static void add_call(struct summary *summary, struct process_summary *process,
             call->id, keep(summary, call->function->name), .place = call->thread};
 }
 
-static void gather_records(struct summary *summary, struct process_summary *process,
+static void gather_records(struct capture_summary *summary, struct process_summary *process,
                            struct clc_reader *reader)
 {
     uint64_t kinds = CLC_KIND_BIT(CLC_RECORD_BUILD) | CLC_KIND_BIT(CLC_RECORD_QUEUE) |
@@ -185,7 +165,7 @@ static void gather_records(struct summary *summary, struct process_summary *proc
 }
 
 /* A copy lets the reader be closed, so that many processes take no more memory than one. */
-static void keep_info(struct summary *summary, struct clc_reader *reader,
+static void keep_info(struct capture_summary *summary, struct clc_reader *reader,
                       struct process_summary *process)
 {
     process->info = *clc_reader_info(reader);
@@ -196,7 +176,7 @@ static void keep_info(struct summary *summary, struct clc_reader *reader,
         process->record = (struct clc_process){.host = "", .rank = ""};
 }
 
-static void gather_fault(struct summary *summary, struct process_summary *process,
+static void gather_fault(struct capture_summary *summary, struct process_summary *process,
                          struct clc_reader *reader)
 {
     const struct clc_fault *fault = &process->fault;
@@ -213,7 +193,7 @@ static void gather_fault(struct summary *summary, struct process_summary *proces
         summary->faulty = process;
 }
 
-static void gather_process(struct summary *summary, struct clc_reader *reader)
+static void gather_process(struct capture_summary *summary, struct clc_reader *reader)
 {
     struct process_summary *process = &summary->processes[summary->process_count++];
     keep_info(summary, reader, process);
@@ -228,7 +208,7 @@ static void gather_process(struct summary *summary, struct clc_reader *reader)
     summary->binary_builds += process->binary_builds;
 }
 
-clc_status summary_gather(struct summary *summary, const struct clc_selection *selection)
+clc_status summary_gather(struct capture_summary *summary, const struct clc_selection *selection)
 {
     unsigned number = 0, end = 0;
     if (clc_capture_process_count(summary->capture) > 0 || selection->one_process)
@@ -251,7 +231,7 @@ clc_status summary_gather(struct summary *summary, const struct clc_selection *s
     return summary->kernels.failed ? clc_no_memory() : clc_ok();
 }
 
-void summary_free(struct summary *summary)
+void summary_free(struct capture_summary *summary)
 {
     clc_dictionary_free(&summary->kernels);
     clc_dictionary_free(&summary->devices);

@@ -1,4 +1,4 @@
-#include "tools/clinspect/stats/stats.h"
+#include "analysis/stats/stats.h"
 
 #include "base/text/kernel_name.h"
 #include "format/record/label.h"
