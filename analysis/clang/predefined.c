@@ -3,6 +3,7 @@
 #include "base/selector.h"
 #include "base/source/text.h"
 #include "base/text/build_options.h"
+#include "base/text/words.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -29,15 +30,6 @@ static const char *const settled[] = {"__OPENCL_VERSION__",
                                       "_OPENMP",
                                       NULL};
 
-static bool has_word(const char *text, const char *word)
-{
-    size_t length = strlen(word);
-    for (const char *at = text; (at = strstr(at, word)); at++)
-        if ((at == text || at[-1] == ' ') && strchr(" ", at[length]))
-            return true;
-    return false;
-}
-
 struct search {
     const struct clc_tree *tree;
     const char *extensions;
@@ -54,7 +46,7 @@ static void ask_about(struct search *search, const char *name)
         return;
     if (*name == 'c' && search->extensions) {
         clc_buffer_printf(&macros->known, "#undef %s\n", name);
-        if (has_word(search->extensions, name))
+        if (clc_list_has(search->extensions, ' ', name))
             clc_buffer_printf(&macros->known, "#define %s 1\n", name);
     } else if (macros->doubt_count++ < CLC_MAX_DOUBTS) {
         macros->doubts[macros->doubt_count - 1] = name;

@@ -1,4 +1,5 @@
 #include "analysis/history/objects.h"
+#include "base/text/words.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -212,7 +213,7 @@ static clc_status add_call(struct clc_moves *walk, const struct clc_call *call)
         move.source.host_visible = object && clc_allocation_host_visible(&object->record);
         return walk->visit(&move, walk->context);
     }
-    const struct clc_api_function *function = strncmp(name, "clCommand", strlen("clCommand")) == 0
+    const struct clc_api_function *function = clc_starts_with(name, "clCommand")
                                                   ? enqueued_twin(name)
                                                   : clc_api_function_of(call->function->id);
     if (function && function->enqueue)

@@ -1,6 +1,7 @@
 #include "analysis/history/objects.h"
 
 #include "analysis/types/element.h"
+#include "base/text/words.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -253,7 +254,7 @@ static uint64_t member(struct described copy, const char *side, const char *name
 {
     for (size_t i = 0; i < copy.type->member_count; i++) {
         const char *own = copy.type->members[i].name;
-        if (strncmp(own, side, strlen(side)) == 0 && strcmp(own + strlen(side), name) == 0)
+        if (clc_starts_with(own, side) && strcmp(own + strlen(side), name) == 0)
             return number(item(copy.value, i));
     }
     return 0;

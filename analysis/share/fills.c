@@ -3,6 +3,7 @@
 #include "analysis/share/stores.h"
 #include "analysis/types/element.h"
 #include "base/source/text.h"
+#include "base/text/words.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -121,7 +122,7 @@ static bool take_bounds(struct kernel *kernel, const char *at, bool opposite)
 {
     for (;; at = clc_skip_space(at + 2)) {
         const char *sign = find_sign(at, "<>"), *wanted = opposite ? ">=" : "<";
-        if (strncmp(sign, wanted, strlen(wanted)) != 0 || parts_of(kernel, at, sign) != OWN)
+        if (!clc_starts_with(sign, wanted) || parts_of(kernel, at, sign) != OWN)
             return false;
         at = clc_skip_space(sign + strlen(wanted));
         kernel->bounded *= bound_of(kernel, at);
@@ -138,8 +139,7 @@ static const char *place_of_store(const struct kernel *kernel, const char *at)
     const char *open = clc_next_token(at), *first = clc_next_token(open);
     if (clc_token_among(at, kernel->name) && *open == '[')
         return *past(open) == '=' ? first : NULL;
-    return strncmp(at, "write_image", strlen("write_image")) == 0 &&
-                   clc_token_among(first, kernel->name)
+    return clc_starts_with(at, "write_image") && clc_token_among(first, kernel->name)
                ? clc_next_token(clc_next_token(first))
                : NULL;
 }

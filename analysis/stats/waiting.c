@@ -1,5 +1,6 @@
 #include "analysis/stats/stats.h"
 
+#include "base/text/words.h"
 #include "format/api/api.h"
 
 #include <string.h>
@@ -17,7 +18,7 @@ static bool waits(const struct clc_call *call)
     if (function && function->does == CLC_DOES_WAIT)
         return true;
     /* An OpenMP construct ends when its work has. The submission lies inside it. */
-    if (strncmp(name, "omp_target", strlen("omp_target")) == 0)
+    if (clc_starts_with(name, "omp_target"))
         return strcmp(name, "omp_target_submit") != 0;
     for (size_t i = 0; i < call->function->parameter_count; i++)
         if (strncmp(call->function->parameters[i].name, "blocking", 8) == 0)
@@ -27,7 +28,7 @@ static bool waits(const struct clc_call *call)
 
 bool waiting_is_all_of(const struct event *overhead)
 {
-    return strncmp(overhead->name, "wait for ", strlen("wait for ")) == 0;
+    return clc_starts_with(overhead->name, "wait for ");
 }
 
 void waiting_add(struct waiting *waiting, const struct event *event)

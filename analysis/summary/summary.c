@@ -107,8 +107,9 @@ static void add_build(struct capture_summary *summary, struct process_summary *p
     for (size_t i = 0; i < build->result_count && !failed; i++)
         failed = build->results[i].status == CL_BUILD_ERROR ? &build->results[i] : NULL;
     if (failed && process->failed_builds == 0)
-        process->first_failed_build = (struct failed_build){build->call, keep(summary, failed->log),
-                                                            keep(summary, clc_build_log_error(failed->log))};
+        process->first_failed_build =
+            (struct failed_build){build->call, keep(summary, failed->log),
+                                  keep(summary, clc_build_log_error(failed->log))};
     process->builds++;
     process->failed_builds += failed != NULL;
     process->binary_builds += is_tied_to_device(reader, build);

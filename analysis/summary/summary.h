@@ -3,10 +3,10 @@
 #ifndef CLC_ANALYSIS_SUMMARY_SUMMARY_H
 #define CLC_ANALYSIS_SUMMARY_SUMMARY_H
 
+#include "analysis/launches/selection.h"
 #include "analysis/timeline/names.h"
 #include "analysis/timeline/totals.h"
 #include "format/fault.h"
-#include "analysis/launches/selection.h"
 
 #define MOST_IN_PROGRESS 8
 

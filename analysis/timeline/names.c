@@ -1,6 +1,7 @@
 #include "analysis/timeline/names.h"
 
 #include "base/text/demangle.h"
+#include "base/text/words.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -56,7 +57,7 @@ static char *demangle(const char *symbol, bool short_form, bool bare)
     static const char type_name[] = "typeinfo name for ";
     char *name = clc_demangle(symbol, !short_form && !bare);
     /* SYCL names a kernel by the symbol of its type's name. */
-    if (name && strncmp(name, type_name, strlen(type_name)) == 0)
+    if (name && clc_starts_with(name, type_name))
         memmove(name, name + strlen(type_name), strlen(name) - strlen(type_name) + 1);
     if (name && short_form)
         shorten(name);

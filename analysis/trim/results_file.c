@@ -8,6 +8,7 @@
 #include "base/file.h"
 #include "base/text/escape.h"
 #include "base/text/kernel_name.h"
+#include "base/text/words.h"
 #include "format/capture.h"
 #include "format/members.h"
 
@@ -255,6 +256,5 @@ void clc_golden_count_results(const char *golden, int step, struct clc_dictionar
 
 bool clc_golden_result_is_apps(const char *line)
 {
-    return strncmp(line, READ_BACK, strlen(READ_BACK)) == 0 ||
-           strncmp(line, ENDING, strlen(ENDING)) == 0;
+    return clc_starts_with(line, READ_BACK) || clc_starts_with(line, ENDING);
 }

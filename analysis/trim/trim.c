@@ -82,8 +82,7 @@ static clc_status start_process(struct trim *trim, unsigned number)
     CLC_TRY(end_process(trim));
     CLC_TRY(clc_capture_process(trim->capture, number, &trim->reader));
     bool whole = !is_excerpt(trim->reader);
-    if (clc_stream_is_cut(clc_reader_info(trim->reader)) &&
-        is_golden(trim->plan))
+    if (clc_stream_is_cut(clc_reader_info(trim->reader)) && is_golden(trim->plan))
         return clc_fail(CLC_INVALID, "a golden stands for a whole run, and --keep-last has dropped "
                                      "some of this one; trim it without --golden");
     trim->plan->all_launches = selects_all(trim->selection) && whole;
@@ -111,7 +110,8 @@ static clc_status keep(struct trim *trim, struct clc_walk *walk)
     CLC_TRY(clc_launch_load(walk->reader, walk->id, view));
     struct clc_prospect prospect = clc_launch_prospect(walk->reader, view);
     if ((prospect.reason || prospect.recomputed) && trim->result->unreplayable++ == 0)
-        snprintf(trim->result->reason, sizeof trim->result->reason, "launch %" PRIu64 ": %s", walk->id,
+        snprintf(trim->result->reason, sizeof trim->result->reason, "launch %" PRIu64 ": %s",
+                 walk->id,
                  prospect.reason ? prospect.reason
                                  : "the capture saved only uploads; 'clreplay -o' on it saves a "
                                    "launch with its inputs");
@@ -155,8 +155,8 @@ static clc_status write_copy(struct trim *trim)
 clc_status clc_trim(struct clc_capture *capture, const struct clc_selection *selection,
                     struct clc_copy_plan *plan, const char *path, struct clc_trimmed *result)
 {
-    struct trim trim = {capture, selection, plan, path, result,
-                        .namesakes.value_size = sizeof(uint64_t)};
+    struct trim trim = {capture, selection, plan,
+                        path,    result,    .namesakes.value_size = sizeof(uint64_t)};
     *result = (struct clc_trimmed){0};
     clc_status status = write_copy(&trim);
     clc_ignore(clc_copier_close(trim.copier));

@@ -2,6 +2,7 @@
 #include "analysis/types/element.h"
 
 #include "base/number.h"
+#include "base/text/words.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -49,7 +50,7 @@ static const char *numpy_meaning(const char *name)
 
 static bool take_prefix(char **text, const char *prefix)
 {
-    bool found = strncmp(*text, prefix, strlen(prefix)) == 0;
+    bool found = clc_starts_with(*text, prefix);
     *text += found ? strlen(prefix) : 0;
     return found;
 }

@@ -1,6 +1,7 @@
 #include "base/source/macros.h"
 
 #include "base/source/text.h"
+#include "base/text/words.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -97,7 +98,7 @@ static int64_t expression(struct parser *parser, int rank)
     int64_t value = parser->lost ? UNKNOWN : operand(parser);
     while (!parser->lost) {
         const struct binary *sign = binaries, *end = binaries + CLC_COUNT(binaries);
-        while (sign < end && strncmp(parser->at, sign->text, strlen(sign->text)) != 0)
+        while (sign < end && !clc_starts_with(parser->at, sign->text))
             sign++;
         if (sign == end || sign->rank < rank)
             break;

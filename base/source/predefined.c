@@ -1,6 +1,7 @@
 #include "base/source/macros.h"
 
 #include "base/source/text.h"
+#include "base/text/words.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -13,7 +14,7 @@ static bool is_reserved(const char *name)
         "POCL",  "LLVM",   "INTEL", "ATOMIC_", "CHAR_", "SCHAR_", "UCHAR_",
         "SHRT_", "USHRT_", "INT_",  "UINT_",   "LONG_", "ULONG_", "HUGE_VAL"};
     for (size_t i = 0; i < CLC_COUNT(starts); i++)
-        if (strncmp(name, starts[i], strlen(starts[i])) == 0)
+        if (clc_starts_with(name, starts[i]))
             return true;
     return islower((unsigned char)*name) ||
            clc_token_among(name, "NULL NAN INFINITY MAXFLOAT MAX_WORK_DIM");

@@ -1,19 +1,15 @@
 #include "base/source/text.h"
 
 #include "base/buffer.h"
+#include "base/text/words.h"
 
 #include <ctype.h>
 #include <string.h>
 
-static bool starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 const char *clc_skip_byte_order_mark(const char *text)
 {
     static const char mark[] = "\xef\xbb\xbf";
-    return starts_with(text, mark) ? text + strlen(mark) : text;
+    return clc_starts_with(text, mark) ? text + strlen(mark) : text;
 }
 
 size_t clc_identifier_length(const char *text)
@@ -27,11 +23,11 @@ size_t clc_identifier_length(const char *text)
 /* 0 where no comment starts here. */
 static size_t comment_length(const char *text)
 {
-    if (starts_with(text, "/*")) {
+    if (clc_starts_with(text, "/*")) {
         const char *end = strstr(text + 2, "*/");
         return end ? (size_t)(end + 2 - text) : strlen(text);
     }
-    return starts_with(text, "//") ? strcspn(text, "\r\n") : 0;
+    return clc_starts_with(text, "//") ? strcspn(text, "\r\n") : 0;
 }
 
 size_t clc_token_length(const char *text)
@@ -88,7 +84,7 @@ size_t clc_source_line_length(const char *line)
         if (comment)
             at += comment;
         else if (*at == '\\' && at[1])
-            at += starts_with(at + 1, "\r\n") ? 3 : 2;
+            at += clc_starts_with(at + 1, "\r\n") ? 3 : 2;
         else
             in_string ^= *at++ == '"';
     }
@@ -104,12 +100,12 @@ const char *clc_next_line(const char *line)
 /* 0 where no backslash joins two lines here. */
 static size_t splice_length(const char *text)
 {
-    return starts_with(text, "\\\n") ? 2 : starts_with(text, "\\\r\n") ? 3 : 0;
+    return clc_starts_with(text, "\\\n") ? 2 : clc_starts_with(text, "\\\r\n") ? 3 : 0;
 }
 
 static const char *skip_blanks(const char *at)
 {
-    while (starts_with(at += strspn(at, " \t"), "/*") || splice_length(at))
+    while (clc_starts_with(at += strspn(at, " \t"), "/*") || splice_length(at))
         at += comment_length(at) + splice_length(at);
     return at;
 }
@@ -118,7 +114,7 @@ static const char *skip_blanks(const char *at)
 static const char *past_sign(const char *line)
 {
     const char *at = skip_blanks(clc_skip_byte_order_mark(line));
-    return *at == '#' ? at + 1 : starts_with(at, "%:") ? at + 2 : NULL;
+    return *at == '#' ? at + 1 : clc_starts_with(at, "%:") ? at + 2 : NULL;
 }
 
 bool clc_is_directive(const char *line)

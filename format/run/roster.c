@@ -1,6 +1,7 @@
 #include "format/run/roster.h"
 
 #include "base/file.h"
+#include "base/text/words.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -102,7 +103,7 @@ clc_status clc_roster_admit(struct clc_roster *roster, const char *capture,
     (void)snprintf(start, sizeof(start), "\nrank %s ", identity->rank);
     (void)snprintf(line, sizeof(line), "%s%016" PRIx64, start, identity->app);
     const char *found = strstr(clc_buffer_text(&roster->text), start);
-    *admitted = !found || strncmp(found, line, strlen(line)) == 0;
+    *admitted = !found || clc_starts_with(found, line);
     return found ? clc_ok() : append_line(roster, capture, line + 1);
 }
 

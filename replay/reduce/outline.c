@@ -1,6 +1,7 @@
 #include "replay/reduce/outline.h"
 
 #include "base/source/text.h"
+#include "base/text/words.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -104,7 +105,7 @@ static bool read_token(struct reader *reader, const char *at, const char *end)
         }
         reader->assigns = *at == '=';
         reader->word = (struct clc_bytes){0};
-        if (clc_identifier_length(at) && strncmp(at, attribute, strlen(attribute)) != 0) {
+        if (clc_identifier_length(at) && !clc_starts_with(at, attribute)) {
             reader->word = between(at, end);
             reader->words++;
             part->name = part->function ? part->name : reader->word;

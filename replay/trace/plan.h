@@ -123,16 +123,16 @@ struct clc_transfer {
 };
 
 /* The bytes of an allocation that a command touches: `rows` rows of `size` bytes to a slice. */
-struct clc_box {
+struct clc_rect {
     uint64_t offset, size, rows, slices, row_pitch, slice_pitch;
 };
 
-static inline uint64_t clc_box_volume(const struct clc_box *box)
+static inline uint64_t clc_rect_volume(const struct clc_rect *box)
 {
     return box->size * box->rows * box->slices;
 }
 
-static inline uint64_t clc_box_row(const struct clc_box *box, uint64_t row)
+static inline uint64_t clc_rect_row(const struct clc_rect *box, uint64_t row)
 {
     return box->offset + row / box->rows * box->slice_pitch + row % box->rows * box->row_pitch;
 }
@@ -165,7 +165,7 @@ struct clc_trace_backend {
     clc_status (*run)(const struct clc_transfer *transfer);
     /* Where the step's target or source lies. The box is not empty, and is inside the allocation.
      */
-    clc_status (*locate)(const struct clc_transfer *transfer, bool target, struct clc_box *box);
+    clc_status (*locate)(const struct clc_transfer *transfer, bool target, struct clc_rect *box);
     const struct clc_lane_backend *lanes;
 };
 

@@ -11,7 +11,7 @@ static clc_status merge_row(struct clc_player *player, struct clc_resident *resi
                             const struct clc_merge *merge, uint64_t row, uint8_t *room)
 {
     struct clc_reader *reader = player->session->reader;
-    uint64_t size = merge->box.size, offset = clc_box_row(&merge->box, row);
+    uint64_t size = merge->box.size, offset = clc_rect_row(&merge->box, row);
     uint8_t *ours = room, *theirs = room + size, *before = room + 2 * size;
     CLC_TRY(clc_reader_content(reader, &merge->content, row * size, size, theirs));
     if (merge->base.size)
@@ -62,7 +62,7 @@ clc_status clc_player_merge(struct clc_player *player, struct clc_played_memory 
         return clc_ok();
     player->doubts |= CLC_DOUBT_HOST_WROTE;
     *merged = clc_content_stored(&merge.base) && clc_content_stored(&merge.content) &&
-              clc_box_volume(&merge.box) == merge.content.size &&
+              clc_rect_volume(&merge.box) == merge.content.size &&
               (merge.base.size == merge.content.size ||
                merge.base.size == played->planned->allocation.size);
     if (!*merged)

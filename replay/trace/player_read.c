@@ -13,10 +13,10 @@ void clc_player_settle(struct clc_played_memory *played, bool equal)
 }
 
 static clc_status locate_source(const struct clc_transfer *transfer, uint64_t size,
-                                struct clc_box *box)
+                                struct clc_rect *box)
 {
     CLC_TRY(transfer->plan->backend->locate(transfer, false, box));
-    return clc_box_volume(box) == size
+    return clc_rect_volume(box) == size
                ? clc_ok()
                : clc_fail(CLC_DAMAGED, "the two sides of %s differ in size", transfer->step->name);
 }
@@ -25,16 +25,16 @@ static clc_status locate_source(const struct clc_transfer *transfer, uint64_t si
 static clc_status take_marks(const struct clc_transfer *transfer,
                              const struct clc_played_memory *source, uint64_t size, uint8_t **marks)
 {
-    struct clc_box box;
+    struct clc_rect box;
     CLC_TRY(locate_source(transfer, size, &box));
     *marks = calloc(size, 1);
     for (uint64_t i = 0; *marks && source->commanded && i < box.rows * box.slices; i++)
-        memcpy(*marks + i * box.size, source->commanded + clc_box_row(&box, i), box.size);
+        memcpy(*marks + i * box.size, source->commanded + clc_rect_row(&box, i), box.size);
     return *marks ? clc_ok() : clc_no_memory();
 }
 
 /* Gives the box's bytes packed `marks`, or where that is NULL all one `mark`. */
-static clc_status put_marks(struct clc_played_memory *played, const struct clc_box *box,
+static clc_status put_marks(struct clc_played_memory *played, const struct clc_rect *box,
                             const uint8_t *marks, bool mark)
 {
     uint64_t size = played->planned->allocation.size;
@@ -44,7 +44,7 @@ static clc_status put_marks(struct clc_played_memory *played, const struct clc_b
         memset(played->commanded, true, size);
     played->has_free_bytes = true;
     for (uint64_t i = 0; i < box->rows * box->slices; i++) {
-        uint8_t *row = played->commanded + clc_box_row(box, i);
+        uint8_t *row = played->commanded + clc_rect_row(box, i);
         if (marks)
             memcpy(row, marks + i * box->size, box->size);
         else
@@ -58,7 +58,7 @@ clc_status clc_player_note_known(const struct clc_transfer *transfer, bool targe
 {
     if (!played->planned->host_writes_freely || (played->has_free_bytes && !played->commanded))
         return clc_ok();
-    struct clc_box box;
+    struct clc_rect box;
     CLC_TRY(transfer->plan->backend->locate(transfer, target, &box));
     return put_marks(played, &box, NULL, false);
 }
@@ -73,11 +73,11 @@ clc_status clc_player_note_write(const struct clc_transfer *transfer,
         clc_player_settle(target, false);
     if (!brings_free && !target->has_free_bytes)
         return clc_ok();
-    struct clc_box box;
+    struct clc_rect box;
     uint8_t *marks = NULL;
     CLC_TRY(transfer->plan->backend->locate(transfer, true, &box));
     clc_status status =
-        brings_free ? take_marks(transfer, source, clc_box_volume(&box), &marks) : clc_ok();
+        brings_free ? take_marks(transfer, source, clc_rect_volume(&box), &marks) : clc_ok();
     if (!clc_failed(status))
         status = put_marks(target, &box, marks, true);
     free(marks);
@@ -90,14 +90,14 @@ static clc_status adopt_free_bytes(struct clc_player *player, const struct clc_t
                                    const struct clc_played_memory *source,
                                    const struct clc_content *content, bool *misread)
 {
-    struct clc_box box;
+    struct clc_rect box;
     uint8_t *held = clc_arena_array(&player->scratch, content->size, 1);
     if (!held)
         return clc_no_memory();
     CLC_TRY(locate_source(transfer, content->size, &box));
     CLC_TRY(clc_reader_content(player->session->reader, content, 0, content->size, transfer->host));
     for (uint64_t i = 0; i < box.rows * box.slices; i++) {
-        uint64_t offset = clc_box_row(&box, i);
+        uint64_t offset = clc_rect_row(&box, i);
         uint8_t *row = held + i * box.size;
         CLC_TRY(clc_contents_read(source->resident, &player->relocation, offset, box.size, row));
         for (size_t at = 0; at < box.size; at++)

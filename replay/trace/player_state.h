@@ -43,7 +43,7 @@ struct clc_played_launch {
 /* The app had `content` in a box, and before that `base`: there, or in all of the allocation.
  * With no `base`, all of the content is new. */
 struct clc_merge {
-    struct clc_box box;
+    struct clc_rect box;
     struct clc_content content, base;
     unsigned unit; /* so many bytes are taken together */
 };

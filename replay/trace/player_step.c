@@ -85,12 +85,12 @@ static clc_status upload(struct clc_player *player, struct clc_transfer *transfe
 
 clc_status clc_transfer_deliver(const struct clc_transfer *transfer)
 {
-    struct clc_box box;
+    struct clc_rect box;
     CLC_TRY(transfer->plan->backend->locate(transfer, true, &box));
-    if (clc_box_volume(&box) != transfer->host_size)
+    if (clc_rect_volume(&box) != transfer->host_size)
         return clc_fail(CLC_DAMAGED, "the two sides of %s differ in size", transfer->step->name);
     for (uint64_t i = 0; i < box.rows * box.slices; i++)
-        CLC_TRY(clc_resident_write(transfer->target, (int64_t)clc_box_row(&box, i), box.size,
+        CLC_TRY(clc_resident_write(transfer->target, (int64_t)clc_rect_row(&box, i), box.size,
                                    transfer->host + i * box.size));
     return clc_ok();
 }

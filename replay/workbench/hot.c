@@ -4,6 +4,7 @@
 
 #include "base/dictionary.h"
 #include "base/monotonic.h"
+#include "base/text/words.h"
 #include "format/symbols/symbols.h"
 
 #include <fcntl.h>
@@ -113,7 +114,7 @@ static const char *plain_name(const char *name)
 {
     static const char kernel[] = "_pocl_kernel_";
     char *rest;
-    if (strncmp(name, kernel, strlen(kernel)) == 0) {
+    if (clc_starts_with(name, kernel)) {
         const char *start = name + strlen(kernel), *end = strstr(start, "_workgroup");
         return end ? clc_message("%.*s", (int)(end - start), start) : start;
     }

@@ -27,10 +27,10 @@ enum {
 void fuzz_start(void)
 {
     /* For each pointer: its offset; its label's offset, type, flags and rank; sizes and strides. */
-    static const uint8_t launch[] = {0,  0,  0,  0, 2, 4,  16, 4,   4, /* dense */
-                                     64, 64, 1,  1, 2, 4,  2,  4,   8, /* transposed */
-                                     99, 96, 4,  2, 1, 4,  255,        /* reversed */
-                                     64, 8,  255};                     /* the bytes that it writes */
+    static const uint8_t launch[] = {0,  0,  0,  0, 2, 4, 16,  4, 4, /* dense */
+                                     64, 64, 1,  1, 2, 4, 2,   4, 8, /* transposed */
+                                     99, 96, 4,  2, 1, 4, 255,       /* reversed */
+                                     64, 8,  255};                   /* the bytes that it writes */
     struct clc_buffer seed = {0};
     for (int i = 0; i < LAUNCHES; i++)
         clc_buffer_append(&seed, launch, sizeof launch);
@@ -54,8 +54,8 @@ static int64_t take_number(struct clc_bytes *input)
 static bool take_label(struct clc_bytes *input, uint32_t argument, struct clc_label_axis *axes,
                        struct clc_label *label)
 {
-    static const char *const types[] = {"float32", "bfloat16", "complex64", "int64",
-                                        "float8_e5m2", "bool", "unknown"};
+    static const char *const types[] = {"float32",     "bfloat16", "complex64", "int64",
+                                        "float8_e5m2", "bool",     "unknown"};
     *label = (struct clc_label){argument, .allocation = POOL, .name = "x", .axes = axes};
     label->offset = take(input);
     label->type = types[take(input) % CLC_COUNT(types)];
@@ -82,16 +82,23 @@ static void write_pool(struct clc_writer *writer, struct clc_log *log, enum clc_
     must(clc_log_record(log, kind, id + 2, &(struct clc_snapshot){id, &version, 1, "", "", false}));
 }
 
-static void write_launch(struct clc_log *log, uint64_t id,
-                         struct clc_bytes *input)
+static void write_launch(struct clc_log *log, uint64_t id, struct clc_bytes *input)
 {
     struct clc_argument arguments[POINTERS];
     struct clc_label labels[POINTERS];
     struct clc_label_axis axes[POINTERS][CLC_MAX_RANK];
-    struct clc_launch launch = {.id = id, .call = id, .ordinal = id, .kernel = KERNEL,
-                                .device = DEVICE, .domain = CLC_DOMAIN_CUDA, .dimensions = 1,
-                                .global = {8, 1, 1}, .arguments = arguments,
-                                .argument_count = POINTERS, .labels = labels, .saved = true};
+    struct clc_launch launch = {.id = id,
+                                .call = id,
+                                .ordinal = id,
+                                .kernel = KERNEL,
+                                .device = DEVICE,
+                                .domain = CLC_DOMAIN_CUDA,
+                                .dimensions = 1,
+                                .global = {8, 1, 1},
+                                .arguments = arguments,
+                                .argument_count = POINTERS,
+                                .labels = labels,
+                                .saved = true};
     uint64_t address = 0;
     for (uint32_t i = 0; i < POINTERS; i++) {
         uint8_t offset = take(input);
@@ -183,8 +190,7 @@ static clc_status pass_over(const struct finding *finding, void *context)
 
 void fuzz_one(struct clc_bytes input)
 {
-    struct clc_diff_options options = {
-                                       .tolerance = {.numeric = input.size % 2, .ulp = 1},
+    struct clc_diff_options options = {.tolerance = {.numeric = input.size % 2, .ulp = 1},
                                        .report = pass_over};
     struct summary summary = {0};
     /* The second run may have other labels, too. */

@@ -13,14 +13,15 @@
 
 void fuzz_start(void)
 {
-    fuzz_add_seed_text("#define NAME(x) #x\n#include NAME(a.h)\n"
-                       "#if N > 2 * (1 << 3) || defined(cl_khr_fp64) && __has_include(<a.h>)\n"
-                       "global int counter = 'x'; // a remark \\\n\n"
-                       "#elif N ? -1 % 0x10u : ~0\n#undef N\n#else\n/* none */\n#endif\n"
-                       "kernel void k(global const real *a, local int b[4]) { JOIN(f, 1)(\"}\"); }\n"
-                       "\f#ifndef A\n#define A\n#include_next \"a.h\"\ntypedef float real;\n"
-                       "#define JOIN(a, ...) a##__VA_ARGS__ __FILE__\n#endif\n"
-                       "\f-I . -DN=3 -D\"M(x)=x\" -UA");
+    fuzz_add_seed_text(
+        "#define NAME(x) #x\n#include NAME(a.h)\n"
+        "#if N > 2 * (1 << 3) || defined(cl_khr_fp64) && __has_include(<a.h>)\n"
+        "global int counter = 'x'; // a remark \\\n\n"
+        "#elif N ? -1 % 0x10u : ~0\n#undef N\n#else\n/* none */\n#endif\n"
+        "kernel void k(global const real *a, local int b[4]) { JOIN(f, 1)(\"}\"); }\n"
+        "\f#ifndef A\n#define A\n#include_next \"a.h\"\ntypedef float real;\n"
+        "#define JOIN(a, ...) a##__VA_ARGS__ __FILE__\n#endif\n"
+        "\f-I . -DN=3 -D\"M(x)=x\" -UA");
     fuzz_add_seed_text("// clcapture: prefer local 16,16\n// clcapture: divide 2x1\n"
                        "// clcapture: bytes 1 4096\n// clcapture: options -DN=2\n#pragma once\n"
                        "namespace n { template <int N> extern \"C\" __global__ void\n"

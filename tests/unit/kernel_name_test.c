@@ -92,9 +92,9 @@ static void a_symbol_that_stands_for_a_terabyte_stays_mangled(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(long_names_keep_what_tells_them_apart),
-                                       cmocka_unit_test(any_name_fits),
-                                       cmocka_unit_test(a_selection_takes_any_form_of_a_name),
- cmocka_unit_test(a_symbol_that_stands_for_a_terabyte_stays_mangled)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(long_names_keep_what_tells_them_apart), cmocka_unit_test(any_name_fits),
+        cmocka_unit_test(a_selection_takes_any_form_of_a_name),
+        cmocka_unit_test(a_symbol_that_stands_for_a_terabyte_stays_mangled)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,6 @@
 #include "tools/clcapture/launcher.h"
 
+#include "base/text/words.h"
 #include "tools/common/installation.h"
 
 #include <libgen.h>
@@ -12,15 +13,6 @@ enum end {
     LAST
 };
 
-static bool lists(const char *list, const char *item)
-{
-    size_t size = strlen(item);
-    for (const char *at = list; (at = strstr(at, item)); at++)
-        if ((at == list || at[-1] == ':') && (!at[size] || at[size] == ':'))
-            return true;
-    return false;
-}
-
 static clc_status set(const char *variable, const char *value, bool replace)
 {
     return setenv(variable, value, replace) == 0 ? clc_ok() : clc_no_memory();
@@ -31,7 +23,7 @@ static clc_status add(const char *variable, const char *item, enum end end)
     const char *old = getenv(variable);
     if (!old || !*old)
         return set(variable, item, true);
-    if (lists(old, item))
+    if (clc_list_has(old, ':', item))
         return clc_ok();
     char *list;
     if (asprintf(&list, "%s:%s", end == FIRST ? item : old, end == FIRST ? old : item) < 0)

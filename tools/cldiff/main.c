@@ -1,3 +1,4 @@
+#include "base/text/words.h"
 #include "tools/cldiff/report.h"
 #include "tools/common/junit.h"
 #include "tools/common/selection.h"
@@ -7,12 +8,6 @@
 #include <strings.h>
 
 #define AT(member) offsetof(struct options, member)
-
-static bool is_yaml_path(const char *word)
-{
-    const char *suffix = strrchr(word, '.');
-    return suffix && (strcasecmp(suffix, ".yaml") == 0 || strcasecmp(suffix, ".yml") == 0);
-}
 
 static const struct clc_option own_options[] = {
     CLC_FLAG("results", AT(diff.results),
@@ -25,7 +20,7 @@ static const struct clc_option own_options[] = {
                "also write a report with pictures, as one file that works offline"),
     CLC_OPTION("suggest-rules", "FILE.yaml", PATH, AT(suggest_rules),
                "print or save the tightest rules that these two runs pass", .implied = "-",
-               .is_value = is_yaml_path),
+               .is_value = clc_is_yaml_name),
     CLC_OPTION("max-slowdown", "X", CUSTOM, AT(diff.max_slowdown),
                "also fail on a kernel that takes over X (1.2, or 20%) as long, beyond noise",
                .parse = clc_parse_slowdown),

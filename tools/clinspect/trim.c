@@ -1,12 +1,12 @@
 /* clinspect trim: a capture of some launches, with only what they need. */
-#include "analysis/trim/results_file.h"
 #include "analysis/trim/trim.h"
 #include "analysis/share/likeness.h"
 #include "analysis/timeline/program.h"
+#include "analysis/trim/results_file.h"
 #include "base/text/human.h"
 #include "base/text/json.h"
-#include "format/members.h"
 #include "base/text/terminal.h"
+#include "format/members.h"
 #include "tools/clinspect/clinspect.h"
 #include "tools/common/output.h"
 #include "tools/common/sharing.h"
@@ -86,7 +86,8 @@ static clc_status write_copy(struct trim *trim, const struct trim_options *optio
     CLC_TRY(clc_require_terms(trim->capture, &options->selection));
     CLC_TRY((options->update ? clc_output_capture : clc_output_new_directory)(&trim->output,
                                                                               options->output));
-    CLC_TRY(clc_trim(trim->capture, &options->selection, &trim->plan, trim->output.temporary, &trim->result));
+    CLC_TRY(clc_trim(trim->capture, &options->selection, &trim->plan, trim->output.temporary,
+                     &trim->result));
     bool changed = !clc_output_unchanged(&trim->output);
     if (changed && options->golden && options->update)
         changed = !clc_golden_adds_nothing(options->output, trim->output.temporary);
@@ -107,7 +108,7 @@ static clc_status run_trim(struct clc_invocation *invocation)
         return clc_fail(CLC_INVALID,
                         "a golden has no marks of its run, so it cannot be --verbatim");
     options->selection.saved_only = options->selection.distinct;
-    struct trim trim = {                        .plan = {options->golden ? "golden" : "trim", .verbatim = options->verbatim,
+    struct trim trim = {.plan = {options->golden ? "golden" : "trim", .verbatim = options->verbatim,
                                  .keep_times = options->golden && options->keep_times,
                                  .report = &trim.report}};
     CLC_TRY(clc_capture_open(invocation->operands[0], &trim.capture));

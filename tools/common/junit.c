@@ -3,6 +3,7 @@
 #include "base/spool.h"
 #include "base/text/escape.h"
 #include "base/text/terminal.h"
+#include "base/text/words.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -146,7 +147,7 @@ void clc_junit_begin(int argc, char **argv, const char *suite)
     for (int i = 1; i < argc && strcmp(argv[i], "--") != 0; i++) {
         if (strcmp(argv[i], "--junit") == 0)
             path = argv[++i];
-        else if (strncmp(argv[i], joined, strlen(joined)) == 0)
+        else if (clc_starts_with(argv[i], joined))
             path = argv[i] + strlen(joined);
     }
     owed.path = path && *path != '-' && strcmp(path, "/dev/stdout") != 0 ? path : NULL;

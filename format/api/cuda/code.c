@@ -1,5 +1,7 @@
 #include "format/api/cuda/code.h"
 
+#include "base/text/words.h"
+
 #include <ctype.h>
 #include <elf.h>
 #include <lz4.h>
@@ -31,8 +33,7 @@ bool clc_bytes_load(struct clc_bytes whole, uint64_t offset, void *item, size_t 
 
 bool clc_bytes_start_with(struct clc_bytes bytes, const char *start)
 {
-    return bytes.size >= strlen(start) &&
-           strncmp((const char *)bytes.data, start, strlen(start)) == 0;
+    return bytes.size >= strlen(start) && clc_starts_with((const char *)bytes.data, start);
 }
 
 static void read_target(struct clc_cuda_code *code)

@@ -2,6 +2,7 @@
 
 #include "base/text/build_log.h"
 #include "base/text/build_options.h"
+#include "base/text/words.h"
 #include "format/api/cuda/code.h"
 #include "format/api/cuda/toolkit.h"
 
@@ -57,7 +58,7 @@ static bool is_ptx(const char *text)
         else if (strncmp(text, "/*", 2) == 0 && (end = strstr(text + 2, "*/")))
             end += 2;
         else
-            return strncmp(text, ".version", strlen(".version")) == 0;
+            return clc_starts_with(text, ".version");
     }
 }
 
@@ -146,7 +147,7 @@ clc_status clc_cuda_compile(const struct clc_cuda_driver *driver,
         return clc_ok();
     static const char unnamed[] = "(anonymous namespace)::";
     const char *kernel = source->kernel;
-    kernel += strncmp(kernel, unnamed, strlen(unnamed)) == 0 ? strlen(unnamed) : 0;
+    kernel += clc_starts_with(kernel, unnamed) ? strlen(unnamed) : 0;
     struct nvrtc nvrtc;
     struct clc_buffer words = {0};
     void *program = NULL;

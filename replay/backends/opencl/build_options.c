@@ -2,19 +2,15 @@
 #include "replay/backends/opencl/opencl.h"
 
 #include "base/text/build_options.h"
+#include "base/text/words.h"
 
 #include <string.h>
 
-static bool starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 static bool is_foreign(const char *word, const struct clc_target *target)
 {
-    if (starts_with(word, "-cl-nv-"))
+    if (clc_starts_with(word, "-cl-nv-"))
         return !clc_opencl_has_extension(target, "cl_nv_compiler_options");
-    return starts_with(word, "-cl-intel-") && !strstr(target->platform_name, "Intel");
+    return clc_starts_with(word, "-cl-intel-") && !strstr(target->platform_name, "Intel");
 }
 
 void clc_adapt_options(const char *recorded, const struct clc_target *target,

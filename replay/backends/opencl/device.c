@@ -1,4 +1,5 @@
 /* Lists the OpenCL devices. */
+#include "base/text/words.h"
 #include "replay/backends/opencl/opencl.h"
 
 #include <string.h>
@@ -116,11 +117,7 @@ clc_status clc_opencl_list(const char *driver, struct clc_targets *targets)
 bool clc_opencl_has_extension(const struct clc_target *target, const char *name)
 {
     const char *list = ((const struct clc_opencl_device *)target->handle)->extensions;
-    size_t length = strlen(name);
-    for (const char *at = list; (at = strstr(at, name)); at += length)
-        if ((at == list || at[-1] == ' ') && (at[length] == ' ' || !at[length]))
-            return true;
-    return false;
+    return clc_list_has(list, ' ', name);
 }
 
 bool clc_opencl_is_pocl(const struct clc_target *target)

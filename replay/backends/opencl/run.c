@@ -1,6 +1,7 @@
 /* Runs a kernel and times it. */
 #include "replay/backends/opencl/opencl.h"
 
+#include "base/text/words.h"
 #include "replay/worker/worker.h"
 
 #include <stdatomic.h>
@@ -52,8 +53,7 @@ clc_status clc_opencl_enqueue(const struct clc_opencl *cl, cl_command_queue queu
 static bool runs_on_pocl_threads(const struct clc_target *target)
 {
     return clc_opencl_is_pocl(target) && (target->type & CL_DEVICE_TYPE_CPU) &&
-           strncmp(target->name, "basic", strlen("basic")) != 0 &&
-           strncmp(target->name, "cpu-minimal", strlen("cpu-minimal")) != 0;
+           !clc_starts_with(target->name, "basic") && !clc_starts_with(target->name, "cpu-minimal");
 }
 
 /* PoCL compiles a kernel for its work-group size when it is enqueued. That can take seconds which

@@ -5,6 +5,7 @@
 #include "base/number.h"
 #include "base/source/text.h"
 #include "base/text/escape.h"
+#include "base/text/words.h"
 #include "replay/engine/user_file.h"
 
 #include <inttypes.h>
@@ -32,7 +33,7 @@ clc_status clc_results_file_open(struct clc_results_file *kept, const char *path
         CLC_TRY(clc_read_user_file(path, MAX_SIZE, &kept->text));
     const char *text = clc_buffer_text(&kept->text);
     const char *first = clc_skip_byte_order_mark(text);
-    if (kept->text.size && strncmp(first, heading, strlen(heading)) != 0)
+    if (kept->text.size && !clc_starts_with(first, heading))
         return clc_fail(CLC_INVALID, "%s %s; give --resume another file", path,
                         strncmp(first, HEADING, strlen(HEADING))
                             ? "does not hold tuning results"

@@ -13,8 +13,8 @@ static const char *shown(struct capture_summary *summary, const struct process_s
                : text;
 }
 
-static void write_command(const struct capture_summary *summary, struct clc_json *json, const char **words,
-                          size_t count)
+static void write_command(const struct capture_summary *summary, struct clc_json *json,
+                          const char **words, size_t count)
 {
     if (summary->for_sharing && count)
         clc_json_strings(json, "command", (const char *[]){basename(words[0])}, 1);
@@ -134,7 +134,8 @@ static void write_fault(struct clc_json *json, const struct process_summary *pro
     clc_buffer_free(&text);
 }
 
-static void write_kernel(struct capture_summary *summary, struct clc_json *json, const struct total *kernel)
+static void write_kernel(struct capture_summary *summary, struct clc_json *json,
+                         const struct total *kernel)
 {
     clc_json_begin_object(json, NULL);
     clc_json_string(json, "name", names_readable(&summary->names, total_name(kernel)));

@@ -1,6 +1,7 @@
 /* The workbench's options, and the list that --counters chooses from. */
 #include "tools/clreplay/workbench.h"
 
+#include "base/text/words.h"
 #include "replay/workbench/counters.h"
 #include "tools/common/table.h"
 
@@ -14,10 +15,7 @@
 static bool is_space(const char *word)
 {
     struct stat facts;
-    if (stat(word, &facts) == 0)
-        return !S_ISDIR(facts.st_mode);
-    const char *dot = strrchr(word, '.');
-    return dot && (strcasecmp(dot, ".yaml") == 0 || strcasecmp(dot, ".yml") == 0);
+    return stat(word, &facts) == 0 ? !S_ISDIR(facts.st_mode) : clc_is_yaml_name(word);
 }
 
 /* Likewise for --counters. */

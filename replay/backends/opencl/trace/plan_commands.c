@@ -1,6 +1,7 @@
 /* Turns an enqueued command into steps, as the API description tells what it reads and writes. */
 #include "replay/backends/opencl/trace/planner.h"
 
+#include "base/text/words.h"
 #include "format/api/api.h"
 
 #include <stdio.h>
@@ -197,7 +198,7 @@ static clc_status add_launches(struct clc_planner *planner, const struct clc_cal
 clc_status clc_planner_command(struct clc_planner *planner, const struct clc_call *call,
                                const struct clc_api_function *function)
 {
-    if (strncmp(function->name, "clCommand", strlen("clCommand")) == 0)
+    if (clc_starts_with(function->name, "clCommand"))
         return record_in_buffer(planner, call, function);
     if (!function->enqueue || function->enqueue->kind == CLC_COMMAND_MIGRATE)
         return clc_ok();

@@ -27,7 +27,7 @@ static size_t image_fact(uint64_t image, cl_image_info query)
     return fact;
 }
 
-static struct clc_box box_of(const struct clc_step *step, struct clc_recall *recall, bool target)
+static struct clc_rect box_of(const struct clc_step *step, struct clc_recall *recall, bool target)
 {
     const struct clc_step_side *side = target ? &step->target : &step->source;
     const struct clc_allocation *allocation = &side->memory->allocation;
@@ -39,16 +39,16 @@ static struct clc_box box_of(const struct clc_step *step, struct clc_recall *rec
                                                   : "";
     uint64_t start = side->offset + (side->is_pointer ? 0 : slot_of(recall, own, "offset"));
     if (!region)
-        return (struct clc_box){start, step->size, 1, 1, 0, 0};
+        return (struct clc_rect){start, step->size, 1, 1, 0, 0};
     uint64_t image = slot_of(recall, own, "image");
     uint64_t any = image ? image : slot_of(recall, target ? "src_" : "dst_", "image");
     uint64_t pixel = any ? image_fact(any, CL_IMAGE_ELEMENT_SIZE) : 1;
-    struct clc_box box = {start,
-                          region[0] * pixel,
-                          region[1],
-                          region[2],
-                          slot_of(recall, own, "row_pitch"),
-                          slot_of(recall, own, "slice_pitch")};
+    struct clc_rect box = {start,
+                           region[0] * pixel,
+                           region[1],
+                           region[2],
+                           slot_of(recall, own, "row_pitch"),
+                           slot_of(recall, own, "slice_pitch")};
     if (image && !on_host) {
         box.row_pitch = allocation->kind == CLC_ALLOCATION_IMAGE
                             ? allocation->image.width * pixel
@@ -66,7 +66,7 @@ static struct clc_box box_of(const struct clc_step *step, struct clc_recall *rec
     return box;
 }
 
-static bool lies_inside(const struct clc_box *box, uint64_t size)
+static bool lies_inside(const struct clc_rect *box, uint64_t size)
 {
     double end = (double)box->offset + (double)box->size +
                  (double)(box->rows - 1) * (double)box->row_pitch +
@@ -83,12 +83,12 @@ static cl_mem object_of(struct clc_recall *recall)
 
 /* The device's side of a transfer to or from the host. */
 static clc_status find_shape(const struct clc_transfer *transfer, struct clc_recall *recall,
-                             struct clc_box *box)
+                             struct clc_rect *box)
 {
     bool target = transfer->step->kind != CLC_STEP_READ_BACK;
     *box = box_of(transfer->step, recall, target);
     bool fits = lies_inside(box, (target ? transfer->target : transfer->source)->allocation.size) &&
-                clc_box_volume(box) == transfer->host_size;
+                clc_rect_volume(box) == transfer->host_size;
     return fits ? clc_ok() : wrong_size(transfer);
 }
 
@@ -99,7 +99,7 @@ static clc_status run_with_host(const struct clc_transfer *transfer, struct clc_
                                           "row_pitch",       "slice_pitch",
                                           "input_row_pitch", "input_slice_pitch"};
     static const size_t origin[3];
-    struct clc_box shape;
+    struct clc_rect shape;
     CLC_TRY(find_shape(transfer, recall, &shape));
     for (size_t i = 0; i < CLC_COUNT(pitches); i++) {
         uint64_t *slot = clc_recall_slot(recall, pitches[i]);
@@ -120,7 +120,7 @@ static clc_status run_with_host(const struct clc_transfer *transfer, struct clc_
 static clc_status run_mapped(const struct clc_transfer *transfer, struct clc_recall *recall)
 {
     bool write = transfer->step->kind == CLC_STEP_UPLOAD;
-    struct clc_box shape;
+    struct clc_rect shape;
     CLC_TRY(find_shape(transfer, recall, &shape));
     uint64_t *flags = clc_recall_slot(recall, "map_flags");
     if (flags)
@@ -137,7 +137,7 @@ static clc_status run_mapped(const struct clc_transfer *transfer, struct clc_rec
                       : row_pitch                         ? *row_pitch
                                                           : 0;
     for (uint64_t i = 0; i < shape.rows * shape.slices; i++) {
-        uint8_t *row = clc_as_pointer(clc_box_row(&shape, i)),
+        uint8_t *row = clc_as_pointer(clc_rect_row(&shape, i)),
                 *host = transfer->host + i * shape.size;
         memcpy(write ? row : host, write ? host : row, shape.size);
     }
@@ -282,7 +282,7 @@ cleanup:
     return status;
 }
 
-static clc_status locate(const struct clc_transfer *transfer, bool target, struct clc_box *box)
+static clc_status locate(const struct clc_transfer *transfer, bool target, struct clc_rect *box)
 {
     struct clc_recall recall = recall_for(transfer);
     clc_status status = clc_recall_decode(&recall, &transfer->step->command);
