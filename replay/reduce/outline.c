@@ -263,7 +263,8 @@ void clc_outline_write(const struct clc_outline *outline, const bool *dropped,
 {
     size_t count, depth = 0, starts[MAX_CONDITIONS], code_end = 0;
     const struct piece *pieces = pieces_of(outline, &count);
-    for (const struct piece *piece = pieces; piece < pieces + count; piece++) {
+    for (size_t i = 0; i < count; i++) {
+        const struct piece *piece = &pieces[i];
         if (piece->role == CODE && dropped[piece->part])
             continue;
         if (piece->role == IF && depth++ < MAX_CONDITIONS)

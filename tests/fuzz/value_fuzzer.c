@@ -43,7 +43,7 @@ static void read_as(struct clc_bytes input, const char *text, const struct clc_t
         clc_ignore(clc_npy_read(input, type, items, (size_t)ITEMS * type->size));
     } else if (!clc_failed(clc_item_parse(type, text, items))) {
         clc_item_format(type, items, &printed);
-        if (type->scalars == 1)
+        if (type->scalars == 1 && !*type->members[0].name)
             must(clc_item_parse(type, clc_buffer_text(&printed), items));
     }
     clc_buffer_free(&printed);
