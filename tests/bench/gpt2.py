@@ -2,8 +2,10 @@
 """Times a training step of GPT-2 small: 8 by 512 tokens, bf16, fused AdamW.
 
 For each line of input, it takes a few steps and prints their median seconds, so that several
-processes can take turns on one GPU. With --profiler, it runs under torch.profiler.
+processes can take turns on one GPU. With --profiler, it runs under torch.profiler. With
+--floor, it checks that timed_cuda.c was preloaded to some effect.
 """
+import ctypes
 import os
 import statistics
 import sys
@@ -47,6 +49,8 @@ def main():
         profiler.start()
     for _ in sys.stdin:
         seconds = median_seconds(step)
+        if "--floor" in sys.argv and not ctypes.CDLL(None).timed_cuda_commands():
+            sys.exit("timed_cuda saw no launch")
         torch.cuda.empty_cache()
         print(seconds, flush=True)
     os._exit(0)  # the profiler would take long to sort its events
