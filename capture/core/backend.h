@@ -52,6 +52,8 @@ struct backend {
      * call. The second may save the kernel's code, before a launch that is saved. */
     void (*describe)(struct launch *launch, struct api_call *call);
     void (*save_code)(struct launch *launch, uint64_t call);
+    /* May: asks the driver what only a launch that is saved must know, and may give it a reason. */
+    void (*examine)(struct launch *launch);
     bool allows_any_pointer; /* a kernel needs to declare none that is stored in device memory */
 
     /* Order work. `submit` forwards an enqueue, and returns a fence that ends with it and has its

@@ -52,10 +52,23 @@ static struct name_count *count_of(const char *name)
     return NULL;
 }
 
-uint64_t recorder_launch_id(const char *name, uint64_t *ordinal, bool take)
+/* It spares reading the name. */
+static struct name_count *count_of_kernel(uint64_t kernel, const char *name)
+{
+    static PER_PROCESS struct known {
+        uint64_t kernel;
+        struct name_count *count;
+    } knowns[509];
+    struct known *known = &knowns[kernel % CLC_COUNT(knowns)];
+    if (!kernel || known->kernel != kernel || !known->count)
+        *known = (struct known){kernel, count_of(name)};
+    return known->count;
+}
+
+uint64_t recorder_launch_id(uint64_t kernel, const char *name, uint64_t *ordinal, bool take)
 {
     pthread_mutex_lock(&launch_lock);
-    struct name_count *count = count_of(name);
+    struct name_count *count = count_of_kernel(kernel, name);
     uint64_t id = launches;
     atomic_store_explicit(&launches, id + take, memory_order_relaxed);
     *ordinal = count ? count->launches : 0;

@@ -25,8 +25,8 @@ uint64_t recorder_now(void);
 uint64_t recorder_new_object_id(void);
 uint64_t recorder_new_call_id(void);
 /* The id that the next launch will get, which may be taken. `ordinal` is the same count for one
- * name. */
-uint64_t recorder_launch_id(const char *name, uint64_t *ordinal, bool take);
+ * name. `kernel` is the id of a kernel with that name, or 0. */
+uint64_t recorder_launch_id(uint64_t kernel, const char *name, uint64_t *ordinal, bool take);
 uint64_t recorder_launch_count(void);
 
 /* A lasting copy, which equal names share, or NULL. `kernel`, unless NULL, gets the id of a kernel

@@ -1,4 +1,5 @@
 /* A launch's arguments, and the memory that it can reach through them. */
+#include "capture/core/moments.h"
 #include "capture/launch/ways.h"
 
 #include <stdlib.h>
@@ -7,9 +8,22 @@ enum {
     FEW_ALLOCATIONS = 16
 };
 
+/* The last to be freed, with the memory of its arena and its list. */
+static PER_PROCESS struct launch *_Atomic spare;
+
+static struct launch *take_spare(void)
+{
+    struct launch *launch = atomic_exchange(&spare, NULL);
+    if (!launch)
+        return track_alloc(1, sizeof *launch);
+    clc_buffer_clear(&launch->memory);
+    *launch = (struct launch){.arena = launch->arena, .memory = launch->memory};
+    return launch;
+}
+
 struct launch *launch_new(struct queue *queue, const char *name, size_t argument_count)
 {
-    struct launch *launch = track_alloc(1, sizeof *launch);
+    struct launch *launch = take_spare();
     if (!launch)
         return NULL;
     struct clc_launch *record = &launch->record;
@@ -34,10 +48,13 @@ void launch_free(struct launch *launch)
     order_leave(launch->ticket);
     for (size_t i = 0; i < launch->reach_count; i++)
         object_drop(launch->reach[i]);
-    clc_buffer_free(&launch->memory);
-    clc_arena_free(&launch->arena);
     object_drop(launch->program);
     object_drop(launch->queue);
+    clc_arena_reset(&launch->arena);
+    if (!(launch = atomic_exchange(&spare, launch)))
+        return;
+    clc_buffer_free(&launch->memory);
+    clc_arena_free(&launch->arena);
     free(launch);
 }
 
@@ -100,6 +117,8 @@ void launch_reach(struct launch *launch, struct allocation *allocation)
 void launch_reach_by_words(struct launch *launch, struct clc_bytes words)
 {
     struct context *context = launch->queue->context;
+    if (words.size < sizeof(uint64_t))
+        return;
     state_lock();
     uint64_t low = context->pointers.lowest, span = context->pointers.highest - low;
     state_unlock();

@@ -47,7 +47,7 @@ static void take_markers(struct launch *launch)
         launch->record.range_count = launch_open_ranges(&launch->arena, &launch->record.ranges);
 }
 
-bool launch_is_wanted_later(struct launch *launch, uint64_t launches, uint64_t namesakes)
+static bool is_wanted(struct launch *launch, uint64_t launches, uint64_t namesakes)
 {
     const struct clc_settings *settings = recorder_settings();
     struct clc_launch *record = &launch->record;
@@ -70,11 +70,21 @@ bool launch_is_wanted_later(struct launch *launch, uint64_t launches, uint64_t n
         launching_threads++;
     has_launched = true;
     const char *name = launch->name;
-    uint64_t ordinal, id = recorder_launch_id(name, &ordinal, false);
+    uint64_t ordinal, id = recorder_launch_id(record->kernel, name, &ordinal, false);
     for (uint64_t ahead = 0; ahead < (launching_threads > 1 ? RACING_IDS : 1); ahead++)
         if (is_selected(launch, id + launches + ahead, ordinal + namesakes + ahead))
             return true;
     return false;
+}
+
+/* With --memory uploads, a replay repeats the launches that are not saved too. */
+bool launch_is_wanted_later(struct launch *launch, uint64_t launches, uint64_t namesakes)
+{
+    bool wanted = is_wanted(launch, launches, namesakes);
+    void (*examine)(struct launch *) = launch->queue->backend->examine;
+    if (examine && (wanted || recorder_settings()->memory == CLC_MEMORY_UPLOADS))
+        examine(launch);
+    return wanted && !launch->record.reason;
 }
 
 /* `first` is the first launch to use some state, plus 1. */
@@ -112,7 +122,8 @@ bool launch_commit(struct launch *launch, struct api_call *call, bool can_save)
     struct clc_launch *record = &launch->record;
     const struct queue *queue = launch->queue;
     const char *name = launch->name;
-    record->id = launch->execution.id = recorder_launch_id(name, &record->ordinal, true);
+    record->id = launch->execution.id =
+        recorder_launch_id(record->kernel, name, &record->ordinal, true);
     record->call = call->id;
 
     record->queue = queue->object.id;

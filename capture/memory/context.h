@@ -46,9 +46,9 @@ struct context {
     /* Locked. */
     struct context *prev, *next; /* among all */
     struct queue_link *queues[QUEUE_LISTS];
-    struct clc_address_map pointers; /* of struct allocation, held */
-
-    struct clc_span freed[16]; /* the addresses of the latest to go, in a ring */
+    struct clc_address_map pointers;   /* of struct allocation, held */
+    struct allocation *pointees[1024]; /* of those, the last that was found in each 2 MiB, hashed */
+    struct clc_span freed[16];         /* the addresses of the latest to go, in a ring */
     size_t freed_count;
 
     enum turn turn; /* see turn.h */

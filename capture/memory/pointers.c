@@ -6,10 +6,44 @@
 
 #include <stdlib.h>
 
+enum {
+    GRANULE_BITS = 21
+};
+
+static struct allocation **recent_at(struct context *context, uint64_t granule)
+{
+    return &context->pointees[granule % CLC_COUNT(context->pointees)];
+}
+
+/* With the lock. A walk down the map misses the CPU's cache at each step. */
+static struct allocation *find(struct context *context, uint64_t address)
+{
+    struct allocation **recent = recent_at(context, address >> GRANULE_BITS), *found = *recent;
+    if (found && address - found->record.address < found->record.size)
+        return found;
+    if ((found = clc_address_map_find(&context->pointers, address)))
+        *recent = found;
+    return found;
+}
+
+static struct allocation *find_pointee(struct context *context, uint64_t address)
+{
+    struct allocation *found = find(context, address);
+    return found || !address ? found : find(context, address - 1);
+}
+
+static void forget_recent(struct context *context, const struct allocation *allocation)
+{
+    uint64_t first = allocation->record.address >> GRANULE_BITS;
+    uint64_t last = (allocation->record.address + allocation->record.size) >> GRANULE_BITS;
+    for (uint64_t i = 0; i <= last - first && i < CLC_COUNT(context->pointees); i++)
+        *recent_at(context, first + i) = NULL;
+}
+
 struct allocation *pointers_take(struct context *context, uint64_t address)
 {
     state_lock();
-    struct allocation *found = context ? clc_address_map_find(&context->pointers, address) : NULL;
+    struct allocation *found = context ? find(context, address) : NULL;
     for (struct context *any = context ? NULL : context_first(); any && !found; any = any->next)
         found = clc_address_map_find(&any->pointers, address);
     object_hold(found);
@@ -20,8 +54,7 @@ struct allocation *pointers_take(struct context *context, uint64_t address)
 struct allocation *pointers_take_pointee(struct context *context, uint64_t address)
 {
     state_lock();
-    const struct clc_address_range *range = clc_address_map_pointee(&context->pointers, address);
-    struct allocation *found = range ? object_hold(range->value) : NULL;
+    struct allocation *found = object_hold(find_pointee(context, address));
     state_unlock();
     return found;
 }
@@ -72,9 +105,11 @@ static bool forget(struct context *context, uint64_t address, uint64_t size)
     found = size || (found && found->record.address == address)
                 ? clc_address_map_take(&context->pointers, address, size)
                 : NULL;
-    if (found)
+    if (found) {
+        forget_recent(context, found);
         context->freed[context->freed_count++ % CLC_COUNT(context->freed)] =
             (struct clc_span){found->record.address, found->record.size};
+    }
     state_unlock();
     object_drop(found);
     return found != NULL;

@@ -162,6 +162,7 @@ const struct backend cuda_backend = {
     .hook_of = hook_of,
     .status_name = status_name,
     .describe = cuda_describe_launch,
+    .examine = cuda_examine_launch,
     .allows_any_pointer = true,
     .submit = cuda_submit,
     .mark = cuda_mark,

@@ -51,8 +51,7 @@ struct clc_bytes cuda_packed_block(void *const *extra)
 /* Why an address leads to memory that the engine does not know of, or NULL. */
 static const char *unknown_memory(const struct stream *stream, uint64_t word)
 {
-    if (!(word >> 32) || recorder_settings()->memory == CLC_MEMORY_NONE ||
-        pointers_classify(cuda_space(), word) == POINTEE_ALLOCATED)
+    if (!(word >> 32) || pointers_classify(cuda_space(), word) == POINTEE_ALLOCATED)
         return NULL;
     if (cuda_is_device_address(word))
         return "it uses device memory that capture did not see allocated";
@@ -62,15 +61,18 @@ static const char *unknown_memory(const struct stream *stream, uint64_t word)
     return NULL;
 }
 
-static void set_argument(struct launch *launch, size_t index, struct clc_bytes value)
+void cuda_examine_launch(struct launch *launch)
 {
-    uint64_t word = value.size == sizeof word ? word_at(value.data, 0) : 0;
-    const char *unknown = unknown_memory((const struct stream *)launch->queue, word);
-    give(&launch->record.reason, unknown);
-    if (unknown)
-        launch_set_pointer(launch, index, word);
-    else
-        launch_set_value(launch, index, value, true);
+    for (size_t i = 0; i < launch->record.argument_count; i++) {
+        struct clc_argument *argument = &launch->record.arguments[i];
+        const char *unknown = argument->value.size == sizeof(uint64_t)
+                                  ? unknown_memory((const struct stream *)launch->queue,
+                                                   word_at(argument->value.data, 0))
+                                  : NULL;
+        give(&launch->record.reason, unknown);
+        if (unknown)
+            *argument = (struct clc_argument){.kind = CLC_ARGUMENT_POINTER};
+    }
 }
 
 /* NCCL passes only the part of its parameter that it filled. */
@@ -83,11 +85,27 @@ static const uint8_t *packed_value(struct launch *launch, struct clc_bytes block
     return padded ? memcpy(padded, block.data + place.offset, block.size - place.offset) : NULL;
 }
 
-static void set_arguments(struct launch *launch, const struct cuda_kernel *kernel,
-                          struct api_call *call)
+struct given {
+    CUfunction function;
+    void *const *each, *const *extra;
+};
+
+static struct given given_to(struct api_call *call)
 {
-    void *const *each = call_pointer(call, "kernelParams");
-    struct clc_bytes block = cuda_packed_block(call_pointer(call, "extra"));
+    const struct cuLaunchKernelEx_args *ex = ARGS(call, cuLaunchKernelEx);
+    const struct cuLaunchKernel_args *plain = ARGS(call, cuLaunchKernel);
+    unsigned number = cuda_number(call);
+    if (number == CLC_API_cuLaunchKernelEx)
+        return (struct given){ex->f, ex->kernelParams, ex->extra};
+    return (struct given){plain->f, plain->kernelParams,
+                          number == CLC_API_cuLaunchKernel ? plain->extra : NULL};
+}
+
+static void set_arguments(struct launch *launch, const struct cuda_kernel *kernel,
+                          struct given given)
+{
+    void *const *each = given.each;
+    struct clc_bytes block = cuda_packed_block(given.extra);
     if (each && !guest_array_readable(each, kernel->parameter_count, sizeof *each))
         each = NULL;
     for (size_t i = 0; i < kernel->parameter_count; i++) {
@@ -96,7 +114,7 @@ static void set_arguments(struct launch *launch, const struct cuda_kernel *kerne
         if (!each && place->offset < block.size)
             value.data = packed_value(launch, block, *place);
         if (value.data && guest_readable(value.data, value.size))
-            set_argument(launch, i, value);
+            launch_set_value(launch, i, value, true);
         else
             give(&launch->record.reason, "its arguments could not be read");
     }
@@ -157,12 +175,12 @@ struct launch *cuda_launch_of(struct api_call *call)
 {
     CUlaunchConfig how;
     struct cuda_kernel kernel;
+    struct given given = given_to(call);
     struct stream *stream =
         read_configuration(call, &how) ? cuda_stream_of(call, how.hStream) : NULL;
-    struct launch *launch =
-        stream && cuda_kernel_of(call_pointer(call, "f"), stream->queue.device, &kernel)
-            ? launch_new(&stream->queue, kernel.name, kernel.parameter_count)
-            : NULL;
+    struct launch *launch = stream && cuda_kernel_of(given.function, stream->queue.device, &kernel)
+                                ? launch_new(&stream->queue, kernel.name, kernel.parameter_count)
+                                : NULL;
     if (!launch)
         return NULL;
     struct clc_launch *record = &launch->record;
@@ -183,7 +201,7 @@ struct launch *cuda_launch_of(struct api_call *call)
     record->heap_size = own_limit(CU_LIMIT_MALLOC_HEAP_SIZE);
     if (!stream->context->reaches_host)
         launch->pointer_uses |= USES_NO_HOST_MEMORY;
-    set_arguments(launch, &kernel, call);
+    set_arguments(launch, &kernel, given);
     if (strstr(kernel.symbol, "ncclDevKernel") || strstr(kernel.symbol, "ncclKernel") ||
         strstr(kernel.symbol, "ncclSym"))
         record->reason = cuda_collective;

@@ -57,7 +57,10 @@ void cuda_note_sharing(struct launch *launch)
 void cuda_run_launch(struct launch *launch, struct api_call *call)
 {
     if (!is_collective(launch)) {
-        RELAXED(launch_run(launch, call));
+        if (recorder_settings()->memory == CLC_MEMORY_NONE)
+            launch_run(launch, call);
+        else
+            RELAXED(launch_run(launch, call));
         return;
     }
     struct fence *fence = command_forward(call, launch->queue, &launch->execution);

@@ -110,6 +110,7 @@ struct clc_bytes cuda_packed_block(void *const *extra);
  * known, the driver will refuse it, or it goes into a graph. */
 struct launch *cuda_launch_of(struct api_call *call);
 void cuda_flush_printed(struct queue *queue);
+void cuda_examine_launch(struct launch *launch);
 void cuda_describe_launch(struct launch *launch, struct api_call *call);
 
 #endif

@@ -12,8 +12,13 @@
 enum {
     HARVEST_INTERVAL = 64,
     MAX_LOOKED_AT = 256,
-    MAX_LEFT_TO_WATCHER = 4096
+    MAX_LEFT_TO_WATCHER = 4096,
+    MAX_SPARE = 1024
 };
+
+/* Locked. */
+static PER_PROCESS struct enqueued *spares;
+static PER_PROCESS size_t spare_count;
 
 void pending_record(const struct queue *queue, struct fence *event, int status,
                     struct clc_command *command)
@@ -66,9 +71,18 @@ static struct enqueued *take_list(struct queue *queue)
     return list;
 }
 
-static void put_back(struct queue *queue, struct enqueued *list, size_t finished)
+/* `spent` has the structs of the finished, unless others own them. */
+static void put_back(struct queue *queue, struct enqueued *list, struct enqueued *spent,
+                     size_t finished)
 {
+    struct enqueued *next;
     state_lock();
+    if (spent && spare_count + finished <= MAX_SPARE) {
+        DL_CONCAT(spent, spares);
+        spares = spent;
+        spare_count += finished;
+        spent = NULL;
+    }
     DL_CONCAT(list, queue->pending);
     queue->pending = list;
     queue->pending_count -= finished;
@@ -76,12 +90,14 @@ static void put_back(struct queue *queue, struct enqueued *list, size_t finished
     queue_list(queue, QUEUES_PENDING, list != NULL);
     state_changed();
     state_unlock();
+    DL_FOREACH_SAFE (spent, list, next)
+        free(list);
 }
 
 static void harvest(struct queue *queue, void *unused)
 {
     (void)unused;
-    struct enqueued *list = take_list(queue), *pending, *next;
+    struct enqueued *list = take_list(queue), *pending, *next, *spent = NULL;
     if (!list)
         return;
     size_t finished = 0, passed = 0;
@@ -91,13 +107,13 @@ static void harvest(struct queue *queue, void *unused)
             DL_DELETE(list, pending);
             finish(pending, status);
             queue->backend->release(pending->event);
-            free(pending);
+            DL_PREPEND(spent, pending);
             finished++;
         } else if (queue->in_order || ++passed == MAX_LOOKED_AT) {
             break;
         }
     }
-    put_back(queue, list, finished);
+    put_back(queue, list, spent, finished);
 }
 
 void pending_harvest_context(struct context *context)
@@ -127,21 +143,34 @@ static void harvest_soon(struct queue *queue, size_t count)
     }
 }
 
+/* With the lock. */
+static struct enqueued *take_spare(void)
+{
+    struct enqueued *spare = spares;
+    if (!spare)
+        return malloc(sizeof *spare);
+    DL_DELETE(spares, spare);
+    spare_count--;
+    return spare;
+}
+
 void pending_add(struct api_call *call, const struct enqueued *enqueued)
 {
     struct queue *queue = enqueued->queue;
-    struct enqueued *pending = track_alloc(1, sizeof *pending);
     order_enqueued(enqueued->ticket, call, enqueued->event);
+    if (queue->backend->is_running)
+        trouble_watch(queue->context);
+    state_lock();
+    struct enqueued *pending = take_spare();
     if (!pending) {
+        state_unlock();
+        recorder_fail(clc_no_memory());
         order_leave(enqueued->ticket);
         queue->backend->release(enqueued->event);
         return;
     }
     *pending = *enqueued;
     count(enqueued, 1);
-    if (queue->backend->is_running)
-        trouble_watch(queue->context);
-    state_lock();
     DL_APPEND(queue->pending, pending);
     queue_list(queue, QUEUES_PENDING, true);
     size_t count = ++queue->pending_count;
@@ -183,7 +212,7 @@ void pending_hand_over(struct queue *queue)
         queue->backend->release(event);
         handed++;
     }
-    put_back(queue, NULL, handed);
+    put_back(queue, NULL, NULL, handed);
 }
 
 static void hand_over(struct queue *queue, void *unused)
