@@ -74,8 +74,10 @@ clc_status diff_process_endings(struct diff *diff)
         unended += !info->ended;
         ended_well &=
             strcmp(clc_capture_run(diff->options->captures[side])->ending, "exited with 0") == 0;
-        /* Launches that were chosen by id have been looked at; any others may be lost. */
-        if (*gap && !diff->options->times_only && !diff->summary->totals[FINDING_TROUBLE] &&
+        /* Times need no memory, but they do need every launch to be listed. Launches that were
+         * chosen by id have been looked at; any others may be lost. */
+        if (*gap && (!diff->options->times_only || strstr(gap, " listed")) &&
+            !diff->summary->totals[FINDING_TROUBLE] &&
             clc_selector_next(diff->selector, info->launch_limit, &next))
             CLC_TRY(diff_trouble(
                 diff, clc_fail(CLC_NOT_FOUND, "%s is incomplete, because %s", names[side], gap)));

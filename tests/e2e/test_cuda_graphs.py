@@ -110,7 +110,8 @@ class Graphs(CudaCase):
         self.assertIn(words, first[1])
         self.assertEqual(second[0], "match")
         self.assertIn("is not listed", self.command("clinspect", path, status=None).stdout)
-        self.command("cldiff", path, path, status=2)
+        for options in (), ("--times-only", "--max-slowdown", 2):
+            self.command("cldiff", path, path, *options, status=2)
 
     def test_a_conditional_node_is_marked(self):
         self.assert_marked("conditional", "conditional node")

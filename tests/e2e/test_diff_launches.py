@@ -34,6 +34,12 @@ class Cause(TestCase):
         self.assertNotIn("launch 4", text)
         self.assertIn("launch 4", self.command("cldiff", "a", "b", "--all", status=1).stdout)
 
+    def test_junk_that_a_culprit_may_read_is_named(self):
+        for name, junk in ("a", 1), ("b", 2):
+            self.run_steps(name, f"junk {junk}; fresh in 4096; launch copy 8 out in")
+        self.assertIn("nothing wrote differ in argument 1 (in), so",
+                      self.command("cldiff", "a", "b", status=1).stdout)
+
     def test_the_host_gave_other_inputs(self):
         self.run_steps("a", STEP * 3)
         self.run_steps("b", STEP + "write f 8 one.bin;" + STEP * 2)

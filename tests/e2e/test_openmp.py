@@ -115,6 +115,32 @@ class Offload(harness.TestCase):
             self.assertEqual(self.json("clinspect", path)["processes"], [])
 
 
+THREADS = """#include <omp.h>
+int main(int argc, char **argv)
+{
+#pragma omp parallel num_threads(2)
+    for (int turn = 0; turn < 4; turn++) {
+        int x, self = omp_get_thread_num(), value = 10 * self + turn / 2 + (argc > 2 && turn == 3);
+        if ((turn + *argv[1]) % 2 == self) {
+#pragma omp target map(from : x)
+            x = value;
+        }
+#pragma omp barrier
+    }
+}
+"""
+
+
+class Threads(harness.TestCase):
+    def test_runs_whose_threads_take_other_turns_line_up(self):
+        (self.dir / "threads.c").write_text(THREADS)
+        self.command(*COMPILE[:6], "threads.c", "-o", "threads")
+        for name, words in ("a", ["0"]), ("b", ["1"]), ("bug", ["1", "bug"]):
+            self.capture("./threads", *words, name=name)
+        self.assertEqual(self.json("cldiff", "a", "b")["read_backs"], 4)
+        self.assertEqual(len(self.json("cldiff", "a", "bug", status=1)["differences"]), 1)
+
+
 class DeviceTracing(harness.TestCase):
     def test_times_come_from_the_trace_and_none_is_lost(self):
         self.command("clang-19", "-g", profiling.SOURCES / "traced_runtime.c", "-o", "runtime")

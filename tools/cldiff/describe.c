@@ -1,5 +1,6 @@
 /* Puts findings into words. */
 #include "analysis/data/operand.h"
+#include "analysis/share/stores.h"
 #include "base/text/human.h"
 #include "base/text/kernel_name.h"
 #include "tools/cldiff/report.h"
@@ -157,6 +158,32 @@ static void describe_sources(const struct finding *finding, size_t input, struct
     }
 }
 
+/* Inputs that count as equal may still differ where nothing wrote. Says so, for memory that the
+ * launch left alone or else for the rest. */
+static bool describe_junk(const struct finding *finding, bool written, struct clc_buffer *out)
+{
+    const struct clc_launch_view *views[] = {finding->sides[EXPECTED].view,
+                                             finding->sides[ACTUAL].view};
+    size_t count = 0;
+    for (size_t i = 0; i < views[0]->launch.argument_count && i < views[1]->launch.argument_count;
+         i++) {
+        const struct clc_launch_memory *memory[2];
+        for (enum side side = EXPECTED; side <= ACTUAL; side++)
+            memory[side] =
+                clc_launch_memory(views[side], views[side]->launch.arguments[i].allocation);
+        if (memory[0] && memory[1] && memory[0]->before.unwritten_count &&
+            !clc_content_equal(&memory[0]->before.content, &memory[1]->before.content) &&
+            clc_content_equal(&memory[0]->before.content, &memory[0]->after) != written &&
+            !clc_only_stores(finding->sides[EXPECTED].reader, views[0], i))
+            clc_buffer_printf(out, "%s %zu (%s)",
+                              count++ ? "," : "  bytes that nothing wrote differ in argument", i,
+                              clc_launch_parameter(views[0], i)->name);
+    }
+    if (count)
+        clc_buffer_printf(out, ", so the kernel may read those\n");
+    return count;
+}
+
 void describe_circumstances(const struct finding *finding, struct clc_buffer *out)
 {
     for (enum side side = EXPECTED; side <= ACTUAL; side++)
@@ -175,7 +202,8 @@ void describe_circumstances(const struct finding *finding, struct clc_buffer *ou
     }
     for (const struct change *change = finding->changes; change; change = change->next)
         describe_change(change, out);
-    if (is_culprit(finding) && finding->cause == CAUSE_CULPRIT && !finding->changes)
+    if (is_culprit(finding) && finding->cause == CAUSE_CULPRIT && !finding->changes &&
+        !describe_junk(finding, false, out) && !describe_junk(finding, true, out))
         clc_buffer_printf(out,
                           "  the source, options, arguments, ranges and device are the same, so "
                           "the kernel may not be deterministic\n");
