@@ -90,7 +90,7 @@ def measure(name, counter):
 
 
 def main(names):
-    with ExitStack() as stack, ThreadPoolExecutor(3) as pool:
+    with ExitStack() as stack, ThreadPoolExecutor(5) as pool:
         space = Workspace(stack.callback, ())
         counter = space.dir / "count_kernels.so"
         space.command("nvcc", "-shared", "-Xcompiler", "-fPIC", HERE / "count_kernels.cu",

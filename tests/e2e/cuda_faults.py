@@ -1,8 +1,9 @@
 """Kernels that fault or hang on a real GPU, in a program that nvcc builds."""
-# gpu: alone
+# gpu: last
 import json
 import signal
 
+from cuda_case import built
 from harness import BUILD, ROOT, TestCase, main
 
 SOURCE = ROOT / "tests" / "cuda" / "faults.cu"
@@ -13,7 +14,7 @@ class Faults(TestCase):
 
     def setUp(self):
         super().setUp()
-        self.command("nvcc", "-arch=native", "-lineinfo", SOURCE, "-o", "app")
+        (self.dir / "app").symlink_to(built("faults", "-arch=native", "-lineinfo"))
 
     def blame(self, how, *options, name="capture", kind="fault", status=-signal.SIGABRT):
         result = self.command("clcapture", "-o", name, *options, "./app", how, status=status)

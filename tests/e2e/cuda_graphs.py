@@ -1,4 +1,5 @@
 """Graphs and processes that only a real GPU can run."""
+from cuda_case import built
 from harness import PYTHON, ROOT, TestCase, main
 
 SOURCES = ROOT / "tests" / "cuda"
@@ -20,9 +21,7 @@ class Case(TestCase):
 class Graphs(Case):
     @classmethod
     def setUpClass(cls):
-        space = cls.shared_workspace()
-        cls.app = space.dir / "graphs"
-        space.command("nvcc", "-arch=native", SOURCES / "graphs.cu", "-o", cls.app)
+        cls.app = built("graphs")
 
     def test_branches_that_wait_for_each_other(self):
         path = self.unchanged(self.app, "meeting")

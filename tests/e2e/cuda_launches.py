@@ -1,21 +1,7 @@
 """Each way to launch a kernel, and what a kernel may use, in programs that nvcc builds. They need a
 GPU, so `tests/run.sh gpu` runs them."""
-import subprocess
-import tempfile
-from functools import cache
-from pathlib import Path
-
+from cuda_case import built
 from harness import BUILD, ROOT, TestCase, main
-
-PROGRAMS = tempfile.TemporaryDirectory()
-
-
-@cache
-def built(name, *options):
-    path = Path(tempfile.mkdtemp(dir=PROGRAMS.name)) / name
-    subprocess.run(["nvcc", *(options or ["-arch=native"]), "-g",
-                    ROOT / "tests" / "cuda" / f"{name}.cu", "-o", path], check=True)
-    return path
 
 
 class Case(TestCase):

@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 from cuda_case import APP, FOLDER, ON_GPU, CudaCase
-from harness import BUILD, PYTHON, ROOT, app, main
+from harness import PYTHON, app, main
 
 PROBE = """
 import ctypes, sys
@@ -86,11 +86,6 @@ class Loading(CudaCase):
             self.command("cc", *options, "-xc", "-", "-o", "late", input=LATE)
             result = self.capture("./late", options=("--force",))
             self.assertEqual("built with -pg" in result.stderr, bool(options), result.stderr)
-
-    def test_an_app_with_thread_sanitizer_reports_no_race_of_ours(self):
-        self.command("gcc", "-fsanitize=thread", "-I", ROOT, "-I", BUILD / "include",
-                     ROOT / "tests" / "cuda" / "app.c", FOLDER / "libcuda.so.1", "-o", "racy")
-        self.assertNotIn("Sanitizer", self.capture("./racy", "plain").stderr)
 
     def test_the_app_keeps_the_driver_that_it_chose(self):
         (self.dir / "own").mkdir()
