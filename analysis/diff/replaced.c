@@ -29,7 +29,7 @@ static void tell(struct clc_reader *const readers[2], const char *words)
 {
     char kernel[1024];
     size_t count;
-    (void)snprintf(kernel, sizeof kernel, "%.*s", (int)strcspn(words, "="), words);
+    (void)snprintf(kernel, sizeof kernel, "%.*s", (int)strcspn(words, "@="), words);
     uint64_t before = median_ns(readers[EXPECTED], kernel, &count);
     uint64_t after = median_ns(readers[ACTUAL], kernel, &count);
     if (before && after)

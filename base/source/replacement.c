@@ -36,9 +36,19 @@ static size_t take_numbers(const char *text, uint64_t least, uint64_t numbers[3]
     return *text && strncmp(text, "//", 2) != 0 ? 0 : count;
 }
 
+static bool take_program(const char *text, struct clc_replacement *replacement)
+{
+    size_t digits = strspn(text, "0123456789abcdefABCDEF");
+    replacement->for_any_program = take_word(&text, "any");
+    replacement->program = digits == 8 ? (uint32_t)strtoul(text, NULL, 16) : 0;
+    return replacement->for_any_program || replacement->program;
+}
+
 static bool read_directive(const char *text, struct clc_replacement *replacement)
 {
     uint64_t numbers[3];
+    if (take_word(&text, "program"))
+        return take_program(text, replacement);
     if (take_word(&text, "divide"))
         return take_numbers(text, 1, replacement->divisors);
     if (take_word(&text, "bytes"))
@@ -76,10 +86,11 @@ clc_status clc_replacement_parse(const char *line, struct clc_arena *arena,
             if (!replacement->options)
                 return clc_no_memory();
         } else if (!read_directive(text, replacement))
-            return clc_fail(CLC_INVALID,
-                            "%s:%u: '%.60s' is none of 'local X,Y,Z', 'prefer local X,Y,Z', "
-                            "'divide X,Y,Z', 'bytes ARGUMENT SIZE' and 'options TEXT'",
-                            replacement->path, number, text);
+            return clc_fail(
+                CLC_INVALID,
+                "%s:%u: '%.60s' is none of 'local X,Y,Z', 'prefer local X,Y,Z', "
+                "'divide X,Y,Z', 'bytes ARGUMENT SIZE', 'options TEXT' and 'program ID'",
+                replacement->path, number, text);
     }
     return clc_ok();
 }
@@ -110,16 +121,23 @@ clc_status clc_replacement_read(const char **lines, struct clc_arena *arena,
                                 struct clc_replacement *replacement)
 {
     size_t length = strcspn(*lines, "\n"), name = strcspn(*lines, "=\n");
-    *replacement = (struct clc_replacement){.words = clc_arena_copy(arena, *lines, length),
-                                            .kernel = clc_arena_copy(arena, *lines, name),
-                                            CLC_NO_DIRECTIVES};
+    *replacement =
+        (struct clc_replacement){.words = clc_arena_copy(arena, *lines, length),
+                                 .kernel = clc_arena_copy(arena, *lines, strcspn(*lines, "@=\n")),
+                                 CLC_NO_DIRECTIVES};
     *lines += length + ((*lines)[length] == '\n');
     if (!replacement->words || !replacement->kernel)
         return clc_no_memory();
     if (!name || name + 1 >= length)
         return clc_fail(CLC_INVALID, "--replace needs KERNEL=FILE, not '%s'", replacement->words);
     replacement->path = replacement->words + name + 1;
-    return read_file(arena, replacement);
+    CLC_TRY(read_file(arena, replacement));
+    const char *at = memchr(replacement->words, '@', name);
+    const char *program = at ? clc_arena_copy(arena, at + 1, strcspn(at + 1, "=")) : NULL;
+    if (at && (!program || !take_program(program, replacement)))
+        return clc_fail(CLC_INVALID, "--replace needs 8 hex digits or 'any' after the @ of '%s'",
+                        replacement->words);
+    return clc_ok();
 }
 
 bool clc_replacement_resize(const struct clc_replacement *replacement, uint32_t dimensions,

@@ -7,11 +7,15 @@
 #include "base/buffer.h"
 
 #define CLC_DIRECTIVE "// clcapture:"
+/* Starts the note, "... PROGRAM for KERNEL", of a replacement that names no program. */
+#define CLC_PROGRAM_NOTE "--replace took program "
 #define CLC_MOST_SIZED_ARGUMENTS 64
 
 struct clc_replacement {
-    const char *words;                              /* KERNEL=FILE */
-    const char *kernel, *path;                      /* the first is a name or a glob */
+    const char *words;         /* KERNEL=FILE */
+    const char *kernel, *path; /* the first is a name or a glob */
+    uint32_t program;          /* the fingerprint of the one that it is for, or 0 */
+    bool for_any_program;
     struct clc_bytes file;                          /* a NUL follows it */
     const char *options;                            /* to add to the app's */
     uint64_t local[3];                              /* all 0: the app's */

@@ -28,15 +28,47 @@ static void read_all(void)
     recorder_fail(clc_buffer_status(&replacements));
 }
 
-const struct clc_replacement *replacement_for(const char *name, const char *symbol)
+/* Another program's kernel may take other types, so the file would compute garbage there. */
+static bool is_first_program(const struct clc_replacement *replacement, const char *name,
+                             const char *key, uint32_t program)
+{
+    static PER_PROCESS pthread_mutex_t lock;
+    static PER_PROCESS struct clc_dictionary firsts;
+    pthread_mutex_lock(&lock);
+    firsts.value_size = sizeof program;
+    uint32_t *entry = clc_dictionary_add(&firsts, key, strlen(key)), first = entry ? *entry : 0;
+    if (entry && !first)
+        *entry = program;
+    pthread_mutex_unlock(&lock);
+    if (!first)
+        recorder_note(CLC_NOTE_INFO, CLC_PROGRAM_NOTE "%08" PRIx32 " for %s", program, key);
+    else if (first != program)
+        replacement_fail(replacement, name,
+                         clc_fail(CLC_INVALID,
+                                  "it went to program %08" PRIx32 ", and program %08" PRIx32
+                                  " has that kernel too, perhaps for other types. Give "
+                                  "KERNEL@PROGRAM=FILE, or KERNEL@any=FILE",
+                                  first, program),
+                         "");
+    return !first || first == program;
+}
+
+const struct clc_replacement *replacement_for(const char *name, const char *symbol,
+                                              uint32_t program)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, read_all);
     const struct clc_replacement *all = (const void *)replacements.data;
-    for (size_t i = 0; i < replacements.size / sizeof *all; i++)
-        if (clc_name_matches(all[i].kernel, name) ||
-            (symbol && clc_name_matches(all[i].kernel, symbol)))
-            return &all[i];
+    for (const struct clc_replacement *next = all; next < all + replacements.size / sizeof *all;
+         next++) {
+        if (!clc_name_matches(next->kernel, name) &&
+            !(symbol && clc_name_matches(next->kernel, symbol)))
+            continue;
+        if (next->for_any_program || next->program == program)
+            return next;
+        if (!next->program)
+            return is_first_program(next, name, symbol ? symbol : name, program) ? next : NULL;
+    }
     return NULL;
 }
 
@@ -68,25 +100,6 @@ void replacement_fail(const struct clc_replacement *replacement, const char *nam
             recorder_say("  %.*s", length, log);
         log += length;
     }
-}
-
-void replacement_note_variant(const struct clc_replacement *replacement, const char *name,
-                              const char *key, uint64_t variant)
-{
-    static PER_PROCESS pthread_mutex_t lock;
-    static PER_PROCESS struct clc_dictionary firsts;
-    pthread_mutex_lock(&lock);
-    firsts.value_size = sizeof variant;
-    uint64_t *first = clc_dictionary_add(&firsts, key, strlen(key));
-    if (first && !*first)
-        *first = variant;
-    bool is_another = first && *first != variant;
-    pthread_mutex_unlock(&lock);
-    const char *text = clc_message("the app has %s in several programs, as for several types or "
-                                   "sizes, and one file replaces them all; check with cldiff",
-                                   name);
-    if (is_another && recorder_note(CLC_NOTE_INFO, "%s", text))
-        recorder_say("warning: --replace %s: %s", replacement->words, text);
 }
 
 bool replacement_launch(const struct backend *backend, const struct clc_replacement *replacement,

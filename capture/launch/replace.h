@@ -6,17 +6,16 @@
 #include "base/source/replacement.h"
 #include "capture/calls/call.h"
 
-/* The first that names this kernel, or NULL. It lasts. `symbol` may be NULL. */
-const struct clc_replacement *replacement_for(const char *name, const char *symbol);
+/* The first that names this kernel of the program with this fingerprint, or NULL. It lasts.
+ * `symbol` may be NULL. One that names no program is for the first that it meets. */
+const struct clc_replacement *replacement_for(const char *name, const char *symbol,
+                                              uint32_t program);
 /* clc_replacement_resize(), which tells the user where it fails. */
 bool replacement_resize(const struct clc_replacement *replacement, const char *name,
                         uint32_t dimensions, uint64_t global[3], uint64_t local[3]);
 /* Says why the app's own kernel runs, once for each reason. */
 void replacement_fail(const struct clc_replacement *replacement, const char *name,
                       clc_status status, const char *log);
-/* Warns where the kernels of one key come in more than one variant, which is not 0. */
-void replacement_note_variant(const struct clc_replacement *replacement, const char *name,
-                              const char *key, uint64_t variant);
 /* Gives `launch` the changed copy of a call, and if the driver refuses that, the call itself.
  * Returns whether the copy ran. */
 bool replacement_launch(const struct backend *backend, const struct clc_replacement *replacement,

@@ -233,6 +233,17 @@ static void variable(void)
     read_back(data);
 }
 
+/* One kernel's name in two modules. */
+static void namesakes(void)
+{
+    static char other[sizeof plain_ptx + 1];
+    snprintf(other, sizeof other, "%s\n", plain_ptx);
+    launch(scale, scale_arguments);
+    CHECK(cuModuleLoadData(&module, other));
+    launch(function(module, SCALE), scale_arguments);
+    read_back(data);
+}
+
 static void printing(void)
 {
     CHECK(cuModuleLoadData(&module, printing_ptx));
@@ -285,9 +296,9 @@ static void forked(void)
 int main(int argc, char **argv)
 {
     static const struct scene scenes[] = {
-        SCENE(plain),    SCENE(looked_up), SCENE(packed),  SCENE(asynchronous), SCENE(threads),
-        SCENE(hidden),   SCENE(refused),   SCENE(faulty),  SCENE(extended),     SCENE(managed),
-        SCENE(pinned),   SCENE(pooled),    SCENE(pitched), SCENE(mapped),       SCENE(variable),
-        SCENE(printing), SCENE(rectangle), SCENE(gated),   SCENE(forked)};
+        SCENE(plain),     SCENE(looked_up), SCENE(packed),    SCENE(asynchronous), SCENE(threads),
+        SCENE(hidden),    SCENE(refused),   SCENE(faulty),    SCENE(extended),     SCENE(managed),
+        SCENE(pinned),    SCENE(pooled),    SCENE(pitched),   SCENE(mapped),       SCENE(variable),
+        SCENE(namesakes), SCENE(printing),  SCENE(rectangle), SCENE(gated),        SCENE(forked)};
     return play(argc, argv, scenes, CLC_COUNT(scenes));
 }

@@ -96,6 +96,15 @@ class Compiled(CudaCase):
             self.assertIn(why, self.replaced(f"{SCALE}=k.cu", text, self.app, "compiled",
                                              status=125).stderr)
 
+    def test_a_namesake_in_another_module_is_left_alone(self):
+        app, line = (CudaCase.app, "namesakes"), "// clcapture: local 32\n"
+        path = self.capture(*app, name="both").path
+        ptx = self.command("clinspect", "source", path, "--kernel", 1).stdout
+        for words, text, status, blocks in [(f"{SCALE}=k.ptx", line + ptx, 0, [64, 32]),
+                                            (f"{SCALE}=k.cu", line + EDIT % "by", 125, [32, 64])]:
+            self.replaced(words, text, *app, status=status)
+            self.assertEqual([row["local"][0] for row in self.launches("replaced")], blocks)
+
     def test_a_graph_never_runs_the_apps_own_kernel_in_silence(self):
         app = FOLDER / "cuda_graph_app"
         self.replaced(f"{SCALE}=k.cu", "// clcapture: local 32\n" + EDIT % "by", app, "captured")
@@ -114,6 +123,8 @@ class Compiled(CudaCase):
             self.assertEqual(self.replaced(f"{kernel}=k.ptx", text, CudaCase.app,
                                            "variable").stdout, original.stdout)
             self.assert_all_match("replaced", "--kernel", kernel)
+        # The module's other kernel takes its turn too.
+        self.assertEqual(len(self.calls("replaced", "--function", "cuStreamWaitEvent")), 3)
 
     def test_counters_and_cold_caches(self):
         [row] = self.replay(self.path, "--kernel", 0, "--counters", "--cold", "--runs", 2)

@@ -1,14 +1,16 @@
 """clcapture --replace runs the app with an edited kernel, and clreplay --write-kernel makes one."""
 # labels: sanitize
+import re
+
 import harness
 
 APP = harness.app("workbench/replaced")
 GAIN = "kernel void gain(global int *x, %s by, local int *tile) { x[get_global_id(0)] *= %s; }\n"
 
 
-def total(gain):
+def total(gain, then=None):
     items = [i * gain + 1 for i in range(64)]
-    return f"{sum(item * gain + 1 for item in items[:48]) + sum(items[48:])}\n"
+    return f"{sum(item * (then or gain) + 1 for item in items[:48]) + sum(items[48:])}\n"
 
 
 class Replace(harness.TestCase):
@@ -71,9 +73,30 @@ class Replace(harness.TestCase):
         self.command("cldiff", "--results", wanted, "all")
         self.assert_all_match("all", count=4)
 
-    def test_namesakes_in_several_programs_get_a_warning(self):
-        self.assertNotIn("warning", self.replaced(GAIN % ("int", "by")).stderr)
-        self.assertEqual(self.replaced(None, "twice").stderr.count("gain in several programs"), 1)
+    def test_a_file_stands_for_one_program(self):
+        text = GAIN % ("int", "by + 1")
+        result = self.replaced(text, "twice", status=125)
+        self.assertEqual(result.stdout, total(3, 2))
+        first, second = re.findall("program ([0-9a-f]{8})", result.stderr)[:2]
+        for program, gains in (first, (3, 2)), (second, (2, 3)), ("any", (3, 3)):
+            self.assertEqual(self.replaced(None, "twice", kernel=f"gain@{program}").stdout,
+                             total(*gains))
+        self.assertIn("in the program that is named",
+                      self.replaced(None, kernel=f"gain@{second}", status=125).stderr)
+        self.assertIn("8 hex digits", self.replaced(None, kernel="gain@2", status=125).stderr)
+        self.assertIn("one file went to programs", self.capture(
+            "sh", "-c", f"{APP}; {APP} binary", options=["--replace", "gain=k.cl"],
+            status=125).stderr)
+
+    def test_a_source_that_we_write_names_its_program(self):
+        path = self.capture(APP, "twice").path
+        text = self.command("clinspect", "source", path, "--kernel", 2).stdout
+        self.assertEqual(self.replaced(text.replace("= by", "= by + 1"), "twice").stdout,
+                         total(2, 3))
+        self.command("clreplay", path, "--kernel", 2, "--source", "k.cl", status=1)
+        self.command("clreplay", path, "--kernel", 2, "--local", 1, "--write-kernel", "w.cl")
+        self.replaced((self.dir / "w.cl").read_text(), "twice")
+        self.assertEqual(self.sizes(), [(64, 2), (48, 1)])
 
     def test_a_bad_file_stops_it_before_the_app_starts(self):
         for text, why in [(None, "cannot read k.cl"), ("kernel".encode("utf-16"), "UTF-16"),

@@ -1,4 +1,5 @@
 /* --replace, before the app starts and after it has ended. */
+#include "base/dictionary.h"
 #include "base/source/replacement.h"
 #include "base/text/terminal.h"
 #include "tools/clcapture/launcher.h"
@@ -26,6 +27,16 @@ clc_status append_replacement(struct clc_buffer *lines, const char *words)
     return status;
 }
 
+static bool names_program(const char *line)
+{
+    struct clc_arena arena = {0};
+    struct clc_replacement replacement;
+    bool names =
+        !clc_failed(clc_replacement_read(&line, &arena, &replacement)) && replacement.program;
+    clc_arena_free(&arena);
+    return names;
+}
+
 struct fate {
     bool ran, failed;
 };
@@ -44,10 +55,36 @@ static void follow(struct clc_reader *reader, const char *words, size_t length, 
     clc_cursor_close(cursor);
 }
 
+/* Each process gives a file to the first program that it meets. False: that was not the same. */
+static bool took_same_programs(struct clc_reader *reader, struct clc_dictionary *firsts)
+{
+    struct clc_cursor *cursor;
+    bool same = true;
+    if (clc_failed(clc_cursor_open(reader, CLC_KIND_BIT(CLC_RECORD_NOTE), &cursor)))
+        return true;
+    for (struct clc_record record; same && clc_cursor_next(cursor, &record);) {
+        const char *text = ((const struct clc_note *)record.data)->text;
+        if (strncmp(text, CLC_PROGRAM_NOTE, strlen(CLC_PROGRAM_NOTE)) != 0)
+            continue;
+        char *rest;
+        unsigned long program = strtoul(text + strlen(CLC_PROGRAM_NOTE), &rest, 16);
+        unsigned long *first = clc_dictionary_add(firsts, rest, strlen(rest));
+        if (first && *first && !(same = *first == program))
+            clc_print_error("--replace: one file went to programs %08lx and %08lx%s, which may "
+                            "take other types. Give KERNEL@PROGRAM=FILE, or KERNEL@any=FILE",
+                            *first, program, rest);
+        if (first)
+            *first = program;
+    }
+    clc_cursor_close(cursor);
+    return same;
+}
+
 bool all_were_replaced(const char *lines, const char *path)
 {
     struct clc_capture *capture = NULL;
     const char *first = lines;
+    struct clc_dictionary firsts = {.value_size = sizeof(unsigned long)};
     bool all = true;
     clc_ignore(clc_capture_open(path, &capture));
     /* Another rank may yet launch it. */
@@ -57,8 +94,10 @@ bool all_were_replaced(const char *lines, const char *path)
         struct clc_reader *reader;
         length = strcspn(lines, "\n");
         for (unsigned i = 0; capture && i < clc_capture_process_count(capture); i++) {
-            if (!clc_failed(clc_capture_process(capture, i, &reader)))
+            if (!clc_failed(clc_capture_process(capture, i, &reader))) {
                 follow(reader, lines, length, &fate);
+                all = all && (lines != first || took_same_programs(reader, &firsts));
+            }
             clc_capture_release(capture, i);
         }
         int name = (int)strcspn(lines, "=");
@@ -66,11 +105,14 @@ bool all_were_replaced(const char *lines, const char *path)
             clc_print_error("the app ran its own '%.*s'%s, for the reason above", name, lines,
                             fate.ran ? " in some launches" : "");
         else if (!fate.ran && is_over)
-            clc_print_error("--replace: the app launched no kernel '%.*s'%s; 'clinspect stats' "
+            clc_print_error("--replace: the app launched no kernel '%.*s'%s%s; 'clinspect stats' "
                             "lists its kernels",
-                            name, lines, lines == first ? "" : " that an earlier --replace left");
+                            name, lines,
+                            names_program(lines) ? " in the program that is named" : "",
+                            lines == first ? "" : " that an earlier --replace left");
         all &= !fate.failed && (fate.ran || !is_over);
     }
+    clc_dictionary_free(&firsts);
     clc_capture_close(capture);
     return all;
 }

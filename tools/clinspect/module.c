@@ -4,6 +4,7 @@
 #include "base/text/json.h"
 #include "base/text/terminal.h"
 #include "format/api/cuda/code.h"
+#include "format/fingerprint.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -57,6 +58,20 @@ static void print_json(struct clc_reader *reader, const struct clc_launch_view *
     clc_json_end_object(&json);
 }
 
+clc_status print_program_line(struct clc_reader *reader, const struct clc_launch_view *view,
+                              FILE *out)
+{
+    struct clc_buffer line = {0};
+    clc_status status = clc_print_program_line(reader, view, &line);
+    if (line.size)
+        clc_print_note("several programs have this kernel; for --replace, this one is %s@%.8s",
+                       view->kernel.name, strrchr(clc_buffer_text(&line), ' ') + 1);
+    if (out)
+        fputs(clc_buffer_text(&line), out);
+    clc_buffer_free(&line);
+    return status;
+}
+
 static clc_status print_code(struct clc_reader *reader, const struct clc_launch_view *view,
                              bool is_ptx, struct clc_bytes code, bool json, struct clc_arena *arena)
 {
@@ -76,7 +91,7 @@ static clc_status print_code(struct clc_reader *reader, const struct clc_launch_
         fwrite(code.data, 1, code.size, stdout);
     clc_print_note("the app did not compile it through NVRTC, so this is its %s",
                    is_ptx ? "PTX" : "cubin");
-    return clc_ok();
+    return print_program_line(reader, view, is_ptx && !json ? stdout : NULL);
 }
 
 clc_status show_module(struct clc_reader *reader, const struct clc_launch_view *view, bool json)

@@ -112,6 +112,8 @@ static clc_status show_source(struct clc_capture *capture, const void *values)
             printf("%s// Linked program %zu of %zu\n", i ? "\n" : "", i + 1, program.unit_count);
         print_unit(&program, &program.units[i], clc_capture_path(capture));
     }
+    if (!options->json)
+        status = print_program_line(program.reader, &view, stdout);
 cleanup:
     clc_launch_free(&view);
     program_free(&program);

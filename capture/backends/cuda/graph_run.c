@@ -106,7 +106,8 @@ static void check_replacements(const struct plan *plan)
     for (size_t i = 0; recorder_settings()->replace && i < plan_count(plan); i++) {
         const struct node *node = plan_node(plan, i);
         if (is_kernel(node) && node->name)
-            cuda_check_substituted(node->is.kernel.func, node->name, node->symbol);
+            cuda_check_substituted(node->is.kernel.func, node->name, node->symbol,
+                                   node->fingerprint);
     }
 }
 

@@ -7,6 +7,7 @@
 #include "capture/core/moments.h"
 #include "capture/launch/declared.h"
 #include "format/api/symbols.h"
+#include "format/fingerprint.h"
 #include "format/store/hash.h"
 
 #include <fcntl.h>
@@ -29,6 +30,7 @@ struct image {
     bool saved, unloaded, prints;
     bool has_attributes; /* the app has set some that a launch must record */
     const char *reason, *caveat;
+    uint32_t fingerprint;
     char *options;               /* that NVRTC compiled it with, or NULL */
     struct clc_buffer variables; /* their names, each with its NUL */
     /* Asking the driver for each would cost more than a launch, so the last answers are kept. */
@@ -361,6 +363,7 @@ static void save_image(struct image *image, const struct device *device, unsigne
                               .results = &result,
                               .result_count = 1};
     cuda_add_source(image->bytes, &arena, &build);
+    image->fingerprint = clc_build_fingerprint(&build);
     image->options = build.options ? strdup(build.options) : NULL;
     let_go_of_bytes(image);
     recorder_write(CLC_RECORD_BUILD, &build);
@@ -496,6 +499,7 @@ bool cuda_kernel_of(void *app_handle, const struct device *device, struct cuda_k
         .reason = handle->reason ? handle->reason : image->reason,
         .caveat = image->caveat,
         .image = handle->image,
+        .fingerprint = image->fingerprint,
         .prints = image->prints,
         .is_new = is_new,
         .parameters = (const struct clc_span *)(const void *)handle->parameters.data,

@@ -11,6 +11,7 @@ struct cuda_kernel {
     struct image *image; /* the code that holds it, or NULL */
     const char *name, *symbol;
     const char *reason, *caveat; /* for each launch, or NULL */
+    uint32_t fingerprint;        /* of its image, or 0 */
     bool prints, is_new;
     uint64_t cluster[3]; /* as set on the function, like the next */
     uint32_t carveout;

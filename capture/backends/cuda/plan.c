@@ -89,6 +89,7 @@ static bool keep_kernel(struct node *node)
         return false;
     node->name = recorder_name(kernel.name, NULL);
     node->symbol = recorder_name(kernel.symbol, NULL);
+    node->fingerprint = kernel.fingerprint;
     return node->name && node->symbol &&
            (given->kernelParams ? keep_each(node, &kernel) : keep_packed(node));
 }

@@ -18,6 +18,7 @@ struct node {
     /* Of a kernel. */
     void *kernel; /* its CUfunction or CUkernel */
     const char *name, *symbol;
+    uint32_t fingerprint;
     struct node_origin *origin; /* held, or NULL */
     CUlaunchAttribute *attributes;
     unsigned attribute_count;

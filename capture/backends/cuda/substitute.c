@@ -22,6 +22,7 @@ struct shared_variable {
 /* It lasts as long as the process. */
 struct substitute {
     uint64_t original; /* the id of its kernel */
+    const struct image *image;
     const struct cuda_context *context;
     CUmodule module;
     CUfunction function; /* NULL: it could not be made */
@@ -164,10 +165,9 @@ static struct substitute *substitute_of(const struct cuda_kernel *own,
     struct clc_arena arena = {0};
     struct clc_buffer log = {0};
     substitute->original = own->id;
+    substitute->image = own->image;
     substitute->context = context;
     substitute->known = known;
-    const char *key = clc_arena_printf(&arena, "%p %s", (const void *)context, own->symbol);
-    replacement_note_variant(replacement, own->name, key ? key : "", own->id + 1);
     clc_status status;
     RELAXED(status = make(own, replacement, substitute, &arena, &log));
     if (clc_failed(status)) {
@@ -221,54 +221,75 @@ static void aim(struct api_call *call, const CUlaunchConfig *how, CUfunction fun
         call_slot(call, "gridDimX")[i] = sizes[i];
 }
 
+/* `how` is the substitute's. */
+static void launch_in_place(struct api_call *call, const CUlaunchConfig *how, CUstream stream,
+                            struct substitute *substitute,
+                            const struct clc_replacement *replacement, const char *name,
+                            hook *launch)
+{
+    if (how->sharedMemBytes > substitute->shared_limit &&
+        cu.cuFuncSetAttribute(substitute->function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                              (int)how->sharedMemBytes) == 0)
+        substitute->shared_limit = how->sharedMemBytes;
+    struct api_call changed = *call;
+    aim(&changed, how, substitute->function);
+    copy_variables(substitute, stream, true);
+    if (replacement_launch(&cuda_backend, replacement, name, call, &changed, launch))
+        copy_variables(substitute, stream, false);
+}
+
+/* A module's kernels take turns while its variables are copied, or stale values would go over what
+ * another stream has written. */
+static CUevent turn_of(const struct image *image, const struct cuda_context *context)
+{
+    for (const struct substitute *other = substitutes; other; other = other->next)
+        if (other->image == image && other->context == context && other->copied)
+            return other->copied;
+    return NULL;
+}
+
 void cuda_launch_substitute(struct api_call *call, CUlaunchConfig how, hook *launch)
 {
     struct cuda_context *context = cuda_current_context();
     struct cuda_kernel own;
+    if (!context || !cuda_kernel_of(call_pointer(call, "f"), context->device, &own)) {
+        launch(call);
+        return;
+    }
     const struct clc_replacement *replacement =
-        context && cuda_kernel_of(call_pointer(call, "f"), context->device, &own)
-            ? replacement_for(own.name, own.symbol)
-            : NULL;
+        replacement_for(own.name, own.symbol, own.fingerprint);
     struct substitute *substitute = NULL;
     if (replacement) {
         pthread_mutex_lock(&making);
         substitute = substitute_of(&own, replacement, context);
         pthread_mutex_unlock(&making);
     }
-    if (!substitute || !substitute->function || !resize(replacement, own.name, &how)) {
-        launch(call);
-        return;
-    }
-    if (how.sharedMemBytes > substitute->shared_limit &&
-        cu.cuFuncSetAttribute(substitute->function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
-                              (int)how.sharedMemBytes) == 0)
-        substitute->shared_limit = how.sharedMemBytes;
     CUstream stream =
         how.hStream || !cuda_is_twin(call->function) ? how.hStream : CU_STREAM_PER_THREAD;
-    struct api_call changed = *call;
-    aim(&changed, &how, substitute->function);
-    /* Streams take turns, or one would copy stale values over what another has written. */
-    bool takes_turn = substitute->copied && cuda_stream_of(call, how.hStream);
-    if (takes_turn) {
+    CUevent turn = cuda_stream_of(call, how.hStream) ? turn_of(own.image, context) : NULL;
+    if (turn) {
         pthread_mutex_lock(&copying);
-        CALL(cuStreamWaitEvent, as_slot(stream), as_slot(substitute->copied), 0);
+        CALL(cuStreamWaitEvent, as_slot(stream), as_slot(turn), 0);
     }
-    copy_variables(substitute, stream, true);
-    if (replacement_launch(&cuda_backend, replacement, own.name, call, &changed, launch))
-        copy_variables(substitute, stream, false);
-    if (takes_turn) {
-        CALL(cuEventRecord, as_slot(substitute->copied), as_slot(stream));
+    if (substitute && substitute->function && resize(replacement, own.name, &how))
+        launch_in_place(call, &how, stream, substitute, replacement, own.name, launch);
+    else
+        launch(call);
+    if (turn) {
+        CALL(cuEventRecord, as_slot(turn), as_slot(stream));
         pthread_mutex_unlock(&copying);
     }
 }
 
-void cuda_check_substituted(const void *function, const char *name, const char *symbol)
+void cuda_check_substituted(const void *function, const char *name, const char *symbol,
+                            uint32_t program)
 {
-    const struct clc_replacement *replacement = replacement_for(name, symbol);
-    const struct substitute *substitute = replacement ? substitutes : NULL;
+    const struct substitute *substitute = substitutes;
     while (substitute && substitute->function != function)
         substitute = substitute->next;
-    if (replacement && !substitute)
+    const struct clc_replacement *replacement =
+        substitute ? NULL : replacement_for(name, symbol, program);
+    if (replacement)
         replacement_fail(replacement, name,
                          clc_fail(CLC_UNSUPPORTED, "it is not in a graph's node, which gets it "
                                                    "only from a captured stream"),

@@ -9,6 +9,7 @@
  * `how` is its configuration. Any thread may call this. */
 void cuda_launch_substitute(struct api_call *call, CUlaunchConfig how, hook *launch);
 /* For a kernel of a graph that runs: says so if it is the app's own, and should be replaced. */
-void cuda_check_substituted(const void *function, const char *name, const char *symbol);
+void cuda_check_substituted(const void *function, const char *name, const char *symbol,
+                            uint32_t program);
 
 #endif

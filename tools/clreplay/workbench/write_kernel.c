@@ -6,6 +6,7 @@
 #include "base/text/build_options.h"
 #include "base/text/escape.h"
 #include "base/text/terminal.h"
+#include "format/fingerprint.h"
 #include "tools/clreplay/workbench.h"
 
 #include <inttypes.h>
@@ -149,6 +150,7 @@ clc_status workbench_write_kernel(const struct workbench *workbench)
         clc_variant_resolve(&writing.variant, writing.reader, &writing.view, writing.edits));
     CLC_TRY_CLEANUP(put_ranges(&writing));
     CLC_TRY_CLEANUP(put_source(&writing));
+    CLC_TRY_CLEANUP(clc_print_program_line(writing.reader, &writing.view, &writing.text));
     CLC_TRY_CLEANUP(clc_output_bytes(path, writing.text.data, writing.text.size));
     clc_escape(&option, CLC_ESCAPE_SHELL, clc_message("%s=%s", writing.view.kernel.name, path));
     clc_print_note("next: clcapture --replace %s APP", clc_buffer_text(&option));

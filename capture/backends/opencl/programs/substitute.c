@@ -4,7 +4,7 @@
 #include "capture/core/guest.h"
 #include "capture/launch/replace.h"
 #include "format/api/symbols.h"
-#include "format/store/hash.h"
+#include "format/fingerprint.h"
 
 #include <CL/cl_ext.h>
 #include <stdlib.h>
@@ -111,10 +111,6 @@ static cl_kernel make_substitute(const struct kernel *own,
                          "");
         return NULL;
     }
-    const char *source = own->program->source;
-    if (source)
-        replacement_note_variant(replacement, name, name,
-                                 clc_hash_bytes(source, strlen(source)).low | 1);
     cl_program program = program_for(own, replacement);
     if (!program)
         return NULL;
@@ -224,8 +220,11 @@ static bool prepare(struct api_call *call, struct kernel *own,
 void substitute_launch(struct api_call *call, hook *launch)
 {
     struct kernel *own = object_find(call_pointer(call, "kernel"), OBJECT_KERNEL);
+    const struct build *build = own ? own->description->build : NULL;
     const struct clc_replacement *replacement =
-        own ? replacement_for(own->description->name, NULL) : NULL;
+        own ? replacement_for(own->description->name, NULL,
+                              build ? clc_build_fingerprint(&build->record) : 0)
+            : NULL;
     struct api_call changed = *call;
     struct sizes sizes;
     if (replacement && prepare(&changed, own, replacement, &sizes))
