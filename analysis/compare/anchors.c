@@ -27,6 +27,8 @@ static void add_operand(const struct clc_side *const sides[2], const int operand
         anchor.place[i] = operand.shown.offset;
         anchor.read_only |=
             clc_launch_parameter(view, (size_t)operands[i])->qualifiers & CL_KERNEL_ARG_TYPE_CONST;
+        if (operand.label && (!anchor.typed || operand.shown.size < anchor.typed))
+            anchor.typed = operand.shown.size;
         if (operand.label && !operand.label->incidental) {
             anchor.fresh |= operand.label->fresh;
             labelled[i] = operand.shown.offset - operand.typed.offset + 1;
@@ -39,6 +41,7 @@ static void add_operand(const struct clc_side *const sides[2], const int operand
         else
             anchor.extent[i] = 0;
     }
+    anchor.typed = anchor.extent[0] ? 0 : anchor.typed;
     if (anchor.memory[0] || anchor.memory[1])
         clc_buffer_append(anchors, &anchor, sizeof anchor);
 }

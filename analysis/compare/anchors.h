@@ -12,6 +12,7 @@ struct clc_anchor {
     bool read_only;     /* its parameter says so */
     bool fresh;         /* its array holds junk before the launch */
     uint64_t extent[2]; /* of an array that a label vouches for, on both sides; else 0 */
+    uint64_t typed;     /* where any other label of its operand ends, from `place`; else 0 */
 };
 
 /* Fills `anchors`: one for each operand that either launch has memory for, then for each

@@ -246,6 +246,8 @@ static clc_status divide_stretch(struct clc_pool *pool, uint64_t start, uint64_t
         *last = contest.entered ? untyped(contest.best) : *last;
         return clc_ok();
     }
+    if (last->typed && start - last->place[side] >= last->typed)
+        *last = untyped(*last);
     CLC_TRY(enter(pool, &contest, *last));
     CLC_TRY(enter(pool, &contest, whole_allocation(pool)));
     /* A kernel may step back from a pointer. */
@@ -283,6 +285,8 @@ static clc_status divide_allocation(struct clc_pool *pool)
                 continue;
             if (low > start)
                 end = MIN(end, low);
+            else if (low + anchor->typed > start)
+                end = MIN(end, low + anchor->typed);
             if (low != start || high == low)
                 continue;
             labelled = MAX(labelled, high);

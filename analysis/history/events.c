@@ -33,6 +33,7 @@ static clc_status add_pools(struct clc_history *history, struct event event)
     const struct clc_launch_view *view = &history->view;
     CLC_TRY(clc_launch_load(history->reader, event.launch, &history->view));
     event.pooled = true;
+    event.unsaved = !view->has_outputs;
     event.argument = -1;
     for (const struct clc_launch_memory *memory = view->memory;
          memory < view->memory + view->memory_count; memory++) {

@@ -13,7 +13,7 @@ struct event {
     enum clc_author by;
     /* The rest is of a launch. */
     int16_t argument;
-    bool measured, read_only;
+    bool measured, read_only, unsaved;
     bool pooled, labelled; /* its allocation is a pool; its bytes are those of a label */
     uint32_t skip; /* if it changed nothing: neither did the events from this one up to it */
     uint64_t launch, base;

@@ -10,6 +10,8 @@
 #define MAX_LOOK_BACK 1024
 /* How many events to search for the end of an array. */
 #define MAX_SEARCH 65536
+/* Of the end of a write that was measured by what it changed. */
+#define MAX_ALIGNMENT 16
 
 /* Bytes whose writer lies among the first `count` events, with what is known of them so far. */
 struct task {
@@ -279,6 +281,8 @@ static uint64_t find_write(struct clc_history *history, const struct clc_launch 
             continue;
         if (clc_failed(measure(history, memory, event)))
             return UINT64_MAX;
+        if (event->unsaved && event->low < event->high)
+            return *began = UINT64_MAX;
         uint64_t low = offset, high = MIN(event->high, offset + sizeof(uint64_t));
         if (offset >= event->low && low < high &&
             (event->argument >= 0 ||
@@ -298,38 +302,55 @@ uint64_t clc_history_written_from(struct clc_history *history, const struct clc_
                       offset, &began);
 }
 
-uint64_t clc_history_array_size(struct clc_history *history, const struct clc_launch_view *view,
-                                size_t index)
+bool clc_history_is_divided(const struct clc_history *history, uint64_t allocation)
+{
+    const struct memory *memory =
+        clc_dictionary_find(&history->memories, &allocation, sizeof allocation);
+    return memory && memory->divided;
+}
+
+struct clc_extent clc_history_extent(struct clc_history *history, const struct clc_launch *launch,
+                                     uint64_t allocation, struct clc_span room, uint64_t changed)
+{
+    const struct memory *memory =
+        clc_dictionary_find(&history->memories, &allocation, sizeof allocation);
+    uint64_t began, written = find_write(history, launch, memory, room.offset, &began);
+    /* An output mostly lies in the midst of an older array's bytes, or runs past their end. */
+    if (changed && written != UINT64_MAX &&
+        (began != room.offset || changed > roundup(written, MAX_ALIGNMENT)))
+        return (struct clc_extent){MIN(changed, room.size), true};
+    if (written && written != UINT64_MAX)
+        return (struct clc_extent){.size = MIN(MAX(changed, written), room.size)};
+    /* Nothing says where it ends, but an array that starts after it is another. */
+    size_t count = count_before(memory, &(struct event){.call = launch->call + 1});
+    for (size_t i = count - MIN(count, MAX_SEARCH); i < count; i++) {
+        const struct event *event = &events_of(memory)[i];
+        if (event->start > room.offset)
+            room.size = MIN(room.size, event->start - room.offset);
+    }
+    return (struct clc_extent){.size = changed ? changed : room.size};
+}
+
+struct clc_extent clc_history_array(struct clc_history *history, const struct clc_launch_view *view,
+                                    size_t index)
 {
     struct clc_launch_operand operand = clc_operand(view, index);
-    const uint64_t *allocation = &operand.argument->allocation;
-    const struct memory *memory =
-        clc_dictionary_find(&history->memories, allocation, sizeof *allocation);
-    uint64_t start = operand.typed.offset, size = operand.typed.size, began;
-    if (operand.label || !operand.memory || !clc_launch_uses_pools(&view->launch) || !memory ||
-        !memory->divided)
-        return size;
+    uint64_t allocation = operand.argument->allocation, start = operand.typed.offset;
     struct event own = {.start = start,
-                        .end = start + size,
+                        .end = start + operand.typed.size,
                         .by = CLC_BY_LAUNCH,
                         .argument = (int16_t)index,
                         .pooled = true,
                         .launch = view->launch.id,
                         .base = start};
-    if (clc_failed(measure(history, memory, &own)))
-        return size;
-    uint64_t changed = own.low < own.high ? own.high - start : 0;
-    uint64_t written = find_write(history, &view->launch, memory, start, &began);
-    /* An output mostly lies in the midst of an older array's bytes. */
-    uint64_t known = changed && began != start ? changed : MAX(changed, written);
-    if (known && known != UINT64_MAX)
-        return MIN(known, size);
-    /* Nothing says where it ends, but an array that starts after it is another. */
-    size_t count = count_before(memory, &(struct event){.call = view->launch.call});
-    for (size_t i = count - MIN(count, MAX_SEARCH); i < count; i++)
-        if (events_of(memory)[i].start > start)
-            size = MIN(size, events_of(memory)[i].start - start);
-    return size;
+    if (operand.label || !operand.memory || !clc_launch_uses_pools(&view->launch) ||
+        !clc_history_is_divided(history, allocation) ||
+        clc_failed(measure(history,
+                           clc_dictionary_find(&history->memories, &allocation, sizeof allocation),
+                           &own)))
+        return (struct clc_extent){.size = operand.typed.size};
+    return clc_history_extent(history, &view->launch, allocation, operand.typed,
+                              own.low < own.high ? own.high - start : 0);
 }
 
 static bool continues(const struct clc_stretch *a, const struct clc_stretch *b)

@@ -55,9 +55,21 @@ CLC_CHECKED clc_status clc_history_ask_before(struct clc_history *history,
  * pool, about the rest of an array. 0 if nothing wrote it, and UINT64_MAX if that is not known. */
 uint64_t clc_history_written_from(struct clc_history *history, const struct clc_launch *launch,
                                   uint64_t allocation, uint64_t offset);
-/* The same for an operand's array, which also has what the launch changed through it. This is its
- * `typed` size, unless it has no label and shares its allocation with others. */
-uint64_t clc_history_array_size(struct clc_history *history, const struct clc_launch_view *view,
-                                size_t index);
+
+/* Whether some pointer or command starts inside the allocation, as in a pool. */
+bool clc_history_is_divided(const struct clc_history *history, uint64_t allocation);
+
+/* A guess at an array that has no label. */
+struct clc_extent {
+    uint64_t size;
+    bool is_new; /* the launch writes it over another array's bytes */
+};
+
+/* Of one that starts `room` and lies in it, and whose first so many bytes the launch `changed`. */
+struct clc_extent clc_history_extent(struct clc_history *history, const struct clc_launch *launch,
+                                     uint64_t allocation, struct clc_span room, uint64_t changed);
+/* Of an operand's. Its size is the `typed` one, unless it has no label and lies in a pool. */
+struct clc_extent clc_history_array(struct clc_history *history, const struct clc_launch_view *view,
+                                    size_t index);
 
 #endif

@@ -258,21 +258,6 @@ static clc_status write_execution(struct clc_copier *copier, const struct clc_la
     return write_record(copier, CLC_RECORD_EXECUTION, &execution);
 }
 
-static void count_cuda_parts(struct clc_copier *copier, const struct clc_launch_view *view)
-{
-    struct clc_copy_report *report = copier->memory.plan.report;
-    report->modules +=
-        view->kernel.build && !is_written(copier, CLC_RECORD_BUILD, view->kernel.build);
-    for (size_t i = 0; i < view->memory_count; i++) {
-        const struct clc_allocation *allocation = &view->memory[i].allocation;
-        bool one_array = *allocation->symbol;
-        for (size_t j = 0; j < view->launch.label_count; j++)
-            one_array |= view->launch.labels[j].allocation == allocation->id &&
-                         view->launch.labels[j].size == allocation->size;
-        report->pools += !one_array && !is_written(copier, CLC_RECORD_ALLOCATION, allocation->id);
-    }
-}
-
 clc_status clc_copy_launch(struct clc_copier *copier, const struct clc_launch_view *view,
                            const struct clc_copy_changes *changes)
 {
@@ -292,8 +277,9 @@ clc_status clc_copy_launch(struct clc_copier *copier, const struct clc_launch_vi
     if (view->execution.host_ns > copier->time && !copier->memory.golden)
         copier->time = view->execution.host_ns;
 
-    if (clc_launch_uses_pools(&view->launch))
-        count_cuda_parts(copier, view);
+    copier->memory.plan.report->modules +=
+        view->launch.domain == CLC_DOMAIN_CUDA && view->kernel.build &&
+        !is_written(copier, CLC_RECORD_BUILD, view->kernel.build);
 
     struct clc_launch launch = view->launch;
     launch.saved |= changes->before || changes->after;

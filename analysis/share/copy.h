@@ -14,7 +14,9 @@ struct clc_copier;
 /* What copiers wrote and what they left out, to tell the user. Zero-initialise it. */
 struct clc_copy_report {
     uint64_t launches, sources, binaries, allocations, results;
-    uint64_t modules, pools;   /* those of the binaries and the allocations that are CUDA's */
+    uint64_t modules;          /* those of the binaries that are CUDA's */
+    uint64_t guessed_arrays;   /* in a pool, with no label */
+    uint64_t older_bytes;      /* that their outputs held before, which may be other arrays' */
     uint64_t junk_bytes;       /* that nothing wrote, now zeros */
     uint64_t doubtful_bytes;   /* that perhaps nothing wrote, and that stay */
     uint64_t doubtful_headers; /* that the compiler may not have opened */

@@ -44,6 +44,19 @@ void clc_zero_padding(const struct clc_type *type, uint64_t at, uint8_t *bytes, 
     }
 }
 
+static clc_status mask(const struct clc_alteration *alteration, uint64_t offset, size_t size,
+                       uint8_t *bytes)
+{
+    uint8_t *later = bytes + CLC_CHUNK_SIZE, *inside = later + CLC_CHUNK_SIZE;
+    CLC_TRY(clc_data_read(alteration->later, offset, NULL, later));
+    memset(inside, 0, size);
+    clc_spans_fill(clc_spans(alteration->masked), clc_span_count(alteration->masked), offset, size,
+                   inside, 1);
+    for (size_t i = 0; i < size; i++)
+        bytes[i] = inside[i] && bytes[i] != later[i] ? !later[i] : bytes[i];
+    return clc_ok();
+}
+
 static clc_status copy_chunk(struct clc_store_copy *copy, const struct clc_data *held,
                              const struct clc_alteration *alteration, size_t index,
                              struct clc_chunk *chunk)
@@ -53,7 +66,10 @@ static clc_status copy_chunk(struct clc_store_copy *copy, const struct clc_data 
     size_t size = clc_chunk_size(held->content.size, index);
     uint64_t offset = index * CLC_CHUNK_SIZE;
     size_t zeroed = clc_spans_fill(spans, count, offset, size, NULL, 0);
-    bool altered = zeroed || alteration->edit || alteration->padded;
+    bool masks =
+        zeroed < size && clc_spans_fill(clc_spans(alteration->masked),
+                                        clc_span_count(alteration->masked), offset, size, NULL, 0);
+    bool altered = zeroed || masks || alteration->edit || alteration->padded;
     /* Zeros are remembered under a hash of 0, so that they need no hashing either. */
     struct clc_chunk name = zeroed == size ? (struct clc_chunk){0} : *chunk;
     if ((!altered || zeroed == size) && recall(copy, name.hash, size, chunk))
@@ -61,6 +77,8 @@ static clc_status copy_chunk(struct clc_store_copy *copy, const struct clc_data 
     uint8_t *bytes = copy->bytes.data;
     if (zeroed < size)
         CLC_TRY(clc_data_read(held, offset, chunk, bytes));
+    if (masks)
+        CLC_TRY(mask(alteration, offset, size, bytes));
     clc_spans_fill(spans, count, offset, size, bytes, 0);
     const struct clc_span *items = &alteration->items;
     uint64_t from = MAX(items->offset, offset),
@@ -83,11 +101,12 @@ clc_status clc_copy_altered(struct clc_store_copy *copy, const struct clc_data *
 {
     static const struct clc_buffer nothing;
     alteration.zeroed = alteration.zeroed ? alteration.zeroed : &nothing;
+    alteration.masked = alteration.masked ? alteration.masked : &nothing;
     CLC_TRY(clc_buffer_status(alteration.zeroed));
     uint64_t size = held->content.size;
     bool all_zero = size && clc_spans_total(alteration.zeroed) == size;
-    bool memorable =
-        all_zero || (!alteration.zeroed->size && !alteration.edit && !alteration.padded);
+    bool memorable = all_zero || (!alteration.zeroed->size && !alteration.masked->size &&
+                                  !alteration.edit && !alteration.padded);
     struct clc_hash name = all_zero ? (struct clc_hash){0} : held->content.root.hash;
     *content = held->content;
     if ((!all_zero && !clc_data_readable(held)) ||
@@ -95,7 +114,7 @@ clc_status clc_copy_altered(struct clc_store_copy *copy, const struct clc_data *
         return clc_ok();
     size_t count = clc_chunk_count(size);
     struct clc_chunk *chunks = (void *)clc_buffer_room(&copy->names, count * sizeof *chunks);
-    if (!chunks || !clc_buffer_room(&copy->bytes, CLC_CHUNK_SIZE))
+    if (!chunks || !clc_buffer_room(&copy->bytes, 3 * CLC_CHUNK_SIZE))
         return clc_no_memory();
     if (!all_zero)
         CLC_TRY(clc_data_chunks(held, 0, count, chunks));

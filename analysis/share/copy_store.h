@@ -23,6 +23,10 @@ struct clc_alteration {
     void *context;
     const struct clc_type *padded; /* NULL, or the type of `items`, whose padding becomes zeros */
     struct clc_span items;
+    /* In these spans, which may be NULL, a byte that differs from `later` only shows that it does.
+     */
+    const struct clc_buffer *masked;
+    const struct clc_data *later;
 };
 
 /* Zeroes the padding in `size` bytes that start `at` bytes into an array of this type. */

@@ -1,5 +1,6 @@
 #include "analysis/share/memory.h"
 
+#include "analysis/data/operand.h"
 #include "analysis/share/private.h"
 #include "analysis/share/stores.h"
 #include "base/sort.h"
@@ -27,6 +28,7 @@ struct work {
     int argument; /* the first that names it, or -1 */
     struct clc_buffer outside, junk[2], doubtful, zeroed[2];
     struct clc_buffer bytes, blanks;
+    struct clc_pool_cut cut;
 };
 
 static bool is_indirect(const struct work *work)
@@ -52,6 +54,7 @@ static void find_outside(struct work *work)
             clc_spans_remove(&work->outside,
                              &(struct clc_buffer){.data = (uint8_t *)&view, .size = sizeof view});
     }
+    clc_spans_join(&work->outside, &work->cut.foreign);
 }
 
 static bool is_only_stored_to(const struct work *work)
@@ -188,7 +191,7 @@ static clc_status note_reader(struct work *work, bool *noted)
 /* Where junk lies differs from run to run, and a golden must not. */
 static bool may_list_blanks(const struct work *work)
 {
-    return !work->copy->golden || !work->memory->before.unwritten_count;
+    return !work->copy->golden || !work->memory->before.unwritten_count || work->cut.foreign.size;
 }
 
 static clc_status choose_zeros(struct work *work, bool *noted)
@@ -236,6 +239,7 @@ static void add_blank(struct work *work, struct clc_blank blank, size_t *room)
 /* Junk that the launch left is listed chunk by chunk, since it may have rewritten some. */
 static clc_status list_blanks(struct work *work, size_t *room)
 {
+    clc_spans_join(&work->zeroed[BEFORE], &work->cut.overwritten);
     clc_spans_remove(&work->zeroed[BEFORE], &work->zeroed[AFTER]);
     const struct clc_span *spans = clc_spans(&work->outside);
     for (size_t i = 0; i < clc_span_count(&work->outside); i++)
@@ -323,10 +327,12 @@ static clc_status copy_allocation(struct work *work, struct clc_arena *arena, si
     versions[BEFORE] = work->memory->before;
     struct clc_type type;
     struct clc_alteration alteration = clc_zeroing(copy, NULL);
+    alteration.later = &held[AFTER];
     find_padding(work, &type, &alteration);
     for (size_t side = BEFORE; side <= AFTER; side++) {
         versions[side].allocation = work->memory->allocation.id;
         alteration.zeroed = &work->zeroed[side];
+        alteration.masked = side == BEFORE ? &work->cut.overwritten : NULL;
         CLC_TRY(clc_copy_altered(&copy->store, &held[side], alteration, &versions[side].content));
     }
     CLC_TRY(copy_first(work, alteration, &versions[BEFORE]));
@@ -360,12 +366,32 @@ static clc_status start_work(struct work *work, const struct clc_copy_changes *c
     return clc_ok();
 }
 
+static clc_status cut_pool(struct work *work)
+{
+    struct clc_copy_report *report = work->copy->plan.report;
+    if (!clc_data_readable(&work->held[BEFORE]))
+        return clc_ok();
+    CLC_TRY(clc_pool_cut(&work->copy->cutter, work->view, work->memory, &work->cut));
+    if (!clc_data_readable(&work->held[AFTER]))
+        clc_buffer_clear(&work->cut.overwritten);
+    report->guessed_arrays += work->cut.guesses;
+    report->older_bytes += work->cut.doubtful;
+    return clc_ok();
+}
+
 clc_status clc_copy_memory(struct clc_memory_copy *copy, const struct clc_launch_view *view,
                            const struct clc_copy_changes *changes, struct clc_arena *arena,
                            struct clc_snapshot snapshots[2])
 {
     size_t room = MOST_BLANKS;
     bool noted = false;
+    bool cuts = clc_launch_uses_pools(&view->launch) && view->has_inputs && !copy->plan.verbatim &&
+                !changes->chosen_inputs &&
+                !clc_is_public(clc_reader_info(copy->store.reader)->process);
+    copy->cutter.reader = copy->store.reader;
+    copy->cutter.all_launches = copy->plan.all_launches;
+    if (cuts)
+        CLC_TRY(clc_pool_cutter_start(&copy->cutter, view, changes->after));
     for (size_t i = 0; i < view->memory_count; i++) {
         if (view->memory[i].allocation.kind == CLC_ALLOCATION_PIPE)
             continue;
@@ -373,6 +399,8 @@ clc_status clc_copy_memory(struct clc_memory_copy *copy, const struct clc_launch
                             .argument = -1};
         struct clc_version versions[2] = {0};
         clc_status status = start_work(&work, changes);
+        if (!clc_failed(status) && cuts)
+            status = cut_pool(&work);
         if (!clc_failed(status))
             status = copy_allocation(&work, arena, &room, &noted, versions);
         for (size_t side = BEFORE; side <= AFTER; side++) {
@@ -385,6 +413,8 @@ clc_status clc_copy_memory(struct clc_memory_copy *copy, const struct clc_launch
         clc_buffer_free(&work.doubtful);
         clc_buffer_free(&work.bytes);
         clc_buffer_free(&work.blanks);
+        clc_buffer_free(&work.cut.foreign);
+        clc_buffer_free(&work.cut.overwritten);
         CLC_TRY(status);
     }
     return clc_ok();
@@ -431,6 +461,7 @@ void clc_memory_copy_free(struct clc_memory_copy *copy)
 {
     clc_store_copy_free(&copy->store);
     clc_junk_finder_free(&copy->finder);
+    clc_pool_cutter_free(&copy->cutter);
     clc_addresses_free(&copy->addresses);
     clc_types_free(&copy->types);
 }

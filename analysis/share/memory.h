@@ -1,5 +1,5 @@
 /* Copies a launch's memory with zeros in place of what the launch does not need: junk, the rest of
- * a sub-buffer's parent, and what it overwrites unread. One thread at a time. */
+ * a sub-buffer's parent or of a pool, and what it overwrites unread. One thread at a time. */
 #ifndef CLC_ANALYSIS_SHARE_MEMORY_H
 #define CLC_ANALYSIS_SHARE_MEMORY_H
 
@@ -7,6 +7,7 @@
 #include "analysis/share/addresses.h"
 #include "analysis/share/copy.h"
 #include "analysis/share/junk.h"
+#include "analysis/share/pool.h"
 
 /* Set the plan with its report, the readers and the writer, and zero the rest. */
 struct clc_memory_copy {
@@ -14,6 +15,7 @@ struct clc_memory_copy {
     bool golden;
     struct clc_store_copy store;
     struct clc_junk_finder finder;
+    struct clc_pool_cutter cutter;
     struct clc_addresses addresses; /* empty unless it is a golden */
     struct clc_types types;
     unsigned habits; /* of all launches below `searched` */

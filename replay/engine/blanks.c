@@ -12,11 +12,11 @@ enum step {
     UNFILL, /* the others, where the launch left the filler */
 };
 
-/* A plain number as any float type. It differs among a launch's allocations, so that a filler which
- * was copied does not pass for one that was left alone. */
-static uint8_t filler_of(size_t allocation)
+/* A plain number as any float type. It differs among a launch's allocations, and between outputs
+ * and other blanks, so that a filler which was copied does not pass for one that was left alone. */
+static uint8_t filler_of(size_t allocation, const struct clc_blank *blank)
 {
-    return (uint8_t)(0x3f - allocation % 8);
+    return (uint8_t)(blank->content.size ? 0x3f - allocation % 8 : 0x40 + allocation % 8);
 }
 
 /* `touched` is set where something other than zeros was replaced. */
@@ -50,7 +50,7 @@ static clc_status treat_all(struct clc_job *job, enum step step, bool *touched)
             const struct clc_blank *blank = &version->blanks[j];
             if (step == FILL || (step == SETTLE ? blank->content.root.hash.low != 0
                                                 : (step == CLEAR) == (blank->content.size != 0)))
-                CLC_TRY(treat(job->residents[i], blank, step, filler_of(i), touched));
+                CLC_TRY(treat(job->residents[i], blank, step, filler_of(i, blank), touched));
         }
     }
     if (*touched)

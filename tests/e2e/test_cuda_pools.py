@@ -2,6 +2,7 @@
 # labels: sanitize gpu
 import json
 import random
+import shutil
 import struct
 
 import numpy
@@ -88,6 +89,17 @@ class Comparing(PoolCase):
         self.diff(first, steps.format(1.01, 7), *rules, status=0)
         self.diff(first, steps.format(1, 8), *rules, "--kernel", 0, status=1)
         self.diff(first, steps.format(1, 8), *rules, "--results", status=1)
+
+    def test_nor_does_a_label_that_only_one_run_has(self):
+        steps = "put 0 128 1 0 put 512 128 {} 0 {} through 4096 0"
+        for labels in ("label 0 float16", ""), ("", "label 0 float16"):
+            self.diff(steps.format(1, labels[0]), steps.format(1.001, labels[1]), "--atol", 1e9,
+                      status=1)
+
+    def test_an_input_that_was_written_in_pieces_makes_no_culprit(self):
+        steps = "put 0 128 1 0 put 512 128 {} 0 put 2048 256 1 0 add 0 2048 4096"
+        row = self.diff(steps.format(1), steps.format(2), status=1)["differences"][0]
+        self.assertFalse(row["culprit"])
 
     def test_labels_and_rules_give_types_to_inner_pointers(self):
         steps = "put 4096 256 {} 1 {} through 0 4096 get 4096"
@@ -201,10 +213,45 @@ class Sharing(PoolCase):
         self.assert_reduced("put 0 9000 0.1 1 put 1100 9 1234.5 0 point 0 64 follow 0",
                             0, 0, SIZE + 8)
 
-    def test_other_copies_warn(self):
-        path = self.run_of(network())
-        for i, argv in enumerate((("clinspect", "trim", path), ("clreplay", path))):
-            self.assertIn("other tensors", self.command(*argv, "-o", f"copy{i}").stderr)
+    def reveals(self, path, *options):
+        """Whether an export of launch 1, which has whole allocations, holds the secret."""
+        self.command("clinspect", "export", path, "--kernel", 1, "--format", "c", *options, "-o",
+                     "exported")
+        found = any(self.SECRET in file.read_bytes() for file in self.dir.glob("exported/*"))
+        shutil.rmtree(self.dir / "exported")
+        return found
+
+    def test_no_copy_holds_another_array(self):
+        steps = ("put 0 9000 1234.5 0 put 0 256 0.1 1 put 1024 256 1234.5 0 put 2048 256 0.3 1 "
+                 "{} scale 0 2 add 0 2048 4096")
+        labels = "label 0 float32 label 2048 float32 put 4096 256 1234.5 0 new 4096 float32"
+        for path in self.run_of(steps.format("")), self.run_of(steps.format(labels)):
+            for i, argv in enumerate((("clinspect", "trim", path), ("clreplay", path),
+                                      ("clinspect", "trim", path, "--kernel", 1),
+                                      ("clinspect", "trim", path, "--golden"))):
+                copy = f"{path}-{i}"
+                self.command(*argv, "-o", copy)
+                self.assertFalse(self.reveals(copy, "--verbatim"))
+                self.assert_all_match(copy)
+                self.command("cldiff", copy, path, "--kernel", 1)
+            self.assertEqual([self.reveals(path), self.reveals(path, "--verbatim")], [False, True])
+
+    def test_nor_where_the_launches_before_were_not_saved(self):
+        path = self.run_of("put 0 256 0.1 1 put 1024 256 1234.5 0 put 2048 256 0.3 1 "
+                           "put 3072 256 1234.5 0 scale 0 2 add 0 2048 4096", "--kernel", 1)
+        self.command("clinspect", "trim", path, "--kernel", 1, "-o", "copy")
+        self.assertFalse(self.reveals("copy", "--verbatim"))
+        self.assert_all_match("copy", count=1)
+
+    def test_a_copy_that_lacks_what_a_launch_reads_says_so(self):
+        for i, steps in enumerate(("put 0 128 1 0 put 512 128 2 0 add 0 0 4096",
+                                   "put 0 9000 1 1 through 40000 4096")):
+            path = self.run_of(steps)
+            for golden in (), ("--golden",):
+                self.command("clinspect", "trim", path, *golden, "-o", f"{i}{len(golden)}")
+                [(status, reason)] = self.outcomes(f"{i}{len(golden)}", status=2)
+                self.assertEqual(status, "failed")
+                self.assertIn("--verbatim", reason)
 
     def test_a_golden_serves_other_layouts(self):
         first, moved = self.run_of(network()), dict(a=70000, b=512, c=30000, d=2048, stale=9)

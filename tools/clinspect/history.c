@@ -175,7 +175,7 @@ static clc_status choose(struct listing *listing, struct clc_history *history,
     if (listing->elements.operand.label)
         clc_elements_focus(&listing->elements, listing->elements.operand.shown.offset);
     if (!options->index) {
-        uint64_t size = clc_history_array_size(history, &listing->view, index);
+        uint64_t size = clc_history_array(history, &listing->view, index).size;
         if (size < listing->elements.span.size)
             listing->elements.span.size = size / listing->type.size * listing->type.size;
         *span = listing->elements.span;

@@ -190,7 +190,6 @@ clc_status clreplay_reduce(struct clreplay *clreplay)
         CLC_TRY_CLEANUP(clc_fail_errno("cannot make a temporary folder"));
     status = clc_reduce(reader, &view, &reduce, &job.reduction);
     clc_clear_transient();
-    job.report.pools = 0;
     if (job.written)
         clc_print_revealed(options->output, &(struct clc_copy_plan){.report = &job.report});
     if (job.written && job.reduction.pools_in_doubt)

@@ -29,10 +29,14 @@ void clc_print_revealed(const char *path, const struct clc_copy_plan *plan)
                    clc_human_plural(report->launches, "launch", "launches").text, path,
                    clc_buffer_text(&list));
     clc_buffer_free(&list);
-    if (report->pools)
-        clc_print_warning("CUDA allocations are whole, so a framework's pool brings its other "
-                          "tensors, such as weights; 'clreplay --kernel N --reduce' leaves only "
-                          "what one launch reads");
+    if (report->guessed_arrays)
+        clc_print_note("%s in a pool had no label, so where each ends is a guess; clreplay says if "
+                       "a launch needs more. Labels, as from --python, make it exact",
+                       clc_human_plural(report->guessed_arrays, "array", "arrays").text);
+    if (report->older_bytes)
+        clc_print_note("%s stay that outputs held before: inputs that are updated in place, or "
+                       "older arrays. 'clreplay --kernel N --reduce' finds out which",
+                       clc_human_size(report->older_bytes).text);
     if (plan->verbatim)
         clc_print_note("it also reveals the command line, the host, paths, other launches' data "
                        "and whatever the app's heap held");

@@ -134,7 +134,7 @@ static clc_status gather_argument(struct shown_launch *shown, struct clc_reader 
     if (!clc_argument_has_memory(item->argument))
         return clc_ok();
     item->own_size =
-        shown->history ? clc_history_array_size(shown->history, &shown->view, index) : UINT64_MAX;
+        shown->history ? clc_history_array(shown->history, &shown->view, index).size : UINT64_MAX;
     struct clc_span own = item->operand.typed;
     own.size = item->own_size < own.size && item->own_size ? item->own_size : own.size;
     /* Damage in what came before takes nothing from this launch. */

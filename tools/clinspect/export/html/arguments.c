@@ -48,7 +48,10 @@ static int64_t array_number(struct shown *shown, struct argument *argument, bool
             return CLC_PAGE_NO_ROOM;
         if (!history_of(shown))
             return CLC_PAGE_UNREADABLE;
-        clc_array_cut(&given.array, clc_history_array_size(shown->history, view, argument->index));
+        struct clc_extent extent = clc_history_array(shown->history, view, argument->index);
+        if (!after && extent.is_new)
+            return CLC_PAGE_UNWRITTEN;
+        clc_array_cut(&given.array, extent.size);
     }
     if (!argument->operand.label)
         clc_page_guess_shape(&given.array, &view->launch);
