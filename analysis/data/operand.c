@@ -121,6 +121,14 @@ struct clc_launch_operand clc_operand(const struct clc_launch_view *view, size_t
     return operand;
 }
 
+struct clc_span clc_operand_whole(const struct clc_launch_operand *operand)
+{
+    const struct clc_label *label = operand->label;
+    return label && operand->shown.offset == clc_label_origin(label)
+               ? (struct clc_span){label->offset, label->size}
+               : operand->shown;
+}
+
 int clc_operand_at(const struct clc_launch_view *view, uint64_t allocation, uint64_t offset)
 {
     int found = -1;

@@ -24,6 +24,8 @@ struct clc_launch_operand {
 
 /* `index` is below the view's `operand_count`. */
 struct clc_launch_operand clc_operand(const struct clc_launch_view *view, size_t index);
+/* Its `shown` bytes, and those before them where it points to the first item of a reversed view. */
+struct clc_span clc_operand_whole(const struct clc_launch_operand *operand);
 /* The operand whose type a byte has, or -1. Of several, it is one that may write. */
 int clc_operand_at(const struct clc_launch_view *view, uint64_t allocation, uint64_t offset);
 

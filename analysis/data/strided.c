@@ -26,8 +26,7 @@ struct clc_strided clc_strided_whole(const struct clc_launch_operand *operand,
                                      const struct clc_type *type)
 {
     struct clc_launch_operand whole = *operand;
-    if (whole.label && whole.shown.offset == clc_label_origin(whole.label))
-        whole.shown = (struct clc_span){whole.label->offset, whole.label->size};
+    whole.shown = clc_operand_whole(operand);
     return clc_strided_of(&whole, type);
 }
 

@@ -64,6 +64,7 @@ enum clcapture_result clcapture_reader_array(struct clcapture_reader *reader, si
     TRY(find_operand(reader, index, &stream));
     const struct clc_launch_operand *operand = &reader->operand;
     reader->operand = clc_operand(&reader->view, index);
+    reader->operand.shown = clc_operand_whole(operand);
     bool by_value = operand->argument->kind == CLC_ARGUMENT_VALUE;
     if (!by_value && !operand->memory)
         return result_of(
@@ -79,6 +80,7 @@ enum clcapture_result clcapture_reader_array(struct clcapture_reader *reader, si
         .strides = reader->strides,
         .allocation = operand->argument->allocation,
         .offset = operand->shown.offset,
+        .lead = by_value ? 0 : operand->argument->offset - operand->shown.offset,
         .labelled = operand->label != NULL,
         .incidental = operand->label && operand->label->incidental};
     clc_argument_type(&reader->types, stream, &reader->view, index, &reader->type);

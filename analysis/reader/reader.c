@@ -210,7 +210,10 @@ enum clcapture_result clcapture_reader_memory(struct clcapture_reader *reader, s
     TRY(find_operand(reader, index, &stream));
     const struct clc_argument *argument = &view->launch.arguments[index];
     const struct clc_launch_memory *memory = clc_launch_memory(view, argument->allocation);
-    if (!memory || offset > argument->size || size > argument->size - offset)
+    struct clc_launch_operand operand = clc_operand(view, index);
+    uint64_t start = clc_operand_whole(&operand).offset;
+    uint64_t room = argument->offset + argument->size - start;
+    if (!memory || offset > room || size > room - offset)
         return result_of(
             clc_fail(CLC_INVALID, "that range lies outside the memory of argument %zu", index));
     bool before = moment == CLCAPTURE_BEFORE;
@@ -220,7 +223,7 @@ enum clcapture_result clcapture_reader_memory(struct clcapture_reader *reader, s
     if (!clc_content_stored(content))
         return result_of(clc_fail(CLC_NOT_FOUND, "only a hash of this memory was saved; its bytes "
                                                  "need a capture made with --memory full"));
-    return result_of(clc_reader_content(stream, content, argument->offset + offset, size, data));
+    return result_of(clc_reader_content(stream, content, start + offset, size, data));
 }
 
 enum clcapture_result clcapture_reader_source(struct clcapture_reader *reader, const char **source)

@@ -91,7 +91,8 @@ enum clcapture_moment {
 /* The rest are about the current launch. An argument lasts until the next is asked for. */
 enum clcapture_result clcapture_reader_argument(struct clcapture_reader *reader, size_t index,
                                                 const struct clcapture_argument **argument);
-/* Copies `size` bytes from `offset` of an argument's memory, after checking their hashes. */
+/* Copies `size` bytes from `offset` of an argument's memory, after checking their hashes. That of
+ * a reversed view starts before where the argument points. */
 enum clcapture_result clcapture_reader_memory(struct clcapture_reader *reader, size_t index,
                                               enum clcapture_moment moment, uint64_t offset,
                                               size_t size, void *data);
@@ -112,6 +113,7 @@ struct clcapture_array {
     uint64_t allocation, offset; /* where its memory starts, which tells aliases */
     bool labelled;
     bool incidental; /* the array is none of its operator's, so the pointer may be junk */
+    uint64_t lead;   /* so many of its bytes lie before where the argument points */
 };
 
 /* It lasts until the next is asked for. CLCAPTURE_NOT_FOUND: it is neither a value nor memory. */

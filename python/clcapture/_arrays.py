@@ -71,6 +71,7 @@ class Layout:
     strides: tuple[int, ...]
     value: bytes | None
     place: tuple[int, int]  # its allocation, and its offset there
+    lead: int  # the bytes of a reversed view that lie before where it points
     incidental: bool
     open_ended: bool  # it runs to the end of a pool, whose arrays are not known
 
@@ -94,7 +95,7 @@ class Layout:
         value = None if argument.has_memory else ctypes.string_at(argument.value, argument.size)
         return Layout(index, int(key) if key.isdigit() else key, text(array.name), name, stored,
                       array.size, array.origin, shape, strides, value,
-                      (array.allocation, array.offset), array.incidental,
+                      (array.allocation, array.offset), array.lead, array.incidental,
                       in_pool and value is None and not array.labelled)
 
     def __str__(self) -> str:

@@ -214,9 +214,12 @@ class Launch:
         for key, value in values:
             layout = self._layout(key)
             data = self._bytes(layout, after=False)
+            recorded = data[:layout.lead].copy()
             layout.pack(value, data)
+            if not np.array_equal(data[:layout.lead], recorded):
+                raise ValueError(f"{layout} is a reversed view, whose elements cannot be replaced")
             files.append((layout, folder / f"{len(files)}.bin"))
-            data.tofile(files[-1][1])
+            data[layout.lead:].tofile(files[-1][1])
         return files
 
     def _call(self, name: str, *arguments: Any) -> None:

@@ -33,7 +33,7 @@ class ArrayStruct(ctypes.Structure):
                 ("item_size", c_uint64), ("size", c_uint64), ("origin", c_uint64),
                 ("rank", c_size_t), ("shape", POINTER(c_uint64)), ("strides", POINTER(c_int64)),
                 ("allocation", c_uint64), ("offset", c_uint64),
-                ("labelled", c_bool), ("incidental", c_bool)]
+                ("labelled", c_bool), ("incidental", c_bool), ("lead", c_uint64)]
 
 
 @functools.cache

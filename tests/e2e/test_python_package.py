@@ -156,6 +156,13 @@ class Labelled(Package):
         assert_array_equal(result.outputs["x"], [[1, 2, 3], [8, 5, 6]])
         self.assertRaisesRegex(ValueError, "share memory", launch.run, {"1+8": np.eye(2, 3)})
 
+    def test_a_reversed_view(self):
+        launch = self.first_launch(harness.app("profile/labels"),
+                                   "label 520 z float32 3 -4 launch 0 520")
+        assert_array_equal(launch.inputs["z"], [130, 129, 128])
+        self.assertEqual(launch.run(z=[130, 129, 128]).status, "match")
+        self.assertRaisesRegex(ValueError, "reversed view", launch.run, z=[1, 2, 3])
+
     def test_bfloat16_in_a_cuda_pool(self):
         self.env["LD_LIBRARY_PATH"] = os.environ["LD_LIBRARY_PATH"] = str(FOLDER)
         steps = "put 0 256 1 0 put 1024 256 2 0 label 0 bfloat16 add 0 1024 2048"
