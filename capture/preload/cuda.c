@@ -63,10 +63,10 @@ __attribute__((destructor)) static void tell_of_missed_driver(void)
     struct search search = {.prefix = "libcuda.so"};
     if (!has_driver)
         dl_iterate_phdr(find_library, &search);
-    if (search.path)
-        fputs("clcapture: CUDA was not recorded: a program that is built with -pg must link the "
-              "driver (-lcuda)\n",
-              stderr);
+    void *library = search.path ? open_beside("libclcapture.so") : NULL;
+    void *function = library ? dlsym(library, "clcapture_cuda_start") : NULL;
+    if (function)
+        ((__typeof__(clcapture_cuda_start) *)function)(NULL);
 }
 
 /* The C library's start files make every shared library call this, where it exists, once that is

@@ -86,6 +86,7 @@ class Loading(CudaCase):
             self.command("cc", *options, "-xc", "-", "-o", "late", input=LATE)
             result = self.capture("./late", options=("--force",))
             self.assertEqual("built with -pg" in result.stderr, bool(options), result.stderr)
+            self.assertEqual(self.json("clinspect", result.path)["complete"], not options)
 
     def test_the_app_keeps_the_driver_that_it_chose(self):
         (self.dir / "own").mkdir()

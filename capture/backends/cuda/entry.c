@@ -75,9 +75,13 @@ void cuda_hook_address(struct api_call *call)
 
 void clcapture_cuda_start(const char *driver)
 {
-    void *library = recorder_settings()->apis & 1U << CLC_DOMAIN_CUDA
-                        ? dlopen(driver, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE)
-                        : NULL;
+    static const char missed[] =
+        "CUDA was not recorded: a program that is built with -pg must link the driver (-lcuda)";
+    if (!(recorder_settings()->apis & 1U << CLC_DOMAIN_CUDA))
+        return;
+    if (!driver && recorder_start() && recorder_note(CLC_NOTE_INCOMPLETE, missed))
+        recorder_say(missed);
+    void *library = driver ? dlopen(driver, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE) : NULL;
     if (!library)
         return;
     bool is_recent = dlsym(library, "cuFuncGetParamInfo");
