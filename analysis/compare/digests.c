@@ -182,9 +182,48 @@ static bool is_sole_writer(const struct digested *work, size_t side, const struc
     return true;
 }
 
-static bool blame(const struct digested *work, const struct pair *pair)
+static bool is_laid_alike(const struct digested *work)
+{
+    for (size_t i = 0; i < work->sides[0]->view->operand_count; i++) {
+        struct pair pair = pair_at(work, i);
+        if (pair.memory[0] && pair.memory[1] &&
+            work->sides[0]->view->launch.arguments[pair.operands[0]].offset !=
+                work->sides[1]->view->launch.arguments[pair.operands[1]].offset)
+            return false;
+    }
+    return true;
+}
+
+/* Digests that differ prove a difference only where the bytes that they cover were the same before.
+ * Otherwise the runs may have overwritten other stale bytes, or written at other places. */
+static bool began_alike(const struct digested *work, size_t side,
+                        const struct clc_launch_memory *memory)
+{
+    const struct clc_launch_view *view = work->sides[!side]->view;
+    const struct clc_change_digest *a = change_of(work, side, memory);
+    if (!clc_launch_uses_pools(&view->launch) || *memory->allocation.symbol)
+        return true;
+    bool is_named = false, named_alike = false, any_alike = false;
+    for (const struct clc_launch_memory *other = view->memory;
+         other < view->memory + view->memory_count; other++) {
+        const struct clc_change_digest *b = change_of(work, !side, other);
+        bool alike = clc_content_equal(&memory->before.content, &other->before.content) ||
+                     (a && b && a->after - a->delta == b->after - b->delta);
+        any_alike |= alike;
+        for (size_t i = 0; i < work->sides[0]->view->operand_count; i++) {
+            struct pair pair = pair_at(work, i);
+            bool is_partner = pair.memory[side] == memory && pair.memory[!side] == other;
+            is_named |= is_partner;
+            named_alike |= is_partner && alike;
+        }
+    }
+    return (is_named ? named_alike : any_alike) && is_laid_alike(work);
+}
+
+static bool blame(const struct digested *work, const struct pair *pair, bool *doubtful)
 {
     bool differs = false;
+    *doubtful = true;
     for (size_t i = 0; i < 2; i++) {
         size_t place = pair->memory[i] ? place_of(work, i, pair->memory[i]) : 0;
         if (!pair->memory[i] || work->settled[i][place])
@@ -195,6 +234,12 @@ static bool blame(const struct digested *work, const struct pair *pair)
         work->blamed[i][place] |=
             explains && (!pair->arrays[i] || rest_agrees(work, i, pair->memory[i]));
         differs |= explains;
+        if (explains && are_alike(pair))
+            *doubtful &= pair->arrays[0]->before != pair->arrays[1]->before &&
+                         (pair->arrays[0]->fresh || pair->arrays[1]->fresh);
+        else if (explains)
+            *doubtful &=
+                !(pair->arrays[0] && pair->arrays[1]) && !began_alike(work, i, pair->memory[i]);
     }
     return differs;
 }
@@ -212,15 +257,22 @@ static clc_status compare_outputs(struct digested *work, struct clc_arena *arena
     }
     for (size_t i = 0; i < work->sides[0]->view->operand_count; i++) {
         struct pair pair = pair_at(work, i);
-        CLC_TRY(report(work, &pair, blame(work, &pair), false));
+        bool doubtful, differs = blame(work, &pair, &doubtful);
+        CLC_TRY(report(work, &pair, differs, doubtful));
     }
+    const struct clc_launch_memory *unblamed = NULL;
+    bool doubtful = true;
     for (size_t side = 0; side < 2; side++) {
         const struct clc_launch_view *view = work->sides[side]->view;
-        for (size_t i = 0; i < view->memory_count; i++)
-            if (!work->settled[side][i] && !work->blamed[side][i])
-                return report(work, &(struct pair){{-1, -1}, .memory = {&view->memory[i]}}, true,
-                              false);
+        for (size_t i = 0; doubtful && i < view->memory_count; i++) {
+            if (work->settled[side][i] || work->blamed[side][i])
+                continue;
+            unblamed = &view->memory[i];
+            doubtful = !began_alike(work, side, unblamed);
+        }
     }
+    if (unblamed)
+        return report(work, &(struct pair){{-1, -1}, .memory = {unblamed}}, true, doubtful);
     work->differences->compared +=
         !work->differences->ignored && work->sides[0]->view->memory_count;
     return clc_ok();

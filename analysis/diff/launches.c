@@ -1,7 +1,9 @@
 /* Compares the launches of two processes, and finds the cause of each difference. */
+#include "analysis/data/operand.h"
 #include "analysis/diff/lineup.h"
 #include "analysis/diff/state.h"
 #include "base/apis.h"
+#include "format/digests.h"
 
 #include <CL/cl.h>
 
@@ -84,6 +86,40 @@ static bool all_doubtful(const struct clc_differences *differences)
     return true;
 }
 
+/* An input without a label was taken to end where its writer did. That clears no launch, and blames
+ * none whose inputs differ beyond that end. */
+static clc_status may_read_further(struct diff *diff, const struct finding *finding, bool *may)
+{
+    struct clc_side sides[] = {finding->input_sides[EXPECTED], finding->input_sides[ACTUAL]};
+    struct clc_differences beyond = {0};
+    sides[EXPECTED].written_from = sides[ACTUAL].written_from = NULL;
+    clc_status status =
+        clc_compare_launch(diff->options->comparer, &sides[EXPECTED], &sides[ACTUAL], &beyond);
+    *may = beyond.count;
+    clc_differences_free(&beyond);
+    return status;
+}
+
+static bool is_operators_own(const struct clc_launch_view *view,
+                             const struct clc_difference *difference)
+{
+    const struct clc_label *label =
+        difference->argument < 0 ? NULL : clc_operand(view, (size_t)difference->argument).label;
+    return label && !label->incidental;
+}
+
+/* Where --python has labelled an operator's tensors, the rest is a workspace. Some kernels carry
+ * along the stale bytes that they find there. */
+static bool only_workspace_differs(const struct diff *diff, const struct clc_launch_view *view)
+{
+    bool only = strncmp(view->launch.operation, "aten::", 6) == 0 && diff->inputs.count;
+    const struct clc_differences *lists[] = {&diff->inputs, &diff->outputs};
+    for (size_t i = 0; i < CLC_COUNT(lists); i++)
+        for (size_t j = 0; j < lists[i]->count; j++)
+            only &= !is_operators_own(view, &lists[i]->items[j]);
+    return only;
+}
+
 static clc_status find_cause(struct diff *diff, struct finding *finding)
 {
     struct clc_side *sides =
@@ -109,18 +145,36 @@ static clc_status find_cause(struct diff *diff, struct finding *finding)
         drop_unread(sides, &diff->inputs);
     finding->inputs = &diff->inputs;
     bool unproven = !diff->diverged && all_doubtful(&diff->inputs);
-    if (unproven && !finding->changes && all_doubtful(&diff->outputs))
-        return clc_fail(CLC_NOT_FOUND, "only hashes were saved, and unwritten bytes, padding, SVM "
-                                       "addresses or bytes beside an argument may be "
-                                       "all that differs; capture both runs with --memory full");
+    if (unproven && !finding->changes && all_doubtful(&diff->outputs)) {
+        if (!clc_has_digests(sides[EXPECTED].reader))
+            return clc_fail(
+                CLC_NOT_FOUND,
+                "only hashes were saved, and unwritten bytes, padding, SVM addresses or "
+                "bytes beside an argument may be all that differs; capture both runs "
+                "with --memory full");
+        if (!finding->note)
+            finding->note = "stale bytes, padding or a pool's layout may be all that does; capture "
+                            "it in both runs with --kernel and --memory full";
+    }
     if (!finding->note && !finding->changes && diff->inputs.identical &&
         clc_kernel_habits(&diff->changes.types, sides[EXPECTED].reader, expected) &
             CLC_READS_ADDRESSES)
         finding->note = "its kernel makes numbers of addresses, which change from run to run";
+    if (!finding->note && !finding->changes && !diff->diverged &&
+        clc_launch_uses_pools(&expected->launch) && only_workspace_differs(diff, expected))
+        finding->note = "only in a workspace, whose stale bytes differed before it";
     if (finding->note && !finding->changes && !diff->diverged) {
         diff->summary->doubts++;
         return clc_fail(CLC_NOT_FOUND, "its memory differs, but %s", finding->note);
     }
+    bool reads_further = false;
+    if (!diff->inputs.count && !finding->changes && !finding->note &&
+        clc_launch_uses_pools(&expected->launch))
+        CLC_TRY(may_read_further(diff, finding, &reads_further));
+    if (reads_further)
+        finding->note = "bytes differ after where its inputs seem to end, and it may read those";
+    /* A launch that could not be compared may have been the first to differ. */
+    unproven |= !diff->diverged && diff->summary->counts[OF_LAUNCH][FINDING_TROUBLE];
     if (diff->inputs.count)
         finding->cause = unproven ? CAUSE_UNKNOWN : diff->diverged ? CAUSE_INHERITED : CAUSE_HOST;
     else if (!finding->note && (!expected->launch.stateful || !diff->diverged))

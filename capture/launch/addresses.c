@@ -122,6 +122,20 @@ bool addresses_may_be_among_values(const struct launch *launch)
     return false;
 }
 
+uint64_t addresses_sum(const struct launch *launch, const struct allocation *allocation,
+                       const void *bytes)
+{
+    const struct context *context = launch->queue->context;
+    uint64_t sum = 0;
+    if (!context->has_pointers || launch->pointer_uses == USES_KNOWN)
+        return 0;
+    for (size_t at = 0; at + 8 <= allocation->record.size; at += 8)
+        if (may_be_address(word_at(bytes, at)) &&
+            pointers_classify(context, word_at(bytes, at)) == POINTEE_ALLOCATED)
+            sum += pointers_term(allocation->record.address + at, word_at(bytes, at));
+    return sum;
+}
+
 void addresses_check_values(const struct launch *launch, struct clc_snapshot *record)
 {
     if (!values_may_lead_to_host(launch))

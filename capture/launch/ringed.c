@@ -164,6 +164,8 @@ bool launch_ringed(struct launch *launch, struct api_call *call, struct ring *ri
     if (event && launch_commit(launch, call, true)) {
         queue->unswept = unswept;
         snapshot_note_sweeps(&ringed->snapshot);
+        if (ringed->snapshot.digesting && launch_changed_pointers(launch, event))
+            ringed->snapshot.record.caveat = CAVEAT_ADDRESSES;
         struct clc_snapshot foreseen = {.id = launch->record.id};
         snapshot_foresee(&ringed->snapshot, &foreseen);
         sweep = ring_end(&ringed->job, &foreseen);

@@ -1,6 +1,7 @@
 #include "capture/launch/search.h"
 
 #include "base/dictionary.h"
+#include "capture/launch/order/await.h"
 #include "capture/memory/reading.h"
 
 #include <stdlib.h>
@@ -33,6 +34,7 @@ struct search {
     struct clc_buffer places;
     struct clc_address_map searched;
     uint64_t read, gained;
+    uint64_t sum; /* of the pointers that it has met in the device's memory, and their places */
     unsigned returns;
     bool found;
     bool only_notes; /* the places are not the launch's, so it gains nothing */
@@ -57,6 +59,8 @@ static PER_PROCESS struct clc_address_map noted; /* runs of stored pointers */
 static PER_PROCESS struct clc_buffer doubts;
 
 static PER_PROCESS atomic_uint era; /* of the habits */
+/* Of this thread's last search, if its launch may store pointers; else 0. */
+static _Thread_local uint64_t last_sum;
 
 static uint64_t end_of(const struct allocation *allocation)
 {
@@ -188,6 +192,7 @@ static void scan(struct search *search, struct place place, uint64_t first, stru
         if (!target)
             continue;
         search->found = true;
+        search->sum += place.allocation->fine_grained ? 0 : pointers_term(first + at, word);
         *stop = MAX(*stop, first + at + WORD + GAP);
         if (search->only_notes) {
             extend_run(&search->run, first + at);
@@ -260,7 +265,7 @@ void launch_search_anew(void)
     era++;
 }
 
-static void settle_doubts(struct launch *launch)
+static uint64_t settle_doubts(struct launch *launch)
 {
     struct search search = {.launch = launch, .only_notes = true};
     state_lock();
@@ -285,6 +290,7 @@ static void settle_doubts(struct launch *launch)
     launch->memory.failed |= taken.failed;
     clc_buffer_free(&taken);
     clc_address_map_free(&search.searched);
+    return search.sum;
 }
 
 /* Junk would make a habit of every kernel in time, so only the first launches count. */
@@ -300,6 +306,7 @@ static void learn(const struct search *search)
     }
     const struct place *places = (const void *)search->places.data;
     bool may_store = !habit || is_new || habit->found || search->found;
+    last_sum = may_store ? search->sum | 1 : 0;
     for (size_t i = 0; may_store && i < search->places.size / sizeof *places; i++)
         if (!places[i].allocation->fine_grained)
             clc_buffer_append(&doubts, &(struct doubt){places[i].address, is_new ? kernel : 0},
@@ -310,6 +317,7 @@ static void learn(const struct search *search)
 void launch_search(struct launch *launch, bool may_read)
 {
     struct search search = {.launch = launch};
+    last_sum = 0;
     if (may_read)
         settle_doubts(launch);
     list_places(launch, &search.places);
@@ -325,6 +333,12 @@ void launch_search(struct launch *launch, bool may_read)
         learn(&search);
     clc_buffer_free(&search.places);
     clc_address_map_free(&search.searched);
+}
+
+bool launch_changed_pointers(struct launch *launch, struct fence *event)
+{
+    return last_sum && await_command(launch->queue, event) &&
+           (settle_doubts(launch) | 1) != last_sum;
 }
 
 bool launch_needs_search(struct launch *launch)

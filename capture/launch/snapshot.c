@@ -178,6 +178,8 @@ static void look_for_addresses(struct snapshot *snapshot, const struct reading *
                            !addresses_check_memory(snapshot->launch, allocation, bytes, is_input,
                                                    &snapshot->record));
     allocation->has_no_addresses = none;
+    if (bytes && snapshot->digesting)
+        snapshot->pointer_sums[is_input] += addresses_sum(snapshot->launch, allocation, bytes);
 }
 
 static void remember(struct allocation *allocation, const struct blanks *blanks, bool is_input,
@@ -304,6 +306,8 @@ void snapshot_save(struct snapshot *snapshot, enum clc_kind kind, int error)
             record->reason = save_version(snapshot, i, kind == CLC_RECORD_INPUTS,
                                           &record->versions[record->version_count++]);
     save_end_lease(&lease);
+    if (kind == CLC_RECORD_OUTPUTS && snapshot->pointer_sums[0] != snapshot->pointer_sums[1])
+        record->caveat = CAVEAT_ADDRESSES;
     if (record->reason)
         record->version_count = 0;
 }
@@ -349,6 +353,7 @@ void snapshot_check_host(struct snapshot *snapshot, bool ran_on)
 
 void snapshot_foresee(const struct snapshot *snapshot, struct clc_snapshot *record)
 {
+    record->caveat = snapshot->record.caveat;
     if (addresses_may_be_among_values(snapshot->launch))
         record->caveat = "the app died before its arguments were searched for system pointers";
     if (snapshot->thread)

@@ -116,9 +116,10 @@ static clc_status judge(const struct outcome *outcome, struct census *censuses, 
     if (!source)
         stop(launch, &outcome->arrays[i], kind, censuses[i].of[kind].first);
     else if (!atomic_exchange(&told_given, true))
-        recorder_say("launch %" PRIu64 " (%.100s) only spread %s that it was given in argument %s, "
-                     "so --stop-on goes on",
-                     launch->record.id, launch->name, names[given], name_of(source, launch));
+        recorder_say("launch %" PRIu64 " (%.100s) wrote %s, but was given %s %s argument %s, so "
+                     "--stop-on cannot tell whether it made one, and goes on",
+                     launch->record.id, launch->name, names[kind], names[given],
+                     source->endless ? "in or after" : "in", name_of(source, launch));
     return clc_ok();
 }
 

@@ -21,6 +21,7 @@ struct snapshot {
     pid_t thread;      /* that enqueued it, or 0 */
     uint64_t progress; /* of the others; see host_threads.h */
     struct clc_snapshot record;
+    uint64_t pointer_sums[2];    /* with digests: of its outputs, and of its inputs */
     struct digesting *digesting; /* with --memory digests; its probes have the last readings */
     struct outcome *outcome;     /* with --stop-on */
 };
@@ -59,6 +60,9 @@ bool addresses_may_be_among_values(const struct launch *launch);
 bool addresses_check_memory(const struct launch *launch, const struct allocation *allocation,
                             const void *bytes, bool is_input, struct clc_snapshot *record);
 void addresses_check_values(const struct launch *launch, struct clc_snapshot *record);
+/* Of the pointers to allocations among these bytes, where the kernel may keep some. */
+uint64_t addresses_sum(const struct launch *launch, const struct allocation *allocation,
+                       const void *bytes);
 
 /* A number that changes whenever a thread runs that is not `but`, ours or the device's driver's. */
 uint64_t host_threads_progress(const struct device *device, pid_t but);

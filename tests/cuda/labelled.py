@@ -1,4 +1,4 @@
-"""usage: labelled.py train | fast_path | triton | compile | graph | cupy
+"""usage: labelled.py train | fast_path | triton | compile | graph | cupy | topk SEED
 
 Workloads for --python. A comment names the launches that its line makes.
 """
@@ -76,4 +76,13 @@ def cupy():
     return float(d.astype(cp.float64).sum())
 
 
-print("result", globals()[sys.argv[1]]())
+def topk(seed):
+    """One of its kernels copies what it finds in a new workspace."""
+    import torch
+    torch.manual_seed(int(seed))
+    torch.randint(1 << 30, (250000,), dtype=torch.int32).cuda()
+    torch.manual_seed(0)
+    return torch.topk(torch.randn(8, 20000).cuda(), 10)[1].cpu().sum().item()
+
+
+print("result", globals()[sys.argv[1]](*sys.argv[2:]))

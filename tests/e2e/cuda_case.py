@@ -30,7 +30,8 @@ def built(name, *options):
         fcntl.flock(lock, fcntl.LOCK_EX)
         if not (folder / name).exists():
             subprocess.run(["nvcc", *(options or ["-arch=native"]), "-g",
-                            ROOT / "tests" / "cuda" / f"{name}.cu", "-o", folder / name], check=True)
+                            ROOT / "tests" / "cuda" / f"{name}.cu", "-o", folder / name],
+                           check=True)
     return folder / name
 
 

@@ -71,6 +71,13 @@ class Frameworks(harness.TestCase):
             self.assertEqual([first[key] for key in ("operator", "place", "coordinates", "origin")],
                              ["aten::sqrt", place(script, "the root"), [5, 77], "made"], run.path)
 
+    def test_stale_bytes_that_a_kernel_carries_along_are_no_difference(self):
+        with ThreadPoolExecutor() as pool:
+            paths = list(pool.map(lambda seed: self.capture(
+                harness.PYTHON, SCRIPT, "topk", seed, name=seed, options=["--python"]).path, "12"))
+        self.assertIn("only in a workspace", self.command("cldiff", *paths, status=2).stdout)
+        self.command("cldiff", "--results", *paths)
+
     def test_the_fast_path_of_inference(self):
         self.follow("fast_path")
         self.find("aten::_addmm_activation", "inference")

@@ -29,9 +29,27 @@ class LongRuns(CudaCase):
         self.assertIsNone(self.first_difference(network(), network(5, a=70004, b=516, c=30000)))
 
     def test_the_first_launch_that_reads_a_changed_weight_is_named(self):
-        for labels in "float32", None:
-            first = self.first_difference(network(labels=labels), network(weight=3, labels=labels))
+        for labels, c in ("float32", 65024), (None, 131000):
+            first = self.first_difference(*(network(0, weight, c=c, labels=labels)
+                                            for weight in (1, 3)))
             self.assertEqual((first["id"], first["arg"]), (1, 2 if labels else None))
+
+    def assert_no_culprit(self, expected, actual, why):
+        paths = [self.run_of(steps, *DIGESTS).path for steps in (expected, actual)]
+        self.assertIn(why, self.command("cldiff", *paths, status=2).stdout)
+
+    def test_stale_bytes_and_layouts_without_labels_are_never_a_difference(self):
+        for other in dict(stale=5), dict(a=70004, b=516, c=30000):
+            self.assert_no_culprit(network(labels=None), network(labels=None, **other), "stale")
+
+    def test_nor_is_the_junk_in_a_new_array_that_is_written_in_part(self):
+        steps = ("put 0 9000 {} 1 put 0 256 1 0 label 0 float32 new 4096 float64 add 0 0 4096")
+        self.assert_no_culprit(steps.format(0), steps.format(5), "stale")
+
+    def test_nor_is_an_address_that_a_kernel_stores(self):
+        steps = "put 0 9000 0 0 {} store 64 4096"
+        for label in "", "label 0 int64":
+            self.assert_no_culprit(steps.format(label), steps.format(label), "stores addresses")
 
     def test_a_launch_that_differs_outweighs_a_read_back_that_may(self):
         steps = "put 0 256 1 1 scale 0 {} get 0"
@@ -40,12 +58,12 @@ class LongRuns(CudaCase):
         self.command("cldiff", "--results", *paths, status=2)
 
     def test_no_argument_is_blamed_for_the_rest_of_its_pool(self):
-        first = self.first_difference(network(labels=None), network(weight=3, labels=None))
+        first = self.first_difference(*(network(0, by, c=131000, labels=None) for by in (1, 3)))
         self.assertEqual((first["culprit"], first["different_inputs"]), (False, []))
 
     def test_a_write_beside_a_label_is_seen(self):
         steps = "put 0 256 1 0 put 512 128 {} 0 label 0 float16 scale 0 2"
-        self.assertEqual(self.first_difference(steps.format(1), steps.format(2))["id"], 0)
+        self.assert_no_culprit(steps.format(1), steps.format(2), "launch 0")
 
     def test_stale_bytes_that_stay_and_junk_pointers_are_no_difference(self):
         steps = "put 0 9000 {} 1 put 512 256 1 1 through {} 512"

@@ -82,6 +82,17 @@ class Digests(scripted.TestCase):
         self.digest("c", script.format(2, 68))
         self.assertEqual(self.json("cldiff", "a", "c", status=1)["first_difference"]["id"], 0)
 
+    def test_an_address_that_a_kernel_stores_is_no_culprit(self):
+        source = """struct node { global float *next; float value; };
+            kernel void link(global struct node *node, global float *x) { node->next = x; }
+            kernel void bump(global struct node *node, int by) { node->value += by; }"""
+        script = "svm node node.bin; svm x x.bin; launch link 1 node x; launch bump 1 node "
+        for name, by in ("a", 1), ("b", 1), ("c", 2):
+            self.record(name, f"{script}{by}", source, "-cl-std=CL2.0", DIGESTS,
+                        node=np.zeros(4, "f4"), x=np.ones(4, "f4"))
+        self.assertIn("stores addresses", self.command("cldiff", "a", "b", status=2).stdout)
+        self.assertEqual(self.json("cldiff", "a", "c", status=1)["first_difference"]["id"], 1)
+
     def test_what_needs_bytes_says_so(self):
         path = self.digest("a", steps())
         self.record("full", steps())
