@@ -49,14 +49,14 @@ class Scenes(Exporting):
         self.command("cmake", "--build", "b")
         self.assertIn(": match", self.command("b/repro").stdout)
 
-    def test_a_pool_is_warned_of_and_checked_whole(self):
+    def test_a_pool_is_checked_whole(self):
         self.app = FOLDER / "cuda_pool_app"
         path = self.scene("put", 0, 1024, 1, 1, "scale", 1024, 3, "get", 1024)
         self.assertIn("pool", self.export(path, 0))
         self.exported(path, 0)
         with open(self.dir / "c" / "memory0-after.bin", "r+b") as after:
             after.write(b"\1")
-        self.assertIn("the rest of memory0: differs", self.again("--rtol", 1, status=1))
+        self.assertIn("the rest of memory0: differs", self.again("--rtol", 1, status=2))
         for file in (self.dir / "c").glob("*.[ch]"):
             self.assertNotIn(str(self.dir), file.read_text())
 

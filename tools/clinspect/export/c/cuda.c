@@ -225,8 +225,12 @@ clc_status generate_cuda(struct generator *generator, const struct clc_device *d
     CLC_TRY(generate_contents(generator, &build));
     CLC_TRY(generate_values(generator));
     generate_launch(generator);
-    if (view->caveat)
-        emit(generator, "    doubt = %s;\n", c_string(generator, view->caveat));
+    const char *doubt = view->caveat;
+    for (size_t i = 0; !doubt && !view->launch.label_count && i < view->memory_count; i++)
+        if (view->memory[i].before.blank_count)
+            doubt = "zeros stand for what the launch seemed not to need; --verbatim keeps that";
+    if (doubt)
+        emit(generator, "    doubt = %s;\n", c_string(generator, doubt));
     for (size_t i = 0, count = has_all_outputs(view) ? view->memory_count : 0; i < count; i++)
         CLC_TRY(generate_check(generator, i));
     return clc_ok();

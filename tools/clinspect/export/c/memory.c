@@ -36,8 +36,10 @@ clc_status save_output(struct generator *generator, size_t index, const char **f
     const struct clc_version *before = &memory->before;
     bool changed = !clc_content_equal(&memory->after, &before->content);
     emit(generator, "%s", generator->checks++ ? "" : "    int differing = 0;\n");
+    /* A write to the zeros that stand for a pool's other arrays is a difference. */
+    bool in_pool = clc_launch_uses_pools(&generator->launch.view.launch);
     for (size_t i = 0; i < before->blank_count; i++)
-        if (before->blanks[i].content.size)
+        if (in_pool ? before->blanks[i].content.root.hash.low : before->blanks[i].content.size)
             emit(generator, "    pass_over(%" PRIu64 ", %" PRIu64 ", 1, 0);\n",
                  before->blanks[i].offset, before->blanks[i].size);
     *file = name_file(generator, index, changed);
