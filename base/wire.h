@@ -29,6 +29,18 @@ static inline uint8_t *wire_store_varint(uint8_t *at, uint64_t value)
     return at;
 }
 
+/* The varint of a value that fits in `size` bytes, drawn out to that many, as a little-endian word.
+ */
+static inline uint64_t wire_padded_varint(uint64_t value, unsigned size)
+{
+    uint64_t marks = 0;
+    for (unsigned i = 1; i < size; i++) {
+        value += value & UINT64_MAX << (8 * i - 1);
+        marks = marks << 8 | 0x80;
+    }
+    return value | marks;
+}
+
 /* Most values and records are a few bytes, which two moves copy sooner than a call would. */
 static inline uint8_t *wire_store_bytes(uint8_t *at, const uint8_t *data, size_t size)
 {

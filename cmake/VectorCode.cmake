@@ -7,6 +7,6 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     PROPERTIES COMPILE_OPTIONS "-O3;-mavx512f")
 endif()
 set_source_files_properties(${store}/codec.c ${PROJECT_SOURCE_DIR}/format/stream/log.c
-  ${PROJECT_SOURCE_DIR}/format/stream/block.c ${PROJECT_SOURCE_DIR}/format/api/plan.c
+  ${PROJECT_SOURCE_DIR}/format/stream/block.c ${PROJECT_SOURCE_DIR}/format/api/encode.c
   TARGET_DIRECTORY clc_format
   PROPERTIES COMPILE_OPTIONS -O3)

@@ -34,6 +34,11 @@ static const struct clc_api_encoder known_handles = {guest_readable, guest_strin
 static const struct clc_api_encoder new_handles = {guest_readable, guest_string_length,
                                                    object_id_made, store_text, store_content};
 
+static inline const struct clc_api_encoder *encoder_of_outputs(const struct call_frame *frame)
+{
+    return frame->backend->counts_references ? &known_handles : &new_handles;
+}
+
 struct call_observers call_observers;
 
 /* What is worked out at a function's first call. Its first cache line is all that most calls need.
@@ -66,14 +71,15 @@ void call_count_callback(int step)
 uint64_t *call_slot(struct api_call *call, const char *name)
 {
     for (size_t i = 0; i < call->function->parameter_count; i++)
-        if (strcmp(call->function->parameters[i].name, name) == 0)
+        if (*call->function->parameters[i].name == *name &&
+            strcmp(call->function->parameters[i].name, name) == 0)
             return &call->slots[i];
     return NULL;
 }
 
 static inline void invoke(struct api_call *call)
 {
-    struct thread *thread = call->thread ? call->thread : this_thread();
+    struct thread *thread = USUALLY(call->thread) ? call->thread : this_thread();
     *thread->errno_place = thread->calling.app_errno;
     call->result = call->function->invoke(call->real, call->slots);
     thread->calling.app_errno = *thread->errno_place;
@@ -96,7 +102,7 @@ __attribute__((noinline)) static void invoke_with_errcode(struct api_call *call)
 
 void call_forward(struct api_call *call)
 {
-    if (call->function->errcode >= 0) {
+    if (RARELY(call->function->errcode >= 0)) {
         invoke_with_errcode(call);
         return;
     }
@@ -105,7 +111,7 @@ void call_forward(struct api_call *call)
 }
 
 /* Makes the driver say how much of an output it filled, and makes the app's callbacks known. */
-static void prepare_slots(struct api_call *call, uint64_t *written)
+__attribute__((noinline)) static void prepare_slots(struct api_call *call, uint64_t *written)
 {
     const struct clc_api_function *function = call->function;
     for (size_t i = 0; i < function->parameter_count; i++) {
@@ -139,48 +145,72 @@ __attribute__((noinline, cold)) static void make_plan(const struct clc_api_funct
 static inline struct handling *handling_of(const struct clc_api_function *function)
 {
     struct handling *handling = &handlings[function->record.id];
+    __asm__("" : "+r"(handling)); /* or the compiler would work it out again at each use */
     if (!handling->is_planned)
         make_plan(function, handling);
     return handling;
 }
 
-/* `reach` is that of the app's arguments, as a plan takes it. */
+__attribute__((noinline)) static void
+encode_entry(struct thread *thread, const struct api_call *call, const struct call_frame *frame)
+{
+    clc_api_encode_entry(&known_handles, call->function, frame->slots, logs_values(thread));
+    logs_entry(thread, call->id, &call->function->record);
+}
+
+__attribute__((noinline)) static void
+encode_return(struct thread *thread, const struct api_call *call, const struct call_frame *frame)
+{
+    const struct clc_api_outcome outcome = {call->result, call->status == 0, frame->written};
+    clc_api_encode_return(encoder_of_outputs(frame), call->function, frame->slots, &outcome,
+                          logs_values(thread));
+    logs_return(thread, call->id, call->status);
+}
+
 static inline void record_entry(struct thread *thread, const struct clc_api_plan *plan,
-                                struct api_call *call, struct call_frame *frame, size_t reach)
+                                struct api_call *call, struct call_frame *frame,
+                                struct clc_api_arguments arguments)
 {
     __typeof__(&*call_observers.before) before = call_observers.before;
     call->id = recorder_new_call_id();
     frame->entered = 0;
-    if (before)
+    if (RARELY(before))
         before(frame, call);
-    clc_api_plan_entry(plan, &known_handles, (struct clc_api_arguments){frame->slots, reach},
-                       logs_values(thread));
-    logs_entry(thread, call->id, &call->function->record);
+    uint8_t *place = logs_place_entry(thread, call->id, call->function->record.id);
+    uint8_t *end = place ? clc_api_plan_entry(plan, &known_handles, arguments, place) : NULL;
+    if (USUALLY(end))
+        logs_placed(thread, CLC_RECORD_ENTRY, call->id, (int64_t)call->function->record.id,
+                    (size_t)(end - place));
+    else
+        encode_entry(thread, call, frame);
 }
 
 static inline void record_return(struct thread *thread, const struct clc_api_plan *plan,
                                  const struct api_call *call, struct call_frame *frame,
-                                 size_t reach)
+                                 struct clc_api_arguments arguments)
 {
-    struct clc_buffer *values = logs_values(thread);
-    if (plan->count > plan->entry_count)
-        clc_api_plan_return(
-            plan, frame->backend->counts_references ? &known_handles : &new_handles,
-            (struct clc_api_arguments){frame->slots, reach},
-            &(struct clc_api_outcome){call->result, call->status == 0, frame->written}, values);
-    logs_return(thread, call->id, call->status);
-    if (frame->entered)
+    uint8_t *place = logs_place_return(thread);
+    uint8_t *end = place ? clc_api_plan_return(plan, encoder_of_outputs(frame), arguments,
+                                               call->result, call->status == 0, place)
+                         : NULL;
+    if (USUALLY(end))
+        logs_placed(thread, CLC_RECORD_RETURN, call->id, call->status, (size_t)(end - place));
+    else
+        encode_return(thread, call, frame);
+    if (RARELY(frame->entered))
         call_observers.after(frame, call);
 }
 
 void call_enter(struct api_call *call, struct call_frame *frame)
 {
-    record_entry(this_thread(), &handling_of(call->function)->plan, call, frame, 0);
+    record_entry(this_thread(), &handling_of(call->function)->plan, call, frame,
+                 (struct clc_api_arguments){frame->slots, 0});
 }
 
 void call_return(const struct api_call *call, struct call_frame *frame)
 {
-    record_return(this_thread(), &handling_of(call->function)->plan, call, frame, 0);
+    record_return(this_thread(), &handling_of(call->function)->plan, call, frame,
+                  (struct clc_api_arguments){frame->slots, 0});
 }
 
 __attribute__((noinline)) static void
@@ -212,18 +242,19 @@ static inline void run_hook(const struct backend *backend, struct handling *hand
                             struct api_call *call)
 {
     hook *run = handling->run;
-    if (run && !handling->makes && !call_observers.next_call)
-        run(call);
-    else
+    if (RARELY(!run || handling->makes || call_observers.next_call))
         run_hook_with_care(backend, handling, call);
+    else
+        run(call);
 }
 
 static inline bool records(const struct thread *thread, enum intercept_caller caller,
                            enum clc_domain domain)
 {
-    if (caller == INTERCEPT_INSIDE || (caller == INTERCEPT_UNKNOWN && thread->is_own))
+    if (caller == INTERCEPT_INSIDE || (RARELY(thread->is_own) && caller == INTERCEPT_UNKNOWN))
         return false;
-    return recorder_settings()->apis & 1U << domain && (recorder_started() || recorder_start());
+    return USUALLY(recorder_settings()->apis & 1U << domain) &&
+           (USUALLY(recorder_started()) || recorder_start());
 }
 
 bool intercept_records(enum intercept_caller caller, enum clc_domain domain)
@@ -232,19 +263,17 @@ bool intercept_records(enum intercept_caller caller, enum clc_domain domain)
 }
 
 /* All that most calls do of ours is inlined here, since an app evicts our code between them. */
-__attribute__((noinline)) static uint64_t pass(const struct backend *backend,
-                                               const struct clc_api_function *function,
-                                               any_function real, const uint64_t *slots,
-                                               struct thread *thread)
+static inline uint64_t pass(const struct backend *backend, const struct clc_api_function *function,
+                            any_function real, const uint64_t *slots, struct thread *thread)
 {
     const struct calling outer = thread->calling;
     thread->calling = (struct calling){INTERCEPT_INSIDE, *thread->errno_place, outer.depth + 1};
     /* Member by member: the rest is large, and is filled only as far as it is used. */
     struct api_call call;
     struct call_frame frame;
-    if (__builtin_expect(records(thread, outer.caller, backend->domain), true)) {
+    if (USUALLY(records(thread, outer.caller, backend->domain))) {
         struct handling *handling = handling_of(function);
-        size_t reach = guest_stack_above(thread, slots);
+        const struct clc_api_arguments arguments = {slots, guest_stack_above(thread, slots)};
         call.function = function;
         call.real = real;
         call.result = 0;
@@ -255,14 +284,14 @@ __attribute__((noinline)) static uint64_t pass(const struct backend *backend,
         frame.written = 0;
         for (size_t i = 0; i < function->parameter_count; i++)
             call.slots[i] = ((const volatile uint64_t *)slots)[i];
-        if (handling->alters_slots)
+        if (RARELY(handling->alters_slots))
             prepare_slots(&call, &frame.written);
-        record_entry(thread, &handling->plan, &call, &frame, reach);
+        record_entry(thread, &handling->plan, &call, &frame, arguments);
         run_hook(backend, handling, &call);
-        if (call.status && backend->after_error)
+        if (RARELY(call.status) && backend->after_error)
             backend->after_error(&call);
         recorder_reclaim_signal();
-        record_return(thread, &handling->plan, &call, &frame, reach);
+        record_return(thread, &handling->plan, &call, &frame, arguments);
         *thread->errno_place = thread->calling.app_errno;
     } else {
         *thread->errno_place = thread->calling.app_errno;
@@ -280,20 +309,21 @@ struct passage {
     uint64_t result;
 };
 
-static void pass_with_room(void *argument)
+__attribute__((flatten)) static void pass_with_room(void *argument)
 {
     struct passage *is = argument;
     is->result = pass(is->backend, is->function, is->real, is->slots, this_thread());
 }
 
-uint64_t intercept(const struct backend *backend, const struct clc_api_function *function,
-                   any_function real, const uint64_t *slots)
+__attribute__((flatten)) uint64_t intercept(const struct backend *backend,
+                                            const struct clc_api_function *function,
+                                            any_function real, const uint64_t *slots)
 {
     struct thread *thread = this_thread();
-    if (thread->calling.caller == INTERCEPT_INSIDE)
+    if (RARELY(thread->calling.caller == INTERCEPT_INSIDE))
         return function->invoke(real, slots);
     struct passage passage;
-    if (stack_has_room(&thread->stacks, (uintptr_t)&passage))
+    if (USUALLY(stack_has_room(&thread->stacks, (uintptr_t)&passage)))
         return pass(backend, function, real, slots, thread);
     passage = (struct passage){backend, function, real, slots, 0};
     stack_run(pass_with_room, &passage);

@@ -54,7 +54,7 @@ static void begin_stretch(void)
     stretch.ns = ns;
 }
 
-__attribute__((noinline)) static uint64_t read_clock(uint64_t version)
+__attribute__((noinline, cold)) static uint64_t read_clock(uint64_t version)
 {
     uint64_t ns = clc_now_ns();
     if (is_trusted && ns >= stretch.ns + STRETCH_NS && !(version & 1) &&

@@ -95,7 +95,7 @@ static bool mapped(const void *data, size_t size)
     return true;
 }
 
-bool guest_readable(const void *data, size_t size)
+__attribute__((noinline)) bool guest_readable(const void *data, size_t size)
 {
     if (size == 0)
         return true;

@@ -5,6 +5,8 @@
 #include "capture/core/clock.h"
 #include "capture/core/process.h"
 #include "capture/core/stack.h"
+#include "format/api/plan.h"
+#include "format/stream/log_place.h"
 
 #include <stdatomic.h>
 #include <unistd.h>
@@ -54,7 +56,7 @@ __attribute__((constructor)) static void create_key(void)
     pthread_key_create(&exit_key, end_thread);
 }
 
-__attribute__((noinline, cold)) static struct clc_log *open_log(struct thread *thread)
+static struct clc_log *open_log(struct thread *thread)
 {
     if (!recorder_writer())
         return NULL;
@@ -103,7 +105,7 @@ static inline struct clc_log *log_for_values(struct thread *thread)
     return log_of(thread);
 }
 
-__attribute__((noinline)) static void stop_if_disk_is_full(void)
+__attribute__((noinline, cold)) static void stop_if_disk_is_full(void)
 {
     if (stopped || !recorder_writer() || room_left() != ROOM_FOR_NOTHING ||
         atomic_exchange(&stopped, true))
@@ -114,20 +116,20 @@ __attribute__((noinline)) static void stop_if_disk_is_full(void)
     recorder_say("%s; the app runs on", why);
 }
 
-/* Two threads may both describe it, which is better than one using it before it is written. */
-__attribute__((noinline, cold)) static void describe(const struct thread *thread,
-                                                     const struct clc_function *function)
+static inline void look_at_disk(uint64_t call)
 {
-    recorder_write(CLC_RECORD_FUNCTION, function);
-    described[function->id] = thread->log != NULL;
+    if (call % CALLS_BETWEEN_LOOKS == CALLS_BETWEEN_LOOKS - 1)
+        stop_if_disk_is_full();
 }
 
 void logs_entry(struct thread *thread, uint64_t call, const struct clc_function *function)
 {
-    if (call % CALLS_BETWEEN_LOOKS == CALLS_BETWEEN_LOOKS - 1)
-        stop_if_disk_is_full();
-    if (!described[function->id])
-        describe(thread, function);
+    look_at_disk(call);
+    /* Two threads may both describe it, which is better than one using it before it is written. */
+    if (!described[function->id]) {
+        recorder_write(CLC_RECORD_FUNCTION, function);
+        described[function->id] = thread->log != NULL;
+    }
     struct clc_log *log = log_for_values(thread);
     if (log)
         logs_check(clc_log_entry(log, clock_stamp(), call, (uint32_t)function->id,
@@ -140,6 +142,27 @@ void logs_return(struct thread *thread, uint64_t call, int64_t status)
     if (log)
         logs_check(
             clc_log_return(log, clock_stamp(), call, status, clc_buffer_bytes(&thread->values)));
+}
+
+_Static_assert((int)CLC_API_PLAN_MOST_BYTES <= (int)CLC_LOG_PLACE_SIZE,
+               "a plan stores its values in a place");
+
+uint8_t *logs_place_entry(struct thread *thread, uint64_t call, uint64_t function)
+{
+    look_at_disk(call);
+    bool is_ready = described[function] && thread->log && !stopped;
+    return USUALLY(is_ready) ? clc_log_place(thread->log, CLC_RECORD_ENTRY) : NULL;
+}
+
+uint8_t *logs_place_return(struct thread *thread)
+{
+    return USUALLY(thread->log && !stopped) ? clc_log_place(thread->log, CLC_RECORD_RETURN) : NULL;
+}
+
+void logs_placed(struct thread *thread, enum clc_kind kind, uint64_t call, int64_t detail,
+                 size_t size)
+{
+    logs_check(clc_log_placed(thread->log, kind, clock_stamp(), call, detail, size));
 }
 
 void recorder_overhead(uint64_t call, uint64_t start_ns, const char *what)

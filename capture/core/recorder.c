@@ -46,7 +46,7 @@ static void toggle_pause(int signal)
 
 void recorder_reclaim_signal(void)
 {
-    if (settings.toggle_signal)
+    if (RARELY(settings.toggle_signal))
         sigaction(settings.toggle_signal,
                   &(struct sigaction){.sa_handler = toggle_pause, .sa_flags = SA_RESTART}, NULL);
 }
@@ -78,7 +78,7 @@ static void read_settings(void)
 
 const struct clc_settings *recorder_settings(void)
 {
-    if (!atomic_load_explicit(&settings_read, memory_order_acquire))
+    if (RARELY(!atomic_load_explicit(&settings_read, memory_order_acquire)))
         pthread_once(&settings_once, read_settings);
     return &settings;
 }
@@ -107,7 +107,7 @@ static enum state open_stream(void)
     return RECORDING;
 }
 
-bool recorder_start(void)
+__attribute__((noinline)) bool recorder_start(void)
 {
     if (atomic_load_explicit(&state, memory_order_acquire) == IDLE) {
         int saved = errno;
@@ -218,7 +218,7 @@ const char *recorder_memory_refusal(uint64_t size)
     return refusal;
 }
 
-void recorder_fail(clc_status status)
+__attribute__((noinline)) void recorder_fail(clc_status status)
 {
     if (clc_failed(status))
         stop_saving(status.code == CLC_NO_MEMORY ? "capture had run out of memory"

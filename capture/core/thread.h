@@ -4,6 +4,7 @@
 #define CLC_CAPTURE_CORE_THREAD_H
 
 #include "base/buffer.h"
+#include "base/hints.h"
 
 /* Whose code a thread is running. Only the app's calls are recorded. */
 enum intercept_caller {
@@ -46,7 +47,7 @@ extern _Thread_local struct thread thread_state __attribute__((visibility("hidde
 static inline struct thread *this_thread(void)
 {
     struct thread *thread = THREAD_OWN(thread_state);
-    if (__builtin_expect(!thread->errno_place, false))
+    if (RARELY(!thread->errno_place))
         thread->errno_place = &errno;
     return thread;
 }

@@ -332,23 +332,41 @@ static void put_parameter(const struct walk *walk, size_t index)
 
 static const struct clc_api_outcome no_outcome;
 
-void clc_api_encode(const struct clc_api_encoder *encoder, const struct clc_api_function *function,
-                    const uint64_t *slots, const struct clc_api_outcome *outcome, size_t index,
-                    struct clc_buffer *out)
+void clc_api_encode_entry(const struct clc_api_encoder *encoder,
+                          const struct clc_api_function *function, const uint64_t *slots,
+                          struct clc_buffer *out)
 {
-    const struct walk walk = {encoder, out, function, slots, outcome ? outcome : &no_outcome, 0};
-    if (index == CLC_API_RESULT) {
-        put_item(&walk, function->result, &walk.outcome->result, function->result->size);
-        return;
+    const struct walk walk = {encoder, out, function, slots, &no_outcome, 0};
+    for (size_t i = 0; i < function->parameter_count; i++) {
+        const struct clc_api_parameter *parameter = &function->parameters[i];
+        bool is_value = parameter->role == CLC_ROLE_VALUE; /* as most are: spare them the detour */
+        if (is_value && parameter->type->class == CLC_CLASS_UNSIGNED)
+            clc_put_unsigned(out, load(&slots[i], parameter->type->size));
+        else if (is_value && parameter->type->class == CLC_CLASS_HANDLE)
+            put_handle(&walk, as_pointer(slots[i]));
+        else if (!clc_api_is_output(parameter->role))
+            put_parameter(&walk, i);
     }
-    const struct clc_api_parameter *parameter = &function->parameters[index];
-    if (outcome && !slots[index])
-        clc_put_null(out);
-    else if (!outcome || outcome->succeeded || parameter->always ||
-             parameter->role == CLC_ROLE_ERRCODE)
-        put_parameter(&walk, index);
-    else
-        clc_put_absent(out);
+}
+
+void clc_api_encode_return(const struct clc_api_encoder *encoder,
+                           const struct clc_api_function *function, const uint64_t *slots,
+                           const struct clc_api_outcome *outcome, struct clc_buffer *out)
+{
+    const struct walk walk = {encoder, out, function, slots, outcome, 0};
+    if (function->result)
+        put_item(&walk, function->result, &outcome->result, function->result->size);
+    for (size_t i = 0; function->has_outputs && i < function->parameter_count; i++) {
+        const struct clc_api_parameter *parameter = &function->parameters[i];
+        if (!clc_api_is_output(parameter->role))
+            continue;
+        if (!slots[i])
+            clc_put_null(out);
+        else if (outcome->succeeded || parameter->always || parameter->role == CLC_ROLE_ERRCODE)
+            put_parameter(&walk, i);
+        else
+            clc_put_absent(out);
+    }
 }
 
 void clc_api_encode_info(const struct clc_api_encoder *encoder,

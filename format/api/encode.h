@@ -27,12 +27,12 @@ struct clc_api_outcome {
     uint64_t written; /* stands for a `written` parameter that the app left NULL */
 };
 
-/* Appends the value of one parameter, or of the result. `outcome` is NULL unless it is an output.
- */
-#define CLC_API_RESULT CLC_API_MAX_PARAMETERS
-void clc_api_encode(const struct clc_api_encoder *encoder, const struct clc_api_function *function,
-                    const uint64_t *slots, const struct clc_api_outcome *outcome, size_t index,
-                    struct clc_buffer *out);
+void clc_api_encode_entry(const struct clc_api_encoder *encoder,
+                          const struct clc_api_function *function, const uint64_t *slots,
+                          struct clc_buffer *out);
+void clc_api_encode_return(const struct clc_api_encoder *encoder,
+                           const struct clc_api_function *function, const uint64_t *slots,
+                           const struct clc_api_outcome *outcome, struct clc_buffer *out);
 /* A query's result, which must be readable. A NULL `query` is one that is not described. */
 void clc_api_encode_info(const struct clc_api_encoder *encoder,
                          const struct clc_api_constant *query, const void *data, size_t size,

@@ -1,31 +1,7 @@
 #include "format/api/plan.h"
 
-#include "format/record/value_head.h"
-
-enum way {
-    WAY_SLOT,
-    WAY_RESULT,
-    WAY_POINTEE,
-    WAY_BYTES,    /* as many as a slot says, whose form the step has */
-    WAY_ARGUMENT, /* the same, unless they are a handle */
-    WAY_ENCODER
-};
-
-enum form {
-    FORM_UNSIGNED32,
-    FORM_SIGNED32,
-    FORM_UNSIGNED64,
-    FORM_HANDLE,
-    FORM_ADDRESS,
-    FORM_OTHER
-};
-
-enum {
-    FEW_BYTES = 64,
-    MOST_BYTES = (CLC_API_MAX_PARAMETERS + 1) * (VALUE_MAX_HEAD + FEW_BYTES)
-};
-
-static enum form form_of(const struct clc_api_type *type)
+/* CLC_VALUE_ABSENT for a type that is not one word. */
+static enum clc_value_kind kind_of(const struct clc_api_type *type)
 {
     switch (type->class) {
     case CLC_CLASS_UNSIGNED:
@@ -33,171 +9,99 @@ static enum form form_of(const struct clc_api_type *type)
     case CLC_CLASS_ENUM:
     case CLC_CLASS_BITS:
     case CLC_CLASS_REAL:
-        return type->size == 4 ? FORM_UNSIGNED32 : type->size == 8 ? FORM_UNSIGNED64 : FORM_OTHER;
+        return type->size == 4 || type->size == 8 ? CLC_VALUE_UNSIGNED : CLC_VALUE_ABSENT;
     case CLC_CLASS_SIGNED:
     case CLC_CLASS_STATUS:
-        return type->size == 4 ? FORM_SIGNED32 : FORM_OTHER;
+        return type->size == 4 ? CLC_VALUE_SIGNED : CLC_VALUE_ABSENT;
     case CLC_CLASS_HANDLE:
-        return type->size == 8 ? FORM_HANDLE : FORM_OTHER;
+        return type->size == 8 ? CLC_VALUE_OBJECT : CLC_VALUE_ABSENT;
     case CLC_CLASS_ADDRESS:
     case CLC_CLASS_HOST:
     case CLC_CLASS_POINTER:
     case CLC_CLASS_CALLBACK:
-        return type->size == 8 ? FORM_ADDRESS : FORM_OTHER;
+        return type->size == 8 ? CLC_VALUE_ADDRESS : CLC_VALUE_ABSENT;
     default:
-        return FORM_OTHER;
+        return CLC_VALUE_ABSENT;
     }
 }
 
-static struct clc_api_step step_of(enum way way, enum form form, size_t index, int count_index)
+static struct clc_api_step word_step(const struct clc_api_type *type, enum plan_way way,
+                                     enum plan_way otherwise)
 {
-    return (struct clc_api_step){form == FORM_OTHER ? WAY_ENCODER : way, form, (uint8_t)index,
-                                 (uint8_t)count_index};
+    return (struct clc_api_step){.way = kind_of(type) == CLC_VALUE_ABSENT ? otherwise : way,
+                                 .kind = kind_of(type),
+                                 .is_narrow = type->size == 4};
 }
 
-static struct clc_api_step step_for(const struct clc_api_function *function, size_t index)
+/* For a pointer whose count is plainly `fixed`, another parameter, or none. */
+static struct clc_api_step pointer_step(const struct clc_api_parameter *parameter)
 {
-    const struct clc_api_parameter *parameter = &function->parameters[index];
-    bool is_plain =
-        parameter->written < 0 && !parameter->fixed && !parameter->less && parameter->selector < 0;
+    bool is_counted = parameter->count >= 0;
+    enum plan_way items = is_counted ? PLAN_LIST : parameter->fixed ? PLAN_FIXED : PLAN_POINTEE;
     switch (parameter->role) {
-    case CLC_ROLE_VALUE:
-        return step_of(WAY_SLOT, form_of(parameter->type), index, 0);
     case CLC_ROLE_IN:
     case CLC_ROLE_OUT:
     case CLC_ROLE_ERRCODE:
-        if (is_plain && parameter->count < 0)
-            return step_of(WAY_POINTEE, form_of(parameter->type), index, 0);
-        break;
+        return word_step(parameter->type, items, PLAN_POINTER);
     case CLC_ROLE_BYTES:
+        return (struct clc_api_step){.way = is_counted ? PLAN_BYTES : PLAN_POINTER};
     case CLC_ROLE_ARGUMENT:
-        if (is_plain && parameter->count >= 0)
-            return step_of(parameter->role == CLC_ROLE_BYTES ? WAY_BYTES : WAY_ARGUMENT,
-                           form_of(function->parameters[parameter->count].type), index,
-                           parameter->count);
-        break;
+        return (struct clc_api_step){.way = is_counted ? PLAN_ARGUMENT : PLAN_POINTER};
     default:
-        break;
+        return (struct clc_api_step){.way = PLAN_POINTER};
     }
-    return step_of(WAY_ENCODER, FORM_OTHER, index, 0);
+}
+
+static struct clc_api_step step_for(const struct clc_api_function *function, uint8_t index)
+{
+    const struct clc_api_parameter *parameter = &function->parameters[index];
+    size_t count_size =
+        parameter->count < 0 ? 8 : function->parameters[parameter->count].type->size;
+    struct clc_api_step step = {.way = PLAN_POINTER};
+    if (parameter->role == CLC_ROLE_VALUE)
+        step = word_step(parameter->type,
+                         kind_of(parameter->type) == CLC_VALUE_UNSIGNED ? PLAN_NUMBER : PLAN_SLOT,
+                         PLAN_NO_WAY);
+    else if (parameter->written < 0 && parameter->selector < 0 && !parameter->less &&
+             (count_size == 4 || count_size == 8))
+        step = pointer_step(parameter);
+    step.index = index;
+    step.count = parameter->count < 0 ? parameter->fixed : (uint8_t)parameter->count;
+    step.count_is_narrow = count_size == 4;
+    return step;
+}
+
+static struct clc_api_step *add_steps(const struct clc_api_function *function, bool of_outputs,
+                                      struct clc_api_step *next)
+{
+    for (size_t i = 0; i < function->parameter_count; i++)
+        if (clc_api_is_output(function->parameters[i].role) == of_outputs)
+            *next++ = step_for(function, (uint8_t)i);
+    *next = (struct clc_api_step){.way = PLAN_END};
+    return next + 1;
 }
 
 void clc_api_plan_make(const struct clc_api_function *function, struct clc_api_plan *plan)
 {
-    *plan = (struct clc_api_plan){.function = function};
-    for (size_t i = 0; i < function->parameter_count; i++)
-        if (!clc_api_is_output(function->parameters[i].role))
-            plan->steps[plan->count++] = step_for(function, i);
-    plan->entry_count = plan->count;
+    struct clc_api_step *next = add_steps(function, false, plan->steps);
+    plan->first_of_return = (uint8_t)(next - plan->steps);
     if (function->result)
-        plan->steps[plan->count++] =
-            step_of(WAY_RESULT, form_of(function->result), CLC_API_RESULT, 0);
-    for (size_t i = 0; i < function->parameter_count; i++)
-        if (clc_api_is_output(function->parameters[i].role))
-            plan->steps[plan->count++] = step_for(function, i);
+        *next++ = word_step(function->result, PLAN_RESULT, PLAN_NO_WAY);
+    add_steps(function, true, next);
 }
 
-static inline const void *as_pointer(uint64_t word)
+uint8_t *plan_store_list(const struct clc_api_encoder *encoder, const struct clc_api_step *step,
+                         struct clc_api_arguments arguments, const uint8_t *data, uint8_t *at)
 {
-    return (const void *)(uintptr_t)word;
-}
-
-static inline bool is_narrow(enum form form)
-{
-    return form <= FORM_SIGNED32;
-}
-
-static inline uint8_t *store_word(const struct clc_api_encoder *encoder, enum form form,
-                                  uint64_t word, uint8_t *at)
-{
-    if (form == FORM_UNSIGNED32)
-        return value_store_head(at, CLC_VALUE_UNSIGNED, (uint32_t)word);
-    if (form == FORM_UNSIGNED64)
-        return value_store_head(at, CLC_VALUE_UNSIGNED, word);
-    if (form == FORM_SIGNED32)
-        return value_store_head(at, CLC_VALUE_SIGNED, wire_zigzag((int32_t)word));
-    uint64_t id = form == FORM_HANDLE && word ? encoder->object_id(as_pointer(word)) : 0;
-    if (id)
-        return value_store_head(at, CLC_VALUE_OBJECT, id);
-    return value_store_head(at, word ? CLC_VALUE_ADDRESS : CLC_VALUE_NULL, word);
-}
-
-static inline bool can_read(const struct clc_api_encoder *encoder,
-                            struct clc_api_arguments arguments, uint64_t address, size_t size)
-{
-    uint64_t offset = address - (uintptr_t)arguments.slots;
-    return (offset < arguments.reach && offset + size <= arguments.reach) ||
-           encoder->readable(as_pointer(address), size);
-}
-
-/* Returns the end of the step's value, or NULL where that is the encoder's to store. */
-static inline uint8_t *take_step(struct clc_api_step step, const struct clc_api_encoder *encoder,
-                                 struct clc_api_arguments arguments,
-                                 const struct clc_api_outcome *outcome, uint8_t *at)
-{
-    if (outcome && step.index == CLC_API_RESULT)
-        return step.way == WAY_RESULT ? store_word(encoder, step.form, outcome->result, at) : NULL;
-    uint64_t word = arguments.slots[step.index];
-    if (step.way == WAY_SLOT)
-        return store_word(encoder, step.form, word, at);
-    if (step.way == WAY_ENCODER || (outcome && !outcome->succeeded))
+    if (step->way != PLAN_LIST && step->way != PLAN_FIXED)
         return NULL;
-    if (!word)
-        return value_store_head(at, CLC_VALUE_NULL, 0);
-    const uint8_t *data = as_pointer(word);
-    if (step.way == WAY_POINTEE) {
-        if (!can_read(encoder, arguments, word, is_narrow(step.form) ? 4 : 8))
-            return NULL;
-        return store_word(encoder, step.form,
-                          is_narrow(step.form) ? wire_load32(data) : wire_load64(data), at);
-    }
-    uint64_t size = arguments.slots[step.count_index];
-    size = is_narrow(step.form) ? (uint32_t)size : size;
-    if (size > FEW_BYTES || !can_read(encoder, arguments, word, size))
+    uint64_t count = step->way == PLAN_LIST ? plan_count(step, arguments.slots) : step->count;
+    size_t size = step->is_narrow ? 4 : 8;
+    if (count > PLAN_FEW_ITEMS || !plan_can_read(encoder, arguments, data, count * size))
         return NULL;
-    uint64_t handle = size == sizeof(void *) && step.way == WAY_ARGUMENT ? wire_load64(data) : 0;
-    uint64_t id = handle ? encoder->object_id(as_pointer(handle)) : 0;
-    if (id)
-        return value_store_head(at, CLC_VALUE_OBJECT, id);
-    return wire_store_bytes(value_store_head(at, CLC_VALUE_BYTES, size), data, size);
-}
-
-/* `outcome` is NULL for an entry. */
-__attribute__((always_inline)) static inline void follow(const struct clc_api_plan *plan,
-                                                         const struct clc_api_encoder *encoder,
-                                                         struct clc_api_arguments arguments,
-                                                         const struct clc_api_outcome *outcome,
-                                                         struct clc_buffer *out)
-{
-    const struct clc_api_step *step = &plan->steps[outcome ? plan->entry_count : 0];
-    const struct clc_api_step *end = &plan->steps[outcome ? plan->count : plan->entry_count];
-    if (step == end)
-        return;
-    uint8_t *at = clc_buffer_room(out, MOST_BYTES);
-    for (; at; step++) {
-        if (step == end) {
-            out->size = (size_t)(at - out->data);
-            return;
-        }
-        uint8_t *next = take_step(*step, encoder, arguments, outcome, at);
-        if (!next) {
-            out->size = (size_t)(at - out->data);
-            clc_api_encode(encoder, plan->function, arguments.slots, outcome, step->index, out);
-            next = clc_buffer_room(out, MOST_BYTES);
-        }
-        at = next;
-    }
-}
-
-void clc_api_plan_entry(const struct clc_api_plan *plan, const struct clc_api_encoder *encoder,
-                        struct clc_api_arguments arguments, struct clc_buffer *out)
-{
-    follow(plan, encoder, arguments, NULL, out);
-}
-
-void clc_api_plan_return(const struct clc_api_plan *plan, const struct clc_api_encoder *encoder,
-                         struct clc_api_arguments arguments, const struct clc_api_outcome *outcome,
-                         struct clc_buffer *out)
-{
-    follow(plan, encoder, arguments, outcome, out);
+    at = value_store_head(at, CLC_VALUE_LIST, count);
+    for (; count; count--, data += size)
+        at = plan_store_word(encoder, step, step->is_narrow ? wire_load32(data) : wire_load64(data),
+                             at);
+    return at;
 }

@@ -2,16 +2,14 @@
 #include "format/record/schema.h"
 #include "format/run/roster.h"
 #include "format/stream/block.h"
-#include "format/stream/live.h"
-#include "format/stream/writer_state.h"
+#include "format/stream/log_place.h"
 
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 
 /* Kind, time and length, then a call's id and its function or status. */
 #define MAX_FRAME (5 * WIRE_MAX_VARINT)
-/* With no more than this, a record's length is sure to take one byte. */
-#define SHORT_BODY (0x7f - 2 * WIRE_MAX_VARINT)
 
 /* A record on its way into a log. `detail` is an entry's function or a return's status. */
 struct pending {
@@ -44,7 +42,7 @@ static void restart_slot(struct clc_log *log)
     wire_store32(log->slot.memory + SLOT_THREAD, log->thread);
     log->slot.checksum = live_first_checksum(log->slot.serial, log->thread);
     log->slot.used = 0;
-    log->slot.ns = log->slot.call = 0;
+    log->slot.call = 0;
 }
 
 static clc_status append_block(struct clc_log *log, struct clc_bytes records)
@@ -92,29 +90,22 @@ static clc_status make_room(struct clc_log *log)
     return log->take(full) ? clc_ok() : clc_log_close(full);
 }
 
-static inline uint8_t *store_frame(struct clc_log *log, const struct pending *record, uint8_t *at)
+static size_t store_frame(struct clc_log *log, const struct pending *record, uint8_t *start)
 {
-    uint8_t prefix[2 * WIRE_MAX_VARINT];
-    if (record->time > log->last_ns)
-        log->last_ns = record->time;
-    uint64_t elapsed = log->last_ns - log->slot.ns;
-    log->slot.ns = log->last_ns;
-    *at = (uint8_t)record->kind;
-    uint8_t *length = wire_store_varint(at + 1, elapsed);
-    bool is_short = record->body.size <= SHORT_BODY;
-    uint8_t *start = is_short ? length + 1 : prefix, *end = start;
+    uint8_t prefix[2 * WIRE_MAX_VARINT], *prefix_end = prefix;
     if (record->kind <= CLC_RECORD_RETURN) {
-        uint64_t distance = record->call - log->slot.call;
+        prefix_end =
+            wire_store_varint(prefix, wire_zigzag((int64_t)(record->call - log->slot.call)));
+        prefix_end = wire_store_varint(prefix_end, record->detail);
         log->slot.call = record->call;
-        end = wire_store_varint(end, wire_zigzag((int64_t)distance));
-        end = wire_store_varint(end, record->detail);
     }
-    size_t size = (size_t)(end - start);
-    if (is_short)
-        *length = (uint8_t)(size + record->body.size);
-    else
-        end = wire_store_bytes(wire_store_varint(length, size + record->body.size), prefix, size);
-    return wire_store_bytes(end, record->body.data, record->body.size);
+    uint64_t since = log->slot.used ? log->last_ns : 0;
+    log->last_ns = MAX(log->last_ns, record->time);
+    uint8_t *end = wire_store_varint(start, record->kind);
+    end = wire_store_varint(end, log->last_ns - since);
+    end = wire_store_varint(end, (size_t)(prefix_end - prefix) + record->body.size);
+    end = wire_store_bytes(end, prefix, (size_t)(prefix_end - prefix));
+    return (size_t)(wire_store_bytes(end, record->body.data, record->body.size) - start);
 }
 
 /* A record too large for a slot is a block of its own. The slot is empty by now. */
@@ -125,56 +116,46 @@ static clc_status append_large(struct clc_log *log, const struct pending *record
     uint8_t *frame = malloc(MAX_FRAME + record->body.size);
     if (!frame)
         return clc_no_memory();
-    size_t size = (size_t)(store_frame(log, record, frame) - frame);
+    size_t size = store_frame(log, record, frame);
     clc_status status = append_block(log, (struct clc_bytes){frame, size});
-    log->slot.ns = log->slot.call = 0;
+    log->slot.call = 0;
     free(frame);
     clc_buffer_free(&log->block);
     return status;
 }
 
-static inline void append_to_slot(struct clc_log *log, const struct pending *record)
+static clc_status append(struct clc_log *log, const struct pending *record)
 {
-    struct slot *slot = &log->slot;
-    uint8_t *start = slot->memory + SLOT_RECORDS + slot->used;
-    size_t size = (size_t)(store_frame(log, record, start) - start);
-    slot->used += (uint32_t)size;
-    slot->checksum = live_next_checksum(slot->checksum, start, size);
-    live_publish(slot->memory + SLOT_STATE, (uint64_t)slot->checksum << 32 | slot->used);
-}
-
-__attribute__((noinline)) static clc_status append(struct clc_log *log, struct pending record)
-{
-    if (MAX_FRAME + record.body.size > SLOT_CAPACITY - log->slot.used) {
+    if (MAX(MAX_FRAME + record->body.size, PLACE_ROOM) > SLOT_CAPACITY - log->slot.used) {
         CLC_TRY(make_room(log));
-        if (MAX_FRAME + record.body.size > SLOT_CAPACITY)
-            return append_large(log, &record);
+        if (MAX_FRAME + record->body.size > SLOT_CAPACITY)
+            return append_large(log, record);
     }
-    append_to_slot(log, &record);
+    uint8_t *start = log->slot.memory + SLOT_RECORDS + log->slot.used;
+    slot_commit(&log->slot, start, store_frame(log, record, start));
     return clc_ok();
 }
 
-/* The same, with only what a short record needs. */
-__attribute__((always_inline)) static inline clc_status append_call(struct clc_log *log,
-                                                                    struct pending record)
+/* For values in their place whose frame has turned out to need more bytes. */
+clc_status log_append_moved(struct clc_log *log, enum clc_kind kind, uint64_t time, uint64_t call,
+                            uint64_t detail, size_t size)
 {
-    if (record.body.size > SHORT_BODY || log->slot.used > SLOT_CAPACITY - MAX_FRAME - SHORT_BODY)
-        return append(log, record);
-    append_to_slot(log, &record);
-    return clc_ok();
+    uint8_t values[CLC_LOG_PLACE_SIZE];
+    wire_store_bytes(values, clc_log_place(log, kind), size);
+    return append(log, &(struct pending){kind, time, call, detail, {values, size}});
 }
 
 clc_status clc_log_entry(struct clc_log *log, uint64_t time, uint64_t call, uint32_t function,
                          struct clc_bytes values)
 {
-    return append_call(log, (struct pending){CLC_RECORD_ENTRY, time, call, function, values});
+    return append(log, &(struct pending){CLC_RECORD_ENTRY, time, call, function, values});
 }
 
 clc_status clc_log_return(struct clc_log *log, uint64_t time, uint64_t call, int64_t status,
                           struct clc_bytes values)
 {
-    return append_call(
-        log, (struct pending){CLC_RECORD_RETURN, time, call, wire_zigzag(status), values});
+    return append(log,
+                  &(struct pending){CLC_RECORD_RETURN, time, call, wire_zigzag(status), values});
 }
 
 /* The manifest follows at once, since the process may be killed. Whoever rewrites it holds the
@@ -196,7 +177,7 @@ static clc_status require_version(struct clc_log *log, uint64_t time, unsigned v
 
 clc_status clc_log_spread(struct clc_log *log, uint64_t time, unsigned threads)
 {
-    if (threads < 2 || log->writer->pack.reuses)
+    if (threads < 2)
         return clc_ok();
     if (log->writer->version < PACK_SPREAD_VERSION)
         CLC_TRY(require_version(log, time, PACK_SPREAD_VERSION));
@@ -217,7 +198,7 @@ clc_status clc_log_record(struct clc_log *log, enum clc_kind kind, uint64_t time
     clc_record_encode(schema, record, &log->body);
     CLC_TRY(clc_buffer_status(&log->body));
     return append(
-        log, (struct pending){.kind = kind, .time = time, .body = clc_buffer_bytes(&log->body)});
+        log, &(struct pending){.kind = kind, .time = time, .body = clc_buffer_bytes(&log->body)});
 }
 
 static clc_status add_slot(struct clc_writer *writer, struct clc_log **log)

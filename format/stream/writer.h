@@ -43,7 +43,7 @@ CLC_CHECKED clc_status clc_log_return(struct clc_log *log, uint64_t time, uint64
                                       int64_t status, struct clc_bytes values);
 
 /* Lets so many threads store chunks at once, for which the stream needs format version 2. Call it
- * at most once. A stream that has a window stays as it is. */
+ * at most once. */
 CLC_CHECKED clc_status clc_log_spread(struct clc_log *log, uint64_t time, unsigned threads);
 
 CLC_CHECKED clc_status clc_writer_text(struct clc_writer *writer, const void *data, size_t size,

@@ -30,7 +30,7 @@ struct clc_log {
         uint8_t *memory;
         uint64_t serial;
         uint32_t used, checksum;
-        uint64_t ns, call; /* what its next record is relative to */
+        uint64_t call; /* that its next record is relative to */
     } slot;
     uint64_t last_ns;
     uint32_t thread;

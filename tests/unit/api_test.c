@@ -114,24 +114,20 @@ static uint64_t random_word(uint64_t *seed)
 
 static const struct clc_api_encoder encoder = {readable, string_length, object_id, NULL, NULL};
 
-static void check_against_encoder(const struct clc_api_function *function, const uint64_t *slots,
-                                  const struct clc_api_outcome *outcome,
-                                  const struct clc_buffer *planned)
+static size_t planned, unplanned;
+
+static void check_planned(const uint8_t *place, const uint8_t *end, const struct clc_buffer *values)
 {
-    struct clc_buffer values = {0};
-    if (outcome && function->result)
-        clc_api_encode(&encoder, function, slots, outcome, CLC_API_RESULT, &values);
-    for (size_t i = 0; i < function->parameter_count; i++)
-        if (function->record.parameters[i].at_return == (outcome != NULL))
-            clc_api_encode(&encoder, function, slots, outcome, i, &values);
-    assert_int_equal(planned->size, values.size);
-    assert_memory_equal(planned->data, values.data, values.size);
-    clc_buffer_free(&values);
+    ++*(end ? &planned : &unplanned);
+    if (!end)
+        return;
+    assert_int_equal(end - place, values->size);
+    assert_memory_equal(place, values->data, values->size);
 }
 
 static void check_random_call(const struct clc_api_function *function, uint64_t *seed, FILE *sink)
 {
-    uint64_t slots[CLC_API_MAX_PARAMETERS];
+    const uint64_t *slots = memory;
     struct clc_value values[CLC_API_MAX_PARAMETERS];
     struct clc_call call = {.function = &function->record, .returned = true, .arguments = values};
     struct clc_api_outcome outcome = {random_word(seed), random_next(seed) % 4, random_word(seed)};
@@ -139,14 +135,19 @@ static void check_random_call(const struct clc_api_function *function, uint64_t 
     struct clc_call_printer printer = {0};
     struct clc_arena arena = {0};
     for (size_t i = 0; i < WORDS; i++)
-        slots[i % CLC_COUNT(slots)] = memory[i] = random_word(seed);
+        memory[i] = random_word(seed);
 
+    clc_api_encode_entry(&encoder, function, slots, &entry);
+    clc_api_encode_return(&encoder, function, slots, &outcome, &back);
     struct clc_api_plan plan;
+    uint8_t place[CLC_API_PLAN_MOST_BYTES];
+    const struct clc_api_arguments arguments = {memory, random_next(seed) % sizeof memory};
     clc_api_plan_make(function, &plan);
-    clc_api_plan_entry(&plan, &encoder, (struct clc_api_arguments){slots, 0}, &entry);
-    clc_api_plan_return(&plan, &encoder, (struct clc_api_arguments){slots, 0}, &outcome, &back);
-    check_against_encoder(function, slots, NULL, &entry);
-    check_against_encoder(function, slots, &outcome, &back);
+    check_planned(place, clc_api_plan_entry(&plan, &encoder, arguments, place), &entry);
+    check_planned(
+        place,
+        clc_api_plan_return(&plan, &encoder, arguments, outcome.result, outcome.succeeded, place),
+        &back);
     struct clc_bytes in[] = {clc_buffer_bytes(&entry), clc_buffer_bytes(&back)};
     if (function->result)
         assert_true(clc_take_value(&in[1], &arena, &call.result));
@@ -178,6 +179,7 @@ static void any_arguments_give_one_printable_value_for_each_parameter(void **sta
         for (int round = 0; clc_api_function_of(id) && round < 50; round++)
             check_random_call(clc_api_function_of(id), &seed, sink);
     fclose(sink);
+    assert_true(planned > unplanned && unplanned > 0);
 }
 
 int main(void)

@@ -1,4 +1,5 @@
 /* A stream of several threads reads the same while it is written and once it is sealed. */
+#include "format/stream/log_place.h"
 #include "format/stream/reader.h"
 #include "format/stream/writer.h"
 #include "tests/unit/support.h"
@@ -22,12 +23,25 @@ static uint32_t thread_of(uint64_t call)
     return (uint32_t)(random_next(&call) % THREADS);
 }
 
+/* Every third call comes the long way, and the others in place where the log allows it. */
+static bool write_in_place(struct clc_log *log, enum clc_kind kind, uint64_t time, uint64_t call,
+                           int64_t detail, const struct clc_buffer *values)
+{
+    uint8_t *place = clc_log_place(log, kind);
+    if (!place || call % 3 == 0 || values->size > CLC_LOG_PLACE_SIZE)
+        return false;
+    memcpy(place, values->data, values->size);
+    assert_ok(clc_log_placed(log, kind, time, call, detail, values->size));
+    return true;
+}
+
 static void write_return(struct clc_log *log, uint64_t time, uint64_t call,
                          struct clc_buffer *values)
 {
     clc_buffer_clear(values);
     clc_put_unsigned(values, call * 3);
-    assert_ok(clc_log_return(log, time, call, -(int64_t)(call % 70), clc_buffer_bytes(values)));
+    if (!write_in_place(log, CLC_RECORD_RETURN, time, call, -(int64_t)(call % 70), values))
+        assert_ok(clc_log_return(log, time, call, -(int64_t)(call % 70), clc_buffer_bytes(values)));
 }
 
 /* One call returns only after all the others, and the last one never does. Odd calls launch. */
@@ -40,7 +54,8 @@ static void write_calls(struct clc_log **logs)
         struct clc_log *log = logs[thread_of(call)];
         clc_buffer_clear(&values);
         clc_put_bytes(&values, large, call % LARGE_EVERY ? call % 9 : LARGE_SIZE);
-        assert_ok(clc_log_entry(log, 10 + call * 10, call, 1, clc_buffer_bytes(&values)));
+        if (!write_in_place(log, CLC_RECORD_ENTRY, 10 + call * 10, call, 1, &values))
+            assert_ok(clc_log_entry(log, 10 + call * 10, call, 1, clc_buffer_bytes(&values)));
         if (call % 2)
             assert_ok(clc_log_record(log, CLC_RECORD_LAUNCH, 0,
                                      &(struct clc_launch){.id = call, .call = call}));

@@ -1,5 +1,6 @@
 #include "capture/backends/opencl/programs/kernel.h"
 
+#include "base/wire.h"
 #include "capture/backends/opencl/objects/query.h"
 #include "capture/backends/opencl/programs/substitute.h"
 #include "capture/core/guest.h"
@@ -47,21 +48,29 @@ static struct kernel *track_kernel(cl_kernel handle, cl_program program_handle)
     return kernel;
 }
 
+__attribute__((noinline, cold)) static struct kernel *adopt_kernel(cl_kernel handle)
+{
+    cl_program program;
+    bool known = QUERY(clGetKernelInfo, &program, handle, CL_KERNEL_PROGRAM);
+    return known ? track_kernel(handle, program) : NULL;
+}
+
 struct kernel *kernel_of(cl_kernel handle)
 {
     struct kernel *kernel = object_find(handle, OBJECT_KERNEL);
-    cl_program program;
-    if (kernel || !QUERY(clGetKernelInfo, &program, handle, CL_KERNEL_PROGRAM))
-        return kernel;
-    return track_kernel(handle, program);
+    return kernel ? kernel : adopt_kernel(handle);
 }
 
 static void replace(struct clc_buffer *buffer, const void *data, size_t size)
 {
     clc_buffer_clear(buffer);
-    clc_buffer_append(buffer, data, size);
-    if (buffer->failed)
+    uint8_t *room = clc_buffer_room(buffer, size);
+    if (!room) {
         recorder_fail(clc_no_memory());
+        return;
+    }
+    buffer->size = size;
+    wire_store_bytes(room, data, size);
 }
 
 struct kernel *kernel_copy(const struct kernel *kernel, cl_kernel handle)
@@ -128,7 +137,7 @@ static void set(const struct api_call *call, enum setting setting, const void *v
         argument->sampler = sampler->state;
 }
 
-void hook_set_argument(struct api_call *call)
+__attribute__((flatten)) void hook_set_argument(struct api_call *call)
 {
     const struct clSetKernelArg_args *args = ARGS(call, clSetKernelArg);
     call_forward(call);
