@@ -32,8 +32,10 @@ struct kernel {
 
 static const char *past(const char *at)
 {
-    const char *end = *at && strchr("([{", *at) ? clc_past_brackets(at) : NULL;
-    return end ? clc_skip_space(end) : clc_next_token(at);
+    if (!*at || !strchr("([{", *at))
+        return clc_next_token(at);
+    const char *end = clc_past_brackets(at);
+    return end ? clc_skip_space(end) : at + strlen(at);
 }
 
 /* The first of these signs outside brackets, or the bracket that closes around them. */
@@ -185,12 +187,14 @@ static bool reaches_store(struct kernel *kernel, const char *at)
 static bool find_body(struct kernel *kernel, const char *source)
 {
     size_t count = 0;
-    for (const char *at = clc_skip_space(source); *at; at = clc_next_token(at)) {
-        const char *open = clc_next_token(at);
-        if (clc_token_among(at, kernel->view->kernel.name) && *open == '(' && *past(open) == '{' &&
-            count++ == 0) {
-            kernel->body = clc_next_token(past(open));
-            kernel->limit = kernel->end = past(past(open));
+    for (const char *at = clc_skip_space(source), *next; *at; at = next) {
+        next = clc_next_token(at);
+        if (!clc_token_among(at, kernel->view->kernel.name) || *next != '(')
+            continue;
+        next = past(next);
+        if (*next == '{' && count++ == 0) {
+            kernel->body = clc_next_token(next);
+            kernel->limit = kernel->end = past(next);
         }
     }
     return count == 1;

@@ -32,7 +32,8 @@ struct use {
 struct entry {
     uint64_t first_launch, first_use; /* the second counts `const` arguments too */
     uint64_t clean_from;              /* the launch from which on it holds no junk */
-    bool seen_late; /* a launch could write to it before its first bytes were saved */
+    bool seen_late;     /* a launch could write to it before its first bytes were saved */
+    bool asked, filled; /* see was_filled() */
     size_t count;
     struct use uses[];
 };
@@ -438,19 +439,21 @@ static enum knowledge knowledge_of(const struct clc_junk_finder *finder,
 
 /* Whether the first launch that had the allocation stored to all of it, before the question. */
 static bool was_filled(struct clc_junk_finder *finder, const struct clc_junk_question *question,
-                       const struct entry *own)
+                       struct entry *own)
 {
     const struct clc_allocation *allocation = &question->memory->allocation;
     const struct clc_launch *first = &finder->view.launch;
-    if (own->first_launch >= question->view->launch.id + (question->after != NULL) ||
-        clc_failed(clc_launch_load_brief(finder->reader, own->first_launch, &finder->view)))
+    if (own->first_launch >= question->view->launch.id + (question->after != NULL))
         return false;
+    if (own->asked ||
+        clc_failed(clc_launch_load_brief(finder->reader, own->first_launch, &finder->view)))
+        return own->filled;
+    own->asked = true;
     for (size_t i = 0; i < first->argument_count; i++)
-        if (first->arguments[i].allocation == allocation->id &&
-            first->arguments[i].size == allocation->size &&
-            clc_fills(finder->reader, &finder->view, i))
-            return true;
-    return false;
+        own->filled |= first->arguments[i].allocation == allocation->id &&
+                       first->arguments[i].size == allocation->size &&
+                       clc_fills(finder->reader, &finder->view, i);
+    return own->filled;
 }
 
 clc_status clc_junk_find(struct clc_junk_finder *finder, const struct clc_junk_question *question,
