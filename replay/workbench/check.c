@@ -19,6 +19,7 @@ struct checker {
     struct clc_buffer *findings;
     struct clc_types types;
     struct clc_mirror before, after; /* the first run */
+    uint64_t ns;
 };
 
 size_t clc_harmless_guard_bytes(const struct clc_launch_view *view)
@@ -137,7 +138,7 @@ static void report_made(struct checker *checker, struct clc_judge *judge,
     report(checker, checker->view, finding, (int64_t)wrote.first);
 }
 
-static clc_status check_numbers(struct checker *checker, uint64_t *untyped)
+static clc_status check_numbers(struct checker *checker, const struct clc_check_options *options)
 {
     struct clc_judge judge = {.reader = clc_job_reader(checker->job),
                               .before = checker->before.bytes,
@@ -153,14 +154,17 @@ static clc_status check_numbers(struct checker *checker, uint64_t *untyped)
         }
         doubtful[kind] &= checker->findings->size == reported;
     }
-    for (size_t i = 0; untyped && i < judge.count; i++)
-        *untyped += judge.arrays[i].unchecked != NULL;
+    for (size_t i = 0; options->untyped && i < judge.count; i++)
+        *options->untyped += judge.arrays[i].unchecked != NULL;
     for (int kind = 0; !clc_failed(status) && kind < CLC_SPECIALS; kind++) {
+        bool settled = false;
         if (doubtful[kind])
             status = clc_rule_out_spreading(checker->job, &judge, kind, &checker->before,
-                                            &checker->after);
-        for (size_t i = 0; doubtful[kind] && !clc_failed(status) && i < judge.count; i++)
+                                            &checker->after, checker->ns, &settled);
+        for (size_t i = 0; settled && !clc_failed(status) && i < judge.count; i++)
             report_made(checker, &judge, &judge.arrays[i], kind);
+        if (options->unsettled)
+            *options->unsettled |= doubtful[kind] && !settled;
     }
     clc_judge_free(&judge);
     return status;
@@ -204,11 +208,10 @@ static clc_status check_repeats(struct checker *checker, const struct clc_check_
 /* Without `mirrored` it looks only at the guard zones. */
 static clc_status run_and_check_writes(struct checker *checker, bool mirrored, bool read_only_too)
 {
-    uint64_t ns;
     CLC_TRY(clc_job_restore(checker->job));
     if (mirrored)
         CLC_TRY(clc_mirror_take(&checker->before, checker->job));
-    CLC_TRY(clc_job_run(checker->job, &ns));
+    CLC_TRY(clc_job_run(checker->job, &checker->ns));
     if (mirrored)
         CLC_TRY(clc_mirror_take(&checker->after, checker->job));
     CLC_TRY(check_guards(checker));
@@ -241,6 +244,6 @@ clc_status clc_check(struct clc_job *job, const struct clc_check_options *option
     if (!clc_failed(status))
         status = check_repeats(&checker, options, runs);
     if (!clc_failed(status))
-        status = check_numbers(&checker, options->untyped);
+        status = check_numbers(&checker, options);
     return finish(&checker, status);
 }

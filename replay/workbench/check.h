@@ -35,6 +35,7 @@ struct clc_check_options {
     double budget;                 /* seconds */
     struct clc_comparer *comparer; /* says how far two runs may differ */
     uint64_t *untyped; /* optional: counts the arguments that cannot be checked for NaN */
+    bool *unsettled;   /* optional: set where it may have made NaNs beside those it was given */
 };
 
 /* Runs the job several times, and appends a struct clc_finding for each fault. */

@@ -86,6 +86,17 @@ static void turn_notes_to(const struct clc_job *job)
         *notes = (struct notes){.subject = subject, .caller = notes->caller};
 }
 
+clc_status clc_run_cleaned(struct clc_job *job, uint64_t usual_ns, bool *ran)
+{
+    CLC_TRY(open_notes());
+    turn_notes_to(job);
+    if ((*ran = notes->cleaned == OPEN))
+        CLC_TRY(clc_rig_risk(&(struct rig){.notes = notes, .usual_ns = usual_ns}, job,
+                             &notes->cleaned));
+    notes->at_risk = NULL;
+    return clc_ok();
+}
+
 static bool fits_in_memory(const struct clc_launch_view *view)
 {
     uint64_t most = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)getpagesize() / MEMORY_SHARE;

@@ -33,6 +33,9 @@ CLC_CHECKED clc_status clc_question_verdict(struct clc_session *session, struct 
 CLC_CHECKED clc_status clc_junk_call(struct clc_worker *worker, struct clc_bytes request,
                                      struct clc_bytes *reply, enum clc_fate *fate);
 
+/* Runs a job whose NaNs were replaced, unless an earlier try has crashed or hung. */
+CLC_CHECKED clc_status clc_run_cleaned(struct clc_job *job, uint64_t usual_ns, bool *ran);
+
 /* A word of no known type that is below this would be a subnormal float, so it is an integer. */
 #define CLC_LEAST_FLOAT_BITS 0x800000
 

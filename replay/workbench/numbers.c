@@ -1,6 +1,7 @@
 #include "replay/workbench/numbers.h"
 
 #include "replay/engine/job_state.h"
+#include "replay/workbench/junk.h"
 
 #include <string.h>
 
@@ -74,7 +75,7 @@ static clc_status clean_arrays(struct clc_job *job, struct clc_judge *judge, str
 
 clc_status clc_rule_out_spreading(struct clc_job *job, struct clc_judge *judge,
                                   enum clc_special kind, struct clc_mirror *before,
-                                  struct clc_mirror *after)
+                                  struct clc_mirror *after, uint64_t usual_ns, bool *settled)
 {
     struct clc_mirror again = {0};
     clc_status status;
@@ -83,9 +84,10 @@ clc_status clc_rule_out_spreading(struct clc_job *job, struct clc_judge *judge,
         CLC_TRY_CLEANUP(clc_job_restore(job));
         CLC_TRY_CLEANUP(clean_arrays(job, judge, how, before, NULL));
         CLC_TRY_CLEANUP(clc_mirror_take(before, job));
-        status = clc_job_run(job, &(uint64_t){0});
+        status = clc_run_cleaned(job, usual_ns, settled);
         clc_job_distrust(job);
-        CLC_TRY_CLEANUP(status);
+        if (clc_failed(status) || !*settled)
+            goto cleanup;
         CLC_TRY_CLEANUP(clc_mirror_take(&again, job));
         CLC_TRY_CLEANUP(clean_arrays(job, judge, how, after, &again));
     }

@@ -7,9 +7,11 @@
 #include "replay/workbench/mirror.h"
 
 /* `judge` has judged the job's run from `before` to `after`. Takes all of one kind out of the
- * first, and out of the second those that depend on them, and judges again. */
+ * first, and out of the second those that depend on them, and judges again. `settled` is false
+ * where the launch does not survive that, as when they were integers in disguise. */
 CLC_CHECKED clc_status clc_rule_out_spreading(struct clc_job *job, struct clc_judge *judge,
                                               enum clc_special kind, struct clc_mirror *before,
-                                              struct clc_mirror *after);
+                                              struct clc_mirror *after, uint64_t usual_ns,
+                                              bool *settled);
 
 #endif

@@ -22,7 +22,7 @@ enum attempt {
 /* In memory that outlives a worker that crashes. */
 struct notes {
     struct clc_hash subject; /* the launch and the device that they are about */
-    uint8_t attempts[MAX_TARGETS][CLC_JUNK_KINDS], unjunked;
+    uint8_t attempts[MAX_TARGETS][CLC_JUNK_KINDS], unjunked, cleaned;
     uint8_t perturbed[MAX_TARGETS][CLC_PERTURBATIONS]; /* floats all go together, as target 0 */
     uint8_t *at_risk;         /* the attempt of the original that is under way */
     const char *edit_at_risk; /* what the edit is running on, as static text */

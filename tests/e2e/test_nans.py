@@ -29,6 +29,10 @@ kernel void pick(global float *out, global const float *table, global const int 
 {
     out[I] = table[row[I]];
 }
+kernel void follow(global float *out, global const float *next)
+{
+    out[I] = next[as_int(next[I]) == -1 ? I : (long)as_int(next[I]) << 12];
+}
 kernel void invert(global float *x) { x[I] = 1 / x[I]; }
 kernel void cancel(global float *out, global const float *in) { out[I] = in[I] - in[I]; }
 kernel void hidden(global void *x) { ((global float *)x)[I] = sqrt(((global float *)x)[I]); }
@@ -237,6 +241,12 @@ class Origins(scripted.TestCase):
             self.origins(script % frame, x=x, y=values(), out=out)
             self.assertEqual(self.found["first"].get("first_uncertain_spread"), doubt)
             self.assertEqual(self.findings(0, len(made)), [("nan", 0, index, 1) for index in made])
+
+    def test_a_check_says_so_where_they_are_integers_in_disguise(self):
+        self.origins("buffer x x.bin; fresh out 1024; launch follow 256 out x",
+                     x=np.int32([-1] + [0] * 255))
+        [row] = self.replay(self.path, "--check")
+        self.assertEqual((row["status"], row["nans_unchecked"]), ("match", True))
 
     def test_one_that_a_kernel_reads_only_later_is_spread(self):
         buffers = "buffer x x.bin; buffer y y.bin; buffer z z.bin; fresh out 1024; "

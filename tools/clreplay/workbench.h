@@ -48,6 +48,7 @@ struct examination {
     size_t run_count;
     uint64_t checked_runs; /* 0 without --check */
     uint64_t untyped;      /* arguments that it could not check for NaN */
+    bool unsettled;        /* as in clc_check_options */
     size_t finding_count;
     const char *discrepancy; /* why the recorded time is far from this one, as static text */
     bool edited, matched;

@@ -168,6 +168,8 @@ void findings_as_json(const struct clc_launch_view *view, const struct examined 
     };
     clc_json_unsigned(json, "checked_runs", examined->facts.checked_runs);
     clc_json_unsigned(json, "untyped_arguments", examined->facts.untyped);
+    if (examined->facts.unsettled)
+        clc_json_bool(json, "nans_unchecked", true);
     clc_json_begin_array(json, "findings");
     for (size_t i = 0; i < examined->facts.finding_count; i++) {
         const struct clc_finding *finding = &examined->findings[i];

@@ -214,8 +214,11 @@ void findings_as_text(const struct clc_launch_view *view, const struct examined 
                clc_human_plural(examined->facts.checked_runs, "run", "runs").text);
     if (examined->facts.untyped)
         printf(LABEL "NaN and Inf%s, in %s of no known type; give one with --type\n", "not checked",
-               examined->facts.edited ? ", and perturbed floats" : "",
+               examined->facts.edited ? ", and perturbed inputs" : "",
                clc_human_plural(examined->facts.untyped, "argument", "arguments").text);
+    if (examined->facts.unsettled)
+        printf(LABEL "whether it makes NaN or Inf: it needs those that it is given\n",
+               "not checked");
     for (size_t i = 0; i < examined->facts.finding_count; i++) {
         printf("%s" LABEL "%s", clc_style(stdout, CLC_STYLE_BAD), "finding",
                clc_style(stdout, CLC_STYLE_PLAIN));

@@ -165,7 +165,8 @@ clc_status workbench_examine(struct workbench *workbench, struct clc_session *se
         return clc_ok();
     CLC_TRY(edited_describe(job, &facts));
     struct clc_check_options check = {workbench->measure.runs, workbench->measure.budget / 2,
-                                      clreplay->comparison.comparer, &facts.untyped};
+                                      clreplay->comparison.comparer, &facts.untyped,
+                                      &facts.unsettled};
     struct clc_buffer runs = {0};
     struct clc_buffer findings = {0};
     clc_status status;
