@@ -39,14 +39,14 @@ struct launch {
     bool listed, saved;
     bool began, ended; /* it has its inputs; it has outputs, or a reason in their place */
     bool counts;       /* towards the number that is kept */
-    bool failed;
+    bool ran, failed;
     int troubles; /* that have not come to an end */
     bool stays;
 };
 
 struct object {
     uint64_t freed_ns;
-    const struct object *build; /* of a kernel, which lives as long as that does */
+    const struct object *build; /* of a kernel, which lives no longer than that does */
     bool needed;
 };
 
@@ -186,6 +186,7 @@ static void see_launch(struct stream_window *window, const struct frame *frame)
         window->has_fault |= trouble->kind == CLC_TROUBLE_FAULT;
     } else if (frame->kind == CLC_RECORD_LAUNCH) {
         launch->listed = true;
+        window->could_save |= clc_api_facts(((const struct clc_launch *)record)->domain)->saves_memory;
         launch->call = ((const struct clc_launch *)record)->call;
         launch->saved = ((const struct clc_launch *)record)->saved;
     } else if (frame->kind == CLC_RECORD_INPUTS) {
@@ -195,7 +196,7 @@ static void see_launch(struct stream_window *window, const struct frame *frame)
         launch->counts = !*((const struct clc_snapshot *)record)->reason;
     } else {
         launch->failed = ((const struct clc_command *)record)->status < 0;
-        launch->counts |= !window->saves_memory && !launch->failed;
+        launch->ran = !launch->failed;
     }
 }
 
@@ -264,12 +265,13 @@ static bool never_ran(const struct stream_window *window, const struct launch *l
 static void choose_launches(struct stream_window *window)
 {
     clc_dictionary_sort(&window->launches, by_later_id);
-    move_up(window);
-    for (size_t i = 0; !window->catalog->running && i < window->launches.count; i++) {
-        const struct launch *launch = clc_dictionary_at(&window->launches, i);
-        if (launch->began && !launch->ended)
+    for (size_t i = 0; i < window->launches.count; i++) {
+        struct launch *launch = clc_dictionary_at(&window->launches, i);
+        launch->counts |= launch->ran && !(window->saves_memory && window->could_save);
+        if (!window->catalog->running && launch->began && !launch->ended)
             window->stuck = launch->id + 1;
     }
+    move_up(window);
     for (size_t i = 0, later = 0; i < window->launches.count; i++) {
         struct launch *launch = clc_dictionary_at(&window->launches, i);
         launch->stays =
@@ -296,7 +298,7 @@ static bool holds_moment(const struct stream_window *window, uint64_t time)
 
 static bool holds_object(const struct stream_window *window, const struct object *object)
 {
-    uint64_t freed_ns = (object->build ? object->build : object)->freed_ns;
+    uint64_t freed_ns = (object->build && !object->freed_ns ? object->build : object)->freed_ns;
     return object->needed || !freed_ns || holds_moment(window, freed_ns);
 }
 

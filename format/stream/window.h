@@ -16,6 +16,7 @@ struct stream_window {
     struct clc_stop_point stop;
     uint64_t stop_ns; /* 0: it has none */
     bool saves_memory, has_fault;
+    bool could_save; /* it has a launch of an API whose memory is ever saved */
     uint64_t stuck; /* the first launch that began and never ended, in a process that has; plus 1 */
     uint64_t first_entry_ns;
     struct clc_dictionary launches, objects;

@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+import format_reader
 import harness
 import profiling
 
@@ -26,6 +27,15 @@ class Recorded(harness.TestCase):
     def test_the_app_runs_as_it_does_alone(self):
         self.assertEqual(self.captured.stdout, self.command(APP, env=DRIVER).stdout)
         self.command("clinspect", "verify", self.path)
+
+    def test_keep_last_drops_the_objects_that_are_gone(self):
+        path = self.capture(APP, env={**DRIVER, "CHURN": 3000}, options=("--keep-last", 2)).path
+        self.assertEqual([row["id"] for row in self.launches(path)], [3072, 3073])
+        stream = format_reader.Stream(path / "process-0")
+        self.assertLess(sum(map(len, stream.pack.values())), 4 << 20)
+        self.assertEqual([len(stream.records[kind]) for kind in ("build", "kernel", "queue")],
+                         [1, 1, 1])
+        self.command("clinspect", "verify", path)
 
     def test_calls_have_the_apps_arguments_and_not_ours(self):
         self.assertEqual([call["function"] for call in self.recorded[:3]],

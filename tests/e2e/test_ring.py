@@ -52,7 +52,7 @@ class Ring(ReplayCase):
 
     def test_what_the_app_saw_finish_outlives_it(self):
         expected = array.array("i", range(0, 5000 * LAUNCHES, LAUNCHES)).tobytes()
-        for how in "wait", "poll", "callback", "queues", "exit":
+        for how in "wait", "poll", "times", "callback", "queues", "read", "map", "marker", "exit":
             with self.subTest(how):
                 path = self.capture(harness.app("snapshots/behind"), how, name=how,
                                     status=0 if how == "exit" else -signal.SIGKILL).path

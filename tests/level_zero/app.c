@@ -1,5 +1,6 @@
 /* Launches a kernel from an immediate command list, and from a regular one that runs twice.
- * With NEWER set, uses the calls of a newer loader instead; at 2, also one that capture lacks. */
+ * With NEWER set, uses the calls of a newer loader instead; at 2, also one that capture lacks.
+ * With CHURN set, first makes and destroys so many modules, kernels and lists. */
 #include <level_zero/ze_api.h>
 
 #include <dlfcn.h>
@@ -106,6 +107,28 @@ static void use_newer_calls(bool unknown_too)
     CHECK(zeCommandListDestroy(list));
 }
 
+static void churn(ze_module_handle_t lasting, long count)
+{
+    static uint32_t spirv[1 << 10] = {0x07230203};
+    for (long i = 0; i < count; i++) {
+        ze_module_handle_t module;
+        ze_command_list_handle_t list;
+        for (size_t word = 1; word < sizeof spirv / sizeof *spirv; word++)
+            spirv[word] = (uint32_t)random();
+        CHECK(zeModuleCreate(context, device,
+                             &(ze_module_desc_t){.format = ZE_MODULE_FORMAT_IL_SPIRV,
+                                                 .inputSize = sizeof spirv,
+                                                 .pInputModule = (const uint8_t *)spirv},
+                             &module, NULL));
+        CHECK(zeKernelCreate(i % 2 ? module : lasting, &(ze_kernel_desc_t){.pKernelName = "brief"}, &kernel));
+        CHECK(zeCommandListCreateImmediate(context, device, &queue_desc, &list));
+        CHECK(launch(list, 1, NULL));
+        CHECK(zeCommandListDestroy(list));
+        CHECK(zeKernelDestroy(kernel));
+        CHECK(zeModuleDestroy(module));
+    }
+}
+
 int main(void)
 {
     static const uint8_t spirv[] = {0x03, 0x02, 0x23, 0x07, 0, 0, 1, 0};
@@ -125,6 +148,8 @@ int main(void)
     CHECK(zeModuleCreate(context, device, &module_desc, &module, &log));
     CHECK(zeModuleBuildLogGetString(log, &(size_t){sizeof(text)}, text));
     CHECK(zeModuleBuildLogDestroy(log));
+    const char *rounds = getenv("CHURN");
+    churn(module, rounds ? strtol(rounds, NULL, 10) : 0);
     CHECK(zeKernelCreate(module, &(ze_kernel_desc_t){.pKernelName = "stencil"}, &kernel));
     CHECK(zeMemAllocDevice(context, &(ze_device_mem_alloc_desc_t){.flags = 0}, 64, 8, device,
                            (void **)&memory));

@@ -35,6 +35,12 @@ void ze_list_empty(struct ze_call *call)
     list->commands = NULL;
 }
 
+static void destroy_immediate_list(void *list)
+{
+    object_note_gone(object_id(list));
+    queue_destroy(list);
+}
+
 /* The functions that create one take a context, a device, a description and where it goes. */
 void ze_queue_or_list_created(struct ze_call *call)
 {
@@ -44,7 +50,7 @@ void ze_queue_or_list_created(struct ze_call *call)
     struct list *list =
         device && ze_context()
             ? (struct list *)queue_new(sizeof *list, ze_context(), &device->device,
-                                       *(void **)ze_pointer_in(call, 3), queue_destroy)
+                                       *(void **)ze_pointer_in(call, 3), is_list && is_queue ? destroy_immediate_list : queue_destroy)
             : NULL;
     if (!list)
         return;

@@ -62,6 +62,9 @@ void ze_module_created(struct ze_call *call)
         recorder_fail(clc_writer_content(recorder_writer(), module->pInputModule, module->inputSize,
                                          spirv ? &build.il : &result.binary));
     recorder_write(CLC_RECORD_BUILD, &build);
+    clc_writer_let_go(recorder_writer(), &build);
+    if (!built)
+        object_note_gone(build.id);
     free(log);
     free(directory);
 }
@@ -92,6 +95,7 @@ static void destroy_kernel(void *object)
     for (size_t i = 0; i < kernel->argument_count; i++)
         forget_argument(&kernel->arguments[i]);
     free(kernel->arguments);
+    object_note_gone(kernel->object.id);
 }
 
 void ze_kernel_created(struct ze_call *call)

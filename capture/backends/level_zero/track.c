@@ -27,6 +27,14 @@ static void before_destroy(struct ze_call *call)
     object_remove(ze_pointer_in(call, (int)call->is.function->parameter_count - 1));
 }
 
+static void before_module_ends(struct ze_call *call)
+{
+    uint64_t build = object_id_of(ze_pointer_in(call, 0));
+    if (build)
+        object_note_gone(build);
+    before_destroy(call);
+}
+
 /* What it gives goes past the loader. */
 static void note_extension(struct ze_call *call)
 {
@@ -83,7 +91,7 @@ static const struct {
     ON(zeEventDestroy) = {before_destroy, NULL},
     ON(zeFenceDestroy) = {before_destroy, NULL},
     ON(zeImageDestroy) = {before_destroy, NULL},
-    ON(zeModuleDestroy) = {before_destroy, NULL},
+    ON(zeModuleDestroy) = {before_module_ends, NULL},
     ON(zeModuleBuildLogDestroy) = {before_destroy, NULL},
     ON(zeKernelDestroy) = {before_destroy, NULL},
     ON(zeSamplerDestroy) = {before_destroy, NULL},

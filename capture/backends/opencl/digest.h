@@ -55,4 +55,16 @@
 cl_kernel digesting_kernel(cl_context context, const struct device *device, const char *source,
                            const char *options, const char *name, size_t *group_size);
 
+/* A buffer that stays mapped. Its queue only maps and unmaps it, since it may outlive the app's. */
+struct mapped {
+    cl_mem buffer;
+    cl_command_queue queue;
+    void *memory;
+};
+
+/* Takes the buffer over, which may be NULL. Returns its memory, or NULL. */
+void *mapped_open(struct mapped *mapped, const struct queue *beside, cl_mem buffer, size_t size);
+/* Accepts one that is zeroed, or that failed. */
+void mapped_close(const struct mapped *mapped);
+
 #endif

@@ -14,11 +14,10 @@ enum {
 
 struct opencl_digester {
     struct digester digester;
-    cl_command_queue queue;
-
     cl_kernel kernel;
     size_t group_size;
-    cl_mem digests, pinned;
+    cl_mem digests;
+    struct mapped pinned;
 };
 
 static const char digest_source[] = DIGEST_SOURCE
@@ -63,10 +62,34 @@ cl_kernel digesting_kernel(cl_context context, const struct device *device, cons
     return kernel;
 }
 
+void *mapped_open(struct mapped *mapped, const struct queue *beside, cl_mem buffer, size_t size)
+{
+    *mapped = (struct mapped){.buffer = buffer};
+    if (buffer)
+        mapped->queue = driver.clCreateCommandQueue(beside->context->object.handle,
+                                                    beside->device->object.handle, 0, NULL);
+    if (mapped->queue)
+        mapped->memory = driver.clEnqueueMapBuffer(mapped->queue, buffer, CL_TRUE,
+                                                   CL_MAP_READ | CL_MAP_WRITE, 0, size, 0, NULL, NULL, NULL);
+    return mapped->memory;
+}
+
+void mapped_close(const struct mapped *mapped)
+{
+    if (mapped->memory) {
+        driver.clEnqueueUnmapMemObject(mapped->queue, mapped->buffer, mapped->memory, 0, NULL, NULL);
+        if (!call_in_callback())
+            driver.clFinish(mapped->queue);
+    }
+    if (mapped->queue)
+        driver.clReleaseCommandQueue(mapped->queue);
+    if (mapped->buffer)
+        driver.clReleaseMemObject(mapped->buffer);
+}
+
 struct digester *digester_new(const struct queue *queue)
 {
     cl_context context = queue->context->object.handle;
-    cl_device_id device = queue->device->object.handle;
     size_t digests = DIGEST_BATCH * sizeof(struct digest), pinned = WINDOW_SIZE + digests;
     struct opencl_digester *own = track_alloc(1, sizeof *own);
     if (!own)
@@ -76,16 +99,11 @@ struct digester *digester_new(const struct queue *queue)
 
     own->kernel =
         digesting_kernel(context, queue->device, digest_source, "", "digest", &own->group_size);
-    if (own->kernel) {
-        /* The queue only maps and unmaps the pinned memory, which may outlive the app's queues. */
-        own->queue = driver.clCreateCommandQueue(context, device, 0, NULL);
+    if (own->kernel)
         own->digests = driver.clCreateBuffer(context, CL_MEM_READ_WRITE, digests, NULL, NULL);
-        own->pinned = driver.clCreateBuffer(context, CL_MEM_ALLOC_HOST_PTR, pinned, NULL, NULL);
-    }
-    if (own->queue && own->digests && own->pinned)
-        own->digester.window =
-            driver.clEnqueueMapBuffer(own->queue, own->pinned, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE,
-                                      0, pinned, 0, NULL, NULL, NULL);
+    if (own->digests)
+        own->digester.window = mapped_open(&own->pinned, queue,
+            driver.clCreateBuffer(context, CL_MEM_ALLOC_HOST_PTR, pinned, NULL, NULL), pinned);
     if (own->digester.window)
         own->digester.staged = (struct digest *)(void *)(own->digester.window + WINDOW_SIZE);
     else
@@ -97,22 +115,11 @@ struct digester *digester_new(const struct queue *queue)
 void digester_free(struct digester *digester)
 {
     struct opencl_digester *own = OPENCL(digester, digester);
-    if (own->digester.window) {
-        driver.clEnqueueUnmapMemObject(own->queue, own->pinned, own->digester.window, 0, NULL,
-                                       NULL);
-        if (!call_in_callback())
-            driver.clFinish(own->queue);
-    }
-    if (own->pinned)
-        driver.clReleaseMemObject(own->pinned);
-
+    mapped_close(&own->pinned);
     if (own->digests)
         driver.clReleaseMemObject(own->digests);
-    if (own->queue)
-        driver.clReleaseCommandQueue(own->queue);
     if (own->kernel)
         driver.clReleaseKernel(own->kernel);
-
     free(own);
 }
 

@@ -19,8 +19,7 @@ struct opencl_sweeper {
     cl_kernel kernel;
     size_t group_size;
     cl_mem counters;
-    cl_mem ring;            /* NULL where the ring is SVM */
-    cl_command_queue queue; /* that has it mapped */
+    struct mapped ring; /* zeroed where the ring is SVM */
     cl_mem pixels;          /* a kernel cannot read an image's bytes, so they are copied here */
     size_t pixels_size;
     cl_event pixels_swept;
@@ -135,19 +134,15 @@ static void *share_svm(struct opencl_sweeper *own, cl_device_id device, size_t s
 }
 
 /* NVIDIA has no such SVM, but a buffer that stays in pinned memory. */
-static void *share_buffer(struct opencl_sweeper *own, const struct device *device, size_t size)
+static void *share_buffer(struct opencl_sweeper *own, const struct queue *queue, size_t size)
 {
     cl_mem (*create)(cl_context, cl_mem_flags, cl_bitfield, size_t, void *, cl_int *) =
         (__typeof__(create))driver.clGetExtensionFunctionAddressForPlatform(
-            OPENCL(device, device)->platform, "clCreateBufferNV");
-    if (!create ||
-        !(own->ring =
-              create(own->context, CL_MEM_READ_WRITE, MEM_LOCATION_HOST_NV, size, NULL, NULL)) ||
-        !(own->queue = driver.clCreateCommandQueue(own->context, device->object.handle, 0, NULL)) ||
-        driver.clSetKernelArg(own->kernel, 0, sizeof(cl_mem), &own->ring) != CL_SUCCESS)
-        return NULL;
-    return driver.clEnqueueMapBuffer(own->queue, own->ring, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
-                                     size, 0, NULL, NULL, NULL);
+            OPENCL(device, queue->device)->platform, "clCreateBufferNV");
+    cl_mem buffer =
+        create ? create(own->context, CL_MEM_READ_WRITE, MEM_LOCATION_HOST_NV, size, NULL, NULL) : NULL;
+    void *memory = mapped_open(&own->ring, queue, buffer, size);
+    return memory && driver.clSetKernelArg(own->kernel, 0, sizeof(cl_mem), &buffer) == CL_SUCCESS ? memory : NULL;
 }
 
 static bool make_kernel(struct opencl_sweeper *own, const struct device *device)
@@ -180,26 +175,21 @@ struct sweeper *sweeper_new(struct queue *queue, size_t size)
                                   has_limit;
     if (make_kernel(own, queue->device) &&
         !(own->sweeper.memory = share_svm(own, queue->device->object.handle, size)))
-        own->sweeper.memory = share_buffer(own, queue->device, size);
+        own->sweeper.memory = share_buffer(own, queue, size);
     return &own->sweeper;
 }
 
 void sweeper_free(struct sweeper *sweeper)
 {
     struct opencl_sweeper *own = OPENCL(sweeper, sweeper);
-    if (sweeper->memory && !own->ring)
+    if (sweeper->memory && !own->ring.buffer)
         driver.clSVMFree(own->context, sweeper->memory);
-    else if (sweeper->memory)
-        driver.clEnqueueUnmapMemObject(own->queue, own->ring, sweeper->memory, 0, NULL, NULL);
-    if (own->queue && !call_in_callback())
-        driver.clFinish(own->queue);
-    if (own->queue)
-        driver.clReleaseCommandQueue(own->queue);
+    mapped_close(&own->ring);
     if (own->pixels_swept)
         driver.clReleaseEvent(own->pixels_swept);
     if (own->kernel)
         driver.clReleaseKernel(own->kernel);
-    const cl_mem buffers[] = {own->ring, own->counters, own->pixels};
+    const cl_mem buffers[] = {own->counters, own->pixels};
     for (size_t i = 0; i < CLC_COUNT(buffers); i++)
         if (buffers[i])
             driver.clReleaseMemObject(buffers[i]);
