@@ -110,6 +110,10 @@ static void use_newer_calls(bool unknown_too)
 static void churn(ze_module_handle_t lasting, long count)
 {
     static uint32_t spirv[1 << 10] = {0x07230203};
+    ze_event_pool_handle_t pool;
+    ze_event_handle_t event;
+    CHECK(zeEventPoolCreate(context, &(ze_event_pool_desc_t){.count = 1}, 0, NULL, &pool));
+    CHECK(zeEventCreate(pool, &(ze_event_desc_t){.index = 0}, &event));
     for (long i = 0; i < count; i++) {
         ze_module_handle_t module;
         ze_command_list_handle_t list;
@@ -122,11 +126,15 @@ static void churn(ze_module_handle_t lasting, long count)
                              &module, NULL));
         CHECK(zeKernelCreate(i % 2 ? module : lasting, &(ze_kernel_desc_t){.pKernelName = "brief"}, &kernel));
         CHECK(zeCommandListCreateImmediate(context, device, &queue_desc, &list));
-        CHECK(launch(list, 1, NULL));
+        CHECK(launch(list, 1, event));
+        CHECK(zeEventHostSynchronize(event, UINT64_MAX));
+        CHECK(zeEventHostReset(event));
         CHECK(zeCommandListDestroy(list));
         CHECK(zeKernelDestroy(kernel));
         CHECK(zeModuleDestroy(module));
     }
+    CHECK(zeEventDestroy(event));
+    CHECK(zeEventPoolDestroy(pool));
 }
 
 int main(void)
@@ -149,7 +157,8 @@ int main(void)
     CHECK(zeModuleBuildLogGetString(log, &(size_t){sizeof(text)}, text));
     CHECK(zeModuleBuildLogDestroy(log));
     const char *rounds = getenv("CHURN");
-    churn(module, rounds ? strtol(rounds, NULL, 10) : 0);
+    if (rounds)
+        churn(module, strtol(rounds, NULL, 10));
     CHECK(zeKernelCreate(module, &(ze_kernel_desc_t){.pKernelName = "stencil"}, &kernel));
     CHECK(zeMemAllocDevice(context, &(ze_device_mem_alloc_desc_t){.flags = 0}, 64, 8, device,
                            (void **)&memory));
