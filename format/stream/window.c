@@ -186,7 +186,8 @@ static void see_launch(struct stream_window *window, const struct frame *frame)
         window->has_fault |= trouble->kind == CLC_TROUBLE_FAULT;
     } else if (frame->kind == CLC_RECORD_LAUNCH) {
         launch->listed = true;
-        window->could_save |= clc_api_facts(((const struct clc_launch *)record)->domain)->saves_memory;
+        window->could_save |=
+            clc_api_facts(((const struct clc_launch *)record)->domain)->saves_memory;
         launch->call = ((const struct clc_launch *)record)->call;
         launch->saved = ((const struct clc_launch *)record)->saved;
     } else if (frame->kind == CLC_RECORD_INPUTS) {

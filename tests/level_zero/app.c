@@ -112,7 +112,9 @@ static void churn(ze_module_handle_t lasting, long count)
     static uint32_t spirv[1 << 10] = {0x07230203};
     ze_event_pool_handle_t pool;
     ze_event_handle_t event;
-    CHECK(zeEventPoolCreate(context, &(ze_event_pool_desc_t){.count = 1}, 0, NULL, &pool));
+    CHECK(zeEventPoolCreate(
+        context, &(ze_event_pool_desc_t){.flags = ZE_EVENT_POOL_FLAG_HOST_VISIBLE, .count = 1}, 0,
+        NULL, &pool));
     CHECK(zeEventCreate(pool, &(ze_event_desc_t){.index = 0}, &event));
     for (long i = 0; i < count; i++) {
         ze_module_handle_t module;
@@ -124,7 +126,8 @@ static void churn(ze_module_handle_t lasting, long count)
                                                  .inputSize = sizeof spirv,
                                                  .pInputModule = (const uint8_t *)spirv},
                              &module, NULL));
-        CHECK(zeKernelCreate(i % 2 ? module : lasting, &(ze_kernel_desc_t){.pKernelName = "brief"}, &kernel));
+        CHECK(zeKernelCreate(i % 2 ? module : lasting, &(ze_kernel_desc_t){.pKernelName = "brief"},
+                             &kernel));
         CHECK(zeCommandListCreateImmediate(context, device, &queue_desc, &list));
         CHECK(launch(list, 1, event));
         CHECK(zeEventHostSynchronize(event, UINT64_MAX));

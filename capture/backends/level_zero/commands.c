@@ -50,7 +50,8 @@ void ze_queue_or_list_created(struct ze_call *call)
     struct list *list =
         device && ze_context()
             ? (struct list *)queue_new(sizeof *list, ze_context(), &device->device,
-                                       *(void **)ze_pointer_in(call, 3), is_list && is_queue ? destroy_immediate_list : queue_destroy)
+                                       *(void **)ze_pointer_in(call, 3),
+                                       is_list && is_queue ? destroy_immediate_list : queue_destroy)
             : NULL;
     if (!list)
         return;

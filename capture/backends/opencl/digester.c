@@ -69,15 +69,17 @@ void *mapped_open(struct mapped *mapped, const struct queue *beside, cl_mem buff
         mapped->queue = driver.clCreateCommandQueue(beside->context->object.handle,
                                                     beside->device->object.handle, 0, NULL);
     if (mapped->queue)
-        mapped->memory = driver.clEnqueueMapBuffer(mapped->queue, buffer, CL_TRUE,
-                                                   CL_MAP_READ | CL_MAP_WRITE, 0, size, 0, NULL, NULL, NULL);
+        mapped->memory =
+            driver.clEnqueueMapBuffer(mapped->queue, buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
+                                      size, 0, NULL, NULL, NULL);
     return mapped->memory;
 }
 
 void mapped_close(const struct mapped *mapped)
 {
     if (mapped->memory) {
-        driver.clEnqueueUnmapMemObject(mapped->queue, mapped->buffer, mapped->memory, 0, NULL, NULL);
+        driver.clEnqueueUnmapMemObject(mapped->queue, mapped->buffer, mapped->memory, 0, NULL,
+                                       NULL);
         if (!call_in_callback())
             driver.clFinish(mapped->queue);
     }
@@ -102,7 +104,8 @@ struct digester *digester_new(const struct queue *queue)
     if (own->kernel)
         own->digests = driver.clCreateBuffer(context, CL_MEM_READ_WRITE, digests, NULL, NULL);
     if (own->digests)
-        own->digester.window = mapped_open(&own->pinned, queue,
+        own->digester.window = mapped_open(
+            &own->pinned, queue,
             driver.clCreateBuffer(context, CL_MEM_ALLOC_HOST_PTR, pinned, NULL, NULL), pinned);
     if (own->digester.window)
         own->digester.staged = (struct digest *)(void *)(own->digester.window + WINDOW_SIZE);

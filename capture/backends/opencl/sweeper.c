@@ -20,7 +20,7 @@ struct opencl_sweeper {
     size_t group_size;
     cl_mem counters;
     struct mapped ring; /* zeroed where the ring is SVM */
-    cl_mem pixels;          /* a kernel cannot read an image's bytes, so they are copied here */
+    cl_mem pixels;      /* a kernel cannot read an image's bytes, so they are copied here */
     size_t pixels_size;
     cl_event pixels_swept;
 };
@@ -140,9 +140,12 @@ static void *share_buffer(struct opencl_sweeper *own, const struct queue *queue,
         (__typeof__(create))driver.clGetExtensionFunctionAddressForPlatform(
             OPENCL(device, queue->device)->platform, "clCreateBufferNV");
     cl_mem buffer =
-        create ? create(own->context, CL_MEM_READ_WRITE, MEM_LOCATION_HOST_NV, size, NULL, NULL) : NULL;
+        create ? create(own->context, CL_MEM_READ_WRITE, MEM_LOCATION_HOST_NV, size, NULL, NULL)
+               : NULL;
     void *memory = mapped_open(&own->ring, queue, buffer, size);
-    return memory && driver.clSetKernelArg(own->kernel, 0, sizeof(cl_mem), &buffer) == CL_SUCCESS ? memory : NULL;
+    return memory && driver.clSetKernelArg(own->kernel, 0, sizeof(cl_mem), &buffer) == CL_SUCCESS
+               ? memory
+               : NULL;
 }
 
 static bool make_kernel(struct opencl_sweeper *own, const struct device *device)

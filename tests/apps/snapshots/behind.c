@@ -20,7 +20,8 @@ static void die(cl_event event, cl_int status, void *unused)
 static void poll_status(cl_event event)
 {
     for (cl_int status = CL_QUEUED; status > CL_COMPLETE;)
-        CHECK(clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL));
+        CHECK(
+            clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL));
 }
 
 static void poll_times(cl_event event)
@@ -40,7 +41,8 @@ static void fault(struct app *app, cl_mem sum, bool waits)
     if (waits)
         EXPECT(clFinish(app->queue) != CL_SUCCESS);
     while (!waits && clFlush(app->queue) == CL_SUCCESS &&
-           clEnqueueReadBuffer(app->queue, sum, CL_TRUE, 0, sizeof(int), &(int){0}, 0, NULL, NULL) == CL_SUCCESS)
+           clEnqueueReadBuffer(app->queue, sum, CL_TRUE, 0, sizeof(int), &(int){0}, 0, NULL,
+                               NULL) == CL_SUCCESS)
         continue;
 }
 
@@ -52,7 +54,8 @@ static void learn_from_another_queue(struct app *app, const char *how, cl_mem ra
     if (strcmp(how, "read") == 0) {
         CHECK(clEnqueueReadBuffer(other, ramp, CL_TRUE, 0, sizeof status, &status, 1, &last, NULL));
     } else if (strcmp(how, "map") == 0) {
-        EXPECT(clEnqueueMapBuffer(other, ramp, CL_TRUE, CL_MAP_READ, 0, sizeof status, 1, &last, NULL, &status));
+        EXPECT(clEnqueueMapBuffer(other, ramp, CL_TRUE, CL_MAP_READ, 0, sizeof status, 1, &last,
+                                  NULL, &status));
     } else {
         CHECK(clEnqueueMarkerWithWaitList(other, 1, &last, NULL));
         CHECK(clFinish(other));
