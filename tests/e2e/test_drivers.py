@@ -1,4 +1,5 @@
 """Drivers that are named by their files: Debian's PoCL against conda-forge's."""
+# labels: long
 import re
 import shlex
 

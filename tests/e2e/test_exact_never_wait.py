@@ -1,5 +1,5 @@
 """Exact replay where every snapshot is ordered by events, and under the sanitizers."""
-# labels: sanitize thread
+# labels: sanitize thread long
 import harness
 from replay_case import ReplayCase
 

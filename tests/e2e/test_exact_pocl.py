@@ -1,4 +1,5 @@
 """Exact replay on PoCL."""
+# labels: long
 import shutil
 
 import harness

@@ -1,4 +1,5 @@
 """Whatever ends the app or starves the capture library, what was saved can be trusted."""
+# labels: long
 import contextlib
 import os
 import random

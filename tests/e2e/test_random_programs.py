@@ -1,5 +1,5 @@
 """A few of the seeded random programs, through every command. See tests/random_programs/run.py."""
-# labels: sanitize
+# labels: sanitize long
 import harness
 
 DRIVER = harness.ROOT / "tests" / "random_programs" / "run.py"

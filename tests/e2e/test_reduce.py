@@ -1,4 +1,5 @@
 """clreplay --reduce: the result is small, fails as the launch did, and exports."""
+# labels: long
 import json
 import re
 import signal

@@ -1,4 +1,5 @@
 """The page of a run and that of a comparison, in Chromium, on a wide and on a narrow screen."""
+# labels: long
 import base64
 import json
 import re

@@ -1,4 +1,5 @@
 """A program is built again from what its compiler saw: headers, macros, and what they hide."""
+# labels: long
 import shutil
 import struct
 

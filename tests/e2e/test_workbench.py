@@ -1,4 +1,5 @@
 """clreplay as a workbench: measuring, editing, checking and tuning a launch."""
+# labels: long
 import csv
 import json
 import os
