@@ -1,10 +1,11 @@
 #!/bin/bash
-# usage: tests/install.sh packages [LIST...] | conda | piglit | openmm
+# usage: tests/install.sh packages [LIST...] | conda | piglit | real | openmm
 # Installs what the build and the tests need, and nothing that is there already.
 #   packages  the Debian packages of tests/packages/LIST.txt (default: every list)
 #   conda     more OpenCL runtimes and loaders, NVIDIA's headers, linters and Perfetto, from conda-forge,
 #             into .deps/
 #   piglit    the OpenCL part of Debian's piglit, into .deps/piglit
+#   real      ffmpeg, OpenMM and pyFAI from Debian, and Intel's SYCL compiler into .deps/sycl (3 GB)
 #   openmm    OpenMM, for the table of tests/cuda/run.sh, from conda-forge, into .deps/openmm
 # conda-forge is reached with the micromamba, mamba or conda on PATH. Where there is none, micromamba's
 # own release is downloaded into .deps/. CLC_MICROMAMBA names a copy of that file, by URL or path.
@@ -132,6 +133,10 @@ case ${1:-} in
 packages) install_packages "${@:2}" ;;
 conda) install_conda_packages ;;
 piglit) install_piglit ;;
+real)
+    install_packages slow/real
+    install_conda sycl bin/icpx dpcpp_impl_linux-64=2025.3
+    ;;
 openmm) install_conda openmm lib/plugins/libOpenMMCUDA.so openmm=8.6 cuda-version=13.0 ;;
-*) fail "usage: tests/install.sh packages [LIST...] | conda | piglit | openmm" ;;
+*) fail "usage: tests/install.sh packages [LIST...] | conda | piglit | real | openmm" ;;
 esac

@@ -1,11 +1,14 @@
 #!/bin/bash
 # usage: tests/run.sh [PASS...]
-# Installs what is missing, builds with warnings as errors, and runs these passes (default: all):
+# Installs what is missing, builds with warnings as errors, and runs these passes (default: the
+# first four):
 #   lint      tests/lint.sh
 #   sanitize  the tests labelled `sanitize`, under ASan and UBSan, in build-sanitize/
 #   thread    the tests labelled `thread`, under ThreadSanitizer, in build-thread/
 #   test      every test, in build/
-#   gpu       only if it is named: tests/cuda/run.sh, on a real GPU. Alone, it installs nothing,
+#   build     nothing more
+#   real      ffmpeg, OpenMM, pyFAI, a SYCL program and all of piglit
+#   gpu       tests/cuda/run.sh, on a real GPU. Alone, it installs nothing,
 #             and takes a build that was made elsewhere from CLC_BUILD_DIR
 set -euo pipefail
 
@@ -15,8 +18,8 @@ passes=("$@")
 [ $# -gt 0 ] || passes=(lint sanitize thread test)
 for pass in "${passes[@]}"; do
     case $pass in
-    lint | sanitize | thread | test | gpu) ;;
-    *) sed -n '2,9s/^# //p' tests/run.sh >&2 && exit 2 ;;
+    lint | sanitize | thread | test | build | real | gpu) ;;
+    *) sed -n '2,12s/^# //p' tests/run.sh >&2 && exit 2 ;;
     esac
 done
 
@@ -47,12 +50,20 @@ run_sanitized() {
         run_tests "build-$1" -L "^$1\$"
 }
 
+run_real() {
+    local status=0
+    /usr/bin/python3 -B tests/e2e/real_apps.py || status=1
+    /usr/bin/python3 -B tests/e2e/piglit.py --jobs "$cores" || status=1
+    return $status
+}
+
 run_pass() {
     case $1 in
     lint) tests/lint.sh ;;
     sanitize) run_sanitized sanitize address,undefined ;;
     thread) run_sanitized thread thread ;;
     test) run_tests build ;;
+    real) run_real ;;
     gpu) tests/cuda/run.sh ;;
     esac
 }
@@ -75,6 +86,7 @@ announce build
 build build
 wait $conda
 wait $piglit
+[[ " ${passes[*]} " != *" real "* ]] || tests/install.sh real
 
 failed=()
 for pass in "${passes[@]}"; do

@@ -1,11 +1,12 @@
-// usage: openmm PLUGIN
-// Ten steps of a box of charged dimers, with particle-mesh Ewald, on OpenMM's CUDA platform.
+// usage: openmm PLUGIN [KELVIN]
+// Ten steps of a box of charged dimers, with particle-mesh Ewald, on the platform of that plug-in.
 #include <OpenMM.h>
 #include <cstdio>
+#include <cstdlib>
 
 using namespace OpenMM;
 
-int main(int, char **argv)
+int main(int argc, char **argv)
 {
     const int side = 10;
     const double gap = 0.35, box = side * gap;
@@ -32,11 +33,13 @@ int main(int, char **argv)
     system.addForce(bonds);
     system.addForce(new CMMotionRemover);
 
-    LangevinMiddleIntegrator integrator(300, 1, 0.002);
+    LangevinMiddleIntegrator integrator(argc > 2 ? std::atof(argv[2]) : 300, 1, 0.002);
     integrator.setRandomNumberSeed(1);
     Platform::loadPluginLibrary(argv[1]);
-    Context context(system, integrator, Platform::getPlatformByName("CUDA"),
-                    {{"DeterministicForces", "true"}});
+    Platform &platform = Platform::getPlatform(Platform::getNumPlatforms() - 1);
+    if (platform.getName() == "CUDA")
+        platform.setPropertyDefaultValue("DeterministicForces", "true");
+    Context context(system, integrator, platform);
     context.setPositions(places);
     integrator.step(10);
     State state = context.getState(State::Energy | State::Positions);
