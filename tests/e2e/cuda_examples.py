@@ -1,7 +1,8 @@
 """The CUDA and PyTorch examples, on a real GPU."""
+import shlex
 from concurrent.futures import ThreadPoolExecutor
 
-from harness import BUILD, PYTHON, ROOT, TestCase, main
+from harness import BUILD, PYTHON, ROOT, TestCase, example, main
 
 EXAMPLES = ROOT / "examples"
 
@@ -30,8 +31,16 @@ class Examples(TestCase):
         self.assertEqual(len(self.dump(path, 0, "0+8")), 128 * 128 * 4)
 
     def test_demo(self):
+        """A build from another machine has that machine's path of the solver's kernel."""
         self.use_runtime("pocl")
-        shown = self.command(ROOT / "examples/demo.sh", env={"CLC_BUILD_DIR": BUILD}).stdout
+        solver = self.dir / "examples/solver/solver"
+        solver.parent.mkdir(parents=True)
+        command = shlex.join([str(example("solver")), f"--kernel={EXAMPLES / 'solver/jacobi.cl'}"])
+        solver.write_text(f'#!/bin/sh\nexec {command} "$@"\n')
+        solver.chmod(0o755)
+        for folder in ("bin", "examples/rod"):
+            (self.dir / folder).symlink_to(BUILD / folder)
+        shown = self.command(EXAMPLES / "demo.sh", env={"CLC_BUILD_DIR": self.dir}).stdout
         self.assertIn("launch 42 diffuse: match", shown)
         self.assertRegex(shown, r"Inf made by launch \d+ \(diffuse\)")
 

@@ -39,7 +39,7 @@ class RealApps(TestCase):
         return found
 
     def test_ffmpeg(self):
-        """One pixel of the third frame is changed."""
+        """A spot in the third of five frames is changed."""
         for name, (pixels, filters) in FILTERS.items():
             def argv(colour):
                 spot = f"drawbox=40:30:2:2:{colour}:enable=eq(n\\,2)"
@@ -49,10 +49,14 @@ class RealApps(TestCase):
                         "-f", "framemd5", "-")
             with self.subTest(name):
                 found = self.check(f"ffmpeg, {name}", argv, "black", "white")
-                print(found)
+                launches = self.launches(self.dir / f"ffmpeg, {name} 0")
+                self.assertEqual((found["id"], found["input_writers"][0]["actual"]["by"]),
+                                 (len(launches) // 5 * 2, "upload"))
 
     def test_openmm(self):
         """The thermostat is one degree warmer."""
+        # Its work-groups append to a list of neighbours, in the order in which they happen to run.
+        self.env["POCL_MAX_PTHREAD_COUNT"] = "1"
         self.command("c++", ROOT / "tests/cuda/openmm.cpp", "-lOpenMM", "-o", "openmm")
         found = self.check("OpenMM", lambda kelvin: ("./openmm", PLUGIN, kelvin), 300, 301)
         print(found)
@@ -69,7 +73,7 @@ class RealApps(TestCase):
         self.command(SYCL / "bin/icpx", "-fsycl", "-O1", SOURCES / "heat.cpp",
                      f"-Wl,-rpath,{SYCL / 'lib'}", "-o", "heat")
         found = self.check("SYCL", lambda rate: ("./heat", rate), 0.25, 0.26)
-        print(found)
+        self.assertEqual((found["id"], found["culprit"]), (1, True))
 
 
 if __name__ == "__main__":

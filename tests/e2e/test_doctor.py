@@ -61,10 +61,11 @@ class Doctor(harness.TestCase):
                 env["LD_LIBRARY_PATH"] = self.dir
                 self.assertNotIn("ours", self.command(*doctor, env=env, status=None).stdout)
                 (self.dir / place).mkdir(parents=True)
-                for name in ("nvrtc", "cupti"):
-                    shutil.copy(self.dir / "library", self.dir / place / f"lib{name}.so.99")
+                for name in ("nvrtc.so.99", "nvrtc-builtins.so.99.1", "cupti.so.99",
+                             "nvperf_host.so"):
+                    shutil.copy(self.dir / "library", self.dir / place / f"lib{name}")
                 self.assertEqual(self.command(*doctor, env=env).stdout,
-                                 "ours\nours\nNVRTC and CUPTI are there\n")
+                                 "ours\n" * 4 + "NVRTC and CUPTI are there\n")
 
     def test_a_driver_with_no_gpu(self):
         self.command("cc", "-shared", "-xc", "-", "-o", "libcuda.so.1",

@@ -16,7 +16,9 @@ image[30, 40] = int(sys.argv[1])
 
 results = [integrator.integrate1d(image, 50, method=(split, matrix, "opencl"), error_model="poisson")
            for split, matrix in (("no", "csr"), ("bbox", "lut"), ("full", "csr"))]
-results.append(integrator.integrate2d(image, 20, 12, method=("bbox", "csr", "opencl")))
+# With no variance, pyFAI 0.21 reads a buffer that it never wrote.
+results.append(integrator.integrate2d(image, 20, 12, method=("bbox", "csr", "opencl"),
+                                      variance=image.astype(np.float32)))
 results.append(integrator.sigma_clip_ng(image, 50, method=("no", "csr", "opencl"),
                                         error_model="poisson"))
 for result in results:

@@ -38,6 +38,22 @@ static void *open_among(const char *roots, const char *way, const char *file)
     return library;
 }
 
+/* NVRTC and CUPTI later open these by name, which finds pip's copies only if they are loaded. */
+static void open_companions(void *library, const char *name)
+{
+    char folder[PATH_MAX], pattern[PATH_MAX];
+    glob_t found;
+    if (dlinfo(library, RTLD_DI_ORIGIN, folder) != 0 ||
+        snprintf(pattern, sizeof pattern, "%s/%s", folder,
+                 strcmp(name, "nvrtc") == 0 ? "libnvrtc-builtins.so.*" : "libnvperf_*.so") >=
+            (int)sizeof pattern ||
+        glob(pattern, 0, NULL, &found) != 0)
+        return;
+    for (size_t i = 0; i < found.gl_pathc; i++)
+        dlopen(found.gl_pathv[i], RTLD_LAZY | RTLD_LOCAL);
+    globfree(&found);
+}
+
 void *clc_toolkit_open(const struct clc_cuda_driver *driver, const char *name)
 {
     char program[PATH_MAX];
@@ -58,5 +74,7 @@ void *clc_toolkit_open(const struct clc_cuda_driver *driver, const char *name)
         for (size_t i = 0; !library && i < CLC_COUNT(prefixes); i++)
             library = open_among(prefixes[i].roots, prefixes[i].way, file);
     }
+    if (library)
+        open_companions(library, name);
     return library;
 }
