@@ -3,25 +3,29 @@
 # Installs what is missing, builds with warnings as errors, and runs these passes (default: the
 # first four):
 #   lint      tests/lint.sh
+#   test      every test, in build/
 #   sanitize  the tests labelled `sanitize`, under ASan and UBSan, in build-sanitize/
 #   thread    the tests labelled `thread`, under ThreadSanitizer, in build-thread/
-#   test      every test, in build/
 #   build     nothing more
 #   real      ffmpeg, OpenMM, pyFAI, a SYCL program and all of piglit
-#   gpu       tests/cuda/run.sh, on a real GPU. Alone, it installs nothing,
-#             and takes a build that was made elsewhere from CLC_BUILD_DIR
+#   gpu       tests/cuda/run.sh, on a real GPU. Alone, it installs nothing, and takes a build
+#             that was made elsewhere from CLC_BUILD_DIR
 set -euo pipefail
 
 cd "$(dirname "$0")/.."
 cores=$(nproc)
 passes=("$@")
-[ $# -gt 0 ] || passes=(lint sanitize thread test)
+[ $# -gt 0 ] || passes=(lint test sanitize thread)
 for pass in "${passes[@]}"; do
     case $pass in
     lint | sanitize | thread | test | build | real | gpu) ;;
     *) sed -n '2,12s/^# //p' tests/run.sh >&2 && exit 2 ;;
     esac
 done
+
+wants() {
+    [[ " ${passes[*]} " == *" $1 "* ]]
+}
 
 announce() {
     printf '== %s (at %d:%02d)\n' "$1" $((SECONDS / 60)) $((SECONDS % 60))
@@ -44,10 +48,12 @@ run_tests() {
         --no-label-summary "${@:2}")
 }
 
-# run_sanitized LABEL SANITIZERS
-run_sanitized() {
-    build "build-$1" -DCLC_SANITIZE="$2" -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DEBUG="-Og -g1" &&
-        run_tests "build-$1" -L "^$1\$"
+# build_sanitized LABEL, in the time that the passes before it leave idle.
+build_sanitized() {
+    local sanitizers=address,undefined
+    [ "$1" = sanitize ] || sanitizers=thread
+    renice -n 19 -p $BASHPID >/dev/null
+    build "build-$1" -DCLC_SANITIZE=$sanitizers -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DEBUG="-Og -g1"
 }
 
 run_real() {
@@ -60,9 +66,8 @@ run_real() {
 run_pass() {
     case $1 in
     lint) tests/lint.sh ;;
-    sanitize) run_sanitized sanitize address,undefined ;;
-    thread) run_sanitized thread thread ;;
     test) run_tests build ;;
+    sanitize | thread) wait "${builds[$1]}" && run_tests "build-$1" -L "^$1\$" ;;
     real) run_real ;;
     gpu) tests/cuda/run.sh ;;
     esac
@@ -86,7 +91,14 @@ announce build
 build build
 wait $conda
 wait $piglit
-[[ " ${passes[*]} " != *" real "* ]] || tests/install.sh real
+! wants real || tests/install.sh real
+
+declare -A builds
+for pass in sanitize thread; do
+    wants $pass || continue
+    build_sanitized $pass &
+    builds[$pass]=$!
+done
 
 failed=()
 for pass in "${passes[@]}"; do

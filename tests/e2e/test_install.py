@@ -114,7 +114,7 @@ class Install(harness.TestCase):
         self.build_example(f"-DCMAKE_PREFIX_PATH={self.prefix}")
 
     def test_fetch_content(self):
-        self.build_example(f"-DCLCAPTURE_REPOSITORY={self.url}")
+        self.build_example(f"-DCLCAPTURE_REPOSITORY={self.url}", "-DCMAKE_C_COMPILER=clang")
 
     def test_headers_through_cmake(self):
         (self.dir / "headers.c").write_text(HEADERS)
