@@ -1,6 +1,6 @@
-"""ffmpeg's OpenCL filters, OpenMM, pyFAI and a SYCL program. `tests/run.sh real` installs and runs them.
+"""ffmpeg's OpenCL filters, OpenMM, pyFAI and a SYCL program, which `tests/run.sh real` installs.
 
-Each must give the same result under capture, replay exactly, repeat itself, and show a planted change.
+Each must keep its result under capture, replay exactly, repeat itself, and show a planted change.
 """
 from harness import PYTHON, ROOT, TestCase, main
 
@@ -8,7 +8,7 @@ SOURCES = ROOT / "tests" / "real"
 SYCL = ROOT / ".deps" / "sycl"
 PLUGIN = "/usr/lib/x86_64-linux-gnu/openmm/plugins/libOpenMMOpenCL.so"
 CROSS = "0 -1 0 -1 5 -1 0 -1 0"
-# The format of the frames, and filters. [b] is a second video.
+# The format of the frames, and filters.
 FILTERS = {
     "blurs": ("yuv420p", "avgblur_opencl=3,boxblur_opencl=2:1,unsharp_opencl"),
     "edges": ("gray", f"convolution_opencl={CROSS},sobel_opencl,prewitt_opencl,roberts_opencl"),
@@ -22,7 +22,7 @@ FILTERS = {
 
 class RealApps(TestCase):
     def check(self, title, argv, usual, planted):
-        """`argv` gives the command for a value. Prints a row of figures, and gives the first finding."""
+        """`argv` gives the command for a value. Prints figures, and gives the first finding."""
         alone = self.command(*argv(usual)).stdout
         first, again, changed = (
             self.capture(*argv(value), name=f"{title} {index}")
@@ -35,7 +35,7 @@ class RealApps(TestCase):
         self.command("cldiff", first.path, changed.path, "--results", status=1)
         found = self.json("cldiff", first.path, changed.path, status=1)["differences"][0]
         kernels = {launch["kernel"] for launch in launches}
-        print(f"| {title} | {len(launches)} launches | {len(kernels)} kernels |", flush=True)
+        print(f"{title}: {len(launches)} launches of {len(kernels)} kernels match", flush=True)
         return found
 
     def test_ffmpeg(self):
@@ -45,8 +45,8 @@ class RealApps(TestCase):
                 spot = f"drawbox=40:30:2:2:{colour}:enable=eq(n\\,2)"
                 return ("ffmpeg", "-v", "error", "-init_hw_device", "opencl=it:0.0",
                         "-filter_hw_device", "it", "-f", "lavfi", "-i", "testsrc2=s=128x96:d=0.2",
-                        "-vf", f"{spot},format={pixels},hwupload,{filters},hwdownload,format={pixels}",
-                        "-f", "framemd5", "-")
+                        "-vf", f"{spot},format={pixels},hwupload,{filters},hwdownload,"
+                        f"format={pixels}", "-f", "framemd5", "-")
             with self.subTest(name):
                 found = self.check(f"ffmpeg, {name}", argv, "black", "white")
                 launches = self.launches(self.dir / f"ffmpeg, {name} 0")
@@ -57,15 +57,17 @@ class RealApps(TestCase):
         """The thermostat is one degree warmer."""
         # Its work-groups append to a list of neighbours, in the order in which they happen to run.
         self.env["POCL_MAX_PTHREAD_COUNT"] = "1"
+        # It uploads a staging buffer that it has filled only in part. This clears new memory.
+        self.env["MALLOC_PERTURB_"] = "255"
         self.command("c++", ROOT / "tests/cuda/openmm.cpp", "-lOpenMM", "-o", "openmm")
         found = self.check("OpenMM", lambda kelvin: ("./openmm", PLUGIN, kelvin), 300, 301)
-        print(found)
+        self.assertEqual(found["kernel"], "integrateLangevinMiddlePart2")
 
     def test_pyfai(self):
         """One pixel is changed."""
         found = self.check("pyFAI", lambda counts: (PYTHON, SOURCES / "integrate.py", counts),
                            100, 101)
-        print(found)
+        self.assertEqual((found["id"], found["index"], found["count"]), (0, 30 * 128 + 40, 1))
 
     def test_sycl(self):
         """The second kernel gets another rate."""

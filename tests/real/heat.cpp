@@ -37,13 +37,14 @@ int main(int, char **argv)
     queue.submit([&](sycl::handler &handler) {
         sycl::local_accessor<float> tile{GROUP, handler};
         handler.depends_on(copied);
-        handler.parallel_for<class gather>(sycl::nd_range<1>{CELLS, GROUP}, [=](sycl::nd_item<1> item) {
-            size_t i = item.get_local_id(0);
-            tile[i] = cells[item.get_global_id(0)];
-            sycl::group_barrier(item.get_group());
-            sums[item.get_group(0)] = sycl::reduce_over_group(
-                item.get_group(), tile[i] * tile[GROUP - 1 - i], sycl::plus<>());
-        });
+        handler.parallel_for<class gather>(
+            sycl::nd_range<1>{CELLS, GROUP}, [=](sycl::nd_item<1> item) {
+                size_t i = item.get_local_id(0);
+                tile[i] = cells[item.get_global_id(0)];
+                sycl::group_barrier(item.get_group());
+                sums[item.get_group(0)] = sycl::reduce_over_group(
+                    item.get_group(), tile[i] * tile[GROUP - 1 - i], sycl::plus<>());
+            });
     });
     queue.parallel_for<class hottest>(sycl::range{CELLS}, copied,
                                       sycl::reduction(peak, sycl::maximum<>()),

@@ -1,5 +1,5 @@
 """usage: integrate.py COUNTS
-Integrates a made-up diffraction image with pyFAI on OpenCL, in several ways. One pixel has COUNTS."""
+Integrates a made-up diffraction image with pyFAI on OpenCL. One pixel has COUNTS."""
 import hashlib
 import sys
 
@@ -14,7 +14,8 @@ rings = 100 + 50 * np.cos(300 * integrator.twoThetaArray(SHAPE))
 image = np.random.default_rng(1).poisson(rings).astype(np.uint16)
 image[30, 40] = int(sys.argv[1])
 
-results = [integrator.integrate1d(image, 50, method=(split, matrix, "opencl"), error_model="poisson")
+results = [integrator.integrate1d(image, 50, method=(split, matrix, "opencl"),
+                                  error_model="poisson")
            for split, matrix in (("no", "csr"), ("bbox", "lut"), ("full", "csr"))]
 # With no variance, pyFAI 0.21 reads a buffer that it never wrote.
 results.append(integrator.integrate2d(image, 20, 12, method=("bbox", "csr", "opencl"),
