@@ -14,7 +14,8 @@ enum {
     MEMOS = 1 << 16,
     CHUNKS_PER_WORKER = 8,
     BYTES_PER_STORER = 2 * CLC_CHUNK_SIZE, /* what a ring holds has changed, and is mostly new */
-    SPREAD_SIZE = 16 << 20                 /* less is not worth a newer format */
+    BACKLOG = 2 << 20,     /* so much at once means that the device is ahead of us */
+    SPREAD_SIZE = 16 << 20 /* less is not worth a newer format */
 };
 
 struct job {
@@ -23,6 +24,7 @@ struct job {
     const struct clc_bytes *pieces; /* in place of those two */
     size_t count;
     bool store;
+    bool hurries;                    /* only for pieces */
     const struct specials *specials; /* set for digests */
     struct clc_chunk *chunks;
     atomic_size_t next;
@@ -79,8 +81,8 @@ static const char *save_chunk(struct job *job, size_t index)
     const char *refusal = recorder_memory_refusal(size);
     if (refusal)
         return refusal;
-    return failure(job->pieces ? clc_writer_steady_chunk(recorder_writer(), data, size, chunk)
-                               : clc_writer_chunk(recorder_writer(), data, size, chunk));
+    return failure(job->hurries ? clc_writer_steady_chunk(recorder_writer(), data, size, chunk)
+                                : clc_writer_chunk(recorder_writer(), data, size, chunk));
 }
 
 static void work_on(void *argument)
@@ -131,6 +133,7 @@ const char *save_pieces(const struct clc_bytes *pieces, size_t count, struct clc
     uint64_t bytes = 0, start = clc_writer_size(recorder_writer());
     for (size_t i = 0; i < count; i++)
         bytes += pieces[i].size;
+    job.hurries = bytes >= BACKLOG;
     workers_run(&(struct errand){work_on, &job, bytes / BYTES_PER_STORER, true});
     uint64_t end = clc_writer_size(recorder_writer());
     stored += end - MIN(start, end);

@@ -7,7 +7,7 @@ enum {
     SAMPLE_SIZE = 2048,
     MIN_SAMPLE_SIZE = 64,
     /* How fast lz4 skips ahead where it finds nothing. A plane is mostly either runs or noise. */
-    PLANE_ACCELERATION = 8
+    HURRIED_ACCELERATION = 64
 };
 
 static inline void transpose(const uint8_t *restrict in, size_t size, size_t word, bool split,
@@ -39,29 +39,30 @@ static void join_planes(enum codec codec, const uint8_t *planes, size_t size, ui
 }
 
 /* Returns `size` where lz4 saves less than a sixteenth, which is not worth unpacking. */
-static size_t compress(enum codec codec, const uint8_t *data, size_t size, uint8_t *scratch,
-                       uint8_t *out)
+static size_t compress(enum codec codec, const uint8_t *data, size_t size, bool hurries,
+                       uint8_t *scratch, uint8_t *out)
 {
     bool has_planes = codec != CODEC_LZ4;
     if (has_planes)
         split_planes(codec, data, size, scratch);
-    int packed =
-        LZ4_compress_fast((const char *)(has_planes ? scratch : data), (char *)out, (int)size,
-                          (int)(size - size / 16 - 1), has_planes ? PLANE_ACCELERATION : 1);
+    int packed = LZ4_compress_fast((const char *)(has_planes ? scratch : data), (char *)out,
+                                   (int)size, (int)(size - size / 16 - 1),
+                                   has_planes && hurries ? HURRIED_ACCELERATION : 1);
     return packed > 0 ? (size_t)packed : size;
 }
 
 /* Tries each form on a sample from the middle, which costs far less than trying them on all. */
-static enum codec choose(const uint8_t *data, size_t size, uint8_t *scratch, uint8_t *out)
+static enum codec choose(const uint8_t *data, size_t size, bool hurries, uint8_t *scratch,
+                         uint8_t *out)
 {
     size_t sample = size / 4 < SAMPLE_SIZE ? size / 4 : SAMPLE_SIZE;
     enum codec chosen = CODEC_LZ4;
     if (sample < MIN_SAMPLE_SIZE)
         return chosen;
     const uint8_t *middle = data + size / 16 * 8;
-    size_t best = compress(CODEC_LZ4, middle, sample, scratch, out);
+    size_t best = compress(CODEC_LZ4, middle, sample, hurries, scratch, out);
     for (enum codec codec = CODEC_PLANES_4; codec <= CODEC_PLANES_8; codec++) {
-        size_t packed = compress(codec, middle, sample, scratch, out);
+        size_t packed = compress(codec, middle, sample, hurries, scratch, out);
         if (packed + sample / 16 < best) {
             best = packed;
             chosen = codec;
@@ -70,11 +71,11 @@ static enum codec choose(const uint8_t *data, size_t size, uint8_t *scratch, uin
     return chosen;
 }
 
-size_t codec_pack(const uint8_t *data, size_t size, uint8_t *scratch, uint8_t *out,
+size_t codec_pack(const uint8_t *data, size_t size, bool hurries, uint8_t *scratch, uint8_t *out,
                   enum codec *codec)
 {
-    *codec = choose(data, size, scratch, out);
-    size_t packed = compress(*codec, data, size, scratch, out);
+    *codec = choose(data, size, hurries, scratch, out);
+    size_t packed = compress(*codec, data, size, hurries, scratch, out);
     if (packed == size) {
         *codec = CODEC_RAW;
         memcpy(out, data, size);

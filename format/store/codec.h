@@ -14,8 +14,9 @@ enum codec {
     CODEC_PLANES_8, /* the same for 8-byte words */
 };
 
-/* Writes at most `size` bytes to `out` and returns how many. `scratch` holds `size` bytes. */
-size_t codec_pack(const uint8_t *data, size_t size, uint8_t *scratch, uint8_t *out,
+/* Writes at most `size` bytes to `out` and returns how many. `scratch` holds `size` bytes.
+ * One that `hurries` may write some more. */
+size_t codec_pack(const uint8_t *data, size_t size, bool hurries, uint8_t *scratch, uint8_t *out,
                   enum codec *codec);
 /* False unless `stored` unpacks to exactly `size` bytes. */
 bool codec_unpack(enum codec codec, struct clc_bytes stored, uint8_t *scratch, uint8_t *data,

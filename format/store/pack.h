@@ -60,7 +60,8 @@ void pack_writer_close(struct pack_writer *pack);
 void pack_spread(struct pack_writer *pack, unsigned count);
 /* Where it reuses space: stock_sweep() of all its files. */
 uint64_t pack_sweep(struct pack_writer *pack, uint64_t horizon);
-/* `chunk->hash` is given. The first is for bytes that another thread may have changed since. */
+/* `chunk->hash` is given. The first is for bytes that another thread may have changed since.
+ * The second is quicker, and compresses a little less. */
 CLC_CHECKED clc_status pack_put_chunk(struct pack_writer *pack, const void *data, size_t size,
                                       struct clc_chunk *chunk);
 CLC_CHECKED clc_status pack_put_steady_chunk(struct pack_writer *pack, const void *data,

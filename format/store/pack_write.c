@@ -19,7 +19,7 @@ struct pack_room {
 struct entry {
     const void *data;
     size_t size;
-    bool may_change;
+    bool may_change, hurries;
     const struct clc_chunk *children; /* of a node */
     size_t child_count;
 };
@@ -157,8 +157,8 @@ static clc_status append_in(struct pack_writer *pack, unsigned number, struct pa
         chunk->hash = clc_hash_bytes(data, entry->size);
     }
     enum codec codec;
-    size_t stored =
-        codec_pack(data, entry->size, room->scratch, room->entry + PACK_ENTRY_HEAD, &codec);
+    size_t stored = codec_pack(data, entry->size, entry->hurries, room->scratch,
+                               room->entry + PACK_ENTRY_HEAD, &codec);
     wire_store32(room->entry, (uint32_t)stored << 8 | codec);
     struct clc_bytes whole = {room->entry, PACK_ENTRY_HEAD + stored};
     number %= pack->file_count;
@@ -200,7 +200,7 @@ clc_status pack_put_steady_chunk(struct pack_writer *pack, const void *data, siz
 {
     return already_stored(pack, chunk)
                ? clc_ok()
-               : append(pack, &(struct entry){data, size, .may_change = false}, chunk);
+               : append(pack, &(struct entry){data, size, .hurries = true}, chunk);
 }
 
 static clc_status put_node(struct pack_writer *pack, const struct clc_chunk *children, size_t count,
@@ -215,8 +215,10 @@ static clc_status put_node(struct pack_writer *pack, const struct clc_chunk *chi
         wire_store64(bytes[i] + 8, children[i].hash.high);
         wire_store64(bytes[i] + 16, children[i].location);
     }
-    return append(pack, &(struct entry){bytes, count * PACK_CHILD_SIZE, false, children, count},
-                  node);
+    return append(
+        pack,
+        &(struct entry){bytes, count * PACK_CHILD_SIZE, .children = children, .child_count = count},
+        node);
 }
 
 /* The leaves of a tree are given either by name or as bytes. */

@@ -18,6 +18,7 @@ enum {
 enum method {
     PLAIN,
     OURS,
+    HURRIED,
     XOR_THEN_OURS,
     METHODS
 };
@@ -52,7 +53,8 @@ static size_t pack(enum method method, size_t at, size_t size)
         return (size_t)LZ4_compress_default((const char *)data, (char *)out, (int)size, sizeof out);
     for (size_t i = 0; method == XOR_THEN_OURS && i < size; i++)
         delta[i] = data[i] ^ steps[0][at + i];
-    return codec_pack(method == OURS ? data : delta, size, scratch, out, &codec);
+    return codec_pack(method == XOR_THEN_OURS ? delta : data, size, method == HURRIED, scratch, out,
+                      &codec);
 }
 
 static void measure(enum method method, size_t chunk)
@@ -68,9 +70,9 @@ static void measure(enum method method, size_t chunk)
 int main(void)
 {
     const char *kinds[] = {"float", "double", "weights", "indices"};
-    printf(
-        "Size kept, and speed on one core. Columns: plain lz4; ours; XOR with the last step, then "
-        "ours;\nours with chunks of 16, 256 and 1024 KiB.\n");
+    printf("Size kept, and speed on one core. Columns: plain lz4; ours; in a hurry; XOR with the "
+           "last step, then "
+           "ours;\nours with chunks of 16, 256 and 1024 KiB.\n");
     for (size_t i = 0; i < CLC_COUNT(kinds); i++) {
         fill(kinds[i], 0);
         fill(kinds[i], 1);
