@@ -1,11 +1,34 @@
 """The format is what its page says, and captures of every released version still open."""
+import re
+
 import harness
-from format_reader import Stream
+from format_reader import KINDS, STRUCTS, Stream
 
 GOLDEN = harness.ROOT / "tests" / "golden"
 
 
+def sources(pattern):
+    return "".join(path.read_text() for path in sorted((harness.ROOT / "format").rglob(pattern)))
+
+
 class Page(harness.TestCase):
+    def test_it_has_every_kind_field_and_file(self):
+        kinds = re.findall(r"CLC_RECORD_(\w+) (?:= |\(\(enum clc_kind\))(\d+)", sources("*.h"))
+        self.assertEqual({int(number): name.lower() for name, number in kinds if int(number) > 2},
+                         {number: kind[0] for number, kind in KINDS.items()})
+        described = {**STRUCTS, **{name: fields for name, _, fields in KINDS.values()}}
+        described["snapshot"] = described["inputs"]
+        tables = re.findall(r"clc_field (\w+)_fields\[\] = (.*?)};", sources("record/*.c"), re.S)
+        self.assertGreater(len(tables), 40)
+        for name, rows in tables:
+            fields = {int(tag): member for tag, member in re.findall(r"\((\d+), (\w+)", rows)}
+            self.assertEqual(fields.keys(), described[name].keys(), name)
+            for tag, member in fields.items():
+                self.assertRegex(described[name][tag][0], rf"^{member}\d?$")
+        page = (harness.ROOT / "docs" / "format.md").read_text()
+        for file in re.findall(r'#define \w+_FILE "([^"%]+)"', sources("*.[ch]")):
+            self.assertIn(file, page)
+
     def test_a_reader_written_from_the_page_agrees_with_clinspect(self):
         elements = (129 << 14) + 3
         path = self.capture(harness.app("basic"), 2, 3, elements, options=["--call-paths"]).path
