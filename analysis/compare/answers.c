@@ -87,7 +87,7 @@ static bool question_of(const struct clc_region *region, const struct clc_tally 
                           tolerance->atol);
         clc_buffer_append(&out, &tolerance->ulp, sizeof tolerance->ulp);
     }
-    bool known = !out.failed && !tally->observer && !tally->visit;
+    bool known = !out.failed && !tally->observer && !tally->visit && !tally->counts;
     *question = clc_hash_bytes(out.data, out.size);
     clc_buffer_free(&out);
     return known;

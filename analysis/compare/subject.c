@@ -218,6 +218,44 @@ static void find_coordinates(const struct clc_subject *subject, const struct clc
     }
 }
 
+static bool lies_between_elements(const void *context, int64_t index)
+{
+    const struct clc_subject *subject = context;
+    const struct clc_launch *launch = &subject->sides[0].view->launch;
+    const struct clc_argument *argument = &launch->arguments[subject->argument];
+    uint64_t at[CLC_MAX_RANK];
+    for (size_t i = 0; i < launch->label_count; i++)
+        if (launch->labels[i].allocation == argument->allocation &&
+            clc_label_coordinates(&launch->labels[i], argument->offset + (uint64_t)index, at))
+            return false;
+    return true;
+}
+
+/* What a launch wrote between the elements of a strided label has no type, and so no tolerance. */
+static clc_status compare_gaps(struct clc_comparer *comparer, const struct clc_subject *subject,
+                               struct clc_difference *difference)
+{
+    const struct clc_label *own =
+        clc_operand(subject->sides[0].view, (size_t)subject->argument).label;
+    const struct clc_label_type *type = own ? clc_label_type(own->type) : NULL;
+    uint64_t filled = type ? type->size : 0;
+    for (size_t i = 0; type && i < own->rank; i++)
+        filled *= own->axes[i].stride ? own->axes[i].size : 1;
+    if (!type || filled >= own->size)
+        return clc_ok();
+    struct clc_type bytes;
+    struct clc_policy policy;
+    struct clc_difference found = {0};
+    struct clc_tally tally = {&bytes, .difference = &found, .counts = lies_between_elements,
+                              .counts_context = subject};
+    clc_type_of_scalar(CLC_SCALAR_BYTE, 1, &bytes);
+    clc_rules_policy(NULL, &(struct clc_tolerance){0}, &subject->target, &policy);
+    CLC_TRY(compare_as(comparer, subject, policy, &tally));
+    label(subject, &bytes, &found);
+    *difference = found.count ? found : *difference;
+    return clc_ok();
+}
+
 clc_status clc_compare_subject(struct clc_comparer *comparer, const struct clc_subject *subject,
                                struct clc_differences *differences)
 {
@@ -258,6 +296,9 @@ clc_status clc_compare_subject(struct clc_comparer *comparer, const struct clc_s
                                                  !policy.type && !clc_type_known(type);
     difference.exact =
         policy.tolerance.numeric && !policy.tolerance.integers && difference.integers;
+    if (!difference.count && tally.tolerated && policy.tolerance.numeric && !policy.type &&
+        subject->pooled && subject->output && subject->argument >= 0)
+        CLC_TRY(compare_gaps(comparer, subject, &difference));
     bool differs = mismatched || difference.by_hash || difference.count;
     bool judged = !subject->sides[0].before && !comparer->observer;
     if (judged && tally.skipped)

@@ -72,13 +72,14 @@ static void hide_unwanted(struct clc_tally *tally, const struct clc_items *run,
                           const struct slice *slice, const uint8_t *expected, uint8_t *actual)
 {
     size_t count = slice->items * slice->lanes, size = gathered_size(slice->member);
-    if (wanted(tally->policy, index_of(tally, run, slice, 0),
-               index_of(tally, run, slice, count - 1)))
+    if (!tally->counts && wanted(tally->policy, index_of(tally, run, slice, 0),
+                                 index_of(tally, run, slice, count - 1)))
         return;
     tally->tolerated = true;
     for (size_t i = 0; i < count; i++) {
         int64_t index = index_of(tally, run, slice, i);
-        if (!wanted(tally->policy, index, index))
+        if (!wanted(tally->policy, index, index) ||
+            (tally->counts && !tally->counts(tally->counts_context, index)))
             memcpy(actual + i * size, expected + i * size, size);
     }
 }

@@ -17,6 +17,9 @@ struct clc_tally {
     /* Says whether padding that differs, `at` bytes from item 0, is data after all. May be NULL. */
     bool (*is_data)(void *padding, uint64_t at, const uint8_t *const values[2], size_t size);
     void *padding;
+    /* Optional: says which elements count, by their index. */
+    bool (*counts)(const void *context, int64_t index);
+    const void *counts_context;
     /* Either may be NULL. */
     clc_observer observer;
     clc_element_visitor visit;

@@ -65,6 +65,9 @@ static uint64_t written_from(const struct clc_side *side, uint64_t allocation, u
     if (clc_allocation_host_visible(&clc_launch_memory(side->view, allocation)->allocation) ||
         (!*history && clc_failed(clc_history_open(side->reader, history))))
         return UINT64_MAX;
+    int operand = clc_operand_at(side->view, allocation, offset);
+    if (operand >= 0 && clc_history_array(*history, side->view, (size_t)operand).is_new)
+        return 0;
     return clc_history_written_from(*history, &side->view->launch, allocation, offset);
 }
 

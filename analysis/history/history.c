@@ -309,16 +309,31 @@ bool clc_history_is_divided(const struct clc_history *history, uint64_t allocati
     return memory && memory->divided;
 }
 
-struct clc_extent clc_history_extent(struct clc_history *history, const struct clc_launch *launch,
-                                     uint64_t allocation, struct clc_span room, uint64_t changed)
+/* A launch that has no other array may well work in place, on a part of one. */
+static bool has_other_array(const struct clc_launch_view *view, uint64_t allocation,
+                            uint64_t offset)
+{
+    for (size_t i = 0; i < view->operand_count; i++) {
+        const struct clc_argument *other = &view->launch.arguments[i];
+        if (other->allocation && (other->allocation != allocation || other->offset != offset))
+            return true;
+    }
+    return false;
+}
+
+struct clc_extent clc_history_extent(struct clc_history *history,
+                                     const struct clc_launch_view *view, uint64_t allocation,
+                                     struct clc_span room, uint64_t changed)
 {
     const struct memory *memory =
         clc_dictionary_find(&history->memories, &allocation, sizeof allocation);
+    const struct clc_launch *launch = &view->launch;
     uint64_t began, written = find_write(history, launch, memory, room.offset, &began);
     /* An output mostly lies in the midst of an older array's bytes, or runs past their end. */
     if (changed && written != UINT64_MAX &&
         (began != room.offset || changed > roundup(written, MAX_ALIGNMENT)))
-        return (struct clc_extent){MIN(changed, room.size), true};
+        return (struct clc_extent){MIN(changed, room.size),
+                                   has_other_array(view, allocation, room.offset)};
     if (written && written != UINT64_MAX)
         return (struct clc_extent){.size = MIN(MAX(changed, written), room.size)};
     /* Nothing says where it ends, but an array that starts after it is another. */
@@ -349,7 +364,7 @@ struct clc_extent clc_history_array(struct clc_history *history, const struct cl
                            clc_dictionary_find(&history->memories, &allocation, sizeof allocation),
                            &own)))
         return (struct clc_extent){.size = operand.typed.size};
-    return clc_history_extent(history, &view->launch, allocation, operand.typed,
+    return clc_history_extent(history, view, allocation, operand.typed,
                               own.low < own.high ? own.high - start : 0);
 }
 

@@ -66,8 +66,9 @@ struct clc_extent {
 };
 
 /* Of one that starts `room` and lies in it, and whose first so many bytes the launch `changed`. */
-struct clc_extent clc_history_extent(struct clc_history *history, const struct clc_launch *launch,
-                                     uint64_t allocation, struct clc_span room, uint64_t changed);
+struct clc_extent clc_history_extent(struct clc_history *history,
+                                     const struct clc_launch_view *view, uint64_t allocation,
+                                     struct clc_span room, uint64_t changed);
 /* Of an operand's. Its size is the `typed` one, unless it has no label and lies in a pool. */
 struct clc_extent clc_history_array(struct clc_history *history, const struct clc_launch_view *view,
                                     size_t index);

@@ -84,11 +84,11 @@ static void find_own(struct clc_pool_cutter *cutter, const struct clc_launch_vie
             continue;
         struct clc_extent extent = {anchor->extent[0], anchor->fresh};
         if (!extent.size) {
-            extent = clc_history_extent(cutter->history, &view->launch, memory->allocation.id,
+            extent = clc_history_extent(cutter->history, view, memory->allocation.id,
                                         (struct clc_span){place, memory->allocation.size - place},
                                         changed);
-            /* A launch that has no other array may well work in place, on a part of one. */
-            extent.is_new &= cutter->anchors.size > sizeof *anchors;
+            /* The arrays of a table, such as an optimizer's, are mostly updated in place. */
+            extent.is_new &= anchor->operand[0] >= 0;
             cut->guesses++;
             if (!extent.is_new)
                 include(doubtful, (struct clc_span){place, changed});

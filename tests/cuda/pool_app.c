@@ -8,6 +8,7 @@
  *     store PLACE TARGET            a kernel does that
  *     label PLACE TYPE              labels an array, 16 by 16
  *     new PLACE TYPE                the same, for one that holds junk
+ *     evens PLACE                   labels every other float
  *     words PLACE BITS              fills an array
  *     rows PLACE BITS               fills the first 4 items of its first 4 rows
  *     box FROM TO                   copies 2 items of 2 rows, 2 items further on
@@ -99,6 +100,8 @@ static void run_step(CUmodule plain, CUmodule own)
         clcapture_label((void *)at[0], 0, NULL, *words++, 2, (int64_t[]){16, 16}, NULL);
     } else if (strcmp(step, "new") == 0) {
         clcapture_label_new((void *)at[0], 0, NULL, *words++, 2, (int64_t[]){16, 16}, NULL);
+    } else if (strcmp(step, "evens") == 0) {
+        clcapture_label((void *)at[0], 0, NULL, "float32", 1, (int64_t[]){128}, (int64_t[]){8});
     } else if (strcmp(step, "words") == 0) {
         check(cuMemsetD32Async(at[0], (unsigned)number(), ITEMS, NULL));
     } else if (strcmp(step, "rows") == 0) {

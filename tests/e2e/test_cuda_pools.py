@@ -96,6 +96,18 @@ class Comparing(PoolCase):
             self.diff(steps.format(1, labels[0]), steps.format(1.001, labels[1]), "--atol", 1e9,
                       status=1)
 
+    def test_nor_what_lies_between_the_elements_of_a_label(self):
+        steps = "put 0 256 1 0 put {} 1 1.001 0 evens 0 through 4096 0"
+        first = self.run_of(steps.format(4096))
+        self.diff(first, steps.format(8), "--atol", 0.1, status=0)
+        row = self.diff(first, steps.format(12), "--atol", 0.1, status=1)["differences"][0]
+        self.assertEqual((row["type"], row["index"]), ("byte", 12))
+
+    def test_what_an_output_held_before_is_no_input(self):
+        steps = "put 0 9000 {} 1 put 0 256 1 0 put 1024 256 {} 0 add 0 1024 4096"
+        row = self.diff(steps.format(0, 1), steps.format(5, 2), status=1)["differences"][0]
+        self.assertEqual(row["different_inputs"], [1])
+
     def test_an_input_that_was_written_in_pieces_makes_no_culprit(self):
         steps = "put 0 128 1 0 put 512 128 {} 0 put 2048 256 1 0 add 0 2048 4096"
         row = self.diff(steps.format(1), steps.format(2), status=1)["differences"][0]
