@@ -123,8 +123,8 @@ class Compiled(CudaCase):
             self.assertEqual(self.replaced(f"{kernel}=k.ptx", text, CudaCase.app,
                                            "variable").stdout, original.stdout)
             self.assert_all_match("replaced", "--kernel", kernel)
-        # The module's other kernel takes its turn too.
-        self.assertEqual(len(self.calls("replaced", "--function", "cuStreamWaitEvent")), 3)
+        # The module's other kernel, and the upload to the variable, take their turns too.
+        self.assertEqual(len(self.calls("replaced", "--function", "cuStreamWaitEvent")), 4)
 
     def test_counters_and_cold_caches(self):
         [row] = self.replay(self.path, "--kernel", 0, "--counters", "--cold", "--runs", 2)

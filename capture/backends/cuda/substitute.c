@@ -35,6 +35,7 @@ struct substitute {
 
 static PER_PROCESS struct substitute *_Atomic substitutes;
 static PER_PROCESS pthread_mutex_t making, copying;
+static _Thread_local bool has_turn; /* it holds `copying` */
 
 #define CALL(name, ...)                                                                            \
     replacement_call(&cuda_backend, &clc_cuda_functions[CLC_API_##name],                           \
@@ -238,8 +239,47 @@ static void launch_in_place(struct api_call *call, const CUlaunchConfig *how, CU
         copy_variables(substitute, stream, false);
 }
 
-/* A module's kernels take turns while its variables are copied, or stale values would go over what
- * another stream has written. */
+static CUstream stream_named(const struct api_call *call, CUstream stream)
+{
+    return stream || !cuda_is_twin(call->function) ? stream : CU_STREAM_PER_THREAD;
+}
+
+/* All that may write the variables takes turns while they are copied, or stale values would go over
+ * what another stream has written. Returns `turn`, or NULL where there is none to take. */
+static CUevent take_turn(struct api_call *call, CUstream stream, CUevent turn)
+{
+    if (!turn || has_turn || !cuda_stream_of(call, stream))
+        return NULL;
+    pthread_mutex_lock(&copying);
+    has_turn = true;
+    CALL(cuStreamWaitEvent, as_slot(stream_named(call, stream)), as_slot(turn), 0);
+    return turn;
+}
+
+static void end_turn(const struct api_call *call, CUstream stream, CUevent turn)
+{
+    if (!turn)
+        return;
+    CALL(cuEventRecord, as_slot(turn), as_slot(stream_named(call, stream)));
+    has_turn = false;
+    pthread_mutex_unlock(&copying);
+}
+
+void cuda_transfer_in_turn(struct api_call *call, hook *transfer)
+{
+    uint64_t target = call_number(call, "dst");
+    CUstream stream = call_pointer(call, "hStream");
+    CUevent turn = NULL;
+    for (const struct substitute *other = substitutes; other; other = other->next) {
+        const struct shared_variable *shared = (const void *)other->variables.data;
+        for (size_t i = 0; other->copied && i < other->variables.size / sizeof *shared; i++)
+            turn = target - shared[i].own < shared[i].size ? other->copied : turn;
+    }
+    turn = take_turn(call, stream, turn);
+    transfer(call);
+    end_turn(call, stream, turn);
+}
+
 static CUevent turn_of(const struct image *image, const struct cuda_context *context)
 {
     for (const struct substitute *other = substitutes; other; other = other->next)
@@ -264,21 +304,13 @@ void cuda_launch_substitute(struct api_call *call, CUlaunchConfig how, hook *lau
         substitute = substitute_of(&own, replacement, context);
         pthread_mutex_unlock(&making);
     }
-    CUstream stream =
-        how.hStream || !cuda_is_twin(call->function) ? how.hStream : CU_STREAM_PER_THREAD;
-    CUevent turn = cuda_stream_of(call, how.hStream) ? turn_of(own.image, context) : NULL;
-    if (turn) {
-        pthread_mutex_lock(&copying);
-        CALL(cuStreamWaitEvent, as_slot(stream), as_slot(turn), 0);
-    }
+    CUevent turn = take_turn(call, how.hStream, turn_of(own.image, context));
     if (substitute && substitute->function && resize(replacement, own.name, &how))
-        launch_in_place(call, &how, stream, substitute, replacement, own.name, launch);
+        launch_in_place(call, &how, stream_named(call, how.hStream), substitute, replacement,
+                        own.name, launch);
     else
         launch(call);
-    if (turn) {
-        CALL(cuEventRecord, as_slot(turn), as_slot(stream));
-        pthread_mutex_unlock(&copying);
-    }
+    end_turn(call, how.hStream, turn);
 }
 
 void cuda_check_substituted(const void *function, const char *name, const char *symbol,

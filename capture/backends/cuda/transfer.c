@@ -2,6 +2,7 @@
 #include "capture/launch/transfer.h"
 
 #include "capture/backends/cuda/state.h"
+#include "capture/backends/cuda/substitute.h"
 #include "capture/core/guest.h"
 #include "capture/launch/search.h"
 #include "capture/memory/host_data.h"
@@ -226,9 +227,17 @@ static bool run(struct api_call *call, bool unlisted, cuda_why_gone *why_gone)
     return submitted;
 }
 
-void cuda_hook_transfer(struct api_call *call)
+static void transfer_as_given(struct api_call *call)
 {
     run(call, false, NULL);
+}
+
+void cuda_hook_transfer(struct api_call *call)
+{
+    if (recorder_settings()->replace)
+        cuda_transfer_in_turn(call, transfer_as_given);
+    else
+        transfer_as_given(call);
 }
 
 void cuda_past_transfer(struct api_call *call, cuda_why_gone *why_gone)
