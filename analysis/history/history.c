@@ -290,7 +290,8 @@ static uint64_t find_write(struct clc_history *history, const struct clc_launch 
             return event->high - offset;
     }
     *began = UINT64_MAX;
-    return count || *clc_reader_info(history->reader)->process->derived ? UINT64_MAX : 0;
+    const struct clc_stream_info *info = clc_reader_info(history->reader);
+    return count || *info->process->derived || info->window.first_call ? UINT64_MAX : 0;
 }
 
 uint64_t clc_history_written_from(struct clc_history *history, const struct clc_launch *launch,
@@ -329,11 +330,14 @@ struct clc_extent clc_history_extent(struct clc_history *history,
         clc_dictionary_find(&history->memories, &allocation, sizeof allocation);
     const struct clc_launch *launch = &view->launch;
     uint64_t began, written = find_write(history, launch, memory, room.offset, &began);
+    /* The host writes pinned and managed memory with no call. */
+    if (clc_allocation_host_visible(&clc_launch_memory(view, allocation)->allocation))
+        written = UINT64_MAX;
     /* An output mostly lies in the midst of an older array's bytes, or runs past their end. */
     if (changed && written != UINT64_MAX &&
         (began != room.offset || changed > roundup(written, MAX_ALIGNMENT)))
         return (struct clc_extent){MIN(changed, room.size),
-                                   has_other_array(view, allocation, room.offset)};
+                                   .is_new = has_other_array(view, allocation, room.offset)};
     if (written && written != UINT64_MAX)
         return (struct clc_extent){.size = MIN(MAX(changed, written), room.size)};
     /* Nothing says where it ends, but an array that starts after it is another. */
@@ -343,7 +347,8 @@ struct clc_extent clc_history_extent(struct clc_history *history,
         if (event->start > room.offset)
             room.size = MIN(room.size, event->start - room.offset);
     }
-    return (struct clc_extent){.size = changed ? changed : room.size};
+    return (struct clc_extent){.size = changed ? changed : room.size,
+                               .is_open = !changed && written};
 }
 
 struct clc_extent clc_history_array(struct clc_history *history, const struct clc_launch_view *view,

@@ -62,7 +62,8 @@ bool clc_history_is_divided(const struct clc_history *history, uint64_t allocati
 /* A guess at an array that has no label. */
 struct clc_extent {
     uint64_t size;
-    bool is_new; /* the launch writes it over another array's bytes */
+    bool is_new;  /* the launch writes it over another array's bytes */
+    bool is_open; /* its writer is not known, so it runs up to the next array that is */
 };
 
 /* Of one that starts `room` and lies in it, and whose first so many bytes the launch `changed`. */

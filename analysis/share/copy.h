@@ -16,7 +16,7 @@ struct clc_copy_report {
     uint64_t launches, sources, binaries, allocations, results;
     uint64_t modules;          /* those of the binaries that are CUDA's */
     uint64_t guessed_arrays;   /* in a pool, with no label */
-    uint64_t older_bytes;      /* that their outputs held before, which may be other arrays' */
+    uint64_t older_bytes;      /* of those, which may belong to other arrays */
     uint64_t junk_bytes;       /* that nothing wrote, now zeros */
     uint64_t doubtful_bytes;   /* that perhaps nothing wrote, and that stay */
     uint64_t doubtful_headers; /* that the compiler may not have opened */

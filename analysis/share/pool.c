@@ -24,7 +24,11 @@ clc_status clc_pool_cutter_start(struct clc_pool_cutter *cutter, const struct cl
         size_t count;
         side.source = replayed ? after : NULL;
         CLC_TRY(clc_pool_divide(cutter->pool, sides, NULL, &parts, &count));
-        clc_buffer_append(&cutter->parts, parts, count * sizeof *parts);
+        /* Hashes do not tell where it wrote. */
+        for (size_t i = 0; i < count; i++)
+            if (parts[i].anchor.memory[0] &&
+                (replayed || clc_content_stored(&parts[i].anchor.memory[0]->after)))
+                clc_buffer_append(&cutter->parts, &parts[i], sizeof *parts);
     }
     return clc_buffer_status(&cutter->parts);
 }
@@ -82,7 +86,7 @@ static void find_own(struct clc_pool_cutter *cutter, const struct clc_launch_vie
         uint64_t place = anchor->place[0], changed = changed_from(&changes, place);
         if (anchor->memory[0] != memory || (!changed && is_stray(view, anchor)))
             continue;
-        struct clc_extent extent = {anchor->extent[0], anchor->fresh};
+        struct clc_extent extent = {anchor->extent[0], .is_new = anchor->fresh};
         if (!extent.size) {
             extent = clc_history_extent(cutter->history, view, memory->allocation.id,
                                         (struct clc_span){place, memory->allocation.size - place},
@@ -91,7 +95,7 @@ static void find_own(struct clc_pool_cutter *cutter, const struct clc_launch_vie
             extent.is_new &= anchor->operand[0] >= 0;
             cut->guesses++;
             if (!extent.is_new)
-                include(doubtful, (struct clc_span){place, changed});
+                include(doubtful, (struct clc_span){place, extent.is_open ? extent.size : changed});
         }
         include(own, (struct clc_span){place, extent.size});
         if (changed || !extent.is_new)

@@ -21,7 +21,7 @@ struct clc_pool_cut {
     struct clc_buffer foreign;     /* other arrays, and stale bytes */
     struct clc_buffer overwritten; /* outputs, which held an older array */
     uint64_t guesses;              /* arrays with no label */
-    uint64_t doubtful;             /* bytes of those that it either updates, or overwrites unread */
+    uint64_t doubtful;             /* bytes of those that may belong to another */
 };
 
 /* `after` is what a replay left, or NULL. */

@@ -2,7 +2,7 @@
 import os
 from concurrent.futures import ThreadPoolExecutor
 
-from cuda_launches import built
+from cuda_case import built
 from harness import PYTHON, ROOT, TestCase, main
 
 
@@ -18,7 +18,7 @@ class Exports(TestCase):
             self.command("cc", "main.c", "-ldl", "-lm", cwd=folder)
             self.assertIn(": match", self.command("./a.out", cwd=folder).stdout)
             self.command("rm", "-r", folder)
-        path = self.capture(*argv, name=name).path
+        path = self.capture(*argv, name=name, options=["--python"] * (argv[0] == PYTHON)).path
         launches = {row["kernel"]: row["id"] for row in self.launches(path)}
         self.assertTrue(launches)
         with ThreadPoolExecutor(min(4, os.cpu_count())) as pool:

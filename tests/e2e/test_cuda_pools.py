@@ -255,6 +255,20 @@ class Sharing(PoolCase):
         self.assertFalse(self.reveals("copy", "--verbatim"))
         self.assert_all_match("copy", count=1)
 
+    def test_nor_where_only_hashes_tell_what_changed(self):
+        path = self.run_of("put 0 9000 0.1 0.37 put 0 256 1 1 add 0 0 4096", "--memory", "uploads")
+        for name, options in ("copy", ()), ("whole", ("--verbatim",)):
+            self.command("clinspect", "trim", path, *options, "-o", name)
+            size = (self.dir / name / "process-0" / "chunks.pack").stat().st_size
+            self.assertEqual(size > 6000, bool(options), size)
+
+    def test_an_update_in_place_stays_whole_where_its_writer_is_gone(self):
+        path = self.run_of("put 0 256 1 1 put 1024 256 2 1 " + "add 0 1024 1024 " * 9,
+                           "--keep-last", 1)
+        said = self.command("clinspect", "trim", path, "-o", "copy").stderr
+        self.assertIn("2.00 KiB stay that may belong", said)
+        self.assert_all_match("copy", count=1)
+
     def test_a_copy_that_lacks_what_a_launch_reads_says_so(self):
         for i, steps in enumerate(("put 0 128 1 0 put 512 128 2 0 add 0 0 4096",
                                    "put 0 9000 1 1 through 40000 4096")):

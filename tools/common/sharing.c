@@ -34,9 +34,11 @@ void clc_print_revealed(const char *path, const struct clc_copy_plan *plan)
                        "a launch needs more. Labels, as from --python, make it exact",
                        clc_human_plural(report->guessed_arrays, "array", "arrays").text);
     if (report->older_bytes)
-        clc_print_note("%s stay that outputs held before: inputs that are updated in place, or "
-                       "older arrays. 'clreplay --kernel N --reduce' finds out which",
-                       clc_human_size(report->older_bytes).text);
+        clc_print_note(
+            "%s stay that may belong to other arrays: what an output held before, or what "
+            "follows an input whose writer was not saved. 'clreplay --kernel N --reduce' "
+            "removes them",
+            clc_human_size(report->older_bytes).text);
     if (plan->verbatim)
         clc_print_note("it also reveals the command line, the host, paths, other launches' data "
                        "and whatever the app's heap held");
