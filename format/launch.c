@@ -1,13 +1,12 @@
 #include "format/launch.h"
 
 #include "base/sort.h"
+#include "base/text/words.h"
 #include "format/record/label.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-
-#define RECENT_HISTORY 16
 
 static clc_status inconsistent(const struct clc_launch_view *view, const char *what)
 {
@@ -128,11 +127,6 @@ static void keep_labels_that_fit(struct clc_launch_view *view)
     launch->label_count = kept;
 }
 
-static const char *or_else(const char *text, const char *fallback)
-{
-    return text && text[0] ? text : fallback;
-}
-
 /* Sets `missing` to why the snapshot is not there, or to NULL. */
 static clc_status load_snapshot(struct clc_reader *reader, enum clc_kind kind,
                                 struct clc_launch_view *view, const char **missing)
@@ -142,14 +136,14 @@ static clc_status load_snapshot(struct clc_reader *reader, enum clc_kind kind,
     CLC_TRY(
         clc_reader_find_optional(reader, kind, view->launch.id, &view->arena, &snapshot, &found));
     if (!found) {
-        *missing = or_else(clc_reader_info(reader)->incomplete,
-                           before ? "the app ended before this launch could start"
-                                  : "the app ended before this launch finished");
+        *missing = clc_or_else(clc_reader_info(reader)->incomplete,
+                               before ? "the app ended before this launch could start"
+                                      : "the app ended before this launch finished");
         return clc_ok();
     }
-    view->caveat = or_else(view->caveat, or_else(snapshot.caveat, NULL));
+    view->caveat = clc_or_else(view->caveat, clc_or_else(snapshot.caveat, NULL));
     view->launch.unseen |= snapshot.unseen;
-    if ((*missing = or_else(snapshot.reason, NULL)))
+    if ((*missing = clc_or_else(snapshot.reason, NULL)))
         return clc_ok();
     for (size_t i = 0; i < snapshot.version_count; i++) {
         const struct clc_version *version = &snapshot.versions[i];
@@ -177,12 +171,12 @@ clc_status clc_launch_load(struct clc_reader *reader, uint64_t id, struct clc_la
     CLC_TRY(check_views(view));
     keep_labels_that_fit(view);
     CLC_TRY(clc_launch_find_inner_pointers(view));
-    view->caveat = or_else(view->launch.caveat, NULL);
+    view->caveat = clc_or_else(view->launch.caveat, NULL);
     const char *no_inputs =
         clc_reader_info(reader)->process->memory_mode == CLC_MEMORY_NONE
             ? "its memory was not saved, because the capture was made with --memory none"
             : "its memory was not saved, because the capture's --kernel did not select it";
-    no_inputs = or_else(view->launch.reason, no_inputs);
+    no_inputs = clc_or_else(view->launch.reason, no_inputs);
     view->unchecked = no_inputs;
     if (view->launch.saved) {
         CLC_TRY(load_snapshot(reader, CLC_RECORD_INPUTS, view, &no_inputs));
@@ -190,75 +184,15 @@ clc_status clc_launch_load(struct clc_reader *reader, uint64_t id, struct clc_la
     }
     view->has_inputs = !no_inputs;
     view->has_outputs = !view->unchecked;
-    view->reason = or_else(view->launch.reason, no_inputs);
+    view->reason = clc_or_else(view->launch.reason, no_inputs);
     return clc_ok();
-}
-
-/* A listing asks about every launch, so only the first and the latest of its history are read. */
-static void judge_history(struct clc_reader *reader, struct clc_launch_view *view,
-                          struct clc_prospect *prospect)
-{
-    const struct clc_launch *launch = &view->launch;
-    struct clc_launch_view earlier = {0};
-    for (uint64_t id = launch->state_since; id < launch->id && !prospect->reason; id++) {
-        if (id > launch->state_since && launch->id - id > RECENT_HISTORY)
-            id = launch->id - RECENT_HISTORY;
-        if (clc_failed(clc_launch_load(reader, id, &earlier)))
-            prospect->caveat = or_else(prospect->caveat, CLC_HISTORY_GAP);
-        else if (earlier.reason && earlier.launch.stateful &&
-                 (id == launch->state_since || earlier.kernel.build == view->kernel.build))
-            prospect->reason = or_else(
-                clc_arena_printf(&view->arena,
-                                 "it starts from program-scope variables or pipes as launch "
-                                 "%" PRIu64 " left them, which cannot be replayed: %s",
-                                 id, earlier.reason),
-                "out of memory");
-    }
-    clc_launch_free(&earlier);
-}
-
-static const char *summarize(struct clc_arena *arena, const struct clc_prospect *prospect)
-{
-    if (prospect->reason)
-        return or_else(clc_arena_printf(arena, "no: %s", prospect->reason), "no");
-    if (prospect->caveat)
-        return or_else(clc_arena_printf(arena, "maybe: %s", prospect->caveat), "maybe");
-    return prospect->unchecked    ? "yes, unchecked"
-           : prospect->recomputed ? "yes, from the uploads"
-                                  : "yes";
-}
-
-struct clc_prospect clc_launch_prospect(struct clc_reader *reader, struct clc_launch_view *view)
-{
-    const struct clc_process *process = clc_reader_info(reader)->process;
-    bool has_calls = !or_else(process->derived, NULL);
-    struct clc_prospect prospect = {
-        .reason = view->reason, .caveat = view->caveat, .unchecked = view->unchecked};
-    for (size_t i = 0; i < view->memory_count; i++)
-        prospect.recomputed |= view->memory[i].allocation.kind != CLC_ALLOCATION_PIPE &&
-                               !clc_content_stored(&view->memory[i].before.content);
-    if (!clc_api_facts(view->launch.domain)->replays_launches)
-        prospect.reason = or_else(prospect.reason, "only OpenCL and CUDA launches can be replayed");
-    if (process->memory_mode == CLC_MEMORY_DIGESTS)
-        prospect.reason = or_else(prospect.reason, "the capture was made with --memory digests; "
-                                                   "capture this launch with --kernel");
-    if (prospect.recomputed && !has_calls)
-        prospect.reason = or_else(prospect.reason,
-                                  "the capture has only the hashes of its inputs; 'clreplay -o' on "
-                                  "the capture that it was made from saves a launch with them");
-    if (view->launch.stateful && !(has_calls && process->memory_mode == CLC_MEMORY_UPLOADS))
-        judge_history(reader, view, &prospect);
-    if (prospect.reason)
-        prospect = (struct clc_prospect){.reason = prospect.reason};
-    prospect.summary = summarize(&view->arena, &prospect);
-    return prospect;
 }
 
 bool clc_launch_selected(const struct clc_selector *selector, const struct clc_launch *launch,
                          const struct clc_kernel *kernel)
 {
     return clc_selector_matches(selector, launch->id, kernel->name, launch->ordinal) ||
-           (or_else(kernel->symbol, NULL) &&
+           (clc_or_else(kernel->symbol, NULL) &&
             clc_selector_matches(selector, launch->id, kernel->symbol, launch->ordinal));
 }
 

@@ -6,6 +6,12 @@
 #include <string.h>
 #include <strings.h>
 
+/* The text, unless it is NULL or empty. */
+static inline const char *clc_or_else(const char *text, const char *fallback)
+{
+    return text && text[0] ? text : fallback;
+}
+
 static inline bool clc_starts_with(const char *text, const char *start)
 {
     return strncmp(text, start, strlen(start)) == 0;

@@ -1,233 +1,15 @@
-/* Reads what a user gives for an argument. */
+/* Reads --set-arg: which argument is meant, and what it may be given. */
 #include "replay/workbench/variant.h"
 
 #include "analysis/clang/types.h"
-#include "analysis/data/array.h"
-#include "analysis/data/npy.h"
-#include "analysis/data/strided.h"
+#include "analysis/types/plain_numbers.h"
 #include "base/number.h"
 #include "base/source/signature.h"
 #include "base/text/human.h"
-#include "replay/engine/user_file.h"
+#include "replay/workbench/slot.h"
 
-#include <ctype.h>
-#include <inttypes.h>
-#include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
-#include <unistd.h>
-
-#define BLANKS " \t\r\n"
-#define MAX_NPY_HEADER ((uint64_t)1 << 20)
-#define MAX_OWN_SIZE ((uint64_t)4 << 30)
-
-/* What an argument takes. */
-struct slot {
-    struct clc_type type;
-    uint64_t size;
-    uint8_t *data;
-    struct clc_arena *arena;
-    bool resizable;             /* a file may have any size */
-    struct clc_shape shape;     /* of its items, where that is known */
-    const char *declared;       /* the parameter's type, or "" */
-    bool open;                  /* where its array ends is not known, so a file may be shorter */
-    struct clc_strided strided; /* numbers and a .npy file go by it; raw bytes do not */
-};
-
-static clc_status wrong_size(const char *path, const char *holds, const struct slot *slot)
-{
-    const struct clc_member *member = &slot->type.members[0];
-    if (!clc_type_known(&slot->type) || member->name[0])
-        return clc_fail(CLC_INVALID, "%s holds %s, and the argument takes %" PRIu64 " bytes", path,
-                        holds, slot->size);
-    return clc_fail(CLC_INVALID,
-                    "%s holds %s, and the argument takes %" PRIu64 " of %s (dtype %s, %" PRIu64
-                    " bytes)",
-                    path, holds, slot->size / member->size, clc_scalar_info(member->scalar)->name,
-                    clc_scalar_info(member->scalar)->numpy, slot->size);
-}
-
-static struct clc_shape squeezed(struct clc_shape shape)
-{
-    struct clc_shape kept = {0};
-    for (size_t i = 0; i < shape.count; i++)
-        if (shape.sizes[i] != 1)
-            kept.sizes[kept.count++] = shape.sizes[i];
-    return kept;
-}
-
-static const char *shape_text(const struct clc_shape *shape)
-{
-    const char *text = "";
-    for (size_t i = 0; i < shape->count; i++)
-        text = clc_message("%s%s%" PRIu64, text, i ? ", " : "", shape->sizes[i]);
-    return text;
-}
-
-/* A flat array fits any shape. One with axes must begin with the argument's; its lanes may follow.
- */
-static clc_status check_shape(const char *path, struct clc_bytes file, const struct slot *slot)
-{
-    struct clc_shape given = squeezed(clc_npy_shape(file)), wanted = squeezed(slot->shape);
-    bool fits = given.count >= wanted.count;
-    for (size_t i = 0; fits && i < wanted.count; i++)
-        fits = given.sizes[i] == wanted.sizes[i];
-    bool flat = given.count < 2 || (given.count == 2 && slot->type.scalars > 1 &&
-                                    given.sizes[0] == clc_shape_elements(&wanted));
-    if (fits || flat || wanted.count < 2)
-        return clc_ok();
-    return clc_fail(CLC_INVALID, "%s has the shape (%s), and the argument (%s)", path,
-                    shape_text(&given), shape_text(&wanted));
-}
-
-static clc_status fill_from_npy(const char *path, struct clc_bytes file, const struct slot *slot)
-{
-    /* Numbers may not be what a type of unknown layout holds, so that takes only bytes. */
-    bool opaque = !clc_type_known(&slot->type) && *slot->declared &&
-                  strncmp(slot->declared, "void", 4) != 0 &&
-                  strncmp(slot->declared, "image", 5) != 0;
-    struct clc_type bytes;
-    CLC_TRY(check_shape(path, file, slot));
-    clc_type_of_scalar(CLC_SCALAR_UCHAR, 1, &bytes);
-    clc_status status = clc_npy_read(file, opaque ? &bytes : &slot->type, slot->data, slot->size);
-    if (clc_failed(status) && opaque)
-        return clc_fail(status.code,
-                        "%s: the layout of %s is not known, so give its %" PRIu64
-                        " bytes, as tofile() writes them",
-                        path, slot->declared, slot->size);
-    return clc_failed(status) ? clc_fail(status.code, "%s: %s", path, status.message) : status;
-}
-
-static clc_status fill_from_file(const char *path, struct slot *slot)
-{
-    const char *dot = strrchr(path, '.');
-    bool npy = dot && strcasecmp(dot, ".npy") == 0;
-    /* Room for NumPy's widest numbers, so that the error can name a wrong dtype. */
-    uint64_t limit = slot->resizable
-                         ? MAX_OWN_SIZE
-                         : MAX(slot->size, slot->strided.size) * sizeof(double) + MAX_NPY_HEADER;
-    struct clc_buffer file = {0};
-    clc_status status;
-    CLC_TRY_CLEANUP(clc_read_user_file(path, limit, &file));
-    if (!clc_is_npy(clc_buffer_bytes(&file)))
-        slot->strided.label = NULL;
-    else if (slot->strided.label)
-        slot->size = slot->strided.size;
-    uint64_t given = clc_is_npy(clc_buffer_bytes(&file))
-                         ? clc_npy_size(clc_buffer_bytes(&file), &slot->type)
-                         : file.size;
-    /* A 3-vector may come without its fourth lane. */
-    struct clc_shape shape = clc_npy_shape(clc_buffer_bytes(&file));
-    if (slot->type.members[0].count == 3 && !*slot->type.members[0].name && shape.count &&
-        shape.sizes[shape.count - 1] == 3)
-        given = given / 3 * 4;
-    if ((slot->resizable || (slot->open && given < slot->size)) && given &&
-        given % slot->type.size == 0)
-        slot->size = given;
-    if (!(slot->data = clc_arena_array(slot->arena, MAX(slot->size, 1), 1)))
-        CLC_TRY_CLEANUP(clc_no_memory());
-    if (file.size > limit)
-        status = wrong_size(path, clc_message("over %" PRIu64 " bytes", limit), slot);
-    else if (npy || (file.size != slot->size && clc_is_npy(clc_buffer_bytes(&file))))
-        status = fill_from_npy(path, clc_buffer_bytes(&file), slot);
-    else if (file.size != slot->size)
-        status = wrong_size(path, clc_message("%zu bytes", file.size), slot);
-    else if (file.data)
-        memcpy(slot->data, file.data, slot->size);
-cleanup:
-    clc_buffer_free(&file);
-    return status;
-}
-
-/* Appends a number as C, Python or a calculator may write it, in the plainest form. One that has no
- * plainer form stays as it is, so that an error can quote it. */
-static void add_plain_number(const char *text, size_t length, struct clc_buffer *out)
-{
-    char word[128] = "", *end = word;
-    for (size_t i = 0; i < length && length < sizeof word; i++)
-        if (!strchr("_'", text[i]) || !i || !isxdigit((unsigned char)text[i - 1]) ||
-            !isxdigit((unsigned char)text[i + 1]))
-            *end++ = (char)tolower((unsigned char)text[i]);
-    bool binary = strncmp(word, "0b", 2) == 0, octal = strncmp(word, "0o", 2) == 0;
-    const char *digits = binary || octal ? word + 2 : word;
-    long double number =
-        binary || octal ? strtoull(digits, &end, binary ? 2 : 8) : strtold(word, &end);
-    bool whole = end > digits && fabsl(number) < 0x1p64L && number == truncl(number) &&
-                 (!end[strspn(end, "ul")] || strcmp(end, "f") == 0);
-    if (strcmp(word, "true") == 0 || strcmp(word, "false") == 0)
-        clc_buffer_printf(out, "%d", *word == 't');
-    else if (whole)
-        clc_buffer_printf(out, "%.0Lf", number);
-    else if (end > digits && memchr(text, '_', length))
-        clc_buffer_printf(out, "%s", word);
-    else
-        clc_buffer_append(out, text, length);
-}
-
-/* NULL where memory ran out. */
-static const char *plain_numbers(const char *text, struct clc_arena *arena)
-{
-    struct clc_buffer out = {0};
-    while (*text) {
-        size_t length = strcspn(text, BLANKS ",()[]{}");
-        if (length)
-            add_plain_number(text, length, &out);
-        else if (out.size || !strchr(BLANKS, *text))
-            clc_buffer_append(&out, strchr(BLANKS, *text) ? " " : text, 1);
-        text += length ? length : 1;
-    }
-    while (out.size && out.data[out.size - 1] == ' ')
-        out.size--;
-    const char *plain = out.failed ? NULL : clc_arena_printf(arena, "%s", clc_buffer_text(&out));
-    clc_buffer_free(&out);
-    return plain;
-}
-
-static clc_status fill_from_numbers(const char *text, const char *plain, struct slot *slot)
-{
-    size_t size = slot->type.size;
-    if (!(slot->data = clc_arena_array(slot->arena, MAX(slot->size, 1), 1)))
-        return clc_no_memory();
-    /* Zero has the same bytes in every type. */
-    if (strcmp(plain, "0") == 0)
-        return clc_ok();
-    if (!clc_type_known(&slot->type) || size > slot->size)
-        return clc_fail(CLC_INVALID, "its type is not known; give its %" PRIu64 " bytes as @FILE",
-                        slot->size);
-    clc_status status = clc_item_parse(&slot->type, plain, slot->data);
-    if (clc_failed(status) && access(text, F_OK) == 0)
-        return clc_fail(CLC_INVALID, "to read that file, write @%s", text);
-    CLC_TRY(status);
-    for (uint64_t at = size; at + size <= slot->size; at += size)
-        memcpy(slot->data + at, slot->data, size);
-    return clc_ok();
-}
-
-static clc_status fill(const char *text, const char *plain, struct slot *slot)
-{
-    return *text == '@' ? fill_from_file(text + 1, slot) : fill_from_numbers(text, plain, slot);
-}
-
-static bool is_array(const char *text)
-{
-    return isalpha((unsigned char)*text) && strchr(text, '[');
-}
-
-/* Reads TYPE[COUNT], and gives so many zeros. */
-static clc_status fill_array(const char *text, struct slot *slot)
-{
-    const char *open = strchr(text, '['), *digits = open + 1;
-    uint64_t count;
-    CLC_TRY(clc_npy_parse_type(clc_message("%.*s", (int)(open - text), text), &slot->type));
-    if (!clc_take_decimal(&digits, &count) || *digits != ']' ||
-        digits[1 + strspn(digits + 1, BLANKS)] || !count || count > MAX_OWN_SIZE / slot->type.size)
-        return clc_fail(CLC_INVALID, "give TYPE[COUNT], such as float[1024], of up to %s",
-                        clc_human_size(MAX_OWN_SIZE).text);
-    slot->size = count * slot->type.size;
-    return fill_from_numbers("0", "0", slot);
-}
 
 static clc_status parse_local(const char *plain, struct clc_bytes *bytes)
 {
@@ -277,11 +59,11 @@ static clc_status parse_memory(const char *text, const char *plain, const struct
                       slot->shape.count < 2;
     if (slot->strided.label && *text != '@')
         slot->size = slot->strided.size;
-    if (is_array(text) && !can_resize(view, index))
+    if (slot_is_array(text) && !can_resize(view, index))
         return clc_fail(CLC_INVALID,
                         "only a buffer that is an argument once can have another size");
-    CLC_TRY(is_array(text) ? fill_array(text, slot) : fill(text, plain, slot));
-    setting->overrides = !is_array(text);
+    CLC_TRY(slot_is_array(text) ? slot_fill_array(text, slot) : slot_fill(text, plain, slot));
+    setting->overrides = !slot_is_array(text);
     setting->override.bytes = (struct clc_bytes){slot->data, slot->size};
     if (slot->strided.label && setting->overrides)
         return clc_strided_scatter(&slot->strided, reader, &operand, slot->arena,
@@ -317,7 +99,7 @@ static clc_status parse_recorded(const char *text, const char *plain, const stru
     if (argument->kind != CLC_ARGUMENT_VALUE)
         return parse_memory(text, plain, edits, reader, view, slot, setting);
     slot->size = argument->value.size;
-    CLC_TRY(fill(text, plain, slot));
+    CLC_TRY(slot_fill(text, plain, slot));
     setting->override.bytes = (struct clc_bytes){slot->data, slot->size};
     return clc_ok();
 }
@@ -338,10 +120,11 @@ static clc_status parse_added(const char *text, const char *plain,
     }
     slot->size = slot->type.size;
     slot->resizable = !is_value || !clc_type_known(&slot->type);
-    if (!is_value && *text != '@' && !is_array(text))
+    if (!is_value && *text != '@' && !slot_is_array(text))
         return clc_fail(CLC_INVALID, "a new buffer needs a size: give %s[COUNT] or @FILE",
                         clc_type_known(&slot->type) ? slot->type.name : "TYPE");
-    CLC_TRY(!is_value && is_array(text) ? fill_array(text, slot) : fill(text, plain, slot));
+    CLC_TRY(!is_value && slot_is_array(text) ? slot_fill_array(text, slot)
+                                             : slot_fill(text, plain, slot));
     return make_own(slot, is_value ? CLC_ARGUMENT_VALUE : CLC_ARGUMENT_BUFFER, own);
 }
 
@@ -374,12 +157,12 @@ clc_status clc_assignment_parse(const char *text, const struct clc_edits *edits,
     const char *equals = strchr(text, '=');
     if (!equals)
         return clc_fail(CLC_INVALID, "--set-arg takes ARG=VALUE, not '%s'", text);
-    const char *start = text + strspn(text, BLANKS), *end = equals;
-    while (end > start && strchr(BLANKS, end[-1]))
+    const char *start = text + strspn(text, CLC_BLANKS), *end = equals;
+    while (end > start && strchr(CLC_BLANKS, end[-1]))
         end--;
     const char *name = clc_arena_copy(arena, start, (size_t)(end - start));
-    const char *value = equals + 1 + strspn(equals + 1, BLANKS);
-    const char *plain = plain_numbers(value, arena);
+    const char *value = equals + 1 + strspn(equals + 1, CLC_BLANKS);
+    const char *plain = clc_plain_numbers(value, arena);
     if (!name || !plain)
         return clc_no_memory();
     *setting = (struct clc_assignment){0};

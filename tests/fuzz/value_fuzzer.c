@@ -1,5 +1,6 @@
 /* The input is a .npy file, or the text of --type, --shape, --set-arg or a layout's member. */
 #include "analysis/data/npy.h"
+#include "analysis/types/plain_numbers.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <stdlib.h>
@@ -26,7 +27,7 @@ void fuzz_start(void)
         clc_buffer_free(&file);
     }
     const char *const texts[] = {"torch.Float8_e4m3fn", "unsigned long long", "(480, -1)",
-                                 "1e-3, -inf, 0x1p4", "half16 a[2][3], b"};
+                                 "1_0e-3, -inf, 0b1u", "half16 a[2][3], b"};
     for (size_t i = 0; i < CLC_COUNT(texts); i++)
         fuzz_add_seed_text(texts[i]);
 }
@@ -55,8 +56,11 @@ void fuzz_one(struct clc_bytes input)
     const char *text = fuzz_text(input);
     static struct clc_type type;
     struct clc_shape shape;
-    for (size_t i = 0; i < CLC_COUNT(types); i++)
-        read_as(input, text, &types[i]);
+    struct clc_arena arena = {0};
+    const char *plain = clc_plain_numbers(text, &arena);
+    for (size_t i = 0; plain && i < CLC_COUNT(types); i++)
+        read_as(input, plain, &types[i]);
+    clc_arena_free(&arena);
     if (!clc_failed(clc_npy_parse_type(text, &type)))
         read_as(input, "1", &type);
     type = (struct clc_type){0};
