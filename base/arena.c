@@ -79,13 +79,15 @@ char *clc_arena_printf(struct clc_arena *arena, const char *format, ...)
 
 void clc_arena_reset(struct clc_arena *arena)
 {
-    while (arena->pages && (arena->pages->next || arena->pages->capacity > PAGE_SIZE)) {
-        struct clc_arena_page *next = arena->pages->next;
-        free(arena->pages);
-        arena->pages = next;
+    struct clc_arena_page *kept = NULL;
+    for (struct clc_arena_page *page = arena->pages, *next; page; page = next) {
+        next = page->next;
+        if (!kept && page->capacity <= PAGE_SIZE)
+            *(kept = page) = (struct clc_arena_page){.capacity = page->capacity};
+        else
+            free(page);
     }
-    if (arena->pages)
-        arena->pages->used = 0;
+    arena->pages = kept;
     arena->total = 0;
 }
 

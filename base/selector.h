@@ -15,6 +15,8 @@ void clc_selector_free(struct clc_selector *selector);
 /* A NULL selector matches everything. `ordinal` counts the launches of this name from 0. */
 bool clc_selector_matches(const struct clc_selector *selector, uint64_t id, const char *name,
                           uint64_t ordinal);
+/* Whether it matches no launch of this name, whatever its id and ordinal. */
+bool clc_selector_excludes(const struct clc_selector *selector, const char *name);
 /* Whether a pattern is the name itself, or a glob that fits it. */
 bool clc_name_matches(const char *pattern, const char *name);
 /* The same, but a C++ kernel also goes without its namespaces or its template arguments, and by

@@ -140,6 +140,14 @@ bool clc_globs_match(const char *const *globs, const char *name, int flags)
     return *globs;
 }
 
+bool clc_selector_excludes(const struct clc_selector *selector, const char *name)
+{
+    for (size_t i = 0; selector && i < selector->count; i++)
+        if (!selector->terms[i].glob || clc_kernel_name_matches(selector->terms[i].glob, name))
+            return false;
+    return selector;
+}
+
 bool clc_selector_matches(const struct clc_selector *selector, uint64_t id, const char *name,
                           uint64_t ordinal)
 {

@@ -5,20 +5,38 @@
 #include <stdlib.h>
 
 enum {
-    FEW_ALLOCATIONS = 16
+    FEW_ALLOCATIONS = 16,
+    MAX_SPARE = 64
 };
 
-/* The last to be freed, with the memory of its arena and its list. */
-static PER_PROCESS struct launch *_Atomic spare;
+/* Freed ones, with the memory of their arenas and lists. A ring frees them by the dozen. */
+static PER_PROCESS struct {
+    pthread_mutex_t lock;
+    size_t count;
+    struct launch *list[MAX_SPARE];
+} spares;
 
 static struct launch *take_spare(void)
 {
-    struct launch *launch = atomic_exchange(&spare, NULL);
+    pthread_mutex_lock(&spares.lock);
+    struct launch *launch = spares.count ? spares.list[--spares.count] : NULL;
+    pthread_mutex_unlock(&spares.lock);
     if (!launch)
         return track_alloc(1, sizeof *launch);
     clc_buffer_clear(&launch->memory);
     *launch = (struct launch){.arena = launch->arena, .memory = launch->memory};
     return launch;
+}
+
+static bool keep_spare(struct launch *launch)
+{
+    clc_arena_reset(&launch->arena);
+    pthread_mutex_lock(&spares.lock);
+    bool fits = spares.count < MAX_SPARE;
+    if (fits)
+        spares.list[spares.count++] = launch;
+    pthread_mutex_unlock(&spares.lock);
+    return fits;
 }
 
 struct launch *launch_new(struct queue *queue, const char *name, size_t argument_count)
@@ -50,8 +68,7 @@ void launch_free(struct launch *launch)
         object_drop(launch->reach[i]);
     object_drop(launch->program);
     object_drop(launch->queue);
-    clc_arena_reset(&launch->arena);
-    if (!(launch = atomic_exchange(&spare, launch)))
+    if (keep_spare(launch))
         return;
     clc_buffer_free(&launch->memory);
     clc_arena_free(&launch->arena);

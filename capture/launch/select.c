@@ -1,5 +1,6 @@
 /* Decides whether a launch is saved, and writes its record. */
 #include "base/selector.h"
+#include "capture/core/moments.h"
 #include "capture/launch/origin.h"
 #include "capture/launch/ways.h"
 #include "format/launch.h"
@@ -24,9 +25,23 @@ static void parse_selector(void)
         recorder_fail(clc_selector_parse(recorder_settings()->kernel, &selector));
 }
 
+/* A glob takes long on CUDA's names, so the answer is kept for each kernel, in the lowest bit. */
+static bool is_excluded(const struct launch *launch)
+{
+    static PER_PROCESS _Atomic uint64_t answers[509];
+    uint64_t kernel = launch->record.kernel, answer = answers[kernel % CLC_COUNT(answers)];
+    if (!kernel || answer >> 1 != kernel)
+        answers[kernel % CLC_COUNT(answers)] = answer =
+            kernel << 1 | (clc_selector_excludes(selector, launch->name) &&
+                           (!launch->symbol || clc_selector_excludes(selector, launch->symbol)));
+    return answer & 1;
+}
+
 static bool is_selected(const struct launch *launch, uint64_t id, uint64_t ordinal)
 {
     pthread_once(&selector_once, parse_selector);
+    if (selector && is_excluded(launch))
+        return false;
     return clc_selector_matches(selector, id, launch->name, ordinal) ||
            (launch->symbol && clc_selector_matches(selector, id, launch->symbol, ordinal));
 }

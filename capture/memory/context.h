@@ -33,15 +33,16 @@ enum queue_list {
 struct context {
     struct object object;
     const struct backend *backend;
-    atomic_bool has_pointers;   /* it has ever had an allocation with an address */
-    atomic_uint open_events;    /* user events that the app has yet to set */
-    atomic_uint failed_events;  /* and those that it has set to an error */
-    atomic_uint running;        /* kernels that are not known to have ended */
-    atomic_uint unfinished;     /* the same for all commands that may write host memory */
-    _Atomic uint64_t strays;    /* launches that may have written behind any pointer */
-    atomic_bool is_tangled;     /* commands have had to run out of order since it was last idle */
-    atomic_bool is_watched;     /* see trouble.h */
-    atomic_bool has_rings;      /* or has had */
+    atomic_bool has_pointers;  /* it has ever had an allocation with an address */
+    atomic_uint open_events;   /* user events that the app has yet to set */
+    atomic_uint failed_events; /* and those that it has set to an error */
+    atomic_uint running;       /* kernels that are not known to have ended */
+    atomic_uint unfinished;    /* the same for all commands that may write host memory */
+    _Atomic uint64_t strays;   /* launches that may have written behind any pointer */
+    atomic_bool is_tangled;    /* commands have had to run out of order since it was last idle */
+    atomic_bool is_watched;    /* see trouble.h */
+    atomic_bool has_rings;     /* or has had */
+    _Atomic uint64_t sweeper; /* the id of the one queue that has had sweeps; else 0, or all ones */
     atomic_uint small_launches; /* that were saved without one */
     /* Locked. */
     struct context *prev, *next; /* among all */

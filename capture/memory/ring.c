@@ -326,7 +326,10 @@ static struct flight *take_off(struct ring *ring, uint64_t *serial)
 static void count_issued(const struct job *job, struct track *const *tracks, size_t count,
                          uint64_t serial)
 {
+    struct context *context = job->queue->context;
     state_lock();
+    if (context->sweeper != job->queue->object.id)
+        context->sweeper = context->sweeper ? UINT64_MAX : job->queue->object.id;
     for (size_t i = 0; i < count; i++) {
         struct track *track = tracks[i];
         track->issued++;

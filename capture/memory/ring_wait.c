@@ -95,9 +95,18 @@ static bool has_ended(const struct ring *ring, uint64_t serial)
     return ring->head->ended[serial % MAX_SWEEPS] == (uint32_t)serial;
 }
 
+/* It spares the lock, which the ring's thread takes too. */
+static bool has_others(const struct queue *queue)
+{
+    uint64_t sweeper = queue->context->sweeper;
+    return sweeper && sweeper != queue->object.id;
+}
+
 bool ring_has_rival(const struct queue *queue, const struct allocation *allocation)
 {
     uint64_t serial;
+    if (!has_others(queue))
+        return false;
     struct ring *ring = sweeping(allocation, queue, &serial);
     bool runs = ring && !has_ended(ring, serial);
     ring_give_back(ring);
@@ -117,7 +126,7 @@ static void follow_sweep_of(struct queue *queue, const struct allocation *alloca
 void ring_make_way(struct queue *queue, struct allocation *const *written, size_t count)
 {
     bool flies = false;
-    if (!queue->context->has_rings)
+    if (!has_others(queue))
         return;
     state_lock();
     for (const struct ring *ring = queue->context->rings; ring; ring = ring->next)

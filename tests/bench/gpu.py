@@ -82,13 +82,15 @@ def gpt2(bench):
     def ratio(name, base="native"):
         return statistics.median(turn[name] / turn[base] for turn in turns)
     argv = [sys.executable, str(GPT2)]
-    turns = take_turns(7, {"native": argv, "profiler": [*argv, "--profiler"],
+    floor = ["env", f"LD_PRELOAD={bench.build}/tests/bench/libtimed_cuda.so", *argv, "--floor"]
+    turns = take_turns(6, {"native": argv, "profiler": [*argv, "--profiler"], "floor": floor,
                            "none": captured("none", "--memory", "none"),
                            "python": captured("python", "--memory", "none", "--python"),
                            "one": captured("one", "--kernel", "2000"),
                            "digests": captured("digests", "--memory", "digests")})
     yield "native ms a step", statistics.median(turn["native"] for turn in turns) * 1e3, None
     yield "torch.profiler / native", ratio("profiler"), None
+    yield "the floor / native", ratio("floor"), None
     yield "--memory none / native", ratio("none"), 1.2
     yield "its added time / torch.profiler's", (ratio("none") - 1) / (ratio("profiler") - 1), 1 / 3
     yield "with --python / without", ratio("python", "none"), None

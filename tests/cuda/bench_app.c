@@ -1,6 +1,7 @@
 /* The benchmark's CUDA programs, for a GPU: cuda_bench_app NAME COUNT [floor|-] [MIB].
- * It prints the nanoseconds that each launch takes once the run is under way. "floor" follows each
- * launch with a kernel that only reads what that can reach, and writes its output to the host. */
+ * It prints the nanoseconds that each launch takes once the run is under way. "floor" gives each
+ * launch two events and a progress word, and follows it with a kernel that only reads what it can
+ * reach, and writes its output to the host. */
 #include "tests/bench/data.h"
 #include "tests/cuda/scene.h"
 
@@ -39,7 +40,8 @@ static const char floor_ptx[] = PTX_START
 static struct work {
     CUfunction kernel, floor;
     CUdeviceptr out, in;
-    void *host;
+    void *host, *word;
+    CUevent start, end;
     size_t written, read;
     bool swaps;
 } work;
@@ -62,12 +64,17 @@ static void run(uint32_t first, uint32_t count)
     uint32_t mask = (uint32_t)(work.read / 4 - 1);
     unsigned floor_blocks = work.read < 8 * MIB ? (unsigned)(work.read / 4096) : 2048;
     for (uint32_t step = first; step < first + count; step++) {
+        if (work.floor)
+            CHECK(cuEventRecord(work.start, NULL));
         CHECK(cuLaunchKernel(work.kernel, (unsigned)(work.written / 1024), 1, 1, 256, 1, 1, 0, NULL,
                              (void *[]){&work.out, &work.in, &step, &mask}, NULL));
-        if (work.floor)
+        if (work.floor) {
+            CHECK(cuEventRecord(work.end, NULL));
+            CHECK(cuStreamWriteValue64_v2(NULL, (uintptr_t)work.word, step, 0));
             CHECK(cuLaunchKernel(
                 work.floor, floor_blocks, 1, 1, 256, 1, 1, 0, NULL,
                 (void *[]){&work.out, &work.in, &work.host, &work.written, &work.read}, NULL));
+        }
         CUdeviceptr out = work.out;
         work.out = work.swaps ? work.in : out;
         work.in = work.swaps ? out : work.in;
@@ -96,6 +103,9 @@ int main(int argc, char **argv)
     if (argc > 3 && strcmp(argv[3], "floor") == 0) {
         CHECK(cuModuleLoadData(&module, floor_ptx));
         CHECK(cuMemAllocHost_v2(&work.host, work.written));
+        CHECK(cuMemAllocHost_v2(&work.word, sizeof(uint64_t)));
+        CHECK(cuEventCreate(&work.start, 0));
+        CHECK(cuEventCreate(&work.end, 0));
         work.floor = function(module, "floor");
     }
     work.out = filled(work.written, work.swaps);
