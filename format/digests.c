@@ -1,5 +1,7 @@
 #include "format/digests.h"
 
+#include "format/record/label.h"
+
 #include <inttypes.h>
 
 clc_status clc_digests_load(struct clc_reader *reader, const struct clc_launch_view *view,
@@ -28,11 +30,18 @@ const struct clc_array_digest *clc_digests_array(const struct clc_digests *diges
 {
     size_t named = view->launch.argument_count;
     const struct clc_inner_pointer *inner = operand < named ? NULL : &view->inner[operand - named];
-    for (size_t i = 0; i < digests->array_count; i++)
-        if (digests->arrays[i].argument == (inner ? inner->argument : operand) &&
-            digests->arrays[i].position == (inner ? inner->offset : 0))
-            return &digests->arrays[i];
-    return NULL;
+    size_t argument = inner ? inner->argument : operand, position = inner ? inner->offset : 0;
+    const struct clc_label *label = clc_label_find(&view->launch, argument, position);
+    const struct clc_array_digest *shared = NULL; /* it is listed under its first pointer only */
+    for (const struct clc_array_digest *array = digests->arrays;
+         array < digests->arrays + digests->array_count; array++) {
+        if (array->argument == argument && array->position == position)
+            return array;
+        if (label && !label->incidental && array->allocation == label->allocation &&
+            array->offset == label->offset && array->size == label->size)
+            shared = array;
+    }
+    return shared;
 }
 
 const struct clc_change_digest *clc_digests_change(const struct clc_digests *digests,

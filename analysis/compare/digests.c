@@ -68,21 +68,26 @@ static bool has_arrays(const struct digested *work, size_t side,
     return false;
 }
 
+/* Junk may point to it too, and to another array in the other run, so one pointer will do. */
+static bool is_cleared(const struct digested *work, size_t side,
+                       const struct clc_array_digest *array)
+{
+    bool agrees = !array->delta;
+    for (size_t i = 0; !agrees && i < work->sides[0]->view->operand_count; i++) {
+        struct pair pair = pair_at(work, i);
+        agrees = pair.arrays[side] == array && arrays_agree(&pair);
+    }
+    return agrees;
+}
+
 static bool changed_arrays_agree(const struct digested *work, size_t side,
                                  const struct clc_launch_memory *memory)
 {
     const struct clc_digests *digests = &work->digests[side];
-    size_t count = work->sides[0]->view->operand_count;
-    for (const struct clc_array_digest *array = digests->arrays;
-         array < digests->arrays + digests->array_count; array++) {
-        bool agrees = array->allocation != memory->allocation.id || !array->delta;
-        for (size_t i = 0; !agrees && i < count; i++) {
-            struct pair pair = pair_at(work, i);
-            agrees = pair.arrays[side] == array && arrays_agree(&pair);
-        }
-        if (!agrees)
+    for (size_t i = 0; i < digests->array_count; i++)
+        if (digests->arrays[i].allocation == memory->allocation.id &&
+            !is_cleared(work, side, &digests->arrays[i]))
             return false;
-    }
     return true;
 }
 
@@ -228,8 +233,8 @@ static bool blame(const struct digested *work, const struct pair *pair, bool *do
         size_t place = pair->memory[i] ? place_of(work, i, pair->memory[i]) : 0;
         if (!pair->memory[i] || work->settled[i][place])
             continue;
-        bool explains = pair->arrays[i] ? pair->arrays[i]->delta && !arrays_agree(pair)
-                                        : is_sole_writer(work, i, pair);
+        bool explains =
+            pair->arrays[i] ? !is_cleared(work, i, pair->arrays[i]) : is_sole_writer(work, i, pair);
         /* A rule may ignore the array, and must not hide what was written beside it. */
         work->blamed[i][place] |=
             explains && (!pair->arrays[i] || rest_agrees(work, i, pair->memory[i]));

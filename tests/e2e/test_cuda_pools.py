@@ -134,13 +134,27 @@ class Comparing(PoolCase):
             report = self.diff(*texts, status=1 if wanted else 0)
             self.assertEqual(sorted({row["id"] for row in report["differences"]}), wanted, seed)
 
+    def test_so_do_their_digests_whatever_the_junk_and_the_layout(self):
+        for seed in range(2 if ON_GPU else 10):
+            rng = random.Random(seed)
+            program = [(rng.choice(("scale", "add", "through")), rng.sample(range(5), 3))
+                       for _ in range(8)]
+            texts, outputs = zip(*(self.model(program, rng, change, "float32")
+                                   for change in (None, None, rng.randrange(5))))
+            wanted = [i for i in range(len(program)) if outputs[0][i] != outputs[2][i]]
+            first, again, changed = (self.run_of(text, "--memory", "digests") for text in texts)
+            self.diff(first, again, status=0)
+            report = self.diff(first, changed, status=1 if wanted else 0)
+            self.assertEqual(sorted({row["id"] for row in report["differences"]}), wanted, seed)
+
     @staticmethod
-    def model(program, rng, changed):
+    def model(program, rng, changed, label=None):
         """Lays five arrays out at random. Gives the steps, and each launch's first output."""
         places = [SIZE * slot for slot in rng.sample(range(1, 130), 5)]
         values = [1 + i + 0.5 * (i == changed) for i in range(5)]
         steps = [f"put 0 40000 {rng.random()} 0.731"]
         steps += [f"put {place} 256 {value} 1" for place, value in zip(places, values)]
+        steps += [f"label {place} {label}" for place in places if label]
         outputs = []
         for kernel, (a, b, c) in program:
             values[a] = {"scale": 2 * values[a], "add": values[b] + values[c]}.get(kernel,
