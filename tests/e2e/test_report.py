@@ -350,8 +350,8 @@ class Captures(PageCase):
         self.open(page, "#launch=2&at=1")
         self.assertRegex(self.text(".element"), "(?s)before -2.5.*a fill")
 
-    def test_an_idle_pointer_does_not_bring_the_rest_of_the_pool(self):
-        steps = "put 8192 256 777 0 scale 1024 2"
+    def test_neither_an_idle_pointer_nor_an_output_brings_another_array(self):
+        steps = "put 8192 2000 777 0 scale 1024 2 put 0 256 1 1 add 0 0 12288"
         page = self.export(self.capture(FOLDER / "cuda_pool_app", *steps.split(),
                                         env={"LD_LIBRARY_PATH": FOLDER}).path)
         self.assertNotIn(np.float32(777).tobytes(), blobs(page))
