@@ -17,12 +17,23 @@ enum {
 
 struct closure {
     struct closure *next;
+    enum {
+        EXTENSION,
+        HANDLER,
+        WITH_ROOM,
+        UNKNOWN
+    } kind;
     any_function target, code;
-    const void *context;
-    const struct backend *backend; /* of an extension, whose `context` is its description */
-    bool is_handler;
-    char *name;       /* of an unknown function, whose `context` is to be told of it */
-    atomic_bool used; /* likewise */
+    union {
+        const void *key;                         /* with `target`, tells closures apart */
+        const struct clc_api_function *function; /* EXTENSION */
+        const void *context;                     /* HANDLER */
+        any_function first;                      /* WITH_ROOM; may be NULL */
+        void (*on_first_use)(const char *name);  /* UNKNOWN */
+    };
+    const struct backend *backend; /* EXTENSION */
+    char *name;                    /* UNKNOWN */
+    atomic_bool used;              /* likewise */
     ffi_cif cif;
     ffi_type *types[CLC_API_MAX_PARAMETERS + FLOAT_REGISTERS];
 };
@@ -42,19 +53,25 @@ static void call_closure(void *argument)
     uint64_t words[CLC_API_MAX_PARAMETERS] = {0};
     for (unsigned i = 0; i < closure->cif.nargs && i < CLC_COUNT(words); i++)
         memcpy(&words[i], call->arguments[i], closure->types[i]->size);
-    if (closure->backend) {
+    switch (closure->kind) {
+    case EXTENSION:
         *(ffi_arg *)call->result =
-            intercept(closure->backend, closure->context, closure->target, words);
-    } else if (closure->is_handler) {
+            intercept(closure->backend, closure->function, closure->target, words);
+        return;
+    case HANDLER:
         ((closure_handler)closure->target)(words, closure->context);
         *(ffi_arg *)call->result = 0;
-    } else {
-        if (closure->name && !atomic_exchange(&closure->used, true))
-            ((void (*)(const char *))closure->context)(closure->name);
-        else if (!closure->name && closure->context)
-            ((any_function)closure->context)();
-        ffi_call(&closure->cif, closure->target, call->result, call->arguments);
+        return;
+    case WITH_ROOM:
+        if (closure->first)
+            closure->first();
+        break;
+    case UNKNOWN:
+        if (!atomic_exchange(&closure->used, true))
+            closure->on_first_use(closure->name);
+        break;
     }
+    ffi_call(&closure->cif, closure->target, call->result, call->arguments);
 }
 
 static void run(ffi_cif *cif, void *result, void **arguments, void *closure)
@@ -65,7 +82,7 @@ static void run(ffi_cif *cif, void *result, void **arguments, void *closure)
 
 static bool prepare(struct closure *closure, size_t count)
 {
-    const struct clc_api_function *function = closure->backend ? closure->context : NULL;
+    const struct clc_api_function *function = closure->kind == EXTENSION ? closure->function : NULL;
     for (size_t i = 0; i < count; i++) {
         const struct clc_api_parameter *parameter = function ? &function->parameters[i] : NULL;
         bool narrow = parameter && parameter->role == CLC_ROLE_VALUE && parameter->type->size == 4;
@@ -89,9 +106,9 @@ static bool prepare(struct closure *closure, size_t count)
 static any_function find_or_make(struct closure wanted, size_t count)
 {
     struct closure *_Atomic *bucket =
-        &buckets[((uintptr_t)wanted.target ^ (uintptr_t)wanted.context) / 16 % BUCKETS];
+        &buckets[((uintptr_t)wanted.target ^ (uintptr_t)wanted.key) / 16 % BUCKETS];
     for (struct closure *known = atomic_load(bucket); known; known = known->next)
-        if (known->target == wanted.target && known->context == wanted.context)
+        if (known->target == wanted.target && known->key == wanted.key)
             return known->code;
 
     struct closure *closure = malloc(sizeof *closure);
@@ -111,21 +128,23 @@ static any_function find_or_make(struct closure wanted, size_t count)
 any_function closure_for_extension(const struct backend *backend,
                                    const struct clc_api_function *function, any_function real)
 {
-    return find_or_make((struct closure){.target = real, .context = function, .backend = backend},
-                        function->parameter_count);
+    return find_or_make(
+        (struct closure){
+            .kind = EXTENSION, .target = real, .function = function, .backend = backend},
+        function->parameter_count);
 }
 
 any_function closure_for_handler(closure_handler handler, const void *context)
 {
     return find_or_make(
-        (struct closure){.target = (any_function)handler, .context = context, .is_handler = true},
+        (struct closure){.kind = HANDLER, .target = (any_function)handler, .context = context},
         CALLBACK_WORDS);
 }
 
 any_function closure_with_room(any_function target, size_t words, any_function first)
 {
     any_function closure =
-        find_or_make((struct closure){.target = target, .context = (const void *)first}, words);
+        find_or_make((struct closure){.kind = WITH_ROOM, .target = target, .first = first}, words);
     return closure ? closure : target;
 }
 
@@ -133,7 +152,8 @@ any_function closure_for_unknown(any_function target, const char *name,
                                  void (*on_first_use)(const char *name))
 {
     any_function closure = find_or_make(
-        (struct closure){.target = target, .context = (void *)on_first_use, .name = (char *)name},
+        (struct closure){
+            .kind = UNKNOWN, .target = target, .on_first_use = on_first_use, .name = (char *)name},
         CLC_API_MAX_PARAMETERS + FLOAT_REGISTERS);
     return closure ? closure : target;
 }
