@@ -3,18 +3,15 @@
 
 Has a release's build write its captures into FOLDER, and its answers to a script. Both are made
 once, and tests/e2e/test_release.py holds every later build to them. The programs of tests/release
-come from CLC_BUILD_DIR. It all runs in /srv on a host named "golden", and saves no device binary.
+come from CLC_BUILD_DIR. RELEASE_BUILD/tests also needs tests/profile/offload.c, built as
+tests/e2e/test_openmp.py builds it.
 """
 import json
-import os
-import shutil
-import subprocess
 import sys
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "e2e"))
-import answers  # noqa: E402
-import harness  # noqa: E402
+import stage  # first, since it finds the next
+import answers
 
 APPS = ["arguments/kinds", "arguments/aliases", "memory/image_updates", "svm/linked",
         "programs/link", "programs/includes", "hidden/printf"]
@@ -117,34 +114,12 @@ clcapture ./missing
 """
 
 
-def furnish(release):
-    """Moves the release and the programs to /srv, which only this process sees."""
-    subprocess.run(["mount", "-t", "tmpfs", "none", "/srv"], check=True)
-    subprocess.run(["hostname", "golden"], check=True)
-    for folder in "bin", "lib":
-        shutil.copytree(release / folder, f"/srv/clcapture/{folder}", symlinks=True)
-    # Call paths would name the folder that it was built in.
-    subprocess.run(["strip", "--strip-debug", *Path("/srv/clcapture/lib").rglob("*.so*")],
-                   check=True)
-    space = harness.Workspace(lambda *_, **__: None, ["pocl"])
-    space.dir = Path("/srv/app")
-    space.dir.mkdir()
-    space.env = {"PATH": f"/srv/clcapture/bin:{os.defpath}", "HOME": "/srv", "TMPDIR": "/srv",
-                 "CLCAPTURE_BINARIES": "none", "OCL_ICD_VENDORS": "pocl.icd"}
-    for name, path in answers.PROGRAMS.items():
-        shutil.copy(path, space.dir / name)
-    for path in [*(f"apps/{app}" for app in APPS), "offload", "level_zero/level_zero_app",
-                 "level_zero/liblevel_zero_driver.so"]:
-        shutil.copy(release / "tests" / path, space.dir)
-    return space
-
-
 def main(release, folder):
-    space = furnish(release)
-    for command in CAPTURES.strip().splitlines():
-        space.command("bash", "-c", command)
-    for manifest in space.dir.glob("*/manifest.yaml"):
-        shutil.copytree(manifest.parent, folder / "captures" / manifest.parent.name)
+    its_own = [*(f"apps/{app}" for app in APPS), "offload", "level_zero/level_zero_app",
+               "level_zero/liblevel_zero_driver.so"]
+    space = stage.enter(release, {**answers.PROGRAMS, **{
+        Path(path).name: release / "tests" / path for path in its_own}})
+    stage.record(space, CAPTURES, folder / "captures")
     space.env["LD_LIBRARY_PATH"] = "/srv/clcapture/lib"
     with open(folder / "answers.jsonl", "w") as file:
         for script in READING, RUNNING:
@@ -158,7 +133,4 @@ def main(release, folder):
 if __name__ == "__main__":
     if len(sys.argv) != 3:
         sys.exit(__doc__)
-    if "CLC_UNSHARED" not in os.environ:
-        os.execvpe("unshare", ["unshare", "-Urmu", sys.executable, "-B", *sys.argv],
-                   {**os.environ, "CLC_UNSHARED": "1"})
     main(*(Path(path).resolve() for path in sys.argv[1:]))
