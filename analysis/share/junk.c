@@ -41,7 +41,7 @@ struct entry {
 enum knowledge {
     UNTOUCHED, /* no launch has had it, so what is as it was at first is junk */
     WEIGHED,
-    SEEN_LATE, /* its first bytes may be a launch's results */
+    SEEN_LATE, /* its first bytes may be a launch's results, or the host's data */
 };
 
 struct run {
@@ -429,7 +429,8 @@ static enum knowledge knowledge_of(const struct clc_junk_finder *finder,
 {
     const struct clc_junk_question *question = search->question;
     const struct clc_process *process = clc_reader_info(finder->reader)->process;
-    if (own->seen_late || (*process->derived && *process->selection))
+    if (own->seen_late || question->memory->before.first_is_late ||
+        (*process->derived && *process->selection))
         return SEEN_LATE;
     /* A copy lacks launches, and the host may write to shared or mapped memory without a call. */
     bool untouched = !question->after && !*process->derived &&

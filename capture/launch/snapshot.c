@@ -193,8 +193,11 @@ static void remember(struct allocation *allocation, const struct blanks *blanks,
         if (!allocation->first.size)
             save_hold(&allocation->first, version->content);
         version->first = allocation->first;
+        version->first_is_late = allocation->fine_grained && !allocation->first_is_birth;
         version->unwritten = clc_spans(&blanks->spans);
-        version->unwritten_count = clc_span_count(&blanks->spans);
+        /* Fresh pages hold nothing but what the host wrote. */
+        if (!version->first_is_late || allocation->record.size <= MAX_JUNK_SIZE)
+            version->unwritten_count = clc_span_count(&blanks->spans);
     }
     state_unlock();
 }

@@ -379,6 +379,7 @@ struct clc_version {
     struct clc_content first;
     struct clc_blank *blanks; /* in inputs only */
     size_t blank_count;
+    bool first_is_late; /* the host may have written before `first` was taken */
 };
 
 /* The memory that a launch can reach, before or after it. The id is the launch's. */

@@ -341,6 +341,7 @@ static const struct clc_field version_fields[] = {
     FIELD_STRUCTS(3, unwritten, unwritten_count, span_schema),
     FIELD(4, first, CONTENT),
     FIELD_STRUCTS(5, blanks, blank_count, blank_schema),
+    FIELD(6, first_is_late, BOOL),
 };
 SCHEMA(version, .keyed = false, .valid = version_is_valid);
 #undef RECORD

@@ -216,6 +216,14 @@ class Mapped(scripted.TestCase):
                 self.assertIn(bytes([JUNK] * 3000), self.dump(run, i, 1))
                 self.assertNotIn(bytes([JUNK] * 4), self.dump(name, i, 1))
 
+    def test_shared_memory_whose_birth_was_not_saved_keeps_the_host_s_data(self):
+        for size, options in (17 << 20, ()), (4096, ("--kernel", 0)):
+            run = self.record(f"run{size}", f"buffer out data.bin; fine in {size} data.bin;"
+                              "launch copy 4096 out in", options=options,
+                              data=np.arange(4096).astype("u1"))
+            self.command("clinspect", "trim", run, "-o", f"copy{size}")
+            self.assert_all_match(f"copy{size}", count=1)
+
     def test_what_the_host_writes_again_to_recycled_memory_stays(self):
         frames = ("fresh a 4096; map a 2 0 4096 data.bin; launch copy 4096 out a;"
                   f"junk {JUNK}; fresh b 4096; map b 2 0 4096 data.bin; launch copy 4096 out b")

@@ -11,7 +11,7 @@
  *     rect NAME X Y WIDTH HEIGHT PITCH    (reads bytes of a buffer, or pixels of an image)
  *     crop NAME X Y WIDTH HEIGHT PITCH TARGET   (copies them to a buffer's start)
  *     map NAME FLAGS OFFSET SIZE [FILE]   (puts the file's bytes there; flag 8: not blocking)
- *     fine NAME SIZE                      (fine-grained SVM)
+ *     fine NAME SIZE [FILE]               (fine-grained SVM, where the host puts the file)
  *     fill NAME BYTE SIZE                 (of SVM)      pinned NAME SIZE
  *     scatter NAME X PITCH                (reads two rows of 8 bytes to there)
  *     lend NAME FILE                      (a buffer on a host array)
@@ -162,6 +162,8 @@ static void change_memory(const char *command, struct memory *memory, char **wor
     } else if (strcmp(command, "fine") == 0) {
         memory->pointer =
             clSVMAlloc(app.context, CL_MEM_SVM_FINE_GRAIN_BUFFER, number(words[2]), 0);
+        size_t size = words[3] ? load(words[3]) : 0;
+        memcpy(memory->pointer, contents, size);
     } else if (strcmp(command, "lend") == 0) {
         size_t size = load(words[2]);
         memory->pointer = memcpy(malloc(size + 1), contents, size);
