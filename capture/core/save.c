@@ -98,7 +98,7 @@ static void work_on(void *argument)
     }
 }
 
-static atomic_bool is_format_new;
+static PER_PROCESS atomic_bool is_format_new;
 
 void save_in_new_format(void)
 {
