@@ -7,10 +7,4 @@ endforeach()
 
 # What demo.sh needs, which is far less than the tests do.
 add_custom_target(demo)
-add_dependencies(demo solver rod clc_reader clc_python_package)
-foreach(folder capture tools)
-  get_property(targets DIRECTORY ${PROJECT_SOURCE_DIR}/${folder} PROPERTY BUILDSYSTEM_TARGETS)
-  if(targets)
-    add_dependencies(demo ${targets})
-  endif()
-endforeach()
+add_dependencies(demo solver rod ${clc_commands} clc_reader clc_python_package)

@@ -115,6 +115,11 @@ class Install(harness.TestCase):
 
     def test_fetch_content(self):
         self.build_example(f"-DCLCAPTURE_REPOSITORY={self.url}", "-DCMAKE_C_COMPILER=clang")
+        # A test of the user's builds only the command, which is of no use without these.
+        commands = self.command("ninja", "-C", "build", "-t", "commands", "clcapture").stdout
+        for library in self.prefix.glob("lib/clcapture/**/*.so*"):
+            if not library.is_symlink():
+                self.assertIn(f"/{library.relative_to(self.prefix)} ", commands)
 
     def test_headers_through_cmake(self):
         (self.dir / "headers.c").write_text(HEADERS)
