@@ -9,6 +9,7 @@ import subprocess
 import time
 from pathlib import Path
 
+import format_reader
 from cuda_case import FOLDER, CudaCase
 from harness import main
 
@@ -24,6 +25,20 @@ def chunk_of(launch):
 
 def number_before(launch):
     return sum(chunk_of(earlier) == chunk_of(launch) for earlier in range(launch))
+
+
+def memory_records(path):
+    """Of each launch, without what differs between runs: ids and places in the pack."""
+    def plain(value):
+        if isinstance(value, dict):
+            return {name: plain(item) for name, item in value.items() if name != "allocation"}
+        if isinstance(value, list):
+            return [plain(item) for item in value]
+        return value[:2] if isinstance(value, tuple) else value
+
+    records = format_reader.Stream(path / "process-0").records
+    return {kind: sorted(plain(records.get(kind, [])), key=lambda record: record["id"])
+            for kind in ("inputs", "digests", "outputs")}
 
 
 class Deaths(CudaCase):
@@ -48,17 +63,15 @@ class Deaths(CudaCase):
                 self.assert_saved(self.played(scene, status=status).path, LAST)
 
     def test_the_records_are_those_that_the_app_would_have_written(self):
-        paths = [self.played("finishes", status=0).path, self.played("killed").path]
-        self.command("clinspect", "verify", paths[1], status=(0, 1))
+        for options in DIGESTS, ():
+            paths = [self.played(scene, status=status, options=options).path
+                     for scene, status in (("finishes", 0), ("killed", KILLED))]
+            own, rescued = map(memory_records, paths)
+            self.assertEqual(own, rescued)
+            self.assertEqual(len(rescued["digests"]), LAST + 1 if options else 0)
+            self.command("clinspect", "verify", paths[1])
+        self.assertTrue(rescued["inputs"][LAST]["versions"][0]["unwritten"])
         self.assert_all_match(paths[1], count=LAST + 1)
-        shown = [self.command("clinspect", "show", path, "--kernel", LAST).stdout for path in paths]
-        self.assertEqual(*(text.partition("Arguments")[2] for text in shown))
-        self.command("cldiff", *paths, "--kernel", f"0-{LAST}")
-
-    def test_so_are_the_digests(self):
-        paths = [self.played(scene, status=status, options=DIGESTS).path
-                 for scene, status in (("finishes", 0), ("killed", KILLED))]
-        self.command("cldiff", *paths, "--kernel", f"0-{LAST}")
 
     def test_without_the_launcher_they_are_lost(self):
         path = self.capture("env", "-u", "CLCAPTURE_LAUNCHER", APP, "killed", status=KILLED).path

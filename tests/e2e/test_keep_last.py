@@ -5,6 +5,7 @@ import os
 import random
 import signal
 
+from cuda_case import ON_GPU
 from harness import TestCase, app, main
 
 RUN = app("long/run")
@@ -30,7 +31,9 @@ class KeepLast(TestCase):
             with self.subTest(options):
                 path = self.keep(5, 200, options=("--force", *options))
                 self.assert_holds(path, range(195, 200))
-                if options == ("--ring",):  # its thread stores up to 16 MiB at once
+                if ON_GPU or options == ("--ring",):
+                    # A ring's thread stores up to 16 MiB at once, unless the app waits for each.
+                    self.assertLess(size_of(path), 20 * MIB)
                     path = self.keep(5, 200, "talk", options=("--force", *options))
                 self.assertLess(size_of(path), 4 * MIB)
 
