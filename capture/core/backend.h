@@ -98,6 +98,7 @@ struct backend {
     int (*sweep)(struct sweeper *sweeper, struct queue *queue, const struct sweep *sweep,
                  struct allocation *const *parts);
     int (*hold)(struct sweeper *sweeper, struct queue *queue, const void *word, uint32_t value);
+    void (*sweeper_settle)(struct sweeper *sweeper); /* may: at exit, once all have been drained */
     void (*sweeper_free)(struct sweeper *sweeper);
 
     /* Tell device times, of a fence from `submit` that has been passed: when its command was

@@ -15,8 +15,7 @@ enum {
     SLOTS = 1 << 10,
     SLOTS_WITHOUT_BYTES = 1 << 16,
     ENTRIES_START = 64 << 10,
-    MAX_IMAGE_SIZE = 64 << 20, /* it is swept in a copy on the device */
-    TABLE_SIZE = 40 << 20      /* enough for 160 GiB */
+    TABLE_SIZE = 40 << 20 /* enough for 160 GiB */
 };
 
 static uint32_t table_start(const struct sweep *plan)
@@ -267,9 +266,7 @@ static bool find_track(struct job *job, struct reading *reading)
         return (reading->track = track_new(ring, reading->probe->span.size));
     }
     if (!old || old->ring != ring || old->era != ring->era) {
-        if ((allocation->record.kind == CLC_ALLOCATION_IMAGE &&
-             allocation->record.size > MAX_IMAGE_SIZE) ||
-            !ring->backend->can_sweep(job->queue, allocation) ||
+        if (!ring->backend->can_sweep(job->queue, allocation) ||
             !(track = track_new(ring, allocation->record.size)))
             return false;
         state_lock();

@@ -298,8 +298,11 @@ void ring_finish(struct context *context, struct queue *queue)
 static void finish_at_exit(struct ring *ring, void *unused)
 {
     (void)unused;
-    if (ring_wait(ring, WAIT_FOR_ALL, PATIENCE_NS))
+    if (ring_wait(ring, WAIT_FOR_ALL, PATIENCE_NS)) {
+        if (ring->backend->sweeper_settle && !ring->is_broken)
+            ring->backend->sweeper_settle(ring->sweeper);
         return;
+    }
     pthread_mutex_lock(&ring->draining);
     ring_drain(ring);
     if (!ring->sweeper->is_ours)

@@ -135,6 +135,8 @@ CUresult cuMemAllocManaged(CUdeviceptr *address, size_t size, unsigned flags)
 
 CUresult cuMemHostRegister_v2(void *memory, size_t size, unsigned flags)
 {
+    if (size > 1 << 20 && getenv("TEST_CUDA_PINS_LITTLE"))
+        return CUDA_ERROR_OUT_OF_MEMORY;
     return add((struct region){(uintptr_t)memory, size, memory, CU_MEMORYTYPE_HOST,
                                .borrowed = true, .access = EVERY_DEVICE});
 }

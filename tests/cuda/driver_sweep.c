@@ -46,7 +46,7 @@ static bool sweep_chunk(const struct sweep *sweep, uint32_t group, char *ring)
 }
 
 /* The first of a group's 256 threads does its work. */
-TWIN(sweep_all, "clcapture_sweep", sizeof(struct sweep), 8)
+TWIN(sweep_all, "clcapture_sweep", sizeof(struct sweep), 8, 8, 8)
 {
     const struct sweep *sweep = (const struct sweep *)in;
     char *ring = (char *)in->pointers[sizeof *sweep / 8];
@@ -63,6 +63,9 @@ TWIN(sweep_all, "clcapture_sweep", sizeof(struct sweep), 8)
     uint32_t ticket = take_ticket(sweep, (struct ring_head *)ring);
     entry_of(sweep, ring, ticket)->tag = sweep_tag(ticket, sweep->serial, SWEEP_END);
     ((struct ring_head *)ring)->ended[sweep->serial % MAX_SWEEPS] = sweep->serial;
+    _Atomic uint64_t *word = (_Atomic uint64_t *)in->pointers[sizeof *sweep / 8 + 1];
+    if (word)
+        *word = in->pointers[sizeof *sweep / 8 + 2];
     return true;
 }
 

@@ -17,7 +17,8 @@ static struct object {
 
 CUresult cuArray3DCreate_v2(CUarray *array, const CUDA_ARRAY3D_DESCRIPTOR *layout)
 {
-    *array = calloc(1, sizeof **array + layout->Width * layout->Height * sizeof(float));
+    *array = calloc(1, sizeof **array + layout->Width * layout->Height *
+                                            (layout->Depth ? layout->Depth : 1) * sizeof(float));
     (*array)->layout = *layout;
     return CUDA_SUCCESS;
 }
@@ -37,11 +38,13 @@ CUresult cuArrayDestroy(CUarray array)
 
 CUresult copy_array(const CUDA_MEMCPY3D *copy)
 {
-    size_t size = copy->WidthInBytes * copy->Height;
+    size_t size = copy->WidthInBytes * copy->Height * copy->Depth;
     CUresult result = finish();
     if (copy->dstMemoryType == CU_MEMORYTYPE_ARRAY)
         return result ? result : cuMemcpy((uintptr_t)copy->dstArray->items, copy->srcDevice, size);
-    return result ? result : cuMemcpy(copy->dstDevice, (uintptr_t)copy->srcArray->items, size);
+    size_t skipped = (copy->srcZ * copy->srcArray->layout.Height + copy->srcY) * copy->WidthInBytes;
+    return result ? result
+                  : cuMemcpy(copy->dstDevice, (uintptr_t)copy->srcArray->items + skipped, size);
 }
 
 CUresult cuMemcpy3DAsync_v2(const CUDA_MEMCPY3D *copy, CUstream stream)

@@ -80,12 +80,45 @@ static void wide(void)
     read_back(data + (size_t)(CHUNKS - 1) * CHUNK);
 }
 
-static void roomy(void)
+/* An array of more than one copy holds, whose rows and slices fit no chunk. Each row starts with
+ * its number. The launch lingers for as long as the texture's handle says. */
+static void voluminous(void)
 {
-    CHECK(cuMemAlloc_v2(&data, (size_t)16 * CHUNK));
+    const CUDA_ARRAY3D_DESCRIPTOR layout = {4099, 700, 6, CU_AD_FORMAT_FLOAT, .NumChannels = 1};
+    float *items = calloc(layout.Width * layout.Height * layout.Depth, sizeof *items);
+    CUarray array;
+    CUtexObject texture;
+    for (size_t row = 0; row < layout.Height * layout.Depth; row++)
+        items[row * layout.Width] = (float)row;
+    CHECK(cuArray3DCreate_v2(&array, &layout));
+    CHECK(cuMemcpy3D_v2(&(CUDA_MEMCPY3D){.srcMemoryType = CU_MEMORYTYPE_UNIFIED,
+                                         .srcDevice = (uintptr_t)items,
+                                         .srcPitch = layout.Width * sizeof *items,
+                                         .srcHeight = layout.Height,
+                                         .dstMemoryType = CU_MEMORYTYPE_ARRAY,
+                                         .dstArray = array,
+                                         .WidthInBytes = layout.Width * sizeof *items,
+                                         .Height = layout.Height,
+                                         .Depth = layout.Depth}));
+    free(items);
+    CHECK(cuTexObjectCreate(&texture,
+                            &(CUDA_RESOURCE_DESC){CU_RESOURCE_TYPE_ARRAY, .res.array = {array}},
+                            &(CUDA_TEXTURE_DESC){.flags = 0}, NULL));
+    launch(kernel_named("linger"), (void *[]){&data, &texture});
+    CHECK(cuCtxSynchronize());
+}
+
+static void small(void)
+{
     for (int i = 0; i < 12; i++)
         launch(scale, scale_arguments);
     CHECK(cuCtxSynchronize());
+}
+
+static void roomy(void)
+{
+    CHECK(cuMemAlloc_v2(&data, (size_t)16 * CHUNK));
+    small();
 }
 
 /* More allocations than one sweep takes, whose sizes are no whole words. */
@@ -271,6 +304,6 @@ int main(int argc, char **argv)
         SCENE(slow),    SCENE(wide),      SCENE(roomy),   SCENE(faults_early), SCENE(revokes),
         SCENE(reloads), SCENE(scattered), SCENE(between), SCENE(race),         SCENE(handshake),
         SCENE(freed),   SCENE(full),      SCENE(killed),  SCENE(called_back),  SCENE(leaves),
-        SCENE(faults),  SCENE(hangs)};
+        SCENE(faults),  SCENE(hangs),     SCENE(small),   SCENE(voluminous)};
     return play(argc, argv, scenes, CLC_COUNT(scenes));
 }

@@ -3,6 +3,7 @@
 import signal
 import struct
 
+import format_reader
 from cuda_case import FOLDER, ON_GPU, CudaCase, ramp
 from harness import main
 
@@ -33,6 +34,13 @@ class Ring(CudaCase):
         after = self.dump(result.path, 2, 0)
         self.assertEqual([struct.unpack_from("f", after, i << 16)[0] for i in range(1088)],
                          [3 * i for i in range(1088)])
+
+    def test_an_array_of_any_size_goes_through_the_ring(self):
+        stream = format_reader.Stream(self.played("voluminous").path / "process-0")
+        self.assertNotIn("save outputs", [row["what"] for row in stream.records["overhead"]])
+        expected = b"".join(struct.pack("f16392x", row) for row in range(4200))
+        [outputs] = stream.records["outputs"]
+        self.assertTrue(stream.content(*outputs["versions"][-1]["content"]) == expected)
 
     def test_many_allocations_of_odd_sizes(self):
         self.assert_all_match(self.played("scattered").path, count=3)
@@ -86,11 +94,18 @@ class Ring(CudaCase):
     if not ON_GPU:  # which others may be using
         def test_a_launch_behind_a_sweep_has_not_begun(self):
             self.env["TEST_CUDA_FAULTY_SWEEP"] = "10"
-            result = self.played("roomy", status=1)
-            self.assertIn("(700)", result.stderr)
-            self.assertIsNone(self.json("clinspect", result.path)["fault"])
+            for scene in "roomy", "small":
+                result = self.played(scene, name=scene, status=1)
+                self.assertIn("(700)", result.stderr)
+                self.assertIsNone(self.json("clinspect", result.path)["fault"])
 
-        def test_a_device_with_no_room_for_a_ring(self):
+        def test_an_app_that_fills_the_device_leaves_room_for_the_ring(self):
+            path = self.played("full").path
+            self.assertNotIn("ring", self.command("clinspect", path).stdout.partition("Device")[2])
+            self.assertEqual(self.dump(path, 2, 0), ramp(8))
+
+        def test_a_device_that_cannot_have_a_ring(self):
+            self.env["TEST_CUDA_PINS_LITTLE"] = "1"
             path = self.played("full").path
             self.assertIn("could not be given a ring", self.command("clinspect", path).stdout)
             self.assertEqual(self.dump(path, 2, 0), ramp(8))

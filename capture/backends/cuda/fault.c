@@ -46,15 +46,24 @@ static size_t place_of(const struct stream *stream)
     return stream->queue.object.id % (WORDS - 1);
 }
 
+struct milestone cuda_next_milestone(struct stream *stream)
+{
+    const struct progress *progress = progress_of(stream->context);
+    if (!progress || !progress->on_device)
+        return (struct milestone){0};
+    uint64_t number = ++numbers;
+    stream->step = number;
+    return (struct milestone){progress->on_device + place_of(stream) * sizeof number, number};
+}
+
 /* 0: the driver refused. */
 static uint64_t write_number(struct stream *stream)
 {
-    uint64_t number = ++numbers;
-    CUdeviceptr word = stream->context->progress->on_device + place_of(stream) * sizeof number;
-    if (cu.cuStreamWriteValue64_v2(stream->handle, word, number, 0) != CUDA_SUCCESS)
-        return 0;
-    stream->step = number;
-    return number;
+    struct milestone next = cuda_next_milestone(stream);
+    if (cu.cuStreamWriteValue64_v2(stream->handle, next.word, next.number, 0) == CUDA_SUCCESS)
+        return next.number;
+    cuda_note_hold_up();
+    return 0;
 }
 
 struct step cuda_begin_step(struct stream *stream)
@@ -69,8 +78,8 @@ struct step cuda_begin_step(struct stream *stream)
 
 void cuda_end_step(struct stream *stream, struct step *step)
 {
-    if (step->word && !(step->ended = write_number(stream)))
-        cuda_note_hold_up();
+    if (step->word)
+        step->ended = write_number(stream);
 }
 
 void cuda_note_hold_up(void)

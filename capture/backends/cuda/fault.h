@@ -21,6 +21,14 @@ static inline bool cuda_step_ended(const struct step *step)
     return step->word && step->ended && *step->word >= step->ended;
 }
 
+/* For a kernel of ours, which sets the word to the number as it ends: the stream's next command has
+ * begun only then. If the driver refuses the kernel, call cuda_note_hold_up(). */
+struct milestone {
+    CUdeviceptr word; /* 0: there is none */
+    uint64_t number;
+};
+struct milestone cuda_next_milestone(struct stream *stream);
+
 /* A stream has been given something to wait for that is no step. */
 void cuda_note_hold_up(void);
 hook cuda_hook_hold_up;

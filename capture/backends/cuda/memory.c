@@ -1,5 +1,6 @@
 /* Tells the engine of each allocation, and reads memory for it. */
 #include "capture/backends/cuda/graph.h"
+#include "capture/backends/cuda/sweeper.h"
 #include "capture/backends/cuda/texture.h"
 #include "capture/memory/reading.h"
 #include "capture/memory/ring.h"
@@ -99,6 +100,7 @@ static bool goes_into_graph(struct api_call *call)
 
 void cuda_hook_allocate(struct api_call *call)
 {
+    cuda_reserve_for_ring();
     call_forward(call);
     if (call->status != CUDA_SUCCESS || goes_into_graph(call))
         return;

@@ -32,6 +32,8 @@ struct cuda_context {
     atomic_bool created; /* by the app: it is not the device's primary one */
     atomic_bool dead;
     struct progress *_Atomic progress; /* see fault.c */
+    atomic_bool has_reserved;          /* these two: see sweeper.c */
+    _Atomic CUdeviceptr reserve;
     /* Locked. */
     struct cuda_context *next;
     struct stream *legacy;

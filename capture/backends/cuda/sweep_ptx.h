@@ -64,7 +64,8 @@ static const char *const sweep_ptx[] = {
     ".version 6.0\n.target sm_50\n.address_size 64\n"
     ".global .align 4 .u32 tickets;\n.global .align 4 .u32 seen;\n"
     ".global .align 4 .u32 arrivals[4096];\n"
-    ".visible .entry " SWEEP_KERNEL "(.param .align 8 .b8 sweep[576], .param .u64 memory)\n"
+    ".visible .entry " SWEEP_KERNEL "(.param .align 8 .b8 sweep[576], .param .u64 memory,\n"
+    ".param .u64 word, .param .u64 number)\n"
     ".maxntid 256, 1, 1\n{\n"
     ".shared .align 16 .u64 sums[16]; .shared .align 8 .u64 verdict;\n"
     ".shared .align 16 .u32 tallies[4];\n"
@@ -155,6 +156,9 @@ static const char *const sweep_ptx[] = {
     PTX_TICKET("END")
     "or.b64 tag, tag, 0xfffffff000000000; st.volatile.global.u64 [entry+16], tag;\n"
     "mad.wide.u32 x, place, 4, ring; st.volatile.global.u32 [x+128], serial;\n"
+    /* See cuda_next_milestone(). */
+    "ld.param.u64 x, [word]; ld.param.u64 y, [number]; setp.ne.u64 p, x, 0;\n"
+    "@p st.volatile.global.u64 [x], y;\n"
     "ret;\n}\n"};
 // clang-format on
 

@@ -9,10 +9,12 @@
 
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 
-/* A sweep of more can wait so long for the disk that the next launch would seem to hang. */
 enum {
-    MAX_BRIEF_GROUPS = 4
+    /* A kernel cannot read an array's bytes, so it gets a copy of so many chunks at a time. */
+    MAX_COPIED_GROUPS = 1024,
+    RESERVE_SIZE = 4 << 20
 };
 
 struct cuda_sweeper {
@@ -55,6 +57,26 @@ static void *pin(struct cuda_sweeper *own)
     return NULL;
 }
 
+void cuda_reserve_for_ring(void)
+{
+    uint32_t mode = recorder_settings()->memory;
+    struct cuda_context *context =
+        mode == CLC_MEMORY_FULL || mode == CLC_MEMORY_DIGESTS ? cuda_current_context() : NULL;
+    CUdeviceptr reserve = 0;
+    if (!context || atomic_exchange(&context->has_reserved, true))
+        return;
+    RELAXED(cu.cuMemAlloc_v2(&reserve, RESERVE_SIZE));
+    context->reserve = reserve;
+}
+
+static void free_reserve(struct cuda_context *context)
+{
+    context->has_reserved = true;
+    CUdeviceptr reserve = atomic_exchange(&context->reserve, 0);
+    if (reserve)
+        RELAXED(cu.cuMemFree_v2(reserve));
+}
+
 struct sweeper *cuda_sweeper_new(struct queue *queue, size_t size)
 {
     struct cuda_sweeper *own = track_alloc(1, sizeof *own);
@@ -68,6 +90,7 @@ struct sweeper *cuda_sweeper_new(struct queue *queue, size_t size)
                             ((struct stream *)queue)->context->ordinal);
     own->sweeper.has_time_limit = has_limit;
     if (cu.cuCtxPushCurrent_v2(((struct stream *)queue)->context->handle) == CUDA_SUCCESS) {
+        free_reserve(((struct stream *)queue)->context);
         bool for_digests = recorder_settings()->memory == CLC_MEMORY_DIGESTS;
         if ((for_digests && load_kernel(own, true, true)) || load_kernel(own, for_digests, false))
             own->sweeper.memory = pin(own);
@@ -96,29 +119,57 @@ bool cuda_can_sweep(const struct queue *queue, const struct allocation *allocati
             on_device == record->address);
 }
 
-/* A kernel cannot read an array's bytes, so it gets a copy that lasts as long as it does. */
+static CUresult run_groups(struct cuda_sweeper *own, struct stream *stream, struct sweep *sweep,
+                           uint32_t count)
+{
+    struct milestone end = cuda_next_milestone(stream);
+    return cu.cuLaunchKernel(own->kernel, count, 1, 1, SWEEP_THREADS, 1, 1, 0, stream->handle,
+                             (void *[]){sweep, &own->on_device, &end.word, &end.number}, NULL);
+}
+
+/* The last part lies in the array. Its copy has the rows that these groups read. */
+static CUresult run_on_copy(struct cuda_sweeper *own, struct stream *stream, struct sweep sweep,
+                            uint32_t count, const struct allocation *array)
+{
+    struct sweep_part *part = &sweep.parts[sweep.part_count - 1];
+    if (sweep.first_group + count <= part->first_group)
+        return run_groups(own, stream, &sweep, count);
+    uint64_t pitch = array->record.image.row_pitch;
+    uint64_t from =
+        (MAX(sweep.first_group, part->first_group) - part->first_group) * CLC_CHUNK_SIZE;
+    uint64_t to = MIN(part->size, (sweep.first_group + count - part->first_group) * CLC_CHUNK_SIZE);
+    struct clc_span rows = {.offset = (part->address + from) / pitch};
+    rows.size = howmany(part->address + to, pitch) - rows.offset;
+    CUdeviceptr copy;
+    CUresult result;
+    RELAXED(result = cu.cuMemAllocAsync(&copy, rows.size * pitch, stream->handle));
+    if (result != CUDA_SUCCESS)
+        return result;
+    part->address += copy - rows.offset * pitch;
+    result = cuda_read_rows(array, rows, copy, stream->handle);
+    if (result == CUDA_SUCCESS)
+        result = run_groups(own, stream, &sweep, count);
+    RELAXED(cu.cuMemFreeAsync(copy, stream->handle));
+    return result;
+}
+
 int cuda_sweep(struct sweeper *sweeper, struct queue *queue, const struct sweep *sweep,
                struct allocation *const *parts)
 {
     struct cuda_sweeper *own = (struct cuda_sweeper *)sweeper;
-    CUstream stream = ((struct stream *)queue)->handle;
+    struct stream *stream = (struct stream *)queue;
     const struct allocation *last = sweep->part_count ? parts[sweep->part_count - 1] : NULL;
+    uint32_t end = sweep->first_group + sweep_kernel_groups(sweeper, sweep);
     struct sweep given = *sweep;
-    CUdeviceptr copy = 0;
     CUresult result = CUDA_SUCCESS;
-    if (last && last->record.kind == CLC_ALLOCATION_IMAGE)
-        RELAXED(result = cu.cuMemAllocAsync(&copy, last->record.size, stream));
-    if (copy) {
-        given.parts[sweep->part_count - 1].address += copy;
-        result = cuda_read_array(last, as_pointer(copy), stream);
-    }
-    if (result == CUDA_SUCCESS)
-        result =
-            cu.cuLaunchKernel(own->kernel, sweep_kernel_groups(sweeper, sweep), 1, 1, SWEEP_THREADS,
-                              1, 1, 0, stream, (void *[]){&given, &own->on_device}, NULL);
-    if (copy)
-        RELAXED(cu.cuMemFreeAsync(copy, stream));
-    if (sweep->groups > MAX_BRIEF_GROUPS)
+    if (!last || last->record.kind != CLC_ALLOCATION_IMAGE)
+        result = run_groups(own, stream, &given, end - given.first_group);
+    else
+        for (; result == CUDA_SUCCESS && given.first_group < end;
+             given.first_group += MAX_COPIED_GROUPS)
+            result = run_on_copy(own, stream, given,
+                                 MIN(end - given.first_group, MAX_COPIED_GROUPS), last);
+    if (result != CUDA_SUCCESS)
         cuda_note_hold_up();
     return -(int)result;
 }

@@ -4,6 +4,8 @@
 
 #include "capture/memory/ring.h"
 
+/* Before the app allocates in the current context: keeps the room that our kernel will need. */
+void cuda_reserve_for_ring(void);
 struct sweeper *cuda_sweeper_new(struct queue *queue, size_t size);
 bool cuda_can_sweep(const struct queue *queue, const struct allocation *allocation);
 int cuda_sweep(struct sweeper *sweeper, struct queue *queue, const struct sweep *sweep,

@@ -6,6 +6,7 @@
 #include "format/api/cuda/array.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
 #define OBJECT_ARRAY CUDA_OBJECT(8)
 
@@ -181,11 +182,28 @@ void cuda_hook_end_array(struct api_call *call)
     call_forward(call);
 }
 
+CUresult cuda_read_rows(const struct allocation *array, struct clc_span rows, CUdeviceptr to,
+                        CUstream stream)
+{
+    const struct clc_image *image = &array->record.image;
+    CUDA_MEMCPY3D copy = clc_cuda_array_copy(array->object.handle, image, to, false);
+    CUresult result = CUDA_SUCCESS;
+    for (uint64_t row = rows.offset, end = row + rows.size; row < end && result == CUDA_SUCCESS;
+         row += copy.Height * copy.Depth) {
+        copy.srcY = row % image->height;
+        copy.srcZ = row / image->height;
+        copy.Height = MIN(image->height - copy.srcY, end - row);
+        copy.Depth = copy.Height == image->height ? (end - row) / image->height : 1;
+        copy.dstDevice = to + (row - rows.offset) * image->row_pitch;
+        result = cu.cuMemcpy3DAsync_v2(&copy, stream);
+    }
+    return result;
+}
+
 CUresult cuda_read_array(const struct allocation *array, void *to, CUstream stream)
 {
-    const CUDA_MEMCPY3D copy =
-        clc_cuda_array_copy(array->object.handle, &array->record.image, as_slot(to), false);
-    return cu.cuMemcpy3DAsync_v2(&copy, stream);
+    struct clc_span rows = {0, array->record.size / array->record.image.row_pitch};
+    return cuda_read_rows(array, rows, as_slot(to), stream);
 }
 
 static bool is_named(const struct clc_launch *record, uint64_t handle)

@@ -10,6 +10,9 @@
 void cuda_reach_textures(struct launch *launch);
 /* Copies all of an array, which is an allocation of the kind CLC_ALLOCATION_IMAGE. */
 CUresult cuda_read_array(const struct allocation *array, void *to, CUstream stream);
+/* The same for some of its rows, which count on from slice to slice. */
+CUresult cuda_read_rows(const struct allocation *array, struct clc_span rows, CUdeviceptr to,
+                        CUstream stream);
 
 hook cuda_hook_texture, cuda_hook_end_texture, cuda_hook_end_array;
 

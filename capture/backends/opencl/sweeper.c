@@ -8,8 +8,9 @@
 #include <stdlib.h>
 
 enum {
-    FIRST_PART = 3,           /* among the kernel's arguments */
-    MEM_LOCATION_HOST_NV = 1, /* of cl_nv_create_buffer */
+    MAX_IMAGE_SIZE = 64 << 20, /* it is swept in a copy on the device */
+    FIRST_PART = 3,            /* among the kernel's arguments */
+    MEM_LOCATION_HOST_NV = 1,  /* of cl_nv_create_buffer */
     DEVICE_KERNEL_EXEC_TIMEOUT_NV = 0x4005
 };
 
@@ -23,6 +24,7 @@ struct opencl_sweeper {
     cl_mem pixels;      /* a kernel cannot read an image's bytes, so they are copied here */
     size_t pixels_size;
     cl_event pixels_swept;
+    _Atomic(cl_event) latest; /* of the last sweep, on a CPU or of an image */
 };
 
 // clang-format off
@@ -182,9 +184,24 @@ struct sweeper *sweeper_new(struct queue *queue, size_t size)
     return &own->sweeper;
 }
 
+/* A sweep's end reaches the ring a moment before its kernel returns. Intel's driver frees SVM under
+ * a running kernel, and aborts if one of its threads is at work while the process exits. */
+void sweeper_settle(struct sweeper *sweeper)
+{
+    cl_event latest = atomic_exchange(&OPENCL(sweeper, sweeper)->latest, NULL);
+    cl_int status;
+    if (latest && !call_in_callback() &&
+        QUERY(clGetEventInfo, &status, latest, CL_EVENT_COMMAND_EXECUTION_STATUS) &&
+        status <= CL_RUNNING)
+        driver.clWaitForEvents(1, &latest);
+    if (latest)
+        driver.clReleaseEvent(latest);
+}
+
 void sweeper_free(struct sweeper *sweeper)
 {
     struct opencl_sweeper *own = OPENCL(sweeper, sweeper);
+    sweeper_settle(sweeper);
     if (sweeper->memory && !own->ring.buffer)
         driver.clSVMFree(own->context, sweeper->memory);
     mapped_close(&own->ring);
@@ -202,9 +219,9 @@ void sweeper_free(struct sweeper *sweeper)
 bool sweeper_takes(const struct queue *queue, const struct allocation *allocation)
 {
     (void)queue;
-    return (allocation->record.address | as_slot(allocation->host_pointer)) % sizeof(cl_ulong) ==
-               0 ||
-           allocation->record.kind == CLC_ALLOCATION_IMAGE;
+    if (allocation->record.kind == CLC_ALLOCATION_IMAGE)
+        return allocation->record.size <= MAX_IMAGE_SIZE;
+    return (allocation->record.address | as_slot(allocation->host_pointer)) % sizeof(cl_ulong) == 0;
 }
 
 static cl_int copy_image(struct opencl_sweeper *own, struct queue *queue,
@@ -251,15 +268,17 @@ int sweeper_run(struct sweeper *sweeper, struct queue *queue, const struct sweep
     for (cl_uint i = 0; status == CL_SUCCESS && i < count; i++)
         status = set_part(own, queue, FIRST_PART + i, parts[i]);
     if (status == CL_SUCCESS)
-        status =
-            driver.clEnqueueNDRangeKernel(queue->object.handle, own->kernel, 1, NULL, &global,
-                                          &own->group_size, 0, NULL, has_image ? &swept : NULL);
-    if (swept && own->pixels_swept)
-        driver.clReleaseEvent(own->pixels_swept);
-    if (swept) {
-        own->pixels_swept = swept;
+        status = driver.clEnqueueNDRangeKernel(queue->object.handle, own->kernel, 1, NULL, &global,
+                                               &own->group_size, 0, NULL,
+                                               has_image || queue->device->is_cpu ? &swept : NULL);
+    if (swept && has_image) {
+        if (own->pixels_swept)
+            driver.clReleaseEvent(own->pixels_swept);
+        driver.clRetainEvent(own->pixels_swept = swept);
         queue_flush(queue);
     }
+    if (swept && (swept = atomic_exchange(&own->latest, swept)))
+        driver.clReleaseEvent(swept);
     /* Some drivers hold on to a kernel's arguments, and others would follow one that is gone. */
     for (cl_uint i = 0; i < count; i++)
         driver.clSetKernelArg(own->kernel, FIRST_PART + i, sizeof(cl_mem), NULL);

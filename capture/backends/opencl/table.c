@@ -128,6 +128,7 @@ const struct backend opencl_backend = {
     .sweeper_new = sweeper_new,
     .can_sweep = sweeper_takes,
     .sweep = sweeper_run,
+    .sweeper_settle = sweeper_settle,
     .sweeper_free = sweeper_free,
     .after_error = after_error,
     .times = event_read_times,

@@ -22,6 +22,7 @@ struct sweeper *sweeper_new(struct queue *queue, size_t size);
 bool sweeper_takes(const struct queue *queue, const struct allocation *allocation);
 int sweeper_run(struct sweeper *sweeper, struct queue *queue, const struct sweep *sweep,
                 struct allocation *const *parts);
+void sweeper_settle(struct sweeper *sweeper);
 void sweeper_free(struct sweeper *sweeper);
 
 #endif
