@@ -3,8 +3,7 @@
 # Runs the CUDA tests on a real GPU, each in a process of its own: the table of real libraries, those
 # that only a GPU can run, and those labelled `gpu`. That is the longest first. It tests
 # CLC_BUILD_DIR (default: build/), and installs nothing.
-# Files whose kernels spin or fault have the line "# gpu: last", and run after the others. Then come
-# those that measure, "# gpu: alone", one test at a time.
+# Files that measure have the line "# gpu: alone". They run last, one test at a time.
 set -euo pipefail
 
 cd "$(dirname "$0")/../.."
@@ -34,6 +33,10 @@ for file in map(pathlib.Path, sys.stdin.read().split()):
 
 run_one() {
     local output status=0
+    # The driver makes one context at a time, and that takes most of the run. With 2 hardware queues
+    # in place of 8 it is nearly three times as fast, but streams that wait for each other need more.
+    [[ $* =~ table|peer|graphs|launches|ring\.py|limits|faults|deaths|collective ]] ||
+        export CUDA_DEVICE_MAX_CONNECTIONS=2
     output=$(python3 -B "$@" 2>&1) || status=$?
     printf '== %s: %s after %d s\n' "$*" "$([ $status -eq 0 ] && echo passed || echo FAILED)" $SECONDS
     [ $status -eq 0 ] && [ $# -gt 1 ] || printf '%s\n' "$output"
@@ -45,8 +48,7 @@ export -f run_one
 run_each() { list_tests | xargs -r -L 1 -P "$1" bash -c 'run_one "$@"' run.sh; }
 
 failed=
-{ grep -LE '^# gpu: (last|alone)' "$@" || true; } | run_each "$(nproc)" || failed=yes
-{ grep -l '^# gpu: last' "$@" || true; } | run_each "$(nproc)" || failed=yes
+{ grep -L '^# gpu: alone' "$@" || true; } | run_each "$(nproc)" || failed=yes
 { grep -l '^# gpu: alone' "$@" || true; } | run_each 1 || failed=yes
 echo "== all: $([ -z "$failed" ] && echo passed || echo FAILED) after $SECONDS s"
 [ -z "$failed" ]

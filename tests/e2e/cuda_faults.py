@@ -1,5 +1,4 @@
 """Kernels that fault or hang on a real GPU, in a program that nvcc builds."""
-# gpu: last
 import json
 import signal
 

@@ -1,6 +1,5 @@
 """The capture names the launch that faulted or hangs, whenever the app learns of it."""
 # labels: sanitize gpu
-# gpu: last
 import contextlib
 import os
 import signal
