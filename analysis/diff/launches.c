@@ -123,6 +123,30 @@ static bool only_workspace_differs(const struct diff *diff, const struct clc_lau
     return only;
 }
 
+/* Fails where what would be the first difference may be none. */
+static clc_status check_proof(struct diff *diff, const struct finding *finding)
+{
+    const struct clc_side *side = &finding->sides[EXPECTED];
+    bool pools = clc_launch_uses_pools(&side->view->launch),
+         digests = clc_has_digests(side->reader);
+    bool doubtful = all_doubtful(&diff->inputs) && all_doubtful(&diff->outputs);
+    /* What changed in a struct may be junk too. */
+    if (finding->changes && !(doubtful && digests && pools))
+        return clc_ok();
+    if (doubtful && !digests)
+        return clc_fail(CLC_NOT_FOUND, "only hashes were saved, and unwritten bytes, padding, SVM "
+                                       "addresses or bytes beside an argument may be "
+                                       "all that differs; capture both runs with --memory full");
+    const char *doubt = finding->note;
+    if (!doubt && doubtful)
+        doubt = "stale bytes, padding or a pool's layout may be all that does; capture it in both "
+                "runs with --kernel and --memory full";
+    if (!doubt && pools && only_workspace_differs(diff, side->view))
+        doubt = "only in a workspace, whose stale bytes differed before it";
+    diff->summary->doubts += doubt != NULL;
+    return doubt ? clc_fail(CLC_NOT_FOUND, "its memory differs, but %s", doubt) : clc_ok();
+}
+
 static clc_status find_cause(struct diff *diff, struct finding *finding)
 {
     struct clc_side *sides =
@@ -147,29 +171,12 @@ static clc_status find_cause(struct diff *diff, struct finding *finding)
     else
         drop_unread(sides, &diff->inputs);
     finding->inputs = &diff->inputs;
-    bool unproven = !diff->diverged && all_doubtful(&diff->inputs);
-    if (unproven && !finding->changes && all_doubtful(&diff->outputs)) {
-        if (!clc_has_digests(sides[EXPECTED].reader))
-            return clc_fail(
-                CLC_NOT_FOUND,
-                "only hashes were saved, and unwritten bytes, padding, SVM addresses or "
-                "bytes beside an argument may be all that differs; capture both runs "
-                "with --memory full");
-        if (!finding->note)
-            finding->note = "stale bytes, padding or a pool's layout may be all that does; capture "
-                            "it in both runs with --kernel and --memory full";
-    }
     if (!finding->note && !finding->changes && diff->inputs.identical &&
         clc_kernel_habits(&diff->changes.types, sides[EXPECTED].reader, expected) &
             CLC_READS_ADDRESSES)
         finding->note = "its kernel makes numbers of addresses, which change from run to run";
-    if (!finding->note && !finding->changes && !diff->diverged &&
-        clc_launch_uses_pools(&expected->launch) && only_workspace_differs(diff, expected))
-        finding->note = "only in a workspace, whose stale bytes differed before it";
-    if (finding->note && !finding->changes && !diff->diverged) {
-        diff->summary->doubts++;
-        return clc_fail(CLC_NOT_FOUND, "its memory differs, but %s", finding->note);
-    }
+    if (!diff->diverged)
+        CLC_TRY(check_proof(diff, finding));
     bool reads_further = false;
     if (!diff->inputs.count && !finding->changes && !finding->note &&
         clc_launch_uses_pools(&expected->launch))
@@ -177,7 +184,8 @@ static clc_status find_cause(struct diff *diff, struct finding *finding)
     if (reads_further)
         finding->note = "bytes differ after where its inputs seem to end, and it may read those";
     /* A launch that could not be compared may have been the first to differ. */
-    unproven |= !diff->diverged && diff->summary->counts[OF_LAUNCH][FINDING_TROUBLE];
+    bool unproven = !diff->diverged && (all_doubtful(&diff->inputs) ||
+                                        diff->summary->counts[OF_LAUNCH][FINDING_TROUBLE]);
     if (diff->inputs.count)
         finding->cause = unproven ? CAUSE_UNKNOWN : diff->diverged ? CAUSE_INHERITED : CAUSE_HOST;
     else if (!finding->note && (!expected->launch.stateful || !diff->diverged))

@@ -41,6 +41,8 @@ class LongRuns(CudaCase):
     def test_stale_bytes_and_layouts_without_labels_are_never_a_difference(self):
         for other in dict(stale=5), dict(a=70004, b=516, c=30000):
             self.assert_no_culprit(network(labels=None), network(labels=None, **other), "stale")
+        steps = "put 0 9000 0 1 put {0} 256 1 1 apply {0} {1}"
+        self.assert_no_culprit(steps.format(512, 1), steps.format(4096, 2), "stale")
 
     def test_nor_is_the_junk_in_a_new_array_that_is_written_in_part(self):
         steps = ("put 0 9000 {} 1 put 0 256 1 0 label 0 float32 new 4096 float64 add 0 0 4096")
@@ -112,6 +114,11 @@ class LongRuns(CudaCase):
             self.assertRegex(result.stderr, f"launch {last} .* made an? (?i:{on}) in argument 0")
             self.assertEqual([row["id"] for row in self.assert_all_match(result.path)],
                              [last - 1, last])
+
+    def test_it_says_that_a_nan_which_was_given_may_hide_one(self):
+        steps = "put 0 256 nan 0 label 0 float32 label 4096 float32 add 0 0 4096"
+        self.assertIn("cannot tell whether it made one",
+                      self.run_of(steps, "--stop-on", "nan").stderr)
 
     def test_it_says_at_once_that_it_has_no_types(self):
         result = self.run_of("put 0 256 1 1 through 0 0 through 0 0", "--stop-on", "nan")
