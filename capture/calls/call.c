@@ -176,7 +176,7 @@ static inline void record_entry(struct thread *thread, const struct clc_api_plan
     frame->entered = 0;
     if (RARELY(before))
         before(frame, call);
-    uint8_t *place = logs_place_entry(thread, call->id, call->function->record.id);
+    uint8_t *place = logs_place_entry(thread, call->function->record.id);
     uint8_t *end = place ? clc_api_plan_entry(plan, &known_handles, arguments, place) : NULL;
     if (USUALLY(end))
         logs_placed(thread, CLC_RECORD_ENTRY, call->id, (int64_t)call->function->record.id,
@@ -189,10 +189,9 @@ static inline void record_return(struct thread *thread, const struct clc_api_pla
                                  const struct api_call *call, struct call_frame *frame,
                                  struct clc_api_arguments arguments)
 {
-    uint8_t *place = logs_place_return(thread);
-    uint8_t *end = place ? clc_api_plan_return(plan, encoder_of_outputs(frame), arguments,
-                                               call->result, call->status == 0, place)
-                         : NULL;
+    uint8_t *place = logs_place_return(thread), *end = place;
+    if (place && plan->returns_values)
+        end = clc_api_plan_return(plan, encoder_of_outputs(frame), arguments, call->result, call->status == 0, place);
     if (USUALLY(end))
         logs_placed(thread, CLC_RECORD_RETURN, call->id, call->status, (size_t)(end - place));
     else

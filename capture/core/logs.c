@@ -147,9 +147,8 @@ void logs_return(struct thread *thread, uint64_t call, int64_t status)
 _Static_assert((int)CLC_API_PLAN_MOST_BYTES <= (int)CLC_LOG_PLACE_SIZE,
                "a plan stores its values in a place");
 
-uint8_t *logs_place_entry(struct thread *thread, uint64_t call, uint64_t function)
+uint8_t *logs_place_entry(struct thread *thread, uint64_t function)
 {
-    look_at_disk(call);
     bool is_ready = described[function] && thread->log && !stopped;
     return USUALLY(is_ready) ? clc_log_place(thread->log, CLC_RECORD_ENTRY) : NULL;
 }
@@ -163,6 +162,8 @@ void logs_placed(struct thread *thread, enum clc_kind kind, uint64_t call, int64
                  size_t size)
 {
     logs_check(clc_log_placed(thread->log, kind, clock_stamp(), call, detail, size));
+    if (kind == CLC_RECORD_ENTRY)
+        look_at_disk(call);
 }
 
 void recorder_overhead(uint64_t call, uint64_t start_ns, const char *what)

@@ -19,7 +19,7 @@ void logs_return(struct thread *thread, uint64_t call, int64_t status);
 
 /* The quicker way: the values are stored where one of the first two says, unless that is NULL, and
  * the last makes a record of them. `detail` is an entry's function or a return's status. */
-uint8_t *logs_place_entry(struct thread *thread, uint64_t call, uint64_t function);
+uint8_t *logs_place_entry(struct thread *thread, uint64_t function);
 uint8_t *logs_place_return(struct thread *thread);
 void logs_placed(struct thread *thread, enum clc_kind kind, uint64_t call, int64_t detail,
                  size_t size);

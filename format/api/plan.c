@@ -85,6 +85,7 @@ void clc_api_plan_make(const struct clc_api_function *function, struct clc_api_p
 {
     struct clc_api_step *next = add_steps(function, false, plan->steps);
     plan->first_of_return = (uint8_t)(next - plan->steps);
+    plan->returns_values = function->result || function->has_outputs;
     if (function->result)
         *next++ = word_step(function->result, PLAN_RESULT, PLAN_NO_WAY);
     add_steps(function, true, next);

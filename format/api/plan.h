@@ -37,6 +37,7 @@ struct clc_api_step {
 
 /* The entry's steps and then the return's, each up to a PLAN_END. */
 struct clc_api_plan {
+    bool returns_values;
     uint8_t first_of_return;
     struct clc_api_step steps[CLC_API_MAX_PARAMETERS + 3];
 };
@@ -104,7 +105,7 @@ static inline uint8_t *plan_follow(const struct clc_api_encoder *encoder,
     for (; step->way != PLAN_END; step++) {
         uint64_t word = arguments.slots[step->index];
         const uint8_t *data = (const void *)(uintptr_t)word;
-        if (step->way == PLAN_NUMBER) {
+        if (USUALLY(step->way == PLAN_NUMBER)) {
             at = value_store_head(at, CLC_VALUE_UNSIGNED, step->is_narrow ? (uint32_t)word : word);
             continue;
         }
@@ -146,8 +147,6 @@ static inline uint8_t *clc_api_plan_return(const struct clc_api_plan *plan,
                                            bool succeeded, uint8_t *at)
 {
     const struct clc_api_step *first = &plan->steps[plan->first_of_return];
-    if (first->way == PLAN_END)
-        return at;
     return succeeded ? plan_follow(encoder, first, arguments, result, at) : NULL;
 }
 

@@ -3,6 +3,7 @@
 #ifndef CLC_FORMAT_RECORD_VALUE_HEAD_H
 #define CLC_FORMAT_RECORD_VALUE_HEAD_H
 
+#include "base/hints.h"
 #include "base/wire.h"
 #include "format/record/call.h"
 
@@ -14,7 +15,7 @@ enum {
 /* Returns the end of what it stored. */
 static inline uint8_t *value_store_head(uint8_t *at, enum clc_value_kind kind, uint64_t number)
 {
-    if (number < VALUE_SMALL_LIMIT) {
+    if (USUALLY(number < VALUE_SMALL_LIMIT)) {
         *at = (uint8_t)(kind + (number << 4));
         return at + 1;
     }

@@ -32,8 +32,8 @@ struct clc_log {
         uint32_t used, checksum;
         uint64_t call; /* that its next record is relative to */
     } slot;
-    uint64_t last_ns;
     uint32_t thread;
+    uint64_t last_ns;
     struct clc_buffer body, block;
     bool (*take)(struct clc_log *full);
 };
