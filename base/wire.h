@@ -4,6 +4,7 @@
 #define CLC_BASE_WIRE_H
 
 #include "base/buffer.h"
+#include "base/hints.h"
 
 #include <endian.h>
 #include <string.h>
@@ -44,7 +45,7 @@ static inline uint64_t wire_padded_varint(uint64_t value, unsigned size)
 /* Most values and records are a few bytes, which two moves copy sooner than a call would. */
 static inline uint8_t *wire_store_bytes(uint8_t *at, const uint8_t *data, size_t size)
 {
-    if (size - 4 <= 4) {
+    if (USUALLY(size - 4 <= 4)) {
         memcpy(at, data, 4);
         memcpy(at + size - 4, data + size - 4, 4);
     } else if (size) {

@@ -60,9 +60,14 @@ CLC_CHECKED static inline clc_status clc_log_placed(struct clc_log *log, enum cl
     uint8_t *start = log->slot.memory + SLOT_RECORDS + log->slot.used;
     uint64_t frame = kind | wire_padded_varint(elapsed, 2) << 8 | length << 24 | distance << 32 |
                      wire_padded_varint(last, is_entry ? 3 : 1) << 40;
-    /* In one store where it can be, because the checksum loads it again at once. */
-    if (is_entry || !size) {
+    /* In one store where it can be, since the checksum reads it at once. A size that is known here
+     * even keeps it in a register. */
+    if (is_entry) {
         wire_store64(start, frame);
+    } else if (!size) {
+        wire_store64(start, frame);
+        slot_commit(&log->slot, start, PLACE_RETURN_FRAME);
+        return clc_ok();
     } else {
         wire_store32(start, (uint32_t)frame);
         wire_store32(start + 2, (uint32_t)(frame >> 16));

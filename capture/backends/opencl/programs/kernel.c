@@ -121,9 +121,9 @@ void hook_clone_kernel(struct api_call *call)
 static void set(const struct api_call *call, enum setting setting, const void *value, size_t size)
 {
     struct kernel *kernel =
-        call->status == CL_SUCCESS ? kernel_of(as_pointer(call->slots[0])) : NULL;
+        USUALLY(call->status == CL_SUCCESS) ? kernel_of(as_pointer(call->slots[0])) : NULL;
     cl_uint index = (cl_uint)call->slots[1];
-    if (!kernel || index >= kernel->description->parameter_count)
+    if (RARELY(!kernel || index >= kernel->description->parameter_count))
         return;
     struct argument *argument = &kernel->arguments[index];
     replace(&argument->value, value, value ? size : 0);
@@ -142,7 +142,7 @@ __attribute__((flatten)) void hook_set_argument(struct api_call *call)
     const struct clSetKernelArg_args *args = ARGS(call, clSetKernelArg);
     call_forward(call);
     /* Some drivers accept any size for a struct, and read only what the kernel declares. */
-    if (args->arg_value && args->arg_size > sizeof(cl_double16) &&
+    if (RARELY(args->arg_size > sizeof(cl_double16)) && args->arg_value &&
         !guest_readable(args->arg_value, args->arg_size))
         set(call, SETTING_UNSEEN, NULL, 0);
     else
