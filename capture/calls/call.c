@@ -191,7 +191,8 @@ static inline void record_return(struct thread *thread, const struct clc_api_pla
 {
     uint8_t *place = logs_place_return(thread), *end = place;
     if (place && plan->returns_values)
-        end = clc_api_plan_return(plan, encoder_of_outputs(frame), arguments, call->result, call->status == 0, place);
+        end = clc_api_plan_return(plan, encoder_of_outputs(frame), arguments, call->result,
+                                  call->status == 0, place);
     if (USUALLY(end))
         logs_placed(thread, CLC_RECORD_RETURN, call->id, call->status, (size_t)(end - place));
     else

@@ -17,8 +17,8 @@ static inline struct clc_buffer *logs_values(struct thread *thread)
 void logs_entry(struct thread *thread, uint64_t call, const struct clc_function *function);
 void logs_return(struct thread *thread, uint64_t call, int64_t status);
 
-/* The quicker way: the values are stored where one of the first two says, unless that is NULL, and
- * the last makes a record of them. `detail` is an entry's function or a return's status. */
+/* The quicker way, unless the place is NULL: store the values there, write no other record
+ * meanwhile, and call logs_placed(). `detail` is an entry's function or a return's status. */
 uint8_t *logs_place_entry(struct thread *thread, uint64_t function);
 uint8_t *logs_place_return(struct thread *thread);
 void logs_placed(struct thread *thread, enum clc_kind kind, uint64_t call, int64_t detail,

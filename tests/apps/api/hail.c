@@ -1,6 +1,7 @@
 /* hail FILE: fills many slots of the log, forks, and does so again on two threads of each process,
- * which is killed meanwhile. One thread sets even numbers, the other odd ones, and each now and then a
- * new buffer. FILE gets four words: how many of those numbers each thread has seen accepted. */
+ * which is killed meanwhile. One thread sets even numbers, the other odd ones, and each now and
+ * then a new buffer. FILE gets four words: how many of those numbers each thread has seen accepted.
+ */
 #include "tests/apps/support/app.h"
 
 #include <fcntl.h>
