@@ -21,12 +21,15 @@ class Hail(harness.TestCase):
         self.assertGreater(len(made), 10)
 
     def test_a_kill_loses_none_in_a_parent_or_in_its_child(self):
-        path = self.capture(harness.app("api/hail"), "counts", status=-signal.SIGKILL).path
+        # ThreadSanitizer cannot follow threads in the child of a process that has some.
+        processes = 1 if "thread" in harness.SANITIZE else 2
+        path = self.capture(harness.app("api/hail"), "counts", processes,
+                            status=-signal.SIGKILL).path
         counts = struct.unpack("4I", (self.dir / "counts").read_bytes())
         threads = collections.defaultdict(list)
         for call in self.calls(path):
             threads[call["process"], call["thread"]].append(call)
-        self.assertEqual(sorted(process for process, _ in threads), [0, 0, 1, 1])
+        self.assertEqual(sorted(process for process, _ in threads), [0, 0, 1, 1][:2 * processes])
         for (process, _), calls in threads.items():
             self.check_thread(calls, counts[2 * process:])
 

@@ -1,7 +1,7 @@
-/* hail FILE: fills many slots of the log, forks, and does so again on two threads of each process,
- * which is killed meanwhile. One thread sets even numbers, the other odd ones, and each now and
- * then a new buffer. FILE gets four words: how many of those numbers each thread has seen accepted.
- */
+/* hail FILE 1|2: fills many slots of the log, forks if it is to be 2 processes, and fills more on
+ * two threads of each, which is killed meanwhile. One thread sets even numbers as an argument, the
+ * other odd ones, and each now and then a new buffer. FILE gets four words: how many of its numbers
+ * each thread has seen accepted. */
 #include "tests/apps/support/app.h"
 
 #include <fcntl.h>
@@ -41,7 +41,7 @@ static void *set_numbers(void *argument)
 
 int main(int argc, char **argv)
 {
-    EXPECT(argc == 2);
+    EXPECT(argc == 3);
     int file = open(argv[1], O_RDWR | O_CREAT, 0600);
     EXPECT(file >= 0 && ftruncate(file, 4 * sizeof *counts) == 0);
     counts = mmap(NULL, 4 * sizeof *counts, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
@@ -51,12 +51,10 @@ int main(int argc, char **argv)
         kernels[i] = app_scale_add(&app);
     for (cl_uint i = 0, count; i < ENOUGH; i++)
         CHECK(clGetPlatformIDs(0, NULL, &count));
-    pid_t child = fork();
-    EXPECT(child >= 0);
-    if (child) {
-        EXPECT(waitpid(child, NULL, 0) == child);
-    } else {
-        counts += 2;
+    if (strcmp(argv[2], "2") == 0) {
+        pid_t child = fork();
+        EXPECT(child == 0 || (child > 0 && waitpid(child, NULL, 0) == child));
+        counts += child ? 0 : 2;
     }
     pthread_t other;
     EXPECT(pthread_create(&other, NULL, set_numbers, &kernels[1]) == 0);
