@@ -17,10 +17,10 @@ enum clc_domain {
 
 /* A macro, so that help can name them: the domain, what joins it to a sentence, and its facts. */
 #define CLC_APIS(ROW)                                                                              \
-    ROW(OPENCL, " ", "opencl", "OpenCL", "opencl", true, true, true, true)                         \
-    ROW(CUDA, ", ", "cuda", "CUDA", "cuda", true, true, true, false)                               \
-    ROW(OPENMP, ", ", "openmp", "OpenMP", "openmp", true, false, false, false)                     \
-    ROW(LEVEL_ZERO, " and ", "level-zero", "Level Zero", "level_zero", false, false, false, false)
+    ROW(OPENCL, " ", "opencl", "OpenCL", "opencl", true, true, true)                               \
+    ROW(CUDA, ", ", "cuda", "CUDA", "cuda", true, true, true)                                      \
+    ROW(OPENMP, ", ", "openmp", "OpenMP", "openmp", true, false, false)                            \
+    ROW(LEVEL_ZERO, " and ", "level-zero", "Level Zero", "level_zero", false, false, false)
 
 struct clc_api_facts {
     const char *option;     /* its word for --api; NULL where it is always recorded */
@@ -29,7 +29,6 @@ struct clc_api_facts {
     bool saves_read_backs;  /* what the app copies to the host is recorded */
     bool saves_memory;      /* what its launches reach is saved, before and after */
     bool replays_launches;
-    bool replays_calls; /* as a whole trace */
 };
 
 /* Takes any number that a capture holds: an API of a later release can do nothing. */

@@ -1,7 +1,7 @@
 #include "base/settings.h"
 
 #include "base/number.h"
-#include "base/selector.h"
+#include "base/text/selector.h"
 
 #include <signal.h>
 #include <stdlib.h>

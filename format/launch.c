@@ -196,6 +196,14 @@ bool clc_launch_selected(const struct clc_selector *selector, const struct clc_l
             clc_selector_matches(selector, launch->id, kernel->symbol, launch->ordinal));
 }
 
+bool clc_launch_in_range(const struct clc_launch *launch, const char *range)
+{
+    for (size_t i = 0; range && i < launch->range_count; i++)
+        if (clc_name_matches(range, launch->ranges[i]))
+            return true;
+    return !range;
+}
+
 bool clc_launch_left_out(struct clc_reader *reader, const struct clc_launch_view *view)
 {
     const struct clc_launch *launch = &view->launch;

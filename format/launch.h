@@ -3,7 +3,7 @@
 #ifndef CLC_FORMAT_LAUNCH_H
 #define CLC_FORMAT_LAUNCH_H
 
-#include "base/selector.h"
+#include "base/text/selector.h"
 #include "format/stream/reader.h"
 
 #define CLC_MAX_LAUNCH_ALLOCATIONS 100000
@@ -18,6 +18,11 @@ struct clc_launch_memory {
     struct clc_content after;
     bool guessed; /* the app did not name it: only a word in memory led there */
 };
+
+static inline bool clc_memory_changed(const struct clc_launch_memory *memory)
+{
+    return !clc_content_equal(&memory->before.content, &memory->after);
+}
 
 /* A pointer that lies `offset` bytes into the value of an argument. It is named as in "2+16".
  * The memory of a texture is one too, whose `argument` is SIZE_MAX. */
@@ -76,6 +81,9 @@ bool clc_launch_left_out(struct clc_reader *reader, const struct clc_launch_view
 /* By its id, or by its kernel's name or symbol. */
 bool clc_launch_selected(const struct clc_selector *selector, const struct clc_launch *launch,
                          const struct clc_kernel *kernel);
+
+/* Whether `--range` would select it. A NULL `range` selects every launch. */
+bool clc_launch_in_range(const struct clc_launch *launch, const char *range);
 
 /* NULL where the launch does not reach that allocation, as for id 0. */
 const struct clc_launch_memory *clc_launch_memory(const struct clc_launch_view *view,

@@ -1,8 +1,8 @@
 #include "analysis/clang/predefined.h"
 
-#include "base/selector.h"
 #include "base/source/text.h"
 #include "base/text/build_options.h"
+#include "base/text/selector.h"
 #include "base/text/words.h"
 
 #include <ctype.h>

@@ -38,7 +38,7 @@ static struct pair pair_at(const struct digested *work, size_t index)
 
 static bool is_changed(const struct clc_launch_memory *memory)
 {
-    return memory && !clc_content_equal(&memory->before.content, &memory->after);
+    return memory && clc_memory_changed(memory);
 }
 
 static bool are_alike(const struct pair *pair)

@@ -113,8 +113,7 @@ static void find_witness(struct clc_padding *padding, size_t side)
         if (view.launch.call && view.launch.call < created)
             break;
         memory = clc_launch_memory(&view, allocation);
-        if (memory &&
-            !(view.has_outputs && clc_content_equal(&memory->before.content, &memory->after)) &&
+        if (memory && !(view.has_outputs && !clc_memory_changed(memory)) &&
             reaches(padding, reader, &view, allocation, place)) {
             memo->found = id + 1;
             break;

@@ -100,11 +100,6 @@ static void pair_by_size(struct clc_memory_pair *pairs, size_t count,
     }
 }
 
-static bool is_changed(const struct clc_launch_memory *memory)
-{
-    return !clc_content_equal(&memory->before.content, &memory->after);
-}
-
 enum likeness {
     BY_SYMBOL,
     BY_CHANGE,
@@ -121,7 +116,7 @@ static bool is_like(const struct clc_launch_memory *a, const struct clc_launch_m
         return *a->allocation.symbol;
     return a->allocation.size == b->allocation.size &&
            (likeness == BY_ID ? a->allocation.id == b->allocation.id
-                              : is_changed(a) && is_changed(b));
+                              : clc_memory_changed(a) && clc_memory_changed(b));
 }
 
 /* Pools all have the same few sizes, and junk leads to some in one run only. Their arrays may lie

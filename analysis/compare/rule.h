@@ -3,7 +3,7 @@
 #define CLC_ANALYSIS_COMPARE_RULE_H
 
 #include "analysis/compare/rules.h"
-#include "base/selector.h"
+#include "base/text/selector.h"
 
 /* Those before RTOL say what a rule picks, and the rest what it does. */
 enum rule_key {

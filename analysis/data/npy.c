@@ -72,7 +72,7 @@ void clc_npy_header(const struct clc_type *type, const struct clc_shape *shape,
     }
 }
 
-uint32_t clc_npy_item_size(const struct clc_type *type)
+static uint32_t item_size_in_file(const struct clc_type *type)
 {
     uint32_t size = type->size;
     for (const struct clc_member *member = type->members;
@@ -124,7 +124,7 @@ static clc_status write_widened(const uint8_t *items, uint64_t first, size_t cou
 
 clc_status clc_npy_write(const struct clc_array *array, FILE *file)
 {
-    if (clc_npy_item_size(array->type) == array->type->size)
+    if (item_size_in_file(array->type) == array->type->size)
         return clc_array_write(array, file);
     struct widening state = {.type = array->type, .file = file};
     clc_status status = clc_array_visit(array, write_widened, &state);

@@ -14,8 +14,7 @@ void clc_npy_header(const struct clc_type *type, const struct clc_shape *shape,
                     struct clc_buffer *out);
 /* Writes the data that follows that header. Scalars that NumPy lacks become floats. */
 CLC_CHECKED clc_status clc_npy_write(const struct clc_array *array, FILE *file);
-/* The size of an item there, and the same conversion for items in memory. */
-uint32_t clc_npy_item_size(const struct clc_type *type);
+/* The same conversion for items in memory. */
 void clc_npy_append(const struct clc_type *type, const uint8_t *items, size_t count,
                     struct clc_buffer *out);
 /* How many of the dtype's elements make one item of this type. */

@@ -63,8 +63,7 @@ void sign_samples(const struct clc_reader *reader, const struct clc_launch_view 
         const struct clc_argument *argument = &view->launch.arguments[i];
         const struct clc_launch_memory *memory = clc_launch_memory(view, argument->allocation);
         if (!memory || !memory->before.unwritten_count ||
-            !clc_content_stored(&memory->before.content) ||
-            !clc_content_equal(&memory->before.content, &memory->after))
+            !clc_content_stored(&memory->before.content) || clc_memory_changed(memory))
             continue;
         uint8_t sample[SAMPLE_SIZE];
         uint64_t half = argument->size / 2, size = half < SAMPLE_SIZE ? half : SAMPLE_SIZE;

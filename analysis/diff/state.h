@@ -5,8 +5,8 @@
 #include "analysis/diff/diff.h"
 #include "analysis/history/history.h"
 #include "analysis/history/results.h"
-#include "base/selector.h"
 #include "base/text/progress.h"
+#include "base/text/selector.h"
 
 #include <stdio.h>
 #include <string.h>

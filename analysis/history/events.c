@@ -38,7 +38,7 @@ static clc_status add_pools(struct clc_history *history, struct event event)
     for (const struct clc_launch_memory *memory = view->memory;
          memory < view->memory + view->memory_count; memory++) {
         event.end = memory->allocation.size;
-        if (!view->has_outputs || !clc_content_equal(&memory->before.content, &memory->after))
+        if (!view->has_outputs || clc_memory_changed(memory))
             CLC_TRY(add_event(history, memory->allocation.id, event, NULL));
     }
     for (int writing = 0; writing < 2; writing++) {

@@ -1,6 +1,7 @@
 /* Answers a question by going back through the events of an allocation. */
 #include "analysis/compare/anchors.h"
 #include "analysis/history/events.h"
+#include "analysis/history/recall.h"
 #include "base/sort.h"
 
 #include <string.h>
@@ -62,7 +63,7 @@ static clc_status narrow(struct clc_history *history, const struct memory *memor
     const struct clc_launch_memory *own = clc_launch_memory(view, memory->id);
     bool known = own && view->has_inputs && view->has_outputs;
     if (!known || !clc_content_stored(&own->before.content) || !clc_content_stored(&own->after)) {
-        if (event->read_only || (known && clc_content_equal(&own->before.content, &own->after)))
+        if (event->read_only || (known && !clc_memory_changed(own)))
             *high = *low;
         return clc_ok();
     }
@@ -156,19 +157,6 @@ static void split(struct clc_history *history, struct task *task, uint64_t size)
     clc_buffer_append(&history->tasks, &rest, sizeof rest);
 }
 
-static size_t count_before(const struct memory *memory, const struct event *before)
-{
-    size_t count = 0, end = memory ? memory->events.size / sizeof *before : 0;
-    while (count < end) {
-        size_t middle = count + (end - count) / 2;
-        if (clc_events_by_time(&events_of(memory)[middle], before) < 0)
-            count = middle + 1;
-        else
-            end = middle;
-    }
-    return count;
-}
-
 /* Makes a task for each row that some bytes of a box lie in. */
 static void add_tasks(struct clc_history *history, const struct clc_box *box, uint64_t first,
                       const struct event *before, struct clc_stretch stretch)
@@ -176,7 +164,7 @@ static void add_tasks(struct clc_history *history, const struct clc_box *box, ui
     struct task rest = {
         .memory = clc_dictionary_find(&history->memories, &box->allocation, sizeof box->allocation),
         .stretch = stretch};
-    rest.count = count_before(rest.memory, before);
+    rest.count = events_before_event(rest.memory, before);
     while (rest.stretch.size && !history->tasks.failed) {
         struct task row = rest;
         row.start = box->size ? clc_box_offset(box, first) : 0;
@@ -268,7 +256,7 @@ static clc_status run_task(struct clc_history *history, struct task *task, enum 
 static uint64_t find_write(struct clc_history *history, const struct clc_launch *launch,
                            const struct memory *memory, uint64_t offset, uint64_t *began)
 {
-    size_t count = count_before(memory, &(struct event){.call = launch->call + 1});
+    size_t count = events_before(memory, launch->call + 1, 0);
     *began = UINT64_MAX;
     for (size_t looked = 0; count && looked < MAX_SEARCH; looked++) {
         struct event *event = &events_of(memory)[--count];
@@ -341,7 +329,7 @@ struct clc_extent clc_history_extent(struct clc_history *history,
     if (written && written != UINT64_MAX)
         return (struct clc_extent){.size = MIN(MAX(changed, written), room.size)};
     /* Nothing says where it ends, but an array that starts after it is another. */
-    size_t count = count_before(memory, &(struct event){.call = launch->call + 1});
+    size_t count = events_before(memory, launch->call + 1, 0);
     for (size_t i = count - MIN(count, MAX_SEARCH); i < count; i++) {
         const struct event *event = &events_of(memory)[i];
         if (event->start > room.offset)
@@ -421,7 +409,7 @@ clc_status clc_history_ask_before(struct clc_history *history, const struct clc_
     question.call = launch->call;
     question.step = 0;
     /* In a graph, it comes after other work of the same call. */
-    for (size_t i = count_before(memory, &(struct event){.call = launch->call}); i < end; i++) {
+    for (size_t i = events_before(memory, launch->call, 0); i < end; i++) {
         const struct event *event = &events_of(memory)[i];
         if (event->by == CLC_BY_LAUNCH && event->launch == launch->id) {
             question.call = event->call;

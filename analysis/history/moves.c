@@ -34,12 +34,12 @@ static clc_status map(struct clc_moves *walk, const struct clc_call *call, struc
                       struct clc_move *move)
 {
     const struct clc_value *pointer = clc_call_argument(call, "svm_ptr");
-    uint64_t flags = number(sided_argument(call, "map_", "flags"));
+    uint64_t flags = clc_value_number(sided_argument(call, "map_", "flags"));
     move->writable = flags != CL_MAP_READ;
     move->write_only = !(flags & CL_MAP_READ);
     /* Apps map pinned memory for reading just to get its address. */
     move->staging = move->writable || whole->record.flags & CL_MEM_ALLOC_HOST_PTR;
-    CLC_TRY(keep(whole, move, number(pointer ? pointer : &call->result)));
+    CLC_TRY(keep(whole, move, clc_value_number(pointer ? pointer : &call->result)));
     return flags & (CL_MAP_READ | CL_MAP_WRITE) ? walk->visit(move, walk->context) : clc_ok();
 }
 
@@ -47,7 +47,7 @@ static clc_status unmap(struct clc_moves *walk, const struct clc_call *call, str
                         struct clc_move *move)
 {
     const struct clc_value *pointer = clc_call_argument(call, "svm_ptr");
-    uint64_t address = number(pointer ? pointer : clc_call_argument(call, "mapped_ptr"));
+    uint64_t address = clc_value_number(pointer ? pointer : clc_call_argument(call, "mapped_ptr"));
     struct kept_move *mapping;
     DL_SEARCH_SCALAR(whole->moves, mapping, address, address);
     if (!mapping)
@@ -112,7 +112,7 @@ static clc_status add_command(struct clc_moves *walk, const struct clc_call *cal
     if (move->kind == CLC_COMMAND_OTHER && object_named(&walk->objects, buffer))
         return run_command_buffer(walk, object_named(&walk->objects, buffer), move);
     if (move->kind == CLC_COMMAND_KERNEL && buffer)
-        return keep(object_add(&walk->objects, number(buffer)), move, 0);
+        return keep(object_add(&walk->objects, clc_value_number(buffer)), move, 0);
     if (move->kind < CLC_COMMAND_WRITE || move->kind > CLC_COMMAND_UNMAP)
         return clc_ok();
 
@@ -138,7 +138,7 @@ static clc_status add_command(struct clc_moves *walk, const struct clc_call *cal
     if (move->kind == CLC_COMMAND_FILL && move->target.host_visible)
         move->pattern = hash_pattern(call);
     /* The app's own memory may be SVM too. */
-    uint64_t host = number(clc_call_argument(call, "ptr"));
+    uint64_t host = clc_value_number(clc_call_argument(call, "ptr"));
     const struct object *shared =
         move->kind == CLC_COMMAND_READ ? object_at(&walk->objects, host) : NULL;
     if (move->kind == CLC_COMMAND_READ && clc_call_argument(call, "region"))
@@ -147,7 +147,7 @@ static clc_status add_command(struct clc_moves *walk, const struct clc_call *cal
         move->target =
             clc_flat_box(shared->record.id, host - shared->record.address, move->source.size);
     if (buffer)
-        return keep(object_add(&walk->objects, number(buffer)), move, 0);
+        return keep(object_add(&walk->objects, clc_value_number(buffer)), move, 0);
     return move->kind == CLC_COMMAND_MAP && source.object
                ? map(walk, call, source.object->whole, move)
                : walk->visit(move, walk->context);
@@ -223,7 +223,8 @@ static clc_status add_call(struct clc_moves *walk, const struct clc_call *call)
         const struct clc_value *pointer = clc_call_argument(call, "svm_pointer");
         objects_forget_address(
             &walk->objects,
-            object_at(&walk->objects, number(pointer ? pointer : clc_call_argument(call, "ptr"))));
+            object_at(&walk->objects,
+                      clc_value_number(pointer ? pointer : clc_call_argument(call, "ptr"))));
     }
     return call->result.kind == CLC_VALUE_OBJECT ? objects_add_view(&walk->objects, call)
                                                  : clc_ok();

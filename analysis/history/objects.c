@@ -133,9 +133,10 @@ clc_status objects_add_view(struct objects *objects, const struct clc_call *call
     const struct clc_value *format = clc_call_argument(call, "image_format");
     const struct object *parent =
         object_named(objects, shape ? item(shape, 9) : clc_call_argument(call, "buffer"));
-    uint64_t offset = number(item(clc_call_argument(call, "buffer_create_info"), 0));
-    uint64_t host = number(clc_call_argument(call, "host_ptr"));
-    if (!parent && !format && number(clc_call_argument(call, "flags")) & CL_MEM_USE_HOST_PTR &&
+    uint64_t offset = clc_value_number(item(clc_call_argument(call, "buffer_create_info"), 0));
+    uint64_t host = clc_value_number(clc_call_argument(call, "host_ptr"));
+    if (!parent && !format &&
+        clc_value_number(clc_call_argument(call, "flags")) & CL_MEM_USE_HOST_PTR &&
         (parent = object_at(objects, host)))
         offset = host - parent->record.address;
     if (!parent || !parent->whole || object_named(objects, &call->result))
@@ -149,10 +150,11 @@ clc_status objects_add_view(struct objects *objects, const struct clc_call *call
     view->image = parent->image;
     if (!shape || parent->image.pixel_size)
         return clc_ok();
-    view->image.pixel_size = clc_pixel_size(number(item(format, 0)), number(item(format, 1)));
-    view->image.row_pitch = number(item(shape, 5));
+    view->image.pixel_size =
+        clc_pixel_size(clc_value_number(item(format, 0)), clc_value_number(item(format, 1)));
+    view->image.row_pitch = clc_value_number(item(shape, 5));
     if (!view->image.row_pitch)
-        view->image.row_pitch = number(item(shape, 1)) * view->image.pixel_size;
+        view->image.row_pitch = clc_value_number(item(shape, 1)) * view->image.pixel_size;
     return clc_ok();
 }
 
@@ -163,9 +165,9 @@ struct end find_end(const struct objects *objects, const struct clc_call *call,
         parameter < 0 ? NULL : clc_call_argument(call, function->parameters[parameter].name);
     struct end end = {side, object_named(objects, value), 0};
     if (end.object && end.object->whole)
-        end.offset = end.object->offset + number(sided_argument(call, side, "offset"));
-    else if ((end.object = object_at(objects, number(value))))
-        end.offset = number(value) - end.object->record.address;
+        end.offset = end.object->offset + clc_value_number(sided_argument(call, side, "offset"));
+    else if ((end.object = object_at(objects, clc_value_number(value))))
+        end.offset = clc_value_number(value) - end.object->record.address;
     return end;
 }
 
@@ -180,7 +182,7 @@ struct clc_bytes clc_fill_pattern(const struct clc_call *call, uint8_t word[size
         return (struct clc_bytes){0};
     const struct clc_api_type *type = function->parameters[value - call->arguments].type;
     for (size_t i = 0; i < sizeof(uint64_t); i++)
-        word[i] = (uint8_t)(number(value) >> 8 * i);
+        word[i] = (uint8_t)(clc_value_number(value) >> 8 * i);
     /* Intel's clEnqueueMemsetINTEL takes its one byte as an int. */
     return (struct clc_bytes){word, clc_call_argument(call, "size") || !type ? 1 : type->size};
 }
@@ -220,27 +222,28 @@ struct clc_box box_of(const struct clc_call *call, const struct end *end, uint64
     const struct clc_value *size = clc_call_argument(call, "size");
     const char *side = clc_call_argument(call, "host_origin") ? "buffer_" : end->side;
     struct clc_box box = {.offset = end->offset};
-    uint64_t region[3] = {number(size), 1, 1}, origin[3] = {0};
+    uint64_t region[3] = {clc_value_number(size), 1, 1}, origin[3] = {0};
     if (given) {
         bool pixels = image->pixel_size;
         for (size_t i = 0; i < CLC_COUNT(region); i++) {
-            region[i] = number(item(given, i));
-            origin[i] = number(item(sided_argument(call, side, "origin"), i));
+            region[i] = clc_value_number(item(given, i));
+            origin[i] = clc_value_number(item(sided_argument(call, side, "origin"), i));
         }
         origin[0] *= pixels ? pixel : 1;
         if (__builtin_mul_overflow(region[0], pixel, &region[0]))
             return (struct clc_box){0};
-        box.row_pitch = pixels ? image->row_pitch : number(sided_argument(call, side, "row_pitch"));
-        box.slice_pitch =
-            pixels ? image->slice_pitch : number(sided_argument(call, side, "slice_pitch"));
+        box.row_pitch =
+            pixels ? image->row_pitch : clc_value_number(sided_argument(call, side, "row_pitch"));
+        box.slice_pitch = pixels ? image->slice_pitch
+                                 : clc_value_number(sided_argument(call, side, "slice_pitch"));
     } else if (!size) {
         /* CUDA's fills count values, in one row or in several. */
         const struct clc_value *height = clc_call_argument(call, "height");
         const struct clc_value *count = clc_call_argument(call, height ? "width" : "count");
         uint8_t word[sizeof(uint64_t)];
-        region[0] = (count ? number(count) : 1) * clc_fill_pattern(call, word).size;
-        region[1] = height ? number(height) : 1;
-        box.row_pitch = number(clc_call_argument(call, "pitch"));
+        region[0] = (count ? clc_value_number(count) : 1) * clc_fill_pattern(call, word).size;
+        region[1] = height ? clc_value_number(height) : 1;
+        box.row_pitch = clc_value_number(clc_call_argument(call, "pitch"));
     }
     return fit_box(end->object->whole, box, region, origin);
 }
@@ -255,7 +258,7 @@ static uint64_t member(struct described copy, const char *side, const char *name
     for (size_t i = 0; i < copy.type->member_count; i++) {
         const char *own = copy.type->members[i].name;
         if (clc_starts_with(own, side) && strcmp(own + strlen(side), name) == 0)
-            return number(item(copy.value, i));
+            return clc_value_number(item(copy.value, i));
     }
     return 0;
 }
@@ -293,14 +296,14 @@ void find_host_layout(const struct clc_call *call, uint64_t pixel, uint64_t layo
 {
     const struct clc_value *region = clc_call_argument(call, "region");
     const struct clc_value *origin = clc_call_argument(call, "host_origin");
-    uint64_t rows = number(item(region, 1)), slices = number(item(region, 2));
-    uint64_t row = number(sided_argument(call, "host_", "row_pitch"));
-    uint64_t slice = number(sided_argument(call, "host_", "slice_pitch"));
-    uint64_t row_size = pixel * number(item(region, 0));
+    uint64_t rows = clc_value_number(item(region, 1)), slices = clc_value_number(item(region, 2));
+    uint64_t row = clc_value_number(sided_argument(call, "host_", "row_pitch"));
+    uint64_t slice = clc_value_number(sided_argument(call, "host_", "slice_pitch"));
+    uint64_t row_size = pixel * clc_value_number(item(region, 0));
     row = row ? row : row_size;
     slice = slice ? slice : row * rows;
-    layout[0] =
-        number(item(origin, 0)) + number(item(origin, 1)) * row + number(item(origin, 2)) * slice;
+    layout[0] = clc_value_number(item(origin, 0)) + clc_value_number(item(origin, 1)) * row +
+                clc_value_number(item(origin, 2)) * slice;
     layout[1] = rows > 1 && row != row_size ? row : 0;
     layout[2] = slices > 1 && slice != row_size * rows ? slice : 0;
 }

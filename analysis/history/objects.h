@@ -39,13 +39,6 @@ struct end {
     uint64_t offset;
 };
 
-static inline uint64_t number(const struct clc_value *value)
-{
-    return value && value->kind >= CLC_VALUE_UNSIGNED && value->kind <= CLC_VALUE_ADDRESS
-               ? value->number
-               : 0;
-}
-
 static inline struct object *object_at(const struct objects *objects, uint64_t address)
 {
     return clc_address_map_find(&objects->by_address, address);

@@ -12,18 +12,22 @@ struct recalling {
     size_t steps, depth;
 };
 
-size_t events_before(const struct memory *memory, uint64_t call, uint32_t step)
+size_t events_before_event(const struct memory *memory, const struct event *moment)
 {
-    const struct event moment = {.call = call, .step = step};
-    size_t count = 0, end = memory ? memory->events.size / sizeof moment : 0;
+    size_t count = 0, end = memory ? memory->events.size / sizeof *moment : 0;
     while (count < end) {
         size_t middle = count + (end - count) / 2;
-        if (clc_events_by_time(event_at(memory, middle), &moment) < 0)
+        if (clc_events_by_time(event_at(memory, middle), moment) < 0)
             count = middle + 1;
         else
             end = middle;
     }
     return count;
+}
+
+size_t events_before(const struct memory *memory, uint64_t call, uint32_t step)
+{
+    return events_before_event(memory, &(struct event){.call = call, .step = step});
 }
 
 static struct clc_span rest_after(struct clc_span span, struct clc_span part)

@@ -9,8 +9,9 @@ static inline const struct event *event_at(const struct memory *memory, size_t i
     return (const struct event *)memory->events.data + index;
 }
 
-/* How many of its events come before a step of a call. `memory` may be NULL. */
+/* How many of its events come before a step of a call, or another event. `memory` may be NULL. */
 size_t events_before(const struct memory *memory, uint64_t call, uint32_t step);
+size_t events_before_event(const struct memory *memory, const struct event *moment);
 /* The first bytes of `span` that a command wrote side by side, and which byte of its box they start
  * at. Size 0: it wrote none there. */
 struct clc_span written_part(const struct event *event, struct clc_span span, uint64_t *byte);

@@ -136,8 +136,7 @@ static clc_status note_shared(struct clc_results *results, const struct clc_move
     for (size_t i = 0; i < view->memory_count; i++) {
         const struct clc_launch_memory *memory = &view->memory[i];
         struct shared *shared = find_shared(results, memory->allocation.id);
-        if (!shared ||
-            (view->has_outputs && clc_content_equal(&memory->before.content, &memory->after)))
+        if (!shared || (view->has_outputs && !clc_memory_changed(memory)))
             continue;
         const struct clc_content *last = &shared->last.result.content;
         bool waited = clc_allocation_host_visible(&memory->allocation) && !shared->guessed &&

@@ -264,7 +264,7 @@ static clc_status pass_launch(struct trail *trail, const struct event *event, bo
     CLC_TRY(clc_launch_load(trail->history->reader, event->launch, &trail->view));
     const struct clc_launch_memory *own = clc_launch_memory(view, trail->memory->id);
     bool saved = own && view->has_inputs && view->has_outputs;
-    bool untouched = saved && clc_content_equal(&own->before.content, &own->after);
+    bool untouched = saved && !clc_memory_changed(own);
     bool readable =
         saved && clc_content_stored(&own->before.content) && clc_content_stored(&own->after);
     if (readable) {

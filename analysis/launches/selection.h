@@ -3,7 +3,7 @@
 #ifndef CLC_ANALYSIS_LAUNCHES_SELECTION_H
 #define CLC_ANALYSIS_LAUNCHES_SELECTION_H
 
-#include "base/selector.h"
+#include "base/text/selector.h"
 #include "format/capture.h"
 #include "format/launch.h"
 
@@ -58,9 +58,6 @@ CLC_CHECKED clc_status clc_walk_end(struct clc_walk *walk);
 CLC_CHECKED clc_status clc_explain_no_match(struct clc_capture *capture,
                                             const struct clc_selection *selection,
                                             const struct clc_selector *selector);
-
-/* Whether `--range` would select it. A NULL `range` selects every launch. */
-bool clc_launch_in_range(const struct clc_launch *launch, const char *range);
 
 /* Fails with CLC_NOT_FOUND if a part of `--kernel` selects nothing, as a mistyped name in a list
  * does. Call it before the work. */

@@ -34,14 +34,6 @@ static clc_status begin(struct clc_walk *walk)
                                 &walk->state->end_process);
 }
 
-bool clc_launch_in_range(const struct clc_launch *launch, const char *range)
-{
-    for (size_t i = 0; range && i < launch->range_count; i++)
-        if (clc_name_matches(range, launch->ranges[i]))
-            return true;
-    return !range;
-}
-
 /* Finds the next id that the selector allows and that exists, or was lost to damage. */
 static bool next_id(struct clc_walk *walk)
 {

@@ -58,15 +58,10 @@ uint64_t clc_counter_bytes(const struct clc_counter *counter)
     return counter->bytes_seen;
 }
 
-static bool is_float(const struct clc_member *member)
-{
-    return clc_scalar_info(member->scalar)->class == CLC_CLASS_FLOAT;
-}
-
 bool clc_type_has_floats(const struct clc_type *type)
 {
     for (uint32_t m = 0; m < type->member_count; m++)
-        if (is_float(&type->members[m]))
+        if (clc_member_is_float(&type->members[m]))
             return true;
     return false;
 }
@@ -100,7 +95,7 @@ enum clc_special clc_special_of(const struct clc_member *member, uint64_t bits)
     return isnan(clc_member_number(member, bits)) ? CLC_NAN : CLC_INF;
 }
 
-clc_status clc_data_bytes(const struct clc_data *data, struct clc_span span, uint8_t *bytes)
+static clc_status read_span(const struct clc_data *data, struct clc_span span, uint8_t *bytes)
 {
     if (!data->bytes)
         return clc_reader_content(data->reader, &data->content, span.offset, span.size, bytes);
@@ -190,7 +185,7 @@ static clc_status read_side(struct taking *taking, int side)
         return clc_ok();
     taking->bytes[side] = taking->counter->bytes[side];
     taking->counter->bytes_seen += CLC_CHUNK_SIZE;
-    return clc_data_bytes(&taking->sides[side], to_read(taking), taking->counter->bytes[side]);
+    return read_span(&taking->sides[side], to_read(taking), taking->counter->bytes[side]);
 }
 
 static void note_any(const struct clc_member *member, uint64_t offset, void *context)
@@ -223,7 +218,7 @@ static clc_status is_clean(struct taking *taking, int side, struct clc_hash hash
         struct clc_elements all = *elements;
         all.gaps = taking->pending = false;
         taking->bytes[FIRST] = taking->bytes[side];
-        clc_elements_visit(&all, part, is_float, note_any, taking);
+        clc_elements_visit(&all, part, clc_member_is_float, note_any, taking);
         *clean = !taking->pending;
     }
     *slot = *clean ? key : *slot;
@@ -275,7 +270,7 @@ static clc_status count_part(struct taking *taking, const struct clc_hash hashes
     taking->census = census;
     taking->counter->bytes_seen += 4 * taking->part.size;
     taking->pending = taking->last_changed = false;
-    clc_elements_visit(taking->elements, taking->part, is_float, count_element, taking);
+    clc_elements_visit(taking->elements, taking->part, clc_member_is_float, count_element, taking);
     *slot = (struct remembered){key, *census};
     return clc_ok();
 }
@@ -316,7 +311,7 @@ static void make_keys(struct taking *taking)
         const uint64_t facts[] = {type->size, member->scalar, member->offset, member->count};
         taking->type_key = CLC_MIX(taking->type_key, facts);
         taking->packed |=
-            is_float(member) &&
+            clc_member_is_float(member) &&
             ((elements->span.offset + member->offset) % member->size || type->size % member->size);
     }
     taking->fresh = elements->fresh;
@@ -396,7 +391,7 @@ clc_status clc_span_changed(struct clc_counter *counter, const struct clc_data s
             if (clc_hash_equal(counter->names[BEFORE][i].hash, counter->names[AFTER][i].hash))
                 continue;
             for (int side = BEFORE; side <= AFTER; side++)
-                CLC_TRY(clc_data_bytes(&sides[side], part, counter->bytes[side]));
+                CLC_TRY(read_span(&sides[side], part, counter->bytes[side]));
             *changed = memcmp(counter->bytes[BEFORE], counter->bytes[AFTER], part.size) != 0;
         }
     }

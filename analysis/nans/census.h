@@ -46,7 +46,5 @@ CLC_CHECKED clc_status clc_census_take(struct clc_counter *counter,
 /* Whether the launch changed any byte of `span`. */
 CLC_CHECKED clc_status clc_span_changed(struct clc_counter *counter, const struct clc_data sides[2],
                                         struct clc_span span, bool *changed);
-CLC_CHECKED clc_status clc_data_bytes(const struct clc_data *data, struct clc_span span,
-                                      uint8_t *bytes);
 
 #endif

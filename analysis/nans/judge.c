@@ -300,7 +300,7 @@ clc_status clc_judge_launch(struct clc_judge *judge, const struct clc_launch_vie
     judge->count = judge->storage.size / sizeof *judge->arrays;
     for (size_t i = 0; view->has_outputs && i < view->memory_count; i++) {
         const struct clc_launch_memory *memory = &view->memory[i];
-        bool pointed = clc_content_equal(&memory->before.content, &memory->after);
+        bool pointed = !clc_memory_changed(memory);
         for (size_t j = 0; !pointed && j < view->operand_count; j++)
             pointed = view->launch.arguments[j].allocation == memory->allocation.id;
         judge->wrote_elsewhere |= !pointed;

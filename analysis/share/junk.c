@@ -208,8 +208,7 @@ static clc_status find_twins(struct clc_junk_finder *finder, struct search *sear
             !clc_content_stored(&twin->before.content) || !clc_content_stored(&twin->after))
             continue;
         /* Of a new input, the host may be what wrote the same again, as it did to the twin. */
-        bool is_input = own->uses[i].of == own->first_use &&
-                        clc_content_equal(&twin->before.content, &twin->after);
+        bool is_input = own->uses[i].of == own->first_use && !clc_memory_changed(twin);
         const struct clc_content *before = is_input ? &twin->before.first : &twin->before.content;
         if (is_input ? before->size && !clc_content_stored(before)
                      : own->uses[i].of == launch && !question->after)

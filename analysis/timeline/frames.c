@@ -1,6 +1,6 @@
 #include "analysis/timeline/frames.h"
 
-#include "base/selector.h"
+#include "base/text/selector.h"
 
 #include <string.h>
 

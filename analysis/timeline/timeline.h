@@ -6,7 +6,7 @@
 
 #include "analysis/launches/selection.h"
 #include "analysis/timeline/names.h"
-#include "base/selector.h"
+#include "base/text/selector.h"
 #include "format/record/profile.h"
 
 enum event_kind {

@@ -138,7 +138,7 @@ static clc_status write_launch(struct listing *listing, uint64_t id)
         return write_changes(listing);
     for (size_t m = 0; view->has_outputs && m < view->memory_count; m++) {
         const struct clc_launch_memory *memory = &view->memory[m];
-        bool changed = !clc_content_equal(&memory->before.content, &memory->after), named = false;
+        bool changed = clc_memory_changed(memory), named = false;
         for (size_t i = 0; memory->after.size && i < view->launch.argument_count; i++) {
             const struct clc_argument *argument = &view->launch.arguments[i];
             /* New memory may have held the results already. */

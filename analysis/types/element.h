@@ -69,6 +69,11 @@ struct clc_member {
     uint8_t size, shift, bits; /* of one scalar; `bits` is 0 unless it is CLC_SCALAR_UNORM_BITS */
 };
 
+static inline bool clc_member_is_float(const struct clc_member *member)
+{
+    return clc_scalar_info(member->scalar)->class == CLC_CLASS_FLOAT;
+}
+
 /* An item is what the kernel's pointer points to, or a pixel. Scalars, vectors and most pixels have
  * one member. Bytes that no member covers are padding. */
 struct clc_type {

@@ -148,7 +148,7 @@ void transfers_launch(struct transfers *transfers, const struct clc_launch_view 
         bool known = view->has_inputs && view->has_outputs;
         if (!holder)
             continue;
-        if (!known || !clc_content_equal(&memory->before.content, &memory->after))
+        if (!known || clc_memory_changed(memory))
             holder_lose_track(holder, known);
         holder->whole = memory->after;
         holder->unwritten = around_unwritten(&memory->before);

@@ -1,8 +1,8 @@
 #include "base/process/environment.h"
 
 #include "base/number.h"
-#include "base/selector.h"
 #include "base/status.h"
+#include "base/text/selector.h"
 
 #include <errno.h>
 #include <fnmatch.h>

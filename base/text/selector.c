@@ -1,4 +1,4 @@
-#include "base/selector.h"
+#include "base/text/selector.h"
 
 #include "base/arena.h"
 #include "base/number.h"
@@ -118,7 +118,9 @@ bool clc_name_matches(const char *pattern, const char *name)
     return strcmp(pattern, name) == 0 || fnmatch(pattern, name, 0) == 0;
 }
 
-bool clc_kernel_name_matches(const char *pattern, const char *name)
+/* A C++ kernel also goes without its namespaces or its template arguments, and by what a table
+ * shows of it. */
+static bool kernel_matches(const char *pattern, const char *name)
 {
     if (clc_name_matches(pattern, name))
         return true;
@@ -143,7 +145,7 @@ bool clc_globs_match(const char *const *globs, const char *name, int flags)
 bool clc_selector_excludes(const struct clc_selector *selector, const char *name)
 {
     for (size_t i = 0; selector && i < selector->count; i++)
-        if (!selector->terms[i].glob || clc_kernel_name_matches(selector->terms[i].glob, name))
+        if (!selector->terms[i].glob || kernel_matches(selector->terms[i].glob, name))
             return false;
     return selector;
 }
@@ -157,7 +159,7 @@ bool clc_selector_matches(const struct clc_selector *selector, uint64_t id, cons
         const struct term *term = &selector->terms[i];
         uint64_t number = term->glob ? ordinal : id;
         if (number >= term->first && number <= term->last &&
-            (!term->glob || clc_kernel_name_matches(term->glob, name)))
+            (!term->glob || kernel_matches(term->glob, name)))
             return true;
     }
     return false;

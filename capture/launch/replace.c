@@ -1,7 +1,7 @@
 #include "capture/launch/replace.h"
 
 #include "base/dictionary.h"
-#include "base/selector.h"
+#include "base/text/selector.h"
 #include "capture/core/moments.h"
 
 #include <inttypes.h>

@@ -1,5 +1,5 @@
 /* Decides whether a launch is saved, and writes its record. */
-#include "base/selector.h"
+#include "base/text/selector.h"
 #include "capture/core/moments.h"
 #include "capture/launch/origin.h"
 #include "capture/launch/ways.h"
@@ -46,14 +46,6 @@ static bool is_selected(const struct launch *launch, uint64_t id, uint64_t ordin
            (launch->symbol && clc_selector_matches(selector, id, launch->symbol, ordinal));
 }
 
-static bool is_in_range(const struct clc_launch *record, const char *range)
-{
-    for (size_t i = 0; i < record->range_count; i++)
-        if (clc_name_matches(range, record->ranges[i]))
-            return true;
-    return false;
-}
-
 static void take_markers(struct launch *launch)
 {
     if (!launch->record.operation)
@@ -73,7 +65,7 @@ static bool is_wanted(struct launch *launch, uint64_t launches, uint64_t namesak
         recorder_fail(clc_no_memory());
     if (recorder_paused())
         record->reason = "capture was paused";
-    else if (settings->range && !is_in_range(record, settings->range))
+    else if (!clc_launch_in_range(record, settings->range))
         record->reason = "it lay outside the capture's --range";
     else if (launch->reach_count > CLC_MAX_LAUNCH_ALLOCATIONS)
         record->reason = "it can reach more allocations than a capture holds for one launch";

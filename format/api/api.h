@@ -28,6 +28,13 @@ const char *clc_api_enum_name(const char *type, int64_t value);
 /* Never NULL. The text of an unknown OpenCL code lasts until this thread's next call. */
 const char *clc_api_error_name(int code);
 
+/* Of a kernel's parameter: global and constant memory are both given as buffers. */
+static inline uint32_t clc_api_passed_as(uint32_t address_space)
+{
+    return address_space == CL_KERNEL_ARG_ADDRESS_CONSTANT ? CL_KERNEL_ARG_ADDRESS_GLOBAL
+                                                           : address_space;
+}
+
 /* Appends a number as its type shows it: "CL_MEM_READ_ONLY|CL_MEM_COPY_HOST_PTR". */
 void clc_api_format_number(const struct clc_api_type *type, uint64_t number,
                            struct clc_buffer *out);

@@ -5,6 +5,8 @@
 
 #include "format/record/records.h"
 
+#include <string.h>
+
 #define CLC_API_MAX_PARAMETERS 16
 
 /* What a value of a type means, and so which kind of value records it. A pointer or a handle that
@@ -132,6 +134,16 @@ struct clc_api {
     const struct clc_api_type *types;
     size_t type_count;
 };
+
+/* -1 where it has none of that name. */
+static inline int clc_api_parameter_index(const struct clc_api_function *function, const char *name)
+{
+    for (size_t i = 0; i < function->parameter_count; i++)
+        if (*function->parameters[i].name == *name &&
+            strcmp(function->parameters[i].name, name) == 0)
+            return (int)i;
+    return -1;
+}
 
 static inline bool clc_api_is_output(enum clc_api_role role)
 {

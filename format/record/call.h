@@ -37,6 +37,14 @@ struct clc_value {
     };
 };
 
+/* 0 for NULL, and for a value that has no number. */
+static inline uint64_t clc_value_number(const struct clc_value *value)
+{
+    return value && value->kind >= CLC_VALUE_UNSIGNED && value->kind <= CLC_VALUE_ADDRESS
+               ? value->number
+               : 0;
+}
+
 struct clc_call {
     uint64_t id; /* counts a process's calls from 0; also the correlation id */
     uint32_t thread;

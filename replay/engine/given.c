@@ -13,7 +13,7 @@ static clc_status is_input(struct clc_job *job, const struct clc_argument_overri
     const struct clc_launch_memory *memory = clc_launch_memory(job->view, argument->allocation);
     struct clc_reader *reader = clc_job_reader(job);
     uint8_t sides[2][CLC_CHUNK_SIZE];
-    bool changed = memory && !clc_content_equal(&memory->before.content, &memory->after);
+    bool changed = memory && clc_memory_changed(memory);
     *input = memory && clc_content_stored(&memory->before.content) &&
              (!changed || clc_content_stored(&memory->after));
     for (size_t done = 0, size; *input && done < given->bytes.size; done += size) {

@@ -141,7 +141,7 @@ static clc_status is_set_input(struct clc_player *player, int argument, bool *is
     const struct clc_launch_memory *memory =
         played && played->set.size ? clc_launch_memory(view, played->planned->allocation.id) : NULL;
     *is_input = false;
-    return memory && clc_content_equal(&memory->before.content, &memory->after)
+    return memory && !clc_memory_changed(memory)
                ? clc_player_holds(player, played, &played->set, is_input)
                : clc_ok();
 }

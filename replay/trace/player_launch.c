@@ -154,7 +154,7 @@ void clc_player_repeat_launch(struct clc_player *player, struct clc_verdict *ver
 static void note_writer(const struct clc_launch_view *view, struct clc_played_memory *played,
                         const struct clc_launch_memory *memory)
 {
-    if (played->writer && clc_content_equal(&memory->before.content, &memory->after))
+    if (played->writer && !clc_memory_changed(memory))
         return;
     for (size_t i = view->launch.argument_count; i-- > 0;)
         if (view->launch.arguments[i].allocation == memory->allocation.id) {

@@ -69,8 +69,7 @@ static bool must_run(struct slicer *slicer)
     bool runs = slicer->stateful && view->launch.stateful;
     for (size_t i = 0; !runs && i < view->memory_count; i++) {
         const struct clc_launch_memory *memory = &view->memory[i];
-        bool unchanged =
-            view->has_outputs && clc_content_equal(&memory->before.content, &memory->after);
+        bool unchanged = view->has_outputs && !clc_memory_changed(memory);
         runs = is_needed(slicer, planned(slicer, memory)) && !unchanged &&
                !device_holds(slicer, memory);
     }

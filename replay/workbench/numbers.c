@@ -35,11 +35,6 @@ static struct cleaning cleaning_for(enum clc_special kind, enum stand_in stand_i
     return how;
 }
 
-static bool is_float(const struct clc_member *member)
-{
-    return clc_scalar_info(member->scalar)->class == CLC_CLASS_FLOAT;
-}
-
 static void clean(const struct clc_member *member, uint64_t offset, void *context)
 {
     struct cleaning *how = context;
@@ -65,7 +60,7 @@ static clc_status clean_arrays(struct clc_job *job, struct clc_judge *judge, str
         if (!again)
             CLC_TRY(clc_resident_read(job->residents[memory], (int64_t)span.offset, span.size,
                                       how.bytes + span.offset));
-        clc_elements_visit(&elements, span, is_float, clean, &how);
+        clc_elements_visit(&elements, span, clc_member_is_float, clean, &how);
         if (!again)
             CLC_TRY(clc_resident_write(job->residents[memory], (int64_t)span.offset, span.size,
                                        how.bytes + span.offset));

@@ -1,5 +1,5 @@
 /* The input is the text of --kernel. Skipping ahead must never pass a launch that matches. */
-#include "base/selector.h"
+#include "base/text/selector.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <stdlib.h>

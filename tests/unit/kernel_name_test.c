@@ -1,6 +1,6 @@
-#include "base/selector.h"
 #include "base/text/demangle.h"
 #include "base/text/kernel_name.h"
+#include "base/text/selector.h"
 #include "tests/unit/support.h"
 
 #include <stdio.h>

@@ -1,4 +1,4 @@
-#include "base/selector.h"
+#include "base/text/selector.h"
 #include "tests/unit/support.h"
 
 #include "base/buffer.h"

@@ -1,7 +1,7 @@
 #include "tools/common/selection.h"
 
 #include "base/number.h"
-#include "base/selector.h"
+#include "base/text/selector.h"
 
 #include <limits.h>
 #include <stdio.h>

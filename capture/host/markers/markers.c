@@ -27,8 +27,9 @@ static void name_buffer(const void *buffer, const char *name)
         recorder_write(CLC_RECORD_NAME, &record);
 }
 
-bool markers_read_array(const struct clcapture_marker_array *given, const char *name,
-                        struct array *array)
+/* False: it has no known type, or no shape that a label can hold. */
+static bool read_array(const struct clcapture_marker_array *given, const char *name,
+                       struct array *array)
 {
     const struct clc_label_type *type = given->type ? clc_label_type(given->type) : NULL;
     if (!type || given->rank > CLC_MAX_RANK || (given->rank && !given->shape))
@@ -48,7 +49,7 @@ static void label(const struct clcapture_marker_array *given, const char *name, 
 {
     static atomic_bool complained;
     struct array array;
-    if (markers_read_array(given, name, &array)) {
+    if (read_array(given, name, &array)) {
         labels_add(&array, is_new);
         return;
     }

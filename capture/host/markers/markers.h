@@ -11,11 +11,6 @@
  * nested one's depth. */
 __attribute__((visibility("default"))) clcapture_marker_entry clcapture_marker_v1;
 
-struct array;
-/* False: it has no known type, or no shape that a label can hold. */
-bool markers_read_array(const struct clcapture_marker_array *given, const char *name,
-                        struct array *array);
-
 /* Records a call of clcapture_marker_v1(), and returns its id. */
 uint64_t backlog_call(int operation, const char *name, uint64_t value);
 void backlog_marker(const struct clc_marker *marker);

@@ -2,6 +2,7 @@
 #include "replay/backends/opencl/opencl.h"
 
 #include "analysis/types/element.h"
+#include "format/api/api.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -31,12 +32,6 @@ static const char *space_name(cl_uint space)
                                                      : "";
 }
 
-/* Global and constant memory are both given as buffers. */
-static cl_uint passed_as(cl_uint space)
-{
-    return space == CL_KERNEL_ARG_ADDRESS_CONSTANT ? CL_KERNEL_ARG_ADDRESS_GLOBAL : space;
-}
-
 static bool has_moved(const struct clc_launch_view *view, size_t index, const char *name)
 {
     for (size_t i = 0; *name && i < view->launch.argument_count; i++)
@@ -55,8 +50,8 @@ static clc_status check_parameter(cl_kernel kernel, const struct clc_launch_view
     clc_cl.clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_TYPE_NAME, sizeof type - 1, type, NULL);
     clc_cl.clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof space, &space,
                               NULL);
-    bool other_space =
-        space && recorded->address_space && passed_as(space) != passed_as(recorded->address_space);
+    bool other_space = space && recorded->address_space &&
+                       clc_api_passed_as(space) != clc_api_passed_as(recorded->address_space);
     if (!other_space && !types_differ(recorded->type, type) && !has_moved(view, index, name))
         return clc_ok();
     return clc_fail(CLC_INVALID,

@@ -13,7 +13,8 @@ enum {
 
 atomic_bool samplers_made;
 
-void memory_expect_destructors(struct memory *memory)
+/* The app has let go of it, so its destructor callbacks may come at any time. */
+static void expect_destructors(struct memory *memory)
 {
     int count = atomic_exchange(&memory->destructors, 0);
     if (count)
@@ -41,7 +42,7 @@ struct host_region host_region_of_image(const void *start, const struct clc_imag
 static void destroy_memory(void *object)
 {
     struct memory *memory = object;
-    memory_expect_destructors(memory);
+    expect_destructors(memory);
     object_drop(memory->allocation);
     object_drop(memory->parent);
 }
@@ -200,7 +201,7 @@ void hook_release_memory(struct api_call *call)
     struct memory *memory = object_find(as_pointer(call->slots[0]), OBJECT_MEMORY);
     if (memory && memory->allocation->has_destructor && memory->object.app_count == 1) {
         /* The app may wait for the callback, and make no call at which we could let go. */
-        memory_expect_destructors(memory);
+        expect_destructors(memory);
         pending_hand_over_context(memory->allocation->context);
     } else if (memory) {
         pending_harvest_context(memory->allocation->context);

@@ -57,9 +57,6 @@ static inline const cl_event *events_of(struct wait_list waits)
     return (const cl_event *)waits.fences;
 }
 
-/* The app has let go of it, so its destructor callbacks may come at any time. */
-void memory_expect_destructors(struct memory *memory);
-
 /* Whether a command may read or map memory with these flags for the host. */
 static inline bool host_may_read(cl_mem_flags flags)
 {

@@ -3,6 +3,7 @@
 #include "capture/backends/opencl/objects/query.h"
 #include "capture/core/guest.h"
 #include "capture/launch/replace.h"
+#include "format/api/api.h"
 #include "format/api/symbols.h"
 #include "format/fingerprint.h"
 
@@ -69,11 +70,6 @@ static cl_program program_for(const struct kernel *kernel,
     return substitute->handle;
 }
 
-static uint32_t passed_as(uint32_t space)
-{
-    return space == CL_KERNEL_ARG_ADDRESS_CONSTANT ? CL_KERNEL_ARG_ADDRESS_GLOBAL : space;
-}
-
 /* A pointer's type may change, as to a vector. A value's may not: its bytes would mean another. */
 static clc_status check_signature(const struct kernel *own, const struct kernel *substitute,
                                   struct clc_arena *arena)
@@ -83,12 +79,12 @@ static clc_status check_signature(const struct kernel *own, const struct kernel 
         return clc_fail(CLC_INVALID, "its kernel takes %zu arguments, and the app's takes %zu",
                         substitute->description->parameter_count, count);
     for (cl_uint i = 0; i < count; i++) {
-        uint32_t space = passed_as(own->description->address_spaces[i]);
+        uint32_t space = clc_api_passed_as(own->description->address_spaces[i]);
         const char *types[] = {
             QUERY_TEXT(clGetKernelArgInfo, arena, own->object.handle, i, CL_KERNEL_ARG_TYPE_NAME),
             QUERY_TEXT(clGetKernelArgInfo, arena, substitute->object.handle, i,
                        CL_KERNEL_ARG_TYPE_NAME)};
-        if (space && space != passed_as(substitute->description->address_spaces[i]))
+        if (space && space != clc_api_passed_as(substitute->description->address_spaces[i]))
             return clc_fail(CLC_INVALID, "argument %u is in another address space than the app's",
                             i);
         if (space == CL_KERNEL_ARG_ADDRESS_PRIVATE && strcmp(types[0], types[1]) != 0)

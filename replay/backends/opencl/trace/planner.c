@@ -3,12 +3,6 @@
 
 #include "format/api/api.h"
 
-uint64_t clc_value_number(const struct clc_value *value)
-{
-    bool is_number = value && value->kind >= CLC_VALUE_UNSIGNED && value->kind <= CLC_VALUE_ADDRESS;
-    return is_number ? value->number : 0;
-}
-
 static const struct clc_value *argument_named(const struct clc_call *call, const char *name)
 {
     static const struct clc_value null = {.kind = CLC_VALUE_NULL};

@@ -58,8 +58,6 @@ struct clc_planner {
 
 CLC_CHECKED clc_status clc_opencl_plan(struct clc_reader *reader, struct clc_trace_plan *plan);
 
-/* 0 for a value that is no number, and for NULL. */
-uint64_t clc_value_number(const struct clc_value *value);
 /* The argument at an index of the description, which may be -1. Never NULL. */
 const struct clc_value *clc_planner_argument(const struct clc_call *call,
                                              const struct clc_api_function *function, int index);

@@ -175,10 +175,8 @@ clc_status clc_recall_decode(struct clc_recall *recall, const struct clc_planned
 
 uint64_t *clc_recall_slot(struct clc_recall *recall, const char *name)
 {
-    for (size_t i = 0; i < recall->function->parameter_count; i++)
-        if (strcmp(recall->function->parameters[i].name, name) == 0)
-            return &recall->slots[i];
-    return NULL;
+    int index = clc_api_parameter_index(recall->function, name);
+    return index < 0 ? NULL : &recall->slots[index];
 }
 
 void *clc_recall_pointer(struct clc_recall *recall, int index)

@@ -70,7 +70,7 @@ static int was_changed(const struct shown *shown, const struct argument *argumen
     const struct clc_launch_memory *memory = argument->operand.memory;
     if (!memory || !view->has_inputs || !view->has_outputs)
         return -1;
-    if (clc_content_equal(&memory->before.content, &memory->after))
+    if (!clc_memory_changed(memory))
         return false;
     if (argument->digest)
         return argument->digest->delta != 0;

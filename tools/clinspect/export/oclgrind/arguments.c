@@ -11,7 +11,7 @@
 static bool was_changed(const struct clc_launch_view *view, const struct clc_argument *argument)
 {
     const struct clc_launch_memory *memory = clc_launch_memory(view, argument->allocation);
-    return !clc_content_equal(&memory->before.content, &memory->after);
+    return clc_memory_changed(memory);
 }
 
 static bool overlap(const struct clc_argument *a, const struct clc_argument *b)

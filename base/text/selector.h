@@ -1,7 +1,7 @@
 /* The launch selection of `--kernel`: ids, ranges, globs and NAME#N, separated by commas.
  * Once parsed, any thread may match against it. */
-#ifndef CLC_BASE_SELECTOR_H
-#define CLC_BASE_SELECTOR_H
+#ifndef CLC_BASE_TEXT_SELECTOR_H
+#define CLC_BASE_TEXT_SELECTOR_H
 
 #include "base/status.h"
 
@@ -19,9 +19,6 @@ bool clc_selector_matches(const struct clc_selector *selector, uint64_t id, cons
 bool clc_selector_excludes(const struct clc_selector *selector, const char *name);
 /* Whether a pattern is the name itself, or a glob that fits it. */
 bool clc_name_matches(const char *pattern, const char *name);
-/* The same, but a C++ kernel also goes without its namespaces or its template arguments, and by
- * what a table shows of it. */
-bool clc_kernel_name_matches(const char *pattern, const char *name);
 /* Whether one of the globs, which end with NULL, fits. `flags` are fnmatch()'s. */
 bool clc_globs_match(const char *const *globs, const char *name, int flags);
 /* The smallest id from `from` on that could match, so that a reader can skip. False: none. */
