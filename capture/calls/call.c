@@ -282,6 +282,7 @@ static inline uint64_t pass(const struct backend *backend, const struct clc_api_
         frame.backend = backend;
         frame.slots = slots;
         frame.written = 0;
+        /* Volatile, or this would become a call to memcpy(), which is slower for so few. */
         for (size_t i = 0; i < function->parameter_count; i++)
             call.slots[i] = ((const volatile uint64_t *)slots)[i];
         if (RARELY(handling->alters_slots))
