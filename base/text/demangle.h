@@ -4,10 +4,10 @@
 
 #include <stdbool.h>
 
-#define CLC_MAX_MANGLED 1024 /* the demangler recurses, also on the stack of an app */
 #define CLC_MAX_DEMANGLED (64 << 10)
 
-/* The caller frees it. NULL: it is no such symbol, or is past one of those limits. */
+/* The caller frees it. NULL: it is no such symbol, or is longer than the 1,024 bytes that libiberty
+ * reads, or stands for more than CLC_MAX_DEMANGLED bytes. */
 char *clc_demangle(const char *symbol, bool with_parameters);
 
 #endif

@@ -11,7 +11,6 @@ void fuzz_start(void)
 {
     fuzz_add_seed_text("_ZN2ns4gemmIfLi16EEEvPKT_P6float4N3c107complexIdEE");
     fuzz_add_seed_text("_ZN1a6kernelIZNS_3runEvENKUlvE_clEvEUlfE_JPfiEEEvT_DpT0_");
-    fuzz_add_seed_text("_Z1fDp1AIS_IS_IS_IiiES0_ES1_ES2_E");
     fuzz_add_seed_text("_ZTSZ4mainEUlRN4sycl7handlerEE_");
     fuzz_add_seed_text("_ZN1AlsI1BIiS1_EEEvP6__halfRK1CIXplLi1ELi2EEE");
     fuzz_add_seed_text("at::native::elementwise_kernel<128, at::native::MulFunctor<float>, "

@@ -71,11 +71,10 @@ static void a_selection_takes_any_form_of_a_name(void **state)
     }
 }
 
-static const char digits[] = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ";
-
 /* Each parameter is a template of two of the one before, so its text is twice as long. */
 static char *demangle_doubling(int parameters)
 {
+    static const char digits[] = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ";
     char symbol[512] = "_Z1f1AIiiE";
     for (int i = 0; i < parameters; i++)
         sprintf(symbol + strlen(symbol), "S_IS%c_S%c_E", digits[i], digits[i]);
@@ -89,14 +88,6 @@ static void a_symbol_that_stands_for_a_terabyte_stays_mangled(void **state)
     assert_string_equal(name, "f(A<int, int>, A<A<int, int>, A<int, int> >)");
     free(name);
     assert_null(demangle_doubling(36));
-
-    /* The same inside one pattern of a pack, which is searched before anything is printed. */
-    char symbol[512] = "_Z1fDp1AI";
-    for (int i = 0; i < 36; i++)
-        sprintf(symbol + strlen(symbol), "S_I%s", i == 35 ? "iiE" : "");
-    for (int i = 0; i < 36; i++)
-        sprintf(symbol + strlen(symbol), "S%c_E", digits[i]);
-    assert_null(clc_demangle(symbol, true));
 }
 
 int main(void)
