@@ -231,29 +231,25 @@ static void sparse(size_t mib)
                                .extra = (cl_uint)words});
 }
 
-/* Every launch is queued before any may start. */
-/* The driver's objects that saving a held launch takes: reads, two gates and a marker. */
+/* The driver's objects that saving a held launch takes: a read, a gate and a marker. */
 static void repeat_with_gates(const struct arguments *work)
 {
     static cl_uint copy[64];
-    cl_event *gates = (cl_event *)calloc(2 * (size_t)count + 1, sizeof(cl_event)), read;
+    cl_event *gates = (cl_event *)calloc((size_t)count + 1, sizeof(cl_event));
     EXPECT(gates && work->sizes[0] == sizeof copy);
-    ARG(work->kernel, 0, work->buffers[0]);
-    for (cl_uint step = 0; step < 2 * count; step++) {
+    for (cl_uint step = 0; step < count; step++) {
         gates[step] = CREATE(clCreateUserEvent, app.context);
-        ARG(work->kernel, 1, step);
+        launch(work, step, NULL);
         CHECK(clEnqueueReadBuffer(app.queue, work->buffers[0], CL_FALSE, 0, sizeof copy, copy, 0,
-                                  NULL, &read));
-        CHECK(step % 2 ? clEnqueueMarkerWithWaitList(app.queue, 1, &gates[step], NULL)
-                       : clEnqueueNDRangeKernel(app.queue, work->kernel, 1, NULL, &work->items,
-                                                NULL, 1, &gates[step], NULL));
+                                  NULL, NULL));
+        CHECK(clEnqueueMarkerWithWaitList(app.queue, 1, &gates[step], NULL));
     }
-    for (cl_uint step = 0; step < 2 * count; step++)
+    for (cl_uint step = 0; step < count; step++)
         CHECK(clSetUserEventStatus(gates[step], CL_COMPLETE));
     free((void *)gates);
 }
 
-/* With 0 MiB, the buffer has only the words that change. */
+/* Every launch is queued before any may start. With 0 MiB, the buffer has only the words that change. */
 static void gated(size_t mib)
 {
     size_t size = mib ? mib * MIB : 64 * sizeof(cl_uint);

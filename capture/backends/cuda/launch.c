@@ -202,8 +202,7 @@ struct launch *cuda_launch_of(struct api_call *call)
     if (!stream->context->reaches_host)
         launch->pointer_uses |= USES_NO_HOST_MEMORY;
     set_arguments(launch, &kernel, given);
-    if (strstr(kernel.symbol, "ncclDevKernel") || strstr(kernel.symbol, "ncclKernel") ||
-        strstr(kernel.symbol, "ncclSym"))
+    if (kernel.reason == cuda_collective)
         record->reason = cuda_collective;
     return launch;
 }

@@ -429,7 +429,9 @@ static void describe(struct handle *handle, const struct device *device)
     }
     handle->name = symbol_readable(symbol);
     handle->parameters = parameters;
-    if (!known)
+    if (strstr(symbol, "ncclDevKernel") || strstr(symbol, "ncclKernel") || strstr(symbol, "ncclSym"))
+        handle->reason = cuda_collective;
+    else if (!known)
         handle->reason = "the driver did not tell its parameters";
     else if (!handle->image)
         handle->reason = "its module was loaded in a way that capture does not see";
