@@ -249,7 +249,8 @@ static void repeat_with_gates(const struct arguments *work)
     free((void *)gates);
 }
 
-/* Every launch is queued before any may start. With 0 MiB, the buffer has only the words that change. */
+/* Every launch is queued before any may start. With 0 MiB, the buffer has only the words that
+ * change. */
 static void gated(size_t mib)
 {
     size_t size = mib ? mib * MIB : 64 * sizeof(cl_uint);

@@ -1,5 +1,5 @@
 """Launches that one user event holds back share their reads, and are saved as exactly."""
-# labels: sanitize
+# labels: sanitize thread
 import harness
 
 LAUNCHES = 120
@@ -11,8 +11,8 @@ class Series(harness.TestCase):
                             **options).path
 
     def test_each_has_the_memory_that_it_has_when_it_runs_alone(self):
-        for seed in (1, 2):
-            held = self.record(seed, "held", options=["--force"])
+        for seed, how in enumerate(("held", "raced")):
+            held = self.record(seed, how)
             result = self.json("cldiff", self.record(seed, "free", options=["--force"]), held)
             self.assertEqual((result["same"], result["compared"]), (True, LAUNCHES))
             self.assert_all_match(held, count=LAUNCHES)

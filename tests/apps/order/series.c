@@ -1,6 +1,9 @@
-/* Many launches behind one user event, among other commands: series SEED held|free [crash].
- * "free" runs the same commands one at a time. It checks the results against its own. */
+/* Many launches behind one user event, among other commands: series SEED HOW [crash].
+ * HOW is "held"; "raced", where other threads set such events meanwhile; or "free", with none.
+ * It checks the results against its own. */
 #include "tests/apps/support/app.h"
+
+#include <pthread.h>
 
 enum {
     LAUNCHES = 120,
@@ -54,6 +57,19 @@ static void stir(cl_kernel kernel, cl_uint step, cl_ulong far, cl_event *event)
         expected[out][i] = expected[out][i] * 3 + expected[in][i] + step;
 }
 
+static cl_event hold(void)
+{
+    cl_event gate = CREATE(clCreateUserEvent, app.context);
+    CHECK(clEnqueueBarrierWithWaitList(app.queue, 1, &gate, NULL));
+    return gate;
+}
+
+static void *let_go(void *gate)
+{
+    CHECK(clSetUserEventStatus(gate, CL_COMPLETE));
+    return NULL;
+}
+
 int main(int argc, char **argv)
 {
     EXPECT(argc >= 3);
@@ -66,10 +82,15 @@ int main(int argc, char **argv)
             expected[i][j] = draw(UINT32_MAX);
         buffers[i] = app_buffer(&app, words_of(i) * sizeof(cl_uint), expected[i]);
     }
-    cl_event gate = strcmp(argv[2], "held") == 0 ? CREATE(clCreateUserEvent, app.context) : NULL;
-    if (gate)
-        CHECK(clEnqueueBarrierWithWaitList(app.queue, 1, &gate, NULL));
+    cl_event gate = strcmp(argv[2], "free") != 0 ? hold() : NULL;
+    pthread_t setter;
     for (cl_uint step = 0; step < LAUNCHES; step++) {
+        if (strcmp(argv[2], "raced") == 0 && step % 12 == 6) {
+            EXPECT(pthread_create(&setter, NULL, let_go, gate) == 0);
+        } else if (strcmp(argv[2], "raced") == 0 && step % 12 == 11) {
+            pthread_join(setter, NULL);
+            gate = hold();
+        }
         cl_uint then = draw(24);
         cl_event launched = NULL, filled;
         stir(kernel, step, argc > 3 && step == LAUNCHES / 2 ? (cl_ulong)1 << 44 : 0,
@@ -86,7 +107,7 @@ int main(int argc, char **argv)
             CHECK(clReleaseEvent(launched));
     }
     if (gate)
-        CHECK(clSetUserEventStatus(gate, CL_COMPLETE));
+        let_go(gate);
     for (cl_uint i = 0; i < BUFFERS; i++) {
         cl_uint got[WORDS];
         app_read(&app, buffers[i], words_of(i) * sizeof *got, got);
