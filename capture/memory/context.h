@@ -80,7 +80,7 @@ struct queue {
     } links[QUEUE_LISTS];
 
     struct enqueued *pending; /* see pending.h */
-    size_t pending_count;
+    size_t pending_count, looked_count;
     bool harvesting;
     struct ticket *held, *held_barrier; /* see order.c */
     bool may_be_held;

@@ -429,7 +429,8 @@ static void describe(struct handle *handle, const struct device *device)
     }
     handle->name = symbol_readable(symbol);
     handle->parameters = parameters;
-    if (strstr(symbol, "ncclDevKernel") || strstr(symbol, "ncclKernel") || strstr(symbol, "ncclSym"))
+    if (strstr(symbol, "ncclDevKernel") || strstr(symbol, "ncclKernel") ||
+        strstr(symbol, "ncclSym"))
         handle->reason = cuda_collective;
     else if (!known)
         handle->reason = "the driver did not tell its parameters";

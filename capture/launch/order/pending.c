@@ -12,7 +12,10 @@
 enum {
     HARVEST_INTERVAL = 64,
     MAX_LOOKED_AT = 256,
-    MAX_LEFT_TO_WATCHER = 4096,
+    MAX_LEFT_TO_WATCHER = 1 << 16,
+    /* An app that enqueues so many commands in so long does little else. */
+    BURST_SIZE = 100,
+    BURST_NS = 5000000,
     MAX_SPARE = 1024
 };
 
@@ -94,14 +97,15 @@ static void put_back(struct queue *queue, struct enqueued *list, struct enqueued
         free(list);
 }
 
-static void harvest(struct queue *queue, void *unused)
+static void harvest_up_to(struct queue *queue, size_t most)
 {
-    (void)unused;
     struct enqueued *list = take_list(queue), *pending, *next, *spent = NULL;
     if (!list)
         return;
     size_t finished = 0, passed = 0;
     DL_FOREACH_SAFE (list, pending, next) {
+        if (finished == most)
+            break;
         int status = queue->backend->status(pending->event);
         if (status <= FENCE_PASSED) {
             DL_DELETE(list, pending);
@@ -114,6 +118,12 @@ static void harvest(struct queue *queue, void *unused)
         }
     }
     put_back(queue, list, spent, finished);
+}
+
+static void harvest(struct queue *queue, void *unused)
+{
+    (void)unused;
+    harvest_up_to(queue, SIZE_MAX);
 }
 
 void pending_harvest_context(struct context *context)
@@ -131,16 +141,40 @@ static void harvest_aside(struct fence *none, int status, void *argument)
     object_drop(queue);
 }
 
-/* A GPU's driver takes as long to tell a command's times as to enqueue it. On a CPU, another thread
- * would take a core from the kernels. */
+/* NVIDIA's OpenCL takes half as long to tell a command's times as to enqueue it, and locks the
+ * app out meanwhile. Once the queue is idle it takes a sixth of that. */
+static void harvest_after_burst(struct fence *none, int status, void *argument)
+{
+    struct queue *queue = argument;
+    state_lock();
+    bool goes_on = queue->pending_count >= queue->looked_count + BURST_SIZE;
+    queue->looked_count = queue->pending_count;
+    state_unlock();
+    if (!goes_on || !watcher_call_later(BURST_NS, harvest_after_burst, queue))
+        harvest_aside(none, status, queue);
+}
+
+/* Asking is cheap where the device writes its progress to the host's memory. */
+static bool leave_to_watcher(struct queue *queue, size_t count)
+{
+    if (queue->backend->is_running)
+        return watcher_call_back(queue->backend, NULL, harvest_aside, queue);
+    state_lock();
+    queue->looked_count = count;
+    state_unlock();
+    return watcher_call_later(BURST_NS, harvest_after_burst, queue);
+}
+
+/* On a CPU, another thread would take a core from the kernels. */
 static void harvest_soon(struct queue *queue, size_t count)
 {
-    if (queue->device->is_cpu || !queue->backend->submit || count > MAX_LEFT_TO_WATCHER) {
+    if (queue->device->is_cpu || !queue->backend->submit)
         harvest(queue, NULL);
-    } else if (!atomic_exchange(&queue->harvest_is_due, true) &&
-               !watcher_call_back(queue->backend, NULL, harvest_aside, object_hold(queue))) {
+    else if (count > MAX_LEFT_TO_WATCHER)
+        harvest_up_to(queue, (size_t)2 * HARVEST_INTERVAL);
+    else if (!atomic_exchange(&queue->harvest_is_due, true) &&
+             !leave_to_watcher(object_hold(queue), count))
         harvest_aside(NULL, FENCE_PASSED, queue);
-    }
 }
 
 /* With the lock. */
@@ -178,6 +212,18 @@ void pending_add(struct api_call *call, const struct enqueued *enqueued)
     state_unlock();
     if (due)
         harvest_soon(queue, count);
+}
+
+/* NVIDIA's queue counts as idle only if its last command had an event, which a sweep has not. */
+void pending_prepare_finish(struct queue *queue)
+{
+    struct fence *marker;
+    state_lock();
+    bool is_worth = !queue->device->is_cpu && queue->pending_count >= BURST_SIZE &&
+                    queue->pending && queue->pending->prev->sweep;
+    state_unlock();
+    if (is_worth && queue->backend->mark(queue, (struct wait_list){0}, true, &marker) == 0)
+        queue->backend->release(marker);
 }
 
 static void finish_orphan(struct fence *event, int status, void *argument)

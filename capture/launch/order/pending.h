@@ -26,6 +26,8 @@ void pending_record(const struct queue *queue, struct fence *event, int status,
 
 /* Records and lets go of the commands that have finished. Their memory is then in the capture. */
 void pending_harvest_context(struct context *context);
+/* The app is about to wait for all of its commands. */
+void pending_prepare_finish(struct queue *queue);
 /* The app is releasing the queue: lets go of all, and leaves the unfinished to callbacks,
  * or to the watcher where the backend has none. */
 void pending_hand_over(struct queue *queue);

@@ -125,7 +125,8 @@ static void *run(void *unused)
         DL_DELETE(watcher.due, watch);
         watch->is_due = false;
         pthread_mutex_unlock(&watcher.lock);
-        int status = watch->event ? watch->backend->status(watch->event) : FENCE_PASSED;
+        int status = watch->event ? watch->backend->status(watch->event)
+                                  : recorder_now() < watch->not_before_ns;
         if (status > FENCE_PASSED) {
             if (polls % POLLS_PER_SWEEP == POLLS_PER_SWEEP - 1) {
                 budget_forgive_stalled(FORGIVE_NS);
@@ -256,15 +257,26 @@ static void run_errand(struct watch *watch, int status)
     free(errand);
 }
 
-bool watcher_call_back(const struct backend *backend, struct fence *event, fence_callback *callback,
-                       void *argument)
+static bool add_errand(struct watch watch, fence_callback *callback, void *argument)
 {
     struct errand *errand = watcher_start() ? track_alloc(1, sizeof *errand) : NULL;
     if (!errand)
         return false;
-    *errand = (struct errand){.watch.backend = backend, .callback = callback, .argument = argument};
-    if (event)
-        backend->retain(event);
-    watcher_watch(&errand->watch, event, run_errand);
+    *errand = (struct errand){watch, callback, argument};
+    if (watch.event)
+        watch.backend->retain(watch.event);
+    watcher_watch(&errand->watch, watch.event, run_errand);
     return true;
+}
+
+bool watcher_call_back(const struct backend *backend, struct fence *event, fence_callback *callback,
+                       void *argument)
+{
+    return add_errand((struct watch){backend, .event = event}, callback, argument);
+}
+
+bool watcher_call_later(uint64_t delay_ns, fence_callback *callback, void *argument)
+{
+    return add_errand((struct watch){.not_before_ns = recorder_now() + delay_ns}, callback,
+                      argument);
 }

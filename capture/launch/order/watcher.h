@@ -7,6 +7,7 @@
 struct watch {
     const struct backend *backend; /* its owner sets this */
     struct fence *event;
+    uint64_t not_before_ns; /* for one with no event; may be 0 */
     void (*finished)(struct watch *watch, int status);
     /* The watcher's own. */
     uint64_t number;
@@ -28,5 +29,7 @@ void watcher_stand_aside(void);
 /* Calls back once the fence has been passed, or with none soon. False: it will not. */
 bool watcher_call_back(const struct backend *backend, struct fence *event, fence_callback *callback,
                        void *argument);
+/* The same with no fence, after so long or up to a tenth of a second more. */
+bool watcher_call_later(uint64_t delay_ns, fence_callback *callback, void *argument);
 
 #endif

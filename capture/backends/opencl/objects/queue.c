@@ -194,8 +194,11 @@ void hook_set_default_queue(struct api_call *call)
 
 void hook_finish(struct api_call *call)
 {
-    call_forward(call);
     struct queue *queue = object_find(as_pointer(call->slots[0]), OBJECT_QUEUE);
+    if (queue)
+        pending_prepare_finish(queue);
+    call_forward(call);
+    queue = object_find(as_pointer(call->slots[0]), OBJECT_QUEUE);
     if (queue)
         pending_harvest_context(queue->context);
 }
