@@ -25,6 +25,22 @@ class Waiting(harness.TestCase):
         self.assertLess(stats["waiting_ns"], stats["device_busy_ns"] / 2)
 
 
+class Bursts(harness.TestCase):
+    """A GPU is asked for times only once a burst of commands is over."""
+
+    def timed(self, *argv, **options):
+        path = self.capture(harness.app("order/burst"), *argv, **options,
+                            env={"OPENCL_LAYERS": harness.app("faults/libas_gpu.so")}).path
+        return [row.get("duration_ns") is not None for row in self.launches(path)]
+
+    def test_a_wait_leaves_all_timed(self):
+        self.assertEqual(self.timed(400, options=["--ring"]), [True] * 400)
+
+    def test_an_app_that_never_waits_has_them_when_it_is_killed(self):
+        timed = self.timed(3000, "die", options=["--memory", "none"], status=None)
+        self.assertEqual(timed[:3000], [True] * 3000)
+
+
 class ProfilingErrors(harness.TestCase):
     def test_no_time_is_not_zero(self):
         good = self.capture(harness.app("basic"), 2, name="good").path
