@@ -70,11 +70,8 @@ void call_count_callback(int step)
 
 uint64_t *call_slot(struct api_call *call, const char *name)
 {
-    for (size_t i = 0; i < call->function->parameter_count; i++)
-        if (*call->function->parameters[i].name == *name &&
-            strcmp(call->function->parameters[i].name, name) == 0)
-            return &call->slots[i];
-    return NULL;
+    int index = clc_api_parameter_index(call->function, name);
+    return index < 0 ? NULL : &call->slots[index];
 }
 
 static inline void invoke(struct api_call *call)
