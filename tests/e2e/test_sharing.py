@@ -201,6 +201,25 @@ class Filled(scripted.TestCase):
                 self.assertEqual(self.dump(run, i, 0)[-4:], bytes([JUNK] * 4))
                 self.assertEqual(self.dump("copy", i, 0)[-4:], bytes([JUNK * (body in fills)] * 4))
 
+    def test_what_a_derived_pointer_overwrites_goes_unless_it_may_be_read(self):
+        derived = "global int *p = (global int *)((global char *)out + 0 * n);"
+        stores = (derived + "p[i] = i;", derived + "global int *q = p + i; q[0] = i;")
+        reads = (derived + "p[i] += i;", derived + "p[i] = out[i] + 1;",
+                 derived + "int m = n * p[i]; out[i] = m;", "global int *p = out + i; *p = *p + 1;",
+                 "global int *p = out + out[i] % 1; p[i] = i;",
+                 "global int *r = out;\n#define OLD r[i]\nr[i] = OLD + 1;")
+        bodies = stores + reads
+        source = "".join(
+            f"kernel void k{i}(global int *out, int n) {{ int i = get_global_id(0); {body} }}\n"
+            for i, body in enumerate(bodies))
+        run = self.record("run", "".join(
+            f"buffer out{i} old.bin; launch k{i} 64 out{i} 64;" for i in range(len(bodies))),
+            source, old=np.frombuffer(b"SECRET!!" * 32, "u1"))
+        self.command("clinspect", "trim", run, "-o", "copy")
+        self.assertEqual([body for i, body in enumerate(bodies)
+                          if b"SECRET" in self.dump("copy", i, 0, "pre")], list(reads))
+        self.assert_all_match("copy", count=len(bodies))
+
 
 class Mapped(scripted.TestCase):
     def test_junk_that_any_map_leaves_goes_and_bytes_that_equal_it_by_chance_stay(self):
