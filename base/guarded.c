@@ -65,6 +65,12 @@ int guarded_descriptor(struct guarded_file *file)
     return known;
 }
 
+int guarded_descriptor_aside(const struct guarded_file *file)
+{
+    int known = atomic_load(&file->descriptor);
+    return known >= HIGH_DESCRIPTOR && is_ours(file, known) ? known : -1;
+}
+
 clc_status guarded_write(struct guarded_file *file, const void *data, size_t size, uint64_t offset)
 {
     int descriptor = guarded_descriptor(file);

@@ -21,6 +21,9 @@ struct guarded_file {
 CLC_CHECKED clc_status guarded_open(struct guarded_file *file, const char *path, int flags);
 /* A descriptor of the same file, opened again if need be; -1 and errno if that fails. */
 int guarded_descriptor(struct guarded_file *file);
+/* For a thread that runs beside the app, whose open() expects the lowest free number. It opens
+ * nothing, and gives -1 too for a number that the app could soon take over. */
+int guarded_descriptor_aside(const struct guarded_file *file);
 CLC_CHECKED clc_status guarded_write(struct guarded_file *file, const void *data, size_t size,
                                      uint64_t offset);
 /* Opens the file that has taken this one's name. Nobody else may be using it. */

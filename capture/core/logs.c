@@ -26,7 +26,9 @@ __attribute__((noinline, cold)) static void stop(clc_status cause)
     recorder_fail(cause);
 }
 
-void logs_check(clc_status status)
+/* After a failure, no thread's log takes another record, so that none refers to one that was lost.
+ */
+static void logs_check(clc_status status)
 {
     if (clc_failed(status))
         stop(status);

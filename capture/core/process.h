@@ -12,9 +12,6 @@ void process_wait_for_debugger(void);
 void process_start_timeout(double seconds);
 void process_write_record(uint64_t start_ns);
 
-/* After a failure, no thread's log takes another record, so that none refers to one that was lost.
- */
-void logs_check(clc_status status);
 /* Takes a log that is full, to close it in the background. False: it cannot just now. */
 bool packer_take(struct clc_log *full);
 

@@ -1,3 +1,4 @@
+#include "base/file.h"
 #include "format/manifest/manifest.h"
 #include "format/record/schema.h"
 #include "format/run/roster.h"
@@ -45,7 +46,7 @@ static void restart_slot(struct clc_log *log)
     log->slot.call = 0;
 }
 
-static clc_status append_block(struct clc_log *log, struct clc_bytes records)
+static clc_status append_block(struct clc_log *log, struct clc_bytes records, bool is_aside)
 {
     struct clc_writer *writer = log->writer;
     size_t head_size;
@@ -53,8 +54,12 @@ static clc_status append_block(struct clc_log *log, struct clc_bytes records)
     CLC_TRY(block_pack(records, log->slot.serial, log->thread, &log->block, &head_size));
     int cancel_state = lock_writer(writer);
     uint64_t offset = atomic_load(&writer->records_size), end = offset + log->block.size;
-    clc_status status = guarded_write(&writer->records, log->block.data, log->block.size, offset);
-    if (!clc_failed(status)) {
+    int file = is_aside ? guarded_descriptor_aside(&writer->records)
+                        : guarded_descriptor(&writer->records);
+    clc_status status;
+    if (file < 0 || !clc_write_at(file, log->block.data, log->block.size, offset)) {
+        status = clc_fail_errno("cannot write %s", writer->records.path);
+    } else {
         atomic_store(&writer->records_size, end);
         live_publish(writer->live_head + LIVE_COMMITTED, live_checked_word(end));
         restart_slot(log);
@@ -64,11 +69,12 @@ static clc_status append_block(struct clc_log *log, struct clc_bytes records)
     return status;
 }
 
-static clc_status flush(struct clc_log *log)
+static clc_status flush(struct clc_log *log, bool is_aside)
 {
     if (!log->slot.used)
         return clc_ok();
-    return append_block(log, (struct clc_bytes){log->slot.memory + SLOT_RECORDS, log->slot.used});
+    return append_block(log, (struct clc_bytes){log->slot.memory + SLOT_RECORDS, log->slot.used},
+                        is_aside);
 }
 
 void clc_log_share_packing(struct clc_log *log, bool (*take)(struct clc_log *full))
@@ -81,8 +87,10 @@ void clc_log_share_packing(struct clc_log *log, bool (*take)(struct clc_log *ful
 static clc_status make_room(struct clc_log *log)
 {
     struct clc_log *full;
-    if (!log->take || !log->slot.used || clc_failed(clc_log_open(log->writer, log->thread, &full)))
-        return flush(log);
+    /* Moving a window up opens files. */
+    if (!log->take || log->writer->pack.reuses || !log->slot.used ||
+        clc_failed(clc_log_open(log->writer, log->thread, &full)))
+        return flush(log, false);
     struct slot empty = full->slot;
     full->slot = log->slot;
     log->slot = empty;
@@ -117,7 +125,7 @@ static clc_status append_large(struct clc_log *log, const struct pending *record
     if (!frame)
         return clc_no_memory();
     size_t size = store_frame(log, record, frame);
-    clc_status status = append_block(log, (struct clc_bytes){frame, size});
+    clc_status status = append_block(log, (struct clc_bytes){frame, size}, false);
     log->slot.call = 0;
     free(frame);
     clc_buffer_free(&log->block);
@@ -241,7 +249,7 @@ clc_status clc_log_close(struct clc_log *log)
     if (!log)
         return clc_ok();
     struct clc_writer *writer = log->writer;
-    clc_status status = flush(log);
+    clc_status status = flush(log, false);
     clc_buffer_free(&log->body);
     clc_buffer_free(&log->block);
     if (clc_failed(status)) {
@@ -255,4 +263,10 @@ clc_status clc_log_close(struct clc_log *log)
     writer->spare_logs = log;
     pthread_mutex_unlock(&writer->lock);
     return clc_ok();
+}
+
+bool clc_log_close_aside(struct clc_log *log)
+{
+    return guarded_descriptor_aside(&log->writer->records) >= 0 && !clc_failed(flush(log, true)) &&
+           !clc_failed(clc_log_close(log));
 }

@@ -29,8 +29,10 @@ CLC_CHECKED clc_status clc_log_open(struct clc_writer *writer, uint32_t thread,
 CLC_CHECKED clc_status clc_log_close(struct clc_log *log);
 /* Whenever the log is full from now on, its records are split off as a log of their own and offered
  * to `take`. If that returns true, some thread must close them, which compresses and writes them.
- */
+ * A stream with a window offers none. */
 void clc_log_share_packing(struct clc_log *log, bool (*take)(struct clc_log *full));
+/* Closes one of those without opening a file. False: it stays as it is, and can be read. */
+bool clc_log_close_aside(struct clc_log *log);
 
 /* A time earlier than the log's last one is raised to it. `record` is the struct of its kind. */
 CLC_CHECKED clc_status clc_log_record(struct clc_log *log, enum clc_kind kind, uint64_t time,

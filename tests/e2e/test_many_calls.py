@@ -33,6 +33,12 @@ class Hail(harness.TestCase):
         for (process, _), calls in threads.items():
             self.check_thread(calls, counts[2 * process:])
 
+    def test_no_thread_of_ours_opens_or_closes_a_descriptor(self):
+        app = harness.app("api/closer")
+        self.command("clinspect", "verify", self.capture(app, options=("--keep-last", 1)).path)
+        summary = self.json("clinspect", self.capture(app, name="whole").path)
+        self.assertEqual(summary["processes"][0]["calls"], 40 * 6000)
+
 
 if __name__ == "__main__":
     harness.main()
