@@ -201,7 +201,9 @@ static clc_status print_unchecked(const struct clc_nans *nans)
             continue;
         clc_table_cell(&table, "%.60s", *entry->kernel ? names_bare(&names, entry->kernel) : "-");
         clc_table_cell(&table, "%s", entry->argument && *entry->argument ? entry->argument : "-");
-        clc_table_cell(&table, "%s", clc_human_count(entry->launches).text);
+        /* A reason with no kernel may be about the whole process. */
+        bool counted = *entry->kernel || entry->launches > 1;
+        clc_table_cell(&table, "%s", counted ? clc_human_count(entry->launches).text : "-");
         clc_table_cell(&table, "%s", entry->why);
     }
     names_free(&names);
