@@ -1,5 +1,7 @@
 #include "analysis/data/operand.h"
 
+#include "base/text/words.h"
+
 #include <CL/cl.h>
 #include <stdio.h>
 #include <string.h>
@@ -75,7 +77,7 @@ static bool ends_type(const struct clc_launch_view *view, size_t index,
     const struct clc_label_type *type = clc_label_type(label->type);
     const char *declared = clc_launch_parameter(view, index)->type;
     return clc_launch_uses_pools(&view->launch) || !type ||
-           strncmp(declared, type->scalar, strlen(type->scalar)) != 0;
+           !clc_starts_with(declared, type->scalar);
 }
 
 static void apply_label(const struct clc_launch_view *view, size_t index,

@@ -66,7 +66,6 @@ bool recorder_note(enum clc_note_kind kind, const char *format, ...) CLC_PRINTF(
 
 /* Starts a detached thread of our own, with every signal blocked. */
 bool recorder_spawn(const char *name, void *(*run)(void *), void *argument);
-bool recorder_is_own_thread(void);
 bool recorder_owns_thread(uint32_t tid);
 /* What pthread_getcpuclockid() gives, for a thread that is known only by its number. */
 #define recorder_thread_clock(tid) ((clockid_t)(~(uint32_t)(tid) << 3 | 6))

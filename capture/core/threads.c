@@ -50,11 +50,6 @@ bool recorder_spawn(const char *name, void *(*run)(void *), void *argument)
     return started;
 }
 
-bool recorder_is_own_thread(void)
-{
-    return thread_state.is_own;
-}
-
 bool recorder_owns_thread(uint32_t tid)
 {
     for (unsigned i = 0; i < thread_count && i < MAX_THREADS; i++)

@@ -181,7 +181,8 @@ static size_t table_size(uint64_t size)
     return clc_chunk_count(size) * sizeof(struct clc_hash);
 }
 
-struct track *track_new(struct ring *ring, uint64_t size)
+/* Held. NULL: the table is full. */
+static struct track *track_new(struct ring *ring, uint64_t size)
 {
     struct track *track = table_size(size) <= TABLE_SIZE ? track_alloc(1, sizeof *track) : NULL;
     if (!track || !(track->kept = ledger_track_new(&ring->ledger, size, track))) {

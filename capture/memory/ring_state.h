@@ -69,8 +69,6 @@ static inline bool ring_is_flying(struct ring *ring, uint64_t serial)
 void ring_drop(struct ring *ring);
 /* With users. */
 void ring_visit(struct context *context, void (*visit)(struct ring *, void *), void *argument);
-/* Held. NULL: the table is full. */
-struct track *track_new(struct ring *ring, uint64_t size);
 /* Releases the jobs that are over. */
 void ring_reap(struct ring *ring);
 

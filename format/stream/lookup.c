@@ -1,5 +1,6 @@
 #include "format/stream/reader_state.h"
 
+#include "base/sort.h"
 #include "format/stream/layout.h"
 
 #include <stdlib.h>
@@ -25,12 +26,6 @@ struct key {
     uint32_t offset, size;
 };
 
-static int by_id(const void *left, const void *right)
-{
-    const struct key *a = left, *b = right;
-    return (a->id > b->id) - (a->id < b->id);
-}
-
 static void sort_keys(struct clc_buffer *buffer)
 {
     struct key *keys = (void *)buffer->data;
@@ -38,7 +33,7 @@ static void sort_keys(struct clc_buffer *buffer)
     while (sorted < count && keys[sorted - 1].id <= keys[sorted].id)
         sorted++;
     if (sorted < count)
-        qsort(keys, count, sizeof *keys, by_id);
+        qsort(keys, count, sizeof *keys, clc_by_first_number);
 }
 
 static void discard(struct lookup_block *entry)

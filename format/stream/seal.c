@@ -1,6 +1,7 @@
 #include "format/stream/seal.h"
 
 #include "base/file.h"
+#include "base/text/words.h"
 #include "base/wire.h"
 #include "format/record/schema.h"
 #include "format/store/hash.h"
@@ -103,7 +104,7 @@ clc_status clc_count_streams(const char *capture, unsigned *count)
         return clc_fail_errno("cannot read %s", capture);
     *count = 0;
     for (const struct dirent *entry; (entry = readdir(directory));) {
-        if (strncmp(entry->d_name, STREAM_PREFIX, strlen(STREAM_PREFIX)) != 0)
+        if (!clc_starts_with(entry->d_name, STREAM_PREFIX))
             continue;
         const char *digits = entry->d_name + strlen(STREAM_PREFIX);
         char *end;

@@ -2,6 +2,7 @@
 
 #include "base/process/imports.h"
 #include "base/source/search.h"
+#include "base/text/words.h"
 #include "capture/backends/cuda/image.h"
 #include "capture/backends/cuda/symbol.h"
 #include "capture/core/moments.h"
@@ -81,7 +82,7 @@ static void join_option(const char *word, struct clc_buffer *options)
 {
     static const char long_form[] = "--include-path=";
     clc_buffer_printf(options, "%s", options->size ? " " : "");
-    if (strncmp(word, long_form, strlen(long_form)) == 0) {
+    if (clc_starts_with(word, long_form)) {
         clc_buffer_printf(options, "-I");
         word += strlen(long_form);
     }

@@ -1,4 +1,5 @@
 /* Registers a tracer with Level Zero's loader, and records each call that it reports. */
+#include "base/text/words.h"
 #include "capture/backends/level_zero/state.h"
 #include "capture/calls/closures.h"
 #include "capture/preload/level_zero.h"
@@ -113,8 +114,7 @@ static void unknown_prologue(const uint64_t *words, const void *context)
 static bool is_registrar(const char *symbol)
 {
     const char *end = strstr(symbol, REGISTRAR_END);
-    return strncmp(symbol, REGISTRAR_START, strlen(REGISTRAR_START)) == 0 && end &&
-           strcmp(end, REGISTRAR_END) == 0;
+    return clc_starts_with(symbol, REGISTRAR_START) && end && strcmp(end, REGISTRAR_END) == 0;
 }
 
 static void register_function(void *loader, zel_tracer_handle_t tracer, const char *registrar)
@@ -126,8 +126,8 @@ static void register_function(void *loader, zel_tracer_handle_t tracer, const ch
     memcpy(stpcpy(unknown->name, "ze"), registrar + strlen(REGISTRAR_START), length);
     const struct clc_api_function *function = clc_api_find(unknown->name);
     /* The start is recorded by other means, and the other registrar is not for one function. */
-    bool left_out = strncmp(unknown->name, "zeInit", strlen("zeInit")) == 0 ||
-                    strcmp(unknown->name, "zeDriverExtension") == 0;
+    bool left_out =
+        clc_starts_with(unknown->name, "zeInit") || strcmp(unknown->name, "zeDriverExtension") == 0;
     ze_result_t (*add)(zel_tracer_handle_t, zel_tracer_reg_t, any_function) =
         (__typeof__(add))dlsym(loader, registrar);
     if (!function && !left_out) {

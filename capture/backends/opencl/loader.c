@@ -1,6 +1,7 @@
 /* Connects the stand-in for libOpenCL.so.1 to the real one. */
 #include "capture/backends/opencl/dispatch.h"
 
+#include "base/text/words.h"
 #include "capture/core/recorder.h"
 #include "capture/core/stack.h"
 
@@ -53,7 +54,7 @@ static void *find_loader(void)
         char path[PATH_MAX];
         /* The system's folders open with /lib, and before them it asks its cache, as it did for the
          * launcher. */
-        if (usual && strncmp(list[i].dls_name, "/lib", strlen("/lib")) == 0)
+        if (usual && clc_starts_with(list[i].dls_name, "/lib"))
             library = open_loader(usual);
         if (!library && snprintf(path, sizeof(path), "%s/%s", list[i].dls_name, name) < PATH_MAX)
             library = open_loader(path);

@@ -1,5 +1,6 @@
 /* Says which function has which hook. */
 
+#include "base/text/words.h"
 #include "capture/backends/opencl/dispatch.h"
 #include "capture/backends/opencl/table.h"
 
@@ -111,7 +112,7 @@ static hook *family_hook(const struct clc_api_function *function)
         return hook_command;
     if (function->result && strcmp(function->result->name, "cl_mem") == 0)
         return hook_create_memory;
-    if (strncmp(function->name, "clCommand", strlen("clCommand")) == 0)
+    if (clc_starts_with(function->name, "clCommand"))
         return hook_record_command;
     return call_forward;
 }
@@ -121,7 +122,7 @@ static bool makes_something(const struct clc_api_function *function, hook *chose
 {
     return function->enqueue || chosen == hook_build || chosen == hook_link ||
            chosen == hook_clone_kernel || chosen == hook_allocate_pointer ||
-           strncmp(function->name, "clCreate", strlen("clCreate")) == 0;
+           clc_starts_with(function->name, "clCreate");
 }
 
 hook *track_hook_of(const struct clc_api_function *function, bool *makes)

@@ -1,6 +1,7 @@
 /* The operators that each thread is inside, and what the engine is told of them at a launch. */
 #include "capture/host/python/python.h"
 
+#include "base/text/words.h"
 #include "capture/core/stack.h"
 
 static _Thread_local struct activity {
@@ -88,7 +89,7 @@ void operator_set_forward(const struct place *place)
 static const char *operation_in_name(struct launch *launch)
 {
     static const char prefix[] = "cupy_";
-    if (strncmp(launch->name, prefix, strlen(prefix)) != 0)
+    if (!clc_starts_with(launch->name, prefix))
         return NULL;
     const char *name = launch->name + strlen(prefix), *types = strstr(name, "__");
     return clc_arena_printf(&launch->arena, "cupy.%.*s",

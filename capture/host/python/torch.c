@@ -2,6 +2,7 @@
  */
 #include "capture/host/python/python.h"
 
+#include "base/text/words.h"
 #include "format/record/label.h"
 
 #include <stdlib.h>
@@ -148,17 +149,12 @@ void **clcapture_python_node_starts(void **result, const void *call)
     return result;
 }
 
-static bool starts_with(const char *text, const char *start)
-{
-    return strncmp(text, start, strlen(start)) == 0;
-}
-
 void **clcapture_python_operator_starts(void **result, const void *call)
 {
     const char *name = layout.name_of(call);
-    bool is_step = starts_with(name, BACKWARD_STEP);
+    bool is_step = clc_starts_with(name, BACKWARD_STEP);
     operator_begin(&(struct running){call, name + (is_step ? strlen(BACKWARD_STEP) : 0),
-                                     .is_closed = starts_with(name, "aten::"),
+                                     .is_closed = clc_starts_with(name, "aten::"),
                                      .is_backward_step = is_step});
     const void *inputs = pointer_at(call, layout.call_inputs);
     size_t count = word_at(call, layout.call_inputs + sizeof inputs);

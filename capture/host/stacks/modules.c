@@ -1,6 +1,7 @@
 #include "capture/host/stacks/modules.h"
 
 #include "base/buffer.h"
+#include "base/text/words.h"
 #include "format/store/content.h"
 
 #include <fcntl.h>
@@ -85,7 +86,7 @@ static enum module_role role_of(const char *path)
     };
     const char *name = basename(path);
     for (size_t i = 0; i < CLC_COUNT(libraries); i++)
-        if (strncmp(name, libraries[i].prefix, strlen(libraries[i].prefix)) == 0)
+        if (clc_starts_with(name, libraries[i].prefix))
             return libraries[i].role;
     return MODULE_OTHER;
 }

@@ -1,3 +1,4 @@
+#include "base/text/words.h"
 #include "capture/backends/opencl/objects/objects.h"
 #include "capture/backends/opencl/objects/query.h"
 
@@ -49,8 +50,8 @@ static struct object *platform_of(cl_platform_id handle)
 /* PoCL's single-threaded device, which runs each command inside the call that releases it. */
 static bool is_pocl_basic(const struct device *device, const char *name)
 {
-    return device->is_cpu && (strncmp(name, "basic-", strlen("basic-")) == 0 ||
-                              strncmp(name, "cpu-minimal-", strlen("cpu-minimal-")) == 0);
+    return device->is_cpu &&
+           (clc_starts_with(name, "basic-") || clc_starts_with(name, "cpu-minimal-"));
 }
 
 static struct device *describe_device(cl_device_id handle)
