@@ -295,6 +295,28 @@ static bool may_change(const struct rig *rig, size_t target)
     return is_number;
 }
 
+/* Whether an integer of this value repeats the size or the number of the work-groups. The original
+ * may need it to, and is then no reference for other values. */
+static bool repeats_groups(const struct clc_launch *launch, const struct clc_type *type,
+                           struct clc_bytes value)
+{
+    uint64_t sizes[8] = {1, 1};
+    for (uint32_t i = 0; i < launch->dimensions; i++) {
+        if (launch->local[i] < 2)
+            continue;
+        sizes[0] *= sizes[2 + i] = launch->local[i];
+        sizes[1] *= sizes[5 + i] = launch->global[i] / launch->local[i];
+    }
+    for (uint32_t i = 0; value.size >= type->size && i < type->member_count; i++) {
+        const struct clc_member *member = &type->members[i];
+        for (uint32_t lane = 0; !clc_member_is_float(member) && lane < member->count; lane++)
+            for (size_t j = 0; j < CLC_COUNT(sizes); j++)
+                if (sizes[j] > 1 && sizes[j] == clc_member_bits(member, value.data, lane))
+                    return true;
+    }
+    return false;
+}
+
 static clc_status try_operand(struct rig *rig, size_t target)
 {
     const struct clc_launch_view *view = rig->original->view;
@@ -312,6 +334,12 @@ static clc_status try_operand(struct rig *rig, size_t target)
     const char *with = clc_message(*name ? "with other integers in argument %s (%s)"
                                          : "with other integers in argument %s%s",
                                    clc_operand(view, target).id, name);
+    if (strikes >= 2 && repeats_groups(&view->launch, &type, view->launch.arguments[target].value))
+        return clc_rig_give_up(
+            rig, WHETHER,
+            clc_message("%s it differs, but that equals the size or the number of the work-groups. "
+                        "If it always does, pin it with --set-arg",
+                        with));
     if (strikes >= 2)
         return clc_rig_conclude(
             rig, CLC_VERDICT_DIFFERS,

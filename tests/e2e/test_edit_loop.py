@@ -56,6 +56,10 @@ kernel void rows(global int *out, global const int *ends, int pitch, int way)
         below += ends[j] <= row;
     out[row / 4 * pitch + row % 4] = below;
 }
+kernel void groups(global int *out, int size, int way)
+{
+    out[get_global_id(0)] = get_group_id(0) * (way ? get_local_size(0) : size);
+}
 float churn(float x)
 {
     for (int i = 0; i < 200000; i++) x = x * x * 1e-3f + 1;
@@ -82,7 +86,8 @@ class Loop(scripted.TestCase):
             launch flush 16 z 0; launch paint 1 picture x; launch slow 16 y
             program other.cl; launch count 16 n 0
             program kernels.cl; launch ramp 16 z x 0
-            buffer m order.bin; launch gather 16 n m at 16 7 0; launch rows 16 n at 4 0""",
+            buffer m order.bin; launch gather 16 n m at 16 7 0; launch rows 16 n at 4 0
+            launch groups 16/4 n 4 0""",
             source=SOURCE, zeros=np.zeros(16, "f4"), ramp=RAMP, order=np.arange(16, dtype="i4"))
 
     def one(self, kernel, *options, status=0):
@@ -120,6 +125,12 @@ class Loop(scripted.TestCase):
 
     def test_an_edit_may_rely_on_an_order_and_on_a_pitch(self):
         self.assertIn("perturbed", self.way("rows", 1, "--check")["checks"])
+
+    def test_an_edit_is_not_wrong_for_relying_on_the_size_of_a_group(self):
+        row = self.way("groups", 1, "--check", status=2)
+        self.assertEqual(row["status"], "unchecked")
+        self.assertRegex(row["reason"], r"\(size\) .* work-groups")
+        self.way("groups", 1, "--check", "--set-arg", "size=4")
 
     def test_a_dropped_clamp_differs_and_other_rounding_does_not(self):
         self.way("ramp", 1, "--check", "--rtol", 1e-6)

@@ -6,7 +6,7 @@
  *     view NAME ORDER TYPE WIDTH HEIGHT BUFFER PITCH
  *     svm NAME FILE                       point NAME OFFSET TARGET OFFSET
  *     reach NAME                          (the next launch uses it through a stored pointer)
- *     launch KERNEL COUNT ARGUMENTS...    (each a NAME, an SVM NAME+OFFSET or an int)
+ *     launch KERNEL COUNT[/GROUP] ARGUMENTS...   (each a NAME, an SVM NAME+OFFSET or an int)
  *     read NAME OFFSET SIZE               copy SOURCE OFFSET TARGET OFFSET SIZE
  *     rect NAME X Y WIDTH HEIGHT PITCH    (reads bytes of a buffer, or pixels of an image)
  *     crop NAME X Y WIDTH HEIGHT PITCH TARGET   (copies them to a buffer's start)
@@ -126,7 +126,9 @@ static void launch(char **words)
         CHECK(clSetKernelExecInfo(kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS,
                                   reached_count * sizeof(void *), reached));
     reached_count = 0;
-    app_launch(&app, kernel, number(words[2]));
+    size_t count = number(words[2]),
+           group = strchr(words[2], '/') ? number(strchr(words[2], '/') + 1) : 1;
+    CHECK(clEnqueueNDRangeKernel(app.queue, kernel, 1, NULL, &count, &group, 0, NULL, NULL));
     CHECK(clFinish(app.queue));
     CHECK(clReleaseKernel(kernel));
 }
