@@ -2,6 +2,7 @@
 
 #include "base/dictionary.h"
 #include "base/text/selector.h"
+#include "base/text/words.h"
 #include "capture/core/moments.h"
 
 #include <inttypes.h>
@@ -45,7 +46,7 @@ static bool is_first_program(const struct clc_replacement *replacement, const ch
     else if (first != program)
         replacement_fail(replacement, name,
                          clc_fail(CLC_INVALID,
-                                  "it went to program %08" PRIx32 ", and program %08" PRIx32
+                                  "it was tried on program %08" PRIx32 ", and program %08" PRIx32
                                   " has that kernel too, perhaps for other types. Give "
                                   "KERNEL@PROGRAM=FILE, or KERNEL@any=FILE",
                                   first, program),
@@ -70,6 +71,34 @@ const struct clc_replacement *replacement_for(const char *name, const char *symb
             return is_first_program(next, name, symbol ? symbol : name, program) ? next : NULL;
     }
     return NULL;
+}
+
+/* What a pointer leads to, whatever its sign and lanes. NULL: no number, or no pointer. */
+static const char *number_behind(const char *type)
+{
+    static const char *const numbers[] = {"char", "short", "int",    "long",
+                                          "half", "float", "double", "bfloat"};
+    type = clc_or_else(type, "");
+    type += clc_starts_with(type, "unsigned ") ? strlen("unsigned ") : *type == 'u';
+    for (size_t i = 0; i < CLC_COUNT(numbers); i++) {
+        const char *rest = clc_starts_with(type, numbers[i]) ? type + strlen(numbers[i]) : "";
+        if (strcmp(rest + strspn(rest, "0123456789 "), "*") == 0)
+            return numbers[i];
+    }
+    return NULL;
+}
+
+clc_status replacement_check_pointer(const struct clc_replacement *replacement, uint32_t program,
+                                     size_t index, const char *own, const char *substitute)
+{
+    const char *numbers[] = {number_behind(own), number_behind(substitute)};
+    if (replacement->program || replacement->for_any_program || !numbers[0] || !numbers[1] ||
+        numbers[0] == numbers[1])
+        return clc_ok();
+    return clc_fail(CLC_INVALID,
+                    "argument %zu has the type %s, not the app's %s. If that is meant, give "
+                    "KERNEL@%08" PRIx32 "=FILE",
+                    index, substitute, own, program);
 }
 
 bool replacement_resize(const struct clc_replacement *replacement, const char *name,

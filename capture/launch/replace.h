@@ -10,6 +10,11 @@
  * `symbol` may be NULL. One that names no program is for the first that it meets. */
 const struct clc_replacement *replacement_for(const char *name, const char *symbol,
                                               uint32_t program);
+/* Fails where a file that names no program points to other numbers than that program's kernel.
+ * Types are spelled as in OpenCL C; NULL is an unknown one. */
+CLC_CHECKED clc_status replacement_check_pointer(const struct clc_replacement *replacement,
+                                                 uint32_t program, size_t index, const char *own,
+                                                 const char *substitute);
 /* clc_replacement_resize(), which tells the user where it fails. */
 bool replacement_resize(const struct clc_replacement *replacement, const char *name,
                         uint32_t dimensions, uint64_t global[3], uint64_t local[3]);

@@ -91,8 +91,11 @@ class Compiled(CudaCase):
         self.assertEqual([row["grid"][0] for row in self.launches("replaced")], [8, 4])
         self.assertEqual(self.source_of("replaced", "again.cu").decode(), text)
         self.assert_all_match("replaced", count=2)
-        for text, why in [(EDIT % "bye", '"bye"'), (EDIT.replace("float by", "double by") % "by",
-                                                    "argument 1 has another size")][:1 + ON_GPU]:
+        for text, why in [
+            (EDIT % "bye", '"bye"'),
+            (EDIT.replace("float by", "double by") % "by", "argument 1 has another size"),
+            (EDIT.replace("float *x", "double *x") % "by", "double*, not the app's float*"),
+        ][:3 if ON_GPU else 1]:
             self.assertIn(why, self.replaced(f"{SCALE}=k.cu", text, self.app, "compiled",
                                              status=125).stderr)
 

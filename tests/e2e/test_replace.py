@@ -46,6 +46,8 @@ class Replace(harness.TestCase):
         for text, kernel, why in [
             (GAIN % ("int", "bye"), "gain", "'bye'"),
             (GAIN % ("float", "by"), "gain", "has the type float, not the app's int"),
+            (GAIN.replace("int *x", "float *x") % ("int", "by"), "gain",
+             "argument 0 has the type float*, not the app's int*"),
             (GAIN % ("global int *", "2"), "gain", "argument 1 is in another address space"),
             (GAIN % ("int a, int", "by"), "gain", "takes 4 arguments, and the app's takes 3"),
             ("// clcapture: bytes 2 4\n__attribute__((reqd_work_group_size(8, 1, 1)))\n"
@@ -87,6 +89,18 @@ class Replace(harness.TestCase):
         self.assertIn("one file went to programs", self.capture(
             "sh", "-c", f"{APP}; {APP} binary", options=["--replace", "gain=k.cl"],
             status=125).stderr)
+
+    def test_other_numbers_behind_a_pointer_need_a_program(self):
+        self.assertEqual(self.replaced(GAIN.replace("int *x", "uint *x") % ("int", "by")).stdout,
+                         total(2))
+        text = GAIN.replace("int *x", "uchar4 *x").replace("*=", ".x *=") % ("int", "by")
+        [program] = re.findall("KERNEL@([0-9a-f]{8})", self.replaced(text, status=125).stderr)
+        self.replaced(None, kernel=f"gain@{program}")
+        for kernel, warns in ("gain", True), (f"gain@{program}", False):
+            (self.dir / "k.cl").write_text(GAIN % ("int", "by"))
+            result = self.capture("sh", "-c", f"{APP}; exit 3", status=3,
+                                  options=["--force", "--replace", f"{kernel}=k.cl"])
+            self.assertEqual("names no program" in result.stderr, warns)
 
     def test_a_source_that_we_write_names_its_program(self):
         path = self.capture(APP, "twice").path

@@ -103,6 +103,6 @@ void conclude(const struct clc_settings *settings, const char *path, struct clc_
 /* Checks one KERNEL=FILE, and appends it as a line that holds in any working directory. */
 CLC_CHECKED clc_status append_replacement(struct clc_buffer *lines, const char *words);
 /* Says which of those did not run every time in the capture at `path`. False: there was one. */
-bool all_were_replaced(const char *lines, const char *path);
+bool all_were_replaced(const char *lines, const char *path, bool app_failed);
 
 #endif

@@ -89,7 +89,8 @@ static clc_status capture(struct clc_invocation *invocation)
         return cannot_run(invocation, error);
     }
     conclude(&settings, path, run, ending);
-    bool replaced = !settings.replace || all_were_replaced(settings.replace, path);
+    bool replaced =
+        !settings.replace || all_were_replaced(settings.replace, path, ending.wait_status != 0);
     invocation->exit_code = app_end_alike(ending.wait_status);
     if (!replaced && !invocation->exit_code)
         invocation->exit_code = EXIT_OWN_FAILURE;

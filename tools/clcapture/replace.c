@@ -80,7 +80,7 @@ static bool took_same_programs(struct clc_reader *reader, struct clc_dictionary 
     return same;
 }
 
-bool all_were_replaced(const char *lines, const char *path)
+bool all_were_replaced(const char *lines, const char *path, bool app_failed)
 {
     struct clc_capture *capture = NULL;
     const char *first = lines;
@@ -112,6 +112,11 @@ bool all_were_replaced(const char *lines, const char *path)
                             lines == first ? "" : " that an earlier --replace left");
         all &= !fate.failed && (fate.ran || !is_over);
     }
+    if (all && app_failed && firsts.count)
+        clc_print_warning(
+            "the app failed, and a file of --replace names no program. It went to "
+            "the first with that kernel, which may take other types; 'clinspect "
+            "source' of a capture without --replace names each where there are several");
     clc_dictionary_free(&firsts);
     clc_capture_close(capture);
     return all;

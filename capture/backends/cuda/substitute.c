@@ -3,6 +3,8 @@
 #include "base/text/build_options.h"
 #include "capture/backends/cuda/module.h"
 #include "capture/backends/cuda/relaxed.h"
+#include "capture/backends/cuda/sources.h"
+#include "capture/backends/cuda/symbol.h"
 #include "capture/core/moments.h"
 #include "capture/launch/replace.h"
 #include "format/api/cuda/compile.h"
@@ -90,6 +92,32 @@ static clc_status check_parameters(const struct cuda_kernel *own,
     return clc_ok();
 }
 
+/* As far as the two kernels' mangled names and sources tell. */
+static clc_status check_pointers(const struct cuda_kernel *own, const struct cuda_kernel *made,
+                                 const struct clc_replacement *replacement, struct clc_arena *arena)
+{
+    size_t count = own->parameter_count;
+    struct clc_kernel_parameter *owns = clc_arena_array(arena, 2 * count + 1, sizeof *owns);
+    if (!owns)
+        return clc_no_memory();
+    struct clc_kernel record = {.build = object_id(own->image),
+                                .name = own->name,
+                                .symbol = own->name == own->symbol ? "" : own->symbol,
+                                .parameters = owns,
+                                .parameter_count = count};
+    symbol_types(own->symbol, own->parameters, count, arena, owns);
+    cuda_name_parameters(own->parameters, arena, &record);
+    symbol_types(made->symbol, own->parameters, count, arena, owns + count);
+    if (!clc_cuda_is_compiled(replacement->file))
+        symbol_declared((const char *)replacement->file.data, cuda_options_of(own->image),
+                        own->name, made->name != made->symbol, own->parameters, count, arena,
+                        owns + count);
+    for (size_t i = 0; i < count; i++)
+        CLC_TRY(replacement_check_pointer(replacement, own->fingerprint, i, owns[i].type,
+                                          owns[count + i].type));
+    return clc_ok();
+}
+
 /* The compiler's own, such as string literals, only happen to have one name in both. */
 static clc_status share_variables(struct image *image, struct substitute *substitute)
 {
@@ -131,6 +159,7 @@ static clc_status make(const struct cuda_kernel *own, const struct clc_replaceme
     if (!cuda_kernel_of(substitute->function, substitute->context->device, &made))
         return clc_no_memory();
     CLC_TRY(check_parameters(own, &made));
+    CLC_TRY(check_pointers(own, &made, replacement, arena));
     cu.cuFuncSetAttribute(substitute->function, CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED,
                           1);
     for (unsigned i = 0; own->cluster[0] && !made.cluster[0] && i < 3; i++)

@@ -72,8 +72,10 @@ static cl_program program_for(const struct kernel *kernel,
 
 /* A pointer's type may change, as to a vector. A value's may not: its bytes would mean another. */
 static clc_status check_signature(const struct kernel *own, const struct kernel *substitute,
+                                  const struct clc_replacement *replacement,
                                   struct clc_arena *arena)
 {
+    uint32_t program = clc_build_fingerprint(&own->description->build->record);
     size_t count = own->description->parameter_count;
     if (substitute->description->parameter_count != count)
         return clc_fail(CLC_INVALID, "its kernel takes %zu arguments, and the app's takes %zu",
@@ -90,6 +92,8 @@ static clc_status check_signature(const struct kernel *own, const struct kernel 
         if (space == CL_KERNEL_ARG_ADDRESS_PRIVATE && strcmp(types[0], types[1]) != 0)
             return clc_fail(CLC_INVALID, "argument %u has the type %s, not the app's %s", i,
                             types[1], types[0]);
+        if (space != CL_KERNEL_ARG_ADDRESS_LOCAL)
+            CLC_TRY(replacement_check_pointer(replacement, program, i, types[0], types[1]));
     }
     return clc_ok();
 }
@@ -113,7 +117,7 @@ static cl_kernel make_substitute(const struct kernel *own,
     struct clc_arena arena = {0};
     cl_kernel handle = as_pointer(CALL(clCreateKernel, as_slot(program), as_slot(name), 0));
     const struct kernel *substitute = handle ? kernel_of(handle) : NULL;
-    clc_status status = substitute ? check_signature(own, substitute, &arena)
+    clc_status status = substitute ? check_signature(own, substitute, replacement, &arena)
                                    : clc_fail(CLC_NOT_FOUND, "it has no kernel of that name");
     clc_arena_free(&arena);
     if (!clc_failed(status))
