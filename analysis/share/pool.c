@@ -78,8 +78,8 @@ static void find_own(struct clc_pool_cutter *cutter, const struct clc_launch_vie
                      const struct clc_launch_memory *memory, struct clc_buffer *own,
                      struct clc_buffer *doubtful, struct clc_pool_cut *cut)
 {
-    struct clc_buffer changes = {0}, read = {0};
-    find_changed(cutter, memory, &changes, own);
+    struct clc_buffer changes = {0}, written = {0}, read = {0}, stale = {0};
+    find_changed(cutter, memory, &changes, &written);
     const struct clc_anchor *anchors = (const void *)cutter->anchors.data;
     for (size_t i = 0; i < cutter->anchors.size / sizeof *anchors; i++) {
         const struct clc_anchor *anchor = &anchors[i];
@@ -98,13 +98,22 @@ static void find_own(struct clc_pool_cutter *cutter, const struct clc_launch_vie
                 include(doubtful, (struct clc_span){place, extent.is_open ? extent.size : changed});
         }
         include(own, (struct clc_span){place, extent.size});
+        if (extent.is_new)
+            include(&stale, (struct clc_span){place, extent.size});
         if (changed || !extent.is_new)
             include(extent.is_new ? &cut->overwritten : &read,
                     (struct clc_span){place, extent.size});
     }
     clc_spans_remove(&cut->overwritten, &read);
-    own->failed |= changes.failed || read.failed;
+    /* Of a new array, it may have left some alone, or written there what was there. */
+    clc_spans_remove(&stale, &written);
+    clc_spans_remove(&stale, &read);
+    clc_spans_join(doubtful, &stale);
+    clc_spans_join(own, &written);
+    own->failed |= changes.failed || written.failed || read.failed;
     clc_buffer_free(&changes);
+    clc_buffer_free(&written);
+    clc_buffer_free(&stale);
     clc_buffer_free(&read);
 }
 

@@ -283,6 +283,14 @@ class Sharing(PoolCase):
         self.assertIn("2.00 KiB stay that may belong", said)
         self.assert_all_match("copy", count=1)
 
+    def test_what_a_launch_leaves_of_a_new_array_is_counted_and_can_be_removed(self):
+        steps = "put 0 9000 1234.5 0 put 0 256 0.1 1 label 0 float32 new 4096 float32 "
+        said = self.command("clinspect", "trim", self.run_of(steps + "add 0 0 4096"), "-o", "all")
+        self.assertNotIn("may belong", said.stderr)
+        said = self.command("clinspect", "trim", self.run_of(steps + "through 4096 0"), "-o", "no")
+        self.assertIn("1.00 KiB stay that may belong", said.stderr)
+        self.assert_reduced(steps + "through 4096 0", 0, "0+0", SIZE)
+
     def test_a_copy_that_lacks_what_a_launch_reads_says_so(self):
         for i, steps in enumerate(("put 0 128 1 0 put 512 128 2 0 add 0 0 4096",
                                    "put 0 9000 1 1 through 40000 4096")):
