@@ -10,7 +10,6 @@
 
 /* A probe is a system call. */
 enum {
-
     MAX_PROBES = 4096
 };
 
@@ -83,12 +82,12 @@ static void mark_input(enum finding found, struct clc_snapshot *record)
 }
 
 bool addresses_check_memory(const struct launch *launch, const struct allocation *allocation,
-                            const void *bytes, bool is_input, struct clc_snapshot *record)
+                            struct clc_bytes bytes, bool is_input, struct clc_snapshot *record)
 {
     state_lock();
     struct clc_bytes junk = clc_buffer_bytes(&allocation->junk);
     state_unlock();
-    enum finding found = search(launch, (struct clc_bytes){bytes, allocation->record.size}, junk);
+    enum finding found = search(launch, bytes, junk);
     if (is_input)
         mark_input(found, record);
     else if (found && !record->caveat)

@@ -154,16 +154,37 @@ bool snapshot_enqueue(struct snapshot *snapshot, struct chain *chain, enum clc_k
     return waits;
 }
 
-static const char *save_reading(const struct snapshot *snapshot, const struct reading *reading,
-                                bool store, struct clc_content *content)
+struct address_search {
+    struct onlooker base;
+    struct snapshot *snapshot;
+    const struct reading *reading;
+    bool is_input;
+};
+
+/* Where the host does not get all of the bytes, it looks at those that changed. */
+static bool search_changes(struct onlooker *self, struct clc_bytes bytes)
+{
+    const struct address_search *search = (struct address_search *)self;
+    const struct launch *launch = search->snapshot->launch;
+    struct allocation *allocation = search->reading->allocation;
+    bool found = !reading_bytes(search->reading) && addresses_may_be_in(launch, allocation) &&
+                 addresses_check_memory(launch, allocation, bytes, search->is_input,
+                                        &search->snapshot->record);
+    allocation->has_no_addresses &= !found;
+    return found;
+}
+
+static const char *save_reading(struct snapshot *snapshot, const struct reading *reading,
+                                bool is_input, bool store, struct clc_content *content)
 {
     struct allocation *allocation = reading->allocation;
+    struct address_search search = {{search_changes}, snapshot, reading, is_input};
     if (reading->way == WAY_RING) {
         *content = reading->content;
         return reading->refusal;
     }
     if (reading->way == WAY_CHANGES)
-        return changes_save(snapshot->launch->queue, allocation, store, content);
+        return changes_save(snapshot->launch->queue, allocation, store, &search.base, content);
     return save_content(reading_bytes(reading), allocation->record.size, store, content);
 }
 
@@ -174,9 +195,11 @@ static void look_for_addresses(struct snapshot *snapshot, const struct reading *
     const void *bytes = reading_bytes(reading);
     if (bytes && is_first && !allocation->host_readable)
         pointers_note_junk(allocation, bytes, blanks);
-    bool none = !bytes || (addresses_may_be_in(snapshot->launch, allocation) &&
-                           !addresses_check_memory(snapshot->launch, allocation, bytes, is_input,
-                                                   &snapshot->record));
+    bool none =
+        !bytes || (addresses_may_be_in(snapshot->launch, allocation) &&
+                   !addresses_check_memory(snapshot->launch, allocation,
+                                           (struct clc_bytes){bytes, allocation->record.size},
+                                           is_input, &snapshot->record));
     allocation->has_no_addresses = none;
     if (bytes && snapshot->digesting)
         snapshot->pointer_sums[is_input] += addresses_sum(snapshot->launch, allocation, bytes);
@@ -264,10 +287,10 @@ static const char *save_version(struct snapshot *snapshot, size_t index, bool is
         refusal = snapshot->digesting && reading->way != WAY_RING
                       ? digests_save(snapshot->digesting, index, reading_bytes(reading), &blanks,
                                      is_input, &version->content)
-                      : save_reading(snapshot, reading, store, &version->content);
+                      : save_reading(snapshot, reading, is_input, store, &version->content);
     }
     if (!refusal && store_if_changed && !clc_content_equal(&last, &version->content))
-        refusal = save_reading(snapshot, reading, true, &version->content);
+        refusal = save_reading(snapshot, reading, is_input, true, &version->content);
     if (follows)
         allocation_end_read(allocation);
     if (!refusal)

@@ -58,7 +58,7 @@ bool addresses_may_be_among_values(const struct launch *launch);
 /* Both give `record` a reason where the kernel is all but sure to follow one, and else a caveat.
  * The first returns whether it found any. */
 bool addresses_check_memory(const struct launch *launch, const struct allocation *allocation,
-                            const void *bytes, bool is_input, struct clc_snapshot *record);
+                            struct clc_bytes bytes, bool is_input, struct clc_snapshot *record);
 void addresses_check_values(const struct launch *launch, struct clc_snapshot *record);
 /* Of the pointers to allocations among these bytes, where the kernel may keep some. */
 uint64_t addresses_sum(const struct launch *launch, const struct allocation *allocation,

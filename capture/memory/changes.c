@@ -16,7 +16,8 @@ struct crossing {
     struct digester *digester;
     struct queue *queue;
     struct allocation *allocation;
-    bool store, knows_last;
+    struct onlooker *onlooker;
+    bool store, knows_last, forgets;
     struct load loads[2], *filling, *arriving;
 };
 
@@ -95,9 +96,10 @@ static const char *rotate(struct crossing *crossing)
     if (!arrived->count)
         return NULL;
     struct clc_chunk chunks[WINDOW_CHUNKS];
-    const char *refusal =
-        save_chunks(arrived->memory, load_size(crossing, arrived->numbers, arrived->count),
-                    crossing->store, chunks);
+    struct clc_bytes bytes = {arrived->memory,
+                              load_size(crossing, arrived->numbers, arrived->count)};
+    const char *refusal = save_chunks(bytes.data, bytes.size, crossing->store, chunks);
+    crossing->forgets = crossing->forgets || crossing->onlooker->look(crossing->onlooker, bytes);
     for (size_t i = 0; !refusal && i < arrived->count; i++)
         crossing->allocation->chunks[arrived->numbers[i]] = chunks[i];
     arrived->count = 0;
@@ -131,7 +133,7 @@ static const char *move_changes(struct crossing *crossing)
 }
 
 const char *changes_save(struct queue *queue, struct allocation *allocation, bool store,
-                         struct clc_content *content)
+                         struct onlooker *onlooker, struct clc_content *content)
 {
     bool knows_last = allocation->chunks;
     if (!knows_last &&
@@ -140,9 +142,9 @@ const char *changes_save(struct queue *queue, struct allocation *allocation, boo
         return recorder_memory_refusal(0);
     struct digester *digester = borrow(queue);
     const char *refusal = REFUSED_SNAPSHOT;
+    struct crossing crossing = {digester, queue, allocation,
+                                onlooker, store, .knows_last = knows_last};
     if (digester && digester->window) {
-        struct crossing crossing = {digester, queue, allocation, .store = store,
-                                    .knows_last = knows_last};
         crossing.filling = &crossing.loads[0];
         crossing.arriving = &crossing.loads[1];
         crossing.filling->memory = digester->window;
@@ -151,12 +153,13 @@ const char *changes_save(struct queue *queue, struct allocation *allocation, boo
     }
     if (!refusal)
         refusal = save_tree(allocation->chunks, allocation->record.size, store, content);
-    if (refusal) {
+    if (refusal)
         queue_finish(queue);
+    else
+        save_hold(&allocation->tree, *content);
+    if (refusal || crossing.forgets) {
         free(allocation->chunks);
         allocation->chunks = NULL;
-    } else {
-        save_hold(&allocation->tree, *content);
     }
     give_back(queue, digester);
     return refusal;

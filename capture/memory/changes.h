@@ -24,11 +24,16 @@ struct digester {
     struct digest *staged; /* room for a batch */
 };
 
+/* Sees the bytes that cross. After it has answered true, all of them cross the next time. */
+struct onlooker {
+    bool (*look)(struct onlooker *self, struct clc_bytes bytes);
+};
+
 /* Both need a waiting turn. The first makes a digester if need be; false: the device cannot. */
 bool changes_ready(struct queue *queue);
 /* Like save_content(), for a buffer or a pointer's memory that no command is writing. */
 const char *changes_save(struct queue *queue, struct allocation *allocation, bool store,
-                         struct clc_content *content);
+                         struct onlooker *onlooker, struct clc_content *content);
 /* Frees the digesters, which would keep the app's context alive. Any thread. */
 void changes_release(struct context *context);
 

@@ -31,6 +31,11 @@ class Pocl(harness.TestCase):
             with self.subTest(name):
                 self.assertIn(reason, self.assert_fails(name, reason)["caveat"])
 
+    def test_an_address_is_found_where_only_changed_chunks_are_read(self):
+        path = self.capture(PROGRAM, "address_without_source", options=["--device-diff"]).path
+        self.assertEqual(["address" in row.get("caveat", "") for row in self.launches(path)],
+                         [True, True])
+
     def test_a_buffer_on_a_host_array_is_never_mapped(self):
         seen = self.capture(PROGRAM, "overlapping_arrays",
                             env={"OPENCL_LAYERS": harness.app("api/libuser_layer.so")}).stderr

@@ -99,6 +99,24 @@ static void stored_address(void)
     run(writer(source, "locate"));
 }
 
+/* The second launch stores what is there already. */
+static void address_without_source(void)
+{
+    size_t size;
+    cl_program program = app_program(&app, source, NULL);
+    CHECK(clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL));
+    const unsigned char *binary = malloc(size);
+    CHECK(clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, (void *)&binary, NULL));
+    program = CREATE(clCreateProgramWithBinary, app.context, 1, &app.device, &size, &binary, NULL);
+    free((void *)binary);
+    app_check_build(&app, program, clBuildProgram(program, 0, NULL, NULL, NULL, NULL));
+    cl_kernel kernel = CREATE(clCreateKernel, program, "locate");
+    out = app_buffer(&app, 2 << 20, NULL);
+    ARG(kernel, 0, out);
+    run(kernel);
+    run(kernel);
+}
+
 static void *answer(void *argument)
 {
     _Atomic int *words = argument;
@@ -188,10 +206,10 @@ int main(int argc, char **argv)
     static const struct {
         const char *name;
         void (*play)(void);
-    } scenes[] = {SCENE(pointer_in_svm), SCENE(pointer_in_buffer),  SCENE(pointer_in_value),
-                  SCENE(stored_address), SCENE(host_thread),        SCENE(open_mapping),
-                  SCENE(innocent),       SCENE(overlapping_arrays), SCENE(released_sampler),
-                  SCENE(hidden_pointer)};
+    } scenes[] = {SCENE(pointer_in_svm), SCENE(pointer_in_buffer),     SCENE(pointer_in_value),
+                  SCENE(stored_address), SCENE(host_thread),           SCENE(open_mapping),
+                  SCENE(innocent),       SCENE(overlapping_arrays),    SCENE(released_sampler),
+                  SCENE(hidden_pointer), SCENE(address_without_source)};
     EXPECT(argc > 1);
     factor = argc > 2 ? atoi(argv[2]) : factor;
     app = app_open();
