@@ -230,6 +230,17 @@ static clc_status note_partners(struct diff *diff, const struct clc_launch_view 
     return clc_ok();
 }
 
+/* What it wrote beyond its reach shows only in later launches and read-backs. */
+static clc_status check_reach(const struct diff *diff, const struct clc_launch_view views[2])
+{
+    bool sees_all = !is_narrowed(diff) && !is_excerpt(diff->readers[EXPECTED]) &&
+                    !is_excerpt(diff->readers[ACTUAL]);
+    if (sees_all || !(views[EXPECTED].launch.cut_short || views[ACTUAL].launch.cut_short))
+        return clc_ok();
+    return clc_fail(CLC_NOT_FOUND, "what was saved agrees, but it has more stored pointers than "
+                                   "capture follows; compare the whole runs");
+}
+
 static clc_status compare_memory(struct diff *diff, const struct clc_launch_view views[2],
                                  struct finding *finding)
 {
@@ -245,6 +256,7 @@ static clc_status compare_memory(struct diff *diff, const struct clc_launch_view
         finding->kind = FINDING_DIFFERS;
         finding->outputs = outputs;
     } else {
+        CLC_TRY(check_reach(diff, views));
         CLC_TRY(diff_check_unheard(diff, views));
     }
     diff->summary->tolerated |= !outputs->identical;

@@ -36,6 +36,7 @@ struct search {
     uint64_t read, gained;
     uint64_t sum; /* of the pointers that it has met in the device's memory, and their places */
     unsigned returns;
+    uint64_t lowest_left, highest_left; /* of the pointers beyond MAX_RETURNS; 0 without any */
     bool found;
     bool only_notes; /* the places are not the launch's, so it gains nothing */
     struct clc_span run;
@@ -165,16 +166,31 @@ static void follow(struct search *search, struct allocation *target, uint64_t ad
                                                                : NULL;
     if (refusal) {
         launch->record.caveat = launch->record.caveat ? launch->record.caveat : refusal;
+        launch->record.cut_short = true;
         object_drop(target);
         return;
     }
     search->gained += cost;
     launch_reach(launch, target);
-    if (!launch->memory.failed &&
-        (is_new || (search->returns < MAX_RETURNS &&
-                    !clc_address_map_find(&search->searched, address) && ++search->returns)))
+    if (launch->memory.failed || (!is_new && (target->record.size <= WHOLE_SIZE ||
+                                              clc_address_map_find(&search->searched, address))))
+        return;
+    if (is_new || search->returns++ < MAX_RETURNS) {
         clc_buffer_append(&search->places, &(struct place){target, address, false},
                           sizeof(struct place));
+    } else {
+        search->lowest_left = search->lowest_left ? MIN(search->lowest_left, address) : address;
+        search->highest_left = MAX(search->highest_left, address);
+    }
+}
+
+/* The nodes of a list point ahead, to where the search has come since. */
+static bool has_left_places(const struct search *search)
+{
+    const struct clc_address_range *range =
+        clc_address_map_pointee(&search->searched, search->lowest_left);
+    return search->read >= MAX_READ ||
+           (search->lowest_left && (!range || search->highest_left > range->address + range->size));
 }
 
 /* Follows the words from `first` up to `*stop`, which moves on with each pointer. */
@@ -329,6 +345,7 @@ void launch_search(struct launch *launch, bool may_read)
     for (size_t i = 0; i < search.places.size / sizeof(struct place); i++)
         add_neighbour(launch, ((struct place *)(void *)search.places.data)[i]);
     launch->memory.failed |= search.places.failed;
+    launch->record.cut_short |= has_left_places(&search);
     if (may_read)
         learn(&search);
     clc_buffer_free(&search.places);

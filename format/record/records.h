@@ -358,8 +358,9 @@ struct clc_launch {
     size_t label_count;
     uint64_t graph;     /* counts the process's executable graphs from 1; 0: it was in none */
     uint64_t graph_run; /* counts that graph's runs from 1 */
-    bool whole; /* the driver ran its graph in one piece, so its call's command stands for it */
-    bool held;  /* capture made it wait for a launch on another queue that shares its memory */
+    bool whole;     /* the driver ran its graph in one piece, so its call's command stands for it */
+    bool held;      /* capture made it wait for a launch on another queue that shares its memory */
+    bool cut_short; /* a bound ended the search for pointers, so it may reach more than is listed */
 };
 
 /* Bytes of an input that a copy for sharing replaced with zeros. Where `content` has a size, they

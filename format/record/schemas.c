@@ -313,6 +313,7 @@ static const struct clc_field launch_fields[] = {
     FIELD(51, graph_run, U64),
     FIELD(52, whole, BOOL),
     FIELD(60, held, BOOL),
+    FIELD(61, cut_short, BOOL),
 };
 SCHEMA(launch, .keyed = true, .valid = launch_is_valid);
 #undef RECORD

@@ -110,6 +110,17 @@ static void table(void)
     end_with(entries[ITEMS - 32]);
 }
 
+/* More pointers lead back into the pool than a search follows. */
+static void crowded(void)
+{
+    CUdeviceptr entries[ITEMS], pool = zeros(4 * MIB);
+    for (size_t i = 0; i < ITEMS; i++)
+        entries[i] = pool + i * (8 << 10);
+    CHECK(cuMemcpyHtoD_v2(pool + 3 * MIB, entries, sizeof entries));
+    LAUNCH("batched", WORD(pool + 3 * MIB));
+    end_with(pool);
+}
+
 /* Kernels write the links, and the last leads elsewhere each time. */
 static void chain(void)
 {
@@ -511,13 +522,13 @@ static void two_gpus(void)
 }
 
 static const struct scene scenes[] = {
-    SCENE(unaligned),    SCENE(ends),           SCENE(table),       SCENE(chain),
-    SCENE(late),         SCENE(junk),           SCENE(beyond),      SCENE(disguised),
-    SCENE(registered),   SCENE(pinned),         SCENE(managed),     SCENE(copied_to_managed),
-    SCENE(pinned_table), SCENE(from_malloc),    SCENE(own_pool),    SCENE(rows),
-    SCENE(batch),        SCENE(batch_of_boxes), SCENE(collective),  SCENE(partners),
-    SCENE(lender),       SCENE(borrower),       SCENE(aliased),     SCENE(revoked),
-    SCENE(two_gpus),     SCENE(mazes),          SCENE(written_late)};
+    SCENE(unaligned),    SCENE(ends),           SCENE(table),        SCENE(chain),
+    SCENE(late),         SCENE(junk),           SCENE(beyond),       SCENE(disguised),
+    SCENE(registered),   SCENE(pinned),         SCENE(managed),      SCENE(copied_to_managed),
+    SCENE(pinned_table), SCENE(from_malloc),    SCENE(own_pool),     SCENE(rows),
+    SCENE(batch),        SCENE(batch_of_boxes), SCENE(collective),   SCENE(partners),
+    SCENE(lender),       SCENE(borrower),       SCENE(aliased),      SCENE(revoked),
+    SCENE(two_gpus),     SCENE(mazes),          SCENE(written_late), SCENE(crowded)};
 
 int main(int argc, char **argv)
 {

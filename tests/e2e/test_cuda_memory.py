@@ -67,6 +67,13 @@ class Reach(MemoryCase):
         self.assertIn("1 GiB", self.prospects(path)[1])
         self.assert_all_match(path, count=2)
 
+    def test_a_launch_whose_search_was_cut_short_passes_only_in_a_whole_run(self):
+        for scene, launch, status in ("crowded", 0, 2), ("junk", 1, 2), ("table", 0, 0):
+            paths = [self.scene(scene, name=f"{scene}{i}") for i in range(2)]
+            self.command("cldiff", *paths)
+            result = self.command("cldiff", *paths, "--kernel", launch, status=status)
+            self.assertEqual("than capture follows" in result.stdout + result.stderr, bool(status))
+
     def test_junk_that_leads_to_memory_with_no_access_does_not_harm_the_app(self):
         self.assert_all_match(self.scene("revoked"), "--kernel", 1, count=1)
 
