@@ -37,6 +37,7 @@ static const uint8_t scopes[CLC_KIND_LIMIT] = {
 struct launch {
     uint64_t id, call;
     bool listed, saved;
+    bool in_slot;      /* the record that lists it */
     bool began, ended; /* it has its inputs; it has outputs, or a reason in their place */
     bool counts;       /* towards the number that is kept */
     bool ran, failed;
@@ -170,7 +171,7 @@ static void see_object(struct stream_window *window, const struct frame *frame, 
         object->build = note(window, &window->objects, ((struct clc_kernel *)record)->build);
 }
 
-static void see_launch(struct stream_window *window, const struct frame *frame)
+static void see_launch(struct stream_window *window, const struct frame *frame, bool in_slot)
 {
     const void *record = decode(window, frame);
     const struct clc_trouble *trouble = frame->kind == CLC_RECORD_TROUBLE ? record : NULL;
@@ -186,6 +187,7 @@ static void see_launch(struct stream_window *window, const struct frame *frame)
         window->has_fault |= trouble->kind == CLC_TROUBLE_FAULT;
     } else if (frame->kind == CLC_RECORD_LAUNCH) {
         launch->listed = true;
+        launch->in_slot = in_slot;
         window->could_save |=
             clc_api_facts(((const struct clc_launch *)record)->domain)->saves_memory;
         launch->call = ((const struct clc_launch *)record)->call;
@@ -210,7 +212,7 @@ static void see_all(struct stream_window *window, const struct frame *frame, boo
     else if (frame->kind == CLC_RECORD_LAUNCH || frame->kind == CLC_RECORD_TROUBLE ||
              frame->kind == CLC_RECORD_INPUTS || frame->kind == CLC_RECORD_OUTPUTS ||
              frame->kind == CLC_RECORD_EXECUTION)
-        see_launch(window, frame);
+        see_launch(window, frame, in_slot);
 }
 
 static int by_later_id(const void *left, const void *right)
@@ -361,12 +363,25 @@ const struct window_round stream_window_rounds[3] = {
     {~BIT(CLC_RECORD_RETURN), see_needs, follow_links},
 };
 
+/* A writer cannot take a launch out of a slot, and without the records of its end that would seem
+ * to be stuck. They stay for as long, but hold no memory, and no reader shows them. */
+static bool is_of_launch_in_slot(struct stream_window *window, const struct frame *frame)
+{
+    const struct clc_trouble *trouble =
+        frame->kind == CLC_RECORD_TROUBLE ? decode(window, frame) : NULL;
+    if (!trouble && scopes[frame->kind] != OF_LAUNCH)
+        return false;
+    uint64_t id = trouble ? trouble->launch - 1 : frame->id;
+    const struct launch *launch = clc_dictionary_find(&window->launches, &id, sizeof id);
+    return launch && launch->in_slot;
+}
+
 bool stream_window_holds(struct stream_window *window, const struct frame *frame)
 {
     bool held = holds(window, frame);
     if (held && (frame->kind == CLC_RECORD_BUILD || frame->kind == CLC_RECORD_BINARY))
         see_fields(window, frame, decode(window, frame), NULL);
-    return held;
+    return held || (window->catalog->keep && is_of_launch_in_slot(window, frame));
 }
 
 void stream_window_free(struct stream_window *window)

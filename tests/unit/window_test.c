@@ -15,6 +15,9 @@ enum {
     KERNEL = 1
 };
 
+/* So that the first log's slot becomes a block now and then. */
+static char filler[512];
+
 struct memory {
     uint64_t id, size;
     struct clc_chunk held;
@@ -25,12 +28,15 @@ struct run {
     struct clc_writer *writer;
     struct clc_log *logs[2]; /* the second is seldom used, so its slot grows old */
     uint64_t seed, time, ids;
+    bool starts_aside; /* launches and their inputs go to the second */
     struct memory memory[ALLOCATIONS];
 };
 
 static void put(struct run *run, enum clc_kind kind, const void *record)
 {
-    struct clc_log *log = run->logs[random_next(&run->seed) % 64 == 0];
+    bool is_start = kind == CLC_RECORD_LAUNCH || kind == CLC_RECORD_INPUTS;
+    struct clc_log *log =
+        run->logs[random_next(&run->seed) % 64 == 0 || (is_start && run->starts_aside)];
     assert_ok(clc_log_record(log, kind, ++run->time, record));
 }
 
@@ -84,6 +90,7 @@ static void launch(struct run *run, uint64_t id)
     memory->bytes[random_next(&run->seed) % memory->size]++;
     store(run, memory);
     put_version(run, CLC_RECORD_OUTPUTS, id, memory);
+    put(run, CLC_RECORD_OVERHEAD, &(struct clc_overhead){id, .what = filler});
 }
 
 static void check(const char *capture, uint64_t launches)
@@ -106,6 +113,7 @@ static void the_last_launches_are_whole_at_every_moment(void **state)
 {
     struct run *run = calloc(1, sizeof *run);
     assert_non_null(run);
+    memset(filler, 'x', sizeof filler - 1);
     run->seed = run->ids = KERNEL;
     assert_ok(clc_writer_open(*state, &run->writer));
     clc_writer_keep_window(run->writer);
@@ -115,12 +123,13 @@ static void the_last_launches_are_whole_at_every_moment(void **state)
     put(run, CLC_RECORD_WINDOW, &(struct clc_window){.launches = KEPT});
     put(run, CLC_RECORD_KERNEL, &(struct clc_kernel){KERNEL, .name = "k"});
     for (uint64_t id = 0; id < LAUNCHES; id++) {
-        if (id == LAUNCHES / 10)
+        if (id == KEPT)
             pack_spread(&run->writer->pack, FILES);
         /* As if other threads were storing. */
         uint64_t desk = random_next(&run->seed) % FILES;
         for (size_t i = 0; i < FILES; i++)
             run->writer->pack.desks[i].is_taken = i != desk;
+        run->starts_aside = id % 10 == 0;
         launch(run, id);
         if (id % 37 == 36)
             check(*state, id + 1);
