@@ -120,10 +120,13 @@ void ring_give_back(struct ring *ring)
     state_unlock();
 }
 
+/* A thread that was cancelled in a drain would end with its lock. */
 void ring_visit(struct context *context, void (*visit)(struct ring *, void *), void *argument)
 {
     if (!context->has_rings)
         return;
+    int cancel_state;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
     state_lock();
     for (struct ring *ring = context->rings; ring; ring = ring->next) {
         if (!ring->head)
@@ -135,6 +138,7 @@ void ring_visit(struct context *context, void (*visit)(struct ring *, void *), v
         ring->users--;
     }
     state_unlock();
+    pthread_setcancelstate(cancel_state, NULL);
 }
 
 static void end_jobs_of(struct ring *ring, void *home)

@@ -186,6 +186,8 @@ void ring_forget(struct allocation *allocation, struct queue *queue)
     struct ring *ring = sweeping(allocation, queue, &serial);
     if (!ring)
         return;
+    int cancel_state;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
     if (!ring_wait(ring, serial, PATIENCE_NS)) {
         pthread_mutex_lock(&ring->draining);
         const struct job *job =
@@ -196,6 +198,7 @@ void ring_forget(struct allocation *allocation, struct queue *queue)
             ring_wait(ring, serial, PATIENCE_NS);
         object_drop(behind);
     }
+    pthread_setcancelstate(cancel_state, NULL);
     ring_give_back(ring);
 }
 

@@ -52,7 +52,8 @@ class Ring(ReplayCase):
 
     def test_what_the_app_saw_finish_outlives_it(self):
         expected = array.array("i", range(0, 5000 * LAUNCHES, LAUNCHES)).tobytes()
-        for how in "wait", "poll", "times", "callback", "queues", "read", "map", "marker", "exit":
+        for how in ("wait", "poll", "cancelled", "times", "callback", "queues", "read", "map",
+                    "marker", "exit"):
             with self.subTest(how):
                 path = self.capture(harness.app("snapshots/behind"), how, name=how,
                                     status=0 if how == "exit" else -signal.SIGKILL).path

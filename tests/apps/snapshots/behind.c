@@ -3,6 +3,7 @@
  * "returns" it waits first. "fault" and "error" need a GPU. */
 #include "tests/apps/support/app.h"
 
+#include <pthread.h>
 #include <signal.h>
 #include <unistd.h>
 
@@ -22,6 +23,14 @@ static void poll_status(cl_event event)
     for (cl_int status = CL_QUEUED; status > CL_COMPLETE;)
         CHECK(
             clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL));
+}
+
+/* A query is no cancellation point. */
+static void *poll_while_cancelled(void *event)
+{
+    pthread_cancel(pthread_self());
+    poll_status(event);
+    return NULL;
 }
 
 static void poll_times(cl_event event)
@@ -85,6 +94,11 @@ int main(int argc, char **argv)
         pause();
     } else if (strcmp(how, "poll") == 0) {
         poll_status(last);
+    } else if (strcmp(how, "cancelled") == 0) {
+        pthread_t thread;
+        void *result;
+        EXPECT(pthread_create(&thread, NULL, poll_while_cancelled, last) == 0);
+        EXPECT(pthread_join(thread, &result) == 0 && result != PTHREAD_CANCELED);
     } else if (strcmp(how, "times") == 0) {
         poll_times(last);
     } else if (strcmp(how, "fault") == 0 || strcmp(how, "error") == 0) {
