@@ -70,11 +70,23 @@ const char *clc_replacement_directive(const char *line)
     return *line == ':' ? line + 1 + strspn(line + 1, BLANKS) : NULL;
 }
 
+/* In a block comment, or among no-break spaces. The kernel may be wrong without it. */
+static bool is_mistyped_directive(const char *line)
+{
+    static const char name[] = "clcapture:";
+    size_t lead = strspn(line, BLANKS "/*\xc2\xa0");
+    return strncasecmp(line + lead, name, strlen(name)) == 0 &&
+           (memmem(line, lead, "/*", 2) || memchr(line, '\xa0', lead));
+}
+
 clc_status clc_replacement_parse(const char *line, struct clc_arena *arena,
                                  struct clc_replacement *replacement)
 {
     for (unsigned number = 1; *line; number += *line == '\n', line += *line != 0) {
         const char *text = clc_replacement_directive(line);
+        if (is_mistyped_directive(line))
+            return clc_fail(CLC_INVALID, "%s:%u: start this line with '%s', in plain spaces",
+                            replacement->path, number, CLC_DIRECTIVE);
         line += strcspn(line, "\r\n");
         if (!text)
             continue;

@@ -114,7 +114,9 @@ class Replace(harness.TestCase):
 
     def test_a_bad_file_stops_it_before_the_app_starts(self):
         for text, why in [(None, "cannot read k.cl"), ("kernel".encode("utf-16"), "UTF-16"),
-                          ("\n// clcapture: locale 4\n", "k.cl:2: 'locale 4' is none of")]:
+                          ("\n// clcapture: locale 4\n", "k.cl:2: 'locale 4' is none of"),
+                          ("/* clcapture: divide 4 */", "k.cl:1: start this line with"),
+                          ("//\xa0clcapture: divide 4", "k.cl:1: start this line with")]:
             result = self.replaced(text, status=125)
             self.assertEqual(result.stdout, "")
             self.assertIn(why, result.stderr)
