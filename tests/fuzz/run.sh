@@ -30,7 +30,11 @@ trap 'rm -rf "$scratch"' EXIT
 for target in "$@"; do
     mkdir -p "$scratch/$target/corpus"
     cd "$scratch/$target"
-    "$build/tests/fuzz/${target}_fuzzer" "${limit[@]}" -timeout=30 -malloc_limit_mb=512 \
-        -artifact_prefix="$build/$target-" corpus >log 2>&1 || { tail -n 60 log >&2 && exit 1; }
+    # Each of this one's inputs writes and compares two captures.
+    own=${limit[0]}
+    [ "$target" != label ] || own=${own/runs=500/runs=100}
+    "$build/tests/fuzz/${target}_fuzzer" "$own" "${limit[@]:1}" -timeout=30 \
+        -malloc_limit_mb=512 -artifact_prefix="$build/$target-" corpus >log 2>&1 ||
+        { tail -n 60 log >&2 && exit 1; }
     echo "$target: $(grep -o 'cov: [0-9]*' log | tail -n 1), $(grep '^Done' log)"
 done

@@ -1,6 +1,6 @@
 format: clcapture
 format_version: 2
-checksum: "c0f7e910e4519075"
+checksum: "d344950bc8b98a06"
 written_by: "clcapture 0.1.0"
 command:
 - "./cuda_pool_app"
@@ -42,10 +42,10 @@ totals:
   processes: 1
   calls: 16
   launches: 3
-  bytes: 3141
+  bytes: 3094
 processes:
 - process: 0
-  pid: 24948
+  pid: 26592
   host: "golden"
   command:
   - "./cuda_pool_app"

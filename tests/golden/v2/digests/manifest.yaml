@@ -1,6 +1,6 @@
 format: clcapture
 format_version: 2
-checksum: "486b845f3be75dc6"
+checksum: "03073b7493b4befa"
 written_by: "clcapture 0.1.0"
 command:
 - "./cuda_pool_app"
@@ -42,10 +42,10 @@ totals:
   processes: 1
   calls: 16
   launches: 3
-  bytes: 3122
+  bytes: 3123
 processes:
 - process: 0
-  pid: 24940
+  pid: 26584
   host: "golden"
   command:
   - "./cuda_pool_app"

@@ -1,6 +1,6 @@
 format: clcapture
 format_version: 2
-checksum: "7e9bb4d2b336d92d"
+checksum: "b02e4a6e4d4f386d"
 written_by: "clcapture 0.1.0"
 command:
 - "./cuda_fault_app"
@@ -12,10 +12,10 @@ totals:
   processes: 1
   calls: 34
   launches: 6
-  bytes: 5573
+  bytes: 5600
 processes:
 - process: 0
-  pid: 25112
+  pid: 26916
   host: "golden"
   command:
   - "./cuda_fault_app"

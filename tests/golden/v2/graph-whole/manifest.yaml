@@ -1,6 +1,6 @@
 format: clcapture
 format_version: 2
-checksum: "3a9c187d88f57545"
+checksum: "236de9584e756434"
 written_by: "clcapture 0.1.0"
 command:
 - "./cuda_graph_app"
@@ -12,10 +12,10 @@ totals:
   processes: 1
   calls: 32
   launches: 6
-  bytes: 4284
+  bytes: 4227
 processes:
 - process: 0
-  pid: 25088
+  pid: 26899
   host: "golden"
   command:
   - "./cuda_graph_app"

@@ -1,6 +1,6 @@
 format: clcapture
 format_version: 2
-checksum: "ca44cd064b2d9570"
+checksum: "970e96035496e22e"
 written_by: "clcapture 0.1.0"
 command:
 - "./cuda_graph_app"
@@ -12,10 +12,10 @@ totals:
   processes: 1
   calls: 32
   launches: 6
-  bytes: 6837
+  bytes: 6797
 processes:
 - process: 0
-  pid: 25080
+  pid: 26891
   host: "golden"
   command:
   - "./cuda_graph_app"

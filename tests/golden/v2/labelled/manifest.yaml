@@ -1,6 +1,6 @@
 format: clcapture
 format_version: 1
-checksum: "70aba2c9b315677f"
+checksum: "90d01b1a92545c12"
 written_by: "clcapture 0.1.0"
 command:
 - "./labels"
@@ -26,10 +26,10 @@ totals:
   processes: 1
   calls: 16
   launches: 1
-  bytes: 9730
+  bytes: 9729
 processes:
 - process: 0
-  pid: 24919
+  pid: 26574
   host: "golden"
   command:
   - "./labels"

@@ -1,6 +1,6 @@
 format: clcapture
 format_version: 2
-checksum: "bd8758e62c19be52"
+checksum: "55b6cf09215604dc"
 written_by: "clcapture 0.1.0"
 command:
 - "./cuda_wide_app"
@@ -12,10 +12,10 @@ totals:
   processes: 1
   calls: 13
   launches: 1
-  bytes: 87069
+  bytes: 87458
 processes:
 - process: 0
-  pid: 25131
+  pid: 26925
   host: "golden"
   command:
   - "./cuda_wide_app"

@@ -1,6 +1,6 @@
 format: clcapture
 format_version: 2
-checksum: "fa3f16c9b3ed18fd"
+checksum: "f3eff1f7250e80ae"
 written_by: "clcapture 0.1.0"
 command:
 - "./cuda_pool_app"
@@ -37,10 +37,10 @@ totals:
   processes: 1
   calls: 20
   launches: 6
-  bytes: 5290
+  bytes: 5318
 processes:
 - process: 0
-  pid: 25069
+  pid: 26882
   host: "golden"
   command:
   - "./cuda_pool_app"

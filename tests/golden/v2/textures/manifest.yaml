@@ -1,6 +1,6 @@
 format: clcapture
 format_version: 2
-checksum: "8981f6015f4e84a8"
+checksum: "221edb3b10d50fae"
 written_by: "clcapture 0.1.0"
 command:
 - "./cuda_texture_app"
@@ -13,10 +13,10 @@ totals:
   processes: 1
   calls: 30
   launches: 4
-  bytes: 5417
+  bytes: 5231
 processes:
 - process: 0
-  pid: 25100
+  pid: 26907
   host: "golden"
   command:
   - "./cuda_texture_app"

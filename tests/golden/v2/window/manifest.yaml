@@ -1,6 +1,6 @@
 format: clcapture
 format_version: 2
-checksum: "c9c9fb9d7e54ac74"
+checksum: "cdfe9b6ce9adadda"
 written_by: "clcapture 0.1.0"
 command:
 - "./steps"
@@ -12,10 +12,10 @@ totals:
   processes: 1
   calls: 7
   launches: 3
-  bytes: 45855
+  bytes: 45844
 processes:
 - process: 0
-  pid: 24956
+  pid: 26600
   host: "golden"
   command:
   - "./steps"
