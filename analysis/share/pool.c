@@ -1,8 +1,10 @@
 #include "analysis/share/pool.h"
 
 #include "analysis/data/operand.h"
+#include "analysis/share/stores.h"
 #include "base/spans.h"
 
+#include <stdlib.h>
 #include <sys/param.h>
 
 /* The last bytes of an output's last number may not have changed. */
@@ -74,6 +76,63 @@ static bool is_stray(const struct clc_launch_view *view, const struct clc_anchor
     return label && label->incidental;
 }
 
+/* The same array, in another launch; or NULL. */
+static const struct clc_label *same_array(const struct clc_launch *launch,
+                                          const struct clc_label *label)
+{
+    for (const struct clc_label *at = launch->labels; at < launch->labels + launch->label_count;
+         at++)
+        if (at->born == label->born && at->allocation == label->allocation &&
+            at->offset == label->offset && !at->incidental)
+            return at;
+    return NULL;
+}
+
+enum effect {
+    UNKNOWN, /* or it holds only zeros, which the launch may well have written again */
+    LEFT,
+    CHANGED
+};
+
+static enum effect effect_on(struct clc_reader *reader, const struct clc_launch_view *view,
+                             const struct clc_label *label)
+{
+    const struct clc_launch_memory *memory = clc_launch_memory(view, label->allocation);
+    uint8_t *before = malloc(2 * CLC_CHUNK_SIZE);
+    enum effect effect = UNKNOWN;
+    for (uint64_t at = 0; memory && before && at < label->size && effect != CHANGED;
+         at += CLC_CHUNK_SIZE) {
+        uint8_t *after = before + CLC_CHUNK_SIZE;
+        uint64_t size = MIN(CLC_CHUNK_SIZE, label->size - at), offset = label->offset + at;
+        if (clc_failed(clc_reader_content(reader, &memory->before.content, offset, size, before)) ||
+            clc_failed(clc_reader_content(reader, &memory->after, offset, size, after))) {
+            effect = UNKNOWN;
+            break;
+        }
+        effect = memcmp(before, after, size) ? CHANGED : clc_all_zero(before, size) ? effect : LEFT;
+    }
+    free(before);
+    return effect;
+}
+
+/* Whether one launch of an operator is given a new array, and leaves it for the next to fill, as
+ * those of a split matrix product do. `view` is either of the two. */
+static bool is_handed_on(struct clc_pool_cutter *cutter, const struct clc_launch_view *view,
+                         const struct clc_label *label)
+{
+    struct clc_launch_view *other = &cutter->neighbour;
+    uint64_t id = label->fresh ? view->launch.id + 1 : view->launch.id - 1;
+    if (!label->born || clc_failed(clc_launch_load(cutter->reader, id, other)))
+        return false;
+    const struct clc_launch_view *first = label->fresh ? view : other;
+    const struct clc_launch_view *second = label->fresh ? other : view;
+    const struct clc_label *given = same_array(&first->launch, label);
+    return given && given->fresh && same_array(&second->launch, label) &&
+           strcmp(first->launch.operation, second->launch.operation) == 0 &&
+           !clc_launch_changed_nothing(first) && effect_on(cutter->reader, first, given) == LEFT &&
+           effect_on(cutter->reader, second, given) == CHANGED;
+}
+
 static void find_own(struct clc_pool_cutter *cutter, const struct clc_launch_view *view,
                      const struct clc_launch_memory *memory, struct clc_buffer *own,
                      struct clc_buffer *doubtful, struct clc_pool_cut *cut)
@@ -87,15 +146,22 @@ static void find_own(struct clc_pool_cutter *cutter, const struct clc_launch_vie
         if (anchor->memory[0] != memory || (!changed && is_stray(view, anchor)))
             continue;
         struct clc_extent extent = {anchor->extent[0], .is_new = anchor->fresh};
-        if (!extent.size) {
+        if (extent.size && anchor->fresh == !changed &&
+            is_handed_on(cutter, view, clc_operand(view, (size_t)anchor->operand[0]).label)) {
+            if (!changed)
+                continue;
+            extent.is_new = true;
+        } else if (!extent.size) {
             extent = clc_history_extent(cutter->history, view, memory->allocation.id,
                                         (struct clc_span){place, memory->allocation.size - place},
                                         changed);
             /* The arrays of a table, such as an optimizer's, are mostly updated in place. */
             extent.is_new &= anchor->operand[0] >= 0;
+            extent.is_new |= changed && (size_t)anchor->operand[0] < view->launch.argument_count &&
+                             clc_only_stores(cutter->reader, view, (size_t)anchor->operand[0]);
             cut->guesses++;
-            if (!extent.is_new)
-                include(doubtful, (struct clc_span){place, extent.is_open ? extent.size : changed});
+            if (!extent.is_new && (extent.is_open || changed))
+                include(doubtful, (struct clc_span){place, extent.size});
         }
         include(own, (struct clc_span){place, extent.size});
         if (extent.is_new)
@@ -123,14 +189,31 @@ static bool is_pool(const struct clc_pool_cutter *cutter, const struct clc_launc
     bool is_divided = clc_history_is_divided(cutter->history, allocation->id);
     for (size_t i = 0; i < view->launch.label_count; i++)
         is_divided |= view->launch.labels[i].allocation == allocation->id;
-    return is_divided && !*allocation->symbol && allocation->kind != CLC_ALLOCATION_IMAGE;
+    return is_divided;
+}
+
+/* Capture saves the allocation that ends where a pointer's begins, in case that is meant for its
+ * end. Mostly it is just the app's previous one. */
+static bool only_lies_before(const struct clc_pool_cutter *cutter,
+                             const struct clc_launch_memory *memory)
+{
+    const struct clc_anchor *anchors = (const void *)cutter->anchors.data;
+    uint64_t end = memory->allocation.address + memory->allocation.size;
+    bool borders = false;
+    for (size_t i = 0; i < cutter->anchors.size / sizeof *anchors; i++) {
+        const struct clc_launch_memory *pointee = anchors[i].memory[0];
+        if (pointee == memory)
+            return false;
+        borders |= pointee && pointee->allocation.address + anchors[i].place[0] == end;
+    }
+    return borders && !(memory->after.size && clc_memory_changed(memory));
 }
 
 clc_status clc_pool_cut(struct clc_pool_cutter *cutter, const struct clc_launch_view *view,
                         const struct clc_launch_memory *memory, struct clc_pool_cut *cut)
 {
     const struct clc_allocation *allocation = &memory->allocation;
-    if (!is_pool(cutter, view, allocation))
+    if (*allocation->symbol || allocation->kind == CLC_ALLOCATION_IMAGE)
         return clc_ok();
     cutter->shown.value_size = sizeof(struct clc_buffer);
     struct clc_buffer own = {0}, doubtful = {0};
@@ -140,7 +223,10 @@ clc_status clc_pool_cut(struct clc_pool_cutter *cutter, const struct clc_launch_
         return clc_no_memory();
     if (!cutter->all_launches)
         clc_buffer_clear(shown);
-    find_own(cutter, view, memory, &own, &doubtful, cut);
+    if (is_pool(cutter, view, allocation))
+        find_own(cutter, view, memory, &own, &doubtful, cut);
+    else if (!only_lies_before(cutter, memory))
+        clc_spans_add(&own, 0, allocation->size);
     clc_spans_remove(&cut->overwritten, shown);
     clc_spans_remove(&doubtful, shown);
     cut->doubtful = clc_spans_total(&doubtful);
@@ -160,6 +246,7 @@ void clc_pool_cutter_free(struct clc_pool_cutter *cutter)
     clc_dictionary_free(&cutter->shown);
     clc_history_close(cutter->history);
     clc_pool_free(cutter->pool);
+    clc_launch_free(&cutter->neighbour);
     clc_buffer_free(&cutter->anchors);
     clc_buffer_free(&cutter->parts);
 }

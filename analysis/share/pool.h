@@ -14,6 +14,7 @@ struct clc_pool_cutter {
     struct clc_pool *pool;
     struct clc_dictionary shown; /* by allocation: the spans of those arrays */
     struct clc_buffer anchors, parts;
+    struct clc_launch_view neighbour;
 };
 
 /* The buffers are sets of spans, and the caller's to free. */

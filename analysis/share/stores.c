@@ -44,7 +44,7 @@ static bool stores_in_kernel(const char *source, const char *kernel, struct clc_
     bool inside = false, declared = false, stores = false;
     for (const char *at = clc_skip_space(source), *last = at, *end; *at;
          last = at, at = clc_next_token(at)) {
-        if (clc_token_among(at, "kernel __kernel"))
+        if (clc_token_among(at, "kernel __kernel __global__"))
             inside = declared = false;
         inside |= clc_token_among(at, kernel);
         if (inside && *at == '#' && clc_token_among(clc_next_token(at), "include"))

@@ -4,6 +4,7 @@
  *
  *     put PLACE COUNT FIRST STEP    uploads floats
  *     get PLACE                     prints an array's sum
+ *     move SIZE                     goes on in a new allocation
  *     point PLACE TARGET            stores a pointer
  *     store PLACE TARGET            a kernel does that
  *     label PLACE TYPE              labels an array, 16 by 16
@@ -94,6 +95,8 @@ static void run_step(CUmodule plain, CUmodule own)
     CUdeviceptr at[3] = {place()};
     if (strcmp(step, "put") == 0) {
         put(at[0]);
+    } else if (strcmp(step, "move") == 0) {
+        check(cuMemAlloc_v2(&pool, at[0] - pool));
     } else if (strcmp(step, "get") == 0) {
         get(at[0]);
     } else if (strcmp(step, "label") == 0) {

@@ -262,6 +262,15 @@ class Sharing(PoolCase):
                 self.command("cldiff", copy, path, "--kernel", 1)
             self.assertEqual([self.reveals(path), self.reveals(path, "--verbatim")], [False, True])
 
+    def test_nor_the_allocation_that_ends_where_an_argument_begins(self):
+        path = self.run_of("put 0 256 1234.5 0 move 1024 put 0 256 1 1 scale 0 2 scale 0 3")
+        self.assertEqual([self.reveals(path), self.reveals(path, "--verbatim")], [False, True])
+        for name, options in ("copy", ("--kernel", 1)), ("golden", ("--golden",)):
+            self.command("clinspect", "trim", path, *options, "-o", name)
+            self.assertFalse(self.reveals(name, "--verbatim"))
+            self.assert_all_match(name)
+            self.command("cldiff", name, path)
+
     def test_nor_where_the_launches_before_were_not_saved(self):
         path = self.run_of("put 0 256 0.1 1 put 1024 256 1234.5 0 put 2048 256 0.3 1 "
                            "put 3072 256 1234.5 0 scale 0 2 add 0 2048 4096", "--kernel", 1)
@@ -290,6 +299,17 @@ class Sharing(PoolCase):
         said = self.command("clinspect", "trim", self.run_of(steps + "through 4096 0"), "-o", "no")
         self.assertIn("1.00 KiB stay that may belong", said.stderr)
         self.assert_reduced(steps + "through 4096 0", 0, "0+0", SIZE)
+
+    def test_nor_what_an_output_held_that_one_launch_leaves_to_the_next(self):
+        path = self.run_of("put 0 9000 1234.5 0 put 0 256 0.1 1 label 0 float32 new 4096 float32 "
+                           "through 4096 0 add 0 0 4096")
+        for i, options in enumerate((("--kernel", 0), ("--kernel", 1), ("--golden",))):
+            self.command("clinspect", "trim", path, *options, "-o", f"copy{i}")
+            self.assert_all_match(f"copy{i}")
+            self.command("cldiff", f"copy{i}", path)
+        for copy, launch, arg in ("copy0", 0, "0+0"), ("copy1", 1, 2), ("copy2", 1, 2):
+            self.assertIn(self.SECRET, self.dump(path, launch, arg, "pre"))
+            self.assertNotIn(self.SECRET, self.dump(copy, launch, arg, "pre"))
 
     def test_a_copy_that_lacks_what_a_launch_reads_says_so(self):
         for i, steps in enumerate(("put 0 128 1 0 put 512 128 2 0 add 0 0 4096",
