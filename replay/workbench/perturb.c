@@ -19,6 +19,7 @@ struct perturbation {
     size_t target; /* integers change in one operand at a time */
     bool exact;    /* a gentle round needed no tolerance */
     bool changed;
+    bool ignored;   /* the edit gave the recorded outputs all the same */
     uint8_t *given; /* the latest target's bytes, and then their perturbed form */
     struct clc_arena arena;
     struct clc_job *original, *edit;
@@ -231,7 +232,7 @@ static clc_status try_kind(struct rig *rig, enum clc_perturbation kind)
 }
 
 /* Whether the edit, which has just run, gave the recorded outputs all the same. */
-static clc_status ask_if_edit_ignores(struct perturbation *how, bool *ignores)
+static clc_status ask_if_edit_ignores(struct perturbation *how)
 {
     struct rig *rig = how->rig;
     struct clc_verdict verdict = {0};
@@ -245,7 +246,7 @@ static clc_status ask_if_edit_ignores(struct perturbation *how, bool *ignores)
         found[at] = found[at] == how->given[rig->size + at] ? how->given[at] : found[at];
     CLC_TRY_CLEANUP(clc_rig_transfer(rig, true, found));
     status = clc_job_check(how->edit, rig->comparer, &verdict);
-    *ignores = verdict.kind == CLC_VERDICT_MATCH;
+    how->ignored = verdict.kind == CLC_VERDICT_MATCH;
 cleanup:
     clc_verdict_free(&verdict);
     free(found);
@@ -259,7 +260,7 @@ static clc_status try_integers(struct perturbation *how, unsigned *strikes)
 {
     struct rig *rig = how->rig;
     struct clc_differences *differences = &rig->verdict->differences;
-    bool ignores = false, varies;
+    bool varies;
     CLC_TRY(begin(how));
     if (!how->changed)
         return clc_ok();
@@ -271,9 +272,9 @@ static clc_status try_integers(struct perturbation *how, unsigned *strikes)
     /* A right edit may round a count down, and so take no notice of 1 more. */
     if (how->kind == CLC_PERTURB_HALVING ||
         rig->notes->perturbed[how->target][CLC_PERTURB_HALVING] == FATAL)
-        CLC_TRY(ask_if_edit_ignores(how, &ignores));
+        CLC_TRY(ask_if_edit_ignores(how));
     CLC_TRY(ask_if_original_varies(how, &varies));
-    *strikes += ignores ? 2 : !varies;
+    *strikes += how->ignored ? 2 : !varies;
     return clc_ok();
 }
 
@@ -295,13 +296,15 @@ static bool may_change(const struct rig *rig, size_t target)
     return is_number;
 }
 
-/* Whether an integer of this value repeats the size or the number of the work-groups. The original
- * may need it to, and is then no reference for other values. */
-static bool repeats_groups(const struct clc_launch *launch, const struct clc_type *type,
-                           struct clc_bytes value)
+/* Whether an integer of this value repeats the size or the number of the work-groups, or with
+ * `global` the global size. The original may need it to, and is then no reference for other values.
+ */
+static bool repeats_range(const struct clc_launch *launch, bool global, const struct clc_type *type,
+                          struct clc_bytes value)
 {
-    uint64_t sizes[8] = {1, 1};
+    uint64_t sizes[11] = {1, 1};
     for (uint32_t i = 0; i < launch->dimensions; i++) {
+        sizes[8 + i] = global ? launch->global[i] : 0;
         if (launch->local[i] < 2)
             continue;
         sizes[0] *= sizes[2 + i] = launch->local[i];
@@ -323,22 +326,26 @@ static clc_status try_operand(struct rig *rig, size_t target)
     const uint8_t *attempts = rig->notes->perturbed[target];
     struct clc_type type;
     unsigned strikes = 0, fatal = 0;
+    bool ignored = false;
     clc_argument_type(&rig->types, clc_job_reader(rig->original), view, target, &type);
     for (size_t kind = CLC_PERTURB_HALVING; kind < CLC_PERTURBATIONS && strikes < 2; kind++) {
         struct perturbation how = {rig, kind, .target = target};
         fatal += attempts[kind] == FATAL;
         if (attempts[kind] == OPEN && is_for(&how, target, &type) && may_change(rig, target))
             CLC_TRY(end(&how, try_integers(&how, &strikes)));
+        ignored |= how.ignored;
     }
     const char *name = clc_launch_parameter(view, target)->name;
     const char *with = clc_message(*name ? "with other integers in argument %s (%s)"
                                          : "with other integers in argument %s%s",
                                    clc_operand(view, target).id, name);
-    if (strikes >= 2 && repeats_groups(&view->launch, &type, view->launch.arguments[target].value))
+    /* An edit that ignores a count of work-items has dropped a check of bounds. */
+    if (strikes >= 2 &&
+        repeats_range(&view->launch, !ignored, &type, view->launch.arguments[target].value))
         return clc_rig_give_up(
             rig, WHETHER,
-            clc_message("%s it differs, but that equals the size or the number of the work-groups. "
-                        "If it always does, pin it with --set-arg",
+            clc_message("%s it differs, but that equals the global size, or the size or the number "
+                        "of the work-groups. If it always does, pin it with --set-arg",
                         with));
     if (strikes >= 2)
         return clc_rig_conclude(

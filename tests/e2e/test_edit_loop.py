@@ -60,6 +60,14 @@ kernel void groups(global int *out, int size, int way)
 {
     out[get_global_id(0)] = get_group_id(0) * (way ? get_local_size(0) : size);
 }
+kernel void square(global int *out, int n, int way)
+{
+    I;
+    int sum = i;
+    for (int k = 0; k < (way ? (n + 15) / 16 * 16 : n); k++)
+        sum += k * n;
+    out[i] = sum;
+}
 float churn(float x)
 {
     for (int i = 0; i < 200000; i++) x = x * x * 1e-3f + 1;
@@ -87,7 +95,7 @@ class Loop(scripted.TestCase):
             program other.cl; launch count 16 n 0
             program kernels.cl; launch ramp 16 z x 0
             buffer m order.bin; launch gather 16 n m at 16 7 0; launch rows 16 n at 4 0
-            launch groups 16/4 n 4 0""",
+            launch groups 16/4 n 4 0; launch square 16 n 16 0""",
             source=SOURCE, zeros=np.zeros(16, "f4"), ramp=RAMP, order=np.arange(16, dtype="i4"))
 
     def one(self, kernel, *options, status=0):
@@ -131,6 +139,10 @@ class Loop(scripted.TestCase):
         self.assertEqual(row["status"], "unchecked")
         self.assertRegex(row["reason"], r"\(size\) .* work-groups")
         self.way("groups", 1, "--check", "--set-arg", "size=4")
+
+    def test_nor_for_tiles_that_rely_on_the_global_size(self):
+        self.assertIn("global size", self.way("square", 1, "--check", status=2)["reason"])
+        self.way("square", 1, "--check", "--set-arg", "n=16")
 
     def test_a_dropped_clamp_differs_and_other_rounding_does_not(self):
         self.way("ramp", 1, "--check", "--rtol", 1e-6)
