@@ -166,10 +166,14 @@ static clc_status find_cause(struct diff *diff, struct finding *finding)
     }
     CLC_TRY(clc_compare_launch(diff->options->comparer, &sides[EXPECTED], &sides[ACTUAL],
                                &diff->inputs));
+    size_t differing = diff->inputs.count;
     if (clc_launch_uses_pools(&expected->launch))
         put_outputs_last(&diff->outputs, &diff->inputs);
     else
         drop_unread(sides, &diff->inputs);
+    /* It took no rule to pass over those. */
+    diff->inputs.identical |= differing && !diff->inputs.count && !diff->options->rules &&
+                              !diff->options->tolerance.numeric;
     finding->inputs = &diff->inputs;
     if (!finding->note && !finding->changes && diff->inputs.identical &&
         clc_kernel_habits(&diff->changes.types, sides[EXPECTED].reader, expected) &

@@ -102,6 +102,14 @@ class ReadBacks(TestCase):
         self.command("cldiff", "a", "b", "--results", "--suggest-rules", "found.yaml")
         self.assertEqual(self.differences("--results", "--rules", "found.yaml"), [])
 
+    def test_what_a_write_only_image_held_is_no_input(self):
+        script = "image i 0x10b0 0x10de 8 8 zero.bin; launch paint 64 i in; launch paint 64 i in"
+        arrays = {"in": RAMP, "zero": 0 * RAMP}
+        self.record("a", START + script, SOURCE, **arrays)
+        self.record("b", START + script, SOURCE.replace(", from[get_global_id(0)]);\n}\n\nkernel",
+                                                        ", -1);\n}\n\nkernel"), **arrays)
+        self.assertEqual(self.where(keys=("id", "inputs")), [(0, "equal"), (1, "equal")])
+
     def test_an_image_over_a_buffer_and_a_copy_into_shared_memory(self):
         self.use_runtime("intel")
         self.both("fresh m 1024; launch set 64 m in; view v 0x10b0 0x10de 16 2 m 128;"
