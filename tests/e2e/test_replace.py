@@ -42,6 +42,14 @@ class Replace(harness.TestCase):
         self.assertRegex(self.command("cldiff", original.path, "replaced").stderr,
                          "ga. was replaced: a launch went from .* over 2 launches")
 
+    def test_a_kernel_that_kills_the_app_is_the_first_cause(self):
+        original = self.capture(APP)
+        wild = (GAIN % ("int", "by")).replace("get_global_id(0)", "1L << 44")
+        said = self.replaced(wild, status=-11).stderr
+        self.assertNotIn("launched no kernel", said)
+        self.assertIn("First cause: launch 0 (gain)",
+                      self.command("cldiff", original.path, "replaced", status=2).stdout)
+
     def test_what_does_not_fit_is_an_error_and_the_app_runs_its_own(self):
         for text, kernel, why in [
             (GAIN % ("int", "bye"), "gain", "'bye'"),

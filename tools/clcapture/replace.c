@@ -104,6 +104,9 @@ bool all_were_replaced(const char *lines, const char *path, bool app_failed)
         if (fate.failed)
             clc_print_error("the app ran its own '%.*s'%s, for the reason above", name, lines,
                             fate.ran ? " in some launches" : "");
+        else if (!fate.ran && is_over && app_failed)
+            clc_print_error("--replace: the app failed in or before its first launch of '%.*s'",
+                            name, lines);
         else if (!fate.ran && is_over)
             clc_print_error("--replace: the app launched no kernel '%.*s'%s%s; 'clinspect stats' "
                             "lists its kernels",

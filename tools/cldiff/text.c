@@ -47,11 +47,22 @@ static size_t blamed_input(const struct finding *finding)
     return blamed;
 }
 
+/* The actual run died in it, which is why the later ones are missing. */
+static bool never_ended(const struct finding *finding)
+{
+    if (finding->subject != OF_LAUNCH || finding->kind != FINDING_TROUBLE || !finding->sides)
+        return false;
+    const struct clc_launch_view *view = finding->sides[ACTUAL].view;
+    return finding->sides[EXPECTED].view->has_outputs && view->has_inputs && !view->has_outputs &&
+           (!view->finished || view->execution.status < 0);
+}
+
 static void note_cause(const struct finding *finding)
 {
     struct clc_buffer *cause = &text.cause, *step = &text.next_step;
     bool of_launch = finding->subject == OF_LAUNCH;
-    if (finding->kind < FINDING_DIFFERS || finding->kind > FINDING_ADDED ||
+    if (finding->kind < FINDING_DIFFERS ||
+        (finding->kind > FINDING_ADDED && !never_ended(finding)) ||
         !(of_launch || finding->writers[ACTUAL].kernel) ||
         (cause->size && (text.cause_is_launch || !of_launch)))
         return;
