@@ -42,10 +42,11 @@ void clc_print_revealed(const char *path, const struct clc_copy_plan *plan)
     if (plan->verbatim)
         clc_print_note("it also reveals the command line, the host, paths, other launches' data "
                        "and whatever the app's heap held");
-    if (report->junk_bytes || report->unneeded_bytes)
-        clc_print_note("zeros stand for %s that nothing wrote, and for %s that the launches do "
-                       "not need",
-                       clc_human_size(report->junk_bytes).text,
+    if (report->junk_bytes)
+        clc_print_note("zeros stand for %s that nothing wrote",
+                       clc_human_size(report->junk_bytes).text);
+    if (report->unneeded_bytes)
+        clc_print_note("zeros stand for %s that the launches do not need",
                        clc_human_size(report->unneeded_bytes).text);
     if (report->doubtful_bytes)
         clc_print_note("%s stay that may be left over from the app's heap: a kernel could have "
