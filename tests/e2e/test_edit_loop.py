@@ -204,7 +204,7 @@ class Loop(scripted.TestCase):
         (self.dir / "k.cl").write_text(OTHER.replace("-1", "-2"))
         self.assertEqual([row["status"] for row in self.replay(self.path, "--source", "k.cl",
                                                                status=1)],
-                         ["match"] * 6 + ["differs"] + ["match"] * 3)
+                         ["match"] * 6 + ["differs"] + ["match"] * 5)
 
     def test_watch_follows_headers(self):
         (self.dir / "k.cl").write_text('#include "a.h"\n' + OTHER.replace("-1", "VALUE"))
