@@ -139,8 +139,9 @@ static clc_status check_proof(struct diff *diff, const struct finding *finding)
                                        "all that differs; capture both runs with --memory full");
     const char *doubt = finding->note;
     if (!doubt && doubtful)
-        doubt = "stale bytes, padding or a pool's layout may be all that does; capture it in both "
-                "runs with --kernel and --memory full";
+        doubt =
+            "stale bytes, padding or a pool's layout may be all that does; capture it in both "
+            "runs with --kernel and --memory full. Labels, as from --python, avoid most of this";
     if (!doubt && pools && only_workspace_differs(diff, side->view))
         doubt = "only in a workspace, whose stale bytes differed before it";
     diff->summary->doubts += doubt != NULL;
