@@ -9,6 +9,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 struct search {
     const char *prefix; /* of the file's name */
@@ -17,7 +18,7 @@ struct search {
 };
 
 static _Atomic unsigned long long searched_loads;
-static atomic_bool has_driver, has_compiler;
+static atomic_bool started, has_driver, has_compiler;
 
 static int find_library(struct dl_phdr_info *module, size_t size, void *argument)
 {
@@ -49,12 +50,18 @@ static unsigned long long look_for(const char *prefix, const char *entry, atomic
     return search.loads;
 }
 
-__attribute__((constructor)) static void look_for_driver(void)
+static void look_for_driver(void)
 {
     unsigned long long first = look_for("libcuda.so", "clcapture_cuda_start", &has_driver);
     unsigned long long second =
         look_for("libnvrtc.so", "clcapture_cuda_watch_compiler", &has_compiler);
     searched_loads = first ? first : second;
+}
+
+__attribute__((constructor)) static void start(void)
+{
+    started = true;
+    look_for_driver();
 }
 
 /* A program that was built with -pg may have a __gmon_start__() of its own. */
@@ -76,5 +83,7 @@ void __gmon_start__(void);
 
 void __gmon_start__(void)
 {
-    look_for_driver();
+    /* A library may start before the C library has the environment, which holds our settings. */
+    if (started || environ)
+        look_for_driver();
 }

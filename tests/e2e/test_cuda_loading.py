@@ -59,6 +59,13 @@ class Loading(CudaCase):
         self.assertEqual(result.stdout, self.command(*argv, **options).stdout)
         return [call["function"] for call in self.calls(result.path)]
 
+    def test_a_library_that_starts_before_the_c_library(self):
+        """As Valgrind's does. The environment, with our options, cannot be read yet."""
+        self.command("cc", "-shared", "-Wl,-z,initfirst", "-xc", "/dev/null", "-o", "first.so")
+        path = self.capture(APP, "plain", name="chosen", options=("--kernel", "1"),
+                            env={"LD_PRELOAD": self.dir / "first.so"}).path
+        self.assertEqual([row["replayable"] for row in self.launches(path)], [False, True, False])
+
     def test_dlopen_finds_just_what_the_driver_has(self):
         for name in ("libcuda.so.1", self.driver()):
             self.assertEqual(self.functions(PYTHON, "-c", PROBE, name, "cuGetErrorName",
