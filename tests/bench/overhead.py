@@ -18,7 +18,7 @@ def calls(bench):
         argv = bench.workload("calls", count, "-", threads)
         native, ours = bench.run(argv), bench.captured(argv)
         added = ours.seconds - native.seconds
-        yield f"{threads} thread(s): added ns a call", added / count * 1e9, None
+        yield f"{threads} thread(s): added ns a call", added / count * 1e9, 80
         yield f"{threads} thread(s): bytes a call", ours.bytes / count, 16
         if bench.peer:
             peer = bench.under_peer(argv, "CallLogging").seconds - native.seconds
