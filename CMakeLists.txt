@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.18)
-project(clcapture VERSION 0.1.0 LANGUAGES C DESCRIPTION "Record and replay OpenCL and CUDA programs")
+project(clcapture VERSION 0.2.0 LANGUAGES C DESCRIPTION "Record and replay OpenCL and CUDA programs")
 
 include(cmake/Settings.cmake)
 include(cmake/Dependencies.cmake)
