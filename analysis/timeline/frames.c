@@ -26,11 +26,18 @@ bool frame_is_own(const struct clc_frame *frame)
     return strchr(frame->module, '/') && !is_installed(frame->module) && !is_installed(frame->file);
 }
 
-size_t frames_without_start(const struct clc_frame *frames, size_t count)
+static bool is_start(const struct clc_frame *frame)
 {
     static const char *const starts[] = {
         "_start", "__libc_start_*", "start_thread", "clone", "clone3", "__clone*", NULL};
-    while (count > 1 && clc_globs_match(starts, frames[count - 1].function, 0))
+    /* Without its debug information, the C library's inner functions have no names. */
+    return *frame->function ? clc_globs_match(starts, frame->function, 0)
+                            : strstr(frame->module, "/libc.so") != NULL;
+}
+
+size_t frames_without_start(const struct clc_frame *frames, size_t count)
+{
+    while (count > 1 && is_start(&frames[count - 1]))
         count--;
     return count;
 }

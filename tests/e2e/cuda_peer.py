@@ -27,21 +27,25 @@ METRICS = {
 class Peer(TestCase):
     runtimes = ()
 
-    def test_nsight_compute_agrees(self):
-        self.command("nvcc", "-arch=native", ROOT / "tests" / "cuda" / "profiled.cu", "-o", "app")
+    def measured_by_ncu(self):
         text = self.command("ncu", "--clock-control", "none", "--csv", "--print-units", "base",
                             "--metrics", ",".join(name for name, _, _ in METRICS.values()),
                             "./app").stdout
-        theirs = {(int(row["ID"]), row["Metric Name"]): float(row["Metric Value"].replace(",", ""))
-                  for row in csv.DictReader(io.StringIO(text[text.index('"ID"'):]))}
+        return {(int(row["ID"]), row["Metric Name"]): float(row["Metric Value"].replace(",", ""))
+                for row in csv.DictReader(io.StringIO(text[text.index('"ID"'):]))}
+
+    def test_nsight_compute_agrees(self):
+        self.command("nvcc", "-arch=native", ROOT / "tests" / "cuda" / "profiled.cu", "-o", "app")
+        theirs = [self.measured_by_ncu() for _ in range(3)]
         rows = self.replay(self.capture("./app").path, "--counters", "--cold", "--runs", 20)
         self.assertEqual(len(rows), 5)
         for row in rows:
             ours = {name: value["median"] for name, value in row["profile"]["counters"].items()}
             ours["time"] = row["profile"]["median_ns"]
             for name, (metric, factor, noise) in METRICS.items():
-                wanted = theirs[row["id"], metric] * factor
-                print(f"{row['id']} {row['kernel']} {name}: {ours[name]:.4g}, ncu {wanted:.4g}")
+                low, wanted, high = sorted(run[row["id"], metric] * factor for run in theirs)
+                print(f"{row['id']} {row['kernel']} {name}: {ours[name]:.4g}, "
+                      f"ncu {wanted:.4g} ({low:.4g} to {high:.4g})")
                 with self.subTest(id=row["id"], counter=name):
                     self.assertLessEqual(abs(ours[name] - wanted), max(0.05 * wanted, noise))
 

@@ -1,5 +1,6 @@
 """Captures of tests/apps/compare/script.c, for the tests of cldiff and of trimming."""
 import json
+import re
 
 import numpy as np
 
@@ -49,6 +50,9 @@ class TestCase(harness.TestCase):
             (self.dir / f"{file}.bin").write_bytes(np.asarray(array).tobytes())
         (self.dir / "kernels.cl").write_text(source)
         text = f"program kernels.cl {build}\n" + script.replace(";", "\n") + "\n"
+        if junk := re.search(r"\bjunk (\d+)", script):  # ASan's allocator takes no mallopt()
+            env = {"ASAN_OPTIONS": f"{self.env['ASAN_OPTIONS']}:malloc_fill_byte={junk[1]}",
+                   **(env or {})}
         return self.capture(harness.app("compare/script"), name=name, options=options, input=text,
                             env=env, status=status).path
 

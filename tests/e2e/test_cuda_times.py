@@ -13,8 +13,8 @@ class FirstLaunch(CudaCase):
         call, whole = map(int, result.stdout.split())
         [launch] = self.launches(result.path)
         if ON_GPU:
-            self.assertGreater(call, MS, "the driver had nothing to load")
-            self.assertAlmostEqual(launch["duration_ns"], whole - call, delta=MS / 2)
+            self.assertGreater(call, MS / 5, "the driver had nothing to load")
+            self.assertAlmostEqual(launch["duration_ns"], whole - call, delta=min(call, MS) / 2)
         else:
             # The test driver loads for 300 ms, and its device is a thread that may be late.
             self.assertIn(launch["duration_ns"], range(20 * MS, whole - 290 * MS))

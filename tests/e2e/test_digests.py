@@ -87,8 +87,8 @@ class Digests(scripted.TestCase):
             kernel void link(global struct node *node, global float *x) { node->next = x; }
             kernel void bump(global struct node *node, int by) { node->value += by; }"""
         script = "svm node node.bin; svm x x.bin; launch link 1 node x; launch bump 1 node "
-        for name, by in ("a", 1), ("b", 1), ("c", 2):
-            self.record(name, f"{script}{by}", source, "-cl-std=CL2.0", DIGESTS,
+        for name, start, by in ("a", "", 1), ("b", "svm shift x.bin;", 1), ("c", "", 2):
+            self.record(name, f"{start}{script}{by}", source, "-cl-std=CL2.0", DIGESTS,
                         node=np.zeros(4, "f4"), x=np.ones(4, "f4"))
         self.assertIn("stores addresses", self.command("cldiff", "a", "b", status=2).stdout)
         self.assertEqual(self.json("cldiff", "a", "c", status=1)["first_difference"]["id"], 1)

@@ -12,6 +12,7 @@ import numpy
 
 import harness
 import scripted
+from test_shell import read_terminal
 
 SCALE, PROBE = 1, 2
 
@@ -53,9 +54,8 @@ class Measure(Workbench):
         ours, theirs = pty.openpty()
         self.command("clreplay", self.path, "--kernel", SCALE, "--runs", 12, stdout=theirs)
         os.close(theirs)
-        with os.fdopen(ours, "rb") as terminal:
-            self.assertIn(b"#" * 40, terminal.readline() + b"".join(
-                terminal.readline() for _ in range(11)))
+        self.addCleanup(os.close, ours)
+        self.assertIn("#" * 40, read_terminal(ours))
         self.assertNotIn("#", self.text(SCALE, "--runs", 12))
 
     def test_many_launches_get_a_table_by_kernel(self):

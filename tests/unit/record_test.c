@@ -60,7 +60,8 @@ static void fill_field(const struct clc_field *field, char *record, uint64_t *se
         fill_value(field, items + i * field_item_size(field), seed, arena);
 }
 
-/* Fields are left empty more and more often, until the struct is a consistent one. */
+/* Fields are left empty more and more often, over and over, until the struct is a consistent one.
+ */
 static void fill_record(const struct clc_schema *schema, void *record, uint64_t *seed,
                         struct clc_arena *arena)
 {
@@ -70,7 +71,7 @@ static void fill_record(const struct clc_schema *schema, void *record, uint64_t 
         if (schema->keyed)
             *(uint64_t *)record = any_number(seed);
         for (size_t i = 0; i < schema->field_count; i++)
-            if (random_next(seed) % tries == 0)
+            if (random_next(seed) % (1 + (tries - 1) % 16) == 0)
                 fill_field(&schema->fields[i], record, seed, arena);
     }
 }
