@@ -213,9 +213,10 @@ void call_return(const struct api_call *call, struct call_frame *frame)
 __attribute__((noinline)) static void
 run_hook_with_care(const struct backend *backend, struct handling *handling, struct api_call *call)
 {
-    if (!handling->run) {
+    hook *run = handling->run;
+    if (!run) {
         bool makes = false;
-        hook *run = backend->hook_of(call->function, &makes);
+        run = backend->hook_of(call->function, &makes);
         handling->makes = makes;
         handling->run = run;
     }
@@ -223,7 +224,7 @@ run_hook_with_care(const struct backend *backend, struct handling *handling, str
     if (once && atomic_exchange(&call_observers.next_call, NULL))
         once();
     if (!handling->makes) {
-        handling->run(call);
+        run(call);
         return;
     }
     /* These write files while they hold a turn, which a cancelled thread would never give back. */
@@ -231,7 +232,7 @@ run_hook_with_care(const struct backend *backend, struct handling *handling, str
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
     if (call_observers.makes)
         call_observers.makes(call->id);
-    handling->run(call);
+    run(call);
     pthread_setcancelstate(cancel_state, NULL);
 }
 

@@ -59,7 +59,7 @@ def base_environment():
     env["LSAN_OPTIONS"] = f"suppressions={suppressions / 'leak.supp'}:print_suppressions=0"
     env["UBSAN_OPTIONS"] = f"{status}:print_stacktrace=1"
     env["TSAN_OPTIONS"] = f"{status}:suppressions={suppressions / 'thread.supp'}" \
-        ":allocator_may_return_null=1:die_after_fork=0:atexit_sleep_ms=0"
+        ":allocator_may_return_null=1:handle_segv=0:die_after_fork=0:atexit_sleep_ms=0"
     return env
 
 
