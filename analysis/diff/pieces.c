@@ -225,6 +225,16 @@ static clc_status compare_piece(struct pieces *pieces, const struct clc_piece *p
     return clc_ok();
 }
 
+/* It lasts until the piece's view is loaded again. */
+static struct clc_owner owner_of(const struct clc_launch_view *view, const struct clc_piece *piece,
+                                 const char *other_name)
+{
+    int argument = piece->argument < 0 ? -1 : (int)piece->argument;
+    return (struct clc_owner){
+        view, view->kernel.name,
+        argument < 0 ? other_name : clc_launch_parameter(view, (size_t)argument)->name, argument};
+}
+
 /* Nothing shows whether the app looked at shared memory that nothing wrote, or into a mapping for
  * writing. Of other results, a rule can say that it does not. */
 static clc_status pass_over_unwritten(struct pieces *pieces, bool unasked, uint64_t size)
@@ -245,12 +255,9 @@ static clc_status pass_over_unwritten(struct pieces *pieces, bool unasked, uint6
         struct clc_policy policy;
         bool differed = false;
         CLC_TRY(pieces_load_view(pieces, EXPECTED, piece));
-        int argument = piece->argument < 0 ? -1 : (int)piece->argument;
-        const char *name =
-            argument < 0 ? piece->name : clc_launch_parameter(view, (size_t)argument)->name;
-        clc_rules_policy(
-            options->rules, &options->tolerance,
-            &(struct clc_aim){{{view, view->kernel.name, name, argument}}, pieces->name}, &policy);
+        clc_rules_policy(options->rules, &options->tolerance,
+                         &(struct clc_aim){{owner_of(view, piece, piece->name)}, pieces->name},
+                         &policy);
         bool excused = unasked || policy.ignore_unwritten;
         if ((excused || options->suggestion) &&
             !is_blank(pieces, (const struct clc_piece *[]){piece, piece}))
@@ -260,11 +267,10 @@ static clc_status pass_over_unwritten(struct pieces *pieces, bool unasked, uint6
                 &differed));
         changed |= differed;
         pieces->identical &= unasked || !differed;
-        if (differed && !excused && pieces->comparer == options->comparer)
-            CLC_TRY(clc_suggest_unwritten(options->suggestion,
-                                          &(struct clc_owner){view, view->kernel.name,
-                                                              argument < 0 ? pieces->name : name,
-                                                              argument}));
+        if (differed && !excused && pieces->comparer == options->comparer) {
+            struct clc_owner owner = owner_of(view, piece, pieces->name);
+            CLC_TRY(clc_suggest_unwritten(options->suggestion, &owner));
+        }
     }
     if (changed)
         data[ACTUAL].content = clc_content_of(data[ACTUAL].bytes, data[ACTUAL].content.size);

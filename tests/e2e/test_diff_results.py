@@ -1,4 +1,5 @@
 """cldiff compares what the app got back, by the type and the rules of what wrote it."""
+# labels: sanitize
 import random
 import xml.etree.ElementTree as xml
 
