@@ -19,7 +19,8 @@ class Drivers(harness.TestCase):
             APP, "steady", "wrong", "crashes", "slower", "faster", "wrong").path
 
     def kernels(self, *options, status):
-        report = self.json("clreplay", self.path, "--runs", 9, *options, status=status)
+        # With so many rounds, the interval leaves out a few that a busy machine has delayed.
+        report = self.json("clreplay", self.path, "--runs", 25, *options, status=status)
         return {row["kernel"]: row for row in report["kernels"]}
 
     def test_each_kind_of_change_has_its_row(self):

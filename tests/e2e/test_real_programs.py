@@ -12,7 +12,10 @@ class RealPrograms(harness.TestCase):
     def test_clinfo(self):
         self.use_runtime("pocl", "intel")
         self.env["POCL_MEMORY_LIMIT"] = "1"  # else it reports what is free at the moment
-        captured = self.check_same_output("clinfo")
+        captured = self.capture("clinfo")
+        # With two platforms, it reads past an array to decide on one more blank line.
+        self.assertEqual(*(run.stdout.replace("\n\n\n", "\n\n")
+                           for run in (captured, self.command("clinfo"))))
         self.assertIn("Portable Computing Language", captured.stdout)
         functions = [call["function"] for call in self.calls(captured.path)]
         self.assertGreater(functions.count("clGetDeviceInfo"), 100)
