@@ -62,7 +62,8 @@ class Versions(Case):
                 self.assertEqual(self.trim("--kernel=0", "--verbatim"), needed)
 
     def test_blanks_and_goldens_need_version_2(self):
-        path = self.capture(harness.app("share/scenes"), "pointers", 1).path
+        junk = {"MALLOC_PERTURB_": 1}  # zeros would need no blanks
+        path = self.capture(harness.app("share/scenes"), "pointers", 1, env=junk).path
         self.assertEqual([version(path), self.trim("--kernel=0", "--verbatim"),
                           self.trim("--kernel=0"), self.trim("--golden")], [1, 1, 2, 2])
 
