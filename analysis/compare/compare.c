@@ -57,13 +57,8 @@ static clc_status start_subject(const struct launches *launches,
 void clc_subject_aim(struct clc_subject *subject, const char *name)
 {
     struct clc_owner *owners = subject->target.owners;
-    for (size_t i = 0; i < 2; i++) {
-        const struct clc_launch_view *view = subject->sides[i].view;
-        int argument = subject->arguments[i];
-        owners[i] = (struct clc_owner){
-            view, view->kernel.name,
-            argument < 0 ? name : clc_launch_parameter(view, (size_t)argument)->name, argument};
-    }
+    for (size_t i = 0; i < 2; i++)
+        owners[i] = clc_owner_of(subject->sides[i].view, subject->arguments[i], name);
     /* A driver may not describe the arguments of a program that came from a cached binary. */
     subject->name = owners[0].name = *owners[0].name ? owners[0].name : owners[1].name;
     if (strcmp(owners[0].kernel, owners[1].kernel) == 0)

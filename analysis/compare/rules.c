@@ -311,3 +311,10 @@ const struct clc_yaml *clc_rules_written(const struct clc_rules *rules)
 {
     return rules ? rules->list : NULL;
 }
+
+struct clc_owner clc_owner_of(const struct clc_launch_view *view, int argument, const char *name)
+{
+    return (struct clc_owner){
+        view, view->kernel.name,
+        argument < 0 ? name : clc_launch_parameter(view, (size_t)argument)->name, argument};
+}

@@ -36,6 +36,10 @@ struct clc_aim {
     const char *alias; /* a read-back's own name, or NULL */
 };
 
+/* An argument of that launch, or else memory called `name`. It lasts as long as the view is loaded.
+ */
+struct clc_owner clc_owner_of(const struct clc_launch_view *view, int argument, const char *name);
+
 /* What the rules come to for one argument. The rules own what it points to. */
 struct clc_policy {
     bool ignore, ignore_unwritten, unordered;

@@ -225,16 +225,6 @@ static clc_status compare_piece(struct pieces *pieces, const struct clc_piece *p
     return clc_ok();
 }
 
-/* It lasts until the piece's view is loaded again. */
-static struct clc_owner owner_of(const struct clc_launch_view *view, const struct clc_piece *piece,
-                                 const char *other_name)
-{
-    int argument = piece->argument < 0 ? -1 : (int)piece->argument;
-    return (struct clc_owner){
-        view, view->kernel.name,
-        argument < 0 ? other_name : clc_launch_parameter(view, (size_t)argument)->name, argument};
-}
-
 /* Nothing shows whether the app looked at shared memory that nothing wrote, or into a mapping for
  * writing. Of other results, a rule can say that it does not. */
 static clc_status pass_over_unwritten(struct pieces *pieces, bool unasked, uint64_t size)
@@ -255,9 +245,10 @@ static clc_status pass_over_unwritten(struct pieces *pieces, bool unasked, uint6
         struct clc_policy policy;
         bool differed = false;
         CLC_TRY(pieces_load_view(pieces, EXPECTED, piece));
-        clc_rules_policy(options->rules, &options->tolerance,
-                         &(struct clc_aim){{owner_of(view, piece, piece->name)}, pieces->name},
-                         &policy);
+        int argument = piece->argument < 0 ? -1 : (int)piece->argument;
+        clc_rules_policy(
+            options->rules, &options->tolerance,
+            &(struct clc_aim){{clc_owner_of(view, argument, piece->name)}, pieces->name}, &policy);
         bool excused = unasked || policy.ignore_unwritten;
         if ((excused || options->suggestion) &&
             !is_blank(pieces, (const struct clc_piece *[]){piece, piece}))
@@ -268,7 +259,8 @@ static clc_status pass_over_unwritten(struct pieces *pieces, bool unasked, uint6
         changed |= differed;
         pieces->identical &= unasked || !differed;
         if (differed && !excused && pieces->comparer == options->comparer) {
-            struct clc_owner owner = owner_of(view, piece, pieces->name);
+            /* The view has been loaded again meanwhile. */
+            struct clc_owner owner = clc_owner_of(view, argument, pieces->name);
             CLC_TRY(clc_suggest_unwritten(options->suggestion, &owner));
         }
     }
