@@ -17,3 +17,9 @@ void *open_beside(const char *name)
     free(path);
     return library;
 }
+
+void *capture_entry(const char *name)
+{
+    void *library = open_beside("libclcapture.so");
+    return library ? dlsym(library, name) : NULL;
+}

@@ -4,5 +4,7 @@
 
 /* A local dlopen of that file. NULL on failure, with the reason in dlerror(). */
 __attribute__((visibility("hidden"))) void *open_beside(const char *name);
+/* That function of the capture library, which this loads. NULL likewise. */
+__attribute__((visibility("hidden"))) void *capture_entry(const char *name);
 
 #endif

@@ -40,8 +40,7 @@ static unsigned long long look_for(const char *prefix, const char *entry, atomic
     if (!search.path || atomic_exchange(found, true))
         return search.loads;
     int saved = errno;
-    void *library = open_beside("libclcapture.so");
-    void *function = library ? dlsym(library, entry) : NULL;
+    void *function = capture_entry(entry);
     if (function)
         ((__typeof__(clcapture_cuda_start) *)function)(search.path);
     else
@@ -70,8 +69,7 @@ __attribute__((destructor)) static void tell_of_missed_driver(void)
     struct search search = {.prefix = "libcuda.so"};
     if (!has_driver)
         dl_iterate_phdr(find_library, &search);
-    void *library = search.path ? open_beside("libclcapture.so") : NULL;
-    void *function = library ? dlsym(library, "clcapture_cuda_start") : NULL;
+    void *function = search.path ? capture_entry("clcapture_cuda_start") : NULL;
     if (function)
         ((__typeof__(clcapture_cuda_start) *)function)(NULL);
 }

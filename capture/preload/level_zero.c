@@ -39,8 +39,7 @@ static void *find_real(const char *name, const void *caller)
 
 static void start(void *loader, const uint32_t *flags, bool loader_ready)
 {
-    void *library = loader ? open_beside("libclcapture.so") : NULL;
-    void *function = library ? dlsym(library, "clcapture_level_zero_start") : NULL;
+    void *function = loader ? capture_entry("clcapture_level_zero_start") : NULL;
     if (function)
         ((__typeof__(clcapture_level_zero_start) *)function)(loader, flags, loader_ready);
 }

@@ -107,8 +107,7 @@ __attribute__((constructor)) static void start_sampling(void)
     next_signal(), next___sysv_signal(), next_sigprocmask(), next_pthread_sigmask();
     sigaction_function *real_sigaction = next_sigaction();
 
-    void *library = open_beside("libclcapture.so");
-    sampling_entry *start = library ? (sampling_entry *)dlsym(library, SAMPLING_ENTRY) : NULL;
+    sampling_entry *start = (sampling_entry *)capture_entry(SAMPLING_ENTRY);
     if (start)
         watch = start(real_sigaction);
     else
